@@ -1,0 +1,3 @@
+from mapdiff.cli import main
+
+main(prog_name="mapdiff")

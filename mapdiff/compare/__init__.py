@@ -1,0 +1,1 @@
+"""Two revisions to a Report: pair the maps, match their nodes, and group the differences into causes."""

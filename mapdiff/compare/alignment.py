@@ -1,0 +1,56 @@
+"""Order-preserving alignment of two sequences. Nothing here knows about maps."""
+
+from collections.abc import Callable, Sequence
+
+Score = Callable[[int, int], float]
+"""How well two items agree; 0 if they cannot be the same."""
+
+_WINDOW = 24
+
+
+def _best(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[int, int]]:
+    """The positions of the pairs with the highest total, by dynamic programming."""
+    totals = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
+    for i in reversed(range(len(old))):
+        row, below = totals[i], totals[i + 1]
+        for j in reversed(range(len(new))):
+            gain = score(old[i], new[j])
+            row[j] = max(below[j], row[j + 1], below[j + 1] + gain)
+    pairs = []
+    i = j = 0
+    while i < len(old) and j < len(new):
+        gain = score(old[i], new[j])
+        if gain and totals[i][j] == totals[i + 1][j + 1] + gain:
+            pairs.append((i, j))
+            i, j = i + 1, j + 1
+        elif totals[i][j] == totals[i + 1][j]:
+            i += 1
+        else:
+            j += 1
+    return pairs
+
+
+def align(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[int, int]]:
+    """Pairs of items. Long sequences are aligned through a moving window, which keeps the work linear."""
+    if len(old) == len(new) and all(map(score, old, new)):
+        return list(zip(old, new, strict=True))
+    pairs = []
+    i = j = 0
+    while i < len(old) and j < len(new):
+        last = len(old) - i <= _WINDOW and len(new) - j <= _WINDOW
+        if not last and all(map(score, old[i : i + 4], new[j : j + 4])):
+            found = [(0, 0)]
+        else:
+            found = _best(old[i : i + _WINDOW], new[j : j + _WINDOW], score)
+        if not last:
+            found = found[: _WINDOW // 2]
+        pairs += [(old[i + a], new[j + b]) for a, b in found]
+        if last:
+            break
+        if found:
+            i, j = i + found[-1][0] + 1, j + found[-1][1] + 1
+        elif len(old) - i > len(new) - j:
+            i += _WINDOW
+        else:
+            j += _WINDOW
+    return pairs

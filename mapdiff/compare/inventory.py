@@ -1,0 +1,180 @@
+"""Finds the maps of two revisions, and parses those that may have changed."""
+
+import posixpath
+from collections.abc import Iterator
+
+from mapdiff.compare.options import Options, matcher
+from mapdiff.doxygen import kinds
+from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.site import Embedded, Site, beside
+from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.parse.imagemap import read_maps
+from mapdiff.parse.model import ImageMap
+from mapdiff.sources.revision import MAP_SUFFIXES, PAGE_SUFFIXES, Revisions
+
+_SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
+
+
+class Inventory:
+    def __init__(self, revisions: Revisions, options: Options) -> None:
+        self.revisions = revisions
+        self.sites = Site(revisions.old, detail=options.drawings), Site(revisions.new, detail=options.drawings)
+        self.graphs: tuple[dict[str, Graph], dict[str, Graph]] = {}, {}
+        """For each side, the maps that differ from the other side's at that path."""
+        self.paths: tuple[set[str], set[str]] = set(), set()
+        self.errors = dict(revisions.unreadable)
+        self.skipped: set[str] = set()
+        self.same: list[str] = []
+        self._options = options
+        self._excluded = matcher(options.exclude)
+        if revisions.named:
+            self._take_named(revisions.named)
+        else:
+            self._take_trees()
+
+    def _take_named(self, named: tuple[str | None, str | None]) -> None:
+        for site, graphs, path in zip(self.sites, self.graphs, named, strict=True):
+            if path is None:
+                continue
+            try:
+                if path.endswith((*PAGE_SUFFIXES, ".svg")):
+                    site.embedded.update(_embedded_in(site, path))
+                    graphs.update((each, site.graph(each)) for each in site.embedded)
+                else:
+                    graphs[path] = site.graph(path)
+            except MapdiffError as error:
+                raise type(error)(f"{path}: {error}") from None
+        if not any(self.graphs):
+            raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map")
+        for paths, graphs in zip(self.paths, self.graphs, strict=True):
+            paths.update(graphs)
+            for path in [path for path in graphs if self._excluded(path)]:
+                del graphs[path]
+
+    def _take_trees(self) -> None:
+        for site, paths in zip(self.sites, self.paths, strict=True):
+            paths.update(path for path in site.revision.paths() if path.endswith(MAP_SUFFIXES))
+            self.skipped.update(path for path in paths if path.endswith(_SOURCE_MAPS) and not self._excluded(path))
+            paths -= self.skipped
+        self._find_embedded()
+        blocked = tuple(folder for folder, _ in self.revisions.unreadable)
+        every = sorted(self.paths[0] | self.paths[1])
+        for done, path in enumerate(every):
+            if self._options.progress:
+                self._options.progress("reading", done, len(every))
+            if self._excluded(path) or path.startswith(blocked):
+                continue
+            if path in self.paths[0] and path in self.paths[1] and not self.differs(path):
+                self._count_same(path)
+            else:
+                self._parse(path)
+
+    def differs(self, path: str) -> bool:
+        """A label can change and leave the map as it was, so a changed `.md5` counts too."""
+        old, new = self.sites
+        if path in old.embedded or path in new.embedded:
+            return old.embedded.get(path) != new.embedded.get(path)
+        md5 = beside(path, ".md5")
+        differs = self.revisions.differs
+        return differs(path) or (old.revision.has(md5) and new.revision.has(md5) and differs(md5))
+
+    def _count_same(self, path: str) -> None:
+        """A file with none of the usual names is looked at, so that a linker map is not counted as an unchanged map."""
+        try:
+            if self.revisions.whole and not _has_usual_name(path):
+                self.sites[1].check(path)
+            self.same.append(path)
+        except NotAMap:
+            self.skipped.add(path)
+        except MapdiffError as error:
+            self.errors[path] = str(error)
+
+    def _parse(self, path: str) -> None:
+        found: dict[int, Graph] = {}
+        foreign = ""
+        for side, site in enumerate(self.sites):
+            try:
+                if path in self.paths[side]:
+                    found[side] = site.graph(path)
+            except NotAMap as error:
+                foreign = str(error)
+            except MapdiffError as error:
+                self.errors[path] = str(error)
+                return
+        if not foreign:
+            for side, graph in found.items():
+                self.graphs[side][path] = graph
+        elif _has_usual_name(path) or any(graph.order for graph in found.values()):
+            self.errors[path] = foreign
+        else:
+            self.skipped.add(path)
+
+    def _has_maps(self, side: int) -> bool:
+        for path in self.paths[side]:
+            try:
+                if _has_usual_name(path) or self.sites[side].graph(path).order:
+                    return True
+            except NotAMap:
+                continue
+            except MapdiffError:
+                return True
+        return False
+
+    def _find_embedded(self) -> None:
+        """Falls back on SVG files and pages for a side that has no map files."""
+        bare = [side for side in (0, 1) if not self._has_maps(side)]
+        if not self.revisions.whole and len(bare) < 2:
+            return  # A patch that only adds or deletes maps.
+        for side in bare:
+            site, other = self.sites[side], self.sites[1 - side].revision
+            # An SVG has labels and edges, so it takes the place of a page's copy of the same map.
+            for path in sorted(site.revision.paths(), key=lambda path: (path.endswith(".svg"), path)):
+                if not path.endswith((*PAGE_SUFFIXES, ".svg")) or self._excluded(path):
+                    continue
+                if len(bare) == 2 and other.has(path) and not self.revisions.differs(path):
+                    if side and (content := site.evidence(path)):
+                        self.same += [path] * (content.data.count(b"</map>") + content.data.count(b'class="graph"'))
+                    continue
+                try:
+                    if not site.revision.read(path).partial:
+                        site.embedded.update(_embedded_in(site, path))
+                    elif side and any(_shows_areas(each, path) for each in self.sites):
+                        self.errors[path] = "the patch holds only part of this page's maps; make it with more context"
+                except NotAMap:
+                    continue
+                except MapdiffError as error:
+                    self.errors[path] = str(error)
+        for side in bare:
+            embedded = self.sites[side].embedded
+            self.paths[side].update(path for path in embedded if embedded[path].file not in self.errors)
+
+
+def _has_usual_name(path: str) -> bool:
+    return path.endswith(".png.map") or kinds.by_name(kinds.stem_of(path)) is not None
+
+
+def _shows_areas(site: Site, path: str) -> bool:
+    content = site.evidence(path)
+    return bool(content and (b"<area " in content.data or b'class="node"' in content.data))
+
+
+def _embedded_in(site: Site, path: str) -> Iterator[tuple[str, Embedded]]:
+    """Each map under the path that its own file would have, so that it pairs with a map file on the other side."""
+    data = site.revision.read(path).data
+    if path.endswith(".svg"):
+        from mapdiff.parse.svg import read_svg
+
+        if not path.endswith(("_org.svg", "graph_legend.svg")):
+            yield beside(path, ".map"), Embedded(path, read_svg(data)[0])
+        return
+    maps: list[ImageMap]
+    try:
+        maps = read_maps(data) if data.strip() else []
+    except NotAMap:
+        maps = []
+    for image_map in maps:
+        image = posixpath.normpath(posixpath.join(posixpath.dirname(path), image_map.image))
+        if image_map.image and kinds.is_doxygen_name(kinds.stem_of(image)):
+            yield beside(image, ".map"), Embedded(path, image_map)
+        else:
+            yield f"{path}#{image_map.name or ''}", Embedded(path, image_map)

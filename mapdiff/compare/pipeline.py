@@ -1,0 +1,124 @@
+"""The stages of a comparison, in order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mapdiff.compare.assemble import assemble
+from mapdiff.compare.causes import find_causes
+from mapdiff.compare.counters import Counters, has_counters
+from mapdiff.compare.delta import Delta
+from mapdiff.compare.inventory import Inventory
+from mapdiff.compare.knowledge import GraphPair, Knowledge
+from mapdiff.compare.ledger import Entry
+from mapdiff.compare.options import Options
+from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.kinds import OTHER
+from mapdiff.doxygen.names import site_root
+from mapdiff.report import Report
+from mapdiff.sources.revision import Revisions
+
+
+def _agree_on_kind(inventory: Inventory, old: Graph, new: Graph) -> GraphPair:
+    """A map whose name and content leave its kind open has that of its other revision."""
+    if (old.kind is OTHER) == (new.kind is OTHER):
+        return old, new
+    if old.kind is OTHER:
+        return inventory.sites[0].graph(old.path, new.kind), new
+    return old, inventory.sites[1].graph(new.path, old.kind)
+
+
+def _pair(inventory: Inventory, counters: Sequence[Counters], *, single: bool) -> list[GraphPair]:
+    olds, news = inventory.graphs
+    for known, graphs in zip(counters, inventory.graphs, strict=True):
+        counted = [graph for graph in graphs.values() if has_counters(graph)]
+        for graph in counted:
+            known.learn(graph)
+        graphs.update((graph.path, known.resolve(graph)) for graph in counted)
+    if single:
+        paths = [(next(iter(olds), None), next(iter(news), None))]
+    else:
+        from mapdiff.compare.pairing import pair_maps
+
+        paths = pair_maps(olds, news, inventory.revisions.renames)
+    pairs: list[GraphPair] = []
+    for before, after in sorted(paths, key=lambda pair: pair[1] or pair[0] or ""):
+        old, new = olds.get(before or ""), news.get(after or "")
+        if old and new:
+            old, new = _agree_on_kind(inventory, old, new)
+        for known, own, other in zip(counters, (old, new), (new, old), strict=True):
+            if own:
+                known.learn(own, other)
+        pairs.append((old, new))
+
+    def resolved(side: int, graph: Graph | None) -> Graph | None:
+        return counters[side].resolve(graph) if graph and has_counters(graph) else graph
+
+    return [(resolved(0, old), resolved(1, new)) for old, new in pairs]
+
+
+def _delta(pair: GraphPair, knowledge: Knowledge, inventory: Inventory) -> Delta:
+    old, new = pair
+    equal_md5 = same_entry = None
+    if old and new:
+        hashes = inventory.sites[0].md5(old.path), inventory.sites[1].md5(new.path)
+        equal_md5 = hashes[0] == hashes[1] if all(hashes) else None
+        # A hash can be stale, as after an edit by hand; it is believed only where the map does not contradict it.
+        if equal_md5 and [node[2:4] for node in old.nodes] != [node[2:4] for node in new.nodes]:
+            equal_md5 = None
+        if equal_md5 and old.edges != new.edges:
+            equal_md5 = None
+        same_entry = inventory.revisions.renames.get(old.path) == new.path
+    if not equal_md5:
+        old, new = (graph and site.enriched(graph) for site, graph in zip(inventory.sites, pair, strict=True))
+    return Delta(old, new, knowledge, equal_md5=equal_md5, same_entry=bool(same_entry))
+
+
+def _learn(deltas: Sequence[Delta], knowledge: Knowledge) -> bool:
+    """Makes what one map proved hold for the others. Returns whether there was anything."""
+    matchings = [delta.matching for delta in deltas if delta.matching]
+    before = len(knowledge.renames)
+    for matching in (each for each in matchings if "link" in each.rules or "label" in each.rules):
+        old, new = matching.graphs
+        for link, twin, rule in zip(old.links, matching.partners[0], matching.rules, strict=True):
+            other = new.links[twin] if rule in ("link", "label") and old.dialect != "plain" else None
+            if (
+                link
+                and other
+                and link.key
+                and other.key
+                and link.key != other.key
+                and not knowledge.exists(1, old, link)
+            ):
+                knowledge.renames.setdefault(link.key, other.key)
+    # A small map may keep every size by chance, where the tree as a whole shows another font or Graphviz.
+    knowledge.new_toolchain = sum(each.scale.changed for each in matchings) * 4 > len(matchings) > 3
+    return knowledge.new_toolchain or len(knowledge.renames) > before
+
+
+def compare(revisions: Revisions, options: Options) -> Report:
+    inventory = Inventory(revisions, options)
+    single = bool(revisions.named) and any(inventory.graphs) and all(len(paths) <= 1 for paths in inventory.paths)
+    counters = [Counters(site) for site in inventory.sites]
+    pairs = _pair(inventory, counters, single=single)
+    sites: dict[str, list[GraphPair]] = defaultdict(list)
+    for old, new in pairs:
+        sites[site_root(new.path if new else old.path if old else "")].append((old, new))
+    deltas: list[Delta] = []
+    entries: list[Entry] = []
+    for root, members in sites.items():
+        knowledge = Knowledge(inventory.sites, counters, members)
+        found: list[Delta] = []
+        for pair in members:
+            if options.progress:
+                options.progress("comparing", len(deltas) + len(found), len(pairs))
+            found.append(_delta(pair, knowledge, inventory))
+        if _learn(found, knowledge):
+            for at, delta in enumerate(found):
+                if delta.matching and all(side.lone for side in delta.sides):
+                    found[at] = _delta(members[at], knowledge, inventory)
+        for entry in find_causes(found, knowledge, inventory):
+            entry.site = root
+            entries.append(entry)
+        deltas += found
+    single = single or (not revisions.whole and len(pairs) == 1 and not inventory.errors and not inventory.same)
+    return assemble(deltas, entries, inventory, options, single=single)

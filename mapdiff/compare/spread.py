@@ -1,0 +1,129 @@
+"""Once the causes are known: what else in each map they account for."""
+
+from collections.abc import Collection, Sequence
+
+from mapdiff.compare.delta import Delta, Side
+from mapdiff.compare.ledger import Entry, Ledger
+from mapdiff.doxygen.graph import neighbours, outward_edges
+from mapdiff.doxygen.kinds import DIRECTORY
+
+
+def touch(side: Side, ledger: Ledger) -> None:
+    """An edge-less map cannot show a new edge between old nodes, but has one if it holds both ends of a cause."""
+    graph = side.graph
+    sources = ledger.by_source[side.change, graph.kind.relation]
+    if not sources:
+        return
+    keys = [link and link.key for link in graph.links]
+    candidates = sources.keys() & keys
+    if not candidates:
+        return
+    place = {key: node for node, key in enumerate(keys)}
+    unlinked: dict[int, list[int]] = {}
+    for node, key in enumerate(keys):
+        if key is None:
+            unlinked.setdefault(graph.nodes[node].width, []).append(node)
+    for key in sorted(candidates, key=place.__getitem__):
+        source = place[key]
+        for entry in sources[key]:
+            if not entry.proved or side.path in entry.maps:
+                continue
+            if entry.target.href:
+                targets = [place[entry.target_key]] if entry.target_key in place else []
+            else:
+                width = entry.box.width if entry.box else -2
+                near = [node for off in (0, -1, 1) for node in unlinked.get(width + off, ())]
+                targets = [
+                    node for node in near if graph.nodes[node].y > graph.nodes[source].y and entry.is_at(side, node)
+                ]
+            if targets and (side.partner[source] >= 0 or side.partner[targets[0]] >= 0):
+                entry.maps[side.path] = None
+                if len(targets) == 1:
+                    side.edge_causes.setdefault((source, targets[0]), entry)
+
+
+def _inherit(side: Side, children: Sequence[Sequence[int]]) -> None:
+    """A lone node that hangs from one with a cause came in with it."""
+    queue = list(side.node_causes)
+    lone = set(side.lone)
+    for node in queue:
+        for child in children[node]:
+            if child in lone and child not in side.node_causes:
+                side.node_causes[child] = side.node_causes[node]
+                queue.append(child)
+
+
+def spread(side: Side, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> None:
+    """Gives each lone node and edge the cause that brought it, or marks it as the node cap's doing."""
+    graph, causes = side.graph, side.node_causes
+    if len(causes) < len(side.lone):
+        parent = side.ancestry.parent
+        edges = (
+            outward_edges(graph) if graph.edges else [(parent[node], node) for node in side.lone if parent[node] >= 0]
+        )
+        children = neighbours(len(graph.nodes), edges)
+        if not side.other and graph.rooted and 0 not in causes and causes:
+            causes[0] = next(iter(causes.values()))
+        _inherit(side, children)
+        for node in side.lone:
+            if node not in causes and node not in side.capped and (entry := _stray_cause(side, node, ledger, refuted)):
+                causes[node] = entry
+                entry.maps[side.path] = None
+                _inherit(side, children) if children[node] else None
+        explained = any(each.node_causes or each.edge_causes for each in (side, side.other) if each)
+        side.capped.update(node for node in side.lone if explained and (id(side), node) in refuted)
+        queue = [node for node in side.capped if node not in causes]
+        side.capped = set(queue)
+        for node in queue:
+            fresh = [child for child in children[node] if side.partner[child] < 0 and child not in causes]
+            queue += set(fresh) - side.capped
+            side.capped.update(fresh)
+    for at in side.lone_edges:
+        edge = (graph.edges or ())[at]
+        if edge not in side.edge_causes and (entry := causes.get(edge[0]) or causes.get(edge[1])):
+            side.edge_causes[edge] = entry
+
+
+def _stray_cause(side: Side, node: int, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> Entry | None:
+    """The cause of a node whose includer is unknown, or was guessed wrongly."""
+    if entry := ledger.subjects.get((side.change, side.identity(node))):
+        return entry
+    if side.edges_compared:
+        return None
+    if side.graph.kind.outward > 0 and (entry := ledger.find_by_target(side, node)):
+        return entry
+    if (id(side), node) not in refuted:
+        return None
+    before = [other for other in side.node_causes if other < node]
+    return side.node_causes[max(before)] if before else next(iter(side.edge_causes.values()), None)
+
+
+def include_behind(entries: Sequence[Entry], change: str, user: str | None) -> Entry | None:
+    """The changed include, in a file below the using directory, that would change a directory's dependency."""
+    for entry in entries:
+        under = f"/{user}/" in f"/{entry.source_path}"
+        if (
+            under
+            and entry.change == change
+            and entry.relation == "includes"
+            and (entry.target.href or not entry.source)
+        ):
+            return entry
+    return None
+
+
+def fold_directories(entries: list[Entry], deltas: Sequence[Delta]) -> list[Entry]:
+    """A directory depends on another because one of its files includes something there, so the include is the cause."""
+    folded: dict[int, Entry] = {}
+    for entry in entries:
+        if (
+            entry.relation == "depends"
+            and entry.source
+            and (behind := include_behind(entries, entry.change, entry.source.name))
+        ):
+            behind.maps.update(entry.maps)
+            folded[id(entry)] = behind
+    for side in (side for delta in deltas if folded and delta.graph.kind is DIRECTORY for side in delta.sides):
+        side.node_causes = {node: folded.get(id(entry), entry) for node, entry in side.node_causes.items()}
+        side.edge_causes = {edge: folded.get(id(entry), entry) for edge, entry in side.edge_causes.items()}
+    return [entry for entry in entries if id(entry) not in folded]

@@ -1,0 +1,196 @@
+"""Turns a parsed map into a Graph: decides its dialect and kind, finds the root, and tells nodes from other areas."""
+
+import functools
+import re
+from collections.abc import Sequence
+from operator import attrgetter
+
+from mapdiff.doxygen import edges, kinds, names
+from mapdiff.doxygen.graph import Graph, absent
+from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, OTHER, Kind
+from mapdiff.doxygen.names import Link
+from mapdiff.parse.model import Area, ImageMap
+
+_OTHER = attrgetter("other")
+_GRAPHVIZ_ID = re.compile(r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)")
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _number(identifier: str) -> int:
+    """N in `nodeN` or `Node00000N`, else -1."""
+    digits = identifier[4:]
+    return int(digits) if identifier[:4] in ("node", "Node") and len(digits) < 10 and digits.isdecimal() else -1
+
+
+def _is_doxygen(image_map: ImageMap) -> bool:
+    return any(
+        area.href.startswith(("$", "dir_")) or area.title == " " or area.id.startswith("Node0") or ".xml$" in area.href
+        for area in image_map.areas
+    ) or bool(image_map.edge_areas)
+
+
+def _plain(path: str, file: str, image_map: ImageMap, *, doxygen_links: bool = False) -> Graph:
+    nodes: list[Area] = []
+    polygons: list[Area] = []
+    frames: list[Area] = []
+    for area in image_map.areas:
+        role = _GRAPHVIZ_ID.fullmatch(area.id)
+        (nodes if not role else polygons if role[1] and edges.coords_of(area) else frames).append(area)
+    make_link = names.doxygen_link if doxygen_links else names.plain_link
+    links = [make_link(node.href) if node.href else None for node in nodes]
+    labels = [(dict(node.other).get("alt") or node.title).strip() or None for node in nodes]
+    graph = Graph(path, file, OTHER, "plain", image_map.name or "", nodes, links, labels, range(len(nodes)), False)
+    graph = graph._replace(frames=frames)
+    return edges.from_polygons(graph, polygons) if any("node" in node.id for node in nodes) else graph
+
+
+def _subject(path: str, label: str, page: str, anchor: str, sample: Link | None) -> Link | None:
+    """The link to the root's own page."""
+    if not page:
+        name = label.rpartition("/")[2] if names.is_file_name(label) else label
+        return Link("", name, name) if name else None
+    root = names.site_root(path)
+    folder = path[len(root) : path.rfind("/") + 1]
+    if folder and not anchor and not page.startswith("group__"):
+        folder = names.subdirectory(page, path)
+    extension = sample.href.partition("#")[0].rpartition(".")[2] if sample else "html"
+    return names.doxygen_link(f"{folder}{page}.{extension}" + (anchor and "#" + anchor))
+
+
+def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kind: Kind, *, partial: bool) -> str:
+    if image_map.edge_areas or (nodes and nodes[0].id.startswith("Node0")):
+        return "edged"
+    if any(not node.href or node.title == " " for node in nodes) or kind is DIRECTORY:
+        return "dense" if not nodes or numbers[0] >= 0 else "inline"
+    if image_map.name is None and not partial:
+        return "cmap" if not nodes or nodes[0].title else "imap"
+    # A hierarchy has no root to miss, and a part of a map need not show it. Gaps, or labels as titles, tell.
+    if nodes and (kind is HIERARCHY or partial):
+        labelled = any(_title_is_label(node, names.doxygen_link(node.href)) for node in nodes)
+        if not labelled and (partial or max(numbers) <= len(nodes)):
+            return "dense" if numbers[0] >= 0 else "inline"
+    return "sparse"
+
+
+def _title_is_label(node: Area, link: Link) -> bool:
+    """Up to Doxygen 1.8.14 a node with no description has its label for a title."""
+    title = node.title.replace("\\l", "")
+    if link.anchor:
+        return " " not in title.partition("<")[0] and not title.endswith(".")
+    return link.name is not None and title.partition("<")[0].endswith(link.name.partition("<")[0].rpartition("/")[2])
+
+
+def _root_at(kind: Kind, dialect: str, nodes: Sequence[Area], links: Sequence[Link | None], page: str) -> int | None:
+    """The root's place among nodes in walk order, or None if it has no area."""
+    if kind is DIRECTORY:
+        return next((at for at, link in enumerate(links) if link and link.stem == page), None)
+    if kind is GROUP:
+        return next((at for at, link in enumerate(links) if not link), None)
+    if nodes and not nodes[0].href and (dialect == "inline" or _number(nodes[0].id) == 1):
+        return 0
+    return None
+
+
+def _inline_label(name: str) -> str:
+    """A page names its map by the mangled label, with a leading `a` from 1.8.19 and a suffix for the kind."""
+    return names.unmangle(re.sub(r"^a|(?:dep|_inherit__map|_coll__map)$", "", name))
+
+
+def build(
+    path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
+) -> Graph:
+    """`kind` settles a map whose name and content leave it open. `detail` keeps the edges' coordinates."""
+    stem = kinds.stem_of(path)
+    label = image_map.name or ""
+    told = kinds.by_name(stem)
+    if image_map.image:
+        label = "" if told else _inline_label(label)
+    if not told and len(stem) == names.CUT_LENGTH:
+        told = kinds.by_hash(stem, label)
+    if not told and not _is_doxygen(image_map) and not (kind and not image_map.areas):
+        return _plain(path, file, image_map, doxygen_links=label.endswith(("_map", ":map")) and file != path)._replace(
+            partial=partial
+        )
+    kind, page, anchor = told or (kind or kinds.by_content(stem, label, image_map), "", "")
+    if not page and kind.offset and (number := names.counter(stem)) is not None:
+        page = f"a{number - kind.offset:05}"
+
+    areas = image_map.areas
+    others: list[Area] = []
+    frames: list[Area] = []
+    if kind is DIRECTORY:
+        others = [area for area in areas if edges.DEPENDENCY.search(area.href)]
+        areas = [area for area in areas if not edges.DEPENDENCY.search(area.href)]
+        frames = [area for area in areas if _is_cluster(area, areas)]
+        areas = [area for area in areas if area not in frames]
+    elif any(map(_OTHER, areas)):
+        others = [area for area in areas if edges.coords_of(area)]
+        areas = [area for area in areas if not edges.coords_of(area)]
+
+    numbers = [_number(area.id) for area in areas]
+    numbered = bool(numbers) and min(numbers) >= 0
+    dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
+    ranked = sorted(range(len(areas)), key=numbers.__getitem__) if numbered else list(range(len(areas)))
+    link_to = names.doxygen_link
+    nodes = [areas[at] for at in ranked]
+    links = [link_to(node.href) if node.href else None for node in nodes]
+
+    rooted = kind is not HIERARCHY
+    if rooted:
+        sample = next((link for link in links if link and not link.external), None)
+        root_at = _root_at(kind, dialect, nodes, links, page)
+        if root_at is None:
+            nodes.insert(
+                0, absent({"edged": "Node000001", "dense": "node1"}.get(dialect, "") if kind.suffix != "_dep" else "")
+            )
+            ranked.insert(0, -1)
+        else:
+            del links[root_at]
+            nodes.insert(0, nodes.pop(root_at))
+            ranked.insert(0, ranked.pop(root_at))
+        links.insert(0, _subject(path, label, page, anchor, sample))
+    order = sorted(range(len(ranked)), key=ranked.__getitem__)[len(ranked) - len(areas) :]
+
+    holds_unlinked = dialect in ("dense", "edged", "inline")
+    labels: list[str | None] = [None] * len(nodes)
+    if kind is DIRECTORY:
+        labels = [node.title.strip() or None for node in nodes]
+    elif not holds_unlinked:
+        labels = [
+            node.title.replace("\\l", "") or None if link and _title_is_label(node, link) else None
+            for node, link in zip(nodes, links, strict=True)
+        ]
+    if rooted and label and label != "G":  # Doxygen 1.7 calls every graph G.
+        labels[0] = label
+    skips_ids = dialect == "edged" and numbered and not partial and max(numbers) - min(numbers) >= len(numbers)
+    graph = Graph(
+        path,
+        file,
+        kind,
+        dialect,
+        label,
+        nodes,
+        links,
+        labels,
+        order,
+        rooted,
+        numbered,
+        holds_unlinked,
+        partial,
+        skips_ids,
+    )
+    if kind is DIRECTORY:
+        return edges.from_dependencies(graph._replace(frames=frames), others)
+    if kind is GROUP:  # An edge to a subgroup has no area in any dialect.
+        return graph
+    if dialect == "edged" and file == path:
+        return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
+    return edges.from_polygons(graph, others) if others else graph
+
+
+def _is_cluster(area: Area, areas: Sequence[Area]) -> bool:
+    """In a page the ids are gone, but a cluster is still drawn around another box."""
+    if area.id:
+        return area.id.startswith("clust")
+    right, bottom = area.x + area.width, area.y + area.height
+    return not area.title or any(area.x < inner.x < right and area.y < inner.y < bottom for inner in areas[:256])

@@ -1,0 +1,131 @@
+"""The kinds of graph, and how a map's name or content tells its kind and its subject."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.names import Link
+from mapdiff.parse.model import Area, ImageMap
+from mapdiff.parse.shapes import vertices
+
+
+class Kind(NamedTuple):
+    name: str
+    relation: str
+    """What an edge says of its two ends: the first includes, calls, inherits... the second."""
+    noun: str
+    """What a node is."""
+    outward: int
+    """1 if edges point away from the root, -1 if towards it, 0 if both occur."""
+    back: bool = False
+    """Doxygen writes these edges reversed, with `dir=back`."""
+    suffix: str = ""
+    offset: int = 0
+    """Under SHORT_NAMES, the map's counter less that of its subject's page."""
+
+
+INCLUDE = Kind("include", "includes", "file", 1, suffix="__incl", offset=1)
+INCLUDED_BY = Kind("included-by", "includes", "file", -1, back=True, suffix="__dep__incl", offset=2)
+CALL = Kind("call", "calls", "function", 1, suffix="_cgraph")
+CALLER = Kind("caller", "calls", "function", -1, back=True, suffix="_icgraph")
+INHERITANCE = Kind("inheritance", "inherits", "class", 0, back=True, suffix="__inherit__graph", offset=-1)
+COLLABORATION = Kind("collaboration", "uses", "class", 1, back=True, suffix="__coll__graph", offset=-2)
+HIERARCHY = Kind("hierarchy", "inherits", "class", -1, back=True)
+DIRECTORY = Kind("directory", "depends", "directory", 1, suffix="_dep")
+GROUP = Kind("group", "links", "group", 1)
+OTHER = Kind("other", "links", "node", 1)
+KINDS = (INCLUDE, INCLUDED_BY, CALL, CALLER, INHERITANCE, HIERARCHY, COLLABORATION, DIRECTORY, GROUP, OTHER)
+
+_SOURCE_FILES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu")
+
+
+def stem_of(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
+def by_name(stem: str) -> tuple[Kind, str, str] | None:
+    """The kind, and the subject's page and anchor, where the file name tells them."""
+    for kind in INCLUDED_BY, INCLUDE, INHERITANCE, COLLABORATION:
+        if stem.endswith(kind.suffix):
+            return kind, stem.removesuffix(kind.suffix), ""
+    for kind in CALL, CALLER:
+        if stem.endswith(kind.suffix):
+            page, _, anchor = stem.removesuffix(kind.suffix).rpartition("_")
+            return kind, page, anchor
+    if stem.startswith("dir_") and stem.endswith("_dep"):
+        return DIRECTORY, stem[:-4], ""
+    if stem.startswith(("inherit_graph_", "inherit__graph__")):
+        return HIERARCHY, "", ""
+    return (GROUP, stem, "") if stem.startswith("group__") else None
+
+
+def is_doxygen_name(stem: str) -> bool:
+    return by_name(stem) is not None or names.counter(stem) is not None or len(stem) == names.CUT_LENGTH
+
+
+def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
+    """A cut name has lost its suffix, but its hash can be made again from the root's label."""
+    import hashlib
+
+    def cut(name: str) -> str:
+        digest = hashlib.md5(name.encode(), usedforsecurity=False).hexdigest()
+        return name if len(name) < names.CUT_LENGTH else name[:96] + digest
+
+    for prefix in "class", "struct", "union", "interface":
+        for keep_case in False, True:
+            for name in label, label.partition("<")[0]:
+                page = prefix + names.mangle(name, keep_case=keep_case)
+                for kind in INHERITANCE, COLLABORATION:
+                    if cut(page + kind.suffix) == stem:
+                        return kind, cut(page), ""
+    return None
+
+
+def _by_counter(number: int, label: str, links: Sequence[Link]) -> Kind:
+    """Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place."""
+    pages = [page for link in links if not link.external and (page := names.counter(link.stem)) is not None]
+    if names.is_file_name(label):
+        return INCLUDED_BY if pages and (number - pages[0]) % 3 == INCLUDED_BY.offset else INCLUDE
+    kinds = (kind for kind in (INHERITANCE, COLLABORATION) if pages and (number - kind.offset - pages[0]) % 4 == 0)
+    return next(kinds, OTHER) if label else OTHER
+
+
+def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
+    """An edge's polygon starts at its tail, and leaves room there only for a reversed arrowhead."""
+    for edge in image_map.edge_areas:
+        if edge.id.split("_")[1] == root.id and (points := vertices(edge.coords)):
+            x, y = points[0]
+            return max(root.x - x, x - root.x - root.width, root.y - y, y - root.y - root.height) > 3.5
+    return None
+
+
+def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
+    root, *rest = image_map.areas
+    if label.endswith(_SOURCE_FILES) or any(not area.href and area.title.isspace() for area in rest):
+        return INCLUDE
+    if (back := _arrow_is_at_root(root, image_map)) is not None:
+        return INCLUDED_BY if back else INCLUDE
+    return INCLUDED_BY if any(link.name and link.name.endswith(_SOURCE_FILES) for link in links) else OTHER
+
+
+def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
+    """OTHER where the content leaves it open, as between an inheritance and a collaboration graph."""
+    areas = image_map.areas
+    links = [names.doxygen_link(area.href) for area in areas if area.href]
+    if label == "Graphical Class Hierarchy" or any(area.id == "Node000000" for area in areas):
+        return HIERARCHY
+    if any(re.fullmatch(r"dir_[0-9a-f]{32}", link.stem) for link in links):
+        return DIRECTORY
+    if links and all(link.stem.startswith("group__") and not link.anchor for link in links):
+        return GROUP
+    if (number := names.counter(stem)) is not None:
+        return _by_counter(number, label, links)
+    if links and all(link.anchor for link in links):
+        if areas[0].href or len(areas) < 2:
+            return OTHER
+        return CALL if areas[1].x > areas[0].x else CALLER
+    if areas and (names.is_file_name(label) or (links and all(names.is_file_name(link.name or "") for link in links))):
+        return _file_graph(label, image_map, links)
+    return OTHER

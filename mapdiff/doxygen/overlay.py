@@ -1,0 +1,80 @@
+"""Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.graph import Graph, absent, neighbours, with_edges
+from mapdiff.parse.model import Sketch
+
+
+def _graphviz_order(sketch: Sketch) -> list[int]:
+    """The order of the areas: each node, then the heads of its edges by number, none twice."""
+    order: dict[int, None] = {}
+    for node, heads in enumerate(neighbours(len(sketch.hrefs), sketch.edges)):
+        order[node] = None
+        order.update(dict.fromkeys(sorted(heads)))
+    return list(order)
+
+
+def _same_link(graph: Graph, node: int, href: str) -> bool:
+    own = graph.nodes[node].href
+    if not own or not href:
+        return not own and not href
+    link, other = names.doxygen_link(own), names.doxygen_link(href)
+    return (link.stem, link.anchor) == (other.stem, other.anchor)
+
+
+def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:
+    """Joins `Node6` to the area `Node000006` or `node6`."""
+    by_number = {node.id[4:].lstrip("0"): at for at, node in enumerate(graph.nodes) if node.id}
+    found = ((at, by_number.get(name[4:].lstrip("0"))) for at, name in enumerate(sketch.names))
+    return {at: node for at, node in found if node is not None}
+
+
+def _by_order(graph: Graph, sketch: Sketch) -> dict[int, int]:
+    order = _graphviz_order(sketch)
+    if not graph.holds_unlinked:
+        order = [at for at in order if sketch.hrefs[at]]
+    if len(order) != len(graph.order):
+        return {}
+    place = dict(zip(order, graph.order, strict=True))
+    if graph.dialect == "dense" and graph.kind.noun != "group" and any(at != node for at, node in place.items()):
+        return {}
+    return place if graph.holds_unlinked or not graph.rooted else {0: 0, **place}
+
+
+def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
+    """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
+    named = graph.dialect == "edged" and bool(sketch.names)
+    place = _by_name(graph, sketch) if named else _by_order(graph, sketch)
+    if not place or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items()):
+        return None
+    if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
+        return None
+    nodes, links, labels = list(graph.nodes), list(graph.links), list(graph.labels)
+    for at, label in enumerate(sketch.labels):
+        if at not in place:  # An unlinked node, for which an old dialect has no area.
+            place[at] = len(nodes)
+            nodes.append(absent())
+            links.append(None)
+            labels.append(None)
+        labels[place[at]] = labels[place[at]] or label
+    graph = graph._replace(nodes=nodes, links=links, labels=labels, holds_unlinked=True)
+    edges = [
+        (place[head], place[tail]) if graph.kind.back else (place[tail], place[head]) for tail, head in sketch.edges
+    ]
+    drawn = with_edges(graph, list(dict.fromkeys(edges)))
+    if graph.edges is None:
+        return drawn
+    if set(graph.edges) == set(drawn.edges or ()):
+        return graph
+    return drawn if graph.dialect == "inline" else None
+
+
+def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
+    """For a sketch or a map that a patch holds in part. Numbers must agree, as they do in a graph drawn whole."""
+    place = {at: node for at, node in _by_name(graph, sketch).items() if sketch.labels[at] and graph.nodes[node].line}
+    if not place or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items()):
+        return None
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = labels[node] or sketch.labels[at]
+    return graph._replace(labels=labels)

@@ -1,0 +1,55 @@
+"""What the parsers return."""
+
+from typing import NamedTuple
+
+Point = tuple[float, float]
+Attributes = tuple[tuple[str, str], ...]
+
+
+class Area(NamedTuple):
+    """One area, with the box around its shape. Line 0 marks a node that the file implies but does not hold."""
+
+    id: str
+    line: int
+    href: str
+    title: str
+    x: int
+    y: int
+    width: int
+    height: int
+    other: Attributes = ()
+    """The remaining attributes that are not empty, sorted. A shape other than a rectangle adds `shape` and `coords`."""
+
+
+class EdgeArea(NamedTuple):
+    """A polygon of Doxygen's whose id names both of its ends."""
+
+    id: str
+    line: int
+    coords: str
+
+
+class ImageMap(NamedTuple):
+    name: str | None
+    """None where there is no `<map>` element."""
+    areas: list[Area]
+    edge_areas: list[EdgeArea]
+    image: str = ""
+    """In a page, the `src` of the picture that uses this map."""
+
+
+class Sketch(NamedTuple):
+    """A graph as a `.dot` or `.svg` file describes it. Nodes are in order of first mention."""
+
+    names: list[str]
+    labels: list[str | None]
+    hrefs: list[str]
+    edges: list[tuple[int, int]]
+    """From tail to head, as written."""
+
+
+class Include(NamedTuple):
+    """One entry in the list at the top of a file's page."""
+
+    label: str
+    href: str

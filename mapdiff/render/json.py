@@ -1,0 +1,113 @@
+"""For programs. schema.json, beside this file, describes every field."""
+
+import json
+from typing import Any
+
+from mapdiff.report import Alteration, Cause, EdgeChange, MapDiff, NodeChange, Place, Ref, Report
+
+SCHEMA = 1
+Object = dict[str, Any]
+
+
+def _ref(ref: Ref) -> Object:
+    return {"name": ref.name, "href": ref.href}
+
+
+def _node(node: NodeChange) -> Object:
+    via = node.via and {"id": node.via.id, **_ref(node.via.ref), "certainty": node.via.certainty}
+    return {"id": node.id, "line": node.line, **_ref(node.ref), "via": via, "cause": node.cause, "capped": node.capped}
+
+
+def _edge(edge: EdgeChange) -> Object:
+    names = {"from_name": edge.source.name, "to_name": edge.target.name}
+    return {"from": edge.from_id, "to": edge.to_id, **names, "line": edge.line, "cause": edge.cause}
+
+
+def _altered(each: Alteration) -> Object:
+    differences = [difference._asdict() for difference in each.differences]
+    return {
+        "id": each.id,
+        "old_id": each.old_id,
+        "line": each.line,
+        **_ref(each.ref),
+        "differences": differences,
+        "real": each.real,
+    }
+
+
+def _matches(diff: MapDiff) -> list[Object]:
+    if not diff.old or not diff.new:
+        return []
+    pairs = ((diff.old.boxes[box.partner], box) for box in diff.new.boxes if box.partner is not None)
+    return [
+        {"id": new.id, "old_id": old.id, "line": new.line, "old_line": old.line, "name": new.ref.name, "rule": new.rule}
+        for old, new in pairs
+        if old.line and new.line
+    ]
+
+
+def _map(diff: MapDiff, *, verbose: bool) -> Object:
+    return {
+        "path": diff.path,
+        "old_path": diff.old_path,
+        "status": diff.status,
+        "kind": diff.kind,
+        "subject": diff.subject,
+        "file": diff.file,
+        "partial": diff.partial,
+        "nodes": {"old": diff.nodes[0], "new": diff.nodes[1]},
+        "added": [_node(each) for each in diff.added],
+        "removed": [_node(each) for each in diff.removed],
+        "altered": [_altered(each) for each in diff.altered],
+        "edges_added": [_edge(each) for each in diff.edges_added],
+        "edges_removed": [_edge(each) for each in diff.edges_removed],
+        "moved": diff.moved,
+        "resized": diff.resized,
+        "renumbered": diff.renumbered,
+        "notes": diff.notes,
+        "error": diff.error,
+        **({"matches": _matches(diff)} if verbose else {}),
+    }
+
+
+def _place(place: Place) -> Object:
+    return {"map": place.map, "id": place.id, "line": place.line}
+
+
+def _cause(cause: Cause) -> Object:
+    return {
+        "change": cause.change,
+        "relation": cause.relation,
+        "from": cause.source and _ref(cause.source),
+        "to": _ref(cause.target),
+        "certainty": cause.certainty,
+        "text": cause.text,
+        "brought": [_ref(each) for each in cause.brought],
+        "place": _place(cause.place),
+        "maps": cause.maps,
+    }
+
+
+def _list(items: list[Object]) -> str:
+    """One item to a line: it diffs and greps well, and only the compact form has a fast encoder."""
+    return "[\n    " + ",\n    ".join(map(json.dumps, items)) + "\n  ]" if items else "[]"
+
+
+def render(report: Report, *, verbose: bool = False) -> str:
+    findings = [
+        {"change": each.change, "text": each.text, "place": _place(each.place), "maps": each.maps}
+        for each in report.findings
+    ]
+    fields = {
+        "schema": json.dumps(SCHEMA),
+        "real_changes": json.dumps(report.real_changes),
+        "same": json.dumps(report.same),
+        "skipped": json.dumps(report.skipped),
+        "notes": json.dumps(report.notes),
+        "causes": _list([_cause(each) for each in report.causes]),
+        "findings": _list(findings),
+        "maps": _list([_map(each, verbose=verbose) for each in report.maps]),
+    }
+    text = "{\n" + ",\n".join(f'  "{name}": {value}' for name, value in fields.items()) + "\n}\n"
+    # The same string to a JSON reader, but not a command to a CI runner that scans the log.
+    return text.replace("##[", "##\\u005b")

@@ -1,0 +1,61 @@
+"""The value that every source yields: an old and a new revision."""
+
+from collections.abc import Callable, Collection, Mapping
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
+
+MAP_SUFFIXES = (".map", ".cmapx", ".imap")
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
+SUFFIXES = (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".md5", ".dot", ".svg", ".png")
+
+
+class Content(NamedTuple):
+    """A file's bytes. In a partial file each line that the patch left out is blank, so line numbers hold."""
+
+    data: bytes
+    partial: bool = False
+
+
+class Revision(Protocol):
+    """Files by their path below the compared root, with forward slashes."""
+
+    def paths(self) -> Collection[str]:
+        """The files to compare. `has` and `read` may reach more, as evidence."""
+
+    def has(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> Content:
+        """Raises MapdiffError, with the cause but not the path."""
+
+
+class Revisions(NamedTuple):
+    old: Revision
+    new: Revision
+    differs: Callable[[str], bool]
+    """Whether a path that both sides have may differ between them. It parses nothing."""
+    named: tuple[str | None, str | None] | None = None
+    """The two files, when the user named them. None stands for a side on which the file does not exist."""
+    renames: Mapping[str, str] = MappingProxyType({})
+    """Old path to new path, where a patch holds the two in one entry."""
+    whole: bool = True
+    """False for a patch, which says nothing of the files that did not change."""
+    unreadable: tuple[tuple[str, str], ...] = ()
+    """Directories that could not be listed, each with the cause."""
+    others: int = 0
+    """Files in a patch that are of no use to mapdiff."""
+
+
+class InMemory:
+    """A revision that is a dict."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def paths(self) -> Collection[str]:
+        return self._files.keys()
+
+    def has(self, path: str) -> bool:
+        return path in self._files
+
+    def read(self, path: str) -> Content:
+        return Content(self._files[path])
