@@ -1,0 +1,40 @@
+"""Fixtures for all tests. The helpers that need no fixture are in support.py."""
+
+import tarfile
+
+import pytest
+from hypothesis import settings
+
+from tests.support import CORPUS, Repo
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not CORPUS.is_dir():
+        pytest.skip("the third-party corpus is not at ../shared/corpus")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def published(corpus, tmp_path_factory):
+    """Unpacks a published case once, and gives its folder."""
+    folder = tmp_path_factory.mktemp("published")
+
+    def unpack(name):
+        if not (folder / name).exists():
+            with tarfile.open(corpus / "published" / f"{name}.tar.xz") as archive:
+                for member in archive:
+                    if member.isfile():
+                        (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+                        (folder / member.name).write_bytes(archive.extractfile(member).read())
+        return folder / name
+
+    return unpack
