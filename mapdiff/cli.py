@@ -22,6 +22,7 @@ from mapdiff.sources.revision import Revisions
 
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 
+_FORMATS = ["text", "json", "markdown", "github", "html"]
 _EXAMPLES = """\b
 Examples:
   mapdiff old.map new.map            two maps, or two HTML pages
@@ -55,11 +56,30 @@ def _open(inputs: Sequence[str], span: str | None) -> AbstractContextManager[Rev
     return open_patch(sys.stdin.buffer)
 
 
-def _render(report: Report, form: str, *, verbose: bool, colour: bool) -> str:
+def _base(inputs: Sequence[str], span: str | None) -> str | None:
+    """The directory that the report's paths start from; None for the top of the repository."""
+    if span is not None or len(inputs) != 2:
+        return None
+    return inputs[1] if os.path.isdir(inputs[1]) else "."
+
+
+def _render(report: Report, form: str, *, verbose: bool, colour: bool, fail_on: str | None, base: str | None) -> str:
     if form == "json":
         from mapdiff.render import json
 
         return json.render(report, verbose=verbose)
+    if form == "markdown":
+        from mapdiff.render import markdown
+
+        return markdown.render(report)
+    if form == "html":
+        from mapdiff.render import html
+
+        return html.render(report)
+    if form == "github":
+        from mapdiff.integrations.annotations import annotate
+
+        return annotate(report, fail_on=fail_on, base=base)
     from mapdiff.render import text
 
     return text.render(report, verbose=verbose, colour=colour)
@@ -91,28 +111,35 @@ def _run(
     if split is not None and (span is not None or len(inputs) > 1):
         raise click.UsageError("--split takes one patch")
     progress = output.ProgressLine() if sys.stderr and sys.stderr.isatty() else None
+    options = Options(**filters, drawings=verbose, progress=progress)
+    if form == "html":
+        from mapdiff.render.html import PICTURE_BYTES
+
+        options = options._replace(drawings=True, picture_bytes=PICTURE_BYTES)
     with _open(inputs, span) as revisions:
         if split is not None:
             return _split(revisions, split)
         try:
-            report = compare(revisions, Options(**filters, drawings=verbose, progress=progress))
+            report = compare(revisions, options)
         finally:
             if progress:
                 progress.clear()
-    text = _render(report, form, verbose=verbose, colour=file in (None, "-") and output.wants_colour())
+    fail_on = "change" if exit_code else fail_on
+    colour = file in (None, "-") and output.wants_colour()
+    text = _render(report, form, verbose=verbose, colour=colour, fail_on=fail_on, base=_base(inputs, span))
     if file is None or file == "-":
         output.say(text, utf8=form != "text")
     else:
         output.write_file(file, text)
     for each in report.errors:
         output.complain(f"{each.path}: {each.error}")
-    return TROUBLE if report.errors else CHANGED if report.fails("change" if exit_code else fail_on) else SUCCESS
+    return TROUBLE if report.errors else CHANGED if report.fails(fail_on) else SUCCESS
 
 
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]...]")
 @click.option("--git", "span", metavar="RANGE", help="Compare A..B, A...B, or A with the working tree.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", help="Default: text.")
 @click.option("-o", "--output", "file", metavar="FILE", help="Write the report to FILE.")
 @click.option(
     "--fail-on", type=click.Choice(["added", "change"]), help="Exit 1 for such a real change, never for layout."

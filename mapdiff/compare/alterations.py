@@ -54,7 +54,7 @@ def _link_is_real(old: Side, new: Side, node: int, *, same_toolchain: bool) -> b
 def _nodes(delta: Delta, old: Side, new: Side) -> Iterator[tuple[int | None, Alteration]]:
     before, after = old.graph, new.graph
     same_dialect = before.dialect == after.dialect or "inline" in (before.dialect, after.dialect)
-    same_toolchain = same_dialect and not (delta.matching and delta.matching.scale.changed)
+    same_toolchain = before.dialect == "plain" or not (delta.matching and delta.matching.scale.changed)
     if (
         before.rooted
         and before.labels[0]
@@ -80,9 +80,10 @@ def _nodes(delta: Delta, old: Side, new: Side) -> Iterator[tuple[int | None, Alt
             _attributes(before, node, titles=same_dialect), _attributes(after, twin, titles=same_dialect)
         )
         if found:
-            real = any(each.attribute != "href" for each in found) or _link_is_real(
-                old, new, node, same_toolchain=same_toolchain
-            )
+            # Another Doxygen picks other tooltips for template instances, so there a lost or gained one means nothing.
+            real = any(each.attribute != "href" and (same_toolchain or None not in each) for each in found)
+            if any(each.attribute == "href" for each in found):
+                real = real or _link_is_real(old, new, node, same_toolchain=same_toolchain)
             yield twin, Alteration(b.id or None, a.id or None, b.line, new.ref(twin), found, real)
 
 

@@ -27,10 +27,10 @@ _VERBS = {
 _IGNORED = -1
 
 
-def _sentence(entry: Entry) -> str:
+def _sentence(entry: Entry, target: Ref) -> str:
     if entry.source:
         verb = ("now " if entry.change == "added" else "no longer ") + _VERBS[entry.relation]
-        text = f"{entry.source.text} {verb} {entry.target.text}"
+        text = f"{entry.source.text} {verb} {target.text}"
     else:
         text = f"{'new' if entry.change == 'added' else 'deleted'} {entry.noun} {entry.target.text}"
     return text if entry.proved else text + " (likely)"
@@ -63,13 +63,16 @@ def _brought(entry: Entry) -> tuple[Ref, ...]:
 def _cause(entry: Entry, shown: Callable[[str], bool]) -> Cause:
     maps = tuple(sorted(filter(shown, entry.maps)))
     certainty: Certainty = "proved" if entry.proved else "likely"
-    about = entry.source, entry.target
+    target = entry.target
+    if entry.source and entry.source_key == entry.target_key:  # An edge from a root to itself, which has no link.
+        target = Ref(target.name, None, "itself")
     return Cause(
         entry.change,
         entry.relation,
-        *about,
+        entry.source,
+        target,
         certainty,
-        _sentence(entry),
+        _sentence(entry, target),
         maps,
         _brought(entry),
         _place(entry),
@@ -205,7 +208,13 @@ def assemble(
     if inventory.revisions.others and not maps and not same:
         said += (f"{plural(inventory.revisions.others, 'other file')} in the patch passed over",)
     return Report(
-        tuple(maps), tuple(causes), find_unexplained(maps, explained), said, same, len(inventory.skipped), single
+        tuple(maps),
+        tuple(causes),
+        find_unexplained(maps, explained, caused),
+        said,
+        same,
+        len(inventory.skipped),
+        single,
     )
 
 

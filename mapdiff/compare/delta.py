@@ -8,6 +8,7 @@ from mapdiff.compare.matching import Matching
 from mapdiff.doxygen.ancestry import Ancestry, ancestry_of
 from mapdiff.doxygen.graph import Edge, Graph
 from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.doxygen.names import Link, counter
 from mapdiff.report import Change, Ref
 
 TYPE_CHECKING = False
@@ -37,6 +38,8 @@ class Side:
         self.node_causes: dict[int, Entry] = {}
         self.edge_causes: dict[Edge, Entry] = {}
         self.capped: set[int] = set()
+        self.refuted: set[int] = set()
+        """Nodes whose edge a better witness says did not change."""
         self._matching, self._knowledge = matching, knowledge
 
     @functools.cached_property
@@ -57,6 +60,14 @@ class Side:
             key = link.key or link.href
             return key if self.index else self._knowledge.renames.get(key, key)
         return "<" + label if label else None
+
+    def both_links(self, node: int) -> list[Link]:
+        """The node's link in the old and in the new revision, or nothing where one of them is not known."""
+        link = self.graph.links[node]
+        twin = self.other.graph.links[self.partner[node]] if self.other and self.partner[node] >= 0 else None
+        if not link or (not twin and counter(link.stem) is not None):
+            return []
+        return [twin or link, link] if self.index else [link, twin or link]
 
     def ref(self, node: int) -> Ref:
         found = self._knowledge.ref(self.index, self.graph, node)

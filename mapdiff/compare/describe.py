@@ -100,9 +100,13 @@ def _quiet_notes(delta: Delta, old: Side, new: Side, *, redrawn: bool) -> list[s
         return []
     graph = delta.graph
     if not redrawn:
-        return ["label-unseen"] if delta.new_source and not all(graph.labels) else []
+        unnamed = any(not link and not label for link, label in zip(graph.links, graph.labels, strict=True))
+        return ["label-unseen"] * (
+            delta.new_source and unnamed and not graph.skips_ids and old.graph.path == graph.path
+        )
     order = [twin for twin in old.partner if twin >= 0]
-    reordered = graph.kind.noun == "file" and graph.numbered and any(a > b for a, b in pairwise(order))
+    comparable = graph.kind.noun == "file" and graph.numbered and graph.dialect == old.graph.dialect
+    reordered = comparable and any(a > b for a, b in pairwise(order))
     notes = ["reordered"] * reordered
     if len(graph.nodes) > 2 and not (new.edges_compared and graph.exact) and graph.kind.name != "directory":
         notes += ["edges-unseen"] * (graph.dialect != "plain" or graph.edges is not None)
@@ -117,7 +121,8 @@ def describe(
     old, new, graph = delta.old, delta.new, delta.graph
     removed, added = (_nodes(side, index) if side else () for side in (old, new))
     edges_removed, edges_added = (_edges(side, index) if side else () for side in (old, new))
-    partial = any(side.graph.partial for side in delta.sides)
+    # A patch entry with no lines at all is a plain rename, which leaves nothing unknown about the change.
+    partial = any(side.graph.partial and (side.graph.order or side.graph.edges) for side in delta.sides)
     notes = [*delta.notes, *["partial"] * partial, *["capped"] * any(side.capped for side in delta.sides)]
     moved = resized = renumbered = 0
     status: Status = "added" if new else "removed"

@@ -1,6 +1,6 @@
 """The real differences that no cause explains, each gathered across the maps that show it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from mapdiff.compare.delta import CHANGES
@@ -50,7 +50,7 @@ def _node(diff: MapDiff, change: Change, node: NodeChange) -> str:
     return f"{text} ({likely}{_VIA.get(diff.kind, 'next to')} {node.via.ref.text})"
 
 
-def _unexplained(diff: MapDiff, explained: Sequence[Alteration]) -> Iterator[Sighted]:
+def _unexplained(diff: MapDiff, explained: Sequence[Alteration], *, has_cause: bool) -> Iterator[Sighted]:
     def place(identifier: str | None, line: int | None, change: str) -> Place:
         return Place(
             diff.path,
@@ -65,9 +65,9 @@ def _unexplained(diff: MapDiff, explained: Sequence[Alteration]) -> Iterator[Sig
         if diff.status == change:
             if "switched" in diff.notes:
                 yield change, f"{diff.kind} graphs {change}; the other side has none", place(None, 1, change)
-            elif not {"too-big", "empty"} & set(diff.notes) and all(node.cause is None for node in nodes):
-                kind = "map" if diff.kind == "other" else f"{diff.kind} graph"
-                yield change, f"{kind} of {diff.subject or diff.path} {change}", place(None, 1, change)
+            elif not {"too-big", "empty"} & set(diff.notes) and not has_cause:
+                kind = "map" if diff.kind == "other" else f"{diff.kind} graph of"
+                yield change, f"{kind} {diff.subject or diff.path} {change}", place(None, 1, change)
             continue
         lone = {node.id or node.ref for node in nodes}
         for node in nodes:
@@ -85,11 +85,13 @@ def _unexplained(diff: MapDiff, explained: Sequence[Alteration]) -> Iterator[Sig
             yield "altered", _altered(each), place(each.id, each.line, "altered")
 
 
-def find_unexplained(maps: Sequence[MapDiff], explained: Sequence[Alteration]) -> tuple[Finding, ...]:
+def find_unexplained(
+    maps: Sequence[MapDiff], explained: Sequence[Alteration], caused: Collection[str]
+) -> tuple[Finding, ...]:
     places: dict[tuple[Literal["added", "removed", "altered"], str, int], list[Place]] = {}
     for diff in maps:
         repeats: dict[str, int] = {}
-        for change, text, place in _unexplained(diff, explained):
+        for change, text, place in _unexplained(diff, explained, has_cause=diff.path in caused):
             repeats[text] = repeats.get(text, 0) + 1
             places.setdefault((change, text, repeats[text]), []).append(place)
     found = [

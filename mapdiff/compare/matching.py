@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from itertools import islice, product
 
 from mapdiff.compare.alignment import align
 from mapdiff.compare.knowledge import Knowledge
@@ -11,7 +12,8 @@ from mapdiff.doxygen.graph import Graph, neighbours, outward_edges
 from mapdiff.doxygen.names import page_name
 
 Nodes = Sequence[int]
-_SAMPLE = 12
+_SAMPLE = 7
+_FEW_PAIRS = 4096
 
 
 class Matching:
@@ -91,12 +93,14 @@ class Matching:
 
     def _learn_scale(self) -> None:
         old, new = self.graphs
-        start = int(old.rooted and old.label != new.label)
-        pairs = [
-            (old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[0][: _SAMPLE * 2]) if b >= 0 and a >= start
-        ]
+        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[0]) if b >= 0)
+        root = next(boxes) if old.rooted and new.rooted else None
+        if root and not (root[0].line and root[1].line and old.label == new.label):
+            root = None
         changed = self._knowledge.new_toolchain or old.dialect != new.dialect
-        self.scale = learn_scale([(a, b) for a, b in pairs[:_SAMPLE] if a.line and b.line], changed=changed)
+        self.scale = learn_scale(
+            root, [(a, b) for a, b in islice(boxes, _SAMPLE) if a.line and b.line], changed=changed
+        )
 
     def _groups(
         self, key: Callable[[int, int], Hashable], olds: Nodes, news: Nodes
@@ -215,7 +219,7 @@ class Matching:
             olds, news = self._still_left(olds, news)
 
     def _by_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
-        """Each matched node aligns its two lists of children, and the pairs with the most votes win."""
+        """Each matched node aligns its two lists of children, which are in source order, and so casts votes."""
         forward = self.partners[0]
         children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self.graphs]
         open_olds, open_news = set(olds), set(news)
@@ -234,8 +238,14 @@ class Matching:
                 weight = len(pairs) / max(len(before), len(after))
                 for pair in pairs:
                     if pair[0] in open_olds:
-                        votes[pair] += weight
-        return sorted(votes, key=votes.__getitem__, reverse=True)
+                        votes[pair] += 1 + weight
+                if weight < 1 and len(before) * len(after) <= _FEW_PAIRS:
+                    # The list was edited, perhaps reordered, so having this includer counts wherever it puts a node.
+                    aligned = set(pairs)
+                    for pair in product(open_olds.intersection(before), open_news.intersection(after)):
+                        if pair not in aligned and (fitness := fit(*pair)):
+                            votes[pair] += fitness
+        return sorted(votes, key=lambda pair: (-votes[pair], pair))
 
     def _by_run(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         """A run of nodes that follows the same matched node in the walk, and is unchanged in every size."""
@@ -263,7 +273,8 @@ class Matching:
             found = parents[side][node]
             return 1 + (forward[found] if found >= 0 and not side else found)
 
-        return [pair for group in self._groups(parent, olds, news) for pair in align(*group, self._fit)]
+        groups = self._groups(parent, olds, news)
+        return [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
 
     def _by_order(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         return align(olds, news, self._fit)
@@ -274,7 +285,7 @@ class Matching:
             sorted(nodes, key=lambda node: graph.nodes[node].width)
             for nodes, graph in zip((olds, news), self.graphs, strict=True)
         )
-        if len(before) * len(after) > 4096:
+        if len(before) * len(after) > _FEW_PAIRS:
             return align(before, after, self._fit)
         scored = [(-fit, old, new) for old in olds for new in news if (fit := self._fit(old, new))]
         return [(old, new) for _, old, new in sorted(scored)]

@@ -22,7 +22,10 @@ def _tokens(graph: Graph) -> set[Hashable]:
     found: set[Hashable] = set()
     for node, link, label in list(zip(graph.nodes, graph.links, graph.labels, strict=True))[graph.rooted :]:
         if node.line:
-            found.add((link and link.key) or label or node.title.strip() or (round(node.width, -1), bool(link)))
+            title = node.title.strip()
+            found.add((link and link.key) or label or title or (round(node.width, -1), bool(link)))
+            if title and graph.kind is HIERARCHY:  # It outlives a change of SHORT_NAMES.
+                found.add(title)
     return found
 
 
@@ -121,7 +124,13 @@ def pair_maps(
     # Where a patch leaves the first line out, it is the same on both sides, and so is the subject.
     for before, after in renames.items():
         graph = pool.old.get(before)
-        if graph and after in pool.new and graph.partial and graph.kind is not HIERARCHY and not graph.label:
+        if (
+            graph
+            and after in pool.new
+            and graph.partial
+            and not graph.label
+            and (graph.kind is not HIERARCHY or not graph.nodes)
+        ):
             pool.join(before, after)
     for key in _by_anchor, _by_label_and_page, _by_map_name:
         pool.by_key(key)
@@ -132,6 +141,8 @@ def pair_maps(
     pool.by_key(_by_label_alone, vague=True)
     pool.by_key(_by_base_name, likeness=0.5)
     pool.by_key(_without_root, likeness=0.5)
-    pool.by_path(lambda a, b: a.kind is b.kind and not any(link and link.key for link in (*a.links, *b.links)))
+    pool.by_path(
+        lambda a, b: a.kind is b.kind and not all(any(link and link.key for link in each.links) for each in (a, b))
+    )
     pool.by_path(lambda a, b: a.partial or (a.kind is b.kind is HIERARCHY and not (a.nodes and b.nodes)))
     return [*pool.pairs, *((path, None) for path in pool.old), *((None, path) for path in pool.new)]

@@ -114,7 +114,10 @@ def compare(revisions: Revisions, options: Options) -> Report:
             found.append(_delta(pair, knowledge, inventory))
         if _learn(found, knowledge):
             for at, delta in enumerate(found):
-                if delta.matching and all(side.lone for side in delta.sides):
+                if delta.matching and (
+                    all(side.lone for side in delta.sides)
+                    or (knowledge.new_toolchain and not delta.matching.scale.changed)
+                ):
                     found[at] = _delta(members[at], knowledge, inventory)
         for entry in find_causes(found, knowledge, inventory):
             entry.site = root

@@ -28,13 +28,19 @@ class Scale(NamedTuple):
 SAME_TOOLCHAIN = Scale()
 
 
-def learn_scale(pairs: Sequence[tuple[Area, Area]], *, changed: bool) -> Scale:
-    """From boxes known to hold the same labels. `changed` says that the toolchain is known to differ."""
-    if not changed:
-        resized = sum(not SAME_TOOLCHAIN.fit(old, new) for old, new in pairs)
-        if resized * 2 <= len(pairs):
-            return SAME_TOOLCHAIN
-    sized = [(old, new) for old, new in pairs if old.width and old.height]
-    widths = sorted(new.width / old.width for old, new in sized) or [1]
-    heights = sorted(new.height / old.height for old, new in sized) or [1]
+def learn_scale(root: tuple[Area, Area] | None, linked: Sequence[tuple[Area, Area]], *, changed: bool) -> Scale:
+    """From matched boxes. `changed` says that the toolchain is known to differ.
+
+    The root's label is known to be the same. A linked file's is not, as it is spelled as in the #include.
+    """
+    if root and SAME_TOOLCHAIN.fit(*root):
+        linked = [(old, new) for old, new in linked if abs(old.width - new.width) <= 4]
+    elif root:
+        changed = True
+    resized = sum(not SAME_TOOLCHAIN.fit(old, new) for old, new in linked)
+    if not changed and (resized < 3 or resized * 2 <= len(linked)):
+        return SAME_TOOLCHAIN
+    sized = [*linked, root, root] if root else linked
+    widths = sorted(new.width / old.width for old, new in sized if old.width) or [1]
+    heights = sorted(new.height / old.height for old, new in sized if old.height) or [1]
     return Scale(True, widths[len(widths) // 2], heights[len(heights) // 2])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mapdiff.compare.delta import Side
-from mapdiff.doxygen.ancestry import edge_to
+from mapdiff.doxygen.ancestry import edge_to, root_block
 from mapdiff.doxygen.graph import Edge, breadth_first, neighbours, outward_edges
 from mapdiff.doxygen.kinds import HIERARCHY, INHERITANCE
 
@@ -15,6 +15,8 @@ class Sighting(NamedTuple):
     far: int
     edge: Edge
     proved: bool
+    maybe_old: bool = False
+    """This map cannot rule out that the other side has the edge as well."""
 
     @property
     def at_root(self) -> bool:
@@ -47,20 +49,20 @@ def _from_ancestry(side: Side) -> list[Sighting]:
     ]
     if not other or graph.kind.noun not in ("file", "function") or not graph.rooted:
         return found
-    # A node that both sides have can still be new to the root, which is proved where the other side rules it out.
-    direct = {far for near, far in outward_edges(graph) if not near} if graph.edges else _children_of_root(side)
-    lowest = other.ancestry.lowest
-    there = {far for near, far in outward_edges(other.graph) if not near} if other.graph.edges else None
-    for node in sorted(direct):
+    # A node that both sides have can still be new to the root.
+    possible, certain = root_block(other.graph), _children_of_root(other)
+    for node in sorted(_children_of_root(side)):
         twin = partner[node]
-        if node and twin >= 0 and (lowest[twin] > 0 if there is None else twin not in there):
-            found.append(Sighting(side, 0, node, (0, node) if graph.kind.outward > 0 else (node, 0), True))
+        if node and twin >= 0 and twin not in certain:
+            edge = (0, node) if graph.kind.outward > 0 else (node, 0)
+            found.append(Sighting(side, 0, node, edge, proved=True, maybe_old=twin in possible))
     return found
 
 
 def _children_of_root(side: Side) -> set[int]:
-    ancestry = side.ancestry
-    return {node for node, parent in enumerate(ancestry.parent) if not parent and not ancestry.lowest[node]}
+    """Those that are proved to be."""
+    parent, lowest, _ = side.ancestry
+    return {node for node in root_block(side.graph) if side.graph.edges or parent[node] == lowest[node] == 0}
 
 
 def sightings(side: Side) -> list[Sighting]:

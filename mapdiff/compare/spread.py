@@ -1,6 +1,6 @@
 """Once the causes are known: what else in each map they account for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from mapdiff.compare.delta import Delta, Side
 from mapdiff.compare.ledger import Entry, Ledger
@@ -53,7 +53,7 @@ def _inherit(side: Side, children: Sequence[Sequence[int]]) -> None:
                 queue.append(child)
 
 
-def spread(side: Side, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> None:
+def spread(side: Side, ledger: Ledger) -> None:
     """Gives each lone node and edge the cause that brought it, or marks it as the node cap's doing."""
     graph, causes = side.graph, side.node_causes
     if len(causes) < len(side.lone):
@@ -66,12 +66,13 @@ def spread(side: Side, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> 
             causes[0] = next(iter(causes.values()))
         _inherit(side, children)
         for node in side.lone:
-            if node not in causes and node not in side.capped and (entry := _stray_cause(side, node, ledger, refuted)):
+            if node not in causes and node not in side.capped and (entry := _stray_cause(side, node, ledger)):
                 causes[node] = entry
                 entry.maps[side.path] = None
                 _inherit(side, children) if children[node] else None
         explained = any(each.node_causes or each.edge_causes for each in (side, side.other) if each)
-        side.capped.update(node for node in side.lone if explained and (id(side), node) in refuted)
+        if explained and graph.dialect != "edged":  # Only edged ids show a depth limit; elsewhere it may be at work.
+            side.capped.update(node for node in side.lone if node in side.refuted)
         queue = [node for node in side.capped if node not in causes]
         side.capped = set(queue)
         for node in queue:
@@ -84,7 +85,7 @@ def spread(side: Side, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> 
             side.edge_causes[edge] = entry
 
 
-def _stray_cause(side: Side, node: int, ledger: Ledger, refuted: Collection[tuple[int, int]]) -> Entry | None:
+def _stray_cause(side: Side, node: int, ledger: Ledger) -> Entry | None:
     """The cause of a node whose includer is unknown, or was guessed wrongly."""
     if entry := ledger.subjects.get((side.change, side.identity(node))):
         return entry
@@ -92,7 +93,7 @@ def _stray_cause(side: Side, node: int, ledger: Ledger, refuted: Collection[tupl
         return None
     if side.graph.kind.outward > 0 and (entry := ledger.find_by_target(side, node)):
         return entry
-    if (id(side), node) not in refuted:
+    if node not in side.refuted:
         return None
     before = [other for other in side.node_causes if other < node]
     return side.node_causes[max(before)] if before else next(iter(side.edge_causes.values()), None)

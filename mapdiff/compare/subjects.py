@@ -65,6 +65,8 @@ def find_subjects(
             if entry:
                 entry.show(side, node, node)
                 side.node_causes[node] = entry
+        if graph.kind is HIERARCHY and not any(graph.links):  # An older dialect has no area for any of these.
+            delta.notes.append("empty")
         direct = side.ancestry.parent.count(0)
         if graph.rooted and 0 not in side.node_causes and (direct * 2 >= cap or (graph.false_loops and not direct)):
             delta.notes.append("too-big" if direct else "empty")

@@ -85,6 +85,18 @@ def _owners(finder: list[int], order: Sequence[int]) -> tuple[Ancestry, bool]:
     return Ancestry(highest, lowest), sound
 
 
+def root_block(graph: Graph) -> set[int]:
+    """The nodes that may have an edge from the root: all that do, or else those before the ids first fall.
+
+    Unlike an Ancestry this does not depend on the layout, so cycles cannot upset it.
+    """
+    if graph.edges is not None:
+        return {far for near, far in outward_edges(graph) if not near}
+    order = graph.order
+    falls = (at for at in range(1, len(order)) if order[at] < order[at - 1])
+    return set(order[: next(falls, len(order))])
+
+
 def _depths(graph: Graph, *, across: bool) -> list[float]:
     depths = geometry.centres(graph.nodes, across=across)
     if not graph.nodes[0].line:
@@ -92,6 +104,12 @@ def _depths(graph: Graph, *, across: bool) -> list[float]:
     elif len(depths) > 1 and depths[1] < depths[0] and across:  # Caller graphs run right to left from 1.8.15.
         depths = [-depth for depth in depths]
     return depths
+
+
+def on_top_rank(graph: Graph, node: int) -> bool:
+    """Whether nothing lies between the node and the root, so that only the root can have an edge to it."""
+    depths = _depths(graph, across=graph.kind.noun == "function")
+    return depths[node] <= min(depths[1:]) + geometry.RANK_TOLERANCE
 
 
 def _from_order(graph: Graph) -> Ancestry:
@@ -105,8 +123,11 @@ def _from_order(graph: Graph) -> Ancestry:
     finder = _finders(depths, graph.links)
     ancestry, sound = _owners(finder, order)
     if not sound:  # Under HIDE_UNDOC_RELATIONS=NO an unlinked node can have children.
-        other, sound = _owners(_finders(depths, [True] * count), order)
-        ancestry = other if sound else Ancestry(ancestry.parent, [-1] * count)  # A cycle turned an edge upward.
+        ancestry, sound = _owners(_finders(depths, [True] * count), order)
+    if not sound:  # A cycle turned an edge upward. Only the top rank is still certain.
+        first = root_block(graph)
+        parent = [top if top or node in first else -1 for node, top in enumerate(finder)]
+        ancestry = Ancestry(parent, [-1 if top else 0 for top in parent])
     if not graph.partial:
         return ancestry
     # A(v) is known only while the patch shows every node before v.

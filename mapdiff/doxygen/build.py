@@ -64,17 +64,23 @@ def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kin
         return "dense" if not nodes or numbers[0] >= 0 else "inline"
     if image_map.name is None and not partial:
         return "cmap" if not nodes or nodes[0].title else "imap"
-    # A hierarchy has no root to miss, and a part of a map need not show it. Gaps, or labels as titles, tell.
+    # A hierarchy has no root to miss, and a part of a map need not show it. Gaps or old titles tell.
     if nodes and (kind is HIERARCHY or partial):
-        labelled = any(_title_is_label(node, names.doxygen_link(node.href)) for node in nodes)
+        labelled = any(
+            node.title.endswith(" ") or _title_is_label(node, names.doxygen_link(node.href)) for node in nodes
+        )
         if not labelled and (partial or max(numbers) <= len(nodes)):
             return "dense" if numbers[0] >= 0 else "inline"
     return "sparse"
 
 
+def _unwrapped(title: str) -> str:
+    return title.replace("\\l", "").replace("\\", "")
+
+
 def _title_is_label(node: Area, link: Link) -> bool:
     """Up to Doxygen 1.8.14 a node with no description has its label for a title."""
-    title = node.title.replace("\\l", "")
+    title = _unwrapped(node.title)
     if link.anchor:
         return " " not in title.partition("<")[0] and not title.endswith(".")
     return link.name is not None and title.partition("<")[0].endswith(link.name.partition("<")[0].rpartition("/")[2])
@@ -157,7 +163,7 @@ def build(
         labels = [node.title.strip() or None for node in nodes]
     elif not holds_unlinked:
         labels = [
-            node.title.replace("\\l", "") or None if link and _title_is_label(node, link) else None
+            _unwrapped(node.title) or None if link and _title_is_label(node, link) else None
             for node, link in zip(nodes, links, strict=True)
         ]
     if rooted and label and label != "G":  # Doxygen 1.7 calls every graph G.

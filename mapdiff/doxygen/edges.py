@@ -23,18 +23,14 @@ def coords_of(area: Area) -> str:
     return dict(area.other).get("coords", "")
 
 
-def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str, across: bool) -> Edge:
-    """An inheritance edge's id does not say which end is the base. The base is above, or to the left."""
-    a, b = edge
-    if nodes[a].line and nodes[b].line:
-        first, second = geometry.centres((nodes[a], nodes[b]), across=across)
-        return (a, b) if second < first else (b, a)
-    # A patch left one end out. The polygon starts at the base.
-    seen, unseen = (a, b) if nodes[a].line else (b, a)
-    line = geometry.centre_line(coords)
-    if line and geometry.distance(line[0], nodes[seen]) < geometry.distance(line[-1], nodes[seen]):
-        return unseen, seen
-    return seen, unseen
+def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
+    """An inheritance edge's id does not say which end is the base. Its polygon starts there."""
+    line = geometry.centre_line(coords) or [(0, 0)]
+    a, b = (
+        geometry.distance(line[0], nodes[end]) - geometry.distance(line[-1], nodes[end]) if nodes[end].line else 0
+        for end in edge
+    )
+    return edge if a >= b else (edge[1], edge[0])
 
 
 def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> Graph:
@@ -56,8 +52,7 @@ def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> G
     edges = sorted(found, key=found.__getitem__)
     about = [found[edge] for edge in edges]
     if graph.kind is INHERITANCE:
-        across = geometry.runs_across(nodes)
-        edges = [_derived_first(nodes, edge, found[edge][2], across) for edge in edges]
+        edges = [_derived_first(nodes, edge, found[edge][2]) for edge in edges]
     if blanks := [None] * (len(nodes) - known):
         graph = graph._replace(nodes=nodes, links=[*graph.links, *blanks], labels=[*graph.labels, *blanks])
     graph = graph._replace(splines=hash(tuple([each[2] for each in about])))

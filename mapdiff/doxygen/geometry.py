@@ -9,6 +9,7 @@ from mapdiff.parse.model import Area, Point
 from mapdiff.parse.shapes import vertices
 
 RANK_TOLERANCE = 3
+_RANK_GAP = 32  # Graphviz leaves 48 px between ranks, and 24 between the nodes of one.
 _ARROWHEAD = 14
 _REACH = 24
 _CELL = 128
@@ -19,11 +20,11 @@ def centres(nodes: Sequence[Area], *, across: bool) -> list[float]:
 
 
 def _ranks(spans: list[tuple[float, float]]) -> int:
-    """How many ranks boxes with these centres and sizes make, or 0 if two overlap without sharing a centre."""
+    """How many ranks boxes with these centres and sizes make, or 0 if they do not lie in ranks."""
     ranks = 1
     for (centre, size), (following, next_size) in pairwise(sorted(spans)):
         if following - centre > RANK_TOLERANCE:
-            if following - centre < (size + next_size) / 2:
+            if following - centre < (size + next_size) / 2 + _RANK_GAP:
                 return 0
             ranks += 1
     return ranks

@@ -37,6 +37,8 @@ GROUP = Kind("group", "links", "group", 1)
 OTHER = Kind("other", "links", "node", 1)
 KINDS = (INCLUDE, INCLUDED_BY, CALL, CALLER, INHERITANCE, HIERARCHY, COLLABORATION, DIRECTORY, GROUP, OTHER)
 
+DEFAULT_CAP = 50
+"""DOT_GRAPH_MAX_NODES."""
 _SOURCE_FILES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu")
 
 

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.graph import Graph, neighbours
+from mapdiff.doxygen.kinds import DEFAULT_CAP
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.overlay import overlay
 from mapdiff.parse.model import Sketch
-
-_DEFAULT_CAP = 50
 
 
 class Listed(NamedTuple):
@@ -117,7 +116,7 @@ def replay(graph: Graph, read: ListReader) -> Graph:
     if root and root.stem and read(root) is not None:
         walk = _Walk(root, graph, read)
         for allowed in walk.within_depths():
-            for cap in (len(graph.nodes),) if graph.holds_unlinked else (_DEFAULT_CAP, math.inf):
+            for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
                 if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
                     return found
     return _name_children(graph, read) if graph.dialect == "edged" else graph
