@@ -35,8 +35,8 @@ COUNT_PARSES = """
 import atexit, sys
 from mapdiff import cli
 from mapdiff.parse import markup
-count = []
-sys.setprofile(lambda frame, event, _: event == "call" and frame.f_code is markup.parse_html.__code__ and count.append(1))
+count, parse = [], markup._parse.__code__
+sys.setprofile(lambda frame, event, _: event == "call" and frame.f_code is parse and count.append(1))
 atexit.register(lambda: print(len(count), file=sys.stderr))
 cli.main()
 """

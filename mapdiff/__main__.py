@@ -1,3 +1,20 @@
-from mapdiff.cli import main
+"""The `mapdiff` command, and `python -m mapdiff`."""
 
-main(prog_name="mapdiff")
+import gc
+
+
+def main() -> None:
+    # Nearly all that a run allocates lives to its end, so collecting, at start-up and at exit too, only costs time.
+    gc.disable()
+    try:
+        from mapdiff import cli
+
+        cli.main(prog_name="mapdiff")
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

@@ -6,9 +6,12 @@ from typing import IO
 
 from mapdiff.compare.options import Options
 from mapdiff.compare.pipeline import compare
+from mapdiff.errors import MapdiffError
 from mapdiff.report import Report
 from mapdiff.sources.files import from_disk
 from mapdiff.sources.open import open_git, open_patch
+
+__all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
 
 Path = str | os.PathLike[str]
 Texts = Sequence[str]

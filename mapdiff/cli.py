@@ -1,7 +1,6 @@
 """Arguments in, exit status out."""
 
 import contextlib
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -162,7 +161,6 @@ def _run(
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def main(**arguments: Any) -> None:
     """Compare revisions of Doxygen and Graphviz image maps, and report the real changes apart from layout."""
-    gc.disable()  # Nearly all that a run allocates lives to its end, so collecting only costs time.
     try:
         status = _run(**arguments)
     except MapdiffError as error:

@@ -4,6 +4,7 @@ from mapdiff.errors import MapdiffError
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_AREAS = 100_000
+MAX_TAGS = 1_000_000
 MAX_LINES = 2_000_000
 
 
@@ -13,4 +14,9 @@ def too_large() -> MapdiffError:
 
 def check_areas(count: int) -> None:
     if count > MAX_AREAS:
-        raise MapdiffError(f"{count:,} areas, more than the limit of {MAX_AREAS:,} for one file")
+        raise MapdiffError(f"more than the limit of {MAX_AREAS:,} areas for one file")
+
+
+def check_tags(count: int) -> None:
+    if count > MAX_TAGS:
+        raise MapdiffError(f"more than the limit of {MAX_TAGS:,} tags for one file")

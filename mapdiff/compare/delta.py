@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mapdiff.compare.knowledge import Knowledge
 from mapdiff.compare.matching import Matching
@@ -11,7 +12,6 @@ from mapdiff.doxygen.kinds import DIRECTORY
 from mapdiff.doxygen.names import Link, counter
 from mapdiff.report import Change, Ref
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mapdiff.compare.ledger import Entry
 

@@ -207,7 +207,7 @@ class Matching:
         """Nodes with nothing to tell them by but their size and their place in the graph."""
         edged = self.graphs[0].exact and self.graphs[1].exact
         steps = (
-            (self._by_edges if edged else self._by_run, "edges" if edged else "order"),
+            *([(self._by_run_and_edges, "edges"), (self._by_edges, "edges")] if edged else [(self._by_run, "order")]),
             (self._by_parent, "includer"),
             (self._by_order, "order"),
             (self._by_size, "size"),
@@ -217,6 +217,18 @@ class Matching:
                 return
             self._join_all(step(olds, news), rule or name)
             olds, news = self._still_left(olds, news)
+
+    def _by_run_and_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+        """The quick case: in an unchanged run, and with exactly the same edges."""
+        pairs = self._by_run(olds, news)
+        forward = self.partners[0].copy()
+        for old, new in pairs:
+            forward[old] = new
+        before, after = (graph.edges or () for graph in self.graphs)
+        touched = {
+            end for edge in {(forward[a], forward[b]) for a, b in before}.symmetric_difference(after) for end in edge
+        }
+        return [pair for pair in pairs if pair[1] not in touched]
 
     def _by_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         """Each matched node aligns its two lists of children, which are in source order, and so casts votes."""

@@ -33,31 +33,37 @@ def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     return edge if a >= b else (edge[1], edge[0])
 
 
+@functools.lru_cache(maxsize=1 << 15)
+def _count(word: str) -> int:
+    """K in `edgeK`."""
+    return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
+
+
 def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> Graph:
-    """`edgeK_A_B` joins A to B, B being further from the root; K counts edges as they were written."""
+    """`edgeK_A_B` joins A to B, B being further from the root; K counts edges as they were written.
+
+    A tree has millions of these, so the work is done a column at a time.
+    """
+    if not areas:
+        return with_edges(graph, [])
+    identifiers, lines, coords = zip(*areas, strict=True)
+    words = "_".join(identifiers).split("_")
+    nears, fars = words[1::3], words[2::3]
     index = {node.id: at for at, node in enumerate(graph.nodes)}
-    known = len(graph.nodes)
-    nodes = list(graph.nodes)
-    found: dict[Edge, tuple[int, int, str]] = {}
-    for identifier, line, coords in areas:
-        number, _, ends = identifier.partition("_")
-        near, _, far = ends.partition("_")
-        if near not in index or far not in index:
-            for end in {near, far}.difference(index):
-                index[end] = len(nodes)
-                nodes.append(absent(end))
-        edge = _edge(index[near], index[far]) if graph.kind.outward >= 0 else _edge(index[far], index[near])
-        if edge not in found:  # A long spline is several polygons.
-            found[edge] = (int(number[4:]) if 4 < len(number) < 14 and number[4:].isdecimal() else 0), line, coords
-    edges = sorted(found, key=found.__getitem__)
-    about = [found[edge] for edge in edges]
-    if graph.kind is INHERITANCE:
-        edges = [_derived_first(nodes, edge, found[edge][2]) for edge in edges]
-    if blanks := [None] * (len(nodes) - known):
+    if unseen := sorted({*nears, *fars}.difference(index)):  # A patch left their lines out.
+        index.update((end, at) for at, end in enumerate(unseen, len(graph.nodes)))
+        blanks = [None] * len(unseen)
+        nodes = [*graph.nodes, *map(absent, unseen)]
         graph = graph._replace(nodes=nodes, links=[*graph.links, *blanks], labels=[*graph.labels, *blanks])
-    graph = graph._replace(splines=hash(tuple([each[2] for each in about])))
-    marks = [EdgeMark(each[2]) for each in about] if keep_coords else ()
-    return with_edges(graph, edges, [each[1] for each in about], marks)
+    starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
+    found = list(map(_edge, map(index.__getitem__, starts), map(index.__getitem__, ends)))
+    order = sorted(range(len(found)), key=list(map(_count, words[::3])).__getitem__)
+    places = dict(zip(map(found.__getitem__, order), order, strict=True))  # A long spline is several polygons.
+    edges = list(places)
+    if graph.kind is INHERITANCE:
+        edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
+    marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
+    return with_edges(graph._replace(splines=hash(coords)), edges, list(map(lines.__getitem__, places.values())), marks)
 
 
 def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:

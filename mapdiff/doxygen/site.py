@@ -1,6 +1,6 @@
 """One revision of a docs tree: its maps as graphs, and the evidence beside them, read on demand."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.build import build
@@ -13,7 +13,6 @@ from mapdiff.parse.imagemap import read_maps
 from mapdiff.parse.model import ImageMap, Sketch
 from mapdiff.sources.revision import Content, Revision
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mapdiff.doxygen.replay import Listed
 

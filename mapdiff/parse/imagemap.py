@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, repeat
 from sys import intern
-
-from lxml import etree
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.parse import shapes, sniff
-from mapdiff.parse.markup import decode, parse_html
+from mapdiff.parse.markup import decode, parse_html, start_tags
 from mapdiff.parse.model import Area, EdgeArea, ImageMap
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
@@ -44,70 +42,64 @@ def _any_area(attributes: dict[str, str], line: int) -> Area:
     )
 
 
-def _read_areas(elements: Iterable[tuple[etree._Element, int]], name: str | None, image: str) -> ImageMap:
+def _read_areas(found: Iterable[tuple[dict[str, str], int]], name: str | None, image: str) -> ImageMap:
     """The loop in which mapdiff spends most of its time. Doxygen's own forms take the short ways through it."""
     areas: list[Area] = []
     edge_areas: list[EdgeArea] = []
     make, pixels = tuple.__new__, _PIXELS
-    for element, line in elements:
-        names, values = element.keys(), element.values()
+    for attributes, line in found:
         try:
-            if names == ["shape", "id", "href", "title", "alt", "coords"]:
-                shape, identifier, href, title, alt, coords = values
-            elif names == ["shape", "id", "title", "alt", "coords"]:
-                shape, identifier, title, alt, coords = values
-                href = ""
-            else:
-                raise ValueError
-            if shape == "poly" and "_Node" in identifier:
+            identifier, coords = attributes["id"], attributes["coords"]
+            if "_Node0" in identifier and identifier[:4] == "edge" and identifier.count("_") == 2:
                 edge_areas.append(make(EdgeArea, (identifier, line, coords)))
                 continue
             left, top, right, bottom = coords.split(",")
             x, y = pixels[left], pixels[top]
             width, height = pixels[right] - x, pixels[bottom] - y
-            if shape != "rect" or alt or width < 0 or height < 0:
+            href, title = attributes.get("href", ""), attributes["title"]
+            usual = attributes["shape"] == "rect" and not attributes["alt"] and len(attributes) == (6 if href else 5)
+            if not usual or width < 0 or height < 0:
                 raise ValueError
             areas.append(make(Area, (intern(identifier), line, intern(href), intern(title), x, y, width, height, ())))
-        except ValueError:
-            area = _any_area(dict(zip(names, values, strict=True)), line)
-            if area.id.startswith("edge") and "_Node" in area.id:
-                edge_areas.append(EdgeArea(area.id, line, element.get("coords", "")))
-            else:
-                areas.append(area)
+        except (KeyError, ValueError):
+            areas.append(_any_area(dict(attributes), line))
     return ImageMap(name, areas, edge_areas, image)
 
 
-def _lines(lower: str, elements: list[etree._Element]) -> list[int]:
-    """Where each area starts. lxml gives the line on which a tag ends, and stops counting at 65,535."""
-    pieces = lower.split("<area")
-    if len(pieces) != len(elements) + 1:  # Some are in comments or scripts.
-        return [element.sourceline or 1 for element in elements]
-    return list(accumulate([piece.count("\n") for piece in pieces[:-1]], initial=1))[1:]
+def _lines(text: str, pieces: list[str], count: int) -> list[int]:
+    """Where each area starts, from the text between them."""
+    if len(pieces) == count + 1:
+        return list(accumulate(map(str.count, pieces[:-1], repeat("\n")), initial=1))[1:]
+    # Some are in comments or scripts. lxml gives the line on which a tag ends, and stops counting at 65,535.
+    lines = [element.sourceline or 1 for element in parse_html(text).iter("area")]
+    return (lines + [1] * count)[:count]
 
 
 def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
-    limits.check_areas(lower.count("<area"))
-    root = parse_html(text)
-    elements = list(root.iter("area"))
-    wrappers = list(root.iter("map"))
+    pieces = lower.split("<area", limits.MAX_AREAS + 1)
+    limits.check_areas(len(pieces) - 1)
+    limits.check_tags(lower.count("<") if len(lower) > limits.MAX_TAGS else 0)
+    areas: list[dict[str, str]] = []
+    starts: list[tuple[int, str]] = []
+    images = {}
+    for tag, attributes in start_tags(text):
+        if tag == "area":
+            areas.append(attributes)
+        elif tag == "map":
+            starts.append((len(areas) if starts else 0, attributes.get("name") or attributes.get("id", "")))
+        elif tag == "img":
+            images[attributes.get("usemap", "").removeprefix("#")] = attributes.get("src", "")
     if not partial:
-        closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not elements or len(wrappers) > 1 else 0
-        sniff.refuse_cut_off(lower, len(wrappers) - closed)
-    numbered = zip(elements, _lines(lower, elements), strict=True)
-    if not wrappers:
-        return [_read_areas(numbered, None, "")] if elements else []
-    images = {image.get("usemap", "").removeprefix("#"): image.get("src", "") for image in root.iter("img")}
-    groups: dict[etree._Element, list[tuple[etree._Element, int]]] = {wrapper: [] for wrapper in wrappers}
-    if len(wrappers) == 1:
-        groups[wrappers[0]] += numbered
-    else:
-        for element, line in numbered:
-            groups[next(element.iterancestors("map"), wrappers[0])].append((element, line))
-    found = []
-    for wrapper, members in groups.items():
-        name = wrapper.get("name") or wrapper.get("id", "")
-        found.append(_read_areas(members, name, images.get(name, "")))
-    return found
+        closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
+        sniff.refuse_cut_off(lower, len(starts) - closed)
+    found = list(zip(areas, _lines(text, pieces, len(areas)), strict=True))
+    if not starts:
+        return [_read_areas(found, None, "")] if areas else []
+    ends = [start for start, _ in starts[1:]] + [len(areas)]
+    return [
+        _read_areas(found[start:end], name, images.get(name, ""))
+        for (start, name), end in zip(starts, ends, strict=True)
+    ]
 
 
 def _read_imap(text: str) -> ImageMap:

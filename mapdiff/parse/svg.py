@@ -28,7 +28,7 @@ def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
     text = decode(data)
     if 'class="graph"' not in text:
         raise NotAMap("an SVG that Graphviz did not draw")
-    limits.check_areas(text.count("<g "))
+    limits.check_tags(text.count("<"))
     try:
         root = etree.fromstring(text.encode(), _PARSER)
     except etree.XMLSyntaxError as error:
