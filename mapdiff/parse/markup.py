@@ -1,5 +1,6 @@
 """Text and markup, read the same way everywhere."""
 
+import threading
 from typing import Any
 
 import webencodings
@@ -8,19 +9,34 @@ from lxml import etree
 Tag = tuple[str, dict[str, str]]
 
 
-class _Tags(list[Tag]):
+class _Tags:
     """A parser target. Collecting start tags takes half the time of building a tree and walking it."""
 
+    def __init__(self) -> None:
+        self._found: list[Tag] = []
+
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.append((tag, attributes))
+        self._found.append((tag, attributes))
 
-    def close(self) -> None:
-        pass
+    def close(self) -> list[Tag]:
+        found, self._found = self._found, []
+        return found
 
 
-def _parse(text: str, target: Any = None) -> Any:
+class _Parsers(threading.local):
     """The HTML parser forgives what real maps hold (a bare &, an unclosed <area>) and expands no declared entity."""
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, target=target)
+
+    def __init__(self) -> None:
+        targets: tuple[Any, Any] = _Tags(), None
+        self.tags, self.tree = (
+            etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, target=target) for target in targets
+        )
+
+
+_PARSERS = _Parsers()
+
+
+def _parse(text: str, parser: Any) -> Any:
     return etree.fromstring(text.encode(), parser) if text and not text.isspace() else None
 
 
@@ -29,13 +45,11 @@ def decode(data: bytes) -> str:
 
 
 def start_tags(text: str) -> list[Tag]:
-    tags = _Tags()
-    _parse(text, tags)
-    return tags
+    return _parse(text, _PARSERS.tags) or []
 
 
 def parse_html(text: str) -> etree._Element:
-    root: etree._Element | None = _parse(text)
+    root: etree._Element | None = _parse(text, _PARSERS.tree)
     return etree.Element("html") if root is None else root
 
 
