@@ -69,13 +69,9 @@ def _nodes(delta: Delta, old: Side, new: Side) -> Iterator[tuple[int | None, Alt
             0,
             Alteration(root.id or None, before.nodes[0].id or None, root.line or None, new.ref(0), moved, real=False),
         )
-    olds, news = before.nodes, after.nodes
-    for node, twin in enumerate(old.partner):
-        if twin < 0:
-            continue
-        a, b = olds[node], news[twin]
-        if (a[2] == b[2] and a[3] == b[3] and a[8] == b[8]) or not (a.line and b.line):  # href, title, other
-            continue
+    for node in delta.layout.touched:
+        twin = old.partner[node]
+        a, b = before.nodes[node], after.nodes[twin]
         found = _differences(
             _attributes(before, node, titles=same_dialect), _attributes(after, twin, titles=same_dialect)
         )

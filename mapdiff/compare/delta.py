@@ -2,14 +2,15 @@
 
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from mapdiff.compare.knowledge import Knowledge
+from mapdiff.compare.knowledge import GraphPair, Knowledge
 from mapdiff.compare.matching import Matching
 from mapdiff.doxygen.ancestry import Ancestry, ancestry_of
 from mapdiff.doxygen.graph import Edge, Graph
 from mapdiff.doxygen.kinds import DIRECTORY
 from mapdiff.doxygen.names import Link, counter
+from mapdiff.parse.packed import PackedAreas
 from mapdiff.report import Change, Ref
 
 if TYPE_CHECKING:
@@ -104,6 +105,39 @@ def _dependencies(graph: Graph) -> set[str]:
     return {mark.href for mark in graph.edge_marks}
 
 
+class Layout(NamedTuple):
+    """What happened to the matched nodes."""
+
+    moved: int = 0
+    resized: int = 0
+    renumbered: int = 0
+    redrawn: bool = False
+    """Some box or id differs, if only by a pixel."""
+    touched: Sequence[int] = ()
+    """Old nodes of which some other attribute differs."""
+
+
+def _layout(old: Side, new: Side) -> Layout:
+    moved = resized = renumbered = stretched = 0
+    touched = []
+    news = new.graph.nodes
+    for node, (before, twin) in enumerate(zip(old.graph.nodes, old.partner, strict=True)):
+        if twin >= 0:
+            a_id, a_line, a_href, a_title, a_x, a_y, a_width, a_height, a_other = before
+            b_id, b_line, b_href, b_title, b_x, b_y, b_width, b_height, b_other = news[twin]
+            if a_line and b_line:
+                if a_x != b_x or a_y != b_y:
+                    moved += 1
+                if a_width != b_width or a_height != b_height:
+                    stretched += 1
+                    resized += abs(a_width - b_width) > 1 or abs(a_height - b_height) > 1
+                if a_id != b_id and a_id and b_id:
+                    renumbered += 1
+                if a_href != b_href or a_title != b_title or a_other != b_other:
+                    touched.append(node)
+    return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched)
+
+
 class Delta:
     """A pair of maps, of which one may be missing."""
 
@@ -112,15 +146,14 @@ class Delta:
     ) -> None:
         self.same_source = same_source = equal_md5 is True
         """The two `.md5` files are equal, so any difference is layout."""
-        self.new_source = equal_md5 is False
+        self.equal_md5, self._same_entry = equal_md5, same_entry
         self.matching = (
             Matching(old, new, knowledge, same_source=same_source, same_entry=same_entry) if old and new else None
         )
         self.old = Side(0, old, self.matching, knowledge) if old else None
         self.new = Side(1, new, self.matching, knowledge) if new else None
         self.sides = [side for side in (self.old, self.new) if side]
-        self.graph = self.sides[-1].graph
-        self.path = self.graph.path
+        self.path = self.sides[-1].graph.path
         self.notes: list[str] = []
         if self.old and self.new:
             self.old.other, self.new.other, self.old.path = self.new, self.old, self.path
@@ -128,3 +161,19 @@ class Delta:
         sees_all = not same_source and (same_entry or not any(side.graph.partial for side in self.sides))
         for side in self.sides:
             side.find_lone(sees_all=sees_all)
+        self.layout = _layout(self.old, self.new) if self.old and self.new else Layout()
+        # All that looks at every node is done, and a tree holds thousands of deltas until its causes are known.
+        for side in self.sides:
+            side.graph = side.graph._replace(nodes=PackedAreas(side.graph.nodes)) if side.graph.nodes else side.graph
+        self.graph = self.sides[-1].graph
+        if self.matching:
+            self.matching.graphs = self.sides[0].graph, self.graph
+
+    def again(self, knowledge: Knowledge) -> "Delta":
+        """Matched anew, now that more is known of the tree."""
+        old, new = (graph and graph._replace(nodes=list(graph.nodes)) for graph in self.graphs)
+        return Delta(old, new, knowledge, equal_md5=self.equal_md5, same_entry=self._same_entry)
+
+    @property
+    def graphs(self) -> GraphPair:
+        return self.old.graph if self.old else None, self.new.graph if self.new else None

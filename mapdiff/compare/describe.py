@@ -75,25 +75,6 @@ def _edges(side: Side, index: CauseIndex) -> tuple[EdgeChange, ...]:
     return tuple(found)
 
 
-def _layout(old: Side, new: Side) -> tuple[int, int, int, bool]:
-    """How many nodes moved, were resized and were renumbered, and whether any box differs at all."""
-    moved = resized = renumbered = 0
-    differs = False
-    news = new.graph.nodes
-    for (a_id, a_line, _, _, a_x, a_y, a_w, a_h, _), twin in zip(old.graph.nodes, old.partner, strict=True):
-        if twin >= 0:
-            b_id, b_line, _, _, b_x, b_y, b_w, b_h, _ = news[twin]
-            if a_line and b_line:
-                if a_x != b_x or a_y != b_y:
-                    moved += 1
-                if a_w != b_w or a_h != b_h:
-                    differs = True
-                    resized += not (-1 <= a_w - b_w <= 1 and -1 <= a_h - b_h <= 1)
-                if a_id != b_id and a_id and b_id:
-                    renumbered += 1
-    return moved, resized, renumbered, differs
-
-
 def _quiet_notes(delta: Delta, old: Side, new: Side, *, redrawn: bool) -> list[str]:
     """Why a map with no real change differs, and what it might be hiding."""
     if delta.same_source:
@@ -102,7 +83,7 @@ def _quiet_notes(delta: Delta, old: Side, new: Side, *, redrawn: bool) -> list[s
     if not redrawn:
         unnamed = any(not link and not label for link, label in zip(graph.links, graph.labels, strict=True))
         return ["label-unseen"] * (
-            delta.new_source and unnamed and not graph.skips_ids and old.graph.path == graph.path
+            delta.equal_md5 is False and unnamed and not graph.skips_ids and old.graph.path == graph.path
         )
     order = [twin for twin in old.partner if twin >= 0]
     comparable = graph.kind.noun == "file" and graph.numbered and graph.dialect == old.graph.dialect
@@ -124,18 +105,13 @@ def describe(
     # A patch entry with no lines at all is a plain rename, which leaves nothing unknown about the change.
     partial = any(side.graph.partial and (side.graph.order or side.graph.edges) for side in delta.sides)
     notes = [*delta.notes, *["partial"] * partial, *["capped"] * any(side.capped for side in delta.sides)]
-    moved = resized = renumbered = 0
+    layout = delta.layout
     status: Status = "added" if new else "removed"
     if old and new:
-        moved, resized, renumbered, differs = _layout(old, new)
         before = old.graph
-        redrawn = bool(moved or renumbered or differs or old.uncompared or new.uncompared)
-        redrawn |= before.splines != graph.splines or [each[4:] for each in before.frames] != [
-            each[4:] for each in graph.frames
-        ]
-        redrawn |= graph.dialect == "plain" and any(
-            twin >= 0 and a.other != graph.nodes[twin].other for a, twin in zip(before.nodes, old.partner, strict=True)
-        )
+        redrawn = bool(layout.redrawn or layout.touched or old.uncompared or new.uncompared)
+        redrawn |= before.splines != graph.splines
+        redrawn |= [each[4:] for each in before.frames] != [each[4:] for each in graph.frames]
         if added or removed or edges_added or edges_removed or has_cause or any(each.real for each in altered):
             status = "changed"
         else:
@@ -163,8 +139,8 @@ def describe(
         altered,
         edges_added,
         edges_removed,
-        moved,
-        resized,
-        renumbered,
+        layout.moved,
+        layout.resized,
+        layout.renumbered,
         tuple(notes),
     )

@@ -1,7 +1,8 @@
 """The stages of a comparison, in order."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mapdiff.compare.assemble import assemble
 from mapdiff.compare.causes import find_causes
@@ -42,7 +43,7 @@ def _pair(inventory: Inventory, counters: Sequence[Counters], *, single: bool) -
         paths = pair_maps(olds, news, inventory.revisions.renames)
     pairs: list[GraphPair] = []
     for before, after in sorted(paths, key=lambda pair: pair[1] or pair[0] or ""):
-        old, new = olds.get(before or ""), news.get(after or "")
+        old, new = olds.pop(before or "", None), news.pop(after or "", None)
         if old and new:
             old, new = _agree_on_kind(inventory, old, new)
         for known, own, other in zip(counters, (old, new), (new, old), strict=True):
@@ -56,21 +57,24 @@ def _pair(inventory: Inventory, counters: Sequence[Counters], *, single: bool) -
     return [(resolved(0, old), resolved(1, new)) for old, new in pairs]
 
 
+def _equal_md5(old: Graph, new: Graph, inventory: Inventory) -> bool | None:
+    """None if a side has no hash. One can be stale, as after an edit by hand, so the maps must not contradict it."""
+    hashes = inventory.sites[0].md5(old.path), inventory.sites[1].md5(new.path)
+    if not all(hashes):
+        return None
+    if hashes[0] != hashes[1]:
+        return False
+    agree = [node[2:4] for node in old.nodes] == [node[2:4] for node in new.nodes] and old.edges == new.edges
+    return agree or None
+
+
 def _delta(pair: GraphPair, knowledge: Knowledge, inventory: Inventory) -> Delta:
     old, new = pair
-    equal_md5 = same_entry = None
-    if old and new:
-        hashes = inventory.sites[0].md5(old.path), inventory.sites[1].md5(new.path)
-        equal_md5 = hashes[0] == hashes[1] if all(hashes) else None
-        # A hash can be stale, as after an edit by hand; it is believed only where the map does not contradict it.
-        if equal_md5 and [node[2:4] for node in old.nodes] != [node[2:4] for node in new.nodes]:
-            equal_md5 = None
-        if equal_md5 and old.edges != new.edges:
-            equal_md5 = None
-        same_entry = inventory.revisions.renames.get(old.path) == new.path
+    equal_md5 = _equal_md5(old, new, inventory) if old and new else None
+    same_entry = bool(old and new and inventory.revisions.renames.get(old.path) == new.path)
     if not equal_md5:
         old, new = (graph and site.enriched(graph) for site, graph in zip(inventory.sites, pair, strict=True))
-    return Delta(old, new, knowledge, equal_md5=equal_md5, same_entry=bool(same_entry))
+    return Delta(old, new, knowledge, equal_md5=equal_md5, same_entry=same_entry)
 
 
 def _learn(deltas: Sequence[Delta], knowledge: Knowledge) -> bool:
@@ -95,33 +99,49 @@ def _learn(deltas: Sequence[Delta], knowledge: Knowledge) -> bool:
     return knowledge.new_toolchain or len(knowledge.renames) > before
 
 
+def _match_site(
+    pairs: list[GraphPair], knowledge: Knowledge, inventory: Inventory, tick: Callable[[], None]
+) -> list[Delta]:
+    deltas = []
+    for at, pair in enumerate(pairs):
+        tick()
+        deltas.append(_delta(pair, knowledge, inventory))
+        pairs[at] = deltas[at].graphs  # These are packed, and the originals can go.
+    if _learn(deltas, knowledge):
+        for at, delta in enumerate(deltas):
+            rescale = delta.matching and knowledge.new_toolchain and not delta.matching.scale.changed
+            if rescale or (delta.matching and all(side.lone for side in delta.sides)):
+                deltas[at] = delta.again(knowledge)
+    return deltas
+
+
+def _by_site(pairs: list[GraphPair]) -> dict[str, list[GraphPair]]:
+    """A tree may hold the docs of several projects or releases, whose links have nothing to do with each other."""
+    sites: dict[str, list[GraphPair]] = defaultdict(list)
+    for old, new in pairs:
+        sites[site_root(new.path if new else old.path if old else "")].append((old, new))
+    return sites
+
+
 def compare(revisions: Revisions, options: Options) -> Report:
     inventory = Inventory(revisions, options)
     single = bool(revisions.named) and any(inventory.graphs) and all(len(paths) <= 1 for paths in inventory.paths)
     counters = [Counters(site) for site in inventory.sites]
-    pairs = _pair(inventory, counters, single=single)
-    sites: dict[str, list[GraphPair]] = defaultdict(list)
-    for old, new in pairs:
-        sites[site_root(new.path if new else old.path if old else "")].append((old, new))
+    sites = _by_site(_pair(inventory, counters, single=single))
+    total, done = sum(map(len, sites.values())), itertools.count()
+
+    def tick() -> None:
+        if options.progress:
+            options.progress("comparing", next(done), total)
+
     deltas: list[Delta] = []
     entries: list[Entry] = []
-    for root, members in sites.items():
-        knowledge = Knowledge(inventory.sites, counters, members)
-        found: list[Delta] = []
-        for pair in members:
-            if options.progress:
-                options.progress("comparing", len(deltas) + len(found), len(pairs))
-            found.append(_delta(pair, knowledge, inventory))
-        if _learn(found, knowledge):
-            for at, delta in enumerate(found):
-                if delta.matching and (
-                    all(side.lone for side in delta.sides)
-                    or (knowledge.new_toolchain and not delta.matching.scale.changed)
-                ):
-                    found[at] = _delta(members[at], knowledge, inventory)
+    for root, pairs in sites.items():
+        knowledge = Knowledge(inventory.sites, counters, pairs)
+        found = _match_site(pairs, knowledge, inventory, tick)
         for entry in find_causes(found, knowledge, inventory):
             entry.site = root
             entries.append(entry)
         deltas += found
-    single = single or (not revisions.whole and len(pairs) == 1 and not inventory.errors and not inventory.same)
+    single = single or (not revisions.whole and total == 1 and not inventory.errors and not inventory.same)
     return assemble(deltas, entries, inventory, options, single=single)

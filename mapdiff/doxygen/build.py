@@ -2,6 +2,7 @@
 
 import functools
 import re
+from array import array
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -155,7 +156,7 @@ def build(
             nodes.insert(0, nodes.pop(root_at))
             ranked.insert(0, ranked.pop(root_at))
         links.insert(0, _subject(path, label, page, anchor, sample))
-    order = sorted(range(len(ranked)), key=ranked.__getitem__)[len(ranked) - len(areas) :]
+    order = array("i", sorted(range(len(ranked)), key=ranked.__getitem__)[len(ranked) - len(areas) :])
 
     holds_unlinked = dialect in ("dense", "edged", "inline")
     labels: list[str | None] = [None] * len(nodes)

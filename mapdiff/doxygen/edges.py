@@ -2,6 +2,7 @@
 
 import functools
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -63,7 +64,9 @@ def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> G
     if graph.kind is INHERITANCE:
         edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
     marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
-    return with_edges(graph._replace(splines=hash(coords)), edges, list(map(lines.__getitem__, places.values())), marks)
+    return with_edges(
+        graph._replace(splines=hash(coords)), edges, array("i", [lines[at] for at in places.values()]), marks
+    )
 
 
 def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
