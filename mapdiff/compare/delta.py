@@ -4,13 +4,12 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mapdiff.compare.knowledge import GraphPair, Knowledge
+from mapdiff.compare.knowledge import Knowledge
 from mapdiff.compare.matching import Matching
 from mapdiff.doxygen.ancestry import Ancestry, ancestry_of
 from mapdiff.doxygen.graph import Edge, Graph
 from mapdiff.doxygen.kinds import DIRECTORY
 from mapdiff.doxygen.names import Link, counter
-from mapdiff.parse.packed import PackedAreas
 from mapdiff.report import Change, Ref
 
 if TYPE_CHECKING:
@@ -147,6 +146,9 @@ class Delta:
         self.same_source = same_source = equal_md5 is True
         """The two `.md5` files are equal, so any difference is layout."""
         self.equal_md5, self._same_entry = equal_md5, same_entry
+        # The nodes are unpacked only while every one of them is being looked at.
+        self.graphs = old, new
+        old, new = (graph and graph._replace(nodes=list(graph.nodes)) for graph in self.graphs)
         self.matching = (
             Matching(old, new, knowledge, same_source=same_source, same_entry=same_entry) if old and new else None
         )
@@ -162,18 +164,12 @@ class Delta:
         for side in self.sides:
             side.find_lone(sees_all=sees_all)
         self.layout = _layout(self.old, self.new) if self.old and self.new else Layout()
-        # All that looks at every node is done, and a tree holds thousands of deltas until its causes are known.
         for side in self.sides:
-            side.graph = side.graph._replace(nodes=PackedAreas(side.graph.nodes)) if side.graph.nodes else side.graph
+            side.graph = (self.graphs[side.index]) or side.graph
         self.graph = self.sides[-1].graph
         if self.matching:
             self.matching.graphs = self.sides[0].graph, self.graph
 
     def again(self, knowledge: Knowledge) -> "Delta":
         """Matched anew, now that more is known of the tree."""
-        old, new = (graph and graph._replace(nodes=list(graph.nodes)) for graph in self.graphs)
-        return Delta(old, new, knowledge, equal_md5=self.equal_md5, same_entry=self._same_entry)
-
-    @property
-    def graphs(self) -> GraphPair:
-        return self.old.graph if self.old else None, self.new.graph if self.new else None
+        return Delta(*self.graphs, knowledge, equal_md5=self.equal_md5, same_entry=self._same_entry)

@@ -10,6 +10,7 @@ from mapdiff.doxygen.site import Embedded, Site, beside
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.parse.imagemap import read_maps
 from mapdiff.parse.model import ImageMap
+from mapdiff.parse.packed import PackedAreas
 from mapdiff.sources.revision import MAP_SUFFIXES, PAGE_SUFFIXES, Revisions
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
@@ -103,7 +104,7 @@ class Inventory:
                 return
         if not foreign:
             for side, graph in found.items():
-                self.graphs[side][path] = graph
+                self.graphs[side][path] = graph._replace(nodes=PackedAreas(graph.nodes)) if graph.nodes else graph
         elif _has_usual_name(path) or any(graph.order for graph in found.values()):
             self.errors[path] = foreign
         else:

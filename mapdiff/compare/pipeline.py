@@ -103,10 +103,9 @@ def _match_site(
     pairs: list[GraphPair], knowledge: Knowledge, inventory: Inventory, tick: Callable[[], None]
 ) -> list[Delta]:
     deltas = []
-    for at, pair in enumerate(pairs):
+    for pair in pairs:
         tick()
         deltas.append(_delta(pair, knowledge, inventory))
-        pairs[at] = deltas[at].graphs  # These are packed, and the originals can go.
     if _learn(deltas, knowledge):
         for at, delta in enumerate(deltas):
             rescale = delta.matching and knowledge.new_toolchain and not delta.matching.scale.changed

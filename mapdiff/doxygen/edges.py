@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mapdiff.doxygen import geometry
-from mapdiff.doxygen.graph import Edge, EdgeMark, Graph, absent, with_edges
+from mapdiff.doxygen.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 from mapdiff.doxygen.kinds import INHERITANCE
 from mapdiff.parse.model import Area, EdgeArea, Point
 
@@ -53,9 +53,7 @@ def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> G
     index = {node.id: at for at, node in enumerate(graph.nodes)}
     if unseen := sorted({*nears, *fars}.difference(index)):  # A patch left their lines out.
         index.update((end, at) for at, end in enumerate(unseen, len(graph.nodes)))
-        blanks = [None] * len(unseen)
-        nodes = [*graph.nodes, *map(absent, unseen)]
-        graph = graph._replace(nodes=nodes, links=[*graph.links, *blanks], labels=[*graph.labels, *blanks])
+        graph = with_absent(graph, unseen)
     starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
     found = list(map(_edge, map(index.__getitem__, starts), map(index.__getitem__, ends)))
     order = sorted(range(len(found)), key=list(map(_count, words[::3])).__getitem__)

@@ -59,6 +59,14 @@ def absent(identifier: str = "") -> Area:
     return Area(identifier, 0, "", "", 0, 0, 0, 0)
 
 
+def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
+    if not identifiers:
+        return graph
+    blanks = [None] * len(identifiers)
+    nodes = [*graph.nodes, *map(absent, identifiers)]
+    return graph._replace(nodes=nodes, links=[*graph.links, *blanks], labels=[*graph.labels, *blanks])
+
+
 def with_edges(graph: Graph, edges: Sequence[Edge], lines: Sequence[int] = (), marks: Sequence[EdgeMark] = ()) -> Graph:
     """Sets the edges, all known exactly."""
     loops = graph.kind.noun == "function" and len({a for a, b in edges if a == b}) >= max(len(graph.order), 1)

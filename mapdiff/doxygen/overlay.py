@@ -1,7 +1,7 @@
 """Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.graph import Graph, absent, neighbours, with_edges
+from mapdiff.doxygen.graph import Graph, neighbours, with_absent, with_edges
 from mapdiff.parse.model import Sketch
 
 
@@ -49,15 +49,14 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
         return None
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None
-    nodes, links, labels = list(graph.nodes), list(graph.links), list(graph.labels)
-    for at, label in enumerate(sketch.labels):
-        if at not in place:  # An unlinked node, for which an old dialect has no area.
-            place[at] = len(nodes)
-            nodes.append(absent())
-            links.append(None)
-            labels.append(None)
-        labels[place[at]] = labels[place[at]] or label
-    graph = graph._replace(nodes=nodes, links=links, labels=labels, holds_unlinked=True)
+    # An old dialect has no area for an unlinked node.
+    unseen = [at for at in range(len(sketch.labels)) if at not in place]
+    place.update((at, node) for node, at in enumerate(unseen, len(graph.nodes)))
+    graph = with_absent(graph, [""] * len(unseen))
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = labels[node] or sketch.labels[at]
+    graph = graph._replace(labels=labels, holds_unlinked=True)
     edges = [
         (place[head], place[tail]) if graph.kind.back else (place[tail], place[head]) for tail, head in sketch.edges
     ]
