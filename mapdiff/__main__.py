@@ -12,6 +12,11 @@ def main() -> None:
         cli.main(prog_name="mapdiff")
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    except OSError as error:  # From click's own printing of --help or --version.
+        from mapdiff import output
+
+        output.give_up_on_stdout(error)
+        raise SystemExit(2) from None
     finally:
         gc.freeze()
 

@@ -50,6 +50,12 @@ def complain(message: str) -> None:
     _to_stderr(f"mapdiff: {printable(message)}\n")
 
 
+def give_up_on_stdout(error: OSError) -> None:
+    """Also keeps Python from failing on the same buffered text at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    complain(f"standard output: {cause(error)}")
+
+
 def write_file(path: str, text: str) -> None:
     """Replaces the file in one step, so that a failure leaves the previous one whole."""
     data = text.encode("utf-8", "backslashreplace")

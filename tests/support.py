@@ -9,6 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from mapdiff.compare.options import Options
+from mapdiff.compare.pipeline import compare
+from mapdiff.sources.revision import InMemory, Revisions
+
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -46,12 +50,16 @@ def run_json(*arguments, **options):
     return json.loads(done.stdout)
 
 
+def _bytes(content):
+    return content if isinstance(content, bytes) else content.encode()
+
+
 def write(root, files):
     """Writes a dict of paths to text or bytes below a folder, and returns the folder."""
     root.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        (root / name).write_bytes(_bytes(content))
     return root
 
 
@@ -83,3 +91,21 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", "change")
         return self.git("rev-parse", "HEAD").decode().strip()
+
+
+def compare_files(old, new, **options):
+    """Compares two dicts of paths to text or bytes, as two trees, in this process."""
+    sides = [InMemory({name: _bytes(content) for name, content in files.items()}) for files in (old, new)]
+    revisions = Revisions(*sides, lambda path: sides[0].read(path) != sides[1].read(path))
+    return compare(revisions, Options(**options))
+
+
+def compare_maps(old, new, name="x.map", **options):
+    """Compares two maps given as text or bytes, as two named files."""
+    sides = [InMemory({name: _bytes(content)}) for content in (old, new)]
+    return compare(Revisions(*sides, lambda _: True, (name, name)), Options(**options))
+
+
+def said(report):
+    """The report's real changes, in its words."""
+    return [each.text for each in (*report.causes, *report.findings)]

@@ -63,9 +63,9 @@ def _unexplained(diff: MapDiff, explained: Sequence[Alteration], *, has_cause: b
     for change in reversed(CHANGES):
         nodes, edges = (diff.added, diff.edges_added) if change == "added" else (diff.removed, diff.edges_removed)
         if diff.status == change:
-            if "switched" in diff.notes:
-                yield change, f"{diff.kind} graphs {change}; the other side has none", place(None, 1, change)
-            elif not {"too-big", "empty"} & set(diff.notes) and not has_cause:
+            if "no-other-side" in diff.notes:
+                yield change, f"all maps {change}: the other side has none", place(None, 1, change)
+            elif not {"too-big", "empty", "switched"} & set(diff.notes) and not has_cause:
                 kind = "map" if diff.kind == "other" else f"{diff.kind} graph of"
                 yield change, f"{kind} {diff.subject or diff.path} {change}", place(None, 1, change)
             continue

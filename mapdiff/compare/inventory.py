@@ -54,7 +54,9 @@ class Inventory:
 
     def _take_trees(self) -> None:
         for site, paths in zip(self.sites, self.paths, strict=True):
-            paths.update(path for path in site.revision.paths() if path.endswith(MAP_SUFFIXES))
+            paths.update(
+                path for path in site.revision.paths() if path.endswith(MAP_SUFFIXES) and "graph_legend." not in path
+            )
             self.skipped.update(path for path in paths if path.endswith(_SOURCE_MAPS) and not self._excluded(path))
             paths -= self.skipped
         self._find_embedded()

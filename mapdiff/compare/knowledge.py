@@ -63,7 +63,9 @@ class Knowledge:
             area = graph.nodes[node]
             name = (link and link.name) or graph.labels[node] or area.href or None
             return Ref(name, area.href or None, name or "an unnamed area")
-        name = link.name if link and link.name and not link.name.endswith("…") else self.label(side, graph, node)
+        # A group's page is named for its tag and not its title, and a long name is cut.
+        telling = link and link.name and noun != "group" and not link.name.endswith("…")
+        name = link.name if link and telling else self.label(side, graph, node)
         return describe(
             name or (link and link.name), link, noun, graph.nodes[node].title, hidden=not graph.nodes[node].line
         )

@@ -286,7 +286,14 @@ class Matching:
             return 1 + (forward[found] if found >= 0 and not side else found)
 
         groups = self._groups(parent, olds, news)
-        return [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
+        pairs = [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
+        return pairs + [pair for group in groups if self.scale.changed for pair in align(*group, self._rough_fit)]
+
+    def _rough_fit(self, old: int, new: int) -> float:
+        before, after = self.graphs
+        if before.links[old] or (before.labels[old] and after.labels[new]):
+            return 0
+        return self.scale.rough_fit(before.nodes[old], after.nodes[new])
 
     def _by_order(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         return align(olds, news, self._fit)

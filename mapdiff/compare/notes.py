@@ -11,6 +11,7 @@ NOTES = {
     "reordered": "{maps} with the same nodes in another order, as after reordering #include lines",
     "capped": "{maps} with nodes likely let in or pushed out by Doxygen's node or depth limit",
     "too-big": "{maps} on one side only, likely too big for Doxygen to draw on the other",
+    "switched": "{maps} of a kind that the other side lacks altogether, as after a change of setting",
     "empty": "{maps} on one side only, with no linked node",
     "dialect": "{maps} changed dialect; nodes and edges that only one dialect holds were not compared",
     "partial": "the patch holds only part of {maps}; run inside the repository, or diff with more context, to see all",

@@ -13,6 +13,10 @@ class Scale(NamedTuple):
     width: float = 1
     height: float = 1
 
+    def rough_fit(self, old: Area, new: Area) -> float:
+        """Another typeface stretches each label by a factor of its own."""
+        return float(abs(self.width - 1) > 0.04 and abs(old.width * self.width - new.width) <= new.width * 0.3)
+
     def fit(self, old: Area, new: Area) -> float:
         """Near 1 for a good fit, 0 for none."""
         if not self.changed:

@@ -1,20 +1,23 @@
 """Maps that only one side has: a new or deleted file, class or function, or a graph that is no longer drawn."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mapdiff.compare.delta import Delta, Side
 from mapdiff.compare.inventory import Inventory
 from mapdiff.compare.knowledge import Knowledge
 from mapdiff.compare.ledger import Entry, Ledger
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.kinds import HIERARCHY, Kind
+from mapdiff.doxygen.kinds import HIERARCHY, INCLUDE, Kind
 
 _FEW = 3
-"""More maps than this, of a kind that the other side never has, mean a changed setting."""
+"""More maps than this, of a kind that the other side never has, mean a changed setting.
+
+So does any hierarchy: Doxygen draws none at all until some class has a base.
+"""
 
 
-def _is_new(side: Side, node: int, knowledge: Knowledge) -> bool | None:
+def _is_new(side: Side, node: int, knowledge: Knowledge, listed: Collection[tuple[int, str | None]]) -> bool | None:
     """Whether the other side lacks the thing itself: True where pages prove it, None where only maps hint at it."""
     graph, link = side.graph, side.graph.links[node]
     if not link or link.external or not link.key or knowledge.exists(1 - side.index, graph, link):
@@ -24,7 +27,9 @@ def _is_new(side: Side, node: int, knowledge: Knowledge) -> bool | None:
     here, there = knowledge.sites[side.index], knowledge.sites[1 - side.index]
     paged = bool(here.page(graph.path, link)) and names.counter(link.stem) is None
     if not link.anchor:
-        return paged or None
+        # A header that is included for the first time gets its first map too, and so does a class with its first member.
+        hinted = graph.kind is INCLUDE or (side.index, side.identity(node)) in listed
+        return paged or (None if hinted else False)
     # A function that merely made its first call gets its first map too, so without its page nothing is claimed.
     page = there.page(graph.path, link)
     content = there.evidence(page) if page else None
@@ -35,7 +40,9 @@ def _switched_kinds(lone: Sequence[Delta], deltas: Sequence[Delta], inventory: I
     counts = Counter((delta.sides[0].index, delta.graph.kind) for delta in lone)
     present = {(side.index, side.graph.kind) for delta in deltas for side in delta.sides}
     missing = {
-        (index, kind) for (index, kind), count in counts.items() if count > _FEW and (1 - index, kind) not in present
+        (index, kind)
+        for (index, kind), count in counts.items()
+        if (count > _FEW or kind is HIERARCHY) and (1 - index, kind) not in present
     }
     if missing:
         unchanged = {told[0] for path in inventory.same if (told := kinds.by_name(kinds.stem_of(path)))}
@@ -48,18 +55,29 @@ def find_subjects(
 ) -> list[Delta]:
     """Enters the subjects that are new or gone. Returns the deltas whose edges may be causes."""
     lone = [delta for delta in deltas if not delta.matching]
-    switched = _switched_kinds(lone, deltas, inventory) if inventory.revisions.whole else set()
+    switched = (
+        _switched_kinds(lone, deltas, inventory)
+        if inventory.revisions.whole and not inventory.revisions.named
+        else set()
+    )
+    hierarchies = (side for delta in deltas if delta.graph.kind is HIERARCHY for side in delta.sides)
+    listed = {
+        (side.index, side.identity(node))
+        for side in hierarchies
+        if (side.index, HIERARCHY) not in switched
+        for node in side.lone
+    }
     silent = set()
     for delta in sorted(lone, key=lambda delta: kinds.KINDS.index(delta.graph.kind)):
         side, graph = delta.sides[0], delta.graph
         if (side.index, graph.kind) in switched:
-            delta.notes.append("switched")
+            delta.notes.append("switched" if inventory.paths[1 - side.index] else "no-other-side")
             silent.add(id(delta))
             continue
         for node in side.lone if graph.kind is HIERARCHY else range(graph.rooted):
             key = side.identity(node)
             entry = ledger.subjects.get((side.change, key))
-            if not entry and (new := _is_new(side, node, knowledge)) is not False:
+            if not entry and (new := _is_new(side, node, knowledge, listed)) is not False:
                 entry = ledger.add(Entry(side, None, side.ref(node), key, proved=bool(new)))
                 entry.source_path = graph.labels[node] if graph.kind.noun == "file" else None
             if entry:

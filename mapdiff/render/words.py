@@ -56,7 +56,9 @@ def brought(cause: Cause, most: int = 4) -> str:
         return ""
     lead = "brings" if cause.change == "added" else "takes with it"
     if cause.source is None:
-        lead = {"includes": "includes", "calls": "calls", "inherits": "derives from"}.get(cause.relation, "uses")
+        lead = {"includes": "includes", "calls": "calls", "inherits": "derives from", "links": "links to"}.get(
+            cause.relation, "uses"
+        )
         lead = lead if cause.change == "added" else "had"
     return f"{lead} {names(cause.brought, most)}"
 

@@ -42,7 +42,7 @@ class _Side:
 
 def _prefixes(old: str, new: str) -> tuple[str, str] | None:
     """What is left of two names without the directories and file name that they end in alike."""
-    shared = os.path.commonprefix([old.split("/")[::-1], new.split("/")[::-1]])
+    shared = os.path.commonprefix([re.split("[/:]", name)[::-1] for name in (old, new)])
     size = len("/".join(shared))
     return (old[:-size], new[:-size]) if size else None
 
@@ -65,24 +65,33 @@ def _strip_prefixes(entries: list[Entry]) -> None:
             entry.names[side] = name.removeprefix(next((each for each in choices if name.startswith(each)), ""))
 
 
+def _continues(earlier: Entry, later: Entry) -> bool | None:
+    """Whether one entry starts from the blob that the other ends with. None where they name no blobs."""
+    if not earlier.blobs or not later.blobs:
+        return None
+    return earlier.blobs[1].startswith(later.blobs[0]) or later.blobs[0].startswith(earlier.blobs[1])
+
+
 def _histories(entries: list[Entry]) -> list[History]:
-    """Chains the entries that continue one file. A commit may rename A to B and B to C, which is no chain."""
+    """Chains the entries that continue one file, in a series (oldest first) or a log (newest first)."""
     chains: list[list[Entry]] = []
-    latest: dict[str, list[Entry]] = {}
+    by_end: dict[str, list[Entry]] = {}
+    by_start: dict[str, list[Entry]] = {}
     for entry in entries:
-        old, new = entry.names
-        chain = latest.get(old if entry.exists[0] else new)
-        last = chain[-1] if chain else None
-        if last and last.blobs and entry.blobs and last.names[0] != last.names[1]:
-            follows = last.blobs[1].startswith(entry.blobs[0]) or entry.blobs[0].startswith(last.blobs[1])
+        old, new = (entry.names[side if entry.exists[side] else 1 - side] for side in (0, 1))
+        before, after = by_end.get(old), by_start.get(new)
+        follows = _continues(before[-1], entry) if before else False
+        if after and not follows and _continues(entry, after[0]):
+            by_start.pop(new).insert(0, entry)
+            by_start[old] = after
+            continue
+        # One commit may rename A to B and B to C, which is no chain; only the blobs can show that a rename is one.
+        if before and not entry.copy and (follows or not before[-1].exact or (follows is None and not entry.exact)):
+            by_end.pop(old).append(entry)
         else:
-            follows = not entry.copy
-        if chain and follows:
-            chain.append(entry)
-            del latest[old if entry.exists[0] else new]
-        else:
-            chains.append(chain := [entry])
-        latest[new if entry.exists[1] else old] = chain
+            chains.append(before := [entry])
+            by_start[old] = before
+        by_end[new] = before
     return [tuple(chain) for chain in chains]
 
 
