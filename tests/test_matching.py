@@ -60,7 +60,7 @@ def test_new_edge_with_no_new_node():
 def test_edge_less_layout_says_what_it_cannot_see():
     report = compare_maps(include_map(PROJECT, "a.c"), include_map(PROJECT, "a.c", shift=7))
     assert report.maps[0].status == "layout"
-    assert report.notes == ("this map cannot show every edge, so a new edge between old nodes would look like layout",)
+    assert report.notes == ("not every edge has an area, so a new edge between old nodes would look like layout",)
 
 
 def test_equal_md5_proves_layout():

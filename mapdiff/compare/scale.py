@@ -15,7 +15,8 @@ class Scale(NamedTuple):
 
     def rough_fit(self, old: Area, new: Area) -> float:
         """Another typeface stretches each label by a factor of its own."""
-        return float(abs(self.width - 1) > 0.04 and abs(old.width * self.width - new.width) <= new.width * 0.3)
+        narrow, wide = sorted((old.width * self.width, new.width))
+        return float(abs(self.width - 1) > 0.04 and narrow >= wide * 0.65)
 
     def fit(self, old: Area, new: Area) -> float:
         """Near 1 for a good fit, 0 for none."""

@@ -27,7 +27,7 @@ def _is_new(side: Side, node: int, knowledge: Knowledge, listed: Collection[tupl
     here, there = knowledge.sites[side.index], knowledge.sites[1 - side.index]
     paged = bool(here.page(graph.path, link)) and names.counter(link.stem) is None
     if not link.anchor:
-        # A header that is included for the first time gets its first map too, and so does a class with its first member.
+        # A header gets its first map when first included too, and a class when it gains its first member.
         hinted = graph.kind is INCLUDE or (side.index, side.identity(node)) in listed
         return paged or (None if hinted else False)
     # A function that merely made its first call gets its first map too, so without its page nothing is claimed.
@@ -44,6 +44,10 @@ def _switched_kinds(lone: Sequence[Delta], deltas: Sequence[Delta], inventory: I
         for (index, kind), count in counts.items()
         if (count > _FEW or kind is HIERARCHY) and (1 - index, kind) not in present
     }
+    if not inventory.revisions.whole:
+        # A patch leaves unchanged maps out. But hierarchies count from 0, so a side without that one has none.
+        first = {delta.sides[0].index for delta in lone if delta.path.endswith("graph_0.map")}
+        return {(index, kind) for index, kind in missing if kind is HIERARCHY and index in first}
     if missing:
         unchanged = {told[0] for path in inventory.same if (told := kinds.by_name(kinds.stem_of(path)))}
         missing = {(index, kind) for index, kind in missing if kind not in unchanged}
@@ -55,11 +59,7 @@ def find_subjects(
 ) -> list[Delta]:
     """Enters the subjects that are new or gone. Returns the deltas whose edges may be causes."""
     lone = [delta for delta in deltas if not delta.matching]
-    switched = (
-        _switched_kinds(lone, deltas, inventory)
-        if inventory.revisions.whole and not inventory.revisions.named
-        else set()
-    )
+    switched = set() if inventory.revisions.named else _switched_kinds(lone, deltas, inventory)
     hierarchies = (side for delta in deltas if delta.graph.kind is HIERARCHY for side in delta.sides)
     listed = {
         (side.index, side.identity(node))
@@ -71,7 +71,9 @@ def find_subjects(
     for delta in sorted(lone, key=lambda delta: kinds.KINDS.index(delta.graph.kind)):
         side, graph = delta.sides[0], delta.graph
         if (side.index, graph.kind) in switched:
-            delta.notes.append("switched" if inventory.paths[1 - side.index] else "no-other-side")
+            delta.notes.append(
+                "switched" if inventory.paths[1 - side.index] or not inventory.revisions.whole else "no-other-side"
+            )
             silent.add(id(delta))
             continue
         for node in side.lone if graph.kind is HIERARCHY else range(graph.rooted):
