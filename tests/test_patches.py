@@ -41,6 +41,8 @@ def test_git_options_and_paths(repo, tmp_path, options, name):
 SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16 crlf": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "no final newline": lambda text: text[: text.index("diff --git a/notes")].rstrip().encode(),
     "fenced": lambda text: f"See:\n```diff\n{text}```\n".encode(),

@@ -81,6 +81,7 @@ SAVED = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
     "no final newline": str.rstrip,
     "upper-case tags": lambda text: re.sub(r"</?\w+| \w+=|(?<=shape=\")\w+", lambda found: found[0].upper(), text),
     "single quotes": lambda text: text.replace('"', "'"),
@@ -123,6 +124,12 @@ def test_bad_map_gets_one_line_and_status_2(tmp_path, content, cause):
     done = run("good.map", "bad.map", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert re.fullmatch(f"mapdiff: bad.map: .*{cause}.*\n", done.stderr)
+
+
+def test_empty_file_is_no_edit_to_the_code():
+    report = compare_maps(OLD, "")
+    assert (report.causes, said(report)) == ((), ["include graph of app/main.cpp removed"])
+    assert "empty file" in report.notes[0]
 
 
 def test_too_many_areas():

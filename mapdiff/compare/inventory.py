@@ -26,6 +26,8 @@ class Inventory:
         self.errors = dict(revisions.unreadable)
         self.skipped: set[str] = set()
         self.same: list[str] = []
+        self.blank: set[str] = set()
+        """Maps whose other revision is an empty file."""
         self._options = options
         self._excluded = matcher(options.exclude)
         if revisions.named:

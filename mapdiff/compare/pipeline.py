@@ -28,6 +28,10 @@ def _agree_on_kind(inventory: Inventory, old: Graph, new: Graph) -> GraphPair:
     return old, inventory.sites[1].graph(new.path, old.kind)
 
 
+def _is_blank(graph: Graph) -> bool:
+    return not (graph.order or graph.label or graph.partial) and graph.dialect != "sparse" and graph.file == graph.path
+
+
 def _pair(inventory: Inventory, counters: Sequence[Counters], *, single: bool) -> list[GraphPair]:
     olds, news = inventory.graphs
     for known, graphs in zip(counters, inventory.graphs, strict=True):
@@ -44,6 +48,10 @@ def _pair(inventory: Inventory, counters: Sequence[Counters], *, single: bool) -
     pairs: list[GraphPair] = []
     for before, after in sorted(paths, key=lambda pair: pair[1] or pair[0] or ""):
         old, new = olds.pop(before or "", None), news.pop(after or "", None)
+        if old and new and _is_blank(old) != _is_blank(new) and (old.label or new.label):
+            # Only the oldest dialect writes an empty file. Beside a later one it is a failed build, not a graph.
+            old, new = (None, new) if _is_blank(old) else (old, None)
+            inventory.blank.add(after if new and after else before or "")
         if old and new:
             old, new = _agree_on_kind(inventory, old, new)
         for known, own, other in zip(counters, (old, new), (new, old), strict=True):

@@ -70,6 +70,10 @@ def find_subjects(
     silent = set()
     for delta in sorted(lone, key=lambda delta: kinds.KINDS.index(delta.graph.kind)):
         side, graph = delta.sides[0], delta.graph
+        if delta.path in inventory.blank:
+            delta.notes.append("blank")
+            silent.add(id(delta))
+            continue
         if (side.index, graph.kind) in switched:
             delta.notes.append(
                 "switched" if inventory.paths[1 - side.index] or not inventory.revisions.whole else "no-other-side"

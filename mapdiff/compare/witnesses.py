@@ -20,7 +20,9 @@ class OwnMaps:
         self._blocks: dict[Side, set[str | None]] = {}
         self._misread: dict[Side, bool] = {}
         for delta in (delta for delta in deltas if delta.graph.rooted and not delta.graph.partial):
-            self._sides.update(((side.index, side.graph.kind, side.identity(0)), side) for side in delta.sides)
+            self._sides.update(
+                ((side.index, side.graph.kind, side.identity(0)), side) for side in delta.sides if side.graph.rooted
+            )
             if delta.old and delta.new:
                 exact = delta.same_source or (delta.new.edges_compared and delta.graph.exact)
                 self._told[delta.graph.kind, delta.new.identity(0)] = exact

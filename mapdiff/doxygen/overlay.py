@@ -45,7 +45,11 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
     named = graph.dialect == "edged" and bool(sketch.names)
     place = _by_name(graph, sketch) if named else _by_order(graph, sketch)
-    if not place or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items()):
+    if (
+        not sketch.hrefs
+        or not place
+        or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items())
+    ):
         return None
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None

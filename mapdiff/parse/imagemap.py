@@ -127,6 +127,8 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
     text = decode(data)
     if not text or text.isspace():
         return [ImageMap(None, [], [])]
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     lower = text.lower()
     sniff.refuse_other_files(text, lower)
     if ("<area" in lower or "<map" in lower) and (found := _read_markup(text, lower, partial=partial)):

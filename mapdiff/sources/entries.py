@@ -157,10 +157,12 @@ class Splitter:
     def _take(self, raw: str, source: Iterator[str]) -> str | None:
         """Handles a line outside any hunk. Returns a line that was read ahead, if any."""
         plain = _COLOUR.sub("", raw) if "\x1b" in raw else raw
-        line = plain.removesuffix("\r")
+        line = plain.rstrip(" \r")
         old_name, self._old_name = self._old_name, None
         entry = self._entry
-        if paste.is_flattened(line):
+        if "\r@@ -" in line:  # Saved with bare CR for line ends.
+            self.feed(line.split("\r"))
+        elif paste.is_flattened(line):
             self.feed(paste.unflatten(line))
         elif line.startswith("diff --git "):
             self._open(_git_entry(line[11:]))
@@ -174,7 +176,7 @@ class Splitter:
             if not (entry and self._in_header):
                 entry = self._open(Entry())
             entry.read_file_lines(old_name, line[4:])
-            entry.crlf, entry.coloured = line != plain, plain != raw
+            entry.crlf, entry.coloured = plain.endswith("\r"), plain != raw
             if not entry.header and not entry.exact:
                 entry.fault = "the patch has no hunk for it; it may be cut off"
         elif entry and (hunk := _HUNK.match(line)):

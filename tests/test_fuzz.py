@@ -1,0 +1,137 @@
+"""Damaged input gives a report or a MapdiffError, never anything else. FUZZ_ROUNDS=20000 runs each for minutes."""
+
+import difflib
+import importlib
+import io
+import json
+import os
+import random
+import re
+
+import pytest
+
+from mapdiff.compare.options import Options
+from mapdiff.compare.pipeline import compare
+from mapdiff.doxygen import kinds, names
+from mapdiff.errors import MapdiffError
+from mapdiff.sources.patch import from_patch
+from tests.support import SAMPLES, compare_files, compare_maps
+
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 250))
+FORMATS = [importlib.import_module(f"mapdiff.render.{name}") for name in ("text", "json")]
+TOKENS = [
+    *b'" < > / \n \r \0 \xff \xff\xfe $ # _ _8 _x _xC3 - , ; 0 -1 1e99 99999999999999999999 \xc2\xb2 \\ .. &#0; &#xD800;'.split(
+        b" "
+    ),
+    *b"<area <map> </map> <!-- node1 node0 Node000001 Node000000 edge1_Node000001_Node000001 clust1 a00003".split(),
+    *b"poly circle default dir_000001_000002.html Node1->Node9 @@ +++ --- /dev/null \x1b[31m".split(),
+    *[b" ", b' href=""', b' id=""', b"\ndiff --git a/x.map b/y.map\n", b"\n@@ -0,0 +1 @@\n", b"\n\\ No newline\n"],
+    *[b"\nrename from x.map\n", b"\nnew file mode 100644\n", b"\nindex 0000000..abcdef0\n"],
+]
+DOT = b"""digraph "core/units.h" {
+  Node1 [label="core/\\lunits.h",tooltip=" "];
+  Node1 -> Node2 [color="blue"];
+  Node2 [label="cstdint"];
+}"""
+SVG = b"""<svg xmlns="http://www.w3.org/2000/svg"><g class="graph" transform="translate(4 76)"><title>units.h</title>
+<g id="node1" class="node"><title>Node1</title><polygon points="0,-72 60,-53"/><text>units.h</text></g>
+<g id="node2" class="node"><title>Node2</title><polygon points="0,-19 50,0"/><text>cstdint</text></g>
+<g id="edge1" class="edge"><title>Node1&#45;&gt;Node2</title></g></g></svg>"""
+
+
+def load(dialect, side):
+    return {
+        path.name: path.read_bytes() for path in sorted((SAMPLES / dialect / side).iterdir()) if path.suffix != ".png"
+    }
+
+
+TREES = [[load(dialect, side) for side in ("old", "new")] for dialect in ("edgeless", "edged")]
+NAMES = sorted(name for name in TREES[0][1] if name.endswith(".map"))
+
+
+def damaged(rng, data):
+    for _ in range(rng.randint(1, 4)):
+        pieces = re.split(rng.choice([rb"(\n)", rb'([" ])', rb"(\W)", rb"(\d+)"]), data)
+        at, other = rng.randrange(len(pieces)), rng.randrange(len(pieces))
+        edits = [[], [rng.choice(TOKENS)], [pieces[at], rng.choice(TOKENS)], [pieces[other]], pieces[other : other + 6]]
+        pieces[at : at + rng.choice([1, 1, 1, 2, 9])] = rng.choice(edits)
+        data = b"".join(pieces)
+    return data
+
+
+def patch(rng):
+    old, new = rng.choice(TREES)
+    lines = []
+    for name in rng.sample([name for name in new if name.endswith((".map", ".html")) and old[name] != new[name]], 2):
+        lines += [f"diff --git a/{name} b/{name}\n"]
+        sides = (each[name].decode().splitlines(True) for each in (old, new))
+        lines += difflib.unified_diff(*sides, f"a/{name}", f"b/{name}", n=rng.choice([0, 1, 3]))
+    return "".join(lines).encode()
+
+
+def read_patch(data):
+    return compare(from_patch(io.BytesIO(data), io.BytesIO(), lambda _: None), Options(drawings=True))
+
+
+def fuzz_map(rng):
+    name = rng.choice(NAMES)
+    sides = [rng.choice(TREES)[side][name] for side in (0, 1)]
+    sides = [damaged(rng, data) if rng.random() < 0.7 else data for data in sides]
+    return compare_maps(
+        *sides, rng.choice([name, name, rng.choice(NAMES), "x.map", "a00003.map", "x.html"]), drawings=True
+    )
+
+
+def fuzz_patch(rng):
+    return read_patch(damaged(rng, patch(rng)))
+
+
+def fuzz_paste(rng):
+    return read_patch(damaged(rng, patch(rng).replace(b"\n", b" ")))
+
+
+def fuzz_evidence(rng):
+    old, new = rng.choice(TREES)
+    name, data = rng.choice([("units_8h__incl.dot", DOT), ("units_8h__incl.svg", SVG)])
+    stem = "units_8h__incl.map"
+    kept = {stem: old[stem]} if rng.random() < 0.8 else {}
+    return compare_files(
+        kept | {name: data},
+        {key: value + b"\n" for key, value in kept.items()} | {name: damaged(rng, data)},
+        drawings=True,
+    )
+
+
+def fuzz_tree(rng):
+    endings = rng.choice([(".map",), (".map", ".md5", ".html"), (".html",)])
+    sides = [
+        {name: data for name, data in rng.choice(TREES)[side].items() if name.endswith(endings)} for side in (0, 1)
+    ]
+    for files in sides * 2:
+        name = rng.choice(list(files))
+        files[rng.choice([name, name, rng.choice(NAMES), "a00004.map"])] = damaged(rng, files.pop(name))
+    return compare_files(*sides, drawings=True, ignore=rng.choice([[], ["s*"]]))
+
+
+@pytest.mark.parametrize("target", [fuzz_map, fuzz_patch, fuzz_paste, fuzz_evidence, fuzz_tree])
+def test_damaged_input(target):
+    reports = 0
+    for seed in range(ROUNDS):
+        try:
+            report = target(random.Random(seed))
+        except MapdiffError:
+            continue
+        texts = [module.render(report) for module in FORMATS]
+        assert all(line.isprintable() or "\xa0" in line for line in texts[0].split("\n")), seed
+        assert json.loads(texts[1])["real_changes"] == report.real_changes, seed
+        reports += 1
+    assert reports > ROUNDS / 10
+
+
+def test_damaged_names():
+    for seed in range(ROUNDS * 10):
+        rng = random.Random(seed)
+        text = damaged(rng, rng.choice(NAMES).encode()).decode("utf-8", "surrogateescape")
+        kinds.by_name(kinds.stem_of(text))
+        assert "$" not in names.doxygen_link(text).href
+        assert len(names.unmangle(text)) <= len(text)
