@@ -14,12 +14,11 @@ from mapdiff.compare.options import Options
 from mapdiff.compare.pipeline import compare
 from mapdiff.doxygen.kinds import KINDS
 from mapdiff.errors import MapdiffError
+from mapdiff.output import SUCCESS, TROUBLE
 from mapdiff.report import Report, plural
-from mapdiff.sources.files import cause, from_disk
+from mapdiff.sources.files import from_disk
 from mapdiff.sources.open import open_git, open_patch
 from mapdiff.sources.revision import Revisions
-
-SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 
 _FORMATS = ["text", "json", "markdown", "github", "html"]
 _EXAMPLES = """\b
@@ -76,9 +75,10 @@ def _render(report: Report, form: str, *, verbose: bool, colour: bool, fail_on: 
 
         return html.render(report)
     if form == "github":
-        from mapdiff.integrations.annotations import annotate
+        from mapdiff.integrations.checkout import Checkout
+        from mapdiff.render import github
 
-        return annotate(report, fail_on=fail_on, base=base)
+        return github.render(report, Checkout(base).locate, fail_on=fail_on)
     from mapdiff.render import text
 
     return text.render(report, verbose=verbose, colour=colour)
@@ -112,9 +112,7 @@ def _run(
     progress = output.ProgressLine() if sys.stderr and sys.stderr.isatty() else None
     options = Options(**filters, drawings=verbose, progress=progress)
     if form == "html":
-        from mapdiff.render.html import PICTURE_BYTES
-
-        options = options._replace(drawings=True, picture_bytes=PICTURE_BYTES)
+        options = options.illustrated()
     with _open(inputs, span) as revisions:
         if split is not None:
             return _split(revisions, split)
@@ -132,7 +130,7 @@ def _run(
         output.write_file(file, text)
     for each in report.errors:
         output.complain(f"{each.path}: {each.error}")
-    return TROUBLE if report.errors else CHANGED if report.fails(fail_on) else SUCCESS
+    return output.status(report, fail_on)
 
 
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -161,17 +159,4 @@ def _run(
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def main(**arguments: Any) -> None:
     """Compare revisions of Doxygen and Graphviz image maps, and report the real changes apart from layout."""
-    try:
-        status = _run(**arguments)
-    except MapdiffError as error:
-        output.complain(str(error))
-        status = TROUBLE
-    except OSError as error:
-        output.complain(f"{error.filename}: {cause(error)}" if error.filename else cause(error))
-        status = TROUBLE
-    except MemoryError:
-        output.complain("out of memory")
-        status = TROUBLE
-    except KeyboardInterrupt:
-        status = INTERRUPTED
-    sys.exit(status)
+    sys.exit(output.guarded(lambda: _run(**arguments)))

@@ -1,21 +1,24 @@
-"""Writing to the terminal and to files, without a traceback or a half-written file."""
+"""How a command reports and ends: no traceback, no half-written file, and one meaning for each exit status."""
 
 import contextlib
 import os
 import stat
 import sys
 import time
+from collections.abc import Callable
 from typing import TextIO
 
 from mapdiff.errors import MapdiffError
 from mapdiff.render.words import printable
+from mapdiff.report import Report
 from mapdiff.sources.files import cause
 
+SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 
-def wants_colour() -> bool:
-    return (
-        bool(sys.stdout) and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+
+def wants_colour(*, paged: bool = False) -> bool:
+    terminal = paged or (bool(sys.stdout) and sys.stdout.isatty())
+    return terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def _write(stream: TextIO, text: str, encoding: str) -> None:
@@ -48,6 +51,25 @@ def _to_stderr(text: str) -> None:
 
 def complain(message: str) -> None:
     _to_stderr(f"mapdiff: {printable(message)}\n")
+
+
+def status(report: Report, fail_on: str | None) -> int:
+    return TROUBLE if report.errors else CHANGED if report.fails(fail_on) else SUCCESS
+
+
+def guarded(work: Callable[[], int], tell: Callable[[str], None] = complain) -> int:
+    """The work's exit status. Trouble becomes one line, which goes to `tell`."""
+    try:
+        return work()
+    except MapdiffError as error:
+        tell(str(error))
+    except OSError as error:
+        tell(f"{error.filename}: {cause(error)}" if error.filename else cause(error))
+    except MemoryError:
+        tell("out of memory")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return TROUBLE
 
 
 def give_up_on_stdout(error: OSError) -> None:

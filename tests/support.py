@@ -1,11 +1,14 @@
 """Running mapdiff and git as a user does."""
 
+import html
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -25,6 +28,19 @@ GIT_ENV = {
     "GIT_COMMITTER_NAME": "test",
     "GIT_COMMITTER_EMAIL": "test@example.invalid",
 }
+
+
+# Text that some terminal, page, Markdown renderer, shell or CI runner would act on.
+HOSTILE = (
+    "</script><img src=x onerror=alert(1)> #1 @team [a](javascript:b) `c` | $(touch pwned) %0A ##[error]d\n::error::e"
+)
+
+
+def hostile_maps():
+    """An old and a new map whose name, title and links are all HOSTILE."""
+    text = html.escape(HOSTILE).replace("\n", "&#10;")
+    area = f'<area href="javascript:alert(1)//{text}" title="{text}" coords="10,10,400,40">'
+    return f'<map name="{text}"></map>', f'<map name="{text}">{area}</map>'
 
 
 def need(program):
@@ -48,6 +64,40 @@ def run_json(*arguments, **options):
     done = run(*arguments, "--format", "json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def annotations(log):
+    """Each workflow command as the runner reads it: its level, its properties and its message."""
+    assert "##[" not in log
+    found = []
+    for line in re.split("[\r\n]", log):
+        if line.lstrip().startswith("::"):
+            level, properties, message = re.fullmatch(r"::(notice|warning|error) (.*?)::(.*)", line).groups()
+            pairs = (each.split("=", 1) for each in properties.split(","))
+            found.append({"level": level, "message": unquote(message)} | {key: unquote(value) for key, value in pairs})
+    return found
+
+
+def shell(script, cwd, env=None, *, check=True):
+    """Runs a script as a workflow's step is run, with this Python's commands first on the PATH."""
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = os.environ | GIT_ENV | path | {key: str(value) for key, value in (env or {}).items()}
+    command = [need("bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert not (check and done.returncode), done.stdout + done.stderr
+    return done
+
+
+def code_blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    )
+
+
+def documented(page, text):
+    """The one shell block of a docs page that holds this text."""
+    (block,) = (each for each in code_blocks(page, "sh") if text in each)
+    return block
 
 
 def _bytes(content):

@@ -100,7 +100,7 @@ def test_progress_appears_once_a_run_is_long(capfd, monkeypatch):
     assert capfd.readouterr().err == "\rreading maps: 1,500 of 2,000\x1b[K\r\x1b[K"
 
 
-@pytest.mark.parametrize("form", ["text", "json"])
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "html"])
 def test_text_from_a_map_stays_text(tmp_path, form):
     title = "\x1b[2J\x9b\u202e&#10;::error::x ##[error]y"
     write(tmp_path, {"a": '<map name="::stop"></map>', "b": f'<map name="::stop"><area title="{title}"></map>'})

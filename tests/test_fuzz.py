@@ -14,15 +14,15 @@ from mapdiff.compare.options import Options
 from mapdiff.compare.pipeline import compare
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
+from mapdiff.render import github
 from mapdiff.sources.patch import from_patch
 from tests.support import SAMPLES, compare_files, compare_maps
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 250))
-FORMATS = [importlib.import_module(f"mapdiff.render.{name}") for name in ("text", "json")]
+FORMATS = [importlib.import_module(f"mapdiff.render.{name}") for name in ("text", "json", "markdown", "html")]
 TOKENS = [
-    *b'" < > / \n \r \0 \xff \xff\xfe $ # _ _8 _x _xC3 - , ; 0 -1 1e99 99999999999999999999 \xc2\xb2 \\ .. &#0; &#xD800;'.split(
-        b" "
-    ),
+    *b'" < > / $ # _ _8 _x _xC3 - , ; 0 -1 1e99 99999999999999999999 \xc2\xb2 \\ .. &#0; &#xD800;'.split(),
+    *[b"\n", b"\r", b"\0", b"\xff", b"\xff\xfe"],
     *b"<area <map> </map> <!-- node1 node0 Node000001 Node000000 edge1_Node000001_Node000001 clust1 a00003".split(),
     *b"poly circle default dir_000001_000002.html Node1->Node9 @@ +++ --- /dev/null \x1b[31m".split(),
     *[b" ", b' href=""', b' id=""', b"\ndiff --git a/x.map b/y.map\n", b"\n@@ -0,0 +1 @@\n", b"\n\\ No newline\n"],
@@ -91,7 +91,7 @@ def fuzz_paste(rng):
 
 
 def fuzz_evidence(rng):
-    old, new = rng.choice(TREES)
+    old, _ = rng.choice(TREES)
     name, data = rng.choice([("units_8h__incl.dot", DOT), ("units_8h__incl.svg", SVG)])
     stem = "units_8h__incl.map"
     kept = {stem: old[stem]} if rng.random() < 0.8 else {}
@@ -124,6 +124,8 @@ def test_damaged_input(target):
         texts = [module.render(report) for module in FORMATS]
         assert all(line.isprintable() or "\xa0" in line for line in texts[0].split("\n")), seed
         assert json.loads(texts[1])["real_changes"] == report.real_changes, seed
+        annotations = github.render(report, lambda _: github.Spot())
+        assert "##[" not in annotations + "".join(texts), seed
         reports += 1
     assert reports > ROUNDS / 10
 

@@ -55,20 +55,10 @@ def _nodes(delta: Delta, old: Side, new: Side) -> Iterator[tuple[int | None, Alt
     before, after = old.graph, new.graph
     same_dialect = before.dialect == after.dialect or "inline" in (before.dialect, after.dialect)
     same_toolchain = before.dialect == "plain" or not (delta.matching and delta.matching.scale.changed)
-    if (
-        before.rooted
-        and before.labels[0]
-        and after.labels[0]
-        and before.label != after.label
-        and before.label
-        and after.label
-    ):
-        root = after.nodes[0]
-        moved = _differences(_present(label=before.label), _present(label=after.label))
-        yield (
-            0,
-            Alteration(root.id or None, before.nodes[0].id or None, root.line or None, new.ref(0), moved, real=False),
-        )
+    labelled = all(graph.rooted and graph.labels[0] and graph.label for graph in (before, after))
+    if labelled and (moved := _differences(_present(label=before.label), _present(label=after.label))):
+        root, old_id = after.nodes[0], before.nodes[0].id or None
+        yield 0, Alteration(root.id or None, old_id, root.line or None, new.ref(0), moved, real=False)
     for node in delta.layout.touched:
         twin = old.partner[node]
         a, b = before.nodes[node], after.nodes[twin]

@@ -1,16 +1,14 @@
 """One side of a map as boxes and strokes, for the renderers that show every node."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from mapdiff.compare.delta import Delta, Side
-from mapdiff.compare.ledger import Entry
+from mapdiff.compare.describe import CauseIndex
 from mapdiff.doxygen import geometry
 from mapdiff.doxygen.ancestry import edge_to
 from mapdiff.parse.model import Area, Point
 from mapdiff.parse.shapes import numbers
 from mapdiff.report import Box, Drawing, Ref, Stroke
-
-CauseIndex = Callable[[Entry | None], int | None]
 
 
 def _box(area: Area, ref: Ref) -> Box:

@@ -13,6 +13,7 @@ NOTES = {
     "capped": "nodes likely let in or pushed out by Doxygen's node or depth limit",
     "too-big": "on one side only, likely too big for Doxygen to draw on the other",
     "switched": "of a kind that the other side lacks altogether, as after a change of setting",
+    "no-other-side": "the other side has no maps at all",
     "blank": "the other revision is an empty file, as a failed build leaves",
     "empty": "on one side only, with no linked node",
     "dialect": "another dialect; nodes and edges that only one side can hold were not compared",

@@ -12,9 +12,15 @@ class Options(NamedTuple):
     kinds: Sequence[str] = ()
     ignore: Sequence[str] = ()
     drawings: bool = False
+    most_drawn: int | None = None
+    """How many maps get drawings."""
     picture_bytes: int = 0
     """How much of the graphs' own PNG files to read into the drawings."""
     progress: Progress | None = None
+
+    def illustrated(self) -> "Options":
+        """With what the HTML report shows, within its budget."""
+        return self._replace(drawings=True, most_drawn=3000, picture_bytes=8 << 20)
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:

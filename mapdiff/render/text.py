@@ -1,6 +1,6 @@
 """For people at a terminal: real changes first, layout in one line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mapdiff.render import words
 from mapdiff.report import Box, Cause, Finding, MapDiff, Report, plural
@@ -55,8 +55,7 @@ def _details(diff: MapDiff) -> Iterator[Line]:
         for edge in edges:
             yield change, f"  {sign} edge {edge.source.text} → {edge.target.text}"
     for each in diff.altered:
-        for attribute, old, new in each.differences:
-            yield "altered", f"  ~ {each.ref.text}    {attribute}: {old or 'none'} → {new or 'none'}"
+        yield from (("altered", f"  ~ {each.ref.text}    {what}") for what in words.differences(each))
     for box in diff.new.boxes if diff.old and diff.new else ():
         before = diff.old.boxes[box.partner] if diff.old and box.partner is not None else None
         if before and before.line and box.line and (what := _match(before, box)):
@@ -93,9 +92,13 @@ def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
     yield "bold", words.verdict(report)
 
 
+def styled(style: str, text: str, *, colour: bool) -> str:
+    return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m\n" if colour and style else text + "\n"
+
+
+def printed(lines: Iterable[Line], *, colour: bool) -> str:
+    return "".join(styled(style, words.line_start(words.printable(text)), colour=colour) for style, text in lines)
+
+
 def render(report: Report, *, verbose: bool = False, colour: bool = False) -> str:
-    lines = []
-    for style, text in (_single if report.single and report.maps else _tree)(report, verbose=verbose):
-        text = words.line_start(words.printable(text))
-        lines.append(f"\x1b[{_COLOURS[style]}m{text}\x1b[0m\n" if colour and style else text + "\n")
-    return "".join(lines)
+    return printed((_single if report.single and report.maps else _tree)(report, verbose=verbose), colour=colour)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from mapdiff.report import Cause, Finding, MapDiff, Ref, Report, plural
+from mapdiff.report import Alteration, Cause, Finding, MapDiff, Ref, Report, plural
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
 # Control characters, line separators, bidirectional overrides, and the stand-ins for bytes that are not UTF-8.
@@ -16,6 +16,12 @@ def printable(text: str) -> str:
     if not text.isprintable():
         text = re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
     return text.replace("##[", "##\\[")
+
+
+def clipped(text: str, most: int) -> str:
+    """Printable, and no longer than this."""
+    text = printable(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def line_start(text: str) -> str:
@@ -39,6 +45,27 @@ def layout(maps: Sequence[MapDiff]) -> str:
     return ", ".join(
         f"{f'{count:,}' if at else plural(count, 'node')} {word}" for at, (count, word) in enumerate(found)
     )
+
+
+def _counts(diff: MapDiff) -> str:
+    """As in `1 node added, 2 edges added`. Empty for a map that differs in layout only."""
+    found = [
+        (len(diff.added), "node", "added"),
+        (len(diff.removed), "node", "removed"),
+        (len(diff.edges_added), "edge", "added"),
+        (len(diff.edges_removed), "edge", "removed"),
+    ]
+    parts = [f"{plural(count, noun)} {change}" for count, noun, change in found if count]
+    return ", ".join(parts + [f"{len(diff.altered):,} altered"] * bool(diff.altered))
+
+
+def summary(diff: MapDiff) -> str:
+    """What differs in one map, or why it could not be read."""
+    return diff.error or "; ".join(filter(None, (_counts(diff), layout([diff]))))
+
+
+def differences(altered: Alteration) -> list[str]:
+    return [f"{attribute}: {old or 'none'} → {new or 'none'}" for attribute, old, new in altered.differences]
 
 
 def names(refs: Sequence[Ref], most: int = 4) -> str:
@@ -70,8 +97,8 @@ def changes(report: Report) -> list[Cause | Finding]:
 
 def verdict(report: Report) -> str:
     """As in `1 real change. 132 maps changed, 497 the same.`"""
-    counts: Counter[str] = Counter(each.status for each in report.maps)
-    counts["same"] += report.same
+    statuses: Counter[str] = Counter(each.status for each in report.maps)
+    statuses["same"] += report.same
     words = {
         "changed": "changed",
         "added": "added",
@@ -80,7 +107,7 @@ def verdict(report: Report) -> str:
         "same": "the same",
         "error": "unreadable",
     }
-    found = [(counts[status], word) for status, word in words.items() if counts[status]]
+    found = [(statuses[status], word) for status, word in words.items() if statuses[status]]
     tally = ", ".join(
         f"{f'{count:,}' if at else plural(count, 'map')} {word}" for at, (count, word) in enumerate(found)
     )
@@ -88,7 +115,7 @@ def verdict(report: Report) -> str:
         lead = plural(report.real_changes, "real change") + "."
     elif not found:
         lead = "No image maps to compare."
-    elif counts["error"]:
+    elif statuses["error"]:
         lead = (
             "Incomplete: no real change in the maps that could be read."
             if len(found) > 1

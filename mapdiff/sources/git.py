@@ -72,24 +72,21 @@ def _names(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
 
-def _is_shallow(repository: Repository) -> bool:
-    return repository.run("rev-parse", "--is-shallow-repository") == "true"
+def _failure(repository: Repository, message: str) -> MapdiffError:
+    return MapdiffError(f"{message}; {_SHALLOW}" if repository.is_shallow() else message)
 
 
 def _resolve(repository: Repository, revision: str) -> str:
-    try:
-        return repository.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    except MapdiffError:
-        hint = f"; {_SHALLOW}" if _is_shallow(repository) else ""
-        raise MapdiffError(f"{revision}: no such revision{hint}") from None
+    if commit := repository.commit(revision):
+        return commit
+    raise _failure(repository, f"{revision}: no such revision")
 
 
 def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
     try:
         return repository.run("merge-base", old, new)
     except MapdiffError:
-        hint = f"; {_SHALLOW}" if _is_shallow(repository) else ""
-        raise MapdiffError(f"{span}: the two revisions have no common ancestor{hint}") from None
+        raise _failure(repository, f"{span}: the two revisions have no common ancestor") from None
 
 
 def from_git(repository: Repository, span: str, pathspecs: Sequence[str]) -> Revisions:

@@ -38,14 +38,24 @@ class Repository:
         except OSError as error:
             raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None
 
-    def run(self, *arguments: str) -> str:
+    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> str:
         """The output of a git command, less its last newline. A failure raises with git's own first line."""
         with self._start(*arguments, stderr=subprocess.PIPE) as process:
             output, complaint = process.communicate()
-        if process.returncode:
+        if process.returncode not in statuses:
             first = os.fsdecode(complaint).strip().partition("\n")[0]
             raise MapdiffError("git: " + (first.removeprefix("fatal: ") or f"{arguments[0]} failed"))
         return os.fsdecode(output).removesuffix("\n")
+
+    def commit(self, revision: str) -> str | None:
+        """The id of the commit that a revision names, if it names one."""
+        try:
+            return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        except MapdiffError:
+            return None
+
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository") == "true"
 
     def blob(self, name: str) -> bytes | None:
         """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""

@@ -1,0 +1,96 @@
+name: mapdiff
+description: Report the real changes in Doxygen and Graphviz image maps, apart from layout
+branding:
+  icon: map
+  color: blue
+
+inputs:
+  paths:
+    description: Where the committed docs are, one git pathspec to a line. The default is the whole repository.
+  base:
+    description: A branch, tag or commit to compare HEAD with, in place of the one that the event implies.
+  old:
+    description: With new, compare two directories in place of two commits.
+  new:
+    description: The directory that holds the new docs.
+  exclude:
+    description: Maps to leave out, one glob to a line.
+  kind:
+    description: The kinds of graph to report, such as "include, call". The default is all.
+  ignore:
+    description: Leave out changes to or from these names, one pattern to a line.
+  fail-on:
+    description: Fail the step for a real change. One of added, change or never.
+    default: never
+  comment:
+    description: Whether to keep one comment on the pull request up to date.
+    default: "false"
+  token:
+    description: The token that writes the comment.
+    default: ${{ github.token }}
+  working-directory:
+    description: Where the repository is checked out.
+    default: .
+
+outputs:
+  verdict:
+    description: One of changed, layout, same, none (nothing to compare) or error.
+    value: ${{ steps.compare.outputs.verdict }}
+  real-changes:
+    description: The number of real changes.
+    value: ${{ steps.compare.outputs.real-changes }}
+  added:
+    description: How many of them are additions.
+    value: ${{ steps.compare.outputs.added }}
+  removed:
+    description: How many of them are removals.
+    value: ${{ steps.compare.outputs.removed }}
+  maps:
+    description: The number of maps that differ in any way.
+    value: ${{ steps.compare.outputs.maps }}
+  report:
+    description: The path of the HTML report.
+    value: ${{ steps.compare.outputs.report }}
+  json:
+    description: The path of the JSON report.
+    value: ${{ steps.compare.outputs.json }}
+
+# Python runs with -I throughout, so that no file in the pull request can stand in for a module.
+runs:
+  using: composite
+  steps:
+    - id: install
+      name: Install mapdiff in an environment of its own
+      shell: bash
+      run: |
+        for python in python3 python python3.{11..19} "${RUNNER_TOOL_CACHE:-}"/Python/3.*/*/bin/python3 ""; do
+          "$python" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break
+        done
+        if [ -z "$python" ]; then
+          echo "::error title=mapdiff::No Python 3.11 or later with venv was found. Run actions/setup-python first."
+          exit 2
+        fi
+        venv=$(mktemp -d "$RUNNER_TEMP/mapdiff-venv-XXXXXX")
+        "$python" -I -m venv "$venv"
+        if [ -d "$venv/Scripts" ]; then python=$venv/Scripts/python; else python=$venv/bin/python; fi
+        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+    - id: compare
+      name: Compare
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        MAPDIFF_PYTHON: ${{ steps.install.outputs.python }}
+        GIT_TERMINAL_PROMPT: "0"
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_OLD: ${{ inputs.old }}
+        INPUT_NEW: ${{ inputs.new }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_KIND: ${{ inputs.kind }}
+        INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: |
+        "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.action

@@ -1,0 +1,1 @@
+"""What runs inside other programs: GitHub Actions, and git's own diff."""

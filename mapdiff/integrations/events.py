@@ -1,0 +1,71 @@
+"""The two commits that a GitHub event asks to have compared."""
+
+from typing import Any, NamedTuple
+
+from mapdiff.errors import MapdiffError
+from mapdiff.integrations.history import History
+
+Event = dict[str, Any]
+
+
+class Span(NamedTuple):
+    old: str | None
+    """None where there is nothing earlier to compare with."""
+    new: str
+    note: str = ""
+    """What the reader should know, where the choice is not the obvious one."""
+
+
+def _needed(history: History, revision: str) -> str:
+    if found := history.commit(revision):
+        return found
+    raise MapdiffError(f"{revision} is not in this clone and cannot be fetched; check out with fetch-depth: 0")
+
+
+def _pull_request(history: History, request: Event, checked_out: str) -> Span:
+    head, parents = request["head"]["sha"], history.parents(checked_out)
+    # The event's base.sha can lag behind the base branch, and would blame the pull request for others' changes.
+    if parents[1:] == [head]:
+        return Span(_needed(history, parents[0]), checked_out)
+    note = "the checkout is not the pull request, so its head commit was compared" * (checked_out != head)
+    head = _needed(history, head)
+    tip = history.branch(request["base"]["ref"])
+    base = tip and history.merge_base(tip, head)
+    if base in (None, head):  # The base branch is gone, or has since taken in the pull request.
+        base = history.merge_base(_needed(history, request["base"]["sha"]), head)
+    if not base:
+        raise MapdiffError("the pull request and its base have no common ancestor")
+    return Span(base, head, note)
+
+
+def _push(history: History, event: Event, head: str) -> Span:
+    if event.get("deleted"):
+        return Span(None, head, "the push deleted the branch")
+    created = not event["before"].strip("0")
+    default = event["repository"]["default_branch"]
+    on_default = event["ref"] == f"refs/heads/{default}"
+    before = None if created else history.commit(event["before"])
+    if before and not event.get("forced") and history.merge_base(before, head) == before:
+        return Span(before, head)
+    what = "new branch or tag" if created else "force push"
+    if not on_default and (tip := history.branch(default)) and (base := history.merge_base(tip, head)):
+        return Span(base, head, f"{what}, so compared with the point where it left {default}")
+    if before:
+        return Span(before, head, f"{what}, so compared with the commit that it replaced")
+    if parents := history.parents(head):
+        return Span(_needed(history, parents[0]), head, f"{what}, so only its last commit was compared")
+    return Span(None, head, "this is the first commit")
+
+
+def find_span(history: History, name: str, event: Event, base: str) -> Span:
+    """`base` is the workflow's own choice, if it made one."""
+    head = _needed(history, "HEAD")
+    if base:
+        return Span(history.branch(base) or _needed(history, base), head)
+    if "pull_request" in event:
+        return _pull_request(history, event["pull_request"], head)
+    if name == "merge_group":
+        return Span(_needed(history, event["merge_group"]["base_sha"]), head)
+    if name == "push":
+        return _push(history, event, head)
+    raise MapdiffError(f"a {name} event has nothing to compare with; set the input base, or old and new")

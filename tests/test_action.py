@@ -1,0 +1,235 @@
+"""The steps of action.yml, against real repositories cloned as actions/checkout clones them."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.runner import ACTION, BOT, rest_api, run_action
+from tests.support import HOSTILE, ROOT, SAMPLES, Repo, annotations, code_blocks, hostile_maps, need, shell, write
+from tests.synthetic import site
+
+ZEROS = "0" * 40
+OURS = ["sensor.h no longer includes log.h", "series.h now includes <algorithm>"]
+
+
+class Origin(Repo):
+    """A pull request of two commits that changes the docs, while main has moved on and changed other maps."""
+
+    def __init__(self, path):
+        super().__init__(path)
+        self.git("config", "uploadpack.allowAnySHA1InWant", "true")
+        self.fork_point = self.commit(site({"a.h": ["x"]}), docs=SAMPLES / "edged/old")
+        self.git("checkout", "-q", "-b", "topic")
+        self.commit(docs=SAMPLES / "edged/new")
+        self.head = self.commit()
+        self.git("checkout", "-q", "main")
+        self.tip = self.commit(site({"a.h": ["x", "others"]}))
+        self.git("checkout", "-q", "--detach")
+        self.git("merge", "-q", "--no-ff", "-m", "merge", "topic")
+        self.git("update-ref", "refs/pull/7/merge", "HEAD")
+        self.merge = self.git("rev-parse", "HEAD").decode().strip()
+
+    def clone(self, commit, depth=1):
+        clone = Repo(self.path.parent / "workspace")
+        clone.git("remote", "add", "origin", self.path.as_uri())
+        wanted = [f"--depth={depth}", "origin"] if depth else ["origin", "+refs/heads/*:refs/remotes/origin/*"]
+        clone.git("fetch", "-q", "--no-tags", *wanted, commit)
+        clone.git("checkout", "-q", "--detach", commit)
+        return clone.path
+
+    def pull_request(self):
+        """Its base.sha lags behind main, as GitHub's can."""
+        request = {
+            "number": 7,
+            "head": {"ref": "topic", "sha": self.head},
+            "base": {"ref": "main", "sha": self.fork_point},
+        }
+        return "pull_request", {"action": "synchronize", "number": 7, "pull_request": request}
+
+
+def push(branch, before, **more):
+    event = {"ref": f"refs/heads/{branch}", "before": before, "created": before == ZEROS, "deleted": False}
+    return "push", {**event, "forced": False, "repository": {"default_branch": "main"}, **more}
+
+
+@pytest.fixture
+def origin(tmp_path):
+    return Origin(tmp_path / "origin")
+
+
+@pytest.fixture
+def api():
+    with rest_api() as server:
+        yield server
+
+
+def found(result):
+    return [each["title"] for each in annotations(result.log) if each["level"] != "notice"]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 0])
+@pytest.mark.parametrize("checked_out", ["merge", "head"])
+def test_pull_request(origin, checked_out, depth):
+    workspace = origin.clone(getattr(origin, checked_out), depth)
+    result = run_action(workspace, *origin.pull_request())
+    assert (result.status, found(result)) == (0, OURS)
+    assert depth or not (workspace / ".git/shallow").exists()
+
+
+def test_a_long_branch_is_deepened(origin):
+    origin.git("checkout", "-q", "topic")
+    shell("for n in $(seq 60); do git commit -q --allow-empty -m $n; done", origin.path)
+    origin.head = origin.commit()
+    assert found(run_action(origin.clone(origin.head), *origin.pull_request())) == OURS
+
+
+def test_pull_request_target_compares_without_checking_out(origin):
+    result = run_action(origin.clone(origin.tip), "pull_request_target", origin.pull_request()[1])
+    assert found(result) == OURS
+
+
+def test_merge_group(origin):
+    event = {"action": "checks_requested", "merge_group": {"base_sha": origin.tip, "head_sha": origin.merge}}
+    assert found(run_action(origin.clone(origin.merge), "merge_group", event)) == OURS
+
+
+@pytest.mark.parametrize(
+    ("before", "forced", "note"),
+    [
+        ("fork_point", False, ""),
+        (ZEROS, False, "new branch"),
+        ("tip", True, "force push"),
+        ("f" * 40, True, "force push"),
+    ],
+)
+def test_push(origin, before, forced, note):
+    result = run_action(origin.clone(origin.head), *push("topic", getattr(origin, before, before), forced=forced))
+    assert found(result) == OURS
+    assert note in result.summary
+    assert ("left main" in result.summary) == bool(note)
+
+
+def test_first_push_has_nothing_to_compare(origin):
+    result = run_action(origin.clone(origin.fork_point), *push("main", ZEROS))
+    assert (result.status, result.outputs["verdict"]) == (0, "none")
+    assert "first commit" in result.summary
+
+
+def test_another_event_takes_a_base(origin):
+    assert found(run_action(origin.clone(origin.merge), "workflow_dispatch", {}, {"base": "main"})) == OURS
+
+
+def test_failing_still_writes_everything(origin):
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"fail-on": "added"})
+    assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "warning", "notice"])
+    assert "2 real changes" in result.summary
+    assert "<h1>2 real changes</h1>" in Path(result.outputs.pop("report")).read_text()
+    assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
+    assert result.outputs == {"verdict": "changed", "real-changes": "2", "added": "1", "removed": "1", "maps": "6"}
+
+
+@pytest.mark.parametrize(
+    ("inputs", "verdict", "expected"),
+    [
+        ({"ignore": "algo*\nother"}, "changed", OURS[:1]),
+        ({"kind": "included-by, call"}, "changed", OURS[:1]),
+        ({"paths": "docs/clock*\ndocs/units*"}, "layout", []),
+        ({"exclude": "docs"}, "same", []),
+    ],
+)
+def test_filters(origin, inputs, verdict, expected):
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), inputs)
+    assert (result.outputs["verdict"], found(result)) == (verdict, expected)
+
+
+def test_two_directories(repo):
+    shutil.copytree(SAMPLES / "src/new", repo.path / "src")
+    repo.commit()
+    inputs = {"old": str(SAMPLES / "edged/old"), "new": str(SAMPLES / "edged/new")}
+    result = run_action(repo.path, "workflow_dispatch", {}, inputs)
+    assert [each.get("file") for each in annotations(result.log)] == [None, "src/core/series.h", None]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause"),
+    [
+        ({}, "schedule event has nothing to compare"),
+        ({"base": "--upload-pack=touch pwned"}, "cannot be fetched"),
+        ({"base": HOSTILE}, "cannot be fetched"),
+        ({"old": "docs"}, "must both be directories"),
+        ({"fail-on": "yes"}, "added, change, never"),
+    ],
+)
+def test_trouble_is_one_error(origin, inputs, cause):
+    workspace = origin.clone(origin.merge)
+    result = run_action(workspace, "schedule", {}, inputs)
+    (error,) = annotations(result.log)
+    assert (result.status, result.outputs["verdict"], cause in error["message"]) == (2, "error", True)
+    assert "Nothing could be compared" in result.summary
+    assert not (workspace / "pwned").exists()
+
+
+def test_nothing_in_the_pull_request_runs(repo):
+    old, new = hostile_maps()
+    before = repo.commit({"a.map": old})
+    repo.commit({"a.map": new, "json.py": "open('pwned', 'w')", "mapdiff/__init__.py": "open('pwned', 'w')"})
+    result = run_action(repo.path, *push("main", before), {"ignore": "$(touch pwned)", "exclude": "'; touch pwned #"})
+    assert (result.status, len(annotations(result.log)), (repo.path / "pwned").exists()) == (0, 1, False)
+    assert not any("${{" in step["run"] for step in ACTION["runs"]["steps"])
+
+
+@pytest.mark.parametrize(("token", "author"), [("job-token", BOT["login"]), ("maintainer", "maintainer")])
+def test_one_comment_is_kept_up_to_date(origin, api, token, author):
+    other = {"user": {"login": "visitor", "type": "User"}, "body": "thanks"}
+    api.comments += [other | {"id": number} for number in range(130)]
+    api.comments[3]["body"] = "<!-- mapdiff -->\npasted"
+    workspace = origin.clone(origin.merge)
+    for more, verdict in ({}, "2 real changes"), ({"exclude": "docs"}, "No real change"):
+        run_action(workspace, *origin.pull_request(), {"comment": "true", "token": token, **more}, api=api.url)
+        assert (len(api.comments), api.comments[-1]["user"]["login"]) == (131, author)
+        assert verdict in api.comments[-1]["body"]
+    assert api.comments[3]["body"].endswith("pasted")
+
+
+@pytest.mark.parametrize("inputs", [{}, {"comment": "true", "exclude": "docs"}])
+def test_no_comment_unasked_or_for_nothing(origin, api, inputs):
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), inputs, api=api.url)
+    assert (result.status, api.comments) == (0, [])
+
+
+def test_a_forks_token_gives_a_warning(origin, api):
+    inputs = {"comment": "true", "token": "fork-token"}
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), inputs, api=api.url)
+    first = annotations(result.log)[0]
+    assert (result.status, first["level"], "403" in first["message"]) == (0, "warning", True)
+    assert "fork-token" not in result.log + result.summary
+
+
+@pytest.mark.skipif(not os.environ.get("MAPDIFF_REQUIRE_TOOLS"), reason="downloads packages, so only CI runs it")
+def test_installs_itself(origin):
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), install=True)
+    assert found(result) == OURS
+    assert list(origin.path.parent.glob("*/mapdiff-venv-*/lib/*/site-packages/mapdiff/render/html/report.js"))
+
+
+def test_action_and_documented_workflows_are_valid(tmp_path):
+    workflows = code_blocks("README.md", "yaml") + code_blocks("docs/ci.md", "yaml")
+    files = {f"{number}.yml": text for number, text in enumerate(workflows)}
+    check = f"'{sys.executable}' -m check_jsonschema --builtin-schema"
+    assert len(files) >= 3
+    shell(f"{check} github-workflows *.yml; {check} github-actions '{ROOT}/action.yml'", write(tmp_path, files))
+
+
+def test_actionlint_checks_the_workflows_against_the_action(repo):
+    """As a local action, whose inputs and outputs it then knows."""
+    need("actionlint")
+    workflows = code_blocks("README.md", "yaml") + code_blocks("docs/ci.md", "yaml")
+    files = {
+        f".github/workflows/{at}.yml": text.replace("OWNER/mapdiff@main", "./") for at, text in enumerate(workflows)
+    }
+    repo.commit(files | {"action.yml": (ROOT / "action.yml").read_text()})
+    assert shell("actionlint", repo.path, check=False).stdout == ""
