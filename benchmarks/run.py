@@ -148,9 +148,31 @@ def alike(folder):
     yield "10,000 / 1,000 unlinked nodes of one size", many / few, "<=", 15
 
 
+def report(folder):
+    from tests.browser import chromium
+
+    def usable(browser, file):
+        page = browser.new_page()
+        start = time.perf_counter()
+        page.goto(file.as_uri())
+        page.wait_for_selector(".node.added")
+        taken = time.perf_counter() - start
+        page.close()
+        return taken
+
+    files = [folder / f"{count}.html" for count in (1, 1000)]
+    for file in files:
+        command = tree(folder / file.stem, int(file.stem), edged=True)
+        subprocess.run([*command, "--format", "html", "-o", file], check=True)
+    with chromium() as browser:
+        one, many = map(min, zip(*([usable(browser, file) for file in files] for _ in range(5)), strict=True))
+    yield "HTML report of 1,000 edged maps, MB", files[1].stat().st_size / 1e6, "<=", 10
+    yield f"seconds to its first drawing, {many / one:.1f} times a one-map report's", many, "<=", 2
+
+
 def main(names):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    benchmarks = {each.__name__: each for each in (pair, trees, scaling, sparse, stream, alike)}
+    benchmarks = {each.__name__: each for each in (pair, trees, scaling, sparse, stream, alike, report)}
     missed = 0
     for name in names or benchmarks:
         with tempfile.TemporaryDirectory() as folder:

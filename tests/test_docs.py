@@ -1,0 +1,65 @@
+"""The manual says what the product does."""
+
+import re
+import shutil
+
+import pytest
+import yaml
+
+from mapdiff.compare.notes import NOTES
+from tests.runner import ACTION, run_action
+from tests.support import ROOT, SAMPLES, code_blocks, need, run, shell
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "console")])
+def test_console_example(block, tmp_path):
+    command, expected = block.removeprefix("$ ").split("\n", 1)
+    if command.startswith("git"):
+        need("git")
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    done = shell(f"set +e; {command}", tmp_path, check=False)
+    assert done.stdout + done.stderr == expected
+
+
+def test_python_example(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (block,) = code_blocks("docs/json-and-api.md", "python")
+    exec(block, {})
+
+
+def test_workflow_that_builds_the_docs(repo, tmp_path):
+    need("doxygen")
+    need("dot")
+    for side in "old", "new":
+        shutil.copytree(SAMPLES / "src" / side, repo.path, dirs_exist_ok=True)
+        repo.commit({"Doxyfile": (SAMPLES / "Doxyfile").read_text()})
+    repo.git("checkout", "-q", "--detach")
+    *_, build, compare = yaml.safe_load(code_blocks("docs/ci.md", "yaml")[1])["jobs"]["maps"]["steps"]
+    shell(build["run"], repo.path, {"RUNNER_TEMP": tmp_path})
+    inputs = {key: value.replace("${{ runner.temp }}", str(tmp_path)) for key, value in compare["with"].items()}
+    log = run_action(repo.path, "pull_request", {}, inputs).log
+    assert re.search("::warning file=core/series.h,line=.*series.h now includes <algorithm>", log)
+
+
+def test_every_name_is_documented():
+    names = {
+        "docs/command-line.md": set(re.findall(r"--[a-z-]+", run("--help").stdout))
+        - {"--help", "--version", "--output", "--verbose"},
+        "docs/ci.md": [f"`{name}`" for name in (*ACTION["inputs"], *ACTION["outputs"])],
+        "docs/json-and-api.md": [f"`{code}`" for code in NOTES],
+    }
+    assert [name for page, wanted in names.items() for name in wanted if name not in read(page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", read(page)):
+        target = (ROOT / page).parent / path
+        assert target.exists(), path
+        assert not anchor or f"# {anchor}\n" in re.sub(r"(?<=\w) ", "-", read(target).lower()), anchor
