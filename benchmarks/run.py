@@ -99,8 +99,9 @@ def trees(folder):
 def scaling(folder):
     for dialect in "edge-less", "edged":
         small, large = (tree(folder / f"{dialect}{count}", count, edged=dialect == "edged") for count in (2000, 20000))
-        few, many = best_times(3, small, large)
-        yield f"20,000 / 2,000 {dialect} maps", many / few, "<=", 11
+        # The best of short runs falls in a quiet moment that no long run gets, so the small tree is run ten times over.
+        ten_small, many = best_times(3, ["bash", "-ec", 'for _ in {1..10}; do "$@"; done', "-", *small], large)
+        yield f"20,000 / 2,000 {dialect} maps", many / (ten_small / 10), "<=", 11
         yield f"20,000 {dialect} maps, MB", megabytes(large), "<=", 500
 
 

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mapdiff.compare.delta import CHANGES, Delta, Side
+from mapdiff.compare.hidden import HiddenEdges
 from mapdiff.compare.inventory import Inventory
 from mapdiff.compare.knowledge import Knowledge
 from mapdiff.compare.ledger import Entry, Ledger
 from mapdiff.compare.pages import page_edits
 from mapdiff.compare.sightings import Sighting, is_truncated, sightings, unfinished
-from mapdiff.compare.spread import fold_directories, spread, touch
+from mapdiff.compare.spread import fold_directories, spread
 from mapdiff.compare.subjects import find_subjects
 from mapdiff.compare.witnesses import OwnMaps
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, INCLUDE, KINDS
@@ -162,9 +163,10 @@ def find_causes(deltas: Sequence[Delta], knowledge: Knowledge, inventory: Invent
         for each in found:
             if each.edge not in each.side.edge_causes and inquiry.may_be_capped(each):
                 each.side.capped.add(each.far)
+    hidden = HiddenEdges(inquiry.ledger.entries)
     for delta in deltas:
         for side in delta.sides if delta.matching and not delta.sides[0].edges_compared else ():
-            touch(side, inquiry.ledger)
+            hidden.add(side, whole=not side.graph.partial and not is_truncated(side, inquiry.cap))
         for side in delta.sides:
             spread(side, inquiry.ledger)
     return fold_directories(inquiry.ledger.entries, deltas)

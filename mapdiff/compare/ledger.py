@@ -38,7 +38,9 @@ class Entry:
 
     def is_at(self, side: Side, node: int) -> bool:
         """Whether the node can be this entry's target."""
-        key, area = side.identity(node), side.graph.nodes[node]
+        return self.fits(side.identity(node), side.graph.nodes[node])
+
+    def fits(self, key: str | None, area: Area) -> bool:
         if key and self.target_key:
             # A page leaves an undocumented file unlinked, where the map links its listing.
             spelled = self.target_key[0] == "<" and "_source." in area.href
@@ -52,7 +54,7 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.subjects: dict[tuple[Change, str | None], Entry] = {}
-        self.by_source: dict[tuple[Change, str], dict[str | None, list[Entry]]] = defaultdict(dict)
+        self._by_source: dict[tuple[Change, str], dict[str | None, list[Entry]]] = defaultdict(dict)
         self._by_target: dict[tuple[Change, str | None], list[Entry]] = defaultdict(list)
 
     def add(self, entry: Entry, source_key: str | None = None) -> Entry:
@@ -61,7 +63,7 @@ class Ledger:
             self.subjects[entry.change, entry.target_key] = entry
         elif source_key:
             entry.source_key = source_key
-            siblings = self.by_source[entry.change, entry.relation].setdefault(source_key, [])
+            siblings = self._by_source[entry.change, entry.relation].setdefault(source_key, [])
             if not entry.target.href and (twin := next((each for each in siblings if not each.target.href), None)):
                 entry.sole = twin.sole = False
             siblings.append(entry)
@@ -78,7 +80,7 @@ class Ledger:
         """The entry for this very edge. A collaboration graph draws a base class like a member."""
         key, relation = side.identity(source), side.graph.kind.relation
         for each in ("inherits", "uses") if relation == "uses" else (relation,):
-            entries = self.by_source[side.change, each].get(key)
+            entries = self._by_source[side.change, each].get(key)
             if entries and (found := self._first_at(entries, side, target)):
                 return found
         return self.subjects.get((side.change, key))
@@ -89,6 +91,6 @@ class Ledger:
         if graph.partial:
             entries = self._by_target[side.change, side.identity(target) if graph.links[target] else None]
         else:
-            sources = self.by_source[side.change, graph.kind.relation]
+            sources = self._by_source[side.change, graph.kind.relation]
             entries = [entry for node in range(len(graph.nodes)) for entry in sources.get(side.identity(node), ())]
         return self._first_at((entry for entry in entries if entry.relation == graph.kind.relation), side, target)

@@ -8,40 +8,6 @@ from mapdiff.doxygen.graph import neighbours, outward_edges
 from mapdiff.doxygen.kinds import DIRECTORY
 
 
-def touch(side: Side, ledger: Ledger) -> None:
-    """An edge-less map cannot show a new edge between old nodes, but has one if it holds both ends of a cause."""
-    graph = side.graph
-    sources = ledger.by_source[side.change, graph.kind.relation]
-    if not sources:
-        return
-    keys = [link and link.key for link in graph.links]
-    candidates = sources.keys() & keys
-    if not candidates:
-        return
-    place = {key: node for node, key in enumerate(keys)}
-    unlinked: dict[int, list[int]] = {}
-    for node, key in enumerate(keys):
-        if key is None:
-            unlinked.setdefault(graph.nodes[node].width, []).append(node)
-    for key in sorted(candidates, key=place.__getitem__):
-        source = place[key]
-        for entry in sources[key]:
-            if not entry.proved or side.path in entry.maps:
-                continue
-            if entry.target.href:
-                targets = [place[entry.target_key]] if entry.target_key in place else []
-            else:
-                width = entry.box.width if entry.box else -2
-                near = [node for off in (0, -1, 1) for node in unlinked.get(width + off, ())]
-                targets = [
-                    node for node in near if graph.nodes[node].y > graph.nodes[source].y and entry.is_at(side, node)
-                ]
-            if targets and (side.partner[source] >= 0 or side.partner[targets[0]] >= 0):
-                entry.maps[side.path] = None
-                if len(targets) == 1:
-                    side.edge_causes.setdefault((source, targets[0]), entry)
-
-
 def _inherit(side: Side, children: Sequence[Sequence[int]]) -> None:
     """A lone node that hangs from one with a cause came in with it."""
     queue = list(side.node_causes)
