@@ -83,6 +83,15 @@ def test_cause_elsewhere_changes_an_edge_less_map():
     assert report.causes[0].maps == ("a_8c__incl.map", "c_8h__incl.map", "top_8c__incl.map")
 
 
+@pytest.mark.parametrize(("gained", "explained"), [(["tuple"], True), (["tuple", "unordered_map"], False)])
+def test_edge_less_map_must_have_room_for_every_new_external_header(gained, explained):
+    other = {"top.c": ["d.h", "c.h"], "c.h": ["set"], "d.h": ["tuple"]}
+    old = site({"c.h": ["set"]}) | {"top_8c__incl.map": include_map(other, "top.c")}
+    new = site({"c.h": ["set", *gained]}) | {"top_8c__incl.map": include_map(other, "top.c", shift=9)}
+    report = compare_files(old, new)
+    assert {"top_8c__incl.map" in cause.maps for cause in report.causes} == {explained}
+
+
 @BOTH
 def test_another_font(edged):
     wide = include_map(PROJECT, "a.c", edged=edged, width=lambda name: 19 + 8 * len(name))
