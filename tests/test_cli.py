@@ -167,7 +167,10 @@ def test_refusal_under_a_cap_on_memory_and_time(tmp_path, content, cause):
 
 
 def test_interrupt():
-    with subprocess.Popen([*MAPDIFF, "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    def listen():  # A test run in the background inherits an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([*MAPDIFF, "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         process.stdin.write(b"text\n" * 100_000)  # More than a pipe holds, so mapdiff is reading by now.
         process.stdin.flush()
         process.send_signal(signal.SIGINT)

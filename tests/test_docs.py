@@ -20,9 +20,10 @@ def read(page):
 @pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "console")])
 def test_console_example(block, tmp_path):
     command, expected = block.removeprefix("$ ").split("\n", 1)
-    if command.startswith("git"):
-        need("git")
     shutil.copytree(SAMPLES, tmp_path / "samples")
+    if command.startswith("git"):  # As in a clone, git has the blobs that complete a patch.
+        need("git")
+        shell("git init -q && git add samples", tmp_path)
     done = shell(f"set +e; {command}", tmp_path, check=False)
     assert done.stdout + done.stderr == expected
 
