@@ -10,6 +10,7 @@ from mapdiff.report import Change
 Ends = tuple[Entry, int, list[int]]
 """An entry, its source, and the nodes that can be its target."""
 Places = Mapping[str | None, int]
+ByWidth = dict[int, list[Entry]]
 
 
 def _linked_ends(sources: Mapping[str, list[Entry]], place: Places) -> Iterator[Ends]:
@@ -17,25 +18,26 @@ def _linked_ends(sources: Mapping[str, list[Entry]], place: Places) -> Iterator[
         yield from ((each, place[key], [place[each.target_key]]) for each in sources[key] if each.target_key in place)
 
 
-def _unlinked_ends(
-    sources: Mapping[str, list[tuple[int, Entry]]], place: Places, side: Side, *, whole: bool
-) -> Iterator[Ends]:
-    """Such a target is known by its size alone, so it must also lie where the source can reach it."""
-    keys = sorted(sources.keys() & place.keys(), key=place.__getitem__)
-    if not keys:
+def _unlinked_ends(sources: Mapping[str, ByWidth], place: Places, side: Side, *, whole: bool) -> Iterator[Ends]:
+    """Such a target is known by its size alone, so it must also lie where the source can reach it.
+
+    A whole map draws all that a file includes. With one of its targets missing, the others fit only by chance.
+    """
+    if not (keys := sources.keys() & place.keys()):
         return
-    areas, lowest = list(side.graph.nodes), side.ancestry.lowest
+    areas = list(side.graph.nodes)
     by_width: dict[int, list[int]] = {}
     for node, link in enumerate(side.graph.links):
         for off in () if link else (-1, 0, 1):
             by_width.setdefault(areas[node].width + off, []).append(node)
-    for key in keys:
-        source, found = place[key], []
+    widths = by_width.keys()
+    for key in sorted((key for key in keys if not whole or sources[key].keys() <= widths), key=place.__getitem__):
+        source, lowest, found = place[key], side.ancestry.lowest, []
         top = areas[source].y
-        for width, entry in sources[key]:
+        for width, entries in sources[key].items():
             if targets := [node for node in by_width.get(width, ()) if lowest[node] <= source and areas[node].y > top]:
-                found.append((entry, targets))
-            elif whole:  # It would draw all that the file includes. With one missing, the others fit only by chance.
+                found += [(entry, targets) for entry in entries]
+            elif whole:
                 break
         else:
             for entry, targets in found:
@@ -45,13 +47,13 @@ def _unlinked_ends(
 class HiddenEdges:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._linked: dict[tuple[Change, str], dict[str, list[Entry]]] = defaultdict(dict)
-        self._unlinked: dict[tuple[Change, str], dict[str, list[tuple[int, Entry]]]] = defaultdict(dict)
+        self._unlinked: dict[tuple[Change, str], dict[str, ByWidth]] = defaultdict(dict)
         for entry in (entry for entry in entries if entry.proved and entry.source_key):
             group = entry.change, entry.relation
             if entry.target.href:
                 self._linked[group].setdefault(entry.source_key, []).append(entry)
             elif entry.box:
-                self._unlinked[group].setdefault(entry.source_key, []).append((entry.box.width, entry))
+                self._unlinked[group].setdefault(entry.source_key, {}).setdefault(entry.box.width, []).append(entry)
 
     def add(self, side: Side, *, whole: bool) -> None:
         """Adds the map to each proved cause whose edge it must have."""
