@@ -34,7 +34,8 @@ def _place(entry: Entry) -> Place:
         ends = ({near, far} == set(edge) for edge in graph.edges or ())
         line = next((at for at, found in zip(graph.edge_lines, ends, strict=True) if found), line)
     new: Side | None = side if side.index else side.other
-    new_line = line if side.index else new and new.graph.nodes[side.partner[near]].line
+    twin = side.partner[near]
+    new_line = line if side.index else new.graph.nodes[twin].line if new and twin >= 0 else None
     return Place(side.path, (new or side).graph.file, area.id or None, line or None, (new_line or 1) if new else None)
 
 
