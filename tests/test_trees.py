@@ -103,6 +103,38 @@ def test_two_pages():
     assert report.maps[0].file.endswith("new/station_8h.html")
 
 
+@pytest.mark.parametrize("name", ["station_8h.HTML", "station_8h.html.orig", "page.txt"])
+def test_page_is_known_under_another_name(tmp_path, name):
+    folder = copy("edgeless", tmp_path)
+    saved = shutil.copyfile(folder / "new/station_8h.html", folder / "new" / f"my {name}")
+    report = mapdiff.compare_paths(folder / "old/station_8h.html", saved)
+    assert sorted(said(report)) == EDITS
+    assert not {each.status for each in report.maps} & {"added", "removed"}
+
+
+def test_emptied_page_is_an_error_and_no_deleted_file(tmp_path):
+    folder = copy("edgeless", tmp_path)
+    (folder / "new/station_8h.html").write_text("")
+    with pytest.raises(mapdiff.MapdiffError, match=r"station_8h\.html: the file is empty"):
+        mapdiff.compare_paths(folder / "old/station_8h.html", folder / "new/station_8h.html")
+    for path in folder.glob("*/*.m[ad][p5]"):
+        path.unlink()
+    report = mapdiff.compare_paths(folder / "old", folder / "new")
+    assert [each.path for each in report.errors] == ["station_8h.html"]
+    assert sorted(said(report)) == EDITS
+
+
+def test_edit_read_from_the_page_of_a_file_that_left_the_map():
+    name = "reading_8h__dep__incl.map"
+    old, new = (
+        {path.name: path.read_bytes() for path in (*folder.glob("*.html"), folder / name)}
+        for folder in (SAMPLES / "edgeless/old", SAMPLES / "edgeless/new")
+    )
+    new[name] = b"".join(line for line in new[name].splitlines(True) if b"series_8h" not in line)
+    (cause,) = compare_files(old, new).causes
+    assert (cause.text, cause.place.line, cause.place.new_line) == ("series.h now includes <algorithm>", 3, 1)
+
+
 def test_two_sites_share_a_cause():
     old, new = (
         {f"{version}/{name}": text for version in ("v1", "v2") for name, text in site(project).items()}

@@ -1,6 +1,7 @@
 """Finds the maps of two revisions, and parses those that may have changed."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from mapdiff.compare.options import Options, matcher
@@ -14,6 +15,7 @@ from mapdiff.parse.packed import PackedAreas
 from mapdiff.sources.revision import MAP_SUFFIXES, PAGE_SUFFIXES, Revisions
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
+_PAGE_START = re.compile(rb"[^<]{0,9}<(!doctype html|html)", re.IGNORECASE)
 
 
 class Inventory:
@@ -40,8 +42,8 @@ class Inventory:
             if path is None:
                 continue
             try:
-                if path.endswith((*PAGE_SUFFIXES, ".svg")):
-                    site.embedded.update(_embedded_in(site, path))
+                if _is_page_or_svg(site, path):
+                    site.embedded.update(_embedded_in(site, path, in_both=all(named)))
                     graphs.update((each, site.graph(each)) for each in site.embedded)
                 else:
                     graphs[path] = site.graph(path)
@@ -142,7 +144,7 @@ class Inventory:
                     continue
                 try:
                     if not site.revision.read(path).partial:
-                        site.embedded.update(_embedded_in(site, path))
+                        site.embedded.update(_embedded_in(site, path, in_both=other.has(path)))
                     elif side and any(_shows_areas(each, path) for each in self.sites):
                         self.errors[path] = "the patch holds only part of this page's maps; make it with more context"
                 except NotAMap:
@@ -163,10 +165,19 @@ def _shows_areas(site: Site, path: str) -> bool:
     return bool(content and (b"<area " in content.data or b'class="node"' in content.data))
 
 
-def _embedded_in(site: Site, path: str) -> Iterator[tuple[str, Embedded]]:
+def _is_page_or_svg(site: Site, path: str) -> bool:
+    """For a file that the user named, which may be a copy such as `page.html.orig`."""
+    if path.lower().endswith((*PAGE_SUFFIXES, ".svg")):
+        return True
+    return not path.endswith(MAP_SUFFIXES) and bool(_PAGE_START.match(site.revision.read(path).data))
+
+
+def _embedded_in(site: Site, path: str, *, in_both: bool) -> Iterator[tuple[str, Embedded]]:
     """Each map under the path that its own file would have, so that it pairs with a map file on the other side."""
     data = site.revision.read(path).data
-    if path.endswith(".svg"):
+    if in_both and not data.strip():
+        raise MapdiffError("the file is empty, as a failed build leaves it")
+    if path.lower().endswith(".svg"):
         from mapdiff.parse.svg import read_svg
 
         if not path.endswith(("_org.svg", "graph_legend.svg")):
