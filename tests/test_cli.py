@@ -14,6 +14,7 @@ import pytest
 
 import mapdiff
 from mapdiff import limits, output
+from mapdiff.render.words import printable
 from tests.support import MAPDIFF, ROOT, SAMPLES, run, run_json, write
 
 TREES = SAMPLES / "edgeless/old", SAMPLES / "edgeless/new"
@@ -191,3 +192,7 @@ def test_public_names():
     assert isinstance(mapdiff.compare_paths(*TREES, ignore="log.h"), mapdiff.Report)
     with pytest.raises(mapdiff.MapdiffError, match="nowhere: no such file"):
         mapdiff.compare_paths("nowhere", TREES[1])
+
+
+def test_invisible_characters_are_shown_and_spaces_are_kept():
+    assert printable("a\u200bb\U000e0041\u3000c\xa0d") == "a\\u200bb\\U000e0041\u3000c\xa0d"

@@ -1,4 +1,4 @@
-"""Damaged input gives a report or a MapdiffError, never anything else. FUZZ_ROUNDS=20000 runs each for minutes."""
+"""Damaged input gives a report or a MapdiffError, never anything else. FUZZ_ROUNDS=70000 runs each for minutes."""
 
 import difflib
 import importlib
@@ -7,6 +7,7 @@ import json
 import os
 import random
 import re
+from unicodedata import category
 
 import pytest
 
@@ -122,7 +123,7 @@ def test_damaged_input(target):
         except MapdiffError:
             continue
         texts = [module.render(report) for module in FORMATS]
-        assert all(line.isprintable() or "\xa0" in line for line in texts[0].split("\n")), seed
+        assert all(char.isprintable() or char == "\n" or category(char) == "Zs" for char in set(texts[0])), seed
         assert json.loads(texts[1])["real_changes"] == report.real_changes, seed
         annotations = github.render(report, lambda _: github.Spot())
         assert "##[" not in annotations + "".join(texts), seed

@@ -1,20 +1,23 @@
 """The sentences that all formats share, as plain text that each must still escape."""
 
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from mapdiff.report import Alteration, Cause, Finding, MapDiff, Ref, Report, plural
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
-# Control characters, line separators, bidirectional overrides, and the stand-ins for bytes that are not UTF-8.
-_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def _visible(char: str) -> str:
+    """An escape for controls, invisible characters and the stand-ins for bytes that are not UTF-8. Spaces stay."""
+    return char if char.isprintable() or unicodedata.category(char) == "Zs" else char.encode("unicode_escape").decode()
 
 
 def printable(text: str) -> str:
     """One line that neither a terminal nor a CI runner will act on. GitHub obeys `##[` anywhere in a line."""
     if not text.isprintable():
-        text = re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
+        text = "".join(map(_visible, text))
     return text.replace("##[", "##\\[")
 
 
