@@ -1,7 +1,6 @@
 """Finds the maps of two revisions, and parses those that may have changed."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from mapdiff.compare.options import Options, matcher
@@ -9,13 +8,13 @@ from mapdiff.doxygen import kinds
 from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.site import Embedded, Site, beside
 from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.parse import sniff
 from mapdiff.parse.imagemap import read_maps
 from mapdiff.parse.model import ImageMap
 from mapdiff.parse.packed import PackedAreas
 from mapdiff.sources.revision import MAP_SUFFIXES, PAGE_SUFFIXES, Revisions
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
-_PAGE_START = re.compile(rb"[^<]{0,9}<(!doctype html|html)", re.IGNORECASE)
 
 
 class Inventory:
@@ -169,7 +168,7 @@ def _is_page_or_svg(site: Site, path: str) -> bool:
     """For a file that the user named, which may be a copy such as `page.html.orig`."""
     if path.lower().endswith((*PAGE_SUFFIXES, ".svg")):
         return True
-    return not path.endswith(MAP_SUFFIXES) and bool(_PAGE_START.match(site.revision.read(path).data))
+    return not path.endswith(MAP_SUFFIXES) and sniff.is_page(site.revision.read(path).data)
 
 
 def _embedded_in(site: Site, path: str, *, in_both: bool) -> Iterator[tuple[str, Embedded]]:

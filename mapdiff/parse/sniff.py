@@ -33,6 +33,10 @@ def is_imap(text: str) -> bool:
     return bool(re.match(_IMAP_START, text))
 
 
+def is_page(data: bytes) -> bool:
+    return bool(re.match(rb"(?i)[^<]{0,9}<(!doctype html|html)", data))
+
+
 def refuse_without_areas(data: bytes) -> None:
     text = decode(data)
     lower = text.lower()
