@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from mapdiff.compare.delta import Side
 from mapdiff.compare.ledger import Entry
 from mapdiff.report import Cause, Certainty, Place, Ref
 
@@ -33,10 +32,13 @@ def _place(entry: Entry) -> Place:
     if side.partner[far] >= 0 and graph.edge_lines:  # Only the edge is new, so its own area shows it.
         ends = ({near, far} == set(edge) for edge in graph.edges or ())
         line = next((at for at, found in zip(graph.edge_lines, ends, strict=True) if found), line)
-    new: Side | None = side if side.index else side.other
-    twin = side.partner[near]
-    new_line = line if side.index else new.graph.nodes[twin].line if new and twin >= 0 else None
-    return Place(side.path, (new or side).graph.file, area.id or None, line or None, (new_line or 1) if new else None)
+    file, new_line = graph.file, None
+    if side.index:
+        new_line = line or 1
+    elif side.other:  # A removal is marked on its includer's line, if the new side still has that node.
+        new, twin = side.other.graph, side.partner[near]
+        file, new_line = new.file, (twin >= 0 and new.nodes[twin].line) or 1
+    return Place(side.path, file, area.id or None, line or None, new_line)
 
 
 def _brought(entry: Entry) -> tuple[Ref, ...]:
