@@ -4,6 +4,8 @@ import functools
 import re
 from typing import NamedTuple
 
+from mapdiff.sources.revision import PAGE_SUFFIXES
+
 _CHARACTERS = {
     "_": "_",
     **dict(zip("123456789", ":/<>*&|.!", strict=True)),
@@ -13,7 +15,6 @@ _CODES = {character: "_" + code for code, character in _CHARACTERS.items()}
 # `_x86` is a capital X, so `_xNN` counts as a byte only where it starts a UTF-8 sequence.
 _CODE = re.compile(r"_(x(?:[CD]\w|E\w_x[89AB]\w|F[0-4](?:_x[89AB]\w){2})_x[89AB]\w|0[0-9a-lA-D]|[_1-9a-z])")
 _COMPOUND = re.compile(r"(class|struct|union|interface|protocol|category|exception|namespace|concept|group_)(.+)")
-_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".php")
 CUT_LENGTH = 128
 """A name this long is its first 96 characters and the MD5 of the whole."""
 
@@ -81,11 +82,11 @@ def doxygen_link(href: str) -> Link:
     while href.startswith("../"):
         href = href[3:]
     page, _, anchor = href.partition("#")
-    while page.endswith(_PAGE_ENDINGS):  # Doxygen 1.9.1 can write `.html.html`.
+    while page.endswith(PAGE_SUFFIXES):  # Doxygen 1.9.1 can write `.html.html`.
         page = page.rpartition(".")[0]
     stem = page.rpartition("/")[2]
     external = bool(tag_file) or "://" in href
-    if not href.partition("#")[0].endswith(_PAGE_ENDINGS):
+    if not href.partition("#")[0].endswith(PAGE_SUFFIXES):
         stem = stem.partition(".")[0] or stem
     if stem.endswith(("_source", "-source")) and (not _COMPOUND.match(stem) or is_file_name(unmangle(stem[:-7]))):
         stem = stem[:-7]
