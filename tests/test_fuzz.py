@@ -7,7 +7,6 @@ import json
 import os
 import random
 import re
-from unicodedata import category
 
 import pytest
 
@@ -123,7 +122,7 @@ def test_damaged_input(target):
         except MapdiffError:
             continue
         texts = [module.render(report) for module in FORMATS]
-        assert all(char.isprintable() or char == "\n" or category(char) == "Zs" for char in set(texts[0])), seed
+        assert all(char.isprintable() or char in "\n\xa0" for char in set(texts[0])), seed
         assert json.loads(texts[1])["real_changes"] == report.real_changes, seed
         annotations = github.render(report, lambda _: github.Spot())
         assert "##[" not in annotations + "".join(texts), seed
