@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import IO
 
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
 from mapdiff.errors import MapdiffError
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from mapdiff.report import Report
 from mapdiff.sources.files import from_disk
 from mapdiff.sources.open import open_git, open_patch

@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from mapdiff import __version__, output
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
 from mapdiff.doxygen.kinds import KINDS
 from mapdiff.errors import MapdiffError
+from mapdiff.options import Options
 from mapdiff.output import SUCCESS, TROUBLE
+from mapdiff.pipeline import compare
 from mapdiff.report import Report, plural
 from mapdiff.sources.files import from_disk
 from mapdiff.sources.open import open_git, open_patch
@@ -78,7 +78,7 @@ def _render(report: Report, form: str, *, verbose: bool, colour: bool, fail_on: 
         from mapdiff.integrations.checkout import Checkout
         from mapdiff.render import github
 
-        return github.render(report, Checkout(base).locate, fail_on=fail_on)
+        return github.render(report, Checkout(base).locate, fail_on=[fail_on] if fail_on else [])
     from mapdiff.render import text
 
     return text.render(report, verbose=verbose, colour=colour)

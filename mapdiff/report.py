@@ -5,6 +5,15 @@ from typing import Literal, NamedTuple
 Change = Literal["added", "removed"]
 Certainty = Literal["proved", "likely"]
 Status = Literal["same", "layout", "changed", "added", "removed", "error"]
+Noun = Literal["file", "class", "function", "directory", "group", "node"]
+Aspect = Literal["renamed", "signature", "access", "description", "other"]
+_NOUNS: dict[str, Noun] = {
+    "includes": "file",
+    "calls": "function",
+    "inherits": "class",
+    "uses": "class",
+    "depends": "directory",
+}
 
 
 def plural(count: int, noun: str) -> str:
@@ -18,7 +27,16 @@ class Ref(NamedTuple):
     """Bare, as in `iterator` or `util.h`. None when the input does not tell."""
     href: str | None
     text: str
-    """For people: `<iterator>`, `util.h`, `an external header`."""
+    """For people: `<iterator>`, `util.h`, `an external header`. It tells apart things that share a name."""
+
+
+class Location(NamedTuple):
+    """A place in the source code."""
+
+    path: str
+    line: int | None = None
+    in_repository: bool = False
+    """The path starts at the top of the repository. Otherwise it is as Doxygen shows it, and may lack folders."""
 
 
 class Via(NamedTuple):
@@ -90,7 +108,8 @@ class Box(NamedTuple):
     """The same node among the other side's boxes."""
     rule: str | None
     """The rule that matched the two."""
-    cause: int | None
+    changes: tuple[int, ...] = ()
+    """The real changes that this box shows, as indexes into `Report.changes`."""
 
 
 class Stroke(NamedTuple):
@@ -103,7 +122,10 @@ class Stroke(NamedTuple):
     """Not held by the map or its evidence, but worked out from the order of the areas."""
     route: tuple[tuple[float, float], ...]
     """From source to target. Empty where the map does not hold it."""
-    cause: int | None
+    changes: tuple[int, ...] = ()
+    """The real changes that this edge shows, as indexes into `Report.changes`."""
+    relation: str = ""
+    """As for a cause, or `instantiates`. Empty where the input does not tell a base from a member."""
 
 
 class Drawing(NamedTuple):
@@ -114,6 +136,8 @@ class Drawing(NamedTuple):
     frames: tuple[Box, ...]
     picture: bytes | None = None
     """The PNG that lies beside the map, in the map's own coordinates."""
+    picture_left_out: bool = False
+    """There is such a PNG, but the report's budget for pictures was spent."""
 
 
 class MapDiff(NamedTuple):
@@ -145,7 +169,7 @@ class MapDiff(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a change shows best."""
+    """Where a change shows best. Where no map shows it, `map` and `file` are the listing, page or source that does."""
 
     map: str
     file: str
@@ -154,6 +178,51 @@ class Place(NamedTuple):
     """Of the added or removed area, on the side that has it."""
     new_line: int | None
     """On the new side: the same for an addition, the includer's for a removal. None if the map is gone."""
+    map_index: int | None = None
+    """The map's index in `Report.maps`. A path is no identity, since an added and a removed map can share one."""
+
+
+class Chain(NamedTuple):
+    """A file that gained or lost a header, and its shortest way there: the new one for a gain, the old for a loss."""
+
+    change: Change
+    path: tuple[Ref, ...]
+
+
+class Reach(NamedTuple):
+    """A header that some files came to include, directly or not, or ceased to. Only files on both sides count."""
+
+    header: Ref
+    gained: int
+    lost: int
+    exact: bool
+    """False where the evidence makes the counts lower bounds."""
+    files: tuple[Ref, ...] = ()
+    """A few of those files, the nearest first. Set only where the reach belongs to one cause."""
+
+
+class Cycle(NamedTuple):
+    change: Change
+    relation: Literal["includes", "depends"]
+    """`depends` for a cycle of directories."""
+    path: tuple[Ref, ...]
+    """Starts with the two ends of the changed edge. The last leads back to the first, which is not repeated."""
+    text: str
+    location: Location | None = None
+    cause: int | None = None
+    """The include that closed or broke it, as an index into `Report.causes`."""
+
+
+class Violation(NamedTuple):
+    """Something new that a rule of the config file forbids."""
+
+    rule: str
+    path: tuple[Ref, ...]
+    """The chain of includes, or the cycle."""
+    text: str
+    location: Location | None = None
+    """Of the new include that made it."""
+    cause: int | None = None
 
 
 class Cause(NamedTuple):
@@ -169,19 +238,46 @@ class Cause(NamedTuple):
     """The whole sentence, with "likely" where that applies."""
     maps: tuple[str, ...]
     brought: tuple[Ref, ...]
-    """What came in, or went, with it."""
+    """What came in, or went, with it. For a new or deleted thing, what it depends on."""
     place: Place
-    source_path: str | None
-    """The path of the edited file as Doxygen shows it, which may lack leading directories."""
+    location: Location | None = None
+    """On the old side for a removal."""
+    conditional: bool = False
+    """An include under an `#if` that Doxygen skips."""
+    brought_relations: tuple[str, ...] = ()
+    """For a new or deleted thing, its relation to each of `brought`."""
+    map_indexes: tuple[int, ...] = ()
+    """`maps`, as indexes into `Report.maps`."""
+    reach: tuple[Reach, ...] = ()
+    """What this include did to reach, its own target first."""
+    group: str = ""
+    """The file or class that was edited, for listing its changes together."""
+    details: tuple[str, ...] = ()
+    """Sentences on what else follows from it, such as a directory's new dependency."""
+
+    @property
+    def noun(self) -> Noun:
+        """What the two ends are."""
+        return _NOUNS.get(self.relation, "node")
 
 
 class Finding(NamedTuple):
-    """A real difference that no cause explains."""
+    """A real change that is no cause: something altered, or a difference in a map that is not Doxygen's."""
 
     change: Literal["added", "removed", "altered"]
     text: str
     maps: tuple[str, ...]
     place: Place
+    aspect: Aspect | None = None
+    """What was altered. None for an addition or a removal."""
+    old: Ref | None = None
+    new: Ref | None = None
+    noun: Noun = "node"
+    location: Location | None = None
+    map_indexes: tuple[int, ...] = ()
+    group: str = ""
+    details: tuple[str, ...] = ()
+    """Sentences on what is folded under it, such as the respelled uses of a renamed file."""
 
 
 class Report(NamedTuple):
@@ -197,6 +293,22 @@ class Report(NamedTuple):
     """Files named like maps that are something else."""
     single: bool = False
     """The input was one pair of maps."""
+    reach: tuple[Reach, ...] = ()
+    """The greatest first."""
+    cycles: tuple[Cycle, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    chains: tuple[Chain, ...] = ()
+    """The answer to `--why`."""
+    warnings: tuple[str, ...] = ()
+    """About the options, such as a pattern in a rule that matches nothing."""
+    set_aside: tuple[str, ...] = ()
+    """Differences that are put down to the generator and not to the code, each as a sentence."""
+    entities: int = 0
+    """How many files, classes and functions were compared without a map, from XML or from pages."""
+
+    @property
+    def changes(self) -> tuple[Cause | Finding, ...]:
+        return (*self.causes, *self.findings)
 
     @property
     def real_changes(self) -> int:
@@ -208,5 +320,7 @@ class Report(NamedTuple):
 
     def fails(self, on: str | None) -> bool:
         """Whether `--fail-on` with this value is met."""
-        changes = [each.change for each in self.causes] + [each.change for each in self.findings]
+        if on == "rule":
+            return bool(self.violations)
+        changes = [each.change for each in self.changes]
         return bool(changes) if on == "change" else on in changes

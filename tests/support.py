@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from mapdiff.sources.revision import InMemory, Revisions
 
 ROOT = Path(__file__).resolve().parent.parent

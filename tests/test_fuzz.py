@@ -10,10 +10,10 @@ import re
 
 import pytest
 
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from mapdiff.render import github
 from mapdiff.sources.patch import from_patch
 from tests.support import SAMPLES, compare_files, compare_maps

@@ -11,9 +11,9 @@ from mapdiff.compare.findings import find_unexplained
 from mapdiff.compare.ignore import IGNORED, without_ignored
 from mapdiff.compare.inventory import Inventory
 from mapdiff.compare.ledger import Entry
-from mapdiff.compare.options import Options, matcher
 from mapdiff.compare.spread import include_behind
 from mapdiff.doxygen import kinds
+from mapdiff.options import Options, matcher
 from mapdiff.report import Alteration, MapDiff, Ref, Report, plural
 
 
@@ -80,7 +80,7 @@ def assemble(
         maps = illustrate(drawable, places, lambda entry: indexes.get(id(entry)), inventory.sites, options)
     maps += (MapDiff(path, path, "error", file=path, error=error) for path, error in inventory.errors.items())
     maps.sort(key=_order)
-    said = notes.sentences(maps, single=single)
+    said = notes.sentences(maps, single=single) + inventory.revisions.notes
     if dropped:
         said += (f"{plural(dropped, 'changed map')} left out by --ignore",)
     if inventory.revisions.others and not maps and not same:

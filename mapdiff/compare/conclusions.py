@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from mapdiff.compare.ledger import Entry
-from mapdiff.report import Cause, Certainty, Place, Ref
+from mapdiff.report import Cause, Certainty, Location, Place, Ref
 
 _VERBS = {
     "includes": "includes",
@@ -69,7 +69,7 @@ def _cause(entry: Entry, shown: Collection[str]) -> Cause:
         maps,
         _brought(entry),
         _place(entry),
-        entry.source_path,
+        Location(entry.source_path) if entry.source_path else None,
     )
 
 

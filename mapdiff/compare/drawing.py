@@ -16,8 +16,12 @@ def _box(area: Area, ref: Ref) -> Box:
     shape, coords = other.get("shape", "rect"), tuple(numbers(other.get("coords", "")))
     place = area.x, area.y, area.width, area.height
     return Box(
-        area.id or None, area.line or None, ref, area.title.strip(), *place, shape, coords, "matched", None, None, None
+        area.id or None, area.line or None, ref, area.title.strip(), *place, shape, coords, "matched", None, None
     )
+
+
+def _listed(index: int | None) -> tuple[int, ...]:
+    return () if index is None else (index,)
 
 
 def _route(side: Side, coords: str) -> tuple[Point, ...]:
@@ -42,7 +46,9 @@ def _strokes(side: Side, index: CauseIndex) -> list[Stroke]:
         entry = side.edge_causes.get(edge) or side.node_causes.get(edge[0]) or side.node_causes.get(edge[1])
         new = edge in changed or edge in side.edge_causes or not lone.isdisjoint(edge)
         guessed = graph.edges is None or not (graph.exact or polygon)
-        strokes.append(Stroke(*edge, side.change if new else "matched", guessed, _route(side, polygon), index(entry)))
+        strokes.append(
+            Stroke(*edge, side.change if new else "matched", guessed, _route(side, polygon), _listed(index(entry)))
+        )
     return strokes
 
 
@@ -59,7 +65,7 @@ def draw(delta: Delta, side: Side, altered: Collection[int | None], index: Cause
             )
         else:
             box = box._replace(
-                state=side.change if node in lone else "uncompared", cause=index(side.node_causes.get(node))
+                state=side.change if node in lone else "uncompared", changes=_listed(index(side.node_causes.get(node)))
             )
         boxes.append(box)
     frames = [_box(area, Ref(None, area.href or None, area.title.strip())) for area in side.graph.frames]

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from mapdiff.compare.delta import Delta
 from mapdiff.compare.describe import CauseIndex
 from mapdiff.compare.drawing import draw
-from mapdiff.compare.options import Options
 from mapdiff.doxygen.site import Site, beside
+from mapdiff.options import Options
 from mapdiff.report import Drawing, MapDiff
 
 _PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"

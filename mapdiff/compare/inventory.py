@@ -3,11 +3,11 @@
 import posixpath
 from collections.abc import Iterator
 
-from mapdiff.compare.options import Options, matcher
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.site import Embedded, Site, beside
 from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.options import Options, matcher
 from mapdiff.parse import sniff
 from mapdiff.parse.imagemap import read_maps
 from mapdiff.parse.model import ImageMap

@@ -9,14 +9,14 @@ from collections import Counter
 from pathlib import Path
 
 from mapdiff import output
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
 from mapdiff.doxygen.kinds import KINDS
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
 from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from mapdiff.render import github, html, markdown, words
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
@@ -110,7 +110,7 @@ def _run() -> int:
     _write_reports(report)
     warned = comments and "pull_request" in event and not _comment(report, event)
     locate = Checkout(_input("new") or None).locate
-    output.say(github.render(report, locate, fail_on=fail_on, spent=int(warned)), utf8=True)
+    output.say(github.render(report, locate, fail_on=[fail_on], spent=int(warned)), utf8=True)
     return output.status(report, fail_on)
 
 

@@ -60,7 +60,7 @@ class Checkout:
     def _include(self, cause: Cause) -> Spot | None:
         if not cause.source or (cause.change, cause.relation, cause.certainty) != ("added", "includes", "proved"):
             return None
-        if not (path := self._source_file(cause.source_path or cause.source.name or "")):
+        if not (path := self._source_file(cause.location.path if cause.location else cause.source.name or "")):
             return None
         try:
             lines = _include_lines(decode(read_inside(self._top, path)), cause.target)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff import output
-from mapdiff.compare.options import Options
-from mapdiff.compare.pipeline import compare
 from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from mapdiff.render import text, words
 from mapdiff.sources.files import read_file
 from mapdiff.sources.revision import MAP_SUFFIXES, InMemory, Revisions

@@ -1,6 +1,6 @@
 """Workflow commands for GitHub Actions: one annotation for each real change."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from mapdiff.render import words
@@ -57,12 +57,12 @@ def _level(level: str, subjects: list[Subject], room: int, locate: Callable[[Sub
         yield f"{'!' if isinstance(each, MapDiff) else words.SIGNS[each.change]} {words.printable(_message(each)[0])}\n"
 
 
-def render(report: Report, locate: Callable[[Subject], Spot], *, fail_on: str | None = None, spent: int = 0) -> str:
+def render(report: Report, locate: Callable[[Subject], Spot], *, fail_on: Collection[str] = (), spent: int = 0) -> str:
     """`spent` counts the warnings that the step has already printed."""
     errors: list[Subject] = []
     warnings: list[Subject] = []
     for each in words.changes(report):
-        (errors if fail_on in ("change", each.change) else warnings).append(each)
+        (errors if "change" in fail_on or each.change in fail_on else warnings).append(each)
     lines = [
         *_level("error", [*errors, *report.errors], PER_LEVEL, locate),
         *_level("warning", warnings, PER_LEVEL - spent, locate),

@@ -28,6 +28,15 @@ class Revision(Protocol):
         """Raises MapdiffError, with the cause but not the path."""
 
 
+class SourceTree(Protocol):
+    """The source files of one revision, by their path from the top of the repository. Nothing is listed until asked."""
+
+    def paths(self) -> Collection[str]: ...
+
+    def read(self, path: str) -> bytes:
+        """Raises MapdiffError."""
+
+
 class Revisions(NamedTuple):
     old: Revision
     new: Revision
@@ -43,6 +52,12 @@ class Revisions(NamedTuple):
     """Directories that could not be listed, each with the cause."""
     others: int = 0
     """Files in a patch that are of no use to mapdiff."""
+    sources: tuple[SourceTree | None, SourceTree | None] = (None, None)
+    """The code that the docs are likely of. It places changes, and unless `built` it is no evidence of them."""
+    built: bool = False
+    """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what differs but could not be compared, such as a submodule."""
 
 
 class InMemory:

@@ -36,7 +36,7 @@ def _simplified(route: Sequence[Point]) -> list[Point]:
 
 def _stroke(stroke: Stroke) -> list[object]:
     route = [round(number) for point in _simplified(stroke.route) for number in point]
-    return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), stroke.cause, route]
+    return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), next(iter(stroke.changes), None), route]
 
 
 def _picture(drawing: Drawing | None) -> dict[str, object] | None:
@@ -57,7 +57,14 @@ class _Encoder:
     def _box(self, box: Box, differences: str = "") -> list[object]:
         said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
         place = box.x, box.y, box.width, box.height, box.coords
-        return [box.line, box.state, box.partner, box.cause, *place, *(self.texts[text or ""] for text in said)]
+        return [
+            box.line,
+            box.state,
+            box.partner,
+            next(iter(box.changes), None),
+            *place,
+            *(self.texts[text or ""] for text in said),
+        ]
 
     def _drawing(self, drawing: Drawing | None, differences: dict[tuple[str | None, int | None], str]) -> object:
         return drawing and {

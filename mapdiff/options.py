@@ -1,10 +1,32 @@
 """What a caller may ask of a comparison."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
+
+
+class Rule(NamedTuple):
+    """One `[[rule]]` of the config file. It sets one of `forbid`, `layers` and `cycles`."""
+
+    name: str
+    sources: tuple[str, ...] = ()
+    """The key `from`. Empty means every file."""
+    forbid: tuple[str, ...] = ()
+    indirect: bool = False
+    allow: tuple[tuple[str, str], ...] = ()
+    layers: tuple[str, ...] = ()
+    cycles: Literal["files", "directories"] | None = None
+
+
+class BuildSettings(NamedTuple):
+    """The table `[build]` of the config file."""
+
+    input: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    include_path: tuple[str, ...] = ()
+    predefined: tuple[str, ...] = ()
 
 
 class Options(NamedTuple):
@@ -17,6 +39,12 @@ class Options(NamedTuple):
     picture_bytes: int = 0
     """How much of the graphs' own PNG files to read into the drawings."""
     progress: Progress | None = None
+    rules: Sequence[Rule] = ()
+    why: str | None = None
+    """A header's name, for which the report gets chains."""
+    build: BuildSettings = BuildSettings()
+    annotating: bool = False
+    """The report will be tied to a repository's lines, so even one pair of maps is looked up in the checkout."""
 
     def illustrated(self) -> "Options":
         """With what the HTML report shows, within its budget."""

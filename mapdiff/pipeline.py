@@ -11,10 +11,10 @@ from mapdiff.compare.delta import Delta
 from mapdiff.compare.inventory import Inventory
 from mapdiff.compare.knowledge import GraphPair, Knowledge
 from mapdiff.compare.ledger import Entry
-from mapdiff.compare.options import Options
 from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.kinds import OTHER
 from mapdiff.doxygen.names import site_root
+from mapdiff.options import Options
 from mapdiff.report import Report
 from mapdiff.sources.revision import Revisions
 

@@ -1,0 +1,1 @@
+"""What follows from the changed includes: reach, cycles and violations of rules."""
