@@ -13,6 +13,8 @@ inputs:
     description: With new, compare two directories in place of two commits.
   new:
     description: The directory that holds the new docs.
+  config:
+    description: The config file, with the rules. The default is the .mapdiff.toml of the checkout, if it has one.
   exclude:
     description: Maps to leave out, one glob to a line.
   kind:
@@ -20,8 +22,7 @@ inputs:
   ignore:
     description: Leave out changes to or from these names, one pattern to a line.
   fail-on:
-    description: Fail the step for a real change. One of added, change or never.
-    default: never
+    description: What fails the step, such as "rule, added". Any of rule, added and change, or never. The default is the config file's, or else never.
   comment:
     description: Whether to keep one comment on the pull request up to date.
     default: "false"
@@ -45,6 +46,9 @@ outputs:
   removed:
     description: How many of them are removals.
     value: ${{ steps.compare.outputs.removed }}
+  violations:
+    description: The number of new violations of the rules.
+    value: ${{ steps.compare.outputs.violations }}
   maps:
     description: The number of maps that differ in any way.
     value: ${{ steps.compare.outputs.maps }}
@@ -86,6 +90,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
+        INPUT_CONFIG: ${{ inputs.config }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_KIND: ${{ inputs.kind }}
         INPUT_IGNORE: ${{ inputs.ignore }}
@@ -93,4 +98,4 @@ runs:
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
-        "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.action
+        exec "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.action

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import IO
 
+from mapdiff.config import load
 from mapdiff.errors import MapdiffError
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
@@ -19,29 +20,61 @@ Texts = Sequence[str]
 
 def _listed(texts: Texts) -> Texts:
     """A bare string is one item, not a sequence of letters."""
-    return [texts] if isinstance(texts, str) else texts
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _options(exclude: Texts, kinds: Texts, ignore: Texts) -> Options:
-    return Options(_listed(exclude), _listed(kinds), _listed(ignore))
+def _options(
+    config: Path | None, exclude: Texts | None, kinds: Texts | None, ignore: Texts | None, why: str | None
+) -> Options:
+    """No config file is searched for, so that a call gives the same report in any working folder."""
+    exclude, kinds, ignore = (None if each is None else _listed(each) for each in (exclude, kinds, ignore))
+    path = None if config is None else os.fspath(config)
+    return load(path, search=False, exclude=exclude, kinds=kinds, ignore=ignore).options._replace(why=why)
 
 
-def compare_paths(old: Path, new: Path, *, exclude: Texts = (), kinds: Texts = (), ignore: Texts = ()) -> Report:
+def compare_paths(
+    old: Path,
+    new: Path,
+    *,
+    config: Path | None = None,
+    exclude: Texts | None = None,
+    kinds: Texts | None = None,
+    ignore: Texts | None = None,
+    why: str | None = None,
+) -> Report:
     """Compares two maps, two pages or two directories."""
-    return compare(from_disk(os.fspath(old), os.fspath(new)), _options(exclude, kinds, ignore))
+    options = _options(config, exclude, kinds, ignore, why)
+    return compare(from_disk(os.fspath(old), os.fspath(new)), options)
 
 
 def compare_patch(
-    patch: Path | IO[bytes], *, repository: Path = ".", exclude: Texts = (), kinds: Texts = (), ignore: Texts = ()
+    patch: Path | IO[bytes],
+    *,
+    repository: Path = ".",
+    config: Path | None = None,
+    exclude: Texts | None = None,
+    kinds: Texts | None = None,
+    ignore: Texts | None = None,
+    why: str | None = None,
 ) -> Report:
     """Compares the two sides of a unified diff, given by its path or as a binary stream."""
+    options = _options(config, exclude, kinds, ignore, why)
     with open_patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository)) as revisions:
-        return compare(revisions, _options(exclude, kinds, ignore))
+        return compare(revisions, options)
 
 
 def compare_git(
-    span: str, paths: Texts = (), *, repository: Path = ".", exclude: Texts = (), kinds: Texts = (), ignore: Texts = ()
+    span: str,
+    paths: Texts = (),
+    *,
+    repository: Path = ".",
+    config: Path | None = None,
+    exclude: Texts | None = None,
+    kinds: Texts | None = None,
+    ignore: Texts | None = None,
+    why: str | None = None,
 ) -> Report:
     """Compares `A..B`, `A...B`, or `A` with the working tree."""
+    options = _options(config, exclude, kinds, ignore, why)
     with open_git(span, _listed(paths), os.fspath(repository)) as revisions:
-        return compare(revisions, _options(exclude, kinds, ignore))
+        return compare(revisions, options)

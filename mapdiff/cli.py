@@ -2,15 +2,15 @@
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from mapdiff import __version__, output
-from mapdiff.doxygen.kinds import KINDS
+from mapdiff import __version__, config, output
 from mapdiff.errors import MapdiffError
 from mapdiff.options import Options
 from mapdiff.output import SUCCESS, TROUBLE
@@ -21,6 +21,7 @@ from mapdiff.sources.open import open_git, open_patch
 from mapdiff.sources.revision import Revisions
 
 _FORMATS = ["text", "json", "markdown", "github", "html"]
+_FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
 _EXAMPLES = """\b
 Examples:
   mapdiff old.map new.map            two maps, or two HTML pages
@@ -38,9 +39,47 @@ Exit status:
 """
 
 
-def _open(inputs: Sequence[str], span: str | None) -> AbstractContextManager[Revisions]:
-    if span is not None:
-        return open_git(span, inputs)
+class _Arguments(NamedTuple):
+    inputs: Sequence[str]
+    span: str | None
+    form: str | None
+    file: str | None
+    why: str | None
+    config: str | None
+    fail_on: Sequence[str]
+    exit_code: bool
+    exclude: Sequence[str]
+    kinds: Sequence[str]
+    ignore: Sequence[str]
+    split: str | None
+    verbose: bool
+    no_pager: bool
+
+
+def _suggest_git(inputs: Sequence[str]) -> None:
+    """Raises if the arguments are no files but look like the commits that one would give to `git diff`."""
+    if not inputs or inputs[0] == "-" or os.path.lexists(inputs[0]):
+        return
+    import shlex
+
+    from mapdiff.sources.repository import Repository
+
+    first, *rest = inputs
+    commit = Repository().commit
+    if not re.search(r"[^./\\]\.\.\.?(?:[^./\\]|$)", first):
+        if not commit(first):
+            return
+        if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
+            first = f"{first}..{rest.pop(0)}"
+    call = shlex.join([first, *rest]) if any(" " in each for each in inputs) else " ".join([first, *rest])
+    raise MapdiffError(f"{inputs[0]}: no such file or directory; to compare commits, use: mapdiff --git {call}")
+
+
+def _open(given: _Arguments) -> AbstractContextManager[Revisions]:
+    inputs = given.inputs
+    if given.span is not None:
+        return open_git(given.span, inputs)
+    _suggest_git(inputs)
     if len(inputs) == 2:
         return contextlib.nullcontext(from_disk(*inputs))
     if len(inputs) > 2:
@@ -54,34 +93,34 @@ def _open(inputs: Sequence[str], span: str | None) -> AbstractContextManager[Rev
     return open_patch(sys.stdin.buffer)
 
 
-def _base(inputs: Sequence[str], span: str | None) -> str | None:
+def _base(given: _Arguments) -> str | None:
     """The directory that the report's paths start from; None for the top of the repository."""
-    if span is not None or len(inputs) != 2:
+    if given.span is not None or len(given.inputs) != 2:
         return None
-    return inputs[1] if os.path.isdir(inputs[1]) else "."
+    return given.inputs[1] if os.path.isdir(given.inputs[1]) else "."
 
 
-def _render(report: Report, form: str, *, verbose: bool, colour: bool, fail_on: str | None, base: str | None) -> str:
-    if form == "json":
+def _render(report: Report, given: _Arguments, fail_on: Sequence[str]) -> str:
+    if given.form == "json":
         from mapdiff.render import json
 
-        return json.render(report, verbose=verbose)
-    if form == "markdown":
+        return json.render(report, verbose=given.verbose)
+    if given.form == "markdown":
         from mapdiff.render import markdown
 
         return markdown.render(report)
-    if form == "html":
+    if given.form == "html":
         from mapdiff.render import html
 
         return html.render(report)
-    if form == "github":
+    if given.form == "github":
         from mapdiff.integrations.checkout import Checkout
         from mapdiff.render import github
 
-        return github.render(report, Checkout(base).locate, fail_on=[fail_on] if fail_on else [])
+        return github.render(report, Checkout(_base(given)).locate, fail_on=fail_on)
     from mapdiff.render import text
 
-    return text.render(report, verbose=verbose, colour=colour)
+    return text.render(report, verbose=given.verbose, colour=given.file is None and output.wants_colour())
 
 
 def _split(revisions: Revisions, directory: str) -> int:
@@ -96,38 +135,54 @@ def _split(revisions: Revisions, directory: str) -> int:
     return TROUBLE if errors else SUCCESS
 
 
-def _run(
-    inputs: Sequence[str],
-    span: str | None,
-    form: str,
-    file: str | None,
-    fail_on: str | None,
-    exit_code: bool,
-    split: str | None,
-    verbose: bool,
-    **filters: Any,
-) -> int:
-    if split is not None and (span is not None or len(inputs) > 1):
-        raise click.UsageError("--split takes one patch")
+def _compare(given: _Arguments, options: Options) -> Report:
     progress = output.ProgressLine() if sys.stderr and sys.stderr.isatty() else None
-    options = Options(**filters, drawings=verbose, progress=progress)
-    if form == "html":
-        options = options.illustrated()
-    with _open(inputs, span) as revisions:
-        if split is not None:
-            return _split(revisions, split)
-        try:
-            report = compare(revisions, options)
-        finally:
-            if progress:
-                progress.clear()
-    fail_on = "change" if exit_code else fail_on
-    colour = file in (None, "-") and output.wants_colour()
-    text = _render(report, form, verbose=verbose, colour=colour, fail_on=fail_on, base=_base(inputs, span))
-    if file is None or file == "-":
-        output.say(text, utf8=form != "text")
+    annotating = given.form in ("github", "sarif")
+    options = options._replace(drawings=given.verbose, progress=progress, why=given.why, annotating=annotating)
+    try:
+        with _open(given) as revisions:
+            return compare(revisions, options.illustrated() if given.form == "html" else options)
+    finally:
+        if progress:
+            progress.clear()
+
+
+def _deliver(text: str, given: _Arguments) -> None:
+    if given.file is not None:
+        output.write_file(given.file, text)
+        meant = _FORMAT_OF_ENDING.get(os.path.splitext(given.file)[1].lower())
+        if meant and given.form is None:
+            output.complain(f"hint: {given.file} holds plain text; for {meant}, add --format {meant}")
+    elif given.form not in (None, "text"):
+        output.say(text, utf8=True)
+    elif given.no_pager:
+        output.say(text)
     else:
-        output.write_file(file, text)
+        output.page(text)
+
+
+def _run(given: _Arguments) -> int:
+    if given.split is not None:
+        if given.span is not None or len(given.inputs) > 1:
+            raise click.UsageError("--split takes one patch")
+        with _open(given) as revisions:
+            return _split(revisions, given.split)
+    if given.file == "-":
+        given = given._replace(file=None)
+    elif given.file is not None:
+        output.check_destination(given.file)
+    options, fail_on, _ = config.load(
+        given.config,
+        search=True,
+        exclude=given.exclude or None,
+        kinds=given.kinds or None,
+        ignore=given.ignore or None,
+        fail_on=[*given.fail_on, *["change"] * given.exit_code] or None,
+    )
+    report = _compare(given, options)
+    _deliver(_render(report, given, fail_on), given)
+    for warning in report.warnings:
+        output.complain(f"warning: {warning}")
     for each in report.errors:
         output.complain(f"{each.path}: {each.error}")
     return output.status(report, fail_on)
@@ -136,10 +191,15 @@ def _run(
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]...]")
 @click.option("--git", "span", metavar="RANGE", help="Compare A..B, A...B, or A with the working tree.")
-@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", help="Default: text.")
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: text.")
 @click.option("-o", "--output", "file", metavar="FILE", help="Write the report to FILE.")
+@click.option("--why", metavar="NAME", help="Show how each file came to include this header, or ceased to.")
+@click.option("--config", metavar="FILE", help=f"Read FILE in place of {config.FILE_NAME}.")
 @click.option(
-    "--fail-on", type=click.Choice(["added", "change"]), help="Exit 1 for such a real change, never for layout."
+    "--fail-on",
+    multiple=True,
+    type=click.Choice(config.CHOICES["fail-on"]),
+    help="Exit 1 for an addition, any real change or a broken rule. Repeatable.",
 )
 @click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps by path. Repeatable.")
@@ -147,16 +207,20 @@ def _run(
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice([kind.name for kind in KINDS]),
+    type=click.Choice(config.CHOICES["kind"]),
     metavar="KIND",
-    help=f"Report only such graphs: {', '.join(kind.name for kind in KINDS)}. Repeatable.",
+    help=f"Report only such graphs: {', '.join(config.CHOICES['kind'])}. Repeatable.",
 )
 @click.option(
-    "--ignore", multiple=True, metavar="NAME-PATTERN", help="Leave out changes to or from such names. Repeatable."
+    "--ignore",
+    multiple=True,
+    metavar="NAME-PATTERN",
+    help="Leave out changes to or from such names or paths. Repeatable.",
 )
 @click.option("--split", metavar="DIR", help="Write the maps in a patch under DIR/old and DIR/new.")
 @click.option("-v", "--verbose", is_flag=True, help="List every node that differs, and the rule that matched it.")
+@click.option("--no-pager", is_flag=True, help="Print a long report without the pager.")
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def main(**arguments: Any) -> None:
     """Compare revisions of Doxygen and Graphviz image maps, and report the real changes apart from layout."""
-    sys.exit(output.guarded(lambda: _run(**arguments)))
+    sys.exit(output.guarded(lambda: _run(_Arguments(**arguments))))

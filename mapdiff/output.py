@@ -2,10 +2,11 @@
 
 import contextlib
 import os
+import signal
 import stat
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import TextIO
 
 from mapdiff.errors import MapdiffError
@@ -14,6 +15,9 @@ from mapdiff.report import Report
 from mapdiff.sources.files import cause
 
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+_COULD_NOT_START = 126, 127
+"""A shell's statuses for a program that it cannot run or find."""
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def wants_colour(*, paged: bool = False) -> bool:
@@ -21,12 +25,16 @@ def wants_colour(*, paged: bool = False) -> bool:
     return terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _write(stream: TextIO, text: str, encoding: str) -> None:
-    """Past Python's buffers, so that a failure surfaces here and not again at exit."""
+def _encoded(text: str, encoding: str) -> bytes:
     if not encoding.lower().startswith("utf"):
         text = text.replace("→", "->").replace("…", "...")
+    return text.encode(encoding, "backslashreplace")
+
+
+def _write(stream: TextIO, text: str, encoding: str) -> None:
+    """Past Python's buffers, so that a failure surfaces here and not again at exit."""
     stream.flush()
-    data = memoryview(text.encode(encoding, "backslashreplace"))
+    data = memoryview(_encoded(text, encoding))
     raw = getattr(stream.buffer, "raw", stream.buffer)
     while data:
         data = data[raw.write(data) or 0 :]
@@ -43,6 +51,30 @@ def say(text: str, *, utf8: bool = False) -> None:
         raise MapdiffError(f"standard output: {cause(error)}") from None
 
 
+def _is_too_tall(text: str) -> bool:
+    """Whether the text would scroll out of sight. Some CI runners give a job a terminal, with nobody to press a key."""
+    if not (sys.stdout and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb" or os.environ.get("CI"):
+        return False
+    columns, rows = os.get_terminal_size(sys.stdout.fileno())
+    return sum(len(line) // (columns or 80) + 1 for line in text.splitlines()) >= (rows or 24)
+
+
+def page(text: str) -> None:
+    """As `say`, but through the user's pager where a terminal is too small for the text."""
+    pager = os.environ.get("PAGER", "less" if os.name == "posix" else "")
+    if not pager.strip() or not _is_too_tall(text):
+        return say(text)
+    import subprocess
+
+    environment = {"LESS": "FRX", "LV": "-c", **os.environ}  # As git sets them: keep the colours and the screen.
+    # Ctrl-C is the pager's to handle. If we left first, it would go on reading the terminal beside the shell.
+    with _handling([signal.SIGINT], lambda *_: None):
+        done = subprocess.run(pager, shell=True, input=_encoded(text, sys.stdout.encoding), env=environment)
+    if done.returncode in _COULD_NOT_START:
+        say(text)
+    return None
+
+
 def _to_stderr(text: str) -> None:
     with contextlib.suppress(OSError):
         if sys.stderr:
@@ -53,14 +85,33 @@ def complain(message: str) -> None:
     _to_stderr(f"mapdiff: {printable(message)}\n")
 
 
-def status(report: Report, fail_on: str | None) -> int:
-    return TROUBLE if report.errors else CHANGED if report.fails(fail_on) else SUCCESS
+def status(report: Report, fail_on: Collection[str]) -> int:
+    return TROUBLE if report.errors else CHANGED if any(map(report.fails, fail_on)) else SUCCESS
+
+
+@contextlib.contextmanager
+def _handling(numbers: Collection[int], handler: Callable[[int, object], None]) -> Iterator[None]:
+    """A signal that the caller has switched off, as nohup does, stays off."""
+    before = {each: signal.signal(each, handler) for each in numbers if signal.getsignal(each) != signal.SIG_IGN}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+def _stop(number: int, _frame: object) -> None:
+    """Leaves through every `finally`, so that child processes and temporary files go too."""
+    for each in _STOP_SIGNALS:  # A second signal, which `timeout` always sends, must not cut the cleaning short.
+        signal.signal(each, lambda *_: None)
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
 
 def guarded(work: Callable[[], int], tell: Callable[[str], None] = complain) -> int:
     """The work's exit status. Trouble becomes one line, which goes to `tell`."""
     try:
-        return work()
+        with _handling(_STOP_SIGNALS, _stop):
+            return work()
     except MapdiffError as error:
         tell(str(error))
     except OSError as error:
@@ -78,28 +129,57 @@ def give_up_on_stdout(error: OSError) -> None:
     complain(f"standard output: {cause(error)}")
 
 
-def write_file(path: str, text: str) -> None:
-    """Replaces the file in one step, so that a failure leaves the previous one whole."""
-    data = text.encode("utf-8", "backslashreplace")
+def check_destination(path: str) -> None:
+    """Refuses what cannot be a report's file, so that a long run does not end in that."""
+    folder, name = os.path.split(path)
+    if not name or os.path.isdir(path):
+        raise MapdiffError(f"-o {path}: that names a directory; give a file, such as {os.path.join(path, 'report')}")
+    if not os.path.isdir(folder or "."):
+        raise MapdiffError(f"-o {path}: there is no directory {folder}")
+
+
+def _descriptor(path: str) -> int | None:
+    """The open file that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(40):  # Links can form a loop.
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd") and os.path.exists(path):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _replace(path: str, data: bytes) -> None:
+    """In one step, so that a failure leaves the previous file whole."""
     target = os.path.realpath(path)
     scratch = f"{target}.{os.getpid()}.tmp"
     try:
-        mode = os.stat(path).st_mode if os.path.exists(path) else None
-        if mode is not None and not stat.S_ISREG(mode):  # A device or a pipe cannot be replaced.
+        with open(scratch, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(scratch, target)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(scratch)
+
+
+def write_file(path: str, text: str) -> None:
+    data = text.encode("utf-8", "backslashreplace")
+    try:
+        if (descriptor := _descriptor(path)) is not None:  # Opened anew, a log behind >> would lose what it holds.
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(data)
+        elif os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe cannot be replaced.
             with open(path, "wb") as file:
                 file.write(data)
-            return
-        try:
-            with open(scratch, "xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if mode is not None:
-                os.chmod(scratch, stat.S_IMODE(mode))
-            os.replace(scratch, target)
-        finally:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(scratch)
+        else:
+            _replace(path, data)
+    except BrokenPipeError:
+        pass
     except OSError as error:
         raise MapdiffError(f"{path}: {cause(error)}") from None
 

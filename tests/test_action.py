@@ -129,7 +129,8 @@ def test_failing_still_writes_everything(origin):
     assert "2 real changes" in result.summary
     assert "<h1>2 real changes</h1>" in Path(result.outputs.pop("report")).read_text()
     assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
-    assert result.outputs == {"verdict": "changed", "real-changes": "2", "added": "1", "removed": "1", "maps": "6"}
+    counts = {"real-changes": "2", "added": "1", "removed": "1", "violations": "0", "maps": "6"}
+    assert result.outputs == {"verdict": "changed", **counts}
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_two_directories(repo):
         ({"base": "--upload-pack=touch pwned"}, "cannot be fetched"),
         ({"base": HOSTILE}, "cannot be fetched"),
         ({"old": "docs"}, "must both be directories"),
-        ({"fail-on": "yes"}, "added, change, never"),
+        ({"fail-on": "yes"}, "added, change, rule, never"),
     ],
 )
 def test_trouble_is_one_error(origin, inputs, cause):

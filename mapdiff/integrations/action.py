@@ -8,8 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from mapdiff import output
-from mapdiff.doxygen.kinds import KINDS
+from mapdiff import config, output
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
@@ -17,11 +16,11 @@ from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
-from mapdiff.render import github, html, markdown, words
+from mapdiff.render import github, html, markdown
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
 from mapdiff.sources.files import from_disk
-from mapdiff.sources.git import from_git
+from mapdiff.sources.open import open_git
 from mapdiff.sources.repository import Repository
 
 
@@ -33,10 +32,14 @@ def _lines(name: str) -> list[str]:
     return [line.strip() for line in _input(name).splitlines() if line.strip()]
 
 
-def _checked(name: str, value: str, *allowed: str) -> str:
-    if value and value not in allowed:
-        raise MapdiffError(f"the input {name} is {value!r}, and must be one of: {', '.join(allowed)}")
-    return value
+def _words(name: str) -> list[str]:
+    return _input(name).replace(",", " ").split()
+
+
+def _switch(name: str) -> bool:
+    value = _input(name).lower() or "false"
+    config.check_choice(f"the input {name}", value, ("true", "false"))
+    return value == "true"
 
 
 def _append(variable: str, text: str) -> None:
@@ -49,34 +52,56 @@ def _set_outputs(values: dict[str, object]) -> None:
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in values.items()))
 
 
-def _compare(event: Event) -> Report:
-    names = [kind.name for kind in KINDS]
-    kinds = [_checked("kind", each, *names) for each in _input("kind").replace(",", " ").split()]
-    options = Options(_lines("exclude"), kinds, _lines("ignore")).illustrated()
+def _trust_checkout() -> None:
+    """In a `container:` job the checkout is another user's, and git refuses to find it unless it is named.
+
+    Naming it trusts no other folder and ends with this process. Unlike `safe.directory` in the environment, it also
+    works with the older gits of long-term distributions.
+    """
+    top, workspace = config.repository_top(), os.path.realpath(os.environ["GITHUB_WORKSPACE"])
+    if top and Path(top).is_relative_to(workspace) and not Repository().commit("HEAD"):
+        os.environ.update(GIT_DIR=os.path.join(top, ".git"), GIT_WORK_TREE=top)
+
+
+def _compare_folders(options: Options) -> Report:
     old, new = _input("old"), _input("new")
-    if old or new:
-        if not (os.path.isdir(old) and os.path.isdir(new)):
-            raise MapdiffError(f"the inputs old and new must both be directories, and are {old!r} and {new!r}")
-        if _input("base") or _input("paths"):
-            raise MapdiffError("the inputs base and paths are for commits, and do not go with old and new")
-        return compare(from_disk(old, new), options)
-    with Repository() as repository:
-        try:
-            repository.run("rev-parse", "--git-dir")
-        except MapdiffError as error:
-            raise MapdiffError(f"{error}; run actions/checkout first") from None
-        span = find_span(History(repository), os.environ["GITHUB_EVENT_NAME"], event, _input("base"))
-        if not span.old:
-            return Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0)
-        output.say(f"Comparing {span.old}..{span.new}\n")
-        report = compare(from_git(repository, f"{span.old}..{span.new}", _lines("paths")), options)
-    return report._replace(notes=(span.note, *report.notes)) if span.note else report
+    if not (os.path.isdir(old) and os.path.isdir(new)):
+        raise MapdiffError(f"the inputs old and new must both be directories, and are {old!r} and {new!r}")
+    if _input("base") or _input("paths"):
+        raise MapdiffError("the inputs base and paths are for commits, and do not go with old and new")
+    return compare(from_disk(old, new), options)
+
+
+def _config_warnings(history: History, old: str, new: str, path: str | None) -> list[str]:
+    """A change can loosen the rules that it is checked by, so its reviewers are told."""
+    if path and history.changes_file(old, new, path):
+        return [f"this change also edits {path}, and was checked with that file as it is checked out"]
+    return []
+
+
+def _compare_commits(event: Event, options: Options, config_path: str | None) -> Report:
+    repository = Repository()
+    try:
+        repository.run("rev-parse", "--git-dir")
+    except MapdiffError as error:
+        raise MapdiffError(f"{error}; run actions/checkout first, with git installed") from None
+    history = History(repository)
+    span = find_span(history, os.environ["GITHUB_EVENT_NAME"], event, _input("base"))
+    if not span.old:
+        return Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0)
+    output.say(f"Comparing {span.old}..{span.new}\n")
+    with open_git(f"{span.old}..{span.new}", _lines("paths")) as revisions:
+        report = compare(revisions, options)
+    warnings = (*_config_warnings(history, span.old, span.new, config_path), *report.warnings)
+    return report._replace(notes=(span.note, *report.notes) if span.note else report.notes, warnings=warnings)
 
 
 def _verdict(report: Report) -> str:
-    if report.errors or report.real_changes:
-        return "error" if report.errors else "changed"
-    return "layout" if report.maps else "same" if report.same else "none"
+    if report.errors:
+        return "error"
+    if report.real_changes or report.violations:
+        return "changed"
+    return "layout" if report.maps else "same" if report.same or report.entities else "none"
 
 
 def _write_reports(report: Report) -> None:
@@ -85,17 +110,19 @@ def _write_reports(report: Report) -> None:
     output.write_file(page, html.render(report))
     output.write_file(data, json_format.render(report))
     _append("GITHUB_STEP_SUMMARY", markdown.render(report, limit=markdown.SUMMARY_BYTES))
-    changes = Counter(each.change for each in words.changes(report))
+    changes = Counter(each.change for each in report.changes)
     counts = {"real-changes": report.real_changes, "added": changes["added"], "removed": changes["removed"]}
-    _set_outputs({"verdict": _verdict(report), **counts, "maps": len(report.maps), "report": page, "json": data})
+    counts |= {"violations": len(report.violations), "maps": len(report.maps)}
+    _set_outputs({"verdict": _verdict(report), **counts, "report": page, "json": data})
 
 
 def _comment(report: Report, event: Event) -> bool:
     """False after a warning. A refused comment fails nothing, since the summary holds the same."""
     api = comment.Api(os.environ["GITHUB_API_URL"], _input("token"))
     repository, number = os.environ["GITHUB_REPOSITORY"], event["pull_request"]["number"]
+    differs = bool(report.maps or report.real_changes or report.violations)
     try:
-        comment.publish(api, repository, number, markdown.render(report), create=bool(report.maps))
+        comment.publish(api, repository, number, markdown.render(report), create=differs)
     except MapdiffError as error:
         output.say(github.command("warning", f"No comment was posted: {error}. See the job summary."), utf8=True)
         return False
@@ -103,14 +130,24 @@ def _comment(report: Report, event: Event) -> bool:
 
 
 def _run() -> int:
-    fail_on = _checked("fail-on", _input("fail-on"), "added", "change", "never")
-    comments = _checked("comment", _input("comment").lower(), "true", "false") == "true"
+    _trust_checkout()
+    options, fail_on, config_path = config.load(
+        _input("config") or None,
+        search=True,
+        exclude=_lines("exclude") or None,
+        kinds=_words("kind") or None,
+        ignore=_lines("ignore") or None,
+        fail_on=_words("fail-on") or None,
+    )
+    options = options._replace(annotating=True).illustrated()
+    comments = _switch("comment")
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
-    report = _compare(event)
+    folders = _input("old") or _input("new")
+    report = _compare_folders(options) if folders else _compare_commits(event, options, config_path)
     _write_reports(report)
     warned = comments and "pull_request" in event and not _comment(report, event)
     locate = Checkout(_input("new") or None).locate
-    output.say(github.render(report, locate, fail_on=[fail_on], spent=int(warned)), utf8=True)
+    output.say(github.render(report, locate, fail_on=fail_on, spent=int(warned)), utf8=True)
     return output.status(report, fail_on)
 
 

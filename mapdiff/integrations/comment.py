@@ -13,6 +13,10 @@ MARKER = "<!-- mapdiff -->\n"
 _PAGE = 100
 
 
+class _Forbidden(MapdiffError):
+    """GitHub knows the token, and does not let it do this."""
+
+
 class Api(NamedTuple):
     url: str
     token: str
@@ -28,7 +32,7 @@ class Api(NamedTuple):
         except urllib.error.HTTPError as error:
             error.close()
             hint = "; the token needs pull-requests: write, which a fork's never has" * (error.code in (403, 404))
-            raise MapdiffError(f"GitHub answered {error.code}{hint}") from None
+            raise (_Forbidden if error.code == 403 else MapdiffError)(f"GitHub answered {error.code}{hint}") from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise MapdiffError(
                 f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})"
@@ -42,7 +46,7 @@ def _is_ours(api: Api, comment: dict[str, Any]) -> bool:
     author = comment.get("user") or {}
     try:
         return bool(api.call("GET", "/user")["login"] == author.get("login"))
-    except MapdiffError:  # A workflow's or an app's token is no user, and writes as a bot.
+    except _Forbidden:  # A workflow's or an app's token is no user, and writes as a bot.
         return author.get("type") == "Bot"
 
 

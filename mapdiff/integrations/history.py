@@ -37,6 +37,10 @@ class History:
         header = self._repository.run("cat-file", "commit", commit).partition("\n\n")[0]
         return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
+    def changes_file(self, old: str, new: str, path: str) -> bool:
+        """False for a path outside the repository."""
+        return bool(self._ask("diff-tree", "-r", "--name-only", old, new, "--", f":(literal){path}"))
+
     def merge_base(self, one: str, other: str) -> str | None:
         for step in _DEEPEN:
             base = self._ask("merge-base", one, other)
