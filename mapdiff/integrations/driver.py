@@ -9,8 +9,8 @@ from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.render import text, words
-from mapdiff.sources.files import read_file
-from mapdiff.sources.revision import MAP_SUFFIXES, InMemory, Revisions
+from mapdiff.sources.reading import read_file
+from mapdiff.sources.revision import InMemory, Revisions, is_map
 
 _USAGE = """\
 mapdiff-git-driver is for git to call. To set it up in a repository:
@@ -72,7 +72,7 @@ def _as_lines(old: _Version, new: _Version, *, colour: bool) -> str:
 
 
 def _view(old: _Version, new: _Version, *, colour: bool) -> str:
-    if all(each.path.endswith(MAP_SUFFIXES) and each.mode.startswith("100") for each in (old, new) if each.name):
+    if all(is_map(each.path) and each.mode.startswith("100") for each in (old, new) if each.name):
         try:
             return _as_maps(old, new, colour=colour)
         except NotAMap:

@@ -16,7 +16,7 @@ import webencodings
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.sources import paste
-from mapdiff.sources.revision import SUFFIXES
+from mapdiff.sources.revision import has_docs_suffix
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _HUNK = re.compile(r"@@ -\d{1,18}(?:,(\d{1,18}))? \+\d{1,18}(?:,(\d{1,18}))? @@")
@@ -44,7 +44,7 @@ class Entry:
 
     @property
     def wanted(self) -> bool:
-        return not self.link and any(name.endswith(SUFFIXES) for name in self.names)
+        return not self.link and any(map(has_docs_suffix, self.names))
 
     def read_header_line(self, line: str) -> bool:
         """Takes in a line of git's extended header; False if it is none."""

@@ -2,82 +2,49 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.revision import SUFFIXES, Content, Revision, Revisions
+from mapdiff.options import matcher
+from mapdiff.sources import archives
+from mapdiff.sources.folder import Folder
+from mapdiff.sources.links import unfollowed
+from mapdiff.sources.reading import cause, read_file, read_inside
+from mapdiff.sources.revision import XML_BESIDE, Content, Revisions, bytes_differ, has_docs_suffix, some
+from mapdiff.sources.surrounding import SurroundingCheckout
 
-_CHUNK = 1 << 20
-
-
-def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
-
-
-def read_file(path: str) -> bytes:
-    """Reads a file or a pipe, up to the size limit."""
-    try:
-        with open(path, "rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
-            chunks: list[bytes] = []
-            total = 0
-            while max(size, total) <= limits.MAX_FILE_BYTES:
-                chunk = file.read(size + 1 if size else _CHUNK)
-                if not chunk:
-                    return b"".join(chunks)
-                chunks.append(chunk)
-                total += len(chunk)
-    except OSError as error:
-        raise MapdiffError(cause(error)) from None
-    raise limits.too_large()
-
-
-def read_inside(root: str, path: str) -> bytes:
-    """Reads a regular file, following symbolic links only while they stay below `root`."""
-    try:
-        real = os.path.realpath(os.path.join(root, path), strict=True)
-        regular = stat.S_ISREG(os.stat(real).st_mode)
-    except OSError as error:
-        raise MapdiffError(cause(error)) from None
-    if not real.startswith(os.path.join(os.path.realpath(root), "")):
-        raise MapdiffError("a symbolic link that leads out of the compared directory")
-    if not regular:
-        raise MapdiffError("not a regular file")
-    return read_file(real)
+__all__ = ["cause", "from_disk", "read_file", "read_inside"]
 
 
 class Directory:
-    """Every file of use below a directory. Links to directories are not followed, so there are no loops."""
+    """The files of a folder but for those at or below `left_out`, and as evidence those of the folder `xml`."""
 
-    def __init__(self, root: str) -> None:
-        self._root = os.path.join(root, "")
-        self._regular: dict[str, bool] = {}
-        self.unreadable: list[tuple[str, str]] = []
-        pending = [""]
-        while pending:
-            folder = pending.pop()
-            try:
-                with os.scandir(self._root + folder) as entries:
-                    for entry in entries:
-                        if entry.is_dir(follow_symlinks=False):
-                            if entry.name != ".git":
-                                pending.append(f"{folder}{entry.name}/")
-                        elif entry.name.endswith(SUFFIXES):
-                            self._regular[folder + entry.name] = entry.is_file(follow_symlinks=False)
-            except OSError as error:
-                if not folder:
-                    raise MapdiffError(f"{root}: {cause(error)}") from None
-                self.unreadable.append((folder, cause(error)))
+    def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
+        self._folder, self._xml = folder, xml
+        contents = folder.contents
+        self._paths = contents.files | contents.others if contents.others else contents.files
+        if left_out:
+            self._paths = {path for path in self._paths if not _is_at_or_below(path, left_out)}
 
     def paths(self) -> Collection[str]:
-        return self._regular.keys()
+        return self._paths
 
     def has(self, path: str) -> bool:
-        return path in self._regular
+        if self._xml and path.startswith(XML_BESIDE):
+            name = path.removeprefix(XML_BESIDE)
+            return ".." not in name.split("/") and os.path.isfile(f"{self._xml}/{name}")
+        return path in self._paths
 
     def read(self, path: str) -> Content:
-        return Content(read_file(self._root + path) if self._regular[path] else read_inside(self._root, path))
+        if self._xml and path.startswith(XML_BESIDE):
+            return Content(read_inside(self._xml, path.removeprefix(XML_BESIDE)))
+        return Content(self._folder.read(path))
+
+
+def _is_at_or_below(path: str, places: Collection[str]) -> bool:
+    while path and path not in places:
+        path = path.rpartition("/")[0]
+    return bool(path)
 
 
 class NamedFile:
@@ -105,34 +72,80 @@ class NamedFile:
         return Content(read_inside(self._folder or ".", path[len(self._folder) :]))
 
 
-def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
+def _xml_beside(root: str, other: str) -> str | None:
+    """Where both revisions lie in one folder, the XML there belongs to at most one of them."""
+    root, other = os.path.realpath(root), os.path.realpath(other)
+    xml = os.path.join(os.path.dirname(root), "xml")
+    if os.path.dirname(root) == os.path.dirname(other) or xml == root or os.path.islink(xml):
+        return None
+    return xml if os.path.isdir(xml) else None
+
+
+def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
+    """A note on the archives in a folder that has no docs, as GitHub Pages' artifact is a tar file in a zip file."""
+    bare = [folder for folder in folders if not any(map(has_docs_suffix, folder.paths()))]
+    packed = {path for folder in bare for path in folder.paths() if path.lower().endswith(archives.SUFFIXES)}
+    return (f"not compared: what is packed in {some(packed)}; unpack it first",) if packed else ()
+
+
+def _from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
+    folders = Folder(old), Folder(new)
+    links = unfollowed(*folders, matcher(exclude))
+    before = Directory(folders[0], links.paths, _xml_beside(old, new))
+    after = Directory(folders[1], links.paths, _xml_beside(new, old))
+    unreadable = folders[0].contents.unreadable | folders[1].contents.unreadable
+    return Revisions(
+        before,
+        after,
+        lambda path: bytes_differ(before, after, path),
+        unreadable=tuple(sorted([*unreadable.items(), *links.errors])),
+        sources=(None, SurroundingCheckout(docs=new)),
+        notes=links.notes + _packed_docs(folders),
+    )
+
+
+def _check(path: str) -> None:
+    """Refuses a path that does not exist, and an archive of any size."""
     try:
-        return old.read(path) != new.read(path)
-    except MapdiffError:
-        return True  # Whoever reads it next reports the cause.
+        if stat.S_ISREG(os.stat(path).st_mode):
+            with open(path, "rb") as file:
+                archives.refuse_archive(file.read(archives.HEAD_BYTES))
+    except OSError as error:
+        raise MapdiffError(f"{path}: {cause(error)}") from None
+    except MapdiffError as error:
+        raise MapdiffError(f"{path}: {error}") from None
 
 
-def from_disk(old: str, new: str) -> Revisions:
-    """Two directories, or two files of which one may be the null device."""
+def _read_named(path: str) -> bytes:
+    try:
+        data = read_file(path)
+        archives.refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
+    except MapdiffError as error:
+        raise MapdiffError(f"{path}: {error}") from None
+    return data
+
+
+def _from_files(old: str, new: str) -> Revisions:
+    shared = os.path.dirname(os.path.abspath(old)) == os.path.dirname(os.path.abspath(new))
+    old, new = old.replace(os.sep, "/"), new.replace(os.sep, "/")
+    before, after = (NamedFile(path, _read_named(path), shares_directory=shared) for path in (old, new))
+    named = (None if old == os.devnull else old, None if new == os.devnull else new)
+    if not any(named):
+        raise MapdiffError(f"{os.devnull} is given for both sides, so there is nothing to compare")
+    checkout = SurroundingCheckout(docs=os.path.dirname(named[1] or old))
+    return Revisions(before, after, lambda _: True, named, sources=(None, checkout))
+
+
+def from_disk(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
+    """Two directories, or two files of which one may be the null device.
+
+    Nothing is said of the symbolic links that match a glob in `exclude`.
+    """
     for path in old, new:
-        try:
-            os.stat(path)
-        except OSError as error:
-            raise MapdiffError(f"{path}: {cause(error)}") from None
+        _check(path)
     if os.path.isdir(old) and os.path.isdir(new):
-        before, after = Directory(old), Directory(new)
-        unreadable = tuple(sorted({*before.unreadable, *after.unreadable}))
-        return Revisions(before, after, lambda path: bytes_differ(before, after, path), unreadable=unreadable)
+        return _from_directories(old, new, exclude)
     for path, other in (old, new), (new, old):
         if os.path.isdir(path):
             raise MapdiffError(f"{path} is a directory but {other} is not; give two files or two directories")
-    shared = os.path.dirname(os.path.abspath(old)) == os.path.dirname(os.path.abspath(new))
-    old, new = old.replace(os.sep, "/"), new.replace(os.sep, "/")
-    sides = []
-    for path in old, new:
-        try:
-            sides.append(NamedFile(path, read_file(path), shares_directory=shared))
-        except MapdiffError as error:
-            raise MapdiffError(f"{path}: {error}") from None
-    named = (None if old == os.devnull else old, None if new == os.devnull else new)
-    return Revisions(sides[0], sides[1], lambda _: True, named)
+    return _from_files(old, new)

@@ -1,112 +1,126 @@
-"""Two commits, or a commit and the working tree. Paths are relative to the top of the repository."""
+"""Two commits, or a commit and the working tree or the index. Paths are relative to the top of the repository."""
 
-import os
-import re
-from collections.abc import Collection, Sequence
+import functools
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.files import bytes_differ, read_inside
+from mapdiff.sources import links, ranges
+from mapdiff.sources.batches import batch
+from mapdiff.sources.listing import UNKNOWN, Listing, list_commit, list_index, list_working_tree
+from mapdiff.sources.reading import read_inside
 from mapdiff.sources.repository import Repository
-from mapdiff.sources.revision import SUFFIXES, Content, Revisions
-
-_SHALLOW = "this clone is shallow, so fetch more history (git fetch --unshallow, or fetch-depth: 0)"
+from mapdiff.sources.revision import Content, Revisions, SourcePair, bytes_differ, some
 
 
-class Commit:
-    def __init__(self, repository: Repository, commit: str, pathspecs: Sequence[str]) -> None:
-        self._repository = repository
-        self.blobs: dict[str, str] = {}
-        for entry in repository.run("ls-tree", "-r", "-z", "--full-tree", commit).split("\0"):
-            # The modes of regular files start with 100; links and submodules hold no map.
-            if entry.startswith("100") and entry.endswith(SUFFIXES):
-                about, _, path = entry.partition("\t")
-                self.blobs[path] = about.rpartition(" ")[2]
-        self.selected: list[str] = []
-        self._paths: Collection[str] = self.blobs.keys()
-        if pathspecs:
-            # ls-tree knows no globs, so the selection is a diff against the empty tree.
-            empty = repository.run("hash-object", "-t", "tree", "--stdin")
-            self.selected = _names(
-                repository.run("diff-tree", "-r", "-z", "--name-only", empty, commit, "--", *pathspecs)
-            )
-            self._paths = self.blobs.keys() & self.selected
+class GitTree:
+    """A SourceTree. `other` lists the revision that it is compared with, which tells what a partial clone will need."""
+
+    def __init__(
+        self, repository: Repository, listing: Callable[[], Listing], other: Callable[[], Listing] | None = None
+    ) -> None:
+        self._repository, self.listing, self._other = repository, listing, other or listing
 
     def paths(self) -> Collection[str]:
-        return self._paths
+        return self.listing().files.keys()
 
-    def has(self, path: str) -> bool:
-        return path in self.blobs
-
-    def read(self, path: str) -> Content:
-        data = self._repository.blob(self.blobs[path])
+    def read(self, path: str) -> bytes:
+        listing = self.listing()
+        if path not in listing.files:
+            raise MapdiffError("no such file in this revision")
+        if path in listing.on_disk:
+            return read_inside(self._repository.top, path)
+        name = listing.files[path]
+        if self._repository.may_lack(name):
+            self._repository.fetch(batch(path, listing, self._other()))
+        data = self._repository.blob(name)
         if data is None:
-            raise MapdiffError(f"git cannot supply its blob {self.blobs[path][:12]}")
-        return Content(data)
+            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
+        return data
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        listing = self.listing()
+        self._repository.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
 
 
-class WorkingTree:
-    """Tracked files, and new ones that are not ignored, since a docs build makes maps that nobody has added yet."""
+class _Side:
+    """A Revision that compares the selected files, and has the whole repository as evidence."""
 
-    def __init__(self, repository: Repository, pathspecs: Sequence[str]) -> None:
-        self._top = repository.run("rev-parse", "--show-toplevel")
-        listing = ("ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard", "--")
-        self._files = {
-            path
-            for path in _names(repository.run(*listing, ":/"))
-            if path.endswith(SUFFIXES) and os.path.isfile(full := f"{self._top}/{path}") and not os.path.islink(full)
-        }
-        self.selected = _names(repository.run(*listing, *pathspecs)) if pathspecs else []
-        self._paths = self._files.intersection(self.selected) if pathspecs else self._files
+    def __init__(self, selected: GitTree, whole: GitTree) -> None:
+        self._selected, self._whole = selected, whole
 
     def paths(self) -> Collection[str]:
-        return self._paths
+        return self._selected.paths()
+
+    def _tree(self, path: str) -> GitTree:
+        return self._selected if path in self._selected.paths() else self._whole
 
     def has(self, path: str) -> bool:
-        return path in self._files
+        return path in self._tree(path).paths()
 
     def read(self, path: str) -> Content:
-        return Content(read_inside(self._top, path))
+        return Content(self._tree(path).read(path))
+
+    def content_id(self, path: str) -> str:
+        return self._tree(path).listing().files[path]
 
 
-def _names(output: str) -> list[str]:
-    return output.split("\0")[:-1]
+def _trees(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
+) -> tuple[GitTree, GitTree]:
+    @functools.cache
+    def old() -> Listing:
+        return list_commit(repository, commits.old, pathspecs) if commits.old else Listing.empty()
+
+    @functools.cache
+    def new() -> Listing:
+        if commits.new:
+            return list_commit(repository, commits.new, pathspecs)
+        return list_index(repository, pathspecs) if staged else list_working_tree(repository, pathspecs)
+
+    return GitTree(repository, old, new), GitTree(repository, new, old)
 
 
-def _failure(repository: Repository, message: str) -> MapdiffError:
-    return MapdiffError(f"{message}; {_SHALLOW}" if repository.is_shallow() else message)
+def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
+    return {path for path, _ in old.items() ^ new.items()}
 
 
-def _resolve(repository: Repository, revision: str) -> str:
-    if commit := repository.commit(revision):
-        return commit
-    raise _failure(repository, f"{revision}: no such revision")
+def _notes(old: Listing, new: Listing, pathspecs: Sequence[str]) -> tuple[str, ...]:
+    """Names what was passed over. Raises MapdiffError for pathspecs that select nothing."""
+    notes = []
+    if submodules := _differing(old.submodules, new.submodules):
+        notes.append(links.changed_submodules(submodules))
+    if changed := _differing(old.links, new.links):
+        notes.append(links.changed_links(changed))
+    if pathspecs and not (old.files or new.files or notes):
+        if not (new.links or new.submodules):
+            raise MapdiffError(f"{' '.join(pathspecs)}: no such path in either revision")
+        if new.links:
+            notes.append(f"not followed: the paths select only symbolic links ({some(new.links)}); give their targets")
+    return tuple(notes)
 
 
-def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
-    try:
-        return repository.run("merge-base", old, new)
-    except MapdiffError:
-        raise _failure(repository, f"{span}: the two revisions have no common ancestor") from None
+def git_sources(
+    repository: Repository, span: str, pathspecs: Sequence[str] = (), *, staged: bool = False
+) -> SourcePair:
+    """The files that the pathspecs select in the two revisions of a range.
+
+    A single revision is compared with the working tree or, if `staged`, with the index.
+    """
+    old, new = _trees(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
+    return SourcePair(old, new, _notes(old.listing(), new.listing(), pathspecs))
 
 
-def from_git(repository: Repository, span: str, pathspecs: Sequence[str]) -> Revisions:
-    """`A..B`, `A...B` (from their merge base), or `A` against the working tree."""
-    bare = repository.run("rev-parse", "--is-bare-repository") == "true"
-    first, *rest = re.split(r"(\.\.\.?)", span, maxsplit=1)
-    start = _resolve(repository, first or "HEAD")
-    new: Commit | WorkingTree
-    if rest:
-        end = _resolve(repository, rest[1] or "HEAD")
-        old = Commit(repository, _merge_base(repository, span, start, end) if rest[0] == "..." else start, pathspecs)
-        new = commit = Commit(repository, end, pathspecs)
-        revisions = Revisions(old, new, lambda path: old.blobs[path] != commit.blobs[path])
-    elif bare:
-        raise MapdiffError(f"{span}: a bare repository has no working tree; give a range such as {span}~1..{span}")
-    else:
-        old = Commit(repository, start, pathspecs)
-        new = WorkingTree(repository, pathspecs)
-        touched = set(_names(repository.run("diff-index", "-z", "--name-only", start, "--")))
-        revisions = Revisions(old, new, lambda path: path in touched and bytes_differ(old, new, path))
-    if pathspecs and not old.selected and not new.selected:
-        raise MapdiffError(f"{' '.join(pathspecs)}: no such path in either revision")
-    return revisions
+def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool = False) -> Revisions:
+    """As `git_sources`, for the docs that the revisions hold."""
+    commits = ranges.resolve(repository, span)
+    selected = _trees(repository, commits, pathspecs, staged=staged)
+    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    old, new = map(_Side, selected, whole)
+
+    def differs(path: str) -> bool:
+        if new.content_id(path) == UNKNOWN:
+            return bytes_differ(old, new, path)
+        return old.content_id(path) != new.content_id(path)
+
+    notes = _notes(selected[0].listing(), selected[1].listing(), pathspecs)
+    return Revisions(old, new, differs, sources=whole, notes=notes)

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.files import cause
+from mapdiff.sources.reading import cause
 from mapdiff.sources.revision import Revisions
+from mapdiff.sources.surrounding import SurroundingCheckout
 
 
 @contextlib.contextmanager
-def open_git(span: str, pathspecs: Sequence[str], directory: str = ".") -> Iterator[Revisions]:
+def open_git(span: str, pathspecs: Sequence[str], directory: str = ".", *, staged: bool = False) -> Iterator[Revisions]:
     from mapdiff.sources.git import from_git
     from mapdiff.sources.repository import Repository
 
     with Repository(directory) as repository:
-        yield from_git(repository, span, pathspecs)
+        yield from_git(repository, span, pathspecs, staged=staged)
 
 
 @contextlib.contextmanager
@@ -37,4 +38,4 @@ def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisio
             raise MapdiffError(f"{name}: {cause(error)}") from None
         except MapdiffError as error:
             raise MapdiffError(f"{name}: {error}") from None
-        yield revisions
+        yield revisions._replace(sources=(None, SurroundingCheckout(directory)))

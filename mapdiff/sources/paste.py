@@ -23,7 +23,7 @@ def unflatten(line: str) -> list[str]:
     for entry in _ENTRY.split(line.rstrip()):
         header, *hunks = _HUNK.split(entry)
         lines += _HEADER.split(header)
-        if not re.search(r"\.(map|cmapx)\b", header):
+        if not re.search(r"\.(map|cmapx)\b", header, re.IGNORECASE):
             continue
         for start, body in zip(hunks[::2], hunks[1::2], strict=True):
             lines.append(start)

@@ -1,13 +1,20 @@
 """The git program: single commands, and one long-lived process that serves blobs."""
 
 import contextlib
+import functools
 import os
 import subprocess
+from collections.abc import Iterable
 from types import TracebackType
 from typing import Self
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
+
+_CACHE_BYTES = 32 << 20
+# As git itself fetches a missing object, but for any number of them.
+_FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
+_FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
 
 
 class Repository:
@@ -16,7 +23,10 @@ class Repository:
     def __init__(self, directory: str = ".") -> None:
         self._directory = directory
         self._batch: subprocess.Popen[bytes] | None = None
-        self._usable: bool | None = None
+        self._cache: dict[str, bytes] = {}
+        self._cached_bytes = 0
+        self._fetched: set[str] = set()
+        self._unfetchable: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -38,10 +48,13 @@ class Repository:
         except OSError as error:
             raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None
 
-    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,)) -> str:
-        """The output of a git command, less its last newline. A failure raises with git's own first line."""
+    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,), lines: Iterable[str] = ()) -> str:
+        """The output of a git command, less its last newline. A failure raises with git's own first line.
+
+        `lines` are its standard input.
+        """
         with self._start(*arguments, stderr=subprocess.PIPE) as process:
-            output, complaint = process.communicate()
+            output, complaint = process.communicate("".join(f"{line}\n" for line in lines).encode())
         if process.returncode not in statuses:
             first = os.fsdecode(complaint).strip().partition("\n")[0]
             raise MapdiffError("git: " + (first.removeprefix("fatal: ") or f"{arguments[0]} failed"))
@@ -49,38 +62,103 @@ class Repository:
 
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision names, if it names one."""
+        verify = "rev-parse", "--verify", "--quiet", "--end-of-options"
         try:
-            return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+            if revision.startswith(":/"):  # All that follows is the text to search for, and so would a suffix be.
+                return self.run(*verify, revision)
+            return self.run(*verify, f"{revision}^{{commit}}")
         except MapdiffError:
             return None
 
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 
+    @functools.cached_property
+    def exists(self) -> bool:
+        """False without git, or outside a repository that git will use."""
+        try:
+            return bool(self.run("rev-parse", "--git-dir"))
+        except MapdiffError:
+            return False
+
+    @functools.cached_property
+    def top(self) -> str:
+        """The top folder of the working tree. Raises MapdiffError where there is none."""
+        return os.path.realpath(self.run("rev-parse", "--show-toplevel"))
+
+    @functools.cached_property
+    def empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin")
+
+    @functools.cached_property
+    def _promisors(self) -> list[str]:
+        """The remotes from which a partial clone gets the objects that it lacks. A full clone has none."""
+        pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        remotes = []
+        for entry in self.run("config", "-z", "--get-regexp", pattern, statuses=(0, 1)).split("\0")[:-1]:
+            key, _, value = entry.partition("\n")
+            if key == "extensions.partialclone":
+                remotes.append(value)
+            elif value != "false":
+                remotes.append(key.removeprefix("remote.").removesuffix(".promisor"))
+        return list(dict.fromkeys(remotes))
+
+    def may_lack(self, name: str) -> bool:
+        """Whether this is a partial clone, in which `fetch` has not yet seen to this blob."""
+        return bool(self._promisors) and name not in self._fetched
+
+    def fetch(self, names: Iterable[str]) -> None:
+        """Gets those of the blobs that a partial clone lacks, in one request. `blob` reports a failure."""
+        asked = set(filter(self.may_lack, names))
+        if not asked:
+            return
+        self._fetched |= asked
+        # Unlike cat-file, this command does not fetch what it misses.
+        present = self.run("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin", lines=asked)
+        if not (missing := asked.difference(present.split())):
+            return
+        for remote in self._promisors:
+            try:
+                self.run(*_FETCH, *_FETCH_OPTIONS, "--", remote, lines=missing)
+                return
+            except MapdiffError as error:
+                failure = f"this partial clone lacks it, and cannot fetch it from {remote} ({error})"
+        self._unfetchable.update(dict.fromkeys(missing, failure))
+
     def blob(self, name: str) -> bytes | None:
         """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""
+        if name in self._unfetchable:
+            raise MapdiffError(self._unfetchable[name])
+        # An unchanged file is asked for once for each revision.
+        data = self._cache.get(name)
+        if data is None and (data := self._read_blob(name)) is not None:
+            if self._cached_bytes + len(data) > _CACHE_BYTES:
+                self._cache, self._cached_bytes = {}, 0
+            self._cache[name] = data
+            self._cached_bytes += len(data)
+        return data
+
+    def _read_blob(self, name: str) -> bytes | None:
         self._batch = batch = self._batch or self._start("cat-file", "--batch", stderr=subprocess.DEVNULL)
         assert batch.stdin and batch.stdout
-        try:
+        with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
             batch.stdin.write(name.encode() + b"\n")
             batch.stdin.flush()
-        except BrokenPipeError:
-            return None
         header = batch.stdout.readline().split()
+        if not header:
+            self._stop()  # git dies on a corrupt object. The next blob gets a new process.
         if len(header) != 3:
             return None
         size = int(header[2])
         if size > limits.MAX_FILE_BYTES:
             self._stop()
             raise limits.too_large()
-        data = batch.stdout.read(size + 1)
-        return data[:-1] if header[1] == b"blob" and len(data) > size else None
+        data = batch.stdout.read(size)
+        if not batch.stdout.read(1):
+            self._stop()
+            return None
+        return data if header[1] == b"blob" else None
 
     def blob_if_any(self, name: str) -> bytes | None:
         """As `blob`, for a caller that can do without git or a repository."""
-        if self._usable is None:
-            try:
-                self._usable = bool(self.run("rev-parse", "--git-dir"))
-            except MapdiffError:
-                self._usable = False
-        return self.blob(name) if self._usable else None
+        return self.blob(name) if self.exists else None

@@ -1,12 +1,42 @@
 """The value that every source yields: an old and a new revision."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
+from mapdiff.errors import MapdiffError
+
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
-SUFFIXES = (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".md5", ".dot", ".svg", ".png")
+_DOCS_SUFFIXES = (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".md5", ".dot", ".svg", ".png", ".xml")
+XML_BESIDE = "../xml/"
+"""Where `has` and `read` find the files of an `xml` folder that lies beside a compared folder."""
+
+
+def suffix(path: str) -> str:
+    """The file name's last dot and what follows it, in lower case. Empty if the name has no dot."""
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") else ""
+
+
+def is_map(path: str) -> bool:
+    return path.lower().endswith(MAP_SUFFIXES)
+
+
+def has_page_suffix(path: str) -> bool:
+    """Doxygen can be told to use any other suffix, so a file without one of these may still be a page."""
+    return path.lower().endswith(PAGE_SUFFIXES)
+
+
+def has_docs_suffix(path: str) -> bool:
+    """Whether the name is that of a map, a page, or another file that Doxygen writes with them."""
+    return path.lower().endswith(_DOCS_SUFFIXES)
+
+
+def some(paths: Collection[str]) -> str:
+    """The first few paths, for a message."""
+    first = sorted(paths)[:3]
+    return ", ".join(first) + (f" and {len(paths) - len(first):,} more" if len(paths) > len(first) else "")
 
 
 class Content(NamedTuple):
@@ -31,10 +61,21 @@ class Revision(Protocol):
 class SourceTree(Protocol):
     """The source files of one revision, by their path from the top of the repository. Nothing is listed until asked."""
 
-    def paths(self) -> Collection[str]: ...
+    def paths(self) -> Collection[str]:
+        """Regular files only: no symbolic link, and nothing in a submodule."""
 
     def read(self, path: str) -> bytes:
-        """Raises MapdiffError."""
+        """Raises MapdiffError, with the cause but not the path."""
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Says that these files will be read, so that a partial clone gets them in one request."""
+
+
+class SourcePair(NamedTuple):
+    old: SourceTree
+    new: SourceTree
+    notes: tuple[str, ...] = ()
+    """Sentences on what differs but is in neither tree, such as a submodule."""
 
 
 class Revisions(NamedTuple):
@@ -58,6 +99,13 @@ class Revisions(NamedTuple):
     """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
     notes: tuple[str, ...] = ()
     """Sentences on what differs but could not be compared, such as a submodule."""
+
+
+def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
+    try:
+        return old.read(path) != new.read(path)
+    except MapdiffError:
+        return True  # Whoever reads it next reports the cause.
 
 
 class InMemory:

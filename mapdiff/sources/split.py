@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.files import cause
-from mapdiff.sources.revision import MAP_SUFFIXES, Revision, Revisions
+from mapdiff.sources.reading import cause
+from mapdiff.sources.revision import Revision, Revisions, is_map
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -39,7 +39,7 @@ def split(revisions: Revisions, directory: str) -> Written:
     partial: list[bool] = []
     errors: dict[str, None] = {}
     for revision, root in zip((revisions.old, revisions.new), roots, strict=True):
-        for path in sorted(path for path in revision.paths() if path.endswith(MAP_SUFFIXES)):
+        for path in sorted(filter(is_map, revision.paths())):
             try:
                 partial.append(_write(revision, path, root))
             except MapdiffError as error:

@@ -1,0 +1,45 @@
+"""Reading one file from disk."""
+
+import os
+import stat
+
+from mapdiff import limits
+from mapdiff.errors import MapdiffError
+
+_CHUNK = 1 << 20
+
+
+def cause(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def read_file(path: str) -> bytes:
+    """Reads a file or a pipe, up to the size limit."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            size = os.fstat(file.fileno()).st_size
+            chunks: list[bytes] = []
+            total = 0
+            while max(size, total) <= limits.MAX_FILE_BYTES:
+                chunk = file.read(size + 1 if size else _CHUNK)
+                if not chunk:
+                    return b"".join(chunks)
+                chunks.append(chunk)
+                total += len(chunk)
+    except OSError as error:
+        raise MapdiffError(cause(error)) from None
+    raise limits.too_large()
+
+
+def read_inside(root: str, path: str) -> bytes:
+    """Reads a regular file, following symbolic links only while they stay below `root`."""
+    try:
+        real = os.path.realpath(os.path.join(root, path), strict=True)
+        regular = stat.S_ISREG(os.stat(real).st_mode)
+    except OSError as error:
+        raise MapdiffError(cause(error)) from None
+    if not real.startswith(os.path.join(os.path.realpath(root), "")):
+        raise MapdiffError("a symbolic link that leads out of the compared directory")
+    if not regular:
+        raise MapdiffError("not a regular file")
+    return read_file(real)
