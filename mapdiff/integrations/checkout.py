@@ -8,7 +8,7 @@ import re
 
 from mapdiff.errors import MapdiffError
 from mapdiff.parse.markup import decode
-from mapdiff.render.github import Spot, Subject
+from mapdiff.render.annotations import Spot, Subject
 from mapdiff.report import Cause, MapDiff, Ref
 from mapdiff.sources.files import read_inside
 from mapdiff.sources.repository import Repository

@@ -1,9 +1,25 @@
 """For programs. schema.json, beside this file, describes every field."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from mapdiff.report import Alteration, Cause, EdgeChange, MapDiff, NodeChange, Place, Ref, Report
+from mapdiff.render.words import own_dependencies
+from mapdiff.report import (
+    Alteration,
+    Cause,
+    Cycle,
+    EdgeChange,
+    Finding,
+    Location,
+    MapDiff,
+    NodeChange,
+    Place,
+    Reach,
+    Ref,
+    Report,
+    Violation,
+)
 
 SCHEMA = 1
 Object = dict[str, Any]
@@ -74,6 +90,24 @@ def _place(place: Place) -> Object:
     return {"map": place.map, "id": place.id, "line": place.line}
 
 
+def _location(location: Location | None) -> Object | None:
+    return location._asdict() if location else None
+
+
+def _names(path: Sequence[Ref]) -> list[str]:
+    return [ref.name or ref.text for ref in path]
+
+
+def _reach(reach: Reach) -> Object:
+    return {**_ref(reach.header), "gained": reach.gained, "lost": reach.lost, "exact": reach.exact}
+
+
+def _brought(cause: Cause) -> list[Object]:
+    if cause.source:
+        return [_ref(each) for each in cause.brought]
+    return [{**_ref(target), "relation": relation} for relation, target in own_dependencies(cause)]
+
+
 def _cause(cause: Cause) -> Object:
     return {
         "change": cause.change,
@@ -82,10 +116,32 @@ def _cause(cause: Cause) -> Object:
         "to": _ref(cause.target),
         "certainty": cause.certainty,
         "text": cause.text,
-        "brought": [_ref(each) for each in cause.brought],
+        "brought": _brought(cause),
+        "location": _location(cause.location),
+        "conditional": cause.conditional,
+        "reach": [_reach(each) for each in cause.reach],
+        "details": cause.details,
         "place": _place(cause.place),
         "maps": cause.maps,
     }
+
+
+def _finding(finding: Finding) -> Object:
+    return {
+        "change": finding.change,
+        "text": finding.text,
+        "aspect": finding.aspect or ("other" if finding.change == "altered" else None),
+        "old": finding.old and _ref(finding.old),
+        "new": finding.new and _ref(finding.new),
+        "location": _location(finding.location),
+        "details": finding.details,
+        "place": _place(finding.place),
+        "maps": finding.maps,
+    }
+
+
+def _consequence(item: Cycle | Violation) -> Object:
+    return {"path": _names(item.path), "location": _location(item.location), "text": item.text, "cause": item.cause}
 
 
 def _list(items: list[Object]) -> str:
@@ -93,21 +149,29 @@ def _list(items: list[Object]) -> str:
     return "[\n    " + ",\n    ".join(map(json.dumps, items)) + "\n  ]" if items else "[]"
 
 
+def harmless(text: str) -> str:
+    """The same to a JSON reader, but not a command to a CI runner that scans the log."""
+    return text.replace("##[", "##\\u005b")
+
+
 def render(report: Report, *, verbose: bool = False) -> str:
-    findings = [
-        {"change": each.change, "text": each.text, "place": _place(each.place), "maps": each.maps}
-        for each in report.findings
-    ]
     fields = {
         "schema": json.dumps(SCHEMA),
         "real_changes": json.dumps(report.real_changes),
         "same": json.dumps(report.same),
         "skipped": json.dumps(report.skipped),
+        "entities": json.dumps(report.entities),
         "notes": json.dumps(report.notes),
+        "warnings": json.dumps(report.warnings),
+        "set_aside": json.dumps(report.set_aside),
+        "violations": _list([{"rule": each.rule, **_consequence(each)} for each in report.violations]),
+        "cycles": _list(
+            [{"change": each.change, "relation": each.relation, **_consequence(each)} for each in report.cycles]
+        ),
         "causes": _list([_cause(each) for each in report.causes]),
-        "findings": _list(findings),
+        "findings": _list([_finding(each) for each in report.findings]),
+        "reach": _list([_reach(each) for each in report.reach]),
+        "chains": _list([{"change": each.change, "path": _names(each.path)} for each in report.chains]),
         "maps": _list([_map(each, verbose=verbose) for each in report.maps]),
     }
-    text = "{\n" + ",\n".join(f'  "{name}": {value}' for name, value in fields.items()) + "\n}\n"
-    # The same string to a JSON reader, but not a command to a CI runner that scans the log.
-    return text.replace("##[", "##\\u005b")
+    return harmless("{\n" + ",\n".join(f'  "{name}": {value}' for name, value in fields.items()) + "\n}\n")

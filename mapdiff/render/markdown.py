@@ -2,15 +2,20 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from mapdiff.render import words
+from mapdiff.render import mermaid, outline, words
+from mapdiff.render.outline import Item
+from mapdiff.render.summary import blocks, remarks_beside_summary
 from mapdiff.report import Cause, Finding, MapDiff, Report, plural
 
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
 COMMENT_BYTES = 65_000
 SUMMARY_BYTES = 1_000_000
 _CELL = 400
+_MOST_UNFOLDED = 10
+_MOST_CONSEQUENCES = 5
 _PLAIN_WORD = re.compile(r"→|\(?(?:[\d,]+|[^\W_]+(?:['-][^\W\d_]+)*)\)?[,;.:]?")
 _STATUSES = "error", "changed", "added", "removed", "layout", "same"
 
@@ -37,45 +42,115 @@ def _row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
-def _change(change: Cause | Finding) -> str:
-    brought = words.brought(change) if isinstance(change, Cause) else ""
-    text = "<br>".join(prose(each) for each in (change.text, brought) if each)
-    return _row(words.SIGNS[change.change], text, f"{len(change.maps):,}")
+class _Table(NamedTuple):
+    """A table with what stands around it."""
+
+    before: str
+    rows: Iterable[str]
+    total: int
+    noun: str
+    after: str = ""
+
+
+def _folded(table: _Table, title: str, *, is_open: bool = False) -> _Table:
+    before = f"<details{' open' * is_open}><summary>{title}</summary>\n\n{table.before}"
+    return table._replace(before=before, after="\n</details>\n")
+
+
+def _where(where: str) -> str:
+    path = where.removesuffix(" (old)")
+    return path and _code(words.clipped(path, _CELL)) + where[len(path) :]
+
+
+def _cells(item: Item) -> dict[str, str]:
+    below = words.consequences(item)
+    if len(below) > _MOST_CONSEQUENCES + 1:
+        below[_MOST_CONSEQUENCES:] = [f"and {len(below) - _MOST_CONSEQUENCES:,} more"]
+    return {
+        "": words.sign(item),
+        "Change": "<br>".join(map(prose, (item.text, *below))),
+        "Where": _where(words.where(item)),
+        "Maps": f"{len(item.maps):,}" if isinstance(item, Cause | Finding) and item.maps else "",
+    }
+
+
+def _items(items: Sequence[Item]) -> _Table:
+    """A column that would be empty is left out."""
+    columns = {"": ":-:", "Change": "---"}
+    if any(map(words.where, items)):
+        columns["Where"] = "---"
+    if any(map(words.map_count, items)):
+        columns["Maps"] = "--:"
+    rows = (_row(*(cells[name] for name in columns)) for cells in map(_cells, items))
+    return _Table(_row(*columns) + _row(*columns.values()), rows, len(items), "change")
+
+
+def _section(section: outline.Section, *, titled: bool) -> _Table:
+    table = _items([entry.item for entry in section.entries])
+    if table.total > _MOST_UNFOLDED:
+        return _folded(table, f"{section.title} ({table.total:,})", is_open=section.title == outline.VIOLATIONS)
+    return table._replace(before=f"#### {section.title}\n\n" * titled + table.before)
+
+
+def _chains(report: Report) -> _Table:
+    rows = (_row(words.SIGNS[each.change], prose(words.chain(each))) for each in report.chains)
+    table = _Table("| | Why |\n|:-:|---|\n", rows, len(report.chains), "chain")
+    return _folded(table, plural(table.total, "chain")) if table.total > _MOST_UNFOLDED else table
 
 
 def _map(diff: MapDiff) -> str:
     return _row(_code(words.clipped(diff.path, _CELL)), diff.status, prose(words.summary(diff)))
 
 
-def _within(room: int, rows: Iterable[str], total: int, noun: str) -> str:
+def _maps(report: Report) -> _Table:
+    maps = sorted(report.maps, key=lambda each: _STATUSES.index(each.status))
+    table = _Table("| Map | Status | What differs |\n|---|---|---|\n", map(_map, maps), len(maps), "map")
+    return _folded(table, plural(len(maps), "map"), is_open=bool(report.errors))
+
+
+def _bullets(lines: Sequence[str]) -> _Table:
+    return _Table("", (f"- {prose(line[0].upper() + line[1:])}\n" for line in lines), len(lines), "note")
+
+
+def _summary(report: Report) -> str:
+    parts = []
+    for title, lines in blocks(report):
+        bullets = (f"- {prose(text)}{where and ' at '}{_where(where)}\n" for _, text, where in lines)
+        parts.append(f"**{title}**\n\n{''.join(bullets)}")
+    return "\n".join(parts)
+
+
+def _within(room: int, table: _Table) -> str:
     kept = []
-    for row in rows:
+    for row in table.rows:
         room -= len(row.encode())
         if room < 0:
             break
         kept.append(row)
-    if len(kept) < total:
-        kept.append(f"\nShortened to fit: {plural(total - len(kept), f'more {noun}')} not shown.\n")
-    return "".join(kept)
+    if len(kept) < table.total:
+        kept.append(f"\nShortened to fit: {plural(table.total - len(kept), f'more {table.noun}')} not shown.\n")
+    return table.before + "".join(kept) + table.after if table.total else ""
 
 
-def render(report: Report, *, limit: int = COMMENT_BYTES) -> str:
-    """The changes have first claim on the room, and the maps get what is left."""
-    changes, layout = words.changes(report), words.layout(report.maps)
-    notes = [f"- Layout: {layout}\n"] * bool(layout) + [f"- Note: {prose(note)}\n" for note in report.notes]
-    parts = [f"### mapdiff: {words.verdict(report)}\n", "".join(notes)]
+def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False) -> str:
+    """With `summary`, the summary alone. The notes have first claim on the room, then each table in its order."""
+    opening = [f"### mapdiff: {words.verdict(report)}\n"]
+    opening.append(_summary(report) if summary or outline.is_long(report) else mermaid.diagram(report))
+    room = limit - len("".join(opening).encode()) - 2000  # For the tables' headings, and saying what is cut.
 
-    def room() -> int:
-        return limit - sum(len(part.encode()) for part in parts) - 500  # For the headings, and saying what is cut.
+    def fitted(table: _Table, share: int = 1) -> str:
+        nonlocal room
+        text = _within(room // share, table)
+        room -= len(text.encode())
+        return text
 
-    if changes:
-        rows = _within(room(), map(_change, changes), len(changes), "change")
-        parts.insert(1, "| | Change | Maps |\n|:-:|---|--:|\n" + rows)
-    if report.maps:
-        maps = sorted(report.maps, key=lambda each: _STATUSES.index(each.status))
-        parts.append(
-            f"<details{' open' * bool(report.errors)}><summary>{plural(len(maps), 'map')}</summary>\n\n"
-            f"| Map | Status | What differs |\n|---|---|---|\n{_within(room(), map(_map, maps), len(maps), 'map')}\n"
-            "</details>\n"
-        )
-    return "\n".join(filter(None, parts))
+    remarks = [f"warning: {each}" for each in report.warnings] + [f"note: {each}" for each in report.notes]
+    if summary:
+        parts = [fitted(_bullets(remarks_beside_summary(report, remarks))), fitted(_chains(report))]
+    else:
+        layout = words.layout(report.maps)
+        notes = fitted(_bullets([f"layout: {layout}"] * bool(layout) + remarks), share=4)
+        sections = outline.sections(report)
+        parts = [fitted(_section(each, titled=len(sections) > 1)) for each in sections]
+        parts += [fitted(_chains(report)), notes, fitted(_maps(report))]
+    return "\n".join(filter(None, opening + parts))

@@ -1,37 +1,100 @@
 """For people at a terminal: real changes first, layout in one line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.render import words
+from mapdiff.render import outline, words
+from mapdiff.render.outline import Item
+from mapdiff.render.summary import blocks, remarks_beside_summary
 from mapdiff.report import Box, Cause, Finding, MapDiff, Report, plural
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
+_STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}
 _COLUMN = 72
+_MOST_WITHOUT_TITLES = 8
 
 Line = tuple[str, str]
 """A style, which may be empty, and the text."""
 
 
-def _where(identifier: str | None, line: int | None, change: str) -> str:
+def _area(identifier: str | None, line: int | None, change: str) -> str:
     side = "old " if change == "removed" else ""
     return ", ".join(filter(None, (identifier, f"{side}line {line}" if line else None)))
 
 
-def _changes(report: Report, indent: str, *, verbose: bool) -> Iterator[Line]:
-    found = words.changes(report)
-    width = max((len(each.text) for each in found if len(each.text) <= _COLUMN), default=0)
-    for each in found:
-        place = each.place
-        note = _where(place.id, place.line, each.change) if report.single else plural(len(each.maps), "map")
-        yield each.change, f"{indent}{words.SIGNS[each.change]} {each.text:{width}}    {note}".rstrip()
-        if isinstance(each, Cause) and each.brought:
-            yield "", f"{indent}    {words.brought(each, len(each.brought) if verbose else 4)}"
-        if verbose and not report.single:
-            yield from _maps_of(each)
+def _width(texts: Iterable[str]) -> int:
+    """Of a column. A text that is too long for one sticks out, and does not push the others along."""
+    return max((len(text) for text in texts if len(text) <= _COLUMN), default=0)
 
 
-def _maps_of(change: Cause | Finding) -> Iterator[Line]:
-    return (("quiet", f"    in {path}") for path in change.maps)
+def _in_maps(item: Item, report: Report) -> str:
+    if report.single and isinstance(item, Cause | Finding):
+        return _area(item.place.id, item.place.line, item.change)
+    return words.map_count(item)
+
+
+def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[Line]:
+    for item in items:
+        sign, below = words.sign(item), words.consequences(item, verbose=verbose)
+        columns = [item.text.ljust(widths[0]), words.where(item).ljust(widths[1]), _in_maps(item, report)]
+        if report.real_changes == 1 and isinstance(item, Cause) and not item.brought and words.reach_of(item) in below:
+            columns.append(below.pop(0))  # The commonest commit, one include of a plain header, takes one line.
+        yield _STYLES[sign], f"{sign} {'    '.join(filter(None, columns))}".rstrip()
+        yield from (("", f"    {line}") for line in below)
+        if verbose and not report.single and isinstance(item, Cause | Finding):
+            yield from (("quiet", f"    in {path}") for path in item.maps)
+
+
+def _widths(items: Sequence[Item]) -> tuple[int, int]:
+    return _width(item.text for item in items), _width(map(words.where, items))
+
+
+def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
+    sections = outline.sections(report)
+    titled = outline.is_long(report) or (outline.size(report) > _MOST_WITHOUT_TITLES and len(sections) > 1)
+    shared_widths = _widths([entry.item for section in sections for entry in section.entries])
+    for title, entries in sections:
+        items = [entry.item for entry in entries]
+        described = [entry.group for entry in entries if outline.is_description(entry.item)]
+        gathered = len(described) > 1 and not verbose
+        if gathered:
+            items = [item for item in items if not outline.is_description(item)]
+        if titled:
+            yield "bold", f"{title} ({len(entries):,})"
+        yield from _items(items, report, _widths(items) if titled else shared_widths, verbose=verbose)
+        if gathered:
+            yield "altered", f"~ {plural(len(described), 'description')} changed: {', '.join(described)}"
+        if titled:
+            yield "", ""
+
+
+def _summary(report: Report) -> Iterator[Line]:
+    yield "bold", words.verdict(report)
+    for title, lines in blocks(report):
+        yield "bold", title
+        for sign, text, where in lines:
+            yield _STYLES.get(sign, ""), "  " + f"{sign} {text}    {where}".strip()
+
+
+def _chains(report: Report) -> Iterator[Line]:
+    return ((each.change, f"why: {words.SIGNS[each.change]} {words.chain(each)}") for each in report.chains)
+
+
+def _notes(report: Report) -> list[str]:
+    """The warnings are not among them, since they go to standard error."""
+    return [f"note: {note}" for note in report.notes]
+
+
+def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
+    yield from _chains(report)
+    if layout := words.layout(report.maps):
+        yield "quiet", f"layout: {layout}"
+    yield from (("quiet", note) for note in _notes(report))
+    if verbose:
+        yield from (("quiet", f"set aside: {each}") for each in report.set_aside)
+
+
+def _indented(lines: Iterable[Line]) -> Iterator[Line]:
+    return ((style, text and f"  {text}") for style, text in lines)
 
 
 def _match(old: Box, new: Box) -> str:
@@ -50,7 +113,7 @@ def _details(diff: MapDiff) -> Iterator[Line]:
         sign = words.SIGNS[change]
         for node in nodes:
             via = node.via and f"via {node.via.ref.text} ({node.via.certainty})"
-            about = filter(None, (_where(node.id, node.line, change), via, "likely the node limit" * node.capped))
+            about = filter(None, (_area(node.id, node.line, change), via, "likely the node limit" * node.capped))
             yield change, f"  {sign} {node.ref.text}    {', '.join(about)}"
         for edge in edges:
             yield change, f"  {sign} edge {edge.source.text} → {edge.target.text}"
@@ -65,16 +128,14 @@ def _details(diff: MapDiff) -> Iterator[Line]:
 def _single(report: Report, *, verbose: bool) -> Iterator[Line]:
     diff = report.maps[0]
     yield "bold", words.heading(diff)
-    yield from _changes(report, "  ", verbose=verbose)
+    yield from _indented(_sections(report, verbose=verbose))
     if not report.real_changes:
         seen = " in the part that the patch holds" * diff.partial
         yield "", f"  no {'change' if diff.status == 'same' else 'real change'}{seen}"
     for sign, nodes in ("+", diff.added), ("-", diff.removed):
         if capped := [node.ref for node in nodes if node.capped]:
             yield "quiet", f"  {'let in' if sign == '+' else 'pushed out'}: {words.names(capped)}"
-    if layout := words.layout([diff]):
-        yield "quiet", f"  layout: {layout}"
-    yield from (("quiet", f"  note: {note}") for note in report.notes)
+    yield from _indented(_closing(report, verbose=verbose))
     if verbose:
         yield from _details(diff)
 
@@ -85,10 +146,10 @@ def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
             renamed = f" (was {diff.old_path})" if diff.old_path not in (None, diff.path) else ""
             yield "bold", f"{diff.path}{renamed}: {diff.status}, {words.heading(diff)}"
             yield from _details(diff)
-    yield from _changes(report, "", verbose=verbose)
-    if layout := words.layout(report.maps):
-        yield "quiet", f"layout: {layout}"
-    yield from (("quiet", f"note: {note}") for note in report.notes)
+    yield from _sections(report, verbose=verbose)
+    if verbose:
+        yield from (("", f"reach: {each}") for each in words.reach_by_count(report.reach, None))
+    yield from _closing(report, verbose=verbose)
     yield "bold", words.verdict(report)
 
 
@@ -100,5 +161,12 @@ def printed(lines: Iterable[Line], *, colour: bool) -> str:
     return "".join(styled(style, words.line_start(words.printable(text)), colour=colour) for style, text in lines)
 
 
-def render(report: Report, *, verbose: bool = False, colour: bool = False) -> str:
-    return printed((_single if report.single and report.maps else _tree)(report, verbose=verbose), colour=colour)
+def render(report: Report, *, verbose: bool = False, colour: bool = False, summary: bool = False) -> str:
+    """With `summary`, the summary alone."""
+    lines = list(_summary(report)) if summary or outline.is_long(report) else []
+    if summary:
+        lines += [*(("quiet", note) for note in remarks_beside_summary(report, _notes(report))), *_chains(report)]
+    else:
+        lines += [("", "")] * bool(lines)
+        lines += (_single if report.single and report.maps else _tree)(report, verbose=verbose)
+    return printed(lines, colour=colour)

@@ -2,11 +2,34 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from mapdiff.report import Alteration, Cause, Finding, MapDiff, Ref, Report, plural
+from mapdiff.render.outline import Item, widest_reach
+from mapdiff.report import Alteration, Cause, Chain, Finding, MapDiff, Reach, Ref, Report, Violation, plural
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
+FEW = 4
+"""How many names a sentence lists, unless all are asked for."""
+# For each relation, what a new thing does and what a deleted one did.
+_VERBS = {
+    "includes": ("includes", "included"),
+    "inherits": ("derives from", "derived from"),
+    "uses": ("uses", "used"),
+    "calls": ("calls", "called"),
+    "instantiates": ("instantiates", "instantiated"),
+    "depends": ("depends on", "depended on"),
+    "links": ("links to", "linked to"),
+}
+_STATUSES = {
+    "changed": "changed",
+    "added": "added",
+    "removed": "removed",
+    "layout": "changed in layout only",
+    "same": "the same",
+    "error": "unreadable",
+}
+_DEPENDENCIES = {"includes": "include", "inherits": "base", "uses": "use", "calls": "call", "links": "link"}
+_PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies"}
 
 
 def _visible(char: str) -> str:
@@ -37,17 +60,26 @@ def heading(diff: MapDiff) -> str:
     return f"{diff.subject or diff.path} ({kind}{', partial' * diff.partial})"
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {_PLURALS[noun]}" if count != 1 and noun in _PLURALS else plural(count, noun)
+
+
+def tally(counts: Iterable[tuple[int, str]], noun: str) -> str:
+    """As in `129 nodes moved, 52 renumbered`. A count of nought is left out."""
+    found = [(count, word) for count, word in counts if count]
+    return ", ".join(
+        f"{f'{count:,}' if at else _counted(count, noun)} {word}" for at, (count, word) in enumerate(found)
+    )
+
+
 def layout(maps: Sequence[MapDiff]) -> str:
-    """As in `129 nodes moved, 52 renumbered`. Empty if no node did anything."""
+    """Empty if no node did anything."""
     counts = [
         (sum(each.moved for each in maps), "moved"),
         (sum(each.resized for each in maps), "resized"),
         (sum(each.renumbered for each in maps), "renumbered"),
     ]
-    found = [(count, word) for count, word in counts if count]
-    return ", ".join(
-        f"{f'{count:,}' if at else plural(count, 'node')} {word}" for at, (count, word) in enumerate(found)
-    )
+    return tally(counts, "node")
 
 
 def _counts(diff: MapDiff) -> str:
@@ -71,7 +103,7 @@ def differences(altered: Alteration) -> list[str]:
     return [f"{attribute}: {old or 'none'} → {new or 'none'}" for attribute, old, new in altered.differences]
 
 
-def names(refs: Sequence[Ref], most: int = 4) -> str:
+def names(refs: Sequence[Ref], most: int | None = FEW) -> str:
     """As in `a.h, b.h and 3 more`. Unnamed ones come last."""
     named = [ref.text for ref in refs if ref.name][:most]
     if not named and len(refs) == 1:
@@ -80,55 +112,136 @@ def names(refs: Sequence[Ref], most: int = 4) -> str:
     return ", ".join(named) + (f" and {rest:,} more" if rest else "") if named else plural(rest, "unnamed node")
 
 
-def brought(cause: Cause, most: int = 4) -> str:
+def what_changed(cause: Cause) -> str:
+    """As in `include` or `base`, or `file` or `class` for a new or deleted one."""
+    return _DEPENDENCIES.get(cause.relation, "dependency") if cause.source else cause.noun
+
+
+def sign(item: Item) -> str:
+    return "!" if isinstance(item, Violation) else SIGNS[item.change]
+
+
+def is_removal(item: Item) -> bool:
+    """Whether its location is on the old side."""
+    return not isinstance(item, Violation) and item.change == "removed"
+
+
+def path_and_line(item: Item) -> str:
+    """In the form that editors and terminals make a link of. Empty if it would add nothing to the item's sentence."""
+    if not item.location:
+        return ""
+    path, line = item.location.path, item.location.line
+    if line:
+        return f"{path}:{line}"
+    return "" if path.rpartition("/")[2] in item.text else path
+
+
+def where(item: Item) -> str:
+    """As in `src/a.h:3`, or `src/a.h:3 (old)` for a line that is gone."""
+    return path_and_line(item) + " (old)" * bool(item.location and item.location.line and is_removal(item))
+
+
+def map_count(item: Item) -> str:
+    """Empty where no map shows it."""
+    return plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
+
+
+def reach_by_count(reaches: Iterable[Reach], most: int | None = FEW) -> list[str]:
+    """As in `14 files no longer reach <iostream>`, the most files first. Headers with one count share a sentence."""
+    headers: dict[tuple[int, str, bool], list[Ref]] = {}
+    for each in reaches:
+        for count, when in (each.gained, "now"), (each.lost, "no longer"):
+            if count:
+                headers.setdefault((count, when, each.exact), []).append(each.header)
+    return [
+        f"{'' if exact else 'at least '}{plural(count, 'file')} {when} reach{'es' * (count == 1)} {names(refs, most)}"
+        for (count, when, exact), refs in sorted(headers.items(), key=lambda each: -each[0][0])
+    ]
+
+
+def reach(header: Reach) -> str:
+    return "; ".join(reach_by_count([header]))
+
+
+def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
+    """For a new or deleted thing, each relation with its target."""
+    return list(zip(cause.brought_relations or [cause.relation] * len(cause.brought), cause.brought, strict=True))
+
+
+def verb(relation: str, *, past: bool = False) -> str:
+    return _VERBS.get(relation, _VERBS["uses"])[past]
+
+
+def brought(cause: Cause, most: int | None = FEW) -> str:
     """What came or went with a cause; empty if nothing did."""
     if not cause.brought:
         return ""
-    lead = "brings" if cause.change == "added" else "takes with it"
-    if cause.source is None:
-        lead = {"includes": "includes", "calls": "calls", "inherits": "derives from", "links": "links to"}.get(
-            cause.relation, "uses"
-        )
-        lead = lead if cause.change == "added" else "had"
-    return f"{lead} {names(cause.brought, most)}"
+    if cause.source:
+        return f"{'brings' if cause.change == 'added' else 'takes with it'} {names(cause.brought, most)}"
+    targets: dict[str, list[Ref]] = {}
+    for relation, target in own_dependencies(cause):
+        targets.setdefault(verb(relation, past=is_removal(cause)), []).append(target)
+    return "; ".join(f"{does} {names(refs, most)}" for does, refs in targets.items())
+
+
+def reach_of(cause: Cause) -> str:
+    """The two greatest changes in reach. Empty where the edited file alone is affected, which says nothing new."""
+    return "; ".join(reach_by_count(cause.reach)[:2]) if widest_reach(cause) > 1 else ""
+
+
+def consequences(item: Item, *, verbose: bool = False) -> list[str]:
+    """The lines that go under an item."""
+    if not isinstance(item, Cause):
+        return list(item.details) if isinstance(item, Finding) else []
+    if verbose:
+        lines = [brought(item, None), *reach_by_count(item.reach, None)]
+    elif item.source:  # The reach names what the include brought, and says more.
+        lines = [reach_of(item) or brought(item)]
+    else:
+        lines = [brought(item), reach_of(item)]
+    return [line for line in (*lines, *item.details) if line]
+
+
+def chain(why: Chain) -> str:
+    return " → ".join(ref.text for ref in why.path)
 
 
 def changes(report: Report) -> list[Cause | Finding]:
-    """The real changes, in the order in which every format gives them."""
-    return [*report.causes, *report.findings]
+    return list(report.changes)
+
+
+def compared_anything(report: Report) -> bool:
+    return bool(report.same or report.entities or len(report.maps) > len(report.errors))
+
+
+def _outcome(report: Report) -> str:
+    found = [
+        (report.real_changes, "real change"),
+        (len(report.violations), "rule violation"),
+        (sum(each.change == "added" for each in report.cycles), "new cycle"),
+    ]
+    if counts := [plural(count, noun) for count, noun in found if count]:
+        return ", ".join(counts) + "."
+    if not compared_anything(report):
+        hint = "No image maps to compare. Use --build to compare the source code itself."
+        return "Nothing could be compared." if report.errors else hint
+    if report.errors:
+        return f"Incomplete: no real change in {'what' if report.entities else 'the maps that'} could be read."
+    if any(each.partial for each in report.maps):
+        return "No real change in the part that the patch holds."
+    return "No real change."
 
 
 def verdict(report: Report) -> str:
     """As in `1 real change. 132 maps changed, 497 the same.`"""
     statuses: Counter[str] = Counter(each.status for each in report.maps)
     statuses["same"] += report.same
-    words = {
-        "changed": "changed",
-        "added": "added",
-        "removed": "removed",
-        "layout": "changed in layout only",
-        "same": "the same",
-        "error": "unreadable",
-    }
-    found = [(statuses[status], word) for status, word in words.items() if statuses[status]]
-    tally = ", ".join(
-        f"{f'{count:,}' if at else plural(count, 'map')} {word}" for at, (count, word) in enumerate(found)
-    )
-    if report.real_changes:
-        lead = plural(report.real_changes, "real change") + "."
-    elif not found:
-        lead = "No image maps to compare."
-    elif statuses["error"]:
-        lead = (
-            "Incomplete: no real change in the maps that could be read."
-            if len(found) > 1
-            else "Nothing could be compared."
-        )
-    else:
-        lead = (
-            "No real change in the part that the patch holds."
-            if any(each.partial for each in report.maps)
-            else "No real change."
-        )
-    skipped = f"Skipped {plural(report.skipped, 'file')} named .map but not an image map." if report.skipped else ""
-    return " ".join(filter(None, (lead, tally and tally + ".", skipped)))
+    parts = [_outcome(report)]
+    if maps := tally(((statuses[status], word) for status, word in _STATUSES.items()), "map"):
+        parts.append(f"{maps}.")
+    elif report.entities:
+        things = "file, class or function" if report.entities == 1 else "files, classes and functions"
+        parts.append(f"{report.entities:,} {things} compared.")
+    if report.skipped:
+        parts.append(f"Skipped {plural(report.skipped, 'file')} named .map but not an image map.")
+    return " ".join(parts)

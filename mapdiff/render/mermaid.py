@@ -1,0 +1,61 @@
+"""A small change as a Mermaid flowchart, which GitHub and GitLab draw from a Markdown code block."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from mapdiff.render import words
+from mapdiff.report import Cause, Ref, Report
+
+_MOST_ARROWS = 15
+_LABEL = 100
+_ARROWS = {"added": "==>", "removed": "-.->", "": "-->"}
+_COLOURS = {"added": "#2da44e", "removed": "#cf222e"}
+# Mermaid reads HTML, Markdown, icons and formulas in a label. Punctuation inside a word starts none of them.
+_NOT_PLAIN = re.compile(r"(?<=www)\.|(?<![^\W_])[._/-]|[._/-](?![^\W_])|[^\w ./-]")
+
+
+class _Arrow(NamedTuple):
+    source: Ref
+    target: Ref
+    change: str
+    """Empty for an arrow that only gives the context."""
+    label: str = ""
+
+
+def _quoted(text: str) -> str:
+    return '"' + _NOT_PLAIN.sub(lambda found: f"#{ord(found[0])};", words.clipped(text, _LABEL)) + '"'
+
+
+def _edits(cause: Cause) -> Iterator[_Arrow]:
+    marks = " (likely)" * (cause.certainty == "likely") + " (conditional)" * cause.conditional
+    ends = [(cause.relation, cause.target)] if cause.source else words.own_dependencies(cause)
+    for relation, target in ends:
+        label = f"{'now' if cause.change == 'added' else 'no longer'} {words.verb(relation)}{marks}"
+        yield _Arrow(cause.source or cause.target, target, cause.change, label)
+
+
+def _context(report: Report) -> Iterator[_Arrow]:
+    """The includes that, with the changed ones, make a violation or a cycle."""
+    rings = ((*each.path, each.path[0]) for each in report.cycles if each.relation == "includes")
+    directory_rings = {frozenset(each.path) for each in report.cycles if each.relation == "depends"}
+    chains = (each.path for each in report.violations if frozenset(each.path) not in directory_rings)
+    for path in (*rings, *chains):
+        yield from (_Arrow(source, target, "") for source, target in pairwise(path))
+
+
+def diagram(report: Report) -> str:
+    """A fenced block. Empty where there is nothing to draw, or too much to take in at a glance."""
+    arrows = [arrow for cause in report.causes for arrow in _edits(cause)]
+    drawn = {(arrow.source, arrow.target) for arrow in arrows}
+    arrows += dict.fromkeys(arrow for arrow in _context(report) if (arrow.source, arrow.target) not in drawn)
+    if not 0 < len(arrows) <= _MOST_ARROWS:
+        return ""
+    boxes = dict.fromkeys(end for arrow in arrows for end in (arrow.source, arrow.target))
+    ids = {ref: f"n{number}" for number, ref in enumerate(boxes)}
+    lines = [f"{name}[{_quoted(ref.text)}]" for ref, name in ids.items()]
+    for source, target, change, label in arrows:
+        lines.append(f"{ids[source]} {_ARROWS[change]}{label and f'|{_quoted(label)}|'} {ids[target]}")
+    lines += (f"linkStyle {at} stroke:{_COLOURS[each.change]}" for at, each in enumerate(arrows) if each.change)
+    return "```mermaid\nflowchart LR\n" + "".join(f"  {line}\n" for line in lines) + "```\n"

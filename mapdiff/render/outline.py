@@ -1,0 +1,75 @@
+"""The order of a report, which every format for people follows."""
+
+from typing import NamedTuple
+
+from mapdiff.report import Cause, Cycle, Finding, Report, Violation
+
+Item = Violation | Cycle | Cause | Finding
+
+VIOLATIONS, CYCLES = "Rule violations", "Cycles"
+INCLUDES, CLASSES, CALLS, OTHER = "Includes", "Classes", "Calls", "Other changes"
+_TITLES = {"file": INCLUDES, "class": CLASSES, "function": CALLS}
+_MOST_WITHOUT_SUMMARY = 20
+
+
+class Entry(NamedTuple):
+    item: Item
+    change: int | None
+    """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""
+    group: str = ""
+    """The file or class that was edited. The entries of one group are next to each other."""
+
+
+class Section(NamedTuple):
+    title: str
+    entries: tuple[Entry, ...]
+
+
+def size(report: Report) -> int:
+    return report.real_changes + len(report.violations) + len(report.cycles)
+
+
+def is_long(report: Report) -> bool:
+    """Whether the report opens with a summary."""
+    return size(report) > _MOST_WITHOUT_SUMMARY
+
+
+def is_description(item: Item) -> bool:
+    return isinstance(item, Finding) and item.aspect == "description"
+
+
+def widest_reach(item: Item) -> int:
+    """The most files that gained or lost any one header through this change."""
+    return max((each.gained + each.lost for each in item.reach), default=0) if isinstance(item, Cause) else 0
+
+
+def _title(change: Cause | Finding) -> str:
+    return OTHER if is_description(change) else _TITLES.get(change.noun, OTHER)
+
+
+def _group(change: Cause | Finding) -> str:
+    subject = (change.source or change.target) if isinstance(change, Cause) else (change.new or change.old)
+    return change.group or (subject.text if subject else "")
+
+
+def _grouped(entries: list[Entry], *, by_name: bool) -> tuple[Entry, ...]:
+    """The greatest reach first, then the report's own order. Unless `by_name`, a group goes where its first does."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in sorted(entries, key=lambda each: -widest_reach(each.item)):
+        groups.setdefault(entry.group, []).append(entry)
+    names = sorted(groups, key=str.casefold) if by_name else groups
+    return tuple(entry for name in names for entry in groups[name])
+
+
+def sections(report: Report) -> list[Section]:
+    """Every violation, cycle and real change, once. No section is empty."""
+    changes: dict[str, list[Entry]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
+    for index, change in enumerate(report.changes):
+        changes[_title(change)].append(Entry(change, index, _group(change)))
+    cycles = sorted(report.cycles, key=lambda each: each.change != "added")
+    found = [
+        Section(VIOLATIONS, tuple(Entry(each, each.cause) for each in report.violations)),
+        Section(CYCLES, tuple(Entry(each, each.cause) for each in cycles)),
+        *(Section(title, _grouped(entries, by_name=title in (CLASSES, CALLS))) for title, entries in changes.items()),
+    ]
+    return [section for section in found if section.entries]
