@@ -194,7 +194,7 @@ class ProgressLine:
     def __call__(self, stage: str, done: int, total: int) -> None:
         if time.monotonic() >= self._next:
             self._next, self._shown = time.monotonic() + 0.1, True
-            _to_stderr(f"\r{stage} maps: {done:,} of {total:,}\x1b[K")
+            _to_stderr(f"\r{stage}: {done:,} of {total:,}\x1b[K")
 
     def clear(self) -> None:
         if self._shown:

@@ -19,8 +19,8 @@ ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
 
 
-def run_action(workspace, name, event, inputs=None, *, install=False, api=""):
-    """Without `install`, the step that installs is taken to have found this Python."""
+def run_action(workspace, name, event, inputs=None, *, install=False, api="", runner=None):
+    """Without `install`, the step that installs is taken to have found this Python. `runner` holds variables."""
     temp = Path(tempfile.mkdtemp(dir=workspace.parent))
     (temp / "event.json").write_text(json.dumps(event))
     values = {"github.token": "job-token", "steps.install.outputs.python": sys.executable}
@@ -46,6 +46,7 @@ def run_action(workspace, name, event, inputs=None, *, install=False, api=""):
             "GITHUB_STEP_SUMMARY": summary,
             "GITHUB_WORKSPACE": workspace,
             "RUNNER_TEMP": temp,
+            **(runner or {}),
         }
         done = shell(expanded(step["run"]), workspace / expanded(step.get("working-directory", ".")), env, check=False)
         log += done.stdout + done.stderr
@@ -67,6 +68,8 @@ class _Comments(http.server.BaseHTTPRequestHandler):
         token = self.headers["Authorization"].removeprefix("Bearer ")
         user = BOT if token in ("job-token", "fork-token") else {"login": token, "type": "User"}
         if url.path == "/user":
+            if self.server.failing:
+                return 502, {}
             return (403, {}) if user is BOT else (200, user)
         if not re.fullmatch(r"/repos/owner/project/issues/(7/comments|comments/\d+)", url.path):
             return 404, {}
@@ -98,7 +101,7 @@ class _Comments(http.server.BaseHTTPRequestHandler):
 @contextlib.contextmanager
 def rest_api():
     with http.server.HTTPServer(("127.0.0.1", 0), _Comments) as server:
-        server.comments, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.comments, server.failing, server.url = [], False, f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server

@@ -147,6 +147,18 @@ def test_filters(origin, inputs, verdict, expected):
     assert (result.outputs["verdict"], found(result)) == (verdict, expected)
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to another user")
+def test_in_a_container_the_workspace_is_another_users(origin, tmp_path):
+    workspace = origin.clone(origin.merge)
+    shell("chown -R 1001 .", workspace)
+    result = run_action(workspace, *origin.pull_request(), {"working-directory": "docs", "paths": "."})
+    assert (result.status, found(result)) == (0, OURS)
+    assert all(each["file"].startswith("docs/") for each in annotations(result.log) if each["level"] != "notice")
+    assert "dubious ownership" in shell("git status", workspace, check=False).stderr
+    outside = run_action(workspace, *origin.pull_request(), runner={"GITHUB_WORKSPACE": tmp_path / "other"})
+    assert (outside.status, "dubious ownership" in outside.log, "actions/checkout" in outside.log) == (2, True, False)
+
+
 def test_two_directories(repo):
     shutil.copytree(SAMPLES / "src/new", repo.path / "src")
     repo.commit()
@@ -200,6 +212,14 @@ def test_one_comment_is_kept_up_to_date(origin, api, token, author):
 def test_no_comment_unasked_or_for_nothing(origin, api, inputs):
     result = run_action(origin.clone(origin.merge), *origin.pull_request(), inputs, api=api.url)
     assert (result.status, api.comments) == (0, [])
+
+
+def test_no_second_comment_while_github_fails_to_name_the_user(origin, api):
+    api.comments.append({"id": 0, "user": {"login": "maintainer", "type": "User"}, "body": "<!-- mapdiff -->\n"})
+    api.failing = True
+    inputs = {"comment": "true", "token": "maintainer"}
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), inputs, api=api.url)
+    assert (result.status, len(api.comments), "GitHub answered 502" in result.log) == (0, 1, True)
 
 
 def test_a_forks_token_gives_a_warning(origin, api):

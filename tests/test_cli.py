@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import termios
 
 import jsonschema
 import pytest
@@ -15,7 +16,7 @@ import pytest
 import mapdiff
 from mapdiff import limits, output
 from mapdiff.render.words import printable
-from tests.support import MAPDIFF, ROOT, SAMPLES, run, run_json, write
+from tests.support import MAPDIFF, ROOT, SAMPLES, run, run_json, shell, write
 
 TREES = SAMPLES / "edgeless/old", SAMPLES / "edgeless/new"
 CASES = sorted((ROOT / "tests/expected").glob("*.txt"))
@@ -71,9 +72,10 @@ def test_json_is_described_by_its_schema_and_deterministic(dialect):
     jsonschema.validate(reports[0], _closed(json.loads((ROOT / "mapdiff/render/schema.json").read_text())))
 
 
-def on_terminal(*arguments, **env):
+def on_terminal(*arguments, rows=50, **env):
     ours, theirs = pty.openpty()
-    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
+    termios.tcsetwinsize(theirs, (rows, 100))
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", "CI": "", **env}
     done = subprocess.run(
         [*MAPDIFF, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment, timeout=60
     )
@@ -87,6 +89,46 @@ def test_colour_on_a_terminal_only():
     assert "\x1b[32m" not in on_terminal(*TREES, NO_COLOR="1")[1] + run(*TREES).stdout
 
 
+@pytest.mark.parametrize(
+    ("rows", "flags", "env", "paged"),
+    [
+        (4, [], {}, True),
+        (50, [], {}, False),
+        (4, ["--no-pager"], {}, False),
+        (4, [], {"CI": "true"}, False),
+        (4, [], {"PAGER": ""}, False),
+        (4, [], {"PAGER": "no-such-pager"}, False),
+    ],
+)
+def test_a_report_too_tall_for_the_terminal_is_paged(rows, flags, env, paged):
+    status, text = on_terminal(*TREES, "--exit-code", *flags, rows=rows, **{"PAGER": "sed s/^/paged:/", **env})
+    assert (status, "paged:\x1b[32m+ series.h" in text, "2 real changes" in text) == (1, paged, True)
+
+
+def test_ctrl_c_in_the_pager_is_left_to_the_pager():
+    status, text = on_terminal(*TREES, "--exit-code", rows=4, PAGER="kill -INT $PPID; cat")
+    assert (status, "2 real changes" in text) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["HEAD~1..HEAD"], "HEAD~1..HEAD"),
+        (["main...HEAD", "docs"], "main...HEAD docs"),
+        (["HEAD~1", "HEAD", "docs"], "HEAD~1..HEAD docs"),
+        (["main"], "main"),
+        (["../absent.diff"], None),
+        (["absent", "docs"], None),
+    ],
+)
+def test_commits_in_place_of_files_suggest_git(repo, arguments, advice):
+    repo.commit({"docs/a": ""})
+    repo.commit()
+    done = run(*arguments, cwd=repo.path)
+    hint = f"; to compare commits, use: mapdiff --git {advice}" if advice else ""
+    assert (done.returncode, done.stderr) == (2, f"mapdiff: {arguments[0]}: no such file or directory{hint}\n")
+
+
 def test_bare_command_on_a_terminal_prints_usage():
     status, text = on_terminal()
     assert (status, text.startswith("Usage: mapdiff")) == (2, True)
@@ -98,7 +140,7 @@ def test_progress_appears_once_a_run_is_long(capfd, monkeypatch):
     monkeypatch.setattr(output.time, "monotonic", lambda: float("inf"))
     line("reading", 1500, 2000)
     line.clear()
-    assert capfd.readouterr().err == "\rreading maps: 1,500 of 2,000\x1b[K\r\x1b[K"
+    assert capfd.readouterr().err == "\rreading: 1,500 of 2,000\x1b[K\r\x1b[K"
 
 
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "html"])
@@ -150,6 +192,26 @@ def test_failed_output_leaves_the_previous_file_whole(tmp_path):
     assert (done.returncode, done.stderr) == (2, f"mapdiff: {report}: file too large\n")
     assert (report.read_text(), os.listdir(tmp_path)) == ("previous", ["report"])
     assert (run(*TREES, "-o", report).stdout, report.read_text()) == ("", run(*TREES).stdout)
+
+
+@pytest.mark.parametrize("output", ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>", "link >>"])
+def test_output_to_an_open_file_keeps_what_it_holds(tmp_path, output):
+    (write(tmp_path, {"log": "before\n"}) / "link").symlink_to("/dev/stdout")
+    shell(f"{shlex.join(map(str, [*MAPDIFF, *TREES]))} -o {output} log", tmp_path)
+    assert (tmp_path / "log").read_text() == "before\n" + run(*TREES).stdout
+
+
+@pytest.mark.parametrize("path", ["new/", "new/.", "new/report", ".", ""])
+def test_output_to_what_is_no_file(tmp_path, path):
+    done = run(*TREES, "-o", path, cwd=tmp_path)
+    assert (done.returncode, "directory" in done.stderr, os.listdir(tmp_path)) == (2, True, [])
+
+
+def test_an_ending_does_not_choose_the_format_but_gets_a_hint(tmp_path):
+    done = run(*TREES, "-o", "r.html", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "r.html").read_text()) == (0, run(*TREES).stdout)
+    assert "add --format html" in done.stderr
+    assert run(*TREES, "-o", "r.html", "--format", "text", cwd=tmp_path).stderr == ""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the address space limit is enforced on Linux only")

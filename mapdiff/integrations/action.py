@@ -81,10 +81,9 @@ def _config_warnings(history: History, old: str, new: str, path: str | None) -> 
 
 def _compare_commits(event: Event, options: Options, config_path: str | None) -> Report:
     repository = Repository()
-    try:
-        repository.run("rev-parse", "--git-dir")
-    except MapdiffError as error:
-        raise MapdiffError(f"{error}; run actions/checkout first, with git installed") from None
+    if not config.repository_top():  # Without git, as in many containers, actions/checkout only unpacks an archive.
+        raise MapdiffError("there is no git repository here; run actions/checkout first, with git installed")
+    repository.run("rev-parse", "--git-dir")  # Raises with git's own reason for refusing it.
     history = History(repository)
     span = find_span(history, os.environ["GITHUB_EVENT_NAME"], event, _input("base"))
     if not span.old:
