@@ -31,7 +31,7 @@ def test_diff_and_show(driven):
 
 def test_new_deleted_and_renamed(driven):
     driven.commit({"docs/a b é.map": (SAMPLES / "edgeless/old/main_8cpp__incl.map").read_bytes()})
-    assert shown(driven, "git diff HEAD~1").startswith("mapdiff docs/a b é.map (new file)\n")
+    assert shown(driven, "git diff HEAD~1").startswith("mapdiff docs/a b é.map (new map)\n")
     assert shown(driven, "git diff -R HEAD~1").startswith("mapdiff docs/a b é.map (deleted)\n")
     driven.git("mv", f"docs/{NAME}", "docs/other.map")
     assert shown(driven, "git diff HEAD").startswith(f"mapdiff docs/{NAME} → docs/other.map\n")

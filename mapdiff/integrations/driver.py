@@ -34,7 +34,8 @@ class _Version(NamedTuple):
 
 def _header(old: _Version, new: _Version) -> list[text.Line]:
     names = " → ".join(dict.fromkeys(each.path for each in (old, new) if each.name))
-    what = " (new file)" if not old.name else " (deleted)" if not new.name else ""
+    # Not "new file": Doxygen first draws a map when a source file, however old, gains its first include.
+    what = " (new map)" if not old.name else " (deleted)" if not new.name else ""
     modes = f" (mode {old.mode} → {new.mode})" if not what and old.mode != new.mode else ""
     return [("bold", f"mapdiff {names}{what}{modes}")]
 

@@ -15,8 +15,8 @@ import webencodings
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.sources import paste
-from mapdiff.sources.revision import has_docs_suffix
+from mapdiff.sources import archives, paste
+from mapdiff.sources.revision import has_docs_suffix, suffix
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _HUNK = re.compile(r"@@ -\d{1,18}(?:,(\d{1,18}))? \+\d{1,18}(?:,(\d{1,18}))? @@")
@@ -24,6 +24,13 @@ _INDEX = re.compile(r"index ([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: (\d+))?")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TIMESTAMP = re.compile(r"\t.*| +\d{4}-\d\d-\d\d \d\d:.*")
 _HEADER_WORDS = ("index ", "old mode ", "new mode ", "new file ", "deleted file ", "similarity ", "dissimilarity ")
+_PAGE_LINE = re.compile(
+    r'(?im)^[-+ ][ \t]*<(?:!doctype html|html\b|map\b|area\b|div class="|tr class="|tr id="row_|code>#\s*include)'
+)
+_SUBMODULE_LOG = re.compile(r"Submodule (.+) (?:[0-9a-f]+\.\.\.?[0-9a-f]+\b.*|contains \w+ content)")
+# What diff -r says in place of a file's hunks.
+_LEFT_OUT = re.compile(r"Only in (.+): (.+\.(?i:map))|(?:Binary files|Symbolic links) .+ and (.+\.(?i:map)) differ")
+_ONE_SIDED = re.compile(r"Only in (.+?)/?: ([^./]+)")
 _NULL = "/dev/null"
 _SPOOL_BATCH = 1 << 20
 
@@ -38,13 +45,18 @@ class Entry:
         """The names came from rename lines, which carry no prefix."""
         self.exists = [True, True]
         self.blobs: tuple[str, str] | None = None
-        self.copy = self.link = self.crlf = self.coloured = False
+        self.copy = self.link = self.submodule = self.crlf = self.coloured = False
+        self.looks_like_page = False
         self.fault = ""
         self.start = self.end = 0
 
     @property
-    def wanted(self) -> bool:
-        return not self.link and any(map(has_docs_suffix, self.names))
+    def is_file(self) -> bool:
+        return not self.link and not self.submodule
+
+    @property
+    def has_docs_suffix(self) -> bool:
+        return any(map(has_docs_suffix, self.names))
 
     def read_header_line(self, line: str) -> bool:
         """Takes in a line of git's extended header; False if it is none."""
@@ -56,7 +68,8 @@ class Entry:
         elif line.startswith(_HEADER_WORDS):
             if found := _INDEX.match(line):
                 self.blobs = found[1], found[2]
-            self.link = self.link or line.endswith((" 120000", " 160000"))
+            self.link |= line.endswith(" 120000")
+            self.submodule |= line.endswith(" 160000")
             self.exists[0] &= not line.startswith("new file ")
             self.exists[1] &= not line.startswith("deleted file ")
         else:
@@ -100,8 +113,10 @@ def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
     """Lines without their newline. Bytes that are not UTF-8 survive, so that a side can be written back exactly."""
     decoder = webencodings.IncrementalDecoder("utf-8", "surrogateescape")
     pending = ""
+    head = stream.read(1 << 20)
+    archives.refuse_archive(head)
     try:
-        for chunk in chain(iter(lambda: stream.read(1 << 20), b""), [b""]):
+        for chunk in chain([head], iter(lambda: stream.read(1 << 20), b""), [b""]) if head else ():
             *lines, rest = decoder.decode(chunk, final=not chunk).split("\n")
             # A line past the limit is cut short, and is still long enough for its file to be refused.
             if len(pending) <= limits.MAX_FILE_BYTES:
@@ -118,11 +133,12 @@ def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
 
 
 class Splitter:
-    """Reads a patch once, and spools the hunks of the files that mapdiff may want."""
+    """Reads a patch once, and spools the hunks of its files."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self.entries: list[Entry] = []
-        self.others = 0
+        self.one_sided: list[str] = []
+        """What diff -r found in one directory only, and may be a folder, since its name has no suffix."""
         self.opening = ""
         """The start of the text outside any entry, for saying what the input is if it is no patch."""
         self._spool = spool
@@ -138,14 +154,20 @@ class Splitter:
                 raw = self._take(raw, source)
         self._close()
 
+    def docs_entries(self) -> list[Entry]:
+        """The entries that may be of docs. Doxygen's pages can have any suffix, and then all have the same."""
+        page_suffixes = {suffix(name) for entry in self.entries if entry.looks_like_page for name in entry.names}
+        return [
+            entry
+            for entry in self.entries
+            if entry.is_file and (entry.has_docs_suffix or not page_suffixes.isdisjoint(map(suffix, entry.names)))
+        ]
+
     def _close(self) -> None:
         if entry := self._entry:
             if self._in_header and entry.blobs and all(entry.exists) and not entry.fault:
                 entry.fault = "the patch has no hunk for it; it may be cut off"
-            if entry.wanted:
-                self.entries.append(entry)
-            else:
-                self.others += 1
+            self.entries.append(entry)
         self._entry, self._in_header = None, False
 
     def _open(self, entry: Entry) -> Entry:
@@ -194,10 +216,17 @@ class Splitter:
             self.opening += line[:4096] + "\n"
         if self._entry and re.match(r"[-+ ]<(area|/?map)\b", line):
             self._entry.fault = self._entry.fault or "the patch has more lines for it than its hunk header counts"
-        elif found := re.fullmatch(r"Only in (.+): (.+\.map)|Binary files .+ and (.+\.map) differ", line):
+        elif found := _LEFT_OUT.fullmatch(line):
             entry = self._open(Entry())
             entry.names, entry.exact = [found[3] or f"{found[1]}/{found[2]}"] * 2, True
             entry.fault = "the patch names it but does not hold it; make the patch with diff -ruNa"
+            self._close()
+        elif found := _SUBMODULE_LOG.fullmatch(line):
+            entry = self._open(Entry())
+            entry.names, entry.exact, entry.submodule = [found[1]] * 2, True, True
+            self._close()
+        elif found := _ONE_SIDED.fullmatch(line):
+            self.one_sided.append(f"{found[1]}/{found[2]}")
             self._close()
         elif line.strip() and not self._in_header:
             self._close()
@@ -205,7 +234,7 @@ class Splitter:
     def _hunk(self, entry: Entry, header: re.Match[str], source: Iterator[str]) -> str | None:
         """Passes over one hunk by its counts, so that no line of a file is taken for a header."""
         old, new = int(header[1] or 1), int(header[2] or 1)
-        wanted, tidy = entry.wanted, entry.coloured or entry.crlf
+        tidy = entry.coloured or entry.crlf
         kept, size, ahead = [header[0]], 0, None
         for raw in source:
             line = raw
@@ -223,14 +252,12 @@ class Splitter:
             elif sign != "\\":
                 ahead = raw
                 break
-            if wanted:
-                kept.append(line)
-                size += len(line) + 8
-                if size > _SPOOL_BATCH:
-                    self._write(entry, kept)
-                    kept, size = [], 0
-        if wanted:
-            self._write(entry, kept)
+            kept.append(line)
+            size += len(line) + 8
+            if size > _SPOOL_BATCH:
+                self._write(entry, kept)
+                kept, size = [], 0
+        self._write(entry, kept)
         if old or new:
             entry.fault = "its hunk in the patch is cut off, or is not in unified form"
         return ahead
@@ -239,5 +266,8 @@ class Splitter:
         if entry.end - entry.start > 2 * limits.MAX_FILE_BYTES:
             entry.fault = str(limits.too_large())
         elif lines:
-            self._spool.write(_encode("\n".join(lines) + "\n"))
+            text = "\n".join(lines) + "\n"
+            if not entry.looks_like_page and not entry.has_docs_suffix:
+                entry.looks_like_page = bool(_PAGE_LINE.search(text))
+            self._spool.write(_encode(text))
             entry.end = self._spool.tell()

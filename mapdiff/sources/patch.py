@@ -4,15 +4,17 @@ import functools
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import IO
 
 from mapdiff.errors import MapdiffError
+from mapdiff.sources import links
 from mapdiff.sources.entries import Entry, Splitter, decoded_lines
 from mapdiff.sources.hunks import rebuild
-from mapdiff.sources.revision import Content, Revisions
+from mapdiff.sources.revision import Content, Revisions, some
 
 BlobReader = Callable[[str], bytes | None]
+Prefetch = Callable[[Iterable[str]], None]
 History = tuple[Entry, ...]
 """The entries for one file, oldest first. A series of commits can hold several."""
 
@@ -21,6 +23,7 @@ _NOT_PATCHES = (
     (r"^\d+(,\d+)?[acd]\d+(,\d+)?$", "a diff in the old default form; make a unified one with diff -u"),
     (r"^\W*@@ -\d", "holds hunks that follow no --- and +++ lines; it may be quoted, indented or cut off"),
     (r"(?i)<(map|area)\b|^base referer", "one map, not a patch; give two to compare: mapdiff OLD NEW"),
+    (r"^Only in .+: ", "names files that are on one side only, but holds none; make it with diff -ruNa"),
     (r"^version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
     (r"\x00", "binary data, not a patch"),
 )
@@ -134,18 +137,51 @@ def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | No
     return (Content(full), Content(rebuilt)) if known == 0 else (Content(rebuilt), Content(full))
 
 
-def from_patch(stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader) -> Revisions:
+def _notes(splitter: Splitter) -> tuple[str, ...]:
+    notes = []
+    if submodules := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.submodule}:
+        notes.append(links.changed_submodules(submodules))
+    if changed := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.link}:
+        notes.append(links.changed_links(changed))
+    if splitter.one_sided:
+        names = some(splitter.one_sided)
+        notes.append(f"not compared: {names}, which the patch names but does not hold; make it with diff -ruNa")
+    return tuple(notes)
+
+
+def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[Entry]) -> BlobReader:
+    """A reader that announces all of the patch's blobs before it reads the first."""
+
+    @functools.cache
+    def announce() -> None:
+        # One unknown blob fails a whole request, and the new blobs are often unknown.
+        for side in 0, 1:
+            prefetch(entry.blobs[side] for entry in entries if entry.blobs and entry.exists[side])
+
+    def read(name: str) -> bytes | None:
+        announce()
+        return read_blob(name)
+
+    return read
+
+
+def from_patch(
+    stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader, prefetch: Prefetch | None = None
+) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     splitter = Splitter(spool)
     splitter.feed(decoded_lines(stream))
-    if not splitter.entries and not splitter.others and splitter.opening.strip():
+    if not splitter.entries and splitter.opening.strip():
         reasons = (reason for sign, reason in _NOT_PATCHES if re.search(sign, splitter.opening, re.MULTILINE))
         raise MapdiffError(next(reasons, "not a unified diff"))
-    _strip_prefixes(splitter.entries)
+    entries = splitter.docs_entries()
+    _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
+    if prefetch:
+        read_blob = _fetching_first(read_blob, prefetch, entries)
     old: dict[str, History] = {}
     new: dict[str, History] = {}
     renames = {}
-    for history in _histories(splitter.entries):
+    for history in _histories(entries):
         first, last = history[0], history[-1]
         if existed := first.exists[0] and not first.copy:
             old[first.names[0]] = history
@@ -162,4 +198,5 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader) -> Re
         return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
 
     before, after = _Side(old, lambda history: contents(history)[0]), _Side(new, lambda history: contents(history)[1])
-    return Revisions(before, after, differs, renames=renames, whole=False, others=splitter.others)
+    others = len(splitter.entries) - len(entries)
+    return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

@@ -12,6 +12,7 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 
 _CACHE_BYTES = 32 << 20
+_ID_LENGTHS = 40, 64
 # As git itself fetches a missing object, but for any number of them.
 _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
@@ -161,4 +162,9 @@ class Repository:
 
     def blob_if_any(self, name: str) -> bytes | None:
         """As `blob`, for a caller that can do without git or a repository."""
-        return self.blob(name) if self.exists else None
+        return self.blob(name) if self.exists and name not in self._unfetchable else None
+
+    def fetch_if_any(self, names: Iterable[str]) -> None:
+        """As `fetch`, for such a caller. An abbreviated id cannot be fetched."""
+        if self.exists:
+            self.fetch(name for name in names if len(name) in _ID_LENGTHS)
