@@ -199,6 +199,8 @@ class Reach(NamedTuple):
     """False where the evidence makes the counts lower bounds."""
     files: tuple[Ref, ...] = ()
     """A few of those files, the nearest first. Set only where the reach belongs to one cause."""
+    shared: int = 0
+    """How many of those files are counted under another cause too. Set only where the reach belongs to one cause."""
 
 
 class Cycle(NamedTuple):
@@ -223,6 +225,8 @@ class Violation(NamedTuple):
     location: Location | None = None
     """Of the new include that made it."""
     cause: int | None = None
+    cycle: Literal["", "includes", "depends"] = ""
+    """Where the path is a cycle, its relation."""
 
 
 class Cause(NamedTuple):
@@ -249,7 +253,7 @@ class Cause(NamedTuple):
     map_indexes: tuple[int, ...] = ()
     """`maps`, as indexes into `Report.maps`."""
     reach: tuple[Reach, ...] = ()
-    """What this include did to reach, its own target first."""
+    """What this include did to reach, its own target, then up to 19 of the nearest headers behind it."""
     group: str = ""
     """The file or class that was edited, for listing its changes together."""
     details: tuple[str, ...] = ()

@@ -1,0 +1,109 @@
+"""Source code, as far as mapdiff reads it: its lines without comments, its `#include` lines, and its blocks."""
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff import limits
+from mapdiff.errors import MapdiffError
+
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
+_RAW_STRING = r'R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
+_NOT_CODE = re.compile(rf"(?P<blank>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z)|{_RAW_STRING})|{_STRING}", re.DOTALL)
+_DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
+_HEADER = re.compile(r'"\s*([^"]*?)\s*"|<\s*([^>]*?)\s*>')
+_UNDEFINED = re.compile(r"(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
+
+
+class IncludeLine(NamedTuple):
+    spelling: str
+    quoted: bool
+    line: int
+    under_if: bool
+    """Under an `#if` other than the include guard."""
+
+
+class Code(NamedTuple):
+    """The lines of one file that hold code, each with its number."""
+
+    numbers: Sequence[int]
+    lines: Sequence[str]
+
+    def text(self) -> str:
+        """Without white space, so that it is equal for equal code however that is laid out."""
+        return "".join("".join(self.lines).split())
+
+    def naming(self, name: str) -> list[int]:
+        """The numbers of the lines that have this word."""
+        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        pairs = zip(self.numbers, self.lines, strict=True)
+        return [number for number, line in pairs if name in line and word.search(line)]
+
+    def block(self, first: int) -> "Code | None":
+        """From a line to the brace that closes the first one opened. None for a mere declaration."""
+        start = bisect.bisect_left(self.numbers, first)
+        depth = 0
+        for at in range(start, len(self.lines)):
+            line = re.sub(_STRING, "", self.lines[at])
+            if not depth and ";" in line.partition("{")[0]:
+                return None
+            depth += line.count("{") - line.count("}")
+            # A constructor's `member{1},` also closes its brace, but the body is still to come.
+            following = self.lines[at + 1].lstrip() if at + 1 < len(self.lines) else ""
+            goes_on = line.rstrip().endswith(",") or following.startswith(("{", ","))
+            if depth <= 0 and "}" in line and not goes_on:
+                return Code(self.numbers[start : at + 1], self.lines[start : at + 1])
+        return None
+
+
+def read_code(lines: Sequence[str], numbers: Sequence[int] | None = None) -> Code:
+    """`numbers` is for a listing, which leaves lines out. No line may hold a line break."""
+    if len(lines) > limits.MAX_LINES:
+        raise MapdiffError(f"more than the limit of {limits.MAX_LINES:,} lines for one file")
+
+    def blanked(found: re.Match[str]) -> str:
+        return " " + "\n" * found[0].count("\n") if found["blank"] else found[0]
+
+    plain = _NOT_CODE.sub(blanked, "\n".join(lines)).split("\n")
+    kept = [pair for pair in zip(numbers or range(1, len(lines) + 1), plain, strict=False) if pair[1].strip()]
+    return Code([number for number, _ in kept], [line for _, line in kept])
+
+
+def _directives(code: Code) -> Iterator[tuple[int, str, str]]:
+    for number, line in zip(code.numbers, code.lines, strict=True):
+        if "#" in line and (found := _DIRECTIVE.match(line)):
+            yield number, found[1], found[2].strip()
+
+
+def _is_guard(word: str, condition: str, following: Sequence[tuple[int, str, str]]) -> bool:
+    """`#ifndef X` or `#if !defined(X)`, with `#define X` as the next directive."""
+    name = _UNDEFINED.fullmatch(condition) if word == "ifndef" or condition.startswith("!") else None
+    return bool(name and any(each == "define" and rest.split()[:1] == [name[1]] for _, each, rest in following))
+
+
+def include_lines(code: Code) -> list[IncludeLine]:
+    """In order. Those under `#if 0` are left out, since that is a way to write a comment."""
+    directives = list(_directives(code))
+    found = []
+    branches = ["always"]  # For each open #if: whether its present branch is compiled always, maybe or never.
+    for at, (number, word, rest) in enumerate(directives):
+        if word in ("if", "ifdef", "ifndef"):
+            guard = len(branches) == 1 and _is_guard(word, rest, directives[at + 1 : at + 2])
+            branches.append(
+                _within(branches[-1], "always" if guard or rest == "1" else "never" if rest == "0" else "maybe")
+            )
+        elif word.startswith(("elif", "else")) and len(branches) > 1:
+            after = {"never": "always" if word == "else" else "maybe"}.get(branches.pop(), "maybe")
+            branches.append(_within(branches[-1], after))
+        elif word == "endif" and len(branches) > 1:
+            branches.pop()
+        elif word in ("include", "include_next", "import") and branches[-1] != "never":
+            header = _HEADER.match(rest)
+            if header and (header[1] or header[2]):
+                found.append(IncludeLine(header[1] or header[2], bool(header[1]), number, branches[-1] == "maybe"))
+    return found
+
+
+def _within(outer: str, inner: str) -> str:
+    return max(outer, inner, key=("always", "maybe", "never").index)
