@@ -1,24 +1,18 @@
-"""--format github and --format markdown."""
+"""--format github."""
 
-import re
 import shutil
 
 import pytest
-from lxml import html
-from markdown_it import MarkdownIt
 
-from mapdiff.render import markdown
-from tests.support import SAMPLES, annotations, compare_files, hostile_maps, run, write
-from tests.synthetic import site
+from mapdiff.render import github
+from mapdiff.render.annotations import Spot
+from mapdiff.report import Location
+from tests.reports import cause, cycle, many_changes, release, report, violation
+from tests.support import SAMPLES, annotations, hostile_maps, run, write
 
 
 def spots(log):
     return [(each["level"], each.get("file"), each.get("line")) for each in annotations(log)]
-
-
-def many_changes(count):
-    old = {f"file{number}.h": ["vector"] for number in range(count)}
-    return site(old), site({name: ["vector", "algorithm"] for name in old})
 
 
 def line_of(path, text):
@@ -86,38 +80,36 @@ def test_hostile_text_is_one_annotation(repo):
     assert "%0A" in found["message"]
 
 
-def rendered(text):
-    return html.fromstring(f"<div>{MarkdownIt('commonmark').enable('table').render(text)}</div>")
+def printed(found, **options):
+    return github.render(found, lambda subject: Spot(f"docs/{subject.place.file}", subject.place.new_line), **options)
 
 
-def test_markdown():
-    page = rendered(run(SAMPLES / "edged/old", SAMPLES / "edged/new", "--format", "markdown").stdout)
-    assert page[0].text.startswith("mapdiff: 2 real changes.")
-    assert [cell.text_content() for cell in page.xpath("table/tbody/tr[2]/td")] == [
-        "+",
-        "series.h now includes <algorithm>",
-        "3",
+def test_a_removal_is_on_its_file_and_on_no_line():
+    (found,) = annotations(printed(report(cause("a.h", "b.h", "removed"))))
+    assert (found["file"], found.get("line")) == ("src/a.h", None)
+    assert found["message"] == "a.h no longer includes b.h (was at src/a.h:7)"
+
+
+def test_a_path_that_may_not_be_the_repository_s_is_not_annotated():
+    elsewhere = {"location": Location("a.h", 7)}
+    broken = violation("a.h", "b.h", cause=0)._replace(**elsewhere)
+    found = report(cause("a.h", "b.h", **elsewhere), violations=(broken,))
+    assert spots(printed(found)) == [("error", "docs/a.map", "3"), ("warning", "docs/a.map", "3")]
+
+
+def test_violations_and_includes_get_the_places():
+    found = release()
+    log = printed(found, fail_on=["added"])
+    assert [each["title"] for each in annotations(log)[:10]] == ["Breaks the rule: light"] * 10
+    assert all(each.text in log for each in (*found.changes, *found.cycles, *found.violations))
+    warnings = [each["title"] for each in annotations(printed(found)) if each["level"] == "warning"]
+    assert warnings == [f"a{n}.h now includes h{n}.h" for n in range(29, 19, -1)]
+    assert "x/* matches nothing" in annotations(log)[-1]["message"]
+
+
+def test_a_cycle_is_told_with_its_include_which_comes_first():
+    found = report(cause("x.h", "y.h"), cause("a.h", "b.h"), cycles=(cycle("a.h", "b.h", cause=1),))
+    assert [each["message"] for each in annotations(printed(found))] == [
+        "a.h now includes b.h (src/a.h:7)\nnew include cycle: a.h → b.h → a.h",
+        "x.h now includes y.h (src/x.h:7)",
     ]
-    assert len(page.xpath("details/table/tbody/tr")) == 6
-
-
-def test_hostile_text_is_only_ever_in_code_spans():
-    old, new = hostile_maps()
-    page = rendered(markdown.render(compare_files({"@a|`b\\|.map": old}, {"@a|`b\\|.map": new})))
-    allowed = {"div", "h3", "table", "thead", "tbody", "tr", "th", "td", "code", "details", "summary"}
-    assert {element.tag for element in page.iter()} <= allowed
-    assert {len(row) for row in page.iter("tr")} == {3}
-    assert "@team" in page.text_content()
-    assert not re.search("[@#<:]\\w", "".join(page.xpath("//text()[not(parent::code)]")))
-
-
-@pytest.mark.parametrize(("count", "cut"), [(600, ["maps"]), (1500, ["changes", "maps"])])
-def test_markdown_is_shortened_and_says_so(count, cut):
-    report = compare_files(*many_changes(count))
-    text = markdown.render(report)
-    assert 60_000 < len(text.encode()) <= markdown.COMMENT_BYTES
-    left_out = re.findall(r"Shortened to fit: ([\d,]+) more (\w+) not shown", text)
-    assert [noun for _, noun in left_out] == cut
-    shown = len(rendered(text).xpath("//tbody/tr"))
-    assert shown + sum(int(number.replace(",", "")) for number, _ in left_out) == 2 * count
-    assert "Shortened" not in markdown.render(report, limit=markdown.SUMMARY_BYTES)

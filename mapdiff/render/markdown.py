@@ -149,7 +149,8 @@ def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False)
         parts = [fitted(_bullets(remarks_beside_summary(report, remarks))), fitted(_chains(report))]
     else:
         layout = words.layout(report.maps)
-        notes = fitted(_bullets([f"layout: {layout}"] * bool(layout) + remarks), share=4)
+        reach = [] if outline.is_long(report) else words.joint_reach(report)
+        notes = fitted(_bullets(reach + [f"layout: {layout}"] * bool(layout) + remarks), share=4)
         sections = outline.sections(report)
         parts = [fitted(_section(each, titled=len(sections) > 1)) for each in sections]
         parts += [fitted(_chains(report)), notes, fitted(_maps(report))]

@@ -85,6 +85,10 @@ def _notes(report: Report) -> list[str]:
 
 
 def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
+    if verbose:
+        yield from (("", f"in all, {each}") for each in words.reach_by_count(report.reach, None))
+    elif not outline.is_long(report):
+        yield from (("", each) for each in words.joint_reach(report))
     yield from _chains(report)
     if layout := words.layout(report.maps):
         yield "quiet", f"layout: {layout}"
@@ -147,8 +151,6 @@ def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
             yield "bold", f"{diff.path}{renamed}: {diff.status}, {words.heading(diff)}"
             yield from _details(diff)
     yield from _sections(report, verbose=verbose)
-    if verbose:
-        yield from (("", f"reach: {each}") for each in words.reach_by_count(report.reach, None))
     yield from _closing(report, verbose=verbose)
     yield "bold", words.verdict(report)
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mapdiff.render.outline import Item, widest_reach
 from mapdiff.report import Alteration, Cause, Chain, Finding, MapDiff, Reach, Ref, Report, Violation, plural
@@ -103,13 +103,13 @@ def differences(altered: Alteration) -> list[str]:
     return [f"{attribute}: {old or 'none'} → {new or 'none'}" for attribute, old, new in altered.differences]
 
 
-def names(refs: Sequence[Ref], most: int | None = FEW) -> str:
+def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = True) -> str:
     """As in `a.h, b.h and 3 more`. Unnamed ones come last."""
     named = [ref.text for ref in refs if ref.name][:most]
-    if not named and len(refs) == 1:
-        return refs[0].text
     rest = len(refs) - len(named)
-    return ", ".join(named) + (f" and {rest:,} more" if rest else "") if named else plural(rest, "unnamed node")
+    if not named:
+        return refs[0].text if rest == 1 else plural(rest, "unnamed node")
+    return ", ".join(named) + (f" and {rest:,} more" if count_rest else " and more") * bool(rest)
 
 
 def what_changed(cause: Cause) -> str:
@@ -146,21 +146,34 @@ def map_count(item: Item) -> str:
     return plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
 
 
-def reach_by_count(reaches: Iterable[Reach], most: int | None = FEW) -> list[str]:
-    """As in `14 files no longer reach <iostream>`, the most files first. Headers with one count share a sentence."""
-    headers: dict[tuple[int, str, bool], list[Ref]] = {}
+def _reach_sentences(reaches: Iterable[Reach], listed: Callable[[list[Ref]], str]) -> list[str]:
+    headers: dict[tuple[int, str, bool, int], list[Ref]] = {}
     for each in reaches:
         for count, when in (each.gained, "now"), (each.lost, "no longer"):
             if count:
-                headers.setdefault((count, when, each.exact), []).append(each.header)
-    return [
-        f"{'' if exact else 'at least '}{plural(count, 'file')} {when} reach{'es' * (count == 1)} {names(refs, most)}"
-        for (count, when, exact), refs in sorted(headers.items(), key=lambda each: -each[0][0])
-    ]
+                headers.setdefault((count, when, each.exact, each.shared), []).append(each.header)
+    sentences = []
+    for (count, when, exact, shared), refs in sorted(headers.items(), key=lambda each: -each[0][0]):
+        files = "at least " * (not exact) + plural(count, "file")
+        too = f" ({f'{shared:,} of them ' * (shared < count)}through other changes too)" * bool(shared)
+        sentences.append(f"{files} {when} {'reaches' if count == 1 else 'reach'} {listed(refs)}{too}")
+    return sentences
+
+
+def reach_by_count(reaches: Iterable[Reach], most: int | None = FEW) -> list[str]:
+    """As in `14 files no longer reach <iostream>`, the most files first. Headers with one count share a sentence."""
+    return _reach_sentences(reaches, lambda refs: names(refs, most))
 
 
 def reach(header: Reach) -> str:
     return "; ".join(reach_by_count([header]))
+
+
+def joint_reach(report: Report) -> list[str]:
+    """The greatest totals that several changes make together, and that so stand under none of them."""
+    causes = Counter(each.header for cause in report.causes for each in cause.reach)
+    joint = (each for each in report.reach if causes[each.header] > 1)
+    return [f"in all, {sentence}" for sentence in reach_by_count(joint)[:3]]
 
 
 def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
@@ -186,7 +199,10 @@ def brought(cause: Cause, most: int | None = FEW) -> str:
 
 def reach_of(cause: Cause) -> str:
     """The two greatest changes in reach. Empty where the edited file alone is affected, which says nothing new."""
-    return "; ".join(reach_by_count(cause.reach)[:2]) if widest_reach(cause) > 1 else ""
+    if widest_reach(cause) <= 1:
+        return ""
+    # A cause holds only the nearest of its headers, so the rest cannot be counted.
+    return "; ".join(_reach_sentences(cause.reach, lambda refs: names(refs, count_rest=False))[:2])
 
 
 def consequences(item: Item, *, verbose: bool = False) -> list[str]:

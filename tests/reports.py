@@ -1,0 +1,67 @@
+"""Reports and their parts, for the tests of the formats."""
+
+from mapdiff.report import Cause, Cycle, Finding, Location, Place, Reach, Ref, Report, Violation
+from tests.synthetic import site
+
+PLACE = Place("a.map", "a.map", "node2", 3, 3)
+VERBS = {"includes": "includes", "inherits": "derives from", "calls": "calls", "depends": "depends on"}
+
+
+def ref(text):
+    return Ref(text.strip("<>"), None if text.startswith("<") else f"{text}.html", text)
+
+
+def at(path, line=7):
+    return Location(path, line, in_repository=True)
+
+
+def reach(header, gained=0, lost=0, *, exact=True, **more):
+    return Reach(ref(header), gained, lost, exact, **more)
+
+
+def cause(source, target, change="added", relation="includes", **more):
+    """With no source, the target itself is new or deleted."""
+    verb = f"{'now' if change == 'added' else 'no longer'} {VERBS[relation]}"
+    text = f"{source} {verb} {target}" if source else f"{'new' if change == 'added' else 'deleted'} {target}"
+    found = Cause(change, relation, source and ref(source), ref(target), "proved", text, (), (), PLACE)
+    return found._replace(**{"location": at(f"src/{source or target}"), **more})
+
+
+def finding(name, aspect, noun, **more):
+    return Finding("altered", f"{name}: new {aspect}", (), PLACE, aspect, ref(name), ref(name), noun, **more)
+
+
+def cycle(*path, change="added", **more):
+    text = f"{'new' if change == 'added' else 'broken'} include cycle: {' → '.join((*path, path[0]))}"
+    return Cycle(change, "includes", tuple(map(ref, path)), text, at(f"src/{path[0]}"), **more)
+
+
+def violation(*path, rule="light", **more):
+    return Violation(rule, tuple(map(ref, path)), f"rule {rule}: {' → '.join(path)}", at(f"src/{path[0]}"), **more)
+
+
+def report(*changes, **more):
+    causes, findings = (tuple(each for each in changes if isinstance(each, kind)) for kind in (Cause, Finding))
+    return Report((), causes, findings, (), 0, 0, entities=50)._replace(**more)
+
+
+def release(count=30):
+    """So many of everything, with the calls first and the include of the greatest reach last."""
+    numbers = range(count)
+    reaches = [reach(f"h{n}.h", gained=n + 2) for n in numbers]
+    return report(
+        *(cause(f"f{n}()", "g()", relation="calls") for n in numbers),
+        *(cause(f"C{n}", "Base", "removed", "inherits") for n in numbers),
+        *(cause(f"a{n}.h", f"h{n}.h", reach=(reaches[n],)) for n in numbers),
+        *(finding(f"D{n}", "description", "class") for n in numbers),
+        reach=tuple(reversed(reaches)),
+        cycles=tuple(cycle(f"a{n}.h", f"h{n}.h", cause=2 * count + n) for n in numbers),
+        violations=tuple(violation(f"a{n}.h", f"h{n}.h", "<iostream>", cause=2 * count + n) for n in numbers),
+        notes=tuple(f"remark {n}" for n in numbers),
+        warnings=("the pattern x/* matches nothing",),
+    )
+
+
+def many_changes(count):
+    old = {f"file{number}.h": ["vector"] for number in range(count)}
+    return site(old), site({name: ["vector", "algorithm"] for name in old})
