@@ -50,7 +50,7 @@ def test_markdown_is_shortened_and_says_so(count, cut):
 
 def test_a_long_report_has_a_summary_and_folded_sections():
     page = rendered(markdown.render(release()))
-    assert page.xpath("p/strong/text()")[:3] == ["Changes", "Rule violations (5 of 30)", "Cycles (4 of 30)"]
+    assert page.xpath("ul/li/strong/text()")[:3] == ["Changes", "Rule violations (5 of 30)", "Cycles (4 of 30)"]
     titles = ["Rule violations", "Cycles", "Includes", "Classes", "Calls", "Other changes"]
     assert page.xpath("details/summary/text()") == [f"{title} (30)" for title in titles]
     assert page.xpath("details[@open]/summary/text()") == ["Rule violations (30)"]
@@ -63,9 +63,9 @@ def test_a_long_report_has_a_summary_and_folded_sections():
 
 
 def test_the_summary_alone():
-    page = rendered(markdown.render(release(), summary=True))
-    assert len(page.xpath("h3 | p | ul/li")) == 25
-    assert "Warning: the pattern x/* matches nothing" in page.text_content()
+    text = markdown.render(release(), summary=True)
+    assert len(text.splitlines()) == len(rendered(text).xpath("h3 | //li")) == 25
+    assert "Warning: the pattern `x/*` matches nothing" in text
 
 
 def test_every_section_together_stays_within_the_limit():

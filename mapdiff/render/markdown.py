@@ -113,11 +113,12 @@ def _bullets(lines: Sequence[str]) -> _Table:
 
 
 def _summary(report: Report) -> str:
-    parts = []
+    """One nested list, which needs no blank lines and so is as short as the summary in text."""
+    bullets = []
     for title, lines in blocks(report):
-        bullets = (f"- {prose(text)}{where and ' at '}{_where(where)}\n" for _, text, where in lines)
-        parts.append(f"**{title}**\n\n{''.join(bullets)}")
-    return "\n".join(parts)
+        bullets.append(f"- **{title}**\n")
+        bullets += (f"  - {prose(text)}{where and ' at '}{_where(where)}\n" for _, text, where in lines)
+    return "".join(bullets)
 
 
 def _within(room: int, table: _Table) -> str:
@@ -132,26 +133,28 @@ def _within(room: int, table: _Table) -> str:
     return table.before + "".join(kept) + table.after if table.total else ""
 
 
+def _fitted(room: int, tables: Iterable[_Table]) -> list[str]:
+    """Each table has what room the ones before it leave."""
+    texts = []
+    for table in tables:
+        texts.append(_within(room, table))
+        room -= len(texts[-1].encode())
+    return texts
+
+
 def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False) -> str:
-    """With `summary`, the summary alone. The notes have first claim on the room, then each table in its order."""
-    opening = [f"### mapdiff: {words.verdict(report)}\n"]
-    opening.append(_summary(report) if summary or outline.is_long(report) else mermaid.diagram(report))
-    room = limit - len("".join(opening).encode()) - 2000  # For the tables' headings, and saying what is cut.
-
-    def fitted(table: _Table, share: int = 1) -> str:
-        nonlocal room
-        text = _within(room // share, table)
-        room -= len(text.encode())
-        return text
-
+    """With `summary`, the summary alone."""
+    heading, is_long = f"### mapdiff: {words.verdict(report)}\n", outline.is_long(report)
+    opening = _summary(report) if summary or is_long else mermaid.diagram(report)
+    room = limit - len((heading + opening).encode()) - 2000  # For the tables' headings, and saying what is cut.
     remarks = [f"warning: {each}" for each in report.warnings] + [f"note: {each}" for each in report.notes]
     if summary:
-        parts = [fitted(_bullets(remarks_beside_summary(report, remarks))), fitted(_chains(report))]
-    else:
-        layout = words.layout(report.maps)
-        reach = [] if outline.is_long(report) else words.joint_reach(report)
-        notes = fitted(_bullets(reach + [f"layout: {layout}"] * bool(layout) + remarks), share=4)
-        sections = outline.sections(report)
-        parts = [fitted(_section(each, titled=len(sections) > 1)) for each in sections]
-        parts += [fitted(_chains(report)), notes, fitted(_maps(report))]
-    return "\n".join(filter(None, opening + parts))
+        notes, chains = _fitted(room, [_bullets(remarks_beside_summary(report, remarks)), _chains(report)])
+        return heading + opening + notes + (chains and f"\n{chains}")
+    layout = words.layout(report.maps)
+    remarks[:0] = ([] if is_long else words.joint_reach(report)) + [f"layout: {layout}"] * bool(layout)
+    notes = _within(room // 4, _bullets(remarks))  # They say what could not be seen, so their room comes first.
+    sections = outline.sections(report)
+    tables = [*(_section(each, titled=len(sections) > 1) for each in sections), _chains(report), _maps(report)]
+    *changes, maps = _fitted(room - len(notes.encode()), tables)
+    return "\n".join(filter(None, (heading, opening, *changes, notes, maps)))
