@@ -1,0 +1,137 @@
+"""A program written against the release still works. tests/released records its interface, so no history is needed."""
+
+import inspect
+import json
+import shutil
+import tomllib
+
+import click
+import jsonschema
+import pytest
+import yaml
+
+import mapdiff
+from mapdiff import cli
+from tests.support import ROOT, SAMPLES, run, run_json, write
+
+RECORD = tomllib.loads((ROOT / "tests/released/interface.toml").read_text())
+SCHEMA = json.loads((ROOT / "tests/released/schema.json").read_text())
+OLD, NEW = SAMPLES / "edged/old", SAMPLES / "edged/new"
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """The samples with a changed link in a hand-written map, which is a finding, and a map that cannot be read."""
+    folder = shutil.copytree(SAMPLES / "edged", tmp_path_factory.mktemp("released") / "mixed")
+    for side in "old", "new":
+        area = f'<area shape="rect" id="home" href="{side}.html" title="Home" coords="0,0,90,30">'
+        write(folder / side, {"menu.map": f'<map name="menu">{area}</map>'})
+    write(folder / "new", {"cut.map": "<map><area"})
+    return folder / "old", folder / "new"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [OLD, NEW],
+        [NEW, OLD, "-v"],
+        [SAMPLES / "edgeless/old", NEW, "-v"],
+        [OLD / "station_8h.html", NEW / "station_8h.html"],
+        [SAMPLES / "edgeless/old/series_8h__incl.map", SAMPLES / "edgeless/new/series_8h__incl.map"],
+    ],
+    ids=["trees", "backwards", "two dialects", "pages", "maps"],
+)
+def test_its_schema_accepts_reports(arguments):
+    report = run_json(*arguments)
+    assert report["causes"]
+    jsonschema.validate(report, SCHEMA)
+
+
+def test_its_schema_accepts_findings_and_errors(mixed):
+    done = run(*mixed, "--format", "json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, bool(report["findings"])) == (2, True)
+    jsonschema.validate(report, SCHEMA)
+
+
+def enums(schema, part, where=""):
+    """Each field that has a fixed set of values, with each of those values."""
+    if "$ref" in part:
+        yield from enums(schema, schema["$defs"][part["$ref"].rpartition("/")[2]], where)
+    yield from ((where, value) for value in part.get("enum", ()))
+    for name, field in part.get("properties", {}).items():
+        yield from enums(schema, field, f"{where}/{name}")
+    for inner in [part["items"]] if "items" in part else [*part.get("oneOf", ()), *part.get("allOf", ())]:
+        yield from enums(schema, inner, where)
+
+
+def test_no_released_field_has_a_new_value():
+    """This covers the values that no sample shows."""
+    schema = json.loads((ROOT / "mapdiff/render/schema.json").read_text())
+    released = set(enums(SCHEMA, SCHEMA))
+    fields = {field for field, _ in released}
+    assert "/causes/relation" in fields
+    assert {(field, value) for field, value in enums(schema, schema) if field in fields} == released
+
+
+def test_flags():
+    flags = RECORD["flags"]
+    context = click.Context(cli.main, **cli.main.context_settings)
+    options = {name: option for option in cli.main.get_params(context) for name in option.opts}
+    assert all(options[name].is_flag for name in flags["switches"])
+    assert not any(options[name].is_flag for name in flags["with-value"])
+    assert all(options[name].multiple for name in flags["repeatable"])
+    for name, values in flags["choices"].items():
+        assert [options[name].type.convert(value, options[name], context) for value in values] == values
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [([OLD, NEW], 0), ([OLD, NEW, "--exit-code"], 1), ([OLD, NEW, "--fail-on", "added"], 1), ([OLD, "missing"], 2)],
+)
+def test_exit_statuses(arguments, status):
+    assert run(*arguments).returncode == status
+
+
+def test_commands():
+    assert set(RECORD["commands"]) <= set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"])
+
+
+def test_action():
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    for part in "inputs", "outputs":
+        assert set(RECORD["action"][part]) <= set(action[part])
+    assert not any(each.get("required") for each in action["inputs"].values())
+    defaults = RECORD["action"]["defaults"]
+    assert {name: action["inputs"][name]["default"] for name in defaults} == defaults
+
+
+def test_python_names_and_parameters():
+    assert set(RECORD["python"]["names"]) <= set(dir(mapdiff))
+    for name, recorded in RECORD["python"]["functions"].items():
+        signature = inspect.signature(getattr(mapdiff, name))
+        positional = recorded["positional"]
+        assert list(signature.bind(*positional).arguments) == positional
+        signature.bind(**dict.fromkeys(positional + recorded["keywords"]))
+
+
+def test_python_attributes(mixed):
+    report = mapdiff.compare_paths(*mixed, exclude=(), kinds=(), ignore=())
+    nodes = [node for each in report.maps for node in (*each.added, *each.removed)]
+    refs = [ref for cause in report.causes for ref in (cause.source, cause.target, *cause.brought) if ref]
+    values = {
+        "report": [report],
+        "cause": report.causes,
+        "finding": report.findings,
+        "map": report.maps,
+        "node": nodes,
+        "ref": refs + [node.ref for node in nodes],
+    }
+    for what, names in RECORD["python"]["attributes"].items():
+        assert values[what], what
+        assert [name for name in names for value in values[what] if not hasattr(value, name)] == []
+    assert isinstance(report, mapdiff.Report)
+    assert (report.fails("added"), report.fails("change")) == (True, True)
+    assert [each.path for each in report.errors] == ["cut.map"]
+    with pytest.raises(mapdiff.MapdiffError):
+        mapdiff.compare_paths(OLD, "missing")
