@@ -5,14 +5,17 @@ branding:
   color: blue
 
 inputs:
+  build:
+    description: Whether to compare the sources, by running Doxygen on both revisions, in place of committed docs.
+    default: "false"
   paths:
-    description: Where the committed docs are, one git pathspec to a line. The default is the whole repository.
+    description: Where the committed docs are, or with build the sources, one git pathspec to a line. The default is the whole repository.
   base:
     description: A branch, tag or commit to compare HEAD with, in place of the one that the event implies.
   old:
     description: With new, compare two directories in place of two commits.
   new:
-    description: The directory that holds the new docs.
+    description: The directory that holds the new docs, or with build the new sources.
   config:
     description: The config file, with the rules. The default is the .mapdiff.toml of the checkout, if it has one.
   exclude:
@@ -79,13 +82,34 @@ runs:
         if [ -d "$venv/Scripts" ]; then python=$venv/Scripts/python; else python=$venv/bin/python; fi
         "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
+    - id: doxygen
+      name: Install Doxygen if it is needed
+      shell: bash
+      env:
+        INPUT_BUILD: ${{ inputs.build }}
+      # A self-hosted runner outlives the job, so what is installed there is its owner's choice.
+      run: |
+        case "$INPUT_BUILD" in [Tt][Rr][Uu][Ee]) ;; *) exit 0 ;; esac
+        if command -v doxygen > /dev/null || [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ]; then exit 0; fi
+        as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+        install() {
+          case "$RUNNER_OS" in
+            macOS) brew install --formula doxygen ;;
+            Windows) choco install --yes --no-progress doxygen.install && echo "folder=/c/Program Files/doxygen/bin" >> "$GITHUB_OUTPUT" ;;
+            *) as_root apt-get update -qq; as_root apt-get install -qq -y --no-install-recommends doxygen ;;
+          esac
+        }
+        cd "$RUNNER_TEMP"
+        install || echo "::warning title=mapdiff::Doxygen could not be installed. Install it in an earlier step."
     - id: compare
       name: Compare
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         MAPDIFF_PYTHON: ${{ steps.install.outputs.python }}
+        DOXYGEN_FOLDER: ${{ steps.doxygen.outputs.folder }}
         GIT_TERMINAL_PROMPT: "0"
+        INPUT_BUILD: ${{ inputs.build }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OLD: ${{ inputs.old }}
@@ -98,4 +122,5 @@ runs:
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
+        PATH=$PATH${DOXYGEN_FOLDER:+:$DOXYGEN_FOLDER}
         exec "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.action

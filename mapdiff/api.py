@@ -9,8 +9,8 @@ from mapdiff.errors import MapdiffError
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.report import Report
-from mapdiff.sources.files import from_disk
-from mapdiff.sources.open import open_git, open_patch
+from mapdiff.sources.modes import open_commits, open_paths
+from mapdiff.sources.open import open_patch
 
 __all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
 
@@ -36,15 +36,17 @@ def compare_paths(
     old: Path,
     new: Path,
     *,
+    build: bool = False,
     config: Path | None = None,
     exclude: Texts | None = None,
     kinds: Texts | None = None,
     ignore: Texts | None = None,
     why: str | None = None,
 ) -> Report:
-    """Compares two maps, two pages or two directories."""
+    """Compares two maps, two pages or two directories. With `build`, two folders of sources."""
     options = _options(config, exclude, kinds, ignore, why)
-    return compare(from_disk(os.fspath(old), os.fspath(new)), options)
+    with open_paths(os.fspath(old), os.fspath(new), options, build=build) as revisions:
+        return compare(revisions, options)
 
 
 def compare_patch(
@@ -68,13 +70,16 @@ def compare_git(
     paths: Texts = (),
     *,
     repository: Path = ".",
+    build: bool = False,
+    staged: bool = False,
     config: Path | None = None,
     exclude: Texts | None = None,
     kinds: Texts | None = None,
     ignore: Texts | None = None,
     why: str | None = None,
 ) -> Report:
-    """Compares `A..B`, `A...B`, or `A` with the working tree."""
+    """Compares `A..B`, `A...B`, or `A` with the working tree or the index. With `build`, their sources."""
     options = _options(config, exclude, kinds, ignore, why)
-    with open_git(span, _listed(paths), os.fspath(repository)) as revisions:
+    directory = os.fspath(repository)
+    with open_commits(span, _listed(paths), options, build=build, directory=directory, staged=staged) as revisions:
         return compare(revisions, options)

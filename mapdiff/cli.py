@@ -1,6 +1,5 @@
 """Arguments in, exit status out."""
 
-import contextlib
 import os
 import re
 import sys
@@ -16,11 +15,11 @@ from mapdiff.options import Options
 from mapdiff.output import SUCCESS, TROUBLE
 from mapdiff.pipeline import compare
 from mapdiff.report import Report, plural
-from mapdiff.sources.files import from_disk
-from mapdiff.sources.open import open_git, open_patch
+from mapdiff.sources.modes import open_commits, open_paths
+from mapdiff.sources.open import open_patch
 from mapdiff.sources.revision import Revisions
 
-_FORMATS = ["text", "json", "markdown", "github", "html"]
+_FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
 _FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
 _EXAMPLES = """\b
 Examples:
@@ -29,6 +28,7 @@ Examples:
   mapdiff change.diff                the two sides of a patch
   git diff | mapdiff
   mapdiff --git main...HEAD docs     two commits
+  mapdiff --git main...HEAD --build  their sources, through Doxygen
   mapdiff old new --format json -o report.json
 
 \b
@@ -42,8 +42,12 @@ Exit status:
 class _Arguments(NamedTuple):
     inputs: Sequence[str]
     span: str | None
+    staged: bool
+    build: bool
+    pre_commit: bool
     form: str | None
     file: str | None
+    summary: bool
     why: str | None
     config: str | None
     fail_on: Sequence[str]
@@ -75,13 +79,15 @@ def _suggest_git(inputs: Sequence[str]) -> None:
     raise MapdiffError(f"{inputs[0]}: no such file or directory; to compare commits, use: mapdiff --git {call}")
 
 
-def _open(given: _Arguments) -> AbstractContextManager[Revisions]:
+def _open(given: _Arguments, options: Options) -> AbstractContextManager[Revisions]:
     inputs = given.inputs
     if given.span is not None:
-        return open_git(given.span, inputs)
+        return open_commits(given.span, inputs, options, build=given.build, staged=given.staged)
     _suggest_git(inputs)
     if len(inputs) == 2:
-        return contextlib.nullcontext(from_disk(*inputs))
+        return open_paths(inputs[0], inputs[1], options, build=given.build)
+    if given.build:
+        raise click.UsageError("--build needs commits, as in --git main...HEAD, or two folders of sources")
     if len(inputs) > 2:
         raise click.UsageError(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
     if inputs and os.path.isdir(inputs[0]):
@@ -108,7 +114,7 @@ def _render(report: Report, given: _Arguments, fail_on: Sequence[str]) -> str:
     if given.form == "markdown":
         from mapdiff.render import markdown
 
-        return markdown.render(report)
+        return markdown.render(report, summary=given.summary)
     if given.form == "html":
         from mapdiff.render import html
 
@@ -118,9 +124,15 @@ def _render(report: Report, given: _Arguments, fail_on: Sequence[str]) -> str:
         from mapdiff.render import github
 
         return github.render(report, Checkout(_base(given)).locate, fail_on=fail_on)
+    if given.form == "sarif":
+        from mapdiff.integrations.checkout import Checkout
+        from mapdiff.render import sarif
+
+        return sarif.render(report, Checkout(_base(given)).locate, version=__version__, fail_on=fail_on)
     from mapdiff.render import text
 
-    return text.render(report, verbose=given.verbose, colour=given.file is None and output.wants_colour())
+    colour = given.file is None and output.wants_colour()
+    return text.render(report, verbose=given.verbose, colour=colour, summary=given.summary)
 
 
 def _split(revisions: Revisions, directory: str) -> int:
@@ -140,7 +152,7 @@ def _compare(given: _Arguments, options: Options) -> Report:
     annotating = given.form in ("github", "sarif")
     options = options._replace(drawings=given.verbose, progress=progress, why=given.why, annotating=annotating)
     try:
-        with _open(given) as revisions:
+        with _open(given, options) as revisions:
             return compare(revisions, options.illustrated() if given.form == "html" else options)
     finally:
         if progress:
@@ -161,23 +173,39 @@ def _deliver(text: str, given: _Arguments) -> None:
         output.page(text)
 
 
-def _run(given: _Arguments) -> int:
-    if given.split is not None:
-        if given.span is not None or len(given.inputs) > 1:
-            raise click.UsageError("--split takes one patch")
-        with _open(given) as revisions:
-            return _split(revisions, given.split)
-    if given.file == "-":
-        given = given._replace(file=None)
-    elif given.file is not None:
+def _with_implied(given: _Arguments) -> _Arguments:
+    """Spells out the arguments that stand for others."""
+    if given.pre_commit:  # At a push, and in `pre-commit run --from-ref`, it names commits and nothing is staged.
+        old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+        given = given._replace(span=f"{old}...{new}") if old and new else given._replace(staged=True)
+    return given._replace(
+        span="HEAD" if given.staged and given.span is None else given.span,
+        file=None if given.file == "-" else given.file,
+        fail_on=[*given.fail_on, "change"] if given.exit_code else given.fail_on,
+    )
+
+
+def _check(given: _Arguments) -> None:
+    if given.split is not None and (given.span is not None or given.build or len(given.inputs) > 1):
+        raise click.UsageError("--split takes one patch")
+    if given.summary and given.form not in (None, "text", "markdown"):
+        raise click.UsageError("--summary goes with the formats text and markdown")
+    if given.file is not None:
         output.check_destination(given.file)
+
+
+def _run(given: _Arguments) -> int:
+    _check(given)
+    if given.split is not None:
+        with _open(given, Options()) as revisions:
+            return _split(revisions, given.split)
     options, fail_on, _ = config.load(
         given.config,
         search=True,
         exclude=given.exclude or None,
         kinds=given.kinds or None,
         ignore=given.ignore or None,
-        fail_on=[*given.fail_on, *["change"] * given.exit_code] or None,
+        fail_on=given.fail_on or None,
     )
     report = _compare(given, options)
     _deliver(_render(report, given, fail_on), given)
@@ -191,8 +219,12 @@ def _run(given: _Arguments) -> int:
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]...]")
 @click.option("--git", "span", metavar="RANGE", help="Compare A..B, A...B, or A with the working tree.")
+@click.option("--staged", is_flag=True, help="Compare HEAD, or the A of --git A, with what is staged.")
+@click.option("--build", is_flag=True, help="Compare the sources, by running Doxygen on both revisions.")
+@click.option("--pre-commit", is_flag=True, hidden=True, help="Compare what pre-commit is checking.")
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: text.")
 @click.option("-o", "--output", "file", metavar="FILE", help="Write the report to FILE.")
+@click.option("--summary", is_flag=True, help="Print only the summary that opens a long report.")
 @click.option("--why", metavar="NAME", help="Show how each file came to include this header, or ceased to.")
 @click.option("--config", metavar="FILE", help=f"Read FILE in place of {config.FILE_NAME}.")
 @click.option(
@@ -223,4 +255,4 @@ def _run(given: _Arguments) -> int:
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def main(**arguments: Any) -> None:
     """Compare revisions of Doxygen and Graphviz image maps, and report the real changes apart from layout."""
-    sys.exit(output.guarded(lambda: _run(_Arguments(**arguments))))
+    sys.exit(output.guarded(lambda: _run(_with_implied(_Arguments(**arguments)))))

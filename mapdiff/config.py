@@ -11,7 +11,7 @@ import webencodings
 from mapdiff.doxygen.kinds import KINDS
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings, Options, Rule
-from mapdiff.sources.files import read_file, read_inside
+from mapdiff.sources.reading import read_file, read_inside
 
 FILE_NAME = ".mapdiff.toml"
 CHOICES = {"kind": tuple(kind.name for kind in KINDS), "fail-on": ("added", "change", "rule", "never")}
@@ -169,7 +169,9 @@ def _toml(data: bytes) -> Table:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise MapdiffError(f"line {line} is not UTF-8; save the file as UTF-8") from None
     except ValueError as error:
-        raise MapdiffError(f"not valid TOML: {error}") from None
+        number = re.search(r"at line (\d+),", str(error))  # Quoted, a line shows its invisible characters.
+        quoted = ": " + _shown(text.split("\n")[int(number[1]) - 1].removesuffix("\r")) if number else ""
+        raise MapdiffError(f"not valid TOML: {error}{quoted}") from None
     except RecursionError:
         raise MapdiffError("lists or tables are nested too deeply") from None
 

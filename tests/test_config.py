@@ -60,6 +60,7 @@ def test_every_key_as_editors_save_it(encoding, newline):
 
 REFUSED = [
     ("ignore = [", "not valid TOML"),
+    ("#\nignore =\xa0['a']\n", "(at line 2, column 9): \"ignore =\\xa0['a']\""),
     ("kind = 1\nkind = 2", "not valid TOML: Cannot overwrite a value (at"),
     ("ignore = " + "1" * 5000, "not valid TOML"),
     ("ignore = " + "[" * 5000, "nested too deeply"),

@@ -19,8 +19,7 @@ from mapdiff.pipeline import compare
 from mapdiff.render import github, html, markdown
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
-from mapdiff.sources.files import from_disk
-from mapdiff.sources.open import open_git
+from mapdiff.sources.modes import open_commits, open_paths
 from mapdiff.sources.repository import Repository
 
 
@@ -69,7 +68,8 @@ def _compare_folders(options: Options) -> Report:
         raise MapdiffError(f"the inputs old and new must both be directories, and are {old!r} and {new!r}")
     if _input("base") or _input("paths"):
         raise MapdiffError("the inputs base and paths are for commits, and do not go with old and new")
-    return compare(from_disk(old, new), options)
+    with open_paths(old, new, options, build=_switch("build")) as revisions:
+        return compare(revisions, options)
 
 
 def _config_warnings(history: History, old: str, new: str, path: str | None) -> list[str]:
@@ -89,7 +89,7 @@ def _compare_commits(event: Event, options: Options, config_path: str | None) ->
     if not span.old:
         return Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0)
     output.say(f"Comparing {span.old}..{span.new}\n")
-    with open_git(f"{span.old}..{span.new}", _lines("paths")) as revisions:
+    with open_commits(f"{span.old}..{span.new}", _lines("paths"), options, build=_switch("build")) as revisions:
         report = compare(revisions, options)
     warnings = (*_config_warnings(history, span.old, span.new, config_path), *report.warnings)
     return report._replace(notes=(span.note, *report.notes) if span.note else report.notes, warnings=warnings)

@@ -1,0 +1,66 @@
+"""Two commits or two paths can be compared by the docs that they hold, or by running Doxygen on their sources."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+
+from mapdiff.errors import MapdiffError
+from mapdiff.options import Options, matcher
+from mapdiff.sources import links
+from mapdiff.sources.files import from_disk
+from mapdiff.sources.folder import Folder
+from mapdiff.sources.open import open_git
+from mapdiff.sources.revision import Revisions, SourcePair, some
+
+
+@contextlib.contextmanager
+def _built(sources: SourcePair, options: Options) -> Iterator[Revisions]:
+    from mapdiff.sources.build import open_build
+
+    with open_build(sources.old, sources.new, options.build, options.progress) as revisions:
+        yield revisions._replace(notes=(*sources.notes, *revisions.notes))
+
+
+@contextlib.contextmanager
+def open_commits(
+    span: str, pathspecs: Sequence[str], options: Options, *, build: bool, directory: str = ".", staged: bool = False
+) -> Iterator[Revisions]:
+    if staged and ".." in span:
+        raise MapdiffError(f"{span}: what is staged is compared with one revision, not with a range")
+    if not build:
+        with open_git(span, pathspecs, directory, staged=staged) as revisions:
+            yield revisions
+        return
+    from mapdiff.sources.git import git_sources
+    from mapdiff.sources.repository import Repository
+
+    with (
+        Repository(directory) as repository,
+        _built(git_sources(repository, span, pathspecs, staged=staged), options) as revisions,
+    ):
+        yield revisions
+
+
+def _source_folders(old: str, new: str, options: Options) -> SourcePair:
+    """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
+    excluded = matcher(options.build.exclude)
+    before, after = Folder(old), Folder(new)
+    for folder in before, after:
+        if os.path.exists(folder.root) and not os.path.isdir(folder.root):
+            raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
+        for path, cause in folder.contents.unreadable.items():
+            if not excluded(path):
+                raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; exclude under [build] leaves it out")
+    notes = []
+    if outer := {link for link in before.contents.outer_links | after.contents.outer_links if not excluded(link)}:
+        notes.append(f"not followed: symbolic links out of the compared folders ({some(outer)})")
+    targets = before.contents.inner_links.items() ^ after.contents.inner_links.items()
+    if changed := {link for link, _ in targets if not excluded(link)}:
+        notes.append(links.changed_links(changed))
+    return SourcePair(before, after, tuple(notes))
+
+
+def open_paths(old: str, new: str, options: Options, *, build: bool) -> contextlib.AbstractContextManager[Revisions]:
+    if build:
+        return _built(_source_folders(old, new, options), options)
+    return contextlib.nullcontext(from_disk(old, new, options.exclude))
