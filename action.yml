@@ -61,6 +61,9 @@ outputs:
   json:
     description: The path of the JSON report.
     value: ${{ steps.compare.outputs.json }}
+  sarif:
+    description: The path of the SARIF report.
+    value: ${{ steps.compare.outputs.sarif }}
 
 # Python runs with -I throughout, so that no file in the pull request can stand in for a module.
 runs:

@@ -14,6 +14,7 @@ from tests.synthetic import site
 
 ZEROS = "0" * 40
 OURS = ["sensor.h no longer includes log.h", "series.h now includes <algorithm>"]
+WORKFLOWS = [text for page in ("README.md", "docs/ci.md") for text in code_blocks(page, "yaml") if "jobs:" in text]
 
 
 class Origin(Repo):
@@ -129,6 +130,8 @@ def test_failing_still_writes_everything(origin):
     assert "2 real changes" in result.summary
     assert "<h1>2 real changes</h1>" in Path(result.outputs.pop("report")).read_text()
     assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
+    results = json.loads(Path(result.outputs.pop("sarif")).read_text())["runs"][0]["results"]
+    assert sorted(each["level"] for each in results) == ["error", "note"]
     counts = {"real-changes": "2", "added": "1", "removed": "1", "violations": "0", "maps": "6"}
     assert result.outputs == {"verdict": "changed", **counts}
 
@@ -238,8 +241,7 @@ def test_installs_itself(origin):
 
 
 def test_action_and_documented_workflows_are_valid(tmp_path):
-    workflows = code_blocks("README.md", "yaml") + code_blocks("docs/ci.md", "yaml")
-    files = {f"{number}.yml": text for number, text in enumerate(workflows)}
+    files = {f"{number}.yml": text for number, text in enumerate(WORKFLOWS)}
     check = f"'{sys.executable}' -m check_jsonschema --builtin-schema"
     assert len(files) >= 3
     shell(f"{check} github-workflows *.yml; {check} github-actions '{ROOT}/action.yml'", write(tmp_path, files))
@@ -248,9 +250,8 @@ def test_action_and_documented_workflows_are_valid(tmp_path):
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_checks_the_workflows_against_the_action(repo):
     """As a local action, whose inputs and outputs it then knows."""
-    workflows = code_blocks("README.md", "yaml") + code_blocks("docs/ci.md", "yaml")
     files = {
-        f".github/workflows/{at}.yml": text.replace("OWNER/mapdiff@main", "./") for at, text in enumerate(workflows)
+        f".github/workflows/{at}.yml": text.replace("OWNER/mapdiff@main", "./") for at, text in enumerate(WORKFLOWS)
     }
     repo.commit(files | {"action.yml": (ROOT / "action.yml").read_text()})
     assert shell("actionlint", repo.path, check=False).stdout == ""

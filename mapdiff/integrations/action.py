@@ -6,9 +6,10 @@ import os
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from mapdiff import config, output
+from mapdiff import __version__, config, output
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
@@ -16,7 +17,7 @@ from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
-from mapdiff.render import github, html, markdown
+from mapdiff.render import github, html, markdown, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
 from mapdiff.sources.modes import open_commits, open_paths
@@ -103,16 +104,17 @@ def _verdict(report: Report) -> str:
     return "layout" if report.maps else "same" if report.same or report.entities else "none"
 
 
-def _write_reports(report: Report) -> None:
+def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -> None:
     folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
-    page, data = (os.path.join(folder, f"mapdiff.{ending}") for ending in ("html", "json"))
+    page, data, results = (os.path.join(folder, f"mapdiff.{ending}") for ending in ("html", "json", "sarif"))
     output.write_file(page, html.render(report))
     output.write_file(data, json_format.render(report))
+    output.write_file(results, sarif.render(report, checkout.locate, version=__version__, fail_on=fail_on))
     _append("GITHUB_STEP_SUMMARY", markdown.render(report, limit=markdown.SUMMARY_BYTES))
     changes = Counter(each.change for each in report.changes)
     counts = {"real-changes": report.real_changes, "added": changes["added"], "removed": changes["removed"]}
     counts |= {"violations": len(report.violations), "maps": len(report.maps)}
-    _set_outputs({"verdict": _verdict(report), **counts, "report": page, "json": data})
+    _set_outputs({"verdict": _verdict(report), **counts, "report": page, "json": data, "sarif": results})
 
 
 def _comment(report: Report, event: Event) -> bool:
@@ -143,10 +145,10 @@ def _run() -> int:
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     folders = _input("old") or _input("new")
     report = _compare_folders(options) if folders else _compare_commits(event, options, config_path)
-    _write_reports(report)
+    checkout = Checkout(_input("new") or None)
+    _write_reports(report, checkout, fail_on)
     warned = comments and "pull_request" in event and not _comment(report, event)
-    locate = Checkout(_input("new") or None).locate
-    output.say(github.render(report, locate, fail_on=fail_on, spent=int(warned)), utf8=True)
+    output.say(github.render(report, checkout.locate, fail_on=fail_on, spent=int(warned)), utf8=True)
     return output.status(report, fail_on)
 
 
