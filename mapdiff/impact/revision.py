@@ -1,0 +1,45 @@
+"""The engine's graphs, in the form that the searches use."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from mapdiff.impact.graph import ChangedInclude, IncludeGraph
+from mapdiff.report import Change
+
+Edge = tuple[str, str]
+
+
+class Revision:
+    """Asks a graph each question once, and sorts the answers, so that the same input gives the same shortest paths."""
+
+    def __init__(self, graph: IncludeGraph, counts: Callable[[str, str], bool] | None = None) -> None:
+        """With `counts`, only the includes that pass this test are there."""
+        self.includes = cache(lambda file: sorted(to for to in graph.includes(file) if not counts or counts(file, to)))
+        self.includers = cache(
+            lambda file: sorted(by for by in graph.includers(file) if not counts or counts(by, file))
+        )
+        self.files = cache(lambda: sorted(graph.files()))
+        self.has, self.path, self.ref = cache(graph.has), cache(graph.path), cache(graph.ref)
+        self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
+
+
+class Direction(NamedTuple):
+    """The change from one revision to the other. What is lost going forwards is found as a gain going backwards."""
+
+    change: Change
+    before: Revision
+    after: Revision
+    added: dict[Edge, ChangedInclude]
+    """The includes that only `after` has."""
+
+    def is_exact(self) -> bool:
+        return self.before.is_exact() and self.after.is_exact()
+
+    def reported(self) -> list[Edge]:
+        """The added includes, less those that the user left out of the report."""
+        return [edge for edge, include in self.added.items() if include.cause is not None]
+
+    def can_matter(self, edge: Edge) -> bool:
+        """False for the includes of a new file that nothing includes: they give no older file a header or a cycle."""
+        return self.before.has(edge[0]) or bool(self.after.includers(edge[0]))
