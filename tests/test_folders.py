@@ -170,6 +170,25 @@ def test_checkout_around_the_docs(repo, tmp_path, monkeypatch):
     assert not opened(loose, loose).sources[1].paths()
 
 
+def test_checkout_that_came_with_the_docs_runs_no_program(repo, tmp_path, monkeypatch):
+    repo.commit({"a.h": "code", "away.h": "more", ".gitattributes": "* filter=mark", "html/a.map": ""})
+    name = repo.git("rev-parse", "HEAD:away.h").decode().strip()
+    repo.git("update-index", "--skip-worktree", "away.h")
+    for path in "away.h", f".git/objects/{name[:2]}/{name[2:]}":
+        (repo.path / path).unlink()
+    os.utime(repo.path / "a.h", (1, 1))
+    for key in "core.fsmonitor", "filter.mark.clean", "remote.origin.uploadpack":
+        repo.git("config", key, f"touch '{tmp_path}/ran'; false")
+    repo.git("config", "remote.origin.url", repo.path)
+    repo.git("config", "remote.origin.promisor", "true")
+    monkeypatch.chdir(tmp_path)
+    checkout = opened(repo.path / "html", repo.path / "html").sources[1]
+    assert checkout.read("a.h") == b"code"
+    with pytest.raises(MapdiffError, match="cannot fetch"):
+        checkout.read("away.h")
+    assert not (tmp_path / "ran").exists()
+
+
 def test_folders_need_no_subprocess(sides):
     code = "import sys, mapdiff.sources.files as f; f.from_disk(*sys.argv[1:]); sys.exit('subprocess' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, *sides], check=True)

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
@@ -82,33 +82,43 @@ def _look_on_disk(listing: Listing, top: str, path: str) -> None:
         listing.submodules[path] = UNKNOWN
 
 
-def list_working_tree(repository: Repository, pathspecs: Sequence[str]) -> Listing:
-    """Tracked files, and new ones that are not ignored, since a docs build makes maps that nobody has added yet."""
+def _changed_inside(repository: Repository, submodules: Collection[str]) -> list[str]:
+    """ls-files sees which commit a submodule is at, but not that its files were changed."""
+    paths = [f":(top,literal){path}" for path in submodules]
+    command = "diff-files", "-z", "--name-only", "--ignore-submodules=none"
+    return _records(repository.run(*command, "--", *paths)) if paths else []
+
+
+def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: bool = True) -> Listing:
+    """Tracked files, and new ones that are not ignored, since a docs build makes maps that nobody has added yet.
+
+    Without `ids`, git looks into no file, and so runs no filter. A changed file may then have the index's id.
+    """
     top = repository.top
-    command = "ls-files", "-z", "-v", "--full-name", "--stage", "--modified", "--others", "--exclude-standard"
-    clean: dict[str, tuple[str, str, str]] = {}
-    doubtful = set()
-    for record in _records(repository.run(*command, "--", *(pathspecs or [":/"]))):
+    command = "ls-files", "-z", "-v", "--full-name", "--stage", "--others", "--exclude-standard"
+    output = repository.run(*command, "--modified" if ids else "--deleted", "--", *(pathspecs or [":/"]))
+    as_indexed: dict[str, tuple[str, str, str]] = {}
+    changed = set()
+    for record in _records(output):
         if record.startswith("?"):
-            doubtful.add(record[2:].removesuffix("/"))
+            changed.add(record[2:].removesuffix("/"))
             continue
         about, _, path = record.partition("\t")
         tag, mode, name, _ = about.split(" ")
-        # H is a tracked file, which is listed again if it was modified. S is outside a sparse checkout.
+        # H is a tracked file, which is listed again under another tag if it changed. S is outside a sparse checkout.
         if tag == "H" or (tag in "Ss" and not os.path.lexists(os.path.join(top, path))):
-            clean[path] = tag, mode, name
+            as_indexed[path] = tag, mode, name
         else:
-            doubtful.add(path)
-    # ls-files sees which commit a submodule is at, but not that its files were changed.
-    if submodules := [f":(top,literal){path}" for path, (_, mode, _) in clean.items() if mode == _SUBMODULE]:
-        command_for_dirt = "diff-files", "-z", "--name-only", "--ignore-submodules=none"
-        doubtful.update(_records(repository.run(*command_for_dirt, "--", *submodules)))
+            changed.add(path)
+    if ids:
+        submodules = [path for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
+        changed.update(_changed_inside(repository, submodules))
     listing = Listing.empty()
-    for path, (tag, mode, name) in clean.items():
-        if path not in doubtful:
+    for path, (tag, mode, name) in as_indexed.items():
+        if path not in changed:
             listing.add(path, mode, name)
             if tag == "H":
                 listing.on_disk.add(path)
-    for path in doubtful:
+    for path in changed:
         _look_on_disk(listing, top, path)
     return listing

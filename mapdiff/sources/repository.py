@@ -21,8 +21,10 @@ _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none
 class Repository:
     """The repository around a directory. Use it as a context manager, which ends the blob process."""
 
-    def __init__(self, directory: str = ".") -> None:
-        self._directory = directory
+    def __init__(self, directory: str = ".", *, trusted: bool = True) -> None:
+        """Without `trusted`, git starts no file monitor and no fetch, for which a repository can name any program."""
+        self._command = ["git", "-C", directory, *(() if trusted else ("-c", "core.fsmonitor="))]
+        self._environment = None if trusted else os.environ | {"GIT_ALLOW_PROTOCOL": ""}
         self._batch: subprocess.Popen[bytes] | None = None
         self._cache: dict[str, bytes] = {}
         self._cached_bytes = 0
@@ -44,7 +46,11 @@ class Repository:
     def _start(self, *arguments: str, stderr: int) -> subprocess.Popen[bytes]:
         try:
             return subprocess.Popen(
-                ["git", "-C", self._directory, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr
+                [*self._command, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=self._environment,
             )
         except OSError as error:
             raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None

@@ -18,14 +18,16 @@ class SurroundingCheckout:
 
     def __init__(self, directory: str = ".", docs: str | None = None) -> None:
         """`docs` is the folder of the new docs. Its checkout counts, unless that lies in the one around `directory`."""
-        self._directories = [directory, docs] if docs else [directory]
+        self._directory, self._docs = directory, docs
 
     @functools.cached_property
     def _repository(self) -> "Repository | None":
         from mapdiff.sources.repository import Repository
 
+        # Docs that were downloaded may bring a .git folder along.
+        around_docs = [Repository(self._docs, trusted=False)] if self._docs else []
         chosen = None
-        for repository in map(Repository, self._directories):
+        for repository in Repository(self._directory), *around_docs:
             with contextlib.suppress(MapdiffError):
                 top = os.path.join(repository.top, "")
                 # A clone inside the checkout, as of a gh-pages branch, holds the docs without their sources.
@@ -41,7 +43,7 @@ class SurroundingCheckout:
         if not self._repository:
             return None
         try:
-            listing = list_working_tree(self._repository, ())
+            listing = list_working_tree(self._repository, (), ids=False)
         except MapdiffError:
             return None
         return GitTree(self._repository, lambda: listing)
