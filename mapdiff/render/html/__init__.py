@@ -1,21 +1,26 @@
-"""One self-contained page. The verdict and the changes are plain HTML; the scripts draw a map when it is chosen."""
+"""One self-contained page. The verdict, the changes and the summary are plain HTML; the scripts draw what is chosen."""
 
 import base64
 import hashlib
 import string
-from html import escape
 from importlib import resources
 
 from mapdiff.render import words
+from mapdiff.render.html import markup
 from mapdiff.render.html.data import encode
-from mapdiff.report import Cause, Finding, Report, plural
+from mapdiff.render.html.entries import entries
+from mapdiff.report import Report
 
-_SCRIPTS = "drawing.js", "viewer.js", "report.js"
-"""Joined into one script, so each may use what the ones before it define."""
+_STYLES = "page.css drawing.css diagram.css"
+_SCRIPTS = (
+    "dom.js theme.js report.js marks.js labels.js drawing.js diagram.js camera.js viewer.js gestures.js "
+    "lists.js heading.js navigation.js search.js keys.js start.js"
+)
+"""Joined into one script, so each may use what the others define."""
 
 
-def _asset(name: str) -> str:
-    return resources.files(__name__).joinpath(name).read_text(encoding="utf-8")
+def _joined(names: str) -> str:
+    return "".join(resources.files(__name__).joinpath(name).read_text(encoding="utf-8") for name in names.split())
 
 
 def _permit(source: str) -> str:
@@ -23,31 +28,21 @@ def _permit(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _text(text: str) -> str:
-    return escape(words.printable(text))
-
-
-def _change(number: int, change: Cause | Finding) -> str:
-    about = plural(len(change.maps), "map"), words.brought(change) if isinstance(change, Cause) else ""
-    return (
-        f'<li><a href="#change-{number}" class="{change.change}"><b>{words.SIGNS[change.change]}</b> '
-        f"<span>{_text(change.text)}</span> <small>{_text('; '.join(filter(None, about)))}</small></a></li>\n"
-    )
-
-
 def render(report: Report) -> str:
-    style, script = _asset("report.css"), "".join(map(_asset, _SCRIPTS))
+    style, script = _joined(_STYLES), _joined(_SCRIPTS)
     lead, _, tally = words.verdict(report).partition(". ")
-    layout = words.layout(report.maps)
-    notes = [f"Layout: {layout}"] * bool(layout) + [f"Note: {note}" for note in report.notes]
-    return string.Template(_asset("page.html")).substitute(
+    rows, notes = entries(report), markup.notes(report)
+    return string.Template(_joined("page.html")).substitute(
         style=style,
         script=script,
         style_permit=_permit(style),
         script_permit=_permit(script),
-        lead=_text(lead.rstrip(".")),
-        tally=_text(tally),
-        notes="".join(f"<li>{_text(note)}</li>\n" for note in notes),
-        changes="".join(_change(number, each) for number, each in enumerate(words.changes(report), 1)),
-        data=encode(report),
+        lead=markup.text(lead.rstrip(".")),
+        tally=markup.text(tally),
+        changes=markup.changes(report, rows),
+        notes="".join(notes),
+        note_count=len(notes),
+        notes_tone="warning" if report.warnings else "",
+        summary=markup.overview(report, rows),
+        data=encode(report, rows),
     )

@@ -1,4 +1,4 @@
-"""The report as the page's scripts read it. `unpack` in drawing.js is the other half.
+"""The report as the page's scripts read it. report.js is the other half.
 
 Text is stored once, in a table. Each map's drawings are deflated by themselves, so opening the page decodes none.
 """
@@ -7,14 +7,16 @@ import base64
 import itertools
 import json
 import math
-import struct
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mapdiff.render import words
-from mapdiff.report import Box, Cause, Drawing, Finding, MapDiff, Report, Stroke
+from mapdiff.render import outline, words
+from mapdiff.render.html import diagram
+from mapdiff.render.html.entries import Entry
+from mapdiff.render.html.pictures import picture
+from mapdiff.report import Alteration, Box, Cause, Drawing, Finding, MapDiff, Ref, Report, Stroke
 
 _STRAIGHT = 2
 """A point of a route that is within this many pixels of the line between its neighbours is left out."""
@@ -34,19 +36,17 @@ def _simplified(route: Sequence[Point]) -> list[Point]:
     return kept + list(route[1:][-1:])
 
 
-def _stroke(stroke: Stroke) -> list[object]:
-    route = [round(number) for point in _simplified(stroke.route) for number in point]
-    return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), next(iter(stroke.changes), None), route]
+def _alteration(altered: Alteration) -> str:
+    """Without the values of a link, which are mostly hashes. Pointing at the node gives them."""
+    said = zip(altered.differences, words.differences(altered), strict=True)
+    what = ("another link" if difference.attribute == "href" else text for difference, text in said)
+    return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
 
 
-def _picture(drawing: Drawing | None) -> dict[str, object] | None:
-    """One that the boxes do not fit in is of some other graph."""
-    if not drawing or not drawing.picture or len(drawing.picture) < 24:
-        return None
-    width, height = struct.unpack_from(">II", drawing.picture, 16)
-    if any(box.x + box.width > width + 2 or box.y + box.height > height + 2 for box in drawing.boxes):
-        return None
-    return {"width": width, "height": height, "png": base64.b64encode(drawing.picture).decode()}
+def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
+    if isinstance(item, Cause):
+        return item.source, item.target
+    return None, (item.new or item.old) if isinstance(item, Finding) else None
 
 
 class _Encoder:
@@ -54,22 +54,23 @@ class _Encoder:
         self.texts: dict[str, int] = defaultdict(lambda: len(self.texts))
         self._numbers = {diff.path: number for number, diff in enumerate(report.maps)}
 
+    def _numbered(self, texts: Iterable[str | None]) -> list[int]:
+        return [self.texts[text or ""] for text in texts]
+
     def _box(self, box: Box, differences: str = "") -> list[object]:
         said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
         place = box.x, box.y, box.width, box.height, box.coords
-        return [
-            box.line,
-            box.state,
-            box.partner,
-            next(iter(box.changes), None),
-            *place,
-            *(self.texts[text or ""] for text in said),
-        ]
+        return [box.line, box.state, box.partner, box.changes, *place, *self._numbered(said)]
+
+    def _stroke(self, stroke: Stroke) -> list[object]:
+        route = [round(number) for point in _simplified(stroke.route) for number in point]
+        kind = self.texts[diagram.KINDS.get(stroke.relation, "")]
+        return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), stroke.changes, kind, route]
 
     def _drawing(self, drawing: Drawing | None, differences: dict[tuple[str | None, int | None], str]) -> object:
         return drawing and {
             "boxes": [self._box(box, differences.get((box.id, box.line), "")) for box in drawing.boxes],
-            "strokes": [_stroke(stroke) for stroke in drawing.strokes],
+            "strokes": [self._stroke(stroke) for stroke in drawing.strokes],
             "frames": [self._box(box) for box in drawing.frames],
         }
 
@@ -83,38 +84,60 @@ class _Encoder:
     def map(self, diff: MapDiff) -> dict[str, Any]:
         refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes]
         refs += (node.ref for node in (*diff.added, *diff.removed))
-        altered = [f"{each.ref.text}, {what}" for each in diff.altered if each.real for what in words.differences(each)]
         return {
             "path": self.texts[diff.path],
             "oldPath": self.texts[diff.old_path or diff.path],
             "heading": self.texts[words.heading(diff)],
             "summary": self.texts[words.summary(diff)],
-            "altered": [self.texts[words.clipped(text, 200)] for text in altered[:3]],
+            "altered": self._numbered([_alteration(each) for each in diff.altered if each.real][:3]),
             "status": diff.status,
             "kind": diff.kind,
             "names": sorted({self.texts[ref.text] for ref in refs if ref.name}),
             "packed": self._packed(diff),
-            "pictures": [_picture(diff.old), _picture(diff.new)],
+            "pictures": [picture(diff.old), picture(diff.new)],
         }
 
-    def change(self, change: Cause | Finding) -> dict[str, Any]:
-        ends = (change.source, change.target) if isinstance(change, Cause) else ()
+    def _link(self, link: diagram.Link | None) -> object:
+        return link and [self.texts[link.word], self.texts[link.kind], link.state, int(link.indirect)]
+
+    def _branch(self, branch: diagram.Branch) -> object:
+        link, names, style, caption, more = branch
+        return [self._link(link), self._numbered(names), style, self.texts[caption], more]
+
+    def _figure(self, figure: diagram.Figure) -> object:
+        ranks = [[self._branch(branch) for branch in rank] for rank in figure.ranks]
+        return [self.texts[figure.caption], ranks, self._link(figure.loop)]
+
+    def _maps(self, change: Cause | Finding) -> list[int]:
+        if change.map_indexes:
+            return list(change.map_indexes)
+        paths = sorted(change.maps, key=lambda path: path != change.place.map)
+        return [self._numbers[path] for path in paths if path in self._numbers]
+
+    def entry(self, entry: Entry) -> dict[str, Any]:
+        item = entry.item
+        change = item if isinstance(item, Cause | Finding) else None
         return {
-            "change": change.change,
-            "text": self.texts[change.text],
-            "ends": [self.texts[ref.text if ref else ""] for ref in ends],
-            "best": self._numbers.get(change.place.map),
-            "line": change.place.line,
-            "maps": [self._numbers[path] for path in change.maps if path in self._numbers],
+            "address": entry.address,
+            "state": entry.state,
+            "text": self.texts[item.text],
+            "location": self.texts[words.where(item)],
+            "facts": [[self.texts[fact.text], fact.address] for fact in entry.facts],
+            "figures": [self._figure(figure) for figure in entry.figures],
+            "index": entry.change,
+            "ends": self._numbered(ref and ref.text for ref in _ends(item)),
+            "line": change and change.place.line,
+            "maps": self._maps(change) if change else [],
         }
 
 
-def encode(report: Report) -> str:
+def encode(report: Report, entries: Sequence[Entry]) -> str:
     """JSON that can end no script element, and is no command to a CI runner that scans the log."""
     encoder = _Encoder(report)
     data = {
         "single": report.single,
-        "changes": [encoder.change(each) for each in words.changes(report)],
+        "opensOnSummary": outline.is_long(report) or bool(report.chains),
+        "entries": [encoder.entry(each) for each in entries],
         "maps": [encoder.map(each) for each in report.maps],
         "texts": [words.printable(text) for text in encoder.texts],
     }

@@ -1,0 +1,48 @@
+// A change's own small picture, which diagram.py lays out. It is HTML, so names wrap and keep their size.
+
+function drawLink(parent, [word, kind, state, indirect]) {
+  const link = element(parent, "div", { class: `link ${state}${indirect ? " indirect" : ""}` });
+  drawArrow(element(link, "svg", { "aria-hidden": "true" }), [[8, 0], [8, 38]], texts[kind], indirect ? "indirect" : "");
+  const label = element(link, "span");
+  if (state in SIGNS) element(label, "b", {}, SIGNS[state]);
+  label.append(texts[word]);
+}
+
+function drawBranch(row, [link, names, state, caption, more]) {
+  const branch = element(row, "div", { class: "branch" });
+  if (link) drawLink(branch, link);
+  const holder = element(branch, "div", { class: names.length > 1 || texts[caption] ? "group" : "" });
+  if (texts[caption]) element(holder, "small", {}, texts[caption]);
+  for (const name of names) element(holder, "span", { class: `thing ${state}` }, texts[name]);
+  if (more) element(holder, "i", {}, `and ${number(more)} more`);
+}
+
+function drawFigure(parent, [caption, rows, loop]) {
+  const figure = element(parent, "figure");
+  element(figure, "figcaption", {}, texts[caption]);
+  const chain = element(figure, "div", { class: loop ? "chain closed" : "chain" });
+  for (const branches of rows) {
+    const row = element(chain, "div", { class: "rank" });
+    for (const branch of branches) drawBranch(row, branch);
+  }
+  if (loop) element(chain, "div", { class: `loop ${loop[2]}`, role: "img", "aria-label": `${texts[loop[0]]} the first` });
+}
+
+/** Only Doxygen's picture holds the name of an unnamed end, so that part of it is put into the diagram. */
+function addCutOut(box, picture) {
+  const thing = [...byId("diagram").querySelectorAll(".thing.end")].findLast((each) => each.textContent === box.text);
+  if (!thing) return;
+  const { x, y, width, height } = box;
+  const svg = element(thing, "svg", { width, height, viewBox: [x, y, width, height].join(" ") });
+  element(svg, "image", imageOf(picture)).onerror = () => svg.remove();
+}
+
+function showDiagram(entry, drawings, marks) {
+  const diagram = emptied("diagram");
+  for (const figure of entry.figures) drawFigure(diagram, figure);
+  for (const box of marks.boxes) {
+    const { picture } = drawings[box.side];
+    if (!box.name && picture?.png) addCutOut(box, picture);
+  }
+  diagram.scrollTop = 0;
+}

@@ -1,0 +1,102 @@
+// The address says what is shown: #summary, #change-1, #change-1/diagram, #change-1/map-7, #cycle-1, #violation-1 or #map-7.
+
+/** With an entry and no map this is the diagram, and with neither the summary. */
+let shown = {};
+const atAddress = (list, address) => list.find((each) => each.address === address);
+
+function opening() {
+  if (opensOnSummary) return {};
+  return entries.length ? { entry: entries[0] } : { map: single ? maps[0] : listed[0] };
+}
+
+/** An address can come from another report, so one that fits nothing here gets a notice. */
+function readAddress(address) {
+  const [first, second, ...rest] = address.split("/");
+  const entry = atAddress(entries, first), map = atAddress(maps, second ?? first);
+  if (!address) return opening();
+  if (address === "summary") return {};
+  if (!entry && map && !second) return { map };
+  if (!entry || rest.length) return { ...opening(), notice: `This report has no #${address.slice(0, 60)}. It has opened at its start.` };
+  if (!second || second === "diagram") return { entry, diagram: Boolean(second) };
+  if (entry.maps.includes(map)) return { entry, map };
+  return { entry, notice: `#${second.slice(0, 60)} does not show this change. This is the view that shows it best.` };
+}
+
+function showStage(id) {
+  for (const each of ["summary", "diagram", "viewer"]) byId(each).hidden = each !== id;
+}
+
+function showMap(wanted, drawings, marks) {
+  const { entry, map } = wanted;
+  const undrawn = !drawings && map.status !== "error" && "This map is not drawn, to keep the report small.";
+  const unmarked = entry && !marks.boxes.length && "This map has no box for the change.";
+  showHeading(wanted, wanted.notice || undrawn || unmarked || "");
+  showStage(drawings && "viewer");
+  if (drawings) showDrawings(drawings, marks);
+}
+
+/** Where the address leaves the choice open, the best map opens only if it shows the whole change at a glance. */
+async function show() {
+  const address = location.hash, wanted = readAddress(address.slice(1)), { entry } = wanted;
+  const map = wanted.map ?? entry?.maps[0], drawings = await unpack(map);
+  if (address !== location.hash) return;
+  const owner = entry ?? map?.entries[0], marks = drawings && owner ? marksOf(owner, map, drawings) : NO_MARKS;
+  const focused = document.activeElement;
+  showSideBar(false);
+
+  let onMap = Boolean(wanted.map);
+  if (onMap || (!wanted.diagram && marks.boxes.length)) {
+    showMap({ ...wanted, map }, drawings, marks);
+    onMap ||= showsBothEnds(entry, marks) && endsFitTogether();
+  }
+  shown = { entry, map: onMap ? map : null };
+  if (!onMap) {
+    showHeading(shown, wanted.notice ?? "");
+    showStage(entry ? "diagram" : "summary");
+    if (entry) showDiagram(entry, drawings, marks);
+  }
+  markCurrent(shown);
+  revealCurrent();
+  showHits({ look: !entry });
+  if (!focused.checkVisibility()) document.querySelector("main").focus();
+  if (onMap && narrow.matches) byId("panes").scrollIntoView({ block: "nearest" });
+  document.body.dataset.address = address;
+}
+
+function go(...parts) {
+  const address = `#${parts.filter(Boolean).join("/")}`;
+  if (address === location.hash) show();
+  else location.hash = address;
+}
+
+/** Steps from the address, which a held key can put ahead of what is drawn. */
+function stepEntry(by) {
+  const { entry, map } = readAddress(location.hash.slice(1));
+  const addresses = linksOf(byId("changes")).map(({ hash }) => hash.slice(1));
+  const at = addresses.indexOf(entry?.address ?? (!map && "summary")), next = addresses[at < 0 ? 0 : at + by];
+  if (next) go(next);
+}
+
+function stepMap(by) {
+  const { entry, map = shown.map } = readAddress(location.hash.slice(1));
+  const choices = entry?.maps ?? listed, at = choices.indexOf(map), next = choices[at < 0 ? 0 : at + by];
+  if (next) go(entry?.address, next.address);
+}
+
+const toDiagram = () => shown.entry && go(shown.entry.address, "diagram");
+
+byId("to-diagram").onclick = toDiagram;
+byId("to-map").onclick = () => shown.map || stepMap(1);
+byId("previous-map").onclick = () => stepMap(-1);
+byId("next-map").onclick = () => stepMap(1);
+byId("previous-change").onclick = () => stepEntry(-1);
+byId("next-change").onclick = () => stepEntry(1);
+byId("map-menu").onchange = (event) => go(shown.entry.address, event.target.value);
+byId("all-maps").onclick = () => {
+  listMaps(Infinity);
+  markCurrent(shown);
+  linksOf(byId("maps"))[FIRST_MAPS].focus();
+};
+// A link to what is shown already changes no address, yet must close the side bar of a narrow window.
+document.querySelector("aside").onclick = (event) => { if (event.target.closest("a")?.hash === location.hash) show(); };
+window.onhashchange = show;

@@ -1,0 +1,4 @@
+// Runs last, when all else is defined.
+
+filter();
+show();
