@@ -7,7 +7,7 @@ import socket
 import subprocess
 import time
 
-from tests.support import need
+import pytest
 
 _SECONDS = 60
 
@@ -32,7 +32,7 @@ def _receive(stream):
 @contextlib.contextmanager
 def firefox(profile):
     """Gives a function that sends one WebDriver command and returns its value."""
-    program = shutil.which("firefox") or need("firefox-esr")
+    program = shutil.which("firefox") or shutil.which("firefox-esr") or pytest.skip("Firefox is not installed")
     profile.mkdir()
     (profile / "user.js").write_text('user_pref("marionette.port", 0);\n')
     command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]

@@ -2,55 +2,39 @@
 
 from mapdiff.report import (
     Box,
-    Cause,
-    Cycle,
     Drawing,
-    Finding,
-    Location,
     MapDiff,
     Place,
-    Reach,
-    Ref,
     Report,
     Stroke,
-    Violation,
 )
-
-NOWHERE = Place("", "", None, None, None)
-
-
-def ref(text):
-    return Ref(text.strip("<>"), None, text)
+from tests.reports import cause, cycle, finding, reach, ref, report, violation
 
 
 def refs(texts):
     return tuple(map(ref, texts.split() if isinstance(texts, str) else texts))
 
 
-def include(source, target, change="added", **fields):
-    text = f"{source} {'now' if change == 'added' else 'no longer'} includes {target}"
-    return Cause(change, "includes", ref(source), ref(target), "proved", text, (), (), NOWHERE)._replace(**fields)
+def include(source, target, change="added", location=None, **fields):
+    return cause(source, target, change, location=location, **fields)
 
 
 def without_maps(more=0):
     """One change of each sort, a cycle and a violation, and as many more includes as asked for."""
-    iostream = Reach(ref("<iostream>"), 0, 14, exact=True, files=refs("emit.h node.h parse.cpp"))
-    log = Reach(ref("log.h"), 3, 0, exact=False, files=refs("db.h main.cpp store.h"))
-    place = Location("src/db.h", 7)
-    causes = (
-        include("db.h", "log.h", location=place, reach=(log,), brought=refs(f"part{at}.h" for at in range(12))),
-        include("emit.h", "<iostream>", "removed", location=Location("src/emit.h", 3), reach=(iostream,)),
-        include("net.h", "<winsock.h>", conditional=True),
-        Cause("added", "inherits", None, ref("Pump"), "proved", "new class Pump", (), (), NOWHERE)._replace(
-            brought=refs("Device Valve Timer"), brought_relations=("inherits", "uses", "uses")
-        ),
-        *(include(f"unit{at // 3}.h", f"extra{at}.h") for at in range(more)),
-    )
-    renamed = Finding("altered", "old.h is now new.h", (), NOWHERE, "renamed", ref("old.h"), ref("new.h"), "file")
-    cycle = Cycle("added", "includes", refs("db.h log.h sink.h"), "new cycle: db.h, log.h, sink.h", place, 0)
-    violation = Violation("light core", refs("store.h db.h log.h <fstream>"), "store.h reaches <fstream>", place, 0)
-    return Report((), causes, (renamed,), ("a note",), 0, 0, entities=40)._replace(
-        reach=(iostream, log), cycles=(cycle,), violations=(violation,), warnings=("a pattern matches nothing",)
+    iostream = reach("<iostream>", lost=14, files=refs("emit.h node.h parse.cpp"))
+    log = reach("log.h", gained=3, exact=False, files=refs("db.h main.cpp store.h"))
+    relations = "inherits", "uses", "uses"
+    return report(
+        cause("db.h", "log.h", reach=(log,), brought=refs(f"part{at}.h" for at in range(12))),
+        cause("emit.h", "<iostream>", "removed", reach=(iostream,)),
+        cause("net.h", "<winsock.h>", conditional=True),
+        cause(None, "Pump", relation="inherits", brought=refs("Device Valve Timer"), brought_relations=relations),
+        *(cause(f"unit{at // 3}.h", f"extra{at}.h") for at in range(more)),
+        finding("new.h", "renamed", "file")._replace(old=ref("old.h")),
+        reach=(iostream, log),
+        cycles=(cycle("db.h", "log.h", "sink.h", cause=0),),
+        violations=(violation("store.h", "db.h", "log.h", "<fstream>", cause=0),),
+        warnings=("a pattern matches nothing",),
     )
 
 
@@ -79,12 +63,12 @@ def drawn(places, edges=(), *, path="a.map", added=(), width=80, **fields):
     return MapDiff(path, path, "changed", "include", path, old=old, new=side(list(places)))
 
 
-def in_maps(cause, maps, order=None):
+def in_maps(change, maps, order=None):
     """A report of one cause, which all of these maps show, or those in `order`."""
     order = tuple(order or range(len(maps)))
     place = Place(maps[order[0]].path, "", None, None, None, order[0])
-    cause = cause._replace(maps=tuple(maps[at].path for at in order), map_indexes=order, place=place)
-    return Report(tuple(maps), (cause,), (), (), 0, 0)
+    change = change._replace(maps=tuple(maps[at].path for at in order), map_indexes=order, place=place)
+    return Report(tuple(maps), (change,), (), (), 0, 0)
 
 
 def one_include(source="a.h", target="b.h", *, at=(0, 80), **fields):

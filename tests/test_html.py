@@ -14,7 +14,8 @@ from mapdiff.report import Alteration, Chain, Cycle, Difference, Location, Reach
 from tests import browser as fixtures
 from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
-from tests.html_reports import drawn, in_maps, include, one_include, ref, refs, without_maps
+from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
+from tests.reports import ref
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -208,9 +209,9 @@ def test_sections_follow_the_text_report(report):
     places = [printed.index(each) for each in page.locator("#changes span").all_text_contents()]
     assert len(places) == 7
     assert places == sorted(places)
-    expect(page.locator("#title")).to_contain_text("store.h reaches <fstream>")
+    expect(page.locator("#title")).to_contain_text("rule light")
     expect(page.locator("[href='#change-1'] small")).to_have_text(
-        "src/emit.h:3 (old) · 14 files no longer reach <iostream>"
+        "src/emit.h:7 (old) · 14 files no longer reach <iostream>"
     )
 
 
@@ -218,10 +219,14 @@ def test_a_long_report_opens_on_the_summary_whose_lines_are_links(report):
     page = report(without_maps(more=30))
     summary = page.locator("#summary")
     expect(summary).to_contain_text("32 includes added, 1 removed")
-    expect(summary).to_contain_text("store.h reaches <fstream> src/db.h:7")
+    expect(summary).to_contain_text("log.h → <fstream> src/store.h:7")
     expect(summary).to_contain_text("a pattern matches nothing")
     expect(page.locator("#changes h3").first).to_have_text("unit0.h")
-    for line, title in ("at least 3 files now reach", "db.h now includes"), ("Classes", "Pump"), ("new cycle", "cycle"):
+    for line, title in (
+        ("at least 3 files now reach", "db.h now includes"),
+        ("Classes", "Pump"),
+        ("new include cycle", "cycle"),
+    ):
         summary.get_by_role("link", name=line).click()
         expect(page.locator("#title")).to_contain_text(title)
         page.go_back()
@@ -231,7 +236,7 @@ def test_a_long_report_opens_on_the_summary_whose_lines_are_links(report):
 
 def test_the_diagram_has_the_ends_and_the_files_that_lost_by_it(report):
     page = report(without_maps(), address="#change-1")
-    expect(page.locator("#facts code")).to_have_text("src/emit.h:3 (old)")
+    expect(page.locator("#facts code")).to_have_text("src/emit.h:7 (old)")
     expect(page.locator("#diagram .group > *")).to_have_text(
         ["14 files no longer reach <iostream>", "node.h", "parse.cpp", "and 11 more"]
     )
@@ -254,8 +259,8 @@ def test_the_chains_of_a_violation_and_a_cycle_mark_the_new_include(report):
     )
     expect(page.locator(".loop")).to_have_count(0)
     page.locator("#facts").get_by_role("link", name="db.h now includes log.h").click()
-    expect(page.locator("figcaption")).to_contain_text(["light core", "The new cycle"])
-    page.locator("#facts").get_by_role("link", name="new cycle").click()
+    expect(page.locator("figcaption")).to_contain_text(["light", "The new cycle"])
+    page.locator("#facts").get_by_role("link", name="new include cycle").click()
     expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["db.h", "+includes", "log.h", "sink.h"])
     expect(page.locator(".loop")).to_be_visible()
 
