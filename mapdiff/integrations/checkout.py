@@ -10,7 +10,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.parse.markup import decode
 from mapdiff.render.annotations import Spot, Subject
 from mapdiff.report import Cause, MapDiff, Ref
-from mapdiff.sources.files import read_inside
+from mapdiff.sources.reading import read_inside
 from mapdiff.sources.repository import Repository
 
 _INCLUDE = re.compile(r'\s*#\s*(?:include|include_next|import)\s*[<"]([^>"]+)[>"]')

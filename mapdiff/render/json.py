@@ -95,7 +95,8 @@ def _location(location: Location | None) -> Object | None:
 
 
 def _names(path: Sequence[Ref]) -> list[str]:
-    return [ref.name or ref.text for ref in path]
+    """Bare, but with the folders that tell two files of one name apart."""
+    return [ref.text if not ref.name or ref.text.endswith(f"/{ref.name}") else ref.name for ref in path]
 
 
 def _reach(reach: Reach) -> Object:

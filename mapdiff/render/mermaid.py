@@ -38,10 +38,10 @@ def _edits(cause: Cause) -> Iterator[_Arrow]:
 
 def _context(report: Report) -> Iterator[_Arrow]:
     """The includes that, with the changed ones, make a violation or a cycle."""
-    rings = ((*each.path, each.path[0]) for each in report.cycles if each.relation == "includes")
-    directory_rings = {frozenset(each.path) for each in report.cycles if each.relation == "depends"}
-    chains = (each.path for each in report.violations if frozenset(each.path) not in directory_rings)
-    for path in (*rings, *chains):
+    rings = [each.path for each in report.cycles if each.relation == "includes"]
+    rings += (each.path for each in report.violations if each.cycle == "includes")
+    chains = [each.path for each in report.violations if not each.cycle]
+    for path in [(*ring, ring[0]) for ring in rings] + chains:
         yield from (_Arrow(source, target, "") for source, target in pairwise(path))
 
 

@@ -222,10 +222,6 @@ def chain(why: Chain) -> str:
     return " → ".join(ref.text for ref in why.path)
 
 
-def changes(report: Report) -> list[Cause | Finding]:
-    return list(report.changes)
-
-
 def compared_anything(report: Report) -> bool:
     return bool(report.same or report.entities or len(report.maps) > len(report.errors))
 
