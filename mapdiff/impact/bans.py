@@ -1,6 +1,7 @@
 """Includes that a rule forbids, directly or through other headers, and that the old revision did not have."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mapdiff.impact.bitsets import Numbering, Reached
@@ -73,10 +74,15 @@ class _IndirectSearch:
         }
 
     def chains(self) -> Iterator[tuple[Edge, list[str]]]:
-        for source, target in self._suspects:
+        """Of several new includes on one chain, the one nearest the forbidden header stands for all."""
+        shown: set[Edge] = set()
+        for source, target in reversed(self._suspects):
+            if (source, target) in shown:
+                continue
             # Where the target is bound itself, what it gained is reported there, and not again for its includers.
             brought = self._has.by(target) & ~self._offences(target)
             if brought and (chain := self._chain(source, target, brought & ~self._nothing_new(source))):
+                shown.update(pairwise(chain))
                 yield (source, target), chain
 
     def _suspect_includes(self, file: str) -> list[str]:

@@ -34,16 +34,12 @@ def warnings(rule: Rule, forwards: Direction) -> Iterator[str]:
 
 def _of_bans(rule: Rule, judged: Direction) -> Iterator[Violation]:
     """One for each include that is to blame."""
-    _, old, new, added = judged
+    _, old, new, _ = judged
     rule_bans = bans.bans_of(rule)
     chains = {edge: list(edge) for edge in bans.direct(old, new, rule_bans)}
     if rule.indirect:
         chains = dict(bans.indirect(old, new, rule_bans)) | chains
-    # Where several includes on one chain are to blame, the first that was written just now stands for them all.
-    blamed: dict[tuple[str, ...], Edge] = {}
-    for edge in sorted(chains, key=lambda edge: (edge not in added, chains[edge].index(edge[0]))):
-        blamed.setdefault(tuple(chains[edge]), edge)
-    for files, edge in sorted(blamed.items(), key=lambda item: [*map(new.path, item[0])]):
+    for edge, files in sorted(chains.items(), key=lambda item: [*map(new.path, item[1])]):
         text = sentences.forbidden_chain(rule, [new.path(file) or new.ref(file).text for file in files])
         yield _violation(rule, judged, edge, tuple(map(new.ref, files)), text)
 
