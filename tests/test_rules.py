@@ -62,6 +62,9 @@ def edited(additions):
 def test_rule(rule, additions, chains):
     result = impact(OLD, edited(additions), rule)
     assert [names(each.path) for each in result.violations] == chains
+    assert all(
+        each.cycle == {"files": "includes", "directories": "depends"}.get(rule.cycles, "") for each in result.violations
+    )
     assert result.warnings == []
     assert impact(edited(additions), OLD, rule).violations == []
 

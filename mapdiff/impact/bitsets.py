@@ -1,11 +1,12 @@
 """Sets of files as the bits of an integer.
 
 Comparing what each file reaches takes one set operation for each include. With Python's sets that costs time and
-memory by files times headers; with bits, one header costs about as much as a few thousand.
+memory by files times headers; with bits, a few thousand headers cost about as much as one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import islice
 from operator import or_
 
 from mapdiff.impact.walks import Step, groups
@@ -52,14 +53,16 @@ _DIGITS = [(b"0" * 2**bit + b"1" * 2**bit) * (128 >> bit) for bit in range(8)]
 class Table:
     """Takes each file's set of headers, and gives each header's set of files."""
 
-    def __init__(self, rows: Iterable[int], headers: Numbering) -> None:
+    def __init__(self, rows: Iterator[int], headers: Numbering) -> None:
         self._numbers = headers.numbers
-        self._width = len(headers.numbers) // 8 + 1
-        self._bytes = bytearray()
-        for row in rows:
-            self._bytes += row.to_bytes(self._width, "little")
+        width = len(headers.numbers) // 8 + 1
+        # Each strip holds the same byte of every row. They are cut from a few rows at a time, which stay in the cache.
+        self._strips = [bytearray() for _ in range(width)]
+        while block := b"".join(row.to_bytes(width, "little") for row in islice(rows, 256)):
+            for byte, strip in enumerate(self._strips):
+                strip.extend(block[byte::width])
 
     def column(self, header: str) -> int:
         """The rows that hold this header, with the first row as the lowest bit."""
         byte, bit = divmod(self._numbers[header], 8)
-        return int(self._bytes[byte :: self._width].translate(_DIGITS[bit])[::-1] or b"0", 2)
+        return int(self._strips[byte].translate(_DIGITS[bit])[::-1] or b"0", 2)

@@ -56,8 +56,8 @@ def _of_cycles(rule: Rule, judged: Direction) -> Iterator[Violation]:
     else:
         found = cycles.among_directories(judged, edges)
     for path, edge in found:
-        text = sentences.forbidden_cycle(rule, path)
-        yield _violation(rule, judged, edge, path, text)
+        violation = _violation(rule, judged, edge, path, sentences.forbidden_cycle(rule, path))
+        yield violation._replace(cycle="includes" if rule.cycles == "files" else "depends")
 
 
 def _violation(rule: Rule, judged: Direction, edge: Edge, path: tuple[Ref, ...], text: str) -> Violation:
