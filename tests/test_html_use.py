@@ -168,3 +168,12 @@ def test_the_theme_follows_the_system_until_one_is_chosen(report):
     page.reload()
     wait_for(page, "")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+@pytest.mark.parametrize("size", [NARROW, WIDE], ids=["narrow", "wide"])
+def test_a_side_without_a_map_gives_its_room_to_the_other(report, size):
+    page = report(in_maps(include("a.h", "b.h"), [one_include()._replace(status="added", old=None)]), size=size)
+    old, new = (page.locator(side).bounding_box() for side in ("#old", "#new"))
+    assert new["width"] * new["height"] > 3 * old["width"] * old["height"]
+    page.click("#fit")
+    assert node(page, "new", "b.h").bounding_box()["width"] > 80

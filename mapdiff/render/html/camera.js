@@ -2,10 +2,12 @@
 
 /** At this scale the smallest font comes to 9 px. */
 const READABLE = 0.82;
-const LARGEST = 1.25, MARGIN = 20;
+const LARGEST = 1.25;
+const MARGIN = 20;
 
 const panes = ["old", "new"].map((id) => {
-  const section = byId(id), [pins, svg, message] = [".pins", "svg", "p"].map((part) => section.querySelector(part));
+  const section = byId(id);
+  const [pins, svg, message] = [".pins", "svg", "p"].map((part) => section.querySelector(part));
   return { section, pins, svg, message, world: element(svg, "g"), drawing: null, middle: [0, 0] };
 });
 /** `moved` is set once the reader has left the opening view. */
@@ -31,13 +33,16 @@ function scaleFor(pane, { width, height }) {
 
 /** An arrow from the middle of its pane towards a box that is not wholly in sight. Otherwise empty. */
 function wayTo(box) {
-  const pane = panes[box.side], size = sizeOf(pane);
+  const pane = panes[box.side];
+  const size = sizeOf(pane);
   const [x, y] = centre(box).map((at, axis) => (at - pane.middle[axis]) * view.scale);
   const spare = [box.width, box.height].map((length, axis) => Math.abs(size[axis] - length * view.scale) / 2 + 1);
-  return Math.abs(x) <= spare[0] && Math.abs(y) <= spare[1] ? "" : "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(y, x) * 4) / Math.PI));
+  return Math.abs(x) <= spare[0] && Math.abs(y) <= spare[1]
+    ? ""
+    : "→↘↓↙←↖↑↗".at(Math.round((Math.atan2(y, x) * 4) / Math.PI));
 }
 
-/** A pin is a button above the pane for an end of the change. It stays once shown, so it keeps its place and the focus. */
+/** A pin is a button above the pane for an end of the change. Once shown it stays, and so keeps the focus. */
 function updatePins() {
   for (const box of view.marks.boxes) {
     const way = wayTo(box);
@@ -49,8 +54,12 @@ function updatePins() {
 function updateView() {
   updatePins();
   for (const pane of panes) {
-    const [across, down] = sizeOf(pane), [x, y] = pane.middle;
-    pane.world.setAttribute("transform", `translate(${across / 2},${down / 2}) scale(${view.scale}) translate(${-x},${-y})`);
+    const [across, down] = sizeOf(pane);
+    const [x, y] = pane.middle;
+    pane.world.setAttribute(
+      "transform",
+      `translate(${across / 2},${down / 2}) scale(${view.scale}) translate(${-x},${-y})`,
+    );
     pane.world.style.setProperty("--unzoom", Math.max(1, 1 / view.scale));
   }
 }
@@ -68,7 +77,8 @@ function zoom(factor, x = 0, y = 0) {
   pan(x * (view.scale / before - 1), y * (view.scale / before - 1));
 }
 
-const scaleForAll = () => Math.min(...panes.map((pane) => scaleFor(pane, wholeOf(pane))));
+const scaleForAll = () =>
+  Math.min(LARGEST, ...panes.filter((pane) => drawnBoxes(pane).length).map((pane) => scaleFor(pane, wholeOf(pane))));
 
 function fit() {
   view.scale = scaleForAll();
@@ -101,12 +111,13 @@ function endsFitTogether() {
 
 /** The whole graph if it can be read, else both ends of the change, else the end that is new or gone. */
 function showMarks() {
-  const all = scaleForAll(), whole = all >= READABLE || !view.marks.boxes.length;
+  const all = scaleForAll();
+  const whole = all >= READABLE || !view.marks.boxes.length;
   const scales = panes.map((pane) => scaleFor(pane, bounds(markedBoxes(pane))));
   view.scale = whole ? all : Math.min(1, ...scales.filter((scale) => scale >= READABLE));
   for (const pane of panes) {
     const boxes = markedBoxes(pane).length ? markedBoxes(pane) : view.marks.boxes;
-    aim(pane, whole ? wholeOf(pane) : fitsIn(pane, boxes) ? bounds(boxes) : boxes.find(isChanged) ?? boxes[0]);
+    aim(pane, whole ? wholeOf(pane) : fitsIn(pane, boxes) ? bounds(boxes) : (boxes.find(isChanged) ?? boxes[0]));
   }
   view.moved = false;
   updateView();

@@ -27,6 +27,11 @@ def _json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
+def _columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
+    """Like values deflate better side by side."""
+    return list(zip(*rows, strict=True))
+
+
 def _simplified(route: Sequence[Point]) -> list[Point]:
     kept = list(route[:1])
     for (x, y), (x2, y2) in itertools.pairwise(route[1:]):
@@ -69,9 +74,9 @@ class _Encoder:
 
     def _drawing(self, drawing: Drawing | None, differences: dict[tuple[str | None, int | None], str]) -> object:
         return drawing and {
-            "boxes": [self._box(box, differences.get((box.id, box.line), "")) for box in drawing.boxes],
-            "strokes": [self._stroke(stroke) for stroke in drawing.strokes],
-            "frames": [self._box(box) for box in drawing.frames],
+            "boxes": _columns(self._box(box, differences.get((box.id, box.line), "")) for box in drawing.boxes),
+            "strokes": _columns(map(self._stroke, drawing.strokes)),
+            "frames": _columns(map(self._box, drawing.frames)),
         }
 
     def _packed(self, diff: MapDiff) -> str | None:

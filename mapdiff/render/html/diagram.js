@@ -2,30 +2,40 @@
 
 function drawLink(parent, [word, kind, state, indirect]) {
   const link = element(parent, "div", { class: `link ${state}${indirect ? " indirect" : ""}` });
-  drawArrow(element(link, "svg", { "aria-hidden": "true" }), [[8, 0], [8, 38]], texts[kind], indirect ? "indirect" : "");
+  drawArrow(
+    element(link, "svg", { "aria-hidden": "true" }),
+    [
+      [8, 0],
+      [8, 38],
+    ],
+    texts[kind],
+    indirect ? "indirect" : "",
+  );
   const label = element(link, "span");
   if (state in SIGNS) element(label, "b", {}, SIGNS[state]);
   label.append(texts[word]);
 }
 
-function drawBranch(row, [link, names, state, caption, more]) {
-  const branch = element(row, "div", { class: "branch" });
+function drawBranch(rank, [link, names, style, caption, more]) {
+  const branch = element(rank, "div", { class: "branch" });
   if (link) drawLink(branch, link);
   const holder = element(branch, "div", { class: names.length > 1 || texts[caption] ? "group" : "" });
   if (texts[caption]) element(holder, "small", {}, texts[caption]);
-  for (const name of names) element(holder, "span", { class: `thing ${state}` }, texts[name]);
+  for (const name of names) addBreakable(element(holder, "span", { class: `thing ${style}` }), texts[name]);
   if (more) element(holder, "i", {}, `and ${number(more)} more`);
 }
 
-function drawFigure(parent, [caption, rows, loop]) {
+function drawFigure(parent, [caption, ranks, loop]) {
   const figure = element(parent, "figure");
   element(figure, "figcaption", {}, texts[caption]);
   const chain = element(figure, "div", { class: loop ? "chain closed" : "chain" });
-  for (const branches of rows) {
-    const row = element(chain, "div", { class: "rank" });
-    for (const branch of branches) drawBranch(row, branch);
+  for (const branches of ranks) {
+    const rank = element(chain, "div", { class: branches.length > 1 ? "rank fork" : "rank" });
+    for (const branch of branches) drawBranch(rank, branch);
   }
-  if (loop) element(chain, "div", { class: `loop ${loop[2]}`, role: "img", "aria-label": `${texts[loop[0]]} the first` });
+  if (loop) {
+    element(chain, "div", { class: `loop ${loop[2]}`, role: "img", "aria-label": `${texts[loop[0]]} the first` });
+  }
 }
 
 /** Only Doxygen's picture holds the name of an unnamed end, so that part of it is put into the diagram. */

@@ -14,6 +14,11 @@ function element(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(made);
 }
 
+/** Lets a long name wrap after `::`. */
+function addBreakable(parent, text) {
+  for (const part of text.split(/(?<=::)/)) element(parent, "wbr").after(part);
+}
+
 function emptied(id) {
   byId(id).replaceChildren();
   return byId(id);

@@ -12,7 +12,9 @@ const HEADS = {
 const CROWD = 12;
 
 function drawOutline(parent, { shape, coords, x, y, width, height }) {
-  if (shape === "poly" && coords.length >= 6) return element(parent, "polygon", { points: coords.slice(0, coords.length & ~1).join() });
+  if (shape === "poly" && coords.length >= 6) {
+    return element(parent, "polygon", { points: coords.slice(0, coords.length & ~1).join() });
+  }
   return element(parent, "rect", { x, y, width, height, rx: shape === "circle" ? width / 2 : 2 });
 }
 
@@ -30,29 +32,42 @@ function pointsOf({ ends: [source, target], route }) {
 }
 
 function drawArrow(parent, points, kind, classes = "") {
-  const end = points.at(-1), [x, y] = points.findLast(([a, b]) => Math.hypot(end[0] - a, end[1] - b) > 8) ?? points[0];
+  const end = points.at(-1);
+  const [x, y] = points.findLast(([a, b]) => Math.hypot(end[0] - a, end[1] - b) > 8) ?? points[0];
   const angle = (Math.atan2(end[1] - y, end[0] - x) * 180) / Math.PI;
   const group = element(parent, "g", { class: `edge ${classes}`, "data-kind": kind });
   element(group, "path", { d: `M${points.join("L")}` });
-  element(group, "path", { class: "head", d: HEADS[kind] ?? HEADS.include, transform: `translate(${end}) rotate(${angle})` });
+  element(group, "path", {
+    class: "head",
+    d: HEADS[kind] ?? HEADS.include,
+    transform: `translate(${end}) rotate(${angle})`,
+  });
   return group;
 }
 
 /** Tells a change by more than colour, and keeps its size at any zoom. */
 function drawBadge(parent, state, place, word = "") {
-  const text = `${SIGNS[state]} ${word}`.trim(), width = Math.max(16, textWidth(text) + 10);
+  const text = `${SIGNS[state]} ${word}`.trim();
+  const width = Math.max(16, textWidth(text) + 10);
   const group = element(element(parent, "g", { class: `badge ${state}`, transform: `translate(${place})` }), "g");
   element(group, "rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 });
   element(group, "text", {}, text);
 }
 
 function drawStroke(layers, stroke, { chosen, crowded }) {
-  const points = pointsOf(stroke), weight = chosen ? "chosen" : isChanged(stroke) && !crowded && "alone";
+  const points = pointsOf(stroke);
+  const weight = chosen ? "chosen" : isChanged(stroke) && !crowded && "alone";
   const classes = [stroke.state, weight, stroke.inferred && "inferred", stroke.route.length && "routed"];
-  const group = drawArrow(isChanged(stroke) ? layers.changedEdges : layers.edges, points, stroke.kind, classes.filter(Boolean).join(" "));
+  const group = drawArrow(
+    isChanged(stroke) ? layers.changedEdges : layers.edges,
+    points,
+    stroke.kind,
+    classes.filter(Boolean).join(" "),
+  );
   element(group, "title", {}, dotted([stroke.ends.map((box) => box.text).join(" → "), stroke.kind]));
   if (!isChanged(stroke) || stroke.ends.some((box) => box.state === stroke.state)) return;
-  const middle = points.length > 4 ? points[points.length >> 1] : [0, 1].map((axis) => (points[0][axis] + points.at(-1)[axis]) / 2);
+  const middle =
+    points.length > 4 ? points[points.length >> 1] : [0, 1].map((axis) => (points[0][axis] + points.at(-1)[axis]) / 2);
   drawBadge(layers.badges, stroke.state, middle, chosen ? stroke.kind || stroke.state : "");
 }
 
@@ -88,7 +103,9 @@ function drawPicture(parent, { picture, boxes, strokes, side }) {
 /** The ends of the chosen change are in the top layer, so that nothing covers them. */
 function draw(parent, drawing, marks) {
   if (drawing.picture?.png) drawPicture(parent, drawing);
-  const layers = Object.fromEntries(["edges", "changedEdges", "nodes", "badges", "chosen"].map((name) => [name, element(parent, "g")]));
+  const layers = Object.fromEntries(
+    ["edges", "changedEdges", "nodes", "badges", "chosen"].map((name) => [name, element(parent, "g")]),
+  );
   for (const frame of drawing.frames) {
     const group = element(layers.edges, "g", { class: "frame" });
     drawOutline(group, frame);

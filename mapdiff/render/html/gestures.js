@@ -19,7 +19,9 @@ function follow(before, after) {
 }
 
 function bringPartner(box) {
-  panes[1 - box.side].middle = panes[box.side].middle.map((at, axis) => at + centre(box.partner)[axis] - centre(box)[axis]);
+  panes[1 - box.side].middle = panes[box.side].middle.map(
+    (at, axis) => at + centre(box.partner)[axis] - centre(box)[axis],
+  );
   pan(0, 0);
 }
 
@@ -33,22 +35,31 @@ for (const { svg } of panes) {
   };
   svg.onpointermove = (event) => {
     if (!pressed.has(event.pointerId) || !event.buttons) return;
-    const before = [...pressed.values()], now = fromMiddle(svg, event);
+    const before = [...pressed.values()];
+    const now = fromMiddle(svg, event);
     dragged ||= distance(pressed.get(event.pointerId), now) >= SLACK;
     if (!dragged) return;
     svg.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, now);
     follow(before, [...pressed.values()]);
   };
-  svg.onpointerup = svg.onpointercancel = (event) => { pressed.delete(event.pointerId); };
-  svg.onpointerover = (event) => { if (boxAt(event)) pointAt(boxAt(event)); };
+  svg.onpointerup = svg.onpointercancel = (event) => {
+    pressed.delete(event.pointerId);
+  };
+  svg.onpointerover = (event) => {
+    if (boxAt(event)) pointAt(boxAt(event));
+  };
   svg.onclick = (event) => {
     if (dragged) return;
     if (boxAt(event)?.partner?.drawn) bringPartner(boxAt(event));
     pointAt(boxAt(event));
   };
-  svg.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    zoom(2 ** (-clamp(event.deltaY, -120, 120) / 300), ...fromMiddle(svg, event));
-  }, { passive: false });
+  svg.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      zoom(2 ** (-clamp(event.deltaY, -120, 120) / 300), ...fromMiddle(svg, event));
+    },
+    { passive: false },
+  );
 }

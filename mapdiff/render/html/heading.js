@@ -9,7 +9,7 @@ function showTitle({ entry, map }) {
   const title = emptied("title");
   title.className = entry?.state ?? "";
   if (entry) element(title, "b", {}, SIGNS[entry.state] ?? "!");
-  element(title, "span", {}, entry ? texts[entry.text] : map ? texts[map.heading] : "Summary");
+  addBreakable(element(title, "span"), entry ? texts[entry.text] : map ? texts[map.heading] : "Summary");
 }
 
 function showFacts({ entry, map }) {
@@ -17,7 +17,9 @@ function showFacts({ entry, map }) {
   if (entry && texts[entry.location]) element(element(list, "li"), "code", {}, texts[entry.location]);
   for (const [text, address] of entry?.facts ?? []) addFact(list, texts[text], address);
   if (entry || !map) return;
-  for (const each of map.entries) addFact(list, `${SIGNS[each.state]} ${texts[each.text]}`, `${each.address}/${map.address}`);
+  for (const each of map.entries) {
+    addFact(list, `${SIGNS[each.state]} ${texts[each.text]}`, `${each.address}/${map.address}`);
+  }
   for (const at of map.altered) addFact(list, `${SIGNS.altered} ${texts[at]}`);
 }
 
@@ -30,7 +32,9 @@ function showWhere(map) {
 }
 
 function showChoices({ entry, map }) {
-  const choices = entry?.maps ?? listed, at = choices.indexOf(map), menu = byId("map-menu");
+  const choices = entry?.maps ?? listed;
+  const at = choices.indexOf(map);
+  const menu = byId("map-menu");
   byId("views").hidden = entry ? !choices.length : at < 0;
   byId("to-diagram").hidden = byId("to-map").hidden = !entry;
   byId("to-diagram").ariaPressed = !map;
@@ -42,7 +46,9 @@ function showChoices({ entry, map }) {
   byId("next-map").ariaDisabled = at === choices.length - 1;
   menu.hidden = !entry || !map;
   if (menu.hidden) return;
-  if (menu.entry !== entry) menu.replaceChildren(...choices.map((each) => new Option(texts[each.heading], each.address)));
+  if (menu.entry !== entry) {
+    menu.replaceChildren(...choices.map((each) => new Option(texts[each.heading], each.address)));
+  }
   Object.assign(menu, { entry, selectedIndex: at });
 }
 

@@ -1,6 +1,8 @@
 // Fitting a name into its box without making it too small to read.
 
-const FONT = 13, SMALLEST_FONT = 11, PADDING = 3;
+const FONT = 13;
+const SMALLEST_FONT = 11;
+const PADDING = 3;
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${FONT}px Helvetica, Arial, sans-serif`;
 
@@ -10,7 +12,9 @@ const linesIn = (box, size) => Math.max(1, Math.floor((box.height - 2) / (size +
 
 /** Breaks after a separator or before a capital where it can, and otherwise anywhere. */
 function wrapped(text, room, size) {
-  const words = text.split(/(?<=::|[ /_,])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => (textWidth(word, size) > room ? [...word] : [word]));
+  const words = text
+    .split(/(?<=::|[ /_,])|(?<=[a-z])(?=[A-Z])/)
+    .flatMap((word) => (textWidth(word, size) > room ? [...word] : [word]));
   const lines = [""];
   for (const word of words) {
     if (lines.at(-1) && textWidth(lines.at(-1) + word, size) > room) lines.push("");
@@ -25,7 +29,8 @@ function fitted(text, box) {
   for (let size = FONT; size >= SMALLEST_FONT; size--) {
     if (textWidth(text, size) <= room) return { size, lines: [text] };
   }
-  const letters = [...text], most = linesIn(box, SMALLEST_FONT);
+  const letters = [...text];
+  const most = linesIn(box, SMALLEST_FONT);
   const whole = wrapped(text, room, FONT);
   if (whole.length <= linesIn(box, FONT)) return { size: FONT, lines: whole };
   // No letter is narrower than 2 px, which bounds the work for a very long name.
@@ -47,6 +52,9 @@ function makeRoom(box) {
 }
 
 function drawLabel(parent, box, text) {
-  const { size, lines } = fitted(text, box), [x, y] = centre(box);
-  lines.forEach((line, at) => element(parent, "text", { x, y: y + (at - (lines.length - 1) / 2) * (size + 1), "font-size": size }, line));
+  const { size, lines } = fitted(text, box);
+  const [x, y] = centre(box);
+  lines.forEach((line, at) =>
+    element(parent, "text", { x, y: y + (at - (lines.length - 1) / 2) * (size + 1), "font-size": size }, line),
+  );
 }

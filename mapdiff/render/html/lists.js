@@ -1,13 +1,24 @@
 // The side bar: its three tabs, and the lists of changes and maps. Each list is one stop for the Tab key.
 
-const STATUSES = { error: "unreadable", changed: "changed", added: "added", removed: "removed", layout: "layout only", same: "same" };
+const STATUSES = {
+  error: "unreadable",
+  changed: "changed",
+  added: "added",
+  removed: "removed",
+  layout: "layout only",
+  same: "same",
+};
 const FIRST_MAPS = 200;
 const tabs = [...byId("tabs").children];
 const narrow = matchMedia("(max-width: 800px)");
 /** The maps that pass the search and the filters. */
 let listed = [];
 
-byId("changes").querySelectorAll("li").forEach((item, at) => { entries[at].item = item; });
+byId("changes")
+  .querySelectorAll("li")
+  .forEach((item, at) => {
+    entries[at].item = item;
+  });
 
 const openTab = () => byId(tabs.find((tab) => tab.ariaPressed === "true").value);
 const linksOf = (list) => [...list.querySelectorAll("li:not([hidden]) > a, #to-summary")];
@@ -31,7 +42,12 @@ function showSideBar(open) {
 function listMaps(most) {
   const list = emptied("maps");
   for (const map of listed.slice(0, most)) {
-    const link = element(element(list, "li"), "a", { href: `#${map.address}`, class: map.status, tabindex: -1 }, texts[map.heading]);
+    const link = element(
+      element(list, "li"),
+      "a",
+      { href: `#${map.address}`, class: map.status, tabindex: -1 },
+      texts[map.heading],
+    );
     element(link, "small", {}, [STATUSES[map.status], texts[map.summary]].filter(Boolean).join(": "));
   }
   byId("all-maps").hidden = listed.length <= most;
@@ -45,8 +61,12 @@ function makeTabStop(list, link) {
 /** Marks what is shown in both lists. */
 function markCurrent({ entry, map }) {
   if (listed.indexOf(map) >= byId("maps").childElementCount) listMaps(Infinity);
-  for (const [list, address] of [[byId("changes"), entry?.address ?? (!map && "summary")], [byId("maps"), map?.address]]) {
-    const links = linksOf(list), link = links.find(({ hash }) => hash === `#${address}`);
+  for (const [list, address] of [
+    [byId("changes"), entry?.address ?? (!map && "summary")],
+    [byId("maps"), map?.address],
+  ]) {
+    const links = linksOf(list);
+    const link = links.find(({ hash }) => hash === `#${address}`);
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     link?.setAttribute("aria-current", "true");
     makeTabStop(list, link ?? links[0]);
@@ -55,7 +75,8 @@ function markCurrent({ entry, map }) {
 }
 
 function moveFocus(list, by) {
-  const links = linksOf(list), link = links[clamp(links.indexOf(document.activeElement) + by, 0, links.length - 1)];
+  const links = linksOf(list);
+  const link = links[clamp(links.indexOf(document.activeElement) + by, 0, links.length - 1)];
   makeTabStop(list, link);
   link.focus();
 }

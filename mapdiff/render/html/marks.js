@@ -16,9 +16,14 @@ function marksOf(entry, map, drawings) {
   const isPlaced = (box) => map === entry.maps[0] && box.line === entry.line && box.state === entry.state;
   const isTarget = (box) => Boolean(target) && box.text === target;
 
-  const stroke = highest(strokes.filter(isOwned), ({ ends: [from, to] }) => (
-    4 * (from.text === source) + 4 * isTarget(to) + 2 * (isPlaced(from) || isPlaced(to)) + !(isChanged(from) && isChanged(to))
-  ));
+  const stroke = highest(
+    strokes.filter(isOwned),
+    ({ ends: [from, to] }) =>
+      4 * (from.text === source) +
+      4 * isTarget(to) +
+      2 * (isPlaced(from) || isPlaced(to)) +
+      !(isChanged(from) && isChanged(to)),
+  );
   const own = boxes.filter((box) => isOwned(box) || isPlaced(box) || (box.name && isTarget(box)));
   const box = highest(own, (each) => 4 * isTarget(each) + 2 * isPlaced(each) + isOwned(each));
   if (stroke && (source || !box)) return { stroke, boxes: withPartners(stroke.ends) };

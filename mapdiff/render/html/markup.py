@@ -15,12 +15,17 @@ def text(plain: str) -> str:
     return escape(words.printable(plain))
 
 
+def _breakable(plain: str) -> str:
+    """Lets a long name wrap after `::`."""
+    return text(plain).replace("::", "::<wbr>")
+
+
 def _row(entry: Entry) -> str:
     item = entry.item
-    about = words.where(item), *words.consequences(item)[:1], words.map_count(item)
+    about = " · ".join(filter(None, (words.where(item), *words.consequences(item)[:1], words.map_count(item))))
     return (
         f'<li><a href="#{entry.address}" class="{entry.state}" tabindex="-1"><b>{words.sign(item)}</b> '
-        f"<span>{text(item.text)}</span> <small>{text(' · '.join(filter(None, about)))}</small></a></li>\n"
+        f"<span>{_breakable(item.text)}</span> <small>{_breakable(about)}</small></a></li>\n"
     )
 
 

@@ -1,8 +1,10 @@
-// The address says what is shown: #summary, #change-1, #change-1/diagram, #change-1/map-7, #cycle-1, #violation-1 or #map-7.
+// The address says what is shown: #summary, #violation-1, #cycle-1, #change-1, #change-1/diagram, #change-1/map-7
+// or #map-7.
 
 /** With an entry and no map this is the diagram, and with neither the summary. */
 let shown = {};
 const atAddress = (list, address) => list.find((each) => each.address === address);
+const focusMain = () => document.querySelector("main").focus({ preventScroll: true });
 
 function opening() {
   if (opensOnSummary) return {};
@@ -12,11 +14,14 @@ function opening() {
 /** An address can come from another report, so one that fits nothing here gets a notice. */
 function readAddress(address) {
   const [first, second, ...rest] = address.split("/");
-  const entry = atAddress(entries, first), map = atAddress(maps, second ?? first);
+  const entry = atAddress(entries, first);
+  const map = atAddress(maps, second ?? first);
   if (!address) return opening();
   if (address === "summary") return {};
   if (!entry && map && !second) return { map };
-  if (!entry || rest.length) return { ...opening(), notice: `This report has no #${address.slice(0, 60)}. It has opened at its start.` };
+  if (!entry || rest.length) {
+    return { ...opening(), notice: `This report has no #${address.slice(0, 60)}. It has opened at its start.` };
+  }
   if (!second || second === "diagram") return { entry, diagram: Boolean(second) };
   if (entry.maps.includes(map)) return { entry, map };
   return { entry, notice: `#${second.slice(0, 60)} does not show this change. This is the view that shows it best.` };
@@ -35,32 +40,41 @@ function showMap(wanted, drawings, marks) {
   if (drawings) showDrawings(drawings, marks);
 }
 
-/** Where the address leaves the choice open, the best map opens only if it shows the whole change at a glance. */
+/**
+ * Where the address leaves the choice open, the best map stays only if it shows the whole change at a glance. That
+ * depends on the room that the panes get, so the map is drawn first. Returns what is then in view.
+ */
+function showView(wanted, map, drawings) {
+  const { entry } = wanted;
+  const owner = entry ?? map?.entries[0];
+  const marks = drawings && owner ? marksOf(owner, map, drawings) : NO_MARKS;
+  if (wanted.map || (!wanted.diagram && marks.boxes.length)) {
+    showMap({ ...wanted, map }, drawings, marks);
+    if (wanted.map || (showsBothEnds(entry, marks) && endsFitTogether())) return { entry, map };
+  }
+  showHeading({ entry }, wanted.notice ?? "");
+  showStage(entry ? "diagram" : "summary");
+  if (entry) showDiagram(entry, drawings, marks);
+  return { entry };
+}
+
 async function show() {
-  const address = location.hash, wanted = readAddress(address.slice(1)), { entry } = wanted;
-  const map = wanted.map ?? entry?.maps[0], drawings = await unpack(map);
+  const address = location.hash;
+  const wanted = readAddress(address.slice(1));
+  const map = wanted.map ?? wanted.entry?.maps[0];
+  const drawings = await unpack(map);
   if (address !== location.hash) return;
-  const owner = entry ?? map?.entries[0], marks = drawings && owner ? marksOf(owner, map, drawings) : NO_MARKS;
+
   const focused = document.activeElement;
   showSideBar(false);
-
-  let onMap = Boolean(wanted.map);
-  if (onMap || (!wanted.diagram && marks.boxes.length)) {
-    showMap({ ...wanted, map }, drawings, marks);
-    onMap ||= showsBothEnds(entry, marks) && endsFitTogether();
-  }
-  shown = { entry, map: onMap ? map : null };
-  if (!onMap) {
-    showHeading(shown, wanted.notice ?? "");
-    showStage(entry ? "diagram" : "summary");
-    if (entry) showDiagram(entry, drawings, marks);
-  }
+  shown = showView(wanted, map, drawings);
   markCurrent(shown);
   revealCurrent();
-  showHits({ look: !entry });
-  if (!focused.checkVisibility()) document.querySelector("main").focus();
-  if (onMap && narrow.matches) byId("panes").scrollIntoView({ block: "nearest" });
-  document.body.dataset.address = address;
+  showHits({ look: !shown.entry });
+  if (!focused.checkVisibility()) focusMain();
+  if (shown.map && narrow.matches) byId("panes").scrollIntoView({ block: "nearest" });
+  else document.querySelector("main").scrollTop = 0;
+  document.body.dataset.address = address; // Tells a script that drives the page that this address is drawn.
 }
 
 function go(...parts) {
@@ -73,13 +87,16 @@ function go(...parts) {
 function stepEntry(by) {
   const { entry, map } = readAddress(location.hash.slice(1));
   const addresses = linksOf(byId("changes")).map(({ hash }) => hash.slice(1));
-  const at = addresses.indexOf(entry?.address ?? (!map && "summary")), next = addresses[at < 0 ? 0 : at + by];
+  const at = addresses.indexOf(entry?.address ?? (!map && "summary"));
+  const next = addresses[at < 0 ? 0 : at + by];
   if (next) go(next);
 }
 
 function stepMap(by) {
   const { entry, map = shown.map } = readAddress(location.hash.slice(1));
-  const choices = entry?.maps ?? listed, at = choices.indexOf(map), next = choices[at < 0 ? 0 : at + by];
+  const choices = entry?.maps ?? listed;
+  const at = choices.indexOf(map);
+  const next = choices[at < 0 ? 0 : at + by];
   if (next) go(entry?.address, next.address);
 }
 
@@ -98,5 +115,7 @@ byId("all-maps").onclick = () => {
   linksOf(byId("maps"))[FIRST_MAPS].focus();
 };
 // A link to what is shown already changes no address, yet must close the side bar of a narrow window.
-document.querySelector("aside").onclick = (event) => { if (event.target.closest("a")?.hash === location.hash) show(); };
+document.querySelector("aside").onclick = (event) => {
+  if (event.target.closest("a")?.hash === location.hash) show();
+};
 window.onhashchange = show;

@@ -10,6 +10,8 @@ for (const entry of entries) {
   for (const map of entry.maps) map.entries.push(entry);
 }
 
+const rowsOf = (columns) => columns[0]?.map((_, at) => columns.map((column) => column[at])) ?? [];
+
 function readBox(side, [line, state, partner, changes, x, y, width, height, coords, ...said]) {
   const [id, name, text, href, title, rule, differences, shape] = said.map(textAt);
   const place = { x, y, width, height, coords, shape, corner: [x, y], drawn: line !== null && width + height > 0 };
@@ -17,11 +19,16 @@ function readBox(side, [line, state, partner, changes, x, y, width, height, coor
 }
 
 function readDrawing(packed, side, picture) {
-  const boxes = packed.boxes.map((box) => readBox(side, box));
-  const strokes = packed.strokes.map(([source, target, state, inferred, changes, kind, route]) => (
-    { ends: [boxes[source], boxes[target]], state, inferred, changes, kind: texts[kind], route }
-  ));
-  return { side, boxes, strokes, frames: packed.frames.map((frame) => readBox(side, frame)), picture };
+  const boxes = rowsOf(packed.boxes).map((box) => readBox(side, box));
+  const strokes = rowsOf(packed.strokes).map(([source, target, state, inferred, changes, kind, route]) => ({
+    ends: [boxes[source], boxes[target]],
+    state,
+    inferred,
+    changes,
+    kind: texts[kind],
+    route,
+  }));
+  return { side, boxes, strokes, frames: rowsOf(packed.frames).map((frame) => readBox(side, frame)), picture };
 }
 
 /** A map's old and new drawing, either of which may be null. Null if the report has neither. */

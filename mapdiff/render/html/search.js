@@ -3,7 +3,12 @@
 const query = () => byId("search").value.trim().toLowerCase();
 const isHit = (text) => Boolean(query()) && text.toLowerCase().includes(query());
 const namesIn = ([, ranks]) => ranks.flat().flatMap(([, names]) => names);
-const wordsOf = (entry) => [entry.text, entry.location, ...entry.facts.map(([text]) => text), ...entry.figures.flatMap(namesIn)];
+const wordsOf = (entry) => [
+  entry.text,
+  entry.location,
+  ...entry.facts.map(([text]) => text),
+  ...entry.figures.flatMap(namesIn),
+];
 const listedEntries = () => entries.filter(({ item }) => !item.hidden);
 
 /** The boxes of the map in view that the search finds. A node that is on both sides counts once. */
@@ -14,7 +19,9 @@ function foundBoxes() {
 }
 
 function highlight(fact) {
-  const text = fact.textContent, start = text.toLowerCase().indexOf(query()), end = start + query().length;
+  const text = fact.textContent;
+  const start = text.toLowerCase().indexOf(query());
+  const end = start + query().length;
   fact.textContent = isHit(text) ? text.slice(0, start) : text;
   if (isHit(text)) element(fact, "mark", {}, text.slice(start, end)).after(text.slice(end));
 }
@@ -35,14 +42,20 @@ function showHits({ look = false } = {}) {
 }
 
 function filter() {
-  const wanted = query(), kind = byId("kind").value;
+  const wanted = query();
+  const kind = byId("kind").value;
   const hits = texts.map((text) => text.toLowerCase().includes(wanted));
   const statuses = [...byId("statuses").querySelectorAll(":checked")].map((box) => box.value);
   const isOfKind = (map) => map.kind === kind;
-  for (const entry of entries) entry.item.hidden = !wordsOf(entry).some((at) => hits[at]) || Boolean(kind && !entry.maps.some(isOfKind));
-  listed = maps.filter((map) => (
-    statuses.includes(map.status) && (!kind || isOfKind(map)) && [map.path, map.heading, ...map.names].some((at) => hits[at])
-  ));
+  for (const entry of entries) {
+    entry.item.hidden = !wordsOf(entry).some((at) => hits[at]) || Boolean(kind && !entry.maps.some(isOfKind));
+  }
+  listed = maps.filter(
+    (map) =>
+      statuses.includes(map.status) &&
+      (!kind || isOfKind(map)) &&
+      [map.path, map.heading, ...map.names].some((at) => hits[at]),
+  );
   listed.sort((one, other) => (other.status === "error") - (one.status === "error"));
   byId("no-changes").hidden = listedEntries().length > 0;
   byId("change-count").textContent = number(listedEntries().length);
@@ -55,7 +68,8 @@ function filter() {
 
 /** The next hit in the map in view. Where it has none, the first change that was found, or else the first map. */
 function goToHit() {
-  const boxes = foundBoxes(), [entry] = listedEntries();
+  const boxes = foundBoxes();
+  const [entry] = listedEntries();
   if (boxes.length) {
     showSideBar(false);
     goTo(boxes[(boxes.indexOf(pointed) + 1) % boxes.length]);

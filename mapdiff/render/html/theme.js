@@ -19,7 +19,9 @@ function applyTheme() {
 
 byId("theme").onclick = () => {
   const dark = document.documentElement.classList.toggle("dark");
-  withStorage((storage) => (dark === systemIsDark.matches ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, dark ? "dark" : "light")));
+  withStorage((storage) =>
+    dark === systemIsDark.matches ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, dark ? "dark" : "light"),
+  );
 };
 systemIsDark.onchange = applyTheme;
 applyTheme();

@@ -4,14 +4,23 @@ let pointed = null;
 
 function account(box) {
   const [old, now] = box.side ? [box.partner, box] : [box, box.partner];
-  const where = (side, each) => each && `${side} ${each.id || "area"}${each.line ? ` (line ${each.line})` : " (not in the map)"}`;
+  const where = (side, each) =>
+    each && `${side} ${each.id || "area"}${each.line ? ` (line ${each.line})` : " (not in the map)"}`;
   const move = old?.drawn && now?.drawn && now.corner.map((at, axis) => at - old.corner[axis]);
   const moved = move && (move.some(Boolean) ? `moved ${move.map((by) => (by < 0 ? "" : "+") + by)} px` : "not moved");
   const state = box.state === "uncompared" ? "not compared with the other side" : box.state;
   const ids = [where("old", old), where("new", now)].filter(Boolean).join(" → ");
   const away = box.partner?.drawn && wayTo(box.partner);
   const partner = away && `partner out of sight ${away} (click to bring it)`;
-  return dotted([box.partner ? `matched by ${box.rule}` : state, partner, ids, moved, now?.differences, box.title, box.href]);
+  return dotted([
+    box.partner ? `matched by ${box.rule}` : state,
+    partner,
+    ids,
+    moved,
+    now?.differences,
+    box.title,
+    box.href,
+  ]);
 }
 
 function pointAt(box) {
@@ -32,7 +41,8 @@ function goTo(box) {
 /** For the keyboard: through the nodes of the pane that has the focus, in the order of the map. */
 function stepNode(step) {
   const focused = panes.find(({ section }) => section.contains(document.activeElement));
-  const boxes = drawnBoxes(focused ?? panes[panes[1].drawing ? 1 : 0]), at = boxes.indexOf(pointed);
+  const boxes = drawnBoxes(focused ?? panes[panes[1].drawing ? 1 : 0]);
+  const at = boxes.indexOf(pointed);
   if (boxes.length) goTo(boxes.at(at < 0 ? Math.min(step, 0) : (at + step) % boxes.length));
 }
 
@@ -44,11 +54,22 @@ function addPin(box) {
 }
 
 function showPictures() {
-  for (const { svg, drawing } of panes) svg.classList.toggle("pictured", Boolean(drawing?.picture?.png) && byId("picture").checked);
+  for (const { svg, drawing } of panes) {
+    svg.classList.toggle("pictured", Boolean(drawing?.picture?.png) && byId("picture").checked);
+  }
   byId("picture-switch").hidden = !panes.some(({ drawing }) => drawing?.picture?.png);
   const lacks = panes.map(({ drawing }) => drawing?.picture?.lacking);
-  const named = lacks[0] === lacks[1] ? [["", lacks[0]]] : [["old ", lacks[0]], ["new ", lacks[1]]];
-  byId("no-picture").textContent = named.filter(([, why]) => why).map(([side, why]) => `The ${side}picture ${why}.`).join(" ");
+  const named =
+    lacks[0] === lacks[1]
+      ? [["", lacks[0]]]
+      : [
+          ["old ", lacks[0]],
+          ["new ", lacks[1]],
+        ];
+  byId("no-picture").textContent = named
+    .filter(([, why]) => why)
+    .map(([side, why]) => `The ${side}picture ${why}.`)
+    .join(" ");
 }
 
 /** Lists only what the map holds. */
@@ -57,7 +78,15 @@ function showLegend(drawings) {
   const legend = emptied("legend");
   const addArrow = (word, kind, classes) => {
     const item = element(legend, "li");
-    drawArrow(element(item, "svg"), [[0, 7], [26, 7]], kind, classes);
+    drawArrow(
+      element(item, "svg"),
+      [
+        [0, 7],
+        [26, 7],
+      ],
+      kind,
+      classes,
+    );
     item.append(word);
   };
   for (const state of Object.keys(SIGNS).filter((each) => [...boxes, ...strokes].some((item) => item.state === each))) {
@@ -73,7 +102,11 @@ function fillPane(pane, drawing) {
   pane.world.replaceChildren();
   pane.pins.replaceChildren();
   pane.section.classList.toggle("empty", !drawnBoxes(pane).length);
-  pane.message.textContent = !drawing ? "No such map on this side." : drawnBoxes(pane).length ? "" : "The map has no areas on this side.";
+  pane.message.textContent = !drawing
+    ? "No such map on this side."
+    : drawnBoxes(pane).length
+      ? ""
+      : "The map has no areas on this side.";
   if (!drawing) return;
   draw(pane.world, drawing, view.marks);
   pane.world.querySelector("image")?.addEventListener("error", () => {
