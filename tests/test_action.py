@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.runner import ACTION, BOT, rest_api, run_action
-from tests.support import HOSTILE, ROOT, SAMPLES, Repo, annotations, code_blocks, hostile_maps, shell, write
+from tests.support import HOSTILE, ROOT, SAMPLES, Repo, annotations, code_blocks, hostile_maps, need, shell, write
 from tests.synthetic import site
 
 ZEROS = "0" * 40
@@ -247,9 +247,9 @@ def test_action_and_documented_workflows_are_valid(tmp_path):
     shell(f"{check} github-workflows *.yml; {check} github-actions '{ROOT}/action.yml'", write(tmp_path, files))
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_checks_the_workflows_against_the_action(repo):
     """As a local action, whose inputs and outputs it then knows."""
+    need("actionlint")
     files = {
         f".github/workflows/{at}.yml": text.replace("OWNER/mapdiff@main", "./") for at, text in enumerate(WORKFLOWS)
     }

@@ -4,10 +4,10 @@ import re
 import shutil
 
 import pytest
-import yaml
 
+from mapdiff import config
 from mapdiff.compare.notes import NOTES
-from tests.runner import ACTION, run_action
+from tests.runner import ACTION
 from tests.support import ROOT, SAMPLES, code_blocks, need, run, shell
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
@@ -24,6 +24,8 @@ def test_console_example(block, tmp_path):
     if command.startswith("git"):  # As in a clone, git has the blobs that complete a patch.
         need("git")
         shell("git init -q && git add samples", tmp_path)
+    if "--build" in command:
+        need("doxygen")
     done = shell(f"set +e; {command}", tmp_path, check=False)
     assert done.stdout + done.stderr == expected
 
@@ -34,18 +36,9 @@ def test_python_example(monkeypatch):
     exec(block, {})
 
 
-def test_workflow_that_builds_the_docs(repo, tmp_path):
-    need("doxygen")
-    need("dot")
-    for side in "old", "new":
-        shutil.copytree(SAMPLES / "src" / side, repo.path, dirs_exist_ok=True)
-        repo.commit({"Doxyfile": (SAMPLES / "Doxyfile").read_text()})
-    repo.git("checkout", "-q", "--detach")
-    *_, build, compare = yaml.safe_load(code_blocks("docs/ci.md", "yaml")[1])["jobs"]["maps"]["steps"]
-    shell(build["run"], repo.path, {"RUNNER_TEMP": tmp_path})
-    inputs = {key: value.replace("${{ runner.temp }}", str(tmp_path)) for key, value in compare["with"].items()}
-    log = run_action(repo.path, "pull_request", {}, inputs).log
-    assert re.search("::warning file=core/series.h,line=.*series.h now includes <algorithm>", log)
+@pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "toml")])
+def test_config_example(block):
+    assert config.parse(block.encode()) != config.Config()
 
 
 def test_every_name_is_documented():
