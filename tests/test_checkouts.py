@@ -138,16 +138,23 @@ def test_changed_submodule_is_named(repo, tmp_path):
 
 def test_path_inside_a_submodule_is_explained(repo):
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},site")
+    write(repo.path, {"docs/a.map": ""})
+    repo.git("add", "docs")
     repo.git("commit", "-qm", "add")
-    with pytest.raises(MapdiffError, match=r"site/html: no such path in either revision"):
+    with pytest.raises(
+        MapdiffError, match=r"^not compared: site/html, since site is a submodule; run mapdiff inside it"
+    ):
         notes(repo.path, "HEAD..HEAD", "site/html")
+    assert notes(repo.path / "docs", "HEAD..HEAD", ".", "../site/html") == (
+        "not compared: ../site/html, since site is a submodule; run mapdiff inside it",
+    )
 
 
 def test_link_to_the_docs_is_named(history):
     (history.path / "latest").symlink_to("docs")
     history.commit()
     assert notes(history.path, "HEAD~1..HEAD") == ("not followed: 1 changed symbolic link (latest)",)
-    assert "select only symbolic links (latest)" in notes(history.path, "HEAD..HEAD", "latest")[0]
+    assert "since latest is a symbolic link" in notes(history.path, "HEAD..HEAD", "latest")[0]
     os.utime(history.path / "latest", (1, 1), follow_symlinks=False)
     assert notes(history.path, "HEAD") == ()
     with open_patch(io.BytesIO(history.git("show")), str(history.path)) as revisions:

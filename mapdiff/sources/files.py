@@ -13,8 +13,6 @@ from mapdiff.sources.reading import cause, read_file, read_inside
 from mapdiff.sources.revision import XML_BESIDE, Content, Revisions, bytes_differ, has_docs_suffix, some
 from mapdiff.sources.surrounding import SurroundingCheckout
 
-__all__ = ["cause", "from_disk", "read_file", "read_inside"]
-
 
 class Directory:
     """The files of a folder but for those at or below `left_out`, and as evidence those of the folder `xml`."""

@@ -4,12 +4,12 @@ import functools
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources import links, ranges
+from mapdiff.sources import omitted, ranges
 from mapdiff.sources.batches import batch
 from mapdiff.sources.listing import UNKNOWN, Listing, list_commit, list_index, list_working_tree
 from mapdiff.sources.reading import read_inside
 from mapdiff.sources.repository import Repository
-from mapdiff.sources.revision import Content, Revisions, SourcePair, bytes_differ, some
+from mapdiff.sources.revision import Content, Revisions, SourcePair, bytes_differ
 
 
 class GitTree:
@@ -80,23 +80,20 @@ def _trees(
     return GitTree(repository, old, new), GitTree(repository, new, old)
 
 
-def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
-    return {path for path, _ in old.items() ^ new.items()}
-
-
-def _notes(old: Listing, new: Listing, pathspecs: Sequence[str]) -> tuple[str, ...]:
-    """Names what was passed over. Raises MapdiffError for pathspecs that select nothing."""
-    notes = []
-    if submodules := _differing(old.submodules, new.submodules):
-        notes.append(links.changed_submodules(submodules))
-    if changed := _differing(old.links, new.links):
-        notes.append(links.changed_links(changed))
-    if pathspecs and not (old.files or new.files or notes):
-        if not (new.links or new.submodules):
-            raise MapdiffError(f"{' '.join(pathspecs)}: no such path in either revision")
-        if new.links:
-            notes.append(f"not followed: the paths select only symbolic links ({some(new.links)}); give their targets")
-    return tuple(notes)
+def _open(
+    repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool
+) -> tuple[tuple[GitTree, GitTree], tuple[GitTree, GitTree], tuple[str, ...]]:
+    """The trees of the selected files, those of the whole repository, and notes on what is in neither."""
+    commits = ranges.resolve(repository, span)
+    old, new = selected = _trees(repository, commits, pathspecs, staged=staged)
+    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    notes = omitted.changed(old.listing(), new.listing())
+    if pathspecs:
+        behind = omitted.behind_links(repository, pathspecs, whole[1].listing())
+        if not any(old.listing()) and not any(new.listing()):
+            raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision")
+        notes += tuple(behind)
+    return selected, whole, notes
 
 
 def git_sources(
@@ -106,15 +103,13 @@ def git_sources(
 
     A single revision is compared with the working tree or, if `staged`, with the index.
     """
-    old, new = _trees(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
-    return SourcePair(old, new, _notes(old.listing(), new.listing(), pathspecs))
+    (old, new), _, notes = _open(repository, span, pathspecs, staged=staged)
+    return SourcePair(old, new, notes)
 
 
 def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool = False) -> Revisions:
     """As `git_sources`, for the docs that the revisions hold."""
-    commits = ranges.resolve(repository, span)
-    selected = _trees(repository, commits, pathspecs, staged=staged)
-    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    selected, whole, notes = _open(repository, span, pathspecs, staged=staged)
     old, new = map(_Side, selected, whole)
 
     def differs(path: str) -> bool:
@@ -122,5 +117,4 @@ def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, sta
             return bytes_differ(old, new, path)
         return old.content_id(path) != new.content_id(path)
 
-    notes = _notes(selected[0].listing(), selected[1].listing(), pathspecs)
     return Revisions(old, new, differs, sources=whole, notes=notes)
