@@ -15,7 +15,7 @@ from tests import browser as fixtures
 from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
 from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
-from tests.reports import ref
+from tests.reports import ref, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -262,6 +262,12 @@ def test_the_chains_of_a_violation_and_a_cycle_mark_the_new_include(report):
     expect(page.locator("figcaption")).to_contain_text(["light", "The new cycle"])
     page.locator("#facts").get_by_role("link", name="new include cycle").click()
     expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["db.h", "+includes", "log.h", "sink.h"])
+    expect(page.locator(".loop")).to_be_visible()
+
+
+def test_a_forbidden_cycle_of_directories_is_drawn_closed(report):
+    page = report(without_maps()._replace(violations=(violation("core/", "io/", cycle="depends"),)))
+    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["core/", "+depends on", "io/"])
     expect(page.locator(".loop")).to_be_visible()
 
 

@@ -118,17 +118,20 @@ def _chain(caption: str, path: Sequence[Ref], relation: str, changed: int | None
     return Figure(caption, tuple(ranks))
 
 
+def _closed(caption: str, path: Sequence[Ref], relation: str, state: str) -> Figure:
+    """A cycle starts with the edge that came or went, which for a file that includes itself is the way back."""
+    return _chain(caption, path, relation, 0, state)._replace(loop=_link(relation, state * (len(path) == 1)))
+
+
 def of_cycle(cycle: Cycle) -> Figure:
     caption = "The new cycle" if cycle.change == "added" else "The cycle that is broken"
-    figure = _chain(caption, cycle.path, cycle.relation, 0, cycle.change)
-    return figure._replace(loop=_link(cycle.relation, cycle.change * (len(cycle.path) == 1)))
+    return _closed(caption, cycle.path, cycle.relation, cycle.change)
 
 
-def of_violation(violation: Violation, cause: Cause | None, cycles: Sequence[Cycle]) -> Figure:
-    caption = f"Against the rule \N{LEFT DOUBLE QUOTATION MARK}{violation.rule}\N{RIGHT DOUBLE QUOTATION MARK}"
-    for cycle in cycles:
-        if cycle.path == violation.path and cycle.change == "added":
-            return of_cycle(cycle)._replace(caption=caption)
+def of_violation(violation: Violation, cause: Cause | None) -> Figure:
+    caption = f'Against the rule "{violation.rule}"'
+    if violation.cycle:
+        return _closed(caption, violation.path, violation.cycle, "added")
     edges = enumerate(itertools.pairwise(violation.path))
     new = (at for at, (one, other) in edges if cause and _is_same(one, cause.source) and _is_same(other, cause.target))
     return _chain(caption, violation.path, "includes", next(new, None), "added")

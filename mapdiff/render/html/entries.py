@@ -50,7 +50,7 @@ def _addressed(report: Report) -> list[Entry]:
 def _figure(entry: Entry, report: Report) -> diagram.Figure:
     if isinstance(entry.item, Violation):
         cause = None if entry.change is None else report.causes[entry.change]
-        return diagram.of_violation(entry.item, cause, report.cycles)
+        return diagram.of_violation(entry.item, cause)
     return diagram.of_cycle(entry.item) if isinstance(entry.item, Cycle) else diagram.of_change(entry.item)
 
 
