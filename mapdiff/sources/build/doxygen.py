@@ -18,6 +18,7 @@ _OLDEST = (1, 9, 1)
 _INSTALL = "install Doxygen 1.9.1 or later with apt, Homebrew, Chocolatey or conda"
 # What a program needs in order to start. Doxygen itself uses none of them.
 _PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
+_ALWAYS_DEFINED = ("__attribute__(x)=", "__declspec(x)=")
 _DEFINITION = re.compile(r"([A-Za-z_]\w*)(?:\([\w, .]*\))?(?::?=[^\\@$]*)?", re.ASCII)
 # Doxygen logs these once for each file: the first as it reads the file, the second as it looks for calls.
 _STEPS = (b"\nParsing file ", b"\nParsing code for file ", b"\nGenerating code for file ")
@@ -95,7 +96,7 @@ def config(predefined: Sequence[str]) -> str:
             )
         if found[1] in OBJECTIVE_C_WORDS:
             raise MapdiffError(f"predefined under [build]: {found[1]} is a keyword, and cannot be a macro")
-    quoted = ('"' + definition.replace('"', '\\"') + '"' for definition in predefined)
+    quoted = ('"' + definition.replace('"', '\\"') + '"' for definition in (*_ALWAYS_DEFINED, *predefined))
     return f"{_SETTINGS}PREDEFINED = {' '.join(quoted)}\n"
 
 

@@ -20,6 +20,8 @@ _CONTINUED = re.compile(r"\\\n(?:.*\\\n)*.*")
 _ESCAPED_QUOTE = re.compile(r"""\\[\\"']""")
 # In a macro, Doxygen takes the one in 0xFF'FF for an opening quote, and loses the rest of the file.
 _DIGIT_SEPARATOR = re.compile(r"'(?<=[0-9A-Fa-f]')(?=[0-9A-Fa-f]{2})")
+# Doxygen 1.18 skips what follows a second one.
+_PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
 _VERBATIM_STRING = re.compile(r'@\$?"(?:[^"]|"")*+"')
 _COMMAND = re.compile(r"[@\\][a-z]")
 _INCLUDE_WORD = re.compile(r"""i(?:nclude|mport)(?=[ \t"<])""")
@@ -71,7 +73,7 @@ def guard_with_macros(text: str, *, verbatim_strings: bool = False) -> str:
     text = _DOC_COMMENT.sub(_description_only, text)
     text = _CONTINUED.sub(lambda lines: lines[0].replace("\\\n", "") + _line_ends(lines[0]), text)
     text = _ESCAPED_QUOTE.sub("  ", text).replace("\\", " ")
-    text = _without_attributes(_DIGIT_SEPARATOR.sub("", text))
+    text = _without_attributes(_PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text)))
     if is_objective_c(text):
         # Its keywords keep their `@`, so it gets no macros, which could turn a keyword into a command.
         return _AT_SIGN.sub(" ", text).replace("define", "define" + _WORD_END)
