@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from mapdiff import config
-from mapdiff.compare.notes import NOTES
+from mapdiff.assemble.notes import NOTES
 from tests.runner import ACTION
 from tests.support import ROOT, SAMPLES, code_blocks, need, run, shell
 

@@ -12,7 +12,7 @@ from tests.support import SAMPLES, need, run, said, write
 CALLS = "CALL_GRAPH=YES CALLER_GRAPH=YES"
 EDITS = {
     "core/series.h": [("#include <vector>", "#include <vector>\n#include <iterator>")],
-    "io/sensor.h": [("class SerialSensor : public Sensor", "class SerialSensor"), (" override", "")],
+    "io/sensor.h": [("class SerialSensor : public Sensor", "class SerialSensor")],
     "io/clock.h": [("#include <thread>", '#include <thread>\n#include "core/units.h"')],
     "app/main.cpp": [("        wait_a_minute();", '        log_line("tick");')],
     "app/station.h": [("public:", "public:\n    Reading last;")],

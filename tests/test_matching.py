@@ -66,7 +66,7 @@ def test_edge_less_layout_says_what_it_cannot_see():
 def test_equal_md5_proves_layout():
     old, new = ({"a_8c__incl.map": include_map(PROJECT, "a.c", shift=at), "a_8c__incl.md5": "0" * 32} for at in (0, 7))
     report = compare_files(old, new)
-    assert (report.maps[0].status, report.notes) == ("layout", ())
+    assert (report.maps[0].status, report.maps[0].notes) == ("layout", ())
 
 
 def test_stale_md5_hides_nothing():

@@ -37,7 +37,9 @@ def test_directories_commits_and_patch_give_one_report(repo, tmp_path, dialect):
     assert said(trees) == [EDITS[0], "series.h now includes an external header"]
     assert mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path) == trees
     patch = mapdiff.compare_patch(io.BytesIO(repo.git("show", "-U0")), repository=repo.path)
-    assert patch._replace(same=trees.same) == trees
+    assert (patch.maps, patch.notes) == (trees.maps, trees.notes)
+    # A patch lacks the unchanged maps, so its reach is only a lower bound.
+    assert [each._replace(reach=()) for each in patch.causes] == [each._replace(reach=()) for each in trees.causes]
 
 
 def test_ranges(history, tmp_path):
@@ -124,15 +126,14 @@ def test_emptied_page_is_an_error_and_no_deleted_file(tmp_path):
     assert sorted(said(report)) == EDITS
 
 
-def test_edit_read_from_the_page_of_a_file_that_left_the_map():
+def test_pages_outrank_a_map():
     name = "reading_8h__dep__incl.map"
     old, new = (
         {path.name: path.read_bytes() for path in (*folder.glob("*.html"), folder / name)}
         for folder in (SAMPLES / "edgeless/old", SAMPLES / "edgeless/new")
     )
     new[name] = b"".join(line for line in new[name].splitlines(True) if b"series_8h" not in line)
-    (cause,) = compare_files(old, new).causes
-    assert (cause.text, cause.place.line, cause.place.new_line) == ("series.h now includes <algorithm>", 3, 1)
+    assert sorted(said(compare_files(old, new))) == EDITS
 
 
 def test_two_sites_share_a_cause():
@@ -151,7 +152,10 @@ def test_other_files_named_map_are_skipped_and_counted():
 
 def test_no_maps_is_said_plainly(tmp_path):
     done = run(write(tmp_path / "a", {"x.txt": "1"}), write(tmp_path / "b", {"x.html": "<p>"}))
-    assert (done.returncode, done.stdout) == (0, "No image maps to compare.\n")
+    assert (done.returncode, done.stdout) == (
+        0,
+        "No image maps to compare. Use --build to compare the source code itself.\n",
+    )
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from mapdiff.doxygen import geometry
 from mapdiff.doxygen.graph import Edge, Graph, outward_edges
 from mapdiff.doxygen.kinds import GROUP, HIERARCHY, INHERITANCE, OTHER
 
+_ROW_HEIGHT = 56
+
 
 class Ancestry(NamedTuple):
     parent: Sequence[int]
@@ -106,10 +108,11 @@ def _depths(graph: Graph, *, across: bool) -> list[float]:
     return depths
 
 
-def on_top_rank(graph: Graph, node: int) -> bool:
-    """Whether nothing lies between the node and the root, so that only the root can have an edge to it."""
+def top_rank(graph: Graph) -> set[int]:
+    """The nodes with nothing between them and the root, so that only the root can have an edge to them."""
     depths = _depths(graph, across=graph.kind.noun == "function")
-    return depths[node] <= min(depths[1:]) + geometry.RANK_TOLERANCE
+    limit = min(depths[1:], default=0) + geometry.RANK_TOLERANCE
+    return {node for node in range(1, len(depths)) if depths[node] <= limit}
 
 
 def _from_order(graph: Graph) -> Ancestry:
@@ -157,10 +160,23 @@ def _from_ranks(graph: Graph) -> Ancestry:
     return Ancestry(parent, lowest, frozenset(below))
 
 
+def _from_rows(graph: Graph) -> Ancestry:
+    """The built-in diagram has no area for the class itself, which leaves a row empty between bases and subclasses."""
+    rows = [round(node.y / _ROW_HEIGHT) for node in list(graph.nodes)[1:]]
+    taken = set(rows)
+    gaps = [row - 1 for row in taken if row and row - 1 not in taken]
+    own = max(gaps, default=max(rows, default=0) + 1)
+    parent = [-1, *(0 if abs(row - own) == 1 else -1 for row in rows)]
+    # An undocumented base has no area either, so the empty row is a guess.
+    return Ancestry(parent, [-1] * len(parent), frozenset(node for node, row in enumerate(rows, 1) if row > own))
+
+
 def ancestry_of(graph: Graph) -> Ancestry:
     count = len(graph.nodes)
     if graph.edges is not None:
         return _from_edges(graph)
+    if graph.dialect == "built-in":
+        return _from_rows(graph)
     if graph.kind is GROUP:
         return Ancestry([-1, *[0] * (count - 1)], [-1] * count)
     if not count or (graph.kind is OTHER and not graph.rooted):

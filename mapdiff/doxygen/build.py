@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from mapdiff.doxygen import edges, kinds, names
 from mapdiff.doxygen.graph import Graph, absent
-from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, OTHER, Kind
+from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, INHERITANCE, OTHER, Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.parse.model import Area, ImageMap
 
@@ -30,15 +30,14 @@ def _is_doxygen(image_map: ImageMap) -> bool:
     ) or bool(image_map.edge_areas)
 
 
-def _plain(path: str, file: str, image_map: ImageMap, *, doxygen_links: bool = False) -> Graph:
+def _plain(path: str, file: str, image_map: ImageMap) -> Graph:
     nodes: list[Area] = []
     polygons: list[Area] = []
     frames: list[Area] = []
     for area in image_map.areas:
         role = _GRAPHVIZ_ID.fullmatch(area.id)
         (nodes if not role else polygons if role[1] and edges.coords_of(area) else frames).append(area)
-    make_link = names.doxygen_link if doxygen_links else names.plain_link
-    links = [make_link(node.href) if node.href else None for node in nodes]
+    links = [names.plain_link(node.href) if node.href else None for node in nodes]
     labels = [(dict(node.other).get("alt") or node.title).strip() or None for node in nodes]
     graph = Graph(path, file, OTHER, "plain", image_map.name or "", nodes, links, labels, range(len(nodes)), False)
     graph = graph._replace(frames=frames)
@@ -103,96 +102,11 @@ def _inline_label(name: str) -> str:
     return names.unmangle(re.sub(r"^a|(?:dep|_inherit__map|_coll__map)$", "", name))
 
 
-def build(
-    path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
-) -> Graph:
-    """`kind` settles a map whose name and content leave it open. `detail` keeps the edges' coordinates."""
-    stem = kinds.stem_of(path)
+def _root_label(image_map: ImageMap, *, named_by_file: bool) -> str:
     label = image_map.name or ""
-    told = kinds.by_name(stem)
-    if image_map.image:
-        label = "" if told else _inline_label(label)
-    if not told and len(stem) == names.CUT_LENGTH:
-        told = kinds.by_hash(stem, label)
-    if not told and not _is_doxygen(image_map) and not (kind and not image_map.areas):
-        return _plain(path, file, image_map, doxygen_links=label.endswith(("_map", ":map")) and file != path)._replace(
-            partial=partial
-        )
-    kind, page, anchor = told or (kind or kinds.by_content(stem, label, image_map), "", "")
-    if not page and kind.offset and (number := names.counter(stem)) is not None:
-        page = f"a{number - kind.offset:05}"
-
-    areas = image_map.areas
-    others: list[Area] = []
-    frames: list[Area] = []
-    if kind is DIRECTORY:
-        others = [area for area in areas if edges.DEPENDENCY.search(area.href)]
-        areas = [area for area in areas if not edges.DEPENDENCY.search(area.href)]
-        frames = [area for area in areas if _is_cluster(area, areas)]
-        areas = [area for area in areas if area not in frames]
-    elif any(map(_OTHER, areas)):
-        others = [area for area in areas if edges.coords_of(area)]
-        areas = [area for area in areas if not edges.coords_of(area)]
-
-    numbers = [_number(area.id) for area in areas]
-    numbered = bool(numbers) and min(numbers) >= 0
-    dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
-    ranked = sorted(range(len(areas)), key=numbers.__getitem__) if numbered else list(range(len(areas)))
-    link_to = names.doxygen_link
-    nodes = [areas[at] for at in ranked]
-    links = [link_to(node.href) if node.href else None for node in nodes]
-
-    rooted = kind is not HIERARCHY
-    if rooted:
-        sample = next((link for link in links if link and not link.external), None)
-        root_at = _root_at(kind, dialect, nodes, links, page)
-        if root_at is None:
-            nodes.insert(
-                0, absent({"edged": "Node000001", "dense": "node1"}.get(dialect, "") if kind.suffix != "_dep" else "")
-            )
-            ranked.insert(0, -1)
-        else:
-            del links[root_at]
-            nodes.insert(0, nodes.pop(root_at))
-            ranked.insert(0, ranked.pop(root_at))
-        links.insert(0, _subject(path, label, page, anchor, sample))
-    order = array("i", sorted(range(len(ranked)), key=ranked.__getitem__)[len(ranked) - len(areas) :])
-
-    holds_unlinked = dialect in ("dense", "edged", "inline")
-    labels: list[str | None] = [None] * len(nodes)
-    if kind is DIRECTORY:
-        labels = [node.title.strip() or None for node in nodes]
-    elif not holds_unlinked:
-        labels = [
-            _unwrapped(node.title) or None if link and _title_is_label(node, link) else None
-            for node, link in zip(nodes, links, strict=True)
-        ]
-    if rooted and label and label != "G":  # Doxygen 1.7 calls every graph G.
-        labels[0] = label
-    skips_ids = dialect == "edged" and numbered and not partial and max(numbers) - min(numbers) >= len(numbers)
-    graph = Graph(
-        path,
-        file,
-        kind,
-        dialect,
-        label,
-        nodes,
-        links,
-        labels,
-        order,
-        rooted,
-        numbered,
-        holds_unlinked,
-        partial,
-        skips_ids,
-    )
-    if kind is DIRECTORY:
-        return edges.from_dependencies(graph._replace(frames=frames), others)
-    if kind is GROUP:  # An edge to a subgroup has no area in any dialect.
-        return graph
-    if dialect == "edged" and file == path:
-        return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
-    return edges.from_polygons(graph, others) if others else graph
+    if not image_map.image:
+        return label
+    return "" if named_by_file else _inline_label(label)
 
 
 def _is_cluster(area: Area, areas: Sequence[Area]) -> bool:
@@ -201,3 +115,112 @@ def _is_cluster(area: Area, areas: Sequence[Area]) -> bool:
         return area.id.startswith("clust")
     right, bottom = area.x + area.width, area.y + area.height
     return not area.title or any(area.x < inner.x < right and area.y < inner.y < bottom for inner in areas[:256])
+
+
+def _sort_areas(areas: list[Area], kind: Kind) -> tuple[list[Area], list[Area], Sequence[Area]]:
+    """The nodes, the areas of edges that no id ties to their ends, and the frames."""
+    if kind is DIRECTORY:
+        boxes = [area for area in areas if not edges.DEPENDENCY.search(area.href)]
+        frames = [area for area in boxes if _is_cluster(area, boxes)]
+        dependencies = [area for area in areas if edges.DEPENDENCY.search(area.href)]
+        return [area for area in boxes if area not in frames], dependencies, frames
+    if not any(map(_OTHER, areas)):
+        return areas, [], ()
+    return [area for area in areas if not edges.coords_of(area)], list(filter(edges.coords_of, areas)), ()
+
+
+def _in_walk_order(path: str, file: str, kind: Kind, image_map: ImageMap, areas: list[Area], *, partial: bool) -> Graph:
+    """The nodes by their ids, with no root chosen yet and no labels."""
+    numbers = [_number(area.id) for area in areas]
+    numbered = bool(numbers) and min(numbers) >= 0
+    dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
+    ranked = sorted(range(len(areas)), key=numbers.__getitem__) if numbered else range(len(areas))
+    nodes = [areas[at] for at in ranked]
+    links = [names.doxygen_link(node.href) if node.href else None for node in nodes]
+    order = array("i", sorted(range(len(areas)), key=ranked.__getitem__))
+    holds_unlinked = dialect in ("dense", "edged", "inline")
+    skips_ids = dialect == "edged" and numbered and not partial and max(numbers) - min(numbers) >= len(numbers)
+    return Graph(
+        path, file, kind, dialect, "", nodes, links, (), order, False, numbered, holds_unlinked, partial, skips_ids
+    )
+
+
+def _with_root(graph: Graph, page: str, anchor: str) -> Graph:
+    """The root first, linked to its own page. Where the map has no area for it, it gets a node all the same."""
+    sample = next((link for link in graph.links if link and not link.external), None)
+    at = _root_at(graph.kind, graph.dialect, graph.nodes, graph.links, page)
+    nodes, links, order = list(graph.nodes), list(graph.links), graph.order
+    if at is None:
+        identifiers = {} if graph.kind is DIRECTORY else {"edged": "Node000001", "dense": "node1"}
+        root, order = absent(identifiers.get(graph.dialect, "")), array("i", [node + 1 for node in order])
+    else:
+        root = nodes.pop(at)
+        del links[at]
+        if at:
+            order = array("i", [0 if node == at else node + (node < at) for node in order])
+    link = _subject(graph.path, graph.label, page, anchor, sample)
+    return graph._replace(nodes=[root, *nodes], links=[link, *links], order=order, rooted=True)
+
+
+def _labels(graph: Graph) -> list[str | None]:
+    labels: list[str | None] = [None] * len(graph.nodes)
+    if graph.kind is DIRECTORY:
+        labels = [node.title.strip() or None for node in graph.nodes]
+    elif not graph.holds_unlinked:
+        labels = [
+            _unwrapped(node.title) or None if link and _title_is_label(node, link) else None
+            for node, link in zip(graph.nodes, graph.links, strict=True)
+        ]
+    if graph.rooted and graph.label and graph.label != "G":  # Doxygen 1.7 calls every graph G.
+        labels[0] = graph.label
+    return labels
+
+
+def _with_own_edges(graph: Graph, image_map: ImageMap, edge_areas: list[Area], *, detail: bool) -> Graph:
+    if graph.kind is DIRECTORY:
+        return edges.from_dependencies(graph, edge_areas)
+    if graph.kind is GROUP:  # An edge to a subgroup has no area in any dialect.
+        return graph
+    if graph.dialect == "edged" and graph.file == graph.path:
+        return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
+    return edges.from_polygons(graph, edge_areas) if edge_areas else graph
+
+
+def _is_built_in(image_map: ImageMap) -> bool:
+    """Whether it is the class diagram that Doxygen draws without Graphviz. PlantUML's maps have such names, but ids."""
+    named = (image_map.name or "").endswith(("_map", ":map")) and kinds.is_class_page(kinds.stem_of(image_map.image))
+    return named and all("alt" in dict(area.other) and not area.id for area in image_map.areas)
+
+
+def _built_in(path: str, file: str, image_map: ImageMap) -> Graph:
+    """Its picture is named as its page is. It has areas only for the other classes with a page, labelled in `alt`."""
+    label, areas = (image_map.name or "")[:-4], image_map.areas
+    page = file[len(names.site_root(file)) : file.rfind("/") + 1] + kinds.stem_of(image_map.image) + ".html"
+    links = [names.doxygen_link(href) if href else None for href in (page, *(area.href for area in areas))]
+    labels = [label, *(dict(area.other)["alt"] for area in areas)]
+    order = range(1, len(labels))
+    graph = Graph(path, file, INHERITANCE, "built-in", label, [absent(), *areas], links, labels, order, rooted=True)
+    return graph._replace(holds_unlinked=False)
+
+
+def build(
+    path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
+) -> Graph:
+    """`kind` settles a map whose name and content leave it open. `detail` keeps the edges' coordinates."""
+    if _is_built_in(image_map):
+        return _built_in(path, file, image_map)
+    stem = kinds.stem_of(path)
+    told = kinds.by_name(stem)
+    label = _root_label(image_map, named_by_file=bool(told))
+    if not told and len(stem) == names.CUT_LENGTH:
+        told = kinds.by_hash(stem, label)
+    if not told and not _is_doxygen(image_map) and not (kind and not image_map.areas):
+        return _plain(path, file, image_map)._replace(partial=partial)
+    kind, page, anchor = told or (kind or kinds.by_content(stem, label, image_map), "", "")
+    if not page and kind.offset and (number := names.counter(stem)) is not None:
+        page = f"a{number - kind.offset:05}"
+    nodes, edge_areas, frames = _sort_areas(image_map.areas, kind)
+    graph = _in_walk_order(path, file, kind, image_map, nodes, partial=partial)._replace(label=label, frames=frames)
+    if kind is not HIERARCHY:
+        graph = _with_root(graph, page, anchor)
+    return _with_own_edges(graph._replace(labels=_labels(graph)), image_map, edge_areas, detail=detail)

@@ -3,12 +3,12 @@
 import functools
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mapdiff.doxygen import geometry
 from mapdiff.doxygen.graph import Edge, EdgeMark, Graph, with_absent, with_edges
-from mapdiff.doxygen.kinds import INHERITANCE
+from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
 from mapdiff.parse.model import Area, EdgeArea, Point
 
 DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
@@ -61,6 +61,9 @@ def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> G
     edges = list(places)
     if graph.kind is INHERITANCE:
         edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
+    if graph.kind is COLLABORATION:
+        drawn = Counter(edge for edge, _ in set(zip(found, words[::3], strict=True)))
+        graph = graph._replace(doubled={edge for edge, count in drawn.items() if count > 1})
     marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
     return with_edges(
         graph._replace(splines=hash(coords)), edges, array("i", [lines[at] for at in places.values()]), marks

@@ -1,6 +1,6 @@
 """A map, understood. Nodes are referred to by their index in `nodes`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
@@ -25,7 +25,7 @@ class Graph(NamedTuple):
     """Where the line numbers point: the map itself, or the page or SVG that stands in for it."""
     kind: Kind
     dialect: str
-    """imap, cmap, sparse, dense, edged or inline for Doxygen's maps; plain for all others."""
+    """imap, cmap, sparse, dense, edged, inline or built-in for Doxygen's maps; plain for all others."""
     label: str
     nodes: Sequence[Area]
     """The root first, if there is one, then in the order of Doxygen's walk where the ids show it."""
@@ -52,6 +52,10 @@ class Graph(NamedTuple):
     """Areas that are neither node nor edge, such as clusters."""
     splines: int = 0
     """A hash of the edges' coordinates."""
+    roles: Mapping[Edge, tuple[str, ...]] | None = None
+    """In a class graph with a `.dot` or `.svg`: each edge is a base (given by its access), a member or an instance."""
+    doubled: Collection[Edge] | None = None
+    """The edges that a collaboration graph draws twice, as a base and as a member. None if the map does not tell."""
 
 
 def absent(identifier: str = "") -> Area:

@@ -1,20 +1,21 @@
 """The kinds of graph, and how a map's name or content tells its kind and its subject."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.parse.model import Area, ImageMap
 from mapdiff.parse.shapes import vertices
+from mapdiff.report import Noun
 
 
 class Kind(NamedTuple):
     name: str
     relation: str
     """What an edge says of its two ends: the first includes, calls, inherits... the second."""
-    noun: str
+    noun: Noun
     """What a node is."""
     outward: int
     """1 if edges point away from the root, -1 if towards it, 0 if both occur."""
@@ -37,9 +38,16 @@ GROUP = Kind("group", "links", "group", 1)
 OTHER = Kind("other", "links", "node", 1)
 KINDS = (INCLUDE, INCLUDED_BY, CALL, CALLER, INHERITANCE, HIERARCHY, COLLABORATION, DIRECTORY, GROUP, OTHER)
 
+FORWARD = {"includes": INCLUDE, "calls": CALL, "inherits": INHERITANCE, "uses": COLLABORATION}
+"""For each relation, the graph that shows what its root depends on."""
+BACKWARD = {"includes": INCLUDED_BY, "calls": CALLER}
+"""And the one that shows what depends on its root."""
+
 DEFAULT_CAP = 50
 """DOT_GRAPH_MAX_NODES."""
-_SOURCE_FILES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu")
+SOURCE_FILES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu")
+"""Those that are compiled, as against headers."""
+_CLASS_PAGES = ("class", "struct", "union", "interface", "protocol", "category", "exception")
 
 
 def stem_of(path: str) -> str:
@@ -61,6 +69,11 @@ def by_name(stem: str) -> tuple[Kind, str, str] | None:
     if stem.startswith(("inherit_graph_", "inherit__graph__")):
         return HIERARCHY, "", ""
     return (GROUP, stem, "") if stem.startswith("group__") else None
+
+
+def is_class_page(stem: str) -> bool:
+    """By name alone, so a counter may be one."""
+    return stem.startswith(_CLASS_PAGES) or names.counter(stem) is not None
 
 
 def is_doxygen_name(stem: str) -> bool:
@@ -85,13 +98,28 @@ def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
     return None
 
 
-def _by_counter(number: int, label: str, links: Sequence[Link]) -> Kind:
-    """Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place."""
+def by_neighbours(label: str, has: Callable[[int, str], bool]) -> Kind | None:
+    """For a map named by a counter. `has` tells whether there is a "map" or a "page" so many counters further on.
+
+    Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place.
+    """
+    first, second = (INCLUDE, INCLUDED_BY) if names.is_file_name(label) else (COLLABORATION, INHERITANCE)
+    for kind in sorted((first, second), key=lambda kind: abs(kind.offset)):
+        if has(-kind.offset, "page"):
+            return kind
+    return second if has(-1, "map") else first if has(1, "map") else None
+
+
+def _by_counter(number: int, label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
+    """By the place in the run, which most links show. Files that share a name come last, in runs out of step."""
     pages = [page for link in links if not link.external and (page := names.counter(link.stem)) is not None]
-    if names.is_file_name(label):
-        return INCLUDED_BY if pages and (number - pages[0]) % 3 == INCLUDED_BY.offset else INCLUDE
-    kinds = (kind for kind in (INHERITANCE, COLLABORATION) if pages and (number - kind.offset - pages[0]) % 4 == 0)
-    return next(kinds, OTHER) if label else OTHER
+    if not names.is_file_name(label):
+        kinds = (kind for kind in (INHERITANCE, COLLABORATION) if pages and (number - kind.offset - pages[0]) % 4 == 0)
+        return next(kinds, OTHER) if label else OTHER
+    if image_map.areas and (kind := _file_graph(label, image_map, links)) is not OTHER:
+        return kind
+    places = [(number - page) % 3 for page in pages]
+    return INCLUDED_BY if places.count(INCLUDED_BY.offset) > places.count(INCLUDE.offset) else INCLUDE
 
 
 def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
@@ -105,11 +133,11 @@ def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
 
 def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
     root, *rest = image_map.areas
-    if label.endswith(_SOURCE_FILES) or any(not area.href and area.title.isspace() for area in rest):
+    if label.endswith(SOURCE_FILES) or any(not area.href and area.title.isspace() for area in rest):
         return INCLUDE
     if (back := _arrow_is_at_root(root, image_map)) is not None:
         return INCLUDED_BY if back else INCLUDE
-    return INCLUDED_BY if any(link.name and link.name.endswith(_SOURCE_FILES) for link in links) else OTHER
+    return INCLUDED_BY if any(link.name and link.name.endswith(SOURCE_FILES) for link in links) else OTHER
 
 
 def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
@@ -123,7 +151,7 @@ def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
     if links and all(link.stem.startswith("group__") and not link.anchor for link in links):
         return GROUP
     if (number := names.counter(stem)) is not None:
-        return _by_counter(number, label, links)
+        return _by_counter(number, label, image_map, links)
     if links and all(link.anchor for link in links):
         if areas[0].href or len(areas) < 2:
             return OTHER

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from mapdiff.sources.revision import PAGE_SUFFIXES
+from mapdiff.sources.revision import has_page_suffix
 
 _CHARACTERS = {
     "_": "_",
@@ -15,6 +15,9 @@ _CODES = {character: "_" + code for code, character in _CHARACTERS.items()}
 # `_x86` is a capital X, so `_xNN` counts as a byte only where it starts a UTF-8 sequence.
 _CODE = re.compile(r"_(x(?:[CD]\w|E\w_x[89AB]\w|F[0-4](?:_x[89AB]\w){2})_x[89AB]\w|0[0-9a-lA-D]|[_1-9a-z])")
 _COMPOUND = re.compile(r"(class|struct|union|interface|protocol|category|exception|namespace|concept|group_)(.+)")
+_INDEXES = ("classes", "namespaces", "concepts", "interfaces", "structs", "exceptions")
+_PROSE = (".md", ".markdown", ".dox", ".txt", ".doc")
+_OTHER_LANGUAGES = (".py", ".pyw", ".java", ".cs", ".php", ".js", ".d", ".f", ".f90", ".for", ".vhd", ".vhdl", *_PROSE)
 CUT_LENGTH = 128
 """A name this long is its first 96 characters and the MD5 of the whole."""
 
@@ -63,11 +66,15 @@ def is_file_name(name: str) -> bool:
     return "<" not in name and "::" not in name and bool(re.search(r"\.(?:[a-z][a-z0-9+]{0,5}|[HCF]\d*)$", name))
 
 
+def is_directory_page(stem: str) -> bool:
+    return stem.startswith("dir_") and len(stem) == 36 and stem[4:].isalnum()
+
+
 def _subject(stem: str) -> tuple[str | None, str | None]:
     """The key and the name of what a page is about."""
     if counter(stem) is not None:
         return None, None
-    if stem.startswith("dir_") and len(stem) == 36 and stem[4:].isalnum():
+    if is_directory_page(stem):
         return stem, None
     cut = len(stem) == CUT_LENGTH
     name = unmangle(stem[:96].removesuffix("_0").removesuffix("_") if cut else stem)
@@ -82,11 +89,11 @@ def doxygen_link(href: str) -> Link:
     while href.startswith("../"):
         href = href[3:]
     page, _, anchor = href.partition("#")
-    while page.endswith(PAGE_SUFFIXES):  # Doxygen 1.9.1 can write `.html.html`.
+    while has_page_suffix(page):  # Doxygen 1.9.1 can write `.html.html`.
         page = page.rpartition(".")[0]
     stem = page.rpartition("/")[2]
     external = bool(tag_file) or "://" in href
-    if not href.partition("#")[0].endswith(PAGE_SUFFIXES):
+    if not has_page_suffix(href.partition("#")[0]):
         stem = stem.partition(".")[0] or stem
     if stem.endswith(("_source", "-source")) and (not _COMPOUND.match(stem) or is_file_name(unmangle(stem[:-7]))):
         stem = stem[:-7]
@@ -101,6 +108,41 @@ def doxygen_link(href: str) -> Link:
 def plain_link(href: str) -> Link:
     """A link that some other program wrote. Sphinx names a class in the fragment."""
     return Link(href, href, href.partition("#")[2] or None)
+
+
+def unscoped(name: str) -> str:
+    """A class or function without its scope, and without template arguments."""
+    if (operator := name.find("operator")) >= 0 and not name[operator + 8 : operator + 9].isidentifier():
+        return name[operator:]
+    while name != (shorter := re.sub(r"<[^<>]*>", "", name)):
+        name = shorter
+    return re.split(r"::|[.\\]", name)[-1].strip()
+
+
+def template_arguments(label: str) -> str:
+    """As in `<int,long>`, or empty."""
+    return "".join(label[label.index("<") :].split()) if "<" in label else ""
+
+
+def is_c_like(file_name: str) -> bool:
+    """Whether the file is in a language with `#include` lines and braces. A header need not have an extension."""
+    return not file_name.lower().endswith(_OTHER_LANGUAGES)
+
+
+def may_name(spelling: str, path: str) -> bool:
+    """Whether some include path would lead an `#include` to this path, which may itself lack leading folders."""
+    spelling = re.sub(r"^(?:\.\.?/)+", "", spelling)
+    return f"/{path}".endswith(f"/{spelling}") or f"/{spelling}".endswith(f"/{path}")
+
+
+def page_noun(link: Link) -> str | None:
+    """file, class, namespace or group, going by the page's name. None for an index, a list of members or prose."""
+    if is_file_name(link.name or "") and not link.stem.endswith(("-members", "-example")):
+        return None if (link.name or "").lower().endswith(_PROSE) else "file"
+    found = _COMPOUND.match(link.stem)
+    if not found or link.stem.endswith("-members") or link.stem.startswith("namespacemembers") or link.stem in _INDEXES:
+        return None
+    return {"namespace": "namespace", "group_": "group"}.get(found[1], "class")
 
 
 def page_name(link: Link) -> str | None:

@@ -1,17 +1,35 @@
 """Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.graph import Graph, neighbours, with_absent, with_edges
-from mapdiff.parse.model import Sketch
+from mapdiff.doxygen.graph import Edge, EdgeMark, Graph, neighbours, with_absent, with_edges
+from mapdiff.parse.model import Sketch, SketchEdge
+
+# A `.dot` file names its colours, and an `.svg` may give them in hexadecimal.
+_ACCESS = {"darkgreen": "protected", "#006400": "protected", "firebrick4": "private", "#8b1a1a": "private"}
+_ORANGE = ("orange", "#ffa500")
 
 
 def _graphviz_order(sketch: Sketch) -> list[int]:
     """The order of the areas: each node, then the heads of its edges by number, none twice."""
     order: dict[int, None] = {}
-    for node, heads in enumerate(neighbours(len(sketch.hrefs), sketch.edges)):
+    for node, heads in enumerate(neighbours(len(sketch.hrefs), [edge[:2] for edge in sketch.edges])):
         order[node] = None
         order.update(dict.fromkeys(sorted(heads)))
     return list(order)
+
+
+def _role(edge: SketchEdge) -> str:
+    if edge.colour in _ORANGE:
+        return "instance"
+    return "member" if edge.labelled else _ACCESS.get(edge.colour, "public")
+
+
+def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
+    """One class can be both a base and a member of another."""
+    roles: dict[Edge, tuple[str, ...]] = {}
+    for edge, drawn in zip(edges, sketch.edges, strict=True):
+        roles[edge] = (*roles.get(edge, ()), _role(drawn))
+    return roles
 
 
 def _same_link(graph: Graph, node: int, href: str) -> bool:
@@ -61,9 +79,10 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     for at, node in place.items():
         labels[node] = labels[node] or sketch.labels[at]
     graph = graph._replace(labels=labels, holds_unlinked=True)
-    edges = [
-        (place[head], place[tail]) if graph.kind.back else (place[tail], place[head]) for tail, head in sketch.edges
-    ]
+    ends = ((place[edge.tail], place[edge.head]) for edge in sketch.edges)
+    edges = [(head, tail) for tail, head in ends] if graph.kind.back else list(ends)
+    if graph.kind.noun == "class":
+        graph = graph._replace(roles=_roles(edges, sketch))
     drawn = with_edges(graph, list(dict.fromkeys(edges)))
     if graph.edges is None:
         return drawn
@@ -81,3 +100,26 @@ def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
     for at, node in place.items():
         labels[node] = labels[node] or sketch.labels[at]
     return graph._replace(labels=labels)
+
+
+def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
+    """For a graph that is not Doxygen's. Graphviz numbers the areas in the order in which nodes were first named."""
+    numbers = [node.id.rpartition("node")[2] for node in graph.nodes]
+    place = {int(number) - 1: at for at, number in enumerate(numbers) if number.isdecimal() and len(number) < 10}
+    if not sketch.names or len(place) < len(numbers) or not all(0 <= at < len(sketch.names) for at in place):
+        return None
+    for at, node in place.items():
+        href = sketch.hrefs[at].replace("\\N", sketch.names[at])
+        if href and href.rpartition("/")[2] != graph.nodes[node].href.rpartition("/")[2]:
+            return None
+    # A node with neither link nor tooltip has no area.
+    unseen = [at for at in range(len(sketch.names)) if at not in place]
+    place.update((at, node) for node, at in enumerate(unseen, len(graph.nodes)))
+    graph = with_absent(graph, [""] * len(unseen))
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = sketch.labels[at] or sketch.names[at]
+    edges = list(dict.fromkeys((place[edge.tail], place[edge.head]) for edge in sketch.edges))
+    own = dict(zip(graph.edges or (), zip(graph.edge_lines, graph.edge_marks, strict=True), strict=True))
+    areas = [own.get(edge, (0, EdgeMark())) for edge in edges]
+    return with_edges(graph._replace(labels=labels), edges, [line for line, _ in areas], [mark for _, mark in areas])

@@ -1,122 +1,121 @@
 """Draws an include graph again from the `#include` lists on the file pages, to learn its labels and edges."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.doxygen.graph import Graph, neighbours
 from mapdiff.doxygen.kinds import DEFAULT_CAP
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.overlay import overlay
-from mapdiff.parse.model import Sketch
+from mapdiff.parse.model import Sketch, SketchEdge
+
+_DEEPEST_LIMIT = 12
 
 
 class Listed(NamedTuple):
-    """An entry in a file's list of includes."""
-
     label: str
     link: Link | None
 
-    @property
-    def identity(self) -> str:
-        """Doxygen tells files apart by page, and headers that it did not find by spelling."""
-        return self.link.stem if self.link else "<" + self.label
+
+IncludeList = Mapping[str, Listed]
+"""A file's includes in order. Doxygen tells files apart by page, and headers that it did not find by spelling."""
+ListReader = Callable[[Link], IncludeList | None]
 
 
-ListReader = Callable[[Link], Sequence[Listed] | None]
+def include_list(entries: Iterable[tuple[str, Link | None]]) -> IncludeList:
+    found: dict[str, Listed] = {}
+    for label, link in entries:
+        found.setdefault(link.stem if link else "<" + label, Listed(label, link))
+    return found
 
 
 class _Walk:
     def __init__(self, root: Link, graph: Graph, read: ListReader) -> None:
-        self._read = read
-        self._lists: dict[str, dict[str, Listed]] = {}
-        self.root = root.stem
-        self.entries = {root.stem: Listed(graph.label, root)}
+        self._read, self._root = read, root
         # A list leaves an undocumented file unlinked, where the map links its listing.
         self._listings = {link.name: link for link in graph.links if link and "_source." in link.href}
 
-    def children(self, identity: str) -> dict[str, Listed]:
-        if identity not in self._lists:
-            link = self.entries[identity].link
-            found = self._lists[identity] = {}
-            for entry in (self._read(link) or ()) if link else ():
-                if self._listings and not entry.link:
-                    entry = Listed(entry.label, self._listings.get(entry.label.rpartition("/")[2]))
-                found.setdefault(entry.identity, entry)
-                self.entries.setdefault(entry.identity, entry)
-        return self._lists[identity]
+    def _children(self, link: Link | None) -> IncludeList:
+        found = (self._read(link) if link else None) or {}
+        if not self._listings:
+            return found
+        return include_list(
+            (label, own or self._listings.get(label.rpartition("/")[2])) for label, own in found.values()
+        )
 
-    def depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, int, bool]]:
-        """Each edge as Doxygen meets it, with the depth of its head and whether the head is new."""
-        seen = {self.root}
-        stack = [(self.root, iter(self.children(self.root)))]
+    def _depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, Listed | None, int]]:
+        """Each edge as Doxygen meets it, with the entry of its head if that is new, and the head's depth."""
+        seen = {self._root.stem}
+        stack = [(self._root.stem, iter(self._children(self._root).items()))]
         while stack:
             parent, rest = stack[-1]
-            for child in rest:
-                if drawn is None or child in drawn:
-                    new = child not in seen
-                    yield parent, child, len(stack), new
-                    if new:
-                        seen.add(child)
-                        stack.append((child, iter(self.children(child))))
+            for child, entry in rest:
+                if child in seen:
+                    yield parent, child, None, len(stack)
+                elif drawn is None or child in drawn:
+                    seen.add(child)
+                    yield parent, child, entry, len(stack)
+                    if entry.link:
+                        stack.append((child, iter(self._children(entry.link).items())))
                         break
             else:
                 stack.pop()
 
     def drawn(self, cap: float, allowed: set[str] | None) -> set[str]:
         """The first `cap` nodes, breadth first."""
-        queue, found = [self.root], {self.root}
+        queue, found = [self._root], {self._root.stem}
         for parent in queue:
-            for child in self.children(parent):
-                if len(found) >= cap:
-                    return found
+            for child, (_, link) in self._children(parent).items():
                 if child not in found and (allowed is None or child in allowed):
+                    if len(found) >= cap:
+                        return found
                     found.add(child)
-                    queue.append(child)
+                    if link:
+                        queue.append(link)
         return found
 
     def within_depths(self) -> Iterator[set[str] | None]:
         """No limit, then each MAX_DOT_GRAPH_DEPTH, which goes by the least depth at which the walk meets a node."""
         yield None
         depths: dict[str, int] = {}
-        for _, child, depth, _ in self.depth_first(None):
+        for _, child, _, depth in self._depth_first(None):
             depths[child] = min(depth, depths.get(child, depth))
-        for limit in range(1, min(max(depths.values(), default=0), 12)):
+        for limit in range(1, min(max(depths.values(), default=0), _DEEPEST_LIMIT)):
             yield {child for child, depth in depths.items() if depth <= limit}
 
     def sketch(self, drawn: set[str]) -> Sketch:
-        index = {self.root: 0}
+        index = {self._root.stem: 0}
         labels: list[str | None] = [None]
         hrefs, edges = [""], []
-        for parent, child, _, new in self.depth_first(drawn):
-            if new:
-                label, link = self.children(parent)[child]
+        for parent, child, entry, _ in self._depth_first(drawn):
+            if entry:
                 index[child] = len(index)
-                labels.append(label)
-                hrefs.append(link.href if link else "")
-            edges.append((index[parent], index[child]))
+                labels.append(entry.label)
+                hrefs.append(entry.link.href if entry.link else "")
+            edges.append(SketchEdge(index[parent], index[child]))
         return Sketch([], labels, hrefs, edges)
 
 
-def _name_children(graph: Graph, read: ListReader) -> Graph:
+def replay(graph: Graph, read: ListReader) -> Graph | None:
+    """The graph with what the pages add to it, if the walk gives the map's links in the map's order."""
+    if not (root := graph.links[0]):
+        return None
+    walk = _Walk(root, graph, read)
+    for allowed in walk.within_depths():
+        for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
+            if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
+                return found
+    return None
+
+
+def name_children(graph: Graph, read: ListReader) -> Graph:
     """Where the whole walk cannot be replayed, a node whose edges line up with its list still names its children."""
     labels = list(graph.labels)
     for link, children in zip(graph.links, neighbours(len(labels), graph.edges or ()), strict=True):
-        listed = (read(link) if link and children else None) or ()
+        listed = ((read(link) if link and children else None) or {}).values()
         stems = [child_link and child_link.stem for child in children for child_link in [graph.links[child]]]
         if stems == [entry.link and entry.link.stem for entry in listed]:
             for child, entry in zip(children, listed, strict=True):
                 labels[child] = labels[child] or entry.label
     return graph._replace(labels=labels)
-
-
-def replay(graph: Graph, read: ListReader) -> Graph:
-    """The graph with what the pages add to it. A replay counts only if it gives the map's links in the map's order."""
-    root = graph.links[0]
-    if root and root.stem and read(root) is not None:
-        walk = _Walk(root, graph, read)
-        for allowed in walk.within_depths():
-            for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
-                if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
-                    return found
-    return _name_children(graph, read) if graph.dialect == "edged" else graph

@@ -1,136 +1,37 @@
-"""One revision of a docs tree: its maps as graphs, and the evidence beside them, read on demand."""
+"""One docs folder in one revision: where its links lead, and what those things are called."""
 
-from typing import TYPE_CHECKING, NamedTuple
+import functools
+import html
+import re
+from collections.abc import Mapping
 
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.build import build
+from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.graph import Graph
-from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, Kind
+from mapdiff.doxygen.kinds import Kind
+from mapdiff.doxygen.mapfiles import MapFiles
 from mapdiff.doxygen.names import Link
+from mapdiff.doxygen.pages import Pages
 from mapdiff.errors import MapdiffError
-from mapdiff.parse import sniff
-from mapdiff.parse.imagemap import read_maps
-from mapdiff.parse.model import ImageMap, Sketch
-from mapdiff.sources.revision import Content, Revision
-
-if TYPE_CHECKING:
-    from mapdiff.doxygen.replay import Listed
-
-
-class Embedded(NamedTuple):
-    """A map that is no file of its own, because it was found in a page or made from an SVG."""
-
-    file: str
-    image_map: ImageMap
-
-
-class IncludeList(NamedTuple):
-    entries: "tuple[Listed, ...]"
-    partial: bool
-    listing: bool
-    """From a listing of the source, which also shows lines in inactive #if branches."""
-
-
-def beside(path: str, extension: str) -> str:
-    """Sphinx calls the map of `x.png` `x.png.map`."""
-    base = path.rpartition(".")[0]
-    return base if base.endswith(extension) else base + extension
 
 
 class Site:
-    def __init__(self, revision: Revision, *, detail: bool) -> None:
-        self.revision = revision
-        self.embedded: dict[str, Embedded] = {}
-        self._detail = detail
-        self._lists: dict[tuple[str, str], IncludeList | None] = {}
+    def __init__(
+        self, files: MapFiles, root: str, maps: Mapping[str, str], pages: Pages, labels: Mapping[tuple[str, str], str]
+    ) -> None:
+        """`maps` has each map's path by its name, and `labels` the changed maps' labels by their page and anchor."""
+        self.files, self.root, self.maps, self.pages = files, root, maps, pages
+        self.catalog = Catalog(pages)
+        self._labels: dict[tuple[str, str], str | None] = dict(labels)
+        self._resolved: dict[Link, Link] = {}
 
-    def evidence(self, path: str) -> Content | None:
-        """A file that may help. One that cannot be read is only evidence less."""
-        try:
-            return self.revision.read(path) if self.revision.has(path) else None
-        except MapdiffError:
-            return None
+    @functools.cached_property
+    def map_names(self) -> list[tuple[Kind, str, str]]:
+        """The kind, page and anchor of each map whose name tells them."""
+        return [told for stem in self.maps if (told := kinds.by_name(stem))]
 
-    def graph(self, path: str, kind: Kind | None = None) -> Graph:
-        """The map alone. Raises MapdiffError."""
-        if path in self.embedded:
-            file, image_map = self.embedded[path]
-            return build(path, file, image_map, kind=kind, detail=self._detail)
-        data, partial = self.revision.read(path)
-        first, *rest = read_maps(data, partial=partial)
-        if rest:
-            first = first._replace(areas=first.areas + [area for other in rest for area in other.areas])
-        return build(path, path, first, partial=partial, kind=kind, detail=self._detail)
-
-    def check(self, path: str) -> None:
-        """Raises NotAMap for a file that is plainly something else, without parsing it."""
-        if path not in self.embedded:
-            sniff.refuse_without_areas(self.revision.read(path).data)
-
-    def md5(self, path: str) -> bytes | None:
-        """The hash of the graph's `.dot` text, which covers all but the layout."""
-        found = self.evidence(beside(path, ".md5"))
-        return found.data.strip() if found and len(found.data.strip()) == 32 else None
-
-    def _sketch(self, path: str, content: Content) -> Sketch | None:
-        from mapdiff.parse import dot, svg
-
-        try:
-            if path.endswith(".dot"):
-                return dot.read_dot(content.data)
-            return None if content.partial else svg.read_svg(content.data)[1]
-        except MapdiffError:
-            return None
-
-    def enriched(self, graph: Graph) -> Graph:
-        """The graph with the labels and edges that the best evidence at hand adds to it."""
-        if graph.dialect == "plain" or graph.kind is DIRECTORY:
-            return graph
-        for path in beside(graph.path, ".dot"), beside(graph.path, ".svg"):
-            if (content := self.evidence(path)) and (sketch := self._sketch(path, content)):
-                from mapdiff.doxygen.overlay import overlay, overlay_labels
-
-                if found := (overlay_labels if content.partial or graph.partial else overlay)(graph, sketch):
-                    return found
-        root = graph.links[0] if graph.kind is INCLUDE and not graph.partial else None
-        if root and self.includes(graph.path, root):
-            from mapdiff.doxygen.replay import replay
-
-            def read(link: Link) -> "tuple[Listed, ...] | None":
-                found = self.includes(graph.path, link)
-                return found.entries if found and not found.partial else None
-
-            return replay(graph, read)
-        return graph
-
-    def page(self, near: str, link: Link) -> str | None:
-        """The path of the page that a link in the map at `near` leads to, if this revision has it."""
-        folder, slash, name = link.href.partition("#")[0].rpartition("/")
-        base = names.site_root(near) + folder + slash + link.stem
-        extension = "." + name.rpartition(".")[2]
-        found = (path for path in (base + extension, base + "_source" + extension) if self.revision.has(path))
-        return next(found, None) if link.stem and not link.external else None
-
-    def includes(self, near: str, link: Link) -> IncludeList | None:
-        key = names.site_root(near), link.stem
-        if key not in self._lists:
-            path = self.page(near, link)
-            self._lists[key] = self._read_includes(path) if path else None
-        return self._lists[key]
-
-    def _read_includes(self, path: str) -> IncludeList | None:
-        from mapdiff.doxygen.replay import Listed
-        from mapdiff.parse.page import read_includes
-
-        if not (content := self.evidence(path)):
-            return None
-        listing = "_source." in path.rpartition("/")[2]
-        found = read_includes(content.data, listing=listing)
-        entries = tuple(Listed(label, names.doxygen_link(href) if href else None) for label, href in found)
-        return IncludeList(entries, content.partial, listing)
-
-    def own_map(self, near: str, link: Link, kind: Kind) -> str | None:
-        """The path of the map of this kind whose subject the link leads to, if this revision has one."""
+    def own_map(self, link: Link, kind: Kind) -> str | None:
+        """The path of the map of this kind whose subject the link leads to, if there is one."""
         if not link.stem or link.external or not kind.suffix or bool(link.anchor) != (kind.noun == "function"):
             return None
         number = names.counter(link.stem)
@@ -138,19 +39,94 @@ class Site:
             stem = f"{link.stem}_{link.anchor}{kind.suffix}"
         else:
             stem = link.stem + kind.suffix if number is None else f"a{number + kind.offset:05}"
+        if stem in self.maps:
+            return self.maps[stem]
+        # A map can lie beside a file that the user named, or outside the paths that they chose.
         folder = link.href[: link.href.partition("#")[0].rfind("/") + 1]
         if folder and not link.anchor:
             folder = names.subdirectory(stem, f"{folder}{link.stem}.html")
-        path = f"{names.site_root(near)}{folder}{stem}.map"
-        return path if path in self.embedded or self.revision.has(path) else None
+        path = f"{self.root}{folder}{stem}.map"
+        return path if self.files.revision.has(path) else None
 
-    def subject_label(self, near: str, link: Link, noun: str) -> str | None:
-        """What a link leads to, by the label of one of its own maps. Anchors and counters name nothing themselves."""
-        for kind in kinds.KINDS:
-            if kind.noun == noun and (path := self.own_map(near, link, kind)):
-                try:
-                    if label := self.graph(path).labels[0]:
-                        return label
-                except (MapdiffError, IndexError):
-                    continue
+    def link_to_page(self, stem: str) -> Link:
+        path = self.pages.paths.get(stem, stem + ".html").removeprefix(self.root)
+        return names.doxygen_link(f"{path[: path.rfind('/') + 1]}{stem}.{path.rpartition('.')[2]}")
+
+    def has_page(self, link: Link) -> bool:
+        return bool(self.pages.path_of(link) or self.pages.path_of(link, "_source"))
+
+    def has_own_map(self, link: Link, noun: str) -> bool:
+        return any(self.own_map(link, kind) for kind in kinds.KINDS if kind.noun == noun)
+
+    def known_label(self, link: Link) -> str | None:
+        """As `label`, but only where that needs no reading."""
+        return self._labels.get((link.stem, link.anchor))
+
+    def label(self, link: Link, noun: str) -> str | None:
+        """The root's label in one of the link's own maps: a file's path, or a function's full name."""
+        if (link.stem, link.anchor) not in self._labels:
+            paths = (self.own_map(link, kind) for kind in kinds.KINDS if kind.noun == noun)
+            self._labels[link.stem, link.anchor] = next(filter(None, map(self._root_label, filter(None, paths))), None)
+        return self._labels[link.stem, link.anchor]
+
+    def _root_label(self, path: str) -> str | None:
+        try:
+            graph = self.files.graph(path)
+        except MapdiffError:
+            return None
+        return graph.labels[0] if graph.rooted else None
+
+    def resolve(self, link: Link, noun: str) -> Link:
+        """Under SHORT_NAMES a link is a counter that shifts when a file is added. This gives it a key that does not."""
+        if link.key is not None or link.external:
+            return link
+        if link not in self._resolved:
+            item = self.catalog.item(link.stem)
+            if link.anchor:
+                self._resolved[link] = link._replace(key=f"{item.name if item else ''}#{link.anchor}")
+            elif key := item.name if item else self.label(link, noun):
+                name = key.rpartition("/")[2] if not item and names.is_file_name(key) else key
+                self._resolved[link] = link._replace(key=key, name=name)
+            else:
+                self._resolved[link] = link
+        return self._resolved[link]
+
+    def resolved(self, graph: Graph) -> Graph:
+        if None not in [link.key for link in graph.links if link]:
+            return graph
+        return graph._replace(links=[link and self.resolve(link, graph.kind.noun) for link in graph.links])
+
+    def page_of(self, link: Link) -> Link:
+        """The file, class or namespace on whose page a function is."""
+        return self.resolve(names.doxygen_link(link.href.partition("#")[0]), "file")
+
+    def name(self, link: Link, noun: str) -> str | None:
+        if link.anchor:
+            return self.known_label(link) or self._member_name(link) or self.label(link, noun)
+        # A group's page is named for its tag, a long name is cut, and Doxygen drops bytes from one that is not ASCII.
+        if link.name and noun != "group" and not link.name.endswith("…") and link.stem.isascii():
+            return link.name
+        item = self.catalog.item(link.stem) if noun != "group" else None
+        label = item.name if item else self.label(link, noun)
+        return label.rpartition("/")[2] if label and not item and noun == "file" else label or link.name
+
+    def _member_name(self, link: Link) -> str | None:
+        page = self.pages.page(link)
+        if not page or not (member := page.members.get(link.anchor)):
+            return None
+        scope = self.name(self.page_of(link), "class")
+        unscoped = not scope or names.is_file_name(scope) or link.stem.startswith("group__")
+        return member.name if unscoped else f"{scope}::{member.name}"
+
+    def path(self, link: Link) -> str | None:
+        """A file's or directory's path, as Doxygen shows it."""
+        if item := self.catalog.files.get(link.stem):
+            return item.path
+        if label := self.known_label(link):
+            return label
+        page = self.pages.path_of(link, "_source") or self.pages.path_of(link)
+        if page and link.name:
+            # The title has the path among words of any language.
+            found = re.search(rf"\S*{re.escape(link.name)}(?!\S)", html.unescape(self.pages.header(page).title))
+            return found[0] if found else None
         return None

@@ -40,6 +40,10 @@ class Code(NamedTuple):
         pairs = zip(self.numbers, self.lines, strict=True)
         return [number for number, line in pairs if name in line and word.search(line)]
 
+    def head(self) -> "Code":
+        """What comes before the first brace, as one line."""
+        return Code(self.numbers[:1], [" ".join(self.lines).partition("{")[0]])
+
     def block(self, first: int) -> "Code | None":
         """From a line to the brace that closes the first one opened. None for a mere declaration."""
         start = bisect.bisect_left(self.numbers, first)

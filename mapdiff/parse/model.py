@@ -38,18 +38,19 @@ class ImageMap(NamedTuple):
     """In a page, the `src` of the picture that uses this map."""
 
 
+class SketchEdge(NamedTuple):
+    """From tail to head, as written."""
+
+    tail: int
+    head: int
+    colour: str = ""
+    labelled: bool = False
+
+
 class Sketch(NamedTuple):
     """A graph as a `.dot` or `.svg` file describes it. Nodes are in order of first mention."""
 
     names: list[str]
     labels: list[str | None]
     hrefs: list[str]
-    edges: list[tuple[int, int]]
-    """From tail to head, as written."""
-
-
-class Include(NamedTuple):
-    """One entry in the list at the top of a file's page."""
-
-    label: str
-    href: str
+    edges: list[SketchEdge]

@@ -34,7 +34,8 @@ def is_imap(text: str) -> bool:
 
 
 def is_page(data: bytes) -> bool:
-    return bool(re.match(rb"(?i)[^<]{0,9}<(!doctype html|html)", data))
+    opening = r"(?is)[^<]{0,9}(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype html|html)"
+    return bool(re.match(opening, decode(data[:4096])))
 
 
 def refuse_without_areas(data: bytes) -> None:

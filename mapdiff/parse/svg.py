@@ -1,6 +1,7 @@
 """Reads Graphviz's SVG, which has every label and edge, and the boxes from which a lost map can be made again."""
 
 import re
+from itertools import dropwhile, takewhile
 
 from lxml import etree
 
@@ -8,20 +9,44 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.parse import shapes
 from mapdiff.parse.markup import decode, text_of
-from mapdiff.parse.model import Area, ImageMap, Sketch
+from mapdiff.parse.model import Area, ImageMap, Sketch, SketchEdge
 
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
 _XLINK = "{http://www.w3.org/1999/xlink}"
 _PIXELS_PER_POINT = 96 / 72
 
 
-def _area(group: etree._Element, shift: list[float]) -> Area:
+def _link(group: etree._Element) -> tuple[str, str]:
     link = next(group.iter("{*}a"), None)
-    href, title = ("", "") if link is None else (link.get(_XLINK + "href", ""), link.get(_XLINK + "title", ""))
+    return ("", "") if link is None else (link.get(_XLINK + "href", ""), link.get(_XLINK + "title", ""))
+
+
+def _area(group: etree._Element, shift: list[float]) -> Area:
+    href, title = _link(group)
     outline = next(group.iter("{*}polygon"), None)
     points = shapes.vertices(outline.get("points", "")) if outline is not None else []
     scaled = [((x + shift[0]) * _PIXELS_PER_POINT, (y + shift[1]) * _PIXELS_PER_POINT) for x, y in points]
     return Area(group.get("id", ""), group.sourceline or 1, href, title, *shapes.bounds(scaled))
+
+
+def _label(group: etree._Element) -> str | None:
+    """The first run of text. In a UML box a rule follows it, and then the members."""
+
+    def is_text(element: etree._Element) -> bool:
+        return str(element.tag).endswith("text")
+
+    parts = dropwhile(lambda each: not is_text(each), group.iter("{*}text", "{*}polyline", "{*}polygon"))
+    return "".join(map(text_of, takewhile(is_text, parts))).strip() or None
+
+
+def _edge(group: etree._Element, index: dict[str, int]) -> SketchEdge | None:
+    """Its title is `tail->head` or `tail--head`, where either end may have a `:port`."""
+    title = group.findtext("{*}title", "")
+    names = title.split("->" if "->" in title else "--", 1)
+    ends = [end for name in names if (end := index.get(name, index.get(name.partition(":")[0]))) is not None]
+    line = next(group.iter("{*}path"), None)
+    colour = "" if line is None else line.get("stroke", "")
+    return SketchEdge(ends[0], ends[1], colour, group.find(".//{*}text") is not None) if len(ends) == 2 else None
 
 
 def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
@@ -48,11 +73,7 @@ def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
 
     nodes = sorted(groups["node"], key=number)
     index = {group.findtext("{*}title", ""): at for at, group in enumerate(nodes)}
-    ends = (group.findtext("{*}title", "").partition("->") for group in sorted(groups["edge"], key=number))
-    sketch = Sketch(
-        [group.findtext("{*}title", "") for group in nodes],
-        ["".join(map(text_of, group.iter("{*}text"))) or None for group in nodes],
-        [_area(group, shift).href for group in nodes],
-        [(index[tail], index[head]) for tail, _, head in ends if tail in index and head in index],
-    )
+    edges = [edge for group in sorted(groups["edge"], key=number) if (edge := _edge(group, index))]
+    names = [group.findtext("{*}title", "") for group in nodes]
+    sketch = Sketch(names, list(map(_label, nodes)), [_link(group)[0] for group in nodes], edges)
     return ImageMap(graph.findtext("{*}title", ""), areas, []), sketch

@@ -1,0 +1,1 @@
+"""Turns the edits and the maps into a Report, narrowed as the caller asked. Start at `report.py`."""

@@ -1,0 +1,43 @@
+"""Runs the `impact` stage on each docs folder that shows includes, and joins the results."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from mapdiff.assemble.includes import Includes, RevisionIncludes
+from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.selection import Folder
+from mapdiff.errors import MapdiffError
+from mapdiff.impact.assess import assess
+from mapdiff.impact.graph import Impact
+from mapdiff.options import Options
+
+T = TypeVar("T")
+
+
+def _once(lists: Iterable[Sequence[T]]) -> list[T]:
+    """Two folders can hold the docs of the same code."""
+    return list(dict.fromkeys(each for found in lists for each in found))
+
+
+def consequences(folders: Sequence[Folder], locator: Locator, causes: int, options: Options) -> Impact:
+    """`causes` is how many of the report's changes are causes."""
+    impacts = []
+    for folder in [each for each in folders if each.site.projects.shows("includes")] or folders[:1]:
+        includes = Includes(folder, locator, causes)
+        graphs = RevisionIncludes(includes, 0), RevisionIncludes(includes, 1)
+        impacts.append(assess(*graphs, includes.changed, rules=options.rules, why=options.why))
+    if not impacts and options.rules:
+        raise MapdiffError("the rules cannot be checked: neither side has docs with include graphs; try --build")
+    return Impact(
+        sorted(_once(each.reach for each in impacts), key=lambda each: -each.gained - each.lost),
+        {cause: reach for each in reversed(impacts) for cause, reach in each.reach_by_cause.items()},
+        _once(each.cycles for each in impacts),
+        _once(each.violations for each in impacts),
+        _once(each.chains for each in impacts),
+        # A pattern that matches in one folder is in order.
+        [
+            warning
+            for warning in _once(each.warnings for each in impacts)
+            if all(warning in each.warnings or "match" not in warning for each in impacts)
+        ],
+    )

@@ -1,0 +1,188 @@
+"""One docs folder's includes, in the form that the `impact` stage asks for.
+
+Only the new revision is read. The old one is that less the edits, so that nothing which was set aside gets into the
+difference between the two.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.selection import Folder
+from mapdiff.doxygen.kinds import INCLUDED_BY, SOURCE_FILES
+from mapdiff.edits.model import Edit
+from mapdiff.impact.graph import ChangedInclude
+from mapdiff.project.model import Belief, Dependency, Entity
+from mapdiff.report import Change, Ref
+
+
+def _includes_of(edit: Edit) -> Iterator[tuple[Change, Dependency]]:
+    """A conditional include does not count, so one that became conditional is as good as removed."""
+    if edit.relation != "includes":
+        return
+    if edit.change != "altered":
+        dependencies = [edit.dependency] if edit.dependency else [each for _, each in edit.own]
+        yield from ((edit.change, each) for each in dependencies if not each.conditional)
+    elif edit.dependency:
+        yield "removed" if edit.dependency.conditional else "added", edit.dependency
+
+
+class Includes:
+    def __init__(self, folder: Folder, locator: Locator, causes: int) -> None:
+        self.folder, self._site, self._locator = folder, folder.site, locator
+        self._project = folder.site.projects.sides[1]
+        self.entities: dict[str, tuple[int, Entity]] = {}
+        """By new key, with the revision that each is of."""
+        self.only_in: list[set[str]] = [set(), set()]
+        """For each revision, the files that the other lacks."""
+        self.changed: list[ChangedInclude] = []
+        self.exact = True
+        self._read: dict[str, dict[str, None]] = {}
+        for at, edit in enumerate(folder.site.edits):
+            self._take(edit, position if (position := folder.positions.get(at, causes)) < causes else None)
+        self.edited: dict[tuple[Change, bool, str], dict[str, None]] = defaultdict(dict)
+        """The other ends of the changed includes: by change, whether they lead from the file, and the file."""
+        for each in self.changed:
+            self.edited[each.change, True, each.source][each.target] = None
+            self.edited[each.change, False, each.target][each.source] = None
+
+    def _key(self, revision: int, entity: Entity) -> str:
+        key = self._site.counterparts.new_key(revision, entity.key)
+        if revision or key not in self.entities:
+            twin = None if revision or entity.is_external else self._site.counterparts.of(0, entity)
+            self.entities[key] = (1, twin) if twin else (revision, entity)
+        return key
+
+    def _take(self, edit: Edit, cause: int | None) -> None:
+        revision = edit.revision
+        if edit.relation == "includes" and edit.change != "altered" and not edit.source:
+            self.only_in[revision].add(self._key(revision, edit.target))
+        for change, dependency in _includes_of(edit):
+            location = self._locator.locate(self._site.projects.sides[revision], edit, dependency)
+            ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
+            self.changed.append(ChangedInclude(change, *ends, cause, location))
+            self.exact &= edit.proved
+
+    def includes(self, key: str) -> Collection[str]:
+        """As the new revision's evidence has them."""
+        if key not in self._read:
+            revision, file = self.entities.get(key, (0, None))
+            self._read[key] = {}
+            if file and revision and not file.is_external:
+                found = self._project.dependencies(file, "includes")
+                self.exact &= bool(found and found.is_certain and not found.partial)
+                counted = (
+                    (each for each in found.listed if each.belief > Belief.UNKNOWN and not each.conditional)
+                    if found
+                    else ()
+                )
+                self._read[key] = dict.fromkeys(self._key(1, each.target) for each in counted)
+        return self._read[key]
+
+    def _reversed(self, files: Iterable[Entity]) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key in dict.fromkeys(self._key(1, file) for file in files):
+            for target in self.includes(key):
+                found[target].append(key)
+        return found
+
+    @functools.cached_property
+    def files(self) -> list[str]:
+        files = (file for evidence in self._project.evidence for file in evidence.files())
+        return list(dict.fromkeys(self._key(1, file) for file in files))
+
+    @functools.cached_property
+    def _includers_among_changed(self) -> dict[str, list[str]]:
+        return self._reversed(self._project.maps.files())
+
+    @functools.cached_property
+    def _includers_among_all(self) -> dict[str, list[str]]:
+        has_all = any(
+            next(iter(each.files()), None) for each in self._project.evidence if each is not self._project.maps
+        )
+        self.exact &= has_all and self._site.projects.compared.sites.inventory.revisions.whole
+        return self._reversed(self.entities[key][1] for key in self.files)
+
+    def includers(self, key: str) -> Collection[str]:
+        """By the file's included-by map. Only where that cannot tell are all files read."""
+        revision, file = self.entities.get(key, (0, None))
+        if not file or not revision:
+            return ()
+        gaps, known = self._site.projects.compared.gaps, self._includers_among_changed.get(key, [])
+        if (candidates := None if file.is_external else self._project.maps.includers(file)) is not None:
+            return dict.fromkeys(
+                [*known, *(each for each in (self._key(1, each) for each in candidates) if key in self.includes(each))]
+            )
+        # A file has no such map if nothing includes it, but also if too much does.
+        nothing_does = not known and ((file.name or "").endswith(SOURCE_FILES) or not gaps.caps[1])
+        if (
+            INCLUDED_BY in gaps.drawn[1]
+            and nothing_does
+            and not file.is_external
+            and self._site.projects.compared.sites.inventory.revisions.whole
+        ):
+            return ()
+        return self._includers_among_all.get(key, ())
+
+    def entity(self, revision: int, key: str) -> tuple[int, Entity]:
+        """As this revision has it or, if it does not, as the other does."""
+        own, entity = self.entities[key]
+        twin = self._site.counterparts.of(own, entity) if own != revision and not entity.is_external else None
+        return (revision, twin) if twin else (own, entity)
+
+    def shown_path(self, revision: int, file: Entity) -> str:
+        project = self._site.projects.sides[revision]
+        return project.path(file) or (file.link and project.entities.site.label(file.link, "file")) or file.name or ""
+
+    @functools.cached_property
+    def prefix(self) -> str:
+        """The repository's folders above Doxygen's paths. One prefix for all keeps the files of one folder together."""
+        for revision, file in list(self.entities.values())[:20]:
+            shown = "" if file.is_external else self.shown_path(revision, file)
+            if "/" in shown and (path := self._locator.repository_path(revision, shown)) and path.endswith(shown):
+                return path.removesuffix(shown)
+        return ""
+
+
+class RevisionIncludes:
+    """An IncludeGraph."""
+
+    def __init__(self, includes: Includes, revision: int) -> None:
+        self._all, self._revision = includes, revision
+        self._own: Change = "added" if revision else "removed"
+        self._other: Change = "removed" if revision else "added"
+
+    def _edited(self, read: Collection[str], file: str, *, forward: bool) -> Collection[str]:
+        gained, lost = (self._all.edited.get((change, forward, file), {}) for change in (self._own, self._other))
+        return [each for each in dict.fromkeys([*read, *gained]) if each not in lost] if gained or lost else read
+
+    def has(self, file: str) -> bool:
+        known = self._all.entities.get(file)
+        return bool(known and not known[1].is_external) and file not in self._all.only_in[1 - self._revision]
+
+    def includes(self, file: str) -> Collection[str]:
+        return self._edited(self._all.includes(file), file, forward=True)
+
+    def includers(self, file: str) -> Collection[str]:
+        return self._edited(self._all.includers(file), file, forward=False)
+
+    def files(self) -> Collection[str]:
+        return [
+            file for file in dict.fromkeys([*self._all.files, *self._all.only_in[self._revision]]) if self.has(file)
+        ]
+
+    def path(self, file: str) -> str:
+        revision, entity = self._all.entity(self._revision, file)
+        if entity.is_external or not entity.name:
+            return f"<{entity.name}>" if entity.name else ""
+        return self._all.prefix + self._all.shown_path(revision, entity)
+
+    def ref(self, file: str) -> Ref:
+        return self._all.folder.words.ref(*self._all.entities[file])
+
+    def is_exact(self) -> bool:
+        return self._all.exact
+
+    def has_evidence(self) -> bool:
+        return self._all.folder.site.projects.shows("includes")

@@ -1,0 +1,130 @@
+"""What happened without being a change to the code, and what could not be seen. Each is said once."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mapdiff.doxygen import kinds
+from mapdiff.doxygen.inventory import Inventory
+from mapdiff.doxygen.pages import CUT_OFF, STALE
+from mapdiff.doxygen.sites import Sites
+from mapdiff.edits.find import EditedSite
+from mapdiff.report import MapDiff, Report, plural
+from mapdiff.sources.revision import some
+
+NOTES = {
+    "renamed": "renamed or renumbered",
+    "moved-subject": "new path or name: {example}",
+    "relinked": "links to renamed pages",
+    "reordered": "the same nodes in another order, as after reordering #include lines",
+    "capped": "nodes likely let in or pushed out by Doxygen's node or depth limit",
+    "too-big": "on one side only, likely too big for Doxygen to draw on the other",
+    "switched": "of a kind that the other side lacks altogether, as after a change of setting",
+    "no-other-side": "the other side has no maps at all",
+    "blank": "the other revision is an empty file, as a failed build leaves",
+    "empty": "on one side only, with no linked node",
+    "dialect": "another dialect; nodes and edges that only one side can hold were not compared",
+    "evidence": "only one side has the page, .dot or .svg that gives the edges, so those were not compared",
+    "directory": "directory graphs that no changed include accounts for, as when a file moves; see --kind directory",
+    "unexplained": "drawn differently, though no edit to the code accounts for it",
+    "partial": "the patch holds only part of the map; run inside the repository, or diff with more context",
+    "unlinked-unseen": "external headers have no area in this old dialect, so a change in them is not seen",
+    "edges-unseen": "not every edge has an area, so a new edge between old nodes would look like layout",
+    "label-unseen": "a new .md5 but no visible change, as after a Doxygen upgrade or a rename to the same width",
+}
+"""By the code that a map has in `MapDiff.notes`."""
+_PAGE_PROBLEMS = {CUT_OFF: "cut off", STALE: "stale, as it does not agree with its map"}
+_GRAPHS = {
+    "includes": ("include", "#include lines"),
+    "inherits": ("class", "bases and members"),
+    "calls": ("call", "calls"),
+}
+
+
+def _example(maps: Sequence[MapDiff]) -> str:
+    """The first changed label, less the directories that both of its forms start with."""
+    for attribute, old, new in (each for diff in maps for altered in diff.altered for each in altered.differences):
+        if attribute == "label" and old and new:
+            start = os.path.commonprefix([old, new]).rfind("/") + 1
+            return f"{old[start:]} → {new[start:]}" + ", ..." * (len(maps) > 1)
+    return ""
+
+
+def _about_maps(maps: Sequence[MapDiff], *, single: bool) -> Iterator[str]:
+    for code, template in NOTES.items():
+        if noted := [each for each in maps if code in each.notes]:
+            text = template.format(example=_example(noted))
+            yield text if single else f"{text} ({plural(len(noted), 'map')})"
+
+
+def _folder(root: str) -> str:
+    return root or "the top folder"
+
+
+def _about_folders(sites: Sites, inventory: Inventory) -> Iterator[str]:
+    for old, new in (pair.sides for pair in sites.pairs if not inventory.revisions.named):
+        if old.root != new.root:
+            yield f"the docs moved from {_folder(old.root)} to {_folder(new.root)}"
+    for side, copy, original in sites.copies:
+        verb = "is a new" if side else "was a"
+        yield f"{_folder(copy)} {verb} second copy of the docs in {_folder(original)}, and was not compared"
+
+
+def _about_generator(site: EditedSite) -> Iterator[str]:
+    match site.generator:
+        case ("version", old, new):
+            change = f"Doxygen went from {old} to {new}"
+        case ("dialect",):
+            change = "another Doxygen wrote the maps"
+        case ("setting",):
+            change = "a setting such as EXTRACT_ALL changed, as pages came or went for code that did not"
+        case _:
+            return
+    if site.set_aside:
+        count = plural(len(site.set_aside), "difference")
+        yield f"{change}; no listing changed, so that accounts for {count} (-v lists them)"
+    else:
+        yield change + "; what no listing confirms is marked likely" * any(not edit.proved for edit in site.edits)
+
+
+def _about_pages(site: EditedSite) -> Iterator[str]:
+    by_problem = defaultdict(set)
+    for side in site.projects.compared.sites.sides:
+        for path, problem in side.pages.problems().items():
+            by_problem[problem].add(path)
+    by_problem[STALE].update(site.projects.stale_pages.values())
+    for problem, paths in by_problem.items():
+        if paths:
+            yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
+
+
+def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
+    """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
+    drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
+    if drawn <= {kinds.OTHER} and not report.entities:
+        return
+    shown = {"inherits" if kind.noun == "class" else kind.relation for kind in drawn}
+    for relation, (graph, edits) in _GRAPHS.items():
+        told = relation in shown or any(site.projects.shows_all(relation) for site in edited)
+        if not told and (relation == "includes" or not report.real_changes):
+            in_part = any(site.projects.shows(relation) for site in edited)
+            yield f"neither side has {graph} graphs, so {edits} were " + (
+                "compared only where a page shows them" if in_part else "not compared"
+            )
+
+
+def sentences(
+    report: Report, edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, ignored_maps: int
+) -> tuple[str, ...]:
+    revisions = inventory.revisions
+    found = [*_about_folders(sites, inventory)]
+    found += (note for site in edited for note in (*_about_generator(site), *_about_pages(site)))
+    found += _about_maps(report.maps, single=report.single)
+    if revisions.whole and not revisions.named:
+        found += _about_missing_graphs(report, edited)
+    found += revisions.notes
+    if ignored_maps:
+        found.append(f"{plural(ignored_maps, 'changed map')} left out by --ignore")
+    if revisions.others and not report.maps and not report.same:
+        found.append(f"{plural(revisions.others, 'other file')} in the patch passed over")
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,91 @@
+"""The steps of this stage, in order."""
+
+from collections.abc import Sequence
+
+from mapdiff.assemble import notes
+from mapdiff.assemble.changes import ChangeWriter
+from mapdiff.assemble.describe import describe
+from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.selection import Folder, MapView, Selection, select
+from mapdiff.doxygen import kinds
+from mapdiff.doxygen.inventory import Inventory
+from mapdiff.doxygen.sites import Sites
+from mapdiff.edits.find import EditedSite
+from mapdiff.options import Options, matcher
+from mapdiff.report import MapDiff, Ref, Report
+
+
+def _maps(
+    selection: Selection, inventory: Inventory, options: Options, *, single: bool
+) -> list[tuple[MapDiff, MapView | None]]:
+    """By path, with those that could not be read."""
+    matches = matcher(options.ignore)
+
+    def is_ignored(ref: Ref) -> bool:
+        return bool(ref.name) and (matches(ref.name or "") or matches(ref.text))
+
+    found: list[tuple[MapDiff, MapView | None]] = [
+        (describe(view, selection.causes, is_ignored, single=single), view) for view in selection.views
+    ]
+    found += ((MapDiff(path, path, "error", file=path, error=error), None) for path, error in inventory.errors.items())
+    return sorted(found, key=lambda each: (each[0].path, each[0].status))
+
+
+def _count_same(inventory: Inventory, options: Options) -> int:
+    def kind(path: str) -> str:
+        return (kinds.by_name(kinds.stem_of(path)) or (kinds.OTHER,))[0].name
+
+    return sum(kind(path) in options.kinds for path in inventory.same) if options.kinds else len(inventory.same)
+
+
+def _count_entities(sites: Sequence[EditedSite]) -> int:
+    keys = [
+        {file.key for evidence in site.projects.sides[1].evidence for file in evidence.files()}
+        | site.counterparts.changed[1].keys()
+        for site in sites
+    ]
+    return sum(map(len, keys))
+
+
+def _with_consequences(report: Report, folders: Sequence[Folder], locator: Locator, options: Options) -> Report:
+    """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
+    includes = any(edit.relation == "includes" for folder in folders for edit in folder.site.edits)
+    if not (options.rules or options.why or (includes and not report.single)):
+        return report
+    from mapdiff.assemble.consequences import consequences
+
+    impact = consequences(folders, locator, len(report.causes), options)
+    return report._replace(
+        causes=tuple(each._replace(reach=impact.reach_by_cause.get(at, ())) for at, each in enumerate(report.causes)),
+        reach=tuple(impact.reach),
+        cycles=tuple(impact.cycles),
+        violations=tuple(impact.violations),
+        chains=tuple(impact.chains),
+        warnings=tuple(impact.warnings),
+    )
+
+
+def assemble(
+    edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, options: Options, *, single: bool
+) -> Report:
+    revisions, folders = inventory.revisions, [Folder(site) for site in edited]
+    selection = select(folders, options)
+    described = _maps(selection, inventory, options, single=single)
+    listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
+    maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
+    # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
+    locator = Locator(revisions.sources if options.annotating or not single else (None, None), built=revisions.built)
+    writer = ChangeWriter({id(view.pair): at for at, (_, view) in enumerate(listed) if view}, locator)
+    causes = tuple(map(writer.cause, selection.changes[: selection.causes]))
+    findings = tuple(map(writer.finding, selection.changes[selection.causes :]))
+    if options.drawings:
+        from mapdiff.assemble.gallery import illustrate
+
+        maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
+    set_aside = tuple(folder.words.sentence(edit) for folder in folders for edit in folder.site.set_aside)
+    entities = 0 if maps or same else _count_entities(edited)
+    report = Report(
+        tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
+    )
+    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection.ignored_maps))
+    return _with_consequences(report, folders, locator, options)

@@ -1,0 +1,155 @@
+"""The words for entities and edits."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mapdiff.edits.find import EditedSite
+from mapdiff.edits.model import Edit
+from mapdiff.match.pair import MapPair, Side
+from mapdiff.project.model import Dependency, Entity
+from mapdiff.report import Ref, plural
+
+_VERBS = {
+    "includes": "includes",
+    "calls": "calls",
+    "inherits": "derives from",
+    "uses": "uses",
+    "depends": "depends on",
+    "links": "links to",
+}
+
+
+def _plain_text(entity: Entity) -> str:
+    if not entity.name:
+        return entity.hint
+    if entity.noun == "file" and entity.is_external:
+        return f"<{entity.name}>"
+    return entity.name + {"function": "()", "directory": "/"}.get(entity.noun, "")
+
+
+def _quoted(value: str | None) -> str:
+    if not value:
+        return "none"
+    return value if value.isdecimal() else f'"{value if len(value) <= 60 else value[:59] + "…"}"'
+
+
+def _last_folders(first: str, second: str) -> tuple[str, str]:
+    """Less the folders that both start with, though never less the whole of either."""
+    one, other = first.strip("/").split("/"), second.strip("/").split("/")
+    while one[1:] and other[1:] and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    return "/".join(one) + "/", "/".join(other) + "/"
+
+
+class Wording:
+    def __init__(self, site: EditedSite) -> None:
+        self._site, self._projects = site, site.projects
+        self._texts: dict[tuple[int, str], str] = {}
+        """For the entities that their plain name would not tell apart."""
+        alike: dict[str, dict[str, tuple[int, Entity]]] = defaultdict(dict)
+        for revision, entity in self._entities_in_edits():
+            if entity.name and entity.link and not entity.is_unidentified:
+                alike[_plain_text(entity)][site.counterparts.new_key(revision, entity.key)] = revision, entity
+                if entity.noun == "function":
+                    self._texts[revision, entity.key] = self._function_text(revision, entity)
+        for revision, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
+            if entity.noun in ("file", "directory") and (path := self._projects.sides[revision].path(entity)):
+                self._texts[0, entity.key] = self._texts[1, entity.key] = _plain_text(entity._replace(name=path))
+
+    def _entities_in_edits(self) -> Iterator[tuple[int, Entity]]:
+        for edit in self._site.edits:
+            yield from ((edit.revision, each) for each in (edit.source, edit.target) if each)
+
+    def _function_text(self, revision: int, function: Entity) -> str:
+        """An overload has its parameters, and a static function whose name another file has too has its file."""
+        project = self._projects.sides[revision]
+        parameters = project.details(function).parameters
+        page = function.key.removeprefix("function ").rpartition("#")[0]
+        return f"{function.name}{parameters or '()'}" + (f" in {page}" if page else "")
+
+    def ref(self, revision: int, entity: Entity) -> Ref:
+        text = self._texts.get((revision, entity.key)) or _plain_text(entity)
+        return Ref(entity.name, (entity.link and entity.link.href) or None, text)
+
+    def box(self, pair: MapPair, side: Side, node: int) -> Ref:
+        return self.ref(side.revision, self._projects.of_box(pair, side, node))
+
+    def dependency(self, revision: int, dependency: Dependency) -> Ref:
+        """With a template's arguments."""
+        ref = self.ref(revision, dependency.target)
+        if dependency.arguments and "<" not in ref.text and ref.name:
+            spelled = (
+                dependency.spelling[dependency.spelling.find("<") :]
+                if "<" in dependency.spelling
+                else dependency.arguments
+            )
+            return ref._replace(text=ref.text + spelled)
+        return ref
+
+    def target(self, edit: Edit) -> Ref:
+        if edit.source and edit.dependency:
+            ref = self.dependency(edit.revision, edit.dependency)
+            is_self = edit.source.key == edit.target.key and not edit.dependency.arguments
+            return Ref(ref.name, None, "itself") if is_self else ref
+        return self.ref(edit.revision, edit.target)
+
+    def sentence(self, edit: Edit) -> str:
+        if edit.part_of_map:
+            return self._about_map(edit)
+        if edit.change == "altered":
+            return self._alteration(edit)
+        target = self.target(edit).text
+        if edit.source:
+            verb = ("now " if edit.change == "added" else "no longer ") + _VERBS[edit.relation]
+            text = f"{self.ref(edit.revision, edit.source).text} {verb} {target}"
+        else:
+            text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
+        return (
+            text
+            + " (likely)" * (not edit.proved)
+            + " (conditional)" * bool(edit.dependency and edit.dependency.conditional)
+        )
+
+    def _alteration(self, edit: Edit) -> str:
+        subject, (old, new) = self.ref(1, edit.subject).text, edit.values
+        if edit.aspect == "signature" and not (old and new):
+            return f"{subject}: new anchor, so likely a new signature"
+        if edit.aspect == "renamed" and edit.before:
+            text = f"{self.ref(0, edit.before).text} was renamed to {subject}"
+        elif edit.aspect == "signature":
+            text = f"{_plain_text(edit.subject)} has a new signature: {old} → {new}"
+        elif edit.aspect == "access":
+            text = f"{subject} now has {self.target(edit).text} as a {new} base, no longer a {old} one"
+        elif edit.aspect == "description":
+            text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
+        elif edit.dependency:
+            when = "only under an #if" if edit.dependency.conditional else "without an #if"
+            text = f"{subject} now includes {self.target(edit).text} {when}"
+        else:
+            text = f"{subject} is now a {new}, no longer a {old}"
+        return text + " (likely)" * (not edit.proved)
+
+    def _about_map(self, edit: Edit) -> str:
+        source, target = (self.ref(edit.revision, each).text if each else "" for each in (edit.source, edit.target))
+        if edit.part_of_map == "attributes":
+            parts = (f"{attribute} {_quoted(old)} → {_quoted(new)}" for attribute, old, new in edit.differences)
+            return f"{' → '.join(filter(None, (source, target)))}: {'; '.join(parts)}"
+        beside = f" ({'likely ' * (not edit.proved)}next to {source})" if source else ""
+        return {
+            "all": f"all maps {edit.change}: the other side has none",
+            "map": f"{target} {edit.change}",
+            "edge": f"edge {source} → {target} {edit.change}",
+            "node": f"{target} {edit.change}{beside}",
+        }[edit.part_of_map]
+
+    def details(self, at: int) -> tuple[str, ...]:
+        """What follows from an edit, or is folded under it."""
+        edit = self._site.edits[at]
+        if folders := self._site.directories.get(at):
+            user, used = _last_folders(*folders)
+            return (f"so {user} {'now' if edit.change == 'added' else 'no longer'} depends on {used}",)
+        if edit.aspect == "renamed" and edit.uses:
+            return (f"{plural(edit.uses, 'use')} of it respelled",)
+        if edit.change != "altered" and edit.parts:
+            return (f"with {plural(len(edit.parts), 'method')}",)
+        return ()

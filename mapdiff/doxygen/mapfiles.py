@@ -1,0 +1,74 @@
+"""The maps of one revision as graphs, and the files that lie beside them."""
+
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.build import build
+from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.kinds import Kind, by_neighbours, stem_of
+from mapdiff.errors import MapdiffError
+from mapdiff.parse import sniff
+from mapdiff.parse.imagemap import read_maps
+from mapdiff.parse.model import ImageMap
+from mapdiff.sources.revision import PAGE_SUFFIXES, Content, Revision
+
+
+class Embedded(NamedTuple):
+    """A map that is no file of its own, because it was found in a page or made from an SVG."""
+
+    file: str
+    image_map: ImageMap
+
+
+def beside(path: str, extension: str) -> str:
+    """Sphinx calls the map of `x.png` `x.png.map`."""
+    base = path.rpartition(".")[0]
+    return base if base.endswith(extension) else base + extension
+
+
+class MapFiles:
+    def __init__(self, revision: Revision, *, detail: bool) -> None:
+        self.revision = revision
+        self.embedded: dict[str, Embedded] = {}
+        self._detail = detail
+
+    def evidence(self, path: str) -> Content | None:
+        """A file that may help. One that cannot be read is only evidence less."""
+        try:
+            return self.revision.read(path) if self.revision.has(path) else None
+        except MapdiffError:
+            return None
+
+    def graph(self, path: str, kind: Kind | None = None) -> Graph:
+        """The map alone. Raises MapdiffError."""
+        if path in self.embedded:
+            file, image_map = self.embedded[path]
+            return build(path, file, image_map, kind=kind, detail=self._detail)
+        data, partial = self.revision.read(path)
+        first, *rest = read_maps(data, partial=partial)
+        if rest:
+            first = first._replace(areas=first.areas + [area for other in rest for area in other.areas])
+        kind = kind or self._kind_of_counter(path, first.name)
+        return build(path, path, first, partial=partial, kind=kind, detail=self._detail)
+
+    def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
+        number = names.counter(stem_of(path))
+        if number is None or not label:
+            return None
+
+        def has(offset: int, what: str) -> bool:
+            stem = f"a{number + offset:05}"
+            base = names.site_root(path) + names.subdirectory(stem, path) + stem
+            return any(self.revision.has(base + each) for each in ([".map"] if what == "map" else PAGE_SUFFIXES))
+
+        return by_neighbours(label, has)
+
+    def check(self, path: str) -> None:
+        """Raises NotAMap for a file that is plainly something else, without parsing it."""
+        if path not in self.embedded:
+            sniff.refuse_without_areas(self.revision.read(path).data)
+
+    def md5(self, path: str) -> bytes | None:
+        """The hash of the graph's `.dot` text, which covers all but the layout."""
+        found = self.evidence(beside(path, ".md5"))
+        return found.data.strip() if found and len(found.data.strip()) == 32 else None

@@ -1,0 +1,144 @@
+"""The pages of one docs folder in one revision. Each is read when it is first needed, and parsed at most once."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from mapdiff import limits
+from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.kinds import stem_of
+from mapdiff.doxygen.names import Link
+from mapdiff.errors import MapdiffError
+from mapdiff.parse.markup import decode
+from mapdiff.sources.revision import Revision
+
+if TYPE_CHECKING:
+    from mapdiff.parse.index import Row
+    from mapdiff.parse.listing import Listing
+    from mapdiff.parse.page import Page
+
+T = TypeVar("T")
+Parsed = dict[tuple[object, int], Any]
+"""By parser and hash of the body. The two revisions share one, since most pages differ only in their graphs."""
+
+CUT_OFF, STALE = "cut off", "stale"
+_WAITING_CHARACTERS = 32 << 20
+"""How much text is kept for pages that were read and may yet be parsed. Beyond it they are read again."""
+
+
+class Header(NamedTuple):
+    """What is known of a page without parsing it."""
+
+    path: str
+    body_hash: int
+    partial: bool
+    version: str
+    """Of Doxygen."""
+    title: str
+    problem: str = ""
+    """Why it is set aside."""
+
+
+def _is_stale(text: str, graphs: Mapping[str, Graph]) -> bool:
+    """Whether a page's copy of a changed map has its boxes elsewhere than the map itself."""
+    for picture in re.findall(r'<img src="([^"]*)"[^<>]*usemap', text):
+        if (graph := graphs.get(stem_of(picture))) and graph.file == graph.path and graph.order:
+            box = graph.nodes[graph.order[-1]]
+            # Graphviz can write 0 as -0.
+            if box.x and box.y and f"{box.x},{box.y},{box.x + box.width},{box.y + box.height}" not in text:
+                return True
+    return False
+
+
+def _first(pattern: str, text: str) -> str:
+    found = re.search(pattern, text[:8192])
+    return found[1] if found else ""
+
+
+class Pages:
+    def __init__(
+        self, revision: Revision, root: str, paths: Mapping[str, str], graphs: Mapping[str, Graph], parsed: Parsed
+    ) -> None:
+        """`paths` has the pages and `graphs` the changed maps, both by file name less extension."""
+        self.paths = paths
+        self._revision, self._root, self._graphs, self._parsed = revision, root, graphs, parsed
+        self._headers: dict[str, Header] = {}
+        self._waiting: dict[str, str] = {}
+        self._room = _WAITING_CHARACTERS
+
+    def path_of(self, link: Link, ending: str = "") -> str | None:
+        """The page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
+        if link.external or not link.stem:
+            return None
+        if found := self.paths.get(link.stem + ending):
+            return found
+        # A page can lie beside a file that the user named, or outside the paths that they chose.
+        folder, slash, name = link.href.partition("#")[0].rpartition("/")
+        path = f"{self._root}{folder}{slash}{link.stem}{ending}.{name.rpartition('.')[2]}"
+        return path if self._revision.has(path) else None
+
+    def header(self, path: str) -> Header:
+        if path not in self._headers:
+            self._headers[path], body = self._read(path)
+            if len(body) < self._room:
+                self._waiting[path] = body
+                self._room -= len(body)
+        return self._headers[path]
+
+    def _read(self, path: str) -> tuple[Header, str]:
+        from mapdiff.parse.page import body_of, is_cut_off
+
+        try:
+            data, partial = self._revision.read(path)
+            text = decode(data)
+            limits.check_tags(text.count("<") if len(text) > limits.MAX_TAGS else 0)
+        except MapdiffError as error:
+            return Header(path, 0, False, "", "", str(error)), ""
+        problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if _is_stale(text, self._graphs) else ""
+        version, title = _first(r'content="Doxygen ([\d.]+)', text), _first(r"<title>([^<]*)", text)
+        body = body_of(text)
+        return Header(path, hash(body), partial, version, title, problem), body
+
+    def problems(self) -> dict[str, str]:
+        """The pages read so far that were set aside, each with the reason."""
+        return {path: header.problem for path, header in self._headers.items() if header.problem}
+
+    def _parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
+        if not path or (header := self.header(path)).problem:
+            return None
+        body, key = self._waiting.pop(path, None), (parser, header.body_hash)
+        if key not in self._parsed:
+            try:
+                self._parsed[key] = parser(self._read(path)[1] if body is None else body)
+            except MapdiffError as error:
+                self._headers[path] = header._replace(problem=str(error))
+                return None
+        self._room += len(body or "")
+        found: T = self._parsed[key]
+        return found
+
+    def page(self, link: Link) -> "Page | None":
+        """None if there is none, or it is set aside."""
+        if not (path := self.path_of(link)):
+            return None
+        from mapdiff.parse.page import read_page
+
+        return self._parse(path, read_page)
+
+    def listing(self, link: Link) -> "Listing | None":
+        """A file's page and its listing are written together, so a stale page takes the listing with it."""
+        page, path = self.path_of(link), self.path_of(link, "_source")
+        if not path or (page and self.header(page).problem == STALE):
+            return None
+        from mapdiff.parse.listing import read_listing
+
+        return self._parse(path, read_listing)
+
+    def index(self, name: str) -> "list[Row] | None":
+        """A page such as `files`. A part of one is of no use, since its rows depend on those above them."""
+        path = self.path_of(Link(name + ".html", None, None, name))
+        if not path or self.header(path).partial:
+            return None
+        from mapdiff.parse.index import read_index
+
+        return self._parse(path, read_index) or None

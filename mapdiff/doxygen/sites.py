@@ -1,0 +1,166 @@
+"""Finds the docs folders in two revisions, and pairs them. One tree may hold the docs of several projects."""
+
+import functools
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.inventory import Inventory
+from mapdiff.doxygen.kinds import stem_of
+from mapdiff.doxygen.mapfiles import MapFiles
+from mapdiff.doxygen.pages import Pages, Parsed
+from mapdiff.doxygen.site import Site
+from mapdiff.parse import sniff
+from mapdiff.sources.revision import has_docs_suffix, has_page_suffix, suffix
+
+_DOXYGEN_PAGE = re.compile(r"_8[a-z]|^(?:annotated|files|dir_[0-9a-f]{32}|a\d{5}_source)$")
+_ALIKE = 0.8
+"""Two folders with this share of their file names in common hold the same docs."""
+
+
+class Folder(NamedTuple):
+    """The paths of a docs folder's files, by their name less extension."""
+
+    maps: dict[str, str]
+    pages: dict[str, str]
+    graphs: dict[str, Graph]
+    """The maps that differ from the other revision's."""
+
+
+class SitePair:
+    """One docs folder in both revisions. Side 0 is old and side 1 is new."""
+
+    def __init__(self, inventory: Inventory, roots: tuple[str, str], folders: tuple[Folder, Folder]) -> None:
+        parsed: Parsed = {}
+        self.inventory = inventory
+        self.sides = tuple(
+            Site(files, root, each.maps, Pages(files.revision, root, each.pages, each.graphs, parsed), labels)
+            for files, root, each, labels in zip(
+                inventory.files, roots, folders, _labels(inventory, folders), strict=True
+            )
+        )
+
+    @functools.cached_property
+    def _same_pages(self) -> set[str]:
+        old, new = (site.pages.paths for site in self.sides)
+        differs = self.inventory.revisions.differs
+        return {stem for stem, path in new.items() if old.get(stem) == path and not differs(path)}
+
+    def is_same_page(self, stem: str) -> bool:
+        """Byte for byte."""
+        return stem in self._same_pages
+
+    @functools.cached_property
+    def rewritten_pages(self) -> set[str]:
+        """The names of the other pages, but for those that `--exclude` leaves out."""
+        old, new = (site.pages.paths for site in self.sides)
+        stems = (old.keys() | new.keys()) - self._same_pages
+        return {stem for stem in stems if not self.inventory.is_excluded(new.get(stem) or old[stem])}
+
+    @functools.cached_property
+    def changed_pages(self) -> set[str]:
+        """Those of them that differ in more than their date and the layout of their graphs."""
+
+        def body(site: Site, stem: str) -> int | None:
+            path = site.pages.paths.get(stem)
+            return site.pages.header(path).body_hash if path else None
+
+        old, new = self.sides
+        return {stem for stem in self.rewritten_pages if body(old, stem) != body(new, stem)}
+
+
+class Sites(NamedTuple):
+    pairs: Sequence[SitePair]
+    copies: Sequence[tuple[int, str, str]]
+    """Folders that one side has twice: the side, the copy's root, and the root of what it is a copy of."""
+
+
+def _labels(inventory: Inventory, folders: tuple[Folder, Folder]) -> Iterator[dict[tuple[str, str], str]]:
+    """Where a patch leaves a renamed map's label out, the name that the map had on the other side stands in."""
+    renames = inventory.revisions.renames
+    for side, folder in enumerate(folders):
+        other_paths = {new: old for old, new in renames.items()} if side else renames
+        found = {}
+        for graph in folder.graphs.values():
+            if root := graph.links[0] if graph.rooted else None:
+                other = inventory.graphs[1 - side].get(other_paths.get(graph.path, ""))
+                other_root = other.links[0] if other and other.rooted and root.key is None else None
+                if label := graph.labels[0] or (other_root and not root.anchor and other_root.key):
+                    found[root.stem, root.anchor] = label
+        yield found
+
+
+def _name(path: str) -> str:
+    """As a link spells it, where bytes that are not UTF-8 have been replaced."""
+    stem = stem_of(path)
+    return stem if stem.isascii() else os.fsencode(stem).decode(errors="replace")
+
+
+def _oddly_named_pages(files: MapFiles, roots: Mapping[str, object]) -> list[str]:
+    """HTML_FILE_EXTENSION is free text, so one file of each other extension beside the maps is looked at."""
+    others = defaultdict(list)
+    for path in files.revision.paths():
+        if not has_docs_suffix(path) and (root := names.site_root(path)) in roots and suffix(path) not in ("", ".js"):
+            others[root, suffix(path)].append(path)
+    found = []
+    for paths in others.values():
+        sample = next((path for path in sorted(paths) if _DOXYGEN_PAGE.search(stem_of(path))), None)
+        content = files.evidence(sample) if sample else None
+        if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):
+            found += paths
+    return found
+
+
+def _folders(inventory: Inventory, side: int) -> dict[str, Folder]:
+    """By root: each folder with maps, or with pages named as Doxygen's are."""
+    files = inventory.files[side]
+    found: dict[str, Folder] = defaultdict(lambda: Folder({}, {}, {}))
+    for path in inventory.paths[side]:
+        folder, name = found[names.site_root(path)], path.rpartition("/")[2] if "#" in path else _name(path)
+        folder.maps[name] = path
+        if graph := inventory.graphs[side].get(path):
+            folder.graphs[name] = graph
+    if not inventory.revisions.named:
+        for path in sorted([*_oddly_named_pages(files, found), *filter(has_page_suffix, files.revision.paths())]):
+            found[names.site_root(path)].pages[_name(path)] = path
+    return {root: each for root, each in found.items() if each.maps or any(map(_DOXYGEN_PAGE.search, each.pages))}
+
+
+def _most_alike(folder: Folder, candidates: Mapping[str, Folder], share: float) -> str | None:
+    own = folder.maps.keys() | folder.pages.keys()
+    counts = {root: len(own & (each.maps.keys() | each.pages.keys())) for root, each in sorted(candidates.items())}
+    best = max(counts, key=counts.__getitem__, default=None)
+    return best if best is not None and counts[best] >= share * len(own) else None
+
+
+def _pair_roots(old: Mapping[str, Folder], new: Mapping[str, Folder], *, named: bool) -> dict[str, str]:
+    """The old root of each new one that has one."""
+    paired = {root: root for root in new if root in old}
+    left = {root: folder for root, folder in old.items() if root not in new}
+    for root in sorted(new.keys() - old.keys()):
+        if (before := _most_alike(new[root], left, 0 if named else _ALIKE / 2)) is not None:
+            paired[root] = before
+            del left[before]
+    return paired
+
+
+def find_sites(inventory: Inventory) -> Sites:
+    folders = old, new = _folders(inventory, 0), _folders(inventory, 1)
+    paired = _pair_roots(old, new, named=bool(inventory.revisions.named))
+    roots = [(before, after) for after, before in paired.items()]
+    copies = []
+    for side, taken in enumerate((set(paired.values()), paired.keys())):
+        originals = {root: folders[side][root] for root in taken}
+        for root in sorted(folders[side].keys() - taken):
+            original = _most_alike(folders[side][root], originals, _ALIKE)
+            if original is None:
+                roots.append((root, root))
+            else:
+                copies.append((side, root, original))
+    empty = Folder({}, {}, {})
+    pairs = [SitePair(inventory, (a, b), (old.get(a, empty), new.get(b, empty))) for a, b in sorted(roots)]
+    return Sites(pairs, copies)

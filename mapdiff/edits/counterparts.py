@@ -1,0 +1,142 @@
+"""Which entity of the new revision is which of the old, where the key alone does not tell."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+
+from mapdiff.doxygen import names
+from mapdiff.project.entities import is_anonymous
+from mapdiff.project.functions import signature_hash
+from mapdiff.project.model import RELATIONS, Belief, Entity
+from mapdiff.project.project import Projects
+
+Pair = tuple[Entity, Entity]
+_MOST_NAMESAKES = 40
+
+
+def _base_name(entity: Entity) -> str:
+    name = entity.name or ""
+    return name.rpartition("/")[2] if entity.noun == "file" else names.unscoped(name)
+
+
+def _shared_ending(first: str, second: str) -> int:
+    return len(os.path.commonprefix([first.split("/")[::-1], second.split("/")[::-1]]))
+
+
+class Counterparts:
+    def __init__(self, projects: Projects) -> None:
+        self._projects = projects
+        # Docs that show no calls are not about functions, and a list of every new one would bury the rest.
+        nouns = {"file", "class", "group", *["function"] * projects.shows("calls")}
+        self.changed: list[dict[str, Entity]] = [
+            {each.key: each for each in side.changed() if each.noun in nouns and not is_anonymous(each)}
+            for side in projects.sides
+        ]
+        """For each revision, the entities of which some evidence differs."""
+        self.pairs: list[Pair] = []
+        """Those whose key changed."""
+        self._twins: list[dict[str, Entity]] = [{}, {}]
+        self._new_names: dict[str, str] = {}
+        self._join_matched_boxes()
+        self._join_moved_files()
+        self.join_functions()
+
+    def join(self, old: Entity, new: Entity) -> None:
+        if old.key not in self._twins[0] and new.key not in self._twins[1]:
+            self._twins[0][old.key], self._twins[1][new.key] = new, old
+            self.changed[0][old.key], self.changed[1][new.key] = old, new
+            self.pairs.append((old, new))
+            if old.noun == "class":
+                self._new_names[_base_name(old)] = _base_name(new)
+
+    def of(self, revision: int, entity: Entity) -> Entity | None:
+        """The entity as the other revision has it."""
+        return self._twins[revision].get(entity.key) or self._projects.in_other(revision, entity).entity
+
+    def has_new_key(self, revision: int, key: str | None) -> bool:
+        return key in self._twins[revision]
+
+    def new_key(self, revision: int, key: str) -> str:
+        twin = None if revision else self._twins[0].get(key)
+        return twin.key if twin else key
+
+    def respelled(self, old_text: str) -> str:
+        """With the new names of the renamed classes."""
+        return re.sub(r"\w+", lambda word: self._new_names.get(word[0], word[0]), old_text)
+
+    def alone(self, revision: int) -> list[Entity]:
+        """The entities of which the other revision shows no sign."""
+        return [each for each in self.changed[revision].values() if not self.of(revision, each)]
+
+    def _may_be_one(self, old: Entity, new: Entity) -> bool:
+        """One of the two may still have a map, since a reused output folder keeps them."""
+        if old.key == new.key or old.is_unidentified or new.is_unidentified or old.noun not in RELATIONS:
+            return False
+        beliefs = self._projects.in_other(0, old).belief, self._projects.in_other(1, new).belief
+        same_name = not (old.name and new.name) or _base_name(old) == _base_name(new)
+        return same_name and max(beliefs) < Belief.YES and min(beliefs) < Belief.LIKELY
+
+    def _join_matched_boxes(self) -> None:
+        for pair in self._projects.compared.pairs:
+            if pair.old and pair.new and pair.graph.dialect != "plain":
+                for node in dict.fromkeys([*[0] * (pair.old.graph.rooted and pair.graph.rooted), *pair.layout.touched]):
+                    twin = pair.old.partner[node]
+                    before, after = pair.old.graph.links[node], pair.graph.links[twin]
+                    if before and after and before != after:
+                        old, new = (
+                            self._projects.of_box(pair, pair.old, node),
+                            self._projects.of_box(pair, pair.new, twin),
+                        )
+                        if self._may_be_one(old, new):
+                            self.join(old, new)
+
+    def _groups(self, noun: str, key: Callable[[int, Entity], Hashable]) -> Iterator[list[Pair]]:
+        """The possible pairs among those that are alone and agree in a key."""
+        groups: dict[Hashable, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
+        for revision in 0, 1:
+            for each in self.alone(revision):
+                if each.noun == noun and (value := key(revision, each)):
+                    groups[value][revision].append(each)
+        for olds, news in groups.values():
+            yield [(old, new) for old in olds[:_MOST_NAMESAKES] for new in news[:_MOST_NAMESAKES]]
+
+    def _join_moved_files(self) -> None:
+        """A file's key also gains folders when a second file takes its name."""
+        before, after = self._projects.sides
+
+        def likeness(pair: Pair) -> int:
+            return _shared_ending(before.path(pair[0]) or pair[0].name or "", after.path(pair[1]) or pair[1].name or "")
+
+        for pairs in self._groups("file", lambda _, file: _base_name(file)):
+            for old, new in sorted(pairs, key=likeness, reverse=True):
+                self.join(old, new)
+
+    def _homes(self, revision: int, function: Entity) -> set[str]:
+        """The new keys of the files and scopes whose pages have the function."""
+        entities, link = self._projects.sides[revision].entities, function.link
+        pages = map(entities.site.page_of, [link, *entities.functions.links(revision, link)]) if link else ()
+        return {
+            self.new_key(revision, f"{'file' if names.is_file_name(page.name or '') else 'class'} {page.key}")
+            for page in pages
+        }
+
+    def join_functions(self) -> None:
+        """Those that moved and kept their anchor, and then those that have a new signature."""
+        for pairs in self._groups("function", lambda _, each: each.link and signature_hash(each.link)):
+            for old, new in pairs:
+                self.join(old, new)
+
+        def name(revision: int, function: Entity) -> str:
+            return _base_name(function) if revision else self.respelled(_base_name(function))
+
+        for pairs in self._groups("function", name):
+            at_home = [(old, new) for old, new in pairs if self._homes(0, old) & self._homes(1, new)]
+            for old, new in sorted(at_home, key=self._signature_likeness, reverse=True) if at_home[1:] else at_home:
+                self.join(old, new)
+
+    def _signature_likeness(self, pair: Pair) -> float:
+        from difflib import SequenceMatcher
+
+        old, new = (side.details(each).signature for side, each in zip(self._projects.sides, pair, strict=True))
+        return SequenceMatcher(None, self.respelled(old), new).ratio()

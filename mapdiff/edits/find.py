@@ -1,0 +1,115 @@
+"""The steps of this stage, in order."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mapdiff.doxygen.kinds import DIRECTORY, KINDS
+from mapdiff.edits import entity_edits
+from mapdiff.edits.attribute import Marks, attribute
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.from_maps import edits_from_maps
+from mapdiff.edits.generator import generator_change, is_code_unchanged
+from mapdiff.edits.index import EditIndex
+from mapdiff.edits.map_only import add_map_only
+from mapdiff.edits.model import Edit
+from mapdiff.edits.renames import Rename, find_renames
+from mapdiff.edits.source_check import SourceCheck, Verdict
+from mapdiff.edits.subtract import Subtraction
+from mapdiff.match.alterations import Altered, alterations
+from mapdiff.project.functions import signature_hash
+from mapdiff.project.project import Projects
+
+_RENAME_ROUNDS = 3
+"""A rename gives its neighbours one more neighbour in common, which may show that they were renamed too."""
+
+
+class EditedSite(NamedTuple):
+    """What changed in the code of one docs folder. The lists for maps are in the order of `projects.compared.pairs`."""
+
+    projects: Projects
+    counterparts: Counterparts
+    edits: Sequence[Edit]
+    marks: Sequence[tuple[Marks, Marks]]
+    alterations: Sequence[Sequence[Altered]]
+    directories: Mapping[int, tuple[str, str]]
+    """For an include: the two folders of which it made or ended the dependency."""
+    generator: tuple[str, ...] | None
+    """How Doxygen or its settings changed."""
+    set_aside: Sequence[Edit]
+    """Differences that are put down to that."""
+
+
+def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtraction, list[Rename]]:
+    subtraction = Subtraction(projects, counterparts)
+    renames: list[Rename] = []
+    for _ in range(_RENAME_ROUNDS):
+        if not (found := find_renames(projects, counterparts, subtraction.edits)):
+            break
+        # A renamed class takes its methods along, so they must not be paired by their neighbours first.
+        found = [each for each in found if each.new.noun != "function"] or found
+        for each in found:
+            counterparts.join(each.old, each.new)
+        counterparts.join_functions()
+        renames += found
+        subtraction = Subtraction(projects, counterparts)
+    return subtraction, renames
+
+
+def _is_false_loop(projects: Projects, edit: Edit) -> bool:
+    """Such a call may also lead to another file's static function with the same anchor."""
+    ends = [each.link for each in (edit.source, edit.target) if each and each.link and edit.relation == "calls"]
+    is_loop = len(ends) == 2 and signature_hash(ends[0]) == signature_hash(ends[1])
+    return is_loop and projects.compared.gaps.has_false_loops
+
+
+def _checked(
+    projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]
+) -> tuple[list[Edit], tuple[str, ...] | None, list[Edit]]:
+    """The edits that stand against the source and the generator, how that changed, and the edits put down to it."""
+    check = SourceCheck(projects, counterparts)
+    verdicts = [(edit, check.verdict(edit)) for edit in edits if not _is_false_loop(projects, edit)]
+    generator = generator_change(projects, counterparts, (edit for edit, each in verdicts if each is Verdict.REFUTED))
+    no_edit = bool(generator) and is_code_unchanged(projects, counterparts)
+    kept, set_aside = [], []
+    for edit, verdict in verdicts:
+        if verdict is Verdict.CONFIRMED:
+            kept.append(edit if edit.aspect == "renamed" else edit._replace(proved=True))
+        elif verdict is Verdict.SILENT and no_edit:
+            set_aside.append(edit)
+        elif verdict is Verdict.SILENT:
+            kept.append(edit._replace(proved=False) if generator else edit)
+    return kept, generator, set_aside
+
+
+def find_edits(projects: Projects, *, directories_asked: bool) -> EditedSite:
+    """A directory's dependency is an edit of its own only if asked for, or where nothing shows the includes."""
+    pairs = projects.compared.pairs
+    altered = [alterations(pair) or () for pair in pairs]
+    counterparts = Counterparts(projects)
+    subtraction, renames = _subtract(projects, counterparts)
+    edits = [
+        *subtraction.edits,
+        *entity_edits.new_and_deleted(projects, counterparts),
+        *entity_edits.renamed_and_new_signatures(projects, counterparts, renames),
+        *entity_edits.new_descriptions(projects, counterparts, altered),
+    ]
+    fold_directories = not directories_asked and projects.shows("includes")
+    kinds = [kind for kind in KINDS if kind is not DIRECTORY or not fold_directories]
+    edits += edits_from_maps(projects, counterparts, subtraction.compared, edits, kinds)
+    edits, generator, set_aside = _checked(projects, counterparts, edits)
+    index = EditIndex(edits)
+    marks = [attribute(index, projects, pair, each) for pair, each in zip(pairs, altered, strict=True)]
+    consequences = {}
+    if fold_directories and any(pair.graph.kind is DIRECTORY for pair in pairs):
+        from mapdiff.edits.directories import DirectoryEdges
+
+        directories = DirectoryEdges(projects, edits)
+        for at, pair in enumerate(pairs):
+            if pair.graph.kind is DIRECTORY:
+                marks[at] = directories.marks(pair, altered[at])
+        consequences = directories.consequences
+    marks = [
+        add_map_only(projects, *each, edits, counts=not fold_directories)
+        for each in zip(pairs, altered, marks, strict=True)
+    ]
+    return EditedSite(projects, counterparts, edits, marks, altered, consequences, generator, set_aside)

@@ -1,0 +1,102 @@
+"""Real differences that say nothing about code: those in maps that are not Doxygen's, and boxes with no known edge."""
+
+from collections.abc import Iterator, Sequence
+
+from mapdiff.doxygen.graph import Edge
+from mapdiff.doxygen.kinds import DIRECTORY, OTHER
+from mapdiff.edits.attribute import Marks
+from mapdiff.edits.model import Edit
+from mapdiff.match.alterations import Altered
+from mapdiff.match.changed_edges import lone_parents
+from mapdiff.match.pair import MapPair, Side
+from mapdiff.project.model import Entity
+from mapdiff.project.project import Projects
+
+Found = tuple[Edit, Edge]
+"""An edit with its edge, or its node twice. Where it has neither, the root stands in."""
+
+
+def _whole_map(side: Side, *, all_maps: bool) -> Found:
+    graph = side.graph
+    name = f"{'map' if graph.kind is OTHER else graph.kind.name + ' graph of'} {graph.label or graph.path}"
+    target = Entity("?", "node", None if all_maps else name, None)
+    return Edit(side.change, "", None, target, True, file=graph.file, part_of_map="all" if all_maps else "map"), (0, 0)
+
+
+def _nodes(projects: Projects, pair: MapPair, side: Side, nodes: Sequence[int]) -> Iterator[Found]:
+    parents = lone_parents(side) if nodes else {}
+    for node in nodes:
+        parent, proved = parents.get(node, (-1, True))
+        beside = projects.of_box(pair, side, parent) if parent >= 0 else None
+        edit = Edit(side.change, "", beside, projects.of_box(pair, side, node), proved, file=side.graph.file)
+        yield edit._replace(part_of_map="node"), (node, node)
+
+
+def _edges(projects: Projects, pair: MapPair, side: Side) -> Iterator[Found]:
+    """But for those of a node that is itself new or gone."""
+    lone = set(side.lone)
+    for edge in ((side.graph.edges or ())[at] for at in side.lone_edges):
+        if lone.isdisjoint(edge):
+            source, target = (projects.of_box(pair, side, node) for node in edge)
+            yield Edit(side.change, "", source, target, True, file=side.graph.file, part_of_map="edge"), edge
+
+
+def _attributes(projects: Projects, pair: MapPair, side: Side, altered: Sequence[Altered]) -> Iterator[Found]:
+    for each in (each for each in altered if each.real):
+        ends = [projects.of_box(pair, side, node) for node in each.nodes]
+        target = ends[-1] if ends else Entity("?", "node", None, None, "a cluster or edge label")
+        edit = Edit("altered", "", ends[0] if ends[1:] else None, target, True, file=side.graph.file, aspect="other")
+        place = (each.nodes[0], each.nodes[-1]) if each.nodes else (0, 0)
+        yield edit._replace(part_of_map="attributes", differences=each.differences), place
+
+
+def _of_side(
+    projects: Projects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
+) -> Iterator[Found]:
+    graph, plain = side.graph, side.graph.dialect == "plain"
+    explained = any(each.shown or each.capped for each in marks)
+    if len(pair.sides) == 1:
+        reason = projects.compared.gaps.reason_missing(side)
+        named = projects.compared.sites.inventory.revisions.named
+        if reason in ("no-other-side", "blank") or (not explained and (plain or named)):
+            yield _whole_map(side, all_maps=reason == "no-other-side")
+    elif plain:
+        yield from _nodes(projects, pair, side, side.lone)
+        yield from _edges(projects, pair, side)
+        yield from _attributes(projects, pair, side, altered if side.revision else ())
+    elif (
+        not explained
+        and not side.edges_compared
+        and graph.kind is not DIRECTORY
+        and not projects.compared.sites.sides[side.revision].pages.paths
+    ):
+        yield from _nodes(projects, pair, side, [node for node in side.lone if side.ancestry.parent[node] < 0])
+
+
+def add_map_only(
+    projects: Projects,
+    pair: MapPair,
+    altered: Sequence[Altered],
+    marks: Sequence[Marks],
+    edits: list[Edit],
+    *,
+    counts: bool,
+) -> tuple[Marks, Marks]:
+    """Appends to `edits`, and returns the map's marks with these. `counts` takes in a directory graph's counts."""
+    result = list(marks)
+    for side in pair.sides:
+        found = list(_of_side(projects, pair, side, altered, marks))
+        if counts and side.revision and side.graph.kind is DIRECTORY:
+            found += _attributes(projects, pair, side, altered)
+        if found:
+            own = marks[side.revision]
+            shown, nodes, edges = dict(own.shown), dict(own.nodes), dict(own.edges)
+            for edit, (first, last) in found:
+                shown[len(edits)] = first, last
+                if edit.part_of_map in ("map", "all", "node"):
+                    nodes.update(dict.fromkeys([last] if edit.part_of_map == "node" else side.lone, len(edits)))
+                elif first != last or edit.part_of_map == "edge":
+                    edges[first, last] = len(edits)
+                edits.append(edit)
+            result[side.revision] = own._replace(shown=shown, nodes=nodes, edges=edges)
+    return result[0], result[1]

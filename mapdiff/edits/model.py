@@ -1,0 +1,45 @@
+"""The one value that stands for a change to the code, until the report makes it a cause or a finding."""
+
+from typing import Literal, NamedTuple
+
+from mapdiff.project.model import Dependency, Entity
+from mapdiff.report import Aspect, Difference
+
+
+class Edit(NamedTuple):
+    """A dependency or an entity that came or went, or something that was altered."""
+
+    change: Literal["added", "removed", "altered"]
+    relation: str
+    source: Entity | None
+    """None when the edit is to the target itself."""
+    target: Entity
+    proved: bool
+    dependency: Dependency | None = None
+    file: str = ""
+    """The map, page or listing that showed it."""
+    own: tuple[tuple[str, Dependency], ...] = ()
+    """What a new or deleted entity depends on, each with its relation."""
+    parts: tuple[tuple[int, str], ...] = ()
+    """The revision and key of each entity that is folded under it, such as a new class's methods."""
+    aspect: Aspect | None = None
+    before: Entity | None = None
+    """For an alteration, the subject as the old revision has it."""
+    values: tuple[str, str] = ("", "")
+    """For an alteration: the old and the new signature, access or description."""
+    uses: int = 0
+    """For a rename, how many dependencies were respelled."""
+    part_of_map: Literal["", "all", "map", "node", "edge", "attributes"] = ""
+    """Set for a difference that cannot be put in terms of code. For a node, `source` is then its neighbour."""
+    differences: tuple[Difference, ...] = ()
+    """Of such attributes."""
+
+    @property
+    def revision(self) -> int:
+        """The one that its entities are of."""
+        return int(self.change != "removed")
+
+    @property
+    def subject(self) -> Entity:
+        """What the author edited."""
+        return self.source or self.target

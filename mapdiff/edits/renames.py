@@ -1,0 +1,99 @@
+"""Knows a renamed file, class or function again, by its neighbours or by its content."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence, Set
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.kinds import SOURCE_FILES
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.model import Edit
+from mapdiff.edits.source_check import code_of
+from mapdiff.edits.subtract import own_dependencies
+from mapdiff.project.model import RELATIONS, Entity
+from mapdiff.project.project import Projects
+
+_COMMON = 32
+"""A neighbour or a line that more candidates than this share says too little to be worth the comparisons."""
+
+
+class Rename(NamedTuple):
+    old: Entity
+    new: Entity
+    proved: bool
+    """Its content is nearly the same, which is as sure as version control is of a rename."""
+    uses: int
+
+
+class _Traits(NamedTuple):
+    entity: Entity
+    neighbours: Set[tuple[str, str, str]]
+    """Each with the direction and the relation."""
+    content: Set[Hashable]
+    is_code: bool
+    """The content is lines of code, and not just a class's members."""
+
+
+def _content(
+    projects: Projects, counterparts: Counterparts, revision: int, entity: Entity
+) -> tuple[set[Hashable], bool]:
+    """Its lines without its own name. For a class with no listing, its members."""
+    project, name = projects.sides[revision], names.unscoped(entity.name or "")
+    code, is_own = code_of(project, entity)
+    if not code or not is_own:
+        return set(project.details(entity).members), False
+    lines = (line.replace(name, "") if entity.noun != "file" else line for line in code.lines if "#pragma" not in line)
+    texts = ("".join((line if revision else counterparts.respelled(line)).split()) for line in lines)
+    return {text for text in texts if len(text) > 3}, True
+
+
+def _traits(projects: Projects, counterparts: Counterparts, revision: int, edits: Sequence[Edit]) -> list[_Traits]:
+    alone = [each for each in counterparts.alone(revision) if each.noun in RELATIONS and each.name]
+    neighbours: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
+    links = [(edit.source, edit.relation, edit.target) for edit in edits if edit.source and edit.revision == revision]
+    links += [
+        (each, relation, own.target) for each in alone for relation, own in own_dependencies(projects, revision, each)
+    ]
+    for source, relation, target in links:
+        if not target.is_unidentified:
+            neighbours[source.key].add(("to", relation, counterparts.new_key(revision, target.key)))
+            neighbours[target.key].add(("from", relation, counterparts.new_key(revision, source.key)))
+    return [_Traits(each, neighbours[each.key], *_content(projects, counterparts, revision, each)) for each in alone]
+
+
+def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
+    """How much of all that the two have both have; 0 if that is fewer items than `least`."""
+    both = len(first & second)
+    return both / len(first | second) if both >= least else 0
+
+
+def _sort(entity: Entity) -> Hashable:
+    """A header does not become a source file."""
+    return entity.noun, (entity.name or "").endswith(SOURCE_FILES)
+
+
+def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tuple[_Traits, _Traits]]:
+    holders: dict[Hashable, list[int]] = defaultdict(list)
+    for at, new in enumerate(news):
+        for trait in new.neighbours | new.content:
+            holders[_sort(new.entity), trait].append(at)
+    for old in olds:
+        lists = (holders[_sort(old.entity), trait] for trait in old.neighbours | old.content)
+        near = Counter(at for found in lists if len(found) <= _COMMON for at in found)
+        yield from ((old, news[at]) for at in sorted(near))
+
+
+def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
+    """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
+    if not counterparts.alone(0) or not counterparts.alone(1):
+        return []
+    scored = []
+    for old, new in _candidates(*(_traits(projects, counterparts, revision, edits) for revision in (0, 1))):
+        neighbours, content = _share(old.neighbours, new.neighbours, 2), _share(old.content, new.content, 3)
+        unlike = min(len(old.content), len(new.content)) >= 3 and _share(old.content, new.content, 1) < 0.2
+        # Classes that implement one interface have the same members, so only lines of code count alone.
+        by_content = content >= 0.7 and (old.entity.noun != "class" or old.is_code)
+        if by_content or (neighbours >= 0.5 and not unlike):
+            uses = sum(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
+            scored.append((neighbours + content, Rename(old.entity, new.entity, by_content, uses)))
+    return [rename for _, rename in sorted(scored, key=lambda each: -each[0])]

@@ -1,0 +1,119 @@
+"""The source outranks Doxygen: where both revisions' code is at hand, it confirms or refutes an edit."""
+
+import enum
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from mapdiff.doxygen import names
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.model import Edit
+from mapdiff.project.model import Belief, Entity
+from mapdiff.project.project import Project, Projects
+
+if TYPE_CHECKING:
+    from mapdiff.parse.code import Code
+
+
+class Verdict(enum.Enum):
+    CONFIRMED = enum.auto()
+    REFUTED = enum.auto()
+    SILENT = enum.auto()
+
+
+def code_of(project: Project, entity: Entity) -> tuple["Code | None", bool]:
+    """The code that holds an entity's definition, and whether it is that alone rather than its whole file."""
+    details = project.details(entity)
+    code = project.code(details.files[0]) if details.files else None
+    if not code or entity.noun == "file":
+        return code, True
+    if not details.line:  # A function may be only declared here.
+        return code if entity.noun == "class" else None, False
+    block = code.block(details.line) if names.is_c_like(details.files[0].name or "") else None
+    return block or code, bool(block)
+
+
+def _text_of_file(project: Project, entity: Entity) -> str | None:
+    code = project.code(project.details(entity).files[0])
+    return code and code.text()
+
+
+def _lines_naming(code: "Code", name: str) -> Counter[str]:
+    numbers = set(code.naming(name))
+    return Counter(
+        "".join(line.split()) for number, line in zip(code.numbers, code.lines, strict=True) if number in numbers
+    )
+
+
+class SourceCheck:
+    def __init__(self, projects: Projects, counterparts: Counterparts) -> None:
+        self._projects, self._counterparts = projects, counterparts
+
+    def verdict(self, edit: Edit) -> Verdict:
+        if edit.source:
+            return self._of_dependency(edit, edit.source)
+        return (
+            Verdict.SILENT if edit.aspect == "description" else self._of_entity(edit.revision, edit.target, edit.before)
+        )
+
+    def _of_dependency(self, edit: Edit, source: Entity) -> Verdict:
+        if edit.dependency and edit.dependency.line:
+            return Verdict.CONFIRMED
+        revision = edit.revision
+        twin = self._counterparts.of(revision, source)
+        project, other = self._projects.sides[revision], self._projects.sides[1 - revision]
+        here, is_own = code_of(project, source)
+        there, is_own_there = code_of(other, twin) if twin and here else (None, False)
+        if not twin or not here or not there:
+            return Verdict.SILENT
+        # Old versions of Doxygen can be wrong about a function's first line, but not about the whole file.
+        if _text_of_file(project, source) == _text_of_file(other, twin):
+            return Verdict.REFUTED
+        if is_own != is_own_there:
+            return Verdict.SILENT
+        old, new = (there, here) if revision else (here, there)
+        if edit.relation == "inherits" and is_own:  # The bases are all before the first brace.
+            old, new = old.head(), new.head()
+        if "".join(self._counterparts.respelled(" ".join(old.lines)).split()) == new.text():
+            return Verdict.REFUTED
+        name = edit.values[1] or names.unscoped(edit.target.name or "")
+        if not name or edit.relation == "includes":
+            return Verdict.SILENT
+        if is_own and len(here.naming(name)) > len(there.naming(name)):
+            return Verdict.CONFIRMED
+        # What only one revision documents is in only that one's graphs, though the code has it in both.
+        undocumented = not self._counterparts.of(revision, edit.target) and there.naming(name)
+        return (
+            Verdict.REFUTED
+            if undocumented and self._of_entity(revision, edit.target) is Verdict.REFUTED
+            else Verdict.SILENT
+        )
+
+    def _of_entity(self, revision: int, entity: Entity, before: Entity | None = None) -> Verdict:
+        """Whether a line that names the entity is in this revision only."""
+        project = self._projects.sides[revision]
+        details, verdicts = project.details(entity), set()
+        for file in details.files:
+            if here := project.code(file):
+                twin = before if entity.noun == "file" else self._counterparts.of(revision, file)
+                line = details.line if file is details.files[0] else None
+                if there := self._projects.sides[1 - revision].code(twin) if twin else None:
+                    verdicts.add(self._compare_lines(entity, here, there, line))
+                elif self._projects.in_other(revision, file).belief is Belief.NO:
+                    verdicts.add(Verdict.CONFIRMED)
+        return next((each for each in Verdict if each in verdicts), Verdict.SILENT)
+
+    def _compare_lines(self, entity: Entity, here: "Code", there: "Code", line: int | None) -> Verdict:
+        if entity.noun == "file":
+            return Verdict.CONFIRMED
+        if here.text() == there.text():
+            return Verdict.REFUTED
+        name = names.unscoped(entity.name or "")
+        lines = _lines_naming(here, name) if name else Counter()
+        gained = lines - _lines_naming(there, name)
+        # Other lines may only use the name, so the definition's own decides where it is known.
+        first = "".join(here.lines[here.numbers.index(line)].split()) if line in here.numbers else ""
+        if first in gained or (gained and first not in lines):
+            return Verdict.CONFIRMED
+        # A signature can go on in lines that lack the name.
+        has_namesake = entity.noun == "function" and not any(each.endswith((";", "{", "}", ")")) for each in lines)
+        return Verdict.REFUTED if lines and not has_namesake else Verdict.SILENT

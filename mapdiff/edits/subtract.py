@@ -1,0 +1,135 @@
+"""The dependencies that one revision has and the other lacks. Absence needs proof: see `Dependencies.unlisted`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.model import Edit
+from mapdiff.match.pair import CHANGES
+from mapdiff.project.functions import signature_hash
+from mapdiff.project.model import RELATIONS, Belief, Dependencies, Dependency, Entity
+from mapdiff.project.project import Projects
+
+Lists = tuple[Dependencies, Dependencies]
+
+
+def _look(dependency: Dependency) -> str | tuple[int, int]:
+    """How it reads in the source, as near as the evidence shows.
+
+    What reads the same in both revisions is no edit, even if Doxygen now takes it for something else.
+    """
+    target = dependency.target
+    if target.noun == "function":
+        return signature_hash(target.link) if target.link else ""
+    return dependency.spelling or dependency.size or ""
+
+
+def _take(looks: Counter[str | tuple[int, int]], look: str | tuple[int, int]) -> bool:
+    """Takes one that is like this. One label's box varies by a pixel."""
+    alike = [look] if isinstance(look, str) else [(look[0] + x, look[1] + y) for x in (0, -1, 1) for y in (0, -1, 1)]
+    found = next((each for each in alike if each and looks[each] > 0), None)
+    if found:
+        looks[found] -= 1
+    return bool(found)
+
+
+class Subtraction:
+    def __init__(self, projects: Projects, counterparts: Counterparts) -> None:
+        self._projects, self._counterparts = projects, counterparts
+        self.edits: list[Edit] = []
+        self.compared: set[tuple[int, str, str]] = set()
+        """The revision, key and relation of each list that some evidence has in both revisions."""
+        for ends in self._sources():
+            for relation in RELATIONS.get(ends[1].noun, ()):
+                self._subtract(ends, relation)
+
+    def _sources(self) -> Iterator[tuple[Entity, Entity]]:
+        """Each changed entity that is neither new nor deleted, as the old and the new revision have it."""
+        done = set()
+        for revision in 1, 0:
+            for entity in self._counterparts.changed[revision].values():
+                twin = self._counterparts.of(revision, entity)
+                if not twin and self._projects.in_other(revision, entity).belief is Belief.UNKNOWN:
+                    twin = entity._replace(link=None)  # Its link may lead to something else there.
+                if twin and (key := self._counterparts.new_key(revision, entity.key)) not in done:
+                    done.add(key)
+                    yield (twin, entity) if revision else (entity, twin)
+
+    def _lists(self, ends: tuple[Entity, Entity], relation: str) -> Iterator[Lists]:
+        """By each kind of evidence that both revisions have, best first."""
+        for old, new in zip(*(side.evidence for side in self._projects.sides), strict=True):
+            if old.is_unchanged(ends[0], relation) and new.is_unchanged(ends[1], relation):
+                yield Dependencies((), ""), Dependencies((), "")
+            elif (after := new.dependencies(ends[1], relation)) and (before := old.dependencies(ends[0], relation)):
+                yield before, after
+
+    def _subtract(self, ends: tuple[Entity, Entity], relation: str) -> None:
+        best = None
+        candidates = self._lists(ends, relation)
+        for lists in candidates:
+            certain = lists[0].is_certain and lists[1].is_certain
+            best = lists if certain or not best else best
+            if certain:
+                break
+        if not best:
+            return
+        self.compared.update((revision, end.key, relation) for revision, end in enumerate(ends))
+        self.edits += self._changed(ends, relation, best)
+        if relation == "includes":
+            self.edits += self._newly_conditional(ends, best)
+        elif relation == "inherits":
+            # The list of bases may come from the hierarchy, and only a graph shows their access.
+            self.edits += (edit for lists in (best, *candidates) for edit in self._new_access(ends, lists))
+
+    def _by_target(self, lists: Lists) -> list[dict[tuple[str, str], Dependency]]:
+        """By the target's new key and, where both revisions show them, its template arguments."""
+        shown = all(each.arguments is not None for side in lists for each in side.listed)
+
+        def key(revision: int, each: Dependency) -> tuple[str, str]:
+            arguments = each.arguments if shown and each.arguments else ""
+            if not revision and arguments:
+                arguments = self._counterparts.respelled(arguments)
+            return self._counterparts.new_key(revision, each.target.key), arguments
+
+        return [{key(revision, each): each for each in side.listed} for revision, side in enumerate(lists)]
+
+    def _changed(self, ends: tuple[Entity, Entity], relation: str, lists: Lists) -> Iterator[Edit]:
+        targets = self._by_target(lists)
+        for revision in 0, 1:
+            here, there = targets[revision], targets[1 - revision]
+            looks = Counter(_look(each) for key, each in there.items() if key not in here)
+            for key, each in here.items():
+                opposite = there[key].belief if key in there else lists[1 - revision].unlisted
+                if each.belief > Belief.UNKNOWN > opposite and not (key not in there and _take(looks, _look(each))):
+                    proved = (each.belief, opposite) == (Belief.YES, Belief.NO)
+                    file = lists[revision].file
+                    yield Edit(CHANGES[revision], relation, ends[revision], each.target, proved, each, file)
+
+    def _on_both_sides(self, lists: Lists) -> Sequence[tuple[Dependency, Dependency]]:
+        old, new = self._by_target(lists)
+        return [(old[key], each) for key, each in new.items() if key in old]
+
+    def _newly_conditional(self, ends: tuple[Entity, Entity], lists: Lists) -> Iterator[Edit]:
+        """An include that was moved into an `#if`, or out of one."""
+        for old, new in self._on_both_sides(lists):
+            if old.under_if != new.under_if and old.conditional != new.conditional:
+                yield Edit(
+                    "altered", "includes", ends[1], new.target, True, new, lists[1].file, aspect="other", before=ends[0]
+                )
+
+    def _new_access(self, ends: tuple[Entity, Entity], lists: Lists) -> Iterator[Edit]:
+        for old, new in self._on_both_sides(lists):
+            if old.access and new.access and old.access != new.access:
+                edit = Edit("altered", "inherits", ends[1], new.target, True, new, lists[1].file)
+                yield edit._replace(aspect="access", before=ends[0], values=(old.access, new.access))
+
+
+def own_dependencies(projects: Projects, revision: int, entity: Entity) -> tuple[tuple[str, Dependency], ...]:
+    """All that an entity is known to depend on."""
+    lists = (
+        (relation, projects.sides[revision].dependencies(entity, relation))
+        for relation in RELATIONS.get(entity.noun, ())
+    )
+    return tuple(
+        (relation, each) for relation, found in lists if found for each in found.listed if each.belief > Belief.UNKNOWN
+    )

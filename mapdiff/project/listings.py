@@ -1,0 +1,94 @@
+"""Evidence from the listings of source code. Only they do not depend on what Doxygen understood."""
+
+import functools
+from collections.abc import Callable, Collection
+
+from mapdiff.doxygen import names
+from mapdiff.match.compare import ComparedSite
+from mapdiff.parse.code import Code, IncludeLine, include_lines
+from mapdiff.parse.listing import Listing
+from mapdiff.project.entities import Entities
+from mapdiff.project.headers import Headers
+from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Evidence
+from mapdiff.project.pages import Pages
+
+
+def includes_in(code: Code, target: Callable[[IncludeLine], Entity], active: Collection[str]) -> list[Dependency]:
+    """One for each included file. `active` has the spellings that Doxygen's preprocessor is known to have met."""
+    found: dict[str, Dependency] = {}
+    for line in include_lines(code):
+        entity, conditional = target(line), line.under_if and line.spelling not in active
+        if entity.key not in found or found[entity.key].conditional > conditional:
+            found[entity.key] = Dependency(
+                entity, spelling=line.spelling, line=line.line, under_if=line.under_if, conditional=conditional
+            )
+    return list(found.values())
+
+
+class Listings(Evidence):
+    def __init__(
+        self, compared: ComparedSite, entities: Entities, headers: Headers, pages: Pages, stale: Collection[str]
+    ) -> None:
+        self._sites, self._entities, self._headers, self._pages = compared.sites, entities, headers, pages
+        self._site, self._stale = entities.site, stale
+        self._definitions: dict[str, dict[str | None, int]] = {}
+
+    def _listing(self, file: Entity) -> Listing | None:
+        link = file.link
+        return self._site.pages.listing(link) if link and file.noun == "file" and link.stem not in self._stale else None
+
+    def code(self, file: Entity) -> Code | None:
+        listing = self._listing(file)
+        return listing.code if listing else None
+
+    @functools.cached_property
+    def _changed_files(self) -> list[Entity]:
+        stems = sorted(self._sites.changed_pages & self._site.pages.paths.keys())
+        return [file for stem in stems if stem.endswith("_source") and (file := self._entities.of_page(stem))]
+
+    def changed_code(self) -> list[Entity]:
+        return self._changed_files
+
+    def has_code(self) -> bool:
+        return any(stem.endswith("_source") for stem in self._site.pages.paths)
+
+    def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
+        listing = self._listing(source) if relation == "includes" else None
+        if not listing or not source.link or not names.is_c_like(source.name or ""):
+            return None
+        links, page = listing.links, self._pages.page(source.link)
+        hrefs = {each.label: each.href for each in page.includes} if page else {}
+
+        def target(line: IncludeLine) -> Entity:
+            return self._headers.entity(line.spelling, links.get(line.spelling) or hrefs.get(line.spelling, ""))
+
+        path = self._site.pages.path_of(source.link, "_source") or ""
+        listed, partial = includes_in(listing.code, target, hrefs), self._site.pages.header(path).partial
+        if partial and page:
+            # A part of a listing may lack the #if or the comment that a line is in, so the page decides.
+            return (
+                None if any(each.spelling not in hrefs for each in listed) else Dependencies(listed, path, partial=True)
+            )
+        return Dependencies(listed, path, partial=partial)
+
+    def _line_of(self, entity: Entity, file: Entity) -> int | None:
+        """Where the file defines a class or function."""
+        if file.key not in self._definitions:
+            listing = self._listing(file)
+            links = (
+                (names.doxygen_link(href), line) for href, line in reversed(listing.definitions if listing else ())
+            )
+            self._definitions[file.key] = {
+                self._entities.key(link, "function" if link.anchor else "class"): line for link, line in links
+            }
+        return self._definitions[file.key].get(entity.key)
+
+    def details(self, entity: Entity) -> Details | None:
+        """What the pages say, with the place of the definition where only a listing has that."""
+        found = self._pages.details(entity)
+        if not found or found.line:
+            return found
+        for file in found.files or self._changed_files:
+            if line := self._line_of(entity, file):
+                return found._replace(files=(file, *(each for each in found.files if each != file)), line=line)
+        return found
