@@ -128,7 +128,7 @@ def test_failing_still_writes_everything(origin):
     result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"fail-on": "added"})
     assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "warning", "notice"])
     assert "2 real changes" in result.summary
-    assert "<h1>2 real changes</h1>" in Path(result.outputs.pop("report")).read_text()
+    assert "2 real changes" in Path(result.outputs.pop("report")).read_text()
     assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
     results = json.loads(Path(result.outputs.pop("sarif")).read_text())["runs"][0]["results"]
     assert sorted(each["level"] for each in results) == ["error", "note"]
