@@ -201,7 +201,7 @@ def reach_of(cause: Cause) -> str:
     """The two greatest changes in reach. Empty where the edited file alone is affected, which says nothing new."""
     if widest_reach(cause) <= 1:
         return ""
-    # A cause holds only the nearest of its headers, so the rest cannot be counted.
+    # A cause may hold only the nearest of its headers, so the rest cannot be counted.
     return "; ".join(_reach_sentences(cause.reach, lambda refs: names(refs, count_rest=False))[:2])
 
 
