@@ -28,34 +28,43 @@ def edited(repo):
 
 
 @pytest.mark.parametrize("folder", [".", "docs"])
-def test_on_the_include_line_or_else_in_the_map(edited, folder):
+def test_an_addition_is_on_its_line_and_a_removal_on_its_file(edited, folder):
     log = run("--git", "HEAD~1..HEAD", "--format", "github", cwd=edited.path / folder).stdout
+    added = line_of(SAMPLES / "src/new/core/series.h", "<algorithm>")
+    removed = line_of(SAMPLES / "src/old/io/sensor.h", "log.h")
     assert spots(log) == [
-        ("warning", "docs/sensor_8h__incl.map", line_of(edited.path / "docs/sensor_8h__incl.map", 'id="Node000001"')),
-        ("warning", "src/core/series.h", line_of(edited.path / "src/core/series.h", "<algorithm>")),
+        ("warning", "src/io/sensor.h", None),
+        ("warning", "src/core/series.h", added),
         ("notice", None, None),
     ]
-    assert annotations(log)[1]["message"] == "series.h now includes <algorithm> (3 maps)"
+    assert [each["message"] for each in annotations(log)[:2]] == [
+        f"sensor.h no longer includes log.h (was at src/io/sensor.h:{removed}, 4 maps)\n"
+        "3 files no longer reach log.h, <iostream>",
+        f"series.h now includes <algorithm> (src/core/series.h:{added}, 3 maps)\n3 files now reach <algorithm>",
+    ]
 
 
 @pytest.mark.parametrize(
     "files",
-    [
-        {"vendor/core/series.h": "#include <algorithm>\n"},
-        {"src/core/series.h": "#if A\n#include <algorithm>\n#else\n#include <algorithm>\n#endif\n"},
-        {"src/core/series.h": "/*\n#include <algorithm>\n*/\n"},
-    ],
-    ids=["two files", "two lines", "a comment"],
+    [{"vendor/core/series.h": "#include <algorithm>\n"}, {"src/core/series.h": "/*\n#include <algorithm>\n*/\n"}],
+    ids=["two files", "a comment"],
 )
-def test_a_doubtful_source_line_is_not_used(edited, files):
+def test_a_doubtful_source_file_is_not_used(edited, files):
     edited.commit(files)
     _, file, line = spots(run("--git", "HEAD~2..HEAD", "--format", "github", cwd=edited.path).stdout)[1]
     assert (file, line) == ("docs/series_8h__incl.map", line_of(edited.path / file, 'id="Node000002"'))
 
 
-def test_directories_are_located_from_the_top_of_the_repository(edited):
-    log = run(SAMPLES / "edged/old", ".", "--format", "github", cwd=edited.path / "docs").stdout
-    assert spots(log)[0][1] == "docs/sensor_8h__incl.map"
+def test_a_doubtful_source_line_is_not_used(edited):
+    edited.commit({"src/core/series.h": "#if A\n#include <algorithm>\n#else\n\n#include <algorithm>\n#endif\n"})
+    log = run("--git", "HEAD~2..HEAD", "--format", "github", cwd=edited.path).stdout
+    assert spots(log)[1] == ("warning", "src/core/series.h", None)
+
+
+def test_docs_are_located_from_the_top_of_the_repository(repo):
+    repo.commit(docs=SAMPLES / "edged/new")
+    _, file, line = spots(run(SAMPLES / "edged/old", ".", "--format", "github", cwd=repo.path / "docs").stdout)[0]
+    assert (file, line) == ("docs/sensor_8h__incl.map", line_of(repo.path / file, 'id="Node000001"'))
 
 
 @pytest.mark.parametrize(("value", "levels"), [("added", ["error", "warning"]), ("change", ["error", "error"])])

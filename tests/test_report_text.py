@@ -38,6 +38,18 @@ def test_sections_groups_and_reach_give_the_order():
     ]
 
 
+def test_one_file_s_changes_of_no_reach_go_by_line():
+    found = report(*(cause("a.h", f"{line}.h", location=Location("a.h", line)) for line in (6, 3)))
+    assert [line.split()[-1] for line in lines(found)[:2]] == ["a.h:3", "a.h:6"]
+
+
+def test_the_summary_says_how_many_are_only_likely():
+    found = report(cause("a.h", "b.h", certainty="likely"), cause("a.h", "c.h", "removed"), cause(None, "d.h"))
+    assert (
+        lines(found, summary=True)[2] == "Includes: 1 include added, 1 removed; 1 file added (1 of these only likely)"
+    )
+
+
 def test_one_include_takes_one_line():
     found = report(cause("a.h", "<iostream>", "removed", reach=(reach("<iostream>", lost=14),)))
     assert lines(found) == [

@@ -39,8 +39,9 @@ def is_description(item: Item) -> bool:
 
 
 def widest_reach(item: Item) -> int:
-    """The most files that gained or lost any one header through this change."""
-    return max((each.gained + each.lost for each in item.reach), default=0) if isinstance(item, Cause) else 0
+    """The most files that gained or lost one header through it. Nought for the edited file alone, which is no news."""
+    most = max((each.gained + each.lost for each in item.reach), default=0) if isinstance(item, Cause) else 0
+    return most if most > 1 else 0
 
 
 def _title(change: Cause | Finding) -> str:
@@ -52,13 +53,18 @@ def _group(change: Cause | Finding) -> str:
     return change.group or (subject.text if subject else "")
 
 
+def _place_in_group(entry: Entry) -> tuple[int, int]:
+    location = entry.item.location
+    return -widest_reach(entry.item), (location and location.line) or 0
+
+
 def _grouped(entries: list[Entry], *, by_name: bool) -> tuple[Entry, ...]:
-    """The greatest reach first, then the report's own order. Unless `by_name`, a group goes where its first does."""
+    """Unless `by_name`, the group with the greatest reach comes first, and equal ones keep the report's order."""
     groups: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda each: -widest_reach(each.item)):
         groups.setdefault(entry.group, []).append(entry)
     names = sorted(groups, key=str.casefold) if by_name else groups
-    return tuple(entry for name in names for entry in groups[name])
+    return tuple(entry for name in names for entry in sorted(groups[name], key=_place_in_group))
 
 
 def sections(report: Report) -> list[Section]:

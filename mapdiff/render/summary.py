@@ -41,7 +41,9 @@ def _counts(section: outline.Section) -> str:
     by_noun: dict[str, list[tuple[int, str]]] = {noun: [] for (noun, _), _ in kinds.most_common()}
     for (noun, happened), count in sorted(kinds.items()):
         by_noun[noun].append((count, happened))
-    return "; ".join(words.tally(counts, noun) for noun, counts in by_noun.items())
+    text = "; ".join(words.tally(counts, noun) for noun, counts in by_noun.items())
+    likely = sum(isinstance(item, Cause) and item.certainty == "likely" for item, _, _ in section.entries)
+    return f"{text} ({likely:,} of these only likely)" if likely else text
 
 
 def _block(title: str, lines: Sequence[Line], most: int) -> Block:

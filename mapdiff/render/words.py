@@ -172,7 +172,7 @@ def reach(header: Reach) -> str:
 def joint_reach(report: Report) -> list[str]:
     """The greatest totals that several changes make together, and that so stand under none of them."""
     causes = Counter(each.header for cause in report.causes for each in cause.reach)
-    joint = (each for each in report.reach if causes[each.header] > 1)
+    joint = (each for each in report.reach if causes[each.header] > 1 and each.gained + each.lost > 1)
     return [f"in all, {sentence}" for sentence in reach_by_count(joint)[:3]]
 
 
@@ -199,7 +199,7 @@ def brought(cause: Cause, most: int | None = FEW) -> str:
 
 def reach_of(cause: Cause) -> str:
     """The two greatest changes in reach. Empty where the edited file alone is affected, which says nothing new."""
-    if widest_reach(cause) <= 1:
+    if not widest_reach(cause):
         return ""
     # A cause may hold only the nearest of its headers, so the rest cannot be counted.
     return "; ".join(_reach_sentences(cause.reach, lambda refs: names(refs, count_rest=False))[:2])
