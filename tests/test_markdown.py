@@ -7,6 +7,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from mapdiff.render import markdown, words
+from mapdiff.report import Ref
 from tests.reports import cause, cycle, many_changes, release, report, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run
 
@@ -20,10 +21,24 @@ def test_markdown():
     assert page[0].text.startswith("mapdiff: 2 real changes.")
     assert [cell.text_content() for cell in page.xpath("table/tbody/tr[2]/td")] == [
         "+",
-        "series.h now includes <algorithm>",
+        "series.h now includes <algorithm>3 files now reach <algorithm>",
+        "core/series.h:4",
         "3",
     ]
     assert len(page.xpath("details/table/tbody/tr")) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ('rule "keep it light": a.h must not reach <map>, b.h', ['"keep it light"', "a.h", "<map>", "b.h"]),
+        ("f(int a, bool b) now uses A< B< K, V > > (likely)", ["f(int a, bool b)", "A< B< K, V > >"]),
+        ("operator<() now calls g() (likely)", ["operator<()", "g()"]),
+    ],
+)
+def test_each_name_is_one_code_span(text, spans):
+    page = rendered(markdown.prose(text))
+    assert (page.xpath("//code/text()"), page.text_content().strip()) == (spans, text)
 
 
 def test_hostile_text_is_only_ever_in_code_spans():
@@ -87,6 +102,14 @@ def test_a_small_change_is_drawn():
         'n1 -.->|"no longer includes"| n2',
         "n1 --> n0",
     ]
+
+
+def test_one_function_is_one_box_but_unnamed_headers_are_not():
+    calls = cause("f()", "g()", relation="calls"), cause("g()", "h()", relation="calls")
+    elsewhere = calls[1]._replace(source=calls[1].source._replace(href="other.html"))
+    unnamed = (cause(name, "x")._replace(target=Ref(None, None, "an external header")) for name in ("a.h", "b.h"))
+    boxes = re.findall(r'\["(.)', "".join(diagram(report(calls[0], elsewhere, *unnamed))))
+    assert "".join(boxes) == "fghaaba"
 
 
 @pytest.mark.parametrize("name", [HOSTILE[:90], HOSTILE[-40:], '"]; click n0 "a', "__a__.h", "```", "%%{init: {}}%%"])

@@ -94,7 +94,7 @@ def test_from_the_command_line(repo):
         shutil.copytree(SAMPLES / "src" / side, repo.path / "src", dirs_exist_ok=True)
         repo.commit(docs=SAMPLES / "edged" / side)
     done = run("--git", "HEAD~1..HEAD", "--config", SAMPLES / "rules.toml", "--format", "sarif", cwd=repo.path)
-    line = (repo.path / "src/io/sensor.h").read_text().splitlines().index('#include "io/log.h"') + 1
+    line = (repo.path / "src/io/sensor.h").read_text().splitlines().index('#include "log.h"') + 1
     violated, *changes = results(checked(done.stdout))
     assert violated[1:] == ("error", "src/io/sensor.h", line)
     assert sorted(changes) == [

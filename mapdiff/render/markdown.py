@@ -1,6 +1,5 @@
 """For a job summary or a pull request comment, in GitHub's Markdown."""
 
-import itertools
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -27,14 +26,28 @@ def _code(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
+def _name_end(pieces: Sequence[str], start: int) -> int:
+    """A name goes on until its quotes and brackets close, as `f(int a)` does. If they never do, it is one word."""
+    quotes = brackets = 0
+    for at in range(start, len(pieces)):
+        word = pieces[at].lstrip("(") if at == start else pieces[at]
+        quotes += word.count('"')
+        brackets += word.count("(") + word.count("<") - word.count(")") - word.count(">")
+        if quotes % 2 == 0 and brackets <= 0:
+            return at + 1
+    return start + 1
+
+
 def prose(text: str) -> str:
     """A sentence with all but its plain words in code spans, which also sets off the names of files."""
-    parts = []
-    pieces = words.clipped(text, _CELL).split()
-    for plain, group in itertools.groupby(pieces, lambda word: bool(_PLAIN_WORD.fullmatch(word))):
-        run = " ".join(group)
+    pieces, parts, start = words.clipped(text, _CELL).split(), [], 0
+    while start < len(pieces):
+        plain = _PLAIN_WORD.fullmatch(pieces[start])
+        end = start + 1 if plain else _name_end(pieces, start)
+        run = " ".join(pieces[start:end])
         bare = run.rstrip(",;:") or run
         parts.append(run if plain else _code(bare) + run[len(bare) :])
+        start = end
     return " ".join(parts)
 
 

@@ -15,6 +15,9 @@ _COLOURS = {"added": "#2da44e", "removed": "#cf222e"}
 # Mermaid reads HTML, Markdown, icons and formulas in a label. Punctuation inside a word starts none of them.
 _NOT_PLAIN = re.compile(r"(?<=www)\.|(?<![^\W_])[._/-]|[._/-](?![^\W_])|[^\w ./-]")
 
+_Box = tuple[str, str]
+"""Its text, and what sets it apart from others with that text."""
+
 
 class _Arrow(NamedTuple):
     source: Ref
@@ -45,17 +48,24 @@ def _context(report: Report) -> Iterator[_Arrow]:
         yield from (_Arrow(source, target, "") for source, target in pairwise(path))
 
 
+def _boxes(arrow: _Arrow) -> tuple[_Box, _Box]:
+    """Two headers without a name read alike, but may not be the same, so each includer gets its own."""
+    return (arrow.source.text, ""), (arrow.target.text, "" if arrow.target.name else arrow.source.text)
+
+
 def diagram(report: Report) -> str:
     """A fenced block. Empty where there is nothing to draw, or too much to take in at a glance."""
     arrows = [arrow for cause in report.causes for arrow in _edits(cause)]
-    drawn = {(arrow.source, arrow.target) for arrow in arrows}
-    arrows += dict.fromkeys(arrow for arrow in _context(report) if (arrow.source, arrow.target) not in drawn)
+    drawn = set(map(_boxes, arrows))
+    arrows += {_boxes(arrow): arrow for arrow in _context(report) if _boxes(arrow) not in drawn}.values()
     if not 0 < len(arrows) <= _MOST_ARROWS:
         return ""
-    boxes = dict.fromkeys(end for arrow in arrows for end in (arrow.source, arrow.target))
-    ids = {ref: f"n{number}" for number, ref in enumerate(boxes)}
-    lines = [f"{name}[{_quoted(ref.text)}]" for ref, name in ids.items()]
-    for source, target, change, label in arrows:
-        lines.append(f"{ids[source]} {_ARROWS[change]}{label and f'|{_quoted(label)}|'} {ids[target]}")
+    boxes = dict.fromkeys(box for arrow in arrows for box in _boxes(arrow))
+    ids = {box: f"n{number}" for number, box in enumerate(boxes)}
+    lines = [f"{name}[{_quoted(text)}]" for (text, _), name in ids.items()]
+    for arrow in arrows:
+        source, target = _boxes(arrow)
+        label = arrow.label and f"|{_quoted(arrow.label)}|"
+        lines.append(f"{ids[source]} {_ARROWS[arrow.change]}{label} {ids[target]}")
     lines += (f"linkStyle {at} stroke:{_COLOURS[each.change]}" for at, each in enumerate(arrows) if each.change)
     return "```mermaid\nflowchart LR\n" + "".join(f"  {line}\n" for line in lines) + "```\n"
