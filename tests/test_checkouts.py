@@ -130,6 +130,7 @@ def test_changed_submodule_is_named(repo, tmp_path):
     repo.commit()
     assert notes(repo.path, "HEAD~1..HEAD") == notes(repo.path, "HEAD~1..HEAD", "site") == named
     assert notes(repo.path, "HEAD~1..HEAD", "other") == ()
+    assert named[0] in run("--git", "HEAD~1..HEAD", cwd=repo.path).stdout
     for form in "short", "log":
         patch = repo.git("diff", "--ignore-submodules=none", f"--submodule={form}", "HEAD~1")
         with open_patch(io.BytesIO(patch), str(tmp_path)) as revisions:

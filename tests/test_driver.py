@@ -37,6 +37,19 @@ def test_new_deleted_and_renamed(driven):
     assert shown(driven, "git diff HEAD").startswith(f"mapdiff docs/{NAME} → docs/other.map\n")
 
 
+def test_file_that_gains_or_loses_its_first_map_is_not_called_new_or_deleted(driven):
+    driven.commit({"docs/log_8h__incl.map": (SAMPLES / "edged/old/log_8h__incl.map").read_bytes()})
+    gained, lost = (shown(driven, f"git diff {option} HEAD~1") for option in ("", "-R"))
+    assert ("log.h now includes" in gained, "new file" in gained) == (True, False)
+    assert ("log.h no longer includes" in lost, "deleted file" in lost) == (True, False)
+
+
+def test_suffix_in_another_case(driven):
+    driven.commit({"docs/a.MAP": OLD, ".gitattributes": "*.MAP diff=mapdiff"})
+    write(driven.path, {"docs/a.MAP": NEW})
+    assert shown(driven, "git diff").startswith("mapdiff docs/a.MAP\n")
+
+
 def test_no_index(driven):
     write(driven.path, {"a.map": OLD, "b.map": NEW})
     view = shown(driven, "git diff --no-index a.map b.map || test $? = 1")

@@ -145,6 +145,21 @@ def test_any_suffix_and_any_case_is_offered(repo, tmp_path):
     assert (done.returncode, (tmp_path / "out/new/a.MAP").read_text()) == (0, "new\n")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "beside"), [(".map", ".MAP", ".html"), (".html", ".Html", None), (".html", ".jsp", ".map")]
+)
+def test_docs_under_another_suffix_give_the_same_edits(repo, tmp_path, old, new, beside):
+    """Only a page can name <algorithm>."""
+    for docs in OLD, NEW:
+        paths = [path for path in docs.iterdir() if path.suffix in (old, beside)]
+        files = {path.name.replace(old, new): path.read_bytes().replace(old.encode(), new.encode()) for path in paths}
+        shutil.rmtree(repo.path / "docs", ignore_errors=True)
+        repo.commit(docs=write(tmp_path / docs.name, files))
+    assert said(mapdiff.compare_paths(tmp_path / "old", tmp_path / "new")) == EDITS
+    assert said(mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path)) == EDITS
+    assert said(mapdiff.compare_patch(io.BytesIO(repo.git("show")), repository=repo.path)) == EDITS
+
+
 def test_diff_of_two_directories_that_leaves_something_out(tmp_path):
     patch = b"Only in new: api\nOnly in new: x.MAP\nOnly in new: notes.txt\n"
     with open_patch(io.BytesIO(patch), str(tmp_path)) as revisions:

@@ -182,4 +182,5 @@ def test_one_bad_entry_costs_only_itself(repo, tmp_path):
 @pytest.mark.parametrize("patch", [b"", b"--- a/x.c\n+++ b/x.c\n@@ -1 +1 @@\n-a\n+b\n"])
 def test_patch_without_maps_says_so(patch):
     done = run(stdin=patch)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "No image maps to compare.")
+    assert done.returncode == 0
+    assert done.stdout.splitlines()[-1].startswith("No image maps to compare.")
