@@ -9,7 +9,7 @@ from lxml import etree
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.parse.xml import Base, Entry, Field, Function, Link, Span, read_compound, read_index
+from mapdiff.parse.xml import Base, Entry, Function, Link, Span, Typed, read_compound, read_index
 from tests.test_fuzz import ROUNDS, damaged
 
 ODD_VALUES = ["", " ", "0", "-1", "²", "9" * 5000, ")(", "::", "<", "../x", "/", "_1", "@0"]
@@ -34,7 +34,7 @@ on wheels.</para></briefdescription><location file="car.h" line="3" bodyend="9"/
 
 
 def test_the_index():
-    assert read_index(INDEX) == ("1.9.4", (Entry("class_car", "class", "Car", frozenset({"go"})),))
+    assert read_index(INDEX) == ("1.9.4", (Entry("class_car", "class", "Car", (Link("class_car_1a1", "go"),)),))
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,10 @@ def test_a_compound(data):
     car = read_compound(data)
     assert car[:5] == ("class_car", "class", "Car", "A café on wheels.", Span("car.h", 3, 9))
     assert car.bases == (Base(Link("class_box", "Box< int >"), "private"), Base(Link("", "std::exception"), "public"))
-    assert car.fields == (Field("seats", (Link("class_seat", "Seat"),), 7),)
+    assert car.variables == (Typed("class_car_1a2", "seats", (Link("a_1a3", "List"), Link("class_seat", "Seat"))),)
     assert car.includes == (Link("car_8h", "car.h"),)
-    signature, places = ("go", ("int[2]", "const Road &"), "const &&"), (Span("car.h", 5), Span("car.cpp", 20))
+    signature = "go", "", "(int to[2], const Road &by=near()) const && noexcept", ("int[2]", "const Road &"), "const &&"
+    places = Span("car.h", 5), Span("car.cpp", 20)
     assert car.functions == (Function("class_car_1a1", *signature, False, "Goes.", *places, (Link("b_1a4", "start"),)),)
 
 

@@ -98,6 +98,13 @@ def _about_pages(site: EditedSite) -> Iterator[str]:
             yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
 
 
+def _about_xml(sites: Sites) -> Iterator[str]:
+    by_problem = defaultdict(set)
+    for path, problem in sites.xml_problems(beside_docs=True).items():
+        by_problem[problem].add(path)
+    yield from (f"XML set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
+
+
 def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
     """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
     drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
@@ -119,6 +126,7 @@ def sentences(
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
     found += (note for site in edited for note in (*_about_generator(site), *_about_pages(site)))
+    found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.whole and not revisions.named:
         found += _about_missing_graphs(report, edited)

@@ -1,6 +1,6 @@
 """The steps of this stage, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mapdiff.assemble import notes
 from mapdiff.assemble.changes import ChangeWriter
@@ -16,7 +16,7 @@ from mapdiff.report import MapDiff, Ref, Report
 
 
 def _maps(
-    selection: Selection, inventory: Inventory, options: Options, *, single: bool
+    selection: Selection, errors: Mapping[str, str], options: Options, *, single: bool
 ) -> list[tuple[MapDiff, MapView | None]]:
     """By path, with those that could not be read."""
     matches = matcher(options.ignore)
@@ -27,7 +27,7 @@ def _maps(
     found: list[tuple[MapDiff, MapView | None]] = [
         (describe(view, selection.causes, is_ignored, single=single), view) for view in selection.views
     ]
-    found += ((MapDiff(path, path, "error", file=path, error=error), None) for path, error in inventory.errors.items())
+    found += ((MapDiff(path, path, "error", file=path, error=error), None) for path, error in errors.items())
     return sorted(found, key=lambda each: (each[0].path, each[0].status))
 
 
@@ -70,7 +70,7 @@ def assemble(
 ) -> Report:
     revisions, folders = inventory.revisions, [Folder(site) for site in edited]
     selection = select(folders, options)
-    described = _maps(selection, inventory, options, single=single)
+    described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
     # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.

@@ -69,7 +69,8 @@ class Wording:
 
     def ref(self, revision: int, entity: Entity) -> Ref:
         text = self._texts.get((revision, entity.key)) or _plain_text(entity)
-        return Ref(entity.name, (entity.link and entity.link.href) or None, text)
+        href = entity.link.href if entity.link and self._projects.compared.sites.has_docs else ""
+        return Ref(entity.name, href or None, text)
 
     def box(self, pair: MapPair, side: Side, node: int) -> Ref:
         return self.ref(side.revision, self._projects.of_box(pair, side, node))

@@ -28,6 +28,7 @@ class Inventory:
         self.skipped: set[str] = set()
         self.same: list[str] = []
         self._options = options
+        self.include_path = options.build.include_path
         self.is_excluded = matcher(options.exclude)
         if revisions.named:
             self._take_named(revisions.named)

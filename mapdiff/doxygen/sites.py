@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.graph import Graph
@@ -14,8 +14,12 @@ from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.mapfiles import MapFiles
 from mapdiff.doxygen.pages import Pages, Parsed
 from mapdiff.doxygen.site import Site
+from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.parse import sniff
-from mapdiff.sources.revision import has_docs_suffix, has_page_suffix, suffix
+from mapdiff.sources.revision import XML_BESIDE, has_docs_suffix, has_page_suffix, suffix
+
+if TYPE_CHECKING:
+    from mapdiff.doxygen.xml import XmlPair
 
 _DOXYGEN_PAGE = re.compile(r"_8[a-z]|^(?:annotated|files|dir_[0-9a-f]{32}|a\d{5}_source)$")
 _ALIKE = 0.8
@@ -34,9 +38,13 @@ class Folder(NamedTuple):
 class SitePair:
     """One docs folder in both revisions. Side 0 is old and side 1 is new."""
 
-    def __init__(self, inventory: Inventory, roots: tuple[str, str], folders: tuple[Folder, Folder]) -> None:
+    def __init__(
+        self, inventory: Inventory, roots: tuple[str, str], folders: tuple[Folder, Folder], xml: "XmlPair | None"
+    ) -> None:
         parsed: Parsed = {}
-        self.inventory = inventory
+        self.inventory, self.xml = inventory, xml
+        self.has_docs = any(each.maps or each.pages for each in folders)
+        """Otherwise it is a folder of XML alone."""
         self.sides = tuple(
             Site(files, root, each.maps, Pages(files.revision, root, each.pages, each.graphs, parsed), labels)
             for files, root, each, labels in zip(
@@ -77,6 +85,15 @@ class Sites(NamedTuple):
     pairs: Sequence[SitePair]
     copies: Sequence[tuple[int, str, str]]
     """Folders that one side has twice: the side, the copy's root, and the root of what it is a copy of."""
+    unusable_xml: Mapping[str, tuple[bool, str]]
+    """By the path of its index: whether there are docs beside it, and the cause."""
+
+    def xml_problems(self, *, beside_docs: bool) -> dict[str, str]:
+        """By path. Beside docs, XML is only more evidence, so what is wrong with it is no error."""
+        found = {path: cause for path, (beside, cause) in self.unusable_xml.items() if beside == beside_docs}
+        for pair in self.pairs:
+            found |= pair.xml.errors if pair.xml and pair.has_docs == beside_docs else {}
+        return found
 
 
 def _labels(inventory: Inventory, folders: tuple[Folder, Folder]) -> Iterator[dict[tuple[str, str], str]]:
@@ -148,6 +165,46 @@ def _pair_roots(old: Mapping[str, Folder], new: Mapping[str, Folder], *, named: 
     return paired
 
 
+def _xml_folders(inventory: Inventory, roots: Sequence[str]) -> dict[str, str | None]:
+    """The folders that may hold Doxygen's XML, each with the root of the docs that it lies beside."""
+    found: dict[str, str | None] = {}
+    sides = inventory.revisions.old, inventory.revisions.new
+    for side in sides:
+        for path in (each for each in side.paths() if each.endswith("index.xml")):
+            folder = path[: path.rfind("/") + 1]
+            if f"/{folder}".endswith("/xml/") or not folder or side.has(f"{folder}index.xsd"):
+                found[folder] = None
+    for root in roots:
+        beside = f"{root[: root.rfind('/', 0, -1) + 1]}xml/" if root else XML_BESIDE
+        own = next(
+            (each for each in (f"{root}xml/", beside) if any(side.has(f"{each}index.xml") for side in sides)), None
+        )
+        if own and found.get(own) is None:
+            found[own] = root
+    return {folder: root for folder, root in sorted(found.items()) if not inventory.is_excluded(f"{folder}index.xml")}
+
+
+def _read_xml(inventory: Inventory, roots: Sequence[str]) -> tuple[dict[str, "XmlPair"], dict[str, tuple[bool, str]]]:
+    """The XML by the root of its docs, or else by its own folder; and what `Sites.unusable_xml` holds."""
+    revisions = inventory.revisions
+    found, unusable = {}, {}
+    # A patch lacks the index, and a pair of files is compared by what it shows.
+    for folder, root in _xml_folders(inventory, roots).items() if revisions.whole and not revisions.named else ():
+        from mapdiff.doxygen.xml import XmlPair
+
+        try:
+            xml = XmlPair(revisions, folder, inventory.is_excluded)
+        except NotAMap:
+            continue
+        except MapdiffError as error:
+            unusable[f"{folder}index.xml"] = root is not None, str(error)
+            continue
+        # XML that did not change tells nothing that the docs do not, and may be stale.
+        if root is None or xml.differing:
+            found[folder if root is None else root] = xml
+    return found, unusable
+
+
 def find_sites(inventory: Inventory) -> Sites:
     folders = old, new = _folders(inventory, 0), _folders(inventory, 1)
     paired = _pair_roots(old, new, named=bool(inventory.revisions.named))
@@ -162,5 +219,7 @@ def find_sites(inventory: Inventory) -> Sites:
             else:
                 copies.append((side, root, original))
     empty = Folder({}, {}, {})
-    pairs = [SitePair(inventory, (a, b), (old.get(a, empty), new.get(b, empty))) for a, b in sorted(roots)]
-    return Sites(pairs, copies)
+    xml, unusable_xml = _read_xml(inventory, [before for before, after in roots if before == after])
+    roots += ((folder, folder) for folder in xml.keys() - {before for before, _ in roots})
+    pairs = [SitePair(inventory, (a, b), (old.get(a, empty), new.get(b, empty)), xml.get(a)) for a, b in sorted(roots)]
+    return Sites(pairs, copies, unusable_xml)

@@ -12,6 +12,8 @@ _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
 
 def _versions(projects: Projects) -> Iterator[list[str]]:
     sites = projects.compared.sites
+    if sites.xml:
+        yield sites.xml.versions
     for stem in sorted(sites.rewritten_pages):
         paths = [site.pages.paths.get(stem) for site in sites.sides]
         yield [site.pages.header(path).version if path else "" for site, path in zip(sites.sides, paths, strict=True)]
@@ -57,6 +59,8 @@ def _documents_other_things(projects: Projects, counterparts: Counterparts, refu
 
 def generator_change(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> tuple[str, ...] | None:
     """`("version", OLD, NEW)`, `("dialect",)` or `("setting",)`. None if nothing shows a change."""
+    if projects.compared.sites.inventory.revisions.built:
+        return None
     versions = next((each for each in _versions(projects) if all(each)), None)
     if versions and versions[0] != versions[1]:
         return "version", *versions

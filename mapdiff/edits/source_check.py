@@ -1,6 +1,7 @@
 """The source outranks Doxygen: where both revisions' code is at hand, it confirms or refutes an edit."""
 
 import enum
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,10 @@ def code_of(project: Project, entity: Entity) -> tuple["Code | None", bool]:
         return code, True
     if not details.line:  # A function may be only declared here.
         return code if entity.noun == "class" else None, False
-    block = code.block(details.line) if names.is_c_like(details.files[0].name or "") else None
+    if details.last_line:
+        block: Code | None = code.between(details.line, details.last_line)
+    else:
+        block = code.block(details.line) if names.is_c_like(details.files[0].name or "") else None
     return block or code, bool(block)
 
 
@@ -42,6 +46,12 @@ def _lines_naming(code: "Code", name: str) -> Counter[str]:
     return Counter(
         "".join(line.split()) for number, line in zip(code.numbers, code.lines, strict=True) if number in numbers
     )
+
+
+def _uses(code: "Code", name: str) -> set[str]:
+    """The ways in which the code names a function, such as `name`, `log.name` and `Log::name`."""
+    found = re.findall(rf"(?<!\w)(?:\w++\s*(?:::|\.|->)\s*)?{re.escape(name)}(?!\w)", " ".join(code.lines))
+    return {"".join(each.split()) for each in found}
 
 
 class SourceCheck:
@@ -78,6 +88,8 @@ class SourceCheck:
         name = edit.values[1] or names.unscoped(edit.target.name or "")
         if not name or edit.relation == "includes":
             return Verdict.SILENT
+        if is_own and edit.relation == "calls" and _uses(here, name) <= _uses(there, name) and here.naming(name):
+            return Verdict.REFUTED  # Doxygen has only changed its mind about what the same words mean.
         if is_own and len(here.naming(name)) > len(there.naming(name)):
             return Verdict.CONFIRMED
         # What only one revision documents is in only that one's graphs, though the code has it in both.

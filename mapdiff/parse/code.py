@@ -44,6 +44,10 @@ class Code(NamedTuple):
         """What comes before the first brace, as one line."""
         return Code(self.numbers[:1], [" ".join(self.lines).partition("{")[0]])
 
+    def between(self, first: int, last: int) -> "Code":
+        start, end = bisect.bisect_left(self.numbers, first), bisect.bisect_right(self.numbers, last)
+        return Code(self.numbers[start:end], self.lines[start:end])
+
     def block(self, first: int) -> "Code | None":
         """From a line to the brace that closes the first one opened. None for a mere declaration."""
         start = bisect.bisect_left(self.numbers, first)

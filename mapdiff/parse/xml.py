@@ -11,9 +11,19 @@ from mapdiff.parse.markup import decode
 
 CLASS_KINDS = frozenset(("class", "struct", "union", "interface", "protocol", "category", "exception"))
 _FUNCTION_KINDS = frozenset(("function", "slot", "signal"))
-_FIELD_KINDS = frozenset(("variable", "property"))
 _QUALIFIER = re.compile(r"\s*(const\b|volatile\b|&&?)")
+_PASSED_OVER = re.compile(
+    rb"<(incdepgraph|invincdepgraph|inheritancegraph|collaborationgraph|listofallmembers|referencedby)\b(?s:.*?)(?:</\1>|\Z)"
+)
+_LINE_NUMBERS = re.compile(rb' (?:line|column|bodystart|bodyend|declline|declcolumn|startline|endline)="[-\d]*"')
 _BRACKET = re.compile(r"[()]")
+
+
+class Link(NamedTuple):
+    """A name as it is written. The id is empty where Doxygen does not know what it stands for."""
+
+    id: str
+    name: str
 
 
 class Entry(NamedTuple):
@@ -22,8 +32,7 @@ class Entry(NamedTuple):
     id: str
     kind: str
     name: str
-    functions: frozenset[str]
-    """Their bare names."""
+    functions: tuple[Link, ...]
 
 
 class Index(NamedTuple):
@@ -37,30 +46,28 @@ class Span(NamedTuple):
     last: int | None = None
 
 
-class Link(NamedTuple):
-    """A name as it is written. The id is empty where Doxygen does not know what it stands for."""
-
-    id: str
-    name: str
-
-
 class Base(NamedTuple):
     link: Link
     """An instance of a template has the template's id, and its arguments in the name."""
     access: str
 
 
-class Field(NamedTuple):
+class Typed(NamedTuple):
+    """A variable or a typedef."""
+
+    id: str
     name: str
     types: tuple[Link, ...]
-    """The compounds that its type names, template arguments included."""
-    line: int | None
+    """The classes and typedefs that its type names, template arguments included."""
 
 
 class Function(NamedTuple):
     id: str
     """Static functions of one namespace can share it. A function of no namespace has one in each file that names it."""
     name: str
+    result: str
+    arguments: str
+    """All that follows its name."""
     parameters: tuple[str, ...]
     """Their types."""
     qualifiers: str
@@ -80,9 +87,12 @@ class Compound(NamedTuple):
     brief: str
     declared: Span
     bases: tuple[Base, ...]
-    fields: tuple[Field, ...]
+    variables: tuple[Typed, ...]
+    typedefs: tuple[Typed, ...]
     functions: tuple[Function, ...]
     includes: tuple[Link, ...]
+    inline: bool
+    """Of a namespace."""
 
 
 def _parse(data: bytes, tag: str) -> etree._Element:
@@ -105,6 +115,11 @@ def _parse(data: bytes, tag: str) -> etree._Element:
     return root
 
 
+def without_layout(data: bytes) -> bytes:
+    """Less what `read_compound` passes over, and the line numbers, which any edit further up in a file changes."""
+    return _LINE_NUMBERS.sub(b"", _PASSED_OVER.sub(b"", data))
+
+
 def read_index(data: bytes) -> Index:
     root = _parse(data, "doxygenindex")
     return Index(root.get("version", ""), tuple(map(_entry, root.iterchildren("compound"))))
@@ -112,7 +127,11 @@ def read_index(data: bytes) -> Index:
 
 def _entry(compound: etree._Element) -> Entry:
     members = compound.iterchildren("member")
-    functions = frozenset(_text(each[0]) for each in members if each.get("kind") in _FUNCTION_KINDS and len(each))
+    functions = tuple(
+        Link(each.get("refid", ""), _text(each[0]))
+        for each in members
+        if each.get("kind") in _FUNCTION_KINDS and len(each)
+    )
     name = _text(next(compound.iterchildren("name"), None))
     return Entry(compound.get("refid", ""), compound.get("kind", ""), name, functions)
 
@@ -130,9 +149,11 @@ def read_compound(data: bytes) -> Compound:
         _text(parts.get("briefdescription")),
         _declared(parts.get("location")),
         tuple(Base(_link(each), each.get("prot", "public")) for each in element.iterchildren("basecompoundref")),
-        tuple(_field(each) for each in members if each.get("kind") in _FIELD_KINDS),
+        tuple(_typed(each) for each in members if each.get("kind") in ("variable", "property")),
+        tuple(_typed(each) for each in members if each.get("kind") == "typedef"),
         tuple(_function(each) for each in members if each.get("kind") in _FUNCTION_KINDS),
         tuple(map(_link, element.iterchildren("includes"))),
+        element.get("inline") == "yes",
     )
 
 
@@ -164,20 +185,22 @@ def _body(location: etree._Element | None) -> Span | None:
     return Span(file, _line(location.get("bodystart")), _line(location.get("bodyend")))
 
 
-def _field(member: etree._Element) -> Field:
+def _typed(member: etree._Element) -> Typed:
     parts = {child.tag: child for child in member}
     named = parts["type"].iter("ref") if "type" in parts else ()
-    types = tuple(_link(each) for each in named if each.get("kindref") == "compound")
-    return Field(_text(parts.get("name")), types, _declared(parts.get("location")).first)
+    return Typed(member.get("id", ""), _text(parts.get("name")), tuple(map(_link, named)))
 
 
 def _function(member: etree._Element) -> Function:
     parts = {child.tag: child for child in member}
+    arguments = _text(parts.get("argsstring"))
     return Function(
         member.get("id", ""),
         _text(parts.get("name")),
+        _text(parts.get("type")),
+        arguments,
         tuple(map(_parameter, member.iterchildren("param"))),
-        _qualifiers(_text(parts.get("argsstring"))),
+        _qualifiers(arguments),
         member.get("static") == "yes",
         _text(parts.get("briefdescription")),
         _declared(parts.get("location"))._replace(last=None),

@@ -90,6 +90,8 @@ class Details(NamedTuple):
     """Set only where another function has the same name and scope."""
     members: frozenset[str] = frozenset()
     """The names in a class."""
+    last_line: int | None = None
+    """Where its definition ends, if the evidence says so."""
 
 
 class Evidence:

@@ -17,11 +17,16 @@ if TYPE_CHECKING:
 
 class Project:
     def __init__(
-        self, revision: int, compared: ComparedSite, entities: Sequence[Entities], stale: dict[str, str]
+        self,
+        revision: int,
+        compared: ComparedSite,
+        entities: Sequence[Entities],
+        stale: dict[str, str],
+        xml: Sequence[Evidence],
     ) -> None:
         self.entities = entities[revision]
         self.maps = OwnMaps(revision, compared, entities, lambda source: self.dependencies(source, "inherits"))
-        self.evidence: list[Evidence] = [self.maps]
+        self.evidence: list[Evidence] = [*xml, self.maps]
         """In the same order in both revisions, so that like is compared with like."""
         if _may_have_pages(compared):
             from mapdiff.project import headers, indexes, listings, pages
@@ -30,6 +35,7 @@ class Project:
             own_pages = pages.Pages(revision, compared, self.entities, files, stale)
             self.evidence = [
                 listings.Listings(compared, self.entities, files, own_pages, stale),
+                *xml,
                 indexes.Indexes(revision, compared, self.entities, fresh=not stale),
                 own_pages,
                 self.maps,
@@ -84,7 +90,8 @@ class Projects:
         self._entities = [Entities(site, functions) for site in compared.sites.sides]
         self.stale_pages = _stale_pages(compared)
         """Their paths, by name."""
-        self.sides = [Project(revision, compared, self._entities, self.stale_pages) for revision in (0, 1)]
+        xml = _xml_evidence(compared, self._entities)
+        self.sides = [Project(at, compared, self._entities, self.stale_pages, xml[at]) for at in (0, 1)]
         self._lookups: dict[tuple[int, str], Lookup] = {}
 
     def shows(self, relation: str) -> bool:
@@ -121,6 +128,14 @@ def _may_have_pages(compared: ComparedSite) -> bool:
         (side.revision, side.graph.links[0]) for pair in compared.pairs for side in pair.sides if side.graph.rooted
     )
     return any(site.pages.paths for site in sites) or any(root and sites[at].has_page(root) for at, root in roots)
+
+
+def _xml_evidence(compared: ComparedSite, entities: Sequence[Entities]) -> Sequence[Sequence[Evidence]]:
+    if not compared.sites.xml:
+        return (), ()
+    from mapdiff.project.xml import xml_evidence
+
+    return xml_evidence(compared.sites, compared.sites.xml, entities)
 
 
 def _stale_pages(compared: ComparedSite) -> dict[str, str]:

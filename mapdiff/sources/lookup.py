@@ -4,6 +4,15 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 
+_C_AND_POSIX = """
+    assert complex ctype errno fenv float inttypes limits locale math setjmp signal stdarg stdatomic stdbool stddef
+    stdint stdio stdlib string threads time wchar
+    dirent dlfcn endian fcntl glob grp iconv malloc memory netdb poll pthread pwd regex sched semaphore spawn strings
+    syslog termios unistd sys/socket sys/stat sys/time sys/types io process windows
+"""
+_SYSTEM_HEADERS = frozenset(f"{name}.h" for name in _C_AND_POSIX.split())
+"""A project's `util/time.h` is not what `<time.h>` means, unless the include path says so."""
+
 
 class IncludeLookup:
     def __init__(self, paths: Iterable[str], include_path: Iterable[str] = ()) -> None:
@@ -21,5 +30,7 @@ class IncludeLookup:
         for folder in (*[posixpath.dirname(includer)] * quoted, *self._include_path):
             if (path := posixpath.normpath(posixpath.join(folder, spelling))) in self._paths:
                 return path
-        fitting = [path for path in named if f"/{path}".endswith(f"/{spelling}")]
+        if not quoted and spelling in _SYSTEM_HEADERS:
+            return None
+        fitting = [path for path in named if f"/{path}".endswith(f"/{spelling}") and path != includer]
         return fitting[0] if len(fitting) == 1 else None

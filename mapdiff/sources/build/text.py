@@ -56,9 +56,9 @@ class Include(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """Doxygen would decode UTF-16 and take a lone CR for a line's end, and so read other text than the guards did."""
+    """Doxygen itself would decode UTF-16, end a line at a CR and drop a NUL, and so read what no guard had seen."""
     text = webencodings.decode(data, webencodings.UTF8)[0]
-    return text.replace("\r\n", "\n").replace("\r", " ").replace("\0", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def guard_without_macros(text: str) -> str:

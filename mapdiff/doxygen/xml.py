@@ -1,0 +1,107 @@
+"""A folder of Doxygen's XML in both revisions. Only the compounds that differ are parsed unasked."""
+
+import functools
+import posixpath
+from collections.abc import Callable, Iterator
+
+from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.parse.xml import CLASS_KINDS, Compound, Entry, Index, read_compound, read_index, without_layout
+from mapdiff.sources.revision import Revisions
+
+_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "group"}
+
+
+class XmlPair:
+    """Side 0 is old and side 1 is new. Compounds go by their id."""
+
+    def __init__(self, revisions: Revisions, folder: str, is_excluded: Callable[[str], bool]) -> None:
+        """Raises MapdiffError if an index cannot be read, and NotAMap if it is not Doxygen's."""
+        self.folder = folder
+        self._revisions, self._is_excluded = revisions, is_excluded
+        self._sides = revisions.old, revisions.new
+        self._compounds: dict[str, tuple[Compound | None, Compound | None]] = {}
+        self.errors: dict[str, str] = {}
+        """By path. A compound that one side cannot supply is set aside on both."""
+        indexes = self._indexes()
+        self.versions = [index.version for index in indexes]
+        self.entries = [_by_id(index) for index in indexes]
+
+    def _indexes(self) -> list[Index]:
+        path, indexes, failures = self.path("index"), [], []
+        read = functools.cache(read_index)
+        for side in self._sides:
+            try:
+                indexes += [read(side.read(path).data)] if side.has(path) else []
+            except MapdiffError as error:
+                failures.append(error)
+        if len(indexes) == 2:
+            return indexes
+        if not indexes and all(isinstance(each, NotAMap) for each in failures):
+            raise NotAMap("XML that Doxygen did not write")
+        raise MapdiffError(str(failures[0]) if failures else "only one revision has it")
+
+    def path(self, compound: str) -> str:
+        return f"{self.folder}{compound}.xml"
+
+    @functools.cached_property
+    def differing(self) -> list[str]:
+        """The compounds that one side lacks, or that differ in more than line numbers."""
+        every = sorted(self.entries[0].keys() | self.entries[1].keys())
+        return [each for each in every if not self._is_excluded(self.path(each)) and self._differs(each)]
+
+    def _differs(self, compound: str) -> bool:
+        path = self.path(compound)
+        if not all(compound in entries for entries in self.entries) or not all(side.has(path) for side in self._sides):
+            return True
+        try:
+            return (
+                self._revisions.differs(path)
+                and len({without_layout(each.read(path).data) for each in self._sides}) > 1
+            )
+        except MapdiffError:
+            return True  # `compound` records the cause.
+
+    def compound(self, side: int, compound: str) -> Compound | None:
+        if compound not in self._compounds:
+            try:
+                old, new = (self._read(each, compound) for each in (0, 1))
+                before = None if old is None else read_compound(old)
+                self._compounds[compound] = (
+                    before,
+                    before if new == old else None if new is None else read_compound(new),
+                )
+            except MapdiffError as error:
+                self.errors[self.path(compound)] = str(error)
+                self._compounds[compound] = None, None
+        return self._compounds[compound][side]
+
+    def _read(self, side: int, compound: str) -> bytes | None:
+        if compound not in self.entries[side]:
+            return None
+        if not self._sides[side].has(self.path(compound)):
+            raise MapdiffError("missing, though index.xml lists it")
+        return self._sides[side].read(self.path(compound)).data
+
+    def is_set_aside(self, compound: str) -> bool:
+        self.compound(0, compound)
+        return self.path(compound) in self.errors
+
+    @functools.cached_property
+    def has_references(self) -> bool:
+        """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
+        return self._revisions.built or all(
+            any(b"<references " in data for data in self._files(side)) for side in (0, 1)
+        )
+
+    def _files(self, side: int) -> Iterator[bytes]:
+        for compound in dict.fromkeys([*self.differing, *self.entries[side]]):
+            try:
+                yield self._read(side, compound) or b""
+            except MapdiffError:
+                continue
+
+
+def _by_id(index: Index) -> dict[str, Entry]:
+    """An id is part of a file's name, so one that could lead out of the folder is passed over."""
+    about_code = (each for each in index.compounds if each.kind in _ABOUT_CODE)
+    return {each.id: each for each in about_code if posixpath.normpath(f"/{each.id}") == f"/{each.id}"}

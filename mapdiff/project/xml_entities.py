@@ -1,0 +1,101 @@
+"""Gives the files, classes and functions in the XML their entities.
+
+Beside docs, they have the keys that the maps and pages give them. Elsewhere they get keys that say only what they are.
+"""
+
+import functools
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.xml import XmlPair
+from mapdiff.parse.xml import Compound, Entry
+from mapdiff.project.declarations import Declarations, Name, Overload
+from mapdiff.project.entities import Entities
+from mapdiff.project.functions import signature_hash
+from mapdiff.project.model import Entity
+
+
+def _link(page: str, anchor: str = "") -> names.Link:
+    """As docs would have it. The `edits` stage tells by a function's link where it belongs."""
+    return names.doxygen_link(f"{names.mangle(page, keep_case=True)}.html" + (anchor and f"#{anchor}"))
+
+
+def _hash(*parts: str) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _qualified(name: Name) -> str:
+    return "::".join(filter(None, name))
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def file_at(path: str) -> Entity:
+    return Entity(f"file {path}", "file", path.rpartition("/")[2], _link(path))
+
+
+class XmlEntities:
+    """Those of one revision."""
+
+    def __init__(
+        self, side: int, xml: XmlPair, declarations: Declarations, docs: Entities | None, paths: Mapping[str, str]
+    ) -> None:
+        """`paths` has the true path of each file that Doxygen was given under another."""
+        self._side, self._xml, self._declarations, self._docs, self._paths = side, xml, declarations, docs, paths
+        self._copies = {path: copy for copy, path in paths.items()}
+
+    def _in_docs(self, docs: Entities, page: str, anchor: str, entity: Entity) -> Entity:
+        link = docs.site.resolve(names.doxygen_link(f"{page}.html" + (anchor and f"#{anchor}")), entity.noun)
+        name = link.name if entity.noun == "file" and link.key else entity.name
+        return Entity(docs.key(link, entity.noun) or entity.key, entity.noun, name or entity.name, link)
+
+    @functools.cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for entry in self._xml.entries[self._side].values():
+            if entry.kind == "file":
+                found[entry.name].append(entry.id)
+        return found
+
+    def files_named(self, name: str) -> list[Compound]:
+        found = (self._xml.compound(self._side, each) for each in self._files_by_name.get(name.rpartition("/")[2], ()))
+        return list(filter(None, found))
+
+    def file_compound(self, path: str) -> Compound | None:
+        shown = self._copies.get(path, path)
+        return next((each for each in self.files_named(shown) if each.declared.file == shown), None)
+
+    def of_file(self, compound: Compound) -> Entity:
+        entity = file_at(self._paths.get(compound.declared.file, compound.declared.file) or compound.name)
+        return self._in_docs(self._docs, compound.id, "", entity) if self._docs else entity
+
+    def of_location(self, shown: str) -> Entity:
+        compound = self.file_compound(shown) if self._docs else None
+        return self.of_file(compound) if compound else file_at(self._paths.get(shown, shown))
+
+    def of_class(self, entry: Entry) -> Entity:
+        name = self._declarations.scope(entry)
+        entity = Entity(f"class {name}", "class", name, _link(f"class{name}"))
+        return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
+
+    def of_function(self, overload: Overload) -> Entity:
+        scope, anchor = overload.name[0], _hash(*overload.name, overload.types)
+        home = overload.declaration.declared.file
+        page = f"class{scope}" if scope else self._paths.get(home, home)
+        file = self._paths.get(overload.file, overload.file)
+        entity = Entity(f"function {file}#{anchor}", "function", _qualified(overload.name), _link(page, anchor))
+        if not self._docs:
+            return entity
+        page, _, anchor = overload.declaration.id.rpartition("_1")
+        entity = self._in_docs(self._docs, page, anchor, entity)
+        if file and entity.link and entity.key.startswith("function #"):  # The docs take two functions for one.
+            return entity._replace(key=f"function {self.of_location(file).name}#{signature_hash(entity.link)}")
+        return entity
+
+    def of_overloads(self, name: Name) -> Entity | None:
+        """All functions of a name as one, for a call, since Doxygen only guesses which is meant."""
+        if self._docs:
+            return None
+        anchor = _hash(*name)
+        return Entity(f"function #{anchor}", "function", _qualified(name), _link(f"class{name[0]}", anchor))
