@@ -55,9 +55,8 @@ def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
 
 
 class _Encoder:
-    def __init__(self, report: Report) -> None:
+    def __init__(self) -> None:
         self.texts: dict[str, int] = defaultdict(lambda: len(self.texts))
-        self._numbers = {diff.path: number for number, diff in enumerate(report.maps)}
 
     def _numbered(self, texts: Iterable[str | None]) -> list[int]:
         return [self.texts[text or ""] for text in texts]
@@ -113,12 +112,6 @@ class _Encoder:
         ranks = [[self._branch(branch) for branch in rank] for rank in figure.ranks]
         return [self.texts[figure.caption], ranks, self._link(figure.loop)]
 
-    def _maps(self, change: Cause | Finding) -> list[int]:
-        if change.map_indexes:
-            return list(change.map_indexes)
-        paths = sorted(change.maps, key=lambda path: path != change.place.map)
-        return [self._numbers[path] for path in paths if path in self._numbers]
-
     def entry(self, entry: Entry) -> dict[str, Any]:
         item = entry.item
         change = item if isinstance(item, Cause | Finding) else None
@@ -132,13 +125,13 @@ class _Encoder:
             "index": entry.change,
             "ends": self._numbered(ref and ref.text for ref in _ends(item)),
             "line": change and change.place.line,
-            "maps": self._maps(change) if change else [],
+            "maps": change.map_indexes if change else (),
         }
 
 
 def encode(report: Report, entries: Sequence[Entry]) -> str:
     """JSON that can end no script element, and is no command to a CI runner that scans the log."""
-    encoder = _Encoder(report)
+    encoder = _Encoder()
     data = {
         "single": report.single,
         "opensOnSummary": outline.is_long(report) or bool(report.chains),

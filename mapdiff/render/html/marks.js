@@ -30,8 +30,13 @@ function marksOf(entry, map, drawings) {
   return { stroke: null, boxes: withPartners([box, source && boxes.find((each) => each.text === source)]) };
 }
 
-/** A view such as a directory graph can follow from a change without holding its two ends. */
-function showsBothEnds(entry, { stroke, boxes }) {
-  const [source, target] = entry.ends.map(textAt);
-  return !source || Boolean(stroke) || [source, target].every((text) => boxes.some((box) => box.text === text));
+/** Something altered, such as a signature, can leave its box as it was. The mark then comes from the change alone. */
+function markAltered({ boxes }) {
+  for (const box of boxes) if (box.side && box.state === "matched") box.state = "altered";
+}
+
+/** A map can follow from a change without holding it, as a directory graph follows from an include. */
+function showsWholeChange(entry, { stroke, boxes }) {
+  const named = entry.ends.map(textAt).every((text) => !text || boxes.some((box) => box.text === text));
+  return named && [stroke, ...boxes].some((item) => item?.state === entry.state);
 }

@@ -34,7 +34,7 @@ function showStage(id) {
 function showMap(wanted, drawings, marks) {
   const { entry, map } = wanted;
   const undrawn = !drawings && map.status !== "error" && "This map is not drawn, to keep the report small.";
-  const unmarked = entry && !marks.boxes.length && "This map has no box for the change.";
+  const unmarked = entry && !marks.boxes.length && "The change has a part in this map, but no box or edge here is its own.";
   showHeading(wanted, wanted.notice || undrawn || unmarked || "");
   showStage(drawings && "viewer");
   if (drawings) showDrawings(drawings, marks);
@@ -48,9 +48,10 @@ function showView(wanted, map, drawings) {
   const { entry } = wanted;
   const owner = entry ?? map?.entries[0];
   const marks = drawings && owner ? marksOf(owner, map, drawings) : NO_MARKS;
+  if (entry?.state === "altered" && !marks.stroke) markAltered(marks);
   if (wanted.map || (!wanted.diagram && marks.boxes.length)) {
     showMap({ ...wanted, map }, drawings, marks);
-    if (wanted.map || (showsBothEnds(entry, marks) && endsFitTogether())) return { entry, map };
+    if (wanted.map || (showsWholeChange(entry, marks) && endsFitTogether())) return { entry, map };
   }
   showHeading({ entry }, wanted.notice ?? "");
   showStage(entry ? "diagram" : "summary");
