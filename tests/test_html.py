@@ -241,7 +241,7 @@ def test_the_diagram_has_the_ends_and_the_files_that_lost_by_it(report):
         ["14 files no longer reach <iostream>", "node.h", "parse.cpp", "and 11 more"]
     )
     expect(page.locator("#diagram .end")).to_have_text(["emit.h", "<iostream>"])
-    expect(page.locator("#diagram .link.removed")).to_have_text("-included")
+    expect(page.locator("#diagram .link.removed")).to_have_text("-no longer includes")
     expect(page.locator("#views")).to_be_hidden()
     visit(page, "#change-3")
     expect(page.locator("#diagram .link.added")).to_contain_text("under an #if")
@@ -301,11 +301,35 @@ def test_edges_show_their_kind(report):
     assert len(heads) == 4
 
 
+def hierarchy(base, *derived):
+    areas = (
+        f'<area shape="rect" id="node{at + 1}" href="$class{name}.html" title=" " alt="" '
+        f'coords="{5 + 120 * bool(at)},{5 + 50 * at},{75 + 120 * bool(at)},{32 + 50 * at}"/>\n'
+        for at, name in enumerate((base, *derived))
+    )
+    return f'<map id="Graphical Class Hierarchy" name="Graphical Class Hierarchy">\n{"".join(areas)}</map>\n'
+
+
 def test_a_change_opens_its_own_map_of_two_with_one_path(report):
-    added = one_include("Base", "Fresh", path="inherit_graph_1.map")._replace(status="added", old=None)
-    removed = drawn({"Stale": (0, 0)}, path="inherit_graph_1.map")._replace(status="removed", new=None)
-    page = report(in_maps(include("Base", "Fresh"), [added, removed], order=[0]))
-    expect(page.locator(".node.chosen")).to_have_text(["Base", "Fresh"])
+    old = {"inherit_graph_0.map": hierarchy("Gone", "Lost"), "inherit_graph_1.map": hierarchy("Kept")}
+    new = {"inherit_graph_0.map": hierarchy("Fresh", "Young"), "inherit_graph_1.map": hierarchy("Kept")}
+    result = compare_files(old, new, drawings=True)
+    assert [each.path for each in result.maps] == ["inherit_graph_0.map"] * 2
+    assert {each.change for each in result.causes} == {"added", "removed"}
+    page = report(result)
+    for cause in result.causes:
+        page.locator("#changes").get_by_text(cause.text, exact=True).click()
+        expect(page.locator("#title")).to_contain_text(cause.text)
+        expect(page.locator(f"#viewer:visible .node.chosen.{cause.change}")).to_contain_text([cause.target.name])
+
+
+def test_a_renamed_thing_is_marked_under_both_names(report):
+    removed = drawn({"old.h": (0, 0), "c.h": (0, 80)}, added=["old.h", "c.h"]).new
+    removed = removed._replace(boxes=tuple(box._replace(state="removed") for box in removed.boxes))
+    diff = one_include("c.h", "new.h")._replace(old=removed)
+    (renamed,) = without_maps().findings
+    page = report(Report((diff,), (), (renamed._replace(map_indexes=(0,)),), (), 0, 0), address="#change-1/map-1")
+    expect(page.locator(".node.chosen")).to_have_text(["old.h", "new.h"])
 
 
 def test_what_a_change_brings_is_given_in_full_and_hashes_are_not(report):

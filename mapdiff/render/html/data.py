@@ -49,9 +49,12 @@ def _alteration(altered: Alteration) -> str:
 
 
 def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
+    """The things whose boxes to mark: a source and a target, or an old and a new name."""
     if isinstance(item, Cause):
         return item.source, item.target
-    return None, (item.new or item.old) if isinstance(item, Finding) else None
+    if not isinstance(item, Finding):
+        return None, None
+    return (item.old if item.aspect == "renamed" else None), item.new or item.old
 
 
 class _Encoder:

@@ -72,9 +72,9 @@ def _with_reach(cause: Cause, first: Ref, style: str = "") -> list[tuple[Branch,
 
 
 def _dependency(cause: Cause, source: Ref) -> Figure:
-    link = _link(cause.relation, cause.change, past=words.is_removal(cause))
-    if cause.conditional:
-        link = link._replace(word=f"{link.word}, under an #if")
+    link = _link(cause.relation, cause.change)
+    when, condition = "now" if cause.change == "added" else "no longer", ", under an #if" * cause.conditional
+    link = link._replace(word=f"{when} {link.word}{condition}")
     ranks = [*_with_reach(cause, source), (_end(link, cause.target, cause.change),)]
     if cause.brought:
         word = "brings" if cause.change == "added" else "takes with it"

@@ -26,7 +26,8 @@ function marksOf(entry, map, drawings) {
   );
   const own = boxes.filter((box) => isOwned(box) || isPlaced(box) || (box.name && isTarget(box)));
   const box = highest(own, (each) => 4 * isTarget(each) + 2 * isPlaced(each) + isOwned(each));
-  if (stroke && (source || !box)) return { stroke, boxes: withPartners(stroke.ends) };
+  const isDependency = source && entry.state !== "altered";
+  if (stroke && (isDependency || !box)) return { stroke, boxes: withPartners(stroke.ends) };
   return { stroke: null, boxes: withPartners([box, source && boxes.find((each) => each.text === source)]) };
 }
 

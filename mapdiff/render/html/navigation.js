@@ -34,7 +34,10 @@ function showStage(id) {
 function showMap(wanted, drawings, marks) {
   const { entry, map } = wanted;
   const undrawn = !drawings && map.status !== "error" && "This map is not drawn, to keep the report small.";
-  const unmarked = entry && !marks.boxes.length && "The change has a part in this map, but no box or edge here is its own.";
+  const unmarked =
+    entry &&
+    !marks.boxes.length &&
+    ["No box or edge here is the change's own.", ...map.altered.map((at) => `${SIGNS.altered} ${texts[at]}`)].join(" ");
   showHeading(wanted, wanted.notice || undrawn || unmarked || "");
   showStage(drawings && "viewer");
   if (drawings) showDrawings(drawings, marks);
