@@ -7,7 +7,7 @@ import pytest
 
 from mapdiff.render import json as json_format
 from mapdiff.render import outline, text, words
-from mapdiff.report import Chain, Location, MapDiff
+from mapdiff.report import Chain, Location, MapDiff, Ref
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation
 from tests.support import ROOT
 
@@ -50,6 +50,16 @@ def test_the_summary_says_how_many_are_only_likely():
     )
 
 
+def test_the_summary_gives_the_reach_of_named_headers():
+    unnamed = reach("x", 9)._replace(header=Ref(None, None, "an external header"))
+    assert lines(report(reach=(unnamed, reach("b.h", 2))), summary=True)[2:] == ["2 files now reach b.h"]
+
+
+@pytest.mark.parametrize(("most", "said"), [(1, "a.h and 2 more"), (None, "a.h, b.h and 1 unnamed")])
+def test_a_full_list_does_not_read_as_cut(most, said):
+    assert words.names([ref("a.h"), Ref(None, None, "an external header"), ref("b.h")], most) == said
+
+
 def test_one_include_takes_one_line():
     found = report(cause("a.h", "<iostream>", "removed", reach=(reach("<iostream>", lost=14),)))
     assert lines(found) == [
@@ -65,6 +75,7 @@ def test_one_include_takes_one_line():
         ([reach("b.h", 3), reach("c.h", 3), reach("d.h", 1)], "3 files now reach b.h, c.h; 1 file now reaches d.h"),
         ([reach(f"{name}.h", 3) for name in "bcdef"], "3 files now reach b.h, c.h, d.h, e.h and more"),
         ([reach("b.h", 3, shared=2)], "3 files now reach b.h (2 of them through other changes too)"),
+        ([reach("b.h", 3), reach("long" * 20, 2)], "3 files now reach b.h"),
         ([reach("b.h", 1), reach("c.h", 1)], "brings c.h"),
     ],
 )

@@ -60,7 +60,8 @@ def blocks(report: Report) -> list[Block]:
             found.append(_block(section.title, lines, most))
         else:
             counts.append(Line("", f"{section.title}: {_counts(section)}"))
-    reach = [Line("", sentence) for sentence in words.reach_by_count(report.reach)]
+    named = (each for each in report.reach if each.header.name)  # An unnamed one means nothing without its includer.
+    reach = [Line("", sentence) for sentence in words.reach_by_count(named)]
     found = [Block("Changes", tuple(counts)), *found, Block("Greatest changes in reach", tuple(reach[:_MOST_REACH]))]
     return [block for block in found if block.lines]
 

@@ -10,6 +10,7 @@ from mapdiff.report import Alteration, Cause, Chain, Finding, MapDiff, Reach, Re
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
 FEW = 4
 """How many names a sentence lists, unless all are asked for."""
+_LINE = 100
 # For each relation, what a new thing does and what a deleted one did.
 _VERBS = {
     "includes": ("includes", "included"),
@@ -109,7 +110,8 @@ def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = Tru
     rest = len(refs) - len(named)
     if not named:
         return refs[0].text if rest == 1 else plural(rest, "unnamed node")
-    return ", ".join(named) + (f" and {rest:,} more" if count_rest else " and more") * bool(rest)
+    others = f"{rest:,} {'unnamed' if most is None else 'more'}" if count_rest else "more"
+    return ", ".join(named) + f" and {others}" * bool(rest)
 
 
 def what_changed(cause: Cause) -> str:
@@ -171,7 +173,7 @@ def reach(header: Reach) -> str:
 
 def joint_reach(report: Report) -> list[str]:
     """The greatest totals that several changes make together, and that so stand under none of them."""
-    causes = Counter(each.header for cause in report.causes for each in cause.reach)
+    causes = Counter(each.header for cause in report.causes for each in cause.reach if each.header.name)
     joint = (each for each in report.reach if causes[each.header] > 1 and each.gained + each.lost > 1)
     return [f"in all, {sentence}" for sentence in reach_by_count(joint)[:3]]
 
@@ -198,11 +200,13 @@ def brought(cause: Cause, most: int | None = FEW) -> str:
 
 
 def reach_of(cause: Cause) -> str:
-    """The two greatest changes in reach. Empty where the edited file alone is affected, which says nothing new."""
+    """The greatest change in reach, and the next if it fits the line. Empty where only the edited file is affected."""
     if not widest_reach(cause):
         return ""
     # A cause may hold only the nearest of its headers, so the rest cannot be counted.
-    return "; ".join(_reach_sentences(cause.reach, lambda refs: names(refs, count_rest=False))[:2])
+    sentences = _reach_sentences(cause.reach, lambda refs: names(refs, count_rest=False))
+    both = "; ".join(sentences[:2])
+    return both if len(both) <= _LINE else sentences[0]
 
 
 def consequences(item: Item, *, verbose: bool = False) -> list[str]:
