@@ -4,6 +4,7 @@ Run `python -m benchmarks.run [NAME...]` from the top of the repository, with th
 Every figure is for a whole process, and is the best of several turns taken alternately with its baseline.
 """
 
+import functools
 import os
 import random
 import subprocess
@@ -12,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks import build, edits, impact
 from tests.support import Repo, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -155,7 +157,7 @@ def report(folder):
     def usable(browser, file):
         page = browser.new_page()
         start = time.perf_counter()
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + "#map-1")
         page.wait_for_selector(".node.added")
         taken = time.perf_counter() - start
         page.close()
@@ -174,6 +176,9 @@ def report(folder):
 def main(names):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     benchmarks = {each.__name__: each for each in (pair, trees, scaling, sparse, stream, alike, report)}
+    for each in edits.one_cause, edits.many_causes, edits.commit, build.build:
+        benchmarks[each.__name__] = functools.partial(each, best_times=best_times)
+    benchmarks["impact"] = lambda folder: impact.impact(folder, best_times, megabytes)
     missed = 0
     for name in names or benchmarks:
         with tempfile.TemporaryDirectory() as folder:

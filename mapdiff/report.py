@@ -253,7 +253,7 @@ class Cause(NamedTuple):
     map_indexes: tuple[int, ...] = ()
     """`maps`, as indexes into `Report.maps`."""
     reach: tuple[Reach, ...] = ()
-    """What this include did to reach, its own target, then up to 19 of the nearest headers behind it."""
+    """What this include did to reach, its own target, then those behind it, or of very many the nearest."""
     group: str = ""
     """The file or class that was edited, for listing its changes together."""
     details: tuple[str, ...] = ()

@@ -75,6 +75,19 @@ def include_map(project, root, *, edged=False, cap=None, shift=0, width=lambda n
     return "\n".join([*lines, "</map>", ""])
 
 
+def file_page(project, name, **options):
+    """The file's page: its list of includes, and its copy of the map."""
+    entries = (
+        f'&quot;<a class="el" href="{page(each)}.html">{each}</a>&quot;' if each in project else f"&lt;{each}&gt;"
+        for each in project[name]
+    )
+    includes = "".join(f"<code>#include {entry}</code><br />\n" for entry in entries)
+    picture = f'<img src="{page(name)}__incl.png" usemap="#{name}"/>\n{include_map(project, name, **options)}'
+    header = f'<div class="header"><div class="title">{name} File Reference</div></div>'
+    contents = f'<div class="contents"><div class="textblock">{includes}</div>{picture}</div>'
+    return f"<html><body>{header}{contents}</body></html>"
+
+
 def site(project, **options):
     """The include map of each file that includes anything, by its file name."""
     return {f"{page(name)}__incl.map": include_map(project, name, **options) for name in project if project[name]}

@@ -1,15 +1,14 @@
-"""End to end: real Doxygen and Graphviz, on edited sources. Set DOXYGEN to try another build."""
+"""End to end: real Doxygen and Graphviz, on edited sources."""
 
-import os
 import shutil
 import subprocess
 
 import pytest
 
 import mapdiff
+from tests.projects import CALLS, doxygen, plainly
 from tests.support import SAMPLES, need, run, said, write
 
-CALLS = "CALL_GRAPH=YES CALLER_GRAPH=YES"
 EDITS = {
     "core/series.h": [("#include <vector>", "#include <vector>\n#include <iterator>")],
     "io/sensor.h": [("class SerialSensor : public Sensor", "class SerialSensor")],
@@ -25,15 +24,6 @@ FOUND = [
     "main() now calls log_line()",
     "series.h now includes <iterator>",
 ]
-
-
-def doxygen(source, html, settings=""):
-    need("dot")
-    config = (SAMPLES / "Doxyfile").read_text() + f"HTML_OUTPUT={html}\n" + settings.replace(" ", "\n")
-    shutil.rmtree(html, ignore_errors=True)
-    program = os.environ.get("DOXYGEN") or need("doxygen")
-    subprocess.run([program, "-"], input=config.encode(), cwd=source, check=True, capture_output=True)
-    return html
 
 
 def sources(folder, edits=None, added=None):
@@ -55,10 +45,6 @@ def compared(tmp_path, edits=None, added=None, *, old="", new=None, keep=None):
     for path in (path for tree in trees if keep for path in tree.rglob("*.*") if path.suffix not in keep):
         path.unlink()
     return mapdiff.compare_paths(*trees)
-
-
-def plainly(report):
-    return sorted(text.removesuffix(" (likely)") for text in said(report))
 
 
 def test_edits_in_a_git_repository_are_found_exactly(repo):

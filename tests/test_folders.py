@@ -146,7 +146,8 @@ def test_any_suffix_and_any_case_is_offered(repo, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "beside"), [(".map", ".MAP", ".html"), (".html", ".Html", None), (".html", ".jsp", ".map")]
+    ("old", "new", "beside"),
+    [(".map", ".MAP", ".html"), (".html", ".Html", None), (".html", ".jsp", ".map"), (".html", ".jsp", None)],
 )
 def test_docs_under_another_suffix_give_the_same_edits(repo, tmp_path, old, new, beside):
     """Only a page can name <algorithm>."""

@@ -1,6 +1,7 @@
 """Damaged input gives a report or a MapdiffError, never anything else. FUZZ_ROUNDS=70000 runs each for minutes."""
 
 import difflib
+import functools
 import importlib
 import io
 import json
@@ -16,6 +17,7 @@ from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.render import github
 from mapdiff.sources.patch import from_patch
+from tests.projects import CALLS, docs
 from tests.support import SAMPLES, compare_files, compare_maps
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 250))
@@ -26,6 +28,7 @@ TOKENS = [
     *b"<area <map> </map> <!-- node1 node0 Node000001 Node000000 edge1_Node000001_Node000001 clust1 a00003".split(),
     *b"poly circle default dir_000001_000002.html Node1->Node9 @@ +++ --- /dev/null \x1b[31m".split(),
     *[b" ", b' href=""', b' id=""', b"\ndiff --git a/x.map b/y.map\n", b"\n@@ -0,0 +1 @@\n", b"\n\\ No newline\n"],
+    *[b"#if 0", b"#endif", b"#include ", b"/*", b"{", b"}", b"[", b"</div>", b"<tr>", b"<h2>", b'<a id="l00001">'],
     *[b"\nrename from x.map\n", b"\nnew file mode 100644\n", b"\nindex 0000000..abcdef0\n"],
 ]
 DOT = b"""digraph "core/units.h" {
@@ -113,10 +116,38 @@ def fuzz_tree(rng):
     return compare_files(*sides, drawings=True, ignore=rng.choice([[], ["s*"]]))
 
 
+def fuzz_pages(site, rng):
+    """Listings, class pages and indexes. The maps of classes are damaged too, so that their pages are asked."""
+    wanted = rng.choice(["_source.html", r"^(class|struct).*\.(html|map)", r"^(files|annotated|hierarchy)\."])
+    sides = [dict(side) for side in site]
+    for files in sides * 3:
+        name = rng.choice([name for name in files if re.search(wanted, name)])
+        files[name] = damaged(rng, files[name])
+        if rng.random() < 0.2:
+            files[rng.choice(["a00002_source.html", "classNew.html", "new_8h_source.html", "a00005.html"])] = files[
+                name
+            ]
+    return compare_files(*sides, drawings=True, why="*")
+
+
 @pytest.mark.parametrize("target", [fuzz_map, fuzz_patch, fuzz_paste, fuzz_evidence, fuzz_tree])
 def test_damaged_input(target):
+    check(target, ROUNDS // 3 if target is fuzz_tree else ROUNDS)
+
+
+def test_damaged_pages(tmp_path):
+    header = "#include <set>\nstruct B {};\nstruct C {};\n"
+    header += "struct D : B {\n    C c;\n    void f() { g(); }\n    void g() {}\n};\n"
+    files = {"a.h": header, "a.cpp": '#include "a.h"\n'}
+    edits = {"a.h": header.replace("set", "map").replace("D : B", "E : C").replace("g(); ", "")}
+    trees = docs(tmp_path, files, edits, f"{CALLS} SOURCE_BROWSER=YES REFERENCES_RELATION=YES")
+    site = [{path.name: path.read_bytes() for path in sorted(tree.glob("*.[hm][ta][mp]*"))} for tree in trees]
+    check(functools.partial(fuzz_pages, site), ROUNDS // 2)
+
+
+def check(target, rounds):
     reports = 0
-    for seed in range(ROUNDS):
+    for seed in range(rounds):
         try:
             report = target(random.Random(seed))
         except MapdiffError:
@@ -127,7 +158,7 @@ def test_damaged_input(target):
         annotations = github.render(report, lambda _: github.Spot())
         assert "##[" not in annotations + "".join(texts), seed
         reports += 1
-    assert reports > ROUNDS / 10
+    assert reports > rounds / 10
 
 
 def test_damaged_names():

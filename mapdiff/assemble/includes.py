@@ -29,7 +29,7 @@ def _includes_of(edit: Edit) -> Iterator[tuple[Change, Dependency]]:
 
 
 class Includes:
-    def __init__(self, folder: Folder, locator: Locator, causes: int) -> None:
+    def __init__(self, folder: Folder, locator: Locator) -> None:
         self.folder, self._site, self._locator = folder, folder.site, locator
         self._project = folder.site.projects.sides[1]
         self.entities: dict[str, tuple[int, Entity]] = {}
@@ -40,7 +40,7 @@ class Includes:
         self.exact = True
         self._read: dict[str, dict[str, None]] = {}
         for at, edit in enumerate(folder.site.edits):
-            self._take(edit, position if (position := folder.positions.get(at, causes)) < causes else None)
+            self._take(edit, folder.positions.get(at))
         self.edited: dict[tuple[Change, bool, str], dict[str, None]] = defaultdict(dict)
         """The other ends of the changed includes: by change, whether they lead from the file, and the file."""
         for each in self.changed:

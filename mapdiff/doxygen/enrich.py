@@ -78,9 +78,9 @@ class Enricher:
         from mapdiff.doxygen.replay import include_list
         from mapdiff.parse.code import include_lines
 
-        if page := pages.page(link):
+        if page := pages.include_list(link):
             entries = [(each.label, each.href) for each in page.includes]
-        elif listing := pages.listing(link):
+        elif listing := pages.listing(link, only_includes=True):
             entries = [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.code)]
         else:
             return None

@@ -63,6 +63,12 @@ def absent(identifier: str = "") -> Area:
     return Area(identifier, 0, "", "", 0, 0, 0, 0)
 
 
+def box_size(graph: Graph, node: int) -> tuple[int, int] | None:
+    """For an unlinked node, which a map without labels shows nothing else of."""
+    area = None if graph.links[node] else graph.nodes[node]
+    return (area.width, area.height) if area and area.line else None
+
+
 def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
     if not identifiers:
         return graph

@@ -137,7 +137,7 @@ class Inventory:
         for side in bare:
             paths = self.files[side].revision.paths()
             # An SVG has labels and edges, so it comes last and takes the place of a page's copy of the same map.
-            holders = sorted(filter(has_page_suffix, paths)) + sorted(each for each in paths if suffix(each) == ".svg")
+            holders = self.files[side].pages + sorted(each for each in paths if suffix(each) == ".svg")
             for path in holders:
                 if not self.is_excluded(path):
                     self._take_embedded(side, path, skip_if_same=len(bare) == 2)

@@ -71,6 +71,11 @@ def by_name(stem: str) -> tuple[Kind, str, str] | None:
     return (GROUP, stem, "") if stem.startswith("group__") else None
 
 
+def is_doxygen_page(stem: str) -> bool:
+    """Whether only Doxygen would give a page this name."""
+    return bool(re.search(r"_8[a-z]|^(?:annotated|files|dir_[0-9a-f]{32}|a\d{5}_source)$", stem))
+
+
 def is_class_page(stem: str) -> bool:
     """By name alone, so a counter may be one."""
     return stem.startswith(_CLASS_PAGES) or names.counter(stem) is not None

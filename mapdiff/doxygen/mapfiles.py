@@ -1,16 +1,21 @@
 """The maps of one revision as graphs, and the files that lie beside them."""
 
+import functools
+from collections import defaultdict
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.build import build
 from mapdiff.doxygen.graph import Graph
-from mapdiff.doxygen.kinds import Kind, by_neighbours, stem_of
+from mapdiff.doxygen.kinds import Kind, by_neighbours, is_doxygen_page, stem_of
 from mapdiff.errors import MapdiffError
 from mapdiff.parse import sniff
 from mapdiff.parse.imagemap import read_maps
 from mapdiff.parse.model import ImageMap
-from mapdiff.sources.revision import PAGE_SUFFIXES, Content, Revision
+from mapdiff.sources.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
+
+_NOT_PAGES = ("", ".js", ".tex", ".rtf", ".pdf", ".eps", ".3")
+"""Doxygen's other outputs, which are named as its pages are."""
 
 
 class Embedded(NamedTuple):
@@ -38,6 +43,22 @@ class MapFiles:
             return self.revision.read(path) if self.revision.has(path) else None
         except MapdiffError:
             return None
+
+    @functools.cached_property
+    def pages(self) -> list[str]:
+        """HTML_FILE_EXTENSION is free text, so in each folder one file of each unknown extension is looked at."""
+        found, others = [], defaultdict(list)
+        for path in self.revision.paths():
+            if has_page_suffix(path):
+                found.append(path)
+            elif not has_docs_suffix(path) and suffix(path) not in _NOT_PAGES:
+                others[names.site_root(path), suffix(path)].append(path)
+        for paths in others.values():
+            sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
+            content = self.evidence(sample) if sample else None
+            if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):
+                found += paths
+        return sorted(found)
 
     def graph(self, path: str, kind: Kind | None = None) -> Graph:
         """The map alone. Raises MapdiffError."""

@@ -1,6 +1,7 @@
 """The pages of one docs folder in one revision. Each is read when it is first needed, and parsed at most once."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -15,15 +16,15 @@ from mapdiff.sources.revision import Revision
 if TYPE_CHECKING:
     from mapdiff.parse.index import Row
     from mapdiff.parse.listing import Listing
-    from mapdiff.parse.page import Page
+    from mapdiff.parse.page import IncludeList, Page
 
 T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
 """By parser and hash of the body. The two revisions share one, since most pages differ only in their graphs."""
 
 CUT_OFF, STALE = "cut off", "stale"
-_WAITING_CHARACTERS = 32 << 20
-"""How much text is kept for pages that were read and may yet be parsed. Beyond it they are read again."""
+_KEPT_CHARACTERS = 32 << 20
+"""How much of the text last read is kept for parsing. A page that is needed after that is read again."""
 
 
 class Header(NamedTuple):
@@ -63,8 +64,8 @@ class Pages:
         self.paths = paths
         self._revision, self._root, self._graphs, self._parsed = revision, root, graphs, parsed
         self._headers: dict[str, Header] = {}
-        self._waiting: dict[str, str] = {}
-        self._room = _WAITING_CHARACTERS
+        self._bodies: OrderedDict[str, str] = OrderedDict()
+        self._room = _KEPT_CHARACTERS
 
     def path_of(self, link: Link, ending: str = "") -> str | None:
         """The page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
@@ -80,9 +81,10 @@ class Pages:
     def header(self, path: str) -> Header:
         if path not in self._headers:
             self._headers[path], body = self._read(path)
-            if len(body) < self._room:
-                self._waiting[path] = body
-                self._room -= len(body)
+            self._bodies[path] = body
+            self._room -= len(body)
+            while self._room < 0 and len(self._bodies) > 1:
+                self._room += len(self._bodies.popitem(last=False)[1])
         return self._headers[path]
 
     def _read(self, path: str) -> tuple[Header, str]:
@@ -106,33 +108,39 @@ class Pages:
     def _parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
         if not path or (header := self.header(path)).problem:
             return None
-        body, key = self._waiting.pop(path, None), (parser, header.body_hash)
+        key = parser, header.body_hash
         if key not in self._parsed:
             try:
-                self._parsed[key] = parser(self._read(path)[1] if body is None else body)
+                self._parsed[key] = parser(self._bodies.get(path) or self._read(path)[1])
             except MapdiffError as error:
                 self._headers[path] = header._replace(problem=str(error))
                 return None
-        self._room += len(body or "")
         found: T = self._parsed[key]
         return found
 
     def page(self, link: Link) -> "Page | None":
-        """None if there is none, or it is set aside."""
+        """None if there is none, or it is set aside. So with the other readers."""
         if not (path := self.path_of(link)):
             return None
         from mapdiff.parse.page import read_page
 
         return self._parse(path, read_page)
 
-    def listing(self, link: Link) -> "Listing | None":
+    def include_list(self, link: Link) -> "IncludeList | None":
+        if not (path := self.path_of(link)):
+            return None
+        from mapdiff.parse.page import read_include_list
+
+        return self._parse(path, read_include_list)
+
+    def listing(self, link: Link, *, only_includes: bool = False) -> "Listing | None":
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None
-        from mapdiff.parse.listing import read_listing
+        from mapdiff.parse.listing import read_listed_includes, read_listing
 
-        return self._parse(path, read_listing)
+        return self._parse(path, read_listed_includes if only_includes else read_listing)
 
     def index(self, name: str) -> "list[Row] | None":
         """A page such as `files`. A part of one is of no use, since its rows depend on those above them."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
+from mapdiff.doxygen.graph import box_size
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.index import EditIndex, SideLookup
@@ -114,9 +115,8 @@ class _Reader:
     def add(self, lead: _Lead, *, proved: bool) -> None:
         graph, (_, node) = lead.side.graph, lead.edge.edge
         source, target = (self._projects.of_box(lead.pair, lead.side, end) for end in lead.edge.edge)
-        area, arguments = graph.nodes[node], names.template_arguments(graph.labels[node] or "")
-        size = (area.width, area.height) if area.line and not graph.links[node] else None
-        dependency = Dependency(target, arguments=arguments if target.noun == "class" else "", size=size)
+        arguments = names.template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
+        dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
         edit = Edit(
             lead.side.change, _relation(lead.side, lead.edge) or "", source, target, proved, dependency, graph.file
         )

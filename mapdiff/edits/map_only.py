@@ -58,8 +58,10 @@ def _of_side(
     if len(pair.sides) == 1:
         reason = projects.compared.gaps.reason_missing(side)
         named = projects.compared.sites.inventory.revisions.named
-        if reason in ("no-other-side", "blank") or (not explained and (plain or named)):
-            yield _whole_map(side, all_maps=reason == "no-other-side")
+        # Where the other side has pages, the code was still compared.
+        nothing_there = reason == "no-other-side" and not projects.compared.sites.sides[1 - side.revision].pages.paths
+        if nothing_there or reason == "blank" or (not explained and (plain or named)):
+            yield _whole_map(side, all_maps=nothing_there)
     elif plain:
         yield from _nodes(projects, pair, side, side.lone)
         yield from _edges(projects, pair, side)

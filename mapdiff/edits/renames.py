@@ -1,5 +1,6 @@
 """Knows a renamed file, class or function again, by its neighbours or by its content."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from mapdiff.edits.subtract import own_dependencies
 from mapdiff.project.model import RELATIONS, Entity
 from mapdiff.project.project import Projects
 
+_BOILERPLATE = re.compile(r"\s*(?:#\s*(?:pragma|endif)|namespace\b|(?:public|protected|private)\s*:)")
 _COMMON = 32
 """A neighbour or a line that more candidates than this share says too little to be worth the comparisons."""
 
@@ -42,7 +44,9 @@ def _content(
     code, is_own = code_of(project, entity)
     if not code or not is_own:
         return set(project.details(entity).members), False
-    lines = (line.replace(name, "") if entity.noun != "file" else line for line in code.lines if "#pragma" not in line)
+    lines = (
+        line.replace(name, "") if entity.noun != "file" else line for line in code.lines if not _BOILERPLATE.match(line)
+    )
     texts = ("".join((line if revision else counterparts.respelled(line)).split()) for line in lines)
     return {text for text in texts if len(text) > 3}, True
 

@@ -58,7 +58,7 @@ class Subtraction:
     def _lists(self, ends: tuple[Entity, Entity], relation: str) -> Iterator[Lists]:
         """By each kind of evidence that both revisions have, best first."""
         for old, new in zip(*(side.evidence for side in self._projects.sides), strict=True):
-            if old.is_unchanged(ends[0], relation) and new.is_unchanged(ends[1], relation):
+            if ends[0].key == ends[1].key and ends[0].link and new.is_unchanged(ends[1], relation):
                 yield Dependencies((), ""), Dependencies((), "")
             elif (after := new.dependencies(ends[1], relation)) and (before := old.dependencies(ends[0], relation)):
                 yield before, after

@@ -8,6 +8,8 @@ from mapdiff.parse.markup import parse_html, text_of
 from mapdiff.parse.page import words
 
 _LINE_ANCHOR = re.compile(r"l(\d{5,9})")
+_INCLUDE = re.compile(r"#\s*(?:include|import)")
+_NEXT_LINE = re.compile(r"<a\s[^<>]{0,20}\bl\d{5}")
 _MARK = "\ue000"
 """A private-use character, which marks where each line starts in the page's text."""
 _LINE = re.compile(rf"{_MARK}(\d{{1,9}}){_MARK}\s*(?:0*\1)?([^{_MARK}]*)")
@@ -40,3 +42,10 @@ def read_listing(body: str) -> Listing:
     found = _LINE.findall(text_of(fragment))
     code = read_code([" ".join(text.split()) for _, text in found], [int(number) for number, _ in found])
     return Listing(code, links, tuple(definitions))
+
+
+def read_listed_includes(body: str) -> Listing:
+    """As `read_listing`, but only as far as the last line that can be an `#include`, which is mostly near the top."""
+    last = max((found.end() for found in _INCLUDE.finditer(body)), default=0)
+    following = _NEXT_LINE.search(body, last)
+    return read_listing(body[: following.start()] if following else body)

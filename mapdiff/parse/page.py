@@ -40,12 +40,17 @@ class Member(NamedTuple):
         return self.rest.startswith("(")
 
 
-class Page(NamedTuple):
-    title: str
+class IncludeList(NamedTuple):
+    """The top of a file's page."""
+
     includes: tuple[Include, ...]
     """In source order, without repeats."""
     pictures: frozenset[str]
     """The file names of the graphs that it shows, less their extensions."""
+
+
+class Page(NamedTuple):
+    title: str
     members: dict[str, Member]
     """By anchor. Inherited ones are left out."""
     anchors: frozenset[str]
@@ -85,9 +90,7 @@ def _starts_a_line(element: etree._Element) -> bool:
 def _includes(root: etree._Element) -> tuple[Include, ...]:
     """Each is a line of its own, which tells it from an `#include` that the documentation quotes."""
     found: dict[str, Include] = {}
-    for code in root.iter("code", "h2"):
-        if code.tag == "h2":
-            break
+    for code in root.iter("code"):
         following = code.getnext()
         label = _INCLUDE.match(words(code))
         if label and following is not None and following.tag == "br" and _starts_a_line(code):
@@ -108,9 +111,10 @@ def _member(anchor: str, left: etree._Element, right: etree._Element) -> Member 
 
 def _members(root: etree._Element) -> Iterator[Member]:
     for row in root.iter("tr"):
-        name, *others = *row.get("class", "").split(), ""
+        name, *others = row.get("class", "").split() or [""]
         anchor = name.removeprefix("memitem:")
-        if anchor != name and "inherit" not in others and ANCHOR.fullmatch(anchor):
+        # An inherited member's row also has the class of its section, which folds it away.
+        if anchor != name and set(others) <= {"template"} and ANCHOR.fullmatch(anchor):
             cells = row.findall("td")  # A template's parameters have a row of one cell before it.
             if len(cells) == 2 and (member := _member(anchor, *cells)):
                 yield member
@@ -147,16 +151,12 @@ def read_page(body: str) -> Page:
         elif (place := _DEFINITION.fullmatch(first.get("href", ""))) and words(first).isdecimal():
             definitions[anchor] = place[1], int(place[2])
     title = next((words(each) for each in root.iter("div") if each.get("class") == "title"), "")
-    sources = (each.get("src") or each.get("data") or "" for each in root.iter("img", "iframe", "object"))
-    pictures = frozenset(source.rpartition("/")[2].rpartition(".")[0] for source in sources)
     members = {member.anchor: member for member in _members(root)}
-    return Page(
-        title,
-        _includes(root),
-        pictures,
-        members,
-        frozenset(anchors | members.keys()),
-        definitions,
-        calls,
-        _source(root),
-    )
+    return Page(title, members, frozenset(anchors | members.keys()), definitions, calls, _source(root))
+
+
+def read_include_list(body: str) -> IncludeList:
+    """Only what comes before the first heading is parsed, as the members below it can run to megabytes."""
+    root = parse_html(body.partition("<h2")[0])
+    sources = (each.get("src") or each.get("data") or "" for each in root.iter("img", "iframe", "object"))
+    return IncludeList(_includes(root), frozenset(source.rpartition("/")[2].rpartition(".")[0] for source in sources))

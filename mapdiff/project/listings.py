@@ -33,9 +33,9 @@ class Listings(Evidence):
         self._site, self._stale = entities.site, stale
         self._definitions: dict[str, dict[str | None, int]] = {}
 
-    def _listing(self, file: Entity) -> Listing | None:
-        link = file.link
-        return self._site.pages.listing(link) if link and file.noun == "file" and link.stem not in self._stale else None
+    def _listing(self, file: Entity, *, only_includes: bool = False) -> Listing | None:
+        usable = file.link and file.noun == "file" and file.link.stem not in self._stale
+        return self._site.pages.listing(file.link, only_includes=only_includes) if file.link and usable else None
 
     def code(self, file: Entity) -> Code | None:
         listing = self._listing(file)
@@ -52,11 +52,16 @@ class Listings(Evidence):
     def has_code(self) -> bool:
         return any(stem.endswith("_source") for stem in self._site.pages.paths)
 
+    def is_unchanged(self, source: Entity, relation: str) -> bool:
+        stem = source.link.stem if source.link and relation == "includes" else ""
+        is_usable = stem not in self._stale and names.is_c_like(source.name or "")
+        return is_usable and self._sites.is_same_page(stem + "_source") and names.counter(stem) is None
+
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
-        listing = self._listing(source) if relation == "includes" else None
+        listing = self._listing(source, only_includes=True) if relation == "includes" else None
         if not listing or not source.link or not names.is_c_like(source.name or ""):
             return None
-        links, page = listing.links, self._pages.page(source.link)
+        links, page = listing.links, self._pages.include_list(source.link)
         hrefs = {each.label: each.href for each in page.includes} if page else {}
 
         def target(line: IncludeLine) -> Entity:

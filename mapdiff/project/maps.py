@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.ancestry import root_block, top_rank
-from mapdiff.doxygen.graph import Graph
+from mapdiff.doxygen.graph import Graph, box_size
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
@@ -143,8 +143,24 @@ class OwnMaps(Evidence):
         other = inventory.revisions.old if self._revision else inventory.revisions.new
         return path if path and other.has(path) and not inventory.differs(path) else None
 
+    def _has_same_root(self, pair: MapPair) -> bool:
+        """Most changed maps differ only further down, which shows without naming any of their boxes."""
+        old, new, kind = pair.old, pair.new, pair.graph.kind
+        if not old or not new or kind.noun == "class" or old.graph.partial or new.graph.partial:
+            return False
+        before, after = _beliefs_at_root(old), _beliefs_at_root(new)
+        if {old.partner[node]: belief for node, belief in before.items()} != after:
+            return False
+        # The maps at the other end may settle an edge that this one leaves open.
+        is_open = Belief.UNKNOWN in after.values() and self._draws(BACKWARD[kind.relation])
+        return not is_open and before.keys().isdisjoint(pair.layout.touched)
+
+    def _draws(self, kind: Kind) -> bool:
+        return any(kind in drawn for drawn in self._compared.gaps.drawn)
+
     def is_unchanged(self, source: Entity, relation: str) -> bool:
-        return self._is_same(source, FORWARD[relation])
+        pair = self._by_root.get((FORWARD[relation], source.key))
+        return self._is_same(source, FORWARD[relation]) or bool(pair and self._has_same_root(pair))
 
     def _own_pair(self, entity: Entity, kind: Kind) -> MapPair | None:
         """An unchanged map is read only here, which is for reach and for the bases of a class with new members."""
@@ -157,12 +173,12 @@ class OwnMaps(Evidence):
             return None
         return one_sided(self._revision, graph) if graph and graph.kind is kind else None
 
-    def _block_of(self, kind: Kind, key: str | None) -> set[str | None] | None:
+    def _block_of(self, kind: Kind, key: str | None) -> set[str | None]:
         """The keys in the root block of an entity's changed map. Unlike ranks, it does not depend on the layout."""
         pair = self._by_root.get((kind, key))
         side = pair and pair.side(self._revision)
         if not side or side.graph.partial:
-            return None
+            return set()
         keys = self._entities.keys_in(side)
         return {keys[node] for node in root_block(side.graph)}
 
@@ -170,23 +186,26 @@ class OwnMaps(Evidence):
         """A cycle can turn an edge upward, and the ranks then "prove" edges that their ends' own maps deny."""
         kind, keys = side.graph.kind, self._entities.keys_in(side)
         opposite = (BACKWARD if kind.outward > 0 else FORWARD)[kind.relation]
-        for node, parent in enumerate(side.ancestry.parent):
-            if side.graph.links[node] and side.ancestry.proved(node):
-                blocks = (
-                    (keys[node], self._block(kind, keys[parent])),
-                    (keys[parent], self._block(opposite, keys[node])),
-                )
-                if any(block is not None and key not in block for key, block in blocks):
-                    return True
-        return False
+        parents, lowest, _ = side.ancestry
+        proved = [
+            (keys[parent], keys[node])
+            for node, parent in enumerate(parents)
+            if parent == lowest[node] >= 0 and side.graph.links[node]
+        ]
+        claims = [(kind, near, far) for near, far in proved if near != keys[0]]
+        claims += [(opposite, far, near) for near, far in proved if self._draws(opposite)]
+        return any(
+            end not in self._block(each, root)
+            for each, root, end in claims
+            if (each, root) in self._by_root and self._block(each, root)
+        )
 
     def _beliefs(self, side: Side) -> dict[int, Belief]:
         beliefs, graph = _beliefs_at_root(side), side.graph
-        if graph.edges is not None or graph.kind.noun == "class":
+        if graph.edges is not None or graph.kind.noun == "class" or not self._is_misread(side):
             return beliefs
         top = top_rank(graph)
-        by_ranks = [node for node, belief in beliefs.items() if belief is Belief.YES and node not in top]
-        return beliefs | dict.fromkeys(by_ranks, Belief.UNKNOWN) if by_ranks and self._is_misread(side) else beliefs
+        return {node: belief if node in top else Belief.UNKNOWN for node, belief in beliefs.items()}
 
     def _at_root(self, pair: MapPair, relation: str) -> Dependencies | None:
         if any(each.graph.partial for each in pair.sides):
@@ -203,8 +222,7 @@ class OwnMaps(Evidence):
             # An edge-less map cannot show an edge from the root to itself.
             if pair.md5 != "equal" and (node in side.uncompared or (node == 0 and not side.edges_compared)):
                 continue
-            area = graph.nodes[node]
-            size = (area.width, area.height) if area.line and not graph.links[node] else None
+            size = box_size(graph, node)
             target, spelling = self._box(pair, side, node), graph.labels[node] or ""
             listed.append(Dependency(target, belief, _arguments(graph, node), spelling, access=access, size=size))
         return Dependencies(listed, graph.file, Belief.UNLIKELY if graph.dialect == "built-in" else Belief.NO)
@@ -259,7 +277,7 @@ class OwnMaps(Evidence):
         side = pair.side(self._revision)
         if relation == "uses" and side and not side.graph.roles:
             return self._less_bases(source, pair, side, found)
-        if relation in BACKWARD and not (side and side.graph.edges is not None):
+        if relation in BACKWARD and self._draws(BACKWARD[relation]) and not (side and side.graph.edges is not None):
             return self._checked_backward(source, pair, found, BACKWARD[relation])
         return found
 

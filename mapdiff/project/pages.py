@@ -9,7 +9,7 @@ from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import STALE
 from mapdiff.match.compare import ComparedSite
 from mapdiff.match.pair import MapPair
-from mapdiff.parse.page import Member, Page
+from mapdiff.parse.page import IncludeList, Member, Page
 from mapdiff.project.entities import Entities
 from mapdiff.project.functions import member_link, signature_hash
 from mapdiff.project.headers import Headers
@@ -50,6 +50,9 @@ class Pages(Evidence):
 
     def page(self, link: Link | None) -> Page | None:
         return self._site.pages.page(link) if link and link.stem not in self._stale else None
+
+    def include_list(self, link: Link | None) -> IncludeList | None:
+        return self._site.pages.include_list(link) if link and link.stem not in self._stale else None
 
     def _subject(self, stem: str) -> Entity | None:
         """Any page can be named like a class's, as `structure.html` is. A class's also has the name in its title."""
@@ -126,7 +129,7 @@ class Pages(Evidence):
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         link = source.link
-        if relation != "includes" or not link or not (page := self.page(link)):
+        if relation != "includes" or not link or not (page := self.include_list(link)):
             return None
         # Under SHOW_INCLUDE_FILES=NO, and in other languages, a page has no list, whatever its graph shows.
         if not page.includes and kinds.stem_of(self._site.own_map(link, INCLUDE) or "-") in page.pictures:

@@ -1,0 +1,99 @@
+"""Finding the edits: one over many maps, many in one map, and in a commit of real docs. Run it through `run.py`."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support import Repo, write
+from tests.synthetic import file_page, include_map, page, site, with_include
+
+MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
+DOXYFILE = """
+INPUT = src
+INCLUDE_PATH = src
+EXTRACT_ALL = YES
+HAVE_DOT = YES
+DOT_IMAGE_FORMAT = svg
+DOT_GRAPH_MAX_NODES = 200
+DOT_MULTI_TARGETS = YES
+INCLUDED_BY_GRAPH = NO
+CLASS_GRAPH = NO
+COLLABORATION_GRAPH = NO
+GRAPHICAL_HIERARCHY = NO
+GENERATE_LATEX = NO
+SEARCHENGINE = NO
+HTML_OUTPUT = docs
+QUIET = YES
+WARNINGS = NO
+"""
+
+
+def library(rng, headers, externals):
+    """Each header includes a few before it, and all of them reach the first."""
+    names = [f"part{number}.h" for number in range(headers)]
+    outside = [f"{'s' * (number % 9)}{number}" for number in range(externals)]
+    return {
+        name: rng.sample(names[max(at - 12, 0) : at], min(at, 2)) + rng.sample(outside, 2)
+        for at, name in enumerate(names)
+    }
+
+
+def with_users(rng, project, count):
+    last = list(project)[-10:]
+    return project | {f"unit{number}.cpp": rng.sample(last, 3) for number in range(count)}
+
+
+def one_cause(folder, best_times):
+    """Every map has the new include, and every file has its page."""
+    commands = []
+    for count in 500, 5000:
+        rng = random.Random(0)
+        old = with_users(rng, library(rng, 30, 20), count)
+        for side, project, shift in ("old", old, 0), ("new", with_include(old, "part0.h", "a_new_header"), 9):
+            pages = {f"{page(name)}.html": file_page(project, name, shift=shift) for name in project}
+            write(folder / str(count) / side, site(project, shift=shift) | pages)
+        commands.append([MAPDIFF, folder / str(count) / "old", folder / str(count) / "new"])
+    few, many = best_times(3, *commands)
+    yield "one cause in 5,000 / 500 maps with their pages", many / few, "<=", 11
+
+
+def many_causes(folder, best_times):
+    """Each child of the root is replaced by another."""
+    commands = []
+    for count in 500, 5000:
+        for side in "old", "new":
+            children = [f"{side}{number}.h" for number in range(count)]
+            project = {"a.cpp": children} | {name: [] for name in children}
+            write(folder / str(count), {f"{side}.map": include_map(project, "a.cpp")})
+        commands.append([MAPDIFF, folder / str(count) / "old.map", folder / str(count) / "new.map"])
+    few, many = best_times(3, *commands)
+    yield "5,000 / 500 replaced children in one map", many / few, "<=", 11
+
+
+def source_text(name, includes):
+    stem = name.partition(".")[0]
+    text = "/** @file */\n" + "".join(
+        f'#include "{each}"\n' if "." in each else f"#include <{each}>\n" for each in includes
+    )
+    functions = (
+        f"/** Takes a step. */\ninline int {stem}_step{at}(int a)\n{{\n    return a + {at};\n}}\n" for at in range(8)
+    )
+    return text + "".join(functions)
+
+
+def docs_commit(folder):
+    """Real Doxygen, with graphs of up to about 120 nodes as a large library has. 130 of them get one new include."""
+    rng, repo = random.Random(0), Repo(folder / "repo")
+    old = with_users(rng, library(rng, 80, 60), 50)
+    for project in old, with_include(old, "part0.h", "a_new_header"):
+        write(repo.path, {f"src/{name}": source_text(name, includes) for name, includes in project.items()})
+        subprocess.run(["doxygen", "-"], input=DOXYFILE.encode(), cwd=repo.path, check=True)
+        repo.commit()
+    return repo.path
+
+
+def commit(folder, best_times):
+    here = ["env", "-C", docs_commit(folder)]
+    ours, git = best_times(7, [*here, MAPDIFF, "--git", "HEAD~1..HEAD"], [*here, "git", "diff", "HEAD~1..HEAD"])
+    yield "130 changed maps with pages and SVG files / git diff", ours / git, "<=", 3

@@ -1,0 +1,185 @@
+"""What is one edit, on real Doxygen output."""
+
+import pytest
+
+import mapdiff
+from tests.projects import CALLS, EVIDENCE, changes, copy_with, docs, plainly
+from tests.support import said
+
+EACH_EVIDENCE = pytest.mark.parametrize("evidence", EVIDENCE)
+PARTS = "struct Engine {};\nstruct Wheel {};\nstruct Thing {};\n"
+
+
+def cause(report, text):
+    (found,) = (each for each in report.changes if text in each.text)
+    return found
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    old = PARTS + "struct Car : Engine {};\nstruct Cart : Thing {\n    Wheel wheel;\n};\nstruct Toy : Thing {};\n"
+    new = PARTS + "struct Car {\n    Engine engine;\n};\nstruct Cart : Thing, Engine {\n    Wheel wheel;\n};\n"
+    new += "struct Toy : private Thing {};\nstruct Bike {\n    Wheel wheel;\n    void ride();\n};\n"
+    return docs(tmp_path_factory.mktemp("classes"), {"a.h": old}, {"a.h": new}, "DOT_CLEANUP=NO")
+
+
+@EACH_EVIDENCE
+def test_bases_are_told_from_members(classes, tmp_path, evidence):
+    report = mapdiff.compare_paths(*copy_with(classes, tmp_path, evidence))
+    access = ["Toy now has Thing as a private base, no longer a public one"] * (evidence == "dot")
+    expected = ["Car no longer derives from Engine", "Car now uses Engine", "Cart now derives from Engine"]
+    assert plainly(report) == [*expected, *access, "new class Bike"]
+    bike = cause(report, "Bike")
+    assert (bike.brought_relations, [each.name for each in bike.brought]) == (("uses",), ["Wheel"])
+
+
+def test_a_class_is_placed_on_the_line_that_names_the_target(classes):
+    report = mapdiff.compare_paths(*classes)
+    lines = [cause(report, text).location[:2] for text in ("Car no longer", "Car now", "Bike")]
+    assert lines == [("a.h", 4), ("a.h", 5), ("a.h", 11)]
+
+
+def test_removing_the_last_base_adds_nothing(tmp_path):
+    trees = docs(tmp_path, {"a.h": PARTS + "struct Car : Engine {};\n"}, {"a.h": PARTS + "struct Car {};\n"})
+    report = mapdiff.compare_paths(*trees)
+    assert (said(report), report.fails("added")) == (["Car no longer derives from Engine"], False)
+
+
+@pytest.mark.parametrize("settings", ["HAVE_DOT=NO", "TEMPLATE_RELATIONS=YES DOT_IMAGE_FORMAT=svg UML_LOOK=YES"])
+def test_another_instance_of_a_template_as_base(tmp_path, settings):
+    text = "template <class T> struct Box {};\nstruct Crate : Box<int> {};\nstruct Tin : Box<int> {};\n"
+    trees = docs(tmp_path, {"a.h": text}, {"a.h": text.replace("Tin : Box<int>", "Tin : Box<long>")}, settings)
+    assert changes(trees) == ["Tin no longer derives from Box< int >", "Tin now derives from Box< long >"]
+
+
+def test_built_in_diagram_alone(tmp_path):
+    text = PARTS + "struct Car : Engine {};\nstruct Van : Car {};\n"
+    trees = docs(tmp_path, {"a.h": text}, {"a.h": text.replace("Car : Engine", "Car : Thing")}, "HAVE_DOT=NO")
+    pages = [(tree / "structCar.html").rename(tmp_path / f"{tree.name}.html") for tree in trees]
+    found = said(mapdiff.compare_paths(*pages))
+    assert found == ["Car no longer derives from Engine (likely)", "Car now derives from Thing (likely)"]
+
+
+@pytest.fixture(scope="module", params=["", "SHORT_NAMES=YES"])
+def twins(request, tmp_path_factory):
+    old = {"a/impl.h": "#include <set>\n", "b/impl.h": "#include <map>\n", "m.h": '#include "a/impl.h"\n'}
+    old |= {"main.cpp": '#include "m.h"\n#include "z.h"\n', "z.h": "#include <deque>\n"}
+    edits = {"m.h": '#include "b/impl.h"\n', "z.h": '#include <deque>\n#include "m.h"\n'}
+    return docs(tmp_path_factory.mktemp("twins"), old, edits, f"DOT_CLEANUP=NO {request.param}")
+
+
+@EACH_EVIDENCE
+def test_files_of_one_name_are_told_apart(twins, tmp_path, evidence):
+    found = changes(copy_with(twins, tmp_path, evidence))
+    assert found == ["m.h no longer includes a/impl.h", "m.h now includes b/impl.h", "z.h now includes m.h"]
+
+
+def test_includes_that_doxygen_skips(tmp_path):
+    guard = "#ifndef A_H\n#define A_H\n"
+    new = guard + "#ifdef _WIN32\n#include <windows.h>\n#include <list>\n#endif\n#if 0\n#include <never>\n#endif\n"
+    new += "// #include <line>\n/*\n#include <block>\n*/\n#include <set>\n#endif\n"
+    report = mapdiff.compare_paths(*docs(tmp_path, {"a.h": guard + "#include <list>\n#endif\n"}, {"a.h": new}))
+    assert plainly(report) == [
+        "a.h now includes <list> only under an #if",
+        "a.h now includes <set>",
+        "a.h now includes <windows.h> (conditional)",
+    ]
+    windows = cause(report, "windows")
+    assert (windows.conditional, windows.location.line, windows.maps, windows.place.map) == (
+        True,
+        4,
+        (),
+        "a_8h_source.html",
+    )
+    assert {(each.header.name, each.gained, each.lost) for each in report.reach} == {("set", 1, 0), ("list", 0, 1)}
+
+
+@pytest.fixture(scope="module")
+def renamed(tmp_path_factory):
+    def project(file, name):
+        header = f'#include "parts.h"\n#include <set>\nstruct {name} : Thing {{\n'
+        header += "    Wheel wheel;\n    void turn() { oil(); }\n};\n"
+        user = f'#include "{file}"\nstruct Car {{\n    {name} front;\n}};\n'
+        return {
+            "parts.h": PARTS + "inline void oil() {}\n",
+            file: header,
+            "car.h": user,
+            "main.cpp": f'#include "{file}"\n',
+        }
+
+    edits = project("shaft.h", "Shaft") | {"axle.h": None}
+    return docs(tmp_path_factory.mktemp("renamed"), project("axle.h", "Axle"), edits, f"{CALLS} DOT_CLEANUP=NO")
+
+
+@EACH_EVIDENCE
+def test_a_rename_is_one_finding(renamed, tmp_path, evidence):
+    report = mapdiff.compare_paths(*copy_with(renamed, tmp_path, evidence))
+    assert plainly(report) == ["Axle was renamed to Shaft", "axle.h was renamed to shaft.h"]
+    file = cause(report, "axle.h")
+    assert (file.aspect, file.old.href, file.new.href) == ("renamed", "axle_8h.html", "shaft_8h.html")
+    assert (file.details, report.reach) == (("2 uses of it respelled",), ())
+
+
+@pytest.fixture(scope="module")
+def functions(tmp_path_factory):
+    old = {
+        "a.h": "void beep();\nvoid blink();\nvoid run(int n = 0);\nvoid stop(int n);\n",
+        "a.c": '#include "a.h"\nstatic void init() { beep(); }\nvoid run(int n) { init(); }\n'
+        "void stop(int n) { beep(); }\n",
+        "b.c": '#include "a.h"\nstatic void init() { beep(); }\nvoid beep() {}\nvoid blink() {}\n'
+        "void go() { init(); }\n",
+    }
+    source = old["a.c"].replace("init() { beep", "init() { blink").replace("{ init(); }", "{ init(); beep(); }")
+    edits = {"a.c": source.replace("stop(int n)", "stop(long n)"), "a.h": old["a.h"].replace("stop(int", "stop(long")}
+    return docs(tmp_path_factory.mktemp("functions"), old, edits, f"{CALLS} EXTRACT_STATIC=YES DOT_CLEANUP=NO")
+
+
+@EACH_EVIDENCE
+def test_each_function_is_one_however_many_pages_it_has(functions, tmp_path, evidence):
+    found = changes(copy_with(functions, tmp_path, evidence))
+    signature = " has a new signature: void stop(int n) → void stop(long n)"
+    assert found == [
+        "init() in a.c no longer calls beep()",
+        "init() in a.c now calls blink()",
+        "run() now calls beep()",
+        "stop()" + (": new anchor, so likely a new signature" if evidence == "maps" else signature),
+    ]
+
+
+@pytest.mark.parametrize("settings", [CALLS, "REFERENCES_RELATION=YES"])
+def test_overloads_and_new_functions(tmp_path, settings):
+    old = "inline void log() {}\ninline void tick() { log(); }\n"
+    old += "inline void put(int a) {}\ninline void put(int a, int b) {}\n"
+    new = old.replace("int b) {}", "int b) {\n    log();\n}") + "inline void fresh() { tick(); }\n"
+    report = mapdiff.compare_paths(*docs(tmp_path, {"a.h": old}, {"a.h": new}, settings))
+    assert sorted(said(report)) == ["new function fresh()", "put(int a, int b) now calls log()"]
+    assert (cause(report, "put").location.line, cause(report, "fresh").brought[0].text) == (5, "tick()")
+
+
+@pytest.fixture(scope="module")
+def layers(tmp_path_factory):
+    old = {"db/db.h": '#include "util/log.h"\n#include <map>\n', "util/log.h": "#include <set>\n"}
+    old |= {"app/main.cpp": '#include "util/log.h"\n', "util/text.h": "#include <string>\n"}
+    edits = {"util/log.h": '#include <set>\n#include "db/db.h"\n', "util/text.h": "#include <list>\n"}
+    return docs(tmp_path_factory.mktemp("layers"), old, edits)
+
+
+def test_an_include_that_closes_a_cycle(layers):
+    report = mapdiff.compare_paths(*layers, ignore="text.h")
+    assert said(report) == ["log.h now includes db.h"]
+    assert report.causes[0].details == ("so util/ now depends on db/",)
+    cycles = [(each.change, each.relation, [ref.name for ref in each.path]) for each in report.cycles]
+    assert cycles[0] == ("added", "includes", ["log.h", "db.h"])
+    assert [each[:2] for each in cycles[1:]] == [("added", "depends")]
+    assert {(each.header.name, each.gained, each.exact) for each in report.reach} == {
+        ("db.h", 2, True),
+        ("map", 2, True),
+    }
+
+
+def test_directory_dependencies_in_their_own_words(layers):
+    assert changes(layers, kinds="directory") == ["util/ now depends on db/"]
+
+
+def test_ignore_matches_paths(layers):
+    assert changes(layers, ignore="db/*") == ["text.h no longer includes <string>", "text.h now includes <list>"]
