@@ -60,7 +60,21 @@ def _source_folders(old: str, new: str, options: Options) -> SourcePair:
     return SourcePair(before, after, tuple(notes))
 
 
-def open_paths(old: str, new: str, options: Options, *, build: bool) -> contextlib.AbstractContextManager[Revisions]:
-    if build:
-        return _built(_source_folders(old, new, options), options)
-    return contextlib.nullcontext(from_disk(old, new, options.exclude))
+def _prefix_in_repository(folder: str) -> str | None:
+    from mapdiff.sources.repository import Repository
+
+    try:
+        top = os.path.join(os.path.realpath(Repository(folder, trusted=False).top), "")
+    except MapdiffError:
+        return None
+    path = os.path.join(os.path.realpath(folder), "")
+    return path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else None
+
+
+@contextlib.contextmanager
+def open_paths(old: str, new: str, options: Options, *, build: bool) -> Iterator[Revisions]:
+    if not build:
+        yield from_disk(old, new, options.exclude)
+        return
+    with _built(_source_folders(old, new, options), options) as revisions:
+        yield revisions._replace(source_prefix=_prefix_in_repository(new))
