@@ -12,8 +12,8 @@ EDGED = SAMPLES / "edged/old", SAMPLES / "edged/new"
 RULES = {
     "direct": 'from = ["core/*"]\nforbid = ["io/*"]',
     "direct, kept": 'from = ["core/*"]\nforbid = ["<iostream>"]',
-    "indirect": 'from = ["app/*"]\nforbid = ["<iostream>"]\nindirect = true',
-    "allowed": 'from = ["app/*"]\nforbid = ["<iostream>"]\nindirect = true\nallow = [["reading.h", "io/log.h"]]',
+    "indirect": 'from = ["sensor.h"]\nforbid = ["<iostream>"]\nindirect = true',
+    "allowed": 'from = ["sensor.h"]\nforbid = ["<iostream>"]\nindirect = true\nallow = [["reading.h", "io/log.h"]]',
     "layers": 'layers = ["app/*", "io/*", "core/*"]',
     "layers, kept": 'layers = ["app/*", "core/*"]',
     "files": 'cycles = "files"',
@@ -36,7 +36,7 @@ def doxygen(source, html):
     return html
 
 
-@pytest.fixture(scope="module", params=["docs"])
+@pytest.fixture(scope="module", params=["docs", "sources"])
 def sides(request, folder):
     """The arguments for the tidy revision and for the tangled one."""
     need("doxygen")
@@ -61,7 +61,7 @@ def test_each_kind_of_rule(folder, sides):
     found = [(each["rule"], bare(each["path"]), each["location"]["line"]) for each in report["violations"]]
     assert found == [
         ("direct", "reading.h log.h", 6),
-        ("indirect", "station.h sensor.h reading.h log.h iostream", 6),
+        ("indirect", "sensor.h reading.h log.h iostream", 6),
         ("layers", "reading.h log.h", 6),
         ("files", "units.h series.h reading.h", 5),
         ("directories", "core io", 6),
