@@ -23,6 +23,12 @@ def _once(lists: Iterable[Sequence[T]]) -> list[T]:
     return list(most.elements())
 
 
+def _named(impact: Impact) -> Impact:
+    """An unnamed header may be one that the files reach by another way already, so its reach is not known."""
+    by_cause = {at: tuple(each for each in reach if each.header.name) for at, reach in impact.reach_by_cause.items()}
+    return impact._replace(reach=[each for each in impact.reach if each.header.name], reach_by_cause=by_cause)
+
+
 def consequences(folders: Sequence[Folder], locator: Locator, causes: int, options: Options) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
@@ -34,7 +40,7 @@ def consequences(folders: Sequence[Folder], locator: Locator, causes: int, optio
     for folder in [each for each in folders if each.site.projects.shows("includes")] or folders[:1]:
         includes = Includes(folder, locator)
         graphs = RevisionIncludes(includes, 0), RevisionIncludes(includes, 1)
-        impacts.append(assess(*graphs, includes.changed, rules=options.rules, why=options.why))
+        impacts.append(_named(assess(*graphs, includes.changed, rules=options.rules, why=options.why)))
     if not impacts and options.rules:
         raise MapdiffError("the rules cannot be checked: neither side has docs with include graphs; try --build")
     return Impact(

@@ -10,8 +10,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.selection import Folder
-from mapdiff.doxygen.kinds import INCLUDED_BY, SOURCE_FILES
+from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY, SOURCE_FILES
 from mapdiff.edits.model import Edit
+from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.project.model import Belief, Dependency, Entity
 from mapdiff.report import Change, Ref
@@ -38,6 +39,7 @@ class Includes:
         """For each revision, the files that the other lacks."""
         self.changed: list[ChangedInclude] = []
         self.exact = True
+        self._is_whole = folder.site.projects.compared.sites.inventory.revisions.whole
         self._read: dict[str, dict[str, None]] = {}
         for at, edit in enumerate(folder.site.edits):
             self._take(edit, folder.positions.get(at))
@@ -68,17 +70,40 @@ class Includes:
         """As the new revision's evidence has them."""
         if key not in self._read:
             revision, file = self.entities.get(key, (0, None))
-            self._read[key] = {}
-            if file and revision and not file.is_external:
-                found = self._project.dependencies(file, "includes")
-                self.exact &= bool(found and found.is_certain and not found.partial)
-                counted = (
-                    (each for each in found.listed if each.belief > Belief.UNKNOWN and not each.conditional)
-                    if found
-                    else ()
-                )
-                self._read[key] = dict.fromkeys(self._key(1, each.target) for each in counted)
+            is_own = file and revision and not file.is_external
+            self._read[key] = dict.fromkeys(self._read_includes(file)) if file and is_own else {}
         return self._read[key]
+
+    def _read_includes(self, file: Entity) -> Iterator[str]:
+        found = self._project.dependencies(file, "includes")
+        is_whole = bool(found and not found.partial)
+        self.exact &= bool(found and is_whole and found.is_certain)
+        if not is_whole and not self._is_whole:
+            yield from self._in_any_map.get(file.key, ())
+        listed = [each for each in found.listed if not each.conditional] if found else []
+        yield from (self._key(1, each.target) for each in listed if each.belief > Belief.UNKNOWN)
+        # An edge that the new map leaves open is still there if the old map shows it and no edit removed it.
+        if open_ends := {each.target.key for each in listed if each.belief is Belief.UNKNOWN}:
+            twin = self._site.counterparts.of(1, file)
+            old = own_dependencies(self._site.projects, 0, twin) if twin else ()
+            yield from (key for _, each in old if (key := self._key(0, each.target)) in open_ends)
+
+    @functools.cached_property
+    def _in_any_map(self) -> dict[str, dict[str, None]]:
+        """A patch lacks the unchanged files' own maps. Without their includes, reach would come out too high."""
+        projects, found = self._site.projects, defaultdict[str, dict[str, None]](dict)
+        for pair in (pair for pair in projects.compared.pairs if pair.graph.kind is INCLUDE):
+            for side in pair.sides:
+                keys = [
+                    self._key(side.revision, projects.of_box(pair, side, node)) for node in range(len(side.graph.nodes))
+                ]
+                guessed = [
+                    (parent, node) for node, parent in enumerate(side.ancestry.parent) if side.ancestry.proved(node)
+                ]
+                for source, target in side.graph.edges or guessed:
+                    if side.graph.links[target] or side.graph.labels[target]:
+                        found[keys[source]][keys[target]] = None
+        return found
 
     def _reversed(self, files: Iterable[Entity]) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -101,7 +126,7 @@ class Includes:
         has_all = any(
             next(iter(each.files()), None) for each in self._project.evidence if each is not self._project.maps
         )
-        self.exact &= has_all and self._site.projects.compared.sites.inventory.revisions.whole
+        self.exact &= has_all and self._is_whole
         return self._reversed(self.entities[key][1] for key in self.files)
 
     def includers(self, key: str) -> Collection[str]:
@@ -116,12 +141,7 @@ class Includes:
             )
         # A file has no such map if nothing includes it, but also if too much does.
         nothing_does = not known and ((file.name or "").endswith(SOURCE_FILES) or not gaps.caps[1])
-        if (
-            INCLUDED_BY in gaps.drawn[1]
-            and nothing_does
-            and not file.is_external
-            and self._site.projects.compared.sites.inventory.revisions.whole
-        ):
+        if INCLUDED_BY in gaps.drawn[1] and nothing_does and not file.is_external and self._is_whole:
             return ()
         return self._includers_among_all.get(key, ())
 

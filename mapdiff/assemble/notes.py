@@ -34,11 +34,7 @@ NOTES = {
 }
 """By the code that a map has in `MapDiff.notes`."""
 _PAGE_PROBLEMS = {CUT_OFF: "cut off", STALE: "stale, as it does not agree with its map"}
-_GRAPHS = {
-    "includes": ("include", "#include lines"),
-    "inherits": ("class", "bases and members"),
-    "calls": ("call", "calls"),
-}
+_GRAPHS = {"inherits": "class", "calls": "call"}
 
 
 def _example(maps: Sequence[MapDiff]) -> str:
@@ -111,13 +107,13 @@ def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Itera
     if drawn <= {kinds.OTHER} and not report.entities:
         return
     shown = {"inherits" if kind.noun == "class" else kind.relation for kind in drawn}
-    for relation, (graph, edits) in _GRAPHS.items():
-        told = relation in shown or any(site.projects.shows_all(relation) for site in edited)
-        if not told and (relation == "includes" or not report.real_changes):
-            in_part = any(site.projects.shows(relation) for site in edited)
-            yield f"neither side has {graph} graphs, so {edits} were " + (
-                "compared only where a page shows them" if in_part else "not compared"
-            )
+    shown.update(each for each in ("includes", *_GRAPHS) if any(site.projects.shows_all(each) for site in edited))
+    if "includes" not in shown:
+        in_part = any(site.projects.shows("includes") for site in edited)
+        how = "compared only where a page shows them" if in_part else "not compared"
+        yield f"neither side has include graphs, so #include lines were {how}"
+    if not report.real_changes and (missing := [name for relation, name in _GRAPHS.items() if relation not in shown]):
+        yield f"neither side has {' or '.join(missing)} graphs, so changes that only those show were not seen"
 
 
 def sentences(

@@ -90,8 +90,11 @@ class Wording:
     def target(self, edit: Edit) -> Ref:
         if edit.source and edit.dependency:
             ref = self.dependency(edit.revision, edit.dependency)
-            is_self = edit.source.key == edit.target.key and not edit.dependency.arguments
-            return Ref(ref.name, None, "itself") if is_self else ref
+            if edit.source.key != edit.target.key or edit.dependency.arguments:
+                return ref
+            # Doxygen takes `#include <fmt/chrono.h>` in a chrono.h for the file itself.
+            spelling = edit.dependency.spelling if edit.relation == "includes" else ""
+            return Ref(spelling, None, f"<{spelling}>") if spelling else Ref(ref.name, None, "itself")
         return self.ref(edit.revision, edit.target)
 
     def sentence(self, edit: Edit) -> str:

@@ -50,10 +50,16 @@ def _attributes(projects: Projects, pair: MapPair, side: Side, altered: Sequence
         yield edit._replace(part_of_map="attributes", differences=each.differences), place
 
 
+def _is_only_evidence(projects: Projects, pair: MapPair) -> bool:
+    """Whether there are no pages to say better, and no other Doxygen to put a difference down to."""
+    has_pages = any(site.pages.paths for site in projects.compared.sites.sides)
+    return pair.graph.kind is not DIRECTORY and not has_pages and len({side.graph.dialect for side in pair.sides}) == 1
+
+
 def _of_side(
     projects: Projects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
 ) -> Iterator[Found]:
-    graph, plain = side.graph, side.graph.dialect == "plain"
+    plain = side.graph.dialect == "plain"
     explained = any(each.shown or each.capped for each in marks)
     if len(pair.sides) == 1:
         reason = projects.compared.gaps.reason_missing(side)
@@ -66,12 +72,7 @@ def _of_side(
         yield from _nodes(projects, pair, side, side.lone)
         yield from _edges(projects, pair, side)
         yield from _attributes(projects, pair, side, altered if side.revision else ())
-    elif (
-        not explained
-        and not side.edges_compared
-        and graph.kind is not DIRECTORY
-        and not projects.compared.sites.sides[side.revision].pages.paths
-    ):
+    elif not explained and not side.edges_compared and _is_only_evidence(projects, pair):
         yield from _nodes(projects, pair, side, [node for node in side.lone if side.ancestry.parent[node] < 0])
 
 

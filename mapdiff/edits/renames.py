@@ -87,6 +87,17 @@ def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tu
         yield from ((old, news[at]) for at in sorted(near))
 
 
+def _with_other_parameters(counterparts: Counterparts) -> Iterator[Rename]:
+    """A partial specialisation's name has its template parameters, so `Of<list<T>>` may become `Of<list<T, A>>`."""
+    alike: dict[str, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
+    for revision in 0, 1:
+        for each in counterparts.alone(revision):
+            name, bracket, arguments = (each.name or "").partition("<")
+            if each.noun == "class" and bracket:
+                alike[name + re.sub(r"\b[A-Z]\d?\b|[\s,]", "", arguments)][revision].append(each)
+    return (Rename(olds[0], news[0], False, 0) for olds, news in alike.values() if len(olds) == len(news) == 1)
+
+
 def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
     """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
     if not counterparts.alone(0) or not counterparts.alone(1):
@@ -100,4 +111,4 @@ def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence
         if by_content or (neighbours >= 0.5 and not unlike):
             uses = sum(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
             scored.append((neighbours + content, Rename(old.entity, new.entity, by_content, uses)))
-    return [rename for _, rename in sorted(scored, key=lambda each: -each[0])]
+    return [*_with_other_parameters(counterparts), *(each for _, each in sorted(scored, key=lambda each: -each[0]))]

@@ -101,9 +101,13 @@ class Subtraction:
             for key, each in here.items():
                 opposite = there[key].belief if key in there else lists[1 - revision].unlisted
                 if each.belief > Belief.UNKNOWN > opposite and not (key not in there and _take(looks, _look(each))):
-                    proved = (each.belief, opposite) == (Belief.YES, Belief.NO)
+                    proved = each.belief is Belief.YES and (opposite is Belief.NO or self._is_absent(revision, each))
                     file = lists[revision].file
                     yield Edit(CHANGES[revision], relation, ends[revision], each.target, proved, each, file)
+
+    def _is_absent(self, revision: int, dependency: Dependency) -> bool:
+        """Whether the other revision provably lacks the target, and so any dependency on it."""
+        return self._projects.in_other(revision, dependency.target).belief is Belief.NO
 
     def _on_both_sides(self, lists: Lists) -> Sequence[tuple[Dependency, Dependency]]:
         old, new = self._by_target(lists)
@@ -126,10 +130,10 @@ class Subtraction:
 
 def own_dependencies(projects: Projects, revision: int, entity: Entity) -> tuple[tuple[str, Dependency], ...]:
     """All that an entity is known to depend on."""
-    lists = (
-        (relation, projects.sides[revision].dependencies(entity, relation))
-        for relation in RELATIONS.get(entity.noun, ())
-    )
-    return tuple(
-        (relation, each) for relation, found in lists if found for each in found.listed if each.belief > Belief.UNKNOWN
-    )
+    found = {}
+    for relation in RELATIONS.get(entity.noun, ()):
+        known = projects.sides[revision].dependencies(entity, relation)
+        for each in known.listed if known else ():
+            if each.belief > Belief.UNKNOWN:
+                found[relation, each.target.key, each.arguments] = relation, each
+    return tuple(found.values())

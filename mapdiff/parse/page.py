@@ -54,6 +54,8 @@ class Page(NamedTuple):
     members: dict[str, Member]
     """By anchor. Inherited ones are left out."""
     anchors: frozenset[str]
+    repeated: frozenset[str]
+    """The anchors that two members have, as static functions of one namespace in two files do."""
     definitions: dict[str, tuple[str, int]]
     """By anchor: the link to the listing that holds the member's body, and the line."""
     calls: dict[str, tuple[str, ...]]
@@ -151,8 +153,10 @@ def read_page(body: str) -> Page:
         elif (place := _DEFINITION.fullmatch(first.get("href", ""))) and words(first).isdecimal():
             definitions[anchor] = place[1], int(place[2])
     title = next((words(each) for each in root.iter("div") if each.get("class") == "title"), "")
-    members = {member.anchor: member for member in _members(root)}
-    return Page(title, members, frozenset(anchors | members.keys()), definitions, calls, _source(root))
+    rows = list(_members(root))
+    members = {member.anchor: member for member in rows}
+    repeated = frozenset(member.anchor for member in rows if members[member.anchor] is not member)
+    return Page(title, members, frozenset(anchors | members.keys()), repeated, definitions, calls, _source(root))
 
 
 def read_include_list(body: str) -> IncludeList:

@@ -158,7 +158,14 @@ class OwnMaps(Evidence):
     def _draws(self, kind: Kind) -> bool:
         return any(kind in drawn for drawn in self._compared.gaps.drawn)
 
+    def _shares_its_maps(self, source: Entity) -> bool:
+        """Two functions with one page and anchor have one map, which shows only one of them."""
+        page = self._site.pages.page(source.link) if source.link and source.link.anchor else None
+        return bool(page and source.link and source.link.anchor in page.repeated)
+
     def is_unchanged(self, source: Entity, relation: str) -> bool:
+        if self._shares_its_maps(source):
+            return False
         pair = self._by_root.get((FORWARD[relation], source.key))
         return self._is_same(source, FORWARD[relation]) or bool(pair and self._has_same_root(pair))
 
@@ -223,7 +230,7 @@ class OwnMaps(Evidence):
             if pair.md5 != "equal" and (node in side.uncompared or (node == 0 and not side.edges_compared)):
                 continue
             size = box_size(graph, node)
-            target, spelling = self._box(pair, side, node), graph.labels[node] or ""
+            target, spelling = self._box(pair, side, node), (node and graph.labels[node]) or ""
             listed.append(Dependency(target, belief, _arguments(graph, node), spelling, access=access, size=size))
         return Dependencies(listed, graph.file, Belief.UNLIKELY if graph.dialect == "built-in" else Belief.NO)
 
@@ -272,7 +279,7 @@ class OwnMaps(Evidence):
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         pair = self._own_pair(source, FORWARD[relation])
         found = self._at_root(pair, relation) if pair else None
-        if not pair or not found:
+        if not pair or not found or self._shares_its_maps(source):
             return None
         side = pair.side(self._revision)
         if relation == "uses" and side and not side.graph.roles:
