@@ -8,7 +8,7 @@ from mapdiff.render import github
 from mapdiff.render.annotations import Spot
 from mapdiff.report import Location
 from tests.reports import cause, cycle, many_changes, release, report, violation
-from tests.support import SAMPLES, annotations, hostile_maps, run, write
+from tests.support import SAMPLES, annotations, hostile_maps, need, run, write
 
 
 def spots(log):
@@ -65,6 +65,15 @@ def test_docs_are_located_from_the_top_of_the_repository(repo):
     repo.commit(docs=SAMPLES / "edged/new")
     _, file, line = spots(run(SAMPLES / "edged/old", ".", "--format", "github", cwd=repo.path / "docs").stdout)[0]
     assert (file, line) == ("docs/sensor_8h__incl.map", line_of(repo.path / file, 'id="Node000001"'))
+
+
+def test_built_folders_are_located_from_the_top_of_the_repository(repo, tmp_path):
+    need("doxygen")
+    inside, outside = (shutil.copytree(SAMPLES / "src/new", top / "lib") for top in (repo.path, tmp_path))
+    line = line_of(inside / "core/series.h", "<algorithm>")
+    for new, spot in (inside, ("lib/core/series.h", line)), (outside, (None, None)):
+        log = run("--build", SAMPLES / "src/old", new, "--format", "github", cwd=repo.path).stdout
+        assert spots(log)[1] == ("warning", *spot)
 
 
 @pytest.mark.parametrize(("value", "levels"), [("added", ["error", "warning"]), ("change", ["error", "error"])])

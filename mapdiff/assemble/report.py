@@ -74,7 +74,8 @@ def assemble(
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
     # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
-    locator = Locator(revisions.sources if options.annotating or not single else (None, None), built=revisions.built)
+    sources = revisions.sources if options.annotating or not single else (None, None)
+    locator = Locator(sources, built=revisions.built, prefix=revisions.source_prefix)
     writer = ChangeWriter({id(view.pair): at for at, (_, view) in enumerate(listed) if view}, locator)
     causes = tuple(map(writer.cause, selection.changes[: selection.causes]))
     findings = tuple(map(writer.finding, selection.changes[selection.causes :]))
