@@ -183,3 +183,23 @@ def test_directory_dependencies_in_their_own_words(layers):
 
 def test_ignore_matches_paths(layers):
     assert changes(layers, ignore="db/*") == ["text.h no longer includes <string>", "text.h now includes <list>"]
+
+
+def test_specifiers_and_template_parameters(tmp_path):
+    old = "struct B {\n    virtual void f() { g(); }\n    void g() {}\n};\nstruct D : B {\n    virtual void f();\n};\n"
+    old += "template <class T> struct Of {};\ntemplate <class T> struct Of<List<T>> {};\n"
+    new = old.replace("virtual void f();", "void f() override;\n    D(const D &) = delete;")
+    new = new.replace("<class T> struct Of<List<T>>", "<class T, class A> struct Of<List<T, A>>")
+    found = changes(docs(tmp_path, {"a.h": old}, {"a.h": new}, CALLS))
+    assert found == ["Of< List< T > > was renamed to Of< List< T, A > >"]
+
+
+def test_two_statics_with_one_page_and_anchor(tmp_path):
+    def source(name, call):
+        return f'#include "a.h"\nnamespace n {{\nstatic void init() {{ {call} }}\nvoid {name}() {{ init(); }}\n}}\n'
+
+    header = "namespace n {\ninline void beep() {}\ninline void blink() {}\n}\n"
+    old = {"a.h": header, "a.cpp": source("run", "beep();"), "b.cpp": source("go", "beep();")}
+    for file, name in ("a.cpp", "run"), ("b.cpp", "go"):
+        trees = docs(tmp_path / name, old, {file: source(name, "beep(); blink();")}, f"{CALLS} EXTRACT_STATIC=YES")
+        assert changes(trees) == ["n::init() now calls n::blink()"]

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,18 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from mapdiff.doxygen import names
 from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.inventory import Inventory
-from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.mapfiles import MapFiles
+from mapdiff.doxygen.kinds import is_doxygen_page, stem_of
 from mapdiff.doxygen.pages import Pages, Parsed
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.parse import sniff
-from mapdiff.sources.revision import XML_BESIDE, has_docs_suffix, has_page_suffix, suffix
+from mapdiff.sources.revision import XML_BESIDE
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.xml import XmlPair
 
-_DOXYGEN_PAGE = re.compile(r"_8[a-z]|^(?:annotated|files|dir_[0-9a-f]{32}|a\d{5}_source)$")
 _ALIKE = 0.8
 """Two folders with this share of their file names in common hold the same docs."""
 
@@ -117,21 +113,6 @@ def _name(path: str) -> str:
     return stem if stem.isascii() else os.fsencode(stem).decode(errors="replace")
 
 
-def _oddly_named_pages(files: MapFiles, roots: Mapping[str, object]) -> list[str]:
-    """HTML_FILE_EXTENSION is free text, so one file of each other extension beside the maps is looked at."""
-    others = defaultdict(list)
-    for path in files.revision.paths():
-        if not has_docs_suffix(path) and (root := names.site_root(path)) in roots and suffix(path) not in ("", ".js"):
-            others[root, suffix(path)].append(path)
-    found = []
-    for paths in others.values():
-        sample = next((path for path in sorted(paths) if _DOXYGEN_PAGE.search(stem_of(path))), None)
-        content = files.evidence(sample) if sample else None
-        if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):
-            found += paths
-    return found
-
-
 def _folders(inventory: Inventory, side: int) -> dict[str, Folder]:
     """By root: each folder with maps, or with pages named as Doxygen's are."""
     files = inventory.files[side]
@@ -142,9 +123,9 @@ def _folders(inventory: Inventory, side: int) -> dict[str, Folder]:
         if graph := inventory.graphs[side].get(path):
             folder.graphs[name] = graph
     if not inventory.revisions.named:
-        for path in sorted([*_oddly_named_pages(files, found), *filter(has_page_suffix, files.revision.paths())]):
+        for path in files.pages:
             found[names.site_root(path)].pages[_name(path)] = path
-    return {root: each for root, each in found.items() if each.maps or any(map(_DOXYGEN_PAGE.search, each.pages))}
+    return {root: each for root, each in found.items() if each.maps or any(map(is_doxygen_page, each.pages))}
 
 
 def _most_alike(folder: Folder, candidates: Mapping[str, Folder], share: float) -> str | None:

@@ -1,5 +1,6 @@
 """The edits to entities themselves: new, deleted, renamed, or with another signature or description."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -46,8 +47,10 @@ def new_and_deleted(projects: Projects, counterparts: Counterparts) -> Iterator[
             yield edit._replace(relation="uses" if only_members else edit.relation, parts=tuple(methods[key]))
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+def _essence(signature: str) -> str:
+    """Without the words that change nothing for a caller, and which a clean-up adds to every function at once."""
+    words = r"\b(?:virtual|override|final|inline|explicit|[A-Z0-9_]+_(?:EXPORT|API))\b|=\s*default|(?<=\()void(?=\))"
+    return "".join(re.sub(words, "", signature).split())
 
 
 def _altered(projects: Projects, old: Entity, new: Entity, *, proved: bool) -> Edit:
@@ -65,7 +68,7 @@ def renamed_and_new_signatures(
             continue
         before, after = (side.details(each).signature for side, each in zip(projects.sides, (old, new), strict=True))
         known, owner = bool(before and after), _class_key(projects, 1, new)
-        same = _squeezed(counterparts.respelled(before)) == _squeezed(after) if known else owner in renamed
+        same = _essence(counterparts.respelled(before)) == _essence(after) if known else owner in renamed
         if same or signature_hash(old.link) == signature_hash(new.link):
             methods[owner] += (0, old.key), (1, new.key)
         else:

@@ -33,6 +33,10 @@ def code_of(project: Project, entity: Entity) -> tuple["Code | None", bool]:
         block: Code | None = code.between(details.line, details.last_line)
     else:
         block = code.block(details.line) if names.is_c_like(details.files[0].name or "") else None
+    # Doxygen can give the line of something else.
+    name = names.unscoped(entity.name or "")
+    if block and name.isidentifier() and not block.naming(name):
+        block = None
     return block or code, bool(block)
 
 
@@ -68,9 +72,8 @@ class SourceCheck:
     def _of_dependency(self, edit: Edit, source: Entity) -> Verdict:
         if edit.dependency and edit.dependency.line:
             return Verdict.CONFIRMED
-        revision = edit.revision
-        twin = self._counterparts.of(revision, source)
-        project, other = self._projects.sides[revision], self._projects.sides[1 - revision]
+        twin = self._counterparts.of(edit.revision, source)
+        project, other = self._projects.sides[edit.revision], self._projects.sides[1 - edit.revision]
         here, is_own = code_of(project, source)
         there, is_own_there = code_of(other, twin) if twin and here else (None, False)
         if not twin or not here or not there:
@@ -78,27 +81,31 @@ class SourceCheck:
         # Old versions of Doxygen can be wrong about a function's first line, but not about the whole file.
         if _text_of_file(project, source) == _text_of_file(other, twin):
             return Verdict.REFUTED
-        if is_own != is_own_there:
+        if is_own != is_own_there or edit.relation == "includes":
             return Verdict.SILENT
-        old, new = (there, here) if revision else (here, there)
-        if edit.relation == "inherits" and is_own:  # The bases are all before the first brace.
+        verdict = self._by_definitions(edit, here, there) if is_own else Verdict.SILENT
+        return Verdict.REFUTED if verdict is Verdict.SILENT and self._is_only_undocumented(edit, there) else verdict
+
+    def _by_definitions(self, edit: Edit, here: "Code", there: "Code") -> Verdict:
+        """`here` is the source's definition in the revision that has the dependency, and `there` in the other."""
+        old, new = (there, here) if edit.revision else (here, there)
+        if edit.relation == "inherits":  # The bases are all before the first brace.
             old, new = old.head(), new.head()
         if "".join(self._counterparts.respelled(" ".join(old.lines)).split()) == new.text():
             return Verdict.REFUTED
         name = edit.values[1] or names.unscoped(edit.target.name or "")
-        if not name or edit.relation == "includes":
+        if not name.isidentifier():  # An operator or a destructor is called without its name.
             return Verdict.SILENT
-        if is_own and edit.relation == "calls" and _uses(here, name) <= _uses(there, name) and here.naming(name):
-            return Verdict.REFUTED  # Doxygen has only changed its mind about what the same words mean.
-        if is_own and len(here.naming(name)) > len(there.naming(name)):
-            return Verdict.CONFIRMED
-        # What only one revision documents is in only that one's graphs, though the code has it in both.
-        undocumented = not self._counterparts.of(revision, edit.target) and there.naming(name)
-        return (
-            Verdict.REFUTED
-            if undocumented and self._of_entity(revision, edit.target) is Verdict.REFUTED
-            else Verdict.SILENT
-        )
+        if edit.relation == "calls" and _uses(here, name) <= _uses(there, name):
+            return Verdict.REFUTED  # Doxygen has changed its mind about the same words, or took another body for this.
+        return Verdict.CONFIRMED if len(here.naming(name)) > len(there.naming(name)) else Verdict.SILENT
+
+    def _is_only_undocumented(self, edit: Edit, there: "Code") -> bool:
+        """What only one revision documents is in only that one's graphs, though the code has it in both."""
+        name = names.unscoped(edit.target.name or "")
+        if not name or self._counterparts.of(edit.revision, edit.target) or not there.naming(name):
+            return False
+        return self._of_entity(edit.revision, edit.target) is Verdict.REFUTED
 
     def _of_entity(self, revision: int, entity: Entity, before: Entity | None = None) -> Verdict:
         """Whether a line that names the entity is in this revision only."""

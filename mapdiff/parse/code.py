@@ -55,7 +55,7 @@ class Code(NamedTuple):
         for at in range(start, len(self.lines)):
             line = re.sub(_STRING, "", self.lines[at])
             if not depth and ";" in line.partition("{")[0]:
-                return None
+                return self.between(first, self.numbers[at]) if re.search(r"=\s*default\s*;", line) else None
             depth += line.count("{") - line.count("}")
             # A constructor's `member{1},` also closes its brace, but the body is still to come.
             following = self.lines[at + 1].lstrip() if at + 1 < len(self.lines) else ""

@@ -104,7 +104,7 @@ def _includes(root: etree._Element) -> tuple[Include, ...]:
 def _member(anchor: str, left: etree._Element, right: etree._Element) -> Member | None:
     named = next((each for each in right.iter("a", "b") if each.text), None)
     kind = words(left)
-    if named is None or kind.startswith(_TYPES_AND_MACROS):
+    if named is None or kind.startswith(_TYPES_AND_MACROS) or words(right).endswith("=delete"):
         return None
     name = words(named)
     hrefs = tuple(href for link in left.iter("a") if (href := link.get("href")) and "#" not in href)
