@@ -19,7 +19,7 @@ inputs:
   config:
     description: The config file, with the rules. The default is the .mapdiff.toml of the checkout, if it has one.
   exclude:
-    description: Maps to leave out, one glob to a line.
+    description: Maps to leave out, or with build sources, one glob to a line.
   kind:
     description: The kinds of graph to report, such as "include, call". The default is all.
   ignore:

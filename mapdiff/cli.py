@@ -60,7 +60,7 @@ class _Arguments(NamedTuple):
     no_pager: bool
 
 
-def _suggest_git(inputs: Sequence[str]) -> None:
+def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
     """Raises if the arguments are no files but look like the commits that one would give to `git diff`."""
     if not inputs or inputs[0] == "-" or os.path.lexists(inputs[0]):
         return
@@ -75,7 +75,8 @@ def _suggest_git(inputs: Sequence[str]) -> None:
             return
         if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
             first = f"{first}..{rest.pop(0)}"
-    call = shlex.join([first, *rest]) if any(" " in each for each in inputs) else " ".join([first, *rest])
+    words = [first, *["--build"] * build, *rest]
+    call = " ".join(each if re.fullmatch(r"[\w./~^-]+", each) else shlex.quote(each) for each in words)
     raise MapdiffError(f"{inputs[0]}: no such file or directory; to compare commits, use: mapdiff --git {call}")
 
 
@@ -83,7 +84,7 @@ def _open(given: _Arguments, options: Options) -> AbstractContextManager[Revisio
     inputs = given.inputs
     if given.span is not None:
         return open_commits(given.span, inputs, options, build=given.build, staged=given.staged)
-    _suggest_git(inputs)
+    _suggest_git(inputs, build=given.build)
     if len(inputs) == 2:
         return open_paths(inputs[0], inputs[1], options, build=given.build)
     if given.build:
@@ -234,7 +235,7 @@ def _run(given: _Arguments) -> int:
     help="Exit 1 for an addition, any real change or a broken rule. Repeatable.",
 )
 @click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
-@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps by path. Repeatable.")
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps or sources by path. Repeatable.")
 @click.option(
     "--kind",
     "kinds",

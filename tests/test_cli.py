@@ -116,7 +116,7 @@ def test_ctrl_c_in_the_pager_is_left_to_the_pager():
         (["HEAD~1..HEAD"], "HEAD~1..HEAD"),
         (["main...HEAD", "docs"], "main...HEAD docs"),
         (["HEAD~1", "HEAD", "docs"], "HEAD~1..HEAD docs"),
-        (["main"], "main"),
+        (["main", "--build", "src/*.h"], "main --build 'src/*.h'"),
         (["../absent.diff"], None),
         (["absent", "docs"], None),
     ],

@@ -63,6 +63,12 @@ def test_two_folders_with_why_summary_and_sarif(repo):
     assert (first["ruleId"], place["region"]["startLine"]) == ("rule/core stays light", 3)
 
 
+def test_exclude_leaves_out_sources(project):
+    write(project.path, BREACH | HARMLESS)
+    report = mapdiff.compare_git("HEAD", repository=project.path, build=True, exclude=["tools"])
+    assert said(report) == ["b.h now includes log.h"]
+
+
 def test_a_pattern_that_matches_nothing_is_told_even_with_the_report_in_a_file(project):
     write(project.path, {".mapdiff.toml": RULES.replace("core/*", "kore/*"), **BREACH})
     done = run("--git", "HEAD", "--build", "-o", os.devnull, cwd=project.path)

@@ -13,11 +13,17 @@ from mapdiff.sources.open import open_git
 from mapdiff.sources.revision import Revisions, SourcePair, some
 
 
+def _left_out(options: Options) -> tuple[str, ...]:
+    """A build has no maps for `--exclude` to leave out, so it leaves out sources."""
+    return (*options.build.exclude, *options.exclude)
+
+
 @contextlib.contextmanager
 def _built(sources: SourcePair, options: Options) -> Iterator[Revisions]:
     from mapdiff.sources.build import open_build
 
-    with open_build(sources.old, sources.new, options.build, options.progress) as revisions:
+    settings = options.build._replace(exclude=_left_out(options))
+    with open_build(sources.old, sources.new, settings, options.progress) as revisions:
         yield revisions._replace(notes=(*sources.notes, *revisions.notes))
 
 
@@ -43,14 +49,14 @@ def open_commits(
 
 def _source_folders(old: str, new: str, options: Options) -> SourcePair:
     """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
-    excluded = matcher(options.build.exclude)
+    excluded = matcher(_left_out(options))
     before, after = Folder(old), Folder(new)
     for folder in before, after:
         if os.path.exists(folder.root) and not os.path.isdir(folder.root):
             raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
         for path, cause in folder.contents.unreadable.items():
             if not excluded(path):
-                raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; exclude under [build] leaves it out")
+                raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
     notes = []
     if outer := {link for link in before.contents.outer_links | after.contents.outer_links if not excluded(link)}:
         notes.append(f"not followed: symbolic links out of the compared folders ({some(outer)})")
