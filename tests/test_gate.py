@@ -61,6 +61,7 @@ def test_two_folders_with_why_summary_and_sarif(repo):
     first = json.loads(run(*arguments, "--format", "sarif", cwd=repo.path).stdout)["runs"][0]["results"][0]
     place = first["locations"][0]["physicalLocation"]
     assert (first["ruleId"], place["region"]["startLine"]) == ("rule/core stays light", 3)
+    assert place["artifactLocation"]["uri"] == "new/src/core/b.h"
 
 
 def test_exclude_leaves_out_sources(project):
@@ -131,6 +132,12 @@ def test_action_says_when_a_change_loosens_its_own_rules(project):
     event = pull_request(project, BREACH | {".mapdiff.toml": RULES + 'allow = [["b.h", "log.h"]]\n'})
     result = run_action(project.path, *event, {"build": "true", "fail-on": "rule"})
     assert (result.status, "also edits" in result.log, "also edits" in result.summary) == (0, True, True)
+
+
+def test_action_says_when_a_change_deletes_its_rules(project):
+    project.git("rm", "-q", ".mapdiff.toml")
+    result = run_action(project.path, *pull_request(project, BREACH), {"build": "true", "working-directory": "src"})
+    assert "deletes .mapdiff.toml, and was checked without it" in result.log
 
 
 def test_action_on_a_change_beside_the_sources(project):

@@ -77,6 +77,9 @@ def _config_warnings(history: History, old: str, new: str, path: str | None) -> 
     """A change can loosen the rules that it is checked by, so its reviewers are told."""
     if path and history.changes_file(old, new, path):
         return [f"this change also edits {path}, and was checked with that file as it is checked out"]
+    usual = os.path.join(config.repository_top() or ".", config.FILE_NAME)
+    if not path and history.changes_file(old, new, usual):
+        return [f"this change also adds or deletes {config.FILE_NAME}, and was checked without it"]
     return []
 
 
