@@ -167,7 +167,7 @@ def test_two_directories(repo):
     repo.commit()
     inputs = {"old": str(SAMPLES / "edged/old"), "new": str(SAMPLES / "edged/new")}
     result = run_action(repo.path, "workflow_dispatch", {}, inputs)
-    assert [each.get("file") for each in annotations(result.log)] == [None, "src/core/series.h", None]
+    assert [each.get("file") for each in annotations(result.log)] == ["src/io/sensor.h", "src/core/series.h", None]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from mapdiff.sources.files import from_disk
 from mapdiff.sources.folder import Folder
 from mapdiff.sources.open import open_git
 from mapdiff.sources.revision import Revisions, SourcePair, some
+from mapdiff.sources.surrounding import SurroundingCheckout
 
 
 def _left_out(options: Options) -> tuple[str, ...]:
@@ -80,7 +81,10 @@ def _prefix_in_repository(folder: str) -> str | None:
 @contextlib.contextmanager
 def open_paths(old: str, new: str, options: Options, *, build: bool) -> Iterator[Revisions]:
     if not build:
-        yield from_disk(old, new, options.exclude)
+        revisions = from_disk(old, new, options.exclude)
+        # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.
+        here = SurroundingCheckout()
+        yield revisions._replace(sources=(None, here)) if options.annotating and here.paths() else revisions
         return
     with _built(_source_folders(old, new, options), options) as revisions:
         yield revisions._replace(source_prefix=_prefix_in_repository(new))
