@@ -194,7 +194,9 @@ class Xml(Evidence):
         if not declared or not self.knows(relation):
             return None
         if isinstance(declared, Overload):
-            listed, compound, place = self._calls(declared), declared.mentions[0][0].id, declared.definition.declared
+            if not (body := declared.definition.body):
+                return None  # It may be defined in a file that Doxygen was not given.
+            listed, compound, place = self._calls(declared, body), declared.mentions[0][0].id, body
         else:
             read = {"includes": self._includes, "inherits": self._bases, "uses": self._members}[relation]
             listed, compound, place = read(declared), declared.id, declared.declared
@@ -220,12 +222,9 @@ class Xml(Evidence):
                 meant = (each for typedef in owner.typedefs if typedef.id == link.id for each in typedef.types)
                 links += [each for each in meant if each not in links]
 
-    def _calls(self, caller: Overload) -> Iterator[Dependency]:
+    def _calls(self, caller: Overload, body: Span) -> Iterator[Dependency]:
         """Doxygen lists a function as calling itself whether or not it does."""
-        body, by_id = caller.definition.body, self._declarations.names[self._side]
-        if not body:
-            return
-        is_called = self._call_test(body)
+        by_id, is_called = self._declarations.names[self._side], self._call_test(body)
         for link in dict.fromkeys(link for _, each in caller.mentions for link in each.references):
             name = by_id.get(link.id)
             if name and name != caller.name and is_called(name[1]) and (target := self._callee(name, link, body.file)):

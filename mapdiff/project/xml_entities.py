@@ -17,9 +17,14 @@ from mapdiff.project.functions import signature_hash
 from mapdiff.project.model import Entity
 
 
-def _link(page: str, anchor: str = "") -> names.Link:
+@functools.lru_cache(maxsize=1 << 17)
+def _page(subject: str) -> str:
+    return f"{names.mangle(subject, keep_case=True)}.html"
+
+
+def _link(subject: str, anchor: str = "") -> names.Link:
     """As docs would have it. The `edits` stage tells by a function's link where it belongs."""
-    return names.doxygen_link(f"{names.mangle(page, keep_case=True)}.html" + (anchor and f"#{anchor}"))
+    return names.Link(_page(subject) + (anchor and f"#{anchor}"), subject, None, anchor=anchor)
 
 
 def _hash(*parts: str) -> str:
