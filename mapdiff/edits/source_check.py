@@ -134,5 +134,5 @@ class SourceCheck:
         if first in gained or (gained and first not in lines):
             return Verdict.CONFIRMED
         # A signature can go on in lines that lack the name.
-        has_namesake = entity.noun == "function" and not any(each.endswith((";", "{", "}", ")")) for each in lines)
+        has_namesake = entity.noun == "function" and not any(each.endswith((";", "{", "}", ")", ":")) for each in lines)
         return Verdict.REFUTED if lines and not has_namesake else Verdict.SILENT

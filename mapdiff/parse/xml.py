@@ -69,7 +69,7 @@ class Function(NamedTuple):
     arguments: str
     """All that follows its name."""
     parameters: tuple[str, ...]
-    """Their types."""
+    """Their types, or their names in a language without."""
     qualifiers: str
     """What else tells overloads apart, such as `const`."""
     static: bool
@@ -142,6 +142,7 @@ def read_compound(data: bytes) -> Compound:
         raise MapdiffError("Doxygen's XML without a compound")
     parts = {child.tag: child for child in element}
     members = list(element.iter("memberdef"))
+    read_function = _python_function if element.get("language") == "Python" else _function
     return Compound(
         element.get("id", ""),
         element.get("kind", ""),
@@ -151,7 +152,7 @@ def read_compound(data: bytes) -> Compound:
         tuple(Base(_link(each), each.get("prot", "public")) for each in element.iterchildren("basecompoundref")),
         tuple(_typed(each) for each in members if each.get("kind") in ("variable", "property")),
         tuple(_typed(each) for each in members if each.get("kind") == "typedef"),
-        tuple(_function(each) for each in members if each.get("kind") in _FUNCTION_KINDS),
+        tuple(read_function(each) for each in members if each.get("kind") in _FUNCTION_KINDS),
         tuple(map(_link, element.iterchildren("includes"))),
         element.get("inline") == "yes",
     )
@@ -209,8 +210,13 @@ def _function(member: etree._Element) -> Function:
     )
 
 
+def _python_function(member: etree._Element) -> Function:
+    """Doxygen garbles nested annotations, and in Python the names are what a caller depends on."""
+    names = (next(each.iterchildren("declname", "defname"), each.find("type")) for each in member.iterchildren("param"))
+    return _function(member)._replace(result="def", parameters=tuple(map(_text, names)))
+
+
 def _parameter(parameter: etree._Element) -> str:
-    """Its type, or its name in a language without types."""
     kind = "".join(map(_text, parameter.iterchildren("type", "array")))
     return kind or _text(next(parameter.iterchildren("declname", "defname"), None))
 

@@ -11,8 +11,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.doxygen.names import unscoped
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.parse.xml import CLASS_KINDS, Entry, Function
+from mapdiff.sources.build.languages import is_c
 
 _ANONYMOUS_NAMESPACE = re.compile(r"(?:anonymous_namespace\{[^}]*\}|@\d+)(?:::|$)")
 _UNNAMED_CLASS = re.compile(r"__unnamed\d*__|(?:^|::)@\d+$|\[(?:struct|union)\]")
@@ -45,7 +47,22 @@ class Overload(NamedTuple):
 
     @property
     def definition(self) -> Function:
-        return next((each for _, each in self.mentions if each.body), self.declaration)
+        """The longest, where templates or stubs for a type checker give it several."""
+        return max((each for _, each in self.mentions), key=_length)
+
+    @property
+    def is_macro(self) -> bool:
+        return _is_macro(*self.mentions[0])
+
+
+def _length(function: Function) -> int:
+    return max(0, (function.body.last or 0) - (function.body.first or 0)) if function.body else -1
+
+
+def _is_macro(entry: Entry, function: Function) -> bool:
+    """Doxygen takes the use of a macro that it does not know, such as `TEST(Log, Opens)`, for a function."""
+    is_special = function.name.lstrip("~") == unscoped(entry.name) or function.name.startswith("operator")
+    return not function.result and not is_special and is_c(function.declared.file)
 
 
 def result_type(function: Function) -> str:
@@ -154,7 +171,8 @@ class Declarations:
             # From Doxygen 1.9.7, only the group has the details of a function that is in one.
             own = self._functions(side, entry.id).get(function_id)
             for function in own or self._functions(side, owner_id(function_id)).get(function_id, []):
-                found[_parameter_types(function)].append((entry, function))
+                if function.body or not _is_macro(entry, function):
+                    found[_parameter_types(function)].append((entry, function))
         return found
 
     @functools.cache  # noqa: B019 (it lives as long as the comparison)

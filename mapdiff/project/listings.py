@@ -13,11 +13,13 @@ from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Evi
 from mapdiff.project.pages import Pages
 
 
-def includes_in(code: Code, target: Callable[[IncludeLine], Entity], active: Collection[str]) -> list[Dependency]:
-    """One for each included file. `active` has the spellings that Doxygen's preprocessor is known to have met."""
+def includes_in(
+    code: Code, target: Callable[[IncludeLine], Entity], is_obeyed: Callable[[IncludeLine], bool]
+) -> list[Dependency]:
+    """One for each included file. `is_obeyed` tells whether Doxygen's preprocessor is known to have met a line."""
     found: dict[str, Dependency] = {}
     for line in include_lines(code):
-        entity, conditional = target(line), line.under_if and line.spelling not in active
+        entity, conditional = target(line), line.under_if and not is_obeyed(line)
         if entity.key not in found or found[entity.key].conditional > conditional:
             found[entity.key] = Dependency(
                 entity, spelling=line.spelling, line=line.line, under_if=line.under_if, conditional=conditional
@@ -68,7 +70,10 @@ class Listings(Evidence):
             return self._headers.entity(line.spelling, links.get(line.spelling) or hrefs.get(line.spelling, ""))
 
         path = self._site.pages.path_of(source.link, "_source") or ""
-        listed, partial = includes_in(listing.code, target, hrefs), self._site.pages.header(path).partial
+        listed, partial = (
+            includes_in(listing.code, target, lambda line: line.spelling in hrefs),
+            self._site.pages.header(path).partial,
+        )
         if partial and page:
             # A part of a listing may lack the #if or the comment that a line is in, so the page decides.
             return (

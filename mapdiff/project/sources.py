@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Collection, Iterator
 
 from mapdiff.errors import MapdiffError
-from mapdiff.parse.code import Code, IncludeLine, include_lines, read_code
+from mapdiff.parse.code import Code, IncludeLine, read_code
 from mapdiff.project.entities import unlinked
 from mapdiff.project.listings import includes_in
 from mapdiff.project.model import Belief, Dependencies, Entity, Evidence
@@ -88,11 +88,8 @@ class SourceFiles(Evidence):
             found = self._lookup.find(line.spelling, path, quoted=line.quoted)
             return file_at(found) if found else unlinked(line.spelling, "file")
 
-        under_if = [line for line in include_lines(code) if line.under_if]
-        obeyed = self._obeyed_lines(path) if under_if else set()
-        return Dependencies(
-            includes_in(code, target, {line.spelling for line in under_if if line.line in obeyed}), path
-        )
+        obeyed = functools.cache(lambda: self._obeyed_lines(path))
+        return Dependencies(includes_in(code, target, lambda line: line.line in obeyed()), path)
 
     def _obeyed_lines(self, path: str) -> set[int | None]:
         """Those of the `#include` lines that Doxygen's preprocessor did not skip."""

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
@@ -15,7 +15,11 @@ from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Ent
 from mapdiff.project.sources import SourceFiles
 from mapdiff.project.xml_entities import XmlEntities
 from mapdiff.report import Noun
+from mapdiff.sources.build.languages import is_c
 from mapdiff.sources.build.layout import copy_name
+
+_WORD = re.compile(r"\w+")
+_CALLED_WORD = re.compile(r"(~?\w++)(?=\s*[(<])")
 
 
 class _Wanted(NamedTuple):
@@ -75,7 +79,7 @@ class Xml(Evidence):
         elif wanted.noun == "function":
             overloads = self._declarations.overloads(self._side, wanted.name)
             found += ((self._entities.of_function(each), each) for each in overloads)
-            if overloads and (together := self._entities.of_overloads(wanted.name)):
+            if overloads and (together := self._entities.of_all_like(overloads[0])):
                 found.append((together, None))
         elif entry := self._declarations.classes[self._side].get(wanted.name[1]):
             found.append((self._entities.of_class(entry), self._xml.compound(self._side, entry.id)))
@@ -182,7 +186,7 @@ class Xml(Evidence):
             place.first,
             self._class(entry.id),
             signature.strip(),
-            parameter_list(declaration) if self._is_overloaded(overload.name) else "",
+            parameter_list(declaration) if overload.is_macro or self._is_overloaded(overload.name) else "",
             last_line=place.last,
         )
 
@@ -196,7 +200,7 @@ class Xml(Evidence):
         if isinstance(declared, Overload):
             if not (body := declared.definition.body):
                 return None  # It may be defined in a file that Doxygen was not given.
-            listed, compound, place = self._calls(declared, body), declared.mentions[0][0].id, body
+            listed, compound, place = self._calls(declared), declared.mentions[0][0].id, body
         else:
             read = {"includes": self._includes, "inherits": self._bases, "uses": self._members}[relation]
             listed, compound, place = read(declared), declared.id, declared.declared
@@ -209,7 +213,7 @@ class Xml(Evidence):
             yield Dependency(self._file(each.id) or unlinked(each.name, "file"), spelling=each.name)
 
     def _bases(self, compound: Compound) -> Iterator[Dependency]:
-        for link, access in compound.bases:
+        for link, access in (each for each in compound.bases if each.link.name != "metaclass"):  # Python's keyword.
             target = self._class(link.id) or unlinked(link.name, "class")
             yield Dependency(target, arguments=names.template_arguments(link.name), spelling=link.name, access=access)
 
@@ -222,22 +226,24 @@ class Xml(Evidence):
                 meant = (each for typedef in owner.typedefs if typedef.id == link.id for each in typedef.types)
                 links += [each for each in meant if each not in links]
 
-    def _calls(self, caller: Overload, body: Span) -> Iterator[Dependency]:
+    def _calls(self, caller: Overload) -> Iterator[Dependency]:
         """Doxygen lists a function as calling itself whether or not it does."""
-        by_id, is_called = self._declarations.names[self._side], self._call_test(body)
-        for link in dict.fromkeys(link for _, each in caller.mentions for link in each.references):
-            name = by_id.get(link.id)
-            if name and name != caller.name and is_called(name[1]) and (target := self._callee(name, link, body.file)):
-                yield Dependency(target, arguments=None)
+        by_id = self._declarations.names[self._side]
+        for body, references in dict.fromkeys((each.body, each.references) for _, each in caller.mentions):
+            called = self._called_words(body) if body else set()
+            for link in references:
+                name = by_id.get(link.id, caller.name)
+                is_called = name != caller.name and (called is None or name[1].partition("<")[0] in called)
+                if body and is_called and (target := self._callee(name, link, body.file)):
+                    yield Dependency(target, arguments=None)
 
-    def _call_test(self, body: Span) -> Callable[[str], object]:
+    def _called_words(self, body: Span) -> set[str] | None:
         """Doxygen also takes a variable or a type for the function of the same name. The source tells them apart."""
         code = self._sources and self._sources.code(self._file_at(body.file))
         if not code or not body.first or not body.last:
-            return bool
+            return None
         text = "\n".join(code.between(body.first, body.last).lines)
-        after = r"\s*[(<]" if names.is_c_like(body.file) else r"(?!\w)"
-        return lambda name: re.search(rf"(?<!\w){re.escape(names.unscoped(name))}{after}", text)
+        return set((_CALLED_WORD if is_c(body.file) else _WORD).findall(text))
 
     def _callee(self, name: Name, link: Link, caller_file: str) -> Entity | None:
         functions = self._functions(name)
@@ -245,5 +251,6 @@ class Xml(Evidence):
         if len(nearby) == 1:
             return nearby[0]
         meant = [entity for entity, each in functions if any(mention.id == link.id for _, mention in each.mentions)]
-        together = self._entities.of_overloads(name) if self._is_overloaded(name) or len(meant) > 1 else None
+        is_guess = meant and (self._is_overloaded(name) or len(meant) > 1)
+        together = self._entities.of_all_like(functions[0][1]) if is_guess else None
         return together or next(iter(meant), None)

@@ -11,10 +11,12 @@ from collections.abc import Mapping
 from mapdiff.doxygen import names
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.parse.xml import Compound, Entry
-from mapdiff.project.declarations import Declarations, Name, Overload
+from mapdiff.project.declarations import Declarations, Overload
 from mapdiff.project.entities import Entities
 from mapdiff.project.functions import signature_hash
 from mapdiff.project.model import Entity
+
+_DOTTED = (".py", ".pyw", ".java", ".cs")
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -31,8 +33,9 @@ def _hash(*parts: str) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def _qualified(name: Name) -> str:
-    return "::".join(filter(None, name))
+def _as_written(name: str, file: str) -> str:
+    """The XML has `::` in every language."""
+    return name.replace("::", ".") if file.endswith(_DOTTED) else name
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -79,17 +82,26 @@ class XmlEntities:
         compound = self.file_compound(shown) if self._docs else None
         return self.of_file(compound) if compound else file_at(self._paths.get(shown, shown))
 
+    @functools.cached_property
+    def _has_dotted_names(self) -> bool:
+        return any(name.endswith(_DOTTED) for name in self._files_by_name)
+
     def of_class(self, entry: Entry) -> Entity:
         name = self._declarations.scope(entry)
-        entity = Entity(f"class {name}", "class", name, _link(f"class{name}"))
+        compound = self._xml.compound(self._side, entry.id) if self._has_dotted_names else None
+        shown = _as_written(name, compound.declared.file) if compound else name
+        entity = Entity(f"class {name}", "class", shown, _link(f"class{name}"))
         return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
 
+    def _function(self, overload: Overload, file: str, anchor: str) -> Entity:
+        # Only functions of one page can be each other with a new signature, and no two uses of a macro are.
+        page = anchor if overload.is_macro else file or f"class{overload.name[0] or '::'}"
+        name = _as_written("::".join(filter(None, overload.name)), overload.declaration.declared.file)
+        return Entity(f"function {file}#{anchor}", "function", name, _link(page, anchor))
+
     def of_function(self, overload: Overload) -> Entity:
-        scope, anchor = overload.name[0], _hash(*overload.name, overload.types)
-        home = overload.declaration.declared.file
-        page = f"class{scope}" if scope else self._paths.get(home, home)
         file = self._paths.get(overload.file, overload.file)
-        entity = Entity(f"function {file}#{anchor}", "function", _qualified(overload.name), _link(page, anchor))
+        entity = self._function(overload, file, _hash(*overload.name, overload.types))
         if not self._docs:
             return entity
         page, _, anchor = overload.declaration.id.rpartition("_1")
@@ -98,9 +110,6 @@ class XmlEntities:
             return entity._replace(key=f"function {self.of_location(file).name}#{signature_hash(entity.link)}")
         return entity
 
-    def of_overloads(self, name: Name) -> Entity | None:
-        """All functions of a name as one, for a call, since Doxygen only guesses which is meant."""
-        if self._docs:
-            return None
-        anchor = _hash(*name)
-        return Entity(f"function #{anchor}", "function", _qualified(name), _link(f"class{name[0]}", anchor))
+    def of_all_like(self, overload: Overload) -> Entity | None:
+        """All functions of its name as one, for a call, since Doxygen only guesses which is meant."""
+        return None if self._docs else self._function(overload, "", _hash(*overload.name))

@@ -1,8 +1,8 @@
 """Writes the copy of one revision that Doxygen reads.
 
-Each `#include` in the copy names a stub of its own, which leads to the directives of the header that it meant. So
-Doxygen needs no include path, opens only files that were written here, and still learns the project's macros. Its XML
-lists the stubs, which tells exactly which lines it obeyed.
+Each `#include` in the copy names a file with only the directives of the header that it meant. So Doxygen needs no
+include path, opens only files that were written here, and still learns the project's macros. An `#include` that may be
+skipped gets there by way of a stub of its own, so the stubs that the XML lists tell exactly which lines were obeyed.
 """
 
 import os
@@ -12,8 +12,12 @@ from mapdiff.errors import MapdiffError
 from mapdiff.options import Progress
 from mapdiff.sources.build import languages, layout, text
 from mapdiff.sources.build.selection import Selection, folder_prefix
+from mapdiff.sources.build.stumbles import plain_python
 from mapdiff.sources.lookup import IncludeLookup
 from mapdiff.sources.revision import suffix
+
+_UNKNOWN = "unknown"
+"""No file has this name."""
 
 
 def write_copy(side: Selection, folder: str, include_path: Sequence[str], progress: Progress | None) -> None:
@@ -39,18 +43,21 @@ class _Copy:
     def write_source(self, path: str) -> None:
         content = text.decode(self._side.read(path))
         if suffix(path) in languages.UNPREPROCESSED_SUFFIXES:
-            content = text.guard_without_macros(content)
+            content = text.guard_without_macros(plain_python(content) if suffix(path) in (".py", ".pyw") else content)
         else:
             content = self._texts[path] = text.guard_with_macros(content, verbatim_strings=suffix(path) == ".cs")
             key, takes_macros = layout.file_key(path), not text.is_objective_c(content)
 
-            def stub(include: text.Include) -> str:
+            def replacement(include: text.Include) -> str:
+                header = self._header(include, path) if takes_macros else None
+                if not include.may_be_skipped:
+                    return header or _UNKNOWN
                 name = layout.stub_name(key, include.line)
-                if takes_macros and (header := self._header(include, path)):
+                if header:
                     self._write(f"{layout.HEADERS}/{name}", f"#include <{header}>\n", "wb")
                 return name
 
-            content = text.replace_includes(content, stub)
+            content = text.replace_includes(content, replacement)
         # Where the file system takes two names for one, the second must not replace the first unnoticed.
         self._write(f"{layout.INPUT}/{layout.copy_name(path)}", content, "xb")
 
@@ -64,7 +71,7 @@ class _Copy:
             content = self._texts.get(path) or text.guard_with_macros(text.decode(self._side.whole.read(path)))
         except MapdiffError:
             return  # Doxygen does without them, as with any header that it does not find.
-        content = text.replace_includes(text.directives(content), lambda each: self._header(each, path) or "unknown")
+        content = text.replace_includes(text.directives(content), lambda each: self._header(each, path) or _UNKNOWN)
         self._write(f"{layout.HEADERS}/{self._headers[path]}", content, "wb")
 
     def _header(self, include: text.Include, includer: str) -> str | None:

@@ -31,6 +31,7 @@ RECURSIVE = YES
 FILE_PATTERNS = *
 EXTENSION_MAPPING = {" ".join(f"{suffix[1:]}=C++" for suffix in sorted(languages.C_SUFFIXES - {".m", ".mm"}))}
 MACRO_EXPANSION = YES
+LOOKUP_CACHE_SIZE = 4
 
 EXTRACT_ALL = YES
 EXTRACT_PRIVATE = YES

@@ -1,0 +1,60 @@
+"""Takes out of a source file what Doxygen is known to stumble on. Each declaration stays on its line."""
+
+import re
+
+# In a macro, Doxygen takes the one in 0xFF'FF for an opening quote, and loses the rest of the file.
+_DIGIT_SEPARATOR = re.compile(r"'(?<=[0-9A-Fa-f]')(?=[0-9A-Fa-f]{2})")
+# Doxygen 1.18 skips what follows a second one.
+_PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
+_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_THREAD_ANNOTATION = re.compile(
+    r"(?<=[ \t\n)])[A-Z_]*(?:GUARDED_BY|ACQUIRED_BEFORE|ACQUIRED_AFTER|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION)"
+    rf" ?{_ARGUMENTS}"
+)
+_THREAD_WORDS = ("GUARDED_BY", "ACQUIRED_", "LOCKS_", "LOCK_FUNCTION")
+_ATTRIBUTE = rf"(?:(?:[A-Z][A-Z0-9_]+|__attribute__|__declspec)(?: ?{_ARGUMENTS})?\s+)"
+_CLASS_HEAD = re.compile(rf"(class|struct)[ \t]+({_ATTRIBUTE}{{1,4}})(?=(?!final\b)\w+\s*(?:final\s*)?(:|\{{))")
+_EXPORT = re.compile(r"\(|(?:API|EXPORTS?|DLL|PUBLIC|VISIBLE)\s")
+_PYTHON_HEAD = re.compile(rf"def \w+{_ARGUMENTS}")
+_PYTHON_NESTING = re.compile(r""""[^"\n]*"|'[^'\n]*'|\[[^][]*]""")
+_DEEPEST_ANNOTATION = 6
+
+
+def plain_c(text: str) -> str:
+    return _without_attributes(_PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text)))
+
+
+def plain_python(text: str) -> str:
+    """Doxygen takes each comma in an annotation such as `dict[str, int]` for the end of a parameter."""
+
+    def head(found: re.Match[str]) -> str:
+        plain = found[0]
+        for _ in range(_DEEPEST_ANNOTATION):
+            plain = _PYTHON_NESTING.sub(lambda nested: "_" + line_ends(nested[0]), plain)
+        return plain
+
+    return _PYTHON_HEAD.sub(head, text)
+
+
+def _without_attributes(text: str) -> str:
+    """Doxygen looks for calls in the text before macros are expanded, and the project may not define these at all.
+
+    It would lose `class DEPRECATED(2) Log {`, and take `Log log GUARDED_BY(mutex);` for a function.
+    """
+
+    def class_head(head: re.Match[str]) -> str:
+        keyword, attributes, following = head.groups()
+        may_be_variable = keyword == "struct" and following == "{" and not _EXPORT.search(attributes)  # struct RGB red{
+        return head[0] if may_be_variable else f"{keyword} {line_ends(attributes)}"
+
+    def annotation(found: re.Match[str]) -> str:
+        line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        return found[0] if line.lstrip().startswith("#") else line_ends(found[0])
+
+    if any(word in text for word in _THREAD_WORDS):
+        text = _THREAD_ANNOTATION.sub(annotation, text)
+    return _CLASS_HEAD.sub(class_head, text)
+
+
+def line_ends(text: str) -> str:
+    return "\n" * text.count("\n")

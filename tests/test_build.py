@@ -1,0 +1,276 @@
+"""`--build`, end to end on real Doxygen. DOXYGEN names another build of it."""
+
+import pytest
+
+import mapdiff
+from tests.support import run, run_json, said, write
+
+pytestmark = pytest.mark.usefixtures("chosen_doxygen")
+
+
+@pytest.fixture
+def built(tmp_path):
+    def compare(files, config=""):
+        """Each file is its text in both revisions, or a pair of texts, of which None stands for no file."""
+        pairs = {path: text if isinstance(text, tuple) else (text, text) for path, text in files.items()}
+        old, new = (
+            write(tmp_path / name, {path: pair[side] for path, pair in pairs.items() if pair[side] is not None})
+            for side, name in enumerate(("old", "new"))
+        )
+        write(tmp_path, {"config.toml": config})
+        report = mapdiff.compare_paths(old, new, build=True, config=tmp_path / "config.toml")
+        assert not report.errors
+        return report
+
+    return compare
+
+
+def edited(text, old, new):
+    assert old in text
+    return text, text.replace(old, new)
+
+
+def placed(report):
+    return {each.text: (each.location.path, each.location.line) for each in report.changes}
+
+
+def test_each_kind_of_edit_has_its_words_and_its_line(built):
+    old = """#include <string>
+struct Engine {};
+struct Wheel {};
+/// A car.
+class Car : public Engine {};
+class Van : public Car {};
+void start();
+void stop();
+void honk(int times);
+"""
+    new = """#include <vector>
+struct Engine {};
+struct Wheel {};
+/** Goes. More words.
+ * @param none */
+class Car { std::vector<Wheel> wheels; };
+class Van : private Car {};
+void start();
+void stop();
+void honk(int times, bool loud = false);
+class Bus : public Van { void open() {} };
+"""
+    source = '#include "car.h"\nvoid start() {}\nvoid stop() {}\nvoid honk(int)\n{\n    start();\n}\n'
+    new_source = source.replace("(int)", "(int, bool)").replace("  start", "  stop")
+    report = built({"src/car.h": (old, new), "src/car.cpp": (source, new_source)})
+    assert placed(report) == {
+        "car.h no longer includes <string>": ("src/car.h", 1),
+        "car.h now includes <vector>": ("src/car.h", 1),
+        "Car no longer derives from Engine": ("src/car.h", 5),
+        "Car now uses Wheel": ("src/car.h", 6),
+        'Car: description "A car." → "Goes."': ("src/car.h", 6),
+        "Van now has Car as a private base, no longer a public one": ("src/car.h", 7),
+        "new class Bus": ("src/car.h", 11),
+        "honk() has a new signature: void honk(int) → void honk(int, bool)": ("src/car.cpp", 4),
+        "honk() no longer calls start()": ("src/car.cpp", 6),
+        "honk() now calls stop()": ("src/car.cpp", 6),
+    }
+    assert {(each.header.name, each.gained, each.lost) for each in report.reach} == {("vector", 2, 0), ("string", 0, 2)}
+    assert not report.notes and {each.target.href for each in report.causes} == {None}
+
+
+def test_an_include_is_conditional_only_if_doxygen_skips_it(built):
+    lines = """#ifndef A_H
+#define A_H
+#include "config.h"
+#ifdef _WIN32
+#include <windows.h>
+#elif HAVE_POLL
+#include <poll.h>
+#include "shared.h"
+#endif
+#ifdef FROM_CONFIG
+#include <map>
+#endif
+#if 0
+#include <regex>
+#endif
+// #include <list>
+#endif
+"""
+    # Doxygen by itself stumbles on the digit separator, and leaves out what an earlier header includes too.
+    config = '#define MASK 0xFF\'FF\n#define HAVE_POLL 1\n#include "shared.h"\n#include <poll.h>\n'
+    files = {"a.h": ('#include "config.h"\n', lines), "config.h": config, "shared.h": "", "util/poll.h": ""}
+    assert said(built(files, '[build]\npredefined = ["FROM_CONFIG"]')) == [
+        "a.h now includes <map>",
+        "a.h now includes <poll.h>",
+        "a.h now includes <windows.h> (conditional)",
+        "a.h now includes shared.h",
+    ]
+
+
+def test_includes_find_their_file_without_an_include_path(built):
+    files = dict.fromkeys(["include/lib/log.h", "a/impl.h", "b/impl.h", "src/near.h", "other/near.h"], "")
+    files["src/m.cpp"] = "", '#include <lib/log.h>\n#include "impl.h"\n#include "near.h"\n'
+    files["src/n.cpp"] = '#include "lib/log.h"\n', '#include "../include/lib/log.h"\n'
+    found = ["m.cpp now includes log.h", "m.cpp now includes near.h"]
+    assert said(built(files)) == ["m.cpp now includes <impl.h>", *found]
+    assert said(built(files, '[build]\ninclude-path = ["b"]')) == ["m.cpp now includes impl.h", *found]
+
+
+def test_the_macros_of_real_libraries_hide_nothing(built):
+    macros = "#define BEGIN namespace lib { inline namespace v1 {\n#define END } }\n#define INLINE inline\n"
+    header = """#pragma once
+#include "macros.h"
+#pragma once
+BEGIN
+struct Log {};
+class DEPRECATED("x") Base {};
+class LIB_EXPORT Table final /*base*/ {
+  void flush() EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void put() { /*call*/ }
+  /*member*/
+};
+void open();
+void close();
+END
+"""
+    new = header.replace("/*base*/", ": public Base").replace("/*call*/", "flush();")
+    inline = '#include "table.h"\nnamespace lib { inline namespace v1 {\nINLINE void open()\n{\n  ;\n}\n} }\n'
+    files = {
+        "macros.h": macros,
+        "table.h": (header, new.replace("/*member*/", "Log log_ ABSL_GUARDED_BY(mutex_);")),
+        "table-inl.h": edited(inline, "  ;", "  close();"),
+        **{f"part.{ending}": ("", f"struct In_{ending} {{}};\n") for ending in ("ipp", "tpp", "inc")},
+    }
+    assert sorted(each.replace("lib::v1::", "") for each in said(built(files))) == [
+        "Table now derives from Base",
+        "Table now uses Log",
+        "Table::put() now calls Table::flush()",
+        "new class In_inc",
+        "new class In_ipp",
+        "new class In_tpp",
+        "open() now calls close()",
+    ]
+
+
+def test_what_is_no_edit_stays_silent(built):
+    header = """#include "version.h"
+namespace lib { inline namespace VERSION {
+struct Part { union { int a; long b; }; };
+typedef Part *Handle;
+struct Whole { Part *part; };
+inline int size(int count) { return count; }
+inline int total() { return size(1); }
+#if VERSION_2
+struct Shown : Part {};
+#endif
+} }
+"""
+    new = "\n// Moved down.\n" + header.replace("Part *part", "Handle part").replace("count", "number")
+    files = {
+        "version.h": ("#define VERSION v1\n", "#define VERSION v2\n#define VERSION_2 1\n"),
+        "lib.h": (header, new.replace("return size(1);", "int result = size(1); return result;")),
+        "a/moved.h": ("struct Moved {};", None),
+        "b/moved.h": (None, "struct Moved {};"),
+        "local.c": ("int count();\nint f()\n{\n  return 0;\n}\n", "int count();\nint f()\n{\n  return count;\n}\n"),
+        "body.h": ("void g();\nvoid h()\n{\n  g();\n}\n", "void g();\nvoid h();\n"),
+    }
+    report = built(files)
+    assert (said(report), report.notes) == ([], ("moved: a/moved.h → b/moved.h",))
+
+
+def test_namesakes_are_told_apart(built):
+    source = """#include "log.h"
+namespace {
+struct Helper {};
+}
+static void init()
+{
+}
+int main()
+{
+}
+TEST(Suite, Old) { a(); }
+"""
+    new = source.replace("Helper {", "Helper : Log {").replace("init()\n{", "init()\n{\n  put(1);")
+    files = {
+        "log.h": edited("struct Log {};\nvoid put(int);\n", "(int);", "(int);\nvoid put(char *);"),
+        "one.cpp": source,
+        "two.cpp": (source, new.replace("main()\n{", "main()\n{\n  init();").replace("Old) { a", "New) { b")),
+    }
+    assert sorted(said(built(files))) == [
+        "anonymous_namespace{two.cpp}::Helper now derives from Log",
+        "deleted function TEST(Suite, Old) in two.cpp",
+        "init() in two.cpp now calls put()",
+        "main() in two.cpp now calls init() in two.cpp",
+        "new function TEST(Suite, New)",
+        "new function put(char *)",
+    ]
+
+
+def test_renames_are_one_finding_each(built):
+    body = "#include <map>\nstatic void init() {}\nstruct Pool {\n  int size;\n  Pool *next();\n  void grow(Pool &);\n};\n"
+    user = '#include "pool.h"\nstruct A : Old {};\nstruct B { Old old; };\n'
+    files = {
+        "pool.h": (body, None),
+        "arena.h": (None, body),
+        "old.h": edited("struct Old {\n  void run(Old &);\n};\n", "Old", "New"),
+        "user.h": (user, user.replace("pool", "arena").replace("Old", "New")),
+    }
+    assert sorted(each.removesuffix(" (likely)") for each in said(built(files))) == [
+        "Old was renamed to New",
+        "pool.h was renamed to arena.h",
+    ]
+
+
+def test_comment_commands_neither_hide_nor_invent(built):
+    new = "/** @file\n * The licence. */\nstruct A {};\n/// @cond\nstruct B {};\n/// @endcond\n/** \\class Ghost */\n"
+    assert said(built({"a.h": ("struct A {};", new + 'auto glob = "a/**@ab";\nstruct C {}; /* */')})) == [
+        "new class B",
+        "new class C",
+    ]
+
+
+def test_other_languages_give_classes_and_calls(built):
+    python = "class A:\n    pass\n\n\nclass B:\n    pass\n\n\ndef f():\n    pass\n\n\n@cache\ndef g(a: dict):\n    pass\n"
+    new_python = python.replace("B:", "B(A):").replace("dict):\n    pass", "dict[str, int]):\n    f()")
+    java = 'package p;\nclass J {}\n@Tag("x") class K {\n  void m() {}\n  @Override void n() {\n  }\n}\n'
+    files = {
+        "mod.py": (python, new_python),
+        "K.java": (java, java.replace("K {", "K extends J {").replace("n() {", "n() {\n    m();")),
+        "a.cs": edited('class P { string s = @"C:\\"; }\nclass Q { }\n', "Q {", "Q : P {"),
+        "a.m": edited("@interface R\n@end\n@interface S\n@end\n", "S\n", "S : R\n"),
+    }
+    assert said(built(files)) == [
+        "Q now derives from P",
+        "S now derives from R",
+        "mod.B now derives from mod.A",
+        "mod.g() now calls mod.f()",
+        "p.K now derives from p.J",
+        "p.K.n() now calls p.K.m()",
+    ]
+
+
+@pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16", "latin-1", "\r\n", "\r"])
+def test_sources_as_editors_save_them(built, saved):
+    text = "// Café\n#if 2\n#include <map>\n#endif\nstruct A {};\nstruct B : A {};\n"
+    data = text.replace("\n", saved).encode() if saved.isspace() else text.encode(saved)
+    report = built({"é $(x)/a b.h": ("struct A {};\nstruct B {};\n", data)})
+    assert placed(report) == {
+        "a b.h now includes <map>": ("é $(x)/a b.h", 3),
+        "B now derives from A": ("é $(x)/a b.h", 6),
+    }
+
+
+def test_a_repository_from_its_first_commit_to_its_working_tree(repo, tmp_path):
+    rules = '[[rule]]\nname = "no cycles"\ncycles = "files"\n'
+    repo.commit({".mapdiff.toml": rules})
+    repo.commit({"src/a.h": '#include "b.h"\n', "src/b.h": "", "tools/c.h": ""})
+    first = run_json("--git", "HEAD~1..HEAD", "--build", "src", cwd=repo.path)
+    assert [each["text"] for each in first["causes"]] == ["new file a.h", "new file b.h"]
+
+    write(repo.path, {"src/b.h": '\n#include "a.h"\n'})
+    write(tmp_path, {"secret.h": "struct Secret {};"})
+    (repo.path / "src/link.h").symlink_to(tmp_path / "secret.h")
+    before = repo.git("status", "--porcelain", "--ignored")
+    done = run("--git", "HEAD", "--build", "--fail-on", "rule", "--format", "github", cwd=repo.path)
+    assert done.returncode == 1 and "::error file=src/b.h,line=2" in done.stdout and "Secret" not in done.stdout
+    assert repo.git("status", "--porcelain", "--ignored") == before
