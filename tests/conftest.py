@@ -1,11 +1,12 @@
 """Fixtures for all tests. The helpers that need no fixture are in support.py."""
 
+import os
 import tarfile
 
 import pytest
 from hypothesis import settings
 
-from tests.support import CORPUS, Repo
+from tests.support import CORPUS, Repo, doxygen_program
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -14,6 +15,12 @@ settings.load_profile("seeded")
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def chosen_doxygen(monkeypatch):
+    """Puts the Doxygen under test first on the PATH, where --build looks."""
+    monkeypatch.setenv("PATH", f"{os.path.dirname(doxygen_program())}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,10 @@
 """Docs of small projects, written by real Doxygen and Graphviz. Set DOXYGEN to try another build."""
 
-import os
 import shutil
 import subprocess
 
 import mapdiff
-from tests.support import SAMPLES, need, said, write
+from tests.support import SAMPLES, doxygen_program, need, said, write
 
 CALLS = "CALL_GRAPH=YES CALLER_GRAPH=YES"
 # What is left of the docs: all of them, what Doxygen leaves by default, or only the maps.
@@ -21,7 +20,7 @@ def doxygen(source, html, settings="", *, reuse=False):
     )
     if not reuse:
         shutil.rmtree(html, ignore_errors=True)
-    program = os.environ.get("DOXYGEN") or need("doxygen")
+    program = doxygen_program()
     subprocess.run([program, "-"], input=config.encode(), cwd=source, check=True, capture_output=True)
     return html
 

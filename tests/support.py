@@ -51,6 +51,10 @@ def need(program):
     return found
 
 
+def doxygen_program():
+    return os.environ.get("DOXYGEN") or need("doxygen")
+
+
 def run(*arguments, stdin=b"", cwd=None, env=None):
     """Runs mapdiff in a process of its own. The result's stdout and stderr are text."""
     command = [*MAPDIFF, *map(str, arguments)]

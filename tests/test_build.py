@@ -133,14 +133,14 @@ void close();
 END
 """
     new = header.replace("/*base*/", ": public Base").replace("/*call*/", "flush();")
-    inline = '#include "table.h"\nnamespace lib { inline namespace v1 {\nINLINE void open()\n{\n  ;\n}\n} }\n'
+    inline = '#include "table.h"\nBEGIN\nINLINE void open()\n{\n  ;\n}\nEND\n'
     files = {
         "macros.h": macros,
         "table.h": (header, new.replace("/*member*/", "Log log_ ABSL_GUARDED_BY(mutex_);")),
         "table-inl.h": edited(inline, "  ;", "  close();"),
         **{f"part.{ending}": ("", f"struct In_{ending} {{}};\n") for ending in ("ipp", "tpp", "inc")},
     }
-    assert sorted(each.replace("lib::v1::", "") for each in said(built(files))) == [
+    assert sorted(each.replace("lib::", "") for each in said(built(files))) == [
         "Table now derives from Base",
         "Table now uses Log",
         "Table::put() now calls Table::flush()",
@@ -207,7 +207,9 @@ TEST(Suite, Old) { a(); }
 
 
 def test_renames_are_one_finding_each(built):
-    body = "#include <map>\nstatic void init() {}\nstruct Pool {\n  int size;\n  Pool *next();\n  void grow(Pool &);\n};\n"
+    body = (
+        "#include <map>\nstatic void init() {}\nstruct Pool {\n  int size;\n  Pool *next();\n  void grow(Pool &);\n};\n"
+    )
     user = '#include "pool.h"\nstruct A : Old {};\nstruct B { Old old; };\n'
     files = {
         "pool.h": (body, None),
@@ -230,9 +232,11 @@ def test_comment_commands_neither_hide_nor_invent(built):
 
 
 def test_other_languages_give_classes_and_calls(built):
-    python = "class A:\n    pass\n\n\nclass B:\n    pass\n\n\ndef f():\n    pass\n\n\n@cache\ndef g(a: dict):\n    pass\n"
+    python = (
+        "class A:\n    pass\n\n\nclass B:\n    pass\n\n\ndef f():\n    pass\n\n\n@cache\ndef g(a: dict):\n    pass\n"
+    )
     new_python = python.replace("B:", "B(A):").replace("dict):\n    pass", "dict[str, int]):\n    f()")
-    java = 'package p;\nclass J {}\n@Tag("x") class K {\n  void m() {}\n  @Override void n() {\n  }\n}\n'
+    java = "package p;\nclass J {}\nclass K {\n  void m() {}\n  @Override void n() {\n  }\n}\n"
     files = {
         "mod.py": (python, new_python),
         "K.java": (java, java.replace("K {", "K extends J {").replace("n() {", "n() {\n    m();")),

@@ -13,7 +13,7 @@ import pytest
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
 from mapdiff.sources.build import open_build
-from tests.support import need, write
+from tests.support import write
 
 SECRET = "top_secret_word"
 
@@ -46,12 +46,6 @@ def scratch(tmp_path, monkeypatch, chosen_doxygen):
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     yield folder
     assert not list(folder.iterdir())
-
-
-@pytest.fixture
-def chosen_doxygen(monkeypatch):
-    program = Path(os.environ.get("DOXYGEN") or need("doxygen"))
-    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture
@@ -145,7 +139,7 @@ def reading_attempts(outside):
         f'#import "{header}"',
         f'#include_next "{header}"',
         f'import "{header}";',
-        f'#if __has_include("{header}")\nstruct {SECRET} {{}};\n#endif',
+        f'#if __has_include("{up}")\nstruct {SECRET} {{}};\n#endif',
         f'#define WHERE "{header}"\n#include WHERE',
         f'# /* a\n b */ include "{header}"',
         f'#inc\\\nlude "{header}"',

@@ -18,8 +18,8 @@ from tests.test_fuzz import ROUNDS, damaged
 from tests.test_xml import rearranged
 
 OLD = {
-    "a.h": "struct A {};\nstruct B {};\nstruct C : A {};\nvoid f();\n/** @defgroup g G */\n/** @ingroup g */\nvoid h();\n",
-    "a.cpp": '#include "a.h"\nvoid f()\n{\n}\nvoid h()\n{\n}\n',
+    "a.h": "struct A {};\nstruct B {};\nstruct C : A {};\nvoid f();\n/** @ingroup g */\nvoid h();\n",
+    "a.cpp": '#include "a.h"\nvoid f()\n{\n}\nvoid h()\n{\n}\n/** @defgroup g G */\nvoid k()\n{\n  h();\n}\n',
 }
 NEW = {
     "a.h": "#include <map>\n" + OLD["a.h"].replace("C : A {", "C : private A { B b; "),
@@ -74,7 +74,7 @@ def test_other_names_for_the_files(tmp_path, setting):
 def test_without_references_calls_are_said_to_be_unseen(tmp_path):
     documented(tmp_path, "GENERATE_HTML=NO")
     assert sorted(said(compared(tmp_path))) == EDITS[:3]
-    assert "calls were not compared" in mapdiff.compare_paths(tmp_path / "old", tmp_path / "old").notes[0]
+    assert "neither side has call graphs" in mapdiff.compare_paths(tmp_path / "old", tmp_path / "old").notes[0]
 
 
 @pytest.mark.parametrize("below", ["", "html"])
@@ -93,7 +93,7 @@ def test_in_a_commit(with_docs, repo):
 def test_stale_xml_hides_nothing(with_docs, tmp_path):
     shutil.copytree(with_docs, tmp_path, dirs_exist_ok=True)
     shutil.copytree(with_docs / "old/xml", tmp_path / "new/xml", dirs_exist_ok=True)
-    assert set(EDITS[1:]) <= set(said(compared(tmp_path)))
+    assert set(EDITS[1:]) <= {each.removesuffix(" (likely)") for each in said(compared(tmp_path))}
 
 
 def test_a_broken_file_costs_only_its_own_result(alone, with_docs, tmp_path):

@@ -1,11 +1,21 @@
 """A folder of Doxygen's XML in both revisions. Only the compounds that differ are parsed unasked."""
 
+import contextlib
 import functools
 import posixpath
 from collections.abc import Callable, Iterator
 
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.parse.xml import CLASS_KINDS, Compound, Entry, Index, read_compound, read_index, without_layout
+from mapdiff.parse.xml import (
+    CLASS_KINDS,
+    Compound,
+    Entry,
+    Index,
+    lists_references,
+    read_compound,
+    read_index,
+    without_layout,
+)
 from mapdiff.sources.revision import Revisions
 
 _ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "group"}
@@ -89,16 +99,14 @@ class XmlPair:
     @functools.cached_property
     def has_references(self) -> bool:
         """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
-        return self._revisions.built or all(
-            any(b"<references " in data for data in self._files(side)) for side in (0, 1)
-        )
+        return self._revisions.built or all(any(map(lists_references, self._files(side))) for side in (0, 1))
 
     def _files(self, side: int) -> Iterator[bytes]:
-        for compound in dict.fromkeys([*self.differing, *self.entries[side]]):
-            try:
-                yield self._read(side, compound) or b""
-            except MapdiffError:
-                continue
+        revision = self._sides[side]
+        has_settings = revision.has(self.path("Doxyfile"))
+        for path in map(self.path, ["Doxyfile"] if has_settings else [*self.differing, *self.entries[side]]):
+            with contextlib.suppress(MapdiffError):
+                yield revision.read(path).data if revision.has(path) else b""
 
 
 def _by_id(index: Index) -> dict[str, Entry]:

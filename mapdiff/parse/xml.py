@@ -91,8 +91,6 @@ class Compound(NamedTuple):
     typedefs: tuple[Typed, ...]
     functions: tuple[Function, ...]
     includes: tuple[Link, ...]
-    inline: bool
-    """Of a namespace."""
 
 
 def _parse(data: bytes, tag: str) -> etree._Element:
@@ -113,6 +111,11 @@ def _parse(data: bytes, tag: str) -> etree._Element:
     if root.tag != tag:
         raise NotAMap("XML that Doxygen did not write")
     return root
+
+
+def lists_references(data: bytes) -> bool:
+    """Whether a compound, or the settings that Doxygen records from 1.9.2, show that REFERENCES_RELATION was on."""
+    return b"<references " in data or bool(re.search(rb"id='REFERENCES_RELATION'[^>]*><value>YES", data))
 
 
 def without_layout(data: bytes) -> bytes:
@@ -154,7 +157,6 @@ def read_compound(data: bytes) -> Compound:
         tuple(_typed(each) for each in members if each.get("kind") == "typedef"),
         tuple(read_function(each) for each in members if each.get("kind") in _FUNCTION_KINDS),
         tuple(map(_link, element.iterchildren("includes"))),
-        element.get("inline") == "yes",
     )
 
 

@@ -78,6 +78,10 @@ def parameter_list(function: Function) -> str:
     return f"({', '.join(parameters)}) {function.qualifiers}".rstrip()
 
 
+def _plain(name: str) -> str:
+    return _ANONYMOUS_NAMESPACE.sub("", name).removesuffix("::")
+
+
 def _comparable(spelling: str) -> str:
     return _OPTIONAL_IN_A_TYPE.sub("", spelling)
 
@@ -114,26 +118,10 @@ class Declarations:
         return (each for each in entries if each.kind in CLASS_KINDS and not _UNNAMED_CLASS.search(each.name))
 
     @functools.cached_property
-    def _versioned_namespaces(self) -> list[str]:
-        """The inline namespaces of one side only. Many libraries name one after their version."""
-        old, new = self._xml.entries
-        alone = ((int(each in new), each) for each in old.keys() ^ new.keys())
-        namespaces = (
-            self._xml.compound(side, each) for side, each in alone if self._xml.entries[side][each].kind == "namespace"
-        )
-        return sorted((each.name for each in namespaces if each and each.inline), reverse=True)
-
-    def _plain(self, name: str) -> str:
-        for inline in self._versioned_namespaces:
-            if f"{name}::".startswith(f"{inline}::"):
-                name = (inline.rpartition("::")[0] + name[len(inline) :]).removeprefix("::")
-        return _ANONYMOUS_NAMESPACE.sub("", name).removesuffix("::")
-
-    @functools.cached_property
     def _shared_class_names(self) -> set[str]:
         found: set[str] = set()
         for side in 0, 1:
-            names = sorted(self._plain(each.name) for each in self._classes(side))
+            names = sorted(_plain(each.name) for each in self._classes(side))
             found.update(first for first, second in itertools.pairwise(names) if first == second)
         return found
 
@@ -141,7 +129,7 @@ class Declarations:
         """A class keeps the anonymous namespace in its name, and so its file, only where it needs it."""
         if entry.kind == "file":
             return ""
-        plain = self._plain(entry.name)
+        plain = _plain(entry.name)
         return entry.name if entry.kind in CLASS_KINDS and plain in self._shared_class_names else plain
 
     def overloads(self, side: int, name: Name) -> Sequence[Overload]:

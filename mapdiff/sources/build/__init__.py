@@ -48,7 +48,7 @@ def open_build(
 
 def _copy(side: Selection, folder: str, settings: BuildSettings, progress: Progress | None) -> None:
     try:
-        write_copy(side, folder, settings.include_path, progress)
+        write_copy(side, folder, settings, progress)
     except OSError as error:
         raise MapdiffError(
             f"cannot write {error.filename or folder}: {cause(error)}; TMPDIR chooses another folder"

@@ -6,13 +6,12 @@ skipped gets there by way of a stub of its own, so the stubs that the XML lists 
 """
 
 import os
-from collections.abc import Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.options import Progress
+from mapdiff.options import BuildSettings, Progress
 from mapdiff.sources.build import languages, layout, text
 from mapdiff.sources.build.selection import Selection, folder_prefix
-from mapdiff.sources.build.stumbles import plain_python
+from mapdiff.sources.build.stumbles import namespace_expander, plain_python
 from mapdiff.sources.lookup import IncludeLookup
 from mapdiff.sources.revision import suffix
 
@@ -20,8 +19,8 @@ _UNKNOWN = "unknown"
 """No file has this name."""
 
 
-def write_copy(side: Selection, folder: str, include_path: Sequence[str], progress: Progress | None) -> None:
-    copy = _Copy(side, folder, include_path)
+def write_copy(side: Selection, folder: str, settings: BuildSettings, progress: Progress | None) -> None:
+    copy = _Copy(side, folder, settings)
     for done, path in enumerate(side.paths()):
         if progress:
             progress("copying sources", done, len(side.paths()))
@@ -29,37 +28,50 @@ def write_copy(side: Selection, folder: str, include_path: Sequence[str], progre
     copy.write_headers()
 
 
+def _guarded(path: str, data: bytes) -> str:
+    content = text.decode(data)
+    if _has_macros(path):
+        return text.guard_with_macros(content, verbatim_strings=suffix(path) == ".cs")
+    return text.guard_without_macros(plain_python(content) if suffix(path) in (".py", ".pyw") else content)
+
+
+def _has_macros(path: str) -> bool:
+    return suffix(path) not in languages.UNPREPROCESSED_SUFFIXES
+
+
 class _Copy:
-    def __init__(self, side: Selection, folder: str, include_path: Sequence[str]) -> None:
+    def __init__(self, side: Selection, folder: str, settings: BuildSettings) -> None:
         self._side = side
         self._folder = folder
-        self._lookup = IncludeLookup(filter(languages.is_c, side.whole.paths()), map(folder_prefix, include_path))
+        headers = filter(languages.is_c, side.whole.paths())
+        self._lookup = IncludeLookup(headers, map(folder_prefix, settings.include_path))
         self._folders: set[str] = set()
-        self._texts: dict[str, str] = {}
+        self._texts = {path: _guarded(path, side.read(path)) for path in side.paths()}
+        self._expand_namespaces = namespace_expander(self._texts.values(), settings.predefined)
         self._headers: dict[str, str] = {}
         """The name under which each included file's directives are written."""
         self._unwritten: list[str] = []
 
     def write_source(self, path: str) -> None:
-        content = text.decode(self._side.read(path))
-        if suffix(path) in languages.UNPREPROCESSED_SUFFIXES:
-            content = text.guard_without_macros(plain_python(content) if suffix(path) in (".py", ".pyw") else content)
-        else:
-            content = self._texts[path] = text.guard_with_macros(content, verbatim_strings=suffix(path) == ".cs")
-            key, takes_macros = layout.file_key(path), not text.is_objective_c(content)
-
-            def replacement(include: text.Include) -> str:
-                header = self._header(include, path) if takes_macros else None
-                if not include.may_be_skipped:
-                    return header or _UNKNOWN
-                name = layout.stub_name(key, include.line)
-                if header:
-                    self._write(f"{layout.HEADERS}/{name}", f"#include <{header}>\n", "wb")
-                return name
-
-            content = text.replace_includes(content, replacement)
+        content = self._texts[path]
+        if _has_macros(path):
+            content = self._with_own_includes(path, self._expand_namespaces(content))
         # Where the file system takes two names for one, the second must not replace the first unnoticed.
         self._write(f"{layout.INPUT}/{layout.copy_name(path)}", content, "xb")
+
+    def _with_own_includes(self, path: str, content: str) -> str:
+        key, takes_macros = layout.file_key(path), not text.is_objective_c(content)
+
+        def replacement(include: text.Include) -> str:
+            header = self._header(include, path) if takes_macros else None
+            if not include.may_be_skipped:
+                return header or _UNKNOWN
+            stub = layout.stub_name(key, include.line)
+            if header:
+                self._write(f"{layout.HEADERS}/{stub}", f"#include <{header}>\n", "wb")
+            return stub
+
+        return text.replace_includes(content, replacement)
 
     def write_headers(self) -> None:
         while self._unwritten:
@@ -68,7 +80,7 @@ class _Copy:
     def _write_header(self, path: str) -> None:
         """A header that is not built still lends its macros."""
         try:
-            content = self._texts.get(path) or text.guard_with_macros(text.decode(self._side.whole.read(path)))
+            content = self._texts.get(path) or _guarded(path, self._side.whole.read(path))
         except MapdiffError:
             return  # Doxygen does without them, as with any header that it does not find.
         content = text.replace_includes(text.directives(content), lambda each: self._header(each, path) or _UNKNOWN)

@@ -1,11 +1,17 @@
 """Takes out of a source file what Doxygen is known to stumble on. Each declaration stays on its line."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 # In a macro, Doxygen takes the one in 0xFF'FF for an opening quote, and loses the rest of the file.
 _DIGIT_SEPARATOR = re.compile(r"'(?<=[0-9A-Fa-f]')(?=[0-9A-Fa-f]{2})")
 # Doxygen 1.18 skips what follows a second one.
 _PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
+# Doxygen finds no calls in one, and many libraries name theirs after their version, which would rename all at each.
+_INLINE_NAMESPACE = re.compile(r"inline[ \t]+namespace[ \t]+\w+(?=\s*\{)")
+_MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(.*)")
+_SCOPES = re.compile(r'(?:\s+namespace\s+[\w:]+\s*\{|\s+extern "C\+\+"\s*\{|\s*\})++\s*(?=//|/\*|$)')
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _THREAD_ANNOTATION = re.compile(
     r"(?<=[ \t\n)])[A-Z_]*(?:GUARDED_BY|ACQUIRED_BEFORE|ACQUIRED_AFTER|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION)"
@@ -21,7 +27,25 @@ _DEEPEST_ANNOTATION = 6
 
 
 def plain_c(text: str) -> str:
-    return _without_attributes(_PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text)))
+    text = _PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text))
+    return _without_attributes(_INLINE_NAMESPACE.sub('extern "C++"', text))
+
+
+def namespace_expander(texts: Iterable[str], predefined: Iterable[str]) -> Callable[[str], str]:
+    """Spells out the macros that open and close a namespace, where the project defines them in one way only.
+
+    Doxygen looks for calls in the text before macros are expanded, so it would look in the wrong namespace.
+    """
+    bodies = defaultdict(set)
+    for name, body in (each for text in texts for each in _MACRO.findall(text)):
+        bodies[name].add(scopes[0].strip() if (scopes := _SCOPES.match(body)) else "")
+    for definition in predefined:
+        bodies[definition.partition("=")[0].rstrip(":")].add("")
+    macros = {name: body for name, found in bodies.items() if len(found) == 1 for body in found if body}
+    if not macros:
+        return lambda text: text
+    use = re.compile(rf"\n[ \t]*({'|'.join(macros)})(?=[ \t;]*(?:\n|//|/\*|$))")
+    return lambda text: use.sub(lambda found: f"\n{macros[found[1]]}", text)
 
 
 def plain_python(text: str) -> str:
