@@ -56,7 +56,7 @@ def test_a_compound(data):
     assert car.includes == (Link("car_8h", "car.h"),)
     signature = "go", "", "(int to[2], const Road &by=near()) const && noexcept", ("int[2]", "const Road &"), "const &&"
     places = Span("car.h", 5), Span("car.cpp", 20)
-    assert car.functions == (Function("class_car_1a1", *signature, False, "Goes.", *places, (Link("b_1a4", "start"),)),)
+    assert car.functions == (Function("class_car_1a1", *signature, "Goes.", *places, (Link("b_1a4", "start"),)),)
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,6 @@ class Function(NamedTuple):
     """Their types, or their names in a language without."""
     qualifiers: str
     """What else tells overloads apart, such as `const`."""
-    static: bool
     brief: str
     declared: Span
     body: Span | None
@@ -204,7 +203,6 @@ def _function(member: etree._Element) -> Function:
         arguments,
         tuple(map(_parameter, member.iterchildren("param"))),
         _qualifiers(arguments),
-        member.get("static") == "yes",
         _text(parts.get("briefdescription")),
         _declared(parts.get("location"))._replace(last=None),
         _body(parts.get("location")),
