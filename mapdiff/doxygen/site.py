@@ -1,7 +1,6 @@
 """One docs folder in one revision: where its links lead, and what those things are called."""
 
 import functools
-import html
 import re
 from collections.abc import Mapping
 
@@ -126,6 +125,8 @@ class Site:
             return label
         page = self.pages.path_of(link, "_source") or self.pages.path_of(link)
         if page and link.name:
+            import html
+
             # The title has the path among words of any language.
             found = re.search(rf"\S*{re.escape(link.name)}(?!\S)", html.unescape(self.pages.header(page).title))
             return found[0] if found else None

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.doxygen import names
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.model import Edit
-from mapdiff.edits.renames import Rename
+from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.match.alterations import Altered
 from mapdiff.match.pair import CHANGES, MapPair

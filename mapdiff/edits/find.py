@@ -11,8 +11,7 @@ from mapdiff.edits.from_maps import edits_from_maps
 from mapdiff.edits.generator import generator_change, is_code_unchanged
 from mapdiff.edits.index import EditIndex
 from mapdiff.edits.map_only import add_map_only
-from mapdiff.edits.model import Edit
-from mapdiff.edits.renames import Rename, find_renames
+from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import SourceCheck, Verdict
 from mapdiff.edits.subtract import Subtraction
 from mapdiff.match.alterations import Altered, alterations
@@ -43,6 +42,10 @@ def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtracti
     subtraction = Subtraction(projects, counterparts)
     renames: list[Rename] = []
     for _ in range(_RENAME_ROUNDS):
+        if not counterparts.alone(0) or not counterparts.alone(1):
+            break
+        from mapdiff.edits.renames import find_renames
+
         if not (found := find_renames(projects, counterparts, subtraction.edits)):
             break
         # A renamed class takes its methods along, so they must not be paired by their neighbours first.

@@ -43,3 +43,11 @@ class Edit(NamedTuple):
     def subject(self) -> Entity:
         """What the author edited."""
         return self.source or self.target
+
+
+class Rename(NamedTuple):
+    old: Entity
+    new: Entity
+    proved: bool
+    """Its content is nearly the same, which is as sure as version control is of a rename."""
+    uses: int

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import SOURCE_FILES
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.model import Edit
+from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import code_of
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.project.model import RELATIONS, Entity
@@ -17,14 +17,6 @@ from mapdiff.project.project import Projects
 _BOILERPLATE = re.compile(r"\s*(?:#\s*(?:pragma|endif)|namespace\b|(?:public|protected|private)\s*:)")
 _COMMON = 32
 """A neighbour or a line that more candidates than this share says too little to be worth the comparisons."""
-
-
-class Rename(NamedTuple):
-    old: Entity
-    new: Entity
-    proved: bool
-    """Its content is nearly the same, which is as sure as version control is of a rename."""
-    uses: int
 
 
 class _Traits(NamedTuple):
@@ -100,8 +92,6 @@ def _with_other_parameters(counterparts: Counterparts) -> Iterator[Rename]:
 
 def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
     """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
-    if not counterparts.alone(0) or not counterparts.alone(1):
-        return []
     scored = []
     for old, new in _candidates(*(_traits(projects, counterparts, revision, edits) for revision in (0, 1))):
         neighbours, content = _share(old.neighbours, new.neighbours, 2), _share(old.content, new.content, 3)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.render import outline, words
 from mapdiff.render.outline import Item
-from mapdiff.render.summary import blocks, remarks_beside_summary
 from mapdiff.report import Box, Cause, Finding, MapDiff, Report, plural
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
@@ -68,6 +67,8 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
 
 
 def _summary(report: Report) -> Iterator[Line]:
+    from mapdiff.render.summary import blocks
+
     yield "bold", words.verdict(report)
     for title, lines in blocks(report):
         yield "bold", title
@@ -167,6 +168,8 @@ def render(report: Report, *, verbose: bool = False, colour: bool = False, summa
     """With `summary`, the summary alone."""
     lines = list(_summary(report)) if summary or outline.is_long(report) else []
     if summary:
+        from mapdiff.render.summary import remarks_beside_summary
+
         lines += [*(("quiet", note) for note in remarks_beside_summary(report, _notes(report))), *_chains(report)]
     else:
         lines += [("", "")] * bool(lines)

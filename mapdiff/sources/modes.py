@@ -8,7 +8,6 @@ from mapdiff.errors import MapdiffError
 from mapdiff.options import Options, matcher
 from mapdiff.sources import links
 from mapdiff.sources.files import from_disk
-from mapdiff.sources.folder import Folder
 from mapdiff.sources.open import open_git
 from mapdiff.sources.revision import Revisions, SourcePair, some
 from mapdiff.sources.surrounding import SurroundingCheckout
@@ -51,6 +50,8 @@ def open_commits(
 def _source_folders(old: str, new: str, options: Options) -> SourcePair:
     """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
     excluded = matcher(_left_out(options))
+    from mapdiff.sources.folder import Folder
+
     before, after = Folder(old), Folder(new)
     for folder in before, after:
         if os.path.exists(folder.root) and not os.path.isdir(folder.root):
