@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from mapdiff.assemble.selection import Selection
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.inventory import Inventory
 from mapdiff.doxygen.pages import CUT_OFF, STALE
@@ -126,7 +127,7 @@ def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Itera
 
 
 def sentences(
-    report: Report, edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, ignored_maps: int
+    report: Report, edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, selection: Selection
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
@@ -136,8 +137,10 @@ def sentences(
     if revisions.whole and not revisions.named:
         found += _about_missing_graphs(report, edited)
     found += revisions.notes
-    if ignored_maps:
-        found.append(f"{plural(ignored_maps, 'changed map')} left out by --ignore")
+    if selection.ignored_maps:
+        found.append(f"{plural(selection.ignored_maps, 'changed map')} left out by --ignore")
+    elif selection.ignored_edits:
+        found.append(f"{plural(selection.ignored_edits, 'change')} left out by --ignore")
     if revisions.others and not report.maps and not report.same:
         found.append(f"{plural(revisions.others, 'other file')} in the patch passed over")
     return tuple(dict.fromkeys(found))

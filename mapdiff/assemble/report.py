@@ -88,5 +88,5 @@ def assemble(
     report = Report(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
     )
-    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection.ignored_maps))
+    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection))
     return _with_consequences(report, folders, locator, options)

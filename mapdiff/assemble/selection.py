@@ -56,14 +56,15 @@ class Selection(NamedTuple):
     causes: int
     views: Sequence[MapView]
     ignored_maps: int
+    ignored_edits: int
 
 
 def is_finding(edit: Edit) -> bool:
     return edit.change == "altered" or bool(edit.part_of_map)
 
 
-def ignore_test(options: Options) -> Callable[[Folder, int, Entity | None], bool]:
-    """Whether `--ignore` matches an entity's name or, for what is in a file of the project, that file's path."""
+def _ignore_test(options: Options) -> Callable[[Folder, Edit], bool]:
+    """Whether `--ignore` matches either end of an edit: its name, or the path of the file that it is in."""
     matches = matcher(options.ignore)
 
     def is_ignored(folder: Folder, revision: int, entity: Entity | None) -> bool:
@@ -75,7 +76,7 @@ def ignore_test(options: Options) -> Callable[[Folder, int, Entity | None], bool
         files = () if entity.is_external else project.details(entity).files[:1]
         return any(matches(project.path(file) or file.name or "") for file in files)
 
-    return is_ignored
+    return lambda folder, edit: any(is_ignored(folder, edit.revision, end) for end in (edit.source, edit.target))
 
 
 def _stands_without_maps(folder: Folder, edit: Edit, options: Options) -> bool:
@@ -95,11 +96,9 @@ def _views(folder: Folder) -> list[MapView]:
     ]
 
 
-def _add_changes(
-    folder: Folder, shown: Mapping[int, list[MapView]], kept: Sequence[int], changes: dict[object, Change]
-) -> None:
+def _add_changes(folder: Folder, shown: Mapping[int, list[MapView]], changes: dict[object, Change]) -> None:
     repeats: Counter[object] = Counter()
-    for at in kept:
+    for at, views in shown.items():
         edit = folder.site.edits[at]
         text = folder.words.sentence(edit)
         key = (
@@ -112,33 +111,38 @@ def _add_changes(
         repeats[scope] += edit.part_of_map != "all"
         change = changes.setdefault((key, repeats[scope]), Change(text, [], []))
         change.edits.append((folder, at))
-        change.views.extend((view, at) for view in shown.get(at, ()))
+        change.views.extend((view, at) for view in views)
+
+
+def _asked_for(folder: Folder, options: Options) -> tuple[list[MapView], dict[int, list[MapView]]]:
+    """The maps that `--kind` leaves, and the edits that it leaves, each with those of the maps that show it."""
+    every = _views(folder)
+    views = [view for view in every if not options.kinds or view.pair.graph.kind.name in options.kinds]
+    shown = defaultdict(list)
+    for view in views:
+        for at in view.edits():
+            shown[at].append(view)
+    in_any_map = set().union(*(view.edits() for view in every)) if options.kinds else shown.keys()
+    return views, {
+        at: shown.get(at, [])
+        for at, edit in enumerate(folder.site.edits)
+        if at in shown or (at not in in_any_map and _stands_without_maps(folder, edit, options))
+    }
 
 
 def select(folders: Sequence[Folder], options: Options) -> Selection:
-    is_ignored = ignore_test(options)
+    is_ignored = _ignore_test(options)
     changes: dict[object, Change] = {}
     views: list[MapView] = []
-    ignored_maps = 0
+    ignored_maps = ignored_edits = 0
     for folder in folders:
-        every = _views(folder)
-        wanted = [view for view in every if not options.kinds or view.pair.graph.kind.name in options.kinds]
-        shown = defaultdict(list)
-        for view in wanted:
-            for at in view.edits():
-                shown[at].append(view)
-        in_any_map = set().union(*(view.edits() for view in every)) if options.kinds else shown.keys()
-        kept = [
-            at
-            for at, edit in enumerate(folder.site.edits)
-            if at in shown or (at not in in_any_map and _stands_without_maps(folder, edit, options))
-            if not is_ignored(folder, edit.revision, edit.source) and not is_ignored(folder, edit.revision, edit.target)
-        ]
-        _add_changes(folder, shown, kept, changes)
-        still_wanted = set(kept)
-        left = [view for view in wanted if not view.edits() or not still_wanted.isdisjoint(view.edits())]
+        wanted, shown = _asked_for(folder, options)
+        kept = {at: each for at, each in shown.items() if not is_ignored(folder, folder.site.edits[at])}
+        _add_changes(folder, kept, changes)
+        left = [view for view in wanted if not view.edits() or not kept.keys().isdisjoint(view.edits())]
         views += left
         ignored_maps += len(wanted) - len(left)
+        ignored_edits += len(shown) - len(kept)
     ordered = sorted(
         changes.values(),
         key=lambda each: (is_finding(each.edit), each.edit.change == "altered", -len(each.views), each.text),
@@ -146,4 +150,4 @@ def select(folders: Sequence[Folder], options: Options) -> Selection:
     for position, change in enumerate(ordered):
         for folder, at in change.edits:
             folder.positions[at] = position
-    return Selection(ordered, sum(not is_finding(each.edit) for each in ordered), views, ignored_maps)
+    return Selection(ordered, sum(not is_finding(each.edit) for each in ordered), views, ignored_maps, ignored_edits)
