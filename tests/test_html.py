@@ -16,7 +16,7 @@ from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
 from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
 from tests.reports import ref, violation
-from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run, write
+from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, need, run, write
 from tests.synthetic import include_map, random_project, with_include
 
 EDGED = SAMPLES / "edged/old", SAMPLES / "edged/new"
@@ -263,6 +263,17 @@ def test_the_chains_of_a_violation_and_a_cycle_mark_the_new_include(report):
     page.locator("#facts").get_by_role("link", name="new include cycle").click()
     expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["db.h", "+includes", "log.h", "sink.h"])
     expect(page.locator(".loop")).to_be_visible()
+
+
+def test_a_build_has_no_maps_and_opens_on_diagrams(report):
+    need("doxygen")
+    page = report("--build", SAMPLES / "src/new", SAMPLES / "src/tangled", "--config", SAMPLES / "rules.toml")
+    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(
+        ["reading.h", "+includes", "log.h", "<iostream>"]
+    )
+    page.locator("#facts").get_by_role("link").click()
+    expect(page.locator("#facts code")).to_have_text("core/reading.h:6")
+    expect(page.locator("#diagram .group")).to_contain_text("6 files now reach log.h")
 
 
 def test_a_forbidden_cycle_of_directories_is_drawn_closed(report):
