@@ -143,6 +143,13 @@ def test_the_best_map_comes_first_and_the_lists_follow(report):
     expect(page.locator("#maps [aria-current]")).to_be_in_viewport()
 
 
+def test_the_list_of_changes_scrolls_to_a_far_row_of_any_height(report):
+    causes = tuple(include(f"{LONG}{at // 3}", LONG) for at in range(150))
+    page = report(NEAR._replace(causes=causes), address="#change-140")
+    page.evaluate("async () => { for (let frame = 0; frame < 6; frame++) await new Promise(requestAnimationFrame); }")
+    expect(page.locator("#changes [aria-current]")).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_stale_address_says_so(report):
     maps = one_include(), drawn({"other.h": (0, 0)}, path="b.map")
     page = report(in_maps(include("a.h", "b.h"), maps, order=[0]))

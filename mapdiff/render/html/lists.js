@@ -22,7 +22,12 @@ byId("changes")
 
 const openTab = () => byId(tabs.find((tab) => tab.ariaPressed === "true").value);
 const linksOf = (list) => [...list.querySelectorAll("li:not([hidden]) > a, #to-summary")];
-const revealCurrent = () => openTab().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+
+/** Rows get their true height only as they come into sight, which can push the current one out again. */
+function revealCurrent(frames = 3) {
+  openTab().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (frames) requestAnimationFrame(() => revealCurrent(frames - 1));
+}
 
 function showTab(id) {
   for (const tab of tabs) {
