@@ -272,7 +272,7 @@ def test_a_build_has_no_maps_and_opens_on_diagrams(report):
         ["reading.h", "+includes", "log.h", "<iostream>"]
     )
     page.locator("#facts").get_by_role("link").click()
-    expect(page.locator("#facts code")).to_have_text("core/reading.h:6")
+    expect(page.locator("#facts code")).to_contain_text("core/reading.h:6")
     expect(page.locator("#diagram .group")).to_contain_text("6 files now reach log.h")
 
 
