@@ -1,40 +1,50 @@
 """The commands' entry points, and `python -m mapdiff`."""
 
-import contextlib
 import gc
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 
 
-@contextlib.contextmanager
-def _command() -> Iterator[None]:
-    # Nearly all that a run allocates lives to its end, so collecting, at start-up and at exit too, only costs time.
-    gc.disable()
+def _status_of(command: Callable[[], int]) -> int:
     try:
-        yield
+        return command()
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(bool(stop.code))
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
     except OSError as error:  # From click's own printing of --help or --version.
         from mapdiff import output
 
         output.give_up_on_stdout(error)
-        sys.exit(output.TROUBLE)
-    finally:
-        gc.freeze()
+        return output.TROUBLE
+
+
+def _run(command: Callable[[], int]) -> None:
+    """Nearly all that a run allocates lives to its end, so collecting it, on the way or at exit, only costs time."""
+    gc.disable()
+    # Both click and `output` flush what they write, and all temporary files are gone by now.
+    os._exit(_status_of(command))
+
+
+def _mapdiff() -> int:
+    from mapdiff import cli
+
+    return int(cli.main(prog_name="mapdiff"))
+
+
+def _driver() -> int:
+    from mapdiff.integrations import driver
+
+    return driver.main(sys.argv[1:])
 
 
 def main() -> None:
-    with _command():
-        from mapdiff import cli
-
-        cli.main(prog_name="mapdiff")
+    _run(_mapdiff)
 
 
 def git_driver() -> None:
-    with _command():
-        from mapdiff.integrations import driver
-
-        sys.exit(driver.main(sys.argv[1:]))
+    _run(_driver)
 
 
 if __name__ == "__main__":

@@ -17,19 +17,15 @@ def _shown(view: MapView, at: int) -> tuple[Side, Edge]:
     return side, view.marks[side.revision].shown[at]
 
 
-def _merit(view: MapView, at: int) -> tuple[bool, bool, bool, bool, int]:
+def _merit(view: MapView, at: int) -> tuple[int, ...]:
     """The edited thing's own map is best, and after that a small one in which the change is marked."""
     side, (source, target) = _shown(view, at)
     graph, edit = side.graph, view.folder.site.edits[at]
-    marked = source != target or not edit.source
-    own = graph.rooted and source == 0 and graph.kind.outward >= 0
-    return (
-        marked,
-        own,
-        graph.kind.relation == edit.relation,
-        source in side.lone or target in side.lone,
-        -len(graph.nodes),
-    )
+    is_marked = source != target or not edit.source
+    shows_both_names = edit.change != "altered" or len(view.pair.sides) == 2
+    is_own = graph.rooted and source == 0 and graph.kind.outward >= 0 and graph.kind.noun == edit.subject.noun
+    has_lone_end = min(side.partner[source], side.partner[target]) < 0
+    return is_marked, shows_both_names, is_own, graph.kind.relation == edit.relation, has_lone_end, -len(graph.nodes)
 
 
 def _near_and_far(side: Side, edge: Edge) -> Edge:

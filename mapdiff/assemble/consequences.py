@@ -1,6 +1,5 @@
 """Runs the `impact` stage on each docs folder that shows includes, and joins the results."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -16,17 +15,8 @@ T = TypeVar("T")
 
 
 def _once(lists: Iterable[Sequence[T]]) -> list[T]:
-    """Two folders can hold the docs of the same code. Within one, two unnamed headers can read alike."""
-    most: Counter[T] = Counter()
-    for found in lists:
-        most |= Counter(found)
-    return list(most.elements())
-
-
-def _named(impact: Impact) -> Impact:
-    """An unnamed header may be one that the files reach by another way already, so its reach is not known."""
-    by_cause = {at: tuple(each for each in reach if each.header.name) for at, reach in impact.reach_by_cause.items()}
-    return impact._replace(reach=[each for each in impact.reach if each.header.name], reach_by_cause=by_cause)
+    """Two folders can hold the docs of the same code."""
+    return list(dict.fromkeys(each for found in lists for each in found))
 
 
 def consequences(folders: Sequence[Folder], locator: Locator, causes: int, options: Options) -> Impact:
@@ -38,14 +28,21 @@ def consequences(folders: Sequence[Folder], locator: Locator, causes: int, optio
 
     impacts = []
     for folder in [each for each in folders if each.site.projects.shows("includes")] or folders[:1]:
-        includes = Includes(folder, locator)
+        includes = Includes(folder, locator, with_unnamed=bool(options.rules))
         graphs = RevisionIncludes(includes, 0), RevisionIncludes(includes, 1)
-        impacts.append(_named(assess(*graphs, includes.changed, rules=options.rules, why=options.why)))
+        impacts.append(assess(*graphs, includes.changed, rules=options.rules, why=options.why))
     if not impacts and options.rules:
         raise MapdiffError("the rules cannot be checked: neither side has docs with include graphs; try --build")
     return Impact(
-        sorted(_once(each.reach for each in impacts), key=lambda each: -each.gained - each.lost),
-        {cause: reach for each in reversed(impacts) for cause, reach in each.reach_by_cause.items()},
+        sorted(
+            (each for each in _once(each.reach for each in impacts) if each.header.name),
+            key=lambda each: -each.gained - each.lost,
+        ),
+        {
+            at: tuple(each for each in reach if each.header.name)
+            for impact in reversed(impacts)
+            for at, reach in impact.reach_by_cause.items()
+        },
         [each._replace(cause=cause(each.cause)) for each in _once(each.cycles for each in impacts)],
         [each._replace(cause=cause(each.cause)) for each in _once(each.violations for each in impacts)],
         _once(each.chains for each in impacts),

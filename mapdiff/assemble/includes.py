@@ -30,7 +30,9 @@ def _includes_of(edit: Edit) -> Iterator[tuple[Change, Dependency]]:
 
 
 class Includes:
-    def __init__(self, folder: Folder, locator: Locator) -> None:
+    def __init__(self, folder: Folder, locator: Locator, *, with_unnamed: bool) -> None:
+        """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
+        self._with_unnamed = with_unnamed
         self.folder, self._site, self._locator = folder, folder.site, locator
         self._project = folder.site.projects.sides[1]
         self.entities: dict[str, tuple[int, Entity]] = {}
@@ -56,11 +58,14 @@ class Includes:
             self.entities[key] = (1, twin) if twin else (revision, entity)
         return key
 
+    def _counts(self, dependency: Dependency) -> bool:
+        return bool(dependency.target.name or dependency.target.link or self._with_unnamed)
+
     def _take(self, edit: Edit, cause: int | None) -> None:
         revision = edit.revision
         if edit.relation == "includes" and edit.change != "altered" and not edit.source:
             self.only_in[revision].add(self._key(revision, edit.target))
-        for change, dependency in _includes_of(edit):
+        for change, dependency in (each for each in _includes_of(edit) if self._counts(each[1])):
             location = self._locator.locate(self._site.projects.sides[revision], edit, dependency)
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
             self.changed.append(ChangedInclude(change, *ends, cause, location))
@@ -80,7 +85,7 @@ class Includes:
         self.exact &= bool(found and is_whole and found.is_certain)
         if not is_whole and not self._is_whole:
             yield from self._in_any_map.get(file.key, ())
-        listed = [each for each in found.listed if not each.conditional] if found else []
+        listed = [each for each in found.listed if not each.conditional and self._counts(each)] if found else []
         yield from (self._key(1, each.target) for each in listed if each.belief > Belief.UNKNOWN)
         # An edge that the new map leaves open is still there if the old map shows it and no edit removed it.
         if open_ends := {each.target.key for each in listed if each.belief is Belief.UNKNOWN}:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mapdiff.doxygen import names
 from mapdiff.edits.find import EditedSite
 from mapdiff.edits.model import Edit
 from mapdiff.match.pair import MapPair, Side
@@ -73,7 +74,12 @@ class Wording:
         return Ref(entity.name, href or None, text)
 
     def box(self, pair: MapPair, side: Side, node: int) -> Ref:
-        return self.ref(side.revision, self._projects.of_box(pair, side, node))
+        entity, label = self._projects.of_box(pair, side, node), side.graph.labels[node] or ""
+        if entity.noun == "class" and "<" in label:
+            return self.dependency(
+                side.revision, Dependency(entity, arguments=names.template_arguments(label), spelling=label)
+            )
+        return self.ref(side.revision, entity)
 
     def dependency(self, revision: int, dependency: Dependency) -> Ref:
         """With a template's arguments."""

@@ -13,7 +13,7 @@ from mapdiff.doxygen.names import Link
 from mapdiff.parse.model import Area, ImageMap
 
 _OTHER = attrgetter("other")
-_GRAPHVIZ_ID = re.compile(r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)")
+_GRAPHVIZ_ID = r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)"
 
 
 @functools.lru_cache(maxsize=1 << 15)
@@ -35,7 +35,7 @@ def _plain(path: str, file: str, image_map: ImageMap) -> Graph:
     polygons: list[Area] = []
     frames: list[Area] = []
     for area in image_map.areas:
-        role = _GRAPHVIZ_ID.fullmatch(area.id)
+        role = re.fullmatch(_GRAPHVIZ_ID, area.id)
         (nodes if not role else polygons if role[1] and edges.coords_of(area) else frames).append(area)
     links = [names.plain_link(node.href) if node.href else None for node in nodes]
     labels = [(dict(node.other).get("alt") or node.title).strip() or None for node in nodes]
