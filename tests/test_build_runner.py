@@ -1,6 +1,8 @@
 """Running Doxygen for `--build`: what it is given, what it can reach, and how it ends. DOXYGEN names another build."""
 
 import os
+import random
+import re
 import signal
 import subprocess
 import sys
@@ -12,8 +14,10 @@ import pytest
 
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
-from mapdiff.sources.build import open_build
+from mapdiff.sources.build import open_build, text
+from mapdiff.sources.build.stumbles import plain_python
 from tests.support import write
+from tests.test_fuzz import ROUNDS
 
 SECRET = "top_secret_word"
 
@@ -276,3 +280,20 @@ def test_an_interrupt_ends_doxygen_and_removes_its_folder(fake_doxygen, tmp_path
     for process in started.read_text().split():
         with pytest.raises(ProcessLookupError):
             os.kill(int(process), 0)
+
+
+def test_no_text_gets_past_the_guards_or_changes_its_lines():
+    words = [*"\\@#\"'(){}<>/*\n ", "/**", "*/", "///", "//!", "@brief", "@end", "@interface", "include", "import"]
+    words += ["\\\n", "#include ", "#define A ", '"x.h"', "<x.h>", "class A B : ", "x GUARDED_BY(", "def f(", "[", "]"]
+    rng = random.Random(0)
+    for _ in range(ROUNDS * 8):
+        source = "".join(rng.choices(words, k=rng.randint(1, 25)))
+        guarded = text.guard_with_macros(source, verbatim_strings=rng.random() < 0.2)
+        copies = [text.replace_includes(each, lambda _: "ours") for each in (guarded, text.directives(guarded))]
+        for copy in copies:
+            assert not re.search(r'\\|@(?!end\b|interface\b|class\b)|(?:include(?! <ours>)|import)[ \t"<]', copy), (
+                source
+            )
+        plain = text.guard_without_macros(plain_python(source))
+        assert not re.search(r"[@\\][a-z]", plain), source
+        assert source.count("\n") == copies[0].count("\n") == plain.count("\n"), source

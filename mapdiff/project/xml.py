@@ -47,6 +47,15 @@ def xml_evidence(sites: SitePair, xml: XmlPair, docs: Sequence[Entities]) -> lis
     return found
 
 
+def _without_enclosing_templates(name: str) -> str:
+    """`Inner< int >` of `Outer< T >::Inner< int >`."""
+    depth = start = 0
+    for bracket in re.finditer(r"<|>(::)?", name):
+        depth += 1 if bracket[0] == "<" else -1
+        start = bracket.end() if bracket[1] and not depth else start
+    return name[start:]
+
+
 def _without_lines(function: Function) -> Function:
     return function._replace(declared=Span(function.declared.file), body=function.body and Span(function.body.file))
 
@@ -215,7 +224,8 @@ class Xml(Evidence):
     def _bases(self, compound: Compound) -> Iterator[Dependency]:
         for link, access in (each for each in compound.bases if each.link.name != "metaclass"):  # Python's keyword.
             target = self._class(link.id) or unlinked(link.name, "class")
-            yield Dependency(target, arguments=names.template_arguments(link.name), spelling=link.name, access=access)
+            spelling = _without_enclosing_templates(link.name)
+            yield Dependency(target, arguments=names.template_arguments(spelling), spelling=spelling, access=access)
 
     def _members(self, compound: Compound) -> Iterator[Dependency]:
         links = list(dict.fromkeys(link for variable in compound.variables for link in variable.types))
