@@ -11,6 +11,7 @@ from mapdiff.errors import MapdiffError
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
 _RAW_STRING = r'R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
 _NOT_CODE = re.compile(rf"(?P<blank>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z)|{_RAW_STRING})|{_STRING}", re.DOTALL)
+_WORD = re.compile(r"\w+")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _HEADER = re.compile(r'"\s*([^"]*?)\s*"|<\s*([^>]*?)\s*>')
 _UNDEFINED = re.compile(r"(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
@@ -36,9 +37,8 @@ class Code(NamedTuple):
 
     def naming(self, name: str) -> list[int]:
         """The numbers of the lines that have this word."""
-        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
         pairs = zip(self.numbers, self.lines, strict=True)
-        return [number for number, line in pairs if name in line and word.search(line)]
+        return [number for number, line in pairs if name in line and _has_word(line, name)]
 
     def head(self) -> "Code":
         """What comes before the first brace, as one line."""
@@ -63,6 +63,12 @@ class Code(NamedTuple):
             if depth <= 0 and "}" in line and not goes_on:
                 return Code(self.numbers[start : at + 1], self.lines[start : at + 1])
         return None
+
+
+def _has_word(line: str, name: str) -> bool:
+    if name.isidentifier():  # Compiling a pattern for each name would take longer than the search.
+        return name in _WORD.findall(line)
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", line))
 
 
 def read_code(lines: Sequence[str], numbers: Sequence[int] | None = None) -> Code:
