@@ -206,6 +206,19 @@ TEST(Suite, Old) { a(); }
     ]
 
 
+def test_overloads_that_all_change_keep_their_partners(built):
+    old = "void f(ns::int128 *);\nvoid f(ns::uint128 *);\n"
+    report = built({"a.h": (old, old.replace("(ns::", "(ns::Nonnull<ns::").replace("*)", "*>)"))})
+    assert sorted(each.count("uint128") for each in said(report)) == [0, 2]
+
+
+def test_a_nested_base_has_not_the_arguments_of_its_scope(built):
+    old = "template <class T> struct Outer {\n  struct First {};\n  struct Second {};\n};\n"
+    assert said(built({"a.h": edited(old, "Second {", "Second : First {")})) == [
+        "Outer::Second now derives from Outer::First"
+    ]
+
+
 def test_renames_are_one_finding_each(built):
     body = (
         "#include <map>\nstatic void init() {}\nstruct Pool {\n  int size;\n  Pool *next();\n  void grow(Pool &);\n};\n"

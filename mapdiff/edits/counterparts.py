@@ -139,4 +139,6 @@ class Counterparts:
         from difflib import SequenceMatcher
 
         old, new = (side.details(each).signature for side, each in zip(self._projects.sides, pair, strict=True))
-        return SequenceMatcher(None, self.respelled(old), new).ratio()
+        # By words, since by letters `int128` is as like `uint128` as itself.
+        before, after = (re.findall(r"\w+|\S", each) for each in (self.respelled(old), new))
+        return SequenceMatcher(None, before, after).ratio()
