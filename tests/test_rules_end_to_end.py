@@ -108,6 +108,9 @@ def test_a_rule_needs_include_graphs(folder, tmp_path):
         shutil.copytree(side, tmp_path / side.name, ignore=lambda _, names: [n for n in names if "class" not in n])
     done = run("old", "new", "--config", folder / "rules.toml", cwd=tmp_path)
     assert done.returncode == 2 and 'rule "direct" cannot be checked without the include graphs' in done.stderr
+    assert "--build" in done.stderr
+    way_out = done.stderr.split()[-2:]
+    assert run("old", "new", "--config", folder / "rules.toml", *way_out, cwd=tmp_path).returncode == 0
 
 
 def test_warnings_do_not_fail_the_run(tmp_path):

@@ -1,5 +1,6 @@
 """The wording of cycles, violations and warnings."""
 
+import os
 from collections.abc import Sequence
 
 from mapdiff.options import Rule
@@ -35,7 +36,7 @@ def after_moves(moves: Sequence[tuple[str, str]]) -> str:
 def no_evidence(rule: Rule) -> str:
     return (
         f"{_named(rule)} cannot be checked without the include graphs of both revisions; "
-        "compare docs that have them, or the sources with --build"
+        f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
     )
 
 
