@@ -52,13 +52,18 @@ class Options(NamedTuple):
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """A test for any of these globs. `*` crosses slashes, and a glob may match just some of a path's parts."""
+    """A test for any of these globs, each of which may match just some of a path's parts.
+
+    `*` crosses slashes, and `**/` stands for any number of folders, none included.
+    """
     if not patterns:
         return lambda _: False
     import fnmatch
     import re
 
-    globs = [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
+    globs = [pattern.removeprefix("./").removeprefix("**/").rstrip("/") for pattern in patterns]
     forms = (before + glob + after for glob in globs for before in ("", "*/") for after in ("", "/*"))
-    expression = re.compile("|".join(map(fnmatch.translate, forms)))
-    return lambda text: bool(expression.match(text))
+    # With each slash doubled, in the text too, a `*` between two single slashes matches where there is no folder.
+    doubled = (re.sub(r"//(?:\*\*//)+", "/*/", form.replace("/", "//")) for form in forms)
+    expression = re.compile("|".join(map(fnmatch.translate, doubled)))
+    return lambda text: bool(expression.match(text.replace("/", "//")))

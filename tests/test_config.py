@@ -10,7 +10,7 @@ import pytest
 
 import mapdiff
 from mapdiff import config, limits
-from mapdiff.options import BuildSettings, Options, Rule
+from mapdiff.options import BuildSettings, Options, Rule, matcher
 from tests.support import MAPDIFF, SAMPLES, run, said, write
 
 TREES = SAMPLES / "edged/old", SAMPLES / "edged/new"
@@ -241,3 +241,19 @@ def test_a_mangled_file_gives_usable_options_or_one_line():
             ]
         assert all(isinstance(text, str) and text for text in texts), data
     assert rounds / 20 < accepted < rounds / 2
+
+
+@pytest.mark.parametrize(
+    ("glob", "matched"),
+    [
+        ("core/*.h", "core/a.h core/x/a.h src/core/x/y/a.h"),
+        ("core/**/*.h", "core/a.h core/x/a.h src/core/x/y/a.h"),
+        ("**/core/**", "core/a.h core/x/a.h src/core/x/y/a.h core/a.c"),
+        ("src/**/core/**/x/**/a.h", "src/core/x/y/a.h"),
+        ("core/*/a.h", "core/x/a.h src/core/x/y/a.h"),
+        ("./core/x/", "core/x/a.h src/core/x/y/a.h"),
+    ],
+)
+def test_globs(glob, matched):
+    paths = "core/a.h", "core/x/a.h", "src/core/x/y/a.h", "core/a.c", "score/a.h", "cores/a.h"
+    assert list(filter(matcher([glob]), paths)) == matched.split()
