@@ -12,7 +12,20 @@ import yaml
 
 import mapdiff
 from tests.runner import ACTION, rest_api, run_action
-from tests.support import MAPDIFF, ROOT, Repo, annotations, code_blocks, documented, need, run, said, shell, write
+from tests.support import (
+    MAPDIFF,
+    ROOT,
+    Repo,
+    annotations,
+    code_blocks,
+    documented,
+    need,
+    run,
+    run_json,
+    said,
+    shell,
+    write,
+)
 
 RULES = '[[rule]]\nname = "core stays light"\nfrom = ["core/*"]\nforbid = ["<iostream>"]\nindirect = true\n'
 CLEAN = {
@@ -62,6 +75,21 @@ def test_two_folders_with_why_summary_and_sarif(repo):
     place = first["locations"][0]["physicalLocation"]
     assert (first["ruleId"], place["region"]["startLine"]) == ("rule/core stays light", 3)
     assert place["artifactLocation"]["uri"] == "new/src/core/b.h"
+
+
+def test_json_tells_apart_two_headers_of_one_name(project):
+    project.commit({"src/core/log.h": "", "tools/t.cpp": '#include "core/log.h"\n'})
+    write(project.path, {"tools/t.cpp": '#include "io/log.h"\n'})
+    found = run_json("--git", "HEAD", "--build", cwd=project.path)
+    assert {each["to"]["text"]: each["change"] for each in found["causes"]} == {
+        "src/core/log.h": "removed",
+        "src/io/log.h": "added",
+    }
+    assert {each["text"]: each["lost"] for each in found["reach"]} == {
+        "src/core/log.h": 1,
+        "src/io/log.h": 0,
+        "<iostream>": 0,
+    }
 
 
 def test_exclude_leaves_out_sources(project):

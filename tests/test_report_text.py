@@ -163,9 +163,13 @@ def test_json():
     found = json.loads(json_format.render(every_field()))
     location = {"path": "src/a0.h", "line": 7, "in_repository": True}
     assert (found["causes"][2]["location"], found["causes"][2]["conditional"]) == (location, False)
-    assert found["causes"][3]["brought"] == [{"name": "List", "href": "List.html", "relation": "instantiates"}]
+    assert found["causes"][3]["brought"] == [
+        {"name": "List", "href": "List.html", "text": "List", "relation": "instantiates"}
+    ]
     assert (found["findings"][0]["aspect"], found["findings"][0]["new"]["name"]) == ("description", "D0")
-    assert found["reach"] == [{"name": "h0.h", "href": "h0.h.html", "gained": 2, "lost": 0, "exact": True}]
+    assert found["reach"] == [
+        {"name": "h0.h", "href": "h0.h.html", "text": "h0.h", "gained": 2, "lost": 0, "exact": True}
+    ]
     assert [found[name][0]["path"] for name in ("violations", "cycles", "chains")] == [
         ["a0.h", "h0.h", "iostream"],
         ["a0.h", "h0.h"],

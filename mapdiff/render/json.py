@@ -29,6 +29,11 @@ def _ref(ref: Ref) -> Object:
     return {"name": ref.name, "href": ref.href}
 
 
+def _described(ref: Ref) -> Object:
+    """Two files can share a name, and without docs they have no link to tell them apart."""
+    return {**_ref(ref), "text": ref.text}
+
+
 def _node(node: NodeChange) -> Object:
     via = node.via and {"id": node.via.id, **_ref(node.via.ref), "certainty": node.via.certainty}
     return {"id": node.id, "line": node.line, **_ref(node.ref), "via": via, "cause": node.cause, "capped": node.capped}
@@ -100,21 +105,21 @@ def _names(path: Sequence[Ref]) -> list[str]:
 
 
 def _reach(reach: Reach) -> Object:
-    return {**_ref(reach.header), "gained": reach.gained, "lost": reach.lost, "exact": reach.exact}
+    return {**_described(reach.header), "gained": reach.gained, "lost": reach.lost, "exact": reach.exact}
 
 
 def _brought(cause: Cause) -> list[Object]:
     if cause.source:
-        return [_ref(each) for each in cause.brought]
-    return [{**_ref(target), "relation": relation} for relation, target in own_dependencies(cause)]
+        return [_described(each) for each in cause.brought]
+    return [{**_described(target), "relation": relation} for relation, target in own_dependencies(cause)]
 
 
 def _cause(cause: Cause) -> Object:
     return {
         "change": cause.change,
         "relation": cause.relation,
-        "from": cause.source and _ref(cause.source),
-        "to": _ref(cause.target),
+        "from": cause.source and _described(cause.source),
+        "to": _described(cause.target),
         "certainty": cause.certainty,
         "text": cause.text,
         "brought": _brought(cause),
@@ -132,8 +137,8 @@ def _finding(finding: Finding) -> Object:
         "change": finding.change,
         "text": finding.text,
         "aspect": finding.aspect or ("other" if finding.change == "altered" else None),
-        "old": finding.old and _ref(finding.old),
-        "new": finding.new and _ref(finding.new),
+        "old": finding.old and _described(finding.old),
+        "new": finding.new and _described(finding.new),
         "location": _location(finding.location),
         "details": finding.details,
         "place": _place(finding.place),
