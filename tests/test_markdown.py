@@ -33,6 +33,7 @@ def test_markdown():
     [
         ('rule "keep it light": a.h must not reach <map>, b.h', ['"keep it light"', "a.h", "<map>", "b.h"]),
         ("f(int a, bool b) now uses A< B< K, V > > (likely)", ["f(int a, bool b)", "A< B< K, V > >"]),
+        ("f() is gone (was at a.h:1), as is g()", ["f()", "a.h:1", "g()"]),
         ("operator<() now calls g() (likely)", ["operator<()", "g()"]),
     ],
 )

@@ -38,6 +38,14 @@ def _name_end(pieces: Sequence[str], start: int) -> int:
     return start + 1
 
 
+def _set_off(name: str) -> str:
+    """The punctuation of the sentence around it stays outside the code span."""
+    bare = name.rstrip(",;:") or name
+    if bare.endswith(")") and bare.count(")") > bare.count("("):
+        bare = bare[:-1] or bare
+    return _code(bare) + name[len(bare) :]
+
+
 def prose(text: str) -> str:
     """A sentence with all but its plain words in code spans, which also sets off the names of files."""
     pieces, parts, start = words.clipped(text, _CELL).split(), [], 0
@@ -45,8 +53,7 @@ def prose(text: str) -> str:
         plain = _PLAIN_WORD.fullmatch(pieces[start])
         end = start + 1 if plain else _name_end(pieces, start)
         run = " ".join(pieces[start:end])
-        bare = run.rstrip(",;:") or run
-        parts.append(run if plain else _code(bare) + run[len(bare) :])
+        parts.append(run if plain else _set_off(run))
         start = end
     return " ".join(parts)
 
