@@ -127,6 +127,16 @@ def test_a_link_out_of_a_source_folder_is_named(project, tmp_path):
     assert (said(report), "links out of the compared folders (vendor)" in " ".join(report.notes)) == ([], True)
 
 
+def test_a_header_that_links_to_another_one_now_is_named(project, tmp_path):
+    new = write(tmp_path / "new", CLEAN)
+    for side, target in (project.path, "core/a.h"), (new, "io/log.h"):
+        (side / "src/chosen.h").symlink_to(target)
+    assert (
+        "not followed: 1 changed symbolic link (src/chosen.h)"
+        in mapdiff.compare_paths(project.path, new, build=True).notes
+    )
+
+
 def test_python(project):
     write(project.path, BREACH)
     options = {"repository": project.path, "build": True, "config": project.path / ".mapdiff.toml"}

@@ -18,7 +18,7 @@ class Contents(NamedTuple):
     others: set[str]
     """Links to files inside the folder, and anything else that is named like a map or page and cannot be one."""
     inner_links: dict[str, str]
-    """Links to folders inside the folder, each with its target. They are not followed, so there are no loops."""
+    """Links that stay inside the folder, each with its target. None to a folder is followed, so there are no loops."""
     outer_links: set[str]
     """Links that lead out of the folder."""
     unreadable: dict[str, str]
@@ -29,9 +29,9 @@ def _add_link(contents: Contents, top: str, path: str) -> None:
     target = os.path.realpath(top + path)
     if not os.path.join(target, "").startswith(top):
         contents.outer_links.add(path)
-    elif os.path.isdir(target):
-        contents.inner_links[path] = target[len(top) :].replace(os.sep, "/")
-    elif os.path.isfile(target) or has_docs_suffix(path):
+        return
+    contents.inner_links[path] = target[len(top) :].replace(os.sep, "/")
+    if os.path.isfile(target) or (has_docs_suffix(path) and not os.path.isdir(target)):
         contents.others.add(path)
 
 

@@ -68,11 +68,28 @@ def unfollowed(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> Unf
     if doubtful and not needed:
         count = plural(len(doubtful), "symbolic link")
         notes.append(f"not compared: {count} out of the compared directory ({some(doubtful)}); {_WAY_OUT}")
-    # A link's target inside the folder is compared under its own name, which is enough unless the link changed.
-    targets = old.contents.inner_links.items() ^ new.contents.inner_links.items()
-    if changed := {link for link, target in targets if target and not excluded(link)}:
+    if changed := _changed_inner_links(old, new, excluded) - old.contents.others - new.contents.others:
         notes.append(changed_links(changed))
     return Unfollowed(needed, (_error(needed),) if needed else (), tuple(notes))
+
+
+def unfollowed_in_sources(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> tuple[str, ...]:
+    """Notes for a build, which follows no link at all."""
+    notes = []
+    if outer := {link for link in old.contents.outer_links | new.contents.outer_links if not excluded(link)}:
+        notes.append(f"not followed: symbolic links out of the compared folders ({some(outer)})")
+    if changed := _changed_inner_links(old, new, excluded):
+        notes.append(changed_links(changed))
+    return tuple(notes)
+
+
+def _changed_inner_links(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> set[str]:
+    """A link's target inside the folder is compared under its own name, which is enough unless the link changed.
+
+    A link to the folder itself has an empty target, and hides nothing.
+    """
+    targets = old.contents.inner_links.items() ^ new.contents.inner_links.items()
+    return {link for link, target in targets if target and not excluded(link)}
 
 
 def changed_links(links: Collection[str]) -> str:

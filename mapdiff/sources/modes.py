@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.errors import MapdiffError
 from mapdiff.options import Options, matcher
-from mapdiff.sources import links
 from mapdiff.sources.files import from_disk
 from mapdiff.sources.open import open_git
-from mapdiff.sources.revision import Revisions, SourcePair, some
+from mapdiff.sources.revision import Revisions, SourcePair
 from mapdiff.sources.surrounding import SurroundingCheckout
 
 
@@ -49,9 +48,10 @@ def open_commits(
 
 def _source_folders(old: str, new: str, options: Options) -> SourcePair:
     """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
-    excluded = matcher(_left_out(options))
     from mapdiff.sources.folder import Folder
+    from mapdiff.sources.links import unfollowed_in_sources
 
+    excluded = matcher(_left_out(options))
     before, after = Folder(old), Folder(new)
     for folder in before, after:
         if os.path.exists(folder.root) and not os.path.isdir(folder.root):
@@ -59,13 +59,7 @@ def _source_folders(old: str, new: str, options: Options) -> SourcePair:
         for path, cause in folder.contents.unreadable.items():
             if not excluded(path):
                 raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
-    notes = []
-    if outer := {link for link in before.contents.outer_links | after.contents.outer_links if not excluded(link)}:
-        notes.append(f"not followed: symbolic links out of the compared folders ({some(outer)})")
-    targets = before.contents.inner_links.items() ^ after.contents.inner_links.items()
-    if changed := {link for link, _ in targets if not excluded(link)}:
-        notes.append(links.changed_links(changed))
-    return SourcePair(before, after, tuple(notes))
+    return SourcePair(before, after, unfollowed_in_sources(before, after, excluded))
 
 
 def _prefix_in_repository(folder: str) -> str | None:
