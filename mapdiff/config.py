@@ -11,7 +11,7 @@ import webencodings
 from mapdiff.doxygen.kinds import KINDS
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings, Options, Rule
-from mapdiff.sources.reading import read_file, read_inside
+from mapdiff.sources.reading import is_inside, read_file, read_inside
 
 FILE_NAME = ".mapdiff.toml"
 CHOICES = {"kind": tuple(kind.name for kind in KINDS), "fail-on": ("added", "change", "rule", "never")}
@@ -209,7 +209,10 @@ def _found() -> Config:
     top = repository_top() or "."
     for folder in ".", top:
         if os.path.lexists(path := os.path.relpath(os.path.join(folder, FILE_NAME))):
-            with _within(path):  # Nobody asked for this file, so a link must not lead out of the repository.
+            with _within(path):
+                # Nobody asked for this file, so a link must not lead out of the repository.
+                if not is_inside(top, path):
+                    raise MapdiffError(f"a symbolic link out of the project; to read it all the same: --config {path}")
                 return parse(read_inside(top, os.path.abspath(path)))._replace(path=path)
     return Config()
 

@@ -144,6 +144,7 @@ def test_a_found_file_is_not_followed_out_of_the_repository(tmp_path):
         (tmp_path / "top/.mapdiff.toml").symlink_to(target)
         done = run(*TREES, cwd=tmp_path / "top")
         assert (done.returncode, "token" in done.stderr) == (status, False)
+    assert done.stderr.endswith("to read it all the same: --config .mapdiff.toml\n")
 
 
 @pytest.mark.parametrize(

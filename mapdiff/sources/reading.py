@@ -31,6 +31,11 @@ def read_file(path: str) -> bytes:
     raise limits.too_large()
 
 
+def is_inside(root: str, path: str) -> bool:
+    """Whether the path is below `root` once all symbolic links are followed."""
+    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(root), ""))
+
+
 def read_inside(root: str, path: str) -> bytes:
     """Reads a regular file, following symbolic links only while they stay below `root`."""
     try:
@@ -38,7 +43,7 @@ def read_inside(root: str, path: str) -> bytes:
         regular = stat.S_ISREG(os.stat(real).st_mode)
     except OSError as error:
         raise MapdiffError(cause(error)) from None
-    if not real.startswith(os.path.join(os.path.realpath(root), "")):
+    if not is_inside(root, real):
         raise MapdiffError("a symbolic link that leads out of the compared directory")
     if not regular:
         raise MapdiffError("not a regular file")
