@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 from mapdiff import __version__, config, output
+from mapdiff.destination import check_destination, write_file
 from mapdiff.errors import MapdiffError
 from mapdiff.options import Options
 from mapdiff.output import SUCCESS, TROUBLE
@@ -162,7 +163,7 @@ def _compare(given: _Arguments, options: Options) -> Report:
 
 def _deliver(text: str, given: _Arguments) -> None:
     if given.file is not None:
-        output.write_file(given.file, text)
+        write_file(given.file, text)
         meant = _FORMAT_OF_ENDING.get(os.path.splitext(given.file)[1].lower())
         if meant and given.form is None:
             output.complain(f"hint: {given.file} holds plain text; for {meant}, add --format {meant}")
@@ -192,7 +193,7 @@ def _check(given: _Arguments) -> None:
     if given.summary and given.form not in (None, "text", "markdown"):
         raise click.UsageError("--summary goes with the formats text and markdown")
     if given.file is not None:
-        output.check_destination(given.file)
+        check_destination(given.file)
 
 
 def _run(given: _Arguments) -> int:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mapdiff import __version__, config, output
+from mapdiff.destination import write_file
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
@@ -110,9 +111,9 @@ def _verdict(report: Report) -> str:
 def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -> None:
     folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
     page, data, results = (os.path.join(folder, f"mapdiff.{ending}") for ending in ("html", "json", "sarif"))
-    output.write_file(page, html.render(report))
-    output.write_file(data, json_format.render(report))
-    output.write_file(results, sarif.render(report, checkout.locate, version=__version__, fail_on=fail_on))
+    write_file(page, html.render(report))
+    write_file(data, json_format.render(report))
+    write_file(results, sarif.render(report, checkout.locate, version=__version__, fail_on=fail_on))
     _append("GITHUB_STEP_SUMMARY", markdown.render(report, limit=markdown.SUMMARY_BYTES))
     changes = Counter(each.change for each in report.changes)
     counts = {"real-changes": report.real_changes, "added": changes["added"], "removed": changes["removed"]}
