@@ -295,5 +295,5 @@ def test_no_text_gets_past_the_guards_or_changes_its_lines():
                 source
             )
         plain = text.guard_without_macros(plain_python(source))
-        assert not re.search(r"[@\\][a-z]", plain), source
+        assert not re.search(r"[@\\][a-z]|# *(?:include|import)[^\f]", plain), source
         assert source.count("\n") == copies[0].count("\n") == plain.count("\n"), source

@@ -25,6 +25,7 @@ _VERBATIM_STRING = re.compile(r'@\$?"(?:[^"]|"")*+"')
 _COMMAND = re.compile(r"[@\\][a-z]")
 _INCLUDE_WORD = re.compile(r"""i(?:nclude_next|nclude|mport)(?=[ \t"<])""")
 _INCLUDE = re.compile(r"""#[ \t]*(?:include|include_next|import)\f[ \t]*(["<])([^">\n]+)[">]""")
+_INCLUDE_DIRECTIVE = re.compile(r"#[ \t]*(?:include|import)")
 _CONDITION = re.compile(r"#[ \t]*(?:if|el|/)")
 _GUARD = re.compile(r"#ifndef (\w+)[ \t]*\n#define \1\s")
 _COMMENT = re.compile(r"""("[^"\n]*+"|'.')|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
@@ -49,7 +50,9 @@ def decode(data: bytes) -> str:
 
 def guard_without_macros(text: str) -> str:
     """For a language without macros, where `@` and `\\` are syntax. Doxygen has no command in capitals."""
-    return _COMMAND.sub(lambda start: start[0].upper(), with_brief_comments(text))
+    text = _COMMAND.sub(lambda start: start[0].upper(), with_brief_comments(text))
+    # Doxygen reads no included file in these languages, but would still look whether it exists.
+    return _INCLUDE_DIRECTIVE.sub(lambda directive: directive[0] + _WORD_END, text)
 
 
 def guard_with_macros(text: str, *, verbatim_strings: bool = False) -> str:
