@@ -37,14 +37,25 @@ def sources(folder, edits=None, added=None):
     return write(folder, added or {})
 
 
-def compared(tmp_path, edits=None, added=None, *, old="", new=None, keep=None):
-    trees = [
-        doxygen(sources(tmp_path / "a"), tmp_path / "old", f"{CALLS} {old}"),
-        doxygen(sources(tmp_path / "b", edits, added), tmp_path / "new", f"{CALLS} {old if new is None else new}"),
-    ]
-    for path in (path for tree in trees if keep for path in tree.rglob("*.*") if path.suffix not in keep):
+def keep_only(suffixes, trees):
+    for path in (path for tree in trees for path in tree.rglob("*.*") if path.suffix not in suffixes):
         path.unlink()
+
+
+def compared(tmp_path, edits=None, added=None, *, settings="", keep=None):
+    trees = [
+        doxygen(sources(tmp_path / "a"), tmp_path / "old", f"{CALLS} {settings}"),
+        doxygen(sources(tmp_path / "b", edits, added), tmp_path / "new", f"{CALLS} {settings}"),
+    ]
+    if keep:
+        keep_only(keep, trees)
     return mapdiff.compare_paths(*trees)
+
+
+@pytest.fixture(scope="module")
+def default_docs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("default")
+    return doxygen(sources(folder / "a"), folder / "old", CALLS)
 
 
 def test_edits_in_a_git_repository_are_found_exactly(repo):
@@ -66,7 +77,7 @@ def test_edits_in_a_git_repository_are_found_exactly(repo):
     ],
 )
 def test_evidence_in_other_forms(tmp_path, settings, keep):
-    assert plainly(compared(tmp_path, EDITS, old=settings, keep=keep)) == FOUND
+    assert plainly(compared(tmp_path, EDITS, settings=settings, keep=keep)) == FOUND
 
 
 @pytest.mark.parametrize(
@@ -80,19 +91,23 @@ def test_evidence_in_other_forms(tmp_path, settings, keep):
         "FULL_PATH_NAMES=NO",
     ],
 )
-@pytest.mark.parametrize("keep", [None, [".map"]], ids=["site", "maps"])
-def test_a_setting_is_no_real_change(tmp_path, setting, keep):
-    report = compared(tmp_path, new=setting, keep=keep)
-    assert said(report) == []
-    assert {each.status for each in report.maps} <= {"same", "layout"}
-    assert report.maps
+def test_a_setting_is_no_real_change(tmp_path, default_docs, setting):
+    old = shutil.copytree(default_docs, tmp_path / "old")
+    new = doxygen(sources(tmp_path / "b"), tmp_path / "new", f"{CALLS} {setting}")
+    of_sites = mapdiff.compare_paths(old, new)
+    keep_only([".map"], [old, new])
+    of_maps = mapdiff.compare_paths(old, new)
+    for report in of_sites, of_maps:
+        assert said(report) == []
+        assert {each.status for each in report.maps} <= {"same", "layout"}
+        assert report.maps
 
 
 @pytest.mark.parametrize("settings", ["", "SHORT_NAMES=YES"])
 def test_new_file_and_class(tmp_path, settings):
     added = {"app/alarm.h": '/// \\file\n#include "io/sensor.h"\n#include <deque>\nstruct Alarm : Sensor {};\n'}
     report = compared(
-        tmp_path, {"app/main.cpp": [('"io/clock.h"', '"io/clock.h"\n#include "alarm.h"')]}, added, old=settings
+        tmp_path, {"app/main.cpp": [('"io/clock.h"', '"io/clock.h"\n#include "alarm.h"')]}, added, settings=settings
     )
     assert plainly(report) == ["main.cpp now includes alarm.h", "new class Alarm", "new file alarm.h"]
 
@@ -100,7 +115,7 @@ def test_new_file_and_class(tmp_path, settings):
 @pytest.mark.parametrize("limit", ["DOT_GRAPH_MAX_NODES=8", "MAX_DOT_GRAPH_DEPTH=2"])
 def test_limits_make_no_cause(tmp_path, limit):
     edits = {"app/station.h": [("#include <memory>", '#include <memory>\n#include <list>\n#include "core/units.h"')]}
-    report = compared(tmp_path, edits, old=limit)
+    report = compared(tmp_path, edits, settings=limit)
     assert plainly(report) == ["station.h now includes <list>", "station.h now includes units.h"]
 
 
