@@ -53,7 +53,7 @@ def test_every_name_is_documented():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", read(page)):
+    for path, anchor in re.findall(r"\]\((?!https://)([^)#]+)#?([^)]*)\)", read(page)):
         target = (ROOT / page).parent / path
         assert target.exists(), path
         assert not anchor or f"# {anchor}\n" in re.sub(r"(?<=\w) ", "-", read(target).lower()), anchor
