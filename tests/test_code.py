@@ -12,6 +12,7 @@ from mapdiff.parse.dot import read_dot
         ('#include <a>\n  #  include"b/c.h" // why\n#import <d>', [("a", 1), ("b/c.h", 2), ("d", 3)]),
         ('/* #include <a>\n#include <b> */\nchar *s = "/*";\n#include <c>\n// \\\n#include <d>', [("c", 4)]),
         ('auto s = R"x(\n#include <a>\n)x";\n#include <b>', [("b", 4)]),
+        ('#define IMPL "a.h"\n#include IMPL\n# include \\\n  <b>', [("a.h", 2), ("b", 3)]),
         ("#if 0\n#ifdef X\n#include <a>\n#endif\n#else\n#include <b>\n#endif", [("b", 6)]),
         ("#ifndef G\n#define G\n#include <a>\n#if X\n#include <b>\n#endif\n#endif", [("a", 3), ("b", 5, "if")]),
         ("#if !defined(G)\n#define G 1\n#include <a>\n#else\n#include <b>\n#endif", [("a", 3), ("b", 5, "if")]),
@@ -20,7 +21,7 @@ from mapdiff.parse.dot import read_dot
 )
 def test_include_lines(text, found):
     lines = include_lines(read_code(text.split("\n")))
-    assert [(each.spelling, each.line, *["if"] * each.under_if) for each in lines] == found
+    assert [(each.spelling, each.line, *["if"] * bool(each.condition)) for each in lines] == found
 
 
 @pytest.mark.parametrize(

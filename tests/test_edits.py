@@ -203,3 +203,75 @@ def test_two_statics_with_one_page_and_anchor(tmp_path):
     for file, name in ("a.cpp", "run"), ("b.cpp", "go"):
         trees = docs(tmp_path / name, old, {file: source(name, "beep(); blink();")}, f"{CALLS} EXTRACT_STATIC=YES")
         assert changes(trees) == ["n::init() now calls n::blink()"]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "found"),
+    [
+        ('void save() {}\nvoid run() {\n    puts("save");@\n}', "", " save();", ["run() now calls save()"]),
+        (
+            "int size() { return 0; }\nint f(int n) {\n    return @;\n}",
+            "n",
+            "n ? f(n - 1) : size()",
+            ["f() now calls itself", "f() now calls size()"],
+        ),
+        (
+            "struct A { void go() {} };\nstruct B { void go() {} };\nvoid run() {\n    @ x;\n    x.go();\n}",
+            "A",
+            "B",
+            ["run() no longer calls A::go()", "run() now calls B::go()"],
+        ),
+        ("namespace @ {\nstruct Foo {};\n}", "v1", "v2", ["v1::Foo was renamed to v2::Foo"]),
+        (
+            "void f(int a,\n       @ b);\nvoid g() { f(1, 2); }",
+            "int",
+            "long",
+            ["f() has a new signature: void f(int a, int b) → void f(int a, long b)"],
+        ),
+        (
+            "struct A {};\nstruct B {};\ntypedef @ Base;\nstruct D : Base {};",
+            "A",
+            "B",
+            ["D no longer derives from A", "D now derives from B"],
+        ),
+        (
+            "#@ _WIN32\n#include <w>\n#endif",
+            "ifdef",
+            "ifndef",
+            ["a.h now includes <w> under another #if, which Doxygen takes"],
+        ),
+        ("@#include <map>\n#include <set>", "", "/** Said before. */ ", []),
+    ],
+    ids=["string", "recursion", "receiver", "namespace", "signature", "alias", "condition", "comment"],
+)
+def test_a_listing_refutes_only_what_it_rules_out(tmp_path, text, old, new, found):
+    files = ({"a.h": text.replace("@", each) + "\n"} for each in (old, new))
+    assert changes(docs(tmp_path, *files, f"{CALLS} DOT_CLEANUP=NO")) == found
+
+
+def test_references_that_lead_to_lines(tmp_path):
+    old = "int g() { return 1; }\nint h() { return 2; }\nint f() { return g(); }\nint e() { return g(); }\n"
+    new = "int unrelated;\n" + old.replace("e() { return g", "e() { return h")
+    trees = docs(tmp_path, {"a.cpp": old}, {"a.cpp": new}, "REFERENCES_RELATION=YES SOURCE_BROWSER=YES")
+    assert changes(trees) == ["e() no longer calls g()", "e() now calls h()"]
+
+
+def test_things_that_only_have_a_name_or_a_library_in_common(tmp_path):
+    library = "#include <string>\n#include <vector>\n"
+    old = {"net/util.h": "#include <set>\nint port;\nint host;\n", "json.cpp": library, "x.h": "void x();\nvoid y();\n"}
+    old |= {"a.c": '#include "x.h"\nstatic void init() { x(); }\n', "b.c": '#include "x.h"\n'}
+    edits = {
+        "net/util.h": None,
+        "gfx/util.h": "#include <map>\nint red;\nint blue;\n",
+        "json.cpp": None,
+        "net.cpp": library,
+    }
+    edits |= {"a.c": old["b.c"], "b.c": old["a.c"].replace("x();", "y();")}
+    assert changes(docs(tmp_path, old, edits, f"{CALLS} EXTRACT_STATIC=YES")) == [
+        "deleted file json.cpp",
+        "deleted file net/util.h",
+        "deleted function init() in a.c",
+        "new file gfx/util.h",
+        "new file net.cpp",
+        "new function init() in b.c",
+    ]

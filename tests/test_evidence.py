@@ -155,3 +155,13 @@ def test_edges_of_a_plain_graph(tmp_path, beside):
         )
         (folder / f"deps.{'dot' if beside == 'svg' else 'svg'}").unlink()
     assert changes([tmp_path / "old", tmp_path / "new"]) == ["disk added (next to data)", "edge app → data added"]
+
+
+@pytest.mark.parametrize("setting", ["EXTRACT_STATIC", "EXTRACT_PRIVATE"])
+def test_other_members_are_extracted(tmp_path, setting):
+    def source(name):
+        return f'#include "a.h"\nclass {name} {{\n    Known known;\n}};\nstatic void in{name}() {{ beep(); }}\n'
+
+    files = PROJECT | {"p.cpp": source("P"), "q.cpp": source("Q")}
+    report = mapdiff.compare_paths(*docs(tmp_path, files, {}, CALLS, f"{CALLS} {setting}=YES"))
+    assert (said(report), noted(report, setting), bool(report.set_aside)) == ([], 1, True)

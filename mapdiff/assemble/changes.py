@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Change, Folder, MapView
+from mapdiff.assemble.selection import Change, MapView, WordedSite
 from mapdiff.doxygen.graph import Edge
 from mapdiff.edits.model import Edit
 from mapdiff.match.pair import Side
@@ -75,7 +75,7 @@ class ChangeWriter:
         nodes = self._of_side(view, side)[1].get(at, ())
         return tuple(view.folder.words.box(view.pair, side, node) for node in nodes if node not in edge)
 
-    def _location(self, folder: Folder, edit: Edit) -> Location | None:
+    def _location(self, folder: WordedSite, edit: Edit) -> Location | None:
         return self._locator.locate(folder.site.projects.sides[edit.revision], edit, edit.dependency)
 
     def _maps(self, change: Change) -> tuple[Sequence[tuple[MapView, int]], Place, tuple[str, ...], tuple[int, ...]]:
@@ -129,7 +129,7 @@ class ChangeWriter:
         )
 
 
-def _group(folder: Folder, edit: Edit) -> str:
+def _group(folder: WordedSite, edit: Edit) -> str:
     """A function goes with its class, or else with its file."""
     subject = edit.subject
     if subject.noun == "function":

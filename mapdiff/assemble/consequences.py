@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from mapdiff.assemble.includes import Includes, RevisionIncludes
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Folder
+from mapdiff.assemble.selection import WordedSite
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Impact
@@ -19,7 +19,7 @@ def _once(lists: Iterable[Sequence[T]]) -> list[T]:
     return list(dict.fromkeys(each for found in lists for each in found))
 
 
-def consequences(folders: Sequence[Folder], locator: Locator, causes: int, options: Options) -> Impact:
+def consequences(folders: Sequence[WordedSite], locator: Locator, causes: int, options: Options) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
     def cause(change: int | None) -> int | None:

@@ -149,9 +149,9 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     unexplained = ["directory" if pair.graph.kind is DIRECTORY else "unexplained"] * (not explained and not capped)
     if not old or not new:
         reason = view.folder.site.projects.compared.gaps.reason_missing(pair.sides[0])
-        return "added" if new else "removed", [reason] if reason and (
-            not explained or reason in ("no-other-side", "blank")
-        ) else unexplained
+        # Where edits account for the map, Doxygen's reason for not drawing it no longer matters.
+        is_worth_saying = not explained or reason in ("no-other-side", "blank")
+        return "added" if new else "removed", [reason] if reason and is_worth_saying else unexplained
     notes = [*["capped"] * capped, *_pair_notes(view, old.graph, new.graph, single=single)]
     if old.lone or new.lone or old.lone_edges or new.lone_edges or explained or any(each.real for each in view.altered):
         return "changed", notes + unexplained

@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Folder
-from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY, SOURCE_FILES
+from mapdiff.assemble.selection import WordedSite
+from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
+from mapdiff.doxygen.names import is_source_file
 from mapdiff.edits.model import Edit
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
@@ -30,7 +31,7 @@ def _includes_of(edit: Edit) -> Iterator[tuple[Change, Dependency]]:
 
 
 class Includes:
-    def __init__(self, folder: Folder, locator: Locator, *, with_unnamed: bool) -> None:
+    def __init__(self, folder: WordedSite, locator: Locator, *, with_unnamed: bool) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
         self._with_unnamed = with_unnamed
         self.folder, self._site, self._locator = folder, folder.site, locator
@@ -145,7 +146,7 @@ class Includes:
                 [*known, *(each for each in (self._key(1, each) for each in candidates) if key in self.includes(each))]
             )
         # A file has no such map if nothing includes it, but also if too much does.
-        nothing_does = not known and ((file.name or "").endswith(SOURCE_FILES) or not gaps.caps[1])
+        nothing_does = not known and (is_source_file(file.name) or not gaps.caps[1])
         if INCLUDED_BY in gaps.drawn[1] and nothing_does and not file.is_external and self._is_whole:
             return ()
         return self._includers_among_all.get(key, ())

@@ -35,6 +35,11 @@ NOTES = {
 }
 """By the code that a map has in `MapDiff.notes`."""
 _PAGE_PROBLEMS = {CUT_OFF: "cut off", STALE: "stale, as it does not agree with its map"}
+_GENERATOR_CHANGES = {
+    "version": "Doxygen went from {}",
+    "dialect": "another Doxygen wrote the maps",
+    "setting": "a setting such as {} changed, going by what the pages document",
+}
 _GRAPHS = {"inherits": "class", "calls": "call"}
 
 
@@ -68,15 +73,9 @@ def _about_folders(sites: Sites, inventory: Inventory) -> Iterator[str]:
 
 
 def _about_generator(site: EditedSite) -> Iterator[str]:
-    match site.generator:
-        case ("version", old, new):
-            change = f"Doxygen went from {old} to {new}"
-        case ("dialect",):
-            change = "another Doxygen wrote the maps"
-        case ("setting",):
-            change = "a setting such as EXTRACT_ALL changed, as pages came or went for code that did not"
-        case _:
-            return
+    if not site.generator:
+        return
+    change = _GENERATOR_CHANGES[site.generator.kind].format(site.generator.detail)
     if site.set_aside:
         count = plural(len(site.set_aside), "difference")
         yield f"{change}; no listing changed, so that accounts for {count} (-v lists them)"
@@ -111,14 +110,25 @@ def _about_xml(sites: Sites) -> Iterator[str]:
     yield from (f"XML set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
 
 
+def _about_parts_of_pages(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
+    if report.real_changes:
+        return
+    sites = [site.projects.compared.sites for site in edited]
+    pages = [
+        (each.sides[1].pages, stem) for each in sites for stem in each.changed_pages if not stem.endswith("_source")
+    ]
+    if count := sum(reader.header(reader.paths[stem]).partial for reader, stem in pages if stem in reader.paths):
+        yield f"the patch holds only part of {plural(count, 'page')}, whose members and calls were not compared"
+
+
 def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
     """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
     drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
     if drawn <= {kinds.OTHER} and not report.entities:
         return
     shown = {"inherits" if kind.noun == "class" else kind.relation for kind in drawn}
-    shown.update(each for each in ("includes", *_GRAPHS) if any(site.projects.shows_all(each) for site in edited))
-    if "includes" not in shown:
+    shown.update(each for each in _GRAPHS if any(site.projects.shows(each) for site in edited))
+    if "includes" not in shown and not any(site.projects.shows_all("includes") for site in edited):
         in_part = any(site.projects.shows("includes") for site in edited)
         how = "compared only where a page shows them" if in_part else "not compared"
         yield f"neither side has include graphs, so #include lines were {how}"
@@ -136,6 +146,8 @@ def sentences(
     found += _about_maps(report.maps, single=report.single)
     if revisions.whole and not revisions.named:
         found += _about_missing_graphs(report, edited)
+    if not revisions.whole:
+        found += _about_parts_of_pages(report, edited)
     found += revisions.notes
     if selection.ignored_maps:
         found.append(f"{plural(selection.ignored_maps, 'changed map')} left out by --ignore")

@@ -6,7 +6,7 @@ from mapdiff.assemble import notes
 from mapdiff.assemble.changes import ChangeWriter
 from mapdiff.assemble.describe import describe
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Folder, MapView, Selection, select
+from mapdiff.assemble.selection import MapView, Selection, WordedSite, select
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.inventory import Inventory
 from mapdiff.doxygen.sites import Sites
@@ -47,7 +47,7 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
     return sum(map(len, keys))
 
 
-def _with_consequences(report: Report, folders: Sequence[Folder], locator: Locator, options: Options) -> Report:
+def _with_consequences(report: Report, folders: Sequence[WordedSite], locator: Locator, options: Options) -> Report:
     """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
     includes = any(edit.relation == "includes" for folder in folders for edit in folder.site.edits)
     if not (options.rules or options.why or (includes and not report.single)):
@@ -68,7 +68,7 @@ def _with_consequences(report: Report, folders: Sequence[Folder], locator: Locat
 def assemble(
     edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    revisions, folders = inventory.revisions, [Folder(site) for site in edited]
+    revisions, folders = inventory.revisions, [WordedSite(site) for site in edited]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]

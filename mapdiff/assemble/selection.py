@@ -15,7 +15,7 @@ from mapdiff.options import Options, matcher
 from mapdiff.project.model import Entity
 
 
-class Folder:
+class WordedSite:
     """One docs folder's edits, with their words and their places in the report."""
 
     def __init__(self, site: EditedSite) -> None:
@@ -27,7 +27,7 @@ class Folder:
 class MapView(NamedTuple):
     """One pair of maps, with what the edits stage found in it."""
 
-    folder: Folder
+    folder: WordedSite
     pair: MapPair
     marks: tuple[Marks, Marks]
     altered: Sequence[Altered]
@@ -40,7 +40,7 @@ class Change(NamedTuple):
     """One line of the report."""
 
     text: str
-    edits: list[tuple[Folder, int]]
+    edits: list[tuple[WordedSite, int]]
     views: list[tuple[MapView, int]]
     """Each map that shows it, with the edit's position in that map's folder."""
 
@@ -63,11 +63,11 @@ def is_finding(edit: Edit) -> bool:
     return edit.change == "altered" or bool(edit.part_of_map)
 
 
-def _ignore_test(options: Options) -> Callable[[Folder, Edit], bool]:
+def _ignore_test(options: Options) -> Callable[[WordedSite, Edit], bool]:
     """Whether `--ignore` matches either end of an edit: its name, or the path of the file that it is in."""
     matches = matcher(options.ignore)
 
-    def is_ignored(folder: Folder, revision: int, entity: Entity | None) -> bool:
+    def is_ignored(folder: WordedSite, revision: int, entity: Entity | None) -> bool:
         if not options.ignore or not entity or not entity.name:
             return False
         if matches(entity.name) or matches(folder.words.ref(revision, entity).text):
@@ -79,7 +79,7 @@ def _ignore_test(options: Options) -> Callable[[Folder, Edit], bool]:
     return lambda folder, edit: any(is_ignored(folder, edit.revision, end) for end in (edit.source, edit.target))
 
 
-def _stands_without_maps(folder: Folder, edit: Edit, options: Options) -> bool:
+def _stands_without_maps(folder: WordedSite, edit: Edit, options: Options) -> bool:
     """An edit that no map shows goes with the kind of graph, and the very map, that would show it."""
     projects, kind = folder.site.projects, FORWARD.get(edit.relation)
     inventory, link = projects.compared.sites.inventory, edit.subject.link
@@ -89,14 +89,14 @@ def _stands_without_maps(folder: Folder, edit: Edit, options: Options) -> bool:
     return not (own_map and inventory.is_excluded(own_map))
 
 
-def _views(folder: Folder) -> list[MapView]:
+def _views(folder: WordedSite) -> list[MapView]:
     site = folder.site
     return [
         MapView(folder, *each) for each in zip(site.projects.compared.pairs, site.marks, site.alterations, strict=True)
     ]
 
 
-def _add_changes(folder: Folder, shown: Mapping[int, list[MapView]], changes: dict[object, Change]) -> None:
+def _add_changes(folder: WordedSite, shown: Mapping[int, list[MapView]], changes: dict[object, Change]) -> None:
     repeats: Counter[object] = Counter()
     for at, views in shown.items():
         edit = folder.site.edits[at]
@@ -114,7 +114,7 @@ def _add_changes(folder: Folder, shown: Mapping[int, list[MapView]], changes: di
         change.views.extend((view, at) for view in views)
 
 
-def _asked_for(folder: Folder, options: Options) -> tuple[list[MapView], dict[int, list[MapView]]]:
+def _asked_for(folder: WordedSite, options: Options) -> tuple[list[MapView], dict[int, list[MapView]]]:
     """The maps that `--kind` leaves, and the edits that it leaves, each with those of the maps that show it."""
     every = _views(folder)
     views = [view for view in every if not options.kinds or view.pair.graph.kind.name in options.kinds]
@@ -130,7 +130,7 @@ def _asked_for(folder: Folder, options: Options) -> tuple[list[MapView], dict[in
     }
 
 
-def select(folders: Sequence[Folder], options: Options) -> Selection:
+def select(folders: Sequence[WordedSite], options: Options) -> Selection:
     is_ignored = _ignore_test(options)
     changes: dict[object, Change] = {}
     views: list[MapView] = []

@@ -55,7 +55,8 @@ class Wording:
                     self._texts[revision, entity.key] = self._function_text(revision, entity)
         for revision, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
             if entity.noun in ("file", "directory") and (path := self._projects.sides[revision].path(entity)):
-                self._texts[0, entity.key] = self._texts[1, entity.key] = _plain_text(entity._replace(name=path))
+                self._texts[revision, entity.key] = text = _plain_text(entity._replace(name=path))
+                self._texts.setdefault((1 - revision, entity.key), text)
 
     def _entities_in_edits(self) -> Iterator[tuple[int, Entity]]:
         for edit in self._site.edits:
@@ -133,8 +134,9 @@ class Wording:
         elif edit.aspect == "description":
             text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
         elif edit.dependency:
-            when = "only under an #if" if edit.dependency.conditional else "without an #if"
-            text = f"{subject} now includes {self.target(edit).text} {when}"
+            when = "without an #if" if not new else "only under an #if" if not old else "under another #if"
+            effect = ", which Doxygen " + ("skips" if edit.dependency.conditional else "takes") if old and new else ""
+            text = f"{subject} now includes {self.target(edit).text} {when}{effect}"
         else:
             text = f"{subject} is now a {new}, no longer a {old}"
         return text + " (likely)" * (not edit.proved)

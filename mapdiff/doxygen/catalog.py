@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import Pages
+from mapdiff.doxygen.pages import PageReader
 
 if TYPE_CHECKING:
     from mapdiff.parse.index import Row
@@ -42,7 +42,7 @@ def short_names(paths: Iterable[str]) -> dict[str, str]:
 class Catalog:
     """Each table is by the name of the page, and is empty where the index is missing."""
 
-    def __init__(self, pages: Pages) -> None:
+    def __init__(self, pages: PageReader) -> None:
         self._pages = pages
 
     @functools.cached_property

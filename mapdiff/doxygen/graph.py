@@ -79,7 +79,7 @@ def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
 
 def with_edges(graph: Graph, edges: Sequence[Edge], lines: Sequence[int] = (), marks: Sequence[EdgeMark] = ()) -> Graph:
     """Sets the edges, all known exactly."""
-    loops = graph.kind.noun == "function" and len({a for a, b in edges if a == b}) >= max(len(graph.order), 1)
+    loops = graph.kind.noun == "function" and len({a for a, b in edges if a == b}) >= max(len(graph.order), 2)
     if loops:
         kept = [at for at, (a, b) in enumerate(edges) if a != b]
         edges = [edges[at] for at in kept]

@@ -45,8 +45,6 @@ BACKWARD = {"includes": INCLUDED_BY, "calls": CALLER}
 
 DEFAULT_CAP = 50
 """DOT_GRAPH_MAX_NODES."""
-SOURCE_FILES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu")
-"""Those that are compiled, as against headers."""
 _CLASS_PAGES = ("class", "struct", "union", "interface", "protocol", "category", "exception")
 
 
@@ -138,11 +136,11 @@ def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
 
 def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
     root, *rest = image_map.areas
-    if label.endswith(SOURCE_FILES) or any(not area.href and area.title.isspace() for area in rest):
+    if names.is_source_file(label) or any(not area.href and area.title.isspace() for area in rest):
         return INCLUDE
     if (back := _arrow_is_at_root(root, image_map)) is not None:
         return INCLUDED_BY if back else INCLUDE
-    return INCLUDED_BY if any(link.name and link.name.endswith(SOURCE_FILES) for link in links) else OTHER
+    return INCLUDED_BY if any(names.is_source_file(link.name) for link in links) else OTHER
 
 
 def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:

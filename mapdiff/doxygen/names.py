@@ -66,6 +66,11 @@ def is_file_name(name: str) -> bool:
     return "<" not in name and "::" not in name and bool(re.search(r"\.(?:[a-z][a-z0-9+]{0,5}|[HCF]\d*)$", name))
 
 
+def is_source_file(name: str | None) -> bool:
+    """One that is compiled, as against a header."""
+    return (name or "").endswith((".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu"))
+
+
 def is_directory_page(stem: str) -> bool:
     return stem.startswith("dir_") and len(stem) == 36 and stem[4:].isalnum()
 

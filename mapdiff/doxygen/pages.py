@@ -56,7 +56,7 @@ def _first(pattern: str, text: str) -> str:
     return found[1] if found else ""
 
 
-class Pages:
+class PageReader:
     def __init__(
         self, revision: Revision, root: str, paths: Mapping[str, str], graphs: Mapping[str, Graph], parsed: Parsed
     ) -> None:

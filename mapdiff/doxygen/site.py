@@ -10,13 +10,18 @@ from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.mapfiles import MapFiles
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import Pages
+from mapdiff.doxygen.pages import PageReader
 from mapdiff.errors import MapdiffError
 
 
 class Site:
     def __init__(
-        self, files: MapFiles, root: str, maps: Mapping[str, str], pages: Pages, labels: Mapping[tuple[str, str], str]
+        self,
+        files: MapFiles,
+        root: str,
+        maps: Mapping[str, str],
+        pages: PageReader,
+        labels: Mapping[tuple[str, str], str],
     ) -> None:
         """`maps` has each map's path by its name, and `labels` the changed maps' labels by their page and anchor."""
         self.files, self.root, self.maps, self.pages = files, root, maps, pages

@@ -10,7 +10,7 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.inventory import Inventory
 from mapdiff.doxygen.kinds import is_doxygen_page, stem_of
-from mapdiff.doxygen.pages import Pages, Parsed
+from mapdiff.doxygen.pages import PageReader, Parsed
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.sources.revision import XML_BESIDE
@@ -22,7 +22,7 @@ _ALIKE = 0.8
 """Two folders with this share of their file names in common hold the same docs."""
 
 
-class Folder(NamedTuple):
+class SiteFiles(NamedTuple):
     """The paths of a docs folder's files, by their name less extension."""
 
     maps: dict[str, str]
@@ -35,14 +35,14 @@ class SitePair:
     """One docs folder in both revisions. Side 0 is old and side 1 is new."""
 
     def __init__(
-        self, inventory: Inventory, roots: tuple[str, str], folders: tuple[Folder, Folder], xml: "XmlPair | None"
+        self, inventory: Inventory, roots: tuple[str, str], folders: tuple[SiteFiles, SiteFiles], xml: "XmlPair | None"
     ) -> None:
         parsed: Parsed = {}
         self.inventory, self.xml = inventory, xml
         self.has_docs = any(each.maps or each.pages for each in folders)
         """Otherwise it is a folder of XML alone."""
         self.sides = tuple(
-            Site(files, root, each.maps, Pages(files.revision, root, each.pages, each.graphs, parsed), labels)
+            Site(files, root, each.maps, PageReader(files.revision, root, each.pages, each.graphs, parsed), labels)
             for files, root, each, labels in zip(
                 inventory.files, roots, folders, _labels(inventory, folders), strict=True
             )
@@ -66,8 +66,18 @@ class SitePair:
         return {stem for stem in stems if not self.inventory.is_excluded(new.get(stem) or old[stem])}
 
     @functools.cached_property
+    def versions(self) -> Sequence[str] | None:
+        """The old and the new version of Doxygen, if a file that changed has them."""
+        if self.xml and all(self.xml.versions):
+            return self.xml.versions
+        old, new = (site.pages for site in self.sides)
+        both = sorted(self.rewritten_pages & old.paths.keys() & new.paths.keys())
+        found = ([pages.header(pages.paths[stem]).version for pages in (old, new)] for stem in both)
+        return next(filter(all, found), None)
+
+    @functools.cached_property
     def changed_pages(self) -> set[str]:
-        """Those of them that differ in more than their date and the layout of their graphs."""
+        """The rewritten pages that differ in more than their date and the layout of their graphs."""
 
         def body(site: Site, stem: str) -> int | None:
             path = site.pages.paths.get(stem)
@@ -92,7 +102,7 @@ class Sites(NamedTuple):
         return found
 
 
-def _labels(inventory: Inventory, folders: tuple[Folder, Folder]) -> Iterator[dict[tuple[str, str], str]]:
+def _labels(inventory: Inventory, folders: tuple[SiteFiles, SiteFiles]) -> Iterator[dict[tuple[str, str], str]]:
     """Where a patch leaves a renamed map's label out, the name that the map had on the other side stands in."""
     renames = inventory.revisions.renames
     for side, folder in enumerate(folders):
@@ -113,10 +123,10 @@ def _name(path: str) -> str:
     return stem if stem.isascii() else os.fsencode(stem).decode(errors="replace")
 
 
-def _folders(inventory: Inventory, side: int) -> dict[str, Folder]:
+def _folders(inventory: Inventory, side: int) -> dict[str, SiteFiles]:
     """By root: each folder with maps, or with pages named as Doxygen's are."""
     files = inventory.files[side]
-    found: dict[str, Folder] = defaultdict(lambda: Folder({}, {}, {}))
+    found: dict[str, SiteFiles] = defaultdict(lambda: SiteFiles({}, {}, {}))
     for path in inventory.paths[side]:
         folder, name = found[names.site_root(path)], path.rpartition("/")[2] if "#" in path else _name(path)
         folder.maps[name] = path
@@ -128,14 +138,14 @@ def _folders(inventory: Inventory, side: int) -> dict[str, Folder]:
     return {root: each for root, each in found.items() if each.maps or any(map(is_doxygen_page, each.pages))}
 
 
-def _most_alike(folder: Folder, candidates: Mapping[str, Folder], share: float) -> str | None:
+def _most_alike(folder: SiteFiles, candidates: Mapping[str, SiteFiles], share: float) -> str | None:
     own = folder.maps.keys() | folder.pages.keys()
     counts = {root: len(own & (each.maps.keys() | each.pages.keys())) for root, each in sorted(candidates.items())}
     best = max(counts, key=counts.__getitem__, default=None)
     return best if best is not None and counts[best] >= share * len(own) else None
 
 
-def _pair_roots(old: Mapping[str, Folder], new: Mapping[str, Folder], *, named: bool) -> dict[str, str]:
+def _pair_roots(old: Mapping[str, SiteFiles], new: Mapping[str, SiteFiles], *, named: bool) -> dict[str, str]:
     """The old root of each new one that has one."""
     paired = {root: root for root in new if root in old}
     left = {root: folder for root, folder in old.items() if root not in new}
@@ -199,7 +209,7 @@ def find_sites(inventory: Inventory) -> Sites:
                 roots.append((root, root))
             else:
                 copies.append((side, root, original))
-    empty = Folder({}, {}, {})
+    empty = SiteFiles({}, {}, {})
     xml, unusable_xml = _read_xml(inventory, [before for before, after in roots if before == after])
     roots += ((folder, folder) for folder in xml.keys() - {before for before, _ in roots})
     pairs = [SitePair(inventory, (a, b), (old.get(a, empty), new.get(b, empty)), xml.get(a)) for a, b in sorted(roots)]

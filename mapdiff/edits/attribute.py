@@ -50,13 +50,15 @@ class _Marker:
     def drawn_edges(self) -> None:
         sources, edges = set(self._sources(self._index.dependencies)), self._graph.edges or ()
         lone = set(self._side.lone_edges)
-        for at, edge in enumerate(edges) if sources else ():
-            if edge[0] in sources:
-                for edit in self._lookup.named(edge) if self._lookup.keys[edge[1]] else ():
+        for at, edge in enumerate(edges):
+            if edge[0] not in sources:
+                continue
+            if self._lookup.keys[edge[1]]:
+                for edit in self._lookup.named(edge):
                     self._mark(edge, edit)
-                changed = at in lone or edge[1] in self._lone
-                if changed and edge not in self.edges and (found := self._lookup.edit_of(edge)) is not None:
-                    self._mark(edge, found)
+            changed = at in lone or edge[1] in self._lone
+            if changed and edge not in self.edges and (found := self._lookup.edit_of(edge)) is not None:
+                self._mark(edge, found)
 
     def edges_between_known_ends(self) -> None:
         """An edge-less map cannot show a new edge between old nodes, but has it if it holds both ends."""
@@ -103,7 +105,9 @@ class _Marker:
                 for width, found in edits.items()
                 if not self.shown.keys() >= set(found)
             }
-            for width, nodes in targets.items() if not whole or all(targets.values()) else ():
+            if whole and not all(targets.values()):
+                continue
+            for width, nodes in targets.items():
                 for edit in (each for each in edits[width] if nodes and self._index.edits[each].proved):
                     self.shown.setdefault(edit, (source, nodes[0] if len(nodes) == 1 else source))
                     if len(nodes) == 1:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from itertools import product
 
 from mapdiff.doxygen import names
 from mapdiff.project.entities import is_anonymous
@@ -38,6 +39,9 @@ class Counterparts:
         """Those whose key changed."""
         self._twins: list[dict[str, Entity]] = [{}, {}]
         self._new_names: dict[str, str] = {}
+        self._replaced: set[str] = set()
+        """The keys that a deleted file and an unrelated new one in another folder both have."""
+        self._replaced.update(old.key for old, new in self._files_on_both_sides() if self._are_strangers(old, new))
         self._join_matched_boxes()
         self._join_moved_files()
         self.join_functions()
@@ -52,12 +56,24 @@ class Counterparts:
 
     def of(self, revision: int, entity: Entity) -> Entity | None:
         """The entity as the other revision has it."""
+        if entity.key in self._replaced:
+            return None
         return self._twins[revision].get(entity.key) or self._projects.in_other(revision, entity).entity
+
+    def belief(self, revision: int, entity: Entity) -> Belief:
+        """That the other revision has the entity."""
+        return Belief.NO if entity.key in self._replaced else self._projects.in_other(revision, entity).belief
+
+    def _files_on_both_sides(self) -> Iterator[Pair]:
+        old, new = self.changed
+        return ((old[key], each) for key, each in new.items() if each.noun == "file" and key in old)
 
     def has_new_key(self, revision: int, key: str | None) -> bool:
         return key in self._twins[revision]
 
     def new_key(self, revision: int, key: str) -> str:
+        if not revision and key in self._replaced:
+            return f"{key} (deleted)"
         twin = None if revision else self._twins[0].get(key)
         return twin.key if twin else key
 
@@ -75,7 +91,25 @@ class Counterparts:
             return False
         beliefs = self._projects.in_other(0, old).belief, self._projects.in_other(1, new).belief
         same_name = not (old.name and new.name) or _base_name(old) == _base_name(new)
-        return same_name and max(beliefs) < Belief.YES and min(beliefs) < Belief.LIKELY
+        is_gone = max(beliefs) < Belief.YES and min(beliefs) < Belief.LIKELY
+        return same_name and is_gone and not self._are_strangers(old, new)
+
+    def _are_strangers(self, old: Entity, new: Entity) -> bool:
+        """Whether two things of one name in different places have next to no line of code in common."""
+        before, after = self._projects.sides
+        if new.noun == "function":
+            # A static function is no other file's, unless its own file was renamed.
+            home = before.details(old).files[:1]
+            is_static = before.details(old).signature.startswith("static ") and not before.details(old).owner
+            twin = self.of(0, home[0]) if home and is_static else None
+            return bool(twin) and twin not in after.details(new).files
+        if new.noun != "file" or before.path(old) == after.path(new):
+            return False
+        first, second = (
+            {"".join(line.split()) for line in code.telling_lines()} if code else set()
+            for code in (before.code(old), after.code(new))
+        )
+        return min(len(first), len(second)) >= 2 and len(first & second) < 0.2 * len(first | second)
 
     def _join_matched_boxes(self) -> None:
         for pair in self._projects.compared.pairs:
@@ -99,7 +133,8 @@ class Counterparts:
                 if each.noun == noun and (value := key(revision, each)):
                     groups[value][revision].append(each)
         for olds, news in groups.values():
-            yield [(old, new) for old in olds[:_MOST_NAMESAKES] for new in news[:_MOST_NAMESAKES]]
+            pairs = product(olds[:_MOST_NAMESAKES], news[:_MOST_NAMESAKES])
+            yield [pair for pair in pairs if not self._are_strangers(*pair)]
 
     def _join_moved_files(self) -> None:
         """A file's key also gains folders when a second file takes its name."""

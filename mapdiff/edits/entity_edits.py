@@ -32,7 +32,7 @@ def _class_key(projects: Projects, revision: int, function: Entity) -> str:
 def new_and_deleted(projects: Projects, counterparts: Counterparts) -> Iterator[Edit]:
     """A class's methods come and go with it."""
     for revision in 0, 1:
-        beliefs = {each: projects.in_other(revision, each).belief for each in counterparts.alone(revision)}
+        beliefs = {each: counterparts.belief(revision, each) for each in counterparts.alone(revision)}
         absent = {each.key: each for each, belief in beliefs.items() if belief < Belief.UNKNOWN}
         methods = defaultdict(list)
         for function in (each for each in beliefs if each.noun == "function"):

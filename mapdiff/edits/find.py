@@ -8,14 +8,13 @@ from mapdiff.edits import entity_edits
 from mapdiff.edits.attribute import Marks, attribute
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.from_maps import edits_from_maps
-from mapdiff.edits.generator import generator_change, is_code_unchanged
+from mapdiff.edits.generator import GeneratorChange, generator_change, is_code_unchanged
 from mapdiff.edits.index import EditIndex
-from mapdiff.edits.map_only import add_map_only
+from mapdiff.edits.map_only import map_only_edits, with_marks
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import SourceCheck, Verdict
-from mapdiff.edits.subtract import Subtraction
+from mapdiff.edits.subtract import Subtraction, is_false_loop
 from mapdiff.match.alterations import Altered, alterations
-from mapdiff.project.functions import signature_hash
 from mapdiff.project.project import Projects
 
 _RENAME_ROUNDS = 3
@@ -32,7 +31,7 @@ class EditedSite(NamedTuple):
     alterations: Sequence[Sequence[Altered]]
     directories: Mapping[int, tuple[str, str]]
     """For an include: the two folders of which it made or ended the dependency."""
-    generator: tuple[str, ...] | None
+    generator: GeneratorChange | None
     """How Doxygen or its settings changed."""
     set_aside: Sequence[Edit]
     """Differences that are put down to that."""
@@ -58,21 +57,24 @@ def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtracti
     return subtraction, renames
 
 
-def _is_false_loop(projects: Projects, edit: Edit) -> bool:
-    """Such a call may also lead to another file's static function with the same anchor."""
-    ends = [each.link for each in (edit.source, edit.target) if each and each.link and edit.relation == "calls"]
-    is_loop = len(ends) == 2 and signature_hash(ends[0]) == signature_hash(ends[1])
-    return is_loop and projects.compared.gaps.has_false_loops
-
-
 def _checked(
     projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]
-) -> tuple[list[Edit], tuple[str, ...] | None, list[Edit]]:
+) -> tuple[list[Edit], GeneratorChange | None, list[Edit]]:
     """The edits that stand against the source and the generator, how that changed, and the edits put down to it."""
     check = SourceCheck(projects, counterparts)
-    verdicts = [(edit, check.verdict(edit)) for edit in edits if not _is_false_loop(projects, edit)]
+    verdicts = [
+        (edit, check.verdict(edit))
+        for edit in edits
+        if not (edit.source and is_false_loop(projects, edit.source, edit.target))
+    ]
     generator = generator_change(projects, counterparts, (edit for edit, each in verdicts if each is Verdict.REFUTED))
     no_edit = bool(generator) and is_code_unchanged(projects, counterparts)
+    # Something that has a page for the first time may only have been given its first comment.
+    unconfirmed = {
+        (edit.revision, edit.target.key)
+        for edit, verdict in verdicts
+        if verdict is Verdict.SILENT and edit.change != "altered" and not edit.source
+    }
     kept, set_aside = [], []
     for edit, verdict in verdicts:
         if verdict is Verdict.CONFIRMED:
@@ -80,7 +82,8 @@ def _checked(
         elif verdict is Verdict.SILENT and no_edit:
             set_aside.append(edit)
         elif verdict is Verdict.SILENT:
-            kept.append(edit._replace(proved=False) if generator else edit)
+            is_doubtful = generator or (edit.revision, edit.target.key) in unconfirmed
+            kept.append(edit._replace(proved=False) if is_doubtful else edit)
     return kept, generator, set_aside
 
 
@@ -111,8 +114,8 @@ def find_edits(projects: Projects, *, directories_asked: bool) -> EditedSite:
             if pair.graph.kind is DIRECTORY:
                 marks[at] = directories.marks(pair, altered[at])
         consequences = directories.consequences
-    marks = [
-        add_map_only(projects, *each, edits, counts=not fold_directories)
-        for each in zip(pairs, altered, marks, strict=True)
-    ]
+    for at, pair in enumerate(pairs):
+        found = map_only_edits(projects, pair, altered[at], marks[at], counts=not fold_directories)
+        marks[at] = with_marks(pair, marks[at], found, first=len(edits))
+        edits += (each.edit for each in found)
     return EditedSite(projects, counterparts, edits, marks, altered, consequences, generator, set_aside)

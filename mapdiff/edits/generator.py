@@ -1,22 +1,26 @@
 """Whether Doxygen or its settings changed between the revisions, which makes differences that are no edits."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from mapdiff.doxygen import names
+from mapdiff.doxygen.site import Site
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
 from mapdiff.project.model import Entity
 from mapdiff.project.project import Projects
 
+if TYPE_CHECKING:
+    from mapdiff.parse.page import Page
+
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
 
 
-def _versions(projects: Projects) -> Iterator[list[str]]:
-    sites = projects.compared.sites
-    if sites.xml:
-        yield sites.xml.versions
-    for stem in sorted(sites.rewritten_pages):
-        paths = [site.pages.paths.get(stem) for site in sites.sides]
-        yield [site.pages.header(path).version if path else "" for site, path in zip(sites.sides, paths, strict=True)]
+class GeneratorChange(NamedTuple):
+    kind: Literal["version", "dialect", "setting"]
+    detail: str = ""
+    """The two versions, or a setting that would have this effect."""
 
 
 def _has_other_dialect(projects: Projects) -> bool:
@@ -30,43 +34,73 @@ def _is_untouched(projects: Projects, counterparts: Counterparts, revision: int,
     twin = counterparts.of(revision, file)
     here = projects.sides[revision].code(file)
     there = projects.sides[1 - revision].code(twin) if twin and here else None
-    return bool(here and there and here.numbers == there.numbers and here.text() == there.text())
+    return bool(here and there and here.numbers == there.numbers and here.text == there.text)
+
+
+def _gained_a_page(projects: Projects, counterparts: Counterparts, revision: int) -> Iterator[Entity]:
+    """The files that both revisions list, and only this one has a page for."""
+    here, there = (projects.compared.sites.sides[each].pages for each in (revision, 1 - revision))
+    for file in (each for each in counterparts.changed[revision].values() if each.noun == "file"):
+        twin = counterparts.of(revision, file)
+        if file.link and twin and twin.link and here.path_of(file.link) and not there.path_of(twin.link):
+            yield file
 
 
 def _documents_other_things(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> bool:
-    """Whether something gained or lost its page although its file was not touched."""
-    sites = projects.compared.sites.sides
+    """Whether a file or class gained or lost its page although its file was not touched."""
+    classes = [edit for edit in refuted if not edit.source and not edit.before and edit.target.noun == "class"]
     files = [
         (edit.revision, file)
-        for edit in refuted
-        if not edit.source
+        for edit in classes
         for file in projects.sides[edit.revision].details(edit.target).files[:1]
-        if edit.change != "altered" and edit.target.noun == "class"
     ]
-    for revision, changed in enumerate(counterparts.changed):
-        for file in (each for each in changed.values() if each.noun == "file" and each.link):
-            twin = counterparts.of(revision, file)
-            if (
-                file.link
-                and twin
-                and twin.link
-                and sites[revision].pages.path_of(file.link)
-                and not sites[1 - revision].pages.path_of(twin.link)
-            ):
-                files.append((revision, file))
+    files += [(revision, file) for revision in (0, 1) for file in _gained_a_page(projects, counterparts, revision)]
     return any(_is_untouched(projects, counterparts, revision, file) for revision, file in files)
 
 
-def generator_change(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> tuple[str, ...] | None:
-    """`("version", OLD, NEW)`, `("dialect",)` or `("setting",)`. None if nothing shows a change."""
+def _extracted(site: Site, stem: str) -> set[str]:
+    """The settings without which this page would lack some of its members."""
+    link = site.resolve(site.link_to_page(stem), "file")
+    page: Page | None = (
+        site.pages.page(link)
+        if link.stem == stem and (names.counter(stem) is not None or names.page_noun(link))
+        else None
+    )
+    members = page.members.values() if page and names.is_file_name(link.name or "") else ()
+    has_static = any(each.type.startswith("static ") for each in members)
+    return {
+        name
+        for name, found in (("EXTRACT_STATIC", has_static), ("EXTRACT_PRIVATE", page and page.has_private))
+        if found
+    }
+
+
+def _switched_extraction(projects: Projects) -> str | None:
+    """A setting whose members several pages gained or lost, while no page of the other revision has any."""
+    sites = projects.compared.sites
+    both = sorted(sites.changed_pages.intersection(*(site.pages.paths for site in sites.sides)))
+    counts = [Counter(name for stem in both for name in _extracted(site, stem)) for site in sites.sides]
+    for revision in (0, 1) if sites.inventory.revisions.whole else ():
+        other = sites.sides[1 - revision]
+        for name in (name for name, count in counts[revision].items() if count > 1 and not counts[1 - revision][name]):
+            if not any(name in _extracted(other, stem) for stem in other.pages.paths):
+                return name
+    return None
+
+
+def generator_change(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> GeneratorChange | None:
+    """None if nothing shows a change."""
     if projects.compared.sites.inventory.revisions.built:
         return None
-    versions = next((each for each in _versions(projects) if all(each)), None)
+    versions = projects.compared.sites.versions
     if versions and versions[0] != versions[1]:
-        return "version", *versions
+        return GeneratorChange("version", " to ".join(versions))
     if not versions and _has_other_dialect(projects):
-        return ("dialect",)
-    return ("setting",) if _documents_other_things(projects, counterparts, refuted) else None
+        return GeneratorChange("dialect")
+    setting = (
+        "EXTRACT_ALL" if _documents_other_things(projects, counterparts, refuted) else _switched_extraction(projects)
+    )
+    return GeneratorChange("setting", setting) if setting else None
 
 
 def is_code_unchanged(projects: Projects, counterparts: Counterparts) -> bool:
@@ -77,6 +111,6 @@ def is_code_unchanged(projects: Projects, counterparts: Counterparts) -> bool:
         for file in (file for evidence in side.evidence for file in evidence.changed_code()):
             twin, here = counterparts.of(revision, file), side.code(file)
             there = projects.sides[1 - revision].code(twin) if twin else None
-            if (here and there and here.text() != there.text()) or projects.in_other(revision, file).belief < 0:
+            if (here and there and here.text != there.text) or projects.in_other(revision, file).belief < 0:
                 return False
     return True

@@ -1,6 +1,7 @@
 """Real differences that say nothing about code: those in maps that are not Doxygen's, and boxes with no known edge."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mapdiff.doxygen.graph import Edge
 from mapdiff.doxygen.kinds import DIRECTORY, OTHER
@@ -76,30 +77,43 @@ def _of_side(
         yield from _nodes(projects, pair, side, [node for node in side.lone if side.ancestry.parent[node] < 0])
 
 
-def add_map_only(
-    projects: Projects,
-    pair: MapPair,
-    altered: Sequence[Altered],
-    marks: Sequence[Marks],
-    edits: list[Edit],
-    *,
-    counts: bool,
+class MapOnlyEdit(NamedTuple):
+    revision: int
+    edit: Edit
+    place: Edge
+
+
+def map_only_edits(
+    projects: Projects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks], *, counts: bool
+) -> list[MapOnlyEdit]:
+    """`counts` takes in a directory graph's counts of file pairs."""
+    found = [
+        MapOnlyEdit(side.revision, *each)
+        for side in pair.sides
+        for each in _of_side(projects, pair, side, altered, marks)
+    ]
+    if counts and pair.new and pair.graph.kind is DIRECTORY:
+        found += (MapOnlyEdit(1, *each) for each in _attributes(projects, pair, pair.new, altered))
+    return found
+
+
+def with_marks(
+    pair: MapPair, marks: tuple[Marks, Marks], found: Sequence[MapOnlyEdit], *, first: int
 ) -> tuple[Marks, Marks]:
-    """Appends to `edits`, and returns the map's marks with these. `counts` takes in a directory graph's counts."""
-    result = list(marks)
-    for side in pair.sides:
-        found = list(_of_side(projects, pair, side, altered, marks))
-        if counts and side.revision and side.graph.kind is DIRECTORY:
-            found += _attributes(projects, pair, side, altered)
-        if found:
-            own = marks[side.revision]
-            shown, nodes, edges = dict(own.shown), dict(own.nodes), dict(own.edges)
-            for edit, (first, last) in found:
-                shown[len(edits)] = first, last
-                if edit.part_of_map in ("map", "all", "node"):
-                    nodes.update(dict.fromkeys([last] if edit.part_of_map == "node" else side.lone, len(edits)))
-                elif first != last or edit.part_of_map == "edge":
-                    edges[first, last] = len(edits)
-                edits.append(edit)
-            result[side.revision] = own._replace(shown=shown, nodes=nodes, edges=edges)
-    return result[0], result[1]
+    """The map's marks with those of these edits, of which the first has this position."""
+    if not found:
+        return marks
+    shown, nodes, edges = (
+        [dict(each.shown) for each in marks],
+        [dict(each.nodes) for each in marks],
+        [dict(each.edges) for each in marks],
+    )
+    lone = {side.revision: side.lone for side in pair.sides}
+    for at, (revision, edit, (start, end)) in enumerate(found, first):
+        shown[revision][at] = start, end
+        if edit.part_of_map in ("map", "all", "node"):
+            nodes[revision].update(dict.fromkeys([end] if edit.part_of_map == "node" else lone[revision], at))
+        elif start != end or edit.part_of_map == "edge":
+            edges[revision][start, end] = at
+    old, new = (Marks(shown[each], nodes[each], edges[each], marks[each].capped) for each in (0, 1))
+    return old, new

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import SOURCE_FILES
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import code_of
@@ -14,7 +13,6 @@ from mapdiff.edits.subtract import own_dependencies
 from mapdiff.project.model import RELATIONS, Entity
 from mapdiff.project.project import Projects
 
-_BOILERPLATE = re.compile(r"\s*(?:#\s*(?:pragma|endif)|namespace\b|(?:public|protected|private)\s*:)")
 _COMMON = 32
 """A neighbour or a line that more candidates than this share says too little to be worth the comparisons."""
 
@@ -36,9 +34,7 @@ def _content(
     code, is_own = code_of(project, entity)
     if not code or not is_own:
         return set(project.details(entity).members), False
-    lines = (
-        line.replace(name, "") if entity.noun != "file" else line for line in code.lines if not _BOILERPLATE.match(line)
-    )
+    lines = (line if entity.noun == "file" else line.replace(name, "") for line in code.telling_lines())
     texts = ("".join((line if revision else counterparts.respelled(line)).split()) for line in lines)
     return {text for text in texts if len(text) > 3}, True
 
@@ -65,7 +61,7 @@ def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
 
 def _sort(entity: Entity) -> Hashable:
     """A header does not become a source file."""
-    return entity.noun, (entity.name or "").endswith(SOURCE_FILES)
+    return entity.noun, names.is_source_file(entity.name)
 
 
 def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tuple[_Traits, _Traits]]:
@@ -79,14 +75,23 @@ def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tu
         yield from ((old, news[at]) for at in sorted(near))
 
 
-def _with_other_parameters(counterparts: Counterparts) -> Iterator[Rename]:
-    """A partial specialisation's name has its template parameters, so `Of<list<T>>` may become `Of<list<T, A>>`."""
-    alike: dict[str, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
+def _lasting_name(projects: Projects, counterparts: Counterparts, revision: int, entity: Entity) -> Hashable:
+    """What stays of a name when a class or function goes to another namespace, or a template gains a parameter."""
+    name, bracket, arguments = (entity.name or "").partition("<")
+    if entity.noun == "class" and bracket:  # As when `Of<list<T>>` becomes `Of<list<T, A>>`.
+        return name, re.sub(r"\b[A-Z]\d?\b|[\s,]", "", arguments)
+    details = projects.sides[revision].details(entity)
+    if entity.noun == "file" or details.owner or not details.files:
+        return None
+    return entity.noun, names.unscoped(name), details.parameters, counterparts.new_key(revision, details.files[0].key)
+
+
+def _by_lasting_name(projects: Projects, counterparts: Counterparts) -> Iterator[Rename]:
+    alike: dict[Hashable, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
     for revision in 0, 1:
         for each in counterparts.alone(revision):
-            name, bracket, arguments = (each.name or "").partition("<")
-            if each.noun == "class" and bracket:
-                alike[name + re.sub(r"\b[A-Z]\d?\b|[\s,]", "", arguments)][revision].append(each)
+            if each.name and each.noun in RELATIONS and (key := _lasting_name(projects, counterparts, revision, each)):
+                alike[key][revision].append(each)
     return (Rename(olds[0], news[0], False, 0) for olds, news in alike.values() if len(olds) == len(news) == 1)
 
 
@@ -98,7 +103,9 @@ def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence
         unlike = min(len(old.content), len(new.content)) >= 3 and _share(old.content, new.content, 1) < 0.2
         # Classes that implement one interface have the same members, so only lines of code count alone.
         by_content = content >= 0.7 and (old.entity.noun != "class" or old.is_code)
-        if by_content or (neighbours >= 0.5 and not unlike):
+        # Any two files may include <string> and <vector>.
+        in_project = any(not key.startswith("file <") for _, _, key in old.neighbours & new.neighbours)
+        if by_content or (neighbours >= 0.5 and in_project and not unlike):
             uses = sum(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
             scored.append((neighbours + content, Rename(old.entity, new.entity, by_content, uses)))
-    return [*_with_other_parameters(counterparts), *(each for _, each in sorted(scored, key=lambda each: -each[0]))]
+    return [*_by_lasting_name(projects, counterparts), *(each for _, each in sorted(scored, key=lambda each: -each[0]))]

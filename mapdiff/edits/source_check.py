@@ -42,7 +42,7 @@ def code_of(project: Project, entity: Entity) -> tuple["Code | None", bool]:
 
 def _text_of_file(project: Project, entity: Entity) -> str | None:
     code = project.code(project.details(entity).files[0])
-    return code and code.text()
+    return code.text if code else None
 
 
 def _lines_naming(code: "Code", name: str) -> Counter[str]:
@@ -52,10 +52,10 @@ def _lines_naming(code: "Code", name: str) -> Counter[str]:
     )
 
 
-def _uses(code: "Code", name: str) -> set[str]:
-    """The ways in which the code names a function, such as `name`, `log.name` and `Log::name`."""
-    found = re.findall(rf"(?<!\w)(?:\w++\s*(?:::|\.|->)\s*)?{re.escape(name)}(?!\w)", " ".join(code.lines))
-    return {"".join(each.split()) for each in found}
+def _uses(code: "Code", name: str) -> Counter[str]:
+    """The ways in which the code names something, such as `name`, `name(`, `log.name` and `Log::name`."""
+    found = re.findall(rf"(?<!\w)(?:\w++\s*(?:::|\.|->)\s*)?{re.escape(name)}(?!\w)(?:\s*\()?", code.without_strings())
+    return Counter("".join(each.split()) for each in found)
 
 
 class SourceCheck:
@@ -65,9 +65,9 @@ class SourceCheck:
     def verdict(self, edit: Edit) -> Verdict:
         if edit.source:
             return self._of_dependency(edit, edit.source)
-        return (
-            Verdict.SILENT if edit.aspect == "description" else self._of_entity(edit.revision, edit.target, edit.before)
-        )
+        if edit.aspect == "description":
+            return Verdict.SILENT
+        return self._of_entity(edit.revision, edit.target, edit.before)
 
     def _of_dependency(self, edit: Edit, source: Entity) -> Verdict:
         if edit.dependency and edit.dependency.line:
@@ -91,17 +91,21 @@ class SourceCheck:
         old, new = (there, here) if edit.revision else (here, there)
         if edit.relation == "inherits":  # The bases are all before the first brace.
             old, new = old.head(), new.head()
-        if "".join(self._counterparts.respelled(" ".join(old.lines)).split()) == new.text():
-            return Verdict.REFUTED
+        is_same = "".join(self._counterparts.respelled(" ".join(old.lines)).split()) == new.text
         name = edit.values[1] or names.unscoped(edit.target.name or "")
-        if not name.isidentifier():  # An operator or a destructor is called without its name.
-            return Verdict.SILENT
-        if edit.relation == "calls" and _uses(here, name) <= _uses(there, name):
-            return Verdict.REFUTED  # Doxygen has changed its mind about the same words, or took another body for this.
-        return Verdict.CONFIRMED if len(here.naming(name)) > len(there.naming(name)) else Verdict.SILENT
+        uses = _uses(here, name) if name.isidentifier() else Counter()  # An operator is called without its name.
+        if uses - _uses(there, name):
+            return Verdict.REFUTED if is_same else Verdict.CONFIRMED
+        if edit.relation != "calls":
+            # A class that does not name its base or member has it through an alias, which may have changed.
+            return Verdict.REFUTED if is_same and uses else Verdict.SILENT
+        # The same words call another function if the body now names its class. Otherwise Doxygen changed its mind.
+        scope = names.unscoped((edit.target.name or "").removesuffix(name).rstrip(":."))
+        new_receiver = uses and scope.isidentifier() and _uses(here, scope) - _uses(there, scope)
+        return Verdict.SILENT if new_receiver or not (is_same or name.isidentifier()) else Verdict.REFUTED
 
     def _is_only_undocumented(self, edit: Edit, there: "Code") -> bool:
-        """What only one revision documents is in only that one's graphs, though the code has it in both."""
+        """Whether the code has the target in both revisions, and only one of them documents it."""
         name = names.unscoped(edit.target.name or "")
         if not name or self._counterparts.of(edit.revision, edit.target) or not there.naming(name):
             return False
@@ -116,15 +120,17 @@ class SourceCheck:
                 twin = before if entity.noun == "file" else self._counterparts.of(revision, file)
                 line = details.line if file is details.files[0] else None
                 if there := self._projects.sides[1 - revision].code(twin) if twin else None:
-                    verdicts.add(self._compare_lines(entity, here, there, line))
+                    verdicts.add(self._compare_lines(entity, here, there, line, is_altered=bool(before)))
                 elif self._projects.in_other(revision, file).belief is Belief.NO:
                     verdicts.add(Verdict.CONFIRMED)
         return next((each for each in Verdict if each in verdicts), Verdict.SILENT)
 
-    def _compare_lines(self, entity: Entity, here: "Code", there: "Code", line: int | None) -> Verdict:
+    def _compare_lines(
+        self, entity: Entity, here: "Code", there: "Code", line: int | None, *, is_altered: bool
+    ) -> Verdict:
         if entity.noun == "file":
             return Verdict.CONFIRMED
-        if here.text() == there.text():
+        if here.text == there.text:
             return Verdict.REFUTED
         name = names.unscoped(entity.name or "")
         lines = _lines_naming(here, name) if name else Counter()
@@ -133,6 +139,5 @@ class SourceCheck:
         first = "".join(here.lines[here.numbers.index(line)].split()) if line in here.numbers else ""
         if first in gained or (gained and first not in lines):
             return Verdict.CONFIRMED
-        # A signature can go on in lines that lack the name.
-        has_namesake = entity.noun == "function" and not any(each.endswith((";", "{", "}", ")", ":")) for each in lines)
-        return Verdict.REFUTED if lines and not has_namesake else Verdict.SILENT
+        # A signature or a scope can change in lines that lack the name.
+        return Verdict.REFUTED if lines and not is_altered else Verdict.SILENT

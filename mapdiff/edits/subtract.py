@@ -11,9 +11,11 @@ from mapdiff.project.model import RELATIONS, Belief, Dependencies, Dependency, E
 from mapdiff.project.project import Projects
 
 Lists = tuple[Dependencies, Dependencies]
+_UNCHANGED = Dependencies((), ""), Dependencies((), "")
+"""Stands for two lists that are known to be complete and equal without reading them."""
 
 
-def _look(dependency: Dependency) -> str | tuple[int, int]:
+def _appearance(dependency: Dependency) -> str | tuple[int, int]:
     """How it reads in the source, as near as the evidence shows.
 
     What reads the same in both revisions is no edit, even if Doxygen now takes it for something else.
@@ -24,12 +26,16 @@ def _look(dependency: Dependency) -> str | tuple[int, int]:
     return dependency.spelling or dependency.size or ""
 
 
-def _take(looks: Counter[str | tuple[int, int]], look: str | tuple[int, int]) -> bool:
+def _take(appearances: Counter[str | tuple[int, int]], appearance: str | tuple[int, int]) -> bool:
     """Takes one that is like this. One label's box varies by a pixel."""
-    alike = [look] if isinstance(look, str) else [(look[0] + x, look[1] + y) for x in (0, -1, 1) for y in (0, -1, 1)]
-    found = next((each for each in alike if each and looks[each] > 0), None)
+    alike = (
+        [appearance]
+        if isinstance(appearance, str)
+        else [(appearance[0] + x, appearance[1] + y) for x in (0, -1, 1) for y in (0, -1, 1)]
+    )
+    found = next((each for each in alike if each and appearances[each] > 0), None)
     if found:
-        looks[found] -= 1
+        appearances[found] -= 1
     return bool(found)
 
 
@@ -59,7 +65,7 @@ class Subtraction:
         """By each kind of evidence that both revisions have, best first."""
         for old, new in zip(*(side.evidence for side in self._projects.sides), strict=True):
             if ends[0].key == ends[1].key and ends[0].link and new.is_unchanged(ends[1], relation):
-                yield Dependencies((), ""), Dependencies((), "")
+                yield _UNCHANGED
             elif (after := new.dependencies(ends[1], relation)) and (before := old.dependencies(ends[0], relation)):
                 yield before, after
 
@@ -97,10 +103,13 @@ class Subtraction:
         targets = self._by_target(lists)
         for revision in 0, 1:
             here, there = targets[revision], targets[1 - revision]
-            looks = Counter(_look(each) for key, each in there.items() if key not in here)
+            appearances = Counter(_appearance(each) for key, each in there.items() if key not in here)
             for key, each in here.items():
                 opposite = there[key].belief if key in there else lists[1 - revision].unlisted
-                if each.belief > Belief.UNKNOWN > opposite and not (key not in there and _take(looks, _look(each))):
+                if each.belief <= Belief.UNKNOWN or opposite >= Belief.UNKNOWN:
+                    continue
+                reads_the_same = key not in there and _take(appearances, _appearance(each))
+                if not reads_the_same:
                     proved = each.belief is Belief.YES and (opposite is Belief.NO or self._is_absent(revision, each))
                     file = lists[revision].file
                     yield Edit(CHANGES[revision], relation, ends[revision], each.target, proved, each, file)
@@ -114,11 +123,20 @@ class Subtraction:
         return [(old[key], each) for key, each in new.items() if key in old]
 
     def _newly_conditional(self, ends: tuple[Entity, Entity], lists: Lists) -> Iterator[Edit]:
-        """An include that was moved into an `#if`, or out of one."""
+        """An include that Doxygen now skips, or no longer does, because its `#if` changed."""
         for old, new in self._on_both_sides(lists):
-            if old.under_if != new.under_if and old.conditional != new.conditional:
+            if old.condition != new.condition and old.conditional != new.conditional:
                 yield Edit(
-                    "altered", "includes", ends[1], new.target, True, new, lists[1].file, aspect="other", before=ends[0]
+                    "altered",
+                    "includes",
+                    ends[1],
+                    new.target,
+                    True,
+                    new,
+                    lists[1].file,
+                    aspect="other",
+                    values=(old.condition, new.condition),
+                    before=ends[0],
                 )
 
     def _new_access(self, ends: tuple[Entity, Entity], lists: Lists) -> Iterator[Edit]:
@@ -128,12 +146,19 @@ class Subtraction:
                 yield edit._replace(aspect="access", before=ends[0], values=(old.access, new.access))
 
 
+def is_false_loop(projects: Projects, source: Entity, target: Entity) -> bool:
+    """Whether it is a call to itself that Doxygen 1.18.0 invents. By anchor, since static functions can share one."""
+    if source.noun != "function" or not source.link or not target.link:
+        return False
+    return signature_hash(source.link) == signature_hash(target.link) and projects.compared.gaps.has_false_loops
+
+
 def own_dependencies(projects: Projects, revision: int, entity: Entity) -> tuple[tuple[str, Dependency], ...]:
     """All that an entity is known to depend on."""
     found = {}
     for relation in RELATIONS.get(entity.noun, ()):
         known = projects.sides[revision].dependencies(entity, relation)
         for each in known.listed if known else ():
-            if each.belief > Belief.UNKNOWN:
+            if each.belief > Belief.UNKNOWN and not is_false_loop(projects, entity, each.target):
                 found[relation, each.target.key, each.arguments] = relation, each
     return tuple(found.values())

@@ -58,10 +58,12 @@ class Gaps:
     def has_false_loops(self) -> bool:
         """Whether a revision's Doxygen draws a call from most functions to themselves, as 1.18.0 does."""
         sides = [side for pair in self._pairs for side in pair.sides if side.graph.kind.noun == "function"]
-        for revision in 0, 1:
+        for revision, version in enumerate(self._sites.versions or ("", "")):
             graphs = [side.graph for side in sides if side.revision == revision]
             loops = sum(graph.false_loops or (0, 0) in (graph.edges or ()) for graph in graphs)
-            if loops * 3 > len(graphs) and (loops > _FEW or any(graph.false_loops for graph in graphs)):
+            numbers = [int(each) for each in version.split(".") if each.isdecimal()]
+            suspect = numbers >= [1, 18] if numbers else loops > _FEW or any(graph.false_loops for graph in graphs)
+            if suspect and loops * 3 > len(graphs):
                 return True
         return False
 
@@ -112,4 +114,4 @@ class Gaps:
         direct, cap = side.ancestry.parent.count(0), self.caps[1 - side.revision] or DEFAULT_CAP
         if direct >= max(cap // 2, min(cap - 2, 10)):
             return "too-big"
-        return "empty" if graph.false_loops and not direct else None
+        return "empty" if not direct and graph.kind.noun == "function" and self.has_false_loops else None

@@ -1,6 +1,7 @@
 """Source code, as far as mapdiff reads it: its lines without comments, its `#include` lines, and its blocks."""
 
 import bisect
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
 _RAW_STRING = r'R"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
 _NOT_CODE = re.compile(rf"(?P<blank>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z)|{_RAW_STRING})|{_STRING}", re.DOTALL)
 _WORD = re.compile(r"\w+")
+_BOILERPLATE = re.compile(r"\s*(?:#\s*(?:pragma|endif)|namespace\b|(?:public|protected|private)\s*:)")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _HEADER = re.compile(r'"\s*([^"]*?)\s*"|<\s*([^>]*?)\s*>')
 _UNDEFINED = re.compile(r"(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
@@ -21,19 +23,27 @@ class IncludeLine(NamedTuple):
     spelling: str
     quoted: bool
     line: int
-    under_if: bool
-    """Under an `#if` other than the include guard."""
+    condition: str
+    """The `#if` lines that it is under, other than the include guard. Empty if there are none."""
 
 
-class Code(NamedTuple):
+class Code:
     """The lines of one file that hold code, each with its number."""
 
-    numbers: Sequence[int]
-    lines: Sequence[str]
+    def __init__(self, numbers: Sequence[int], lines: Sequence[str]) -> None:
+        self.numbers, self.lines = numbers, lines
 
+    @functools.cached_property
     def text(self) -> str:
         """Without white space, so that it is equal for equal code however that is laid out."""
         return "".join("".join(self.lines).split())
+
+    def without_strings(self) -> str:
+        return re.sub(_STRING, '""', " ".join(self.lines))
+
+    def telling_lines(self) -> list[str]:
+        """Those that are not much the same in any file."""
+        return [line for line in self.lines if not _BOILERPLATE.match(line) and len("".join(line.split())) > 3]
 
     def naming(self, name: str) -> list[int]:
         """The numbers of the lines that have this word."""
@@ -85,9 +95,12 @@ def read_code(lines: Sequence[str], numbers: Sequence[int] | None = None) -> Cod
 
 
 def _directives(code: Code) -> Iterator[tuple[int, str, str]]:
-    for number, line in zip(code.numbers, code.lines, strict=True):
+    for at, (number, line) in enumerate(zip(code.numbers, code.lines, strict=True)):
         if "#" in line and (found := _DIRECTIVE.match(line)):
-            yield number, found[1], found[2].strip()
+            rest = found[2].strip()
+            if rest.endswith("\\"):  # One more line is enough to tell two conditions apart, and to name a header.
+                rest = " ".join([rest[:-1], *code.lines[at + 1 : at + 2]]).strip()
+            yield number, found[1], rest
 
 
 def _is_guard(word: str, condition: str, following: Sequence[tuple[int, str, str]]) -> bool:
@@ -96,28 +109,38 @@ def _is_guard(word: str, condition: str, following: Sequence[tuple[int, str, str
     return bool(name and any(each == "define" and rest.split()[:1] == [name[1]] for _, each, rest in following))
 
 
+class _Branch(NamedTuple):
+    """The part of an `#if` that a line is in."""
+
+    condition: str
+    """Empty where it is always compiled."""
+    is_dead: bool = False
+
+
+def _next_branch(before: _Branch, word: str, rest: str) -> _Branch:
+    return _Branch("" if before.is_dead and word == "else" else f"{before.condition} #{word} {rest}".strip())
+
+
 def include_lines(code: Code) -> list[IncludeLine]:
     """In order. Those under `#if 0` are left out, since that is a way to write a comment."""
     directives = list(_directives(code))
     found = []
-    branches = ["always"]  # For each open #if: whether its present branch is compiled always, maybe or never.
+    branches: list[_Branch] = []
+    macros: dict[str, str] = {}
     for at, (number, word, rest) in enumerate(directives):
         if word in ("if", "ifdef", "ifndef"):
-            guard = len(branches) == 1 and _is_guard(word, rest, directives[at + 1 : at + 2])
-            branches.append(
-                _within(branches[-1], "always" if guard or rest == "1" else "never" if rest == "0" else "maybe")
-            )
-        elif word.startswith(("elif", "else")) and len(branches) > 1:
-            after = {"never": "always" if word == "else" else "maybe"}.get(branches.pop(), "maybe")
-            branches.append(_within(branches[-1], after))
-        elif word == "endif" and len(branches) > 1:
+            always = rest == "1" or (not branches and _is_guard(word, rest, directives[at + 1 : at + 2]))
+            branches.append(_Branch("" if always else f"#{word} {rest}", is_dead=rest == "0"))
+        elif word.startswith(("elif", "else")) and branches:
+            branches[-1] = _next_branch(branches[-1], word, rest)
+        elif word == "endif" and branches:
             branches.pop()
-        elif word in ("include", "include_next", "import") and branches[-1] != "never":
-            header = _HEADER.match(rest)
+        elif word == "define":
+            name, _, value = rest.partition(" ")
+            macros[name] = value.strip()
+        elif word in ("include", "include_next", "import") and not any(each.is_dead for each in branches):
+            header = _HEADER.match(macros.get(rest, rest))
             if header and (header[1] or header[2]):
-                found.append(IncludeLine(header[1] or header[2], bool(header[1]), number, branches[-1] == "maybe"))
+                condition = " ".join(each.condition for each in branches if each.condition)
+                found.append(IncludeLine(header[1] or header[2], bool(header[1]), number, condition))
     return found
-
-
-def _within(outer: str, inner: str) -> str:
-    return max(outer, inner, key=("always", "maybe", "never").index)

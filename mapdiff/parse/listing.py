@@ -1,6 +1,7 @@
 """Reads a listing: the page on which Doxygen shows a file's source code, less its documentation comments."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from mapdiff.parse.code import Code, read_code
@@ -27,8 +28,10 @@ def read_listing(body: str) -> Listing:
     """Lines are numbered by their anchors, since those of documentation comments are left out."""
     root = parse_html(body)
     fragment = next((each for each in root.iter("div", "pre") if each.get("class") == "fragment"), root)
-    for tooltip in [each for each in fragment.iter("div") if each.get("class") == "ttc"]:
-        tooltip.clear()
+    # A part of a listing may lack the line that opens a comment, but each line of one is marked.
+    for other in [each for each in fragment.iter("div", "span") if each.get("class") in ("ttc", "comment")]:
+        if other.tag == "div" or other.find("a[@name]") is None:
+            other.clear(keep_tail=True)
     links, definitions, line = {}, [], 0
     for link in fragment.iter("a"):
         if not (href := link.get("href")):
@@ -47,5 +50,6 @@ def read_listing(body: str) -> Listing:
 def read_listed_includes(body: str) -> Listing:
     """As `read_listing`, but only as far as the last line that can be an `#include`, which is mostly near the top."""
     last = max((found.end() for found in _INCLUDE.finditer(body)), default=0)
-    following = _NEXT_LINE.search(body, last)
+    # The line after it is kept too, as a directive can go on there.
+    following = next(islice(_NEXT_LINE.finditer(body, last), 1, None), None)
     return read_listing(body[: following.start()] if following else body)

@@ -1,6 +1,7 @@
 """Reads the page that Doxygen writes for a file, class or namespace: its includes and its members."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -56,6 +57,9 @@ class Page(NamedTuple):
     anchors: frozenset[str]
     repeated: frozenset[str]
     """The anchors that two members have, as static functions of one namespace in two files do."""
+    overloaded: frozenset[str]
+    """The names that several members have."""
+    has_private: bool
     definitions: dict[str, tuple[str, int]]
     """By anchor: the link to the listing that holds the member's body, and the line."""
     calls: dict[str, tuple[str, ...]]
@@ -156,7 +160,19 @@ def read_page(body: str) -> Page:
     rows = list(_members(root))
     members = {member.anchor: member for member in rows}
     repeated = frozenset(member.anchor for member in rows if members[member.anchor] is not member)
-    return Page(title, members, frozenset(anchors | members.keys()), repeated, definitions, calls, _source(root))
+    overloaded = frozenset(name for name, count in Counter(each.name for each in members.values()).items() if count > 1)
+    has_private = bool(re.search(r"""(?:id|name)=["']?pri-(?:methods|attribs|static)""", body))
+    return Page(
+        title,
+        members,
+        frozenset(anchors | members.keys()),
+        repeated,
+        overloaded,
+        has_private,
+        definitions,
+        calls,
+        _source(root),
+    )
 
 
 def read_include_list(body: str) -> IncludeList:

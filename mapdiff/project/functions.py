@@ -12,15 +12,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import CALL, CALLER, SOURCE_FILES
+from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site
 from mapdiff.match.compare import ComparedSite
 
+_HASH_LENGTH = 32
+
 
 def signature_hash(link: Link) -> str:
     """An anchor is this hash, with a prefix that depends on the kind of page."""
-    return link.anchor[-32:]
+    return link.anchor[-_HASH_LENGTH:]
 
 
 def member_link(page: Link, anchor: str, href: str = "") -> Link:
@@ -30,10 +32,6 @@ def member_link(page: Link, anchor: str, href: str = "") -> Link:
 
 def _is_file(page: Link) -> bool:
     return names.is_file_name(page.name or "")
-
-
-def _is_source_file(page: Link) -> bool:
-    return (page.name or "").endswith(SOURCE_FILES)
 
 
 class _Function(NamedTuple):
@@ -97,19 +95,18 @@ class FunctionKeys:
         """For each revision and hash, the pages that are known to have it."""
         found: list[dict[str, set[Link]]] = [defaultdict(set), defaultdict(set)]
         for revision, site in enumerate(self._sites):
-            for stem, anchor in {(stem, anchor) for _, stem, anchor in site.map_names if anchor} | self._changed[
-                revision
-            ]:
-                found[revision][anchor[-32:]].add(self._page(revision, stem))
+            named = {(stem, anchor) for _, stem, anchor in site.map_names if anchor}
+            for stem, anchor in named | self._changed[revision]:
+                found[revision][anchor[-_HASH_LENGTH:]].add(self._page(revision, stem))
         return found
 
     def _one_sided(self, revision: int) -> Iterator[tuple[bool, Link]]:
         """The changed functions that are in a header alone or a source file alone, and whether it is the latter."""
         anchors = {anchor for side in self._changed for _, anchor in side}
         for anchor in sorted(anchors):
-            pages = self._pages[revision].get(anchor[-32:], ())
+            pages = self._pages[revision].get(anchor[-_HASH_LENGTH:], ())
             if len(pages) == 1 and _is_file(page := next(iter(pages))):
-                yield _is_source_file(page), member_link(page, anchor)
+                yield names.is_source_file(page.name), member_link(page, anchor)
 
     @functools.cached_property
     def _definitions(self) -> dict[str, str]:
@@ -118,7 +115,9 @@ class FunctionKeys:
         for revision, site in enumerate(self._sites):
             links = list(self._one_sided(revision))
             alike: dict[_Function | None, tuple[list[Link], list[Link]]] = defaultdict(lambda: ([], []))
-            for in_source, link in links if len({in_source for in_source, _ in links}) == 2 else ():
+            if len({in_source for in_source, _ in links}) < 2:
+                continue
+            for in_source, link in links:
                 alike[_describe(site, link)][in_source].append(link)
             for function, (declared, defined) in alike.items():
                 if function and len(declared) == len(defined) == 1:
@@ -133,7 +132,7 @@ class FunctionKeys:
         """The function on each page that is known to have it."""
         own = signature_hash(link)
         hashes = [own, *(other for table in (self._definitions, self._declarations) if (other := table.get(own)))]
-        prefix = link.anchor[:-32]
+        prefix = link.anchor[:-_HASH_LENGTH]
         found = [
             member_link(page, prefix + each) for each in hashes for page in sorted(self._pages[revision].get(each, ()))
         ]
@@ -142,12 +141,22 @@ class FunctionKeys:
     def _is_shared(self, anchor: str) -> bool:
         """Whether two source files have the anchor, or two headers, for what their maps show to be two functions."""
         if anchor not in self._shared:
-            self._shared[anchor] = any(self._has_two(revision, anchor) for revision in (0, 1))
+            self._shared[anchor] = self._has_two(0, anchor) or self._has_two(1, anchor) or self._changes_file(anchor)
         return self._shared[anchor]
+
+    def _changes_file(self, anchor: str) -> bool:
+        """Whether a static function has the anchor in one file at first, and in another one afterwards."""
+        old, new = (self._pages[revision].get(anchor, set()) for revision in (0, 1))
+        if len(old) != 1 or not new or {page.key for page in old} & {page.key for page in new}:
+            return False
+        (home,) = old
+        page = self._sites[0].pages.page(home) if _is_file(home) else None
+        member = page.members.get("a" + anchor) if page else None
+        return bool(member and "static" in member.type.split())
 
     def _has_two(self, revision: int, anchor: str) -> bool:
         files = [page for page in self._pages[revision].get(anchor, ()) if _is_file(page)]
-        if len({_is_source_file(page) for page in files}) == len(files):
+        if len({names.is_source_file(page.name) for page in files}) == len(files):
             return False
         graphs = {_graphs(self._sites[revision], member_link(page, "a" + anchor)) for page in files}
         return len(graphs) > 1 or graphs == {(None, None)}

@@ -50,7 +50,7 @@ class Indexes(Evidence):
         return self._entities.of_link(item.link, entity.noun) if item else None
 
     def absence(self, entity: Entity) -> Belief:
-        """A file that has only a listing is in the index only while such files get listings, which `Pages` checks."""
+        """Only a file with a page is sure to be in the index. One with only a listing drops out with the listings."""
         has_page = entity.link and self._other.pages.path_of(entity.link)
         return Belief.NO if has_page and self._items(entity.noun) else Belief.UNKNOWN
 

@@ -7,10 +7,11 @@ from mapdiff.doxygen import names
 from mapdiff.match.compare import ComparedSite
 from mapdiff.parse.code import Code, IncludeLine, include_lines
 from mapdiff.parse.listing import Listing
-from mapdiff.project.entities import Entities
+from mapdiff.project.entities import Entities, unlinked
 from mapdiff.project.headers import Headers
 from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Evidence
-from mapdiff.project.pages import Pages
+from mapdiff.project.pages import PageEvidence
+from mapdiff.sources.lookup import is_system_header
 
 
 def includes_in(
@@ -19,17 +20,17 @@ def includes_in(
     """One for each included file. `is_obeyed` tells whether Doxygen's preprocessor is known to have met a line."""
     found: dict[str, Dependency] = {}
     for line in include_lines(code):
-        entity, conditional = target(line), line.under_if and not is_obeyed(line)
+        entity, conditional = target(line), bool(line.condition) and not is_obeyed(line)
         if entity.key not in found or found[entity.key].conditional > conditional:
             found[entity.key] = Dependency(
-                entity, spelling=line.spelling, line=line.line, under_if=line.under_if, conditional=conditional
+                entity, spelling=line.spelling, line=line.line, condition=line.condition, conditional=conditional
             )
     return list(found.values())
 
 
 class Listings(Evidence):
     def __init__(
-        self, compared: ComparedSite, entities: Entities, headers: Headers, pages: Pages, stale: Collection[str]
+        self, compared: ComparedSite, entities: Entities, headers: Headers, pages: PageEvidence, stale: Collection[str]
     ) -> None:
         self._sites, self._entities, self._headers, self._pages = compared.sites, entities, headers, pages
         self._site, self._stale = entities.site, stale
@@ -67,18 +68,23 @@ class Listings(Evidence):
         hrefs = {each.label: each.href for each in page.includes} if page else {}
 
         def target(line: IncludeLine) -> Entity:
+            if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
+                return unlinked(line.spelling, "file")
             return self._headers.entity(line.spelling, links.get(line.spelling) or hrefs.get(line.spelling, ""))
 
         path = self._site.pages.path_of(source.link, "_source") or ""
-        listed, partial = (
-            includes_in(listing.code, target, lambda line: line.spelling in hrefs),
-            self._site.pages.header(path).partial,
-        )
-        if partial and page:
-            # A part of a listing may lack the #if or the comment that a line is in, so the page decides.
-            return (
-                None if any(each.spelling not in hrefs for each in listed) else Dependencies(listed, path, partial=True)
-            )
+        listed = includes_in(listing.code, target, lambda line: line.spelling in hrefs)
+        partial = self._site.pages.header(path).partial
+        if partial and page and any(each.spelling not in hrefs for each in listed):
+            return None  # A part of a listing may lack the #if that a line is under, so the page decides.
+        # Only the page has an include that a macro names.
+        known = {each for line in include_lines(listing.code) for each in (line.spelling, target(line).key)}
+        others = [
+            (label, self._headers.entity(label, href))
+            for label, href in hrefs.items()
+            if not partial and label not in known
+        ]
+        listed += (Dependency(entity, spelling=label) for label, entity in others if entity.key not in known)
         return Dependencies(listed, path, partial=partial)
 
     def _line_of(self, entity: Entity, file: Entity) -> int | None:

@@ -131,7 +131,17 @@ class OwnMaps(Evidence):
         pair = self._by_root.get((kind, entity.key)) if kind else None
         if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.sides[0]):
             return Belief.UNKNOWN
+        # A new header is included by something, or has many includes. One alone is more likely an old header's first.
+        is_header = kind is INCLUDE and not names.is_source_file(entity.name)
+        if is_header and pair.sides[0].ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
+            return Belief.UNKNOWN
         return Belief.UNLIKELY
+
+    @functools.cached_property
+    def _included_in_other(self) -> set[str | None]:
+        other = self._all_entities[1 - self._revision]
+        sides = (pair.side(1 - self._revision) for pair in self._pairs if pair.graph.kind is INCLUDE)
+        return {key for side in sides if side for key in other.keys_in(side)[1:]}
 
     def _is_same(self, entity: Entity, kind: Kind) -> bool:
         if pair := self._by_root.get((kind, entity.key)):

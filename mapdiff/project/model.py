@@ -51,7 +51,8 @@ class Dependency(NamedTuple):
     spelling: str = ""
     """As the source or the box has it."""
     line: int | None = None
-    under_if: bool = False
+    condition: str = ""
+    """The `#if` lines that an include is under."""
     conditional: bool = False
     """Under an `#if` that Doxygen skips."""
     access: str = ""

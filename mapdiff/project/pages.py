@@ -1,17 +1,18 @@
 """Evidence from the pages of files, classes and namespaces."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.kinds import INCLUDE, SOURCE_FILES
+from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import STALE
 from mapdiff.match.compare import ComparedSite
 from mapdiff.match.pair import MapPair
 from mapdiff.parse.page import IncludeList, Member, Page
 from mapdiff.project.entities import Entities
-from mapdiff.project.functions import member_link, signature_hash
+from mapdiff.project.functions import member_link
 from mapdiff.project.headers import Headers
 from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Evidence
 
@@ -35,11 +36,7 @@ def stale_pages(compared: ComparedSite) -> dict[str, str]:
     return found
 
 
-def _is_source_file(file: Entity) -> bool:
-    return (file.name or "").endswith(SOURCE_FILES)
-
-
-class Pages(Evidence):
+class PageEvidence(Evidence):
     """What exists, where it is declared, and what each file includes."""
 
     def __init__(
@@ -113,16 +110,19 @@ class Pages(Evidence):
         return self._entities.of_link(link, entity.noun) if link and self._site.has_page(link) else None
 
     @functools.cached_property
-    def _listed_kinds(self) -> set[bool]:
-        """Whether source files have listings here (True), and whether headers do (False). Each has its setting."""
+    def _listed_names(self) -> list[str | None]:
         files = (self._entities.of_page(stem) for stem in self._site.pages.paths if stem.endswith("_source"))
-        return {_is_source_file(file) for file in files if file}
+        return [file.name for file in files if file]
+
+    def _would_list(self, file: Entity) -> bool:
+        """Whether such files get listings here. Headers have one setting for that, and source files another."""
+        return any(names.is_source_file(name) == names.is_source_file(file.name) for name in self._listed_names)
 
     def absence(self, entity: Entity) -> Belief:
         whole, link = self._sites.inventory.revisions.whole, entity.link
         if not link or self._sites.inventory.revisions.named or (whole and not self._site.pages.paths):
             return Belief.UNKNOWN
-        if whole and not self._other.pages.path_of(link) and _is_source_file(entity) not in self._listed_kinds:
+        if whole and not self._other.pages.path_of(link) and not self._would_list(entity):
             return Belief.UNKNOWN
         set_aside = link.anchor and self._site.pages.path_of(link) and not self.page(link)
         return Belief.UNKNOWN if set_aside else Belief.NO
@@ -158,15 +158,14 @@ class Pages(Evidence):
         homes = self._entities.functions.links(self._revision, link)
         files = [file for each in (link, *rows, *homes) if (file := self._declaring_file(each))]
         # A function is defined in a source file, if one has it.
-        files.sort(key=lambda file: not _is_source_file(file))
+        files.sort(key=lambda file: not names.is_source_file(file.name))
         href, line = page.definitions.get(member.anchor, ("", None))
-        namesakes = sum(each.name == member.name for each in page.members.values())
         return Details(
             tuple({file.key: file for file in ([self._file(href)] if href else []) + files}.values()),
             line,
             owner if owner and owner.noun == "class" else None,
             f"{member.type} {member.name}{member.rest}".strip(),
-            member.rest if namesakes > 1 else "",
+            member.rest if member.name in page.overloaded else "",
         )
 
     def details(self, entity: Entity) -> Details | None:
@@ -187,8 +186,9 @@ class Pages(Evidence):
 class Members(Evidence):
     """A class's attributes and a function's references. They can differ from a graph, so an exact one goes first."""
 
-    def __init__(self, pages: Pages, entities: Entities) -> None:
+    def __init__(self, pages: PageEvidence, entities: Entities) -> None:
         self._pages, self._entities = pages, entities
+        self._defined = functools.cache(self._defined_by_line)
 
     @functools.cached_property
     def _has_references(self) -> bool:
@@ -197,6 +197,19 @@ class Members(Evidence):
 
     def knows(self, relation: str) -> bool:
         return relation == "calls" and self._has_references
+
+    def _defined_by_line(self, stem: str) -> dict[int, str]:
+        site = self._entities.site
+        listing = site.pages.listing(site.link_to_page(stem + "_source"))
+        return {line: href for href, line in listing.definitions if "#" in href} if listing else {}
+
+    def _callee(self, page: Link, href: str) -> Link | None:
+        """With SOURCE_BROWSER a reference leads to the line on which the function is defined."""
+        link = member_link(page, href.partition("#")[2], href)
+        if not (line := re.fullmatch(r"l(\d{1,9})", link.anchor)):
+            return link if link.anchor else None
+        found = self._defined(link.stem).get(int(line[1]))
+        return names.doxygen_link(found) if found else None
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         link, site = source.link, self._entities.site
@@ -210,8 +223,10 @@ class Members(Evidence):
             classes = (names.doxygen_link(href) for href in hrefs)
             targets = [self._entities.of_link(each, "class") for each in classes if kinds.is_class_page(each.stem)]
         elif self._has_references:
-            links = (member_link(link, href.partition("#")[2], href) for href in page.calls.get(link.anchor, ()))
-            targets = [self._entities.of_link(each, "function") for each in links if signature_hash(each)]
+            callees = [self._callee(link, href) for href in page.calls.get(link.anchor, ())]
+            if None in callees:
+                return None
+            targets = [self._entities.of_link(each, "function") for each in callees if each]
         else:
             return None
         return Dependencies([Dependency(each, arguments=None) for each in dict.fromkeys(targets)], path)

@@ -32,7 +32,7 @@ class Project:
             from mapdiff.project import headers, indexes, listings, pages
 
             files = headers.Headers(revision, compared, self.entities)
-            own_pages = pages.Pages(revision, compared, self.entities, files, stale)
+            own_pages = pages.PageEvidence(revision, compared, self.entities, files, stale)
             self.evidence = [
                 listings.Listings(compared, self.entities, files, own_pages, stale),
                 *xml,

@@ -11,7 +11,11 @@ _C_AND_POSIX = """
     syslog termios unistd sys/socket sys/stat sys/time sys/types io process windows
 """
 _SYSTEM_HEADERS = frozenset(f"{name}.h" for name in _C_AND_POSIX.split())
-"""A project's `util/time.h` is not what `<time.h>` means, unless the include path says so."""
+
+
+def is_system_header(spelling: str) -> bool:
+    """A project's `util/time.h` is not what `<time.h>` means, unless the include path says so."""
+    return spelling in _SYSTEM_HEADERS
 
 
 class IncludeLookup:
@@ -30,7 +34,7 @@ class IncludeLookup:
         for folder in (*[posixpath.dirname(includer)] * quoted, *self._include_path):
             if (path := posixpath.normpath(posixpath.join(folder, spelling))) in self._paths:
                 return path
-        if not quoted and spelling in _SYSTEM_HEADERS:
+        if not quoted and is_system_header(spelling):
             return None
         fitting = [path for path in named if f"/{path}".endswith(f"/{spelling}") and path != includer]
         return fitting[0] if len(fitting) == 1 else None
