@@ -161,7 +161,7 @@ class MapDiff(NamedTuple):
     resized: int = 0
     renumbered: int = 0
     notes: tuple[str, ...] = ()
-    """Codes for what happened here without being a change to the code; see compare/notes.py."""
+    """Codes for what happened here without being a change to the code; see assemble/notes.py."""
     error: str | None = None
     old: Drawing | None = None
     new: Drawing | None = None
@@ -253,7 +253,7 @@ class Cause(NamedTuple):
     map_indexes: tuple[int, ...] = ()
     """`maps`, as indexes into `Report.maps`."""
     reach: tuple[Reach, ...] = ()
-    """What this include did to reach, its own target, then those behind it, or of very many the nearest."""
+    """What this include did to reach: for its target, then for the headers behind that, or the nearest of them."""
     group: str = ""
     """The file or class that was edited, for listing its changes together."""
     details: tuple[str, ...] = ()

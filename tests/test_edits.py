@@ -275,3 +275,12 @@ def test_things_that_only_have_a_name_or_a_library_in_common(tmp_path):
         "new file net.cpp",
         "new function init() in b.c",
     ]
+
+
+def test_a_conditional_include_breaks_a_rule_but_makes_no_cycle(tmp_path):
+    old = {"core/a.h": "#include <set>\n", "io/b.h": '#include "core/a.h"\n'}
+    trees = docs(tmp_path, old, {"core/a.h": '#include <set>\n#ifdef DEBUG\n#include "io/b.h"\n#endif\n'})
+    config = tmp_path / "rules.toml"
+    config.write_text('[[rule]]\nname = "layers"\nlayers = ["io/*", "core/*"]\n[[rule]]\nname = "no"\ncycles = "files"')
+    report = mapdiff.compare_paths(*trees, config=config)
+    assert ([(each.rule, each.location.line) for each in report.violations], report.cycles) == ([("layers", 3)], ())

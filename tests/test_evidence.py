@@ -165,3 +165,9 @@ def test_other_members_are_extracted(tmp_path, setting):
     files = PROJECT | {"p.cpp": source("P"), "q.cpp": source("Q")}
     report = mapdiff.compare_paths(*docs(tmp_path, files, {}, CALLS, f"{CALLS} {setting}=YES"))
     assert (said(report), noted(report, setting), bool(report.set_aside)) == ([], 1, True)
+
+
+def test_a_map_whose_page_the_other_side_lacks(samples):
+    for path in [path for path in samples[0].iterdir() if path.suffix != ".html"]:
+        path.unlink()
+    assert changes(samples) == EDITS

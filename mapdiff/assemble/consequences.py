@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from mapdiff.assemble.includes import Includes, RevisionIncludes
+from mapdiff.assemble.includes import Includes, RevisionIncludes, adds_conditional
 from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.selection import WordedSite
 from mapdiff.errors import MapdiffError
+from mapdiff.impact import sentences
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Impact
-from mapdiff.options import Options
+from mapdiff.options import Options, Rule
+from mapdiff.report import Reach
 
 T = TypeVar("T")
 
@@ -19,6 +21,30 @@ def _once(lists: Iterable[Sequence[T]]) -> list[T]:
     return list(dict.fromkeys(each for found in lists for each in found))
 
 
+def _assess(includes: Includes, rules: Sequence[Rule], why: str | None) -> Impact:
+    return assess(RevisionIncludes(includes, 0), RevisionIncludes(includes, 1), includes.changed, rules=rules, why=why)
+
+
+def _of_folder(folder: WordedSite, locator: Locator, options: Options) -> Impact:
+    """A conditional include counts for neither reach nor cycles, but a rule forbids it on any platform."""
+    impact = _assess(Includes(folder, locator, with_unnamed=bool(options.rules)), options.rules, options.why)
+    rules = [rule for rule in options.rules if not rule.cycles]
+    if rules and any(map(adds_conditional, folder.site.edits)):
+        wider = _assess(Includes(folder, locator, with_unnamed=True, with_conditional=True), rules, None)
+        return impact._replace(violations=_once([impact.violations, wider.violations]))
+    return impact
+
+
+def _named(reach: Iterable[Reach]) -> list[Reach]:
+    return [each for each in reach if each.header.name]
+
+
+def _warnings(impacts: Sequence[Impact]) -> list[str]:
+    """A pattern that matches in one folder is in order."""
+    found = _once(each.warnings for each in impacts)
+    return [text for text in found if "matches no" not in text or all(text in each.warnings for each in impacts)]
+
+
 def consequences(folders: Sequence[WordedSite], locator: Locator, causes: int, options: Options) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
@@ -26,30 +52,15 @@ def consequences(folders: Sequence[WordedSite], locator: Locator, causes: int, o
         """An include that came out of an `#if` is a finding."""
         return change if change is not None and change < causes else None
 
-    impacts = []
-    for folder in [each for each in folders if each.site.projects.shows("includes")] or folders[:1]:
-        includes = Includes(folder, locator, with_unnamed=bool(options.rules))
-        graphs = RevisionIncludes(includes, 0), RevisionIncludes(includes, 1)
-        impacts.append(assess(*graphs, includes.changed, rules=options.rules, why=options.why))
-    if not impacts and options.rules:
-        raise MapdiffError("the rules cannot be checked: neither side has docs with include graphs; try --build")
+    if options.rules and not folders:
+        raise MapdiffError(sentences.no_evidence(options.rules[0]))
+    with_includes = [each for each in folders if each.site.projects.shows("includes")]
+    impacts = [_of_folder(folder, locator, options) for folder in with_includes or folders[:1]]
     return Impact(
-        sorted(
-            (each for each in _once(each.reach for each in impacts) if each.header.name),
-            key=lambda each: -each.gained - each.lost,
-        ),
-        {
-            at: tuple(each for each in reach if each.header.name)
-            for impact in reversed(impacts)
-            for at, reach in impact.reach_by_cause.items()
-        },
+        sorted(_named(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),
+        {at: tuple(_named(reach)) for each in reversed(impacts) for at, reach in each.reach_by_cause.items()},
         [each._replace(cause=cause(each.cause)) for each in _once(each.cycles for each in impacts)],
         [each._replace(cause=cause(each.cause)) for each in _once(each.violations for each in impacts)],
         _once(each.chains for each in impacts),
-        # A pattern that matches in one folder is in order.
-        [
-            warning
-            for warning in _once(each.warnings for each in impacts)
-            if all(warning in each.warnings or "matches no" not in warning for each in impacts)
-        ],
+        _warnings(impacts),
     )

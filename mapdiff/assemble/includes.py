@@ -19,21 +19,31 @@ from mapdiff.project.model import Belief, Dependency, Entity
 from mapdiff.report import Change, Ref
 
 
-def _includes_of(edit: Edit) -> Iterator[tuple[Change, Dependency]]:
-    """A conditional include does not count, so one that became conditional is as good as removed."""
+def _dependencies(edit: Edit) -> list[Dependency]:
     if edit.relation != "includes":
-        return
-    if edit.change != "altered":
-        dependencies = [edit.dependency] if edit.dependency else [each for _, each in edit.own]
-        yield from ((edit.change, each) for each in dependencies if not each.conditional)
-    elif edit.dependency:
-        yield "removed" if edit.dependency.conditional else "added", edit.dependency
+        return []
+    return [edit.dependency] if edit.dependency else [each for _, each in edit.own]
+
+
+def adds_conditional(edit: Edit) -> bool:
+    return edit.change == "added" and any(each.conditional for each in _dependencies(edit))
+
+
+def _includes_of(edit: Edit, *, with_conditional: bool) -> Iterator[tuple[Change, Dependency]]:
+    """An include that became conditional is as good as removed."""
+    for each in _dependencies(edit):
+        if edit.change == "altered":
+            yield "removed" if each.conditional else "added", each
+        elif with_conditional or not each.conditional:
+            yield edit.change, each
 
 
 class Includes:
-    def __init__(self, folder: WordedSite, locator: Locator, *, with_unnamed: bool) -> None:
+    def __init__(
+        self, folder: WordedSite, locator: Locator, *, with_unnamed: bool, with_conditional: bool = False
+    ) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
-        self._with_unnamed = with_unnamed
+        self._with_unnamed, self._with_conditional = with_unnamed, with_conditional
         self.folder, self._site, self._locator = folder, folder.site, locator
         self._project = folder.site.projects.sides[1]
         self.entities: dict[str, tuple[int, Entity]] = {}
@@ -66,7 +76,9 @@ class Includes:
         revision = edit.revision
         if edit.relation == "includes" and edit.change != "altered" and not edit.source:
             self.only_in[revision].add(self._key(revision, edit.target))
-        for change, dependency in (each for each in _includes_of(edit) if self._counts(each[1])):
+        for change, dependency in _includes_of(edit, with_conditional=self._with_conditional):
+            if not self._counts(dependency):
+                continue
             location = self._locator.locate(self._site.projects.sides[revision], edit, dependency)
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
             self.changed.append(ChangedInclude(change, *ends, cause, location))

@@ -97,6 +97,11 @@ class Gaps:
         first = {side.revision for side in alone if side.graph.path.endswith("graph_0.map")}
         return {(revision, kind) for revision, kind in found if kind is HIERARCHY and revision in first}
 
+    def _lacks_the_page(self, side: Side) -> bool:
+        """Whether the other revision has its maps only inside pages, and neither has the page that would hold this."""
+        root, sites = side.graph.links[0] if side.graph.rooted else None, self._sites.sides
+        return bool(root and sites[1 - side.revision].files.embedded and not any(each.has_page(root) for each in sites))
+
     def reason_missing(self, side: Side) -> str | None:
         """For a map that the other revision lacks: the code of a note, if its absence says nothing about the code."""
         graph, inventory = side.graph, self._sites.inventory
@@ -106,7 +111,7 @@ class Gaps:
             return None
         if inventory.revisions.whole and not inventory.paths[1 - side.revision] and len(self._pairs) > _FEW:
             return "no-other-side"
-        if (side.revision, graph.kind) in self._switched_on:
+        if (side.revision, graph.kind) in self._switched_on or self._lacks_the_page(side):
             return "switched"
         if not graph.rooted:
             return None if any(graph.links) else "empty"
