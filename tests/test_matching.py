@@ -157,3 +157,7 @@ def test_ambiguous_file_graph_gets_no_verb_it_cannot_know():
     old = {"a.h": ["b.h"], "b.h": []}
     new = {"a.h": ["b.h", "c.h"], "b.h": [], "c.h": []}
     assert said(compare_maps(include_map(old, "a.h"), include_map(new, "a.h"))) == ["a.h now links to c.h"]
+
+
+def test_a_new_map_with_no_area():
+    assert said(compare_files(site(PROJECT), site(PROJECT) | {"x.map": plain()})) == ["map m added"]

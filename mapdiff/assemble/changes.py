@@ -24,7 +24,7 @@ def _merit(view: MapView, at: int) -> tuple[int, ...]:
     is_marked = source != target or not edit.source
     shows_both_names = edit.change != "altered" or len(view.pair.sides) == 2
     is_own = graph.rooted and source == 0 and graph.kind.outward >= 0 and graph.kind.noun == edit.subject.noun
-    has_lone_end = min(side.partner[source], side.partner[target]) < 0
+    has_lone_end = bool(graph.nodes) and min(side.partner[source], side.partner[target]) < 0
     return is_marked, shows_both_names, is_own, graph.kind.relation == edit.relation, has_lone_end, -len(graph.nodes)
 
 
