@@ -1,5 +1,6 @@
 """The Python interface: one function for each source."""
 
+import io
 import os
 from collections.abc import Sequence
 from typing import IO
@@ -60,6 +61,8 @@ def compare_patch(
     why: str | None = None,
 ) -> Report:
     """Compares the two sides of a unified diff, given by its path or as a binary stream."""
+    if isinstance(patch, io.TextIOBase):
+        raise MapdiffError('the patch is a text stream; open it with "rb"')
     options = _options(config, exclude, kinds, ignore, why)
     with open_patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository)) as revisions:
         return compare(revisions, options)

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from mapdiff.errors import MapdiffError
+
 Change = Literal["added", "removed"]
 Certainty = Literal["proved", "likely"]
 Status = Literal["same", "layout", "changed", "added", "removed", "error"]
@@ -282,6 +284,7 @@ class Finding(NamedTuple):
     group: str = ""
     details: tuple[str, ...] = ()
     """Sentences on what is folded under it, such as the respelled uses of a renamed file."""
+    proved: bool = True
 
 
 class Report(NamedTuple):
@@ -324,6 +327,8 @@ class Report(NamedTuple):
 
     def fails(self, on: str | None) -> bool:
         """Whether `--fail-on` with this value is met."""
+        if on not in ("rule", "change", "added", "removed", "altered", "never", None):
+            raise MapdiffError(f'fails() takes "rule", "added" or "change", not {on!r}')
         if on == "rule":
             return bool(self.violations)
         changes = [each.change for each in self.changes]

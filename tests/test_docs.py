@@ -21,9 +21,8 @@ def read(page):
 def test_console_example(block, tmp_path):
     command, expected = block.removeprefix("$ ").split("\n", 1)
     shutil.copytree(SAMPLES, tmp_path / "samples")
-    if command.startswith("git"):  # As in a clone, git has the blobs that complete a patch.
-        need("git")
-        shell("git init -q && git add samples", tmp_path)
+    need("git")
+    shell("git init -q && git add samples", tmp_path)  # As in a clone, which gives paths and completes a patch.
     if "--build" in command:
         need("doxygen")
     done = shell(f"set +e; {command}", tmp_path, check=False)

@@ -201,3 +201,32 @@ def test_href_reads_nothing_outside(tmp_path):
     for name in "", "a_8c__incl.map":
         report = mapdiff.compare_paths(tmp_path / "old" / name, tmp_path / "new" / name)
         assert said(report) == ["b.h now includes an external header"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: mapdiff.compare_paths(OLD, NEW).fails("changed"), "not 'changed'"),
+        (lambda: mapdiff.compare_patch(io.StringIO("")), '"rb"'),
+        (lambda: mapdiff.compare_patch(io.BytesIO(b"mapdiff a.map\na.h (include graph)\n")), "--no-ext-diff"),
+    ],
+)
+def test_a_mistake_names_the_way_out(mistake, message):
+    with pytest.raises(mapdiff.MapdiffError, match=message):
+        mistake()
+
+
+def test_a_second_revision_given_as_a_path(history):
+    assert "write A..HEAD" in run("--git", "HEAD~1", "HEAD", cwd=history.path).stderr
+
+
+def test_a_kind_that_neither_side_draws_is_named():
+    report = compare_files(site(PROJECT), site(with_include(PROJECT, "b.h", "map")), kinds=["directory"])
+    assert report.notes[-1] == "neither side has directory graphs, so --kind directory shows nothing"
+
+
+def test_one_pair_of_maps_cannot_show_that_a_pattern_matches_nothing():
+    report = mapdiff.compare_paths(
+        NEW / "sensor_8h__incl.map", OLD / "sensor_8h__incl.map", config=SAMPLES / "rules.toml"
+    )
+    assert [each for each in report.warnings if "matches nothing" in each] == []

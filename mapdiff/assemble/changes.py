@@ -126,6 +126,7 @@ class ChangeWriter:
             indexes,
             _group(folder, edit),
             folder.words.details(at),
+            edit.proved,
         )
 
 

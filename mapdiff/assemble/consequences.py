@@ -1,6 +1,6 @@
 """Runs the `impact` stage on each docs folder that shows includes, and joins the results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from mapdiff.assemble.includes import Includes, RevisionIncludes, adds_conditional
@@ -12,6 +12,7 @@ from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Impact
 from mapdiff.options import Options, Rule
 from mapdiff.report import Reach
+from mapdiff.sources.revision import Revisions
 
 T = TypeVar("T")
 
@@ -39,13 +40,20 @@ def _named(reach: Iterable[Reach]) -> list[Reach]:
     return [each for each in reach if each.header.name]
 
 
-def _warnings(impacts: Sequence[Impact]) -> list[str]:
-    """A pattern that matches in one folder is in order."""
-    found = _once(each.warnings for each in impacts)
-    return [text for text in found if "matches no" not in text or all(text in each.warnings for each in impacts)]
+def _warnings(impacts: Sequence[Impact], revisions: Revisions, options: Options) -> Iterator[str]:
+    """A pattern is in order if it matches in one folder, or may match what a patch or a pair of maps does not show."""
+    for text in _once(each.warnings for each in impacts):
+        if "matches nothing" not in text and "matches no header" not in text:
+            yield text
+        elif all(text in each.warnings for each in impacts):
+            is_part = bool(revisions.named) or not revisions.whole
+            if not is_part or text.startswith("--why"):
+                yield text + "; --exclude may have left it out" * bool(options.exclude and revisions.built)
 
 
-def consequences(folders: Sequence[WordedSite], locator: Locator, causes: int, options: Options) -> Impact:
+def consequences(
+    folders: Sequence[WordedSite], locator: Locator, revisions: Revisions, causes: int, options: Options
+) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
     def cause(change: int | None) -> int | None:
@@ -62,5 +70,5 @@ def consequences(folders: Sequence[WordedSite], locator: Locator, causes: int, o
         [each._replace(cause=cause(each.cause)) for each in _once(each.cycles for each in impacts)],
         [each._replace(cause=cause(each.cause)) for each in _once(each.violations for each in impacts)],
         _once(each.chains for each in impacts),
-        _warnings(impacts),
+        list(_warnings(impacts, revisions, options)),
     )

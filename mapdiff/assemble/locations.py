@@ -85,9 +85,9 @@ def _same_lines(code: "Code", listing: "Code | None", line: int) -> list[int]:
 
 
 class Locator:
-    def __init__(self, sources: Sequence[SourceTree | None], *, built: bool, prefix: str | None) -> None:
+    def __init__(self, sources: Sequence[SourceTree | None], *, built: bool, prefixes: Sequence[str | None]) -> None:
         self._checkouts = [tree and Checkout(tree) for tree in sources]
-        self._built, self._prefix = built, prefix
+        self._built, self._prefixes = built, prefixes
 
     def repository_path(self, revision: int, shown: str) -> str | None:
         checkout = self._checkouts[revision] or self._checkouts[1]
@@ -108,7 +108,8 @@ class Locator:
         checkout = self._checkouts[edit.revision]
         include = dependency.target if dependency and subject.noun == "file" and dependency.target.name else None
         if self._built or not checkout or not (line or include):
-            return Location((self._prefix or "") + path, line, in_repository=self._prefix is not None)
+            prefix = self._prefixes[edit.revision]
+            return Location((prefix or "") + path, line, in_repository=prefix is not None)
         code = checkout.code(path)
         lines = (
             []

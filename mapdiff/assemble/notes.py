@@ -121,6 +121,14 @@ def _about_parts_of_pages(report: Report, edited: Sequence[EditedSite]) -> Itera
         yield f"the patch holds only part of {plural(count, 'page')}, whose members and calls were not compared"
 
 
+def _about_kinds(edited: Sequence[EditedSite], asked: Sequence[str]) -> Iterator[str]:
+    """Without graphs, only the edits of the four plain kinds are known."""
+    drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
+    for kind in (kind for kind in kinds.KINDS if kind.name in asked and kind not in drawn):
+        if kind not in kinds.FORWARD.values():
+            yield f"neither side has {kind.name} graphs, so --kind {kind.name} shows nothing"
+
+
 def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
     """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
     drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
@@ -137,7 +145,12 @@ def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Itera
 
 
 def sentences(
-    report: Report, edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, selection: Selection
+    report: Report,
+    edited: Sequence[EditedSite],
+    sites: Sites,
+    inventory: Inventory,
+    selection: Selection,
+    asked: Sequence[str],
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
@@ -145,7 +158,7 @@ def sentences(
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.whole and not revisions.named:
-        found += _about_missing_graphs(report, edited)
+        found += [*_about_missing_graphs(report, edited), *_about_kinds(edited, asked)]
     if not revisions.whole:
         found += _about_parts_of_pages(report, edited)
     found += revisions.notes

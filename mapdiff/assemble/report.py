@@ -13,6 +13,7 @@ from mapdiff.doxygen.sites import Sites
 from mapdiff.edits.find import EditedSite
 from mapdiff.options import Options, matcher
 from mapdiff.report import MapDiff, Ref, Report
+from mapdiff.sources.revision import Revisions
 
 
 def _maps(
@@ -47,14 +48,16 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
     return sum(map(len, keys))
 
 
-def _with_consequences(report: Report, folders: Sequence[WordedSite], locator: Locator, options: Options) -> Report:
+def _with_consequences(
+    report: Report, folders: Sequence[WordedSite], locator: Locator, revisions: Revisions, options: Options
+) -> Report:
     """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
     includes = any(edit.relation == "includes" for folder in folders for edit in folder.site.edits)
     if not (options.rules or options.why or (includes and not report.single)):
         return report
     from mapdiff.assemble.consequences import consequences
 
-    impact = consequences(folders, locator, len(report.causes), options)
+    impact = consequences(folders, locator, revisions, len(report.causes), options)
     return report._replace(
         causes=tuple(each._replace(reach=impact.reach_by_cause.get(at, ())) for at, each in enumerate(report.causes)),
         reach=tuple(impact.reach),
@@ -75,7 +78,7 @@ def assemble(
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
     # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
     sources = revisions.sources if options.annotating or not single else (None, None)
-    locator = Locator(sources, built=revisions.built, prefix=revisions.source_prefix)
+    locator = Locator(sources, built=revisions.built, prefixes=revisions.source_prefixes)
     writer = ChangeWriter({id(view.pair): at for at, (_, view) in enumerate(listed) if view}, locator)
     causes = tuple(map(writer.cause, selection.changes[: selection.causes]))
     findings = tuple(map(writer.finding, selection.changes[selection.causes :]))
@@ -88,5 +91,5 @@ def assemble(
     report = Report(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
     )
-    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection))
-    return _with_consequences(report, folders, locator, options)
+    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection, options.kinds))
+    return _with_consequences(report, folders, locator, revisions, options)

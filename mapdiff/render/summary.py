@@ -35,6 +35,10 @@ def _kind(change: Cause | Finding) -> tuple[str, str]:
     return "item" if change.noun == "node" else change.noun, change.change
 
 
+def _is_likely(item: outline.Item) -> bool:
+    return item.certainty == "likely" if isinstance(item, Cause) else isinstance(item, Finding) and not item.proved
+
+
 def _counts(section: outline.Section) -> str:
     """As in `9 includes added, 2 removed; 1 file renamed`."""
     kinds = Counter(_kind(item) for item, _, _ in section.entries if isinstance(item, Cause | Finding))
@@ -42,7 +46,7 @@ def _counts(section: outline.Section) -> str:
     for (noun, happened), count in sorted(kinds.items()):
         by_noun[noun].append((count, happened))
     text = "; ".join(words.tally(counts, noun) for noun, counts in by_noun.items())
-    likely = sum(isinstance(item, Cause) and item.certainty == "likely" for item, _, _ in section.entries)
+    likely = sum(_is_likely(item) for item, _, _ in section.entries)
     return f"{text} ({likely:,} of these only likely)" if likely else text
 
 

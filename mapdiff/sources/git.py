@@ -91,7 +91,8 @@ def _open(
     if pathspecs:
         behind = omitted.behind_links(repository, pathspecs, whole[1].listing())
         if not any(old.listing()) and not any(new.listing()):
-            raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision")
+            hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
+            raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")
         notes += tuple(behind)
     return selected, whole, notes
 

@@ -82,4 +82,4 @@ def open_paths(old: str, new: str, options: Options, *, build: bool) -> Iterator
         yield revisions._replace(sources=(None, here)) if options.annotating and here.paths() else revisions
         return
     with _built(_source_folders(old, new, options), options) as revisions:
-        yield revisions._replace(source_prefix=_prefix_in_repository(new))
+        yield revisions._replace(source_prefixes=(_prefix_in_repository(old), _prefix_in_repository(new)))

@@ -19,6 +19,7 @@ History = tuple[Entry, ...]
 """The entries for one file, oldest first. A series of commits can hold several."""
 
 _NOT_PATCHES = (
+    (r"\Amapdiff \S", "the output of mapdiff's git driver; give git diff the option --no-ext-diff"),
     (r"^\*{15}$", "a context diff; make a unified one with diff -u"),
     (r"^\d+(,\d+)?[acd]\d+(,\d+)?$", "a diff in the old default form; make a unified one with diff -u"),
     (r"^\W*@@ -\d", "holds hunks that follow no --- and +++ lines; it may be quoted, indented or cut off"),

@@ -99,7 +99,7 @@ class Revisions(NamedTuple):
     """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
     notes: tuple[str, ...] = ()
     """Sentences on what differs but could not be compared, such as a submodule."""
-    source_prefix: str | None = ""
+    source_prefixes: tuple[str | None, str | None] = ("", "")
     """What makes a path of `sources` start at the top of the repository, as `v2/`. None outside a repository."""
 
 
