@@ -100,7 +100,9 @@ class Gaps:
     def _lacks_the_page(self, side: Side) -> bool:
         """Whether the other revision has its maps only inside pages, and neither has the page that would hold this."""
         root, sites = side.graph.links[0] if side.graph.rooted else None, self._sites.sides
-        return bool(root and sites[1 - side.revision].files.embedded and not any(each.has_page(root) for each in sites))
+        other = sites[1 - side.revision]
+        in_pages = other.files.embedded and other.pages.paths
+        return bool(root and in_pages and not any(each.has_page(root) for each in sites))
 
     def reason_missing(self, side: Side) -> str | None:
         """For a map that the other revision lacks: the code of a note, if its absence says nothing about the code."""
