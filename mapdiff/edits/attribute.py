@@ -50,9 +50,7 @@ class _Marker:
     def drawn_edges(self) -> None:
         sources, edges = set(self._sources(self._index.dependencies)), self._graph.edges or ()
         lone = set(self._side.lone_edges)
-        for at, edge in enumerate(edges):
-            if edge[0] not in sources:
-                continue
+        for at, edge in [(at, edge) for at, edge in enumerate(edges) if edge[0] in sources]:
             if self._lookup.keys[edge[1]]:
                 for edit in self._lookup.named(edge):
                     self._mark(edge, edit)

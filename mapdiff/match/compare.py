@@ -68,6 +68,8 @@ def _agree_on_kind(sites: Sequence[Site], old: Graph, new: Graph) -> GraphPair:
 
 def _md5(old: Graph, new: Graph, sites: Sequence[Site]) -> Md5:
     """A hash can be stale, as after an edit by hand, so it counts as equal only if the maps do not contradict it."""
+    if len(old.nodes) != len(new.nodes):
+        return "unknown"  # The maps decide it, which saves reading two files.
     hashes = sites[0].files.md5(old.path), sites[1].files.md5(new.path)
     if not all(hashes):
         return "unknown"

@@ -1,5 +1,6 @@
 """Two directories on disk."""
 
+import functools
 import os
 from collections.abc import Collection, Sequence
 
@@ -16,7 +17,8 @@ class Directory:
     """The files of a folder but for those at or below `left_out`, and as evidence those of the folder `xml`."""
 
     def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
-        self._folder, self._xml = folder, xml
+        # A file that was read to see whether it differs is parsed next.
+        self._read, self._xml = functools.lru_cache(maxsize=1)(folder.read), xml
         contents = folder.contents
         self._paths = contents.files | contents.others if contents.others else contents.files
         if left_out:
@@ -34,7 +36,7 @@ class Directory:
     def read(self, path: str) -> Content:
         if self._xml and path.startswith(XML_BESIDE):
             return Content(read_inside(self._xml, path.removeprefix(XML_BESIDE)))
-        return Content(self._folder.read(path))
+        return Content(self._read(path))
 
 
 def _is_at_or_below(path: str, places: Collection[str]) -> bool:
