@@ -47,5 +47,5 @@ def test_block(text, last):
 )
 def test_dot_edges(text, edges):
     sketch = read_dot(text.encode())
-    assert " ".join(sketch.names[each.tail] + sketch.names[each.head] for each in sketch.edges) == edges
+    assert " ".join(sketch.names[tail] + sketch.names[head] for tail, head in sketch.edges) == edges
     assert set(sketch.names) == set(edges) - {" "}

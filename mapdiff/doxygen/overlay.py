@@ -1,8 +1,10 @@
 """Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
 
+import functools
+
 from mapdiff.doxygen import names
 from mapdiff.doxygen.graph import Edge, EdgeMark, Graph, neighbours, with_absent, with_edges
-from mapdiff.parse.model import Sketch, SketchEdge
+from mapdiff.parse.model import EdgeStyle, Sketch
 
 # A `.dot` file names its colours, and an `.svg` may give them in hexadecimal.
 _ACCESS = {"darkgreen": "protected", "#006400": "protected", "firebrick4": "private", "#8b1a1a": "private"}
@@ -11,33 +13,34 @@ _ORANGE = ("orange", "#ffa500")
 
 def _graphviz_order(sketch: Sketch) -> list[int]:
     """The order of the areas: each node, then the heads of its edges by number, none twice."""
-    order: dict[int, None] = {}
-    for node, heads in enumerate(neighbours(len(sketch.hrefs), [edge[:2] for edge in sketch.edges])):
-        order[node] = None
-        order.update(dict.fromkeys(sorted(heads)))
-    return list(order)
+    heads = neighbours(len(sketch.hrefs), sketch.edges)
+    return list(dict.fromkeys([each for node, own in enumerate(heads) for each in (node, *sorted(own))]))
 
 
-def _role(edge: SketchEdge) -> str:
-    if edge.colour in _ORANGE:
+def _role(style: EdgeStyle) -> str:
+    if style.colour in _ORANGE:
         return "instance"
-    return "member" if edge.labelled else _ACCESS.get(edge.colour, "public")
+    return "member" if style.labelled else _ACCESS.get(style.colour, "public")
 
 
 def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
     """One class can be both a base and a member of another."""
     roles: dict[Edge, tuple[str, ...]] = {}
-    for edge, drawn in zip(edges, sketch.edges, strict=True):
-        roles[edge] = (*roles.get(edge, ()), _role(drawn))
+    for edge, style in zip(edges, sketch.styles, strict=True):
+        roles[edge] = (*roles.get(edge, ()), _role(style))
     return roles
 
 
-def _same_link(graph: Graph, node: int, href: str) -> bool:
-    own = graph.nodes[node].href
-    if not own or not href:
-        return not own and not href
-    link, other = names.doxygen_link(own), names.doxygen_link(href)
-    return (link.stem, link.anchor) == (other.stem, other.anchor)
+@functools.lru_cache(maxsize=1 << 15)
+def _target(href: str) -> tuple[str, str] | None:
+    """What a link leads to, in whichever way it is written."""
+    link = names.doxygen_link(href) if href else None
+    return link and (link.stem, link.anchor)
+
+
+def _same_links(graph: Graph, sketch: Sketch, place: dict[int, int]) -> bool:
+    own = [node.href for node in graph.nodes]
+    return bool(place) and all(_target(own[node]) == _target(sketch.hrefs[at]) for at, node in place.items())
 
 
 def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:
@@ -63,11 +66,7 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
     named = graph.dialect == "edged" and bool(sketch.names)
     place = _by_name(graph, sketch) if named else _by_order(graph, sketch)
-    if (
-        not sketch.hrefs
-        or not place
-        or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items())
-    ):
+    if not sketch.hrefs or not _same_links(graph, sketch, place):
         return None
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None
@@ -79,8 +78,9 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     for at, node in place.items():
         labels[node] = labels[node] or sketch.labels[at]
     graph = graph._replace(labels=labels, holds_unlinked=True)
-    ends = ((place[edge.tail], place[edge.head]) for edge in sketch.edges)
-    edges = [(head, tail) for tail, head in ends] if graph.kind.back else list(ends)
+    edges = [(place[tail], place[head]) for tail, head in sketch.edges]
+    if graph.kind.back:
+        edges = [(head, tail) for tail, head in edges]
     if graph.kind.noun == "class":
         graph = graph._replace(roles=_roles(edges, sketch))
     drawn = with_edges(graph, list(dict.fromkeys(edges)))
@@ -94,7 +94,7 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
 def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
     """For a sketch or a map that a patch holds in part. Numbers must agree, as they do in a graph drawn whole."""
     place = {at: node for at, node in _by_name(graph, sketch).items() if sketch.labels[at] and graph.nodes[node].line}
-    if not place or not all(_same_link(graph, node, sketch.hrefs[at]) for at, node in place.items()):
+    if not _same_links(graph, sketch, place):
         return None
     labels = list(graph.labels)
     for at, node in place.items():
@@ -119,7 +119,7 @@ def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
     labels = list(graph.labels)
     for at, node in place.items():
         labels[node] = sketch.labels[at] or sketch.names[at]
-    edges = list(dict.fromkeys((place[edge.tail], place[edge.head]) for edge in sketch.edges))
+    edges = list(dict.fromkeys((place[tail], place[head]) for tail, head in sketch.edges))
     own = dict(zip(graph.edges or (), zip(graph.edge_lines, graph.edge_marks, strict=True), strict=True))
     areas = [own.get(edge, (0, EdgeMark())) for edge in edges]
     return with_edges(graph._replace(labels=labels), edges, [line for line, _ in areas], [mark for _, mark in areas])

@@ -8,7 +8,7 @@ from mapdiff.doxygen.graph import Graph, neighbours
 from mapdiff.doxygen.kinds import DEFAULT_CAP
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.overlay import overlay
-from mapdiff.parse.model import Sketch, SketchEdge
+from mapdiff.parse.model import Sketch
 
 _DEEPEST_LIMIT = 12
 
@@ -66,13 +66,13 @@ class _Walk:
         """The first `cap` nodes, breadth first."""
         queue, found = [self._root], {self._root.stem}
         for parent in queue:
-            for child, (_, link) in self._children(parent).items():
+            for child, entry in self._children(parent).items():
                 if child not in found and (allowed is None or child in allowed):
                     if len(found) >= cap:
                         return found
                     found.add(child)
-                    if link:
-                        queue.append(link)
+                    if entry.link:
+                        queue.append(entry.link)
         return found
 
     def within_depths(self) -> Iterator[set[str] | None]:
@@ -93,8 +93,8 @@ class _Walk:
                 index[child] = len(index)
                 labels.append(entry.label)
                 hrefs.append(entry.link.href if entry.link else "")
-            edges.append(SketchEdge(index[parent], index[child]))
-        return Sketch([], labels, hrefs, edges)
+            edges.append((index[parent], index[child]))
+        return Sketch([], labels, hrefs, edges, [])
 
 
 def replay(graph: Graph, read: ListReader) -> Graph | None:

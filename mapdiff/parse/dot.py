@@ -2,11 +2,11 @@
 
 import html
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 from mapdiff import limits
 from mapdiff.parse.markup import decode
-from mapdiff.parse.model import Sketch, SketchEdge
+from mapdiff.parse.model import EdgeStyle, Sketch
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"?'
 _HTML = r"<(?:[^<>]++|<[^<>]*+>)*+>?"
@@ -39,7 +39,8 @@ class _Reader:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.attributes: dict[int, dict[str, str]] = {}
-        self.edges: list[SketchEdge] = []
+        self.edges: list[tuple[int, int]] = []
+        self.styles: list[EdgeStyle] = []
         self._chain: list[list[int]] = []
         self._joined = False
         self._open: list[tuple[list[list[int]], bool, list[int]]] = []
@@ -74,10 +75,11 @@ class _Reader:
         chain, self._chain = self._chain, []
         if attributes and len(chain) == 1 == len(chain[0]):
             self.attributes.setdefault(chain[0][0], {}).update(attributes)
-        colour, labelled = _plain(attributes.get("color", "")), "label" in attributes
+        style = EdgeStyle(_plain(attributes.get("color", "")), "label" in attributes)
         for tails, heads in pairwise(chain):
             limits.check_areas(len(self.edges) + len(tails) * len(heads))
-            self.edges += (SketchEdge(tail, head, colour, labelled) for tail in tails for head in heads)
+            self.edges += product(tails, heads)
+            self.styles += [style] * (len(tails) * len(heads))
 
 
 def _statement_tokens(tokens: list[str]) -> list[str]:
@@ -105,4 +107,4 @@ def read_dot(data: bytes) -> Sketch:
     nodes = [reader.attributes.get(number, {}) for number in reader.numbers.values()]
     labels = [_label(node["label"]) if "label" in node else None for node in nodes]
     hrefs = [_plain(node.get("URL") or node.get("href", "")) for node in nodes]
-    return Sketch(list(reader.numbers), labels, hrefs, reader.edges)
+    return Sketch(list(reader.numbers), labels, hrefs, reader.edges, reader.styles)

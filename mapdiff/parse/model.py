@@ -38,11 +38,7 @@ class ImageMap(NamedTuple):
     """In a page, the `src` of the picture that uses this map."""
 
 
-class SketchEdge(NamedTuple):
-    """From tail to head, as written."""
-
-    tail: int
-    head: int
+class EdgeStyle(NamedTuple):
     colour: str = ""
     labelled: bool = False
 
@@ -53,4 +49,7 @@ class Sketch(NamedTuple):
     names: list[str]
     labels: list[str | None]
     hrefs: list[str]
-    edges: list[SketchEdge]
+    edges: list[tuple[int, int]]
+    """From tail to head, as written."""
+    styles: list[EdgeStyle]
+    """One for each edge. An include graph that was drawn again from the pages has none."""

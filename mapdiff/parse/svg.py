@@ -9,7 +9,7 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.parse import shapes
 from mapdiff.parse.markup import decode, text_of
-from mapdiff.parse.model import Area, ImageMap, Sketch, SketchEdge
+from mapdiff.parse.model import Area, EdgeStyle, ImageMap, Sketch
 
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
 _XLINK = "{http://www.w3.org/1999/xlink}"
@@ -39,14 +39,17 @@ def _label(group: etree._Element) -> str | None:
     return "".join(map(text_of, takewhile(is_text, parts))).strip() or None
 
 
-def _edge(group: etree._Element, index: dict[str, int]) -> SketchEdge | None:
-    """Its title is `tail->head` or `tail--head`, where either end may have a `:port`."""
+def _ends(group: etree._Element, index: dict[str, int]) -> tuple[int, int] | None:
+    """An edge's title is `tail->head` or `tail--head`, where either end may have a `:port`."""
     title = group.findtext("{*}title", "")
     names = title.split("->" if "->" in title else "--", 1)
     ends = [end for name in names if (end := index.get(name, index.get(name.partition(":")[0]))) is not None]
+    return (ends[0], ends[1]) if len(ends) == 2 else None
+
+
+def _style(group: etree._Element) -> EdgeStyle:
     line = next(group.iter("{*}path"), None)
-    colour = "" if line is None else line.get("stroke", "")
-    return SketchEdge(ends[0], ends[1], colour, group.find(".//{*}text") is not None) if len(ends) == 2 else None
+    return EdgeStyle("" if line is None else line.get("stroke", ""), group.find(".//{*}text") is not None)
 
 
 def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
@@ -73,7 +76,8 @@ def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
 
     nodes = sorted(groups["node"], key=number)
     index = {group.findtext("{*}title", ""): at for at, group in enumerate(nodes)}
-    edges = [edge for group in sorted(groups["edge"], key=number) if (edge := _edge(group, index))]
+    edges = {group: ends for group in sorted(groups["edge"], key=number) if (ends := _ends(group, index))}
     names = [group.findtext("{*}title", "") for group in nodes]
-    sketch = Sketch(names, list(map(_label, nodes)), [_link(group)[0] for group in nodes], edges)
+    labels, hrefs = list(map(_label, nodes)), [_link(group)[0] for group in nodes]
+    sketch = Sketch(names, labels, hrefs, list(edges.values()), list(map(_style, edges)))
     return ImageMap(graph.findtext("{*}title", ""), areas, []), sketch
