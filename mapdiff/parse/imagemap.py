@@ -12,6 +12,7 @@ from mapdiff.parse.markup import decode, parse_html, start_tags
 from mapdiff.parse.model import Area, EdgeArea, ImageMap
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
+_EDGE_AREA = r'<area shape="poly" id="(edge[0-9]++_Node0[0-9]++_Node[0-9]++)" title=" " alt="" coords="([-0-9,]*+)"/>'
 
 
 class _Pixels(dict[str, int]):
@@ -102,6 +103,25 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     ]
 
 
+def _without_edges(text: str) -> tuple[str, list[EdgeArea]]:
+    """Takes the edges out of a map that is just as Graphviz wrote it. The remaining areas stay on their lines.
+
+    Most of such a map is edges, and only two of their attributes matter, so this saves lxml most of its work.
+    """
+    if not text.startswith("<map ") or "_Node0" not in text:
+        return text, []
+    parts = re.split(_EDGE_AREA, text, maxsplit=limits.MAX_AREAS + 1)
+    between, identifiers, coords = parts[::3], parts[1::3], parts[2::3]
+    rest = "".join(between)
+    other_areas = rest.count("<area ")
+    # With any other markup, such as a comment, a second map or an edge in another form, lxml reads all of it.
+    if rest.count("<") != other_areas + 2 or not rest.rstrip().endswith("</map>") or "_Node0" in rest:
+        return text, []
+    limits.check_areas(len(identifiers) + other_areas)
+    rows = zip(identifiers, _lines(text, between, len(identifiers)), coords, strict=True)
+    return rest, list(map(tuple.__new__, repeat(EdgeArea), rows))
+
+
 def _read_imap(text: str) -> ImageMap:
     """Apache's `rect URL x,y x,y`, and Graphviz's older `rectangle (x,y) (x,y) URL label`."""
     lines = text.split("\n")
@@ -129,10 +149,11 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
         return [ImageMap(None, [], [])]
     if "\n" not in text:
         text = text.replace("\r", "\n")
+    text, edge_areas = _without_edges(text)
     lower = text.lower()
     sniff.refuse_other_files(text, lower)
     if ("<area" in lower or "<map" in lower) and (found := _read_markup(text, lower, partial=partial)):
-        return found
+        return [found[0]._replace(edge_areas=edge_areas)] if edge_areas else found
     if sniff.is_imap(text):
         return [_read_imap(text)]
     if "<map".startswith(lower.strip()[:4]) or lower.lstrip().startswith("<area"):
