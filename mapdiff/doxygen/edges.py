@@ -14,7 +14,7 @@ from mapdiff.parse.model import Area, EdgeArea, Point
 DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@functools.cache
 def _edge(start: int, end: int) -> Edge:
     """One object for each pair of numbers, since a tree holds millions of edges but few different pairs."""
     return start, end
@@ -34,7 +34,7 @@ def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     return edge if a >= b else (edge[1], edge[0])
 
 
-@functools.lru_cache(maxsize=1 << 15)
+@functools.cache
 def _count(word: str) -> int:
     """K in `edgeK`."""
     return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
