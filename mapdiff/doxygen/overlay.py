@@ -62,6 +62,21 @@ def _by_order(graph: Graph, sketch: Sketch) -> dict[int, int]:
     return place if graph.holds_unlinked or not graph.rooted else {0: 0, **place}
 
 
+def _with_unplaced(graph: Graph, sketch: Sketch, place: dict[int, int]) -> tuple[Graph, dict[int, int]]:
+    """Adds a node, and its place, for each of the sketch's nodes that has no area."""
+    unplaced = [at for at in range(len(sketch.labels)) if at not in place]
+    added = {at: node for node, at in enumerate(unplaced, len(graph.nodes))}
+    return with_absent(graph, [""] * len(unplaced)), place | added
+
+
+def _with_labels(graph: Graph, sketch: Sketch, place: dict[int, int]) -> Graph:
+    """The sketch's labels, where the map has none."""
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = labels[node] or sketch.labels[at]
+    return graph._replace(labels=labels)
+
+
 def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
     named = graph.dialect == "edged" and bool(sketch.names)
@@ -71,13 +86,8 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None
     # An old dialect has no area for an unlinked node.
-    unseen = [at for at in range(len(sketch.labels)) if at not in place]
-    place.update((at, node) for node, at in enumerate(unseen, len(graph.nodes)))
-    graph = with_absent(graph, [""] * len(unseen))
-    labels = list(graph.labels)
-    for at, node in place.items():
-        labels[node] = labels[node] or sketch.labels[at]
-    graph = graph._replace(labels=labels, holds_unlinked=True)
+    graph, place = _with_unplaced(graph, sketch, place)
+    graph = _with_labels(graph, sketch, place)._replace(holds_unlinked=True)
     edges = [(place[tail], place[head]) for tail, head in sketch.edges]
     if graph.kind.back:
         edges = [(head, tail) for tail, head in edges]
@@ -94,12 +104,7 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
 def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
     """For a sketch or a map that a patch holds in part. Numbers must agree, as they do in a graph drawn whole."""
     place = {at: node for at, node in _by_name(graph, sketch).items() if sketch.labels[at] and graph.nodes[node].line}
-    if not _same_links(graph, sketch, place):
-        return None
-    labels = list(graph.labels)
-    for at, node in place.items():
-        labels[node] = labels[node] or sketch.labels[at]
-    return graph._replace(labels=labels)
+    return _with_labels(graph, sketch, place) if _same_links(graph, sketch, place) else None
 
 
 def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
@@ -113,9 +118,7 @@ def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
         if href and href.rpartition("/")[2] != graph.nodes[node].href.rpartition("/")[2]:
             return None
     # A node with neither link nor tooltip has no area.
-    unseen = [at for at in range(len(sketch.names)) if at not in place]
-    place.update((at, node) for node, at in enumerate(unseen, len(graph.nodes)))
-    graph = with_absent(graph, [""] * len(unseen))
+    graph, place = _with_unplaced(graph, sketch, place)
     labels = list(graph.labels)
     for at, node in place.items():
         labels[node] = sketch.labels[at] or sketch.names[at]
