@@ -4,7 +4,7 @@ import random
 import sys
 from pathlib import Path
 
-from mapdiff.sources.build import doxygen
+from mapdiff.doxygen.build import doxygen
 from tests.support import Repo, write
 
 MAPDIFF = str(Path(sys.executable).parent / "mapdiff")

@@ -36,7 +36,7 @@ for path in glob.glob(sys.argv[1] + "/*/*.map"):
 COUNT_PARSES = """
 import atexit, sys
 from mapdiff import cli
-from mapdiff.parse import markup
+from mapdiff.doxygen.parse import markup
 count, parse = [], markup._parse.__code__
 sys.setprofile(lambda frame, event, _: event == "call" and frame.f_code is parse and count.append(1))
 atexit.register(lambda: print(len(count), file=sys.stderr))

@@ -7,11 +7,11 @@ from typing import IO
 
 from mapdiff.config import load
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.modes import open_commits, open_paths
+from mapdiff.inputs.open import open_patch
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.report import Report
-from mapdiff.sources.modes import open_commits, open_paths
-from mapdiff.sources.open import open_patch
 
 __all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
 

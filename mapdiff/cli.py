@@ -10,15 +10,17 @@ from typing import Any, NamedTuple
 import click
 
 from mapdiff import __version__, config, output
+from mapdiff.config_file import CHOICES
 from mapdiff.destination import check_destination, write_file
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.modes import open_commits, open_paths
+from mapdiff.inputs.open import open_patch
+from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options
 from mapdiff.output import SUCCESS, TROUBLE
 from mapdiff.pipeline import compare
-from mapdiff.report import Report, plural
-from mapdiff.sources.modes import open_commits, open_paths
-from mapdiff.sources.open import open_patch
-from mapdiff.sources.revision import Revisions
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
 
 _FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
 _FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
@@ -67,7 +69,7 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
         return
     import shlex
 
-    from mapdiff.sources.repository import Repository
+    from mapdiff.inputs.repository import Repository
 
     first, *rest = inputs
     commit = Repository().commit
@@ -138,8 +140,8 @@ def _render(report: Report, given: _Arguments, fail_on: Sequence[str]) -> str:
 
 
 def _split(revisions: Revisions, directory: str) -> int:
+    from mapdiff.inputs.split import PARTIAL_SUFFIX, split
     from mapdiff.render.words import printable
-    from mapdiff.sources.split import PARTIAL_SUFFIX, split
 
     whole, partial, errors = split(revisions, directory)
     parts = f", and {plural(partial, 'part')} of maps as *{PARTIAL_SUFFIX}" if partial else ""
@@ -232,7 +234,7 @@ def _run(given: _Arguments) -> int:
 @click.option(
     "--fail-on",
     multiple=True,
-    type=click.Choice(config.CHOICES["fail-on"]),
+    type=click.Choice(CHOICES["fail-on"]),
     help="Exit 1 for an addition, any real change or a broken rule. Repeatable.",
 )
 @click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
@@ -241,9 +243,9 @@ def _run(given: _Arguments) -> int:
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(config.CHOICES["kind"]),
+    type=click.Choice(CHOICES["kind"]),
     metavar="KIND",
-    help=f"Report only such graphs: {', '.join(config.CHOICES['kind'])}. Repeatable.",
+    help=f"Report only such graphs: {', '.join(CHOICES['kind'])}. Repeatable.",
 )
 @click.option(
     "--ignore",

@@ -5,7 +5,7 @@ import os
 import stat
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.reading import cause
+from mapdiff.inputs.reading import cause
 
 
 def check_destination(path: str) -> None:

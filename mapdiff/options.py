@@ -27,6 +27,7 @@ class BuildSettings(NamedTuple):
     exclude: tuple[str, ...] = ()
     include_path: tuple[str, ...] = ()
     predefined: tuple[str, ...] = ()
+    undefined: tuple[str, ...] = ()
 
 
 class Options(NamedTuple):
@@ -45,6 +46,8 @@ class Options(NamedTuple):
     build: BuildSettings = BuildSettings()
     annotating: bool = False
     """The report will be tied to a repository's lines, so even one pair of maps is looked up in the checkout."""
+    cost: bool = False
+    check_docs: bool = False
 
     def illustrated(self) -> "Options":
         """With what the HTML report shows, within its budget."""

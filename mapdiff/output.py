@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TextIO
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import cause
 from mapdiff.render.words import printable
 from mapdiff.report import Report
-from mapdiff.sources.reading import cause
 
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 _COULD_NOT_START = 126, 127

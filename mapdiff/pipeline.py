@@ -1,14 +1,14 @@
 """The stages of a comparison, in order. Each takes what the one before it made, and changes none of that."""
 
 from mapdiff.assemble.report import assemble
-from mapdiff.doxygen.inventory import Inventory
-from mapdiff.doxygen.sites import find_sites
 from mapdiff.edits.find import find_edits
-from mapdiff.match.compare import compare_maps, is_one_pair
+from mapdiff.inputs.revision import Revisions
+from mapdiff.maps.match.compare import compare_maps, is_one_pair
+from mapdiff.maps.read.inventory import Inventory
+from mapdiff.maps.read.sites import find_sites
 from mapdiff.options import Options
 from mapdiff.project.project import Projects
 from mapdiff.report import Report
-from mapdiff.sources.revision import Revisions
 
 
 def compare(revisions: Revisions, options: Options) -> Report:

@@ -5,7 +5,8 @@ A project is a dict from each file's key to the keys that it includes. A key tha
 
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.report import Location, Ref
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.report.basics import Location, Ref
 
 
 class Graph:
@@ -25,6 +26,15 @@ class Graph:
     def includes(self, file):
         self.asked.append(("includes", file))
         return self.project.get(file, ())
+
+    def ways(self, file, header):
+        return ALWAYS
+
+    def location(self, file, header):
+        return None
+
+    def is_reported(self, file):
+        return True
 
     def includers(self, file):
         self.asked.append(("includers", file))

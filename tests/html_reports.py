@@ -1,13 +1,8 @@
 """Reports that are put together directly, so that a test of the page says just what is in them."""
 
-from mapdiff.report import (
-    Box,
-    Drawing,
-    MapDiff,
-    Place,
-    Report,
-    Stroke,
-)
+from mapdiff.report import Report
+from mapdiff.report.changes import Place
+from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
 from tests.reports import cause, cycle, finding, reach, ref, report, violation
 
 

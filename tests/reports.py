@@ -1,6 +1,9 @@
 """Reports and their parts, for the tests of the formats."""
 
-from mapdiff.report import Cause, Cycle, Finding, Location, Place, Reach, Ref, Report, Violation
+from mapdiff.report import Report
+from mapdiff.report.basics import Location, Ref
+from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.report.impact import Cycle, Reach, Violation
 from tests.synthetic import site
 
 PLACE = Place("a.map", "a.map", "node2", 3, 3)

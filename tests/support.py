@@ -12,9 +12,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from mapdiff.inputs.revision import InMemory, Revisions
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
-from mapdiff.sources.revision import InMemory, Revisions
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import mapdiff
-from mapdiff.parse.imagemap import read_maps
+from mapdiff.maps.parse.imagemap import read_maps
 from tests.support import git, run, said
 
 CONV3D = """\

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from mapdiff import config
+from mapdiff import config_file
 from mapdiff.assemble.notes import NOTES
 from tests.runner import ACTION
 from tests.support import ROOT, SAMPLES, code_blocks, need, run, shell
@@ -37,7 +37,7 @@ def test_python_example(monkeypatch):
 
 @pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "toml")])
 def test_config_example(block):
-    assert config.parse(block.encode()) != config.Config()
+    assert config_file.parse(block.encode()) != config_file.Config()
 
 
 def test_every_name_is_documented():

@@ -13,10 +13,10 @@ import pytest
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.patch import from_patch
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.render import github
-from mapdiff.sources.patch import from_patch
 from tests.projects import CALLS, docs
 from tests.support import SAMPLES, compare_files, compare_maps
 

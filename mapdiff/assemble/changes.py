@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.selection import Change, MapView, WordedSite
-from mapdiff.doxygen.graph import Edge
 from mapdiff.edits.model import Edit
-from mapdiff.match.pair import Side
-from mapdiff.report import Cause, Finding, Location, Place, Ref
+from mapdiff.maps.match.pair import Side
+from mapdiff.maps.read.graph import Edge
+from mapdiff.report.basics import Location, Ref
+from mapdiff.report.changes import Cause, Finding, Place
 
 
 def _shown(view: MapView, at: int) -> tuple[Side, Edge]:

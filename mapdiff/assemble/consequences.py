@@ -10,9 +10,9 @@ from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Impact
+from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options, Rule
-from mapdiff.report import Reach
-from mapdiff.sources.revision import Revisions
+from mapdiff.report.impact import Reach
 
 T = TypeVar("T")
 

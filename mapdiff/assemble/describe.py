@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from mapdiff.assemble.selection import MapView
-from mapdiff.doxygen.ancestry import edge_to
-from mapdiff.doxygen.graph import Edge, Graph
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
-from mapdiff.match.alterations import Altered
-from mapdiff.match.changed_edges import lone_parents
-from mapdiff.match.pair import MapPair, Side
-from mapdiff.report import Alteration, EdgeChange, MapDiff, NodeChange, Ref, Status, Via
+from mapdiff.maps.match.alterations import Altered
+from mapdiff.maps.match.changed_edges import lone_parents
+from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.read.ancestry import edge_to
+from mapdiff.maps.read.graph import Edge, Graph
+from mapdiff.report.basics import Ref
+from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange, Status, Via
 
 
 class SideWriter:

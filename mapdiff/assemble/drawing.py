@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 
 from mapdiff.assemble.describe import SideWriter
 from mapdiff.assemble.selection import MapView
-from mapdiff.doxygen import geometry
-from mapdiff.doxygen.ancestry import edge_to
-from mapdiff.doxygen.graph import Edge
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
-from mapdiff.match.pair import Side
-from mapdiff.parse.model import Area, Point
-from mapdiff.parse.shapes import numbers
-from mapdiff.report import Box, Drawing, Ref, Stroke
+from mapdiff.maps.match.pair import Side
+from mapdiff.maps.parse.model import Area, Point
+from mapdiff.maps.parse.shapes import numbers
+from mapdiff.maps.read import geometry
+from mapdiff.maps.read.ancestry import edge_to
+from mapdiff.maps.read.graph import Edge
+from mapdiff.report.basics import Ref
+from mapdiff.report.maps import Box, Drawing, Stroke
 
 _RELATIONS = {"member": "uses", "instance": "instantiates"}
 

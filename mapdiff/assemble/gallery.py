@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mapdiff.assemble.drawing import draw
 from mapdiff.assemble.selection import MapView
-from mapdiff.doxygen.mapfiles import MapFiles, beside
+from mapdiff.maps.read.mapfiles import MapFiles, beside
 from mapdiff.options import Options
-from mapdiff.report import Cause, Drawing, Finding, MapDiff
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.maps import Drawing, MapDiff
 
 _PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 

@@ -15,8 +15,9 @@ from mapdiff.doxygen.names import is_source_file
 from mapdiff.edits.model import Edit
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
+from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.project.model import Belief, Dependency, Entity
-from mapdiff.report import Change, Ref
+from mapdiff.report.basics import Change, Location, Ref
 
 
 def _dependencies(edit: Edit) -> list[Dependency]:
@@ -201,6 +202,15 @@ class RevisionIncludes:
 
     def includes(self, file: str) -> Collection[str]:
         return self._edited(self._all.includes(file), file, forward=True)
+
+    def ways(self, file: str, header: str) -> Ways:
+        return ALWAYS
+
+    def location(self, file: str, header: str) -> Location | None:
+        return Location(self.path(file))
+
+    def is_reported(self, file: str) -> bool:
+        return True
 
     def includers(self, file: str) -> Collection[str]:
         return self._edited(self._all.includers(file), file, forward=False)

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mapdiff.doxygen import names
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.edits.model import Edit
 from mapdiff.edits.source_check import code_of
 from mapdiff.errors import MapdiffError
-from mapdiff.parse.markup import decode
+from mapdiff.inputs.revision import SourceTree
 from mapdiff.project.model import Dependency, Entity
 from mapdiff.project.project import Project
-from mapdiff.report import Location
-from mapdiff.sources.revision import SourceTree
+from mapdiff.report.basics import Location
 
 if TYPE_CHECKING:
-    from mapdiff.parse.code import Code
+    from mapdiff.cpp.code import Code
 
 
 class Checkout:
@@ -46,7 +46,7 @@ class Checkout:
         return found[0] if len(found) == 1 else None
 
     def _code(self, path: str) -> "Code | None":
-        from mapdiff.parse.code import read_code
+        from mapdiff.cpp.code import read_code
 
         try:
             return read_code(decode(self._tree.read(path)).split("\n"))
@@ -67,7 +67,7 @@ def _line_in_docs(project: Project, subject: Entity, dependency: Dependency | No
 
 def _include_lines(code: "Code", target: Entity) -> list[int]:
     """An external header goes by its spelling. One of the project may be spelled with any part of its path."""
-    from mapdiff.parse.code import include_lines
+    from mapdiff.cpp.code import include_lines
 
     name = target.name or ""
     lines = include_lines(code)

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.assemble.selection import Selection
 from mapdiff.doxygen import kinds
-from mapdiff.doxygen.inventory import Inventory
 from mapdiff.doxygen.pages import CUT_OFF, STALE
-from mapdiff.doxygen.sites import Sites
 from mapdiff.edits.find import EditedSite
-from mapdiff.report import MapDiff, Report, plural
-from mapdiff.sources.revision import some
+from mapdiff.inputs.revision import some
+from mapdiff.maps.read.inventory import Inventory
+from mapdiff.maps.read.sites import Sites
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.maps import MapDiff
 
 NOTES = {
     "renamed": "renamed or renumbered",

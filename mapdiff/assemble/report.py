@@ -8,12 +8,14 @@ from mapdiff.assemble.describe import describe
 from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.selection import MapView, Selection, WordedSite, select
 from mapdiff.doxygen import kinds
-from mapdiff.doxygen.inventory import Inventory
-from mapdiff.doxygen.sites import Sites
 from mapdiff.edits.find import EditedSite
+from mapdiff.inputs.revision import Revisions
+from mapdiff.maps.read.inventory import Inventory
+from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options, matcher
-from mapdiff.report import MapDiff, Ref, Report
-from mapdiff.sources.revision import Revisions
+from mapdiff.report import Report
+from mapdiff.report.basics import Ref
+from mapdiff.report.maps import MapDiff
 
 
 def _maps(

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from mapdiff.assemble.wording import Wording
 from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.edits.attribute import Marks
 from mapdiff.edits.find import EditedSite
 from mapdiff.edits.model import Edit
-from mapdiff.match.alterations import Altered
-from mapdiff.match.pair import MapPair
+from mapdiff.maps.explain.attribute import Marks
+from mapdiff.maps.match.alterations import Altered
+from mapdiff.maps.match.pair import MapPair
 from mapdiff.options import Options, matcher
 from mapdiff.project.model import Entity
 

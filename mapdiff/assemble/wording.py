@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from mapdiff.doxygen import names
 from mapdiff.edits.find import EditedSite
 from mapdiff.edits.model import Edit
-from mapdiff.match.pair import MapPair, Side
+from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.project.model import Dependency, Entity
-from mapdiff.report import Ref, plural
+from mapdiff.report.basics import Ref, plural
 
 _VERBS = {
     "includes": "includes",

@@ -11,7 +11,7 @@ from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 
 if TYPE_CHECKING:
-    from mapdiff.parse.index import Row
+    from mapdiff.doxygen.parse.index import Row
 
 
 class Item(NamedTuple):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
-from mapdiff.parse.model import Area, ImageMap
-from mapdiff.parse.shapes import vertices
-from mapdiff.report import Noun
+from mapdiff.maps.parse.model import Area, ImageMap
+from mapdiff.maps.parse.shapes import vertices
+from mapdiff.report.basics import Noun
 
 
 class Kind(NamedTuple):

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from mapdiff.sources.revision import has_page_suffix
+from mapdiff.inputs.revision import has_page_suffix
 
 _CHARACTERS = {
     "_": "_",

@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mapdiff import limits
-from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.names import Link
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.errors import MapdiffError
-from mapdiff.parse.markup import decode
-from mapdiff.sources.revision import Revision
+from mapdiff.inputs.revision import Revision
+from mapdiff.maps.read.graph import Graph
 
 if TYPE_CHECKING:
-    from mapdiff.parse.index import Row
-    from mapdiff.parse.listing import Listing
-    from mapdiff.parse.page import IncludeList, Page
+    from mapdiff.doxygen.parse.index import Row
+    from mapdiff.doxygen.parse.listing import Listing
+    from mapdiff.doxygen.parse.page import IncludeList, Page
 
 T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
@@ -88,7 +88,7 @@ class PageReader:
         return self._headers[path]
 
     def _read(self, path: str) -> tuple[Header, str]:
-        from mapdiff.parse.page import body_of, is_cut_off
+        from mapdiff.doxygen.parse.page import body_of, is_cut_off
 
         try:
             data, partial = self._revision.read(path)
@@ -122,14 +122,14 @@ class PageReader:
         """None if there is none, or it is set aside. So with the other readers."""
         if not (path := self.path_of(link)):
             return None
-        from mapdiff.parse.page import read_page
+        from mapdiff.doxygen.parse.page import read_page
 
         return self._parse(path, read_page)
 
     def include_list(self, link: Link) -> "IncludeList | None":
         if not (path := self.path_of(link)):
             return None
-        from mapdiff.parse.page import read_include_list
+        from mapdiff.doxygen.parse.page import read_include_list
 
         return self._parse(path, read_include_list)
 
@@ -138,7 +138,7 @@ class PageReader:
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None
-        from mapdiff.parse.listing import read_listed_includes, read_listing
+        from mapdiff.doxygen.parse.listing import read_listed_includes, read_listing
 
         return self._parse(path, read_listed_includes if only_includes else read_listing)
 
@@ -147,6 +147,6 @@ class PageReader:
         path = self.path_of(Link(name + ".html", None, None, name))
         if not path or self.header(path).partial:
             return None
-        from mapdiff.parse.index import read_index
+        from mapdiff.doxygen.parse.index import read_index
 
         return self._parse(path, read_index) or None

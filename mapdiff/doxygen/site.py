@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
-from mapdiff.doxygen.graph import Graph
 from mapdiff.doxygen.kinds import Kind
-from mapdiff.doxygen.mapfiles import MapFiles
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 from mapdiff.errors import MapdiffError
+from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.mapfiles import MapFiles
 
 
 class Site:

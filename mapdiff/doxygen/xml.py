@@ -5,8 +5,7 @@ import functools
 import posixpath
 from collections.abc import Callable, Iterator
 
-from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.parse.xml import (
+from mapdiff.doxygen.parse.xml import (
     CLASS_KINDS,
     Compound,
     Entry,
@@ -16,7 +15,8 @@ from mapdiff.parse.xml import (
     read_index,
     without_layout,
 )
-from mapdiff.sources.revision import Revisions
+from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.inputs.revision import Revisions
 
 _ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "group"}
 

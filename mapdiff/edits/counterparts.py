@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 
 from mapdiff.doxygen import names
-from mapdiff.project.entities import is_anonymous
-from mapdiff.project.functions import signature_hash
+from mapdiff.doxygen.evidence.entities import is_anonymous
+from mapdiff.doxygen.evidence.functions import signature_hash
 from mapdiff.project.model import RELATIONS, Belief, Entity
 from mapdiff.project.project import Projects
 

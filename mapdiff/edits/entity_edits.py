@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mapdiff.doxygen import names
+from mapdiff.doxygen.evidence.functions import signature_hash
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
-from mapdiff.match.alterations import Altered
-from mapdiff.match.pair import CHANGES, MapPair
-from mapdiff.project.functions import signature_hash
+from mapdiff.maps.match.alterations import Altered
+from mapdiff.maps.match.pair import CHANGES, MapPair
 from mapdiff.project.model import Belief, Entity
 from mapdiff.project.project import Projects
 

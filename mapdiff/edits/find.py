@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY, KINDS
 from mapdiff.edits import entity_edits
-from mapdiff.edits.attribute import Marks, attribute
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.from_maps import edits_from_maps
-from mapdiff.edits.generator import GeneratorChange, generator_change, is_code_unchanged
-from mapdiff.edits.index import EditIndex
-from mapdiff.edits.map_only import map_only_edits, with_marks
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import SourceCheck, Verdict
 from mapdiff.edits.subtract import Subtraction, is_false_loop
-from mapdiff.match.alterations import Altered, alterations
+from mapdiff.maps.explain.attribute import Marks, attribute
+from mapdiff.maps.explain.from_maps import edits_from_maps
+from mapdiff.maps.explain.generator import GeneratorChange, generator_change, is_code_unchanged
+from mapdiff.maps.explain.index import EditIndex
+from mapdiff.maps.explain.map_only import map_only_edits, with_marks
+from mapdiff.maps.match.alterations import Altered, alterations
 from mapdiff.project.project import Projects
 
 _RENAME_ROUNDS = 3
@@ -107,7 +107,7 @@ def find_edits(projects: Projects, *, directories_asked: bool) -> EditedSite:
     marks = [attribute(index, projects, pair, each) for pair, each in zip(pairs, altered, strict=True)]
     consequences = {}
     if fold_directories and any(pair.graph.kind is DIRECTORY for pair in pairs):
-        from mapdiff.edits.directories import DirectoryEdges
+        from mapdiff.maps.explain.directories import DirectoryEdges
 
         directories = DirectoryEdges(projects, edits)
         for at, pair in enumerate(pairs):

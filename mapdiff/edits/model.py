@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from mapdiff.project.model import Dependency, Entity
-from mapdiff.report import Aspect, Difference
+from mapdiff.report.changes import Aspect
+from mapdiff.report.maps import Difference
 
 
 class Edit(NamedTuple):

@@ -12,7 +12,7 @@ from mapdiff.project.model import Belief, Entity
 from mapdiff.project.project import Project, Projects
 
 if TYPE_CHECKING:
-    from mapdiff.parse.code import Code
+    from mapdiff.cpp.code import Code
 
 
 class Verdict(enum.Enum):

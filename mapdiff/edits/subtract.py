@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from mapdiff.doxygen.evidence.functions import signature_hash
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
-from mapdiff.match.pair import CHANGES
-from mapdiff.project.functions import signature_hash
+from mapdiff.maps.match.pair import CHANGES
 from mapdiff.project.model import RELATIONS, Belief, Dependencies, Dependency, Entity
 from mapdiff.project.project import Projects
 

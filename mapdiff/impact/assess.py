@@ -9,7 +9,8 @@ from mapdiff.impact.patterns import exists
 from mapdiff.impact.revision import Direction, Revision
 from mapdiff.impact.why import chains, name_test
 from mapdiff.options import Rule
-from mapdiff.report import Change, Cycle
+from mapdiff.report.basics import Change
+from mapdiff.report.impact import Cycle
 
 
 def assess(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mapdiff.impact.directories import Directories, new_links
 from mapdiff.impact.revision import Direction, Edge
 from mapdiff.impact.walks import Paths, Step, groups
-from mapdiff.report import Ref
+from mapdiff.report.basics import Ref
 
 
 class Closed(NamedTuple):

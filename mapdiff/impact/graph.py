@@ -3,16 +3,27 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from mapdiff.report import Chain, Change, Cycle, Location, Reach, Ref, Violation
+from mapdiff.project.conditions import Ways
+from mapdiff.report.basics import Change, Location, Ref
+from mapdiff.report.impact import Chain, Cycle, Reach, Violation
 
 
 class IncludeGraph(Protocol):
-    """One revision's includes, less the conditional ones. Each question may read files, so ask only what is needed."""
+    """One revision's includes, the conditional ones too. Each question may read files, so ask only what is needed."""
 
     def has(self, file: str) -> bool:
         """Whether the project has this file in this revision. False for an external header."""
 
     def includes(self, file: str) -> Collection[str]: ...
+
+    def ways(self, file: str, header: str) -> Ways:
+        """When the file takes this one of its includes."""
+
+    def location(self, file: str, header: str) -> Location | None:
+        """Of this one of the file's includes."""
+
+    def is_reported(self, file: str) -> bool:
+        """False where pathspecs, `input` or `exclude` leave the file out. A chain may still pass through it."""
 
     def includers(self, file: str) -> Collection[str]: ...
 
@@ -32,7 +43,7 @@ class IncludeGraph(Protocol):
 
 
 class ChangedInclude(NamedTuple):
-    """An edge that only one of the two graphs has. The edges of a new or deleted file are among them."""
+    """An edge that only one of the two graphs has, or always takes. A new or deleted file's edges are among them."""
 
     change: Change
     source: str

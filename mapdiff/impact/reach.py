@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapdiff.impact.bitsets import Numbering, Reached, Table
 from mapdiff.impact.revision import Direction, Edge
 from mapdiff.impact.walks import walk
-from mapdiff.report import Reach
+from mapdiff.report.impact import Reach
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
 # of headers to list, with a least number for each.

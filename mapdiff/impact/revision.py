@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
-from mapdiff.report import Change
+from mapdiff.report.basics import Change
 
 Edge = tuple[str, str]
 
@@ -22,6 +22,7 @@ class Revision:
         self.files = cache(lambda: sorted(graph.files()))
         self.has, self.path, self.ref = cache(graph.has), cache(graph.path), cache(graph.ref)
         self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
+        self.ways, self.location, self.is_reported = graph.ways, graph.location, graph.is_reported
 
 
 class Direction(NamedTuple):

@@ -8,7 +8,8 @@ from mapdiff.impact.directories import Directories
 from mapdiff.impact.patterns import path_test, unmatched, without_allowed
 from mapdiff.impact.revision import Direction, Edge
 from mapdiff.options import Rule
-from mapdiff.report import Location, Ref, Violation
+from mapdiff.report.basics import Location, Ref
+from mapdiff.report.impact import Violation
 
 
 def violations(rule: Rule, forwards: Direction) -> list[Violation]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from mapdiff.options import Rule
-from mapdiff.report import Change, Ref
+from mapdiff.report.basics import Change, Ref
 
 
 def cycle(change: Change, of_files: bool, path: Sequence[Ref], exact: bool = True) -> str:

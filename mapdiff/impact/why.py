@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from mapdiff.impact.reach import Gains
 from mapdiff.impact.walks import Paths, reverse, walk
 from mapdiff.options import matcher
-from mapdiff.report import Chain
+from mapdiff.report.impact import Chain
 
 
 def name_test(name: str) -> Callable[[str], bool]:

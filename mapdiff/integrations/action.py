@@ -10,8 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mapdiff import __version__, config, output
+from mapdiff.config_file import check_choice
 from mapdiff.destination import write_file
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.modes import open_commits, open_paths
+from mapdiff.inputs.repository import Repository
 from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
 from mapdiff.integrations.events import Event, find_span
@@ -21,8 +24,6 @@ from mapdiff.pipeline import compare
 from mapdiff.render import github, html, markdown, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
-from mapdiff.sources.modes import open_commits, open_paths
-from mapdiff.sources.repository import Repository
 
 
 def _input(name: str) -> str:
@@ -39,7 +40,7 @@ def _words(name: str) -> list[str]:
 
 def _switch(name: str) -> bool:
     value = _input(name).lower() or "false"
-    config.check_choice(f"the input {name}", value, ("true", "false"))
+    check_choice(f"the input {name}", value, ("true", "false"))
     return value == "true"
 
 

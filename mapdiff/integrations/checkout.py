@@ -4,9 +4,9 @@ import contextlib
 import os
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.repository import Repository
 from mapdiff.render.annotations import Spot, Subject
-from mapdiff.report import MapDiff
-from mapdiff.sources.repository import Repository
+from mapdiff.report.maps import MapDiff
 
 
 class Checkout:

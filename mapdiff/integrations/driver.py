@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from mapdiff import output
 from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.inputs.reading import read_file
+from mapdiff.inputs.revision import InMemory, Revisions, is_map
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.render import text, words
-from mapdiff.sources.reading import read_file
-from mapdiff.sources.revision import InMemory, Revisions, is_map
 
 _USAGE = """\
 mapdiff-git-driver is for git to call. To set it up in a repository:
@@ -48,7 +48,7 @@ def _as_maps(old: _Version, new: _Version, *, colour: bool) -> str:
 
 def _as_lines(old: _Version, new: _Version, *, colour: bool) -> str:
     """git's own diff, under the real paths."""
-    from mapdiff.sources.repository import Repository
+    from mapdiff.inputs.repository import Repository
 
     options = "--no-index", "--no-ext-diff", "--no-textconv", "--no-color"
     patch = Repository().run("diff", *options, "--", old.file, new.file, statuses=(0, 1))

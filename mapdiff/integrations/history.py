@@ -1,7 +1,7 @@
 """A clone's history, fetched from `origin` as far as a question needs it."""
 
 from mapdiff.errors import MapdiffError
-from mapdiff.sources.repository import Repository
+from mapdiff.inputs.repository import Repository
 
 _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 _DEEPEN = "--deepen=50", "--deepen=500", "--deepen=5000", "--unshallow"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.doxygen.names import Link
-from mapdiff.report import Noun
+from mapdiff.report.basics import Noun
 
 if TYPE_CHECKING:
-    from mapdiff.parse.code import Code
+    from mapdiff.cpp.code import Code
 
 RELATIONS: dict[Noun, tuple[str, ...]] = {"file": ("includes",), "class": ("inherits", "uses"), "function": ("calls",)}
 

@@ -4,15 +4,15 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mapdiff.match.compare import ComparedSite
-from mapdiff.match.pair import MapPair, Side
-from mapdiff.project.entities import Entities, of_box
-from mapdiff.project.functions import FunctionKeys
-from mapdiff.project.maps import OwnMaps
+from mapdiff.doxygen.evidence.entities import Entities, of_box
+from mapdiff.doxygen.evidence.functions import FunctionKeys
+from mapdiff.maps.explain.evidence import OwnMaps
+from mapdiff.maps.match.compare import ComparedSite
+from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.project.model import Belief, Dependencies, Details, Entity, Evidence
 
 if TYPE_CHECKING:
-    from mapdiff.parse.code import Code
+    from mapdiff.cpp.code import Code
 
 
 class Project:
@@ -29,7 +29,7 @@ class Project:
         self.evidence: list[Evidence] = [*xml, self.maps]
         """In the same order in both revisions, so that like is compared with like."""
         if _may_have_pages(compared):
-            from mapdiff.project import headers, indexes, listings, pages
+            from mapdiff.doxygen.evidence import headers, indexes, listings, pages
 
             files = headers.Headers(revision, compared, self.entities)
             own_pages = pages.PageEvidence(revision, compared, self.entities, files, stale)
@@ -133,7 +133,7 @@ def _may_have_pages(compared: ComparedSite) -> bool:
 def _xml_evidence(compared: ComparedSite, entities: Sequence[Entities]) -> Sequence[Sequence[Evidence]]:
     if not compared.sites.xml:
         return (), ()
-    from mapdiff.project.xml import xml_evidence
+    from mapdiff.doxygen.evidence.xml import xml_evidence
 
     return xml_evidence(compared.sites, compared.sites.xml, entities)
 
@@ -141,6 +141,6 @@ def _xml_evidence(compared: ComparedSite, entities: Sequence[Entities]) -> Seque
 def _stale_pages(compared: ComparedSite) -> dict[str, str]:
     if not compared.sites.sides[1].pages.paths:
         return {}
-    from mapdiff.project.pages import stale_pages
+    from mapdiff.doxygen.evidence.pages import stale_pages
 
     return stale_pages(compared)

@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from mapdiff.render import outline, words
 from mapdiff.render.outline import Entry, Item
-from mapdiff.report import Cause, Finding, Location, MapDiff, Report, Violation
+from mapdiff.report import Report
+from mapdiff.report.basics import Location
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Violation
+from mapdiff.report.maps import MapDiff
 
 
 class Spot(NamedTuple):

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from mapdiff.render import annotations, words
 from mapdiff.render.annotations import Locate, Spot
 from mapdiff.render.outline import Entry
-from mapdiff.report import Cause, Cycle, Report, Violation
+from mapdiff.report import Report
+from mapdiff.report.changes import Cause
+from mapdiff.report.impact import Cycle, Violation
 
 PER_LEVEL = 10
 """The runner keeps this many annotations of each level in a step, and all steps of a composite action are one."""

@@ -5,21 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from mapdiff.render.words import own_dependencies
-from mapdiff.report import (
-    Alteration,
-    Cause,
-    Cycle,
-    EdgeChange,
-    Finding,
-    Location,
-    MapDiff,
-    NodeChange,
-    Place,
-    Reach,
-    Ref,
-    Report,
-    Violation,
-)
+from mapdiff.report import Report
+from mapdiff.report.basics import Location, Ref
+from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.report.impact import Cycle, Reach, Violation
+from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange
 
 SCHEMA = 1
 Object = dict[str, Any]

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from mapdiff.render import mermaid, outline, words
 from mapdiff.render.outline import Item
 from mapdiff.render.summary import blocks, remarks_beside_summary
-from mapdiff.report import Cause, Finding, MapDiff, Report, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.maps import MapDiff
 
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
 COMMENT_BYTES = 65_000

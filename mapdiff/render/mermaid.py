@@ -6,7 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mapdiff.render import words
-from mapdiff.report import Cause, Ref, Report
+from mapdiff.report import Report
+from mapdiff.report.basics import Ref
+from mapdiff.report.changes import Cause
 
 _MOST_ARROWS = 15
 _LABEL = 100

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from mapdiff.report import Cause, Cycle, Finding, Report, Violation
+from mapdiff.report import Report
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Cycle, Violation
 
 Item = Violation | Cycle | Cause | Finding
 

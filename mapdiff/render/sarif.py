@@ -11,7 +11,10 @@ from mapdiff.render.annotations import Locate, Spot
 from mapdiff.render.json import Object, harmless
 from mapdiff.render.markdown import prose
 from mapdiff.render.outline import Entry, Item
-from mapdiff.report import Cause, Cycle, Report, Violation, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause
+from mapdiff.report.impact import Cycle, Violation
 
 MOST_RESULTS = 25_000
 """GitHub refuses a run with more."""

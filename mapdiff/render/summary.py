@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.render import outline, words
-from mapdiff.report import Cause, Finding, Report, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause, Finding
 
 _MOST_LINES = 25
 # With their titles, the four lines of counts and the verdict, these leave two lines for notes.

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.render import outline, words
 from mapdiff.render.outline import Item
-from mapdiff.report import Box, Cause, Finding, MapDiff, Report, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.maps import Box, MapDiff
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
 _STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}

@@ -5,7 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from mapdiff.render.outline import Item, widest_reach
-from mapdiff.report import Alteration, Cause, Chain, Finding, MapDiff, Reach, Ref, Report, Violation, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import Ref, plural
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Chain, Reach, Violation
+from mapdiff.report.maps import Alteration, MapDiff
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
 FEW = 4

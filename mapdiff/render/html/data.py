@@ -16,7 +16,10 @@ from mapdiff.render import outline, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.entries import Entry
 from mapdiff.render.html.pictures import picture
-from mapdiff.report import Alteration, Box, Cause, Drawing, Finding, MapDiff, Ref, Report, Stroke
+from mapdiff.report import Report
+from mapdiff.report.basics import Ref
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, Stroke
 
 _STRAIGHT = 2
 """A point of a route that is within this many pixels of the line between its neighbours is left out."""

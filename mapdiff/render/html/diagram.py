@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.render import words
-from mapdiff.report import Cause, Cycle, Finding, Reach, Ref, Violation
+from mapdiff.report.basics import Ref
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Cycle, Reach, Violation
 
 KINDS = {"includes": "include", "inherits": "base", "uses": "member", "calls": "call", "instantiates": "instance"}
 """What the page calls an edge of each relation. Each kind has an arrowhead of its own."""

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from mapdiff.render import outline, words
 from mapdiff.render.html import diagram
-from mapdiff.report import Cause, Cycle, Finding, Report, Violation
+from mapdiff.report import Report
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Cycle, Violation
 
 _MOST_CHAINS = 3
 """How many of its violations and cycles a change draws. It links to all."""

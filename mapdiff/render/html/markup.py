@@ -6,7 +6,9 @@ from html import escape
 
 from mapdiff.render import outline, summary, words
 from mapdiff.render.html.entries import Entry
-from mapdiff.report import Cause, Report, plural
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause
 
 _TONES = {"!": "violation"} | {sign: change for change, sign in words.SIGNS.items()}
 

@@ -4,7 +4,7 @@ import base64
 import struct
 import zlib
 
-from mapdiff.report import Drawing
+from mapdiff.report.maps import Drawing
 
 _SIGNATURE_BYTES, _FRAME_BYTES = 8, 12
 

@@ -1,0 +1,1 @@
+"""What Doxygen's pages, listings and XML say about a project."""

@@ -1,0 +1,115 @@
+"""Gives the files, classes and functions in the XML their entities.
+
+Beside docs, they have the keys that the maps and pages give them. Elsewhere they get keys that say only what they are.
+"""
+
+import functools
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.evidence.declarations import Declarations, Overload
+from mapdiff.doxygen.evidence.entities import Entities
+from mapdiff.doxygen.evidence.functions import signature_hash
+from mapdiff.doxygen.parse.xml import Compound, Entry
+from mapdiff.doxygen.xml import XmlPair
+from mapdiff.project.model import Entity
+
+_DOTTED = (".py", ".pyw", ".java", ".cs")
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def _page(subject: str) -> str:
+    return f"{names.mangle(subject, keep_case=True)}.html"
+
+
+def _link(subject: str, anchor: str = "") -> names.Link:
+    """As docs would have it. The `edits` stage tells by a function's link where it belongs."""
+    return names.Link(_page(subject) + (anchor and f"#{anchor}"), subject, None, anchor=anchor)
+
+
+def _hash(*parts: str) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _as_written(name: str, file: str) -> str:
+    """The XML has `::` in every language."""
+    return name.replace("::", ".") if file.endswith(_DOTTED) else name
+
+
+@functools.lru_cache(maxsize=1 << 17)
+def file_at(path: str) -> Entity:
+    return Entity(f"file {path}", "file", path.rpartition("/")[2], _link(path))
+
+
+class XmlEntities:
+    """Those of one revision."""
+
+    def __init__(
+        self, side: int, xml: XmlPair, declarations: Declarations, docs: Entities | None, paths: Mapping[str, str]
+    ) -> None:
+        """`paths` has the true path of each file that Doxygen was given under another."""
+        self._side, self._xml, self._declarations, self._docs, self._paths = side, xml, declarations, docs, paths
+        self._copies = {path: copy for copy, path in paths.items()}
+
+    def _in_docs(self, docs: Entities, page: str, anchor: str, entity: Entity) -> Entity:
+        link = docs.site.resolve(names.doxygen_link(f"{page}.html" + (anchor and f"#{anchor}")), entity.noun)
+        name = link.name if entity.noun == "file" and link.key else entity.name
+        return Entity(docs.key(link, entity.noun) or entity.key, entity.noun, name or entity.name, link)
+
+    @functools.cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for entry in self._xml.entries[self._side].values():
+            if entry.kind == "file":
+                found[entry.name].append(entry.id)
+        return found
+
+    def files_named(self, name: str) -> list[Compound]:
+        found = (self._xml.compound(self._side, each) for each in self._files_by_name.get(name.rpartition("/")[2], ()))
+        return list(filter(None, found))
+
+    def file_compound(self, path: str) -> Compound | None:
+        shown = self._copies.get(path, path)
+        return next((each for each in self.files_named(shown) if each.declared.file == shown), None)
+
+    def of_file(self, compound: Compound) -> Entity:
+        entity = file_at(self._paths.get(compound.declared.file, compound.declared.file) or compound.name)
+        return self._in_docs(self._docs, compound.id, "", entity) if self._docs else entity
+
+    def of_location(self, shown: str) -> Entity:
+        compound = self.file_compound(shown) if self._docs else None
+        return self.of_file(compound) if compound else file_at(self._paths.get(shown, shown))
+
+    @functools.cached_property
+    def _has_dotted_names(self) -> bool:
+        return any(name.endswith(_DOTTED) for name in self._files_by_name)
+
+    def of_class(self, entry: Entry) -> Entity:
+        name = self._declarations.scope(entry)
+        compound = self._xml.compound(self._side, entry.id) if self._has_dotted_names else None
+        shown = _as_written(name, compound.declared.file) if compound else name
+        entity = Entity(f"class {name}", "class", shown, _link(f"class{name}"))
+        return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
+
+    def _function(self, overload: Overload, file: str, anchor: str) -> Entity:
+        # Only functions of one page can be each other with a new signature, and no two uses of a macro are.
+        page = anchor if overload.is_macro else file or f"class{overload.name[0] or '::'}"
+        name = _as_written("::".join(filter(None, overload.name)), overload.declaration.declared.file)
+        return Entity(f"function {file}#{anchor}", "function", name, _link(page, anchor))
+
+    def of_function(self, overload: Overload) -> Entity:
+        file = self._paths.get(overload.file, overload.file)
+        entity = self._function(overload, file, _hash(*overload.name, overload.types))
+        if not self._docs:
+            return entity
+        page, _, anchor = overload.declaration.id.rpartition("_1")
+        entity = self._in_docs(self._docs, page, anchor, entity)
+        if file and entity.link and entity.key.startswith("function #"):  # The docs take two functions for one.
+            return entity._replace(key=f"function {self.of_location(file).name}#{signature_hash(entity.link)}")
+        return entity
+
+    def of_all_like(self, overload: Overload) -> Entity | None:
+        """All functions of its name as one, for a call, since Doxygen only guesses which is meant."""
+        return None if self._docs else self._function(overload, "", _hash(*overload.name))

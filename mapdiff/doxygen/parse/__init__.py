@@ -1,0 +1,1 @@
+"""Bytes become values: pages, indexes, listings and XML."""

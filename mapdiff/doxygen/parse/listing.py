@@ -1,0 +1,55 @@
+"""Reads a listing: the page on which Doxygen shows a file's source code, less its documentation comments."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from mapdiff.cpp.code import Code, read_code
+from mapdiff.doxygen.parse.markup import parse_html, text_of
+from mapdiff.doxygen.parse.page import words
+
+_LINE_ANCHOR = re.compile(r"l(\d{5,9})")
+_INCLUDE = re.compile(r"#\s*(?:include|import)")
+_NEXT_LINE = re.compile(r"<a\s[^<>]{0,20}\bl\d{5}")
+_MARK = "\ue000"
+"""A private-use character, which marks where each line starts in the page's text."""
+_LINE = re.compile(rf"{_MARK}(\d{{1,9}}){_MARK}\s*(?:0*\1)?([^{_MARK}]*)")
+
+
+class Listing(NamedTuple):
+    code: Code
+    links: dict[str, str]
+    """For the spelling in an `#include`, the link to that file."""
+    definitions: tuple[tuple[str, int], ...]
+    """The link to each class or function that is defined here, and its first line."""
+
+
+def read_listing(body: str) -> Listing:
+    """Lines are numbered by their anchors, since those of documentation comments are left out."""
+    root = parse_html(body)
+    fragment = next((each for each in root.iter("div", "pre") if each.get("class") == "fragment"), root)
+    # A part of a listing may lack the line that opens a comment, but each line of one is marked.
+    for other in [each for each in fragment.iter("div", "span") if each.get("class") in ("ttc", "comment")]:
+        if other.tag == "div" or other.find("a[@name]") is None:
+            other.clear(keep_tail=True)
+    links, definitions, line = {}, [], 0
+    for link in fragment.iter("a"):
+        if not (href := link.get("href")):
+            if anchor := _LINE_ANCHOR.fullmatch(link.get("id") or link.get("name") or ""):
+                line = int(anchor[1])
+                link.text = f"{_MARK}{line}{_MARK}"
+        elif link.get("class") == "line":
+            definitions.append((href, line))
+        elif "#" not in href:
+            links[words(link)] = href
+    found = _LINE.findall(text_of(fragment))
+    code = read_code([" ".join(text.split()) for _, text in found], [int(number) for number, _ in found])
+    return Listing(code, links, tuple(definitions))
+
+
+def read_listed_includes(body: str) -> Listing:
+    """As `read_listing`, but only as far as the last line that can be an `#include`, which is mostly near the top."""
+    last = max((found.end() for found in _INCLUDE.finditer(body)), default=0)
+    # The line after it is kept too, as a directive can go on there.
+    following = next(islice(_NEXT_LINE.finditer(body, last), 1, None), None)
+    return read_listing(body[: following.start()] if following else body)

@@ -1,0 +1,182 @@
+"""Reads the page that Doxygen writes for a file, class or namespace: its includes and its members."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from mapdiff.doxygen.parse.markup import parse_html, text_of
+
+ANCHOR = re.compile(r"g?a?[0-9a-f]{32}")
+_INCLUDE = re.compile(r'#\s*(?:include|import)\s*["<]\s*([^">]*?)\s*[">]')
+_DEFINITION = re.compile(r"(.*)#l(\d{5,9})")
+_TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
+_INLINE_MAP = re.compile(r"<map\b[^<]*+(?:<(?!/?map\b)[^<]*+)*+</map>")
+_FRAME_SIZE = re.compile(r'(\.svg") width="[^"]*" height="[^"]*"')
+
+
+class Include(NamedTuple):
+    """One entry in the list at the top of a file's page."""
+
+    label: str
+    href: str
+
+
+class Member(NamedTuple):
+    """A function or a variable."""
+
+    anchor: str
+    href: str
+    """Empty where the row has no link, as for an undocumented member."""
+    name: str
+    type: str
+    rest: str
+    """What follows the name, such as the parameters."""
+    type_hrefs: tuple[str, ...]
+
+    @property
+    def is_function(self) -> bool:
+        return self.rest.startswith("(")
+
+
+class IncludeList(NamedTuple):
+    """The top of a file's page."""
+
+    includes: tuple[Include, ...]
+    """In source order, without repeats."""
+    pictures: frozenset[str]
+    """The file names of the graphs that it shows, less their extensions."""
+
+
+class Page(NamedTuple):
+    title: str
+    members: dict[str, Member]
+    """By anchor. Inherited ones are left out."""
+    anchors: frozenset[str]
+    repeated: frozenset[str]
+    """The anchors that two members have, as static functions of one namespace in two files do."""
+    overloaded: frozenset[str]
+    """The names that several members have."""
+    has_private: bool
+    definitions: dict[str, tuple[str, int]]
+    """By anchor: the link to the listing that holds the member's body, and the line."""
+    calls: dict[str, tuple[str, ...]]
+    """By anchor: the links after "References". Other languages are not read, as only the word gives the direction."""
+    source: str
+    """For a class, the link to the file that declares it."""
+
+
+def body_of(text: str) -> str:
+    """A page without what changes while the code does not: its head, its dated footer, and its graphs' layout."""
+    start = max(text.find('<div class="header">'), 0)
+    end = text.rfind("<!-- start footer part -->")
+    body = text[start : end if end > start else len(text)]
+    return _FRAME_SIZE.sub(r"\1", _INLINE_MAP.sub("", body))
+
+
+def is_cut_off(text: str) -> bool:
+    """A minifier may drop the end tag of `html`, but not that of a `div`."""
+    lower = text[-4096:].lower()
+    return "</html" not in lower and not ("contents" in text and text.count("<div") <= text.count("</div"))
+
+
+def words(element: etree._Element) -> str:
+    return " ".join(text_of(element).split())
+
+
+def _starts_a_line(element: etree._Element) -> bool:
+    before, parent = element.getprevious(), element.getparent()
+    if before is None:
+        return parent is None or not (parent.text or "").strip()
+    return before.tag in ("br", "p", "div", "h1") and not (before.tail or "").strip()
+
+
+def _includes(root: etree._Element) -> tuple[Include, ...]:
+    """Each is a line of its own, which tells it from an `#include` that the documentation quotes."""
+    found: dict[str, Include] = {}
+    for code in root.iter("code"):
+        following = code.getnext()
+        label = _INCLUDE.match(words(code))
+        if label and following is not None and following.tag == "br" and _starts_a_line(code):
+            link = code.find(".//a")
+            found.setdefault(label[1], Include(label[1], "" if link is None else link.get("href", "")))
+    return tuple(found.values())
+
+
+def _member(anchor: str, left: etree._Element, right: etree._Element) -> Member | None:
+    named = next((each for each in right.iter("a", "b") if each.text), None)
+    kind = words(left)
+    if named is None or kind.startswith(_TYPES_AND_MACROS) or words(right).endswith("=delete"):
+        return None
+    name = words(named)
+    hrefs = tuple(href for link in left.iter("a") if (href := link.get("href")) and "#" not in href)
+    return Member(anchor, named.get("href", ""), name, kind, words(right).partition(name)[2].strip(), hrefs)
+
+
+def _members(root: etree._Element) -> Iterator[Member]:
+    for row in root.iter("tr"):
+        name, *others = row.get("class", "").split() or [""]
+        anchor = name.removeprefix("memitem:")
+        # An inherited member's row also has the class of its section, which folds it away.
+        if anchor != name and set(others) <= {"template"} and ANCHOR.fullmatch(anchor):
+            cells = row.findall("td")  # A template's parameters have a row of one cell before it.
+            if len(cells) == 2 and (member := _member(anchor, *cells)):
+                yield member
+
+
+def _paragraphs(root: etree._Element) -> Iterator[tuple[str, etree._Element | None]]:
+    """Each anchor, and each paragraph with the last anchor before it."""
+    anchor = ""
+    for element in root.iter("a", "p"):
+        if element.tag == "p":
+            yield anchor, element
+        elif ANCHOR.fullmatch(name := element.get("id") or element.get("name") or ""):
+            anchor = name
+            yield anchor, None
+
+
+def _source(root: etree._Element) -> str:
+    """The first of the files that the page ends with, after a rule."""
+    lists = (each for rule in root.iter("hr") if (each := rule.getnext()) is not None and each.tag == "ul")
+    links = [link for each in lists for link in each.findall("li[1]/a")]
+    return links[-1].get("href", "") if links else ""
+
+
+def read_page(body: str) -> Page:
+    root = parse_html(body)
+    anchors, definitions, calls = set(), {}, {}
+    for anchor, paragraph in _paragraphs(root):
+        anchors.add(anchor)
+        if paragraph is None or (first := paragraph.find("a")) is None:
+            continue
+        if (paragraph.text or "").strip() == "References":
+            functions = (link for link in paragraph.iter("a") if words(link).endswith("()"))
+            calls[anchor] = tuple(link.get("href", "") for link in functions)
+        elif (place := _DEFINITION.fullmatch(first.get("href", ""))) and words(first).isdecimal():
+            definitions[anchor] = place[1], int(place[2])
+    title = next((words(each) for each in root.iter("div") if each.get("class") == "title"), "")
+    rows = list(_members(root))
+    members = {member.anchor: member for member in rows}
+    repeated = frozenset(member.anchor for member in rows if members[member.anchor] is not member)
+    overloaded = frozenset(name for name, count in Counter(each.name for each in members.values()).items() if count > 1)
+    has_private = bool(re.search(r"""(?:id|name)=["']?pri-(?:methods|attribs|static)""", body))
+    return Page(
+        title,
+        members,
+        frozenset(anchors | members.keys()),
+        repeated,
+        overloaded,
+        has_private,
+        definitions,
+        calls,
+        _source(root),
+    )
+
+
+def read_include_list(body: str) -> IncludeList:
+    """Only what comes before the first heading is parsed, as the members below it can run to megabytes."""
+    root = parse_html(body.partition("<h2")[0])
+    sources = (each.get("src") or each.get("data") or "" for each in root.iter("img", "iframe", "object"))
+    return IncludeList(_includes(root), frozenset(source.rpartition("/")[2].rpartition(".")[0] for source in sources))

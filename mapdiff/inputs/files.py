@@ -1,0 +1,85 @@
+"""Two paths on disk: files, which are read here, or directories."""
+
+import os
+import stat
+from collections.abc import Collection, Sequence
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs import archives
+from mapdiff.inputs.reading import cause, read_file, read_inside
+from mapdiff.inputs.revision import Content, Revisions
+from mapdiff.inputs.surrounding import SurroundingCheckout
+
+
+class NamedFile:
+    """A file that the user named, with the evidence that lies in its directory."""
+
+    def __init__(self, path: str, data: bytes, *, shares_directory: bool) -> None:
+        self._path, self._data = path, data
+        self._folder = path[: path.rfind("/") + 1]
+        # Where both revisions lie in one directory, the pages there belong to at most one of them.
+        self._prefix = os.path.splitext(path)[0] + "." if shares_directory else self._folder
+
+    def paths(self) -> Collection[str]:
+        return (self._path,)
+
+    def has(self, path: str) -> bool:
+        if path == self._path:
+            return True
+        return (
+            path.startswith(self._prefix) and ".." not in path[len(self._folder) :].split("/") and os.path.isfile(path)
+        )
+
+    def read(self, path: str) -> Content:
+        if path == self._path:
+            return Content(self._data)
+        return Content(read_inside(self._folder or ".", path[len(self._folder) :]))
+
+
+def _check(path: str) -> None:
+    """Refuses a path that does not exist, and an archive of any size."""
+    try:
+        if stat.S_ISREG(os.stat(path).st_mode):
+            with open(path, "rb") as file:
+                archives.refuse_archive(file.read(archives.HEAD_BYTES))
+    except OSError as error:
+        raise MapdiffError(f"{path}: {cause(error)}") from None
+    except MapdiffError as error:
+        raise MapdiffError(f"{path}: {error}") from None
+
+
+def _read_named(path: str) -> bytes:
+    try:
+        data = read_file(path)
+        archives.refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
+    except MapdiffError as error:
+        raise MapdiffError(f"{path}: {error}") from None
+    return data
+
+
+def _from_files(old: str, new: str) -> Revisions:
+    shared = os.path.dirname(os.path.abspath(old)) == os.path.dirname(os.path.abspath(new))
+    old, new = old.replace(os.sep, "/"), new.replace(os.sep, "/")
+    before, after = (NamedFile(path, _read_named(path), shares_directory=shared) for path in (old, new))
+    named = (None if old == os.devnull else old, None if new == os.devnull else new)
+    if not any(named):
+        raise MapdiffError(f"{os.devnull} is given for both sides, so there is nothing to compare")
+    checkout = SurroundingCheckout(docs=os.path.dirname(named[1] or old))
+    return Revisions(before, after, lambda _: True, named, sources=(None, checkout))
+
+
+def from_disk(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
+    """Two directories, or two files of which one may be the null device.
+
+    Nothing is said of the symbolic links that match a glob in `exclude`.
+    """
+    for path in old, new:
+        _check(path)
+    if os.path.isdir(old) and os.path.isdir(new):
+        from mapdiff.inputs.directories import from_directories
+
+        return from_directories(old, new, exclude)
+    for path, other in (old, new), (new, old):
+        if os.path.isdir(path):
+            raise MapdiffError(f"{path} is a directory but {other} is not; give two files or two directories")
+    return _from_files(old, new)

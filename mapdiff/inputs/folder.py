@@ -1,0 +1,84 @@
+"""The files below a folder on disk. No symbolic link is followed out of it."""
+
+import functools
+import os
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import cause, read_file, read_inside
+from mapdiff.inputs.revision import has_docs_suffix
+
+
+class Contents(NamedTuple):
+    """What a folder holds, by path below it."""
+
+    files: set[str]
+    """Regular files."""
+    others: set[str]
+    """Links to files inside the folder, and anything else that is named like a map or page and cannot be one."""
+    inner_links: dict[str, str]
+    """Links that stay inside the folder, each with its target. None to a folder is followed, so there are no loops."""
+    outer_links: set[str]
+    """Links that lead out of the folder."""
+    unreadable: dict[str, str]
+    """Folders that could not be listed, each with the cause."""
+
+
+def _add_link(contents: Contents, top: str, path: str) -> None:
+    target = os.path.realpath(top + path)
+    if not os.path.join(target, "").startswith(top):
+        contents.outer_links.add(path)
+        return
+    contents.inner_links[path] = target[len(top) :].replace(os.sep, "/")
+    if os.path.isfile(target) or (has_docs_suffix(path) and not os.path.isdir(target)):
+        contents.others.add(path)
+
+
+def _walk(root: str) -> Contents:
+    top = os.path.join(os.path.realpath(root), "")
+    contents = Contents(set(), set(), {}, set(), {})
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        try:
+            with os.scandir(top + folder) as entries:
+                for entry in entries:
+                    path = folder + entry.name
+                    if entry.name == ".git":
+                        continue
+                    if entry.is_file(follow_symlinks=False):
+                        contents.files.add(path)
+                    elif entry.is_symlink():
+                        _add_link(contents, top, path)
+                    elif entry.is_dir():
+                        pending.append(path + "/")
+                    elif has_docs_suffix(path):
+                        contents.others.add(path)
+        except OSError as error:
+            if not folder:
+                raise MapdiffError(f"{root}: {cause(error)}") from None
+            contents.unreadable[folder] = cause(error)
+    return contents
+
+
+class Folder:
+    """A SourceTree. `contents` also tells what it leaves out."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    @functools.cached_property
+    def contents(self) -> Contents:
+        return _walk(self.root)
+
+    def paths(self) -> Collection[str]:
+        return self.contents.files
+
+    def read(self, path: str) -> bytes:
+        if path in self.contents.files:
+            return read_file(os.path.join(self.root, path))
+        return read_inside(self.root, path)
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """All files are at hand."""

@@ -1,0 +1,121 @@
+"""Two commits, or a commit and the working tree or the index. Paths are relative to the top of the repository."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs import omitted, ranges
+from mapdiff.inputs.batches import batch
+from mapdiff.inputs.listing import UNKNOWN, Listing, list_commit, list_index, list_working_tree
+from mapdiff.inputs.reading import read_inside
+from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.revision import Content, Revisions, SourcePair, bytes_differ
+
+
+class GitTree:
+    """A SourceTree. `other` lists the revision that it is compared with, which tells what a partial clone will need."""
+
+    def __init__(
+        self, repository: Repository, listing: Callable[[], Listing], other: Callable[[], Listing] | None = None
+    ) -> None:
+        self._repository, self.listing, self._other = repository, listing, other or listing
+
+    def paths(self) -> Collection[str]:
+        return self.listing().files.keys()
+
+    def read(self, path: str) -> bytes:
+        listing = self.listing()
+        if path not in listing.files:
+            raise MapdiffError("no such file in this revision")
+        if path in listing.on_disk:
+            return read_inside(self._repository.top, path)
+        name = listing.files[path]
+        if self._repository.may_lack(name):
+            self._repository.fetch(batch(path, listing, self._other()))
+        data = self._repository.blob(name)
+        if data is None:
+            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
+        return data
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        listing = self.listing()
+        self._repository.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
+
+
+class _Side:
+    """A Revision that compares the selected files, and has the whole repository as evidence."""
+
+    def __init__(self, selected: GitTree, whole: GitTree) -> None:
+        self._selected, self._whole = selected, whole
+
+    def paths(self) -> Collection[str]:
+        return self._selected.paths()
+
+    def _tree(self, path: str) -> GitTree:
+        return self._selected if path in self._selected.paths() else self._whole
+
+    def has(self, path: str) -> bool:
+        return path in self._tree(path).paths()
+
+    def read(self, path: str) -> Content:
+        return Content(self._tree(path).read(path))
+
+    def content_id(self, path: str) -> str:
+        return self._tree(path).listing().files[path]
+
+
+def _trees(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
+) -> tuple[GitTree, GitTree]:
+    @functools.cache
+    def old() -> Listing:
+        return list_commit(repository, commits.old, pathspecs) if commits.old else Listing.empty()
+
+    @functools.cache
+    def new() -> Listing:
+        if commits.new:
+            return list_commit(repository, commits.new, pathspecs)
+        return list_index(repository, pathspecs) if staged else list_working_tree(repository, pathspecs)
+
+    return GitTree(repository, old, new), GitTree(repository, new, old)
+
+
+def _open(
+    repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool
+) -> tuple[tuple[GitTree, GitTree], tuple[GitTree, GitTree], tuple[str, ...]]:
+    """The trees of the selected files, those of the whole repository, and notes on what is in neither."""
+    commits = ranges.resolve(repository, span)
+    old, new = selected = _trees(repository, commits, pathspecs, staged=staged)
+    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    notes = omitted.changed(old.listing(), new.listing())
+    if pathspecs:
+        behind = omitted.behind_links(repository, pathspecs, whole[1].listing())
+        if not any(old.listing()) and not any(new.listing()):
+            hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
+            raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")
+        notes += tuple(behind)
+    return selected, whole, notes
+
+
+def git_sources(
+    repository: Repository, span: str, pathspecs: Sequence[str] = (), *, staged: bool = False
+) -> SourcePair:
+    """The files that the pathspecs select in the two revisions of a range.
+
+    A single revision is compared with the working tree or, if `staged`, with the index.
+    """
+    (old, new), _, notes = _open(repository, span, pathspecs, staged=staged)
+    return SourcePair(old, new, notes)
+
+
+def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool = False) -> Revisions:
+    """As `git_sources`, for the docs that the revisions hold."""
+    selected, whole, notes = _open(repository, span, pathspecs, staged=staged)
+    old, new = map(_Side, selected, whole)
+
+    def differs(path: str) -> bool:
+        if new.content_id(path) == UNKNOWN:
+            return bytes_differ(old, new, path)
+        return old.content_id(path) != new.content_id(path)
+
+    return Revisions(old, new, differs, sources=whole, notes=notes)

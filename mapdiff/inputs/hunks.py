@@ -1,0 +1,101 @@
+"""Rebuilds the two sides of a file from its hunks, as far as they show it."""
+
+import hashlib
+from collections.abc import Sequence
+
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import Hunk, PatchSet
+
+from mapdiff import limits
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import Content
+
+
+class _Line:
+    """One line, shared by every version that has it, so that a later patch's context fills in the first version."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, text: str | None = None) -> None:
+        self.text = text
+
+
+def _hunks(body: bytes) -> list[Hunk]:
+    try:
+        return list(PatchSet("--- a\n+++ b\n" + body.decode("utf-8", "surrogateescape"))[0])
+    except UnidiffParseError as error:
+        raise MapdiffError(f"its part of the patch is malformed ({str(error).strip()[:80]})") from None
+
+
+def _rows(hunk: Hunk) -> list[tuple[str, str]]:
+    """Each line's sign and text, with `\\ No newline` applied to the line before it."""
+    rows: list[tuple[str, str]] = []
+    for line in hunk:
+        if line.line_type != "\\":
+            rows.append((line.line_type, line.value))
+        elif rows:
+            rows[-1] = rows[-1][0], rows[-1][1].removesuffix("\n")
+    return rows
+
+
+def _apply(first: list[_Line], current: list[_Line], hunks: list[Hunk]) -> list[_Line]:
+    """The next version after `current`. Lines past the known end are added to `first` as well."""
+    result: list[_Line] = []
+    at = 0
+    for hunk in hunks:
+        start = hunk.source_start - bool(hunk.source_length)
+        if start < at or start + hunk.source_length > limits.MAX_LINES:
+            raise MapdiffError("its hunks in the patch overlap, or their line numbers are out of range")
+        unseen = [_Line() for _ in range(start + hunk.source_length - len(current))]
+        first += unseen
+        current += unseen
+        result += current[at:start]
+        at = start
+        for sign, text in _rows(hunk):
+            if sign == "+":
+                result.append(_Line(text))
+                continue
+            line = current[at]
+            if line.text is not None and line.text.rstrip() != text.rstrip():
+                raise MapdiffError("its patches do not follow on from each other; give a series oldest first")
+            line.text = text
+            at += 1
+            if sign != "-":
+                result.append(line)
+    return result + current[at:]
+
+
+def _is_blob(data: bytes, name: str) -> bool:
+    stored = b"blob %d\0%b" % (len(data), data)
+    return any(
+        hashlib.new(kind, stored, usedforsecurity=False).hexdigest().startswith(name) for kind in ("sha1", "sha256")
+    )
+
+
+def _reaches_end(hunk: Hunk) -> bool:
+    """A hunk stops short of its usual context only at the end of the file."""
+    signs = "".join(line.line_type for line in hunk)
+    before, after = len(signs) - len(signs.lstrip(" ")), len(signs) - len(signs.rstrip(" "))
+    return after < before or signs.endswith("\\")
+
+
+def rebuild(bodies: Sequence[bytes], blobs: tuple[str, str] | None, *, whole: bool) -> tuple[Content, Content]:
+    """The file before the first body and after the last. `whole` says that one of them made or deleted it."""
+    first: list[_Line] = []
+    current: list[_Line] = []
+    for body in bodies:
+        if hunks := _hunks(body):
+            current = _apply(first, current, hunks)
+            whole = whole or _reaches_end(hunks[-1])
+    sides = [
+        "".join(line.text or "\n" for line in side).encode("utf-8", "surrogateescape") for side in (first, current)
+    ]
+    if max(map(len, sides)) > limits.MAX_FILE_BYTES:
+        raise limits.too_large()
+    if blobs and all(map(_is_blob, sides, blobs)):
+        whole = True
+    elif any(line.text is None for line in first):
+        whole = False
+    elif not whole:
+        whole = all(side.rstrip().lower().endswith((b"</map>", b"</html>", b"</svg>")) for side in sides)
+    return Content(sides[0], not whole), Content(sides[1], not whole)

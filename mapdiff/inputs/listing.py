@@ -1,0 +1,124 @@
+"""What a commit, the index or the working tree holds, by path from the top of the repository."""
+
+import os
+import stat
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.repository import Repository
+
+UNKNOWN = ""
+"""In place of an id, for what is in the working tree and may differ from the index."""
+_LINK, _SUBMODULE = "120000", "160000"
+
+
+class Listing(NamedTuple):
+    """Each path with the id of its content."""
+
+    files: dict[str, str]
+    links: dict[str, str]
+    submodules: dict[str, str]
+    on_disk: set[str]
+    """The files to read from the working tree. The others are read from git."""
+
+    @staticmethod
+    def empty() -> "Listing":
+        return Listing({}, {}, {}, set())
+
+    def add(self, path: str, mode: str, name: str) -> None:
+        (self.links if mode == _LINK else self.submodules if mode == _SUBMODULE else self.files)[path] = name
+
+
+def _records(output: str) -> list[str]:
+    return output.split("\0")[:-1]
+
+
+def _from_diff(output: str) -> Listing:
+    """From the raw diff of the empty tree and another."""
+    listing, records = Listing.empty(), _records(output)
+    for about, path in zip(records[::2], records[1::2], strict=True):
+        _, mode, _, name, status = about.split(" ")
+        if status == "U":
+            raise MapdiffError(f"{path}: has a merge conflict; resolve it and git add the file")
+        listing.add(path, mode, name)
+    return listing
+
+
+def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -> Listing:
+    if pathspecs:  # ls-tree knows no globs.
+        command = "diff-tree", "-r", "-z", "--ignore-submodules=none", repository.empty_tree, commit
+        return _from_diff(repository.run(*command, "--", *pathspecs))
+    listing = Listing.empty()
+    for record in _records(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
+        about, _, path = record.partition("\t")
+        mode, _, name = about.split(" ")
+        listing.add(path, mode, name)
+    return listing
+
+
+def list_index(repository: Repository, pathspecs: Sequence[str]) -> Listing:
+    """What a commit would hold if it were made now. That leaves out the files of `git add --intent-to-add`."""
+    command = "diff-index", "--cached", "-z", "--ita-invisible-in-index", "--ignore-submodules=none"
+    return _from_diff(repository.run(*command, repository.empty_tree, "--", *pathspecs))
+
+
+def _look_on_disk(listing: Listing, top: str, path: str) -> None:
+    """Lists a path as what it is on disk, whatever the index says."""
+    full = os.path.join(top, path)
+    try:
+        mode = os.lstat(full).st_mode
+    except OSError:
+        return
+    folder = os.path.normpath(os.path.dirname(full))
+    if os.path.realpath(folder) != folder:
+        return  # A folder above it has become a link.
+    if stat.S_ISREG(mode):
+        listing.files[path] = UNKNOWN
+        listing.on_disk.add(path)
+    elif stat.S_ISLNK(mode):
+        listing.links[path] = UNKNOWN
+    elif os.path.exists(os.path.join(full, ".git")):
+        listing.submodules[path] = UNKNOWN
+
+
+def _changed_inside(repository: Repository, submodules: Collection[str]) -> list[str]:
+    """ls-files sees which commit a submodule is at, but not that its files were changed."""
+    paths = [f":(top,literal){path}" for path in submodules]
+    command = "diff-files", "-z", "--name-only", "--ignore-submodules=none"
+    return _records(repository.run(*command, "--", *paths)) if paths else []
+
+
+def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: bool = True) -> Listing:
+    """Tracked files, and new ones that are not ignored, since a docs build makes maps that nobody has added yet.
+
+    Without `ids`, git looks into no file, and so runs no filter. A changed file may then have the index's id.
+    """
+    top = repository.top
+    command = "ls-files", "-z", "-v", "--full-name", "--stage", "--others", "--exclude-standard"
+    output = repository.run(*command, "--modified" if ids else "--deleted", "--", *(pathspecs or [":/"]))
+    as_indexed: dict[str, tuple[str, str, str]] = {}
+    changed = set()
+    for record in _records(output):
+        if record.startswith("?"):
+            changed.add(record[2:].removesuffix("/"))
+            continue
+        about, _, path = record.partition("\t")
+        tag, mode, name, _ = about.split(" ")
+        # H is a tracked file, which is listed again under another tag if it changed. S is outside a sparse checkout.
+        if tag == "H" or (tag in "Ss" and not os.path.lexists(os.path.join(top, path))):
+            as_indexed[path] = tag, mode, name
+        else:
+            changed.add(path)
+    if ids:
+        submodules = [path for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
+        changed.update(_changed_inside(repository, submodules))
+    listing = Listing.empty()
+    for path, (tag, mode, name) in as_indexed.items():
+        if path not in changed:
+            listing.add(path, mode, name)
+            if tag == "H":
+                listing.on_disk.add(path)
+    for path in changed:
+        _look_on_disk(listing, top, path)
+    return listing

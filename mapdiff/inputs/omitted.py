@@ -1,0 +1,40 @@
+"""What to say of the submodules and symbolic links in two git revisions, since neither is entered."""
+
+import posixpath
+from collections.abc import Sequence
+
+from mapdiff.inputs import links
+from mapdiff.inputs.listing import Listing
+from mapdiff.inputs.repository import Repository
+
+
+def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
+    return {path for path, _ in old.items() ^ new.items()}
+
+
+def changed(old: Listing, new: Listing) -> tuple[str, ...]:
+    notes = []
+    if submodules := _differing(old.submodules, new.submodules):
+        notes.append(links.changed_submodules(submodules))
+    if paths := _differing(old.links, new.links):
+        notes.append(links.changed_links(paths))
+    return tuple(notes)
+
+
+def behind_links(repository: Repository, pathspecs: Sequence[str], listing: Listing) -> list[str]:
+    """A sentence for each pathspec that leads into a submodule or through a link, where git finds nothing."""
+    if not listing.links and not listing.submodules:
+        return []
+    here = repository.run("rev-parse", "--show-prefix")
+    found = []
+    for pathspec in pathspecs:
+        path = posixpath.normpath(pathspec[2:] if pathspec.startswith(":/") else here + pathspec)
+        for link in listing.links:
+            if f"{path}/".startswith(f"{link}/"):
+                found.append(
+                    f"not compared: {pathspec}, since {link} is a symbolic link; give the path that it leads to"
+                )
+        for submodule in listing.submodules:
+            if path.startswith(f"{submodule}/"):
+                found.append(f"not compared: {pathspec}, since {submodule} is a submodule; run mapdiff inside it")
+    return found

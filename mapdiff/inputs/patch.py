@@ -1,0 +1,203 @@
+"""The two sides of a unified diff."""
+
+import functools
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from typing import IO
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs import links
+from mapdiff.inputs.entries import Entry, Splitter, decoded_lines
+from mapdiff.inputs.hunks import rebuild
+from mapdiff.inputs.revision import Content, Revisions, some
+
+BlobReader = Callable[[str], bytes | None]
+Prefetch = Callable[[Iterable[str]], None]
+History = tuple[Entry, ...]
+"""The entries for one file, oldest first. A series of commits can hold several."""
+
+_NOT_PATCHES = (
+    (r"\Amapdiff \S", "the output of mapdiff's git driver; give git diff the option --no-ext-diff"),
+    (r"^\*{15}$", "a context diff; make a unified one with diff -u"),
+    (r"^\d+(,\d+)?[acd]\d+(,\d+)?$", "a diff in the old default form; make a unified one with diff -u"),
+    (r"^\W*@@ -\d", "holds hunks that follow no --- and +++ lines; it may be quoted, indented or cut off"),
+    (r"(?i)<(map|area)\b|^base referer", "one map, not a patch; give two to compare: mapdiff OLD NEW"),
+    (r"^Only in .+: ", "names files that are on one side only, but holds none; make it with diff -ruNa"),
+    (r"^version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
+    (r"\x00", "binary data, not a patch"),
+)
+
+
+class _Side:
+    def __init__(self, files: dict[str, History], read: Callable[[History], Content]) -> None:
+        self._files, self._read = files, read
+
+    def paths(self) -> Collection[str]:
+        return self._files.keys()
+
+    def has(self, path: str) -> bool:
+        return path in self._files
+
+    def read(self, path: str) -> Content:
+        return self._read(self._files[path])
+
+
+def _prefixes(old: str, new: str) -> tuple[str, str] | None:
+    """What is left of two names without the directories and file name that they end in alike."""
+    shared = os.path.commonprefix([re.split("[/:]", name)[::-1] for name in (old, new)])
+    size = len("/".join(shared))
+    return (old[:-size], new[:-size]) if size else None
+
+
+def _strip_prefixes(entries: list[Entry]) -> None:
+    """Removes `a/` and `b/` or whatever stands for them, and the names of two directories that were compared."""
+    found = Counter(filter(None, (_prefixes(*entry.names) for entry in entries if not entry.exact)))
+    # git diff --no-index names a new or deleted file by one directory on both sides, so take the longest first.
+    known = sorted({prefix for pair in found for prefix in pair}, key=len, reverse=True)
+    usual = ("a/", "b/") if not found else ()
+    # Its rename lines have no a/ and b/, but still have the directories.
+    directories = [prefix.partition("/")[2] for prefix in known if re.match(r"[a-z12]/.", prefix)]
+    known = sorted({*known, *(f"{letter}/{name}" for name in directories for letter in "ab")}, key=len, reverse=True)
+    for entry in entries:
+        if all(entry.exists) and not entry.exact and (pair := _prefixes(*entry.names)):
+            entry.names = [name[len(prefix) :] for name, prefix in zip(entry.names, pair, strict=True)]
+            continue
+        for side, name in enumerate(entry.names):
+            choices = directories if entry.exact else [*known, *usual]
+            entry.names[side] = name.removeprefix(next((each for each in choices if name.startswith(each)), ""))
+
+
+def _continues(earlier: Entry, later: Entry) -> bool | None:
+    """Whether one entry starts from the blob that the other ends with. None where they name no blobs."""
+    if not earlier.blobs or not later.blobs:
+        return None
+    return earlier.blobs[1].startswith(later.blobs[0]) or later.blobs[0].startswith(earlier.blobs[1])
+
+
+def _histories(entries: list[Entry]) -> list[History]:
+    """Chains the entries that continue one file, in a series (oldest first) or a log (newest first)."""
+    chains: list[list[Entry]] = []
+    by_end: dict[str, list[Entry]] = {}
+    by_start: dict[str, list[Entry]] = {}
+    for entry in entries:
+        old, new = (entry.names[side if entry.exists[side] else 1 - side] for side in (0, 1))
+        before, after = by_end.get(old), by_start.get(new)
+        follows = _continues(before[-1], entry) if before else False
+        if after and not follows and _continues(entry, after[0]):
+            by_start.pop(new).insert(0, entry)
+            by_start[old] = after
+            continue
+        # One commit may rename A to B and B to C, which is no chain; only the blobs can show that a rename is one.
+        if before and not entry.copy and (follows or not before[-1].exact or (follows is None and not entry.exact)):
+            by_end.pop(old).append(entry)
+        else:
+            chains.append(before := [entry])
+            by_start[old] = before
+        by_end[new] = before
+    return [tuple(chain) for chain in chains]
+
+
+def _contents(history: History, spool: IO[bytes], read_blob: BlobReader) -> tuple[Content, Content]:
+    indexed = [entry.blobs for entry in history if entry.blobs]
+    blobs = (indexed[0][0], indexed[-1][1]) if indexed else None
+    fault = next((entry.fault for entry in history if entry.fault), "")
+    sides = None
+    if not fault:
+        bodies = []
+        for entry in history:
+            spool.seek(entry.start)
+            bodies.append(spool.read(entry.end - entry.start))
+        sides = rebuild(bodies, blobs, whole=not all(all(entry.exists) for entry in history))
+    if blobs and (sides[0].partial if sides else "binary" in fault):
+        old, new = (read_blob(name) if name.strip("0") else b"" for name in blobs)
+        if old is not None and new is not None:
+            return Content(old), Content(new)
+        if sides and (old is not None or new is not None):
+            return _complete(sides, old, new)
+    if not sides:
+        raise MapdiffError(fault)
+    return sides
+
+
+def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | None) -> tuple[Content, Content]:
+    """With one side from git, the lines that the patch left out are known for the other side too."""
+    known = 0 if old is not None else 1
+    full = (old if old is not None else new) or b""
+    lines = full.split(b"\n")
+    shown, other = (sides[side].data.split(b"\n") for side in (known, 1 - known))
+    if len(shown) > len(lines) or any(line and line != lines[at] for at, line in enumerate(shown)):
+        return sides
+    # Blank lines are the omitted ones, in the same order on both sides.
+    omitted = [lines[at] for at, line in enumerate(shown[:-1]) if not line]
+    if len(omitted) != other[:-1].count(b"") or shown[-1] or other[-1]:
+        return sides
+    filling = iter(omitted)
+    rebuilt = b"\n".join([line or next(filling) for line in other[:-1]] + lines[len(shown) - 1 :])
+    return (Content(full), Content(rebuilt)) if known == 0 else (Content(rebuilt), Content(full))
+
+
+def _notes(splitter: Splitter) -> tuple[str, ...]:
+    notes = []
+    if submodules := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.submodule}:
+        notes.append(links.changed_submodules(submodules))
+    if changed := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.link}:
+        notes.append(links.changed_links(changed))
+    if splitter.one_sided:
+        names = some(splitter.one_sided)
+        notes.append(f"not compared: {names}, which the patch names but does not hold; make it with diff -ruNa")
+    return tuple(notes)
+
+
+def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[Entry]) -> BlobReader:
+    """A reader that announces all of the patch's blobs before it reads the first."""
+
+    @functools.cache
+    def announce() -> None:
+        # One unknown blob fails a whole request, and the new blobs are often unknown.
+        for side in 0, 1:
+            prefetch(entry.blobs[side] for entry in entries if entry.blobs and entry.exists[side])
+
+    def read(name: str) -> bytes | None:
+        announce()
+        return read_blob(name)
+
+    return read
+
+
+def from_patch(
+    stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader, prefetch: Prefetch | None = None
+) -> Revisions:
+    """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
+    splitter = Splitter(spool)
+    splitter.feed(decoded_lines(stream))
+    if not splitter.entries and splitter.opening.strip():
+        reasons = (reason for sign, reason in _NOT_PATCHES if re.search(sign, splitter.opening, re.MULTILINE))
+        raise MapdiffError(next(reasons, "not a unified diff"))
+    entries = splitter.docs_entries()
+    _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
+    if prefetch:
+        read_blob = _fetching_first(read_blob, prefetch, entries)
+    old: dict[str, History] = {}
+    new: dict[str, History] = {}
+    renames = {}
+    for history in _histories(entries):
+        first, last = history[0], history[-1]
+        if existed := first.exists[0] and not first.copy:
+            old[first.names[0]] = history
+        if last.exists[1]:
+            new[last.names[1]] = history
+            if existed:
+                renames[first.names[0]] = last.names[1]
+
+    @functools.lru_cache(maxsize=8)
+    def contents(history: History) -> tuple[Content, Content]:
+        return _contents(history, spool, read_blob)
+
+    def differs(path: str) -> bool:
+        return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
+
+    before, after = _Side(old, lambda history: contents(history)[0]), _Side(new, lambda history: contents(history)[1])
+    others = len(splitter.entries) - len(entries)
+    return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

@@ -1,0 +1,51 @@
+"""The commits that a `--git` range names."""
+
+import re
+from typing import NamedTuple
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.repository import Repository
+
+_SHALLOW = "this clone is shallow, so fetch more history (git fetch --unshallow, or fetch-depth: 0)"
+
+
+class Range(NamedTuple):
+    old: str | None
+    """None before the first commit."""
+    new: str | None
+    """None for the working tree or the index."""
+
+
+def _failure(repository: Repository, message: str) -> MapdiffError:
+    return MapdiffError(f"{message}; {_SHALLOW}" if repository.is_shallow() else message)
+
+
+def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
+    try:
+        return repository.run("merge-base", old, new)
+    except MapdiffError:
+        raise _failure(repository, f"{span}: the two revisions have no common ancestor") from None
+
+
+def resolve(repository: Repository, span: str) -> Range:
+    """`A..B`, `A...B` (from their merge base), or `A`."""
+    unknown = []
+    # The text in `:/text` and `HEAD^{/text}` may have dots of its own, so each way to cut the range is tried.
+    for dots in re.finditer(r"\.\.\.?", span):
+        names = span[: dots.start()] or "HEAD", span[dots.end() :] or "HEAD"
+        old, new = map(repository.commit, names)
+        if old and new:
+            return Range(_merge_base(repository, span, old, new) if dots[0] == "..." else old, new)
+        unknown.append(names[1] if old else names[0])
+    name = span or "HEAD"
+    commit = repository.commit(name)
+    if not commit and (name != "HEAD" or not _is_unborn(repository)):
+        raise _failure(repository, f"{(*unknown, name)[0]}: no such revision")
+    if repository.run("rev-parse", "--is-bare-repository") == "true":
+        raise MapdiffError(f"{name}: a bare repository has no working tree; give a range such as {name}~1..{name}")
+    return Range(commit, None)
+
+
+def _is_unborn(repository: Repository) -> bool:
+    """Whether HEAD is a branch that has no commit yet."""
+    return not repository.run("rev-parse", "--verify", "--quiet", "HEAD", statuses=(0, 1))

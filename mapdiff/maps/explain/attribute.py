@@ -1,0 +1,199 @@
+"""Puts the differences in one map down to the edits."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mapdiff.doxygen.kinds import FORWARD
+from mapdiff.maps.explain.index import EditIndex, SideLookup
+from mapdiff.maps.match.alterations import Altered
+from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.read.ancestry import edge_to
+from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
+from mapdiff.project.project import Projects
+
+
+class Marks(NamedTuple):
+    """What one side of a map shows. Edits are known by their position."""
+
+    shown: Mapping[int, Edge] = {}
+    """For each edit its edge, or for an edit to an entity its node twice."""
+    nodes: Mapping[int, int] = {}
+    """For each lone node, the edit that brought it or took it away."""
+    edges: Mapping[Edge, int] = {}
+    capped: Collection[int] = ()
+    """Lone nodes that Doxygen's limits likely let in or pushed out."""
+
+
+NO_MARKS = Marks()
+
+
+class _Marker:
+    def __init__(self, index: EditIndex, projects: Projects, pair: MapPair, side: Side) -> None:
+        self._index, self._side, self._graph = index, side, side.graph
+        self._lookup = SideLookup(index, projects, pair, side)
+        self._lone = set(side.lone)
+        self.shown: dict[int, Edge] = {}
+        self.nodes: dict[int, int] = {}
+        self.edges: dict[Edge, int] = {}
+
+    def _mark(self, edge: Edge, edit: int) -> None:
+        self.shown.setdefault(edit, edge)
+        self.edges.setdefault(edge, edit)
+        ends = {1: edge[1:], -1: edge[:1]}.get(self._graph.kind.outward if self._graph.rooted else 0, edge)
+        for node in self._lone.intersection(ends):
+            self.nodes.setdefault(node, edit)
+
+    def _sources(self, table: Sequence[Mapping[str | None, object]]) -> list[int]:
+        edited = table[self._side.revision]
+        return [node for node, key in enumerate(self._lookup.keys) if key in edited]
+
+    def drawn_edges(self) -> None:
+        sources, edges = set(self._sources(self._index.dependencies)), self._graph.edges or ()
+        lone = set(self._side.lone_edges)
+        for at, edge in [(at, edge) for at, edge in enumerate(edges) if edge[0] in sources]:
+            if self._lookup.keys[edge[1]]:
+                for edit in self._lookup.named(edge):
+                    self._mark(edge, edit)
+            changed = at in lone or edge[1] in self._lone
+            if changed and edge not in self.edges and (found := self._lookup.edit_of(edge)) is not None:
+                self._mark(edge, found)
+
+    def edges_between_known_ends(self) -> None:
+        """An edge-less map cannot show a new edge between old nodes, but has it if it holds both ends."""
+        places, table = self._lookup.places, self._index.dependencies[self._side.revision]
+        for source in self._sources(self._index.dependencies):
+            for target in sorted(places[key] for key in table[self._lookup.keys[source]].keys() & places.keys()):
+                for edit in self._lookup.named((source, target)):
+                    self._mark((source, target), edit)
+
+    def edges_to_lone_unlinked_nodes(self) -> None:
+        ancestry = self._side.ancestry
+        unlinked = [node for node in self._side.lone if not self._graph.links[node] and node not in self.nodes]
+        for node in unlinked:
+            edge = edge_to(self._graph, ancestry, node)
+            if ancestry.parent[node] >= 0 and (edit := self._lookup.edit_of(edge)) is not None:
+                self._mark(edge, edit)
+        for node in unlinked:
+            below_lone = ancestry.proved(node) and ancestry.parent[node] in self._lone
+            if node not in self.nodes and not below_lone and (found := self._lookup.edit_reaching(node)):
+                self._mark(*found)
+
+    def edges_to_old_unlinked_nodes(self, *, whole: bool) -> None:
+        """Such a target is known by its size alone, so it must also lie where the source can reach it.
+
+        A whole map draws all that a file includes. With one of its targets missing, the others fit only by chance.
+        """
+        if not (sources := self._sources(self._index.unlinked)):
+            return
+        areas, lowest = list(self._graph.nodes), self._side.ancestry.lowest
+        by_width: dict[int | None, list[int]] = {}
+        for node, key in enumerate(self._lookup.keys):
+            for off in () if key else (-1, 0, 1):
+                by_width.setdefault(areas[node].width + off, []).append(node)
+        for source in sources:
+            edits = self._index.unlinked[self._side.revision][self._lookup.keys[source]]
+            if whole and not edits.keys() <= by_width.keys():
+                continue
+            targets = {
+                width: [
+                    node
+                    for node in by_width.get(width, ())
+                    if lowest[node] <= source and areas[node].y > areas[source].y
+                ]
+                for width, found in edits.items()
+                if not self.shown.keys() >= set(found)
+            }
+            if whole and not all(targets.values()):
+                continue
+            for width, nodes in targets.items():
+                for edit in (each for each in edits[width] if nodes and self._index.edits[each].proved):
+                    self.shown.setdefault(edit, (source, nodes[0] if len(nodes) == 1 else source))
+                    if len(nodes) == 1:
+                        self.edges.setdefault((source, nodes[0]), edit)
+
+    def edits_of_root(self) -> None:
+        """A map is of its root's dependencies, also where it cannot show which box is meant."""
+        graph = self._graph
+        targets = self._index.dependencies[self._side.revision].get(self._lookup.keys[0], {}) if graph.rooted else {}
+        for edit in (edit for edits in targets.values() for edit in edits):
+            if FORWARD.get(self._index.edits[edit].relation) is graph.kind:
+                self.shown.setdefault(edit, (0, 0))
+
+    def entities(self, altered: Sequence[Altered]) -> None:
+        """A box of something new, deleted or altered. A new edge to it, where there is one, is what brought it."""
+        edits = self._index.entities[self._side.revision]
+        for node in self._sources(self._index.entities):
+            edit = edits[self._lookup.keys[node]]
+            self.shown.setdefault(edit, (node, node))
+            if node in self._lone and (node not in self.nodes or (node == 0 and self._graph.rooted)):
+                self.nodes[node] = edit
+        for (node,) in (each.nodes for each in altered if self._side.revision and len(each.nodes) == 1):
+            for edit in self._index.alterations.get(self._lookup.key(node), ()):
+                self.shown.setdefault(edit, (node, node))
+
+    def _children(self) -> list[list[int]]:
+        parent = self._side.ancestry.parent
+        guessed = [(parent[node], node) for node in self._side.lone if parent[node] >= 0]
+        return neighbours(len(self._graph.nodes), outward_edges(self._graph) if self._graph.edges else guessed)
+
+    def what_came_along(self, *, alone: bool) -> None:
+        """A lone node that hangs from one with an edit came with it. A map on one side only came with its first."""
+        if alone and self.shown and self._graph.nodes:
+            self.nodes.setdefault(0, next(iter(self.nodes.values() or self.shown)))
+        if self.nodes and not self._lone <= self.nodes.keys():
+            children, queue = self._children(), list(self.nodes)
+            for node in queue:
+                for child in children[node]:
+                    if child in self._lone and child not in self.nodes:
+                        self.nodes[child] = self.nodes[node]
+                        queue.append(child)
+        edges = self._graph.edges or ()
+        for edge in (edges[at] for at in self._side.lone_edges):
+            if edge not in self.edges and (ends := [self.nodes[end] for end in edge if end in self.nodes]):
+                self.edges[edge] = ends[0]
+
+    def left(self) -> list[int]:
+        return [node for node in self._side.lone if node not in self.nodes]
+
+    def guess_the_rest(self) -> None:
+        """Where a node's includer was guessed wrongly, it likely came with the edit before it in Doxygen's walk."""
+        edit = next(iter(self.edges.values()))
+        for node in self._side.lone:
+            edit = self.nodes.setdefault(node, edit)
+
+
+def _markers(index: EditIndex, projects: Projects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
+    for side in pair.sides:
+        marker = _Marker(index, projects, pair, side)
+        if side.graph.edges is not None:
+            marker.drawn_edges()
+        else:
+            marker.edges_between_known_ends()
+            marker.edges_to_lone_unlinked_nodes()
+            marker.edges_to_old_unlinked_nodes(
+                whole=not side.graph.partial and not projects.compared.gaps.is_truncated(side)
+            )
+        marker.edits_of_root()
+        marker.entities(altered)
+        marker.what_came_along(alone=len(pair.sides) == 1)
+        yield marker
+
+
+def attribute(index: EditIndex, projects: Projects, pair: MapPair, altered: Sequence[Altered]) -> tuple[Marks, Marks]:
+    """For the old and the new side."""
+    found = [NO_MARKS, NO_MARKS]
+    if pair.md5 == "equal" or pair.graph.dialect == "plain":
+        return NO_MARKS, NO_MARKS
+    markers = list(_markers(index, projects, pair, altered))
+    for side, marker in zip(pair.sides, markers, strict=True):
+        other, capped = pair.other(side), []
+        if other and (left := marker.left()):
+            if projects.compared.gaps.is_truncated(other):
+                capped = left
+            elif marker.edges and not side.edges_compared:
+                marker.guess_the_rest()
+            elif side.graph.dialect != "edged" and any(each.edges for each in markers):
+                capped = left  # Only edged ids show a depth limit. Elsewhere it may be at work.
+        if marker.shown or capped:
+            found[side.revision] = Marks(marker.shown, marker.nodes, marker.edges, set(capped) or ())
+    return found[0], found[1]

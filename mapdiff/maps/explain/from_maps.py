@@ -1,0 +1,175 @@
+"""The last resort: edits read from any map, for the sources of which no better evidence has both revisions."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.evidence.entities import is_anonymous
+from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.model import Edit
+from mapdiff.maps.explain.index import EditIndex, SideLookup
+from mapdiff.maps.match.changed_edges import ChangedEdge, changed_edges
+from mapdiff.maps.match.gaps import unfinished
+from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.read.graph import box_size
+from mapdiff.project.model import Dependency
+from mapdiff.project.project import Projects
+
+
+class _Candidate(NamedTuple):
+    """A changed edge that may be an edit."""
+
+    at: int
+    """The map's position among the pairs."""
+    pair: MapPair
+    side: Side
+    edge: ChangedEdge
+    capped: bool
+    """The other side may lack it only because its graph was full."""
+
+
+def _priority(candidate: _Candidate) -> tuple[bool, bool, bool, int]:
+    """Best first. A collaboration graph waits for the inheritance graphs, which tell its bases from its members."""
+    kind = candidate.side.graph.kind
+    far_from_root = candidate.edge.near != 0 and kind is not HIERARCHY
+    return kind is COLLABORATION, far_from_root, len(candidate.pair.sides) < 2, KINDS.index(kind)
+
+
+def _depth(candidate: _Candidate) -> int:
+    depth, node = 0, candidate.edge.near
+    while node > 0 and depth < DEFAULT_CAP:
+        depth, node = depth + 1, candidate.side.ancestry.parent[node]
+    return depth
+
+
+def _relation(side: Side, edge: ChangedEdge) -> str | None:
+    roles = side.graph.roles.get(edge.edge) if side.graph.roles else None
+    if not roles:
+        return side.graph.kind.relation
+    return "uses" if "member" in roles else None if "instance" in roles else "inherits"
+
+
+class _Reader:
+    def __init__(
+        self,
+        projects: Projects,
+        counterparts: Counterparts,
+        compared: Collection[tuple[int, str, str]],
+        index: EditIndex,
+    ) -> None:
+        self._projects, self._counterparts, self._compared, self._index = projects, counterparts, compared, index
+        self._gaps = projects.compared.gaps
+        self._lookups: dict[tuple[int, int], SideLookup] = {}
+        self._shown: dict[int, set[int]] = {}
+        """For each map, the edits that it is known to show."""
+        self._maps: Counter[int] = Counter()
+        """For each edit, how many maps are known to show it."""
+
+    def candidates(self, at: int, pair: MapPair, side: Side) -> Iterator[_Candidate]:
+        other = pair.other(side)
+        if not (edges := changed_edges(side, other)):
+            return
+        open_ends = unfinished(other.graph) if other and self._gaps.is_truncated(other) else ()
+        for each in edges:
+            capped = side.partner[each.far] < 0 and side.partner[each.near] in open_ends
+            yield _Candidate(at, pair, side, each, capped)
+
+    def _is_accounted_for(self, candidate: _Candidate, relation: str) -> bool:
+        revision = candidate.side.revision
+        source, target = (self._projects.of_box(candidate.pair, candidate.side, node) for node in candidate.edge.edge)
+        far = self._projects.of_box(candidate.pair, candidate.side, candidate.edge.far)
+        return (
+            (revision, source.key, relation) in self._compared
+            or (
+                source.key in self._index.entities[revision]
+                and not self._counterparts.has_new_key(revision, source.key)
+            )
+            or (candidate.side.partner[candidate.edge.far] < 0 and self._counterparts.has_new_key(revision, far.key))
+            or (source.key == target.key and candidate.edge.near != candidate.edge.far)  # A template and its instance.
+            or is_anonymous(source)
+            or (source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified)
+        )
+
+    def _note(self, candidate: _Candidate, edit: int) -> None:
+        shown = self._shown.setdefault(candidate.at, set())
+        self._maps[edit] += edit not in shown
+        shown.add(edit)
+
+    def is_new(self, candidate: _Candidate) -> bool:
+        """Whether neither a known edit nor better evidence accounts for it."""
+        side, edge, place = candidate.side, candidate.edge, (candidate.at, candidate.side.revision)
+        # Only one map's lookup is kept at a time, as a tree has too many.
+        if place not in self._lookups:
+            self._lookups = {place: SideLookup(self._index, self._projects, candidate.pair, side)}
+        lookup = self._lookups[place]
+        edit = lookup.edit_of(edge.edge)
+        if edit is None and not edge.proved and edge.near and edge.far == edge.edge[1]:
+            edit = (lookup.edit_reaching(edge.far) or (None, None))[1]
+        if edit is not None:
+            self._note(candidate, edit)
+        relation = _relation(side, edge)
+        return edit is None and bool(relation) and not self._is_accounted_for(candidate, relation or "")
+
+    def add(self, candidate: _Candidate, *, proved: bool) -> None:
+        graph, (_, node) = candidate.side.graph, candidate.edge.edge
+        source, target = (self._projects.of_box(candidate.pair, candidate.side, end) for end in candidate.edge.edge)
+        arguments = names.template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
+        dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
+        edit = Edit(
+            candidate.side.change,
+            _relation(candidate.side, candidate.edge) or "",
+            source,
+            target,
+            proved,
+            dependency,
+            graph.file,
+        )
+        self._note(candidate, self._index.add(edit))
+
+    def add_uncertain(self, uncertain: Sequence[_Candidate]) -> None:
+        """For the candidates in one map whose includer is a guess, or that the node cap may account for."""
+        uncertain = [each for each in uncertain if self.is_new(each)]
+        shown = self._shown.get(uncertain[0].at, ()) if uncertain else ()
+        # An edit that other maps show too is a better explanation than a guess from the order of the areas.
+        explained = any(
+            self._maps[edit] > 1 or self._index.edits[edit].file != uncertain[0].side.graph.file for edit in shown
+        )
+        for each in uncertain:
+            if not each.capped and (each.side.edges_compared or not explained):
+                self.add(each, proved=False)
+        if uncertain and all(each.capped for each in uncertain) and not shown and not uncertain[0].side.edges_compared:
+            # A full edge-less map that nothing else explains: the change nearest the root moved the others.
+            nearest = [each for each in uncertain if _depth(each) == min(map(_depth, uncertain))]
+            if len({each.side.revision for each in nearest}) == 1:
+                self.add(nearest[0], proved=False)
+
+
+def edits_from_maps(
+    projects: Projects,
+    counterparts: Counterparts,
+    compared: Collection[tuple[int, str, str]],
+    known: Sequence[Edit],
+    kinds: Collection[Kind],
+) -> list[Edit]:
+    """`compared` has the lists that better evidence has, and `kinds` the graphs that may start an edit."""
+    index, gaps = EditIndex(known), projects.compared.gaps
+    reader = _Reader(projects, counterparts, compared, index)
+    candidates = [
+        candidate
+        for at, pair in enumerate(projects.compared.pairs)
+        if pair.graph.kind in kinds and pair.graph.dialect != "plain" and pair.md5 != "equal"
+        if len(pair.sides) == 2 or not gaps.reason_missing(pair.sides[0])
+        for side in pair.sides
+        for candidate in reader.candidates(at, pair, side)
+    ]
+    uncertain: dict[int, list[_Candidate]] = {}
+    for candidate in sorted(candidates, key=_priority):
+        if candidate.capped or not candidate.edge.proved:
+            uncertain.setdefault(candidate.at, []).append(candidate)
+        elif reader.is_new(candidate):
+            reader.add(candidate, proved=len(candidate.pair.sides) == 2)
+    for found in uncertain.values():
+        reader.add_uncertain(found)
+    return index.edits[len(known) :]

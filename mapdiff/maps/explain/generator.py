@@ -1,0 +1,116 @@
+"""Whether Doxygen or its settings changed between the revisions, which makes differences that are no edits."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.site import Site
+from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.model import Edit
+from mapdiff.project.model import Entity
+from mapdiff.project.project import Projects
+
+if TYPE_CHECKING:
+    from mapdiff.doxygen.parse.page import Page
+
+_DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
+
+
+class GeneratorChange(NamedTuple):
+    kind: Literal["version", "dialect", "setting"]
+    detail: str = ""
+    """The two versions, or a setting that would have this effect."""
+
+
+def _has_other_dialect(projects: Projects) -> bool:
+    whole = [pair for pair in projects.compared.pairs if pair.old and pair.new and not pair.graph.partial]
+    dialects = [{side.graph.dialect for side in pair.sides} for pair in whole]
+    return sum(len(each.intersection(_DIALECTS)) == 2 for each in dialects) * 2 > len(dialects) > 1
+
+
+def _is_untouched(projects: Projects, counterparts: Counterparts, revision: int, file: Entity) -> bool:
+    """Line for line. A listing leaves documentation comments out, but a new one still shifts the lines below it."""
+    twin = counterparts.of(revision, file)
+    here = projects.sides[revision].code(file)
+    there = projects.sides[1 - revision].code(twin) if twin and here else None
+    return bool(here and there and here.numbers == there.numbers and here.text == there.text)
+
+
+def _gained_a_page(projects: Projects, counterparts: Counterparts, revision: int) -> Iterator[Entity]:
+    """The files that both revisions list, and only this one has a page for."""
+    here, there = (projects.compared.sites.sides[each].pages for each in (revision, 1 - revision))
+    for file in (each for each in counterparts.changed[revision].values() if each.noun == "file"):
+        twin = counterparts.of(revision, file)
+        if file.link and twin and twin.link and here.path_of(file.link) and not there.path_of(twin.link):
+            yield file
+
+
+def _documents_other_things(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> bool:
+    """Whether a file or class gained or lost its page although its file was not touched."""
+    classes = [edit for edit in refuted if not edit.source and not edit.before and edit.target.noun == "class"]
+    files = [
+        (edit.revision, file)
+        for edit in classes
+        for file in projects.sides[edit.revision].details(edit.target).files[:1]
+    ]
+    files += [(revision, file) for revision in (0, 1) for file in _gained_a_page(projects, counterparts, revision)]
+    return any(_is_untouched(projects, counterparts, revision, file) for revision, file in files)
+
+
+def _extracted(site: Site, stem: str) -> set[str]:
+    """The settings without which this page would lack some of its members."""
+    link = site.resolve(site.link_to_page(stem), "file")
+    page: Page | None = (
+        site.pages.page(link)
+        if link.stem == stem and (names.counter(stem) is not None or names.page_noun(link))
+        else None
+    )
+    members = page.members.values() if page and names.is_file_name(link.name or "") else ()
+    has_static = any(each.type.startswith("static ") for each in members)
+    return {
+        name
+        for name, found in (("EXTRACT_STATIC", has_static), ("EXTRACT_PRIVATE", page and page.has_private))
+        if found
+    }
+
+
+def _switched_extraction(projects: Projects) -> str | None:
+    """A setting whose members several pages gained or lost, while no page of the other revision has any."""
+    sites = projects.compared.sites
+    both = sorted(sites.changed_pages.intersection(*(site.pages.paths for site in sites.sides)))
+    counts = [Counter(name for stem in both for name in _extracted(site, stem)) for site in sites.sides]
+    for revision in (0, 1) if sites.inventory.revisions.whole else ():
+        other = sites.sides[1 - revision]
+        for name in (name for name, count in counts[revision].items() if count > 1 and not counts[1 - revision][name]):
+            if not any(name in _extracted(other, stem) for stem in other.pages.paths):
+                return name
+    return None
+
+
+def generator_change(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> GeneratorChange | None:
+    """None if nothing shows a change."""
+    if projects.compared.sites.inventory.revisions.built:
+        return None
+    versions = projects.compared.sites.versions
+    if versions and versions[0] != versions[1]:
+        return GeneratorChange("version", " to ".join(versions))
+    if not versions and _has_other_dialect(projects):
+        return GeneratorChange("dialect")
+    setting = (
+        "EXTRACT_ALL" if _documents_other_things(projects, counterparts, refuted) else _switched_extraction(projects)
+    )
+    return GeneratorChange("setting", setting) if setting else None
+
+
+def is_code_unchanged(projects: Projects, counterparts: Counterparts) -> bool:
+    """Whether the docs hold code, and all of it that both revisions hold is the same."""
+    if not all(any(evidence.has_code() for evidence in side.evidence) for side in projects.sides):
+        return False
+    for revision, side in enumerate(projects.sides):
+        for file in (file for evidence in side.evidence for file in evidence.changed_code()):
+            twin, here = counterparts.of(revision, file), side.code(file)
+            there = projects.sides[1 - revision].code(twin) if twin else None
+            if (here and there and here.text != there.text) or projects.in_other(revision, file).belief < 0:
+                return False
+    return True

@@ -1,0 +1,121 @@
+"""Finds the edit that a box or an edge in a map stands for."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from mapdiff.edits.model import Edit
+from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.read.graph import Edge
+from mapdiff.project.project import Projects
+
+ByWidth = dict[int | None, list[int]]
+"""Edits by the width of their target's box, which is None where no map has shown it."""
+
+
+class EditIndex:
+    """Edits are known by their position in `edits`. Each table is by revision first."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self.edits: list[Edit] = []
+        self.dependencies: list[dict[str | None, dict[str | None, list[int]]]] = [{}, {}]
+        """By the source's key, and then the target's."""
+        self.unlinked: list[dict[str | None, ByWidth]] = [{}, {}]
+        """By the source's key: those whose target has no link, and so has no name in a map without labels."""
+        self.entities: list[dict[str | None, int]] = [{}, {}]
+        """What is new, deleted or renamed, or has a new signature."""
+        self.alterations: dict[str | None, list[int]] = defaultdict(list)
+        """By new key: what else was altered."""
+        for edit in edits:
+            self.add(edit)
+
+    def add(self, edit: Edit) -> int:
+        at, revision, dependency = len(self.edits), edit.revision, edit.dependency
+        self.edits.append(edit)
+        if edit.source and dependency and not (dependency.conditional and edit.change != "altered"):
+            self.dependencies[revision].setdefault(edit.source.key, {}).setdefault(edit.target.key, []).append(at)
+            if not edit.target.link and edit.change != "altered":
+                width = dependency.size[0] if dependency.size else None
+                self.unlinked[revision].setdefault(edit.source.key, {}).setdefault(width, []).append(at)
+        elif edit.aspect in ("description", "other"):
+            self.alterations[edit.target.key].append(at)
+        elif not edit.source:
+            keys = [(revision, edit.target.key), *edit.parts, *([(0, edit.before.key)] if edit.before else [])]
+            for side, key in keys:
+                self.entities[side][key] = at
+        return at
+
+
+class SideLookup:
+    """The edits that one side of one map shows."""
+
+    def __init__(self, index: EditIndex, projects: Projects, pair: MapPair, side: Side) -> None:
+        self._index, self._projects, self._pair, self._side = index, projects, pair, side
+        self.keys = projects.sides[side.revision].entities.keys_in(side)
+        for node, link in enumerate(side.graph.links) if None in self.keys else ():
+            if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
+                self.keys[node] = projects.of_box(pair, side, node).key
+        self._found: dict[Edge, int] = {}
+        self._next: dict[tuple[str | None, int | None], int] = {}
+        """For each list of edits to unlinked targets, how many of them other boxes have taken."""
+
+    @functools.cached_property
+    def places(self) -> Mapping[str | None, int]:
+        """The first node of each key. The instances of a template share one."""
+        found = dict(zip(reversed(self.keys), range(len(self.keys) - 1, -1, -1), strict=True))
+        found.pop(None, None)
+        return found
+
+    def key(self, node: int) -> str:
+        return self.keys[node] or self._projects.of_box(self._pair, self._side, node).key
+
+    def fits_kind(self, edit: int, edge: Edge) -> bool:
+        """A collaboration graph draws bases too."""
+        graph, relation = self._side.graph, self._index.edits[edit].relation
+        if graph.roles and (roles := graph.roles.get(edge)):
+            return any(role == "member" if relation == "uses" else role not in ("member", "instance") for role in roles)
+        return relation == graph.kind.relation or (relation, graph.kind.relation) == ("inherits", "uses")
+
+    def named(self, edge: Edge) -> list[int]:
+        """The edits between these very entities."""
+        targets = self._index.dependencies[self._side.revision].get(self.keys[edge[0]])
+        return [each for each in targets.get(self.key(edge[1]), ()) if self.fits_kind(each, edge)] if targets else []
+
+    def edit_of(self, edge: Edge) -> int | None:
+        """Where the target has no link, also an edit of the same source whose target's box is of this size."""
+        if named := self.named(edge):
+            return named[0]
+        is_open = edge not in self._found and not self._side.graph.links[edge[1]]
+        if is_open and (found := next(self._take_by_size(edge), None)) is not None:
+            self._found[edge] = found
+        return self._found.get(edge)
+
+    def _take_by_size(self, edge: Edge) -> Iterator[int]:
+        graph, key = self._side.graph, self.keys[edge[0]]
+        area, by_width = graph.nodes[edge[1]], self._index.unlinked[self._side.revision].get(key, {})
+        for width in area.width, area.width - 1, area.width + 1, None:
+            edits = by_width.get(width, ())
+            for at in range(self._next.get((key, width), 0), len(edits)):
+                edit = self._index.edits[edits[at]]
+                # An edit that was read from this map, or whose target this map names, has its own box.
+                has_box = edit.target.key in self.places or (edit.target.is_unidentified and edit.file == graph.file)
+                if has_box and at == self._next.get((key, width), 0):
+                    self._next[key, width] = at + 1
+                elif not has_box and self._may_be_target(edit, edge[1]) and self.fits_kind(edits[at], edge):
+                    self._next[key, width] = at + 1
+                    yield edits[at]
+
+    def _may_be_target(self, edit: Edit, node: int) -> bool:
+        graph, size = self._side.graph, edit.dependency and edit.dependency.size
+        both_named = graph.labels[node] and edit.target.name
+        return not both_named and (not size or abs(size[1] - graph.nodes[node].height) <= 1)
+
+    def edit_reaching(self, node: int) -> tuple[Edge, int] | None:
+        """For a node whose includer is not certain: an edit that leads to it from any node of this map."""
+        table = self._index.dependencies if self._side.graph.links[node] else self._index.unlinked
+        sources = sorted(self.places[key] for key in self.places.keys() & table[self._side.revision].keys())
+        # The includer comes before the node in Doxygen's walk, and the nearest is the likeliest.
+        for source in sorted(sources, key=lambda source: (source > node, abs(node - source))):
+            if source != node and (edit := self.edit_of((source, node))) is not None:
+                return (source, node), edit
+        return None

@@ -1,0 +1,119 @@
+"""How two matched nodes, edges or clusters differ in their attributes. deepdiff describes; it never matches."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.parse.model import Attributes
+from mapdiff.maps.read.graph import Graph
+from mapdiff.report.maps import Difference
+
+COUNT = "file pairs"
+
+
+class Altered(NamedTuple):
+    nodes: tuple[int, ...]
+    """On the new side: a node, the two ends of an edge, or none for a cluster."""
+    line: int | None
+    differences: tuple[Difference, ...]
+    real: bool = True
+    """False when only the name of the linked page changed."""
+
+
+@functools.lru_cache(maxsize=4096)
+def _differences(old: Attributes, new: Attributes) -> tuple[Difference, ...]:
+    if old == new:
+        return ()
+    from deepdiff import DeepDiff  # It takes longer to import than a whole comparison does to run.
+
+    tree = DeepDiff(dict(old), dict(new), view="tree", threshold_to_diff_deeper=0)
+    levels = [level for group in tree.values() for level in group]
+    values = [[value if isinstance(value, str) else None for value in (level.t1, level.t2)] for level in levels]
+    named = (Difference(level.path(output_format="list")[0], *pair) for level, pair in zip(levels, values, strict=True))
+    return tuple(sorted(named, key=lambda difference: difference.attribute))
+
+
+def _present(**values: str | None) -> Attributes:
+    return tuple((name, " ".join(value.split())) for name, value in values.items() if value and not value.isspace())
+
+
+def _attributes(graph: Graph, node: int, *, titles: bool) -> Attributes:
+    area, link = graph.nodes[node], graph.links[node]
+    if graph.dialect == "plain":
+        return _present(href=area.href, title=area.title) + tuple(pair for pair in area.other if pair[0] != "coords")
+    is_label = graph.kind is DIRECTORY or (graph.dialect in ("sparse", "cmap") and graph.labels[node])
+    return _present(
+        href=link.href if link and area.href else None, title=area.title if titles and not is_label else None
+    )
+
+
+def _is_real(difference: Difference, pair: MapPair, old: Side, new: Side, node: int) -> bool:
+    before, after = old.graph.links[node], new.graph.links[old.partner[node]]
+    if old.graph.dialect == "plain":
+        return True
+    if difference.attribute != "href":
+        # Another Doxygen picks other tooltips for template instances, so there a lost or gained one means nothing.
+        return not pair.rescaled or None not in difference
+    if not before or not after:
+        return True
+    # A new anchor means a new signature, and `class` may have become `struct`. A page's name means nothing.
+    keywords = {link.stem[:5] for link in (before, after)}
+    new_keyword = len(keywords) == 2 and keywords <= {"class", "struc", "union"}
+    return not pair.rescaled and (before.anchor != after.anchor or new_keyword)
+
+
+def _nodes(pair: MapPair, old: Side, new: Side) -> Iterator[Altered]:
+    before, after = old.graph, new.graph
+    titles = before.dialect == after.dialect or "inline" in (before.dialect, after.dialect)
+    labelled = all(graph.rooted and graph.labels[0] and graph.label for graph in (before, after))
+    if labelled and (moved := _differences(_present(label=before.label), _present(label=after.label))):
+        yield Altered((0,), after.nodes[0].line or None, moved, real=False)
+    for node in pair.layout.touched:
+        twin = old.partner[node]
+        if found := _differences(_attributes(before, node, titles=titles), _attributes(after, twin, titles=titles)):
+            real = any(_is_real(each, pair, old, new, node) for each in found)
+            yield Altered((twin,), after.nodes[twin].line, found, real)
+
+
+def _edges(old: Side, new: Side) -> Iterator[Altered]:
+    """A dependency's count in a directory graph; an edge's link or tooltip in a plain one."""
+    before, after = old.graph, new.graph
+    ends = dict(zip(before.edges or (), before.edge_marks, strict=False))
+    positions = {mark.href: mark for mark in before.edge_marks}
+    by_position = after.kind is DIRECTORY and positions.keys() == {mark.href for mark in after.edge_marks}
+    for (a, b), mark, line in zip(after.edges or (), after.edge_marks, after.edge_lines, strict=False):
+        if earlier := positions[mark.href] if by_position else ends.get((new.partner[a], new.partner[b])):
+            if after.kind is DIRECTORY:
+                found = _differences(((COUNT, earlier.title),), ((COUNT, mark.title),))
+            else:
+                found = _differences(*(_present(href=each.href, title=each.title) for each in (earlier, mark)))
+            if found:
+                yield Altered((a, b), line or None, found)
+
+
+def _frames(old: Side, new: Side) -> Iterator[Altered]:
+    """Clusters and edge labels of a plain graph have no identity but their link and tooltip."""
+    before, after = (
+        Counter(_present(href=area.href, title=area.title) for area in side.graph.frames) for side in (old, new)
+    )
+    lines = {_present(href=area.href, title=area.title): area.line for area in new.graph.frames}
+    gone, come = list((before - after).elements()), list((after - before).elements())
+    for at in range(max(len(gone), len(come))):
+        was, now = (each[at] if at < len(each) else () for each in (gone, come))
+        if found := _differences(was, now):
+            yield Altered((), lines.get(now), found)
+
+
+def alterations(pair: MapPair) -> list[Altered]:
+    old, new = pair.old, pair.new
+    if not old or not new:
+        return []
+    found = list(_nodes(pair, old, new))
+    if new.graph.kind is DIRECTORY or new.graph.dialect == "plain":
+        found += _edges(old, new)
+    if new.graph.dialect == "plain":
+        found += _frames(old, new)
+    return found

@@ -1,0 +1,157 @@
+"""One map in both revisions, with what it has on only one of its sides."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.maps.match.links import KnownLinks
+from mapdiff.maps.match.matching import Matching
+from mapdiff.maps.read.ancestry import Ancestry, ancestry_of
+from mapdiff.maps.read.graph import Graph
+from mapdiff.report.basics import Change
+
+CHANGES: tuple[Change, Change] = ("removed", "added")
+"""What it means for something to be in the old revision only, and in the new one only."""
+Md5 = Literal["equal", "different", "unknown"]
+
+
+class Side(NamedTuple):
+    """One revision of a map. What is *lone* here is removed, on the old side, or added, on the new."""
+
+    revision: int
+    """0 for old, 1 for new."""
+    graph: Graph
+    ancestry: Ancestry
+    partner: Sequence[int]
+    """For each node, the same node on the other side, or -1."""
+    lone: Sequence[int]
+    uncompared: Sequence[int]
+    """Nodes without a partner that the other side could not have shown."""
+    edges_compared: bool
+    lone_edges: Sequence[int]
+    """Indexes into `graph.edges`."""
+
+    @property
+    def change(self) -> Change:
+        return CHANGES[self.revision]
+
+
+class Layout(NamedTuple):
+    """What happened to the matched nodes."""
+
+    moved: int = 0
+    resized: int = 0
+    renumbered: int = 0
+    redrawn: bool = False
+    """Some box or id differs, if only by a pixel."""
+    touched: Sequence[int] = ()
+    """Old nodes of which some other attribute differs."""
+
+
+class MapPair(NamedTuple):
+    old: Side | None
+    new: Side | None
+    sides: tuple[Side, ...]
+    """Those of the two that exist."""
+    md5: Md5 = "unknown"
+    """Equal `.md5` files prove that any difference is layout."""
+    rules: Sequence[str] = ()
+    """For each old node, the rule that matched it."""
+    layout: Layout = Layout()
+    rescaled: bool = False
+    """The same labels have boxes of other sizes, as with another font or Graphviz."""
+
+    @property
+    def graph(self) -> Graph:
+        """The new one, if there is one."""
+        return self.sides[-1].graph
+
+    def side(self, revision: int) -> Side | None:
+        return self.new if revision else self.old
+
+    def other(self, side: Side) -> Side | None:
+        return self.old if side.revision else self.new
+
+
+def _unmatched(
+    graph: Graph, partner: Sequence[int], other: Graph | None, *, comparable: bool
+) -> tuple[list[int], list[int]]:
+    """The lone nodes, and the uncompared ones."""
+    lone: list[int] = []
+    uncompared: list[int] = []
+    framed = {frame.href for frame in other.frames} if other and other.kind is DIRECTORY else ()
+    for node in [node for node, twin in enumerate(partner) if twin < 0]:
+        area = graph.nodes[node]
+        if area.line or (graph.labels[node] and not (graph.rooted and node == 0)):
+            could_show = not other or (comparable and (other.holds_unlinked or area.href) and area.href not in framed)
+            (lone if could_show else uncompared).append(node)
+    return lone, uncompared
+
+
+def _lone_edges(graph: Graph, partner: Sequence[int], other: Graph | None, uncompared: Sequence[int]) -> list[int]:
+    known, passed = set(other.edges or ()) if other else (), set(uncompared)
+    return [
+        at
+        for at, (a, b) in enumerate(graph.edges or ())
+        if (partner[a], partner[b]) not in known
+        and not (a in passed or b in passed or (a == b and other and other.false_loops))
+    ]
+
+
+def _same_dependencies(graph: Graph, other: Graph | None) -> bool:
+    """A directory graph's edges have positions in Doxygen's list, which are surer than their guessed ends."""
+    if not other or graph.kind is not DIRECTORY:
+        return False
+    return {mark.href for mark in graph.edge_marks} == {mark.href for mark in other.edge_marks}
+
+
+def _side(
+    revision: int, graph: Graph, ancestry: Ancestry, partner: Sequence[int], other: Graph | None, *, comparable: bool
+) -> Side:
+    lone, uncompared = _unmatched(graph, partner, other, comparable=comparable)
+    edges_compared = graph.edges is not None and (not other or (other.edges is not None and comparable))
+    differ = edges_compared and (lone or not _same_dependencies(graph, other))
+    lone_edges = _lone_edges(graph, partner, other, uncompared) if differ else ()
+    return Side(revision, graph, ancestry, partner, lone or (), uncompared or (), edges_compared, lone_edges or ())
+
+
+def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
+    moved = resized = renumbered = stretched = 0
+    touched = []
+    news = new.nodes
+    for node, (before, twin) in enumerate(zip(old.nodes, partner, strict=True)):
+        if twin >= 0:
+            a_id, a_line, a_href, a_title, a_x, a_y, a_width, a_height, a_other = before
+            b_id, b_line, b_href, b_title, b_x, b_y, b_width, b_height, b_other = news[twin]
+            if a_line and b_line:
+                if a_x != b_x or a_y != b_y:
+                    moved += 1
+                if a_width != b_width or a_height != b_height:
+                    stretched += 1
+                    resized += abs(a_width - b_width) > 1 or abs(a_height - b_height) > 1
+                if a_id != b_id and a_id and b_id:
+                    renumbered += 1
+                if a_href != b_href or a_title != b_title or a_other != b_other:
+                    touched.append(node)
+    return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched or ())
+
+
+def one_sided(revision: int, graph: Graph) -> MapPair:
+    side = _side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes), None, comparable=True)
+    return MapPair(None if revision else side, side if revision else None, (side,))
+
+
+def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
+    """`same_entry` says that a patch holds the two as one file, so that both leave out the same lines."""
+    # The nodes are unpacked only while every one of them is being looked at.
+    graphs = old._replace(nodes=list(old.nodes)), new._replace(nodes=list(new.nodes))
+    matching = Matching(*graphs, links, same_source=md5 == "equal", same_entry=same_entry)
+    comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
+    before, after = (
+        _side(
+            at, graphs[at], matching.ancestry(at), matching.partners[at], graphs[1 - at], comparable=comparable
+        )._replace(graph=packed)
+        for at, packed in enumerate((old, new))
+    )
+    layout = _layout(*graphs, matching.partners[0])
+    return MapPair(before, after, (before, after), md5, matching.rules, layout, matching.scale.changed)

@@ -1,0 +1,174 @@
+"""Pairs old maps with new ones: by path where the path means something, else by subject and content."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping
+
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.kinds import HIERARCHY, OTHER
+from mapdiff.maps.read.graph import Graph
+
+Key = Callable[[Graph], Hashable]
+NewPath = Callable[[str], str]
+"""Where an old map would lie in the new revision, whose docs folder may be another."""
+_COMMON = 64
+"""A link that more maps than this share says too little to be worth the comparisons."""
+
+
+def _stable(graph: Graph) -> bool:
+    """False for names that are positions in a list."""
+    return graph.kind is not HIERARCHY and not re.match(r"a\d{5,8}(?:$|_)", kinds.stem_of(graph.path))
+
+
+def _tokens(graph: Graph) -> set[Hashable]:
+    found: set[Hashable] = set()
+    for node, link, label in list(zip(graph.nodes, graph.links, graph.labels, strict=True))[graph.rooted :]:
+        if node.line:
+            title = node.title.strip()
+            found.add((link and link.key) or label or title or (round(node.width, -1), bool(link)))
+            if title and graph.kind is HIERARCHY:  # It outlives a change of SHORT_NAMES.
+                found.add(title)
+    return found
+
+
+def _subject(graph: Graph) -> names.Link:
+    return (graph.links[0] if graph.rooted else None) or names.Link("", None, None)
+
+
+def _by_label(graph: Graph) -> Hashable:
+    return graph.rooted and graph.labels[0] and (graph.kind, graph.label)
+
+
+def _by_label_and_page(graph: Graph) -> Hashable:
+    label = _by_label(graph)
+    return label and (label, names.site_root(graph.path), names.page_name(_subject(graph)))
+
+
+def _by_subject(graph: Graph) -> Hashable:
+    subject = _subject(graph)
+    return subject.key and (graph.kind, subject.key)
+
+
+def _by_anchor(graph: Graph) -> Hashable:
+    anchor = _subject(graph).anchor
+    return anchor and (graph.kind, graph.label, anchor)
+
+
+def _by_label_alone(graph: Graph) -> Hashable:
+    return graph.rooted and graph.labels[0]
+
+
+def _by_base_name(graph: Graph) -> Hashable:
+    return graph.kind.noun in ("file", "directory") and graph.label and (graph.kind, graph.label.rpartition("/")[2])
+
+
+def _by_map_name(graph: Graph) -> Hashable:
+    return graph.dialect == "plain" and not re.fullmatch(r"%\d+|G|", graph.label) and graph.label
+
+
+def _without_root(graph: Graph) -> Hashable:
+    return not (graph.rooted and graph.labels[0]) and graph.kind
+
+
+class _Pool:
+    def __init__(self, old: Mapping[str, Graph], new: Mapping[str, Graph], new_path: NewPath) -> None:
+        self.old, self.new, self._new_path = dict(old), dict(new), new_path
+        self.pairs: list[tuple[str | None, str | None]] = []
+
+    def join(self, old: str, new: str) -> None:
+        del self.old[old], self.new[new]
+        self.pairs.append((old, new))
+
+    def by_path(self, test: Callable[[Graph, Graph], bool]) -> None:
+        for old, new in [(path, self._new_path(path)) for path in self.old]:
+            if new in self.new and test(self.old[old], self.new[new]):
+                self.join(old, new)
+
+    def by_content(self) -> None:
+        """Joins maps with no subject and the very same nodes, however many of them there are."""
+        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
+        for side, graphs in enumerate((self.old, self.new) if self.old and self.new else ()):
+            for graph in filter(_without_root, graphs.values()):
+                if tokens := _tokens(graph):
+                    groups[graph.kind, frozenset(tokens)][side].append(graph)
+
+        def place(graph: Graph) -> tuple[str, list[tuple[int, int]], str]:
+            return names.site_root(graph.path), [(node.x, node.y) for node in graph.nodes], graph.path
+
+        for olds, news in groups.values():
+            for old, new in zip(sorted(olds, key=place), sorted(news, key=place), strict=False):
+                self.join(old.path, new.path)
+
+    def by_key(self, key: Key, *, likeness: float = 0, vague: bool = False) -> None:
+        """Joins maps with equal keys, the most alike first. `vague` requires one of them to be of no known kind."""
+        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
+        for side, graphs in enumerate((self.old, self.new) if self.old and self.new else ()):
+            for graph in graphs.values():
+                if value := key(graph):
+                    groups[value][side].append(graph)
+        for olds, news in groups.values():
+            for score, old, new in _alike(olds, news, self._new_path):
+                free = old.path in self.old and new.path in self.new
+                if free and score >= likeness and (not vague or OTHER in (old.kind, new.kind)):
+                    self.join(old.path, new.path)
+
+
+def _alike(olds: list[Graph], news: list[Graph], new_path: NewPath) -> list[tuple[float, Graph, Graph]]:
+    """Candidate pairs, best first, each with the share of the smaller map's nodes that the other has too."""
+    holders: dict[Hashable, list[int]] = defaultdict(list)
+    contents = [_tokens(graph) for graph in news] if olds else []
+    for at, tokens in enumerate(contents):
+        for token in tokens:
+            holders[token].append(at)
+    found = []
+    for old in olds if news else ():
+        tokens = _tokens(old)
+        near = Counter(at for token in tokens if len(holders[token]) <= _COMMON for at in holders[token])
+        for at in range(len(news)) if len(news) <= 8 else near:
+            new, shared = news[at], len(tokens & contents[at])
+            overlap = shared / (min(len(tokens), len(contents[at])) or 1) if tokens or contents[at] else 1
+            jaccard = shared / (len(tokens | contents[at]) or 1)
+            same_site = names.site_root(new_path(old.path)) == names.site_root(new.path)
+            found.append(((-jaccard, not same_site, old.path != new.path, old.path, new.path), overlap, old, new))
+    return [(overlap, old, new) for _, overlap, old, new in sorted(found, key=lambda each: each[0])]
+
+
+def pair_maps(
+    old: Mapping[str, Graph],
+    new: Mapping[str, Graph],
+    renames: Mapping[str, str],
+    new_path: NewPath,
+    stays: Callable[[Graph], bool],
+) -> list[tuple[str | None, str | None]]:
+    """Old and new paths, with None for the missing side. `renames` is what a patch holds as one entry.
+
+    `stays` tells whether the other revision still has a map's subject, which then has not become something else.
+    """
+    pool = _Pool(old, new, new_path)
+    pool.by_path(lambda a, b: _stable(a) and a.label == b.label)
+    # Where a patch leaves the first line out, it is the same on both sides, and so is the subject.
+    for before, after in renames.items():
+        graph = pool.old.get(before)
+        if (
+            graph
+            and after in pool.new
+            and graph.partial
+            and not graph.label
+            and (graph.kind is not HIERARCHY or not graph.nodes)
+        ):
+            pool.join(before, after)
+    for key in _by_anchor, _by_label_and_page, _by_map_name:
+        pool.by_key(key)
+    pool.by_key(lambda graph: graph.kind.noun != "function" and _by_label(graph))
+    pool.by_key(_by_label, likeness=0.5)
+    pool.by_path(lambda a, _: _stable(a))
+    pool.by_key(_by_subject)
+    pool.by_key(_by_label_alone, vague=True)
+    pool.by_key(lambda graph: not stays(graph) and _by_base_name(graph), likeness=0.5)
+    pool.by_key(_without_root, likeness=0.5)
+    pool.by_content()
+    pool.by_path(
+        lambda a, b: a.kind is b.kind and not all(any(link and link.key for link in each.links) for each in (a, b))
+    )
+    pool.by_path(lambda a, b: a.partial or (a.kind is b.kind is HIERARCHY and not (a.nodes and b.nodes)))
+    return [*pool.pairs, *((path, None) for path in pool.old), *((None, path) for path in pool.new)]

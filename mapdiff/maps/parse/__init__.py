@@ -1,0 +1,1 @@
+"""Bytes become areas, and the graphs that `.dot` and `.svg` files describe."""

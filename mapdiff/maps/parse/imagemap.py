@@ -1,0 +1,161 @@
+"""Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format."""
+
+import re
+from collections.abc import Iterable
+from itertools import accumulate, repeat
+from sys import intern
+
+from mapdiff import limits
+from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
+from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.maps.parse import shapes, sniff
+from mapdiff.maps.parse.model import Area, EdgeArea, ImageMap
+
+_USUAL = frozenset(("shape", "id", "href", "title", "coords"))
+_EDGE_AREA = r'<area shape="poly" id="(edge[0-9]++_Node0[0-9]++_Node[0-9]++)" title=" " alt="" coords="([-0-9,]*+)"/>'
+
+
+class _Pixels(dict[str, int]):
+    """Whole numbers by their text: faster than int(), and a tree's many equal coordinates share one object."""
+
+    def __missing__(self, text: str) -> int:
+        if len(text) > 5 or not text.isdecimal():
+            raise ValueError(text)
+        self[text] = value = int(text)
+        return value
+
+
+_PIXELS = _Pixels()
+
+
+def _any_area(attributes: dict[str, str], line: int) -> Area:
+    shape, coords = shapes.shape_named(attributes.get("shape", "")), attributes.get("coords", "")
+    other = {name: value for name, value in attributes.items() if name not in _USUAL and value.strip()}
+    if shape != "rect":
+        other.update(shape=shape, coords=coords)
+    return Area(
+        attributes.get("id", ""),
+        line,
+        attributes.get("href", "").strip(),
+        attributes.get("title", ""),
+        *shapes.box(shape, coords),
+        tuple(sorted(other.items())),
+    )
+
+
+def _read_areas(found: Iterable[tuple[dict[str, str], int]], name: str | None, image: str) -> ImageMap:
+    """The loop in which mapdiff spends most of its time. Doxygen's own forms take the short ways through it."""
+    areas: list[Area] = []
+    edge_areas: list[EdgeArea] = []
+    make, pixels = tuple.__new__, _PIXELS
+    for attributes, line in found:
+        try:
+            identifier, coords = attributes["id"], attributes["coords"]
+            if "_Node0" in identifier and identifier[:4] == "edge" and identifier.count("_") == 2:
+                edge_areas.append(make(EdgeArea, (identifier, line, coords)))
+                continue
+            left, top, right, bottom = coords.split(",")
+            x, y = pixels[left], pixels[top]
+            width, height = pixels[right] - x, pixels[bottom] - y
+            href, title = attributes.get("href", ""), attributes["title"]
+            usual = attributes["shape"] == "rect" and not attributes["alt"] and len(attributes) == (6 if href else 5)
+            if not usual or width < 0 or height < 0:
+                raise ValueError
+            areas.append(make(Area, (intern(identifier), line, intern(href), intern(title), x, y, width, height, ())))
+        except (KeyError, ValueError):
+            areas.append(_any_area(dict(attributes), line))
+    return ImageMap(name, areas, edge_areas, image)
+
+
+def _lines(text: str, pieces: list[str], count: int) -> list[int]:
+    """Where each area starts, from the text between them."""
+    if len(pieces) == count + 1:
+        return list(accumulate(map(str.count, pieces[:-1], repeat("\n")), initial=1))[1:]
+    # Some are in comments or scripts. lxml gives the line on which a tag ends, and stops counting at 65,535.
+    lines = [element.sourceline or 1 for element in parse_html(text).iter("area")]
+    return (lines + [1] * count)[:count]
+
+
+def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
+    pieces = lower.split("<area", limits.MAX_AREAS + 1)
+    limits.check_areas(len(pieces) - 1)
+    limits.check_tags(lower.count("<") if len(lower) > limits.MAX_TAGS else 0)
+    areas: list[dict[str, str]] = []
+    starts: list[tuple[int, str]] = []
+    images = {}
+    for tag, attributes in start_tags(text):
+        if tag == "area":
+            areas.append(attributes)
+        elif tag == "map":
+            starts.append((len(areas) if starts else 0, attributes.get("name") or attributes.get("id", "")))
+        elif tag == "img":
+            images[attributes.get("usemap", "").removeprefix("#")] = attributes.get("src", "")
+    if not partial:
+        closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
+        sniff.refuse_cut_off(lower, len(starts) - closed)
+    found = list(zip(areas, _lines(text, pieces, len(areas)), strict=True))
+    if not starts:
+        return [_read_areas(found, None, "")] if areas else []
+    ends = [start for start, _ in starts[1:]] + [len(areas)]
+    return [
+        _read_areas(found[start:end], name, images.get(name, ""))
+        for (start, name), end in zip(starts, ends, strict=True)
+    ]
+
+
+def _without_edges(text: str) -> tuple[str, list[EdgeArea]]:
+    """Takes the edges out of a map that is just as Graphviz wrote it. The remaining areas stay on their lines.
+
+    Most of such a map is edges, and only two of their attributes matter, so this saves lxml most of its work.
+    """
+    if not text.startswith("<map ") or "_Node0" not in text:
+        return text, []
+    parts = re.split(_EDGE_AREA, text, maxsplit=limits.MAX_AREAS + 1)
+    between, identifiers, coords = parts[::3], parts[1::3], parts[2::3]
+    rest = "".join(between)
+    other_areas = rest.count("<area ")
+    # With any other markup, such as a comment, a second map or an edge in another form, lxml reads all of it.
+    if rest.count("<") != other_areas + 2 or not rest.rstrip().endswith("</map>") or "_Node0" in rest:
+        return text, []
+    limits.check_areas(len(identifiers) + other_areas)
+    rows = zip(identifiers, _lines(text, between, len(identifiers)), coords, strict=True)
+    return rest, list(map(tuple.__new__, repeat(EdgeArea), rows))
+
+
+def _read_imap(text: str) -> ImageMap:
+    """Apache's `rect URL x,y x,y`, and Graphviz's older `rectangle (x,y) (x,y) URL label`."""
+    lines = text.split("\n")
+    limits.check_areas(len(lines))
+    areas = []
+    for number, line in enumerate(lines, 1):
+        shape, first, rest, *_ = *line.split(None, 2), "", "", ""
+        shape = shape.lower()
+        if shape == "rectangle" and (found := re.match(r"(\(\S*\))\s+(\S+)\s*(.*)", rest)):
+            attributes = {"coords": first + " " + found[1], "href": found[2], "title": found[3].strip()}
+        elif shape in ("rect", "circle", "poly", "default"):
+            attributes = {"shape": shape, "href": first, "coords": rest}
+            if len(shapes.numbers(rest)) < {"rect": 4, "circle": 3, "poly": 6, "default": 0}[shape]:
+                raise MapdiffError(f"cut off: line {number} lacks coordinates")
+        else:
+            continue
+        areas.append(_any_area(attributes, number))
+    return ImageMap(None, areas, [])
+
+
+def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
+    """The maps in a file. Text around them, such as a code browser's gutter, is passed over."""
+    text = decode(data)
+    if not text or text.isspace():
+        return [ImageMap(None, [], [])]
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    text, edge_areas = _without_edges(text)
+    lower = text.lower()
+    sniff.refuse_other_files(text, lower)
+    if ("<area" in lower or "<map" in lower) and (found := _read_markup(text, lower, partial=partial)):
+        return [found[0]._replace(edge_areas=edge_areas)] if edge_areas else found
+    if sniff.is_imap(text):
+        return [_read_imap(text)]
+    if "<map".startswith(lower.strip()[:4]) or lower.lstrip().startswith("<area"):
+        raise MapdiffError("cut off in the middle of a tag")
+    raise NotAMap(sniff.NO_AREAS)

@@ -1,0 +1,33 @@
+"""Areas in a third of the memory, for the graphs of a large tree that must wait while the others are compared."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Any
+
+from mapdiff.maps.parse.model import Area
+
+
+class PackedAreas(Sequence[Area]):
+    """Stores columns, and makes an Area when one is asked for. It takes no slices."""
+
+    __slots__ = ("_hrefs", "_ids", "_numbers", "_others", "_titles")
+
+    def __init__(self, areas: Sequence[Area]) -> None:
+        self._ids, lines, self._hrefs, self._titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
+        self._numbers = array("i", lines + xs + ys + widths + heights)
+        self._others = others if any(others) else None
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, at: Any) -> Any:
+        line, x, y, width, height = self._numbers[at :: len(self._ids)]
+        other = self._others[at] if self._others else ()
+        return Area(self._ids[at], line, self._hrefs[at], self._titles[at], x, y, width, height, other)
+
+    def __iter__(self) -> Iterator[Area]:
+        count = len(self._ids)
+        lines, *box = (self._numbers[start : start + count] for start in range(0, 5 * count, count))
+        rows = zip(self._ids, lines, self._hrefs, self._titles, *box, self._others or repeat(()), strict=False)
+        return map(tuple.__new__, repeat(Area), rows)

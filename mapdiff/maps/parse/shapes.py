@@ -1,0 +1,50 @@
+"""The HTML rules for `shape` and `coords`."""
+
+import re
+
+from mapdiff.maps.parse.model import Point
+
+_SHAPES = {"circle": "circle", "circ": "circle", "poly": "poly", "polygon": "poly", "default": "default"}
+_FAR = 1e9
+
+
+def shape_named(name: str) -> str:
+    """A missing or unknown name means a rectangle."""
+    return _SHAPES.get(name.strip().lower(), "rect")
+
+
+def _number(token: str) -> float:
+    if len(token) < 9 and token.isdecimal():
+        return int(token)
+    found = re.match(r"[^-.\d]*(-?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)", token, re.ASCII)
+    return max(-_FAR, min(_FAR, float(found[1]))) if found else 0
+
+
+def numbers(coords: str) -> list[float]:
+    """Junk around a number is dropped, and a token with no number is 0."""
+    return [_number(token) for token in coords.replace(",", " ").replace(";", " ").split()]
+
+
+def vertices(coords: str) -> list[Point]:
+    values = numbers(coords)
+    return list(zip(values[::2], values[1::2], strict=False))
+
+
+def bounds(points: list[Point]) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
+    if not points:
+        return 0, 0, 0, 0
+    xs, ys = zip(*points, strict=True)
+    left, top = round(min(xs)), round(min(ys))
+    return left, top, round(max(xs)) - left, round(max(ys)) - top
+
+
+def box(shape: str, coords: str) -> tuple[int, int, int, int]:
+    """The box around a shape. With too few numbers it is empty, as for `default`, which has no size of its own."""
+    if shape == "circle":
+        x, y, radius, *_ = *numbers(coords), 0, 0, 0
+        return bounds([(x - radius, y - radius), (x + radius, y + radius)] if radius > 0 else [])
+    points = vertices(coords)
+    if shape == "rect":
+        return bounds(points[:2] if len(points) >= 2 else [])
+    return bounds(points if shape == "poly" and len(points) >= 3 else [])

@@ -1,0 +1,1 @@
+"""Areas become a graph, with the labels and edges that the files beside a map give it."""

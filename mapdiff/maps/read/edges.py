@@ -1,0 +1,144 @@
+"""The edges that a map holds, whether as ids, as bare polygons or as a directory graph's links."""
+
+import functools
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
+from mapdiff.maps.parse.model import Area, EdgeArea, Point
+from mapdiff.maps.read import geometry
+from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
+
+DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
+
+
+@functools.cache
+def _edge(start: int, end: int) -> Edge:
+    """One object for each pair of numbers, since a tree holds millions of edges but few different pairs."""
+    return start, end
+
+
+def coords_of(area: Area) -> str:
+    return dict(area.other).get("coords", "")
+
+
+def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
+    """An inheritance edge's id does not say which end is the base. Its polygon starts there."""
+    line = geometry.centre_line(coords) or [(0, 0)]
+    a, b = (
+        geometry.distance(line[0], nodes[end]) - geometry.distance(line[-1], nodes[end]) if nodes[end].line else 0
+        for end in edge
+    )
+    return edge if a >= b else (edge[1], edge[0])
+
+
+@functools.cache
+def _count(word: str) -> int:
+    """K in `edgeK`."""
+    return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
+
+
+def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> Graph:
+    """`edgeK_A_B` joins A to B, B being further from the root; K counts edges as they were written.
+
+    A tree has millions of these, so the work is done a column at a time.
+    """
+    if not areas:
+        return with_edges(graph, [])
+    identifiers, lines, coords = zip(*areas, strict=True)
+    words = "_".join(identifiers).split("_")
+    nears, fars = words[1::3], words[2::3]
+    index = {node.id: at for at, node in enumerate(graph.nodes)}
+    if unseen := sorted({*nears, *fars}.difference(index)):  # A patch left their lines out.
+        index.update((end, at) for at, end in enumerate(unseen, len(graph.nodes)))
+        graph = with_absent(graph, unseen)
+    starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
+    found = list(map(_edge, map(index.__getitem__, starts), map(index.__getitem__, ends)))
+    order = sorted(range(len(found)), key=list(map(_count, words[::3])).__getitem__)
+    places = dict(zip(map(found.__getitem__, order), order, strict=True))  # A long spline is several polygons.
+    edges = list(places)
+    if graph.kind is INHERITANCE:
+        edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
+    if graph.kind is COLLABORATION:
+        drawn = Counter(edge for edge, _ in set(zip(found, words[::3], strict=True)))
+        graph = graph._replace(doubled={edge for edge, count in drawn.items() if count > 1})
+    marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
+    return with_edges(
+        graph._replace(splines=hash(coords)), edges, array("i", [lines[at] for at in places.values()]), marks
+    )
+
+
+def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
+    """Finds each polygon's ends by where it starts and stops. One that ends at no area is kept as a frame."""
+    doxygen = graph.dialect != "plain"
+    boxes = geometry.Boxes(graph.nodes)
+    splines: list[tuple[Area, list[Point]]] = []
+    for polygon in polygons:
+        line = geometry.centre_line(coords_of(polygon))
+        last, before = splines[-1] if splines else (None, [])
+        # A long spline is several polygons, each starting where the one before it stopped, away from any box.
+        if last and last.id == polygon.id and line and before and (polygon.id or _continues(before, line, boxes)):
+            before += line
+        else:
+            splines.append((polygon, line))
+    found: dict[Edge, Area] = {}
+    frames = list(graph.frames)
+    for polygon, line in splines:
+        tail, head = boxes.ends(line, back=graph.kind.back if doxygen and graph.kind.name != "other" else None)
+        if (
+            min(tail, head) < 0
+            or found.setdefault((head, tail) if graph.kind.back else (tail, head), polygon) is not polygon
+        ):
+            frames += [] if doxygen else [polygon]
+    marks = [EdgeMark(coords_of(area), area.href, area.title.strip()) for area in found.values()]
+    graph = with_edges(graph, list(found), [area.line for area in found.values()], marks)
+    return graph._replace(frames=frames, exact=doxygen, splines=hash(tuple(map(coords_of, polygons))))
+
+
+def _continues(before: list[Point], line: list[Point], boxes: geometry.Boxes) -> bool:
+    (x1, y1), (x2, y2) = before[-1], line[0]
+    return abs(x1 - x2) + abs(y1 - y2) < 6 and boxes.nearest(line[0])[0] > geometry.RANK_TOLERANCE
+
+
+def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
+    """A directory graph links each dependency to `dir_USER_USED`, by positions in a list that the map does not hold.
+
+    The used directory is the box next to the counts. The user is the subject or, where that is never used itself,
+    the last box before its first edge that is not.
+    """
+    by_ends: dict[tuple[str, str], list[Area]] = defaultdict(list)
+    for area in areas:
+        if found := DEPENDENCY.search(area.href):
+            by_ends[found[1], found[2]].append(area)
+    tips: dict[str, list[Point]] = defaultdict(list)
+    boxes = geometry.Boxes(graph.nodes)
+    place: dict[str, int] = {}
+    for (user, used), marks in by_ends.items():
+        tips[used] += [(mark.x + mark.width / 2, mark.y + mark.height / 2) for mark in marks if not coords_of(mark)]
+        if coords := next(filter(None, map(coords_of, marks)), ""):
+            ends = boxes.ends(geometry.centre_line(coords), back=False)
+            place.update((number, node) for number, node in zip((user, used), ends, strict=True) if node >= 0)
+    drawn = graph.order[:256]
+    costs = (
+        (sum(geometry.distance(tip, graph.nodes[node]) for tip in points[:16]) / len(points[:16]), number, node)
+        for number, points in list(tips.items())[:256]
+        for node in drawn
+        if points
+    )
+    for _, number, node in sorted(costs):
+        if number not in place and node not in place.values():
+            place[number] = node
+    edges: dict[Edge, tuple[int, EdgeMark]] = {}
+    for (user, used), marks in by_ends.items():
+        if user not in place:
+            taken = set(place.values())
+            free = [node for node in drawn if node not in taken and graph.nodes[node].line < marks[0].line]
+            place[user] = 0 if not free or (0 not in taken and not graph.nodes[0].line) else free[-1]
+        if used in place:
+            count = next((mark.title for mark in marks if mark.title.isdecimal()), "")
+            mark = EdgeMark(next(filter(None, map(coords_of, marks)), ""), f"{user}_{used}", count)
+            edges.setdefault((place[user], place[used]), (marks[-1].line, mark))
+    graph = with_edges(graph, list(edges), [line for line, _ in edges.values()], [mark for _, mark in edges.values()])
+    return graph._replace(exact=False, splines=hash(tuple((area.x, area.y) for area in areas)))

@@ -1,0 +1,202 @@
+"""Finds the maps of two revisions, and parses those that may have changed."""
+
+import posixpath
+from collections.abc import Iterator
+
+from mapdiff.doxygen import kinds
+from mapdiff.errors import MapdiffError, NotAMap
+from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
+from mapdiff.maps.parse import sniff
+from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.parse.model import ImageMap
+from mapdiff.maps.parse.packed import PackedAreas
+from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
+from mapdiff.options import Options, matcher
+
+_SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
+
+
+class Inventory:
+    def __init__(self, revisions: Revisions, options: Options) -> None:
+        self.revisions = revisions
+        self.files = MapFiles(revisions.old, detail=options.drawings), MapFiles(revisions.new, detail=options.drawings)
+        self.graphs: tuple[dict[str, Graph], dict[str, Graph]] = {}, {}
+        """For each side, the maps that differ from the other side's at that path."""
+        self.paths: tuple[set[str], set[str]] = set(), set()
+        self.errors = dict(revisions.unreadable)
+        self.skipped: set[str] = set()
+        self.same: list[str] = []
+        self._options = options
+        self.include_path = options.build.include_path
+        self.is_excluded = matcher(options.exclude)
+        if revisions.named:
+            self._take_named(revisions.named)
+        else:
+            self._take_trees()
+
+    def _take_named(self, named: tuple[str | None, str | None]) -> None:
+        for files, graphs, path in zip(self.files, self.graphs, named, strict=True):
+            if path is None:
+                continue
+            try:
+                if _is_page_or_svg(files, path):
+                    files.embedded.update(_embedded_in(files, path, in_both=all(named)))
+                    graphs.update((each, files.graph(each)) for each in files.embedded)
+                else:
+                    graphs[path] = files.graph(path)
+            except MapdiffError as error:
+                raise type(error)(f"{path}: {error}") from None
+        if not any(self.graphs):
+            raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map")
+        for paths, graphs in zip(self.paths, self.graphs, strict=True):
+            paths.update(graphs)
+            for path in [path for path in graphs if self.is_excluded(path)]:
+                del graphs[path]
+
+    def _take_trees(self) -> None:
+        for files, paths in zip(self.files, self.paths, strict=True):
+            paths.update(path for path in files.revision.paths() if is_map(path) and "graph_legend." not in path)
+            self.skipped.update(
+                path for path in paths if path.lower().endswith(_SOURCE_MAPS) and not self.is_excluded(path)
+            )
+            paths -= self.skipped
+        self._find_embedded()
+        blocked = tuple(folder for folder, _ in self.revisions.unreadable)
+        every = sorted(self.paths[0] | self.paths[1])
+        for done, path in enumerate(every):
+            if self._options.progress:
+                self._options.progress("reading maps", done, len(every))
+            if self.is_excluded(path) or path.startswith(blocked):
+                continue
+            if path in self.paths[0] and path in self.paths[1] and not self.differs(path):
+                self._count_same(path)
+            else:
+                self._parse(path)
+
+    def differs(self, path: str) -> bool:
+        """A label or an edge can change and leave the map as it was, so a file that describes the graph counts too."""
+        old, new = self.files
+        if path in old.embedded or path in new.embedded:
+            if old.embedded.get(path) != new.embedded.get(path):
+                return True
+        elif self.revisions.differs(path):
+            return True
+        for other in (beside(path, extension) for extension in (".md5", ".dot", ".svg")):
+            if old.revision.has(other) and new.revision.has(other):
+                return self.revisions.differs(other)
+        return False
+
+    def _count_same(self, path: str) -> None:
+        """A file with none of the usual names is looked at, so that a linker map is not counted as an unchanged map."""
+        try:
+            if self.revisions.whole and not _has_usual_name(path):
+                self.files[1].check(path)
+            self.same.append(path)
+        except NotAMap:
+            self.skipped.add(path)
+        except MapdiffError as error:
+            self.errors[path] = str(error)
+
+    def _parse(self, path: str) -> None:
+        found: dict[int, Graph] = {}
+        foreign = ""
+        for side, files in enumerate(self.files):
+            try:
+                if path in self.paths[side]:
+                    found[side] = files.graph(path)
+            except NotAMap as error:
+                foreign = str(error)
+            except MapdiffError as error:
+                self.errors[path] = str(error)
+                return
+        if not foreign:
+            for side, graph in found.items():
+                self.graphs[side][path] = graph._replace(nodes=PackedAreas(graph.nodes)) if graph.nodes else graph
+        elif _has_usual_name(path) or any(graph.order for graph in found.values()):
+            self.errors[path] = foreign
+        else:
+            self.skipped.add(path)
+
+    def _has_maps(self, side: int) -> bool:
+        for path in self.paths[side]:
+            try:
+                if _has_usual_name(path) or self.files[side].graph(path).order:
+                    return True
+            except NotAMap:
+                continue
+            except MapdiffError:
+                return True
+        return False
+
+    def _find_embedded(self) -> None:
+        """Falls back on SVG files and pages for a side that has no map files."""
+        bare = [side for side in (0, 1) if not self._has_maps(side)]
+        if not self.revisions.whole and len(bare) < 2:
+            return  # A patch that only adds or deletes maps.
+        for side in bare:
+            paths = self.files[side].revision.paths()
+            # An SVG has labels and edges, so it comes last and takes the place of a page's copy of the same map.
+            holders = self.files[side].pages + sorted(each for each in paths if suffix(each) == ".svg")
+            for path in holders:
+                if not self.is_excluded(path):
+                    self._take_embedded(side, path, skip_if_same=len(bare) == 2)
+        for side in bare:
+            embedded = self.files[side].embedded
+            self.paths[side].update(path for path in embedded if embedded[path].file not in self.errors)
+
+    def _take_embedded(self, side: int, path: str, *, skip_if_same: bool) -> None:
+        files, in_both = self.files[side], self.files[1 - side].revision.has(path)
+        if skip_if_same and in_both and not self.revisions.differs(path):
+            if side and (content := files.evidence(path)):
+                self.same += [path] * (content.data.count(b"</map>") + content.data.count(b'class="graph"'))
+            return
+        try:
+            if not files.revision.read(path).partial:
+                files.embedded.update(_embedded_in(files, path, in_both=in_both))
+            elif side and any(_shows_areas(each, path) for each in self.files):
+                self.errors[path] = "the patch holds only part of this page's maps; make it with more context"
+        except NotAMap:
+            pass
+        except MapdiffError as error:
+            self.errors[path] = str(error)
+
+
+def _has_usual_name(path: str) -> bool:
+    return path.lower().endswith(".png.map") or kinds.by_name(kinds.stem_of(path)) is not None
+
+
+def _shows_areas(files: MapFiles, path: str) -> bool:
+    content = files.evidence(path)
+    return bool(content and (b"<area " in content.data or b'class="node"' in content.data))
+
+
+def _is_page_or_svg(files: MapFiles, path: str) -> bool:
+    """For a file that the user named, which may be a copy such as `page.html.orig`."""
+    if has_page_suffix(path) or suffix(path) == ".svg":
+        return True
+    return not is_map(path) and sniff.is_page(files.revision.read(path).data)
+
+
+def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple[str, Embedded]]:
+    """Each map under the path that its own file would have, so that it pairs with a map file on the other side."""
+    data = files.revision.read(path).data
+    if in_both and not data.strip():
+        raise MapdiffError("the file is empty, as a failed build leaves it")
+    if path.lower().endswith(".svg"):
+        from mapdiff.maps.parse.svg import read_svg
+
+        if not path.endswith(("_org.svg", "graph_legend.svg")):
+            yield beside(path, ".map"), Embedded(path, read_svg(data)[0])
+        return
+    maps: list[ImageMap]
+    try:
+        maps = read_maps(data) if data.strip() else []
+    except NotAMap:
+        maps = []
+    for image_map in maps:
+        image = posixpath.normpath(posixpath.join(posixpath.dirname(path), image_map.image))
+        if image_map.image and kinds.is_doxygen_name(kinds.stem_of(image)):
+            yield beside(image, ".map"), Embedded(path, image_map)
+        else:
+            yield f"{path}#{image_map.name or ''}", Embedded(path, image_map)

@@ -1,0 +1,95 @@
+"""The maps of one revision as graphs, and the files that lie beside them."""
+
+import functools
+from collections import defaultdict
+from typing import NamedTuple
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.kinds import Kind, by_neighbours, is_doxygen_page, stem_of
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
+from mapdiff.maps.parse import sniff
+from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.parse.model import ImageMap
+from mapdiff.maps.read.from_areas import build
+from mapdiff.maps.read.graph import Graph
+
+_NOT_PAGES = ("", ".js", ".tex", ".rtf", ".pdf", ".eps", ".3")
+"""Doxygen's other outputs, which are named as its pages are."""
+
+
+class Embedded(NamedTuple):
+    """A map that is no file of its own, because it was found in a page or made from an SVG."""
+
+    file: str
+    image_map: ImageMap
+
+
+def beside(path: str, extension: str) -> str:
+    """Sphinx calls the map of `x.png` `x.png.map`."""
+    base = path.rpartition(".")[0]
+    return base if base.endswith(extension) else base + extension
+
+
+class MapFiles:
+    def __init__(self, revision: Revision, *, detail: bool) -> None:
+        self.revision = revision
+        self.embedded: dict[str, Embedded] = {}
+        self._detail = detail
+
+    def evidence(self, path: str) -> Content | None:
+        """A file that may help. One that cannot be read is only evidence less."""
+        try:
+            return self.revision.read(path) if self.revision.has(path) else None
+        except MapdiffError:
+            return None
+
+    @functools.cached_property
+    def pages(self) -> list[str]:
+        """HTML_FILE_EXTENSION is free text, so in each folder one file of each unknown extension is looked at."""
+        found, others = [], defaultdict(list)
+        for path in self.revision.paths():
+            if has_page_suffix(path):
+                found.append(path)
+            elif not has_docs_suffix(path) and suffix(path) not in _NOT_PAGES:
+                others[names.site_root(path), suffix(path)].append(path)
+        for paths in others.values():
+            sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
+            content = self.evidence(sample) if sample else None
+            if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):
+                found += paths
+        return sorted(found)
+
+    def graph(self, path: str, kind: Kind | None = None) -> Graph:
+        """The map alone. Raises MapdiffError."""
+        if path in self.embedded:
+            file, image_map = self.embedded[path]
+            return build(path, file, image_map, kind=kind, detail=self._detail)
+        data, partial = self.revision.read(path)
+        first, *rest = read_maps(data, partial=partial)
+        if rest:
+            first = first._replace(areas=first.areas + [area for other in rest for area in other.areas])
+        kind = kind or self._kind_of_counter(path, first.name)
+        return build(path, path, first, partial=partial, kind=kind, detail=self._detail)
+
+    def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
+        number = names.counter(stem_of(path))
+        if number is None or not label:
+            return None
+
+        def has(offset: int, what: str) -> bool:
+            stem = f"a{number + offset:05}"
+            base = names.site_root(path) + names.subdirectory(stem, path) + stem
+            return any(self.revision.has(base + each) for each in ([".map"] if what == "map" else PAGE_SUFFIXES))
+
+        return by_neighbours(label, has)
+
+    def check(self, path: str) -> None:
+        """Raises NotAMap for a file that is plainly something else, without parsing it."""
+        if path not in self.embedded:
+            sniff.refuse_without_areas(self.revision.read(path).data)
+
+    def md5(self, path: str) -> bytes | None:
+        """The hash of the graph's `.dot` text, which covers all but the layout."""
+        found = self.evidence(beside(path, ".md5"))
+        return found.data.strip() if found and len(found.data.strip()) == 32 else None

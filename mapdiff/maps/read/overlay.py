@@ -1,0 +1,128 @@
+"""Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
+
+import functools
+
+from mapdiff.doxygen import names
+from mapdiff.maps.parse.model import EdgeStyle, Sketch
+from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, neighbours, with_absent, with_edges
+
+# A `.dot` file names its colours, and an `.svg` may give them in hexadecimal.
+_ACCESS = {"darkgreen": "protected", "#006400": "protected", "firebrick4": "private", "#8b1a1a": "private"}
+_ORANGE = ("orange", "#ffa500")
+
+
+def _graphviz_order(sketch: Sketch) -> list[int]:
+    """The order of the areas: each node, then the heads of its edges by number, none twice."""
+    heads = neighbours(len(sketch.hrefs), sketch.edges)
+    return list(dict.fromkeys([each for node, own in enumerate(heads) for each in (node, *sorted(own))]))
+
+
+def _role(style: EdgeStyle) -> str:
+    if style.colour in _ORANGE:
+        return "instance"
+    return "member" if style.labelled else _ACCESS.get(style.colour, "public")
+
+
+def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
+    """One class can be both a base and a member of another."""
+    roles: dict[Edge, tuple[str, ...]] = {}
+    for edge, style in zip(edges, sketch.styles, strict=True):
+        roles[edge] = (*roles.get(edge, ()), _role(style))
+    return roles
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _target(href: str) -> tuple[str, str] | None:
+    """What a link leads to, in whichever way it is written."""
+    link = names.doxygen_link(href) if href else None
+    return link and (link.stem, link.anchor)
+
+
+def _same_links(graph: Graph, sketch: Sketch, place: dict[int, int]) -> bool:
+    own = [node.href for node in graph.nodes]
+    return bool(place) and all(_target(own[node]) == _target(sketch.hrefs[at]) for at, node in place.items())
+
+
+def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:
+    """Joins `Node6` to the area `Node000006` or `node6`."""
+    by_number = {node.id[4:].lstrip("0"): at for at, node in enumerate(graph.nodes) if node.id}
+    found = ((at, by_number.get(name[4:].lstrip("0"))) for at, name in enumerate(sketch.names))
+    return {at: node for at, node in found if node is not None}
+
+
+def _by_order(graph: Graph, sketch: Sketch) -> dict[int, int]:
+    order = _graphviz_order(sketch)
+    if not graph.holds_unlinked:
+        order = [at for at in order if sketch.hrefs[at]]
+    if len(order) != len(graph.order):
+        return {}
+    place = dict(zip(order, graph.order, strict=True))
+    if graph.dialect == "dense" and graph.kind.noun != "group" and any(at != node for at, node in place.items()):
+        return {}
+    return place if graph.holds_unlinked or not graph.rooted else {0: 0, **place}
+
+
+def _with_unplaced(graph: Graph, sketch: Sketch, place: dict[int, int]) -> tuple[Graph, dict[int, int]]:
+    """Adds a node, and its place, for each of the sketch's nodes that has no area."""
+    unplaced = [at for at in range(len(sketch.labels)) if at not in place]
+    added = {at: node for node, at in enumerate(unplaced, len(graph.nodes))}
+    return with_absent(graph, [""] * len(unplaced)), place | added
+
+
+def _with_labels(graph: Graph, sketch: Sketch, place: dict[int, int]) -> Graph:
+    """The sketch's labels, where the map has none."""
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = labels[node] or sketch.labels[at]
+    return graph._replace(labels=labels)
+
+
+def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
+    """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
+    named = graph.dialect == "edged" and bool(sketch.names)
+    place = _by_name(graph, sketch) if named else _by_order(graph, sketch)
+    if not sketch.hrefs or not _same_links(graph, sketch, place):
+        return None
+    if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
+        return None
+    # An old dialect has no area for an unlinked node.
+    graph, place = _with_unplaced(graph, sketch, place)
+    graph = _with_labels(graph, sketch, place)._replace(holds_unlinked=True)
+    edges = [(place[tail], place[head]) for tail, head in sketch.edges]
+    if graph.kind.back:
+        edges = [(head, tail) for tail, head in edges]
+    if graph.kind.noun == "class":
+        graph = graph._replace(roles=_roles(edges, sketch))
+    drawn = with_edges(graph, list(dict.fromkeys(edges)))
+    if graph.edges is None:
+        return drawn
+    if set(graph.edges) == set(drawn.edges or ()):
+        return graph
+    return drawn if graph.dialect == "inline" else None
+
+
+def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
+    """For a sketch or a map that a patch holds in part. Numbers must agree, as they do in a graph drawn whole."""
+    place = {at: node for at, node in _by_name(graph, sketch).items() if sketch.labels[at] and graph.nodes[node].line}
+    return _with_labels(graph, sketch, place) if _same_links(graph, sketch, place) else None
+
+
+def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
+    """For a graph that is not Doxygen's. Graphviz numbers the areas in the order in which nodes were first named."""
+    numbers = [node.id.rpartition("node")[2] for node in graph.nodes]
+    place = {int(number) - 1: at for at, number in enumerate(numbers) if number.isdecimal() and len(number) < 10}
+    if not sketch.names or len(place) < len(numbers) or not all(0 <= at < len(sketch.names) for at in place):
+        return None
+    for at, node in place.items():
+        href = sketch.hrefs[at].replace("\\N", sketch.names[at])
+        if href and href.rpartition("/")[2] != graph.nodes[node].href.rpartition("/")[2]:
+            return None
+    # A node with neither link nor tooltip has no area.
+    graph, place = _with_unplaced(graph, sketch, place)
+    labels = list(graph.labels)
+    for at, node in place.items():
+        labels[node] = sketch.labels[at] or sketch.names[at]
+    edges = list(dict.fromkeys((place[tail], place[head]) for tail, head in sketch.edges))
+    own = dict(zip(graph.edges or (), zip(graph.edge_lines, graph.edge_marks, strict=True), strict=True))
+    areas = [own.get(edge, (0, EdgeMark())) for edge in edges]
+    return with_edges(graph._replace(labels=labels), edges, [line for line, _ in areas], [mark for _, mark in areas])

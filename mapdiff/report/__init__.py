@@ -1,0 +1,78 @@
+"""The result of a comparison. Renderers see nothing else."""
+
+from typing import NamedTuple
+
+from mapdiff.errors import MapdiffError
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.cost import Cost, Cut, HeaderCost
+from mapdiff.report.docs import DocsCheck
+from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
+from mapdiff.report.maps import MapDiff
+
+
+class Report(NamedTuple):
+    maps: tuple[MapDiff, ...]
+    """By path. Maps that are the same, under the same name, are only counted."""
+    causes: tuple[Cause, ...]
+    """The widest first."""
+    findings: tuple[Finding, ...]
+    notes: tuple[str, ...]
+    """Sentences on what is no change to the code, and on what could not be seen."""
+    same: int
+    skipped: int
+    """Files named like maps that are something else."""
+    single: bool = False
+    """The input was one pair of maps."""
+    reach: tuple[Reach, ...] = ()
+    """The greatest first."""
+    cycles: tuple[Cycle, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    chains: tuple[Chain, ...] = ()
+    """The answer to `--why`."""
+    warnings: tuple[str, ...] = ()
+    """About the options, such as a pattern in a rule that matches nothing."""
+    set_aside: tuple[str, ...] = ()
+    """Differences that are put down to the generator and not to the code, each as a sentence."""
+    entities: int = 0
+    """How many files, classes and functions were compared without a map, from XML or from pages."""
+    fixed: tuple[Violation, ...] = ()
+    """Violations of the old revision that are gone."""
+    debts: tuple[Debt, ...] = ()
+    """One for each rule."""
+    excused: tuple[Violation, ...] = ()
+    """What would be a new violation, had the change not edited the config too."""
+    docs: DocsCheck | None = None
+    changed_pages: int = 0
+    """How many pages differ in more than their date and the layout of their graphs."""
+    cost: Cost | None = None
+    at: str | None = None
+    """Set where the report is of this one revision, and not of a change."""
+    headers: tuple[HeaderCost, ...] = ()
+    """Of one revision, the costliest first."""
+    cuts: tuple[Cut, ...] = ()
+    """Of one revision, the greatest saving first."""
+    left_out: tuple[str, ...] = ()
+    """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
+
+    @property
+    def changes(self) -> tuple[Cause | Finding, ...]:
+        return (*self.causes, *self.findings)
+
+    @property
+    def real_changes(self) -> int:
+        return len(self.causes) + len(self.findings)
+
+    @property
+    def errors(self) -> tuple[MapDiff, ...]:
+        return tuple(each for each in self.maps if each.status == "error")
+
+    def fails(self, on: str | None) -> bool:
+        """Whether `--fail-on` with this value is met."""
+        if on not in ("rule", "stale", "change", "added", "removed", "altered", "never", None):
+            raise MapdiffError(f'fails() takes "rule", "stale", "added" or "change", not {on!r}')
+        if on == "rule":
+            return any(each.level == "error" for each in self.violations)
+        if on == "stale":
+            return bool(self.docs and (self.docs.stale or self.docs.leftovers))
+        changes = [each.change for each in self.changes]
+        return bool(changes) if on == "change" else on in changes

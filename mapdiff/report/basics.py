@@ -1,0 +1,30 @@
+"""What every part of a report uses."""
+
+from typing import Literal, NamedTuple
+
+Change = Literal["added", "removed"]
+Certainty = Literal["proved", "likely"]
+Noun = Literal["file", "class", "function", "directory", "group", "node"]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+class Ref(NamedTuple):
+    """A file, function, class or other thing that a node stands for."""
+
+    name: str | None
+    """Bare, as in `iterator` or `util.h`. None when the input does not tell."""
+    href: str | None
+    text: str
+    """For people: `<iterator>`, `util.h`, `an external header`. It tells apart things that share a name."""
+
+
+class Location(NamedTuple):
+    """A place in the source code."""
+
+    path: str
+    line: int | None = None
+    in_repository: bool = False
+    """The path starts at the top of the repository. Otherwise it is as Doxygen shows it, and may lack folders."""

@@ -1,0 +1,94 @@
+"""The real changes."""
+
+from typing import Literal, NamedTuple
+
+from mapdiff.report.basics import Certainty, Change, Location, Noun, Ref
+from mapdiff.report.cost import Weight
+from mapdiff.report.impact import Reach
+
+Aspect = Literal["renamed", "signature", "access", "description", "other"]
+InSource = Literal["now", "earlier", "absent"]
+"""This range edits the source so; the docs only catch up with it; the new source does not bear it out."""
+_NOUNS: dict[str, Noun] = {
+    "includes": "file",
+    "calls": "function",
+    "inherits": "class",
+    "uses": "class",
+    "depends": "directory",
+}
+
+
+class Place(NamedTuple):
+    """Where a change shows best. Where no map shows it, `map` and `file` are the listing, page or source that does."""
+
+    map: str
+    file: str
+    id: str | None
+    line: int | None
+    """Of the added or removed area, on the side that has it."""
+    new_line: int | None
+    """On the new side: the same for an addition, the includer's for a removal. None if the map is gone."""
+    map_index: int | None = None
+    """The map's index in `Report.maps`. A path is no identity, since an added and a removed map can share one."""
+
+
+class Cause(NamedTuple):
+    """One change to the code, however many maps show it."""
+
+    change: Change
+    relation: str
+    source: Ref | None
+    """None when the target itself is new or gone."""
+    target: Ref
+    certainty: Certainty
+    text: str
+    """The whole sentence, with "likely" where that applies."""
+    maps: tuple[str, ...]
+    brought: tuple[Ref, ...]
+    """What came in, or went, with it. For a new or deleted thing, what it depends on."""
+    place: Place
+    location: Location | None = None
+    """On the old side for a removal."""
+    conditional: bool = False
+    """An include that only some builds take."""
+    brought_relations: tuple[str, ...] = ()
+    """For a new or deleted thing, its relation to each of `brought`."""
+    map_indexes: tuple[int, ...] = ()
+    """`maps`, as indexes into `Report.maps`."""
+    reach: tuple[Reach, ...] = ()
+    """What this include did to reach: for its target, then for the headers behind that, or the nearest of them."""
+    group: str = ""
+    """The file or class that was edited, for listing its changes together."""
+    details: tuple[str, ...] = ()
+    """Sentences on what else follows from it, such as a directory's new dependency."""
+    in_source: InSource | None = None
+    weight: Weight | None = None
+    """Set for an include, where cost was asked for."""
+
+    @property
+    def noun(self) -> Noun:
+        """What the two ends are."""
+        return _NOUNS.get(self.relation, "node")
+
+
+class Finding(NamedTuple):
+    """A real change that is no cause: something altered, or a difference in a map that is not Doxygen's."""
+
+    change: Literal["added", "removed", "altered"]
+    text: str
+    maps: tuple[str, ...]
+    place: Place
+    aspect: Aspect | None = None
+    """What was altered. None for an addition or a removal."""
+    old: Ref | None = None
+    new: Ref | None = None
+    noun: Noun = "node"
+    location: Location | None = None
+    map_indexes: tuple[int, ...] = ()
+    group: str = ""
+    details: tuple[str, ...] = ()
+    """Sentences on what is folded under it, such as the respelled uses of a renamed file."""
+    proved: bool = True
+    in_source: InSource | None = None
+    values: tuple[str, str] | None = None
+    """The old and the new signature or description, whole. `text` may shorten them."""

@@ -1,0 +1,19 @@
+"""How the new revision's docs stand to its sources."""
+
+from typing import NamedTuple
+
+
+class StaleFile(NamedTuple):
+    path: str
+    """Of the source file, from the top of the repository."""
+    text: str
+    """How its docs differ from it."""
+    line: int | None = None
+
+
+class DocsCheck(NamedTuple):
+    stale: tuple[StaleFile, ...]
+    leftovers: tuple[str, ...]
+    """The paths of what an earlier build wrote, and nothing uses."""
+    checked: int
+    """How many source files were held against their docs. 0 where there are no sources, and so no verdict."""

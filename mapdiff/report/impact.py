@@ -1,0 +1,72 @@
+"""What follows from the includes: reach, cycles and rules."""
+
+from typing import Literal, NamedTuple
+
+from mapdiff.report.basics import Change, Location, Ref
+
+Level = Literal["error", "warning"]
+
+
+class Chain(NamedTuple):
+    """A file that gained or lost a header, and its shortest way there: the new one for a gain, the old for a loss."""
+
+    change: Change
+    path: tuple[Ref, ...]
+    conditions: tuple[str, ...] = ()
+    """What must hold for a build to take it, each as in `defined(_WIN32)`."""
+
+
+class Reach(NamedTuple):
+    """A header that some files came to include, directly or not, or ceased to. Only files on both sides count."""
+
+    header: Ref
+    gained: int
+    lost: int
+    exact: bool
+    """False where the evidence makes the counts lower bounds."""
+    files: tuple[Ref, ...] = ()
+    """A few of those files, the nearest first. Set only where the reach belongs to one cause."""
+    shared: int = 0
+    """How many of those files are counted under another cause too. Set only where the reach belongs to one cause."""
+    always: tuple[int, int] = (0, 0)
+    """The files that gained and lost it, going only by the includes that every build takes."""
+    sources: tuple[int, int] = (0, 0)
+    """How many of the files that gained and lost it are compiled, and so are no headers."""
+
+
+class Cycle(NamedTuple):
+    change: Change
+    relation: Literal["includes", "depends"]
+    """`depends` for a cycle of directories."""
+    path: tuple[Ref, ...]
+    """Starts with the two ends of the changed edge. The last leads back to the first, which is not repeated."""
+    text: str
+    location: Location | None = None
+    cause: int | None = None
+    """The include that closed or broke it, as an index into `Report.causes`."""
+    conditions: tuple[str, ...] = ()
+
+
+class Violation(NamedTuple):
+    """Something new that a rule of the config file forbids."""
+
+    rule: str
+    path: tuple[Ref, ...]
+    """The chain of includes, or the cycle."""
+    text: str
+    location: Location | None = None
+    """Of the new include that made it."""
+    cause: int | None = None
+    cycle: Literal["", "includes", "depends"] = ""
+    """Where the path is a cycle, its relation."""
+    conditions: tuple[str, ...] = ()
+    level: Level = "error"
+    """A warning is reported, and fails nothing."""
+
+
+class Debt(NamedTuple):
+    """How many of a rule's old violations are still there."""
+
+    rule: str
+    remaining: int | None
+    """None where the evidence cannot tell."""
