@@ -8,7 +8,9 @@ from mapdiff.render.words import own_dependencies
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding, Place
-from mapdiff.report.impact import Cycle, Reach, Violation
+from mapdiff.report.cost import Cut, HeaderCost
+from mapdiff.report.docs import DocsCheck
+from mapdiff.report.impact import Chain, Cycle, Reach, Violation
 from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange
 
 SCHEMA = 1
@@ -95,7 +97,14 @@ def _names(path: Sequence[Ref]) -> list[str]:
 
 
 def _reach(reach: Reach) -> Object:
-    return {**_described(reach.header), "gained": reach.gained, "lost": reach.lost, "exact": reach.exact}
+    return {
+        **_described(reach.header),
+        "gained": reach.gained,
+        "lost": reach.lost,
+        "exact": reach.exact,
+        "always": {"gained": reach.always[0], "lost": reach.always[1]},
+        "sources": {"gained": reach.sources[0], "lost": reach.sources[1]},
+    }
 
 
 def _brought(cause: Cause) -> list[Object]:
@@ -116,6 +125,8 @@ def _cause(cause: Cause) -> Object:
         "location": _location(cause.location),
         "conditional": cause.conditional,
         "reach": [_reach(each) for each in cause.reach],
+        "weight": cause.weight and cause.weight._asdict(),
+        "in_source": cause.in_source,
         "details": cause.details,
         "place": _place(cause.place),
         "maps": cause.maps,
@@ -130,6 +141,8 @@ def _finding(finding: Finding) -> Object:
         "old": finding.old and _described(finding.old),
         "new": finding.new and _described(finding.new),
         "location": _location(finding.location),
+        "values": finding.values and {"old": finding.values[0], "new": finding.values[1]},
+        "in_source": finding.in_source,
         "details": finding.details,
         "place": _place(finding.place),
         "maps": finding.maps,
@@ -137,7 +150,38 @@ def _finding(finding: Finding) -> Object:
 
 
 def _consequence(item: Cycle | Violation) -> Object:
-    return {"path": _names(item.path), "location": _location(item.location), "text": item.text, "cause": item.cause}
+    return {
+        "path": _names(item.path),
+        "location": _location(item.location),
+        "text": item.text,
+        "cause": item.cause,
+        "conditions": item.conditions,
+    }
+
+
+def _violation(violation: Violation) -> Object:
+    return {"rule": violation.rule, **_consequence(violation), "level": violation.level}
+
+
+def _cycle(cycle: Cycle) -> Object:
+    return {"change": cycle.change, "relation": cycle.relation, **_consequence(cycle)}
+
+
+def _chain(chain: Chain) -> Object:
+    return {"change": chain.change, "path": _names(chain.path), "conditions": chain.conditions}
+
+
+def _docs(docs: DocsCheck) -> Object:
+    return {"stale": [each._asdict() for each in docs.stale], "leftovers": docs.leftovers, "checked": docs.checked}
+
+
+def _header(header: HeaderCost) -> Object:
+    return {**_described(header.header), "sources": header.sources, "cost": header.cost}
+
+
+def _cut(cut: Cut) -> Object:
+    ends = {"from": _described(cut.source), "to": _described(cut.target)}
+    return {**ends, "location": _location(cut.location), "cost": cut.cost}
 
 
 def _list(items: list[Object]) -> str:
@@ -160,14 +204,22 @@ def render(report: Report, *, verbose: bool = False) -> str:
         "notes": json.dumps(report.notes),
         "warnings": json.dumps(report.warnings),
         "set_aside": json.dumps(report.set_aside),
-        "violations": _list([{"rule": each.rule, **_consequence(each)} for each in report.violations]),
-        "cycles": _list(
-            [{"change": each.change, "relation": each.relation, **_consequence(each)} for each in report.cycles]
-        ),
+        "left_out": json.dumps(report.left_out),
+        "changed_pages": json.dumps(report.changed_pages),
+        "at": json.dumps(report.at),
+        "docs": json.dumps(report.docs and _docs(report.docs)),
+        "cost": json.dumps(report.cost and report.cost._asdict()),
+        "rules": _list([{"name": each.rule, "remaining": each.remaining} for each in report.debts]),
+        "violations": _list([_violation(each) for each in report.violations]),
+        "excused": _list([_violation(each) for each in report.excused]),
+        "fixed": _list([_violation(each) for each in report.fixed]),
+        "cycles": _list([_cycle(each) for each in report.cycles]),
         "causes": _list([_cause(each) for each in report.causes]),
         "findings": _list([_finding(each) for each in report.findings]),
         "reach": _list([_reach(each) for each in report.reach]),
-        "chains": _list([{"change": each.change, "path": _names(each.path)} for each in report.chains]),
+        "chains": _list([_chain(each) for each in report.chains]),
+        "headers": _list([_header(each) for each in report.headers]),
+        "cuts": _list([_cut(each) for each in report.cuts]),
         "maps": _list([_map(each, verbose=verbose) for each in report.maps]),
     }
     return harmless("{\n" + ",\n".join(f'  "{name}": {value}' for name, value in fields.items()) + "\n}\n")
