@@ -2,12 +2,13 @@
 
 import functools
 import os
-from collections.abc import Collection, Iterable
+import posixpath
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import cause, read_file, read_inside
-from mapdiff.inputs.revision import has_docs_suffix
+from mapdiff.inputs.revision import UNKNOWN, has_docs_suffix, read_each
 
 
 class Contents(NamedTuple):
@@ -79,6 +80,17 @@ class Folder:
         if path in self.contents.files:
             return read_file(os.path.join(self.root, path))
         return read_inside(self.root, path)
+
+    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+        return read_each(self.read, dict.fromkeys(paths))
+
+    def content_id(self, path: str) -> str:
+        return UNKNOWN
+
+    def links(self) -> Mapping[str, str]:
+        inner = self.contents.inner_links.items()
+        targets = {link: posixpath.relpath(f"/{target}", posixpath.dirname(f"/{link}")) for link, target in inner}
+        return targets | {link: os.readlink(os.path.join(self.root, link)) for link in self.contents.outer_links}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """All files are at hand."""

@@ -1,15 +1,16 @@
 """Two commits, or a commit and the working tree or the index. Paths are relative to the top of the repository."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import omitted, ranges
 from mapdiff.inputs.batches import batch
-from mapdiff.inputs.listing import UNKNOWN, Listing, list_commit, list_index, list_working_tree
+from mapdiff.inputs.listing import Listing, list_changes, list_commit, list_index, list_working_tree
 from mapdiff.inputs.reading import read_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import Content, Revisions, SourcePair, bytes_differ
+from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, read_each
 
 
 class GitTree:
@@ -36,6 +37,28 @@ class GitTree:
         if data is None:
             raise MapdiffError(f"git cannot supply its blob {name[:12]}")
         return data
+
+    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+        listing = self.listing()
+        unread = dict.fromkeys(paths)
+        in_git = [path for path in unread if path in listing.files and path not in listing.on_disk]
+        for data, path in zip(self._repository.blobs([listing.files[path] for path in in_git]), in_git, strict=False):
+            del unread[path]
+            yield path, data
+        yield from read_each(self.read, unread)
+
+    def content_id(self, path: str) -> str:
+        return self.listing().files.get(path, UNKNOWN)
+
+    def links(self) -> Mapping[str, str]:
+        links = self.listing().links
+        self._repository.fetch(filter(None, links.values()))
+        return {path: self._target(path, name) for path, name in links.items()}
+
+    def _target(self, link: str, name: str) -> str:
+        if name == UNKNOWN:
+            return os.readlink(os.path.join(self._repository.top, link))
+        return os.fsdecode(self._repository.blob(name) or b"")
 
     def prefetch(self, paths: Iterable[str]) -> None:
         listing = self.listing()
@@ -81,10 +104,9 @@ def _trees(
 
 
 def _open(
-    repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
 ) -> tuple[tuple[GitTree, GitTree], tuple[GitTree, GitTree], tuple[str, ...]]:
     """The trees of the selected files, those of the whole repository, and notes on what is in neither."""
-    commits = ranges.resolve(repository, span)
     old, new = selected = _trees(repository, commits, pathspecs, staged=staged)
     whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
     notes = omitted.changed(old.listing(), new.listing())
@@ -97,20 +119,35 @@ def _open(
     return selected, whole, notes
 
 
-def git_sources(
-    repository: Repository, span: str, pathspecs: Sequence[str] = (), *, staged: bool = False
-) -> SourcePair:
-    """The files that the pathspecs select in the two revisions of a range.
+def _differing_paths(old: Listing, new: Listing) -> set[str]:
+    return {path for path, _ in (old.files.items() ^ new.files.items()) | (old.links.items() ^ new.links.items())}
 
-    A single revision is compared with the working tree or, if `staged`, with the index.
-    """
-    (old, new), _, notes = _open(repository, span, pathspecs, staged=staged)
-    return SourcePair(old, new, notes)
+
+def git_sources(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
+) -> SourcePair:
+    """The two revisions of a range. A single revision is compared with the working tree or, if `staged`, the index."""
+    old, new = _trees(repository, commits, (), staged=staged)
+    if commits.new or staged:
+        changes = list_changes(repository, commits.old, commits.new)
+    else:
+        changes = old.listing(), new.listing()
+    changed = functools.cache(lambda: _differing_paths(*changes))
+    if not pathspecs:
+        return SourcePair(old, new, omitted.changed(*changes), changed)
+    trees, _, notes = _open(repository, commits, pathspecs, staged=staged)
+    selected = {path for tree in trees for paths in (tree.paths(), tree.listing().links) for path in paths}
+    return SourcePair(old, new, notes, changed, selected.__contains__)
+
+
+def selected_sources(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool) -> SourcePair:
+    (old, new), _, notes = _open(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
+    return SourcePair(old, new, notes, tuple)
 
 
 def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool = False) -> Revisions:
     """As `git_sources`, for the docs that the revisions hold."""
-    selected, whole, notes = _open(repository, span, pathspecs, staged=staged)
+    selected, whole, notes = _open(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
     old, new = map(_Side, selected, whole)
 
     def differs(path: str) -> bool:

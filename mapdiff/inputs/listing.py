@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.revision import UNKNOWN
 
-UNKNOWN = ""
-"""In place of an id, for what is in the working tree and may differ from the index."""
-_LINK, _SUBMODULE = "120000", "160000"
+_ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 
 
 class Listing(NamedTuple):
@@ -27,28 +26,38 @@ class Listing(NamedTuple):
         return Listing({}, {}, {}, set())
 
     def add(self, path: str, mode: str, name: str) -> None:
-        (self.links if mode == _LINK else self.submodules if mode == _SUBMODULE else self.files)[path] = name
+        if mode != _ABSENT:
+            (self.links if mode == _LINK else self.submodules if mode == _SUBMODULE else self.files)[path] = name
 
 
 def _records(output: str) -> list[str]:
     return output.split("\0")[:-1]
 
 
-def _from_diff(output: str) -> Listing:
-    """From the raw diff of the empty tree and another."""
-    listing, records = Listing.empty(), _records(output)
+def list_changes(
+    repository: Repository, old: str | None, new: str | None, pathspecs: Sequence[str] = ()
+) -> tuple[Listing, Listing]:
+    """What differs between two commits, as each of them has it. An `old` of None is empty, a `new` of None the index.
+
+    The index counts as what a commit would hold if it were made now, so without the files of `git add --intent-to-add`.
+    """
+    start = old or repository.empty_tree
+    sides = ("diff-tree", start, new) if new else ("diff-index", "--cached", "--ita-invisible-in-index", start)
+    # Without -r, a sparse index gives a folder in place of its files.
+    records = _records(repository.run(*sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs))
+    before, after = Listing.empty(), Listing.empty()
     for about, path in zip(records[::2], records[1::2], strict=True):
-        _, mode, _, name, status = about.split(" ")
+        old_mode, new_mode, old_name, new_name, status = about[1:].split(" ")
         if status == "U":
             raise MapdiffError(f"{path}: has a merge conflict; resolve it and git add the file")
-        listing.add(path, mode, name)
-    return listing
+        before.add(path, old_mode, old_name)
+        after.add(path, new_mode, new_name)
+    return before, after
 
 
 def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -> Listing:
     if pathspecs:  # ls-tree knows no globs.
-        command = "diff-tree", "-r", "-z", "--ignore-submodules=none", repository.empty_tree, commit
-        return _from_diff(repository.run(*command, "--", *pathspecs))
+        return list_changes(repository, None, commit, pathspecs)[1]
     listing = Listing.empty()
     for record in _records(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
         about, _, path = record.partition("\t")
@@ -58,9 +67,7 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -
 
 
 def list_index(repository: Repository, pathspecs: Sequence[str]) -> Listing:
-    """What a commit would hold if it were made now. That leaves out the files of `git add --intent-to-add`."""
-    command = "diff-index", "--cached", "-z", "--ita-invisible-in-index", "--ignore-submodules=none"
-    return _from_diff(repository.run(*command, repository.empty_tree, "--", *pathspecs))
+    return list_changes(repository, None, None, pathspecs)[1]
 
 
 def _look_on_disk(listing: Listing, top: str, path: str) -> None:

@@ -46,6 +46,14 @@ def resolve(repository: Repository, span: str) -> Range:
     return Range(commit, None)
 
 
+def resolve_one(repository: Repository, name: str) -> str:
+    if commit := repository.commit(name):
+        return commit
+    if ".." in name:
+        raise MapdiffError(f"{name}: --at takes one revision; to compare two, use --git {name} --build")
+    raise _failure(repository, f"{name}: no such revision")
+
+
 def _is_unborn(repository: Repository) -> bool:
     """Whether HEAD is a branch that has no commit yet."""
     return not repository.run("rev-parse", "--verify", "--quiet", "HEAD", statuses=(0, 1))

@@ -4,12 +4,14 @@ import contextlib
 import functools
 import os
 import subprocess
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from types import TracebackType
-from typing import Self
+from typing import IO, Self
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
+from mapdiff.programs import find_program
 
 _CACHE_BYTES = 32 << 20
 _ID_LENGTHS = 40, 64
@@ -18,12 +20,17 @@ _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tag
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
 
 
+def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
+    with contextlib.suppress(OSError), pipe:  # The reader may have ended git already.
+        pipe.write("".join(f"{name}\n" for name in names).encode())
+
+
 class Repository:
     """The repository around a directory. Use it as a context manager, which ends the blob process."""
 
     def __init__(self, directory: str = ".", *, trusted: bool = True) -> None:
         """Without `trusted`, git starts no file monitor and no fetch, for which a repository can name any program."""
-        self._command = ["git", "-C", directory, *(() if trusted else ("-c", "core.fsmonitor="))]
+        self._command = ["-C", directory, *(() if trusted else ("-c", "core.fsmonitor="))]
         self._environment = None if trusted else os.environ | {"GIT_ALLOW_PROTOCOL": ""}
         self._batch: subprocess.Popen[bytes] | None = None
         self._cache: dict[str, bytes] = {}
@@ -44,9 +51,11 @@ class Repository:
             self._batch = None
 
     def _start(self, *arguments: str, stderr: int) -> subprocess.Popen[bytes]:
+        if not (git := find_program("git")):
+            raise MapdiffError("cannot run git (not found); is it installed and on PATH?")
         try:
             return subprocess.Popen(
-                [*self._command, *arguments],
+                [git, *self._command, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
@@ -165,6 +174,28 @@ class Repository:
             self._stop()
             return None
         return data if header[1] == b"blob" else None
+
+    def blobs(self, names: Sequence[str]) -> Iterator[bytes]:
+        """These blobs in order, from a process that is asked for all at once. It stops before the first that fails."""
+        self.fetch(names)
+        if not names or not self._unfetchable.keys().isdisjoint(names):
+            return
+        with self._start("cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as batch:
+            assert batch.stdin and batch.stdout
+            asking = threading.Thread(target=_ask, args=(batch.stdin, names))
+            asking.start()
+            try:
+                while len(header := batch.stdout.readline().split()) == 3:
+                    size = int(header[2])
+                    if size > limits.MAX_FILE_BYTES:
+                        return
+                    data = batch.stdout.read(size)
+                    if not batch.stdout.read(1):
+                        return
+                    yield data
+            finally:
+                batch.kill()
+                asking.join()
 
     def blob_if_any(self, name: str) -> bytes | None:
         """As `blob`, for a caller that can do without git or a repository."""

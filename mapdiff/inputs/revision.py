@@ -1,6 +1,6 @@
 """The value that every source yields: an old and a new revision."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
@@ -11,6 +11,8 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
 _DOCS_SUFFIXES = (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".md5", ".dot", ".svg", ".png", ".xml")
 XML_BESIDE = "../xml/"
 """Where `has` and `read` find the files of an `xml` folder that lies beside a compared folder."""
+UNKNOWN = ""
+"""In place of a content id, for a file on disk that git has not vouched for."""
 
 
 def suffix(path: str) -> str:
@@ -59,7 +61,7 @@ class Revision(Protocol):
 
 
 class SourceTree(Protocol):
-    """The source files of one revision, by their path from the top of the repository. Nothing is listed until asked."""
+    """All files of one revision, by path from the top of the repository or folder. Nothing is listed until asked."""
 
     def paths(self) -> Collection[str]:
         """Regular files only: no symbolic link, and nothing in a submodule."""
@@ -67,15 +69,41 @@ class SourceTree(Protocol):
     def read(self, path: str) -> bytes:
         """Raises MapdiffError, with the cause but not the path."""
 
+    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+        """Each path once, in any order, with its bytes or what `read` would raise. Much faster than many `read`s."""
+
+    def content_id(self, path: str) -> str:
+        """Equal for files of equal content, also across the two trees. UNKNOWN where only reading would tell."""
+
+    def links(self) -> Mapping[str, str]:
+        """Each symbolic link with its target, which is relative to the link's folder unless it is absolute."""
+
     def prefetch(self, paths: Iterable[str]) -> None:
         """Says that these files will be read, so that a partial clone gets them in one request."""
 
 
+def read_each(read: Callable[[str], bytes], paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+    """`SourceTree.read_all` for files that are read one by one."""
+    for path in paths:
+        try:
+            yield path, read(path)
+        except MapdiffError as error:
+            yield path, error
+
+
 class SourcePair(NamedTuple):
+    """The sources of two revisions."""
+
     old: SourceTree
     new: SourceTree
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
     """Sentences on what differs but is in neither tree, such as a submodule."""
+    changed: Callable[[], Collection[str]]
+    """The files and links that differ or that one side lacks, selected or not. For commits it lists no whole tree."""
+    is_selected: Callable[[str], bool] = lambda _: True
+    """Whether the pathspecs ask for a report on this path of either tree."""
+    prefixes: tuple[str | None, str | None] = ("", "")
+    """What makes a tree's path start at the top of the repository, as `v2/`. None outside a repository."""
 
 
 class Revisions(NamedTuple):

@@ -1,0 +1,76 @@
+"""Opens the sources of a range of commits, of two folders, or of one revision."""
+
+import contextlib
+import filecmp
+import functools
+import os
+from collections.abc import Iterator, Sequence
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs import ranges
+from mapdiff.inputs.folder import Folder
+from mapdiff.inputs.git import git_sources
+from mapdiff.inputs.links import unfollowed_in_sources
+from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.revision import SourcePair
+from mapdiff.options import Options, matcher
+
+
+@contextlib.contextmanager
+def open_source_commits(
+    span: str, pathspecs: Sequence[str] = (), directory: str = ".", *, staged: bool = False
+) -> Iterator[SourcePair]:
+    with Repository(directory) as repository:
+        yield git_sources(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
+
+
+@contextlib.contextmanager
+def open_source_revision(name: str, pathspecs: Sequence[str] = (), directory: str = ".") -> Iterator[SourcePair]:
+    """One commit, or for `.` the working tree, as the new side. The old side is empty."""
+    with Repository(directory) as repository:
+        commit = None if name == "." else ranges.resolve_one(repository, name)
+        yield git_sources(repository, ranges.Range(None, commit), pathspecs)
+
+
+def _have_equal_bytes(old: Folder, new: Folder, path: str) -> bool:
+    try:
+        return filecmp.cmp(os.path.join(old.root, path), os.path.join(new.root, path), shallow=False)
+    except OSError:
+        return False  # Whoever reads the file next reports the cause.
+    finally:
+        filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
+
+
+def _changed(old: Folder, new: Folder) -> set[str]:
+    before, after = old.contents.files, new.contents.files
+    edited = {path for path in before & after if not _have_equal_bytes(old, new, path)}
+    return edited | (before ^ after) | {link for link, _ in old.links().items() ^ new.links().items()}
+
+
+def _prefix_in_repository(folder: str) -> str | None:
+    try:
+        top = os.path.join(Repository(folder, trusted=False).top, "")
+    except MapdiffError:
+        return None
+    path = os.path.join(os.path.realpath(folder), "")
+    return path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else None
+
+
+@contextlib.contextmanager
+def open_source_folders(old: str, new: str, options: Options) -> Iterator[SourcePair]:
+    """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
+    excluded = matcher((*options.build.exclude, *options.exclude))
+    before, after = Folder(old), Folder(new)
+    for folder in before, after:
+        if os.path.exists(folder.root) and not os.path.isdir(folder.root):
+            raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
+        for path, cause in folder.contents.unreadable.items():
+            if not excluded(path):
+                raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
+    yield SourcePair(
+        before,
+        after,
+        unfollowed_in_sources(before, after, excluded),
+        functools.cache(lambda: _changed(before, after)),
+        prefixes=(_prefix_in_repository(old), _prefix_in_repository(new)),
+    )

@@ -1,0 +1,20 @@
+"""Finds the programs that mapdiff runs: git, Doxygen and the compiler."""
+
+import os
+
+
+def find_program(name: str) -> str | None:
+    """The absolute path of a program on the PATH, or of the program that an absolute `name` is.
+
+    The working folder may be a stranger's checkout. Windows looks there first, and so does an empty or relative entry
+    of the PATH, so only absolute entries are searched.
+    """
+    if os.path.dirname(name) and not os.path.isabs(name):
+        return None
+    endings = ("", ".exe", ".cmd", ".bat")[not os.path.splitext(name)[1] :] if os.name == "nt" else ("",)
+    for folder in [""] if os.path.isabs(name) else filter(os.path.isabs, os.get_exec_path()):
+        for ending in endings:
+            path = os.path.join(folder, name + ending)
+            if os.path.isfile(path) and os.access(path, os.X_OK):
+                return path
+    return None
