@@ -1,0 +1,171 @@
+"""What one file's directives say: its includes and macros, each with the branch of an `#if` that it stands in.
+
+An outline depends on the file's text alone, so two revisions share it.
+"""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
+from mapdiff.cpp.lexer import Directive, directives
+
+Form = Literal["quotes", "brackets", "macro", "module"]
+
+_TESTS = {"#if": "{}", "#ifdef": "defined({})", "#ifndef": "!defined({})"}
+_LATER_TESTS = {"#elif": "{}", "#elifdef": "defined({})", "#elifndef": "!defined({})", "#else": "1"}
+_INCLUDES = frozenset(("#include", "#include_next", "#import"))
+_SET_BY_BUILD = frozenset(("#cmakedefine", "#cmakedefine01", "#mesondefine"))
+_NAME = re.compile(r"\w*")
+_NOT_DEFINED = re.compile(r"\(?\s*!\s*defined\b\s*\(?\s*(\w+)[\s)]*")
+_GUARD_NAME = re.compile(r"(?i)(?!HAVE_).*(?:_(?:H|HH|HPP|HXX|CUH|INL|IPP)(?:_|$)|INCLUDED|GUARD)")
+_LONGEST_VALUE = 200
+
+
+class Branch:
+    """The lines from an `#if`, `#elif` or `#else` to the next of them."""
+
+    __slots__ = "earlier", "line", "outer", "test"
+
+    def __init__(self, test: str, line: int, outer: "Branch | None", earlier: Sequence["Branch"] = ()) -> None:
+        self.test, self.line, self.outer = test, line, outer
+        self.earlier = earlier
+        """The branches of the same `#if` that come before it."""
+
+
+class Include(NamedTuple):
+    spelling: str
+    form: Form
+    is_next: bool
+    line: int
+    branch: Branch | None
+
+
+class Write(NamedTuple):
+    """A `#define` or an `#undef`."""
+
+    macro: Macro
+    line: int
+    branch: Branch | None
+    is_default: bool = False
+    """It comes right after a test that the macro is not defined, so it changes no earlier definition."""
+
+
+class Outline:
+    __slots__ = "includes", "is_read_once", "lines", "module", "writes"
+
+    def __init__(self, lines: int = 0) -> None:
+        self.lines = lines
+        self.includes: list[Include] = []
+        self.writes: dict[str, list[Write]] = {}
+        self.is_read_once = False
+        """It has an include guard or `#pragma once`."""
+        self.module = ""
+        """The C++20 module or partition that importers get from this file."""
+
+
+def header_name(text: str) -> tuple[str, Form] | None:
+    """The spelling and the form of `"a.h"` or `<a.h>`."""
+    if text[:1] + text[-1:] not in ('""', "<>") or not (spelling := text[1:-1].strip()):
+        return None
+    return sys.intern(spelling), "quotes" if text[0] == '"' else "brackets"
+
+
+def read_outline(text: str, *, with_macros: bool = True, is_template: bool = False) -> Outline:
+    """`with_macros` also reads the macros after the last include, which only an includer can use."""
+    outline = Outline(text.count("\n") + (text[-1:] not in ("", "\n")))
+    found = list(directives(text, with_macros=with_macros))
+    module = ""
+    for at, branch, is_guarded in _with_branches(found):
+        line, word, rest = found[at]
+        if word in _INCLUDES:
+            outline.includes.append(
+                Include(*header_name(rest) or (rest, "macro"), word == "#include_next", line, branch)
+            )
+        elif word in ("#define", "#undef") or word in _SET_BY_BUILD:
+            name, macro = _macro(word, rest, is_template=is_template)
+            is_default = at > 0 and _tested_as_undefined(found[at - 1]) == name
+            # A guard looks like a default, which the build may have given another value.
+            macro = Macro(True) if is_default and is_guarded and found[at - 1].line == is_guarded else macro
+            outline.writes.setdefault(name, []).append(Write(macro, line, branch, is_default))
+        elif word in ("import", "module", "export module"):
+            name = "".join(re.split(r"[;\[]", rest)[0].split())
+            if word != "import":
+                module = name.partition(":")[0] or module
+            if word == "export module" or (word == "module" and name.find(":") > 0):
+                outline.module = name
+            elif word == "import" or not name.startswith(":"):  # `module a;` imports the interface of `a`.
+                named = header_name(rest) or (module + name if name.startswith(":") else name, "module")
+                outline.includes.append(Include(*named, False, line, branch))
+        outline.is_read_once |= not branch and (bool(is_guarded) or (word, rest) == ("#pragma", "once"))
+    return outline
+
+
+def _with_branches(found: Sequence[Directive]) -> Iterator[tuple[int, Branch | None, int]]:
+    """The index of each directive that is no test, its branch, and the line of the include guard around it, or 0."""
+    blocks: list[list[Branch]] = []
+    branch: Branch | None = None
+    guard = 0
+    for at, (line, word, rest) in enumerate(found):
+        if word in _TESTS:
+            blocks.append([Branch(_test(word, rest), line, branch)])
+            if not branch and not guard and _is_guard(found, at):
+                guard = line
+            else:
+                branch = blocks[-1][0]
+        elif blocks and (word in _LATER_TESTS or word == "#endif"):
+            block = blocks[-1]
+            branch, guard = block[0].outer, 0 if block[0].line == guard else guard
+            if word == "#endif":
+                blocks.pop()
+            else:
+                branch = Branch(_test(word, rest), line, branch, tuple(block))
+                block.append(branch)
+        else:
+            yield at, branch, guard
+
+
+def _test(word: str, rest: str) -> str:
+    form = _TESTS.get(word) or _LATER_TESTS[word]
+    return form.format(rest if form == "{}" else rest.partition(" ")[0])
+
+
+def _name(text: str) -> str:
+    found = _NAME.match(text)
+    return found[0] if found else ""
+
+
+def _tested_as_undefined(directive: Directive) -> str | None:
+    if directive.word == "#ifndef":
+        return _name(directive.rest)
+    found = _NOT_DEFINED.fullmatch(directive.rest) if directive.word == "#if" else None
+    return found[1] if found else None
+
+
+def _is_guard(found: Sequence[Directive], at: int) -> bool:
+    """Whether this tests a macro and then defines it, and either opens the file or has the name of a guard."""
+    if not (name := _tested_as_undefined(found[at])):
+        return False
+    is_named_so = _GUARD_NAME.match(name)
+    if not is_named_so and at > 0:
+        return False
+    depth = 0
+    for later in range(at + 1, len(found) if is_named_so else min(at + 2, len(found))):
+        _, word, rest = found[later]
+        depth += (word in _TESTS) - (word == "#endif")
+        if depth < 0:
+            break
+        if not depth and word == "#define" and rest.split()[:1] == [name]:
+            return header_name(rest[len(name) :].strip()) is None
+    return False
+
+
+def _macro(word: str, rest: str, *, is_template: bool) -> tuple[str, Macro]:
+    name = _name(rest)
+    value = rest[len(name) :]
+    if word != "#define":
+        # In a template, `#undef` marks the place where the build writes its own choice.
+        return name, UNDEFINED if word == "#undef" and not is_template else UNKNOWN
+    is_plain = not value.startswith("(") and len(value) <= _LONGEST_VALUE
+    return name, Macro(True, value.strip() if is_plain else None)
