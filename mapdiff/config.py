@@ -2,12 +2,28 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mapdiff.config_file import Config, check_choices, parse, within
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import is_inside, read_file, read_inside
+from mapdiff.options import Options
 
 FILE_NAME = ".mapdiff.toml"
+
+
+class Request(NamedTuple):
+    """What the caller asks for. A list that is not None replaces its key in the config file."""
+
+    config: str | None = None
+    search: bool = False
+    """Without `config`, look for the project's own file."""
+    exclude: Sequence[str] | None = None
+    kinds: Sequence[str] | None = None
+    ignore: Sequence[str] | None = None
+    fail_on: Sequence[str] | None = None
+    options: Options = Options()
+    """Each field that is not at its default replaces the file's."""
 
 
 def repository_top() -> str | None:
@@ -20,43 +36,59 @@ def repository_top() -> str | None:
     return folder
 
 
-def _named(path: str) -> Config:
-    with within(path):
-        return parse(read_file(path))._replace(path=path)
+def real_place(path: str) -> str:
+    """The absolute path, with links followed in its folders but not in its last part."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _usual_paths() -> list[str]:
+    folders = ".", repository_top() or "."
+    return list(dict.fromkeys(os.path.relpath(os.path.join(folder, FILE_NAME)) for folder in folders))
+
+
+def candidates(request: Request) -> list[str]:
+    """Where the config file may be. The first that exists counts."""
+    return [request.config] if request.config is not None else _usual_paths() if request.search else []
 
 
 def _found() -> Config:
     top = repository_top() or "."
-    for folder in ".", top:
-        if os.path.lexists(path := os.path.relpath(os.path.join(folder, FILE_NAME))):
-            with within(path):
-                # Nobody asked for this file, so a link must not lead out of the repository.
-                if not is_inside(top, path):
-                    raise MapdiffError(f"a symbolic link out of the project; to read it all the same: --config {path}")
-                return parse(read_inside(top, os.path.abspath(path)))._replace(path=path)
+    for path in filter(os.path.lexists, _usual_paths()):
+        with within(path):
+            # Nobody asked for this file, so a link must not lead out of the repository.
+            if not is_inside(top, path):
+                raise MapdiffError(f"a symbolic link out of the project; to read it all the same: --config {path}")
+            return parse(read_inside(top, os.path.abspath(path)))._replace(path=path)
     return Config()
 
 
-def load(
-    path: str | None,
-    *,
-    search: bool,
-    exclude: Sequence[str] | None = None,
-    kinds: Sequence[str] | None = None,
-    ignore: Sequence[str] | None = None,
-    fail_on: Sequence[str] | None = None,
-) -> Config:
-    """The config file at `path`, or with `search` the project's own. Each argument but None replaces its key."""
-    check_choices("kind", kinds or ())
-    check_choices("fail-on", fail_on or ())
-    config = _named(path) if path is not None else _found() if search else Config()
-    options = config.options._replace(
-        exclude=config.options.exclude if exclude is None else exclude,
-        kinds=config.options.kinds if kinds is None else kinds,
-        ignore=config.options.ignore if ignore is None else ignore,
-    )
-    fail_on = config.fail_on if fail_on is None else fail_on
-    if "rule" in fail_on and not options.rules:
+def load(path: str | None, *, search: bool, **keys: Sequence[str] | None) -> Config:
+    """The config file at `path`, or with `search` the project's own."""
+    if keys:
+        settled = overridden(load(path, search=search), Request(**keys))  # type: ignore[arg-type]
+        check_has_rules(settled)
+        return settled
+    if path is None:
+        return _found() if search else Config()
+    with within(path):
+        return parse(read_file(path))._replace(path=path)
+
+
+def overridden(file: Config, request: Request) -> Config:
+    """The file's settings, with the caller's in their place where the caller gave any."""
+    check_choices("kind", request.kinds or ())
+    check_choices("fail-on", request.fail_on or ())
+    defaults = Options()._asdict()
+    given = {name: value for name, value in request.options._asdict().items() if value != defaults[name]}
+    lists = {"exclude": request.exclude, "kinds": request.kinds, "ignore": request.ignore}
+    given |= {name: value for name, value in lists.items() if value is not None}
+    fail_on = file.fail_on if request.fail_on is None else request.fail_on
+    return Config(file.options._replace(**given), fail_on, file.path)
+
+
+def check_has_rules(config: Config) -> None:
+    """A gate on rules that has none would pass everything."""
+    if "rule" in config.fail_on and not config.options.rules:
         absent = f"there is no {FILE_NAME} in the working folder or at the top of the repository"
         raise MapdiffError(f"fail-on is rule, but {f'{config.path} has no [[rule]]' if config.path else absent}")
-    return Config(options, fail_on, config.path)

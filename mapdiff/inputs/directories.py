@@ -18,7 +18,7 @@ class Directory:
 
     def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
         # A file that was read to see whether it differs is parsed next.
-        self._read, self._xml = functools.lru_cache(maxsize=1)(folder.read), xml
+        self._read, self._xml = functools.lru_cache(maxsize=1)(folder.read_as_stored), xml
         contents = folder.contents
         self._paths = contents.files | contents.others if contents.others else contents.files
         if left_out:

@@ -16,6 +16,7 @@ import webencodings
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import archives, paste
+from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.revision import has_docs_suffix, suffix
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -91,7 +92,7 @@ def _unquote(name: str) -> str:
     if not re.fullmatch(_QUOTED, name):
         return name
     escape = rb'\\(?:[0-3][0-7]{2}|[abtnvfr"\\])'
-    return os.fsdecode(re.sub(escape, lambda found: codecs.escape_decode(found[0])[0], _encode(name[1:-1])))
+    return as_text(re.sub(escape, lambda found: codecs.escape_decode(found[0])[0], _encode(name[1:-1])))
 
 
 def _encode(text: str) -> bytes:

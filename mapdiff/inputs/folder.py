@@ -7,8 +7,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs import lfs
 from mapdiff.inputs.reading import cause, read_file, read_inside
 from mapdiff.inputs.revision import UNKNOWN, has_docs_suffix, read_each
+
+_JUNCTION_TAG = 0xA0000003
 
 
 class Contents(NamedTuple):
@@ -24,6 +27,11 @@ class Contents(NamedTuple):
     """Links that lead out of the folder."""
     unreadable: dict[str, str]
     """Folders that could not be listed, each with the cause."""
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows has a second kind of link to a folder, which Python does not call symbolic."""
+    return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", None) == _JUNCTION_TAG
 
 
 def _add_link(contents: Contents, top: str, path: str) -> None:
@@ -50,7 +58,7 @@ def _walk(root: str) -> Contents:
                         continue
                     if entry.is_file(follow_symlinks=False):
                         contents.files.add(path)
-                    elif entry.is_symlink():
+                    elif entry.is_symlink() or _is_junction(entry):
                         _add_link(contents, top, path)
                     elif entry.is_dir():
                         pending.append(path + "/")
@@ -77,6 +85,12 @@ class Folder:
         return self.contents.files
 
     def read(self, path: str) -> bytes:
+        data = self.read_as_stored(path)
+        if lfs.is_pointer(data):
+            raise MapdiffError("a Git LFS pointer, not the file itself; run git lfs pull in that checkout")
+        return data
+
+    def read_as_stored(self, path: str) -> bytes:
         if path in self.contents.files:
             return read_file(os.path.join(self.root, path))
         return read_inside(self.root, path)

@@ -5,10 +5,10 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import omitted, ranges
+from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
-from mapdiff.inputs.listing import Listing, list_changes, list_commit, list_index, list_working_tree
-from mapdiff.inputs.reading import read_inside
+from mapdiff.inputs.listing import Listing, as_checked_out, list_changes, list_commit, list_index, list_working_tree
+from mapdiff.inputs.reading import as_text, read_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, read_each
 
@@ -29,22 +29,23 @@ class GitTree:
         if path not in listing.files:
             raise MapdiffError("no such file in this revision")
         if path in listing.on_disk:
-            return read_inside(self._repository.top, path)
+            return self._repository.behind_pointer(read_inside(self._repository.top, path))
         name = listing.files[path]
         if self._repository.may_lack(name):
             self._repository.fetch(batch(path, listing, self._other()))
-        data = self._repository.blob(name)
-        if data is None:
-            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
-        return data
+        if path in listing.filtered:
+            return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
+        return self._repository.file(name)
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
         listing = self.listing()
         unread = dict.fromkeys(paths)
-        in_git = [path for path in unread if path in listing.files and path not in listing.on_disk]
+        elsewhere = listing.on_disk | listing.filtered
+        in_git = [path for path in unread if path in listing.files and path not in elsewhere]
         for data, path in zip(self._repository.blobs([listing.files[path] for path in in_git]), in_git, strict=False):
-            del unread[path]
-            yield path, data
+            if not lfs.is_pointer(data):
+                del unread[path]
+                yield path, data
         yield from read_each(self.read, unread)
 
     def content_id(self, path: str) -> str:
@@ -58,7 +59,7 @@ class GitTree:
     def _target(self, link: str, name: str) -> str:
         if name == UNKNOWN:
             return os.readlink(os.path.join(self._repository.top, link))
-        return os.fsdecode(self._repository.blob(name) or b"")
+        return as_text(self._repository.file(name))
 
     def prefetch(self, paths: Iterable[str]) -> None:
         listing = self.listing()
@@ -92,7 +93,8 @@ def _trees(
 ) -> tuple[GitTree, GitTree]:
     @functools.cache
     def old() -> Listing:
-        return list_commit(repository, commits.old, pathspecs) if commits.old else Listing.empty()
+        listing = list_commit(repository, commits.old, pathspecs) if commits.old else Listing.empty()
+        return listing if commits.new or staged else as_checked_out(repository, listing, new())
 
     @functools.cache
     def new() -> Listing:
@@ -133,21 +135,26 @@ def git_sources(
     else:
         changes = old.listing(), new.listing()
     changed = functools.cache(lambda: _differing_paths(*changes))
+    folders = (repository.working_tree,) if repository.working_tree else ()
     if not pathspecs:
-        return SourcePair(old, new, omitted.changed(*changes), changed)
+        return SourcePair(old, new, omitted.changed(*changes), changed, folders=folders)
     trees, _, notes = _open(repository, commits, pathspecs, staged=staged)
     selected = {path for tree in trees for paths in (tree.paths(), tree.listing().links) for path in paths}
-    return SourcePair(old, new, notes, changed, selected.__contains__)
+    return SourcePair(old, new, notes, changed, selected.__contains__, folders=folders)
 
 
-def selected_sources(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool) -> SourcePair:
-    (old, new), _, notes = _open(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
+def selected_sources(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
+) -> SourcePair:
+    (old, new), _, notes = _open(repository, commits, pathspecs, staged=staged)
     return SourcePair(old, new, notes, tuple)
 
 
-def from_git(repository: Repository, span: str, pathspecs: Sequence[str], *, staged: bool = False) -> Revisions:
+def from_git(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
+) -> Revisions:
     """As `git_sources`, for the docs that the revisions hold."""
-    selected, whole, notes = _open(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
+    selected, whole, notes = _open(repository, commits, pathspecs, staged=staged)
     old, new = map(_Side, selected, whole)
 
     def differs(path: str) -> bool:

@@ -1,15 +1,18 @@
 """What a commit, the index or the working tree holds, by path from the top of the repository."""
 
 import os
+import posixpath
 import stat
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import UNKNOWN
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
+_MOST_LINKS = 40
 
 
 class Listing(NamedTuple):
@@ -20,10 +23,12 @@ class Listing(NamedTuple):
     submodules: dict[str, str]
     on_disk: set[str]
     """The files to read from the working tree. The others are read from git."""
+    filtered: set[str]
+    """The files to read from git as a checkout would write them."""
 
     @staticmethod
     def empty() -> "Listing":
-        return Listing({}, {}, {}, set())
+        return Listing({}, {}, {}, set(), set())
 
     def add(self, path: str, mode: str, name: str) -> None:
         if mode != _ABSENT:
@@ -68,6 +73,21 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -
 
 def list_index(repository: Repository, pathspecs: Sequence[str]) -> Listing:
     return list_changes(repository, None, None, pathspecs)[1]
+
+
+def find_blob(repository: Repository, commit: str | None, path: str) -> str | None:
+    """The id of a file in a commit, or for None in the index. Symbolic links are followed while they stay inside."""
+    for _ in range(_MOST_LINKS):
+        # Any folder of the path may be a link, and a pathspec finds nothing behind one.
+        listing = list_changes(repository, None, commit, [":(top,literal)" + path.partition("/")[0]])[1]
+        link = next((each for each in listing.links if f"{path}/".startswith(f"{each}/")), None)
+        if link is None:
+            return listing.files.get(path)
+        target = as_text(repository.file(listing.links[link]))
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
+        if path.partition("/")[0] in ("", ".", ".."):
+            break
+    return None
 
 
 def _look_on_disk(listing: Listing, top: str, path: str) -> None:
@@ -129,3 +149,23 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
     for path in changed:
         _look_on_disk(listing, top, path)
     return listing
+
+
+def as_checked_out(repository: Repository, commit: Listing, working: Listing) -> Listing:
+    """A commit's listing, changed so that its files read as they would in the working tree.
+
+    A smudge filter or a working-tree encoding makes a file on disk differ from its blob, and that is no edit.
+    """
+    same = {path for path in working.on_disk if path in commit.files and commit.files[path] == working.files.get(path)}
+    edited = [
+        path for path in commit.files if path not in same and (path in working.on_disk or path not in working.files)
+    ]
+    return commit._replace(on_disk=same, filtered=_converted(repository, edited) if edited else set())
+
+
+def _converted(repository: Repository, paths: Sequence[str]) -> set[str]:
+    """The files that a checkout converts. Those of Git LFS are left out, since its filter would download them."""
+    command = "-C", repository.top, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding"
+    records = _records(repository.run(*command, lines=paths, end="\0"))
+    plain = "unspecified", "unset", "lfs"
+    return {path for path, value in zip(records[::3], records[2::3], strict=True) if value not in plain}

@@ -36,11 +36,12 @@ def open_commits(
             yield revisions
         return
     from mapdiff.inputs.git import selected_sources
+    from mapdiff.inputs.ranges import resolve
     from mapdiff.inputs.repository import Repository
 
     with (
         Repository(directory) as repository,
-        _built(selected_sources(repository, span, pathspecs, staged=staged), options) as revisions,
+        _built(selected_sources(repository, resolve(repository, span), pathspecs, staged=staged), options) as revisions,
     ):
         yield revisions
 

@@ -13,10 +13,11 @@ from mapdiff.inputs.surrounding import SurroundingCheckout
 @contextlib.contextmanager
 def open_git(span: str, pathspecs: Sequence[str], directory: str = ".", *, staged: bool = False) -> Iterator[Revisions]:
     from mapdiff.inputs.git import from_git
+    from mapdiff.inputs.ranges import resolve
     from mapdiff.inputs.repository import Repository
 
     with Repository(directory) as repository:
-        yield from_git(repository, span, pathspecs, staged=staged)
+        yield from_git(repository, resolve(repository, span), pathspecs, staged=staged)
 
 
 @contextlib.contextmanager

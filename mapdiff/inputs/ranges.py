@@ -1,9 +1,11 @@
 """The commits that a `--git` range names."""
 
+import os
 import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import read_file
 from mapdiff.inputs.repository import Repository
 
 _SHALLOW = "this clone is shallow, so fetch more history (git fetch --unshallow, or fetch-depth: 0)"
@@ -36,6 +38,8 @@ def resolve(repository: Repository, span: str) -> Range:
         old, new = map(repository.commit, names)
         if old and new:
             return Range(_merge_base(repository, span, old, new) if dots[0] == "..." else old, new)
+        if new and dots[0] == ".." and names[0] == repository.empty_tree:
+            return Range(None, new)
         unknown.append(names[1] if old else names[0])
     name = span or "HEAD"
     commit = repository.commit(name)
@@ -52,6 +56,17 @@ def resolve_one(repository: Repository, name: str) -> str:
     if ".." in name:
         raise MapdiffError(f"{name}: --at takes one revision; to compare two, use --git {name} --build")
     raise _failure(repository, f"{name}: no such revision")
+
+
+def being_merged(repository: Repository, commits: Range) -> list[str]:
+    """The other parents of the commit that is about to be made, if the range is from HEAD to that commit."""
+    if commits.new or not commits.old or commits.old != repository.commit("HEAD"):
+        return []
+    # While git runs the pre-merge-commit hook there is no MERGE_HEAD yet, but a variable for each parent.
+    names = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    if os.path.isfile(path := repository.git_path("MERGE_HEAD")):
+        names += read_file(path).decode("ascii", "replace").split()
+    return [commit for name in names if (commit := repository.commit(name))]
 
 
 def _is_unborn(repository: Repository) -> bool:

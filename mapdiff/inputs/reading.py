@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
@@ -11,6 +12,11 @@ _CHUNK = 1 << 20
 
 def cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def as_text(data: bytes) -> str:
+    """A path, or git's output. Unlike `os.fsdecode` it accepts any bytes on Windows too."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def read_file(path: str) -> bytes:

@@ -11,6 +11,8 @@ from typing import IO, Self
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs import lfs
+from mapdiff.inputs.reading import as_text, read_file
 from mapdiff.programs import find_program
 
 _CACHE_BYTES = 32 << 20
@@ -18,6 +20,8 @@ _ID_LENGTHS = 40, 64
 # As git itself fetches a missing object, but for any number of them.
 _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
+# Editors set these for the hooks that they start. With one of them, git would misread mapdiff's own pathspecs.
+_PATHSPEC_SWITCHES = [f"GIT_{each}_PATHSPECS" for each in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
 
 
 def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
@@ -31,7 +35,10 @@ class Repository:
     def __init__(self, directory: str = ".", *, trusted: bool = True) -> None:
         """Without `trusted`, git starts no file monitor and no fetch, for which a repository can name any program."""
         self._command = ["-C", directory, *(() if trusted else ("-c", "core.fsmonitor="))]
-        self._environment = None if trusted else os.environ | {"GIT_ALLOW_PROTOCOL": ""}
+        self._environment = os.environ | dict.fromkeys(_PATHSPEC_SWITCHES, "0")
+        if not trusted:
+            self._environment["GIT_ALLOW_PROTOCOL"] = ""
+        self._directory = directory
         self._batch: subprocess.Popen[bytes] | None = None
         self._cache: dict[str, bytes] = {}
         self._cached_bytes = 0
@@ -64,17 +71,23 @@ class Repository:
         except OSError as error:
             raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None
 
-    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,), lines: Iterable[str] = ()) -> str:
-        """The output of a git command, less its last newline. A failure raises with git's own first line.
-
-        `lines` are its standard input.
-        """
+    def output(self, *arguments: str, statuses: tuple[int, ...] = (0,), given: bytes = b"") -> bytes:
+        """What a git command writes, with `given` as its input. A failure raises with git's own first line."""
         with self._start(*arguments, stderr=subprocess.PIPE) as process:
-            output, complaint = process.communicate("".join(f"{line}\n" for line in lines).encode())
+            output, complaint = process.communicate(given)
         if process.returncode not in statuses:
-            first = os.fsdecode(complaint).strip().partition("\n")[0]
+            first = as_text(complaint).strip().partition("\n")[0]
             raise MapdiffError("git: " + (first.removeprefix("fatal: ") or f"{arguments[0]} failed"))
-        return os.fsdecode(output).removesuffix("\n")
+        return output
+
+    def run(self, *arguments: str, statuses: tuple[int, ...] = (0,), lines: Iterable[str] = (), end: str = "\n") -> str:
+        """As `output`, in text and without the last newline. `lines` are the input, each followed by `end`."""
+        given = os.fsencode("".join(line + end for line in lines))
+        return as_text(self.output(*arguments, statuses=statuses, given=given)).removesuffix("\n")
+
+    def git_path(self, name: str) -> str:
+        """Where a file of the `.git` folder is, also in a linked working tree."""
+        return os.path.join(self._directory, self.run("rev-parse", "--git-path", name))
 
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision names, if it names one."""
@@ -101,6 +114,14 @@ class Repository:
     def top(self) -> str:
         """The top folder of the working tree. Raises MapdiffError where there is none."""
         return os.path.realpath(self.run("rev-parse", "--show-toplevel"))
+
+    @functools.cached_property
+    def working_tree(self) -> str | None:
+        """As `top`, but None for a bare repository and outside any."""
+        try:
+            return self.top
+        except MapdiffError:
+            return None
 
     @functools.cached_property
     def empty_tree(self) -> str:
@@ -153,6 +174,27 @@ class Repository:
             self._cache[name] = data
             self._cached_bytes += len(data)
         return data
+
+    def file(self, name: str) -> bytes:
+        """The content of the file with this id, also if Git LFS holds it. Raises where there is none."""
+        data = self.blob(name)
+        if data is None:
+            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
+        return self.behind_pointer(data)
+
+    @functools.cached_property
+    def _lfs_store(self) -> str:
+        common = os.path.join(self._directory, self.run("rev-parse", "--git-common-dir"))
+        return os.path.join(common, self.run("config", "--get", "lfs.storage", statuses=(0, 1)) or "lfs")
+
+    def behind_pointer(self, data: bytes) -> bytes:
+        """The content that a Git LFS pointer stands for. Other data is returned as it is."""
+        if not lfs.is_pointer(data):
+            return data
+        path = os.path.join(self._lfs_store, lfs.place_in_store(data))
+        if not os.path.isfile(path):
+            raise MapdiffError("it is in Git LFS, and this clone lacks it; run git lfs fetch origin OLD NEW first")
+        return read_file(path)
 
     def _read_blob(self, name: str) -> bytes | None:
         self._batch = batch = self._batch or self._start("cat-file", "--batch", stderr=subprocess.DEVNULL)

@@ -104,6 +104,8 @@ class SourcePair(NamedTuple):
     """Whether the pathspecs ask for a report on this path of either tree."""
     prefixes: tuple[str | None, str | None] = ("", "")
     """What makes a tree's path start at the top of the repository, as `v2/`. None outside a repository."""
+    folders: tuple[str, ...] = ()
+    """The real paths of the folders on disk that hold the compared files. No program in them may be run."""
 
 
 class Revisions(NamedTuple):

@@ -48,10 +48,9 @@ def _changed(old: Folder, new: Folder) -> set[str]:
 
 
 def _prefix_in_repository(folder: str) -> str | None:
-    try:
-        top = os.path.join(Repository(folder, trusted=False).top, "")
-    except MapdiffError:
+    if not (top := Repository(folder, trusted=False).working_tree):
         return None
+    top = os.path.join(top, "")
     path = os.path.join(os.path.realpath(folder), "")
     return path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else None
 
@@ -73,4 +72,5 @@ def open_source_folders(old: str, new: str, options: Options) -> Iterator[Source
         unfollowed_in_sources(before, after, excluded),
         functools.cache(lambda: _changed(before, after)),
         prefixes=(_prefix_in_repository(old), _prefix_in_repository(new)),
+        folders=(os.path.realpath(old), os.path.realpath(new)),
     )

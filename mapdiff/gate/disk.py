@@ -1,0 +1,58 @@
+"""Makes two paths, or a patch, ready to be compared."""
+
+import os
+
+from mapdiff import config, pipeline
+from mapdiff.config import Request
+from mapdiff.config_file import Config, parse, within
+from mapdiff.gate.subjects import Patch, Paths
+from mapdiff.gate.verdict import Case, ConfigEdit
+from mapdiff.inputs.modes import open_paths
+from mapdiff.inputs.open import open_patch
+from mapdiff.inputs.reading import read_inside
+from mapdiff.options import Options
+from mapdiff.report import Report
+
+
+def _old_place(subject: Paths, path: str) -> tuple[str, str] | None:
+    """Where the old side would have this file of the new side: a folder, and the path below it.
+
+    The file lies in the new folder, or above it: with `base/src` and `src`, that of `.` is in `base`.
+    """
+    old, new = os.path.realpath(subject.old), os.path.realpath(subject.new)
+    path = config.real_place(path)
+    while not path.startswith(os.path.join(new, "")):
+        (old, old_name), (new, new_name) = os.path.split(old), os.path.split(new)
+        if old_name != new_name or not new_name:
+            return None
+    return old, os.path.relpath(path, new)
+
+
+def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit | None:
+    for candidate in config.candidates(request):
+        place = _old_place(subject, candidate)
+        if place and os.path.lexists(old := os.path.join(*place)):
+            if used.path and os.path.realpath(old) == os.path.realpath(used.path):
+                return None
+            with within(old):
+                return ConfigEdit(parse(read_inside(*place))._replace(path=candidate), used)
+        if not place and candidate == used.path:
+            return None
+    return ConfigEdit(Config(), used)
+
+
+def paths_case(subject: Paths, request: Request) -> Case:
+    def compare(options: Options) -> Report:
+        with open_paths(subject.old, subject.new, options, build=subject.build) as revisions:
+            return pipeline.compare(revisions, options)
+
+    used = config.load(request.config, search=request.search)
+    return Case(compare, used, lambda: _config_edit(subject, request, used) if os.path.isdir(subject.new) else None)
+
+
+def patch_case(subject: Patch, request: Request) -> Case:
+    def compare(options: Options) -> Report:
+        with open_patch(subject.patch, subject.directory) as revisions:
+            return pipeline.compare(revisions, options)
+
+    return Case(compare, config.load(request.config, search=request.search))

@@ -1,0 +1,77 @@
+"""What mapdiff can be asked to look at, and which requests fit each kind."""
+
+import os
+from collections.abc import Sequence
+from typing import IO, NamedTuple
+
+from mapdiff.config import Request
+from mapdiff.errors import MapdiffError
+
+
+class Paths(NamedTuple):
+    """Two files or two folders."""
+
+    old: str
+    new: str
+    build: bool = False
+
+
+class Patch(NamedTuple):
+    patch: str | IO[bytes]
+    directory: str = "."
+    """A repository around it completes the files that the patch holds in part."""
+
+
+class Commits(NamedTuple):
+    """A range as `--git` takes it."""
+
+    span: str
+    pathspecs: Sequence[str] = ()
+    build: bool = False
+    staged: bool = False
+    directory: str = "."
+    parents: Sequence[str] = ()
+    """More commits that the new side builds on. A violation counts only if it is new against each of them too."""
+
+
+class OneRevision(NamedTuple):
+    """The sources of a commit, or with the name `.` those of the working tree."""
+
+    name: str
+    pathspecs: Sequence[str] = ()
+    directory: str = "."
+
+
+Subject = Paths | Patch | Commits | OneRevision
+
+
+def is_sources(subject: Subject) -> bool:
+    return isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)
+
+
+def _why_no_docs_check(subject: Subject) -> str:
+    if is_sources(subject):
+        return "needs docs, and so does not go with --build or --at"
+    if isinstance(subject, Patch):
+        return "needs all of the docs, and a patch holds only what changed; use --git RANGE, or two folders"
+    if isinstance(subject, Paths) and os.path.isfile(subject.new):
+        return "needs all of the docs; give two folders, not two files"
+    return ""
+
+
+def why_never_met(subject: Subject, fail_on: str) -> str:
+    """The end of a sentence on why this value of `--fail-on` means nothing for the subject. Empty if it does apply."""
+    if fail_on in ("added", "change") and isinstance(subject, OneRevision):
+        return "needs two revisions; --at takes --fail-on rule"
+    return _why_no_docs_check(subject) if fail_on == "stale" else ""
+
+
+def check_request(subject: Subject, request: Request) -> None:
+    """Refuses what the caller asked for and cannot have."""
+    if isinstance(subject, Commits) and subject.staged and ".." in subject.span:
+        raise MapdiffError(f"{subject.span}: what is staged is compared with one revision, not with a range")
+    if request.options.check_docs and (reason := _why_no_docs_check(subject)):
+        raise MapdiffError(f"--check-docs {reason}")
+    for value in request.fail_on or ():
+        if reason := why_never_met(subject, value):
+            raise MapdiffError(f"--fail-on {value} {reason}")

@@ -1,0 +1,64 @@
+"""Sets the violations of two comparisons against each other. Both have the same new side."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from mapdiff.options import Options
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.impact import Violation
+
+
+class Judged(NamedTuple):
+    """What one config makes of a change."""
+
+    violations: Sequence[Violation]
+    fail_on: Collection[str]
+
+    def weight(self, violation: Violation) -> int:
+        """1 for a warning, 2 for an error, and 3 for an error that fails the run."""
+        return 1 if violation.level == "warning" else 3 if "rule" in self.fail_on else 2
+
+
+def only_for_rules(options: Options, *, sources: bool) -> Options:
+    """Without the work that no violation depends on. For sources, that leaves Doxygen out."""
+    kinds = options.kinds or (("include",) if sources else ())
+    return options._replace(kinds=kinds, drawings=False, picture_bytes=0, why=None, cost=False, check_docs=False)
+
+
+def _marks(violation: Violation) -> set[Hashable]:
+    """Two violations that share one of these are the same offence, although their chains may differ."""
+    files = [each.text for each in violation.path]
+    if not files:  # A budget is broken by the change as a whole.
+        return {None}
+    if violation.cycle:
+        return {frozenset(files), (violation.cycle, violation.location)}
+    return {(files[0], files[-1]), (violation.location, files[-1])}
+
+
+def weakened(old: Judged, *others: Judged) -> tuple[Violation, ...]:
+    """Those of `old` that weigh less in all of the others, or are not there. A rule's name may have changed."""
+    weights: dict[Hashable, int] = {}
+    for judged in others:
+        for violation in judged.violations:
+            for mark in _marks(violation):
+                weights[mark] = max(weights.get(mark, 0), judged.weight(violation))
+    return tuple(
+        each for each in old.violations if old.weight(each) > max(weights.get(mark, 0) for mark in _marks(each))
+    )
+
+
+def without_inherited(report: Report, against_parent: Iterable[Violation], parent: str) -> Report:
+    """Keeps the violations that are new against this parent too. The others count as old ones."""
+    new = {(each.rule, mark) for each in against_parent for mark in _marks(each)}
+    kept = tuple(each for each in report.violations if any((each.rule, mark) in new for mark in _marks(each)))
+    inherited = Counter(each.rule for each in report.violations) - Counter(each.rule for each in kept)
+    if not inherited:
+        return report
+    debts = tuple(
+        debt if debt.remaining is None else debt._replace(remaining=debt.remaining + inherited[debt.rule])
+        for debt in report.debts
+    )
+    note = f"not counted as new: {plural(inherited.total(), 'violation')} that {parent[:12]} has already"
+    return report._replace(violations=kept, debts=debts, notes=(*report.notes, note))
