@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from mapdiff.age import NEW, OLD
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Change, MapView, WordedSite
+from mapdiff.assemble.selection import Change, MapView, WordedEdits
 from mapdiff.edits.model import Edit
 from mapdiff.maps.match.pair import Side
 from mapdiff.maps.read.graph import Edge
@@ -21,7 +22,7 @@ def _shown(view: MapView, at: int) -> tuple[Side, Edge]:
 def _merit(view: MapView, at: int) -> tuple[int, ...]:
     """The edited thing's own map is best, and after that a small one in which the change is marked."""
     side, (source, target) = _shown(view, at)
-    graph, edit = side.graph, view.folder.site.edits[at]
+    graph, edit = side.graph, view.folder.edits[at]
     is_marked = source != target or not edit.source
     shows_both_names = edit.change != "altered" or len(view.pair.sides) == 2
     is_own = graph.rooted and source == 0 and graph.kind.outward >= 0 and graph.kind.noun == edit.subject.noun
@@ -55,7 +56,7 @@ class ChangeWriter:
 
     def _place(self, view: MapView, at: int) -> Place:
         side, edge = _shown(view, at)
-        graph, index, edit = side.graph, self._map_indexes.get(id(view.pair)), view.folder.site.edits[at]
+        graph, index, edit = side.graph, self._map_indexes.get(id(view.pair)), view.folder.edits[at]
         if not graph.nodes or edit.part_of_map in ("map", "all"):
             return Place(view.pair.graph.path, graph.file, None, 1, side.revision or None, index)
         near, far = _near_and_far(side, edge)
@@ -74,10 +75,10 @@ class ChangeWriter:
     def _brought(self, view: MapView, at: int) -> tuple[Ref, ...]:
         side, edge = _shown(view, at)
         nodes = self._of_side(view, side)[1].get(at, ())
-        return tuple(view.folder.words.box(view.pair, side, node) for node in nodes if node not in edge)
+        return tuple(view.box(side, node) for node in nodes if node not in edge)
 
-    def _location(self, folder: WordedSite, edit: Edit) -> Location | None:
-        return self._locator.locate(folder.site.projects.sides[edit.revision], edit, edit.dependency)
+    def _location(self, folder: WordedEdits, edit: Edit) -> Location | None:
+        return self._locator.locate(folder.projects.sides[edit.revision], edit, edit.dependency)
 
     def _maps(self, change: Change) -> tuple[Sequence[tuple[MapView, int]], Place, tuple[str, ...], tuple[int, ...]]:
         """The views best first, the place, the maps' paths in order, and their indexes best first."""
@@ -113,14 +114,14 @@ class ChangeWriter:
     def finding(self, change: Change) -> Finding:
         (folder, at), edit = change.edits[0], change.edit
         _, place, paths, indexes = self._maps(change)
-        new = folder.words.ref(1, edit.subject) if edit.change == "altered" else None
+        new = folder.words.ref(NEW, edit.subject) if edit.change == "altered" else None
         return Finding(
             edit.change,
             change.text,
             paths,
             place,
             edit.aspect,
-            folder.words.ref(0, edit.before) if edit.before else new,
+            folder.words.ref(OLD, edit.before) if edit.before else new,
             new,
             edit.subject.noun,
             self._location(folder, edit),
@@ -128,13 +129,14 @@ class ChangeWriter:
             _group(folder, edit),
             folder.words.details(at),
             edit.proved,
+            values=edit.values if edit.aspect in ("signature", "description") else None,
         )
 
 
-def _group(folder: WordedSite, edit: Edit) -> str:
+def _group(folder: WordedEdits, edit: Edit) -> str:
     """A function goes with its class, or else with its file."""
     subject = edit.subject
     if subject.noun == "function":
-        details = folder.site.projects.sides[edit.revision].details(subject)
+        details = folder.projects.sides[edit.revision].details(subject)
         subject = details.owner or next(iter(details.files), subject)
     return folder.words.ref(edit.revision, subject).text

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from mapdiff.age import NEW, OLD
 from mapdiff.assemble.includes import Includes, RevisionIncludes, adds_conditional
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import WordedSite
+from mapdiff.assemble.selection import WordedEdits
 from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
 from mapdiff.impact.assess import assess
@@ -23,14 +24,16 @@ def _once(lists: Iterable[Sequence[T]]) -> list[T]:
 
 
 def _assess(includes: Includes, rules: Sequence[Rule], why: str | None) -> Impact:
-    return assess(RevisionIncludes(includes, 0), RevisionIncludes(includes, 1), includes.changed, rules=rules, why=why)
+    return assess(
+        RevisionIncludes(includes, OLD), RevisionIncludes(includes, NEW), includes.changed, rules=rules, why=why
+    )
 
 
-def _of_folder(folder: WordedSite, locator: Locator, options: Options) -> Impact:
+def _of_folder(folder: WordedEdits, locator: Locator, options: Options) -> Impact:
     """A conditional include counts for neither reach nor cycles, but a rule forbids it on any platform."""
     impact = _assess(Includes(folder, locator, with_unnamed=bool(options.rules)), options.rules, options.why)
     rules = [rule for rule in options.rules if not rule.cycles]
-    if rules and any(map(adds_conditional, folder.site.edits)):
+    if rules and any(map(adds_conditional, folder.edits)):
         wider = _assess(Includes(folder, locator, with_unnamed=True, with_conditional=True), rules, None)
         return impact._replace(violations=_once([impact.violations, wider.violations]))
     return impact
@@ -52,7 +55,7 @@ def _warnings(impacts: Sequence[Impact], revisions: Revisions, options: Options)
 
 
 def consequences(
-    folders: Sequence[WordedSite], locator: Locator, revisions: Revisions, causes: int, options: Options
+    folders: Sequence[WordedEdits], locator: Locator, revisions: Revisions, causes: int, options: Options
 ) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
@@ -62,7 +65,7 @@ def consequences(
 
     if options.rules and not folders:
         raise MapdiffError(sentences.no_evidence(options.rules[0]))
-    with_includes = [each for each in folders if each.site.projects.shows("includes")]
+    with_includes = [each for each in folders if each.projects.shows("includes")]
     impacts = [_of_folder(folder, locator, options) for folder in with_includes or folders[:1]]
     return Impact(
         sorted(_named(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from mapdiff.age import OLD
 from mapdiff.assemble.selection import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
 from mapdiff.maps.match.alterations import Altered
@@ -17,7 +18,7 @@ from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange, Sta
 class SideWriter:
     def __init__(self, view: MapView, side: Side) -> None:
         self._view, self.side, self.marks = view, side, view.marks[side.revision]
-        self._edits = view.folder.site.edits
+        self._edits = view.folder.edits
         # An unlabelled box has its edit's name, unless another such edit of the same source could be meant.
         unlabelled = [
             (edge, at)
@@ -32,7 +33,7 @@ class SideWriter:
 
     def ref(self, node: int) -> Ref:
         words = self._view.folder.words
-        ref = words.box(self._view.pair, self.side, node)
+        ref = self._view.box(self.side, node)
         return words.target(self._edits[self._names[node]]) if ref.name is None and node in self._names else ref
 
     def position(self, edit: int | None) -> int | None:
@@ -135,7 +136,7 @@ def _quiet_notes(pair: MapPair, old: Side, new: Side) -> Iterator[str]:
 
 
 def _pair_notes(view: MapView, old: Graph, new: Graph, *, single: bool) -> Iterator[str]:
-    roots = [site.root for site in view.folder.site.projects.compared.sites.sides]
+    roots = [site.root for site in view.projects.compared.sites.sides]
     if old.path.removeprefix(roots[0]) != new.path.removeprefix(roots[1]) and not single and "#" not in new.path:
         yield "renamed"
     quiet = {difference.attribute for each in view.altered if not each.real for difference in each.differences}
@@ -149,7 +150,7 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     capped, explained = any(each.capped for each in view.marks), bool(view.edits())
     unexplained = ["directory" if pair.graph.kind is DIRECTORY else "unexplained"] * (not explained and not capped)
     if not old or not new:
-        reason = view.folder.site.projects.compared.gaps.reason_missing(pair.sides[0])
+        reason = view.projects.compared.gaps.reason_missing(pair.sides[OLD])
         # Where edits account for the map, Doxygen's reason for not drawing it no longer matters.
         is_worth_saying = not explained or reason in ("no-other-side", "blank")
         return "added" if new else "removed", [reason] if reason and is_worth_saying else unexplained
@@ -179,7 +180,7 @@ def describe(view: MapView, causes: int, is_ignored: Callable[[Ref], bool], *, s
     status, notes = _status_and_notes(view, single=single)
     subject = graph.label if graph.kind is not HIERARCHY else ""
     if not subject and graph.nodes and (graph.rooted or graph.kind is HIERARCHY):
-        subject = view.folder.words.box(pair, pair.sides[-1], 0).name or ""
+        subject = view.box(pair.sides[-1], 0).name or ""
     return MapDiff(
         graph.path,
         pair.old.graph.path if pair.old else None,

@@ -30,7 +30,7 @@ def _box(area: Area, ref: Ref) -> Box:
 class _Drawer:
     def __init__(self, view: MapView, side: Side) -> None:
         self._view, self._side, self._writer = view, side, SideWriter(view, side)
-        self._edits, self._lone = view.folder.site.edits, set(side.lone)
+        self._edits, self._lone = view.folder.edits, set(side.lone)
         self._shown: dict[Edge, list[int]] = defaultdict(list)
         for edit, edge in self._writer.marks.shown.items():
             self._shown[edge].append(edit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.drawing import draw
 from mapdiff.assemble.selection import MapView
 from mapdiff.maps.read.mapfiles import MapFiles, beside
@@ -16,16 +17,22 @@ def _has_unnamed_end(change: Cause | Finding) -> bool:
     return isinstance(change, Cause) and not all(end.name for end in (change.source, change.target) if end)
 
 
-def _by_need(maps: Sequence[MapDiff], changes: Sequence[Cause | Finding]) -> list[tuple[int, int]]:
+def _by_need(maps: Sequence[MapDiff], changes: Sequence[Cause | Finding]) -> list[tuple[int, Age]]:
     """Each map's index with each revision: the side that shows a change best, the other side, other changes, layout.
 
     Only the picture can name an unnamed box, so the changes that have one come first.
     """
     needy = sorted(changes, key=_has_unnamed_end, reverse=True)
-    best = [(each.place.map_index, int(each.change != "removed")) for each in needy if each.place.map_index is not None]
+    best = [
+        (each.place.map_index, OLD if each.change == "removed" else NEW)
+        for each in needy
+        if each.place.map_index is not None
+    ]
     rest = sorted(range(len(maps)), key=lambda at: maps[at].status in ("same", "layout"))
     return list(
-        dict.fromkeys([*best, *((at, 1 - side) for at, side in best), *((at, side) for at in rest for side in (1, 0))])
+        dict.fromkeys(
+            [*best, *((at, side.other) for at, side in best), *((at, side) for at in rest for side in (NEW, OLD))]
+        )
     )
 
 
@@ -39,7 +46,7 @@ def illustrate(
     """A map that could not be read has no view."""
     wanted = _by_need(maps, changes)
     drawn = set(list(dict.fromkeys(at for at, _ in wanted))[: options.most_drawn])
-    drawings: dict[tuple[int, int], Drawing] = {}
+    drawings: dict[tuple[int, Age], Drawing] = {}
     budget = options.picture_bytes
     for at, revision in wanted:
         if at in drawn and (view := views[at]) and (side := view.pair.side(revision)):
@@ -53,4 +60,4 @@ def illustrate(
                     budget -= len(content.data)
                     drawing = drawing._replace(picture=content.data)
             drawings[at, revision] = drawing
-    return [diff._replace(old=drawings.get((at, 0)), new=drawings.get((at, 1))) for at, diff in enumerate(maps)]
+    return [diff._replace(old=drawings.get((at, OLD)), new=drawings.get((at, NEW))) for at, diff in enumerate(maps)]

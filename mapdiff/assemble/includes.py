@@ -8,15 +8,16 @@ import functools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import WordedSite
+from mapdiff.assemble.selection import WordedEdits
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
-from mapdiff.doxygen.names import is_source_file
 from mapdiff.edits.model import Edit
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.project.model import Belief, Dependency, Entity
+from mapdiff.project.names import is_source_file
 from mapdiff.report.basics import Change, Location, Ref
 
 
@@ -41,13 +42,15 @@ def _includes_of(edit: Edit, *, with_conditional: bool) -> Iterator[tuple[Change
 
 class Includes:
     def __init__(
-        self, folder: WordedSite, locator: Locator, *, with_unnamed: bool, with_conditional: bool = False
+        self, folder: WordedEdits, locator: Locator, *, with_unnamed: bool, with_conditional: bool = False
     ) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
         self._with_unnamed, self._with_conditional = with_unnamed, with_conditional
+        assert folder.site
         self.folder, self._site, self._locator = folder, folder.site, locator
-        self._project = folder.site.projects.sides[1]
-        self.entities: dict[str, tuple[int, Entity]] = {}
+        self.shown_path = folder.site.projects.shown_path
+        self._project = folder.site.projects.new
+        self.entities: dict[str, tuple[Age, Entity]] = {}
         """By new key, with the revision that each is of."""
         self.only_in: list[set[str]] = [set(), set()]
         """For each revision, the files that the other lacks."""
@@ -63,11 +66,11 @@ class Includes:
             self.edited[each.change, True, each.source][each.target] = None
             self.edited[each.change, False, each.target][each.source] = None
 
-    def _key(self, revision: int, entity: Entity) -> str:
-        key = self._site.counterparts.new_key(revision, entity.key)
+    def _key(self, revision: Age, entity: Entity) -> str:
+        key = " ".join(self._site.counterparts.new_key(revision, entity.key))
         if revision or key not in self.entities:
-            twin = None if revision or entity.is_external else self._site.counterparts.of(0, entity)
-            self.entities[key] = (1, twin) if twin else (revision, entity)
+            twin = None if revision or entity.is_external else self._site.counterparts.of(OLD, entity)
+            self.entities[key] = (NEW, twin) if twin else (revision, entity)
         return key
 
     def _counts(self, dependency: Dependency) -> bool:
@@ -88,7 +91,7 @@ class Includes:
     def includes(self, key: str) -> Collection[str]:
         """As the new revision's evidence has them."""
         if key not in self._read:
-            revision, file = self.entities.get(key, (0, None))
+            revision, file = self.entities.get(key, (OLD, None))
             is_own = file and revision and not file.is_external
             self._read[key] = dict.fromkeys(self._read_includes(file)) if file and is_own else {}
         return self._read[key]
@@ -98,14 +101,14 @@ class Includes:
         is_whole = bool(found and not found.partial)
         self.exact &= bool(found and is_whole and found.is_certain)
         if not is_whole and not self._is_whole:
-            yield from self._in_any_map.get(file.key, ())
+            yield from self._in_any_map.get(self._key(NEW, file), ())
         listed = [each for each in found.listed if not each.conditional and self._counts(each)] if found else []
-        yield from (self._key(1, each.target) for each in listed if each.belief > Belief.UNKNOWN)
+        yield from (self._key(NEW, each.target) for each in listed if each.belief > Belief.UNKNOWN)
         # An edge that the new map leaves open is still there if the old map shows it and no edit removed it.
-        if open_ends := {each.target.key for each in listed if each.belief is Belief.UNKNOWN}:
-            twin = self._site.counterparts.of(1, file)
-            old = own_dependencies(self._site.projects, 0, twin) if twin else ()
-            yield from (key for _, each in old if (key := self._key(0, each.target)) in open_ends)
+        if open_ends := {" ".join(each.target.key) for each in listed if each.belief is Belief.UNKNOWN}:
+            twin = self._site.counterparts.of(NEW, file)
+            old = own_dependencies(self._site.projects, OLD, twin) if twin else ()
+            yield from (key for _, each in old if (key := self._key(OLD, each.target)) in open_ends)
 
     @functools.cached_property
     def _in_any_map(self) -> dict[str, dict[str, None]]:
@@ -126,7 +129,7 @@ class Includes:
 
     def _reversed(self, files: Iterable[Entity]) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for key in dict.fromkeys(self._key(1, file) for file in files):
+        for key in dict.fromkeys(self._key(NEW, file) for file in files):
             for target in self.includes(key):
                 found[target].append(key)
         return found
@@ -134,51 +137,52 @@ class Includes:
     @functools.cached_property
     def files(self) -> list[str]:
         files = (file for evidence in self._project.evidence for file in evidence.files())
-        return list(dict.fromkeys(self._key(1, file) for file in files))
+        return list(dict.fromkeys(self._key(NEW, file) for file in files))
 
     @functools.cached_property
     def _includers_among_changed(self) -> dict[str, list[str]]:
-        return self._reversed(self._project.maps.files())
+        return self._reversed(self._site.projects.maps[NEW].files())
 
     @functools.cached_property
     def _includers_among_all(self) -> dict[str, list[str]]:
         has_all = any(
-            next(iter(each.files()), None) for each in self._project.evidence if each is not self._project.maps
+            next(iter(each.files()), None)
+            for each in self._project.evidence
+            if each is not self._site.projects.maps[NEW]
         )
         self.exact &= has_all and self._is_whole
         return self._reversed(self.entities[key][1] for key in self.files)
 
     def includers(self, key: str) -> Collection[str]:
         """By the file's included-by map. Only where that cannot tell are all files read."""
-        revision, file = self.entities.get(key, (0, None))
+        revision, file = self.entities.get(key, (OLD, None))
         if not file or not revision:
             return ()
         gaps, known = self._site.projects.compared.gaps, self._includers_among_changed.get(key, [])
-        if (candidates := None if file.is_external else self._project.maps.includers(file)) is not None:
+        if (candidates := None if file.is_external else self._site.projects.maps[NEW].includers(file)) is not None:
             return dict.fromkeys(
-                [*known, *(each for each in (self._key(1, each) for each in candidates) if key in self.includes(each))]
+                [
+                    *known,
+                    *(each for each in (self._key(NEW, each) for each in candidates) if key in self.includes(each)),
+                ]
             )
         # A file has no such map if nothing includes it, but also if too much does.
-        nothing_does = not known and (is_source_file(file.name) or not gaps.caps[1])
-        if INCLUDED_BY in gaps.drawn[1] and nothing_does and not file.is_external and self._is_whole:
+        nothing_does = not known and (is_source_file(file.name) or not gaps.caps[NEW])
+        if INCLUDED_BY in gaps.drawn[NEW] and nothing_does and not file.is_external and self._is_whole:
             return ()
         return self._includers_among_all.get(key, ())
 
-    def entity(self, revision: int, key: str) -> tuple[int, Entity]:
+    def entity(self, revision: Age, key: str) -> tuple[Age, Entity]:
         """As this revision has it or, if it does not, as the other does."""
         own, entity = self.entities[key]
         twin = self._site.counterparts.of(own, entity) if own != revision and not entity.is_external else None
         return (revision, twin) if twin else (own, entity)
 
-    def shown_path(self, revision: int, file: Entity) -> str:
-        project = self._site.projects.sides[revision]
-        return project.path(file) or (file.link and project.entities.site.label(file.link, "file")) or file.name or ""
-
     @functools.cached_property
     def prefix(self) -> str:
         """The repository's folders above Doxygen's paths. One prefix for all keeps the files of one folder together."""
         for revision, file in list(self.entities.values())[:20]:
-            shown = "" if file.is_external else self.shown_path(revision, file)
+            shown = "" if file.is_external else self._site.projects.shown_path(revision, file)
             if "/" in shown and (path := self._locator.repository_path(revision, shown)) and path.endswith(shown):
                 return path.removesuffix(shown)
         return ""
@@ -187,7 +191,7 @@ class Includes:
 class RevisionIncludes:
     """An IncludeGraph."""
 
-    def __init__(self, includes: Includes, revision: int) -> None:
+    def __init__(self, includes: Includes, revision: Age) -> None:
         self._all, self._revision = includes, revision
         self._own: Change = "added" if revision else "removed"
         self._other: Change = "removed" if revision else "added"
@@ -198,7 +202,7 @@ class RevisionIncludes:
 
     def has(self, file: str) -> bool:
         known = self._all.entities.get(file)
-        return bool(known and not known[1].is_external) and file not in self._all.only_in[1 - self._revision]
+        return bool(known and not known[1].is_external) and file not in self._all.only_in[self._revision.other]
 
     def includes(self, file: str) -> Collection[str]:
         return self._edited(self._all.includes(file), file, forward=True)
@@ -233,4 +237,4 @@ class RevisionIncludes:
         return self._all.exact
 
     def has_evidence(self) -> bool:
-        return self._all.folder.site.projects.shows("includes")
+        return self._all.folder.projects.shows("includes")

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from mapdiff.age import NEW, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.edits.model import Edit
@@ -13,6 +14,7 @@ from mapdiff.edits.source_check import code_of
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.project.model import Dependency, Entity
+from mapdiff.project.names import unscoped
 from mapdiff.project.project import Project
 from mapdiff.report.basics import Location
 
@@ -60,7 +62,7 @@ def _line_in_docs(project: Project, subject: Entity, dependency: Dependency | No
         return dependency.line
     if dependency and dependency.target.name and subject.noun != "file":
         code, is_own = code_of(project, subject)
-        if code and is_own and (lines := code.naming(names.unscoped(dependency.target.name))):
+        if code and is_own and (lines := code.naming(unscoped(dependency.target.name))):
             return lines[0]
     return project.details(subject).line
 
@@ -89,8 +91,8 @@ class Locator:
         self._checkouts = [tree and Checkout(tree) for tree in sources]
         self._built, self._prefixes = built, prefixes
 
-    def repository_path(self, revision: int, shown: str) -> str | None:
-        checkout = self._checkouts[revision] or self._checkouts[1]
+    def repository_path(self, revision: Age, shown: str) -> str | None:
+        checkout = self._checkouts[revision] or self._checkouts[NEW]
         return checkout.path(shown) if checkout else None
 
     def locate(self, project: Project, edit: Edit, dependency: Dependency | None) -> Location | None:

@@ -4,11 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from mapdiff.age import NEW
 from mapdiff.assemble.selection import Selection
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import CUT_OFF, STALE
-from mapdiff.edits.find import EditedSite
 from mapdiff.inputs.revision import some
+from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.report import Report
@@ -117,7 +118,7 @@ def _about_parts_of_pages(report: Report, edited: Sequence[EditedSite]) -> Itera
         return
     sites = [site.projects.compared.sites for site in edited]
     pages = [
-        (each.sides[1].pages, stem) for each in sites for stem in each.changed_pages if not stem.endswith("_source")
+        (each.sides[NEW].pages, stem) for each in sites for stem in each.changed_pages if not stem.endswith("_source")
     ]
     if count := sum(reader.header(reader.paths[stem]).partial for reader, stem in pages if stem in reader.paths):
         yield f"the patch holds only part of {plural(count, 'page')}, whose members and calls were not compared"

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from mapdiff.age import NEW
 from mapdiff.assemble import notes
 from mapdiff.assemble.changes import ChangeWriter
 from mapdiff.assemble.describe import describe
 from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import MapView, Selection, WordedSite, select
+from mapdiff.assemble.selection import MapView, Selection, WordedEdits, select
 from mapdiff.doxygen import kinds
-from mapdiff.edits.find import EditedSite
 from mapdiff.inputs.revision import Revisions
+from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options, matcher
@@ -43,18 +44,18 @@ def _count_same(inventory: Inventory, options: Options) -> int:
 
 def _count_entities(sites: Sequence[EditedSite]) -> int:
     keys = [
-        {file.key for evidence in site.projects.sides[1].evidence for file in evidence.files()}
-        | site.counterparts.changed[1].keys()
+        {file.key for evidence in site.projects.new.evidence for file in evidence.files()}
+        | site.counterparts.changed[NEW].keys()
         for site in sites
     ]
     return sum(map(len, keys))
 
 
 def _with_consequences(
-    report: Report, folders: Sequence[WordedSite], locator: Locator, revisions: Revisions, options: Options
+    report: Report, folders: Sequence[WordedEdits], locator: Locator, revisions: Revisions, options: Options
 ) -> Report:
     """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
-    includes = any(edit.relation == "includes" for folder in folders for edit in folder.site.edits)
+    includes = any(edit.relation == "includes" for folder in folders for edit in folder.edits)
     if not (options.rules or options.why or (includes and not report.single)):
         return report
     from mapdiff.assemble.consequences import consequences
@@ -73,7 +74,7 @@ def _with_consequences(
 def assemble(
     edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    revisions, folders = inventory.revisions, [WordedSite(site) for site in edited]
+    revisions, folders = inventory.revisions, [WordedEdits(site.edited, site) for site in edited]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
@@ -88,7 +89,9 @@ def assemble(
         from mapdiff.assemble.gallery import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
-    set_aside = tuple(folder.words.sentence(edit) for folder in folders for edit in folder.site.set_aside)
+    set_aside = tuple(
+        folder.words.sentence(edit) for folder, site in zip(folders, edited, strict=True) for edit in site.set_aside
+    )
     entities = 0 if maps or same else _count_entities(edited)
     report = Report(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities

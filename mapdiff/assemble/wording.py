@@ -1,13 +1,13 @@
 """The words for entities and edits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from mapdiff.doxygen import names
-from mapdiff.edits.find import EditedSite
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
-from mapdiff.maps.match.pair import MapPair, Side
-from mapdiff.project.model import Dependency, Entity
+from mapdiff.project.model import Dependency, Entity, Key
+from mapdiff.project.names import template_arguments
 from mapdiff.report.basics import Ref, plural
 
 _VERBS = {
@@ -43,46 +43,44 @@ def _last_folders(first: str, second: str) -> tuple[str, str]:
 
 
 class Wording:
-    def __init__(self, site: EditedSite) -> None:
-        self._site, self._projects = site, site.projects
-        self._texts: dict[tuple[int, str], str] = {}
+    def __init__(self, edited: Edited, directories: Mapping[int, tuple[str, str]]) -> None:
+        """`directories` has, for an include, the two folders of which it made or ended the dependency."""
+        self._edits, self._projects, self._directories = edited.edits, edited.projects, directories
+        self._texts: dict[tuple[Age, Key], str] = {}
         """For the entities that their plain name would not tell apart."""
-        alike: dict[str, dict[str, tuple[int, Entity]]] = defaultdict(dict)
+        alike: dict[str, dict[Key, tuple[Age, Entity]]] = defaultdict(dict)
         for revision, entity in self._entities_in_edits():
-            if entity.name and entity.link and not entity.is_unidentified:
-                alike[_plain_text(entity)][site.counterparts.new_key(revision, entity.key)] = revision, entity
+            if entity.name and not entity.is_external and not entity.is_unidentified:
+                alike[_plain_text(entity)][edited.counterparts.new_key(revision, entity.key)] = revision, entity
                 if entity.noun == "function":
                     self._texts[revision, entity.key] = self._function_text(revision, entity)
         for revision, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
             if entity.noun in ("file", "directory") and (path := self._projects.sides[revision].path(entity)):
                 self._texts[revision, entity.key] = text = _plain_text(entity._replace(name=path))
-                self._texts.setdefault((1 - revision, entity.key), text)
+                self._texts.setdefault((revision.other, entity.key), text)
 
-    def _entities_in_edits(self) -> Iterator[tuple[int, Entity]]:
-        for edit in self._site.edits:
+    def _entities_in_edits(self) -> Iterator[tuple[Age, Entity]]:
+        for edit in self._edits:
             yield from ((edit.revision, each) for each in (edit.source, edit.target) if each)
 
-    def _function_text(self, revision: int, function: Entity) -> str:
+    def _function_text(self, revision: Age, function: Entity) -> str:
         """An overload has its parameters, and a static function whose name another file has too has its file."""
         project = self._projects.sides[revision]
         parameters = project.details(function).parameters
-        page = function.key.removeprefix("function ").rpartition("#")[0]
-        return f"{function.name}{parameters or '()'}" + (f" in {page}" if page else "")
+        return f"{function.name}{parameters or '()'}" + (f" in {function.key.file}" if function.key.file else "")
 
-    def ref(self, revision: int, entity: Entity) -> Ref:
-        text = self._texts.get((revision, entity.key)) or _plain_text(entity)
-        href = entity.link.href if entity.link and self._projects.compared.sites.has_docs else ""
-        return Ref(entity.name, href or None, text)
+    def ref(self, revision: Age, entity: Entity) -> Ref:
+        label = self._projects.sides[revision].label(entity) if entity.noun == "file" else None
+        text = label or self._texts.get((revision, entity.key)) or _plain_text(entity)
+        return Ref(entity.name, (entity.link and entity.link.href) or None, text)
 
-    def box(self, pair: MapPair, side: Side, node: int) -> Ref:
-        entity, label = self._projects.of_box(pair, side, node), side.graph.labels[node] or ""
+    def box(self, revision: Age, entity: Entity, label: str) -> Ref:
+        """The box of a template's instance links to the template, and has the arguments in its label."""
         if entity.noun == "class" and "<" in label:
-            return self.dependency(
-                side.revision, Dependency(entity, arguments=names.template_arguments(label), spelling=label)
-            )
-        return self.ref(side.revision, entity)
+            return self.dependency(revision, Dependency(entity, arguments=template_arguments(label), spelling=label))
+        return self.ref(revision, entity)
 
-    def dependency(self, revision: int, dependency: Dependency) -> Ref:
+    def dependency(self, revision: Age, dependency: Dependency) -> Ref:
         """With a template's arguments."""
         ref = self.ref(revision, dependency.target)
         if dependency.arguments and "<" not in ref.text and ref.name:
@@ -122,11 +120,11 @@ class Wording:
         )
 
     def _alteration(self, edit: Edit) -> str:
-        subject, (old, new) = self.ref(1, edit.subject).text, edit.values
+        subject, (old, new) = self.ref(NEW, edit.subject).text, edit.values
         if edit.aspect == "signature" and not (old and new):
             return f"{subject}: new anchor, so likely a new signature"
         if edit.aspect == "renamed" and edit.before:
-            text = f"{self.ref(0, edit.before).text} was renamed to {subject}"
+            text = f"{self.ref(OLD, edit.before).text} was renamed to {subject}"
         elif edit.aspect == "signature":
             text = f"{_plain_text(edit.subject)} has a new signature: {old} → {new}"
         elif edit.aspect == "access":
@@ -134,9 +132,8 @@ class Wording:
         elif edit.aspect == "description":
             text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
         elif edit.dependency:
-            when = "without an #if" if not new else "only under an #if" if not old else "under another #if"
-            effect = ", which Doxygen " + ("skips" if edit.dependency.conditional else "takes") if old and new else ""
-            text = f"{subject} now includes {self.target(edit).text} {when}{effect}"
+            when = "only under an #if" if edit.dependency.conditional else "without an #if"
+            text = f"{subject} now includes {self.target(edit).text} {when}"
         else:
             text = f"{subject} is now a {new}, no longer a {old}"
         return text + " (likely)" * (not edit.proved)
@@ -156,8 +153,8 @@ class Wording:
 
     def details(self, at: int) -> tuple[str, ...]:
         """What follows from an edit, or is folded under it."""
-        edit = self._site.edits[at]
-        if folders := self._site.directories.get(at):
+        edit = self._edits[at]
+        if folders := self._directories.get(at):
             user, used = _last_folders(*folders)
             return (f"so {user} {'now' if edit.change == 'added' else 'no longer'} depends on {used}",)
         if edit.aspect == "renamed" and edit.uses:

@@ -7,12 +7,12 @@ from mapdiff.cpp.code import Code, IncludeLine, read_code
 from mapdiff.cpp.lookup import IncludeLookup
 from mapdiff.doxygen.build import languages, layout, text
 from mapdiff.doxygen.build.selection import folder_prefix
-from mapdiff.doxygen.evidence.entities import unlinked
 from mapdiff.doxygen.evidence.listings import includes_in
-from mapdiff.doxygen.evidence.xml_entities import XmlEntities, file_at
+from mapdiff.doxygen.evidence.xml_entities import XmlEntities
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
-from mapdiff.project.model import Belief, Dependencies, Entity, Evidence
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Belief, Dependencies, Entity, external, file_at
 
 
 class SourceFiles(Evidence):
@@ -54,8 +54,8 @@ class SourceFiles(Evidence):
         return self._changed
 
     def path(self, file: Entity) -> str | None:
-        path = file.key.removeprefix("file ")
-        return path if file.noun == "file" and file.link and path in self._tree.paths() else None
+        path = file.key.name
+        return path if file.key.kind == "file" and path in self._tree.paths() else None
 
     def find(self, entity: Entity) -> Entity | None:
         return entity if self.path(entity) else None
@@ -86,7 +86,7 @@ class SourceFiles(Evidence):
 
         def target(line: IncludeLine) -> Entity:
             found = self._lookup.find(line.spelling, path, quoted=line.quoted)
-            return file_at(found) if found else unlinked(line.spelling, "file")
+            return file_at(found) if found else external(line.spelling, "file")
 
         obeyed = functools.cache(lambda: self._obeyed_lines(path))
         return Dependencies(includes_in(code, target, lambda line: line.line in obeyed()), path)

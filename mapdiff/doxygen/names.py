@@ -2,9 +2,10 @@
 
 import functools
 import re
-from typing import NamedTuple
 
 from mapdiff.inputs.revision import has_page_suffix
+from mapdiff.project.model import Link
+from mapdiff.project.names import PROSE_SUFFIXES
 
 _CHARACTERS = {
     "_": "_",
@@ -16,22 +17,8 @@ _CODES = {character: "_" + code for code, character in _CHARACTERS.items()}
 _CODE = re.compile(r"_(x(?:[CD]\w|E\w_x[89AB]\w|F[0-4](?:_x[89AB]\w){2})_x[89AB]\w|0[0-9a-lA-D]|[_1-9a-z])")
 _COMPOUND = re.compile(r"(class|struct|union|interface|protocol|category|exception|namespace|concept|group_)(.+)")
 _INDEXES = ("classes", "namespaces", "concepts", "interfaces", "structs", "exceptions")
-_PROSE = (".md", ".markdown", ".dox", ".txt", ".doc")
-_OTHER_LANGUAGES = (".py", ".pyw", ".java", ".cs", ".php", ".js", ".d", ".f", ".f90", ".for", ".vhd", ".vhdl", *_PROSE)
 CUT_LENGTH = 128
 """A name this long is its first 96 characters and the MD5 of the whole."""
-
-
-class Link(NamedTuple):
-    href: str
-    """Relative to the HTML root, without `$` or a tag file's path."""
-    key: str | None
-    """The same for one thing under every naming setting. None for a SHORT_NAMES counter, which identifies nothing."""
-    name: str | None
-    stem: str = ""
-    """The page's name without directory, `_source` or extension."""
-    anchor: str = ""
-    external: bool = False
 
 
 def _decode(found: re.Match[str]) -> str:
@@ -64,11 +51,6 @@ def counter(stem: str) -> int | None:
 
 def is_file_name(name: str) -> bool:
     return "<" not in name and "::" not in name and bool(re.search(r"\.(?:[a-z][a-z0-9+]{0,5}|[HCF]\d*)$", name))
-
-
-def is_source_file(name: str | None) -> bool:
-    """One that is compiled, as against a header."""
-    return (name or "").endswith((".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu"))
 
 
 def is_directory_page(stem: str) -> bool:
@@ -115,25 +97,6 @@ def plain_link(href: str) -> Link:
     return Link(href, href, href.partition("#")[2] or None)
 
 
-def unscoped(name: str) -> str:
-    """A class or function without its scope, and without template arguments."""
-    if (operator := name.find("operator")) >= 0 and not name[operator + 8 : operator + 9].isidentifier():
-        return name[operator:]
-    while name != (shorter := re.sub(r"<[^<>]*>", "", name)):
-        name = shorter
-    return re.split(r"::|[.\\]", name)[-1].strip()
-
-
-def template_arguments(label: str) -> str:
-    """As in `<int,long>`, or empty."""
-    return "".join(label[label.index("<") :].split()) if "<" in label else ""
-
-
-def is_c_like(file_name: str) -> bool:
-    """Whether the file is in a language with `#include` lines and braces. A header need not have an extension."""
-    return not file_name.lower().endswith(_OTHER_LANGUAGES)
-
-
 def may_name(spelling: str, path: str) -> bool:
     """Whether some include path would lead an `#include` to this path, which may itself lack leading folders."""
     spelling = re.sub(r"^(?:\.\.?/)+", "", spelling)
@@ -143,7 +106,7 @@ def may_name(spelling: str, path: str) -> bool:
 def page_noun(link: Link) -> str | None:
     """file, class, namespace or group, going by the page's name. None for an index, a list of members or prose."""
     if is_file_name(link.name or "") and not link.stem.endswith(("-members", "-example")):
-        return None if (link.name or "").lower().endswith(_PROSE) else "file"
+        return None if (link.name or "").lower().endswith(PROSE_SUFFIXES) else "file"
     found = _COMPOUND.match(link.stem)
     if not found or link.stem.endswith("-members") or link.stem.startswith("namespacemembers") or link.stem in _INDEXES:
         return None

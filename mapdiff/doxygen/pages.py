@@ -6,12 +6,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mapdiff import limits
-from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
-from mapdiff.maps.read.graph import Graph
+from mapdiff.project.model import Link
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.index import Row
@@ -40,17 +38,6 @@ class Header(NamedTuple):
     """Why it is set aside."""
 
 
-def _is_stale(text: str, graphs: Mapping[str, Graph]) -> bool:
-    """Whether a page's copy of a changed map has its boxes elsewhere than the map itself."""
-    for picture in re.findall(r'<img src="([^"]*)"[^<>]*usemap', text):
-        if (graph := graphs.get(stem_of(picture))) and graph.file == graph.path and graph.order:
-            box = graph.nodes[graph.order[-1]]
-            # Graphviz can write 0 as -0.
-            if box.x and box.y and f"{box.x},{box.y},{box.x + box.width},{box.y + box.height}" not in text:
-                return True
-    return False
-
-
 def _first(pattern: str, text: str) -> str:
     found = re.search(pattern, text[:8192])
     return found[1] if found else ""
@@ -58,11 +45,11 @@ def _first(pattern: str, text: str) -> str:
 
 class PageReader:
     def __init__(
-        self, revision: Revision, root: str, paths: Mapping[str, str], graphs: Mapping[str, Graph], parsed: Parsed
+        self, revision: Revision, root: str, paths: Mapping[str, str], is_stale: Callable[[str], bool], parsed: Parsed
     ) -> None:
-        """`paths` has the pages and `graphs` the changed maps, both by file name less extension."""
+        """`paths` is by file name less extension. `is_stale` tells whether the maps contradict a page's text."""
         self.paths = paths
-        self._revision, self._root, self._graphs, self._parsed = revision, root, graphs, parsed
+        self._revision, self._root, self._is_stale, self._parsed = revision, root, is_stale, parsed
         self._headers: dict[str, Header] = {}
         self._bodies: OrderedDict[str, str] = OrderedDict()
         self._room = _KEPT_CHARACTERS
@@ -96,7 +83,7 @@ class PageReader:
             limits.check_tags(text.count("<") if len(text) > limits.MAX_TAGS else 0)
         except MapdiffError as error:
             return Header(path, 0, False, "", "", str(error)), ""
-        problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if _is_stale(text, self._graphs) else ""
+        problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if self._is_stale(text) else ""
         version, title = _first(r'content="Doxygen ([\d.]+)', text), _first(r"<title>([^<]*)", text)
         body = body_of(text)
         return Header(path, hash(body), partial, version, title, problem), body

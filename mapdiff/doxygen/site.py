@@ -7,24 +7,31 @@ from collections.abc import Mapping
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
-from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 from mapdiff.errors import MapdiffError
-from mapdiff.maps.read.graph import Graph
-from mapdiff.maps.read.mapfiles import MapFiles
+from mapdiff.inputs.revision import Revision
+from mapdiff.project.model import Link
+
+
+def read_if_any(revision: Revision, path: str) -> bytes | None:
+    """A file that may help. One that cannot be read is only evidence less."""
+    try:
+        return revision.read(path).data if revision.has(path) else None
+    except MapdiffError:
+        return None
 
 
 class Site:
     def __init__(
         self,
-        files: MapFiles,
+        revision: Revision,
         root: str,
         maps: Mapping[str, str],
         pages: PageReader,
         labels: Mapping[tuple[str, str], str],
     ) -> None:
         """`maps` has each map's path by its name, and `labels` the changed maps' labels by their page and anchor."""
-        self.files, self.root, self.maps, self.pages = files, root, maps, pages
+        self.revision, self.root, self.maps, self.pages = revision, root, maps, pages
         self.catalog = Catalog(pages)
         self._labels: dict[tuple[str, str], str | None] = dict(labels)
         self._resolved: dict[Link, Link] = {}
@@ -50,7 +57,7 @@ class Site:
         if folder and not link.anchor:
             folder = names.subdirectory(stem, f"{folder}{link.stem}.html")
         path = f"{self.root}{folder}{stem}.map"
-        return path if self.files.revision.has(path) else None
+        return path if self.revision.has(path) else None
 
     def link_to_page(self, stem: str) -> Link:
         path = self.pages.paths.get(stem, stem + ".html").removeprefix(self.root)
@@ -70,15 +77,12 @@ class Site:
         """The root's label in one of the link's own maps: a file's path, or a function's full name."""
         if (link.stem, link.anchor) not in self._labels:
             paths = (self.own_map(link, kind) for kind in kinds.KINDS if kind.noun == noun)
-            self._labels[link.stem, link.anchor] = next(filter(None, map(self._root_label, filter(None, paths))), None)
+            self._labels[link.stem, link.anchor] = next(filter(None, map(self.root_label, filter(None, paths))), None)
         return self._labels[link.stem, link.anchor]
 
-    def _root_label(self, path: str) -> str | None:
-        try:
-            graph = self.files.graph(path)
-        except MapdiffError:
-            return None
-        return graph.labels[0] if graph.rooted else None
+    def root_label(self, path: str) -> str | None:
+        """That of the map at this path. Reading maps is left to a subclass."""
+        return None
 
     def resolve(self, link: Link, noun: str) -> Link:
         """Under SHORT_NAMES a link is a counter that shifts when a file is added. This gives it a key that does not."""
@@ -94,11 +98,6 @@ class Site:
             else:
                 self._resolved[link] = link
         return self._resolved[link]
-
-    def resolved(self, graph: Graph) -> Graph:
-        if None not in [link.key for link in graph.links if link]:
-            return graph
-        return graph._replace(links=[link and self.resolve(link, graph.kind.noun) for link in graph.links])
 
     def page_of(self, link: Link) -> Link:
         """The file, class or namespace on whose page a function is."""

@@ -5,6 +5,7 @@ import functools
 import posixpath
 from collections.abc import Callable, Iterator
 
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.parse.xml import (
     CLASS_KINDS,
     Compound,
@@ -22,7 +23,7 @@ _ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "group"}
 
 
 class XmlPair:
-    """Side 0 is old and side 1 is new. Compounds go by their id."""
+    """Compounds go by their id."""
 
     def __init__(self, revisions: Revisions, folder: str, is_excluded: Callable[[str], bool]) -> None:
         """Raises MapdiffError if an index cannot be read, and NotAMap if it is not Doxygen's."""
@@ -56,7 +57,7 @@ class XmlPair:
     @functools.cached_property
     def differing(self) -> list[str]:
         """The compounds that one side lacks, or that differ in more than line numbers."""
-        every = sorted(self.entries[0].keys() | self.entries[1].keys())
+        every = sorted(self.entries[OLD].keys() | self.entries[NEW].keys())
         return [each for each in every if not self._is_excluded(self.path(each)) and self._differs(each)]
 
     def _differs(self, compound: str) -> bool:
@@ -71,10 +72,10 @@ class XmlPair:
         except MapdiffError:
             return True  # `compound` records the cause.
 
-    def compound(self, side: int, compound: str) -> Compound | None:
+    def compound(self, side: Age, compound: str) -> Compound | None:
         if compound not in self._compounds:
             try:
-                old, new = (self._read(each, compound) for each in (0, 1))
+                old, new = (self._read(each, compound) for each in AGES)
                 before = None if old is None else read_compound(old)
                 self._compounds[compound] = (
                     before,
@@ -85,7 +86,7 @@ class XmlPair:
                 self._compounds[compound] = None, None
         return self._compounds[compound][side]
 
-    def _read(self, side: int, compound: str) -> bytes | None:
+    def _read(self, side: Age, compound: str) -> bytes | None:
         if compound not in self.entries[side]:
             return None
         if not self._sides[side].has(self.path(compound)):
@@ -93,15 +94,15 @@ class XmlPair:
         return self._sides[side].read(self.path(compound)).data
 
     def is_set_aside(self, compound: str) -> bool:
-        self.compound(0, compound)
+        self.compound(OLD, compound)
         return self.path(compound) in self.errors
 
     @functools.cached_property
     def has_references(self) -> bool:
         """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
-        return self._revisions.built or all(any(map(lists_references, self._files(side))) for side in (0, 1))
+        return self._revisions.built or all(any(map(lists_references, self._files(side))) for side in AGES)
 
-    def _files(self, side: int) -> Iterator[bytes]:
+    def _files(self, side: Age) -> Iterator[bytes]:
         revision = self._sides[side]
         has_settings = revision.has(self.path("Doxyfile"))
         for path in map(self.path, ["Doxyfile"] if has_settings else [*self.differing, *self.entries[side]]):

@@ -4,34 +4,30 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mapdiff.doxygen import names
-from mapdiff.doxygen.evidence.functions import signature_hash
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.model import Edit, Rename
+from mapdiff.edits.model import CHANGES, Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import CHANGES, MapPair
-from mapdiff.project.model import Belief, Entity
+from mapdiff.project.model import Belief, Entity, Key
 from mapdiff.project.project import Projects
 
 _RELATIONS = {"file": "includes", "class": "inherits", "function": "calls"}
 
 
-def _edit(projects: Projects, revision: int, entity: Entity, *, proved: bool) -> Edit:
-    site, link = projects.sides[revision].entities.site, entity.link
-    file = (site.pages.path_of(link) or site.pages.path_of(link, "_source")) if link else None
-    return Edit(CHANGES[revision], _RELATIONS.get(entity.noun, "links"), None, entity, proved, file=file or "")
+def _edit(projects: Projects, revision: Age, entity: Entity, *, proved: bool) -> Edit:
+    page = projects.sides[revision].page_path(entity) or ""
+    return Edit(CHANGES[revision], _RELATIONS.get(entity.noun, "links"), None, entity, proved, file=page)
 
 
-def _class_key(projects: Projects, revision: int, function: Entity) -> str:
+def _class_key(projects: Projects, revision: Age, function: Entity) -> Key | None:
     project = projects.sides[revision]
     owner = project.details(function).owner
-    return owner.key if owner else f"class {function.link and project.entities.site.page_of(function.link).key}"
+    return owner.key if owner else next((each for each in project.scopes(function)[:1] if each.kind == "class"), None)
 
 
 def new_and_deleted(projects: Projects, counterparts: Counterparts) -> Iterator[Edit]:
     """A class's methods come and go with it."""
-    for revision in 0, 1:
+    for revision in AGES:
         beliefs = {each: counterparts.belief(revision, each) for each in counterparts.alone(revision)}
         absent = {each.key: each for each, belief in beliefs.items() if belief < Belief.UNKNOWN}
         methods = defaultdict(list)
@@ -52,67 +48,36 @@ def _essence(signature: str) -> str:
     return "".join(re.sub(words, "", signature).split())
 
 
-def _altered(projects: Projects, old: Entity, new: Entity, *, proved: bool) -> Edit:
-    return _edit(projects, 1, new, proved=proved)._replace(change="altered", before=old)
+def alteration(projects: Projects, old: Entity, new: Entity, *, proved: bool) -> Edit:
+    return _edit(projects, NEW, new, proved=proved)._replace(change="altered", before=old)
 
 
 def renamed_and_new_signatures(
     projects: Projects, counterparts: Counterparts, renames: Sequence[Rename]
 ) -> Iterator[Edit]:
     """A function whose signature changed only in the name of a renamed class is folded under that rename."""
-    renamed = {each.new.key: each for each in renames if counterparts.new_key(0, each.old.key) == each.new.key}
-    methods: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    renamed = {each.new.key: each for each in renames if counterparts.new_key(OLD, each.old.key) == each.new.key}
+    methods: dict[Key | None, list[tuple[Age, Key]]] = defaultdict(list)
     for old, new in counterparts.pairs:
-        if new.noun != "function" or new.key in renamed or not old.link or not new.link:
+        if new.noun != "function" or new.key in renamed or old.is_external or new.is_external:
             continue
         before, after = (side.details(each).signature for side, each in zip(projects.sides, (old, new), strict=True))
-        known, owner = bool(before and after), _class_key(projects, 1, new)
+        known, owner = bool(before and after), _class_key(projects, NEW, new)
         same = _essence(counterparts.respelled(before)) == _essence(after) if known else owner in renamed
-        if same or signature_hash(old.link) == signature_hash(new.link):
-            methods[owner] += (0, old.key), (1, new.key)
+        if same or old.key.name == new.key.name:
+            methods[owner] += (OLD, old.key), (NEW, new.key)
         else:
-            yield _altered(projects, old, new, proved=known)._replace(aspect="signature", values=(before, after))
+            yield alteration(projects, old, new, proved=known)._replace(aspect="signature", values=(before, after))
     for key, (old, new, proved, uses) in renamed.items():
-        yield _altered(projects, old, new, proved=proved)._replace(
+        yield alteration(projects, old, new, proved=proved)._replace(
             aspect="renamed", parts=tuple(methods[key]), uses=uses
         )
 
 
-def _keyword(href: str | None) -> str:
-    stem = names.doxygen_link(href or "").stem
-    return next((word for word in ("class", "struct", "union") if stem.startswith(word)), "")
-
-
-def _altered_in_map(projects: Projects, pair: MapPair, altered: Altered) -> Iterator[Edit]:
-    """A box's tooltip is the brief description, and a class's link starts with its keyword."""
-    if not (pair.old and pair.new and altered.real and len(altered.nodes) == 1):
-        return
-    (node,) = altered.nodes
-    old, new = projects.of_box(pair, pair.old, pair.new.partner[node]), projects.of_box(pair, pair.new, node)
-    for attribute, before, after in altered.differences:
-        edit = _altered(projects, old, new, proved=True)
-        if attribute == "title":
-            yield edit._replace(aspect="description", values=(before or "", after or ""))
-        elif new.noun == "class" and len({_keyword(before), _keyword(after)} - {""}) == 2:
-            yield edit._replace(aspect="other", values=(_keyword(before), _keyword(after)))
-
-
-def new_descriptions(
-    projects: Projects, counterparts: Counterparts, alterations: Sequence[Sequence[Altered]]
-) -> list[Edit]:
-    found: dict[tuple[str, object], Edit] = {}
-    for entity in counterparts.changed[1].values():
-        if entity.noun != "group" and (after := projects.sides[1].description(entity)) is not None:
-            twin = counterparts.of(1, entity)
-            if twin and (before := projects.sides[0].description(twin)) not in (None, after):
-                edit = _altered(projects, twin, entity, proved=True)
-                found[entity.key, "description"] = edit._replace(aspect="description", values=(before or "", after))
-    for pair, altered in zip(projects.compared.pairs, alterations, strict=True):
-        if pair.graph.dialect != "plain":
-            for edit in (edit for each in altered for edit in _altered_in_map(projects, pair, each)):
-                # Two boxes that the matcher took for one say nothing about either's description.
-                if edit.before and (
-                    edit.target.is_unidentified or counterparts.new_key(0, edit.before.key) == edit.target.key
-                ):
-                    found.setdefault((edit.target.key, edit.aspect), edit)
-    return list(found.values())
+def new_descriptions(projects: Projects, counterparts: Counterparts) -> Iterator[Edit]:
+    for entity in counterparts.changed[NEW].values():
+        if entity.noun != "group" and (after := projects.new.description(entity)) is not None:
+            twin = counterparts.of(NEW, entity)
+            if twin and (before := projects.old.description(twin)) not in (None, after):
+                edit = alteration(projects, twin, entity, proved=True)
+                yield edit._replace(aspect="description", values=(before or "", after))

@@ -2,9 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from mapdiff.project.model import Dependency, Entity
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.project.model import Dependency, Entity, Key
+from mapdiff.report.basics import Change
 from mapdiff.report.changes import Aspect
 from mapdiff.report.maps import Difference
+
+CHANGES: tuple[Change, Change] = ("removed", "added")
+"""What it means for something to be in the old revision only, and in the new one only."""
 
 
 class Edit(NamedTuple):
@@ -21,7 +26,7 @@ class Edit(NamedTuple):
     """The map, page or listing that showed it."""
     own: tuple[tuple[str, Dependency], ...] = ()
     """What a new or deleted entity depends on, each with its relation."""
-    parts: tuple[tuple[int, str], ...] = ()
+    parts: tuple[tuple[Age, Key], ...] = ()
     """The revision and key of each entity that is folded under it, such as a new class's methods."""
     aspect: Aspect | None = None
     before: Entity | None = None
@@ -36,9 +41,9 @@ class Edit(NamedTuple):
     """Of such attributes."""
 
     @property
-    def revision(self) -> int:
+    def revision(self) -> Age:
         """The one that its entities are of."""
-        return int(self.change != "removed")
+        return OLD if self.change == "removed" else NEW
 
     @property
     def subject(self) -> Entity:

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from mapdiff.doxygen import names
+from mapdiff.age import AGES, Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.source_check import code_of
 from mapdiff.edits.subtract import own_dependencies
-from mapdiff.project.model import RELATIONS, Entity
+from mapdiff.project import names
+from mapdiff.project.model import RELATIONS, Entity, Key
 from mapdiff.project.project import Projects
 
 _COMMON = 32
@@ -19,7 +20,7 @@ _COMMON = 32
 
 class _Traits(NamedTuple):
     entity: Entity
-    neighbours: Set[tuple[str, str, str]]
+    neighbours: Set[tuple[str, str, Key]]
     """Each with the direction and the relation."""
     content: Set[Hashable]
     is_code: bool
@@ -27,7 +28,7 @@ class _Traits(NamedTuple):
 
 
 def _content(
-    projects: Projects, counterparts: Counterparts, revision: int, entity: Entity
+    projects: Projects, counterparts: Counterparts, revision: Age, entity: Entity
 ) -> tuple[set[Hashable], bool]:
     """Its lines without its own name. For a class with no listing, its members."""
     project, name = projects.sides[revision], names.unscoped(entity.name or "")
@@ -39,9 +40,13 @@ def _content(
     return {text for text in texts if len(text) > 3}, True
 
 
-def _traits(projects: Projects, counterparts: Counterparts, revision: int, edits: Sequence[Edit]) -> list[_Traits]:
-    alone = [each for each in counterparts.alone(revision) if each.noun in RELATIONS and each.name]
-    neighbours: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
+def _may_be_renamed(counterparts: Counterparts, entity: Entity) -> bool:
+    return bool(entity.name) and entity.noun in RELATIONS and (entity.noun != "file" or counterparts.moves is None)
+
+
+def _traits(projects: Projects, counterparts: Counterparts, revision: Age, edits: Sequence[Edit]) -> list[_Traits]:
+    alone = [each for each in counterparts.alone(revision) if _may_be_renamed(counterparts, each)]
+    neighbours: dict[Key, set[tuple[str, str, Key]]] = defaultdict(set)
     links = [(edit.source, edit.relation, edit.target) for edit in edits if edit.source and edit.revision == revision]
     links += [
         (each, relation, own.target) for each in alone for relation, own in own_dependencies(projects, revision, each)
@@ -75,7 +80,7 @@ def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tu
         yield from ((old, news[at]) for at in sorted(near))
 
 
-def _lasting_name(projects: Projects, counterparts: Counterparts, revision: int, entity: Entity) -> Hashable:
+def _lasting_name(projects: Projects, counterparts: Counterparts, revision: Age, entity: Entity) -> Hashable:
     """What stays of a name when a class or function goes to another namespace, or a template gains a parameter."""
     name, bracket, arguments = (entity.name or "").partition("<")
     if entity.noun == "class" and bracket:  # As when `Of<list<T>>` becomes `Of<list<T, A>>`.
@@ -88,7 +93,7 @@ def _lasting_name(projects: Projects, counterparts: Counterparts, revision: int,
 
 def _by_lasting_name(projects: Projects, counterparts: Counterparts) -> Iterator[Rename]:
     alike: dict[Hashable, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
-    for revision in 0, 1:
+    for revision in AGES:
         for each in counterparts.alone(revision):
             if each.name and each.noun in RELATIONS and (key := _lasting_name(projects, counterparts, revision, each)):
                 alike[key][revision].append(each)
@@ -98,13 +103,13 @@ def _by_lasting_name(projects: Projects, counterparts: Counterparts) -> Iterator
 def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
     """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
     scored = []
-    for old, new in _candidates(*(_traits(projects, counterparts, revision, edits) for revision in (0, 1))):
+    for old, new in _candidates(*(_traits(projects, counterparts, revision, edits) for revision in AGES)):
         neighbours, content = _share(old.neighbours, new.neighbours, 2), _share(old.content, new.content, 3)
         unlike = min(len(old.content), len(new.content)) >= 3 and _share(old.content, new.content, 1) < 0.2
         # Classes that implement one interface have the same members, so only lines of code count alone.
         by_content = content >= 0.7 and (old.entity.noun != "class" or old.is_code)
         # Any two files may include <string> and <vector>.
-        in_project = any(not key.startswith("file <") for _, _, key in old.neighbours & new.neighbours)
+        in_project = any(key.kind != "external header" for _, _, key in old.neighbours & new.neighbours)
         if by_content or (neighbours >= 0.5 and in_project and not unlike):
             uses = sum(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
             scored.append((neighbours + content, Rename(old.entity, new.entity, by_content, uses)))

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from mapdiff.doxygen import names
+from mapdiff.age import Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
+from mapdiff.project import names
 from mapdiff.project.model import Belief, Entity
 from mapdiff.project.project import Project, Projects
 
@@ -73,7 +74,7 @@ class SourceCheck:
         if edit.dependency and edit.dependency.line:
             return Verdict.CONFIRMED
         twin = self._counterparts.of(edit.revision, source)
-        project, other = self._projects.sides[edit.revision], self._projects.sides[1 - edit.revision]
+        project, other = self._projects.sides[edit.revision], self._projects.sides[edit.revision.other]
         here, is_own = code_of(project, source)
         there, is_own_there = code_of(other, twin) if twin and here else (None, False)
         if not twin or not here or not there:
@@ -111,7 +112,7 @@ class SourceCheck:
             return False
         return self._of_entity(edit.revision, edit.target) is Verdict.REFUTED
 
-    def _of_entity(self, revision: int, entity: Entity, before: Entity | None = None) -> Verdict:
+    def _of_entity(self, revision: Age, entity: Entity, before: Entity | None = None) -> Verdict:
         """Whether a line that names the entity is in this revision only."""
         project = self._projects.sides[revision]
         details, verdicts = project.details(entity), set()
@@ -119,7 +120,7 @@ class SourceCheck:
             if here := project.code(file):
                 twin = before if entity.noun == "file" else self._counterparts.of(revision, file)
                 line = details.line if file is details.files[0] else None
-                if there := self._projects.sides[1 - revision].code(twin) if twin else None:
+                if there := self._projects.sides[revision.other].code(twin) if twin else None:
                     verdicts.add(self._compare_lines(entity, here, there, line, is_altered=bool(before)))
                 elif self._projects.in_other(revision, file).belief is Belief.NO:
                     verdicts.add(Verdict.CONFIRMED)

@@ -3,10 +3,11 @@
 import contextlib
 import functools
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import UNKNOWN, read_each
 
 if TYPE_CHECKING:
     from mapdiff.inputs.git import GitTree
@@ -57,6 +58,15 @@ class SurroundingCheckout:
         # A file outside a sparse checkout is read by a git process, which nobody would end later.
         with self._repository:
             return self._tree.read(path)
+
+    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+        return read_each(self.read, paths)
+
+    def content_id(self, path: str) -> str:
+        return UNKNOWN
+
+    def links(self) -> Mapping[str, str]:
+        return {}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         if self._tree:

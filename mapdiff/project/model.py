@@ -1,14 +1,11 @@
-"""The values that describe a project, and what each kind of evidence can be asked."""
+"""The values that describe a project."""
 
 import enum
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from mapdiff.doxygen.names import Link
+from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.report.basics import Noun
-
-if TYPE_CHECKING:
-    from mapdiff.cpp.code import Code
 
 RELATIONS: dict[Noun, tuple[str, ...]] = {"file": ("includes",), "class": ("inherits", "uses"), "function": ("calls",)}
 
@@ -21,26 +18,61 @@ class Belief(enum.IntEnum):
     YES = 2
 
 
+class Key(NamedTuple):
+    """The same in both revisions, unless the thing was moved, renamed or given a new signature."""
+
+    kind: Noun | Literal["external header", "box"]
+    """A box is in one map, and cannot be looked for in any other."""
+    name: str
+    """For a function, a hash of its name and signature."""
+    file: str = ""
+    """Set where another file has something of the same name, as with static functions."""
+
+
+class Link(NamedTuple):
+    """Where the docs describe something."""
+
+    href: str
+    """Relative to the HTML root, without `$` or a tag file's path."""
+    key: str | None
+    """The same for one thing under every naming setting. None for a SHORT_NAMES counter, which identifies nothing."""
+    name: str | None
+    stem: str = ""
+    """The page's name without directory, `_source` or extension."""
+    anchor: str = ""
+    external: bool = False
+
+
 class Entity(NamedTuple):
     """A file, class or function, however many pages, anchors and maps it has."""
 
-    key: str
-    """The same in both revisions, unless the thing was moved, renamed or given a new signature."""
+    key: Key
     noun: Noun
     name: str | None
-    link: Link | None
-    """None for what has no page, as a header from outside the project."""
+    is_external: bool = False
+    """From outside the project, or undocumented, so that nothing more can be asked about it."""
+    link: Link | None = None
     hint: str = ""
     """Words for it where it has no name."""
 
     @property
-    def is_external(self) -> bool:
-        return not self.link or self.link.external
-
-    @property
     def is_unidentified(self) -> bool:
-        """It is a box in one map, and cannot be looked for in any other."""
-        return self.key.startswith("?")
+        return self.key.kind == "box"
+
+
+Twins = tuple[Entity, Entity]
+"""One thing, as the old and the new revision have it."""
+
+
+def file_at(path: str) -> Entity:
+    """A file that is known by its path, and not by a page."""
+    return Entity(Key("file", path), "file", path.rpartition("/")[2])
+
+
+def external(name: str, noun: Noun) -> Entity:
+    """A class keeps its key when it gains a page, and a header cannot."""
+    key = Key("external header", name) if noun == "file" else Key(noun, name.partition("<")[0].strip())
+    return Entity(key, noun, name, is_external=True)
 
 
 class Dependency(NamedTuple):
@@ -51,14 +83,18 @@ class Dependency(NamedTuple):
     spelling: str = ""
     """As the source or the box has it."""
     line: int | None = None
-    condition: str = ""
-    """The `#if` lines that an include is under."""
-    conditional: bool = False
-    """Under an `#if` that Doxygen skips."""
+    ways: Ways = ALWAYS
+    """When a build takes an include."""
+    is_drawn: bool = True
+    """False for an include that no graph has, since Doxygen skipped its `#if`."""
     access: str = ""
     """Of a base, where the evidence shows it."""
     size: tuple[int, int] | None = None
     """Of an unlinked target's box, by which it is known in maps that have no label for it."""
+
+    @property
+    def conditional(self) -> bool:
+        return () not in self.ways
 
 
 class Dependencies(NamedTuple):
@@ -93,60 +129,3 @@ class Details(NamedTuple):
     """The names in a class."""
     last_line: int | None = None
     """Where its definition ends, if the evidence says so."""
-
-
-class Evidence:
-    """One kind of evidence in one revision. It overrides the questions that it can answer.
-
-    An entity that is passed to `find` or `absence` may be of the other revision. All others are of this one.
-    """
-
-    covers_all = False
-    """It has every entity, and not just those that Doxygen's settings give a page or a graph."""
-
-    def knows(self, relation: str) -> bool:
-        """Whether it shows this relation for any entity."""
-        return False
-
-    def changed(self) -> Iterable[Entity]:
-        """The entities of which this evidence differs from the other revision's."""
-        return ()
-
-    def find(self, entity: Entity) -> Entity | None:
-        """The entity as this revision has it."""
-        return None
-
-    def absence(self, entity: Entity) -> Belief:
-        """Whether something that `find` missed exists, given that the same evidence has it in the other revision."""
-        return Belief.UNKNOWN
-
-    def is_unchanged(self, source: Entity, relation: str) -> bool:
-        """A quick way to say that `dependencies` is complete, and the same in both revisions."""
-        return False
-
-    def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
-        return None
-
-    def details(self, entity: Entity) -> Details | None:
-        return None
-
-    def description(self, entity: Entity) -> str | None:
-        """Only for evidence that comes without maps, whose tooltips show a new description."""
-        return None
-
-    def code(self, file: Entity) -> "Code | None":
-        return None
-
-    def has_code(self) -> bool:
-        return False
-
-    def changed_code(self) -> Iterable[Entity]:
-        """The files whose code may differ from the other revision's."""
-        return ()
-
-    def path(self, file: Entity) -> str | None:
-        return None
-
-    def files(self) -> Iterable[Entity]:
-        """Every file whose includes this evidence may know."""
-        return ()

@@ -53,6 +53,8 @@ class Report(NamedTuple):
     """Of one revision, the greatest saving first."""
     left_out: tuple[str, ...] = ()
     """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
+    unchecked: tuple[str, ...] = ()
+    """The names of the rules that would fail a run, and could not be checked. Each also has a warning."""
 
     @property
     def changes(self) -> tuple[Cause | Finding, ...]:

@@ -11,10 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import AGES, Age
 from mapdiff.doxygen.build.languages import is_c
-from mapdiff.doxygen.names import unscoped
 from mapdiff.doxygen.parse.xml import CLASS_KINDS, Entry, Function
 from mapdiff.doxygen.xml import XmlPair
+from mapdiff.project.names import unscoped
 
 _ANONYMOUS_NAMESPACE = re.compile(r"(?:anonymous_namespace\{[^}]*\}|@\d+)(?:::|$)")
 _UNNAMED_CLASS = re.compile(r"__unnamed\d*__|(?:^|::)@\d+$|\[(?:struct|union)\]")
@@ -95,17 +96,17 @@ def _is_definition(function: Function) -> bool:
 
 
 class Declarations:
-    """Those of both revisions. Side 0 is old and side 1 is new."""
+    """Those of both revisions."""
 
     def __init__(self, xml: XmlPair) -> None:
         self._xml = xml
         self._overloads: dict[Name, list[list[Overload]]] = {}
-        self.classes = [{self.scope(each): each for each in self._classes(side)} for side in (0, 1)]
+        self.classes = [{self.scope(each): each for each in self._classes(side)} for side in AGES]
         """By name."""
         self.names: list[dict[str, Name]] = [{}, {}]
         """By a function's id."""
         self._places: list[dict[Name, list[tuple[Entry, str]]]] = [defaultdict(list), defaultdict(list)]
-        for side, entries in enumerate(xml.entries):
+        for side, entries in zip(AGES, xml.entries, strict=True):
             # A function in a group is listed in its class, namespace or file too.
             for entry in (each for each in entries.values() if each.functions and each.kind != "group"):
                 scope = self.scope(entry)
@@ -113,14 +114,14 @@ class Declarations:
                     name = self.names[side].setdefault(function.id, (scope, function.name))
                     self._places[side][name].append((entry, function.id))
 
-    def _classes(self, side: int) -> Iterator[Entry]:
+    def _classes(self, side: Age) -> Iterator[Entry]:
         entries = self._xml.entries[side].values()
         return (each for each in entries if each.kind in CLASS_KINDS and not _UNNAMED_CLASS.search(each.name))
 
     @functools.cached_property
     def _shared_class_names(self) -> set[str]:
         found: set[str] = set()
-        for side in 0, 1:
+        for side in AGES:
             names = sorted(_plain(each.name) for each in self._classes(side))
             found.update(first for first, second in itertools.pairwise(names) if first == second)
         return found
@@ -132,9 +133,9 @@ class Declarations:
         plain = _plain(entry.name)
         return entry.name if entry.kind in CLASS_KINDS and plain in self._shared_class_names else plain
 
-    def overloads(self, side: int, name: Name) -> Sequence[Overload]:
+    def overloads(self, side: Age, name: Name) -> Sequence[Overload]:
         if name not in self._overloads:
-            by_types = [self._by_parameter_types(each, name) for each in (0, 1)]
+            by_types = [self._by_parameter_types(each, name) for each in AGES]
             in_several_files = {
                 types
                 for found in by_types
@@ -153,7 +154,7 @@ class Declarations:
             for compound in (entry.id, owner_id(function))
         )
 
-    def _by_parameter_types(self, side: int, name: Name) -> dict[str, list[tuple[Entry, Function]]]:
+    def _by_parameter_types(self, side: Age, name: Name) -> dict[str, list[tuple[Entry, Function]]]:
         found = defaultdict(list)
         for entry, function_id in dict.fromkeys(self._places[side].get(name, ())):
             # From Doxygen 1.9.7, only the group has the details of a function that is in one.
@@ -164,7 +165,7 @@ class Declarations:
         return found
 
     @functools.cache  # noqa: B019 (it lives as long as the comparison)
-    def _functions(self, side: int, compound_id: str) -> dict[str, list[Function]]:
+    def _functions(self, side: Age, compound_id: str) -> dict[str, list[Function]]:
         found = defaultdict(list)
         compound = self._xml.compound(side, compound_id)
         for function in compound.functions if compound else ():

@@ -1,29 +1,12 @@
-"""Gives each link and each box its entity, under a key that does not depend on where it was met."""
+"""Gives each link its entity, under a key that does not depend on where it was met."""
 
-import re
-from collections.abc import Iterable
-
+from mapdiff.age import Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.evidence.functions import FunctionKeys
-from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site
-from mapdiff.maps.match.pair import MapPair, Side
-from mapdiff.project.model import Entity
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Entity, Key, Link
 from mapdiff.report.basics import Noun
-
-_UNNAMED = {"file": "an external header", "class": "an undocumented class"}
-
-
-def is_anonymous(entity: Entity) -> bool:
-    """Doxygen numbers anonymous unions and the like through the whole project, so any new one renames the others."""
-    return entity.noun == "class" and bool(
-        re.search(r"__unnamed\d*__|@\d+(?:$|\.)|\[(?:struct|union)\]", entity.name or "")
-    )
-
-
-def unlinked(name: str, noun: Noun) -> Entity:
-    """Something from outside the project. A class keeps its key when it gains a page, and a header cannot."""
-    return Entity(f"file <{name}>" if noun == "file" else f"{noun} {name.partition('<')[0].strip()}", noun, name, None)
 
 
 class Entities:
@@ -31,10 +14,10 @@ class Entities:
 
     def __init__(self, site: Site, functions: FunctionKeys) -> None:
         self.site, self.functions = site, functions
-        self._keys: dict[tuple[str, str], str | None] = {}
+        self._keys: dict[tuple[str, str], Key | None] = {}
         self._entities: dict[tuple[str, str], Entity] = {}
 
-    def key(self, link: Link, noun: Noun) -> str | None:
+    def key(self, link: Link, noun: Noun) -> Key | None:
         """None for a counter that nothing explains."""
         if (noun, link.href) in self._keys:
             return self._keys[noun, link.href]
@@ -43,10 +26,10 @@ class Entities:
             self._keys[noun, link.href] = key
         return key
 
-    def _key(self, link: Link, noun: Noun) -> str | None:
+    def _key(self, link: Link, noun: Noun) -> Key | None:
         if not link.anchor or noun != "function":
-            return link.key and f"{noun} {link.key}"
-        return "function " + self.functions.key(self.site, link)
+            return Key(noun, link.key) if link.key else None
+        return self.functions.key(self.site, link)
 
     def of_link(self, link: Link, noun: Noun) -> Entity:
         place = noun, link.href
@@ -67,7 +50,7 @@ class Entities:
             name = name.rstrip("/").rpartition("/")[2] or name
         page = self.site.page_of(link).name if link.anchor and not name else None
         hint = "" if name else f"a {noun} in {page}" if page else f"the {noun} at {link.href}"
-        return Entity(self.key(link, noun) or f"? {link.href}", noun, name, link, hint)
+        return Entity(self.key(link, noun) or Key("box", link.href), noun, name, link.external, link, hint)
 
     def of_page(self, stem: str) -> Entity | None:
         """The file or class that a page or listing is about, going by its name."""
@@ -79,48 +62,21 @@ class Entities:
             noun = "file" if link.stem != stem else names.page_noun(link)
         return self.of_link(link, "file" if noun == "file" else "class") if noun in ("file", "class") else None
 
-    def keys_in(self, side: Side) -> list[str | None]:
-        """For each node its key, or None where it has neither link nor label."""
-        graph = side.graph
-        noun, known = graph.kind.noun, self._keys.get
-        return [
-            known((noun, link.href)) or self.key(link, noun) if link else label and unlinked(label, noun).key
-            for link, label in zip(graph.links, graph.labels, strict=True)
-        ]
 
-    def of_own_box(self, side: Side, node: int) -> Entity | None:
-        """None if the box has neither link nor label."""
-        graph = side.graph
-        link, label, noun = graph.links[node], graph.labels[node], graph.kind.noun
-        if graph.dialect == "plain":
-            return Entity(
-                "?", noun, (link and link.name) or label or (link and link.href) or None, link, "an unnamed area"
-            )
-        if not link:
-            return unlinked(label, noun) if label else None
-        entity = self.of_link(link, noun)
-        if entity.name:
-            return entity
-        title = " ".join(graph.nodes[node].title.split())
-        hint = f'{entity.hint} ("{title if len(title) <= 50 else title[:49] + "…"}")' if title else entity.hint
-        return entity._replace(name=label, hint=hint)
+class Links(Evidence):
+    """What an entity's link alone tells."""
 
+    def __init__(self, revision: Age, entities: Entities) -> None:
+        self._revision, self._site, self._functions = revision, entities.site, entities.functions
 
-def of_box(entities: Iterable[Entities], pair: MapPair, side: Side, node: int) -> Entity:
-    """A box's entity. One that nothing identifies has the key and name of the box that it was matched with."""
-    both, other, twin = list(entities), pair.other(side), side.partner[node]
-    own = both[side.revision].of_own_box(side, node)
-    if own and own.name and not own.is_unidentified:
-        return own
-    matched = both[other.revision].of_own_box(other, twin) if other and twin >= 0 else None
-    if own and not own.is_unidentified:
-        return own._replace(name=matched and matched.name)
-    if matched and not matched.is_unidentified and bool(matched.link) == bool(own and own.link):
-        return matched._replace(link=own and own.link)
-    place = f"new {twin}" if twin >= 0 and not side.revision else f"{'new' if side.revision else 'old'} {node}"
-    key, noun = f"? {pair.graph.path} {place}", side.graph.kind.noun
-    if own:
-        return own._replace(key=key)
-    drawn = side.graph.nodes[node].line
-    hint = _UNNAMED.get(noun, f"an unnamed {noun}") if drawn else f"a {noun} that the input does not show"
-    return Entity(key, noun, None, None, hint)
+    def path(self, file: Entity) -> str | None:
+        return self._site.path(file.link) if file.link and not file.is_external else None
+
+    def page_path(self, entity: Entity) -> str | None:
+        link, pages = entity.link, self._site.pages
+        return pages.path_of(link) or pages.path_of(link, "_source") if link else None
+
+    def scopes(self, function: Entity) -> list[Key]:
+        link = function.link
+        pages = map(self._site.page_of, [link, *self._functions.links(self._revision, link)]) if link else ()
+        return [Key("file" if names.is_file_name(page.name or "") else "class", page.key or "") for page in pages]

@@ -8,16 +8,21 @@ one anchor.
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import CALL, CALLER
-from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.site import Site
-from mapdiff.maps.match.compare import ComparedSite
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.project.model import Key, Link
+from mapdiff.project.names import is_source_file
+from mapdiff.report.basics import Noun
 
 _HASH_LENGTH = 32
+DrawnLinks = Callable[[Age, Noun], Iterator[Link]]
+"""Gives the links in one revision's changed maps of files, or of functions."""
 
 
 def signature_hash(link: Link) -> str:
@@ -53,7 +58,7 @@ def _count_parameters(text: str) -> int:
 def _graphs(site: Site, link: Link) -> tuple[bytes | None, ...]:
     """One function has the very same maps on each of its pages."""
     paths = (site.own_map(link, kind) for kind in (CALL, CALLER))
-    return tuple(content.data if path and (content := site.files.evidence(path)) else None for path in paths)
+    return tuple(read_if_any(site.revision, path) if path else None for path in paths)
 
 
 def _describe(site: Site, link: Link) -> _Function | None:
@@ -67,20 +72,18 @@ def _describe(site: Site, link: Link) -> _Function | None:
 
 
 class FunctionKeys:
-    def __init__(self, compared: ComparedSite) -> None:
-        self._compared, self._sites = compared, compared.sites.sides
+    def __init__(self, sites: SitePair, drawn: DrawnLinks) -> None:
+        self._pair, self._sites, self._drawn = sites, sites.sides, drawn
         self._shared: dict[str, bool] = {}
 
-    def _page(self, revision: int, stem: str) -> Link:
+    def _page(self, revision: Age, stem: str) -> Link:
         site = self._sites[revision]
         return site.resolve(site.link_to_page(stem), "file")
 
-    def _changed_links(self, revision: int) -> Iterator[tuple[str, str]]:
+    def _changed_links(self, revision: Age) -> Iterator[tuple[str, str]]:
         """The page and anchor of each function in a changed map, or on a file's changed page."""
-        for pair in self._compared.pairs:
-            if (side := pair.side(revision)) and side.graph.kind.noun == "function":
-                yield from ((link.stem, link.anchor) for link in side.graph.links if link and link.anchor)
-        for stem in self._compared.sites.changed_pages:
+        yield from ((link.stem, link.anchor) for link in self._drawn(revision, "function") if link.anchor)
+        for stem in self._pair.changed_pages:
             own = self._page(revision, stem)
             if own.stem == stem and _is_file(own) and (page := self._sites[revision].pages.page(own)):
                 links = (member_link(own, each.anchor, each.href) for each in page.members.values())
@@ -88,31 +91,31 @@ class FunctionKeys:
 
     @functools.cached_property
     def _changed(self) -> list[set[tuple[str, str]]]:
-        return [set(self._changed_links(revision)) for revision in (0, 1)]
+        return [set(self._changed_links(revision)) for revision in AGES]
 
     @functools.cached_property
     def _pages(self) -> list[dict[str, set[Link]]]:
         """For each revision and hash, the pages that are known to have it."""
         found: list[dict[str, set[Link]]] = [defaultdict(set), defaultdict(set)]
-        for revision, site in enumerate(self._sites):
+        for revision, site in zip(AGES, self._sites, strict=True):
             named = {(stem, anchor) for _, stem, anchor in site.map_names if anchor}
             for stem, anchor in named | self._changed[revision]:
                 found[revision][anchor[-_HASH_LENGTH:]].add(self._page(revision, stem))
         return found
 
-    def _one_sided(self, revision: int) -> Iterator[tuple[bool, Link]]:
+    def _one_sided(self, revision: Age) -> Iterator[tuple[bool, Link]]:
         """The changed functions that are in a header alone or a source file alone, and whether it is the latter."""
         anchors = {anchor for side in self._changed for _, anchor in side}
         for anchor in sorted(anchors):
             pages = self._pages[revision].get(anchor[-_HASH_LENGTH:], ())
             if len(pages) == 1 and _is_file(page := next(iter(pages))):
-                yield names.is_source_file(page.name), member_link(page, anchor)
+                yield is_source_file(page.name), member_link(page, anchor)
 
     @functools.cached_property
     def _definitions(self) -> dict[str, str]:
         """For the hash of a declaration, the other hash that its definition has."""
         found = {}
-        for revision, site in enumerate(self._sites):
+        for revision, site in zip(AGES, self._sites, strict=True):
             links = list(self._one_sided(revision))
             alike: dict[_Function | None, tuple[list[Link], list[Link]]] = defaultdict(lambda: ([], []))
             if len({in_source for in_source, _ in links}) < 2:
@@ -128,7 +131,7 @@ class FunctionKeys:
     def _declarations(self) -> dict[str, str]:
         return {defined: declared for declared, defined in self._definitions.items()}
 
-    def links(self, revision: int, link: Link) -> Sequence[Link]:
+    def links(self, revision: Age, link: Link) -> Sequence[Link]:
         """The function on each page that is known to have it."""
         own = signature_hash(link)
         hashes = [own, *(other for table in (self._definitions, self._declarations) if (other := table.get(own)))]
@@ -141,29 +144,30 @@ class FunctionKeys:
     def _is_shared(self, anchor: str) -> bool:
         """Whether two source files have the anchor, or two headers, for what their maps show to be two functions."""
         if anchor not in self._shared:
-            self._shared[anchor] = self._has_two(0, anchor) or self._has_two(1, anchor) or self._changes_file(anchor)
+            self._shared[anchor] = (
+                self._has_two(OLD, anchor) or self._has_two(NEW, anchor) or self._changes_file(anchor)
+            )
         return self._shared[anchor]
 
     def _changes_file(self, anchor: str) -> bool:
         """Whether a static function has the anchor in one file at first, and in another one afterwards."""
-        old, new = (self._pages[revision].get(anchor, set()) for revision in (0, 1))
+        old, new = (self._pages[revision].get(anchor, set()) for revision in AGES)
         if len(old) != 1 or not new or {page.key for page in old} & {page.key for page in new}:
             return False
         (home,) = old
-        page = self._sites[0].pages.page(home) if _is_file(home) else None
+        page = self._sites[OLD].pages.page(home) if _is_file(home) else None
         member = page.members.get("a" + anchor) if page else None
         return bool(member and "static" in member.type.split())
 
-    def _has_two(self, revision: int, anchor: str) -> bool:
+    def _has_two(self, revision: Age, anchor: str) -> bool:
         files = [page for page in self._pages[revision].get(anchor, ()) if _is_file(page)]
-        if len({names.is_source_file(page.name) for page in files}) == len(files):
+        if len({is_source_file(page.name) for page in files}) == len(files):
             return False
         graphs = {_graphs(self._sites[revision], member_link(page, "a" + anchor)) for page in files}
         return len(graphs) > 1 or graphs == {(None, None)}
 
-    def key(self, site: Site, link: Link) -> str:
-        """The hash, after the file's name where that is needed."""
+    def key(self, site: Site, link: Link) -> Key:
         own = signature_hash(link)
         if self._is_shared(own):
-            return f"{site.page_of(link).key or ''}#{own}"
-        return "#" + self._definitions.get(own, own)
+            return Key("function", own, site.page_of(link).key or "")
+        return Key("function", self._definitions.get(own, own))

@@ -3,17 +3,16 @@
 import functools
 from collections import defaultdict
 
+from mapdiff.age import Age
 from mapdiff.doxygen import names
-from mapdiff.doxygen.evidence.entities import Entities, unlinked
-from mapdiff.doxygen.kinds import INCLUDE
-from mapdiff.doxygen.names import Link
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.project.model import Entity
+from mapdiff.doxygen.evidence.entities import Entities
+from mapdiff.doxygen.evidence.functions import DrawnLinks
+from mapdiff.project.model import Entity, Link, external
 
 
 class Headers:
-    def __init__(self, revision: int, compared: ComparedSite, entities: Entities) -> None:
-        self._revision, self._compared, self._entities = revision, compared, entities
+    def __init__(self, revision: Age, entities: Entities, drawn: DrawnLinks) -> None:
+        self._revision, self._entities, self._drawn = revision, entities, drawn
 
     @functools.cached_property
     def _listings(self) -> dict[str, dict[str, Link]]:
@@ -21,8 +20,7 @@ class Headers:
         site = self._entities.site
         links = [site.link_to_page(stem) for stem in site.pages.paths if stem.endswith("_source")]
         if not links:
-            sides = (pair.side(self._revision) for pair in self._compared.pairs if pair.graph.kind is INCLUDE)
-            links = [link for side in sides if side for link in side.graph.links if link and "_source." in link.href]
+            links = [link for link in self._drawn(self._revision, "file") if "_source." in link.href]
         found: dict[str, dict[str, Link]] = defaultdict(dict)
         for link in (site.resolve(link, "file") for link in links):
             found[(link.name or "").rpartition("/")[2]][link.stem] = link
@@ -35,4 +33,4 @@ class Headers:
         name, site = spelling.rpartition("/")[2], self._entities.site
         candidates = self._listings.get(name, {}).values() if "." in name else ()
         found = [link for link in candidates if names.may_name(spelling, site.path(link) or link.name or "")]
-        return self._entities.of_link(found[0], "file") if len(found) == 1 else unlinked(spelling, "file")
+        return self._entities.of_link(found[0], "file") if len(found) == 1 else external(spelling, "file")

@@ -4,25 +4,28 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mapdiff.age import Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Item
-from mapdiff.doxygen.evidence.entities import Entities, unlinked
+from mapdiff.doxygen.evidence.entities import Entities
+from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.index import Row
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Evidence
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, external
+from mapdiff.project.names import template_arguments
 from mapdiff.report.basics import Noun
 
 _INDEXES: dict[Noun, str] = {"file": "files", "class": "annotated"}
 
 
 class Indexes(Evidence):
-    def __init__(self, revision: int, compared: ComparedSite, entities: Entities, *, fresh: bool) -> None:
+    def __init__(self, revision: Age, sites: SitePair, entities: Entities, *, fresh: bool) -> None:
         """`fresh` is false where some page proved stale, so that an index which did not change may be stale too."""
-        self._sites, self._entities, self._fresh = compared.sites, entities, fresh
-        self._site, self._other = entities.site, compared.sites.sides[1 - revision]
-        self._listed: dict[Noun, dict[str | None, Item]] = {}
+        self._sites, self._entities, self._fresh = sites, entities, fresh
+        self._site, self._other = entities.site, sites.sides[revision.other]
+        self._listed: dict[Noun, dict[Key | None, Item]] = {}
 
-    def _items(self, noun: Noun) -> dict[str | None, Item]:
+    def _items(self, noun: Noun) -> dict[Key | None, Item]:
         """By key. Empty where the index is the same in both revisions, as it then has nothing to tell."""
         if noun not in self._listed:
             catalog = self._site.catalog
@@ -61,7 +64,7 @@ class Indexes(Evidence):
         if rows is None:
             # Doxygen writes this page only once some class has a base.
             lacks_it = "annotated" in self._site.pages.paths and "hierarchy" not in self._site.pages.paths
-            whole = self._sites.inventory.revisions.whole
+            whole = self._sites.revisions.whole
             return ([], {}) if whole and lacks_it and "hierarchy" in self._other.pages.paths else None
         by_page = defaultdict(list)
         for row in rows:
@@ -78,8 +81,8 @@ class Indexes(Evidence):
 
     def _base(self, row: Row) -> Dependency:
         link = names.doxygen_link(row.href)
-        target = self._entities.of_link(link, "class") if row.href else unlinked(row.label, "class")
-        return Dependency(target, arguments=names.template_arguments(row.label), spelling=row.label)
+        target = self._entities.of_link(link, "class") if row.href else external(row.label, "class")
+        return Dependency(target, arguments=template_arguments(row.label), spelling=row.label)
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         if relation != "inherits" or not source.link or not (self._fresh or "hierarchy" in self._sites.changed_pages):

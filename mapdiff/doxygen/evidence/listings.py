@@ -6,35 +6,39 @@ from collections.abc import Callable, Collection
 from mapdiff.cpp.code import Code, IncludeLine, include_lines
 from mapdiff.cpp.lookup import is_system_header
 from mapdiff.doxygen import names
-from mapdiff.doxygen.evidence.entities import Entities, unlinked
+from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.headers import Headers
 from mapdiff.doxygen.evidence.pages import PageEvidence
+from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.listing import Listing
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Evidence
+from mapdiff.project.conditions import ALWAYS, Term
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Key, external
+from mapdiff.project.names import is_c_like
 
 
 def includes_in(
     code: Code, target: Callable[[IncludeLine], Entity], is_obeyed: Callable[[IncludeLine], bool]
 ) -> list[Dependency]:
     """One for each included file. `is_obeyed` tells whether Doxygen's preprocessor is known to have met a line."""
-    found: dict[str, Dependency] = {}
+    found: dict[Key, Dependency] = {}
     for line in include_lines(code):
         entity, conditional = target(line), bool(line.condition) and not is_obeyed(line)
+        ways = ((Term(line.condition, True),),) if conditional else ALWAYS
         if entity.key not in found or found[entity.key].conditional > conditional:
             found[entity.key] = Dependency(
-                entity, spelling=line.spelling, line=line.line, condition=line.condition, conditional=conditional
+                entity, spelling=line.spelling, line=line.line, ways=ways, is_drawn=not conditional
             )
     return list(found.values())
 
 
 class Listings(Evidence):
     def __init__(
-        self, compared: ComparedSite, entities: Entities, headers: Headers, pages: PageEvidence, stale: Collection[str]
+        self, sites: SitePair, entities: Entities, headers: Headers, pages: PageEvidence, stale: Collection[str]
     ) -> None:
-        self._sites, self._entities, self._headers, self._pages = compared.sites, entities, headers, pages
+        self._sites, self._entities, self._headers, self._pages = sites, entities, headers, pages
         self._site, self._stale = entities.site, stale
-        self._definitions: dict[str, dict[str | None, int]] = {}
+        self._definitions: dict[Key, dict[Key | None, int]] = {}
 
     def _listing(self, file: Entity, *, only_includes: bool = False) -> Listing | None:
         usable = file.link and file.noun == "file" and file.link.stem not in self._stale
@@ -57,19 +61,19 @@ class Listings(Evidence):
 
     def is_unchanged(self, source: Entity, relation: str) -> bool:
         stem = source.link.stem if source.link and relation == "includes" else ""
-        is_usable = stem not in self._stale and names.is_c_like(source.name or "")
+        is_usable = stem not in self._stale and is_c_like(source.name or "")
         return is_usable and self._sites.is_same_page(stem + "_source") and names.counter(stem) is None
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         listing = self._listing(source, only_includes=True) if relation == "includes" else None
-        if not listing or not source.link or not names.is_c_like(source.name or ""):
+        if not listing or not source.link or not is_c_like(source.name or ""):
             return None
         links, page = listing.links, self._pages.include_list(source.link)
         hrefs = {each.label: each.href for each in page.includes} if page else {}
 
         def target(line: IncludeLine) -> Entity:
             if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
-                return unlinked(line.spelling, "file")
+                return external(line.spelling, "file")
             return self._headers.entity(line.spelling, links.get(line.spelling) or hrefs.get(line.spelling, ""))
 
         path = self._site.pages.path_of(source.link, "_source") or ""

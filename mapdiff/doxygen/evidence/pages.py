@@ -4,46 +4,27 @@ import functools
 import re
 from collections.abc import Iterator
 
+from mapdiff.age import Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.functions import member_link
 from mapdiff.doxygen.evidence.headers import Headers
 from mapdiff.doxygen.kinds import INCLUDE
-from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import STALE
+from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.page import IncludeList, Member, Page
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.maps.match.pair import MapPair
-from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Evidence
-
-
-def _differs_at_root(pair: MapPair) -> bool:
-    exact = (side for side in pair.sides if side.graph.exact and side.graph.kind is INCLUDE)
-    return any((side.graph.edges or ())[at][0] == 0 for side in exact for at in side.lone_edges)
-
-
-def stale_pages(compared: ComparedSite) -> dict[str, str]:
-    """The paths, by name, of the pages that stayed byte for byte the same though their own graph says otherwise.
-
-    An include graph is drawn from the list on its page, so other edges at its root mean another list.
-    """
-    found, pages = {}, compared.sites.sides[1].pages
-    for pair in compared.pairs:
-        root = pair.graph.links[0] if pair.old and pair.new and pair.graph.rooted and pair.md5 != "equal" else None
-        path = pages.paths.get(root.stem) if root and compared.sites.is_same_page(root.stem) else None
-        if root and path and (_differs_at_root(pair) or pages.header(path).problem == STALE):
-            found[root.stem] = path
-    return found
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Key, Link
+from mapdiff.project.names import is_source_file, unscoped
 
 
 class PageEvidence(Evidence):
     """What exists, where it is declared, and what each file includes."""
 
     def __init__(
-        self, revision: int, compared: ComparedSite, entities: Entities, headers: Headers, stale: dict[str, str]
+        self, revision: Age, sites: SitePair, entities: Entities, headers: Headers, stale: dict[str, str]
     ) -> None:
-        self._sites, self._entities, self._headers, self._stale = compared.sites, entities, headers, stale
-        self._revision, self._site, self._other = revision, entities.site, compared.sites.sides[1 - revision]
+        self._sites, self._entities, self._headers, self._stale = sites, entities, headers, stale
+        self._revision, self._site, self._other = revision, entities.site, sites.sides[revision.other]
 
     def page(self, link: Link | None) -> Page | None:
         return self._site.pages.page(link) if link and link.stem not in self._stale else None
@@ -57,18 +38,14 @@ class PageEvidence(Evidence):
         if not entity or entity.noun == "file" or not (page := self.page(entity.link)):
             return entity
         title = page.title.replace("<", " ").split()
-        return (
-            entity
-            if names.unscoped(entity.name or "") in map(names.unscoped, title) or "…" in (entity.name or "")
-            else None
-        )
+        return entity if unscoped(entity.name or "") in map(unscoped, title) or "…" in (entity.name or "") else None
 
     @functools.cached_property
     def _changed_stems(self) -> list[str]:
         return sorted(self._sites.changed_pages & self._site.pages.paths.keys())
 
     @functools.cached_property
-    def _subjects(self) -> dict[str, Entity]:
+    def _subjects(self) -> dict[Key, Entity]:
         return {entity.key: entity for stem in self._changed_stems if (entity := self._subject(stem))}
 
     @functools.cached_property
@@ -81,9 +58,9 @@ class PageEvidence(Evidence):
         return found
 
     @functools.cached_property
-    def _functions(self) -> dict[str | None, list[tuple[Link, Link]]]:
+    def _functions(self) -> dict[Key | None, list[tuple[Link, Link]]]:
         """For each function on a changed page: the pages that have a row for it, each with the row's link."""
-        found: dict[str | None, list[tuple[Link, Link]]] = {}
+        found: dict[Key | None, list[tuple[Link, Link]]] = {}
         for own, page in self.changed_member_pages:
             for member in page.members.values():
                 if member.is_function:
@@ -116,11 +93,11 @@ class PageEvidence(Evidence):
 
     def _would_list(self, file: Entity) -> bool:
         """Whether such files get listings here. Headers have one setting for that, and source files another."""
-        return any(names.is_source_file(name) == names.is_source_file(file.name) for name in self._listed_names)
+        return any(is_source_file(name) == is_source_file(file.name) for name in self._listed_names)
 
     def absence(self, entity: Entity) -> Belief:
-        whole, link = self._sites.inventory.revisions.whole, entity.link
-        if not link or self._sites.inventory.revisions.named or (whole and not self._site.pages.paths):
+        whole, link = self._sites.revisions.whole, entity.link
+        if not link or self._sites.revisions.named or (whole and not self._site.pages.paths):
             return Belief.UNKNOWN
         if whole and not self._other.pages.path_of(link) and not self._would_list(entity):
             return Belief.UNKNOWN
@@ -158,7 +135,7 @@ class PageEvidence(Evidence):
         homes = self._entities.functions.links(self._revision, link)
         files = [file for each in (link, *rows, *homes) if (file := self._declaring_file(each))]
         # A function is defined in a source file, if one has it.
-        files.sort(key=lambda file: not names.is_source_file(file.name))
+        files.sort(key=lambda file: not is_source_file(file.name))
         href, line = page.definitions.get(member.anchor, ("", None))
         return Details(
             tuple({file.key: file for file in ([self._file(href)] if href else []) + files}.values()),

@@ -5,17 +5,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import AGES, Age
 from mapdiff.cpp.evidence import SourceFiles
-from mapdiff.doxygen import names
 from mapdiff.doxygen.build.languages import is_c
 from mapdiff.doxygen.build.layout import copy_name
 from mapdiff.doxygen.evidence.declarations import Declarations, Name, Overload, owner_id, parameter_list, result_type
-from mapdiff.doxygen.evidence.entities import Entities, unlinked
+from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
+from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.xml import CLASS_KINDS, Compound, Function, Link, Span
 from mapdiff.doxygen.xml import XmlPair
-from mapdiff.maps.read.sites import SitePair
-from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Evidence
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Key, external
+from mapdiff.project.names import template_arguments, unscoped
 from mapdiff.report.basics import Noun
 
 _WORD = re.compile(r"\w+")
@@ -32,15 +34,17 @@ class _Wanted(NamedTuple):
 
 def xml_evidence(sites: SitePair, xml: XmlPair, docs: Sequence[Entities]) -> list[list[Evidence]]:
     """For each revision, best first."""
-    revisions, declarations = sites.inventory.revisions, Declarations(xml)
-    wanted: dict[str, _Wanted] = {}
+    revisions, declarations = sites.revisions, Declarations(xml)
+    wanted: dict[Key, _Wanted] = {}
     found: list[list[Evidence]] = []
-    for side in 0, 1:
-        tree, other = (revisions.sources[side], revisions.sources[1 - side]) if revisions.built else (None, None)
+    for side in AGES:
+        tree, other = (revisions.sources[side], revisions.sources[side.other]) if revisions.built else (None, None)
         paths = {copy: path for path in (tree.paths() if tree else ()) if (copy := copy_name(path)) != path}
         entities = XmlEntities(side, xml, declarations, docs[side] if sites.has_docs else None, paths)
         sources = (
-            SourceFiles(tree, other, entities, sites.inventory.include_path, xml.errors) if tree and other else None
+            SourceFiles(tree, other, entities, sites.inventory.include_path, xml.errors)  # type: ignore[attr-defined]
+            if tree and other
+            else None
         )
         evidence = Xml(side, xml, declarations, entities, wanted, sources, has_docs=sites.has_docs)
         found.append([sources, evidence] if sources else [evidence])
@@ -65,11 +69,11 @@ class Xml(Evidence):
 
     def __init__(
         self,
-        side: int,
+        side: Age,
         xml: XmlPair,
         declarations: Declarations,
         entities: XmlEntities,
-        wanted: dict[str, _Wanted],
+        wanted: dict[Key, _Wanted],
         sources: SourceFiles | None,
         *,
         has_docs: bool,
@@ -80,7 +84,7 @@ class Xml(Evidence):
         self._entries = xml.entries[side]
         self._named = functools.cache(self._look_up)
 
-    def _look_up(self, wanted: _Wanted) -> dict[str, tuple[Entity, Compound | Overload | None]]:
+    def _look_up(self, wanted: _Wanted) -> dict[Key, tuple[Entity, Compound | Overload | None]]:
         """All of that name, by key."""
         found: list[tuple[Entity, Compound | Overload | None]] = []
         if wanted.noun == "file":
@@ -130,7 +134,7 @@ class Xml(Evidence):
     def changed(self) -> Iterator[Entity]:
         function_names: dict[Name, None] = {}
         for compound_id in self._xml.differing:
-            old, new = (self._xml.compound(side, compound_id) for side in (0, 1))
+            old, new = (self._xml.compound(side, compound_id) for side in AGES)
             compound = (old, new)[self._side]
             is_file = compound and compound.kind == "file" and not self._sources
             if compound and (entity := self._file(compound_id) if is_file else self._class(compound_id)):
@@ -142,9 +146,9 @@ class Xml(Evidence):
 
     def _changed_names(self, *compounds: Compound | None) -> Iterator[Name]:
         functions = [dict.fromkeys(map(_without_lines, each.functions if each else ())) for each in compounds]
-        for side, by_id in enumerate(self._declarations.names):
+        for side, by_id in zip(AGES, self._declarations.names, strict=True):
             yield from (
-                by_id[each.id] for each in functions[side] if each not in functions[1 - side] and each.id in by_id
+                by_id[each.id] for each in functions[side] if each not in functions[side.other] and each.id in by_id
             )
 
     def find(self, entity: Entity) -> Entity | None:
@@ -161,6 +165,15 @@ class Xml(Evidence):
         declared = self._own(file)[1]
         return declared.declared.file or None if isinstance(declared, Compound) and file.noun == "file" else None
 
+    def scopes(self, function: Entity) -> list[Key]:
+        """Beside docs, the pages tell. No two uses of a macro are one function with a new signature."""
+        declared = None if self._has_docs else self._own(function)[1]
+        if not isinstance(declared, Overload):
+            return []
+        if declared.is_macro:
+            return [function.key]
+        return [Key("file", function.key.file) if function.key.file else Key("class", declared.name[0] or "::")]
+
     def description(self, entity: Entity) -> str | None:
         declared = None if self._has_docs else self._own(entity)[1]
         if isinstance(declared, Overload):
@@ -173,7 +186,7 @@ class Xml(Evidence):
             return self._function_details(declared)
         if not declared or not declared.declared.file:
             return None
-        own_name = names.unscoped(declared.name)
+        own_name = unscoped(declared.name)
         members = (each.name for part in (declared.variables, declared.typedefs, declared.functions) for each in part)
         return Details(
             (self._file_at(declared.declared.file),),
@@ -200,7 +213,7 @@ class Xml(Evidence):
         )
 
     def _is_overloaded(self, name: Name) -> bool:
-        return any(len({each.types for each in self._declarations.overloads(side, name)}) > 1 for side in (0, 1))
+        return any(len({each.types for each in self._declarations.overloads(side, name)}) > 1 for side in AGES)
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         declared = self._own(source)[1]
@@ -219,13 +232,13 @@ class Xml(Evidence):
 
     def _includes(self, file: Compound) -> Iterator[Dependency]:
         for each in file.includes:
-            yield Dependency(self._file(each.id) or unlinked(each.name, "file"), spelling=each.name)
+            yield Dependency(self._file(each.id) or external(each.name, "file"), spelling=each.name)
 
     def _bases(self, compound: Compound) -> Iterator[Dependency]:
         for link, access in (each for each in compound.bases if each.link.name != "metaclass"):  # Python's keyword.
-            target = self._class(link.id) or unlinked(link.name, "class")
+            target = self._class(link.id) or external(link.name, "class")
             spelling = _without_enclosing_templates(link.name)
-            yield Dependency(target, arguments=names.template_arguments(spelling), spelling=spelling, access=access)
+            yield Dependency(target, arguments=template_arguments(spelling), spelling=spelling, access=access)
 
     def _members(self, compound: Compound) -> Iterator[Dependency]:
         links = list(dict.fromkeys(link for variable in compound.variables for link in variable.types))

@@ -8,25 +8,16 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 
+from mapdiff.age import Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.evidence.declarations import Declarations, Overload
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.functions import signature_hash
 from mapdiff.doxygen.parse.xml import Compound, Entry
 from mapdiff.doxygen.xml import XmlPair
-from mapdiff.project.model import Entity
+from mapdiff.project.model import Entity, Key, file_at
 
 _DOTTED = (".py", ".pyw", ".java", ".cs")
-
-
-@functools.lru_cache(maxsize=1 << 17)
-def _page(subject: str) -> str:
-    return f"{names.mangle(subject, keep_case=True)}.html"
-
-
-def _link(subject: str, anchor: str = "") -> names.Link:
-    """As docs would have it. The `edits` stage tells by a function's link where it belongs."""
-    return names.Link(_page(subject) + (anchor and f"#{anchor}"), subject, None, anchor=anchor)
 
 
 def _hash(*parts: str) -> str:
@@ -38,16 +29,11 @@ def _as_written(name: str, file: str) -> str:
     return name.replace("::", ".") if file.endswith(_DOTTED) else name
 
 
-@functools.lru_cache(maxsize=1 << 17)
-def file_at(path: str) -> Entity:
-    return Entity(f"file {path}", "file", path.rpartition("/")[2], _link(path))
-
-
 class XmlEntities:
     """Those of one revision."""
 
     def __init__(
-        self, side: int, xml: XmlPair, declarations: Declarations, docs: Entities | None, paths: Mapping[str, str]
+        self, side: Age, xml: XmlPair, declarations: Declarations, docs: Entities | None, paths: Mapping[str, str]
     ) -> None:
         """`paths` has the true path of each file that Doxygen was given under another."""
         self._side, self._xml, self._declarations, self._docs, self._paths = side, xml, declarations, docs, paths
@@ -56,7 +42,7 @@ class XmlEntities:
     def _in_docs(self, docs: Entities, page: str, anchor: str, entity: Entity) -> Entity:
         link = docs.site.resolve(names.doxygen_link(f"{page}.html" + (anchor and f"#{anchor}")), entity.noun)
         name = link.name if entity.noun == "file" and link.key else entity.name
-        return Entity(docs.key(link, entity.noun) or entity.key, entity.noun, name or entity.name, link)
+        return Entity(docs.key(link, entity.noun) or entity.key, entity.noun, name or entity.name, link=link)
 
     @functools.cached_property
     def _files_by_name(self) -> dict[str, list[str]]:
@@ -90,14 +76,12 @@ class XmlEntities:
         name = self._declarations.scope(entry)
         compound = self._xml.compound(self._side, entry.id) if self._has_dotted_names else None
         shown = _as_written(name, compound.declared.file) if compound else name
-        entity = Entity(f"class {name}", "class", shown, _link(f"class{name}"))
+        entity = Entity(Key("class", name), "class", shown)
         return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
 
     def _function(self, overload: Overload, file: str, anchor: str) -> Entity:
-        # Only functions of one page can be each other with a new signature, and no two uses of a macro are.
-        page = anchor if overload.is_macro else file or f"class{overload.name[0] or '::'}"
         name = _as_written("::".join(filter(None, overload.name)), overload.declaration.declared.file)
-        return Entity(f"function {file}#{anchor}", "function", name, _link(page, anchor))
+        return Entity(Key("function", anchor, file), "function", name)
 
     def of_function(self, overload: Overload) -> Entity:
         file = self._paths.get(overload.file, overload.file)
@@ -106,8 +90,8 @@ class XmlEntities:
             return entity
         page, _, anchor = overload.declaration.id.rpartition("_1")
         entity = self._in_docs(self._docs, page, anchor, entity)
-        if file and entity.link and entity.key.startswith("function #"):  # The docs take two functions for one.
-            return entity._replace(key=f"function {self.of_location(file).name}#{signature_hash(entity.link)}")
+        if file and entity.link and not entity.key.file:  # The docs take two functions for one.
+            return entity._replace(key=Key("function", signature_hash(entity.link), self.of_location(file).name or ""))
         return entity
 
     def of_all_like(self, overload: Overload) -> Entity | None:

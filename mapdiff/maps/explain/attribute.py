@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import FORWARD
 from mapdiff.maps.explain.index import EditIndex, SideLookup
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
-from mapdiff.project.project import Projects
+from mapdiff.project.model import Key
 
 
 class Marks(NamedTuple):
@@ -28,7 +29,7 @@ NO_MARKS = Marks()
 
 
 class _Marker:
-    def __init__(self, index: EditIndex, projects: Projects, pair: MapPair, side: Side) -> None:
+    def __init__(self, index: EditIndex, projects: DocsProjects, pair: MapPair, side: Side) -> None:
         self._index, self._side, self._graph = index, side, side.graph
         self._lookup = SideLookup(index, projects, pair, side)
         self._lone = set(side.lone)
@@ -43,7 +44,7 @@ class _Marker:
         for node in self._lone.intersection(ends):
             self.nodes.setdefault(node, edit)
 
-    def _sources(self, table: Sequence[Mapping[str | None, object]]) -> list[int]:
+    def _sources(self, table: Sequence[Mapping[Key | None, object]]) -> list[int]:
         edited = table[self._side.revision]
         return [node for node, key in enumerate(self._lookup.keys) if key in edited]
 
@@ -137,7 +138,7 @@ class _Marker:
         return neighbours(len(self._graph.nodes), outward_edges(self._graph) if self._graph.edges else guessed)
 
     def what_came_along(self, *, alone: bool) -> None:
-        """A lone node that hangs from one with an edit came with it. A map on one side only came with its first."""
+        """Attributes a lone node to its parent's edit, and a new or deleted map to its first edit."""
         if alone and self.shown and self._graph.nodes:
             self.nodes.setdefault(0, next(iter(self.nodes.values() or self.shown)))
         if self.nodes and not self._lone <= self.nodes.keys():
@@ -162,7 +163,7 @@ class _Marker:
             edit = self.nodes.setdefault(node, edit)
 
 
-def _markers(index: EditIndex, projects: Projects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
+def _markers(index: EditIndex, projects: DocsProjects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
     for side in pair.sides:
         marker = _Marker(index, projects, pair, side)
         if side.graph.edges is not None:
@@ -179,7 +180,9 @@ def _markers(index: EditIndex, projects: Projects, pair: MapPair, altered: Seque
         yield marker
 
 
-def attribute(index: EditIndex, projects: Projects, pair: MapPair, altered: Sequence[Altered]) -> tuple[Marks, Marks]:
+def attribute(
+    index: EditIndex, projects: DocsProjects, pair: MapPair, altered: Sequence[Altered]
+) -> tuple[Marks, Marks]:
     """For the old and the new side."""
     found = [NO_MARKS, NO_MARKS]
     if pair.md5 == "equal" or pair.graph.dialect == "plain":

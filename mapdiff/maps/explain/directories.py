@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.edits.model import Edit
 from mapdiff.maps.explain.attribute import NO_MARKS, Marks
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import COUNT, Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
 from mapdiff.project.model import Entity
-from mapdiff.project.project import Project, Projects
 
 
 class Include(NamedTuple):
@@ -24,8 +25,8 @@ class Include(NamedTuple):
     """None where only the file's name is known."""
 
 
-def _folder(project: Project, file: Entity) -> str | None:
-    path = project.path(file) or (file.link and project.entities.site.label(file.link, "file")) or ""
+def _folder(projects: DocsProjects, revision: Age, file: Entity) -> str | None:
+    path = projects.shown_path(revision, file)
     return path[: path.rfind("/") + 1] or None
 
 
@@ -35,9 +36,9 @@ def _is_in(folder: str | None, directory: str) -> bool:
 
 
 class DirectoryEdges:
-    def __init__(self, projects: Projects, edits: Sequence[Edit]) -> None:
+    def __init__(self, projects: DocsProjects, edits: Sequence[Edit]) -> None:
         self._projects = projects
-        self._includes: dict[tuple[int, str], list[Include]] = defaultdict(list)
+        self._includes: dict[tuple[Age, str], list[Include]] = defaultdict(list)
         """By revision, and the name of each folder that the including file is below."""
         self.consequences: dict[int, tuple[str, str]] = {}
         """For an edit, the two folders of which it made or ended the dependency."""
@@ -48,16 +49,19 @@ class DirectoryEdges:
                         self._includes[edit.revision, name].append(include)
 
     def _of_edit(self, at: int, edit: Edit) -> Iterator[Include]:
-        project = self._projects.sides[edit.revision]
         for each in [edit.dependency] if edit.dependency else [own for _, own in edit.own]:
-            user = None if each.target.is_external or each.conditional else _folder(project, edit.subject)
-            if user and (used := _folder(project, each.target)) != user:
+            user = (
+                None
+                if each.target.is_external or not each.is_drawn
+                else _folder(self._projects, edit.revision, edit.subject)
+            )
+            if user and (used := _folder(self._projects, edit.revision, each.target)) != user:
                 yield Include(at, edit.subject, each.target, user, used)
 
-    def path(self, revision: int, directory: Entity) -> str:
+    def path(self, revision: Age, directory: Entity) -> str:
         return self._projects.sides[revision].path(directory) or directory.name or ""
 
-    def behind(self, revision: int, user: str, used: str) -> list[Include]:
+    def behind(self, revision: Age, user: str, used: str) -> list[Include]:
         """The includes that would make or end this dependency."""
         found = [
             each for each in self._includes[revision, user.rstrip("/").rpartition("/")[2]] if _is_in(each.user, user)
@@ -91,7 +95,7 @@ class DirectoryEdges:
         for each in altered:
             attribute, before, after = each.differences[0]
             if attribute == COUNT and before and after and pair.new:
-                revision = int((len(after), after) > (len(before), before))
+                revision = NEW if (len(after), after) > (len(before), before) else OLD
                 for include in self.behind(revision, *self._ends(pair, pair.new, each.nodes)):
                     shown.setdefault(include.edit, (each.nodes[0], each.nodes[1]))
         return old, new._replace(shown=shown)

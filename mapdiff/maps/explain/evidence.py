@@ -3,17 +3,20 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.evidence.entities import Entities, of_box
+from mapdiff.age import OLD, Age
+from mapdiff.doxygen import kinds
+from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
-from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
+from mapdiff.maps.explain.boxes import keys_in, of_box
 from mapdiff.maps.match.changed_edges import changed_edges, proved_children
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair, Side, one_sided
 from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph, box_size
-from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Evidence
+from mapdiff.project.evidence import Evidence
+from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, Link, Twins
+from mapdiff.project.names import is_source_file, template_arguments
 from mapdiff.report.basics import Noun
 
 _BASES = ("public", "protected", "private")
@@ -40,7 +43,7 @@ def _arguments(graph: Graph, node: int) -> str | None:
     label = graph.labels[node]
     if graph.kind.noun != "class":
         return ""
-    return None if label is None else names.template_arguments(label)
+    return None if label is None else template_arguments(label)
 
 
 def _combined(forward: Belief, backward: Belief) -> Belief:
@@ -51,9 +54,11 @@ def _combined(forward: Belief, backward: Belief) -> Belief:
 
 
 class OwnMaps(Evidence):
+    presence = Belief.LIKELY  # A reused output folder keeps the map of what was deleted.
+
     def __init__(
         self,
-        revision: int,
+        revision: Age,
         compared: ComparedSite,
         entities: Sequence[Entities],
         bases: Callable[[Entity], Dependencies | None],
@@ -62,19 +67,19 @@ class OwnMaps(Evidence):
         self._revision, self._compared, self._all_entities, self._bases = revision, compared, entities, bases
         self._entities, self._site = entities[revision], compared.sites.sides[revision]
         self._pairs = [pair for pair in compared.pairs if pair.graph.dialect != "plain"]
-        self._backward: dict[tuple[Kind, str], tuple[dict[str, Belief], Belief]] = {}
+        self._backward: dict[tuple[Kind, Key], tuple[dict[Key, Belief], Belief]] = {}
         self._block = functools.cache(self._block_of)
 
     def _box(self, pair: MapPair, side: Side, node: int) -> Entity:
         return of_box(self._all_entities, pair, side, node)
 
     @functools.cached_property
-    def _by_root(self) -> dict[tuple[Kind, str | None], MapPair]:
+    def _by_root(self) -> dict[tuple[Kind, Key | None], MapPair]:
         """The changed maps by kind and subject. A map that this revision lacks is here too."""
-        found: dict[tuple[Kind, str | None], MapPair] = {}
+        found: dict[tuple[Kind, Key | None], MapPair] = {}
         # A function can have the same graph on two pages. One that both revisions have says the most, so it goes last.
         for pair in sorted(self._pairs, key=lambda pair: (bool(pair.side(self._revision)), len(pair.sides))):
-            side = pair.side(self._revision) or pair.sides[0]
+            side = pair.side(self._revision) or pair.sides[OLD]
             if side.graph.rooted:
                 link = side.graph.links[0]
                 key = link and self._all_entities[side.revision].key(link, side.graph.kind.noun)
@@ -82,7 +87,7 @@ class OwnMaps(Evidence):
         return found
 
     @functools.cached_property
-    def _links(self) -> dict[str | None, Link]:
+    def _links(self) -> dict[Key | None, Link]:
         """Everything that the changed maps link to, by key."""
         by_noun: dict[Noun, dict[str, Link]] = {}
         for graph in (side.graph for pair in self._pairs if (side := pair.side(self._revision))):
@@ -100,12 +105,25 @@ class OwnMaps(Evidence):
                 nodes = {*side.lone, *sources, *[0] * side.graph.rooted}
                 yield from (self._box(pair, side, node) for node in sorted(nodes) if side.graph.links[node] or not node)
 
+    def invents_recursion(self) -> bool:
+        return self._compared.gaps.has_false_loops
+
+    def matches(self) -> Iterator[Twins]:
+        """The boxes that the matcher took for one, though their links differ."""
+        for pair in self._pairs:
+            if (old := pair.old) and (new := pair.new):
+                roots = [0] if old.graph.rooted and new.graph.rooted else []
+                for node in dict.fromkeys([*roots, *pair.layout.touched]):
+                    before, after = old.graph.links[node], new.graph.links[old.partner[node]]
+                    if before and after and before != after:
+                        yield self._box(pair, old, node), self._box(pair, new, old.partner[node])
+
     def find(self, entity: Entity) -> Entity | None:
         link = self._links.get(entity.key) or self._entities.same_link(entity)
         known = link and (entity.key in self._links or self._site.has_own_map(link, entity.noun))
         return self._entities.of_link(link, entity.noun) if link and known else None
 
-    def _lone_in_hierarchy(self, revision: int) -> list[Entity]:
+    def _lone_in_hierarchy(self, revision: Age) -> list[Entity]:
         sides = [(pair, side) for pair in self._pairs if (side := pair.side(revision)) and side.graph.kind is HIERARCHY]
         return [
             self._box(pair, side, node)
@@ -115,11 +133,11 @@ class OwnMaps(Evidence):
         ]
 
     @functools.cached_property
-    def _missing_from_hierarchy(self) -> set[str]:
+    def _missing_from_hierarchy(self) -> set[Key]:
         """The hierarchy has every class, related or not. But a counter that nothing explains may be any of them."""
         if any(each.link and each.is_unidentified for each in self._lone_in_hierarchy(self._revision)):
             return set()
-        return {each.key for each in self._lone_in_hierarchy(1 - self._revision)}
+        return {each.key for each in self._lone_in_hierarchy(self._revision.other)}
 
     def absence(self, entity: Entity) -> Belief:
         """A header also gets its first map when it is first included, and a class when it gains its first member."""
@@ -129,19 +147,19 @@ class OwnMaps(Evidence):
             return Belief.UNLIKELY if entity.key in self._missing_from_hierarchy else Belief.UNKNOWN
         kind = {"file": INCLUDE, "function": kinds.CALL, "group": kinds.GROUP}.get(entity.noun)
         pair = self._by_root.get((kind, entity.key)) if kind else None
-        if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.sides[0]):
+        if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.sides[OLD]):
             return Belief.UNKNOWN
         # A new header is included by something, or has many includes. One alone is more likely an old header's first.
-        is_header = kind is INCLUDE and not names.is_source_file(entity.name)
-        if is_header and pair.sides[0].ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
+        is_header = kind is INCLUDE and not is_source_file(entity.name)
+        if is_header and pair.sides[OLD].ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
             return Belief.UNKNOWN
         return Belief.UNLIKELY
 
     @functools.cached_property
-    def _included_in_other(self) -> set[str | None]:
-        other = self._all_entities[1 - self._revision]
-        sides = (pair.side(1 - self._revision) for pair in self._pairs if pair.graph.kind is INCLUDE)
-        return {key for side in sides if side for key in other.keys_in(side)[1:]}
+    def _included_in_other(self) -> set[Key | None]:
+        other = self._all_entities[self._revision.other]
+        sides = (pair.side(self._revision.other) for pair in self._pairs if pair.graph.kind is INCLUDE)
+        return {key for side in sides if side for key in keys_in(other, side)[1:]}
 
     def _is_same(self, entity: Entity, kind: Kind) -> bool:
         if pair := self._by_root.get((kind, entity.key)):
@@ -190,18 +208,18 @@ class OwnMaps(Evidence):
             return None
         return one_sided(self._revision, graph) if graph and graph.kind is kind else None
 
-    def _block_of(self, kind: Kind, key: str | None) -> set[str | None]:
+    def _block_of(self, kind: Kind, key: Key | None) -> set[Key | None]:
         """The keys in the root block of an entity's changed map. Unlike ranks, it does not depend on the layout."""
         pair = self._by_root.get((kind, key))
         side = pair and pair.side(self._revision)
         if not side or side.graph.partial:
             return set()
-        keys = self._entities.keys_in(side)
+        keys = keys_in(self._entities, side)
         return {keys[node] for node in root_block(side.graph)}
 
     def _is_misread(self, side: Side) -> bool:
         """A cycle can turn an edge upward, and the ranks then "prove" edges that their ends' own maps deny."""
-        kind, keys = side.graph.kind, self._entities.keys_in(side)
+        kind, keys = side.graph.kind, keys_in(self._entities, side)
         opposite = (BACKWARD if kind.outward > 0 else FORWARD)[kind.relation]
         parents, lowest, _ = side.ancestry
         proved = [
@@ -228,7 +246,7 @@ class OwnMaps(Evidence):
         if any(each.graph.partial for each in pair.sides):
             return None
         if not (side := pair.side(self._revision)):
-            explained = self._compared.gaps.reason_missing(pair.sides[0]) not in (None, "empty")
+            explained = self._compared.gaps.reason_missing(pair.sides[OLD]) not in (None, "empty")
             return Dependencies((), pair.graph.file, Belief.UNKNOWN if explained else Belief.UNLIKELY)
         graph, listed = side.graph, []
         for node, belief in self._beliefs(side).items():
@@ -257,7 +275,7 @@ class OwnMaps(Evidence):
     def _checked_backward(self, source: Entity, pair: MapPair, found: Dependencies, kind: Kind) -> Dependencies:
         """Also lists the targets that only the other revision has, where the maps at their end speak of them."""
         listed = {each.target.key: each for each in found.listed}
-        if other := pair.side(1 - self._revision):
+        if other := pair.side(self._revision.other):
             for target in (self._box(pair, other, node) for node in _beliefs_at_root(other) if other.graph.links[node]):
                 if found.unlisted is not Belief.NO:
                     listed.setdefault(target.key, Dependency(target, found.unlisted))

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.doxygen import names
-from mapdiff.doxygen.evidence.entities import is_anonymous
+from mapdiff.age import OLD, Age
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
 from mapdiff.maps.explain.index import EditIndex, SideLookup
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.changed_edges import ChangedEdge, changed_edges
 from mapdiff.maps.match.gaps import unfinished
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import box_size
-from mapdiff.project.model import Dependency
-from mapdiff.project.project import Projects
+from mapdiff.project.model import Dependency, Key
+from mapdiff.project.names import is_anonymous, template_arguments
 
 
 class _Candidate(NamedTuple):
@@ -54,9 +54,9 @@ def _relation(side: Side, edge: ChangedEdge) -> str | None:
 class _Reader:
     def __init__(
         self,
-        projects: Projects,
+        projects: DocsProjects,
         counterparts: Counterparts,
-        compared: Collection[tuple[int, str, str]],
+        compared: Collection[tuple[Age, Key, str]],
         index: EditIndex,
     ) -> None:
         self._projects, self._counterparts, self._compared, self._index = projects, counterparts, compared, index
@@ -88,7 +88,7 @@ class _Reader:
             )
             or (candidate.side.partner[candidate.edge.far] < 0 and self._counterparts.has_new_key(revision, far.key))
             or (source.key == target.key and candidate.edge.near != candidate.edge.far)  # A template and its instance.
-            or is_anonymous(source)
+            or (source.noun == "class" and is_anonymous(source.name or ""))
             or (source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified)
         )
 
@@ -115,7 +115,7 @@ class _Reader:
     def add(self, candidate: _Candidate, *, proved: bool) -> None:
         graph, (_, node) = candidate.side.graph, candidate.edge.edge
         source, target = (self._projects.of_box(candidate.pair, candidate.side, end) for end in candidate.edge.edge)
-        arguments = names.template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
+        arguments = template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
         dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
         edit = Edit(
             candidate.side.change,
@@ -147,9 +147,9 @@ class _Reader:
 
 
 def edits_from_maps(
-    projects: Projects,
+    projects: DocsProjects,
     counterparts: Counterparts,
-    compared: Collection[tuple[int, str, str]],
+    compared: Collection[tuple[Age, Key, str]],
     known: Sequence[Edit],
     kinds: Collection[Kind],
 ) -> list[Edit]:
@@ -160,7 +160,7 @@ def edits_from_maps(
         candidate
         for at, pair in enumerate(projects.compared.pairs)
         if pair.graph.kind in kinds and pair.graph.dialect != "plain" and pair.md5 != "equal"
-        if len(pair.sides) == 2 or not gaps.reason_missing(pair.sides[0])
+        if len(pair.sides) == 2 or not gaps.reason_missing(pair.sides[OLD])
         for side in pair.sides
         for candidate in reader.candidates(at, pair, side)
     ]

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from mapdiff.age import AGES, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.site import Site
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.project.model import Entity
-from mapdiff.project.project import Projects
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.page import Page
@@ -23,30 +24,30 @@ class GeneratorChange(NamedTuple):
     """The two versions, or a setting that would have this effect."""
 
 
-def _has_other_dialect(projects: Projects) -> bool:
+def _has_other_dialect(projects: DocsProjects) -> bool:
     whole = [pair for pair in projects.compared.pairs if pair.old and pair.new and not pair.graph.partial]
     dialects = [{side.graph.dialect for side in pair.sides} for pair in whole]
     return sum(len(each.intersection(_DIALECTS)) == 2 for each in dialects) * 2 > len(dialects) > 1
 
 
-def _is_untouched(projects: Projects, counterparts: Counterparts, revision: int, file: Entity) -> bool:
+def _is_untouched(projects: DocsProjects, counterparts: Counterparts, revision: Age, file: Entity) -> bool:
     """Line for line. A listing leaves documentation comments out, but a new one still shifts the lines below it."""
     twin = counterparts.of(revision, file)
     here = projects.sides[revision].code(file)
-    there = projects.sides[1 - revision].code(twin) if twin and here else None
+    there = projects.sides[revision.other].code(twin) if twin and here else None
     return bool(here and there and here.numbers == there.numbers and here.text == there.text)
 
 
-def _gained_a_page(projects: Projects, counterparts: Counterparts, revision: int) -> Iterator[Entity]:
+def _gained_a_page(projects: DocsProjects, counterparts: Counterparts, revision: Age) -> Iterator[Entity]:
     """The files that both revisions list, and only this one has a page for."""
-    here, there = (projects.compared.sites.sides[each].pages for each in (revision, 1 - revision))
+    here, there = (projects.compared.sites.sides[each].pages for each in (revision, revision.other))
     for file in (each for each in counterparts.changed[revision].values() if each.noun == "file"):
         twin = counterparts.of(revision, file)
         if file.link and twin and twin.link and here.path_of(file.link) and not there.path_of(twin.link):
             yield file
 
 
-def _documents_other_things(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> bool:
+def _documents_other_things(projects: DocsProjects, counterparts: Counterparts, refuted: Iterable[Edit]) -> bool:
     """Whether a file or class gained or lost its page although its file was not touched."""
     classes = [edit for edit in refuted if not edit.source and not edit.before and edit.target.noun == "class"]
     files = [
@@ -54,7 +55,7 @@ def _documents_other_things(projects: Projects, counterparts: Counterparts, refu
         for edit in classes
         for file in projects.sides[edit.revision].details(edit.target).files[:1]
     ]
-    files += [(revision, file) for revision in (0, 1) for file in _gained_a_page(projects, counterparts, revision)]
+    files += [(revision, file) for revision in AGES for file in _gained_a_page(projects, counterparts, revision)]
     return any(_is_untouched(projects, counterparts, revision, file) for revision, file in files)
 
 
@@ -75,20 +76,24 @@ def _extracted(site: Site, stem: str) -> set[str]:
     }
 
 
-def _switched_extraction(projects: Projects) -> str | None:
+def _switched_extraction(projects: DocsProjects) -> str | None:
     """A setting whose members several pages gained or lost, while no page of the other revision has any."""
     sites = projects.compared.sites
     both = sorted(sites.changed_pages.intersection(*(site.pages.paths for site in sites.sides)))
     counts = [Counter(name for stem in both for name in _extracted(site, stem)) for site in sites.sides]
-    for revision in (0, 1) if sites.inventory.revisions.whole else ():
-        other = sites.sides[1 - revision]
-        for name in (name for name, count in counts[revision].items() if count > 1 and not counts[1 - revision][name]):
+    for revision in AGES if sites.inventory.revisions.whole else ():
+        other = sites.sides[revision.other]
+        for name in (
+            name for name, count in counts[revision].items() if count > 1 and not counts[revision.other][name]
+        ):
             if not any(name in _extracted(other, stem) for stem in other.pages.paths):
                 return name
     return None
 
 
-def generator_change(projects: Projects, counterparts: Counterparts, refuted: Iterable[Edit]) -> GeneratorChange | None:
+def generator_change(
+    projects: DocsProjects, counterparts: Counterparts, refuted: Iterable[Edit]
+) -> GeneratorChange | None:
     """None if nothing shows a change."""
     if projects.compared.sites.inventory.revisions.built:
         return None
@@ -103,14 +108,14 @@ def generator_change(projects: Projects, counterparts: Counterparts, refuted: It
     return GeneratorChange("setting", setting) if setting else None
 
 
-def is_code_unchanged(projects: Projects, counterparts: Counterparts) -> bool:
+def is_code_unchanged(projects: DocsProjects, counterparts: Counterparts) -> bool:
     """Whether the docs hold code, and all of it that both revisions hold is the same."""
     if not all(any(evidence.has_code() for evidence in side.evidence) for side in projects.sides):
         return False
-    for revision, side in enumerate(projects.sides):
+    for revision, side in zip(AGES, projects.sides, strict=True):
         for file in (file for evidence in side.evidence for file in evidence.changed_code()):
             twin, here = counterparts.of(revision, file), side.code(file)
-            there = projects.sides[1 - revision].code(twin) if twin else None
+            there = projects.sides[revision.other].code(twin) if twin else None
             if (here and there and here.text != there.text) or projects.in_other(revision, file).belief < 0:
                 return False
     return True

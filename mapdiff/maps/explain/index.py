@@ -4,10 +4,13 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from mapdiff.age import OLD
 from mapdiff.edits.model import Edit
+from mapdiff.maps.explain.boxes import keys_in
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
-from mapdiff.project.project import Projects
+from mapdiff.project.model import Key
 
 ByWidth = dict[int | None, list[int]]
 """Edits by the width of their target's box, which is None where no map has shown it."""
@@ -18,13 +21,13 @@ class EditIndex:
 
     def __init__(self, edits: Iterable[Edit]) -> None:
         self.edits: list[Edit] = []
-        self.dependencies: list[dict[str | None, dict[str | None, list[int]]]] = [{}, {}]
+        self.dependencies: list[dict[Key | None, dict[Key | None, list[int]]]] = [{}, {}]
         """By the source's key, and then the target's."""
-        self.unlinked: list[dict[str | None, ByWidth]] = [{}, {}]
+        self.unlinked: list[dict[Key | None, ByWidth]] = [{}, {}]
         """By the source's key: those whose target has no link, and so has no name in a map without labels."""
-        self.entities: list[dict[str | None, int]] = [{}, {}]
+        self.entities: list[dict[Key | None, int]] = [{}, {}]
         """What is new, deleted or renamed, or has a new signature."""
-        self.alterations: dict[str | None, list[int]] = defaultdict(list)
+        self.alterations: dict[Key | None, list[int]] = defaultdict(list)
         """By new key: what else was altered."""
         for edit in edits:
             self.add(edit)
@@ -32,7 +35,7 @@ class EditIndex:
     def add(self, edit: Edit) -> int:
         at, revision, dependency = len(self.edits), edit.revision, edit.dependency
         self.edits.append(edit)
-        if edit.source and dependency and not (dependency.conditional and edit.change != "altered"):
+        if edit.source and dependency and (dependency.is_drawn or edit.change == "altered"):
             self.dependencies[revision].setdefault(edit.source.key, {}).setdefault(edit.target.key, []).append(at)
             if not edit.target.link and edit.change != "altered":
                 width = dependency.size[0] if dependency.size else None
@@ -40,7 +43,7 @@ class EditIndex:
         elif edit.aspect in ("description", "other"):
             self.alterations[edit.target.key].append(at)
         elif not edit.source:
-            keys = [(revision, edit.target.key), *edit.parts, *([(0, edit.before.key)] if edit.before else [])]
+            keys = [(revision, edit.target.key), *edit.parts, *([(OLD, edit.before.key)] if edit.before else [])]
             for side, key in keys:
                 self.entities[side][key] = at
         return at
@@ -49,24 +52,24 @@ class EditIndex:
 class SideLookup:
     """The edits that one side of one map shows."""
 
-    def __init__(self, index: EditIndex, projects: Projects, pair: MapPair, side: Side) -> None:
+    def __init__(self, index: EditIndex, projects: DocsProjects, pair: MapPair, side: Side) -> None:
         self._index, self._projects, self._pair, self._side = index, projects, pair, side
-        self.keys = projects.sides[side.revision].entities.keys_in(side)
+        self.keys = keys_in(projects.entities[side.revision], side)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
                 self.keys[node] = projects.of_box(pair, side, node).key
         self._found: dict[Edge, int] = {}
-        self._next: dict[tuple[str | None, int | None], int] = {}
+        self._next: dict[tuple[Key | None, int | None], int] = {}
         """For each list of edits to unlinked targets, how many of them other boxes have taken."""
 
     @functools.cached_property
-    def places(self) -> Mapping[str | None, int]:
+    def places(self) -> Mapping[Key | None, int]:
         """The first node of each key. The instances of a template share one."""
         found = dict(zip(reversed(self.keys), range(len(self.keys) - 1, -1, -1), strict=True))
         found.pop(None, None)
         return found
 
-    def key(self, node: int) -> str:
+    def key(self, node: int) -> Key:
         return self.keys[node] or self._projects.of_box(self._pair, self._side, node).key
 
     def fits_kind(self, edit: int, edge: Edge) -> bool:

@@ -3,28 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen.kinds import DIRECTORY, OTHER
 from mapdiff.edits.model import Edit
 from mapdiff.maps.explain.attribute import Marks
+from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import Altered
 from mapdiff.maps.match.changed_edges import lone_parents
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
-from mapdiff.project.model import Entity
-from mapdiff.project.project import Projects
+from mapdiff.project.model import Entity, Key
 
 Found = tuple[Edit, Edge]
 """An edit with its edge, or its node twice. Where it has neither, the root stands in."""
+_FRAME = Entity(Key("box", ""), "node", None, is_external=True, hint="a cluster or edge label")
 
 
 def _whole_map(side: Side, *, all_maps: bool) -> Found:
     graph = side.graph
     name = f"{'map' if graph.kind is OTHER else graph.kind.name + ' graph of'} {graph.label or graph.path}"
-    target = Entity("?", "node", None if all_maps else name, None)
+    target = Entity(Key("box", ""), "node", None if all_maps else name, is_external=True)
     return Edit(side.change, "", None, target, True, file=graph.file, part_of_map="all" if all_maps else "map"), (0, 0)
 
 
-def _nodes(projects: Projects, pair: MapPair, side: Side, nodes: Sequence[int]) -> Iterator[Found]:
+def _nodes(projects: DocsProjects, pair: MapPair, side: Side, nodes: Sequence[int]) -> Iterator[Found]:
     parents = lone_parents(side) if nodes else {}
     for node in nodes:
         parent, proved = parents.get(node, (-1, True))
@@ -33,8 +35,8 @@ def _nodes(projects: Projects, pair: MapPair, side: Side, nodes: Sequence[int]) 
         yield edit._replace(part_of_map="node"), (node, node)
 
 
-def _edges(projects: Projects, pair: MapPair, side: Side) -> Iterator[Found]:
-    """But for those of a node that is itself new or gone."""
+def _edges(projects: DocsProjects, pair: MapPair, side: Side) -> Iterator[Found]:
+    """The changed edges whose ends exist in both revisions."""
     lone = set(side.lone)
     for edge in ((side.graph.edges or ())[at] for at in side.lone_edges):
         if lone.isdisjoint(edge):
@@ -42,23 +44,23 @@ def _edges(projects: Projects, pair: MapPair, side: Side) -> Iterator[Found]:
             yield Edit(side.change, "", source, target, True, file=side.graph.file, part_of_map="edge"), edge
 
 
-def _attributes(projects: Projects, pair: MapPair, side: Side, altered: Sequence[Altered]) -> Iterator[Found]:
+def _attributes(projects: DocsProjects, pair: MapPair, side: Side, altered: Sequence[Altered]) -> Iterator[Found]:
     for each in (each for each in altered if each.real):
         ends = [projects.of_box(pair, side, node) for node in each.nodes]
-        target = ends[-1] if ends else Entity("?", "node", None, None, "a cluster or edge label")
+        target = ends[-1] if ends else _FRAME
         edit = Edit("altered", "", ends[0] if ends[1:] else None, target, True, file=side.graph.file, aspect="other")
         place = (each.nodes[0], each.nodes[-1]) if each.nodes else (0, 0)
         yield edit._replace(part_of_map="attributes", differences=each.differences), place
 
 
-def _is_only_evidence(projects: Projects, pair: MapPair) -> bool:
+def _is_only_evidence(projects: DocsProjects, pair: MapPair) -> bool:
     """Whether there are no pages to say better, and no other Doxygen to put a difference down to."""
     has_pages = any(site.pages.paths for site in projects.compared.sites.sides)
     return pair.graph.kind is not DIRECTORY and not has_pages and len({side.graph.dialect for side in pair.sides}) == 1
 
 
 def _of_side(
-    projects: Projects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
+    projects: DocsProjects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
 ) -> Iterator[Found]:
     plain = side.graph.dialect == "plain"
     explained = any(each.shown or each.capped for each in marks)
@@ -66,7 +68,7 @@ def _of_side(
         reason = projects.compared.gaps.reason_missing(side)
         named = projects.compared.sites.inventory.revisions.named
         # Where the other side has pages, the code was still compared.
-        nothing_there = reason == "no-other-side" and not projects.compared.sites.sides[1 - side.revision].pages.paths
+        nothing_there = reason == "no-other-side" and not projects.compared.sites.sides[side.revision.other].pages.paths
         if nothing_there or reason == "blank" or (not explained and (plain or named)):
             yield _whole_map(side, all_maps=nothing_there)
     elif plain:
@@ -78,13 +80,13 @@ def _of_side(
 
 
 class MapOnlyEdit(NamedTuple):
-    revision: int
+    revision: Age
     edit: Edit
     place: Edge
 
 
 def map_only_edits(
-    projects: Projects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks], *, counts: bool
+    projects: DocsProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks], *, counts: bool
 ) -> list[MapOnlyEdit]:
     """`counts` takes in a directory graph's counts of file pairs."""
     found = [
@@ -93,7 +95,7 @@ def map_only_edits(
         for each in _of_side(projects, pair, side, altered, marks)
     ]
     if counts and pair.new and pair.graph.kind is DIRECTORY:
-        found += (MapOnlyEdit(1, *each) for each in _attributes(projects, pair, pair.new, altered))
+        found += (MapOnlyEdit(NEW, *each) for each in _attributes(projects, pair, pair.new, altered))
     return found
 
 
@@ -115,5 +117,5 @@ def with_marks(
             nodes[revision].update(dict.fromkeys([end] if edit.part_of_map == "node" else lone[revision], at))
         elif start != end or edit.part_of_map == "edge":
             edges[revision][start, end] = at
-    old, new = (Marks(shown[each], nodes[each], edges[each], marks[each].capped) for each in (0, 1))
+    old, new = (Marks(shown[each], nodes[each], edges[each], marks[each].capped) for each in AGES)
     return old, new

@@ -4,26 +4,26 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import AGES, NEW, OLD
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import OTHER
-from mapdiff.doxygen.site import Site
 from mapdiff.maps.match.gaps import Gaps
 from mapdiff.maps.match.links import GraphPair, KnownLinks, has_subject
 from mapdiff.maps.match.pair import MapPair, Md5, matched, one_sided
 from mapdiff.maps.read.enrich import Enricher
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
-from mapdiff.maps.read.sites import SitePair
+from mapdiff.maps.read.site import MapSite, MapSitePair
 from mapdiff.options import Progress
 
-SitesByRoot = Sequence[Mapping[str, SitePair]]
+SitesByRoot = Sequence[Mapping[str, MapSitePair]]
 """For each revision."""
 
 
 class ComparedSite(NamedTuple):
     """The maps that differ between two revisions of one docs folder."""
 
-    sites: SitePair
+    sites: MapSitePair
     pairs: Sequence[MapPair]
     gaps: Gaps
 
@@ -41,12 +41,12 @@ def _pair_paths(
     from mapdiff.maps.match.pairing import pair_maps
 
     def new_path(path: str) -> str:
-        before, after = by_root[0][names.site_root(path)].sides
+        before, after = by_root[OLD][names.site_root(path)].sides
         return after.root + path.removeprefix(before.root)
 
     def stays(graph: Graph) -> bool:
-        side, root = int(new.get(graph.path) is graph), graph.links[0] if graph.rooted else None
-        other = by_root[side][names.site_root(graph.path)].sides[1 - side]
+        side, root = NEW if new.get(graph.path) is graph else OLD, graph.links[0] if graph.rooted else None
+        other = by_root[side][names.site_root(graph.path)].sides[side.other]
         return bool(root and has_subject(other, root, graph.kind.noun))
 
     paths = pair_maps(old, new, inventory.revisions.renames, new_path, stays)
@@ -57,20 +57,20 @@ def _is_blank(graph: Graph) -> bool:
     return not (graph.order or graph.label or graph.partial) and graph.dialect != "sparse" and graph.file == graph.path
 
 
-def _agree_on_kind(sites: Sequence[Site], old: Graph, new: Graph) -> GraphPair:
+def _agree_on_kind(sites: Sequence[MapSite], old: Graph, new: Graph) -> GraphPair:
     """A map whose name and content leave its kind open has that of its other revision."""
     if (old.kind is OTHER) == (new.kind is OTHER):
         return old, new
     if old.kind is OTHER:
-        return sites[0].resolved(sites[0].files.graph(old.path, new.kind)), new
-    return old, sites[1].resolved(sites[1].files.graph(new.path, old.kind))
+        return sites[OLD].resolved(sites[OLD].files.graph(old.path, new.kind)), new
+    return old, sites[NEW].resolved(sites[NEW].files.graph(new.path, old.kind))
 
 
-def _md5(old: Graph, new: Graph, sites: Sequence[Site]) -> Md5:
+def _md5(old: Graph, new: Graph, sites: Sequence[MapSite]) -> Md5:
     """A hash can be stale, as after an edit by hand, so it counts as equal only if the maps do not contradict it."""
     if len(old.nodes) != len(new.nodes):
         return "unknown"  # The maps decide it, which saves reading two files.
-    hashes = sites[0].files.md5(old.path), sites[1].files.md5(new.path)
+    hashes = sites[OLD].files.md5(old.path), sites[NEW].files.md5(new.path)
     if not all(hashes):
         return "unknown"
     if hashes[0] != hashes[1]:
@@ -80,7 +80,7 @@ def _md5(old: Graph, new: Graph, sites: Sequence[Site]) -> Md5:
 
 
 class _SiteMatcher:
-    def __init__(self, sites: SitePair, graphs: Sequence[GraphPair]) -> None:
+    def __init__(self, sites: MapSitePair, graphs: Sequence[GraphPair]) -> None:
         self._sites, self._renames = sites.sides, sites.inventory.revisions.renames
         self._enrichers = [Enricher(site) for site in sites.sides]
         self._links = KnownLinks(sites.sides, graphs)
@@ -90,11 +90,11 @@ class _SiteMatcher:
 
     def first_pass(self, old: Graph | None, new: Graph | None) -> MapPair:
         if not old or not new:
-            graph = old or new
+            revision, graph = (OLD, old) if old else (NEW, new)
             assert graph
-            return one_sided(int(not old), self._enrichers[not old].enriched(graph))
+            return one_sided(revision, self._enrichers[revision].enriched(graph))
         if (md5 := _md5(old, new, self._sites)) != "equal":
-            old, new = self._enrichers[0].enriched(old), self._enrichers[1].enriched(new)
+            old, new = self._enrichers[OLD].enriched(old), self._enrichers[NEW].enriched(new)
         return self._matched(old, new, md5)
 
     def second_pass(self, pairs: list[MapPair]) -> None:
@@ -113,7 +113,7 @@ class _SiteMatcher:
                 pairs[at] = self._matched(old.graph, new.graph, pair.md5)
 
 
-def _compare_site(sites: SitePair, graphs: Sequence[GraphPair], tick: Callable[[], None]) -> ComparedSite:
+def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callable[[], None]) -> ComparedSite:
     usable: list[GraphPair] = []
     blank = set()
     for old, new in graphs:
@@ -130,18 +130,18 @@ def _compare_site(sites: SitePair, graphs: Sequence[GraphPair], tick: Callable[[
     return ComparedSite(sites, pairs, Gaps(sites, pairs, blank))
 
 
-def compare_maps(inventory: Inventory, sites: Sequence[SitePair], progress: Progress | None) -> list[ComparedSite]:
-    by_root = [{pair.sides[side].root: pair for pair in sites} for side in (0, 1)]
+def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: Progress | None) -> list[ComparedSite]:
+    by_root = [{pair.sides[side].root: pair for pair in sites} for side in AGES]
     old, new = graphs = [
         {
             path: pair.sides[side].resolved(graph)
             for path, graph in inventory.graphs[side].items()
             if (pair := by_root[side].get(names.site_root(path)))
         }
-        for side in (0, 1)
+        for side in AGES
     ]
     paths = _pair_paths(inventory, graphs, by_root)
-    by_site: dict[SitePair, list[GraphPair]] = {pair: [] for pair in sites}
+    by_site: dict[MapSitePair, list[GraphPair]] = {pair: [] for pair in sites}
     for before, after in paths:
         site = by_root[bool(after)][names.site_root(after or before or "")]
         by_site[site].append((old.get(before or ""), new.get(after or "")))

@@ -4,17 +4,18 @@ import functools
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Graph, breadth_first, neighbours, outward_edges
-from mapdiff.maps.read.sites import SitePair
+from mapdiff.maps.read.site import MapSitePair
 
 _FEW = 3
 """More maps than this, of a kind that the other revision never has, mean a changed setting."""
 
 
-def _node_cap(pairs: Sequence[MapPair], revision: int) -> int:
+def _node_cap(pairs: Sequence[MapPair], revision: Age) -> int:
     """DOT_GRAPH_MAX_NODES, if the largest graphs seem to have reached it; else 0."""
     sides = [
         (side, pair.other(side))
@@ -44,10 +45,10 @@ def unfinished(graph: Graph) -> set[int]:
 
 
 class Gaps:
-    def __init__(self, sites: SitePair, pairs: Sequence[MapPair], blank: Collection[str]) -> None:
+    def __init__(self, sites: MapSitePair, pairs: Sequence[MapPair], blank: Collection[str]) -> None:
         """`blank` has the maps whose other revision is an empty file."""
         self._sites, self._pairs, self._blank = sites, pairs, blank
-        self.caps = _node_cap(pairs, 0), _node_cap(pairs, 1)
+        self.caps = _node_cap(pairs, OLD), _node_cap(pairs, NEW)
 
     def is_truncated(self, side: Side) -> bool:
         """Whether Doxygen may have left nodes out of this graph."""
@@ -58,7 +59,7 @@ class Gaps:
     def has_false_loops(self) -> bool:
         """Whether a revision's Doxygen draws a call from most functions to themselves, as 1.18.0 does."""
         sides = [side for pair in self._pairs for side in pair.sides if side.graph.kind.noun == "function"]
-        for revision, version in enumerate(self._sites.versions or ("", "")):
+        for revision, version in zip(AGES, self._sites.versions or ("", ""), strict=True):
             graphs = [side.graph for side in sides if side.revision == revision]
             loops = sum(graph.false_loops or (0, 0) in (graph.edges or ()) for graph in graphs)
             numbers = [int(each) for each in version.split(".") if each.isdecimal()]
@@ -80,16 +81,16 @@ class Gaps:
         return found
 
     @functools.cached_property
-    def _switched_on(self) -> set[tuple[int, Kind]]:
+    def _switched_on(self) -> set[tuple[Age, Kind]]:
         """The kinds of graph that only one revision draws, with that revision."""
         revisions = self._sites.inventory.revisions
-        alone = [pair.sides[0] for pair in self._pairs if len(pair.sides) == 1 and not revisions.named]
+        alone = [pair.sides[OLD] for pair in self._pairs if len(pair.sides) == 1 and not revisions.named]
         counts = Counter((side.revision, side.graph.kind) for side in alone)
         # Doxygen draws no hierarchy until some class has a base, and then one for every class.
         found = {
             (revision, kind)
             for (revision, kind), count in counts.items()
-            if (count > _FEW or kind is HIERARCHY) and kind not in self.drawn[1 - revision]
+            if (count > _FEW or kind is HIERARCHY) and kind not in self.drawn[revision.other]
         }
         if revisions.whole:
             return found
@@ -100,7 +101,7 @@ class Gaps:
     def _lacks_the_page(self, side: Side) -> bool:
         """Whether the other revision has its maps only inside pages, and neither has the page that would hold this."""
         root, sites = side.graph.links[0] if side.graph.rooted else None, self._sites.sides
-        other = sites[1 - side.revision]
+        other = sites[side.revision.other]
         in_pages = other.files.embedded and other.pages.paths
         return bool(root and in_pages and not any(each.has_page(root) for each in sites))
 
@@ -111,14 +112,14 @@ class Gaps:
             return "blank"
         if graph.dialect == "plain":
             return None
-        if inventory.revisions.whole and not inventory.paths[1 - side.revision] and len(self._pairs) > _FEW:
+        if inventory.revisions.whole and not inventory.paths[side.revision.other] and len(self._pairs) > _FEW:
             return "no-other-side"
         if (side.revision, graph.kind) in self._switched_on or self._lacks_the_page(side):
             return "switched"
         if not graph.rooted:
             return None if any(graph.links) else "empty"
         # Doxygen draws nothing where the root's own neighbours reach the cap. The edit may have taken some away.
-        direct, cap = side.ancestry.parent.count(0), self.caps[1 - side.revision] or DEFAULT_CAP
+        direct, cap = side.ancestry.parent.count(0), self.caps[side.revision.other] or DEFAULT_CAP
         if direct >= max(cap // 2, min(cap - 2, 10)):
             return "too-big"
         return "empty" if not direct and graph.kind.noun == "function" and self.has_false_loops else None

@@ -3,15 +3,17 @@
 import functools
 from collections.abc import Sequence
 
+from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen import names
-from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.site import Site
 from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.site import MapSite
+from mapdiff.project.model import Link
+from mapdiff.project.names import unscoped
 
 GraphPair = tuple[Graph | None, Graph | None]
 
 
-def has_subject(site: Site, link: Link, noun: str) -> bool:
+def has_subject(site: MapSite, link: Link, noun: str) -> bool:
     """Whether the site has a page or a map for what a link of the other revision leads to.
 
     A counter's path proves nothing, and a reused output directory keeps the map of a deleted function.
@@ -25,9 +27,7 @@ def has_subject(site: Site, link: Link, noun: str) -> bool:
 
 
 class KnownLinks:
-    """Side 0 is old and side 1 is new."""
-
-    def __init__(self, sites: Sequence[Site], pairs: Sequence[GraphPair]) -> None:
+    def __init__(self, sites: Sequence[MapSite], pairs: Sequence[GraphPair]) -> None:
         self._sites, self._pairs = sites, pairs
         self.new_toolchain = False
         self.renames: dict[str, str] = {}
@@ -38,20 +38,20 @@ class KnownLinks:
 
     @functools.cached_property
     def _keys(self) -> list[set[str | None]]:
-        graphs = [[graph for pair in self._pairs if (graph := pair[side])] for side in (0, 1)]
+        graphs = [[graph for pair in self._pairs if (graph := pair[side])] for side in AGES]
         return [{link.key for graph in side for link in graph.links if link} for side in graphs]
 
     def note_match(self, graph: Graph, old: Link | None, new: Link | None) -> None:
         """Two links that one map showed to be the same thing are so in all maps, unless the old one is still there."""
-        if old and new and old.key and new.key and old.key != new.key and not self.exists(1, graph, old):
+        if old and new and old.key and new.key and old.key != new.key and not self.exists(NEW, graph, old):
             self.renames.setdefault(old.key, new.key)
 
-    def exists(self, side: int, near: Graph, link: Link) -> bool:
+    def exists(self, side: Age, near: Graph, link: Link) -> bool:
         """Whether this side shows any sign of what a link in the other side's graph leads to."""
         return link.key in self._keys[side] or has_subject(self._sites[side], link, near.kind.noun)
 
-    def function_name(self, side: int, graph: Graph, node: int) -> str | None:
+    def function_name(self, side: Age, graph: Graph, node: int) -> str | None:
         """Without its scope, which a label has or lacks depending on the graph."""
         link = graph.links[node]
         name = graph.labels[node] or (link and self._sites[side].name(link, "function"))
-        return names.unscoped(name) if name else None
+        return unscoped(name) if name else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice, product
 
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.links import KnownLinks
@@ -17,7 +18,7 @@ _FEW_PAIRS = 4096
 
 
 class Matching:
-    """Side 0 is old and side 1 is new. `partners[side][node]` is the node on the other side, or -1."""
+    """`partners[side][node]` is the node on the other side, or -1."""
 
     def __init__(self, old: Graph, new: Graph, links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:
         self.graphs = old, new
@@ -39,25 +40,25 @@ class Matching:
             )
         self._by_href()
         self._learn_scale()
-        if self._linked(0) and self._linked(1):
+        if self._linked(OLD) and self._linked(NEW):
             self._by_key(self._link_key, "href")
         if old.labels.count(None) < len(old.nodes) - old.rooted:
             self._by_label()
-        if self._linked(0) and self._linked(1):
+        if self._linked(OLD) and self._linked(NEW):
             self._by_changed_link()
         if old.dialect == "plain":
             self._by_key(self._box, "link", sized=False)
-        olds, news = ([node for node in self.left(side) if not self.graphs[side].links[node]] for side in (0, 1))
+        olds, news = ([node for node in self.left(side) if not self.graphs[side].links[node]] for side in AGES)
         self._by_place(olds, news)
 
-    def ancestry(self, side: int) -> Ancestry:
+    def ancestry(self, side: Age) -> Ancestry:
         found = self._ancestries[side] = self._ancestries[side] or ancestry_of(self.graphs[side])
         return found
 
-    def left(self, side: int) -> list[int]:
+    def left(self, side: Age) -> list[int]:
         return [node for node, partner in enumerate(self.partners[side]) if partner < 0]
 
-    def _linked(self, side: int) -> list[int]:
+    def _linked(self, side: Age) -> list[int]:
         links = self.graphs[side].links
         return [node for node, partner in enumerate(self.partners[side]) if partner < 0 and links[node]]
 
@@ -68,11 +69,11 @@ class Matching:
             if forward[old] < 0 and backward[new] < 0:
                 forward[old], backward[new], rules[old] = new, old, rule
 
-    def _box(self, side: int, node: int) -> Hashable:
+    def _box(self, side: Age, node: int) -> Hashable:
         area = self.graphs[side].nodes[node]
         return area.line and (area.x, area.y, area.width, area.height)
 
-    def _link_key(self, side: int, node: int) -> str | None:
+    def _link_key(self, side: Age, node: int) -> str | None:
         link = self.graphs[side].links[node]
         key = link.key if link else None
         return self._links.renames.get(key, key) if key and not side else key
@@ -92,12 +93,12 @@ class Matching:
                     del index[key]
             index.pop(None, None)
             indexes.append(index)
-        places = indexes[1]
-        self._join_all([(node, places[key]) for key, node in indexes[0].items() if key in places], "href")
+        places = indexes[NEW]
+        self._join_all([(node, places[key]) for key, node in indexes[OLD].items() if key in places], "href")
 
     def _learn_scale(self) -> None:
         old, new = self.graphs
-        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[0]) if b >= 0)
+        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[OLD]) if b >= 0)
         root = next(boxes) if old.rooted and new.rooted else None
         if root and not (root[0].line and root[1].line and old.label == new.label):
             root = None
@@ -107,18 +108,18 @@ class Matching:
         )
 
     def _groups(
-        self, key: Callable[[int, int], Hashable], olds: Nodes, news: Nodes
+        self, key: Callable[[Age, int], Hashable], olds: Nodes, news: Nodes
     ) -> list[tuple[list[int], list[int]]]:
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, nodes in enumerate((olds, news)):
+        for side, nodes in zip(AGES, (olds, news), strict=True):
             for node in nodes:
                 if value := key(side, node):
                     groups[value][side].append(node)
         return [group for group in groups.values() if group[0] and group[1]]
 
-    def _by_key(self, key: Callable[[int, int], Hashable], rule: str, *, sized: bool = True) -> None:
+    def _by_key(self, key: Callable[[Age, int], Hashable], rule: str, *, sized: bool = True) -> None:
         """Joins nodes with equal keys. Where a key repeats, label, size and place choose first, then order."""
-        for olds, news in self._groups(key, self.left(0), self.left(1)):
+        for olds, news in self._groups(key, self.left(OLD), self.left(NEW)):
             if sized and len(olds) + len(news) > 2:
                 self._by_place(olds, news, rule)
                 olds, news = self._still_left(olds, news)
@@ -129,46 +130,48 @@ class Matching:
         return [node for node in olds if forward[node] < 0], [node for node in news if backward[node] < 0]
 
     def _by_label(self) -> None:
-        def label(side: int, node: int) -> str | None:
+        def label(side: Age, node: int) -> str | None:
             return self.graphs[side].labels[node]
 
-        if self.graphs[0].kind.noun != "file":
+        if self.graphs[OLD].kind.noun != "file":
             self._by_key(label, "label")
             return
         # Two linked files can both be spelled "config.h", so a label joins files only where one has no link.
-        for olds, news in self._groups(label, self.left(0), self.left(1)):
-            if not (self.graphs[0].links[olds[0]] and self.graphs[1].links[news[0]]):
+        for olds, news in self._groups(label, self.left(OLD), self.left(NEW)):
+            if not (self.graphs[OLD].links[olds[0]] and self.graphs[NEW].links[news[0]]):
                 self._join_all([(olds[0], news[0])], "label")
 
     def _by_changed_link(self) -> None:
         """The same thing under a new anchor, page, directory or counter."""
         known = self._links
 
-        def anchor(side: int, node: int) -> Hashable:
+        def anchor(side: Age, node: int) -> Hashable:
             link = self.graphs[side].links[node]
             return link and link.anchor
 
-        def function(side: int, node: int) -> Hashable:
+        def function(side: Age, node: int) -> Hashable:
             link = self.graphs[side].links[node]
             return (
                 link and link.anchor and (page_name(link), known.function_name(side, self.graphs[side], node) or False)
             )
 
-        def named_function(side: int, node: int) -> Hashable:
+        def named_function(side: Age, node: int) -> Hashable:
             found = function(side, node)
             return isinstance(found, tuple) and found[1] and found
 
-        def vanished(side: int, node: int) -> Hashable:
+        def vanished(side: Age, node: int) -> Hashable:
             """The page of a function, or the base name of a file, that is nowhere to be seen on the other side."""
             graph = self.graphs[side]
             link = graph.links[node]
-            if not link or not link.key or graph.dialect == "plain" or known.exists(1 - side, graph, link):
+            if not link or not link.key or graph.dialect == "plain" or known.exists(side.other, graph, link):
                 return None
             return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
 
         def may_be_one(old: int, new: int) -> float:
-            before, after = (known.function_name(side, self.graphs[side], node) for side, node in enumerate((old, new)))
-            titles = self.graphs[0].nodes[old].title, self.graphs[1].nodes[new].title
+            before, after = (
+                known.function_name(side, self.graphs[side], node) for side, node in zip(AGES, (old, new), strict=True)
+            )
+            titles = self.graphs[OLD].nodes[old].title, self.graphs[NEW].nodes[new].title
             if before and after:
                 return 0
             return (
@@ -179,18 +182,20 @@ class Matching:
 
         self._by_key(anchor, "link")
         self._by_key(named_function, "link")
-        for olds, news in self._groups(vanished, self.left(0), self.left(1)):
-            if anchor(0, olds[0]):
+        for olds, news in self._groups(vanished, self.left(OLD), self.left(NEW)):
+            if anchor(OLD, olds[0]):
                 self._join_all(align(olds, news, may_be_one), "link")
             elif len(olds) == len(news) == 1:
                 self._join_all([(olds[0], news[0])], "link")
-        olds, news = self._linked(0), self._linked(1)
-        if any(self._link_key(side, node) is None for side, nodes in enumerate((olds, news)) for node in nodes):
+        olds, news = self._linked(OLD), self._linked(NEW)
+        if any(
+            self._link_key(side, node) is None for side, nodes in zip(AGES, (olds, news), strict=True) for node in nodes
+        ):
             self._by_place(olds, news, "link")
 
     def _same_parent(self, old: int, new: int) -> bool:
-        parent = self.ancestry(0).parent[old]
-        return parent >= 0 and self.partners[0][parent] == self.ancestry(1).parent[new]
+        parent = self.ancestry(OLD).parent[old]
+        return parent >= 0 and self.partners[OLD][parent] == self.ancestry(NEW).parent[new]
 
     def _fit(self, old: int, new: int) -> float:
         """How well two nodes agree in all but their place."""
@@ -203,7 +208,7 @@ class Matching:
             return 0
         fit = self.scale.fit(a, b)
         if a.href and fit:
-            keys = self._link_key(0, old), self._link_key(1, new)
+            keys = self._link_key(OLD, old), self._link_key(NEW, new)
             if None not in keys and keys[0] != keys[1] and not (before.kind.noun == "function" and a.title == b.title):
                 return 0
             return fit + (a.title == b.title) + (a.href == b.href) / 4 + (bool(label) and label == after.labels[new])
@@ -211,7 +216,7 @@ class Matching:
 
     def _by_place(self, olds: Nodes, news: Nodes, rule: str = "") -> None:
         """Nodes with nothing to tell them by but their size and their place in the graph."""
-        edged = self.graphs[0].exact and self.graphs[1].exact
+        edged = self.graphs[OLD].exact and self.graphs[NEW].exact
         steps = (
             *([(self._by_run_and_edges, "edges"), (self._by_edges, "edges")] if edged else [(self._by_run, "order")]),
             (self._by_parent, "includer"),
@@ -227,7 +232,7 @@ class Matching:
     def _by_run_and_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         """The quick case: in an unchanged run, and with exactly the same edges."""
         pairs = self._by_run(olds, news)
-        forward = self.partners[0].copy()
+        forward = self.partners[OLD].copy()
         for old, new in pairs:
             forward[old] = new
         before, after = (graph.edges or () for graph in self.graphs)
@@ -238,7 +243,7 @@ class Matching:
 
     def _by_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         """Each matched node aligns its two lists of children, which are in source order, and so casts votes."""
-        forward = self.partners[0]
+        forward = self.partners[OLD]
         children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self.graphs]
         open_olds, open_news = set(olds), set(news)
         votes: dict[tuple[int, int], float] = defaultdict(float)
@@ -249,9 +254,9 @@ class Matching:
                 return new in open_news and fit(old, new)
             return 1.5 if forward[old] == new else 0
 
-        for node, before in enumerate(children[0]):
+        for node, before in enumerate(children[OLD]):
             if before and forward[node] >= 0 and not open_olds.isdisjoint(before):
-                after = children[1][forward[node]]
+                after = children[NEW][forward[node]]
                 pairs = align(before, after, score)
                 weight = len(pairs) / max(len(before), len(after))
                 for pair in pairs:
@@ -268,7 +273,7 @@ class Matching:
     def _by_run(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
         """A run of nodes that follows the same matched node in the walk, and is unchanged in every size."""
         runs: list[dict[int, list[int]]] = [{}, {}]
-        for side, nodes in enumerate((olds, news)):
+        for side, nodes in zip(AGES, (olds, news), strict=True):
             previous, run = -2, []
             for node in nodes:
                 if node != previous + 1:
@@ -276,18 +281,18 @@ class Matching:
                 run.append(node)
                 previous = node
         pairs: list[tuple[int, int]] = []
-        forward, fit = self.partners[0], self._fit
-        for start, before in runs[0].items():
-            after = runs[1].get(forward[start]) if start >= 0 and forward[start] >= 0 else None
+        forward, fit = self.partners[OLD], self._fit
+        for start, before in runs[OLD].items():
+            after = runs[NEW].get(forward[start]) if start >= 0 and forward[start] >= 0 else None
             if after and len(before) == len(after) and all(map(fit, before, after)):
                 pairs += zip(before, after, strict=True)
         return pairs
 
     def _by_parent(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
-        parents = self.ancestry(0).parent, self.ancestry(1).parent
-        forward = self.partners[0]
+        parents = self.ancestry(OLD).parent, self.ancestry(NEW).parent
+        forward = self.partners[OLD]
 
-        def parent(side: int, node: int) -> int:
+        def parent(side: Age, node: int) -> int:
             found = parents[side][node]
             return 1 + (forward[found] if found >= 0 and not side else found)
 

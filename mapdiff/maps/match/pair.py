@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from mapdiff.age import AGES, OLD, Age
 from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.edits.model import CHANGES
 from mapdiff.maps.match.links import KnownLinks
 from mapdiff.maps.match.matching import Matching
 from mapdiff.maps.read.ancestry import Ancestry, ancestry_of
 from mapdiff.maps.read.graph import Graph
 from mapdiff.report.basics import Change
 
-CHANGES: tuple[Change, Change] = ("removed", "added")
-"""What it means for something to be in the old revision only, and in the new one only."""
 Md5 = Literal["equal", "different", "unknown"]
 
 
 class Side(NamedTuple):
     """One revision of a map. What is *lone* here is removed, on the old side, or added, on the new."""
 
-    revision: int
-    """0 for old, 1 for new."""
+    revision: Age
     graph: Graph
     ancestry: Ancestry
     partner: Sequence[int]
@@ -66,7 +65,7 @@ class MapPair(NamedTuple):
         """The new one, if there is one."""
         return self.sides[-1].graph
 
-    def side(self, revision: int) -> Side | None:
+    def side(self, revision: Age) -> Side | None:
         return self.new if revision else self.old
 
     def other(self, side: Side) -> Side | None:
@@ -106,7 +105,7 @@ def _same_dependencies(graph: Graph, other: Graph | None) -> bool:
 
 
 def _side(
-    revision: int, graph: Graph, ancestry: Ancestry, partner: Sequence[int], other: Graph | None, *, comparable: bool
+    revision: Age, graph: Graph, ancestry: Ancestry, partner: Sequence[int], other: Graph | None, *, comparable: bool
 ) -> Side:
     lone, uncompared = _unmatched(graph, partner, other, comparable=comparable)
     edges_compared = graph.edges is not None and (not other or (other.edges is not None and comparable))
@@ -136,7 +135,7 @@ def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
     return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched or ())
 
 
-def one_sided(revision: int, graph: Graph) -> MapPair:
+def one_sided(revision: Age, graph: Graph) -> MapPair:
     side = _side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes), None, comparable=True)
     return MapPair(None if revision else side, side if revision else None, (side,))
 
@@ -149,9 +148,9 @@ def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: 
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
     before, after = (
         _side(
-            at, graphs[at], matching.ancestry(at), matching.partners[at], graphs[1 - at], comparable=comparable
+            at, graphs[at], matching.ancestry(at), matching.partners[at], graphs[at.other], comparable=comparable
         )._replace(graph=packed)
-        for at, packed in enumerate((old, new))
+        for at, packed in zip(AGES, (old, new), strict=True)
     )
-    layout = _layout(*graphs, matching.partners[0])
+    layout = _layout(*graphs, matching.partners[OLD])
     return MapPair(before, after, (before, after), md5, matching.rules, layout, matching.scale.changed)

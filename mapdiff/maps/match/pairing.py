@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Mapping
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
 from mapdiff.maps.read.graph import Graph
+from mapdiff.project.model import Link
 
 Key = Callable[[Graph], Hashable]
 NewPath = Callable[[str], str]
@@ -31,8 +32,8 @@ def _tokens(graph: Graph) -> set[Hashable]:
     return found
 
 
-def _subject(graph: Graph) -> names.Link:
-    return (graph.links[0] if graph.rooted else None) or names.Link("", None, None)
+def _subject(graph: Graph) -> Link:
+    return (graph.links[0] if graph.rooted else None) or Link("", None, None)
 
 
 def _by_label(graph: Graph) -> Hashable:

@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, INCLUDED_BY
-from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import beside
+from mapdiff.maps.read.site import MapSite
+from mapdiff.project.model import Link
 
 if TYPE_CHECKING:
     from mapdiff.maps.read.replay import IncludeList
 
 
 class Enricher:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: MapSite) -> None:
         self._site = site
         self._lists: dict[str, IncludeList | None] = {}
 

@@ -8,10 +8,11 @@ from operator import attrgetter
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, INHERITANCE, OTHER, Kind
-from mapdiff.doxygen.names import Link
 from mapdiff.maps.parse.model import Area, ImageMap
 from mapdiff.maps.read import edges
 from mapdiff.maps.read.graph import Graph, absent
+from mapdiff.maps.read.kind_of import by_content, by_hash
+from mapdiff.project.model import Link
 
 _OTHER = attrgetter("other")
 _GRAPHVIZ_ID = r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)"
@@ -214,10 +215,10 @@ def build(
     told = kinds.by_name(stem)
     label = _root_label(image_map, named_by_file=bool(told))
     if not told and len(stem) == names.CUT_LENGTH:
-        told = kinds.by_hash(stem, label)
+        told = by_hash(stem, label)
     if not told and not _is_doxygen(image_map) and not (kind and not image_map.areas):
         return _plain(path, file, image_map)._replace(partial=partial)
-    kind, page, anchor = told or (kind or kinds.by_content(stem, label, image_map), "", "")
+    kind, page, anchor = told or (kind or by_content(stem, label, image_map), "", "")
     if not page and kind.offset and (number := names.counter(stem)) is not None:
         page = f"a{number - kind.offset:05}"
     nodes, edge_areas, frames = _sort_areas(image_map.areas, kind)

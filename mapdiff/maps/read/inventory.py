@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
@@ -63,13 +64,13 @@ class Inventory:
             paths -= self.skipped
         self._find_embedded()
         blocked = tuple(folder for folder, _ in self.revisions.unreadable)
-        every = sorted(self.paths[0] | self.paths[1])
+        every = sorted(self.paths[OLD] | self.paths[NEW])
         for done, path in enumerate(every):
             if self._options.progress:
                 self._options.progress("reading maps", done, len(every))
             if self.is_excluded(path) or path.startswith(blocked):
                 continue
-            if path in self.paths[0] and path in self.paths[1] and not self.differs(path):
+            if path in self.paths[OLD] and path in self.paths[NEW] and not self.differs(path):
                 self._count_same(path)
             else:
                 self._parse(path)
@@ -91,7 +92,7 @@ class Inventory:
         """A file with none of the usual names is looked at, so that a linker map is not counted as an unchanged map."""
         try:
             if self.revisions.whole and not _has_usual_name(path):
-                self.files[1].check(path)
+                self.files[NEW].check(path)
             self.same.append(path)
         except NotAMap:
             self.skipped.add(path)
@@ -99,9 +100,9 @@ class Inventory:
             self.errors[path] = str(error)
 
     def _parse(self, path: str) -> None:
-        found: dict[int, Graph] = {}
+        found: dict[Age, Graph] = {}
         foreign = ""
-        for side, files in enumerate(self.files):
+        for side, files in zip(AGES, self.files, strict=True):
             try:
                 if path in self.paths[side]:
                     found[side] = files.graph(path)
@@ -118,7 +119,7 @@ class Inventory:
         else:
             self.skipped.add(path)
 
-    def _has_maps(self, side: int) -> bool:
+    def _has_maps(self, side: Age) -> bool:
         for path in self.paths[side]:
             try:
                 if _has_usual_name(path) or self.files[side].graph(path).order:
@@ -131,7 +132,7 @@ class Inventory:
 
     def _find_embedded(self) -> None:
         """Falls back on SVG files and pages for a side that has no map files."""
-        bare = [side for side in (0, 1) if not self._has_maps(side)]
+        bare = [side for side in AGES if not self._has_maps(side)]
         if not self.revisions.whole and len(bare) < 2:
             return  # A patch that only adds or deletes maps.
         for side in bare:
@@ -145,8 +146,8 @@ class Inventory:
             embedded = self.files[side].embedded
             self.paths[side].update(path for path in embedded if embedded[path].file not in self.errors)
 
-    def _take_embedded(self, side: int, path: str, *, skip_if_same: bool) -> None:
-        files, in_both = self.files[side], self.files[1 - side].revision.has(path)
+    def _take_embedded(self, side: Age, path: str, *, skip_if_same: bool) -> None:
+        files, in_both = self.files[side], self.files[side.other].revision.has(path)
         if skip_if_same and in_both and not self.revisions.differs(path):
             if side and (content := files.evidence(path)):
                 self.same += [path] * (content.data.count(b"</map>") + content.data.count(b'class="graph"'))

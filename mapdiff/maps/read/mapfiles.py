@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import Kind, by_neighbours, is_doxygen_page, stem_of
+from mapdiff.doxygen.kinds import Kind, is_doxygen_page, stem_of
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
 from mapdiff.maps.parse import sniff
@@ -13,6 +13,7 @@ from mapdiff.maps.parse.imagemap import read_maps
 from mapdiff.maps.parse.model import ImageMap
 from mapdiff.maps.read.from_areas import build
 from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.kind_of import by_neighbours
 
 _NOT_PAGES = ("", ".js", ".tex", ".rtf", ".pdf", ".eps", ".3")
 """Doxygen's other outputs, which are named as its pages are."""

@@ -1,0 +1,58 @@
+"""One docs folder in both revisions, and which of its pages changed."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from mapdiff.doxygen.site import Site
+from mapdiff.inputs.revision import Revisions
+
+if TYPE_CHECKING:
+    from mapdiff.doxygen.xml import XmlPair
+
+
+class SitePair:
+    def __init__(
+        self, revisions: Revisions, sides: Sequence[Site], xml: "XmlPair | None", is_excluded: Callable[[str], bool]
+    ) -> None:
+        self.revisions, self.sides, self.xml, self.is_excluded = revisions, sides, xml, is_excluded
+        self.has_docs = any(each.maps or each.pages.paths for each in sides)
+        """Otherwise it is a folder of XML alone."""
+
+    @functools.cached_property
+    def _same_pages(self) -> set[str]:
+        old, new = (site.pages.paths for site in self.sides)
+        differs = self.revisions.differs
+        return {stem for stem, path in new.items() if old.get(stem) == path and not differs(path)}
+
+    def is_same_page(self, stem: str) -> bool:
+        """Byte for byte."""
+        return stem in self._same_pages
+
+    @functools.cached_property
+    def rewritten_pages(self) -> set[str]:
+        """The names of the other pages, but for those that `--exclude` leaves out."""
+        old, new = (site.pages.paths for site in self.sides)
+        stems = (old.keys() | new.keys()) - self._same_pages
+        return {stem for stem in stems if not self.is_excluded(new.get(stem) or old[stem])}
+
+    @functools.cached_property
+    def versions(self) -> Sequence[str] | None:
+        """The old and the new version of Doxygen, if a file that changed has them."""
+        if self.xml and all(self.xml.versions):
+            return self.xml.versions
+        old, new = (site.pages for site in self.sides)
+        both = sorted(self.rewritten_pages & old.paths.keys() & new.paths.keys())
+        found = ([pages.header(pages.paths[stem]).version for pages in (old, new)] for stem in both)
+        return next(filter(all, found), None)
+
+    @functools.cached_property
+    def changed_pages(self) -> set[str]:
+        """The rewritten pages that differ in more than their date and the layout of their graphs."""
+
+        def body(site: Site, stem: str) -> int | None:
+            path = site.pages.paths.get(stem)
+            return site.pages.header(path).body_hash if path else None
+
+        old, new = self.sides
+        return {stem for stem in self.rewritten_pages if body(old, stem) != body(new, stem)}

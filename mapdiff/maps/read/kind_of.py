@@ -1,0 +1,104 @@
+"""The kind of a map whose name does not tell it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from mapdiff.doxygen import names
+from mapdiff.doxygen.kinds import (
+    CALL,
+    CALLER,
+    COLLABORATION,
+    DIRECTORY,
+    GROUP,
+    HIERARCHY,
+    INCLUDE,
+    INCLUDED_BY,
+    INHERITANCE,
+    OTHER,
+    Kind,
+)
+from mapdiff.maps.parse.model import Area, ImageMap
+from mapdiff.maps.parse.shapes import vertices
+from mapdiff.project.model import Link
+from mapdiff.project.names import is_source_file
+
+
+def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
+    """A cut name has lost its suffix, but its hash can be made again from the root's label."""
+    import hashlib
+
+    def cut(name: str) -> str:
+        digest = hashlib.md5(name.encode(), usedforsecurity=False).hexdigest()
+        return name if len(name) < names.CUT_LENGTH else name[:96] + digest
+
+    for prefix in "class", "struct", "union", "interface":
+        for keep_case in False, True:
+            for name in label, label.partition("<")[0]:
+                page = prefix + names.mangle(name, keep_case=keep_case)
+                for kind in INHERITANCE, COLLABORATION:
+                    if cut(page + kind.suffix) == stem:
+                        return kind, cut(page), ""
+    return None
+
+
+def by_neighbours(label: str, has: Callable[[int, str], bool]) -> Kind | None:
+    """For a map named by a counter. `has` tells whether there is a "map" or a "page" so many counters further on.
+
+    Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place.
+    """
+    first, second = (INCLUDE, INCLUDED_BY) if names.is_file_name(label) else (COLLABORATION, INHERITANCE)
+    for kind in sorted((first, second), key=lambda kind: abs(kind.offset)):
+        if has(-kind.offset, "page"):
+            return kind
+    return second if has(-1, "map") else first if has(1, "map") else None
+
+
+def _by_counter(number: int, label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
+    """By the place in the run, which most links show. Files that share a name come last, in runs out of step."""
+    pages = [page for link in links if not link.external and (page := names.counter(link.stem)) is not None]
+    if not names.is_file_name(label):
+        kinds = (kind for kind in (INHERITANCE, COLLABORATION) if pages and (number - kind.offset - pages[0]) % 4 == 0)
+        return next(kinds, OTHER) if label else OTHER
+    if image_map.areas and (kind := _file_graph(label, image_map, links)) is not OTHER:
+        return kind
+    places = [(number - page) % 3 for page in pages]
+    return INCLUDED_BY if places.count(INCLUDED_BY.offset) > places.count(INCLUDE.offset) else INCLUDE
+
+
+def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
+    """An edge's polygon starts at its tail, and leaves room there only for a reversed arrowhead."""
+    for edge in image_map.edge_areas:
+        if edge.id.split("_")[1] == root.id and (points := vertices(edge.coords)):
+            x, y = points[0]
+            return max(root.x - x, x - root.x - root.width, root.y - y, y - root.y - root.height) > 3.5
+    return None
+
+
+def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
+    root, *rest = image_map.areas
+    if is_source_file(label) or any(not area.href and area.title.isspace() for area in rest):
+        return INCLUDE
+    if (back := _arrow_is_at_root(root, image_map)) is not None:
+        return INCLUDED_BY if back else INCLUDE
+    return INCLUDED_BY if any(is_source_file(link.name) for link in links) else OTHER
+
+
+def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
+    """OTHER where the content leaves it open, as between an inheritance and a collaboration graph."""
+    areas = image_map.areas
+    links = [names.doxygen_link(area.href) for area in areas if area.href]
+    if label == "Graphical Class Hierarchy" or any(area.id == "Node000000" for area in areas):
+        return HIERARCHY
+    if any(re.fullmatch(r"dir_[0-9a-f]{32}", link.stem) for link in links):
+        return DIRECTORY
+    if links and all(link.stem.startswith("group__") and not link.anchor for link in links):
+        return GROUP
+    if (number := names.counter(stem)) is not None:
+        return _by_counter(number, label, image_map, links)
+    if links and all(link.anchor for link in links):
+        if areas[0].href or len(areas) < 2:
+            return OTHER
+        return CALL if areas[1].x > areas[0].x else CALLER
+    if areas and (names.is_file_name(label) or (links and all(names.is_file_name(link.name or "") for link in links))):
+        return _file_graph(label, image_map, links)
+    return OTHER
