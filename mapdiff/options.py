@@ -5,10 +5,20 @@ from typing import Literal, NamedTuple
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
+NAME = "{name}"
+"""In a rule's pattern, it stands for one folder."""
+
+
+class Budget(NamedTuple):
+    """The most that one change may add to the cost, net."""
+
+    amount: float
+    is_percent: bool
+    """Of the old revision's cost. Otherwise the amount is in lines."""
 
 
 class Rule(NamedTuple):
-    """One `[[rule]]` of the config file. It sets one of `forbid`, `layers` and `cycles`."""
+    """One `[[rule]]` of the config file. It sets one of `forbid`, `layers`, `cycles` and `max_cost`."""
 
     name: str
     sources: tuple[str, ...] = ()
@@ -16,8 +26,13 @@ class Rule(NamedTuple):
     forbid: tuple[str, ...] = ()
     indirect: bool = False
     allow: tuple[tuple[str, str], ...] = ()
-    layers: tuple[str, ...] = ()
-    cycles: Literal["files", "directories"] | None = None
+    layers: tuple[tuple[str, ...], ...] = ()
+    """The patterns of each layer, the top one first."""
+    cycles: Literal["files", "directories", "modules", "components"] | None = None
+    components: tuple[str, ...] = ()
+    max_cost: Budget | None = None
+    message: str = ""
+    level: Literal["error", "warning"] = "error"
 
 
 class BuildSettings(NamedTuple):
@@ -54,19 +69,30 @@ class Options(NamedTuple):
         return self._replace(drawings=True, most_drawn=3000, picture_bytes=8 << 20)
 
 
-def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """A test for any of these globs, each of which may match just some of a path's parts.
+def _expression(pattern: str) -> str:
+    """A regular expression for one glob, to be matched with a path whose slashes are doubled.
 
-    `*` crosses slashes, and `**/` stands for any number of folders, none included.
+    With each slash doubled, in the glob too, a `*` between two single slashes matches where there is no folder.
     """
-    if not patterns:
-        return lambda _: False
     import fnmatch
     import re
 
-    globs = [pattern.removeprefix("./").removeprefix("**/").rstrip("/") for pattern in patterns]
-    forms = (before + glob + after for glob in globs for before in ("", "*/") for after in ("", "/*"))
-    # With each slash doubled, in the text too, a `*` between two single slashes matches where there is no folder.
-    doubled = (re.sub(r"//(?:\*\*//)+", "/*/", form.replace("/", "//")) for form in forms)
-    expression = re.compile("|".join(map(fnmatch.translate, doubled)))
-    return lambda text: bool(expression.match(text.replace("/", "//")))
+    glob = pattern.removeprefix("./").removeprefix("/**/").removeprefix("**/").rstrip("/")
+    starts = [glob, glob[1:]] if glob.startswith("/") else [glob, f"*/{glob}"]
+    forms = (form.replace("/", "//") for start in starts for form in (start, f"{start}/*"))
+    return "|".join(fnmatch.translate(re.sub(r"//(?:\*\*//)+", "/*/", form)) for form in forms)
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """A test for any of these globs, each of which may match just some of a path's parts.
+
+    `*` crosses slashes, and `**/` stands for any number of folders, none included. A leading `/` ties a glob to the
+    start of the path. What matches a glob with a leading `!` fails the test, wherever that glob stands in the list.
+    """
+    if not (wanted := [each for each in patterns if not each.startswith("!")]):
+        return lambda _: False
+    import re
+
+    expression = re.compile("|".join(map(_expression, wanted)))
+    is_taken_out = matcher([each.lstrip("!") for each in patterns if each.startswith("!")])
+    return lambda text: bool(expression.match(text.replace("/", "//"))) and not is_taken_out(text)

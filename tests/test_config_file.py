@@ -10,7 +10,7 @@ import pytest
 
 import mapdiff
 from mapdiff import config, config_file, limits
-from mapdiff.options import BuildSettings, Options, Rule, matcher
+from mapdiff.options import Budget, BuildSettings, Options, Rule, matcher
 from tests.support import MAPDIFF, SAMPLES, run, said, write
 
 TREES = SAMPLES / "edged/old", SAMPLES / "edged/new"
@@ -30,17 +30,30 @@ allow = [["core/legacy.h", "io/log.h"]]
 
 [[rule]]
 name = "layers"
-layers = ["app/*", "io/*", "core/*"]
+layers = ["app/*", ["io/*", "net/*"], "/core/*", "!*_test.h"]
 
 [[rule]]
 name = "no new cycles"
 cycles = "files"
+
+[[rule]]
+name = "libraries"
+cycles = "components"
+components = ["libs/{name}/*", "!libs/old/*"]
+level = "warning"
+message = '''Pass a
+    callback.'''
+
+[[rule]]
+name = "budget"
+max-cost = "2.5%"
 
 [build]
 input = ["include", "src"]
 exclude = ["src/vendor"]
 include-path = ["include"]
 predefined = ["HAVE_ZSTD=1"]
+undefined = ["_WIN32"]
 """
 RULE = '[[rule]]\nname = "r"\n'
 
@@ -48,13 +61,16 @@ RULE = '[[rule]]\nname = "r"\n'
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_every_key_as_editors_save_it(encoding, newline):
+    components = "libs/{name}/*", "!libs/old/*"
     rules = (
         Rule("café stays light", ("core/*",), ("io/*", "<iostream>"), True, (("core/legacy.h", "io/log.h"),)),
-        Rule("layers", layers=("app/*", "io/*", "core/*")),
+        Rule("layers", layers=(("app/*", "!*_test.h"), ("io/*", "net/*", "!*_test.h"), ("/core/*", "!*_test.h"))),
         Rule("no new cycles", cycles="files"),
+        Rule("libraries", cycles="components", components=components, message="Pass a callback.", level="warning"),
+        Rule("budget", max_cost=Budget(2.5, is_percent=True)),
     )
-    build = BuildSettings(("include", "src"), ("src/vendor",), ("include",), ("HAVE_ZSTD=1",))
-    options = Options(("api/*",), ("include", "call"), ("third_party/*",), rules=rules, build=build)
+    build = BuildSettings(("include", "src"), ("src/vendor",), ("include",), ("HAVE_ZSTD=1",), ("_WIN32",))
+    options = Options(("api/*",), ("include", "call"), ("third_party/*",), rules=rules, build=build, cost=True)
     assert config_file.parse(WHOLE.replace("\n", newline).encode(encoding)) == config_file.Config(options, ("rule",))
 
 
@@ -79,7 +95,7 @@ REFUSED = [
     ("fail-on = ['never', 'added']", "'never' beside other values"),
     ("[rule]\nname = 'r'", "in double brackets"),
     ("[[rule]]\nforbid = ['a']", "rule 1: it needs a name"),
-    (RULE, "rule 1 ('r'): it needs one of forbid, layers and cycles, and has none"),
+    (RULE, "rule 1 ('r'): it needs one of forbid, layers, cycles and max-cost, and has none"),
     (RULE + "forbid = ['a']\ncycles = 'files'", "and has forbid and cycles"),
     (RULE + "forbids = ['a']", "unknown key 'forbids'"),
     (RULE + "forbid = []", "forbid is empty"),
@@ -93,6 +109,28 @@ REFUSED = [
     (RULE + "cycles = true", "cycles is true or false, and must be one of: files, directories"),
     (RULE + "cycles = 'files'\nindirect = true", "indirect does not go with cycles"),
     (f"{RULE}cycles = 'files'\n" * 2, "rule 2 ('r'): an earlier rule has the same name"),
+    (RULE + "layers = [['a', 'b']]", "in two layers or more"),
+    (RULE + "layers = ['a', '!b']", "in two layers or more"),
+    (RULE + "layers = ['a', []]", "layers has an empty list"),
+    (RULE + "layers = ['a', [['b']]]", "layers has a list where a text in quotes belongs"),
+    (RULE + "forbid = ['a', '! b']", "a pattern follows the ! at once"),
+    (RULE + "forbid = ['{name}/a/{name}/*']", "forbid has {name} twice"),
+    (RULE + "forbid = ['a/{name}*']", "a wildcard beside {name}"),
+    (RULE + "cycles = 'components'", "needs to know them"),
+    (RULE + "cycles = 'components'\ncomponents = ['libs/*']", "a cycle needs two"),
+    (RULE + "cycles = 'files'\ncomponents = ['a', 'b']", "components goes only with"),
+    (RULE + "cycles = 'files'\nlevel = 'warn'", "level is 'warn', and must be one of: error, warning"),
+    (RULE + "cycles = 'files'\nmessage = 1", "message has a number where"),
+    (RULE + "max-cost = '5'", "max-cost is '5', and must be a share"),
+    (RULE + "max-cost = 0.05", "max-cost is 0.05, and"),
+    (RULE + "max-cost = -1", "max-cost is -1, and"),
+    (RULE + "max-cost = true", "max-cost is true or false, and"),
+    (RULE + "max-cost = 5\nfrom = ['a']", "from does not go with max-cost"),
+    ("cost = 'yes'", "cost is 'yes', and must be true or false"),
+    ("[build]\nundefined = ['A=1']", "undefined has 'A=1' where a name belongs"),
+    ("[build]\npredefined = ['-DA']", "predefined has '-DA', which is not NAME, NAME=VALUE"),
+    ("[build]\npredefined = ['A=$(HOME)']", "without \\, @ or $"),
+    ("[build]\npredefined = ['A=1']\nundefined = ['A']", "A is in both predefined and undefined"),
     ("build = true", "must be a table"),
     ("[build]\nINPUT_FILTER = ['sh']", "[build]: unknown key 'INPUT_FILTER'"),
     ('[build]\npredefined = ["A\\nINPUT_FILTER=sh"]', "[build]: predefined has a control character"),
@@ -232,12 +270,13 @@ def test_a_mangled_file_gives_usable_options_or_one_line():
         accepted += 1
         texts = [*options.exclude, *options.ignore, *options.kinds, *(text for each in options.build for text in each)]
         for rule in options.rules:
-            assert sum(map(bool, (rule.forbid, rule.layers, rule.cycles))) == 1, data
+            assert sum(map(bool, (rule.forbid, rule.layers, rule.cycles, rule.max_cost))) == 1, data
             texts += [
                 rule.name,
                 *rule.sources,
                 *rule.forbid,
-                *rule.layers,
+                *sum(rule.layers, ()),
+                *rule.components,
                 *(end for pair in rule.allow for end in pair),
             ]
         assert all(isinstance(text, str) and text for text in texts), data
@@ -252,9 +291,13 @@ def test_a_mangled_file_gives_usable_options_or_one_line():
         ("**/core/**", "core/a.h core/x/a.h src/core/x/y/a.h core/a.c"),
         ("src/**/core/**/x/**/a.h", "src/core/x/y/a.h"),
         ("core/*/a.h", "core/x/a.h src/core/x/y/a.h"),
+        ("/core/*.h", "core/a.h core/x/a.h"),
+        ("/**/x/*", "core/x/a.h src/core/x/y/a.h"),
+        ("!x core !*.c", "core/a.h"),
+        ("!core", ""),
         ("./core/x/", "core/x/a.h src/core/x/y/a.h"),
     ],
 )
 def test_globs(glob, matched):
     paths = "core/a.h", "core/x/a.h", "src/core/x/y/a.h", "core/a.c", "score/a.h", "cores/a.h"
-    assert list(filter(matcher([glob]), paths)) == matched.split()
+    assert list(filter(matcher(glob.split()), paths)) == matched.split()

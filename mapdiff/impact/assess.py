@@ -17,6 +17,7 @@ def assess(
     old: IncludeGraph, new: IncludeGraph, changed: Sequence[ChangedInclude], *, rules: Sequence[Rule], why: str | None
 ) -> Impact:
     """The two graphs differ exactly by `changed`. Raises MapdiffError for a rule that they cannot check."""
+    rules = [rule for rule in rules if not rule.max_cost]
     if not rules and why is None and all(include.cause is None for include in changed):
         return Impact()
     before, after = Revision(old), Revision(new)

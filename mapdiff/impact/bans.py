@@ -21,12 +21,12 @@ class Ban(NamedTuple):
 def bans_of(rule: Rule) -> list[Ban]:
     if rule.forbid:
         return [Ban(path_test(rule.sources) if rule.sources else lambda _: True, path_test(rule.forbid))]
-    return [_layer_ban(rule.layers[:at], layer) for at, layer in enumerate(rule.layers) if at]
+    return [_layer_ban(sum(rule.layers[:at], ()), layer) for at, layer in enumerate(rule.layers) if at]
 
 
-def _layer_ban(above: Sequence[str], layer: str) -> Ban:
+def _layer_ban(above: Sequence[str], layer: Sequence[str]) -> Ban:
     """A file that fits several layers is in the first."""
-    is_above, fits = path_test(above), path_test([layer])
+    is_above, fits = path_test(above), path_test(layer)
     return Ban(lambda path: fits(path) and not is_above(path), is_above)
 
 

@@ -38,6 +38,6 @@ def exists(test: Test, revisions: Sequence[Revision], external: bool) -> bool:
 def unmatched(rule: Rule, revisions: Sequence[Revision]) -> Iterator[tuple[str, bool]]:
     """Each pattern that matches nothing, and whether it would match in angle brackets."""
     allowed = (pattern for pair in rule.allow for pattern in pair)
-    for pattern in dict.fromkeys([*rule.sources, *rule.forbid, *rule.layers, *allowed]):
+    for pattern in dict.fromkeys([*rule.sources, *rule.forbid, *sum(rule.layers, ()), *allowed]):
         if not exists(path_test([pattern]), revisions, external=pattern.startswith("<")):
             yield pattern, exists(path_test([f"<{pattern}>"]), revisions, external=True)

@@ -18,7 +18,8 @@ def violations(rule: Rule, forwards: Direction) -> list[Violation]:
     judged = forwards._replace(
         before=without_allowed(forwards.before, rule), after=without_allowed(forwards.after, rule)
     )
-    return list(_of_cycles(rule, judged) if rule.cycles else _of_bans(rule, judged))
+    found = _of_cycles(rule, judged) if rule.cycles else _of_bans(rule, judged)
+    return [sentences.with_rule(rule, each) for each in found]
 
 
 def warnings(rule: Rule, forwards: Direction) -> Iterator[str]:

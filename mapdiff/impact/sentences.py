@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mapdiff.options import Rule
 from mapdiff.report.basics import Change, Ref
+from mapdiff.report.impact import Violation
 
 
 def cycle(change: Change, of_files: bool, path: Sequence[Ref], exact: bool = True) -> str:
@@ -15,6 +16,11 @@ def cycle(change: Change, of_files: bool, path: Sequence[Ref], exact: bool = Tru
 
 def _named(rule: Rule) -> str:
     return f'rule "{rule.name}"'
+
+
+def with_rule(rule: Rule, violation: Violation) -> Violation:
+    """Gives a violation its rule's level, and ends its text with the rule's message."""
+    return violation._replace(text=violation.text + f" — {rule.message}" * bool(rule.message), level=rule.level)
 
 
 def forbidden_cycle(rule: Rule, path: Sequence[Ref]) -> str:

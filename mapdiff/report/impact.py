@@ -1,10 +1,18 @@
 """What follows from the includes: reach, cycles and rules."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.report.basics import Change, Location, Ref
 
 Level = Literal["error", "warning"]
+
+
+def if_clause(conditions: Sequence[str]) -> str:
+    """The ending that names a chain's conditions, as in `, if defined(_WIN32) and LEVEL > 2`. Empty without any."""
+    several = len(conditions) > 1
+    parts = (f"({each})" if several and "||" in each and not each.startswith("!(") else each for each in conditions)
+    return f", if {' and '.join(parts)}" if conditions else ""
 
 
 class Chain(NamedTuple):
@@ -14,6 +22,8 @@ class Chain(NamedTuple):
     path: tuple[Ref, ...]
     conditions: tuple[str, ...] = ()
     """What must hold for a build to take it, each as in `defined(_WIN32)`."""
+    causes: tuple[int, ...] = ()
+    """The includes that count this file in their own reach, as indexes into `Report.causes`. Set in `Reach.chains`."""
 
 
 class Reach(NamedTuple):
@@ -32,12 +42,14 @@ class Reach(NamedTuple):
     """The files that gained and lost it, going only by the includes that every build takes."""
     sources: tuple[int, int] = (0, 0)
     """How many of the files that gained and lost it are compiled, and so are no headers."""
+    chains: tuple[Chain, ...] = ()
+    """One for each file that gained or lost it. Set only in `Report.reach`, for drawings, and within a budget."""
 
 
 class Cycle(NamedTuple):
     change: Change
     relation: Literal["includes", "depends"]
-    """`depends` for a cycle of directories."""
+    """`depends` for a cycle of directories, modules or components."""
     path: tuple[Ref, ...]
     """Starts with the two ends of the changed edge. The last leads back to the first, which is not repeated."""
     text: str

@@ -142,7 +142,7 @@ def test_cycle_rules(allow):
     [
         (Rule("", sources=("c/*", "d/*"), forbid=("b/*", "<x>")), lambda a, b: a[0] in "cd" and b[:2] in ("b/", "<x")),
         (Rule("", forbid=("b/*",)), lambda a, b: b[0] == "b"),
-        (Rule("", layers=("a/*", "b/*", "c/*")), lambda a, b: a[0] + b[0] in ("ba", "ca", "cb")),
+        (Rule("", layers=(("a/*",), ("b/*",), ("c/*",))), lambda a, b: a[0] + b[0] in ("ba", "ca", "cb")),
     ],
 )
 def test_bans(rule, banned, allow, indirect):

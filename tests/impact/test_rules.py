@@ -12,7 +12,7 @@ OLD = """app/main.cpp: io/log.h core/a.h <net/if.h>; io/log.h: <iostream>; io/fi
 DIRECT = Rule("light", sources=("core/*",), forbid=("io/*", "<iostream>"))
 INDIRECT = DIRECT._replace(indirect=True)
 ALLOW = (("core/c.h", "io/log.h"), ("core/legacy.h", "io/*"))
-LAYERS = Rule("layers", layers=("app/*", "io/*", "core/*"))
+LAYERS = Rule("layers", layers=(("app/*",), ("io/*",), ("core/*",)))
 FILES, DIRECTORIES = Rule("files", cycles="files"), Rule("folders", cycles="directories")
 
 
@@ -47,7 +47,11 @@ def edited(additions):
         (LAYERS, "app/app.h: core/c.h; io/log.h: io/file.h core/c.h; util.h: app/app.h", []),
         (LAYERS._replace(allow=ALLOW), "core/c.h: io/log.h", []),
         (LAYERS._replace(indirect=True), "util.h: io/log.h", ["core/b.h util.h io/log.h"]),
-        (Rule("first fit", layers=("app/*", "*")), "app/main.cpp: app/app.h; util.h: app/app.h", ["util.h app/app.h"]),
+        (
+            Rule("first fit", layers=(("app/*",), ("*",))),
+            "app/main.cpp: app/app.h; util.h: app/app.h",
+            ["util.h app/app.h"],
+        ),
         (FILES, "util.h: core/a.h", ["util.h core/a.h core/b.h"]),
         (FILES, "x/p.h: x/r.h; x/r.h: x/q.h", ["x/p.h x/r.h x/q.h"]),
         (FILES, "x/p.h: util.h; core/c.h: core/a.h", []),
