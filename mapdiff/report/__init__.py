@@ -51,6 +51,8 @@ class Report(NamedTuple):
     """Of one revision, the costliest first."""
     cuts: tuple[Cut, ...] = ()
     """Of one revision, the greatest saving first."""
+    from_sources: bool = False
+    """The sources were compared, and no docs."""
     left_out: tuple[str, ...] = ()
     """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
     unchecked: tuple[str, ...] = ()
