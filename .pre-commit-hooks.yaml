@@ -1,6 +1,6 @@
 - id: mapdiff
   name: mapdiff
-  description: Refuse a commit whose includes break a rule of .mapdiff.toml. Needs Doxygen on the PATH.
+  description: Refuse a commit whose includes break a rule of .mapdiff.toml.
   entry: mapdiff --pre-commit --build --fail-on rule --no-pager
   language: python
   # pre-commit's list of files lacks the deleted ones, and mapdiff asks git itself.

@@ -1,4 +1,4 @@
-"""Compare revisions of Doxygen and Graphviz image maps, and report the real changes apart from layout.
+"""Report the edits behind a change of Doxygen docs or of sources, what follows from them, and broken rules.
 
 The names in `__all__` are the whole public interface; docs/json-and-api.md describes them.
 """
@@ -6,10 +6,10 @@ The names in `__all__` are the whole public interface; docs/json-and-api.md desc
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
+__all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths", "survey"]
 
 if TYPE_CHECKING:
-    from mapdiff.api import MapdiffError, Report, compare_git, compare_patch, compare_paths
+    from mapdiff.api import MapdiffError, Report, compare_git, compare_patch, compare_paths, survey
 else:
 
     def __getattr__(name: str) -> object:

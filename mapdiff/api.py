@@ -1,19 +1,17 @@
-"""The Python interface: one function for each source."""
+"""The Python interface: one function for each kind of input."""
 
 import io
 import os
 from collections.abc import Sequence
 from typing import IO
 
-from mapdiff.config import load
+from mapdiff import gate
+from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.modes import open_commits, open_paths
-from mapdiff.inputs.open import open_patch
 from mapdiff.options import Options
-from mapdiff.pipeline import compare
 from mapdiff.report import Report
 
-__all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
+__all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths", "survey"]
 
 Path = str | os.PathLike[str]
 Texts = Sequence[str]
@@ -24,13 +22,18 @@ def _listed(texts: Texts) -> Texts:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _options(
-    config: Path | None, exclude: Texts | None, kinds: Texts | None, ignore: Texts | None, why: str | None
-) -> Options:
+def _report(
+    subject: gate.Subject,
+    config: Path | None,
+    exclude: Texts | None,
+    kinds: Texts | None,
+    ignore: Texts | None,
+    options: Options,
+) -> Report:
     """No config file is searched for, so that a call gives the same report in any working folder."""
     exclude, kinds, ignore = (None if each is None else _listed(each) for each in (exclude, kinds, ignore))
     path = None if config is None else os.fspath(config)
-    return load(path, search=False, exclude=exclude, kinds=kinds, ignore=ignore).options._replace(why=why)
+    return gate.run(subject, Request(path, exclude=exclude, kinds=kinds, ignore=ignore, options=options)).report
 
 
 def compare_paths(
@@ -43,11 +46,12 @@ def compare_paths(
     kinds: Texts | None = None,
     ignore: Texts | None = None,
     why: str | None = None,
+    cost: bool = False,
+    check_docs: bool = False,
 ) -> Report:
     """Compares two maps, two pages or two directories. With `build`, two folders of sources."""
-    options = _options(config, exclude, kinds, ignore, why)
-    with open_paths(os.fspath(old), os.fspath(new), options, build=build) as revisions:
-        return compare(revisions, options)
+    subject = gate.Paths(os.fspath(old), os.fspath(new), build)
+    return _report(subject, config, exclude, kinds, ignore, Options(why=why, cost=cost, check_docs=check_docs))
 
 
 def compare_patch(
@@ -63,9 +67,8 @@ def compare_patch(
     """Compares the two sides of a unified diff, given by its path or as a binary stream."""
     if isinstance(patch, io.TextIOBase):
         raise MapdiffError('the patch is a text stream; open it with "rb"')
-    options = _options(config, exclude, kinds, ignore, why)
-    with open_patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository)) as revisions:
-        return compare(revisions, options)
+    subject = gate.Patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository))
+    return _report(subject, config, exclude, kinds, ignore, Options(why=why))
 
 
 def compare_git(
@@ -80,9 +83,24 @@ def compare_git(
     kinds: Texts | None = None,
     ignore: Texts | None = None,
     why: str | None = None,
+    cost: bool = False,
+    check_docs: bool = False,
 ) -> Report:
     """Compares `A..B`, `A...B`, or `A` with the working tree or the index. With `build`, their sources."""
-    options = _options(config, exclude, kinds, ignore, why)
-    directory = os.fspath(repository)
-    with open_commits(span, _listed(paths), options, build=build, directory=directory, staged=staged) as revisions:
-        return compare(revisions, options)
+    subject = gate.Commits(span, _listed(paths), build, staged, os.fspath(repository))
+    return _report(subject, config, exclude, kinds, ignore, Options(why=why, cost=cost, check_docs=check_docs))
+
+
+def survey(
+    revision: str = ".",
+    paths: Texts = (),
+    *,
+    repository: Path = ".",
+    config: Path | None = None,
+    exclude: Texts | None = None,
+    ignore: Texts | None = None,
+    why: str | None = None,
+) -> Report:
+    """The violations, cycles and costs in the sources of one revision. `.` is the working tree."""
+    subject = gate.OneRevision(revision, _listed(paths), os.fspath(repository))
+    return _report(subject, config, exclude, None, ignore, Options(why=why))

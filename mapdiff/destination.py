@@ -5,7 +5,7 @@ import os
 import stat
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import cause
+from mapdiff.inputs.reading import cause, is_closed_pipe
 
 
 def check_destination(path: str) -> None:
@@ -57,7 +57,6 @@ def write_file(path: str, text: str) -> None:
                 file.write(data)
         else:
             _replace(path, data)
-    except BrokenPipeError:
-        pass
     except OSError as error:
-        raise MapdiffError(f"{path}: {cause(error)}") from None
+        if not (is_closed_pipe(error) and os.path.exists(path)):
+            raise MapdiffError(f"{path}: {cause(error)}") from None

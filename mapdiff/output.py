@@ -9,14 +9,15 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TextIO
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import cause
+from mapdiff.gate.verdict import undecided
+from mapdiff.inputs.reading import cause, is_closed_pipe
 from mapdiff.render.words import printable
 from mapdiff.report import Report
 
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 _COULD_NOT_START = 126, 127
 """A shell's statuses for a program that it cannot run or find."""
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 
 
 def wants_colour(*, paged: bool = False) -> bool:
@@ -44,10 +45,9 @@ def say(text: str, *, utf8: bool = False) -> None:
     try:
         if sys.stdout:
             _write(sys.stdout, text, "utf-8" if utf8 else sys.stdout.encoding)
-    except BrokenPipeError:
-        pass
     except OSError as error:
-        raise MapdiffError(f"standard output: {cause(error)}") from None
+        if not is_closed_pipe(error):
+            raise MapdiffError(f"standard output: {cause(error)}") from None
 
 
 def _is_too_tall(text: str) -> bool:
@@ -85,7 +85,9 @@ def complain(message: str) -> None:
 
 
 def status(report: Report, fail_on: Collection[str]) -> int:
-    return TROUBLE if report.errors else CHANGED if any(map(report.fails, fail_on)) else SUCCESS
+    if report.errors or undecided(report, fail_on):
+        return TROUBLE
+    return CHANGED if any(map(report.fails, fail_on)) else SUCCESS
 
 
 @contextlib.contextmanager

@@ -250,7 +250,7 @@ def test_one_pair_imports_nothing_heavy():
 
 
 def test_public_names():
-    assert mapdiff.__all__ == ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths"]
+    assert mapdiff.__all__ == ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths", "survey"]
     assert isinstance(mapdiff.compare_paths(*TREES, ignore="log.h"), mapdiff.Report)
     with pytest.raises(mapdiff.MapdiffError, match="nowhere: no such file"):
         mapdiff.compare_paths("nowhere", TREES[1])

@@ -1,6 +1,6 @@
 """Runs a comparison under its config, and again under the old config where the change edits that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from mapdiff import config
@@ -81,7 +81,17 @@ def _with_config_edit(case: Case, subject: Subject, request: Request, used: Conf
     return Outcome(report, used.fail_on)
 
 
+def undecided(report: Report, fail_on: Collection[str]) -> str:
+    """A sentence, where the run must not pass because `fail_on` covers something that could not be looked for."""
+    if report.left_out and (values := sorted({"added", "change"}.intersection(fail_on))):
+        return f"fail-on {values[0]} also covers {' and '.join(report.left_out)}, which could not be compared"
+    return ""
+
+
 def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     used = _settled(case.file, subject, request)
     config.check_has_rules(used)
-    return _with_config_edit(case, subject, request, used, case.compare(used.options))
+    report = case.compare(used.options)
+    if reason := undecided(report, used.fail_on):
+        report = report._replace(warnings=(*report.warnings, reason))
+    return _with_config_edit(case, subject, request, used, report)

@@ -1,5 +1,6 @@
 """Reading one file from disk."""
 
+import errno
 import os
 import stat
 import sys
@@ -12,6 +13,11 @@ _CHUNK = 1 << 20
 
 def cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because its reader has gone. Windows calls that an invalid argument."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def as_text(data: bytes) -> str:

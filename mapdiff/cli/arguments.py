@@ -1,0 +1,136 @@
+"""The command's arguments: which go together, and what they ask the gate for."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import click
+
+from mapdiff import gate
+from mapdiff.config import Request
+from mapdiff.errors import MapdiffError
+from mapdiff.options import Options, Progress
+
+
+class Arguments(NamedTuple):
+    inputs: Sequence[str]
+    span: str | None
+    staged: bool
+    build: bool
+    at: str | None
+    check_docs: bool
+    cost: bool
+    pre_commit: bool
+    form: str | None
+    file: str | None
+    summary: bool
+    why: str | None
+    config: str | None
+    fail_on: Sequence[str]
+    exit_code: bool
+    exclude: Sequence[str]
+    kinds: Sequence[str]
+    ignore: Sequence[str]
+    split: str | None
+    verbose: bool
+    no_pager: bool
+
+
+def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
+    """Raises if the arguments are no files but look like the commits that one would give to `git diff`."""
+    if not inputs or inputs[0] == "-" or os.path.lexists(inputs[0]):
+        return
+    import shlex
+
+    from mapdiff.inputs.repository import Repository
+
+    first, *rest = inputs
+    commit = Repository().commit
+    if not re.search(r"[^./\\]\.\.\.?(?:[^./\\]|$)", first):
+        if not commit(first):
+            return
+        if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
+            first = f"{first}..{rest.pop(0)}"
+    words = [first, *["--build"] * build, *rest]
+    call = " ".join(each if re.fullmatch(r"[\w./~^-]+", each) else shlex.quote(each) for each in words)
+    raise MapdiffError(f"{inputs[0]}: no such file or directory; to compare commits, use: mapdiff --git {call}")
+
+
+def spelled_out(given: Arguments) -> Arguments:
+    """Replaces the arguments that stand for others."""
+    fail_on = [*given.fail_on, "change"] if given.exit_code else given.fail_on
+    # The hook shows its report only for a broken rule, and rules need no Doxygen.
+    includes_suffice = given.pre_commit and given.build and set(fail_on) == {"rule"}
+    return given._replace(
+        span="HEAD" if (given.staged or given.pre_commit) and given.span is None else given.span,
+        file=None if given.file == "-" else given.file,
+        fail_on=fail_on,
+        kinds=given.kinds or (["include"] if includes_suffice else []),
+    )
+
+
+def check(given: Arguments) -> None:
+    """Refuses flags that do not go together."""
+    if given.at is not None and given.span is not None:
+        raise click.UsageError("--at shows one revision, and does not go with --git or --staged")
+    compares = given.span is not None or given.at is not None or given.build or given.check_docs or given.cost
+    if given.split is not None and (compares or len(given.inputs) > 1):
+        raise click.UsageError("--split takes one patch, and compares nothing")
+    if given.summary and given.form not in (None, "text", "markdown"):
+        raise click.UsageError("--summary goes with the formats text and markdown")
+
+
+def subject_of(given: Arguments) -> gate.Subject:
+    inputs = given.inputs
+    if given.at is not None:
+        return gate.OneRevision(given.at, inputs)
+    if given.span is not None:
+        commits = gate.Commits(given.span, inputs, given.build, given.staged)
+        if not given.pre_commit:
+            return commits
+        from mapdiff.gate.hook import hook_subject
+
+        return hook_subject(commits)
+    _suggest_git(inputs, build=given.build)
+    if len(inputs) == 2:
+        return gate.Paths(inputs[0], inputs[1], given.build)
+    if given.build:
+        raise click.UsageError("--build needs commits, as in --git main...HEAD, or two folders of sources")
+    if given.check_docs and len(inputs) < 2:
+        raise click.UsageError("--check-docs needs commits, as in --git HEAD docs, or two folders of docs")
+    return patch_of(given)
+
+
+def patch_of(given: Arguments) -> gate.Patch:
+    inputs = given.inputs
+    if len(inputs) > 1:
+        raise click.UsageError(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
+    if inputs and os.path.isdir(inputs[0]):
+        raise MapdiffError(f"{inputs[0]}: one directory, not a patch; give two to compare: mapdiff OLD NEW")
+    if inputs and inputs[0] != "-":
+        return gate.Patch(inputs[0])
+    if sys.stdin is None or (not inputs and sys.stdin.isatty()):
+        raise click.exceptions.NoArgsIsHelpError(click.get_current_context())
+    return gate.Patch(sys.stdin.buffer)
+
+
+def request_of(given: Arguments, progress: Progress | None) -> Request:
+    options = Options(
+        drawings=given.verbose,
+        progress=progress,
+        why=given.why,
+        annotating=given.form in ("github", "sarif"),
+        cost=given.cost,
+        check_docs=given.check_docs,
+    )
+    return Request(
+        given.config,
+        search=True,
+        exclude=given.exclude or None,
+        kinds=given.kinds or None,
+        ignore=given.ignore or None,
+        fail_on=given.fail_on or None,
+        options=options.illustrated() if given.form == "html" else options,
+    )
