@@ -1,0 +1,1 @@
+"""Cost: the lines that a compiler reads. `weigh` is the way in."""

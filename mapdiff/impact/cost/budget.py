@@ -1,0 +1,52 @@
+"""Checks a `max-cost` rule. A header that was not weighed can leave the answer open, and then the rule says so."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from mapdiff.impact.cost.change import SourceCost
+from mapdiff.options import Budget
+from mapdiff.report.basics import plural
+
+
+class Exceeded(NamedTuple):
+    by: str
+    """A clause with the figures."""
+
+
+class Unchecked(NamedTuple):
+    reason: str
+
+
+def check(budget: Budget, costs: Sequence[SourceCost], failure: str) -> Exceeded | Unchecked | None:
+    """None if the change is within the budget. `failure` is why the compiler gave no answer, if it gave none."""
+    if not costs:
+        return Unchecked("there is no source file to compile, and cost is what source files read")
+    old, added = sum(each.old for each in costs), sum(each.new - each.old for each in costs)
+    old_is_exact = all(each.old_is_exact for each in costs)
+    gained = {header for each in costs for header in each.gained_unweighed}
+    lost = {header for each in costs for header in each.lost_unweighed}
+    if added <= (old * budget.amount / 100 if budget.is_percent else budget.amount):
+        return Unchecked(_not_weighed("adds", gained, failure)) if gained else None
+    if lost:
+        return Unchecked(_not_weighed("removes", lost, failure))
+    figure = "at least " * bool(gained) + plural(added, "line")
+    if not budget.is_percent:
+        return Exceeded(f"the change adds {figure}, and the budget is {budget.amount:,.0f}")
+    if failure and not old_is_exact:
+        # External headers are nearly all of the cost, so a share of the rest would mean nothing.
+        return Unchecked(f"the change adds {figure}, but the old total is not known, since {failure}")
+    whole = f"{old:,}" if old_is_exact else f"the {old:,} that were weighed"
+    return Exceeded(f"the change adds {figure} to {whole}, and the budget is {budget.amount:g}%")
+
+
+def listed(headers: Iterable[str], most: int = 5) -> str:
+    """As in `<a>, <b> and 3 more`."""
+    names = sorted(headers)
+    *first, last = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _not_weighed(verb: str, headers: Iterable[str], failure: str) -> str:
+    way_out = "install what is missing, or leave its platform out with undefined under [build]"
+    why = f"and {failure}" if failure else f"which the compiler could not read; {way_out}"
+    return f"the change {verb} {listed(headers)}, {why}"

@@ -1,0 +1,118 @@
+"""What each source of one language reads in one revision.
+
+A set of files is the bits of an integer. Each include then costs one operation, however much lies behind it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, reduce
+from operator import or_
+
+from mapdiff.cpp.compiler_output import Library
+from mapdiff.impact.cost.graph import CompiledGraph
+from mapdiff.impact.walks import Step, groups
+
+
+def members(bits: int) -> Iterator[int]:
+    """The numbers of the bits that are set."""
+    digits = f"{bits:b}"
+    place = digits.find("1")
+    while place >= 0:
+        yield len(digits) - 1 - place
+        place = digits.find("1", place + 1)
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def _closures(order: Iterable[Sequence[str]], step: Step, own: Callable[[str], int]) -> dict[str, int]:
+    """For each node, its own bits and those of all that it leads to. A group comes after all that it leads to."""
+    found: dict[str, int] = {}
+    for group in order:
+        behind = union(found.get(each, 0) for node in group for each in step(node))
+        found.update(dict.fromkeys(group, behind | union(map(own, group))))
+    return found
+
+
+class Headers:
+    """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
+
+    def __init__(self, library: Library | None) -> None:
+        self.library = library
+        self.library_lines = list(library.lines.values()) if library else []
+        self.numbers: dict[str, int] = {}
+        """Of the project's headers, and of the external ones that were not weighed."""
+        self.external: dict[str, int] = {}
+        """The library's files that each external header brings."""
+        if library:
+            bits = {file: 1 << number for number, file in enumerate(library.lines)}
+            step = library.includes.__getitem__
+            closures = _closures(groups(bits, step), step, bits.__getitem__)
+            self.external = {f"<{name}>": closures[file] for name, file in library.headers.items()}
+
+    def own(self, header: str) -> int:
+        """The header's bit, or for an external one the bits of all that it brings."""
+        return self.external.get(header) or 1 << (
+            len(self.library_lines) + self.numbers.setdefault(header, len(self.numbers))
+        )
+
+    def names(self, bits: int) -> list[str]:
+        """Those in the set, but for the library's files."""
+        names = list(self.numbers)
+        return [names[number] for number in members(bits >> len(self.library_lines))]
+
+
+class Build:
+    """The sources of one language in one revision, and all that they read."""
+
+    def __init__(self, graph: CompiledGraph, sources: Sequence[str], headers: Headers) -> None:
+        self.graph, self.sources, self.headers = graph, frozenset(sources), headers
+        library = headers.library
+        includes = (graph.under(library.macros, library.is_undefined) if library else graph).includes
+        self.includes = cache(lambda file: sorted(includes(file)) if graph.has(file) else [])
+        self.order = list(groups(sources, self.includes))
+        """The files, as groups that include each other. A group comes after all that it includes."""
+        self.files = [file for group in self.order for file in group]
+        self._included = {header for file in self.files for header in self.includes(file)}
+        self.reads = _closures(self.order, self.includes, self.own)
+        """For each file, the headers that it brings. That is itself too, if something includes it."""
+        reported = union(self.own(file) for file in self.files if graph.has(file) and graph.is_reported(file))
+        self.counted = {file for file in sources if graph.is_reported(file) or self.reads[file] & reported}
+        """The sources that the figures cover: the reported ones, and those that read a reported header."""
+        self.unweighed = union(
+            self.own(file) for file in self.files if not graph.has(file) and file not in headers.external
+        )
+        self.lines = cache(self._lines)
+
+    def own(self, file: str) -> int:
+        """Most sources are included by nothing. They get no bit, which keeps the sets short."""
+        return self.headers.own(file) if file in self._included else 0
+
+    def cost(self, source: str) -> int:
+        return self._lines(self.reads[source]) + (0 if source in self._included else self.graph.lines(source))
+
+    def unweighed_names(self, files: int) -> list[str]:
+        return self.headers.names(files & self.unweighed)
+
+    def _lines(self, files: int) -> int:
+        """The lines of a set of files, added up one binary digit at a time."""
+        return sum((files & having).bit_count() << digit for digit, having in enumerate(self._having_digit))
+
+    @cached_property
+    def _having_digit(self) -> list[int]:
+        """For each binary digit, the files whose number of lines has it."""
+        own = (self.graph.lines(file) if self.graph.has(file) else 0 for file in self.headers.numbers)
+        lines = [*self.headers.library_lines, *own][::-1]
+        width = max(lines, default=0).bit_length()
+        return [int("".join(["01"[count >> digit & 1] for count in lines]), 2) for digit in range(width)]
+
+    def readers(self, sources: Sequence[str]) -> dict[str, int]:
+        """For each file, which of these sources read it, with the first as the lowest bit."""
+        found = dict.fromkeys(self.files, 0)
+        found |= {source: 1 << number for number, source in enumerate(sources) if source in self.sources}
+        for group in reversed(self.order):
+            reading = union(found[file] for file in group)
+            for file in group:
+                for header in self.includes(file):
+                    found[header] |= reading
+        return found

@@ -1,0 +1,80 @@
+"""What each include would save if it went: all that a source reads only through it.
+
+Walking the graph again without each include would take includes times sources walks. Instead, each file gets a table,
+made from those of its headers, of what it would cease to read without each include behind it. An include that has a
+way round it drops out of the table, which keeps the tables short.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mapdiff.impact.cost.build import Build
+from mapdiff.options import Progress
+
+
+class _Reading(NamedTuple):
+    files: int
+    lost_without: dict[int, int]
+    """From the number of an include to the files that are read only through it, if there are any."""
+
+
+_NOTHING = _Reading(0, {})
+
+
+def savings(build: Build, progress: Progress) -> Counter[tuple[str, str]]:
+    """The lines saved over all sources, for each include that would save any."""
+    includes = [(file, header) for file in build.files for header in build.includes(file)]
+    numbers = {include: number for number, include in enumerate(includes)}
+    users = Counter(header for _, header in includes)
+    saved = [0] * len(includes)
+    readings: dict[str, _Reading] = {}
+    for done, group in enumerate(build.order):
+        progress("finding cuts", done, len(build.order))
+        _read_group(group, build, numbers, readings)
+        for source in build.counted.intersection(group):
+            for number, files in readings[source].lost_without.items():
+                saved[number] += build.lines(files)
+        # A table is dropped after its last use, to save memory.
+        used = [header for file in group for header in build.includes(file)]
+        users.subtract(used)
+        for file in {*group, *used}:
+            if not users[file]:
+                del readings[file]
+    return Counter({include: lines for include, lines in zip(includes, saved, strict=True) if lines})
+
+
+def _read_group(
+    group: Sequence[str], build: Build, numbers: dict[tuple[str, str], int], readings: dict[str, _Reading]
+) -> None:
+    """Files that include each other start with nothing, and are read again until no reading grows."""
+    is_growing = True
+    while is_growing:
+        is_growing = False
+        for file in reversed(group):
+            parts = [_Reading(build.own(file), {})]
+            for header in build.includes(file):
+                files, lost_without = readings.get(header, _NOTHING)
+                parts.append(_Reading(files, lost_without | {numbers[file, header]: files}))
+            reading = _merge_all(parts)
+            is_growing |= len(group) > 1 and reading != readings.get(file)
+            readings[file] = reading
+
+
+def _merge_all(parts: Sequence[_Reading]) -> _Reading:
+    """By halves, so that a header with a thousand includes does not go through its table a thousand times."""
+    half = len(parts) // 2
+    return _merge(_merge_all(parts[:half]), _merge_all(parts[half:])) if half else parts[0]
+
+
+def _merge(one: _Reading, other: _Reading) -> _Reading:
+    """Of a file that includes both. It loses a file only if each of the two that reads it loses it."""
+    both = one.files & other.files
+    only_one, only_other = one.files ^ both, other.files ^ both
+    first, second = one.lost_without, other.lost_without
+    lost = {number: left for number, files in first.items() if (left := files & only_one)}
+    lost |= {number: left for number, files in second.items() if (left := files & only_other)}
+    for number in first.keys() & second.keys():
+        a, b = first[number], second[number]
+        lost[number] = a if a == b else a & b | a & only_one | b & only_other
+    return _Reading(one.files | other.files, lost)
