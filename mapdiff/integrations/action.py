@@ -21,7 +21,7 @@ from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
-from mapdiff.render import github, html, markdown, sarif
+from mapdiff.render import github, html, inline, markdown, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
 
@@ -159,7 +159,7 @@ def _run() -> int:
 
 def _give_up(message: str) -> None:
     output.say(github.command("error", message), utf8=True)
-    _append("GITHUB_STEP_SUMMARY", f"### mapdiff: Nothing could be compared.\n\nCause: {markdown.prose(message)}\n")
+    _append("GITHUB_STEP_SUMMARY", f"### mapdiff: Nothing could be compared.\n\nCause: {inline.prose(message)}\n")
     _set_outputs({"verdict": "error"})
 
 

@@ -1,12 +1,11 @@
-"""Turns a place in the compared docs into a spot in the checked-out repository."""
+"""Turns a place in the compared docs or sources into a spot in the checked-out repository."""
 
 import contextlib
 import os
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
-from mapdiff.render.annotations import Spot, Subject
-from mapdiff.report.maps import MapDiff
+from mapdiff.render.annotations import Spot
 
 
 class Checkout:
@@ -19,10 +18,9 @@ class Checkout:
         self._top = os.path.join(os.path.realpath(top), "")
         self._base = base or self._top
 
-    def locate(self, subject: Subject) -> Spot:
-        if isinstance(subject, MapDiff):
-            file, line = subject.file, None
-        else:
-            file, line = subject.place.file, subject.place.new_line
+    def locate(self, spot: Spot) -> Spot:
+        file, line = spot
+        if not file:
+            return Spot()
         path = os.path.realpath(os.path.join(self._base, file))
         return Spot(path[len(self._top) :].replace(os.sep, "/"), line) if path.startswith(self._top) else Spot()

@@ -1,65 +1,163 @@
-"""What the formats that tie a report to a repository's lines share: what to say, and where."""
+"""What the formats that tie a report to a repository's lines share: what to say, where, and how loudly."""
 
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from typing import Literal, NamedTuple
 
-from mapdiff.render import outline, words
+from mapdiff.render import cost, lists, outline, verdict, words
 from mapdiff.render.outline import Entry, Item
 from mapdiff.report import Report
-from mapdiff.report.basics import Location
+from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Violation
-from mapdiff.report.maps import MapDiff
+from mapdiff.report.impact import Cycle, Violation
+
+Level = Literal["error", "warning", "note"]
+_MOST_OF_A_REVISION = 5
+"""How many of one revision's cuts and headers are told, unless all are asked for."""
+_FOR_REVIEW = "This is a change between the two revisions, for the reviewer to know of. It breaks no rule by itself."
+_REBUILD = "Build the docs again, into an empty folder."
 
 
 class Spot(NamedTuple):
-    """A path from the top of the repository, and a line of its new revision."""
+    """A file, and a line of its new revision."""
 
     file: str | None = None
     line: int | None = None
 
 
-Subject = Cause | Finding | MapDiff
-"""A real change, or a map that could not be read."""
-Locate = Callable[[Subject], Spot]
-"""Finds the place in the docs that shows a subject. The spot is empty where the docs are outside the repository."""
+Locate = Callable[[Spot], Spot]
+"""Takes a spot in what was compared, and gives it from the top of the repository. It is empty if it lies outside."""
 
 
-def change_behind(entry: Entry, report: Report) -> Cause | Finding | None:
-    """The entry's own change, or the include that made its violation or cycle."""
-    if isinstance(entry.item, Cause | Finding):
-        return entry.item
-    return None if entry.change is None else report.causes[entry.change]
+class Kind(NamedTuple):
+    """A kind of annotation. Code scanning keeps its alerts by the id, so an id must not change."""
+
+    id: str
+    title: str
+    help: str = _FOR_REVIEW
+    level: Level = "note"
 
 
-def in_source(item: Item, location: Location) -> Spot:
-    """A removed line is not in the new file, where its number would point at some other line."""
-    return Spot(location.path, None if words.is_removal(item) else location.line)
+class Annotation(NamedTuple):
+    kind: Kind
+    level: Level
+    sentence: str
+    """It holds no line number, so it stays the same while lines move."""
+    lines: tuple[str, ...]
+    """The whole message."""
+    spot: Spot
+    """From the top of the repository."""
+    shown: Spot
+    """As the report gives it, for where `spot` is empty."""
+    entry: Entry | None = None
+    """Set for a violation, a cycle and a real change."""
 
 
-def spot(entry: Entry, report: Report, locate: Locate) -> Spot:
-    """The source line if it is known in the repository, and otherwise the place in the docs that shows the change."""
-    if entry.item.location and entry.item.location.in_repository:
-        return in_source(entry.item, entry.item.location)
-    change = change_behind(entry, report)
-    return locate(change) if change else Spot()
+def _kind(item: Item) -> Kind:
+    if isinstance(item, Violation):
+        advice = "Remove the include, or change the rule or its `allow` list in mapdiff's config file."
+        return Kind(f"rule/{item.rule}", f"Breaks the rule: {item.rule}", advice, item.level)
+    if isinstance(item, Cycle):
+        noun = "include" if item.relation == "includes" else "directory"
+        if item.change == "removed":
+            return Kind(f"{noun}-cycle/removed", f"Broken {noun} cycle")
+        return Kind(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
+    if isinstance(item, Cause):
+        noun = words.what_changed(item)
+        return Kind(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
+    return Kind(f"finding/{item.aspect or item.change}", f"Other change: {item.aspect or item.change}")
 
 
-def fails(item: Item, fail_on: Collection[str]) -> bool:
-    """Whether it is marked as an error. A violation always is."""
-    if isinstance(item, Cause | Finding):
-        return "change" in fail_on or item.change in fail_on
-    return isinstance(item, Violation)
-
-
-def headline(item: Item) -> str:
+def _headline(item: Item) -> str:
     """The sentence, with where it is and how many maps show it."""
-    where = words.path_and_line(item)
+    where = words.path_and_line(item.location, item.text)
     if item.location and item.location.line and words.is_removal(item):
         where = f"was at {where}"
-    about = ", ".join(filter(None, (where, words.map_count(item))))
-    return f"{item.text} ({about})" if about else item.text
+    about = ", ".join(filter(None, (where, words.map_count(item), words.in_source(item))))
+    return words.sentence(item) + f" ({about})" * bool(about)
 
 
-def entries(report: Report) -> list[Entry]:
-    return [entry for section in outline.sections(report) for entry in section.entries]
+def _in_docs(entry: Entry, report: Report) -> Spot:
+    """Where the docs show the entry's change, or the include that made its violation or cycle."""
+    if isinstance(entry.item, Cause | Finding):
+        return Spot(entry.item.place.file, entry.item.place.new_line)
+    return Spot() if entry.change is None else _in_docs(Entry(report.causes[entry.change], entry.change), report)
+
+
+def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Locate) -> tuple[Spot, Spot]:
+    """An annotation's `spot` and `shown`: the source line if it can be found, or else the place in the docs."""
+    if not location:
+        return locate(in_docs), in_docs
+    source = Spot(location.path, location.line)
+    return source if location.in_repository else locate(
+        source if getattr(report, "from_sources", False) else in_docs
+    ), source
+
+
+def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
+    item, kind, location = entry.item, _kind(entry.item), entry.item.location
+    if location and words.is_removal(item):  # In the new file, its number would point at some other line.
+        location = location._replace(line=None)
+    fails = isinstance(item, Cause | Finding) and ("change" in fail_on or item.change in fail_on)
+    spots = _spots(location, _in_docs(entry, report), report, locate)
+    lines = _headline(item), *words.consequences(item, report)
+    return Annotation(kind, "error" if fails else kind.level, words.sentence(item), lines, *spots, entry)
+
+
+def _not_compared(report: Report, locate: Locate) -> Iterator[Annotation]:
+    kind = Kind("not-compared", "Not compared", "The report says nothing of this file until it can be read.", "error")
+    for each in report.errors:
+        text = f"{each.path}: {each.error}"
+        yield Annotation(kind, kind.level, text, (text,), locate(Spot(each.file)), Spot(each.file or each.path))
+
+
+def _excused(report: Report, locate: Locate) -> Iterator[Annotation]:
+    advice = "This change would break the rule, had it not edited the config too. Check that the exception is meant."
+    for each in report.excused:
+        kind = Kind(f"excused/{each.rule}", f"Excused from the rule: {each.rule}", advice, "warning")
+        lines = f"excused by an edit to the config: {_headline(each)}", *words.consequences(each)
+        yield Annotation(kind, kind.level, each.text, lines, *_spots(each.location, Spot(), report, locate))
+
+
+def _of_docs(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
+    if not report.docs:
+        return
+    level: Level = "error" if "stale" in fail_on else "warning"
+    kind = Kind("docs/stale", "Stale docs", _REBUILD, "warning")
+    for each in report.docs.stale:
+        text, spot = lists.stale_text(each), Spot(each.path, each.line)
+        yield Annotation(kind, level, text, (text,), spot, spot)
+    if paths := report.docs.leftovers:
+        kind = Kind("docs/leftovers", "Leftovers in the docs", _REBUILD, "warning")
+        text = f"{plural(len(paths), 'file')} left over from an earlier build, such as {paths[0]}"
+        yield Annotation(kind, level, kind.title, (text,), Spot(paths[0]), Spot(paths[0]))
+
+
+def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
+    kind = Kind("cut", "Costly include", cost.CUT_CAVEAT)
+    for each in report.cuts[:most]:
+        text, where = cost.cut(each, exact=cost.is_exact(report)), words.path_and_line(each.location)
+        lines = text + f" ({where})" * bool(where), cost.CUT_CAVEAT
+        yield Annotation(kind, kind.level, text, lines, *_spots(each.location, Spot(), report, locate))
+
+
+def collect(report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool) -> list[Annotation]:
+    """All that is tied to a place. What a reviewer must not miss comes first, since both formats have limits."""
+    entries = [entry for section in outline.sections(report) for entry in section.entries]
+    items = [_of_entry(entry, report, locate, fail_on) for entry in entries]
+    violations, changes = items[: len(report.violations)], items[len(report.violations) :]
+    return [
+        *_excused(report, locate),
+        *violations,
+        *_not_compared(report, locate),
+        *_of_docs(report, fail_on),
+        *changes,
+        *_cuts(report, locate, None if verbose else _MOST_OF_A_REVISION),
+    ]
+
+
+def remarks(report: Report, *, verbose: bool) -> list[str]:
+    """What has no place in the new revision: cost, debt, the docs' verdict, and the costliest headers."""
+    most = None if verbose else _MOST_OF_A_REVISION
+    listed = *lists.mended(report).lines[:most], *lists.headers(report).lines[:most]
+    leftovers = lists.leftovers(report).lines if verbose else ()
+    return [*verdict.standing(report), *(line.text for line in (*listed, *leftovers))]

@@ -1,26 +1,17 @@
-"""Workflow commands for GitHub Actions: one annotation for each violation and each real change."""
+"""Workflow commands for GitHub Actions: one annotation for each violation, stale file and real change."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
-from mapdiff.render import annotations, words
-from mapdiff.render.annotations import Locate, Spot
-from mapdiff.render.outline import Entry
+from mapdiff.render import annotations, verdict, words
+from mapdiff.render.annotations import Annotation, Locate, Spot
 from mapdiff.report import Report
-from mapdiff.report.changes import Cause
-from mapdiff.report.impact import Cycle, Violation
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Cycle
 
 PER_LEVEL = 10
 """The runner keeps this many annotations of each level in a step, and all steps of a composite action are one."""
 # The runner cuts a message at 4,096 characters, and the Checks API refuses a title over 255.
 _LINE, _TITLE = 1000, 250
-
-
-class _Annotation(NamedTuple):
-    sign: str
-    title: str
-    lines: list[str]
-    spot: Spot
 
 
 def _escaped(line: str) -> str:
@@ -40,57 +31,69 @@ def command(level: str, *lines: str, title: str = "mapdiff", spot: Spot | None =
     return f"::{level} {head}::" + "%0A".join(_escaped(words.clipped(line, _LINE)) for line in lines if line) + "\n"
 
 
-def _cycles_by_cause(report: Report) -> dict[int | None, list[Cycle]]:
-    found: dict[int | None, list[Cycle]] = {}
-    for cycle in report.cycles:
-        found.setdefault(cycle.cause, []).append(cycle)
-    return found
+def _is_change(each: Annotation) -> bool:
+    return bool(each.entry and isinstance(each.entry.item, Cause | Finding))
 
 
-def _ranked(report: Report) -> list[tuple[Entry, list[Cycle]]]:
+def _with_cycles(found: Sequence[Annotation]) -> list[Annotation]:
     """A cycle is told with the include that made it, and takes no place of its own. That include moves up."""
-    cycles = _cycles_by_cause(report)
-    found = [
-        (entry, cycles.get(entry.change, []) if isinstance(entry.item, Cause) else [])
-        for entry in annotations.entries(report)
-        if not (isinstance(entry.item, Cycle) and entry.change is not None)
-    ]
+    cycles: dict[int, list[Cycle]] = {}
+    kept = []
+    for each in found:
+        if each.entry and isinstance(each.entry.item, Cycle) and each.entry.change is not None:
+            cycles.setdefault(each.entry.change, []).append(each.entry.item)
+        else:
+            kept.append(each)
+    urgent: list[Annotation] = []
+    others: list[Annotation] = []
+    for each in kept:
+        own = cycles.get(each.entry.change or 0, []) if each.entry and _is_change(each) else []
+        said = (words.with_conditions(cycle.text, cycle.conditions) for cycle in own)
+        told = each._replace(lines=(each.lines[0], *said, *each.lines[1:]))
+        (urgent if not _is_change(each) or any(cycle.change == "added" for cycle in own) else others).append(told)
+    return urgent + others
 
-    def rank(pair: tuple[Entry, list[Cycle]]) -> tuple[bool, bool]:
-        return not isinstance(pair[0].item, Violation), not any(cycle.change == "added" for cycle in pair[1])
 
-    return sorted(found, key=rank)
+def _level(each: Annotation) -> str:
+    """A real change is a warning, so that it stands out from the notice about layout."""
+    if each.level == "note":
+        return "warning" if each.entry else "notice"
+    return each.level
 
 
-def _level(level: str, found: list[_Annotation], room: int) -> Iterator[str]:
+def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[str]:
     rest = found[room:]
     for at, each in enumerate(found[:room], 1):
         more = f"... and {len(rest):,} more, listed in the log." if rest and at == room else ""
-        yield command(level, *each.lines, more, title=each.title, spot=each.spot)
+        title = each.sentence if _is_change(each) else each.kind.title
+        yield command(level, *each.lines, more, title=title, spot=each.spot)
     for each in rest:
-        yield f"{each.sign} {words.printable('; '.join(each.lines))}\n"
+        yield f"{words.sign(each.entry.item) if each.entry else '!'} {words.printable('; '.join(each.lines))}\n"
 
 
 def _notice(report: Report) -> str:
     layout = words.layout(report.maps)
-    if not layout and not report.notes and not report.warnings and (words.compared_anything(report) or report.errors):
+    warnings = (f"Warning: {each}" for each in words.other_warnings(report))
+    remarks = annotations.remarks(report, verbose=False)
+    said = [*warnings, *remarks, *[f"Layout: {layout}."] * bool(layout), *report.notes]
+    is_plain = verdict.compared_anything(report) or report.errors or getattr(report, "from_sources", False)
+    if not said and is_plain and not (report.left_out or report.changed_pages):
         return ""
-    warnings = (f"Warning: {each}" for each in report.warnings)
-    return command("notice", words.verdict(report), *warnings, layout and f"Layout: {layout}.", *report.notes)
+    return command("notice", verdict.line(report), *said)
 
 
-def render(report: Report, locate: Locate, *, fail_on: Collection[str] = (), spent: int = 0) -> str:
+def render(
+    report: Report, locate: Locate, *, fail_on: Collection[str] = (), spent: int = 0, verbose: bool = False
+) -> str:
     """`spent` counts the warnings that the step has already printed."""
-    errors: list[_Annotation] = []
-    warnings: list[_Annotation] = []
-    for entry, cycles in _ranked(report):
-        item = entry.item
-        title = f"Breaks the rule: {item.rule}" if isinstance(item, Violation) else item.text
-        lines = [annotations.headline(item), *(cycle.text for cycle in cycles), *words.consequences(item)]
-        found = _Annotation(words.sign(item), title, lines, annotations.spot(entry, report, locate))
-        (errors if annotations.fails(item, fail_on) else warnings).append(found)
-    for diff in report.errors:
-        errors.append(_Annotation("!", "Unreadable map", [f"{diff.path}: {diff.error}"], locate(diff)))
-    chains = (words.printable(f"why: {words.SIGNS[each.change]} {words.chain(each)}") + "\n" for each in report.chains)
-    commands = *_level("error", errors, PER_LEVEL), *_level("warning", warnings, PER_LEVEL - spent), _notice(report)
-    return "".join((*commands, *chains)) + words.verdict(report) + "\n"
+    found = _with_cycles(annotations.collect(report, locate, fail_on, verbose=verbose))
+    rooms = {"error": PER_LEVEL, "warning": PER_LEVEL - spent, "notice": PER_LEVEL - 1}
+    commands = [
+        each
+        for level, room in rooms.items()
+        for each in _commands(level, [a for a in found if _level(a) == level], room)
+    ]
+    log = annotations.remarks(report, verbose=True) if verbose else []
+    log += [f"why: {words.SIGNS[each.change]} {words.chain(each)}" for each in report.chains]
+    plain = (words.line_start(words.printable(line)) + "\n" for line in (*log, verdict.line(report)))
+    return "".join((*commands, _notice(report), *plain))

@@ -1,12 +1,13 @@
 """For a job summary or a pull request comment, in GitHub's Markdown."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mapdiff.render import mermaid, outline, words
+from mapdiff.render import inline, lists, mermaid, outline, verdict, words
+from mapdiff.render import summary as summaries
+from mapdiff.render.inline import prose
+from mapdiff.render.lists import Block
 from mapdiff.render.outline import Item
-from mapdiff.render.summary import blocks, remarks_beside_summary
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
@@ -15,50 +16,11 @@ from mapdiff.report.maps import MapDiff
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
 COMMENT_BYTES = 65_000
 SUMMARY_BYTES = 1_000_000
-_CELL = 400
 _MOST_UNFOLDED = 10
 _MOST_CONSEQUENCES = 5
-_PLAIN_WORD = re.compile(r"→|\(?(?:[\d,]+|[^\W_]+(?:['-][^\W\d_]+)*)\)?[,;.:]?")
-_STATUSES = "error", "changed", "added", "removed", "layout", "same"
-
-
-def _code(text: str) -> str:
-    """Only a code span keeps GitHub from making a mention, a link or an emoji of text; a backslash does not."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * (len(fence) > 1)
-    return f"{fence}{padding}{text}{padding}{fence}"
-
-
-def _name_end(pieces: Sequence[str], start: int) -> int:
-    """A name goes on until its quotes and brackets close, as `f(int a)` does. If they never do, it is one word."""
-    quotes = brackets = 0
-    for at in range(start, len(pieces)):
-        word = pieces[at].lstrip("(") if at == start else pieces[at]
-        quotes += word.count('"')
-        brackets += word.count("(") + word.count("<") - word.count(")") - word.count(">")
-        if quotes % 2 == 0 and brackets <= 0:
-            return at + 1
-    return start + 1
-
-
-def _set_off(name: str) -> str:
-    """The punctuation of the sentence around it stays outside the code span."""
-    bare = name.rstrip(",;:") or name
-    if bare.endswith(")") and bare.count(")") > bare.count("("):
-        bare = bare[:-1] or bare
-    return _code(bare) + name[len(bare) :]
-
-
-def prose(text: str) -> str:
-    """A sentence with all but its plain words in code spans, which also sets off the names of files."""
-    pieces, parts, start = words.clipped(text, _CELL).split(), [], 0
-    while start < len(pieces):
-        plain = _PLAIN_WORD.fullmatch(pieces[start])
-        end = start + 1 if plain else _name_end(pieces, start)
-        run = " ".join(pieces[start:end])
-        parts.append(run if plain else _set_off(run))
-        start = end
-    return " ".join(parts)
+_HEADINGS_BYTES = 3000
+"""Kept back for the tables' headings, and for saying what is cut."""
+_STATUSES = "changed", "added", "removed", "layout", "same"
 
 
 def _row(*cells: str) -> str:
@@ -80,39 +42,50 @@ def _folded(table: _Table, title: str, *, is_open: bool = False) -> _Table:
     return table._replace(before=before, after="\n</details>\n")
 
 
-def _where(where: str) -> str:
-    path = where.removesuffix(" (old)")
-    return path and _code(words.clipped(path, _CELL)) + where[len(path) :]
-
-
-def _cells(item: Item) -> dict[str, str]:
-    below = words.consequences(item)
+def _cells(item: Item, report: Report) -> dict[str, str]:
+    below = words.consequences(item, report)
     if len(below) > _MOST_CONSEQUENCES + 1:
         below[_MOST_CONSEQUENCES:] = [f"and {len(below) - _MOST_CONSEQUENCES:,} more"]
     return {
         "": words.sign(item),
-        "Change": "<br>".join(map(prose, (item.text, *below))),
-        "Where": _where(words.where(item)),
+        "Change": "<br>".join((inline.sentence(item), *map(prose, below))),
+        "Where": inline.where(words.where(item)),
+        "Source": words.in_source(item),
         "Maps": f"{len(item.maps):,}" if isinstance(item, Cause | Finding) and item.maps else "",
     }
 
 
-def _items(items: Sequence[Item]) -> _Table:
+def _items(items: Sequence[Item], report: Report) -> _Table:
     """A column that would be empty is left out."""
     columns = {"": ":-:", "Change": "---"}
     if any(map(words.where, items)):
         columns["Where"] = "---"
+    if any(map(words.in_source, items)):
+        columns["Source"] = "---"
     if any(map(words.map_count, items)):
         columns["Maps"] = "--:"
-    rows = (_row(*(cells[name] for name in columns)) for cells in map(_cells, items))
+    rows = (_row(*(cells[name] for name in columns)) for cells in (_cells(item, report) for item in items))
     return _Table(_row(*columns) + _row(*columns.values()), rows, len(items), "change")
 
 
-def _section(section: outline.Section, *, titled: bool) -> _Table:
-    table = _items([entry.item for entry in section.entries])
+def _titled(table: _Table, title: str, *, titled: bool = True) -> _Table:
+    """The title must be plain words of our own."""
     if table.total > _MOST_UNFOLDED:
-        return _folded(table, f"{section.title} ({table.total:,})", is_open=section.title == outline.VIOLATIONS)
-    return table._replace(before=f"#### {section.title}\n\n" * titled + table.before)
+        return _folded(table, f"{title} ({table.total:,})", is_open=title in (outline.VIOLATIONS, lists.EXCUSED))
+    return table._replace(before=f"#### {title}\n\n" * titled + table.before)
+
+
+def _bullet(line: lists.Line) -> str:
+    return f"- {prose(line.text)}{line.where and ' at '}{inline.where(line.where)}\n"
+
+
+def _listed(block: Block) -> _Table:
+    return _titled(_Table("", map(_bullet, block.lines), len(block.lines), "line"), block.title)
+
+
+def _not_compared(report: Report) -> _Table:
+    rows = (_row(inline.path(each.path), prose(each.error or "")) for each in report.errors)
+    return _titled(_Table("| File | Why |\n|---|---|\n", rows, len(report.errors), "file"), "Not compared")
 
 
 def _chains(report: Report) -> _Table:
@@ -122,26 +95,29 @@ def _chains(report: Report) -> _Table:
 
 
 def _map(diff: MapDiff) -> str:
-    return _row(_code(words.clipped(diff.path, _CELL)), diff.status, prose(words.summary(diff)))
+    return _row(inline.path(diff.path), diff.status, prose(words.summary(diff)))
 
 
 def _maps(report: Report) -> _Table:
-    maps = sorted(report.maps, key=lambda each: _STATUSES.index(each.status))
+    maps = [each for status in _STATUSES for each in report.maps if each.status == status]
     table = _Table("| Map | Status | What differs |\n|---|---|---|\n", map(_map, maps), len(maps), "map")
-    return _folded(table, plural(len(maps), "map"), is_open=bool(report.errors))
+    return _folded(table, plural(len(maps), "map"))
 
 
-def _bullets(lines: Sequence[str]) -> _Table:
-    return _Table("", (f"- {prose(line[0].upper() + line[1:])}\n" for line in lines), len(lines), "note")
+def _remark(line: str) -> str:
+    return f"- {prose(line[0].upper() + line[1:])}\n"
 
 
-def _summary(report: Report) -> str:
-    """One nested list, which needs no blank lines and so is as short as the summary in text."""
-    bullets = []
-    for title, lines in blocks(report):
-        bullets.append(f"- **{title}**\n")
-        bullets += (f"  - {prose(text)}{where and ' at '}{_where(where)}\n" for _, text, where in lines)
-    return "".join(bullets)
+def _remarks(lines: Sequence[str]) -> _Table:
+    return _Table("", map(_remark, lines), len(lines), "note")
+
+
+def _nested(blocks: Iterable[Block]) -> list[_Table]:
+    """Together one nested list, which needs no blank lines and so is as short as the same in text."""
+    return [
+        _Table(f"- **{prose(title)}**\n", (f"  {_bullet(line)}" for line in lines), len(lines), "line")
+        for title, lines in blocks
+    ]
 
 
 def _within(room: int, table: _Table) -> str:
@@ -165,19 +141,39 @@ def _fitted(room: int, tables: Iterable[_Table]) -> list[str]:
     return texts
 
 
-def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False) -> str:
-    """With `summary`, the summary alone."""
-    heading, is_long = f"### mapdiff: {words.verdict(report)}\n", outline.is_long(report)
-    opening = _summary(report) if summary or is_long else mermaid.diagram(report)
-    room = limit - len((heading + opening).encode()) - 2000  # For the tables' headings, and saying what is cut.
-    remarks = [f"warning: {each}" for each in report.warnings] + [f"note: {each}" for each in report.notes]
-    if summary:
-        notes, chains = _fitted(room, [_bullets(remarks_beside_summary(report, remarks)), _chains(report)])
-        return heading + opening + notes + (chains and f"\n{chains}")
-    layout = words.layout(report.maps)
-    remarks[:0] = ([] if is_long else words.joint_reach(report)) + [f"layout: {layout}"] * bool(layout)
-    notes = _within(room // 4, _bullets(remarks))  # They say what could not be seen, so their room comes first.
-    sections = outline.sections(report)
-    tables = [*(_section(each, titled=len(sections) > 1) for each in sections), _chains(report), _maps(report)]
-    *changes, maps = _fitted(room - len(notes.encode()), tables)
-    return "\n".join(filter(None, (heading, opening, *changes, notes, maps)))
+def _overview(report: Report, blocks: Iterable[Block], closing: Sequence[str], room: int) -> str:
+    """What stands under the heading of a summary, or of one revision's report."""
+    notes = _within(room // 4, _remarks(closing))
+    *listed, chains = _fitted(room - len(notes.encode()), [*_nested(blocks), _chains(report)])
+    return "".join(listed) + notes + (chains and f"\n{chains}")
+
+
+def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -> str:
+    is_long, layout = outline.is_long(report), words.layout(report.maps)
+    opening = "".join(_fitted(room, _nested(summaries.blocks(report)))) if is_long else mermaid.diagram(report)
+    remarks = [*([] if is_long else words.joint_reach(report)), *[f"layout: {layout}"] * bool(layout), *remarks]
+    notes = _within(room // 4, _remarks(remarks))  # They say what could not be seen, so their room comes first.
+    sections, blocks = outline.sections(report), lists.beside_changes(report, verbose=verbose)
+    titled = len(sections) > 1 or bool(blocks or report.errors)
+    tables = [_not_compared(report), *(_listed(each) for each in blocks if each.title == lists.EXCUSED)]
+    tables += (_titled(_items([e.item for e in entries], report), title, titled=titled) for title, entries in sections)
+    tables += (_listed(each) for each in blocks if each.title != lists.EXCUSED)
+    *listed, maps = _fitted(room - len((opening + notes).encode()), [*tables, _chains(report), _maps(report)])
+    # Two lists with nothing between them would read as one.
+    notes = "#### Notes\n\n" * bool(notes and blocks) + notes
+    text = "\n".join(filter(None, (opening, *listed, notes, maps)))
+    return text if is_long or not text else f"\n{text}"
+
+
+def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False, verbose: bool = False) -> str:
+    """With `summary`, the summary alone. `limit` is in bytes."""
+    title = f"### mapdiff: {prose(verdict.line(report)) if report.at else verdict.line(report)}\n"
+    room = limit - len(title.encode()) - _HEADINGS_BYTES
+    heading = title + _within(room // 4, _remarks(verdict.standing(report)))
+    room -= len(heading.encode()) - len(title.encode())
+    remarks = [f"warning: {each}" for each in words.other_warnings(report)] + [f"note: {each}" for each in report.notes]
+    if report.at or summary:
+        errors = [f"not compared: {each.path}: {each.error}" for each in report.errors]
+        blocks, closing = summaries.on_one_screen(report, errors + remarks, verbose=verbose)
+        return heading + _overview(report, blocks, closing, room)
+    return heading + _body(report, remarks, room, verbose=verbose)

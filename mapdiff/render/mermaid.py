@@ -15,7 +15,8 @@ _LABEL = 100
 _ARROWS = {"added": "==>", "removed": "-.->", "": "-->"}
 _COLOURS = {"added": "#2da44e", "removed": "#cf222e"}
 # Mermaid reads HTML, Markdown, icons and formulas in a label. Punctuation inside a word starts none of them.
-_NOT_PLAIN = re.compile(r"(?<=www)\.|(?<![^\W_])[._/-]|[._/-](?![^\W_])|[^\w ./-]")
+# It also takes any line that holds `direction TB` for that statement, even within quotes.
+_NOT_PLAIN = re.compile(r"(?<=www)\.|(?<=direction) |(?<![^\W_])[._/-]|[._/-](?![^\W_])|[^\w ./-]")
 
 _Box = tuple[str, str]
 """Its text, and what sets it apart from others with that text."""

@@ -33,7 +33,7 @@ def size(report: Report) -> int:
 
 def is_long(report: Report) -> bool:
     """Whether the report opens with a summary."""
-    return size(report) > _MOST_WITHOUT_SUMMARY
+    return size(report) + len(report.fixed) + len(report.docs.stale if report.docs else ()) > _MOST_WITHOUT_SUMMARY
 
 
 def is_description(item: Item) -> bool:
@@ -46,6 +46,16 @@ def widest_reach(item: Item) -> int:
     return most if most > 1 else 0
 
 
+def lines_weighed(item: Item) -> int:
+    """How many lines an include adds or saves. Nought where cost was not asked for."""
+    return item.weight.lines if isinstance(item, Cause) and item.weight else 0
+
+
+def _rank(entry: Entry) -> tuple[int, int]:
+    """The heaviest first, and among equals the widest."""
+    return -lines_weighed(entry.item), -widest_reach(entry.item)
+
+
 def _title(change: Cause | Finding) -> str:
     return OTHER if is_description(change) else _TITLES.get(change.noun, OTHER)
 
@@ -55,18 +65,28 @@ def _group(change: Cause | Finding) -> str:
     return change.group or (subject.text if subject else "")
 
 
-def _place_in_group(entry: Entry) -> tuple[int, int]:
+def _place_in_group(entry: Entry) -> tuple[int, int, int]:
     location = entry.item.location
-    return -widest_reach(entry.item), (location and location.line) or 0
+    return *_rank(entry), (location and location.line) or 0
 
 
 def _grouped(entries: list[Entry], *, by_name: bool) -> tuple[Entry, ...]:
-    """Unless `by_name`, the group with the greatest reach comes first, and equal ones keep the report's order."""
+    """Unless `by_name`, the group with the greatest cost or reach comes first. Equal ones keep their order."""
     groups: dict[str, list[Entry]] = {}
-    for entry in sorted(entries, key=lambda each: -widest_reach(each.item)):
+    for entry in sorted(entries, key=_rank):
         groups.setdefault(entry.group, []).append(entry)
     names = sorted(groups, key=str.casefold) if by_name else groups
     return tuple(entry for name in names for entry in sorted(groups[name], key=_place_in_group))
+
+
+def violations(report: Report) -> list[Violation]:
+    """Errors before warnings."""
+    return sorted(report.violations, key=lambda each: each.level != "error")
+
+
+def cycles(report: Report) -> list[Cycle]:
+    """New ones before broken ones."""
+    return sorted(report.cycles, key=lambda each: each.change != "added")
 
 
 def sections(report: Report) -> list[Section]:
@@ -74,10 +94,9 @@ def sections(report: Report) -> list[Section]:
     changes: dict[str, list[Entry]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
     for index, change in enumerate(report.changes):
         changes[_title(change)].append(Entry(change, index, _group(change)))
-    cycles = sorted(report.cycles, key=lambda each: each.change != "added")
     found = [
-        Section(VIOLATIONS, tuple(Entry(each, each.cause) for each in report.violations)),
-        Section(CYCLES, tuple(Entry(each, each.cause) for each in cycles)),
+        Section(VIOLATIONS, tuple(Entry(each, each.cause) for each in violations(report))),
+        Section(CYCLES, tuple(Entry(each, each.cause) for each in cycles(report))),
         *(Section(title, _grouped(entries, by_name=title in (CLASSES, CALLS))) for title, entries in changes.items()),
     ]
     return [section for section in found if section.entries]

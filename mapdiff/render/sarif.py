@@ -1,49 +1,22 @@
 """SARIF 2.1.0, for GitHub's code scanning and for reviewdog."""
 
+import hashlib
 import json
 import re
-from collections.abc import Collection
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote
 
-from mapdiff.render import annotations, words
-from mapdiff.render.annotations import Locate, Spot
+from mapdiff.render import annotations, verdict, words
+from mapdiff.render.annotations import Annotation, Kind, Locate, Spot
+from mapdiff.render.inline import prose
 from mapdiff.render.json import Object, harmless
-from mapdiff.render.markdown import prose
-from mapdiff.render.outline import Entry, Item
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
-from mapdiff.report.changes import Cause
-from mapdiff.report.impact import Cycle, Violation
 
 MOST_RESULTS = 25_000
 """GitHub refuses a run with more."""
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_FOR_REVIEW = "This is a change between the two revisions, for the reviewer to know of. It breaks no rule by itself."
-
-
-class _Rule(NamedTuple):
-    """A kind of result. Code scanning keeps its alerts by the id, so an id must not change."""
-
-    id: str
-    title: str
-    help: str = _FOR_REVIEW
-    level: str = "note"
-
-
-def _rule(item: Item) -> _Rule:
-    if isinstance(item, Violation):
-        advice = "Remove the include, or change the rule or its `allow` list in mapdiff's config file."
-        return _Rule(f"rule/{item.rule}", f"Breaks the rule: {item.rule}", advice, "error")
-    if isinstance(item, Cycle):
-        noun = "include" if item.relation == "includes" else "directory"
-        if item.change == "removed":
-            return _Rule(f"{noun}-cycle/removed", f"Broken {noun} cycle")
-        return _Rule(f"{noun}-cycle/added", f"New {noun} cycle", "Remove one of the cycle's includes.", "warning")
-    if isinstance(item, Cause):
-        noun = words.what_changed(item)
-        return _Rule(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
-    return _Rule(f"finding/{item.aspect or item.change}", f"Other change: {item.aspect or item.change}")
 
 
 def _message(*lines: str) -> Object:
@@ -55,26 +28,20 @@ def _message(*lines: str) -> Object:
     return {name: form.replace("{", "{{").replace("}", "}}") for name, form in forms.items()}
 
 
-def _descriptor(rule: _Rule) -> Object:
-    title = _message(rule.title)["text"]
+def _descriptor(kind: Kind) -> Object:
+    title = _message(kind.title)["text"]
     return {
-        "id": rule.id,
+        "id": kind.id,
         "shortDescription": {"text": title},
-        "fullDescription": {"text": f"{title}. {rule.help}"},
-        "help": {"text": rule.help},
-        "defaultConfiguration": {"level": rule.level},
+        "fullDescription": {"text": f"{title}. {kind.help}"},
+        "help": {"text": kind.help},
+        "defaultConfiguration": {"level": kind.level},
     }
 
 
-def _spot(entry: Entry, report: Report, locate: Locate) -> Spot:
+def _spot(each: Annotation) -> Spot:
     """Every result needs a file. Outside a repository, that is the path that the report gives."""
-    found, item = annotations.spot(entry, report, locate), entry.item
-    if found.file:
-        return found
-    if item.location:
-        return annotations.in_source(item, item.location)
-    change = annotations.change_behind(entry, report)
-    return Spot(change.place.file, change.place.new_line) if change else Spot()
+    return each.spot if each.spot.file else each.shown
 
 
 def _location(spot: Spot) -> Object:
@@ -84,35 +51,56 @@ def _location(spot: Spot) -> Object:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-def _invocation(report: Report, left_out: int) -> Object:
+def _fingerprints(found: Sequence[Annotation]) -> Iterator[Object]:
+    """For each result, its own fingerprint where GitHub's would not tell it from another.
+
+    GitHub's upload makes one from the source line, and warns of each that is given. So a result gets one only if it
+    has no line, as a removal, or shares its line with another of its kind.
+    """
+    on_line = Counter((each.kind.id, _spot(each)) for each in found)
+    seen: Counter[str] = Counter()
+    for each in found:
+        spot = _spot(each)
+        digest = hashlib.sha256(json.dumps([each.kind.id, spot.file, each.sentence]).encode()).hexdigest()[:16]
+        seen[digest] += 1
+        needs_one = not spot.line or on_line[each.kind.id, spot] > 1
+        yield {"partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}} if needs_one else {}
+
+
+def _invocation(report: Report, left_out: int, *, verbose: bool) -> Object:
+    """A file that was not compared is a result. Were the run called a failure, GitHub would refuse all the others."""
     said = [("error", f"{each.path}: {each.error}") for each in report.errors]
     said += [("warning", f"{plural(left_out, 'more result')} left out, to stay within GitHub's limit")] * (left_out > 0)
     said += [("warning", each) for each in report.warnings]
-    said += [("note", each) for each in (words.verdict(report), *report.notes)]
+    notes = verdict.line(report), *annotations.remarks(report, verbose=verbose), *report.notes
+    said += [("note", each) for each in notes]
     return {
-        "executionSuccessful": not report.errors,
+        "executionSuccessful": True,
         "toolExecutionNotifications": [{"level": level, "message": _message(text)} for level, text in said],
     }
 
 
-def render(report: Report, locate: Locate, *, version: str, fail_on: Collection[str] = ()) -> str:
-    """Results have no fingerprints: GitHub's upload action works them out from the source lines."""
-    entries = annotations.entries(report)
-    rules: dict[_Rule, int] = {}
-    results = []
-    for entry in entries[:MOST_RESULTS]:
-        item, rule = entry.item, _rule(entry.item)
-        result = {
-            "ruleId": rule.id,
-            "ruleIndex": rules.setdefault(rule, len(rules)),
-            "level": "error" if annotations.fails(item, fail_on) else rule.level,
-            "message": _message(annotations.headline(item), *words.consequences(item)),
-            "locations": [_location(_spot(entry, report, locate))],
+def render(
+    report: Report, locate: Locate, *, version: str, fail_on: Collection[str] = (), verbose: bool = False
+) -> str:
+    found = annotations.collect(report, locate, fail_on, verbose=verbose)
+    kept = found[:MOST_RESULTS]
+    kinds = {each.kind.id: each.kind for each in kept}
+    indexes = {name: index for index, name in enumerate(kinds)}
+    results = [
+        {
+            "ruleId": each.kind.id,
+            "ruleIndex": indexes[each.kind.id],
+            "level": each.level,
+            "message": _message(*each.lines),
+            "locations": [_location(_spot(each))],
+            **fingerprint,
         }
-        results.append(result)
+        for each, fingerprint in zip(kept, _fingerprints(kept), strict=True)
+    ]
     run = {
-        "tool": {"driver": {"name": "mapdiff", "version": version, "rules": [_descriptor(rule) for rule in rules]}},
-        "invocations": [_invocation(report, len(entries) - MOST_RESULTS)],
+        "tool": {"driver": {"name": "mapdiff", "version": version, "rules": [*map(_descriptor, kinds.values())]}},
+        "invocations": [_invocation(report, len(found) - len(kept), verbose=verbose)],
         "results": results,
     }
     return harmless(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)) + "\n"

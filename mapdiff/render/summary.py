@@ -1,29 +1,21 @@
-"""The few lines that open a long report: counts, violations, cycles and the greatest changes in reach."""
+"""A report on one screen: the opening of a long one, or the whole of one revision's."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from mapdiff.render import outline, words
+from mapdiff.render import cost, lists, outline, verdict, words
+from mapdiff.render.lists import Block, Line
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
 
 _MOST_LINES = 25
-# With their titles, the four lines of counts and the verdict, these leave two lines for notes.
-_MOST_VIOLATIONS, _MOST_CYCLES, _MOST_REACH = 5, 4, 5
+_ROWS_FOR_LISTS = 17
+"""With the verdict and five lines of counts, this leaves two lines for notes."""
+_SCREEN = 23
+"""A terminal of 24 rows shows this many above its prompt."""
+_MOST_OF_ONE_LIST = 5
 _ASPECTS = {"signature": "signature", "access": "access level", "description": "description"}
-
-
-class Line(NamedTuple):
-    sign: str
-    text: str
-    where: str = ""
-
-
-class Block(NamedTuple):
-    title: str
-    lines: tuple[Line, ...]
 
 
 def _kind(change: Cause | Finding) -> tuple[str, str]:
@@ -41,40 +33,67 @@ def _is_likely(item: outline.Item) -> bool:
     return item.certainty == "likely" if isinstance(item, Cause) else isinstance(item, Finding) and not item.proved
 
 
-def _counts(section: outline.Section) -> str:
+def counts(section: outline.Section) -> str:
     """As in `9 includes added, 2 removed; 1 file renamed`."""
     kinds = Counter(_kind(item) for item, _, _ in section.entries if isinstance(item, Cause | Finding))
     by_noun: dict[str, list[tuple[int, str]]] = {noun: [] for (noun, _), _ in kinds.most_common()}
     for (noun, happened), count in sorted(kinds.items()):
         by_noun[noun].append((count, happened))
-    text = "; ".join(words.tally(counts, noun) for noun, counts in by_noun.items())
+    text = "; ".join(words.tally(counted, noun) for noun, counted in by_noun.items())
     likely = sum(_is_likely(item) for item, _, _ in section.entries)
     return f"{text} ({likely:,} of these only likely)" if likely else text
 
 
-def _block(title: str, lines: Sequence[Line], most: int) -> Block:
-    cut = f" ({most} of {len(lines):,})" * (len(lines) > most)
-    return Block(title + cut, tuple(lines[:most]))
+def _heaviest(report: Report) -> Block:
+    weighed = sorted(filter(outline.lines_weighed, report.causes), key=outline.lines_weighed, reverse=True)
+    lines = (Line(words.sign(each), f"{each.text}: {cost.weight(each, report.cost)}") for each in weighed)
+    return Block("Greatest changes in cost", tuple(lines)[:_MOST_OF_ONE_LIST])
+
+
+def _widest(report: Report) -> Block:
+    named = (each for each in report.reach if each.header.name)  # An unnamed one means nothing without its includer.
+    lines = (Line("", sentence) for sentence in words.reach_by_count(named))
+    return Block("Greatest changes in reach", tuple(lines)[:_MOST_OF_ONE_LIST])
 
 
 def blocks(report: Report) -> list[Block]:
-    """What follows the verdict. No block is empty."""
-    counts, found = [], []
-    for section in outline.sections(report):
-        if most := {outline.VIOLATIONS: _MOST_VIOLATIONS, outline.CYCLES: _MOST_CYCLES}.get(section.title):
-            lines = [Line(words.sign(item), item.text, words.where(item)) for item, _, _ in section.entries]
-            found.append(_block(section.title, lines, most))
-        else:
-            counts.append(Line("", f"{section.title}: {_counts(section)}"))
-    named = (each for each in report.reach if each.header.name)  # An unnamed one means nothing without its includer.
-    reach = [Line("", sentence) for sentence in words.reach_by_count(named)]
-    found = [Block("Changes", tuple(counts)), *found, Block("Greatest changes in reach", tuple(reach[:_MOST_REACH]))]
-    return [block for block in found if block.lines]
+    """What follows the verdict of a change and its `standing`. No block is empty."""
+    sections = [each for each in outline.sections(report) if each.title not in (outline.VIOLATIONS, outline.CYCLES)]
+    changes = Block("Changes", tuple(Line("", f"{each.title}: {counts(each)}") for each in sections))
+    found = [
+        Block(outline.VIOLATIONS, tuple(map(lists.line_of, outline.violations(report)))),
+        *lists.beside_changes(report),
+        Block(outline.CYCLES, tuple(map(lists.line_of, outline.cycles(report)))),
+        _heaviest(report),
+        _widest(report),
+    ]
+    found = [block for block in found if block.lines]
+    rows = min(_ROWS_FOR_LISTS - len(verdict.standing(report)), len(found) * (1 + _MOST_OF_ONE_LIST))
+    return [changes] * bool(sections) + lists.shared_out(found, rows)
 
 
-def remarks_beside_summary(report: Report, found: list[str]) -> list[str]:
-    """As many of these warnings and notes as a summary that stands alone has room for."""
-    room = _MOST_LINES - 1 - sum(1 + len(block.lines) for block in blocks(report))
-    if len(found) <= room:
-        return found
-    return [*found[: room - 1], f"note: the full report has {plural(len(found) - room + 1, 'more note')}"]
+def _within(room: int, remarks: Sequence[str], whole: str) -> list[str]:
+    if len(remarks) <= room:
+        return list(remarks)
+    kept = max(room - 1, 0)
+    return [*remarks[:kept], f"note: {whole} has {plural(len(remarks) - kept, 'more note')}"]
+
+
+def on_one_screen(report: Report, remarks: Sequence[str], *, verbose: bool) -> tuple[list[Block], list[str]]:
+    """What follows the verdict and its `standing`: the lists, and as many of the remarks as there is room for."""
+    if report.at:
+        return _of_revision(report, remarks, verbose=verbose)
+    found = blocks(report)
+    used = 1 + len(verdict.standing(report)) + sum(1 + len(block.lines) for block in found)
+    return found, _within(_MOST_LINES - used, remarks, "the full report")
+
+
+def _of_revision(report: Report, remarks: Sequence[str], *, verbose: bool) -> tuple[list[Block], list[str]]:
+    whole, caveat = lists.of_revision(report, verbose=verbose), [cost.CUT_CAVEAT] * bool(report.cuts)
+    if verbose:
+        return whole, [*caveat, *remarks]
+    closing = [*caveat, *_within(3, remarks, "the report with --verbose")]
+    rows = _SCREEN - 1 - len(verdict.standing(report)) - len(closing)
+    if lists.shared_out(whole, rows) == whole:
+        return whole, closing
+    return lists.shared_out(whole, rows - 1), [*closing, "With --verbose, every list is whole."]

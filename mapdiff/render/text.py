@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.render import outline, words
+from mapdiff.render import lists, outline, verdict, words
+from mapdiff.render import summary as summaries
+from mapdiff.render.lists import Block
 from mapdiff.render.outline import Item
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.impact import Violation
 from mapdiff.report.maps import Box, MapDiff
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
 _STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}
-_COLUMN = 72
+_COLUMN, _MOST_PADDING = 72, 24
 _MOST_WITHOUT_TITLES = 8
 
 Line = tuple[str, str]
@@ -24,8 +27,10 @@ def _area(identifier: str | None, line: int | None, change: str) -> str:
 
 
 def _width(texts: Iterable[str]) -> int:
-    """Of a column. A text that is too long for one sticks out, and does not push the others along."""
-    return max((len(text) for text in texts if len(text) <= _COLUMN), default=0)
+    """Of a column. A text that is much longer than most sticks out, and does not push the others along."""
+    lengths = sorted(len(text) for text in texts if text)
+    most = min(_COLUMN, lengths[(len(lengths) - 1) // 2] + _MOST_PADDING) if lengths else 0
+    return max((length for length in lengths if length <= most), default=0)
 
 
 def _in_maps(item: Item, report: Report) -> str:
@@ -34,20 +39,25 @@ def _in_maps(item: Item, report: Report) -> str:
     return words.map_count(item)
 
 
+def _style(item: Item) -> str:
+    return "altered" if isinstance(item, Violation) and item.level == "warning" else _STYLES[words.sign(item)]
+
+
 def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[Line]:
     for item in items:
-        sign, below = words.sign(item), words.consequences(item, verbose=verbose)
-        columns = [item.text.ljust(widths[0]), words.where(item).ljust(widths[1]), _in_maps(item, report)]
+        sign, below = words.sign(item), words.consequences(item, report, verbose=verbose)
+        about = ", ".join(filter(None, (_in_maps(item, report), words.in_source(item))))
+        columns = [words.sentence(item).ljust(widths[0]), words.where(item).ljust(widths[1]), about]
         if report.real_changes == 1 and isinstance(item, Cause) and not item.brought and words.reach_of(item) in below:
             columns.append(below.pop(0))  # The commonest commit, one include of a plain header, takes one line.
-        yield _STYLES[sign], f"{sign} {'    '.join(filter(None, columns))}".rstrip()
+        yield _style(item), f"{sign} {'    '.join(filter(None, columns))}".rstrip()
         yield from (("", f"    {line}") for line in below)
         if verbose and not report.single and isinstance(item, Cause | Finding):
             yield from (("quiet", f"    in {path}") for path in item.maps)
 
 
 def _widths(items: Sequence[Item]) -> tuple[int, int]:
-    return _width(item.text for item in items), _width(map(words.where, items))
+    return _width(map(words.sentence, items)), _width(map(words.where, items))
 
 
 def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
@@ -67,16 +77,37 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
             yield "altered", f"~ {plural(len(described), 'description')} changed: {', '.join(described)}"
         if titled:
             yield "", ""
+    for block in lists.beside_changes(report, verbose=verbose):
+        if titled:
+            yield "bold", f"{block.title} ({len(block.lines):,})"
+        yield from _listed(block)
+        if titled:
+            yield "", ""
 
 
-def _summary(report: Report) -> Iterator[Line]:
-    from mapdiff.render.summary import blocks
+def _listed(block: Block) -> Iterator[Line]:
+    for sign, text, where in block.lines:
+        style = "added" if block.title == lists.MENDED else _STYLES.get(sign, "")
+        yield style, f"{sign} {text}    {where}".strip()
 
-    yield "bold", words.verdict(report)
-    for title, lines in blocks(report):
-        yield "bold", title
-        for sign, text, where in lines:
-            yield _STYLES.get(sign, ""), "  " + f"{sign} {text}    {where}".strip()
+
+def _standing(report: Report) -> Iterator[Line]:
+    return (("", line) for line in verdict.standing(report))
+
+
+def _overview(report: Report, blocks: Iterable[Block]) -> Iterator[Line]:
+    yield "bold", verdict.line(report)
+    yield from _standing(report)
+    for block in blocks:
+        yield "bold", block.title
+        yield from _indented(_listed(block))
+
+
+def _screen(report: Report, *, verbose: bool) -> Iterator[Line]:
+    blocks, closing = summaries.on_one_screen(report, _notes(report), verbose=verbose)
+    yield from _overview(report, blocks)
+    yield from (("quiet", line) for line in closing)
+    yield from _chains(report)
 
 
 def _chains(report: Report) -> Iterator[Line]:
@@ -99,6 +130,7 @@ def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
     yield from (("quiet", note) for note in _notes(report))
     if verbose:
         yield from (("quiet", f"set aside: {each}") for each in report.set_aside)
+    yield from _standing(report)
 
 
 def _indented(lines: Iterable[Line]) -> Iterator[Line]:
@@ -156,7 +188,7 @@ def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
             yield from _details(diff)
     yield from _sections(report, verbose=verbose)
     yield from _closing(report, verbose=verbose)
-    yield "bold", words.verdict(report)
+    yield "bold", verdict.line(report)
 
 
 def styled(style: str, text: str, *, colour: bool) -> str:
@@ -169,12 +201,8 @@ def printed(lines: Iterable[Line], *, colour: bool) -> str:
 
 def render(report: Report, *, verbose: bool = False, colour: bool = False, summary: bool = False) -> str:
     """With `summary`, the summary alone."""
-    lines = list(_summary(report)) if summary or outline.is_long(report) else []
-    if summary:
-        from mapdiff.render.summary import remarks_beside_summary
-
-        lines += [*(("quiet", note) for note in remarks_beside_summary(report, _notes(report))), *_chains(report)]
-    else:
-        lines += [("", "")] * bool(lines)
-        lines += (_single if report.single and report.maps else _tree)(report, verbose=verbose)
-    return printed(lines, colour=colour)
+    if report.at or summary:
+        return printed(_screen(report, verbose=verbose), colour=colour)
+    opening = [*_overview(report, summaries.blocks(report)), ("", "")] if outline.is_long(report) else []
+    body = (_single if report.single and report.maps else _tree)(report, verbose=verbose)
+    return printed([*opening, *body], colour=colour)

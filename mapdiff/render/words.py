@@ -4,14 +4,16 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
+from mapdiff.render import cost
 from mapdiff.render.outline import Item, widest_reach
 from mapdiff.report import Report
-from mapdiff.report.basics import Ref, plural
+from mapdiff.report.basics import Location, Ref, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Chain, Reach, Violation
+from mapdiff.report.impact import Chain, Cycle, Reach, Violation
 from mapdiff.report.maps import Alteration, MapDiff
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
+IN_SOURCE = {"now": "edited in the source", "earlier": "catching up with the source", "absent": "not in the source"}
 FEW = 4
 """How many names a sentence lists, unless all are asked for."""
 _LINE = 100
@@ -24,14 +26,6 @@ _VERBS = {
     "instantiates": ("instantiates", "instantiated"),
     "depends": ("depends on", "depended on"),
     "links": ("links to", "linked to"),
-}
-_STATUSES = {
-    "changed": "changed",
-    "added": "added",
-    "removed": "removed",
-    "layout": "changed in layout only",
-    "same": "the same",
-    "error": "unreadable",
 }
 _DEPENDENCIES = {"includes": "include", "inherits": "base", "uses": "use", "calls": "call", "links": "link"}
 _PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies"}
@@ -132,19 +126,43 @@ def is_removal(item: Item) -> bool:
     return not isinstance(item, Violation) and item.change == "removed"
 
 
-def path_and_line(item: Item) -> str:
-    """In the form that editors and terminals make a link of. Empty if it would add nothing to the item's sentence."""
-    if not item.location:
+def sentence(item: Item) -> str:
+    """The item's own line. In a new signature or description, the difference is marked and the rest shortened."""
+    if isinstance(item, Finding) and item.values:
+        from mapdiff.render import difference
+
+        return f"{difference.title(item)}: {difference.marked(*item.values)}"
+    return "warning: " * (isinstance(item, Violation) and item.level == "warning") + item.text
+
+
+def in_source(item: Item) -> str:
+    """How a change in the docs stands to the sources. Empty where that is not known."""
+    return IN_SOURCE[item.in_source] if isinstance(item, Cause | Finding) and item.in_source else ""
+
+
+def conditions(needed: Sequence[str]) -> str:
+    """As in `if defined(_WIN32) and (A || B)`. Empty for a chain that every build takes."""
+    terms = (f"({each})" if len(needed) > 1 and ("||" in each or "?" in each) else each for each in needed)
+    return f"if {' and '.join(terms)}" if needed else ""
+
+
+def with_conditions(text: str, needed: Sequence[str]) -> str:
+    return f"{text} ({conditions(needed)})" if needed else text
+
+
+def path_and_line(location: Location | None, beside: str = "") -> str:
+    """In the form that editors and terminals make a link of. Empty if it would add nothing to the text `beside` it."""
+    if not location:
         return ""
-    path, line = item.location.path, item.location.line
-    if line:
-        return f"{path}:{line}"
-    return "" if path.rpartition("/")[2] in item.text else path
+    if location.line:
+        return f"{location.path}:{location.line}"
+    return "" if location.path.rpartition("/")[2] in beside else location.path
 
 
 def where(item: Item) -> str:
     """As in `src/a.h:3`, or `src/a.h:3 (old)` for a line that is gone."""
-    return path_and_line(item) + " (old)" * bool(item.location and item.location.line and is_removal(item))
+    is_gone = bool(item.location and item.location.line and is_removal(item))
+    return path_and_line(item.location, item.text) + " (old)" * is_gone
 
 
 def map_count(item: Item) -> str:
@@ -152,18 +170,33 @@ def map_count(item: Item) -> str:
     return plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
 
 
-def _reach_sentences(reaches: Iterable[Reach], listed: Callable[[list[Ref]], str]) -> list[str]:
-    headers: dict[tuple[int, str, bool, int], list[Ref]] = {}
+def _which_files(count: int, sources: int, shared: int) -> str:
+    """As in ` (9 sources; 2 files through other changes too)`, of the `count` files that gained or lost a header."""
+    parts = [plural(sources, "source")] * bool(sources)
+    of_them = f"{plural(shared, 'file')} " if sources else f"{shared:,} of them "
+    parts += [f"{of_them * (shared < count)}through other changes too"] * bool(shared)
+    return f" ({'; '.join(parts)})" * bool(parts)
+
+
+def reach_groups(reaches: Iterable[Reach]) -> list[tuple[str, list[Reach], str]]:
+    """The headers that can share a sentence, the most files first, between its start and its end.
+
+    Each reach is cut down to the gain or the loss that the sentence tells of.
+    """
+    groups: dict[tuple[int, str, str], list[Reach]] = {}
     for each in reaches:
-        for count, when in (each.gained, "now"), (each.lost, "no longer"):
-            if count:
-                headers.setdefault((count, when, each.exact, each.shared), []).append(each.header)
-    sentences = []
-    for (count, when, exact, shared), refs in sorted(headers.items(), key=lambda each: -each[0][0]):
-        files = "at least " * (not exact) + plural(count, "file")
-        too = f" ({f'{shared:,} of them ' * (shared < count)}through other changes too)" * bool(shared)
-        sentences.append(f"{files} {when} {'reaches' if count == 1 else 'reach'} {listed(refs)}{too}")
-    return sentences
+        gain = each._replace(lost=0, sources=(each.sources[0], 0), always=(each.always[0], 0))
+        loss = each._replace(gained=0, sources=(0, each.sources[1]), always=(0, each.always[1]))
+        for half, when in (gain, "now"), (loss, "no longer"):
+            if count := half.gained + half.lost:
+                files = "at least " * (not half.exact) + plural(count, "file")
+                start = f"{files} {when} {'reaches' if count == 1 else 'reach'} "
+                groups.setdefault((count, start, _which_files(count, sum(half.sources), half.shared)), []).append(half)
+    return [(start, groups[count, start, end], end) for count, start, end in sorted(groups, key=lambda key: -key[0])]
+
+
+def _reach_sentences(reaches: Iterable[Reach], listed: Callable[[list[Ref]], str]) -> list[str]:
+    return [start + listed([each.header for each in group]) + end for start, group, end in reach_groups(reaches)]
 
 
 def reach_by_count(reaches: Iterable[Reach], most: int | None = FEW) -> list[str]:
@@ -179,7 +212,7 @@ def joint_reach(report: Report) -> list[str]:
     """The greatest totals that several changes make together, and that so stand under none of them."""
     causes = Counter(each.header for cause in report.causes for each in cause.reach if each.header.name)
     joint = (each for each in report.reach if causes[each.header] > 1 and each.gained + each.lost > 1)
-    return [f"in all, {sentence}" for sentence in reach_by_count(joint)[:3]]
+    return [f"in all, {total}" for total in reach_by_count(joint)[:3]]
 
 
 def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
@@ -213,55 +246,31 @@ def reach_of(cause: Cause) -> str:
     return both if len(both) <= _LINE else sentences[0]
 
 
-def consequences(item: Item, *, verbose: bool = False) -> list[str]:
-    """The lines that go under an item."""
-    if not isinstance(item, Cause):
-        return list(item.details) if isinstance(item, Finding) else []
+def consequences(item: Item, report: Report | None = None, *, verbose: bool = False) -> list[str]:
+    """The lines that go under an item. With its report, a weight also has its share of the whole."""
+    if isinstance(item, Violation | Cycle):
+        return [conditions(item.conditions)] * bool(item.conditions)
+    if isinstance(item, Finding):
+        return list(item.details)
     if verbose:
         lines = [brought(item, None), *reach_by_count(item.reach, None)]
     elif item.source:  # The reach names what the include brought, and says more.
         lines = [reach_of(item) or brought(item)]
     else:
         lines = [brought(item), reach_of(item)]
-    return [line for line in (*lines, *item.details) if line]
+    return [line for line in (*lines, cost.weight(item, report.cost if report else None), *item.details) if line]
 
 
 def chain(why: Chain) -> str:
-    return " → ".join(ref.text for ref in why.path)
+    return with_conditions(" → ".join(ref.text for ref in why.path), why.conditions)
 
 
-def compared_anything(report: Report) -> bool:
-    return bool(report.same or report.entities or len(report.maps) > len(report.errors))
-
-
-def _outcome(report: Report) -> str:
-    found = [
-        (report.real_changes, "real change"),
-        (len(report.violations), "rule violation"),
-        (sum(each.change == "added" for each in report.cycles), "new cycle"),
-    ]
-    if counts := [plural(count, noun) for count, noun in found if count]:
-        return ", ".join(counts) + "."
-    if not compared_anything(report):
-        hint = "No image maps to compare. Use --build to compare the source code itself."
-        return "Nothing could be compared." if report.errors else hint
-    if report.errors:
-        return f"Incomplete: no real change in {'what' if report.entities else 'the maps that'} could be read."
-    if any(each.partial for each in report.maps):
-        return "No real change in the part that the patch holds."
-    return "No real change."
+def other_warnings(report: Report) -> list[str]:
+    """The warnings, for a format that lists the excused violations itself."""
+    return [each for each in report.warnings if not any(violation.text in each for violation in report.excused)]
 
 
 def verdict(report: Report) -> str:
-    """As in `1 real change. 132 maps changed, 497 the same.`"""
-    statuses: Counter[str] = Counter(each.status for each in report.maps)
-    statuses["same"] += report.same
-    parts = [_outcome(report)]
-    if maps := tally(((statuses[status], word) for status, word in _STATUSES.items()), "map"):
-        parts.append(f"{maps}.")
-    elif report.entities:
-        things = "file, class or function" if report.entities == 1 else "files, classes and functions"
-        parts.append(f"{report.entities:,} {things} compared.")
-    if report.skipped:
-        parts.append(f"Skipped {plural(report.skipped, 'file')} named .map but not an image map.")
-    return " ".join(parts)
+    from mapdiff.render.verdict import line
+
+    return line(report)

@@ -99,7 +99,7 @@ def test_hostile_text_is_one_annotation(repo):
 
 
 def printed(found, **options):
-    return github.render(found, lambda subject: Spot(f"docs/{subject.place.file}", subject.place.new_line), **options)
+    return github.render(found, lambda spot: spot._replace(file=spot.file and f"docs/{spot.file}"), **options)
 
 
 def test_a_removal_is_on_its_file_and_on_no_line():

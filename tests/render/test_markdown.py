@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from mapdiff.render import markdown, words
+from mapdiff.render import inline, markdown, words
 from mapdiff.report.basics import Ref
 from tests.reports import cause, cycle, many_changes, release, report, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run
@@ -38,7 +38,7 @@ def test_markdown():
     ],
 )
 def test_each_name_is_one_code_span(text, spans):
-    page = rendered(markdown.prose(text))
+    page = rendered(inline.prose(text))
     assert (page.xpath("//code/text()"), page.text_content().strip()) == (spans, text)
 
 
@@ -66,7 +66,7 @@ def test_markdown_is_shortened_and_says_so(count, cut):
 
 def test_a_long_report_has_a_summary_and_folded_sections():
     page = rendered(markdown.render(release()))
-    assert page.xpath("ul/li/strong/text()")[:3] == ["Changes", "Rule violations (5 of 30)", "Cycles (4 of 30)"]
+    assert page.xpath("ul/li/strong/text()")[:3] == ["Changes", "Rule violations (5 of 30)", "Cycles (5 of 30)"]
     titles = ["Rule violations", "Cycles", "Includes", "Classes", "Calls", "Other changes"]
     assert page.xpath("details/summary/text()") == [f"{title} (30)" for title in titles]
     assert page.xpath("details[@open]/summary/text()") == ["Rule violations (30)"]

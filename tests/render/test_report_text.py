@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from mapdiff.render import json as json_format
-from mapdiff.render import outline, text, words
+from mapdiff.render import outline, text, verdict, words
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.impact import Chain
 from mapdiff.report.maps import MapDiff
@@ -146,13 +146,13 @@ UNREADABLE = (MapDiff("a.xml", None, "error", error="cut off"),)
     [
         ({}, "No real change. 50 files, classes and functions compared."),
         ({"entities": 0}, "No image maps to compare. Use --build"),
-        ({"maps": UNREADABLE}, "Incomplete: no real change in what could be read."),
+        ({"maps": UNREADABLE}, "Incomplete: 1 file could not be compared. Nothing was found in the rest."),
         ({"maps": UNREADABLE, "entities": 0}, "Nothing could be compared."),
         ({"violations": (violation("a.h", "b.h"),)}, "1 rule violation."),
     ],
 )
 def test_verdict(fields, start):
-    assert words.verdict(report(**fields)).startswith(start)
+    assert verdict.line(report(**fields)).startswith(start)
 
 
 def every_field():
@@ -169,9 +169,8 @@ def test_json():
         {"name": "List", "href": "List.html", "text": "List", "relation": "instantiates"}
     ]
     assert (found["findings"][0]["aspect"], found["findings"][0]["new"]["name"]) == ("description", "D0")
-    assert found["reach"] == [
-        {"name": "h0.h", "href": "h0.h.html", "text": "h0.h", "gained": 2, "lost": 0, "exact": True}
-    ]
+    header, none = {"name": "h0.h", "href": "h0.h.html", "text": "h0.h"}, {"gained": 0, "lost": 0}
+    assert found["reach"] == [{**header, "gained": 2, "lost": 0, "exact": True, "always": none, "sources": none}]
     assert [found[name][0]["path"] for name in ("violations", "cycles", "chains")] == [
         ["a0.h", "h0.h", "iostream"],
         ["a0.h", "h0.h"],

@@ -67,9 +67,10 @@ def test_no_change_is_a_run_without_results():
     assert rendered(report())["results"] == []
 
 
-def test_an_unreadable_map_fails_the_run():
-    (invocation,) = rendered(report(maps=(MapDiff("a.map", None, "error", error="cut off"),)))["invocations"]
-    assert not invocation["executionSuccessful"]
+def test_an_unreadable_map_is_a_result_and_does_not_get_the_upload_refused():
+    found = rendered(report(maps=(MapDiff("a.map", None, "error", error="cut off"),)))
+    (invocation,) = found["invocations"]
+    assert (invocation["executionSuccessful"], results(found)) == (True, [("not-compared", "error", "a.map", 1)])
     assert invocation["toolExecutionNotifications"][0]["message"]["text"] == "a.map: cut off"
 
 

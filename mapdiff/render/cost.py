@@ -1,0 +1,66 @@
+"""The sentences on what includes cost."""
+
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+from mapdiff.report.changes import Cause
+from mapdiff.report.cost import Cost, Cut, HeaderCost
+
+CUT_CAVEAT = "A cut is what would be saved if the include went, not a claim that the include is unused."
+
+
+def is_exact(report: Report) -> bool:
+    return not report.cost or report.cost.exact
+
+
+def _sources_read(sources: int) -> str:
+    return f"{plural(sources, 'source')} {'reads' if sources == 1 else 'read'}"
+
+
+def _lines(count: int, adjective: str = "", *, exact: bool) -> str:
+    return "at least " * (not exact) + plural(count, f"{adjective} line".lstrip())
+
+
+def _share(net: int, cost: Cost | None) -> str:
+    """As in ` (+29%)`, of all that the old revision's sources read."""
+    if not (net and cost and cost.old):
+        return ""
+    percent = abs(net) * 100 / cost.old
+    figure = f"{percent:,.0f}" if percent >= 10 else f"{percent:.1f}".removesuffix(".0")
+    sign = "+" if net > 0 else "-"
+    share = f"{sign}{figure}%" if percent >= 0.1 else "under 0.1%"
+    return f" ({share}{' of what was weighed' * (not cost.exact)})"
+
+
+def weight(cause: Cause, cost: Cost | None) -> str:
+    """As in `24 sources read 760,000 more lines (+29%)`. Empty for a change that was not weighed."""
+    if not cause.weight:
+        return ""
+    sources, lines, exact = cause.weight
+    adjective, net = ("more", lines) if cause.change == "added" else ("fewer", -lines)
+    if not lines:
+        return f"no source reads {adjective} lines" if exact else "its cost could not be weighed"
+    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}{_share(net, cost)}"
+
+
+def _of_change(cost: Cost) -> str:
+    found = (cost.added, "more"), (cost.removed, "fewer")
+    amounts = [_lines(count, adjective, exact=cost.exact) for count, adjective in found if count]
+    if not amounts:
+        return "no source reads more or fewer lines" + ", as far as they could be weighed" * (not cost.exact)
+    return f"{_sources_read(cost.sources)} {' and '.join(amounts)}{_share(cost.added - cost.removed, cost)}"
+
+
+def total(report: Report) -> str:
+    """The cost of the whole change, or of the one revision. Empty where it was not asked for."""
+    if not (cost := report.cost):
+        return ""
+    said = f"{_sources_read(cost.sources)} {_lines(cost.new, exact=cost.exact)}" if report.at else _of_change(cost)
+    return said + (f", by {cost.compiler}" if cost.compiler else "")
+
+
+def header(each: HeaderCost, *, exact: bool = True) -> str:
+    return f"{each.header.text} costs {_lines(each.cost, exact=exact)} in {plural(each.sources, 'source')}"
+
+
+def cut(each: Cut, *, exact: bool = True) -> str:
+    return f"{each.source.text} → {each.target.text} would save {_lines(each.cost, exact=exact)}"

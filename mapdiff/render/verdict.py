@@ -1,0 +1,132 @@
+"""The sentences that sum a report up: what was found, what was compared, and how the docs and the rules stand."""
+
+from collections import Counter
+
+from mapdiff.render import cost, words
+from mapdiff.report import Report
+from mapdiff.report.basics import plural
+
+_STATUSES = {
+    "changed": "changed",
+    "added": "added",
+    "removed": "removed",
+    "layout": "changed in layout only",
+    "same": "the same",
+}
+
+
+def compared_anything(report: Report) -> bool:
+    return bool(report.same or report.entities or len(report.maps) > len(report.errors))
+
+
+def _in_source(report: Report) -> str:
+    """As in ` (2 edited in the source, 1 not in the source)`. Empty where the sources told nothing."""
+    counts = Counter(words.in_source(each) for each in report.changes)
+    known = [f"{counts[tag]:,} {tag}" for tag in words.IN_SOURCE.values() if counts[tag]]
+    if len(counts) == len(known) == 1:
+        known = ["all " * (report.real_changes > 1) + next(iter(counts))]
+    return f" ({', '.join(known)})" * bool(known)
+
+
+def _found(report: Report) -> list[str]:
+    levels = Counter(each.level for each in report.violations)
+    counts = [
+        (report.real_changes, "real change", _in_source(report)),
+        (levels["error"], "rule violation", ""),
+        (levels["warning"], "rule warning", ""),
+        (len(report.excused), "violation", " excused by an edit to the config"),
+        (sum(each.change == "added" for each in report.cycles), "cycle" if report.at else "new cycle", ""),
+        (len(report.fixed), "violation", " mended"),
+        (len(report.docs.stale) if report.docs else 0, "file", " with stale docs"),
+        (len(report.docs.leftovers) if report.docs else 0, "leftover", ""),
+    ]
+    return [plural(count, noun) + ending for count, noun, ending in counts if count]
+
+
+def _gaps(report: Report) -> list[str]:
+    """What keeps the report from being the whole answer."""
+    gaps = [f"{' and '.join(report.left_out)} were left out"] * bool(report.left_out)
+    gaps += [f"{plural(len(report.errors), 'file')} could not be compared"] * bool(report.errors)
+    return gaps + [f"{plural(len(report.unchecked), 'rule')} could not be checked"] * bool(report.unchecked)
+
+
+def _nothing_found(report: Report) -> str:
+    """For a report that has no gaps."""
+    if report.at:
+        clean = "no rule violation and no cycle." if report.debts else "no cycle."
+        return clean if report.entities else "no source file was found."
+    if not compared_anything(report):
+        hint = "No image maps to compare. Use --build to compare the source code itself."
+        return "No real change. No source file differs." if getattr(report, "from_sources", False) else hint
+    if any(each.partial for each in report.maps):
+        return "No real change in the part that the patch holds."
+    return "No real change."
+
+
+def outcome(report: Report) -> str:
+    """As in `2 real changes, 1 rule violation.` It says `No real change` only where nothing was left out."""
+    found, gaps = _found(report), "; ".join(_gaps(report))
+    if found:
+        said = ", ".join(found) + "." + f" Incomplete: {gaps}." * bool(gaps)
+    elif report.errors and not compared_anything(report):
+        said = "Nothing could be compared."
+    else:
+        said = f"Incomplete: {gaps}. Nothing was found in the rest." if gaps else _nothing_found(report)
+    if report.changed_pages and not report.real_changes:
+        said += f" {plural(report.changed_pages, 'page')} changed, which the graphs do not show."
+    return f"At {report.at}: {said}" if report.at else said
+
+
+def compared(report: Report) -> str:
+    """As in `132 maps changed, 497 the same.`"""
+    statuses: Counter[str] = Counter(each.status for each in report.maps)
+    statuses["same"] += report.same
+    parts = []
+    if maps := words.tally(((statuses[status], word) for status, word in _STATUSES.items()), "map"):
+        parts.append(f"{maps}.")
+    elif report.at and report.entities:
+        parts.append(f"{plural(report.entities, 'file')} read.")
+    elif report.entities:
+        things = "file, class or function" if report.entities == 1 else "files, classes and functions"
+        parts.append(f"{report.entities:,} {things} compared.")
+    if report.skipped:
+        parts.append(f"Skipped {plural(report.skipped, 'file')} named .map but not an image map.")
+    return " ".join(parts)
+
+
+def line(report: Report) -> str:
+    """As in `1 real change. 132 maps changed, 497 the same.`"""
+    return f"{outcome(report)} {compared(report)}".rstrip()
+
+
+def docs(report: Report) -> str:
+    """Whether the docs match the source, and how many leftovers they hold. Empty where they were not checked."""
+    if not report.docs:
+        return ""
+    stale, leftovers, checked = report.docs
+    if stale:
+        said = f"The docs do not match the source in {plural(len(stale), 'file')}."
+    elif checked:
+        said = f"The docs match the source ({plural(checked, 'file')} checked)."
+    else:
+        said = "The docs could not be checked against any source."
+    return said + f" They hold {plural(len(leftovers), 'file')} left over from an earlier build." * bool(leftovers)
+
+
+def debt(report: Report) -> list[str]:
+    """For each rule with old violations, how many the change mends and how many remain."""
+    mended, lines = Counter(each.rule for each in report.fixed), []
+    for rule, remaining in () if report.at else report.debts:
+        parts = [f"{plural(mended[rule], 'violation')} mended"] * bool(mended[rule])
+        if remaining:
+            parts.append(f"{plural(remaining, 'old violation')} {'remains' if remaining == 1 else 'remain'}")
+        elif parts and remaining is not None:
+            parts.append("no old one remains")
+        lines += [f'rule "{rule}": {", ".join(parts)}'] * bool(parts)
+    return lines
+
+
+def standing(report: Report) -> list[str]:
+    """The lines on cost, debt and docs that go with the verdict. A plain report has none."""
+    weighed = cost.total(report)
+    return [line for line in (weighed and f"cost: {weighed}", *debt(report), docs(report)) if line]
