@@ -1,6 +1,6 @@
 """The result of a comparison. Renderers see nothing else."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.report.changes import Cause, Finding
@@ -8,6 +8,9 @@ from mapdiff.report.cost import Cost, Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
 from mapdiff.report.maps import MapDiff
+
+if TYPE_CHECKING:
+    from mapdiff.report.shape import Shape
 
 
 class Report(NamedTuple):
@@ -53,6 +56,8 @@ class Report(NamedTuple):
     """Of one revision, the greatest saving first."""
     from_sources: bool = False
     """The sources were compared, and no docs."""
+    shape: "Shape | None" = None
+    """All includes between the project's files. Only the HTML report asks for it."""
     left_out: tuple[str, ...] = ()
     """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
     unchecked: tuple[str, ...] = ()
