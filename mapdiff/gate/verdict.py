@@ -11,6 +11,7 @@ from mapdiff.gate import violations
 from mapdiff.gate.subjects import Subject, is_sources, why_never_met
 from mapdiff.options import Options
 from mapdiff.report import Report
+from mapdiff.report.basics import plural
 
 
 class ConfigEdit(NamedTuple):
@@ -85,6 +86,8 @@ def undecided(report: Report, fail_on: Collection[str]) -> str:
     """A sentence, where the run must not pass because `fail_on` covers something that could not be looked for."""
     if report.left_out and (values := sorted({"added", "change"}.intersection(fail_on))):
         return f"fail-on {values[0]} also covers {' and '.join(report.left_out)}, which could not be compared"
+    if report.unchecked and "rule" in fail_on and not report.fails("rule"):
+        return f"fail-on rule covers {plural(len(report.unchecked), 'rule')} that could not be checked"
     return ""
 
 

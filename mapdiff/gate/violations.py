@@ -24,14 +24,14 @@ class Judged(NamedTuple):
 def only_for_rules(options: Options, *, sources: bool) -> Options:
     """Without the work that no violation depends on. For sources, that leaves Doxygen out."""
     kinds = options.kinds or (("include",) if sources else ())
-    return options._replace(kinds=kinds, drawings=False, picture_bytes=0, why=None, cost=False, check_docs=False)
+    return options._replace(kinds=kinds, drawings=False, picture_bytes=0, why=None, check_docs=False)
 
 
 def _marks(violation: Violation) -> set[Hashable]:
     """Two violations that share one of these are the same offence, although their chains may differ."""
     files = [each.text for each in violation.path]
     if not files:  # A budget is broken by the change as a whole.
-        return {None}
+        return {violation.rule}
     if violation.cycle:
         return {frozenset(files), (violation.cycle, violation.location)}
     return {(files[0], files[-1]), (violation.location, files[-1])}

@@ -12,7 +12,12 @@ from mapdiff.maps.parse import shapes, sniff
 from mapdiff.maps.parse.model import Area, EdgeArea, ImageMap
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
-_EDGE_AREA = r'<area shape="poly" id="(edge[0-9]++_Node0[0-9]++_Node[0-9]++)" title=" " alt="" coords="([-0-9,]*+)"/>'
+# Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
+_STRAY_QUOTE = r"""(?sx) < (?:
+      !-- .*? (?:-->|\Z)
+    | script\b .*? (?:</script|\Z)
+    | (?:area|map)\b (?: [^"'<>=]++ | =\s*+ (?: "[^"]*+" | '[^']*+' )?+ )*+ (["'])?
+)"""
 
 
 class _Pixels(dict[str, int]):
@@ -44,7 +49,7 @@ def _any_area(attributes: dict[str, str], line: int) -> Area:
 
 
 def _read_areas(found: Iterable[tuple[dict[str, str], int]], name: str | None, image: str) -> ImageMap:
-    """The loop in which mapdiff spends most of its time. Doxygen's own forms take the short ways through it."""
+    """Sorts a map's areas into nodes and edges. Most of a run is spent here, so Doxygen's own forms come first."""
     areas: list[Area] = []
     edge_areas: list[EdgeArea] = []
     make, pixels = tuple.__new__, _PIXELS
@@ -76,6 +81,14 @@ def _lines(text: str, pieces: list[str], count: int) -> list[int]:
     return (lines + [1] * count)[:count]
 
 
+def _refuse_stray_quote(lower: str) -> None:
+    """The HTML parser would read on to the next quote, and so invent some attributes and lose others."""
+    for found in re.finditer(_STRAY_QUOTE, lower):
+        if found[1]:
+            line = lower.count("\n", 0, found.start()) + 1
+            raise MapdiffError(f"the tag on line {line} has a quote too few or too many")
+
+
 def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     pieces = lower.split("<area", limits.MAX_AREAS + 1)
     limits.check_areas(len(pieces) - 1)
@@ -93,6 +106,7 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     if not partial:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
         sniff.refuse_cut_off(lower, len(starts) - closed)
+    _refuse_stray_quote(lower)
     found = list(zip(areas, _lines(text, pieces, len(areas)), strict=True))
     if not starts:
         return [_read_areas(found, None, "")] if areas else []
@@ -101,25 +115,6 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
         _read_areas(found[start:end], name, images.get(name, ""))
         for (start, name), end in zip(starts, ends, strict=True)
     ]
-
-
-def _without_edges(text: str) -> tuple[str, list[EdgeArea]]:
-    """Takes the edges out of a map that is just as Graphviz wrote it. The remaining areas stay on their lines.
-
-    Most of such a map is edges, and only two of their attributes matter, so this saves lxml most of its work.
-    """
-    if not text.startswith("<map ") or "_Node0" not in text:
-        return text, []
-    parts = re.split(_EDGE_AREA, text, maxsplit=limits.MAX_AREAS + 1)
-    between, identifiers, coords = parts[::3], parts[1::3], parts[2::3]
-    rest = "".join(between)
-    other_areas = rest.count("<area ")
-    # With any other markup, such as a comment, a second map or an edge in another form, lxml reads all of it.
-    if rest.count("<") != other_areas + 2 or not rest.rstrip().endswith("</map>") or "_Node0" in rest:
-        return text, []
-    limits.check_areas(len(identifiers) + other_areas)
-    rows = zip(identifiers, _lines(text, between, len(identifiers)), coords, strict=True)
-    return rest, list(map(tuple.__new__, repeat(EdgeArea), rows))
 
 
 def _read_imap(text: str) -> ImageMap:
@@ -149,11 +144,10 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
         return [ImageMap(None, [], [])]
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    text, edge_areas = _without_edges(text)
     lower = text.lower()
     sniff.refuse_other_files(text, lower)
     if ("<area" in lower or "<map" in lower) and (found := _read_markup(text, lower, partial=partial)):
-        return [found[0]._replace(edge_areas=edge_areas)] if edge_areas else found
+        return found
     if sniff.is_imap(text):
         return [_read_imap(text)]
     if "<map".startswith(lower.strip()[:4]) or lower.lstrip().startswith("<area"):

@@ -12,9 +12,11 @@ from mapdiff.maps.read import geometry
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 
 DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
+_CACHED = 1 << 16
+"""Enough for all pairs in graphs of 256 nodes. A program that calls mapdiff again and again keeps no more."""
 
 
-@functools.cache
+@functools.lru_cache(maxsize=_CACHED)
 def _edge(start: int, end: int) -> Edge:
     """One object for each pair of numbers, since a tree holds millions of edges but few different pairs."""
     return start, end
@@ -34,7 +36,7 @@ def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     return edge if a >= b else (edge[1], edge[0])
 
 
-@functools.cache
+@functools.lru_cache(maxsize=_CACHED)
 def _count(word: str) -> int:
     """K in `edgeK`."""
     return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0

@@ -1,0 +1,33 @@
+"""A map that lost a quote is refused, since an HTML parser would read other attributes than were written."""
+
+import pytest
+
+from mapdiff.errors import MapdiffError
+from mapdiff.maps.parse.imagemap import read_maps
+from tests.support import SAMPLES
+
+
+@pytest.mark.parametrize("dialect", ["edged", "edgeless"])
+def test_the_loss_of_any_one_quote_is_refused(dialect):
+    data = (SAMPLES / dialect / "new/series_8h__incl.map").read_bytes()
+    places = [at for at, byte in enumerate(data) if byte == ord('"')]
+    assert len(places) > 50
+    for at in places:
+        line = data.count(b"\n", 0, at) + 1
+        with pytest.raises(MapdiffError, match=f"line {line} has a quote too few"):
+            read_maps(data[:at] + data[at + 1 :])
+
+
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [
+        ("""<area title='5" disk' coords=1,2,3,4>""", '5" disk'),
+        ("""<area title = "it's > 5" coords="1,2,3,4">""", "it's > 5"),
+        ("""<area title="operator=" alt="">""", "operator="),
+        ("""<!-- <area title="old> --><area title="a">""", "a"),
+        ("""<script>x = "<area " + y + '>'</script><area title="a">""", "a"),
+    ],
+)
+def test_quotes_that_are_in_order(markup, title):
+    (found,) = read_maps(f'<map name="m">{markup}</map>'.encode())
+    assert [area.title for area in found.areas] == [title]
