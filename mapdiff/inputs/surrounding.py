@@ -1,13 +1,13 @@
 """The checkout in which mapdiff runs, as the likely sources of docs that come as a patch, as files or as folders."""
 
-import contextlib
 import functools
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import UNKNOWN, read_each
+from mapdiff.inputs.revision import UNKNOWN, SourceTree, read_each
 
 if TYPE_CHECKING:
     from mapdiff.inputs.git import GitTree
@@ -17,53 +17,63 @@ if TYPE_CHECKING:
 class SurroundingCheckout:
     """A SourceTree, which is empty outside a checkout. It neither imports nor starts anything until it is asked."""
 
-    def __init__(self, directory: str = ".", docs: str | None = None) -> None:
-        """`docs` is the folder of the new docs. Its checkout counts, unless that lies in the one around `directory`."""
-        self._directory, self._docs = directory, docs
+    def __init__(
+        self,
+        directory: str | None = ".",
+        docs: str | None = None,
+        *,
+        commit: str | None = None,
+        unless: "SurroundingCheckout | None" = None,
+    ) -> None:
+        """The checkout around `docs` counts, unless that lies in the one around `directory`.
+
+        With `commit`, it has that commit's files. It is empty if `unless` is the same checkout.
+        """
+        self._directory, self._docs, self._commit, self._unless = directory, docs, commit, unless
 
     @functools.cached_property
-    def _repository(self) -> "Repository | None":
+    def repository(self) -> "Repository | None":
         from mapdiff.inputs.repository import Repository
 
         # Docs that were downloaded may bring a .git folder along.
         around_docs = [Repository(self._docs, trusted=False)] if self._docs else []
         chosen = None
-        for repository in Repository(self._directory), *around_docs:
-            with contextlib.suppress(MapdiffError):
-                top = os.path.join(repository.top, "")
-                # A clone inside the checkout, as of a gh-pages branch, holds the docs without their sources.
-                if not (chosen and top.startswith(os.path.join(chosen.top, ""))):
-                    chosen = repository
-        return chosen
+        for repository in (*([Repository(self._directory)] if self._directory else []), *around_docs):
+            # A clone inside the checkout, as of a gh-pages branch, holds the docs without their sources.
+            if (top := repository.working_tree) and not (chosen and _is_below(top, chosen.top)):
+                chosen = repository
+        other = self._unless and self._unless.repository
+        return None if chosen and other and chosen.top == other.top else chosen
 
     @functools.cached_property
     def _tree(self) -> "GitTree | None":
         from mapdiff.inputs.git import GitTree
-        from mapdiff.inputs.listing import list_working_tree
+        from mapdiff.inputs.listing import list_commit, list_working_tree
 
-        if not self._repository:
+        if not (repository := self.repository):
             return None
         try:
-            listing = list_working_tree(self._repository, (), ids=False)
+            commit = self._commit
+            listing = list_commit(repository, commit, ()) if commit else list_working_tree(repository, (), ids=False)
         except MapdiffError:
             return None
-        return GitTree(self._repository, lambda: listing)
+        return GitTree(repository, lambda: listing)
 
     def paths(self) -> Collection[str]:
         return self._tree.paths() if self._tree else ()
 
     def read(self, path: str) -> bytes:
-        if not (self._repository and self._tree):
+        if not (self.repository and self._tree):
             raise MapdiffError("not in a git checkout")
-        # A file outside a sparse checkout is read by a git process, which nobody would end later.
-        with self._repository:
+        # A file that is not on disk is read by a git process, which nobody would end later.
+        with self.repository:
             return self._tree.read(path)
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        return read_each(self.read, paths)
+        return self._tree.read_all(paths) if self._tree and self._commit else read_each(self.read, paths)
 
     def content_id(self, path: str) -> str:
-        return UNKNOWN
+        return self._tree.content_id(path) if self._tree and self._commit else UNKNOWN
 
     def links(self) -> Mapping[str, str]:
         return {}
@@ -71,3 +81,31 @@ class SurroundingCheckout:
     def prefetch(self, paths: Iterable[str]) -> None:
         if self._tree:
             self._tree.prefetch(paths)
+
+
+def _is_below(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+class FolderSources:
+    """What the checkouts around two docs folders tell of their sources."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self._folders = old, new
+        around_new = SurroundingCheckout(docs=new)
+        # One working tree cannot be the source of both folders.
+        self.sources = SurroundingCheckout(None, old, unless=around_new), around_new
+
+    def built_from(self, revision: Age, root: str) -> Iterator[SourceTree]:
+        """The working tree, for docs that were just built, and then the commit that last changed them."""
+        from mapdiff.inputs.history import last_change
+
+        own, docs = self.sources[revision], self._folders[revision]
+        repository = own.repository or self.sources[NEW].repository
+        folder = os.path.realpath(os.path.join(docs, root))
+        if not repository or not _is_below(folder, repository.top):
+            return
+        if own.repository:
+            yield own
+        if commit := last_change(repository, "HEAD", os.path.relpath(folder, repository.top).replace(os.sep, "/")):
+            yield SurroundingCheckout(docs=docs, commit=commit)
