@@ -1,0 +1,85 @@
+"""Whether a file's listing, or the list of includes on its page, agrees with the text of its source."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from mapdiff.cpp.code import Code, read_code
+from mapdiff.cpp.lexer import comments, directives
+from mapdiff.cpp.preprocess import IncludeLine, include_lines
+from mapdiff.doxygen.names import may_name
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.names import is_c_like
+
+_NOT_COMPARED = re.compile(r"[^!-~]+")
+"""White space, which TAB_SIZE changes, and all beyond ASCII, which depends on INPUT_ENCODING."""
+_COMMENTED_AS_C = (".java", ".cs", ".js")
+_HIDING = re.compile(r"[\\@](end)?cond\b")
+
+
+def _squeezed(code: Code) -> Iterator[tuple[int, str]]:
+    pairs = zip(code.numbers, code.lines, strict=True)
+    return ((number, text) for number, line in pairs if (text := _NOT_COMPARED.sub("", line)))
+
+
+def first_line_that_differs(listing: Code, source: str, name: str) -> int | None:
+    """The source's first line whose code is not as listed. None if they agree. `name` tells the language.
+
+    Comments and layout do not count, since Doxygen strips some comments from a listing.
+    """
+    lines = source.split("\n")
+    listed, written = list(_squeezed(listing)), list(_squeezed(read_code(lines)))
+    if not (is_c_like(name) or name.lower().endswith(_COMMENTED_AS_C)):
+        # The lexer does not know this language's comments, so only what is listed can be looked for.
+        by_number = dict(written)
+        return next((min(at, len(lines)) for at, text in listed if text not in by_number.get(at, "")), None)
+    if "".join(text for _, text in listed) == "".join(text for _, text in written):
+        return None
+    end = written[-1][0] if written else 1, ""
+    return next(ours[0] for theirs, ours in zip_longest(listed, written, fillvalue=end) if theirs[1] != ours[1])
+
+
+def _is_among(spelling: str, others: Iterable[str]) -> bool:
+    """Doxygen lists a header once, however many ways a file spells it."""
+    return any(may_name(spelling, other) or may_name(other, spelling) for other in others)
+
+
+def _hidden_lines(source: str) -> list[range]:
+    r"""What stands between `\cond` and `\endcond`."""
+    hidden, starts = [], []
+    line, counted = 1, 0
+    for comment in comments(source) if _HIDING.search(source) else ():
+        line, counted = line + source.count("\n", counted, comment.start()), comment.start()
+        for is_end in _HIDING.findall(comment[0]):
+            if not is_end:
+                starts.append(line)
+            elif starts:
+                hidden.append(range(starts.pop(), line + 1))
+    return hidden + [range(start, len(source)) for start in starts]
+
+
+def unlisted_includes(listed: Iterable[str], source: str) -> list[IncludeLine]:
+    """The source's includes that Doxygen would have put on the file's page, and that are not there.
+
+    It skips the branches that its own macros rule out, and sees only a plain `#include` with a header's name.
+    """
+    spellings = set(listed)
+    certain = (each for each in include_lines(source) if each.ways == ALWAYS and each.spelling not in spellings)
+    missing = [each for each in certain if not _is_among(each.spelling, spellings)]
+    if not missing:
+        return []
+    lines, hidden = source.split("\n"), _hidden_lines(source)
+    return [
+        each
+        for each in missing
+        if re.match(rf"\s*#\s*include\s*{re.escape(each.written)}", lines[each.line - 1])
+        and not any(each.line in section for section in hidden)
+    ]
+
+
+def unwritten_includes(listed: Iterable[str], source: str) -> list[str]:
+    """The includes on a file's page that its source does not have. Any may be one that a macro names."""
+    written = {each.spelling for each in include_lines(source)}
+    extra = [each for each in listed if each not in written and not _is_among(each, written)]
+    by_macro = (each.word == "#include" and each.rest[:1] not in '"<' for each in directives(source))
+    return [] if extra and any(by_macro) else extra

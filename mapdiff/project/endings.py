@@ -1,0 +1,23 @@
+"""Finds files by the end of their path, as an `#include` or a page of the docs gives it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+
+def ends_in(path: str, ending: str) -> bool:
+    """Whether the path's last parts are these. `a/util.h` ends in `util.h`, but `a/my_util.h` does not."""
+    return path == ending or path.endswith("/" + ending)
+
+
+class PathEndings:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            self._by_name[path.rpartition("/")[2]].append(path)
+
+    def namesakes(self, path: str) -> Sequence[str]:
+        """The files with the same name as this path, in any folder."""
+        return self._by_name.get(path.rpartition("/")[2], ())
+
+    def ending_in(self, ending: str) -> list[str]:
+        return [path for path in self.namesakes(ending) if ends_in(path, ending)]
