@@ -28,7 +28,7 @@ def rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
     if given.form == "markdown":
         from mapdiff.render import markdown
 
-        return markdown.render(report, summary=given.summary)
+        return markdown.render(report, summary=given.summary, verbose=given.verbose)
     if given.form == "html":
         from mapdiff.render import html
 
@@ -37,12 +37,14 @@ def rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
         from mapdiff.integrations.checkout import Checkout
         from mapdiff.render import github
 
-        return github.render(report, Checkout(_base(given)).locate, fail_on=fail_on)
+        return github.render(report, Checkout(_base(given)).locate, fail_on=fail_on, verbose=given.verbose)
     if given.form == "sarif":
         from mapdiff.integrations.checkout import Checkout
         from mapdiff.render import sarif
 
-        return sarif.render(report, Checkout(_base(given)).locate, version=__version__, fail_on=fail_on)
+        return sarif.render(
+            report, Checkout(_base(given)).locate, version=__version__, fail_on=fail_on, verbose=given.verbose
+        )
     from mapdiff.render import text
 
     colour = given.file is None and output.wants_colour()

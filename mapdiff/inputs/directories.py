@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Collection, Sequence
 
+from mapdiff.age import NEW, OLD
 from mapdiff.inputs import archives
 from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.links import unfollowed
@@ -14,7 +15,7 @@ from mapdiff.options import matcher
 
 
 class Directory:
-    """The files of a folder but for those at or below `left_out`, and as evidence those of the folder `xml`."""
+    """A folder as a Revision. Files at or below `left_out` are not compared, and those in `xml` are only evidence."""
 
     def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
         # A file that was read to see whether it differs is parsed next.
@@ -46,7 +47,7 @@ def _is_at_or_below(path: str, places: Collection[str]) -> bool:
 
 
 def _xml_beside(root: str, other: str) -> str | None:
-    """Where both revisions lie in one folder, the XML there belongs to at most one of them."""
+    """The `xml` folder beside a docs folder. One that lies beside both revisions is not used, as it may be either's."""
     root, other = os.path.realpath(root), os.path.realpath(other)
     xml = os.path.join(os.path.dirname(root), "xml")
     if os.path.dirname(root) == os.path.dirname(other) or xml == root or os.path.islink(xml):
@@ -64,9 +65,9 @@ def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
 def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
     folders = Folder(old), Folder(new)
     links = unfollowed(*folders, matcher(exclude))
-    before = Directory(folders[0], links.paths, _xml_beside(old, new))
-    after = Directory(folders[1], links.paths, _xml_beside(new, old))
-    unreadable = folders[0].contents.unreadable | folders[1].contents.unreadable
+    before = Directory(folders[OLD], links.paths, _xml_beside(old, new))
+    after = Directory(folders[NEW], links.paths, _xml_beside(new, old))
+    unreadable = folders[OLD].contents.unreadable | folders[NEW].contents.unreadable
     return Revisions(
         before,
         after,

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Collection, Sequence
 
+from mapdiff.age import NEW
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import archives
 from mapdiff.inputs.reading import cause, read_file, read_inside
@@ -64,7 +65,7 @@ def _from_files(old: str, new: str) -> Revisions:
     named = (None if old == os.devnull else old, None if new == os.devnull else new)
     if not any(named):
         raise MapdiffError(f"{os.devnull} is given for both sides, so there is nothing to compare")
-    checkout = SurroundingCheckout(docs=os.path.dirname(named[1] or old))
+    checkout = SurroundingCheckout(docs=os.path.dirname(named[NEW] or old))
     return Revisions(before, after, lambda _: True, named, sources=(None, checkout))
 
 

@@ -14,7 +14,7 @@ from mapdiff.inputs.revision import UNKNOWN, has_docs_suffix, read_each
 _JUNCTION_TAG = 0xA0000003
 
 
-class Contents(NamedTuple):
+class FolderEntries(NamedTuple):
     """What a folder holds, by path below it."""
 
     files: set[str]
@@ -34,7 +34,7 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
     return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", None) == _JUNCTION_TAG
 
 
-def _add_link(contents: Contents, top: str, path: str) -> None:
+def _add_link(contents: FolderEntries, top: str, path: str) -> None:
     target = os.path.realpath(top + path)
     if not os.path.join(target, "").startswith(top):
         contents.outer_links.add(path)
@@ -44,9 +44,9 @@ def _add_link(contents: Contents, top: str, path: str) -> None:
         contents.others.add(path)
 
 
-def _walk(root: str) -> Contents:
+def _walk(root: str) -> FolderEntries:
     top = os.path.join(os.path.realpath(root), "")
-    contents = Contents(set(), set(), {}, set(), {})
+    contents = FolderEntries(set(), set(), {}, set(), {})
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -78,7 +78,7 @@ class Folder:
         self.root = root
 
     @functools.cached_property
-    def contents(self) -> Contents:
+    def contents(self) -> FolderEntries:
         return _walk(self.root)
 
     def paths(self) -> Collection[str]:

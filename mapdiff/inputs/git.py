@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
+from mapdiff.age import NEW
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
@@ -113,7 +114,7 @@ def _open(
     whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
     notes = omitted.changed(old.listing(), new.listing())
     if pathspecs:
-        behind = omitted.behind_links(repository, pathspecs, whole[1].listing())
+        behind = omitted.behind_links(repository, pathspecs, whole[NEW].listing())
         if not any(old.listing()) and not any(new.listing()):
             hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
             raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")

@@ -7,6 +7,7 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk, PatchSet
 
 from mapdiff import limits
+from mapdiff.age import NEW, OLD
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content
 
@@ -98,4 +99,4 @@ def rebuild(bodies: Sequence[bytes], blobs: tuple[str, str] | None, *, whole: bo
         whole = False
     elif not whole:
         whole = all(side.rstrip().lower().endswith((b"</map>", b"</html>", b"</svg>")) for side in sides)
-    return Content(sides[0], not whole), Content(sides[1], not whole)
+    return Content(sides[OLD], not whole), Content(sides[NEW], not whole)

@@ -7,16 +7,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import IO
 
+from mapdiff.age import AGES, NEW, OLD
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import links
-from mapdiff.inputs.entries import Entry, Splitter, decoded_lines
+from mapdiff.inputs import lfs, links
+from mapdiff.inputs.entries import PatchEntry
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.revision import Content, Revisions, some
+from mapdiff.inputs.splitter import Splitter, decoded_lines
 
 BlobReader = Callable[[str], bytes | None]
 Prefetch = Callable[[Iterable[str]], None]
-History = tuple[Entry, ...]
-"""The entries for one file, oldest first. A series of commits can hold several."""
+Series = tuple[PatchEntry, ...]
+"""The entries for one file, oldest first. A patch of several commits can hold more than one."""
 
 _NOT_PATCHES = (
     (r"\Amapdiff \S", "the output of mapdiff's git driver; give git diff the option --no-ext-diff"),
@@ -31,7 +33,7 @@ _NOT_PATCHES = (
 
 
 class _Side:
-    def __init__(self, files: dict[str, History], read: Callable[[History], Content]) -> None:
+    def __init__(self, files: dict[str, Series], read: Callable[[Series], Content]) -> None:
         self._files, self._read = files, read
 
     def paths(self) -> Collection[str]:
@@ -41,7 +43,10 @@ class _Side:
         return path in self._files
 
     def read(self, path: str) -> Content:
-        return self._read(self._files[path])
+        content = self._read(self._files[path])
+        if lfs.is_pointer(content.data):
+            raise MapdiffError("the patch holds only its Git LFS pointer; compare the commits with --git")
+        return content
 
 
 def _prefixes(old: str, new: str) -> tuple[str, str] | None:
@@ -51,7 +56,7 @@ def _prefixes(old: str, new: str) -> tuple[str, str] | None:
     return (old[:-size], new[:-size]) if size else None
 
 
-def _strip_prefixes(entries: list[Entry]) -> None:
+def _strip_prefixes(entries: list[PatchEntry]) -> None:
     """Removes `a/` and `b/` or whatever stands for them, and the names of two directories that were compared."""
     found = Counter(filter(None, (_prefixes(*entry.names) for entry in entries if not entry.exact)))
     # git diff --no-index names a new or deleted file by one directory on both sides, so take the longest first.
@@ -64,25 +69,25 @@ def _strip_prefixes(entries: list[Entry]) -> None:
         if all(entry.exists) and not entry.exact and (pair := _prefixes(*entry.names)):
             entry.names = [name[len(prefix) :] for name, prefix in zip(entry.names, pair, strict=True)]
             continue
-        for side, name in enumerate(entry.names):
+        for age, name in zip(AGES, entry.names, strict=True):
             choices = directories if entry.exact else [*known, *usual]
-            entry.names[side] = name.removeprefix(next((each for each in choices if name.startswith(each)), ""))
+            entry.names[age] = name.removeprefix(next((each for each in choices if name.startswith(each)), ""))
 
 
-def _continues(earlier: Entry, later: Entry) -> bool | None:
+def _continues(earlier: PatchEntry, later: PatchEntry) -> bool | None:
     """Whether one entry starts from the blob that the other ends with. None where they name no blobs."""
     if not earlier.blobs or not later.blobs:
         return None
-    return earlier.blobs[1].startswith(later.blobs[0]) or later.blobs[0].startswith(earlier.blobs[1])
+    return earlier.blobs[NEW].startswith(later.blobs[OLD]) or later.blobs[OLD].startswith(earlier.blobs[NEW])
 
 
-def _histories(entries: list[Entry]) -> list[History]:
+def _all_series(entries: list[PatchEntry]) -> list[Series]:
     """Chains the entries that continue one file, in a series (oldest first) or a log (newest first)."""
-    chains: list[list[Entry]] = []
-    by_end: dict[str, list[Entry]] = {}
-    by_start: dict[str, list[Entry]] = {}
+    chains: list[list[PatchEntry]] = []
+    by_end: dict[str, list[PatchEntry]] = {}
+    by_start: dict[str, list[PatchEntry]] = {}
     for entry in entries:
-        old, new = (entry.names[side if entry.exists[side] else 1 - side] for side in (0, 1))
+        old, new = map(entry.name, AGES)
         before, after = by_end.get(old), by_start.get(new)
         follows = _continues(before[-1], entry) if before else False
         if after and not follows and _continues(entry, after[0]):
@@ -99,18 +104,18 @@ def _histories(entries: list[Entry]) -> list[History]:
     return [tuple(chain) for chain in chains]
 
 
-def _contents(history: History, spool: IO[bytes], read_blob: BlobReader) -> tuple[Content, Content]:
-    indexed = [entry.blobs for entry in history if entry.blobs]
-    blobs = (indexed[0][0], indexed[-1][1]) if indexed else None
-    fault = next((entry.fault for entry in history if entry.fault), "")
+def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[Content, Content]:
+    indexed = [entry.blobs for entry in series if entry.blobs]
+    blobs = (indexed[0][OLD], indexed[-1][NEW]) if indexed else None
+    fault = next((entry.fault for entry in series if entry.fault), "")
     sides = None
     if not fault:
         bodies = []
-        for entry in history:
+        for entry in series:
             spool.seek(entry.start)
             bodies.append(spool.read(entry.end - entry.start))
-        sides = rebuild(bodies, blobs, whole=not all(all(entry.exists) for entry in history))
-    if blobs and (sides[0].partial if sides else "binary" in fault):
+        sides = rebuild(bodies, blobs, whole=not all(all(entry.exists) for entry in series))
+    if blobs and (sides[OLD].partial if sides else "binary" in fault):
         old, new = (read_blob(name) if name.strip("0") else b"" for name in blobs)
         if old is not None and new is not None:
             return Content(old), Content(new)
@@ -123,10 +128,10 @@ def _contents(history: History, spool: IO[bytes], read_blob: BlobReader) -> tupl
 
 def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | None) -> tuple[Content, Content]:
     """With one side from git, the lines that the patch left out are known for the other side too."""
-    known = 0 if old is not None else 1
+    known = OLD if old is not None else NEW
     full = (old if old is not None else new) or b""
     lines = full.split(b"\n")
-    shown, other = (sides[side].data.split(b"\n") for side in (known, 1 - known))
+    shown, other = (sides[age].data.split(b"\n") for age in (known, known.other))
     if len(shown) > len(lines) or any(line and line != lines[at] for at, line in enumerate(shown)):
         return sides
     # Blank lines are the omitted ones, in the same order on both sides.
@@ -135,14 +140,14 @@ def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | No
         return sides
     filling = iter(omitted)
     rebuilt = b"\n".join([line or next(filling) for line in other[:-1]] + lines[len(shown) - 1 :])
-    return (Content(full), Content(rebuilt)) if known == 0 else (Content(rebuilt), Content(full))
+    return (Content(full), Content(rebuilt)) if known is OLD else (Content(rebuilt), Content(full))
 
 
 def _notes(splitter: Splitter) -> tuple[str, ...]:
     notes = []
-    if submodules := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.submodule}:
+    if submodules := {entry.name(NEW) for entry in splitter.entries if entry.submodule}:
         notes.append(links.changed_submodules(submodules))
-    if changed := {entry.names[entry.exists[1]] for entry in splitter.entries if entry.link}:
+    if changed := {entry.name(NEW) for entry in splitter.entries if entry.link}:
         notes.append(links.changed_links(changed))
     if splitter.one_sided:
         names = some(splitter.one_sided)
@@ -150,14 +155,14 @@ def _notes(splitter: Splitter) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[Entry]) -> BlobReader:
+def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[PatchEntry]) -> BlobReader:
     """A reader that announces all of the patch's blobs before it reads the first."""
 
     @functools.cache
     def announce() -> None:
         # One unknown blob fails a whole request, and the new blobs are often unknown.
-        for side in 0, 1:
-            prefetch(entry.blobs[side] for entry in entries if entry.blobs and entry.exists[side])
+        for age in AGES:
+            prefetch(entry.blobs[age] for entry in entries if entry.blobs and entry.exists[age])
 
     def read(name: str) -> bytes | None:
         announce()
@@ -179,25 +184,25 @@ def from_patch(
     _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
     if prefetch:
         read_blob = _fetching_first(read_blob, prefetch, entries)
-    old: dict[str, History] = {}
-    new: dict[str, History] = {}
+    old: dict[str, Series] = {}
+    new: dict[str, Series] = {}
     renames = {}
-    for history in _histories(entries):
-        first, last = history[0], history[-1]
-        if existed := first.exists[0] and not first.copy:
-            old[first.names[0]] = history
-        if last.exists[1]:
-            new[last.names[1]] = history
+    for series in _all_series(entries):
+        first, last = series[0], series[-1]
+        if existed := first.exists[OLD] and not first.copy:
+            old[first.names[OLD]] = series
+        if last.exists[NEW]:
+            new[last.names[NEW]] = series
             if existed:
-                renames[first.names[0]] = last.names[1]
+                renames[first.names[OLD]] = last.names[NEW]
 
     @functools.lru_cache(maxsize=8)
-    def contents(history: History) -> tuple[Content, Content]:
-        return _contents(history, spool, read_blob)
+    def contents(series: Series) -> tuple[Content, Content]:
+        return _contents(series, spool, read_blob)
 
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
 
-    before, after = _Side(old, lambda history: contents(history)[0]), _Side(new, lambda history: contents(history)[1])
+    before, after = _Side(old, lambda series: contents(series)[OLD]), _Side(new, lambda series: contents(series)[NEW])
     others = len(splitter.entries) - len(entries)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

@@ -9,9 +9,9 @@ import pytest
 
 import mapdiff
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.git import git_sources
 from mapdiff.inputs.open import open_git, open_patch
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.sources import open_source_commits
 from tests.support import SAMPLES, Repo, git, run, said, write
 
 EDITS = ["sensor.h no longer includes log.h", "series.h now includes <algorithm>"]
@@ -48,10 +48,10 @@ def started(monkeypatch, tmp_path):
 
 
 def sources(folder, span, *pathspecs, **options):
-    """Both trees as dicts, and the notes."""
-    with Repository(str(folder)) as repository:
-        pair = git_sources(repository, span, pathspecs, **options)
-        return *({path: tree.read(path).decode() for path in tree.paths()} for tree in pair[:2]), pair.notes
+    """The selected files of both trees as dicts, and the notes."""
+    with open_source_commits(span, pathspecs, str(folder), **options) as pair:
+        read = (tree.read_all(filter(pair.is_selected, tree.paths())) for tree in pair[:2])
+        return *({path: data.decode() for path, data in each} for each in read), pair.notes
 
 
 def notes(folder, span, *pathspecs):
@@ -170,6 +170,11 @@ def test_sparse_checkout_lacks_nothing(history, index):
     assert run("--git", "HEAD", "--exit-code", cwd=folder).returncode == 0
     assert mapdiff.compare_git("HEAD~1", repository=folder) == mapdiff.compare_git("HEAD~1", repository=history.path)
     assert sources(folder, "HEAD", ":/assets")[1] == {"assets/film.bin": "large"}
+    write(folder, {"src/a.h": "staged"})
+    git(folder, "add", "src")
+    with open_source_commits("HEAD~1", (), str(folder), staged=True) as pair:
+        changed = history.git("diff", "--name-only", "--no-renames", "HEAD~1").decode().split()
+        assert (sorted(pair.changed()), pair.new.read("assets/film.bin")) == (changed, b"large")
 
 
 @pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
@@ -206,13 +211,12 @@ def test_fetches_do_not_grow_with_the_sites(history, started):
     assert (len(read), started().count("fetch")) == (110, 2)
 
 
-def test_prefetch_is_one_fetch(history, started):
-    with Repository(str(clone(history, "--bare", "--filter=blob:none"))) as repository:
-        tree = git_sources(repository, "HEAD~1..HEAD").new
+def test_reading_all_is_one_fetch_and_one_reader(history, started):
+    with open_source_commits("HEAD~1..HEAD", (), str(clone(history, "--bare", "--filter=blob:none"))) as pair:
         started()
-        tree.prefetch(tree.paths())
-        assert all(map(tree.read, tree.paths()))
-    assert started().count("fetch") == 1
+        assert {type(data) for _, data in pair.new.read_all(pair.new.paths())} == {bytes}
+    commands = started()
+    assert (commands.count("fetch"), commands.count("cat-file")) == (1, 1)
 
 
 def test_patch_in_a_partial_clone_fetches_in_batches(history, started):
@@ -239,11 +243,9 @@ def test_corrupt_blob_costs_only_itself(repo):
     data = stored.read_bytes()
     stored.unlink()
     stored.write_bytes(data[:-6])
-    with Repository(str(repo.path)) as repository:
-        tree = git_sources(repository, "HEAD..HEAD").new
-        with pytest.raises(MapdiffError, match="cannot supply"):
-            tree.read("a.h")
-        assert tree.read("b.h") == b"second"
+    with open_source_commits("HEAD..HEAD", (), str(repo.path)) as pair:
+        read = dict(pair.new.read_all(["a.h", "b.h"]))
+    assert ("cannot supply" in str(read["a.h"]), read["b.h"]) == (True, b"second")
 
 
 def test_few_processes_and_each_blob_once(history, started, monkeypatch):
