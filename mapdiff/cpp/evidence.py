@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from mapdiff.cpp.code import Code, IncludeLine, read_code
 from mapdiff.cpp.lookup import IncludeLookup
+from mapdiff.cpp.paths import Paths
 from mapdiff.doxygen.build import languages, layout, text
 from mapdiff.doxygen.build.selection import folder_prefix
 from mapdiff.doxygen.evidence.listings import includes_in
@@ -27,7 +28,7 @@ class SourceFiles(Evidence):
         errors: dict[str, str],
     ) -> None:
         self._tree, self._other, self._entities, self._errors = tree, other, entities, errors
-        self._lookup = IncludeLookup(filter(languages.is_c, tree.paths()), map(folder_prefix, include_path))
+        self._lookup = IncludeLookup(Paths(tree.paths(), {}), map(folder_prefix, include_path))
         self._code: Callable[[str], Code | None] = functools.cache(self._read)
         self._includes = functools.cache(self._read_includes)
 
@@ -85,7 +86,7 @@ class SourceFiles(Evidence):
             return None
 
         def target(line: IncludeLine) -> Entity:
-            found = self._lookup.find(line.spelling, path, quoted=line.quoted)
+            found = self._lookup.find(line.spelling, path, quoted=line.quoted).path
             return file_at(found) if found else external(line.spelling, "file")
 
         obeyed = functools.cache(lambda: self._obeyed_lines(path))

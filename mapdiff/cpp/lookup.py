@@ -1,40 +1,133 @@
 """Finds the project's file that an `#include` names, without knowing the compiler's include path."""
 
+import functools
 import posixpath
-from collections import defaultdict
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-_C_AND_POSIX = """
-    assert complex ctype errno fenv float inttypes limits locale math setjmp signal stdarg stdatomic stdbool stddef
-    stdint stdio stdlib string threads time wchar
-    dirent dlfcn endian fcntl glob grp iconv malloc memory netdb poll pthread pwd regex sched semaphore spawn strings
-    syslog termios unistd sys/socket sys/stat sys/time sys/types io process windows
-"""
-_SYSTEM_HEADERS = frozenset(f"{name}.h" for name in _C_AND_POSIX.split())
+from mapdiff.cpp.paths import Fit, Paths
+from mapdiff.cpp.suffixes import folder_prefix
+from mapdiff.cpp.system_headers import is_standard_header
+from mapdiff.cpp.system_headers import is_system_header as is_system_header
+
+_TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
+_APART = re.compile(rf"(?i)(?:^|/)(?:(?P<test>(?:\w+[-_])?(?:{_TEST_WORDS}))|examples?|samples?|demos?|\.[^/]+)/")
+_TEST_CODE = re.compile(r"(?i)(?<![a-z])(?:(?:unit)?test|mock|stub|fake|bench|fuzz)")
 
 
-def is_system_header(spelling: str) -> bool:
-    """A project's `util/time.h` is not what `<time.h>` means, unless the include path says so."""
-    return spelling in _SYSTEM_HEADERS
+class Found(NamedTuple):
+    path: str | None = None
+    """None for a header from outside the project, and for a tie."""
+    tied: tuple[str, ...] = ()
+    """The files that fit equally well."""
+
+
+def normalized(spelling: str) -> str:
+    return posixpath.normpath(spelling.replace("\\", "/"))
 
 
 class IncludeLookup:
-    def __init__(self, paths: Iterable[str], include_path: Iterable[str] = ()) -> None:
-        self._paths = set(paths)
-        self._include_path = tuple(include_path)
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in self._paths:
-            self._by_name[posixpath.basename(path)].append(path)
+    def __init__(
+        self,
+        paths: Paths,
+        include_path: Iterable[str] = (),
+        *,
+        from_roots: Callable[[], Counter[str]] = Counter,
+        in_brackets: Callable[[str], Iterable[str]] = lambda _: (),
+    ) -> None:
+        """`from_roots` counts the spellings that start at some include folder. `in_brackets` gives those of a file."""
+        self.paths = paths
+        self._include_path = [folder_prefix(each) for each in include_path]
+        self._from_roots, self._in_brackets = from_roots, in_brackets
+        self._fitting = functools.cache(self._find_fitting)
 
-    def find(self, spelling: str, includer: str, *, quoted: bool) -> str | None:
-        """Beside the includer, on the include path, or else the only file whose path ends so."""
-        named = self._by_name.get(posixpath.basename(spelling))
-        if not named:
+    def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Found:
+        """Beside the includer, on the include path, by the end of a path, and then all that in any letter case."""
+        spelling = normalized(spelling)
+        if not self.paths.named(spelling):
+            return Found()
+        folders = self._folders_after(includer) if is_next else self._include_path
+        if quoted and not is_next:
+            folders = [includer[: includer.rfind("/") + 1], *folders]
+        for any_case in False, True:
+            for folder in folders:
+                path = self._file_at(posixpath.normpath(folder + spelling), any_case=any_case)
+                # In another letter case, a file that names itself means a namesake, as `String.h` does `string.h`.
+                if path and not (any_case and (path == includer or (not quoted and is_system_header(spelling)))):
+                    return Found(path)
+            if spelling.startswith("../"):
+                folders = [*folders, *_folders_above(includer)] if not any_case else folders
+                continue
+            if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
+                break
+            fits = [each for each in fits if _serves(each.root, includer)]
+            others = [each for each in fits if each.path != includer]
+            if is_next:
+                others = [each for each in others if each.root in folders or each.root not in self._include_path]
+            if fits := others if others or is_next or any_case or "/" not in spelling else fits:
+                return self._best(fits, includer, quoted=quoted)
+        return Found()
+
+    def _file_at(self, path: str, *, any_case: bool) -> str | None:
+        if any_case and not self.paths.file_at(path):
+            return next((each.path for each in self.paths.ending(path, any_case=True) if not each.root), None)
+        return self.paths.file_at(path)
+
+    def _folders_after(self, includer: str) -> list[str]:
+        """Where `#include_next` looks: after the folder in which its own file was found."""
+        holding = [folder for folder in self._include_path if includer.startswith(folder)]
+        return self._include_path[self._include_path.index(max(holding, key=len)) + 1 if holding else 0 :]
+
+    def _find_fitting(self, spelling: str, *, quoted: bool, any_case: bool) -> list[Fit] | None:
+        """The files whose path ends so. None if the name is known to be external."""
+        fits = self.paths.ending(spelling, any_case=any_case)
+        if is_system_header(spelling) and (any_case or not quoted):
+            # A platform's header gives way to the project's own, if that lies in a folder on the include path.
+            is_reserved = any_case or is_standard_header(spelling)
+            fits = [] if is_reserved else [each for each in fits if self._uses[each.root]]
+            return [each for each in fits if not self._wraps(each, spelling)] or None
+        if not quoted and len(fits) == 1 and self._wraps(fits[0], spelling):
             return None
-        for folder in (*[posixpath.dirname(includer)] * quoted, *self._include_path):
-            if (path := posixpath.normpath(posixpath.join(folder, spelling))) in self._paths:
-                return path
-        if not quoted and is_system_header(spelling):
-            return None
-        fitting = [path for path in named if f"/{path}".endswith(f"/{spelling}") and path != includer]
-        return fitting[0] if len(fitting) == 1 else None
+        return fits
+
+    def _wraps(self, fit: Fit, spelling: str) -> bool:
+        """Whether the file includes an external header of its own name, and not itself from an include folder."""
+        if spelling not in map(normalized, self._in_brackets(fit.path)):
+            return False
+        return "/" not in spelling or self._uses[fit.root] <= self._from_roots()[spelling]
+
+    @functools.cached_property
+    def _uses(self) -> Counter[str]:
+        """For each folder, how many includes can be found from it alone."""
+        uses = Counter[str]()
+        for spelling, count in self._from_roots().items():
+            if not is_system_header(spelling) and len(fits := self.paths.ending(normalized(spelling))) == 1:
+                uses[fits[0].root] += count
+        return uses
+
+    def _best(self, fits: Sequence[Fit], includer: str, *, quoted: bool) -> Found:
+        def nearness(fit: Fit) -> tuple[int, bool]:
+            return posixpath.commonprefix([fit.root, includer]).count("/"), includer.startswith(fit.root)
+
+        def rank(fit: Fit) -> tuple[object, ...]:
+            uses = self._uses[fit.root]
+            return not fit.root, *((nearness(fit), uses > 0) if quoted else (uses, nearness(fit)))
+
+        if len(fits) > 1:
+            best = max(map(rank, fits))
+            fits = [each for each in fits if rank(each) == best]
+        paths = tuple(dict.fromkeys(each.path for each in fits))
+        return Found(paths[0]) if len(paths) == 1 else Found(None, paths)
+
+
+def _folders_above(path: str) -> list[str]:
+    """The nearest first."""
+    return [path[: at + 1] for at in range(len(path) - 1, 0, -1) if path[at] == "/"]
+
+
+def _serves(root: str, includer: str) -> bool:
+    """False if the folder is of tests, examples or a tool, and the includer is not."""
+    apart = _APART.search(root)
+    return not apart or includer.startswith(root[: apart.end()]) or bool(apart["test"] and _TEST_CODE.search(includer))

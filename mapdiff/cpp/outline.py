@@ -18,6 +18,7 @@ _LATER_TESTS = {"#elif": "{}", "#elifdef": "defined({})", "#elifndef": "!defined
 _INCLUDES = frozenset(("#include", "#include_next", "#import"))
 _SET_BY_BUILD = frozenset(("#cmakedefine", "#cmakedefine01", "#mesondefine"))
 _NAME = re.compile(r"\w*")
+_MACRO_USE = re.compile(r"\w+(?:\s*\(.*\))?")
 _NOT_DEFINED = re.compile(r"\(?\s*!\s*defined\b\s*\(?\s*(\w+)[\s)]*")
 _GUARD_NAME = re.compile(r"(?i)(?!HAVE_).*(?:_(?:H|HH|HPP|HXX|CUH|INL|IPP)(?:_|$)|INCLUDED|GUARD)")
 _LONGEST_VALUE = 200
@@ -53,10 +54,12 @@ class Write(NamedTuple):
 
 
 class Outline:
-    __slots__ = "includes", "is_read_once", "lines", "module", "writes"
+    __slots__ = "digest", "includes", "is_read_once", "lines", "module", "writes"
 
     def __init__(self, lines: int = 0) -> None:
         self.lines = lines
+        self.digest = 0
+        """Equal for two files whose directives are the same, wherever they stand."""
         self.includes: list[Include] = []
         self.writes: dict[str, list[Write]] = {}
         self.is_read_once = False
@@ -76,10 +79,11 @@ def read_outline(text: str, *, with_macros: bool = True, is_template: bool = Fal
     """`with_macros` also reads the macros after the last include, which only an includer can use."""
     outline = Outline(text.count("\n") + (text[-1:] not in ("", "\n")))
     found = list(directives(text, with_macros=with_macros))
+    outline.digest = hash(tuple(each[1:] for each in found))
     module = ""
     for at, branch, is_guarded in _with_branches(found):
         line, word, rest = found[at]
-        if word in _INCLUDES:
+        if word in _INCLUDES and (header_name(rest) or _MACRO_USE.fullmatch(rest)):
             outline.includes.append(
                 Include(*header_name(rest) or (rest, "macro"), word == "#include_next", line, branch)
             )

@@ -9,8 +9,6 @@ from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_na
 from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both, either
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
-_DEEPEST = 40
-"""Macros that depend on each other through more steps than this count as unknown."""
 
 
 class IncludeLine(NamedTuple):
@@ -67,7 +65,6 @@ class Preprocessor:
     def __init__(self, outline: Outline, surroundings: Surroundings) -> None:
         self._outline, self._surroundings = outline, surroundings
         self._ways: dict[Branch | None, Ways] = {None: ALWAYS}
-        self._depth = 0
 
     def include_lines(self) -> list[IncludeLine]:
         return [line for include in self._outline.includes for line in self.lines_of(include)]
@@ -75,12 +72,20 @@ class Preprocessor:
     def lines_of(self, include: Include) -> list[IncludeLine]:
         """None if it is never taken, and several if a macro may name several headers."""
         spelling, form, is_next, line, branch = include
+        if not branch and form != "macro":
+            return [IncludeLine(spelling, form, is_next, line, ALWAYS)]
         if not (ways := self.ways(branch)):
             return []
         named = self._headers(spelling, include, ()) if form == "macro" else []
         lines = [IncludeLine(*name, is_next, line, both(ways, when)) for name, when in named]
         lines = lines or [IncludeLine(spelling, form, is_next, line, ways)]
         return [each if each.ways == ALWAYS else self._marked(each, include) for each in lines if each.ways]
+
+    def is_certain(self, include: Include) -> bool:
+        """Whether every build takes it, and as the same header."""
+        if include.form == "macro":
+            return [each.ways for each in self.lines_of(include)] == [ALWAYS]
+        return self.ways(include.branch) == ALWAYS
 
     def ways(self, branch: Branch | None) -> Ways:
         unknown = []
@@ -132,13 +137,10 @@ class Preprocessor:
 
     def macro(self, name: str, line: int, branch: Branch | None) -> Macro:
         """As it stands at a line of a branch."""
-        if self._depth > _DEEPEST:
-            return UNKNOWN
-        self._depth += 1
         try:
             return self._macro(name, line, branch)
-        finally:
-            self._depth -= 1
+        except RecursionError:  # It depends on other macros through too many steps.
+            return UNKNOWN
 
     def _macro(self, name: str, line: int, branch: Branch | None) -> Macro:
         around = self._surroundings

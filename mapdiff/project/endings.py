@@ -10,14 +10,15 @@ def ends_in(path: str, ending: str) -> bool:
 
 
 class PathEndings:
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], *, any_case: bool = False) -> None:
+        self._fold = str.lower if any_case else str
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in paths:
-            self._by_name[path.rpartition("/")[2]].append(path)
+            self._by_name[self._fold(path.rpartition("/")[2])].append(path)
 
     def namesakes(self, path: str) -> Sequence[str]:
         """The files with the same name as this path, in any folder."""
-        return self._by_name.get(path.rpartition("/")[2], ())
+        return self._by_name.get(self._fold(path.rpartition("/")[2]), ())
 
     def ending_in(self, ending: str) -> list[str]:
-        return [path for path in self.namesakes(ending) if ends_in(path, ending)]
+        return [path for path in self.namesakes(ending) if ends_in(self._fold(path), self._fold(ending))]

@@ -8,6 +8,7 @@ skipped gets there by way of a stub of its own, so the stubs that the XML lists 
 import os
 
 from mapdiff.cpp.lookup import IncludeLookup
+from mapdiff.cpp.paths import Paths
 from mapdiff.doxygen.build import languages, layout, text
 from mapdiff.doxygen.build.selection import Selection, folder_prefix
 from mapdiff.doxygen.build.stumbles import namespace_expander, plain_python
@@ -44,7 +45,7 @@ class _Copy:
         self._side = side
         self._folder = folder
         headers = filter(languages.is_c, side.whole.paths())
-        self._lookup = IncludeLookup(headers, map(folder_prefix, settings.include_path))
+        self._lookup = IncludeLookup(Paths(set(headers), {}), map(folder_prefix, settings.include_path))
         self._folders: set[str] = set()
         self._texts = {path: _guarded(path, side.read(path)) for path in side.paths()}
         self._expand_namespaces = namespace_expander(self._texts.values(), settings.predefined)
@@ -87,7 +88,7 @@ class _Copy:
         self._write(f"{layout.HEADERS}/{self._headers[path]}", content, "wb")
 
     def _header(self, include: text.Include, includer: str) -> str | None:
-        path = self._lookup.find(include.spelling, includer, quoted=include.quoted)
+        path = self._lookup.find(include.spelling, includer, quoted=include.quoted).path
         if path and path not in self._headers:
             self._headers[path] = f"{layout.file_key(path)}.h"
             self._unwritten.append(path)

@@ -1,0 +1,110 @@
+"""One revision's includes as the graph that reach, cycles, rules and cost are worked out on.
+
+A file's key is its path in the new revision, in both graphs. An external header's is `<name>`.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING
+
+from mapdiff.age import OLD, Age
+from mapdiff.cpp.includes import Includes
+from mapdiff.cpp.macros import Compiler
+from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.project.conditions import ALWAYS, Ways
+from mapdiff.report.basics import Location, Ref
+
+if TYPE_CHECKING:
+    from mapdiff.cpp.sources import Sources
+
+
+class SourceGraph:
+    """Where a file has moved and left a forwarding header, the old graph has both too, so its debts stay old."""
+
+    def __init__(self, sources: "Sources", age: Age, includes: Includes) -> None:
+        self._sources, self._age, self._includes = sources, age, includes
+        self.edges: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._find_edges)
+
+    @functools.cached_property
+    def _old_paths(self) -> dict[str, str]:
+        return {each.new: each.old for each in self._sources.moves} if self._age is OLD else {}
+
+    @functools.cached_property
+    def _new_paths(self) -> dict[str, str]:
+        moves = self._sources.moves if self._age is OLD else ()
+        return {each.old: each.new for each in moves if not each.leaves_forwarder}
+
+    @functools.cached_property
+    def _forwarded(self) -> dict[str, str]:
+        return {old: new for new, old in self._old_paths.items() if old not in self._new_paths}
+
+    def key(self, path: str) -> str:
+        return self._new_paths.get(path, path)
+
+    def has(self, file: str) -> bool:
+        return self._includes.tree.has(self.path(file))
+
+    def path(self, file: str) -> str:
+        return self._old_paths.get(file, file)
+
+    def _find_edges(self, file: str) -> Mapping[str, IncludeLine]:
+        if file in self._forwarded:
+            return {self._forwarded[file]: IncludeLine(self._forwarded[file], "quotes", False, 1, ALWAYS)}
+        lines = self._includes.of(self.path(file)) if self.has(file) else {}
+        return {self.key(header): line for header, line in lines.items()} if self._new_paths else lines
+
+    def includes(self, file: str) -> Collection[str]:
+        return self.edges(file).keys()
+
+    def ways(self, file: str, header: str) -> Ways:
+        return self.edges(file)[header].ways
+
+    def location(self, file: str, header: str) -> Location | None:
+        line, prefix = self.edges(file).get(header), self._sources.pair.prefixes[self._age]
+        return Location((prefix or "") + self.path(file), line.line if line else None, prefix is not None)
+
+    def is_reported(self, file: str) -> bool:
+        return self._sources.is_reported(file) or self._sources.is_reported(self.path(file))
+
+    @functools.cached_property
+    def _files(self) -> list[str]:
+        return [file for file in self._sources.files if self.has(file)]
+
+    def files(self) -> Collection[str]:
+        return self._files
+
+    @functools.cached_property
+    def _includers(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for file in self._files:
+            for header in self.edges(file):
+                found[header].append(file)
+        return found
+
+    def includers(self, file: str) -> Collection[str]:
+        return self._includers.get(file, ())
+
+    def ref(self, file: str) -> Ref:
+        if file.startswith("<"):
+            return Ref(file[1:-1], None, file)
+        return Ref(file.rpartition("/")[2], None, self._sources.short_name(file))
+
+    def is_exact(self) -> bool:
+        return not self._sources.outlines.errors[self._age].keys() & self._files
+
+    def has_evidence(self) -> bool:
+        return True
+
+    def is_source(self, file: str) -> bool:
+        return is_compiled(self.path(file))
+
+    def lines(self, file: str) -> int:
+        return (
+            self._includes.tree.outline(self.path(file)).lines if self.has(file) and file not in self._forwarded else 0
+        )
+
+    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> "SourceGraph":
+        """The same files, with the conditions decided as one compiler has them. The settings still come first."""
+        return SourceGraph(self._sources, self._age, self._sources.evaluate(self._age, Compiler(macros, is_undefined)))

@@ -1,0 +1,134 @@
+"""Knows a moved or renamed file again by its content."""
+
+import difflib
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from mapdiff.cpp.lexer import blank, decode
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import SourceTree
+
+_INCLUDE = re.compile(r'#\s*(?:include|import)\w*\s*["<](?:[^">]*[/\\])?([^">]*)')
+_BOILERPLATE = re.compile(
+    r"#\s*(?:pragma|endif|else|ifndef\s+\w+$|define\s+\w+$)|(?:using\s+)?namespace\b|(?:public|protected|private)\s*:"
+    r'|\W*$|\W*(?:else|break|return(?: 0)?)\W*$|extern "C"|#\s*ifdef __cplusplus'
+)
+_MOST_HOLDERS = 32
+"""A line that more files than this have says too little to be worth the comparisons."""
+
+
+class Move(NamedTuple):
+    old: str
+    new: str
+    leaves_forwarder: bool = False
+    """The old path is still there, and does nothing but include the new one."""
+
+
+class _Content(NamedTuple):
+    """A file's lines as hashes, without comments, white space or what most files have."""
+
+    path: str
+    whole: int
+    code: frozenset[int]
+    unnamed_code: frozenset[int]
+    """With the file's own name taken out, since a class is often renamed with its file."""
+    includes: frozenset[str]
+    """Without their folders, which a move changes."""
+
+
+def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> list[Move]:
+    """`changed` has the source files to consider, of those that differ or that one side lacks."""
+    come = [path for path in changed if path in new.paths() and path not in old.paths()]
+    if not come:
+        return []
+    arrivals = list(_contents(new, come))
+    kept = [path for path in changed if path in old.paths() and path in new.paths()]
+    names = {posixpath.basename(path) for path in come}
+    forwarders = {each.path: each for each in _contents(new, kept, only_short=True) if not each.code}
+    forwarders = {path: each for path, each in forwarders.items() if each.includes & names}
+    gone = [path for path in changed if path in old.paths() and (path in forwarders or path not in new.paths())]
+    scored = sorted(
+        (-likeness, -_path_likeness(before.path, after.path), before.path, after.path)
+        for before, after in _candidates(_contents(old, gone), arrivals)
+        if (likeness := _likeness(before, after))
+        and (before.path not in forwarders or (before.code and _name(after) in forwarders[before.path].includes))
+    )
+    moves: dict[str, Move] = {}
+    taken = set()
+    for _, _, before, after in scored:
+        if before not in moves and after not in taken:
+            moves[before] = Move(before, after, before in forwarders)
+            taken.add(after)
+    return sorted(moves.values())
+
+
+def _contents(tree: SourceTree, paths: Iterable[str], *, only_short: bool = False) -> Iterator[_Content]:
+    for path, data in tree.read_all(paths):
+        if isinstance(data, bytes) and not (only_short and len(data) > 4096):
+            try:
+                yield _content(path, decode(data))
+            except MapdiffError:
+                yield _Content(path, hash(data), frozenset([hash(data)]), frozenset(), frozenset())
+
+
+def _content(path: str, text: str) -> _Content:
+    lines = [line.strip() for line in blank(text).split("\n")]
+    includes = frozenset(found[1] for line in lines if (found := _INCLUDE.match(line)))
+    code = ["".join(line.split()) for line in lines if not _BOILERPLATE.match(line) and not _INCLUDE.match(line)]
+    own_name = _stem(path).replace("_", "") if len(_stem(path)) > 2 else ""
+    unnamed = (line.lower().replace("_", "").replace(own_name, "") for line in code)
+    return _Content(path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes)
+
+
+def _name(content: _Content) -> str:
+    return posixpath.basename(content.path)
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0].lower()
+
+
+def _candidates(olds: Iterable[_Content], news: list[_Content]) -> Iterator[tuple[_Content, _Content]]:
+    """Each old file with the few new ones that share most with it, so that the work grows in step with the files."""
+
+    def traits(content: _Content) -> Iterable[object]:
+        ending = tuple(content.path.split("/")[-2:])
+        return ending, (content.whole, _name(content)), content.whole, _stem(content.path), *content.unnamed_code
+
+    holders: dict[object, list[int]] = defaultdict(list)
+    news = sorted(news)
+    for at, new in enumerate(news):
+        for trait in (*traits(new), *new.code):
+            holders[trait].append(at)
+    for old in olds:
+        lists = (holders.get(trait, ()) for trait in (*traits(old), *old.code))
+        shared = Counter(at for found in lists if len(found) <= _MOST_HOLDERS for at in found)
+        yield from ((old, news[at]) for at in sorted(shared, key=lambda at: (-shared[at], at))[:_MOST_HOLDERS])
+
+
+def _likeness(old: _Content, new: _Content) -> float:
+    """From 0 for two files that are not one, to 2 for equal text. A name that stays needs less to bear it out."""
+    keeps_name = _stem(old.path) == _stem(new.path)
+    if old.whole == new.whole:
+        return 2 if keeps_name or old.code or old.includes else 0
+    if not old.code and not new.code:
+        share = _share(old.includes, new.includes) if old.includes or new.includes else 1
+        return share if keeps_name and share >= 0.5 else 0
+    share = _share(old.code, new.code)
+    if len(old.unnamed_code & new.unnamed_code) >= 4:
+        share = max(share, _share(old.unnamed_code, new.unnamed_code))
+    elif share < 1 and not keeps_name and len(old.code & new.code) < 3:
+        return 0
+    return share + 0.2 * keeps_name if share >= (0.4 if keeps_name else 0.6) else 0
+
+
+def _share(first: frozenset[object], second: frozenset[object]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _path_likeness(old: str, new: str) -> float:
+    """Decides among files of one content."""
+    return difflib.SequenceMatcher(None, old.split("/"), new.split("/")).ratio() + (_stem(old) == _stem(new))

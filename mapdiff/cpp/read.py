@@ -1,0 +1,30 @@
+"""The way into this package for a comparison: all that later stages need of the sources of two revisions."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from mapdiff.age import AGES
+from mapdiff.cpp import doubts
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.source_evidence import SourceEvidence
+from mapdiff.cpp.sources import ChangedEdge, Sources
+from mapdiff.inputs.revision import SourcePair
+from mapdiff.options import Options
+
+
+class ReadSources(NamedTuple):
+    sources: Sources
+    graphs: Sequence[SourceGraph]
+    evidence: Sequence[SourceEvidence]
+    edges: Sequence[ChangedEdge]
+    warnings: Sequence[str]
+
+
+def read_sources(
+    pair: SourcePair, options: Options, is_other_source: Callable[[str], bool] = lambda _: False
+) -> ReadSources:
+    """`is_other_source` tells the files of other languages that are compared too, though they have no includes."""
+    settings = options.build._replace(exclude=(*options.build.exclude, *options.exclude))
+    sources = Sources(pair, settings, options.progress, is_other_source)
+    evidence = [SourceEvidence(sources, age) for age in AGES]
+    return ReadSources(sources, sources.graphs, evidence, sources.changed_edges, doubts.warnings(sources))

@@ -1,0 +1,155 @@
+"""The C and C++ sources of two revisions. Nothing is read until it is asked for."""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.includes import Includes
+from mapdiff.cpp.macros import Compiler, TreeMacros
+from mapdiff.cpp.moves import Move, find_moves
+from mapdiff.cpp.outlines import Outlines
+from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.cpp.suffixes import folder_prefix, is_c, may_be_included
+from mapdiff.cpp.tree import Tree
+from mapdiff.inputs.revision import SourcePair, some
+from mapdiff.options import BuildSettings, Progress, matcher
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.endings import PathEndings
+from mapdiff.report.basics import Change
+
+
+class ChangedEdge(NamedTuple):
+    """An include that only one revision has, or always takes. The ends are keys of the graphs."""
+
+    change: Change
+    source: str
+    target: str
+
+
+class Sources:
+    def __init__(
+        self,
+        pair: SourcePair,
+        settings: BuildSettings,
+        progress: Progress | None = None,
+        is_other_source: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        self.pair, self._settings, self._is_other_source = pair, settings, is_other_source
+        self.changed = frozenset(pair.changed())
+        self.outlines = Outlines(pair, self.changed, progress)
+        self.from_roots = functools.cache(self._count_from_roots)
+        self.trees = [
+            Tree(files, age, self.outlines, settings, self.from_roots)
+            for age, files in zip(AGES, (pair.old, pair.new), strict=True)
+        ]
+        self.includes = [self.evaluate(age) for age in AGES]
+        self.graphs = [SourceGraph(self, age, self.includes[age]) for age in AGES]
+        self._inputs = tuple(map(folder_prefix, settings.input or ["."]))
+        self._is_excluded = matcher(settings.exclude)
+
+    def evaluate(self, age: Age, compiler: Compiler | None = None) -> Includes:
+        def settle(line: IncludeLine, includer: str) -> str | None:
+            return self.trees[age.other].find(line, includer).path
+
+        return Includes(TreeMacros(self.trees[age], self._settings, compiler), settle)
+
+    def _count_from_roots(self) -> Counter[str]:
+        """Of both revisions together, so that a shift in the counts does not send an unchanged include elsewhere."""
+        outlines = {tree.outline(path) for tree in reversed(self.trees) for path in tree.by_suffix}
+        includes = (each for outline in outlines for each in outline.includes)
+        return Counter(each.spelling for each in includes if each.form == "brackets" or "/" in each.spelling)
+
+    def is_reported(self, path: str) -> bool:
+        return f"{path}/".startswith(self._inputs) and not self._is_excluded(path) and self.pair.is_selected(path)
+
+    @functools.cached_property
+    def _suspects(self) -> list[str]:
+        """The changed paths that may matter to an include."""
+        return sorted(filter(may_be_included, self.changed))
+
+    @functools.cached_property
+    def paths_differ(self) -> bool:
+        """Whether a file or link has come or gone, so that an unchanged include may find another."""
+        return not all(tree.has(path) for path in self._suspects for tree in self.trees)
+
+    @functools.cached_property
+    def may_differ(self) -> bool:
+        """False if the changed files alone show that all includes are as they were. Then no other file is read."""
+        if self.paths_differ:
+            return True
+        for age in AGES:
+            self.outlines.load(age, self._suspects, as_included=True)
+        old, new = self.trees
+        return any(old.outline(path).digest != new.outline(path).digest for path in self._suspects)
+
+    @functools.cached_property
+    def _read_paths(self) -> set[str]:
+        """The files that either revision reads for its name or includes."""
+        return {path for tree in reversed(self.trees) for path in tree.named}
+
+    @functools.cached_property
+    def changed_files(self) -> list[str]:
+        """The paths, old and new, of the files that differ. A link is no file."""
+        paths = [path for path in self._suspects if any(tree.has(path) for tree in self.trees)]
+        if self.may_differ or any(path in errors for errors in self.outlines.errors for path in paths):
+            return [path for path in paths if path in self._read_paths]
+        return [path for path in paths if is_c(path) and "/." not in f"/{path}"]
+
+    @functools.cached_property
+    def moves(self) -> list[Move]:
+        old, new = self.pair.old, self.pair.new
+        paths = [*self.changed_files, *self.changed_others]
+        return find_moves(old, new, paths) if paths and old.paths() else []
+
+    @functools.cached_property
+    def changed_others(self) -> list[str]:
+        """As `changed_files`, for the other languages."""
+        paths = (path for path in self.changed if self._is_other_source(path) and not is_c(path))
+        return sorted(path for path in paths if "/." not in f"/{path}" and any(tree.has(path) for tree in self.trees))
+
+    @functools.cached_property
+    def files(self) -> list[str]:
+        """The keys of the files of both revisions."""
+        return sorted({self.graphs[OLD].key(path) for path in self._read_paths})
+
+    @functools.cached_property
+    def changed_edges(self) -> list[ChangedEdge]:
+        old, new = self.graphs
+        found: list[ChangedEdge] = []
+        for file in self.files if self.may_differ else ():
+            before, after = old.edges(file), new.edges(file)
+            if before != after:
+                found += (ChangedEdge("removed", file, each) for each in _gained(after, before))
+                found += (ChangedEdge("added", file, each) for each in _gained(before, after))
+        return found
+
+    @functools.cached_property
+    def _endings(self) -> PathEndings:
+        return PathEndings({*self.pair.new.paths(), *map(self.graphs[OLD].key, self.pair.old.paths())})
+
+    def short_name(self, file: str) -> str:
+        """The shortest end of a file's path that no other file's path has."""
+        parts = file.split("/")
+        ends = ("/".join(parts[start:]) for start in reversed(range(len(parts))))
+        return next((end for end in ends if set(self._endings.ending_in(end)) <= {file}), f"./{file}")
+
+    def unreadable(self) -> dict[str, str]:
+        """The changed files that could not be compared, each with the cause."""
+        paths = filter(self.is_reported, [*self.changed_files, *self.changed_others])
+        return {path: errors[path] for path in paths for errors in self.outlines.errors if path in errors}
+
+    def notes(self) -> list[str]:
+        """Of what was read so far, so ask last."""
+        errors = self.outlines.errors[NEW].keys() - self.unreadable().keys()
+        unread = errors & self._read_paths if errors and "_read_paths" in vars(self) else set()
+        return [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
+
+
+def _gained(before: Mapping[str, IncludeLine], after: Mapping[str, IncludeLine]) -> Iterator[str]:
+    """The headers that only `after` includes, or always includes."""
+    for header, line in after.items():
+        if header not in before or (line.ways == ALWAYS != before[header].ways):
+            yield header
