@@ -125,7 +125,7 @@ REFUSED = [
     (RULE + "max-cost = 0.05", "max-cost is 0.05, and"),
     (RULE + "max-cost = -1", "max-cost is -1, and"),
     (RULE + "max-cost = true", "max-cost is true or false, and"),
-    (RULE + "max-cost = 5\nfrom = ['a']", "from does not go with max-cost"),
+    (RULE + "max-cost = 5\nindirect = true", "indirect does not go with max-cost"),
     ("cost = 'yes'", "cost is 'yes', and must be true or false"),
     ("[build]\nundefined = ['A=1']", "undefined has 'A=1' where a name belongs"),
     ("[build]\npredefined = ['-DA']", "predefined has '-DA', which is not NAME, NAME=VALUE"),

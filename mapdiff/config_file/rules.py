@@ -11,7 +11,7 @@ _KINDS = {
     "forbid": ("from", "indirect", "allow"),
     "layers": ("indirect", "allow"),
     "cycles": ("from", "allow", "components"),
-    "max-cost": (),
+    "max-cost": ("from",),
 }
 _COMMON_KEYS = "name", "message", "level"
 _KEYS = *_COMMON_KEYS, "from", "indirect", "allow", "components", *_KINDS

@@ -49,8 +49,10 @@ class ChangedInclude(NamedTuple):
     source: str
     target: str
     cause: int | None
-    """An index into `Report.causes`. None where `--ignore` or `--kind` leaves the cause out of the report."""
+    """An index into `Report.causes`. None where no line of the report stands for it."""
     location: Location | None
+    is_reported: bool = True
+    """False where `--ignore`, `--kind` or a pathspec leaves it out of the report. It can still break a rule."""
 
 
 class Impact(NamedTuple):

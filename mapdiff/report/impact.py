@@ -9,10 +9,10 @@ Level = Literal["error", "warning"]
 
 
 def if_clause(conditions: Sequence[str]) -> str:
-    """The ending that names a chain's conditions, as in `, if defined(_WIN32) and LEVEL > 2`. Empty without any."""
+    """The ending that names a chain's conditions, as in ` (if defined(_WIN32) and LEVEL > 2)`. Empty without any."""
     several = len(conditions) > 1
     parts = (f"({each})" if several and "||" in each and not each.startswith("!(") else each for each in conditions)
-    return f", if {' and '.join(parts)}" if conditions else ""
+    return f" (if {' and '.join(parts)})" if conditions else ""
 
 
 class Chain(NamedTuple):
