@@ -4,10 +4,11 @@ import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
-from mapdiff.age import NEW
+from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
+from mapdiff.inputs.history import last_change
 from mapdiff.inputs.listing import Listing, as_checked_out, list_changes, list_commit, list_index, list_working_tree
 from mapdiff.inputs.reading import as_text, read_inside
 from mapdiff.inputs.repository import Repository
@@ -163,4 +164,12 @@ def from_git(
             return bytes_differ(old, new, path)
         return old.content_id(path) != new.content_id(path)
 
-    return Revisions(old, new, differs, sources=whole, notes=notes)
+    def built_from(revision: Age, root: str) -> Iterator[GitTree]:
+        commit = commits[revision]
+        if not commit:
+            yield whole[revision]
+        if found := last_change(repository, commit or "HEAD", root):
+            earlier = GitTree(repository, functools.cache(lambda: list_commit(repository, found, ())))
+            yield whole[revision] if found == commit else earlier
+
+    return Revisions(old, new, differs, sources=whole, built_from=built_from, notes=notes)

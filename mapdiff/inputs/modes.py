@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+from mapdiff.age import OLD
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.open import open_git
@@ -52,7 +53,11 @@ def open_paths(old: str, new: str, options: Options, *, build: bool) -> Iterator
         revisions = from_disk(old, new, options.exclude)
         # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.
         here = SurroundingCheckout()
-        yield revisions._replace(sources=(None, here)) if options.annotating and here.paths() else revisions
+        yield (
+            revisions._replace(sources=(revisions.sources[OLD], here))
+            if options.annotating and here.paths()
+            else revisions
+        )
         return
     from mapdiff.inputs.sources import open_source_folders
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
+from mapdiff.age import Age
 from mapdiff.errors import MapdiffError
 
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
@@ -124,7 +125,9 @@ class Revisions(NamedTuple):
     others: int = 0
     """Files in a patch that are of no use to mapdiff."""
     sources: tuple[SourceTree | None, SourceTree | None] = (None, None)
-    """The code that the docs are likely of. It places changes, and unless `built` it is no evidence of them."""
+    """The sources that lie beside the docs."""
+    built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _revision, _root: ()
+    """The sources that one revision's docs folder may have been built from, the likeliest first."""
     built: bool = False
     """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
     notes: tuple[str, ...] = ()
