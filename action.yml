@@ -1,17 +1,23 @@
 name: mapdiff
-description: Report the real changes in Doxygen and Graphviz image maps, apart from layout
+description: Report the real changes behind a diff of Doxygen docs or of C and C++ sources, and check rules on includes
 branding:
   icon: map
   color: blue
 
 inputs:
   build:
-    description: Whether to compare the sources, by running Doxygen on both revisions, in place of committed docs.
+    description: Whether to compare the sources of both revisions, in place of committed docs.
+    default: "false"
+  check-docs:
+    description: Whether to check all of the docs against the sources, and list the leftovers of earlier builds.
+    default: "false"
+  cost:
+    description: Whether to weigh the changed includes, in lines that a compiler reads. The config file can ask for it too.
     default: "false"
   paths:
     description: Where the committed docs are, or with build the sources, one git pathspec to a line. The default is the whole repository.
   base:
-    description: A branch, tag or commit to compare HEAD with, in place of the one that the event implies.
+    description: A branch, tag or commit to compare HEAD with, in place of the one that the event implies. A branch stands for the point where HEAD left it.
   old:
     description: With new, compare two directories in place of two commits.
   new:
@@ -21,11 +27,11 @@ inputs:
   exclude:
     description: Maps to leave out, or with build sources, one glob to a line.
   kind:
-    description: The kinds of graph to report, such as "include, call". The default is all.
+    description: The kinds of graph to report, such as "include, call". The default is all. With build, "include" needs no Doxygen.
   ignore:
     description: Leave out changes to or from these names, one pattern to a line.
   fail-on:
-    description: What fails the step, such as "rule, added". Any of rule, added and change, or never. The default is the config file's, or else never.
+    description: What fails the step, such as "rule, added". Any of rule, stale, added and change, or never. The default is the config file's, or else never.
   comment:
     description: Whether to keep one comment on the pull request up to date.
     default: "false"
@@ -50,8 +56,23 @@ outputs:
     description: How many of them are removals.
     value: ${{ steps.compare.outputs.removed }}
   violations:
-    description: The number of new violations of the rules.
+    description: The number of new violations of the rules, without those whose level is warning.
     value: ${{ steps.compare.outputs.violations }}
+  excused:
+    description: The number of new violations that an edit to the config file lets pass.
+    value: ${{ steps.compare.outputs.excused }}
+  fixed:
+    description: The number of old violations that are gone.
+    value: ${{ steps.compare.outputs.fixed }}
+  cost:
+    description: How many more lines the sources read in all, or a negative number for fewer. Empty without cost.
+    value: ${{ steps.compare.outputs.cost }}
+  stale:
+    description: The number of source files whose docs do not match them. Empty without check-docs.
+    value: ${{ steps.compare.outputs.stale }}
+  leftovers:
+    description: The number of files that an earlier build left in the docs. Empty without check-docs.
+    value: ${{ steps.compare.outputs.leftovers }}
   maps:
     description: The number of maps that differ in any way.
     value: ${{ steps.compare.outputs.maps }}
@@ -88,12 +109,17 @@ runs:
     - id: doxygen
       name: Install Doxygen if it is needed
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
+        MAPDIFF_PYTHON: ${{ steps.install.outputs.python }}
         INPUT_BUILD: ${{ inputs.build }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_KIND: ${{ inputs.kind }}
       # A self-hosted runner outlives the job, so what is installed there is its owner's choice.
       run: |
         case "$INPUT_BUILD" in [Tt][Rr][Uu][Ee]) ;; *) exit 0 ;; esac
         if command -v doxygen > /dev/null || [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ]; then exit 0; fi
+        if "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.only_includes 2> /dev/null; then exit 0; fi
         as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
         install() {
           case "$RUNNER_OS" in
@@ -113,6 +139,8 @@ runs:
         DOXYGEN_FOLDER: ${{ steps.doxygen.outputs.folder }}
         GIT_TERMINAL_PROMPT: "0"
         INPUT_BUILD: ${{ inputs.build }}
+        INPUT_CHECK_DOCS: ${{ inputs.check-docs }}
+        INPUT_COST: ${{ inputs.cost }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OLD: ${{ inputs.old }}

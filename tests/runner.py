@@ -17,6 +17,9 @@ from tests.support import ROOT, shell
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
+APP = {"login": "some-app[bot]", "type": "Bot"}
+_BOTS = {"job-token": BOT, "fork-token": BOT, "app-token": APP}
+_NO_ACCESS = {"message": "Resource not accessible by integration"}
 
 
 def run_action(workspace, name, event, inputs=None, *, install=False, api="", runner=None):
@@ -41,6 +44,7 @@ def run_action(workspace, name, event, inputs=None, *, install=False, api="", ru
             "GITHUB_API_URL": api,
             "GITHUB_EVENT_NAME": name,
             "GITHUB_EVENT_PATH": temp / "event.json",
+            "GITHUB_GRAPHQL_URL": f"{api}/graphql",
             "GITHUB_OUTPUT": outputs,
             "GITHUB_REPOSITORY": "owner/project",
             "GITHUB_STEP_SUMMARY": summary,
@@ -61,24 +65,30 @@ def run_action(workspace, name, event, inputs=None, *, install=False, api="", ru
 
 
 class _Comments(http.server.BaseHTTPRequestHandler):
-    """The comments of pull request 7. `job-token` is a workflow's, `fork-token` only reads, any other is a user's."""
+    """The comments of pull request 7. `fork-token` only reads, and a token that is not in `_BOTS` is a user's.
+
+    Each of the server's `faults` is a method and path, a status, a body and headers. It answers one such request.
+    """
 
     def _answer(self):
         url, comments = urlsplit(self.path), self.server.comments
         token = self.headers["Authorization"].removeprefix("Bearer ")
-        user = BOT if token in ("job-token", "fork-token") else {"login": token, "type": "User"}
+        user = _BOTS.get(token, {"login": token, "type": "User"})
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
+        if self.server.faults and f"{self.command} {url.path}".startswith(self.server.faults[0][0]):
+            return self.server.faults.pop(0)[1:]
         if url.path == "/user":
-            if self.server.failing:
-                return 502, {}
-            return (403, {}) if user is BOT else (200, user)
+            return (403, _NO_ACCESS) if token in _BOTS else (200, user)
+        if url.path == "/graphql":
+            return 200, {"data": {"viewer": {"login": user["login"]}}}
         if not re.fullmatch(r"/repos/owner/project/issues/(7/comments|comments/\d+)", url.path):
             return 404, {}
         if self.command == "GET":
             size, page = (int(parse_qs(url.query)[key][0]) for key in ("per_page", "page"))
             return 200, comments[(page - 1) * min(size, 100) :][: min(size, 100)]
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["body"]
+        body = sent["body"]
         if token == "fork-token" or len(body) > 65_536:
-            return 403 if token == "fork-token" else 422, {}
+            return (403, _NO_ACCESS) if token == "fork-token" else (422, {})
         if self.command == "POST":
             comments.append({"id": len(comments), "user": user, "body": body})
             return 201, comments[-1]
@@ -87,8 +97,10 @@ class _Comments(http.server.BaseHTTPRequestHandler):
         return 200, comment
 
     def do_GET(self):
-        status, answer = self._answer()
+        status, answer, *headers = self._answer()
         self.send_response(status)
+        for name, value in headers:
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
 
@@ -101,7 +113,7 @@ class _Comments(http.server.BaseHTTPRequestHandler):
 @contextlib.contextmanager
 def rest_api():
     with http.server.HTTPServer(("127.0.0.1", 0), _Comments) as server:
-        server.comments, server.failing, server.url = [], False, f"http://127.0.0.1:{server.server_port}"
+        server.comments, server.faults, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server

@@ -1,70 +1,53 @@
-"""The one pull request comment, kept up to date through GitHub's REST API."""
+"""The one pull request comment, kept up to date."""
 
-import http.client
+import contextlib
 import itertools
-import json
-import urllib.error
-import urllib.request
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-from mapdiff.errors import MapdiffError
+from mapdiff.integrations.rest import Api, Refused, with_retries
 
 MARKER = "<!-- mapdiff -->\n"
 _PAGE = 100
+_WORKFLOW_BOT = "github-actions[bot]"
 
 
-class _Forbidden(MapdiffError):
-    """GitHub knows the token, and does not let it do this."""
+def _own_login(api: Api) -> str:
+    """The name under which the token writes. A workflow's or an app's token is no user, and only GraphQL names it."""
+    with contextlib.suppress(Refused):
+        return str(api.call("GET", "/user")["login"])
+    with contextlib.suppress(Refused, LookupError, TypeError):
+        return f"{api.query('{ viewer { login } }')['data']['viewer']['login'].removesuffix('[bot]')}[bot]"
+    return _WORKFLOW_BOT
 
 
-class Api(NamedTuple):
-    url: str
-    token: str
-
-    def call(self, method: str, path: str, body: str | None = None) -> Any:
-        data = None if body is None else json.dumps({"body": body}).encode()
-        headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json", "User-Agent": "mapdiff"}
-        request = urllib.request.Request(self.url + path, data, headers, method=method)
-        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
-        try:
-            with urllib.request.urlopen(request, timeout=30) as response:
-                return json.load(response)
-        except urllib.error.HTTPError as error:
-            error.close()
-            hint = "; the token needs pull-requests: write, which a fork's never has" * (error.code in (403, 404))
-            raise (_Forbidden if error.code == 403 else MapdiffError)(f"GitHub answered {error.code}{hint}") from None
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise MapdiffError(
-                f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})"
-            ) from None
-
-
-def _is_ours(api: Api, comment: dict[str, Any]) -> bool:
-    """Anyone can paste the marker, so the author counts too."""
-    if not (comment.get("body") or "").startswith(MARKER.strip()):
-        return False
-    author = comment.get("user") or {}
-    try:
-        return bool(api.call("GET", "/user")["login"] == author.get("login"))
-    except _Forbidden:  # A workflow's or an app's token is no user, and writes as a bot.
-        return author.get("type") == "Bot"
+def _marked(api: Api, comments: str) -> Iterator[dict[str, Any]]:
+    for page in itertools.count(1):
+        listed = api.call("GET", f"{comments}?per_page={_PAGE}&page={page}")
+        yield from (each for each in listed if (each.get("body") or "").startswith(MARKER.strip()))
+        if len(listed) < _PAGE:
+            return
 
 
 def _find(api: Api, comments: str) -> int | None:
-    for page in itertools.count(1):
-        listed = api.call("GET", f"{comments}?per_page={_PAGE}&page={page}")
-        for comment in listed:
-            if _is_ours(api, comment):
-                return int(comment["id"])
-        if len(listed) < _PAGE:
-            break
+    """Any user or bot can paste the marker, so the author counts too."""
+    login = None
+    for each in _marked(api, comments):
+        login = login or _own_login(api)
+        if (each.get("user") or {}).get("login") == login:
+            return int(each["id"])
     return None
 
 
 def publish(api: Api, repository: str, number: int, markdown: str, *, create: bool) -> None:
     """Without `create`, only an earlier comment is brought up to date."""
-    comments = f"/repos/{repository}/issues/{number}/comments"
-    if (earlier := _find(api, comments)) is not None:
-        api.call("PATCH", f"/repos/{repository}/issues/comments/{earlier}", MARKER + markdown)
-    elif create:
-        api.call("POST", comments, MARKER + markdown)
+    comments, content = f"/repos/{repository}/issues/{number}/comments", {"body": MARKER + markdown}
+
+    def attempt() -> None:
+        """Each try looks first, since a post whose answer was lost may have arrived."""
+        if (earlier := _find(api, comments)) is not None:
+            api.call("PATCH", f"/repos/{repository}/issues/comments/{earlier}", content)
+        elif create:
+            api.call("POST", comments, content)
+
+    with_retries(attempt)

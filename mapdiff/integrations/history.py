@@ -1,15 +1,22 @@
 """A clone's history, fetched from `origin` as far as a question needs it."""
 
+import posixpath
+from collections.abc import Collection
+
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
 
 _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
 _DEEPEN = "--deepen=50", "--deepen=500", "--deepen=5000", "--unshallow"
+_DEEPEN_FOR_DOCS = 10, 40, 200
+_STYLE_SHEETS = ":(top,glob)**/doxygen.css"
 
 
 class History:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        # Asked for a commit that it lacks, a partial clone would fetch it with all its history.
+        self._offline = Repository(trusted=False)
 
     def _ask(self, *arguments: str) -> str | None:
         try:
@@ -19,7 +26,7 @@ class History:
 
     def commit(self, revision: str) -> str | None:
         """The commit's id, fetched if need be. None if neither the clone nor `origin` has it."""
-        if found := self._repository.commit(revision):
+        if found := self._offline.commit(revision):
             return found
         depth = ["--depth=1"] * self._repository.is_shallow()  # It would make a full clone shallow.
         fetched = ":" not in revision and self._ask(*_FETCH, *depth, "--", "origin", revision) is not None
@@ -29,17 +36,33 @@ class History:
         """The tip of a branch of `origin`."""
         if found := self._repository.commit(f"refs/remotes/origin/{name}"):
             return found
-        listed = self._ask("ls-remote", "origin", f"refs/heads/{name}")
-        return self.commit(listed.split()[0]) if listed else None
+        ref = f"refs/heads/{name}"
+        listed = self._ask("ls-remote", "origin", ref) or ""  # It also lists each ref that only ends so.
+        tips = [line.removesuffix(f"\t{ref}") for line in listed.split("\n") if line.endswith(f"\t{ref}")]
+        return self.commit(tips[0]) if tips else None
+
+    def ancestor(self, commit: str, steps: str, count: int) -> str | None:
+        """The commit that `steps`, such as `~2`, lead to. They go back by `count` commits."""
+        if not self._offline.commit(commit + steps) and self._repository.is_shallow():
+            self._ask(*_FETCH, f"--deepen={count}", "origin", commit)
+        return self._offline.commit(commit + steps)
 
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""
         header = self._repository.run("cat-file", "commit", commit).partition("\n\n")[0]
         return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
-    def changes_file(self, old: str, new: str, path: str) -> bool:
-        """False for a path outside the repository."""
-        return bool(self._ask("diff-tree", "-r", "--name-only", old, new, "--", f":(literal){path}"))
+    def merged(self, old: str, new: str) -> list[str]:
+        """The commits that merges brought into the line from `old` to `new`, whose history must be here."""
+        listed = self._repository.run("rev-list", "--ancestry-path", "--parents", f"{old}..{new}", "--")
+        commits = [line.split() for line in listed.splitlines()]
+        own = {old, *(commit for commit, *_ in commits)}
+        found = []
+        for _, *parents in commits:
+            # The line usually runs through the first parent, but not where the merge was made on the other branch.
+            line = next(each for each in parents if each in own)
+            found += [each for each in parents if each != line]
+        return found
 
     def merge_base(self, one: str, other: str) -> str | None:
         for step in _DEEPEN:
@@ -53,3 +76,31 @@ class History:
             except MapdiffError as error:
                 raise MapdiffError(f"cannot deepen this shallow clone, so use fetch-depth: 0 ({error})") from None
         return self._ask("merge-base", one, other)
+
+    def reach_last_builds(self, old: str, new: str, *, unchanged_too: bool) -> None:
+        """Deepens a shallow clone, within a bound, to the commit that last changed each side's docs.
+
+        Docs often lag, and are held against the sources of that commit. Without it the comparison only knows less,
+        so a failure is no error.
+        """
+        sides = [each for each in (old, new) if each != self._repository.empty_tree]
+        if not self._repository.is_shallow():
+            return
+        folders = {f":(top,literal){folder}" for side in sides for folder in self._docs_folders(side)}
+        folders = {
+            each for each in folders if unchanged_too or self._ask("diff-tree", "--name-only", old, new, "--", each)
+        }
+        for count in _DEEPEN_FOR_DOCS:
+            if not (lacking := [side for side in sides if not self._has_last_changes(side, folders)]):
+                return
+            if self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
+                return
+
+    def _docs_folders(self, commit: str) -> set[str]:
+        arguments = "-r", "-z", "--name-only", self._repository.empty_tree, commit, "--", _STYLE_SHEETS
+        return {posixpath.dirname(path) for path in self._repository.run("diff-tree", *arguments).split("\0") if path}
+
+    def _has_last_changes(self, commit: str, pathspecs: Collection[str]) -> bool:
+        """Where a shallow clone is cut off, a commit seems to add every file."""
+        found = (self._repository.run("rev-list", "-1", commit, "--", each) for each in pathspecs)
+        return not any(last and self.parents(last) and not self._offline.commit(f"{last}^") for last in found)

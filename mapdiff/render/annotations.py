@@ -88,9 +88,7 @@ def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Loc
     if not location:
         return locate(in_docs), in_docs
     source = Spot(location.path, location.line)
-    return source if location.in_repository else locate(
-        source if getattr(report, "from_sources", False) else in_docs
-    ), source
+    return source if location.in_repository else locate(source if report.from_sources else in_docs), source
 
 
 def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
@@ -114,7 +112,7 @@ def _excused(report: Report, locate: Locate) -> Iterator[Annotation]:
     advice = "This change would break the rule, had it not edited the config too. Check that the exception is meant."
     for each in report.excused:
         kind = Kind(f"excused/{each.rule}", f"Excused from the rule: {each.rule}", advice, "warning")
-        lines = f"excused by an edit to the config: {_headline(each)}", *words.consequences(each)
+        lines = (f"this change also edits the config, which excuses a violation: {_headline(each)}",)
         yield Annotation(kind, kind.level, each.text, lines, *_spots(each.location, Spot(), report, locate))
 
 

@@ -48,8 +48,7 @@ def _with_cycles(found: Sequence[Annotation]) -> list[Annotation]:
     others: list[Annotation] = []
     for each in kept:
         own = cycles.get(each.entry.change or 0, []) if each.entry and _is_change(each) else []
-        said = (words.with_conditions(cycle.text, cycle.conditions) for cycle in own)
-        told = each._replace(lines=(each.lines[0], *said, *each.lines[1:]))
+        told = each._replace(lines=(each.lines[0], *(cycle.text for cycle in own), *each.lines[1:]))
         (urgent if not _is_change(each) or any(cycle.change == "added" for cycle in own) else others).append(told)
     return urgent + others
 
@@ -76,7 +75,7 @@ def _notice(report: Report) -> str:
     warnings = (f"Warning: {each}" for each in words.other_warnings(report))
     remarks = annotations.remarks(report, verbose=False)
     said = [*warnings, *remarks, *[f"Layout: {layout}."] * bool(layout), *report.notes]
-    is_plain = verdict.compared_anything(report) or report.errors or getattr(report, "from_sources", False)
+    is_plain = verdict.compared_anything(report) or report.errors or report.from_sources
     if not said and is_plain and not (report.left_out or report.changed_pages):
         return ""
     return command("notice", verdict.line(report), *said)

@@ -9,7 +9,7 @@ from mapdiff.report import Report
 from mapdiff.report.docs import StaleFile
 from mapdiff.report.impact import Cycle, Violation
 
-EXCUSED, MENDED = "Violations that an edit to the config excuses", "Mended violations"
+EXCUSED, MENDED = "Excused, since this change also edits the config", "Mended violations"
 
 
 class Line(NamedTuple):
@@ -40,7 +40,7 @@ def shared_out(blocks: Sequence[Block], rows: int) -> list[Block]:
 
 
 def line_of(item: Violation | Cycle) -> Line:
-    return Line(words.sign(item), words.with_conditions(words.sentence(item), item.conditions), words.where(item))
+    return Line(words.sign(item), words.sentence(item), words.where(item))
 
 
 def excused(report: Report) -> Block:

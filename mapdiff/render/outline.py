@@ -42,7 +42,8 @@ def is_description(item: Item) -> bool:
 
 def widest_reach(item: Item) -> int:
     """The most files that gained or lost one header through it. Nought for the edited file alone, which is no news."""
-    most = max((each.gained + each.lost for each in item.reach), default=0) if isinstance(item, Cause) else 0
+    reaches = item.reach if isinstance(item, Cause) else ()
+    most = max((each.gained + each.lost or sum(each.always) for each in reaches), default=0)
     return most if most > 1 else 0
 
 

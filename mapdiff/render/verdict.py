@@ -57,7 +57,7 @@ def _nothing_found(report: Report) -> str:
         return clean if report.entities else "no source file was found."
     if not compared_anything(report):
         hint = "No image maps to compare. Use --build to compare the source code itself."
-        return "No real change. No source file differs." if getattr(report, "from_sources", False) else hint
+        return "No real change. No source file differs." if report.from_sources else hint
     if any(each.partial for each in report.maps):
         return "No real change in the part that the patch holds."
     return "No real change."

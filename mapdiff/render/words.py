@@ -9,7 +9,7 @@ from mapdiff.render.outline import Item, widest_reach
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Chain, Cycle, Reach, Violation
+from mapdiff.report.impact import Chain, Reach, Violation, if_clause
 from mapdiff.report.maps import Alteration, MapDiff
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
@@ -140,16 +140,6 @@ def in_source(item: Item) -> str:
     return IN_SOURCE[item.in_source] if isinstance(item, Cause | Finding) and item.in_source else ""
 
 
-def conditions(needed: Sequence[str]) -> str:
-    """As in `if defined(_WIN32) and (A || B)`. Empty for a chain that every build takes."""
-    terms = (f"({each})" if len(needed) > 1 and ("||" in each or "?" in each) else each for each in needed)
-    return f"if {' and '.join(terms)}" if needed else ""
-
-
-def with_conditions(text: str, needed: Sequence[str]) -> str:
-    return f"{text} ({conditions(needed)})" if needed else text
-
-
 def path_and_line(location: Location | None, beside: str = "") -> str:
     """In the form that editors and terminals make a link of. Empty if it would add nothing to the text `beside` it."""
     if not location:
@@ -178,6 +168,10 @@ def _which_files(count: int, sources: int, shared: int) -> str:
     return f" ({'; '.join(parts)})" * bool(parts)
 
 
+def _files_reach(count: int, when: str, *, exact: bool) -> str:
+    return "at least " * (not exact) + f"{plural(count, 'file')} {when} {'reaches' if count == 1 else 'reach'} "
+
+
 def reach_groups(reaches: Iterable[Reach]) -> list[tuple[str, list[Reach], str]]:
     """The headers that can share a sentence, the most files first, between its start and its end.
 
@@ -189,9 +183,10 @@ def reach_groups(reaches: Iterable[Reach]) -> list[tuple[str, list[Reach], str]]
         loss = each._replace(gained=0, sources=(0, each.sources[1]), always=(0, each.always[1]))
         for half, when in (gain, "now"), (loss, "no longer"):
             if count := half.gained + half.lost:
-                files = "at least " * (not half.exact) + plural(count, "file")
-                start = f"{files} {when} {'reaches' if count == 1 else 'reach'} "
-                groups.setdefault((count, start, _which_files(count, sum(half.sources), half.shared)), []).append(half)
+                end = _which_files(count, sum(half.sources), half.shared)
+                groups.setdefault((count, _files_reach(count, when, exact=half.exact), end), []).append(half)
+            elif count := sum(half.always):  # The same files reach it, but an #if on their way came or went.
+                groups.setdefault((count, _files_reach(count, f"{when} always", exact=half.exact), ""), []).append(half)
     return [(start, groups[count, start, end], end) for count, start, end in sorted(groups, key=lambda key: -key[0])]
 
 
@@ -248,10 +243,8 @@ def reach_of(cause: Cause) -> str:
 
 def consequences(item: Item, report: Report | None = None, *, verbose: bool = False) -> list[str]:
     """The lines that go under an item. With its report, a weight also has its share of the whole."""
-    if isinstance(item, Violation | Cycle):
-        return [conditions(item.conditions)] * bool(item.conditions)
-    if isinstance(item, Finding):
-        return list(item.details)
+    if not isinstance(item, Cause):
+        return list(item.details) if isinstance(item, Finding) else []
     if verbose:
         lines = [brought(item, None), *reach_by_count(item.reach, None)]
     elif item.source:  # The reach names what the include brought, and says more.
@@ -262,7 +255,7 @@ def consequences(item: Item, report: Report | None = None, *, verbose: bool = Fa
 
 
 def chain(why: Chain) -> str:
-    return with_conditions(" → ".join(ref.text for ref in why.path), why.conditions)
+    return " → ".join(ref.text for ref in why.path) + if_clause(why.conditions)
 
 
 def other_warnings(report: Report) -> list[str]:

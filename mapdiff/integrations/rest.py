@@ -1,0 +1,95 @@
+"""Calls to GitHub's API, and what each kind of failure means."""
+
+import contextlib
+import http.client
+import json
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from mapdiff.errors import MapdiffError
+
+_PAUSES = 1, 3
+"""Seconds before each new try, where GitHub names no time."""
+_LONGEST_PAUSE = 60
+_NEEDS_PERMISSION = "the token needs pull-requests: write, which a fork's never has"
+
+
+class Refused(MapdiffError):
+    """The token may not do this, or see it."""
+
+
+class Passing(MapdiffError):
+    """A failure that a later try may not meet."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+def _message(error: urllib.error.HTTPError) -> str:
+    with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
+        return str(json.load(error)["message"]).rstrip(".")
+    return ""
+
+
+def _seconds_to_wait(error: urllib.error.HTTPError) -> float | None:
+    after, reset = error.headers.get("retry-after", ""), error.headers.get("x-ratelimit-reset", "")
+    if after.isdecimal():
+        return int(after)
+    if error.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 0)
+    return None
+
+
+def _failure(error: urllib.error.HTTPError) -> MapdiffError:
+    """GitHub answers 403 for a rate limit and for a locked conversation too, so the status alone names no cause."""
+    message, seconds = _message(error), _seconds_to_wait(error)
+    said = f"GitHub answered {error.code}" + f" ({message})" * bool(message)
+    if error.code >= 500:
+        return Passing(said, seconds)
+    if error.code == 429 or seconds is not None or "rate limit" in message.lower():
+        return Passing(f"{said}; its rate limit was reached", seconds)
+    if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
+        return Refused(f"{said}; {_NEEDS_PERMISSION}")
+    return (Refused if error.code == 403 else MapdiffError)(said)
+
+
+class Api(NamedTuple):
+    url: str
+    graphql_url: str
+    token: str
+
+    def call(self, method: str, path: str, content: dict[str, str] | None = None) -> Any:
+        return self._send(method, self.url + path, content)
+
+    def query(self, text: str) -> Any:
+        return self._send("POST", self.graphql_url, {"query": text})
+
+    def _send(self, method: str, url: str, content: dict[str, str] | None) -> Any:
+        data = None if content is None else json.dumps(content).encode()
+        headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json", "User-Agent": "mapdiff"}
+        request = urllib.request.Request(url, data, headers, method=method)
+        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+        try:
+            with urllib.request.urlopen(request, timeout=30) as response:
+                return json.load(response)
+        except urllib.error.HTTPError as error:
+            raise _failure(error) from None
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            raise Passing(f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})") from None
+
+
+def with_retries(work: Callable[[], None]) -> None:
+    """Starts the work again after a passing failure, unless GitHub asks for a long wait."""
+    for usual in _PAUSES:
+        try:
+            return work()
+        except Passing as failure:
+            pause = usual if failure.seconds is None else failure.seconds
+            if pause > _LONGEST_PAUSE:
+                raise
+        time.sleep(pause)
+    return work()
