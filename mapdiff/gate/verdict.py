@@ -1,6 +1,6 @@
 """Runs a comparison under its config, and again under the old config where the change edits that."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff import config
@@ -9,9 +9,11 @@ from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
 from mapdiff.gate import violations
 from mapdiff.gate.subjects import Subject, is_sources, why_never_met
+from mapdiff.inputs.revision import some
 from mapdiff.options import Options
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
+from mapdiff.report.impact import Violation
 
 
 class ConfigEdit(NamedTuple):
@@ -49,8 +51,8 @@ def _meaning(settled: Config) -> Config:
     return settled._replace(path=None)
 
 
-def _excused(case: Case, subject: Subject, edit: ConfigEdit, used: Config, report: Report) -> Report:
-    """The report with each violation that counts for less under the new config than under the old."""
+def _excused(case: Case, subject: Subject, edit: ConfigEdit, used: Config, report: Report) -> tuple[Violation, ...]:
+    """The violations that count for less under the new config than under the old."""
 
     def judged(settled: Config) -> violations.Judged:
         if _meaning(settled) == _meaning(used):
@@ -59,9 +61,18 @@ def _excused(case: Case, subject: Subject, edit: ConfigEdit, used: Config, repor
         return violations.Judged(case.compare(options).violations if options.rules else (), settled.fail_on)
 
     # The config on disk may be that of neither side. What it reports anyway is not excused.
-    excused = violations.weakened(judged(edit.old), judged(edit.new), judged(used))
-    sentences = (f"{_sentence(edit)}, which excuses a violation: {each.text}" for each in excused)
-    return report._replace(excused=excused, warnings=(*sentences, *report.warnings))
+    return violations.weakened(judged(edit.old), judged(edit.new), judged(used))
+
+
+def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> Iterator[str]:
+    """For a run that passes, each `fail-on` but `rule` that the old config would have met, as after a new `ignore`."""
+    values = [value for value in old.fail_on if value not in ("rule", "never")]
+    if not values or any(map(report.fails, used.fail_on)) or _meaning(old) == _meaning(used):
+        return
+    before = case.compare(old.options)
+    for value in filter(before.fails, values):
+        changes = [each.text for each in before.changes if value in ("change", each.change)]
+        yield f"fail-on {value} would be met" + (f" by: {some(changes)}" if changes else "")
 
 
 def _sentence(edit: ConfigEdit) -> str:
@@ -71,15 +82,18 @@ def _sentence(edit: ConfigEdit) -> str:
 
 def _with_config_edit(case: Case, subject: Subject, request: Request, used: Config, report: Report) -> Outcome:
     try:
-        if files := case.edit():
-            edit = ConfigEdit(*(_settled(file, subject, request) for file in files))
-            if _meaning(edit.old) != _meaning(edit.new):
-                report = _excused(case, subject, edit, used, report)
-                return Outcome(report, used.fail_on, "" if report.excused else _sentence(edit))
+        files = case.edit()
+        edit = files and ConfigEdit(*(_settled(file, subject, request) for file in files))
+        if not edit or _meaning(edit.old) == _meaning(edit.new):
+            return Outcome(report, used.fail_on)
+        sentence, excused = _sentence(edit), _excused(case, subject, edit, used, report)
+        warnings = [f"{sentence}, which excuses a violation: {each.text}" for each in excused]
+        warnings += [f"{sentence}, without which {each}" for each in _escaped_failures(case, edit.old, used, report)]
     except MapdiffError as error:
-        warning = f"this change also edits the config, and what that excuses could not be checked: {error}"
-        report = report._replace(warnings=(warning, *report.warnings))
-    return Outcome(report, used.fail_on)
+        sentence, excused = "", ()
+        warnings = [f"this change also edits the config, and what that excuses could not be checked: {error}"]
+    report = report._replace(excused=excused, warnings=(*warnings, *report.warnings))
+    return Outcome(report, used.fail_on, "" if warnings else sentence)
 
 
 def undecided(report: Report, fail_on: Collection[str]) -> str:
