@@ -5,11 +5,11 @@ give it another value.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
-from mapdiff.cpp.outline import Include, Write
+from mapdiff.cpp.outline import Include, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor, Surroundings
 from mapdiff.cpp.tree import Tree
 from mapdiff.options import BuildSettings
@@ -33,13 +33,14 @@ class TreeMacros:
         self.tree, self._compiler = tree, compiler
         self._given = {name: Macro(True, value) for name, value in (compiler.macros.items() if compiler else ())}
         self._given |= dict(map(_predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
-        self._preprocessors: dict[str, Preprocessor] = {}
+        self._preprocessors: dict[Outline, Preprocessor] = {}
         self._always: dict[tuple[str, str], bool] = {}
 
     def preprocessor(self, path: str) -> Preprocessor:
-        if path not in self._preprocessors:
-            self._preprocessors[path] = Preprocessor(self.tree.outline(path), _Headers(self, path))
-        return self._preprocessors[path]
+        outline = self.tree.outline(path)  # A source gets a longer one when it turns out to be included.
+        if outline not in self._preprocessors:
+            self._preprocessors[outline] = Preprocessor(outline, _Headers(self, path))
+        return self._preprocessors[outline]
 
     def given(self, name: str) -> Macro:
         if name not in self._given and self._compiler:
@@ -58,25 +59,23 @@ class TreeMacros:
     def writes(self, path: str, name: str) -> Sequence[Write]:
         return self.tree.outline(path).writes[name]
 
-    def headers(self, path: str, includes: Iterable[Include]) -> Iterator[tuple[str, Include]]:
-        """The project's files that these includes of a file may name."""
-        for include in includes:
-            lines = self.preprocessor(path).lines_of(include) if include.form == "macro" else [include]
-            yield from ((found, include) for line in lines if (found := self.tree.find(line, path).path))
+    def leads_to(self, writer: str, path: str, include: Include) -> str | None:
+        """The header that an include of a file names in every build that takes it, if that may reach the writer."""
+        if include.form == "module" or self.tree.named_by(path, [include]).isdisjoint(self.tree.reaching(writer)):
+            return None
+        names = self.preprocessor(path).names(include)
+        return self.tree.find(names[0][0], path).path if len(names) == 1 and names[0][1] == ALWAYS else None
 
-    def always_reaches(self, header: str, writer: str) -> bool:
-        if header == writer or header not in self.tree.reaching(writer):
-            return header == writer
-        if (header, writer) not in self._always:
-            self._always[header, writer] = False  # Until it is known, which ends a walk round a cycle.
-            plain = (each for each in self.tree.outline(header).includes if each.form != "module")
-            self._always[header, writer] = any(
-                each in self.tree.reaching(writer)
-                and self.preprocessor(header).is_certain(include)
-                and self.always_reaches(each, writer)
-                for each, include in self.headers(header, plain)
+    def always_reaches(self, path: str, writer: str) -> bool:
+        if path != writer and (path, writer) not in self._always:
+            self._always[path, writer] = False  # Until it is known, which ends a walk round a cycle.
+            self._always[path, writer] = any(
+                (header := self.leads_to(writer, path, include))
+                and self.preprocessor(path).ways(include.branch) == ALWAYS
+                and self.always_reaches(header, writer)
+                for include in self.tree.outline(path).includes
             )
-        return self._always[header, writer]
+        return path == writer or self._always[path, writer]
 
 
 class _Headers(Surroundings):
@@ -91,22 +90,18 @@ class _Headers(Surroundings):
 
     def _reached(self, name: str, includes: Sequence[Include]) -> list[str]:
         """The other files that write the macro, of those to which these includes may lead."""
-        headers = {each for each, _ in self._macros.headers(self._path, includes)}
+        headers = self._tree.named_by(self._path, includes)
         writers = (each for each in self._tree.writers.get(name, ()) if each != self._path)
         return [each for each in writers if not headers.isdisjoint(self._tree.reaching(each))]
 
     def _is_read(self, writer: str, sure: Sequence[Include]) -> bool:
         """Whether these includes always read it to its end. A header that leads back here may be only half read."""
-        certain = (each for each in sure if each.form != "module" and self._is_named(each))
         return any(
-            header in self._tree.reaching(writer)
+            (header := self._macros.leads_to(writer, self._path, include))
             and header not in self._tree.reaching(self._path)
             and self._macros.always_reaches(header, writer)
-            for header, _ in self._macros.headers(self._path, certain)
+            for include in sure
         )
-
-    def _is_named(self, include: Include) -> bool:
-        return include.form != "macro" or self._macros.preprocessor(self._path).is_certain(include)
 
     def defined_by(self, name: str, sure: Sequence[Include], possible: Sequence[Include]) -> Macro:
         reached = self._reached(name, possible)

@@ -65,27 +65,25 @@ class Preprocessor:
     def __init__(self, outline: Outline, surroundings: Surroundings) -> None:
         self._outline, self._surroundings = outline, surroundings
         self._ways: dict[Branch | None, Ways] = {None: ALWAYS}
+        self._names: dict[Include, list[tuple[Include, Ways]]] = {}
 
-    def include_lines(self) -> list[IncludeLine]:
-        return [line for include in self._outline.includes for line in self.lines_of(include)]
+    def include_lines(self) -> Iterator[IncludeLine]:
+        """Several for one include, if a macro may name several headers."""
+        for include in self._outline.includes:
+            if not include.branch and include.form != "macro":
+                yield IncludeLine(*include[:4], ALWAYS)
+            elif ways := self.ways(include.branch):
+                for named, when in self.names(include):
+                    if taken := both(ways, when):
+                        yield IncludeLine(*named[:4], self._unsettled(taken, include.branch, include.line + 1))
 
-    def lines_of(self, include: Include) -> list[IncludeLine]:
-        """None if it is never taken, and several if a macro may name several headers."""
-        spelling, form, is_next, line, branch = include
-        if not branch and form != "macro":
-            return [IncludeLine(spelling, form, is_next, line, ALWAYS)]
-        if not (ways := self.ways(branch)):
-            return []
-        named = self._headers(spelling, include, ()) if form == "macro" else []
-        lines = [IncludeLine(*name, is_next, line, both(ways, when)) for name, when in named]
-        lines = lines or [IncludeLine(spelling, form, is_next, line, ways)]
-        return [each if each.ways == ALWAYS else self._marked(each, include) for each in lines if each.ways]
-
-    def is_certain(self, include: Include) -> bool:
-        """Whether every build takes it, and as the same header."""
-        if include.form == "macro":
-            return [each.ways for each in self.lines_of(include)] == [ALWAYS]
-        return self.ways(include.branch) == ALWAYS
+    def names(self, include: Include) -> list[tuple[Include, Ways]]:
+        """The include with each header that its macro may name, and when. Itself, if there is no macro or no name."""
+        if include not in self._names:
+            headers = self._headers(include.spelling, include, ()) if include.form == "macro" else []
+            named = [(include._replace(spelling=spelling, form=form), when) for (spelling, form), when in headers]
+            self._names[include] = named or [(include, ALWAYS)]
+        return self._names[include]
 
     def ways(self, branch: Branch | None) -> Ways:
         unknown = []
@@ -116,9 +114,6 @@ class Preprocessor:
             return ways
         stale = {term for term in {term for way in ways for term in way} if not self._lasts(term, branch, line)}
         return tuple(tuple(term._replace(lasts=False) if term in stale else term for term in way) for way in ways)
-
-    def _marked(self, line: IncludeLine, include: Include) -> IncludeLine:
-        return line._replace(ways=self._unsettled(line.ways, include.branch, include.line + 1))
 
     def _lasts(self, term: Term, branch: Branch | None, line: int) -> bool:
         """Whether no macro of the term can change between its test and the line."""

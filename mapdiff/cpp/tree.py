@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 
 from mapdiff.age import Age
 from mapdiff.cpp.lookup import Found, IncludeLookup
@@ -26,7 +26,6 @@ class Tree:
     ) -> None:
         self._files, self._age, self._outlines, self._settings = files, age, outlines, settings
         self._from_roots = from_roots
-        self._found: dict[tuple[str, Form, str], Found] = {}
         self.reaching = functools.cache(self._find_reaching)
 
     def has(self, path: str) -> bool:
@@ -76,24 +75,33 @@ class Tree:
         named: dict[str, set[str]] = {}
         unread = set(self.by_suffix)
         while unread:
-            named.update({path: set(self._named_by(path)) for path in sorted(unread)})
+            named.update({path: self.named_by(path, self.outline(path).includes) for path in sorted(unread)})
             included = {each for path in unread for each in named[path]}
             self._outlines.load(self._age, included, as_included=True)
             unread = included - named.keys()
         return named
 
-    def _named_by(self, path: str) -> Iterator[str]:
-        for include in self.outline(path).includes:
-            for each in self._spelled_out(include) if include.form == "macro" else [include]:
-                if found := self.find(each, path).path:
-                    yield found
+    def named_by(self, path: str, includes: Iterable[Include]) -> set[str]:
+        """The project's files that these includes of a file may name."""
+        spelled = (each for include in includes for each in self._spelled_out(include))
+        return {found for each in spelled if (found := self.find(each, path).path)}
 
-    def _spelled_out(self, include: Include) -> Iterator[Include]:
-        """The include with each name that some file gives its macro."""
+    def _spelled_out(self, include: Include) -> Iterable[Include]:
+        """The include itself or, if a macro names its header, one for each name that some file gives the macro."""
+        if include.form != "macro":
+            return (include,)
+        names = self._header_macros.get(include.spelling, ())
+        return [include._replace(spelling=spelling, form=form) for spelling, form in names]
+
+    @functools.cached_property
+    def _header_macros(self) -> dict[str, set[tuple[str, Form]]]:
+        found = defaultdict(set)
         for path in self.by_suffix:
-            for write in self.outline(path).writes.get(include.spelling, ()):
-                if header := header_name(write.macro.value or ""):
-                    yield include._replace(spelling=header[0], form=header[1])
+            for name, writes in self.outline(path).writes.items():
+                for each in writes:
+                    if each.macro.value and (header := header_name(each.macro.value)):
+                        found[name].add(header)
+        return found
 
     @functools.cached_property
     def writers(self) -> dict[str, list[str]]:

@@ -1,0 +1,50 @@
+"""The sources of two revisions, held in dicts."""
+
+from mapdiff.cpp.read import read_sources
+from mapdiff.inputs.revision import SourcePair, read_each
+from mapdiff.options import BuildSettings, Options
+
+
+class Link(str):
+    """The target of a symbolic link."""
+
+
+class Files:
+    def __init__(self, files):
+        self._links = {path: text for path, text in files.items() if isinstance(text, Link)}
+        self._files = {path: text for path, text in files.items() if path not in self._links}
+        self.reads = []
+
+    def paths(self):
+        return self._files.keys()
+
+    def links(self):
+        return self._links
+
+    def read(self, path):
+        self.reads.append(path)
+        text = self._files[path]
+        return text if isinstance(text, bytes) else text.encode()
+
+    def read_all(self, paths):
+        return read_each(self.read, paths)
+
+
+def compared(old, changes, **settings):
+    """`changes` is laid over `old`, and None deletes a file."""
+    new = {path: text for path, text in (old | changes).items() if text is not None}
+    changed = {path for path in changes if old.get(path) != new.get(path)}
+    pair = SourcePair(Files(old), Files(new), (), lambda: changed)
+    return read_sources(pair, Options(build=BuildSettings(**settings)))
+
+
+def graph_of(files, **settings):
+    return compared({}, files, **settings).graphs[1]
+
+
+def includes_of(graph, file):
+    """Each header with its conditions as text, which is empty for one that is always taken."""
+    return {
+        header: " || ".join(" && ".join(map(str, way)) for way in graph.ways(file, header))
+        for header in graph.includes(file)
+    }
