@@ -63,12 +63,8 @@ def _found() -> Config:
     return Config()
 
 
-def load(path: str | None, *, search: bool, **keys: Sequence[str] | None) -> Config:
+def load(path: str | None, *, search: bool) -> Config:
     """The config file at `path`, or with `search` the project's own."""
-    if keys:
-        settled = overridden(load(path, search=search), Request(**keys))  # type: ignore[arg-type]
-        check_has_rules(settled)
-        return settled
     if path is None:
         return _found() if search else Config()
     with within(path):

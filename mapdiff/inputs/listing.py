@@ -48,8 +48,10 @@ def list_changes(
     """
     start = old or repository.empty_tree
     sides = ("diff-tree", start, new) if new else ("diff-index", "--cached", "--ita-invisible-in-index", start)
-    # Without -r, a sparse index gives a folder in place of its files.
-    records = _records(repository.run(*sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs))
+    # In a sparse index, a pathspec such as *.h finds nothing in the folders that are not checked out.
+    # Without -r, their subfolders are listed in place of the files.
+    settings = ("-c", "index.sparse=false") if pathspecs else ()
+    records = _records(repository.run(*settings, *sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs))
     before, after = Listing.empty(), Listing.empty()
     for about, path in zip(records[::2], records[1::2], strict=True):
         old_mode, new_mode, old_name, new_name, status = about[1:].split(" ")

@@ -1,12 +1,10 @@
 """Two commits or two paths can be compared by the docs that they hold, or by running Doxygen on their sources."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from mapdiff.age import OLD
-from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.open import open_git
 from mapdiff.inputs.revision import Revisions, SourcePair
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options
@@ -24,27 +22,6 @@ def _built(sources: SourcePair, options: Options) -> Iterator[Revisions]:
     settings = options.build._replace(exclude=_left_out(options))
     with open_build(sources.old, sources.new, settings, options.progress) as revisions:
         yield revisions._replace(notes=(*sources.notes, *revisions.notes))
-
-
-@contextlib.contextmanager
-def open_commits(
-    span: str, pathspecs: Sequence[str], options: Options, *, build: bool, directory: str = ".", staged: bool = False
-) -> Iterator[Revisions]:
-    if staged and ".." in span:
-        raise MapdiffError(f"{span}: what is staged is compared with one revision, not with a range")
-    if not build:
-        with open_git(span, pathspecs, directory, staged=staged) as revisions:
-            yield revisions
-        return
-    from mapdiff.inputs.git import selected_sources
-    from mapdiff.inputs.ranges import resolve
-    from mapdiff.inputs.repository import Repository
-
-    with (
-        Repository(directory) as repository,
-        _built(selected_sources(repository, resolve(repository, span), pathspecs, staged=staged), options) as revisions,
-    ):
-        yield revisions
 
 
 @contextlib.contextmanager

@@ -22,7 +22,7 @@ OLD, NEW = SAMPLES / "edged/old", SAMPLES / "edged/new"
 def history(repo):
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
-    repo.commit({"src/a.h": "old", "assets/film.bin": "large"}, docs=OLD)
+    repo.commit({"src/a.h": "old", "assets/old/film.bin": "large"}, docs=OLD)
     repo.commit({"src/a.h": "new"}, docs=NEW)
     return repo
 
@@ -169,12 +169,13 @@ def test_sparse_checkout_lacks_nothing(history, index):
     assert not (folder / "docs").exists()
     assert run("--git", "HEAD", "--exit-code", cwd=folder).returncode == 0
     assert mapdiff.compare_git("HEAD~1", repository=folder) == mapdiff.compare_git("HEAD~1", repository=history.path)
-    assert sources(folder, "HEAD", ":/assets")[1] == {"assets/film.bin": "large"}
+    assert sources(folder, "HEAD", ":/assets")[1] == {"assets/old/film.bin": "large"}
+    assert sources(folder, "HEAD", "*.bin", staged=True)[1] == {"assets/old/film.bin": "large"}
     write(folder, {"src/a.h": "staged"})
     git(folder, "add", "src")
     with open_source_commits("HEAD~1", (), str(folder), staged=True) as pair:
         changed = history.git("diff", "--name-only", "--no-renames", "HEAD~1").decode().split()
-        assert (sorted(pair.changed()), pair.new.read("assets/film.bin")) == (changed, b"large")
+        assert (sorted(pair.changed()), pair.new.read("assets/old/film.bin")) == (changed, b"large")
 
 
 @pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
@@ -193,7 +194,7 @@ def test_partial_clone_fetches_in_batches(history, started, objects):
     report = mapdiff.compare_git("HEAD~1..HEAD", repository=folder)
     assert 1 <= started().count("fetch") <= 6
     assert report == mapdiff.compare_git("HEAD~1..HEAD", repository=history.path)
-    film = history.git("rev-parse", "HEAD:assets/film.bin").strip()
+    film = history.git("rev-parse", "HEAD:assets/old/film.bin").strip()
     assert b"?" + film in git(folder, "rev-list", "--objects", "--missing=print", "HEAD")
     started()
     mapdiff.compare_git("HEAD~1..HEAD", repository=folder)
