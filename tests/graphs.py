@@ -1,19 +1,21 @@
 """Include graphs for the tests of `mapdiff.impact`, with no map behind them.
 
 A project is a dict from each file's key to the keys that it includes. A key that no file has is an external header.
+In the text of a project, `b.h?X&!Y` is an include under two conditions, and `~X` a condition that does not last.
 """
 
-from mapdiff.impact.assess import assess
+from mapdiff.impact.assess import assess, survey
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.conditions import ALWAYS, Term
 from mapdiff.report.basics import Location, Ref
 
 
 class Graph:
     """Records its questions. A key is also the path, unless `paths` gives another."""
 
-    def __init__(self, project, paths=None, exact=True):
+    def __init__(self, project, paths=None, exact=True, ways=None, unreported=()):
         self.project, self.paths, self.exact, self.asked = project, paths or {}, exact, []
+        self.conditional, self.unreported = ways or {}, unreported
         self.users = {}
         for file, includes in project.items():
             for each in includes:
@@ -28,13 +30,13 @@ class Graph:
         return self.project.get(file, ())
 
     def ways(self, file, header):
-        return ALWAYS
+        return self.conditional.get((file, header), ALWAYS)
 
     def location(self, file, header):
-        return None
+        return Location(self.path(file), self.project[file].index(header) + 1)
 
     def is_reported(self, file):
-        return True
+        return file not in self.unreported
 
     def includers(self, file):
         self.asked.append(("includers", file))
@@ -64,29 +66,53 @@ def project(text):
     return {each: [] for includes in found.values() for each in includes if each[0] != "<"} | found
 
 
+def graph(side, **more):
+    """From a Graph, a project, or the text of one."""
+    if isinstance(side, Graph):
+        return side
+    if isinstance(side, dict):
+        return Graph(side, **more)
+    written = {file: includes for file, includes in project(side).items() if "?" not in file}
+    ways = {}
+    for file, each in edges(written):
+        header, _, tests = each.partition("?")
+        way = tuple(Term(test.strip("!~"), "!" not in test, "~" not in test) for test in tests.split("&") if test)
+        ways[file, header] = (*ways.get((file, header), ()), way)
+    files = {header: [] for _, header in ways if header[0] != "<"} | {file: [] for file in written}
+    for file, header in ways:
+        files[file].append(header)
+    return Graph(files, ways=ways, **more)
+
+
 def edges(files):
     return [(file, each) for file, includes in files.items() for each in includes]
 
 
 def changes(old, new, ignored=()):
-    """Each is its own cause. Its line is its place among the file's includes."""
+    """The includes that only one graph has, or has with these conditions. Each is its own cause."""
     found = []
     for change, here, there in ("added", new, old), ("removed", old, new):
-        known = set(edges(there))
-        for source, target in edges(here):
-            if (source, target) not in known:
-                cause = None if (source, target) in ignored else len(found)
-                location = Location(source, here[source].index(target) + 1)
-                found.append(ChangedInclude(change, source, target, cause, location))
+        known = set(edges(there.project))
+        for edge in edges(here.project):
+            if edge not in known or there.ways(*edge) not in (ALWAYS, here.ways(*edge)):
+                is_reported = edge not in ignored and here.is_reported(edge[0])
+                cause = len(found) if is_reported else None
+                found.append(ChangedInclude(change, *edge, cause, here.location(*edge), is_reported))
     return found
 
 
-def impact(old, new, *rules, why=None, ignored=()):
-    """Each side is a Graph, a project, or the text of one."""
-    old, new = (project(side) if isinstance(side, str) else side for side in (old, new))
-    old, new = (Graph(side) if isinstance(side, dict) else side for side in (old, new))
-    return assess(old, new, changes(old.project, new.project, ignored), rules=rules, why=why)
+def impact(old, new, *rules, why=None, ignored=(), **more):
+    old, new = graph(old), graph(new)
+    return assess(old, new, changes(old, new, ignored), rules=rules, why=why, **more)
+
+
+def state(side, *rules, why=None, **more):
+    return survey(graph(side), rules=rules, why=why, **more)
 
 
 def names(path):
     return " ".join(each.name for each in path)
+
+
+def texts(items):
+    return [each.text for each in items]

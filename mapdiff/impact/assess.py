@@ -1,51 +1,129 @@
-"""The way into this stage."""
+"""The ways into this stage: `assess` for a change, and `survey` for one revision."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal, TypeVar
 
-from mapdiff.impact import cycles, reach, sentences
+from mapdiff.impact import reach, sentences
 from mapdiff.impact import rules as checking
-from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
+from mapdiff.impact.chains import name_test, why_at, why_gained, with_chains
+from mapdiff.impact.checks import CycleCheck
+from mapdiff.impact.cycles import Cutter, new_links
+from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
 from mapdiff.impact.patterns import exists
-from mapdiff.impact.revision import Direction, Revision
-from mapdiff.impact.why import chains, name_test
-from mapdiff.options import Rule
+from mapdiff.impact.search_graph import Direction, SearchGraph
+from mapdiff.impact.shape import shape_of
+from mapdiff.impact.units import UnitKind, Units
+from mapdiff.options import Progress, Rule
 from mapdiff.report.basics import Change
-from mapdiff.report.impact import Cycle
+from mapdiff.report.impact import Chain, Cycle, if_clause
+
+T = TypeVar("T")
+_ALWAYS_REPORTED: dict[UnitKind, Literal["includes", "depends"]] = {"files": "includes", "directories": "depends"}
+"""The cycles that need no rule, with their relation."""
 
 
 def assess(
-    old: IncludeGraph, new: IncludeGraph, changed: Sequence[ChangedInclude], *, rules: Sequence[Rule], why: str | None
+    old: IncludeGraph,
+    new: IncludeGraph,
+    changed: Sequence[ChangedInclude],
+    *,
+    rules: Sequence[Rule],
+    why: str | None,
+    chains: bool = False,
+    shape: bool = False,
+    progress: Progress | None = None,
 ) -> Impact:
-    """The two graphs differ exactly by `changed`. Raises MapdiffError for a rule that they cannot check."""
-    rules = [rule for rule in rules if not rule.max_cost]
-    if not rules and why is None and all(include.cause is None for include in changed):
+    """The two graphs differ exactly by `changed`. Raises MapdiffError for a rule that they cannot check.
+
+    `chains` and `shape` ask for `Reach.chains` and `Impact.shape`. Rules and the shape read every file's includes.
+    """
+    if not rules and why is None and not shape and not any(include.is_reported for include in changed):
         return Impact()
-    before, after = Revision(old), Revision(new)
-    forwards, backwards = _direction("added", before, after, changed), _direction("removed", after, before, changed)
+    before, after = SearchGraph(old), SearchGraph(new)
+    both = _direction("added", before, after, changed), _direction("removed", after, before, changed)
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
-    gains, losses = reach.Gains(forwards), reach.Gains(backwards)
-    exact = forwards.is_exact()
+    gains, losses = (reach.search(each) for each in _counted("following includes", both, progress))
+    exact = before.is_exact() and after.is_exact()
     overall, by_cause = reach.overall(gains, losses, exact), reach.by_cause(gains, losses, exact)
-    found_cycles = [*_cycles(forwards), *_cycles(backwards)]
-    violations = [each for rule in rules for each in checking.violations(rule, forwards)]
-    warnings = [each for rule in rules for each in checking.warnings(rule, forwards)]
-    found_chains = [] if why is None else [*chains(gains, why), *chains(losses, why)]
-    if why is not None and not found_chains:
-        known = any(exists(name_test(why), (after, before), external) for external in (False, True))
-        warnings.append(sentences.no_chains(why, known, forwards.is_exact()))
-    return Impact(overall, by_cause, found_cycles, violations, found_chains, warnings)
+    totals = list(with_chains(overall, (gains.maybe, losses.maybe), progress) if chains else overall.values())
+    cycles = [cycle for each in _counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
+    verdicts = [checking.compare(rule, *both) for rule in _counted("checking rules", rules, progress)]
+    answer = [] if why is None else [*why_gained(gains.maybe, why), *why_gained(losses.maybe, why)]
+    return _with_verdicts(verdicts, why, answer, [after, before])._replace(
+        reach=totals,
+        reach_by_cause=by_cause,
+        cycles=cycles,
+        shape=shape_of(before, after, changed, rules, verdicts) if shape else None,
+    )
 
 
-def _direction(change: Change, before: Revision, after: Revision, changed: Sequence[ChangedInclude]) -> Direction:
+def survey(
+    graph: IncludeGraph,
+    *,
+    rules: Sequence[Rule],
+    why: str | None,
+    shape: bool = False,
+    progress: Progress | None = None,
+) -> Impact:
+    """All violations, rule by rule, and all cycles."""
+    only = SearchGraph(graph)
+    cycles = [
+        each for kind in _counted("finding cycles", [*_ALWAYS_REPORTED], progress) for each in _cycles(only, kind)
+    ]
+    verdicts = [checking.survey(rule, only) for rule in _counted("checking rules", rules, progress)]
+    answer = [] if why is None else list(why_at(only, why))
+    return _with_verdicts(verdicts, why, answer, [only])._replace(
+        cycles=cycles, shape=shape_of(only, only, (), rules, verdicts) if shape else None
+    )
+
+
+def _counted(stage: str, items: Sequence[T], progress: Progress | None) -> Iterator[T]:
+    for done, item in enumerate(items):
+        if progress:
+            progress(stage, done, len(items))
+        yield item
+
+
+def _direction(change: Change, before: SearchGraph, after: SearchGraph, changed: Sequence[ChangedInclude]) -> Direction:
     added = {(include.source, include.target): include for include in changed if include.change == change}
     return Direction(change, before, after, dict(sorted(added.items())))
 
 
-def _cycles(direction: Direction) -> Iterator[Cycle]:
-    for of_files, search in (True, cycles.among_files), (False, cycles.among_directories):
-        for path, edge in search(direction, direction.reported()):
-            text = sentences.cycle(direction.change, of_files, path, direction.is_exact())
-            include = direction.added[edge]
-            yield Cycle(
-                direction.change, "includes" if of_files else "depends", path, text, include.location, include.cause
-            )
+def _with_verdicts(
+    verdicts: Sequence[checking.Verdict], why: str | None, answer: Sequence[Chain], graphs: Sequence[SearchGraph]
+) -> Impact:
+    warnings = [each for verdict in verdicts for each in verdict.warnings]
+    if why is not None and not answer:
+        if any(exists(name_test(why), graphs, external) for external in (False, True)):
+            warnings.append(Caveat(sentences.no_chains(why, len(graphs), all(each.is_exact() for each in graphs))))
+        else:
+            warnings.append(Caveat(sentences.no_header(why, len(graphs)), "no header"))
+    return Impact(
+        violations=[each for verdict in verdicts for each in verdict.violations],
+        chains=answer,
+        warnings=warnings,
+        fixed=[each for verdict in verdicts for each in verdict.fixed],
+        debts=[verdict.debt for verdict in verdicts],
+    )
+
+
+def _changed_cycles(direction: Direction) -> Iterator[Cycle]:
+    """One for each group of files or directories that gained a link."""
+    change, before, after, added = direction
+    for kind, relation in _ALWAYS_REPORTED.items():
+        units = Units(after, kind)
+        edges = [edge for edge in direction.reported() if kind != "files" or direction.can_matter(edge)]
+        links = new_links(Units(before, kind), units, edges)
+        rings = list(Cutter(units).rings(list(links), one_for_each_group=True))
+        exact = direction.is_exact()
+        for ring in rings:
+            path, include = tuple(map(units.ref, ring.path)), added[links[ring.link]]
+            text = f"{'new' if change == 'added' else 'broken'} {sentences.cycle(kind, path, exact)}"
+            text += if_clause(ring.conditions)
+            yield Cycle(change, relation, path, text, include.location, include.cause, ring.conditions)
+
+
+def _cycles(graph: SearchGraph, kind: UnitKind) -> Iterator[Cycle]:
+    for edge, path, text, conditions, _ in CycleCheck(kind).survey(graph):
+        text += if_clause(conditions)
+        yield Cycle("added", _ALWAYS_REPORTED[kind], path, text, graph.location(*edge), None, conditions)

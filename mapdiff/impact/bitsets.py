@@ -4,12 +4,15 @@ Comparing what each file reaches takes one set operation for each include. With 
 memory by files times headers; with bits, a few thousand headers cost about as much as one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import islice
+from itertools import compress, islice
 from operator import or_
+from typing import Generic
 
-from mapdiff.impact.walks import Step, groups
+from mapdiff.impact.walks import N, Test, groups
+
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 class Numbering:
@@ -25,25 +28,29 @@ class Numbering:
         return bool(bits & self.bit(file))
 
     def members(self, bits: int) -> list[str]:
-        digits = reversed(f"{bits:b}")
-        return [file for file, digit in zip(self.numbers, digits, strict=False) if digit == "1"]
+        return list(compress(self.numbers, f"{bits:b}".encode()[::-1].translate(_FLAGS)))
+
+    def where(self, test: Test) -> int:
+        """The files that pass."""
+        return int("0" + "".join("01"[test(file)] for file in reversed(self.numbers)), 2)
 
 
-class Reached:
-    """Which of some headers each file reaches. A header reaches itself. Worked out on demand, once for each file."""
+class Reached(Generic[N]):
+    """For each node, its own bits with those of all that it leads to. Worked out on demand, once for each node."""
 
-    def __init__(self, includes: Step, headers: Numbering) -> None:
-        self._includes, self._headers = includes, headers
-        self._bits: dict[str, int] = {}
+    def __init__(self, step: Callable[[N], Iterable[N]], own: Callable[[N], int]) -> None:
+        self._step, self._own = step, own
+        self._bits: dict[N, int] = {}
 
-    def by(self, file: str) -> int:
+    def by(self, node: N) -> int:
         known = self._bits
-        if file not in known:
-            for group in groups([file], self._includes, known):
-                parts = [known[each] for member in group for each in self._includes(member) if known.get(each)]
-                bits = reduce(or_, map(self._headers.bit, group), reduce(or_, parts, 0))
+        if node not in known:
+            for group in groups([node], self._step, known):
+                bits = 0
+                for member in group:
+                    bits = reduce(or_, filter(None, map(known.get, self._step(member))), bits | self._own(member))
                 known.update(dict.fromkeys(group, bits))
-        return known[file]
+        return known[node]
 
 
 # For each bit of a byte, a table that turns the byte into that bit's digit.

@@ -1,69 +1,159 @@
-"""Cycles that run through a new include, among files and among directories."""
+"""Finds cycles through given links, among any kind of unit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from mapdiff.impact.directories import Directories, new_links
-from mapdiff.impact.revision import Direction, Edge
-from mapdiff.impact.walks import Paths, Step, groups
-from mapdiff.report.basics import Ref
+from mapdiff.impact.routes import Node, file_of
+from mapdiff.impact.search_graph import Edge
+from mapdiff.impact.units import UnitLink, Units
+from mapdiff.impact.walks import groups, paths
+from mapdiff.project.conditions import ALWAYS
+
+# Cycles up to this length are found in order of length. Longer ones are rare, and are taken as they come.
+LONGEST_IN_ORDER = 8
 
 
-class Closed(NamedTuple):
-    """A cycle, and the include that closes it."""
+class Ring(NamedTuple):
+    """A cycle of units. The last leads back to the first."""
 
-    path: tuple[Ref, ...]
-    include: Edge
+    path: list[str]
+    conditions: tuple[str, ...]
 
+    @property
+    def link(self) -> UnitLink:
+        """The one that it was searched for."""
+        return self.links[0]
 
-def among_files(direction: Direction, edges: Iterable[Edge]) -> Iterator[Closed]:
-    # A file that includes itself is no cycle here: Doxygen shows one where a header wraps a system header of its name.
-    edges = [edge for edge in edges if edge[0] != edge[1] and direction.can_matter(edge)]
-    for path in _shortest_cycles(edges, direction.after.includes):
-        yield Closed(tuple(map(direction.after.ref, path)), (path[0], path[1]))
-
-
-def among_directories(direction: Direction, edges: Iterable[Edge]) -> Iterator[Closed]:
-    before, after = Directories(direction.before), Directories(direction.after)
-    links = new_links(before, after, edges)
-    for path in _shortest_cycles(list(links), after.used_by):
-        yield Closed(tuple(Ref(name, None, f"{name}/") for name in path), links[path[0], path[1]])
+    @property
+    def links(self) -> list[UnitLink]:
+        return list(pairwise([*self.path, self.path[0]]))
 
 
-def _shortest_cycles(edges: Sequence[Edge], step: Step) -> Iterator[list[str]]:
-    """For each strongly connected group that holds some of these edges, the shortest cycle through one of them."""
-    group_of = _group_numbers(edges, step)
-    inside: dict[int, list[Edge]] = {}
-    for source, target in edges:
-        if group_of.get(source) == group_of[target]:
-            inside.setdefault(group_of[target], []).append((source, target))
-    for group_edges in inside.values():
-        yield _shortest_cycle(group_edges, step, group_of)
+class Cutter:
+    """Takes a short cycle through one of some links, cuts that link, and goes on until none of them is in a cycle.
 
-
-def _shortest_cycle(edges: Sequence[Edge], step: Step, group_of: dict[str, int]) -> list[str]:
-    """Searches from each edge in turn, no further than the best cycle so far.
-
-    No better cycle runs through an edge that was tried, so it is taken out. Now and then the groups are found anew,
-    which drops the edges that are in no cycle any more. Otherwise a long ring would be searched once for each edge.
+    So a cycle is given once, however many of the links it has, and taking out the links that were cut ends them all.
     """
-    best: list[str] = []
-    tried: set[Edge] = set()
 
-    def remaining(node: str) -> list[str]:
-        return [each for each in step(node) if group_of.get(each) == group_of[node] and (node, each) not in tried]
+    def __init__(self, units: Units, cut: Iterable[UnitLink] = ()) -> None:
+        self._units, self._cut = units, set(cut)
+        self._group_of: dict[str, int] = {}
 
-    while edges:
-        for source, target in edges[: len(tried) + 1]:
-            if way_back := Paths(target, remaining).to_nearest(source.__eq__, len(best) - 1 if best else None):
-                best = [source, *way_back[:-1]]
-            tried.add((source, target))
-        edges = [edge for edge in edges if edge not in tried and len(best) > 2]
-        group_of = _group_numbers(edges, remaining)
-        edges = [(source, target) for source, target in edges if group_of.get(source) == group_of[target]]
-    return best
+    def rings(self, links: Sequence[UnitLink], *, one_for_each_group: bool = False) -> Iterator[Ring]:
+        """The unconditional ones first."""
+        routes, links = self._units.routes, self._regroup(links, self._units.uses)
+        first_groups, done = self._group_of, set[int]()
+
+        def is_wanted(unit: str) -> bool:
+            return not one_for_each_group or first_groups[unit] not in done
+
+        for step in routes.always, routes.step:
+            for ring in self._rings(links, step, is_wanted):
+                done.add(first_groups[ring.path[0]])
+                yield ring
+
+    def unconditional_rings(self, links: Sequence[UnitLink]) -> Iterator[Ring]:
+        return self._rings(links, self._units.routes.always, lambda _: True)
+
+    def _rings(
+        self, links: Sequence[UnitLink], step: Callable[[Node], Iterable[Node]], is_wanted: Callable[[str], bool]
+    ) -> Iterator[Ring]:
+        """Now and then the groups are found anew, or a long ring would be searched once for each of its links."""
+        links = [link for link in links if is_wanted(link[0]) and link[1] in map(file_of, step(link[0]))]
+        cuts = -1
+        for most_nodes in (*range(1, LONGEST_IN_ORDER + 1), None):
+            if cuts != len(self._cut):
+                links, cuts = self._regroup(links, step), len(self._cut)
+            for searches, (starts, sources) in enumerate(self._by_start(links).items(), 1):
+                if is_wanted(file_of(starts[0])):
+                    found = self._search(starts, sources, step, most_nodes)
+                    yield from (ring for ring in found if is_wanted(ring.path[0]))
+                if most_nodes is None and searches.bit_count() == 1:
+                    self._regroup(links, step)
+
+    def _by_start(self, links: Iterable[UnitLink]) -> dict[tuple[Node, ...], set[str]]:
+        """Links to the same unit share one search for the ways back."""
+        found: dict[tuple[Node, ...], set[str]] = {}
+        for link in links:
+            found.setdefault(tuple(self._units.routes.along(link)), set()).add(link[0])
+        return found
+
+    def _search(
+        self, starts: Sequence[Node], sources: set[str], step: Callable[[Node], Iterable[Node]], most_nodes: int | None
+    ) -> Iterator[Ring]:
+        target, group_of, cut = file_of(starts[0]), self._group_of, self._cut
+
+        def within_group(node: Node) -> list[Node]:
+            unit, group = file_of(node), group_of.get(target)
+            return [each for each in step(node) if group_of.get(to := file_of(each)) == group and (unit, to) not in cut]
+
+        found = paths(starts, within_group, lambda node: file_of(node) in sources, most_nodes)
+        while sources and (way_back := list(map(file_of, next(found, [])))):
+            sources.remove(source := way_back[-1])
+            cut.add((source, target))
+            yield Ring([source, *way_back[:-1]], self._units.routes.conditions([source, *way_back]))
+
+    def _regroup(self, links: Sequence[UnitLink], step: Callable[[str], Iterable[Node]]) -> list[UnitLink]:
+        """Finds the strongly connected groups, and keeps the links that lie within one."""
+
+        def uncut(unit: str) -> Iterator[str]:
+            return (to for to in map(file_of, step(unit)) if (unit, to) not in self._cut)
+
+        found = groups((target for _, target in links), uncut)
+        self._group_of = group_of = {unit: number for number, group in enumerate(found) for unit in group}
+        return [link for link in links if link not in self._cut and group_of.get(link[0]) == group_of[link[1]]]
 
 
-def _group_numbers(edges: Sequence[Edge], step: Step) -> dict[str, int]:
-    found = groups((target for _, target in edges), step)
-    return {node: number for number, group in enumerate(found) for node in group}
+def rings_through_all(units: Units, links: Sequence[UnitLink]) -> list[Ring]:
+    """Enough cycles that each of these links which is in a cycle is in one of them."""
+    found: list[Ring] = []
+    while rings := list(Cutter(units).rings(links)):
+        found += rings
+        shown = {link for ring in rings for link in ring.links}
+        links = [link for link in links if link not in shown]
+    return found
+
+
+def cyclic_links(units: Units) -> list[UnitLink]:
+    """Every link within a strongly connected group, sorted by the unit that it leads to."""
+    found = [set(group) for group in groups(units.files, units.uses)]
+    links = ((unit, to) for group in found for unit in group for to in units.uses(unit) if to in group)
+    return sorted(links, key=lambda link: link[::-1])
+
+
+def former_link(before: Units, after: Units, link: UnitLink) -> UnitLink:
+    return after.former_name(before, link[0]), after.former_name(before, link[1])
+
+
+def is_new(before: Units, after: Units, link: UnitLink) -> bool:
+    """Whether `before` lacks the link, or has it under other conditions, which kept it out of any cycle."""
+    former = former_link(before, after, link)
+    if not before.includes(former):
+        return True
+    return before.ways(*former) not in (ALWAYS, after.ways(*link)) and not any(Cutter(before).rings([former]))
+
+
+def new_links(before: Units, after: Units, edges: Iterable[Edge]) -> dict[UnitLink, Edge]:
+    """The new links that these includes make, each with the first include that makes it."""
+    links: dict[UnitLink, Edge] = {}
+    for edge in edges:
+        if link := after.link(edge):
+            links.setdefault(link, edge)
+    return {
+        link: edge
+        for link, edge in links.items()
+        if (after.kind == "files" or not _is_shown_nearby(before, link, edge)) and is_new(before, after, link)
+    }
+
+
+def _is_shown_nearby(units: Units, link: UnitLink, edge: Edge) -> bool:
+    """Whether another include of either file always makes the link. Most do, which saves listing all files."""
+    (source, target), graph = edge, units.graph
+
+    def makes_link(*other: str) -> bool:
+        return units.link((other[0], other[1])) == link and graph.is_always(*other)
+
+    if graph.has(source) and any(makes_link(source, each) for each in graph.includes(source)):
+        return True
+    return graph.has(target) and any(makes_link(each, target) for each in graph.includers(target))

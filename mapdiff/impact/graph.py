@@ -1,11 +1,12 @@
 """What this stage asks of the project graph, and what it gives back. A file has one key in both revisions."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from mapdiff.project.conditions import Ways
 from mapdiff.report.basics import Change, Location, Ref
-from mapdiff.report.impact import Chain, Cycle, Reach, Violation
+from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
+from mapdiff.report.shape import Shape
 
 
 class IncludeGraph(Protocol):
@@ -14,7 +15,8 @@ class IncludeGraph(Protocol):
     def has(self, file: str) -> bool:
         """Whether the project has this file in this revision. False for an external header."""
 
-    def includes(self, file: str) -> Collection[str]: ...
+    def includes(self, file: str) -> Collection[str]:
+        """The file itself is among them only if it really includes itself."""
 
     def ways(self, file: str, header: str) -> Ways:
         """When the file takes this one of its includes."""
@@ -55,10 +57,22 @@ class ChangedInclude(NamedTuple):
     """False where `--ignore`, `--kind` or a pathspec leaves it out of the report. It can still break a rule."""
 
 
+class Caveat(NamedTuple):
+    """A warning about a rule or about `--why`."""
+
+    text: str
+    kind: Literal["unused", "no header", "other"] = "other"
+    """`unused` is for a rule's pattern or exception, and `no header` for the name given to `--why`. Both say that
+    something is absent, which holds only if the graphs show the whole project."""
+
+
 class Impact(NamedTuple):
     reach: Sequence[Reach] = ()
     reach_by_cause: Mapping[int, tuple[Reach, ...]] = {}
     cycles: Sequence[Cycle] = ()
     violations: Sequence[Violation] = ()
     chains: Sequence[Chain] = ()
-    warnings: Sequence[str] = ()
+    warnings: Sequence[Caveat] = ()
+    fixed: Sequence[Violation] = ()
+    debts: Sequence[Debt] = ()
+    shape: Shape | None = None

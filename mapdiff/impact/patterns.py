@@ -1,43 +1,121 @@
-"""The patterns of a rule: what they match, and which of them match nothing."""
+"""What the patterns of a rule match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
-from mapdiff.impact.revision import Revision
+from mapdiff.impact.search_graph import SearchGraph
 from mapdiff.impact.walks import Test
-from mapdiff.options import Rule, matcher
+from mapdiff.options import NAME, Rule, matcher
+
+_MARK = "\0"
+
+
+@cache
+def name_in(pattern: str) -> Callable[[str], str | None]:
+    """Gives what `{name}` stands for in a path: "" for a pattern without it, and None for a path that does not match.
+
+    Only a pattern in angle brackets matches an external header, or `net/*` would take in `<linux/net/a.h>`.
+    """
+    may_match, matches = matcher([pattern.replace(NAME, "*")]), matcher([pattern.replace(NAME, _MARK)])
+    start, _, end = next((part for part in pattern.split("/") if NAME in part), "").partition(NAME)
+
+    def name(path: str) -> str | None:
+        if not path or path.startswith("<") != pattern.startswith("<") or not may_match(path):
+            return None
+        if NAME not in pattern:
+            return ""
+        # Each part of the path in turn gets a mark, which only the mark in the pattern matches.
+        parts = path.split("/")
+        for at, part in enumerate(parts):
+            found = part.removeprefix(start).removesuffix(end)
+            marked = "/".join([*parts[:at], start + _MARK + end, *parts[at + 1 :]])
+            if found and part == start + found + end and matches(marked):
+                return found
+        return None
+
+    return name
+
+
+class Patterns:
+    """A list of patterns. One with `!` takes paths out, and a list of only such takes them out of all paths."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._wanted = [cache(name_in(each)) for each in patterns if not each.startswith("!")]
+        self._taken_out = [cache(name_in(each.lstrip("!"))) for each in patterns if each.startswith("!")]
+
+    def name(self, path: str) -> str | None:
+        """An includer's `{name}` by the first pattern that matches: "" if that has none, and None if none matches."""
+        if not path or any(each(path) is not None for each in self._taken_out):
+            return None
+        return next((name for each in self._wanted if (name := each(path)) is not None), None if self._wanted else "")
+
+    def match(self, path: str, name: str) -> bool:
+        """For the header of an includer with this name. To one without, `{name}` is any folder, and takes none out."""
+        if not path or any(each(path) in ("", name) for each in self._taken_out):
+            return False
+        found = (each(path) for each in self._wanted)
+        return not self._wanted or any(each in ("", name) if name else each is not None for each in found)
 
 
 def path_test(patterns: Sequence[str]) -> Test:
-    """Only a pattern in angle brackets matches an external header, or `net/*` would take in `<linux/net/a.h>`."""
-    external = matcher([each for each in patterns if each.startswith("<")])
-    own = matcher([each for each in patterns if not each.startswith("<")])
-    return cache(lambda path: external(path) if path.startswith("<") else bool(path) and own(path))
+    """An empty list matches every path."""
+    name = Patterns(patterns).name
+    return cache(lambda path: name(path) is not None)
 
 
-def without_allowed(revision: Revision, rule: Rule) -> Revision:
-    """The revision less the includes that the rule allows."""
-    pairs = [(path_test([source]), path_test([target])) for source, target in rule.allow]
-
-    def counts(source: str, target: str) -> bool:
-        return not any(is_from(revision.path(source)) and is_to(revision.path(target)) for is_from, is_to in pairs)
-
-    return Revision(revision, counts) if pairs else revision
+def pair_test(source: str, target: str) -> Callable[[str, str], bool]:
+    """A test for the two paths of an include."""
+    name_of, targets = cache(Patterns([source]).name), Patterns([target])
+    return lambda file, header: (name := name_of(file)) is not None and targets.match(header, name)
 
 
-def exists(test: Test, revisions: Sequence[Revision], external: bool) -> bool:
+def without_allowed(graph: SearchGraph, rule: Rule) -> SearchGraph:
+    """The graph less the includes that the rule allows."""
+    tests = [(path_test([source]), pair_test(source, target)) for source, target in rule.allow]
+    tests_for = cache(lambda file: [test for is_source, test in tests if is_source(graph.path(file))])
+
+    def counts(file: str, header: str) -> bool:
+        own = tests_for(file)
+        return not own or not any(test(graph.path(file), graph.path(header)) for test in own)
+
+    return SearchGraph(graph, counts) if tests else graph
+
+
+def patterns_of(rule: Rule) -> list[str]:
+    """Each once, and without its `!`."""
+    lists = rule.sources, rule.forbid, rule.components, *rule.layers, *rule.allow
+    return list(dict.fromkeys(pattern.lstrip("!") for patterns in lists for pattern in patterns))
+
+
+def exists(test: Test, graphs: Sequence[SearchGraph], external: bool = False) -> bool:
     """Whether the path of some file passes, or with `external` that of some included header."""
     return any(
-        test(revision.path(each))
-        for revision in revisions
-        for file in revision.files()
-        for each in (revision.includes(file) if external else [file])
+        test(graph.path(each))
+        for graph in graphs
+        for file in graph.files()
+        for each in (graph.includes(file) if external else [file])
     )
 
 
-def unmatched(rule: Rule, revisions: Sequence[Revision]) -> Iterator[tuple[str, bool]]:
-    """Each pattern that matches nothing, and whether it would match in angle brackets."""
-    allowed = (pattern for pair in rule.allow for pattern in pair)
-    for pattern in dict.fromkeys([*rule.sources, *rule.forbid, *sum(rule.layers, ()), *allowed]):
-        if not exists(path_test([pattern]), revisions, external=pattern.startswith("<")):
-            yield pattern, exists(path_test([f"<{pattern}>"]), revisions, external=True)
+def with_followed_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> SearchGraph:
+    """The old graph, in which a file has its new path if the rule's pattern was renamed along with it.
+
+    The rule then says nothing about the old name, and the file's old violations would all look new. The signs are
+    that the new path fits a pattern which no old path does, and that no pattern is left which only old paths fit.
+    """
+    moves = {file: new.path(file) for file in new.files() if old.has(file) and old.path(file) != new.path(file)}
+    tests = [path_test([each]) for each in patterns_of(rule)] if moves else []
+    arrived = [test for test in tests if not exists(test, [old])]
+    emptied = [test for test in tests if not exists(test, [new])]
+    folders = {_folder(new.path(file)) for file in new.files()} if arrived else set()
+
+    def is_followed(before: str, after: str) -> bool:
+        is_rename = _folder(before) == _folder(after) or _folder(before) not in folders
+        return is_rename and any(test(after) for test in arrived) and not any(test(before) for test in emptied)
+
+    renamed = {file: path for file, path in moves.items() if is_followed(old.path(file), path)}
+    return SearchGraph(old, path=lambda file: renamed.get(file) or old.path(file)) if renamed else old
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]

@@ -1,70 +1,120 @@
-"""Checks the rules of the config file. Only what the old revision did not have breaks a rule."""
+"""Checks the rules of the config file, and turns what the checks find into violations and warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import starmap
+from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.impact import bans, cycles, sentences
-from mapdiff.impact.directories import Directories
-from mapdiff.impact.patterns import path_test, unmatched, without_allowed
-from mapdiff.impact.revision import Direction, Edge
-from mapdiff.options import Rule
-from mapdiff.report.basics import Location, Ref
-from mapdiff.report.impact import Violation
+from mapdiff.impact import sentences
+from mapdiff.impact.checks import BanCheck, Breach, CycleCheck
+from mapdiff.impact.graph import Caveat
+from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, with_followed_renames, without_allowed
+from mapdiff.impact.search_graph import Direction, Edge, SearchGraph
+from mapdiff.options import NAME, Rule
+from mapdiff.report.basics import Location
+from mapdiff.report.impact import Debt, Violation, if_clause
 
 
-def violations(rule: Rule, forwards: Direction) -> list[Violation]:
+class Verdict(NamedTuple):
+    """Of one rule."""
+
+    debt: Debt
+    violations: Sequence[Violation] = ()
+    fixed: Sequence[Violation] = ()
+    warnings: Sequence[Caveat] = ()
+    includes: Sequence[Edge] = ()
+    """Those that are to blame for its new and its old violations."""
+
+
+def compare(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
+    """Only what the old revision did not have breaks the rule. A budget is checked with the cost, and has no debt."""
+    if rule.max_cost:
+        return Verdict(Debt(rule.name, 0))
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
         raise MapdiffError(sentences.no_evidence(rule))
-    judged = forwards._replace(
-        before=without_allowed(forwards.before, rule), after=without_allowed(forwards.after, rule)
+    check, new = _check(rule), forwards.after
+    old = with_followed_renames(forwards.before, new, rule)
+    outcome = check.compare(forwards._replace(before=without_allowed(old, rule), after=without_allowed(new, rule)))
+    violations = [sentences.with_rule(rule, _of_change(rule, forwards, each)) for each in outcome.new]
+    fixed = [_of_change(rule, backwards, each) for each in outcome.fixed]
+    warnings = list(_warnings(rule, check, [new, old]))
+    may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
+    is_exact = forwards.is_exact() and (not may_be_unnamed or all(new.path(target) for _, target in forwards.added))
+    if not is_exact:
+        warnings.append(Caveat(sentences.incomplete(rule)))
+    debt = Debt(rule.name, len(outcome.remaining) if is_exact else None)
+    return Verdict(debt, violations, fixed, warnings, [*(each.edge for each in outcome.new), *outcome.remaining])
+
+
+def survey(rule: Rule, graph: SearchGraph) -> Verdict:
+    """In one revision, every violation counts as new."""
+    if rule.max_cost:
+        return Verdict(Debt(rule.name, 0))
+    check = _check(rule)
+    breaches = check.survey(without_allowed(graph, rule))
+    violations = [sentences.with_rule(rule, _violation(rule, graph, each)) for each in breaches]
+    warnings = list(_warnings(rule, check, [graph]))
+    if not graph.is_exact():
+        warnings.append(Caveat(sentences.incomplete(rule)))
+    return Verdict(Debt(rule.name, 0), violations, (), warnings, [each.edge for each in breaches])
+
+
+def _check(rule: Rule) -> BanCheck | CycleCheck:
+    return CycleCheck(rule.cycles, rule.sources, rule.components) if rule.cycles else BanCheck(rule)
+
+
+def _violation(rule: Rule, graph: SearchGraph, breach: Breach) -> Violation:
+    return Violation(
+        rule.name,
+        breach.path,
+        f"{sentences.named(rule)}: {breach.text}{if_clause(breach.conditions)}",
+        graph.location(*breach.edge) or Location(graph.path(breach.edge[0])),
+        cycle="includes" if rule.cycles == "files" else "depends" if rule.cycles else "",
+        conditions=breach.conditions,
+        level=rule.level,
     )
-    found = _of_cycles(rule, judged) if rule.cycles else _of_bans(rule, judged)
-    return [sentences.with_rule(rule, each) for each in found]
 
 
-def warnings(rule: Rule, forwards: Direction) -> Iterator[str]:
-    """What may have kept the rule from finding a violation."""
-    _, old, new, added = forwards
-    for pattern, lacks_brackets in unmatched(rule, (new, old)):
-        yield sentences.unmatched_pattern(rule, pattern, lacks_brackets)
-    if rule.cycles == "directories" and len(Directories(new).files) < 2:
-        yield sentences.one_directory(rule)
-    names_external = any(pattern.startswith("<") for pattern in rule.forbid)
-    if not forwards.is_exact() or (names_external and not all(new.path(target) for _, target in added)):
-        yield sentences.incomplete(rule)
+def _of_change(rule: Rule, direction: Direction, breach: Breach) -> Violation:
+    """Ties a violation to the include that made or mended it, or else names the move that did."""
+    change, before, after, added = direction
+    violation = _violation(rule, after, breach)
+    text = violation.text + sentences.WAS_CONDITIONAL * breach.was_conditional
+    if include := added.get(breach.edge):
+        return violation._replace(text=text, location=include.location or violation.location, cause=include.cause)
+    old, new = (before, after) if change == "added" else (after, before)
+    moves = [(old.path(file), new.path(file)) for file in breach.edge if old.path(file) != new.path(file)]
+    return violation._replace(text=text + sentences.after_moves(moves, change))
 
 
-def _of_bans(rule: Rule, judged: Direction) -> Iterator[Violation]:
-    """One for each include that is to blame."""
-    _, old, new, _ = judged
-    rule_bans = bans.bans_of(rule)
-    chains = {edge: list(edge) for edge in bans.direct(old, new, rule_bans)}
-    if rule.indirect:
-        chains = dict(bans.indirect(old, new, rule_bans)) | chains
-    for edge, files in sorted(chains.items(), key=lambda item: [*map(new.path, item[1])]):
-        text = sentences.forbidden_chain(rule, [new.path(file) or new.ref(file).text for file in files])
-        yield _violation(rule, judged, edge, tuple(map(new.ref, files)), text)
+def _warnings(rule: Rule, check: BanCheck | CycleCheck, graphs: Sequence[SearchGraph]) -> Iterator[Caveat]:
+    """What may keep the rule from finding a violation. The newest graph comes first."""
+    # An external header that nobody includes is the aim of a ban, and no sign of a typing error.
+    unmatched = [
+        each for each in patterns_of(rule) if not each.startswith("<") and not exists(path_test([each]), graphs)
+    ]
+    for pattern in unmatched:
+        lacks_brackets = exists(path_test([f"<{pattern}>"]), graphs, external=True)
+        yield Caveat(sentences.unmatched_pattern(rule, pattern, lacks_brackets, len(graphs)), "unused")
+    for pair in _stale_exceptions(rule, check, graphs):
+        if set(pair).isdisjoint(unmatched):
+            yield Caveat(sentences.stale_exception(rule, pair), "unused")
+    if isinstance(check, CycleCheck) and rule.cycles == "directories" and len(check.units(graphs[0]).files) < 2:
+        yield Caveat(sentences.one_directory(rule))
 
 
-def _of_cycles(rule: Rule, judged: Direction) -> Iterator[Violation]:
-    _, old, new, added = judged
-    binds = path_test(rule.sources or ["*"])
-    edges = [(file, each) for file in new.files() if binds(new.path(file)) for each in new.includes(file)]
-    # An include that was written just now is a better place to point at than one whose file only moved.
-    edges.sort(key=lambda edge: edge not in added)
-    if rule.cycles == "files":
-        known = {(file, each) for file in old.files() for each in old.includes(file)}
-        found = cycles.among_files(judged, [edge for edge in edges if edge not in known])
-    else:
-        found = cycles.among_directories(judged, edges)
-    for path, edge in found:
-        violation = _violation(rule, judged, edge, path, sentences.forbidden_cycle(rule, path))
-        yield violation._replace(cycle="includes" if rule.cycles == "files" else "depends")
+def _stale_exceptions(rule: Rule, check: BanCheck | CycleCheck, graphs: Sequence[SearchGraph]) -> list[Edge]:
+    """The pairs of `allow` that excuse nothing, and would let a violation back unseen.
+
+    A pair for every file, or for each `{name}`, can be part of the rule. It is stale only if it has just lost its use.
+    """
+    unused = _unused(rule.allow, check, graphs[0])
+    general = [(source, target) for source, target in unused if source == "*" or NAME in source]
+    never_used = _unused(general, check, graphs[-1])
+    return [pair for pair in unused if pair not in never_used] if graphs[0].is_exact() else []
 
 
-def _violation(rule: Rule, judged: Direction, edge: Edge, path: tuple[Ref, ...], text: str) -> Violation:
-    _, old, new, added = judged
-    if include := added.get(edge):
-        return Violation(rule.name, path, text, include.location or Location(new.path(edge[0])), include.cause)
-    moves = [(old.path(file), new.path(file)) for file in edge if old.path(file) != new.path(file)]
-    return Violation(rule.name, path, text + sentences.after_moves(moves), Location(new.path(edge[0])))
+def _unused(pairs: Sequence[Edge], check: BanCheck | CycleCheck, graph: SearchGraph) -> list[Edge]:
+    includes = check.includes_at_stake(graph) if pairs else ()
+    paths = [(graph.path(file), graph.path(header)) for file, header in includes]
+    return [pair for pair in pairs if not any(starmap(pair_test(*pair), paths))]

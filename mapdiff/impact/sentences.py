@@ -7,14 +7,16 @@ from mapdiff.options import Rule
 from mapdiff.report.basics import Change, Ref
 from mapdiff.report.impact import Violation
 
+WAS_CONDITIONAL = " (in every build now, and only in some before)"
+_UNITS = {"files": "include", "directories": "directory", "modules": "module", "components": "component"}
 
-def cycle(change: Change, of_files: bool, path: Sequence[Ref], exact: bool = True) -> str:
-    kind = "include cycle" if of_files else "directory cycle"
+
+def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
     ring = " → ".join(each.text for each in (*path, path[0]))
-    return f"{'new' if change == 'added' else 'broken'} {kind}{'' if exact else ', likely'}: {ring}"
+    return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {ring}"
 
 
-def _named(rule: Rule) -> str:
+def named(rule: Rule) -> str:
     return f'rule "{rule.name}"'
 
 
@@ -23,43 +25,49 @@ def with_rule(rule: Rule, violation: Violation) -> Violation:
     return violation._replace(text=violation.text + f" — {rule.message}" * bool(rule.message), level=rule.level)
 
 
-def forbidden_cycle(rule: Rule, path: Sequence[Ref]) -> str:
-    return f"{_named(rule)}: {cycle('added', rule.cycles == 'files', path)}"
-
-
-def forbidden_chain(rule: Rule, paths: Sequence[str]) -> str:
+def forbidden_chain(paths: Sequence[str]) -> str:
     first, *between, last = paths
-    if between:
-        return f"{_named(rule)}: {first} must not reach {last}: {' → '.join(paths)}"
-    return f"{_named(rule)}: {first} must not include {last}"
+    return f"{first} must not reach {last}: {' → '.join(paths)}" if between else f"{first} must not include {last}"
 
 
-def after_moves(moves: Sequence[tuple[str, str]]) -> str:
-    """An ending for a violation that no new include made."""
-    return f" (since {' and '.join(f'{old} became {new}' for old, new in moves)})" if moves else ""
+def after_moves(moves: Sequence[tuple[str, str]], change: Change) -> str:
+    """An ending for a violation that came or went without an edit to its include."""
+    became = " and ".join(f"{old} became {new}" for old, new in moves)
+    return f" ({'since' if change == 'added' else 'until'} {became})" if moves else ""
 
 
 def no_evidence(rule: Rule) -> str:
     return (
-        f"{_named(rule)} cannot be checked without the include graphs of both revisions; "
+        f"{named(rule)} cannot be checked without the include graphs of both revisions; "
         f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
     )
 
 
 def incomplete(rule: Rule) -> str:
-    return f"{_named(rule)} was checked on incomplete evidence, so it may miss a violation or take an old one for new"
+    return f"{named(rule)} was checked on incomplete evidence, so it may miss a violation or take an old one for new"
 
 
-def unmatched_pattern(rule: Rule, pattern: str, lacks_brackets: bool) -> str:
+def _in_any(revisions: int) -> str:
+    return " in either revision" * (revisions > 1)
+
+
+def unmatched_pattern(rule: Rule, pattern: str, lacks_brackets: bool, revisions: int) -> str:
     hint = f'; for the external header, write "<{pattern}>"' if lacks_brackets else ""
-    return f'{_named(rule)}: "{pattern}" matches nothing in either revision{hint}'
+    return f'{named(rule)}: "{pattern}" matches nothing{_in_any(revisions)}{hint}'
+
+
+def stale_exception(rule: Rule, pair: tuple[str, str]) -> str:
+    return f'{named(rule)}: ["{pair[0]}", "{pair[1]}"] in allow excuses nothing; remove it, or it will hide a violation'
 
 
 def one_directory(rule: Rule) -> str:
-    return f"{_named(rule)} can find nothing, since the input shows all files in one directory"
+    return f"{named(rule)} can find nothing, since the input shows all files in one directory"
 
 
-def no_chains(name: str, exists: bool, exact: bool) -> str:
-    if not exists:
-        return f'--why: "{name}" matches no header in either revision'
-    return f'--why: no file gained or lost "{name}"' + ("" if exact else ", as far as the incomplete evidence shows")
+def no_header(name: str, revisions: int) -> str:
+    return f'--why: "{name}" matches no header{_in_any(revisions)}'
+
+
+def no_chains(name: str, revisions: int, exact: bool) -> str:
+    verb = "gained or lost" if revisions > 1 else "reaches"
+    return f'--why: no file {verb} "{name}"' + ("" if exact else ", as far as the incomplete evidence shows")

@@ -3,14 +3,18 @@
 None of them recurses, since a chain of includes can be longer than Python's stack.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
+N = TypeVar("N", bound=Hashable)
 Step = Callable[[str], Iterable[str]]
 """From a node to its neighbours."""
 Test = Callable[[str], bool]
 
 
-def walk(starts: Iterable[str], step: Step, keep: Test = lambda _: True) -> Iterator[str]:
+def walk(
+    starts: Iterable[N], step: Callable[[N], Iterable[N]], keep: Callable[[N], bool] = lambda _: True
+) -> Iterator[N]:
     """The starts and all that they lead to, the nearest first. A node that fails `keep` is a dead end, and left out."""
     queue = list(dict.fromkeys(starts))
     seen = set(queue)
@@ -24,58 +28,40 @@ def walk(starts: Iterable[str], step: Step, keep: Test = lambda _: True) -> Iter
                     yield each
 
 
-class Paths:
-    """The shortest paths from one node."""
-
-    def __init__(self, start: str, step: Step) -> None:
-        self._step = step
-        self._previous: dict[str, str | None] = {start: None}
-        self._levels = [[start]]
-
-    def to_nearest(self, is_goal: Test, most_nodes: int | None = None) -> list[str]:
-        """Both ends are in the path. It is empty if no goal can be reached, or none with so few nodes."""
-        for nodes, level in enumerate(self._levels, 1):
-            for node in filter(is_goal, level):
-                return self._path(node)
-            if nodes == most_nodes:
-                break
-            if nodes == len(self._levels):
-                self._widen()
-        return []
-
-    def to(self, goal: str) -> list[str]:
-        while goal not in self._previous and self._widen():
-            pass
-        return self._path(goal) if goal in self._previous else []
-
-    def _widen(self) -> bool:
-        """Goes one step further from the start, if that finds anything."""
-        level = []
-        for node in self._levels[-1]:
-            for each in self._step(node):
-                if each not in self._previous:
-                    self._previous[each] = node
+def paths(
+    starts: Iterable[N], step: Callable[[N], Iterable[N]], is_goal: Callable[[N], bool], most_nodes: int | None = None
+) -> Iterator[list[N]]:
+    """The shortest path from a start to each goal, the nearest first, with both ends. None is over `most_nodes`."""
+    previous: dict[N, N | None] = dict.fromkeys(starts)
+    level, nodes = list(previous), 1
+    yield from ([each] for each in level if is_goal(each))
+    while level and nodes != most_nodes:
+        reached, level, nodes = level, [], nodes + 1
+        for node in reached:
+            for each in step(node):
+                if each not in previous:
+                    previous[each] = node
                     level.append(each)
-        if level:
-            self._levels.append(level)
-        return bool(level)
-
-    def _path(self, end: str) -> list[str]:
-        path = [end]
-        while (node := self._previous[path[-1]]) is not None:
-            path.append(node)
-        return path[::-1]
+                    if is_goal(each):
+                        yield _path_to(each, previous)
 
 
-def groups(starts: Iterable[str], step: Step, known: Container[str] = ()) -> Iterator[list[str]]:
+def _path_to(end: N, previous: Mapping[N, N | None]) -> list[N]:
+    path = [end]
+    while (node := previous[path[-1]]) is not None:
+        path.append(node)
+    return path[::-1]
+
+
+def groups(starts: Iterable[N], step: Callable[[N], Iterable[N]], known: Container[N] = ()) -> Iterator[list[N]]:
     """The strongly connected groups that the starts lead to, each after all that it leads to. Skips `known` nodes.
 
     This is the path-based algorithm: `pending` holds the visited nodes that have no group yet, and `firsts` the
     positions in it at which a group may begin. An edge back to a pending node merges the groups from there on.
     """
-    pending: list[str] = []
+    pending: list[N] = []
     firsts: list[int] = []
-    positions: dict[str, int | None] = {}
+    positions: dict[N, int | None] = {}
     stack = [iter(starts)]
     path: list[int] = []
     while stack:

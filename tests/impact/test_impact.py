@@ -5,17 +5,13 @@ import pytest
 from mapdiff.impact.graph import Impact
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
-from tests.graphs import Graph, impact, names, project
+from tests.graphs import Graph, impact, names, project, texts
 
 USERS = "main.cpp: app.h; app.h: util.h; tool.cpp: util.h <iostream>; log.h: <iostream>"
 
 
 def counts(reach):
     return [(each.header.name, each.gained, each.lost) for each in reach]
-
-
-def texts(items):
-    return [each.text for each in items]
 
 
 def test_a_file_that_has_another_way_to_a_header_does_not_lose_it():
@@ -64,8 +60,8 @@ def test_a_cycle_is_the_shortest_through_a_new_include():
     assert (removed.change, removed.text) == ("removed", "broken include cycle: d.h → b.h → c.h → d.h")
 
 
-def test_a_file_that_includes_itself_is_no_cycle():
-    assert impact("time.h:", "time.h: time.h").cycles == []
+def test_a_file_that_includes_itself_is_a_cycle():
+    assert texts(impact("time.h:", "time.h: time.h").cycles) == ["new include cycle: time.h → time.h"]
 
 
 def test_directories_can_form_a_cycle_where_their_files_do_not():
@@ -102,7 +98,7 @@ def test_why_takes_the_end_of_a_path(name):
     ],
 )
 def test_why_without_an_answer(name, warning):
-    assert impact(USERS, USERS, why=name).warnings == [warning]
+    assert impact(USERS, USERS, why=name).warnings == [(warning, "other" if "gained" in warning else "no header")]
 
 
 def asked(old, new):

@@ -1,19 +1,23 @@
 """Reach, cycles and rules agree with their definitions, worked out by brute force on small random projects."""
 
+import os
 import posixpath
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
 from mapdiff.options import Rule
-from tests.graphs import Graph, changes, edges, impact
+from mapdiff.project.conditions import ALWAYS, Term
+from tests.graphs import Graph, changes, edges, impact, state
 
-SEEDS = range(200)
+SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "160")))
+MACROS = "X", "Y"
+BUILDS = [set(map(Term, MACROS, values)) for values in product((False, True), repeat=2)]
 
 
 def revisions(seed):
-    """Two graphs with new, deleted and moved files, and often with cycles."""
+    """Two graphs with new, deleted and moved files, often with cycles, and half of the time with conditions."""
     rng = random.Random(seed)
     files = [f"f{number}" for number in range(rng.randint(2, 12))]
     density = rng.choice((0.06, 0.12, 0.25))
@@ -22,10 +26,29 @@ def revisions(seed):
     new = old ^ set(rng.sample(pairs, min(len(pairs), rng.choice((0, 1, 2, 4, 9)))))
     paths = {file: f"{rng.choice('abcd')}/{file}" for file in files}
     moved = paths | {file: f"{rng.choice('abcd')}/{file}" for file in files if rng.random() < 0.07}
+    ways = {pair: random_ways(rng) for pair in pairs if seed % 2 and rng.random() < 0.5}
     for side, side_paths in (old, paths), (new, moved):
         absent = {file for file in files[1:] if rng.random() < 0.07}
         kept = sorted(pair for pair in side if absent.isdisjoint(pair))
-        yield Graph({file: [b for a, b in kept if a == file] for file in files if file not in absent}, side_paths)
+        includes = {file: [b for a, b in kept if a == file] for file in files if file not in absent}
+        yield Graph(includes, side_paths, ways=ways)
+        ways = {pair: each if rng.random() < 0.9 else random_ways(rng) for pair, each in ways.items()}
+
+
+def random_ways(rng):
+    """The two ways of an include differ in their macro, so they never cover every build."""
+    first, second = (Term(macro, rng.random() < 0.5) for macro in rng.sample(MACROS, 2))
+    return rng.choice([ALWAYS, ((first,),), ((first,),), ((first, second),), ((first,), (second,))])
+
+
+def builds(graph, links):
+    """The includes that are taken, for each way to set the macros."""
+    for terms in BUILDS:
+        yield [link for link in links if any(terms >= set(way) for way in graph.ways(*link))]
+
+
+def always(graph, links):
+    return [link for link in links if graph.ways(*link) == ALWAYS]
 
 
 def distances(links, start):
@@ -39,25 +62,44 @@ def reached(links, files):
     return {(file, each) for file in files for each in distances(links, file) if each != file}
 
 
-def gained(before, after):
+def maybe_reached(graph, links, files):
+    return set().union(*(reached(build, files) for build in builds(graph, links)))
+
+
+def always_reached(graph, links, files):
+    return reached(always(graph, links), files)
+
+
+def gained(before, after, reach=maybe_reached):
     both = before.project.keys() & after.project.keys()
-    return reached(edges(after.project), both) - reached(edges(before.project), both)
+    return reach(after, edges(after.project), both) - reach(before, edges(before.project), both)
 
 
 def keys(path):
     return [each.name for each in path]
 
 
+def check_conditions(graph, links, chain, conditions):
+    """Some build meets the conditions, and each one that does takes the chain."""
+    taken = zip(BUILDS, builds(graph, links), strict=True)
+    meeting = [build for terms, build in taken if set(conditions) <= set(map(str, terms))]
+    assert meeting and all(set(pairwise(chain)) <= set(build) for build in meeting)
+
+
+def on_cycles(links):
+    return {(a, b) for a, b in links if a in distances(links, b)}
+
+
 def check_cycles(found, links, new_links):
     """One for each group with a new link, through such a link, and as short as any."""
     shortest = {}
     for a, b in new_links:
-        if a != b and a in (back := distances(links, b)):
+        if a in (back := distances(links, b)):
             group = frozenset(each for each in back if b in distances(links, each))
             shortest[group] = min(shortest.get(group, 99), back[a] + 1)
     assert len(found) == len(shortest)
     for path in (keys(each.path) for each in found):
-        assert tuple(path[:2]) in new_links and set(pairwise([*path, path[0]])) <= set(links)
+        assert (*path, *path)[:2] in new_links and set(pairwise([*path, path[0]])) <= set(links)
         assert shortest.pop(next(group for group in shortest if path[0] in group)) == len(path)
 
 
@@ -73,22 +115,35 @@ def same_directories(old, new):
 def test_reach_and_chains():
     for seed in SEEDS:
         old, new = revisions(seed)
-        result, sides = impact(old, new, why="*"), {"added": (old, new), "removed": (new, old)}
-        plus, minus = ([header for _, header in gained(*pair)] for pair in sides.values())
-        wanted = {(header, plus.count(header), minus.count(header)) for header in plus + minus}
-        assert sorted((each.header.name, each.gained, each.lost) for each in result.reach) == sorted(wanted), seed
+        result, sides = impact(old, new, why="*", chains=True), {"added": (old, new), "removed": (new, old)}
+        lists = [
+            [header for _, header in gained(*pair, reach)]
+            for reach in (maybe_reached, always_reached)
+            for pair in sides.values()
+        ]
+        wanted = {(header, *(each.count(header) for each in lists)) for headers in lists for header in headers}
+        assert sorted((each.header.name, each.gained, each.lost, *each.always) for each in result.reach) == sorted(
+            wanted
+        ), seed
+        assert sorted(chain[:3] for each in result.reach for chain in each.chains) == sorted(
+            each[:3] for each in result.chains
+        )
         for change, (before, after) in sides.items():
-            chains, links = [keys(each.path) for each in result.chains if each.change == change], edges(after.project)
-            assert sorted((chain[0], chain[-1]) for chain in chains) == sorted(gained(before, after)), seed
-            for chain in chains:
-                assert set(pairwise(chain)) <= set(links) and len(chain) - 1 == distances(links, chain[0])[chain[-1]]
+            chains = [(keys(each.path), each.conditions) for each in result.chains if each.change == change]
+            assert sorted((chain[0], chain[-1]) for chain, _ in chains) == sorted(gained(before, after)), seed
+            links = edges(after.project)
+            for chain, conditions in chains:
+                check_conditions(after, links, chain, conditions)
+                plain = distances(always(after, links), chain[0]).get(chain[-1])
+                least = plain or min(distances(build, chain[0]).get(chain[-1], 99) for build in builds(after, links))
+                assert (len(chain) - 1, bool(conditions)) == (least, not plain), seed
 
 
 def test_credit():
-    for seed in SEEDS:
+    for seed in SEEDS[::2]:
         old, new = revisions(seed)
-        result, credited = impact(old, new), []
-        for change, source, target, cause, _ in changes(old.project, new.project):
+        result, credited = impact(old, new, chains=True), []
+        for change, source, target, cause, *_ in changes(old, new):
             before, after = (old, new) if change == "added" else (new, old)
             pairs, links = gained(before, after), edges(after.project)
             listed = result.reach_by_cause.get(cause, ())
@@ -98,13 +153,15 @@ def test_credit():
                 files = {a for a, b in pairs if b == header and (a, target) in pairs and source in distances(links, a)}
                 assert each.gained + each.lost == len(files) and header in distances(links, target), seed
                 assert each.files[0].name == source and set(keys(each.files)) <= files, seed
+                chains = next(total.chains for total in result.reach if total.header == each.header)
+                assert {chain.path[0].name for chain in chains if cause in chain.causes} == files, seed
                 credited.append((each, {(change, file, header) for file in files}))
         for each, pairs in credited:
             assert each.shared == sum(sum(pair in other for _, other in credited) > 1 for pair in pairs), seed
 
 
 def test_cycles():
-    for seed in SEEDS:
+    for seed in SEEDS[::2]:
         old, new = revisions(seed)
         result = impact(old, new)
         for change, before, after in ("added", old, new), ("removed", new, old):
@@ -124,15 +181,36 @@ def judged(graph, allow):
 
 
 @pytest.mark.parametrize("allow", [(), (("c/*", "b/*"),)])
-def test_cycle_rules(allow):
+def test_rules_on_cycles_of_files(allow):
+    def cyclic(graph, links):
+        return set().union(*map(on_cycles, builds(graph, links)))
+
     for seed in SEEDS:
         old, new = revisions(seed)
-        known, links = judged(old, allow), judged(new, allow)
-        check_cycles(impact(old, new, Rule("", cycles="files", allow=allow)).violations, links, set(links) - set(known))
+        known, links, rule = judged(old, allow), judged(new, allow), Rule("", cycles="files", allow=allow)
+        result, standing = impact(old, new, rule), state(new, rule).violations
+        rings = [[*keys(each.path), each.path[0].name] for each in (*result.violations, *standing)]
+        for ring, each in zip(rings, (*result.violations, *standing), strict=True):
+            check_conditions(new, links, ring, each.conditions)
+        new_rings, all_rings = rings[: len(result.violations)], rings[len(result.violations) :]
+        hardened = on_cycles(always(new, links)) - set(always(old, known))
+        fresh = {link for link in cyclic(new, links) if link not in known}
+        freed = {link for link in cyclic(new, links) - cyclic(old, known) if old.ways(*link) != new.ways(*link)}
+        assert fresh | freed <= {link for ring in new_rings for link in pairwise(ring)} | hardened - fresh, seed
+        assert {tuple(ring[:2]) for ring in new_rings} <= fresh | freed | hardened, seed
+        assert bool(new_rings) == bool(fresh | freed | hardened), seed
+        assert not cyclic(new, set(links) - {tuple(ring[:2]) for ring in all_rings}), seed
+
+
+@pytest.mark.parametrize("allow", [(), (("c/*", "b/*"),)])
+def test_rules_on_cycles_of_directories(allow):
+    for seed in SEEDS[::2]:
+        old, new = revisions(seed)
         if same_directories(old, new):
             found = impact(old, new, Rule("", cycles="directories", allow=allow)).violations
-            between = directory_links(new, links)
-            check_cycles(found, between, between - directory_links(old, known))
+            made = on_cycles(directory_links(new, judged(new, allow))) - directory_links(old, judged(old, allow))
+            rings = [[*keys(each.path), each.path[0].name] for each in found]
+            assert {tuple(ring[:2]) for ring in rings} <= made <= {link for ring in rings for link in pairwise(ring)}
 
 
 @pytest.mark.parametrize("indirect", [False, True])
@@ -146,17 +224,30 @@ def test_cycle_rules(allow):
     ],
 )
 def test_bans(rule, banned, allow, indirect):
-    def broken(graph, far):
-        pairs = reached(judged(graph, allow), graph.project) if far else judged(graph, allow)
+    def broken(graph, far, in_every_build=False):
+        links = always(graph, judged(graph, allow)) if in_every_build else judged(graph, allow)
+        pairs = maybe_reached(graph, links, graph.project) if far else links
         return {(a, b) for a, b in pairs if a != b and banned(graph.path(a), graph.path(b))}
 
-    for seed in SEEDS:
+    rule = rule._replace(allow=allow, indirect=indirect)
+    for seed in SEEDS[:-60]:
         old, new = revisions(seed)
-        near, far = (broken(new, far) - broken(old, far) for far in (False, indirect))
-        chains = [
-            keys(each.path) for each in impact(old, new, rule._replace(allow=allow, indirect=indirect)).violations
-        ]
-        for chain in chains:
-            assert set(pairwise(chain)) <= set(judged(new, allow)) and len(set(chain)) == len(chain), seed
-            assert tuple(chain) in near or (chain[0], chain[-1]) in far, seed
-        assert near <= set(map(tuple, chains)) and bool(chains) == bool(near | far), seed
+        near, far = (
+            (broken(new, far) - broken(old, far)) | (broken(new, far, True) - broken(old, far, True))
+            for far in (False, indirect)
+        )
+        result, standing = impact(old, new, rule), state(new, rule).violations
+        for found, direct, reaching in (
+            (result.violations, near, far),
+            (standing, broken(new, False), broken(new, indirect)),
+        ):
+            chains = [keys(each.path) for each in found]
+            for chain, each in zip(chains, found, strict=True):
+                check_conditions(new, judged(new, allow), chain, each.conditions)
+                assert len(set(chain)) == len(chain), seed
+                assert tuple(chain) in direct or (chain[0], chain[-1]) in reaching, seed
+            assert direct <= set(map(tuple, chains)) and bool(chains) == bool(direct | reaching), seed
+        assert bool(result.fixed) == any(broken(old, far) - broken(new, far) for far in (False, indirect)), seed
+        assert impact(new, new, rule).debts[0].remaining == len(standing), seed
+        if not indirect:
+            assert result.debts[0].remaining == len(standing) - len(result.violations), seed

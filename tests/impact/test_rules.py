@@ -5,7 +5,7 @@ import pytest
 from mapdiff.errors import MapdiffError
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
-from tests.graphs import Graph, impact, names, project
+from tests.graphs import Graph, graph, impact, names, project, state, texts
 
 OLD = """app/main.cpp: io/log.h core/a.h <net/if.h>; io/log.h: <iostream>; io/file.h: core/b.h; core/a.h: core/b.h;
     core/b.h: util.h; core/legacy.h: io/log.h; core/c.h:; print.h: <iostream>; app/app.h:; x/p.h: x/q.h; x/q.h: x/p.h"""
@@ -13,6 +13,9 @@ DIRECT = Rule("light", sources=("core/*",), forbid=("io/*", "<iostream>"))
 INDIRECT = DIRECT._replace(indirect=True)
 ALLOW = (("core/c.h", "io/log.h"), ("core/legacy.h", "io/*"))
 LAYERS = Rule("layers", layers=(("app/*",), ("io/*",), ("core/*",)))
+WIDE_LAYER = Rule("layers", layers=(("app/*",), ("io/*", "x/*"), ("core/*",)))
+ONLY = Rule("only", sources=("core/*",), forbid=("!core/*", "!<vector>"))
+MODULES = Rule("modules", cycles="modules")
 FILES, DIRECTORIES = Rule("files", cycles="files"), Rule("folders", cycles="directories")
 
 
@@ -53,10 +56,23 @@ def edited(additions):
             ["util.h app/app.h"],
         ),
         (FILES, "util.h: core/a.h", ["util.h core/a.h core/b.h"]),
-        (FILES, "x/p.h: x/r.h; x/r.h: x/q.h", ["x/p.h x/r.h x/q.h"]),
+        (FILES, "x/p.h: x/r.h; x/r.h: x/q.h", ["x/r.h x/q.h x/p.h"]),
         (FILES, "x/p.h: util.h; core/c.h: core/a.h", []),
         (FILES._replace(sources=("core/*",)), "util.h: core/a.h", []),
         (FILES._replace(allow=(("core/b.h", "util.h"),)), "util.h: core/a.h", []),
+        (FILES, "core/b.h: core/a.h; util.h: core/b.h", ["core/b.h core/a.h", "util.h core/b.h"]),
+        (FILES, "core/c.h: core/c.h", ["core/c.h"]),
+        (DIRECT._replace(sources=("core/*", "!c.h")), "core/c.h: io/log.h; core/a.h: io/log.h", ["core/a.h io/log.h"]),
+        (DIRECT._replace(sources=("!io/*",)), "io/file.h: io/log.h; util.h: io/log.h", ["util.h io/log.h"]),
+        (DIRECT._replace(sources=("/core/*",)), "tests/core/t.cpp: io/log.h", []),
+        (DIRECT._replace(forbid=("io/*", "!log.h")), "core/c.h: io/log.h io/file.h", ["core/c.h io/file.h"]),
+        (ONLY, "core/c.h: core/a.h <vector> <map> print.h", ["core/c.h <map>", "core/c.h print.h"]),
+        (
+            WIDE_LAYER,
+            "io/log.h: x/p.h; x/q.h: io/file.h app/app.h; core/c.h: x/p.h",
+            ["core/c.h x/p.h", "x/q.h app/app.h"],
+        ),
+        (DIRECTORIES, "core/c.h: app/app.h; core/a.h: app/app.h", ["core app", "core app"]),
         (DIRECTORIES, "core/c.h: app/app.h", ["core app"]),
         (DIRECTORIES, "core/c.h: io/file.h", []),
         (DIRECTORIES._replace(allow=ALLOW), "core/c.h: io/file.h", ["core io"]),
@@ -66,10 +82,8 @@ def edited(additions):
 def test_rule(rule, additions, chains):
     result = impact(OLD, edited(additions), rule)
     assert [names(each.path) for each in result.violations] == chains
-    assert all(
-        each.cycle == {"files": "includes", "directories": "depends"}.get(rule.cycles, "") for each in result.violations
-    )
-    assert result.warnings == []
+    assert all(each.cycle == {"files": "includes", None: ""}.get(rule.cycles, "depends") for each in result.violations)
+    assert all("excuses nothing" in each.text for each in result.warnings)
     assert impact(edited(additions), OLD, rule).violations == []
 
 
@@ -102,7 +116,7 @@ def test_moves(rule, moves, chains):
 def test_a_violation_by_a_move_says_so():
     (violation,) = impact(OLD, Graph(project(OLD), {"util.h": "io/util.h"}), DIRECT).violations
     assert violation.text == 'rule "light": core/b.h must not include io/util.h (since util.h became io/util.h)'
-    assert (violation.location, violation.cause) == (Location("core/b.h"), None)
+    assert (violation.location, violation.cause) == (Location("core/b.h", 1), None)
 
 
 def test_only_angle_brackets_match_an_external_header():
@@ -114,9 +128,8 @@ def test_only_angle_brackets_match_an_external_header():
 def test_patterns_that_match_nothing():
     rule = Rule("r", ("croe/*", "new.h"), ("<regex>", "iostream", "print.h"), allow=(("gone.h", "util.h"),))
     new = {file: includes for file, includes in edited("new.h:").items() if file != "print.h"}
-    assert impact(OLD, new, rule).warnings == [
+    assert texts(impact(OLD, new, rule).warnings) == [
         'rule "r": "croe/*" matches nothing in either revision',
-        'rule "r": "<regex>" matches nothing in either revision',
         'rule "r": "iostream" matches nothing in either revision; for the external header, write "<iostream>"',
         'rule "r": "gone.h" matches nothing in either revision',
     ]
@@ -128,16 +141,172 @@ def test_evidence(rule):
         with pytest.raises(MapdiffError, match=f'rule "{rule.name}" cannot be checked without the include graphs'):
             impact(*sides, rule)
     (warning,) = impact(OLD, Graph(project(OLD), exact=False), rule).warnings
-    assert warning.startswith(f'rule "{rule.name}" was checked on incomplete evidence')
+    assert warning.text.startswith(f'rule "{rule.name}" was checked on incomplete evidence')
 
 
 def test_a_new_header_without_a_name_could_be_a_forbidden_one():
     result = impact(OLD, Graph(edited("core/a.h: <?>"), {"<?>": ""}), DIRECT, LAYERS)
     assert result.violations == []
-    assert [each.split(" was checked")[0] for each in result.warnings] == ['rule "light"']
+    assert [each.text.split(" was checked")[0] for each in result.warnings] == ['rule "light"']
 
 
 def test_directories_that_the_input_does_not_show():
-    assert impact("a.h: b.h", "a.h: b.h; b.h: a.h", DIRECTORIES).warnings == [
+    assert texts(impact("a.h: b.h", "a.h: b.h; b.h: a.h", DIRECTORIES).warnings) == [
         'rule "folders" can find nothing, since the input shows all files in one directory'
     ]
+
+
+PLUGINS = (
+    "plugins/csv/a.h:; plugins/csv/private/b.h:; plugins/xml/c.h:; plugins/xml/d.h:; main.c:; via.h: plugins/xml/d.h"
+)
+OWN = "plugins/{name}/*"
+
+
+@pytest.mark.parametrize(
+    ("rule", "chains"),
+    [
+        (Rule("", ("plugins/*",), ("plugins/*",), allow=((OWN, OWN),)), ["c.h b.h"]),
+        (Rule("", (OWN,), ("plugins/*", f"!{OWN}")), ["c.h b.h"]),
+        (Rule("", (OWN,), ("plugins/*", f"!{OWN}"), indirect=True), ["a.h via.h d.h", "c.h b.h"]),
+        (Rule("", (OWN,), ("plugins/{name}/private/*",)), ["a.h b.h"]),
+        (Rule("", (OWN, "*"), ("private/*", f"!{OWN}")), ["main.c b.h", "c.h b.h"]),
+        (Rule("", (), ("plugins/{name}/private/*",), allow=((OWN, OWN),)), ["main.c b.h", "c.h b.h"]),
+        (Rule("", layers=(("plugins/{name}/private/*",), (OWN,))), ["a.h b.h"]),
+        (Rule("", ("plugins/x{name}/*",), ("plugins/x{name}/*",)), ["c.h d.h"]),
+    ],
+)
+def test_name_is_the_same_folder_on_both_sides(rule, chains):
+    private = "plugins/csv/private/b.h"
+    new = f"{PLUGINS}; plugins/csv/a.h: {private} via.h; plugins/xml/c.h: plugins/xml/d.h {private}; main.c: {private}"
+    for result in impact(PLUGINS, new, rule), state(new, rule):
+        found = [" ".join(ref.name.split("/")[-1] for ref in each.path) for each in result.violations]
+        assert (found, result.warnings) == (chains, [])
+
+
+@pytest.mark.parametrize(
+    ("files", "cycles"),
+    [
+        ("a.cpp: a.h b.h; b.cpp: b.h a.h", ["b a"]),
+        ("a.cpp: a.h; a.h: a.inl; a.inl: a.h", []),
+        ("x/a.cpp: b.h; b.cpp: y/a.h; x/a.h:", []),
+        ("src/a.cpp: include/acme/a.h b.h; b.h: include/acme/a.h", ["include/acme/a b"]),
+        ("tests/a.cpp: src/a.h src/b.h; src/b.h: src/a.h", []),
+        ("a.cpp: a.h b.h?X; b.cpp: b.h a.h?!X", []),
+    ],
+)
+def test_modules(files, cycles):
+    assert [names(each.path) for each in state(files, MODULES).violations] == cycles
+
+
+def test_components():
+    rule = Rule("r", cycles="components", components=("libs/{name}/*", "/app/*", "!*_test.c"))
+    old = "libs/a/src/a.c: libs/b/include/b.h; libs/a/a.h:; libs/b/b.c:; app/main.c: libs/a/a.h; app/app.h:"
+    new = f"{old}; libs/b/b.c: app/app.h; libs/b/b_test.c: libs/a/a.h"
+    assert texts(impact(old, new, rule).violations) == ['rule "r": new component cycle: libs/b → app → libs/a → libs/b']
+    moved = {file: file.replace("libs/b/", "libs/c/") for file in project(new)}
+    result = impact(new, graph(new, paths=moved), rule)
+    assert (result.violations, result.fixed, result.debts) == ([], [], [("r", 1)])
+
+
+def test_message_and_level():
+    rule = DIRECT._replace(message="Pass a callback.", level="warning")
+    (violation,) = impact(OLD, f"{OLD}; core/c.h: io/log.h?X", rule).violations
+    assert violation.text == 'rule "light": core/c.h must not include io/log.h (if X) — Pass a callback.'
+    assert violation.level == "warning"
+
+
+@pytest.mark.parametrize(
+    ("rule", "edit", "fixed", "remaining"),
+    [
+        (DIRECT, "", [], 1),
+        (DIRECT, "core/c.h: io/log.h", [], 1),
+        (DIRECT, "core/legacy.h: util.h", ["core/legacy.h must not include io/log.h"], 0),
+        (DIRECT, "core/legacy.h: io/log.h?X", [], 1),
+        (INDIRECT._replace(sources=("app/*",), forbid=("<iostream>",)), "", [], 1),
+        (
+            INDIRECT._replace(sources=("app/*",), forbid=("<iostream>",)),
+            "io/log.h:",
+            ["app/main.cpp must not reach <iostream>: app/main.cpp → io/log.h → <iostream>"],
+            0,
+        ),
+        (FILES, "util.h: core/a.h", [], 1),
+        (FILES, "x/q.h:", ["include cycle: x/q.h → x/p.h → x/q.h"], 0),
+    ],
+)
+def test_debt(rule, edit, fixed, remaining):
+    result = impact(OLD, f"{OLD}; {edit}", rule)
+    assert texts(result.fixed) == [f'rule "{rule.name}": {each}' for each in fixed]
+    assert all(each.cause is not None and each.location.line == 1 for each in result.fixed)
+    assert result.debts == [(rule.name, remaining)]
+
+
+def test_debt_is_not_known_on_incomplete_evidence():
+    assert impact(OLD, graph(OLD, exact=False), DIRECT).debts == [("light", None)]
+
+
+def test_a_move_can_mend():
+    assert texts(impact(OLD, graph(OLD, paths={"core/legacy.h": "io/legacy.h"}), DIRECT).fixed) == [
+        'rule "light": core/legacy.h must not include io/log.h (until core/legacy.h became io/legacy.h)'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "moves", "violations"),
+    [
+        (("sys/*",), {"io/log.h": "sys/log.h", "io/file.h": "sys/file.h"}, 0),
+        (("io/trace.h",), {"io/log.h": "io/trace.h"}, 0),
+        (("sys/*",), {"io/log.h": "sys/log.h"}, 1),
+        (("sys/*", "!io/*"), {"io/log.h": "sys/log.h", "io/file.h": "sys/file.h"}, 1),
+    ],
+)
+def test_a_pattern_that_is_renamed_with_its_files(patterns, moves, violations):
+    for rule in DIRECT, INDIRECT:
+        result = impact(OLD, graph(OLD, paths=moves), rule._replace(forbid=patterns))
+        assert (len(result.violations), result.fixed, result.debts[0].remaining) == (violations, [], 1 - violations)
+
+
+@pytest.mark.parametrize(
+    ("rule", "pair", "edit", "is_stale"),
+    [
+        (DIRECT, ("legacy.h", "io/*"), "", False),
+        (DIRECT, ("legacy.h", "io/*"), "core/legacy.h:", True),
+        (DIRECT, ("io/log.h", "<iostream>"), "", True),
+        (INDIRECT, ("io/log.h", "<iostream>"), "", False),
+        (INDIRECT, ("print.h", "<iostream>"), "", True),
+        (DIRECT, ("*", "<iostream>"), "", False),
+        (DIRECT, ("*", "io/log.h"), "core/legacy.h:", True),
+        (FILES, ("x/p.h", "x/q.h"), "", False),
+        (FILES, ("x/p.h", "x/q.h"), "x/q.h:", True),
+    ],
+)
+def test_an_exception_that_excuses_nothing(rule, pair, edit, is_stale):
+    warnings = impact(OLD, f"{OLD}; {edit}", rule._replace(allow=(pair,))).warnings
+    assert [(each.kind, pair[0] in each.text) for each in warnings] == [("unused", True)] * is_stale
+
+
+@pytest.mark.parametrize(
+    ("unreported", "count"), [({"core/b.h", "core/a.h"}, 1), ({"util.h"}, 1), ({"util.h", "core/b.h"}, 1), ("all", 0)]
+)
+def test_a_chain_passes_through_files_that_are_not_reported(unreported, count):
+    unreported = project(OLD) if unreported == "all" else unreported
+    sides = (graph(each, unreported=unreported) for each in (OLD, f"{OLD}; util.h: print.h"))
+    assert len(impact(*sides, INDIRECT).violations) == count
+
+
+def test_one_revision():
+    result = state(f"{OLD}; util.h: print.h", INDIRECT, FILES, why="print.h")
+    assert [(each.text, *each.location[:2]) for each in (*result.violations, *result.cycles)] == [
+        ('rule "light": core/b.h must not reach <iostream>: core/b.h → util.h → print.h → <iostream>', "core/b.h", 1),
+        ('rule "light": core/legacy.h must not include io/log.h', "core/legacy.h", 1),
+        ('rule "files": include cycle: x/q.h → x/p.h → x/q.h', "x/q.h", 1),
+        ("include cycle: x/q.h → x/p.h → x/q.h", "x/q.h", 1),
+        ("directory cycle: io/ → core/ → io/", "io/file.h", 1),
+    ]
+    assert [each.path[0].name for each in result.chains] == [
+        "util.h",
+        "core/b.h",
+        "core/a.h",
+        "io/file.h",
+        "app/main.cpp",
+    ]
+    assert texts(state(OLD, why="print.h").warnings) == ['--why: no file reaches "print.h"']

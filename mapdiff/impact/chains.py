@@ -1,0 +1,97 @@
+"""How each file gets to a header: the answer to `--why`, and the full lists of reach for the HTML report."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from mapdiff.impact.bitsets import Numbering
+from mapdiff.impact.gains import Gains
+from mapdiff.impact.routes import Routes
+from mapdiff.impact.search_graph import SearchGraph
+from mapdiff.impact.walks import Test, reverse, walk
+from mapdiff.options import Progress, matcher
+from mapdiff.report.basics import Change
+from mapdiff.report.impact import Chain, Reach
+
+MOST_CHAINS_LISTED = 300_000
+
+
+def name_test(name: str) -> Test:
+    """A test for a path. The name may be spelled as in an `#include` line, or bare."""
+    matches = matcher([name.strip().strip('<>"')])
+    return lambda path: bool(path) and matches(path.strip("<>"))
+
+
+def why_gained(gains: Gains, name: str) -> Iterator[Chain]:
+    """How the files that gained a header of this name get there."""
+    change, before, after, added = gains.direction
+    is_named = name_test(name)
+    headers = [
+        header
+        for header in gains.headers(added)
+        if is_named(after.path(header)) or (before.has(header) and is_named(before.path(header)))
+    ]
+    return _in_order(change, after, {header: gains.files(header) for header in headers})
+
+
+def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
+    """How each file of one revision that reaches a header of this name gets there."""
+    is_named, files = name_test(name), list(filter(graph.is_reported, graph.files()))
+    headers = Numbering(each for each in walk(files, graph.includes) if is_named(graph.path(each)))
+    reached = graph.routes.reached(headers)
+    files_of: dict[str, list[str]] = {}
+    for file in files:
+        for header in headers.members(reached.by(file) & ~headers.bit(file)):
+            files_of.setdefault(header, []).append(file)
+    return _in_order("added", graph, files_of)
+
+
+def with_chains(reach: Mapping[str, Reach], both: Sequence[Gains], progress: Progress | None) -> Iterator[Reach]:
+    """Gives each header a chain for every file, or none at all if that would overrun the budget."""
+    chains: dict[str, list[Chain]] = {}
+    room = MOST_CHAINS_LISTED
+    for header, each in reach.items():
+        if each.gained + each.lost <= room:
+            chains[header] = []
+            room -= each.gained + each.lost
+    for gains in both:
+        change, _, after, _ = gains.direction
+        causes = _causes(gains)
+        for path, chain in _chains(change, after, {header: gains.files(header) for header in chains}, progress):
+            chains[path[-1]].append(chain._replace(causes=causes.get((path[0], path[-1]), ())))
+    return (each._replace(chains=tuple(chains.get(header, ()))) for header, each in reach.items())
+
+
+def _causes(gains: Gains) -> dict[tuple[str, str], tuple[int, ...]]:
+    """For a file and a header, the causes that count the file."""
+    found: dict[tuple[str, str], tuple[int, ...]] = {}
+    for credit in gains.credits:
+        if (cause := gains.direction.added[credit.edge].cause) is not None:
+            for file in gains.credited_files(credit):
+                found[file, credit.header] = (*found.get((file, credit.header), ()), cause)
+    return found
+
+
+def _in_order(change: Change, graph: SearchGraph, files_of: Mapping[str, Iterable[str]]) -> Iterator[Chain]:
+    """By header, and for each the shortest first."""
+
+    def rank(item: tuple[list[str], Chain]) -> tuple[str, int, str]:
+        return graph.path(item[0][-1]), len(item[0]), graph.path(item[0][0])
+
+    return (chain for _, chain in sorted(_chains(change, graph, files_of), key=rank))
+
+
+def _chains(
+    change: Change, graph: SearchGraph, files_of: Mapping[str, Iterable[str]], progress: Progress | None = None
+) -> Iterator[tuple[list[str], Chain]]:
+    """From each of a header's files to that header. One search from a file finds all of its chains."""
+    headers_of: dict[str, list[str]] = {}
+    for header, files in files_of.items():
+        for file in files:
+            headers_of.setdefault(file, []).append(header)
+    # The includers of an external header are costly to ask for, and these includes are already read.
+    useful = set(walk(files_of, reverse(walk(headers_of, graph.includes), graph.includes)))
+    routes = Routes(SearchGraph(graph, lambda _, header: header in useful).includes, graph.ways)
+    for done, (file, headers) in enumerate(headers_of.items()):
+        if progress:
+            progress("listing chains", done, len(headers_of))
+        for path in routes.chains(file, headers):
+            yield path, Chain(change, tuple(map(graph.ref, path)), routes.conditions(path))

@@ -1,0 +1,154 @@
+"""One check for bans and one for cycles. Each finds what a change breaks anew, and what is broken in one revision."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from mapdiff.impact import sentences
+from mapdiff.impact.bans import Bans, Detours
+from mapdiff.impact.cycles import Cutter, Ring, cyclic_links, former_link, is_new, rings_through_all
+from mapdiff.impact.indirect import new_chains
+from mapdiff.impact.patterns import path_test
+from mapdiff.impact.search_graph import Direction, Edge, SearchGraph
+from mapdiff.impact.units import UnitKind, UnitLink, Units
+from mapdiff.options import Rule
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.report.basics import Ref
+
+
+class Breach(NamedTuple):
+    """A violation, before it is tied to its rule and to a line."""
+
+    edge: Edge
+    """The include that is to blame."""
+    path: tuple[Ref, ...]
+    text: str
+    conditions: tuple[str, ...]
+    was_conditional: bool = False
+    """The old revision had it too, but only in some builds."""
+
+
+class Outcome(NamedTuple):
+    new: list[Breach]
+    fixed: list[Breach]
+    remaining: list[Edge]
+    """One include for each old violation that is still there."""
+
+
+class BanCheck:
+    def __init__(self, rule: Rule) -> None:
+        self._bans, self._is_indirect = Bans(rule), rule.indirect
+
+    def compare(self, forwards: Direction) -> Outcome:
+        """Whole revisions are compared, since a move can put an unchanged include under a ban."""
+        _, old, new, _ = forwards
+        had, has = set(self._bans.banned_includes(old)), set(self._bans.banned_includes(new))
+        chains, gone = self._gained(old, new, has - had), self._gained(new, old, had - has)
+        hardened = {edge: list(edge) for edge in has & had if new.is_always(*edge) and not old.is_always(*edge)}
+        if self._is_indirect and forwards.met_condition():
+            for edge, chain in new_chains(old.always, new.always, self._bans):
+                if edge in chains:
+                    chains[edge] = chains[edge] if edge in has else chain
+                elif chain not in chains.values():
+                    (hardened if any(old.routes.chains(chain[0], chain[-1:])) else chains).setdefault(edge, chain)
+        hardened = {edge: chain for edge, chain in hardened.items() if edge not in chains}
+        breaches = [each._replace(was_conditional=each.edge in hardened) for each in _worded(new, chains | hardened)]
+        offenders = {file for file, _ in (*had, *self._detours(old))}
+        detours = [edge for edge in self._detours(new) if edge[0] in offenders]
+        blamed = {edge for chain in (chains | hardened).values() for edge in pairwise(chain)}
+        remaining = [
+            edge for edge in (*(has & had) - hardened.keys(), *set(detours) - blamed) if new.is_reported(edge[0])
+        ]
+        return Outcome(breaches, _worded(old, gone), remaining)
+
+    def survey(self, graph: SearchGraph) -> list[Breach]:
+        chains = {edge: detours.chain(edge) for edge, detours in self._detours(graph).items()}
+        chains |= {edge: list(edge) for edge in self._bans.banned_includes(graph)}
+        return _worded(graph, {edge: chain for edge, chain in chains.items() if graph.is_reported(edge[0])})
+
+    def includes_at_stake(self, graph: SearchGraph) -> Iterable[Edge]:
+        """All that an exception could be there for."""
+        return self._bans.includes_on_banned_chains(graph)
+
+    def _gained(self, before: SearchGraph, after: SearchGraph, banned: Iterable[Edge]) -> dict[Edge, list[str]]:
+        far = dict(new_chains(before, after, self._bans)) if self._is_indirect else {}
+        return far | {edge: list(edge) for edge in banned}
+
+    def _detours(self, graph: SearchGraph) -> dict[Edge, Detours]:
+        bound = self._bans.bound_files(graph) if self._is_indirect else {}
+        searches = ((Detours(graph, self._bans, ban), files) for ban, files in bound.items())
+        return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
+
+
+def _worded(graph: SearchGraph, chains: dict[Edge, list[str]]) -> list[Breach]:
+    """In the order of their paths. One is reported if the bound file is, or the file of the include to blame."""
+    return [
+        Breach(
+            edge,
+            tuple(map(graph.ref, files)),
+            sentences.forbidden_chain([graph.path(file) or graph.ref(file).text for file in files]),
+            graph.routes.conditions(files),
+        )
+        for edge, files in sorted(chains.items(), key=lambda item: ([*map(graph.path, item[1])], item[0]))
+        if graph.is_reported(files[0]) or graph.is_reported(edge[0])
+    ]
+
+
+class CycleCheck:
+    def __init__(self, kind: UnitKind, sources: Sequence[str] = (), components: Sequence[str] = ()) -> None:
+        self._binds = path_test(sources)
+        self.units = cache(lambda graph: Units(graph, kind, components))
+
+    def compare(self, forwards: Direction) -> Outcome:
+        old, new = self.units(forwards.before), self.units(forwards.after)
+        links = self._links(new)
+        # An include that was written just now is a better place to point at than one whose file only moved.
+        fresh = [link for link in links if is_new(old, new, link)]
+        fresh.sort(key=lambda link: forwards.added.keys().isdisjoint(new.includes(link)))
+        breaches = [
+            each for ring in rings_through_all(new, fresh) for each in self._of_each_new_include(forwards, ring)
+        ]
+        hardened = [link for link in links if new.ways(*link) == ALWAYS != old.ways(*former_link(old, new, link))]
+        rings = list(Cutter(new, fresh).unconditional_rings(hardened))
+        for ring in rings:
+            breaches += (each._replace(was_conditional=True) for each in self._of_each_new_include(forwards, ring))
+        gone = Cutter(old).rings([link for link in self._links(old) if is_new(new, old, link)])
+        remaining = Cutter(new, [*fresh, *(ring.link for ring in rings)]).rings(links)
+        return Outcome(
+            breaches,
+            [self._breach(old, ring) for ring in gone],
+            [self._includes(new, ring.link)[0] for ring in remaining],
+        )
+
+    def survey(self, graph: SearchGraph) -> list[Breach]:
+        units = self.units(graph)
+        return [self._breach(units, ring) for ring in Cutter(units).rings(self._links(units))]
+
+    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
+        """All that an exception could be there for."""
+        units = self.units(graph)
+        return (edge for link in cyclic_links(units) for edge in units.includes(link))
+
+    def _links(self, units: Units) -> list[UnitLink]:
+        return [link for link in cyclic_links(units) if self._includes(units, link)]
+
+    def _includes(self, units: Units, link: UnitLink) -> list[Edge]:
+        """The includes of bound files that make the link, the unconditional ones first."""
+        graph = units.graph
+        bound = (
+            edge for edge in units.includes(link) if graph.is_reported(edge[0]) and self._binds(graph.path(edge[0]))
+        )
+        return sorted(bound, key=lambda edge: not graph.is_always(*edge))
+
+    def _of_each_new_include(self, forwards: Direction, ring: Ring) -> list[Breach]:
+        """A link between larger units can be made by several includes, and all of them must go."""
+        units = self.units(forwards.after)
+        breach = self._breach(units, ring, is_new=True)
+        written = [edge for edge in self._includes(units, ring.link) if edge in forwards.added]
+        return [breach._replace(edge=edge) for edge in written] or [breach]
+
+    def _breach(self, units: Units, ring: Ring, *, is_new: bool = False) -> Breach:
+        path = tuple(map(units.ref, ring.path))
+        text = "new " * is_new + sentences.cycle(units.kind, path)
+        return Breach(self._includes(units, ring.link)[0], path, text, ring.conditions)

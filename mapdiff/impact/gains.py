@@ -1,0 +1,126 @@
+"""Which files came to include a header, directly or not, and through which new include."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.impact.bitsets import Numbering, Table
+from mapdiff.impact.routes import file_of
+from mapdiff.impact.search_graph import Direction, Edge
+from mapdiff.impact.walks import walk
+
+# One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
+# of headers to list, with a least number for each.
+HEADERS_LISTED, LEAST_HEADERS_LISTED = 4000, 20
+MOST_FILES_NAMED = 5
+
+
+class Credit(NamedTuple):
+    """A header that some files gained through one new include."""
+
+    edge: Edge
+    header: str
+    files: int
+    sources: int
+    """How many of those files are compiled."""
+    shared: int
+    """How many of those files another include has the credit for too."""
+
+
+class Gains:
+    """What the files gained in one direction.
+
+    Only what a new include leads to can be gained, and only by the files that lead to that include. So the search
+    goes down from the new includes for the headers, and up for the files, and stops at a file that gained nothing.
+    """
+
+    def __init__(self, direction: Direction) -> None:
+        self.direction = direction
+        before, after = direction.before, direction.after
+        edges = list(filter(direction.can_matter, direction.added))
+        below = walk((target for _, target in edges), after.includes)
+        self._headers = headers = Numbering([*(source for source, _ in edges), *below])
+        self._had, self._has = before.routes.reached(headers), after.routes.reached(headers)
+        self._always_had = before.always.routes.reached(headers)
+        # A direct include of what the file always reached opens no way to anything.
+        self._openings = [edge for edge in edges if not headers.holds(self._surely_had(edge[0]), edge[1])]
+        sources = Numbering(source for source, _ in self._openings)
+        above = walk(sources.numbers, after.includers, self._may_pass_on_gains)
+        self._files = Numbering(filter(self._is_counted, above))
+        self._sources = self._files.where(lambda file: is_compiled(after.path(file)))
+        self._gainers = cache(Table(map(self._gained_by, self._files.numbers), headers).column)
+        self._leading_to = cache(Table(map(after.routes.reached(sources).by, self._files.numbers), sources).column)
+
+    def headers(self, through: Iterable[Edge]) -> list[str]:
+        """The headers that some file gained, and that one of these includes may have brought."""
+        bits = 0
+        for source, target in set(through).intersection(self._openings):
+            bits |= self._has.by(target) & ~self._surely_had(source)
+        return list(filter(self._gainers, self._headers.members(bits)))
+
+    def counts(self, header: str) -> tuple[int, int]:
+        """How many files gained it, and how many of them are compiled."""
+        files = self._gainers(header) if header in self._headers.numbers else 0
+        return files.bit_count(), (files & self._sources).bit_count()
+
+    def files(self, header: str) -> list[str]:
+        return self._files.members(self._gainers(header)) if header in self._headers.numbers else []
+
+    @cached_property
+    def credits(self) -> list[Credit]:
+        """An include has the credit for the files that lead to it and gained its target, and for what they gained
+        behind that target. A new file's own includes have none, since the includes of that file say the same."""
+        _, before, _, added = self.direction
+        edges = [edge for edge in self._openings if added[edge].cause is not None and before.has(edge[0])]
+        files = {edge: through for edge in edges if (through := self._through(edge))}
+        most = max(HEADERS_LISTED // max(len(files), 1), LEAST_HEADERS_LISTED)
+        pairs = [(edge, header) for edge in files for header in islice(self._brought(edge), most)]
+        once: dict[str, int] = {}
+        twice: dict[str, int] = {}
+        for edge, header in pairs:
+            twice[header] = twice.get(header, 0) | (once.get(header, 0) & files[edge])
+            once[header] = once.get(header, 0) | files[edge]
+        return [
+            Credit(edge, header, *map(int.bit_count, (credited, credited & self._sources, credited & twice[header])))
+            for edge, header in pairs
+            if (credited := files[edge] & self._gainers(header))
+        ]
+
+    def credited_files(self, credit: Credit) -> list[str]:
+        return self._files.members(self._through(credit.edge) & self._gainers(credit.header))
+
+    def nearest_files(self, credit: Credit) -> list[str]:
+        source, target = credit.edge
+        wanted = self._headers.bit(target) | self._headers.bit(credit.header)
+        above = walk([source], self.direction.after.includers, lambda file: self._gained_by(file) & wanted == wanted)
+        return list(islice(filter(self._files.numbers.__contains__, above), min(credit.files, MOST_FILES_NAMED)))
+
+    def _through(self, edge: Edge) -> int:
+        """The files that lead to the include and gained its target."""
+        return self._leading_to(edge[0]) & self._gainers(edge[1])
+
+    def _brought(self, edge: Edge) -> Iterator[str]:
+        """The target, then what is new behind it, the nearest first."""
+        routes, had, seen = self.direction.after.routes, self._had.by(edge[0]), set()
+        for node in walk(routes.along(edge), routes.step, lambda node: not self._headers.holds(had, file_of(node))):
+            if (header := file_of(node)) not in seen and not self._headers.holds(had, header):
+                seen.add(header)
+                yield header
+
+    def _surely_had(self, file: str) -> int:
+        """What every build of the file reached. Any includer of the file then reached that too."""
+        had = self._had.by(file)
+        return self._always_had.by(file) if self.direction.before.routes.met_condition else had
+
+    def _may_pass_on_gains(self, file: str) -> bool:
+        """A file may have had a header only under a condition that its includer rules out. Then the includer gains."""
+        return bool(self._has.by(file) & ~self._surely_had(file))
+
+    def _gained_by(self, file: str) -> int:
+        return self._has.by(file) & ~self._had.by(file)
+
+    def _is_counted(self, file: str) -> bool:
+        _, before, after, _ = self.direction
+        return before.has(file) and after.has(file) and after.is_reported(file)

@@ -1,0 +1,111 @@
+"""Finds the includes that let a bound file reach a forbidden header for the first time."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+
+from mapdiff.impact.bans import Ban, Bans
+from mapdiff.impact.bitsets import Numbering
+from mapdiff.impact.routes import Node, file_of
+from mapdiff.impact.search_graph import Edge, SearchGraph
+from mapdiff.impact.walks import paths, reverse, walk
+
+
+def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple[Edge, list[str]]]:
+    """Each include that is to blame, with a chain through it.
+
+    One include can do that to thousands of files. It is given once, with the shortest chain from the nearest file.
+    """
+    for ban, bound in bans.bound_files(new).items():
+        yield from _Search(old, new, bans, ban, bound).chains()
+
+
+class _Search:
+    def __init__(self, old: SearchGraph, new: SearchGraph, bans: Bans, ban: Ban, bound: list[str]) -> None:
+        self._old, self._new, self._bans, self._ban = old, new, bans, ban
+        self._forbids = bans.forbids(ban)
+        self._bound = dict.fromkeys(bound)
+        self._newly_bound = {file for file in bound if self._old_ban(file) != ban}
+        below = list(walk(bound, new.includes))
+        self._suspects = dict.fromkeys((file, each) for file in below for each in self._suspect_includes(file))
+        self._includers = reverse(below if self._suspects else (), new.includes)
+        behind = walk((target for _, target in self._suspects), new.includes)
+        self._headers = headers = Numbering(each for each in behind if self._forbids(new.path(each)))
+        self._had, self._has = old.routes.reached(headers), new.routes.reached(headers)
+        self._forbidden_before = cache(lambda each: headers.where(lambda header: bans.forbids(each)(old.path(header))))
+
+    def chains(self) -> Iterator[tuple[Edge, list[str]]]:
+        """Of several new includes on one chain, the one nearest the forbidden header stands for all."""
+        if not self._headers.numbers:
+            return
+        shown: set[Edge] = set()
+        explained = 0
+        for source, target in reversed(self._suspects):
+            # Where the target is bound itself, what it gained is reported there, and not again for its includers.
+            brought = self._has.by(target) & ~self._offences(target) & ~self._nothing_new(source)
+            if brought and (source, target) not in shown and (chain := self._chain(source, target, brought)):
+                shown.update(pairwise(chain))
+                yield (source, target), chain
+            explained |= brought if (source, target) in shown else 0
+        yield from self._unexplained(explained)
+
+    def _unexplained(self, explained: int) -> Iterator[tuple[Edge, list[str]]]:
+        """The search up from an include pays no heed to conditions, and can miss a chain that depends on them."""
+        for file in self._bound:
+            if offences := self._offences(file) & ~explained:
+                for chain in self._new.routes.chains(file, self._headers.members(offences)):
+                    suspects = [edge for edge in pairwise(chain) if edge in self._suspects]
+                    if suspects and self._is_reported(file, suspects[-1][0]):
+                        explained |= self._headers.bit(chain[-1])
+                        yield suspects[-1], chain
+
+    def _suspect_includes(self, file: str) -> list[str]:
+        """Those that are new, have other conditions, or have an end that has just come under the ban."""
+        old, new, forbids = self._old, self._new, self._forbids
+        known = set() if file in self._newly_bound else set(old.includes(file))
+        return [
+            each
+            for each in new.includes(file)
+            if each not in known
+            or (forbids(new.path(each)) and not forbids(old.path(each)))
+            or old.ways(file, each) != new.ways(file, each)
+        ]
+
+    def _chain(self, source: str, target: str, brought: int) -> list[str]:
+        """Up from the include to the nearest bound file that gained one of these headers, and down to that header."""
+
+        def includers(file: str) -> Iterable[str]:
+            return self._includers(file) if brought & ~self._nothing_new(file) else ()
+
+        def is_offender(file: str) -> bool:
+            return bool(brought & self._offences(file)) and self._is_reported(file, source)
+
+        ups = (up[::-1] for up in paths([source], includers, is_offender) if target not in up)
+        return next(([*up, *down] for up in ups if (down := self._down(up, target, brought))), [])
+
+    def _down(self, up: list[str], target: str, brought: int) -> list[str]:
+        routes, headers, passed = self._new.routes, brought & self._offences(up[0]), set(up)
+
+        def step(node: Node) -> list[Node]:
+            return [each for each in routes.step(node) if file_of(each) not in passed and self._has.by(each) & headers]
+
+        found = paths(routes.along([*up, target]), step, lambda node: self._headers.holds(headers, file_of(node)))
+        return list(map(file_of, next(found, [])))
+
+    def _is_reported(self, bound: str, blamed: str) -> bool:
+        return self._new.is_reported(bound) or self._new.is_reported(blamed)
+
+    def _old_ban(self, file: str) -> Ban | None:
+        return self._bans.of(self._old.path(file)) if self._old.has(file) else None
+
+    def _nothing_new(self, file: str) -> int:
+        """The forbidden headers that the bound files above this one already had through it."""
+        had = 0 if file in self._newly_bound else self._had.by(file) & self._forbidden_before(self._ban)
+        return had | self._headers.bit(file)
+
+    def _offences(self, file: str) -> int:
+        """The forbidden headers that make a new violation for this file. It takes old ones along to another layer."""
+        if file not in self._bound:
+            return 0
+        old_ones = self._had.by(file) & self._forbidden_before(ban) if (ban := self._old_ban(file)) else 0
+        return self._has.by(file) & ~self._headers.bit(file) & ~old_ones

@@ -1,0 +1,71 @@
+"""A revision's includes, and the change between two revisions, in the form that the searches use."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from mapdiff.impact.graph import ChangedInclude, IncludeGraph
+from mapdiff.impact.routes import Routes
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.report.basics import Change
+
+Edge = tuple[str, str]
+
+
+class SearchGraph:
+    """Asks a graph each question once, and sorts the answers, so that the same input gives the same shortest paths."""
+
+    def __init__(
+        self,
+        graph: IncludeGraph,
+        counts: Callable[[str, str], bool] | None = None,
+        path: Callable[[str], str] | None = None,
+    ) -> None:
+        """With `counts`, only the includes that pass this test are there. `path` replaces the graph's own."""
+        self.includes = cache(lambda file: sorted(to for to in graph.includes(file) if not counts or counts(file, to)))
+        self.includers = cache(
+            lambda file: sorted(by for by in graph.includers(file) if not counts or counts(by, file))
+        )
+        self.files = cache(lambda: sorted(graph.files()))
+        self.has, self.path, self.ref = cache(graph.has), cache(path or graph.path), cache(graph.ref)
+        self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
+        self.ways, self.location, self.is_reported = graph.ways, graph.location, cache(graph.is_reported)
+        self.routes = Routes(self.includes, graph.ways)
+
+    @cached_property
+    def always(self) -> "SearchGraph":
+        """Only the includes that every build takes."""
+        return SearchGraph(self, self.is_always)
+
+    def is_always(self, file: str, header: str) -> bool:
+        return self.ways(file, header) == ALWAYS
+
+
+class Direction(NamedTuple):
+    """The change from one revision to the other. What is lost going forwards is found as a gain going backwards."""
+
+    change: Change
+    before: SearchGraph
+    after: SearchGraph
+    added: dict[Edge, ChangedInclude]
+    """The includes that only `after` has, or always takes."""
+
+    def always(self) -> "Direction":
+        """The change among the includes that every build takes."""
+        added = {edge: include for edge, include in self.added.items() if self.after.is_always(*edge)}
+        return Direction(self.change, self.before.always, self.after.always, added)
+
+    def met_condition(self) -> bool:
+        """Whether a search has come upon a conditional include. If not, `always` would give the same answers."""
+        return self.before.routes.met_condition or self.after.routes.met_condition
+
+    def is_exact(self) -> bool:
+        return self.before.is_exact() and self.after.is_exact()
+
+    def reported(self) -> list[Edge]:
+        """The added includes, less those that the user left out of the report."""
+        return [edge for edge, include in self.added.items() if include.is_reported]
+
+    def can_matter(self, edge: Edge) -> bool:
+        """False for the includes of a new file that nothing includes: they give no older file a header or a cycle."""
+        return self.before.has(edge[0]) or bool(self.after.includers(edge[0]))

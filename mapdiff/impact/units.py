@@ -1,0 +1,118 @@
+"""The things that a cycle can be made of: files, directories, modules or components.
+
+One unit is linked to another if one of its files includes a file of the other.
+"""
+
+import posixpath
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Literal
+
+from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.impact.patterns import name_in, path_test
+from mapdiff.impact.routes import Routes
+from mapdiff.impact.search_graph import Edge, SearchGraph
+from mapdiff.options import NAME
+from mapdiff.project.conditions import ALWAYS, Ways
+from mapdiff.report.basics import Ref
+
+UnitKind = Literal["files", "directories", "modules", "components"]
+UnitLink = tuple[str, str]
+"""A unit, and one that it uses."""
+
+_SOURCE_FOLDERS = {"src", "source", "sources", "lib", "private"}
+
+
+class Units:
+    def __init__(self, graph: SearchGraph, kind: UnitKind, components: Sequence[str] = ()) -> None:
+        self.graph, self.kind = graph, kind
+        self._component = component_namer(components)
+        self.of, self.uses, self.ways = cache(self._of), cache(self._uses), cache(self._ways)
+        self.routes = Routes(self.uses, self.ways, of_cycles=True)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """Of each unit. This needs the path of every file, so it is the last thing to ask."""
+        found: dict[str, list[str]] = {}
+        for file in self.graph.files():
+            if unit := self.of(file):
+                found.setdefault(unit, []).append(file)
+        return found
+
+    def link(self, edge: Edge) -> UnitLink | None:
+        """None for an include within one unit, unless it is that of a file which includes itself."""
+        source, target = map(self.of, edge)
+        return (source, target) if source and target and (source != target or self.kind == "files") else None
+
+    def includes(self, link: UnitLink) -> list[Edge]:
+        """Those that make the link."""
+        return self.uses(link[0]).get(link[1], [])
+
+    def ref(self, unit: str) -> Ref:
+        if self.kind == "files":
+            return self.graph.ref(unit)
+        return Ref(unit, None, unit + "/" * (self.kind == "directories"))
+
+    def former_name(self, before: "Units", unit: str) -> str:
+        """A renamed unit keeps its links, and so its old cycles stay old."""
+        if self.kind == "files" or unit in before.files:
+            return unit
+        origins = {origin for origin in map(before.of, self.files.get(unit, ())) if origin}
+        return origins.pop() if len(origins) == 1 and origins.isdisjoint(self.files) else unit
+
+    def _of(self, file: str) -> str | None:
+        """None for an external header, and for a file in no component."""
+        if not self.graph.has(file):
+            return None
+        if self.kind == "files":
+            return file
+        if self.kind == "modules":
+            return self._module(file)
+        path = self.graph.path(file)
+        return self._component(path) if self.kind == "components" else posixpath.dirname(path) or "."
+
+    def _module(self, file: str) -> str:
+        """The path without its suffix. A source with no header beside it joins the header that it implements."""
+        own = _stem(path := self.graph.path(file))
+        if not is_compiled(path) or own in self._header_stems:
+            return own
+        stems = (_stem(self.graph.path(each)) for each in self.graph.includes(file) if self.graph.has(each))
+        return next((stem for stem in stems if _implements(own, stem)), own)
+
+    @cached_property
+    def _header_stems(self) -> set[str]:
+        return {_stem(path) for path in map(self.graph.path, self.graph.files()) if not is_compiled(path)}
+
+    def _uses(self, unit: str) -> dict[str, list[Edge]]:
+        found: dict[str, list[Edge]] = {}
+        for file in [unit] if self.kind == "files" else self.files.get(unit, ()):
+            for each in self.graph.includes(file):
+                if (used := self.of(each)) and (used != unit or self.kind == "files"):
+                    found.setdefault(used, []).append((file, each))
+        return found
+
+    def _ways(self, unit: str, used: str) -> Ways:
+        ways = dict.fromkeys(way for edge in self.includes((unit, used)) for way in self.graph.ways(*edge))
+        return ALWAYS if () in ways else tuple(ways)
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(path)[0]
+
+
+def _implements(source: str, header: str) -> bool:
+    """True for `src/io/log` and `include/acme/io/log`, but not for `tests/log`: the header's path has no `tests`."""
+    (*folders, name), (*header_folders, header_name) = source.lower().split("/"), header.lower().split("/")
+    return name == header_name and set(folders) - _SOURCE_FOLDERS <= set(header_folders)
+
+
+def component_namer(patterns: Iterable[str]) -> Callable[[str], str | None]:
+    """Gives a path's component: the first pattern that it fits, with `{name}` filled in, as in `libs/mail`."""
+    is_kept = path_test([each for each in patterns if each.startswith("!")])
+    named = [(each.removesuffix("/*").strip("/"), name_in(each)) for each in patterns if not each.startswith("!")]
+
+    def component(path: str) -> str | None:
+        found = (label.replace(NAME, name) for label, name_of in named if (name := name_of(path)) is not None)
+        return next(found, None) if is_kept(path) else None
+
+    return component
