@@ -62,6 +62,27 @@ jobs:
           lint-imports
           vulture
 
+  accuracy:
+    name: Accuracy
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update -qq && sudo apt-get install -qq -y doxygen graphviz
+      - run: python -m pip install .
+      - name: Score the generated edits
+        run: |
+          python accuracy/make_edits.py "$RUNNER_TEMP/generated" {501..512}
+          python accuracy/score_edits.py "$RUNNER_TEMP"/generated/*.tar.xz accuracy/edits/small/*.tar.xz
+      - name: Run the cases
+        if: ${{ !cancelled() }}
+        run: python accuracy/run_cases.py
+
   action:
     name: The Action on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}

@@ -205,6 +205,8 @@ def render(report: Report, *, verbose: bool = False) -> str:
         "warnings": json.dumps(report.warnings),
         "set_aside": json.dumps(report.set_aside),
         "left_out": json.dumps(report.left_out),
+        "unchecked": json.dumps(report.unchecked),
+        "from_sources": json.dumps(report.from_sources),
         "changed_pages": json.dumps(report.changed_pages),
         "at": json.dumps(report.at),
         "docs": json.dumps(report.docs and _docs(report.docs)),

@@ -24,6 +24,13 @@ def test_the_tests_that_it_names_exist():
     assert [name for name in names if not (ROOT / name).exists()] == []
 
 
+def test_it_runs_each_script_of_the_accuracy():
+    steps = "".join(each.get("run", "") for each in JOBS["accuracy"]["steps"])
+    named = set(re.findall(r"accuracy/\w+\.py", steps))
+    assert named == set(re.findall(r"accuracy/\w+\.py", (ROOT / "accuracy/README.md").read_text()))
+    assert named and all((ROOT / name).exists() for name in named)
+
+
 def test_the_action_passes_its_check(tmp_path):
     *_, action, check = JOBS["action"]["steps"]
     workspace = tmp_path / "workspace"

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from mapdiff.render import github
-from mapdiff.render.annotations import Spot
 from mapdiff.report.basics import Location
+from tests.render.test_sarif import checked, results
 from tests.reports import cause, cycle, many_changes, release, report, violation
-from tests.support import SAMPLES, annotations, hostile_maps, need, run, write
+from tests.support import SAMPLES, annotations, hostile_maps, run, write
 
 
 def spots(log):
@@ -68,12 +68,21 @@ def test_docs_are_located_from_the_top_of_the_repository(repo):
 
 
 def test_built_folders_are_located_from_the_top_of_the_repository(repo, tmp_path):
-    need("doxygen")
     inside, outside = (shutil.copytree(SAMPLES / "src/new", top / "lib") for top in (repo.path, tmp_path))
     line = line_of(inside / "core/series.h", "<algorithm>")
     for new, spot in (inside, ("lib/core/series.h", line)), (outside, (None, None)):
-        log = run("--build", SAMPLES / "src/old", new, "--format", "github", cwd=repo.path).stdout
+        log = run("--build", "--kind", "include", SAMPLES / "src/old", new, "--format", "github", cwd=repo.path).stdout
         assert spots(log)[1] == ("warning", *spot)
+
+
+def test_built_folders_keep_their_lines_outside_a_repository(tmp_path):
+    write(tmp_path, {"old/a.h": "\n", "new/a.h": "\n#include <map>\n"})
+    github_log, sarif_log = (
+        run("--build", "--kind", "include", "old", "new", "--format", form, cwd=tmp_path).stdout
+        for form in ("github", "sarif")
+    )
+    assert spots(github_log)[0] == ("warning", "new/a.h", "2")
+    assert results(checked(sarif_log)) == [("include/added", "note", "new/a.h", 2)]
 
 
 @pytest.mark.parametrize(("value", "levels"), [("added", ["error", "warning"]), ("change", ["error", "error"])])

@@ -119,6 +119,10 @@ def test_a_name_stays_text_in_the_diagram(name):
     assert re.sub(r"#(\d+);", lambda found: chr(int(found[1])), label) == words.printable(name)
 
 
+def test_a_label_is_no_statement_of_direction():
+    assert diagram(report(cause("a.h", "set direction TB")))[2] == 'n1["set direction#32;TB"]'
+
+
 def test_hostile_rules_and_paths_are_only_ever_in_code_spans():
     found = release()._replace(violations=(violation(HOSTILE, "b.h", rule=HOSTILE),), warnings=(HOSTILE,))
     page = rendered(markdown.render(found))

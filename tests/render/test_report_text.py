@@ -7,8 +7,11 @@ import pytest
 
 from mapdiff.render import json as json_format
 from mapdiff.render import outline, text, verdict, words
+from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.impact import Chain
+from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
+from mapdiff.report.docs import DocsCheck, StaleFile
+from mapdiff.report.impact import Chain, Debt
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation
 from tests.support import ROOT
@@ -158,7 +161,18 @@ def test_verdict(fields, start):
 def every_field():
     new = cause(None, "C", relation="inherits", brought=(ref("List"),), brought_relations=("instantiates",))
     found = release(1)
-    return found._replace(causes=(*found.causes, new), chains=(Chain("added", (ref("a0.h"), ref("h0.h"))),))
+    return found._replace(
+        causes=(*found.causes, new._replace(weight=Weight(1, 2, True), in_source="now")),
+        findings=(found.findings[0]._replace(values=("a", "b")),),
+        chains=(Chain("added", (ref("a0.h"), ref("h0.h")), ("A",)),),
+        fixed=found.violations,
+        excused=found.violations,
+        debts=(Debt("light", None),),
+        docs=DocsCheck((StaleFile("a.h", "is gone"),), ("docs/a.html",), 1),
+        cost=Cost(1, 2, 4, 3, True),
+        headers=(HeaderCost(ref("a.h"), 3, 54),),
+        cuts=(Cut(ref("a.h"), ref("b.h"), None, 41),),
+    )
 
 
 def test_json():
@@ -176,6 +190,21 @@ def test_json():
         ["a0.h", "h0.h"],
         ["a0.h", "h0.h"],
     ]
+
+
+def test_json_of_rules_docs_and_cost():
+    found = json.loads(json_format.render(every_field()))
+    assert found["rules"] == [{"name": "light", "remaining": None}]
+    assert found["docs"]["stale"] == [{"path": "a.h", "text": "is gone", "line": None}]
+    assert found["cost"].items() >= {"added": 1, "removed": 2, "old": 4, "new": 3, "exact": True}.items()
+    assert found["headers"][0].items() >= {"text": "a.h", "sources": 3, "cost": 54}.items()
+    assert [found["cuts"][0][end]["text"] for end in ("from", "to")] == ["a.h", "b.h"]
+    assert (found["fixed"][0]["level"], found["chains"][0]["conditions"]) == ("error", ["A"])
+
+
+def test_json_has_every_field_of_a_report():
+    known = {*json.loads(json_format.render(report())), "single", "debts", "shape"}
+    assert set(Report._fields) - known == set()
 
 
 def _closed(schema):

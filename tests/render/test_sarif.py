@@ -103,3 +103,19 @@ def test_from_the_command_line(repo):
         ("include/added", "note", "src/io/sensor.h", line),
         ("include/removed", "note", "src/core/series.h", 1),
     ]
+
+
+def fingerprints(*changes):
+    return [each.get("partialFingerprints") for each in rendered(report(*changes))["results"]]
+
+
+def test_a_file_s_removals_have_fingerprints_that_differ_and_last():
+    first, second = (cause("a.h", name, "removed") for name in ("b.h", "c.h"))
+    both = fingerprints(first, second)
+    assert both[0] != both[1]
+    assert fingerprints(second._replace(location=at("src/a.h", 90))) == both[1:]
+
+
+def test_github_s_own_fingerprint_serves_where_a_line_has_one_result():
+    assert fingerprints(cause("a.h", "b.h")) == [None]
+    assert None not in fingerprints(cause("f()", "g()", relation="calls"), cause("f()", "h()", relation="calls"))

@@ -1,0 +1,155 @@
+"""The Action on sources: rules, merges, edits of the config, cost, and when it installs Doxygen."""
+
+import sys
+
+import pytest
+import yaml
+
+from tests.integrations.test_action import ZEROS, push
+from tests.runner import ACTION, rest_api, run_action
+from tests.support import annotations, code_blocks, need, shell, write
+
+RULES = '[[rule]]\nname = "core stays light"\nfrom = ["core/*"]\nforbid = ["<iostream>"]\nindirect = true\n'
+CLEAN = {
+    ".mapdiff.toml": RULES,
+    "src/core/a.cpp": '#include "b.h"\n',
+    "src/core/b.h": "#pragma once\n#include <vector>\n",
+    "src/io/log.h": "#include <iostream>\n",
+    "tools/t.cpp": "int main() {}\n",
+}
+BREACH = {"src/core/b.h": '#pragma once\n#include <vector>\n#include "../io/log.h"\n'}
+HARMLESS = {"tools/t.cpp": "#include <iostream>\nint main() {}\n"}
+GATE = {"build": "true", "kind": "include", "fail-on": "rule"}
+APT = "apt-get update -qq", "apt-get install -qq -y --no-install-recommends doxygen"
+SUDO_APT = [f"sudo {each}" for each in APT]
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit(CLEAN)
+    return repo
+
+
+def pull_request(project, files):
+    """Commits the files, and gives the event of a pull request for them."""
+    base = project.git("rev-parse", "HEAD").decode().strip()
+    request = {"number": 7, "base": {"ref": "main", "sha": base}, "head": {"sha": project.commit(files)}}
+    return "pull_request", {"pull_request": request}
+
+
+def test_the_documented_workflow(project):
+    workflow = code_blocks("docs/ci.md", "yaml")[0]
+    inputs = yaml.load(workflow, yaml.BaseLoader)["jobs"]["mapdiff"]["steps"][-1]["with"]
+    event = pull_request(project, BREACH | HARMLESS)
+    with rest_api() as api:
+        result = run_action(project.path, *event, inputs | {"comment": "true"}, api=api.url)
+    first = annotations(result.log)[0]
+    assert (result.status, first["level"], first["file"], first["line"]) == (1, "error", "src/core/b.h", "3")
+    assert (result.outputs["verdict"], result.outputs["violations"]) == ("changed", "1")
+    assert "core stays light" in api.comments[0]["body"]
+    assert (workflow.count("\n") <= 10, "also edits" in result.log) == (True, False)
+
+
+def test_fail_on_comes_from_the_input_or_else_the_config(project):
+    project.commit({"ci/rules.toml": f'fail-on = "added"\n{RULES}'})
+    event, inputs = pull_request(project, HARMLESS), GATE | {"config": "ci/rules.toml"}
+    results = [run_action(project.path, *event, inputs | {"fail-on": each}) for each in ("", "rule", "rule, added")]
+    assert [each.status for each in results] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("config", [RULES + 'allow = [["b.h", "log.h"]]\n', 'ignore = ["log.h"]\n' + RULES])
+def test_a_change_that_excuses_itself_is_named(project, config):
+    result = run_action(project.path, *pull_request(project, BREACH | {".mapdiff.toml": config}), GATE)
+    first = annotations(result.log)[0]
+    assert (result.status, result.outputs["excused"], first["level"], first["line"]) == (0, "1", "warning", "3")
+    assert "1 violation excused" in result.summary.splitlines()[0]
+
+
+def test_a_change_that_deletes_its_rules_is_named(project):
+    project.git("rm", "-q", ".mapdiff.toml")
+    inputs = GATE | {"fail-on": "", "working-directory": "src"}
+    assert "also deletes" in run_action(project.path, *pull_request(project, HARMLESS), inputs).log
+
+
+def test_a_change_beside_the_sources(project):
+    result = run_action(project.path, *pull_request(project, {"README": ""}), GATE)
+    assert (result.status, result.outputs["verdict"], "--build" in result.summary) == (0, "same", False)
+
+
+def test_a_first_commit_is_checked(repo):
+    repo.commit(CLEAN | BREACH)
+    result = run_action(repo.path, *push("main", ZEROS), GATE)
+    assert (result.status, "first commit" in result.summary, "--build" in result.summary) == (1, True, False)
+
+
+@pytest.mark.parametrize(("on_main", "on_topic", "status"), [(BREACH, HARMLESS, 0), (HARMLESS, BREACH, 1)])
+def test_a_pushed_merge_answers_only_for_what_is_new_to_every_parent(project, on_main, on_topic, status):
+    project.git("branch", "topic")
+    project.commit(on_main)
+    project.git("checkout", "-q", "topic")
+    before = project.commit({"README": ""})
+    project.commit(on_topic)
+    project.git("merge", "-q", "-m", "merge", "main")
+    assert run_action(project.path, *push("topic", before), GATE).status == status
+
+
+def test_summary_and_comment_show_debt_and_cost(project):
+    need("c++")
+    project.commit(BREACH | {"src/core/c.h": "#include <iostream>\n"})
+    event = pull_request(project, CLEAN)
+    with rest_api() as api:
+        result = run_action(project.path, *event, GATE | {"cost": "true", "comment": "true"}, api=api.url)
+    for shown in result.summary, api.comments[0]["body"]:
+        assert "1 violation mended, 1 old violation remains" in shown
+        assert f"1 source reads {-int(result.outputs['cost']):,} fewer lines" in shown
+
+
+@pytest.mark.parametrize(("inputs", "status"), [({"check-docs": "true"}, 0), ({"fail-on": "stale"}, 1)])
+def test_docs_that_lag_behind_a_pull_request(project, inputs, status):
+    need("doxygen")
+    settings = "INPUT=src\nRECURSIVE=YES\nEXTRACT_ALL=YES\nGENERATE_LATEX=NO\nHAVE_DOT=NO\nHTML_OUTPUT=docs\n"
+    shell("doxygen", write(project.path, {"Doxyfile": settings}))
+    project.commit()
+    result = run_action(project.path, *pull_request(project, BREACH), inputs | {"config": "/dev/null"})
+    assert (result.status, result.outputs["stale"], result.outputs["leftovers"]) == (status, "1", "0")
+    assert annotations(result.log)[0]["file"] == "src/core/b.h"
+
+
+@pytest.mark.parametrize(
+    ("runner", "scripts", "calls"),
+    [
+        ({}, {}, SUDO_APT),
+        ({}, {"id": "echo 0"}, [*APT]),
+        ({"RUNNER_OS": "macOS"}, {}, ["brew install --formula doxygen"]),
+        ({"RUNNER_OS": "Windows"}, {}, ["choco install --yes --no-progress doxygen.install"]),
+        (
+            {},
+            {"sudo": "exit 1"},
+            ["::warning title=mapdiff::Doxygen could not be installed. Install it in an earlier step."],
+        ),
+        ({}, {"doxygen": ""}, []),
+        ({"RUNNER_ENVIRONMENT": "self-hosted"}, {}, []),
+        ({"INPUT_BUILD": "false"}, {}, []),
+        ({"INPUT_KIND": "include, directory"}, {}, []),
+        ({"INPUT_CONFIG": "includes.toml"}, {}, []),
+        ({"INPUT_CONFIG": "includes.toml", "INPUT_KIND": "include, call"}, {}, SUDO_APT),
+    ],
+)
+def test_doxygen_is_installed_only_where_it_is_needed(tmp_path, runner, scripts, calls):
+    scripts = (
+        {name: f'echo {name} "$@"' for name in ("sudo", "apt-get", "brew", "choco")} | {"id": "echo 1001"} | scripts
+    )
+    programs = write(tmp_path / "bin", {name: f"#!/bin/sh\n{script}\n" for name, script in scripts.items()})
+    for program in programs.iterdir():
+        program.chmod(0o755)
+    env = {
+        "PATH": programs,
+        "GITHUB_OUTPUT": tmp_path / "output",
+        "INPUT_BUILD": "true",
+        "MAPDIFF_PYTHON": sys.executable,
+        "RUNNER_ENVIRONMENT": "github-hosted",
+        "RUNNER_OS": "Linux",
+        "RUNNER_TEMP": write(tmp_path, {"includes.toml": 'kind = ["include"]'}),
+    }
+    (step,) = (each for each in ACTION["runs"]["steps"] if each["id"] == "doxygen")
+    assert shell(step["run"], tmp_path, env | runner).stdout.splitlines() == calls

@@ -1,0 +1,60 @@
+"""A new signature or description shows its difference, however long the rest is."""
+
+import random
+
+import pytest
+
+from mapdiff.render import difference, markdown, text
+from tests.render.test_markdown import rendered
+from tests.reports import cause, finding, report
+from tests.support import HOSTILE
+
+LONG = ", ".join(f"int argument{number}" for number in range(40))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        ("void stop(int n)", "void stop(long n)", "void stop([-int-]{+long+} n)"),
+        ("void f(int)", "void f(int, bool)", "void f(int{+, bool+})"),
+        ("int f() const", "int f()", "int f() [-const-]"),
+        ("", "Goes.", "{+Goes.+}"),
+        ("Turns the left wheel.", "Turns the right wheel.", "Turns the [-left-]{+right+} wheel."),
+        (f"f({LONG}, char c)", f"f({LONG}, bool c)", "… argument38, int argument39, [-char-]{+bool+} c)"),
+        (f"f(char c, {LONG})", f"f(bool c, {LONG})", "f([-char-]{+bool+} c, int argument0, int …"),
+    ],
+)
+def test_marks(old, new, marked):
+    assert difference.marked(old, new) == marked
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_short_texts_can_be_read_back_and_long_ones_stay_short(seed):
+    chance = random.Random(seed)
+
+    def words(count):
+        return " ".join(chance.choices(["a", "bb", "(", ",", "cc"], k=count))
+
+    old, new = words(6), words(6)
+    found = difference.pieces(old, new)
+    sides = ["".join(part for part, change in found if change != other).split() for other in ("added", "removed")]
+    assert sides == [old.split(), new.split()]
+    assert len(difference.marked(words(400), words(400))) < 300
+
+
+def changed(old, new):
+    return finding("f", "signature", "function", values=(old, new))
+
+
+def test_one_long_line_pads_no_other():
+    long = cause("a.h", "quite/" * 7 + "long.h")
+    lines = text.render(report(cause("a.h", "b.h"), cause("a.h", "cc.h"), long, changed(LONG, "int"))).splitlines()
+    assert lines[:2] == ["+ a.h now includes b.h     src/a.h:7", "+ a.h now includes cc.h    src/a.h:7"]
+    assert lines[3].startswith("~ f() has a new signature: int [-argument0")
+
+
+def test_markdown_strikes_out_and_underlines():
+    page = rendered(markdown.render(report(changed("void f(int a, T<U> b)", f"void f(int a, {HOSTILE[:60]} b)"))))
+    assert page.xpath("//del/code/text()")[0] == "T"
+    assert "onerror" in "".join(page.xpath("//ins/code/text()"))
+    assert not page.xpath("//a | //img | //script")
