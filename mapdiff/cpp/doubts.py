@@ -1,5 +1,7 @@
 """Warns of each new include that may be the project's own, but could not be tied to one of its files."""
 
+import functools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from mapdiff.age import NEW, OLD
@@ -8,10 +10,11 @@ from mapdiff.cpp.lookup import normalized
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.inputs.revision import some
+from mapdiff.inputs.revision import some, suffix
 
 _MOST = 10
-_SET_PATH = "Set include-path under [build] to say which is meant."
+_GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".yy", ".l", ".ll", ".td", ".msg"))
+"""The suffixes of files from which a build makes a header of the same name."""
 
 
 def warnings(sources: Sources) -> list[str]:
@@ -20,7 +23,7 @@ def warnings(sources: Sources) -> list[str]:
         return []
     doubts = _Doubts(sources)
     places: dict[tuple[str, str], list[str]] = {}
-    for file in filter(sources.is_reported, sources.graphs[NEW].files()):
+    for file in sources.graphs[NEW].files():
         for each, doubt in doubts.new_in(file):
             places.setdefault((each.line.written, doubt), []).append(f"{file}:{each.line.line}")
     said = [f"{some(at)}: the include of {written} {doubt}" for (written, doubt), at in places.items()]
@@ -32,65 +35,80 @@ def warnings(sources: Sources) -> list[str]:
 
 class _Doubts:
     def __init__(self, sources: Sources) -> None:
-        self._sources = sources
-        self._paths = sources.trees[NEW].lookup.paths
-        self._folders = {
-            spelling.rpartition("/")[0]
-            for spelling in sources.from_roots()
-            if "/" in spelling and not is_system_header(spelling) and self._paths.ending(normalized(spelling))
-        }
-        """Those that includes name the project's own headers by."""
+        self._sources, self._paths = sources, sources.trees[NEW].lookup.paths
 
     def new_in(self, file: str) -> Iterator[tuple[Resolved, str]]:
-        old, new = self._sources.graphs
-        if file not in self._sources.changed and not self._sources.paths_differ and old.edges(file) == new.edges(file):
-            return
-        lines: Iterable[Resolved] = self._sources.includes[OLD].lines(old.path(file)) if old.has(file) else ()
-        before = {each.line.written: each.found for each in lines}
-        for each in self._sources.includes[NEW].lines(file):
+        sources, old = self._sources, self._sources.graphs[OLD]
+        doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
+        lines: Iterable[Resolved] = sources.includes[OLD].lines(old.path(file)) if old.has(file) else ()
+        before = {each.line.written: each.found for each in lines} if doubtful else {}
+        for each in doubtful:
             earlier = before.get(each.line.written)
             if earlier and (earlier.tied or (not earlier.path and not each.found.tied)):
                 continue
-            if doubt := self._doubt(each, was_found=bool(earlier)):
+            if sources.is_reported(file) and (doubt := self._doubt(each, was_found=bool(earlier))):
                 yield each, doubt
 
     def _doubt(self, include: Resolved, *, was_found: bool) -> str | None:
         line, (path, tied) = include
         if tied:
-            return f"fits {some(tied)} alike, and counts as {path or 'external'}. {_SET_PATH}"
-        if path:
-            return None
+            advice = "Set include-path under [build] to say which is meant."
+            return f"fits {some(tied)} alike, and counts as {path or 'external'}. {advice}"
         if line.form == "macro":
             return "cannot be followed, since the macro's value is not known. Give it in predefined under [build]."
         spelling = normalized(line.spelling)
         if is_system_header(spelling):
             return None
-        alike = self._alike(spelling, quoted=line.quoted)
-        if alike:
-            return (
-                f"is not found, and counts as external, though the project has {some(alike)}. "
-                "If that is meant, add the folder from which it is found to include-path under [build]."
-            )
-        if was_found or self._looks_own(spelling, quoted=line.quoted):
-            name = f"<{spelling}>"
-            return (
-                f"is not found, and counts as external. If the build makes that header, a rule can name it as {name}."
-            )
+        if alike := self._alike(spelling, quoted=line.quoted):
+            advice = f"If that is meant, set include-path under [build], or name {include.header} in the rules."
+            return f"is not found, and counts as external, though the project has {some(alike)}. {advice}"
+        if was_found or self._is_in_own_folder(spelling) or (line.quoted and self._is_generated(spelling)):
+            return f"is not found, and counts as external. If the build makes it, name {include.header} in the rules."
+        if line.quoted and "/" not in spelling.removeprefix("../") and not self._was_known(include.header):
+            return f"is not found, and counts as external. A rule can name it as {include.header}."
         return None
 
-    def _alike(self, spelling: str, *, quoted: bool) -> list[str]:
-        """The files that it may mean. Libraries share names such as `config.h`, so there a folder must fit too."""
+    def _alike(self, spelling: str, *, quoted: bool) -> set[str]:
+        """The files that it may mean. Libraries share names such as `config.h`, so more than the name must fit."""
         named = [path for path in self._paths.named(spelling) if is_c(path)]
-        if quoted and ("/" not in spelling or spelling.startswith("../")):
-            return named
-        end = "/".join(spelling.split("/")[-2:]).lower()
-        fitting = [path for path in named if f"/{path.lower()}".endswith(f"/{end}")]
         if self._paths.ending(spelling):  # The lookup has passed these over, as mocks or wrappers.
-            return fitting if quoted else []
-        return fitting or (named if quoted else [])
+            named = [each.path for each in self._paths.ending(spelling)] if quoted else []
+        elif ends := self._paths.ending("/".join(spelling.split("/")[-2:]), any_case=True):
+            named = [each.path for each in ends if quoted or "/" in spelling]
+        elif not (quoted and spelling.startswith("../")) and not self._is_own_prefix(spelling, quoted=quoted):
+            return set()
+        return {self._paths.file_at(path) or path for path in named}
 
-    def _looks_own(self, spelling: str, *, quoted: bool) -> bool:
-        folder, _, name = spelling.rpartition("/")
-        if folder in self._folders and not self._paths.ending(spelling):
-            return True
-        return quoted and (not folder or folder.startswith("..") or name.partition(".")[0].lower() in self._paths.stems)
+    @functools.cached_property
+    def _by_prefix(self) -> dict[str, list[str]]:
+        """The spellings of the project's includes, by their first folder."""
+        found = defaultdict(list)
+        for spelling in map(normalized, self._sources.from_roots()):
+            if "/" in spelling and not is_system_header(spelling):
+                found[spelling.partition("/")[0]].append(spelling)
+        return found
+
+    def _is_own_prefix(self, spelling: str, *, quoted: bool) -> bool:
+        """Whether the project has a file of each name that is included from this folder, as where a build adds it."""
+        spellings = self._by_prefix.get(spelling.partition("/")[0], ())
+        return len(spellings) >= (1 if quoted else 2) and all(map(self._paths.named, spellings))
+
+    def _is_in_own_folder(self, spelling: str) -> bool:
+        """Whether other includes find the project's headers in the folder that it names."""
+        folder = spelling.rpartition("/")[0]
+        beside = (each for each in self._by_prefix.get(spelling.partition("/")[0], ()) if each.startswith(f"{folder}/"))
+        return not self._paths.ending(spelling) and any(map(self._paths.ending, beside))
+
+    @functools.cached_property
+    def _generator_stems(self) -> set[str]:
+        return {_stem(path) for path in self._sources.pair.new.paths() if suffix(path) in _GENERATORS}
+
+    def _is_generated(self, spelling: str) -> bool:
+        return _stem(spelling) in self._generator_stems
+
+    def _was_known(self, header: str) -> bool:
+        return bool(self._sources.graphs[OLD].includers(header))
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]

@@ -89,6 +89,19 @@ def blank(text: str, *, strings: bool = False) -> str:
     return _TOKEN.sub(blanked, text)
 
 
+def masked(text: str) -> str:
+    """Puts spaces for each comment and for what each string holds. All that is left keeps its offset and its line."""
+
+    def mask(found: re.Match[str]) -> str:
+        token = found[0]
+        if token[0] == "#" or len(token) == 1:
+            return token
+        spaces = "\n".join(" " * len(line) for line in token.split("\n"))
+        return spaces if token[0] == "/" else token[0] + spaces[1:-1] + ("\n" if token[-1] == "\n" else token[0])
+
+    return _TOKEN.sub(mask, text)
+
+
 def comments(text: str) -> Iterator[re.Match[str]]:
     """Each comment, but those inside an `#include`."""
     return (found for found in _TOKEN.finditer(text) if found[0][0] == "/")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.paths import Fit, Paths
-from mapdiff.cpp.suffixes import folder_prefix
+from mapdiff.cpp.suffixes import folder_prefix, made_from
 from mapdiff.cpp.system_headers import is_standard_header
 from mapdiff.cpp.system_headers import is_system_header as is_system_header
 
@@ -68,7 +68,14 @@ class IncludeLookup:
                 others = [each for each in others if each.root in folders or each.root not in self._include_path]
             if fits := others if others or is_next or any_case or "/" not in spelling else fits:
                 return self._best(fits, includer, quoted=quoted)
-        return Found()
+        return Found(self._template(spelling, includer))
+
+    def _template(self, spelling: str, includer: str) -> str | None:
+        """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
+        folder, _, name = spelling.rpartition("/")
+        fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
+        is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
+        return fits[0].path if is_own and not is_system_header(spelling) else None
 
     def _file_at(self, path: str, *, any_case: bool) -> str | None:
         if any_case and not self.paths.file_at(path):
@@ -113,7 +120,8 @@ class IncludeLookup:
 
         def rank(fit: Fit) -> tuple[object, ...]:
             uses = self._uses[fit.root]
-            return not fit.root, *((nearness(fit), uses > 0) if quoted else (uses, nearness(fit)))
+            is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
+            return not fit.root, *((nearness(fit), uses > 0) if quoted else (uses, nearness(fit))), is_template
 
         if len(fits) > 1:
             best = max(map(rank, fits))

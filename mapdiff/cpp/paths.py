@@ -59,6 +59,5 @@ class Paths:
         return [Fit(self.file_at(path) or path, path[: len(path) - len(spelling)]) for path in paths]
 
     @functools.cached_property
-    def stems(self) -> set[str]:
-        """The files' names up to the first dot, in lower case."""
-        return {path.rpartition("/")[2].partition(".")[0].lower() for path in self._files}
+    def folder_names(self) -> set[str]:
+        return {"..", *(name for path in self._files for name in path.split("/")[:-1])}

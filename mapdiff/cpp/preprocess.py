@@ -74,8 +74,7 @@ class Preprocessor:
                 yield IncludeLine(*include[:4], ALWAYS)
             elif ways := self.ways(include.branch):
                 for named, when in self.names(include):
-                    if taken := both(ways, when):
-                        yield IncludeLine(*named[:4], self._unsettled(taken, include.branch, include.line + 1))
+                    yield IncludeLine(*named[:4], both(when, self._unsettled(ways, include.branch, include.line + 1)))
 
     def names(self, include: Include) -> list[tuple[Include, Ways]]:
         """The include with each header that its macro may name, and when. Itself, if there is no macro or no name."""
@@ -167,13 +166,10 @@ class Preprocessor:
     def _sure_includes(self, line: int, branch: Branch | None) -> list[Include]:
         return [each for each in self._includes(0, line) if self._is_passed(each.branch, branch)]
 
-    def values(self, name: str, line: int) -> Iterator[tuple[str, Ways]]:
-        """Each value that the file itself may have given a macro before a line, and when."""
-        for each in self._writes(name, line):
-            if each.macro.value:
-                yield each.macro.value, self.ways(each.branch)
-            if self.ways(each.branch) == ALWAYS:
-                break
+    def values(self, name: str, line: int, after: int = 0) -> Iterator[tuple[str, Ways]]:
+        """Each value that the file itself may give a macro before a line, and when."""
+        writes = (each for each in self._writes(name, line) if each.line >= after)
+        return ((each.macro.value, self.ways(each.branch)) for each in writes if each.macro.value)
 
     def _headers(self, name: str, include: Include, seen: tuple[str, ...]) -> list[tuple[tuple[str, Form], Ways]]:
         """What a macro in an `#include` may name, and when."""
@@ -181,18 +177,20 @@ class Preprocessor:
             return [(header, ALWAYS)]
         if not name.isidentifier() or name in seen or len(seen) > 4:
             return []
-        if known := self.macro(name, include.line, include.branch).value:
+        line, branch = include.line, include.branch
+        if known := self.macro(name, line, branch).value:
             return self._headers(known, include, (*seen, name))
-        values = [*self.values(name, include.line), *self._surroundings.values(name, self._includes(0, include.line))]
-        # The conditions were tested elsewhere, and the macro may have had another value since.
+        reset = next((each.line for each in self._writes(name, line) if self._is_passed(each.branch, branch)), 0)
+        values = [*self.values(name, line, reset), *self._surroundings.values(name, self._includes(reset, line))]
         return [
-            (header, both(_unsure(when, f"{name} is {value}"), then))
+            (header, both(_earlier(when, f"{name} is {value}"), then))
             for value, when in values[:MOST_WAYS]
             for header, then in self._headers(value, include, (*seen, name))
         ]
 
 
-def _unsure(ways: Ways, otherwise: str) -> Ways:
+def _earlier(ways: Ways, otherwise: str) -> Ways:
+    """The ways to a `#define`, whose tests may come out otherwise by now. Even with no test, it may be out of date."""
     return tuple(tuple(term._replace(lasts=False) for term in way) or (Term(otherwise, True, False),) for way in ways)
 
 

@@ -42,7 +42,7 @@ NEVER: Ways = ()
 def both(first: Ways, then: Ways) -> Ways:
     """The ways to pass one test and then another."""
     joined = (
-        (*before, *(term for term in after if term not in before))
+        tuple({term[:2]: term for term in (*before, *after)}.values())  # Of a test made twice, the later one counts.
         for before in first
         for after in then
         if not any(term.opposite in before for term in after)
