@@ -1,16 +1,20 @@
 """One change as the report's Cause or Finding, with the map that shows it best."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from mapdiff.age import NEW, OLD
-from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Change, MapView, WordedEdits
+from mapdiff.assemble.selection import Change, MapView, Selection, WordedEdits
 from mapdiff.edits.model import Edit
-from mapdiff.maps.match.pair import Side
-from mapdiff.maps.read.graph import Edge
-from mapdiff.report.basics import Location, Ref
+from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding, Place
+
+if TYPE_CHECKING:
+    from mapdiff.maps.match.pair import Side
+    from mapdiff.maps.read.graph import Edge
 
 
 def _shown(view: MapView, at: int) -> tuple[Side, Edge]:
@@ -38,10 +42,9 @@ def _near_and_far(side: Side, edge: Edge) -> Edge:
     return (target, source) if side.graph.kind.outward < 0 or target == 0 else edge
 
 
-class ChangeWriter:
-    def __init__(self, map_indexes: Mapping[int, int], locator: Locator) -> None:
-        """`map_indexes` has each map's index in `Report.maps` by the id() of its pair."""
-        self._map_indexes, self._locator = map_indexes, locator
+class _ChangeWriter:
+    def __init__(self, map_indexes: Mapping[int, int]) -> None:
+        self._map_indexes = map_indexes
         self._tables: dict[int, tuple[dict[Edge, int], dict[int, list[int]]]] = {}
 
     def _of_side(self, view: MapView, side: Side) -> tuple[dict[Edge, int], dict[int, list[int]]]:
@@ -77,9 +80,6 @@ class ChangeWriter:
         nodes = self._of_side(view, side)[1].get(at, ())
         return tuple(view.box(side, node) for node in nodes if node not in edge)
 
-    def _location(self, folder: WordedEdits, edit: Edit) -> Location | None:
-        return self._locator.locate(folder.projects.sides[edit.revision], edit, edit.dependency)
-
     def _maps(self, change: Change) -> tuple[Sequence[tuple[MapView, int]], Place, tuple[str, ...], tuple[int, ...]]:
         """The views best first, the place, the maps' paths in order, and their indexes best first."""
         views = sorted(change.views, key=lambda each: _merit(*each), reverse=True)
@@ -103,12 +103,13 @@ class ChangeWriter:
             paths,
             self._brought(*views[0]) if edit.source and views else own,
             place,
-            self._location(folder, edit),
+            folder.locator.locate(edit, edit.dependency),
             conditional=bool(edit.dependency and edit.dependency.conditional),
             brought_relations=tuple(relation for relation, _ in edit.own),
             map_indexes=indexes,
             group=_group(folder, edit),
             details=words.details(at),
+            in_source=folder.locator.in_source(edit),
         )
 
     def finding(self, change: Change) -> Finding:
@@ -124,11 +125,12 @@ class ChangeWriter:
             folder.words.ref(OLD, edit.before) if edit.before else new,
             new,
             edit.subject.noun,
-            self._location(folder, edit),
+            folder.locator.locate(edit, edit.dependency),
             indexes,
             _group(folder, edit),
             folder.words.details(at),
             edit.proved,
+            in_source=folder.locator.in_source(edit),
             values=edit.values if edit.aspect in ("signature", "description") else None,
         )
 
@@ -140,3 +142,12 @@ def _group(folder: WordedEdits, edit: Edit) -> str:
         details = folder.projects.sides[edit.revision].details(subject)
         subject = details.owner or next(iter(details.files), subject)
     return folder.words.ref(edit.revision, subject).text
+
+
+def write_changes(
+    selection: Selection, map_indexes: Mapping[int, int]
+) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
+    """`map_indexes` has each map's index in `Report.maps` by the id() of its pair."""
+    writer = _ChangeWriter(map_indexes)
+    causes, findings = selection.changes[: selection.causes], selection.changes[selection.causes :]
+    return tuple(map(writer.cause, causes)), tuple(map(writer.finding, findings))

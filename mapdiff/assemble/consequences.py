@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from mapdiff.age import NEW, OLD
+from mapdiff.assemble.docs_locations import DocsLocator
 from mapdiff.assemble.includes import Includes, RevisionIncludes, adds_conditional
-from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.selection import WordedEdits
 from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
@@ -29,8 +29,10 @@ def _assess(includes: Includes, rules: Sequence[Rule], why: str | None) -> Impac
     )
 
 
-def _of_folder(folder: WordedEdits, locator: Locator, options: Options) -> Impact:
+def _of_folder(folder: WordedEdits, options: Options) -> Impact:
     """A conditional include counts for neither reach nor cycles, but a rule forbids it on any platform."""
+    locator = folder.locator
+    assert isinstance(locator, DocsLocator)
     impact = _assess(Includes(folder, locator, with_unnamed=bool(options.rules)), options.rules, options.why)
     rules = [rule for rule in options.rules if not rule.cycles]
     if rules and any(map(adds_conditional, folder.edits)):
@@ -54,9 +56,7 @@ def _warnings(impacts: Sequence[Impact], revisions: Revisions, options: Options)
                 yield text + "; --exclude may have left it out" * bool(options.exclude and revisions.built)
 
 
-def consequences(
-    folders: Sequence[WordedEdits], locator: Locator, revisions: Revisions, causes: int, options: Options
-) -> Impact:
+def consequences(folders: Sequence[WordedEdits], revisions: Revisions, causes: int, options: Options) -> Impact:
     """`causes` is how many of the report's changes are causes."""
 
     def cause(change: int | None) -> int | None:
@@ -66,7 +66,7 @@ def consequences(
     if options.rules and not folders:
         raise MapdiffError(sentences.no_evidence(options.rules[0]))
     with_includes = [each for each in folders if each.projects.shows("includes")]
-    impacts = [_of_folder(folder, locator, options) for folder in with_includes or folders[:1]]
+    impacts = [_of_folder(folder, options) for folder in with_includes or folders[:1]]
     return Impact(
         sorted(_named(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),
         {at: tuple(_named(reach)) for each in reversed(impacts) for at, reach in each.reach_by_cause.items()},

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.docs_locations import DocsLocator
 from mapdiff.assemble.selection import WordedEdits
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
 from mapdiff.edits.model import Edit
@@ -42,7 +42,7 @@ def _includes_of(edit: Edit, *, with_conditional: bool) -> Iterator[tuple[Change
 
 class Includes:
     def __init__(
-        self, folder: WordedEdits, locator: Locator, *, with_unnamed: bool, with_conditional: bool = False
+        self, folder: WordedEdits, locator: DocsLocator, *, with_unnamed: bool, with_conditional: bool = False
     ) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
         self._with_unnamed, self._with_conditional = with_unnamed, with_conditional
@@ -83,9 +83,9 @@ class Includes:
         for change, dependency in _includes_of(edit, with_conditional=self._with_conditional):
             if not self._counts(dependency):
                 continue
-            location = self._locator.locate(self._site.projects.sides[revision], edit, dependency)
+            location = self._locator.locate(edit, dependency)
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
-            self.changed.append(ChangedInclude(change, *ends, cause, location))
+            self.changed.append(ChangedInclude(change, *ends, cause, location, cause is not None))
             self.exact &= edit.proved
 
     def includes(self, key: str) -> Collection[str]:

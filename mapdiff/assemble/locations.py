@@ -1,62 +1,17 @@
-"""Where in the source code an edit is: by the docs, and then by the repository if there is one."""
+"""Where in the source code an edit is."""
 
-import functools
-import posixpath
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from mapdiff.age import NEW, Age
-from mapdiff.doxygen import names
-from mapdiff.doxygen.parse.markup import decode
 from mapdiff.edits.model import Edit
 from mapdiff.edits.source_check import code_of
-from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import SourceTree
 from mapdiff.project.model import Dependency, Entity
 from mapdiff.project.names import unscoped
-from mapdiff.project.project import Project
+from mapdiff.project.project import Project, Projects
 from mapdiff.report.basics import Location
-
-if TYPE_CHECKING:
-    from mapdiff.cpp.code import Code
+from mapdiff.report.changes import InSource
 
 
-class Checkout:
-    """One revision's source files. The docs are likely of these, but may be older."""
-
-    def __init__(self, tree: SourceTree) -> None:
-        self._tree = tree
-        self.code = functools.lru_cache(maxsize=64)(self._code)
-
-    @functools.cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self._tree.paths():
-            found[path.rpartition("/")[2]].append(path)
-        return found
-
-    def path(self, shown: str) -> str | None:
-        """The one file that Doxygen's path can mean. That may lack leading folders, or have too many."""
-        shown = posixpath.normpath(shown)
-        namesakes = self._by_name.get(shown.rpartition("/")[2], ())
-        found = [path for path in namesakes if path == shown] or [
-            path for path in namesakes if path.endswith("/" + shown)
-        ]
-        if not found and (shown.startswith(("/", "../")) or shown[1:3] == ":/"):
-            found = sorted((path for path in namesakes if shown.endswith("/" + path)), key=len)[-1:]
-        return found[0] if len(found) == 1 else None
-
-    def _code(self, path: str) -> "Code | None":
-        from mapdiff.cpp.code import read_code
-
-        try:
-            return read_code(decode(self._tree.read(path)).split("\n"))
-        except MapdiffError:
-            return None
-
-
-def _line_in_docs(project: Project, subject: Entity, dependency: Dependency | None) -> int | None:
+def line_of(project: Project, subject: Entity, dependency: Dependency | None) -> int | None:
     """The line of the subject's definition that names the target, or else its first."""
     if dependency and dependency.line:
         return dependency.line
@@ -67,59 +22,21 @@ def _line_in_docs(project: Project, subject: Entity, dependency: Dependency | No
     return project.details(subject).line
 
 
-def _include_lines(code: "Code", target: Entity) -> list[int]:
-    """An external header goes by its spelling. One of the project may be spelled with any part of its path."""
-    from mapdiff.cpp.code import include_lines
-
-    name = target.name or ""
-    lines = include_lines(code)
-    return [
-        each.line for each in lines if each.spelling == name or (target.link and names.may_name(each.spelling, name))
-    ]
-
-
-def _same_lines(code: "Code", listing: "Code | None", line: int) -> list[int]:
-    """Those that read as a line of the listing does."""
-    if not listing or line not in listing.numbers:
-        return []
-    words = "".join(listing.lines[listing.numbers.index(line)].split())
-    return [number for number, text in zip(code.numbers, code.lines, strict=True) if "".join(text.split()) == words]
-
-
 class Locator:
-    def __init__(self, sources: Sequence[SourceTree | None], *, built: bool, prefixes: Sequence[str | None]) -> None:
-        self._checkouts = [tree and Checkout(tree) for tree in sources]
-        self._built, self._prefixes = built, prefixes
+    """For edits that were found in the sources themselves."""
 
-    def repository_path(self, revision: Age, shown: str) -> str | None:
-        checkout = self._checkouts[revision] or self._checkouts[NEW]
-        return checkout.path(shown) if checkout else None
+    def __init__(self, projects: Projects, prefixes: Sequence[str | None] = (None, None)) -> None:
+        """`prefixes` makes each revision's paths start at the top of the repository. None outside one."""
+        self._projects, self._prefixes = projects, prefixes
 
-    def locate(self, project: Project, edit: Edit, dependency: Dependency | None) -> Location | None:
+    def locate(self, edit: Edit, dependency: Dependency | None) -> Location | None:
         """`dependency` is the edit's own or, for a new or deleted entity, one of that entity's."""
-        subject = edit.subject
-        files = () if edit.part_of_map or subject.is_external else project.details(subject).files
-        if not files or not (shown := project.path(files[0]) or files[0].name):
+        project, prefix = self._projects.sides[edit.revision], self._prefixes[edit.revision]
+        files = project.details(edit.subject).files
+        if not files or not (path := project.path(files[0])):
             return None
-        line = _line_in_docs(project, subject, dependency)
-        if subject.noun == "function" and edit.source and not line and project.code(files[0]):
-            return None  # The call is in the function's body, and this file only declares it.
-        in_docs = Location(shown, line) if line or project.path(files[0]) else None
-        if not (path := self.repository_path(edit.revision, shown)):
-            return in_docs
-        checkout = self._checkouts[edit.revision]
-        include = dependency.target if dependency and subject.noun == "file" and dependency.target.name else None
-        if self._built or not checkout or not (line or include):
-            prefix = self._prefixes[edit.revision]
-            return Location((prefix or "") + path, line, in_repository=prefix is not None)
-        code = checkout.code(path)
-        lines = (
-            []
-            if not code
-            else _include_lines(code, include)
-            if include
-            else _same_lines(code, project.code(files[0]), line or 0)
-        )
-        if not lines:
-            return in_docs  # The docs are of another revision of this file.
-        return Location(path, line if line in lines else lines[0] if len(lines) == 1 else None, in_repository=True)
+        return Location((prefix or "") + path, line_of(project, edit.subject, dependency), prefix is not None)
+
+    def in_source(self, edit: Edit) -> InSource | None:
+        """Only what docs show can be out of step with the source."""
+        return None

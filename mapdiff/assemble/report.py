@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from mapdiff.age import NEW
 from mapdiff.assemble import notes
-from mapdiff.assemble.changes import ChangeWriter
+from mapdiff.assemble.changes import write_changes
 from mapdiff.assemble.describe import describe
-from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.docs_locations import DocsLocator
 from mapdiff.assemble.selection import MapView, Selection, WordedEdits, select
 from mapdiff.doxygen import kinds
 from mapdiff.inputs.revision import Revisions
@@ -52,7 +52,7 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
 
 
 def _with_consequences(
-    report: Report, folders: Sequence[WordedEdits], locator: Locator, revisions: Revisions, options: Options
+    report: Report, folders: Sequence[WordedEdits], revisions: Revisions, options: Options
 ) -> Report:
     """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
     includes = any(edit.relation == "includes" for folder in folders for edit in folder.edits)
@@ -60,7 +60,7 @@ def _with_consequences(
         return report
     from mapdiff.assemble.consequences import consequences
 
-    impact = consequences(folders, locator, revisions, len(report.causes), options)
+    impact = consequences(folders, revisions, len(report.causes), options)
     return report._replace(
         causes=tuple(each._replace(reach=impact.reach_by_cause.get(at, ())) for at, each in enumerate(report.causes)),
         reach=tuple(impact.reach),
@@ -74,17 +74,22 @@ def _with_consequences(
 def assemble(
     edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    revisions, folders = inventory.revisions, [WordedEdits(site.edited, site) for site in edited]
+    revisions = inventory.revisions
+    # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
+    sources = revisions.sources if options.annotating or not single else (None, None)
+    folders = [
+        WordedEdits(
+            site.edited,
+            DocsLocator(site.projects, sources, built=revisions.built, prefixes=revisions.source_prefixes),
+            site,
+        )
+        for site in edited
+    ]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
-    # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
-    sources = revisions.sources if options.annotating or not single else (None, None)
-    locator = Locator(sources, built=revisions.built, prefixes=revisions.source_prefixes)
-    writer = ChangeWriter({id(view.pair): at for at, (_, view) in enumerate(listed) if view}, locator)
-    causes = tuple(map(writer.cause, selection.changes[: selection.causes]))
-    findings = tuple(map(writer.finding, selection.changes[selection.causes :]))
+    causes, findings = write_changes(selection, {id(view.pair): at for at, (_, view) in enumerate(listed) if view})
     if options.drawings:
         from mapdiff.assemble.gallery import illustrate
 
@@ -97,4 +102,4 @@ def assemble(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
     )
     report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection, options.kinds))
-    return _with_consequences(report, folders, locator, revisions, options)
+    return _with_consequences(report, folders, revisions, options)

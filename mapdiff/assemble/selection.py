@@ -1,30 +1,36 @@
 """Which edits and maps the report has, and in what order. An edit that several docs folders show is one change."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.assemble.locations import Locator
 from mapdiff.assemble.wording import Wording
 from mapdiff.doxygen.kinds import FORWARD
 from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
-from mapdiff.maps.explain.attribute import Marks
-from mapdiff.maps.explain.projects import DocsProjects
-from mapdiff.maps.explain.site import EditedSite
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.options import Options, matcher
 from mapdiff.project.model import Entity
 from mapdiff.report.basics import Ref
+
+if TYPE_CHECKING:
+    from mapdiff.maps.explain.attribute import Marks
+    from mapdiff.maps.explain.projects import DocsProjects
+    from mapdiff.maps.explain.site import EditedSite
+    from mapdiff.maps.match.alterations import Altered
+    from mapdiff.maps.match.pair import MapPair, Side
 
 
 class WordedEdits:
     """The edits of one docs folder, or of the sources, with their words and their places in the report."""
 
-    def __init__(self, edited: Edited, site: EditedSite | None = None) -> None:
+    def __init__(self, edited: Edited, locator: Locator, site: EditedSite | None = None) -> None:
         self.projects, self.counterparts, self.edits = edited
         self.site, self.words = site, Wording(edited, site.directories if site else {})
+        self.locator = locator
         self.positions: dict[int, int] = {}
         """For each edit that the report has, its index in `Report.changes`."""
 
@@ -142,7 +148,8 @@ def _asked_for(folder: WordedEdits, options: Options) -> tuple[list[MapView], di
     }
 
 
-def select(folders: Sequence[WordedEdits], options: Options) -> Selection:
+def select(folders: Sequence[WordedEdits], options: Options, lines: Mapping[int, int] | None = None) -> Selection:
+    """`lines` has what each edit to the sources costs or saves, by which they are then ranked."""
     is_ignored = _ignore_test(options)
     changes: dict[object, Change] = {}
     views: list[MapView] = []
@@ -155,10 +162,12 @@ def select(folders: Sequence[WordedEdits], options: Options) -> Selection:
         views += left
         ignored_maps += len(wanted) - len(left)
         ignored_edits += len(shown) - len(kept)
-    ordered = sorted(
-        changes.values(),
-        key=lambda each: (is_finding(each.edit), each.edit.change == "altered", -len(each.views), each.text),
-    )
+
+    def rank(change: Change) -> tuple[bool, bool, int, str]:
+        weight = lines.get(change.edits[0][1], 0) if lines else len(change.views)
+        return is_finding(change.edit), change.edit.change == "altered", -weight, change.text
+
+    ordered = sorted(changes.values(), key=rank)
     for position, change in enumerate(ordered):
         for folder, at in change.edits:
             folder.positions[at] = position
