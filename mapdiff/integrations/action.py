@@ -44,20 +44,15 @@ def _compare_folders(request: Request) -> gate.Outcome:
     return gate.run(gate.Paths(old, new, step.switch("build")), request)
 
 
-def _checks_docs() -> bool:
-    options, fail_on, _ = step.settings()
-    return options.check_docs or "stale" in fail_on
-
-
 def _compare_commits(event: Event, request: Request) -> gate.Outcome:
-    repository, build = Repository(), step.switch("build")
+    repository, build, settings = Repository(), step.switch("build"), step.settings()
+    checks_docs = not build and (settings.options.check_docs or "stale" in settings.fail_on)
     if not config.repository_top():  # Without git, as in many containers, actions/checkout only unpacks an archive.
         raise MapdiffError("there is no git repository here; run actions/checkout first, with git installed")
     repository.run("rev-parse", "--git-dir")  # Raises with git's own reason for refusing it.
     history = History(repository)
     span = find_span(history, os.environ["GITHUB_EVENT_NAME"], event, step.text("base"))
     # The sources of a first commit can break a rule, and its docs can be stale.
-    checks_docs = not build and _checks_docs()
     old = span.old or (repository.empty_tree if (build or checks_docs) and span.new else None)
     if not (old and span.new):
         nothing = Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0, from_sources=build)

@@ -83,13 +83,12 @@ class History:
         Docs often lag, and are held against the sources of that commit. Without it the comparison only knows less,
         so a failure is no error.
         """
-        sides = [each for each in (old, new) if each != self._repository.empty_tree]
         if not self._repository.is_shallow():
             return
+        sides = [each for each in (old, new) if each != self._repository.empty_tree]
         folders = {f":(top,literal){folder}" for side in sides for folder in self._docs_folders(side)}
-        folders = {
-            each for each in folders if unchanged_too or self._ask("diff-tree", "--name-only", old, new, "--", each)
-        }
+        if not unchanged_too:
+            folders = {each for each in folders if self._ask("diff-tree", "--name-only", old, new, "--", each)}
         for count in _DEEPEN_FOR_DOCS:
             if not (lacking := [side for side in sides if not self._has_last_changes(side, folders)]):
                 return

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
-from mapdiff.render import cost, lists, outline, verdict, words
+from mapdiff.render import cost, effects, lists, outline, verdict, words
 from mapdiff.render.outline import Entry, Item
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
@@ -97,7 +97,7 @@ def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[
         location = location._replace(line=None)
     fails = isinstance(item, Cause | Finding) and ("change" in fail_on or item.change in fail_on)
     spots = _spots(location, _in_docs(entry, report), report, locate)
-    lines = _headline(item), *words.consequences(item, report)
+    lines = _headline(item), *effects.consequences(item, report)
     return Annotation(kind, "error" if fails else kind.level, words.sentence(item), lines, *spots, entry)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from mapdiff.render.words import own_dependencies
+from mapdiff.render.effects import own_dependencies
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding, Place

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mapdiff.render import inline, lists, mermaid, outline, verdict, words
+from mapdiff.render import effects, inline, lists, mermaid, outline, verdict, words
 from mapdiff.render import summary as summaries
 from mapdiff.render.inline import prose
 from mapdiff.render.lists import Block
@@ -43,7 +43,7 @@ def _folded(table: _Table, title: str, *, is_open: bool = False) -> _Table:
 
 
 def _cells(item: Item, report: Report) -> dict[str, str]:
-    below = words.consequences(item, report)
+    below = effects.consequences(item, report)
     if len(below) > _MOST_CONSEQUENCES + 1:
         below[_MOST_CONSEQUENCES:] = [f"and {len(below) - _MOST_CONSEQUENCES:,} more"]
     return {
@@ -151,7 +151,7 @@ def _overview(report: Report, blocks: Iterable[Block], closing: Sequence[str], r
 def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -> str:
     is_long, layout = outline.is_long(report), words.layout(report.maps)
     opening = "".join(_fitted(room, _nested(summaries.blocks(report)))) if is_long else mermaid.diagram(report)
-    remarks = [*([] if is_long else words.joint_reach(report)), *[f"layout: {layout}"] * bool(layout), *remarks]
+    remarks = [*([] if is_long else effects.joint_reach(report)), *[f"layout: {layout}"] * bool(layout), *remarks]
     notes = _within(room // 4, _remarks(remarks))  # They say what could not be seen, so their room comes first.
     sections, blocks = outline.sections(report), lists.beside_changes(report, verbose=verbose)
     titled = len(sections) > 1 or bool(blocks or report.errors)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from mapdiff.render import words
+from mapdiff.render import effects, words
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause
@@ -36,9 +36,9 @@ def _quoted(text: str) -> str:
 
 def _edits(cause: Cause) -> Iterator[_Arrow]:
     marks = " (likely)" * (cause.certainty == "likely") + " (conditional)" * cause.conditional
-    ends = [(cause.relation, cause.target)] if cause.source else words.own_dependencies(cause)
+    ends = [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause)
     for relation, target in ends:
-        label = f"{'now' if cause.change == 'added' else 'no longer'} {words.verb(relation)}{marks}"
+        label = f"{'now' if cause.change == 'added' else 'no longer'} {effects.verb(relation)}{marks}"
         yield _Arrow(cause.source or cause.target, target, cause.change, label)
 
 

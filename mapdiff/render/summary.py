@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mapdiff.render import cost, lists, outline, verdict, words
+from mapdiff.render import cost, effects, lists, outline, verdict, words
 from mapdiff.render.lists import Block, Line
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
@@ -52,7 +52,7 @@ def _heaviest(report: Report) -> Block:
 
 def _widest(report: Report) -> Block:
     named = (each for each in report.reach if each.header.name)  # An unnamed one means nothing without its includer.
-    lines = (Line("", sentence) for sentence in words.reach_by_count(named))
+    lines = (Line("", sentence) for sentence in effects.reach_by_count(named))
     return Block("Greatest changes in reach", tuple(lines)[:_MOST_OF_ONE_LIST])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.render import lists, outline, verdict, words
+from mapdiff.render import effects, lists, outline, text_maps, verdict, words
 from mapdiff.render import summary as summaries
 from mapdiff.render.lists import Block
 from mapdiff.render.outline import Item
@@ -10,7 +10,6 @@ from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Violation
-from mapdiff.report.maps import Box, MapDiff
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
 _STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}
@@ -19,11 +18,6 @@ _MOST_WITHOUT_TITLES = 8
 
 Line = tuple[str, str]
 """A style, which may be empty, and the text."""
-
-
-def _area(identifier: str | None, line: int | None, change: str) -> str:
-    side = "old " if change == "removed" else ""
-    return ", ".join(filter(None, (identifier, f"{side}line {line}" if line else None)))
 
 
 def _width(texts: Iterable[str]) -> int:
@@ -35,7 +29,7 @@ def _width(texts: Iterable[str]) -> int:
 
 def _in_maps(item: Item, report: Report) -> str:
     if report.single and isinstance(item, Cause | Finding):
-        return _area(item.place.id, item.place.line, item.change)
+        return text_maps.area(item.place.id, item.place.line, item.change)
     return words.map_count(item)
 
 
@@ -45,10 +39,15 @@ def _style(item: Item) -> str:
 
 def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[Line]:
     for item in items:
-        sign, below = words.sign(item), words.consequences(item, report, verbose=verbose)
+        sign, below = words.sign(item), effects.consequences(item, report, verbose=verbose)
         about = ", ".join(filter(None, (_in_maps(item, report), words.in_source(item))))
         columns = [words.sentence(item).ljust(widths[0]), words.where(item).ljust(widths[1]), about]
-        if report.real_changes == 1 and isinstance(item, Cause) and not item.brought and words.reach_of(item) in below:
+        if (
+            report.real_changes == 1
+            and isinstance(item, Cause)
+            and not item.brought
+            and effects.reach_of(item) in below
+        ):
             columns.append(below.pop(0))  # The commonest commit, one include of a plain header, takes one line.
         yield _style(item), f"{sign} {'    '.join(filter(None, columns))}".rstrip()
         yield from (("", f"    {line}") for line in below)
@@ -121,9 +120,9 @@ def _notes(report: Report) -> list[str]:
 
 def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
     if verbose:
-        yield from (("", f"in all, {each}") for each in words.reach_by_count(report.reach, None))
+        yield from (("", f"in all, {each}") for each in effects.reach_by_count(report.reach, None))
     elif not outline.is_long(report):
-        yield from (("", each) for each in words.joint_reach(report))
+        yield from (("", each) for each in effects.joint_reach(report))
     yield from _chains(report)
     if layout := words.layout(report.maps):
         yield "quiet", f"layout: {layout}"
@@ -135,34 +134,6 @@ def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
 
 def _indented(lines: Iterable[Line]) -> Iterator[Line]:
     return ((style, text and f"  {text}") for style, text in lines)
-
-
-def _match(old: Box, new: Box) -> str:
-    parts = []
-    if old.id != new.id and old.id and new.id:
-        parts.append(f"renumbered {old.id} → {new.id}")
-    if (old.x, old.y) != (new.x, new.y):
-        parts.append(f"moved {new.x - old.x:+},{new.y - old.y:+}")
-    if max(abs(old.width - new.width), abs(old.height - new.height)) > 1:
-        parts.append(f"resized {old.width}x{old.height} → {new.width}x{new.height}")
-    return ", ".join(parts)
-
-
-def _details(diff: MapDiff) -> Iterator[Line]:
-    for change, nodes, edges in ("added", diff.added, diff.edges_added), ("removed", diff.removed, diff.edges_removed):
-        sign = words.SIGNS[change]
-        for node in nodes:
-            via = node.via and f"via {node.via.ref.text} ({node.via.certainty})"
-            about = filter(None, (_area(node.id, node.line, change), via, "likely the node limit" * node.capped))
-            yield change, f"  {sign} {node.ref.text}    {', '.join(about)}"
-        for edge in edges:
-            yield change, f"  {sign} edge {edge.source.text} → {edge.target.text}"
-    for each in diff.altered:
-        yield from (("altered", f"  ~ {each.ref.text}    {what}") for what in words.differences(each))
-    for box in diff.new.boxes if diff.old and diff.new else ():
-        before = diff.old.boxes[box.partner] if diff.old and box.partner is not None else None
-        if before and before.line and box.line and (what := _match(before, box)):
-            yield "quiet", f"  = {box.ref.text}    {what}; matched by {box.rule}"
 
 
 def _single(report: Report, *, verbose: bool) -> Iterator[Line]:
@@ -177,7 +148,7 @@ def _single(report: Report, *, verbose: bool) -> Iterator[Line]:
             yield "quiet", f"  {'let in' if sign == '+' else 'pushed out'}: {words.names(capped)}"
     yield from _indented(_closing(report, verbose=verbose))
     if verbose:
-        yield from _details(diff)
+        yield from text_maps.details(diff)
 
 
 def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
@@ -185,7 +156,7 @@ def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
         if diff.status != "error":
             renamed = f" (was {diff.old_path})" if diff.old_path not in (None, diff.path) else ""
             yield "bold", f"{diff.path}{renamed}: {diff.status}, {words.heading(diff)}"
-            yield from _details(diff)
+            yield from text_maps.details(diff)
     yield from _sections(report, verbose=verbose)
     yield from _closing(report, verbose=verbose)
     yield "bold", verdict.line(report)

@@ -5,20 +5,11 @@ import sys
 import pytest
 import yaml
 
+from tests.gate.project import ALLOW, BREACH, CLEAN, HARMLESS, OTHER_BREACH, RULES
 from tests.integrations.test_action import ZEROS, push
 from tests.runner import ACTION, rest_api, run_action
 from tests.support import annotations, code_blocks, need, shell, write
 
-RULES = '[[rule]]\nname = "core stays light"\nfrom = ["core/*"]\nforbid = ["<iostream>"]\nindirect = true\n'
-CLEAN = {
-    ".mapdiff.toml": RULES,
-    "src/core/a.cpp": '#include "b.h"\n',
-    "src/core/b.h": "#pragma once\n#include <vector>\n",
-    "src/io/log.h": "#include <iostream>\n",
-    "tools/t.cpp": "int main() {}\n",
-}
-BREACH = {"src/core/b.h": '#pragma once\n#include <vector>\n#include "../io/log.h"\n'}
-HARMLESS = {"tools/t.cpp": "#include <iostream>\nint main() {}\n"}
 GATE = {"build": "true", "kind": "include", "fail-on": "rule"}
 APT = "apt-get update -qq", "apt-get install -qq -y --no-install-recommends doxygen"
 SUDO_APT = [f"sudo {each}" for each in APT]
@@ -57,7 +48,7 @@ def test_fail_on_comes_from_the_input_or_else_the_config(project):
     assert [each.status for each in results] == [1, 0, 1]
 
 
-@pytest.mark.parametrize("config", [RULES + 'allow = [["b.h", "log.h"]]\n', 'ignore = ["log.h"]\n' + RULES])
+@pytest.mark.parametrize("config", [RULES + ALLOW, RULES.replace("core/*", "tools/*")])
 def test_a_change_that_excuses_itself_is_named(project, config):
     result = run_action(project.path, *pull_request(project, BREACH | {".mapdiff.toml": config}), GATE)
     first = annotations(result.log)[0]
@@ -95,7 +86,7 @@ def test_a_pushed_merge_answers_only_for_what_is_new_to_every_parent(project, on
 
 def test_summary_and_comment_show_debt_and_cost(project):
     need("c++")
-    project.commit(BREACH | {"src/core/c.h": "#include <iostream>\n"})
+    project.commit(BREACH | OTHER_BREACH | {"src/core/a.cpp": '#include "a.h"\n'})
     event = pull_request(project, CLEAN)
     with rest_api() as api:
         result = run_action(project.path, *event, GATE | {"cost": "true", "comment": "true"}, api=api.url)
