@@ -54,7 +54,7 @@ class _ConfigFiles:
         if not stored:
             return Config()
         with within(f"{stored.path} ({side})"):
-            return parse(self._repository.file(stored.blob))._replace(path=stored.path)
+            return parse(self._repository.blobs.content(stored.blob))._replace(path=stored.path)
 
 
 def commits_case(repository: Repository, subject: Commits, request: Request) -> Case:

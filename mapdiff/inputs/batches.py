@@ -7,7 +7,7 @@ repository where it is.
 
 import re
 
-from mapdiff.inputs.listing import Listing
+from mapdiff.inputs.listing import GitFiles
 from mapdiff.inputs.revision import has_docs_suffix, suffix
 
 # With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
@@ -18,7 +18,7 @@ def _is_docs_text(path: str) -> bool:
     return has_docs_suffix(path) and suffix(path) != ".png"
 
 
-def batch(path: str, old: Listing, new: Listing) -> set[str]:
+def batch(path: str, old: GitFiles, new: GitFiles) -> set[str]:
     """The ids of the files that are like this one, in both listings."""
     changed = {each for each, _ in old.files.items() ^ new.files.items()}
     changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if _is_docs_text(each)})

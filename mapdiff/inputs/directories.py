@@ -62,6 +62,14 @@ def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
     return (f"not compared: what is packed in {some(packed)}; unpack it first",) if packed else ()
 
 
+def _shown_prefix(folder: str) -> str:
+    """The folder from the top of its repository or, outside one, as it was given."""
+    from mapdiff.inputs.repository import prefix_in_repository
+
+    prefix = prefix_in_repository(folder)
+    return os.path.join(folder, "").replace(os.sep, "/") if prefix is None else prefix
+
+
 def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
     folders = Folder(old), Folder(new)
     links = unfollowed(*folders, matcher(exclude))
@@ -75,6 +83,7 @@ def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
         lambda path: bytes_differ(before, after, path),
         unreadable=tuple(sorted([*unreadable.items(), *links.errors])),
         sources=around.sources,
+        new_prefix=lambda: _shown_prefix(new),
         built_from=around.built_from,
         notes=links.notes + _packed_docs(folders),
     )

@@ -9,8 +9,8 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
 from mapdiff.inputs.history import last_change
-from mapdiff.inputs.listing import Listing, as_checked_out, list_changes, list_commit, list_index, list_working_tree
-from mapdiff.inputs.reading import as_text, read_inside
+from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_index, list_working_tree
+from mapdiff.inputs.reading import as_text, reader_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, read_each
 
@@ -19,9 +19,13 @@ class GitTree:
     """A SourceTree. `other` lists the revision that it is compared with, which tells what a partial clone will need."""
 
     def __init__(
-        self, repository: Repository, listing: Callable[[], Listing], other: Callable[[], Listing] | None = None
+        self, repository: Repository, listing: Callable[[], GitFiles], other: Callable[[], GitFiles] | None = None
     ) -> None:
         self._repository, self.listing, self._other = repository, listing, other or listing
+
+    @functools.cached_property
+    def _read_from_disk(self) -> Callable[[str], bytes]:
+        return reader_inside(self._repository.top)
 
     def paths(self) -> Collection[str]:
         return self.listing().files.keys()
@@ -31,20 +35,22 @@ class GitTree:
         if path not in listing.files:
             raise MapdiffError("no such file in this revision")
         if path in listing.on_disk:
-            return self._repository.behind_pointer(read_inside(self._repository.top, path))
+            return self._repository.blobs.behind_pointer(self._read_from_disk(path))
         name = listing.files[path]
-        if self._repository.may_lack(name):
-            self._repository.fetch(batch(path, listing, self._other()))
+        if self._repository.blobs.may_lack(name):
+            self._repository.blobs.fetch(batch(path, listing, self._other()))
         if path in listing.filtered:
             return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
-        return self._repository.file(name)
+        return self._repository.blobs.content(name)
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
         listing = self.listing()
         unread = dict.fromkeys(paths)
         elsewhere = listing.on_disk | listing.filtered
         in_git = [path for path in unread if path in listing.files and path not in elsewhere]
-        for data, path in zip(self._repository.blobs([listing.files[path] for path in in_git]), in_git, strict=False):
+        for data, path in zip(
+            self._repository.blobs.stream([listing.files[path] for path in in_git]), in_git, strict=False
+        ):
             if not lfs.is_pointer(data):
                 del unread[path]
                 yield path, data
@@ -55,17 +61,17 @@ class GitTree:
 
     def links(self) -> Mapping[str, str]:
         links = self.listing().links
-        self._repository.fetch(filter(None, links.values()))
+        self._repository.blobs.fetch(filter(None, links.values()))
         return {path: self._target(path, name) for path, name in links.items()}
 
     def _target(self, link: str, name: str) -> str:
         if name == UNKNOWN:
             return os.readlink(os.path.join(self._repository.top, link))
-        return as_text(self._repository.file(name))
+        return as_text(self._repository.blobs.content(name))
 
     def prefetch(self, paths: Iterable[str]) -> None:
         listing = self.listing()
-        self._repository.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
+        self._repository.blobs.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
 
 
 class _Side:
@@ -94,12 +100,12 @@ def _trees(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
 ) -> tuple[GitTree, GitTree]:
     @functools.cache
-    def old() -> Listing:
-        listing = list_commit(repository, commits.old, pathspecs) if commits.old else Listing.empty()
+    def old() -> GitFiles:
+        listing = list_commit(repository, commits.old, pathspecs) if commits.old else GitFiles.empty()
         return listing if commits.new or staged else as_checked_out(repository, listing, new())
 
     @functools.cache
-    def new() -> Listing:
+    def new() -> GitFiles:
         if commits.new:
             return list_commit(repository, commits.new, pathspecs)
         return list_index(repository, pathspecs) if staged else list_working_tree(repository, pathspecs)
@@ -123,7 +129,7 @@ def _open(
     return selected, whole, notes
 
 
-def _differing_paths(old: Listing, new: Listing) -> set[str]:
+def _differing_paths(old: GitFiles, new: GitFiles) -> set[str]:
     return {path for path, _ in (old.files.items() ^ new.files.items()) | (old.links.items() ^ new.links.items())}
 
 

@@ -15,7 +15,7 @@ _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 _MOST_LINKS = 40
 
 
-class Listing(NamedTuple):
+class GitFiles(NamedTuple):
     """Each path with the id of its content."""
 
     files: dict[str, str]
@@ -27,8 +27,8 @@ class Listing(NamedTuple):
     """The files to read from git as a checkout would write them."""
 
     @staticmethod
-    def empty() -> "Listing":
-        return Listing({}, {}, {}, set(), set())
+    def empty() -> "GitFiles":
+        return GitFiles({}, {}, {}, set(), set())
 
     def add(self, path: str, mode: str, name: str) -> None:
         if mode != _ABSENT:
@@ -41,7 +41,7 @@ def _records(output: str) -> list[str]:
 
 def list_changes(
     repository: Repository, old: str | None, new: str | None, pathspecs: Sequence[str] = ()
-) -> tuple[Listing, Listing]:
+) -> tuple[GitFiles, GitFiles]:
     """What differs between two commits, as each of them has it. An `old` of None is empty, a `new` of None the index.
 
     The index counts as what a commit would hold if it were made now, so without the files of `git add --intent-to-add`.
@@ -52,7 +52,7 @@ def list_changes(
     # Without -r, their subfolders are listed in place of the files.
     settings = ("-c", "index.sparse=false") if pathspecs else ()
     records = _records(repository.run(*settings, *sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs))
-    before, after = Listing.empty(), Listing.empty()
+    before, after = GitFiles.empty(), GitFiles.empty()
     for about, path in zip(records[::2], records[1::2], strict=True):
         old_mode, new_mode, old_name, new_name, status = about[1:].split(" ")
         if status == "U":
@@ -62,10 +62,10 @@ def list_changes(
     return before, after
 
 
-def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -> Listing:
+def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -> GitFiles:
     if pathspecs:  # ls-tree knows no globs.
         return list_changes(repository, None, commit, pathspecs)[1]
-    listing = Listing.empty()
+    listing = GitFiles.empty()
     for record in _records(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
         about, _, path = record.partition("\t")
         mode, _, name = about.split(" ")
@@ -73,7 +73,7 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -
     return listing
 
 
-def list_index(repository: Repository, pathspecs: Sequence[str]) -> Listing:
+def list_index(repository: Repository, pathspecs: Sequence[str]) -> GitFiles:
     return list_changes(repository, None, None, pathspecs)[1]
 
 
@@ -85,14 +85,14 @@ def find_blob(repository: Repository, commit: str | None, path: str) -> str | No
         link = next((each for each in listing.links if f"{path}/".startswith(f"{each}/")), None)
         if link is None:
             return listing.files.get(path)
-        target = as_text(repository.file(listing.links[link]))
+        target = as_text(repository.blobs.content(listing.links[link]))
         path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
         if path.partition("/")[0] in ("", ".", ".."):
             break
     return None
 
 
-def _look_on_disk(listing: Listing, top: str, path: str) -> None:
+def _look_on_disk(listing: GitFiles, top: str, path: str) -> None:
     """Lists a path as what it is on disk, whatever the index says."""
     full = os.path.join(top, path)
     try:
@@ -118,7 +118,7 @@ def _changed_inside(repository: Repository, submodules: Collection[str]) -> list
     return _records(repository.run(*command, "--", *paths)) if paths else []
 
 
-def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: bool = True) -> Listing:
+def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: bool = True) -> GitFiles:
     """Tracked files, and new ones that are not ignored, since a docs build makes maps that nobody has added yet.
 
     Without `ids`, git looks into no file, and so runs no filter. A changed file may then have the index's id.
@@ -142,7 +142,7 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
     if ids:
         submodules = [path for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
         changed.update(_changed_inside(repository, submodules))
-    listing = Listing.empty()
+    listing = GitFiles.empty()
     for path, (tag, mode, name) in as_indexed.items():
         if path not in changed:
             listing.add(path, mode, name)
@@ -153,7 +153,7 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
     return listing
 
 
-def as_checked_out(repository: Repository, commit: Listing, working: Listing) -> Listing:
+def as_checked_out(repository: Repository, commit: GitFiles, working: GitFiles) -> GitFiles:
     """A commit's listing, changed so that its files read as they would in the working tree.
 
     A smudge filter or a working-tree encoding makes a file on disk differ from its blob, and that is no edit.

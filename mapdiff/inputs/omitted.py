@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from mapdiff.inputs import links
-from mapdiff.inputs.listing import Listing
+from mapdiff.inputs.listing import GitFiles
 from mapdiff.inputs.repository import Repository
 
 
@@ -12,7 +12,7 @@ def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
     return {path for path, _ in old.items() ^ new.items()}
 
 
-def changed(old: Listing, new: Listing) -> tuple[str, ...]:
+def changed(old: GitFiles, new: GitFiles) -> tuple[str, ...]:
     notes = []
     if submodules := _differing(old.submodules, new.submodules):
         notes.append(links.changed_submodules(submodules))
@@ -21,7 +21,7 @@ def changed(old: Listing, new: Listing) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def behind_links(repository: Repository, pathspecs: Sequence[str], listing: Listing) -> list[str]:
+def behind_links(repository: Repository, pathspecs: Sequence[str], listing: GitFiles) -> list[str]:
     """A sentence for each pathspec that leads into a submodule or through a link, where git finds nothing."""
     if not listing.links and not listing.submodules:
         return []

@@ -34,7 +34,7 @@ def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisio
         name = patch if isinstance(patch, str) else "standard input"
         try:
             stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
-            revisions = from_patch(stream, spool, repository.blob_if_any, repository.fetch_if_any)
+            revisions = from_patch(stream, spool, repository.blobs.find_if_any, repository.blobs.fetch_if_any)
         except OSError as error:
             raise MapdiffError(f"{name}: {cause(error)}") from None
         except MapdiffError as error:

@@ -1,9 +1,11 @@
 """Reading one file from disk."""
 
 import errno
+import functools
 import os
 import stat
 import sys
+from collections.abc import Callable
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
@@ -60,3 +62,16 @@ def read_inside(root: str, path: str) -> bytes:
     if not regular:
         raise MapdiffError("not a regular file")
     return read_file(real)
+
+
+def reader_inside(root: str) -> Callable[[str], bytes]:
+    """`read_inside` for many files. Following links is slower than reading, so it is done once for each folder."""
+    is_safe = functools.cache(lambda folder: not folder or is_inside(root, os.path.join(root, folder)))
+
+    def read(path: str) -> bytes:
+        full = os.path.join(root, path)
+        if is_safe(path.rpartition("/")[0]) and os.path.isfile(full) and not os.path.islink(full):
+            return read_file(full)
+        return read_inside(root, path)
+
+    return read

@@ -128,6 +128,8 @@ class Revisions(NamedTuple):
     """The sources that lie beside the docs."""
     built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _revision, _root: ()
     """The sources that one revision's docs folder may have been built from, the likeliest first."""
+    new_prefix: Callable[[], str] = str
+    """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""
     built: bool = False
     """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
     notes: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from mapdiff.inputs import ranges
 from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.git import git_sources
 from mapdiff.inputs.links import unfollowed_in_sources
-from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.repository import Repository, prefix_in_repository
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options, matcher
 
@@ -47,14 +47,6 @@ def _changed(old: Folder, new: Folder) -> set[str]:
     return edited | (before ^ after) | {link for link, _ in old.links().items() ^ new.links().items()}
 
 
-def _prefix_in_repository(folder: str) -> str | None:
-    if not (top := Repository(folder, trusted=False).working_tree):
-        return None
-    top = os.path.join(top, "")
-    path = os.path.join(os.path.realpath(folder), "")
-    return path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else None
-
-
 @contextlib.contextmanager
 def open_source_folders(old: str, new: str, options: Options) -> Iterator[SourcePair]:
     """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
@@ -71,6 +63,6 @@ def open_source_folders(old: str, new: str, options: Options) -> Iterator[Source
         after,
         unfollowed_in_sources(before, after, excluded),
         functools.cache(lambda: _changed(before, after)),
-        prefixes=(_prefix_in_repository(old), _prefix_in_repository(new)),
+        prefixes=(prefix_in_repository(old), prefix_in_repository(new)),
         folders=(os.path.realpath(old), os.path.realpath(new)),
     )

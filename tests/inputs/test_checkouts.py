@@ -9,8 +9,8 @@ import pytest
 
 import mapdiff
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.open import open_git, open_patch
-from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.sources import open_source_commits
 from tests.support import SAMPLES, Repo, git, run, said, write
 
@@ -250,8 +250,8 @@ def test_corrupt_blob_costs_only_itself(repo):
 
 
 def test_few_processes_and_each_blob_once(history, started, monkeypatch):
-    asked, read = [], Repository._read_blob
-    monkeypatch.setattr(Repository, "_read_blob", lambda self, name: asked.append(name) or read(self, name))
+    asked, read = [], Blobs._read
+    monkeypatch.setattr(Blobs, "_read", lambda self, name: asked.append(name) or read(self, name))
     started()
     assert said(mapdiff.compare_git("HEAD~1..HEAD", repository=history.path)) == EDITS
     assert len(started()) <= 6

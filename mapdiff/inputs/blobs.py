@@ -1,0 +1,173 @@
+"""Reads the contents of files from git, also where a partial clone or Git LFS holds them elsewhere."""
+
+import contextlib
+import functools
+import os
+import subprocess
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO
+
+from mapdiff import limits
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs import lfs
+from mapdiff.inputs.git_command import GitCommand
+from mapdiff.inputs.reading import read_file
+
+_CACHE_BYTES = 32 << 20
+_ID_LENGTHS = 40, 64
+# As git itself fetches a missing object, but for any number of them.
+_FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
+_FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
+
+
+def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
+    with contextlib.suppress(OSError), pipe:  # The reader may have ended git already.
+        pipe.write("".join(f"{name}\n" for name in names).encode())
+
+
+class Blobs:
+    """Blobs by their ids. One git process serves single blobs until `close` ends it."""
+
+    def __init__(self, git: GitCommand) -> None:
+        self._git = git
+        self._batch: subprocess.Popen[bytes] | None = None
+        self._cache: dict[str, bytes] = {}
+        self._cached_bytes = 0
+        self._fetched: set[str] = set()
+        self._unfetchable: dict[str, str] = {}
+
+    def close(self) -> None:
+        if self._batch:
+            with contextlib.suppress(OSError), self._batch as batch:
+                batch.kill()
+            self._batch = None
+
+    @functools.cached_property
+    def _promisors(self) -> list[str]:
+        """The remotes from which a partial clone gets the objects that it lacks. A full clone has none."""
+        pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        remotes = []
+        for entry in self._git.run("config", "-z", "--get-regexp", pattern, statuses=(0, 1)).split("\0")[:-1]:
+            key, _, value = entry.partition("\n")
+            if key == "extensions.partialclone":
+                remotes.append(value)
+            elif value != "false":
+                remotes.append(key.removeprefix("remote.").removesuffix(".promisor"))
+        return list(dict.fromkeys(remotes))
+
+    def may_lack(self, name: str) -> bool:
+        """Whether this is a partial clone, in which `fetch` has not yet seen to this blob."""
+        return bool(self._promisors) and name not in self._fetched
+
+    def fetch(self, names: Iterable[str]) -> None:
+        """Gets those of the blobs that a partial clone lacks, in one request. `find` reports a failure."""
+        asked = set(filter(self.may_lack, names))
+        if not asked:
+            return
+        self._fetched |= asked
+        # Unlike cat-file, this command does not fetch what it misses.
+        present = self._git.run("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin", lines=asked)
+        if not (missing := asked.difference(present.split())):
+            return
+        for remote in self._promisors:
+            try:
+                self._git.run(*_FETCH, *_FETCH_OPTIONS, "--", remote, lines=missing)
+                return
+            except MapdiffError as error:
+                failure = f"this partial clone lacks it, and cannot fetch it from {remote} ({error})"
+        self._unfetchable.update(dict.fromkeys(missing, failure))
+
+    def find(self, name: str) -> bytes | None:
+        """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""
+        if name in self._unfetchable:
+            raise MapdiffError(self._unfetchable[name])
+        # An unchanged file is asked for once for each revision.
+        data = self._cache.get(name)
+        if data is None and (data := self._read(name)) is not None:
+            if self._cached_bytes + len(data) > _CACHE_BYTES:
+                self._cache, self._cached_bytes = {}, 0
+            self._cache[name] = data
+            self._cached_bytes += len(data)
+        return data
+
+    def content(self, name: str) -> bytes:
+        """The content of the file with this id, also if Git LFS holds it. Raises where there is none."""
+        data = self.find(name)
+        if data is None:
+            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
+        return self.behind_pointer(data)
+
+    @functools.cached_property
+    def _lfs_store(self) -> str:
+        common = os.path.join(self._git.directory, self._git.run("rev-parse", "--git-common-dir"))
+        return os.path.join(common, self._git.run("config", "--get", "lfs.storage", statuses=(0, 1)) or "lfs")
+
+    def behind_pointer(self, data: bytes) -> bytes:
+        """The content that a Git LFS pointer stands for. Other data is returned as it is."""
+        if not lfs.is_pointer(data):
+            return data
+        path = os.path.join(self._lfs_store, lfs.place_in_store(data))
+        if not os.path.isfile(path):
+            raise MapdiffError("it is in Git LFS, and this clone lacks it; run git lfs fetch origin OLD NEW first")
+        return read_file(path)
+
+    def _read(self, name: str) -> bytes | None:
+        self._batch = batch = self._batch or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+        assert batch.stdin and batch.stdout
+        with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
+            batch.stdin.write(name.encode() + b"\n")
+            batch.stdin.flush()
+        header = batch.stdout.readline().split()
+        if not header:
+            self.close()  # git dies on a corrupt object. The next blob gets a new process.
+        if len(header) != 3:
+            return None
+        size = int(header[2])
+        if size > limits.MAX_FILE_BYTES:
+            self.close()
+            raise limits.too_large()
+        data = batch.stdout.read(size)
+        if not batch.stdout.read(1):
+            self.close()
+            return None
+        return data if header[1] == b"blob" else None
+
+    def stream(self, names: Sequence[str]) -> Iterator[bytes]:
+        """These blobs in order, from a process that is asked for all at once. It stops before the first that fails."""
+        self.fetch(names)
+        if not names or not self._unfetchable.keys().isdisjoint(names):
+            return
+        with self._git.start("cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as batch:
+            assert batch.stdin and batch.stdout
+            asking = threading.Thread(target=_ask, args=(batch.stdin, names), daemon=True)
+            asking.start()
+            try:
+                while len(header := batch.stdout.readline().split()) == 3:
+                    size = int(header[2])
+                    if size > limits.MAX_FILE_BYTES:
+                        return
+                    data = batch.stdout.read(size)
+                    if not batch.stdout.read(1):
+                        return
+                    yield data
+            finally:
+                batch.kill()
+                asking.join()
+
+    @functools.cached_property
+    def _has_repository(self) -> bool:
+        """False without git, or outside a repository that git will use."""
+        try:
+            return bool(self._git.run("rev-parse", "--git-dir"))
+        except MapdiffError:
+            return False
+
+    def find_if_any(self, name: str) -> bytes | None:
+        """As `find`, for a caller that can do without git or a repository."""
+        return self.find(name) if self._has_repository and name not in self._unfetchable else None
+
+    def fetch_if_any(self, names: Iterable[str]) -> None:
+        """As `fetch`, for such a caller. An abbreviated id cannot be fetched."""
+        if self._has_repository:
+            self.fetch(name for name in names if len(name) in _ID_LENGTHS)
