@@ -1,9 +1,9 @@
 """A clone's history, fetched from `origin` as far as a question needs it."""
 
 import posixpath
-from collections.abc import Collection
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.history import last_change
 from mapdiff.inputs.repository import Repository
 
 _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
@@ -85,21 +85,16 @@ class History:
         """
         if not self._repository.is_shallow():
             return
-        sides = [each for each in (old, new) if each != self._repository.empty_tree]
-        folders = {f":(top,literal){folder}" for side in sides for folder in self._docs_folders(side)}
-        if not unchanged_too:
-            folders = {each for each in folders if self._ask("diff-tree", "--name-only", old, new, "--", each)}
+        wanted = [(side, folder) for side in (old, new) for folder in self._docs_folders(side)]
+        wanted = [(side, folder) for side, folder in wanted if unchanged_too or self._differs(old, new, folder)]
         for count in _DEEPEN_FOR_DOCS:
-            if not (lacking := [side for side in sides if not self._has_last_changes(side, folders)]):
-                return
-            if self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
+            lacking = {side for side, folder in wanted if not last_change(self._repository, side, folder)}
+            if not lacking or self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
                 return
 
     def _docs_folders(self, commit: str) -> set[str]:
         arguments = "-r", "-z", "--name-only", self._repository.empty_tree, commit, "--", _STYLE_SHEETS
         return {posixpath.dirname(path) for path in self._repository.run("diff-tree", *arguments).split("\0") if path}
 
-    def _has_last_changes(self, commit: str, pathspecs: Collection[str]) -> bool:
-        """Where a shallow clone is cut off, a commit seems to add every file."""
-        found = (self._repository.run("rev-list", "-1", commit, "--", each) for each in pathspecs)
-        return not any(last and self.parents(last) and not self._offline.commit(f"{last}^") for last in found)
+    def _differs(self, old: str, new: str, folder: str) -> bool:
+        return bool(self._repository.run("diff-tree", "--name-only", old, new, "--", f":(top,literal){folder}"))

@@ -127,10 +127,11 @@ def test_the_history_of_the_docs_is_fetched_within_a_bound(origin, check_out, la
     assert commits_here() <= most
 
 
+@pytest.mark.parametrize("folder", ["docs", "."])
 @pytest.mark.parametrize("unchanged_too", [False, True])
-def test_unchanged_docs_need_their_history_only_to_be_checked(origin, check_out, unchanged_too):
-    origin.commit({"docs/doxygen.css": ""})
+def test_unchanged_docs_need_their_history_only_to_be_checked(origin, check_out, folder, unchanged_too):
+    origin.commit({f"{folder}/doxygen.css": ""})
     old, new = grow(origin, 3), origin.commit({"a.h": ""})
     history = check_out(new)
     history.reach_last_builds(history.commit(old), new, unchanged_too=unchanged_too)
-    assert commits_here() == (5 if unchanged_too else 2)
+    assert commits_here() == (5 if unchanged_too or folder == "." else 2)
