@@ -4,7 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
-from mapdiff.age import NEW, Age
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
@@ -113,20 +113,17 @@ def _trees(
     return GitTree(repository, old, new), GitTree(repository, new, old)
 
 
-def _open(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
-) -> tuple[tuple[GitTree, GitTree], tuple[GitTree, GitTree], tuple[str, ...]]:
-    """The trees of the selected files, those of the whole repository, and notes on what is in neither."""
-    old, new = selected = _trees(repository, commits, pathspecs, staged=staged)
-    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
-    notes = omitted.changed(old.listing(), new.listing())
-    if pathspecs:
-        behind = omitted.behind_links(repository, pathspecs, whole[NEW].listing())
-        if not any(old.listing()) and not any(new.listing()):
-            hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
-            raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")
-        notes += tuple(behind)
-    return selected, whole, notes
+def _unreached(
+    repository: Repository, pathspecs: Sequence[str], selected: Sequence[GitTree], whole: GitTree
+) -> tuple[str, ...]:
+    """Notes on the pathspecs that lead where git finds nothing. Raises if all of them together select nothing."""
+    if not pathspecs:
+        return ()
+    behind = omitted.behind_links(repository, pathspecs, whole.listing())
+    if not any(any(tree.listing()) for tree in selected):
+        hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
+        raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")
+    return tuple(behind)
 
 
 def _differing_paths(old: GitFiles, new: GitFiles) -> set[str]:
@@ -142,27 +139,36 @@ def git_sources(
         changes = list_changes(repository, commits.old, commits.new)
     else:
         changes = old.listing(), new.listing()
+    targets = functools.cache(lambda: (old.links(), new.links()))
+
+    def is_followed(link: str) -> bool:
+        return all(omitted.stays_inside(link, side[link]) for side in targets() if link in side)
+
     changed = functools.cache(lambda: _differing_paths(*changes))
     folders = (repository.working_tree,) if repository.working_tree else ()
     if not pathspecs:
-        return SourcePair(old, new, omitted.changed(*changes), changed, folders=folders)
-    trees, _, notes = _open(repository, commits, pathspecs, staged=staged)
-    selected = {path for tree in trees for paths in (tree.paths(), tree.listing().links) for path in paths}
+        return SourcePair(old, new, omitted.changed(*changes, is_followed), changed, folders=folders)
+    trees = _trees(repository, commits, pathspecs, staged=staged)
+    before, after = (tree.listing() for tree in trees)
+    notes = omitted.changed(before, after, is_followed) + _unreached(repository, pathspecs, trees, new)
+    selected = {*before.files, *before.links, *after.files, *after.links}
     return SourcePair(old, new, notes, changed, selected.__contains__, folders=folders)
 
 
 def selected_sources(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
 ) -> SourcePair:
-    (old, new), _, notes = _open(repository, commits, pathspecs, staged=staged)
-    return SourcePair(old, new, notes, tuple)
+    return SourcePair(*_trees(repository, commits, pathspecs, staged=staged), (), tuple)
 
 
 def from_git(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:
     """As `git_sources`, for the docs that the revisions hold."""
-    selected, whole, notes = _open(repository, commits, pathspecs, staged=staged)
+    selected = _trees(repository, commits, pathspecs, staged=staged)
+    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    notes = omitted.changed(selected[OLD].listing(), selected[NEW].listing())
+    notes += _unreached(repository, pathspecs, selected, whole[NEW])
     old, new = map(_Side, selected, whole)
 
     def differs(path: str) -> bool:

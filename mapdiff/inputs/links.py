@@ -74,13 +74,9 @@ def unfollowed(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> Unf
 
 
 def unfollowed_in_sources(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> tuple[str, ...]:
-    """Notes for a build, which follows no link at all."""
-    notes = []
-    if outer := {link for link in old.contents.outer_links | new.contents.outer_links if not excluded(link)}:
-        notes.append(f"not followed: symbolic links out of the compared folders ({some(outer)})")
-    if changed := _changed_inner_links(old, new, excluded):
-        notes.append(changed_links(changed))
-    return tuple(notes)
+    """A note on the links out of two source folders. An `#include` follows those that stay inside."""
+    outer = {link for link in old.contents.outer_links | new.contents.outer_links if not excluded(link)}
+    return (f"not followed: symbolic links out of the compared folders ({some(outer)})",) if outer else ()
 
 
 def _changed_inner_links(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> set[str]:

@@ -1,7 +1,7 @@
-"""What to say of the submodules and symbolic links in two git revisions, since neither is entered."""
+"""What to say of the submodules and symbolic links in two git revisions, where what lies behind them is not compared."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mapdiff.inputs import links
 from mapdiff.inputs.listing import GitFiles
@@ -12,13 +12,19 @@ def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
     return {path for path, _ in old.items() ^ new.items()}
 
 
-def changed(old: GitFiles, new: GitFiles) -> tuple[str, ...]:
+def changed(old: GitFiles, new: GitFiles, is_followed: Callable[[str], bool] = lambda _: False) -> tuple[str, ...]:
+    """Notes on the submodules that differ, and on the links that differ and are not followed."""
     notes = []
     if submodules := _differing(old.submodules, new.submodules):
         notes.append(links.changed_submodules(submodules))
-    if paths := _differing(old.links, new.links):
+    if paths := {path for path in _differing(old.links, new.links) if not is_followed(path)}:
         notes.append(links.changed_links(paths))
     return tuple(notes)
+
+
+def stays_inside(link: str, target: str) -> bool:
+    """Whether a link's target is in the repository, going by its text."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(link), target)).partition("/")[0] not in ("", "..")
 
 
 def behind_links(repository: Repository, pathspecs: Sequence[str], listing: GitFiles) -> list[str]:

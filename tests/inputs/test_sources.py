@@ -51,7 +51,7 @@ def pair(request, repo, tmp_path):
 
 def test_every_kind_of_pair_gives_the_same(pair):
     assert set(pair.changed()) - {"mode.h"} == {"src/edited.h", "src/gone.h", "src/é b.h", "src/link.h"}
-    assert (texts(pair.old), texts(pair.new)) == (OLD, NEW)
+    assert (texts(pair.old), texts(pair.new), pair.notes) == (OLD, NEW, ())
     assert (pair.old.links(), pair.new.links()) == ({"src/link.h": "../same.h"}, {"src/link.h": "edited.h"})
     assert pair.old.content_id("same.h") == pair.new.content_id("same.h")
     assert pair.new.content_id("src/edited.h") != (pair.old.content_id("src/edited.h") or None)
