@@ -42,3 +42,5 @@ class Cut(NamedTuple):
     target: Ref
     location: Location | None
     cost: int
+    conditions: tuple[str, ...] = ()
+    """What must hold for a build to take the include at all, each as in `defined(WITH_GPU)`."""

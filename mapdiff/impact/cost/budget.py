@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from mapdiff.impact.cost.caveats import listed
 from mapdiff.impact.cost.change import SourceCost
 from mapdiff.options import Budget
 from mapdiff.report.basics import plural
@@ -39,14 +40,7 @@ def check(budget: Budget, costs: Sequence[SourceCost], failure: str) -> Exceeded
     return Exceeded(f"the change adds {figure} to {whole}, and the budget is {budget.amount:g}%")
 
 
-def listed(headers: Iterable[str], most: int = 5) -> str:
-    """As in `<a>, <b> and 3 more`."""
-    names = sorted(headers)
-    *first, last = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _not_weighed(verb: str, headers: Iterable[str], failure: str) -> str:
     way_out = "install what is missing, or leave its platform out with undefined under [build]"
     why = f"and {failure}" if failure else f"which the compiler could not read; {way_out}"
-    return f"the change {verb} {listed(headers)}, {why}"
+    return f"the change {verb} {listed(sorted(headers))}, {why}"

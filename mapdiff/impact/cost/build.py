@@ -25,7 +25,7 @@ def union(sets: Iterable[int]) -> int:
     return reduce(or_, sets, 0)
 
 
-def _closures(order: Iterable[Sequence[str]], step: Step, own: Callable[[str], int]) -> dict[str, int]:
+def closures(order: Iterable[Sequence[str]], step: Step, own: Callable[[str], int]) -> dict[str, int]:
     """For each node, its own bits and those of all that it leads to. A group comes after all that it leads to."""
     found: dict[str, int] = {}
     for group in order:
@@ -40,26 +40,25 @@ class Headers:
     def __init__(self, library: Library | None) -> None:
         self.library = library
         self.library_lines = list(library.lines.values()) if library else []
+        self.names: list[str] = []
+        """Those after the library's files: the project's headers, and the external ones that were not weighed."""
         self.numbers: dict[str, int] = {}
-        """Of the project's headers, and of the external ones that were not weighed."""
         self.external: dict[str, int] = {}
         """The library's files that each external header brings."""
         if library:
             bits = {file: 1 << number for number, file in enumerate(library.lines)}
             step = library.includes.__getitem__
-            closures = _closures(groups(bits, step), step, bits.__getitem__)
-            self.external = {f"<{name}>": closures[file] for name, file in library.headers.items()}
+            brought = closures(groups(bits, step), step, bits.__getitem__)
+            self.external = {f"<{name}>": brought[file] for name, file in library.headers.items()}
 
     def own(self, header: str) -> int:
         """The header's bit, or for an external one the bits of all that it brings."""
-        return self.external.get(header) or 1 << (
-            len(self.library_lines) + self.numbers.setdefault(header, len(self.numbers))
-        )
-
-    def names(self, bits: int) -> list[str]:
-        """Those in the set, but for the library's files."""
-        names = list(self.numbers)
-        return [names[number] for number in members(bits >> len(self.library_lines))]
+        if header in self.external:
+            return self.external[header]
+        if header not in self.numbers:
+            self.numbers[header] = len(self.library_lines) + len(self.names)
+            self.names.append(header)
+        return 1 << self.numbers[header]
 
 
 class Build:
@@ -68,13 +67,14 @@ class Build:
     def __init__(self, graph: CompiledGraph, sources: Sequence[str], headers: Headers) -> None:
         self.graph, self.sources, self.headers = graph, frozenset(sources), headers
         library = headers.library
-        includes = (graph.under(library.macros, library.is_undefined) if library else graph).includes
-        self.includes = cache(lambda file: sorted(includes(file)) if graph.has(file) else [])
+        decided = graph.under(library.macros, library.is_undefined) if library else graph
+        self.includes = cache(lambda file: sorted(decided.includes(file)))
+        self.ways = decided.ways
         self.order = list(groups(sources, self.includes))
         """The files, as groups that include each other. A group comes after all that it includes."""
         self.files = [file for group in self.order for file in group]
         self._included = {header for file in self.files for header in self.includes(file)}
-        self.reads = _closures(self.order, self.includes, self.own)
+        self.reads = closures(self.order, self.includes, self.own)
         """For each file, the headers that it brings. That is itself too, if something includes it."""
         reported = union(self.own(file) for file in self.files if graph.has(file) and graph.is_reported(file))
         self.counted = {file for file in sources if graph.is_reported(file) or self.reads[file] & reported}
@@ -88,11 +88,16 @@ class Build:
         """Most sources are included by nothing. They get no bit, which keeps the sets short."""
         return self.headers.own(file) if file in self._included else 0
 
+    def conditions(self, file: str, header: str) -> tuple[str, ...]:
+        """What must hold for the compiler to take this include. Of several ways, the one that asks for least."""
+        return tuple(str(term) for term in min(self.ways(file, header), key=len))
+
     def cost(self, source: str) -> int:
         return self._lines(self.reads[source]) + (0 if source in self._included else self.graph.lines(source))
 
     def unweighed_names(self, files: int) -> list[str]:
-        return self.headers.names(files & self.unweighed)
+        first = len(self.headers.library_lines)
+        return [self.headers.names[number - first] for number in members(files & self.unweighed)]
 
     def _lines(self, files: int) -> int:
         """The lines of a set of files, added up one binary digit at a time."""
@@ -101,7 +106,7 @@ class Build:
     @cached_property
     def _having_digit(self) -> list[int]:
         """For each binary digit, the files whose number of lines has it."""
-        own = (self.graph.lines(file) if self.graph.has(file) else 0 for file in self.headers.numbers)
+        own = (self.graph.lines(file) if self.graph.has(file) else 0 for file in self.headers.names)
         lines = [*self.headers.library_lines, *own][::-1]
         width = max(lines, default=0).bit_length()
         return [int("".join(["01"[count >> digit & 1] for count in lines]), 2) for digit in range(width)]

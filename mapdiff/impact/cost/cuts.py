@@ -22,7 +22,7 @@ class _Reading(NamedTuple):
 _NOTHING = _Reading(0, {})
 
 
-def savings(build: Build, progress: Progress) -> Counter[tuple[str, str]]:
+def savings(build: Build, progress: Progress) -> list[tuple[tuple[str, str], int]]:
     """The lines saved over all sources, for each include that would save any."""
     includes = [(file, header) for file in build.files for header in build.includes(file)]
     numbers = {include: number for number, include in enumerate(includes)}
@@ -41,7 +41,7 @@ def savings(build: Build, progress: Progress) -> Counter[tuple[str, str]]:
         for file in {*group, *used}:
             if not users[file]:
                 del readings[file]
-    return Counter({include: lines for include, lines in zip(includes, saved, strict=True) if lines})
+    return [(include, lines) for include, lines in zip(includes, saved, strict=True) if lines]
 
 
 def _read_group(

@@ -1,13 +1,9 @@
 """What cost asks of a revision, beyond its includes. Only a graph that was read from the sources can tell."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from mapdiff.impact.graph import IncludeGraph
-
-
-class Includes(Protocol):
-    def includes(self, file: str) -> Collection[str]: ...
 
 
 class CompiledGraph(IncludeGraph, Protocol):
@@ -16,5 +12,5 @@ class CompiledGraph(IncludeGraph, Protocol):
     def is_source(self, file: str) -> bool:
         """Whether the file is compiled, and so is no header."""
 
-    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> Includes:
+    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> IncludeGraph:
         """The includes that are left for a compiler that predefines these macros, and lacks those names."""

@@ -29,7 +29,14 @@ def header_costs(graph: CompiledGraph, builds: Sequence[Build]) -> list[HeaderCo
 
 def best_cuts(graph: CompiledGraph, builds: Sequence[Build], progress: Progress) -> list[Cut]:
     """Of the includes in reported files. The greatest saving first."""
-    saved = sum((savings(build, progress) for build in builds), Counter())
-    ranked = sorted((-lines, file, header) for (file, header), lines in saved.items() if graph.is_reported(file))
+    saved: Counter[tuple[str, str]] = Counter()
+    needs: dict[tuple[str, str], tuple[str, ...]] = {}
+    for build in builds:
+        found = {include: lines for include, lines in savings(build, progress) if graph.is_reported(include[0])}
+        saved.update(found)
+        needs |= {include: build.conditions(*include) for include in found}
     ref = cache(graph.ref)
-    return [Cut(ref(file), ref(header), graph.location(file, header), -lines) for lines, file, header in ranked]
+    return [
+        Cut(ref(file), ref(header), graph.location(file, header), saved[file, header], needs[file, header])
+        for file, header in sorted(saved, key=lambda include: (-saved[include], include))
+    ]

@@ -47,7 +47,7 @@ def _sized(side):
 def of_change(old, new, *rules):
     """The result, and the weights by the includes' two ends."""
     old, new = _sized(old), _sized(new)
-    changed = changes(old.project, new.project)
+    changed = changes(old, new)
     weighed = weigh_change(old, new, changed, Options(rules=rules), [])
     return weighed, {f"{each.source} {each.target}": weighed.weights[each.cause] for each in changed}
 
