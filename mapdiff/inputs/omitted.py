@@ -1,4 +1,4 @@
-"""What to say of the submodules and symbolic links in two git revisions, where what lies behind them is not compared."""
+"""Notes on what lies in a submodule or behind a symbolic link of two git revisions, and so is not compared."""
 
 import posixpath
 from collections.abc import Callable, Sequence

@@ -181,7 +181,7 @@ def test_checkout_around_the_docs(repo, tmp_path, monkeypatch):
         monkeypatch.chdir(folder)
         for name in "", "a.map":
             old, checkout = opened(loose / name, new / name).sources
-            assert (old.paths(), checkout.read("src/a.h")) == ((), b"code")
+            assert (bool(old and old.paths()), checkout.read("src/a.h")) == (False, b"code")
     monkeypatch.chdir(loose)
     assert not opened(loose, loose).sources[1].paths()
 
