@@ -39,6 +39,8 @@ class _Doubts:
 
     def new_in(self, file: str) -> Iterator[tuple[Resolved, str]]:
         sources, old = self._sources, self._sources.graphs[OLD]
+        if sources.trees[OLD].is_as_in_new(file) and old.edges(file) == sources.graphs[NEW].edges(file):
+            return
         doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
         lines: Iterable[Resolved] = sources.includes[OLD].lines(old.path(file)) if old.has(file) else ()
         before = {each.line.written: each.found for each in lines} if doubtful else {}
@@ -83,7 +85,7 @@ class _Doubts:
     def _by_prefix(self) -> dict[str, list[str]]:
         """The spellings of the project's includes, by their first folder."""
         found = defaultdict(list)
-        for spelling in map(normalized, self._sources.from_roots()):
+        for spelling in map(normalized, self._sources.trees[NEW].from_roots):
             if "/" in spelling and not is_system_header(spelling):
                 found[spelling.partition("/")[0]].append(spelling)
         return found

@@ -53,7 +53,9 @@ class SourceGraph:
         if file in self._forwarded:
             return {self._forwarded[file]: IncludeLine(self._forwarded[file], "quotes", False, 1, ALWAYS)}
         lines = self._includes.of(self.path(file)) if self.has(file) else {}
-        return {self.key(header): line for header, line in lines.items()} if self._new_paths else lines
+        if self._new_paths.keys().isdisjoint(lines):
+            return lines
+        return {self.key(header): line for header, line in lines.items()}
 
     def includes(self, file: str) -> Collection[str]:
         return self.edges(file).keys()
@@ -107,4 +109,6 @@ class SourceGraph:
 
     def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> "SourceGraph":
         """The same files, with the conditions decided as one compiler has them. The settings still come first."""
-        return SourceGraph(self._sources, self._age, self._sources.evaluate(self._age, Compiler(macros, is_undefined)))
+        return SourceGraph(
+            self._sources, self._age, self._sources.includes_under(Compiler(macros, is_undefined), self._age)
+        )

@@ -1,10 +1,11 @@
 """One revision's includes: for each file, the headers that it takes and when."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from mapdiff.cpp.lookup import Found, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, Found, normalized
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.preprocess import IncludeLine, merged
 
@@ -16,13 +17,13 @@ class Resolved(NamedTuple):
     @property
     def header(self) -> str:
         """The file's path, or `<name>` for a header from outside the project."""
-        return self.found.path or f"<{normalized(self.line.spelling)}>"
+        return self.found.path or sys.intern(f"<{normalized(self.line.spelling)}>")
 
 
 class Includes:
-    def __init__(self, macros: TreeMacros, settle: Callable[[IncludeLine, str], str | None]) -> None:
-        """`settle` gives the file that an include of a file meant in the other revision, which breaks a tie."""
-        self.tree, self._macros, self._settle = macros.tree, macros, settle
+    def __init__(self, macros: TreeMacros, like: "Includes | None" = None) -> None:
+        """`like` has the newer revision's, or those without a compiler. Most files are the same in both."""
+        self.tree, self._macros, self._like = macros.tree, macros, like
         self.of: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._by_header)
         """A file's includes, one for each header."""
 
@@ -30,12 +31,16 @@ class Includes:
         """Each include that some build may take, in order. A module from outside the project is no include."""
         for line in self._macros.preprocessor(path).include_lines():
             found = self.tree.find(line, path)
-            if found.tied and (meant := self._settle(line, path)) in found.tied:
+            # A namesake that comes or goes does not take an include away from the file that it surely meant.
+            if found.tied and (meant := self.tree.other.find(line, path).path) in found.tied:
                 found = found._replace(path=meant)
-            if line.form != "module" or found != Found():
+            if line.form != "module" or found != NOT_FOUND:
                 yield Resolved(line, found)
 
-    def _by_header(self, path: str) -> dict[str, IncludeLine]:
+    def _by_header(self, path: str) -> Mapping[str, IncludeLine]:
+        is_shared = self._like and (self._like.tree is self.tree or self.tree.is_as_in_new(path))
+        if self._like and is_shared and self.tree.outline(path).is_plain:
+            return self._like.of(path)
         lines: dict[str, list[IncludeLine]] = {}
         for each in self.lines(path):
             lines.setdefault(each.header, []).append(each.line)

@@ -24,8 +24,26 @@ class Found(NamedTuple):
     """The files that fit equally well."""
 
 
+NOT_FOUND = Found()
+
+
+class _Includer(NamedTuple):
+    """All that a lookup needs of the including file, so that its neighbours can share the answer."""
+
+    folder: str
+    is_test: bool
+    path: str = ""
+    """Set only if it has the name that is looked for."""
+
+
+@functools.lru_cache(1 << 16)
 def normalized(spelling: str) -> str:
     return posixpath.normpath(spelling.replace("\\", "/"))
+
+
+@functools.lru_cache(256)
+def _includer(path: str) -> _Includer:
+    return _Includer(path[: path.rfind("/") + 1], bool(_TEST_CODE.search(path)))
 
 
 class IncludeLookup:
@@ -41,63 +59,52 @@ class IncludeLookup:
         self.paths = paths
         self._include_path = [folder_prefix(each) for each in include_path]
         self._from_roots, self._in_brackets = from_roots, in_brackets
-        self._fitting = functools.cache(self._find_fitting)
+        self._namesakes = functools.cache(lambda name: {paths.file_at(each) for each in paths.named(normalized(name))})
+        self._fitting, self._found = functools.cache(self._find_fitting), functools.cache(self._find)
 
     def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Found:
+        if not (namesakes := self._namesakes(spelling)):
+            return NOT_FOUND
+        place = _includer(includer)._replace(path=includer) if includer in namesakes else _includer(includer)
+        return self._found(spelling, place, quoted=quoted, is_next=is_next)
+
+    def _find(self, spelling: str, includer: _Includer, *, quoted: bool, is_next: bool) -> Found:
         """Beside the includer, on the include path, by the end of a path, and then all that in any letter case."""
         spelling = normalized(spelling)
-        if not self.paths.named(spelling):
-            return Found()
-        folders = self._folders_after(includer) if is_next else self._include_path
-        if quoted and not is_next:
-            folders = [includer[: includer.rfind("/") + 1], *folders]
+        folders = self._folders_after(includer) if is_next else [includer.folder] * quoted + self._include_path
+        if spelling.startswith("../"):  # The include path most likely has a folder above the includer.
+            folders += _folders_above(includer.folder)
         for any_case in False, True:
-            for folder in folders:
-                path = self._file_at(posixpath.normpath(folder + spelling), any_case=any_case)
-                # In another letter case, a file that names itself means a namesake, as `String.h` does `string.h`.
-                if path and not (any_case and (path == includer or (not quoted and is_system_header(spelling)))):
-                    return Found(path)
-            if spelling.startswith("../"):
-                folders = [*folders, *_folders_above(includer)] if not any_case else folders
-                continue
-            if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
+            # In another letter case, a system header is not the project's namesake, as `string.h` is not `String.h`.
+            if any_case and is_system_header(spelling):
                 break
+            for folder in folders:
+                path = self.paths.file_at(posixpath.normpath(folder + spelling), any_case=any_case)
+                if path and not (any_case and path == includer.path):
+                    return Found(path)
+            if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
+                return NOT_FOUND
             fits = [each for each in fits if _serves(each.root, includer)]
-            others = [each for each in fits if each.path != includer]
+            others = [each for each in fits if each.path != includer.path]
             if is_next:
                 others = [each for each in others if each.root in folders or each.root not in self._include_path]
             if fits := others if others or is_next or any_case or "/" not in spelling else fits:
                 return self._best(fits, includer, quoted=quoted)
-        return Found(self._template(spelling, includer))
+        return self._template(spelling, includer)
 
-    def _template(self, spelling: str, includer: str) -> str | None:
-        """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
-        folder, _, name = spelling.rpartition("/")
-        fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
-        is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
-        return fits[0].path if is_own and not is_system_header(spelling) else None
-
-    def _file_at(self, path: str, *, any_case: bool) -> str | None:
-        if any_case and not self.paths.file_at(path):
-            return next((each.path for each in self.paths.ending(path, any_case=True) if not each.root), None)
-        return self.paths.file_at(path)
-
-    def _folders_after(self, includer: str) -> list[str]:
+    def _folders_after(self, includer: _Includer) -> list[str]:
         """Where `#include_next` looks: after the folder in which its own file was found."""
-        holding = [folder for folder in self._include_path if includer.startswith(folder)]
+        holding = [folder for folder in self._include_path if includer.folder.startswith(folder)]
         return self._include_path[self._include_path.index(max(holding, key=len)) + 1 if holding else 0 :]
 
     def _find_fitting(self, spelling: str, *, quoted: bool, any_case: bool) -> list[Fit] | None:
         """The files whose path ends so. None if the name is known to be external."""
         fits = self.paths.ending(spelling, any_case=any_case)
-        if is_system_header(spelling) and (any_case or not quoted):
-            # A platform's header gives way to the project's own, if that lies in a folder on the include path.
-            is_reserved = any_case or is_standard_header(spelling)
-            fits = [] if is_reserved else [each for each in fits if self._uses[each.root]]
+        if not quoted and is_system_header(spelling):
+            # A platform's header gives way to the project's own, if that lies where other includes are found.
+            fits = [] if is_standard_header(spelling) else [each for each in fits if self._uses[each.root]]
             return [each for each in fits if not self._wraps(each, spelling)] or None
-        if not quoted and len(fits) == 1 and self._wraps(fits[0], spelling):
-            return None
-        return fits
+        return None if not quoted and len(fits) == 1 and self._wraps(fits[0], spelling) else fits
 
     def _wraps(self, fit: Fit, spelling: str) -> bool:
         """Whether the file includes an external header of its own name, and not itself from an include folder."""
@@ -114,28 +121,34 @@ class IncludeLookup:
                 uses[fits[0].root] += count
         return uses
 
-    def _best(self, fits: Sequence[Fit], includer: str, *, quoted: bool) -> Found:
-        def nearness(fit: Fit) -> tuple[int, bool]:
-            return posixpath.commonprefix([fit.root, includer]).count("/"), includer.startswith(fit.root)
-
+    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Found:
         def rank(fit: Fit) -> tuple[object, ...]:
-            uses = self._uses[fit.root]
+            shared = posixpath.commonprefix([fit.root, includer.folder]).count("/")
+            nearness, uses = (shared, includer.folder.startswith(fit.root)), self._uses[fit.root]
             is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
-            return not fit.root, *((nearness(fit), uses > 0) if quoted else (uses, nearness(fit))), is_template
+            return not fit.root, *((nearness, uses > 0) if quoted else (uses, nearness)), is_template
 
-        if len(fits) > 1:
-            best = max(map(rank, fits))
-            fits = [each for each in fits if rank(each) == best]
-        paths = tuple(dict.fromkeys(each.path for each in fits))
+        if len(fits) == 1:
+            return Found(fits[0].path)
+        ranks = [rank(each) for each in fits]
+        best = max(ranks)
+        paths = tuple({each.path: None for each, its_rank in zip(fits, ranks, strict=True) if its_rank == best})
         return Found(paths[0]) if len(paths) == 1 else Found(None, paths)
 
+    def _template(self, spelling: str, includer: _Includer) -> Found:
+        """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
+        folder, _, name = spelling.rpartition("/")
+        fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
+        is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
+        return Found(fits[0].path) if is_own and not is_system_header(spelling) else NOT_FOUND
 
-def _folders_above(path: str) -> list[str]:
+
+def _folders_above(folder: str) -> list[str]:
     """The nearest first."""
-    return [path[: at + 1] for at in range(len(path) - 1, 0, -1) if path[at] == "/"]
+    return [folder[: at + 1] for at in range(len(folder) - 2, 0, -1) if folder[at] == "/"]
 
 
-def _serves(root: str, includer: str) -> bool:
+def _serves(root: str, includer: _Includer) -> bool:
     """False if the folder is of tests, examples or a tool, and the includer is not."""
     apart = _APART.search(root)
-    return not apart or includer.startswith(root[: apart.end()]) or bool(apart["test"] and _TEST_CODE.search(includer))
+    return not apart or includer.folder.startswith(root[: apart.end()]) or bool(apart["test"] and includer.is_test)

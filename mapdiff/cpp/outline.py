@@ -67,6 +67,11 @@ class Outline:
         self.module = ""
         """The C++20 module or partition that importers get from this file."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether no include depends on a macro."""
+        return not any(each.branch or each.form == "macro" for each in self.includes)
+
 
 def header_name(text: str) -> tuple[str, Form] | None:
     """The spelling and the form of `"a.h"` or `<a.h>`."""

@@ -13,7 +13,7 @@ from mapdiff.options import Progress
 
 class Outlines:
     def __init__(self, pair: SourcePair, changed: Collection[str], progress: Progress | None = None) -> None:
-        self._trees, self._changed, self._progress = (pair.old, pair.new), changed, progress
+        self._trees, self.changed, self._progress = (pair.old, pair.new), changed, progress
         self._read: tuple[dict[str, Outline], dict[str, Outline]] = ({}, {})
         self._included_sources: tuple[set[str], set[str]] = (set(), set())
         self.errors: tuple[dict[str, str], dict[str, str]] = ({}, {})
@@ -39,7 +39,7 @@ class Outlines:
             if self._progress and age is NEW and len(unread) > 100:
                 self._progress("reading sources", done, len(unread))
             outline = _outline(path, data, with_macros=as_included or not is_compiled(path))
-            for each in [age] if path in self._changed else AGES:
+            for each in [age] if path in self.changed else AGES:
                 self._read[each][path] = outline if isinstance(outline, Outline) else Outline()
                 if isinstance(outline, MapdiffError):
                     self.errors[each][path] = str(outline)

@@ -43,7 +43,9 @@ class Paths:
                     found[f"{link}/{path[end:]}"] = self.file_at(path) or path
         return found
 
-    def file_at(self, path: str) -> str | None:
+    def file_at(self, path: str, *, any_case: bool = False) -> str | None:
+        if any_case:
+            return next((each.path for each in self.ending(path, any_case=True) if not each.root), None)
         return path if path in self._files else self._aliases.get(path)
 
     @functools.cached_property

@@ -1,7 +1,6 @@
 """The C and C++ sources of two revisions. Nothing is read until it is asked for."""
 
 import functools
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -40,27 +39,19 @@ class Sources:
         self.pair, self._settings, self._is_other_source = pair, settings, is_other_source
         self.changed = frozenset(pair.changed())
         self.outlines = Outlines(pair, self.changed, progress)
-        self.from_roots = functools.cache(self._count_from_roots)
-        self.trees = [
-            Tree(files, age, self.outlines, settings, self.from_roots)
-            for age, files in zip(AGES, (pair.old, pair.new), strict=True)
-        ]
-        self.includes = [self.evaluate(age) for age in AGES]
+        old, new = self.trees = (
+            Tree(pair.old, OLD, self.outlines, settings),
+            Tree(pair.new, NEW, self.outlines, settings),
+        )
+        old.other, new.other = new, old
+        newer = Includes(TreeMacros(new, settings))
+        self.includes = Includes(TreeMacros(old, settings), like=newer), newer
         self.graphs = [SourceGraph(self, age, self.includes[age]) for age in AGES]
         self._inputs = tuple(map(folder_prefix, settings.input or ["."]))
         self._is_excluded = matcher(settings.exclude)
 
-    def evaluate(self, age: Age, compiler: Compiler | None = None) -> Includes:
-        def settle(line: IncludeLine, includer: str) -> str | None:
-            return self.trees[age.other].find(line, includer).path
-
-        return Includes(TreeMacros(self.trees[age], self._settings, compiler), settle)
-
-    def _count_from_roots(self) -> Counter[str]:
-        """Of both revisions together, so that a shift in the counts does not send an unchanged include elsewhere."""
-        outlines = {tree.outline(path) for tree in reversed(self.trees) for path in tree.by_suffix}
-        includes = (each for outline in outlines for each in outline.includes)
-        return Counter(each.spelling for each in includes if each.form == "brackets" or "/" in each.spelling)
+    def includes_under(self, compiler: Compiler, age: Age) -> Includes:
+        return Includes(TreeMacros(self.trees[age], self._settings, compiler), like=self.includes[age])
 
     def is_reported(self, path: str) -> bool:
         return f"{path}/".startswith(self._inputs) and not self._is_excluded(path) and self.pair.is_selected(path)
@@ -121,7 +112,7 @@ class Sources:
         found: list[ChangedEdge] = []
         for file in self.files if self.may_differ else ():
             before, after = old.edges(file), new.edges(file)
-            if before != after:
+            if before is not after:
                 found += (ChangedEdge("removed", file, each) for each in _gained(after, before))
                 found += (ChangedEdge("added", file, each) for each in _gained(before, after))
         return found

@@ -2,31 +2,27 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from mapdiff.age import Age
-from mapdiff.cpp.lookup import Found, IncludeLookup
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.lookup import NOT_FOUND, Found, IncludeLookup, normalized
 from mapdiff.cpp.outline import Form, Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.paths import Paths
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.cpp.suffixes import folder_prefix, is_c
+from mapdiff.cpp.suffixes import folder_prefix, is_c, made_from
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.options import BuildSettings
 
 
 class Tree:
-    def __init__(
-        self,
-        files: SourceTree,
-        age: Age,
-        outlines: Outlines,
-        settings: BuildSettings,
-        from_roots: Callable[[], Counter[str]],
-    ) -> None:
+    other: "Tree"
+    """The other revision's."""
+
+    def __init__(self, files: SourceTree, age: Age, outlines: Outlines, settings: BuildSettings) -> None:
         self._files, self._age, self._outlines, self._settings = files, age, outlines, settings
-        self._from_roots = from_roots
         self.reaching = functools.cache(self._find_reaching)
+        self._finds_as_new = functools.cache(self._is_name_unaffected)
 
     def has(self, path: str) -> bool:
         return path in self._files.paths()
@@ -35,11 +31,15 @@ class Tree:
         return self._outlines.get(self._age, path)
 
     @functools.cached_property
+    def links(self) -> Mapping[str, str]:
+        return self._files.links()
+
+    @functools.cached_property
     def lookup(self) -> IncludeLookup:
         return IncludeLookup(
-            Paths(self._files.paths(), self._files.links()),
+            Paths(self._files.paths(), self.links),
             self._settings.include_path,
-            from_roots=self._from_roots,
+            from_roots=lambda: self.from_roots if self._age is NEW else self.other.from_roots,
             in_brackets=lambda path: (each.spelling for each in self.outline(path).includes if each.form == "brackets"),
         )
 
@@ -54,6 +54,33 @@ class Tree:
         return paths
 
     @functools.cached_property
+    def from_roots(self) -> Counter[str]:
+        """How often each spelling is used that starts at an include folder, in either revision."""
+        outlines = {tree.outline(path) for tree in (self, self.other) for path in tree.by_suffix}
+        includes = (each for outline in outlines for each in outline.includes)
+        return Counter(each.spelling for each in includes if each.form == "brackets" or "/" in each.spelling)
+
+    @functools.cached_property
+    def _affected_names(self) -> set[str] | None:
+        """The names, in lower case, of the files that have come or gone. None if a link differs, which can be any."""
+        paths = [path for path in self._outlines.changed if not (self.has(path) and self.other.has(path))]
+        if self.links != self.other.links:
+            return None
+        paths += self.links if paths else ()  # A link to a file gives it another name.
+        return {each.rpartition("/")[2].lower() for path in paths for each in (path, made_from(path) or path)}
+
+    def _is_name_unaffected(self, spelling: str) -> bool:
+        names = self._affected_names
+        return names is not None and normalized(spelling).rpartition("/")[2].lower() not in names
+
+    def is_as_in_new(self, path: str) -> bool:
+        """Whether this is the old revision, and the file's includes surely name the same files in the new one."""
+        if self._age is NEW or path in self._outlines.changed:
+            return False
+        includes = self.outline(path).includes
+        return all(each.form in ("quotes", "brackets") and self._finds_as_new(each.spelling) for each in includes)
+
+    @functools.cached_property
     def _modules(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in self.by_suffix:
@@ -63,11 +90,13 @@ class Tree:
     def find(self, include: Include | IncludeLine, includer: str) -> Found:
         spelling, form = include.spelling, include.form
         if form == "macro":
-            return Found()
+            return NOT_FOUND
         if form == "module":
             paths = self._modules.get(spelling, [])
             return Found(paths[0]) if len(paths) == 1 else Found(None, tuple(paths))
-        return self.lookup.find(spelling, includer, quoted=form == "quotes", is_next=include.is_next)
+        # One lookup for both revisions is quicker, and a shift in its counts sends no unchanged include elsewhere.
+        tree = self.other if self._age is OLD and self._finds_as_new(spelling) else self
+        return tree.lookup.find(spelling, includer, quoted=form == "quotes", is_next=include.is_next)
 
     @functools.cached_property
     def named(self) -> dict[str, set[str]]:
@@ -75,11 +104,16 @@ class Tree:
         named: dict[str, set[str]] = {}
         unread = set(self.by_suffix)
         while unread:
-            named.update({path: self.named_by(path, self.outline(path).includes) for path in sorted(unread)})
+            named.update({path: self._named_in(path) for path in sorted(unread)})
             included = {each for path in unread for each in named[path]}
             self._outlines.load(self._age, included, as_included=True)
             unread = included - named.keys()
         return named
+
+    def _named_in(self, path: str) -> set[str]:
+        if self.is_as_in_new(path) and path in self.other.named:
+            return self.other.named[path]
+        return self.named_by(path, self.outline(path).includes)
 
     def named_by(self, path: str, includes: Iterable[Include]) -> set[str]:
         """The project's files that these includes of a file may name."""
