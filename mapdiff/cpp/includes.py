@@ -21,9 +21,11 @@ class Resolved(NamedTuple):
 
 
 class Includes:
-    def __init__(self, macros: TreeMacros, like: "Includes | None" = None) -> None:
-        """`like` has the newer revision's, or those without a compiler. Most files are the same in both."""
-        self.tree, self._macros, self._like = macros.tree, macros, like
+    def __init__(
+        self, macros: TreeMacros, like: "Includes | None" = None, is_like: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        """The files that pass `is_like` are known to have the includes that they have in `like`."""
+        self.tree, self._macros, self._like, self._is_like = macros.tree, macros, like, is_like
         self.of: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._by_header)
         """A file's includes, one for each header."""
 
@@ -38,8 +40,7 @@ class Includes:
                 yield Resolved(line, found)
 
     def _by_header(self, path: str) -> Mapping[str, IncludeLine]:
-        is_shared = self._like and (self._like.tree is self.tree or self.tree.is_as_in_new(path))
-        if self._like and is_shared and self.tree.outline(path).is_plain:
+        if self._like and self._is_like(path):
             return self._like.of(path)
         lines: dict[str, list[IncludeLine]] = {}
         for each in self.lines(path):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
 from mapdiff.cpp.outline import Include, Outline, Write
-from mapdiff.cpp.preprocess import Preprocessor, Surroundings
+from mapdiff.cpp.preprocess import Preprocessor, Sure, Surroundings
 from mapdiff.cpp.tree import Tree
 from mapdiff.options import BuildSettings
 from mapdiff.project.conditions import ALWAYS, Ways
@@ -81,6 +81,7 @@ class TreeMacros:
 class _Headers(Surroundings):
     def __init__(self, macros: TreeMacros, path: str) -> None:
         self._macros, self._tree, self._path = macros, macros.tree, path
+        self._names: dict[Include, set[str]] = {}
 
     def given(self, name: str) -> Macro:
         return self._macros.given(name)
@@ -90,21 +91,27 @@ class _Headers(Surroundings):
 
     def _reached(self, name: str, includes: Sequence[Include]) -> list[str]:
         """The other files that write the macro, of those to which these includes may lead."""
-        headers = self._tree.named_by(self._path, includes)
+        if not (headers := set[str]().union(*map(self._named, includes))):
+            return []
         writers = (each for each in self._tree.writers.get(name, ()) if each != self._path)
         return [each for each in writers if not headers.isdisjoint(self._tree.reaching(each))]
 
-    def _is_read(self, writer: str, sure: Sequence[Include]) -> bool:
+    def _named(self, include: Include) -> set[str]:
+        if include not in self._names:
+            self._names[include] = self._tree.named_by(self._path, [include])
+        return self._names[include]
+
+    def _is_read(self, writer: str, sure: Sure) -> bool:
         """Whether these includes always read it to its end. A header that leads back here may be only half read."""
         return any(
             (header := self._macros.leads_to(writer, self._path, include))
             and header not in self._tree.reaching(self._path)
             and self._macros.always_reaches(header, writer)
-            for include in sure
+            for include in sure()
         )
 
-    def defined_by(self, name: str, sure: Sequence[Include], possible: Sequence[Include]) -> Macro:
-        reached = self._reached(name, possible)
+    def defined_by(self, name: str, includes: Sequence[Include], sure: Sure) -> Macro:
+        reached = self._reached(name, includes)
         for writer in reached:
             if not self._is_read(writer, sure):
                 continue
@@ -119,7 +126,7 @@ class _Headers(Surroundings):
     def _may_undefine(self, path: str, name: str) -> bool:
         return any(each.macro == UNDEFINED for each in self._macros.writes(path, name))
 
-    def may_change(self, name: str, includes: Sequence[Include], sure: Sequence[Include], *, is_defined: bool) -> bool:
+    def may_change(self, name: str, includes: Sequence[Include], sure: Sure, *, is_defined: bool = False) -> bool:
         return any(
             not (is_defined and all(each.is_default for each in self._macros.writes(writer, name)))
             and not (self._tree.outline(writer).is_read_once and self._is_read(writer, sure))

@@ -1,14 +1,20 @@
 """Decides when each include of one file is taken: always, under some conditions, or never."""
 
+import bisect
+import functools
+import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.expressions import MOST_WAYS, UNKNOWN, Macro, ways_to
 from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
 from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both, either
 
+_LINE = operator.attrgetter("line")
 _WORD = re.compile(r"[A-Za-z_]\w*")
+Sure = Callable[[], Sequence[Include]]
+"""Gives the includes that every build has taken by some line. It is seldom needed."""
 
 
 class IncludeLine(NamedTuple):
@@ -46,11 +52,11 @@ class Surroundings:
         """Whether any other file defines or undefines it. If not, the questions below need not be asked."""
         return False
 
-    def defined_by(self, name: str, sure: Sequence[Include], possible: Sequence[Include]) -> Macro:
+    def defined_by(self, name: str, includes: Sequence[Include], sure: Sure) -> Macro:
         """After these includes, of which the `sure` ones were taken."""
         return UNKNOWN
 
-    def may_change(self, name: str, includes: Sequence[Include], sure: Sequence[Include], *, is_defined: bool) -> bool:
+    def may_change(self, name: str, includes: Sequence[Include], sure: Sure, *, is_defined: bool = False) -> bool:
         """Whether these includes may change it, after the `sure` ones were taken."""
         return False
 
@@ -124,8 +130,8 @@ class Preprocessor:
             start, outer = (tested.line, tested.outer) if tested else (0, None)
             if any(start < each.line < line and self.ways(each.branch) for each in writes):
                 return False
-            includes, sure = self._includes(start, line), self._sure_includes(start, outer)
-            if is_written and self._surroundings.may_change(name, includes, sure, is_defined=False):
+            sure = functools.partial(self._sure_includes, start, outer)
+            if is_written and self._surroundings.may_change(name, self._includes(start, line), sure):
                 return False
         return True
 
@@ -140,11 +146,11 @@ class Preprocessor:
         around = self._surroundings
         last = next(self._writes(name, line), None)
         if last and last.macro != UNKNOWN and self._is_passed(last.branch, branch):
-            later, is_defined = self._includes(last.line, line), bool(last.macro.is_defined)
-            changes = around.is_written(name) and around.may_change(name, later, (), is_defined=is_defined)
+            later = self._includes(last.line, line) if around.is_written(name) else ()
+            changes = later and around.may_change(name, later, list, is_defined=bool(last.macro.is_defined))
             return UNKNOWN if changes else last.macro
         if around.is_written(name) and all(each.is_default for each in self._writes(name, line)):
-            found = around.defined_by(name, self._sure_includes(line, branch), self._includes(0, line))
+            found = around.defined_by(name, self._includes(0, line), lambda: self._sure_includes(line, branch))
             if found != UNKNOWN:
                 return found
         return around.given(name)
@@ -161,7 +167,10 @@ class Preprocessor:
         return branch is earlier or self.ways(earlier) == ALWAYS
 
     def _includes(self, after: int, before: int) -> list[Include]:
-        return [each for each in self._outline.includes if after < each.line < before and self.ways(each.branch)]
+        """Those between two lines that a build may take."""
+        includes = self._outline.includes
+        start, end = bisect.bisect_right(includes, after, key=_LINE), bisect.bisect_left(includes, before, key=_LINE)
+        return [each for each in includes[start:end] if not each.branch or self.ways(each.branch)]
 
     def _sure_includes(self, line: int, branch: Branch | None) -> list[Include]:
         return [each for each in self._includes(0, line) if self._is_passed(each.branch, branch)]

@@ -13,6 +13,7 @@ from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.suffixes import folder_prefix, is_c, may_be_included
 from mapdiff.cpp.tree import Tree
+from mapdiff.cpp.unchanged import Unchanged
 from mapdiff.inputs.revision import SourcePair, some
 from mapdiff.options import BuildSettings, Progress, matcher
 from mapdiff.project.conditions import ALWAYS
@@ -45,13 +46,15 @@ class Sources:
         )
         old.other, new.other = new, old
         newer = Includes(TreeMacros(new, settings))
-        self.includes = Includes(TreeMacros(old, settings), like=newer), newer
+        self.includes = Includes(TreeMacros(old, settings), newer, Unchanged(old, self.changed).holds_for), newer
         self.graphs = [SourceGraph(self, age, self.includes[age]) for age in AGES]
         self._inputs = tuple(map(folder_prefix, settings.input or ["."]))
         self._is_excluded = matcher(settings.exclude)
 
     def includes_under(self, compiler: Compiler, age: Age) -> Includes:
-        return Includes(TreeMacros(self.trees[age], self._settings, compiler), like=self.includes[age])
+        tree = self.trees[age]
+        macros = TreeMacros(tree, self._settings, compiler)
+        return Includes(macros, self.includes[age], lambda path: tree.outline(path).is_plain)
 
     def is_reported(self, path: str) -> bool:
         return f"{path}/".startswith(self._inputs) and not self._is_excluded(path) and self.pair.is_selected(path)

@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.lookup import NOT_FOUND, Found, IncludeLookup, normalized
@@ -21,7 +21,8 @@ class Tree:
 
     def __init__(self, files: SourceTree, age: Age, outlines: Outlines, settings: BuildSettings) -> None:
         self._files, self._age, self._outlines, self._settings = files, age, outlines, settings
-        self.reaching = functools.cache(self._find_reaching)
+        self.reaching = functools.cache(lambda path: self.reaching_any([path]))
+        self.is_as_in_new = functools.cache(self._is_as_in_new)
         self._finds_as_new = functools.cache(self._is_name_unaffected)
 
     def has(self, path: str) -> bool:
@@ -73,7 +74,7 @@ class Tree:
         names = self._affected_names
         return names is not None and normalized(spelling).rpartition("/")[2].lower() not in names
 
-    def is_as_in_new(self, path: str) -> bool:
+    def _is_as_in_new(self, path: str) -> bool:
         """Whether this is the old revision, and the file's includes surely name the same files in the new one."""
         if self._age is NEW or path in self._outlines.changed:
             return False
@@ -146,10 +147,10 @@ class Tree:
     def _naming(self) -> dict[str, list[str]]:
         return _inverse(self.named.items())
 
-    def _find_reaching(self, path: str) -> Collection[str]:
-        """The file itself, and those from which some chain of includes may lead to it."""
-        found = {path}
-        unseen = [path]
+    def reaching_any(self, paths: Iterable[str]) -> set[str]:
+        """These files, and those from which some chain of includes may lead to one of them."""
+        found = set(paths)
+        unseen = list(found)
         while unseen:
             new = set(self._naming.get(unseen.pop(), ())) - found
             found |= new
