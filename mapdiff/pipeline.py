@@ -3,15 +3,33 @@
 A stage is imported where it begins, since most runs need only some of them, and imports are much of a short run.
 """
 
-from mapdiff.age import AGES
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mapdiff.age import AGES, NEW, OLD
+from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, SourcePair
 from mapdiff.options import Options
 from mapdiff.report import Report
 
+if TYPE_CHECKING:
+    from mapdiff.assemble.selection import WordedEdits
+    from mapdiff.cpp.read import ReadSources
+    from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
+
+_LONG_REPORT = 20
+"""With more changes than this, the HTML report opens on the project's shape, for which all files are read."""
+
+
+def _is_for_html(options: Options) -> bool:
+    return options.most_drawn is not None
+
 
 def compare(revisions: Revisions, options: Options) -> Report:
     """Compares two revisions of docs."""
-    from mapdiff.assemble.report import assemble
+    from mapdiff.assemble.docs import assemble_docs, with_words
     from mapdiff.maps.explain.projects import DocsProjects
     from mapdiff.maps.explain.site import explain
     from mapdiff.maps.match.compare import compare_maps, is_one_pair
@@ -21,11 +39,56 @@ def compare(revisions: Revisions, options: Options) -> Report:
     inventory = Inventory(revisions, options)
     sites = find_sites(inventory)
     compared = compare_maps(inventory, sites.pairs, options.progress)
-    edited = [explain(DocsProjects(each), directories_asked="directory" in options.kinds) for each in compared]
-    pairs = sum(len(each.pairs) for each in compared)
     patch_of_one = not revisions.whole and not inventory.errors and not inventory.same
-    single = pairs == 1 and (is_one_pair(inventory) or patch_of_one)
-    return assemble(edited, sites, inventory, options, single=single)
+    single = sum(len(each.pairs) for each in compared) == 1 and (is_one_pair(inventory) or patch_of_one)
+    edited = [explain(DocsProjects(each), directories_asked="directory" in options.kinds) for each in compared]
+    # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
+    folders = [with_words(site, locating=options.annotating or not single) for site in edited]
+    report = assemble_docs(folders, sites, inventory, options, single=single)
+    # One map shows too little of the project for reach to mean much, so there it is worked out only if asked for.
+    has_includes = any(edit.relation == "includes" for site in edited for edit in site.edits)
+    if options.rules or options.why or options.cost or (has_includes and not single):
+        report = _follow_docs(report, folders, revisions, options)
+    return report
+
+
+def _assess(
+    report: Report, graphs: Sequence[IncludeGraph], changed: Sequence[ChangedInclude], options: Options
+) -> Impact:
+    from mapdiff.impact.assess import assess
+
+    return assess(
+        graphs[OLD],
+        graphs[NEW],
+        changed,
+        rules=options.rules,
+        why=options.why,
+        chains=_is_for_html(options),
+        shape=_is_for_html(options) and report.real_changes > _LONG_REPORT,
+        progress=options.progress,
+    )
+
+
+def _follow_docs(report: Report, folders: Sequence[WordedEdits], revisions: Revisions, options: Options) -> Report:
+    """Adds what follows from the includes of each docs folder that shows any."""
+    from mapdiff.assemble.docs_impact import joined, unchecked_warnings
+    from mapdiff.assemble.docs_includes import DocsGraph, DocsIncludes
+    from mapdiff.assemble.impact import with_cost, with_impact
+    from mapdiff.impact.sentences import no_evidence
+
+    if options.rules and not folders:
+        raise MapdiffError(no_evidence(options.rules[0]))
+    impacts = []
+    for folder in [each for each in folders if each.projects.shows("includes")] or folders[:1]:
+        includes = DocsIncludes(folder, with_unnamed=bool(options.rules))
+        impacts.append(_assess(report, [DocsGraph(includes, age) for age in AGES], includes.changed, options))
+    report = report._replace(warnings=(*report.warnings, *unchecked_warnings(folders, options.rules)))
+    report = with_impact(report, joined(impacts, revisions))
+    if options.cost:
+        from mapdiff.impact.cost.weigh import unweighed
+
+        report = with_cost(report, unweighed(options), {})
+    return report
 
 
 def compare_sources(pair: SourcePair, options: Options) -> Report:
@@ -34,28 +97,49 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
 
     if not touches_sources(pair.changed()) and not options.why:
         return Report((), (), (), pair.notes, 0, 0, from_sources=True)
-    from mapdiff.assemble import sources as assembling
-    from mapdiff.assemble.impact import with_cost, with_impact
     from mapdiff.assemble.locations import Locator
-    from mapdiff.assemble.selection import WordedEdits, select
+    from mapdiff.assemble.selection import WordedEdits
+    from mapdiff.assemble.sources import with_what_was_read
     from mapdiff.cpp.read import read_sources
-    from mapdiff.cpp.suffixes import is_c
     from mapdiff.edits.find import find_edits
-    from mapdiff.impact.assess import assess
     from mapdiff.project.project import Projects
 
     read = read_sources(pair, options)
     projects = Projects(*([read.evidence[age]] for age in AGES))
     worded = WordedEdits(find_edits(projects), Locator(projects, pair.prefixes))
-    changed, weighed = assembling.changed_includes(read, worded), None
+    return with_what_was_read(_follow_sources(read, worded, options), read.sources, read.warnings)
+
+
+def _follow_sources(read: ReadSources, worded: WordedEdits, options: Options) -> Report:
+    """Cost comes first, since the changes are ranked by it."""
+    from mapdiff.assemble.impact import with_cost, with_impact
+    from mapdiff.assemble.selection import select
+    from mapdiff.assemble.sources import as_selected, assemble_sources, changed_includes
+
+    changed, weighed = changed_includes(read, worded), None
     if options.cost:
         from mapdiff.impact.cost.weigh import weigh_change
 
-        weighed = weigh_change(read.graphs[0], read.graphs[1], changed, options, pair.folders)
-    selection = select([worded], options, {at: each.lines for at, each in weighed.weights.items()} if weighed else {})
-    report = assembling.assemble_sources(read, selection, options)
-    changed = assembling.as_selected(changed, worded.positions, options)
-    report = with_impact(report, assess(read.graphs[0], read.graphs[1], changed, rules=options.rules, why=options.why))
-    report = with_cost(report, weighed, worded.positions) if weighed else report
-    files = sum(is_c(path) and read.sources.is_reported(path) for path in pair.new.paths())
-    return assembling.with_what_was_read(report, read, files)
+        weighed = weigh_change(read.graphs[OLD], read.graphs[NEW], changed, options, read.sources.pair.folders)
+    lines = {at: weight.lines for at, weight in weighed.weights.items()} if weighed else {}
+    report = assemble_sources(read, select([worded], options, lines), options)
+    report = with_impact(report, _assess(report, read.graphs, as_selected(changed, worded, options), options))
+    return with_cost(report, weighed, worded.causes) if weighed else report
+
+
+def survey(pair: SourcePair, name: str, options: Options) -> Report:
+    """Reports on the new revision's sources alone. `name` is what the user called it."""
+    from mapdiff.assemble.impact import with_cost, with_impact
+    from mapdiff.assemble.sources import with_what_was_read
+    from mapdiff.cpp import doubts
+    from mapdiff.cpp.sources import Sources
+    from mapdiff.impact import assess
+    from mapdiff.impact.cost.weigh import weigh_revision
+
+    settings = options.build._replace(exclude=(*options.build.exclude, *options.exclude))
+    sources = Sources(pair, settings, options.progress)
+    graph, shape = sources.graphs[NEW], _is_for_html(options)
+    impact = assess.survey(graph, rules=options.rules, why=options.why, shape=shape, progress=options.progress)
+    report = with_impact(Report((), (), (), (), 0, 0, from_sources=True, at=name), impact)
+    report = with_cost(report, weigh_revision(graph, options, pair.folders), {})
+    return with_what_was_read(report, sources, doubts.warnings(sources))

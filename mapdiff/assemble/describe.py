@@ -43,10 +43,6 @@ class SideWriter:
     def _is_left_out(self, edit: int | None) -> bool:
         return edit is not None and edit not in self._view.folder.positions
 
-    def _cause(self, edit: int | None, causes: int) -> int | None:
-        position = self.position(edit)
-        return position if position is not None and position < causes else None
-
     def _parents(self) -> dict[int, tuple[int, bool]]:
         """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
         side, found = self.side, lone_parents(self.side)
@@ -58,7 +54,7 @@ class SideWriter:
                 found[target] = source, True
         return found
 
-    def nodes(self, causes: int) -> Iterator[NodeChange]:
+    def nodes(self) -> Iterator[NodeChange]:
         areas, parents = self.side.graph.nodes, self._parents() if self.side.lone else {}
         for node in self.side.lone:
             via, edit, area = None, self.marks.nodes.get(node), areas[node]
@@ -71,7 +67,7 @@ class SideWriter:
                     area.line or None,
                     self.ref(node),
                     via,
-                    self._cause(edit, causes),
+                    self._view.folder.causes.get(edit),
                     node in self.marks.capped,
                 )
 
@@ -79,7 +75,7 @@ class SideWriter:
         found = (self.marks.edges.get(edge), *map(self.marks.nodes.get, edge))
         return next((each for each in found if each is not None), None)
 
-    def edges(self, causes: int) -> Iterator[EdgeChange]:
+    def edges(self) -> Iterator[EdgeChange]:
         side, graph = self.side, self.side.graph
         if side.edges_compared:
             lines = {(graph.edges or ())[at]: graph.edge_lines[at] if graph.edge_lines else 0 for at in side.lone_edges}
@@ -88,7 +84,7 @@ class SideWriter:
         for (a, b), line in lines.items():
             if not self._is_left_out(edit := self.edit_of((a, b))):
                 ids = graph.nodes[a].id or None, graph.nodes[b].id or None
-                yield EdgeChange(*ids, self.ref(a), self.ref(b), line or None, self._cause(edit, causes))
+                yield EdgeChange(*ids, self.ref(a), self.ref(b), line or None, self._view.folder.causes.get(edit))
 
 
 def _alteration(altered: Altered, old: Side, new: SideWriter) -> Alteration:
@@ -161,15 +157,14 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     return status, notes + ([] if pair.md5 == "equal" else list(_quiet_notes(pair, old, new)))
 
 
-def describe(view: MapView, causes: int, is_ignored: Callable[[Ref], bool], *, single: bool) -> MapDiff:
-    """`causes` is how many of the report's changes are causes."""
+def describe(view: MapView, is_ignored: Callable[[Ref], bool], *, single: bool) -> MapDiff:
     pair, graph = view.pair, view.pair.graph
     old, new = (side and SideWriter(view, side) for side in (pair.old, pair.new))
     removed, added = (
-        tuple(each for each in side.nodes(causes) if not is_ignored(each.ref)) if side else () for side in (old, new)
+        tuple(each for each in side.nodes() if not is_ignored(each.ref)) if side else () for side in (old, new)
     )
     edges_removed, edges_added = (
-        tuple(each for each in side.edges(causes) if not is_ignored(each.source) and not is_ignored(each.target))
+        tuple(each for each in side.edges() if not is_ignored(each.source) and not is_ignored(each.target))
         if side
         else ()
         for side in (old, new)

@@ -13,23 +13,21 @@ if TYPE_CHECKING:
 
 
 def with_impact(report: Report, impact: Impact) -> Report:
-    def cause(change: int | None) -> int | None:
-        """An include that came out of an `#if` is a finding."""
-        return change if change is not None and change < len(report.causes) else None
-
     return report._replace(
         causes=tuple(each._replace(reach=impact.reach_by_cause.get(at, ())) for at, each in enumerate(report.causes)),
         reach=tuple(impact.reach),
-        cycles=tuple(each._replace(cause=cause(each.cause)) for each in impact.cycles),
-        violations=tuple(each._replace(cause=cause(each.cause)) for each in impact.violations),
+        cycles=tuple(impact.cycles),
+        violations=tuple(impact.violations),
+        fixed=tuple(impact.fixed),
+        debts=tuple(impact.debts),
         chains=tuple(impact.chains),
-        warnings=(*report.warnings, *impact.warnings),
+        shape=impact.shape,
+        warnings=(*report.warnings, *(each.text for each in impact.warnings)),
     )
 
 
-def with_cost(report: Report, weighed: Weighed, positions: Mapping[int, int]) -> Report:
-    """`weighed` knows the edits by their own positions, and `positions` has their indexes in `Report.changes`."""
-    causes: dict[int | None, int] = {edit: at for edit, at in positions.items() if at < len(report.causes)}
+def with_cost(report: Report, weighed: Weighed, causes: Mapping[int | None, int]) -> Report:
+    """`weighed` knows the edits by their own positions, and `causes` has their indexes in `Report.causes`."""
     weights = {causes[edit]: weight for edit, weight in weighed.weights.items() if edit in causes}
     return report._replace(
         causes=tuple(each._replace(weight=weights.get(at)) for at, each in enumerate(report.causes)),

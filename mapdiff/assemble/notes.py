@@ -86,13 +86,10 @@ def _about_generator(site: EditedSite) -> Iterator[str]:
         yield change + "; what no listing confirms is marked likely" * any(not edit.proved for edit in site.edits)
 
 
-def _about_moves(site: EditedSite) -> Iterator[str]:
-    """Where there are maps, their own notes tell of this."""
-    if site.projects.compared.sites.inventory.revisions.built:
-        old, new = site.projects.sides
-        pairs = (pair for pair in site.counterparts.pairs if pair[0].noun == "file" and pair[0].name == pair[1].name)
-        if moves := [f"{old.path(before)} → {new.path(after)}" for before, after in pairs]:
-            yield f"moved: {some(moves)}"
+def _about_documenting(site: EditedSite) -> Iterator[str]:
+    if names := {each.name or each.hint for each in site.only_documented}:
+        count = f"{len(names):,} files, classes or functions" if len(names) > 1 else "1 file, class or function"
+        yield f"{count} only came into the docs or left them, and not the source: {some(names)}"
 
 
 def _about_pages(site: EditedSite) -> Iterator[str]:
@@ -157,7 +154,9 @@ def sentences(
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
-    found += (note for site in edited for note in (*_about_generator(site), *_about_moves(site), *_about_pages(site)))
+    found += (
+        note for site in edited for note in (*_about_generator(site), *_about_documenting(site), *_about_pages(site))
+    )
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.whole and not revisions.named:

@@ -33,6 +33,8 @@ class WordedEdits:
         self.locator = locator
         self.positions: dict[int, int] = {}
         """For each edit that the report has, its index in `Report.changes`."""
+        self.causes: dict[int | None, int] = {}
+        """The same for those that are no findings."""
 
 
 class MapView(NamedTuple):
@@ -171,4 +173,6 @@ def select(folders: Sequence[WordedEdits], options: Options, lines: Mapping[int,
     for position, change in enumerate(ordered):
         for folder, at in change.edits:
             folder.positions[at] = position
+            if not is_finding(change.edit):
+                folder.causes[at] = position
     return Selection(ordered, sum(not is_finding(each.edit) for each in ordered), views, ignored_maps, ignored_edits)

@@ -1,12 +1,13 @@
 """The report on sources: its changes, its notes, and the includes that `impact` is to follow."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble.changes import write_changes
 from mapdiff.assemble.selection import Selection, WordedEdits
 from mapdiff.cpp.read import ReadSources
-from mapdiff.cpp.sources import ChangedEdge
+from mapdiff.cpp.sources import ChangedEdge, Sources
+from mapdiff.cpp.suffixes import is_c
 from mapdiff.doxygen.kinds import FORWARD, INCLUDE
 from mapdiff.edits.model import Edit
 from mapdiff.impact.graph import ChangedInclude
@@ -60,17 +61,14 @@ def changed_includes(read: ReadSources, worded: WordedEdits) -> list[ChangedIncl
     return found
 
 
-def as_selected(
-    changed: Sequence[ChangedInclude], positions: Mapping[int, int], options: Options
-) -> list[ChangedInclude]:
-    """With each `cause` as an index into `Report.changes`."""
+def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options: Options) -> list[ChangedInclude]:
+    """With each `cause` as an index into `Report.causes`."""
     is_asked_for = not options.kinds or INCLUDE.name in options.kinds
-    return [
-        each._replace(is_reported=each.is_reported and is_asked_for)
-        if each.cause is None
-        else each._replace(cause=positions.get(each.cause), is_reported=each.is_reported and each.cause in positions)
-        for each in changed
-    ]
+
+    def is_reported(include: ChangedInclude) -> bool:
+        return include.is_reported and (is_asked_for if include.cause is None else include.cause in worded.positions)
+
+    return [each._replace(cause=worded.causes.get(each.cause), is_reported=is_reported(each)) for each in changed]
 
 
 def _notes(read: ReadSources, selection: Selection, options: Options) -> Iterator[str]:
@@ -87,12 +85,12 @@ def assemble_sources(read: ReadSources, selection: Selection, options: Options) 
     return Report((), *write_changes(selection, {}), tuple(_notes(read, selection, options)), 0, 0, from_sources=True)
 
 
-def with_what_was_read(report: Report, read: ReadSources, entities: int) -> Report:
+def with_what_was_read(report: Report, sources: Sources, warnings: Sequence[str]) -> Report:
     """This comes last, since any stage may be the first to meet a file that cannot be read."""
-    unreadable = sorted(read.sources.unreadable().items())
+    unreadable = sorted(sources.unreadable().items())
     return report._replace(
         maps=tuple(MapDiff(path, path, "error", file=path, error=cause) for path, cause in unreadable),
-        notes=(*read.sources.pair.notes, *report.notes, *read.sources.notes()),
-        warnings=(*read.warnings, *report.warnings),
-        entities=entities,
+        notes=(*sources.pair.notes, *report.notes, *sources.notes()),
+        warnings=(*warnings, *report.warnings),
+        entities=sum(is_c(path) and sources.is_reported(path) for path in sources.pair.new.paths()),
     )

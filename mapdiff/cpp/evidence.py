@@ -3,17 +3,16 @@
 import functools
 from collections.abc import Callable, Collection, Iterator
 
-from mapdiff.cpp.code import Code, IncludeLine, read_code
+from mapdiff.cpp.code import Code, read_code
 from mapdiff.cpp.lookup import IncludeLookup
 from mapdiff.cpp.paths import Paths
-from mapdiff.doxygen.build import languages, layout, text
+from mapdiff.doxygen.build import layout, text
 from mapdiff.doxygen.build.selection import folder_prefix
-from mapdiff.doxygen.evidence.listings import includes_in
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.project.evidence import Evidence
-from mapdiff.project.model import Belief, Dependencies, Entity, external, file_at
+from mapdiff.project.model import Belief, Dependencies, Entity, file_at
 
 
 class SourceFiles(Evidence):
@@ -80,17 +79,7 @@ class SourceFiles(Evidence):
         return self._includes(path) if path and relation == "includes" else None
 
     def _read_includes(self, path: str) -> Dependencies | None:
-        if not languages.is_c(path):
-            return Dependencies((), path)
-        if not (code := self._code(path)):
-            return None
-
-        def target(line: IncludeLine) -> Entity:
-            found = self._lookup.find(line.spelling, path, quoted=line.quoted).path
-            return file_at(found) if found else external(line.spelling, "file")
-
-        obeyed = functools.cache(lambda: self._obeyed_lines(path))
-        return Dependencies(includes_in(code, target, lambda line: line.line in obeyed()), path)
+        return None
 
     def _obeyed_lines(self, path: str) -> set[int | None]:
         """Those of the `#include` lines that Doxygen's preprocessor did not skip."""

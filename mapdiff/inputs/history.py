@@ -7,8 +7,8 @@ from mapdiff.inputs.repository import Repository
 def last_change(repository: Repository, commit: str, folder: str) -> str | None:
     """The latest commit, up to this one, that changed a folder. None where the history does not go back so far."""
     try:
-        found = repository.run("rev-list", "-1", "--parents", commit, "--", f":(top,literal){folder or '.'}").split()
+        found = repository.run("rev-list", "-1", commit, "--", f":(top,literal){folder}")
     except MapdiffError:
         return None
     # The oldest commit of a shallow clone seems to add every file.
-    return found[0] if found and (found[1:] or not repository.is_shallow()) else None
+    return found if found and (repository.commit(f"{found}^") or not repository.is_shallow()) else None

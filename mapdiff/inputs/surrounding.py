@@ -107,5 +107,5 @@ class FolderSources:
             return
         if own.repository:
             yield own
-        if commit := last_change(repository, "HEAD", os.path.relpath(folder, repository.top).replace(os.sep, "/")):
+        if commit := last_change(repository, "HEAD", folder[len(repository.top) + 1 :].replace(os.sep, "/")):
             yield SurroundingCheckout(docs=docs, commit=commit)

@@ -11,6 +11,12 @@ def is_source_file(name: str | None) -> bool:
     return (name or "").endswith((".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu"))
 
 
+def is_code(path: str) -> bool:
+    """Whether the file is likely a part of a program. A site's own scripts are not."""
+    is_other = path.lower().endswith((".h", ".hh", ".hpp", ".hxx", ".ino", *_OTHER_LANGUAGES))
+    return is_source_file(path) or (is_other and not path.endswith(".js"))
+
+
 def is_c_like(file_name: str) -> bool:
     """Whether the file is in a language with `#include` lines and braces. A header need not have an extension."""
     return not file_name.lower().endswith(_OTHER_LANGUAGES + PROSE_SUFFIXES)

@@ -1,35 +1,22 @@
 """Evidence from the listings of source code. Only they do not depend on what Doxygen understood."""
 
 import functools
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Collection
 
-from mapdiff.cpp.code import Code, IncludeLine, include_lines
+from mapdiff.cpp.code import Code, include_lines
 from mapdiff.cpp.lookup import is_system_header
+from mapdiff.cpp.preprocess import IncludeLine, merged
 from mapdiff.doxygen import names
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.headers import Headers
 from mapdiff.doxygen.evidence.pages import PageEvidence
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.listing import Listing
-from mapdiff.project.conditions import ALWAYS, Term
+from mapdiff.project.conditions import ALWAYS
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Key, external
 from mapdiff.project.names import is_c_like
-
-
-def includes_in(
-    code: Code, target: Callable[[IncludeLine], Entity], is_obeyed: Callable[[IncludeLine], bool]
-) -> list[Dependency]:
-    """One for each included file. `is_obeyed` tells whether Doxygen's preprocessor is known to have met a line."""
-    found: dict[Key, Dependency] = {}
-    for line in include_lines(code):
-        entity, conditional = target(line), bool(line.condition) and not is_obeyed(line)
-        ways = ((Term(line.condition, True),),) if conditional else ALWAYS
-        if entity.key not in found or found[entity.key].conditional > conditional:
-            found[entity.key] = Dependency(
-                entity, spelling=line.spelling, line=line.line, ways=ways, is_drawn=not conditional
-            )
-    return list(found.values())
 
 
 class Listings(Evidence):
@@ -68,28 +55,50 @@ class Listings(Evidence):
         listing = self._listing(source, only_includes=True) if relation == "includes" else None
         if not listing or not source.link or not is_c_like(source.name or ""):
             return None
-        links, page = listing.links, self._pages.include_list(source.link)
-        hrefs = {each.label: each.href for each in page.includes} if page else {}
-
-        def target(line: IncludeLine) -> Entity:
-            if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
-                return external(line.spelling, "file")
-            return self._headers.entity(line.spelling, links.get(line.spelling) or hrefs.get(line.spelling, ""))
-
         path = self._site.pages.path_of(source.link, "_source") or ""
-        listed = includes_in(listing.code, target, lambda line: line.spelling in hrefs)
-        partial = self._site.pages.header(path).partial
-        if partial and page and any(each.spelling not in hrefs for each in listed):
-            return None  # A part of a listing may lack the #if that a line is under, so the page decides.
-        # Only the page has an include that a macro names.
-        known = {each for line in include_lines(listing.code) for each in (line.spelling, target(line).key)}
-        others = [
-            (label, self._headers.entity(label, href))
-            for label, href in hrefs.items()
-            if not partial and label not in known
-        ]
-        listed += (Dependency(entity, spelling=label) for label, entity in others if entity.key not in known)
-        return Dependencies(listed, path, partial=partial)
+        if not self._site.pages.header(path).partial:
+            return Dependencies(self.includes_in(listing.code, source), path)
+        listed, on_page = self._written(listing.code, source), self._hrefs(source)
+        # A part of a listing may lack the #if that a line is under, so the page decides.
+        if on_page is not None and any(each.spelling not in on_page for each in listed):
+            return None
+        return Dependencies(listed, path, partial=True)
+
+    def includes_in(self, code: Code, file: Entity) -> list[Dependency]:
+        """Those of a file's whole code, with those that only its page has, since a macro names them."""
+        listed = self._written(code, file)
+        known = {each.target.key for each in listed}
+        spellings = {each.spelling for each in include_lines(code)}
+        others = (
+            Dependency(self._headers.entity(label, href), spelling=label)
+            for label, href in (self._hrefs(file) or {}).items()
+            if label not in spellings
+        )
+        return listed + [each for each in others if each.target.key not in known]
+
+    def _hrefs(self, file: Entity) -> dict[str, str] | None:
+        """The includes on a file's page, each with its link. None if it has no page."""
+        page = self._pages.include_list(file.link)
+        return {each.label: each.href for each in page.includes} if page else None
+
+    def _target(self, line: IncludeLine, file: Entity, href: str | None) -> Entity:
+        if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
+            return external(line.spelling, "file")
+        listing = None if href else self._listing(file, only_includes=True)
+        return self._headers.entity(line.spelling, href or (listing.links.get(line.spelling, "") if listing else ""))
+
+    def _written(self, code: Code, file: Entity) -> list[Dependency]:
+        """One for each file that the code includes."""
+        hrefs = self._hrefs(file) or {}
+        lines: dict[Entity, list[IncludeLine]] = defaultdict(list)
+        for line in include_lines(code):
+            lines[self._target(line, file, hrefs.get(line.spelling))].append(line)
+        found = []
+        for target, alike in lines.items():
+            line = merged(alike)
+            is_drawn = line.ways == ALWAYS or any(each.spelling in hrefs for each in alike)
+            found.append(Dependency(target, spelling=line.spelling, line=line.line, ways=line.ways, is_drawn=is_drawn))
+        return found
 
     def _line_of(self, entity: Entity, file: Entity) -> int | None:
         """Where the file defines a class or function."""

@@ -87,6 +87,9 @@ class _Reader:
                 and not self._counterparts.has_new_key(revision, source.key)
             )
             or (candidate.side.partner[candidate.edge.far] < 0 and self._counterparts.has_new_key(revision, far.key))
+            or (
+                target.noun == "group" and target.key in self._index.entities[revision]
+            )  # Its own comment puts it there.
             or (source.key == target.key and candidate.edge.near != candidate.edge.far)  # A template and its instance.
             or (source.noun == "class" and is_anonymous(source.name or ""))
             or (source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified)

@@ -1,20 +1,32 @@
 """The two projects of one docs folder: all the evidence that it holds, best first."""
 
+from __future__ import annotations
+
+import functools
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen.evidence.entities import Entities, Links
 from mapdiff.doxygen.evidence.functions import FunctionKeys
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
+from mapdiff.edits.find import Edited
 from mapdiff.maps.explain.boxes import of_box
 from mapdiff.maps.explain.evidence import OwnMaps
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Entity, Link
-from mapdiff.project.project import Projects
+from mapdiff.project.names import is_code
+from mapdiff.project.project import Project, Projects
 from mapdiff.report.basics import Noun
+
+if TYPE_CHECKING:
+    from mapdiff.doxygen.evidence.listings import Listings
+    from mapdiff.doxygen.evidence.repository import RepositorySources
+    from mapdiff.doxygen.evidence.source_search import SourceSearch
+    from mapdiff.doxygen.evidence.witness import Witnesses
 
 
 class DocsProjects(Projects):
@@ -26,7 +38,13 @@ class DocsProjects(Projects):
         self.stale_pages = _stale_pages(compared)
         """Their paths, by name."""
         xml = self._xml()
-        super().__init__(*(self._evidence(revision, xml[revision]) for revision in AGES))
+        self._listings: list[Listings | None] = [None, None]
+        self._docs = [Project(self._evidence(revision, xml[revision])) for revision in AGES]
+        """By the docs alone."""
+        super().__init__(*(each.evidence for each in self._docs))
+        self.witnesses = self._find_witnesses()
+        if self.witnesses:
+            super().__init__(*([self._witness(self.witnesses, age), *self._docs[age].evidence] for age in AGES))
 
     def of_box(self, pair: MapPair, side: Side, node: int) -> Entity:
         return of_box(self.entities, pair, side, node)
@@ -35,6 +53,53 @@ class DocsProjects(Projects):
         """As much of a file's path as the docs show, if only in the label of its map."""
         label = self.entities[revision].site.label
         return self.sides[revision].path(file) or (file.link and label(file.link, "file")) or file.name or ""
+
+    def _has_sources(self) -> bool:
+        tree = self._sites.revisions.sources[NEW]
+        return tree is not None and any(map(is_code, tree.paths()))
+
+    def _documented_files(self, revision: Age) -> list[Entity]:
+        """By the pages or, failing those, by the XML or the maps."""
+        kinds = sorted(self._docs[revision].evidence, key=lambda each: each.covers_all or each is self.maps[revision])
+        return next(filter(None, (list(each.files()) for each in kinds)), [])
+
+    @functools.cached_property
+    def sources(self) -> RepositorySources:
+        from mapdiff.doxygen.evidence.repository import DocumentedFiles, RepositorySources
+
+        documented = [
+            DocumentedFiles(
+                self._docs[age], functools.partial(self._documented_files, age), functools.partial(self.shown_path, age)
+            )
+            for age in AGES
+        ]
+        return RepositorySources(self._sites, documented)
+
+    def source_search(self, edited: Edited) -> SourceSearch | None:
+        """None where no sources are at hand."""
+        if not self._has_sources():
+            return None
+        from mapdiff.doxygen.evidence.source_search import SourceSearch
+
+        return SourceSearch(edited, self.sources, self.witnesses.trees if self.witnesses else None)
+
+    def _find_witnesses(self) -> Witnesses | None:
+        """Maps alone hold nothing by which to tell whether some sources are theirs."""
+        sites, revisions = self._sites, self._sites.revisions
+        can_tell = sites.xml or (all(self._listings) and sites.rewritten_pages)
+        if not revisions.whole or revisions.named or not can_tell or not self._has_sources():
+            return None
+        from mapdiff.doxygen.evidence.witness import Witnesses
+
+        changed = [{each.key for each in docs.changed() if each.noun == "file"} for docs in self._docs]
+        trees = self.sources.find_witnesses(changed)
+        return trees and Witnesses(self.sources, trees)
+
+    def _witness(self, witnesses: Witnesses, revision: Age) -> Evidence:
+        from mapdiff.doxygen.evidence.witness import Witness
+
+        listings = self._listings[revision]
+        return Witness(revision, witnesses, listings.includes_in if listings else None)
 
     def _drawn_links(self, revision: Age, noun: Noun) -> Iterator[Link]:
         sides = (pair.side(revision) for pair in self.compared.pairs if pair.graph.kind.noun == noun)
@@ -60,8 +125,9 @@ class DocsProjects(Projects):
 
         files = headers.Headers(revision, entities, self._drawn_links)
         own_pages = pages.PageEvidence(revision, sites, entities, files, stale)
+        self._listings[revision] = own_listings = listings.Listings(sites, entities, files, own_pages, stale)
         return [
-            listings.Listings(sites, entities, files, own_pages, stale),
+            own_listings,
             *xml,
             indexes.Indexes(revision, sites, entities, fresh=not stale),
             own_pages,

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY, KINDS
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.find import Edited, claim_edits, confirmed, verdicts
+from mapdiff.edits.find import Edited, claim_edits
 from mapdiff.edits.model import Edit
-from mapdiff.edits.source_check import Verdict
 from mapdiff.maps.explain.altered_boxes import edits_from_boxes
 from mapdiff.maps.explain.attribute import Marks, attribute
+from mapdiff.maps.explain.check import check
 from mapdiff.maps.explain.from_maps import edits_from_maps
-from mapdiff.maps.explain.generator import GeneratorChange, generator_change, is_code_unchanged
+from mapdiff.maps.explain.generator import GeneratorChange
 from mapdiff.maps.explain.index import EditIndex
 from mapdiff.maps.explain.map_only import map_only_edits, with_marks
 from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import Altered, alterations
+from mapdiff.project.model import Entity
 
 
 class EditedSite(NamedTuple):
@@ -32,35 +33,12 @@ class EditedSite(NamedTuple):
     """How Doxygen or its settings changed."""
     set_aside: Sequence[Edit]
     """Differences that are put down to that."""
+    only_documented: Sequence[Entity]
+    """What came into the docs or left them, while the source has it in both revisions."""
 
     @property
     def edited(self) -> Edited:
         return Edited(self.projects, self.counterparts, self.edits)
-
-
-def _checked(
-    projects: DocsProjects, counterparts: Counterparts, edits: Sequence[Edit]
-) -> tuple[list[Edit], GeneratorChange | None, list[Edit]]:
-    """The edits that stand against the source and the generator, how that changed, and the edits put down to it."""
-    judged = verdicts(Edited(projects, counterparts, edits))
-    generator = generator_change(projects, counterparts, (edit for edit, each in judged if each is Verdict.REFUTED))
-    no_edit = bool(generator) and is_code_unchanged(projects, counterparts)
-    # Something that has a page for the first time may only have been given its first comment.
-    unconfirmed = {
-        (edit.revision, edit.target.key)
-        for edit, verdict in judged
-        if verdict is Verdict.SILENT and edit.change != "altered" and not edit.source
-    }
-    kept, set_aside = [], []
-    for edit, verdict in judged:
-        if verdict is Verdict.CONFIRMED:
-            kept.append(confirmed(edit))
-        elif verdict is Verdict.SILENT and no_edit:
-            set_aside.append(edit)
-        elif verdict is Verdict.SILENT:
-            is_doubtful = generator or (edit.revision, edit.target.key) in unconfirmed
-            kept.append(edit._replace(proved=False) if is_doubtful else edit)
-    return kept, generator, set_aside
 
 
 def explain(projects: DocsProjects, *, directories_asked: bool) -> EditedSite:
@@ -72,7 +50,7 @@ def explain(projects: DocsProjects, *, directories_asked: bool) -> EditedSite:
     fold_directories = not directories_asked and projects.shows("includes")
     kinds = [kind for kind in KINDS if kind is not DIRECTORY or not fold_directories]
     edits += edits_from_maps(projects, counterparts, compared, edits, kinds)
-    edits, generator, set_aside = _checked(projects, counterparts, edits)
+    edits, generator, set_aside, only_documented = check(projects, counterparts, edits)
     index = EditIndex(edits)
     marks = [attribute(index, projects, pair, each) for pair, each in zip(pairs, altered, strict=True)]
     consequences = {}
@@ -88,4 +66,6 @@ def explain(projects: DocsProjects, *, directories_asked: bool) -> EditedSite:
         found = map_only_edits(projects, pair, altered[at], marks[at], counts=not fold_directories)
         marks[at] = with_marks(pair, marks[at], found, first=len(edits))
         edits += (each.edit for each in found)
-    return EditedSite(projects, counterparts, edits, marks, altered, consequences, generator, set_aside)
+    return EditedSite(
+        projects, counterparts, edits, marks, altered, consequences, generator, set_aside, only_documented
+    )

@@ -1,4 +1,4 @@
-"""The steps of this stage, in order."""
+"""The report on docs: its maps, its changes and its notes."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,6 @@ from mapdiff.assemble.describe import describe
 from mapdiff.assemble.docs_locations import DocsLocator
 from mapdiff.assemble.selection import MapView, Selection, WordedEdits, select
 from mapdiff.doxygen import kinds
-from mapdiff.inputs.revision import Revisions
 from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
@@ -29,7 +28,7 @@ def _maps(
         return bool(ref.name) and (matches(ref.name or "") or matches(ref.text))
 
     found: list[tuple[MapDiff, MapView | None]] = [
-        (describe(view, selection.causes, is_ignored, single=single), view) for view in selection.views
+        (describe(view, is_ignored, single=single), view) for view in selection.views
     ]
     found += ((MapDiff(path, path, "error", file=path, error=error), None) for path, error in errors.items())
     return sorted(found, key=lambda each: (each[0].path, each[0].status))
@@ -51,40 +50,15 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
     return sum(map(len, keys))
 
 
-def _with_consequences(
-    report: Report, folders: Sequence[WordedEdits], revisions: Revisions, options: Options
+def with_words(site: EditedSite, *, locating: bool) -> WordedEdits:
+    """Without `locating`, the repository is not looked at."""
+    return WordedEdits(site.edited, DocsLocator(site, locating=locating), site)
+
+
+def assemble_docs(
+    folders: Sequence[WordedEdits], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    """One map shows too little of the project for reach to mean much, so there it is worked out only if asked for."""
-    includes = any(edit.relation == "includes" for folder in folders for edit in folder.edits)
-    if not (options.rules or options.why or (includes and not report.single)):
-        return report
-    from mapdiff.assemble.consequences import consequences
-
-    impact = consequences(folders, revisions, len(report.causes), options)
-    return report._replace(
-        causes=tuple(each._replace(reach=impact.reach_by_cause.get(at, ())) for at, each in enumerate(report.causes)),
-        reach=tuple(impact.reach),
-        cycles=tuple(impact.cycles),
-        violations=tuple(impact.violations),
-        chains=tuple(impact.chains),
-        warnings=tuple(impact.warnings),
-    )
-
-
-def assemble(
-    edited: Sequence[EditedSite], sites: Sites, inventory: Inventory, options: Options, *, single: bool
-) -> Report:
-    revisions = inventory.revisions
-    # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
-    sources = revisions.sources if options.annotating or not single else (None, None)
-    folders = [
-        WordedEdits(
-            site.edited,
-            DocsLocator(site.projects, sources, built=revisions.built, prefixes=revisions.source_prefixes),
-            site,
-        )
-        for site in edited
-    ]
+    edited = [folder.site for folder in folders if folder.site]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
@@ -101,5 +75,7 @@ def assemble(
     report = Report(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
     )
-    report = report._replace(notes=notes.sentences(report, edited, sites, inventory, selection, options.kinds))
-    return _with_consequences(report, folders, revisions, options)
+    return report._replace(
+        notes=notes.sentences(report, edited, sites, inventory, selection, options.kinds),
+        changed_pages=sum(len(each.changed_pages) for each in sites.pairs) if not report.real_changes else 0,
+    )

@@ -6,7 +6,7 @@ difference between the two.
 
 import functools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.docs_locations import DocsLocator
@@ -27,27 +27,12 @@ def _dependencies(edit: Edit) -> list[Dependency]:
     return [edit.dependency] if edit.dependency else [each for _, each in edit.own]
 
 
-def adds_conditional(edit: Edit) -> bool:
-    return edit.change == "added" and any(each.conditional for each in _dependencies(edit))
-
-
-def _includes_of(edit: Edit, *, with_conditional: bool) -> Iterator[tuple[Change, Dependency]]:
-    """An include that became conditional is as good as removed."""
-    for each in _dependencies(edit):
-        if edit.change == "altered":
-            yield "removed" if each.conditional else "added", each
-        elif with_conditional or not each.conditional:
-            yield edit.change, each
-
-
-class Includes:
-    def __init__(
-        self, folder: WordedEdits, locator: DocsLocator, *, with_unnamed: bool, with_conditional: bool = False
-    ) -> None:
+class DocsIncludes:
+    def __init__(self, folder: WordedEdits, *, with_unnamed: bool) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
-        self._with_unnamed, self._with_conditional = with_unnamed, with_conditional
-        assert folder.site
-        self.folder, self._site, self._locator = folder, folder.site, locator
+        assert folder.site and isinstance(folder.locator, DocsLocator)
+        self._with_unnamed = with_unnamed
+        self.folder, self._site, self.locator = folder, folder.site, folder.locator
         self.shown_path = folder.site.projects.shown_path
         self._project = folder.site.projects.new
         self.entities: dict[str, tuple[Age, Entity]] = {}
@@ -57,12 +42,14 @@ class Includes:
         self.changed: list[ChangedInclude] = []
         self.exact = True
         self._is_whole = folder.site.projects.compared.sites.inventory.revisions.whole
-        self._read: dict[str, dict[str, None]] = {}
+        self._read: dict[str, dict[str, Dependency | None]] = {}
+        self._dependencies: dict[tuple[Age, str, str], Dependency] = {}
+        self._only_conditions_changed: set[tuple[str, str]] = set()
         for at, edit in enumerate(folder.site.edits):
-            self._take(edit, folder.positions.get(at))
+            self._take(edit, folder.causes.get(at), is_reported=at in folder.positions)
         self.edited: dict[tuple[Change, bool, str], dict[str, None]] = defaultdict(dict)
         """The other ends of the changed includes: by change, whether they lead from the file, and the file."""
-        for each in self.changed:
+        for each in (each for each in self.changed if (each.source, each.target) not in self._only_conditions_changed):
             self.edited[each.change, True, each.source][each.target] = None
             self.edited[each.change, False, each.target][each.source] = None
 
@@ -73,42 +60,55 @@ class Includes:
             self.entities[key] = (NEW, twin) if twin else (revision, entity)
         return key
 
-    def _counts(self, dependency: Dependency) -> bool:
-        return bool(dependency.target.name or dependency.target.link or self._with_unnamed)
+    def _counts(self, file: Entity, dependency: Dependency) -> bool:
+        """Doxygen shows a wrapper of a system header with the same name as including itself."""
+        target = dependency.target
+        return target.key != file.key and bool(target.name or target.link or self._with_unnamed)
 
-    def _take(self, edit: Edit, cause: int | None) -> None:
+    def _take(self, edit: Edit, cause: int | None, *, is_reported: bool) -> None:
         revision = edit.revision
         if edit.relation == "includes" and edit.change != "altered" and not edit.source:
             self.only_in[revision].add(self._key(revision, edit.target))
-        for change, dependency in _includes_of(edit, with_conditional=self._with_conditional):
-            if not self._counts(dependency):
-                continue
-            location = self._locator.locate(edit, dependency)
+        for dependency in (each for each in _dependencies(edit) if self._counts(edit.subject, each)):
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
-            self.changed.append(ChangedInclude(change, *ends, cause, location, cause is not None))
+            self._dependencies[revision, *ends] = dependency
+            if edit.change == "altered":
+                self._only_conditions_changed.add(ends)
+                self._dependencies[OLD, *ends] = self._as_before(edit, ends[1]) or dependency
+            change = ("removed" if dependency.conditional else "added") if edit.change == "altered" else edit.change
+            location = self.locator.locate(edit, dependency)
+            self.changed.append(ChangedInclude(change, *ends, cause, location, is_reported))
             self.exact &= edit.proved
 
-    def includes(self, key: str) -> Collection[str]:
+    def _as_before(self, edit: Edit, target: str) -> Dependency | None:
+        old = own_dependencies(self._site.projects, OLD, edit.before) if edit.before else ()
+        return next((each for _, each in old if self._key(OLD, each.target) == target), None)
+
+    def dependency(self, revision: Age, file: str, header: str) -> Dependency | None:
+        """None for an include of which only a map's edge is known."""
+        return self._dependencies.get((revision, file, header)) or self.includes(file).get(header)
+
+    def includes(self, key: str) -> Mapping[str, Dependency | None]:
         """As the new revision's evidence has them."""
         if key not in self._read:
             revision, file = self.entities.get(key, (OLD, None))
             is_own = file and revision and not file.is_external
-            self._read[key] = dict.fromkeys(self._read_includes(file)) if file and is_own else {}
+            self._read[key] = dict(self._read_includes(file)) if file and is_own else {}
         return self._read[key]
 
-    def _read_includes(self, file: Entity) -> Iterator[str]:
+    def _read_includes(self, file: Entity) -> Iterator[tuple[str, Dependency | None]]:
         found = self._project.dependencies(file, "includes")
         is_whole = bool(found and not found.partial)
         self.exact &= bool(found and is_whole and found.is_certain)
         if not is_whole and not self._is_whole:
-            yield from self._in_any_map.get(self._key(NEW, file), ())
-        listed = [each for each in found.listed if not each.conditional and self._counts(each)] if found else []
-        yield from (self._key(NEW, each.target) for each in listed if each.belief > Belief.UNKNOWN)
+            yield from self._in_any_map.get(self._key(NEW, file), {}).items()
+        listed = [each for each in found.listed if self._counts(file, each)] if found else []
+        yield from ((self._key(NEW, each.target), each) for each in listed if each.belief > Belief.UNKNOWN)
         # An edge that the new map leaves open is still there if the old map shows it and no edit removed it.
         if open_ends := {" ".join(each.target.key) for each in listed if each.belief is Belief.UNKNOWN}:
             twin = self._site.counterparts.of(NEW, file)
             old = own_dependencies(self._site.projects, OLD, twin) if twin else ()
-            yield from (key for _, each in old if (key := self._key(OLD, each.target)) in open_ends)
+            yield from ((key, each) for _, each in old if (key := self._key(OLD, each.target)) in open_ends)
 
     @functools.cached_property
     def _in_any_map(self) -> dict[str, dict[str, None]]:
@@ -123,7 +123,7 @@ class Includes:
                     (parent, node) for node, parent in enumerate(side.ancestry.parent) if side.ancestry.proved(node)
                 ]
                 for source, target in side.graph.edges or guessed:
-                    if side.graph.links[target] or side.graph.labels[target]:
+                    if source != target and (side.graph.links[target] or side.graph.labels[target]):
                         found[keys[source]][keys[target]] = None
         return found
 
@@ -178,20 +178,11 @@ class Includes:
         twin = self._site.counterparts.of(own, entity) if own != revision and not entity.is_external else None
         return (revision, twin) if twin else (own, entity)
 
-    @functools.cached_property
-    def prefix(self) -> str:
-        """The repository's folders above Doxygen's paths. One prefix for all keeps the files of one folder together."""
-        for revision, file in list(self.entities.values())[:20]:
-            shown = "" if file.is_external else self._site.projects.shown_path(revision, file)
-            if "/" in shown and (path := self._locator.repository_path(revision, shown)) and path.endswith(shown):
-                return path.removesuffix(shown)
-        return ""
 
+class DocsGraph:
+    """One revision of those includes, as an IncludeGraph."""
 
-class RevisionIncludes:
-    """An IncludeGraph."""
-
-    def __init__(self, includes: Includes, revision: Age) -> None:
+    def __init__(self, includes: DocsIncludes, revision: Age) -> None:
         self._all, self._revision = includes, revision
         self._own: Change = "added" if revision else "removed"
         self._other: Change = "removed" if revision else "added"
@@ -208,10 +199,13 @@ class RevisionIncludes:
         return self._edited(self._all.includes(file), file, forward=True)
 
     def ways(self, file: str, header: str) -> Ways:
-        return ALWAYS
+        dependency = self._all.dependency(self._revision, file, header)
+        return dependency.ways if dependency else ALWAYS
 
     def location(self, file: str, header: str) -> Location | None:
-        return Location(self.path(file))
+        dependency = self._all.dependency(self._revision, file, header)
+        in_repository = self._all.locator.repository_path(*self._all.entity(self._revision, file))
+        return Location(self.path(file), dependency and dependency.line, bool(in_repository))
 
     def is_reported(self, file: str) -> bool:
         return True
@@ -228,7 +222,7 @@ class RevisionIncludes:
         revision, entity = self._all.entity(self._revision, file)
         if entity.is_external or not entity.name:
             return f"<{entity.name}>" if entity.name else ""
-        return self._all.prefix + self._all.shown_path(revision, entity)
+        return self._all.locator.repository_path(revision, entity) or self._all.shown_path(revision, entity)
 
     def ref(self, file: str) -> Ref:
         return self._all.folder.words.ref(*self._all.entities[file])

@@ -1,0 +1,140 @@
+"""The repository's sources, as they bear on one docs folder: where its files are, and what it was built from.
+
+Docs lag. A pull request that renews them often changes no source, since its edits were made in earlier commits. So
+each revision's witness is the source at the commit that last changed its docs, and only if the docs agree with it.
+"""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.code import Code, read_code
+from mapdiff.cpp.lexer import decode
+from mapdiff.doxygen import agreement
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import UNKNOWN, SourceTree
+from mapdiff.project.model import Entity, Key
+from mapdiff.project.names import is_c_like, is_code
+from mapdiff.project.project import Project
+
+_MOST_CHECKED = 300
+"""How many files are held against their docs. After an upgrade of Doxygen, all pages have changed."""
+
+
+class CodeTree:
+    """A tree of sources as text and as code. Both are None for a file that it lacks, or that cannot be read."""
+
+    def __init__(self, tree: SourceTree) -> None:
+        self.tree = tree
+        self.text = functools.lru_cache(maxsize=512)(self._text)
+        self.code = functools.lru_cache(maxsize=512)(self._code)
+
+    def has(self, path: str | None) -> bool:
+        return path in self.tree.paths()
+
+    def _text(self, path: str | None) -> str | None:
+        try:
+            return decode(self.tree.read(path)) if path and self.has(path) else None
+        except MapdiffError:
+            return None
+
+    def _code(self, path: str | None) -> Code | None:
+        try:
+            return None if (text := self.text(path)) is None else read_code(text.split("\n"))
+        except MapdiffError:
+            return None
+
+    def differs(self, other: "CodeTree", path: str) -> bool:
+        if not (self.has(path) and other.has(path)):
+            return self.has(path) != other.has(path)
+        ids = self.tree.content_id(path), other.tree.content_id(path)
+        return self.text(path) != other.text(path) if UNKNOWN in ids else ids[0] != ids[1]
+
+
+class DocumentedFiles:
+    """The files of one revision of the docs, by what the docs alone say."""
+
+    def __init__(self, docs: Project, files: Callable[[], Iterable[Entity]], shown: Callable[[Entity], str]) -> None:
+        """`shown` gives a file's path as Doxygen shows it."""
+        self.docs, self._files, self._shown = docs, files, shown
+        self._finder = functools.cache(self._make_finder)
+
+    @functools.cached_property
+    def all(self) -> dict[Key, Entity]:
+        return {file.key: file for file in self._files()}
+
+    def _make_finder(self, sources: CodeTree) -> SourcePaths:
+        return SourcePaths(sources.tree.paths(), lambda: map(self._shown, self.all.values()))
+
+    def path_in(self, sources: CodeTree, file: Entity) -> str | None:
+        shown = "" if file.is_external else self._shown(file)
+        return self._finder(sources).find(shown) if shown else None
+
+    def agrees(self, file: Entity, source: str) -> bool:
+        """Whether the file's listing, or else its list of includes, is that of this text."""
+        if listing := self.docs.code(file):
+            return agreement.first_line_that_differs(listing, source, file.name or "") is None
+        found = self.docs.dependencies(file, "includes") if is_c_like(file.name or "") else None
+        listed = [each.spelling for each in found.listed] if found and found.is_certain else None
+        if listed is None or not all(listed):
+            return True
+        return not agreement.unlisted_includes(listed, source) and not agreement.unwritten_includes(listed, source)
+
+
+class RepositorySources:
+    def __init__(self, sites: SitePair, documented: Sequence[DocumentedFiles]) -> None:
+        self._sites, self.documented = sites, documented
+        self._trees: dict[SourceTree, CodeTree] = {}
+        self.path = functools.cache(self._path)
+
+    def _code_tree(self, tree: SourceTree | None) -> CodeTree | None:
+        """None for a tree without code, as a branch for GitHub Pages is."""
+        if tree is None or not any(map(is_code, tree.paths())):
+            return None
+        return self._trees.setdefault(tree, CodeTree(tree))
+
+    @functools.cached_property
+    def beside(self) -> list[CodeTree | None]:
+        """The sources of the two compared revisions themselves."""
+        return [self._code_tree(tree) for tree in self._sites.revisions.sources]
+
+    @functools.cached_property
+    def _candidates(self) -> list[list[CodeTree]]:
+        """For each revision, the sources that its docs may have been built from."""
+        if not self.beside[NEW]:
+            return [[], []]
+        trees = (self._sites.revisions.built_from(revision, self._sites.sides[revision].root) for revision in AGES)
+        return [list(filter(None, map(self._code_tree, each))) for each in trees]
+
+    def trees(self, revision: Age) -> list[CodeTree]:
+        """All in which to look for one revision's code, its own first."""
+        return list(dict.fromkeys(filter(None, (self.beside[revision], *self._candidates[revision]))))
+
+    def _path(self, revision: Age, file: Entity) -> str | None:
+        """In the repository."""
+        trees = filter(None, (*self._candidates[revision], self.beside[revision], self.beside[revision.other]))
+        found = next(filter(None, (self.documented[revision].path_in(tree, file) for tree in trees)), None)
+        # A file that only the other revision documents has no link here.
+        twin = None if found or file.link else self.documented[revision.other].all.get(file.key)
+        return self.path(revision.other, twin) if twin and twin.link else found
+
+    def find_witnesses(self, changed: Sequence[Collection[Key]]) -> tuple[CodeTree, CodeTree] | None:
+        """The sources that both revisions' docs are of, if known. `changed` has the files whose docs differ."""
+        for old in self._candidates[OLD]:
+            for new in self._candidates[NEW]:
+                if self._is_witness(OLD, old, new, changed[OLD]) and self._is_witness(NEW, new, old, changed[NEW]):
+                    return old, new
+        return None
+
+    def _is_witness(self, revision: Age, tree: CodeTree, other: CodeTree, changed: Collection[Key]) -> bool:
+        """Only a file whose source or docs changed can give an edit, so only those are checked."""
+        documented = self.documented[revision]
+        found = [(file, path) for file in documented.all.values() if (path := documented.path_in(tree, file))]
+        edited = [each for each in found if tree.differs(other, each[1])]
+        checked = list(dict.fromkeys([*edited, *(each for each in found if each[0].key in changed)]))[:_MOST_CHECKED]
+        tree.tree.prefetch(path for _, path in checked)
+        return bool(found) and all(
+            (text := tree.text(path)) is not None and documented.agrees(file, text) for file, path in checked
+        )

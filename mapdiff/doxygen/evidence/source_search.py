@@ -1,0 +1,144 @@
+"""Looks for an edit that the docs show in the repository's sources: where it is, and when it was made."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.age import NEW, OLD
+from mapdiff.cpp.code import Code, include_lines
+from mapdiff.doxygen.evidence.repository import CodeTree, RepositorySources
+from mapdiff.doxygen.names import may_name
+from mapdiff.edits.find import Edited
+from mapdiff.edits.model import Edit
+from mapdiff.project.model import Dependency
+from mapdiff.project.names import is_c_like
+from mapdiff.report.changes import InSource
+
+_WORD = re.compile(r"\w+")
+_COMPUTED_INCLUDE = re.compile(r"#include(?!_next)\w")
+
+
+class Spot(NamedTuple):
+    path: str
+    line: int
+
+
+def _words(text: str) -> str:
+    """So that a description is found however its comment is laid out."""
+    return " ".join(_WORD.findall(text))
+
+
+def _include_lines(code: Code, edit: Edit, dependency: Dependency) -> list[int] | None:
+    """An external header goes by its spelling. One of the project may be spelled with any part of its path."""
+    target = dependency.target
+    lines = [
+        each.line
+        for each in include_lines(code)
+        if each.spelling in (target.name, dependency.spelling)
+        or (not target.is_external and may_name(each.spelling, target.name or ""))
+        if edit.change != "altered" or (() not in each.ways) == dependency.conditional
+    ]
+    return None if not lines and _COMPUTED_INCLUDE.search(code.text) else lines
+
+
+class SourceSearch:
+    def __init__(self, edited: Edited, sources: RepositorySources, witnesses: Sequence[CodeTree] | None) -> None:
+        self._projects, self._counterparts = edited.projects, edited.counterparts
+        self._sources, self._witnesses = sources, witnesses
+
+    def paths(self, edit: Edit) -> list[str]:
+        """The files in which the edit would be: as its own revision has them, and then as the other does."""
+        revision, subject = edit.revision, edit.subject
+        files = () if edit.part_of_map or subject.is_external else self._projects.sides[revision].details(subject).files
+        twins = (
+            ()
+            if subject.noun == "file" and not edit.source
+            else (self._counterparts.of(revision, each) for each in files)
+        )
+        found = [self._sources.path(revision, each) for each in files]
+        found += (self._sources.path(revision.other, each) for each in twins if each)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def spots(self, edit: Edit, dependency: Dependency | None, tree: CodeTree) -> list[Spot] | None:
+        """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
+        paths = self.paths(edit)
+        if not paths or not edit.subject.name or (dependency and not dependency.target.name):
+            return None
+        by_path = {path: self._lines(edit, dependency, tree, path) for path in paths if tree.has(path)}
+        if by_path and all(lines is None for lines in by_path.values()):
+            return None
+        return [Spot(path, line) for path, lines in by_path.items() for line in lines or ()]
+
+    def _lines(self, edit: Edit, dependency: Dependency | None, tree: CodeTree, path: str) -> list[int] | None:
+        if edit.subject.noun == "file" and not dependency:
+            return [1]
+        if not (code := tree.code(path)):
+            return None
+        if edit.subject.noun == "file":
+            return _include_lines(code, edit, dependency) if dependency and is_c_like(path) else None
+        return None
+
+    def _count(self, edit: Edit, tree: CodeTree | None) -> int | None:
+        """How often a tree has what the edit is about."""
+        if not tree or edit.aspect == "access" or (edit.aspect == "other" and not edit.dependency):
+            return None
+        if edit.aspect == "description":
+            words = _words(edit.values[NEW])
+            return sum(_words(tree.text(path) or "").count(words) for path in self.paths(edit)) if words else None
+        spots = self.spots(edit, edit.dependency, tree)
+        return None if spots is None else len(spots)
+
+    def _is_made_between(self, edit: Edit, old: CodeTree | None, new: CodeTree | None) -> bool:
+        before, after = self._count(edit, old), self._count(edit, new)
+        if before is None or after is None:
+            return False
+        return after < before if edit.change == "removed" else after > before
+
+    def confirms(self, edit: Edit) -> bool:
+        """Whether the sources were edited so, in this range or since the old docs were built."""
+        olds = self._sources.trees(OLD)
+        return any(self._is_made_between(edit, old, self._sources.beside[NEW]) for old in olds)
+
+    def standing(self, edit: Edit) -> InSource | None:
+        """How the edit stands to the sources of the two compared revisions."""
+        old, new = self._sources.beside
+        if not old or not new or not (paths := self.paths(edit)):
+            return None
+        if self._is_made_between(edit, old, new):
+            return "now"
+        if self._witnesses and not any(self._differ(self._witnesses, (old, new), paths)):
+            return "now" if any(old.differs(new, path) for path in paths) else None  # The docs are up to date.
+        if self.confirms(edit):
+            return "earlier"
+        count = self._count(edit, new)
+        # Only an include or a file is sure to be found if it is there. A macro can make a class or a call.
+        if count is None or edit.subject.noun != "file" or edit.aspect == "description":
+            return self._standing_of_code(edit, count)
+        return "earlier" if bool(count) == (edit.change != "removed") else "absent"
+
+    def _standing_of_code(self, edit: Edit, count: int | None) -> InSource | None:
+        if count is None or edit.change == "removed":
+            return None
+        return (
+            "earlier"
+            if count
+            else "absent"
+            if any(self._count(edit, each) for each in self._sources.trees(NEW))
+            else None
+        )
+
+    @staticmethod
+    def _differ(firsts: Sequence[CodeTree], seconds: Sequence[CodeTree], paths: Sequence[str]) -> Iterator[bool]:
+        return (one.differs(other, path) for one, other in zip(firsts, seconds, strict=True) for path in paths)
+
+    def is_description_unedited(self, edit: Edit, edited_paths: Sequence[str]) -> bool:
+        """Whether both descriptions were in the comments all along, so that a setting made the difference."""
+        if not self._witnesses or not (paths := self.paths(edit)):
+            return False
+        texts = [
+            _words(" ".join(tree.text(path) or "" for path in {*paths, *edited_paths})) for tree in self._witnesses
+        ]
+        counts = [[text.count(_words(value)) for text in texts] for value in edit.values if value]
+        # A description with a command in it is not found, and then only files that are untouched can tell.
+        is_untouched = set(paths).isdisjoint(edited_paths)
+        return all(old == new and (new or is_untouched) for old, new in counts)
