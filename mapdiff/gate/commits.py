@@ -10,9 +10,8 @@ from mapdiff.gate import violations
 from mapdiff.gate.subjects import Commits, OneRevision
 from mapdiff.gate.verdict import Case, ConfigEdit
 from mapdiff.inputs import ranges
-from mapdiff.inputs.git import from_git, selected_sources
+from mapdiff.inputs.git import from_git, git_sources
 from mapdiff.inputs.listing import find_blob
-from mapdiff.inputs.modes import _built
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.sources import open_source_revision
 from mapdiff.options import Options
@@ -79,9 +78,8 @@ def commits_case(repository: Repository, subject: Commits, request: Request) -> 
 
 def _compare_once(repository: Repository, subject: Commits, commits: ranges.Range, options: Options) -> Report:
     if subject.build:
-        pair = selected_sources(repository, commits, subject.pathspecs, staged=subject.staged)
-        with _built(pair, options) as revisions:
-            return pipeline.compare(revisions, options)
+        pair = git_sources(repository, commits, subject.pathspecs, staged=subject.staged)
+        return pipeline.compare_sources(pair, options)
     return pipeline.compare(from_git(repository, commits, subject.pathspecs, staged=subject.staged), options)
 
 

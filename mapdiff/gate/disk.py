@@ -3,13 +3,15 @@
 import os
 
 from mapdiff import config, pipeline
+from mapdiff.age import OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse, within
 from mapdiff.gate.subjects import Patch, Paths
 from mapdiff.gate.verdict import Case, ConfigEdit
-from mapdiff.inputs.modes import open_paths
+from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.open import open_patch
 from mapdiff.inputs.reading import read_inside
+from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options
 from mapdiff.report import Report
 
@@ -41,13 +43,29 @@ def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit |
     return ConfigEdit(Config(), used)
 
 
-def paths_case(subject: Paths, request: Request) -> Case:
-    def compare(options: Options) -> Report:
-        with open_paths(subject.old, subject.new, options, build=subject.build) as revisions:
-            return pipeline.compare(revisions, options)
+def _compare_docs(subject: Paths, options: Options) -> Report:
+    revisions = from_disk(subject.old, subject.new, options.exclude)
+    # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.
+    if options.annotating and (here := SurroundingCheckout()).paths():
+        revisions = revisions._replace(sources=(revisions.sources[OLD], here))
+    return pipeline.compare(revisions, options)
 
+
+def _compare_sources(subject: Paths, options: Options) -> Report:
+    from mapdiff.inputs.sources import open_source_folders
+
+    with open_source_folders(subject.old, subject.new, options) as pair:
+        return pipeline.compare_sources(pair, options)
+
+
+def paths_case(subject: Paths, request: Request) -> Case:
     used = config.load(request.config, search=request.search)
-    return Case(compare, used, lambda: _config_edit(subject, request, used) if os.path.isdir(subject.new) else None)
+    compare = _compare_sources if subject.build else _compare_docs
+    return Case(
+        lambda options: compare(subject, options),
+        used,
+        lambda: _config_edit(subject, request, used) if os.path.isdir(subject.new) else None,
+    )
 
 
 def patch_case(subject: Patch, request: Request) -> Case:

@@ -34,7 +34,7 @@ def _marks(violation: Violation) -> set[Hashable]:
         return {violation.rule}
     if violation.cycle:
         return {frozenset(files), (violation.cycle, violation.location)}
-    return {(files[0], files[-1]), (violation.location, files[-1])}
+    return {(files[0], files[-1]), (violation.location, violation.path[-1].name)}
 
 
 def weakened(old: Judged, *others: Judged) -> tuple[Violation, ...]:

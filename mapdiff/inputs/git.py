@@ -155,12 +155,6 @@ def git_sources(
     return SourcePair(old, new, notes, changed, selected.__contains__, folders=folders)
 
 
-def selected_sources(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
-) -> SourcePair:
-    return SourcePair(*_trees(repository, commits, pathspecs, staged=staged), (), tuple)
-
-
 def from_git(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:

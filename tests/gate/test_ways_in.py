@@ -32,7 +32,7 @@ def test_commits_from_a_subfolder(project):
     arguments = "--git", "HEAD~1..HEAD", "--build", "--fail-on", "rule"
     done = run(*arguments, cwd=project.path / "tools")
     assert (done.returncode, "core stays light" in done.stdout, "src/core/b.h:3" in done.stdout) == (1, True, True)
-    done = run(*arguments, "src/io", "src/core/a.h", "tools", "--format", "json", cwd=project.path)
+    done = run(*arguments, "src/io", "tools", "--format", "json", cwd=project.path)
     assert [each["location"]["path"] for each in json.loads(done.stdout)["causes"]] == ["tools/t.cpp"]
     assert done.returncode == 0
 
@@ -56,12 +56,12 @@ def test_json_tells_apart_two_headers_of_one_name(project):
     write(project.path, {"tools/t.cpp": '#include "io/log.h"\n'})
     found = run_json("--git", "HEAD", "--build", cwd=project.path)
     assert {each["to"]["text"]: each["change"] for each in found["causes"]} == {
-        "src/core/log.h": "removed",
-        "src/io/log.h": "added",
+        "core/log.h": "removed",
+        "io/log.h": "added",
     }
     assert {each["text"]: each["lost"] for each in found["reach"]} == {
-        "src/core/log.h": 1,
-        "src/io/log.h": 0,
+        "core/log.h": 1,
+        "io/log.h": 0,
         "<iostream>": 0,
     }
 
@@ -101,14 +101,13 @@ def test_a_link_out_of_a_source_folder_is_named(project, tmp_path):
     assert (said(report), "links out of the compared folders (vendor)" in " ".join(report.notes)) == ([], True)
 
 
-def test_a_header_that_links_to_another_one_now_is_named(project, tmp_path):
+def test_a_header_that_links_to_another_one_now_is_followed(project, tmp_path):
     new = write(tmp_path / "new", CLEAN)
-    for side, target in (project.path, "core/a.h"), (new, "io/log.h"):
+    for side, target in (project.path, "core/b.h"), (new, "io/log.h"):
         (side / "src/chosen.h").symlink_to(target)
-    assert (
-        "not followed: 1 changed symbolic link (src/chosen.h)"
-        in mapdiff.compare_paths(project.path, new, build=True).notes
-    )
+        write(side, {"src/core/c.h": '#include "../chosen.h"\n'})
+    report = mapdiff.compare_paths(project.path, new, build=True, kinds="include", config=new / ".mapdiff.toml")
+    assert (report.fails("rule"), "not followed" in " ".join(report.notes)) == (True, False)
 
 
 def test_python(project):
