@@ -12,6 +12,8 @@ from mapdiff.project.conditions import ALWAYS, Term
 from tests.graphs import Graph, changes, edges, impact, state
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "160")))
+STAYING = {f"{folder}/stays": [] for folder in "abcd"}
+"""With these, no move counts as the renaming of a folder."""
 MACROS = "X", "Y"
 BUILDS = [set(map(Term, MACROS, values)) for values in product((False, True), repeat=2)]
 
@@ -31,7 +33,7 @@ def revisions(seed):
         absent = {file for file in files[1:] if rng.random() < 0.07}
         kept = sorted(pair for pair in side if absent.isdisjoint(pair))
         includes = {file: [b for a, b in kept if a == file] for file in files if file not in absent}
-        yield Graph(includes, side_paths, ways=ways)
+        yield Graph(includes | STAYING, side_paths, ways=ways)
         ways = {pair: each if rng.random() < 0.9 else random_ways(rng) for pair, each in ways.items()}
 
 
@@ -108,10 +110,6 @@ def directory_links(graph, links):
     return {(folders[a], folders[b]) for a, b in links if b in folders and folders[a] != folders[b]}
 
 
-def same_directories(old, new):
-    return len({frozenset(graph.path(file)[0] for file in graph.project) for graph in (old, new)}) == 1
-
-
 def test_reach_and_chains():
     for seed in SEEDS:
         old, new = revisions(seed)
@@ -169,11 +167,8 @@ def test_cycles():
             found = [each for each in result.cycles if each.change == change]
             added = set(links) - set(known)
             check_cycles([each for each in found if each.relation == "includes"], links, added)
-            if same_directories(old, new):
-                made = directory_links(after, added) - directory_links(before, known)
-                check_cycles(
-                    [each for each in found if each.relation == "depends"], directory_links(after, links), made
-                )
+            made = directory_links(after, added) - directory_links(before, known)
+            check_cycles([each for each in found if each.relation == "depends"], directory_links(after, links), made)
 
 
 def judged(graph, allow):
@@ -206,11 +201,10 @@ def test_rules_on_cycles_of_files(allow):
 def test_rules_on_cycles_of_directories(allow):
     for seed in SEEDS[::2]:
         old, new = revisions(seed)
-        if same_directories(old, new):
-            found = impact(old, new, Rule("", cycles="directories", allow=allow)).violations
-            made = on_cycles(directory_links(new, judged(new, allow))) - directory_links(old, judged(old, allow))
-            rings = [[*keys(each.path), each.path[0].name] for each in found]
-            assert {tuple(ring[:2]) for ring in rings} <= made <= {link for ring in rings for link in pairwise(ring)}
+        found = impact(old, new, Rule("", cycles="directories", allow=allow)).violations
+        made = on_cycles(directory_links(new, judged(new, allow))) - directory_links(old, judged(old, allow))
+        rings = [[*keys(each.path), each.path[0].name] for each in found]
+        assert {tuple(ring[:2]) for ring in rings} <= made <= {link for ring in rings for link in pairwise(ring)}
 
 
 @pytest.mark.parametrize("indirect", [False, True])
