@@ -65,19 +65,23 @@ class Cutter:
         for most_nodes in (*range(1, LONGEST_IN_ORDER + 1), None):
             if cuts != len(self._cut):
                 links, cuts = self._regroup(links, step), len(self._cut)
-            for searches, (starts, sources) in enumerate(self._by_start(links).items(), 1):
+            for searches, (starts, sources) in enumerate(self._searches(links), 1):
                 if is_wanted(file_of(starts[0])):
                     found = self._search(starts, sources, step, most_nodes)
                     yield from (ring for ring in found if is_wanted(ring.path[0]))
                 if most_nodes is None and searches.bit_count() == 1:
                     self._regroup(links, step)
 
-    def _by_start(self, links: Iterable[UnitLink]) -> dict[tuple[Node, ...], set[str]]:
-        """Links to the same unit share one search for the ways back."""
-        found: dict[tuple[Node, ...], set[str]] = {}
+    def _searches(self, links: Iterable[UnitLink]) -> list[tuple[tuple[Node, ...], set[str]]]:
+        """Where to start, and the units to get back to. Links to one unit share a search if they are about as strong.
+
+        Those that the fewest includes make come first, since they most likely run against the design.
+        """
+        found: dict[tuple[int, tuple[Node, ...]], set[str]] = {}
         for link in links:
-            found.setdefault(tuple(self._units.routes.along(link)), set()).add(link[0])
-        return found
+            strength = len(self._units.includes(link)).bit_length()
+            found.setdefault((strength, tuple(self._units.routes.along(link))), set()).add(link[0])
+        return [(starts, sources) for (_, starts), sources in sorted(found.items(), key=lambda item: item[0][0])]
 
     def _search(
         self, starts: Sequence[Node], sources: set[str], step: Callable[[Node], Iterable[Node]], most_nodes: int | None
