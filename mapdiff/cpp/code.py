@@ -3,10 +3,11 @@
 import bisect
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mapdiff import limits
 from mapdiff.cpp import preprocess
+from mapdiff.cpp.definitions import Definition, bare_name, read_definitions, scope_of
 from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.preprocess import IncludeLine as IncludeLine
 from mapdiff.errors import MapdiffError
@@ -20,6 +21,24 @@ class Code:
 
     def __init__(self, numbers: Sequence[int], lines: Sequence[str]) -> None:
         self.numbers, self.lines = numbers, lines
+        self._by_name: dict[str, list[Definition]] | None = None
+
+    def definitions(self, file_name: str) -> Mapping[str, Sequence[Definition]]:
+        """Its classes, functions and typedefs, by `bare_name`. The file's name tells the language."""
+        if self._by_name is None:
+            self._by_name = {}
+            # A backslash before an empty line, which is not among ours, continues nothing.
+            following = zip(self.numbers, self.lines, [*self.numbers[1:], 0], strict=False)
+            lines = [line if after == number + 1 else line.rstrip("\\") for number, line, after in following]
+            for each in read_definitions(lines, self.numbers, is_python=file_name.endswith((".py", ".pyw"))):
+                self._by_name.setdefault(bare_name(each.name), []).append(each)
+        return self._by_name
+
+    def named(self, file_name: str, name: str) -> list[Definition]:
+        """Those that a name such as `ns::Log::open` or `pkg.Log.open` can mean, definitions before declarations."""
+        scope = scope_of(name)
+        found = self.definitions(file_name).get(bare_name(name), ())
+        return sorted((each for each in found if each.may_be_in(scope)), key=lambda each: each.body is None)
 
     @functools.cached_property
     def text(self) -> str:
