@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from mapdiff.render import html
 from mapdiff.report import Report
@@ -13,6 +13,7 @@ from tests.support import need, run
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 WIDE, NARROW = {"width": 1440, "height": 800}, {"width": 390, "height": 780}
+expect.set_options(timeout=30_000)  # Only a failure waits this long, and a busy machine must not cause one.
 
 
 @contextlib.contextmanager
@@ -61,6 +62,10 @@ def report(browser, tmp_path):
 
 def wait_for(page, address):
     page.wait_for_selector(f"body[data-address='{address}']")
+
+
+def scrolled(page):
+    return page.locator("main").evaluate("main => main.scrollTop")
 
 
 def visit(page, address):

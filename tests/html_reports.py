@@ -1,8 +1,13 @@
 """Reports that are put together directly, so that a test of the page says just what is in them."""
 
 from mapdiff.report import Report
+from mapdiff.report.basics import Location
 from mapdiff.report.changes import Place
+from mapdiff.report.cost import Cost, Weight
+from mapdiff.report.docs import DocsCheck, StaleFile
+from mapdiff.report.impact import Chain, Debt
 from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
+from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
 from tests.reports import cause, cycle, finding, reach, ref, report, violation
 
 
@@ -69,3 +74,44 @@ def in_maps(change, maps, order=None):
 def one_include(source="a.h", target="b.h", *, at=(0, 80), **fields):
     """A map in which `source` came to include `target`, whose box is at the given place."""
     return drawn({source: (0, 0), target: at}, [(source, target, "includes")], added=[target], **fields)
+
+
+def shape(includes, components=None):
+    """`includes` maps `source target` to the include's other fields. Each stands on line 7."""
+    paths = sorted({path for ends in includes for path in ends.split(" ")})
+    files = (ShapeFile(path, ref(path.rpartition("/")[2]), (components or {}).get(path, "")) for path in paths)
+    places = {path: at for at, path in enumerate(paths)}
+    edges = (ShapeInclude(*map(places.get, ends.split(" ")), 7, **fields) for ends, fields in includes.items())
+    return Shape(tuple(files), tuple(edges), exact=True)
+
+
+def reshaped(components=None):
+    """A change with a shape, weights, debt and stale docs. 22 files gain log.h: 21 through db.h, and one directly."""
+    users = [f"user{at}.cpp" for at in range(20)]
+    chains = (
+        Chain("added", refs("db.h log.h"), causes=(0,)),
+        *(Chain("added", refs(f"{user} db.h log.h"), ("defined(WITH_DB)",), (0,)) for user in users),
+        Chain("added", refs("tool.cpp log.h"), causes=(1,)),
+    )
+    in_db, in_pool = Location("core/db.h", 7), Location("core/pool.h", 7)
+    through_db = reach("log.h", 21, files=refs(["db.h", *users[:4]]))
+    includes = {
+        **{f"app/{user} core/db.h": {"conditions": ("defined(WITH_DB)",)} for user in users},
+        "core/db.h io/log.h": {"change": "added", "cause": 0},
+        "app/tool.cpp io/log.h": {"change": "added", "cause": 1},
+        "core/pool.h <regex>": {"change": "removed", "cause": 2},
+        "app/tool.cpp io/file.h": {},
+        "io/file.h core/pool.h": {"rules": ("layers",)},
+    }
+    return report(
+        include("db.h", "log.h", location=in_db, reach=(through_db,), weight=Weight(20, 400, exact=True)),
+        include("tool.cpp", "log.h", reach=(reach("log.h", 1),), in_source="earlier"),
+        include("pool.h", "<regex>", "removed", in_pool, weight=Weight(1, 800, exact=True)),
+        reach=(reach("log.h", 22, chains=chains),),
+        violations=(violation("db.h", "log.h", cause=0, conditions=("A", "B"))._replace(location=in_db),),
+        fixed=(violation("pool.h", "<regex>", cause=2)._replace(location=in_pool),),
+        debts=(Debt("light", 3),),
+        cost=Cost(400, 800, 4000, 3600, exact=True, sources=21),
+        docs=DocsCheck((StaleFile("core/db.h", "the listing differs", 4),), ("docs/a b.html", "docs/c.map"), 24),
+        shape=shape(includes, components),
+    )

@@ -5,16 +5,18 @@ import hashlib
 import string
 from importlib import resources
 
-from mapdiff.render import words
+from mapdiff.render import outline, verdict
 from mapdiff.render.html import markup
 from mapdiff.render.html.data import encode
 from mapdiff.render.html.entries import entries
+from mapdiff.render.html.overview import overview
+from mapdiff.render.html.reach import ReachLists
 from mapdiff.report import Report
 
-_STYLES = "page.css drawing.css diagram.css"
+_STYLES = "page.css drawing.css diagram.css summary.css matrix.css"
 _SCRIPTS = (
     "dom.js theme.js report.js marks.js labels.js drawing.js diagram.js camera.js viewer.js gestures.js "
-    "lists.js heading.js navigation.js search.js keys.js start.js"
+    "groups.js cells.js matrix.js reach.js summary.js lists.js heading.js navigation.js search.js keys.js start.js"
 )
 """Joined into one script, so each may use what the others define."""
 
@@ -28,10 +30,17 @@ def _permit(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+def _opens_on_summary(report: Report) -> bool:
+    """Whether it is long, or has an answer or a gap that no single change tells of."""
+    asked = report.at or report.chains or report.docs or report.cost
+    return outline.is_long(report) or bool(asked or report.left_out or report.unchecked)
+
+
 def render(report: Report) -> str:
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    lead, _, tally = words.verdict(report).partition(". ")
-    rows, notes = entries(report), markup.notes(report)
+    lead, _, tally = verdict.line(report).partition(". ")
+    reach_lists = ReachLists(report)
+    rows, notes, opens_on_summary = entries(report, reach_lists), markup.notes(report), _opens_on_summary(report)
     return string.Template(_joined("page.html")).substitute(
         style=style,
         script=script,
@@ -39,10 +48,11 @@ def render(report: Report) -> str:
         script_permit=_permit(script),
         lead=markup.text(lead.rstrip(".")),
         tally=markup.text(tally),
-        changes=markup.changes(report, rows),
+        entries_title="Findings" if report.at else "Changes",
+        changes=markup.changes(report, rows, with_summary=opens_on_summary or bool(report.shape)),
         notes="".join(notes),
         note_count=len(notes),
         notes_tone="warning" if report.warnings else "",
-        summary=markup.overview(report, rows),
-        data=encode(report, rows),
+        summary=overview(report, rows, reach_lists, _joined("matrix.html")),
+        data=encode(report, rows, reach_lists.all, opens_on_summary=opens_on_summary),
     )

@@ -1,5 +1,7 @@
 // A change's own small picture, which diagram.py lays out. It is HTML, so names wrap and keep their size.
 
+const FIRST_NAMES = 8;
+
 function drawLink(parent, [word, kind, state, indirect]) {
   const link = element(parent, "div", { class: `link ${state}${indirect ? " indirect" : ""}` });
   drawArrow(
@@ -16,16 +18,31 @@ function drawLink(parent, [word, kind, state, indirect]) {
   label.append(texts[word]);
 }
 
-function drawBranch(rank, [link, names, style, caption, more]) {
+/** The names beyond the first few are behind a button, or with an address on a page of their own. */
+function drawBranch(rank, [link, names, style, caption, more, address]) {
   const branch = element(rank, "div", { class: "branch" });
   if (link) drawLink(branch, link);
   const holder = element(branch, "div", { class: names.length > 1 || texts[caption] ? "group" : "" });
+  const addNames = (some) => {
+    for (const name of some) addBreakable(element(holder, "span", { class: `thing ${style}` }), texts[name]);
+  };
   if (texts[caption]) element(holder, "small", {}, texts[caption]);
-  for (const name of names) addBreakable(element(holder, "span", { class: `thing ${style}` }), texts[name]);
-  if (more) element(holder, "i", {}, `and ${number(more)} more`);
+  addNames(names.slice(0, FIRST_NAMES));
+  const rest = names.slice(FIRST_NAMES);
+  const said = `and ${number(rest.length + more)} more`;
+  if (address) element(holder, "a", { href: `#${address}` }, rest.length + more ? said : "with their chains");
+  else if (more) element(holder, "i", {}, said);
+  else if (rest.length) {
+    element(holder, "button", {}, said).onclick = ({ target }) => {
+      target.remove();
+      addNames(rest);
+      showHits();
+      focusMain();
+    };
+  }
 }
 
-function drawFigure(parent, [caption, ranks, loop]) {
+function drawFigure(parent, [caption, ranks, loop, conditions]) {
   const figure = element(parent, "figure");
   element(figure, "figcaption", {}, texts[caption]);
   const chain = element(figure, "div", { class: loop ? "chain closed" : "chain" });
@@ -33,6 +50,7 @@ function drawFigure(parent, [caption, ranks, loop]) {
     const rank = element(chain, "div", { class: branches.length > 1 ? "rank fork" : "rank" });
     for (const branch of branches) drawBranch(rank, branch);
   }
+  if (texts[conditions]) element(figure, "p", {}, `Only in some builds${texts[conditions]}`);
   if (loop) {
     element(chain, "div", { class: `loop ${loop[2]}`, role: "img", "aria-label": `${texts[loop[0]]} the first` });
   }

@@ -4,14 +4,13 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapdiff.render import words
+from mapdiff.render import effects, words
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle, Reach, Violation
+from mapdiff.report.impact import Cycle, Reach, Violation, if_clause
 
 KINDS = {"includes": "include", "inherits": "base", "uses": "member", "calls": "call", "instantiates": "instance"}
 """What the page calls an edge of each relation. Each kind has an arrowhead of its own."""
-_MOST_NAMES = 8
 
 
 class Link(NamedTuple):
@@ -32,6 +31,9 @@ class Branch(NamedTuple):
     style: str = ""
     caption: str = ""
     more: int = 0
+    """How many more there are than `names` holds."""
+    address: str = ""
+    """Of the page that lists them all."""
 
 
 class Figure(NamedTuple):
@@ -40,10 +42,11 @@ class Figure(NamedTuple):
     """From top to bottom."""
     loop: Link | None = None
     """From the last rank back to the first."""
+    conditions: str = ""
 
 
 def _link(relation: str, state: str = "", *, past: bool = False) -> Link:
-    return Link(words.verb(relation, past=past), KINDS.get(relation, ""), state)
+    return Link(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
 def _end(link: Link | None, ref: Ref, state: str = "") -> Branch:
@@ -51,46 +54,44 @@ def _end(link: Link | None, ref: Ref, state: str = "") -> Branch:
 
 
 def _group(link: Link | None, refs: Sequence[Ref], style: str) -> Branch:
-    names = [ref.text for ref in sorted(refs, key=lambda ref: not ref.name)][:_MOST_NAMES]
-    return Branch(link, tuple(names), style, more=len(refs) - len(names))
+    return Branch(link, tuple(ref.text for ref in sorted(refs, key=lambda ref: not ref.name)), style)
 
 
-def _reached_by(reach: Reach, source: Ref) -> Branch | None:
+def _reached_by(reach: Reach, source: Ref, address: str) -> Branch | None:
     """The files that gained or lost the header, other than the edited one, which has its own box."""
     others = [ref for ref in reach.files if not _is_same(ref, source)]
     if not others:
         return None
-    group = _group(None, others, "")
     unlisted = max(0, reach.gained + reach.lost - len(reach.files))
-    return group._replace(caption=words.reach(reach), more=group.more + unlisted)
+    return _group(None, others, "")._replace(caption=effects.reach(reach), more=unlisted, address=address)
 
 
-def _with_reach(cause: Cause, first: Ref, style: str = "") -> list[tuple[Branch, ...]]:
+def _with_reach(cause: Cause, first: Ref, address: str, style: str = "") -> list[tuple[Branch, ...]]:
     """The first box of a cause, under the files that reach a header through it."""
-    files = _reached_by(cause.reach[0], first) if cause.reach else None
+    files = _reached_by(cause.reach[0], first, address) if cause.reach else None
     if not files:
         return [(_end(None, first, style),)]
     return [(files,), (_end(Link("through", "include", indirect=True), first, style),)]
 
 
-def _dependency(cause: Cause, source: Ref) -> Figure:
+def _dependency(cause: Cause, source: Ref, address: str) -> Figure:
     link = _link(cause.relation, cause.change)
     when, condition = "now" if cause.change == "added" else "no longer", ", under an #if" * cause.conditional
     link = link._replace(word=f"{when} {link.word}{condition}")
-    ranks = [*_with_reach(cause, source), (_end(link, cause.target, cause.change),)]
+    ranks = [*_with_reach(cause, source, address), (_end(link, cause.target, cause.change),)]
     if cause.brought:
         word = "brings" if cause.change == "added" else "takes with it"
         ranks.append((_group(Link(word, indirect=True), cause.brought, cause.change),))
     return Figure("", tuple(ranks))
 
 
-def _new_or_deleted(cause: Cause) -> Figure:
+def _new_or_deleted(cause: Cause, address: str) -> Figure:
     targets: dict[str, list[Ref]] = {}
-    for relation, target in words.own_dependencies(cause):
+    for relation, target in effects.own_dependencies(cause):
         targets.setdefault(relation, []).append(target)
     past = words.is_removal(cause)
     branches = tuple(_group(_link(relation, cause.change, past=past), refs, "") for relation, refs in targets.items())
-    return Figure("", (*_with_reach(cause, cause.target, cause.change), *filter(None, [branches])))
+    return Figure("", (*_with_reach(cause, cause.target, address, cause.change), *filter(None, [branches])))
 
 
 def _finding(finding: Finding) -> Figure:
@@ -102,10 +103,11 @@ def _finding(finding: Finding) -> Figure:
     return Figure("", ((_end(None, ref, finding.change),),))
 
 
-def of_change(change: Cause | Finding) -> Figure:
+def of_change(change: Cause | Finding, address: str) -> Figure:
+    """`address` is that of the full list of the files that gained or lost its first header."""
     if isinstance(change, Finding):
         return _finding(change)
-    return _dependency(change, change.source) if change.source else _new_or_deleted(change)
+    return _dependency(change, change.source, address) if change.source else _new_or_deleted(change, address)
 
 
 def _is_same(one: Ref, other: Ref | None) -> bool:
@@ -122,18 +124,26 @@ def _chain(caption: str, path: Sequence[Ref], relation: str, changed: int | None
 
 def _closed(caption: str, path: Sequence[Ref], relation: str, state: str) -> Figure:
     """A cycle starts with the edge that came or went, which for a file that includes itself is the way back."""
-    return _chain(caption, path, relation, 0, state)._replace(loop=_link(relation, state * (len(path) == 1)))
+    return _chain(caption, path, relation, 0 if state else None, state)._replace(
+        loop=_link(relation, state * (len(path) == 1))
+    )
 
 
-def of_cycle(cycle: Cycle) -> Figure:
-    caption = "The new cycle" if cycle.change == "added" else "The cycle that is broken"
-    return _closed(caption, cycle.path, cycle.relation, cycle.change)
+def of_cycle(cycle: Cycle, state: str) -> Figure:
+    """`state` is that of the include that closed or broke it, and empty in a report of one revision."""
+    caption = {"added": "The new cycle", "removed": "The cycle that is broken"}.get(state, "The cycle")
+    return _closed(caption, cycle.path, cycle.relation, state)._replace(conditions=if_clause(cycle.conditions))
 
 
-def of_violation(violation: Violation, cause: Cause | None) -> Figure:
-    caption = f'Against the rule "{violation.rule}"'
+def of_violation(violation: Violation, cause: Cause | None, state: str) -> Figure:
+    """`state` is that of the include that made or mended it, and empty in a report of one revision."""
+    caption = f'{"Was against" if state == "removed" else "Against"} the rule "{violation.rule}"'
     if violation.cycle:
-        return _closed(caption, violation.path, violation.cycle, "added")
-    edges = enumerate(itertools.pairwise(violation.path))
-    new = (at for at, (one, other) in edges if cause and _is_same(one, cause.source) and _is_same(other, cause.target))
-    return _chain(caption, violation.path, "includes", next(new, None), "added")
+        figure = _closed(caption, violation.path, violation.cycle, state)
+    else:
+        edges = enumerate(itertools.pairwise(violation.path))
+        own = (
+            at for at, (one, other) in edges if cause and _is_same(one, cause.source) and _is_same(other, cause.target)
+        )
+        figure = _chain(caption, violation.path, "includes", next(own, None), state)
+    return figure._replace(conditions=if_clause(violation.conditions))

@@ -14,9 +14,21 @@ function element(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(made);
 }
 
-/** Lets a long name wrap after `::`. */
+/** Lets a long name wrap after `::`, and a path after a folder. */
 function addBreakable(parent, text) {
-  for (const part of text.split(/(?<=::)/)) element(parent, "wbr").after(part);
+  for (const part of text.split(/(?<=::|\/)/)) element(parent, "wbr").after(part);
+}
+
+/** Keeps the line number in one piece. */
+function addLocation(parent, location) {
+  const [path, line] = location.split(/(?=:\d+(?: \(old\))?$)/);
+  addBreakable(parent, path);
+  if (line) element(parent, "data", { value: line.match(/\d+/) }, line);
+}
+
+function addEntryLink(parent, { address, state, sign, text }) {
+  element(parent, "b", { class: state }, sign);
+  addBreakable(element(parent, "a", { href: `#${address}` }), texts[text]);
 }
 
 function emptied(id) {

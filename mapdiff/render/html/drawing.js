@@ -11,6 +11,8 @@ const HEADS = {
 /** With more changed edges than this, those of other changes are drawn thin. */
 const CROWD = 12;
 
+const whyCapped = (side) => `no edit: likely ${side ? "let in" : "pushed out"} by Doxygen's limit on nodes or depth`;
+
 function drawOutline(parent, { shape, coords, x, y, width, height }) {
   if (shape === "poly" && coords.length >= 6) {
     return element(parent, "polygon", { points: coords.slice(0, coords.length & ~1).join() });
@@ -64,7 +66,16 @@ function drawStroke(layers, stroke, { chosen, crowded }) {
     stroke.kind,
     classes.filter(Boolean).join(" "),
   );
-  element(group, "title", {}, dotted([stroke.ends.map((box) => box.text).join(" → "), stroke.kind]));
+  element(
+    group,
+    "title",
+    {},
+    dotted([
+      stroke.ends.map((box) => box.text).join(" → "),
+      stroke.kind,
+      stroke.state === "capped" && whyCapped(stroke.ends[0].side),
+    ]),
+  );
   if (!isChanged(stroke) || stroke.ends.some((box) => box.state === stroke.state)) return;
   const middle =
     points.length > 4 ? points[points.length >> 1] : [0, 1].map((axis) => (points[0][axis] + points.at(-1)[axis]) / 2);
@@ -77,6 +88,13 @@ function besideBox(box, stroke) {
   return [centre(box)[0], fromBelow ? box.y - 8 : box.y + box.height + 8];
 }
 
+function drawLimitTag(parent, box) {
+  const place = [centre(box)[0], box.y + box.height + 5];
+  const group = element(parent, "g", { class: "badge limit", transform: `translate(${place})` });
+  element(group, "rect", { x: -30, y: -7, width: 60, height: 14, rx: 7 });
+  element(group, "text", {}, "node limit");
+}
+
 function drawBox(layers, box, marks) {
   const chosen = marks.boxes.includes(box);
   const classes = ["node", box.state, !box.name && "unnamed", chosen && "chosen"].filter(Boolean).join(" ");
@@ -84,6 +102,7 @@ function drawBox(layers, box, marks) {
   box.element.box = box;
   drawOutline(box.element, box);
   drawLabel(box.element, box, box.name || (chosen && textWidth(box.text) < box.width ? box.text : "?"));
+  if (box.state === "capped") drawLimitTag(layers.badges, box);
   if (!isChanged(box)) return;
   if (chosen) drawBadge(layers.chosen, box.state, besideBox(box, marks.stroke), box.state);
   else drawBadge(layers.badges, box.state, [box.x, box.y]);

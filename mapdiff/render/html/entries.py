@@ -1,79 +1,133 @@
 """The rows of the list of changes, each with its address and all that the page says of it."""
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from mapdiff.render import outline, words
+from mapdiff.render import difference, effects, lists, outline, words
 from mapdiff.render.html import diagram
+from mapdiff.render.html.reach import ReachLists, Sentence
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
+Kind = Literal["violation", "excused", "mended", "cycle", "change"]
+_KINDS: dict[str, Kind] = {
+    outline.VIOLATIONS: "violation",
+    lists.EXCUSED: "excused",
+    lists.MENDED: "mended",
+    outline.CYCLES: "cycle",
+}
+_SIGNS = {**words.SIGNS, "violation": "!", "warning": "!", "mended": "✓", "cycle": "↻"}
 _MOST_CHAINS = 3
 """How many of its violations and cycles a change draws. It links to all."""
 
 
-class Fact(NamedTuple):
-    text: str
-    address: str = ""
-    """Of the entry that it links to."""
-
-
 class Entry(NamedTuple):
     item: outline.Item
+    kind: Kind
     address: str
+    state: str
+    """The style that gives it its colour."""
     section: str
     group: str
     change: int | None
     """As in `outline.Entry`."""
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Sentence, ...] = ()
     figures: tuple[diagram.Figure, ...] = ()
 
     @property
-    def state(self) -> str:
-        return "violation" if isinstance(self.item, Violation) else self.item.change
+    def sign(self) -> str:
+        return _SIGNS[self.state]
 
     @property
-    def is_change(self) -> bool:
-        return isinstance(self.item, Cause | Finding)
+    def values(self) -> tuple[str, str] | None:
+        return self.item.values if isinstance(self.item, Finding) else None
+
+    @property
+    def title(self) -> str:
+        """Without an old and a new signature or description, which stand under it."""
+        if isinstance(self.item, Finding) and self.item.values:
+            return difference.title(self.item)
+        if self.kind in ("excused", "mended"):
+            return f"{self.kind}: {self.item.text}"
+        return words.sentence(self.item)
+
+    @property
+    def where(self) -> str:
+        location = self.item.location
+        return words.where(self.item) + " (old)" * bool(self.kind == "mended" and location and location.line)
 
 
-def _addressed(report: Report) -> list[Entry]:
-    found = []
+def _sections(report: Report) -> Iterator[outline.Section]:
+    """Those of the text report, with the excused and the mended violations after the new ones."""
+    found = outline.sections(report)
+    yield from (each for each in found if each.title == outline.VIOLATIONS)
+    for title, violations in (lists.EXCUSED, report.excused), (lists.MENDED, report.fixed):
+        yield outline.Section(title, tuple(outline.Entry(each, each.cause) for each in violations))
+    yield from (each for each in found if each.title != outline.VIOLATIONS)
+
+
+def _state(item: outline.Item, kind: Kind, report: Report) -> str:
+    if not isinstance(item, Violation):
+        return "cycle" if report.at else item.change
+    if kind == "mended":
+        return kind
+    return "warning" if kind == "excused" or item.level == "warning" else "violation"
+
+
+def _addressed(report: Report) -> Iterator[Entry]:
     counts: Counter[str] = Counter()
-    for section in outline.sections(report):
-        word = {outline.VIOLATIONS: "violation", outline.CYCLES: "cycle"}.get(section.title, "change")
-        for each in section.entries:
-            counts[word] += 1
-            found.append(Entry(each.item, f"{word}-{counts[word]}", section.title, each.group, each.change))
-    return found
+    for title, section in _sections(report):
+        kind = _KINDS.get(title, "change")
+        for item, change, group in section:
+            counts[kind] += 1
+            group = item.rule if isinstance(item, Violation) else group
+            yield Entry(item, kind, f"{kind}-{counts[kind]}", _state(item, kind, report), title, group, change)
 
 
-def _figure(entry: Entry, report: Report) -> diagram.Figure:
-    if isinstance(entry.item, Violation):
-        cause = None if entry.change is None else report.causes[entry.change]
-        return diagram.of_violation(entry.item, cause)
-    return diagram.of_cycle(entry.item) if isinstance(entry.item, Cycle) else diagram.of_change(entry.item)
+def _chain_figure(entry: Entry, item: Violation | Cycle, report: Report) -> list[diagram.Figure]:
+    """None for a budget, which has no chain. In a report of one revision no include is marked."""
+    if not item.path:
+        return []
+    if isinstance(item, Cycle):
+        return [diagram.of_cycle(item, "" if report.at else item.change)]
+    cause = None if entry.change is None else report.causes[entry.change]
+    return [diagram.of_violation(item, cause, "" if report.at else "removed" if entry.kind == "mended" else "added")]
 
 
-def entries(report: Report) -> list[Entry]:
+def _completed_change(
+    entry: Entry, change: Cause | Finding, made: Sequence[Entry], report: Report, reach_lists: ReachLists
+) -> Entry:
+    """`made` are the violations and cycles that it made or ended."""
+    reach = change.reach if isinstance(change, Cause) else ()
+    rest = effects.consequences(
+        change._replace(reach=()) if isinstance(change, Cause) else change, report, verbose=True
+    )
+    facts = (
+        *(((each.title, each.address),) for each in made),
+        *(((line, ""),) for line in (words.in_source(change), *rest) if line),
+        *reach_lists.sentences(reach, entry.change, entry.address),
+    )
+    files_address = reach_lists.address(reach[0], entry.change, entry.address) if reach else ""
+    own = [] if entry.values else [diagram.of_change(change, files_address)]
+    return entry._replace(facts=facts, figures=(*own, *(one for each in made[:_MOST_CHAINS] for one in each.figures)))
+
+
+def entries(report: Report, reach_lists: ReachLists) -> list[Entry]:
     """In the order of the text report. A change and the violations and cycles that it made link to each other."""
-    found = _addressed(report)
-    changes = {each.change: each for each in found if each.is_change}
-    results = defaultdict(list)
-    for each in found:
-        if not each.is_change:
-            results[each.change].append(each)
-
-    def completed(entry: Entry) -> Entry:
-        if not entry.is_change:
+    found = list(_addressed(report))
+    changes = {each.change: each for each in found if each.kind == "change"}
+    made = defaultdict(list)
+    for at, entry in enumerate(found):
+        if isinstance(entry.item, Violation | Cycle):
             cause = changes.get(entry.change)
-            facts = [Fact(f"Because {cause.item.text}", cause.address)] if cause else []
-            return entry._replace(facts=tuple(facts), figures=(_figure(entry, report),))
-        made = results[entry.change]
-        facts = [Fact(each.item.text, each.address) for each in made]
-        facts += map(Fact, words.consequences(entry.item, verbose=True))
-        figures = (_figure(each, report) for each in (entry, *made[:_MOST_CHAINS]))
-        return entry._replace(facts=tuple(facts), figures=tuple(figures))
-
-    return [completed(each) for each in found]
+            facts = (((f"Because {cause.title}", cause.address),),) if cause else ()
+            found[at] = entry._replace(facts=facts, figures=tuple(_chain_figure(entry, entry.item, report)))
+            made[entry.change].append(found[at])
+    return [
+        _completed_change(each, each.item, made[each.change], report, reach_lists)
+        if isinstance(each.item, Cause | Finding)
+        else each
+        for each in found
+    ]

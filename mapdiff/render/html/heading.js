@@ -1,33 +1,66 @@
 // What stands above the drawing: the title, the facts, and the choice between the diagram and the maps.
 
-/** With an address, the fact is a link. */
-function addFact(list, text, address = "") {
-  element(element(list, "li"), address ? "a" : "span", address ? { href: `#${address}` } : {}, text);
+/** A piece with an address is a link. */
+function addFact(list, ...pieces) {
+  const item = element(list, "li");
+  for (const [text, address] of pieces)
+    element(item, address ? "a" : "span", address ? { href: `#${address}` } : {}, text);
 }
 
-function showTitle({ entry, map }) {
+function showTitle({ entry, map, list }) {
   const title = emptied("title");
-  title.className = entry?.state ?? "";
-  if (entry) element(title, "b", {}, SIGNS[entry.state] ?? "!");
-  addBreakable(element(title, "span"), entry ? texts[entry.text] : map ? texts[map.heading] : "Summary");
+  const { state, sign } = entry ?? list ?? {};
+  title.className = state ?? "";
+  if (sign) element(title, "b", {}, sign);
+  addBreakable(element(title, "span"), texts[(entry ?? list)?.text ?? map?.heading] ?? "Summary");
+}
+
+/** A signature or description: the old and the new one with the difference marked, and both whole if that shortens them. */
+function showValues(entry) {
+  const values = emptied("values");
+  if (!entry?.values) return;
+  const addLine = (parent, state) => {
+    const line = element(parent, "p", { class: state });
+    element(line, "b", { role: "img", "aria-label": state === "added" ? "new" : "old" }, SIGNS[state]);
+    return element(line, "span");
+  };
+  const shortened = Object.entries({ removed: "del", added: "ins" }).map(([state, tag]) => {
+    const line = addLine(values, state);
+    for (const [text, change] of entry.difference) {
+      if (change === state) element(line, tag, {}, texts[text]);
+      else if (!change) line.append(texts[text]);
+    }
+    return line.textContent;
+  });
+  if (entry.values.every((at, side) => texts[at] === shortened[side])) return;
+  const whole = element(values, "details");
+  element(whole, "summary", {}, "In full");
+  ["removed", "added"].forEach((state, side) => addLine(whole, state).append(texts[entry.values[side]]));
 }
 
 function showFacts({ entry, map }) {
   const list = emptied("facts");
-  if (entry && texts[entry.location]) element(element(list, "li"), "code", {}, texts[entry.location]);
-  for (const [text, address] of entry?.facts ?? []) addFact(list, texts[text], address);
+  list.classList.remove("whole");
+  if (entry && texts[entry.location]) addLocation(element(element(list, "li"), "code"), texts[entry.location]);
+  for (const pieces of entry?.facts ?? []) addFact(list, ...pieces.map(([text, address]) => [texts[text], address]));
   if (entry || !map) return;
-  for (const each of map.entries) {
-    addFact(list, `${SIGNS[each.state]} ${texts[each.text]}`, `${each.address}/${map.address}`);
-  }
-  for (const at of map.altered) addFact(list, `${SIGNS.altered} ${texts[at]}`);
+  for (const each of map.entries) addFact(list, [`${each.sign} ${texts[each.text]}`, `${each.address}/${map.address}`]);
+  for (const at of map.altered) addFact(list, [`${SIGNS.altered} ${texts[at]}`]);
 }
 
-/** One line, cut at its end, since the name of a call graph's file is mostly a hash. */
+/** Many facts are cut off, to leave room for the drawing, and a button then says so. */
+function offerMoreFacts() {
+  const { classList, scrollHeight, clientHeight } = byId("facts");
+  byId("more-facts").hidden = !classList.contains("whole") && scrollHeight <= clientHeight + 1;
+  byId("more-facts").textContent = classList.contains("whole") ? "Show less" : "Show more";
+}
+
+/** The name of a call graph's file is mostly a hash, which is shortened. */
 function showWhere(map) {
   const where = byId("where");
   const path = map && [...new Set([map.oldPath, map.path].map(textAt))].join(" → ");
-  where.textContent = where.title = map ? dotted([texts[map.summary], path]) : "";
+  where.title = path ?? "";
+  where.textContent = map ? dotted([texts[map.summary], path.replace(/([0-9a-f]{7})[0-9a-f]{17,}/g, "$1…")]) : "";
   where.className = map?.status ?? "";
 }
 
@@ -55,7 +88,15 @@ function showChoices({ entry, map }) {
 function showHeading(shown, notice) {
   byId("notice").textContent = notice;
   showTitle(shown);
+  showValues(shown.entry);
   showFacts(shown);
+  offerMoreFacts();
   showWhere(shown.map);
   showChoices(shown);
 }
+
+byId("more-facts").onclick = () => {
+  byId("facts").classList.toggle("whole");
+  offerMoreFacts();
+};
+window.onresize = offerMoreFacts;

@@ -43,6 +43,11 @@ function actionFor({ key, target }) {
   if (target.matches("nav a") && key in LIST_STEPS) {
     return () => moveFocus(target.closest("#changes, #maps"), LIST_STEPS[key]);
   }
+  if (key === "Escape" && target.matches("#shape-parts *")) return closePanel;
+  if (target.matches("#matrix table *")) {
+    if (key in MATRIX_STEPS) return () => focusInMatrix(MATRIX_STEPS[key](target) ?? target);
+    if (key === "Enter" || key === " ") return () => choose(target);
+  }
   if (key === "Enter" && query() && target.matches("main, #panes section")) return goToHit;
   if (byId("viewer").hidden) return PAGE_KEYS[key];
   const scrollsItself = target.closest("aside, select, #facts, #info");
@@ -50,6 +55,7 @@ function actionFor({ key, target }) {
 }
 
 document.onkeydown = (event) => {
+  document.body.classList.add("keyed");
   const action = !isBrowserShortcut(event) && !event.isComposing && actionFor(event);
   if (!action) return;
   event.preventDefault();

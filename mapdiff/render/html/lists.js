@@ -64,10 +64,10 @@ function makeTabStop(list, link) {
 }
 
 /** Marks what is shown in both lists. */
-function markCurrent({ entry, map }) {
+function markCurrent({ entry, map, list: reach }) {
   if (listed.indexOf(map) >= byId("maps").childElementCount) listMaps(Infinity);
   for (const [list, address] of [
-    [byId("changes"), entry?.address ?? (!map && "summary")],
+    [byId("changes"), entry?.address ?? (!map && !reach && "summary")],
     [byId("maps"), map?.address],
   ]) {
     const links = linksOf(list);
@@ -94,7 +94,11 @@ for (const [status, word] of Object.entries(STATUSES)) {
   option.append(` ${word} (${number(count)})`);
 }
 for (const kind of [...new Set(maps.map((map) => map.kind))].sort()) element(byId("kind"), "option", {}, kind);
-byId("kind").hidden = !maps.length;
+for (const title of new Set(entries.map((entry) => texts[entry.section])))
+  element(byId("section"), "option", {}, title);
+tabs.at(-1).hidden = !byId("notes").childElementCount;
+byId("section").hidden = byId("section").length < 3;
+for (const each of document.querySelectorAll(".of-maps")) each.hidden = !maps.length;
 for (const tab of tabs) tab.onclick = () => showTab(tab.value);
 byId("menu").onclick = () => showSideBar(!document.body.classList.contains("listing"));
 document.body.classList.add("scripted");

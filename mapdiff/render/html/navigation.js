@@ -1,10 +1,12 @@
-// The address says what is shown: #summary, #violation-1, #cycle-1, #change-1, #change-1/diagram, #change-1/map-7
-// or #map-7.
+// The address says what is shown: #summary, #summary/list-2, an entry such as #violation-1 or #change-1,
+// #change-1/diagram, #change-1/map-7, #map-7, #reach-2, or #reach-2/change-1.
 
-/** With an entry and no map this is the diagram, and with neither the summary. */
+/** With a list this is a header's reach, with an entry and no map the diagram, and with nothing the summary. */
 let shown = {};
-const atAddress = (list, address) => list.find((each) => each.address === address);
-const focusMain = () => document.querySelector("main").focus({ preventScroll: true });
+const main = document.querySelector("main");
+const focusMain = () => main.focus({ preventScroll: true });
+/** How far the reader had scrolled the summary and each list, and which link they left it by. */
+const places = new Map();
 
 function opening() {
   if (opensOnSummary) return {};
@@ -16,8 +18,10 @@ function readAddress(address) {
   const [first, second, ...rest] = address.split("/");
   const entry = atAddress(entries, first);
   const map = atAddress(maps, second ?? first);
+  const list = atAddress(reachLists, first);
   if (!address) return opening();
-  if (address === "summary") return {};
+  if (first === "summary") return { part: summaryParts.find(({ dataset }) => dataset.name === second) };
+  if (list) return { list, first: atAddress(entries, second) };
   if (!entry && map && !second) return { map };
   if (!entry || rest.length) {
     return { ...opening(), notice: `This report has no #${address.slice(0, 60)}. It has opened at its start.` };
@@ -28,7 +32,7 @@ function readAddress(address) {
 }
 
 function showStage(id) {
-  for (const each of ["summary", "diagram", "viewer"]) byId(each).hidden = each !== id;
+  for (const each of ["summary", "reach", "diagram", "viewer"]) byId(each).hidden = each !== id;
 }
 
 function showMap(wanted, drawings, marks) {
@@ -57,57 +61,83 @@ function showView(wanted, map, drawings) {
     if (wanted.map || (showsWholeChange(entry, marks) && endsFitTogether())) return { entry, map };
   }
   showHeading({ entry }, wanted.notice ?? "");
-  showStage(entry ? "diagram" : "summary");
+  showStage(entry ? entry.figures.length && "diagram" : "summary");
   if (entry) showDiagram(entry, drawings, marks);
+  else showMatrix();
   return { entry };
+}
+
+function showList({ list, first }, chains) {
+  showHeading({ list }, "");
+  showStage("reach");
+  showReach(list, chains, first);
+  return { list };
+}
+
+const placeKey = ({ entry, map }) => !entry && !map && (document.body.dataset.address || "#summary");
+
+/** Another map of the same change keeps the page where it is, so that the panes stay in view. */
+function scrollToPlace(before, { part }) {
+  const place = places.get(placeKey(shown));
+  if (!shown.entry || shown.entry !== before.entry) main.scrollTop = place?.top ?? 0;
+  if (place?.link.matches("#summary a")) place.link.focus({ preventScroll: true });
+  if (!before.entry && !before.list) part?.scrollIntoView();
+  if (shown.list && !place) byId("reach").querySelector(".found")?.scrollIntoView({ block: "nearest" });
 }
 
 async function show() {
   const address = location.hash;
   const wanted = readAddress(address.slice(1));
   const map = wanted.map ?? wanted.entry?.maps[0];
-  const drawings = await unpack(map);
+  const [drawings, chains] = await Promise.all([unpack(map), wanted.list?.chains && inflate(wanted.list.chains)]);
   if (address !== location.hash) return;
 
-  const focused = document.activeElement;
+  const [before, focused] = [shown, document.activeElement];
+  const isFirst = !("address" in document.body.dataset);
   showSideBar(false);
-  shown = showView(wanted, map, drawings);
+  if (!isFirst && placeKey(before)) places.set(placeKey(before), { top: main.scrollTop, link: focused });
+  if (wanted.entry?.item.hidden) clearFilters();
+  shown = wanted.list ? showList(wanted, chains) : showView(wanted, map, drawings);
+  if (shown.entry && shown.map) shown.entry.lastMap = shown.map;
   markCurrent(shown);
   revealCurrent();
   showHits({ look: !shown.entry });
-  if (!focused.checkVisibility()) focusMain();
-  if (shown.map && narrow.matches) byId("panes").scrollIntoView({ block: "nearest" });
-  else document.querySelector("main").scrollTop = 0;
-  document.body.dataset.address = address; // Tells a script that drives the page that this address is drawn.
+  if (isFirst || !focused.checkVisibility()) focusMain();
+  document.body.dataset.address = address; // Also tells a script that drives the page that this address is drawn.
+  scrollToPlace(before, wanted);
+  dispatchEvent(new Event("shown"));
 }
 
+/** Gives a promise for when the address is drawn. */
 function go(...parts) {
   const address = `#${parts.filter(Boolean).join("/")}`;
-  if (address === location.hash) show();
-  else location.hash = address;
+  if (address === location.hash) return show();
+  location.hash = address;
+  return new Promise((resolve) => addEventListener("shown", resolve, { once: true }));
 }
 
 /** Steps from the address, which a held key can put ahead of what is drawn. */
 function stepEntry(by) {
-  const { entry, map } = readAddress(location.hash.slice(1));
+  const { entry, map, first } = readAddress(location.hash.slice(1));
   const addresses = linksOf(byId("changes")).map(({ hash }) => hash.slice(1));
-  const at = addresses.indexOf(entry?.address ?? (!map && "summary"));
+  const at = addresses.indexOf((entry ?? first)?.address ?? (!map && "summary"));
   const next = addresses[at < 0 ? 0 : at + by];
   if (next) go(next);
 }
 
+/** From the diagram it goes on from the map that was last in view, and past either end it returns to that map. */
 function stepMap(by) {
   const { entry, map = shown.map } = readAddress(location.hash.slice(1));
   const choices = entry?.maps ?? listed;
-  const at = choices.indexOf(map);
-  const next = choices[at < 0 ? 0 : at + by];
-  if (next) go(entry?.address, next.address);
+  const at = choices.indexOf(map ?? entry?.lastMap);
+  const next = choices[at < 0 ? 0 : clamp(at + by, 0, choices.length - 1)];
+  if (next && next !== map) go(entry?.address, next.address);
 }
 
 const toDiagram = () => shown.entry && go(shown.entry.address, "diagram");
 
 byId("to-diagram").onclick = toDiagram;
-byId("to-map").onclick = () => shown.map || stepMap(1);
+byId("to-map").onclick = () => shown.map || stepMap(0);
 byId("previous-map").onclick = () => stepMap(-1);
 byId("next-map").onclick = () => stepMap(1);
 byId("previous-change").onclick = () => stepEntry(-1);
@@ -123,3 +153,4 @@ document.querySelector("aside").onclick = (event) => {
   if (event.target.closest("a")?.hash === location.hash) show();
 };
 window.onhashchange = show;
+history.scrollRestoration = "manual";

@@ -1,16 +1,56 @@
 // The report's data, as data.py writes it. An entry is a violation, a cycle or a change: one row of the list.
 
-const { single, opensOnSummary, entries, maps, texts } = JSON.parse(byId("data").textContent);
+const { single, opensOnSummary, entryNoun, entries, maps, texts, packed } = JSON.parse(byId("data").textContent);
 const textAt = (at) => texts[at];
 const isChanged = (item) => item.state in SIGNS;
+const atAddress = (list, address) => list.find((each) => each.address === address);
+
+async function inflate(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
 
 maps.forEach((map, at) => Object.assign(map, { address: `map-${at + 1}`, entries: [] }));
 for (const entry of entries) {
-  entry.maps = entry.maps.map((at) => maps[at]);
+  Object.assign(entry, { kind: entry.address.split("-")[0], maps: entry.maps.map((at) => maps[at]), parts: [] });
   for (const map of entry.maps) map.entries.push(entry);
 }
 
 const rowsOf = (columns) => columns[0]?.map((_, at) => columns.map((column) => column[at])) ?? [];
+
+const { reachLists, packedShape } = await inflate(packed);
+for (const list of reachLists) {
+  list.parts = list.parts.map(([at, files]) => ({ list, entry: entries[at], files }));
+  for (const part of list.parts) part.entry?.parts.push(part);
+}
+
+function readShape() {
+  const files = rowsOf(packedShape.files).map(([path, component, external]) => ({
+    path: texts[path],
+    component: texts[component],
+    external,
+    includes: [],
+  }));
+  for (const [from, to, line, change, conditions, marks, inCycle, rules, more] of rowsOf(packedShape.includes)) {
+    const [source, target] = [files[from], files[to]];
+    source.includes.push({
+      source,
+      target,
+      line,
+      change,
+      conditions: texts[conditions],
+      entries: marks.map((at) => entries[at]),
+      inCycle,
+      rules: rules.map(textAt),
+      more,
+    });
+  }
+  return { files };
+}
+
+let wholeShape;
+/** Every file with its includes, in both revisions. It is read when it is first needed. */
+const shape = () => (wholeShape ??= readShape());
 
 function readBox(side, [line, state, partner, changes, x, y, width, height, coords, ...said]) {
   const [id, name, text, href, title, rule, differences, shape] = said.map(textAt);
@@ -18,9 +58,9 @@ function readBox(side, [line, state, partner, changes, x, y, width, height, coor
   return { side, line, state, partner, changes, id, name, text, href, title, rule, differences, ...place };
 }
 
-function readDrawing(packed, side, picture) {
-  const boxes = rowsOf(packed.boxes).map((box) => readBox(side, box));
-  const strokes = rowsOf(packed.strokes).map(([source, target, state, inferred, changes, kind, route]) => ({
+function readDrawing(columns, side, picture) {
+  const boxes = rowsOf(columns.boxes).map((box) => readBox(side, box));
+  const strokes = rowsOf(columns.strokes).map(([source, target, state, inferred, changes, kind, route]) => ({
     ends: [boxes[source], boxes[target]],
     state,
     inferred,
@@ -28,15 +68,14 @@ function readDrawing(packed, side, picture) {
     kind: texts[kind],
     route,
   }));
-  return { side, boxes, strokes, frames: rowsOf(packed.frames).map((frame) => readBox(side, frame)), picture };
+  return { side, boxes, strokes, frames: rowsOf(columns.frames).map((frame) => readBox(side, frame)), picture };
 }
 
 /** A map's old and new drawing, either of which may be null. Null if the report has neither. */
 async function unpack(map) {
   if (!map?.packed) return null;
-  const bytes = Uint8Array.from(atob(map.packed), (letter) => letter.charCodeAt(0));
-  const sides = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-  const drawings = sides.map((packed, side) => packed && readDrawing(packed, side, map.pictures[side]));
+  const sides = await inflate(map.packed);
+  const drawings = sides.map((columns, side) => columns && readDrawing(columns, side, map.pictures[side]));
   drawings.forEach((drawing, side) => {
     for (const box of drawing?.boxes ?? []) box.partner = drawings[1 - side]?.boxes[box.partner] ?? null;
   });

@@ -6,7 +6,8 @@ const namesIn = ([, ranks]) => ranks.flat().flatMap(([, names]) => names);
 const wordsOf = (entry) => [
   entry.text,
   entry.location,
-  ...entry.facts.map(([text]) => text),
+  ...(entry.values ?? []),
+  ...entry.facts.flat().map(([text]) => text),
   ...entry.figures.flatMap(namesIn),
 ];
 const listedEntries = () => entries.filter(({ item }) => !item.hidden);
@@ -26,6 +27,37 @@ function highlight(fact) {
   if (isHit(text)) element(fact, "mark", {}, text.slice(start, end)).after(text.slice(end));
 }
 
+/** A change can be found by a file that gained or lost a header through it. This names such files among its facts. */
+function showFoundInReach({ entry }) {
+  byId("found-in-reach")?.remove();
+  const [part] = entry?.parts.filter(({ files }) => files.some((at) => isHit(texts[at]))) ?? [];
+  if (!part) return;
+  const names = part.files.map(textAt).filter(isHit);
+  const said = names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${number(names.length - 3)} more` : "");
+  addFact(
+    byId("facts"),
+    [`Among the files that ${part.list.state === "added" ? "gained" : "lost"} ${texts[part.list.header]}: `],
+    [said, `${part.list.address}/${entry.address}`],
+  );
+  byId("facts").lastChild.id = "found-in-reach";
+}
+
+function hitsInWords(boxes) {
+  const [rows, files] = [foundRows().length, foundFiles().length];
+  const unlisted = reachLists.filter(({ chains }) => !chains).length;
+  const counts = [
+    plural(listedEntries().length, entryNoun),
+    maps.length && plural(listed.length, "map"),
+    !byId("viewer").hidden && `${plural(boxes.length, "node")} in this map`,
+    rows && `${plural(rows, "line")} of the summary`,
+    files && `${plural(files, "file")} in the matrix`,
+  ];
+  const caveat = unlisted
+    ? `. Not searched: the files that reach ${plural(unlisted, "header")}, which are not listed`
+    : "";
+  return `Found ${counts.filter(Boolean).join(", ")}${caveat}`;
+}
+
 function showHits({ look = false } = {}) {
   const boxes = foundBoxes();
   for (const ring of document.querySelectorAll(".ring")) ring.remove();
@@ -33,49 +65,65 @@ function showHits({ look = false } = {}) {
     element(node, "rect", { class: "ring", x: x - 5, y: y - 5, width: width + 10, height: height + 10, rx: 6 });
   }
   for (const thing of document.querySelectorAll(".thing")) thing.classList.toggle("found", isHit(thing.textContent));
-  byId("facts").querySelectorAll("li > *").forEach(highlight);
-  byId("facts").querySelector("mark")?.scrollIntoView({ block: "nearest" });
-  const here = !byId("viewer").hidden && `${plural(boxes.length, "node")} in this map`;
-  const counts = [plural(listedEntries().length, "change"), plural(listed.length, "map"), here];
-  byId("hits").textContent = query() ? `Found ${counts.filter(Boolean).join(", ")}` : "";
+  for (const name of document.querySelectorAll("#reach strong")) {
+    name.parentNode.classList.toggle("found", isHit(name.textContent));
+  }
+  showFoundInReach(shown);
+  byId("facts").querySelectorAll("li > :not(code)").forEach(highlight);
+  if (byId("facts").querySelector("mark") && !byId("more-facts").hidden) byId("facts").classList.add("whole");
+  offerMoreFacts();
+  byId("hits").textContent = query() ? hitsInWords(boxes) : "";
   if (look && boxes.length) goTo(boxes[0]);
 }
 
 function filter() {
-  const wanted = query();
-  const kind = byId("kind").value;
-  const hits = texts.map((text) => text.toLowerCase().includes(wanted));
+  const [wanted, kind, section] = [query(), byId("kind").value, byId("section").value];
+  const hits = texts.map((text) => !wanted || text.toLowerCase().includes(wanted));
   const statuses = [...byId("statuses").querySelectorAll(":checked")].map((box) => box.value);
+  const hasHit = (words) => words.some((at) => hits[at]);
   const isOfKind = (map) => map.kind === kind;
+  const isInSection = (entry) => texts[entry.section] === section;
   for (const entry of entries) {
-    entry.item.hidden = !wordsOf(entry).some((at) => hits[at]) || Boolean(kind && !entry.maps.some(isOfKind));
+    const isFound = !wanted || hasHit(wordsOf(entry)) || entry.parts.some(({ files }) => hasHit(files));
+    entry.item.hidden = !(isFound && (!kind || entry.maps.some(isOfKind)) && (!section || isInSection(entry)));
   }
   listed = maps.filter(
     (map) =>
       statuses.includes(map.status) &&
       (!kind || isOfKind(map)) &&
-      [map.path, map.heading, ...map.names].some((at) => hits[at]),
+      (!section || map.entries.some(isInSection)) &&
+      hasHit([map.path, map.heading, ...map.names]),
   );
   listed.sort((one, other) => (other.status === "error") - (one.status === "error"));
-  byId("no-changes").hidden = listedEntries().length > 0;
+  byId("no-changes").hidden = listedEntries().length > 0 || !entries.length;
   byId("change-count").textContent = number(listedEntries().length);
   byId("map-count").textContent = number(listed.length);
+  filterSummary(hits);
   listMaps(FIRST_MAPS);
   markCurrent(shown);
   showChoices(shown);
   showHits();
 }
 
-/** The next hit in the map in view. Where it has none, the first change that was found, or else the first map. */
-function goToHit() {
+function clearFilters() {
+  for (const id of ["search", "section", "kind"]) byId(id).value = "";
+  filter();
+}
+
+/** The next hit in the map in view. Where it has none, the first change that was found, or else the first map, or the summary. */
+async function goToHit() {
   const boxes = foundBoxes();
-  const [entry] = listedEntries();
+  const [[entry], [row], [file]] = [listedEntries(), foundRows(), foundFiles()];
   if (boxes.length) {
     showSideBar(false);
     goTo(boxes[(boxes.indexOf(pointed) + 1) % boxes.length]);
   } else if (entry || listed.length) {
     showTab(entry ? "changes" : "map-list");
     go((entry ?? listed[0]).address);
+  } else if (row || file) {
+    await go("summary");
+    if (row) row.scrollIntoView({ block: "center" });
+    else revealFile(file);
   }
 }
 
@@ -85,4 +133,4 @@ function startSearch() {
   byId("search").select();
 }
 
-byId("search").oninput = byId("kind").onchange = byId("statuses").onchange = filter;
+byId("search").oninput = byId("section").onchange = byId("kind").onchange = byId("statuses").onchange = filter;

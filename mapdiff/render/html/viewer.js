@@ -8,7 +8,7 @@ function account(box) {
     each && `${side} ${each.id || "area"}${each.line ? ` (line ${each.line})` : " (not in the map)"}`;
   const move = old?.drawn && now?.drawn && now.corner.map((at, axis) => at - old.corner[axis]);
   const moved = move && (move.some(Boolean) ? `moved ${move.map((by) => (by < 0 ? "" : "+") + by)} px` : "not moved");
-  const state = box.state === "uncompared" ? "not compared with the other side" : box.state;
+  const state = { uncompared: "not compared with the other side", capped: whyCapped(box.side) }[box.state] ?? box.state;
   const ids = [where("old", old), where("new", now)].filter(Boolean).join(" → ");
   const away = box.partner?.drawn && wayTo(box.partner);
   const partner = away && `partner out of sight ${away} (click to bring it)`;
@@ -94,6 +94,7 @@ function showLegend(drawings) {
   }
   for (const kind of new Set(strokes.map((stroke) => stroke.kind))) if (kind) addArrow(kind, kind);
   if (strokes.some((stroke) => stroke.inferred)) addArrow("inferred", "", "inferred");
+  if (boxes.some((box) => box.state === "capped")) addArrow("no edit: likely Doxygen's node limit", "", "capped");
   if (boxes.some((box) => box.drawn && !box.name)) element(legend, "li", {}, "? unnamed");
 }
 

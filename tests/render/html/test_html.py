@@ -1,4 +1,4 @@
-"""What the HTML report shows, in a real browser. test_html_use.py has the keys, the search and small screens."""
+"""What the HTML report shows, in a real browser. Other files have its use, the summary and the matrix."""
 
 import random
 import re
@@ -13,12 +13,12 @@ from mapdiff.render import html, text
 from mapdiff.report import Report
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Chain, Cycle, Reach, Violation
-from mapdiff.report.maps import Alteration, Difference
+from mapdiff.report.maps import Alteration, Difference, NodeChange
 from tests import browser as fixtures
 from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
-from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
-from tests.reports import ref, violation
+from tests.html_reports import drawn, in_maps, include, one_include, refs, reshaped, without_maps
+from tests.reports import finding, ref, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, need, run, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -226,11 +226,11 @@ def test_a_long_report_opens_on_the_summary_whose_lines_are_links(report):
     expect(summary).to_contain_text("a pattern matches nothing")
     expect(page.locator("#changes h3").first).to_have_text("unit0.h")
     for line, title in (
-        ("at least 3 files now reach", "db.h now includes"),
+        ("<iostream>", "14 files no longer reach"),
         ("Classes", "Pump"),
         ("new include cycle", "cycle"),
     ):
-        summary.get_by_role("link", name=line).click()
+        summary.get_by_role("link", name=line).first.click()
         expect(page.locator("#title")).to_contain_text(title)
         page.go_back()
     page.keyboard.press("j")
@@ -441,7 +441,34 @@ def test_text_stays_text_in_the_summary_and_the_diagrams(report):
     expect(page.locator("img, a:not([href^='#'])")).to_have_count(0)
 
 
-def test_firefox_draws_a_map_and_a_diagram(tmp_path):
+def test_a_new_signature_has_its_difference_marked_and_can_be_read_whole(report):
+    start = "void stop(" + "const Valve &valve, " * 40
+    values = f"{start}int n)", f"{start}long n)"
+    page = report(Report((), (), (finding("stop", "signature", "function", values=values),), (), 0, 0))
+    expect(page.locator("#title span")).to_have_text("stop() has a new signature")
+    for part in "#values", "#changes":
+        expect(page.locator(f"{part} :is(del, ins)")).to_have_text(["int", "long"])
+        assert len(page.locator(part).inner_text()) < 150
+    page.get_by_text("In full").click()
+    expect(page.locator("#values details span:visible")).to_have_text(list(values))
+
+
+def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report):
+    edges = [("a.h", "b.h", "includes"), ("a.h", "far.h", "includes")]
+    diff = drawn({"a.h": (0, 0), "b.h": (0, 80), "far.h": (120, 80)}, edges, added=["b.h", "far.h"])
+    strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(changes=())
+    let_in = NodeChange("far.h", 3, ref("far.h"), None, None, capped=True)
+    diff = diff._replace(added=(let_in,), new=diff.new._replace(strokes=strokes))
+    page = report(in_maps(include("a.h", "b.h"), [diff]))
+    expect(page.locator("#new .node.added")).to_have_text(["b.h"])
+    expect(page.locator("#new .edge.added")).to_have_count(1)
+    expect(page.locator("#new .edge.capped title")).to_contain_text("no edit: likely let in by Doxygen's limit")
+    expect(page.locator("#new .badge.limit")).to_have_text("node limit")
+    node(page, "new", "far.h").hover()
+    expect(page.locator("#info")).to_contain_text("no edit: likely let in by Doxygen's limit")
+
+
+def test_firefox_draws_each_view(tmp_path):
     file = tmp_path / "report.html"
     run(*EDGED, "--format", "html", "-o", file)
     with firefox(tmp_path / "profile") as send:
@@ -457,3 +484,13 @@ def test_firefox_draws_a_map_and_a_diagram(tmp_path):
         assert send("ExecuteScript", script=scale) > 0.8
         send("ElementClick", id=element("#to-diagram"))
         assert send("GetElementText", id=element("#diagram .end.removed")) == "log.h"
+
+        file = tmp_path / "shape.html"
+        file.write_text(html.render(reshaped()), encoding="utf-8")
+        send("Navigate", url=file.as_uri())
+        assert send("GetElementText", id=element("#stale code")) == "core/db.h:4"
+        assert send("ExecuteScript", script="return document.querySelector('.bar rect').getBBox().width") > 40
+        send("ElementClick", id=element("#matrix td:has(.violation)"))
+        assert send("GetElementText", id=element("#cell li.added code")) == "core/db.h:7"
+        send("ElementClick", id=element("#summary [href='#reach-1']"))
+        assert send("GetElementText", id=element("#reach li")) == "db.h → log.h"

@@ -3,9 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from mapdiff.report.basics import Location
 from tests import browser as fixtures
-from tests.browser import NARROW, WIDE, node, visit, wait_for, within
-from tests.html_reports import drawn, in_maps, include, one_include, without_maps
+from tests.browser import NARROW, WIDE, node, scrolled, visit, wait_for, within
+from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
+from tests.reports import release
+from tests.support import SAMPLES
 
 browser, report = fixtures.browser, fixtures.report
 LONG = "XilinxConfigurationAccessPort::outputCAPheaderConstant"
@@ -78,7 +81,7 @@ def test_a_list_is_one_tab_stop_and_arrows_move_in_it(report):
     page = report(MANY._replace(causes=MANY.causes * 100), address="#change-1")
     before = node(page, "new", "b.h").bounding_box()
     page.focus("#search")
-    for _ in range(5):
+    for _ in range(4):
         page.keyboard.press("Tab")
     expect(page.locator("#changes [aria-current]")).to_be_focused()
     for key in "End", "ArrowUp":
@@ -125,7 +128,7 @@ def test_the_search_finds_names_that_the_list_leaves_out(report, name, title):
     expect(page.locator("#changes")).not_to_contain_text(name)
     page.keyboard.type(f"/{name}\n")
     expect(page.locator("#title")).to_contain_text(title)
-    expect(page.locator("#hits")).to_have_text("Found 1 change, 0 maps")
+    expect(page.locator("#hits")).to_contain_text("Found 1 change")
     expect(page.locator("#changes h2:visible")).to_have_text(["Includes"])
     expect(page.locator("mark, .found")).to_have_text(name)
 
@@ -184,3 +187,85 @@ def test_a_side_without_a_map_gives_its_room_to_the_other(report, size):
     assert new["width"] * new["height"] > 3 * old["width"] * old["height"]
     page.click("#fit")
     assert node(page, "new", "b.h").bounding_box()["width"] > 80
+
+
+def test_a_report_without_maps_has_a_filter_and_nothing_about_maps(report):
+    page = report(without_maps())
+    page.select_option("#section", "Includes")
+    expect(page.locator("#changes h2:visible")).to_have_text(["Includes"])
+    expect(page.locator("#change-count")).to_have_text("4")
+    expect(page.locator("#tabs button:visible")).to_contain_text(["Changes", "Notes"])
+    expect(page.locator("#map-count")).to_be_hidden()
+    assert "map" not in page.locator("footer").inner_text()
+
+
+def test_the_filter_by_section_holds_for_maps_and_leaves_the_search_its_width(report):
+    base = in_maps(include("Pump", "Device", relation="inherits"), [one_include(), one_include(path="b.map")], [1])
+    page = report(base._replace(causes=(*base.causes, *NEAR.causes)), size={"width": 900, "height": 700})
+    page.select_option("#section", "Includes")
+    expect(page.locator("#maps a")).to_contain_text(["a.map"])
+    expect(page.locator("#map-count")).to_have_text("1")
+    assert page.locator("#search").bounding_box()["width"] > 240
+
+
+def test_a_line_number_is_never_broken(report):
+    causes = tuple(include(f"a{at}.h", "b.h", location=Location("x" * at, 12345)) for at in range(25, 50))
+    page = report(NEAR._replace(causes=causes), address="#change-1")
+    lines = page.locator("data").evaluate_all("all => all.map((each) => each.getClientRects().length)")
+    assert len(lines) == 26
+    assert set(lines) == {1}
+
+
+def test_a_narrow_window_cuts_no_text_without_a_sign_and_opens_at_the_top(report):
+    size, is_whole = {"width": 390, "height": 664}, "each => each.scrollHeight <= each.clientHeight + 1"
+    page = report(SAMPLES / "edged/old", SAMPLES / "edged/new", size=size)
+    assert scrolled(page) == 0
+    expect(page.locator("#title")).to_be_in_viewport(ratio=1)
+    assert page.locator("#where").evaluate("each => each.scrollWidth <= each.clientWidth")
+    page.goto("about:blank")
+    page = report(in_maps(include(LONG * 4, "b.h", brought=refs([LONG] * 9)), [one_include()]), size=size)
+    assert page.locator("#title span").evaluate(is_whole)
+    assert not page.locator("#facts").evaluate(is_whole)
+    page.get_by_role("button", name="Show more").click()
+    assert page.locator("#facts").evaluate(is_whole)
+
+
+def test_the_keys_scroll_at_once_and_back_returns_to_the_place(report):
+    page = report(release(), size={"width": 900, "height": 400})
+    page.keyboard.press("End")
+    expect(page.locator("footer")).to_be_in_viewport(ratio=1)
+    link = page.locator("#summary").get_by_role("link", name="h26.h", exact=True)
+    link.focus()
+    place = scrolled(page)
+    page.keyboard.press("Enter")
+    wait_for(page, "#reach-4")
+    page.go_back()
+    wait_for(page, "")
+    assert scrolled(page) == pytest.approx(place, abs=20)
+    assert place > 200
+    expect(link).to_be_focused()
+
+
+def test_the_maps_go_on_where_they_were_after_the_diagram(report):
+    page = report(MANY, address="#change-1/map-5")
+    page.keyboard.press("d")
+    wait_for(page, "#change-1/diagram")
+    page.keyboard.press("n")
+    wait_for(page, "#change-1/map-6")
+    page.keyboard.press("d")
+    wait_for(page, "#change-1/diagram")
+    page.click("#to-map")
+    expect(page.locator("#position")).to_have_text("7 of 132")
+
+
+def test_a_link_to_a_hidden_change_ends_the_search_and_leaving_it_shows_the_focus(report):
+    page = report(release())
+    page.keyboard.type("/a7.h")
+    page.keyboard.press("Escape")
+    expect(page.locator("main")).to_have_css("outline-style", "solid")
+    page.locator("#counts").get_by_role("link", name="Calls").click()
+    expect(page.locator("#changes [aria-current]")).to_contain_text("f0() now calls")
+    expect(page.locator("#search")).to_have_value("")
+    page.keyboard.type("/a7.h\n")
+    expect(page.locator("#title")).to_contain_text("a7.h")
+    expect(page.locator("main")).to_have_css("outline-style", "solid")

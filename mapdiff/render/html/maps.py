@@ -1,0 +1,93 @@
+"""A map as the page's scripts read it. Its drawings are deflated by themselves, so opening the page decodes none."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from mapdiff.render import words
+from mapdiff.render.html import diagram
+from mapdiff.render.html.packing import Texts, columns, deflated
+from mapdiff.render.html.pictures import picture
+from mapdiff.report.basics import plural
+from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
+
+_STRAIGHT = 2
+"""A point of a route that is within this many pixels of the line between its neighbours is left out."""
+Point = tuple[float, float]
+Differences = dict[tuple[str | None, int | None], str]
+"""What was altered in each node, by its id and line."""
+
+
+def _simplified(route: Sequence[Point]) -> list[Point]:
+    kept = list(route[:1])
+    for (x, y), (x2, y2) in itertools.pairwise(route[1:]):
+        x1, y1 = kept[-1]
+        if abs((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)) > _STRAIGHT * math.hypot(x2 - x1, y2 - y1):
+            kept.append((x, y))
+    return kept + list(route[1:][-1:])
+
+
+def _alteration(altered: Alteration) -> str:
+    """Without the values of a link, which are mostly hashes. Pointing at the node gives them."""
+    said = zip(altered.differences, words.differences(altered), strict=True)
+    what = ("another link" if difference.attribute == "href" else text for difference, text in said)
+    return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
+
+
+def _box(box: Box, state: str, differences: str, texts: Texts) -> list[object]:
+    said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
+    place = box.x, box.y, box.width, box.height, box.coords
+    return [box.line, state, box.partner, box.changes, *place, *texts.numbered(said)]
+
+
+def _stroke(stroke: Stroke, state: str, texts: Texts) -> list[object]:
+    route = [round(number) for point in _simplified(stroke.route) for number in point]
+    kind = texts[diagram.KINDS.get(stroke.relation, "")]
+    return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
+
+
+def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differences, texts: Texts) -> object:
+    """A node that only Doxygen's limit let in or out gets the state `capped`, as do its edges that are no edit."""
+    limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
+    states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
+
+    def state_of(stroke: Stroke) -> str:
+        is_capped = "capped" in (states[stroke.source], states[stroke.target]) and not stroke.changes
+        return "capped" if is_capped else stroke.state
+
+    boxes = zip(drawing.boxes, states, strict=True)
+    return {
+        "boxes": columns(_box(box, state, differences.get((box.id, box.line), ""), texts) for box, state in boxes),
+        "strokes": columns(_stroke(stroke, state_of(stroke), texts) for stroke in drawing.strokes),
+        "frames": columns(_box(frame, frame.state, "", texts) for frame in drawing.frames),
+    }
+
+
+def _packed(diff: MapDiff, texts: Texts) -> str | None:
+    if not diff.old and not diff.new:
+        return None
+    differences = {(each.id, each.line): "; ".join(words.differences(each)) for each in diff.altered}
+    old = diff.old and _drawing(diff.old, diff.removed, {}, texts)
+    return deflated([old, diff.new and _drawing(diff.new, diff.added, differences, texts)])
+
+
+def _summary(diff: MapDiff) -> str:
+    capped = sum(node.capped for node in (*diff.added, *diff.removed))
+    return words.summary(diff) + f"; {plural(capped, 'node')} likely by Doxygen's limit alone" * bool(capped)
+
+
+def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
+    refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes]
+    refs += (node.ref for node in (*diff.added, *diff.removed))
+    return {
+        "path": texts[diff.path],
+        "oldPath": texts[diff.old_path or diff.path],
+        "heading": texts[words.heading(diff)],
+        "summary": texts[_summary(diff)],
+        "altered": texts.numbered([_alteration(each) for each in diff.altered if each.real][:3]),
+        "status": diff.status,
+        "kind": diff.kind,
+        "names": sorted({texts[ref.text] for ref in refs if ref.name}),
+        "packed": _packed(diff, texts),
+        "pictures": [picture(diff.old), picture(diff.new)],
+    }

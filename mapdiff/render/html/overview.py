@@ -1,0 +1,177 @@
+"""The summary as plain HTML: the verdicts, the counts, the place of the matrix, and the lists."""
+
+import itertools
+import string
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.render import cost, lists, outline, summary, verdict, words
+from mapdiff.render.html import markup
+from mapdiff.render.html.entries import Entry
+from mapdiff.render.html.markup import breakable, text
+from mapdiff.render.html.reach import ReachLists, Sentence
+from mapdiff.report import Report
+from mapdiff.report.changes import Cause
+
+_FIRST_ROWS = 6
+
+
+class _List(NamedTuple):
+    title: str
+    items: Sequence[str]
+    """As HTML."""
+    remark: str = ""
+    first: int = _FIRST_ROWS
+    """How many of them are in view at the start."""
+
+
+def _link(said: str, address: str) -> str:
+    return f'<a href="#{address}">{breakable(said)}</a>' if address else breakable(said)
+
+
+def _place(where: str) -> str:
+    return f" <code>{markup.location(where)}</code>" if where else ""
+
+
+def _rows(items: Sequence[str], first: int = _FIRST_ROWS) -> str:
+    """The first few list items, and the rest behind a line that opens."""
+    first += len(items) == first + 1
+    rest = items[first:]
+    more = f"<summary>{'and ' * bool(first)}{len(rest):,}{' more' if first else ' lines'}</summary>"
+    return f"<ul>\n{''.join(items[:first])}</ul>" + f"<details>{more}<ul>\n{''.join(rest)}</ul></details>" * bool(rest)
+
+
+def _section(listed: _List, name: str) -> str:
+    remark = f"<p>{text(listed.remark)}</p>" * bool(listed.remark)
+    rows = _rows(listed.items, listed.first)
+    return f'<section class="rows" data-name="{name}"><h3>{text(listed.title)}</h3>{remark}{rows}</section>\n'
+
+
+def _bar(size: int, largest: int, said: str, tone: str = "") -> str:
+    """The text beside a bar gives its figure, so a screen reader can pass over the bar."""
+    width = max(100 * size / largest, 1) if size else 0
+    bar = f'<svg aria-hidden="true"><rect width="{width:.0f}%" height="12"/></svg>'
+    return f'<li class="{f"bar {tone}".strip()}">{bar}<div>{said}</div></li>\n'
+
+
+def _panel(tone: str, title: str, body: str = "") -> str:
+    return f'<section class="verdict {tone}"><h3>{text(title)}</h3>{body}</section>\n'
+
+
+def _docs(report: Report) -> str:
+    if not report.docs:
+        return ""
+    stale, leftovers, checked = report.docs
+    rows = [
+        f"<li><code>{markup.location(f'{path}:{line}' if line else path)}</code> {text(how)}</li>\n"
+        for path, how, line in stale
+    ]
+    body = f'<div id="stale" class="rows">{_rows(rows)}</div>' * bool(rows)
+    if leftovers:
+        paths = "".join(f"{text(path)}\n" for path in leftovers)
+        body += (
+            '<p class="row">Leftovers <button id="copy">Copy the list</button><small id="copied" role="status"></small>'
+            f'</p><pre id="leftovers" tabindex="0" aria-label="Leftovers">{paths}</pre>'
+        )
+    return _panel("error" if stale else "warning" if leftovers or not checked else "mended", verdict.docs(report), body)
+
+
+def _counts(report: Report, entries: Sequence[Entry]) -> str:
+    """A line for each section of the side bar, which leads to its first entry."""
+    counted = {each.title: summary.counts(each) for each in outline.sections(report)}
+    items = []
+    for title, section in itertools.groupby(entries, lambda each: each.section):
+        first, *rest = section
+        count = counted.get(title) or f"{1 + len(rest):,}"
+        items.append(f"<li>{_link(title, first.address)}: {text(count)}</li>\n")
+    return f'<ul id="counts">\n{"".join(items)}</ul>' * bool(items)
+
+
+def _entry_row(entry: Entry) -> str:
+    return (
+        f'<li><b class="{entry.state}">{entry.sign}</b>{_link(entry.title, entry.address)}{_place(entry.where)}</li>\n'
+    )
+
+
+def _rules(report: Report, entries: Sequence[Entry]) -> Iterator[_List]:
+    """The violations of each sort, or in one revision of each rule, then the cycles and the debt."""
+    rows: dict[str, list[str]] = {}
+    for entry in (each for each in entries if each.kind != "change"):
+        title = f'Violations of "{entry.group}"' if report.at and entry.kind == "violation" else entry.section
+        rows.setdefault(title, []).append(_entry_row(entry))
+    yield from itertools.starmap(_List, rows.items())
+    yield _List("Debt", _plain(verdict.debt(report)))
+
+
+def _weights(report: Report, entries: Sequence[Entry]) -> _List:
+    weighed = [
+        (lines, entry, cost.weight(entry.item, report.cost))
+        for entry in entries
+        if isinstance(entry.item, Cause) and (lines := outline.lines_weighed(entry.item))
+    ]
+    weighed.sort(key=lambda each: -each[0])
+    bars = [
+        _bar(lines, weighed[0][0], f"{_link(entry.title, entry.address)}<small>{text(said)}</small>", entry.state)
+        for lines, entry, said in weighed
+    ]
+    return _List("Greatest changes in cost", bars)
+
+
+def _headers_and_cuts(report: Report) -> Iterator[_List]:
+    costliest, best = lists.headers(report), lists.cuts(report)
+    for (title, lines), weighed, remark in (costliest, report.headers, ""), (best, report.cuts, cost.CUT_CAVEAT):
+        sizes = [each.cost for each in weighed]
+        largest = max(sizes, default=0)
+        said = (breakable(line.text) + _place(line.where) for line in lines)
+        yield _List(title, [_bar(size, largest, row) for size, row in zip(sizes, said, strict=True)], remark, first=10)
+
+
+def _reach_row(sentence: Sentence) -> str:
+    return f"<li>{''.join(itertools.starmap(_link, sentence))}</li>\n"
+
+
+def _plain(lines: Sequence[str]) -> list[str]:
+    return [f"<li>{breakable(line)}</li>\n" for line in lines]
+
+
+def _matrix(report: Report, template: str) -> str:
+    if not (report.shape and report.shape.includes):
+        return ""
+    caveat = "" if report.shape.exact else "The docs may not show every include."
+    return string.Template(template).substitute(caveat=caveat)
+
+
+def _lists(report: Report, entries: Sequence[Entry], reach_lists: ReachLists) -> dict[str, _List]:
+    """By the name that each has in an address. None is empty."""
+    found = [
+        *_rules(report, entries),
+        _weights(report, entries),
+        *_headers_and_cuts(report),
+        _List("Changes in reach", list(map(_reach_row, reach_lists.totals))),
+        _List("Notes", markup.notes(report), first=12),
+        _List("Put down to the generator", _plain(report.set_aside), first=0),
+    ]
+    return {f"list-{at}": listed for at, listed in enumerate((each for each in found if each.items), 1)}
+
+
+def _why(report: Report) -> str:
+    chains = [
+        f'<li><b class="{each.change}">{words.SIGNS[each.change]}</b>{breakable(words.chain(each))}</li>\n'
+        for each in report.chains
+    ]
+    return _section(_List("Why", chains, first=20), "why") * bool(chains)
+
+
+def overview(report: Report, entries: Sequence[Entry], reach_lists: ReachLists, matrix_template: str) -> str:
+    found, matrix, weight = _lists(report, entries, reach_lists), _matrix(report, matrix_template), cost.total(report)
+    contents = " · ".join(_link(listed.title, f"summary/{name}") for name, listed in found.items())
+    parts = [
+        _docs(report),
+        f"<div><p>{text(verdict.line(report))}</p>",
+        f"<p>Cost: {text(weight)}</p>" * bool(weight),
+        _counts(report, entries),
+        f'<p id="contents">Below the matrix: {contents}</p>' * bool(matrix and contents),
+        f"</div>\n{_why(report)}{matrix}",
+        f'<div id="lists">\n{"".join(_section(listed, name) for name, listed in found.items())}</div>',
+    ]
+    return "".join(parts)

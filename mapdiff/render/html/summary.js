@@ -1,0 +1,32 @@
+// The summary's lists: searching them, and copying the leftovers.
+
+const summaryRows = [...byId("summary").querySelectorAll(".rows li")];
+const summaryParts = [...byId("summary").querySelectorAll("[data-name]")];
+const foundRows = () => (query() ? summaryRows.filter((row) => !row.hidden) : []);
+
+/** A line about reach is also found by each of its files. `hits` tells for each text whether the search finds it. */
+function filterSummary(hits) {
+  const hasFile = ({ hash }) => {
+    const list = atAddress(reachLists, hash.slice(1));
+    return list && filesIn(list).some((at) => hits[at]);
+  };
+  for (const row of summaryRows) {
+    row.hidden = Boolean(query()) && !isHit(row.textContent) && ![...row.querySelectorAll("a")].some(hasFile);
+  }
+  byId("summary").classList.toggle("searched", Boolean(query()));
+  for (const rest of byId("summary").querySelectorAll(".rows details")) rest.open = Boolean(query());
+  markFoundRows();
+}
+
+/** A page in a frame, or from a plain web server, may not use the clipboard. The list is then left selected. */
+async function copyLeftovers() {
+  getSelection().selectAllChildren(byId("leftovers"));
+  try {
+    await navigator.clipboard.writeText(byId("leftovers").textContent);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    byId("copied").textContent = "Selected: copy it with your browser.";
+  }
+}
+
+byId("copy")?.addEventListener("click", copyLeftovers);
