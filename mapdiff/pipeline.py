@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mapdiff.assemble.selection import WordedEdits
     from mapdiff.cpp.read import ReadSources
     from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
+    from mapdiff.project.evidence import Evidence
 
 _LONG_REPORT = 20
 """With more changes than this, the HTML report opens on the project's shape, for which all files are read."""
@@ -94,20 +95,36 @@ def _follow_docs(report: Report, folders: Sequence[WordedEdits], revisions: Revi
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
     from mapdiff.cpp.suffixes import touches_sources
+    from mapdiff.doxygen.build.languages import is_source
 
-    if not touches_sources(pair.changed()) and not options.why:
+    # Includes, and all that follows from them, need no Doxygen.
+    with_classes = not options.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(options.kinds)
+    changed = pair.changed()
+    if not (touches_sources(changed) or options.why or (with_classes and any(map(is_source, changed)))):
         return Report((), (), (), pair.notes, 0, 0, from_sources=True)
+    from mapdiff.cpp.read import read_sources
+
+    if not with_classes:
+        return _report_on_sources(read_sources(pair, options), ((), ()), (), options)
+    from mapdiff.doxygen.build.evidence import build_evidence
+
+    read = read_sources(pair, options, is_source)
+    with build_evidence(read, options) as built:
+        return _report_on_sources(read, built.evidence, built.warnings, options)._replace(left_out=built.left_out)
+
+
+def _report_on_sources(
+    read: ReadSources, of_classes: Sequence[Sequence[Evidence]], warnings: Sequence[str], options: Options
+) -> Report:
     from mapdiff.assemble.locations import Locator
     from mapdiff.assemble.selection import WordedEdits
     from mapdiff.assemble.sources import with_what_was_read
-    from mapdiff.cpp.read import read_sources
     from mapdiff.edits.find import find_edits
     from mapdiff.project.project import Projects
 
-    read = read_sources(pair, options)
-    projects = Projects(*([read.evidence[age]] for age in AGES))
-    worded = WordedEdits(find_edits(projects), Locator(projects, pair.prefixes))
-    return with_what_was_read(_follow_sources(read, worded, options), read.sources, read.warnings)
+    projects = Projects(*([read.evidence[age], *of_classes[age]] for age in AGES))
+    worded = WordedEdits(find_edits(projects), Locator(projects, read.sources.pair.prefixes))
+    return with_what_was_read(_follow_sources(read, worded, options), read.sources, [*warnings, *read.warnings])
 
 
 def _follow_sources(read: ReadSources, worded: WordedEdits, options: Options) -> Report:

@@ -19,7 +19,7 @@ from mapdiff.doxygen.parse.xml import (
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions
 
-_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "group"}
+_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "module", "group"}
 
 
 class XmlPair:
@@ -100,7 +100,7 @@ class XmlPair:
     @functools.cached_property
     def has_references(self) -> bool:
         """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
-        return self._revisions.built or all(any(map(lists_references, self._files(side))) for side in AGES)
+        return all(any(map(lists_references, self._files(side))) for side in AGES)
 
     def _files(self, side: Age) -> Iterator[bytes]:
         revision = self._sides[side]

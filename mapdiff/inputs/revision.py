@@ -130,12 +130,8 @@ class Revisions(NamedTuple):
     """The sources that one revision's docs folder may have been built from, the likeliest first."""
     new_prefix: Callable[[], str] = str
     """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""
-    built: bool = False
-    """mapdiff ran Doxygen on `sources` itself, so the XML is of exactly these files."""
     notes: tuple[str, ...] = ()
     """Sentences on what differs but could not be compared, such as a submodule."""
-    source_prefixes: tuple[str | None, str | None] = ("", "")
-    """What makes a path of `sources` start at the top of the repository, as `v2/`. None outside a repository."""
 
 
 def bytes_differ(old: Revision, new: Revision, path: str) -> bool:

@@ -1,30 +1,48 @@
 """Cuts each documentation comment down to its brief description, which is all that a report shows of it."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-_DOC_COMMENT = re.compile(r"/(?:\*[*!](?![*/<])(?s:.*?)(?:\*/|\Z)|/[/!](?![/<]).*(?:\n[ \t]*//[/!].*)*)")
-_MARGIN = re.compile(r"\n[ \t]*(?:\*+|//[/!]+)?")
+from mapdiff.cpp.lexer import comments
+from mapdiff.doxygen.build.aliases import Aliases
+
+_OPENING = re.compile(r"/(?:\*[*!](?![*/])|/[/!](?!/))<?")
+_MARGIN = re.compile(r"\n[ \t]*(?:\*+|//[/!]+<?)?")
 _NOT_ABOUT_CODE = re.compile(r"[@\\](?:file|dir|(?:def|addto|weak)group|(?:main)?page|name|example|[{}])(?!\w)")
 _BRIEF = re.compile(r"[@\\](?:brief|short)\b")
 _INLINE_COMMAND = re.compile(r"[@\\](?:[abcenp]|em|ref)\b")
 _END = re.compile(r"\.\s|\n\s*\n|[@\\][a-z]{2}")
 
 
-def with_brief_comments(text: str) -> str:
-    """Each comment still ends on the line on which it did."""
-    return _DOC_COMMENT.sub(_shortened, text)
+class Replacement(NamedTuple):
+    """It must keep the number of lines."""
+
+    start: int
+    end: int
+    text: str
 
 
-def _shortened(comment: re.Match[str]) -> str:
-    text, start, is_block = comment[0], comment.start(), comment[0].startswith("/*")
-    before = comment.string[max(0, start - 200) : start].rpartition("\n")[2]
-    # After code on its line, it may be part of a string. A line comment with `*/` may end a block comment around it.
-    if before.strip() or is_block != ("*/" in text):
-        return text
-    brief, line_ends = _brief(text[3:-2] if is_block else text[3:]), "\n" * text.count("\n")
-    if is_block:
-        return f"/** {brief}{line_ends} */" if brief else f"/* {line_ends} */"
-    return f"{line_ends}/// {brief}" if brief else line_ends
+def brief_comments(text: str, aliases: Aliases) -> Iterator[Replacement]:
+    for start, end, opening in _doc_comments(text):
+        words = text[start + len(opening) : end]
+        brief = _brief(words.removesuffix("*/") if opening[1] == "*" else words)
+        comment = f"/**{'<' * opening.endswith('<')} {aliases.of(brief)} */" if brief else " "
+        yield Replacement(start, end, comment + "\n" * words.count("\n"))
+
+
+def _doc_comments(text: str) -> list[tuple[int, int, str]]:
+    """The start, end and opening mark of each. Line comments in a row are one."""
+    found: list[tuple[int, int, str]] = []
+    for comment in comments(text):
+        if not (opening := _OPENING.match(comment[0])):
+            continue
+        start, end, mark = found[-1] if found else (0, 0, "")
+        if mark[:2] == "//" and mark == opening[0] and text[end : comment.start()].strip(" \t") == "\n":
+            found[-1] = start, comment.end(), mark
+        else:
+            found.append((*comment.span(), opening[0]))
+    return found
 
 
 def _brief(text: str) -> str:
@@ -32,6 +50,6 @@ def _brief(text: str) -> str:
         return ""
     if brief := _BRIEF.search(text):
         text = text[brief.end() :]
-    text = _INLINE_COMMAND.sub("", _MARGIN.sub("\n", text)).strip()
+    text = _INLINE_COMMAND.sub("", _MARGIN.sub("\n", text)).strip().strip("*").strip()
     end = _END.search(text)
     return " ".join(text[: end.start() + end[0].startswith(".") if end else None].split()).rstrip("\\")

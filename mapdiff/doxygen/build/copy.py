@@ -1,103 +1,145 @@
-"""Writes the copy of one revision that Doxygen reads.
+"""The copies that Doxygen reads: the changed files, and the headers that they include.
 
-Each `#include` in the copy names a file with only the directives of the header that it meant. So Doxygen needs no
-include path, opens only files that were written here, and still learns the project's macros. An `#include` that may be
-skipped gets there by way of a stub of its own, so the stubs that the XML lists tell exactly which lines were obeyed.
+Each `#include` in a copy names a file with only the directives of the header that it meant. So Doxygen needs no
+include path, opens only files that were written here, and still learns the project's macros.
 """
 
+import contextlib
+import functools
 import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from mapdiff.cpp.lookup import IncludeLookup
-from mapdiff.cpp.paths import Paths
-from mapdiff.doxygen.build import languages, layout, text
-from mapdiff.doxygen.build.selection import Selection, folder_prefix
-from mapdiff.doxygen.build.stumbles import namespace_expander, plain_python
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
+from mapdiff.cpp.lexer import decode
+from mapdiff.cpp.macros import TreeMacros
+from mapdiff.cpp.sources import Sources
+from mapdiff.doxygen.build import languages
+from mapdiff.doxygen.build.aliases import Aliases, copy_names, digest
+from mapdiff.doxygen.build.guards import guard_with_macros, guard_without_macros
+from mapdiff.doxygen.build.prepare import BracedFile, other_code
+from mapdiff.doxygen.build.stumbles import namespace_expander
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import suffix
 from mapdiff.options import BuildSettings, Progress
 
-_UNKNOWN = "unknown"
-"""No file has this name."""
+INPUT, HEADERS = "input", "headers"
+"""The folders for the copies, and for what they include."""
 
 
-def write_copy(side: Selection, folder: str, settings: BuildSettings, progress: Progress | None) -> None:
-    copy = _Copy(side, folder, settings)
-    for done, path in enumerate(side.paths()):
-        if progress:
-            progress("copying sources", done, len(side.paths()))
-        copy.write_source(path)
-    copy.write_headers()
+class Copies:
+    """Both revisions get the same paths, as far as they have them. So nothing seems new because its header is."""
+
+    def __init__(self, sources: Sources, changed: Collection[str], settings: BuildSettings, progress: Progress) -> None:
+        self._sources, self._predefined, self._progress = sources, settings.predefined, progress
+        self._given = TreeMacros(sources.trees[NEW], settings).given
+        self.aliases = Aliases()
+        self._files: list[dict[str, BracedFile | str]] = [{}, {}]
+        """A file in another language is just its text."""
+        self._included: dict[str, set[str]] = {}
+        self._read_with_headers(changed)
+        self.names = copy_names(self._included)
+        self.changed = [path for path in sorted(changed) if path in self._included]
+        old, new = (self._functions(age) for age in AGES)
+        self._unchanged = old & new
+        self._code: Callable[[BracedFile | str, str], str] = functools.cache(self._cut_down)
+
+    def _read_with_headers(self, paths: Collection[str]) -> None:
+        while paths:
+            self._progress("reading headers", len(self._included), len(self._included) + len(paths))
+            for path, files in self._read(paths).items():
+                self._included[path] = set()
+                for age, file in files.items():
+                    self._files[age][path] = file
+                    if isinstance(file, BracedFile):
+                        guard_with_macros(file.includes(), functools.partial(self._note_header, age, path))
+            paths = {each for path in paths for each in self._included.get(path, ())} - self._included.keys() - {*paths}
+
+    def _read(self, paths: Collection[str]) -> dict[str, dict[Age, BracedFile | str]]:
+        """A file that one revision cannot supply is left out of both."""
+        found: dict[str, dict[Age, BracedFile | str]] = {path: {} for path in paths}
+        for age, tree in (NEW, self._sources.pair.new), (OLD, self._sources.pair.old):
+            own = [path for path in found if path in tree.paths() and (age is NEW or path in self._sources.changed)]
+            for path, data in tree.read_all(own):
+                if (file := self._parse(path, data)) is None:
+                    del found[path]
+                else:
+                    found[path] |= dict.fromkeys([age] if path in self._sources.changed else AGES, file)
+        self._included.update((path, set()) for path in paths if path not in found)
+        return found
+
+    def _parse(self, path: str, data: bytes | MapdiffError) -> BracedFile | str | None:
+        def macro(name: str) -> Macro:
+            if name != "__cplusplus" or self._given(name) != UNKNOWN:
+                return self._given(name)
+            return UNDEFINED if path.endswith(".c") else Macro(True)
+
+        with contextlib.suppress(MapdiffError):
+            if isinstance(data, bytes):
+                is_braced = languages.is_c(path) or suffix(path) in languages.LIKE_C
+                return BracedFile(path, decode(data), macro) if is_braced else decode(data)
+        return None
+
+    def _header(self, age: Age, includer: str, spelling: str, quoted: bool) -> str | None:
+        path = self._sources.trees[age].lookup.find(spelling, includer, quoted=quoted).path
+        return path if path and languages.is_c(path) else None
+
+    def _note_header(self, age: Age, includer: str, spelling: str, quoted: bool) -> None:
+        if path := self._header(age, includer, spelling, quoted):
+            self._included[includer].add(path)
+
+    def _functions(self, age: Age) -> set[object]:
+        files = (self._files[age].get(path) for path in self.changed)
+        return {text for file in files if isinstance(file, BracedFile) for text in file.functions.values()}
+
+    def _cut_down(self, file: BracedFile | str, path: str) -> str:
+        if isinstance(file, str):
+            return other_code(path, file, self.aliases)
+        return file.code(self.aliases, self._unchanged if path in self._sources.changed else None)
+
+    def may_differ(self, path: str) -> bool:
+        """False if only its layout, plain comments or includes changed, which would not be worth running Doxygen."""
+        old, new = (files.get(path) for files in self._files)
+        if not isinstance(old, BracedFile) or not isinstance(new, BracedFile):
+            return True
+        before, after = (guard_with_macros(self._code(each, path), lambda *_: None).split() for each in (old, new))
+        return before != after
+
+    def with_headers(self, paths: Iterable[str], without: Collection[str]) -> list[str]:
+        found, unseen = set(), set(paths)
+        while unseen:
+            found |= unseen
+            unseen = {each for path in unseen for each in self._included[path] if each not in without} - found
+        return sorted(found)
+
+    def texts(self, age: Age, paths: Sequence[str]) -> dict[str, str]:
+        """The guarded files for one run of Doxygen, by their place in its folder."""
+        files = {path: self._files[age][path] for path in paths if path in self._files[age]}
+        directives = {path: file.directives() for path, file in files.items() if isinstance(file, BracedFile)}
+        expand_namespaces = namespace_expander(directives.values(), self._predefined)
+        lending: list[str] = []
+
+        def guarded(path: str, text: str) -> str:
+            def header_name(spelling: str, quoted: bool) -> str | None:
+                header = self._header(age, path, spelling, quoted)
+                if header not in directives:
+                    return None
+                lending.append(header)
+                return f"{digest(header)}.h"
+
+            has_macros = path in directives or suffix(path) in languages.WITH_MACROS
+            return guard_with_macros(expand_namespaces(text), header_name) if has_macros else guard_without_macros(text)
+
+        texts = {f"{INPUT}/{self.names[path]}": guarded(path, self._code(file, path)) for path, file in files.items()}
+        for path in lending:  # The list grows by what these include.
+            if (name := f"{HEADERS}/{digest(path)}.h") not in texts:
+                texts[name] = guarded(path, directives[path])
+        return texts
 
 
-def _guarded(path: str, data: bytes) -> str:
-    content = text.decode(data)
-    if _has_macros(path):
-        return text.guard_with_macros(content, verbatim_strings=suffix(path) == ".cs")
-    return text.guard_without_macros(plain_python(content) if suffix(path) in (".py", ".pyw") else content)
-
-
-def _has_macros(path: str) -> bool:
-    return suffix(path) not in languages.UNPREPROCESSED_SUFFIXES
-
-
-class _Copy:
-    def __init__(self, side: Selection, folder: str, settings: BuildSettings) -> None:
-        self._side = side
-        self._folder = folder
-        headers = filter(languages.is_c, side.whole.paths())
-        self._lookup = IncludeLookup(Paths(set(headers), {}), map(folder_prefix, settings.include_path))
-        self._folders: set[str] = set()
-        self._texts = {path: _guarded(path, side.read(path)) for path in side.paths()}
-        self._expand_namespaces = namespace_expander(self._texts.values(), settings.predefined)
-        self._headers: dict[str, str] = {}
-        """The name under which each included file's directives are written."""
-        self._unwritten: list[str] = []
-
-    def write_source(self, path: str) -> None:
-        content = self._texts[path]
-        if _has_macros(path):
-            content = self._with_own_includes(path, self._expand_namespaces(content))
-        # Where the file system takes two names for one, the second must not replace the first unnoticed.
-        self._write(f"{layout.INPUT}/{layout.copy_name(path)}", content, "xb")
-
-    def _with_own_includes(self, path: str, content: str) -> str:
-        key, takes_macros = layout.file_key(path), not text.is_objective_c(content)
-
-        def replacement(include: text.Include) -> str:
-            header = self._header(include, path) if takes_macros else None
-            if not include.may_be_skipped:
-                return header or _UNKNOWN
-            stub = layout.stub_name(key, include.line)
-            if header:
-                self._write(f"{layout.HEADERS}/{stub}", f"#include <{header}>\n", "wb")
-            return stub
-
-        return text.replace_includes(content, replacement)
-
-    def write_headers(self) -> None:
-        while self._unwritten:
-            self._write_header(self._unwritten.pop())
-
-    def _write_header(self, path: str) -> None:
-        """A header that is not built still lends its macros."""
-        try:
-            content = self._texts.get(path) or _guarded(path, self._side.whole.read(path))
-        except MapdiffError:
-            return  # Doxygen does without them, as with any header that it does not find.
-        content = text.replace_includes(text.directives(content), lambda each: self._header(each, path) or _UNKNOWN)
-        self._write(f"{layout.HEADERS}/{self._headers[path]}", content, "wb")
-
-    def _header(self, include: text.Include, includer: str) -> str | None:
-        path = self._lookup.find(include.spelling, includer, quoted=include.quoted).path
-        if path and path not in self._headers:
-            self._headers[path] = f"{layout.file_key(path)}.h"
-            self._unwritten.append(path)
-        return path and self._headers[path]
-
-    def _write(self, name: str, content: str, mode: str) -> None:
-        path = f"{self._folder}/{name}"
-        if (folder := path.rpartition("/")[0]) not in self._folders:
-            os.makedirs(folder, exist_ok=True)
-            self._folders.add(folder)
-        with open(path, mode) as file:
-            file.write(content.encode())
+def write(folder: str, texts: Mapping[str, str]) -> None:
+    for each in {HEADERS, *map(os.path.dirname, texts)}:
+        os.makedirs(os.path.join(folder, each), exist_ok=True)
+    for name, text in texts.items():
+        with open(os.path.join(folder, name), "xb") as file:
+            file.write(text.encode())

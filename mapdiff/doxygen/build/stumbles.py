@@ -10,6 +10,9 @@ _DIGIT_SEPARATOR = re.compile(r"'(?<=[0-9A-Fa-f]')(?=[0-9A-Fa-f]{2})")
 _PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
 # Doxygen finds no calls in one, and many libraries name theirs after their version, which would rename all at each.
 _INLINE_NAMESPACE = re.compile(r"inline[ \t]+namespace[ \t]+\w+(?=\s*\{)")
+# Doxygen finds few calls into or within one.
+_UNNAMED_NAMESPACE = re.compile(r"\bnamespace(?=\s*\{)")
+_LINKAGE = re.compile(r'extern[ \t]*" *"')
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(.*)")
 _SCOPES = re.compile(r'(?:\s+namespace\s+[\w:]+\s*\{|\s+extern "C\+\+"\s*\{|\s*\})++\s*(?=//|/\*|$)')
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
@@ -28,7 +31,9 @@ _DEEPEST_ANNOTATION = 6
 
 def plain_c(text: str) -> str:
     text = _PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text))
-    return _without_attributes(_INLINE_NAMESPACE.sub('extern "C++"', text))
+    for pattern in _LINKAGE, _INLINE_NAMESPACE, _UNNAMED_NAMESPACE:
+        text = pattern.sub('extern "C++"', text)
+    return _without_attributes(text)
 
 
 def namespace_expander(texts: Iterable[str], predefined: Iterable[str]) -> Callable[[str], str]:

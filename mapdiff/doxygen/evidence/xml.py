@@ -2,13 +2,10 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
-from mapdiff.cpp.evidence import SourceFiles
-from mapdiff.doxygen.build.languages import is_c
-from mapdiff.doxygen.build.layout import copy_name
 from mapdiff.doxygen.evidence.declarations import Declarations, Name, Overload, owner_id, parameter_list, result_type
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
@@ -20,9 +17,6 @@ from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Ent
 from mapdiff.project.names import template_arguments, unscoped
 from mapdiff.report.basics import Noun
 
-_WORD = re.compile(r"\w+")
-_CALLED_WORD = re.compile(r"(~?\w++)(?=\s*[(<])")
-
 
 class _Wanted(NamedTuple):
     """What to look for in either revision's XML, to find an entity there."""
@@ -33,22 +27,17 @@ class _Wanted(NamedTuple):
 
 
 def xml_evidence(sites: SitePair, xml: XmlPair, docs: Sequence[Entities]) -> list[list[Evidence]]:
-    """For each revision, best first."""
-    revisions, declarations = sites.revisions, Declarations(xml)
-    wanted: dict[Key, _Wanted] = {}
-    found: list[list[Evidence]] = []
-    for side in AGES:
-        tree, other = (revisions.sources[side], revisions.sources[side.other]) if revisions.built else (None, None)
-        paths = {copy: path for path in (tree.paths() if tree else ()) if (copy := copy_name(path)) != path}
-        entities = XmlEntities(side, xml, declarations, docs[side] if sites.has_docs else None, paths)
-        sources = (
-            SourceFiles(tree, other, entities, sites.inventory.include_path, xml.errors)  # type: ignore[attr-defined]
-            if tree and other
-            else None
-        )
-        evidence = Xml(side, xml, declarations, entities, wanted, sources, has_docs=sites.has_docs)
-        found.append([sources, evidence] if sources else [evidence])
-    return found
+    """For each revision, from the XML that came with the docs."""
+    declarations, wanted = Declarations(xml), dict[Key, _Wanted]()
+    entities = [XmlEntities(side, xml, declarations, docs[side] if sites.has_docs else None, {}) for side in AGES]
+    return [[Xml(side, xml, declarations, entities[side], wanted)] for side in AGES]
+
+
+def evidence_of_sources(xml: XmlPair, paths: Mapping[str, str], changed: Collection[str]) -> list[list[Evidence]]:
+    """For each revision, from the XML of some changed files and their headers. `paths` are by their name in it."""
+    declarations, wanted = Declarations(xml), dict[Key, _Wanted]()
+    entities = [XmlEntities(side, xml, declarations, None, paths) for side in AGES]
+    return [[_XmlOfSources(side, xml, declarations, entities[side], wanted, changed)] for side in AGES]
 
 
 def _without_enclosing_templates(name: str) -> str:
@@ -68,19 +57,11 @@ class Xml(Evidence):
     covers_all = True
 
     def __init__(
-        self,
-        side: Age,
-        xml: XmlPair,
-        declarations: Declarations,
-        entities: XmlEntities,
-        wanted: dict[Key, _Wanted],
-        sources: SourceFiles | None,
-        *,
-        has_docs: bool,
+        self, side: Age, xml: XmlPair, declarations: Declarations, entities: XmlEntities, wanted: dict[Key, _Wanted]
     ) -> None:
-        """`wanted` is by key, and shared with the other revision. Given `sources`, files are left to those."""
+        """`wanted` is by key, and shared with the other revision."""
         self._side, self._xml, self._declarations, self._entities = side, xml, declarations, entities
-        self._wanted, self._sources, self._has_docs = wanted, sources, has_docs
+        self._wanted, self._has_docs = wanted, entities.has_docs
         self._entries = xml.entries[side]
         self._named = functools.cache(self._look_up)
 
@@ -120,8 +101,7 @@ class Xml(Evidence):
         return self._noted_file(self._entities.of_location(shown), shown)
 
     def _noted_file(self, entity: Entity, shown: str) -> Entity:
-        if not self._sources:
-            self._wanted[entity.key] = _Wanted("file", ("", shown.rpartition("/")[2]))
+        self._wanted[entity.key] = _Wanted("file", ("", shown.rpartition("/")[2]))
         return entity
 
     def _functions(self, name: Name) -> list[tuple[Entity, Overload]]:
@@ -136,7 +116,7 @@ class Xml(Evidence):
         for compound_id in self._xml.differing:
             old, new = (self._xml.compound(side, compound_id) for side in AGES)
             compound = (old, new)[self._side]
-            is_file = compound and compound.kind == "file" and not self._sources
+            is_file = compound and compound.kind == "file"
             if compound and (entity := self._file(compound_id) if is_file else self._class(compound_id)):
                 yield entity
             function_names.update(dict.fromkeys(self._changed_names(old, new)))
@@ -158,8 +138,7 @@ class Xml(Evidence):
         return Belief.NO
 
     def files(self) -> Iterator[Entity]:
-        entries = () if self._sources else self._entries.values()
-        return filter(None, (self._file(each.id) for each in entries if each.kind == "file"))
+        return filter(None, (self._file(each.id) for each in self._entries.values() if each.kind == "file"))
 
     def path(self, file: Entity) -> str | None:
         declared = self._own(file)[1]
@@ -227,8 +206,10 @@ class Xml(Evidence):
             read = {"includes": self._includes, "inherits": self._bases, "uses": self._members}[relation]
             listed, compound, place = read(declared), declared.id, declared.declared
         unique = {(each.target.key, each.arguments): each for each in listed}
-        file = self._sources and self._sources.path(self._file_at(place.file))
-        return Dependencies(list(unique.values()), file or self._xml.path(compound))
+        return Dependencies(list(unique.values()), self._learned_from(compound, place))
+
+    def _learned_from(self, compound_id: str, place: Span) -> str:
+        return self._xml.path(compound_id)
 
     def _includes(self, file: Compound) -> Iterator[Dependency]:
         for each in file.includes:
@@ -253,20 +234,10 @@ class Xml(Evidence):
         """Doxygen lists a function as calling itself whether or not it does."""
         by_id = self._declarations.names[self._side]
         for body, references in dict.fromkeys((each.body, each.references) for _, each in caller.mentions):
-            called = self._called_words(body) if body else set()
             for link in references:
                 name = by_id.get(link.id, caller.name)
-                is_called = name != caller.name and (called is None or name[1].partition("<")[0] in called)
-                if body and is_called and (target := self._callee(name, link, body.file)):
+                if body and name != caller.name and (target := self._callee(name, link, body.file)):
                     yield Dependency(target, arguments=None)
-
-    def _called_words(self, body: Span) -> set[str] | None:
-        """Doxygen also takes a variable or a type for the function of the same name. The source tells them apart."""
-        code = self._sources and self._sources.code(self._file_at(body.file))
-        if not code or not body.first or not body.last:
-            return None
-        text = "\n".join(code.between(body.first, body.last).lines)
-        return set((_CALLED_WORD if is_c(body.file) else _WORD).findall(text))
 
     def _callee(self, name: Name, link: Link, caller_file: str) -> Entity | None:
         functions = self._functions(name)
@@ -277,3 +248,36 @@ class Xml(Evidence):
         is_guess = meant and (self._is_overloaded(name) or len(meant) > 1)
         together = self._entities.of_all_like(functions[0][1]) if is_guess else None
         return together or next(iter(meant), None)
+
+
+class _XmlOfSources(Xml):
+    """It leaves files and includes to the sources themselves, and tells only of what is in the changed files."""
+
+    def __init__(
+        self,
+        side: Age,
+        xml: XmlPair,
+        declarations: Declarations,
+        entities: XmlEntities,
+        wanted: dict[Key, _Wanted],
+        changed: Collection[str],
+    ) -> None:
+        super().__init__(side, xml, declarations, entities, wanted)
+        self._changed = changed
+
+    def knows(self, relation: str) -> bool:
+        return relation in ("inherits", "uses", "calls")
+
+    def changed(self) -> Iterator[Entity]:
+        for entity in super().changed():
+            if (details := self.details(entity)) and any(file.key.name in self._changed for file in details.files):
+                yield entity
+
+    def files(self) -> Iterator[Entity]:
+        return iter(())
+
+    def _noted_file(self, entity: Entity, shown: str) -> Entity:
+        return entity
+
+    def _learned_from(self, compound_id: str, place: Span) -> str:
+        return self._file_at(place.file).key.name

@@ -37,7 +37,7 @@ class XmlEntities:
     ) -> None:
         """`paths` has the true path of each file that Doxygen was given under another."""
         self._side, self._xml, self._declarations, self._docs, self._paths = side, xml, declarations, docs, paths
-        self._copies = {path: copy for copy, path in paths.items()}
+        self.has_docs = docs is not None
 
     def _in_docs(self, docs: Entities, page: str, anchor: str, entity: Entity) -> Entity:
         link = docs.site.resolve(names.doxygen_link(f"{page}.html" + (anchor and f"#{anchor}")), entity.noun)
@@ -56,8 +56,7 @@ class XmlEntities:
         found = (self._xml.compound(self._side, each) for each in self._files_by_name.get(name.rpartition("/")[2], ()))
         return list(filter(None, found))
 
-    def file_compound(self, path: str) -> Compound | None:
-        shown = self._copies.get(path, path)
+    def _file_compound(self, shown: str) -> Compound | None:
         return next((each for each in self.files_named(shown) if each.declared.file == shown), None)
 
     def of_file(self, compound: Compound) -> Entity:
@@ -65,7 +64,7 @@ class XmlEntities:
         return self._in_docs(self._docs, compound.id, "", entity) if self._docs else entity
 
     def of_location(self, shown: str) -> Entity:
-        compound = self.file_compound(shown) if self._docs else None
+        compound = self._file_compound(shown) if self._docs else None
         return self.of_file(compound) if compound else file_at(self._paths.get(shown, shown))
 
     @functools.cached_property

@@ -9,7 +9,8 @@ from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.errors import MapdiffError, NotAMap
 
-CLASS_KINDS = frozenset(("class", "struct", "union", "interface", "protocol", "category", "exception"))
+CLASS_KINDS = frozenset(("class", "struct", "union", "interface", "protocol", "category", "exception", "type", "enum"))
+"""A type is Fortran's, and an enum is Java's: that of C is a member."""
 _FUNCTION_KINDS = frozenset(("function", "slot", "signal"))
 _QUALIFIER = re.compile(r"\s*(const\b|volatile\b|&&?)")
 _PASSED_OVER = re.compile(

@@ -95,8 +95,6 @@ def generator_change(
     projects: DocsProjects, counterparts: Counterparts, refuted: Iterable[Edit]
 ) -> GeneratorChange | None:
     """None if nothing shows a change."""
-    if projects.compared.sites.inventory.revisions.built:
-        return None
     versions = projects.compared.sites.versions
     if versions and versions[0] != versions[1]:
         return GeneratorChange("version", " to ".join(versions))

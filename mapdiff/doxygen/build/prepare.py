@@ -1,0 +1,105 @@
+"""Cuts a source file down to what Doxygen needs to see of it. Each declaration stays on its line.
+
+What comes out is not yet safe: see `guards.py`.
+"""
+
+import functools
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator
+
+from mapdiff.cpp.branches import DIRECTIVE, side_by_side
+from mapdiff.cpp.definitions import Definition, in_braces
+from mapdiff.cpp.expressions import Macros
+from mapdiff.cpp.lexer import masked, splice
+from mapdiff.doxygen.build import languages
+from mapdiff.doxygen.build.aliases import Aliases
+from mapdiff.doxygen.build.comments import Replacement, brief_comments
+from mapdiff.doxygen.build.stumbles import line_ends, plain_c, plain_python
+from mapdiff.inputs.revision import suffix
+
+_VERBATIM_STRING = re.compile(r'@\$?"(?:[^"]|"")*+"')
+_SPACES = re.compile(r"[ \t]{2,}")
+_NEXT_CODE = re.compile(r"\S|\Z")
+_SEMICOLON = re.compile(r"\s*;")
+
+
+class BracedFile:
+    """A file in C, C++ or a language like them."""
+
+    def __init__(self, path: str, text: str, macros: Macros) -> None:
+        if suffix(path) == ".cs":
+            text = _VERBATIM_STRING.sub(lambda string: '""' + line_ends(string[0]), text)
+        self._text = splice(text)
+        self._mask = masked(self._text)
+        self._code = side_by_side(self._mask, macros)
+
+    def directives(self) -> str:
+        """All that an includer needs of it. The `#if`s stay, so that Doxygen gives each macro one value."""
+        return plain_c("".join(f"{found[0]}\n" for found in DIRECTIVE.finditer(self._mask)))
+
+    def includes(self) -> str:
+        """The `#include` lines of the branches that are read."""
+        return "".join(f"{found[0]}\n" for found in DIRECTIVE.finditer(self._code) if found[1][:1] == "i")
+
+    @functools.cached_property
+    def _definitions(self) -> list[Definition]:
+        return in_braces(self._code, self._text)
+
+    @functools.cached_property
+    def functions(self) -> dict[Definition, Hashable]:
+        """Those with a body, each with what another revision's must equal to be unchanged."""
+        found = (each for each in self._definitions if each.kind == "function" and each.body)
+        return {each: (each.scope, each.parameters, *f"{each.head}{each.body}".split()) for each in found}
+
+    def code(self, aliases: Aliases, unchanged: Collection[Hashable] | None) -> str:
+        """Functions that are `unchanged` lose their bodies. None is for a header that only lends its declarations."""
+        replacements = [*self._test_heads(aliases), *self._bodies(unchanged)]
+        if unchanged is not None:
+            replacements += filter(self._is_in_code, brief_comments(self._text, aliases))
+        return plain_c(_SPACES.sub(" ", _replaced(self._code, replacements)))
+
+    def _bodies(self, unchanged: Collection[Hashable] | None) -> Iterator[Replacement]:
+        for each, text in self.functions.items():
+            if each.body and (unchanged is None or text in unchanged) and not self._may_be_class(each):
+                yield Replacement(each.end - len(each.body), each.end, f"{{{line_ends(each.body)}}}")
+
+    def _may_be_class(self, function: Definition) -> bool:
+        """As in `INTERFACE(Log) { ... };`."""
+        return function.is_macro and bool(_SEMICOLON.match(self._code, function.end))
+
+    def _test_heads(self, aliases: Aliases) -> Iterator[Replacement]:
+        """`TEST(Log, Opens) {}` becomes a plain function, which comes back under that name and without a result."""
+        for each in self.functions:
+            if each.is_macro and not self._may_be_class(each):
+                arguments = " ".join(each.parameters[1:-1].split())
+                head = f"{aliases.of('')} {aliases.of(each.name, salt=arguments)}({aliases.of(arguments)})"
+                end = each.start + len(each.head)
+                yield Replacement(each.at, end, head + line_ends(self._code[each.at : end]))
+
+    def _is_in_code(self, comment: Replacement) -> bool:
+        """Not in a directive, and not about code that was left out."""
+        line = self._mask[self._mask.rfind("\n", 0, comment.start) + 1 : comment.start].lstrip()
+        following = _NEXT_CODE.search(self._mask, comment.start - len(line))
+        at = following.start() if following else 0
+        return not line.startswith("#") and (self._mask[at : at + 1] in ("#", self._code[at : at + 1]))
+
+
+def other_code(path: str, text: str, aliases: Aliases) -> str:
+    """For the languages that are no `BracedFile`."""
+    if suffix(path) in languages.WITH_C_COMMENTS:
+        # One that follows code on its line may be part of a string that goes over several lines.
+        found = brief_comments(text, aliases)
+        alone = (each for each in found if not text[text.rfind("\n", 0, each.start) + 1 : each.start].strip())
+        return _replaced(text, alone)
+    return plain_python(text) if suffix(path) in languages.PYTHON else text
+
+
+def _replaced(text: str, replacements: Iterable[Replacement]) -> str:
+    """One that lies inside another is passed over."""
+    pieces: list[str] = []
+    position = 0
+    for start, end, replacement in sorted(replacements):
+        if start >= position:
+            pieces += text[position:start], replacement
+            position = end
+    return "".join(pieces) + text[position:]
