@@ -17,3 +17,5 @@ class DocsCheck(NamedTuple):
     """The paths of what an earlier build wrote, and nothing uses."""
     checked: int
     """How many source files were held against their docs. 0 where there are no sources, and so no verdict."""
+    unchecked: int = 0
+    """How many more have docs, but could not be found, read or judged. A note or a warning names them."""

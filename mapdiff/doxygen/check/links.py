@@ -1,0 +1,44 @@
+"""Finds what a page, a picture or a script refers to. It parses no markup, so that a whole site can be read quickly."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mapdiff.inputs.reading import as_text
+
+_ATTRIBUTE = re.compile(rb"""=\s*+["']?([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
+_STRING = re.compile(rb"""["']([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
+_TREE_PARTS = re.compile(rb"var NAVTREEINDEX\s*=\s*\[([^]]*)")
+_SEARCH_TABLE = re.compile(r"var indexSection(sWithContent|Names)\s*=\s*\{(.*?)\};", re.DOTALL)
+_SEARCH_ROW = re.compile(r'(\d+):\s*"((?:[^"\\]|\\.)*)"')
+
+
+def _numbered_scripts(script: bytes) -> Iterator[str]:
+    """The parts of the tree view and of the search index, whose names a script puts together when it runs."""
+    if tree := _TREE_PARTS.search(script):
+        yield from (f"navtreeindex{number}.js" for number in range(tree[1].count(b",") + 1))
+    if b"indexSectionsWithContent" in script:
+        text = script.decode(errors="replace")
+        tables = {name: dict(_SEARCH_ROW.findall(rows)) for name, rows in _SEARCH_TABLE.findall(text)}
+        for row, section in tables.get("Names", {}).items():
+            letters = tables.get("sWithContent", {}).get(row, "")
+            # Until about 1.8.5 the row is a mask of character codes.
+            is_mask = len(letters) > 100 and not letters.strip("01")
+            numbers = [at for at, letter in enumerate(letters) if letter == "1" or not is_mask]
+            yield from (f"{section}_{number:x}.{suffix}" for number in numbers for suffix in ("js", "html"))
+
+
+def links_in(path: str, data: bytes) -> set[str]:
+    """The paths that the file at this path may lead to. Some are no links at all, and lead to no file."""
+    is_script = path.endswith(".js")
+    found = set(map(as_text, set((_STRING if is_script else _ATTRIBUTE).findall(data))))
+    if is_script:
+        found.update(_numbered_scripts(data))
+    folder = path[: path.rfind("/") + 1]
+    paths = (
+        folder + (unquote(link, errors="surrogateescape") if "%" in link else link)
+        for link in found
+        if "://" not in link
+    )
+    return {posixpath.normpath(each) if "./" in each else each for each in paths}

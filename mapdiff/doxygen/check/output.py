@@ -1,0 +1,167 @@
+"""One folder of Doxygen's HTML output in one revision, and which of its pages an earlier build must have written."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.check.links import links_in
+from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, PICTURES, Role, role_by_content, role_of
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, suffix
+
+_VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")')
+"""In the comment that follows any header, or in the standard header's `generator`."""
+_NOT_PAGES = (".js", ".tex", ".xml", ".xsd", ".rtf", ".md", ".png", ".svg", ".map", ".md5")
+
+
+class Page(NamedTuple):
+    version: bytes
+    """Of the Doxygen that wrote it. Empty for a page that is not Doxygen's."""
+    role: Role
+    links: set[str]
+
+
+def by_root(revision: Revision) -> dict[str, list[str]]:
+    """The revision's paths by their folder. Those that CREATE_SUBDIRS spreads out count for the folder above."""
+    by_folder = defaultdict(list)
+    for path in revision.paths():
+        by_folder[path.rpartition("/")[0]].append(path)
+    found: dict[str, list[str]] = defaultdict(list)
+    for paths in by_folder.values():
+        found[names.site_root(paths[0])] += paths
+    return found
+
+
+class Output:
+    """Its readers raise MapdiffError for a page that cannot be read."""
+
+    def __init__(self, revision: Revision, root: str, paths: Collection[str]) -> None:
+        self.revision, self.root, self.paths = revision, root, paths
+        self.page = functools.lru_cache(maxsize=4096)(self._page)
+
+    @functools.cached_property
+    def suffixes(self) -> tuple[str, ...]:
+        """Those of the pages. HTML_FILE_EXTENSION is free text, so the index shows it."""
+        start = f"{self.root}index."
+        unusual = {path[len(start) - 1 :] for path in self.paths if path.startswith(start)}.difference(_NOT_PAGES)
+        return (*PAGE_SUFFIXES, *sorted(each for each in unusual if each.count(".") == 1 and each not in PAGE_SUFFIXES))
+
+    @functools.cached_property
+    def pages(self) -> list[str]:
+        suffixes = self.suffixes
+        return [path for path in self.paths if path.endswith(suffixes)]
+
+    def _page(self, path: str) -> Page:
+        data = self.revision.read(path).data
+        version = _VERSION.search(data)
+        return Page(version[1] if version else b"", role_by_content(kinds.stem_of(path), data), links_in(path, data))
+
+    def pictures_on(self, path: str) -> set[str]:
+        return {link for link in self.page(path).links if link.endswith(PICTURES)}
+
+    @functools.cached_property
+    def _suffix(self) -> str | None:
+        """That of the present build's pages. None if there is no front page, or if nothing tells which of two it is."""
+        fronts = [path for each in self.suffixes if self.revision.has(path := f"{self.root}index{each}")]
+        fronts = [path for path in fronts if self.page(path).version] or fronts
+        # After a change of HTML_FILE_EXTENSION, both front pages load the new menu.
+        for menu in (f"{self.root}{name}" for name in ("menudata.js", "navtreedata.js")):
+            if fronts[1:] and self.revision.has(menu) and all(menu in self.page(path).links for path in fronts):
+                fronts = [path for path in fronts if path in self.page(menu).links]
+        return fronts[0].removeprefix(f"{self.root}index") if len(fronts) == 1 else None
+
+    def _present(self, stems: Iterable[str]) -> list[str]:
+        paths = (f"{self.root}{stem}{self._suffix}" for stem in stems if self._suffix)
+        return [path for path in paths if self.revision.has(path)]
+
+    @functools.cached_property
+    def _version(self) -> bytes:
+        """Of the present build. Where the author replaced the front page, another index tells."""
+        return next(filter(None, (self.page(path).version for path in self._present(INDEXES))), b"")
+
+    def _is_of_another_build(self, path: str) -> bool:
+        return self.page(path).version != self._version or not path.endswith(self._suffix or "")
+
+    @functools.cached_property
+    def indexes(self) -> list[str]:
+        """The front page and the indexes of its build, linked to or not. Empty if there is no front page."""
+        if not (present := self._present(INDEXES)) or not self._version:
+            return []
+        linked = {present[0], *self.page(present[0]).links}
+        return [path for path in present if path in linked or not self._is_of_another_build(path)]
+
+    @functools.cached_property
+    def listed(self) -> set[str]:
+        """The pages that the indexes link to, and the indexes themselves."""
+        suffixes = self.suffixes
+        linked = {link for path in self.indexes for link in self.page(path).links if link.endswith(suffixes)}
+        # On Windows and macOS, a page whose name changed in case alone keeps its old name.
+        missing = {link.lower() for link in linked.difference(self.pages)}
+        return {*self.indexes, *linked, *(path for path in self.pages if missing and path.lower() in missing)}
+
+    @functools.cached_property
+    def _listed_names(self) -> dict[str, str]:
+        return {kinds.stem_of(path): path for path in self.pages if path in self.listed}
+
+    @functools.cached_property
+    def has_short_names(self) -> bool:
+        indexes = [path for path in self.indexes if kinds.stem_of(path) in ("index", "files", "annotated")]
+        stems = (kinds.stem_of(link) for path in indexes for link in self.page(path).links if "a0" in link)
+        return any(names.counter(stem.removesuffix("_source")) is not None for stem in stems)
+
+    @functools.cached_property
+    def _indexed_roles(self) -> set[Role]:
+        stems = {kinds.stem_of(path) for path in self.indexes}
+        return {role for role, indexes in LISTED_IN.items() if not stems.isdisjoint(indexes)}
+
+    def has_contents(self) -> bool:
+        """Whether there is a front page and an index of files, classes or the like. Only they rule a page out."""
+        return bool(self._indexed_roles)
+
+    def _would_be_listed(self, role: Role) -> bool:
+        """Whether an index is there that lists each page of this role that the present build wrote."""
+        return role in self._indexed_roles
+
+    def is_left_by_name(self, path: str) -> bool:
+        """For a page that no index lists: whether one would, going by its name."""
+        role = role_of(kinds.stem_of(path))
+        return self._would_be_listed(role) and not (role is Role.COUNTER and self.has_short_names)
+
+    def _has_former_name(self, path: str) -> bool:
+        """Whether the page's name or place is one that SHORT_NAMES and CREATE_SUBDIRS no longer give."""
+        stem, role = kinds.stem_of(path), self.page(path).role
+        if role is not Role.INDEX and self._listed_names.get(stem, path) != path:
+            return True
+        if self.has_short_names:
+            return role is not Role.FREE and ("_8" in stem or stem.startswith("md_"))
+        return role_of(stem) is Role.COUNTER and self._would_be_listed(Role.COUNTER)
+
+    def _is_plainly_left(self, path: str) -> bool:
+        """For a page that nothing links to: whether it is not of the present build, going by itself."""
+        page = self.page(path)
+        if page.role is Role.DIRECTORY and self._would_be_listed(Role.FILE):
+            # The index lists each directory that has a file with a page or a listing.
+            files = (link for link in page.links if link.startswith(self.root) and suffix(link) == suffix(path))
+            if any(role_of(kinds.stem_of(link)) is Role.FILE for link in files):
+                return True
+        return self._would_be_listed(page.role) or self._is_of_another_build(path)
+
+    def leftovers_among(self, unlinked: Iterable[str]) -> set[str]:
+        """Those of these pages, to which no page in use links, that an earlier build must have written.
+
+        Doxygen writes some pages and never links to them. But a page of the present build links to no leftover.
+        """
+        found, linked_from = [], defaultdict(list)
+        for path in unlinked:
+            version, role, links = self.page(path)
+            # A page with a free name may be the author's copy of one of Doxygen's.
+            if version and (self._has_former_name(path) or (role is not Role.FREE and self._is_plainly_left(path))):
+                found.append(path)
+            elif version and role is not Role.FREE:
+                for link in links:
+                    linked_from[link].append(path)
+        for path in found:  # The list grows on the way.
+            found += linked_from.pop(path, ())
+        return set(found)

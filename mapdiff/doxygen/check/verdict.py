@@ -1,0 +1,111 @@
+"""`--check-docs`: which of the new revision's docs are stale, and what earlier builds left among them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mapdiff.age import NEW
+from mapdiff.doxygen import kinds
+from mapdiff.doxygen.check.documented import Documented
+from mapdiff.doxygen.check.leftovers import find_leftovers
+from mapdiff.doxygen.check.output import Output, by_root
+from mapdiff.doxygen.check.stale import Match, Outcome, SiteCheck, Sources, Unchecked
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import Revisions, some
+from mapdiff.options import Options, matcher
+from mapdiff.report import Report
+from mapdiff.report.docs import DocsCheck, StaleFile
+from mapdiff.report.maps import MapDiff
+
+_RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
+
+
+class _Check:
+    """`docs` is the verdict. `errors` has the cause for each file that could not be read."""
+
+    def __init__(self, revisions: Revisions, options: Options) -> None:
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.errors: dict[str, str] = {}
+        self._revisions, self._progress, self._is_excluded = revisions, options.progress, matcher(options.exclude)
+        self._prefix = revisions.new_prefix()
+        outputs = self._outputs()
+        leftovers = self._leftovers(outputs)
+        outcomes = [each for each in self._outcomes(outputs, leftovers) if not self._is_excluded(each.path)]
+        stale = {each.path: each for each in outcomes if isinstance(each, StaleFile)}
+        checked = stale.keys() | {each.path for each in outcomes if isinstance(each, Match)}
+        unchecked = {each.path: each for each in outcomes if isinstance(each, Unchecked)}
+        self._tell_of(sorted(unchecked.values()))
+        listed = tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path)))
+        self.docs = DocsCheck(tuple(stale[path] for path in sorted(stale)), listed, len(checked), len(unchecked))
+
+    def _shown(self, output: Output) -> str:
+        return self._prefix + output.root or "./"
+
+    def _outputs(self) -> list[Output]:
+        new = self._revisions.new
+        folders = (Output(new, root, paths) for root, paths in sorted(by_root(new).items()))
+        found = [each for each in folders if any(kinds.is_doxygen_page(kinds.stem_of(path)) for path in each.pages)]
+        if not found:
+            self.warnings.append("the docs were not checked: the new revision has no pages that Doxygen wrote")
+        return [each for each in found if not all(map(self._is_excluded, each.pages))]
+
+    def _leftovers(self, outputs: Sequence[Output]) -> set[str]:
+        new = self._revisions.new
+        try:
+            if self._revisions.unreadable:
+                raise MapdiffError("{}: {}".format(*self._revisions.unreadable[0]))
+            if bare := [self._shown(each) for each in outputs if not each.has_contents()]:
+                self.notes.append(
+                    f"leftovers were not looked for in {some(bare)}, as Doxygen's index pages are missing"
+                )
+            return find_leftovers(new, outputs, self._progress)
+        except MapdiffError as error:
+            self.errors[self._shown(outputs[0]) if outputs else "./"] = f"leftovers were not looked for: {error}"
+            return set()
+
+    def _is_of_an_earlier_release(self, output: Output) -> bool:
+        """A folder such as `docs/1.4/` is kept as it was, so it counts only if this change writes to it."""
+        old, differs = self._revisions.old, self._revisions.differs
+        return bool(_RELEASE.search(output.root)) and all(old.has(path) and not differs(path) for path in output.pages)
+
+    def _outcomes(self, outputs: Sequence[Output], leftovers: set[str]) -> Iterator[Outcome]:
+        earlier = [each for each in outputs if outputs[1:] and self._is_of_an_earlier_release(each)]
+        if earlier:
+            folders = some([self._shown(each) for each in earlier])
+            self.notes.append(f"not held against the sources: {folders}, named for a release and not changed here")
+        tree = self._revisions.sources[NEW]
+        sources = tree and Sources(tree)
+        without_sources = []
+        for output in (each for each in outputs if each not in earlier):
+            check = sources and SiteCheck(Documented(output, leftovers), sources, self._revisions, output.root)
+            if not check or not any(path for _, _, path in check.found):
+                without_sources.append(self._shown(output))
+                continue
+            for done, outcome in enumerate(check.outcomes()):
+                if self._progress:
+                    self._progress("checking the docs", done, len(check.found))
+                yield outcome
+        if without_sources:
+            self.notes.append(f"no sources were found for the docs in {some(without_sources)}, so they may be stale")
+
+    def _tell_of(self, unchecked: Sequence[Unchecked]) -> None:
+        by_reason = defaultdict(list)
+        for path, reason, is_error in unchecked:
+            if is_error:
+                self.errors[path] = f"not held against its docs: {reason}"
+            else:
+                by_reason[reason].append(path)
+        self.notes += (f"not held against the docs: {some(paths)} ({reason})" for reason, paths in by_reason.items())
+
+
+def with_docs_check(report: Report, revisions: Revisions, options: Options) -> Report:
+    """`revisions` must still have their leftovers."""
+    check = _Check(revisions, options)
+    errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in check.errors.items())
+    return report._replace(
+        docs=check.docs,
+        maps=(*report.maps, *errors),
+        notes=(*report.notes, *check.notes),
+        warnings=(*report.warnings, *check.warnings),
+    )
