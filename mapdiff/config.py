@@ -26,9 +26,9 @@ class Request(NamedTuple):
     """Each field that is not at its default replaces the file's."""
 
 
-def repository_top() -> str | None:
-    """The nearest folder, from the working folder up, that holds a `.git`. Asking git would slow every run."""
-    folder = os.getcwd()
+def repository_top(start: str = ".") -> str | None:
+    """The nearest folder, from this one up, that holds a `.git`. Asking git would slow every run."""
+    folder = os.path.realpath(start)
     while not os.path.lexists(os.path.join(folder, ".git")):
         if folder == (parent := os.path.dirname(folder)):
             return None

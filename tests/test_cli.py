@@ -1,5 +1,6 @@
 """The command line: output, statuses, and the faults of the world around it."""
 
+import errno
 import json
 import os
 import pty
@@ -155,8 +156,9 @@ def test_text_from_a_map_stays_text(tmp_path, form):
 
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "github", "html"])
 def test_undecodable_name_and_ascii_terminal(tmp_path, form):
+    name = os.fsdecode(b"\xff.map") if sys.platform == "linux" else "a.map"  # Other file systems take only Unicode.
     for side, title in ("old", "é"), ("new", "ö"):
-        write(tmp_path / side, {os.fsdecode(b"\xff.map"): f'<map><area href="a" title="{title}"></map>'})
+        write(tmp_path / side, {name: f'<map><area href="a" title="{title}"></map>'})
     done = run("old", "new", "-v", "--format", form, cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0
     assert ('title "\\xe9" -> "\\xf6"' if form == "text" else "title") in done.stdout
@@ -168,6 +170,17 @@ def test_closed_pipe_keeps_the_status():
     done = subprocess.run([*MAPDIFF, *TREES], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_closed_pipe_as_windows_reports_it(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(output, "_write", refuse)
+    with pytest.raises(mapdiff.MapdiffError, match="invalid argument"):
+        output.say("text")
+    monkeypatch.setattr(sys, "platform", "win32")
+    output.say("text")
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")

@@ -11,7 +11,6 @@ from mapdiff.cli.arguments import Arguments
 from mapdiff.cli.delivery import FORMATS, deliver, rendered
 from mapdiff.config_file import CHOICES
 from mapdiff.destination import check_destination
-from mapdiff.inputs.open import open_patch
 from mapdiff.render.words import printable
 from mapdiff.report.basics import plural
 
@@ -38,6 +37,7 @@ Exit status:
 
 
 def _split(patch: gate.Patch, directory: str) -> int:
+    from mapdiff.inputs.patch_file import open_patch
     from mapdiff.inputs.split import PARTIAL_SUFFIX, split
 
     with open_patch(patch.patch) as revisions:

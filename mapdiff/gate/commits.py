@@ -13,7 +13,7 @@ from mapdiff.inputs import ranges
 from mapdiff.inputs.git import from_git, git_sources
 from mapdiff.inputs.listing import find_blob
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.sources import open_source_revision
+from mapdiff.inputs.sources import open_source_revision, source_folder
 from mapdiff.options import Options
 from mapdiff.report import Report
 
@@ -99,6 +99,8 @@ def _compare(repository: Repository, subject: Commits, commits: ranges.Range, op
 
 def revision_case(subject: OneRevision, request: Request) -> Case:
     def survey(options: Options) -> Report:
+        if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
+            return pipeline.survey(source_folder(subject.directory, subject.pathspecs, options), ".", options)
         with open_source_revision(subject.name, subject.pathspecs, subject.directory) as pair:
             return pipeline.survey(pair, subject.name, options)
 

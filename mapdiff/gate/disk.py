@@ -9,7 +9,6 @@ from mapdiff.config_file import Config, parse, within
 from mapdiff.gate.subjects import Patch, Paths
 from mapdiff.gate.verdict import Case, ConfigEdit
 from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.open import open_patch
 from mapdiff.inputs.reading import read_inside
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options
@@ -52,10 +51,9 @@ def _compare_docs(subject: Paths, options: Options) -> Report:
 
 
 def _compare_sources(subject: Paths, options: Options) -> Report:
-    from mapdiff.inputs.sources import open_source_folders
+    from mapdiff.inputs.sources import source_folders
 
-    with open_source_folders(subject.old, subject.new, options) as pair:
-        return pipeline.compare_sources(pair, options)
+    return pipeline.compare_sources(source_folders(subject.old, subject.new, options), options)
 
 
 def paths_case(subject: Paths, request: Request) -> Case:
@@ -69,6 +67,8 @@ def paths_case(subject: Paths, request: Request) -> Case:
 
 
 def patch_case(subject: Patch, request: Request) -> Case:
+    from mapdiff.inputs.patch_file import open_patch
+
     def compare(options: Options) -> Report:
         with open_patch(subject.patch, subject.directory) as revisions:
             return pipeline.compare(revisions, options)

@@ -28,6 +28,10 @@ class FolderEntries(NamedTuple):
     unreadable: dict[str, str]
     """Folders that could not be listed, each with the cause."""
 
+    @staticmethod
+    def empty() -> "FolderEntries":
+        return FolderEntries(set(), set(), {}, set(), {})
+
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:
     """Windows has a second kind of link to a folder, which Python does not call symbolic."""
@@ -46,7 +50,7 @@ def _add_link(contents: FolderEntries, top: str, path: str) -> None:
 
 def _walk(root: str) -> FolderEntries:
     top = os.path.join(os.path.realpath(root), "")
-    contents = FolderEntries(set(), set(), {}, set(), {})
+    contents = FolderEntries.empty()
     pending = [""]
     while pending:
         folder = pending.pop()

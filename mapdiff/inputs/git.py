@@ -114,15 +114,17 @@ def _trees(
 
 
 def _unreached(
-    repository: Repository, pathspecs: Sequence[str], selected: Sequence[GitTree], whole: GitTree
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], selected: Sequence[GitTree], whole: GitTree
 ) -> tuple[str, ...]:
     """Notes on the pathspecs that lead where git finds nothing. Raises if all of them together select nothing."""
     if not pathspecs:
         return ()
     behind = omitted.behind_links(repository, pathspecs, whole.listing())
     if not any(any(tree.listing()) for tree in selected):
-        hint = f"; to compare two commits, write A..{pathspecs[0]}" if repository.commit(pathspecs[0]) else ""
-        raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in either revision{hint}")
+        where = "either revision" if commits.old else "this revision"
+        if commits.old and repository.commit(pathspecs[0]):
+            where += f"; to compare two commits, write A..{pathspecs[0]}"
+        raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in {where}")
     return tuple(behind)
 
 
@@ -150,7 +152,7 @@ def git_sources(
         return SourcePair(old, new, omitted.changed(*changes, is_followed), changed, folders=folders)
     trees = _trees(repository, commits, pathspecs, staged=staged)
     before, after = (tree.listing() for tree in trees)
-    notes = omitted.changed(before, after, is_followed) + _unreached(repository, pathspecs, trees, new)
+    notes = omitted.changed(before, after, is_followed) + _unreached(repository, commits, pathspecs, trees, new)
     selected = {*before.files, *before.links, *after.files, *after.links}
     return SourcePair(old, new, notes, changed, selected.__contains__, folders=folders)
 
@@ -162,7 +164,7 @@ def from_git(
     selected = _trees(repository, commits, pathspecs, staged=staged)
     whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
     notes = omitted.changed(selected[OLD].listing(), selected[NEW].listing())
-    notes += _unreached(repository, pathspecs, selected, whole[NEW])
+    notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
     old, new = map(_Side, selected, whole)
 
     def differs(path: str) -> bool:

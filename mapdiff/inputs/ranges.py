@@ -55,6 +55,8 @@ def resolve_one(repository: Repository, name: str) -> str:
         return commit
     if ".." in name:
         raise MapdiffError(f"{name}: --at takes one revision; to compare two, use --git {name} --build")
+    if os.path.exists(name):
+        raise MapdiffError(f"{name}: no such revision; for this path in the working tree, write --at . {name}")
     raise _failure(repository, f"{name}: no such revision")
 
 

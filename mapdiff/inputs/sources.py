@@ -1,14 +1,15 @@
-"""Opens the sources of a range of commits, of two folders, or of one revision."""
+"""Opens the sources of one revision, or of two folders."""
 
 import contextlib
 import filecmp
 import functools
 import os
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import ranges
-from mapdiff.inputs.folder import Folder
+from mapdiff.inputs.folder import Folder, FolderEntries
 from mapdiff.inputs.git import git_sources
 from mapdiff.inputs.links import unfollowed_in_sources
 from mapdiff.inputs.repository import Repository, prefix_in_repository
@@ -17,15 +18,7 @@ from mapdiff.options import Options, matcher
 
 
 @contextlib.contextmanager
-def open_source_commits(
-    span: str, pathspecs: Sequence[str] = (), directory: str = ".", *, staged: bool = False
-) -> Iterator[SourcePair]:
-    with Repository(directory) as repository:
-        yield git_sources(repository, ranges.resolve(repository, span), pathspecs, staged=staged)
-
-
-@contextlib.contextmanager
-def open_source_revision(name: str, pathspecs: Sequence[str] = (), directory: str = ".") -> Iterator[SourcePair]:
+def open_source_revision(name: str, pathspecs: Sequence[str], directory: str) -> Iterator[SourcePair]:
     """One commit, or for `.` the working tree, as the new side. The old side is empty."""
     with Repository(directory) as repository:
         commit = None if name == "." else ranges.resolve_one(repository, name)
@@ -47,22 +40,35 @@ def _changed(old: Folder, new: Folder) -> set[str]:
     return edited | (before ^ after) | {link for link, _ in old.links().items() ^ new.links().items()}
 
 
-@contextlib.contextmanager
-def open_source_folders(old: str, new: str, options: Options) -> Iterator[SourcePair]:
+def _pair(old: Folder, new: Folder, options: Options) -> SourcePair:
     """Raises for a folder that cannot be listed, since its files would pass for new or deleted."""
     excluded = matcher((*options.build.exclude, *options.exclude))
-    before, after = Folder(old), Folder(new)
-    for folder in before, after:
+    for folder in old, new:
         if os.path.exists(folder.root) and not os.path.isdir(folder.root):
             raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
         for path, cause in folder.contents.unreadable.items():
             if not excluded(path):
                 raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
-    yield SourcePair(
-        before,
-        after,
-        unfollowed_in_sources(before, after, excluded),
-        functools.cache(lambda: _changed(before, after)),
-        prefixes=(prefix_in_repository(old), prefix_in_repository(new)),
-        folders=(os.path.realpath(old), os.path.realpath(new)),
+    return SourcePair(
+        old,
+        new,
+        unfollowed_in_sources(old, new, excluded),
+        functools.cache(lambda: _changed(old, new)),
+        prefixes=(prefix_in_repository(old.root), prefix_in_repository(new.root)),
+        folders=(os.path.realpath(old.root), os.path.realpath(new.root)),
     )
+
+
+def source_folders(old: str, new: str, options: Options) -> SourcePair:
+    return _pair(Folder(old), Folder(new), options)
+
+
+def source_folder(root: str, patterns: Sequence[str], options: Options) -> SourcePair:
+    """A folder outside git, such as an unpacked release, as the new side. The patterns stand in for pathspecs."""
+    nothing, folder = Folder(root), Folder(root)
+    nothing.contents = FolderEntries.empty()
+    paths = [posixpath.normpath(each) for each in patterns or ["."]]
+    is_selected = matcher(["*" if path == "." else f"/{path}" for path in paths])
+    if patterns and not any(map(is_selected, folder.paths())):
+        raise MapdiffError(f"{' '.join(patterns)}: no such path in this folder")
+    return _pair(nothing, folder, options)._replace(is_selected=is_selected)

@@ -10,7 +10,7 @@ import pytest
 
 import mapdiff
 from tests.gate.project import BREACH, CLEAN, HARMLESS, RULES
-from tests.support import (
+from tests.support import annotations, (
     MAPDIFF,
     need,
     run,
@@ -49,6 +49,13 @@ def test_two_folders_with_why_summary_and_sarif(repo):
     place = first["locations"][0]["physicalLocation"]
     assert (first["ruleId"], place["region"]["startLine"]) == ("rule/core stays light", 3)
     assert place["artifactLocation"]["uri"] == "new/src/core/b.h"
+
+
+def test_two_folders_outside_a_repository_keep_the_line(tmp_path):
+    write(tmp_path / "old", CLEAN)
+    write(tmp_path / "new", CLEAN | BREACH)
+    done = run("--build", "old", "new", "--kind", "include", "--format", "github", cwd=tmp_path)
+    assert [(each["file"], each["line"]) for each in annotations(done.stdout)] == [("new/src/core/b.h", "3")]
 
 
 def test_json_tells_apart_two_headers_of_one_name(project):

@@ -14,7 +14,8 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.folder import Folder
-from mapdiff.inputs.open import open_git, open_patch
+from mapdiff.inputs.patch_file import open_patch
+from tests.inputs.opening import open_git
 from tests.support import SAMPLES, Repo, run, said, write
 
 EDITS = ["sensor.h no longer includes log.h", "series.h now includes <algorithm>"]

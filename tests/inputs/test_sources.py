@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -12,8 +13,9 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import folder as folder_module
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.sources import open_source_commits, open_source_folders, open_source_revision
+from mapdiff.inputs.sources import open_source_revision, source_folders
 from mapdiff.options import Options
+from tests.inputs.opening import open_source_commits
 from tests.support import SAMPLES, said, write
 
 OLD = {"same.h": "same", "src/edited.h": "old", "src/gone.h": "gone", "mode.h": "mode"}
@@ -39,7 +41,7 @@ def pair(request, repo, tmp_path):
     fill(repo.path, NEW, "edited.h")
     (repo.path / "mode.h").chmod(0o755)
     if request.param == "folders":
-        opened = open_source_folders(fill(tmp_path / "old", OLD, "../same.h"), str(repo.path), Options())
+        opened = nullcontext(source_folders(fill(tmp_path / "old", OLD, "../same.h"), str(repo.path), Options()))
     elif request.param == "commits":
         opened = open_source_commits(f"HEAD~1..{repo.commit()}", (), str(repo.path / "src"))
     else:
@@ -111,8 +113,8 @@ def test_a_pointer_of_git_lfs_is_never_taken_for_the_source(repo, tmp_path):
     with open_source_commits("HEAD~1..HEAD", (), str(repo.path)) as pair:
         assert texts(pair.new) == {"a.h": "new"}
         assert "git lfs fetch" in str(dict(pair.old.read_all(["a.h"]))["a.h"])
-    with open_source_folders(str(repo.path), str(repo.path), Options()) as pair:
-        assert "git lfs pull" in str(dict(pair.new.read_all(["a.h"]))["a.h"])
+    pair = source_folders(str(repo.path), str(repo.path), Options())
+    assert "git lfs pull" in str(dict(pair.new.read_all(["a.h"]))["a.h"])
 
 
 def test_maps_in_git_lfs_are_compared_once_they_are_fetched(repo):
@@ -131,6 +133,15 @@ def test_no_git_of_the_working_folder_is_run(repo, monkeypatch):
     monkeypatch.chdir(repo.path)
     monkeypatch.setenv("PATH", os.pathsep.join(["", ".", os.environ["PATH"]]))
     assert Repository().run("--version").startswith("git version")
+
+
+def test_a_message_in_latin_1_is_read_as_on_windows(repo, monkeypatch):
+    repo.git("config", "i18n.commitEncoding", "latin1")
+    repo.git("commit", "-q", "--allow-empty", "-F", write(repo.path, {"message": b"caf\xe9"}) / "message")
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "fsdecode", lambda name: name.decode("utf-8", "surrogatepass"))
+        text = Repository(str(repo.path)).run("cat-file", "commit", "HEAD")
+    assert text.endswith("caf\udce9")
 
 
 def test_a_junction_is_a_link(tmp_path):
