@@ -30,6 +30,20 @@ def _is_for_html(options: Options) -> bool:
 
 def compare(revisions: Revisions, options: Options) -> Report:
     """Compares two revisions of docs."""
+    shown = revisions
+    if revisions.whole and not revisions.named:
+        from mapdiff.doxygen.check.hiding import without_leftovers
+
+        shown = without_leftovers(revisions)
+    report = _compare_docs(shown, options)
+    if options.check_docs:
+        from mapdiff.doxygen.check.verdict import with_docs_check
+
+        report = with_docs_check(report, revisions, options)
+    return report
+
+
+def _compare_docs(revisions: Revisions, options: Options) -> Report:
     from mapdiff.assemble.docs import assemble_docs, with_words
     from mapdiff.maps.explain.projects import DocsProjects
     from mapdiff.maps.explain.site import explain

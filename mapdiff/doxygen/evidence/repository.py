@@ -1,13 +1,9 @@
-"""The repository's sources, as they bear on one docs folder: where its files are, and what it was built from.
-
-Docs lag. A pull request that renews them often changes no source, since its edits were made in earlier commits. So
-each revision's witness is the source at the commit that last changed its docs, and only if the docs agree with it.
-"""
+"""The repository's sources, as they bear on one docs folder: where its files are, and which trees may be theirs."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import AGES, NEW, Age
 from mapdiff.cpp.code import Code, read_code
 from mapdiff.cpp.lexer import decode
 from mapdiff.doxygen import agreement
@@ -18,9 +14,6 @@ from mapdiff.inputs.revision import UNKNOWN, SourceTree
 from mapdiff.project.model import Entity, Key
 from mapdiff.project.names import is_c_like, is_code
 from mapdiff.project.project import Project
-
-_MOST_CHECKED = 300
-"""How many files are held against their docs. After an upgrade of Doxygen, all pages have changed."""
 
 
 class CodeTree:
@@ -101,7 +94,7 @@ class RepositorySources:
         return [self._code_tree(tree) for tree in self._sites.revisions.sources]
 
     @functools.cached_property
-    def _candidates(self) -> list[list[CodeTree]]:
+    def candidates(self) -> list[list[CodeTree]]:
         """For each revision, the sources that its docs may have been built from."""
         if not self.beside[NEW]:
             return [[], []]
@@ -110,31 +103,12 @@ class RepositorySources:
 
     def trees(self, revision: Age) -> list[CodeTree]:
         """All in which to look for one revision's code, its own first."""
-        return list(dict.fromkeys(filter(None, (self.beside[revision], *self._candidates[revision]))))
+        return list(dict.fromkeys(filter(None, (self.beside[revision], *self.candidates[revision]))))
 
     def _path(self, revision: Age, file: Entity) -> str | None:
         """In the repository."""
-        trees = filter(None, (*self._candidates[revision], self.beside[revision], self.beside[revision.other]))
+        trees = filter(None, (*self.candidates[revision], self.beside[revision], self.beside[revision.other]))
         found = next(filter(None, (self.documented[revision].path_in(tree, file) for tree in trees)), None)
         # A file that only the other revision documents has no link here.
         twin = None if found or file.link else self.documented[revision.other].all.get(file.key)
         return self.path(revision.other, twin) if twin and twin.link else found
-
-    def find_witnesses(self, changed: Sequence[Collection[Key]]) -> tuple[CodeTree, CodeTree] | None:
-        """The sources that both revisions' docs are of, if known. `changed` has the files whose docs differ."""
-        for old in self._candidates[OLD]:
-            for new in self._candidates[NEW]:
-                if self._is_witness(OLD, old, new, changed[OLD]) and self._is_witness(NEW, new, old, changed[NEW]):
-                    return old, new
-        return None
-
-    def _is_witness(self, revision: Age, tree: CodeTree, other: CodeTree, changed: Collection[Key]) -> bool:
-        """Only a file whose source or docs changed can give an edit, so only those are checked."""
-        documented = self.documented[revision]
-        found = [(file, path) for file in documented.all.values() if (path := documented.path_in(tree, file))]
-        edited = [each for each in found if tree.differs(other, each[1])]
-        checked = list(dict.fromkeys([*edited, *(each for each in found if each[0].key in changed)]))[:_MOST_CHECKED]
-        tree.tree.prefetch(path for _, path in checked)
-        return bool(found) and all(
-            (text := tree.text(path)) is not None and documented.agrees(file, text) for file, path in checked
-        )

@@ -1,17 +1,19 @@
 """Looks for an edit that the docs show in the repository's sources: where it is, and when it was made."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD
 from mapdiff.cpp.code import Code, include_lines
+from mapdiff.cpp.definitions import Definition
 from mapdiff.doxygen.evidence.repository import CodeTree, RepositorySources
+from mapdiff.doxygen.evidence.witness import Witnesses
 from mapdiff.doxygen.names import may_name
 from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
 from mapdiff.project.model import Dependency
-from mapdiff.project.names import is_c_like
+from mapdiff.project.names import is_c_like, unscoped
 from mapdiff.report.changes import InSource
 
 _WORD = re.compile(r"\w+")
@@ -41,8 +43,25 @@ def _include_lines(code: Code, edit: Edit, dependency: Dependency) -> list[int] 
     return None if not lines and _COMPUTED_INCLUDE.search(code.text) else lines
 
 
+def _has_new_signature(definition: Definition, edit: Edit) -> bool:
+    old, new = (set(_WORD.findall(each)) for each in edit.values)
+    head = set(_WORD.findall(definition.head))
+    return new - old <= head and head.isdisjoint(old - new)
+
+
+def _definition_lines(code: Code, path: str, edit: Edit, dependency: Dependency | None) -> list[int] | None:
+    """The lines that define the subject or, given a dependency, those of its definition that name the target."""
+    found = code.named(path, edit.subject.name or "")
+    if not dependency:
+        return [each.line for each in found if edit.aspect != "signature" or _has_new_signature(each, edit)]
+    name, bodies = unscoped(dependency.target.name or ""), [each for each in found if each.body is not None]
+    if not bodies or not name.isidentifier():
+        return None
+    return [line for each in bodies for line in code.between(each.first, each.last).naming(name)]
+
+
 class SourceSearch:
-    def __init__(self, edited: Edited, sources: RepositorySources, witnesses: Sequence[CodeTree] | None) -> None:
+    def __init__(self, edited: Edited, sources: RepositorySources, witnesses: Witnesses | None) -> None:
         self._projects, self._counterparts = edited.projects, edited.counterparts
         self._sources, self._witnesses = sources, witnesses
 
@@ -76,7 +95,7 @@ class SourceSearch:
             return None
         if edit.subject.noun == "file":
             return _include_lines(code, edit, dependency) if dependency and is_c_like(path) else None
-        return None
+        return _definition_lines(code, path, edit, dependency)
 
     def _count(self, edit: Edit, tree: CodeTree | None) -> int | None:
         """How often a tree has what the edit is about."""
@@ -106,8 +125,8 @@ class SourceSearch:
             return None
         if self._is_made_between(edit, old, new):
             return "now"
-        if self._witnesses and not any(self._differ(self._witnesses, (old, new), paths)):
-            return "now" if any(old.differs(new, path) for path in paths) else None  # The docs are up to date.
+        if self._are_up_to_date(paths):
+            return "now" if any(old.differs(new, path) for path in paths) else None
         if self.confirms(edit):
             return "earlier"
         count = self._count(edit, new)
@@ -127,16 +146,21 @@ class SourceSearch:
             else None
         )
 
-    @staticmethod
-    def _differ(firsts: Sequence[CodeTree], seconds: Sequence[CodeTree], paths: Sequence[str]) -> Iterator[bool]:
-        return (one.differs(other, path) for one, other in zip(firsts, seconds, strict=True) for path in paths)
-
-    def is_description_unedited(self, edit: Edit, edited_paths: Sequence[str]) -> bool:
-        """Whether both descriptions were in the comments all along, so that a setting made the difference."""
-        if not self._witnesses or not (paths := self.paths(edit)):
+    def _are_up_to_date(self, paths: Sequence[str]) -> bool:
+        """Whether the docs of these files were built from the compared sources themselves, in both revisions."""
+        if not self._witnesses or not self._witnesses.speak_for(paths):
             return False
+        pairs = zip(self._witnesses.trees, self._sources.beside, strict=True)
+        return not any(not beside or witness.differs(beside, path) for witness, beside in pairs for path in paths)
+
+    def is_description_unedited(self, edit: Edit) -> bool:
+        """Whether both descriptions were in the comments all along, so that a setting made the difference."""
+        if not self._witnesses or not (paths := self.paths(edit)) or not self._witnesses.speak_for(paths):
+            return False
+        edited_paths = self._witnesses.edited_paths
         texts = [
-            _words(" ".join(tree.text(path) or "" for path in {*paths, *edited_paths})) for tree in self._witnesses
+            _words(" ".join(tree.text(path) or "" for path in {*paths, *edited_paths}))
+            for tree in self._witnesses.trees
         ]
         counts = [[text.count(_words(value)) for text in texts] for value in edit.values if value]
         # A description with a command in it is not found, and then only files that are untouched can tell.

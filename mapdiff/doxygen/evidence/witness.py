@@ -1,12 +1,17 @@
-"""The sources that the docs were built from, as evidence of those docs' files."""
+"""The sources that the docs were built from, as evidence of those docs' files.
+
+Docs lag. A pull request that renews them often changes no source, since its edits were made in earlier commits. So
+each revision's witness is the source at the commit that last changed its docs, and it speaks only for the files whose
+docs agree with it.
+"""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.code import Code
 from mapdiff.cpp.moves import find_moves
-from mapdiff.doxygen.evidence.repository import CodeTree, RepositorySources
+from mapdiff.doxygen.evidence.repository import CodeTree, DocumentedFiles, RepositorySources
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, Twins
 from mapdiff.project.names import is_c_like
@@ -15,19 +20,75 @@ IncludeReader = Callable[[Code, Entity], list[Dependency]]
 """Gives the includes in a file's code, with the docs' entity for each header."""
 
 
-class Witnesses:
-    """Those of both revisions, with the path of each documented file that they have."""
+_MOST_CHECKED = 300
+"""How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 
-    def __init__(self, sources: RepositorySources, trees: tuple[CodeTree, CodeTree]) -> None:
-        self.trees = trees
-        self.files = [
-            {path: file for file in documented.all.values() if (path := documented.path_in(tree, file))}
-            for documented, tree in zip(sources.documented, trees, strict=True)
-        ]
-        self.paths = [{file.key: path for path, file in files.items()} for files in self.files]
+
+class _Candidate:
+    """A tree of sources, with those of its files that one revision of the docs has."""
+
+    def __init__(self, tree: CodeTree, documented: DocumentedFiles) -> None:
+        self.tree, self._documented = tree, documented
+        self.files = {path: file for file in documented.all.values() if (path := documented.path_in(tree, file))}
+        self.paths = {file.key: path for path, file in self.files.items()}
+        self.agrees = functools.cache(self._agrees)
+
+    def _agrees(self, path: str) -> bool:
+        text = self.tree.text(path)
+        return text is not None and self._documented.agrees(self.files[path], text)
+
+    def to_check(self, changed: Collection[Key]) -> list[str]:
+        paths = [path for key, path in self.paths.items() if key in changed][:_MOST_CHECKED]
+        self.tree.tree.prefetch(paths)
+        return paths
+
+
+def _best(trees: Sequence[CodeTree], documented: DocumentedFiles, changed: Collection[Key]) -> _Candidate | None:
+    """The one with which most of the changed docs agree."""
+    found = [each for tree in trees if (each := _Candidate(tree, documented)).files]
+    if len(found) < 2:
+        return next(iter(found), None)
+    return max(found, key=lambda each: sum(map(each.agrees, each.to_check(changed))))
+
+
+def find_witnesses(sources: RepositorySources, changed: Collection[Key]) -> "Witnesses | None":
+    """None where the history of either revision's docs is not known. `changed` has the files whose docs differ."""
+    old, new = (_best(sources.candidates[age], sources.documented[age], changed) for age in AGES)
+    return Witnesses(old, new, changed) if old and new else None
+
+
+class Witnesses:
+    def __init__(self, old: _Candidate, new: _Candidate, changed: Collection[Key]) -> None:
+        self._sides, self._changed = (old, new), changed
+        self.trees, self.files, self.paths = (old.tree, new.tree), (old.files, new.files), (old.paths, new.paths)
 
     def differs(self, path: str) -> bool:
         return self.trees[OLD].differs(self.trees[NEW], path)
+
+    def may_differ(self, file: Key) -> bool:
+        """Whether its docs or its source changed."""
+        return file in self._changed or any(self.differs(paths[file]) for paths in self.paths if file in paths)
+
+    @functools.cached_property
+    def _old_docs_lag(self) -> bool:
+        """Whether the old docs were behind even when they were committed, as a file that has caught up since shows.
+
+        The old witness may then have edits that only the new docs show, in any file.
+        """
+        old, new = self._sides
+        return any(
+            not old.agrees(path) and path in new.files and new.agrees(path) for path in old.to_check(self._changed)
+        )
+
+    def speaks_for(self, revision: Age, path: str) -> bool:
+        own = self._sides[revision]
+        if not own.tree.has(path) or (revision is OLD and self._old_docs_lag):
+            return False
+        return path not in own.files or own.agrees(path)
+
+    def speak_for(self, paths: Iterable[str]) -> bool:
+        """Whether each speaks for those of the files that it has."""
+        return all(self.speaks_for(age, path) for path in paths for age in AGES if self.trees[age].has(path))
 
     @functools.cached_property
     def edited_paths(self) -> list[str]:
@@ -36,43 +97,42 @@ class Witnesses:
 
     def only_documented_in(self, revision: Age) -> list[Entity]:
         """The files that both sources have, and that the other revision's docs leave out."""
-        other = revision.other
-        files = self.files[revision].items()
-        return [file for path, file in files if path not in self.files[other] and self.trees[other].has(path)]
+        other, files = revision.other, self.files[revision].items()
+        return [file for path, file in files if path not in self.files[other] and self.speaks_for(other, path)]
 
     @functools.cached_property
     def moves(self) -> list[Twins]:
         """A file's key also changes when a second file takes its name."""
         old, new = self.files
-        gone, came = (
-            [path for path in self.files[revision] if not self.trees[revision.other].has(path)] for revision in AGES
-        )
+        lone = [path for age in AGES for path in self.files[age] if not self.trees[age.other].has(path)]
         paths = [(path, path) for path in old if path in new]
-        paths += (move[:2] for move in find_moves(self.trees[OLD].tree, self.trees[NEW].tree, [*gone, *came]))
+        paths += (move[:2] for move in find_moves(self.trees[OLD].tree, self.trees[NEW].tree, lone))
         return [(old[before], new[after]) for before, after in paths if old[before].key != new[after].key]
 
 
 class Witness(Evidence):
     def __init__(self, revision: Age, both: Witnesses, includes_in: IncludeReader | None) -> None:
         """Without `includes_in`, the includes are left to other evidence."""
-        self._both, self._tree, self._includes_in = both, both.trees[revision], includes_in
+        self._revision, self._both, self._tree, self._includes_in = revision, both, both.trees[revision], includes_in
         self._files = both.files[revision]
         self._paths, self._other_paths = both.paths[revision], both.paths[revision.other]
 
     def _path(self, key: Key) -> str | None:
+        """None for a file that this witness does not speak for."""
         path = self._paths.get(key) or self._other_paths.get(key)
-        return path if self._tree.has(path) else None
+        return path if path and self._both.speaks_for(self._revision, path) else None
 
     def moves(self) -> Sequence[Twins]:
         return self._both.moves
 
     def find(self, entity: Entity) -> Entity | None:
         """A file that these docs leave out has no link."""
-        path = self._path(entity.key)
+        path = self._paths.get(entity.key) or self._path(entity.key)
         return self._files.get(path, entity._replace(link=None)) if path else None
 
     def absence(self, entity: Entity) -> Belief:
-        return Belief.NO
+        """It may be there, and only not be spoken for."""
+        return Belief.UNKNOWN if self._tree.has(self._other_paths.get(entity.key)) else Belief.NO
 
     def path(self, file: Entity) -> str | None:
         """The docs know their own files' paths."""
@@ -96,9 +156,11 @@ class Witness(Evidence):
 
     def is_unchanged(self, source: Entity, relation: str) -> bool:
         path = self._path(source.key) if relation == "includes" else None
-        return bool(path and not self._both.differs(path))
+        return bool(path and not self._both.differs(path) and self._both.speak_for([path]))
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
-        path = self._path(source.key) if relation == "includes" and is_c_like(source.name or "") else None
+        """The docs of a file that did not change do as well, and need not be held against the source first."""
+        is_wanted = relation == "includes" and is_c_like(source.name or "") and self._both.may_differ(source.key)
+        path = self._path(source.key) if is_wanted else None
         code = self._tree.code(path)
         return Dependencies(self._includes_in(code, source), path) if path and code and self._includes_in else None

@@ -30,10 +30,9 @@ def _with_repository(projects: DocsProjects, claimed: Edited) -> list[tuple[Edit
     is_open = revisions.whole and not revisions.named and any(each is Verdict.SILENT for _, each in judged)
     if not (search := projects.source_search(claimed) if is_open else None):
         return judged
-    edited_paths = projects.witnesses.edited_paths if projects.witnesses else ()
 
     def verdict(edit: Edit) -> Verdict:
-        if edit.aspect == "description" and search.is_description_unedited(edit, edited_paths):
+        if edit.aspect == "description" and search.is_description_unedited(edit):
             return Verdict.REFUTED
         return Verdict.CONFIRMED if search.confirms(edit) else Verdict.SILENT
 

@@ -81,7 +81,7 @@ class DocsProjects(Projects):
             return None
         from mapdiff.doxygen.evidence.source_search import SourceSearch
 
-        return SourceSearch(edited, self.sources, self.witnesses.trees if self.witnesses else None)
+        return SourceSearch(edited, self.sources, self.witnesses)
 
     def _find_witnesses(self) -> Witnesses | None:
         """Maps alone hold nothing by which to tell whether some sources are theirs."""
@@ -89,11 +89,10 @@ class DocsProjects(Projects):
         can_tell = sites.xml or (all(self._listings) and sites.rewritten_pages)
         if not revisions.whole or revisions.named or not can_tell or not self._has_sources():
             return None
-        from mapdiff.doxygen.evidence.witness import Witnesses
+        from mapdiff.doxygen.evidence.witness import find_witnesses
 
-        changed = [{each.key for each in docs.changed() if each.noun == "file"} for docs in self._docs]
-        trees = self.sources.find_witnesses(changed)
-        return trees and Witnesses(self.sources, trees)
+        changed = {each.key for docs in self._docs for each in docs.changed() if each.noun == "file"}
+        return find_witnesses(self.sources, changed)
 
     def _witness(self, witnesses: Witnesses, revision: Age) -> Evidence:
         from mapdiff.doxygen.evidence.witness import Witness
