@@ -45,7 +45,7 @@ function actionFor({ key, target }) {
   }
   if (key === "Escape" && target.matches("#shape-parts *")) return closePanel;
   if (target.matches("#matrix table *")) {
-    if (key in MATRIX_STEPS) return () => focusInMatrix(MATRIX_STEPS[key](target) ?? target);
+    if (key in MATRIX_STEPS) return () => stepInMatrix(target, key);
     if (key === "Enter" || key === " ") return () => choose(target);
   }
   if (key === "Enter" && query() && target.matches("main, #panes section")) return goToHit;

@@ -4,7 +4,8 @@
 const MOST_ROOMY_COLUMNS = 40;
 /** The most that HTML allows. */
 const WIDEST_SPAN = 1000;
-const matrix = { root: null, rows: [], columns: [], cells: [] };
+/** `place` is the column that the reader last moved to, or -1 for the names of the rows. */
+const matrix = { root: null, rows: [], columns: [], cells: [], place: -1 };
 const depthOf = (group) => (group.parent.parent ? depthOf(group.parent) + 1 : 0);
 const brief = (count) => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
 
@@ -102,7 +103,8 @@ function markFoundRows() {
   }
 }
 
-function focusInMatrix(box) {
+function focusInMatrix(box, place = box.place) {
+  matrix.place = place;
   byId("matrix").querySelector("[tabindex='0']").tabIndex = -1;
   box.tabIndex = 0;
   box.focus({ preventScroll: true });
@@ -139,16 +141,26 @@ function revealFile(file) {
 }
 
 const stopsIn = (line) => [...(line?.querySelectorAll("[tabindex]") ?? [])];
-const nearestIn = (line, box) => highest(stopsIn(line), ({ place }) => -Math.abs(place - box.place));
+/** Up and down keep to one column, also past rows that have no cell near it. */
+function nearestIn(line) {
+  const [head, ...boxes] = stopsIn(line);
+  return (matrix.place >= 0 && highest(boxes, ({ place }) => -Math.abs(place - matrix.place))) || head;
+}
+
 /** Empty cells are passed over. */
 const MATRIX_STEPS = {
   ArrowLeft: (box) => stopsIn(box.parentNode).findLast(({ place }) => place < box.place),
   ArrowRight: (box) => stopsIn(box.parentNode).find(({ place }) => place > box.place),
-  ArrowUp: (box) => nearestIn(box.parentNode.previousSibling, box),
-  ArrowDown: (box) => nearestIn(box.parentNode.nextSibling, box),
+  ArrowUp: (box) => nearestIn(box.parentNode.previousSibling),
+  ArrowDown: (box) => nearestIn(box.parentNode.nextSibling),
   Home: (box) => stopsIn(box.parentNode)[0],
   End: (box) => stopsIn(box.parentNode).at(-1),
 };
+
+function stepInMatrix(box, key) {
+  const next = MATRIX_STEPS[key](box) ?? box;
+  focusInMatrix(next, next.parentNode === box.parentNode ? next.place : matrix.place);
+}
 
 /** Marks the row and the column of a cell. */
 function traceCell({ target }) {

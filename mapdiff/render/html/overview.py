@@ -11,7 +11,9 @@ from mapdiff.render.html.entries import Entry
 from mapdiff.render.html.markup import breakable, text
 from mapdiff.render.html.reach import ReachLists, Sentence
 from mapdiff.report import Report
+from mapdiff.report.basics import Location
 from mapdiff.report.changes import Cause
+from mapdiff.report.docs import StaleFile
 
 _FIRST_ROWS = 6
 
@@ -54,36 +56,37 @@ def _bar(size: int, largest: int, said: str, tone: str = "") -> str:
     return f'<li class="{f"bar {tone}".strip()}">{bar}<div>{said}</div></li>\n'
 
 
-def _panel(tone: str, title: str, body: str = "") -> str:
-    return f'<section class="verdict {tone}"><h3>{text(title)}</h3>{body}</section>\n'
+def _stale_row(file: StaleFile) -> str:
+    where = words.path_and_line(Location(file.path, file.line))
+    return f"<li><code>{markup.location(where)}</code> {text(file.text)}</li>\n"
+
+
+def _leftovers(paths: Sequence[str]) -> str:
+    lines = "".join(f"{text(path)}\n" for path in paths)
+    return (
+        '<p class="row">Leftovers <button id="copy">Copy the list</button><small id="copied" role="status"></small></p>'
+        f'<pre id="leftovers" tabindex="0" aria-label="Leftovers">{lines}</pre>'
+    )
 
 
 def _docs(report: Report) -> str:
-    if not report.docs:
+    if not (docs := report.docs):
         return ""
-    stale, leftovers, checked = report.docs
-    rows = [
-        f"<li><code>{markup.location(f'{path}:{line}' if line else path)}</code> {text(how)}</li>\n"
-        for path, how, line in stale
-    ]
-    body = f'<div id="stale" class="rows">{_rows(rows)}</div>' * bool(rows)
-    if leftovers:
-        paths = "".join(f"{text(path)}\n" for path in leftovers)
-        body += (
-            '<p class="row">Leftovers <button id="copy">Copy the list</button><small id="copied" role="status"></small>'
-            f'</p><pre id="leftovers" tabindex="0" aria-label="Leftovers">{paths}</pre>'
-        )
-    return _panel("error" if stale else "warning" if leftovers or not checked else "mended", verdict.docs(report), body)
+    is_clean = docs.checked and not docs.leftovers and not docs.unchecked
+    tone = "error" if docs.stale else "mended" if is_clean else "warning"
+    stale = f'<div id="stale" class="rows">{_rows(list(map(_stale_row, docs.stale)))}</div>' * bool(docs.stale)
+    leftovers = _leftovers(docs.leftovers) * bool(docs.leftovers)
+    return f'<section id="docs" class="{tone}"><h3>{text(verdict.docs(report))}</h3>{stale}{leftovers}</section>\n'
 
 
 def _counts(report: Report, entries: Sequence[Entry]) -> str:
-    """A line for each section of the side bar, which leads to its first entry."""
-    counted = {each.title: summary.counts(each) for each in outline.sections(report)}
-    items = []
-    for title, section in itertools.groupby(entries, lambda each: each.section):
-        first, *rest = section
-        count = counted.get(title) or f"{1 + len(rest):,}"
-        items.append(f"<li>{_link(title, first.address)}: {text(count)}</li>\n")
+    """A line for each section of changes, which leads to its first entry."""
+    firsts = {each.section: each.address for each in reversed(entries) if each.kind == "change"}
+    items = [
+        f"<li>{_link(each.title, firsts[each.title])}: {text(summary.counts(each))}</li>\n"
+        for each in outline.sections(report)
+        if each.title in firsts
+    ]
     return f'<ul id="counts">\n{"".join(items)}</ul>' * bool(items)
 
 
@@ -111,7 +114,7 @@ def _weights(report: Report, entries: Sequence[Entry]) -> _List:
     ]
     weighed.sort(key=lambda each: -each[0])
     bars = [
-        _bar(lines, weighed[0][0], f"{_link(entry.title, entry.address)}<small>{text(said)}</small>", entry.state)
+        _bar(lines, weighed[0][0], f"{_link(entry.title, entry.address)} <small>{text(said)}</small>", entry.state)
         for lines, entry, said in weighed
     ]
     return _List("Greatest changes in cost", bars)
