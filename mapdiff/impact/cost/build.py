@@ -3,9 +3,10 @@
 A set of files is the bits of an integer. Each include then costs one operation, however much lies behind it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
 from mapdiff.impact.cost.graph import CompiledGraph
@@ -121,3 +122,14 @@ class Build:
                 for header in self.includes(file):
                     found[header] |= reading
         return found
+
+
+class Part(NamedTuple):
+    """Some of what a build reads: for each of some sources, a set of files."""
+
+    build: Build
+    read: Mapping[str, int]
+
+
+def whole(build: Build) -> Part:
+    return Part(build, {source: build.reads[source] for source in build.counted})

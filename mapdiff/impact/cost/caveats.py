@@ -1,9 +1,9 @@
 """What keeps the figures from being those of a real build: headers that were not weighed, and open conditions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
-from mapdiff.impact.cost.build import Build, closures
+from mapdiff.impact.cost.build import Build, Part, closures, union
 from mapdiff.impact.walks import groups
 from mapdiff.project.conditions import ALWAYS
 
@@ -16,46 +16,55 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def not_weighed(builds: Sequence[Build]) -> list[str]:
+def not_weighed(parts: Sequence[Part]) -> list[str]:
     """The external headers that have no weight, first those that most sources read."""
-    sources = Counter(
-        header for build in builds for source in build.counted for header in build.unweighed_names(build.reads[source])
+    return _ranked(
+        Counter(name for build, read in parts for files in read.values() for name in build.unweighed_names(files))
     )
-    return _ranked(sources)
 
 
-def notes(builds: Sequence[Build], missing: Sequence[str], failure: str) -> Iterator[str]:
+def weight_note(missing: Sequence[str], failure: str) -> list[str]:
     """`failure` is why the compiler gave no answer, if it gave none."""
-    if not any(build.counted for build in builds):
-        yield "Cost is the lines that source files read, and there is no source file here."
-    if missing:
-        yield f"Not weighed, since {failure or 'the compiler could not read them'}: {listed(missing)}."
-    total = sum(build.cost(source) for build in builds for source in build.counted)
-    lines, conditions = _under_open_conditions(builds)
-    if lines > _NOTABLE_SHARE * total:
-        yield (
-            f"{lines / total:.0%} of the cost is read only under conditions, such as {listed(conditions[:3])}. "
-            "All their branches count, until predefined or undefined under [build] decides them."
-        )
+    why = failure or "the compiler could not read them"
+    return [f"Not weighed, since {why}: {listed(missing)}."] if missing else []
 
 
-def _under_open_conditions(builds: Sequence[Build]) -> tuple[int, list[str]]:
-    """The lines that only conditional includes bring, and the conditions, the weightiest first."""
-    total = 0
+def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
+    """Where open conditions bring a notable share of these lines. `whole` says which lines they are."""
+    total = conditional = 0
     by_condition: Counter[str] = Counter()
-    for build in builds:
-        always = {
-            file: [header for header in build.includes(file) if build.ways(file, header) == ALWAYS]
-            for file in build.files
-        }
-        reads = closures(groups(always, always.__getitem__), always.__getitem__, build.own)
-        total += sum(build.lines(build.reads[source] & ~reads[source]) for source in build.counted)
-        readers = build.readers(sorted(build.counted))
-        for file, plain in always.items():
-            for header in set(build.includes(file)).difference(plain):
-                lines = readers[file].bit_count() * build.lines(build.reads[header] & ~reads[file])
-                by_condition.update(dict.fromkeys(build.conditions(file, header)[:1], lines))
-    return total, _ranked(by_condition)
+    for build, read in parts:
+        always = _always_read(build)
+        total += sum(map(build.lines, read.values()))
+        doubtful = {source: files & ~always[source] for source, files in read.items()}
+        conditional += sum(map(build.lines, doubtful.values()))
+        by_condition += _by_condition(Part(build, doubtful), always)
+    if conditional <= _NOTABLE_SHARE * total:
+        return []
+    return [
+        f"{conditional / total:.0%} of {whole} are read only under conditions, such as "
+        f"{listed(_ranked(by_condition)[:3])}. "
+        "All their branches count, until predefined or undefined under [build] decides them."
+    ]
+
+
+def _always_read(build: Build) -> dict[str, int]:
+    """As `Build.reads`, without the conditional includes."""
+    plain = {file: [to for to in build.includes(file) if build.ways(file, to) == ALWAYS] for file in build.files}
+    return closures(groups(plain, plain.__getitem__), plain.__getitem__, build.own)
+
+
+def _by_condition(doubtful: Part, always: Mapping[str, int]) -> Counter[str]:
+    """Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions."""
+    build, read = doubtful
+    readers, files = build.readers([source for source in read if read[source]]), union(read.values())
+    lines: Counter[str] = Counter()
+    for file in filter(readers.__getitem__, build.files):
+        for header in build.includes(file):
+            if conditions := build.conditions(file, header):
+                brought = build.reads[header] & files & ~always[file]
+                lines[conditions[0]] += readers[file].bit_count() * build.lines(brought)
+    return lines
 
 
 def _ranked(counts: Counter[str]) -> list[str]:

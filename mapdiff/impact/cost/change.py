@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.impact.cost.build import Build, members
+from mapdiff.impact.cost.build import Build, Part, members, union
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.options import Progress
 from mapdiff.report.cost import Weight
@@ -34,12 +34,22 @@ def source_costs(old: Build, new: Build) -> Iterator[SourceCost]:
         )
 
 
+def gained(before: Build, after: Build) -> Part:
+    """What the sources read only in `after`."""
+    sources = (before.counted | after.counted) & after.sources
+    return Part(after, {source: after.reads[source] & ~_reads(before, source) for source in sources})
+
+
 def weights(
     old: Build, new: Build, changed: Sequence[ChangedInclude], progress: Progress
 ) -> Iterator[tuple[int, Weight]]:
-    """The weight of each cause. A header that two new includes bring is counted under both."""
+    """The weight of each cause. A header that two new includes bring is counted under both.
+
+    All that a new source reads is new to it, so it counts only for the includes of new files.
+    """
     sources = sorted(old.counted | new.counted)
     old_readers, new_readers = old.readers(sources), new.readers(sources)
+    in_both = union(1 << number for number, each in enumerate(sources) if each in old.sources and each in new.sources)
     by_cause: dict[int, list[ChangedInclude]] = defaultdict(list)
     for include in changed:
         if include.cause is not None:
@@ -52,7 +62,8 @@ def weights(
         gains: dict[str, int] = defaultdict(int)
         for include in includes:
             if include.source in after_readers and include.target in after.includes(include.source):
-                for number in members(after_readers[include.source] & ~before_readers.get(include.target, 0)):
+                readers = after_readers[include.source] & ~before_readers.get(include.target, 0)
+                for number in members(readers & in_both if before.graph.has(include.source) else readers):
                     gains[sources[number]] |= after.reads[include.target]
         yield cause, _weight([files & ~_reads(before, source) for source, files in gains.items()], after)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.impact.cost import budget, caveats, change, revision
+from mapdiff.impact.cost.build import whole
 from mapdiff.impact.cost.graph import CompiledGraph
 from mapdiff.impact.cost.languages import make_builds
 from mapdiff.impact.graph import ChangedInclude
@@ -13,7 +14,8 @@ from mapdiff.options import Options, Rule
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import Violation
 
-_NO_SOURCES = "cost is worked out from the sources, so it needs --build or --at"
+_NO_SOURCE_FILE = "Cost is the lines that source files read, and there is no source file here."
+_ONLY_DOCS = "cost is worked out from the sources, so it needs --build or --at"
 
 
 class Weighed(NamedTuple):
@@ -46,7 +48,9 @@ def weigh_change(
         for cause, (sources, lines, exact) in change.weights(before, after, changed, progress):
             known = weights[cause]
             weights[cause] = Weight(known.sources + sources, known.lines + lines, known.exact and exact)
-    missing = caveats.not_weighed([*old_builds, *new_builds])
+    differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
+    everything = [whole(build) for pair in pairs for build in pair]
+    missing = list(dict.fromkeys(caveats.not_weighed(differences) + caveats.not_weighed(everything)))
     cost = Cost(
         added=sum(max(each.new - each.old, 0) for each in costs),
         removed=sum(max(each.old - each.new, 0) for each in costs),
@@ -61,8 +65,9 @@ def weigh_change(
         for rule in options.rules
         if rule.max_cost
     ]
-    weighed = Weighed(cost, weights, notes=list(caveats.notes(new_builds, missing, answer.failure)))
-    return _with_verdicts(weighed, verdicts, _heaviest(changed, weights))
+    notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
+    notes += caveats.conditions_note(differences, "the headers' lines that came or went")
+    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, _heaviest(changed, weights))
 
 
 def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
@@ -70,20 +75,22 @@ def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[s
     progress = options.progress or _no_progress
     answer, (builds,) = make_builds([graph], checkouts, progress)
     costs = [build.cost(source) for build in builds for source in build.counted]
-    missing = caveats.not_weighed(builds)
+    everything = [whole(build) for build in builds]
+    missing = caveats.not_weighed(everything)
+    notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     return Weighed(
         Cost(0, 0, sum(costs), sum(costs), not missing and graph.is_exact(), len(costs), answer.compiler),
         headers=revision.header_costs(graph, builds),
         cuts=revision.best_cuts(graph, builds, progress),
-        notes=list(caveats.notes(builds, missing, answer.failure)),
+        notes=notes + caveats.conditions_note(everything, "the headers' lines"),
     )
 
 
 def unweighed(options: Options) -> Weighed:
     """For input without sources. Says that the cost that was asked for cannot be given."""
-    verdicts = [(rule, budget.Unchecked(_NO_SOURCES)) for rule in options.rules if rule.max_cost]
+    verdicts = [(rule, budget.Unchecked(_ONLY_DOCS)) for rule in options.rules if rule.max_cost]
     if options.cost and not verdicts:
-        return Weighed(warnings=[f"nothing was weighed: {_NO_SOURCES}"])
+        return Weighed(warnings=[f"nothing was weighed: {_ONLY_DOCS}"])
     return _with_verdicts(Weighed(), verdicts, None)
 
 

@@ -64,6 +64,10 @@ def test_an_open_condition_counts_and_is_named_until_the_config_decides_it(tmp_p
     files = {"a.cc": '#ifdef WITH_GPU\n#include "gpu.h"\n#endif\n', "gpu.h": "\n" * 7}
     weighed = weigh_revision(graphs(tmp_path, files, files)[1], Options(), [])
     assert [(cut.cost, cut.conditions, cut.location.line) for cut in weighed.cuts] == [(7, ("defined(WITH_GPU)",), 2)]
-    assert weighed.notes[0].startswith("70% of the cost is read only under conditions, such as defined(WITH_GPU).")
+    assert weighed.notes[0].startswith(
+        "100% of the headers' lines are read only under conditions, such as defined(WITH"
+    )
+    edited = files | {"a.cc": files["a.cc"] + '#include "b.h"\n', "b.h": "\n"}
+    assert weigh_change(*graphs(tmp_path / "edit", files, edited), [], Options(), []).notes == []
     decided = weigh_revision(graphs(tmp_path, files, files, undefined=("WITH_GPU",))[1], Options(), [])
     assert (decided.cost.new, decided.cuts, decided.notes) == (3, [], [])

@@ -34,6 +34,12 @@ def budget(text, **keys):
             {"a.cpp b.h": (0, 0, True), "b.h <map>": (1, 29000, True)},
         ),
         ("a.cpp: a.h; b.c: a.h", "a.cpp: a.h; b.c: a.h; a.h: <map>", {"a.h <map>": (2, 29000, False)}),
+        # A new source would have read a header anyway, so it counts only for its own includes.
+        (
+            "a.cpp: a.h b.h",
+            "a.cpp: a.h b.h; a.h: b.h; new.cpp: a.h b.h",
+            {"a.h b.h": (0, 0, True), "new.cpp a.h": (1, 20, True), "new.cpp b.h": (1, 10, True)},
+        ),
         ("a.cpp:; a.h:", "a.cpp:; a.h: <map>", {"a.h <map>": (0, 0, True)}),
     ],
 )
