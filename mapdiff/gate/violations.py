@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mapdiff.options import Options
@@ -49,10 +50,19 @@ def weakened(old: Judged, *others: Judged) -> tuple[Violation, ...]:
     )
 
 
+def _steps(violation: Violation) -> list[Hashable]:
+    """The steps round a cycle. The first is the new one that closed it."""
+    files = [each.text for each in violation.path] if violation.cycle else []
+    return [("step", *pair) for pair in pairwise(files + files[:1])]
+
+
 def without_inherited(report: Report, against_parent: Iterable[Violation], parent: str) -> Report:
     """Keeps the violations that are new against this parent too. The others count as old ones."""
-    new = {(each.rule, mark) for each in against_parent for mark in _marks(each)}
-    kept = tuple(each for each in report.violations if any((each.rule, mark) in new for mark in _marks(each)))
+    # Where each parent adds a part of a cycle, each comparison blames another include and may go another way round.
+    new = {(each.rule, mark) for each in against_parent for mark in (*_marks(each), *_steps(each)[:1])}
+    kept = tuple(
+        each for each in report.violations if any((each.rule, mark) in new for mark in (*_marks(each), *_steps(each)))
+    )
     inherited = Counter(each.rule for each in report.violations) - Counter(each.rule for each in kept)
     if not inherited:
         return report

@@ -52,6 +52,23 @@ def test_a_chain_that_only_the_merge_completes_is_new(project):
     assert judged(STAGED, fail_on=["rule"])[0] == 1
 
 
+def test_a_cycle_that_only_the_merge_closes_is_new(project):
+    """The include in a.h closes a long cycle. Against the other parent, the shortest is another one."""
+
+    def includes(**files):
+        return {f"{name}.h": "".join(f'#include "{each}.h"\n' for each in targets) for name, targets in files.items()}
+
+    project.commit(
+        {".mapdiff.toml": '[[rule]]\nname = "c"\ncycles = "files"\n'} | includes(a="", b="p", p="c", c="", d="a")
+    )
+    project.git("branch", "topic")
+    project.commit(includes(a="b", d="aq", q="c"))
+    project.git("checkout", "-q", "topic")
+    project.commit(includes(c="d"))
+    project.git("merge", "--no-commit", "main")
+    assert places(judged(STAGED)[1].violations).count("a.h") == 1
+
+
 def test_the_merge_commit_of_a_pull_request_still_shows_its_violation(forked):
     forked.git("merge", "--no-edit", "main")
     merge = gate.Commits("HEAD^1..HEAD", build=True)

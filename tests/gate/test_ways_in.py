@@ -10,8 +10,9 @@ import pytest
 
 import mapdiff
 from tests.gate.project import BREACH, CLEAN, HARMLESS, RULES
-from tests.support import annotations, (
+from tests.support import (
     MAPDIFF,
+    annotations,
     need,
     run,
     run_json,
