@@ -59,9 +59,11 @@ class DocsProjects(Projects):
         return tree is not None and any(map(is_code, tree.paths()))
 
     def _documented_files(self, revision: Age) -> list[Entity]:
-        """By the pages or, failing those, by the XML or the maps."""
+        """By the pages or, failing those, by the XML. A map may also link to a page that nobody committed."""
         kinds = sorted(self._docs[revision].evidence, key=lambda each: each.covers_all or each is self.maps[revision])
-        return next(filter(None, (list(each.files()) for each in kinds)), [])
+        linked = {link for link in self._drawn_links(revision, "file") if not link.external}
+        in_maps = (self.entities[revision].of_link(link, "file") for link in sorted(linked, key=lambda link: link.href))
+        return [*in_maps, *next(filter(None, (list(each.files()) for each in kinds)), [])]
 
     @functools.cached_property
     def sources(self) -> RepositorySources:
