@@ -4,6 +4,7 @@ from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause
 from mapdiff.report.cost import Cost, Cut, HeaderCost
+from mapdiff.report.impact import if_clause
 
 CUT_CAVEAT = "A cut is what would be saved if the include went, not a claim that the include is unused."
 
@@ -63,4 +64,4 @@ def header(each: HeaderCost, *, exact: bool = True) -> str:
 
 
 def cut(each: Cut, *, exact: bool = True) -> str:
-    return f"{each.source.text} → {each.target.text} would save {_lines(each.cost, exact=exact)}"
+    return f"{each.source.text} → {each.target.text} would save {_lines(each.cost, exact=exact)}{if_clause(each.conditions)}"

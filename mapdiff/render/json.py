@@ -172,7 +172,7 @@ def _chain(chain: Chain) -> Object:
 
 
 def _docs(docs: DocsCheck) -> Object:
-    return {"stale": [each._asdict() for each in docs.stale], "leftovers": docs.leftovers, "checked": docs.checked}
+    return {**docs._asdict(), "stale": [each._asdict() for each in docs.stale]}
 
 
 def _header(header: HeaderCost) -> Object:
@@ -181,7 +181,7 @@ def _header(header: HeaderCost) -> Object:
 
 def _cut(cut: Cut) -> Object:
     ends = {"from": _described(cut.source), "to": _described(cut.target)}
-    return {**ends, "location": _location(cut.location), "cost": cut.cost}
+    return {**ends, "location": _location(cut.location), "cost": cut.cost, "conditions": cut.conditions}
 
 
 def _list(items: list[Object]) -> str:

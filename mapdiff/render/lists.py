@@ -53,7 +53,7 @@ def mended(report: Report) -> Block:
 
 
 def stale_text(file: StaleFile) -> str:
-    return f"stale docs: {file.path}: {file.text}"
+    return f"stale docs: {file.path} {file.text}"
 
 
 def stale(report: Report) -> Block:

@@ -103,14 +103,18 @@ def docs(report: Report) -> str:
     """Whether the docs match the source, and how many leftovers they hold. Empty where they were not checked."""
     if not report.docs:
         return ""
-    stale, leftovers, checked = report.docs
+    stale, leftovers, checked, unchecked = report.docs
     if stale:
         said = f"The docs do not match the source in {plural(len(stale), 'file')}."
+    elif checked and unchecked:
+        said = f"The docs match the source in the {plural(checked, 'file')} that could be checked."
     elif checked:
         said = f"The docs match the source ({plural(checked, 'file')} checked)."
     else:
         said = "The docs could not be checked against any source."
-    return said + f" They hold {plural(len(leftovers), 'file')} left over from an earlier build." * bool(leftovers)
+    if unchecked and (stale or checked):
+        said += f" {plural(unchecked, 'file')} could not be checked."
+    return said + f" The docs hold {plural(len(leftovers), 'file')} left over from an earlier build." * bool(leftovers)
 
 
 def debt(report: Report) -> list[str]:

@@ -15,7 +15,7 @@ from tests.reports import at, cause, cycle, reach, ref, release, report, violati
 from tests.support import HOSTILE, annotations
 
 BROKEN = violation("a.h", "b.h")
-STALE = DocsCheck((StaleFile("src/boat.cpp", "lacks the include of oar.h", 4),), ("docs/raft.html", "docs/r.map"), 9)
+STALE = DocsCheck((StaleFile("src/boat.cpp", "includes oar.h, which its docs lack", 4),), ("docs/raft.html", "docs/r.map"), 9)
 
 
 def in_sarif(found, **options):
@@ -60,8 +60,9 @@ def test_what_is_no_clean_result_does_not_read_as_one(render, fields, said):
     [
         ({"changed_pages": 12}, "No real change. 12 pages changed"),
         ({"docs": DocsCheck((), (), 9)}, "The docs match the source (9 files checked)."),
-        ({"docs": DocsCheck((), ("a",), 0)}, "could not be checked against any source. They hold 1 file left over"),
-        ({"docs": STALE}, "src/boat.cpp: lacks the include of oar.h"),
+        ({"docs": DocsCheck((), ("a",), 0)}, "could not be checked against any source. The docs hold 1 file left over"),
+        ({"docs": DocsCheck((), (), 9, 2)}, "in the 9 files that could be checked. 2 files could not be checked."),
+        ({"docs": STALE}, "src/boat.cpp includes oar.h, which its docs lack"),
         ({"fixed": (BROKEN,), "debts": (Debt("light", 2),)}, '"light": 1 violation mended, 2 old violations remain'),
         ({"fixed": (BROKEN,)}, "mended: rule light: a.h → b.h"),
         ({"excused": (BROKEN,)}, "rule light: a.h → b.h"),
