@@ -50,6 +50,22 @@ class _Drawer:
             return _RELATIONS.get(roles[0], "inherits")
         return "" if graph.kind in (COLLABORATION, OTHER) else graph.kind.relation
 
+    def _is_capped(self, edge: Edge) -> bool:
+        """Whether a changed edge was left out of the other side's graph, rather than edited.
+
+        That holds for the edges of a node that the limit let in or out, and for one that leads from a node of both
+        sides to what another edit brought.
+        """
+        side, marks, other = self._side, self._writer.marks, self._view.pair.other(self._side)
+        if edge in self._shown or not other:
+            return False
+        if any(node in marks.capped for node in edge):
+            return True
+        edit, outward = self._writer.edit_of(edge), side.graph.kind.outward
+        if edit is None or not outward or not self._edits[edit].dependency:
+            return False
+        return edge[outward < 0] not in self._lone and self._view.projects.compared.gaps.is_truncated(other)
+
     def strokes(self) -> Iterator[Stroke]:
         side, graph, marks = self._side, self._side.graph, self._writer.marks
         if graph.edges is None:
@@ -68,9 +84,8 @@ class _Drawer:
             edits = self._positions(
                 [*(self._shown.get(edge, ()) if edge in marks.edges else ()), self._writer.edit_of(edge)]
             )
-            yield Stroke(
-                *edge, side.change if new else "matched", guessed, self._route(polygon), edits, self._relation(edge)
-            )
+            route, relation, capped = self._route(polygon), self._relation(edge), new and self._is_capped(edge)
+            yield Stroke(*edge, side.change if new else "matched", guessed, route, edits, relation, capped)
 
     def boxes(self) -> Iterator[Box]:
         side, view = self._side, self._view

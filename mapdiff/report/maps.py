@@ -94,6 +94,8 @@ class Stroke(NamedTuple):
     """The real changes that this edge shows, as indexes into `Report.changes`."""
     relation: str = ""
     """As for a cause, or `instantiates`. Empty where the input does not tell a base from a member."""
+    capped: bool = False
+    """It is new or gone with no edit of its own, likely through Doxygen's limit on nodes."""
 
 
 class Drawing(NamedTuple):
