@@ -21,7 +21,7 @@ def _status_of(command: Callable[[], int]) -> int:
 
 
 def _run(command: Callable[[], int]) -> None:
-    """Nearly all that a run allocates lives to its end, so collecting it, on the way or at exit, only costs time."""
+    """Runs a command and exits, without collecting garbage: nearly all that a run allocates lives to its end."""
     gc.disable()
     # Both click and `output` flush what they write, and all temporary files are gone by now.
     os._exit(_status_of(command))

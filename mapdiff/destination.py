@@ -30,7 +30,7 @@ def _descriptor(path: str) -> int | None:
 
 
 def _replace(path: str, data: bytes) -> None:
-    """In one step, so that a failure leaves the previous file whole."""
+    """Replaces the file in one step, so that a failure leaves the previous file whole."""
     target = os.path.realpath(path)
     scratch = f"{target}.{os.getpid()}.tmp"
     try:

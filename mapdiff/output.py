@@ -1,4 +1,4 @@
-"""How a command speaks and ends: standard output and error, no traceback, and one meaning for each exit status."""
+"""A command's standard output and error, its signals and its exit status. No failure shows a traceback."""
 
 import contextlib
 import os
@@ -32,7 +32,7 @@ def _encoded(text: str, encoding: str) -> bytes:
 
 
 def _write(stream: TextIO, text: str, encoding: str) -> None:
-    """Past Python's buffers, so that a failure surfaces here and not again at exit."""
+    """Writes past Python's buffers, so that a failure surfaces here and not again at exit."""
     stream.flush()
     data = memoryview(_encoded(text, encoding))
     raw = getattr(stream.buffer, "raw", stream.buffer)
@@ -92,7 +92,7 @@ def status(report: Report, fail_on: Collection[str]) -> int:
 
 @contextlib.contextmanager
 def _handling(numbers: Collection[int], handler: Callable[[int, object], None]) -> Iterator[None]:
-    """A signal that the caller has switched off, as nohup does, stays off."""
+    """Handles these signals for a while. One that the caller has switched off, as nohup does, stays off."""
     before = {each: signal.signal(each, handler) for each in numbers if signal.getsignal(each) != signal.SIG_IGN}
     try:
         yield
@@ -102,7 +102,7 @@ def _handling(numbers: Collection[int], handler: Callable[[int, object], None]) 
 
 
 def _stop(number: int, _frame: object) -> None:
-    """Leaves through every `finally`, so that child processes and temporary files go too."""
+    """Ends the run with an exception, so that every `finally` removes its child processes and temporary files."""
     for each in _STOP_SIGNALS:  # A second signal, which `timeout` always sends, must not cut the cleaning short.
         signal.signal(each, lambda *_: None)
     raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
@@ -125,7 +125,7 @@ def guarded(work: Callable[[], int], tell: Callable[[str], None] = complain) -> 
 
 
 def give_up_on_stdout(error: OSError) -> None:
-    """Also keeps Python from failing on the same buffered text at exit."""
+    """Reports that standard output failed, and keeps Python from failing on the same buffered text at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     complain(f"standard output: {cause(error)}")
 

@@ -1,4 +1,4 @@
-"""Two paths on disk: files, which are read here, or directories."""
+"""Opens two paths on disk. Two files are read here, and two directories in directories.py."""
 
 import os
 import stat

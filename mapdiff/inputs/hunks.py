@@ -74,7 +74,7 @@ def _is_blob(data: bytes, name: str) -> bool:
 
 
 def _reaches_end(hunk: Hunk) -> bool:
-    """A hunk stops short of its usual context only at the end of the file."""
+    """Whether the hunk ends where the file does. Only there does it have less context after than before."""
     signs = "".join(line.line_type for line in hunk)
     before, after = len(signs) - len(signs.lstrip(" ")), len(signs) - len(signs.rstrip(" "))
     return after < before or signs.endswith("\\")

@@ -1,4 +1,4 @@
-"""What to say of the symbolic links in two compared folders, since what lies behind them is not compared."""
+"""Notes and errors on the symbolic links in two folders, where what lies behind them is not compared."""
 
 import os
 from collections.abc import Callable, Collection
@@ -49,7 +49,7 @@ def _sort_outer_links(own: Folder, other: Folder, links: Collection[str]) -> tup
 
 
 def _error(links: Collection[str]) -> tuple[str, str]:
-    """One error for them all: Bazel's output is a link for each file."""
+    """One error for all of these links, since Bazel's output has a link for each file."""
     first, *rest = sorted(links)
     more = f", like {len(rest):,} more" if rest else ""
     advice = f"; {_WAY_OUT}" if rest or not is_map(first) else ""
@@ -80,7 +80,7 @@ def unfollowed_in_sources(old: Folder, new: Folder, excluded: Callable[[str], bo
 
 
 def _changed_inner_links(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> set[str]:
-    """A link's target inside the folder is compared under its own name, which is enough unless the link changed.
+    """The links inside the folders whose target differs. An unchanged one's target is compared under its own name.
 
     A link to the folder itself has an empty target, and hides nothing.
     """

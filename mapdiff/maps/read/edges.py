@@ -27,7 +27,7 @@ def coords_of(area: Area) -> str:
 
 
 def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
-    """An inheritance edge's id does not say which end is the base. Its polygon starts there."""
+    """Turns an inheritance edge to run from the derived class. Its id does not tell, but it is drawn from the base."""
     line = geometry.centre_line(coords) or [(0, 0)]
     a, b = (
         geometry.distance(line[0], nodes[end]) - geometry.distance(line[-1], nodes[end]) if nodes[end].line else 0
@@ -43,8 +43,9 @@ def _count(word: str) -> int:
 
 
 def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> Graph:
-    """`edgeK_A_B` joins A to B, B being further from the root; K counts edges as they were written.
+    """Adds the edges that the areas' ids name.
 
+    `edgeK_A_B` joins A to B, B being further from the root, and K counts edges as they were written.
     A tree has millions of these, so the work is done a column at a time.
     """
     if not areas:
@@ -105,8 +106,9 @@ def _continues(before: list[Point], line: list[Point], boxes: geometry.Boxes) ->
 
 
 def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
-    """A directory graph links each dependency to `dir_USER_USED`, by positions in a list that the map does not hold.
+    """Adds the edges of a directory graph.
 
+    Each dependency links to `dir_USER_USED`, where both are positions in a list that the map does not hold.
     The used directory is the box next to the counts. The user is the subject or, where that is never used itself,
     the last box before its first edge that is not.
     """
