@@ -11,24 +11,32 @@ import webencodings
 
 from mapdiff.errors import MapdiffError
 
-_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_LINE_COMMENT = r"//[^\n]*+(?:(?<=\\)\n[^\n]*+)*+"
+
+def _any(pattern: str) -> str:
+    """As many as there are, and none given back. Before Python 3.11.5, `(?:...)*+` can match wrongly."""
+    return f"(?>(?:{pattern})*)"
+
+
+_BLOCK_COMMENT = r"/\*" + _any(r"[^*]++|\*(?!/)") + r"(?>\*/|\Z)"
+_LINE_COMMENT = r"//[^\n]*+" + _any(r"(?<=\\)\n[^\n]*+")
 _COMMENT = f"{_BLOCK_COMMENT}|{_LINE_COMMENT}"
-_AFTER_RAW_PREFIX = r'(?<=R")(?:(?<!\wR")|(?<=\b[uUL]R")|(?<=\bu8R"))'
+# Right after a word or a literal, an R only goes on with that.
+_RAW_PREFIXES = (rf"""(?<={prefix}")(?<![\w'"]{prefix}")""" for prefix in ("R", "[uUL]R", "u8R"))
+_AFTER_RAW_PREFIX = f"""(?<=R")(?:{"|".join(_RAW_PREFIXES)})"""
 _RAW_STRING = rf'"{_AFTER_RAW_PREFIX}(?P<mark>[^\s()\\]{{0,16}})\((?s:.*?)(?:\)(?P=mark)"|\Z)'
 _DIGIT_SEPARATOR = r"'(?<=[0-9a-fA-F]')(?=[0-9a-fA-F](?!'(?!\w)))"
 # A quote that is not closed ends with its line.
-_STRING = r""""(?:[^"\\\n]++|\\(?s:.))*+"?|'(?:[^'\\\n]++|\\(?s:.))*+'?"""
-_GAP = rf"[^\S\n]*+(?:{_BLOCK_COMMENT}[^\S\n]*+)*+"
-_HEADER_NAME = r'<[^>\n]*+>|"[^"\n]*+"'
+_STRING = "|".join(quote + _any(rf"[^{quote}\\\n]++|\\(?s:.)") + f"{quote}?" for quote in "\"'")
+_GAP = r"[^\S\n]*+" + _any(_BLOCK_COMMENT + r"[^\S\n]*+")
+_HEADER_NAME = r'<[^>\n]{0,1000}+>|"[^"\n]*+"'
 _INCLUDE_WORD = r"(?:include_next|include|import)\b"
-_MODULE_LINE = r"(?:export[ \t]++)?(?:import|module)\b[ \t]*+(?:[\w.: \t]++|<[^>\n]*+>|\"[^\"\n]*+\")[ \t]*+[;\[]"
+_MODULE_LINE = rf"(?:export[ \t]++)?(?:import|module)\b[ \t]*+(?:[\w.: \t]++|{_HEADER_NAME})[ \t]*+[;\[]"
 
 _PLAIN = r"""[^\n/"']*+"""
-_REST_OF_LINE = rf"{_PLAIN}(?:(?:{_COMMENT}|/|{_RAW_STRING}|{_DIGIT_SEPARATOR}|{_STRING}){_PLAIN})*+"
+_REST_OF_LINE = _PLAIN + _any(f"(?:{_COMMENT}|/|{_RAW_STRING}|{_DIGIT_SEPARATOR}|{_STRING}){_PLAIN}")
+_OTHER_LINE = rf"{_GAP}(?!#|%:|{_MODULE_LINE}){_REST_OF_LINE.replace('mark', 'skipped')}\n"
 _NEXT_DIRECTIVE = re.compile(
-    rf"(?:{_GAP}(?!#|%:|{_MODULE_LINE}){_REST_OF_LINE.replace('mark', 'skipped')}\n)*+{_GAP}"
-    rf"(?P<start>(?:#|%:){_GAP}|(?={_MODULE_LINE})(?:export[ \t]++)?)"
+    rf"{_any(_OTHER_LINE)}{_GAP}(?P<start>(?:#|%:){_GAP}|(?={_MODULE_LINE})(?:export[ \t]++)?)"
     rf"(?:(?P<include>{_INCLUDE_WORD}){_GAP}(?P<header>{_HEADER_NAME})|(?P<word>\w*+))"
     rf"(?P<rest>{_REST_OF_LINE})\n?"
 )
@@ -37,11 +45,11 @@ _TOKEN = re.compile(
     rf"#{_GAP}{_INCLUDE_WORD}{_GAP}(?:{_HEADER_NAME})|{_COMMENT}|{_RAW_STRING}|{_DIGIT_SEPARATOR}|{_STRING}"
 )
 _COMMENT_IN_INCLUDE = re.compile(rf"{_HEADER_NAME}|{_BLOCK_COMMENT}")
-_CONTINUED_LINES = re.compile(r"\\[ \t]*+\n(?:[^\n]*\\[ \t]*+\n)*+[^\n]*+")
 _CONTINUATION = re.compile(r"\\[ \t]*+\n")
+_CONTINUED_LINES = re.compile(_CONTINUATION.pattern + _any(r"[^\n]*" + _CONTINUATION.pattern) + r"[^\n]*+")
 _MAY_INCLUDE = re.compile(r"#\s*+(?:include|import|/\*)")
 _MAY_INCLUDE_OR_DEFINE = re.compile(r"#\s*+(?:include|import|/\*|\w*define|undef|pragma\s+once)")
-_MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"][^\n;]*+;")
+_MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"][^\n;]{0,1000}+;")
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 

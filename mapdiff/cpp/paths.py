@@ -1,15 +1,15 @@
 """The paths by which a compiler can open a revision's files: their own, those through links, and a template's."""
 
+import bisect
 import functools
 import posixpath
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import made_from
 from mapdiff.project.endings import PathEndings, ends_in
 
-_LINKS_IN_A_ROW = 4
+_LINKS_IN_A_ROW = 8
 
 
 class Fit(NamedTuple):
@@ -24,24 +24,21 @@ class Paths:
     def __init__(self, files: Collection[str], links: Mapping[str, str]) -> None:
         self._files = files
         self._aliases = {header: path for path in sorted(files) if (header := made_from(path))}
-        # A link may lead to a path that another link gives.
-        for _ in range(_LINKS_IN_A_ROW if links else 0):
-            self._aliases.update(self._through(links))
+        targets = {link: _followed(link, links) for link in links}
+        self._aliases |= {link: file for link, target in targets.items() if (file := self.file_at(target))}
+        for link in sorted(targets.keys() - self._aliases.keys()):
+            folder = f"{targets[link]}/".removeprefix("./")
+            for path in self._below(folder):
+                self._aliases[f"{link}/{path.removeprefix(folder)}"] = self.file_at(path) or path
 
-    def _through(self, links: Mapping[str, str]) -> dict[str, str]:
-        found = {}
-        folders = defaultdict(list)
-        for link, target in links.items():
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
-            if file := self.file_at(target):
-                found[link] = file
-            else:
-                folders["" if target == "." else f"{target}/"].append(link)
-        for path in (*self._files, *(each for each in self._aliases if each in links)) if folders else ():
-            for end in (0, *(at + 1 for at, sign in enumerate(path) if sign == "/")):
-                for link in folders.get(path[:end], ()):
-                    found[f"{link}/{path[end:]}"] = self.file_at(path) or path
-        return found
+    @functools.cached_property
+    def _sorted(self) -> list[str]:
+        """The paths that pass no link to a folder, since such links can go round for ever."""
+        return sorted({*self._files, *self._aliases})
+
+    def _below(self, folder: str) -> list[str]:
+        end = bisect.bisect_left(self._sorted, folder[:-1] + "0") if folder else None  # `0` comes next after `/`.
+        return self._sorted[bisect.bisect_left(self._sorted, folder) : end]
 
     def file_at(self, path: str, *, any_case: bool = False) -> str | None:
         if any_case:
@@ -63,3 +60,14 @@ class Paths:
     @functools.cached_property
     def folder_names(self) -> set[str]:
         return {"..", *(name for path in self._files for name in path.split("/")[:-1])}
+
+
+def _followed(path: str, links: Mapping[str, str]) -> str:
+    """Where a path leads. One that leaves the repository comes out as no path in it."""
+    for _ in range(_LINKS_IN_A_ROW):
+        parts = path.split("/")
+        starts = ("/".join(parts[:count]) for count in range(1, len(parts) + 1))
+        if not (link := next((each for each in starts if each in links), None)):
+            break
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(link), links[link]) + path[len(link) :])
+    return path

@@ -1,0 +1,56 @@
+"""Knowing a moved or renamed file again."""
+
+import pytest
+
+from tests.cpp.trees import compared
+
+HEAD = '#pragma once\n#include "io/log.h"\n#include <map>\n'
+
+
+def code(name, numbers):
+    return HEAD + f"struct {name} {{\n" + "".join(f"  {name} step{each}();\n" for each in numbers) + "};\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_move"),
+    [
+        (("a/v.h", "int v();"), ("b/w.hpp", "int v();"), True),
+        (("a/v.h", "#ifndef A_V_H\n#define A_V_H\nint v();\n#endif"), ("b/w.h", "// W\nint  v();"), True),
+        (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(2, 11))), True),
+        (("a/van.h", code("Van", range(5))), ("a/big_car.h", code("BigCar", range(5))), True),
+        (("a/v.h", code("Van", range(9))), ("b/v.h", code("Van", range(5, 14))), True),
+        (("a/all.h", '#include "a/v.h"'), ("b/all.h", '#include "b/v.h"'), True),
+        (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(5, 14))), False),
+        (("a/v.h", HEAD + "int a();"), ("b/v.h", HEAD + "int b();"), False),
+        (("a/van.h", HEAD + "struct Van;"), ("a/car.h", HEAD + "struct Car;"), False),
+        (("a/v.h", "#pragma once"), ("a/w.h", "#pragma once"), False),
+        (("a/all.h", "#include <a>"), ("b/all.h", "#include <b>"), False),
+    ],
+)
+def test_moves(old, new, is_move):
+    moves = compared(dict([old]), dict([(old[0], None), new])).sources.moves
+    assert [each[:2] for each in moves] == [(old[0], new[0])] * is_move
+
+
+def test_files_of_one_content_keep_their_own_folders():
+    old = {f"src/part{number}/x.h": "int x;" for number in range(50)}
+    new = {path.replace("src", "lib"): text for path, text in old.items()}
+    moves = compared(old, dict.fromkeys(old) | new).sources.moves
+    assert {each.old: each.new for each in moves} == dict(zip(old, new, strict=True))
+
+
+def test_a_moved_file_keeps_its_key_and_so_its_includers():
+    read = compared(
+        {"m.c": '#include "a/v.h"', "a/v.h": HEAD}, {"m.c": '#include "b/v.h"', "a/v.h": None, "b/v.h": HEAD}
+    )
+    old, new = read.graphs
+    assert not read.edges
+    assert list(old.files()) == list(new.files()) == ["b/v.h", "m.c"]
+    assert (old.path("b/v.h"), old.location("b/v.h", "<map>")[:2]) == ("a/v.h", ("a/v.h", 3))
+
+
+def test_a_move_behind_a_forwarding_header_changes_no_include():
+    text = code("Van", range(3))
+    read = compared({"m.c": '#include "a/v.h"', "a/v.h": text}, {"a/v.h": '#include "b/v.h"', "b/v.h": text})
+    assert [tuple(each) for each in read.sources.moves] == [("a/v.h", "b/v.h", True)]
+    assert not read.edges

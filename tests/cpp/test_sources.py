@@ -1,0 +1,80 @@
+"""Two revisions' sources: what differs, what is read, and what is said of the rest."""
+
+import pytest
+
+from mapdiff.project.model import file_at
+from tests.cpp.test_against_gcc import INCLUDE_PATH, Author
+from tests.cpp.trees import compared, graph_of
+
+PROJECT = {"a.h": '#include "b.h"\nint a;', "b.h": "#if B\n#include <map>\n#endif", "m.c": '#include "a.h"'}
+
+
+def edges(read):
+    return [tuple(each) for each in read.edges]
+
+
+def test_an_include_changes_also_when_it_comes_to_be_always_taken():
+    assert edges(compared(PROJECT, {"b.h": "#include <map>"})) == [("added", "b.h", "<map>")]
+    assert edges(compared(PROJECT, {"b.h": "#if C\n#include <map>\n#endif"})) == []
+
+
+def test_an_edit_of_code_alone_reads_no_other_file():
+    read = compared(PROJECT, {"a.h": '\n#include "b.h" // why\nlong a;', "README.md": "# include <x>"})
+    assert (read.edges, read.warnings, read.sources.unreadable(), read.sources.notes()) == ([], [], {}, [])
+    assert read.evidence[1].changed() == [file_at("a.h")]
+    assert {*read.sources.pair.old.reads, *read.sources.pair.new.reads} == {"a.h"}
+
+
+def test_an_unchanged_file_is_read_once():
+    pair = compared(PROJECT, {"a.h": "#include <set>"}).sources.pair
+    assert sorted(pair.old.reads + pair.new.reads) == ["a.h", "a.h", "b.h", "m.c"]
+
+
+def test_a_file_of_any_name_is_read_once_it_is_included_and_is_no_new_file_for_that():
+    old = PROJECT | {"ops.def": '#include ".x/list"', ".x/list": "#include <set>", ".x/other.h": "#include <set>"}
+    read = compared(old, {"m.c": '#include "a.h"\n#include "ops.def"'})
+    assert edges(read) == [("added", "m.c", "ops.def")]
+    assert list(read.graphs[1].includers("<set>")) == [".x/list"]
+
+
+@pytest.mark.parametrize("age", [0, 1])
+def test_a_file_that_is_no_text_is_named_and_makes_up_no_change(age):
+    texts = [PROJECT["a.h"], bytes(99)] if age else [bytes(99), PROJECT["a.h"]]
+    read = compared(PROJECT | {"a.h": texts[0]}, {"a.h": texts[1]})
+    assert list(read.sources.unreadable()) == ["a.h"]
+    assert (read.edges, read.evidence[age].changed()) == ([], [])
+    assert list(read.graphs[age].includes("a.h")) == ["b.h"]
+
+
+def test_an_unchanged_file_that_is_no_text_gets_a_note():
+    read = compared(PROJECT | {"b.h": bytes(99), "logo.bin": bytes(99)}, {"m.c": "", "logo.bin": bytes(98)})
+    assert not read.sources.unreadable()
+    assert [note.endswith(": b.h.") for note in read.sources.notes()] == [True]
+    assert not read.graphs[1].is_exact()
+
+
+def test_headers_of_one_name_read_differently():
+    paths = ["chain.h", "src/chain.h", "src/io/chain.h", "test/io/chain.h", "src/util/chain.h", "src/only.h"]
+    graph = graph_of(dict.fromkeys(paths, ""))
+    texts = ["./chain.h", "src/chain.h", "src/io/chain.h", "test/io/chain.h", "util/chain.h", "only.h"]
+    assert [graph.ref(each).text for each in paths] == texts
+
+
+def test_settings_narrow_what_is_reported_and_not_the_graph():
+    old = {"src/a.h": "", "src/vendor/v.h": "", "tools/t.c": ""}
+    read = compared(old, dict.fromkeys(old, "#include <map>"), input=("./src",), exclude=("vendor",))
+    assert len(read.edges) == 3
+    assert read.evidence[1].changed() == [file_at("src/a.h")]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_what_the_old_revision_takes_from_the_new_is_what_it_would_find_alone(seed):
+    author = Author(seed)
+    old = author.files()
+    edited, gone = author.rng.sample(author.headers, 2)
+    changes = {edited: author.body(edited), gone: None if seed % 2 else old[gone]}
+    shared, alone = (
+        compared(old, changes, include_path=INCLUDE_PATH).graphs[0],
+        graph_of(old, include_path=INCLUDE_PATH),
+    )
+    assert {file: shared.edges(file) for file in old} == {file: alone.edges(file) for file in old}
