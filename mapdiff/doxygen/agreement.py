@@ -22,6 +22,24 @@ def _squeezed(code: Code) -> Iterator[tuple[int, str]]:
     return ((number, text) for number, line in pairs if (text := _NOT_COMPARED.sub("", line)))
 
 
+def _numbered_comments(source: str) -> Iterator[tuple[int, str]]:
+    line, counted = 1, 0
+    for comment in comments(source):
+        line, counted = line + source.count("\n", counted, comment.start()), comment.start()
+        yield line, comment[0]
+
+
+def _without_doc_comments(listed: list[tuple[int, str]], source: str) -> list[tuple[int, str]]:
+    """Where a line of a `/*!` comment starts with `///`, Doxygen lists the rest of that comment as if it were code."""
+    in_comments = {
+        first + offset: _NOT_COMPARED.sub("", line)
+        for first, comment in _numbered_comments(source)
+        if comment.startswith(("/**", "/*!")) and "//" in comment
+        for offset, line in enumerate(comment.split("\n")[1:], 1)
+    }
+    return [(number, text) for number, text in listed if text not in in_comments.get(number, "")]
+
+
 def first_line_that_differs(listing: Code, source: str, name: str) -> int | None:
     """The source's first line whose code is not as listed. None if they agree. `name` tells the language.
 
@@ -33,6 +51,7 @@ def first_line_that_differs(listing: Code, source: str, name: str) -> int | None
         # The lexer does not know this language's comments, so only what is listed can be looked for.
         by_number = dict(written)
         return next((min(at, len(lines)) for at, text in listed if text not in by_number.get(at, "")), None)
+    listed = _without_doc_comments(listed, source) if listed != written else listed
     if "".join(text for _, text in listed) == "".join(text for _, text in written):
         return None
     end = written[-1][0] if written else 1, ""
@@ -47,10 +66,8 @@ def _is_among(spelling: str, others: Iterable[str]) -> bool:
 def _hidden_lines(source: str) -> list[range]:
     r"""What stands between `\cond` and `\endcond`."""
     hidden, starts = [], []
-    line, counted = 1, 0
-    for comment in comments(source) if _HIDING.search(source) else ():
-        line, counted = line + source.count("\n", counted, comment.start()), comment.start()
-        for is_end in _HIDING.findall(comment[0]):
+    for line, comment in _numbered_comments(source) if _HIDING.search(source) else ():
+        for is_end in _HIDING.findall(comment):
             if not is_end:
                 starts.append(line)
             elif starts:

@@ -88,8 +88,10 @@ class Documented:
         """SHOW_INCLUDE_FILES and ENABLE_PREPROCESSING can turn all lists off."""
         return any(self._include_lists())
 
-    def docs_of(self, link: Link, name: str) -> FileDocs:
-        """Raises MapdiffError, with the page's path, if that cannot be read."""
+    def docs_of(self, link: Link, name: str) -> FileDocs | None:
+        """None if its page is missing. Raises MapdiffError, with the page's path, if that cannot be read."""
+        if not self._site.has_page(link):
+            return None
         self._parsed.clear()  # Each page is needed once, and a site's listings would fill the memory.
         path = self._pages.path_of(link, "_source")
         listing = self._pages.listing(link)

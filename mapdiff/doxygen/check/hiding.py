@@ -7,13 +7,13 @@ one of the pages that it links to is listed and links back. A graph is one if no
 import contextlib
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.check.output import Output, by_root
-from mapdiff.doxygen.check.roles import PICTURES, graph_of, owners_of
+from mapdiff.doxygen.check.roles import PICTURES, owners_of
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content, Revision, Revisions
 
@@ -42,6 +42,7 @@ class _Side:
 
     def __init__(self, output: Output, other: Output, differs: Callable[[str], bool]) -> None:
         self.output, self._other, self._differs = output, other, differs
+        self._shown_on = functools.cache(self._graphs_on)
 
     def _is_changed(self, path: str) -> bool:
         """Whether a page differs from the other revision's, or came into the indexes or left them."""
@@ -81,20 +82,21 @@ class _Side:
             for graph in graphs
         }
 
-    def _shown_on(self, pages: Iterable[str]) -> set[str | None]:
-        return {graph_of(each) for path in pages if path not in self.pages for each in self.output.pictures_on(path)}
+    def _graphs_on(self, page: str) -> set[str]:
+        """In lower case, as a file keeps its old name on Windows and macOS if only the case changes."""
+        return set() if page in self.pages else {each[:-4].lower() for each in self.output.pictures_on(page)}
 
     @functools.cached_property
-    def _shown_on_changed_pages(self) -> set[str | None]:
+    def _shown_on_changed_pages(self) -> set[str]:
         """A graph's name can mislead, as with INLINE_SIMPLE_STRUCTS, or with the counters of an old Doxygen."""
-        return self._shown_on(filter(self._is_changed, self.output.pages))
+        return {graph for page in self.output.pages if self._is_changed(page) for graph in self._shown_on(page)}
 
     def _is_left(self, graph: str, owners: Sequence[str], other: "_Side") -> bool:
         in_both = [graph + ending for ending in (".map", ".svg") if other.output.revision.has(graph + ending)]
         if names.counter(graph.rpartition("/")[2]) is not None:
             if not self.output.has_short_names:
                 return True
-            if in_both and graph not in other._shown_on_changed_pages:
+            if in_both and graph.lower() not in other._shown_on_changed_pages:
                 return False
         elif not owners:
             return False
@@ -102,8 +104,8 @@ class _Side:
             # Nothing around it changed, so no page is read. It goes with its page, unless it was drawn anew.
             own = (path for path in in_both if self.output.revision.has(path))
             return self.pages.issuperset(owners) and not any(map(self._differs, own))
-        is_shown = graph.lower() in {each.lower() for each in self._shown_on(owners) if each}
-        return not is_shown and graph not in self._shown_on_changed_pages
+        is_shown = any(graph.lower() in self._shown_on(page) for page in owners)
+        return not is_shown and graph.lower() not in self._shown_on_changed_pages
 
     def graphs(self, other: "_Side") -> set[str]:
         """The leftovers among the graphs, each as the path that its files share."""

@@ -106,7 +106,7 @@ def _pages_around(revision: Revision, outputs: Sequence[Output]) -> Iterator[str
 def find_leftovers(revision: Revision, outputs: Sequence[Output], progress: Progress | None = None) -> set[str]:
     """Raises MapdiffError if a page cannot be read, as any file may then be in use."""
     walk = _Walk(revision, outputs, progress)
-    walk.start_at([*(path for output in outputs for path in output.indexes), *_pages_around(revision, outputs)])
+    walk.start_at([*(path for output in outputs for path in output.main_indexes), *_pages_around(revision, outputs)])
     for output in outputs:
         # What an author's page links to is in use. So is all of a folder without an index.
         unlinked = [path for path in output.pages if path not in walk.reached]

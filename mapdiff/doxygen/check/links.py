@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from mapdiff.inputs.reading import as_text
 
 _ATTRIBUTE = re.compile(rb"""=\s*+["']?([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
+_EMBEDDING = [re.compile(name + _ATTRIBUTE.pattern) for name in (b"src", b"data")]
 _STRING = re.compile(rb"""["']([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
 _TREE_PARTS = re.compile(rb"var NAVTREEINDEX\s*=\s*\[([^]]*)")
 _SEARCH_TABLE = re.compile(r"var indexSection(sWithContent|Names)\s*=\s*\{(.*?)\};", re.DOTALL)
@@ -29,16 +30,19 @@ def _numbered_scripts(script: bytes) -> Iterator[str]:
             yield from (f"{section}_{number:x}.{suffix}" for number in numbers for suffix in ("js", "html"))
 
 
+def _resolved(path: str, links: Iterable[str]) -> set[str]:
+    folder = path[: path.rfind("/") + 1]
+    plain = (unquote(link, errors="surrogateescape") if "%" in link else link for link in links if "://" not in link)
+    return {posixpath.normpath(folder + link) if "./" in link else folder + link for link in plain}
+
+
 def links_in(path: str, data: bytes) -> set[str]:
     """The paths that the file at this path may lead to. Some are no links at all, and lead to no file."""
-    is_script = path.endswith(".js")
-    found = set(map(as_text, set((_STRING if is_script else _ATTRIBUTE).findall(data))))
-    if is_script:
-        found.update(_numbered_scripts(data))
-    folder = path[: path.rfind("/") + 1]
-    paths = (
-        folder + (unquote(link, errors="surrogateescape") if "%" in link else link)
-        for link in found
-        if "://" not in link
-    )
-    return {posixpath.normpath(each) if "./" in each else each for each in paths}
+    if path.endswith(".js"):
+        return _resolved(path, [*map(as_text, set(_STRING.findall(data))), *_numbered_scripts(data)])
+    return _resolved(path, map(as_text, set(_ATTRIBUTE.findall(data))))
+
+
+def embedded_in(path: str, page: bytes) -> set[str]:
+    """As `links_in`, for the pictures, frames and scripts alone. It takes a tenth of the time."""
+    return _resolved(path, (as_text(link) for pattern in _EMBEDDING for link in pattern.findall(page)))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.links import links_in
+from mapdiff.doxygen.check.links import embedded_in, links_in
 from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, PICTURES, Role, role_by_content, role_of
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, suffix
 
@@ -40,6 +40,7 @@ class Output:
     def __init__(self, revision: Revision, root: str, paths: Collection[str]) -> None:
         self.revision, self.root, self.paths = revision, root, paths
         self.page = functools.lru_cache(maxsize=4096)(self._page)
+        self.pictures_on = functools.cache(self._pictures_on)
 
     @functools.cached_property
     def suffixes(self) -> tuple[str, ...]:
@@ -58,8 +59,8 @@ class Output:
         version = _VERSION.search(data)
         return Page(version[1] if version else b"", role_by_content(kinds.stem_of(path), data), links_in(path, data))
 
-    def pictures_on(self, path: str) -> set[str]:
-        return {link for link in self.page(path).links if link.endswith(PICTURES)}
+    def _pictures_on(self, path: str) -> set[str]:
+        return {link for link in embedded_in(path, self.revision.read(path).data) if link.endswith(PICTURES)}
 
     @functools.cached_property
     def _suffix(self) -> str | None:
@@ -129,6 +130,12 @@ class Output:
         role = role_of(kinds.stem_of(path))
         return self._would_be_listed(role) and not (role is Role.COUNTER and self.has_short_names)
 
+    @property
+    def main_indexes(self) -> list[str]:
+        """The front page, and the indexes of files, classes, namespaces and groups."""
+        main = {"index", *(name for each in LISTED_IN.values() for name in each)}
+        return [path for path in self.indexes if kinds.stem_of(path) in main]
+
     def _has_former_name(self, path: str) -> bool:
         """Whether the page's name or place is one that SHORT_NAMES and CREATE_SUBDIRS no longer give."""
         stem, role = kinds.stem_of(path), self.page(path).role
@@ -146,7 +153,7 @@ class Output:
             files = (link for link in page.links if link.startswith(self.root) and suffix(link) == suffix(path))
             if any(role_of(kinds.stem_of(link)) is Role.FILE for link in files):
                 return True
-        return self._would_be_listed(page.role) or self._is_of_another_build(path)
+        return (self._would_be_listed(page.role) and path not in self.listed) or self._is_of_another_build(path)
 
     def leftovers_among(self, unlinked: Iterable[str]) -> set[str]:
         """Those of these pages, to which no page in use links, that an earlier build must have written.

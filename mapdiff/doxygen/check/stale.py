@@ -154,7 +154,8 @@ class SiteCheck:
         return None
 
     def _compare(self, shown: str, link: Link, path: str) -> Outcome:
-        docs = self._documented.docs_of(link, path)
+        if not (docs := self._documented.docs_of(link, path)):
+            return Unchecked(path, "the index links to a page that is missing")
         if not docs.listing and docs.includes is None:
             return Unchecked(path, "the docs have neither a listing nor a list of includes")
         difference = docs.difference(decode(self._sources.tree.read(path)))

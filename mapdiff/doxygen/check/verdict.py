@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from mapdiff.age import NEW
 from mapdiff.doxygen import kinds
@@ -18,6 +19,15 @@ from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.maps import MapDiff
 
 _RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
+
+
+def _is_by_doxygen(output: Output) -> bool:
+    """Other generators, which read Doxygen's XML, name their pages as it does."""
+    sample = islice((path for path in output.pages if kinds.is_doxygen_page(kinds.stem_of(path))), 10)
+    try:
+        return any(output.page(path).version for path in sample)
+    except MapdiffError:
+        return True  # The check itself reports the cause.
 
 
 class _Check:
@@ -45,7 +55,7 @@ class _Check:
     def _outputs(self) -> list[Output]:
         new = self._revisions.new
         folders = (Output(new, root, paths) for root, paths in sorted(by_root(new).items()))
-        found = [each for each in folders if any(kinds.is_doxygen_page(kinds.stem_of(path)) for path in each.pages)]
+        found = list(filter(_is_by_doxygen, folders))
         if not found:
             self.warnings.append("the docs were not checked: the new revision has no pages that Doxygen wrote")
         return [each for each in found if not all(map(self._is_excluded, each.pages))]
@@ -85,7 +95,11 @@ class _Check:
             for done, outcome in enumerate(check.outcomes()):
                 if self._progress:
                     self._progress("checking the docs", done, len(check.found))
-                yield outcome
+                if isinstance(outcome, StaleFile) and outputs[1:]:
+                    outcome = outcome._replace(text=f"{outcome.text} (in {self._shown(output)})")
+                # Docs that are built into INPUT describe the scripts of the build before.
+                if not (output.root and outcome.path.startswith(self._shown(output)) and outcome.path.endswith(".js")):
+                    yield outcome
         if without_sources:
             self.notes.append(f"no sources were found for the docs in {some(without_sources)}, so they may be stale")
 
