@@ -13,6 +13,8 @@ from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.inputs.revision import some, suffix
 
 _MOST = 10
+_MOST_IN_ALL = 2
+"""For one revision alone, in which every include counts as new."""
 _GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".yy", ".l", ".ll", ".td", ".msg"))
 """The suffixes of files from which a build makes a header of the same name."""
 
@@ -23,13 +25,14 @@ def warnings(sources: Sources) -> list[str]:
         return []
     doubts = _Doubts(sources)
     places: dict[tuple[str, str], list[str]] = {}
-    for file in sources.graphs[NEW].files():
-        for each, doubt in doubts.new_in(file):
-            places.setdefault((each.line.written, doubt), []).append(f"{file}:{each.line.line}")
+    found = [(file, each, doubt) for file in sources.graphs[NEW].files() for each, doubt in doubts.new_in(file)]
+    for file, each, doubt in sorted(found, key=lambda each: not each[1].found.tied):  # A tie surely hides a file.
+        places.setdefault((each.line.written, doubt), []).append(f"{file}:{each.line.line}")
     said = [f"{some(at)}: the include of {written} {doubt}" for (written, doubt), at in places.items()]
-    if len(said) > _MOST + 1:
-        rest = [written for written, _ in list(places)[_MOST:]]
-        said[_MOST:] = [f"{len(rest):,} more includes could not be resolved, and count as external: {some(rest)}."]
+    most = _MOST if sources.pair.old.paths() else _MOST_IN_ALL
+    if len(said) > most + 1:
+        rest = [written for written, _ in list(places)[most:]]
+        said[most:] = [f"{len(rest):,} more includes could not be resolved, and count as external: {some(rest)}."]
     return said
 
 
@@ -93,7 +96,8 @@ class _Doubts:
     def _is_own_prefix(self, spelling: str, *, quoted: bool) -> bool:
         """Whether the project has a file of each name that is included from this folder, as where a build adds it."""
         spellings = self._by_prefix.get(spelling.partition("/")[0], ())
-        return len(spellings) >= (1 if quoted else 2) and all(map(self._paths.named, spellings))
+        is_telling = len(spellings) > 1 or (quoted and len(self._paths.named(spelling)) == 1)
+        return is_telling and all(map(self._paths.named, spellings))
 
     def _is_in_own_folder(self, spelling: str) -> bool:
         """Whether other includes find the project's headers in the folder that it names."""

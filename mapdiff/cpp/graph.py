@@ -99,6 +99,10 @@ class SourceGraph:
     def has_evidence(self) -> bool:
         return True
 
+    def is_read(self, file: str) -> bool:
+        """False for a file of the project that could not be read, and so has no lines and no includes here."""
+        return self.path(file) not in self._sources.outlines.errors[self._age]
+
     def is_source(self, file: str) -> bool:
         return is_compiled(self.path(file))
 

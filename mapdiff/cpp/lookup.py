@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.paths import Fit, Paths
-from mapdiff.cpp.suffixes import folder_prefix, made_from
+from mapdiff.cpp.suffixes import folder_prefix, is_c, made_from
 from mapdiff.cpp.system_headers import is_standard_header
 from mapdiff.cpp.system_headers import is_system_header as is_system_header
 
@@ -107,17 +107,17 @@ class IncludeLookup:
         return None if not quoted and len(fits) == 1 and self._wraps(fits[0], spelling) else fits
 
     def _wraps(self, fit: Fit, spelling: str) -> bool:
-        """Whether the file includes an external header of its own name, and not itself from an include folder."""
-        if spelling not in map(normalized, self._in_brackets(fit.path)):
-            return False
-        return "/" not in spelling or self._uses[fit.root] <= self._from_roots()[spelling]
+        """Whether the file includes an external header of its own name. In the main include folder it means itself."""
+        is_named = spelling in map(normalized, self._in_brackets(fit.path))
+        return is_named and ("/" not in spelling or self._uses[fit.root] < max(self._uses.values(), default=1))
 
     @functools.cached_property
     def _uses(self) -> Counter[str]:
         """For each folder, how many includes can be found from it alone."""
         uses = Counter[str]()
         for spelling, count in self._from_roots().items():
-            if not is_system_header(spelling) and len(fits := self.paths.ending(normalized(spelling))) == 1:
+            fits = () if is_system_header(spelling) else self.paths.ending(normalized(spelling))
+            if len(fits) == 1 and not (is_c(fits[0].path) and spelling in self._in_brackets(fits[0].path)):
                 uses[fits[0].root] += count
         return uses
 

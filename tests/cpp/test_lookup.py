@@ -34,6 +34,7 @@ def project(files):
         ("a/m.c", "<version>", "version", "<version>"),
         ("a/m.c", "<zlib.h>", {"b/zlib.h": "#include <zlib.h>"}, "<zlib.h>"),
         ("a/x.h", '"x.h"', "", "a/x.h"),
+        ("inc/me/fmt/x.h", "<fmt/x.h>", {"inc/me/fmt/y.h": "#include <fmt/y.h>"}, "<fmt/x.h>"),
         ("src/util/x.h", "<util/x.h>", FROM_SRC, "src/util/x.h"),
         ("a/m.c", "<x.h>", "test/mock/x.h examples/x.h .venv/x.h", "<x.h>"),
         ("a/m_test.c", "<x.h>", "test/mock/x.h examples/x.h", "test/mock/x.h"),
@@ -114,6 +115,6 @@ def test_a_deleted_header_that_is_still_included_gets_a_warning():
 
 
 def test_many_warnings_are_counted():
-    warnings = compared({}, {"m.c": "".join(f"#include H{number}\n" for number in range(30))}).warnings
+    warnings = compared({"m.c": ""}, {"m.c": "".join(f"#include H{number}\n" for number in range(30))}).warnings
     assert len(warnings) == 11
     assert warnings[-1].startswith("20 more includes")
