@@ -88,6 +88,16 @@ class PageReader:
         body = body_of(text)
         return Header(path, hash(body), partial, version, title, problem), body
 
+    def content_hash(self, path: str) -> int:
+        """Equal for two pages that say the same of the code, wherever in its files that stands."""
+        from mapdiff.doxygen.parse.page import without_line_numbers
+
+        self.header(path)
+        return hash(without_line_numbers(self._body(path)))
+
+    def _body(self, path: str) -> str:
+        return self._bodies.get(path) or self._read(path)[1]
+
     def problems(self) -> dict[str, str]:
         """The pages read so far that were set aside, each with the reason."""
         return {path: header.problem for path, header in self._headers.items() if header.problem}
@@ -98,7 +108,7 @@ class PageReader:
         key = parser, header.body_hash
         if key not in self._parsed:
             try:
-                self._parsed[key] = parser(self._bodies.get(path) or self._read(path)[1])
+                self._parsed[key] = parser(self._body(path))
             except MapdiffError as error:
                 self._headers[path] = header._replace(problem=str(error))
                 return None

@@ -48,11 +48,11 @@ class SitePair:
 
     @functools.cached_property
     def changed_pages(self) -> set[str]:
-        """The rewritten pages that differ in more than their date and the layout of their graphs."""
+        """The rewritten pages that differ in more than their date, line numbers in links, and layout."""
 
         def body(site: Site, stem: str) -> int | None:
             path = site.pages.paths.get(stem)
-            return site.pages.header(path).body_hash if path else None
+            return site.pages.content_hash(path) if path else None
 
         old, new = self.sides
         return {stem for stem in self.rewritten_pages if body(old, stem) != body(new, stem)}

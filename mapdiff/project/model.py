@@ -1,6 +1,7 @@
 """The values that describe a project."""
 
 import enum
+import functools
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -69,6 +70,7 @@ def file_at(path: str) -> Entity:
     return Entity(Key("file", path), "file", path.rpartition("/")[2])
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def external(name: str, noun: Noun) -> Entity:
     """A class keeps its key when it gains a page, and a header cannot."""
     key = Key("external header", name) if noun == "file" else Key(noun, name.partition("<")[0].strip())

@@ -58,7 +58,7 @@ class Listings(Evidence):
         path = self._site.pages.path_of(source.link, "_source") or ""
         if not self._site.pages.header(path).partial:
             return Dependencies(self.includes_in(listing.code, source), path)
-        listed, on_page = self._written(listing.code, source), self._hrefs(source)
+        listed, on_page = self._written(include_lines(listing.code), source), self._hrefs(source)
         # A part of a listing may lack the #if that a line is under, so the page decides.
         if on_page is not None and any(each.spelling not in on_page for each in listed):
             return None
@@ -66,9 +66,9 @@ class Listings(Evidence):
 
     def includes_in(self, code: Code, file: Entity) -> list[Dependency]:
         """Those of a file's whole code, with those that only its page has, since a macro names them."""
-        listed = self._written(code, file)
-        known = {each.target.key for each in listed}
-        spellings = {each.spelling for each in include_lines(code)}
+        lines = include_lines(code)
+        listed = self._written(lines, file)
+        known, spellings = {each.target.key for each in listed}, {each.spelling for each in lines}
         others = (
             Dependency(self._headers.entity(label, href), spelling=label)
             for label, href in (self._hrefs(file) or {}).items()
@@ -87,14 +87,14 @@ class Listings(Evidence):
         listing = None if href else self._listing(file, only_includes=True)
         return self._headers.entity(line.spelling, href or (listing.links.get(line.spelling, "") if listing else ""))
 
-    def _written(self, code: Code, file: Entity) -> list[Dependency]:
-        """One for each file that the code includes."""
+    def _written(self, lines: list[IncludeLine], file: Entity) -> list[Dependency]:
+        """One for each file that these lines include."""
         hrefs = self._hrefs(file) or {}
-        lines: dict[Entity, list[IncludeLine]] = defaultdict(list)
-        for line in include_lines(code):
-            lines[self._target(line, file, hrefs.get(line.spelling))].append(line)
+        by_target: dict[Entity, list[IncludeLine]] = defaultdict(list)
+        for line in lines:
+            by_target[self._target(line, file, hrefs.get(line.spelling))].append(line)
         found = []
-        for target, alike in lines.items():
+        for target, alike in by_target.items():
             line = merged(alike)
             is_drawn = line.ways == ALWAYS or any(each.spelling in hrefs for each in alike)
             found.append(Dependency(target, spelling=line.spelling, line=line.line, ways=line.ways, is_drawn=is_drawn))

@@ -12,6 +12,7 @@ from mapdiff.doxygen.evidence.headers import Headers
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.page import IncludeList, Member, Page
+from mapdiff.doxygen.site import Site
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Key, Link
 from mapdiff.project.names import is_source_file, unscoped
@@ -163,8 +164,8 @@ class PageEvidence(Evidence):
 class Members(Evidence):
     """A class's attributes and a function's references. They can differ from a graph, so an exact one goes first."""
 
-    def __init__(self, pages: PageEvidence, entities: Entities) -> None:
-        self._pages, self._entities = pages, entities
+    def __init__(self, pages: PageEvidence, entities: Entities, other: Site) -> None:
+        self._pages, self._entities, self._other = pages, entities, other
         self._defined = functools.cache(self._defined_by_line)
 
     @functools.cached_property
@@ -174,6 +175,24 @@ class Members(Evidence):
 
     def knows(self, relation: str) -> bool:
         return relation == "calls" and self._has_references
+
+    def is_unchanged(self, source: Entity, relation: str) -> bool:
+        """Telling which function a reference means takes the listing that it leads to, which is slow to read."""
+        link = source.link if relation == "calls" and self._has_references else None
+        if not link or names.counter(link.stem) is not None:
+            return False
+        pages = [
+            page
+            for page in (self._pages.page(link), self._other.pages.page(link))
+            if page and link.anchor in page.anchors
+        ]
+        if len(pages) < 2:
+            return False
+        own, other = (
+            [(each.name, re.sub(r"#l\d+$", "", each.href)) for each in page.calls.get(link.anchor, ())]
+            for page in pages
+        )
+        return own == other
 
     def _defined_by_line(self, stem: str) -> dict[int, str]:
         site = self._entities.site
@@ -200,7 +219,7 @@ class Members(Evidence):
             classes = (names.doxygen_link(href) for href in hrefs)
             targets = [self._entities.of_link(each, "class") for each in classes if kinds.is_class_page(each.stem)]
         elif self._has_references:
-            callees = [self._callee(link, href) for href in page.calls.get(link.anchor, ())]
+            callees = [self._callee(link, each.href) for each in page.calls.get(link.anchor, ())]
             if None in callees:
                 return None
             targets = [self._entities.of_link(each, "function") for each in callees if each]

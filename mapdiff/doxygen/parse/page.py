@@ -14,6 +14,7 @@ _INCLUDE = re.compile(r'#\s*(?:include|import)\s*["<]\s*([^">]*?)\s*[">]')
 _DEFINITION = re.compile(r"(.*)#l(\d{5,9})")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
 _INLINE_MAP = re.compile(r"<map\b[^<]*+(?:<(?!/?map\b)[^<]*+)*+</map>")
+_LINK_TO_A_LINE = re.compile(r'#l\d{5,9}">\d*')
 _FRAME_SIZE = re.compile(r'(\.svg") width="[^"]*" height="[^"]*"')
 
 
@@ -21,6 +22,13 @@ class Include(NamedTuple):
     """One entry in the list at the top of a file's page."""
 
     label: str
+    href: str
+
+
+class Reference(NamedTuple):
+    """A function that another one calls."""
+
+    name: str
     href: str
 
 
@@ -62,18 +70,28 @@ class Page(NamedTuple):
     has_private: bool
     definitions: dict[str, tuple[str, int]]
     """By anchor: the link to the listing that holds the member's body, and the line."""
-    calls: dict[str, tuple[str, ...]]
+    calls: dict[str, tuple[Reference, ...]]
     """By anchor: the links after "References". Other languages are not read, as only the word gives the direction."""
     source: str
     """For a class, the link to the file that declares it."""
 
 
 def body_of(text: str) -> str:
-    """A page without what changes while the code does not: its head, its dated footer, and its graphs' layout."""
+    """A page without what changes while its code does not: its head, footer and tooltips, and its graphs' layout."""
     start = max(text.find('<div class="header">'), 0)
     end = text.rfind("<!-- start footer part -->")
     body = text[start : end if end > start else len(text)]
-    return _FRAME_SIZE.sub(r"\1", _INLINE_MAP.sub("", body))
+    # A listing's tooltips all follow its last line. On other pages they follow each piece of code.
+    tooltips = body.find('<div class="ttc"', max(body.rfind('<div class="line"'), 0))
+    if tooltips >= 0 and 'name="l00001"' in body and "<h2" not in body:
+        body = body[:tooltips]
+    body = _INLINE_MAP.sub("", body) if "<map" in body else body
+    return _FRAME_SIZE.sub(r"\1", body) if '.svg"' in body else body
+
+
+def without_line_numbers(body: str) -> str:
+    """A new line in one header changes the number in every link to what stands below it, on any page."""
+    return _LINK_TO_A_LINE.sub('">', body)
 
 
 def is_cut_off(text: str) -> bool:
@@ -152,8 +170,8 @@ def read_page(body: str) -> Page:
         if paragraph is None or (first := paragraph.find("a")) is None:
             continue
         if (paragraph.text or "").strip() == "References":
-            functions = (link for link in paragraph.iter("a") if words(link).endswith("()"))
-            calls[anchor] = tuple(link.get("href", "") for link in functions)
+            links = (Reference(link.text or "", link.get("href", "")) for link in paragraph.iter("a"))
+            calls[anchor] = tuple(each for each in links if each.name.endswith("()"))
         elif (place := _DEFINITION.fullmatch(first.get("href", ""))) and words(first).isdecimal():
             definitions[anchor] = place[1], int(place[2])
     title = next((words(each) for each in root.iter("div") if each.get("class") == "title"), "")

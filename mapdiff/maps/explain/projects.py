@@ -133,7 +133,7 @@ class DocsProjects(Projects):
             indexes.Indexes(revision, sites, entities, fresh=not stale),
             own_pages,
             self.maps[revision],
-            pages.Members(own_pages, entities),
+            pages.Members(own_pages, entities, sites.sides[revision.other]),
             Links(revision, entities),
         ]
 
