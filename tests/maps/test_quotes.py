@@ -1,5 +1,7 @@
 """A map that lost a quote is refused, since an HTML parser would read other attributes than were written."""
 
+import itertools
+
 import pytest
 
 from mapdiff.errors import MapdiffError
@@ -16,6 +18,14 @@ def test_the_loss_of_any_one_quote_is_refused(dialect):
         line = data.count(b"\n", 0, at) + 1
         with pytest.raises(MapdiffError, match=f"line {line} has a quote too few"):
             read_maps(data[:at] + data[at + 1 :])
+
+
+def test_two_lost_quotes_do_not_hide_each_other():
+    area = '<area shape="rect" href="a.html" title="a b" alt="" coords="1,2,3,4"/>\n'
+    places = [at for at, letter in enumerate(area) if letter == '"']
+    for first, second in itertools.product([area[:at] + area[at + 1 :] for at in places], repeat=2):
+        with pytest.raises(MapdiffError, match="a quote too few"):
+            read_maps(f'<map name="m">\n{first}{area}{second}</map>'.encode())
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,8 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     areas: list[dict[str, str]] = []
     starts: list[tuple[int, str]] = []
     images = {}
-    for tag, attributes in start_tags(text):
+    tags = start_tags(text)
+    for tag, attributes in tags:
         if tag == "area":
             areas.append(attributes)
         elif tag == "map":
@@ -106,7 +107,9 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     if not partial:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
         sniff.refuse_cut_off(lower, len(starts) - closed)
-    _refuse_stray_quote(lower)
+    # As Graphviz writes a map, each attribute has its two quotes. Counting them is much quicker than the search.
+    if "'" in text or text.count('"') != 2 * sum(len(attributes) for _, attributes in tags):
+        _refuse_stray_quote(lower)
     found = list(zip(areas, _lines(text, pieces, len(areas)), strict=True))
     if not starts:
         return [_read_areas(found, None, "")] if areas else []
