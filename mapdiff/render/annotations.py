@@ -54,7 +54,8 @@ class Annotation(NamedTuple):
 
 def _kind(item: Item) -> Kind:
     if isinstance(item, Violation):
-        advice = "Remove the include, or change the rule or its `allow` list in mapdiff's config file."
+        ways = "Remove the include, or change the rule or its `allow` list"
+        advice = f"{ways if item.path else 'Include less, or raise the budget'} in mapdiff's config file."
         return Kind(f"rule/{item.rule}", f"Breaks the rule: {item.rule}", advice, item.level)
     if isinstance(item, Cycle):
         noun = "include" if item.relation == "includes" else "directory"

@@ -21,15 +21,12 @@ def _lines(count: int, adjective: str = "", *, exact: bool) -> str:
     return "at least " * (not exact) + plural(count, f"{adjective} line".lstrip())
 
 
-def _share(net: int, cost: Cost | None) -> str:
-    """As in ` (+29%)`, of all that the old revision's sources read."""
-    if not (net and cost and cost.old):
+def _percent(net: int, cost: Cost | None) -> str:
+    """As in `+29%`, of all that the old revision's sources read. Empty for less than a thousandth."""
+    if not (cost and cost.old) or abs(net) * 1000 < cost.old:
         return ""
-    percent = abs(net) * 100 / cost.old
-    figure = f"{percent:,.0f}" if percent >= 10 else f"{percent:.1f}".removesuffix(".0")
-    sign = "+" if net > 0 else "-"
-    share = f"{sign}{figure}%" if percent >= 0.1 else "under 0.1%"
-    return f" ({share}{' of what was weighed' * (not cost.exact)})"
+    percent = net * 100 / cost.old
+    return f"{percent:+,.0f}%" if abs(percent) >= 10 else f"{percent:+.1f}".removesuffix(".0") + "%"
 
 
 def weight(cause: Cause, cost: Cost | None) -> str:
@@ -40,7 +37,8 @@ def weight(cause: Cause, cost: Cost | None) -> str:
     adjective, net = ("more", lines) if cause.change == "added" else ("fewer", -lines)
     if not lines:
         return f"no source reads {adjective} lines" if exact else "its cost could not be weighed"
-    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}{_share(net, cost)}"
+    percent = _percent(net, cost)
+    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}" + f" ({percent})" * bool(percent)
 
 
 def _of_change(cost: Cost) -> str:
@@ -48,7 +46,9 @@ def _of_change(cost: Cost) -> str:
     amounts = [_lines(count, adjective, exact=cost.exact) for count, adjective in found if count]
     if not amounts:
         return "no source reads more or fewer lines" + ", as far as they could be weighed" * (not cost.exact)
-    return f"{_sources_read(cost.sources)} {' and '.join(amounts)}{_share(cost.added - cost.removed, cost)}"
+    percent = _percent(cost.added - cost.removed, cost)
+    share = f" ({percent}{' of what was weighed' * (not cost.exact)})" * bool(percent)
+    return f"{_sources_read(cost.sources)} {' and '.join(amounts)}{share}"
 
 
 def total(report: Report) -> str:
@@ -56,12 +56,16 @@ def total(report: Report) -> str:
     if not (cost := report.cost):
         return ""
     said = f"{_sources_read(cost.sources)} {_lines(cost.new, exact=cost.exact)}" if report.at else _of_change(cost)
-    return said + (f", by {cost.compiler}" if cost.compiler else "")
+    return said + (f", weighed with {cost.compiler}" if cost.compiler else "")
 
 
 def header(each: HeaderCost, *, exact: bool = True) -> str:
     return f"{each.header.text} costs {_lines(each.cost, exact=exact)} in {plural(each.sources, 'source')}"
 
 
+def include_of(each: Cut) -> str:
+    return f"{each.source.text} → {each.target.text}{if_clause(each.conditions)}"
+
+
 def cut(each: Cut, *, exact: bool = True) -> str:
-    return f"{each.source.text} → {each.target.text} would save {_lines(each.cost, exact=exact)}{if_clause(each.conditions)}"
+    return f"{include_of(each)} would save {_lines(each.cost, exact=exact)}"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost
-from mapdiff.render.outline import Item, widest_reach
+from mapdiff.render.outline import Item, is_long, widest_reach
 from mapdiff.render.words import FEW, is_removal, names
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
@@ -115,4 +115,7 @@ def consequences(item: Item, report: Report | None = None, *, verbose: bool = Fa
         lines = [reach_of(item) or brought(item)]
     else:
         lines = [brought(item), reach_of(item)]
-    return [line for line in (*lines, cost.weight(item, report.cost if report else None), *item.details) if line]
+    is_free = bool(item.weight and item.weight.exact and not item.weight.lines)
+    if verbose or not (is_free and report and is_long(report)):  # In a long report, half the includes would say so.
+        lines.append(cost.weight(item, report.cost if report else None))
+    return [line for line in (*lines, *item.details) if line]

@@ -8,7 +8,7 @@ from mapdiff.render.outline import Item
 from mapdiff.report.changes import Finding
 
 _LONGEST = 400
-_PLAIN_WORD = re.compile(r"→|\(?(?:[\d,]+|[^\W_]+(?:['-][^\W\d_]+)*)\)?[,;.:]?")
+_PLAIN_WORD = re.compile(r"[→—]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
 _TAGS = {"": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 
@@ -33,7 +33,7 @@ def _name_end(pieces: Sequence[str], start: int) -> int:
 
 def _set_off(name: str) -> str:
     """The punctuation of the sentence around it stays outside the code span."""
-    bare = name.rstrip(",;:") or name
+    bare = name.removesuffix(".").rstrip(",;:") or name
     if bare.endswith(")") and bare.count(")") > bare.count("("):
         bare = bare[:-1] or bare
     return code(bare) + name[len(bare) :]

@@ -1,11 +1,11 @@
 """The lists of a report that are no changes: excused and mended violations, stale docs, and one revision's state."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.render import cost, words
 from mapdiff.report import Report
+from mapdiff.report.basics import plural
 from mapdiff.report.docs import StaleFile
 from mapdiff.report.impact import Cycle, Violation
 
@@ -16,27 +16,13 @@ class Line(NamedTuple):
     sign: str
     text: str
     where: str = ""
+    figure: int | None = None
+    """What the list is ranked by. It stands before the text."""
 
 
 class Block(NamedTuple):
     title: str
     lines: tuple[Line, ...]
-
-
-def shortened(block: Block, most: int) -> Block:
-    """Its first lines, under a title that says how many there are."""
-    cut = f" ({most} of {len(block.lines):,})" * (len(block.lines) > most)
-    return Block(block.title + cut, block.lines[:most])
-
-
-def shared_out(blocks: Sequence[Block], rows: int) -> list[Block]:
-    """The blocks, cut to so many rows with their titles. Each keeps a line; a short one leaves room to others."""
-    counts, spare = [1] * len(blocks), rows - 2 * len(blocks)
-    for wanted in range(2, rows):
-        for at, block in enumerate(blocks):
-            if spare > 0 and len(block.lines) >= wanted:
-                counts[at], spare = wanted, spare - 1
-    return [shortened(block, count) for block, count in zip(blocks, counts, strict=True)]
 
 
 def line_of(item: Violation | Cycle) -> Line:
@@ -83,7 +69,7 @@ def _by_rule(report: Report, *, verbose: bool) -> list[Block]:
         return [Block(f'Violations of "{rule}"', tuple(lines)) for rule, lines in rules.items()]
     counts = Counter({rule: len(lines) for rule, lines in rules.items()})
     in_turn = sorted((pair for lines in rules.values() for pair in enumerate(lines)), key=lambda pair: pair[0])
-    title = "Violations: " + ", ".join(f'{count:,} of "{rule}"' for rule, count in counts.most_common())
+    title = "Violations by rule: " + ", ".join(f'"{rule}" {count:,}' for rule, count in counts.most_common())
     return [Block(title, tuple(line for _, line in in_turn))]
 
 
@@ -98,8 +84,18 @@ def cuts(report: Report) -> Block:
     return Block("Best cuts", tuple(lines))
 
 
+def _ranked_by_cost(report: Report) -> list[Block]:
+    """The headers and the cuts as tables, whose titles say what the figures are."""
+    lines = "lines" if cost.is_exact(report) else "lines, at least"
+    costs = (
+        Line("", f"{each.header.text}, in {plural(each.sources, 'source')}", "", each.cost) for each in report.headers
+    )
+    savings = (Line("", cost.include_of(each), words.path_and_line(each.location), each.cost) for each in report.cuts)
+    return [Block(f"Costliest headers, in {lines}", tuple(costs)), Block(f"Best cuts, in {lines}", tuple(savings))]
+
+
 def of_revision(report: Report, *, verbose: bool) -> list[Block]:
     """All that a report of one revision lists. No block is empty."""
     cycles = Block("Cycles", tuple(line_of(each)._replace(sign="") for each in report.cycles))
-    found = [*_by_rule(report, verbose=verbose), cycles, headers(report), cuts(report)]
+    found = [*_by_rule(report, verbose=verbose), cycles, *_ranked_by_cost(report)]
     return [block for block in found if block.lines]

@@ -76,7 +76,8 @@ def _titled(table: _Table, title: str, *, titled: bool = True) -> _Table:
 
 
 def _bullet(line: lists.Line) -> str:
-    return f"- {prose(line.text)}{line.where and ' at '}{inline.where(line.where)}\n"
+    parts = "" if line.figure is None else f"{line.figure:,}", prose(line.text), inline.where(line.where)
+    return f"- {' · '.join(filter(None, parts))}\n"
 
 
 def _listed(block: Block) -> _Table:

@@ -15,6 +15,7 @@ _ROWS_FOR_LISTS = 17
 _SCREEN = 23
 """A terminal of 24 rows shows this many above its prompt."""
 _MOST_OF_ONE_LIST = 5
+_COST, _REACH = "Greatest changes in cost", "Greatest changes in reach"
 _ASPECTS = {"signature": "signature", "access": "access level", "description": "description"}
 
 
@@ -44,16 +45,32 @@ def counts(section: outline.Section) -> str:
     return f"{text} ({likely:,} of these only likely)" if likely else text
 
 
+def _shortened(block: Block, most: int) -> Block:
+    """Its first lines. The title says of how many, unless it promises only the greatest."""
+    is_cut = len(block.lines) > most and block.title not in (_COST, _REACH)
+    return Block(block.title + f" ({most} of {len(block.lines):,})" * is_cut, block.lines[:most])
+
+
+def _shared_out(found: Sequence[Block], rows: int, most: int) -> list[Block]:
+    """The blocks, cut to so many rows with their titles. Each keeps a line; a short one leaves room to others."""
+    kept, spare = [1] * len(found), rows - 2 * len(found)
+    for wanted in range(2, most + 1):
+        for at, block in enumerate(found):
+            if spare > 0 and len(block.lines) >= wanted:
+                kept[at], spare = wanted, spare - 1
+    return [_shortened(block, count) for block, count in zip(found, kept, strict=True)]
+
+
 def _heaviest(report: Report) -> Block:
     weighed = sorted(filter(outline.lines_weighed, report.causes), key=outline.lines_weighed, reverse=True)
     lines = (Line(words.sign(each), f"{each.text}: {cost.weight(each, report.cost)}") for each in weighed)
-    return Block("Greatest changes in cost", tuple(lines)[:_MOST_OF_ONE_LIST])
+    return Block(_COST, tuple(lines))
 
 
 def _widest(report: Report) -> Block:
     named = (each for each in report.reach if each.header.name)  # An unnamed one means nothing without its includer.
     lines = (Line("", sentence) for sentence in effects.reach_by_count(named))
-    return Block("Greatest changes in reach", tuple(lines)[:_MOST_OF_ONE_LIST])
+    return Block(_REACH, tuple(lines))
 
 
 def blocks(report: Report) -> list[Block]:
@@ -68,8 +85,8 @@ def blocks(report: Report) -> list[Block]:
         _widest(report),
     ]
     found = [block for block in found if block.lines]
-    rows = min(_ROWS_FOR_LISTS - len(verdict.standing(report)), len(found) * (1 + _MOST_OF_ONE_LIST))
-    return [changes] * bool(sections) + lists.shared_out(found, rows)
+    rows = _ROWS_FOR_LISTS - len(verdict.standing(report))
+    return [changes] * bool(sections) + _shared_out(found, rows, _MOST_OF_ONE_LIST)
 
 
 def _within(room: int, remarks: Sequence[str], whole: str) -> list[str]:
@@ -94,6 +111,6 @@ def _of_revision(report: Report, remarks: Sequence[str], *, verbose: bool) -> tu
         return whole, [*caveat, *remarks]
     closing = [*caveat, *_within(3, remarks, "the report with --verbose")]
     rows = _SCREEN - 1 - len(verdict.standing(report)) - len(closing)
-    if lists.shared_out(whole, rows) == whole:
+    if _shared_out(whole, rows, rows) == whole:
         return whole, closing
-    return lists.shared_out(whole, rows - 1), [*closing, "With --verbose, every list is whole."]
+    return _shared_out(whole, rows - 1, rows), [*closing, "With --verbose, every list is whole."]

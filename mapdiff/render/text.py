@@ -85,9 +85,12 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
 
 
 def _listed(block: Block) -> Iterator[Line]:
-    for sign, text, where in block.lines:
+    digits = max((len(f"{line.figure:,}") for line in block.lines if line.figure is not None), default=0)
+    width = _width(line.text for line in block.lines if line.where)
+    for sign, text, where, figure in block.lines:
+        start = f"{sign} ".lstrip() if figure is None else f"{figure:{digits},}  "
         style = "added" if block.title == lists.MENDED else _STYLES.get(sign, "")
-        yield style, f"{sign} {text}    {where}".strip()
+        yield style, f"{start}{text.ljust(width)}    {where}".rstrip()
 
 
 def _standing(report: Report) -> Iterator[Line]:

@@ -46,7 +46,8 @@ def _found(report: Report) -> list[str]:
 def _gaps(report: Report) -> list[str]:
     """What keeps the report from being the whole answer."""
     gaps = [f"{' and '.join(report.left_out)} were left out"] * bool(report.left_out)
-    gaps += [f"{plural(len(report.errors), 'file')} could not be compared"] * bool(report.errors)
+    done = "read" if report.at else "compared"
+    gaps += [f"{plural(len(report.errors), 'file')} could not be {done}"] * bool(report.errors)
     return gaps + [f"{plural(len(report.unchecked), 'rule')} could not be checked"] * bool(report.unchecked)
 
 
@@ -74,7 +75,9 @@ def outcome(report: Report) -> str:
         said = f"Incomplete: {gaps}. Nothing was found in the rest." if gaps else _nothing_found(report)
     if report.changed_pages and not report.real_changes:
         said += f" {plural(report.changed_pages, 'page')} changed, which the graphs do not show."
-    return f"At {report.at}: {said}" if report.at else said
+    if report.at:
+        return f"In the working tree: {said}" if report.at == "." else f"At {report.at}: {said}"
+    return said
 
 
 def compared(report: Report) -> str:
@@ -84,7 +87,7 @@ def compared(report: Report) -> str:
     parts = []
     if maps := words.tally(((statuses[status], word) for status, word in _STATUSES.items()), "map"):
         parts.append(f"{maps}.")
-    elif report.at and report.entities:
+    elif report.from_sources and report.entities:
         parts.append(f"{plural(report.entities, 'file')} read.")
     elif report.entities:
         things = "file, class or function" if report.entities == 1 else "files, classes and functions"

@@ -38,9 +38,10 @@ def test_an_addition_is_on_its_line_and_a_removal_on_its_file(edited, folder):
         ("notice", None, None),
     ]
     assert [each["message"] for each in annotations(log)[:2]] == [
-        f"sensor.h no longer includes log.h (was at src/io/sensor.h:{removed}, 4 maps)\n"
-        "3 files no longer reach log.h, <iostream>",
-        f"series.h now includes <algorithm> (src/core/series.h:{added}, 3 maps)\n3 files now reach <algorithm>",
+        f"sensor.h no longer includes log.h (was at src/io/sensor.h:{removed}, 4 maps, edited in the source)\n"
+        "3 files no longer reach log.h, <iostream> (1 source)",
+        f"series.h now includes <algorithm> (src/core/series.h:{added}, 3 maps, edited in the source)\n"
+        "3 files now reach <algorithm> (1 source)",
     ]
 
 

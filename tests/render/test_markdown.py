@@ -21,7 +21,7 @@ def test_markdown():
     assert page[0].text.startswith("mapdiff: 2 real changes.")
     assert [cell.text_content() for cell in page.xpath("table/tbody/tr[2]/td")] == [
         "+",
-        "series.h now includes <algorithm>3 files now reach <algorithm>",
+        "series.h now includes <algorithm>3 files now reach <algorithm> (1 source)",
         "core/series.h:4",
         "3",
     ]
@@ -34,6 +34,7 @@ def test_markdown():
         ('rule "keep it light": a.h must not reach <map>, b.h', ['"keep it light"', "a.h", "<map>", "b.h"]),
         ("f(int a, bool b) now uses A< B< K, V > > (likely)", ["f(int a, bool b)", "A< B< K, V > >"]),
         ("f() is gone (was at a.h:1), as is g()", ["f()", "a.h:1", "g()"]),
+        ("6% of the headers' lines (+0.5%) — not <io.h>.", ["<io.h>"]),
         ("operator<() now calls g() (likely)", ["operator<()", "g()"]),
     ],
 )

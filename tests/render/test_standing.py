@@ -15,7 +15,9 @@ from tests.reports import at, cause, cycle, reach, ref, release, report, violati
 from tests.support import HOSTILE, annotations
 
 BROKEN = violation("a.h", "b.h")
-STALE = DocsCheck((StaleFile("src/boat.cpp", "includes oar.h, which its docs lack", 4),), ("docs/raft.html", "docs/r.map"), 9)
+STALE = DocsCheck(
+    (StaleFile("src/boat.cpp", "includes oar.h, which its docs lack", 4),), ("docs/raft.html", "docs/r.map"), 9
+)
 
 
 def in_sarif(found, **options):
@@ -66,7 +68,10 @@ def test_what_is_no_clean_result_does_not_read_as_one(render, fields, said):
         ({"fixed": (BROKEN,), "debts": (Debt("light", 2),)}, '"light": 1 violation mended, 2 old violations remain'),
         ({"fixed": (BROKEN,)}, "mended: rule light: a.h → b.h"),
         ({"excused": (BROKEN,)}, "rule light: a.h → b.h"),
-        ({"cost": Cost(58, 0, 200, 258, True, 24, "g++ 12")}, "24 sources read 58 more lines (+29%), by g++ 12"),
+        (
+            {"cost": Cost(58, 0, 200, 258, True, 24, "g++ 12")},
+            "24 sources read 58 more lines (+29%), weighed with g++ 12",
+        ),
         ({"causes": (cause("a.h", "b.h", weight=Weight(2, 7, False)),)}, "2 sources read at least 7 more lines"),
         ({"causes": (cause("a.h", "b.h", reach=(reach("b.h", 3, sources=(2, 0)),)),)}, "reach b.h (2 sources)"),
         ({"causes": (cause("a.h", "b.h", reach=(reach("b.h", always=(3, 0)),)),)}, "3 files now always reach b.h"),
@@ -113,7 +118,7 @@ def test_debt(debt, fixed, said):
     ("weighed", "said"),
     [
         (Cost(0, 30, 2000, 1970, True, 1), "1 source reads 30 fewer lines (-1.5%)"),
-        (Cost(5, 4, 9000, 9001, True, 2), "2 sources read 5 more lines and 4 fewer lines (under 0.1%)"),
+        (Cost(5, 4, 9000, 9001, True, 2), "2 sources read 5 more lines and 4 fewer lines"),
         (Cost(9, 0, 0, 9, True, 1), "1 source reads 9 more lines"),
         (Cost(9, 0, 9, 18, False, 2), "2 sources read at least 9 more lines (+100% of what was weighed)"),
         (Cost(0, 0, 9, 9, False), "no source reads more or fewer lines, as far as they could be weighed"),
@@ -127,6 +132,12 @@ def test_cost_outranks_reach():
     wide = cause("a.h", "wide.h", reach=(reach("wide.h", 50),), weight=Weight(30, 90, True))
     found = report(wide, cause("b.h", "<regex>", weight=Weight(2, 60_000, True)))
     assert text.render(found).startswith("+ b.h now includes <regex>")
+
+
+@pytest.mark.parametrize(("count", "verbose", "is_said"), [(2, False, True), (30, False, False), (30, True, True)])
+def test_only_a_short_report_says_of_each_include_that_it_is_free(count, verbose, is_said):
+    found = report(*(cause(f"{number}.h", "b.h", weight=Weight(0, 0, True)) for number in range(count)))
+    assert ("no source reads more lines" in text.render(found, verbose=verbose)) == is_said
 
 
 def test_a_chain_names_its_conditions():
@@ -185,7 +196,7 @@ def test_one_revision(render):
         "rule one: v0.h",
         "rule HEAD: v0.h",
     ]
-    said += ["c0.h → b.h", "h0.h costs 900 lines in 3 sources", "x0.h → heavy.h would save 800 lines", "src/x0.h:7"]
+    said += ["c0.h → b.h", "h0.h", "900", "in 3 sources", "x0.h → heavy.h", "800", "src/x0.h:7"]
     assert [each for each in (*said, cost.CUT_CAVEAT) if each not in shown] == []
     assert ("x39.h" in shown, "h39.h" in shown) == (False, False)
     assert all(each in render(revision(40), verbose=True) for each in ("v39.h", "c39.h", "h39.h", "x39.h", "remark 39"))
