@@ -42,5 +42,5 @@ def check(budget: Budget, costs: Sequence[SourceCost], failure: str) -> Exceeded
 
 def _not_weighed(verb: str, headers: Iterable[str], failure: str) -> str:
     way_out = "install what is missing, or leave its platform out with undefined under [build]"
-    why = f"and {failure}" if failure else f"which the compiler could not read; {way_out}"
+    why = f"and {failure}" if failure else f"which could not be weighed; {way_out}"
     return f"the change {verb} {listed(sorted(headers))}, {why}"

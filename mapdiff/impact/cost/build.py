@@ -80,14 +80,15 @@ class Build:
         reported = union(self.own(file) for file in self.files if graph.has(file) and graph.is_reported(file))
         self.counted = {file for file in sources if graph.is_reported(file) or self.reads[file] & reported}
         """The sources that the figures cover: the reported ones, and those that read a reported header."""
-        self.unweighed = union(
-            self.own(file) for file in self.files if not graph.has(file) and file not in headers.external
-        )
+        self.unweighed = union(self.own(file) for file in self.files if not self._is_weighed(file))
         self.lines = cache(self._lines)
 
     def own(self, file: str) -> int:
         """Most sources are included by nothing. They get no bit, which keeps the sets short."""
-        return self.headers.own(file) if file in self._included else 0
+        return self.headers.own(file) if file in self._included or not self._is_weighed(file) else 0
+
+    def _is_weighed(self, file: str) -> bool:
+        return self.graph.is_read(file) if self.graph.has(file) else file in self.headers.external
 
     def conditions(self, file: str, header: str) -> tuple[str, ...]:
         """What must hold for the compiler to take this include. Of several ways, the one that asks for least."""

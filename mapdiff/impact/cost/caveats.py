@@ -17,7 +17,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 
 def not_weighed(parts: Sequence[Part]) -> list[str]:
-    """The external headers that have no weight, first those that most sources read."""
+    """The headers that have no weight, first those that most sources read."""
     return _ranked(
         Counter(name for build, read in parts for files in read.values() for name in build.unweighed_names(files))
     )
@@ -25,7 +25,7 @@ def not_weighed(parts: Sequence[Part]) -> list[str]:
 
 def weight_note(missing: Sequence[str], failure: str) -> list[str]:
     """`failure` is why the compiler gave no answer, if it gave none."""
-    why = failure or "the compiler could not read them"
+    why = failure or "they are missing or cannot be read"
     return [f"Not weighed, since {why}: {listed(missing)}."] if missing else []
 
 

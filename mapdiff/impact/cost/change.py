@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mapdiff.impact.cost.build import Build, Part, members, union
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.options import Progress
-from mapdiff.report.cost import Weight
+from mapdiff.report.cost import Cost, Weight
 
 
 class SourceCost(NamedTuple):
@@ -34,6 +34,18 @@ def source_costs(old: Build, new: Build) -> Iterator[SourceCost]:
         )
 
 
+def total(costs: Sequence[SourceCost], compiler: str | None, *, exact: bool) -> Cost:
+    return Cost(
+        added=sum(max(each.new - each.old, 0) for each in costs),
+        removed=sum(max(each.old - each.new, 0) for each in costs),
+        old=sum(each.old for each in costs),
+        new=sum(each.new for each in costs),
+        exact=exact,
+        sources=sum(each.old != each.new for each in costs),
+        compiler=compiler,
+    )
+
+
 def gained(before: Build, after: Build) -> Part:
     """What the sources read only in `after`."""
     sources = (before.counted | after.counted) & after.sources
@@ -41,31 +53,50 @@ def gained(before: Build, after: Build) -> Part:
 
 
 def weights(
-    old: Build, new: Build, changed: Sequence[ChangedInclude], progress: Progress
-) -> Iterator[tuple[int, Weight]]:
-    """The weight of each cause. A header that two new includes bring is counted under both.
+    pairs: Sequence[tuple[Build, Build]], changed: Sequence[ChangedInclude], progress: Progress
+) -> dict[int, Weight]:
+    """The weight of each cause, from each language's old and new build.
 
-    All that a new source reads is new to it, so it counts only for the includes of new files.
+    A header that two new includes bring is counted under both.
     """
-    sources = sorted(old.counted | new.counted)
-    old_readers, new_readers = old.readers(sources), new.readers(sources)
-    in_both = union(1 << number for number, each in enumerate(sources) if each in old.sources and each in new.sources)
     by_cause: dict[int, list[ChangedInclude]] = defaultdict(list)
     for include in changed:
         if include.cause is not None:
             by_cause[include.cause].append(include)
     # What a removal saves is what it would add, going from the new revision to the old.
-    directions = {"added": (old, old_readers, new, new_readers), "removed": (new, new_readers, old, old_readers)}
+    directions = {"added": [_Gains(*pair) for pair in pairs], "removed": [_Gains(*pair[::-1]) for pair in pairs]}
+    found = {}
     for done, (cause, includes) in enumerate(by_cause.items()):
         progress("weighing includes", done, len(by_cause))
-        before, before_readers, after, after_readers = directions[includes[0].change]
-        gains: dict[str, int] = defaultdict(int)
+        gains = [(each.after, files) for each in directions[includes[0].change] for files in each.through(includes)]
+        is_exact = not any(files & build.unweighed for build, files in gains)
+        found[cause] = Weight(len(gains), sum(build.lines(files) for build, files in gains), is_exact)
+    return found
+
+
+class _Gains:
+    """What sources come to read, going from one build to the other."""
+
+    def __init__(self, before: Build, after: Build) -> None:
+        self._before, self.after = before, after
+        self._sources = sorted((before.counted | after.counted) & after.sources)
+        self._readers_before, self._readers_after = before.readers(self._sources), after.readers(self._sources)
+        self._in_both = union(1 << number for number, each in enumerate(self._sources) if each in before.sources)
+
+    def through(self, includes: Sequence[ChangedInclude]) -> list[int]:
+        """For each source that gains a header by these includes, the files that it gains with it."""
+        brought: dict[str, int] = defaultdict(int)
         for include in includes:
-            if include.source in after_readers and include.target in after.includes(include.source):
-                readers = after_readers[include.source] & ~before_readers.get(include.target, 0)
-                for number in members(readers & in_both if before.graph.has(include.source) else readers):
-                    gains[sources[number]] |= after.reads[include.target]
-        yield cause, _weight([files & ~_reads(before, source) for source, files in gains.items()], after)
+            for number in members(self._gainers(include.source, include.target)):
+                brought[self._sources[number]] |= self.after.reads[include.target]
+        return [files & ~_reads(self._before, source) for source, files in brought.items()]
+
+    def _gainers(self, file: str, header: str) -> int:
+        """All that a new source reads is new to it, so it counts only for the includes of new files."""
+        if file not in self._readers_after or header not in self.after.includes(file):
+            return 0
+        sources = self._readers_after[file] & ~self._readers_before.get(header, 0)
+        return sources & self._in_both if self._before.graph.has(file) else sources
 
 
 def _reads(build: Build, source: str) -> int:
@@ -73,9 +104,3 @@ def _reads(build: Build, source: str) -> int:
     if source not in build.sources:
         return 0
     return build.reads[source] | (build.headers.own(source) if source in build.headers.numbers else 0)
-
-
-def _weight(gains: Sequence[int], build: Build) -> Weight:
-    """From the files that each source gains."""
-    is_exact = not any(files & build.unweighed for files in gains)
-    return Weight(sum(map(bool, gains)), sum(map(build.lines, gains)), is_exact)

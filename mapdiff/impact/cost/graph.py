@@ -9,6 +9,9 @@ from mapdiff.impact.graph import IncludeGraph
 class CompiledGraph(IncludeGraph, Protocol):
     def lines(self, file: str) -> int: ...
 
+    def is_read(self, file: str) -> bool:
+        """False for a file of the project that could not be read."""
+
     def is_source(self, file: str) -> bool:
         """Whether the file is compiled, and so is no header."""
 

@@ -43,23 +43,11 @@ def weigh_change(
     answer, (old_builds, new_builds) = make_builds([old, new], checkouts, progress)
     pairs = list(zip(old_builds, new_builds, strict=True))
     costs = [each for before, after in pairs for each in change.source_costs(before, after)]
-    weights: dict[int, Weight] = {each.cause: Weight(0, 0, True) for each in changed if each.cause is not None}
-    for before, after in pairs:
-        for cause, (sources, lines, exact) in change.weights(before, after, changed, progress):
-            known = weights[cause]
-            weights[cause] = Weight(known.sources + sources, known.lines + lines, known.exact and exact)
+    weights = change.weights(pairs, changed, progress)
     differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
     everything = [whole(build) for pair in pairs for build in pair]
     missing = list(dict.fromkeys(caveats.not_weighed(differences) + caveats.not_weighed(everything)))
-    cost = Cost(
-        added=sum(max(each.new - each.old, 0) for each in costs),
-        removed=sum(max(each.old - each.new, 0) for each in costs),
-        old=sum(each.old for each in costs),
-        new=sum(each.new for each in costs),
-        exact=not missing and old.is_exact() and new.is_exact(),
-        sources=sum(each.old != each.new for each in costs),
-        compiler=answer.compiler,
-    )
+    cost = change.total(costs, answer.compiler, exact=not missing)
     verdicts = [
         (rule, budget.check(rule.max_cost, _bound_by(rule, costs), answer.failure))
         for rule in options.rules
@@ -79,7 +67,7 @@ def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[s
     missing = caveats.not_weighed(everything)
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     return Weighed(
-        Cost(0, 0, sum(costs), sum(costs), not missing and graph.is_exact(), len(costs), answer.compiler),
+        Cost(0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler),
         headers=revision.header_costs(graph, builds),
         cuts=revision.best_cuts(graph, builds, progress),
         notes=notes + caveats.conditions_note(everything, "the headers' lines"),

@@ -6,11 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mapdiff.cpp.sources import Sources
-from mapdiff.impact.cost.weigh import weigh_change, weigh_revision
-from mapdiff.inputs.sources import open_source_folders
-from mapdiff.options import BuildSettings, Options
-from tests.support import need, write
+import mapdiff
+from tests.support import Repo, need, run, write
 
 OLD = {
     "util.h": '#pragma once\n#include <string>\n#include "platform.h"\n',
@@ -34,11 +31,20 @@ def _gcc(monkeypatch):
     monkeypatch.setenv("CXX", "g++")
 
 
-def graphs(folder, old, new, **settings):
+def config_file(folder, text):
+    write(folder, {"config.toml": text})
+    return folder / "config.toml"
+
+
+def compare(folder, old, new, config="cost = true"):
     write(folder / "old", old)
     write(folder / "new", new)
-    with open_source_folders(str(folder / "old"), str(folder / "new"), Options()) as pair:
-        return Sources(pair, BuildSettings(**settings)).graphs
+    sides = folder / "old", folder / "new"
+    return mapdiff.compare_paths(*sides, build=True, kinds="include", config=config_file(folder, config))
+
+
+def budget(limit):
+    return f'[[rule]]\nname = "budget"\nmax-cost = {limit}\n'
 
 
 @functools.cache
@@ -54,20 +60,63 @@ def listed_by_gcc(folder):
 
 
 def test_cost_is_the_lines_of_the_files_that_gcc_lists(tmp_path):
-    weighed = weigh_change(*graphs(tmp_path, OLD, NEW), [], Options(), [])
+    report = compare(tmp_path, OLD, NEW)
     old, new = listed_by_gcc(tmp_path / "old"), listed_by_gcc(tmp_path / "new")
-    assert weighed.cost[:4] == pytest.approx((new - old, 0, old, new), rel=0.02)
-    assert (weighed.cost.exact, weighed.cost.sources, weighed.notes) == (True, 3, [])
+    assert report.cost[:4] == pytest.approx((new - old, 0, old, new), rel=0.02)
+    assert (report.cost.exact, report.cost.sources, report.notes) == (True, 3, ())
+    assert report.causes[0].weight == (3, report.cost.added - 3, True)  # Less the line of the include itself.
+
+
+def test_the_heaviest_include_comes_first(tmp_path):
+    old = {"a.cc": '#include "a.h"\n', "b.cc": '#include "a.h"\n', "a.h": "\n", "small.h": "\n", "big.h": "\n" * 9}
+    new = old | {"a.h": '#include "small.h"\n', "b.cc": old["b.cc"] + '#include "big.h"\n'}
+    assert [(each.target.name, each.weight.lines) for each in compare(tmp_path, old, new).causes] == [
+        ("big.h", 9),
+        ("small.h", 2),
+    ]
+
+
+def test_a_file_that_only_grows_costs_each_source_that_reads_it(tmp_path):
+    old = {"a.cc": '#include "a.h"\n', "b.cc": '#include "a.h"\n', "a.h": "\n"}
+    report = compare(tmp_path, old, old | {"a.h": "\n" * 4}, budget(5))
+    assert (report.cost.added, report.real_changes, report.fails("rule")) == (6, 0, True)
+
+
+def test_a_move_costs_nothing(tmp_path):
+    header, source = "int a();\nint b();\n", "int a() { return 1; }\nint b() { return 2; }\n"
+    old = {"a.cc": f'#include "a.h"\n{source}', "a.h": header}
+    report = compare(tmp_path, old, {"lib/b.cc": f'#include "b.h"\n{source}', "lib/b.h": header})
+    assert report.cost[:4] == (0, 0, 5, 5)
 
 
 def test_an_open_condition_counts_and_is_named_until_the_config_decides_it(tmp_path):
     files = {"a.cc": '#ifdef WITH_GPU\n#include "gpu.h"\n#endif\n', "gpu.h": "\n" * 7}
-    weighed = weigh_revision(graphs(tmp_path, files, files)[1], Options(), [])
-    assert [(cut.cost, cut.conditions, cut.location.line) for cut in weighed.cuts] == [(7, ("defined(WITH_GPU)",), 2)]
-    assert weighed.notes[0].startswith(
-        "100% of the headers' lines are read only under conditions, such as defined(WITH"
-    )
-    edited = files | {"a.cc": files["a.cc"] + '#include "b.h"\n', "b.h": "\n"}
-    assert weigh_change(*graphs(tmp_path / "edit", files, edited), [], Options(), []).notes == []
-    decided = weigh_revision(graphs(tmp_path, files, files, undefined=("WITH_GPU",))[1], Options(), [])
-    assert (decided.cost.new, decided.cuts, decided.notes) == (3, [], [])
+    repo = Repo(tmp_path / "repo")
+    repo.commit(files)
+    report = mapdiff.survey(repository=repo.path)
+    assert [(cut.cost, cut.conditions, cut.location.line) for cut in report.cuts] == [(7, ("defined(WITH_GPU)",), 2)]
+    assert "100% of the headers' lines are read only under conditions, such as defined(WITH_GPU)." in report.notes[0]
+    decided = mapdiff.survey(repository=repo.path, config=config_file(tmp_path, '[build]\nundefined = ["WITH_GPU"]'))
+    assert (decided.cost.new, decided.cuts, decided.notes) == (3, (), ())
+    assert compare(tmp_path, files, files | {"a.cc": files["a.cc"] + '#include "b.h"\n', "b.h": "\n"}).notes == ()
+
+
+def test_a_budget_is_not_checked_when_the_change_includes_a_file_that_cannot_be_read(tmp_path):
+    old = {"a.cc": "\n", "binary.h": b"\0\1\2\0\0\xff"}
+    report = compare(tmp_path, old, old | {"a.cc": '#include "binary.h"\n'}, budget(100))
+    assert (report.cost.exact, report.unchecked) == (False, ("budget",))
+    assert "the change adds binary.h" in report.warnings[0]
+
+
+def test_the_compiler_runs_only_for_cost_and_never_from_the_repository(tmp_path, monkeypatch):
+    script = f'#!/bin/sh\necho >> {tmp_path}/runs\nexec g++ "$@"\n'
+    repo = Repo(tmp_path / "repo")
+    repo.commit({"a.cc": "\n", "cxx": script})
+    write(tmp_path, {"cxx": script, "repo/a.cc": "#include <vector>\n"})
+    checked = ["--config", config_file(tmp_path, budget(100)), "--fail-on", "rule"]
+    for folder, options, status, runs in (tmp_path, [], 0, 0), (repo.path, checked, 2, 0), (tmp_path, checked, 1, 1):
+        (folder / "cxx").chmod(0o755)
+        monkeypatch.setenv("CXX", str(folder / "cxx"))
+        (tmp_path / "runs").write_text("")
+        done = run("--git", "HEAD", "--build", "--kind", "include", *options, cwd=repo.path)
+        assert (done.returncode, len((tmp_path / "runs").read_text())) == (status, runs), done.stderr

@@ -30,6 +30,9 @@ class Sized(Graph):
     def lines(self, file):
         return self.sizes.get(file, 10)
 
+    def is_read(self, file):
+        return self.lines(file) > 0
+
     def is_source(self, file):
         return file.endswith((".cpp", ".c"))
 
