@@ -94,7 +94,8 @@ def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Loc
 
 def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
     item, kind, location = entry.item, _kind(entry.item), entry.item.location
-    if location and words.is_removal(item):  # In the new file, its number would point at some other line.
+    is_absent = isinstance(item, Cause | Finding) and item.in_source == "absent"
+    if location and (is_absent or words.is_removal(item)):  # In the new file, that number is some other line's.
         location = location._replace(line=None)
     fails = isinstance(item, Cause | Finding) and ("change" in fail_on or item.change in fail_on)
     spots = _spots(location, _in_docs(entry, report), report, locate)

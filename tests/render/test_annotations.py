@@ -46,20 +46,18 @@ def test_an_addition_is_on_its_line_and_a_removal_on_its_file(edited, folder):
 
 
 @pytest.mark.parametrize(
-    "files",
-    [{"vendor/core/series.h": "#include <algorithm>\n"}, {"src/core/series.h": "/*\n#include <algorithm>\n*/\n"}],
-    ids=["two files", "a comment"],
+    ("files", "line"),
+    [
+        ({"vendor/core/series.h": "#include <algorithm>\n"}, "4"),
+        ({"src/core/series.h": "#include <algorithm>\n"}, "1"),
+        ({"src/core/series.h": "/*\n#include <algorithm>\n*/\n"}, None),
+    ],
+    ids=["a namesake", "moved", "gone"],
 )
-def test_a_doubtful_source_file_is_not_used(edited, files):
+def test_the_line_is_the_new_revision_s_where_the_source_changed_after_the_docs(edited, files, line):
     edited.commit(files)
-    _, file, line = spots(run("--git", "HEAD~2..HEAD", "--format", "github", cwd=edited.path).stdout)[1]
-    assert (file, line) == ("docs/series_8h__incl.map", line_of(edited.path / file, 'id="Node000002"'))
-
-
-def test_a_doubtful_source_line_is_not_used(edited):
-    edited.commit({"src/core/series.h": "#if A\n#include <algorithm>\n#else\n\n#include <algorithm>\n#endif\n"})
     log = run("--git", "HEAD~2..HEAD", "--format", "github", cwd=edited.path).stdout
-    assert spots(log)[1] == ("warning", "src/core/series.h", None)
+    assert spots(log)[1] == ("warning", "src/core/series.h", line)
 
 
 def test_docs_are_located_from_the_top_of_the_repository(repo):
