@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from mapdiff.edits.model import Edit
-from mapdiff.edits.source_check import code_of
 from mapdiff.project.model import Dependency, Entity
-from mapdiff.project.names import unscoped
 from mapdiff.project.project import Project, Projects
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
@@ -15,11 +13,11 @@ def line_of(project: Project, subject: Entity, dependency: Dependency | None) ->
     """The line of the subject's definition that names the target, or else its first."""
     if dependency and dependency.line:
         return dependency.line
-    if dependency and dependency.target.name and subject.noun != "file":
-        code, is_own = code_of(project, subject)
-        if code and is_own and (lines := code.naming(unscoped(dependency.target.name))):
-            return lines[0]
-    return project.details(subject).line
+    if subject.noun == "file" or not any(evidence.has_code() for evidence in project.evidence):
+        return project.details(subject).line
+    from mapdiff.edits.places import line_in_code
+
+    return line_in_code(project, subject, dependency)
 
 
 class Locator:
@@ -32,10 +30,11 @@ class Locator:
     def locate(self, edit: Edit, dependency: Dependency | None) -> Location | None:
         """`dependency` is the edit's own or, for a new or deleted entity, one of that entity's."""
         project, prefix = self._projects.sides[edit.revision], self._prefixes[edit.revision]
-        files = project.details(edit.subject).files
+        files = edit.place[:1] if edit.place else project.details(edit.subject).files
         if not files or not (path := project.path(files[0])):
             return None
-        return Location((prefix or "") + path, line_of(project, edit.subject, dependency), prefix is not None)
+        line = edit.place[1] if edit.place else line_of(project, edit.subject, dependency)
+        return Location((prefix or "") + path, line, prefix is not None)
 
     def in_source(self, edit: Edit) -> InSource | None:
         """Only what docs show can be out of step with the source."""

@@ -45,6 +45,11 @@ class Code:
         """Without white space, so that it is equal for equal code however that is laid out."""
         return "".join("".join(self.lines).split())
 
+    @functools.cached_property
+    def words(self) -> str:
+        """On one line, with single spaces."""
+        return " ".join(" ".join(self.lines).split())
+
     def without_strings(self) -> str:
         return blank("\n".join(self.lines), strings=True).replace("\n", " ")
 
@@ -57,29 +62,9 @@ class Code:
         pairs = zip(self.numbers, self.lines, strict=True)
         return [number for number, line in pairs if name in line and _has_word(line, name)]
 
-    def head(self) -> "Code":
-        """What comes before the first brace, as one line."""
-        return Code(self.numbers[:1], [" ".join(self.lines).partition("{")[0]])
-
     def between(self, first: int, last: int) -> "Code":
         start, end = bisect.bisect_left(self.numbers, first), bisect.bisect_right(self.numbers, last)
         return Code(self.numbers[start:end], self.lines[start:end])
-
-    def block(self, first: int) -> "Code | None":
-        """From a line to the brace that closes the first one opened. None for a mere declaration."""
-        start = bisect.bisect_left(self.numbers, first)
-        depth = 0
-        for at in range(start, len(self.lines)):
-            line = blank(self.lines[at], strings=True)
-            if not depth and ";" in line.partition("{")[0]:
-                return self.between(first, self.numbers[at]) if re.search(r"=\s*default\s*;", line) else None
-            depth += line.count("{") - line.count("}")
-            # A constructor's `member{1},` also closes its brace, but the body is still to come.
-            following = self.lines[at + 1].lstrip() if at + 1 < len(self.lines) else ""
-            goes_on = line.rstrip().endswith(",") or following.startswith(("{", ","))
-            if depth <= 0 and "}" in line and not goes_on:
-                return Code(self.numbers[start : at + 1], self.lines[start : at + 1])
-        return None
 
 
 def _has_word(line: str, name: str) -> bool:

@@ -21,6 +21,7 @@ _CALLED = re.compile(rf"{_QUALIFIED}(?:[A-Z_]++\s*+(?=##))?#+\s*+\$")
 _AFTER_PARAMETERS = re.compile(r"\$[\w\s&]*?(?:(?<!:)(:)(?!:)|-\?|\brequires\b)")
 _TYPEDEF = re.compile(r"\busing\s+(\w+)\s*=|\btypedef\b(?s:.*?)\b(\w+)\s*+(?:#\s*+\$\s*+)?$")
 _POINTER_TYPEDEF = re.compile(r"\btypedef\b[^(<]*+\([\w\s:]*+[*^]\s*(\w+)\s*\)")
+_LITERAL_ARGUMENT = re.compile(r"""\(\s*(?:["'\d{]|[LuUR8]+")""")
 _NOT_NAMES = "alignas asm bool char decltype explicit int long noexcept requires sizeof static_assert throw void"
 _NOT_A_NAME = frozenset(_NOT_NAMES.split())
 
@@ -37,6 +38,11 @@ class Head(NamedTuple):
     """Where the name is."""
     parameters: tuple[int, int] = (0, 0)
     """Where the `(` is, and where the `)` ends."""
+
+
+def is_initializer(parameters: str) -> bool:
+    """Whether brackets after a name hold a variable's value, as in `string vowels("aeiou");`."""
+    return bool(_LITERAL_ARGUMENT.match(parameters))
 
 
 def is_macro_name(name: str) -> bool:
@@ -106,4 +112,6 @@ def _function(head: str, flat: str, start: int, *, has_brace: bool) -> Head:
     found = (plain or called)[-1]
     name = head[found.start(2) : found.end(2)].strip()
     parameters = flat.index("#", found.end(2)), found.end()
+    if not has_brace and is_initializer(head[parameters[0] :]):
+        return Head("other")
     return Head("function", name, tuple(re.findall(r"\w+", found[1])), start, found.start(2), parameters)

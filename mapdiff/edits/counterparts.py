@@ -1,15 +1,20 @@
 """Which entity of the new revision is which of the old, where the key alone does not tell."""
 
+import functools
 import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from itertools import product
+from typing import TYPE_CHECKING
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.project import names
 from mapdiff.project.model import RELATIONS, Belief, Entity, Key, Twins
 from mapdiff.project.project import Projects
+
+if TYPE_CHECKING:
+    from mapdiff.edits.places import Places
 
 _MOST_NAMESAKES = 40
 
@@ -30,8 +35,8 @@ def _shared_ending(first: str, second: str) -> int:
 class Counterparts:
     def __init__(self, projects: Projects) -> None:
         self._projects = projects
-        # Docs that show no calls are not about functions, and a list of every new one would bury the rest.
-        nouns = {"file", "class", "group", *["function"] * projects.shows("calls")}
+        # Pages without calls are not about functions, and a list of every new one would bury the rest. XML has all.
+        nouns = {"file", "class", "group", *["function"] * (projects.shows("calls") or projects.shows_all("uses"))}
         self.changed: list[dict[Key, Entity]] = [
             {each.key: each for each in side.changed() if each.noun in nouns and not _is_anonymous(each)}
             for side in projects.sides
@@ -43,17 +48,26 @@ class Counterparts:
         self._new_names: dict[str, str] = {}
         self._replaced: set[Key] = set()
         """The keys that stand for two files, as when a file moves and another takes its place."""
-        self.moves = next((found for each in projects.new.evidence if (found := each.moves()) is not None), None)
-        """The moved and renamed files, where some evidence knows them all."""
-        if self.moves is None:
-            self._replaced.update(old.key for old, new in self._files_on_both_sides() if self._are_strangers(old, new))
-        for old, new in self.moves or ():
+        self.moves = [pair for each in projects.new.evidence for pair in each.moves() or ()]
+        """The files that some evidence knows to be moved or renamed."""
+        self.knows_all_moves = any(each.covers_all and each.moves() is not None for each in projects.new.evidence)
+        self._replaced.update(old.key for old, new in self._files_on_both_sides() if self._are_strangers(old, new))
+        for old, new in self.moves:
             self.join(old, new)
             self._replaced.update((old.key, new.key))
         self._join_matches()
-        if self.moves is None:
+        if not self.knows_all_moves:
             self._join_moved_files()
         self.join_functions()
+
+    @functools.cached_property
+    def places(self) -> "list[Places]":
+        from mapdiff.edits.places import Places
+
+        return [Places(side) for side in self._projects.sides]
+
+    def has_code(self) -> bool:
+        return any(evidence.has_code() for side in self._projects.sides for evidence in side.evidence)
 
     def join(self, old: Entity, new: Entity) -> None:
         if old.key not in self._twins[OLD] and new.key not in self._twins[NEW]:
@@ -61,7 +75,14 @@ class Counterparts:
             self.changed[OLD][old.key], self.changed[NEW][new.key] = old, new
             self.pairs.append((old, new))
             if old.noun == "class":
-                self._new_names[_base_name(old)] = _base_name(new)
+                self.respell(old, new)
+
+    def respell(self, old: Entity, new: Entity) -> None:
+        """Notes a type's new name."""
+        self._new_names[_base_name(old)] = _base_name(new)
+
+    def is_respelled(self, old_name: str) -> bool:
+        return old_name in self._new_names
 
     def of(self, revision: Age, entity: Entity) -> Entity | None:
         """The entity as the other revision has it."""
@@ -88,7 +109,9 @@ class Counterparts:
         return key._replace(file="(deleted)") if key in self._replaced else key
 
     def respelled(self, old_text: str) -> str:
-        """With the new names of the renamed classes."""
+        """With the new names of the renamed classes and typedefs."""
+        if not self._new_names:
+            return old_text
         return re.sub(r"\w+", lambda word: self._new_names.get(word[0], word[0]), old_text)
 
     def alone(self, revision: Age) -> list[Entity]:

@@ -1,6 +1,5 @@
 """The edits to entities themselves: new, deleted, renamed, or with another signature or description."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +7,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import CHANGES, Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
-from mapdiff.project.model import Belief, Entity, Key
+from mapdiff.project.model import Belief, Entity, Key, Twins
 from mapdiff.project.project import Projects
 
 _RELATIONS = {"file": "includes", "class": "inherits", "function": "calls"}
@@ -42,10 +41,20 @@ def new_and_deleted(projects: Projects, counterparts: Counterparts) -> Iterator[
             yield edit._replace(relation="uses" if only_members else edit.relation, parts=tuple(methods[key]))
 
 
-def _essence(signature: str) -> str:
-    """Without the words that change nothing for a caller, and which a clean-up adds to every function at once."""
-    words = r"\b(?:virtual|override|final|inline|explicit|[A-Z0-9_]+_(?:EXPORT|API))\b|=\s*default|(?<=\()void(?=\))"
-    return "".join(re.sub(words, "", signature).split())
+def _is_same_signature(counterparts: Counterparts, old: str, new: str) -> bool:
+    """A type that was renamed, or went to another namespace, has a line of its own."""
+    from mapdiff.cpp.signatures import differs_in_words, names_other_scopes
+
+    moved = (name for name in names_other_scopes(old, new) if not counterparts.is_respelled(name))
+    return not differs_in_words(counterparts.respelled(old), new) and not any(moved)
+
+
+def _with_other_spelling(projects: Projects, counterparts: Counterparts) -> Iterator[Twins]:
+    """The functions whose key is as it was, and whose signature is not. A key from XML leaves out scopes."""
+    for key, new in counterparts.changed[NEW].items():
+        old = counterparts.changed[OLD].get(key) if new.noun == "function" and not new.link else None
+        if old and projects.old.details(old).signature != projects.new.details(new).signature:
+            yield old, new
 
 
 def alteration(projects: Projects, old: Entity, new: Entity, *, proved: bool) -> Edit:
@@ -58,13 +67,13 @@ def renamed_and_new_signatures(
     """A function whose signature changed only in the name of a renamed class is folded under that rename."""
     renamed = {each.new.key: each for each in renames if counterparts.new_key(OLD, each.old.key) == each.new.key}
     methods: dict[Key | None, list[tuple[Age, Key]]] = defaultdict(list)
-    for old, new in counterparts.pairs:
+    for old, new in [*counterparts.pairs, *_with_other_spelling(projects, counterparts)]:
         if new.noun != "function" or new.key in renamed or old.is_external or new.is_external:
             continue
         before, after = (side.details(each).signature for side, each in zip(projects.sides, (old, new), strict=True))
         known, owner = bool(before and after), _class_key(projects, NEW, new)
-        same = _essence(counterparts.respelled(before)) == _essence(after) if known else owner in renamed
-        if same or old.key.name == new.key.name:
+        same = _is_same_signature(counterparts, before, after) if known else owner in renamed
+        if same or (new.link and old.key.name == new.key.name):
             methods[owner] += (OLD, old.key), (NEW, new.key)
         else:
             yield alteration(projects, old, new, proved=known)._replace(aspect="signature", values=(before, after))

@@ -7,8 +7,8 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.edits import entity_edits
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
-from mapdiff.edits.source_check import SourceCheck, Verdict
 from mapdiff.edits.subtract import Subtraction, is_false_loop
+from mapdiff.edits.verdict import Verdict
 from mapdiff.project.model import Key
 from mapdiff.project.project import Projects
 
@@ -18,7 +18,7 @@ _RENAME_ROUNDS = 3
 
 def _renamed_files(counterparts: Counterparts) -> list[Rename]:
     """A file that only changed its folder is no edit."""
-    return [Rename(old, new, True, 0) for old, new in counterparts.moves or () if old.name != new.name]
+    return [Rename(old, new, True, 0) for old, new in counterparts.moves if old.name != new.name]
 
 
 class Edited(NamedTuple):
@@ -49,27 +49,45 @@ def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtracti
     return subtraction, renames
 
 
+def _renamed_typedefs(counterparts: Counterparts) -> list[Edit]:
+    if not counterparts.has_code() or not any(each.noun != "file" for each in counterparts.changed[NEW].values()):
+        return []
+    from mapdiff.edits.typedefs import renamed_typedefs
+
+    found = list(renamed_typedefs(counterparts))
+    for edit in found:
+        counterparts.respell(edit.before or edit.target, edit.target)
+    return found
+
+
 def claim_edits(projects: Projects) -> tuple[Edited, Collection[tuple[Age, Key, str]]]:
     """The edits as the evidence has them, unchecked; and the lists of dependencies that were compared."""
     counterparts = Counterparts(projects)
+    typedefs = _renamed_typedefs(counterparts)
     subtraction, renames = _subtract(projects, counterparts)
+    classes = {each.new.name for each in renames} | {each.name for each in counterparts.alone(NEW)}
     edits = [
         *subtraction.edits,
         *entity_edits.new_and_deleted(projects, counterparts),
         *entity_edits.renamed_and_new_signatures(projects, counterparts, renames),
         *entity_edits.new_descriptions(projects, counterparts),
+        *(each for each in typedefs if each.target.name not in classes),
     ]
     return Edited(projects, counterparts, edits), subtraction.compared
 
 
-def verdicts(claimed: Edited) -> list[tuple[Edit, Verdict]]:
-    """What the code says of each edit."""
-    check = SourceCheck(claimed.projects, claimed.counterparts)
-    return [
-        (edit, check.verdict(edit))
-        for edit in claimed.edits
-        if not (edit.source and is_false_loop(claimed.projects, edit.source, edit.target))
-    ]
+def verdicts(claimed: Edited, *, has_all_code: bool = False) -> list[tuple[Edit, Verdict]]:
+    """What the code says of each edit. Those that need no line of their own are left out."""
+    projects, counterparts, edits = claimed
+    edits = [each for each in edits if not (each.source and is_false_loop(projects, each.source, each.target))]
+    if not edits or not counterparts.has_code():
+        return [(edit, Verdict.SILENT) for edit in edits]
+    from mapdiff.edits.moved_bodies import MovedBodies
+    from mapdiff.edits.source_check import SourceCheck
+
+    check, moved = SourceCheck(counterparts, has_all_code=has_all_code), MovedBodies(counterparts, edits)
+    edits = [check.with_shown_calls(each) if has_all_code else each for each in edits if not moved.has_moved(each)]
+    return [(edit, check.verdict(edit)) for edit in edits]
 
 
 def confirmed(edit: Edit) -> Edit:
@@ -80,5 +98,7 @@ def confirmed(edit: Edit) -> Edit:
 def find_edits(projects: Projects) -> Edited:
     """For projects whose sources are all at hand: the edits that their code does not refute."""
     claimed, _ = claim_edits(projects)
-    standing = [(edit, verdict) for edit, verdict in verdicts(claimed) if verdict is not Verdict.REFUTED]
+    standing = [
+        (edit, verdict) for edit, verdict in verdicts(claimed, has_all_code=True) if verdict is not Verdict.REFUTED
+    ]
     return claimed._replace(edits=[confirmed(edit) if each is Verdict.CONFIRMED else edit for edit, each in standing])

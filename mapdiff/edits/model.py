@@ -35,6 +35,8 @@ class Edit(NamedTuple):
     """For an alteration: the old and the new signature, access or description."""
     uses: int = 0
     """For a rename, how many dependencies were respelled."""
+    place: tuple[Entity, int] | None = None
+    """The file and line of a typedef, of which no evidence has details."""
     part_of_map: Literal["", "all", "map", "node", "edge", "attributes"] = ""
     """Set for a difference that cannot be put in terms of code. For a node, `source` is then its neighbour."""
     differences: tuple[Difference, ...] = ()

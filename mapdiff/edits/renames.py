@@ -5,15 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from mapdiff.age import AGES, Age
+from mapdiff.age import AGES, NEW, Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
-from mapdiff.edits.source_check import code_of
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.project import names
 from mapdiff.project.model import RELATIONS, Entity, Key
 from mapdiff.project.project import Projects
 
+_WORD = re.compile(r"\w+")
+_STATEMENT_END = re.compile(r"[;{}]")
+_TELLING_LENGTH = 30
+"""Two short bodies that are equal and have this many characters are no coincidence."""
 _COMMON = 32
 """A neighbour or a line that more candidates than this share says too little to be worth the comparisons."""
 
@@ -27,21 +30,31 @@ class _Traits(NamedTuple):
     """The content is lines of code, and not just a class's members."""
 
 
-def _content(
-    projects: Projects, counterparts: Counterparts, revision: Age, entity: Entity
-) -> tuple[set[Hashable], bool]:
-    """Its lines without its own name. For a class with no listing, its members."""
-    project, name = projects.sides[revision], names.unscoped(entity.name or "")
-    code, is_own = code_of(project, entity)
-    if not code or not is_own:
-        return set(project.details(entity).members), False
-    lines = (line if entity.noun == "file" else line.replace(name, "") for line in code.telling_lines())
-    texts = ("".join((line if revision else counterparts.respelled(line)).split()) for line in lines)
-    return {text for text in texts if len(text) > 3}, True
+def _content(counterparts: Counterparts, revision: Age, entity: Entity, unsure: Set[str]) -> tuple[set[Hashable], bool]:
+    """A file's lines, or the statements of a definition. For a class with no code, its members.
+
+    The `unsure` names all read alike, since what a function calls may have been renamed with it.
+    """
+    places = counterparts.places[revision]
+    if entity.noun == "file":
+        code = places.project.code(entity)
+        pieces = code.telling_lines() if code else None
+    elif defined := [each.definition for each in places.of(entity) if each.definition.body]:
+        pieces = _STATEMENT_END.split(defined[0].body or "") if ";" in (defined[0].body or "") else None
+        pieces = pieces or (defined[0].body or "").split("\n")
+    else:
+        pieces = None
+    if pieces is None:
+        return set(places.project.details(entity).members), False
+    text = "\0".join(pieces) if revision is NEW else counterparts.respelled("\0".join(pieces))
+    text = _WORD.sub(lambda word: "_" if word[0] in unsure else word[0], text)
+    return {each for each in "".join(text.split()).split("\0") if len(each) > 3}, True
 
 
 def _may_be_renamed(counterparts: Counterparts, entity: Entity) -> bool:
-    return bool(entity.name) and entity.noun in RELATIONS and (entity.noun != "file" or counterparts.moves is None)
+    return (
+        bool(entity.name) and entity.noun in RELATIONS and (entity.noun != "file" or not counterparts.knows_all_moves)
+    )
 
 
 def _traits(projects: Projects, counterparts: Counterparts, revision: Age, edits: Sequence[Edit]) -> list[_Traits]:
@@ -55,7 +68,10 @@ def _traits(projects: Projects, counterparts: Counterparts, revision: Age, edits
         if not target.is_unidentified:
             neighbours[source.key].add(("to", relation, counterparts.new_key(revision, target.key)))
             neighbours[target.key].add(("from", relation, counterparts.new_key(revision, source.key)))
-    return [_Traits(each, neighbours[each.key], *_content(projects, counterparts, revision, each)) for each in alone]
+    unsure = {
+        names.unscoped(each.name or "") for age in AGES for each in counterparts.alone(age) if each.noun != "file"
+    }
+    return [_Traits(each, neighbours[each.key], *_content(counterparts, revision, each, unsure)) for each in alone]
 
 
 def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
@@ -100,6 +116,14 @@ def _by_lasting_name(projects: Projects, counterparts: Counterparts) -> Iterator
     return (Rename(olds[0], news[0], False, 0) for olds, news in alike.values() if len(olds) == len(news) == 1)
 
 
+def _is_same_short_code(old: _Traits, new: _Traits) -> bool:
+    """Any two getters may be equal, so the code must be long enough, or have taken the other's place in a user."""
+    if not old.is_code or not old.content or old.content != new.content:
+        return False
+    has_user = any(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
+    return has_user or sum(len(str(each)) for each in old.content) >= _TELLING_LENGTH
+
+
 def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
     """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
     scored = []
@@ -107,7 +131,7 @@ def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence
         neighbours, content = _share(old.neighbours, new.neighbours, 2), _share(old.content, new.content, 3)
         unlike = min(len(old.content), len(new.content)) >= 3 and _share(old.content, new.content, 1) < 0.2
         # Classes that implement one interface have the same members, so only lines of code count alone.
-        by_content = content >= 0.7 and (old.entity.noun != "class" or old.is_code)
+        by_content = (content >= 0.7 or _is_same_short_code(old, new)) and (old.entity.noun != "class" or old.is_code)
         # Any two files may include <string> and <vector>.
         in_project = any(key.kind != "external header" for _, _, key in old.neighbours & new.neighbours)
         if by_content or (neighbours >= 0.5 and in_project and not unlike):

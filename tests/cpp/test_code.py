@@ -25,19 +25,6 @@ def test_include_lines(text, found):
 
 
 @pytest.mark.parametrize(
-    ("text", "last"),
-    [
-        ("void f()\n{\n  if (a) { g('}'); }\n}\nvoid g() {}", 4),
-        ("A::A()\n  : a{1},\n    b{2}\n{\n  g();\n}\nint x;", 6),
-        ("void f();\nvoid g() {}", None),
-    ],
-)
-def test_block(text, last):
-    block = read_code(text.split("\n")).block(1)
-    assert (block and block.numbers[-1]) == last
-
-
-@pytest.mark.parametrize(
     ("text", "edges"),
     [
         ("digraph G { a -> b -> c [color=red]; /* c -> a */ }", "ab bc"),

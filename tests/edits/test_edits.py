@@ -91,7 +91,11 @@ def test_includes_that_doxygen_skips(tmp_path):
         (),
         "a_8h_source.html",
     )
-    assert {(each.header.name, each.gained, each.lost) for each in report.reach} == {("set", 1, 0), ("list", 0, 1)}
+    assert {(each.header.name, each.gained, each.lost) for each in report.reach} == {
+        ("set", 1, 0),
+        ("list", 0, 0),
+        ("windows.h", 1, 0),
+    }
 
 
 @pytest.fixture(scope="module")
@@ -234,15 +238,9 @@ def test_two_statics_with_one_page_and_anchor(tmp_path):
             "B",
             ["D no longer derives from A", "D now derives from B"],
         ),
-        (
-            "#@ _WIN32\n#include <w>\n#endif",
-            "ifdef",
-            "ifndef",
-            ["a.h now includes <w> under another #if, which Doxygen takes"],
-        ),
         ("@#include <map>\n#include <set>", "", "/** Said before. */ ", []),
     ],
-    ids=["string", "recursion", "receiver", "namespace", "signature", "alias", "condition", "comment"],
+    ids=["string", "recursion", "receiver", "namespace", "signature", "alias", "comment"],
 )
 def test_a_listing_refutes_only_what_it_rules_out(tmp_path, text, old, new, found):
     files = ({"a.h": text.replace("@", each) + "\n"} for each in (old, new))
@@ -277,10 +275,11 @@ def test_things_that_only_have_a_name_or_a_library_in_common(tmp_path):
     ]
 
 
-def test_a_conditional_include_breaks_a_rule_but_makes_no_cycle(tmp_path):
+def test_a_conditional_include_breaks_rules_and_closes_a_cycle(tmp_path):
     old = {"core/a.h": "#include <set>\n", "io/b.h": '#include "core/a.h"\n'}
     trees = docs(tmp_path, old, {"core/a.h": '#include <set>\n#ifdef DEBUG\n#include "io/b.h"\n#endif\n'})
     config = tmp_path / "rules.toml"
     config.write_text('[[rule]]\nname = "layers"\nlayers = ["io/*", "core/*"]\n[[rule]]\nname = "no"\ncycles = "files"')
     report = mapdiff.compare_paths(*trees, config=config)
-    assert ([(each.rule, each.location.line) for each in report.violations], report.cycles) == ([("layers", 3)], ())
+    assert [(each.rule, each.location.line) for each in report.violations] == [("layers", 3), ("no", 3)]
+    assert report.cycles[0].conditions == ("defined(DEBUG)",)

@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
+from mapdiff.cpp.heads import is_initializer
+from mapdiff.cpp.signatures import plain_type, without_specifiers
 from mapdiff.doxygen.build.languages import is_c
 from mapdiff.doxygen.parse.xml import CLASS_KINDS, Entry, Function
 from mapdiff.doxygen.xml import XmlPair
@@ -19,13 +21,7 @@ from mapdiff.project.names import unscoped
 
 _ANONYMOUS_NAMESPACE = re.compile(r"(?:anonymous_namespace\{[^}]*\}|@\d+)(?:::|$)")
 _UNNAMED_CLASS = re.compile(r"__unnamed\d*__|(?:^|::)@\d+$|\[(?:struct|union)\]")
-_SPECIFIER = re.compile(
-    r"\b(?:static|inline|constexpr|consteval|virtual|explicit|friend|extern|[A-Z][A-Z0-9]*_[A-Z0-9_]+(?= [A-Za-z_]))\b"
-)
 _TRAILING_RESULT = re.compile(r"\)[^()]*?->(.*?)(?:\b(?:override|final|requires)\b|= ?\w+$|$)")
-_OPTIONAL_IN_A_TYPE = re.compile(
-    r"\b(?:struct|class|enum|union|typename)\b|\b\w+ ?::|::|^const (?=[^*&\[]*$)|\bconst$| "
-)
 
 Name = tuple[str, str]
 """A function's scope, which is empty for a file, and its bare name. Overloads share it."""
@@ -68,7 +64,7 @@ def _is_macro(entry: Entry, function: Function) -> bool:
 
 def result_type(function: Function) -> str:
     """Without `static` and the like, or a macro that stands for such words."""
-    result = " ".join(_SPECIFIER.sub("", function.result).split())
+    result = without_specifiers(function.result) if function.result != "def" else "def"
     trailing = _TRAILING_RESULT.search(function.arguments) if result == "auto" else None
     return trailing[1].strip() if trailing else result
 
@@ -83,12 +79,8 @@ def _plain(name: str) -> str:
     return _ANONYMOUS_NAMESPACE.sub("", name).removesuffix("::")
 
 
-def _comparable(spelling: str) -> str:
-    return _OPTIONAL_IN_A_TYPE.sub("", spelling)
-
-
 def _parameter_types(function: Function) -> str:
-    return ",".join(_comparable(each) for each in function.parameters if each != "void") + f";{function.qualifiers}"
+    return ",".join(plain_type(each) for each in function.parameters if each != "void") + f";{function.qualifiers}"
 
 
 def _is_definition(function: Function) -> bool:
@@ -160,7 +152,7 @@ class Declarations:
             # From Doxygen 1.9.7, only the group has the details of a function that is in one.
             own = self._functions(side, entry.id).get(function_id)
             for function in own or self._functions(side, owner_id(function_id)).get(function_id, []):
-                if function.body or not _is_macro(entry, function):
+                if function.body or not (_is_macro(entry, function) or is_initializer(function.arguments)):
                     found[_parameter_types(function)].append((entry, function))
         return found
 
@@ -189,4 +181,4 @@ def _overloads(
             elif function.body:
                 by_file[function.body.file].append((entry, function))
         for file, own in by_file.items():
-            yield Overload(name, f"{types};{_comparable(result_type(own[0][1]))}", file, tuple(own))
+            yield Overload(name, f"{types};{plain_type(result_type(own[0][1]))}", file, tuple(own))

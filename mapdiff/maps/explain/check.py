@@ -7,7 +7,7 @@ from mapdiff.age import AGES
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.find import Edited, confirmed, verdicts
 from mapdiff.edits.model import Edit
-from mapdiff.edits.source_check import Verdict
+from mapdiff.edits.verdict import Verdict
 from mapdiff.maps.explain.generator import GeneratorChange, generator_change, is_code_unchanged
 from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.project.model import Entity
