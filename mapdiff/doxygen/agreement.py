@@ -29,12 +29,12 @@ def _numbered_comments(source: str) -> Iterator[tuple[int, str]]:
         yield line, comment[0]
 
 
-def _without_doc_comments(listed: list[tuple[int, str]], source: str) -> list[tuple[int, str]]:
-    """Where a line of a `/*!` comment starts with `///`, Doxygen lists the rest of that comment as if it were code."""
+def _without_comment_text(listed: list[tuple[int, str]], source: str) -> list[tuple[int, str]]:
+    """Where a `/*` comment holds a `///`, Doxygen lists the rest of the comment as if it were code."""
     in_comments = {
         first + offset: _NOT_COMPARED.sub("", line)
         for first, comment in _numbered_comments(source)
-        if comment.startswith(("/**", "/*!")) and "//" in comment
+        if "///" in comment or "//!" in comment
         for offset, line in enumerate(comment.split("\n")[1:], 1)
     }
     return [(number, text) for number, text in listed if text not in in_comments.get(number, "")]
@@ -51,11 +51,17 @@ def first_line_that_differs(listing: Code, source: str, name: str) -> int | None
         # The lexer does not know this language's comments, so only what is listed can be looked for.
         by_number = dict(written)
         return next((min(at, len(lines)) for at, text in listed if text not in by_number.get(at, "")), None)
-    listed = _without_doc_comments(listed, source) if listed != written else listed
+    listed = _without_comment_text(listed, source) if listed != written else listed
     if "".join(text for _, text in listed) == "".join(text for _, text in written):
         return None
     end = written[-1][0] if written else 1, ""
     return next(ours[0] for theirs, ours in zip_longest(listed, written, fillvalue=end) if theirs[1] != ours[1])
+
+
+def first_line_that_moved(listing: Code, source: str) -> int | None:
+    """For a listing that agrees: the source's first line of code that has another number there."""
+    listed = dict(_squeezed(listing))
+    return next((at for at, text in _squeezed(read_code(source.split("\n"))) if listed.get(at) != text), None)
 
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:

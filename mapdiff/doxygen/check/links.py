@@ -39,7 +39,11 @@ def _resolved(path: str, links: Iterable[str]) -> set[str]:
 def links_in(path: str, data: bytes) -> set[str]:
     """The paths that the file at this path may lead to. Some are no links at all, and lead to no file."""
     if path.endswith(".js"):
-        return _resolved(path, [*map(as_text, set(_STRING.findall(data))), *_numbered_scripts(data)])
+        # The tree view's index has an entry for the list of pages even where there is no such list.
+        strings = {
+            each for each in _STRING.findall(data) if not ("navtreeindex" in path and each.startswith(b"pages."))
+        }
+        return _resolved(path, [*map(as_text, strings), *_numbered_scripts(data)])
     return _resolved(path, map(as_text, set(_ATTRIBUTE.findall(data))))
 
 

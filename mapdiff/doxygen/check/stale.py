@@ -2,27 +2,23 @@
 
 import contextlib
 import functools
-import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD
-from mapdiff.cpp.lexer import decode, directives
-from mapdiff.cpp.preprocess import include_lines
+from mapdiff.cpp.lexer import decode
+from mapdiff.doxygen.agreement import first_line_that_moved
 from mapdiff.doxygen.check.documented import Documented, FileDocs
-from mapdiff.doxygen.check.filters import Filters
+from mapdiff.doxygen.check.sources import Sources
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.revision import Revisions, SourceTree
-from mapdiff.options import matcher
-from mapdiff.project.endings import PathEndings, ends_in
+from mapdiff.project.endings import ends_in
 from mapdiff.project.model import Link
+from mapdiff.project.names import is_c_like
 from mapdiff.report.docs import StaleFile
 
 _NOT_FOUND = "not found among the sources"
-_DIGIT_SEPARATOR = re.compile(r"(?<=[0-9A-Fa-f])'(?=[0-9A-Fa-f]{2})")
 
 
 class Match(NamedTuple):
@@ -37,70 +33,6 @@ class Unchecked(NamedTuple):
 
 
 Outcome = Match | StaleFile | Unchecked
-
-
-class Sources:
-    """The new revision's sources, and what may explain that docs differ from them."""
-
-    def __init__(self, tree: SourceTree) -> None:
-        self.tree = tree
-        self._stumbles = functools.cache(self._stumbles_and_includes)
-
-    @functools.cached_property
-    def filters(self) -> Filters:
-        return Filters(self.tree)
-
-    @functools.cached_property
-    def _endings(self) -> PathEndings:
-        return PathEndings(self.tree.paths())
-
-    @functools.cached_property
-    def _folders(self) -> set[str]:
-        return set(map(posixpath.dirname, self.tree.paths()))
-
-    @functools.cached_property
-    def _templates(self) -> set[str]:
-        """The names, up to their first dot, of files from which a build makes sources."""
-        suffixes = (".in", ".cmake", ".tpl", ".template", ".j2", ".proto", ".y", ".yy", ".l", ".ll", ".ui", ".idl")
-        return {posixpath.basename(path).partition(".")[0] for path in self.tree.paths() if path.endswith(suffixes)}
-
-    def _is_ignored(self, path: str) -> bool:
-        for folder in (path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/"):
-            with contextlib.suppress(MapdiffError):
-                patterns = as_text(self.tree.read(f"{folder}.gitignore")).split()
-                if matcher(patterns)(path.removeprefix(folder)):
-                    return True
-        return False
-
-    def should_have(self, path: str) -> bool:
-        """Whether a missing file would be in the repository if it existed: not made by a build, nor in a submodule."""
-        folder, name = posixpath.split(path)
-        if folder not in self._folders or name.partition(".")[0] in self._templates:
-            return False
-        return path not in self.tree.links() and not self._is_ignored(path)
-
-    def _stumbles_and_includes(self, path: str) -> tuple[bool, list[str]]:
-        try:
-            text = decode(self.tree.read(path))
-        except MapdiffError:
-            return False, []
-        macros = (each.rest for each in directives(text) if each.word == "#define")
-        headers = [header for each in include_lines(text) for header in self._headers(each.spelling)]
-        return any(len(_DIGIT_SEPARATOR.findall(each)) % 2 for each in macros), headers
-
-    def _headers(self, spelling: str) -> list[str]:
-        return self._endings.ending_in(posixpath.normpath(spelling).rpartition("../")[2])
-
-    def may_lose_includes(self, path: str) -> bool:
-        """Doxygen takes the quote in a macro's 0xFF'FF for a string, and lists no include after that header."""
-        reached, seen = [path], {path}
-        for each in reached:  # The list grows on the way.
-            stumbles, headers = self._stumbles(each)
-            if stumbles:
-                return True
-            reached += set(headers) - seen
-            seen.update(headers)
-        return False
 
 
 class SiteCheck:
@@ -135,12 +67,20 @@ class SiteCheck:
             return StaleFile(places[0], "has docs, but is not in the repository")
         return Unchecked(shown, _NOT_FOUND)
 
-    def _once_agreed(self, docs: FileDocs, path: str) -> bool:
+    def _agreeing_versions(self, docs: FileDocs, path: str) -> Iterator[str]:
+        """The earlier texts of a file that agree with its docs. One proves that an edit made the difference."""
         for tree, _ in self._earlier:
             with contextlib.suppress(MapdiffError):
-                if not docs.difference(decode(tree.read(path))):
-                    return True
-        return False
+                if not docs.difference(text := decode(tree.read(path))):
+                    yield text
+
+    def _moved(self, docs: FileDocs, path: str, source: str) -> StaleFile | None:
+        """A listing shows that a doc comment grew or shrank only by its line numbers."""
+        if docs.listing and is_c_like(path) and (line := first_line_that_moved(docs.listing, source)):
+            listing = docs.listing
+            if any(not first_line_that_moved(listing, text) for text in self._agreeing_versions(docs, path)):
+                return StaleFile(path, "has other comments or another layout than when it was listed", line)
+        return None
 
     def _doubt(self, docs: FileDocs, shown: str, path: str) -> str | None:
         """What else than an edit may make the file differ from its docs."""
@@ -158,13 +98,14 @@ class SiteCheck:
             return Unchecked(path, "the index links to a page that is missing")
         if not docs.listing and docs.includes is None:
             return Unchecked(path, "the docs have neither a listing nor a list of includes")
-        difference = docs.difference(decode(self._sources.tree.read(path)))
+        source = decode(self._sources.tree.read(path))
+        difference = docs.difference(source)
         is_elsewhere = not ends_in(path, shown) and not ends_in(shown, path)
         if (difference or is_elsewhere) and self._deleted(shown):
             return self._missing(shown)
         if not difference:
-            return Match(path)
-        if (doubt := self._doubt(docs, shown, path)) and not self._once_agreed(docs, path):
+            return self._moved(docs, path, source) or Match(path)
+        if (doubt := self._doubt(docs, shown, path)) and next(self._agreeing_versions(docs, path), None) is None:
             return Unchecked(shown if doubt == _NOT_FOUND else path, doubt)
         return StaleFile(path, *difference)
 

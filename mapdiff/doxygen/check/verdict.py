@@ -10,7 +10,8 @@ from mapdiff.doxygen import kinds
 from mapdiff.doxygen.check.documented import Documented
 from mapdiff.doxygen.check.leftovers import find_leftovers
 from mapdiff.doxygen.check.output import Output, by_root
-from mapdiff.doxygen.check.stale import Match, Outcome, SiteCheck, Sources, Unchecked
+from mapdiff.doxygen.check.sources import Sources
+from mapdiff.doxygen.check.stale import Match, Outcome, SiteCheck, Unchecked
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, some
 from mapdiff.options import Options, matcher

@@ -1,0 +1,81 @@
+"""What the repository tells of why docs may differ from their sources without being stale."""
+
+import contextlib
+import functools
+import posixpath
+import re
+
+from mapdiff.cpp.lexer import decode, directives
+from mapdiff.cpp.preprocess import include_lines
+from mapdiff.doxygen.check.filters import Filters
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import as_text
+from mapdiff.inputs.revision import SourceTree
+from mapdiff.options import matcher
+from mapdiff.project.endings import PathEndings
+
+_DIGIT_SEPARATOR = re.compile(r"(?<=[0-9A-Fa-f])'(?=[0-9A-Fa-f]{2})")
+
+
+class Sources:
+    """The new revision's sources, and what may explain that docs differ from them."""
+
+    def __init__(self, tree: SourceTree) -> None:
+        self.tree = tree
+        self._stumbles = functools.cache(self._stumbles_and_includes)
+
+    @functools.cached_property
+    def filters(self) -> Filters:
+        return Filters(self.tree)
+
+    @functools.cached_property
+    def _endings(self) -> PathEndings:
+        return PathEndings(self.tree.paths())
+
+    @functools.cached_property
+    def _folders(self) -> set[str]:
+        return set(map(posixpath.dirname, self.tree.paths()))
+
+    @functools.cached_property
+    def _templates(self) -> set[str]:
+        """The names, up to their first dot, of files from which a build makes sources."""
+        suffixes = (".in", ".cmake", ".tpl", ".template", ".j2", ".proto", ".y", ".yy", ".l", ".ll", ".ui", ".idl")
+        return {posixpath.basename(path).partition(".")[0] for path in self.tree.paths() if path.endswith(suffixes)}
+
+    def _is_ignored(self, path: str) -> bool:
+        for folder in (path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/"):
+            with contextlib.suppress(MapdiffError):
+                patterns = as_text(self.tree.read(f"{folder}.gitignore")).split()
+                if matcher(patterns)(path.removeprefix(folder)):
+                    return True
+        return False
+
+    def should_have(self, path: str) -> bool:
+        """Whether a missing file would be in the repository if it existed: not made by a build, nor in a submodule."""
+        folder, name = posixpath.split(path)
+        if folder not in self._folders or name.partition(".")[0] in self._templates:
+            return False
+        return path not in self.tree.links() and not self._is_ignored(path)
+
+    def _stumbles_and_includes(self, path: str) -> tuple[bool, list[str]]:
+        try:
+            text = decode(self.tree.read(path))
+        except MapdiffError:
+            return False, []
+        macros = (each.rest for each in directives(text) if each.word == "#define")
+        headers = [header for each in include_lines(text) for header in self._headers(each.spelling)]
+        return any(len(_DIGIT_SEPARATOR.findall(each)) % 2 for each in macros), headers
+
+    def _headers(self, spelling: str) -> list[str]:
+        return self._endings.ending_in(posixpath.normpath(spelling).rpartition("../")[2])
+
+    def may_lose_includes(self, path: str) -> bool:
+        """Doxygen takes the quote in a macro's 0xFF'FF for a string, and lists no include after that header."""
+        reached, seen = [path], {path}
+        for each in reached:  # The list grows on the way.
+            stumbles, headers = self._stumbles(each)
+            if stumbles:
+                return True
+            reached += set(headers) - seen
+            seen.update(headers)
+        return False
