@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from mapdiff.report.changes import Finding
 
 _TOKEN = re.compile(r"\s*(?:\w+|\S)")
+_SHORT = 100
+"""Of texts no longer than this, nothing is cut."""
 _CONTEXT = 30
 """How many unchanged characters stay on each side of a difference."""
 _LONGEST_CHANGE = 80
@@ -41,26 +44,31 @@ def _shortened(text: str, start: int, end: int) -> str:
     return " ".join(filter(None, (head.rpartition(" ")[0] or head, "…", tail.partition(" ")[2] or tail)))
 
 
-def _changed(old: str, new: str) -> Iterator[Piece]:
-    """A blank that starts all of the changed text is no part of the difference."""
+def _pieces_of(old: str, new: str) -> Iterator[Piece]:
+    """Of one run. A blank that starts all of the changed text is no part of the difference."""
+    if old == new:
+        yield Piece(old)
+        return
     if all(text.startswith(" ") for text in (old, new) if text):
         yield Piece(" ")
         old, new = old[1:], new[1:]
+    yield from (piece for piece in (Piece(old, "removed"), Piece(new, "added")) if piece.text)
+
+
+def _cut(found: Sequence[Piece]) -> Iterator[Piece]:
+    """Keeps both ends of each difference, and what stands next to it."""
     half = _LONGEST_CHANGE // 2
-    both = Piece(_shortened(old, half, half), "removed"), Piece(_shortened(new, half, half), "added")
-    yield from (piece for piece in both if piece.text)
+    for at, (text, change) in enumerate(found):
+        start, end = (half, half) if change else (_CONTEXT * (at > 0), _CONTEXT * (at < len(found) - 1))
+        yield Piece(_shortened(text, start, end), change)
 
 
 def pieces(old: str, new: str) -> list[Piece]:
     """One text that holds both: what they share once, and between that what was removed and added."""
-    runs = list(_runs(_TOKEN.findall(old), _TOKEN.findall(new)))
-    found: list[Piece] = []
-    for at, (before, after) in enumerate(runs):
-        if before == after:
-            found.append(Piece(_shortened(before, _CONTEXT * (at > 0), _CONTEXT * (at < len(runs) - 1))))
-        else:
-            found += _changed(before, after)
-    return found
+    runs = _runs(_TOKEN.findall(old), _TOKEN.findall(new))
+    groups = groupby((piece for run in runs for piece in _pieces_of(*run)), key=lambda each: each.change)
+    joined = [Piece("".join(each.text for each in group), change) for change, group in groups]
+    return joined if max(len(old), len(new)) <= _SHORT else list(_cut(joined))
 
 
 def marked(old: str, new: str) -> str:
@@ -68,11 +76,22 @@ def marked(old: str, new: str) -> str:
     return "".join(_MARKS[change].format(text) for text, change in pieces(old, new))
 
 
+def values(finding: Finding) -> tuple[str, str] | None:
+    """The old and the new text whose difference is to be marked. Two names are such only if they are long."""
+    old, new = finding.old, finding.new
+    if finding.aspect == "renamed" and old and new and min(len(old.text), len(new.text)) > _SHORT:
+        return old.text, new.text
+    is_unknown = finding.aspect == "signature" and not all(finding.values or ())  # Maps alone give only an anchor.
+    return None if is_unknown else finding.values
+
+
 def title(finding: Finding) -> str:
     """The sentence of a finding that has `values`, without them."""
     if not finding.new:
         return finding.text
-    if finding.aspect == "signature":  # An overload's own text holds the signature once more.
+    if finding.aspect == "renamed":
+        text = f"a {finding.noun} was renamed"
+    elif finding.aspect == "signature":  # An overload's own text holds the signature once more.
         text = f"{finding.new.name}{'()' * (finding.noun == 'function')} has a new signature"
     else:
         text = f"{finding.new.text} has a new description"

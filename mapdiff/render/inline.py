@@ -70,6 +70,6 @@ def _piece(piece: difference.Piece) -> str:
 
 def sentence(item: Item) -> str:
     """As `words.sentence`, with a difference struck out and underlined."""
-    if isinstance(item, Finding) and item.values:
-        return f"{prose(difference.title(item))}: {''.join(map(_piece, difference.pieces(*item.values)))}"
+    if isinstance(item, Finding) and (values := difference.values(item)):
+        return f"{prose(difference.title(item))}: {''.join(map(_piece, difference.pieces(*values)))}"
     return prose(words.sentence(item))

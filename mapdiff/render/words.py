@@ -115,10 +115,11 @@ def is_removal(item: Item) -> bool:
 
 def sentence(item: Item) -> str:
     """The item's own line. In a new signature or description, the difference is marked and the rest shortened."""
-    if isinstance(item, Finding) and item.values:
+    if isinstance(item, Finding) and item.aspect:
         from mapdiff.render import difference
 
-        return f"{difference.title(item)}: {difference.marked(*item.values)}"
+        if values := difference.values(item):
+            return f"{difference.title(item)}: {difference.marked(*values)}"
     return "warning: " * (isinstance(item, Violation) and item.level == "warning") + item.text
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from mapdiff.render import difference, markdown, text
 from tests.render.test_markdown import rendered
-from tests.reports import cause, finding, report
+from tests.reports import cause, finding, ref, report
 from tests.support import HOSTILE
 
 LONG = ", ".join(f"int argument{number}" for number in range(40))
@@ -44,6 +44,15 @@ def test_short_texts_can_be_read_back_and_long_ones_stay_short(seed):
 
 def changed(old, new):
     return finding("f", "signature", "function", values=(old, new))
+
+
+def test_a_long_name_that_changed_is_marked_too():
+    renamed = finding("C", "renamed", "class")._replace(old=ref(f"C<{LONG}, A>"), new=ref(f"C<{LONG}, B>"))
+    assert text.render(report(renamed)).splitlines()[0].endswith("renamed: … argument38, int argument39, [-A-]{+B+}>")
+
+
+def test_a_signature_that_is_not_known_keeps_its_sentence():
+    assert text.render(report(changed("", ""))).startswith("~ f: new signature\n")
 
 
 def test_one_long_line_pads_no_other():
