@@ -1,13 +1,23 @@
-"""Reach, cycles and rules for one new include in a header that every file reaches.
+"""How the time for reach, cycles and rules grows with the files, and with the changed includes.
+
+The docs of a project with one new include go through the whole program. Graphs with many changes go through the
+stage alone, so that neither start-up nor reading hides how it grows.
 
 Run it as `python -m benchmarks.run impact`.
 """
 
+import collections
 import json
+import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+from mapdiff import config_file
+from mapdiff.impact.assess import assess, survey
+from mapdiff.project.conditions import Term
+from tests.graphs import Graph, changes
 from tests.support import write
 from tests.synthetic import include_map, page, with_include
 
@@ -30,6 +40,15 @@ cycles = "files"
 [[rule]]
 name = "no cycles of directories"
 cycles = "directories"
+"""
+GRAPH_RULES = """
+rule = [
+    {name = "light", from = ["module*"], forbid = ["<s6?>"], indirect = true},
+    {name = "layers", layers = ["module*", "base4", "base*"]},
+    {name = "independent", from = ["module{name}/*"], forbid = ["module*", "!module{name}/*"]},
+    {name = "files", cycles = "files"},
+    {name = "modules", cycles = "modules"},
+]
 """
 
 
@@ -75,7 +94,76 @@ def site(folder, count):
     return command
 
 
+class QuietGraph(Graph):
+    """Keeps no record of its questions."""
+
+    def __init__(self, *arguments, **more):
+        super().__init__(*arguments, **more)
+        self.asked = collections.deque(maxlen=0)
+
+
+def revisions(count, edits):
+    """Libraries of 100 files on five shared ones. One include in 50 has a condition; one edit in 20 goes upwards."""
+    rng = random.Random(1)
+
+    def header(number):
+        return f"{'base' if number < 500 else 'module'}{number // 100}/f{number - number % 2}.h"
+
+    def lower(number):
+        own = range(number - number % 100, number)
+        return header(rng.choice(own if own and rng.random() < 0.7 else range(min(number, 500) + 1)))
+
+    names = [header(number).replace(".h", ".cpp" if number % 2 else ".h") for number in range(count)]
+    old = {name: {lower(at) for _ in range(6)} - {name} | {f"<s{rng.randrange(60)}>"} for at, name in enumerate(names)}
+    new = {name: set(includes) for name, includes in old.items()}
+    for at in rng.choices(range(count), k=edits):
+        upper = header(rng.randrange(at - at % 100, at - at % 100 + 100))
+        target = rng.choices([upper, lower(at), f"<s{rng.randrange(70)}>", min(old[names[at]])], [1, 9, 5, 5])[0]
+        new[names[at]] ^= {target} - {names[at]}
+    tests = [((Term(f"M{number}", holds),),) for number in range(2) for holds in (False, True)]
+    ways = {(file, each): rng.choice(tests) for file in old for each in sorted(old[file]) if rng.random() < 0.02}
+    return [QuietGraph({file: sorted(each) for file, each in side.items()}, ways=ways) for side in (old, new)]
+
+
+def spread_revisions(count, edits):
+    """Each edit gives another source a header of its own, so both the files and the headers that matter grow."""
+    old = {f"module{at // 100}/f{at}.{suffix}": [] for at in range(count // 2) for suffix in ("h", "cpp")}
+    headers, sources = list(old)[::2], list(old)[1::2]
+    new = old | {source: [header] for source, header in zip(sources[:edits], reversed(headers), strict=False)}
+    return QuietGraph(old), QuietGraph(new)
+
+
+def cpu_time(call, *arguments):
+    def once():
+        start = time.process_time()
+        call(*arguments, rules=config_file.parse(GRAPH_RULES.encode()).options.rules, why=None)
+        return time.process_time() - start
+
+    return min(once() for _ in range(3))
+
+
+def reach_alone(old, new, rules, why):
+    """Rules read every file, which would hide how the time grows with the changes."""
+    assess(old, new, changes(old, new), rules=(), why=why)
+
+
+def growth():
+    def of_change(count, edits):
+        old, new = revisions(count, edits)
+        return cpu_time(assess, old, new, changes(old, new))
+
+    few, more_files = of_change(1500, 500), of_change(15000, 500)
+    yield "impact of 500 edits, 15,000 / 1,500 files", more_files / few, "<=", 12
+    yield "impact in 1,500 files, 5,000 / 500 edits", of_change(1500, 5000) / few, "<=", 12
+    yield "impact in 15,000 files, 5,000 / 500 edits", of_change(15000, 5000) / more_files, "<=", 12
+    small, large = (cpu_time(reach_alone, *spread_revisions(40000, edits)) for edits in (2000, 20000))
+    yield "reach of 20,000 / 2,000 new includes, each of another header", large / small, "<=", 12
+    small, large = (cpu_time(survey, revisions(count, count // 3)[1]) for count in (1500, 15000))
+    yield "violations and cycles of one revision, 15,000 / 1,500 files", large / small, "<=", 12
+
+
 def impact(folder, best_times, megabytes):
+    yield from growth()
     small, large = (site(folder / str(count), count) for count in (2000, 20000))
     # The best of short runs falls in a quiet moment that no long run gets, so the small site is run ten times over.
     ten_small, many = best_times(3, ["bash", "-ec", 'for _ in {1..10}; do "$@"; done', "-", *small], large)

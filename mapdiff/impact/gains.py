@@ -1,12 +1,12 @@
 """Which files came to include a header, directly or not, and through which new include."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.impact.bitsets import Numbering, Table
+from mapdiff.impact.bitsets import Numbering, columns
 from mapdiff.impact.routes import file_of
 from mapdiff.impact.search_graph import Direction, Edge
 from mapdiff.impact.walks import walk
@@ -50,8 +50,8 @@ class Gains:
         above = walk(sources.numbers, after.includers, self._may_pass_on_gains)
         self._files = Numbering(filter(self._is_counted, above))
         self._sources = self._files.where(lambda file: is_compiled(after.path(file)))
-        self._gainers = cache(Table(map(self._gained_by, self._files.numbers), headers).column)
-        self._leading_to = cache(Table(map(after.routes.reached(sources).by, self._files.numbers), sources).column)
+        self._gainers = columns(list(map(self._gained_by, self._files.numbers)), headers)
+        self._leading_to = columns(list(map(after.routes.reached(sources).by, self._files.numbers)), sources)
 
     def headers(self, through: Iterable[Edge]) -> list[str]:
         """The headers that some file gained, and that one of these includes may have brought."""
@@ -62,11 +62,11 @@ class Gains:
 
     def counts(self, header: str) -> tuple[int, int]:
         """How many files gained it, and how many of them are compiled."""
-        files = self._gainers(header) if header in self._headers.numbers else 0
+        files = self._gainers(header)
         return files.bit_count(), (files & self._sources).bit_count()
 
     def files(self, header: str) -> list[str]:
-        return self._files.members(self._gainers(header)) if header in self._headers.numbers else []
+        return self._files.members(self._gainers(header))
 
     @cached_property
     def credits(self) -> list[Credit]:
