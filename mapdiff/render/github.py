@@ -70,15 +70,16 @@ def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[st
         yield f"{words.sign(each.entry.item) if each.entry else '!'} {words.printable('; '.join(each.lines))}\n"
 
 
-def _notice(report: Report) -> str:
+def _closing(level: str, report: Report) -> str:
+    """The verdict, with all that has no place of its own. Empty where the other annotations say everything."""
     layout = words.layout(report.maps)
     warnings = (f"Warning: {each}" for each in words.other_warnings(report))
     remarks = annotations.remarks(report, verbose=False)
     said = [*warnings, *remarks, *[f"Layout: {layout}."] * bool(layout), *report.notes]
-    is_plain = verdict.compared_anything(report) or report.errors or report.from_sources
-    if not said and is_plain and not (report.left_out or report.changed_pages):
-        return ""
-    return command("notice", verdict.line(report), *said)
+    had_input = verdict.compared_anything(report) or report.errors or report.from_sources
+    if said or level != "notice" or report.changed_pages or not had_input:
+        return command(level, verdict.line(report), *said)
+    return ""
 
 
 def render(
@@ -86,13 +87,13 @@ def render(
 ) -> str:
     """`spent` counts the warnings that the step has already printed."""
     found = _with_cycles(annotations.collect(report, locate, fail_on, verbose=verbose))
-    rooms = {"error": PER_LEVEL, "warning": PER_LEVEL - spent, "notice": PER_LEVEL - 1}
-    commands = [
-        each
-        for level, room in rooms.items()
-        for each in _commands(level, [a for a in found if _level(a) == level], room)
-    ]
+    closing = "warning" if report.left_out or report.unchecked else "notice"
+    rooms = {"error": PER_LEVEL, "warning": PER_LEVEL - spent, "notice": PER_LEVEL}
+    rooms[closing] -= 1
+    commands: list[str] = []
+    for level, room in rooms.items():
+        commands += _commands(level, [each for each in found if _level(each) == level], room)
     log = annotations.remarks(report, verbose=True) if verbose else []
     log += [f"why: {words.SIGNS[each.change]} {words.chain(each)}" for each in report.chains]
     plain = (words.line_start(words.printable(line)) + "\n" for line in (*log, verdict.line(report)))
-    return "".join((*commands, _notice(report), *plain))
+    return "".join((*commands, _closing(closing, report), *plain))

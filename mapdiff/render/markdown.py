@@ -1,6 +1,6 @@
 """For a job summary or a pull request comment, in GitHub's Markdown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.render import effects, inline, lists, mermaid, outline, verdict, words
@@ -149,29 +149,37 @@ def _overview(report: Report, blocks: Iterable[Block], closing: Sequence[str], r
     return "".join(listed) + notes + (chains and f"\n{chains}")
 
 
+def _tables(report: Report, blocks: Sequence[Block]) -> Iterator[_Table]:
+    """What a reviewer must not miss comes first, since the end may be cut."""
+    sections = outline.sections(report)
+    titled = len(sections) > 1 or bool(blocks or report.errors)
+    yield _not_compared(report)
+    yield from (_listed(each) for each in blocks if each.title == lists.EXCUSED)
+    for title, entries in sections:
+        yield _titled(_items([entry.item for entry in entries], report), title, titled=titled)
+    yield from (_listed(each) for each in blocks if each.title != lists.EXCUSED)
+    yield _chains(report)
+
+
 def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -> str:
+    """What stands under the heading of a whole report on a change."""
     is_long, layout = outline.is_long(report), words.layout(report.maps)
     opening = "".join(_fitted(room, _nested(summaries.blocks(report)))) if is_long else mermaid.diagram(report)
     remarks = [*([] if is_long else effects.joint_reach(report)), *[f"layout: {layout}"] * bool(layout), *remarks]
     notes = _within(room // 4, _remarks(remarks))  # They say what could not be seen, so their room comes first.
-    sections, blocks = outline.sections(report), lists.beside_changes(report, verbose=verbose)
-    titled = len(sections) > 1 or bool(blocks or report.errors)
-    tables = [_not_compared(report), *(_listed(each) for each in blocks if each.title == lists.EXCUSED)]
-    tables += (_titled(_items([e.item for e in entries], report), title, titled=titled) for title, entries in sections)
-    tables += (_listed(each) for each in blocks if each.title != lists.EXCUSED)
-    *listed, maps = _fitted(room - len((opening + notes).encode()), [*tables, _chains(report), _maps(report)])
-    # Two lists with nothing between them would read as one.
-    notes = "#### Notes\n\n" * bool(notes and blocks) + notes
-    text = "\n".join(filter(None, (opening, *listed, notes, maps)))
-    return text if is_long or not text else f"\n{text}"
+    blocks = lists.beside_changes(report, verbose=verbose)
+    *tables, maps = _fitted(room - len((opening + notes).encode()), [*_tables(report, blocks), _maps(report)])
+    if notes and blocks:  # Two lists with nothing between them would read as one.
+        notes = f"#### Notes\n\n{notes}"
+    text = "\n".join(filter(None, (opening, *tables, notes, maps)))
+    return text if is_long or not text else f"\n{text}"  # A summary goes on with the heading's list.
 
 
 def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False, verbose: bool = False) -> str:
     """With `summary`, the summary alone. `limit` is in bytes."""
-    title = f"### mapdiff: {prose(verdict.line(report)) if report.at else verdict.line(report)}\n"
-    room = limit - len(title.encode()) - _HEADINGS_BYTES
-    heading = title + _within(room // 4, _remarks(verdict.standing(report)))
-    room -= len(heading.encode()) - len(title.encode())
+    title = prose(verdict.line(report)) if report.at else verdict.line(report)  # Only `at` comes from the input.
+    heading = f"### mapdiff: {title}\n" + _within(limit // 4, _remarks(verdict.standing(report)))
+    room = limit - len(heading.encode()) - _HEADINGS_BYTES
     remarks = [f"warning: {each}" for each in words.other_warnings(report)] + [f"note: {each}" for each in report.notes]
     if report.at or summary:
         errors = [f"not compared: {each.path}: {each.error}" for each in report.errors]

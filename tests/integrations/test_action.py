@@ -114,6 +114,16 @@ def test_push(origin, before, forced, note):
     assert ("left main" in result.summary) == bool(note)
 
 
+def test_a_shallow_clone_learns_that_the_docs_only_catch_up(origin):
+    origin.git("checkout", "-q", "--orphan", "lagging")
+    for side, docs in ("old", "old"), ("new", None), ("new", None):
+        shutil.copytree(SAMPLES / "src" / side, origin.path / "src", dirs_exist_ok=True)
+        before = origin.commit({"docs/doxygen.css": ""}, docs=docs and SAMPLES / "edged" / docs)
+    head = origin.commit({"docs/doxygen.css": ""}, docs=SAMPLES / "edged/new")
+    event = {"merge_group": {"base_sha": before}}
+    assert "all catching up" in run_action(origin.clone(head), "merge_group", event, {"paths": "docs"}).summary
+
+
 def test_first_push_has_nothing_to_compare(origin):
     result = run_action(origin.clone(origin.fork_point), *push("main", ZEROS))
     assert (result.status, result.outputs["verdict"]) == (0, "none")

@@ -74,6 +74,13 @@ def test_built_folders_are_located_from_the_top_of_the_repository(repo, tmp_path
         assert spots(log)[1] == ("warning", *spot)
 
 
+@pytest.mark.parametrize("in_repository", [False, True])
+def test_a_source_that_was_not_compared_is_an_error_on_that_file(repo, tmp_path, in_repository):
+    top = write(repo.path if in_repository else tmp_path / "plain", {"old/a.h": "\n", "new/a.h": b"\0\1\2#\0\0\0\xff"})
+    log = run("--build", "--kind", "include", "old", "new", "--format", "github", cwd=top).stdout
+    assert spots(log)[0] == ("error", "new/a.h", None)
+
+
 def test_built_folders_keep_their_lines_outside_a_repository(tmp_path):
     write(tmp_path, {"old/a.h": "\n", "new/a.h": "\n#include <map>\n"})
     github_log, sarif_log = (

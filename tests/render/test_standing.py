@@ -169,6 +169,11 @@ def test_excused_and_lenient_violations_are_warnings_that_come_first():
     ]
 
 
+def test_what_was_left_out_is_a_warning_within_the_runner_s_allowance():
+    warnings = [each for each in in_github(release()._replace(left_out=("calls",))) if each["level"] == "warning"]
+    assert (len(warnings), "calls were left out" in warnings[-1]["message"]) == (github.PER_LEVEL, True)
+
+
 def test_a_summary_with_everything_keeps_its_length():
     found = release()._replace(excused=(BROKEN,) * 9, fixed=(BROKEN,) * 9, docs=STALE, debts=(Debt("light", 3),))
     assert len(text.render(found, summary=True).splitlines()) == 25
