@@ -45,10 +45,10 @@ def assess(
     gains, losses = (reach.search(each) for each in _counted("following includes", both, progress))
     exact = before.is_exact() and after.is_exact()
     overall, by_cause = reach.overall(gains, losses, exact), reach.by_cause(gains, losses, exact)
-    totals = list(with_chains(overall, (gains.maybe, losses.maybe), progress) if chains else overall.values())
+    totals = list(with_chains(overall, (gains, losses), progress) if chains else overall.values())
     cycles = [cycle for each in _counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
     verdicts = [checking.compare(rule, *both) for rule in _counted("checking rules", rules, progress)]
-    answer = [] if why is None else [*why_gained(gains.maybe, why), *why_gained(losses.maybe, why)]
+    answer = [] if why is None else [*why_gained(gains, why), *why_gained(losses, why)]
     return _with_verdicts(verdicts, why, answer, [after, before])._replace(
         reach=totals,
         reach_by_cause=by_cause,

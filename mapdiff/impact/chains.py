@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.impact.bitsets import Numbering
 from mapdiff.impact.gains import Gains
+from mapdiff.impact.reach import Search
 from mapdiff.impact.routes import Routes
 from mapdiff.impact.search_graph import SearchGraph
 from mapdiff.impact.walks import Test, reverse, walk
@@ -20,16 +21,18 @@ def name_test(name: str) -> Test:
     return lambda path: bool(path) and matches(path.strip("<>"))
 
 
-def why_gained(gains: Gains, name: str) -> Iterator[Chain]:
+def why_gained(search: Search, name: str) -> Iterator[Chain]:
     """How the files that gained a header of this name get there."""
-    change, before, after, added = gains.direction
+    change, before, after, _ = search.maybe.direction
     is_named = name_test(name)
     headers = [
         header
-        for header in gains.headers(added)
+        for gains in search
+        for header in gains.headers(gains.direction.added)
         if is_named(after.path(header)) or (before.has(header) and is_named(before.path(header)))
     ]
-    return _in_order(change, after, {header: gains.files(header) for header in headers})
+    files_of = {header: search.telling(header).files(header) for header in headers}
+    return _in_order(change, after, files_of)
 
 
 def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
@@ -44,19 +47,22 @@ def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
     return _in_order("added", graph, files_of)
 
 
-def with_chains(reach: Mapping[str, Reach], both: Sequence[Gains], progress: Progress | None) -> Iterator[Reach]:
+def with_chains(reach: Mapping[str, Reach], both: Sequence[Search], progress: Progress | None) -> Iterator[Reach]:
     """Gives each header a chain for every file, or none at all if that would overrun the budget."""
-    chains: dict[str, list[Chain]] = {}
+    files_of: dict[Gains, dict[str, list[str]]] = {}
     room = MOST_CHAINS_LISTED
-    for header, each in reach.items():
-        if each.gained + each.lost <= room:
-            chains[header] = []
-            room -= each.gained + each.lost
-    for gains in both:
+    for header in reach:
+        own = [each.telling(header) for each in both]
+        if (count := sum(gains.counts(header)[0] for gains in own)) <= room:
+            room -= count
+            for gains in own:
+                files_of.setdefault(gains, {})[header] = gains.files(header)
+    chains: dict[str, list[Chain]] = {}
+    for gains, files in files_of.items():
         change, _, after, _ = gains.direction
         causes = _causes(gains)
-        for path, chain in _chains(change, after, {header: gains.files(header) for header in chains}, progress):
-            chains[path[-1]].append(chain._replace(causes=causes.get((path[0], path[-1]), ())))
+        for path, chain in _chains(change, after, files, progress):
+            chains.setdefault(path[-1], []).append(chain._replace(causes=causes.get((path[0], path[-1]), ())))
     return (each._replace(chains=tuple(chains.get(header, ()))) for header, each in reach.items())
 
 

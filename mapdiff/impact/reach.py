@@ -15,6 +15,10 @@ class Search(NamedTuple):
     maybe: Gains
     always: Gains
 
+    def telling(self, header: str) -> Gains:
+        """The gains whose files are listed for a header: those in every build only if there are no others."""
+        return self.maybe if self.maybe.counts(header)[0] else self.always
+
 
 def search(direction: Direction) -> Search:
     maybe = Gains(direction)

@@ -43,7 +43,9 @@ class Reach(NamedTuple):
     sources: tuple[int, int] = (0, 0)
     """How many of the files that gained and lost it are compiled, and so are no headers."""
     chains: tuple[Chain, ...] = ()
-    """One for each file that gained or lost it. Set only in `Report.reach`, for drawings, and within a budget."""
+    """One for each file that gained or lost it or, if none did, for those in `always`.
+
+    Set only in `Report.reach`, for the HTML report, and within a budget."""
 
 
 class Cycle(NamedTuple):

@@ -128,7 +128,9 @@ def test_reach_and_chains():
         )
         for change, (before, after) in sides.items():
             chains = [(keys(each.path), each.conditions) for each in result.chains if each.change == change]
-            assert sorted((chain[0], chain[-1]) for chain, _ in chains) == sorted(gained(before, after)), seed
+            pairs = gained(before, after)
+            pairs |= {pair for pair in gained(before, after, always_reached) if pair[1] not in {b for _, b in pairs}}
+            assert sorted((chain[0], chain[-1]) for chain, _ in chains) == sorted(pairs), seed
             links = edges(after.project)
             for chain, conditions in chains:
                 check_conditions(after, links, chain, conditions)
