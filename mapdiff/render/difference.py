@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,8 @@ _CONTEXT = 30
 _LONGEST_CHANGE = 80
 _MOST_CHANGES = 4
 """With more differences than this, one that spans them all is easier to read."""
+_TRIFLE = 2
+"""Shared text no longer than this, such as `::`, does not part two differences."""
 _MARKS = {"": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
@@ -27,13 +29,18 @@ class Piece(NamedTuple):
 
 def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Both texts, cut at the same places into runs that are equal and runs that are not."""
-    steps = SequenceMatcher(None, old, new).get_opcodes()
-    changed = [at for at, step in enumerate(steps) if step[0] != "equal"]
-    if len(changed) > _MOST_CHANGES:
-        first, last = steps[changed[0]], steps[changed[-1]]
-        steps[changed[0] : changed[-1] + 1] = [("replace", first[1], last[2], first[3], last[4])]
-    for _, old_start, old_end, new_start, new_end in steps:
-        yield "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+    *shared, _ = SequenceMatcher(None, old, new).get_matching_blocks()
+
+    def is_at_an_end(match: Match) -> bool:
+        return match.a == match.b == 0 or (match.a + match.size, match.b + match.size) == (len(old), len(new))
+
+    inner = [each for each in shared if not is_at_an_end(each) and len("".join(old[each.a :][: each.size])) > _TRIFLE]
+    kept = [each for each in shared if is_at_an_end(each) or (each in inner and len(inner) < _MOST_CHANGES)]
+    old_at = new_at = 0
+    for old_start, new_start, size in (*kept, (len(old), len(new), 0)):
+        yield "".join(old[old_at:old_start]), "".join(new[new_at:new_start])
+        old_at, new_at = old_start + size, new_start + size
+        yield "".join(old[old_start:old_at]), "".join(new[new_start:new_at])
 
 
 def _shortened(text: str, start: int, end: int) -> str:
@@ -47,7 +54,7 @@ def _shortened(text: str, start: int, end: int) -> str:
 def _pieces_of(old: str, new: str) -> Iterator[Piece]:
     """Of one run. A blank that starts all of the changed text is no part of the difference."""
     if old == new:
-        yield Piece(old)
+        yield from [Piece(old)] * bool(old)
         return
     if all(text.startswith(" ") for text in (old, new) if text):
         yield Piece(" ")

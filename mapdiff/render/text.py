@@ -41,7 +41,9 @@ def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, ve
     for item in items:
         sign, below = words.sign(item), effects.consequences(item, report, verbose=verbose)
         about = ", ".join(filter(None, (_in_maps(item, report), words.in_source(item))))
-        columns = [words.sentence(item).ljust(widths[0]), words.where(item).ljust(widths[1]), about]
+        sentence = words.sentence(item)
+        in_line = len(sentence) <= widths[0]  # After one that sticks out, there is nothing to line up with.
+        columns = [sentence.ljust(widths[0]), words.where(item).ljust(widths[1] * in_line), about]
         if (
             report.real_changes == 1
             and isinstance(item, Cause)

@@ -136,4 +136,5 @@ def debt(report: Report) -> list[str]:
 def standing(report: Report) -> list[str]:
     """The lines on cost, debt and docs that go with the verdict. A plain report has none."""
     weighed = cost.total(report)
-    return [line for line in (weighed and f"cost: {weighed}", *debt(report), docs(report)) if line]
+    checked = docs(report) + " JSON and --verbose list them." * bool(report.docs and report.docs.leftovers)
+    return [line for line in (weighed and f"cost: {weighed}", *debt(report), checked) if line]

@@ -18,6 +18,8 @@ LONG = ", ".join(f"int argument{number}" for number in range(40))
         ("void stop(int n)", "void stop(long n)", "void stop([-int-]{+long+} n)"),
         ("void f(int)", "void f(int, bool)", "void f(int{+, bool+})"),
         ("int f() const", "int f()", "int f() [-const-]"),
+        ("f(sf::Int16 n)", "f(std::int16_t n)", "f([-sf::Int16-]{+std::int16_t+} n)"),
+        ("f(int a, int b)", "f(long a, long b)", "f([-int-]{+long+} a, [-int-]{+long+} b)"),
         ("", "Goes.", "{+Goes.+}"),
         ("Turns the left wheel.", "Turns the right wheel.", "Turns the [-left-]{+right+} wheel."),
         (f"f({LONG}, char c)", f"f({LONG}, bool c)", "… argument38, int argument39, [-char-]{+bool+} c)"),
@@ -64,6 +66,6 @@ def test_one_long_line_pads_no_other():
 
 def test_markdown_strikes_out_and_underlines():
     page = rendered(markdown.render(report(changed("void f(int a, T<U> b)", f"void f(int a, {HOSTILE[:60]} b)"))))
-    assert page.xpath("//del/code/text()")[0] == "T"
+    assert page.xpath("//del/code/text()")[0].startswith("T")
     assert "onerror" in "".join(page.xpath("//ins/code/text()"))
     assert not page.xpath("//a | //img | //script")
