@@ -1,15 +1,12 @@
-"""Chromium from the PATH, through Playwright, and the fixtures of the tests that use it."""
+"""Chromium from the PATH, through Playwright, and what its tests ask of a page."""
 
 import contextlib
 import re
 import shutil
 
-import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from mapdiff.render import html
-from mapdiff.report import Report
-from tests.support import need, run
+from tests.support import need
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 WIDE, NARROW = {"width": 1440, "height": 800}, {"width": 390, "height": 780}
@@ -23,41 +20,6 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
         yield browser
         browser.close()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """One window for all of a file's tests, since a new one takes longer than most tests do."""
-    with chromium() as started:
-        yield started.new_page()
-
-
-@pytest.fixture
-def report(browser, tmp_path):
-    """Opens a Report, or the report on some inputs. A console message, a dialog or a request fails the test."""
-    page, faults, file = browser, [], tmp_path / "report.html"
-    listeners = dict.fromkeys(("console", "pageerror", "dialog"), lambda fault: faults.append(fault))
-    listeners["request"] = lambda request: request.url.startswith((file.as_uri(), "data:")) or faults.append(request)
-    for event, listener in listeners.items():
-        page.on(event, listener)
-
-    def opened(*inputs, address="", size=WIDE):
-        if isinstance(inputs[0], Report):
-            file.write_text(html.render(inputs[0]), encoding="utf-8")
-        else:
-            run(*inputs, "--format", "html", "-o", file)
-        page.set_viewport_size(size)
-        page.goto(file.as_uri() + address)
-        wait_for(page, address)
-        return page
-
-    yield opened
-    page.evaluate("localStorage.clear()")
-    page.emulate_media(color_scheme="light")
-    page.mouse.move(0, 0)
-    for event, listener in listeners.items():
-        page.remove_listener(event, listener)
-    assert faults == []
 
 
 def wait_for(page, address):

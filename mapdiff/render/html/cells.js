@@ -95,8 +95,8 @@ function showCell(cell) {
 function showFile(file) {
   const panel = openPanel(file.path);
   const includers = shape().files.flatMap(({ includes }) => includes.filter(({ target }) => target === file));
-  element(panel, "p", {}, `It has ${plural(countPresent(file.includes), "include")}`);
+  if (file.includes.length) element(panel, "p", {}, "It includes:");
   listIncludes(panel, file.includes);
-  element(panel, "p", {}, `It is included by ${plural(countPresent(includers), "file")}`);
+  element(panel, "p", {}, includers.length ? "It is included by:" : "No include of it is listed.");
   listIncludes(panel, includers);
 }

@@ -73,7 +73,6 @@ def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts
         "sign": words.SIGNS[listed.change],
         "text": texts[effects.reach(listed.total)],
         "header": texts[listed.total.header.text],
-        "count": listed.total.gained + listed.total.lost,
         "parts": [[entry_of.get(cause), [texts[chain.path[0].text] for chain in chains]] for cause, chains in parts],
         "chains": deflated([[_chain(chain, texts) for chain in chains] for _, chains in parts]) if parts else None,
     }

@@ -62,7 +62,7 @@ def _reached_by(reach: Reach, source: Ref, address: str) -> Branch | None:
     others = [ref for ref in reach.files if not _is_same(ref, source)]
     if not others:
         return None
-    unlisted = max(0, reach.gained + reach.lost - len(reach.files))
+    unlisted = max(0, (reach.gained + reach.lost or sum(reach.always)) - len(reach.files))
     return _group(None, others, "")._replace(caption=effects.reach(reach), more=unlisted, address=address)
 
 

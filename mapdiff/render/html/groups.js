@@ -77,7 +77,11 @@ function includesBetween(groups) {
   for (const [file, owner] of owners) {
     for (const include of file.includes) {
       const [cells, target] = [between.get(owner), owners.get(include.target)];
-      if (target) (cells.get(target) ?? cells.set(target, []).get(target)).push(include);
+      if (!target) continue;
+      // What an include stands for is known only of whole folders.
+      const isOfFiles = include.more && (owner.kind === "file" || target.kind === "file");
+      if (!cells.has(target)) cells.set(target, []);
+      cells.get(target).push(isOfFiles ? { ...include, more: 0 } : include);
     }
   }
   return between;

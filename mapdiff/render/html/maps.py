@@ -40,25 +40,21 @@ def _box(box: Box, state: str, differences: str, texts: Texts) -> list[object]:
     return [box.line, state, box.partner, box.changes, *place, *texts.numbered(said)]
 
 
-def _stroke(stroke: Stroke, state: str, texts: Texts) -> list[object]:
+def _stroke(stroke: Stroke, texts: Texts) -> list[object]:
+    state = "capped" if stroke.capped else stroke.state
     route = [round(number) for point in _simplified(stroke.route) for number in point]
     kind = texts[diagram.KINDS.get(stroke.relation, "")]
     return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
 
 
 def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differences, texts: Texts) -> object:
-    """A node that only Doxygen's limit let in or out gets the state `capped`, as do its edges that are no edit."""
+    """A node that only Doxygen's limit let in or out gets the state `capped`."""
     limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
     states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
-
-    def state_of(stroke: Stroke) -> str:
-        is_capped = "capped" in (states[stroke.source], states[stroke.target]) and not stroke.changes
-        return "capped" if is_capped else stroke.state
-
     boxes = zip(drawing.boxes, states, strict=True)
     return {
         "boxes": columns(_box(box, state, differences.get((box.id, box.line), ""), texts) for box, state in boxes),
-        "strokes": columns(_stroke(stroke, state_of(stroke), texts) for stroke in drawing.strokes),
+        "strokes": columns(_stroke(stroke, texts) for stroke in drawing.strokes),
         "frames": columns(_box(frame, frame.state, "", texts) for frame in drawing.frames),
     }
 

@@ -17,7 +17,7 @@ function marksOf(entry, map, drawings) {
   const isTarget = (box) => Boolean(target) && box.text === target;
 
   const stroke = highest(
-    strokes.filter(isOwned),
+    strokes.filter((each) => isOwned(each) && each.state !== "capped"),
     ({ ends: [from, to] }) =>
       4 * (from.text === source) +
       4 * isTarget(to) +

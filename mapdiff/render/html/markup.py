@@ -37,8 +37,8 @@ def _difference(entry: Entry) -> str:
 def _row(entry: Entry, report: Report) -> str:
     item = entry.item
     weight = cost.weight(item, report.cost) if isinstance(item, Cause) else ""
-    facts = words.in_source(item), *effects.consequences(item, report)[:1], weight, words.map_count(item)
-    about = location(entry.where), *map(breakable, dict.fromkeys(facts))
+    facts = words.in_source(item), weight or next(iter(effects.consequences(item)), ""), words.map_count(item)
+    about = location(entry.where), *map(breakable, facts)
     return (
         f'<li><a href="#{entry.address}" class="{entry.state}" tabindex="-1"><b>{entry.sign}</b> '
         f"<span>{breakable(entry.title)}</span> {_difference(entry)}"

@@ -6,16 +6,18 @@ const MOST_ROOMY_COLUMNS = 40;
 const WIDEST_SPAN = 1000;
 /** `place` is the column that the reader last moved to, or -1 for the names of the rows. */
 const matrix = { root: null, rows: [], columns: [], cells: [], place: -1 };
+const CELL_SIGNS = { ...SIGNS, altered: "±", kept: "" };
 const depthOf = (group) => (group.parent.parent ? depthOf(group.parent) + 1 : 0);
 const brief = (count) => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
 
 function drawColumnHeads(table) {
   const line = element(element(table, "thead"), "tr");
   element(line, "td", {}, "A row includes a column");
+  const byName = Map.groupBy(matrix.columns, (group) => group.name);
   for (const group of matrix.columns) {
-    const isNested = group.kind === "folder" && group.parent.kind === "folder" && depthOf(group) > 1;
+    const hasTwin = byName.get(group.name).length > 1;
     group.columnHead = element(line, "th", { scope: "col", title: fullName(group) });
-    element(group.columnHead, "span", {}, (isNested ? group.parent.name : "") + group.name);
+    element(group.columnHead, "span", {}, (hasTwin ? group.parent.name : "") + group.name);
   }
 }
 
@@ -37,9 +39,7 @@ function drawCell(line, cell, most) {
   const box = element(line, "td", { class: classes.filter(Boolean).join(" "), tabindex: -1, title: said });
   box.ariaLabel = said;
   box.style.setProperty("--share", Math.min(1, Math.log(1 + count) / Math.log(1 + most)));
-  if (state === "kept") element(box, "span", {}, brief(count));
-  if (added) element(box, "span", { "data-sign": SIGNS.added }, brief(added));
-  if (removed) element(box, "span", { "data-sign": SIGNS.removed }, brief(removed));
+  element(box, "span", { "data-sign": CELL_SIGNS[state] }, brief(added + removed || count));
   if (broken || old) element(box, "b", { class: fails ? "violation" : broken ? "warning" : "old" }, "!");
   return Object.assign(box, { cell });
 }

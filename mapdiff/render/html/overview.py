@@ -16,6 +16,8 @@ from mapdiff.report.changes import Cause
 from mapdiff.report.docs import StaleFile
 
 _FIRST_ROWS = 6
+_TONES = {"added": "heavier", "removed": "lighter"}
+"""A bar has the colour of what a change does to the cost, since a saving in red would read as bad news."""
 
 
 class _List(NamedTuple):
@@ -114,7 +116,12 @@ def _weights(report: Report, entries: Sequence[Entry]) -> _List:
     ]
     weighed.sort(key=lambda each: -each[0])
     bars = [
-        _bar(lines, weighed[0][0], f"{_link(entry.title, entry.address)} <small>{text(said)}</small>", entry.state)
+        _bar(
+            lines,
+            weighed[0][0],
+            f"{_link(entry.title, entry.address)} <small>{text(said)}</small>",
+            _TONES[entry.state],
+        )
         for lines, entry, said in weighed
     ]
     return _List("Greatest changes in cost", bars)
@@ -140,8 +147,10 @@ def _plain(lines: Sequence[str]) -> list[str]:
 def _matrix(report: Report, template: str) -> str:
     if not (report.shape and report.shape.includes):
         return ""
-    caveat = "" if report.shape.exact else "The docs may not show every include."
-    return string.Template(template).substitute(caveat=caveat)
+    is_folded = any(each.more for each in report.shape.includes)
+    caveats = ["Some includes may be missing, since the input does not show them all."] * (not report.shape.exact)
+    caveats += ["To keep the report small, most unchanged includes are only counted, for whole folders."] * is_folded
+    return string.Template(template).substitute(caveat=" ".join(caveats))
 
 
 def _lists(report: Report, entries: Sequence[Entry], reach_lists: ReachLists) -> dict[str, _List]:

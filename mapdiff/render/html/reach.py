@@ -26,7 +26,8 @@ class ReachList(NamedTuple):
 
 
 def _change(reach: Reach) -> Change:
-    return "added" if reach.gained else "removed"
+    """Of a reach that is cut down to its gain or its loss."""
+    return "added" if reach.gained or reach.always[0] else "removed"
 
 
 def _parts(total: Reach) -> dict[int | None, list[Chain]]:
@@ -55,9 +56,7 @@ class ReachLists:
                 self.totals.append(_sentence(start, headers[at : at + _MOST_IN_ONE_TOTAL], end))
 
     def _add(self, total: Reach) -> str:
-        """Gives its address. A header that files only came to reach in every build has no list."""
-        if not total.gained + total.lost:
-            return ""
+        """Gives the list's address."""
         added = ReachList(f"reach-{len(self.all) + 1}", _change(total), total, _parts(total))
         self.all.append(added)
         for cause in None, *added.parts:  # Headers without a name have equal refs, and differ only in their causes.
@@ -68,7 +67,7 @@ class ReachLists:
         """Of the list that holds this reach of one cause, with that cause's part first. Empty if there is none."""
         key = reach.header, _change(reach)
         found = self._addresses.get((*key, cause)) or self._addresses.get((*key, None))
-        return f"{found}/{entry_address}" if found and reach.gained + reach.lost else ""
+        return f"{found}/{entry_address}" if found else ""
 
     def sentences(self, reaches: Iterable[Reach], cause: int | None, entry_address: str) -> Iterator[Sentence]:
         """What one cause did to reach, with each header a link."""

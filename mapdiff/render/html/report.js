@@ -24,6 +24,10 @@ for (const list of reachLists) {
   for (const part of list.parts) part.entry?.parts.push(part);
 }
 
+const paths = new Map(rowsOf(packedShape?.files ?? []).map(([path, , , name]) => [name, texts[path]]));
+/** Of the file that has this text as its name. Empty where the report has no matrix. */
+const pathOf = (name) => paths.get(name) ?? "";
+
 function readShape() {
   const files = rowsOf(packedShape.files).map(([path, component, external]) => ({
     path: texts[path],

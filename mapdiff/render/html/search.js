@@ -30,9 +30,9 @@ function highlight(fact) {
 /** A change can be found by a file that gained or lost a header through it. This names such files among its facts. */
 function showFoundInReach({ entry }) {
   byId("found-in-reach")?.remove();
-  const [part] = entry?.parts.filter(({ files }) => files.some((at) => isHit(texts[at]))) ?? [];
+  const [part] = entry?.parts.filter(({ files }) => files.some(isFoundFile)) ?? [];
   if (!part) return;
-  const names = part.files.map(textAt).filter(isHit);
+  const names = part.files.filter(isFoundFile).map(textAt);
   const said = names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${number(names.length - 3)} more` : "");
   addFact(
     byId("facts"),
@@ -65,9 +65,7 @@ function showHits({ look = false } = {}) {
     element(node, "rect", { class: "ring", x: x - 5, y: y - 5, width: width + 10, height: height + 10, rx: 6 });
   }
   for (const thing of document.querySelectorAll(".thing")) thing.classList.toggle("found", isHit(thing.textContent));
-  for (const name of document.querySelectorAll("#reach strong")) {
-    name.parentNode.classList.toggle("found", isHit(name.textContent));
-  }
+  if (shown.list) markFoundChains();
   showFoundInReach(shown);
   byId("facts").querySelectorAll("li > :not(code)").forEach(highlight);
   if (byId("facts").querySelector("mark") && !byId("more-facts").hidden) byId("facts").classList.add("whole");
@@ -81,10 +79,12 @@ function filter() {
   const hits = texts.map((text) => !wanted || text.toLowerCase().includes(wanted));
   const statuses = [...byId("statuses").querySelectorAll(":checked")].map((box) => box.value);
   const hasHit = (words) => words.some((at) => hits[at]);
+  const fileHits = hits.map((isFound, at) => isFound || isHit(pathOf(at)));
+  const hasFoundFile = (files) => files.some((at) => fileHits[at]);
   const isOfKind = (map) => map.kind === kind;
   const isInSection = (entry) => texts[entry.section] === section;
   for (const entry of entries) {
-    const isFound = !wanted || hasHit(wordsOf(entry)) || entry.parts.some(({ files }) => hasHit(files));
+    const isFound = !wanted || hasHit(wordsOf(entry)) || entry.parts.some(({ files }) => hasFoundFile(files));
     entry.item.hidden = !(isFound && (!kind || entry.maps.some(isOfKind)) && (!section || isInSection(entry)));
   }
   listed = maps.filter(
@@ -98,7 +98,7 @@ function filter() {
   byId("no-changes").hidden = listedEntries().length > 0 || !entries.length;
   byId("change-count").textContent = number(listedEntries().length);
   byId("map-count").textContent = number(listed.length);
-  filterSummary(hits);
+  filterSummary(hasFoundFile);
   listMaps(FIRST_MAPS);
   markCurrent(shown);
   showChoices(shown);

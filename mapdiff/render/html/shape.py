@@ -30,7 +30,10 @@ def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInc
 
 def encode_shape(shape: Shape, entries: Sequence[Entry], texts: Texts) -> object:
     marks = _entries_by_include(shape, entries)
-    files = ([texts[file.path], texts[file.component], file.path.startswith("<")] for file in shape.files)
+    files = (
+        [texts[file.path], texts[file.component], file.path.startswith("<"), texts[file.ref.text]]
+        for file in shape.files
+    )
     includes = (
         [
             *(each.source, each.target, each.line, each.change, texts[if_clause(each.conditions)]),

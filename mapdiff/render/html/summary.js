@@ -4,11 +4,11 @@ const summaryRows = [...byId("summary").querySelectorAll(".rows li")];
 const summaryParts = [...byId("summary").querySelectorAll("[data-name]")];
 const foundRows = () => (query() ? summaryRows.filter((row) => !row.hidden) : []);
 
-/** A line about reach is also found by each of its files. `hits` tells for each text whether the search finds it. */
-function filterSummary(hits) {
+/** A line about reach is also found by each of its files. */
+function filterSummary(hasFoundFile) {
   const hasFile = ({ hash }) => {
     const list = atAddress(reachLists, hash.slice(1));
-    return list && filesIn(list).some((at) => hits[at]);
+    return list && hasFoundFile(filesIn(list));
   };
   for (const row of summaryRows) {
     row.hidden = Boolean(query()) && !isHit(row.textContent) && ![...row.querySelectorAll("a")].some(hasFile);

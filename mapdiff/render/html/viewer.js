@@ -94,7 +94,8 @@ function showLegend(drawings) {
   }
   for (const kind of new Set(strokes.map((stroke) => stroke.kind))) if (kind) addArrow(kind, kind);
   if (strokes.some((stroke) => stroke.inferred)) addArrow("inferred", "", "inferred");
-  if (boxes.some((box) => box.state === "capped")) addArrow("no edit: likely Doxygen's node limit", "", "capped");
+  if ([...boxes, ...strokes].some(({ state }) => state === "capped"))
+    addArrow("no edit: likely Doxygen's node limit", "", "capped");
   if (boxes.some((box) => box.drawn && !box.name)) element(legend, "li", {}, "? unnamed");
 }
 

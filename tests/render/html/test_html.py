@@ -14,17 +14,15 @@ from mapdiff.report import Report
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Chain, Cycle, Reach, Violation
 from mapdiff.report.maps import Alteration, Difference, NodeChange
-from tests import browser as fixtures
 from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
 from tests.html_reports import drawn, in_maps, include, one_include, refs, reshaped, without_maps
 from tests.reports import finding, ref, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, need, run, write
-from tests.synthetic import include_map, random_project, with_include
+from tests.synthetic import include_map, random_project, site, with_include
 
 EDGED = SAMPLES / "edged/old", SAMPLES / "edged/new"
 PNG = (EDGED[0] / "sensor_8h__incl.png").read_bytes()
-browser, report = fixtures.browser, fixtures.report
 
 
 def test_opens_on_the_widest_cause(report):
@@ -456,7 +454,7 @@ def test_a_new_signature_has_its_difference_marked_and_can_be_read_whole(report)
 def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report):
     edges = [("a.h", "b.h", "includes"), ("a.h", "far.h", "includes")]
     diff = drawn({"a.h": (0, 0), "b.h": (0, 80), "far.h": (120, 80)}, edges, added=["b.h", "far.h"])
-    strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(changes=())
+    strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(capped=True)
     let_in = NodeChange("far.h", 3, ref("far.h"), None, None, capped=True)
     diff = diff._replace(added=(let_in,), new=diff.new._replace(strokes=strokes))
     page = report(in_maps(include("a.h", "b.h"), [diff]))
@@ -466,6 +464,17 @@ def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report)
     expect(page.locator("#new .badge.limit")).to_have_text("node limit")
     node(page, "new", "far.h").hover()
     expect(page.locator("#info")).to_contain_text("no edit: likely let in by Doxygen's limit")
+
+
+def test_an_old_edge_that_the_node_limit_hid_is_no_edit(report):
+    old = {"a.c": ["b.h", "c.h"], "c.h": [*(f"part{at}.h" for at in range(8)), "far.h"], "far.h": []}
+    old |= {name: [] for name in ("b.h", *old["c.h"])}
+    sides = (site(each, edged=True, cap=10) for each in (old, with_include(old, "b.h", "far.h")))
+    result = compare_files(*sides, drawings=True)
+    page = report(result, address=f"#map-{[each.subject for each in result.maps].index('a.c') + 1}")
+    expect(page.locator("#new .edge.added title")).to_contain_text(["b.h → far.h"])
+    expect(page.locator("#new .edge.capped title")).to_contain_text(["c.h → far.h"])
+    expect(page.locator("#old .removed")).to_have_count(0)
 
 
 def test_firefox_draws_each_view(tmp_path):

@@ -4,13 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from mapdiff.report.basics import Location
-from tests import browser as fixtures
 from tests.browser import NARROW, WIDE, node, scrolled, visit, wait_for, within
 from tests.html_reports import drawn, in_maps, include, one_include, refs, without_maps
 from tests.reports import release
 from tests.support import SAMPLES
 
-browser, report = fixtures.browser, fixtures.report
 LONG = "XilinxConfigurationAccessPort::outputCAPheaderConstant"
 NEAR = in_maps(include("a.h", "b.h"), [one_include()])
 FAR = in_maps(include(LONG, "b.h"), [one_include(LONG, at=(3000, 80), width=200)])

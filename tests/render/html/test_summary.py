@@ -9,14 +9,11 @@ from mapdiff.report.basics import Location
 from mapdiff.report.cost import Cost, Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Violation
-from tests import browser as fixtures
 from tests import reports
 from tests.browser import NARROW, visit, wait_for
 from tests.html_reports import include, refs, reshaped, shape
 from tests.reports import cycle, reach, ref, violation
 from tests.support import HOSTILE
-
-browser, report = fixtures.browser, fixtures.report
 
 
 def cell(page, title):
@@ -120,6 +117,15 @@ def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(repo
     expect(page.locator("main .added:visible")).to_have_count(0)
 
 
+def test_includes_that_are_only_counted_count_for_folders_and_not_for_files(report):
+    folded = shape({"a/x.h b/y.h": {"more": 1999}, "a/z.h c/w.h": {}})
+    page = report(reports.report(at="HEAD", shape=folded))
+    expect(page.locator("#shape")).to_contain_text("most unchanged includes are only counted")
+    expect(cell(page, "a/ → b/")).to_have_text("2k")
+    rows(page).first.click()
+    expect(cell(page, "a/x.h → b/")).to_have_text("1")
+
+
 def test_a_total_leads_to_all_of_its_parts_and_each_file_has_its_chain(report):
     page = report(reshaped())
     page.locator("#summary li", has_text="22 files now reach").get_by_role("link").click()
@@ -139,9 +145,11 @@ def test_a_total_leads_to_all_of_its_parts_and_each_file_has_its_chain(report):
 
 def test_the_search_finds_each_file_of_a_list_and_says_which_lists_it_lacks(report):
     alone = reach("far.h", 1, chains=(Chain("added", refs("alone.cpp far.h")),))
-    page = report(reshaped()._replace(reach=(*reshaped().reach, alone, reach("wide.h", 9000)), shape=None))
-    page.keyboard.type("/user19\n")
-    expect(page.locator("#hits")).to_contain_text("Found 1 change, 1 line of the summary. Not searched: the files")
+    page = report(reshaped()._replace(reach=(*reshaped().reach, alone, reach("wide.h", 9000))))
+    page.keyboard.type("/app/user19\n")
+    expect(page.locator("#hits")).to_contain_text(
+        "Found 1 change, 1 line of the summary, 1 file in the matrix. Not searched"
+    )
     page.locator("#facts").get_by_role("link", name="user19.cpp").click()
     expect(page.locator("#reach .found")).to_contain_text("user19.cpp")
     page.keyboard.type("/alone.cpp\n")
@@ -156,7 +164,7 @@ def test_cost_debt_conditions_and_each_sort_of_violation_are_shown(report):
     page = report(whole._replace(violations=(mild, *whole.violations, budget)))
     saved, added = widths(page, "Greatest changes in cost")
     assert saved == pytest.approx(2 * added, rel=0.05)
-    expect(page.locator(".bar.added")).to_contain_text("20 sources read 400 more lines (+10%)")
+    expect(page.locator(".bar.heavier")).to_contain_text("20 sources read 400 more lines (+10%)")
     expect(page.locator("#summary")).to_contain_text("1 violation mended, 3 old violations remain")
     expect(page.locator("#changes .violation")).to_have_count(2)
     expect(page.locator("#changes .warning")).to_contain_text(["warning: rule light", "excused: rule light"])
