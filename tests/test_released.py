@@ -11,11 +11,13 @@ import pytest
 import yaml
 
 import mapdiff
-from mapdiff import cli
+from mapdiff import cli, config_file
 from tests.support import ROOT, SAMPLES, run, run_json, write
 
 RECORD = tomllib.loads((ROOT / "tests/released/interface.toml").read_text())
-SCHEMA = json.loads((ROOT / "tests/released/schema.json").read_text())
+SCHEMAS = [json.loads(path.read_text()) for path in sorted(ROOT.glob("tests/released/schema-*.json"))]
+SOURCES = SAMPLES / "src/new", SAMPLES / "src/tangled"
+RULES = ROOT / "tests/released/configs/caef789-rules.toml"
 OLD, NEW = SAMPLES / "edged/old", SAMPLES / "edged/new"
 
 
@@ -38,20 +40,23 @@ def mixed(tmp_path_factory):
         [SAMPLES / "edgeless/old", NEW, "-v"],
         [OLD / "station_8h.html", NEW / "station_8h.html"],
         [SAMPLES / "edgeless/old/series_8h__incl.map", SAMPLES / "edgeless/new/series_8h__incl.map"],
+        [*SOURCES, "--build", "--kind", "include", "--config", RULES, "--why", "log.h"],
     ],
-    ids=["trees", "backwards", "two dialects", "pages", "maps"],
+    ids=["trees", "backwards", "two dialects", "pages", "maps", "sources"],
 )
 def test_its_schema_accepts_reports(arguments):
     report = run_json(*arguments)
     assert report["causes"]
-    jsonschema.validate(report, SCHEMA)
+    for schema in SCHEMAS:
+        jsonschema.validate(report, schema)
 
 
 def test_its_schema_accepts_findings_and_errors(mixed):
     done = run(*mixed, "--format", "json")
     report = json.loads(done.stdout)
     assert (done.returncode, bool(report["findings"])) == (2, True)
-    jsonschema.validate(report, SCHEMA)
+    for schema in SCHEMAS:
+        jsonschema.validate(report, schema)
 
 
 def enums(schema, part, where=""):
@@ -65,10 +70,11 @@ def enums(schema, part, where=""):
         yield from enums(schema, inner, where)
 
 
-def test_no_released_field_has_a_new_value():
+@pytest.mark.parametrize("recorded", SCHEMAS)
+def test_no_released_field_has_a_new_value(recorded):
     """This covers the values that no sample shows."""
     schema = json.loads((ROOT / "mapdiff/render/schema.json").read_text())
-    released = set(enums(SCHEMA, SCHEMA))
+    released = set(enums(recorded, recorded))
     fields = {field for field, _ in released}
     assert "/causes/relation" in fields
     assert {(field, value) for field, value in enums(schema, schema) if field in fields} == released
@@ -119,7 +125,13 @@ def test_python_attributes(mixed):
     report = mapdiff.compare_paths(*mixed, exclude=(), kinds=(), ignore=())
     nodes = [node for each in report.maps for node in (*each.added, *each.removed)]
     refs = [ref for cause in report.causes for ref in (cause.source, cause.target, *cause.brought) if ref]
+    checked = mapdiff.compare_paths(*SOURCES, build=True, kinds=["include"], config=RULES, why="log.h")
     values = {
+        "violation": checked.violations,
+        "cycle": checked.cycles,
+        "reach": checked.reach,
+        "chain": checked.chains,
+        "location": [each.location for each in checked.causes],
         "report": [report],
         "cause": report.causes,
         "finding": report.findings,
@@ -135,3 +147,25 @@ def test_python_attributes(mixed):
     assert [each.path for each in report.errors] == ["cut.map"]
     with pytest.raises(mapdiff.MapdiffError):
         mapdiff.compare_paths(OLD, "missing")
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/released/configs/*.toml")), ids=lambda path: path.stem)
+def test_its_configs_open_whole(path):
+    written, config = tomllib.loads(path.read_text()), config_file.parse(path.read_bytes())
+    options = config.options
+    assert [each.name for each in options.rules] == [each["name"] for each in written.get("rule", [])]
+    assert (list(options.exclude), list(options.ignore)) == (written.get("exclude", []), written.get("ignore", []))
+    for key, read in ("kind", options.kinds), ("fail-on", config.fail_on):
+        values = written.get(key, [])
+        assert list(read) == ([values] if isinstance(values, str) else values)
+    for key, values in written.get("build", {}).items():
+        assert list(getattr(options.build, key.replace("-", "_"))) == values
+
+
+def test_its_rules_are_broken_by_the_same_includes():
+    report = mapdiff.compare_paths(*SOURCES, build=True, kinds=["include"], config=RULES)
+    assert [(each.rule, each.location.path.rpartition("/")[2], each.location.line) for each in report.violations] == [
+        ("streams stay in io", "reading.h", 6),
+        ("layers", "reading.h", 6),
+        ("no new cycles", "units.h", 5),
+    ]

@@ -51,10 +51,12 @@ class DocsLocator(Locator):
 
     def _in_docs(self, edit: Edit, dependency: Dependency | None) -> Location | None:
         subject, project = edit.subject, self._projects.sides[edit.revision]
-        files = () if edit.part_of_map or subject.is_external else project.details(subject).files
+        if edit.part_of_map or subject.is_external:
+            return None
+        files = edit.place[:1] if edit.place else project.details(subject).files
         if not files or not (shown := project.path(files[0]) or files[0].name):
             return None
-        line = line_of(project, subject, dependency)
+        line = edit.place[1] if edit.place else line_of(project, subject, dependency)
         if subject.noun == "function" and edit.source and not line and project.code(files[0]):
             return None  # The call is in the function's body, and this file only declares it.
         return Location(shown, line) if line or project.path(files[0]) else None

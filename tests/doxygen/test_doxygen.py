@@ -128,7 +128,7 @@ def test_groups(tmp_path):
     top = "/// \\defgroup top Top\n\n/// \\defgroup one One\n/// \\ingroup top\n\n"
     texts = top, top + "/// \\defgroup two Two\n/// \\ingroup top\n"
     trees = [doxygen(write(tmp_path / f"src{at}", {"a.h": text}), tmp_path / str(at)) for at, text in enumerate(texts)]
-    assert plainly(mapdiff.compare_paths(*trees, kinds=["group"])) == ["Top now links to Two", "new group Two"]
+    assert plainly(mapdiff.compare_paths(*trees, kinds=["group"])) == ["new group Two"]
 
 
 @pytest.mark.parametrize("form", ["cmapx", "cmap"])

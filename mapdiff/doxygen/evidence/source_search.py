@@ -12,7 +12,7 @@ from mapdiff.doxygen.evidence.witness import Witnesses
 from mapdiff.doxygen.names import may_name
 from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
-from mapdiff.project.model import Dependency
+from mapdiff.project.model import Dependency, Entity
 from mapdiff.project.names import is_c_like, unscoped
 from mapdiff.report.changes import InSource
 
@@ -65,10 +65,17 @@ class SourceSearch:
         self._projects, self._counterparts = edited.projects, edited.counterparts
         self._sources, self._witnesses = sources, witnesses
 
+    def _files(self, edit: Edit) -> list[Entity]:
+        """The one that defines the subject comes first, also where the docs name only its header."""
+        if edit.place or edit.part_of_map or edit.subject.is_external:
+            return list(edit.place[:1]) if edit.place else []
+        defining = (each.file for each in self._counterparts.places[edit.revision].of(edit.subject))
+        return [*defining, *self._projects.sides[edit.revision].details(edit.subject).files]
+
     def paths(self, edit: Edit) -> list[str]:
         """The files in which the edit would be: as its own revision has them, and then as the other does."""
         revision, subject = edit.revision, edit.subject
-        files = () if edit.part_of_map or subject.is_external else self._projects.sides[revision].details(subject).files
+        files = self._files(edit)
         twins = (
             ()
             if subject.noun == "file" and not edit.source

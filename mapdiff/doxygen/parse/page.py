@@ -13,7 +13,7 @@ ANCHOR = re.compile(r"g?a?[0-9a-f]{32}")
 _INCLUDE = re.compile(r'#\s*(?:include|import)\s*["<]\s*([^">]*?)\s*[">]')
 _DEFINITION = re.compile(r"(.*)#l(\d{5,9})")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
-_INLINE_MAP = re.compile(r"<map\b[^<]*+(?:<(?!/?map\b)[^<]*+)*+</map>")
+_INLINE_MAP = re.compile(r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>")
 _LINK_TO_A_LINE = re.compile(r'#l\d{5,9}">\d*')
 _FRAME_SIZE = re.compile(r'(\.svg") width="[^"]*" height="[^"]*"')
 

@@ -8,11 +8,11 @@ from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.maps.parse.model import EdgeStyle, Sketch
 
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"?'
-_HTML = r"<(?:[^<>]++|<[^<>]*+>)*+>?"
+_QUOTED = r'"(?>(?:[^"\\]++|\\.)*)"?'
+_HTML = r"<(?>(?:[^<>]++|<[^<>]*+>)*)>?"
 _TOKEN = re.compile(
     rf"""//[^\n]*+|/\*.*?(?:\*/|\Z)|^\#[^\n]*+
-    |(\[(?:[^\]"<]++|{_QUOTED}|{_HTML})*+\]?|{_QUOTED}|{_HTML}|->|--|[\w.]++|[{{}};=:])""",
+    |(\[(?>(?:[^\]"<]++|{_QUOTED}|{_HTML})*)\]?|{_QUOTED}|{_HTML}|->|--|[\w.]++|[{{}};=:])""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(rf"(\w++)\s*+=\s*+({_QUOTED}|{_HTML}|[^\s,;\]]*+)", re.DOTALL)

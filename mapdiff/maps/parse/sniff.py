@@ -7,7 +7,7 @@ from mapdiff.errors import MapdiffError, NotAMap
 
 NO_AREAS = "not an image map: it has no <map> or <area> element"
 _IMAP_START = (
-    r"(?i)(?:\s|#.*\n|```.*\n)*+(?:base referer|default \S+\s*(?:\n|$)|(?:rect|rectangle|circle|poly)\s.*\d,\d)"
+    r"(?i)(?>(?:\s|#.*\n|```.*\n)*)(?:base referer|default \S+\s*(?:\n|$)|(?:rect|rectangle|circle|poly)\s.*\d,\d)"
 )
 
 
@@ -34,7 +34,7 @@ def is_imap(text: str) -> bool:
 
 
 def is_page(data: bytes) -> bool:
-    opening = r"(?is)[^<]{0,9}(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype html|html)"
+    opening = r"(?is)[^<]{0,9}(?>(?:\s|<\?xml.*?>|<!--.*?-->)*)<(?:!doctype html|html)"
     return bool(re.match(opening, decode(data[:4096])))
 
 
