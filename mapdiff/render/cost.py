@@ -56,7 +56,7 @@ def total(report: Report) -> str:
     if not (cost := report.cost):
         return ""
     said = f"{_sources_read(cost.sources)} {_lines(cost.new, exact=cost.exact)}" if report.at else _of_change(cost)
-    return said + (f", weighed with {cost.compiler}" if cost.compiler else "")
+    return said + (f"; compiler: {cost.compiler}" if cost.compiler else "")
 
 
 def header(each: HeaderCost, *, exact: bool = True) -> str:

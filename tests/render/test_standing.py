@@ -70,7 +70,7 @@ def test_what_is_no_clean_result_does_not_read_as_one(render, fields, said):
         ({"excused": (BROKEN,)}, "rule light: a.h → b.h"),
         (
             {"cost": Cost(58, 0, 200, 258, True, 24, "g++ 12")},
-            "24 sources read 58 more lines (+29%), weighed with g++ 12",
+            "24 sources read 58 more lines (+29%); compiler: g++ 12",
         ),
         ({"causes": (cause("a.h", "b.h", weight=Weight(2, 7, False)),)}, "2 sources read at least 7 more lines"),
         ({"causes": (cause("a.h", "b.h", reach=(reach("b.h", 3, sources=(2, 0)),)),)}, "reach b.h (2 sources)"),
