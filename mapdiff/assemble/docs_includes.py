@@ -61,9 +61,11 @@ class DocsIncludes:
         return key
 
     def _counts(self, file: Entity, dependency: Dependency) -> bool:
-        """Doxygen shows a wrapper of a system header with the same name as including itself."""
+        """Only the code proves that a file includes itself. Doxygen shows a wrapper of a system header so too."""
         target = dependency.target
-        return target.key != file.key and bool(target.name or target.link or self._with_unnamed)
+        return (target.key != file.key or bool(dependency.line)) and bool(
+            target.name or target.link or self._with_unnamed
+        )
 
     def _take(self, edit: Edit, cause: int | None, *, is_reported: bool) -> None:
         revision = edit.revision

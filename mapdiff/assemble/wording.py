@@ -97,8 +97,8 @@ class Wording:
             ref = self.dependency(edit.revision, edit.dependency)
             if edit.source.key != edit.target.key or edit.dependency.arguments:
                 return ref
-            # Doxygen takes `#include <fmt/chrono.h>` in a chrono.h for the file itself.
-            spelling = edit.dependency.spelling if edit.relation == "includes" else ""
+            # Only the code tells this from `#include <fmt/chrono.h>` in a chrono.h, which Doxygen takes for the same.
+            spelling = edit.dependency.spelling if edit.relation == "includes" and not edit.dependency.line else ""
             return Ref(spelling, None, f"<{spelling}>") if spelling else Ref(ref.name, None, "itself")
         return self.ref(edit.revision, edit.target)
 

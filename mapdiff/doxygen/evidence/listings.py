@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from mapdiff.cpp.code import Code, include_lines
-from mapdiff.cpp.lookup import is_system_header
 from mapdiff.cpp.preprocess import IncludeLine, merged
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.doxygen import names
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.headers import Headers
@@ -85,7 +85,13 @@ class Listings(Evidence):
         if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
             return external(line.spelling, "file")
         listing = None if href else self._listing(file, only_includes=True)
-        return self._headers.entity(line.spelling, href or (listing.links.get(line.spelling, "") if listing else ""))
+        found = self._headers.entity(line.spelling, href or (listing.links.get(line.spelling, "") if listing else ""))
+        # Doxygen takes `#include <fmt/chrono.h>` in a chrono.h for the file itself.
+        return (
+            external(line.spelling, "file")
+            if found.key == file.key and (not line.quoted or line.spelling != file.name)
+            else found
+        )
 
     def _written(self, lines: list[IncludeLine], file: Entity) -> list[Dependency]:
         """One for each file that these lines include."""
