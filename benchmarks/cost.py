@@ -20,7 +20,7 @@ algorithm array atomic cassert chrono cstddef cstdint cstring deque fstream func
 mutex optional set sstream string string_view thread tuple unordered_map utility variant vector
 """.split()  # noqa: SIM905
 WORDS = ["block", "count", "entry", "index", "key", "node", "offset", "peer", "result", "size", "state", "value"]
-GREP = ["git", "grep", "--threads=1", "-E", r"^\s*#\s*include", "HEAD"]
+GREP = ["git", "grep", "--threads=1", "-E", "^[ \t]*#[ \t]*include", "HEAD"]
 
 
 def stem(number):

@@ -78,7 +78,8 @@ def _command(checkouts: Sequence[str]) -> list[str]:
     """The program, by its absolute path, and the options that `CXX` gives it."""
     setting = os.environ.get("CXX", "").strip()
     try:
-        words = [setting] if os.path.isfile(setting) else shlex.split(setting, posix=os.name != "nt")
+        # A path of Windows gets slashes, since to `shlex` a backslash is an escape.
+        words = [setting] if os.path.isfile(setting) else shlex.split(setting.replace(os.sep, "/"))
     except ValueError as error:
         raise _NoAnswer(f"CXX cannot be read ({error})") from None
     for word in words:
@@ -122,13 +123,13 @@ def _preprocess(
     return results
 
 
-def _communicate(arguments: list[str], folder: str, environment: dict[str, str], seconds: float) -> tuple[bytes, bytes]:
+def _communicate(arguments: list[str], folder: str, environment: dict[str, str], seconds: float) -> tuple[str, str]:
     pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(
         arguments, cwd=folder, env=environment, stdin=nothing, stdout=pipe, stderr=pipe, start_new_session=True
     ) as process:
         try:
-            return process.communicate(timeout=seconds)
+            output, log = process.communicate(timeout=seconds)
         except BaseException:
             # The compiler is only a driver, so the preprocessor that it started has to be ended with it.
             if sys.platform != "win32":
@@ -136,10 +137,11 @@ def _communicate(arguments: list[str], folder: str, environment: dict[str, str],
                     os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             raise
+    return output.decode(errors="surrogateescape"), log.decode(errors="surrogateescape")
 
 
-def _complaint(log: bytes) -> str:
+def _complaint(log: str) -> str:
     """The first error in the log, or else its last line."""
-    lines = log.decode(errors="replace").strip().splitlines()
+    lines = log.strip().splitlines()
     chosen = [line for line in lines if "error:" in line][:1] or lines[-1:]
     return f" ({chosen[0].strip()[:200]})" if chosen else ""

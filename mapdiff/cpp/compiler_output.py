@@ -77,15 +77,14 @@ def version(library: Library) -> str:
     return ""
 
 
-def read_output(output: bytes, log: bytes) -> dict[Language, Library | Unfinished]:
+def read_output(text: str, log: str) -> dict[Language, Library | Unfinished]:
     """The result for each probe that the preprocessor began."""
-    text = os.fsdecode(output)
     starts: dict[Language, int] = {}
     for marker in _PROBE_FILE.finditer(text):
         starts.setdefault(Language(marker[1]), marker.start())
     ends = [*starts.values(), len(text)][1:]
     results: dict[Language, Library | Unfinished] = {}
-    for (language, start), end, listed in zip(starts.items(), ends, _FOLDERS.findall(os.fsdecode(log)), strict=False):
+    for (language, start), end, listed in zip(starts.items(), ends, _FOLDERS.findall(log), strict=False):
         preamble, _, body = text[start:end].partition(_BEGIN)
         graph = _Graph([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
         if _END in body:
