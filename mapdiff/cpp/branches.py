@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mapdiff.cpp.expressions import UNKNOWN, Macros, ways_to
 from mapdiff.project.conditions import ALWAYS
 
-DIRECTIVE = re.compile(r"^[^\S\n]*+#[^\S\n]*+(\w*+)((?:.*\\\n)*+.*)", re.MULTILINE)
+DIRECTIVE = re.compile(r"^[^\S\n]*+#[^\S\n]*+(\w*+)((?>(?:.*\\\n)*).*)", re.MULTILINE)
 """For a text from `lexer.masked`. The groups are the directive's word and the rest of it."""
 _TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
 _LATER_TESTS = {"elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}

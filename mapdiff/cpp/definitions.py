@@ -15,11 +15,12 @@ from mapdiff.project.names import unscoped
 
 _STOP = re.compile(r"[{}(;]")
 _PAIRS = {"(": re.compile(r"[()]"), "{": re.compile(r"[{}]"), "[": re.compile(r"[][]")}
+_WORD = re.compile(r"\w+")
 _LONGEST_HEAD = 5000
 _OLD_STYLE_PARAMETERS = re.compile(r"(?:[^{};]*+;){1,20}?\s*+\{")
 _NAME_AFTER_CLASS = re.compile(r"\s*+(?:[A-Z_]++\s++(?=\w))?(\w++)\s*+[;,]")
 _ADDED_BY_DOXYGEN = re.compile(r"anonymous_namespace\{[^}]*\}|@\d+")
-_PYTHON_TEXT = re.compile(r"""#.*|(?s:""\".*?""\"|'''.*?''')|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
+_PYTHON_TEXT = re.compile(r"""#.*|(?s:""\".*?""\"|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 _PYTHON_LINE = re.compile(r"^([ \t]*+)(?:(?:async\s+)?(def|class)\s+(\w+)\s*|(?=[^\s)\]}]))", re.MULTILINE)
 
 
@@ -33,7 +34,7 @@ class Definition(NamedTuple):
     head: str
     """All before the body. A constructor's initializers are in the body."""
     parameters: str
-    """With the brackets, and with strings as they are written, since they may be the name of a test."""
+    """With the brackets. A macro's have their strings, which may be the name of a test."""
     body: str | None
     start: int
     """An offset into the text, as are the next two."""
@@ -158,6 +159,11 @@ class _Scanner:
         """`stop` is at the `{` or the `;`."""
         first, last = (start + each for each in head.parameters)
         has_body = self._code[stop] == "{"
+        parameters = self._text[first:last] if is_macro_name(head.name) else self._code[first:last]
+        if parameters.startswith("((") and not is_macro_name(head.name):
+            parameters = parameters[1:-1]
+        elif head.kind == "function" and ";" in self._code[last:stop]:
+            parameters = _with_types(parameters, self._code[last:stop])
         if has_body and head.kind == "function" and (colon := re.search(r"(?<!:):(?!:)", self._code[last:stop])):
             stop = last + colon.start()
         return Definition(
@@ -165,7 +171,7 @@ class _Scanner:
             head.name,
             self._scope(head),
             self._code[start + head.start : stop],
-            self._text[first:last],
+            parameters,
             self._bodies[stop:end] if has_body else None,
             start + head.start,
             start + head.at,
@@ -182,6 +188,17 @@ class _Scanner:
         after = _NAME_AFTER_CLASS.match(self._code, end) if "typedef" in found.head else None
         if after and after[1] != found.name:
             yield found._replace(name=after[1], at=after.start(1), end=after.end(1))
+
+
+def _with_types(names: str, declarations: str) -> str:
+    """`(int a, int *b)` of `(a, b)` and `int a, *b;`."""
+    typed = {}
+    for declaration in declarations.split(";"):
+        first, *more = [declaration] if "(" in declaration else declaration.split(",")
+        base = re.sub(r"[\s*]*\w+\s*(?:\[.*)?$", "", first)
+        for each in first, *(f"{base} {other}" for other in more):
+            typed |= dict.fromkeys(re.findall(r"(\w+)\s*(?:\)\s*\(|\[|$)", each)[:1], each.strip())
+    return f"({', '.join(typed.get(name, f'int {name}') for name in re.findall(_WORD, names))})"
 
 
 def _in_python(code: str) -> Iterator[Definition]:

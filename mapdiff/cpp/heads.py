@@ -15,7 +15,7 @@ _NAMESPACE = re.compile(r'\bnamespace\b\s*+([\w:.]*+)[\w\s#$]*+$|\bextern\s*"\s*
 _CLASS = re.compile(r"\b(?:class|struct|union|enum|interface|trait)\b(?!\s+(?:class|struct)\b)")
 _BASES = re.compile(r"(?<!:):(?!:)|\b(?:extends|implements|where|final|sealed)\b|$")
 _ATTRIBUTE = re.compile(r"\b(?:[A-Z][A-Z0-9_]++|__\w++|alignas)\s*+#\s*+\$(?=\s*\w)")
-_QUALIFIED = r"(?<![\w~])((?:\w++\s*+::\s*+)*+)((?:~\s*+)?\w++)\s*+"
+_QUALIFIED = r"(?<![\w~])((?>(?:\w++\s*+::\s*+)*))((?:~\s*+)?\w++)\s*+"
 _CLASS_NAME = re.compile(rf"{_QUALIFIED}$")
 _CALLED = re.compile(rf"{_QUALIFIED}(?:[A-Z_]++\s*+(?=##))?#+\s*+\$")
 _AFTER_PARAMETERS = re.compile(r"\$[\w\s&]*?(?:(?<!:)(:)(?!:)|-\?|\brequires\b)")

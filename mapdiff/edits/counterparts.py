@@ -64,7 +64,12 @@ class Counterparts:
     def places(self) -> "list[Places]":
         from mapdiff.edits.places import Places
 
-        return [Places(side) for side in self._projects.sides]
+        return [Places(self._projects.sides[age], functools.partial(self._files_by_twin, age)) for age in AGES]
+
+    def _files_by_twin(self, revision: Age, entity: Entity) -> list[Entity]:
+        twin = self.of(revision, entity)
+        found = self.places[revision.other].by_own_evidence(twin) if twin else ()
+        return list(filter(None, (self.of(revision.other, each.file) for each in found if each.definition.body)))
 
     def has_code(self) -> bool:
         return any(evidence.has_code() for side in self._projects.sides for evidence in side.evidence)

@@ -18,7 +18,8 @@ def _signature(definition: Definition) -> str:
     """From the line of its result on, so without a macro that stands alone further up."""
     lines = definition.head[: definition.at - definition.start].split("\n")
     before = " ".join(lines[-1:] if lines[-1].strip(" *&") else lines[-2:])
-    return " ".join((before + definition.head[definition.at - definition.start :]).split())
+    rest = definition.head[definition.at - definition.start :]
+    return " ".join((before + (definition.name + definition.parameters if ";" in rest else rest)).split())
 
 
 def _lines_naming(code: Code, name: str) -> Counter[str]:
@@ -30,7 +31,7 @@ class EntityCheck:
         self._counterparts, self._places = counterparts, counterparts.places
 
     def of_signature(self, old: Entity, new: Entity) -> Verdict:
-        """No signature changes while its words stay, or only moves its types from after the `)` to before it."""
+        """No signature changes while its words stay."""
         before, after = (
             [_signature(each.definition) for each in self._places[revision].of(entity)]
             for revision, entity in ((OLD, old), (NEW, new))
@@ -38,9 +39,8 @@ class EntityCheck:
         if not before or not after:
             return self.of_entity(NEW, new, is_altered=True)
         before = list(map(self._counterparts.respelled, before))
-        is_old_style = any(";" in each for each in before) != any(";" in each for each in after)
         fewer, more = sorted((before, after), key=len)
-        if is_old_style or all(any(is_same_signature(each, other) for other in more) for each in fewer):
+        if all(any(is_same_signature(each, other) for other in more) for each in fewer):
             return Verdict.REFUTED
         return Verdict.CONFIRMED
 

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.code import Code
@@ -92,9 +92,10 @@ def line_in_code(project: Project, subject: Entity, dependency: Dependency | Non
 class Places:
     """Those of one revision. It also looks in the changed files, since docs may name only a function's header."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.of = functools.cache(self._of)
+    def __init__(self, project: Project, files_by_twin: Callable[[Entity], Iterable[Entity]]) -> None:
+        """`files_by_twin` gives the files that have the entity's definition in the other revision."""
+        self.project, self._files_by_twin = project, files_by_twin
+        self.of, self.by_own_evidence = functools.cache(self._of), functools.cache(self._by_own_evidence)
 
     @functools.cached_property
     def in_changed_files(self) -> dict[str, list[Place]]:
@@ -106,13 +107,21 @@ class Places:
                     found[name] += (Place(file, code, each) for each in definitions)
         return found
 
-    def _of(self, entity: Entity) -> list[Place]:
-        """As `places_of`. A function or class that the evidence places nowhere is taken only if it is the only one."""
+    def _by_own_evidence(self, entity: Entity) -> list[Place]:
         found = places_of(self.project, entity)
+        return self._with_body(entity, found, lambda name: _in_scope(self.in_changed_files.get(name, ()), entity))
+
+    def _of(self, entity: Entity) -> list[Place]:
+        """Its definitions and declarations, definitions first."""
+        found = self.by_own_evidence(entity)
+        return self._with_body(entity, found, lambda _: _named(self._files_by_twin(entity), self.project, entity))
+
+    @staticmethod
+    def _with_body(entity: Entity, found: list[Place], look_for: Callable[[str], Iterable[Place]]) -> list[Place]:
+        """Adds a definition from elsewhere to mere declarations, if just one file has any."""
         if any(each.definition.body for each in found) or entity.is_external or not entity.name:
             return found
-        elsewhere = _in_scope(self.in_changed_files.get(bare_name(entity.name), ()), entity)
-        defined = [each for each in elsewhere if each.definition.body]
+        defined = [each for each in look_for(bare_name(entity.name)) if each.definition.body]
         keys = {overload_key(each.definition) for each in found}
         defined = [each for each in defined if not keys or overload_key(each.definition) in keys]
         return defined + found if len({each.file.key for each in defined}) == 1 else found

@@ -136,5 +136,9 @@ def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence
         in_project = any(key.kind != "external header" for _, _, key in old.neighbours & new.neighbours)
         if by_content or (neighbours >= 0.5 and in_project and not unlike):
             uses = sum(direction == "from" for direction, _, _ in old.neighbours & new.neighbours)
-            scored.append((neighbours + content, Rename(old.entity, new.entity, by_content, uses)))
+            # Of the parts of a file that was split, the one that its users went to has taken its place.
+            users = sum(direction == "from" for direction, _, _ in old.neighbours)
+            scored.append(
+                (neighbours + content + uses / max(users, 1), Rename(old.entity, new.entity, by_content, uses))
+            )
     return [*_by_lasting_name(projects, counterparts), *(each for _, each in sorted(scored, key=lambda each: -each[0]))]

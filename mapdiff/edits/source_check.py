@@ -2,12 +2,12 @@
 
 import re
 
+from mapdiff.cpp.definitions import bare_name
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.dependency_check import DependencyCheck
 from mapdiff.edits.entity_check import EntityCheck
 from mapdiff.edits.model import Edit
 from mapdiff.edits.verdict import Verdict
-from mapdiff.project.names import is_c_like
 
 _MADE_UP = re.compile(r"__LINE__|__COUNTER__|__unnamed|@\d")
 
@@ -22,10 +22,11 @@ class SourceCheck:
     def verdict(self, edit: Edit) -> Verdict:
         if any(_MADE_UP.search(each.name or "") for each in (edit.subject, edit.target) if each.noun != "file"):
             return Verdict.REFUTED
-        verdict = self._by_text(edit)
-        if verdict is Verdict.SILENT and self._has_all_code and self._needs_text(edit):
+        if self._has_all_code and edit.subject.noun == "function" and not self._is_written(edit):
             return Verdict.REFUTED
-        return verdict
+        verdict = self._by_text(edit)
+        is_unseen_call = verdict is Verdict.SILENT and self._has_all_code and edit.relation == "calls" and edit.source
+        return Verdict.REFUTED if is_unseen_call else verdict
 
     def _by_text(self, edit: Edit) -> Verdict:
         if (edit.dependency and edit.dependency.line) or edit.place:
@@ -38,12 +39,11 @@ class SourceCheck:
             return self._entities.of_signature(edit.before, edit.target)
         return self._entities.of_entity(edit.revision, edit.target, is_altered=bool(edit.before))
 
-    def _needs_text(self, edit: Edit) -> bool:
-        """A macro can make a class, but a function that only Doxygen sees in C is mostly a variable or a slip."""
-        if edit.subject.noun != "function" or edit.aspect in ("description", "renamed"):
-            return False
-        files = self._places[edit.revision].project.details(edit.subject).files
-        return bool(edit.source) or all(is_c_like(file.name or "") for file in files)
+    def _is_written(self, edit: Edit) -> bool:
+        """A macro can make a class, but a function that only Doxygen sees is mostly a variable or a slip."""
+        places, function = self._places[edit.revision], edit.subject
+        name = bare_name(function.name or "").partition(":")[0].lower()
+        return bool(places.of(function)) or name in (places.body(function) or "").lower().partition("{")[0]
 
     def with_shown_calls(self, edit: Edit) -> Edit:
         """A new or deleted function, with only the calls that its body has."""

@@ -7,6 +7,7 @@ include path, opens only files that were written here, and still learns the proj
 import contextlib
 import functools
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -16,6 +17,7 @@ from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.sources import Sources
 from mapdiff.doxygen.build import languages
 from mapdiff.doxygen.build.aliases import Aliases, copy_names, digest
+from mapdiff.doxygen.build.definers import edited_words, find_definers
 from mapdiff.doxygen.build.guards import guard_with_macros, guard_without_macros
 from mapdiff.doxygen.build.prepare import BracedFile, other_code
 from mapdiff.doxygen.build.stumbles import namespace_expander
@@ -38,11 +40,27 @@ class Copies:
         """A file in another language is just its text."""
         self._included: dict[str, set[str]] = {}
         self._read_with_headers(changed)
-        self.names = copy_names(self._included)
-        self.changed = [path for path in sorted(changed) if path in self._included]
+        self.changed = [path for path in sorted(changed) if any(path in files for files in self._files)]
         old, new = (self._functions(age) for age in AGES)
         self._unchanged = old & new
         self._code: Callable[[BracedFile | str, str], str] = functools.cache(self._cut_down)
+        self.edited = list(filter(self._is_edited, self.changed))
+        """The changed files in which more than layout, plain comments and includes differ."""
+        self._add_definers()
+        self.names = copy_names(self._included)
+
+    def _add_definers(self) -> None:
+        definers = find_definers(self._sources.pair.new, {path: self._words_to_look_up(path) for path in self.edited})
+        self._read_with_headers(set[str]().union(*definers.values()) - self._included.keys())
+        for path, found in definers.items():
+            self._included[path] |= found
+
+    def _words_to_look_up(self, path: str) -> set[str]:
+        old, new = (self._code(files[path], path) if path in files else "" for files in self._files)
+        if not languages.is_c(path):
+            return set(re.findall(r"\w+", f"{old} {new}"))
+        headers = (self._files[NEW].get(each) for each in self.with_headers([path], ()))
+        return edited_words(old, new).difference(*(each.names for each in headers if isinstance(each, BracedFile)))
 
     def _read_with_headers(self, paths: Collection[str]) -> None:
         while paths:
@@ -97,8 +115,7 @@ class Copies:
             return other_code(path, file, self.aliases)
         return file.code(self.aliases, self._unchanged if path in self._sources.changed else None)
 
-    def may_differ(self, path: str) -> bool:
-        """False if only its layout, plain comments or includes changed, which would not be worth running Doxygen."""
+    def _is_edited(self, path: str) -> bool:
         old, new = (files.get(path) for files in self._files)
         if not isinstance(old, BracedFile) or not isinstance(new, BracedFile):
             return True

@@ -61,7 +61,7 @@ def _build(
     program = doxygen.find()
     progress = options.progress or (lambda *_: None)
     copies = Copies(read.sources, changed, options.build, progress)
-    if not (wanted := list(filter(copies.may_differ, copies.changed))):
+    if not (wanted := copies.edited):
         return Built()
     attempts = Attempts(program, config, copies, stack.enter_context(scratch_folder()), progress)
     if not attempts.run(wanted):

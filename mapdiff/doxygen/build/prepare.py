@@ -17,9 +17,10 @@ from mapdiff.doxygen.build.comments import Replacement, brief_comments
 from mapdiff.doxygen.build.stumbles import line_ends, plain_c, plain_python
 from mapdiff.inputs.revision import suffix
 
-_VERBATIM_STRING = re.compile(r'@\$?"(?:[^"]|"")*+"')
+_VERBATIM_STRING = re.compile(r'@\$?"(?>(?:[^"]|"")*)"')
 _SPACES = re.compile(r"[ \t]{2,}")
 _NEXT_CODE = re.compile(r"\S|\Z")
+_WRAPPED = re.compile(r"\w++\s++[A-Z_]++\s*+\(\(")
 _SEMICOLON = re.compile(r"\s*;")
 
 
@@ -46,6 +47,11 @@ class BracedFile:
         return in_braces(self._code, self._text)
 
     @functools.cached_property
+    def names(self) -> set[str]:
+        """Of what it defines or declares."""
+        return {each.name for each in self._definitions}
+
+    @functools.cached_property
     def functions(self) -> dict[Definition, Hashable]:
         """Those with a body, each with what another revision's must equal to be unchanged."""
         found = (each for each in self._definitions if each.kind == "function" and each.body)
@@ -53,7 +59,7 @@ class BracedFile:
 
     def code(self, aliases: Aliases, unchanged: Collection[Hashable] | None) -> str:
         """Functions that are `unchanged` lose their bodies. None is for a header that only lends its declarations."""
-        replacements = [*self._test_heads(aliases), *self._bodies(unchanged)]
+        replacements = [*self._test_heads(aliases), *self._prototypes(), *self._bodies(unchanged)]
         if unchanged is not None:
             replacements += filter(self._is_in_code, brief_comments(self._text, aliases))
         return plain_c(_SPACES.sub(" ", _replaced(self._code, replacements)))
@@ -74,6 +80,14 @@ class BracedFile:
                 arguments = " ".join(each.parameters[1:-1].split())
                 head = f"{aliases.of('')} {aliases.of(each.name, salt=arguments)}({aliases.of(arguments)})"
                 end = each.start + len(each.head)
+                yield Replacement(each.at, end, head + line_ends(self._code[each.at : end]))
+
+    def _prototypes(self) -> Iterator[Replacement]:
+        """Doxygen garbles parameters that are written as before 1989, or that a macro wraps for such compilers."""
+        for each in self._definitions:
+            if each.kind == "function" and (";" in each.head or _WRAPPED.match(self._code, each.at)):
+                end = each.start + len(each.head)
+                head = each.name + " ".join(each.parameters.split())
                 yield Replacement(each.at, end, head + line_ends(self._code[each.at : end]))
 
     def _is_in_code(self, comment: Replacement) -> bool:

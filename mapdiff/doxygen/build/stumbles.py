@@ -14,8 +14,8 @@ _INLINE_NAMESPACE = re.compile(r"inline[ \t]+namespace[ \t]+\w+(?=\s*\{)")
 _UNNAMED_NAMESPACE = re.compile(r"\bnamespace(?=\s*\{)")
 _LINKAGE = re.compile(r'extern[ \t]*" *"')
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(.*)")
-_SCOPES = re.compile(r'(?:\s+namespace\s+[\w:]+\s*\{|\s+extern "C\+\+"\s*\{|\s*\})++\s*(?=//|/\*|$)')
-_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_SCOPES = re.compile(r'(?:\s++namespace\s++[\w:]++\s*+\{|\s++extern "C\+\+"\s*+\{|\s*+\})+\s*$')
+_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*\))*\)"
 _THREAD_ANNOTATION = re.compile(
     r"(?<=[ \t\n)])[A-Z_]*(?:GUARDED_BY|ACQUIRED_BEFORE|ACQUIRED_AFTER|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION)"
     rf" ?{_ARGUMENTS}"
@@ -24,6 +24,10 @@ _THREAD_WORDS = ("GUARDED_BY", "ACQUIRED_", "LOCKS_", "LOCK_FUNCTION")
 _ATTRIBUTE = rf"(?:(?:[A-Z][A-Z0-9_]+|__attribute__|__declspec)(?: ?{_ARGUMENTS})?\s+)"
 _CLASS_HEAD = re.compile(rf"(class|struct)[ \t]+({_ATTRIBUTE}{{1,4}})(?=(?!final\b)\w+\s*(?:final\s*)?(:|\{{))")
 _EXPORT = re.compile(r"\(|(?:API|EXPORTS?|DLL|PUBLIC|VISIBLE)\s")
+# Unless Doxygen knows the macro, it takes it for a function, and what follows for its parameters and its body.
+_MACRO_STATEMENT = re.compile(
+    rf"(?<=\n) ?(?:[A-Z_][A-Z0-9_]+|_Pragma) ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
+)
 _PYTHON_HEAD = re.compile(rf"def \w+{_ARGUMENTS}")
 _PYTHON_NESTING = re.compile(r""""[^"\n]*"|'[^'\n]*'|\[[^][]*]""")
 _DEEPEST_ANNOTATION = 6
@@ -33,7 +37,7 @@ def plain_c(text: str) -> str:
     text = _PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text))
     for pattern in _LINKAGE, _INLINE_NAMESPACE, _UNNAMED_NAMESPACE:
         text = pattern.sub('extern "C++"', text)
-    return _without_attributes(text)
+    return _without_attributes(_MACRO_STATEMENT.sub(r"\g<0>;", text))
 
 
 def namespace_expander(texts: Iterable[str], predefined: Iterable[str]) -> Callable[[str], str]:
@@ -49,7 +53,7 @@ def namespace_expander(texts: Iterable[str], predefined: Iterable[str]) -> Calla
     macros = {name: body for name, found in bodies.items() if len(found) == 1 for body in found if body}
     if not macros:
         return lambda text: text
-    use = re.compile(rf"\n[ \t]*({'|'.join(macros)})(?=[ \t;]*(?:\n|//|/\*|$))")
+    use = re.compile(rf"\n[ \t]*({'|'.join(macros)})(?=[ \t;]*(?:\n|$))")
     return lambda text: use.sub(lambda found: f"\n{macros[found[1]]}", text)
 
 

@@ -1,0 +1,60 @@
+"""Finds the files that define what a changed file names without including it.
+
+In C++ that is a class which it only declares. Java, Python and the like have no includes at all.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Set
+
+from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.doxygen.build import languages
+from mapdiff.inputs.revision import SourceTree, suffix
+
+_IN_C = re.compile(
+    rb"\n(?:(?:template ?<.*> )?(?:class|struct) (?:[A-Z_]++ )?(\w++)\s*+(?:final\s*+)?[:{]|\w[\w *&:<>,]*[ *&](\w++)\()"
+)
+_IN_OTHERS = re.compile(
+    rb"(?i)\b(?:class|struct|interface|enum|trait|module|type|entity|subroutine|(?<![\w ] )function|(?<=\n)def)"
+    rb"[ :]++(\w++)"
+)
+_OWN_WORD = re.compile(r"(?<![\w.>])(?<!std::)\w++")
+_MOST_DEFINERS = 3
+"""A name that more files define says too little."""
+
+
+def edited_words(old: str, new: str) -> set[str]:
+    """Those that one text has more often, but for members and the standard library's."""
+    before, after = (Counter(_OWN_WORD.findall(each)) for each in (old, new))
+    return {word for word in before.keys() | after.keys() if before[word] != after[word]}
+
+
+def _language(path: str) -> str:
+    ending = suffix(path)
+    return "C" if languages.is_c(path) else "Fortran" if ending.startswith(".f") else ending.removesuffix("w")
+
+
+def _defined(path: str, data: bytes) -> Iterator[str]:
+    if languages.is_c(path):
+        return ((name or function).decode() for name, function in _IN_C.findall(b"\n" + data))
+    module = path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
+    return (each.lower() for each in (module, *map(bytes.decode, _IN_OTHERS.findall(b"\n" + data))))
+
+
+def find_definers(tree: SourceTree, words: Mapping[str, Set[str]]) -> dict[str, set[str]]:
+    """For each path of `words`, the files that define those."""
+    wanted = {_language(path) for path, own in words.items() if own}
+    paths = (path for path in tree.paths() if languages.is_source(path) and _language(path) in wanted) if wanted else ()
+    definers: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for path, data in tree.read_all([each for each in paths if not is_compiled(each) and "/." not in f"/{each}"]):
+        for name in _defined(path, data) if isinstance(data, bytes) else ():
+            definers[_language(path), name].add(path)
+
+    def of(path: str, word: str) -> set[str]:
+        if languages.is_c(path):
+            found = definers.get(("C", word), set())
+            return found if len(found) == 1 else set()
+        found = definers.get((_language(path), word.lower()), set())
+        return found if len(found) <= _MOST_DEFINERS else set()
+
+    return {path: {each for word in own for each in of(path, word)} for path, own in words.items()}
