@@ -125,6 +125,17 @@ class SourceSearch:
         olds = self._sources.trees(OLD)
         return any(self._is_made_between(edit, old, self._sources.beside[NEW]) for old in olds)
 
+    def refutes(self, edit: Edit) -> bool:
+        """Whether the new witness still has an include that is said to be gone, or lacks one that is said to be new.
+
+        This holds also where the old docs lag, and their witness can say nothing.
+        """
+        paths = self.paths(edit) if edit.relation == "includes" and edit.source and edit.change != "altered" else []
+        if not self._witnesses or len(paths) != 1 or not self._witnesses.speaks_for(NEW, paths[0]):
+            return False
+        count = self._count(edit, self._witnesses.trees[NEW])
+        return count is not None and bool(count) == (edit.change == "removed") and not self.confirms(edit)
+
     def standing(self, edit: Edit) -> InSource | None:
         """How the edit stands to the sources of the two compared revisions."""
         old, new = self._sources.beside

@@ -28,14 +28,14 @@ class _Candidate:
     """A tree of sources, with those of its files that one revision of the docs has."""
 
     def __init__(self, tree: CodeTree, documented: DocumentedFiles) -> None:
-        self.tree, self._documented = tree, documented
+        self.tree, self.documented = tree, documented
         self.files = {path: file for file in documented.all.values() if (path := documented.path_in(tree, file))}
         self.paths = {file.key: path for path, file in self.files.items()}
         self.agrees = functools.cache(self._agrees)
 
     def _agrees(self, path: str) -> bool:
         text = self.tree.text(path)
-        return text is not None and self._documented.agrees(self.files[path], text)
+        return text is not None and self.documented.agrees(self.files[path], text)
 
     def to_check(self, changed: Collection[Key]) -> list[str]:
         paths = [path for key, path in self.paths.items() if key in changed][:_MOST_CHECKED]
@@ -64,6 +64,9 @@ class Witnesses:
 
     def differs(self, path: str) -> bool:
         return self.trees[OLD].differs(self.trees[NEW], path)
+
+    def is_documented(self, revision: Age, file: Entity) -> bool:
+        return file.key in self._sides[revision].documented.all
 
     def may_differ(self, file: Key) -> bool:
         """Whether its docs or its source changed."""
@@ -131,8 +134,9 @@ class Witness(Evidence):
         return self._files.get(path, entity._replace(link=None)) if path else None
 
     def absence(self, entity: Entity) -> Belief:
-        """It may be there, and only not be spoken for."""
-        return Belief.UNKNOWN if self._tree.has(self._other_paths.get(entity.key)) else Belief.NO
+        """It may be there and only not be spoken for, or these docs may be older than the witness, and have it."""
+        is_open = self._tree.has(self._other_paths.get(entity.key)) or self._both.is_documented(self._revision, entity)
+        return Belief.UNKNOWN if is_open else Belief.NO
 
     def path(self, file: Entity) -> str | None:
         """The docs know their own files' paths."""

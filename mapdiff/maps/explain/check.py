@@ -32,7 +32,7 @@ def _with_repository(projects: DocsProjects, claimed: Edited) -> list[tuple[Edit
         return judged
 
     def verdict(edit: Edit) -> Verdict:
-        if edit.aspect == "description" and search.is_description_unedited(edit):
+        if search.is_description_unedited(edit) if edit.aspect == "description" else search.refutes(edit):
             return Verdict.REFUTED
         return Verdict.CONFIRMED if search.confirms(edit) else Verdict.SILENT
 
