@@ -39,16 +39,15 @@ def doxygen(source, html):
 @pytest.fixture(scope="module", params=["docs", "sources"])
 def sides(request, folder):
     """The arguments for the tidy revision and for the tangled one."""
-    need("doxygen")
     sources = [SAMPLES / "src" / side for side in ("new", "tangled")]
     if request.param == "sources":
-        return [["--build", each] for each in sources]
+        return [["--build", "--kind", "include", each] for each in sources]
     return [[doxygen(each, folder / each.name)] for each in sources]
 
 
 def checked(folder, old, new):
     done = run(*old, new[-1], "--config", folder / "rules.toml", "--fail-on", "rule", "--format", "json")
-    assert done.stderr == ""
+    assert all("excuses nothing" in line for line in done.stderr.splitlines())
     return done.returncode, json.loads(done.stdout)
 
 
@@ -76,7 +75,8 @@ def test_each_kind_of_rule(folder, sides):
 
 def test_a_clean_up_passes_and_its_cycles_are_broken(folder, sides):
     status, report = checked(folder, *reversed(sides))
-    assert (status, report["violations"]) == (0, [])
+    assert (status, report["violations"], len(report["fixed"]), len(report["warnings"])) == (0, [], 5, 2)
+    assert {each["remaining"] for each in report["rules"]} == {0}
     assert [(each["change"], bare(each["path"])) for each in report["cycles"]] == [
         ("removed", "units.h series.h reading.h"),
         ("removed", "core io"),
@@ -114,7 +114,7 @@ def test_a_rule_needs_include_graphs(folder, tmp_path):
 
 
 def test_warnings_do_not_fail_the_run(tmp_path):
-    write(tmp_path, {".mapdiff.toml": 'fail-on = "rule"\n[[rule]]\nname = "typo"\nforbid = ["<iostraem>"]\n'})
+    write(tmp_path, {".mapdiff.toml": 'fail-on = "rule"\n[[rule]]\nname = "typo"\nforbid = ["croe/*"]\n'})
     done = run(*EDGED, "--why", "nowhere.h", cwd=tmp_path)
     assert done.returncode == 0
-    assert '"<iostraem>" matches nothing' in done.stderr and '"nowhere.h" matches no header' in done.stderr
+    assert '"croe/*" matches nothing' in done.stderr and '"nowhere.h" matches no header' in done.stderr
