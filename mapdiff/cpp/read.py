@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES
 from mapdiff.cpp import doubts
+from mapdiff.cpp.evidence import SourceEvidence
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.cpp.source_evidence import SourceEvidence
 from mapdiff.cpp.sources import ChangedEdge, Sources
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options
