@@ -44,23 +44,22 @@ class BanCheck:
         """Whole revisions are compared, since a move can put an unchanged include under a ban."""
         _, old, new, _ = forwards
         had, has = set(self._bans.banned_includes(old)), set(self._bans.banned_includes(new))
-        chains, gone = self._gained(old, new, has - had), self._gained(new, old, had - has)
-        hardened = {edge: list(edge) for edge in has & had if new.is_always(*edge) and not old.is_always(*edge)}
-        if self._is_indirect and forwards.met_condition():
-            for edge, chain in new_chains(old.always, new.always, self._bans):
-                if edge in chains:
-                    chains[edge] = chains[edge] if edge in has else chain
-                elif chain not in chains.values():
-                    (hardened if any(old.routes.chains(chain[0], chain[-1:])) else chains).setdefault(edge, chain)
-        hardened = {edge: chain for edge, chain in hardened.items() if edge not in chains}
-        breaches = [each._replace(was_conditional=each.edge in hardened) for each in _worded(new, chains | hardened)]
-        offenders = {file for file, _ in (*had, *self._detours(old))}
-        detours = [edge for edge in self._detours(new) if edge[0] in offenders]
-        blamed = {edge for chain in (chains | hardened).values() for edge in pairwise(chain)}
-        remaining = [
-            edge for edge in (*(has & had) - hardened.keys(), *set(detours) - blamed) if new.is_reported(edge[0])
+        gained, lost = self._gained(old, new, has - had), self._gained(new, old, had - has)
+        now_always = [edge for edge in has & had if new.is_always(*edge) and not old.is_always(*edge)]
+        always = self._gained(old.always, new.always, now_always) if now_always or forwards.met_condition() else {}
+        # An unconditional chain is the better one to show, but a forbidden include stands for itself.
+        chains = gained | {
+            edge: chain
+            for edge, chain in always.items()
+            if (edge not in has if edge in gained else chain not in gained.values())
+        }
+        breaches = [
+            each._replace(was_conditional=each.edge not in gained and _reaches(old, chains[each.edge]))
+            for each in _worded(new, chains)
         ]
-        return Outcome(breaches, _worded(old, gone), remaining)
+        blamed = {edge for chain in chains.values() for edge in pairwise(chain)}
+        remaining = (has & had).difference(now_always) | (self._old_detours(old, new, had) - blamed)
+        return Outcome(breaches, _worded(old, lost), [edge for edge in remaining if new.is_reported(edge[0])])
 
     def survey(self, graph: SearchGraph) -> list[Breach]:
         chains = {edge: detours.chain(edge) for edge, detours in self._detours(graph).items()}
@@ -75,10 +74,20 @@ class BanCheck:
         far = dict(new_chains(before, after, self._bans)) if self._is_indirect else {}
         return far | {edge: list(edge) for edge in banned}
 
+    def _old_detours(self, old: SearchGraph, new: SearchGraph, banned_before: Iterable[Edge]) -> set[Edge]:
+        """The detours of the files that broke the rule before. They count on if they run through other includes now."""
+        offenders = {file for file, _ in (*banned_before, *self._detours(old))}
+        return {edge for edge in self._detours(new) if edge[0] in offenders}
+
     def _detours(self, graph: SearchGraph) -> dict[Edge, Detours]:
         bound = self._bans.bound_files(graph) if self._is_indirect else {}
         searches = ((Detours(graph, self._bans, ban), files) for ban, files in bound.items())
         return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
+
+
+def _reaches(graph: SearchGraph, chain: Sequence[str]) -> bool:
+    """Whether the chain's first file gets to its last by any way."""
+    return any(graph.routes.chains(chain[0], chain[-1:]))
 
 
 def _worded(graph: SearchGraph, chains: dict[Edge, list[str]]) -> list[Breach]:
@@ -106,13 +115,13 @@ class CycleCheck:
         # An include that was written just now is a better place to point at than one whose file only moved.
         fresh = [link for link in links if is_new(old, new, link)]
         fresh.sort(key=lambda link: forwards.added.keys().isdisjoint(new.includes(link)))
+        now_always = [link for link in links if new.ways(*link) == ALWAYS != old.ways(*former_link(old, new, link))]
+        rings = list(Cutter(new, fresh).unconditional_rings(now_always))
         breaches = [
-            each for ring in rings_through_all(new, fresh) for each in self._of_each_new_include(forwards, ring)
+            each._replace(was_conditional=ring in rings)
+            for ring in (*rings_through_all(new, fresh), *rings)
+            for each in self._of_each_new_include(forwards, ring)
         ]
-        hardened = [link for link in links if new.ways(*link) == ALWAYS != old.ways(*former_link(old, new, link))]
-        rings = list(Cutter(new, fresh).unconditional_rings(hardened))
-        for ring in rings:
-            breaches += (each._replace(was_conditional=True) for each in self._of_each_new_include(forwards, ring))
         gone = Cutter(old).rings([link for link in self._links(old) if is_new(new, old, link)])
         remaining = Cutter(new, [*fresh, *(ring.link for ring in rings)]).rings(links)
         return Outcome(

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from mapdiff.impact.bans import Ban, Bans
 from mapdiff.impact.bitsets import Numbering
 from mapdiff.impact.routes import Node, file_of
 from mapdiff.impact.search_graph import Edge, SearchGraph
 from mapdiff.impact.walks import paths, reverse, walk
+
+# Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
+MOST_FILES_TRIED = 20
 
 
 def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple[Edge, list[str]]]:
@@ -81,7 +84,9 @@ class _Search:
             return bool(brought & self._offences(file)) and self._is_reported(file, source)
 
         ups = (up[::-1] for up in paths([source], includers, is_offender) if target not in up)
-        return next(([*up, *down] for up in ups if (down := self._down(up, target, brought))), [])
+        return next(
+            ([*up, *down] for up in islice(ups, MOST_FILES_TRIED) if (down := self._down(up, target, brought))), []
+        )
 
     def _down(self, up: list[str], target: str, brought: int) -> list[str]:
         routes, headers, passed = self._new.routes, brought & self._offences(up[0]), set(up)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal
 
-from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.impact.patterns import name_in, path_test
 from mapdiff.impact.routes import Routes
 from mapdiff.impact.search_graph import Edge, SearchGraph
@@ -97,7 +97,7 @@ class Units:
 
 
 def _stem(path: str) -> str:
-    return posixpath.splitext(path)[0]
+    return posixpath.splitext(made_from(path) or path)[0]
 
 
 def _implements(source: str, header: str) -> bool:

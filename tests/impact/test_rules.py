@@ -187,6 +187,7 @@ def test_name_is_the_same_folder_on_both_sides(rule, chains):
     ("files", "cycles"),
     [
         ("a.cpp: a.h b.h; b.cpp: b.h a.h", ["b a"]),
+        ("a.cpp: b.h; b.h: a.h.in", ["b a"]),
         ("a.cpp: a.h; a.h: a.inl; a.inl: a.h", []),
         ("x/a.cpp: b.h; b.cpp: y/a.h; x/a.h:", []),
         ("src/a.cpp: include/acme/a.h b.h; b.h: include/acme/a.h", ["include/acme/a b"]),
