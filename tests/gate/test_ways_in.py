@@ -141,12 +141,12 @@ def test_a_stopped_build_leaves_nothing(project, tmp_path, stop):
     path = f"{programs(tmp_path / 'bin', {'doxygen': slow})}:{os.environ['PATH']}"
     with subprocess.Popen(
         [*MAPDIFF, "--git", "HEAD", "--build"],
-        cwd=write(project.path, BREACH),
+        cwd=write(project.path, {"tools/t.cpp": "void f() {}\nint main() { f(); }\n"}),
         env=os.environ | {"PATH": path, "TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # A test run in the background ignores SIGINT.
     ) as process:
-        while len(os.listdir(started)) < 2 and process.poll() is None:
+        while not os.listdir(started) and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.1)
         process.send_signal(stop)
