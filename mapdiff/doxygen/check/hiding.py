@@ -14,6 +14,7 @@ from mapdiff.age import AGES, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.check.output import Output, by_root
 from mapdiff.doxygen.check.roles import PICTURES, owners_of
+from mapdiff.doxygen.check.unlinked import is_left_by_name, leftovers_among
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content, Revision, Revisions
 
@@ -60,8 +61,9 @@ class _Side:
         output, other = self.output, self._other
         unlisted = [path for path in output.pages if path not in output.listed]
         in_change = {path for path in unlisted if not other.revision.has(path) or path in other.listed}
-        left = {path for path in output.leftovers_among(in_change) if not self._is_linked_back(path)}
-        others = (path for path in unlisted if path not in in_change and output.is_left_by_name(path))
+        linked_back = set(filter(self._is_linked_back, leftovers_among(output, in_change)))
+        left = leftovers_among(output, in_change - linked_back)
+        others = (path for path in unlisted if path not in in_change and is_left_by_name(output, path))
         return left | {path for path in others if not self._differs(path)}
 
     @functools.cached_property

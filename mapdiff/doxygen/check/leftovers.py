@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.check.links import links_in
-from mapdiff.doxygen.check.output import Output
+from mapdiff.doxygen.check.output import Output, read_whole
 from mapdiff.doxygen.check.roles import PICTURES, Role, graph_of, is_plainly_a_graph, owners_of, role_of
-from mapdiff.errors import MapdiffError
+from mapdiff.doxygen.check.unlinked import leftovers_among
 from mapdiff.inputs.revision import Revision, has_page_suffix
 from mapdiff.options import Progress
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"
-_INDEX_PART = re.compile(rf"navtreeindex\d+\.js$|(?<=search/)(?:{_SEARCHED})_[0-9a-f]+\.(?:js|html)$")
+_INDEX_PART = re.compile(rf"navtreeindex\d+\.js$|(?<=search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+$")
 
 
 class _Walk:
@@ -25,6 +25,8 @@ class _Walk:
         self.reached: set[str] = set()
         self.missing: set[str] = set()
         """The names, without folder and extension, of the pages that are linked to and are not there."""
+        self.missing_pictures: set[str] = set()
+        """Their graphs are in use all the same. Some projects commit no pictures."""
         self._revision, self._progress = revision, progress
         self._followed = (".js", ".svg", *{each for output in outputs for each in output.suffixes})
         self._total, self._done = sum(path.endswith(self._followed) for each in outputs for path in each.paths), 0
@@ -33,7 +35,9 @@ class _Walk:
 
     def _file_at(self, link: str) -> str | None:
         found = link if self._revision.has(link) else self._in_any_case.get(link.lower())
-        if not found and link.endswith(self._followed):
+        if not found and link.endswith(PICTURES):
+            self.missing_pictures.add(link)
+        elif not found and link.endswith(self._followed):
             self.missing.add(kinds.stem_of(link))
         return found
 
@@ -46,10 +50,7 @@ class _Walk:
             if self._progress:
                 self._progress("following links", min(self._done, self._total), self._total)
             self._done += 1
-            try:
-                links = links_in(path, self._revision.read(path).data) - self.reached
-            except MapdiffError as error:
-                raise MapdiffError(f"{path}: {error}") from None
+            links = links_in(path, read_whole(self._revision, path)) - self.reached
             found = set(filter(None, map(self._file_at, links))) - self.reached
             self.reached |= found
             waiting += found
@@ -61,7 +62,7 @@ def _graph_files(output: Output, walk: _Walk, pages: set[str]) -> Iterator[str]:
     kept = {picture for path in unlinked for picture in output.pictures_on(path)}
     kept |= {path for path in output.paths if path in walk.reached and path.endswith(PICTURES)}
     kept |= {f"{path[:-4]}_org.svg" for path in kept if path.endswith(".svg")}
-    shown = set(map(graph_of, kept))
+    shown = set(map(graph_of, kept | walk.missing_pictures))
     once_shown = {graph_of(picture) for path in pages for picture in output.pictures_on(path)}
     # Without Graphviz, the diagram of a class is named as its page is.
     diagrams = once_shown.intersection(path.rpartition(".")[0] for path in pages)
@@ -80,15 +81,21 @@ def _graph_files(output: Output, walk: _Walk, pages: set[str]) -> Iterator[str]:
             yield path
 
 
-def _scripts(revision: Revision, reached: set[str], pages: set[str]) -> Iterator[str]:
-    """The tree view's script for each leftover page, and the last parts of an index that has become shorter."""
-    for page in pages:
-        if (script := f"{page.rpartition('.')[0]}.js") not in reached and revision.has(script):
-            yield script
+def _tree_scripts(output: Output, reached: set[str], pages: set[str]) -> Iterator[str]:
+    """The tree view has a script beside each page with members."""
+    remaining = {path.rpartition(".")[0] for path in output.pages if path not in pages}
+    scripts = {f"{base}.js" for path in pages if (base := path.rpartition(".")[0]) not in remaining}
+    return filter(output.revision.has, scripts - reached)
+
+
+def _index_parts(revision: Revision, reached: set[str], pages: set[str]) -> Iterator[str]:
+    """The last parts of a search index or tree view that has become shorter, and those with a former extension."""
     for path in revision.paths():
-        if path.endswith((".js", ".html")) and path not in reached and (part := _INDEX_PART.search(path)):
-            first = "navtreeindex0.js" if part[0].startswith("navtree") else "all_0.js"
-            if path[: part.start()] + first in reached:
+        if ("search/" in path or "navtree" in path) and (part := _INDEX_PART.search(path)):
+            folder, (base, _, extension) = path[: part.start()], path.rpartition(".")
+            is_loaded = folder + ("navtreeindex0.js" if part[0].startswith("navtree") else "all_0.js") in reached
+            is_former = f"{folder.removesuffix('search/')}index.{extension}" in pages
+            if is_loaded and (f"{base}.js" not in reached or is_former):
                 yield path
 
 
@@ -112,9 +119,9 @@ def find_leftovers(revision: Revision, outputs: Sequence[Output], progress: Prog
         unlinked = [path for path in output.pages if path not in walk.reached]
         walk.start_at(path for path in unlinked if not output.has_contents() or not output.page(path).version)
     pages: set[str] = set()
-    graphs: set[str] = set()
+    others: set[str] = set()
     for output in filter(Output.has_contents, outputs):
-        own = output.leftovers_among(path for path in output.pages if path not in walk.reached)
+        own = leftovers_among(output, (path for path in output.pages if path not in walk.reached))
         pages |= own
-        graphs.update(_graph_files(output, walk, own))
-    return {*pages, *graphs, *_scripts(revision, walk.reached, pages)}
+        others.update(_graph_files(output, walk, own), _tree_scripts(output, walk.reached, own))
+    return {*pages, *others, *_index_parts(revision, walk.reached, pages)}

@@ -27,7 +27,7 @@ def _numbered_scripts(script: bytes) -> Iterator[str]:
             # Until about 1.8.5 the row is a mask of character codes.
             is_mask = len(letters) > 100 and not letters.strip("01")
             numbers = [at for at, letter in enumerate(letters) if letter == "1" or not is_mask]
-            yield from (f"{section}_{number:x}.{suffix}" for number in numbers for suffix in ("js", "html"))
+            yield from (f"{section}_{number:x}.js" for number in numbers)
 
 
 def _resolved(path: str, links: Iterable[str]) -> set[str]:

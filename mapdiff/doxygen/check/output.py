@@ -9,7 +9,9 @@ from typing import NamedTuple
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.check.links import embedded_in, links_in
 from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, PICTURES, Role, role_by_content, role_of
-from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, suffix
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import as_text
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision
 
 _VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")')
 """In the comment that follows any header, or in the standard header's `generator`."""
@@ -34,6 +36,22 @@ def by_root(revision: Revision) -> dict[str, list[str]]:
     return found
 
 
+def read_whole(revision: Revision, path: str) -> bytes:
+    """Raises MapdiffError, with the path, also for a page of Doxygen's that is cut off and so has lost links."""
+    try:
+        data = revision.read(path).data
+    except MapdiffError as error:
+        raise MapdiffError(f"{path}: {error}") from None
+    if b"</html" in data[-4096:] or path.endswith((".js", ".svg")):
+        return data
+    from mapdiff.doxygen.parse.page import is_cut_off
+
+    is_doxygens = _VERSION.search(data) or (not data.strip() and role_of(kinds.stem_of(path)) is not Role.FREE)
+    if is_doxygens and is_cut_off(as_text(data)):
+        raise MapdiffError(f"{path}: the page is cut off")
+    return data
+
+
 class Output:
     """Its readers raise MapdiffError for a page that cannot be read."""
 
@@ -55,12 +73,23 @@ class Output:
         return [path for path in self.paths if path.endswith(suffixes)]
 
     def _page(self, path: str) -> Page:
-        data = self.revision.read(path).data
+        data = read_whole(self.revision, path)
         version = _VERSION.search(data)
-        return Page(version[1] if version else b"", role_by_content(kinds.stem_of(path), data), links_in(path, data))
+        role = Role.MINOR if self.is_in_unlisted_namespace(path) else role_by_content(kinds.stem_of(path), data)
+        return Page(version[1] if version else b"", role, links_in(path, data))
+
+    @functools.cached_property
+    def _stems(self) -> set[str]:
+        return set(map(kinds.stem_of, self.pages))
+
+    def is_in_unlisted_namespace(self, path: str) -> bool:
+        """The index of namespaces leaves out one that lies in a namespace without a page."""
+        stem = kinds.stem_of(path)
+        outer = (stem[: found.start()] for found in re.finditer("_1_1", stem))
+        return stem.startswith("namespace") and any(each not in self._stems for each in outer)
 
     def _pictures_on(self, path: str) -> set[str]:
-        return {link for link in embedded_in(path, self.revision.read(path).data) if link.endswith(PICTURES)}
+        return {link for link in embedded_in(path, read_whole(self.revision, path)) if link.endswith(PICTURES)}
 
     @functools.cached_property
     def _suffix(self) -> str | None:
@@ -82,7 +111,7 @@ class Output:
         """Of the present build. Where the author replaced the front page, another index tells."""
         return next(filter(None, (self.page(path).version for path in self._present(INDEXES))), b"")
 
-    def _is_of_another_build(self, path: str) -> bool:
+    def is_of_another_build(self, path: str) -> bool:
         return self.page(path).version != self._version or not path.endswith(self._suffix or "")
 
     @functools.cached_property
@@ -91,7 +120,7 @@ class Output:
         if not (present := self._present(INDEXES)) or not self._version:
             return []
         linked = {present[0], *self.page(present[0]).links}
-        return [path for path in present if path in linked or not self._is_of_another_build(path)]
+        return [path for path in present if path in linked or not self.is_of_another_build(path)]
 
     @functools.cached_property
     def listed(self) -> set[str]:
@@ -103,7 +132,7 @@ class Output:
         return {*self.indexes, *linked, *(path for path in self.pages if missing and path.lower() in missing)}
 
     @functools.cached_property
-    def _listed_names(self) -> dict[str, str]:
+    def listed_by_name(self) -> dict[str, str]:
         return {kinds.stem_of(path): path for path in self.pages if path in self.listed}
 
     @functools.cached_property
@@ -114,61 +143,19 @@ class Output:
 
     @functools.cached_property
     def _indexed_roles(self) -> set[Role]:
-        stems = {kinds.stem_of(path) for path in self.indexes}
+        stems = {kinds.stem_of(path) for path in self.indexes if self.page(path).version}
         return {role for role, indexes in LISTED_IN.items() if not stems.isdisjoint(indexes)}
 
     def has_contents(self) -> bool:
         """Whether there is a front page and an index of files, classes or the like. Only they rule a page out."""
         return bool(self._indexed_roles)
 
-    def _would_be_listed(self, role: Role) -> bool:
+    def would_be_listed(self, role: Role) -> bool:
         """Whether an index is there that lists each page of this role that the present build wrote."""
         return role in self._indexed_roles
-
-    def is_left_by_name(self, path: str) -> bool:
-        """For a page that no index lists: whether one would, going by its name."""
-        role = role_of(kinds.stem_of(path))
-        return self._would_be_listed(role) and not (role is Role.COUNTER and self.has_short_names)
 
     @property
     def main_indexes(self) -> list[str]:
         """The front page, and the indexes of files, classes, namespaces and groups."""
         main = {"index", *(name for each in LISTED_IN.values() for name in each)}
         return [path for path in self.indexes if kinds.stem_of(path) in main]
-
-    def _has_former_name(self, path: str) -> bool:
-        """Whether the page's name or place is one that SHORT_NAMES and CREATE_SUBDIRS no longer give."""
-        stem, role = kinds.stem_of(path), self.page(path).role
-        if role is not Role.INDEX and self._listed_names.get(stem, path) != path:
-            return True
-        if self.has_short_names:
-            return role is not Role.FREE and ("_8" in stem or stem.startswith("md_"))
-        return role_of(stem) is Role.COUNTER and self._would_be_listed(Role.COUNTER)
-
-    def _is_plainly_left(self, path: str) -> bool:
-        """For a page that nothing links to: whether it is not of the present build, going by itself."""
-        page = self.page(path)
-        if page.role is Role.DIRECTORY and self._would_be_listed(Role.FILE):
-            # The index lists each directory that has a file with a page or a listing.
-            files = (link for link in page.links if link.startswith(self.root) and suffix(link) == suffix(path))
-            if any(role_of(kinds.stem_of(link)) is Role.FILE for link in files):
-                return True
-        return (self._would_be_listed(page.role) and path not in self.listed) or self._is_of_another_build(path)
-
-    def leftovers_among(self, unlinked: Iterable[str]) -> set[str]:
-        """Those of these pages, to which no page in use links, that an earlier build must have written.
-
-        Doxygen writes some pages and never links to them. But a page of the present build links to no leftover.
-        """
-        found, linked_from = [], defaultdict(list)
-        for path in unlinked:
-            version, role, links = self.page(path)
-            # A page with a free name may be the author's copy of one of Doxygen's.
-            if version and (self._has_former_name(path) or (role is not Role.FREE and self._is_plainly_left(path))):
-                found.append(path)
-            elif version and role is not Role.FREE:
-                for link in links:
-                    linked_from[link].append(path)
-        for path in found:  # The list grows on the way.
-            found += linked_from.pop(path, ())
-        return set(found)

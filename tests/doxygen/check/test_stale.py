@@ -1,0 +1,115 @@
+"""`--check-docs` holds committed docs against the sources beside them."""
+
+import pytest
+
+import mapdiff
+from tests.doxygen.check.sites import PROJECT, built
+
+OAR, BOAT, RAFT = "src/oar.h", "src/boat.cpp", "src/raft/raft.cpp"
+
+
+def edited(path, old, new):
+    assert old in PROJECT[path]
+    return {path: PROJECT[path].replace(old, new)}
+
+
+@pytest.fixture
+def check(repo):
+    def commit(files):
+        for path in (path for path, text in files.items() if text is None):
+            (repo.path / path).unlink(missing_ok=True)
+        repo.commit({path: text for path, text in files.items() if text is not None})
+
+    def run(*commits):
+        for files in commits:
+            commit(files)
+        return mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path, check_docs=True)
+
+    return run
+
+
+def with_docs(edits=None, settings=""):
+    return PROJECT | (edits or {}) | built(f"HAVE_DOT=NO {settings}" if settings or edits else "", edits, "docs/")
+
+
+@pytest.mark.parametrize(
+    "settings", ["", "SHORT_NAMES=YES", "STRIP_FROM_PATH=/", "FULL_PATH_NAMES=NO SOURCE_BROWSER=YES"]
+)
+def test_fresh_docs_match(check, settings):
+    report = check(with_docs(settings=settings) | {"test/boat.cpp": "#include <map>\n"}, {})
+    assert report.docs == ((), (), 3, 0)
+
+
+def test_what_doxygen_changes_or_skips_is_no_alarm(check):
+    lines = ["/** \\file */", "#ifdef WET", "#include <map>", "#endif", "/*", "/// Odd.", "Text.", "*/"]
+    text = "\r\n".join([*lines, '\tchar* a = "\xe4"; ///< A.', ""])
+    assert check(with_docs({OAR: text.encode("latin-1"), BOAT: text.encode("latin-1")}), {}).docs == ((), (), 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("edits", "stale"),
+    [
+        (edited(BOAT, '"oar.h"\n', '"oar.h"\n#include <map>\n'), (BOAT, "includes <map>, which its docs lack", 3)),
+        (edited(BOAT, '#include "oar.h"', ""), (BOAT, "no longer includes oar.h, which its docs show", None)),
+        (edited(OAR, "#include <vector>", ""), (OAR, "no longer includes <vector>, which its docs show", 6)),
+        (edited(OAR, "void splash", "int splash"), (OAR, "differs from its listing in the docs", 8)),
+        (
+            edited(OAR, "Splashes.", "Splashes\nloudly."),
+            (OAR, "has other comments or another layout than when it was listed", 9),
+        ),
+        ({RAFT: None}, (RAFT, "is gone, but still has docs", None)),
+        ({BOAT: None, "test/boat.cpp": "#include <map>\n"}, (BOAT, "is gone, but still has docs", None)),
+    ],
+)
+def test_an_edit_in_an_earlier_commit_makes_the_docs_stale(check, edits, stale):
+    report = check(with_docs(), edits, {})
+    assert report.docs.stale == (stale,)
+    assert report.fails("stale")
+
+
+@pytest.mark.parametrize(
+    ("others", "stale"), [({}, [BOAT]), ({"src/boat.cpp.in": ""}, []), ({".gitignore": "/src/boat.*\n"}, [])]
+)
+def test_a_file_that_was_never_committed_is_stale_unless_a_build_makes_it(check, others, stale):
+    docs = check(with_docs() | {BOAT: None} | others, {}).docs
+    assert ([each.path for each in docs.stale], docs.unchecked) == (stale, 1 - len(stale))
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"Doxyfile": 'FILTER_PATTERNS = *.py=a \\\n  "*.cpp=b"\n'}, "through a filter"),
+        ({"src/oar.h": PROJECT[OAR] + "#define LOW(x) (x & 0xFF'FF)\n"}, "digit separator"),
+    ],
+)
+def test_a_difference_that_doxygen_may_have_made_is_not_judged(check, files, reason):
+    report = check(with_docs() | edited(BOAT, '"oar.h"\n', '"oar.h"\n#include <map>\n') | files, {})
+    assert BOAT not in [each.path for each in report.docs.stale]
+    assert any(BOAT in note and reason in note for note in report.notes)
+
+
+def test_an_edit_since_the_docs_were_built_is_judged_in_spite_of_a_filter(check):
+    report = check(with_docs() | {"Doxyfile": "INPUT_FILTER = a\n"}, edited(BOAT, '#include "oar.h"', ""))
+    assert [each.path for each in report.docs.stale] == [BOAT]
+
+
+def test_pages_without_lists_of_includes_are_not_said_to_match(check):
+    assert check(with_docs(settings="SHOW_INCLUDE_FILES=NO"), {}).docs == ((), (), 1, 2)
+
+
+def test_a_source_that_cannot_be_read_is_an_error(check):
+    report = check(with_docs(), {BOAT: bytes(300)})
+    assert (report.docs[2:], [each.path for each in report.errors]) == ((2, 1), [BOAT])
+
+
+def test_docs_without_sources_get_their_leftovers_and_a_note(check):
+    report = check(built() | built(edits={RAFT: None}), {})
+    assert (report.docs.checked, report.docs.stale, "structRaft.html" in report.docs.leftovers) == (0, (), True)
+    assert any("no sources" in note for note in report.notes)
+
+
+def test_the_docs_of_an_earlier_release_are_left_alone(check):
+    edits = edited(OAR, "void splash", "int splash")
+    report = check(PROJECT | edits | built(under="docs/1.0/") | built(edits=edits, under="docs/latest/"), {})
+    assert report.docs == ((), (), 3, 0)
+    assert any("docs/1.0/" in note for note in report.notes)
