@@ -19,6 +19,7 @@ _SCRIPTS = (
     "groups.js cells.js matrix.js reach.js summary.js lists.js heading.js navigation.js search.js keys.js start.js"
 )
 """Joined into one script, so each may use what the others define."""
+_LONGEST_LARGE_HEADLINE = 48
 
 
 def _joined(names: str) -> str:
@@ -31,14 +32,13 @@ def _permit(source: str) -> str:
 
 
 def _opens_on_summary(report: Report) -> bool:
-    """Whether it is long, or has an answer or a gap that no single change tells of."""
-    asked = report.at or report.chains or report.docs or report.cost
-    return outline.is_long(report) or bool(asked or report.left_out or report.unchecked)
+    """Whether it is long, or has an answer that no single change tells of."""
+    return outline.is_long(report) or bool(report.at or report.chains or report.docs or report.cost)
 
 
 def render(report: Report) -> str:
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    lead, _, tally = verdict.line(report).partition(". ")
+    lead, _, gaps = verdict.outcome(report).partition(". ")
     reach_lists = ReachLists(report)
     rows, notes, opens_on_summary = entries(report, reach_lists), markup.notes(report), _opens_on_summary(report)
     return string.Template(_joined("page.html")).substitute(
@@ -47,7 +47,10 @@ def render(report: Report) -> str:
         style_permit=_permit(style),
         script_permit=_permit(script),
         lead=markup.text(lead.rstrip(".")),
-        tally=markup.text(tally),
+        lead_length="long" * (len(lead) > _LONGEST_LARGE_HEADLINE),
+        gaps=markup.text(gaps),
+        tally=markup.text(verdict.compared(report)),
+        maps_title="Unread" if report.from_sources else "Maps",
         entries_title="Findings" if report.at else "Changes",
         changes=markup.changes(report, rows, with_summary=opens_on_summary or bool(report.shape)),
         notes="".join(notes),

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapdiff.render import effects, words
+from mapdiff.render import difference, effects, words
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Reach, Violation, if_clause
@@ -96,6 +96,8 @@ def _new_or_deleted(cause: Cause, address: str) -> Figure:
 
 def _finding(finding: Finding) -> Figure:
     old, new = finding.old, finding.new
+    if new and difference.values(finding):  # The old and the new text stand above the diagram.
+        return Figure("", ((Branch(None, (new.name or new.text,), "end altered"),),))
     if old and new and old.text != new.text:
         link = Link("renamed to" if finding.aspect == "renamed" else "is now", state="altered")
         return Figure("", ((_end(None, old),), (_end(link, new, "altered"),)))

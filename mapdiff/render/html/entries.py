@@ -42,12 +42,12 @@ class Entry(NamedTuple):
 
     @property
     def values(self) -> tuple[str, str] | None:
-        return self.item.values if isinstance(self.item, Finding) else None
+        return difference.values(self.item) if isinstance(self.item, Finding) else None
 
     @property
     def title(self) -> str:
         """Without an old and a new signature or description, which stand under it."""
-        if isinstance(self.item, Finding) and self.item.values:
+        if isinstance(self.item, Finding) and self.values:
             return difference.title(self.item)
         if self.kind in ("excused", "mended"):
             return f"{self.kind}: {self.item.text}"
@@ -110,8 +110,8 @@ def _completed_change(
         *reach_lists.sentences(reach, entry.change, entry.address),
     )
     files_address = reach_lists.address(reach[0], entry.change, entry.address) if reach else ""
-    own = [] if entry.values else [diagram.of_change(change, files_address)]
-    return entry._replace(facts=facts, figures=(*own, *(one for each in made[:_MOST_CHAINS] for one in each.figures)))
+    own = diagram.of_change(change, files_address)
+    return entry._replace(facts=facts, figures=(own, *(one for each in made[:_MOST_CHAINS] for one in each.figures)))
 
 
 def entries(report: Report, reach_lists: ReachLists) -> list[Entry]:

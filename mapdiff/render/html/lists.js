@@ -96,9 +96,10 @@ for (const [status, word] of Object.entries(STATUSES)) {
 for (const kind of [...new Set(maps.map((map) => map.kind))].sort()) element(byId("kind"), "option", {}, kind);
 for (const title of new Set(entries.map((entry) => texts[entry.section])))
   element(byId("section"), "option", {}, title);
-tabs.at(-1).hidden = !byId("notes").childElementCount;
+tabs[1].hidden = !maps.length;
+tabs[2].hidden = !byId("notes").childElementCount;
 byId("section").hidden = byId("section").length < 3;
-for (const each of document.querySelectorAll(".of-maps")) each.hidden = !maps.length;
+for (const each of document.querySelectorAll(".of-maps")) each.hidden = !hasMaps;
 for (const tab of tabs) tab.onclick = () => showTab(tab.value);
 byId("menu").onclick = () => showSideBar(!document.body.classList.contains("listing"));
 document.body.classList.add("scripted");

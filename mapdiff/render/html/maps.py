@@ -78,7 +78,7 @@ def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
     return {
         "path": texts[diff.path],
         "oldPath": texts[diff.old_path or diff.path],
-        "heading": texts[words.heading(diff)],
+        "heading": texts[diff.path if diff.error else words.heading(diff)],
         "summary": texts[_summary(diff)],
         "altered": texts.numbered([_alteration(each) for each in diff.altered if each.real][:3]),
         "status": diff.status,

@@ -15,9 +15,9 @@ function drawColumnHeads(table) {
   element(line, "td", {}, "A row includes a column");
   const byName = Map.groupBy(matrix.columns, (group) => group.name);
   for (const group of matrix.columns) {
-    const hasTwin = byName.get(group.name).length > 1;
+    const longer = group.parent.kind === "folder" ? group.parent.name + group.name : fullName(group);
     group.columnHead = element(line, "th", { scope: "col", title: fullName(group) });
-    element(group.columnHead, "span", {}, (hasTwin ? group.parent.name : "") + group.name);
+    element(group.columnHead, "span", {}, byName.get(group.name).length > 1 ? longer : group.name);
   }
 }
 

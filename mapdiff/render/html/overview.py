@@ -160,6 +160,7 @@ def _lists(report: Report, entries: Sequence[Entry], reach_lists: ReachLists) ->
         _weights(report, entries),
         *_headers_and_cuts(report),
         _List("Changes in reach", list(map(_reach_row, reach_lists.totals))),
+        _List("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),
         _List("Notes", markup.notes(report), first=12),
         _List("Put down to the generator", _plain(report.set_aside), first=0),
     ]

@@ -2,6 +2,8 @@
 
 const { single, opensOnSummary, entryNoun, entries, maps, texts, packed } = JSON.parse(byId("data").textContent);
 const textAt = (at) => texts[at];
+/** A report from sources has only its unreadable files among the maps. */
+const hasMaps = maps.some(({ status }) => status !== "error");
 const isChanged = (item) => item.state in SIGNS;
 const atAddress = (list, address) => list.find((each) => each.address === address);
 

@@ -47,7 +47,7 @@ function hitsInWords(boxes) {
   const unlisted = reachLists.filter(({ chains }) => !chains).length;
   const counts = [
     plural(listedEntries().length, entryNoun),
-    maps.length && plural(listed.length, "map"),
+    maps.length && plural(listed.length, hasMaps ? "map" : "unread file"),
     !byId("viewer").hidden && `${plural(boxes.length, "node")} in this map`,
     rows && `${plural(rows, "line")} of the summary`,
     files && `${plural(files, "file")} in the matrix`,

@@ -9,6 +9,7 @@ from mapdiff.report.basics import Location
 from mapdiff.report.cost import Cost, Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Violation
+from mapdiff.report.maps import MapDiff
 from tests import reports
 from tests.browser import NARROW, visit, wait_for
 from tests.html_reports import include, refs, reshaped, shape
@@ -191,8 +192,15 @@ def test_the_docs_verdict_is_on_the_first_screen_and_the_leftovers_can_be_copied
 
 
 def test_what_was_left_out_is_said_first_even_in_a_narrow_window(report):
-    page = report(reports.report(include("a.h", "b.h"), left_out=("calls",)), size=NARROW)
-    expect(page.locator("#summary").get_by_text("calls were left out")).to_be_in_viewport()
+    unread = MapDiff("src/a.h", None, "error", error="not text")
+    partial = reports.report(include("a.h", "b.h"), left_out=("calls",), maps=(unread,), from_sources=True)
+    page = report(partial, size=NARROW)
+    expect(page.locator("#gaps")).to_contain_text("calls were left out")
+    expect(page.locator("#gaps")).to_be_in_viewport()
+    page.click("#menu")
+    expect(page.locator("#kind")).to_be_hidden()
+    page.get_by_role("button", name="Unread").click()
+    expect(page.locator("#maps a")).to_contain_text("not text")
 
 
 def test_text_stays_text_in_the_matrix_and_the_lists(report):
