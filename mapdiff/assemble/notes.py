@@ -86,10 +86,10 @@ def _about_generator(site: EditedSite) -> Iterator[str]:
         yield change + "; what no listing confirms is marked likely" * any(not edit.proved for edit in site.edits)
 
 
-def _about_documenting(site: EditedSite) -> Iterator[str]:
-    if names := {each.name or each.hint for each in site.only_documented}:
+def _about_documenting(edited: Sequence[EditedSite]) -> Iterator[str]:
+    if names := {each.name or each.hint for site in edited for each in site.only_documented}:
         count = f"{len(names):,} files, classes or functions" if len(names) > 1 else "1 file, class or function"
-        yield f"{count} only came into the docs or left them, and not the source: {some(names)}"
+        yield f"{count} only came into the docs or left them, with no such edit in the source: {some(names)}"
 
 
 def _about_pages(site: EditedSite) -> Iterator[str]:
@@ -154,9 +154,8 @@ def sentences(
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
-    found += (
-        note for site in edited for note in (*_about_generator(site), *_about_documenting(site), *_about_pages(site))
-    )
+    found += (note for site in edited for note in (*_about_generator(site), *_about_pages(site)))
+    found += _about_documenting(edited)
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.whole and not revisions.named:

@@ -88,6 +88,14 @@ def test_a_first_comment_is_no_new_file_but_its_new_include_counts(repo):
     assert [note for note in report.notes if "only came into the docs" in note and "raft.cpp" in note]
 
 
+def test_the_first_docs_make_old_code_no_newer(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    repo.commit(FIRST)
+    build(repo, EDIT)
+    repo.commit()
+    assert plainly(last(repo)) == [SAID]
+
+
 def test_without_history_the_sources_refute_nothing(repo, tmp_path):
     repo.commit({"README": ""})
     build(repo, {"src/raft.cpp": DOCUMENTED + FIRST["src/raft.cpp"]})

@@ -98,8 +98,13 @@ class RepositorySources:
         """For each revision, the sources that its docs may have been built from."""
         if not self.beside[NEW]:
             return [[], []]
-        trees = (self._sites.revisions.built_from(revision, self._sites.sides[revision].root) for revision in AGES)
-        return [list(filter(None, map(self._code_tree, each))) for each in trees]
+        return [list(filter(None, map(self._code_tree, self._built_from(revision)))) for revision in AGES]
+
+    def _built_from(self, revision: Age) -> Iterable[SourceTree | None]:
+        """Where the folder has no docs at all, nothing lags behind the revision's own sources."""
+        site, revisions = self._sites.sides[revision], self._sites.revisions
+        is_empty = not (site.pages.paths or site.maps or self._sites.xml)
+        return [revisions.sources[revision]] if is_empty else revisions.built_from(revision, site.root)
 
     def trees(self, revision: Age) -> list[CodeTree]:
         """All in which to look for one revision's code, its own first."""

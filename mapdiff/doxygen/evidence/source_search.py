@@ -126,15 +126,17 @@ class SourceSearch:
         return any(self._is_made_between(edit, old, self._sources.beside[NEW]) for old in olds)
 
     def refutes(self, edit: Edit) -> bool:
-        """Whether the new witness still has an include that is said to be gone, or lacks one that is said to be new.
-
-        This holds also where the old docs lag, and their witness can say nothing.
-        """
-        paths = self.paths(edit) if edit.relation == "includes" and edit.source and edit.change != "altered" else []
-        if not self._witnesses or len(paths) != 1 or not self._witnesses.speaks_for(NEW, paths[0]):
+        """Whether the witnesses rule out a dependency, where the docs lack what it takes to compare its two ends."""
+        paths = self.paths(edit) if edit.source and edit.change != "altered" else []
+        if not (witnesses := self._witnesses) or not paths:
             return False
-        count = self._count(edit, self._witnesses.trees[NEW])
-        return count is not None and bool(count) == (edit.change == "removed") and not self.confirms(edit)
+        if witnesses.speak_for(paths) and not any(map(witnesses.differs, paths)):
+            return edit.relation != "calls"  # A function may be defined in a file that the docs do not name.
+        # The new witness alone can rule out an include, which matters where the old docs lag.
+        if edit.relation != "includes" or not witnesses.speaks_for(NEW, paths[0]) or self.confirms(edit):
+            return False
+        count = self._count(edit, witnesses.trees[NEW])
+        return count is not None and bool(count) == (edit.change == "removed")
 
     def standing(self, edit: Edit) -> InSource | None:
         """How the edit stands to the sources of the two compared revisions."""

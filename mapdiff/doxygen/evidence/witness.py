@@ -45,7 +45,7 @@ class _Candidate:
 
 def _best(trees: Sequence[CodeTree], documented: DocumentedFiles, changed: Collection[Key]) -> _Candidate | None:
     """The one with which most of the changed docs agree."""
-    found = [each for tree in trees if (each := _Candidate(tree, documented)).files]
+    found = [each for tree in trees if (each := _Candidate(tree, documented)).files or not documented.all]
     if len(found) < 2:
         return next(iter(found), None)
     return max(found, key=lambda each: sum(map(each.agrees, each.to_check(changed))))

@@ -56,9 +56,14 @@ def _folders(inventory: Inventory, side: Age) -> dict[str, SiteFiles]:
     return {root: each for root, each in found.items() if each.maps or any(map(is_doxygen_page, each.pages))}
 
 
+def _subjects(folder: SiteFiles) -> set[str]:
+    """The names of its files, whatever CASE_SENSE_NAMES was."""
+    return set(map(names.unmangle, folder.maps.keys() | folder.pages.keys()))
+
+
 def _most_alike(folder: SiteFiles, candidates: Mapping[str, SiteFiles], share: float) -> str | None:
-    own = folder.maps.keys() | folder.pages.keys()
-    counts = {root: len(own & (each.maps.keys() | each.pages.keys())) for root, each in sorted(candidates.items())}
+    own = _subjects(folder)
+    counts = {root: len(own & _subjects(each)) for root, each in sorted(candidates.items())}
     best = max(counts, key=counts.__getitem__, default=None)
     return best if best is not None and counts[best] >= share * len(own) else None
 
