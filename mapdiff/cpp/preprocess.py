@@ -32,11 +32,6 @@ class IncludeLine(NamedTuple):
         return self.form == "quotes"
 
     @property
-    def condition(self) -> str:
-        """Empty if it is always taken."""
-        return " || ".join(" && ".join(map(str, way)) for way in self.ways)
-
-    @property
     def written(self) -> str:
         return {"quotes": '"{}"', "brackets": "<{}>"}.get(self.form, "{}").format(self.spelling)
 

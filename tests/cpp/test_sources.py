@@ -2,9 +2,10 @@
 
 import pytest
 
+from mapdiff.cpp.touched import touches_sources
 from mapdiff.project.model import file_at
 from tests.cpp.test_against_gcc import INCLUDE_PATH, Author
-from tests.cpp.trees import compared, graph_of
+from tests.cpp.trees import Link, compared, graph_of
 
 PROJECT = {"a.h": '#include "b.h"\nint a;', "b.h": "#if B\n#include <map>\n#endif", "m.c": '#include "a.h"'}
 
@@ -78,3 +79,18 @@ def test_what_the_old_revision_takes_from_the_new_is_what_it_would_find_alone(se
         graph_of(old, include_path=INCLUDE_PATH),
     )
     assert {file: shared.edges(file) for file in old} == {file: alone.edges(file) for file in old}
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"README.md": "#include <x>", "notes.txt": "# include this", "tools/run": "#!/bin/sh"}, False),
+        ({"list": "B"}, False),
+        ({"list": '#include "a.h"'.encode("utf-16")}, True),
+        ({"ops.def": "OP"}, True),
+        ({"lib": Link("src")}, True),
+        ({"a.h": None}, True),
+    ],
+)
+def test_whether_a_change_touches_sources(changes, expected):
+    assert touches_sources(compared(PROJECT | {"list": "A"}, changes).sources.pair) == expected
