@@ -44,15 +44,13 @@ class BanCheck:
         """Whole revisions are compared, since a move can put an unchanged include under a ban."""
         _, old, new, _ = forwards
         had, has = set(self._bans.banned_includes(old)), set(self._bans.banned_includes(new))
-        gained, lost = self._gained(old, new, has - had), self._gained(new, old, had - has)
+        gained, lost = self._indirect(old, new) | _direct(has - had), self._indirect(new, old) | _direct(had - has)
         now_always = [edge for edge in has & had if new.is_always(*edge) and not old.is_always(*edge)]
-        always = self._gained(old.always, new.always, now_always) if now_always or forwards.met_condition() else {}
-        # An unconditional chain is the better one to show, but a forbidden include stands for itself.
-        chains = gained | {
-            edge: chain
-            for edge, chain in always.items()
-            if (edge not in has if edge in gained else chain not in gained.values())
-        }
+        always = self._indirect(old.always, new.always) if forwards.met_condition() else {}
+        # For one include, the best to show is that it is forbidden itself, and the next best an unconditional chain.
+        known = set(map(tuple, gained.values()))
+        chains = gained | {edge: chain for edge, chain in always.items() if tuple(chain) not in known}
+        chains |= _direct([*(has - had), *now_always])
         breaches = [
             each._replace(was_conditional=each.edge not in gained and _reaches(old, chains[each.edge]))
             for each in _worded(new, chains)
@@ -63,16 +61,15 @@ class BanCheck:
 
     def survey(self, graph: SearchGraph) -> list[Breach]:
         chains = {edge: detours.chain(edge) for edge, detours in self._detours(graph).items()}
-        chains |= {edge: list(edge) for edge in self._bans.banned_includes(graph)}
+        chains |= _direct(self._bans.banned_includes(graph))
         return _worded(graph, {edge: chain for edge, chain in chains.items() if graph.is_reported(edge[0])})
 
     def includes_at_stake(self, graph: SearchGraph) -> Iterable[Edge]:
         """All that an exception could be there for."""
         return self._bans.includes_on_banned_chains(graph)
 
-    def _gained(self, before: SearchGraph, after: SearchGraph, banned: Iterable[Edge]) -> dict[Edge, list[str]]:
-        far = dict(new_chains(before, after, self._bans)) if self._is_indirect else {}
-        return far | {edge: list(edge) for edge in banned}
+    def _indirect(self, before: SearchGraph, after: SearchGraph) -> dict[Edge, list[str]]:
+        return dict(new_chains(before, after, self._bans)) if self._is_indirect else {}
 
     def _old_detours(self, old: SearchGraph, new: SearchGraph, banned_before: Iterable[Edge]) -> set[Edge]:
         """The detours of the files that broke the rule before. They count on if they run through other includes now."""
@@ -83,6 +80,11 @@ class BanCheck:
         bound = self._bans.bound_files(graph) if self._is_indirect else {}
         searches = ((Detours(graph, self._bans, ban), files) for ban, files in bound.items())
         return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
+
+
+def _direct(edges: Iterable[Edge]) -> dict[Edge, list[str]]:
+    """A forbidden include is its own chain."""
+    return {edge: list(edge) for edge in edges}
 
 
 def _reaches(graph: SearchGraph, chain: Sequence[str]) -> bool:

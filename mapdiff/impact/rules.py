@@ -64,10 +64,12 @@ def _check(rule: Rule) -> BanCheck | CycleCheck:
 
 
 def _violation(rule: Rule, graph: SearchGraph, breach: Breach) -> Violation:
+    # The names of larger units do not tell which include is meant.
+    include = "" if rule.cycles in (None, "files") else sentences.by_include(*map(graph.ref, breach.edge))
     return Violation(
         rule.name,
         breach.path,
-        f"{sentences.named(rule)}: {breach.text}{if_clause(breach.conditions)}",
+        f"{sentences.named(rule)}: {breach.text}{include}{if_clause(breach.conditions)}",
         graph.location(*breach.edge) or Location(graph.path(breach.edge[0])),
         cycle="includes" if rule.cycles == "files" else "depends" if rule.cycles else "",
         conditions=breach.conditions,

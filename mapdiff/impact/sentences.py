@@ -16,6 +16,10 @@ def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
     return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {ring}"
 
 
+def by_include(file: Ref, header: Ref) -> str:
+    return f", as {file.text} includes {header.text}"
+
+
 def named(rule: Rule) -> str:
     return f'rule "{rule.name}"'
 

@@ -56,6 +56,13 @@ def test_from_some_builds_to_all_is_new_and_the_reverse_mends_nothing(rule, old,
     assert (result.violations, result.fixed, result.cycles, result.debts) == ([], [], [], [("r", 1)])
 
 
+def test_a_forbidden_include_that_loses_its_condition_is_shown_by_itself():
+    rule = NO_X._replace(forbid=("b.h", "<x>"))
+    assert [
+        names(each.path) for each in impact("a.h: b.h?X; b.h: <x>?!X", "a.h: b.h; b.h: <x>?!X", rule).violations
+    ] == ["a.h b.h"]
+
+
 def test_reach_counts_every_build_and_the_sources_apart():
     old = "main.cpp: a.h; a.h: b.h?X; tool.c: b.h; c.h: <x>?Y b.h"
     result = impact(old, f"{old}; b.h: <x>")

@@ -203,7 +203,9 @@ def test_components():
     rule = Rule("r", cycles="components", components=("libs/{name}/*", "/app/*", "!*_test.c"))
     old = "libs/a/src/a.c: libs/b/include/b.h; libs/a/a.h:; libs/b/b.c:; app/main.c: libs/a/a.h; app/app.h:"
     new = f"{old}; libs/b/b.c: app/app.h; libs/b/b_test.c: libs/a/a.h"
-    assert texts(impact(old, new, rule).violations) == ['rule "r": new component cycle: libs/b → app → libs/a → libs/b']
+    assert texts(impact(old, new, rule).violations) == [
+        'rule "r": new component cycle: libs/b → app → libs/a → libs/b, as libs/b/b.c includes app/app.h'
+    ]
     moved = {file: file.replace("libs/b/", "libs/c/") for file in project(new)}
     result = impact(new, graph(new, paths=moved), rule)
     assert (result.violations, result.fixed, result.debts) == ([], [], [("r", 1)])
