@@ -4,7 +4,7 @@ import difflib
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank, decode
@@ -16,6 +16,7 @@ _BOILERPLATE = re.compile(
     r"#\s*(?:pragma|endif|else|ifndef\s+\w+$|define\s+\w+$)|(?:using\s+)?namespace\b|(?:public|protected|private)\s*:"
     r'|\W*$|\W*(?:else|break|return(?: 0)?)\W*$|extern "C"|#\s*ifdef __cplusplus'
 )
+_WORD = re.compile(r"[A-Za-z]{2,}")
 _MOST_HOLDERS = 32
 """A line that more files than this have says too little to be worth the comparisons."""
 
@@ -37,6 +38,10 @@ class _Content(NamedTuple):
     """With the file's own name taken out, since a class is often renamed with its file."""
     includes: frozenset[str]
     """Without their folders, which a move changes."""
+    sizes: Mapping[int, int] = {}
+    """The length of each line after the licence, with the comments."""
+    words: frozenset[int] = frozenset()
+    """The parts of the names in its code, most of which outlast a new prefix on each line."""
 
 
 def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> list[Move]:
@@ -77,10 +82,19 @@ def _contents(tree: SourceTree, paths: Iterable[str], *, only_short: bool = Fals
 def _content(path: str, text: str) -> _Content:
     lines = [line.strip() for line in blank(text).split("\n")]
     includes = frozenset(found[1] for line in lines if (found := _INCLUDE.match(line)))
-    code = ["".join(line.split()) for line in lines if not _BOILERPLATE.match(line) and not _INCLUDE.match(line)]
+    telling = [line for line in lines if not _BOILERPLATE.match(line) and not _INCLUDE.match(line)]
+    code = ["".join(line.split()) for line in telling]
     own_name = _stem(path).replace("_", "") if len(_stem(path)) > 2 else ""
     unnamed = (line.lower().replace("_", "").replace(own_name, "") for line in code)
-    return _Content(path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes)
+    sizes = {hash(line): len(line) for line in map(str.strip, _after_licence(text, lines))}
+    words = frozenset(map(hash, _WORD.findall(" ".join(telling))))
+    return _Content(path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes, sizes, words)
+
+
+def _after_licence(text: str, code: list[str]) -> list[str]:
+    """The lines from the first that is neither a comment nor an include guard."""
+    start = next((at for at, line in enumerate(code) if not _BOILERPLATE.match(line)), 0)
+    return text.split("\n")[start:]
 
 
 def _name(content: _Content) -> str:
@@ -117,12 +131,26 @@ def _likeness(old: _Content, new: _Content) -> float:
     if not old.code and not new.code:
         share = _share(old.includes, new.includes) if old.includes or new.includes else 1
         return share if keeps_name and share >= 0.5 else 0
-    share = _share(old.code, new.code)
-    if len(old.unnamed_code & new.unnamed_code) >= 4:
-        share = max(share, _share(old.unnamed_code, new.unnamed_code))
-    elif share < 1 and not keeps_name and len(old.code & new.code) < 3:
+    by_code, by_text = _code_share(old, new, keeps_name=keeps_name), _text_share(old, new)
+    if by_code < (0.4 if keeps_name else 0.6) and (by_text < 0.5 or len(old.code & new.code) < 2):
         return 0
-    return share + 0.2 * keeps_name if share >= (0.4 if keeps_name else 0.6) else 0
+    # Of a file that was split, the part with most of its text goes on, as git has it.
+    return by_text + 0.1 * by_code + 0.2 * keeps_name
+
+
+def _code_share(old: _Content, new: _Content, *, keeps_name: bool) -> float:
+    """A few common lines can be chance, unless they are all there is or the name stays too."""
+    share = _share(old.code, new.code)
+    if keeps_name and len(old.words & new.words) >= 8 and _share(old.words, new.words) >= 0.75:
+        return max(share, 0.75)
+    if len(old.unnamed_code & new.unnamed_code) >= 4:
+        return max(share, _share(old.unnamed_code, new.unnamed_code))
+    return share if share == 1 or keeps_name or len(old.code & new.code) >= 3 else 0
+
+
+def _text_share(old: _Content, new: _Content) -> float:
+    common = sum(old.sizes[line] for line in old.sizes.keys() & new.sizes.keys())
+    return common / max(sum(old.sizes.values()), sum(new.sizes.values()), 1)
 
 
 def _share(first: frozenset[object], second: frozenset[object]) -> float:

@@ -24,4 +24,4 @@ def touches_sources(pair: SourcePair) -> bool:
 def _have_directive(tree: SourceTree, paths: Iterable[str]) -> bool:
     """A file that cannot be read may have one. Dropping the NULs lets the pattern match UTF-16."""
     contents = tree.read_all(path for path in paths if path in tree.paths())
-    return any([not isinstance(data, bytes) or _DIRECTIVE.search(data.replace(b"\0", b"")) for _, data in contents])
+    return any(not isinstance(data, bytes) or _DIRECTIVE.search(data.replace(b"\0", b"")) for _, data in contents)

@@ -5,6 +5,7 @@ import pytest
 from tests.cpp.trees import compared
 
 HEAD = '#pragma once\n#include "io/log.h"\n#include <map>\n'
+COPIES = "char *{0}_copy(const char *text);\nvoid *{0}_resize(void *block, size_t length);"
 
 
 def code(name, numbers):
@@ -19,8 +20,9 @@ def code(name, numbers):
         (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(2, 11))), True),
         (("a/van.h", code("Van", range(5))), ("a/big_car.h", code("BigCar", range(5))), True),
         (("a/v.h", code("Van", range(9))), ("b/v.h", code("Van", range(5, 14))), True),
+        (("a/dup.h", COPIES.format("old")), ("b/dup.h", COPIES.format("new")), True),
         (("a/all.h", '#include "a/v.h"'), ("b/all.h", '#include "b/v.h"'), True),
-        (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(5, 14))), False),
+        (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(7, 16))), False),
         (("a/v.h", HEAD + "int a();"), ("b/v.h", HEAD + "int b();"), False),
         (("a/van.h", HEAD + "struct Van;"), ("a/car.h", HEAD + "struct Car;"), False),
         (("a/v.h", "#pragma once"), ("a/w.h", "#pragma once"), False),
@@ -30,6 +32,20 @@ def code(name, numbers):
 def test_moves(old, new, is_move):
     moves = compared(dict([old]), dict([(old[0], None), new])).sources.moves
     assert [each[:2] for each in moves] == [(old[0], new[0])] * is_move
+
+
+def test_a_split_file_goes_on_where_most_of_its_text_is():
+    fields = "".join(f"int a{number};\n" for number in range(6))
+    functions = "".join(f"/** Takes step {number}, and then waits. */\nvoid step{number}();\n" for number in range(4))
+    changes = {"step.h": None, "shared.h": fields, "core.h": functions}
+    assert [each.new for each in compared({"step.h": fields + functions}, changes).sources.moves] == ["core.h"]
+
+
+def test_a_licence_is_no_content():
+    start = "".join(f"// Line {number} of a long licence.\n" for number in range(20)) + "f();\ng();\n"
+    assert not compared(
+        {"a.c": start + code("A", [1])}, {"a.c": None, "b.c": start + code("Other", [2, 3, 4])}
+    ).sources.moves
 
 
 def test_files_of_one_content_keep_their_own_folders():
