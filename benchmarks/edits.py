@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import Repo, write
+from tests.support import Repo, doxygen_program, write
 from tests.synthetic import file_page, include_map, page, site, with_include
 
 MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
@@ -15,6 +15,10 @@ INCLUDE_PATH = src
 EXTRACT_ALL = YES
 HAVE_DOT = YES
 DOT_IMAGE_FORMAT = svg
+INTERACTIVE_SVG = YES
+SOURCE_BROWSER = YES
+REFERENCES_RELATION = YES
+REFERENCED_BY_RELATION = YES
 DOT_GRAPH_MAX_NODES = 200
 DOT_MULTI_TARGETS = YES
 INCLUDED_BY_GRAPH = NO
@@ -72,23 +76,31 @@ def many_causes(folder, best_times):
 
 
 def source_text(name, includes):
+    """All functions are in one namespace, and call those of the headers that the file includes."""
     stem = name.partition(".")[0]
-    text = "/** @file */\n" + "".join(
-        f'#include "{each}"\n' if "." in each else f"#include <{each}>\n" for each in includes
-    )
-    functions = (
-        f"/** Takes a step. */\ninline int {stem}_step{at}(int a)\n{{\n    return a + {at};\n}}\n" for at in range(8)
-    )
-    return text + "".join(functions)
+    lines = ["/** @file */", *(f'#include "{each}"' if "." in each else f"#include <{each}>" for each in includes)]
+    callees = [each.partition(".")[0] for each in includes if "." in each] + ["part0"] * (stem != "part0")
+    lines.append("namespace library {")
+    for at in range(8):
+        calls = "".join(f" + {callee}_step{at}(a)" for callee in callees)
+        lines += ["/** Takes a step. */", f"inline int {stem}_step{at}(int a)", "{", f"    return a{calls};", "}"]
+    return "\n".join([*lines, "}", ""])
 
 
 def docs_commit(folder):
-    """Real Doxygen, with graphs of up to about 120 nodes as a large library has. 130 of them get one new include."""
+    """Real Doxygen, with graphs of up to about 120 nodes as a large library has. 130 of them get one new include.
+
+    That shifts the lines of its header, and so changes every page and listing that refers to a function there. One of
+    those functions gets a new signature too.
+    """
     rng, repo = random.Random(0), Repo(folder / "repo")
     old = with_users(rng, library(rng, 80, 60), 50)
     for project in old, with_include(old, "part0.h", "a_new_header"):
-        write(repo.path, {f"src/{name}": source_text(name, includes) for name, includes in project.items()})
-        subprocess.run(["doxygen", "-"], input=DOXYFILE.encode(), cwd=repo.path, check=True)
+        files = {f"src/{name}": source_text(name, includes) for name, includes in project.items()}
+        if project is not old:
+            files["src/part0.h"] = files["src/part0.h"].replace("step7(int a)", "step7(long a)")
+        write(repo.path, files)
+        subprocess.run([doxygen_program(), "-"], input=DOXYFILE.encode(), cwd=repo.path, check=True)
         repo.commit()
     return repo.path
 
@@ -96,4 +108,4 @@ def docs_commit(folder):
 def commit(folder, best_times):
     here = ["env", "-C", docs_commit(folder)]
     ours, git = best_times(7, [*here, MAPDIFF, "--git", "HEAD~1..HEAD"], [*here, "git", "diff", "HEAD~1..HEAD"])
-    yield "130 changed maps with pages and SVG files / git diff", ours / git, "<=", 3
+    yield "130 changed maps with pages, listings and SVG files / git diff", ours / git, "<=", 3

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import build, edits, impact
+from benchmarks import build, check_docs, cost, edits, impact, includes
 from tests.support import Repo, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -176,9 +176,10 @@ def report(folder):
 def main(names):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     benchmarks = {each.__name__: each for each in (pair, trees, scaling, sparse, stream, alike, report)}
-    for each in edits.one_cause, edits.many_causes, edits.commit, build.build:
+    for each in edits.one_cause, edits.many_causes, edits.commit, build.build, cost.cost:
         benchmarks[each.__name__] = functools.partial(each, best_times=best_times)
-    benchmarks["impact"] = lambda folder: impact.impact(folder, best_times, megabytes)
+    for each in impact.impact, includes.includes, check_docs.check_docs:
+        benchmarks[each.__name__] = functools.partial(each, best_times=best_times, megabytes=megabytes)
     missed = 0
     for name in names or benchmarks:
         with tempfile.TemporaryDirectory() as folder:

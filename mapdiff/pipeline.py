@@ -68,7 +68,7 @@ def _compare_docs(revisions: Revisions, options: Options) -> Report:
 
 
 def _assess(
-    report: Report, graphs: Sequence[IncludeGraph], changed: Sequence[ChangedInclude], options: Options
+    graphs: Sequence[IncludeGraph], changed: Sequence[ChangedInclude], options: Options, *, shape: bool
 ) -> Impact:
     from mapdiff.impact.assess import assess
 
@@ -79,7 +79,7 @@ def _assess(
         rules=options.rules,
         why=options.why,
         chains=_is_for_html(options),
-        shape=_is_for_html(options) and report.real_changes > _LONG_REPORT,
+        shape=_is_for_html(options) and shape,
         progress=options.progress,
     )
 
@@ -93,10 +93,11 @@ def _follow_docs(report: Report, folders: Sequence[WordedEdits], revisions: Revi
 
     if options.rules and not folders:
         raise MapdiffError(no_evidence(options.rules[0]))
-    impacts = []
+    impacts, is_worth_reading_all = [], bool(options.rules) or report.real_changes > _LONG_REPORT
     for folder in [each for each in folders if each.projects.shows("includes")] or folders[:1]:
         includes = DocsIncludes(folder, with_unnamed=bool(options.rules))
-        impacts.append(_assess(report, [DocsGraph(includes, age) for age in AGES], includes.changed, options))
+        graphs = [DocsGraph(includes, age) for age in AGES]
+        impacts.append(_assess(graphs, includes.changed, options, shape=is_worth_reading_all))
     report = report._replace(warnings=(*report.warnings, *unchecked_warnings(folders, options.rules)))
     report = with_impact(report, joined(impacts, revisions))
     if options.cost:
@@ -108,13 +109,12 @@ def _follow_docs(report: Report, folders: Sequence[WordedEdits], revisions: Revi
 
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
-    from mapdiff.cpp.suffixes import touches_sources
+    from mapdiff.cpp.touched import touches_sources
     from mapdiff.doxygen.build.languages import is_source
 
     # Includes, and all that follows from them, need no Doxygen.
     with_classes = not options.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(options.kinds)
-    changed = pair.changed()
-    if not (touches_sources(changed) or options.why or (with_classes and any(map(is_source, changed)))):
+    if not (options.why or (with_classes and any(map(is_source, pair.changed()))) or touches_sources(pair)):
         return Report((), (), (), pair.notes, 0, 0, from_sources=True)
     from mapdiff.cpp.read import read_sources
 
@@ -154,7 +154,7 @@ def _follow_sources(read: ReadSources, worded: WordedEdits, options: Options) ->
         weighed = weigh_change(read.graphs[OLD], read.graphs[NEW], changed, options, read.sources.pair.folders)
     lines = {at: weight.lines for at, weight in weighed.weights.items()} if weighed else {}
     report = assemble_sources(read, select([worded], options, lines), options)
-    report = with_impact(report, _assess(report, read.graphs, as_selected(changed, worded, options), options))
+    report = with_impact(report, _assess(read.graphs, as_selected(changed, worded, options), options, shape=True))
     return with_cost(report, weighed, worded.causes) if weighed else report
 
 

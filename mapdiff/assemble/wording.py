@@ -62,6 +62,8 @@ class Wording:
     def _entities_in_edits(self) -> Iterator[tuple[Age, Entity]]:
         for edit in self._edits:
             yield from ((edit.revision, each) for each in (edit.source, edit.target) if each)
+            if edit.before:
+                yield OLD, edit.before
 
     def _function_text(self, revision: Age, function: Entity) -> str:
         """An overload has its parameters, and a static function whose name another file has too has its file."""

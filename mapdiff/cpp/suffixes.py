@@ -1,7 +1,6 @@
 """What a file's name says about it: a compiled source, a header, the template of a header, or none of these."""
 
 import re
-from collections.abc import Iterable
 
 from mapdiff.inputs.revision import suffix
 
@@ -35,11 +34,6 @@ def is_c(path: str) -> bool:
 def may_be_included(path: str) -> bool:
     """False for prose, pictures, build files and other languages, so that a change to them costs no reading."""
     return is_c(path) or not (suffix(path) in _OTHER_SUFFIXES or _OTHER_NAMES.search(path))
-
-
-def touches_sources(changed: Iterable[str]) -> bool:
-    """False if no include can have changed, which is known before any other part of this package is imported."""
-    return any(map(may_be_included, changed))
 
 
 def made_from(path: str) -> str | None:
