@@ -4,7 +4,8 @@ import random
 import sys
 from pathlib import Path
 
-from mapdiff.doxygen.build import doxygen
+from mapdiff.doxygen.build import settings
+from mapdiff.options import BuildSettings
 from tests.support import Repo, write
 
 MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
@@ -40,21 +41,28 @@ def stem(number):
     return f"module{number // UNITS_IN_A_MODULE}/part{number}"
 
 
+def tree(files, is_edited):
+    found = {}
+    for number in range(files // 2):
+        found |= unit(number, edited=is_edited(number))
+    return found
+
+
 def commands(folder, files):
-    """Ours and the baseline, for a commit that edits one file in ten."""
+    """Ours on a small commit, ours on a release that edits one file in three, and the baseline for both."""
     repo = Repo(folder / "repo")
-    settings = doxygen.config(()) + "INPUT = src\nINCLUDE_PATH = src\nSTRIP_FROM_PATH = .\n"
-    for side in "old", "new":
-        tree = {}
-        for number in range(files // 2):
-            tree |= unit(number, edited=side == "new" and number % 10 == 7)
-        repo.commit(tree)
-        write(folder / side, tree | {"Doxyfile": settings})
-    ours = ["bash", "-ec", 'cd "$1" && exec "$2" --git HEAD~1..HEAD --build', "-", repo.path, MAPDIFF]
-    return ours, ["bash", "-ec", BOTH_IN_TURN, "-", folder]
+    doxyfile = settings.config(BuildSettings()) + "INPUT = src\nINCLUDE_PATH = src\nSTRIP_FROM_PATH = .\n"
+    old, new = tree(files, lambda _: False), tree(files, lambda number: number % 3 == 1)
+    for each in old, tree(files, lambda number: number % 3 == 1 and number not in (37, 58)), new:
+        repo.commit(each)
+    for side, each in ("old", old), ("new", new):
+        write(folder / side, each | {"Doxyfile": doxyfile})
+    ours = ["bash", "-ec", 'cd "$1" && exec "$2" --git "$3" --build', "-", repo.path, MAPDIFF]
+    return [*ours, "HEAD~1..HEAD"], [*ours, "HEAD~2..HEAD"], ["bash", "-ec", BOTH_IN_TURN, "-", folder]
 
 
 def build(folder, best_times):
-    for files in 200, 2000:
-        ours, alone = best_times(3, *commands(folder / str(files), files))
-        yield f"--build on {files:,} files / Doxygen on each side in turn", ours / alone, "<=", 1.25
+    for files in 400, 4000:
+        small, release, alone = best_times(3, *commands(folder / str(files), files))
+        yield f"--build, a small commit among {files:,} files / Doxygen on both trees", small / alone, "<=", 0.35
+        yield f"--build, a release among {files:,} files / Doxygen on both trees", release / alone, "<=", 1.25

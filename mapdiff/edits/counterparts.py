@@ -48,9 +48,12 @@ class Counterparts:
         self._new_names: dict[str, str] = {}
         self._replaced: set[Key] = set()
         """The keys that stand for two files, as when a file moves and another takes its place."""
-        self.moves = [pair for each in projects.new.evidence for pair in each.moves() or ()]
-        """The files that some evidence knows to be moved or renamed."""
         self.knows_all_moves = any(each.covers_all and each.moves() is not None for each in projects.new.evidence)
+        moves = [pair for each in projects.new.evidence for pair in each.moves() or ()]
+        self.moves = [pair for pair in moves if self.knows_all_moves or _base_name(pair[OLD]) == _base_name(pair[NEW])]
+        """The files that are known to be moved or renamed."""
+        self.similar_files = [pair for pair in moves if pair not in self.moves] if not self.knows_all_moves else []
+        """These have much the same content, and so are renames unless their users say otherwise."""
         self._replaced.update(old.key for old, new in self._files_on_both_sides() if self._are_strangers(old, new))
         for old, new in self.moves:
             self.join(old, new)
@@ -74,13 +77,16 @@ class Counterparts:
     def has_code(self) -> bool:
         return any(evidence.has_code() for side in self._projects.sides for evidence in side.evidence)
 
-    def join(self, old: Entity, new: Entity) -> None:
-        if old.key not in self._twins[OLD] and new.key not in self._twins[NEW]:
-            self._twins[OLD][old.key], self._twins[NEW][new.key] = new, old
-            self.changed[OLD][old.key], self.changed[NEW][new.key] = old, new
-            self.pairs.append((old, new))
-            if old.noun == "class":
-                self.respell(old, new)
+    def join(self, old: Entity, new: Entity) -> bool:
+        """False if either has a counterpart already."""
+        if old.key in self._twins[OLD] or new.key in self._twins[NEW]:
+            return False
+        self._twins[OLD][old.key], self._twins[NEW][new.key] = new, old
+        self.changed[OLD][old.key], self.changed[NEW][new.key] = old, new
+        self.pairs.append((old, new))
+        if old.noun == "class":
+            self.respell(old, new)
+        return True
 
     def respell(self, old: Entity, new: Entity) -> None:
         """Notes a type's new name."""
@@ -196,7 +202,12 @@ class Counterparts:
     def _signature_likeness(self, pair: Twins) -> float:
         from difflib import SequenceMatcher
 
-        old, new = (side.details(each).signature for side, each in zip(self._projects.sides, pair, strict=True))
+        old, new = (self._head(revision, function) for revision, function in zip(AGES, pair, strict=True))
         # By words, since by letters `int128` is as like `uint128` as itself.
         before, after = (re.findall(r"\w+|\S", each) for each in (self.respelled(old), new))
         return SequenceMatcher(None, before, after).ratio()
+
+    def _head(self, revision: Age, function: Entity) -> str:
+        """As it is written, if that is at hand, since the template's head and the parameters' names tell much."""
+        found = self.places[revision].by_own_evidence(function) if self.has_code() else ()
+        return found[0].definition.head if found else self._projects.sides[revision].details(function).signature

@@ -65,7 +65,7 @@ def renamed_and_new_signatures(
     projects: Projects, counterparts: Counterparts, renames: Sequence[Rename]
 ) -> Iterator[Edit]:
     """A function whose signature changed only in the name of a renamed class is folded under that rename."""
-    renamed = {each.new.key: each for each in renames if counterparts.new_key(OLD, each.old.key) == each.new.key}
+    renamed = {each.new.key: each for each in renames}
     methods: dict[Key | None, list[tuple[Age, Key]]] = defaultdict(list)
     for old, new in [*counterparts.pairs, *_with_other_spelling(projects, counterparts)]:
         if new.noun != "function" or new.key in renamed or old.is_external or new.is_external:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import NEW, OLD, Age
+from mapdiff.age import AGES, NEW, Age
 from mapdiff.edits import entity_edits
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
@@ -33,7 +33,7 @@ def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtracti
     subtraction = Subtraction(projects, counterparts)
     renames = _renamed_files(counterparts)
     for _ in range(_RENAME_ROUNDS):
-        if not counterparts.alone(OLD) or not counterparts.alone(NEW):
+        if not counterparts.similar_files and not all(map(counterparts.alone, AGES)):
             break
         from mapdiff.edits.renames import find_renames
 
@@ -41,10 +41,8 @@ def _subtract(projects: Projects, counterparts: Counterparts) -> tuple[Subtracti
             break
         # A renamed class takes its methods along, so they must not be paired by their neighbours first.
         found = [each for each in found if each.new.noun != "function"] or found
-        for each in found:
-            counterparts.join(each.old, each.new)
+        renames += [each for each in found if counterparts.join(each.old, each.new)]
         counterparts.join_functions()
-        renames += found
         subtraction = Subtraction(projects, counterparts)
     return subtraction, renames
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from mapdiff.age import AGES, NEW, Age
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
@@ -127,11 +127,14 @@ def _is_same_short_code(old: _Traits, new: _Traits) -> bool:
 def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence[Edit]) -> list[Rename]:
     """The best first. `edits` has the dependencies that changed, among them those on the old and the new name."""
     scored = []
+    similar = [pair for pair in counterparts.similar_files if not counterparts.has_new_key(OLD, pair[OLD].key)]
+    similar = [(old, new) for old, new in similar if not counterparts.has_new_key(NEW, new.key)]
     for old, new in _candidates(*(_traits(projects, counterparts, revision, edits) for revision in AGES)):
         neighbours, content = _share(old.neighbours, new.neighbours, 2), _share(old.content, new.content, 3)
         unlike = min(len(old.content), len(new.content)) >= 3 and _share(old.content, new.content, 1) < 0.2
         # Classes that implement one interface have the same members, so only lines of code count alone.
         by_content = (content >= 0.7 or _is_same_short_code(old, new)) and (old.entity.noun != "class" or old.is_code)
+        by_content |= (old.entity, new.entity) in similar
         # Any two files may include <string> and <vector>.
         in_project = any(key.kind != "external header" for _, _, key in old.neighbours & new.neighbours)
         if by_content or (neighbours >= 0.5 and in_project and not unlike):
@@ -141,4 +144,5 @@ def find_renames(projects: Projects, counterparts: Counterparts, edits: Sequence
             scored.append(
                 (neighbours + content + uses / max(users, 1), Rename(old.entity, new.entity, by_content, uses))
             )
+    scored += ((0, Rename(old, new, True, 0)) for old, new in similar)
     return [*_by_lasting_name(projects, counterparts), *(each for _, each in sorted(scored, key=lambda each: -each[0]))]

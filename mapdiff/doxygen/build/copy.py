@@ -25,6 +25,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import suffix
 from mapdiff.options import BuildSettings, Progress
 
+_WORD = re.compile(r"\w+")
 INPUT, HEADERS = "input", "headers"
 """The folders for the copies, and for what they include."""
 
@@ -40,11 +41,11 @@ class Copies:
         """A file in another language is just its text."""
         self._included: dict[str, set[str]] = {}
         self._read_with_headers(changed)
-        self.changed = [path for path in sorted(changed) if any(path in files for files in self._files)]
+        self.changed = {path for path in changed if any(path in files for files in self._files)}
         old, new = (self._functions(age) for age in AGES)
         self._unchanged = old & new
         self._code: Callable[[BracedFile | str, str], str] = functools.cache(self._cut_down)
-        self.edited = list(filter(self._is_edited, self.changed))
+        self.edited = sorted(filter(self._is_edited, self.changed))
         """The changed files in which more than layout, plain comments and includes differ."""
         self._add_definers()
         self.names = copy_names(self._included)
@@ -58,7 +59,7 @@ class Copies:
     def _words_to_look_up(self, path: str) -> set[str]:
         old, new = (self._code(files[path], path) if path in files else "" for files in self._files)
         if not languages.is_c(path):
-            return set(re.findall(r"\w+", f"{old} {new}"))
+            return set(_WORD.findall(f"{old} {new}"))
         headers = (self._files[NEW].get(each) for each in self.with_headers([path], ()))
         return edited_words(old, new).difference(*(each.names for each in headers if isinstance(each, BracedFile)))
 
@@ -113,7 +114,14 @@ class Copies:
     def _cut_down(self, file: BracedFile | str, path: str) -> str:
         if isinstance(file, str):
             return other_code(path, file, self.aliases)
-        return file.code(self.aliases, self._unchanged if path in self._sources.changed else None)
+        if path in self.changed:
+            return file.as_changed(self.aliases, self._unchanged)
+        return file.as_included(self.aliases, self._edited_words)
+
+    @functools.cached_property
+    def _edited_words(self) -> set[str]:
+        codes = (self._code(files[path], path) for path in self.edited for files in self._files if path in files)
+        return set[str]().union(*(_WORD.findall(code) for code in codes))
 
     def _is_edited(self, path: str) -> bool:
         old, new = (files.get(path) for files in self._files)

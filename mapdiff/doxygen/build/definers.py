@@ -12,7 +12,8 @@ from mapdiff.doxygen.build import languages
 from mapdiff.inputs.revision import SourceTree, suffix
 
 _IN_C = re.compile(
-    rb"\n(?:(?:template ?<.*> )?(?:class|struct) (?:[A-Z_]++ )?(\w++)\s*+(?:final\s*+)?[:{]|\w[\w *&:<>,]*[ *&](\w++)\()"
+    rb"\n(?:(?:template ?<.*> )?(?:class|struct) (?:[A-Z_]++ )?(\w++)\s*+(?:final\s*+)?[:{]"
+    rb"|\w[\w *&:<>,]{0,200}[ *&](\w++)\()"
 )
 _IN_OTHERS = re.compile(
     rb"(?i)\b(?:class|struct|interface|enum|trait|module|type|entity|subroutine|(?<![\w ] )function|(?<=\n)def)"

@@ -21,6 +21,7 @@ _VERBATIM_STRING = re.compile(r'@\$?"(?>(?:[^"]|"")*)"')
 _SPACES = re.compile(r"[ \t]{2,}")
 _NEXT_CODE = re.compile(r"\S|\Z")
 _WRAPPED = re.compile(r"\w++\s++[A-Z_]++\s*+\(\(")
+_MACRO_ALONE = re.compile(r"^\s*[A-Z_][A-Z0-9_]+\s*(?:\(|$)", re.MULTILINE)
 _SEMICOLON = re.compile(r"\s*;")
 
 
@@ -57,17 +58,35 @@ class BracedFile:
         found = (each for each in self._definitions if each.kind == "function" and each.body)
         return {each: (each.scope, each.parameters, *f"{each.head}{each.body}".split()) for each in found}
 
-    def code(self, aliases: Aliases, unchanged: Collection[Hashable] | None) -> str:
-        """Functions that are `unchanged` lose their bodies. None is for a header that only lends its declarations."""
-        replacements = [*self._test_heads(aliases), *self._prototypes(), *self._bodies(unchanged)]
-        if unchanged is not None:
-            replacements += filter(self._is_in_code, brief_comments(self._text, aliases))
-        return plain_c(_SPACES.sub(" ", _replaced(self._code, replacements)))
+    def as_changed(self, aliases: Aliases, unchanged: Collection[Hashable]) -> str:
+        """Functions that are `unchanged` lose their bodies, since they can give no edit."""
+        bodies = (self._without_body(each) for each, text in self.functions.items() if text in unchanged)
+        comments = filter(self._is_in_code, brief_comments(self._text, aliases))
+        return self._with(aliases, [*filter(None, bodies), *comments])
 
-    def _bodies(self, unchanged: Collection[Hashable] | None) -> Iterator[Replacement]:
-        for each, text in self.functions.items():
-            if each.body and (unchanged is None or text in unchanged) and not self._may_be_class(each):
-                yield Replacement(each.end - len(each.body), each.end, f"{{{line_ends(each.body)}}}")
+    def as_included(self, aliases: Aliases, words: Collection[str]) -> str:
+        """It only lends its declarations, and of its functions only those that the changed files have among `words`."""
+        found = []
+        for each in self._definitions:
+            if each.kind == "function" and each.name not in words and self._can_go(each):
+                found.append(Replacement(each.start, each.end, line_ends(self._code[each.start : each.end])))
+            elif each.kind == "function" and (shorter := self._without_body(each)):
+                found.append(shorter)
+        return self._with(aliases, found)
+
+    def _with(self, aliases: Aliases, replacements: Iterable[Replacement]) -> str:
+        code = _replaced(self._code, [*replacements, *self._test_heads(aliases), *self._prototypes()])
+        return plain_c(_SPACES.sub(" ", code))
+
+    def _can_go(self, function: Definition) -> bool:
+        """Not if a macro in it may open a namespace or make a class, or if it holds a directive."""
+        has_directive = "#" in self._code[function.start : function.end]
+        return function.name.isidentifier() and not has_directive and not _MACRO_ALONE.search(function.head)
+
+    def _without_body(self, function: Definition) -> Replacement | None:
+        if not function.body or self._may_be_class(function):
+            return None
+        return Replacement(function.end - len(function.body), function.end, f"{{{line_ends(function.body)}}}")
 
     def _may_be_class(self, function: Definition) -> bool:
         """As in `INTERFACE(Log) { ... };`."""

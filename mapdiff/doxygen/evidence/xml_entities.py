@@ -79,7 +79,8 @@ class XmlEntities:
         return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
 
     def _function(self, overload: Overload, file: str, anchor: str) -> Entity:
-        name = _as_written("::".join(filter(None, overload.name)), overload.declaration.declared.file)
+        parts = overload.name[1:] if overload.is_macro else filter(None, overload.name)  # A test has no scope.
+        name = _as_written("::".join(parts), overload.declaration.declared.file)
         return Entity(Key("function", anchor, file), "function", name)
 
     def of_function(self, overload: Overload) -> Entity:
