@@ -59,6 +59,8 @@ class _Doubts:
         if tied:
             advice = "Set include-path under [build] to say which is meant."
             return f"fits {some(tied)} alike, and counts as {path or 'external'}. {advice}"
+        if line.form == "macro" and "(" in line.spelling:
+            return f"cannot be followed, since its macro takes arguments. A rule can name it as {include.header}."
         if line.form == "macro":
             return "cannot be followed, since the macro's value is not known. Give it in predefined under [build]."
         spelling = normalized(line.spelling)

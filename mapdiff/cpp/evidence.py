@@ -42,7 +42,8 @@ class SourceEvidence(Evidence):
         return self._reported({*self._sources.changed_files, *self._sources.changed_others})
 
     def moves(self) -> list[Twins]:
-        return [(file_at(each.old), file_at(each.new)) for each in self._sources.moves]
+        """A file that leaves a forwarding header is still there, so its content comes as a new file."""
+        return [(file_at(each.old), file_at(each.new)) for each in self._sources.moves if not each.leaves_forwarder]
 
     def path(self, file: Entity) -> str | None:
         return file.key.name if file.key.kind == "file" and file.key.name in self._tree.paths() else None

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
 from mapdiff.cpp.outline import Include, Outline, Write
-from mapdiff.cpp.preprocess import Preprocessor, Sure, Surroundings
+from mapdiff.cpp.preprocess import Preprocessor
+from mapdiff.cpp.surroundings import Sure, Surroundings
 from mapdiff.cpp.tree import Tree
 from mapdiff.options import BuildSettings
 from mapdiff.project.conditions import ALWAYS, Ways

@@ -17,6 +17,8 @@ _BOILERPLATE = re.compile(
     r'|\W*$|\W*(?:else|break|return(?: 0)?)\W*$|extern "C"|#\s*ifdef __cplusplus'
 )
 _WORD = re.compile(r"[A-Za-z]{2,}")
+_LINES_OF_FORWARDER = 4
+"""Of code, as for a warning or an alias."""
 _MOST_HOLDERS = 32
 """A line that more files than this have says too little to be worth the comparisons."""
 
@@ -25,7 +27,7 @@ class Move(NamedTuple):
     old: str
     new: str
     leaves_forwarder: bool = False
-    """The old path is still there, and does nothing but include the new one."""
+    """The old path is still there, and does little but include the new one."""
 
 
 class _Content(NamedTuple):
@@ -51,15 +53,15 @@ def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> li
         return []
     arrivals = list(_contents(new, come))
     kept = [path for path in changed if path in old.paths() and path in new.paths()]
-    names = {posixpath.basename(path) for path in come}
-    forwarders = {each.path: each for each in _contents(new, kept, only_short=True) if not each.code}
-    forwarders = {path: each for path, each in forwarders.items() if each.includes & names}
+    names = set(map(_name, arrivals))
+    stubs = (each for each in _contents(new, kept, only_short=True) if len(each.code) <= _LINES_OF_FORWARDER)
+    forwarders = {each.path: each for each in stubs if each.includes & names}
     gone = [path for path in changed if path in old.paths() and (path in forwarders or path not in new.paths())]
     scored = sorted(
         (-likeness, -_path_likeness(before.path, after.path), before.path, after.path)
         for before, after in _candidates(_contents(old, gone), arrivals)
         if (likeness := _likeness(before, after))
-        and (before.path not in forwarders or (before.code and _name(after) in forwarders[before.path].includes))
+        and (before.path not in forwarders or _forwards(forwarders[before.path], before, after))
     )
     moves: dict[str, Move] = {}
     taken = set()
@@ -68,6 +70,11 @@ def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> li
             moves[before] = Move(before, after, before in forwarders)
             taken.add(after)
     return sorted(moves.values())
+
+
+def _forwards(stub: _Content, before: _Content, after: _Content) -> bool:
+    """Whether what is left at the old path includes the new file, and has next to none of the old code."""
+    return _name(after) in stub.includes and len(stub.code & before.code) * 4 < len(before.code)
 
 
 def _contents(tree: SourceTree, paths: Iterable[str], *, only_short: bool = False) -> Iterator[_Content]:

@@ -4,17 +4,16 @@ import bisect
 import functools
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.expressions import MOST_WAYS, UNKNOWN, Macro, ways_to
 from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
+from mapdiff.cpp.surroundings import Surroundings
 from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both, either
 
 _LINE = operator.attrgetter("line")
 _WORD = re.compile(r"[A-Za-z_]\w*")
-Sure = Callable[[], Sequence[Include]]
-"""Gives the includes that every build has taken by some line. It is seldom needed."""
 
 
 class IncludeLine(NamedTuple):
@@ -34,30 +33,6 @@ class IncludeLine(NamedTuple):
     @property
     def written(self) -> str:
         return {"quotes": '"{}"', "brackets": "<{}>"}.get(self.form, "{}").format(self.spelling)
-
-
-class Surroundings:
-    """What the settings and the other files tell of a macro. This base class is for a file that stands alone."""
-
-    def given(self, name: str) -> Macro:
-        """As the build sets it."""
-        return UNKNOWN
-
-    def is_written(self, name: str) -> bool:
-        """Whether any other file defines or undefines it. If not, the questions below need not be asked."""
-        return False
-
-    def defined_by(self, name: str, includes: Sequence[Include], sure: Sure) -> Macro:
-        """After these includes, of which the `sure` ones were taken."""
-        return UNKNOWN
-
-    def may_change(self, name: str, includes: Sequence[Include], sure: Sure, *, is_defined: bool = False) -> bool:
-        """Whether these includes may change it, after the `sure` ones were taken."""
-        return False
-
-    def values(self, name: str, includes: Sequence[Include]) -> Iterator[tuple[str, Ways]]:
-        """Each value that these includes may give it, and when."""
-        return iter(())
 
 
 class Preprocessor:

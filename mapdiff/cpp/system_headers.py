@@ -22,6 +22,7 @@ _C_AND_POSIX = """
 _PLATFORMS = """
     alloca ar argp byteswap crypt elf err error execinfo features fts getopt ifaddrs libutil link malloc memory mntent
     paths printf pty resolv shadow syscall sysexits ucontext util utmp values wait
+    aliases argz envz fstab gshadow ieee754 lastlog mcheck nss obstack regexp sgtty stab termio ttyent
     arpa/nameser net/ethernet net/if_arp net/if_dl net/route netinet/ip netinet/ip6 netinet/udp
     sys/auxv sys/cdefs sys/endian sys/epoll sys/errno sys/event sys/eventfd sys/fcntl sys/file sys/inotify sys/ioctl
     sys/mount sys/param sys/poll sys/prctl sys/ptrace sys/queue sys/random sys/sendfile sys/signal sys/statfs
@@ -31,6 +32,7 @@ _PLATFORMS = """
     aclapi bcrypt commctrl conio crtdbg dbghelp direct dos intrin io iphlpapi mmsystem mswsock objbase ole2 process
     psapi rpc security share shellapi shlobj shlwapi sspi tchar userenv winbase wincrypt windef windows winerror winnt
     winsock winsock2 winternl winuser ws2tcpip
+    comdef excpt guiddef minmax new oleauto sal sddl setupapi strsafe tlhelp32 unknwn windowsx winioctl winreg
     arm_acle arm_neon cpuid cxxabi emmintrin immintrin nmmintrin omp smmintrin tmmintrin unwind x86intrin xmmintrin
 """
 _STANDARD = frozenset((*_CPP.split(), *(f"{name}.h" for name in _C_AND_POSIX.split())))

@@ -83,6 +83,7 @@ def test_modules():
     [
         ('"x.h"', "b/x.h c/x.h", "fits b/x.h, c/x.h alike"),
         ("USER_H", "", "predefined"),
+        ("QUOTE(x.h)", "", "takes arguments"),
         ('"acme/b/x.h"', "b/x.h", "the project has b/x.h"),
         ('"acme/x.h"', "src/x.h", "the project has src/x.h"),
         ('"x.h"', "test/x.h", "the project has test/x.h"),

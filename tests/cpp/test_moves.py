@@ -65,8 +65,10 @@ def test_a_moved_file_keeps_its_key_and_so_its_includers():
     assert (old.path("b/v.h"), old.location("b/v.h", "<map>")[:2]) == ("a/v.h", ("a/v.h", 3))
 
 
-def test_a_move_behind_a_forwarding_header_changes_no_include():
+@pytest.mark.parametrize("rest", ["", '\n#warning "moved"\nusing OldVan = Van;'])
+def test_a_move_behind_a_forwarding_header_changes_no_include(rest):
     text = code("Van", range(3))
-    read = compared({"m.c": '#include "a/v.h"', "a/v.h": text}, {"a/v.h": '#include "b/v.h"', "b/v.h": text})
+    read = compared({"m.c": '#include "a/v.h"', "a/v.h": text}, {"a/v.h": '#include "b/v.h"' + rest, "b/v.h": text})
     assert [tuple(each) for each in read.sources.moves] == [("a/v.h", "b/v.h", True)]
+    assert read.evidence[1].moves() == []
     assert not read.edges
