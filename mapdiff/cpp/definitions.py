@@ -4,6 +4,7 @@ It reads the languages with braces by their braces, and Python by its indentatio
 """
 
 import bisect
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -61,6 +62,7 @@ class Definition(NamedTuple):
         return all(each in rest for each in shorter)
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def bare_name(name: str) -> str:
     """Without scope, template arguments or spaces, so that the source and Doxygen spell it alike."""
     return "".join(unscoped(name).split())
@@ -192,7 +194,7 @@ class _Scanner:
 
 def _with_types(names: str, declarations: str) -> str:
     """`(int a, int *b)` of `(a, b)` and `int a, *b;`."""
-    typed = {}
+    typed: dict[str, str] = {}
     for declaration in declarations.split(";"):
         first, *more = [declaration] if "(" in declaration else declaration.split(",")
         base = re.sub(r"[\s*]*\w+\s*(?:\[.*)?$", "", first)

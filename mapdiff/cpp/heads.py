@@ -3,6 +3,7 @@
 It is no parser: it knows no types and expands no macro. A word in capitals is taken for a macro where it may be one.
 """
 
+import functools
 import re
 from typing import Literal, NamedTuple
 
@@ -49,6 +50,7 @@ def is_macro_name(name: str) -> bool:
     return name.isupper() and len(name) > 1
 
 
+@functools.lru_cache(maxsize=1 << 16)  # Most heads are in both revisions.
 def read_head(head: str, *, has_brace: bool) -> Head:
     """The head must hold no comment, string or directive."""
     flat = _flat(head)

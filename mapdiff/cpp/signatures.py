@@ -1,5 +1,6 @@
 """Compares signatures as a caller sees them, whether the author or some release of Doxygen spelled them."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -68,6 +69,7 @@ def parameters(text: str) -> tuple[Parameter, ...]:
     )
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def parameter_types(text: str) -> tuple[str, ...]:
     return tuple(each.type for each in parameters(text))
 

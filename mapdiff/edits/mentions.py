@@ -16,7 +16,7 @@ class Mention(NamedTuple):
     is_call: bool
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=4096)
 def _by_name(code: str) -> dict[str, Counter[Mention]]:
     found: dict[str, Counter[Mention]] = defaultdict(Counter)
     for receiver, sign, name, bracket in _WORD.findall(code):
@@ -40,6 +40,8 @@ def called_names(code: str) -> set[str]:
 
 def declares_variable(code: str, name: str) -> bool:
     """Whether it has a parameter or a local variable of this name, which would hide a function."""
+    if mentions(code, name).keys() <= {Mention("", "", True)} and f"*{name})" not in code:
+        return False
     pattern = rf"(?:(\w++|>)(?:\s++|\s*+[*&]\s*+){name}\s*+(?:[;,)[]|=(?!=))|(\()\*\s*+{name}\)\s*+\()"
     return any(
         found[1] not in _NOT_A_TYPE and not found[0].startswith(">" + name) for found in re.finditer(pattern, code)

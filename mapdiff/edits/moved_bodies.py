@@ -1,5 +1,6 @@
 """When code moves from a function into a new helper, the calls in it are no edits. Nor are they on the way back."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -19,6 +20,7 @@ class MovedBodies:
         for edit in edits:
             if edit.relation == "calls" and edit.source:
                 self._callees[edit.revision, counterparts.new_key(edit.revision, edit.source.key)].append(edit.target)
+        self._calls_of = functools.cache(self._find_calls_of)
         self._reached: dict[tuple[Age, Key], set[str]] = {}
 
     def has_moved(self, edit: Edit) -> bool:
@@ -46,7 +48,7 @@ class MovedBodies:
             reached |= gained
         return reached
 
-    def _calls_of(self, revision: Age, name: str) -> set[str]:
+    def _find_calls_of(self, revision: Age, name: str) -> set[str]:
         """Of all functions of this name in the changed files. The others call the same in both revisions."""
         found = (each.definition for each in self._places[revision].in_changed_files.get(name, ()))
         return {called for each in found if each.kind == "function" for called in called_names(each.body or "")}

@@ -104,7 +104,13 @@ def _lasting_name(projects: Projects, counterparts: Counterparts, revision: Age,
     details = projects.sides[revision].details(entity)
     if entity.noun == "file" or details.owner or not details.files:
         return None
-    return entity.noun, names.unscoped(name), details.parameters, counterparts.new_key(revision, details.files[0].key)
+    is_test = entity.noun == "function" and name.isupper() and details.parameters  # `TEST` may become `TEST_F`.
+    return (
+        entity.noun,
+        is_test or names.unscoped(name),
+        details.parameters,
+        counterparts.new_key(revision, details.files[0].key),
+    )
 
 
 def _by_lasting_name(projects: Projects, counterparts: Counterparts) -> Iterator[Rename]:

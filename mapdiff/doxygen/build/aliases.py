@@ -12,6 +12,13 @@ from mapdiff.inputs.revision import suffix
 _PLAIN_NAME = re.compile(r"[\w+-][\w+.-]{0,199}", re.ASCII)
 _ALIAS = re.compile(rb"mapdiff[0-9a-f]{16}")
 _NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+FILE_MARK = "_mapdiff_in_"
+"""With a file's digest, it follows the name of a class that another file has too."""
+_MARKS = re.compile(rf"{FILE_MARK}[0-9a-f]{{16}}")
+
+
+def unmarked(text: str) -> str:
+    return _MARKS.sub("", text) if FILE_MARK in text else text
 
 
 def digest(text: str) -> str:

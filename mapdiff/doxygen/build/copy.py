@@ -8,6 +8,7 @@ import contextlib
 import functools
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -15,8 +16,9 @@ from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.sources import Sources
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen.build import languages
-from mapdiff.doxygen.build.aliases import Aliases, copy_names, digest
+from mapdiff.doxygen.build.aliases import FILE_MARK, Aliases, copy_names, digest
 from mapdiff.doxygen.build.definers import edited_words, find_definers
 from mapdiff.doxygen.build.guards import guard_with_macros, guard_without_macros
 from mapdiff.doxygen.build.prepare import BracedFile, other_code
@@ -137,6 +139,24 @@ class Copies:
             unseen = {each for path in unseen for each in self._included[path] if each not in without} - found
         return sorted(found)
 
+    @functools.cached_property
+    def _shared_classes(self) -> set[tuple[str, ...]]:
+        """Those that two files of one revision define, as test programs often do."""
+        counts = (
+            Counter(name for file in files.values() if isinstance(file, BracedFile) for name in file.classes)
+            for files in self._files
+        )
+        return {name for each in counts for name, count in each.items() if count > 1}
+
+    def _with_own_classes(self, age: Age, path: str, code: str) -> str:
+        """Doxygen would merge such classes, so those of a compiled file, which no other can see, get a mark."""
+        file = self._files[age][path]
+        if not isinstance(file, BracedFile) or not is_compiled(path):
+            return code
+        names = {name[-1] for name in file.classes & self._shared_classes}
+        mark = FILE_MARK + digest(self._sources.graphs[age].key(path))
+        return _WORD.sub(lambda word: word[0] + mark * (word[0] in names), code) if names else code
+
     def texts(self, age: Age, paths: Sequence[str]) -> dict[str, str]:
         """The guarded files for one run of Doxygen, by their place in its folder."""
         files = {path: self._files[age][path] for path in paths if path in self._files[age]}
@@ -155,7 +175,8 @@ class Copies:
             has_macros = path in directives or suffix(path) in languages.WITH_MACROS
             return guard_with_macros(expand_namespaces(text), header_name) if has_macros else guard_without_macros(text)
 
-        texts = {f"{INPUT}/{self.names[path]}": guarded(path, self._code(file, path)) for path, file in files.items()}
+        codes = {path: self._with_own_classes(age, path, self._code(file, path)) for path, file in files.items()}
+        texts = {f"{INPUT}/{self.names[path]}": guarded(path, code) for path, code in codes.items()}
         for path in lending:  # The list grows by what these include.
             if (name := f"{HEADERS}/{digest(path)}.h") not in texts:
                 texts[name] = guarded(path, directives[path])

@@ -53,6 +53,11 @@ class BracedFile:
         return {each.name for each in self._definitions}
 
     @functools.cached_property
+    def classes(self) -> set[tuple[str, ...]]:
+        """Each as its name after its innermost scope."""
+        return {(*each.scope[-1:], each.name) for each in self._definitions if each.kind == "class"}
+
+    @functools.cached_property
     def functions(self) -> dict[Definition, Hashable]:
         """Those with a body, each with what another revision's must equal to be unchanged."""
         found = (each for each in self._definitions if each.kind == "function" and each.body)

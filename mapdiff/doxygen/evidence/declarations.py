@@ -14,6 +14,7 @@ from typing import NamedTuple
 from mapdiff.age import AGES, Age
 from mapdiff.cpp.heads import is_initializer
 from mapdiff.cpp.signatures import plain_type, without_specifiers
+from mapdiff.doxygen.build.aliases import unmarked
 from mapdiff.doxygen.build.languages import is_c
 from mapdiff.doxygen.parse.xml import CLASS_KINDS, Entry, Function
 from mapdiff.doxygen.xml import XmlPair
@@ -75,12 +76,15 @@ def parameter_list(function: Function) -> str:
     return f"({', '.join(parameters)}) {function.qualifiers}".rstrip()
 
 
-def _plain(name: str) -> str:
+def without_unnamed_namespaces(name: str) -> str:
     return _ANONYMOUS_NAMESPACE.sub("", name).removesuffix("::")
 
 
 def _parameter_types(function: Function) -> str:
-    return ",".join(plain_type(each) for each in function.parameters if each != "void") + f";{function.qualifiers}"
+    return (
+        ",".join(plain_type(unmarked(each)) for each in function.parameters if each != "void")
+        + f";{function.qualifiers}"
+    )
 
 
 def _is_definition(function: Function) -> bool:
@@ -114,7 +118,7 @@ class Declarations:
     def _shared_class_names(self) -> set[str]:
         found: set[str] = set()
         for side in AGES:
-            names = sorted(_plain(each.name) for each in self._classes(side))
+            names = sorted(without_unnamed_namespaces(each.name) for each in self._classes(side))
             found.update(first for first, second in itertools.pairwise(names) if first == second)
         return found
 
@@ -122,7 +126,7 @@ class Declarations:
         """A class keeps the anonymous namespace in its name, and so its file, only where it needs it."""
         if entry.kind == "file":
             return ""
-        plain = _plain(entry.name)
+        plain = without_unnamed_namespaces(entry.name)
         return entry.name if entry.kind in CLASS_KINDS and plain in self._shared_class_names else plain
 
     def overloads(self, side: Age, name: Name) -> Sequence[Overload]:
@@ -181,4 +185,4 @@ def _overloads(
             elif function.body:
                 by_file[function.body.file].append((entry, function))
         for file, own in by_file.items():
-            yield Overload(name, f"{types};{plain_type(result_type(own[0][1]))}", file, tuple(own))
+            yield Overload(name, f"{types};{plain_type(unmarked(result_type(own[0][1])))}", file, tuple(own))

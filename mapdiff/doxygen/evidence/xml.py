@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
+from mapdiff.doxygen.build.aliases import unmarked
 from mapdiff.doxygen.evidence.declarations import Declarations, Name, Overload, owner_id, parameter_list, result_type
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
@@ -186,8 +187,8 @@ class Xml(Evidence):
             tuple(map(self._file_at, filter(None, shown))),
             place.first,
             self._class(entry.id),
-            signature.strip(),
-            parameter_list(declaration) if overload.is_macro or self._is_overloaded(overload.name) else "",
+            unmarked(signature.strip()),
+            unmarked(parameter_list(declaration)) if overload.is_macro or self._is_overloaded(overload.name) else "",
             last_line=place.last,
         )
 
@@ -217,8 +218,8 @@ class Xml(Evidence):
 
     def _bases(self, compound: Compound) -> Iterator[Dependency]:
         for link, access in (each for each in compound.bases if each.link.name != "metaclass"):  # Python's keyword.
-            target = self._class(link.id) or external(link.name, "class")
-            spelling = _without_enclosing_templates(link.name)
+            target = self._class(link.id) or external(unmarked(link.name), "class")
+            spelling = _without_enclosing_templates(unmarked(link.name))
             yield Dependency(target, arguments=template_arguments(spelling), spelling=spelling, access=access)
 
     def _members(self, compound: Compound) -> Iterator[Dependency]:

@@ -10,7 +10,8 @@ from collections.abc import Mapping
 
 from mapdiff.age import Age
 from mapdiff.doxygen import names
-from mapdiff.doxygen.evidence.declarations import Declarations, Overload
+from mapdiff.doxygen.build.aliases import unmarked
+from mapdiff.doxygen.evidence.declarations import Declarations, Overload, without_unnamed_namespaces
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.functions import signature_hash
 from mapdiff.doxygen.parse.xml import Compound, Entry
@@ -25,8 +26,8 @@ def _hash(*parts: str) -> str:
 
 
 def _as_written(name: str, file: str) -> str:
-    """The XML has `::` in every language."""
-    return name.replace("::", ".") if file.endswith(_DOTTED) else name
+    """The XML has `::` in every language, and can have words that only tell one file's classes from another's."""
+    return name.replace("::", ".") if file.endswith(_DOTTED) else without_unnamed_namespaces(unmarked(name))
 
 
 class XmlEntities:
@@ -74,7 +75,7 @@ class XmlEntities:
     def of_class(self, entry: Entry) -> Entity:
         name = self._declarations.scope(entry)
         compound = self._xml.compound(self._side, entry.id) if self._has_dotted_names else None
-        shown = _as_written(name, compound.declared.file) if compound else name
+        shown = _as_written(name, compound.declared.file if compound else "")
         entity = Entity(Key("class", name), "class", shown)
         return self._in_docs(self._docs, entry.id, "", entity) if self._docs else entity
 
