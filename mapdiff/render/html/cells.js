@@ -6,8 +6,8 @@ const entriesIn = ({ includes }) => [...new Set(includes.flatMap((include) => in
 const breaksRule = ({ kind }) => kind === "violation" || kind === "excused";
 const isInCycle = ({ inCycle, entries: marks }) =>
   inCycle || marks.some(({ kind, state }) => kind === "cycle" && state !== "removed");
-/** Whether it breaks a rule that the report does not list, since the old revision broke it too. */
-const isOldViolation = ({ rules, entries: marks }) => rules.length > 0 && !marks.some(breaksRule);
+/** Whether it is part of a violation that the old revision had too, or that is listed at another of its includes. */
+const isInOtherViolation = ({ rules, entries: marks }) => rules.length > 0 && !marks.some(breaksRule);
 
 /** `whole` is set where the row did not include the column at all before, or does not any more. */
 function factsOf(cell) {
@@ -20,20 +20,20 @@ function factsOf(cell) {
     whole: Math.max(added, removed) === cell.includes.length,
     cycle: Boolean(cell.cycle) || cell.includes.some(isInCycle),
     broken: broken.length,
-    old: cell.includes.filter(isOldViolation).length,
+    other: cell.includes.filter(isInOtherViolation).length,
     fails: broken.some(({ state }) => state === "violation"),
   };
 }
 
 /** As in `12 includes, 2 new, in a cycle`. */
-function inWords({ count, added, removed, cycle, broken, old }) {
+function inWords({ count, added, removed, cycle, broken, other }) {
   const parts = [
     plural(count, "include"),
     added && `${number(added)} new`,
     removed && `${number(removed)} gone`,
     cycle && "in a cycle",
     broken && plural(broken, "rule violation"),
-    old && `${number(old)} against a rule as before`,
+    other && `${number(other)} part of a violation`,
   ];
   return parts.filter(Boolean).join(", ");
 }
@@ -55,9 +55,9 @@ function addInclude(list, include) {
     more && `, and ${number(more)} more between these folders`,
   ];
   element(item, "small", {}, remarks.filter(Boolean).join(""));
-  if (isOldViolation(include)) {
-    element(element(item, "p"), "b", { class: "old" }, "!").after(
-      `as before, against ${rules.map((rule) => `"${rule}"`).join(", ")}`,
+  if (isInOtherViolation(include)) {
+    element(element(item, "p"), "b", { class: "other" }, "!").after(
+      `part of a violation of ${rules.map((rule) => `"${rule}"`).join(", ")}`,
     );
   }
   for (const entry of marks.filter((each) => each !== cause)) addEntryLink(element(item, "p"), entry);
@@ -66,7 +66,7 @@ function addInclude(list, include) {
 /** What is marked comes first. */
 function listIncludes(panel, includes) {
   const rank = (each) =>
-    8 * each.entries.some(breaksRule) + 4 * Boolean(each.change) + 2 * isOldViolation(each) + isInCycle(each);
+    8 * each.entries.some(breaksRule) + 4 * Boolean(each.change) + 2 * isInOtherViolation(each) + isInCycle(each);
   const list = element(panel, "ul");
   for (const include of includes.toSorted((one, other) => rank(other) - rank(one))) addInclude(list, include);
 }

@@ -91,7 +91,7 @@ function besideBox(box, stroke) {
 function drawLimitTag(parent, box) {
   const place = [centre(box)[0], box.y + box.height + 5];
   const group = element(parent, "g", { class: "badge limit", transform: `translate(${place})` });
-  element(group, "rect", { x: -30, y: -7, width: 60, height: 14, rx: 7 });
+  element(group, "rect", { x: -33, y: -7, width: 66, height: 14, rx: 7 });
   element(group, "text", {}, "node limit");
 }
 

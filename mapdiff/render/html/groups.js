@@ -90,6 +90,9 @@ function includesBetween(groups) {
 /** In a very large project one include can stand for `more` of its kind. */
 const countPresent = (includes) => includes.reduce((sum, { change, more }) => sum + (change !== "removed") + more, 0);
 
+/** An old include outweighs many new ones, so that in a new cycle it is the new include that points backward. */
+const weightOf = (includes) => countPresent(includes) + 100 * countPresent(includes.filter(({ change }) => !change));
+
 /**
  * Puts each group before those that it includes, as far as cycles allow: next is always the group that the remaining
  * ones include least, for its own includes of them. What is left below the diagonal then closes a cycle.
@@ -98,7 +101,7 @@ function inOrder(groups) {
   const left = new Map(groups.map((group) => [group, { group, into: 0, out: 0, edges: [] }]));
   for (const [source, cells] of includesBetween(groups)) {
     for (const [target, includes] of cells) {
-      const edge = { from: left.get(source), to: left.get(target), count: countPresent(includes) };
+      const edge = { from: left.get(source), to: left.get(target), count: weightOf(includes) };
       if (source === target) continue;
       edge.from.out += edge.count;
       edge.to.into += edge.count;

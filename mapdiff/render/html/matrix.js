@@ -32,7 +32,7 @@ function drawRowHead(line, group) {
 /** A cell with changes gives those in place of its count. */
 function drawCell(line, cell, most) {
   const facts = factsOf(cell);
-  const { count, added, removed, whole, cycle, broken, old, fails } = facts;
+  const { count, added, removed, whole, cycle, broken, other, fails } = facts;
   const said = `${cellTitle(cell)}: ${inWords(facts)}`;
   const state = added && removed ? "altered" : added ? "added" : removed ? "removed" : "kept";
   const classes = [state, whole && "whole", cycle && "in-cycle", cell.row === cell.column && "self"];
@@ -40,7 +40,7 @@ function drawCell(line, cell, most) {
   box.ariaLabel = said;
   box.style.setProperty("--share", Math.min(1, Math.log(1 + count) / Math.log(1 + most)));
   element(box, "span", { "data-sign": CELL_SIGNS[state] }, brief(added + removed || count));
-  if (broken || old) element(box, "b", { class: fails ? "violation" : broken ? "warning" : "old" }, "!");
+  if (broken || other) element(box, "b", { class: fails ? "violation" : broken ? "warning" : "other" }, "!");
   return Object.assign(box, { cell });
 }
 

@@ -1,5 +1,6 @@
 """The files and includes behind the matrix, each include with the entries that tell of it."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,21 +10,30 @@ from mapdiff.report.impact import if_clause
 from mapdiff.report.shape import Shape, ShapeInclude
 
 
+def _at_location(
+    entry: Entry, shape: Shape, by_line: dict[tuple[str, int | None], list[ShapeInclude]]
+) -> list[ShapeInclude]:
+    """A location starts at the top of the repository, and so can have more folders than the path of its file."""
+    location, is_gone = entry.item.location, entry.state in ("removed", "mended")
+    if not (location and location.line):
+        return []
+    return [
+        each
+        for each in by_line.get((posixpath.basename(location.path), location.line), [])
+        if (each.change == "removed") == is_gone and f"/{location.path}".endswith(f"/{shape.files[each.source].path}")
+    ]
+
+
 def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInclude, list[int]]:
-    """A change belongs to its includes. A violation or a cycle belongs to the include at its location, or else to
-    those of its cause."""
-    at_line, of_cause = defaultdict(list), defaultdict(list)
+    """A change belongs to its includes. Anything else belongs to the include at its location, or to its cause's."""
+    by_line, by_cause = defaultdict(list), defaultdict(list)
     for include in shape.includes:
-        if include.line:
-            at_line[shape.files[include.source].path, include.line, include.change == "removed"].append(include)
-        if include.cause is not None:
-            of_cause[include.cause].append(include)
+        by_line[posixpath.basename(shape.files[include.source].path), include.line].append(include)
+        by_cause[include.cause].append(include)
     found = defaultdict(list)
     for at, entry in enumerate(entries):
-        location, is_gone = entry.item.location, entry.state in ("removed", "mended")
-        located = at_line.get((location.path, location.line or 0, is_gone)) if location else None
-        caused = of_cause.get(entry.change, []) if entry.change is not None else []
-        for include in caused if entry.kind == "change" else located or caused:
+        located = [] if entry.kind == "change" else _at_location(entry, shape, by_line)
+        for include in located or ([] if entry.change is None else by_cause[entry.change]):
             found[include].append(at)
     return found
 

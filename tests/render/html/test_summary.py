@@ -32,13 +32,13 @@ def widths(page, title):
 
 def test_the_matrix_marks_what_is_new_and_gone_and_cycles_and_rules(report):
     page = report(reshaped())
-    expect(rows(page)).to_have_text(["app/", "core/", "io/", "external headers"])
+    expect(rows(page)).to_have_text(["app/", "io/", "core/", "external headers"])
     marked = {
-        ".kept:not(.in-cycle)": "app/ → core/: 20 includes",
+        ".kept:not(:has(b))": "app/ → core/: 20 includes",
         ".added:not(.whole)": "app/ → io/: 2 includes, 1 new",
-        ".added.whole:has(.violation)": "core/ → io/: 1 include, 1 new, 1 rule violation",
+        ".added.whole.in-cycle:has(.violation)": "core/ → io/: 1 include, 1 new, in a cycle, 1 rule violation",
         ".removed.whole": "core/ → external headers: 0 includes, 1 gone",
-        ".in-cycle:has(.old)": "io/ → core/: 1 include, in a cycle, 1 against a rule as before",
+        ".kept:has(.other)": "io/ → core/: 1 include, 1 part of a violation",
     }
     for mark, said in marked.items():
         expect(page.locator(f"#matrix td{mark}")).to_have_accessible_name(said)
@@ -53,18 +53,18 @@ def test_the_matrix_marks_what_is_new_and_gone_and_cycles_and_rules(report):
 def test_the_keys_open_a_cell_and_a_folder(report):
     page = report(reshaped())
     rows(page).first.focus()
-    for key in "ArrowRight", "Enter":
+    for key in "End", "Enter":
         page.keyboard.press(key)
     expect(page.locator("#cell li")).to_have_count(20)
     expect(page.locator("#cell li").first).to_have_text("app/user0.cpp:7 → core/db.h (if defined(WITH_DB))")
-    for key in "ArrowDown", "ArrowDown", "Enter":
+    for key in "ArrowLeft", "ArrowDown", "ArrowDown", "Enter":
         page.keyboard.press(key)
-    expect(page.locator("#cell .cycle")).to_have_text("io/ → core/ → io/")
-    for key in "Escape", "Home", "ArrowUp", "Enter":
+    expect(page.locator("#cell .cycle")).to_have_text("core/ → io/ → core/")
+    for key in "Escape", "Home", "ArrowUp", "ArrowDown", "Enter":
         page.keyboard.press(key)
     expect(page.locator("#cell")).to_be_empty()
-    expect(rows(page)).to_have_text(["app/", "core/", "db.h", "pool.h", "io/", "external headers"])
-    expect(rows(page).nth(1)).to_be_focused()
+    expect(rows(page)).to_have_text(["app/", "io/", "core/", "db.h", "pool.h", "external headers"])
+    expect(rows(page).nth(2)).to_be_focused()
     cell(page, "core/db.h → io/").click()
     page.locator("#cell").get_by_role("link", name="rule light").click()
     wait_for(page, "#violation-1")
@@ -116,6 +116,12 @@ def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(repo
     visit(page, "#cycle-1")
     expect(page.locator("#diagram .thing")).to_have_text(["a.h", "b.h"])
     expect(page.locator("main .added:visible")).to_have_count(0)
+
+
+def test_a_violation_of_one_revision_is_marked_at_its_own_include(report):
+    broken = violation("x.h", "y.h")._replace(location=Location("project/a/x.h", 7))
+    page = report(reports.report(at="HEAD", shape=shape({"a/x.h b/y.h": {}, "c/x.h b/y.h": {}}), violations=(broken,)))
+    expect(page.locator("#matrix td:has(.violation)")).to_have_accessible_name("a/ → b/: 1 include, 1 rule violation")
 
 
 def test_includes_that_are_only_counted_count_for_folders_and_not_for_files(report):
