@@ -59,7 +59,8 @@ class ReachLists:
         """Gives the list's address."""
         added = ReachList(f"reach-{len(self.all) + 1}", _change(total), total, _parts(total))
         self.all.append(added)
-        for cause in None, *added.parts:  # Headers without a name have equal refs, and differ only in their causes.
+        # Headers without a name have equal refs, and differ only in their causes.
+        for cause in [each for each in added.parts if each is not None] or [None]:
             self._addresses.setdefault((total.header, added.change, cause), added.address)
         return added.address
 
