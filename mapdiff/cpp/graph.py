@@ -94,7 +94,7 @@ class SourceGraph:
         return Ref(file.rpartition("/")[2], None, self._sources.short_name(file))
 
     def is_exact(self) -> bool:
-        return not self._sources.outlines.errors[self._age].keys() & self._files
+        return not self._sources.gaps(self._age)
 
     def has_evidence(self) -> bool:
         return True

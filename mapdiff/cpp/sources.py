@@ -135,10 +135,15 @@ class Sources:
         paths = filter(self.is_reported, [*self.changed_files, *self.changed_others])
         return {path: errors[path] for path in paths for errors in self.outlines.errors if path in errors}
 
+    def gaps(self, age: Age) -> list[str]:
+        """The sources met so far that could not be read, but for those that are neither reported nor included."""
+        graph = self.graphs[age]
+        paths = (path for path in list(self.outlines.errors[age]) if is_c(path) or path in self._read_paths)
+        return [path for path in paths if self.is_reported(path) or graph.includers(graph.key(path))]
+
     def notes(self) -> list[str]:
         """Of what was read so far, so ask last."""
-        errors = self.outlines.errors[NEW].keys() - self.unreadable().keys()
-        unread = errors & self._read_paths if errors and "_read_paths" in vars(self) else set()
+        unread = set(self.gaps(NEW)) - self.unreadable().keys()
         return [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
 
 

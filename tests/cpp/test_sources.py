@@ -54,6 +54,12 @@ def test_an_unchanged_file_that_is_no_text_gets_a_note():
     assert not read.graphs[1].is_exact()
 
 
+def test_a_file_that_is_no_text_can_be_excluded_unless_it_is_included():
+    old = PROJECT | {"data/x.inc": bytes(99)}
+    assert compared(old, {"m.c": ""}, exclude=("data",)).graphs[1].is_exact()
+    assert not compared(old, {"m.c": '#include "x.inc"'}, exclude=("data",)).graphs[1].is_exact()
+
+
 def test_headers_of_one_name_read_differently():
     paths = ["chain.h", "src/chain.h", "src/io/chain.h", "test/io/chain.h", "src/util/chain.h", "src/only.h"]
     graph = graph_of(dict.fromkeys(paths, ""))
