@@ -60,7 +60,8 @@ class ReachLists:
         added = ReachList(f"reach-{len(self.all) + 1}", _change(total), total, _parts(total))
         self.all.append(added)
         # Headers without a name have equal refs, and differ only in their causes.
-        for cause in [each for each in added.parts if each is not None] or [None]:
+        causes: list[int | None] = [each for each in added.parts if each is not None]
+        for cause in causes or [None]:
             self._addresses.setdefault((total.header, added.change, cause), added.address)
         return added.address
 
