@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _SPECIFIERS = "static inline constexpr consteval virtual explicit friend extern override final def"
-_SPECIFIER = re.compile(
-    rf"\b(?:{'|'.join(_SPECIFIERS.split())}|[A-Z][A-Z0-9]*_[A-Z0-9_]+(?=\s+(?!const\b)[A-Za-z_]))\b"
-    r"|\[\[.*?\]\]|=\s*default\b"
-)
-"""The words that change nothing for a caller, and the macros that stand for such words, as `LIB_API`."""
+_SPECIFIER = re.compile(rf"\b(?:{'|'.join(_SPECIFIERS.split())})\b|\[\[.*?\]\]|=\s*default\b")
+"""The words that change nothing for a caller."""
+_SPECIFIER_MACRO = re.compile(r"(?<![\w<:])[A-Z][A-Z0-9]*_[A-Z0-9_]+\b(?!\s*[<>:,(])")
+_FUNCTION_NAME = re.compile(r"\boperator\b.*|[\w:~.]*\s*$")
 _OPTIONAL_IN_A_TYPE = re.compile(
     r"\b(?:struct|class|enum|union|typename|register)\b|\b\w+ ?::|::|^const (?=[^*&\[]*$)|\bconst$|\s"
 )
@@ -29,8 +28,11 @@ class Parameter(NamedTuple):
     default: str
 
 
-def without_specifiers(text: str) -> str:
-    return " ".join(_SPECIFIER.sub("", text).split())
+def without_specifiers(result: str) -> str:
+    """A word such as `LIB_API` is taken for a macro that stands for some, unless no other could be the type."""
+    result = _SPECIFIER.sub("", result)
+    shorter = _SPECIFIER_MACRO.sub("", result)
+    return " ".join((shorter if re.search(r"\b(?!const\b)\w", shorter) else result).split())
 
 
 def plain_type(spelling: str) -> str:
@@ -83,8 +85,10 @@ def parameter_list(signature: str) -> str:
 def _essence(signature: str) -> tuple[object, ...]:
     rest = parameter_list(signature)
     after = [*_split(rest)][-1][1]
-    ends = signature.removesuffix(rest), after
-    return *(plain_type(without_specifiers(each)) for each in ends), parameters(rest)
+    before = signature.removesuffix(rest)
+    result = _FUNCTION_NAME.sub("", before, count=1)
+    qualifiers = "".join(_SPECIFIER_MACRO.sub("", _SPECIFIER.sub("", after)).split())
+    return plain_type(without_specifiers(result)), plain_type(before[len(result) :]), parameters(rest), qualifiers
 
 
 def names_other_scopes(old: str, new: str) -> list[str]:

@@ -88,5 +88,7 @@ def new_descriptions(projects: Projects, counterparts: Counterparts) -> Iterator
         if entity.noun != "group" and (after := projects.new.description(entity)) is not None:
             twin = counterparts.of(NEW, entity)
             if twin and (before := projects.old.description(twin)) not in (None, after):
+                if counterparts.respelled(before or "") == after:
+                    continue
                 edit = alteration(projects, twin, entity, proved=True)
                 yield edit._replace(aspect="description", values=(before or "", after))

@@ -11,7 +11,7 @@ from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.project import names
 from mapdiff.project.model import RELATIONS, Entity, Key
-from mapdiff.project.project import Projects
+from mapdiff.project.project import Project, Projects
 
 _WORD = re.compile(r"\w+")
 _STATEMENT_END = re.compile(r"[;{}]")
@@ -23,6 +23,7 @@ _COMMON = 32
 
 class _Traits(NamedTuple):
     entity: Entity
+    sort: Hashable
     neighbours: Set[tuple[str, str, Key]]
     """Each with the direction and the relation."""
     content: Set[Hashable]
@@ -71,7 +72,15 @@ def _traits(projects: Projects, counterparts: Counterparts, revision: Age, edits
     unsure = {
         names.unscoped(each.name or "") for age in AGES for each in counterparts.alone(age) if each.noun != "file"
     }
-    return [_Traits(each, neighbours[each.key], *_content(counterparts, revision, each, unsure)) for each in alone]
+    return [
+        _Traits(
+            each,
+            _sort(projects.sides[revision], each),
+            neighbours[each.key],
+            *_content(counterparts, revision, each, unsure),
+        )
+        for each in alone
+    ]
 
 
 def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
@@ -80,18 +89,19 @@ def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
     return both / len(first | second) if both >= least else 0
 
 
-def _sort(entity: Entity) -> Hashable:
-    """A header does not become a source file."""
-    return entity.noun, names.is_source_file(entity.name)
+def _sort(project: Project, entity: Entity) -> Hashable:
+    """A header does not become a source file, nor a class of C++ one of Java."""
+    is_c_like = all(names.is_c_like(each.name or "") for each in project.details(entity).files)
+    return entity.noun, names.is_source_file(entity.name), is_c_like
 
 
 def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tuple[_Traits, _Traits]]:
     holders: dict[Hashable, list[int]] = defaultdict(list)
     for at, new in enumerate(news):
         for trait in new.neighbours | new.content:
-            holders[_sort(new.entity), trait].append(at)
+            holders[new.sort, trait].append(at)
     for old in olds:
-        lists = (holders[_sort(old.entity), trait] for trait in old.neighbours | old.content)
+        lists = (holders[old.sort, trait] for trait in old.neighbours | old.content)
         near = Counter(at for found in lists if len(found) <= _COMMON for at in found)
         yield from ((old, news[at]) for at in sorted(near))
 

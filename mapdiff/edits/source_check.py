@@ -8,6 +8,7 @@ from mapdiff.edits.dependency_check import DependencyCheck
 from mapdiff.edits.entity_check import EntityCheck
 from mapdiff.edits.model import Edit
 from mapdiff.edits.verdict import Verdict
+from mapdiff.project.names import is_c_like
 
 _MADE_UP = re.compile(r"__LINE__|__COUNTER__|__unnamed|@\d")
 
@@ -42,8 +43,12 @@ class SourceCheck:
     def _is_written(self, edit: Edit) -> bool:
         """A macro can make a class, but a function that only Doxygen sees is mostly a variable or a slip."""
         places, function = self._places[edit.revision], edit.subject
-        name = bare_name(function.name or "").partition(":")[0].lower()
-        return bool(places.of(function)) or name in (places.body(function) or "").lower().partition("{")[0]
+        if places.of(function) or not all(
+            is_c_like(each.name or "") for each in places.project.details(function).files
+        ):
+            return True
+        name = bare_name(function.name or "").partition(":")[0]  # Objective-C has a colon for each parameter.
+        return name in (places.body(function) or "").partition("{")[0]
 
     def with_shown_calls(self, edit: Edit) -> Edit:
         """A new or deleted function, with only the calls that its body has."""

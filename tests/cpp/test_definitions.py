@@ -19,10 +19,16 @@ def found(text, file_name="a.cpp"):
     ("text", "expected"),
     [
         ("int f(int a) { if (a) { g(); } return 0; }\nvoid g();", "f() g();"),
-        ("namespace a::b { class C : public D<int> { public: C(); void m() const {} }; }", "a::b::C a::b::C::C(); a::b::C::m()"),
+        (
+            "namespace a::b { class C : public D<int> { public: C(); void m() const {} }; }",
+            "a::b::C a::b::C::C(); a::b::C::m()",
+        ),
         ("template <class T = int> T A<T>::get(T x = {}) noexcept(true) { }", "A::get()"),
         ("A::A() : x{1}, y(2), z{3} { run(); }\nA::~A() {}", "A::A() A::~A()"),
-        ("bool operator<(A, B) {} A::operator bool() const {} int A::operator()(int) {}", "operator<() A::operator bool() A::operator()()"),
+        (
+            "bool operator<(A, B) {} A::operator bool() const {} int A::operator()(int) {}",
+            "operator<() A::operator bool() A::operator()()",
+        ),
         ("auto f() -> std::function<void(int)> {}", "f()"),
         ("struct node *next(struct node *n) {} struct node n = {1}; int a[] = {f(1)};", "next()"),
         ("class API DEPRECATED(2) Log final : Base { void f() LOCKS(mu) {} };", "Log Log::f()"),
@@ -35,7 +41,7 @@ def found(text, file_name="a.cpp"):
         ("auto twice = [](int n) { return n; };\nTEST(Log, Opens) {}", "TEST()"),
         ("@Test(a = 1) public void m() throws E {} enum K { A; int n() {} }", "m() K K::n()"),
     ],
-)  # fmt: skip
+)
 def test_definitions_by_braces(text, expected):
     assert found(text) == expected
 

@@ -11,7 +11,7 @@ _OPENING = re.compile(r"/(?:\*[*!](?![*/])|/[/!](?!/))<?")
 _MARGIN = re.compile(r"\n[ \t]*(?:\*+|//[/!]+<?)?")
 _NOT_ABOUT_CODE = re.compile(r"[@\\](?:file|dir|(?:def|addto|weak)group|(?:main)?page|name|example|[{}])(?!\w)")
 _BRIEF = re.compile(r"[@\\](?:brief|short)\b")
-_INLINE_COMMAND = re.compile(r"[@\\](?:[abcenp]|em|ref)\b")
+_MARKUP = re.compile(r"[@\\](?:[abcenp]|em|ref)\b|</?(?:p|b|i|em|code|tt|summary)>|\{@\w+\s+([^{}]*)\}")
 _END = re.compile(r"\.\s|\n\s*\n|[@\\][a-z]{2}")
 
 
@@ -50,6 +50,6 @@ def _brief(text: str) -> str:
         return ""
     if brief := _BRIEF.search(text):
         text = text[brief.end() :]
-    text = _INLINE_COMMAND.sub("", _MARGIN.sub("\n", text)).strip().strip("*").strip()
+    text = _MARKUP.sub(r"\1", _MARGIN.sub("\n", text)).strip().strip("*").strip()
     end = _END.search(text)
     return " ".join(text[: end.start() + end[0].startswith(".") if end else None].split()).rstrip("\\")

@@ -36,11 +36,9 @@ def guard_with_macros(text: str, find_header: HeaderFinder) -> str:
 
     def own_include(found: re.Match[str]) -> str:
         name = find_header(found[2], found[1] == '"')
-        return f"#include <{name}>" if name and not is_objective_c else " "
+        return f"#include <{name}>" if name and not is_objective_c else _WORD_END
 
-    text = _INCLUDE_WORD.sub(lambda word: word[0] + _WORD_END, text.replace("\\", "/"))
-    text = _INCLUDE.sub(own_include, text)
-    if is_objective_c:
-        # Its keywords keep their `@`, so it gets no macros, which could turn a keyword into a command.
-        return _AT_SIGN.sub(" ", text).replace("define", "define" + _WORD_END)
-    return text.replace("@", " ")
+    # Objective-C's keywords keep their `@`, so it gets no macros, which could turn a keyword into a command.
+    text = _AT_SIGN.sub(" ", text).replace("define", "define" + _WORD_END) if is_objective_c else text.replace("@", " ")
+    text = text.replace("\\", "/").replace("__has_include", "__has_header")
+    return _INCLUDE.sub(own_include, _INCLUDE_WORD.sub(lambda word: word[0] + _WORD_END, text))

@@ -37,7 +37,7 @@ class BracedFile:
 
     def directives(self) -> str:
         """All that an includer needs of it. The `#if`s stay, so that Doxygen gives each macro one value."""
-        return plain_c("".join(f"{found[0]}\n" for found in DIRECTIVE.finditer(self._mask)))
+        return plain_c("".join(f"{found[0].strip()}\n" for found in DIRECTIVE.finditer(self._mask)))
 
     def includes(self) -> str:
         """The `#include` lines of the branches that are read."""

@@ -11,8 +11,10 @@ _PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
 # Doxygen finds no calls in one, and many libraries name theirs after their version, which would rename all at each.
 _INLINE_NAMESPACE = re.compile(r"inline[ \t]+namespace[ \t]+\w+(?=\s*\{)")
 # Doxygen finds few calls into or within one.
-_UNNAMED_NAMESPACE = re.compile(r"\bnamespace(?=\s*\{)")
+_UNNAMED_NAMESPACE = re.compile(r"namespace(?<!\wnamespace)(?=\s*\{)")
 _LINKAGE = re.compile(r'extern[ \t]*" *"')
+# Newer releases put a number for these, and the name that is made of one could then not be told from an author's.
+_NUMBERING = re.compile(r"__(?:LINE|COUNTER)__")
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(.*)")
 _SCOPES = re.compile(r'(?:\s++namespace\s++[\w:]++\s*+\{|\s++extern "C\+\+"\s*+\{|\s*+\})+\s*$')
 _ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*\))*\)"
@@ -26,7 +28,7 @@ _CLASS_HEAD = re.compile(rf"(class|struct)[ \t]+({_ATTRIBUTE}{{1,4}})(?=(?!final
 _EXPORT = re.compile(r"\(|(?:API|EXPORTS?|DLL|PUBLIC|VISIBLE)\s")
 # Unless Doxygen knows the macro, it takes it for a function, and what follows for its parameters and its body.
 _MACRO_STATEMENT = re.compile(
-    rf"(?<=\n) ?(?:[A-Z_][A-Z0-9_]+|_Pragma) ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
+    rf"\n ?(?:[A-Z_][A-Z0-9_]+|_Pragma) ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
 )
 _PYTHON_HEAD = re.compile(rf"def \w+{_ARGUMENTS}")
 _PYTHON_NESTING = re.compile(r""""[^"\n]*"|'[^'\n]*'|\[[^][]*]""")
@@ -35,6 +37,7 @@ _DEEPEST_ANNOTATION = 6
 
 def plain_c(text: str) -> str:
     text = _PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text))
+    text = _NUMBERING.sub(r"\g<0>_", text)
     for pattern in _LINKAGE, _INLINE_NAMESPACE, _UNNAMED_NAMESPACE:
         text = pattern.sub('extern "C++"', text)
     return _without_attributes(_MACRO_STATEMENT.sub(r"\g<0>;", text))

@@ -2,39 +2,15 @@
 
 import pytest
 
-import mapdiff
+from tests.doxygen.sources import compare, edited
 from tests.support import run, run_json, said, write
-
-pytestmark = pytest.mark.usefixtures("chosen_doxygen")
-
-
-@pytest.fixture
-def built(tmp_path):
-    def compare(files, config=""):
-        """Each file is its text in both revisions, or a pair of texts, of which None stands for no file."""
-        pairs = {path: text if isinstance(text, tuple) else (text, text) for path, text in files.items()}
-        old, new = (
-            write(tmp_path / name, {path: pair[side] for path, pair in pairs.items() if pair[side] is not None})
-            for side, name in enumerate(("old", "new"))
-        )
-        write(tmp_path, {"config.toml": config})
-        report = mapdiff.compare_paths(old, new, build=True, config=tmp_path / "config.toml")
-        assert not report.errors
-        return report
-
-    return compare
-
-
-def edited(text, old, new):
-    assert old in text
-    return text, text.replace(old, new)
 
 
 def placed(report):
     return {each.text: (each.location.path, each.location.line) for each in report.changes}
 
 
-def test_each_kind_of_edit_has_its_words_and_its_line(built):
+def test_each_kind_of_edit_has_its_words_and_its_line():
     old = """#include <string>
 struct Engine {};
 struct Wheel {};
@@ -59,7 +35,7 @@ class Bus : public Van { void open() {} };
 """
     source = '#include "car.h"\nvoid start() {}\nvoid stop() {}\nvoid honk(int)\n{\n    start();\n}\n'
     new_source = source.replace("(int)", "(int, bool)").replace("  start", "  stop")
-    report = built({"src/car.h": (old, new), "src/car.cpp": (source, new_source)})
+    report = compare({"src/car.h": (old, new), "src/car.cpp": (source, new_source)})
     assert placed(report) == {
         "car.h no longer includes <string>": ("src/car.h", 1),
         "car.h now includes <vector>": ("src/car.h", 1),
@@ -76,46 +52,7 @@ class Bus : public Van { void open() {} };
     assert not report.notes and {each.target.href for each in report.causes} == {None}
 
 
-def test_an_include_is_conditional_only_if_doxygen_skips_it(built):
-    lines = """#ifndef A_H
-#define A_H
-#include "config.h"
-#ifdef _WIN32
-#include <windows.h>
-#elif HAVE_POLL
-#include <poll.h>
-#include "shared.h"
-#endif
-#ifdef FROM_CONFIG
-#include <map>
-#endif
-#if 0
-#include <regex>
-#endif
-// #include <list>
-#endif
-"""
-    # Doxygen by itself stumbles on the digit separator, and leaves out what an earlier header includes too.
-    config = '#define MASK 0xFF\'FF\n#define HAVE_POLL 1\n#include "shared.h"\n#include <poll.h>\n'
-    files = {"a.h": ('#include "config.h"\n', lines), "config.h": config, "shared.h": "", "util/poll.h": ""}
-    assert said(built(files, '[build]\npredefined = ["FROM_CONFIG"]')) == [
-        "a.h now includes <map>",
-        "a.h now includes <poll.h>",
-        "a.h now includes <windows.h> (conditional)",
-        "a.h now includes shared.h",
-    ]
-
-
-def test_includes_find_their_file_without_an_include_path(built):
-    files = dict.fromkeys(["include/lib/log.h", "a/impl.h", "b/impl.h", "src/near.h", "other/near.h"], "")
-    files["src/m.cpp"] = "", '#include <lib/log.h>\n#include "impl.h"\n#include "near.h"\n'
-    files["src/n.cpp"] = '#include "lib/log.h"\n', '#include "../include/lib/log.h"\n'
-    found = ["m.cpp now includes log.h", "m.cpp now includes near.h"]
-    assert said(built(files)) == ["m.cpp now includes <impl.h>", *found]
-    assert said(built(files, '[build]\ninclude-path = ["b"]')) == ["m.cpp now includes impl.h", *found]
-
-
-def test_the_macros_of_real_libraries_hide_nothing(built):
+def test_the_macros_of_real_libraries_hide_nothing():
     macros = "#define BEGIN namespace lib { inline namespace v1 {\n#define END } }\n#define INLINE inline\n"
     header = """#pragma once
 #include "macros.h"
@@ -140,7 +77,7 @@ END
         "table-inl.h": edited(inline, "  ;", "  close();"),
         **{f"part.{ending}": ("", f"struct In_{ending} {{}};\n") for ending in ("ipp", "tpp", "inc")},
     }
-    assert sorted(each.replace("lib::", "") for each in said(built(files))) == [
+    assert sorted(each.replace("lib::", "") for each in said(compare(files))) == [
         "Table now derives from Base",
         "Table now uses Log",
         "Table::put() now calls Table::flush()",
@@ -151,7 +88,7 @@ END
     ]
 
 
-def test_what_is_no_edit_stays_silent(built):
+def test_what_is_no_edit_stays_silent():
     header = """#include "version.h"
 namespace lib { inline namespace VERSION {
 struct Part { union { int a; long b; }; };
@@ -173,11 +110,11 @@ struct Shown : Part {};
         "local.c": ("int count();\nint f()\n{\n  return 0;\n}\n", "int count();\nint f()\n{\n  return count;\n}\n"),
         "body.h": ("void g();\nvoid h()\n{\n  g();\n}\n", "void g();\nvoid h();\n"),
     }
-    report = built(files)
+    report = compare(files)
     assert (said(report), report.notes) == ([], ("moved: a/moved.h → b/moved.h",))
 
 
-def test_namesakes_are_told_apart(built):
+def test_namesakes_are_told_apart():
     source = """#include "log.h"
 namespace {
 struct Helper {};
@@ -193,33 +130,37 @@ TEST(Suite, Old) { a(); }
     new = source.replace("Helper {", "Helper : Log {").replace("init()\n{", "init()\n{\n  put(1);")
     files = {
         "log.h": edited("struct Log {};\nvoid put(int);\n", "(int);", "(int);\nvoid put(char *);"),
-        "one.cpp": source,
+        "one.cpp": (
+            source.replace("struct Helper {};", "").replace("TEST", "void test"),
+            source.replace("TEST", "void test"),
+        ),
         "two.cpp": (source, new.replace("main()\n{", "main()\n{\n  init();").replace("Old) { a", "New) { b")),
     }
-    assert sorted(said(built(files))) == [
-        "anonymous_namespace{two.cpp}::Helper now derives from Log",
-        "deleted function TEST(Suite, Old) in two.cpp",
+    assert sorted(said(compare(files))) == [
+        "Helper now derives from Log",
+        "deleted function TEST(Suite, Old)",
         "init() in two.cpp now calls put()",
         "main() in two.cpp now calls init() in two.cpp",
+        "new class Helper",
         "new function TEST(Suite, New)",
         "new function put(char *)",
     ]
 
 
-def test_overloads_that_all_change_keep_their_partners(built):
+def test_overloads_that_all_change_keep_their_partners():
     old = "void f(ns::int128 *);\nvoid f(ns::uint128 *);\n"
-    report = built({"a.h": (old, old.replace("(ns::", "(ns::Nonnull<ns::").replace("*)", "*>)"))})
+    report = compare({"a.h": (old, old.replace("(ns::", "(ns::Nonnull<ns::").replace("*)", "*>)"))})
     assert sorted(each.count("uint128") for each in said(report)) == [0, 2]
 
 
-def test_a_nested_base_has_not_the_arguments_of_its_scope(built):
+def test_a_nested_base_has_not_the_arguments_of_its_scope():
     old = "template <class T> struct Outer {\n  struct First {};\n  struct Second {};\n};\n"
-    assert said(built({"a.h": edited(old, "Second {", "Second : First {")})) == [
+    assert said(compare({"a.h": edited(old, "Second {", "Second : First {")})) == [
         "Outer::Second now derives from Outer::First"
     ]
 
 
-def test_renames_are_one_finding_each(built):
+def test_renames_are_one_finding_each():
     body = (
         "#include <map>\nstatic void init() {}\nstruct Pool {\n  int size;\n  Pool *next();\n  void grow(Pool &);\n};\n"
     )
@@ -230,21 +171,21 @@ def test_renames_are_one_finding_each(built):
         "old.h": edited("struct Old {\n  void run(Old &);\n};\n", "Old", "New"),
         "user.h": (user, user.replace("pool", "arena").replace("Old", "New")),
     }
-    assert sorted(each.removesuffix(" (likely)") for each in said(built(files))) == [
+    assert sorted(each.removesuffix(" (likely)") for each in said(compare(files))) == [
         "Old was renamed to New",
         "pool.h was renamed to arena.h",
     ]
 
 
-def test_comment_commands_neither_hide_nor_invent(built):
+def test_comment_commands_neither_hide_nor_invent():
     new = "/** @file\n * The licence. */\nstruct A {};\n/// @cond\nstruct B {};\n/// @endcond\n/** \\class Ghost */\n"
-    assert said(built({"a.h": ("struct A {};", new + 'auto glob = "a/**@ab";\nstruct C {}; /* */')})) == [
+    assert said(compare({"a.h": ("struct A {};", new + 'auto glob = "a/**@ab";\nstruct C {}; /* */')})) == [
         "new class B",
         "new class C",
     ]
 
 
-def test_other_languages_give_classes_and_calls(built):
+def test_other_languages_give_classes_and_calls():
     python = (
         "class A:\n    pass\n\n\nclass B:\n    pass\n\n\ndef f():\n    pass\n\n\n@cache\ndef g(a: dict):\n    pass\n"
     )
@@ -256,7 +197,7 @@ def test_other_languages_give_classes_and_calls(built):
         "a.cs": edited('class P { string s = @"C:\\"; }\nclass Q { }\n', "Q {", "Q : P {"),
         "a.m": edited("@interface R\n@end\n@interface S\n@end\n", "S\n", "S : R\n"),
     }
-    assert said(built(files)) == [
+    assert said(compare(files)) == [
         "Q now derives from P",
         "S now derives from R",
         "mod.B now derives from mod.A",
@@ -266,11 +207,52 @@ def test_other_languages_give_classes_and_calls(built):
     ]
 
 
+def test_other_languages_know_their_unchanged_files():
+    fortran = "module m\ncontains\nsubroutine Go()\n  ! call\nend subroutine\nend module\n"
+    java = "package p;\nclass Car {\n  /* member */\n  void go() {\n    /* call */\n  }\n}\n"
+    files = {
+        "p/Wheel.java": "package p;\nclass Wheel {\n  void turn() {}\n}\n",
+        "p/Car.java": (
+            java,
+            java.replace("/* member */", "Wheel w;").replace("/* call */", "w.turn();") + "enum Gear { LOW }\n",
+        ),
+        "tools.py": "def tidy():\n    pass\n",
+        "run.py": edited("import tools\n\n\ndef main():\n    pass\n", "pass", "tools.tidy()"),
+        "stop.f90": "subroutine halt()\nend subroutine\n",
+        "m.f90": (
+            fortran,
+            fortran.replace("! call", "CALL Halt()").replace("contains", "type Line\nreal :: y\nend type\ncontains"),
+        ),
+    }
+    assert sorted(said(compare(files))) == [
+        "m::go() now calls halt()",
+        "new class m::line",
+        "new class p.Gear",
+        "p.Car now uses p.Wheel",
+        "p.Car.go() now calls p.Wheel.turn()",
+        "run.main() now calls tools.tidy()",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "found"),
+    [
+        ({}, "Cpp Other Posix Windows"),
+        ({"undefined": ("_WIN32", "__cplusplus")}, "C Other Posix"),
+        ({"predefined": ("_WIN32",)}, "Cpp Windows"),
+    ],
+)
+def test_every_branch_is_read_that_the_config_leaves(settings, found):
+    text = "#ifdef _WIN32\nstruct Windows {};\n#elif POSIX\nstruct Posix {};\n#else\nstruct Other {};\n#endif\n"
+    text += "#ifdef __cplusplus\nstruct Cpp {};\n#else\nstruct C {};\n#endif\n#if 0\nstruct Dead {};\n#endif\n"
+    assert said(compare({"a.h": ("", text)}, **settings)) == [f"new class {each}" for each in found.split()]
+
+
 @pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16", "latin-1", "\r\n", "\r"])
-def test_sources_as_editors_save_them(built, saved):
+def test_sources_as_editors_save_them(saved):
     text = "// Café\n#if 2\n#include <map>\n#endif\nstruct A {};\nstruct B : A {};\n"
     data = text.replace("\n", saved).encode() if saved.isspace() else text.encode(saved)
-    report = built({"é $(x)/a b.h": ("struct A {};\nstruct B {};\n", data)})
+    report = compare({"é $(x)/a b.h": ("struct A {};\nstruct B {};\n", data)})
     assert placed(report) == {
         "a b.h now includes <map>": ("é $(x)/a b.h", 3),
         "B now derives from A": ("é $(x)/a b.h", 6),
