@@ -56,6 +56,14 @@ class FileDocs(NamedTuple):
             return includes._replace(line=includes.line or line)
         return Difference("differs from its listing in the docs", line)
 
+    def lacks_only_the_last_includes(self, source: str) -> bool:
+        if self.listing or unwritten_includes(self.includes or (), source):
+            return False
+        first = min((each.line for each in unlisted_includes(self.includes or (), source)), default=0)
+        lines = include_lines(read_code(source.split("\n")))
+        before = {each.spelling for each in lines if each.line < first}
+        return not {each.spelling for each in lines}.intersection(self.includes or ()) - before
+
 
 class Documented:
     def __init__(self, output: Output, leftovers: Collection[str]) -> None:

@@ -45,10 +45,12 @@ class _Side:
         self.output, self._other, self._differs = output, other, differs
         self._shown_on = functools.cache(self._graphs_on)
 
-    def _is_changed(self, path: str) -> bool:
-        """Whether a page differs from the other revision's, or came into the indexes or left them."""
-        is_relisted = (path in self.output.listed) != (path in self._other.listed)
-        return is_relisted or not self._other.revision.has(path) or self._differs(path)
+    @functools.cached_property
+    def _changed(self) -> set[str]:
+        """The pages that differ from the other revision's, or came into the indexes or left them."""
+        pages = set(self.output.pages)
+        in_both = pages.intersection(self._other.pages) - (self.output.listed ^ self._other.listed)
+        return pages.difference(path for path in in_both if not self._differs(path))
 
     def _is_linked_back(self, path: str) -> bool:
         output = self.output
@@ -63,8 +65,7 @@ class _Side:
         in_change = {path for path in unlisted if not other.revision.has(path) or path in other.listed}
         linked_back = set(filter(self._is_linked_back, leftovers_among(output, in_change)))
         left = leftovers_among(output, in_change - linked_back)
-        others = (path for path in unlisted if path not in in_change and is_left_by_name(output, path))
-        return left | {path for path in others if not self._differs(path)}
+        return left | {path for path in unlisted if path not in self._changed and is_left_by_name(output, path)}
 
     @functools.cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -91,10 +92,16 @@ class _Side:
     @functools.cached_property
     def _shown_on_changed_pages(self) -> set[str]:
         """A graph's name can mislead, as with INLINE_SIMPLE_STRUCTS, or with the counters of an old Doxygen."""
-        return {graph for page in self.output.pages if self._is_changed(page) for graph in self._shown_on(page)}
+        return {graph for page in self._changed for graph in self._shown_on(page)}
+
+    def _is_redrawn(self, graph: str) -> bool:
+        paths = (graph + ending for ending in (".map", ".svg"))
+        return any(
+            self._differs(path) for path in paths if self.output.revision.has(path) and self._other.revision.has(path)
+        )
 
     def _is_left(self, graph: str, owners: Sequence[str], other: "_Side") -> bool:
-        in_both = [graph + ending for ending in (".map", ".svg") if other.output.revision.has(graph + ending)]
+        in_both = graph in other._graphs
         if names.counter(graph.rpartition("/")[2]) is not None:
             if not self.output.has_short_names:
                 return True
@@ -102,10 +109,9 @@ class _Side:
                 return False
         elif not owners:
             return False
-        elif in_both and not any(map(self._is_changed, owners)):
+        elif in_both and self._changed.isdisjoint(owners):
             # Nothing around it changed, so no page is read. It goes with its page, unless it was drawn anew.
-            own = (path for path in in_both if self.output.revision.has(path))
-            return self.pages.issuperset(owners) and not any(map(self._differs, own))
+            return self.pages.issuperset(owners) and not self._is_redrawn(graph)
         is_shown = any(graph.lower() in self._shown_on(page) for page in owners)
         return not is_shown and graph.lower() not in self._shown_on_changed_pages
 
@@ -115,8 +121,8 @@ class _Side:
 
     def former_pictures(self) -> set[str]:
         """An SVG file is evidence, so it must not outlive a change of DOT_IMAGE_FORMAT. One page tells the format."""
-        has = self.output.revision.has
-        doubled = [each for each in self._graphs if has(f"{each}.svg") and has(f"{each}.png")]
+        vectors = (path[:-4] for path in self.output.paths if path.endswith(".svg"))
+        doubled = [each for each in vectors if each in self._graphs and self.output.revision.has(f"{each}.png")]
         for graph in sorted(doubled):
             owners = (path for path in self._graphs[graph] if path in self.output.listed)
             pictures = {each for path in owners for each in self.output.pictures_on(path)}

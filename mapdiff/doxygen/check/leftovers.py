@@ -28,7 +28,7 @@ class _Walk:
         self.missing_pictures: set[str] = set()
         """Their graphs are in use all the same. Some projects commit no pictures."""
         self._revision, self._progress = revision, progress
-        self._followed = (".js", ".svg", *{each for output in outputs for each in output.suffixes})
+        self._followed = (".js", ".svg", ".md", *{each for output in outputs for each in output.suffixes})
         self._total, self._done = sum(path.endswith(self._followed) for each in outputs for path in each.paths), 0
         # On Windows and macOS, Doxygen writes a file whose name changed in case alone under its old name.
         self._in_any_case = {path.lower(): path for path in revision.paths()}
@@ -37,7 +37,7 @@ class _Walk:
         found = link if self._revision.has(link) else self._in_any_case.get(link.lower())
         if not found and link.endswith(PICTURES):
             self.missing_pictures.add(link)
-        elif not found and link.endswith(self._followed):
+        elif not found and link.endswith(self._followed) and not link.endswith(".md"):
             self.missing.add(kinds.stem_of(link))
         return found
 
@@ -74,9 +74,11 @@ def _graph_files(output: Output, walk: _Walk, pages: set[str]) -> Iterator[str]:
         if not graph or path in kept or path in walk.reached or (graph in shown and not path.endswith(PICTURES)):
             continue
         stem = graph.rpartition("/")[2]
-        # An author could also call a picture a00001.png, so such a name needs a second sign.
+        # An author could give a picture any name, so the name alone proves nothing.
         has_sign = graph in once_shown or graph in shown or output.revision.has(f"{graph}.md5")
-        is_graph = is_plainly_a_graph(stem) or (has_sign and (kinds.is_doxygen_name(stem) or stem == "graph_legend"))
+        is_graph = has_sign and (kinds.is_doxygen_name(stem) or stem == "graph_legend")
+        if is_plainly_a_graph(stem):
+            is_graph = has_sign or output.revision.has(f"{graph}.map") or not output.stems.isdisjoint(owners_of(stem))
         if graph in diagrams or (is_graph and unknown.isdisjoint(owners_of(stem))):
             yield path
 
@@ -100,10 +102,10 @@ def _index_parts(revision: Revision, reached: set[str], pages: set[str]) -> Iter
 
 
 def _pages_around(revision: Revision, outputs: Sequence[Output]) -> Iterator[str]:
-    """The author's pages outside the docs, but in a folder above or below them."""
+    """The author's Markdown files and other pages, in a folder above or below the docs."""
     roots = {output.root for output in outputs}
-    inside = {path for output in outputs for path in output.paths}
-    for path in filter(has_page_suffix, revision.paths()):
+    inside = {path for output in outputs for path in output.pages}
+    for path in (each for each in revision.paths() if has_page_suffix(each) or each.endswith(".md")):
         folder = path[: path.rfind("/") + 1]
         is_outside = path not in inside and not f"/{folder}".endswith("/search/")
         if is_outside and any(root.startswith(folder) or folder.startswith(root) for root in roots):

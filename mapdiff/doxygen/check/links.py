@@ -10,6 +10,7 @@ from mapdiff.inputs.reading import as_text
 _ATTRIBUTE = re.compile(rb"""=\s*+["']?([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
 _EMBEDDING = [re.compile(name + _ATTRIBUTE.pattern) for name in (b"src", b"data")]
 _STRING = re.compile(rb"""["']([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
+_MARKDOWN = re.compile(rb"](?:\(|: *)([^\s()#?]++)")
 _TREE_PARTS = re.compile(rb"var NAVTREEINDEX\s*=\s*\[([^]]*)")
 _SEARCH_TABLE = re.compile(r"var indexSection(sWithContent|Names)\s*=\s*\{(.*?)\};", re.DOTALL)
 _SEARCH_ROW = re.compile(r'(\d+):\s*"((?:[^"\\]|\\.)*)"')
@@ -44,7 +45,8 @@ def links_in(path: str, data: bytes) -> set[str]:
             each for each in _STRING.findall(data) if not ("navtreeindex" in path and each.startswith(b"pages."))
         }
         return _resolved(path, [*map(as_text, strings), *_numbered_scripts(data)])
-    return _resolved(path, map(as_text, set(_ATTRIBUTE.findall(data))))
+    in_markdown = _MARKDOWN.findall(data) if path.endswith(".md") else ()
+    return _resolved(path, map(as_text, {*_ATTRIBUTE.findall(data), *in_markdown}))
 
 
 def embedded_in(path: str, page: bytes) -> set[str]:

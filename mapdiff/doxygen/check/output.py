@@ -42,7 +42,7 @@ def read_whole(revision: Revision, path: str) -> bytes:
         data = revision.read(path).data
     except MapdiffError as error:
         raise MapdiffError(f"{path}: {error}") from None
-    if b"</html" in data[-4096:] or path.endswith((".js", ".svg")):
+    if b"</html" in data[-4096:] or path.endswith((".js", ".svg", ".md")):
         return data
     from mapdiff.doxygen.parse.page import is_cut_off
 
@@ -79,14 +79,15 @@ class Output:
         return Page(version[1] if version else b"", role, links_in(path, data))
 
     @functools.cached_property
-    def _stems(self) -> set[str]:
+    def stems(self) -> set[str]:
+        """The names of the pages, without folder and extension."""
         return set(map(kinds.stem_of, self.pages))
 
     def is_in_unlisted_namespace(self, path: str) -> bool:
         """The index of namespaces leaves out one that lies in a namespace without a page."""
         stem = kinds.stem_of(path)
         outer = (stem[: found.start()] for found in re.finditer("_1_1", stem))
-        return stem.startswith("namespace") and any(each not in self._stems for each in outer)
+        return stem.startswith("namespace") and any(each not in self.stems for each in outer)
 
     def _pictures_on(self, path: str) -> set[str]:
         return {link for link in embedded_in(path, read_whole(self.revision, path)) if link.endswith(PICTURES)}

@@ -89,8 +89,6 @@ class SiteCheck:
             return _NOT_FOUND
         if self._sources.filters.may_change(path, listing=bool(docs.listing)):
             return "Doxygen reads it through a filter"
-        if not docs.listing and self._sources.may_lose_includes(path):
-            return "Doxygen loses the includes after a macro with a digit separator"
         return None
 
     def _compare(self, shown: str, link: Link, path: str) -> Outcome:
@@ -105,6 +103,8 @@ class SiteCheck:
             return self._missing(shown)
         if not difference:
             return self._moved(docs, path, source) or Match(path)
+        if docs.lacks_only_the_last_includes(source) and self._sources.may_lose_includes(path):
+            return Unchecked(path, "Doxygen loses the includes after a macro with a digit separator")
         if (doubt := self._doubt(docs, shown, path)) and next(self._agreeing_versions(docs, path), None) is None:
             return Unchecked(shown if doubt == _NOT_FOUND else path, doubt)
         return StaleFile(path, *difference)

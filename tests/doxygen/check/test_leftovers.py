@@ -54,13 +54,17 @@ def test_a_deleted_file_leaves_its_pages_graphs_and_directory_behind():
 def test_the_authors_files_and_what_they_link_to_stay():
     over = built() | built(edits=NO_RAFT)
     own = {
-        **dict.fromkeys(["CNAME", "a00001.png", "group__photo.png", "structure.png", "search/mine_1.js"], b"x"),
+        **dict.fromkeys(
+            ["CNAME", "a00001.png", "group__photo.png", "structure.png", "my__incl.png", "search/mine_1.js"], b"x"
+        ),
         "classroom.html": b"<html>Made with Doxygen</html>",
+        "README.md": b"![The former raft](raft_8cpp__incl.png)",
         "404.html": over["index.html"],
         "guide/old.html": b"<a href=../structRaft.html>the former raft</a>",
     }
     assert "structRaft__coll__graph.png" in leftovers(over)
     assert leftovers(over | own).isdisjoint({*own, "structRaft.html", "structRaft__coll__graph.png"})
+    assert "raft_8cpp__incl.png" in leftovers(over) - leftovers(over | {"README.md": own["README.md"]})
 
 
 def test_a_graph_whose_picture_is_not_committed_is_in_use():

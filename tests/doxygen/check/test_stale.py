@@ -93,6 +93,12 @@ def test_an_edit_since_the_docs_were_built_is_judged_in_spite_of_a_filter(check)
     assert [each.path for each in report.docs.stale] == [BOAT]
 
 
+def test_a_digit_separator_does_not_excuse_an_include_before_a_listed_one(check):
+    edits = edited(BOAT, '#include "oar.h"', '#include <map>\n#include "oar.h"')
+    report = check(with_docs(), edits | {OAR: PROJECT[OAR] + "#define LOW(x) (x & 0xFF'FF)\n"})
+    assert BOAT in [each.path for each in report.docs.stale]
+
+
 def test_pages_without_lists_of_includes_are_not_said_to_match(check):
     assert check(with_docs(settings="SHOW_INCLUDE_FILES=NO"), {}).docs == ((), (), 1, 2)
 
