@@ -24,6 +24,8 @@ class DependencyCheck:
         """`source` is of the revision that has the dependency, which is called `here`, and the other `there`."""
         if not (twin := self._counterparts.of(edit.revision, source)):
             return Verdict.SILENT
+        if edit.relation != "includes" and self.crosses_languages(edit.revision, source, edit.target):
+            return Verdict.REFUTED
         here, there = self._file_code(edit.revision, source), self._file_code(edit.revision.other, twin)
         if here and here == there:
             return Verdict.REFUTED
@@ -42,19 +44,30 @@ class DependencyCheck:
         code = project.code(details.files[0]) if details.files and (details.line or entity.noun != "function") else None
         return code.words if code else ""
 
-    def calls_in(self, revision: Age, function: Entity, callee: Entity) -> Counter[Mention] | None:
-        """The ways in which a function's body names another. None if the body is not at hand."""
+    def _is_c(self, revision: Age, entity: Entity) -> bool | None:
+        files = self._places[revision].project.details(entity).files
+        return is_c_like(files[0].name or "") if files else None
+
+    def crosses_languages(self, revision: Age, source: Entity, target: Entity) -> bool:
+        """Doxygen can take a name in a script for the C++ function of that name."""
+        return {self._is_c(revision, source), self._is_c(revision, target)} == {True, False}
+
+    def calls_in(self, revision: Age, function: Entity, callee: Entity, callee_revision: Age) -> Counter[Mention]:
+        """The ways in which a function's body names another."""
         places, name = self._places[revision], bare_name(callee.name or "")
-        if (body := places.body(function)) is None:
-            return None
-        files = places.project.details(function).files
-        if not places.of(function) and not (files and is_c_like(files[0].name or "") and "[" not in body):
+        body = places.body(function) or ""
+        if not places.of(function) and not (self._is_c(revision, function) and "[" not in body):
             return mentions(body.lower(), name.lower())  # Fortran knows no case, and Objective-C no brackets.
         found = calls(body, name) if self._only_calls else mentions(body, name)
+        if self._only_calls and self._is_free_c_function(callee_revision, callee):
+            found = Counter({each: count for each, count in found.items() if each.sign in ("", "::")})
         heads = "".join(each.definition.parameters for each in places.of(function)[:1])
         if any(not each.sign for each in found) and declares_variable(heads + body, name):
             found = Counter({each: count for each, count in found.items() if each.sign})
         return found
+
+    def _is_free_c_function(self, revision: Age, function: Entity) -> bool:
+        return bool(self._is_c(revision, function)) and not self._places[revision].project.details(function).owner
 
     def _of_call(self, edit: Edit, source: Entity, twin: Entity) -> Verdict:
         revision, target = edit.revision, edit.target
@@ -65,8 +78,8 @@ class DependencyCheck:
             return Verdict.REFUTED
         if not bare_name(target.name or "").removeprefix("~").isidentifier():
             return Verdict.SILENT  # An operator is called without its name.
-        here = self.calls_in(revision, source, target) or Counter()
-        there = self.calls_in(revision.other, twin, target) or Counter()
+        here = self.calls_in(revision, source, target, revision)
+        there = self.calls_in(revision.other, twin, target, revision)
         if here.keys() - there.keys() and here.total() > there.total():
             return Verdict.CONFIRMED
         # The same name may now mean a function of another class. Otherwise Doxygen only changed its mind.

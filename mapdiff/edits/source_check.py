@@ -54,5 +54,8 @@ class SourceCheck:
         """A new or deleted function, with only the calls that its body has."""
         if edit.target.noun != "function" or not edit.own:
             return edit
-        shown = (each for each in edit.own if self._dependencies.calls_in(edit.revision, edit.target, each[1].target))
-        return edit._replace(own=tuple(shown))
+        check, age, function = self._dependencies, edit.revision, edit.target
+        shown = (each for each in edit.own if check.calls_in(age, function, each[1].target, age))
+        return edit._replace(
+            own=tuple(each for each in shown if not check.crosses_languages(age, function, each[1].target))
+        )

@@ -111,3 +111,13 @@ def test_a_rename_is_one_line(text, found):
 
 def test_a_member_may_be_of_a_class_that_is_only_declared():
     assert lines("class Tyre;\nstruct Cart {\n [|Tyre *tyre;]\n};", {"t.h": "class Tyre {};"}) == ["Cart now uses Tyre"]
+
+
+def test_a_method_may_be_defined_outside_its_namespace():
+    header = {"d.h": "namespace n { struct D { int a(); int b(); }; }"}
+    assert lines('#include "d.h"\nint n::D::a() {\n return [0|b()];\n}', header) == ["n::D::a() now calls n::D::b()"]
+
+
+def test_a_script_calls_no_c():
+    script = {"a.py": ("def f(text):\n    pass\n", "def f(text):\n    text.split()\n    split()\n")}
+    assert lines("void split() {[|;]}", script) == []

@@ -117,8 +117,13 @@ class Copies:
         if isinstance(file, str):
             return other_code(path, file, self.aliases)
         if path in self.changed:
-            return file.as_changed(self.aliases, self._unchanged)
+            return file.as_changed(self.aliases, self._unchanged, lambda name: name in self._class_names)
         return file.as_included(self.aliases, self._edited_words)
+
+    @functools.cached_property
+    def _class_names(self) -> set[str]:
+        files = (file for files in self._files for file in files.values() if isinstance(file, BracedFile))
+        return {name[-1] for file in files for name in file.classes}
 
     @functools.cached_property
     def _edited_words(self) -> set[str]:

@@ -5,7 +5,7 @@ What comes out is not yet safe: see `guards.py`.
 
 import functools
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from mapdiff.cpp.branches import DIRECTIVE, side_by_side
 from mapdiff.cpp.definitions import Definition, in_braces
@@ -22,6 +22,8 @@ _SPACES = re.compile(r"[ \t]{2,}")
 _NEXT_CODE = re.compile(r"\S|\Z")
 _WRAPPED = re.compile(r"\w++\s++[A-Z_]++\s*+\(\(")
 _MACRO_ALONE = re.compile(r"^\s*[A-Z_][A-Z0-9_]+\s*(?:\(|$)", re.MULTILINE)
+_NAMESPACE_AND_CLASS = re.compile(r"(?<![\w:])((?:\w++::)+)\w++(?:<[^<>]*>)?::$")
+_WORD = re.compile(r"\w+")
 _SEMICOLON = re.compile(r"\s*;")
 
 
@@ -63,11 +65,22 @@ class BracedFile:
         found = (each for each in self._definitions if each.kind == "function" and each.body)
         return {each: (each.scope, each.parameters, *f"{each.head}{each.body}".split()) for each in found}
 
-    def as_changed(self, aliases: Aliases, unchanged: Collection[Hashable]) -> str:
+    def as_changed(self, aliases: Aliases, unchanged: Collection[Hashable], is_class: Callable[[str], bool]) -> str:
         """Functions that are `unchanged` lose their bodies, since they can give no edit."""
         bodies = (self._without_body(each) for each, text in self.functions.items() if text in unchanged)
         comments = filter(self._is_in_code, brief_comments(self._text, aliases))
-        return self._with(aliases, [*filter(None, bodies), *comments])
+        edited = (each for each, text in self.functions.items() if text not in unchanged)
+        heads = (self._without_namespace(each, is_class) for each in edited)
+        return self._with(aliases, [*filter(None, bodies), *filter(None, heads), *comments])
+
+    def _without_namespace(self, method: Definition, is_class: Callable[[str], bool]) -> Replacement | None:
+        """Doxygen finds no calls in `ns::Log::open() {}`, but does after `using namespace ns;`."""
+        before = method.head[: method.at - method.start]
+        found = _NAMESPACE_AND_CLASS.search(before)
+        if not found or any(map(is_class, _WORD.findall(found[1]))) or "#" in self._code[method.start : method.at]:
+            return None
+        head = f"using namespace {found[1].removesuffix('::')}; {before[: found.start()]}"
+        return Replacement(method.start, method.start + found.end(1), head)
 
     def as_included(self, aliases: Aliases, words: Collection[str]) -> str:
         """It only lends its declarations, and of its functions only those that the changed files have among `words`."""

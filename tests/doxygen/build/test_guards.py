@@ -163,7 +163,12 @@ def test_no_text_gets_past_the_guards_or_changes_its_lines():
     for _ in range(ROUNDS * 8):
         source = "".join(rng.choices(words, k=rng.randint(1, 25)))
         file = BracedFile(rng.choice(["a.h", "a.h", "a.cs"]), source, lambda _: UNKNOWN)
-        texts = file.as_changed(Aliases(), ()), file.as_included(Aliases(), ()), source, file.directives()
+        texts = (
+            file.as_changed(Aliases(), (), lambda _: False),
+            file.as_included(Aliases(), ()),
+            source,
+            file.directives(),
+        )
         copies = [guard_with_macros(each, lambda *_: "ours") for each in texts]
         for copy in copies:
             assert not re.search(r'\\|@(?!end\b|interface\b|class\b)|(?:include(?! <ours>)|import)[ \t"<]', copy), (
