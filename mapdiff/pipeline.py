@@ -15,6 +15,7 @@ from mapdiff.options import Options
 from mapdiff.report import Report
 
 if TYPE_CHECKING:
+    from mapdiff.assemble.docs import WordedDocs
     from mapdiff.assemble.selection import WordedEdits
     from mapdiff.cpp.read import ReadSources
     from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
@@ -44,7 +45,7 @@ def compare(revisions: Revisions, options: Options) -> Report:
 
 
 def _compare_docs(revisions: Revisions, options: Options) -> Report:
-    from mapdiff.assemble.docs import assemble_docs, with_words
+    from mapdiff.assemble.docs import WordedDocs, assemble_docs
     from mapdiff.maps.explain.projects import DocsProjects
     from mapdiff.maps.explain.site import explain
     from mapdiff.maps.match.compare import compare_maps, is_one_pair
@@ -58,7 +59,7 @@ def _compare_docs(revisions: Revisions, options: Options) -> Report:
     single = sum(len(each.pairs) for each in compared) == 1 and (is_one_pair(inventory) or patch_of_one)
     edited = [explain(DocsProjects(each), directories_asked="directory" in options.kinds) for each in compared]
     # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
-    folders = [with_words(site, locating=options.annotating or not single) for site in edited]
+    folders = [WordedDocs(site, locating=options.annotating or not single) for site in edited]
     report = assemble_docs(folders, sites, inventory, options, single=single)
     # One map shows too little of the project for reach to mean much, so there it is worked out only if asked for.
     has_includes = any(edit.relation == "includes" for site in edited for edit in site.edits)
@@ -84,10 +85,11 @@ def _assess(
     )
 
 
-def _follow_docs(report: Report, folders: Sequence[WordedEdits], revisions: Revisions, options: Options) -> Report:
+def _follow_docs(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
     """Adds what follows from the includes of each docs folder that shows any."""
+    from mapdiff.assemble.docs_graph import DocsGraph
     from mapdiff.assemble.docs_impact import joined, unchecked_warnings
-    from mapdiff.assemble.docs_includes import DocsGraph, DocsIncludes
+    from mapdiff.assemble.docs_includes import DocsIncludes
     from mapdiff.assemble.impact import with_cost, with_impact
     from mapdiff.impact.sentences import no_evidence
 

@@ -132,7 +132,7 @@ def _quiet_notes(pair: MapPair, old: Side, new: Side) -> Iterator[str]:
 
 
 def _pair_notes(view: MapView, old: Graph, new: Graph, *, single: bool) -> Iterator[str]:
-    roots = [site.root for site in view.projects.compared.sites.sides]
+    roots = [site.root for site in view.projects.sites.sides]
     if old.path.removeprefix(roots[0]) != new.path.removeprefix(roots[1]) and not single and "#" not in new.path:
         yield "renamed"
     quiet = {difference.attribute for each in view.altered if not each.real for difference in each.differences}

@@ -50,15 +50,19 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
     return sum(map(len, keys))
 
 
-def with_words(site: EditedSite, *, locating: bool) -> WordedEdits:
-    """Without `locating`, the repository is not looked at."""
-    return WordedEdits(site.edited, DocsLocator(site, locating=locating), site)
+class WordedDocs(WordedEdits):
+    site: EditedSite
+    locator: DocsLocator
+
+    def __init__(self, site: EditedSite, *, locating: bool) -> None:
+        """Without `locating`, the repository is not looked at."""
+        super().__init__(site.edited, DocsLocator(site, locating=locating), site)
 
 
 def assemble_docs(
-    folders: Sequence[WordedEdits], sites: Sites, inventory: Inventory, options: Options, *, single: bool
+    folders: Sequence[WordedDocs], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    edited = [folder.site for folder in folders if folder.site]
+    edited = [folder.site for folder in folders]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
@@ -68,9 +72,7 @@ def assemble_docs(
         from mapdiff.assemble.gallery import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
-    set_aside = tuple(
-        folder.words.sentence(edit) for folder, site in zip(folders, edited, strict=True) for edit in site.set_aside
-    )
+    set_aside = tuple(folder.words.sentence(edit) for folder in folders for edit in folder.site.set_aside)
     entities = 0 if maps or same else _count_entities(edited)
     report = Report(
         tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities

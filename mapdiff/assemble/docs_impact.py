@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from mapdiff.assemble.selection import WordedEdits
+from mapdiff.assemble.docs import WordedDocs
 from mapdiff.impact.graph import Caveat, Impact
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Rule
@@ -52,12 +52,12 @@ def joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
     )
 
 
-def unchecked_warnings(folders: Sequence[WordedEdits], rules: Sequence[Rule]) -> Iterator[str]:
+def unchecked_warnings(folders: Sequence[WordedDocs], rules: Sequence[Rule]) -> Iterator[str]:
     """An include that was put down to another Doxygen may be an edit after all, where no source can tell."""
     set_aside = (
         folder.words.sentence(edit)
         for folder in folders
-        for edit in (folder.site.set_aside if folder.site else ())
+        for edit in folder.site.set_aside
         if edit.relation == "includes" and edit.change == "added"
     )
     if rules and (example := next(set_aside, None)):

@@ -1,4 +1,4 @@
-"""One docs folder's includes, in the form that the `impact` stage asks for.
+"""One docs folder's includes in both revisions, between files that are named by strings.
 
 Only the new revision is read. The old one is that less the edits, so that nothing which was set aside gets into the
 difference between the two.
@@ -9,16 +9,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.docs_locations import DocsLocator
-from mapdiff.assemble.selection import WordedEdits
+from mapdiff.assemble.docs import WordedDocs
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
 from mapdiff.edits.model import Edit
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.project.conditions import ALWAYS, Ways
-from mapdiff.project.model import Belief, Dependency, Entity
+from mapdiff.project.model import Belief, Dependency, Entity, Key
 from mapdiff.project.names import is_source_file
-from mapdiff.report.basics import Change, Location, Ref
+from mapdiff.report.basics import Change
 
 
 def _dependencies(edit: Edit) -> list[Dependency]:
@@ -27,21 +25,23 @@ def _dependencies(edit: Edit) -> list[Dependency]:
     return [edit.dependency] if edit.dependency else [each for _, each in edit.own]
 
 
+def _as_text(key: Key) -> str:
+    return " ".join(key)
+
+
 class DocsIncludes:
-    def __init__(self, folder: WordedEdits, *, with_unnamed: bool) -> None:
+    def __init__(self, folder: WordedDocs, *, with_unnamed: bool) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
-        assert folder.site and isinstance(folder.locator, DocsLocator)
         self._with_unnamed = with_unnamed
-        self.folder, self._site, self.locator = folder, folder.site, folder.locator
-        self.shown_path = folder.site.projects.shown_path
-        self._project = folder.site.projects.new
+        self.folder, self._site = folder, folder.site
+        self._project, self._maps = folder.site.projects.new, folder.site.projects.docs.maps[NEW]
         self.entities: dict[str, tuple[Age, Entity]] = {}
         """By new key, with the revision that each is of."""
         self.only_in: list[set[str]] = [set(), set()]
         """For each revision, the files that the other lacks."""
         self.changed: list[ChangedInclude] = []
         self.exact = True
-        self._is_whole = folder.site.projects.compared.sites.inventory.revisions.whole
+        self._is_whole = folder.site.projects.revisions.whole
         self._read: dict[str, dict[str, Dependency | None]] = {}
         self._dependencies: dict[tuple[Age, str, str], Dependency] = {}
         self._only_conditions_changed: set[tuple[str, str]] = set()
@@ -54,11 +54,18 @@ class DocsIncludes:
             self.edited[each.change, False, each.target][each.source] = None
 
     def _key(self, revision: Age, entity: Entity) -> str:
-        key = " ".join(self._site.counterparts.new_key(revision, entity.key))
-        if revision or key not in self.entities:
-            twin = None if revision or entity.is_external else self._site.counterparts.of(OLD, entity)
-            self.entities[key] = (NEW, twin) if twin else (revision, entity)
+        """Names a file by its key in the new revision, and records it in `entities`."""
+        key = _as_text(self._site.counterparts.new_key(revision, entity.key))
+        if revision is NEW:
+            self.entities[key] = NEW, entity
+        elif key not in self.entities:
+            twin = None if entity.is_external else self._site.counterparts.of(OLD, entity)
+            self.entities[key] = (NEW, twin) if twin else (OLD, entity)
         return key
+
+    def _new_file(self, key: str) -> Entity | None:
+        revision, file = self.entities.get(key, (OLD, None))
+        return file if revision is NEW else None
 
     def _counts(self, file: Entity, dependency: Dependency) -> bool:
         """Only the code proves that a file includes itself. Doxygen shows a wrapper of a system header so too."""
@@ -78,7 +85,7 @@ class DocsIncludes:
                 self._only_conditions_changed.add(ends)
                 self._dependencies[OLD, *ends] = self._as_before(edit, ends[1]) or dependency
             change = ("removed" if dependency.conditional else "added") if edit.change == "altered" else edit.change
-            location = self.locator.locate(edit, dependency)
+            location = self.folder.locator.locate(edit, dependency)
             self.changed.append(ChangedInclude(change, *ends, cause, location, is_reported))
             self.exact &= edit.proved
 
@@ -93,9 +100,8 @@ class DocsIncludes:
     def includes(self, key: str) -> Mapping[str, Dependency | None]:
         """As the new revision's evidence has them."""
         if key not in self._read:
-            revision, file = self.entities.get(key, (OLD, None))
-            is_own = file and revision and not file.is_external
-            self._read[key] = dict(self._read_includes(file)) if file and is_own else {}
+            file = self._new_file(key)
+            self._read[key] = dict(self._read_includes(file)) if file and not file.is_external else {}
         return self._read[key]
 
     def _read_includes(self, file: Entity) -> Iterator[tuple[str, Dependency | None]]:
@@ -107,7 +113,7 @@ class DocsIncludes:
         listed = [each for each in found.listed if self._counts(file, each)] if found else []
         yield from ((self._key(NEW, each.target), each) for each in listed if each.belief > Belief.UNKNOWN)
         # An edge that the new map leaves open is still there if the old map shows it and no edit removed it.
-        if open_ends := {" ".join(each.target.key) for each in listed if each.belief is Belief.UNKNOWN}:
+        if open_ends := {_as_text(each.target.key) for each in listed if each.belief is Belief.UNKNOWN}:
             twin = self._site.counterparts.of(NEW, file)
             old = own_dependencies(self._site.projects, OLD, twin) if twin else ()
             yield from ((key, each) for _, each in old if (key := self._key(OLD, each.target)) in open_ends)
@@ -143,34 +149,28 @@ class DocsIncludes:
 
     @functools.cached_property
     def _includers_among_changed(self) -> dict[str, list[str]]:
-        return self._reversed(self._site.projects.maps[NEW].files())
+        return self._reversed(self._maps.files())
 
     @functools.cached_property
     def _includers_among_all(self) -> dict[str, list[str]]:
-        has_all = any(
-            next(iter(each.files()), None)
-            for each in self._project.evidence
-            if each is not self._site.projects.maps[NEW]
-        )
+        has_all = any(next(iter(each.files()), None) for each in self._project.evidence if each is not self._maps)
         self.exact &= has_all and self._is_whole
         return self._reversed(self.entities[key][1] for key in self.files)
 
     def includers(self, key: str) -> Collection[str]:
         """By the file's included-by map. Only where that cannot tell are all files read."""
-        revision, file = self.entities.get(key, (OLD, None))
-        if not file or not revision:
+        if not (file := self._new_file(key)):
             return ()
-        gaps, known = self._site.projects.compared.gaps, self._includers_among_changed.get(key, [])
-        if (candidates := None if file.is_external else self._site.projects.maps[NEW].includers(file)) is not None:
-            return dict.fromkeys(
-                [
-                    *known,
-                    *(each for each in (self._key(NEW, each) for each in candidates) if key in self.includes(each)),
-                ]
-            )
+        if file.is_external:
+            return self._includers_among_all.get(key, ())
+        known = self._includers_among_changed.get(key, [])
+        if (drawn := self._maps.includers(file)) is not None:
+            keys = (self._key(NEW, each) for each in drawn)
+            return dict.fromkeys([*known, *(each for each in keys if key in self.includes(each))])
         # A file has no such map if nothing includes it, but also if too much does.
-        nothing_does = not known and (is_source_file(file.name) or not gaps.caps[NEW])
-        if INCLUDED_BY in gaps.drawn[NEW] and nothing_does and not file.is_external and self._is_whole:
+        gaps = self._site.projects.compared.gaps
+        would_have_map = self._is_whole and INCLUDED_BY in gaps.drawn[NEW]
+        if would_have_map and not known and (is_source_file(file.name) or not gaps.caps[NEW]):
             return ()
         return self._includers_among_all.get(key, ())
 
@@ -179,58 +179,3 @@ class DocsIncludes:
         own, entity = self.entities[key]
         twin = self._site.counterparts.of(own, entity) if own != revision and not entity.is_external else None
         return (revision, twin) if twin else (own, entity)
-
-
-class DocsGraph:
-    """One revision of those includes, as an IncludeGraph."""
-
-    def __init__(self, includes: DocsIncludes, revision: Age) -> None:
-        self._all, self._revision = includes, revision
-        self._own: Change = "added" if revision else "removed"
-        self._other: Change = "removed" if revision else "added"
-
-    def _edited(self, read: Collection[str], file: str, *, forward: bool) -> Collection[str]:
-        gained, lost = (self._all.edited.get((change, forward, file), {}) for change in (self._own, self._other))
-        return [each for each in dict.fromkeys([*read, *gained]) if each not in lost] if gained or lost else read
-
-    def has(self, file: str) -> bool:
-        known = self._all.entities.get(file)
-        return bool(known and not known[1].is_external) and file not in self._all.only_in[self._revision.other]
-
-    def includes(self, file: str) -> Collection[str]:
-        return self._edited(self._all.includes(file), file, forward=True)
-
-    def ways(self, file: str, header: str) -> Ways:
-        dependency = self._all.dependency(self._revision, file, header)
-        return dependency.ways if dependency else ALWAYS
-
-    def location(self, file: str, header: str) -> Location | None:
-        dependency = self._all.dependency(self._revision, file, header)
-        in_repository = self._all.locator.repository_path(*self._all.entity(self._revision, file))
-        return Location(self.path(file), dependency and dependency.line, bool(in_repository))
-
-    def is_reported(self, file: str) -> bool:
-        return True
-
-    def includers(self, file: str) -> Collection[str]:
-        return self._edited(self._all.includers(file), file, forward=False)
-
-    def files(self) -> Collection[str]:
-        return [
-            file for file in dict.fromkeys([*self._all.files, *self._all.only_in[self._revision]]) if self.has(file)
-        ]
-
-    def path(self, file: str) -> str:
-        revision, entity = self._all.entity(self._revision, file)
-        if entity.is_external or not entity.name:
-            return f"<{entity.name}>" if entity.name else ""
-        return self._all.locator.repository_path(revision, entity) or self._all.shown_path(revision, entity)
-
-    def ref(self, file: str) -> Ref:
-        return self._all.folder.words.ref(*self._all.entities[file])
-
-    def is_exact(self) -> bool:
-        return self._all.exact
-
-    def has_evidence(self) -> bool:
-        return self._all.folder.projects.shows("includes")

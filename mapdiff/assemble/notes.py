@@ -94,10 +94,10 @@ def _about_documenting(edited: Sequence[EditedSite]) -> Iterator[str]:
 
 def _about_pages(site: EditedSite) -> Iterator[str]:
     by_problem = defaultdict(set)
-    for side in site.projects.compared.sites.sides:
+    for side in site.projects.sites.sides:
         for path, problem in side.pages.problems().items():
             by_problem[problem].add(path)
-    by_problem[STALE].update(site.projects.stale_pages.values())
+    by_problem[STALE].update(site.projects.docs.stale_pages.values())
     for problem, paths in by_problem.items():
         if paths:
             yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
@@ -113,7 +113,7 @@ def _about_xml(sites: Sites) -> Iterator[str]:
 def _about_parts_of_pages(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
     if report.real_changes:
         return
-    sites = [site.projects.compared.sites for site in edited]
+    sites = [site.projects.sites for site in edited]
     pages = [
         (each.sides[NEW].pages, stem) for each in sites for stem in each.changed_pages if not stem.endswith("_source")
     ]

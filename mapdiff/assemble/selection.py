@@ -104,7 +104,7 @@ def _stands_without_maps(folder: WordedEdits, edit: Edit, options: Options) -> b
         return False
     if not folder.site:
         return True
-    sites = folder.site.projects.compared.sites
+    sites = folder.site.projects.sites
     own_map = sites.sides[edit.revision].own_map(link, kind) if link and kind else None
     return not sites.revisions.named and not (own_map and sites.is_excluded(own_map))
 

@@ -134,8 +134,8 @@ class Wording:
         elif edit.aspect == "description":
             text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
         elif edit.dependency:
-            when = "only under an #if" if edit.dependency.conditional else "without an #if"
-            text = f"{subject} now includes {self.target(edit).text} {when}"
+            how = "only conditionally" if edit.dependency.conditional else "unconditionally"
+            text = f"{subject} now includes {self.target(edit).text} {how}"
         else:
             text = f"{subject} is now a {new}, no longer a {old}"
         return text + " (likely)" * (not edit.proved)

@@ -3,7 +3,23 @@
 import re
 
 PROSE_SUFFIXES = (".md", ".markdown", ".dox", ".txt", ".doc")
-_OTHER_LANGUAGES = (".py", ".pyw", ".java", ".cs", ".php", ".js", ".d", ".f", ".f90", ".for", ".vhd", ".vhdl")
+_OTHER_LANGUAGES = (
+    ".py",
+    ".pyw",
+    ".java",
+    ".cs",
+    ".php",
+    ".js",
+    ".d",
+    ".f",
+    ".f90",
+    ".f95",
+    ".f03",
+    ".f08",
+    ".for",
+    ".vhd",
+    ".vhdl",
+)
 
 
 def is_source_file(name: str | None) -> bool:

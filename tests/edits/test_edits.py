@@ -80,7 +80,7 @@ def test_includes_that_doxygen_skips(tmp_path):
     new += "// #include <line>\n/*\n#include <block>\n*/\n#include <set>\n#endif\n"
     report = mapdiff.compare_paths(*docs(tmp_path, {"a.h": guard + "#include <list>\n#endif\n"}, {"a.h": new}))
     assert plainly(report) == [
-        "a.h now includes <list> only under an #if",
+        "a.h now includes <list> only conditionally",
         "a.h now includes <set>",
         "a.h now includes <windows.h> (conditional)",
     ]

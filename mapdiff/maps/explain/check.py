@@ -26,7 +26,7 @@ def _is_new_or_deleted(edit: Edit) -> bool:
 
 def _with_repository(projects: DocsProjects, claimed: Edited) -> list[tuple[Edit, Verdict]]:
     """Sources that are no witness can still confirm. Only a witness has the comments that descriptions come from."""
-    judged, revisions = verdicts(claimed), projects.compared.sites.revisions
+    judged, revisions = verdicts(claimed), projects.revisions
     is_open = revisions.whole and not revisions.named and any(each is Verdict.SILENT for _, each in judged)
     if not (search := projects.source_search(claimed) if is_open else None):
         return judged

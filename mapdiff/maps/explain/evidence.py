@@ -141,7 +141,7 @@ class OwnMaps(Evidence):
 
     def absence(self, entity: Entity) -> Belief:
         """A header also gets its first map when it is first included, and a class when it gains its first member."""
-        if self._compared.sites.inventory.revisions.named:
+        if self._compared.sites.revisions.named:
             return Belief.UNKNOWN
         if entity.noun == "class":
             return Belief.UNLIKELY if entity.key in self._missing_from_hierarchy else Belief.UNKNOWN

@@ -40,7 +40,7 @@ def _is_untouched(projects: DocsProjects, counterparts: Counterparts, revision: 
 
 def _gained_a_page(projects: DocsProjects, counterparts: Counterparts, revision: Age) -> Iterator[Entity]:
     """The files that both revisions list, and only this one has a page for."""
-    here, there = (projects.compared.sites.sides[each].pages for each in (revision, revision.other))
+    here, there = (projects.sites.sides[each].pages for each in (revision, revision.other))
     for file in (each for each in counterparts.changed[revision].values() if each.noun == "file"):
         twin = counterparts.of(revision, file)
         if file.link and twin and twin.link and here.path_of(file.link) and not there.path_of(twin.link):
@@ -78,10 +78,10 @@ def _extracted(site: Site, stem: str) -> set[str]:
 
 def _switched_extraction(projects: DocsProjects) -> str | None:
     """A setting whose members several pages gained or lost, while no page of the other revision has any."""
-    sites = projects.compared.sites
+    sites = projects.sites
     both = sorted(sites.changed_pages.intersection(*(site.pages.paths for site in sites.sides)))
     counts = [Counter(name for stem in both for name in _extracted(site, stem)) for site in sites.sides]
-    for revision in AGES if sites.inventory.revisions.whole else ():
+    for revision in AGES if sites.revisions.whole else ():
         other = sites.sides[revision.other]
         for name in (
             name for name, count in counts[revision].items() if count > 1 and not counts[revision.other][name]
@@ -95,7 +95,7 @@ def generator_change(
     projects: DocsProjects, counterparts: Counterparts, refuted: Iterable[Edit]
 ) -> GeneratorChange | None:
     """None if nothing shows a change."""
-    versions = projects.compared.sites.versions
+    versions = projects.sites.versions
     if versions and versions[0] != versions[1]:
         return GeneratorChange("version", " to ".join(versions))
     if not versions and _has_other_dialect(projects):

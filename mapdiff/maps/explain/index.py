@@ -54,7 +54,7 @@ class SideLookup:
 
     def __init__(self, index: EditIndex, projects: DocsProjects, pair: MapPair, side: Side) -> None:
         self._index, self._projects, self._pair, self._side = index, projects, pair, side
-        self.keys = keys_in(projects.entities[side.revision], side)
+        self.keys = keys_in(projects.docs.entities[side.revision], side)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
                 self.keys[node] = projects.of_box(pair, side, node).key

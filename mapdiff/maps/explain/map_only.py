@@ -55,7 +55,7 @@ def _attributes(projects: DocsProjects, pair: MapPair, side: Side, altered: Sequ
 
 def _is_only_evidence(projects: DocsProjects, pair: MapPair) -> bool:
     """Whether there are no pages to say better, and no other Doxygen to put a difference down to."""
-    has_pages = any(site.pages.paths for site in projects.compared.sites.sides)
+    has_pages = any(site.pages.paths for site in projects.sites.sides)
     return pair.graph.kind is not DIRECTORY and not has_pages and len({side.graph.dialect for side in pair.sides}) == 1
 
 
@@ -66,9 +66,9 @@ def _of_side(
     explained = any(each.shown or each.capped for each in marks)
     if len(pair.sides) == 1:
         reason = projects.compared.gaps.reason_missing(side)
-        named = projects.compared.sites.inventory.revisions.named
+        named = projects.revisions.named
         # Where the other side has pages, the code was still compared.
-        nothing_there = reason == "no-other-side" and not projects.compared.sites.sides[side.revision.other].pages.paths
+        nothing_there = reason == "no-other-side" and not projects.sites.sides[side.revision.other].pages.paths
         if nothing_there or reason == "blank" or (not explained and (plain or named)):
             yield _whole_map(side, all_maps=nothing_there)
     elif plain:

@@ -81,7 +81,7 @@ def _md5(old: Graph, new: Graph, sites: Sequence[MapSite]) -> Md5:
 
 class _SiteMatcher:
     def __init__(self, sites: MapSitePair, graphs: Sequence[GraphPair]) -> None:
-        self._sites, self._renames = sites.sides, sites.inventory.revisions.renames
+        self._sites, self._renames = sites.sides, sites.revisions.renames
         self._enrichers = [Enricher(site) for site in sites.sides]
         self._links = KnownLinks(sites.sides, graphs)
 
