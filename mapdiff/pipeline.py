@@ -112,11 +112,11 @@ def _follow_docs(report: Report, folders: Sequence[WordedDocs], revisions: Revis
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
     from mapdiff.cpp.touched import touches_sources
-    from mapdiff.doxygen.build.languages import is_source
+    from mapdiff.project.suffixes import is_code
 
     # Includes, and all that follows from them, need no Doxygen.
     with_classes = not options.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(options.kinds)
-    if not (options.why or (with_classes and any(map(is_source, pair.changed()))) or touches_sources(pair)):
+    if not (options.why or (with_classes and any(map(is_code, pair.changed()))) or touches_sources(pair)):
         return Report((), (), (), pair.notes, 0, 0, from_sources=True)
     from mapdiff.cpp.read import read_sources
 
@@ -124,7 +124,7 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
         return _report_on_sources(read_sources(pair, options), ((), ()), (), options)
     from mapdiff.doxygen.build.evidence import build_evidence
 
-    read = read_sources(pair, options, is_source)
+    read = read_sources(pair, options, is_code)
     with build_evidence(read, options) as built:
         return _report_on_sources(read, built.evidence, built.warnings, options)._replace(left_out=built.left_out)
 

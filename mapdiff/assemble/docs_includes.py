@@ -15,7 +15,7 @@ from mapdiff.edits.model import Edit
 from mapdiff.edits.subtract import own_dependencies
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.project.model import Belief, Dependency, Entity, Key
-from mapdiff.project.names import is_source_file
+from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Change
 
 
@@ -170,7 +170,7 @@ class DocsIncludes:
         # A file has no such map if nothing includes it, but also if too much does.
         gaps = self._site.projects.compared.gaps
         would_have_map = self._is_whole and INCLUDED_BY in gaps.drawn[NEW]
-        if would_have_map and not known and (is_source_file(file.name) or not gaps.caps[NEW]):
+        if would_have_map and not known and (is_compiled(file.name) or not gaps.caps[NEW]):
             return ()
         return self._includers_among_all.get(key, ())
 

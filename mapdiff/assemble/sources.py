@@ -7,13 +7,13 @@ from mapdiff.assemble.changes import write_changes
 from mapdiff.assemble.selection import Selection, WordedEdits
 from mapdiff.cpp.read import ReadSources
 from mapdiff.cpp.sources import ChangedEdge, Sources
-from mapdiff.cpp.suffixes import is_c
 from mapdiff.doxygen.kinds import FORWARD, INCLUDE
 from mapdiff.edits.model import Edit
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import Options
 from mapdiff.project.model import Entity
+from mapdiff.project.suffixes import is_c
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import MapDiff

@@ -8,9 +8,9 @@ from mapdiff.age import NEW, OLD
 from mapdiff.cpp.includes import Resolved
 from mapdiff.cpp.lookup import normalized
 from mapdiff.cpp.sources import Sources
-from mapdiff.cpp.suffixes import is_c
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.inputs.revision import some, suffix
+from mapdiff.project.suffixes import is_c
 
 _MOST = 10
 _MOST_IN_ALL = 2

@@ -12,8 +12,8 @@ from mapdiff.age import OLD, Age
 from mapdiff.cpp.includes import Includes
 from mapdiff.cpp.macros import Compiler
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.project.conditions import ALWAYS, Ways
+from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Location, Ref
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.paths import Fit, Paths
-from mapdiff.cpp.suffixes import folder_prefix, is_c, made_from
+from mapdiff.cpp.paths import Fit, Paths, folder_prefix
 from mapdiff.cpp.system_headers import is_standard_header
 from mapdiff.cpp.system_headers import is_system_header as is_system_header
+from mapdiff.project.suffixes import is_c, made_from
 
 _TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
 _APART = re.compile(rf"(?i)(?:^|/)(?:(?P<test>(?:\w+[-_])?(?:{_TEST_WORDS}))|examples?|samples?|demos?|\.[^/]+)/")

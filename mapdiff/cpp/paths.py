@@ -6,8 +6,8 @@ import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.suffixes import made_from
 from mapdiff.project.endings import PathEndings, ends_in
+from mapdiff.project.suffixes import made_from
 
 _LINKS_IN_A_ROW = 8
 
@@ -60,6 +60,11 @@ class Paths:
     @functools.cached_property
     def folder_names(self) -> set[str]:
         return {"..", *(name for path in self._files for name in path.split("/")[:-1])}
+
+
+def folder_prefix(folder: str) -> str:
+    """A path of the config as the start of the paths below it: `./src/` gives `src/`, and `.` nothing."""
+    return "".join(f"{part}/" for part in folder.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def _followed(path: str, links: Mapping[str, str]) -> str:

@@ -10,14 +10,15 @@ from mapdiff.cpp.includes import Includes
 from mapdiff.cpp.macros import Compiler, TreeMacros
 from mapdiff.cpp.moves import Move, find_moves
 from mapdiff.cpp.outlines import Outlines
+from mapdiff.cpp.paths import folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.cpp.suffixes import folder_prefix, is_c, may_be_included
 from mapdiff.cpp.tree import Tree
 from mapdiff.cpp.unchanged import Unchanged
 from mapdiff.inputs.revision import SourcePair, some
 from mapdiff.options import BuildSettings, Progress, matcher
 from mapdiff.project.conditions import ALWAYS
 from mapdiff.project.endings import PathEndings
+from mapdiff.project.suffixes import is_c, may_be_included
 from mapdiff.report.basics import Change
 
 

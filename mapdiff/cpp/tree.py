@@ -8,11 +8,11 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.lookup import NOT_FOUND, Found, IncludeLookup, normalized
 from mapdiff.cpp.outline import Form, Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
-from mapdiff.cpp.paths import Paths
+from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.cpp.suffixes import folder_prefix, is_c, made_from
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.options import BuildSettings
+from mapdiff.project.suffixes import is_c, made_from
 
 
 class Tree:

@@ -9,7 +9,7 @@ from mapdiff.cpp.lexer import comments, directives
 from mapdiff.cpp.preprocess import IncludeLine, include_lines
 from mapdiff.doxygen.names import may_name
 from mapdiff.project.conditions import ALWAYS
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 
 _NOT_COMPARED = re.compile(r"[^!-~]+")
 """White space, which TAB_SIZE changes, and all beyond ASCII, which depends on INPUT_ENCODING."""

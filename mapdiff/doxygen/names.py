@@ -5,7 +5,7 @@ import re
 
 from mapdiff.inputs.revision import has_page_suffix
 from mapdiff.project.model import Link
-from mapdiff.project.names import PROSE_SUFFIXES
+from mapdiff.project.suffixes import PROSE_SUFFIXES
 
 _CHARACTERS = {
     "_": "_",

@@ -10,7 +10,7 @@ from mapdiff.edits.mentions import Mention, calls, declares_variable, mentions
 from mapdiff.edits.model import Edit
 from mapdiff.edits.verdict import Verdict
 from mapdiff.project.model import Entity
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 
 _USING = re.compile(r"\busing\s[^;=]*;")
 

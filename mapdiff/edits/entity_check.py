@@ -11,7 +11,7 @@ from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.places import Place, overload_key
 from mapdiff.edits.verdict import Verdict
 from mapdiff.project.model import Belief, Entity
-from mapdiff.project.names import is_source_file
+from mapdiff.project.suffixes import is_compiled
 
 
 def _signature(definition: Definition) -> str:
@@ -52,7 +52,7 @@ class EntityCheck:
         if not own or is_altered:
             return self._by_lines(revision, entity, is_altered=is_altered)
         first = own[0].definition
-        if first.body is None and not first.scope and is_source_file(own[0].file.name) and "static" not in first.head:
+        if first.body is None and not first.scope and is_compiled(own[0].file.name) and "static" not in first.head:
             return Verdict.REFUTED  # It only declares a function of another file.
         files = [each.file for each in own]
         twins = list(filter(None, (self._counterparts.of(revision, file) for file in files)))

@@ -9,7 +9,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
-from mapdiff.project import names
+from mapdiff.project import names, suffixes
 from mapdiff.project.model import RELATIONS, Entity, Key
 from mapdiff.project.project import Project, Projects
 
@@ -91,8 +91,8 @@ def _share(first: Set[Hashable], second: Set[Hashable], least: int) -> float:
 
 def _sort(project: Project, entity: Entity) -> Hashable:
     """A header does not become a source file, nor a class of C++ one of Java."""
-    is_c_like = all(names.is_c_like(each.name or "") for each in project.details(entity).files)
-    return entity.noun, names.is_source_file(entity.name), is_c_like
+    is_c_like = all(suffixes.is_c_like(each.name or "") for each in project.details(entity).files)
+    return entity.noun, suffixes.is_compiled(entity.name), is_c_like
 
 
 def _candidates(olds: Sequence[_Traits], news: Sequence[_Traits]) -> Iterator[tuple[_Traits, _Traits]]:

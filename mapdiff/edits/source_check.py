@@ -8,7 +8,7 @@ from mapdiff.edits.dependency_check import DependencyCheck
 from mapdiff.edits.entity_check import EntityCheck
 from mapdiff.edits.model import Edit
 from mapdiff.edits.verdict import Verdict
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 
 _MADE_UP = re.compile(r"__LINE__|__COUNTER__|__unnamed|@\d")
 

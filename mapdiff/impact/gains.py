@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.impact.bitsets import Numbering, columns
 from mapdiff.impact.routes import file_of
 from mapdiff.impact.search_graph import Direction, Edge
 from mapdiff.impact.walks import walk
+from mapdiff.project.suffixes import is_compiled
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
 # of headers to list, with a least number for each.

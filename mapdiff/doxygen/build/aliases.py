@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from mapdiff.doxygen.build.languages import is_source
 from mapdiff.inputs.revision import suffix
+from mapdiff.project.suffixes import is_code
 
 _PLAIN_NAME = re.compile(r"[\w+-][\w+.-]{0,199}", re.ASCII)
 _ALIAS = re.compile(rb"mapdiff[0-9a-f]{16}")
@@ -54,7 +54,7 @@ def copy_names(paths: Iterable[str]) -> dict[str, str]:
             if spellings.setdefault(f"{name}/{plain}".lower(), plain) != plain:
                 plain = f"%{digest(plain)}{plain}"
             name += f"/{plain}"
-        names[path] = name[1:] if is_source(path) else f"{name[1:]}%.h"  # Doxygen goes by the suffix.
+        names[path] = name[1:] if is_code(path) else f"{name[1:]}%.h"  # Doxygen goes by the suffix.
     return names
 
 

@@ -16,8 +16,6 @@ from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.sources import Sources
-from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.doxygen.build import languages
 from mapdiff.doxygen.build.aliases import FILE_MARK, Aliases, copy_names, digest
 from mapdiff.doxygen.build.definers import edited_words, find_definers
 from mapdiff.doxygen.build.guards import guard_with_macros, guard_without_macros
@@ -26,6 +24,7 @@ from mapdiff.doxygen.build.stumbles import namespace_expander
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import suffix
 from mapdiff.options import BuildSettings, Progress
+from mapdiff.project.suffixes import LIKE_C, WITH_MACROS, is_compiled, is_other_language
 
 _WORD = re.compile(r"\w+")
 INPUT, HEADERS = "input", "headers"
@@ -60,7 +59,7 @@ class Copies:
 
     def _words_to_look_up(self, path: str) -> set[str]:
         old, new = (self._code(files[path], path) if path in files else "" for files in self._files)
-        if not languages.is_c(path):
+        if is_other_language(path):
             return set(_WORD.findall(f"{old} {new}"))
         headers = (self._files[NEW].get(each) for each in self.with_headers([path], ()))
         return edited_words(old, new).difference(*(each.names for each in headers if isinstance(each, BracedFile)))
@@ -97,13 +96,13 @@ class Copies:
 
         with contextlib.suppress(MapdiffError):
             if isinstance(data, bytes):
-                is_braced = languages.is_c(path) or suffix(path) in languages.LIKE_C
+                is_braced = not is_other_language(path) or suffix(path) in LIKE_C
                 return BracedFile(path, decode(data), macro) if is_braced else decode(data)
         return None
 
     def _header(self, age: Age, includer: str, spelling: str, quoted: bool) -> str | None:
         path = self._sources.trees[age].lookup.find(spelling, includer, quoted=quoted).path
-        return path if path and languages.is_c(path) else None
+        return path if path and not is_other_language(path) else None
 
     def _note_header(self, age: Age, includer: str, spelling: str, quoted: bool) -> None:
         if path := self._header(age, includer, spelling, quoted):
@@ -177,7 +176,7 @@ class Copies:
                 lending.append(header)
                 return f"{digest(header)}.h"
 
-            has_macros = path in directives or suffix(path) in languages.WITH_MACROS
+            has_macros = path in directives or suffix(path) in WITH_MACROS
             return guard_with_macros(expand_namespaces(text), header_name) if has_macros else guard_without_macros(text)
 
         codes = {path: self._with_own_classes(age, path, self._code(file, path)) for path, file in files.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.cpp.read import ReadSources
-from mapdiff.doxygen.build import doxygen, languages, settings
+from mapdiff.doxygen.build import doxygen, settings
 from mapdiff.doxygen.build.aliases import Aliases
 from mapdiff.doxygen.build.attempts import Attempts
 from mapdiff.doxygen.build.copy import Copies
@@ -20,6 +20,7 @@ from mapdiff.inputs.reading import cause, read_file
 from mapdiff.inputs.revision import Content, InMemory, Revision, Revisions, some, suffix
 from mapdiff.options import Options
 from mapdiff.project.evidence import Evidence
+from mapdiff.project.suffixes import is_code
 
 _INSTALL = "Install Doxygen 1.9.1 or later with apt, Homebrew, Chocolatey or conda, or use --kind include."
 _NO_FILES = InMemory({"index.xml": b"<doxygenindex/>"})
@@ -41,7 +42,7 @@ def build_evidence(read: ReadSources, options: Options) -> Iterator[Built]:
     """Whatever goes wrong with Doxygen gives a warning, and costs only the files that it names."""
     config = settings.config(options.build)
     changed = {file.key.name for side in read.evidence for file in side.changed_code()}
-    if not (changed := {path for path in changed if languages.is_source(path) or not suffix(path)}):
+    if not (changed := {path for path in changed if is_code(path) or not suffix(path)}):
         yield Built()
         return
     with contextlib.ExitStack() as stack:

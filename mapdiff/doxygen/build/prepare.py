@@ -11,11 +11,11 @@ from mapdiff.cpp.branches import DIRECTIVE, side_by_side
 from mapdiff.cpp.definitions import Definition, in_braces
 from mapdiff.cpp.expressions import Macros
 from mapdiff.cpp.lexer import masked, splice
-from mapdiff.doxygen.build import languages
 from mapdiff.doxygen.build.aliases import Aliases
 from mapdiff.doxygen.build.comments import Replacement, brief_comments
 from mapdiff.doxygen.build.stumbles import line_ends, plain_c, plain_python
 from mapdiff.inputs.revision import suffix
+from mapdiff.project.suffixes import PYTHON, WITH_C_COMMENTS
 
 _VERBATIM_STRING = re.compile(r'@\$?"(?>(?:[^"]|"")*)"')
 _SPACES = re.compile(r"[ \t]{2,}")
@@ -137,12 +137,12 @@ class BracedFile:
 
 def other_code(path: str, text: str, aliases: Aliases) -> str:
     """For the languages that are no `BracedFile`."""
-    if suffix(path) in languages.WITH_C_COMMENTS:
+    if suffix(path) in WITH_C_COMMENTS:
         # One that follows code on its line may be part of a string that goes over several lines.
         found = brief_comments(text, aliases)
         alone = (each for each in found if not text[text.rfind("\n", 0, each.start) + 1 : each.start].strip())
         return _replaced(text, alone)
-    return plain_python(text) if suffix(path) in languages.PYTHON else text
+    return plain_python(text) if suffix(path) in PYTHON else text
 
 
 def _replaced(text: str, replacements: Iterable[Replacement]) -> str:

@@ -2,11 +2,11 @@
 
 import re
 
-from mapdiff.doxygen.build import languages
 from mapdiff.doxygen.build.copy import HEADERS, INPUT
 from mapdiff.doxygen.build.guards import OBJECTIVE_C_WORDS
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
+from mapdiff.project.suffixes import C_SUFFIXES
 
 XML = "xml"
 _ALWAYS_DEFINED = ("__cplusplus=202002L", "__attribute__(x)=", "__declspec(x)=")
@@ -17,7 +17,7 @@ STRIP_FROM_PATH = {INPUT}
 INCLUDE_PATH = {HEADERS}
 RECURSIVE = YES
 FILE_PATTERNS = *
-EXTENSION_MAPPING = {" ".join(f"{suffix[1:]}=C++" for suffix in sorted(languages.C_SUFFIXES - {".m", ".mm"}))}
+EXTENSION_MAPPING = {" ".join(f"{suffix[1:]}=C++" for suffix in sorted(C_SUFFIXES - {".m", ".mm"}))}
 MACRO_EXPANSION = YES
 LOOKUP_CACHE_SIZE = 2
 

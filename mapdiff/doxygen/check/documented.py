@@ -12,7 +12,7 @@ from mapdiff.doxygen.pages import PageReader, Parsed
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.project.model import Link
-from mapdiff.project.names import PROSE_SUFFIXES, is_c_like
+from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
 
 _MOST_NAMED = 3
 

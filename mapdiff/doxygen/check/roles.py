@@ -4,7 +4,7 @@ import enum
 import re
 
 from mapdiff.doxygen import kinds, names
-from mapdiff.project.names import PROSE_SUFFIXES
+from mapdiff.project.suffixes import PROSE_SUFFIXES
 
 
 class Role(enum.Enum):

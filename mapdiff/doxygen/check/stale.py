@@ -15,7 +15,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, SourceTree
 from mapdiff.project.endings import ends_in
 from mapdiff.project.model import Link
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 from mapdiff.report.docs import StaleFile
 
 _NOT_FOUND = "not found among the sources"

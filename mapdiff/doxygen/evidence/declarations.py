@@ -15,10 +15,10 @@ from mapdiff.age import AGES, Age
 from mapdiff.cpp.heads import is_initializer
 from mapdiff.cpp.signatures import plain_type, without_specifiers
 from mapdiff.doxygen.build.aliases import unmarked
-from mapdiff.doxygen.build.languages import is_c
 from mapdiff.doxygen.parse.xml import CLASS_KINDS, Entry, Function
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.project.names import unscoped
+from mapdiff.project.suffixes import is_c_like
 
 _ANONYMOUS_NAMESPACE = re.compile(r"(?:anonymous_namespace\{[^}]*\}|@\d+)(?:::|$)")
 _UNNAMED_CLASS = re.compile(r"__unnamed\d*__|(?:^|::)@\d+$|\[(?:struct|union)\]")
@@ -60,7 +60,7 @@ def _length(function: Function) -> int:
 def _is_macro(entry: Entry, function: Function) -> bool:
     """Doxygen takes the use of a macro that it does not know, such as `TEST(Log, Opens)`, for a function."""
     is_special = function.name.lstrip("~") == unscoped(entry.name) or function.name.startswith("operator")
-    return not function.result and not is_special and is_c(function.declared.file)
+    return not function.result and not is_special and is_c_like(function.declared.file)
 
 
 def result_type(function: Function) -> str:

@@ -17,7 +17,7 @@ from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.project.model import Key, Link
-from mapdiff.project.names import is_source_file
+from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Noun
 
 _HASH_LENGTH = 32
@@ -109,7 +109,7 @@ class FunctionKeys:
         for anchor in sorted(anchors):
             pages = self._pages[revision].get(anchor[-_HASH_LENGTH:], ())
             if len(pages) == 1 and _is_file(page := next(iter(pages))):
-                yield is_source_file(page.name), member_link(page, anchor)
+                yield is_compiled(page.name), member_link(page, anchor)
 
     @functools.cached_property
     def _definitions(self) -> dict[str, str]:
@@ -161,7 +161,7 @@ class FunctionKeys:
 
     def _has_two(self, revision: Age, anchor: str) -> bool:
         files = [page for page in self._pages[revision].get(anchor, ()) if _is_file(page)]
-        if len({is_source_file(page.name) for page in files}) == len(files):
+        if len({is_compiled(page.name) for page in files}) == len(files):
             return False
         graphs = {_graphs(self._sites[revision], member_link(page, "a" + anchor)) for page in files}
         return len(graphs) > 1 or graphs == {(None, None)}

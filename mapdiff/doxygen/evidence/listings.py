@@ -16,7 +16,7 @@ from mapdiff.doxygen.parse.listing import Listing
 from mapdiff.project.conditions import ALWAYS
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Dependencies, Dependency, Details, Entity, Key, external
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 
 
 class Listings(Evidence):

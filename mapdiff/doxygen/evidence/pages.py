@@ -15,7 +15,8 @@ from mapdiff.doxygen.parse.page import IncludeList, Member, Page
 from mapdiff.doxygen.site import Site
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Key, Link
-from mapdiff.project.names import is_source_file, unscoped
+from mapdiff.project.names import unscoped
+from mapdiff.project.suffixes import is_compiled
 
 
 class PageEvidence(Evidence):
@@ -94,7 +95,7 @@ class PageEvidence(Evidence):
 
     def _would_list(self, file: Entity) -> bool:
         """Whether such files get listings here. Headers have one setting for that, and source files another."""
-        return any(is_source_file(name) == is_source_file(file.name) for name in self._listed_names)
+        return any(is_compiled(name) == is_compiled(file.name) for name in self._listed_names)
 
     def absence(self, entity: Entity) -> Belief:
         whole, link = self._sites.revisions.whole, entity.link
@@ -136,7 +137,7 @@ class PageEvidence(Evidence):
         homes = self._entities.functions.links(self._revision, link)
         files = [file for each in (link, *rows, *homes) if (file := self._declaring_file(each))]
         # A function is defined in a source file, if one has it.
-        files.sort(key=lambda file: not is_source_file(file.name))
+        files.sort(key=lambda file: not is_compiled(file.name))
         href, line = page.definitions.get(member.anchor, ("", None))
         return Details(
             tuple({file.key: file for file in ([self._file(href)] if href else []) + files}.values()),

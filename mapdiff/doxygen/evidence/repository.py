@@ -12,8 +12,8 @@ from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, SourceTree
 from mapdiff.project.model import Entity, Key
-from mapdiff.project.names import is_c_like, is_code
 from mapdiff.project.project import Project
+from mapdiff.project.suffixes import is_c_like, is_code
 
 
 class CodeTree:

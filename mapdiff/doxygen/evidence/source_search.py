@@ -13,7 +13,8 @@ from mapdiff.doxygen.names import may_name
 from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
 from mapdiff.project.model import Dependency, Entity
-from mapdiff.project.names import is_c_like, unscoped
+from mapdiff.project.names import unscoped
+from mapdiff.project.suffixes import is_c_like
 from mapdiff.report.changes import InSource
 
 _WORD = re.compile(r"\w+")

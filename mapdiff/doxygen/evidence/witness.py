@@ -14,7 +14,7 @@ from mapdiff.cpp.moves import find_moves
 from mapdiff.doxygen.evidence.repository import CodeTree, DocumentedFiles, RepositorySources
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, Twins
-from mapdiff.project.names import is_c_like
+from mapdiff.project.suffixes import is_c_like
 
 IncludeReader = Callable[[Code, Entity], list[Dependency]]
 """Gives the includes in a file's code, with the docs' entity for each header."""

@@ -16,7 +16,8 @@ from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph, box_size
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, Link, Twins
-from mapdiff.project.names import is_source_file, template_arguments
+from mapdiff.project.names import template_arguments
+from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Noun
 
 _BASES = ("public", "protected", "private")
@@ -150,7 +151,7 @@ class OwnMaps(Evidence):
         if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.sides[OLD]):
             return Belief.UNKNOWN
         # A new header is included by something, or has many includes. One alone is more likely an old header's first.
-        is_header = kind is INCLUDE and not is_source_file(entity.name)
+        is_header = kind is INCLUDE and not is_compiled(entity.name)
         if is_header and pair.sides[OLD].ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
             return Belief.UNKNOWN
         return Belief.UNLIKELY

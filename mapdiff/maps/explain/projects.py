@@ -13,8 +13,8 @@ from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Entity
-from mapdiff.project.names import is_code
 from mapdiff.project.project import Projects
+from mapdiff.project.suffixes import is_code
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.evidence.repository import RepositorySources

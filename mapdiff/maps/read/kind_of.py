@@ -20,7 +20,7 @@ from mapdiff.doxygen.kinds import (
 from mapdiff.maps.parse.model import Area, ImageMap
 from mapdiff.maps.parse.shapes import vertices
 from mapdiff.project.model import Link
-from mapdiff.project.names import is_source_file
+from mapdiff.project.suffixes import is_compiled
 
 
 def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
@@ -76,11 +76,11 @@ def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
 
 def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
     root, *rest = image_map.areas
-    if is_source_file(label) or any(not area.href and area.title.isspace() for area in rest):
+    if is_compiled(label) or any(not area.href and area.title.isspace() for area in rest):
         return INCLUDE
     if (back := _arrow_is_at_root(root, image_map)) is not None:
         return INCLUDED_BY if back else INCLUDE
-    return INCLUDED_BY if any(is_source_file(link.name) for link in links) else OTHER
+    return INCLUDED_BY if any(is_compiled(link.name) for link in links) else OTHER
 
 
 def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:

@@ -1,0 +1,74 @@
+"""What a file's name says about it: its language, and whether it is compiled, a header or the template of a header."""
+
+import re
+
+from mapdiff.inputs.revision import suffix
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_COMPILED = _set(".c .cc .cp .cpp .cxx .c++ .cppm .ccm .cxxm .c++m .ixx .mpp .cu .hip .m .mm .ino")
+C_SUFFIXES = _COMPILED | _set(".h .hh .hp .hpp .hxx .h++ .cuh .inl .ipp .i++ .tpp .tcc .txx .inc")
+_ASSEMBLY = (".S", ".sx")
+"""It goes through the preprocessor. With a small `.s` it does not."""
+
+_INTERFACES = _set(".idl .ice")
+LIKE_C = _INTERFACES | {".cs"}
+"""These have the comments, strings and macros of C."""
+WITH_MACROS = _set(".f .for .f90 .f95 .f03 .f08 .vhd .vhdl")
+"""Doxygen may preprocess these too, but their comments are their own."""
+WITH_C_COMMENTS = _set(".java .php .d")
+PYTHON = _set(".py .pyw")
+_OTHER_LANGUAGES = LIKE_C | WITH_MACROS | WITH_C_COMMENTS | PYTHON
+PROSE_SUFFIXES = (".md", ".markdown", ".dox", ".txt", ".doc")
+"""Doxygen makes pages of these."""
+
+_WITHOUT_INCLUDES = _OTHER_LANGUAGES - _INTERFACES | {".js", *PROSE_SUFFIXES}
+_NEVER_INCLUDED = _set("""
+    .md .markdown .rst .adoc .tex .dox .1 .3 .html .htm .xhtml .css .js .ts .map .md5 .dot .svg .png .jpg .jpeg .gif
+    .ico .pdf .zip .gz .xz .json .yml .yaml .toml .xml .ui .po .lock .sh .bat .ps1 .py .pl .rb .php .java .cs .go .rs
+    .cmake .mk .am .ac .m4 .bazel .bzl .sln .vcxproj .gitignore .gitattributes .patch
+""")
+_NEVER_INCLUDED_NAMES = _set("CMakeLists.txt Makefile BUILD BUCK README LICENSE COPYING AUTHORS NEWS")
+_TEMPLATE = (
+    r"(.+\.(?:h|hh|hpp|hxx))(?:\.cmake\.in|\.in\.cmake|\.in|\.cmake|\.cmakein|\.meson|\.template|\.tmpl|\.generic)"
+    r"|(.+)\.in(\.h|\.hpp)|(.+\.h)in"
+)
+
+
+def is_compiled(path: str | None) -> bool:
+    """A source, as against a header."""
+    return path is not None and (suffix(path) in _COMPILED or path.endswith(_ASSEMBLY))
+
+
+def is_c(path: str) -> bool:
+    """Whether the name alone is reason to read the file's includes. Any other file is read if something includes it."""
+    return suffix(path) in C_SUFFIXES or path.endswith(_ASSEMBLY) or made_from(path) is not None
+
+
+def is_other_language(path: str) -> bool:
+    """One that Doxygen reads, other than C, C++ and Objective-C."""
+    return suffix(path) in _OTHER_LANGUAGES
+
+
+def is_code(path: str) -> bool:
+    """In any language that Doxygen reads. A site's own scripts are not."""
+    return suffix(path) in C_SUFFIXES or is_other_language(path)
+
+
+def is_c_like(path: str) -> bool:
+    """Whether a documented file has `#include` lines and braces. A header need not have a suffix."""
+    return suffix(path) not in _WITHOUT_INCLUDES
+
+
+def may_be_included(path: str) -> bool:
+    """False for prose, pictures, build files and other languages, so that a change to them costs no reading."""
+    return is_c(path) or not (suffix(path) in _NEVER_INCLUDED or path.rpartition("/")[2] in _NEVER_INCLUDED_NAMES)
+
+
+def made_from(path: str) -> str | None:
+    """The header that a build makes from this template, as `config.h` from `config.h.in`."""
+    found = re.fullmatch(_TEMPLATE, path) if ".h" in path else None
+    return "".join(filter(None, found.groups())) if found else None
