@@ -7,8 +7,8 @@ from itertools import zip_longest
 from mapdiff.cpp.code import Code, read_code
 from mapdiff.cpp.lexer import comments, directives
 from mapdiff.cpp.preprocess import IncludeLine, include_lines
-from mapdiff.doxygen.names import may_name
 from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.endings import may_name
 from mapdiff.project.suffixes import is_c_like
 
 _NOT_COMPARED = re.compile(r"[^!-~]+")
@@ -66,7 +66,7 @@ def first_line_that_moved(listing: Code, source: str) -> int | None:
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:
     """Doxygen lists a header once, however many ways a file spells it."""
-    return any(may_name(spelling, other) or may_name(other, spelling) for other in others)
+    return any(may_name(spelling, other) for other in others)
 
 
 def _hidden_lines(source: str) -> list[range]:

@@ -97,12 +97,6 @@ def plain_link(href: str) -> Link:
     return Link(href, href, href.partition("#")[2] or None)
 
 
-def may_name(spelling: str, path: str) -> bool:
-    """Whether some include path would lead an `#include` to this path, which may itself lack leading folders."""
-    spelling = re.sub(r"^(?:\.\.?/)+", "", spelling)
-    return f"/{path}".endswith(f"/{spelling}") or f"/{spelling}".endswith(f"/{path}")
-
-
 def page_noun(link: Link) -> str | None:
     """file, class, namespace or group, going by the page's name. None for an index, a list of members or prose."""
     if is_file_name(link.name or "") and not link.stem.endswith(("-members", "-example")):

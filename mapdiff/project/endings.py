@@ -1,5 +1,6 @@
 """Finds files by the end of their path, as an `#include` or a page of the docs gives it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +8,12 @@ from collections.abc import Iterable, Sequence
 def ends_in(path: str, ending: str) -> bool:
     """Whether the path's last parts are these. `a/util.h` ends in `util.h`, but `a/my_util.h` does not."""
     return path == ending or path.endswith("/" + ending)
+
+
+def may_name(spelling: str, path: str) -> bool:
+    """Whether some include path would lead an `#include` to this path. Either may lack leading folders."""
+    spelling, path = (re.sub(r"^(?:\.\.?/)+", "", each) for each in (spelling, path))
+    return ends_in(path, spelling) or ends_in(spelling, path)
 
 
 class PathEndings:

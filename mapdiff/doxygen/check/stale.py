@@ -13,7 +13,7 @@ from mapdiff.doxygen.check.sources import Sources
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, SourceTree
-from mapdiff.project.endings import ends_in
+from mapdiff.project.endings import may_name
 from mapdiff.project.model import Link
 from mapdiff.project.suffixes import is_c_like
 from mapdiff.report.docs import StaleFile
@@ -98,7 +98,7 @@ class SiteCheck:
             return Unchecked(path, "the docs have neither a listing nor a list of includes")
         source = decode(self._sources.tree.read(path))
         difference = docs.difference(source)
-        is_elsewhere = not ends_in(path, shown) and not ends_in(shown, path)
+        is_elsewhere = not may_name(shown, path)
         if (difference or is_elsewhere) and self._deleted(shown):
             return self._missing(shown)
         if not difference:

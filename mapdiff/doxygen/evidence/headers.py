@@ -7,6 +7,7 @@ from mapdiff.age import Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.functions import DrawnLinks
+from mapdiff.project.endings import may_name
 from mapdiff.project.model import Entity, Link, external
 
 
@@ -32,5 +33,5 @@ class Headers:
             return self._entities.of_link(names.doxygen_link(href), "file")
         name, site = spelling.rpartition("/")[2], self._entities.site
         candidates = self._listings.get(name, {}).values() if "." in name else ()
-        found = [link for link in candidates if names.may_name(spelling, site.path(link) or link.name or "")]
+        found = [link for link in candidates if may_name(spelling, site.path(link) or link.name or "")]
         return self._entities.of_link(found[0], "file") if len(found) == 1 else external(spelling, "file")

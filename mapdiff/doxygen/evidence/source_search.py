@@ -9,9 +9,9 @@ from mapdiff.cpp.code import Code, include_lines
 from mapdiff.cpp.definitions import Definition
 from mapdiff.doxygen.evidence.repository import CodeTree, RepositorySources
 from mapdiff.doxygen.evidence.witness import Witnesses
-from mapdiff.doxygen.names import may_name
 from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
+from mapdiff.project.endings import may_name
 from mapdiff.project.model import Dependency, Entity
 from mapdiff.project.names import unscoped
 from mapdiff.project.suffixes import is_c_like

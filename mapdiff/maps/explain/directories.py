@@ -11,6 +11,7 @@ from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import COUNT, Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
+from mapdiff.project.endings import ends_in
 from mapdiff.project.model import Entity
 
 
@@ -33,6 +34,10 @@ def _folder(projects: DocsProjects, revision: Age, file: Entity) -> str | None:
 def _is_in(folder: str | None, directory: str) -> bool:
     """A map may give only a directory's own name."""
     return f"/{directory.strip('/')}/" in f"/{folder}"
+
+
+def _is_named(folder: str, directory: str) -> bool:
+    return ends_in(folder, directory.strip("/") + "/")
 
 
 class DirectoryEdges:
@@ -80,10 +85,7 @@ class DirectoryEdges:
                 shown.setdefault(include.edit, edge)
                 edges.setdefault(edge, include.edit)
                 # A parent directory's graph shows the same dependency again, from further up.
-                own = f"/{include.user}".endswith(f"/{user.strip('/')}/") and f"/{include.used}".endswith(
-                    f"/{used.strip('/')}/"
-                )
-                if own and include.used:
+                if include.used and _is_named(include.user, user) and _is_named(include.used, used):
                     self.consequences.setdefault(include.edit, (include.user, include.used))
         nodes = {node: edit for edge, edit in edges.items() for node in edge if node in side.lone}
         return Marks(shown, nodes, edges)
