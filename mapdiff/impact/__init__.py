@@ -1,9 +1,5 @@
 """What follows from the includes: reach, cycles, violations of rules, and cost.
 
-`assess` is the way in, and `graph` says what it needs. The rest, from the bottom up:
-
-- Searching: `walks`, `bitsets`, `routes` (conditions) and `search_graph`.
-- Reach: `gains`, `reach` and `chains`.
-- Cycles: `units` and `cycles`.
-- Rules: `patterns`, `bans`, `indirect`, `checks` and `rules`.
+`assess` and `cost.weigh` are the ways in, and `graph` says what they need of a project. Each folder answers one
+question, with the searches in `search/`.
 """

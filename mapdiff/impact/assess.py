@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
-from mapdiff.impact import reach, sentences
-from mapdiff.impact import rules as checking
-from mapdiff.impact.chains import name_test, why_at, why_gained, with_chains
-from mapdiff.impact.checks import CycleCheck
-from mapdiff.impact.cycles import Cutter, new_links
+from mapdiff.impact import sentences
+from mapdiff.impact.cycles.find import CycleFinder, new_links
+from mapdiff.impact.cycles.units import UnitKind, Units
 from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
 from mapdiff.impact.patterns import exists
-from mapdiff.impact.search_graph import Direction, SearchGraph
+from mapdiff.impact.reach import counts
+from mapdiff.impact.reach.chains import name_test, why_at, why_gained, with_chains
+from mapdiff.impact.reach.gains import find_gains
+from mapdiff.impact.rules.cycle_check import CycleCheck
+from mapdiff.impact.rules.verdict import Verdict, verdict_on_change, verdict_on_revision
+from mapdiff.impact.search.graph import Direction, SearchGraph
 from mapdiff.impact.shape import shape_of
-from mapdiff.impact.units import UnitKind, Units
 from mapdiff.options import Progress, Rule
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Cycle, if_clause
@@ -42,12 +44,12 @@ def assess(
     before, after = SearchGraph(old), SearchGraph(new)
     both = _direction("added", before, after, changed), _direction("removed", after, before, changed)
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
-    gains, losses = (reach.search(each) for each in _counted("following includes", both, progress))
+    gains, losses = (find_gains(each) for each in _counted("following includes", both, progress))
     exact = before.is_exact() and after.is_exact()
-    overall, by_cause = reach.overall(gains, losses, exact), reach.by_cause(gains, losses, exact)
+    overall, by_cause = counts.overall(gains, losses, exact), counts.by_cause(gains, losses, exact)
     totals = list(with_chains(overall, (gains, losses), progress) if chains else overall.values())
     cycles = [cycle for each in _counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
-    verdicts = [checking.compare(rule, *both) for rule in _counted("checking rules", rules, progress)]
+    verdicts = [verdict_on_change(rule, *both) for rule in _counted("checking rules", rules, progress)]
     answer = [] if why is None else [*why_gained(gains, why), *why_gained(losses, why)]
     return _with_verdicts(verdicts, why, answer, [after, before])._replace(
         reach=totals,
@@ -70,7 +72,7 @@ def survey(
     cycles = [
         each for kind in _counted("finding cycles", [*_ALWAYS_REPORTED], progress) for each in _cycles(only, kind)
     ]
-    verdicts = [checking.survey(rule, only) for rule in _counted("checking rules", rules, progress)]
+    verdicts = [verdict_on_revision(rule, only) for rule in _counted("checking rules", rules, progress)]
     answer = [] if why is None else list(why_at(only, why))
     return _with_verdicts(verdicts, why, answer, [only])._replace(
         cycles=cycles, shape=shape_of(only, only, (), rules, verdicts) if shape else None
@@ -90,7 +92,7 @@ def _direction(change: Change, before: SearchGraph, after: SearchGraph, changed:
 
 
 def _with_verdicts(
-    verdicts: Sequence[checking.Verdict], why: str | None, answer: Sequence[Chain], graphs: Sequence[SearchGraph]
+    verdicts: Sequence[Verdict], why: str | None, answer: Sequence[Chain], graphs: Sequence[SearchGraph]
 ) -> Impact:
     warnings = [each for verdict in verdicts for each in verdict.warnings]
     if why is not None and not answer:
@@ -114,13 +116,13 @@ def _changed_cycles(direction: Direction) -> Iterator[Cycle]:
         units = Units(after, kind)
         edges = [edge for edge in direction.reported() if kind != "files" or direction.can_matter(edge)]
         links = new_links(Units(before, kind), units, edges)
-        rings = list(Cutter(units).rings(list(links), one_for_each_group=True))
+        cycles = list(CycleFinder(units).cycles(list(links), one_for_each_group=True))
         exact = direction.is_exact()
-        for ring in rings:
-            path, include = tuple(map(units.ref, ring.path)), added[links[ring.link]]
+        for cycle in cycles:
+            path, include = tuple(map(units.ref, cycle.path)), added[links[cycle.link]]
             text = f"{'new' if change == 'added' else 'broken'} {sentences.cycle(kind, path, exact)}"
-            text += if_clause(ring.conditions)
-            yield Cycle(change, relation, path, text, include.location, include.cause, ring.conditions)
+            text += if_clause(cycle.conditions)
+            yield Cycle(change, relation, path, text, include.location, include.cause, cycle.conditions)
 
 
 def _cycles(graph: SearchGraph, kind: UnitKind) -> Iterator[Cycle]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from mapdiff.impact.search_graph import SearchGraph
-from mapdiff.impact.walks import Test
+from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.walks import Test
 from mapdiff.options import NAME, Rule, matcher
 
 _MARK = "\0"
@@ -69,18 +69,6 @@ def pair_test(source: str, target: str) -> Callable[[str, str], bool]:
     return lambda file, header: (name := name_of(file)) is not None and targets.match(header, name)
 
 
-def without_allowed(graph: SearchGraph, rule: Rule) -> SearchGraph:
-    """The graph less the includes that the rule allows."""
-    tests = [(path_test([source]), pair_test(source, target)) for source, target in rule.allow]
-    tests_for = cache(lambda file: [test for is_source, test in tests if is_source(graph.path(file))])
-
-    def counts(file: str, header: str) -> bool:
-        own = tests_for(file)
-        return not own or not any(test(graph.path(file), graph.path(header)) for test in own)
-
-    return SearchGraph(graph, counts) if tests else graph
-
-
 def patterns_of(rule: Rule) -> list[str]:
     """Each once, and without its `!`."""
     lists = rule.sources, rule.forbid, rule.components, *rule.layers, *rule.allow
@@ -95,27 +83,3 @@ def exists(test: Test, graphs: Sequence[SearchGraph], external: bool = False) ->
         for file in graph.files()
         for each in (graph.includes(file) if external else [file])
     )
-
-
-def with_followed_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> SearchGraph:
-    """The old graph, in which a file has its new path if the rule's pattern was renamed along with it.
-
-    The rule then says nothing about the old name, and the file's old violations would all look new. The signs are
-    that the new path fits a pattern which no old path does, and that no pattern is left which only old paths fit.
-    """
-    moves = {file: new.path(file) for file in new.files() if old.has(file) and old.path(file) != new.path(file)}
-    tests = [path_test([each]) for each in patterns_of(rule)] if moves else []
-    arrived = [test for test in tests if not exists(test, [old])]
-    emptied = [test for test in tests if not exists(test, [new])]
-    folders = {_folder(new.path(file)) for file in new.files()} if arrived else set()
-
-    def is_followed(before: str, after: str) -> bool:
-        is_rename = _folder(before) == _folder(after) or _folder(before) not in folders
-        return is_rename and any(test(after) for test in arrived) and not any(test(before) for test in emptied)
-
-    renamed = {file: path for file, path in moves.items() if is_followed(old.path(file), path)}
-    return SearchGraph(old, path=lambda file: renamed.get(file) or old.path(file)) if renamed else old
-
-
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]

@@ -12,8 +12,8 @@ _UNITS = {"files": "include", "directories": "directory", "modules": "module", "
 
 
 def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
-    ring = " → ".join(each.text for each in (*path, path[0]))
-    return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {ring}"
+    units = " → ".join(each.text for each in (*path, path[0]))
+    return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {units}"
 
 
 def by_include(file: Ref, header: Ref) -> str:

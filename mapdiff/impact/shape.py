@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
-from mapdiff.impact.cycles import Cutter, cyclic_links
+from mapdiff.impact.cycles.find import CycleFinder, cyclic_links
+from mapdiff.impact.cycles.units import Units, component_namer
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.impact.rules import Verdict
-from mapdiff.impact.search_graph import Edge, SearchGraph
-from mapdiff.impact.units import Units, component_namer
-from mapdiff.impact.walks import walk
+from mapdiff.impact.rules.verdict import Verdict
+from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.walks import walk
 from mapdiff.options import Rule
 from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
 
@@ -67,7 +67,7 @@ def _in_cycles(graph: SearchGraph) -> set[Edge]:
     """The includes within each group of files in which some build has a cycle."""
     units = Units(graph, "files")
     links = cyclic_links(units)
-    starts = [ring.path[0] for ring in Cutter(units).rings(links, one_for_each_group=True)]
+    starts = [cycle.path[0] for cycle in CycleFinder(units).cycles(links, one_for_each_group=True)]
     within = set(links)
     files = set(walk(starts, lambda file: [each for each in units.uses(file) if (file, each) in within]))
     return {link for link in links if link[0] in files}

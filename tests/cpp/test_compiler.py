@@ -11,7 +11,7 @@ import pytest
 from mapdiff.cpp import compiler
 from mapdiff.cpp.compiler import ask_compiler
 from mapdiff.cpp.compiler_output import Language
-from mapdiff.impact.walks import walk
+from mapdiff.impact.search.walks import walk
 from tests.support import write
 
 CXX, C = Language.CXX, Language.C

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
 from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.walks import Step, groups
+from mapdiff.impact.search.walks import Step, groups
 
 
 def members(bits: int) -> Iterator[int]:

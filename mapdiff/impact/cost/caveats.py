@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from mapdiff.impact.cost.build import Build, Part, closures, union
-from mapdiff.impact.walks import groups
+from mapdiff.impact.search.walks import groups
 from mapdiff.project.conditions import ALWAYS
 
 _NOTABLE_SHARE = 0.05

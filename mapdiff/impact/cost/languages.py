@@ -6,7 +6,7 @@ from mapdiff.cpp.compiler import Answer, ask_compiler
 from mapdiff.cpp.compiler_output import Language
 from mapdiff.impact.cost.build import Build, Headers
 from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.walks import walk
+from mapdiff.impact.search.walks import walk
 from mapdiff.options import Progress
 
 

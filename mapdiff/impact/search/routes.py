@@ -9,8 +9,8 @@ from functools import cache, reduce
 from itertools import pairwise
 from operator import or_
 
-from mapdiff.impact.bitsets import Numbering, Reached
-from mapdiff.impact.walks import Step, paths
+from mapdiff.impact.search.bitsets import Numbering, Reached
+from mapdiff.impact.search.walks import Step, paths
 from mapdiff.project.conditions import ALWAYS, Condition, Term, Ways
 
 Node = str | tuple[str, int]
@@ -47,7 +47,7 @@ class Routes:
         """Which of these headers each file reaches. A header reaches itself."""
         return Reached(self.step, lambda node: headers.bit(file_of(node)))
 
-    def chains(self, file: str, headers: Iterable[str]) -> Iterator[list[str]]:
+    def shortest(self, file: str, headers: Iterable[str]) -> Iterator[list[str]]:
         """To each header that the file reaches, the shortest unconditional chain, or else the shortest of all."""
         wanted = set(headers)
         start: list[Node] = [file]

@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from typing import Literal
 
 from mapdiff.impact.patterns import name_in, path_test
-from mapdiff.impact.routes import Routes
-from mapdiff.impact.search_graph import Edge, SearchGraph
+from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.routes import Routes
 from mapdiff.options import NAME
 from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.project.suffixes import is_compiled, made_from

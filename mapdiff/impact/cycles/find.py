@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mapdiff.impact.routes import Node, file_of
-from mapdiff.impact.search_graph import Edge
-from mapdiff.impact.units import UnitLink, Units
-from mapdiff.impact.walks import groups, paths
+from mapdiff.impact.cycles.units import UnitLink, Units
+from mapdiff.impact.search.graph import Edge
+from mapdiff.impact.search.routes import Node, file_of
+from mapdiff.impact.search.walks import groups, paths
 from mapdiff.project.conditions import ALWAYS
 
 # Cycles up to this length are found in order of length. Longer ones are rare, and are taken as they come.
 LONGEST_IN_ORDER = 8
 
 
-class Ring(NamedTuple):
+class UnitCycle(NamedTuple):
     """A cycle of units. The last leads back to the first."""
 
     path: list[str]
@@ -30,7 +30,7 @@ class Ring(NamedTuple):
         return list(pairwise([*self.path, self.path[0]]))
 
 
-class Cutter:
+class CycleFinder:
     """Takes a short cycle through one of some links, cuts that link, and goes on until none of them is in a cycle.
 
     So a cycle is given once, however many of the links it has, and taking out the links that were cut ends them all.
@@ -40,7 +40,7 @@ class Cutter:
         self._units, self._cut = units, set(cut)
         self._group_of: dict[str, int] = {}
 
-    def rings(self, links: Sequence[UnitLink], *, one_for_each_group: bool = False) -> Iterator[Ring]:
+    def cycles(self, links: Sequence[UnitLink], *, one_for_each_group: bool = False) -> Iterator[UnitCycle]:
         """The unconditional ones first."""
         routes, links = self._units.routes, self._regroup(links, self._units.uses)
         first_groups, done = self._group_of, set[int]()
@@ -49,17 +49,17 @@ class Cutter:
             return not one_for_each_group or first_groups[unit] not in done
 
         for step in routes.always, routes.step:
-            for ring in self._rings(links, step, is_wanted):
-                done.add(first_groups[ring.path[0]])
-                yield ring
+            for cycle in self._cycles(links, step, is_wanted):
+                done.add(first_groups[cycle.path[0]])
+                yield cycle
 
-    def unconditional_rings(self, links: Sequence[UnitLink]) -> Iterator[Ring]:
-        return self._rings(links, self._units.routes.always, lambda _: True)
+    def unconditional_cycles(self, links: Sequence[UnitLink]) -> Iterator[UnitCycle]:
+        return self._cycles(links, self._units.routes.always, lambda _: True)
 
-    def _rings(
+    def _cycles(
         self, links: Sequence[UnitLink], step: Callable[[Node], Iterable[Node]], is_wanted: Callable[[str], bool]
-    ) -> Iterator[Ring]:
-        """Now and then the groups are found anew, or a long ring would be searched once for each of its links."""
+    ) -> Iterator[UnitCycle]:
+        """Now and then the groups are found anew, or a long cycle would be searched once for each of its links."""
         links = [link for link in links if is_wanted(link[0]) and link[1] in map(file_of, step(link[0]))]
         cuts = -1
         for most_nodes in (*range(1, LONGEST_IN_ORDER + 1), None):
@@ -68,7 +68,7 @@ class Cutter:
             for searches, (starts, sources) in enumerate(self._searches(links), 1):
                 if is_wanted(file_of(starts[0])):
                     found = self._search(starts, sources, step, most_nodes)
-                    yield from (ring for ring in found if is_wanted(ring.path[0]))
+                    yield from (cycle for cycle in found if is_wanted(cycle.path[0]))
                 if most_nodes is None and searches.bit_count() == 1:
                     self._regroup(links, step)
 
@@ -85,7 +85,7 @@ class Cutter:
 
     def _search(
         self, starts: Sequence[Node], sources: set[str], step: Callable[[Node], Iterable[Node]], most_nodes: int | None
-    ) -> Iterator[Ring]:
+    ) -> Iterator[UnitCycle]:
         target, group_of, cut = file_of(starts[0]), self._group_of, self._cut
 
         def within_group(node: Node) -> list[Node]:
@@ -96,7 +96,7 @@ class Cutter:
         while sources and (way_back := list(map(file_of, next(found, [])))):
             sources.remove(source := way_back[-1])
             cut.add((source, target))
-            yield Ring([source, *way_back[:-1]], self._units.routes.conditions([source, *way_back]))
+            yield UnitCycle([source, *way_back[:-1]], self._units.routes.conditions([source, *way_back]))
 
     def _regroup(self, links: Sequence[UnitLink], step: Callable[[str], Iterable[Node]]) -> list[UnitLink]:
         """Finds the strongly connected groups, and keeps the links that lie within one."""
@@ -109,12 +109,12 @@ class Cutter:
         return [link for link in links if link not in self._cut and group_of.get(link[0]) == group_of[link[1]]]
 
 
-def rings_through_all(units: Units, links: Sequence[UnitLink]) -> list[Ring]:
+def cycles_through_all(units: Units, links: Sequence[UnitLink]) -> list[UnitCycle]:
     """Enough cycles that each of these links which is in a cycle is in one of them."""
-    found: list[Ring] = []
-    while rings := list(Cutter(units).rings(links)):
-        found += rings
-        shown = {link for ring in rings for link in ring.links}
+    found: list[UnitCycle] = []
+    while cycles := list(CycleFinder(units).cycles(links)):
+        found += cycles
+        shown = {link for cycle in cycles for link in cycle.links}
         links = [link for link in links if link not in shown]
     return found
 
@@ -130,12 +130,12 @@ def former_link(before: Units, after: Units, link: UnitLink) -> UnitLink:
     return after.former_name(before, link[0]), after.former_name(before, link[1])
 
 
-def is_new(before: Units, after: Units, link: UnitLink) -> bool:
+def is_new_link(before: Units, after: Units, link: UnitLink) -> bool:
     """Whether `before` lacks the link, or has it under other conditions, which kept it out of any cycle."""
     former = former_link(before, after, link)
     if not before.includes(former):
         return True
-    return before.ways(*former) not in (ALWAYS, after.ways(*link)) and not any(Cutter(before).rings([former]))
+    return before.ways(*former) not in (ALWAYS, after.ways(*link)) and not any(CycleFinder(before).cycles([former]))
 
 
 def new_links(before: Units, after: Units, edges: Iterable[Edge]) -> dict[UnitLink, Edge]:
@@ -147,7 +147,7 @@ def new_links(before: Units, after: Units, edges: Iterable[Edge]) -> dict[UnitLi
     return {
         link: edge
         for link, edge in links.items()
-        if (after.kind == "files" or not _is_shown_nearby(before, link, edge)) and is_new(before, after, link)
+        if (after.kind == "files" or not _is_shown_nearby(before, link, edge)) and is_new_link(before, after, link)
     }
 
 

@@ -1,31 +1,13 @@
 """The report's entries on reach: for each header in all, and under each changed include."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from mapdiff.impact.gains import Gains
-from mapdiff.impact.search_graph import Direction
+from mapdiff.impact.reach.gains import AllGains
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Reach
 
 
-class Search(NamedTuple):
-    """The gains of one direction, in any build and in every build."""
-
-    maybe: Gains
-    always: Gains
-
-    def telling(self, header: str) -> Gains:
-        """The gains whose files are listed for a header: those in every build only if there are no others."""
-        return self.maybe if self.maybe.counts(header)[0] else self.always
-
-
-def search(direction: Direction) -> Search:
-    maybe = Gains(direction)
-    return Search(maybe, Gains(direction.always()) if direction.met_condition() else maybe)
-
-
-def overall(gains: Search, losses: Search, exact: bool) -> dict[str, Reach]:
+def overall(gains: AllGains, losses: AllGains, exact: bool) -> dict[str, Reach]:
     """By header, the greatest first. One is left out if only includes that the user ignores brought or took it."""
     refs = {
         header: each.direction.after.ref(header)
@@ -40,7 +22,7 @@ def overall(gains: Search, losses: Search, exact: bool) -> dict[str, Reach]:
     return dict(sorted(found.items(), key=lambda item: (-item[1].gained - item[1].lost, item[1].header.text)))
 
 
-def by_cause(gains: Search, losses: Search, exact: bool) -> dict[int, tuple[Reach, ...]]:
+def by_cause(gains: AllGains, losses: AllGains, exact: bool) -> dict[int, tuple[Reach, ...]]:
     """No header has more files than the include's own target, so that comes first."""
     found: dict[int, list[Reach]] = {}
     for each in gains, losses:
@@ -50,7 +32,7 @@ def by_cause(gains: Search, losses: Search, exact: bool) -> dict[int, tuple[Reac
     return {cause: tuple(reach) for cause, reach in found.items()}
 
 
-def _credited(gains: Search, exact: bool) -> Iterator[tuple[int | None, Reach]]:
+def _credited(gains: AllGains, exact: bool) -> Iterator[tuple[int | None, Reach]]:
     change, _, after, added = gains.maybe.direction
     always = {(credit.edge, credit.header): credit for credit in gains.always.credits}
     for credit in sorted(gains.maybe.credits, key=lambda credit: -credit.files):

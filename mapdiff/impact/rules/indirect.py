@@ -1,17 +1,58 @@
-"""Finds the includes that let a bound file reach a forbidden header for the first time."""
+"""For `indirect = true`: the includes by which a bound file reaches a forbidden header through other files.
+
+`Detours` has those of one revision, and `new_chains` those that a change made.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice, pairwise
 
-from mapdiff.impact.bans import Ban, Bans
-from mapdiff.impact.bitsets import Numbering
-from mapdiff.impact.routes import Node, file_of
-from mapdiff.impact.search_graph import Edge, SearchGraph
-from mapdiff.impact.walks import paths, reverse, walk
+from mapdiff.impact.rules.bans import Ban, Bans
+from mapdiff.impact.search.bitsets import Numbering, Reached
+from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.routes import Node, file_of
+from mapdiff.impact.search.walks import paths, reverse, walk
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20
+
+
+class Detours:
+    """The includes by which the files of one ban reach a forbidden header through files that the rule leaves free.
+
+    A chain through another bound file is that file's violation, and does not count again for each of its includers.
+    """
+
+    def __init__(self, graph: SearchGraph, bans: Bans, ban: Ban) -> None:
+        self._graph, self._bans, self._ban = graph, bans, ban
+        self._step = cache(self._find_step)
+        self._reaches = Reached(self._step, self._is_forbidden)
+
+    def of(self, file: str) -> Iterator[Edge]:
+        for node in self._graph.routes.step(file):
+            if not self._is_forbidden(node) and self._reaches.by(node):
+                yield file, file_of(node)
+
+    def chain(self, edge: Edge) -> list[str]:
+        """The shortest unconditional one, or else the shortest of all."""
+        routes = self._graph.routes
+
+        def unconditional(node: Node) -> list[Node]:
+            return [each for each in routes.always(node) if self._reaches.by(each)] if self._step(node) else []
+
+        def possible(node: Node) -> list[Node]:
+            return list(filter(self._reaches.by, self._step(node)))
+
+        steps = [unconditional, possible] if self._graph.is_always(*edge) else [possible]
+        found = (path for step in steps for path in paths(routes.along(edge), step, self._is_forbidden))
+        return [edge[0], *map(file_of, next(found))]
+
+    def _is_forbidden(self, node: Node) -> bool:
+        return self._bans.forbids(self._ban)(self._graph.path(file_of(node)))
+
+    def _find_step(self, node: Node) -> list[Node]:
+        own = self._bans.of(self._graph.path(file_of(node)))
+        return [] if own and own.name == self._ban.name else list(self._graph.routes.step(node))
 
 
 def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple[Edge, list[str]]]:
@@ -20,10 +61,10 @@ def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple
     One include can do that to thousands of files. It is given once, with the shortest chain from the nearest file.
     """
     for ban, bound in bans.bound_files(new).items():
-        yield from _Search(old, new, bans, ban, bound).chains()
+        yield from _NewChains(old, new, bans, ban, bound).chains()
 
 
-class _Search:
+class _NewChains:
     def __init__(self, old: SearchGraph, new: SearchGraph, bans: Bans, ban: Ban, bound: list[str]) -> None:
         self._old, self._new, self._bans, self._ban = old, new, bans, ban
         self._forbids = bans.forbids(ban)
@@ -56,7 +97,7 @@ class _Search:
         """The search up from an include pays no heed to conditions, and can miss a chain that depends on them."""
         for file in self._bound:
             if offences := self._offences(file) & ~explained:
-                for chain in self._new.routes.chains(file, self._headers.members(offences)):
+                for chain in self._new.routes.shortest(file, self._headers.members(offences)):
                     suspects = [edge for edge in pairwise(chain) if edge in self._suspects]
                     if suspects and self._is_reported(file, suspects[-1][0]):
                         explained |= self._headers.bit(chain[-1])

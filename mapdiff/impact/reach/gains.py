@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from mapdiff.impact.bitsets import Numbering, columns
-from mapdiff.impact.routes import file_of
-from mapdiff.impact.search_graph import Direction, Edge
-from mapdiff.impact.walks import walk
+from mapdiff.impact.search.bitsets import Numbering, columns
+from mapdiff.impact.search.graph import Direction, Edge
+from mapdiff.impact.search.routes import file_of
+from mapdiff.impact.search.walks import walk
 from mapdiff.project.suffixes import is_compiled
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
@@ -124,3 +124,19 @@ class Gains:
     def _is_counted(self, file: str) -> bool:
         _, before, after, _ = self.direction
         return before.has(file) and after.has(file) and after.is_reported(file)
+
+
+class AllGains(NamedTuple):
+    """The gains of one direction, in any build and in every build."""
+
+    maybe: Gains
+    always: Gains
+
+    def to_list(self, header: str) -> Gains:
+        """The gains whose files are listed for a header: those in every build only if there are no others."""
+        return self.maybe if self.maybe.counts(header)[0] else self.always
+
+
+def find_gains(direction: Direction) -> AllGains:
+    maybe = Gains(direction)
+    return AllGains(maybe, Gains(direction.always()) if direction.met_condition() else maybe)

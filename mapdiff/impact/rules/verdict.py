@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
-from mapdiff.impact.checks import BanCheck, Breach, CycleCheck
 from mapdiff.impact.graph import Caveat
-from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, with_followed_renames, without_allowed
-from mapdiff.impact.search_graph import Direction, Edge, SearchGraph
+from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of
+from mapdiff.impact.rules.ban_check import BanCheck
+from mapdiff.impact.rules.breach import Breach
+from mapdiff.impact.rules.cycle_check import CycleCheck
+from mapdiff.impact.rules.graphs import with_followed_renames, without_allowed
+from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import NAME, Rule
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation, if_clause
@@ -26,7 +29,7 @@ class Verdict(NamedTuple):
     """Those that are to blame for its new and its old violations."""
 
 
-def compare(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
+def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
     """Only what the old revision did not have breaks the rule. A budget is checked with the cost, and has no debt."""
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))
@@ -46,7 +49,7 @@ def compare(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
     return Verdict(debt, violations, fixed, warnings, [*(each.edge for each in outcome.new), *outcome.remaining])
 
 
-def survey(rule: Rule, graph: SearchGraph) -> Verdict:
+def verdict_on_revision(rule: Rule, graph: SearchGraph) -> Verdict:
     """In one revision, every violation counts as new."""
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))

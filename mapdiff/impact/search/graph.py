@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
-from mapdiff.impact.routes import Routes
+from mapdiff.impact.search.routes import Routes
 from mapdiff.project.conditions import ALWAYS
 from mapdiff.report.basics import Change
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mapdiff.impact.bitsets import Numbering
-from mapdiff.impact.gains import Gains
-from mapdiff.impact.reach import Search
-from mapdiff.impact.routes import Routes
-from mapdiff.impact.search_graph import SearchGraph
-from mapdiff.impact.walks import Test, reverse, walk
+from mapdiff.impact.reach.gains import AllGains, Gains
+from mapdiff.impact.search.bitsets import Numbering
+from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.routes import Routes
+from mapdiff.impact.search.walks import Test, reverse, walk
 from mapdiff.options import Progress, matcher
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Reach
@@ -21,17 +20,17 @@ def name_test(name: str) -> Test:
     return lambda path: bool(path) and matches(path.strip("<>"))
 
 
-def why_gained(search: Search, name: str) -> Iterator[Chain]:
+def why_gained(found: AllGains, name: str) -> Iterator[Chain]:
     """How the files that gained a header of this name get there."""
-    change, before, after, _ = search.maybe.direction
+    change, before, after, _ = found.maybe.direction
     is_named = name_test(name)
     headers = [
         header
-        for gains in search
+        for gains in found
         for header in gains.headers(gains.direction.added)
         if is_named(after.path(header)) or (before.has(header) and is_named(before.path(header)))
     ]
-    files_of = {header: search.telling(header).files(header) for header in headers}
+    files_of = {header: found.to_list(header).files(header) for header in headers}
     return _in_order(change, after, files_of)
 
 
@@ -47,12 +46,12 @@ def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
     return _in_order("added", graph, files_of)
 
 
-def with_chains(reach: Mapping[str, Reach], both: Sequence[Search], progress: Progress | None) -> Iterator[Reach]:
+def with_chains(reach: Mapping[str, Reach], both: Sequence[AllGains], progress: Progress | None) -> Iterator[Reach]:
     """Gives each header a chain for every file, or none at all if that would overrun the budget."""
     files_of: dict[Gains, dict[str, list[str]]] = {}
     room = MOST_CHAINS_LISTED
     for header in reach:
-        own = [each.telling(header) for each in both]
+        own = [each.to_list(header) for each in both]
         if (count := sum(gains.counts(header)[0] for gains in own)) <= room:
             room -= count
             for gains in own:
@@ -99,5 +98,5 @@ def _chains(
     for done, (file, headers) in enumerate(headers_of.items()):
         if progress:
             progress("listing chains", done, len(headers_of))
-        for path in routes.chains(file, headers):
+        for path in routes.shortest(file, headers):
             yield path, Chain(change, tuple(map(graph.ref, path)), routes.conditions(path))

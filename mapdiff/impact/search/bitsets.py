@@ -10,7 +10,7 @@ from itertools import compress
 from operator import or_
 from typing import Generic
 
-from mapdiff.impact.walks import N, Test, groups
+from mapdiff.impact.search.walks import N, Test, groups
 
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
 

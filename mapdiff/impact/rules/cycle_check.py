@@ -1,0 +1,78 @@
+"""Checks a `cycles` rule, for a change or for one revision."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from mapdiff.impact import sentences
+from mapdiff.impact.cycles.find import (
+    CycleFinder,
+    UnitCycle,
+    cycles_through_all,
+    cyclic_links,
+    former_link,
+    is_new_link,
+)
+from mapdiff.impact.cycles.units import UnitKind, UnitLink, Units
+from mapdiff.impact.patterns import path_test
+from mapdiff.impact.rules.breach import Breach, Outcome
+from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
+from mapdiff.project.conditions import ALWAYS
+
+
+class CycleCheck:
+    def __init__(self, kind: UnitKind, sources: Sequence[str] = (), components: Sequence[str] = ()) -> None:
+        self._binds = path_test(sources)
+        self.units = cache(lambda graph: Units(graph, kind, components))
+
+    def compare(self, forwards: Direction) -> Outcome:
+        old, new = self.units(forwards.before), self.units(forwards.after)
+        links = self._links(new)
+        # An include that was written just now is a better place to point at than one whose file only moved.
+        fresh = [link for link in links if is_new_link(old, new, link)]
+        fresh.sort(key=lambda link: forwards.added.keys().isdisjoint(new.includes(link)))
+        now_always = [link for link in links if new.ways(*link) == ALWAYS != old.ways(*former_link(old, new, link))]
+        cycles = list(CycleFinder(new, fresh).unconditional_cycles(now_always))
+        breaches = [
+            each._replace(was_conditional=cycle in cycles)
+            for cycle in (*cycles_through_all(new, fresh), *cycles)
+            for each in self._of_each_new_include(forwards, cycle)
+        ]
+        gone = CycleFinder(old).cycles([link for link in self._links(old) if is_new_link(new, old, link)])
+        remaining = CycleFinder(new, [*fresh, *(cycle.link for cycle in cycles)]).cycles(links)
+        return Outcome(
+            breaches,
+            [self._breach(old, cycle) for cycle in gone],
+            [self._includes(new, cycle.link)[0] for cycle in remaining],
+        )
+
+    def survey(self, graph: SearchGraph) -> list[Breach]:
+        units = self.units(graph)
+        return [self._breach(units, cycle) for cycle in CycleFinder(units).cycles(self._links(units))]
+
+    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
+        """All that an exception could be there for."""
+        units = self.units(graph)
+        return (edge for link in cyclic_links(units) for edge in units.includes(link))
+
+    def _links(self, units: Units) -> list[UnitLink]:
+        return [link for link in cyclic_links(units) if self._includes(units, link)]
+
+    def _includes(self, units: Units, link: UnitLink) -> list[Edge]:
+        """The includes of bound files that make the link, the unconditional ones first."""
+        graph = units.graph
+        bound = (
+            edge for edge in units.includes(link) if graph.is_reported(edge[0]) and self._binds(graph.path(edge[0]))
+        )
+        return sorted(bound, key=lambda edge: not graph.is_always(*edge))
+
+    def _of_each_new_include(self, forwards: Direction, cycle: UnitCycle) -> list[Breach]:
+        """A link between larger units can be made by several includes, and all of them must go."""
+        units = self.units(forwards.after)
+        breach = self._breach(units, cycle, is_new=True)
+        written = [edge for edge in self._includes(units, cycle.link) if edge in forwards.added]
+        return [breach._replace(edge=edge) for edge in written] or [breach]
+
+    def _breach(self, units: Units, cycle: UnitCycle, *, is_new: bool = False) -> Breach:
+        path = tuple(map(units.ref, cycle.path))
+        text = "new " * is_new + sentences.cycle(units.kind, path)
+        return Breach(self._includes(units, cycle.link)[0], path, text, cycle.conditions)
