@@ -13,6 +13,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, SourcePair
 from mapdiff.options import Options
 from mapdiff.report import Report
+from mapdiff.report.impact import Debt
 
 if TYPE_CHECKING:
     from mapdiff.assemble.docs import WordedDocs
@@ -117,7 +118,8 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
     # Includes, and all that follows from them, need no Doxygen.
     with_classes = not options.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(options.kinds)
     if not (options.why or (with_classes and any(map(is_code, pair.changed()))) or touches_sources(pair)):
-        return Report((), (), (), pair.notes, 0, 0, from_sources=True)
+        debts = tuple(Debt(rule.name, None) for rule in options.rules)  # Counting them would take reading every file.
+        return Report((), (), (), pair.notes, 0, 0, debts=debts, from_sources=True)
     from mapdiff.cpp.read import read_sources
 
     if not with_classes:

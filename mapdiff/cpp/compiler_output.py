@@ -17,9 +17,9 @@ _PROBE_FILE = re.compile(r'^# \d+ "probe\.(c\+\+|c)"\r?$', re.MULTILINE)
 _FOLDERS = re.compile(r"^#include <\.\.\.> search starts here:\s*?\n(.*?)^End of search list", re.MULTILINE | re.DOTALL)
 _INCLUDE_OR_MOVE = re.compile(r'\n#(?:(include|include_next|import) ([<"])(.*?)[>"]| \d+ "(.*)" ([12])\b)')
 _MACRO = re.compile(r"\n#define (\w+)(?: ([^\r\n]*))?(?=\r?\n)")
-_RESERVED_MACRO = re.compile(r"\n#define (_\w+)")
-# The second kind are operators, such as `__has_include`, which the compiler knows and does not list.
-_RESERVED = re.compile(r"(?!__has_|__is_|__(LINE|FILE|DATE|TIME|COUNTER|INCLUDE_LEVEL)__)_[A-Z_]")
+_MACRO_NAME = re.compile(r"\n#define (\w+)")
+_BUILT_IN = re.compile(r"__has_|__is_|__(LINE|FILE|DATE|TIME|COUNTER|INCLUDE_LEVEL)__")
+"""The compiler knows these, and does not list them among its macros."""
 
 
 class Language(Enum):
@@ -47,11 +47,11 @@ class Library(NamedTuple):
     macros: Mapping[str, str]
     """Those that the compiler predefines."""
     header_macros: frozenset[str]
-    """The reserved names that some header defines. Whether a source has them depends on what it includes."""
+    """Those that some header defines. Whether a source has them depends on what it includes."""
 
-    def is_undefined(self, name: str) -> bool:
-        """Whether the name is the compiler's to define, as `_WIN32` is, and it does not."""
-        return bool(_RESERVED.match(name)) and name not in self.macros and name not in self.header_macros
+    def defines(self, macro: str) -> bool:
+        """Whether the compiler or one of these headers does."""
+        return macro in self.macros or macro in self.header_macros or bool(_BUILT_IN.match(macro))
 
 
 class Unfinished(NamedTuple):
@@ -89,7 +89,7 @@ def read_output(text: str, log: str) -> dict[Language, Library | Unfinished]:
         graph = _Graph([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
         if _END in body:
             lines = {file: _count_lines(file) for file in graph.includes}
-            macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_RESERVED_MACRO.findall(body))
+            macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_MACRO_NAME.findall(body))
             results[language] = Library(graph.headers, graph.includes, lines, macros, header_macros)
         elif graph.headers:
             results[language] = Unfinished([*graph.headers][-1])

@@ -111,6 +111,10 @@ class SourceGraph:
             self._includes.tree.outline(self.path(file)).lines if self.has(file) and file not in self._forwarded else 0
         )
 
+    def defines(self, macro: str) -> bool:
+        """Whether any file defines or undefines it, under whatever condition."""
+        return macro in self._includes.tree.writers
+
     def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> "SourceGraph":
         """The same files, with the conditions decided as one compiler has them. The settings still come first."""
         return SourceGraph(

@@ -134,7 +134,7 @@ def _of_docs(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
 
 def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
     kind = Kind("cut", "Costly include", cost.CUT_CAVEAT)
-    for each in report.cuts[:most]:
+    for each in cost.best_cuts(report)[:most]:
         text, where = cost.cut(each, exact=cost.is_exact(report)), words.path_and_line(each.location)
         lines = text + f" ({where})" * bool(where), cost.CUT_CAVEAT
         yield Annotation(kind, kind.level, text, lines, *_spots(each.location, Spot(), report, locate))

@@ -63,8 +63,14 @@ def header(each: HeaderCost, *, exact: bool = True) -> str:
     return f"{each.header.text} costs {_lines(each.cost, exact=exact)} in {plural(each.sources, 'source')}"
 
 
+def best_cuts(report: Report) -> list[Cut]:
+    """The greatest saving first, but a source's own header last, since that is no advice."""
+    return sorted(report.cuts, key=lambda each: each.own_header)
+
+
 def include_of(each: Cut) -> str:
-    return f"{each.source.text} → {each.target.text}{if_clause(each.conditions)}"
+    own = " (its own header)" if each.own_header else ""
+    return f"{each.source.text} → {each.target.text}{own}{if_clause(each.conditions)}"
 
 
 def cut(each: Cut, *, exact: bool = True) -> str:

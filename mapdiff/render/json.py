@@ -181,7 +181,13 @@ def _header(header: HeaderCost) -> Object:
 
 def _cut(cut: Cut) -> Object:
     ends = {"from": _described(cut.source), "to": _described(cut.target)}
-    return {**ends, "location": _location(cut.location), "cost": cut.cost, "conditions": cut.conditions}
+    return {
+        **ends,
+        "location": _location(cut.location),
+        "cost": cut.cost,
+        "conditions": cut.conditions,
+        "own_header": cut.own_header,
+    }
 
 
 def _list(items: list[Object]) -> str:

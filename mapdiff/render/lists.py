@@ -80,7 +80,9 @@ def headers(report: Report) -> Block:
 
 def cuts(report: Report) -> Block:
     exact = cost.is_exact(report)
-    lines = (Line("", cost.cut(each, exact=exact), words.path_and_line(each.location)) for each in report.cuts)
+    lines = (
+        Line("", cost.cut(each, exact=exact), words.path_and_line(each.location)) for each in cost.best_cuts(report)
+    )
     return Block("Best cuts", tuple(lines))
 
 
@@ -90,7 +92,10 @@ def _ranked_by_cost(report: Report) -> list[Block]:
     costs = (
         Line("", f"{each.header.text}, in {plural(each.sources, 'source')}", "", each.cost) for each in report.headers
     )
-    savings = (Line("", cost.include_of(each), words.path_and_line(each.location), each.cost) for each in report.cuts)
+    savings = (
+        Line("", cost.include_of(each), words.path_and_line(each.location), each.cost)
+        for each in cost.best_cuts(report)
+    )
     return [Block(f"Costliest headers, in {lines}", tuple(costs)), Block(f"Best cuts, in {lines}", tuple(savings))]
 
 

@@ -44,3 +44,5 @@ class Cut(NamedTuple):
     cost: int
     conditions: tuple[str, ...] = ()
     """What must hold for a build to take the include at all, each as in `defined(WITH_GPU)`."""
+    own_header: bool = False
+    """A source includes the header of its own name, which it can hardly do without."""

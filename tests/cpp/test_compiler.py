@@ -62,13 +62,13 @@ def test_one_run_serves_both_languages_outside_the_working_folder(tmp_path, monk
     assert "cmath" not in names(brought(answer.libraries[C], "math.h"))
 
 
-def test_reserved_names_are_as_the_compiler_has_them(monkeypatch):
+def test_macros_are_as_the_compiler_has_them(monkeypatch):
     monkeypatch.setenv("CXX", "g++ -std=c++20 -D_MINE=3")
     libraries = ask_compiler({CXX: ["limits.h"], C: []}, []).libraries
     assert (libraries[CXX].macros["__cplusplus"], libraries[CXX].macros["_MINE"]) == ("202002L", "3")
-    assert libraries[C].is_undefined("__cplusplus")
-    asked = ["_MSC_VER", "__BORLANDC__", "__GNUC__", "__cplusplus", "WITH_GPU", "_lower", "__has_include", "__LINE__"]
-    assert [name for name in asked if libraries[CXX].is_undefined(name)] == ["_MSC_VER", "__BORLANDC__"]
+    assert not libraries[C].defines("__cplusplus")
+    asked = ["_MSC_VER", "__GNUC__", "__cplusplus", "WITH_GPU", "INT_MAX", "__has_include", "__LINE__"]
+    assert [name for name in asked if not libraries[CXX].defines(name)] == ["_MSC_VER", "WITH_GPU"]
 
 
 def test_a_broken_header_costs_no_other_its_weight(tmp_path, monkeypatch):
@@ -83,7 +83,7 @@ def test_a_broken_header_costs_no_other_its_weight(tmp_path, monkeypatch):
     library = ask_compiler({CXX: ["a.h", "b.h", "c.h"]}, []).libraries[CXX]
     assert names(brought(library, "b.h")) == ["b.h", "once.h"]
     assert sorted(library.lines[file] for file in brought(library, "c.h")) == [1, 3]
-    assert not library.is_undefined("_B_MADE")
+    assert library.defines("_B_MADE")
 
 
 def test_only_plain_relative_names_reach_the_compiler(tmp_path, monkeypatch):

@@ -118,3 +118,9 @@ def test_warnings_do_not_fail_the_run(tmp_path):
     done = run(*EDGED, "--why", "nowhere.h", cwd=tmp_path)
     assert done.returncode == 0
     assert '"croe/*" matches nothing' in done.stderr and '"nowhere.h" matches no header' in done.stderr
+
+
+def test_a_change_to_no_source_lists_each_rule_without_a_count(tmp_path, folder):
+    write(tmp_path, {"old/a.h": "\n", "new/a.h": "\n", "new/README": "\n"})
+    report = run_json("--build", tmp_path / "old", tmp_path / "new", "--config", folder / "rules.toml")
+    assert report["rules"] == [{"name": name, "remaining": None} for name in RULES]

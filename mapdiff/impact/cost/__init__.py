@@ -1,1 +1,5 @@
-"""Cost: the lines that a compiler reads. `weigh` is the way in."""
+"""How many lines does a compiler read? `weigh` is the way in.
+
+`compilation` asks the compiler, and makes a `build` of each revision and language. `change` and `budget` compare two
+builds, and `ranking` and `cuts` list the worst of one.
+"""

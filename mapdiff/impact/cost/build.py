@@ -3,43 +3,21 @@
 A set of files is the bits of an integer. Each include then costs one operation, however much lies behind it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, reduce
-from operator import or_
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
 from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.search.walks import Step, groups
-
-
-def members(bits: int) -> Iterator[int]:
-    """The numbers of the bits that are set."""
-    digits = f"{bits:b}"
-    place = digits.find("1")
-    while place >= 0:
-        yield len(digits) - 1 - place
-        place = digits.find("1", place + 1)
-
-
-def union(sets: Iterable[int]) -> int:
-    return reduce(or_, sets, 0)
-
-
-def closures(order: Iterable[Sequence[str]], step: Step, own: Callable[[str], int]) -> dict[str, int]:
-    """For each node, its own bits and those of all that it leads to. A group comes after all that it leads to."""
-    found: dict[str, int] = {}
-    for group in order:
-        behind = union(found.get(each, 0) for node in group for each in step(node))
-        found.update(dict.fromkeys(group, behind | union(map(own, group))))
-    return found
+from mapdiff.impact.graph import IncludeGraph
+from mapdiff.impact.search.bitsets import Reached, set_bits, union
+from mapdiff.impact.search.walks import groups
 
 
 class Headers:
     """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
 
     def __init__(self, library: Library | None) -> None:
-        self.library = library
         self.library_lines = list(library.lines.values()) if library else []
         self.names: list[str] = []
         """Those after the library's files: the project's headers, and the external ones that were not weighed."""
@@ -48,9 +26,8 @@ class Headers:
         """The library's files that each external header brings."""
         if library:
             bits = {file: 1 << number for number, file in enumerate(library.lines)}
-            step = library.includes.__getitem__
-            brought = closures(groups(bits, step), step, bits.__getitem__)
-            self.external = {f"<{name}>": brought[file] for name, file in library.headers.items()}
+            brought = Reached(library.includes.__getitem__, bits.__getitem__)
+            self.external = {f"<{name}>": brought.by(file) for name, file in library.headers.items()}
 
     def own(self, header: str) -> int:
         """The header's bit, or for an external one the bits of all that it brings."""
@@ -65,17 +42,17 @@ class Headers:
 class Build:
     """The sources of one language in one revision, and all that they read."""
 
-    def __init__(self, graph: CompiledGraph, sources: Sequence[str], headers: Headers) -> None:
+    def __init__(self, graph: CompiledGraph, decided: IncludeGraph, sources: Sequence[str], headers: Headers) -> None:
+        """`decided` has those of the graph's includes that this build may take."""
         self.graph, self.sources, self.headers = graph, frozenset(sources), headers
-        library = headers.library
-        decided = graph.under(library.macros, library.is_undefined) if library else graph
         self.includes = cache(lambda file: sorted(decided.includes(file)))
         self.ways = decided.ways
         self.order = list(groups(sources, self.includes))
         """The files, as groups that include each other. A group comes after all that it includes."""
         self.files = [file for group in self.order for file in group]
         self._included = {header for file in self.files for header in self.includes(file)}
-        self.reads = closures(self.order, self.includes, self.own)
+        reached = Reached(self.includes, self.own)
+        self.reads = {file: reached.by(file) for file in self.files}
         """For each file, the headers that it brings. That is itself too, if something includes it."""
         reported = union(self.own(file) for file in self.files if graph.has(file) and graph.is_reported(file))
         self.counted = {file for file in sources if graph.is_reported(file) or self.reads[file] & reported}
@@ -90,6 +67,10 @@ class Build:
     def _is_weighed(self, file: str) -> bool:
         return self.graph.is_read(file) if self.graph.has(file) else file in self.headers.external
 
+    def takes(self, file: str, header: str) -> bool:
+        """Whether some source reads this include."""
+        return file in self.reads and header in self.includes(file)
+
     def conditions(self, file: str, header: str) -> tuple[str, ...]:
         """What must hold for the compiler to take this include. Of several ways, the one that asks for least."""
         return tuple(str(term) for term in min(self.ways(file, header), key=len))
@@ -99,7 +80,7 @@ class Build:
 
     def unweighed_names(self, files: int) -> list[str]:
         first = len(self.headers.library_lines)
-        return [self.headers.names[number - first] for number in members(files & self.unweighed)]
+        return [self.headers.names[number - first] for number in set_bits(files & self.unweighed)]
 
     def _lines(self, files: int) -> int:
         """The lines of a set of files, added up one binary digit at a time."""

@@ -1,10 +1,11 @@
-"""What keeps the figures from being those of a real build: headers that were not weighed, and open conditions."""
+"""What keeps the figures from being those of a real build: headers that were not weighed, and conditions."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 
-from mapdiff.impact.cost.build import Build, Part, closures, union
-from mapdiff.impact.search.walks import groups
+from mapdiff.impact.cost.build import Build, Part
+from mapdiff.impact.search.bitsets import Reached, union
 from mapdiff.project.conditions import ALWAYS
 
 _NOTABLE_SHARE = 0.05
@@ -29,6 +30,24 @@ def weight_note(missing: Sequence[str], failure: str) -> list[str]:
     return [f"Not weighed, since {why}: {listed(missing)}."] if missing else []
 
 
+def options_note(builds: Sequence[Build], options: Collection[str]) -> list[str]:
+    """Names the options that keep an include from being read, first those that do so for most sources."""
+    sources: Counter[str] = Counter()
+    for build in builds if options else ():
+        for file, readers in build.readers(sorted(build.counted)).items():
+            for option in _tested_by_skipped_includes(build, file).intersection(options):
+                sources[option] += readers.bit_count()
+    if not (names := _ranked(sources)):
+        return []
+    return [f"Taken as undefined, until predefined under [build] sets them: {listed(names, 3)}."]
+
+
+def _tested_by_skipped_includes(build: Build, file: str) -> set[str]:
+    skipped = set(build.graph.includes(file)).difference(build.includes(file))
+    tests = (term.text for header in skipped for way in build.graph.ways(file, header) for term in way)
+    return set(re.findall(r"\w+", " ".join(tests)))
+
+
 def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     """Where open conditions bring a notable share of these lines. `whole` says which lines they are."""
     total = conditional = 0
@@ -36,7 +55,7 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     for build, read in parts:
         always = _always_read(build)
         total += sum(map(build.lines, read.values()))
-        doubtful = {source: files & ~always[source] for source, files in read.items()}
+        doubtful = {source: files & ~always.by(source) for source, files in read.items()}
         conditional += sum(map(build.lines, doubtful.values()))
         by_condition += _by_condition(Part(build, doubtful), always)
     if conditional <= _NOTABLE_SHARE * total:
@@ -48,13 +67,13 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     ]
 
 
-def _always_read(build: Build) -> dict[str, int]:
+def _always_read(build: Build) -> Reached[str]:
     """As `Build.reads`, without the conditional includes."""
     plain = {file: [to for to in build.includes(file) if build.ways(file, to) == ALWAYS] for file in build.files}
-    return closures(groups(plain, plain.__getitem__), plain.__getitem__, build.own)
+    return Reached(plain.__getitem__, build.own)
 
 
-def _by_condition(doubtful: Part, always: Mapping[str, int]) -> Counter[str]:
+def _by_condition(doubtful: Part, always: Reached[str]) -> Counter[str]:
     """Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions."""
     build, read = doubtful
     readers, files = build.readers([source for source in read if read[source]]), union(read.values())
@@ -62,7 +81,7 @@ def _by_condition(doubtful: Part, always: Mapping[str, int]) -> Counter[str]:
     for file in filter(readers.__getitem__, build.files):
         for header in build.includes(file):
             if conditions := build.conditions(file, header):
-                brought = build.reads[header] & files & ~always[file]
+                brought = build.reads[header] & files & ~always.by(file)
                 lines[conditions[0]] += readers[file].bit_count() * build.lines(brought)
     return lines
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.impact.cost.build import Build, Part, members, union
+from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.search.bitsets import set_bits, union
 from mapdiff.options import Progress
 from mapdiff.report.cost import Cost, Weight
 
@@ -53,7 +54,7 @@ def gained(before: Build, after: Build) -> Part:
 
 
 def weights(
-    pairs: Sequence[tuple[Build, Build]], changed: Sequence[ChangedInclude], progress: Progress
+    pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], progress: Progress
 ) -> dict[int, Weight]:
     """The weight of each cause, from each language's old and new build.
 
@@ -64,7 +65,10 @@ def weights(
         if include.cause is not None:
             by_cause[include.cause].append(include)
     # What a removal saves is what it would add, going from the new revision to the old.
-    directions = {"added": [_Gains(*pair) for pair in pairs], "removed": [_Gains(*pair[::-1]) for pair in pairs]}
+    directions = {
+        "added": [_NewReading(*pair) for pair in pairs],
+        "removed": [_NewReading(*pair[::-1]) for pair in pairs],
+    }
     found = {}
     for done, (cause, includes) in enumerate(by_cause.items()):
         progress("weighing includes", done, len(by_cause))
@@ -74,7 +78,7 @@ def weights(
     return found
 
 
-class _Gains:
+class _NewReading:
     """What sources come to read, going from one build to the other."""
 
     def __init__(self, before: Build, after: Build) -> None:
@@ -87,13 +91,13 @@ class _Gains:
         """For each source that gains a header by these includes, the files that it gains with it."""
         brought: dict[str, int] = defaultdict(int)
         for include in includes:
-            for number in members(self._gainers(include.source, include.target)):
+            for number in set_bits(self._gainers(include.source, include.target)):
                 brought[self._sources[number]] |= self.after.reads[include.target]
         return [files & ~_reads(self._before, source) for source, files in brought.items()]
 
     def _gainers(self, file: str, header: str) -> int:
         """All that a new source reads is new to it, so it counts only for the includes of new files."""
-        if file not in self._readers_after or header not in self.after.includes(file):
+        if not self.after.takes(file, header):
             return 0
         sources = self._readers_after[file] & ~self._readers_before.get(header, 0)
         return sources & self._in_both if self._before.graph.has(file) else sources

@@ -72,6 +72,8 @@ def _merge(one: _Reading, other: _Reading) -> _Reading:
     both = one.files & other.files
     only_one, only_other = one.files ^ both, other.files ^ both
     first, second = one.lost_without, other.lost_without
+    if not both:  # Copying the tables whole is much faster, which tells on a deep chain.
+        return _Reading(one.files | other.files, first | second)
     lost = {number: left for number, files in first.items() if (left := files & only_one)}
     lost |= {number: left for number, files in second.items() if (left := files & only_other)}
     for number in first.keys() & second.keys():

@@ -15,5 +15,8 @@ class CompiledGraph(IncludeGraph, Protocol):
     def is_source(self, file: str) -> bool:
         """Whether the file is compiled, and so is no header."""
 
+    def defines(self, macro: str) -> bool:
+        """Whether any file defines or undefines it, under whatever condition."""
+
     def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> IncludeGraph:
         """The includes that are left for a compiler that predefines these macros, and lacks those names."""

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.impact.cost import budget, caveats, change, revision
-from mapdiff.impact.cost.build import whole
+from mapdiff.age import NEW, OLD
+from mapdiff.impact.cost import budget, caveats, change, ranking
+from mapdiff.impact.cost.build import Build, whole
+from mapdiff.impact.cost.compilation import Compilation
 from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.cost.languages import make_builds
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.patterns import path_test
-from mapdiff.impact.sentences import with_rule
+from mapdiff.impact.sentences import named, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import Violation
@@ -40,8 +41,8 @@ def weigh_change(
 ) -> Weighed:
     """Weighs the change and its includes, and checks the budgets. No compiler inside `checkouts` is run."""
     progress = options.progress or _no_progress
-    answer, (old_builds, new_builds) = make_builds([old, new], checkouts, progress)
-    pairs = list(zip(old_builds, new_builds, strict=True))
+    compilation = Compilation([old, new], checkouts, progress)
+    answer, pairs = compilation.answer, _builds_for(changed, compilation)
     costs = [each for before, after in pairs for each in change.source_costs(before, after)]
     weights = change.weights(pairs, changed, progress)
     differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
@@ -61,15 +62,17 @@ def weigh_change(
 def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
     """The cost, the costliest headers and the best cuts. A budget is for a change, so none is checked."""
     progress = options.progress or _no_progress
-    answer, (builds,) = make_builds([graph], checkouts, progress)
+    compilation = Compilation([graph], checkouts, progress)
+    answer, builds = compilation.answer, [build for (build,) in compilation.builds()]
     costs = [build.cost(source) for build in builds for source in build.counted]
     everything = [whole(build) for build in builds]
     missing = caveats.not_weighed(everything)
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
+    notes += caveats.options_note(builds, compilation.options)
     return Weighed(
         Cost(0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler),
-        headers=revision.header_costs(graph, builds),
-        cuts=revision.best_cuts(graph, builds, progress),
+        headers=ranking.header_costs(graph, builds),
+        cuts=ranking.best_cuts(graph, builds, progress),
         notes=notes + caveats.conditions_note(everything, "the headers' lines"),
     )
 
@@ -82,12 +85,27 @@ def unweighed(options: Options) -> Weighed:
     return _with_verdicts(Weighed(), verdicts, None)
 
 
+def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> list[list[Build]]:
+    """Options are undefined, unless that hides a changed include: it would weigh nothing, and pass any budget."""
+
+    def is_taken(include: ChangedInclude, pairs: list[list[Build]]) -> bool:
+        age = NEW if include.change == "added" else OLD
+        return any(pair[age].takes(include.source, include.target) for pair in pairs)
+
+    plain = compilation.builds()
+    skipped = [each for each in changed if each.is_reported and not is_taken(each, plain)]
+    if not (skipped and compilation.options):
+        return plain
+    with_options = compilation.builds(options_open=True)
+    return with_options if any(is_taken(each, with_options) for each in skipped) else plain
+
+
 def _no_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
 def _bound_by(rule: Rule, costs: Sequence[change.SourceCost]) -> Sequence[change.SourceCost]:
-    binds = path_test(rule.sources or ["*"])
+    binds = path_test(rule.sources)
     return [each for each in costs if binds(each.source)]
 
 
@@ -106,9 +124,9 @@ def _with_verdicts(
     location, cause = (heaviest.location, heaviest.cause) if heaviest else (None, None)
     for rule, verdict in verdicts:
         if isinstance(verdict, budget.Exceeded):
-            text = f'rule "{rule.name}": {verdict.by}'
+            text = f"{named(rule)}: {verdict.by}"
             violations.append(with_rule(rule, Violation(rule.name, (), text, location, cause)))
         elif isinstance(verdict, budget.Unchecked):
-            warnings.append(f'rule "{rule.name}" could not be checked: {verdict.reason}')
+            warnings.append(f"{named(rule)} could not be checked: {verdict.reason}")
             unchecked += [rule.name] * (rule.level == "error")
     return weighed._replace(violations=violations, unchecked=unchecked, warnings=warnings)

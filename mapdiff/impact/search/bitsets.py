@@ -4,7 +4,7 @@ Comparing what each file reaches takes one set operation for each include. With 
 memory by files times headers; with bits, a few thousand headers cost about as much as one.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import compress
 from operator import or_
@@ -13,6 +13,19 @@ from typing import Generic
 from mapdiff.impact.search.walks import N, Test, groups
 
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
+
+
+def set_bits(bits: int) -> Iterator[int]:
+    """The numbers of the bits that are set."""
+    digits = f"{bits:b}"
+    place = digits.find("1")
+    while place >= 0:
+        yield len(digits) - 1 - place
+        place = digits.find("1", place + 1)
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
 
 
 class Numbering:

@@ -5,11 +5,10 @@ include further down has. Nearly always there are none, and the search is a plai
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import pairwise
-from operator import or_
 
-from mapdiff.impact.search.bitsets import Numbering, Reached
+from mapdiff.impact.search.bitsets import Numbering, Reached, union
 from mapdiff.impact.search.walks import Step, paths
 from mapdiff.project.conditions import ALWAYS, Condition, Term, Ways
 
@@ -98,7 +97,7 @@ class Routes:
         return found
 
     def _terms_of(self, file: str) -> int:
-        return reduce(or_, (self._bits(way)[0] for ways in self._conditional(file).values() for way in ways), 0)
+        return union(self._bits(way)[0] for ways in self._conditional(file).values() for way in ways)
 
     def _find_bits(self, way: Condition) -> tuple[int, int]:
         """The terms that a way needs, and those that it rules out."""

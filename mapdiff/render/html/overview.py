@@ -129,7 +129,10 @@ def _weights(report: Report, entries: Sequence[Entry]) -> _List:
 
 def _headers_and_cuts(report: Report) -> Iterator[_List]:
     costliest, best = lists.headers(report), lists.cuts(report)
-    for (title, lines), weighed, remark in (costliest, report.headers, ""), (best, report.cuts, cost.CUT_CAVEAT):
+    for (title, lines), weighed, remark in (
+        (costliest, report.headers, ""),
+        (best, cost.best_cuts(report), cost.CUT_CAVEAT),
+    ):
         sizes = [each.cost for each in weighed]
         largest = max(sizes, default=0)
         said = (breakable(line.text) + _place(line.where) for line in lines)

@@ -89,16 +89,49 @@ def test_a_move_costs_nothing(tmp_path):
     assert report.cost[:4] == (0, 0, 5, 5)
 
 
-def test_an_open_condition_counts_and_is_named_until_the_config_decides_it(tmp_path):
-    files = {"a.cc": '#ifdef WITH_GPU\n#include "gpu.h"\n#endif\n', "gpu.h": "\n" * 7}
+GPU = {"a.cc": '#ifdef WITH_GPU\n#include "gpu.h"\n#endif\n', "gpu.h": "\n" * 7}
+
+
+def test_a_macro_that_nothing_defines_is_off_and_named_until_the_config_sets_it(tmp_path):
     repo = Repo(tmp_path / "repo")
-    repo.commit(files)
+    repo.commit(GPU)
+    report = mapdiff.survey(repository=repo.path)
+    assert (report.cost.new, report.cuts) == (3, ())
+    assert report.notes == ("Taken as undefined, until predefined under [build] sets them: WITH_GPU.",)
+    decided = mapdiff.survey(repository=repo.path, config=config_file(tmp_path, '[build]\npredefined = ["WITH_GPU"]'))
+    assert (decided.cost.new, decided.notes) == (10, ())
+
+
+def test_a_macro_that_a_template_may_define_stays_open_and_is_named(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    repo.commit(GPU | {"config.h.in": "#cmakedefine WITH_GPU\n"})
     report = mapdiff.survey(repository=repo.path)
     assert [(cut.cost, cut.conditions, cut.location.line) for cut in report.cuts] == [(7, ("defined(WITH_GPU)",), 2)]
     assert "100% of the headers' lines are read only under conditions, such as defined(WITH_GPU)." in report.notes[0]
-    decided = mapdiff.survey(repository=repo.path, config=config_file(tmp_path, '[build]\nundefined = ["WITH_GPU"]'))
-    assert (decided.cost.new, decided.cuts, decided.notes) == (3, (), ())
-    assert compare(tmp_path, files, files | {"a.cc": files["a.cc"] + '#include "b.h"\n', "b.h": "\n"}).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("edit", "added"),
+    [
+        # The source had the header only under the option, so a plain build gains it.
+        ({"a.cc": GPU["a.cc"] + '#include "b.h"\n', "b.h": '#include "gpu.h"\n'}, 1 + 1 + 7),
+        # An include that only the option lets a source read must not slip past a budget.
+        ({"gpu.h": GPU["gpu.h"] + '#include "b.h"\n', "b.h": "\n" * 20}, 1 + 20),
+        # A definition in an unrelated file changes nothing for the others.
+        ({"b.cc": "#define WITH_GPU\n"}, 1),
+    ],
+)
+def test_an_option_hides_no_cost_of_a_change(tmp_path, edit, added):
+    assert compare(tmp_path, GPU, GPU | edit).cost.added == added
+
+
+def test_the_own_header_of_a_source_is_the_last_cut_to_be_shown(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    repo.commit({"src/a.cc": '#include "../a.h"\n#include "b.h"\n', "a.h": "\n" * 9, "src/b.h": "\n"})
+    cuts = mapdiff.survey(repository=repo.path).cuts
+    assert [(each.target.name, each.own_header) for each in cuts] == [("a.h", True), ("b.h", False)]
+    shown = [line for line in run("--at", "HEAD", cwd=repo.path).stdout.splitlines() if "→" in line]
+    assert ["a.h (its own header)" in line for line in shown] == [False, True]
 
 
 def test_a_budget_is_not_checked_when_the_change_includes_a_file_that_cannot_be_read(tmp_path):

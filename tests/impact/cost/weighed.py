@@ -39,6 +39,9 @@ class Sized(Graph):
     def is_reported(self, file):
         return self.only is None or file in self.only
 
+    def defines(self, macro):
+        return False
+
     def under(self, macros, is_undefined):
         return self
 

@@ -36,7 +36,14 @@ def best_cuts(graph: CompiledGraph, builds: Sequence[Build], progress: Progress)
         saved.update(found)
         needs |= {include: build.conditions(*include) for include in found}
     ref = cache(graph.ref)
-    return [
-        Cut(ref(file), ref(header), graph.location(file, header), saved[file, header], needs[file, header])
-        for file, header in sorted(saved, key=lambda include: (-saved[include], include))
-    ]
+
+    def cut(file: str, header: str) -> Cut:
+        is_own_header = graph.is_source(file) and graph.has(header) and _stem(file) == _stem(header)
+        location = graph.location(file, header)
+        return Cut(ref(file), ref(header), location, saved[file, header], needs[file, header], is_own_header)
+
+    return [cut(*include) for include in sorted(saved, key=lambda include: (-saved[include], include))]
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
