@@ -171,8 +171,7 @@ def survey(pair: SourcePair, name: str, options: Options) -> Report:
     from mapdiff.impact import assess
     from mapdiff.impact.cost.weigh import weigh_revision
 
-    settings = options.build._replace(exclude=(*options.build.exclude, *options.exclude))
-    sources = Sources(pair, settings, options.progress)
+    sources = Sources(pair, options)
     graph, shape = sources.graphs[NEW], _is_for_html(options)
     impact = assess.survey(graph, rules=options.rules, why=options.why, shape=shape, progress=options.progress)
     report = with_impact(Report((), (), (), (), 0, 0, from_sources=True, at=name), impact)

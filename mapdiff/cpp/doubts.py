@@ -2,14 +2,15 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD
 from mapdiff.cpp.includes import Resolved
-from mapdiff.cpp.lookup import normalized
+from mapdiff.cpp.lookup import Found, normalized
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.inputs.revision import some, suffix
+from mapdiff.project.endings import endings_of
 from mapdiff.project.suffixes import is_c
 
 _MOST = 10
@@ -39,20 +40,35 @@ def warnings(sources: Sources) -> list[str]:
 class _Doubts:
     def __init__(self, sources: Sources) -> None:
         self._sources, self._paths = sources, sources.trees[NEW].lookup.paths
+        self._gaining = {edge.source for edge in sources.changed_edges if edge.change == "added"}
+
+    @functools.cached_property
+    def _near_ties(self) -> set[str]:
+        """The files with an external include that may mean a file whose includes grew."""
+        graph = self._sources.graphs[NEW]
+        twins = (path for path in self._gaining if len(self._paths.named(path)) > 1)
+        return {file for path in twins for ending in endings_of(path) for file in graph.includers(f"<{ending}>")}
 
     def new_in(self, file: str) -> Iterator[tuple[Resolved, str]]:
-        sources, old = self._sources, self._sources.graphs[OLD]
-        if sources.trees[OLD].is_as_in_new(file) and old.edges(file) == sources.graphs[NEW].edges(file):
+        sources, (old, new) = self._sources, self._sources.graphs
+        is_as_before = sources.trees[OLD].is_as_in_new(file) and old.edges(file) == new.edges(file)
+        if (is_as_before and file not in self._near_ties) or not sources.is_reported(file):
             return
         doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
-        lines: Iterable[Resolved] = sources.includes[OLD].lines(old.path(file)) if old.has(file) else ()
-        before = {each.line.written: each.found for each in lines} if doubtful else {}
+        lines = sources.includes[OLD].lines(old.path(file)) if doubtful and old.has(file) else ()
+        before = {each.line.written: each.found for each in lines}
         for each in doubtful:
             earlier = before.get(each.line.written)
-            if earlier and (earlier.tied or (not earlier.path and not each.found.tied)):
-                continue
-            if sources.is_reported(file) and (doubt := self._doubt(each, was_found=bool(earlier))):
+            if not self._is_old_doubt(earlier, each.found) and (doubt := self._doubt(each, was_found=bool(earlier))):
                 yield each, doubt
+
+    def _is_old_doubt(self, before: Found | None, now: Found) -> bool:
+        """An old tie is told again when it may hide a new include from its includer."""
+        if not before:
+            return False
+        if before.tied:
+            return bool(now.path) or self._gaining.isdisjoint(now.tied)
+        return not before.path and not now.tied
 
     def _doubt(self, include: Resolved, *, was_found: bool) -> str | None:
         line, (path, tied) = include

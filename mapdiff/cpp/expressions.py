@@ -33,6 +33,8 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 }
 _OPPOSITE = {"!=": "==", "<": ">=", "<=": ">"}
 _MOST_TOKENS = 200
+MOST_ALIASES = 4
+"""How many macros in a row may each stand for the next."""
 MOST_WAYS = 16
 """A test that can be passed in more ways than this is kept as one term."""
 
@@ -46,6 +48,15 @@ class Macro(NamedTuple):
 
 UNKNOWN, UNDEFINED = Macro(), Macro(False)
 Macros = Callable[[str], Macro]
+
+
+def predefined(entry: str) -> tuple[str, Macro]:
+    """An entry of the setting of that name. `NAME` alone has the value 1, as with a compiler's `-D`."""
+    name, equals, value = entry.partition("=")
+    name, bracket, _ = name.removesuffix(":").partition("(")
+    if bracket:
+        return name.strip(), Macro(True)
+    return name.strip(), Macro(True, value.strip() if equals else "1")
 
 
 class _Node(NamedTuple):
@@ -111,7 +122,7 @@ def _word_value(word: str, macros: Macros, expanding: tuple[str, ...]) -> int | 
         return int(number[1], 8 if number[1].startswith("0") and number[1].isdigit() else 0)
     if word in ("true", "false"):
         return word == "true"
-    if not word.isidentifier() or word in expanding or len(expanding) > 4:
+    if not word.isidentifier() or word in expanding or len(expanding) > MOST_ALIASES:
         return None
     macro = macros(word)
     if not macro.value:

@@ -30,7 +30,7 @@ _STRING = "|".join(quote + _any(rf"[^{quote}\\\n]++|\\(?s:.)") + f"{quote}?" for
 _GAP = r"[^\S\n]*+" + _any(_BLOCK_COMMENT + r"[^\S\n]*+")
 _HEADER_NAME = r'<[^>\n]{0,1000}+>|"[^"\n]*+"'
 _INCLUDE_WORD = r"(?:include_next|include|import)\b"
-_MODULE_LINE = rf"(?:export[ \t]++)?(?:import|module)\b[ \t]*+(?:[\w.: \t]++|{_HEADER_NAME})[ \t]*+[;\[]"
+_MODULE_LINE = rf"(?:export[ \t]++)?(?:import|module)\b{_GAP}(?:[\w.: \t]++|{_HEADER_NAME}){_GAP}[;\[]"
 
 _PLAIN = r"""[^\n/"']*+"""
 _REST_OF_LINE = _PLAIN + _any(f"(?:{_COMMENT}|/|{_RAW_STRING}|{_DIGIT_SEPARATOR}|{_STRING}){_PLAIN}")
@@ -48,8 +48,8 @@ _COMMENT_IN_INCLUDE = re.compile(rf"{_HEADER_NAME}|{_BLOCK_COMMENT}")
 _CONTINUATION = re.compile(r"\\[ \t]*+\n")
 _CONTINUED_LINES = re.compile(_CONTINUATION.pattern + _any(r"[^\n]*" + _CONTINUATION.pattern) + r"[^\n]*+")
 _MAY_INCLUDE = re.compile(r"#\s*+(?:include|import|/\*)")
-_MAY_INCLUDE_OR_DEFINE = re.compile(r"#\s*+(?:include|import|/\*|\w*define|undef|pragma\s+once)")
-_MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"][^\n;]{0,1000}+;")
+_MAY_INCLUDE_OR_DEFINE = re.compile(r"#\s*+(?:include|import|/\*|\w*define|undef|pragma\s+(?:once|pop_macro))")
+_MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"/][^\n;]{0,1000}+;")
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 

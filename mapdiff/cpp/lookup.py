@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.paths import Fit, Paths, folder_prefix
-from mapdiff.cpp.system_headers import is_standard_header
-from mapdiff.cpp.system_headers import is_system_header as is_system_header
+from mapdiff.cpp.system_headers import is_standard_header, is_system_header
 from mapdiff.project.suffixes import is_c, made_from
 
 _TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
 _APART = re.compile(rf"(?i)(?:^|/)(?:(?P<test>(?:\w+[-_])?(?:{_TEST_WORDS}))|examples?|samples?|demos?|\.[^/]+)/")
+_BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps)/")
 _TEST_CODE = re.compile(r"(?i)(?<![a-z])(?:(?:unit)?test|mock|stub|fake|bench|fuzz)")
 
 
@@ -74,10 +74,8 @@ class IncludeLookup:
         folders = self._folders_after(includer) if is_next else [includer.folder] * quoted + self._include_path
         if spelling.startswith("../"):  # The include path most likely has a folder above the includer.
             folders += _folders_above(includer.folder)
-        for any_case in False, True:
-            # In another letter case, a system header is not the project's namesake, as `string.h` is not `String.h`.
-            if any_case and is_system_header(spelling):
-                break
+        # In another letter case, a system header is not the project's namesake, as `string.h` is not `String.h`.
+        for any_case in (False,) if is_system_header(spelling) else (False, True):
             for folder in folders:
                 path = self.paths.file_at(posixpath.normpath(folder + spelling), any_case=any_case)
                 if path and not (any_case and path == includer.path):
@@ -88,8 +86,10 @@ class IncludeLookup:
             others = [each for each in fits if each.path != includer.path]
             if is_next:
                 others = [each for each in others if each.root in folders or each.root not in self._include_path]
-            if fits := others if others or is_next or any_case or "/" not in spelling else fits:
-                return self._best(fits, includer, quoted=quoted)
+            if others:
+                return self._best(others, includer, quoted=quoted)
+            if fits and "/" in spelling and not is_next and not any_case:
+                return Found(includer.path)  # It includes itself.
         return self._template(spelling, includer)
 
     def _folders_after(self, includer: _Includer) -> list[str]:
@@ -121,16 +121,19 @@ class IncludeLookup:
                 uses[fits[0].root] += count
         return uses
 
-    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Found:
-        def rank(fit: Fit) -> tuple[object, ...]:
-            shared = posixpath.commonprefix([fit.root, includer.folder]).count("/")
-            nearness, uses = (shared, includer.folder.startswith(fit.root)), self._uses[fit.root]
-            is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
-            return not fit.root, *((nearness, uses > 0) if quoted else (uses, nearness)), is_template
+    def _rank(self, fit: Fit, includer: _Includer, *, quoted: bool) -> tuple[object, ...]:
+        """The greatest is the likeliest."""
+        is_from_top, uses = not fit.root, self._uses[fit.root]
+        nearness = posixpath.commonprefix([fit.root, includer.folder]).count("/"), includer.folder.startswith(fit.root)
+        is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
+        if quoted:
+            return is_from_top, nearness, not _BUNDLED.search(fit.root), uses > 0, is_template
+        return is_from_top, uses, nearness, is_template
 
+    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Found:
         if len(fits) == 1:
             return Found(fits[0].path)
-        ranks = [rank(each) for each in fits]
+        ranks = [self._rank(each, includer, quoted=quoted) for each in fits]
         best = max(ranks)
         paths = tuple({each.path: None for each, its_rank in zip(fits, ranks, strict=True) if its_rank == best})
         return Found(paths[0]) if len(paths) == 1 else Found(None, paths)

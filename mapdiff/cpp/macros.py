@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro, predefined
 from mapdiff.cpp.outline import Include, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor
 from mapdiff.cpp.surroundings import Sure, Surroundings
@@ -33,14 +33,14 @@ class TreeMacros:
     def __init__(self, tree: Tree, settings: BuildSettings, compiler: Compiler | None = None) -> None:
         self.tree, self._compiler = tree, compiler
         self._given = {name: Macro(True, value) for name, value in (compiler.macros.items() if compiler else ())}
-        self._given |= dict(map(_predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
+        self._given |= dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
         self._preprocessors: dict[Outline, Preprocessor] = {}
         self._always: dict[tuple[str, str], bool] = {}
 
     def preprocessor(self, path: str) -> Preprocessor:
         outline = self.tree.outline(path)  # A source gets a longer one when it turns out to be included.
         if outline not in self._preprocessors:
-            self._preprocessors[outline] = Preprocessor(outline, _Headers(self, path))
+            self._preprocessors[outline] = Preprocessor(outline, _OtherFiles(self, path))
         return self._preprocessors[outline]
 
     def given(self, name: str) -> Macro:
@@ -79,7 +79,9 @@ class TreeMacros:
         return path == writer or self._always[path, writer]
 
 
-class _Headers(Surroundings):
+class _OtherFiles(Surroundings):
+    """The rest of a revision, as one file sees it."""
+
     def __init__(self, macros: TreeMacros, path: str) -> None:
         self._macros, self._tree, self._path = macros, macros.tree, path
         self._names: dict[Include, set[str]] = {}
@@ -142,9 +144,8 @@ class _Headers(Surroundings):
             else:
                 yield from self._macros.preprocessor(writer).values(name, _END)
 
-
-def _predefined(entry: str) -> tuple[str, Macro]:
-    """`NAME` alone has the value 1, as with a compiler's `-D`."""
-    name, equals, value = entry.partition("=")
-    name, bracket, _ = name.removesuffix(":").partition("(")
-    return name.strip(), Macro(True, None if bracket else value.strip() if equals else "1")
+    def values_from_includers(self, name: str) -> Iterator[str]:
+        includers = self._tree.reaching(self._path)
+        for writer in self._tree.writers.get(name, ()):
+            if writer != self._path and not includers.isdisjoint(self._tree.reaching(writer)):
+                yield from (each.macro.value for each in self._macros.writes(writer, name) if each.macro.value)

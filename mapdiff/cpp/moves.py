@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mapdiff.cpp.lexer import blank, decode
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
+from mapdiff.project.suffixes import made_from
 
 _INCLUDE = re.compile(r'#\s*(?:include|import)\w*\s*["<](?:[^">]*[/\\])?([^">]*)')
 _BOILERPLATE = re.compile(
@@ -19,6 +20,7 @@ _BOILERPLATE = re.compile(
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _LINES_OF_FORWARDER = 4
 """Of code, as for a warning or an alias."""
+_BYTES_OF_FORWARDER = 4096
 _MOST_HOLDERS = 32
 """A line that more files than this have says too little to be worth the comparisons."""
 
@@ -30,7 +32,7 @@ class Move(NamedTuple):
     """The old path is still there, and does little but include the new one."""
 
 
-class _Content(NamedTuple):
+class _Fingerprint(NamedTuple):
     """A file's lines as hashes, without comments, white space or what most files have."""
 
     path: str
@@ -51,15 +53,15 @@ def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> li
     come = [path for path in changed if path in new.paths() and path not in old.paths()]
     if not come:
         return []
-    arrivals = list(_contents(new, come))
+    arrivals = list(_fingerprints(new, come))
     kept = [path for path in changed if path in old.paths() and path in new.paths()]
     names = set(map(_name, arrivals))
-    stubs = (each for each in _contents(new, kept, only_short=True) if len(each.code) <= _LINES_OF_FORWARDER)
+    stubs = (each for each in _fingerprints(new, kept, only_short=True) if len(each.code) <= _LINES_OF_FORWARDER)
     forwarders = {each.path: each for each in stubs if each.includes & names}
     gone = [path for path in changed if path in old.paths() and (path in forwarders or path not in new.paths())]
     scored = sorted(
         (-likeness, -_path_likeness(before.path, after.path), before.path, after.path)
-        for before, after in _candidates(_contents(old, gone), arrivals)
+        for before, after in _candidates(_fingerprints(old, gone), arrivals)
         if (likeness := _likeness(before, after))
         and (before.path not in forwarders or _forwards(forwarders[before.path], before, after))
     )
@@ -72,21 +74,21 @@ def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> li
     return sorted(moves.values())
 
 
-def _forwards(stub: _Content, before: _Content, after: _Content) -> bool:
+def _forwards(stub: _Fingerprint, before: _Fingerprint, after: _Fingerprint) -> bool:
     """Whether what is left at the old path includes the new file, and has next to none of the old code."""
     return _name(after) in stub.includes and len(stub.code & before.code) * 4 < len(before.code)
 
 
-def _contents(tree: SourceTree, paths: Iterable[str], *, only_short: bool = False) -> Iterator[_Content]:
+def _fingerprints(tree: SourceTree, paths: Iterable[str], *, only_short: bool = False) -> Iterator[_Fingerprint]:
     for path, data in tree.read_all(paths):
-        if isinstance(data, bytes) and not (only_short and len(data) > 4096):
+        if isinstance(data, bytes) and not (only_short and len(data) > _BYTES_OF_FORWARDER):
             try:
-                yield _content(path, decode(data))
+                yield _fingerprint(path, decode(data))
             except MapdiffError:
-                yield _Content(path, hash(data), frozenset([hash(data)]), frozenset(), frozenset())
+                yield _Fingerprint(path, hash(data), frozenset([hash(data)]), frozenset(), frozenset())
 
 
-def _content(path: str, text: str) -> _Content:
+def _fingerprint(path: str, text: str) -> _Fingerprint:
     lines = [line.strip() for line in blank(text).split("\n")]
     includes = frozenset(found[1] for line in lines if (found := _INCLUDE.match(line)))
     telling = [line for line in lines if not _BOILERPLATE.match(line) and not _INCLUDE.match(line)]
@@ -95,7 +97,9 @@ def _content(path: str, text: str) -> _Content:
     unnamed = (line.lower().replace("_", "").replace(own_name, "") for line in code)
     sizes = {hash(line): len(line) for line in map(str.strip, _after_licence(text, lines))}
     words = frozenset(map(hash, _WORD.findall(" ".join(telling))))
-    return _Content(path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes, sizes, words)
+    return _Fingerprint(
+        path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes, sizes, words
+    )
 
 
 def _after_licence(text: str, code: list[str]) -> list[str]:
@@ -104,37 +108,39 @@ def _after_licence(text: str, code: list[str]) -> list[str]:
     return text.split("\n")[start:]
 
 
-def _name(content: _Content) -> str:
-    return posixpath.basename(content.path)
+def _name(file: _Fingerprint) -> str:
+    return posixpath.basename(file.path)
 
 
 def _stem(path: str) -> str:
     return posixpath.basename(path).partition(".")[0].lower()
 
 
-def _candidates(olds: Iterable[_Content], news: list[_Content]) -> Iterator[tuple[_Content, _Content]]:
+def _candidates(olds: Iterable[_Fingerprint], news: list[_Fingerprint]) -> Iterator[tuple[_Fingerprint, _Fingerprint]]:
     """Each old file with the few new ones that share most with it, so that the work grows in step with the files."""
 
-    def traits(content: _Content) -> Iterable[object]:
-        ending = tuple(content.path.split("/")[-2:])
-        return ending, (content.whole, _name(content)), content.whole, _stem(content.path), *content.unnamed_code
+    def traits(file: _Fingerprint) -> Iterable[object]:
+        ending = tuple(file.path.split("/")[-2:])
+        return ending, (file.whole, _name(file)), file.whole, _stem(file.path), *file.unnamed_code, *file.code
 
     holders: dict[object, list[int]] = defaultdict(list)
     news = sorted(news)
     for at, new in enumerate(news):
-        for trait in (*traits(new), *new.code):
+        for trait in traits(new):
             holders[trait].append(at)
     for old in olds:
-        lists = (holders.get(trait, ()) for trait in (*traits(old), *old.code))
+        lists = (holders.get(trait, ()) for trait in traits(old))
         shared = Counter(at for found in lists if len(found) <= _MOST_HOLDERS for at in found)
         yield from ((old, news[at]) for at in sorted(shared, key=lambda at: (-shared[at], at))[:_MOST_HOLDERS])
 
 
-def _likeness(old: _Content, new: _Content) -> float:
+def _likeness(old: _Fingerprint, new: _Fingerprint) -> float:
     """From 0 for two files that are not one, to 2 for equal text. A name that stays needs less to bear it out."""
     keeps_name = _stem(old.path) == _stem(new.path)
     if old.whole == new.whole:
         return 2 if keeps_name or old.code or old.includes else 0
+    if made_from(new.path) == old.path or made_from(old.path) == new.path:
+        return 1  # A header became its own template, or the other way round.
     if not old.code and not new.code:
         share = _share(old.includes, new.includes) if old.includes or new.includes else 1
         return share if keeps_name and share >= 0.5 else 0
@@ -145,17 +151,21 @@ def _likeness(old: _Content, new: _Content) -> float:
     return by_text + 0.1 * by_code + 0.2 * keeps_name
 
 
-def _code_share(old: _Content, new: _Content, *, keeps_name: bool) -> float:
+def _code_share(old: _Fingerprint, new: _Fingerprint, *, keeps_name: bool) -> float:
     """A few common lines can be chance, unless they are all there is or the name stays too."""
     share = _share(old.code, new.code)
-    if keeps_name and len(old.words & new.words) >= 8 and _share(old.words, new.words) >= 0.75:
+    if _has_same_words(old, new, least=8 if keeps_name else 20) and (keeps_name or share >= 1 / 3):
         return max(share, 0.75)
     if len(old.unnamed_code & new.unnamed_code) >= 4:
         return max(share, _share(old.unnamed_code, new.unnamed_code))
     return share if share == 1 or keeps_name or len(old.code & new.code) >= 3 else 0
 
 
-def _text_share(old: _Content, new: _Content) -> float:
+def _has_same_words(old: _Fingerprint, new: _Fingerprint, *, least: int) -> bool:
+    return len(old.words & new.words) >= least and _share(old.words, new.words) >= 0.75
+
+
+def _text_share(old: _Fingerprint, new: _Fingerprint) -> float:
     common = sum(old.sizes[line] for line in old.sizes.keys() & new.sizes.keys())
     return common / max(sum(old.sizes.values()), sum(new.sizes.values()), 1)
 

@@ -16,8 +16,9 @@ Form = Literal["quotes", "brackets", "macro", "module"]
 _TESTS = {"#if": "{}", "#ifdef": "defined({})", "#ifndef": "!defined({})"}
 _LATER_TESTS = {"#elif": "{}", "#elifdef": "defined({})", "#elifndef": "!defined({})", "#else": "1"}
 _INCLUDES = frozenset(("#include", "#include_next", "#import"))
-_SET_BY_BUILD = frozenset(("#cmakedefine", "#cmakedefine01", "#mesondefine"))
+_WRITES = frozenset(("#define", "#undef", "#cmakedefine", "#cmakedefine01", "#mesondefine"))
 _NAME = re.compile(r"\w*")
+_POP_MACRO = re.compile(r'pop_macro\s*\(\s*"(\w+)')
 _MACRO_USE = re.compile(r"\w+(?:\s*\(.*\))?")
 _NOT_DEFINED = re.compile(r"\(?\s*!\s*defined\b\s*\(?\s*(\w+)[\s)]*")
 _GUARD_NAME = re.compile(r"(?i)(?!HAVE_).*(?:_(?:H|HH|HPP|HXX|CUH|INL|IPP)(?:_|$)|INCLUDED|GUARD)")
@@ -68,6 +69,10 @@ class Outline:
         """The C++20 module or partition that importers get from this file."""
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.includes or self.writes or self.is_read_once)
+
+    @property
     def is_plain(self) -> bool:
         """Whether no include depends on a macro."""
         return not any(each.branch or each.form == "macro" for each in self.includes)
@@ -86,29 +91,36 @@ def read_outline(text: str, *, with_macros: bool = True, is_template: bool = Fal
     found = list(directives(text, with_macros=with_macros))
     outline.digest = hash(tuple(each[1:] for each in found))
     module = ""
-    for at, branch, is_guarded in _with_branches(found):
+    for at, branch, guard_line in _with_branches(found):
         line, word, rest = found[at]
         if word in _INCLUDES and (header_name(rest) or _MACRO_USE.fullmatch(rest)):
-            outline.includes.append(
-                Include(*header_name(rest) or (rest, "macro"), word == "#include_next", line, branch)
-            )
-        elif word in ("#define", "#undef") or word in _SET_BY_BUILD:
+            spelling, form = header_name(rest) or (rest, "macro")
+            outline.includes.append(Include(spelling, form, word == "#include_next", line, branch))
+        elif word in _WRITES:
             name, macro = _macro(word, rest, is_template=is_template)
             is_default = at > 0 and _tested_as_undefined(found[at - 1]) == name
-            # A guard looks like a default, which the build may have given another value.
-            macro = Macro(True) if is_default and is_guarded and found[at - 1].line == is_guarded else macro
+            if is_default and found[at - 1].line == guard_line:
+                macro = Macro(True)  # What looks like a guard may be a default, to which the build gives another value.
             outline.writes.setdefault(name, []).append(Write(macro, line, branch, is_default))
+        elif word == "#pragma" and (restored := _POP_MACRO.match(rest)):
+            outline.writes.setdefault(restored[1], []).append(Write(UNKNOWN, line, branch))
         elif word in ("import", "module", "export module"):
-            name = "".join(re.split(r"[;\[]", rest)[0].split())
-            if word != "import":
-                module = name.partition(":")[0] or module
-            if word == "export module" or (word == "module" and name.find(":") > 0):
-                outline.module = name
-            elif word == "import" or not name.startswith(":"):  # `module a;` imports the interface of `a`.
-                named = header_name(rest) or (module + name if name.startswith(":") else name, "module")
-                outline.includes.append(Include(*named, False, line, branch))
-        outline.is_read_once |= not branch and (bool(is_guarded) or (word, rest) == ("#pragma", "once"))
+            module = _note_module_line(outline, found[at], branch, module)
+        if not branch and (guard_line or (word, rest) == ("#pragma", "once")):
+            outline.is_read_once = True
     return outline
+
+
+def _note_module_line(outline: Outline, directive: Directive, branch: Branch | None, module: str) -> str:
+    """`module` is the one that the file belongs to so far. Returns the one that it belongs to after this line."""
+    line, word, rest = directive
+    name = "".join(re.split(r"[;\[]", rest)[0].split())
+    if word == "export module" or (word == "module" and name.find(":") > 0):
+        outline.module = name
+    elif word == "import" or not name.startswith(":"):  # `module a;` imports the interface of `a`.
+        spelling, form = header_name(rest) or (module + name if name.startswith(":") else name, "module")
+        outline.includes.append(Include(spelling, form, False, line, branch))
+    return module if word == "import" else name.partition(":")[0] or module
 
 
 def _with_branches(found: Sequence[Directive]) -> Iterator[tuple[int, Branch | None, int]]:

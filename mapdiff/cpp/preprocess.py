@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.expressions import MOST_WAYS, UNKNOWN, Macro, ways_to
+from mapdiff.cpp.expressions import MOST_ALIASES, MOST_WAYS, UNKNOWN, Macro, ways_to
 from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
 from mapdiff.cpp.surroundings import Surroundings
 from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both, either
@@ -154,16 +154,18 @@ class Preprocessor:
         """What a macro in an `#include` may name, and when."""
         if header := header_name(name):
             return [(header, ALWAYS)]
-        if not name.isidentifier() or name in seen or len(seen) > 4:
+        if not name.isidentifier() or name in seen or len(seen) > MOST_ALIASES:
             return []
         line, branch = include.line, include.branch
         if known := self.macro(name, line, branch).value:
             return self._headers(known, include, (*seen, name))
         reset = next((each.line for each in self._writes(name, line) if self._is_passed(each.branch, branch)), 0)
         values = [*self.values(name, line, reset), *self._surroundings.values(name, self._includes(reset, line))]
+        if not values and not reset:
+            values = [(each, ALWAYS) for each in self._surroundings.values_from_includers(name)]
         return [
             (header, both(_earlier(when, f"{name} is {value}"), then))
-            for value, when in values[:MOST_WAYS]
+            for value, when in (values[:MOST_WAYS] if seen else values)
             for header, then in self._headers(value, include, (*seen, name))
         ]
 

@@ -23,8 +23,6 @@ class ReadSources(NamedTuple):
 def read_sources(
     pair: SourcePair, options: Options, is_other_source: Callable[[str], bool] = lambda _: False
 ) -> ReadSources:
-    """`is_other_source` tells the files of other languages that are compared too, though they have no includes."""
-    settings = options.build._replace(exclude=(*options.build.exclude, *options.exclude))
-    sources = Sources(pair, settings, options.progress, is_other_source)
+    sources = Sources(pair, options, is_other_source)
     evidence = [SourceEvidence(sources, age) for age in AGES]
     return ReadSources(sources, sources.graphs, evidence, sources.changed_edges, doubts.warnings(sources))

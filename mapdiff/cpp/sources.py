@@ -15,9 +15,9 @@ from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.tree import Tree
 from mapdiff.cpp.unchanged import Unchanged
 from mapdiff.inputs.revision import SourcePair, some
-from mapdiff.options import BuildSettings, Progress, matcher
+from mapdiff.options import Options, matcher
 from mapdiff.project.conditions import ALWAYS
-from mapdiff.project.endings import PathEndings
+from mapdiff.project.endings import PathEndings, endings_of
 from mapdiff.project.suffixes import is_c, may_be_included
 from mapdiff.report.basics import Change
 
@@ -32,15 +32,13 @@ class ChangedEdge(NamedTuple):
 
 class Sources:
     def __init__(
-        self,
-        pair: SourcePair,
-        settings: BuildSettings,
-        progress: Progress | None = None,
-        is_other_source: Callable[[str], bool] = lambda _: False,
+        self, pair: SourcePair, options: Options, is_other_source: Callable[[str], bool] = lambda _: False
     ) -> None:
+        """`is_other_source` tells the files of other languages that are compared too, though they have no includes."""
+        settings = options.build
         self.pair, self._settings, self._is_other_source = pair, settings, is_other_source
         self.changed = frozenset(pair.changed())
-        self.outlines = Outlines(pair, self.changed, progress)
+        self.outlines = Outlines(pair, self.changed, options.progress)
         old, new = self.trees = (
             Tree(pair.old, OLD, self.outlines, settings),
             Tree(pair.new, NEW, self.outlines, settings),
@@ -50,7 +48,7 @@ class Sources:
         self.includes = Includes(TreeMacros(old, settings), newer, Unchanged(old, self.changed).holds_for), newer
         self.graphs = [SourceGraph(self, age, self.includes[age]) for age in AGES]
         self._inputs = tuple(map(folder_prefix, settings.input or ["."]))
-        self._is_excluded = matcher(settings.exclude)
+        self._is_excluded = matcher((*settings.exclude, *options.exclude))
 
     def includes_under(self, compiler: Compiler, age: Age) -> Includes:
         tree = self.trees[age]
@@ -66,15 +64,10 @@ class Sources:
         return sorted(filter(may_be_included, self.changed))
 
     @functools.cached_property
-    def paths_differ(self) -> bool:
-        """Whether a file or link has come or gone, so that an unchanged include may find another."""
-        return not all(tree.has(path) for path in self._suspects for tree in self.trees)
-
-    @functools.cached_property
     def may_differ(self) -> bool:
         """False if the changed files alone show that all includes are as they were. Then no other file is read."""
-        if self.paths_differ:
-            return True
+        if not all(tree.has(path) for path in self._suspects for tree in self.trees):
+            return True  # A file or link has come or gone, so an unchanged include may find another.
         for age in AGES:
             self.outlines.load(age, self._suspects, as_included=True)
         old, new = self.trees
@@ -88,10 +81,19 @@ class Sources:
     @functools.cached_property
     def changed_files(self) -> list[str]:
         """The paths, old and new, of the files that differ. A link is no file."""
-        paths = [path for path in self._suspects if any(tree.has(path) for tree in self.trees)]
-        if self.may_differ or any(path in errors for errors in self.outlines.errors for path in paths):
-            return [path for path in paths if path in self._read_paths]
-        return [path for path in paths if is_c(path) and "/." not in f"/{path}"]
+        return [path for path in self._suspects if self._is_file(path) and self._is_read(path)]
+
+    def _is_file(self, path: str) -> bool:
+        return any(tree.has(path) for tree in self.trees)
+
+    def _is_read(self, path: str) -> bool:
+        """Whether a changed file is read for its name, or is included. Only all other files can tell the latter."""
+        if is_c(path) and not self.trees[NEW].is_hidden(path):
+            return True
+        is_worth_asking = self.may_differ or any(
+            path in self.outlines.errors[age] or not self.trees[age].outline(path).is_empty for age in AGES
+        )
+        return is_worth_asking and path in self._read_paths
 
     @functools.cached_property
     def moves(self) -> list[Move]:
@@ -103,7 +105,7 @@ class Sources:
     def changed_others(self) -> list[str]:
         """As `changed_files`, for the other languages."""
         paths = (path for path in self.changed if self._is_other_source(path) and not is_c(path))
-        return sorted(path for path in paths if "/." not in f"/{path}" and any(tree.has(path) for tree in self.trees))
+        return sorted(path for path in paths if self._is_file(path) and not self.trees[NEW].is_hidden(path))
 
     @functools.cached_property
     def files(self) -> list[str]:
@@ -127,9 +129,7 @@ class Sources:
 
     def short_name(self, file: str) -> str:
         """The shortest end of a file's path that no other file's path has."""
-        parts = file.split("/")
-        ends = ("/".join(parts[start:]) for start in reversed(range(len(parts))))
-        return next((end for end in ends if set(self._endings.ending_in(end)) <= {file}), f"./{file}")
+        return next((end for end in endings_of(file) if set(self._endings.ending_in(end)) <= {file}), f"./{file}")
 
     def unreadable(self) -> dict[str, str]:
         """The changed files that could not be compared, each with the cause."""

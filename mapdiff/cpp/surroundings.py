@@ -32,3 +32,7 @@ class Surroundings:
     def values(self, name: str, includes: Sequence[Include]) -> Iterator[tuple[str, Ways]]:
         """Each value that these includes may give it, and when."""
         return iter(())
+
+    def values_from_includers(self, name: str) -> Iterator[str]:
+        """Each value that it may have been given before the file is included."""
+        return iter(())

@@ -3,10 +3,12 @@
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.expressions import predefined
 from mapdiff.cpp.lookup import NOT_FOUND, Found, IncludeLookup, normalized
-from mapdiff.cpp.outline import Form, Include, Outline, header_name
+from mapdiff.cpp.outline import Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
@@ -21,6 +23,7 @@ class Tree:
 
     def __init__(self, files: SourceTree, age: Age, outlines: Outlines, settings: BuildSettings) -> None:
         self._files, self._age, self._outlines, self._settings = files, age, outlines, settings
+        self._hidden_inputs = tuple(each for each in map(folder_prefix, settings.input) if "/." in f"/{each}")
         self.reaching = functools.cache(lambda path: self.reaching_any([path]))
         self.is_as_in_new = functools.cache(self._is_as_in_new)
         self._finds_as_new = functools.cache(self._is_name_unaffected)
@@ -44,13 +47,14 @@ class Tree:
             in_brackets=lambda path: (each.spelling for each in self.outline(path).includes if each.form == "brackets"),
         )
 
+    def is_hidden(self, path: str) -> bool:
+        """Hidden folders hold the files of tools, unless `input` names them."""
+        return "/." in f"/{path}" and not path.startswith(self._hidden_inputs)
+
     @functools.cached_property
     def by_suffix(self) -> list[str]:
-        """The files that are read for their name. Hidden folders hold those of tools, unless `input` names them."""
-        inputs = tuple(each for each in map(folder_prefix, self._settings.input) if "/." in f"/{each}")
-        paths = sorted(
-            path for path in self._files.paths() if is_c(path) and ("/." not in f"/{path}" or path.startswith(inputs))
-        )
+        """The files that are read for their name."""
+        paths = sorted(path for path in self._files.paths() if is_c(path) and not self.is_hidden(path))
         self._outlines.load(self._age, paths)
         return paths
 
@@ -122,20 +126,24 @@ class Tree:
         return {found for each in spelled if (found := self.find(each, path).path)}
 
     def _spelled_out(self, include: Include) -> Iterable[Include]:
-        """The include itself or, if a macro names its header, one for each name that some file gives the macro."""
+        """The include itself or, if a macro names its header, one for each name that the macro may have."""
         if include.form != "macro":
             return (include,)
-        names = self._header_macros.get(include.spelling, ())
-        return [include._replace(spelling=spelling, form=form) for spelling, form in names]
+        values = [include.spelling]
+        for value in values:  # The list grows on the way, since one macro may stand for another.
+            values += self._macro_values.get(value, set()).difference(values)
+        headers = filter(None, map(header_name, values))
+        return [include._replace(spelling=spelling, form=form) for spelling, form in headers]
 
     @functools.cached_property
-    def _header_macros(self) -> dict[str, set[tuple[str, Form]]]:
+    def _macro_values(self) -> dict[str, set[str]]:
+        """The names of headers and of other macros that each macro is given anywhere."""
+        written = (each for path in self.by_suffix for each in self.outline(path).writes.items())
+        macros = ((name, each.macro) for name, writes in written for each in writes)
         found = defaultdict(set)
-        for path in self.by_suffix:
-            for name, writes in self.outline(path).writes.items():
-                for each in writes:
-                    if each.macro.value and (header := header_name(each.macro.value)):
-                        found[name].add(header)
+        for name, (_, value) in chain(map(predefined, self._settings.predefined), macros):
+            if value and (value.isidentifier() or header_name(value)):
+                found[name].add(value)
         return found
 
     @functools.cached_property

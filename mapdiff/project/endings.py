@@ -10,6 +10,12 @@ def ends_in(path: str, ending: str) -> bool:
     return path == ending or path.endswith("/" + ending)
 
 
+def endings_of(path: str) -> list[str]:
+    """The shortest first: `c.h`, `b/c.h`, `a/b/c.h`."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+
 def may_name(spelling: str, path: str) -> bool:
     """Whether some include path would lead an `#include` to this path. Either may lack leading folders."""
     spelling, path = (re.sub(r"^(?:\.\.?/)+", "", each) for each in (spelling, path))

@@ -52,6 +52,7 @@ def test_expressions(test, expected):
         (f"#define A 1\n#undef A\n#ifdef A\n{X}#endif", NEVER),
         (f"#define A 0\n#if B\n#undef A\n#endif\n#ifndef A\n{X}#endif", "!defined(A)"),
         (f"#if B\n#define A 1\n#if A\n{X}#endif\n#endif", "B"),
+        (f'#undef A\n#pragma pop_macro("A")\n#ifdef A\n{X}#endif', "defined(A)"),
         ("#define A B\n#define B <x>\n#include A", ""),
         ("#if B\n#define A <x>\n#else\n#define A <y>\n#endif\n#include A", "B"),
     ],
@@ -77,6 +78,16 @@ def test_one_file(text, expected):
 )
 def test_macros_of_headers(headers, expected):
     assert when(f'#pragma once\n#include "b.h"\n#if A\n{X}#endif', headers) == expected
+
+
+def test_a_header_may_be_named_by_a_macro_of_its_includer():
+    others = {"m.c": '#define A <x>\n#include "a.h"', "unrelated.c": "#define A <y>\n#include <z>"}
+    assert includes_of(graph_of({"a.h": "#include A"} | others), "a.h") == {"<x>": "A is <x>"}
+
+
+def test_a_macro_may_name_any_number_of_headers():
+    text = "".join(f"#if BOARD == {number}\n#define A <h{number}>\n#endif\n" for number in range(40))
+    assert len(graph_of({"a.h": text + "#include A"}).includes("a.h")) == 40
 
 
 def test_settings_decide_unless_the_source_overrules_them():

@@ -22,6 +22,7 @@ from mapdiff.errors import MapdiffError
         ("#error can't build src/*.c\n#include <a>", [("a", 2)]),
         ("int n = 1'000; /*\n#include <a>\n*/ char c = u8'a', d = '\"';\n#include <b>", [("b", 4)]),
         ('import <a>;\nexport import "b.h";\nimport(x);\nint import;\nimport std;', [("a", 1), ("b.h", 2)]),
+        ("import /* why */ <a> /* so */;", [("a", 1)]),
         ("# include the rest, says this line of assembly\n#include <>\n#include_next <a>", [("a", 3)]),
         ("/* never closed\n#include <a>", []),
     ],

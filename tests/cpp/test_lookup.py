@@ -21,6 +21,7 @@ def project(files):
         ("a/b/m.c", '"../c/x.h"', "c/x.h", "c/x.h"),
         ("a/src/m.c", '"x.h"', "a/inc/x.h b/inc/x.h", "a/inc/x.h"),
         ("a/m.c", '"x.h"', "b/x.h c/x.h", "<x.h>"),
+        ("a/m.c", '"x.h"', "b/x.h third_party/c/x.h", "b/x.h"),
         ("a/m.c", '"x.h"', "b/x.h c/x.h.in", "c/x.h.in"),
         ("a/m.c", '"x.h"', "a/x.h a/x.h.in", "a/x.h"),
         ("a/m.c", '"lib/x.h"', "cmake/x.h.cmake lib/y.h", "cmake/x.h.cmake"),
@@ -108,6 +109,13 @@ def test_a_new_namesake_takes_no_include_away():
     read = compared({"a/m.c": '#include "x.h"', "b/x.h": "int b;"}, {"c/x.h": "int c;"})
     assert not read.edges
     assert "counts as b/x.h" in read.warnings[0]
+
+
+def test_an_old_tie_is_told_again_when_it_may_hide_a_new_include():
+    old = {"a/m.c": '#include "os.h"', "posix/os.h": "#include <set>", "win/os.h": ""}
+    (warning,) = compared(old, {"win/os.h": "#include <map>"}).warnings
+    assert warning.startswith('a/m.c:1: the include of "os.h" fits posix/os.h, win/os.h alike')
+    assert not compared(old, {"posix/os.h": ""}).warnings
 
 
 def test_a_deleted_header_that_is_still_included_gets_a_warning():

@@ -12,6 +12,12 @@ def code(name, numbers):
     return HEAD + f"struct {name} {{\n" + "".join(f"  {name} step{each}();\n" for each in numbers) + "};\n"
 
 
+def prefixed(prefix):
+    """Three lines in five have the prefix."""
+    names = [first + second for first in "abcde" for second in "vwxyz"]
+    return "".join(f"int {prefix * (at % 5 < 3)}x_{name}();\n" for at, name in enumerate(names))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "is_move"),
     [
@@ -22,6 +28,8 @@ def code(name, numbers):
         (("a/v.h", code("Van", range(9))), ("b/v.h", code("Van", range(5, 14))), True),
         (("a/dup.h", COPIES.format("old")), ("b/dup.h", COPIES.format("new")), True),
         (("a/all.h", '#include "a/v.h"'), ("b/all.h", '#include "b/v.h"'), True),
+        (("a/v.h", "#define V 1\nint v;"), ("a/v.h.in", "#define V @V@"), True),
+        (("oio.c", prefixed("oio")), ("uv.c", prefixed("uv")), True),
         (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(7, 16))), False),
         (("a/v.h", HEAD + "int a();"), ("b/v.h", HEAD + "int b();"), False),
         (("a/van.h", HEAD + "struct Van;"), ("a/car.h", HEAD + "struct Car;"), False),

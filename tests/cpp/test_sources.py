@@ -38,6 +38,23 @@ def test_a_file_of_any_name_is_read_once_it_is_included_and_is_no_new_file_for_t
     assert list(read.graphs[1].includers("<set>")) == [".x/list"]
 
 
+@pytest.mark.parametrize("name", ["parse.y", "version.cpp.in", "prefix.pch"])
+def test_a_file_that_holds_c_is_read_for_its_name(name):
+    assert edges(compared({name: ""}, {name: "#include <set>"})) == [("added", name, "<set>")]
+
+
+@pytest.mark.parametrize(("start", "predefined"), [('#define B "t.def"\n#define A B\n', ()), ("", ('A="t.def"',))])
+def test_a_file_is_read_however_a_macro_comes_to_name_it(start, predefined):
+    read = compared({"m.c": start + "#include A", "t.def": ""}, {"t.def": "#include <set>"}, predefined=predefined)
+    assert edges(read) == [("added", "t.def", "<set>")]
+
+
+def test_an_edit_of_code_alone_counts_in_a_header_without_a_suffix_and_in_a_hidden_input():
+    old = {"m.c": '#include "Core"', "Core": "#pragma once\nint a;", ".own/b.c": "int b;"}
+    read = compared(old, {"Core": "#pragma once\nlong a;", ".own/b.c": "long b;"}, input=(".", ".own"))
+    assert read.sources.changed_files == [".own/b.c", "Core"]
+
+
 @pytest.mark.parametrize("age", [0, 1])
 def test_a_file_that_is_no_text_is_named_and_makes_up_no_change(age):
     texts = [PROJECT["a.h"], bytes(99)] if age else [bytes(99), PROJECT["a.h"]]
