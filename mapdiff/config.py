@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapdiff.config_file import Config, check_choices, parse, within
-from mapdiff.errors import MapdiffError
+from mapdiff.config_file import Config, check_choices, parse
+from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import is_inside, read_file, read_inside
 from mapdiff.options import Options
 
@@ -42,33 +42,27 @@ def real_place(path: str) -> str:
     return os.path.join(os.path.realpath(folder), name)
 
 
-def _usual_paths() -> list[str]:
-    folders = ".", repository_top() or "."
+def candidates(request: Request) -> list[str]:
+    """Where the config file may be. The first that exists counts."""
+    if request.config is not None:
+        return [request.config]
+    folders = (".", repository_top() or ".") if request.search else ()
     return list(dict.fromkeys(os.path.relpath(os.path.join(folder, FILE_NAME)) for folder in folders))
 
 
-def candidates(request: Request) -> list[str]:
-    """Where the config file may be. The first that exists counts."""
-    return [request.config] if request.config is not None else _usual_paths() if request.search else []
-
-
-def _found() -> Config:
-    top = repository_top() or "."
-    for path in filter(os.path.lexists, _usual_paths()):
+def load(request: Request) -> Config:
+    """The config file on disk, or the default Config where there is none."""
+    if request.config is not None:
+        with within(request.config):
+            return parse(read_file(request.config), request.config)
+    for path in filter(os.path.lexists, candidates(request)):
+        top = repository_top() or "."
         with within(path):
             # Nobody asked for this file, so a link must not lead out of the repository.
             if not is_inside(top, path):
                 raise MapdiffError(f"a symbolic link out of the project; to read it all the same: --config {path}")
-            return parse(read_inside(top, os.path.abspath(path)))._replace(path=path)
+            return parse(read_inside(top, os.path.abspath(path)), path)
     return Config()
-
-
-def load(path: str | None, *, search: bool) -> Config:
-    """The config file at `path`, or with `search` the project's own."""
-    if path is None:
-        return _found() if search else Config()
-    with within(path):
-        return parse(read_file(path))._replace(path=path)
 
 
 def overridden(file: Config, request: Request) -> Config:
@@ -81,10 +75,3 @@ def overridden(file: Config, request: Request) -> Config:
     given |= {name: value for name, value in lists.items() if value is not None}
     fail_on = file.fail_on if request.fail_on is None else request.fail_on
     return Config(file.options._replace(**given), fail_on, file.path)
-
-
-def check_has_rules(config: Config) -> None:
-    """A gate on rules that has none would pass everything."""
-    if "rule" in config.fail_on and not config.options.rules:
-        absent = f"there is no {FILE_NAME} in the working folder or at the top of the repository"
-        raise MapdiffError(f"fail-on is rule, but {f'{config.path} has no [[rule]]' if config.path else absent}")

@@ -6,13 +6,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.verdict import undecided
 from mapdiff.inputs.reading import cause, is_closed_pipe
 from mapdiff.render.words import printable
-from mapdiff.report import Report
+
+if TYPE_CHECKING:
+    from mapdiff.gate import Outcome
 
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 _COULD_NOT_START = 126, 127
@@ -84,10 +85,10 @@ def complain(message: str) -> None:
     _to_stderr(f"mapdiff: {printable(message)}\n")
 
 
-def status(report: Report, fail_on: Collection[str]) -> int:
-    if report.errors or undecided(report, fail_on):
+def status(outcome: "Outcome") -> int:
+    if outcome.report.errors or outcome.is_undecided:
         return TROUBLE
-    return CHANGED if any(map(report.fails, fail_on)) else SUCCESS
+    return CHANGED if any(map(outcome.report.fails, outcome.fail_on)) else SUCCESS
 
 
 @contextlib.contextmanager

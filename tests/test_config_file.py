@@ -172,7 +172,7 @@ def test_the_command_ends_with_status_2(tmp_path):
 def test_where_the_file_is_found(tmp_path, monkeypatch, files, found):
     write(tmp_path, dict.fromkeys([*files, "top/a/b/x"], ""))
     monkeypatch.chdir(tmp_path / "top/a/b")
-    assert config.load(None, search=True).path == (found and os.path.normpath(found))
+    assert config.load(config.Request(search=True)).path == (found and os.path.normpath(found))
 
 
 def test_a_found_file_is_not_followed_out_of_the_repository(tmp_path):

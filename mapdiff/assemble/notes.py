@@ -168,5 +168,5 @@ def sentences(
     elif selection.ignored_edits:
         found.append(f"{plural(selection.ignored_edits, 'change')} left out by --ignore")
     if revisions.others and not report.maps and not report.same:
-        found.append(f"{plural(revisions.others, 'other file')} in the patch passed over")
+        found.append(f"{plural(len(revisions.others), 'other file')} in the patch passed over")
     return tuple(dict.fromkeys(found))

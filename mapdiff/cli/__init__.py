@@ -64,13 +64,13 @@ def _run(given: Arguments) -> int:
         check_destination(given.file)
     if given.split is not None:
         return _split(arguments.patch_of(given), given.split)
-    report, fail_on, _ = _compare(given)
-    deliver(rendered(report, given, fail_on), given)
-    for warning in report.warnings:
+    outcome = _compare(given)
+    deliver(rendered(outcome.report, given, outcome.fail_on), given)
+    for warning in outcome.report.warnings:
         output.complain(f"warning: {warning}")
-    for each in report.errors:
+    for each in outcome.report.errors:
         output.complain(f"{each.path}: {each.error}")
-    return output.status(report, fail_on)
+    return output.status(outcome)
 
 
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

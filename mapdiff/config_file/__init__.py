@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import webencodings
 
-from mapdiff.config_file.values import TOP_KEYS, Table, check_choice, check_keys, flag, shown, texts, within
+from mapdiff.config_file.values import TOP_KEYS, Table, check_choice, check_keys, flag, shown, texts
 from mapdiff.doxygen.kinds import KINDS
-from mapdiff.errors import MapdiffError
+from mapdiff.errors import MapdiffError, within
 from mapdiff.options import BuildSettings, Options
 
-__all__ = ["CHOICES", "Config", "check_choice", "check_choices", "parse", "within"]
+__all__ = ["CHOICES", "Config", "check_choice", "check_choices", "parse"]
 
 CHOICES = {"kind": tuple(kind.name for kind in KINDS), "fail-on": ("added", "change", "rule", "stale", "never")}
 """The options whose values come from a fixed list."""
@@ -21,7 +21,7 @@ _MACRO = "[A-Za-z_][A-Za-z0-9_]*"
 # Doxygen would read \, @ and $ in a value as commands of its own.
 _DEFINITION = rf"(?a)({_MACRO})(?:\([\w, .]*\))?(?::?=[^\\@$]*)?"
 # tomllib needs memory by the square of a key's parts, so 100 kB of "a.a.a" would take gigabytes.
-_ENDLESS_KEY = r"""(?m)(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){20}"""
+_ENDLESS_KEY = r"""(?m)(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]|\\.)*)"|'[^'\n]*+')[ \t]*+\.){20}"""
 
 
 class Config(NamedTuple):
@@ -31,6 +31,9 @@ class Config(NamedTuple):
     fail_on: Sequence[str] = ()
     path: str | None = None
     """The config file, if one was read."""
+
+    def means_the_same_as(self, other: "Config") -> bool:
+        return (self.options, self.fail_on) == (other.options, other.fail_on)
 
 
 def check_choices(name: str, values: Sequence[str]) -> None:
@@ -90,7 +93,7 @@ def _toml(data: bytes) -> Table:
         raise MapdiffError("lists or tables are nested too deeply") from None
 
 
-def parse(data: bytes) -> Config:
+def parse(data: bytes, path: str | None = None) -> Config:
     """A config file's content. An error names the cause, but not the file."""
     from mapdiff.config_file.rules import read_rules
 
@@ -105,4 +108,4 @@ def parse(data: bytes) -> Config:
         build=_build(table.get("build", {})),
         cost=flag(table, "cost") or any(rule.max_cost for rule in rules),
     )
-    return Config(options, _choices(table, "fail-on"))
+    return Config(options, _choices(table, "fail-on"), path)

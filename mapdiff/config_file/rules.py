@@ -2,8 +2,8 @@
 
 import re
 
-from mapdiff.config_file.values import Table, check_choice, check_keys, flag, listed, shown, text, texts, within
-from mapdiff.errors import MapdiffError
+from mapdiff.config_file.values import Table, check_choice, check_keys, flag, listed, shown, text, texts
+from mapdiff.errors import MapdiffError, within
 from mapdiff.options import NAME, Budget, Rule
 
 # Each kind of rule, with the other keys that mean something for it.

@@ -1,23 +1,13 @@
 """Checks single keys and values of the config file. Each error says what belongs there."""
 
-import contextlib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from mapdiff.errors import MapdiffError
 
 Table = Mapping[str, Any]
 TOP_KEYS = "exclude", "ignore", "kind", "fail-on", "cost", "rule", "build"
-
-
-@contextlib.contextmanager
-def within(place: str) -> Iterator[None]:
-    """Puts a place before the message of an error."""
-    try:
-        yield
-    except MapdiffError as error:
-        raise MapdiffError(f"{place}: {error}") from None
 
 
 def shown(value: object) -> str:

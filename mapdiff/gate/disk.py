@@ -5,9 +5,10 @@ import os
 from mapdiff import config, pipeline
 from mapdiff.age import OLD
 from mapdiff.config import Request
-from mapdiff.config_file import Config, parse, within
+from mapdiff.config_file import Config, parse
+from mapdiff.errors import MapdiffError, within
+from mapdiff.gate.case import Case, ConfigEdit
 from mapdiff.gate.subjects import Patch, Paths
-from mapdiff.gate.verdict import Case, ConfigEdit
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside
 from mapdiff.inputs.surrounding import SurroundingCheckout
@@ -36,10 +37,10 @@ def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit |
             if used.path and os.path.realpath(old) == os.path.realpath(used.path):
                 return None
             with within(old):
-                return ConfigEdit(parse(read_inside(*place))._replace(path=candidate), used)
+                return parse(read_inside(*place), candidate), used
         if not place and candidate == used.path:
             return None
-    return ConfigEdit(Config(), used)
+    return Config(), used
 
 
 def _compare_docs(subject: Paths, options: Options) -> Report:
@@ -56,8 +57,7 @@ def _compare_sources(subject: Paths, options: Options) -> Report:
     return pipeline.compare_sources(source_folders(subject.old, subject.new, options), options)
 
 
-def paths_case(subject: Paths, request: Request) -> Case:
-    used = config.load(request.config, search=request.search)
+def _paths_case(subject: Paths, request: Request, used: Config) -> Case:
     compare = _compare_sources if subject.build else _compare_docs
     return Case(
         lambda options: compare(subject, options),
@@ -66,11 +66,24 @@ def paths_case(subject: Paths, request: Request) -> Case:
     )
 
 
-def patch_case(subject: Patch, request: Request) -> Case:
+def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
     from mapdiff.inputs.patch_file import open_patch
+
+    names = {os.path.basename(path) for path in config.candidates(request)}
+    edited: set[str] = set()
 
     def compare(options: Options) -> Report:
         with open_patch(subject.patch, subject.directory) as revisions:
+            edited.update(names.intersection(map(os.path.basename, revisions.others)))
             return pipeline.compare(revisions, options)
 
-    return Case(compare, config.load(request.config, search=request.search))
+    def edit() -> None:
+        if edited:
+            raise MapdiffError(f"the patch holds only a part of {min(edited)}; compare the commits with --git")
+
+    return Case(compare, used, edit)
+
+
+def disk_case(subject: Paths | Patch, request: Request) -> Case:
+    used = config.load(request)
+    return _paths_case(subject, request, used) if isinstance(subject, Paths) else _patch_case(subject, request, used)

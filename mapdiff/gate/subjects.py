@@ -32,6 +32,8 @@ class Commits(NamedTuple):
     directory: str = "."
     parents: Sequence[str] = ()
     """More commits that the new side builds on. A violation counts only if it is new against each of them too."""
+    pushed: bool = False
+    """The new side's own config counts, as for what is staged, and not the one on disk."""
 
 
 class OneRevision(NamedTuple):
@@ -45,15 +47,11 @@ class OneRevision(NamedTuple):
 Subject = Paths | Patch | Commits | OneRevision
 
 
-def is_sources(subject: Subject) -> bool:
-    return isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)
-
-
 def _why_no_docs_check(subject: Subject) -> str:
-    if is_sources(subject):
-        return "needs docs, and so does not go with --build or --at"
     if isinstance(subject, Patch):
         return "needs all of the docs, and a patch holds only what changed; use --git RANGE, or two folders"
+    if isinstance(subject, OneRevision) or subject.build:
+        return "needs docs, and so does not go with --build or --at"
     if isinstance(subject, Paths) and os.path.isfile(subject.new):
         return "needs all of the docs; give two folders, not two files"
     return ""

@@ -1,18 +1,15 @@
 """What a commit, the index or the working tree holds, by path from the top of the repository."""
 
 import os
-import posixpath
 import stat
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import UNKNOWN
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
-_MOST_LINKS = 40
 
 
 class GitFiles(NamedTuple):
@@ -75,21 +72,6 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -
 
 def list_index(repository: Repository, pathspecs: Sequence[str]) -> GitFiles:
     return list_changes(repository, None, None, pathspecs)[1]
-
-
-def find_blob(repository: Repository, commit: str | None, path: str) -> str | None:
-    """The id of a file in a commit, or for None in the index. Symbolic links are followed while they stay inside."""
-    for _ in range(_MOST_LINKS):
-        # Any folder of the path may be a link, and a pathspec finds nothing behind one.
-        listing = list_changes(repository, None, commit, [":(top,literal)" + path.partition("/")[0]])[1]
-        link = next((each for each in listing.links if f"{path}/".startswith(f"{each}/")), None)
-        if link is None:
-            return listing.files.get(path)
-        target = as_text(repository.blobs.content(listing.links[link]))
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
-        if path.partition("/")[0] in ("", ".", ".."):
-            break
-    return None
 
 
 def _look_on_disk(listing: GitFiles, top: str, path: str) -> None:

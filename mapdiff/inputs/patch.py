@@ -204,5 +204,6 @@ def from_patch(
         return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
 
     before, after = _Side(old, lambda series: contents(series)[OLD]), _Side(new, lambda series: contents(series)[NEW])
-    others = len(splitter.entries) - len(entries)
+    docs = set(entries)
+    others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

@@ -122,8 +122,8 @@ class Revisions(NamedTuple):
     """False for a patch, which says nothing of the files that did not change."""
     unreadable: tuple[tuple[str, str], ...] = ()
     """Directories that could not be listed, each with the cause."""
-    others: int = 0
-    """Files in a patch that are of no use to mapdiff."""
+    others: tuple[str, ...] = ()
+    """The files in a patch that are of no use to mapdiff."""
     sources: tuple[SourceTree | None, SourceTree | None] = (None, None)
     """The sources that lie beside the docs."""
     built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _revision, _root: ()

@@ -1,28 +1,17 @@
-"""Opens the sources of one revision, or of two folders."""
+"""Opens the sources of two folders, or of one."""
 
-import contextlib
 import filecmp
 import functools
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import ranges
 from mapdiff.inputs.folder import Folder, FolderEntries
-from mapdiff.inputs.git import git_sources
 from mapdiff.inputs.links import unfollowed_in_sources
-from mapdiff.inputs.repository import Repository, prefix_in_repository
+from mapdiff.inputs.repository import prefix_in_repository
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options, matcher
-
-
-@contextlib.contextmanager
-def open_source_revision(name: str, pathspecs: Sequence[str], directory: str) -> Iterator[SourcePair]:
-    """One commit, or for `.` the working tree, as the new side. The old side is empty."""
-    with Repository(directory) as repository:
-        commit = None if name == "." else ranges.resolve_one(repository, name)
-        yield git_sources(repository, ranges.Range(None, commit), pathspecs)
 
 
 def _have_equal_bytes(old: Folder, new: Folder, path: str) -> bool:

@@ -56,7 +56,7 @@ def _compare_commits(event: Event, request: Request) -> gate.Outcome:
     old = span.old or (repository.empty_tree if (build or checks_docs) and span.new else None)
     if not (old and span.new):
         nothing = Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0, from_sources=build)
-        return gate.Outcome(nothing, ())
+        return gate.Outcome(nothing)
     output.say(f"Comparing {old}..{span.new}\n")
     if not build:
         history.reach_last_builds(old, span.new, unchanged_too=checks_docs)
@@ -69,8 +69,9 @@ def _is_changed(report: Report) -> bool:
     return bool(report.real_changes or report.violations or report.excused or report.fixed)
 
 
-def _verdict(report: Report, fail_on: Sequence[str]) -> str:
-    if output.status(report, fail_on) == output.TROUBLE:
+def _verdict(outcome: gate.Outcome) -> str:
+    report = outcome.report
+    if output.status(outcome) == output.TROUBLE:
         return "error"
     if _is_changed(report):
         return "changed"
@@ -96,15 +97,15 @@ def _counts(report: Report) -> dict[str, object]:
     }
 
 
-def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -> None:
+def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -> dict[str, str]:
+    """Returns the outputs that name the files."""
     folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
     page, data, results = (os.path.join(folder, f"mapdiff.{ending}") for ending in ("html", "json", "sarif"))
     write_file(page, html.render(report))
     write_file(data, json_format.render(report))
     write_file(results, sarif.render(report, checkout.locate, version=__version__, fail_on=fail_on))
     step.add_to_summary(markdown.render(report, limit=markdown.SUMMARY_BYTES))
-    files = {"report": page, "json": data, "sarif": results}
-    step.set_outputs({"verdict": _verdict(report, fail_on), **_counts(report), **files})
+    return {"report": page, "json": data, "sarif": results}
 
 
 def _comment(report: Report, event: Event) -> bool:
@@ -126,14 +127,16 @@ def _run() -> int:
     request, comments = step.request(), step.switch("comment")
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     folders = step.text("old") or step.text("new")
-    report, fail_on, config_edit = _compare_folders(request) if folders else _compare_commits(event, request)
-    if config_edit:  # A change can loosen the rules for those after it, so its reviewers are told.
-        report = report._replace(warnings=(config_edit, *report.warnings))
+    outcome = _compare_folders(request) if folders else _compare_commits(event, request)
+    report, fail_on = outcome.report, outcome.fail_on
+    if outcome.config_edit:  # A change can loosen the rules for those after it, so its reviewers are told.
+        report = report._replace(warnings=(outcome.config_edit, *report.warnings))
     checkout = Checkout(step.text("new") or None)
-    _write_reports(report, checkout, fail_on)
+    files = _write_reports(report, checkout, fail_on)
+    step.set_outputs({"verdict": _verdict(outcome), **_counts(report), **files})
     warned = comments and "pull_request" in event and not _comment(report, event)
     output.say(github.render(report, checkout.locate, fail_on=fail_on, spent=int(warned)), utf8=True)
-    return output.status(report, fail_on)
+    return output.status(outcome)
 
 
 def _give_up(message: str) -> None:

@@ -42,7 +42,7 @@ def request() -> Request:
 def settings() -> Config:
     """The config file with the inputs laid over it, for what must be known before the comparison."""
     asked = request()
-    return config.overridden(config.load(asked.config, search=True), asked)
+    return config.overridden(config.load(asked), asked)
 
 
 def _append(variable: str, content: str) -> None:

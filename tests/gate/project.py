@@ -19,8 +19,8 @@ ALLOW = 'allow = [["b.h", "log.h"]]\n'
 
 def judged(subject, **request):
     """The exit status and the report, with the config searched for as the command does."""
-    report, fail_on, _ = gate.run(subject, Request(**{"search": True, "kinds": ["include"]} | request))
-    return output.status(report, fail_on), report
+    outcome = gate.run(subject, Request(**{"search": True, "kinds": ["include"]} | request))
+    return output.status(outcome), outcome.report
 
 
 def places(violations):

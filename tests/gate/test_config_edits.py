@@ -5,7 +5,7 @@ import pytest
 import mapdiff
 from mapdiff import gate, pipeline
 from tests.gate.project import ALLOW, BREACH, CLEAN, OTHER_BREACH, RULES, judged, places
-from tests.support import SAMPLES, annotations, run, write
+from tests.support import SAMPLES, Repo, annotations, run, write
 
 GATED = f'fail-on = "rule"\n{RULES}'
 LAST = gate.Commits("HEAD~1..HEAD", build=True)
@@ -94,11 +94,59 @@ def test_the_working_tree_and_python(project):
 def test_a_deleted_config_and_one_that_hides_another(project, monkeypatch):
     monkeypatch.chdir(project.path / "src")
     project.commit(BREACH | {"src/.mapdiff.toml": ""})
-    assert judged(LAST)[1].warnings[0].startswith("this change also adds .mapdiff.toml, which excuses")
+    assert (
+        judged(LAST)[1]
+        .warnings[0]
+        .startswith("this change also adds .mapdiff.toml in place of ../.mapdiff.toml, which excuses")
+    )
     project.git("rm", "-q", "src/.mapdiff.toml", ".mapdiff.toml")
     project.commit()
     report = judged(LAST._replace(span="HEAD~2..HEAD"))[1]
     assert report.warnings[0].startswith("this change also deletes ../.mapdiff.toml, which excuses")
+
+
+@pytest.mark.parametrize("emptied", [True, False])
+def test_deleting_the_last_rule_is_named_and_the_gate_cannot_pass(project, emptied):
+    project.git("rm", "-q", ".mapdiff.toml")
+    project.commit(BREACH | ({".mapdiff.toml": ""} if emptied else {}))
+    status, report = judged(LAST, fail_on=["rule"])
+    assert (status, places(report.excused), report.warnings[-1].startswith("fail-on is rule, but")) == (2, B, True)
+
+
+def test_a_renamed_config(project):
+    project.commit({"other.toml": "tool = 1"})
+    project.git("rm", "-q", ".mapdiff.toml", "other.toml")
+    project.commit(BREACH | {"rules.toml": RULES + ALLOW})
+    report = judged(LAST, config="rules.toml")[1]
+    assert report.warnings[0].startswith("this change also adds rules.toml in place of .mapdiff.toml, which excuses")
+
+
+def test_a_config_in_a_submodule(project):
+    inner = Repo(project.path / "ci")
+    first = inner.commit({"rules.toml": RULES})
+    project.commit()
+    inner.commit({"rules.toml": RULES + ALLOW})
+    write(project.path, BREACH)
+    project.git("add", "src")
+    assert judged(STAGED, config="ci/rules.toml", fail_on=["rule"])[0] == 1
+    project.commit()
+    assert places(judged(LAST, config="ci/rules.toml")[1].excused) == B
+    (inner.path / ".git/objects" / first[:2] / first[2:]).unlink()
+    assert f"the submodule ci lacks {first}" in judged(LAST, config="ci/rules.toml")[1].warnings[0]
+
+
+def test_a_config_outside_a_sparse_checkout_counts(project):
+    project.commit({".mapdiff.toml": GATED})
+    project.commit(BREACH)
+    project.git("sparse-checkout", "set", "--no-cone", "/src")
+    assert [judged(each)[0] for each in (LAST, LAST._replace(span="HEAD~1"))] == [1, 1]
+
+
+def test_a_patch_that_edits_the_config_says_so(repo):
+    repo.commit({".mapdiff.toml": ""}, docs=SAMPLES / "edged/old")
+    repo.commit({".mapdiff.toml": 'ignore = ["<algorithm>"]'}, docs=SAMPLES / "edged/new")
+    whole, docs = (run(stdin=repo.git("show", each), cwd=repo.path).stderr for each in (".", "docs"))
+    assert ("the patch holds only a part of .mapdiff.toml" in whole, docs) == (True, "")
 
 
 @pytest.mark.parametrize("edit", ["the file", "the link", "a link to its folder"])

@@ -79,15 +79,16 @@ def hook_status(**variables):
     return run(*HOOK.split()[1:], env={f"PRE_COMMIT_{name}": value for name, value in variables.items()}).returncode
 
 
-@pytest.mark.parametrize("update", [["merge", "--no-edit"], ["rebase"]])
-def test_a_push_after_catching_up_with_main(forked, update):
+@pytest.mark.parametrize(("update", "remote"), [(["merge", "--no-edit"], "origin"), (["rebase"], "upstream")])
+def test_a_push_after_catching_up_with_main(forked, update, remote):
     pushed = forked.git("rev-parse", "topic").decode().strip()
-    for branch in "main", "topic":
-        forked.git("update-ref", f"refs/remotes/origin/{branch}", branch)
+    forked.git("update-ref", f"refs/remotes/{remote}/main", "main")
+    forked.git("update-ref", "refs/remotes/origin/topic", "topic")
     forked.git(*update, "main")
     push = {"FROM_REF": pushed, "TO_REF": "HEAD", "LOCAL_BRANCH": "refs/heads/topic", "REMOTE_NAME": "origin"}
     assert hook_status(**push) == 0
     forked.commit(OTHER_BREACH)
+    write(forked.path, {".mapdiff.toml": RULES + 'level = "warning"'})  # Not pushed, so it does not count.
     assert hook_status(**push) == 1
 
 

@@ -6,7 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 import mapdiff
-from mapdiff import cli, gate, output
+from mapdiff import cli, config_file, gate, output
+from mapdiff.config import Request
+from mapdiff.gate.case import Case
+from mapdiff.gate.verdict import judge
 from mapdiff.report import Report
 from tests.gate.project import BREACH, RULES, judged, places
 from tests.support import SAMPLES, need, run, write
@@ -103,8 +106,9 @@ def test_fail_on_stale_checks_the_docs(repo, monkeypatch, flags, status):
     ("missing", "statuses"), [({"left_out": ("calls",)}, [0, 0, 2, 2]), ({"unchecked": ("budget",)}, [0, 2, 0, 0])]
 )
 def test_a_fail_on_that_covers_what_was_not_looked_for(missing, statuses):
-    report = Report((), (), (), (), 0, 0, **missing)
-    assert [output.status(report, [each]) for each in ("never", "rule", "added", "change")] == statuses
+    case = Case(lambda _: Report((), (), (), (), 0, 0, **missing), config_file.parse(RULES.encode()))
+    requests = [Request(fail_on=[each]) for each in ("never", "rule", "added", "change")]
+    assert [output.status(judge(case, gate.Commits("HEAD"), each)) for each in requests] == statuses
 
 
 def test_without_doxygen_the_reason_for_status_2_is_given(project, tmp_path):

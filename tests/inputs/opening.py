@@ -3,11 +3,11 @@
 import contextlib
 
 from mapdiff.inputs.git import from_git, git_sources
-from mapdiff.inputs.ranges import resolve
+from mapdiff.inputs.ranges import Range, resolve
 from mapdiff.inputs.repository import Repository
 
 
-def _opener(make):
+def _opener(make, resolve=resolve):
     @contextlib.contextmanager
     def opened(span, pathspecs, directory, **options):
         with Repository(directory) as repository:
@@ -17,3 +17,4 @@ def _opener(make):
 
 
 open_git, open_source_commits = _opener(from_git), _opener(git_sources)
+open_one_revision = _opener(git_sources, lambda repository, name: Range(None, repository.commit(name)))

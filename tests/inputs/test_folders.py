@@ -140,7 +140,7 @@ def test_any_suffix_and_any_case_is_offered(repo, tmp_path):
         with open_git(span, [], str(repo.path)) as revisions:
             assert set(revisions.new.paths()) == {*docs, "a.c"}
     with open_patch(io.BytesIO(repo.git("show")), str(repo.path)) as revisions:
-        assert (set(revisions.new.paths()), revisions.others) == (set(docs), 1)
+        assert (set(revisions.new.paths()), len(revisions.others)) == (set(docs), 1)
         assert revisions.new.read("a.jsp").data.decode() == page.format("new")
     done = run("--split", tmp_path / "out", stdin=repo.git("show"), cwd=repo.path)
     assert (done.returncode, (tmp_path / "out/new/a.MAP").read_text()) == (0, "new\n")

@@ -13,9 +13,9 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import folder as folder_module
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.sources import open_source_revision, source_folders
+from mapdiff.inputs.sources import source_folders
 from mapdiff.options import Options
-from tests.inputs.opening import open_source_commits
+from tests.inputs.opening import open_one_revision, open_source_commits
 from tests.support import SAMPLES, said, write
 
 OLD = {"same.h": "same", "src/edited.h": "old", "src/gone.h": "gone", "mode.h": "mode"}
@@ -62,7 +62,7 @@ def test_every_kind_of_pair_gives_the_same(pair):
 
 def test_pathspecs_select_but_hide_nothing(repo):
     repo.commit(OLD)
-    with open_source_revision("HEAD", ["src"], str(repo.path)) as pair:
+    with open_one_revision("HEAD", ["src"], str(repo.path)) as pair:
         assert (texts(pair.old), texts(pair.new)) == ({}, OLD)
         assert sorted(filter(pair.is_selected, pair.changed())) == ["src/edited.h", "src/gone.h"]
 
@@ -71,7 +71,7 @@ def test_more_than_a_pipe_holds_and_a_reader_that_stops(repo, monkeypatch):
     files = {f"{at}.h": "x" * (100 + at % 2) for at in range(2500)}
     repo.commit(files | {"large.h": "x" * 200})
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 150)
-    with open_source_revision("HEAD", (), str(repo.path)) as pair:
+    with open_one_revision("HEAD", (), str(repo.path)) as pair:
         assert next(pair.new.read_all(files)) == ("0.h", b"x" * 100)
         read = dict(pair.new.read_all([*list(files)[:-1], "large.h", "2499.h"]))
     assert "larger than the limit" in str(read.pop("large.h"))
