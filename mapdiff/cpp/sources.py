@@ -128,8 +128,9 @@ class Sources:
         return PathEndings({*self.pair.new.paths(), *map(self.graphs[OLD].key, self.pair.old.paths())})
 
     def short_name(self, file: str) -> str:
-        """The shortest end of a file's path that no other file's path has."""
-        return next((end for end in endings_of(file) if set(self._endings.ending_in(end)) <= {file}), f"./{file}")
+        """The shortest end of a file's path that no other file's path has, or else all of it."""
+        unique = (end for end in endings_of(file) if set(self._endings.ending_in(end)) <= {file})
+        return next(unique, file if "/" in file else f"./{file}")
 
     def unreadable(self) -> dict[str, str]:
         """The changed files that could not be compared, each with the cause."""

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from mapdiff.cpp.code import Code, read_code
 from mapdiff.cpp.lexer import comments, directives
 from mapdiff.cpp.preprocess import IncludeLine, include_lines
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.project.conditions import ALWAYS
 from mapdiff.project.endings import may_name
 from mapdiff.project.suffixes import is_c_like
@@ -65,8 +66,9 @@ def first_line_that_moved(listing: Code, source: str) -> int | None:
 
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:
-    """Doxygen lists a header once, however many ways a file spells it."""
-    return any(may_name(spelling, other) for other in others)
+    """Doxygen lists a header once, however many ways a file spells it. But `time.h` is not `sys/time.h`."""
+    alike = (other for other in others if may_name(spelling, other))
+    return any(other == spelling or not (is_system_header(spelling) or is_system_header(other)) for other in alike)
 
 
 def _hidden_lines(source: str) -> list[range]:

@@ -34,6 +34,7 @@ def test_a_listing_in_another_language_goes_by_its_line_numbers(last, line):
     [
         (["a.h"], '#include "a.h"\n#include "../x/a.h"\n', [], []),
         (["a.h"], '#include "a.h"\n#include <map>\n', [2], []),
+        (["time.h"], "#include <sys/time.h>\n", [1], ["time.h"]),
         (["x/a.h"], '#include "y/a.h"\n', [1], ["x/a.h"]),
         (["a.h"], '// #include "a.h"\n#if 0\n#include "a.h"\n#endif\n', [], ["a.h"]),
         (["a.h"], '#ifdef A\n#include "a.h"\n#else\n#include "b.h"\n#endif\n', [], []),

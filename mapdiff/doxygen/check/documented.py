@@ -1,37 +1,35 @@
 """The source files that a docs folder describes, and how one of them differs from its docs."""
 
 import functools
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.code import Code, include_lines, read_code
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.agreement import first_line_that_differs, unlisted_includes, unwritten_includes
-from mapdiff.doxygen.check.output import Output
+from mapdiff.doxygen.check.links import copied_maps
+from mapdiff.doxygen.check.output import Output, read_whole
 from mapdiff.doxygen.pages import PageReader, Parsed
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import some
 from mapdiff.project.model import Link
 from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
 
-_MOST_NAMED = 3
+_COORDS = re.compile(rb'coords="([^"]*)')
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     text: str
     line: int | None
 
 
-def _some(headers: Sequence[str]) -> str:
-    more = len(headers) - _MOST_NAMED
-    return ", ".join(headers[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _of_includes(added: Sequence[tuple[str, int]], removed: Sequence[str]) -> Difference | None:
+def _of_includes(added: Sequence[tuple[str, int]], removed: Sequence[str]) -> Mismatch | None:
     """`added` has each header as it is written, with its line."""
-    parts = [f"includes {_some([each for each, _ in added])}, which its docs lack"] if added else []
-    parts += [f"no longer includes {_some(removed)}, which its docs show"] if removed else []
-    return Difference("; ".join(parts), added[0][1] if added else None) if parts else None
+    parts = [f"includes {some([each for each, _ in added])}, which its docs lack"] if added else []
+    parts += [f"no longer includes {some(removed)}, which its docs show"] if removed else []
+    return Mismatch("; ".join(parts), added[0][1] if added else None) if parts else None
 
 
 class FileDocs(NamedTuple):
@@ -42,7 +40,7 @@ class FileDocs(NamedTuple):
     includes: Sequence[str] | None
     """As its page lists them, if it has no listing. None where the docs have no such lists."""
 
-    def difference(self, source: str) -> Difference | None:
+    def difference(self, source: str) -> Mismatch | None:
         if not self.listing:
             added = [(each.written, each.line) for each in unlisted_includes(self.includes or (), source)]
             return _of_includes(added, unwritten_includes(self.includes or (), source))
@@ -54,7 +52,7 @@ class FileDocs(NamedTuple):
         includes = _of_includes(added, [each for each in before if each not in now]) if is_c_like(self.name) else None
         if includes:
             return includes._replace(line=includes.line or line)
-        return Difference("differs from its listing in the docs", line)
+        return Mismatch("differs from its listing in the docs", line)
 
     def lacks_only_the_last_includes(self, source: str) -> bool:
         if self.listing or unwritten_includes(self.includes or (), source):
@@ -68,6 +66,7 @@ class FileDocs(NamedTuple):
 class Documented:
     def __init__(self, output: Output, leftovers: Collection[str]) -> None:
         pages = {kinds.stem_of(path): path for path in output.pages if path not in leftovers}
+        self._revision = output.revision
         self._parsed: Parsed = {}
         self._pages = PageReader(output.revision, output.root, pages, lambda _: False, self._parsed)
         self._site = Site(output.revision, output.root, {}, self._pages, {})
@@ -95,6 +94,16 @@ class Documented:
     def _lists_includes(self) -> bool:
         """SHOW_INCLUDE_FILES and ENABLE_PREPROCESSING can turn all lists off."""
         return any(self._include_lists())
+
+    def has_graph_of_another_build(self, link: Link) -> bool:
+        """Whether the file's page disagrees with a map of its includes, as when only one of them was committed."""
+        if not (page := self._pages.path_of(link)):
+            return False
+        for path, areas in copied_maps(page, read_whole(self._revision, page)):
+            is_comparable = self._revision.has(path) and not path.endswith("cgraph.map")
+            if is_comparable and set(_COORDS.findall(areas)) - set(_COORDS.findall(self._revision.read(path).data)):
+                return True
+        return False
 
     def docs_of(self, link: Link, name: str) -> FileDocs | None:
         """None if its page is missing. Raises MapdiffError, with the page's path, if that cannot be read."""

@@ -17,6 +17,7 @@ from mapdiff.doxygen.check.roles import PICTURES, owners_of
 from mapdiff.doxygen.check.unlinked import is_left_by_name, leftovers_among
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content, Revision, Revisions
+from mapdiff.report.basics import plural
 
 _GRAPH_ENDINGS = (".map", ".md5", ".dot", "_org.svg", *PICTURES)
 
@@ -38,7 +39,7 @@ class _Without:
         return self._revision.read(path)
 
 
-class _Side:
+class _Folder:
     """One revision of a docs folder, as against the other."""
 
     def __init__(self, output: Output, other: Output, differs: Callable[[str], bool]) -> None:
@@ -100,7 +101,7 @@ class _Side:
             self._differs(path) for path in paths if self.output.revision.has(path) and self._other.revision.has(path)
         )
 
-    def _is_left(self, graph: str, owners: Sequence[str], other: "_Side") -> bool:
+    def _is_left(self, graph: str, owners: Sequence[str], other: "_Folder") -> bool:
         in_both = graph in other._graphs
         if names.counter(graph.rpartition("/")[2]) is not None:
             if not self.output.has_short_names:
@@ -115,7 +116,7 @@ class _Side:
         is_shown = any(graph.lower() in self._shown_on(page) for page in owners)
         return not is_shown and graph.lower() not in self._shown_on_changed_pages
 
-    def graphs(self, other: "_Side") -> set[str]:
+    def graphs(self, other: "_Folder") -> set[str]:
         """The leftovers among the graphs, each as the path that its files share."""
         return {graph for graph, owners in self._graphs.items() if self._is_left(graph, owners, other)}
 
@@ -147,7 +148,7 @@ def _find(old: Output, new: Output, differs: Callable[[str], bool]) -> Iterator[
     """The leftovers of one folder, unless nothing in it changed."""
     if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not any(map(differs, new.pages))):
         return
-    sides = _Side(old, new, differs), _Side(new, old, differs)
+    sides = _Folder(old, new, differs), _Folder(new, old, differs)
     # What only one side could rule out would pass for new or deleted on the other.
     if all(each.has_contents() or not each.paths for each in (old, new)):
         for age, side in zip(AGES, sides, strict=True):
@@ -159,7 +160,7 @@ def _notes(left: Sequence[_Left]) -> Iterator[str]:
     for age in AGES:
         own, other = left[age], left[age.other]
         counts = {"page": len(own.pages - other.pages), "graph": len(own.graphs - other.graphs)}
-        if words := [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]:
+        if words := [plural(count, noun) for noun, count in counts.items() if count]:
             yield f"not compared: {' and '.join(words)} that an earlier build left in the {age.name.lower()} docs"
 
 

@@ -11,6 +11,7 @@ _ATTRIBUTE = re.compile(rb"""=\s*+["']?([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
 _EMBEDDING = [re.compile(name + _ATTRIBUTE.pattern) for name in (b"src", b"data")]
 _STRING = re.compile(rb"""["']([^"'\s<>=#?.]*+\.[^"'\s<>=#?]*+)""")
 _MARKDOWN = re.compile(rb"](?:\(|: *)([^\s()#?]++)")
+_GRAPH_WITH_MAP = re.compile(rb'<img src="([^"]+)\.\w+"[^<>]*usemap=[^<>]*></div>\s*<map[^<>]*>((?:\s*<area[^<>]*>)*)')
 _TREE_PARTS = re.compile(rb"var NAVTREEINDEX\s*=\s*\[([^]]*)")
 _SEARCH_TABLE = re.compile(r"var indexSection(sWithContent|Names)\s*=\s*\{(.*?)\};", re.DOTALL)
 _SEARCH_ROW = re.compile(r'(\d+):\s*"((?:[^"\\]|\\.)*)"')
@@ -52,3 +53,9 @@ def links_in(path: str, data: bytes) -> set[str]:
 def embedded_in(path: str, page: bytes) -> set[str]:
     """As `links_in`, for the pictures, frames and scripts alone. It takes a tenth of the time."""
     return _resolved(path, (as_text(link) for pattern in _EMBEDDING for link in pattern.findall(page)))
+
+
+def copied_maps(path: str, page: bytes) -> Iterator[tuple[str, bytes]]:
+    """For each picture with a map: the path of its `.map` file, and the page's copy of its areas."""
+    for graph, areas in _GRAPH_WITH_MAP.findall(page):
+        yield from ((each, areas) for each in _resolved(path, [as_text(graph) + ".map"]))

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.check.links import embedded_in, links_in
 from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, PICTURES, Role, role_by_content, role_of
+from mapdiff.doxygen.parse.page import is_cut_off
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text
-from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, Revisions
 
 _VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")')
 """In the comment that follows any header, or in the standard header's `generator`."""
@@ -44,8 +45,6 @@ def read_whole(revision: Revision, path: str) -> bytes:
         raise MapdiffError(f"{path}: {error}") from None
     if b"</html" in data[-4096:] or path.endswith((".js", ".svg", ".md")):
         return data
-    from mapdiff.doxygen.parse.page import is_cut_off
-
     is_doxygens = _VERSION.search(data) or (not data.strip() and role_of(kinds.stem_of(path)) is not Role.FREE)
     if is_doxygens and is_cut_off(as_text(data)):
         raise MapdiffError(f"{path}: the page is cut off")
@@ -71,6 +70,10 @@ class Output:
     def pages(self) -> list[str]:
         suffixes = self.suffixes
         return [path for path in self.paths if path.endswith(suffixes)]
+
+    def is_changed(self, revisions: Revisions) -> bool:
+        """For a folder of the new revision: whether the change writes any page of it."""
+        return any(not revisions.old.has(path) or revisions.differs(path) for path in self.pages)
 
     def _page(self, path: str) -> Page:
         data = read_whole(self.revision, path)
@@ -146,6 +149,10 @@ class Output:
     def _indexed_roles(self) -> set[Role]:
         stems = {kinds.stem_of(path) for path in self.indexes if self.page(path).version}
         return {role for role, indexes in LISTED_IN.items() if not stems.isdisjoint(indexes)}
+
+    def lists_pages(self) -> bool:
+        """Whether it has the index of the pages that authors write."""
+        return "pages" in map(kinds.stem_of, self.indexes)
 
     def has_contents(self) -> bool:
         """Whether there is a front page and an index of files, classes or the like. Only they rule a page out."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from mapdiff.doxygen import kinds
+from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.check.output import Output
 from mapdiff.doxygen.check.roles import Role, role_of
 from mapdiff.inputs.revision import suffix
@@ -25,15 +25,22 @@ def _has_former_name(output: Output, path: str) -> bool:
     return role_of(stem) is Role.COUNTER and output.would_be_listed(Role.COUNTER)
 
 
+def _is_of_markdown(path: str) -> bool:
+    """A README does not count, since it may be the front page and still get a page of its own."""
+    stem = kinds.stem_of(path)
+    return stem.startswith("md_") and "readme" not in names.unmangle(stem).lower()
+
+
 def _is_plainly_left(output: Output, path: str) -> bool:
-    """For a page that nothing links to: whether it is not of the present build, going by itoutput."""
+    """For a page that nothing links to: whether it shows by itself that it is not of the present build."""
     page = output.page(path)
     if page.role is Role.DIRECTORY and output.would_be_listed(Role.FILE):
         # The index lists each directory that has a file with a page or a listing.
         files = (link for link in page.links if link.startswith(output.root) and suffix(link) == suffix(path))
         if any(role_of(kinds.stem_of(link)) is Role.FILE for link in files):
             return True
-    return (output.would_be_listed(page.role) and path not in output.listed) or output.is_of_another_build(path)
+    is_expected = output.would_be_listed(page.role) or (_is_of_markdown(path) and output.lists_pages())
+    return (is_expected and path not in output.listed) or output.is_of_another_build(path)
 
 
 def leftovers_among(output: Output, unlinked: Iterable[str]) -> set[str]:

@@ -2,16 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from mapdiff.age import NEW
 from mapdiff.doxygen import kinds
-from mapdiff.doxygen.check.documented import Documented
 from mapdiff.doxygen.check.leftovers import find_leftovers
 from mapdiff.doxygen.check.output import Output, by_root
 from mapdiff.doxygen.check.sources import Sources
-from mapdiff.doxygen.check.stale import Match, Outcome, SiteCheck, Unchecked
+from mapdiff.doxygen.check.stale import Outcome, SiteCheck, Unchecked
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, some
 from mapdiff.options import Options, matcher
@@ -31,24 +30,32 @@ def _is_by_doxygen(output: Output) -> bool:
         return True  # The check itself reports the cause.
 
 
+def _one_for_each_file(stale: Iterable[StaleFile]) -> tuple[StaleFile, ...]:
+    """A file can be stale in several docs folders."""
+    found: dict[str, StaleFile] = {}
+    for each in stale:
+        earlier = found.get(each.path)
+        found[each.path] = earlier._replace(text=f"{earlier.text}; {each.text}") if earlier else each
+    return tuple(found[path] for path in sorted(found))
+
+
 class _Check:
     """`docs` is the verdict. `errors` has the cause for each file that could not be read."""
 
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.notes: list[str] = []
-        self.warnings: list[str] = []
         self.errors: dict[str, str] = {}
         self._revisions, self._progress, self._is_excluded = revisions, options.progress, matcher(options.exclude)
         self._prefix = revisions.new_prefix()
         outputs = self._outputs()
         leftovers = self._leftovers(outputs)
         outcomes = [each for each in self._outcomes(outputs, leftovers) if not self._is_excluded(each.path)]
-        stale = {each.path: each for each in outcomes if isinstance(each, StaleFile)}
-        checked = stale.keys() | {each.path for each in outcomes if isinstance(each, Match)}
+        stale = _one_for_each_file(each for each in outcomes if isinstance(each, StaleFile))
+        checked = {each.path for each in outcomes if not isinstance(each, Unchecked)}
         unchecked = {each.path: each for each in outcomes if isinstance(each, Unchecked)}
         self._tell_of(sorted(unchecked.values()))
         listed = tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path)))
-        self.docs = DocsCheck(tuple(stale[path] for path in sorted(stale)), listed, len(checked), len(unchecked))
+        self.docs = DocsCheck(stale, listed, len(checked), len(unchecked))
 
     def _shown(self, output: Output) -> str:
         return self._prefix + output.root or "./"
@@ -58,7 +65,7 @@ class _Check:
         folders = (Output(new, root, paths) for root, paths in sorted(by_root(new).items()))
         found = list(filter(_is_by_doxygen, folders))
         if not found:
-            self.warnings.append("the docs were not checked: the new revision has no pages that Doxygen wrote")
+            self.errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
         return [each for each in found if not all(map(self._is_excluded, each.pages))]
 
     def _leftovers(self, outputs: Sequence[Output]) -> set[str]:
@@ -77,8 +84,7 @@ class _Check:
 
     def _is_of_an_earlier_release(self, output: Output) -> bool:
         """A folder such as `docs/1.4/` is kept as it was, so it counts only if this change writes to it."""
-        old, differs = self._revisions.old, self._revisions.differs
-        return bool(_RELEASE.search(output.root)) and all(old.has(path) and not differs(path) for path in output.pages)
+        return bool(_RELEASE.search(output.root)) and not output.is_changed(self._revisions)
 
     def _outcomes(self, outputs: Sequence[Output], leftovers: set[str]) -> Iterator[Outcome]:
         earlier = [each for each in outputs if outputs[1:] and self._is_of_an_earlier_release(each)]
@@ -89,13 +95,13 @@ class _Check:
         sources = tree and Sources(tree)
         without_sources = []
         for output in (each for each in outputs if each not in earlier):
-            check = sources and SiteCheck(Documented(output, leftovers), sources, self._revisions, output.root)
+            check = sources and SiteCheck(output, leftovers, sources, self._revisions)
             if not check or not any(path for _, _, path in check.found):
                 without_sources.append(self._shown(output))
                 continue
             for done, outcome in enumerate(check.outcomes()):
                 if self._progress:
-                    self._progress("checking the docs", done, len(check.found))
+                    self._progress("checking the docs", min(done, len(check.found)), len(check.found))
                 if isinstance(outcome, StaleFile) and outputs[1:]:
                     outcome = outcome._replace(text=f"{outcome.text} (in {self._shown(output)})")
                 # Docs that are built into INPUT describe the scripts of the build before.
@@ -122,5 +128,4 @@ def with_docs_check(report: Report, revisions: Revisions, options: Options) -> R
         docs=check.docs,
         maps=(*report.maps, *errors),
         notes=(*report.notes, *check.notes),
-        warnings=(*report.warnings, *check.warnings),
     )

@@ -51,6 +51,11 @@ def test_a_deleted_file_leaves_its_pages_graphs_and_directory_behind():
     assert found >= {path for path in old.keys() - clean.keys() if "raft" in path.lower() or path.startswith("dir_")}
 
 
+def test_a_deleted_markdown_file_leaves_its_page_behind():
+    old = built("HAVE_DOT=NO", {"guide.md": "# Guide\nText.\n"})
+    assert leftovers(old | built("HAVE_DOT=NO")) == {"md_guide.html"}
+
+
 def test_the_authors_files_and_what_they_link_to_stay():
     over = built() | built(edits=NO_RAFT)
     own = {

@@ -99,6 +99,37 @@ def test_a_digit_separator_does_not_excuse_an_include_before_a_listed_one(check)
     assert BOAT in [each.path for each in report.docs.stale]
 
 
+@pytest.mark.parametrize(
+    ("edits", "reason"),
+    [
+        (edited(BOAT, "void splash() {}", "void splash() { row(); }"), "edited since"),
+        (edited(OAR, "Splashes.", "Drips."), "edited since"),
+        ({"src/sail.h": "", "src/notes.txt": "", "test/main.cpp": ""}, "new since"),
+    ],
+)
+def test_a_later_edit_that_the_docs_cannot_show_is_not_said_to_match(check, edits, reason):
+    report = check(with_docs(), edits, {})
+    assert (report.docs.stale, report.docs.unchecked) == ((), 1)
+    assert any(f": {next(iter(edits))} ({reason}" in note for note in report.notes)
+
+
+def test_a_page_that_was_committed_without_its_graph_is_stale(check):
+    edits = edited(BOAT, '"oar.h"\n', '"oar.h"\n#include <map>\n')
+    pages = {path: data for path, data in built(edits=edits, under="docs/").items() if path.endswith(".html")}
+    report = check(with_docs(), edits | pages)
+    assert report.docs.stale == ((BOAT, "has a page and an include graph from different builds", None),)
+
+
+def test_a_file_is_named_with_each_site_in_which_it_is_stale(check):
+    (stale,) = check(PROJECT | built(under="a/") | built(under="b/"), {RAFT: None}).docs.stale
+    assert stale.text == "is gone, but still has docs (in a/); is gone, but still has docs (in b/)"
+
+
+def test_a_change_that_deletes_all_docs_is_an_error(check):
+    report = check(with_docs(), dict.fromkeys(built(under="docs/")))
+    assert [each.error.partition(":")[0] for each in report.errors] == ["no docs to check"]
+
+
 def test_pages_without_lists_of_includes_are_not_said_to_match(check):
     assert check(with_docs(settings="SHOW_INCLUDE_FILES=NO"), {}).docs == ((), (), 1, 2)
 
