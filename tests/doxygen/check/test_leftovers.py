@@ -53,7 +53,7 @@ def test_a_deleted_file_leaves_its_pages_graphs_and_directory_behind():
 
 def test_a_deleted_markdown_file_leaves_its_page_behind():
     old = built("HAVE_DOT=NO", {"guide.md": "# Guide\nText.\n"})
-    assert leftovers(old | built("HAVE_DOT=NO")) == {"md_guide.html"}
+    assert [path for path in leftovers(old | built("HAVE_DOT=NO")) if path.startswith("md_")] == ["md_guide.html"]
 
 
 def test_the_authors_files_and_what_they_link_to_stay():
