@@ -10,7 +10,7 @@ from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
 from mapdiff.impact.patterns import exists
 from mapdiff.impact.reach import counts
 from mapdiff.impact.reach.chains import name_test, why_at, why_gained, with_chains
-from mapdiff.impact.reach.gains import find_gains
+from mapdiff.impact.reach.gains import AllGains
 from mapdiff.impact.rules.cycle_check import CycleCheck
 from mapdiff.impact.rules.verdict import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.search.graph import Direction, SearchGraph
@@ -44,7 +44,7 @@ def assess(
     before, after = SearchGraph(old), SearchGraph(new)
     both = _direction("added", before, after, changed), _direction("removed", after, before, changed)
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
-    gains, losses = (find_gains(each) for each in _counted("following includes", both, progress))
+    gains, losses = (AllGains(each) for each in _counted("following includes", both, progress))
     exact = before.is_exact() and after.is_exact()
     overall, by_cause = counts.overall(gains, losses, exact), counts.by_cause(gains, losses, exact)
     totals = list(with_chains(overall, (gains, losses), progress) if chains else overall.values())

@@ -42,7 +42,7 @@ def counts(section: outline.Section) -> str:
         by_noun[noun].append((count, happened))
     text = "; ".join(words.tally(counted, noun) for noun, counted in by_noun.items())
     likely = sum(_is_likely(item) for item, _, _ in section.entries)
-    return f"{text} ({likely:,} of these only likely)" if likely else text
+    return f"{text} ({likely:,} of the {len(section.entries):,} only likely)" if likely else text
 
 
 def _shortened(block: Block, most: int) -> Block:

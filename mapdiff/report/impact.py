@@ -24,6 +24,8 @@ class Chain(NamedTuple):
     """What must hold for a build to take it, each as in `defined(_WIN32)`."""
     causes: tuple[int, ...] = ()
     """The includes that count this file in their own reach, as indexes into `Report.causes`. Set in `Reach.chains`."""
+    of_always: bool = False
+    """Its file is one of those that `Reach.always` counts. Set in `Reach.chains`."""
 
 
 class Reach(NamedTuple):
@@ -43,7 +45,7 @@ class Reach(NamedTuple):
     sources: tuple[int, int] = (0, 0)
     """How many of the files that gained and lost it are compiled, and so are no headers."""
     chains: tuple[Chain, ...] = ()
-    """One for each file that gained or lost it or, if none did, for those in `always`.
+    """One for each file that gained or lost it, and for each in `always` if the report tells of those.
 
     Set only in `Report.reach`, for the HTML report, and within a budget."""
 

@@ -51,7 +51,7 @@ def test_one_file_s_changes_of_no_reach_go_by_line():
 def test_the_summary_says_how_many_are_only_likely():
     found = report(cause("a.h", "b.h", certainty="likely"), cause("a.h", "c.h", "removed"), cause(None, "d.h"))
     assert (
-        lines(found, summary=True)[2] == "Includes: 1 include added, 1 removed; 1 file added (1 of these only likely)"
+        lines(found, summary=True)[2] == "Includes: 1 include added, 1 removed; 1 file added (1 of the 3 only likely)"
     )
 
 

@@ -30,7 +30,7 @@ def why_gained(found: AllGains, name: str) -> Iterator[Chain]:
         for header in gains.headers(gains.direction.added)
         if is_named(after.path(header)) or (before.has(header) and is_named(before.path(header)))
     ]
-    files_of = {header: found.to_list(header).files(header) for header in headers}
+    files_of = {header: found.told_of(header)[0].files(header) for header in headers}
     return _in_order(change, after, files_of)
 
 
@@ -48,20 +48,21 @@ def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
 
 def with_chains(reach: Mapping[str, Reach], both: Sequence[AllGains], progress: Progress | None) -> Iterator[Reach]:
     """Gives each header a chain for every file, or none at all if that would overrun the budget."""
-    files_of: dict[Gains, dict[str, list[str]]] = {}
+    files_of: dict[Gains, dict[str, list[str]]] = {gains: {} for found in both for gains in found}
     room = MOST_CHAINS_LISTED
     for header in reach:
-        own = [each.to_list(header) for each in both]
+        own = [gains for found in both for gains in found.told_of(header)]
         if (count := sum(gains.counts(header)[0] for gains in own)) <= room:
             room -= count
             for gains in own:
-                files_of.setdefault(gains, {})[header] = gains.files(header)
+                files_of[gains][header] = gains.files(header)
     chains: dict[str, list[Chain]] = {}
     for gains, files in files_of.items():
         change, _, after, _ = gains.direction
-        causes = _causes(gains)
+        causes, is_always = _causes(gains), all(gains is not found.maybe for found in both)
         for path, chain in _chains(change, after, files, progress):
-            chains.setdefault(path[-1], []).append(chain._replace(causes=causes.get((path[0], path[-1]), ())))
+            own_causes = causes.get((path[0], path[-1]), ())
+            chains.setdefault(path[-1], []).append(chain._replace(causes=own_causes, of_always=is_always))
     return (each._replace(chains=tuple(chains.get(header, ()))) for header, each in reach.items())
 
 

@@ -11,7 +11,7 @@ def overall(gains: AllGains, losses: AllGains, exact: bool) -> dict[str, Reach]:
     """By header, the greatest first. One is left out if only includes that the user ignores brought or took it."""
     refs = {
         header: each.direction.after.ref(header)
-        for each in dict.fromkeys((*losses, *gains))
+        for each in (*losses, *gains)
         for header in each.headers(each.direction.reported())
     }
     found = {}
@@ -37,13 +37,13 @@ def _credited(gains: AllGains, exact: bool) -> Iterator[tuple[int | None, Reach]
     always = {(credit.edge, credit.header): credit for credit in gains.always.credits}
     for credit in sorted(gains.maybe.credits, key=lambda credit: -credit.files):
         files = tuple(map(after.ref, gains.maybe.nearest_files(credit)))
-        twin = always.pop((credit.edge, credit.header), None)
+        twin = always.get((credit.edge, credit.header))
         counts = _gained_and_lost(change, twin.files if twin else 0), _gained_and_lost(change, credit.sources)
         reach = Reach(
             after.ref(credit.header), *_gained_and_lost(change, credit.files), exact, files, credit.shared, *counts
         )
         yield added[credit.edge].cause, reach
-    for credit in sorted(always.values(), key=lambda credit: -credit.files):
+    for credit in sorted(gains.only_always, key=lambda credit: -credit.files):
         reach = Reach(after.ref(credit.header), 0, 0, exact, always=_gained_and_lost(change, credit.files))
         yield added[credit.edge].cause, reach
 

@@ -126,17 +126,28 @@ class Gains:
         return before.has(file) and after.has(file) and after.is_reported(file)
 
 
-class AllGains(NamedTuple):
-    """The gains of one direction, in any build and in every build."""
+class AllGains:
+    """The gains of one direction: `maybe` in any build, and `always` by the includes that every build takes."""
 
-    maybe: Gains
-    always: Gains
+    def __init__(self, direction: Direction) -> None:
+        self.maybe = Gains(direction)
+        self.always = Gains(direction.always()) if direction.met_condition() else self.maybe
 
-    def to_list(self, header: str) -> Gains:
-        """The gains whose files are listed for a header: those in every build only if there are no others."""
-        return self.maybe if self.maybe.counts(header)[0] else self.always
+    def __iter__(self) -> Iterator[Gains]:
+        return iter(dict.fromkeys((self.maybe, self.always)))
 
+    @cached_property
+    def only_always(self) -> list[Credit]:
+        """Where an include brings a header to every build of files that had it in some."""
+        outright = {(credit.edge, credit.header) for credit in self.maybe.credits}
+        return [credit for credit in self.always.credits if (credit.edge, credit.header) not in outright]
 
-def find_gains(direction: Direction) -> AllGains:
-    maybe = Gains(direction)
-    return AllGains(maybe, Gains(direction.always()) if direction.met_condition() else maybe)
+    @cached_property
+    def _headers_only_always(self) -> set[str]:
+        return {credit.header for credit in self.only_always}
+
+    def told_of(self, header: str) -> list[Gains]:
+        """The gains whose count of this header's files the report gives somewhere."""
+        if not self.maybe.counts(header)[0]:
+            return [self.always]
+        return [self.maybe, self.always] if header in self._headers_only_always else [self.maybe]

@@ -2,6 +2,9 @@
 
 /** Folders are opened at the start while the matrix has no more rows than this. */
 const FIRST_ROWS = 26;
+/** More folders than this side by side would not fit the screen, so they are put into at most `MOST_BUNDLES` rows. */
+const MOST_SIBLINGS = 40;
+const MOST_BUNDLES = 20;
 
 function addGroup(parent, name, kind) {
   const group = { name, kind, parent, parts: [], folders: new Map(), files: [], open: false };
@@ -59,10 +62,12 @@ function openLargeFolders(root) {
   const total = root.files.filter((file) => !file.external).length;
   for (;;) {
     const rows = rowsIn(root).filter((group) => !isExternal(group));
-    const worthOpening = ({ open, parts, files }) => {
-      const hasFolders = parts.some(({ kind }) => kind === "folder");
+    const worthOpening = ({ open, kind, parts, files }) => {
+      const hasFolders = parts.some((part) => part.kind === "folder");
       const fits = parts.length > 0 && rows.length + parts.length <= FIRST_ROWS;
-      return !open && (hasFolders ? fits || 2 * files.length > total : fits && files.length === total);
+      return (
+        !open && kind !== "bundle" && (hasFolders ? fits || 2 * files.length > total : fits && files.length === total)
+      );
     };
     const largest = highest(rows.filter(worthOpening), ({ files }) => files.length);
     if (!largest) return;
@@ -119,10 +124,35 @@ function inOrder(groups) {
   });
 }
 
+/** Neighbours in the order of the matrix share a row, so that what points backward still closes a cycle. */
+function bundled(parent, parts) {
+  const size = Math.ceil(parts.length / MOST_BUNDLES);
+  const runs = Map.groupBy(parts, (_, at) => Math.floor(at / size)).values();
+  return [...runs].map((run) => {
+    if (run.length === 1) return run[0];
+    const rest = ` and ${number(run.length - 1)} more`;
+    const files = run.flatMap((part) => part.files);
+    const bundle = {
+      name: run[0].name + rest,
+      path: fullName(run[0]) + rest,
+      kind: "bundle",
+      parent,
+      parts: run,
+      files,
+    };
+    for (const part of run) part.parent = bundle;
+    return Object.assign(bundle, { open: false });
+  });
+}
+
 function openGroup(group) {
-  const parts = group.parts.toSorted((one, other) => one.name.localeCompare(other.name, "en"));
-  group.parts = [...inOrder(parts.filter((part) => !isExternal(part))), ...parts.filter(isExternal)];
   group.open = true;
+  if (group.isOrdered) return;
+  const parts = group.parts.toSorted((one, other) => one.name.localeCompare(other.name, "en"));
+  const own = inOrder(parts.filter((part) => !isExternal(part)));
+  const isCrowded = own.filter(({ kind }) => kind !== "file").length > MOST_SIBLINGS;
+  group.parts = [...(isCrowded ? bundled(group, own) : own), ...parts.filter(isExternal)];
+  group.isOrdered = true;
 }
 
 /** For each group that this one reaches through includes of the new revision, the one before it on a shortest way. */

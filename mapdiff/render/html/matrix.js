@@ -23,7 +23,8 @@ function drawColumnHeads(table) {
 
 function drawRowHead(line, group) {
   const size = group.kind !== "file" && plural(group.files.length, "file");
-  const head = element(line, "th", { scope: "row", tabindex: -1, title: dotted([fullName(group), size]) });
+  const names = group.kind === "bundle" ? group.parts.map(({ name }) => name).join(", ") : fullName(group);
+  const head = element(line, "th", { scope: "row", tabindex: -1, title: dotted([names, size]) });
   element(head, "span", {}, group.name).style.marginLeft = `${10 * depthOf(group)}px`;
   if (size) head.ariaExpanded = group.open;
   group.rowHead = Object.assign(head, { group, place: -1 });

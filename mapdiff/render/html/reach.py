@@ -30,10 +30,25 @@ def _change(reach: Reach) -> Change:
     return "added" if reach.gained or reach.always[0] else "removed"
 
 
+def _is_of_always(reach: Reach) -> bool:
+    """Of such a reach: whether it only tells that the files have the header in every build now, or had it before."""
+    return not (reach.gained or reach.lost)
+
+
+def _totals(report: Report) -> Iterator[Reach]:
+    """Where some files gain a header and others come to have it in every build, each of the two is a total."""
+    for each in report.reach:
+        yield each
+        listed = {chain.change for chain in each.chains if chain.of_always}
+        gained = each.always[0] if each.gained and "added" in listed else 0
+        lost = each.always[1] if each.lost and "removed" in listed else 0
+        yield each._replace(gained=0, lost=0, sources=(0, 0), always=(gained, lost))
+
+
 def _parts(total: Reach) -> dict[int | None, list[Chain]]:
     parts: dict[int | None, list[Chain]] = defaultdict(list)
     for chain in sorted(total.chains, key=lambda each: (len(each.path), each.path[0].text)):
-        if chain.change == _change(total):
+        if chain.change == _change(total) and chain.of_always == _is_of_always(total):
             for cause in chain.causes or [None]:
                 parts[cause].append(chain)
     return dict(sorted(parts.items(), key=lambda part: (part[0] is None, -len(part[1]))))
@@ -49,8 +64,8 @@ class ReachLists:
         self.all: list[ReachList] = []
         self.totals: list[Sentence] = []
         """All of the report's changes in reach, the greatest first."""
-        self._addresses: dict[tuple[Ref, Change, int | None], str] = {}
-        for start, totals, end in effects.reach_groups(report.reach):
+        self._addresses: dict[tuple[Ref, Change, bool, int | None], str] = {}
+        for start, totals, end in effects.reach_groups(_totals(report)):
             headers = [(total.header.text, self._add(total)) for total in totals]
             for at in range(0, len(headers), _MOST_IN_ONE_TOTAL):
                 self.totals.append(_sentence(start, headers[at : at + _MOST_IN_ONE_TOTAL], end))
@@ -62,12 +77,12 @@ class ReachLists:
         # Headers without a name have equal refs, and differ only in their causes.
         causes: list[int | None] = [each for each in added.parts if each is not None]
         for cause in causes or [None]:
-            self._addresses.setdefault((total.header, added.change, cause), added.address)
+            self._addresses.setdefault((total.header, added.change, _is_of_always(total), cause), added.address)
         return added.address
 
     def address(self, reach: Reach, cause: int | None, entry_address: str) -> str:
         """Of the list that holds this reach of one cause, with that cause's part first. Empty if there is none."""
-        key = reach.header, _change(reach)
+        key = reach.header, _change(reach), _is_of_always(reach)
         found = self._addresses.get((*key, cause)) or self._addresses.get((*key, None))
         return f"{found}/{entry_address}" if found else ""
 

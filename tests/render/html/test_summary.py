@@ -95,14 +95,14 @@ def test_components_come_first_and_a_finger_opens_them(report):
 
 def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(report):
     rng = random.Random(1)
-    paths = [f"src/lib{at // 150}/part{at // 15 % 10}/file{at}.h" for at in range(1500)]
+    paths = [f"src/lib{at // 15}/file{at}.h" for at in range(1500)]
     includes = {f"{path} {rng.choice(paths[at + 1 :])}": {} for at, path in enumerate(paths[:-1]) for _ in range(6)}
     cuts = tuple(Cut(ref(f"cut{at}.h"), ref("<regex>"), Location("a.h", at + 1), 1000 - at) for at in range(300))
     headers = HeaderCost(ref("big.h"), 3, 900), HeaderCost(ref("small.h"), 3, 300)
     state = reports.report(at="HEAD", shape=shape(includes), cuts=cuts, headers=headers, cycles=(cycle("a.h", "b.h"),))
     page = report(state._replace(cost=Cost(0, 0, 9000, 9000, exact=False, sources=3)))
     expect(page.locator("#matrix table")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#matrix [aria-expanded=false]", has_text="lib9/")).to_be_visible()
+    expect(page.locator("#matrix [aria-expanded=false]", has_text="and 4 more")).to_have_count(20)
     expect(page.locator("#matrix .in-cycle")).to_have_count(0)
     big, small = widths(page, "Costliest headers")
     assert big == pytest.approx(3 * small, rel=0.05)
@@ -112,7 +112,7 @@ def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(repo
     expect(page.locator(".bar:visible")).to_have_text("cut299.h → <regex> would save at least 701 lines a.h:300")
     page.keyboard.type("/file777.h\n")
     expect(page.locator("#hits")).to_have_text("Found 0 findings, 1 file in the matrix")
-    expect(page.locator("#cell h4")).to_have_text("src/lib5/part1/file777.h")
+    expect(page.locator("#cell h4")).to_have_text("src/lib51/file777.h")
     visit(page, "#cycle-1")
     expect(page.locator("#diagram .thing")).to_have_text(["a.h", "b.h"])
     expect(page.locator("main .added:visible")).to_have_count(0)
