@@ -1,4 +1,4 @@
-"""Which of the two compared revisions something is of."""
+"""Names the two compared revisions: the old one and the new one."""
 
 import enum
 

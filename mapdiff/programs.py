@@ -2,6 +2,8 @@
 
 import os
 
+_WINDOWS_ENDINGS = [".exe", ".cmd", ".bat"]
+
 
 def find_program(name: str) -> str | None:
     """The absolute path of a program on the PATH, or of the program that an absolute `name` is.
@@ -11,7 +13,9 @@ def find_program(name: str) -> str | None:
     """
     if os.path.dirname(name) and not os.path.isabs(name):
         return None
-    endings = ("", ".exe", ".cmd", ".bat")[not os.path.splitext(name)[1] :] if os.name == "nt" else ("",)
+    endings = [""]
+    if os.name == "nt":  # A file without a suffix is no program there.
+        endings = ["", *_WINDOWS_ENDINGS] if os.path.splitext(name)[1] else _WINDOWS_ENDINGS
     for folder in [""] if os.path.isabs(name) else filter(os.path.isabs, os.get_exec_path()):
         for ending in endings:
             path = os.path.join(folder, name + ending)

@@ -53,7 +53,7 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
             return
         if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
             first = f"{first}..{rest.pop(0)}"
-    words = [first, *["--build"] * build, *rest]
+    words = [first, "--build", *rest] if build else [first, *rest]
     call = " ".join(each if re.fullmatch(r"[\w./~^-]+", each) else shlex.quote(each) for each in words)
     raise MapdiffError(f"{inputs[0]}: no such file or directory; to compare commits, use: mapdiff --git {call}")
 

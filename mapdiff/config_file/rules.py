@@ -96,10 +96,9 @@ def _budget(value: object) -> Budget:
 
 def _message(table: Table) -> str:
     """A message that is written over several lines is shown on one."""
-    message = table.get("message")
-    return (
-        "" if message is None else text("message", " ".join(message.split()) if isinstance(message, str) else message)
-    )
+    if (message := table.get("message")) is None:
+        return ""
+    return text("message", " ".join(message.split()) if isinstance(message, str) else message)
 
 
 def _rule(table: Table) -> Rule:

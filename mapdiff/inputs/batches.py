@@ -8,7 +8,7 @@ repository where it is.
 import re
 
 from mapdiff.inputs.listing import GitFiles
-from mapdiff.inputs.revision import has_docs_suffix, suffix
+from mapdiff.inputs.revision import differing, has_docs_suffix, suffix
 
 # With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
 _NAME_IN_SITE = re.compile(r"(?:(?<![^/])d[0-9a-f]/d[0-9a-f]{2}/)?(?<![^/])[^/]*$")
@@ -20,7 +20,7 @@ def _is_docs_text(path: str) -> bool:
 
 def batch(path: str, old: GitFiles, new: GitFiles) -> set[str]:
     """The ids of the files that are like this one, in both listings."""
-    changed = {each for each, _ in old.files.items() ^ new.files.items()}
+    changed = differing(old.files, new.files)
     changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if _is_docs_text(each)})
 
     def likeness(each: str) -> tuple[str, str]:

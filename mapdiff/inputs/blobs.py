@@ -21,6 +21,21 @@ _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tag
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
 
 
+def _next_object(answers: IO[bytes]) -> tuple[bytes, bytes]:
+    """The type and content of the next object from `git cat-file --batch`. Both are empty for one that is missing."""
+    header = answers.readline().split()
+    if len(header) == 2:
+        return b"", b""
+    if not header:
+        raise EOFError
+    if (size := int(header[2])) > limits.MAX_FILE_BYTES:
+        raise limits.too_large()
+    data = answers.read(size)
+    if not answers.read(1):
+        raise EOFError
+    return header[1], data
+
+
 def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
     with contextlib.suppress(OSError), pipe:  # The reader may have ended git already.
         pipe.write("".join(f"{name}\n" for name in names).encode())
@@ -118,20 +133,15 @@ class Blobs:
         with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
             batch.stdin.write(name.encode() + b"\n")
             batch.stdin.flush()
-        header = batch.stdout.readline().split()
-        if not header:
-            self.close()  # git dies on a corrupt object. The next blob gets a new process.
-        if len(header) != 3:
-            return None
-        size = int(header[2])
-        if size > limits.MAX_FILE_BYTES:
-            self.close()
-            raise limits.too_large()
-        data = batch.stdout.read(size)
-        if not batch.stdout.read(1):
+        try:
+            kind, data = _next_object(batch.stdout)
+        except EOFError:  # git dies on a corrupt object. The next blob gets a new process.
             self.close()
             return None
-        return data if header[1] == b"blob" else None
+        except MapdiffError:
+            self.close()
+            raise
+        return data if kind == b"blob" else None
 
     def stream(self, names: Sequence[str]) -> Iterator[bytes]:
         """These blobs in order, from a process that is asked for all at once. It stops before the first that fails."""
@@ -143,14 +153,9 @@ class Blobs:
             asking = threading.Thread(target=_ask, args=(batch.stdin, names), daemon=True)
             asking.start()
             try:
-                while len(header := batch.stdout.readline().split()) == 3:
-                    size = int(header[2])
-                    if size > limits.MAX_FILE_BYTES:
-                        return
-                    data = batch.stdout.read(size)
-                    if not batch.stdout.read(1):
-                        return
-                    yield data
+                with contextlib.suppress(EOFError, MapdiffError):
+                    while (answer := _next_object(batch.stdout))[0]:
+                        yield answer[1]
             finally:
                 batch.kill()
                 asking.join()

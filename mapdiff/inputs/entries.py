@@ -13,6 +13,7 @@ _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TIMESTAMP = re.compile(r"\t.*| +\d{4}-\d\d-\d\d \d\d:.*")
 _HEADER_WORDS = ("index ", "old mode ", "new mode ", "new file ", "deleted file ", "similarity ", "dissimilarity ")
 _NULL = "/dev/null"
+BINARY = "the patch holds it as binary data; make the patch with git diff --text"
 
 
 class PatchEntry:
@@ -48,7 +49,7 @@ class PatchEntry:
             self.names[NEW if found[2] == "to" else OLD] = unquote(found[3])
             self.exact, self.copy = True, found[1] == "copy"
         elif line.startswith(("Binary files ", "GIT binary patch")):
-            self.fault = "the patch holds it as binary data; make the patch with git diff --text"
+            self.fault = BINARY
         elif line.startswith(_HEADER_WORDS):
             if found := _INDEX.match(line):
                 self.blobs = found[1], found[2]
@@ -77,6 +78,13 @@ def unquote(name: str) -> str:
     escape = rb'\\(?:[0-3][0-7]{2}|[abtnvfr"\\])'
     data = name[1:-1].encode("utf-8", "surrogateescape")
     return as_text(re.sub(escape, lambda found: codecs.escape_decode(found[0])[0], data))
+
+
+def named_entry(name: str) -> PatchEntry:
+    """For a file that the patch names once, without a prefix."""
+    entry = PatchEntry()
+    entry.names, entry.exact = [name, name], True
+    return entry
 
 
 def git_entry(header: str) -> PatchEntry:

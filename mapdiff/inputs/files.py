@@ -5,9 +5,9 @@ import stat
 from collections.abc import Collection, Sequence
 
 from mapdiff.age import NEW
-from mapdiff.errors import MapdiffError
+from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs import archives
-from mapdiff.inputs.reading import cause, read_file, read_inside
+from mapdiff.inputs.reading import os_errors, read_file, read_inside
 from mapdiff.inputs.revision import Content, Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
@@ -39,22 +39,16 @@ class NamedFile:
 
 def _check(path: str) -> None:
     """Refuses a path that does not exist, and an archive of any size."""
-    try:
+    with within(path), os_errors():
         if stat.S_ISREG(os.stat(path).st_mode):
             with open(path, "rb") as file:
                 archives.refuse_archive(file.read(archives.HEAD_BYTES))
-    except OSError as error:
-        raise MapdiffError(f"{path}: {cause(error)}") from None
-    except MapdiffError as error:
-        raise MapdiffError(f"{path}: {error}") from None
 
 
 def _read_named(path: str) -> bytes:
-    try:
+    with within(path):
         data = read_file(path)
         archives.refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
-    except MapdiffError as error:
-        raise MapdiffError(f"{path}: {error}") from None
     return data
 
 

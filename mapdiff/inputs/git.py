@@ -8,11 +8,10 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, omitted, ranges
 from mapdiff.inputs.batches import batch
-from mapdiff.inputs.history import last_change
 from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_index, list_working_tree
 from mapdiff.inputs.reading import as_text, reader_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, read_each
+from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, differing, read_each
 
 
 class GitTree:
@@ -74,7 +73,7 @@ class GitTree:
         self._repository.blobs.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
 
 
-class _Side:
+class _Docs:
     """A Revision that compares the selected files, and has the whole repository as evidence."""
 
     def __init__(self, selected: GitTree, whole: GitTree) -> None:
@@ -128,10 +127,6 @@ def _unreached(
     return tuple(behind)
 
 
-def _differing_paths(old: GitFiles, new: GitFiles) -> set[str]:
-    return {path for path, _ in (old.files.items() ^ new.files.items()) | (old.links.items() ^ new.links.items())}
-
-
 def git_sources(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
 ) -> SourcePair:
@@ -146,7 +141,11 @@ def git_sources(
     def is_followed(link: str) -> bool:
         return all(omitted.stays_inside(link, side[link]) for side in targets() if link in side)
 
-    changed = functools.cache(lambda: _differing_paths(*changes))
+    @functools.cache
+    def changed() -> set[str]:
+        before, after = changes
+        return differing(before.files, after.files) | differing(before.links, after.links)
+
     folders = (repository.working_tree,) if repository.working_tree else ()
     if not pathspecs:
         return SourcePair(old, new, omitted.changed(*changes, is_followed), changed, folders=folders)
@@ -165,19 +164,20 @@ def from_git(
     whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
     notes = omitted.changed(selected[OLD].listing(), selected[NEW].listing())
     notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
-    old, new = map(_Side, selected, whole)
+    old, new = map(_Docs, selected, whole)
 
     def differs(path: str) -> bool:
         if new.content_id(path) == UNKNOWN:
             return bytes_differ(old, new, path)
         return old.content_id(path) != new.content_id(path)
 
-    def built_from(revision: Age, root: str) -> Iterator[GitTree]:
-        commit = commits[revision]
+    def built_from(age: Age, root: str) -> Iterator[GitTree]:
+        """Docs lag, so their sources are those of the commit that last changed them."""
+        commit = commits[age]
         if not commit:
-            yield whole[revision]
-        if found := last_change(repository, commit or "HEAD", root):
+            yield whole[age]
+        if found := repository.last_change(commit or "HEAD", root):
             earlier = GitTree(repository, functools.cache(lambda: list_commit(repository, found, ())))
-            yield whole[revision] if found == commit else earlier
+            yield whole[age] if found == commit else earlier
 
     return Revisions(old, new, differs, sources=whole, built_from=built_from, notes=notes)

@@ -6,18 +6,15 @@ from collections.abc import Callable, Sequence
 from mapdiff.inputs import links
 from mapdiff.inputs.listing import GitFiles
 from mapdiff.inputs.repository import Repository
-
-
-def _differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
-    return {path for path, _ in old.items() ^ new.items()}
+from mapdiff.inputs.revision import differing
 
 
 def changed(old: GitFiles, new: GitFiles, is_followed: Callable[[str], bool] = lambda _: False) -> tuple[str, ...]:
     """Notes on the submodules that differ, and on the links that differ and are not followed."""
     notes = []
-    if submodules := _differing(old.submodules, new.submodules):
+    if submodules := differing(old.submodules, new.submodules):
         notes.append(links.changed_submodules(submodules))
-    if paths := {path for path in _differing(old.links, new.links) if not is_followed(path)}:
+    if paths := {path for path in differing(old.links, new.links) if not is_followed(path)}:
         notes.append(links.changed_links(paths))
     return tuple(notes)
 

@@ -10,7 +10,7 @@ from typing import IO
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs, links
-from mapdiff.inputs.entries import PatchEntry
+from mapdiff.inputs.entries import BINARY, PatchEntry
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.revision import Content, Revisions, some
 from mapdiff.inputs.splitter import Splitter, decoded_lines
@@ -32,7 +32,7 @@ _NOT_PATCHES = (
 )
 
 
-class _Side:
+class _PatchSide:
     def __init__(self, files: dict[str, Series], read: Callable[[Series], Content]) -> None:
         self._files, self._read = files, read
 
@@ -115,7 +115,7 @@ def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[
             spool.seek(entry.start)
             bodies.append(spool.read(entry.end - entry.start))
         sides = rebuild(bodies, blobs, whole=not all(all(entry.exists) for entry in series))
-    if blobs and (sides[OLD].partial if sides else "binary" in fault):
+    if blobs and (sides[OLD].partial if sides else fault == BINARY):
         old, new = (read_blob(name) if name.strip("0") else b"" for name in blobs)
         if old is not None and new is not None:
             return Content(old), Content(new)
@@ -172,7 +172,7 @@ def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[Pat
 
 
 def from_patch(
-    stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader, prefetch: Prefetch | None = None
+    stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader, prefetch: Prefetch = lambda _: None
 ) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     splitter = Splitter(spool)
@@ -182,8 +182,7 @@ def from_patch(
         raise MapdiffError(next(reasons, "not a unified diff"))
     entries = splitter.docs_entries()
     _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
-    if prefetch:
-        read_blob = _fetching_first(read_blob, prefetch, entries)
+    read_blob = _fetching_first(read_blob, prefetch, entries)
     old: dict[str, Series] = {}
     new: dict[str, Series] = {}
     renames = {}
@@ -203,7 +202,8 @@ def from_patch(
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
 
-    before, after = _Side(old, lambda series: contents(series)[OLD]), _Side(new, lambda series: contents(series)[NEW])
+    before = _PatchSide(old, lambda series: contents(series)[OLD])
+    after = _PatchSide(new, lambda series: contents(series)[NEW])
     docs = set(entries)
     others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

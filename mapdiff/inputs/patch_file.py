@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Iterator
 from typing import IO
 
-from mapdiff.errors import MapdiffError
+from mapdiff.errors import within
 from mapdiff.inputs.patch import from_patch
-from mapdiff.inputs.reading import cause
+from mapdiff.inputs.reading import os_errors
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
@@ -19,12 +19,7 @@ def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisio
     with contextlib.ExitStack() as stack:
         repository = stack.enter_context(Repository(directory))
         spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))
-        name = patch if isinstance(patch, str) else "standard input"
-        try:
+        with within(patch if isinstance(patch, str) else "standard input"), os_errors():
             stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
             revisions = from_patch(stream, spool, repository.blobs.find_if_any, repository.blobs.fetch_if_any)
-        except OSError as error:
-            raise MapdiffError(f"{name}: {cause(error)}") from None
-        except MapdiffError as error:
-            raise MapdiffError(f"{name}: {error}") from None
         yield revisions._replace(sources=(None, SurroundingCheckout(directory)))

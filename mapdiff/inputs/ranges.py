@@ -44,7 +44,7 @@ def resolve(repository: Repository, span: str) -> Range:
     name = span or "HEAD"
     commit = repository.commit(name)
     if not commit and (name != "HEAD" or not _is_unborn(repository)):
-        raise _failure(repository, f"{(*unknown, name)[0]}: no such revision")
+        raise _failure(repository, f"{unknown[0] if unknown else name}: no such revision")
     if repository.run("rev-parse", "--is-bare-repository") == "true":
         raise MapdiffError(f"{name}: a bare repository has no working tree; give a range such as {name}~1..{name}")
     return Range(commit, None)

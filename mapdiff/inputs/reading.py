@@ -1,11 +1,11 @@
 """Reading one file from disk."""
 
+import contextlib
 import errno
 import functools
 import os
-import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
@@ -15,6 +15,15 @@ _CHUNK = 1 << 20
 
 def cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+@contextlib.contextmanager
+def os_errors() -> Iterator[None]:
+    """Turns an OSError into a MapdiffError with its cause."""
+    try:
+        yield
+    except OSError as error:
+        raise MapdiffError(cause(error)) from None
 
 
 def is_closed_pipe(error: OSError) -> bool:
@@ -52,14 +61,11 @@ def is_inside(root: str, path: str) -> bool:
 
 def read_inside(root: str, path: str) -> bytes:
     """Reads a regular file, following symbolic links only while they stay below `root`."""
-    try:
+    with os_errors():
         real = os.path.realpath(os.path.join(root, path), strict=True)
-        regular = stat.S_ISREG(os.stat(real).st_mode)
-    except OSError as error:
-        raise MapdiffError(cause(error)) from None
     if not is_inside(root, real):
         raise MapdiffError("a symbolic link that leads out of the compared directory")
-    if not regular:
+    if not os.path.isfile(real):
         raise MapdiffError("not a regular file")
     return read_file(real)
 

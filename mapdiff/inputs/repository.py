@@ -39,6 +39,15 @@ class Repository(GitCommand):
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 
+    def last_change(self, commit: str, folder: str) -> str | None:
+        """The latest commit, up to this one, that changed a folder. None where the history does not go back so far."""
+        try:
+            found = self.run("rev-list", "-1", commit, "--", f":(top,literal){folder}")
+        except MapdiffError:
+            return None
+        # The oldest commit of a shallow clone seems to add every file.
+        return found if found and (self.commit(f"{found}^") or not self.is_shallow()) else None
+
     @functools.cached_property
     def top(self) -> str:
         """The top folder of the working tree. Raises MapdiffError where there is none."""

@@ -1,4 +1,4 @@
-"""The value that every source yields: an old and a new revision."""
+"""What every kind of input becomes: an old and a new revision, of docs or of sources."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import MappingProxyType
@@ -40,6 +40,11 @@ def some(paths: Collection[str]) -> str:
     """The first few paths, for a message."""
     first = sorted(paths)[:3]
     return ", ".join(first) + (f" and {len(paths) - len(first):,} more" if len(paths) > len(first) else "")
+
+
+def differing(old: Mapping[str, str], new: Mapping[str, str]) -> set[str]:
+    """The paths that one side lacks, or for which the two have different values."""
+    return {path for path, _ in old.items() ^ new.items()}
 
 
 class Content(NamedTuple):
@@ -126,7 +131,7 @@ class Revisions(NamedTuple):
     """The files in a patch that are of no use to mapdiff."""
     sources: tuple[SourceTree | None, SourceTree | None] = (None, None)
     """The sources that lie beside the docs."""
-    built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _revision, _root: ()
+    built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _age, _root: ()
     """The sources that one revision's docs folder may have been built from, the likeliest first."""
     new_prefix: Callable[[], str] = str
     """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""

@@ -10,7 +10,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.folder import Folder, FolderEntries
 from mapdiff.inputs.links import unfollowed_in_sources
 from mapdiff.inputs.repository import prefix_in_repository
-from mapdiff.inputs.revision import SourcePair
+from mapdiff.inputs.revision import SourcePair, differing
 from mapdiff.options import Options, matcher
 
 
@@ -26,7 +26,7 @@ def _have_equal_bytes(old: Folder, new: Folder, path: str) -> bool:
 def _changed(old: Folder, new: Folder) -> set[str]:
     before, after = old.contents.files, new.contents.files
     edited = {path for path in before & after if not _have_equal_bytes(old, new, path)}
-    return edited | (before ^ after) | {link for link, _ in old.links().items() ^ new.links().items()}
+    return edited | (before ^ after) | differing(old.links(), new.links())
 
 
 def _pair(old: Folder, new: Folder, options: Options) -> SourcePair:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import cause
+from mapdiff.inputs.reading import os_errors
 from mapdiff.inputs.revision import Revision, Revisions, is_map
 
 PARTIAL_SUFFIX = ".partial"
@@ -41,9 +41,8 @@ def split(revisions: Revisions, directory: str) -> Written:
     for revision, root in zip((revisions.old, revisions.new), roots, strict=True):
         for path in sorted(filter(is_map, revision.paths())):
             try:
-                partial.append(_write(revision, path, root))
+                with os_errors():
+                    partial.append(_write(revision, path, root))
             except MapdiffError as error:
                 errors[f"{path}: {error}"] = None
-            except OSError as error:
-                errors[f"{path}: {cause(error)}"] = None
     return Written(partial.count(False), partial.count(True), list(errors))

@@ -14,7 +14,7 @@ import webencodings
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import archives, paste
-from mapdiff.inputs.entries import PatchEntry, git_entry, unquote
+from mapdiff.inputs.entries import PatchEntry, git_entry, named_entry, unquote
 from mapdiff.inputs.revision import suffix
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -27,6 +27,7 @@ _SUBMODULE_LOG = re.compile(r"Submodule (.+) (?:[0-9a-f]+\.\.\.?[0-9a-f]+\b.*|co
 _LEFT_OUT = re.compile(r"Only in (.+): (.+\.(?i:map))|(?:Binary files|Symbolic links) .+ and (.+\.(?i:map)) differ")
 _ONE_SIDED = re.compile(r"Only in (.+?)/?: ([^./]+)")
 _SPOOL_BATCH = 1 << 20
+_NO_HUNK = "the patch has no hunk for it; it may be cut off"
 
 
 def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
@@ -86,7 +87,7 @@ class Splitter:
     def _close(self) -> None:
         if entry := self._entry:
             if self._in_header and entry.blobs and all(entry.exists) and not entry.fault:
-                entry.fault = "the patch has no hunk for it; it may be cut off"
+                entry.fault = _NO_HUNK
             self.entries.append(entry)
         self._entry, self._in_header = None, False
 
@@ -109,8 +110,7 @@ class Splitter:
         elif line.startswith("diff --git "):
             self._open(git_entry(line[11:]))
         elif line.startswith(("diff --cc ", "diff --combined ")):
-            entry = self._open(PatchEntry())
-            entry.names, entry.exact = [unquote(line.split(" ", 2)[2])] * 2, True
+            entry = self._open(named_entry(unquote(line.split(" ", 2)[2])))
             entry.fault = "a combined merge diff, which has no single old side; use git diff MERGE^1 MERGE"
         elif line.startswith("--- "):
             self._old_name = line[4:]
@@ -120,7 +120,7 @@ class Splitter:
             entry.read_file_lines(old_name, line[4:])
             entry.crlf, entry.coloured = plain.endswith("\r"), plain != raw
             if not entry.header and not entry.exact:
-                entry.fault = "the patch has no hunk for it; it may be cut off"
+                entry.fault = _NO_HUNK
         elif entry and (hunk := _HUNK.match(line)):
             if self._in_header and not entry.header:
                 entry.fault = ""
@@ -137,13 +137,11 @@ class Splitter:
         if self._entry and re.match(r"[-+ ]<(area|/?map)\b", line):
             self._entry.fault = self._entry.fault or "the patch has more lines for it than its hunk header counts"
         elif found := _LEFT_OUT.fullmatch(line):
-            entry = self._open(PatchEntry())
-            entry.names, entry.exact = [found[3] or f"{found[1]}/{found[2]}"] * 2, True
+            entry = self._open(named_entry(found[3] or f"{found[1]}/{found[2]}"))
             entry.fault = "the patch names it but does not hold it; make the patch with diff -ruNa"
             self._close()
         elif found := _SUBMODULE_LOG.fullmatch(line):
-            entry = self._open(PatchEntry())
-            entry.names, entry.exact, entry.submodule = [found[1]] * 2, True, True
+            self._open(named_entry(found[1])).submodule = True
             self._close()
         elif found := _ONE_SIDED.fullmatch(line):
             self.one_sided.append(f"{found[1]}/{found[2]}")

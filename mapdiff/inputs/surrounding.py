@@ -35,13 +35,14 @@ class SurroundingCheckout:
     def repository(self) -> "Repository | None":
         from mapdiff.inputs.repository import Repository
 
-        # Docs that were downloaded may bring a .git folder along.
-        around_docs = [Repository(self._docs, trusted=False)] if self._docs else []
-        chosen = None
-        for repository in (*([Repository(self._directory)] if self._directory else []), *around_docs):
+        here = Repository(self._directory) if self._directory else None
+        chosen = here if here and here.working_tree else None
+        if self._docs:
+            # Docs that were downloaded may bring a .git folder along.
+            around_docs = Repository(self._docs, trusted=False)
             # A clone inside the checkout, as of a gh-pages branch, holds the docs without their sources.
-            if (top := repository.working_tree) and not (chosen and _is_below(top, chosen.top)):
-                chosen = repository
+            if (top := around_docs.working_tree) and not (chosen and _is_below(top, chosen.top)):
+                chosen = around_docs
         other = self._unless and self._unless.repository
         return None if chosen and other and chosen.top == other.top else chosen
 
@@ -96,16 +97,14 @@ class FolderSources:
         # One working tree cannot be the source of both folders.
         self.sources = SurroundingCheckout(None, old, unless=around_new), around_new
 
-    def built_from(self, revision: Age, root: str) -> Iterator[SourceTree]:
+    def built_from(self, age: Age, root: str) -> Iterator[SourceTree]:
         """The working tree, for docs that were just built, and then the commit that last changed them."""
-        from mapdiff.inputs.history import last_change
-
-        own, docs = self.sources[revision], self._folders[revision]
+        own, docs = self.sources[age], self._folders[age]
         repository = own.repository or self.sources[NEW].repository
         folder = os.path.realpath(os.path.join(docs, root))
         if not repository or not _is_below(folder, repository.top):
             return
         if own.repository:
             yield own
-        if commit := last_change(repository, "HEAD", folder[len(repository.top) + 1 :].replace(os.sep, "/")):
+        if commit := repository.last_change("HEAD", folder[len(repository.top) + 1 :].replace(os.sep, "/")):
             yield SurroundingCheckout(docs=docs, commit=commit)

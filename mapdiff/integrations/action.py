@@ -77,7 +77,9 @@ def _verdict(outcome: gate.Outcome) -> str:
         return "changed"
     if report.left_out:  # What was not looked for cannot be called the same.
         return "error"
-    return "layout" if report.maps else "same" if report.same or report.entities or report.from_sources else "none"
+    if report.maps:
+        return "layout"
+    return "same" if report.same or report.entities or report.from_sources else "none"
 
 
 def _counts(report: Report) -> dict[str, object]:

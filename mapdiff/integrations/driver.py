@@ -41,8 +41,8 @@ def _header(old: _Version, new: _Version) -> list[text.Line]:
 
 
 def _as_maps(old: _Version, new: _Version, *, colour: bool) -> str:
-    sides = (InMemory({each.path: read_file(each.file)} if each.name else {}) for each in (old, new))
-    report = compare(Revisions(next(sides), next(sides), lambda _: True, (old.name, new.name)), Options())
+    before, after = (InMemory({each.path: read_file(each.file)} if each.name else {}) for each in (old, new))
+    report = compare(Revisions(before, after, lambda _: True, (old.name, new.name)), Options())
     return text.printed(_header(old, new), colour=colour) + text.render(report, colour=colour)
 
 
@@ -67,7 +67,9 @@ def _as_lines(old: _Version, new: _Version, *, colour: bool) -> str:
         lines.append(("", f"Binary files {before} and {after} differ"))
     body = []
     for line in f"@@{hunks}".split("\n") if found else ():
-        safe = "\t".join(map(words.printable, line.removesuffix("\r").split("\t"))) + "\r" * line.endswith("\r")
+        safe = "\t".join(map(words.printable, line.removesuffix("\r").split("\t"))) + (
+            "\r" if line.endswith("\r") else ""
+        )
         body.append(text.styled(_STYLES.get(line[:1], ""), words.line_start(safe), colour=colour))
     return text.printed(lines, colour=colour) + "".join(body)
 
@@ -88,7 +90,7 @@ def _show(arguments: Sequence[str]) -> int:
         output.say(words.printable(f"* Unmerged path {arguments[0]}") + "\n")
     else:
         path, old_file, _, old_mode, new_file, _, new_mode, *renamed = arguments
-        old, new = _Version(path, old_file, old_mode), _Version((*renamed, path)[0], new_file, new_mode)
+        old, new = _Version(path, old_file, old_mode), _Version(renamed[0] if renamed else path, new_file, new_mode)
         if not old.name or not new.name:  # With --no-index, the absent side's path is /dev/null.
             old, new = (each._replace(path=old.name or new.path) for each in (old, new))
         output.say(_view(old, new, colour=output.wants_colour(paged="GIT_PAGER_IN_USE" in os.environ)))

@@ -44,7 +44,9 @@ def _from_input(history: History, base: str, head: str) -> Span:
     if not (old := start and history.ancestor(start, steps, count)):
         raise _missing(base)
     fork = history.merge_base(old, head) if tip else None
-    return Span(fork or old, head, f"compared with the point where HEAD left {base}" * (fork not in (None, old)))
+    if fork in (None, old):
+        return Span(old, head)
+    return Span(fork, head, f"compared with the point where HEAD left {base}")
 
 
 def _pull_request(history: History, request: Event, checked_out: str) -> Span:
@@ -52,7 +54,7 @@ def _pull_request(history: History, request: Event, checked_out: str) -> Span:
     # The event's base.sha can lag behind the base branch, and would blame the pull request for others' changes.
     if parents[1:] == [head]:
         return Span(_needed(history, parents[0]), checked_out)
-    note = "the checkout is not the pull request, so its head commit was compared" * (checked_out != head)
+    note = "" if checked_out == head else "the checkout is not the pull request, so its head commit was compared"
     head = _needed(history, head)
     tip = history.branch(request["base"]["ref"])
     base = tip and history.merge_base(tip, head)

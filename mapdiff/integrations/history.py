@@ -3,7 +3,6 @@
 import posixpath
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.history import last_change
 from mapdiff.inputs.repository import Repository
 
 _FETCH = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"
@@ -28,7 +27,7 @@ class History:
         """The commit's id, fetched if need be. None if neither the clone nor `origin` has it."""
         if found := self._offline.commit(revision):
             return found
-        depth = ["--depth=1"] * self._repository.is_shallow()  # It would make a full clone shallow.
+        depth = ["--depth=1"] if self._repository.is_shallow() else []  # It would make a full clone shallow.
         fetched = ":" not in revision and self._ask(*_FETCH, *depth, "--", "origin", revision) is not None
         return self._repository.commit("FETCH_HEAD") if fetched else None
 
@@ -88,7 +87,7 @@ class History:
         wanted = [(side, folder) for side in (old, new) for folder in self._docs_folders(side)]
         wanted = [(side, folder) for side, folder in wanted if unchanged_too or self._differs(old, new, folder)]
         for count in _DEEPEN_FOR_DOCS:
-            lacking = {side for side, folder in wanted if not last_change(self._repository, side, folder)}
+            lacking = {side for side, folder in wanted if not self._repository.last_change(side, folder)}
             if not lacking or self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
                 return
 

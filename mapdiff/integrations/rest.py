@@ -21,7 +21,7 @@ class Refused(MapdiffError):
     """The token may not do this, or see it."""
 
 
-class Passing(MapdiffError):
+class Temporary(MapdiffError):
     """A failure that a later try may not meet."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
@@ -47,11 +47,11 @@ def _seconds_to_wait(error: urllib.error.HTTPError) -> float | None:
 def _failure(error: urllib.error.HTTPError) -> MapdiffError:
     """GitHub answers 403 for a rate limit and for a locked conversation too, so the status alone names no cause."""
     message, seconds = _message(error), _seconds_to_wait(error)
-    said = f"GitHub answered {error.code}" + f" ({message})" * bool(message)
+    said = f"GitHub answered {error.code}" + (f" ({message})" if message else "")
     if error.code >= 500:
-        return Passing(said, seconds)
+        return Temporary(said, seconds)
     if error.code == 429 or seconds is not None or "rate limit" in message.lower():
-        return Passing(f"{said}; its rate limit was reached", seconds)
+        return Temporary(f"{said}; its rate limit was reached", seconds)
     if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
         return Refused(f"{said}; {_NEEDS_PERMISSION}")
     return (Refused if error.code == 403 else MapdiffError)(said)
@@ -79,15 +79,17 @@ class Api(NamedTuple):
         except urllib.error.HTTPError as error:
             raise _failure(error) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
-            raise Passing(f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})") from None
+            raise Temporary(
+                f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})"
+            ) from None
 
 
 def with_retries(work: Callable[[], None]) -> None:
-    """Starts the work again after a passing failure, unless GitHub asks for a long wait."""
+    """Starts the work again after a temporary failure, unless GitHub asks for a long wait."""
     for usual in _PAUSES:
         try:
             return work()
-        except Passing as failure:
+        except Temporary as failure:
             pause = usual if failure.seconds is None else failure.seconds
             if pause > _LONGEST_PAUSE:
                 raise
