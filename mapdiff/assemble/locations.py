@@ -13,7 +13,7 @@ def line_of(project: Project, subject: Entity, dependency: Dependency | None) ->
     """The line of the subject's definition that names the target, or else its first."""
     if dependency and dependency.line:
         return dependency.line
-    if subject.noun == "file" or not any(evidence.has_code() for evidence in project.evidence):
+    if subject.noun == "file" or not project.has_code():
         return project.details(subject).line
     from mapdiff.edits.places import line_in_code
 

@@ -6,7 +6,7 @@ from mapdiff.age import NEW, OLD
 from mapdiff.assemble.changes import write_changes
 from mapdiff.assemble.selection import Selection, WordedEdits
 from mapdiff.cpp.read import ReadSources
-from mapdiff.cpp.sources import ChangedEdge, Sources
+from mapdiff.cpp.sources import IncludeChange, Sources
 from mapdiff.doxygen.kinds import FORWARD, INCLUDE
 from mapdiff.edits.model import Edit
 from mapdiff.impact.graph import ChangedInclude
@@ -17,10 +17,6 @@ from mapdiff.project.suffixes import is_c
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import MapDiff
-
-
-def _graph_key(file: Entity, key_name: str) -> str:
-    return f"<{file.name}>" if file.is_external else key_name
 
 
 class _IncludeEdits:
@@ -38,9 +34,10 @@ class _IncludeEdits:
                 self._of_files[self._key(edit, edit.target)] = self._of_names[edit.target.name] = at
 
     def _key(self, edit: Edit, file: Entity) -> str:
-        return _graph_key(file, self._worded.counterparts.new_key(edit.revision, file.key).name)
+        """As the include graphs name a file."""
+        return f"<{file.name}>" if file.is_external else self._worded.counterparts.new_key(edit.revision, file.key).name
 
-    def behind(self, edge: ChangedEdge) -> int | None:
+    def behind(self, edge: IncludeChange) -> int | None:
         """Where no line was edited, a new or deleted file of the header's name made it find another."""
         name = edge.target.strip("<>").rpartition("/")[2]
         found = (

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD
-from mapdiff.cpp.includes import Resolved
-from mapdiff.cpp.lookup import Found, normalized
+from mapdiff.cpp.includes import ResolvedLine
+from mapdiff.cpp.lookup import Resolution, normalized
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.inputs.revision import some, suffix
@@ -49,7 +49,7 @@ class _Doubts:
         twins = (path for path in self._gaining if len(self._paths.named(path)) > 1)
         return {file for path in twins for ending in endings_of(path) for file in graph.includers(f"<{ending}>")}
 
-    def new_in(self, file: str) -> Iterator[tuple[Resolved, str]]:
+    def new_in(self, file: str) -> Iterator[tuple[ResolvedLine, str]]:
         sources, (old, new) = self._sources, self._sources.graphs
         is_as_before = sources.trees[OLD].is_as_in_new(file) and old.edges(file) == new.edges(file)
         if (is_as_before and file not in self._near_ties) or not sources.is_reported(file):
@@ -62,7 +62,7 @@ class _Doubts:
             if not self._is_old_doubt(earlier, each.found) and (doubt := self._doubt(each, was_found=bool(earlier))):
                 yield each, doubt
 
-    def _is_old_doubt(self, before: Found | None, now: Found) -> bool:
+    def _is_old_doubt(self, before: Resolution | None, now: Resolution) -> bool:
         """An old tie is told again when it may hide a new include from its includer."""
         if not before:
             return False
@@ -70,7 +70,7 @@ class _Doubts:
             return bool(now.path) or self._gaining.isdisjoint(now.tied)
         return not before.path and not now.tied
 
-    def _doubt(self, include: Resolved, *, was_found: bool) -> str | None:
+    def _doubt(self, include: ResolvedLine, *, was_found: bool) -> str | None:
         line, (path, tied) = include
         if tied:
             advice = "Set include-path under [build] to say which is meant."

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from mapdiff.cpp.lookup import NOT_FOUND, Found, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.preprocess import IncludeLine, merged
 
 
-class Resolved(NamedTuple):
+class ResolvedLine(NamedTuple):
     line: IncludeLine
-    found: Found
+    found: Resolution
 
     @property
     def header(self) -> str:
@@ -29,7 +29,7 @@ class Includes:
         self.of: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._by_header)
         """A file's includes, one for each header."""
 
-    def lines(self, path: str) -> Iterator[Resolved]:
+    def lines(self, path: str) -> Iterator[ResolvedLine]:
         """Each include that some build may take, in order. A module from outside the project is no include."""
         for line in self._macros.preprocessor(path).include_lines():
             found = self.tree.find(line, path)
@@ -37,7 +37,7 @@ class Includes:
             if found.tied and (meant := self.tree.other.find(line, path).path) in found.tied:
                 found = found._replace(path=meant)
             if line.form != "module" or found != NOT_FOUND:
-                yield Resolved(line, found)
+                yield ResolvedLine(line, found)
 
     def _by_header(self, path: str) -> Mapping[str, IncludeLine]:
         if self._like and self._is_like(path):

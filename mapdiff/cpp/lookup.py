@@ -17,14 +17,14 @@ _BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|exte
 _TEST_CODE = re.compile(r"(?i)(?<![a-z])(?:(?:unit)?test|mock|stub|fake|bench|fuzz)")
 
 
-class Found(NamedTuple):
+class Resolution(NamedTuple):
     path: str | None = None
     """None for a header from outside the project, and for a tie."""
     tied: tuple[str, ...] = ()
     """The files that fit equally well."""
 
 
-NOT_FOUND = Found()
+NOT_FOUND = Resolution()
 
 
 class _Includer(NamedTuple):
@@ -62,13 +62,13 @@ class IncludeLookup:
         self._namesakes = functools.cache(lambda name: {paths.file_at(each) for each in paths.named(normalized(name))})
         self._fitting, self._found = functools.cache(self._find_fitting), functools.cache(self._find)
 
-    def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Found:
+    def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Resolution:
         if not (namesakes := self._namesakes(spelling)):
             return NOT_FOUND
         place = _includer(includer)._replace(path=includer) if includer in namesakes else _includer(includer)
         return self._found(spelling, place, quoted=quoted, is_next=is_next)
 
-    def _find(self, spelling: str, includer: _Includer, *, quoted: bool, is_next: bool) -> Found:
+    def _find(self, spelling: str, includer: _Includer, *, quoted: bool, is_next: bool) -> Resolution:
         """Beside the includer, on the include path, by the end of a path, and then all that in any letter case."""
         spelling = normalized(spelling)
         folders = self._folders_after(includer) if is_next else [includer.folder] * quoted + self._include_path
@@ -79,7 +79,7 @@ class IncludeLookup:
             for folder in folders:
                 path = self.paths.file_at(posixpath.normpath(folder + spelling), any_case=any_case)
                 if path and not (any_case and path == includer.path):
-                    return Found(path)
+                    return Resolution(path)
             if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
                 return NOT_FOUND
             fits = [each for each in fits if _serves(each.root, includer)]
@@ -89,7 +89,7 @@ class IncludeLookup:
             if others:
                 return self._best(others, includer, quoted=quoted)
             if fits and "/" in spelling and not is_next and not any_case:
-                return Found(includer.path)  # It includes itself.
+                return Resolution(includer.path)  # It includes itself.
         return self._template(spelling, includer)
 
     def _folders_after(self, includer: _Includer) -> list[str]:
@@ -130,20 +130,20 @@ class IncludeLookup:
             return is_from_top, nearness, not _BUNDLED.search(fit.root), uses > 0, is_template
         return is_from_top, uses, nearness, is_template
 
-    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Found:
+    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Resolution:
         if len(fits) == 1:
-            return Found(fits[0].path)
+            return Resolution(fits[0].path)
         ranks = [self._rank(each, includer, quoted=quoted) for each in fits]
         best = max(ranks)
         paths = tuple({each.path: None for each, its_rank in zip(fits, ranks, strict=True) if its_rank == best})
-        return Found(paths[0]) if len(paths) == 1 else Found(None, paths)
+        return Resolution(paths[0]) if len(paths) == 1 else Resolution(None, paths)
 
-    def _template(self, spelling: str, includer: _Includer) -> Found:
+    def _template(self, spelling: str, includer: _Includer) -> Resolution:
         """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
         folder, _, name = spelling.rpartition("/")
         fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
         is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
-        return Found(fits[0].path) if is_own and not is_system_header(spelling) else NOT_FOUND
+        return Resolution(fits[0].path) if is_own and not is_system_header(spelling) else NOT_FOUND
 
 
 def _folders_above(folder: str) -> list[str]:

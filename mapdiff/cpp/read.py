@@ -7,7 +7,7 @@ from mapdiff.age import AGES
 from mapdiff.cpp import doubts
 from mapdiff.cpp.evidence import SourceEvidence
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.cpp.sources import ChangedEdge, Sources
+from mapdiff.cpp.sources import IncludeChange, Sources
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options
 
@@ -16,7 +16,7 @@ class ReadSources(NamedTuple):
     sources: Sources
     graphs: Sequence[SourceGraph]
     evidence: Sequence[SourceEvidence]
-    edges: Sequence[ChangedEdge]
+    edges: Sequence[IncludeChange]
     warnings: Sequence[str]
 
 

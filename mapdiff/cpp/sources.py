@@ -22,7 +22,7 @@ from mapdiff.project.suffixes import is_c, may_be_included
 from mapdiff.report.basics import Change
 
 
-class ChangedEdge(NamedTuple):
+class IncludeChange(NamedTuple):
     """An include that only one revision has, or always takes. The ends are keys of the graphs."""
 
     change: Change
@@ -113,14 +113,14 @@ class Sources:
         return sorted({self.graphs[OLD].key(path) for path in self._read_paths})
 
     @functools.cached_property
-    def changed_edges(self) -> list[ChangedEdge]:
+    def changed_edges(self) -> list[IncludeChange]:
         old, new = self.graphs
-        found: list[ChangedEdge] = []
+        found: list[IncludeChange] = []
         for file in self.files if self.may_differ else ():
             before, after = old.edges(file), new.edges(file)
             if before is not after:
-                found += (ChangedEdge("removed", file, each) for each in _gained(after, before))
-                found += (ChangedEdge("added", file, each) for each in _gained(before, after))
+                found += (IncludeChange("removed", file, each) for each in _gained(after, before))
+                found += (IncludeChange("added", file, each) for each in _gained(before, after))
         return found
 
     @functools.cached_property

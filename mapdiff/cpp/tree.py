@@ -7,7 +7,7 @@ from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expressions import predefined
-from mapdiff.cpp.lookup import NOT_FOUND, Found, IncludeLookup, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
 from mapdiff.cpp.outline import Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.paths import Paths, folder_prefix
@@ -92,13 +92,13 @@ class Tree:
             found[self.outline(path).module].append(path)
         return found
 
-    def find(self, include: Include | IncludeLine, includer: str) -> Found:
+    def find(self, include: Include | IncludeLine, includer: str) -> Resolution:
         spelling, form = include.spelling, include.form
         if form == "macro":
             return NOT_FOUND
         if form == "module":
             paths = self._modules.get(spelling, [])
-            return Found(paths[0]) if len(paths) == 1 else Found(None, tuple(paths))
+            return Resolution(paths[0]) if len(paths) == 1 else Resolution(None, tuple(paths))
         # One lookup for both revisions is quicker, and a shift in its counts sends no unchanged include elsewhere.
         tree = self.other if self._age is OLD and self._finds_as_new(spelling) else self
         return tree.lookup.find(spelling, includer, quoted=form == "quotes", is_next=include.is_next)

@@ -26,6 +26,9 @@ class Project:
     def knows(self, relation: str) -> bool:
         return any(evidence.knows(relation) for evidence in self.evidence)
 
+    def has_code(self) -> bool:
+        return any(evidence.has_code() for evidence in self.evidence)
+
     def changed(self) -> Iterator[Entity]:
         return (entity for evidence in self.evidence for entity in evidence.changed())
 

@@ -19,7 +19,7 @@ _VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")'
 _NOT_PAGES = (".js", ".tex", ".xml", ".xsd", ".rtf", ".md", ".png", ".svg", ".map", ".md5")
 
 
-class Page(NamedTuple):
+class ScannedPage(NamedTuple):
     version: bytes
     """Of the Doxygen that wrote it. Empty for a page that is not Doxygen's."""
     role: Role
@@ -75,11 +75,11 @@ class Output:
         """For a folder of the new revision: whether the change writes any page of it."""
         return any(not revisions.old.has(path) or revisions.differs(path) for path in self.pages)
 
-    def _page(self, path: str) -> Page:
+    def _page(self, path: str) -> ScannedPage:
         data = read_whole(self.revision, path)
         version = _VERSION.search(data)
         role = Role.MINOR if self.is_in_unlisted_namespace(path) else role_by_content(kinds.stem_of(path), data)
-        return Page(version[1] if version else b"", role, links_in(path, data))
+        return ScannedPage(version[1] if version else b"", role, links_in(path, data))
 
     @functools.cached_property
     def stems(self) -> set[str]:

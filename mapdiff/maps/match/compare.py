@@ -45,7 +45,8 @@ def _pair_paths(
         return after.root + path.removeprefix(before.root)
 
     def stays(graph: Graph) -> bool:
-        side, root = NEW if new.get(graph.path) is graph else OLD, graph.links[0] if graph.rooted else None
+        side = NEW if new.get(graph.path) is graph else OLD
+        root = graph.links[0] if graph.rooted else None
         other = by_root[side][names.site_root(graph.path)].sides[side.other]
         return bool(root and has_subject(other, root, graph.kind.noun))
 
@@ -143,7 +144,7 @@ def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: P
     paths = _pair_paths(inventory, graphs, by_root)
     by_site: dict[MapSitePair, list[GraphPair]] = {pair: [] for pair in sites}
     for before, after in paths:
-        site = by_root[bool(after)][names.site_root(after or before or "")]
+        site = by_root[NEW if after else OLD][names.site_root(after or before or "")]
         by_site[site].append((old.get(before or ""), new.get(after or "")))
     done = itertools.count()
 

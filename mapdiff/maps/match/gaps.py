@@ -84,7 +84,7 @@ class Gaps:
     def _switched_on(self) -> set[tuple[Age, Kind]]:
         """The kinds of graph that only one revision draws, with that revision."""
         revisions = self._sites.revisions
-        alone = [pair.sides[OLD] for pair in self._pairs if len(pair.sides) == 1 and not revisions.named]
+        alone = [pair.first for pair in self._pairs if len(pair.sides) == 1 and not revisions.named]
         counts = Counter((side.revision, side.graph.kind) for side in alone)
         # Doxygen draws no hierarchy until some class has a base, and then one for every class.
         found = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.age import AGES, OLD, Age
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.doxygen.kinds import DIRECTORY
 from mapdiff.edits.model import CHANGES
 from mapdiff.maps.match.links import KnownLinks
@@ -65,11 +65,16 @@ class MapPair(NamedTuple):
         """The new one, if there is one."""
         return self.sides[-1].graph
 
+    @property
+    def first(self) -> Side:
+        """The old side, or the only one."""
+        return self.sides[0]
+
     def side(self, revision: Age) -> Side | None:
-        return self.new if revision else self.old
+        return self.new if revision is NEW else self.old
 
     def other(self, side: Side) -> Side | None:
-        return self.old if side.revision else self.new
+        return self.side(side.revision.other)
 
 
 def _unmatched(
@@ -137,7 +142,7 @@ def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
 
 def one_sided(revision: Age, graph: Graph) -> MapPair:
     side = _side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes), None, comparable=True)
-    return MapPair(None if revision else side, side if revision else None, (side,))
+    return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
 
 
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
@@ -146,11 +151,12 @@ def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: 
     graphs = old._replace(nodes=list(old.nodes)), new._replace(nodes=list(new.nodes))
     matching = Matching(*graphs, links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
-    before, after = (
-        _side(
-            at, graphs[at], matching.ancestry(at), matching.partners[at], graphs[at.other], comparable=comparable
-        )._replace(graph=packed)
-        for at, packed in zip(AGES, (old, new), strict=True)
-    )
+
+    def side(age: Age, packed: Graph) -> Side:
+        ancestry, partner = matching.ancestry(age), matching.partners[age]
+        found = _side(age, graphs[age], ancestry, partner, graphs[age.other], comparable=comparable)
+        return found._replace(graph=packed)
+
+    before, after = side(OLD, old), side(NEW, new)
     layout = _layout(*graphs, matching.partners[OLD])
     return MapPair(before, after, (before, after), md5, matching.rules, layout, matching.scale.changed)

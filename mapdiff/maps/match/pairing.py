@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
+from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
 from mapdiff.maps.read.graph import Graph
 from mapdiff.project.model import Link
 
-Key = Callable[[Graph], Hashable]
+PairingKey = Callable[[Graph], Hashable]
 NewPath = Callable[[str], str]
 """Where an old map would lie in the new revision, whose docs folder may be another."""
 _COMMON = 64
@@ -85,29 +86,32 @@ class _Pool:
             if new in self.new and test(self.old[old], self.new[new]):
                 self.join(old, new)
 
+    def _grouped(self, key: PairingKey) -> Iterable[tuple[list[Graph], list[Graph]]]:
+        """The old and the new maps of each key. A map whose key is empty is in no group."""
+        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
+        for age, graphs in zip(AGES, (self.old, self.new), strict=True) if self.old and self.new else ():
+            for graph in graphs.values():
+                if value := key(graph):
+                    groups[value][age].append(graph)
+        return groups.values()
+
     def by_content(self) -> None:
         """Joins maps with no subject and the very same nodes, however many of them there are."""
-        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
-        for side, graphs in enumerate((self.old, self.new) if self.old and self.new else ()):
-            for graph in filter(_without_root, graphs.values()):
-                if tokens := _tokens(graph):
-                    groups[graph.kind, frozenset(tokens)][side].append(graph)
+
+        def content(graph: Graph) -> Hashable:
+            tokens = _tokens(graph) if _without_root(graph) else None
+            return (graph.kind, frozenset(tokens)) if tokens else None
 
         def place(graph: Graph) -> tuple[str, list[tuple[int, int]], str]:
             return names.site_root(graph.path), [(node.x, node.y) for node in graph.nodes], graph.path
 
-        for olds, news in groups.values():
+        for olds, news in self._grouped(content):
             for old, new in zip(sorted(olds, key=place), sorted(news, key=place), strict=False):
                 self.join(old.path, new.path)
 
-    def by_key(self, key: Key, *, likeness: float = 0, vague: bool = False) -> None:
+    def by_key(self, key: PairingKey, *, likeness: float = 0, vague: bool = False) -> None:
         """Joins maps with equal keys, the most alike first. `vague` requires one of them to be of no known kind."""
-        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
-        for side, graphs in enumerate((self.old, self.new) if self.old and self.new else ()):
-            for graph in graphs.values():
-                if value := key(graph):
-                    groups[value][side].append(graph)
-        for olds, news in groups.values():
+        for olds, news in self._grouped(key):
             for score, old, new in _alike(olds, news, self._new_path):
                 free = old.path in self.old and new.path in self.new
                 if free and score >= likeness and (not vague or OTHER in (old.kind, new.kind)):
