@@ -55,7 +55,7 @@ class _Doubts:
         if (is_as_before and file not in self._near_ties) or not sources.is_reported(file):
             return
         doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
-        lines = sources.includes[OLD].lines(old.path(file)) if doubtful and old.has(file) else ()
+        lines = sources.includes[OLD].lines(old.stored_at(file)) if doubtful and old.has(file) else ()
         before = {each.line.written: each.found for each in lines}
         for each in doubtful:
             earlier = before.get(each.line.written)

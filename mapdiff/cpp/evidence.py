@@ -27,7 +27,7 @@ class SourceEvidence(Evidence):
         return True
 
     def files(self) -> Iterator[Entity]:
-        return map(file_at, dict.fromkeys(map(self._graph.path, self._graph.files())))
+        return map(file_at, dict.fromkeys(map(self._graph.stored_at, self._graph.files())))
 
     def _reported(self, paths: set[str]) -> list[Entity]:
         paths = {path for path in paths if path in self._tree.paths()} - self._sources.unreadable().keys()
@@ -35,7 +35,8 @@ class SourceEvidence(Evidence):
 
     def changed(self) -> list[Entity]:
         """Also the files whose includes differ though their text does not."""
-        includers = {self._graph.path(each.source) for each in self._sources.changed_edges}
+        files = {each.source for each in self._sources.changed_edges} - self._sources.decided_elsewhere
+        includers = map(self._graph.stored_at, files)
         return self._reported({*self._sources.changed_files, *self._sources.changed_others, *includers})
 
     def changed_code(self) -> list[Entity]:

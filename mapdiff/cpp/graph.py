@@ -44,15 +44,21 @@ class SourceGraph:
         return self._new_paths.get(path, path)
 
     def has(self, file: str) -> bool:
-        return self._includes.tree.has(self.path(file))
+        return self._includes.tree.has(self.stored_at(file))
+
+    def stored_at(self, file: str) -> str:
+        """Its path in this revision."""
+        return self._old_paths.get(file, file)
 
     def path(self, file: str) -> str:
-        return self._old_paths.get(file, file)
+        """Where rules take it to be. A template counts as in the folder from which its header is included."""
+        path = self.stored_at(file)
+        return self._includes.tree.lookup.places.get(path, path)
 
     def _find_edges(self, file: str) -> Mapping[str, IncludeLine]:
         if file in self._forwarded:
             return {self._forwarded[file]: IncludeLine(self._forwarded[file], "quotes", False, 1, ALWAYS)}
-        lines = self._includes.of(self.path(file)) if self.has(file) else {}
+        lines = self._includes.of(self.stored_at(file)) if self.has(file) else {}
         if self._new_paths.keys().isdisjoint(lines):
             return lines
         return {self.key(header): line for header, line in lines.items()}
@@ -65,10 +71,10 @@ class SourceGraph:
 
     def location(self, file: str, header: str) -> Location | None:
         line, prefix = self.edges(file).get(header), self._sources.pair.prefixes[self._age]
-        return Location((prefix or "") + self.path(file), line.line if line else None, prefix is not None)
+        return Location((prefix or "") + self.stored_at(file), line.line if line else None, prefix is not None)
 
     def is_reported(self, file: str) -> bool:
-        return self._sources.is_reported(file) or self._sources.is_reported(self.path(file))
+        return self._sources.is_reported(file) or self._sources.is_reported(self.stored_at(file))
 
     @functools.cached_property
     def _files(self) -> list[str]:
@@ -101,15 +107,14 @@ class SourceGraph:
 
     def is_read(self, file: str) -> bool:
         """False for a file of the project that could not be read, and so has no lines and no includes here."""
-        return self.path(file) not in self._sources.outlines.errors[self._age]
+        return self.stored_at(file) not in self._sources.outlines.errors[self._age]
 
     def is_source(self, file: str) -> bool:
-        return is_compiled(self.path(file))
+        return is_compiled(self.stored_at(file))
 
     def lines(self, file: str) -> int:
-        return (
-            self._includes.tree.outline(self.path(file)).lines if self.has(file) and file not in self._forwarded else 0
-        )
+        is_there = self.has(file) and file not in self._forwarded
+        return self._includes.tree.outline(self.stored_at(file)).lines if is_there else 0
 
     def defines(self, macro: str) -> bool:
         """Whether any file defines or undefines it, under whatever condition."""

@@ -145,6 +145,18 @@ class IncludeLookup:
         is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
         return Resolution(fits[0].path) if is_own and not is_system_header(spelling) else NOT_FOUND
 
+    @functools.cached_property
+    def places(self) -> dict[str, str]:
+        """For each template that includes look for in another folder than its own: the path of its header there."""
+        found: dict[str, str] = {}
+        for spelling in sorted(map(normalized, self._from_roots())) if self.paths.has_templates else ():
+            folder = spelling.rpartition("/")[0]
+            is_elsewhere = folder and not folder.startswith("..") and not self.paths.ending(spelling)
+            if is_elsewhere and (template := self._template(spelling, _includer("")).path):
+                roots = (root for root, _ in self._uses.most_common() if self.paths.has_folder(root + folder))
+                found.setdefault(template, next(roots, "") + spelling)
+        return found
+
 
 def _folders_above(folder: str) -> list[str]:
     """The nearest first."""

@@ -24,6 +24,7 @@ class Paths:
     def __init__(self, files: Collection[str], links: Mapping[str, str]) -> None:
         self._files = files
         self._aliases = {header: path for path in sorted(files) if (header := made_from(path))}
+        self.has_templates = bool(self._aliases)
         targets = {link: _followed(link, links) for link in links}
         self._aliases |= {link: file for link, target in targets.items() if (file := self.file_at(target))}
         for link in sorted(targets.keys() - self._aliases.keys()):
@@ -60,6 +61,9 @@ class Paths:
     @functools.cached_property
     def folder_names(self) -> set[str]:
         return {"..", *(name for path in self._files for name in path.split("/")[:-1])}
+
+    def has_folder(self, folder: str) -> bool:
+        return bool(self._below(f"{folder}/"))
 
 
 def folder_prefix(folder: str) -> str:

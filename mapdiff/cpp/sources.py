@@ -21,6 +21,8 @@ from mapdiff.project.endings import PathEndings, endings_of
 from mapdiff.project.suffixes import is_c, may_be_included
 from mapdiff.report.basics import Change
 
+_FEW = 3
+
 
 class IncludeChange(NamedTuple):
     """An include that only one revision has, or always takes. The ends are keys of the graphs."""
@@ -124,6 +126,17 @@ class Sources:
         return found
 
     @functools.cached_property
+    def decided_elsewhere(self) -> set[str]:
+        """The untouched files whose includes changed only in when they are taken. Empty if they are few.
+
+        One edit to a macro can do that to many files, and a line for each would bury it.
+        """
+        old, new = self.graphs
+        untouched = {each.source for each in self.changed_edges} - self.changed
+        found = {file for file in untouched if _differ_in_conditions_alone(old.edges(file), new.edges(file))}
+        return found if len(found) > _FEW else set()
+
+    @functools.cached_property
     def _endings(self) -> PathEndings:
         return PathEndings({*self.pair.new.paths(), *map(self.graphs[OLD].key, self.pair.old.paths())})
 
@@ -145,8 +158,17 @@ class Sources:
 
     def notes(self) -> list[str]:
         """Of what was read so far, so ask last."""
-        unread = set(self.gaps(NEW)) - self.unreadable().keys()
-        return [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
+        notes = []
+        if untouched := list(filter(self.is_reported, self.decided_elsewhere)):
+            notes.append(f"A macro from another file changes when includes are taken in {some(untouched)}.")
+        if unread := set(self.gaps(NEW)) - self.unreadable().keys():
+            notes.append(f"Not read, so chains of includes end there: {some(unread)}.")
+        return notes
+
+
+def _differ_in_conditions_alone(*sides: Mapping[str, IncludeLine]) -> bool:
+    before, after = ({line.written: line.ways == ALWAYS for line in side.values()} for side in sides)
+    return before.keys() == after.keys() and before != after
 
 
 def _gained(before: Mapping[str, IncludeLine], after: Mapping[str, IncludeLine]) -> Iterator[str]:

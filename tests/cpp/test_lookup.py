@@ -62,6 +62,12 @@ def test_the_include_path_comes_before_guesses_and_include_next_goes_on_in_it():
     ]
 
 
+def test_a_template_counts_as_in_the_folder_from_which_its_header_is_included():
+    graph = graph_of(FROM_SRC | {"a.c": "#include <util/made.h>", "made.h.in": "#include <set>", "own.h.in": ""})
+    assert (graph.path("made.h.in"), graph.path("own.h.in")) == ("src/util/made.h", "own.h.in")
+    assert graph.location("made.h.in", "<set>").path == "made.h.in"
+
+
 def test_modules():
     graph = graph_of(
         {

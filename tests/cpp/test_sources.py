@@ -19,6 +19,14 @@ def test_an_include_changes_also_when_it_comes_to_be_always_taken():
     assert edges(compared(PROJECT, {"b.h": "#if C\n#include <map>\n#endif"})) == []
 
 
+@pytest.mark.parametrize(("count", "listed"), [(3, 3), (4, 0)])
+def test_many_untouched_files_whose_conditions_a_macro_decides_get_one_note(count, listed):
+    old = {f"{number}.c": '#include "on.h"\n#if ON\n#include <map>\n#endif' for number in range(count)}
+    read = compared(old | {"on.h": ""}, {"on.h": "#define ON 1"})
+    assert (len(read.edges), len(read.evidence[1].changed())) == (count, listed + 1)
+    assert len(read.sources.notes()) == (not listed)
+
+
 def test_an_edit_of_code_alone_reads_no_other_file():
     read = compared(PROJECT, {"a.h": '\n#include "b.h" // why\nlong a;', "README.md": "# include <x>"})
     assert (read.edges, read.warnings, read.sources.unreadable(), read.sources.notes()) == ([], [], {}, [])
