@@ -41,9 +41,9 @@ class DocsLocator(Locator):
         # Where the old sources are not at hand, only the docs know the line of a removal.
         if not sources.trees(edit.revision):
             return Location(paths[0], line, in_repository=True)
-        for tree in sources.trees(edit.revision):
-            # Failing the line that names the target, the subject's own will do.
-            for wanted in dict.fromkeys([dependency, None] if edit.subject.noun != "file" else [dependency]):
+        # Failing the line that names the target, the subject's own will do.
+        for wanted in dict.fromkeys([dependency, None] if edit.subject.noun != "file" else [dependency]):
+            for tree in sources.trees(edit.revision):
                 if spots := self._search.spots(edit, wanted, tree):
                     return Location(*next((each for each in spots if each.line == line), spots[0]), in_repository=True)
         is_current = self._site.projects.witnesses or sources.beside[NEW] is None

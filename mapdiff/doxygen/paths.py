@@ -39,6 +39,7 @@ class SourcePaths:
     def __init__(self, paths: Collection[str], shown_in_site: Callable[[], Iterable[str]] = tuple) -> None:
         """`paths` are the repository's. `shown_in_site` gives each documented file's path, and is called late."""
         self._paths, self._endings, self._shown_in_site = paths, PathEndings(paths), shown_in_site
+        self._any_case = functools.cache(lambda: PathEndings(paths, any_case=True))
 
     @functools.cached_property
     def _shown(self) -> Counter[str]:
@@ -71,8 +72,11 @@ class SourcePaths:
         """None if no file fits, or if nothing tells which of several it is."""
         shown = _normal(shown)
         namesakes = self._endings.namesakes(shown)
-        if not namesakes or list(namesakes) == [shown]:
-            return shown if namesakes else None
+        if not namesakes:  # Where the docs were built, letter case may not have mattered.
+            others = self._any_case().ending_in(shown)
+            return others[0] if len(others) == 1 else None
+        if list(namesakes) == [shown]:
+            return shown
         if self._shown[shown] > 1:
             return None
         for folder in posixpath.dirname(shown), None:

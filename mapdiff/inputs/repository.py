@@ -2,11 +2,14 @@
 
 import functools
 import os
+import posixpath
+import re
 from typing import Self
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.git_command import GitCommand
+from mapdiff.inputs.revision import MAP_SUFFIXES, PAGE_SUFFIXES
 
 
 class Repository(GitCommand):
@@ -40,9 +43,12 @@ class Repository(GitCommand):
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 
     def last_change(self, commit: str, folder: str) -> str | None:
-        """The latest commit, up to this one, that changed a folder. None where the history does not go back so far."""
+        """The latest commit, up to this one, that changed docs in a folder. None where the history is too short."""
+        # A commit that only adds a README or a .nojekyll to the folder is no build of the docs.
+        below = re.sub(r"[][*?\\]", r"\\\g<0>", posixpath.join(folder, ""))
+        written = [f":(top){below}*{each}" for each in (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".xml")]
         try:
-            found = self.run("rev-list", "-1", commit, "--", f":(top,literal){folder}")
+            found = self.run("rev-list", "-1", commit, "--", *written)
         except MapdiffError:
             return None
         # The oldest commit of a shallow clone seems to add every file.

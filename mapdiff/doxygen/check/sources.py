@@ -1,6 +1,5 @@
 """What the repository tells of why docs may differ from their sources without being stale."""
 
-import contextlib
 import functools
 import posixpath
 import re
@@ -8,10 +7,9 @@ import re
 from mapdiff.cpp.lexer import decode, directives
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.doxygen.check.filters import Filters
+from mapdiff.doxygen.expected import ExpectedFiles
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.revision import SourceTree
-from mapdiff.options import matcher
 from mapdiff.project.endings import PathEndings
 
 _DIGIT_SEPARATOR = re.compile(r"(?<=[0-9A-Fa-f])'(?=[0-9A-Fa-f]{2})")
@@ -21,7 +19,7 @@ class Sources:
     """The new revision's sources, and what may explain that docs differ from them."""
 
     def __init__(self, tree: SourceTree) -> None:
-        self.tree = tree
+        self.tree, self.should_have = tree, ExpectedFiles(tree).should_have
         self._stumbles = functools.cache(self._stumbles_and_includes)
 
     @functools.cached_property
@@ -31,31 +29,6 @@ class Sources:
     @functools.cached_property
     def _endings(self) -> PathEndings:
         return PathEndings(self.tree.paths())
-
-    @functools.cached_property
-    def _folders(self) -> set[str]:
-        return set(map(posixpath.dirname, self.tree.paths()))
-
-    @functools.cached_property
-    def _templates(self) -> set[str]:
-        """The names, up to their first dot, of files from which a build makes sources."""
-        suffixes = (".in", ".cmake", ".tpl", ".template", ".j2", ".proto", ".y", ".yy", ".l", ".ll", ".ui", ".idl")
-        return {posixpath.basename(path).partition(".")[0] for path in self.tree.paths() if path.endswith(suffixes)}
-
-    def _is_ignored(self, path: str) -> bool:
-        for folder in (path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/"):
-            with contextlib.suppress(MapdiffError):
-                patterns = as_text(self.tree.read(f"{folder}.gitignore")).split()
-                if matcher(patterns)(path.removeprefix(folder)):
-                    return True
-        return False
-
-    def should_have(self, path: str) -> bool:
-        """Whether a missing file would be in the repository if it existed: not made by a build, nor in a submodule."""
-        folder, name = posixpath.split(path)
-        if folder not in self._folders or name.partition(".")[0] in self._templates:
-            return False
-        return path not in self.tree.links() and not self._is_ignored(path)
 
     def _stumbles_and_includes(self, path: str) -> tuple[bool, list[str]]:
         try:

@@ -1,6 +1,7 @@
 """The file that an `#include` names."""
 
 import functools
+import posixpath
 from collections import defaultdict
 
 from mapdiff.age import Age
@@ -26,6 +27,15 @@ class Headers:
         for link in (site.resolve(link, "file") for link in links):
             found[(link.name or "").rpartition("/")[2]][link.stem] = link
         return found
+
+    def beside(self, includer: Entity, spelling: str) -> Entity | None:
+        """The file that quotes name first. Doxygen links none, or another, where several have its name."""
+        site, namesakes = self._entities.site, self._listings.get(posixpath.basename(spelling), {}).values()
+        if len(namesakes) < 2 or not includer.link or not (path := site.path(includer.link)):
+            return None
+        wanted = posixpath.normpath(posixpath.join(posixpath.dirname(path), spelling))
+        found = [link for link in namesakes if site.path(link) == wanted]
+        return self._entities.of_link(found[0], "file") if len(found) == 1 else None
 
     def entity(self, spelling: str, href: str) -> Entity:
         """A page does not link an undocumented file, and a listing may not link what is under an `#if`."""

@@ -84,6 +84,8 @@ class Listings(Evidence):
     def _target(self, line: IncludeLine, file: Entity, href: str | None) -> Entity:
         if not line.quoted and is_system_header(line.spelling):  # Doxygen links a project's `util/time.h` here.
             return external(line.spelling, "file")
+        if line.quoted and (beside := self._headers.beside(file, line.spelling)):
+            return beside
         listing = None if href else self._listing(file, only_includes=True)
         found = self._headers.entity(line.spelling, href or (listing.links.get(line.spelling, "") if listing else ""))
         # Doxygen takes `#include <fmt/chrono.h>` in a chrono.h for the file itself.

@@ -65,6 +65,11 @@ class DocumentedFiles:
         shown = "" if file.is_external else self._shown(file)
         return self._finder(sources).find(shown) if shown else None
 
+    def usual_places(self, sources: CodeTree, file: Entity) -> list[str]:
+        """Where a file that the tree lacks would lie."""
+        shown = self._shown(file)
+        return self._finder(sources).usual_places(shown) or [shown]
+
     def agrees(self, file: Entity, source: str) -> bool:
         """Whether the file's listing, or else its list of includes, is that of this text."""
         if listing := self.docs.code(file):

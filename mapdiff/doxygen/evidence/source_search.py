@@ -26,19 +26,19 @@ class Spot(NamedTuple):
     line: int
 
 
-def _words(text: str) -> str:
+def words(text: str) -> str:
     """So that a description is found however its comment is laid out."""
     return " ".join(_WORD.findall(text))
 
 
-def _include_lines(code: Code, edit: Edit, dependency: Dependency) -> list[int] | None:
-    """An external header goes by its spelling. One of the project may be spelled with any part of its path."""
+def _include_lines(code: Code, edit: Edit, dependency: Dependency, header: str | None) -> list[int] | None:
+    """An external header goes by its spelling. One of the project may be spelled with any ending of its path."""
     target = dependency.target
     lines = [
         each.line
         for each in include_lines(code)
         if each.spelling in (target.name, dependency.spelling)
-        or (not target.is_external and may_name(each.spelling, target.name or ""))
+        or (not target.is_external and may_name(each.spelling, header or target.name or ""))
         if edit.change != "altered" or (() not in each.ways) == dependency.conditional
     ]
     return None if not lines and _COMPUTED_INCLUDE.search(code.text) else lines
@@ -66,7 +66,7 @@ class SourceSearch:
         self._projects, self._counterparts = edited.projects, edited.counterparts
         self._sources, self._witnesses = sources, witnesses
 
-    def _files(self, edit: Edit) -> list[Entity]:
+    def files(self, edit: Edit) -> list[Entity]:
         """The one that defines the subject comes first, also where the docs name only its header."""
         if edit.place or edit.part_of_map or edit.subject.is_external:
             return list(edit.place[:1]) if edit.place else []
@@ -76,7 +76,7 @@ class SourceSearch:
     def paths(self, edit: Edit) -> list[str]:
         """The files in which the edit would be: as its own revision has them, and then as the other does."""
         revision, subject = edit.revision, edit.subject
-        files = self._files(edit)
+        files = self.files(edit)
         twins = (
             ()
             if subject.noun == "file" and not edit.source
@@ -84,7 +84,17 @@ class SourceSearch:
         )
         found = [self._sources.path(revision, each) for each in files]
         found += (self._sources.path(revision.other, each) for each in twins if each)
+        if subject.noun == "class" and not (files and (edit.source or edit.before)):
+            found += self._defining(subject)
         return list(dict.fromkeys(filter(None, found)))
+
+    def _defining(self, entity: Entity) -> list[str]:
+        """The edited files that define a class. The docs name no file for one that only their hierarchy has."""
+        witnesses, name = self._witnesses, entity.name
+        if not witnesses or not name or entity.is_external:
+            return []
+        codes = ((path, tree.code(path)) for path in witnesses.naming(name) for tree in witnesses.trees)
+        return list(dict.fromkeys(path for path, code in codes if code and code.named(path, name)))
 
     def spots(self, edit: Edit, dependency: Dependency | None, tree: CodeTree) -> list[Spot] | None:
         """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
@@ -101,22 +111,24 @@ class SourceSearch:
             return [1]
         if not (code := tree.code(path)):
             return None
-        if edit.subject.noun == "file":
-            return _include_lines(code, edit, dependency) if dependency and is_c_like(path) else None
-        return _definition_lines(code, path, edit, dependency)
+        if edit.subject.noun != "file":
+            return _definition_lines(code, path, edit, dependency)
+        if not dependency or not is_c_like(path):
+            return None
+        return _include_lines(code, edit, dependency, self._sources.path(edit.revision, dependency.target))
 
-    def _count(self, edit: Edit, tree: CodeTree | None) -> int | None:
+    def count(self, edit: Edit, tree: CodeTree | None) -> int | None:
         """How often a tree has what the edit is about."""
         if not tree or edit.aspect == "access" or (edit.aspect == "other" and not edit.dependency):
             return None
         if edit.aspect == "description":
-            words = _words(edit.values[NEW])
-            return sum(_words(tree.text(path) or "").count(words) for path in self.paths(edit)) if words else None
+            wanted = words(edit.values[NEW])
+            return sum(words(tree.text(path) or "").count(wanted) for path in self.paths(edit)) if wanted else None
         spots = self.spots(edit, edit.dependency, tree)
         return None if spots is None else len(spots)
 
     def _is_made_between(self, edit: Edit, old: CodeTree | None, new: CodeTree | None) -> bool:
-        before, after = self._count(edit, old), self._count(edit, new)
+        before, after = self.count(edit, old), self.count(edit, new)
         if before is None or after is None:
             return False
         return after < before if edit.change == "removed" else after > before
@@ -125,19 +137,6 @@ class SourceSearch:
         """Whether the sources were edited so, in this range or since the old docs were built."""
         olds = self._sources.trees(OLD)
         return any(self._is_made_between(edit, old, self._sources.beside[NEW]) for old in olds)
-
-    def refutes(self, edit: Edit) -> bool:
-        """Whether the witnesses rule out a dependency, where the docs lack what it takes to compare its two ends."""
-        paths = self.paths(edit) if edit.source and edit.change != "altered" else []
-        if not (witnesses := self._witnesses) or not paths:
-            return False
-        if witnesses.speak_for(paths) and not any(map(witnesses.differs, paths)):
-            return edit.relation != "calls"  # A function may be defined in a file that the docs do not name.
-        # The new witness alone can rule out an include, which matters where the old docs lag.
-        if edit.relation != "includes" or not witnesses.speaks_for(NEW, paths[0]) or self.confirms(edit):
-            return False
-        count = self._count(edit, witnesses.trees[NEW])
-        return count is not None and bool(count) == (edit.change == "removed")
 
     def standing(self, edit: Edit) -> InSource | None:
         """How the edit stands to the sources of the two compared revisions."""
@@ -150,7 +149,7 @@ class SourceSearch:
             return "now" if any(old.differs(new, path) for path in paths) else None
         if self.confirms(edit):
             return "earlier"
-        count = self._count(edit, new)
+        count = self.count(edit, new)
         # Only an include or a file is sure to be found if it is there. A macro can make a class or a call.
         if count is None or edit.subject.noun != "file" or edit.aspect == "description":
             return self._standing_of_code(edit, count)
@@ -159,13 +158,9 @@ class SourceSearch:
     def _standing_of_code(self, edit: Edit, count: int | None) -> InSource | None:
         if count is None or edit.change == "removed":
             return None
-        return (
-            "earlier"
-            if count
-            else "absent"
-            if any(self._count(edit, each) for each in self._sources.trees(NEW))
-            else None
-        )
+        if count:
+            return "earlier"
+        return "absent" if any(self.count(edit, each) for each in self._sources.trees(NEW)) else None
 
     def _are_up_to_date(self, paths: Sequence[str]) -> bool:
         """Whether the docs of these files were built from the compared sources themselves, in both revisions."""
@@ -173,17 +168,3 @@ class SourceSearch:
             return False
         pairs = zip(self._witnesses.trees, self._sources.beside, strict=True)
         return not any(not beside or witness.differs(beside, path) for witness, beside in pairs for path in paths)
-
-    def is_description_unedited(self, edit: Edit) -> bool:
-        """Whether both descriptions were in the comments all along, so that a setting made the difference."""
-        if not self._witnesses or not (paths := self.paths(edit)) or not self._witnesses.speak_for(paths):
-            return False
-        edited_paths = self._witnesses.edited_paths
-        texts = [
-            _words(" ".join(tree.text(path) or "" for path in {*paths, *edited_paths}))
-            for tree in self._witnesses.trees
-        ]
-        counts = [[text.count(_words(value)) for text in texts] for value in edit.values if value]
-        # A description with a command in it is not found, and then only files that are untouched can tell.
-        is_untouched = set(paths).isdisjoint(edited_paths)
-        return all(old == new and (new or is_untouched) for old, new in counts)

@@ -6,15 +6,19 @@ docs agree with it.
 """
 
 import functools
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.code import Code
+from mapdiff.cpp.definitions import bare_name
 from mapdiff.cpp.moves import find_moves
 from mapdiff.doxygen.evidence.repository import CodeTree, DocumentedFiles, RepositorySources
+from mapdiff.doxygen.expected import ExpectedFiles
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Entity, Key, Twins
-from mapdiff.project.suffixes import is_c_like
+from mapdiff.project.suffixes import is_c_like, is_code
 
 IncludeReader = Callable[[Code, Entity], list[Dependency]]
 """Gives the includes in a file's code, with the docs' entity for each header."""
@@ -73,7 +77,7 @@ class Witnesses:
         return file in self._changed or any(self.differs(paths[file]) for paths in self.paths if file in paths)
 
     @functools.cached_property
-    def _old_docs_lag(self) -> bool:
+    def old_docs_lag(self) -> bool:
         """Whether the old docs were behind even when they were committed, as a file that has caught up since shows.
 
         The old witness may then have edits that only the new docs show, in any file.
@@ -85,7 +89,7 @@ class Witnesses:
 
     def speaks_for(self, revision: Age, path: str) -> bool:
         own = self._sides[revision]
-        if not own.tree.has(path) or (revision is OLD and self._old_docs_lag):
+        if not own.tree.has(path) or (revision is OLD and self.old_docs_lag):
             return False
         return path not in own.files or own.agrees(path)
 
@@ -97,6 +101,37 @@ class Witnesses:
     def edited_paths(self) -> list[str]:
         """The documented files that differ."""
         return [path for path in self.files[OLD] | self.files[NEW] if self.differs(path)]
+
+    @functools.cached_property
+    def _edited_by_word(self) -> dict[str, list[str]]:
+        paths = sorted({path for each in self.trees for path in each.tree.paths() if is_code(path)})
+        edited, found = list(filter(self.differs, paths)), defaultdict(list)
+        for each in self.trees:
+            each.tree.prefetch(filter(each.has, edited))
+        for path in edited:
+            for word in {word for each in self.trees for word in re.findall(r"\w+", each.text(path) or "")}:
+                found[word].append(path)
+        return found
+
+    def naming(self, name: str) -> Sequence[str]:
+        """The source files that differ, documented or not, and have this name in either revision."""
+        return self._edited_by_word.get(bare_name(name), ())
+
+    @functools.cached_property
+    def _expected(self) -> list[ExpectedFiles]:
+        """Empty where most documented files are outside the repository, which then says nothing of what is theirs."""
+        holds_most = any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self._sides)
+        return [ExpectedFiles(each.tree) for each in self.trees] * holds_most
+
+    def is_foreign(self, revision: Age, file: Entity) -> bool:
+        """Whether only this revision's docs have the file, and the repository is not meant to, as a build made it."""
+        own = self._sides[revision]
+        if file.key in own.paths or self.is_documented(revision.other, file) or not self._expected:
+            return False
+        if any(own.documented.path_in(each, file) for each in self.trees):
+            return False
+        places = own.documented.usual_places(own.tree, file)
+        return not any(each.should_have(at) or each.is_kept_elsewhere(at) for at in places for each in self._expected)
 
     def only_documented_in(self, revision: Age) -> list[Entity]:
         """The files that both sources have, and that the other revision's docs leave out."""

@@ -27,16 +27,22 @@ def _is_new_or_deleted(edit: Edit) -> bool:
 def _with_repository(projects: DocsProjects, claimed: Edited) -> list[tuple[Edit, Verdict]]:
     """Sources that are no witness can still confirm. Only a witness has the comments that descriptions come from."""
     judged, revisions = verdicts(claimed), projects.revisions
-    is_open = revisions.whole and not revisions.named and any(each is Verdict.SILENT for _, each in judged)
-    if not (search := projects.source_search(claimed) if is_open else None):
+    if not (search := projects.source_search(claimed) if judged and revisions.whole and not revisions.named else None):
         return judged
+    from mapdiff.doxygen.evidence.witness_check import WitnessCheck
 
-    def verdict(edit: Edit) -> Verdict:
-        if search.is_description_unedited(edit) if edit.aspect == "description" else search.refutes(edit):
+    by_witnesses = WitnessCheck(search, projects.witnesses) if projects.witnesses else None
+
+    def verdict(edit: Edit, by_docs: Verdict) -> Verdict:
+        if by_witnesses and by_witnesses.is_only_documented(edit):
+            return Verdict.REFUTED
+        if by_docs is not Verdict.SILENT:
+            return by_docs
+        if by_witnesses and by_witnesses.refutes(edit):
             return Verdict.REFUTED
         return Verdict.CONFIRMED if search.confirms(edit) else Verdict.SILENT
 
-    return [(edit, verdict(edit) if each is Verdict.SILENT else each) for edit, each in judged]
+    return [(edit, verdict(edit, each)) for edit, each in judged]
 
 
 def check(projects: DocsProjects, counterparts: Counterparts, edits: Sequence[Edit]) -> Checked:

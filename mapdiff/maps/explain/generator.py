@@ -11,6 +11,7 @@ from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
 from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.project.model import Entity
+from mapdiff.project.suffixes import is_code
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.page import Page
@@ -107,7 +108,9 @@ def generator_change(
 
 
 def is_code_unchanged(projects: DocsProjects, counterparts: Counterparts) -> bool:
-    """Whether the docs hold code, and all of it that both revisions hold is the same."""
+    """Whether the docs hold code, all of it that both revisions hold is the same, and a patch edits no source."""
+    if any(map(is_code, projects.revisions.others)):
+        return False
     if not all(any(evidence.has_code() for evidence in side.evidence) for side in projects.sides):
         return False
     for revision, side in zip(AGES, projects.sides, strict=True):
