@@ -15,7 +15,7 @@ from mapdiff.inputs.revision import Revision, has_page_suffix
 from mapdiff.options import Progress
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"
-_INDEX_PART = re.compile(rf"navtreeindex\d+\.js$|(?<=search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+$")
+_INDEX_PART = re.compile(rf"navtreeindex\d+\.js|(?P<search>search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+")
 
 
 class _Walk:
@@ -90,14 +90,14 @@ def _tree_scripts(output: Output, reached: set[str], pages: set[str]) -> Iterato
     return filter(output.revision.has, scripts - reached)
 
 
-def _index_parts(revision: Revision, reached: set[str], pages: set[str]) -> Iterator[str]:
-    """The last parts of a search index or tree view that has become shorter, and those with a former extension."""
-    for path in revision.paths():
-        if ("search/" in path or "navtree" in path) and (part := _INDEX_PART.search(path)):
-            folder, (base, _, extension) = path[: part.start()], path.rpartition(".")
-            is_loaded = folder + ("navtreeindex0.js" if part[0].startswith("navtree") else "all_0.js") in reached
-            is_former = f"{folder.removesuffix('search/')}index.{extension}" in pages
-            if is_loaded and (f"{base}.js" not in reached or is_former):
+def _index_parts(output: Output, reached: set[str]) -> Iterator[str]:
+    """The last parts of a search index or tree view that has become shorter, and the search pages of another build."""
+    for path in output.revision.paths():
+        if path.startswith(output.root) and (part := _INDEX_PART.fullmatch(path, len(output.root))):
+            first = "search/all_0.js" if part["search"] else "navtreeindex0.js"
+            is_loaded = f"{path.rpartition('.')[0]}.js" in reached
+            is_former = not path.endswith(".js") and output.page(path).version and output.is_of_another_build(path)
+            if output.root + first in reached and (not is_loaded or is_former):
                 yield path
 
 
@@ -120,10 +120,9 @@ def find_leftovers(revision: Revision, outputs: Sequence[Output], progress: Prog
         # What an author's page links to is in use. So is all of a folder without an index.
         unlinked = [path for path in output.pages if path not in walk.reached]
         walk.start_at(path for path in unlinked if not output.has_contents() or not output.page(path).version)
-    pages: set[str] = set()
-    others: set[str] = set()
+    found: set[str] = set()
     for output in filter(Output.has_contents, outputs):
-        own = leftovers_among(output, (path for path in output.pages if path not in walk.reached))
-        pages |= own
-        others.update(_graph_files(output, walk, own), _tree_scripts(output, walk.reached, own))
-    return {*pages, *others, *_index_parts(revision, walk.reached, pages)}
+        pages = leftovers_among(output, (path for path in output.pages if path not in walk.reached))
+        found.update(pages, _graph_files(output, walk, pages), _tree_scripts(output, walk.reached, pages))
+        found.update(_index_parts(output, walk.reached))
+    return found

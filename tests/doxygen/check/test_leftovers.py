@@ -51,6 +51,11 @@ def test_a_deleted_file_leaves_its_pages_graphs_and_directory_behind():
     assert found >= {path for path in old.keys() - clean.keys() if "raft" in path.lower() or path.startswith("dir_")}
 
 
+def test_a_search_page_of_another_doxygen_is_left_over():
+    page = b'<html><head><meta name="generator" content="Doxygen 1.8.1"/></head></html>'
+    assert leftovers(built() | {"search/all_0.html": page}) == {"search/all_0.html"}
+
+
 def test_a_deleted_markdown_file_leaves_its_page_behind():
     old = built("HAVE_DOT=NO", {"guide.md": "# Guide\nText.\n"})
     assert [path for path in leftovers(old | built("HAVE_DOT=NO")) if path.startswith("md_")] == ["md_guide.html"]
