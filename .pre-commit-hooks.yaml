@@ -6,5 +6,7 @@
   # pre-commit's list of files lacks the deleted ones, and mapdiff asks git itself.
   always_run: true
   pass_filenames: false
+  # pre-commit hides what a passing hook prints, and so would hide warnings and excused violations.
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"

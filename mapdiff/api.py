@@ -33,7 +33,10 @@ def _report(
     """No config file is searched for, so that a call gives the same report in any working folder."""
     exclude, kinds, ignore = (None if each is None else _listed(each) for each in (exclude, kinds, ignore))
     path = None if config is None else os.fspath(config)
-    return gate.run(subject, Request(path, exclude=exclude, kinds=kinds, ignore=ignore, options=options)).report
+    report = gate.run(subject, Request(path, exclude=exclude, kinds=kinds, ignore=ignore, options=options)).report
+    if report.from_sources or report.maps or report.same or report.entities:
+        return report
+    return report._replace(notes=(*report.notes, "no docs to compare; for the sources, pass build=True"))
 
 
 def compare_paths(
@@ -67,6 +70,8 @@ def compare_patch(
     """Compares the two sides of a unified diff, given by its path or as a binary stream."""
     if isinstance(patch, io.TextIOBase):
         raise MapdiffError('the patch is a text stream; open it with "rb"')
+    if isinstance(patch, bytes | bytearray) or (isinstance(patch, str) and "\n" in patch):
+        raise MapdiffError("give the patch's path or a binary stream, such as io.BytesIO(data), and not its content")
     subject = gate.Patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository))
     return _report(subject, config, exclude, kinds, ignore, Options(why=why))
 

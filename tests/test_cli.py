@@ -262,6 +262,12 @@ def test_one_pair_imports_nothing_heavy():
     assert not imported & {"deepdiff", "unidiff", "subprocess", "json", "tempfile", "PIL", "mapdiff.render.html"}
 
 
+@pytest.mark.parametrize("content", [b"--- a\n+++ b\n", "--- a\n+++ b\n"])
+def test_a_patch_that_is_given_as_its_content(content):
+    with pytest.raises(mapdiff.MapdiffError, match=r"io\.BytesIO"):
+        mapdiff.compare_patch(content)
+
+
 def test_public_names():
     assert mapdiff.__all__ == ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths", "survey"]
     assert isinstance(mapdiff.compare_paths(*TREES, ignore="log.h"), mapdiff.Report)

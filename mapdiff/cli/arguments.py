@@ -97,9 +97,9 @@ def subject_of(given: Arguments) -> gate.Subject:
     if len(inputs) == 2:
         return gate.Paths(inputs[0], inputs[1], given.build)
     if given.build:
-        raise click.UsageError("--build needs commits, as in --git main...HEAD, or two folders of sources")
+        raise click.UsageError("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
     if given.check_docs and len(inputs) < 2:
-        raise click.UsageError("--check-docs needs commits, as in --git HEAD docs, or two folders of docs")
+        raise click.UsageError("--check-docs needs commits, as in --git HEAD --check-docs, or two folders of docs")
     return patch_of(given)
 
 

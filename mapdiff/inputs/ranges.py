@@ -30,7 +30,11 @@ def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
 
 
 def resolve(repository: Repository, span: str) -> Range:
-    """`A..B`, `A...B` (from their merge base), or `A`."""
+    """`A..B`, `A...B` (from their merge base), `A^!` (from the first parent of A), or `A`."""
+    if span.endswith("^!") and (commit := repository.commit(span.removesuffix("^!"))):
+        if not (parents := repository.parents(commit)):
+            return Range(None, commit)
+        span = f"{parents[0]}..{commit}"
     unknown = []
     # The text in `:/text` and `HEAD^{/text}` may have dots of its own, so each way to cut the range is tried.
     for dots in re.finditer(r"\.\.\.?", span):

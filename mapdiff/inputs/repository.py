@@ -39,6 +39,11 @@ class Repository(GitCommand):
         except MapdiffError:
             return None
 
+    def parents(self, commit: str) -> list[str]:
+        """From the commit's own text, which lists them even where a shallow clone has cut them off."""
+        header = self.run("cat-file", "commit", commit).partition("\n\n")[0]
+        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
+
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 

@@ -115,7 +115,7 @@ def _comment(report: Report, event: Event) -> bool:
     url = os.environ["GITHUB_API_URL"]
     api = Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", step.text("token"))
     repository, number = os.environ["GITHUB_REPOSITORY"], event["pull_request"]["number"]
-    has_news = _is_changed(report) or bool(report.maps) or report.fails("stale")
+    has_news = _is_changed(report) or bool(report.maps) or bool(report.docs and report.fails("stale"))
     try:
         comment.publish(api, repository, number, markdown.render(report), create=has_news)
     except MapdiffError as error:

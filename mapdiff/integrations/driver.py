@@ -67,9 +67,8 @@ def _as_lines(old: _Version, new: _Version, *, colour: bool) -> str:
         lines.append(("", f"Binary files {before} and {after} differ"))
     body = []
     for line in f"@@{hunks}".split("\n") if found else ():
-        safe = "\t".join(map(words.printable, line.removesuffix("\r").split("\t"))) + (
-            "\r" if line.endswith("\r") else ""
-        )
+        ending = "\r" if line.endswith("\r") else ""
+        safe = "\t".join(map(words.printable, line.removesuffix(ending).split("\t"))) + ending
         body.append(text.styled(_STYLES.get(line[:1], ""), words.line_start(safe), colour=colour))
     return text.printed(lines, colour=colour) + "".join(body)
 

@@ -50,7 +50,7 @@ def _from_input(history: History, base: str, head: str) -> Span:
 
 
 def _pull_request(history: History, request: Event, checked_out: str) -> Span:
-    head, parents = request["head"]["sha"], history.parents(checked_out)
+    head, parents = request["head"]["sha"], history.repository.parents(checked_out)
     # The event's base.sha can lag behind the base branch, and would blame the pull request for others' changes.
     if parents[1:] == [head]:
         return Span(_needed(history, parents[0]), checked_out)
@@ -85,7 +85,7 @@ def _push(history: History, event: Event, head: str) -> Span:
         return _with_merges(history, event, base, head, f"{what}, so compared with the point where it left {default}")
     if before:
         return Span(before, head, f"{what}, so compared with the commit that it replaced")
-    if parents := history.parents(head):
+    if parents := history.repository.parents(head):
         return Span(_needed(history, parents[0]), head, f"{what}, so only its last commit was compared")
     return Span(None, head, "this is the first commit")
 

@@ -13,13 +13,13 @@ _STYLE_SHEETS = ":(top,glob)**/doxygen.css"
 
 class History:
     def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+        self.repository = repository
         # Asked for a commit that it lacks, a partial clone would fetch it with all its history.
         self._offline = Repository(trusted=False)
 
     def _ask(self, *arguments: str) -> str | None:
         try:
-            return self._repository.run(*arguments)
+            return self.repository.run(*arguments)
         except MapdiffError:
             return None
 
@@ -27,13 +27,13 @@ class History:
         """The commit's id, fetched if need be. None if neither the clone nor `origin` has it."""
         if found := self._offline.commit(revision):
             return found
-        depth = ["--depth=1"] if self._repository.is_shallow() else []  # It would make a full clone shallow.
+        depth = ["--depth=1"] if self.repository.is_shallow() else []  # It would make a full clone shallow.
         fetched = ":" not in revision and self._ask(*_FETCH, *depth, "--", "origin", revision) is not None
-        return self._repository.commit("FETCH_HEAD") if fetched else None
+        return self.repository.commit("FETCH_HEAD") if fetched else None
 
     def branch(self, name: str) -> str | None:
         """The tip of a branch of `origin`."""
-        if found := self._repository.commit(f"refs/remotes/origin/{name}"):
+        if found := self.repository.commit(f"refs/remotes/origin/{name}"):
             return found
         ref = f"refs/heads/{name}"
         listed = self._ask("ls-remote", "origin", ref) or ""  # It also lists each ref that only ends so.
@@ -42,18 +42,13 @@ class History:
 
     def ancestor(self, commit: str, steps: str, count: int) -> str | None:
         """The commit that `steps`, such as `~2`, lead to. They go back by `count` commits."""
-        if not self._offline.commit(commit + steps) and self._repository.is_shallow():
+        if not self._offline.commit(commit + steps) and self.repository.is_shallow():
             self._ask(*_FETCH, f"--deepen={count}", "origin", commit)
         return self._offline.commit(commit + steps)
 
-    def parents(self, commit: str) -> list[str]:
-        """From the commit's own text, which lists them even where a shallow clone has cut them off."""
-        header = self._repository.run("cat-file", "commit", commit).partition("\n\n")[0]
-        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
-
     def merged(self, old: str, new: str) -> list[str]:
         """The commits that merges brought into the line from `old` to `new`, whose history must be here."""
-        listed = self._repository.run("rev-list", "--ancestry-path", "--parents", f"{old}..{new}", "--")
+        listed = self.repository.run("rev-list", "--ancestry-path", "--parents", f"{old}..{new}", "--")
         commits = [line.split() for line in listed.splitlines()]
         own = {old, *(commit for commit, *_ in commits)}
         found = []
@@ -67,11 +62,11 @@ class History:
         for step in _DEEPEN:
             base = self._ask("merge-base", one, other)
             # A commit that seems to have no parent may be a cut, behind which a nearer base lies.
-            whole = base and not self._repository.run("rev-list", "--max-parents=0", one, other, f"^{base}")
-            if whole or not self._repository.is_shallow():
+            whole = base and not self.repository.run("rev-list", "--max-parents=0", one, other, f"^{base}")
+            if whole or not self.repository.is_shallow():
                 return base
             try:
-                self._repository.run(*_FETCH, step, "origin", one, other)
+                self.repository.run(*_FETCH, step, "origin", one, other)
             except MapdiffError as error:
                 raise MapdiffError(f"cannot deepen this shallow clone, so use fetch-depth: 0 ({error})") from None
         return self._ask("merge-base", one, other)
@@ -82,18 +77,18 @@ class History:
         Docs often lag, and are held against the sources of that commit. Without it the comparison only knows less,
         so a failure is no error.
         """
-        if not self._repository.is_shallow():
+        if not self.repository.is_shallow():
             return
         wanted = [(side, folder) for side in (old, new) for folder in self._docs_folders(side)]
         wanted = [(side, folder) for side, folder in wanted if unchanged_too or self._differs(old, new, folder)]
         for count in _DEEPEN_FOR_DOCS:
-            lacking = {side for side, folder in wanted if not self._repository.last_change(side, folder)}
+            lacking = {side for side, folder in wanted if not self.repository.last_change(side, folder)}
             if not lacking or self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
                 return
 
     def _docs_folders(self, commit: str) -> set[str]:
-        arguments = "-r", "-z", "--name-only", self._repository.empty_tree, commit, "--", _STYLE_SHEETS
-        return {posixpath.dirname(path) for path in self._repository.run("diff-tree", *arguments).split("\0") if path}
+        arguments = "-r", "-z", "--name-only", self.repository.empty_tree, commit, "--", _STYLE_SHEETS
+        return {posixpath.dirname(path) for path in self.repository.run("diff-tree", *arguments).split("\0") if path}
 
     def _differs(self, old: str, new: str, folder: str) -> bool:
-        return bool(self._repository.run("diff-tree", "--name-only", old, new, "--", f":(top,literal){folder}"))
+        return bool(self.repository.run("diff-tree", "--name-only", old, new, "--", f":(top,literal){folder}"))

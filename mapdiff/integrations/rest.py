@@ -79,9 +79,8 @@ class Api(NamedTuple):
         except urllib.error.HTTPError as error:
             raise _failure(error) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
-            raise Temporary(
-                f"no usable answer from GitHub ({getattr(error, 'reason', type(error).__name__)})"
-            ) from None
+            reason = getattr(error, "reason", type(error).__name__)
+            raise Temporary(f"no usable answer from GitHub ({reason})") from None
 
 
 def with_retries(work: Callable[[], None]) -> None:

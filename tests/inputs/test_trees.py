@@ -8,6 +8,8 @@ import pytest
 
 import mapdiff
 from mapdiff.doxygen.parse import markup
+from mapdiff.inputs.ranges import resolve
+from mapdiff.inputs.repository import Repository
 from tests.support import SAMPLES, compare_files, git, run, run_json, said, write
 from tests.synthetic import site, with_include
 
@@ -49,6 +51,16 @@ def test_ranges(history, tmp_path):
     assert said(mapdiff.compare_git("side...main", repository=tmp_path / "bare")) == EDITS
     assert said(mapdiff.compare_git("main...side", repository=history.path)) == []
     assert said(mapdiff.compare_git("..main", ["*series*"], repository=history.path / "docs")) == EDITS[1:]
+
+
+def test_one_commit_in_gits_short_form(history):
+    assert said(mapdiff.compare_git("HEAD^!", repository=history.path)) == EDITS
+    assert resolve(Repository(str(history.path)), "HEAD~1^!").old is None
+
+
+def test_python_is_told_that_there_are_no_docs(repo):
+    repo.commit({"a.h": ""})
+    assert "pass build=True" in mapdiff.compare_git("HEAD", repository=repo.path).notes[-1]
 
 
 def test_working_tree_has_untracked_maps_too(history):
