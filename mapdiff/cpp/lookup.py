@@ -127,7 +127,9 @@ class IncludeLookup:
         nearness = posixpath.commonprefix([fit.root, includer.folder]).count("/"), includer.folder.startswith(fit.root)
         is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
         if quoted:
-            return is_from_top, nearness, not _BUNDLED.search(fit.root), uses > 0, is_template
+            # Where most includes start at `include/`, its `lib/x.h` is written so, and `x.h` means another file.
+            is_root = all(self._uses[each] <= uses for each in _folders_above(fit.root))
+            return is_from_top, nearness, not _BUNDLED.search(fit.root), uses > 0, is_root, is_template
         return is_from_top, uses, nearness, is_template
 
     def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Resolution:

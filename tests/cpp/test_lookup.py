@@ -22,6 +22,7 @@ def project(files):
         ("a/src/m.c", '"x.h"', "a/inc/x.h b/inc/x.h", "a/inc/x.h"),
         ("a/m.c", '"x.h"', "b/x.h c/x.h", "<x.h>"),
         ("a/m.c", '"x.h"', "b/x.h third_party/c/x.h", "b/x.h"),
+        ("a/m.c", '"u.h"', FROM_SRC | project("lib/u.h"), "lib/u.h"),
         ("a/m.c", '"x.h"', "b/x.h c/x.h.in", "c/x.h.in"),
         ("a/m.c", '"x.h"', "a/x.h a/x.h.in", "a/x.h"),
         ("a/m.c", '"lib/x.h"', "cmake/x.h.cmake lib/y.h", "cmake/x.h.cmake"),
