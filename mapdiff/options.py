@@ -64,6 +64,10 @@ class Options(NamedTuple):
     cost: bool = False
     check_docs: bool = False
 
+    @property
+    def is_for_html(self) -> bool:
+        return self.most_drawn is not None
+
     def illustrated(self) -> "Options":
         """With what the HTML report shows, within its budget."""
         return self._replace(drawings=True, most_drawn=3000, picture_bytes=8 << 20)

@@ -68,7 +68,7 @@ class _ChangeWriter:
         if side.partner[far] >= 0:  # Only the edge is new, so its own area shows it.
             line = self._of_side(view, side)[0].get(edge) or line
         file, new_line = graph.file, None
-        if side.revision:
+        if side.revision is NEW:
             new_line = line or 1
         elif view.pair.new:  # A removal is marked on its includer's line, if the new side still has that node.
             new, twin = view.pair.new.graph, side.partner[near]

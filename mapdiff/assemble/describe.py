@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from mapdiff.age import OLD
 from mapdiff.assemble.selection import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
 from mapdiff.maps.match.alterations import Altered
@@ -146,7 +145,7 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     capped, explained = any(each.capped for each in view.marks), bool(view.edits())
     unexplained = ["directory" if pair.graph.kind is DIRECTORY else "unexplained"] * (not explained and not capped)
     if not old or not new:
-        reason = view.projects.compared.gaps.reason_missing(pair.sides[OLD])
+        reason = view.projects.compared.gaps.reason_missing(pair.first)
         # Where edits account for the map, Doxygen's reason for not drawing it no longer matters.
         is_worth_saying = not explained or reason in ("no-other-side", "blank")
         return "added" if new else "removed", [reason] if reason and is_worth_saying else unexplained

@@ -42,11 +42,7 @@ def _count_same(inventory: Inventory, options: Options) -> int:
 
 
 def _count_entities(sites: Sequence[EditedSite]) -> int:
-    keys = [
-        {file.key for evidence in site.projects.new.evidence for file in evidence.files()}
-        | site.counterparts.changed[NEW].keys()
-        for site in sites
-    ]
+    keys = [{file.key for file in site.projects.new.files()} | site.counterparts.changed[NEW].keys() for site in sites]
     return sum(map(len, keys))
 
 
@@ -75,9 +71,16 @@ def assemble_docs(
     set_aside = tuple(folder.words.sentence(edit) for folder in folders for edit in folder.site.set_aside)
     entities = 0 if maps or same else _count_entities(edited)
     report = Report(
-        tuple(maps), causes, findings, (), same, len(inventory.skipped), single, set_aside=set_aside, entities=entities
+        tuple(maps),
+        causes,
+        findings,
+        same=same,
+        skipped=len(inventory.skipped),
+        single=single,
+        set_aside=set_aside,
+        entities=entities,
     )
     return report._replace(
-        notes=notes.sentences(report, edited, sites, inventory, selection, options.kinds),
+        notes=notes.sentences(report, edited, sites, inventory, selection, options),
         changed_pages=sum(len(each.changed_pages) for each in sites.pairs) if not report.real_changes else 0,
     )

@@ -6,7 +6,7 @@ from typing import TypeVar
 from mapdiff.assemble.docs import WordedDocs
 from mapdiff.impact.graph import Caveat, Impact
 from mapdiff.inputs.revision import Revisions
-from mapdiff.options import Rule
+from mapdiff.report import Report
 from mapdiff.report.impact import Debt, Reach
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ def _named(reach: Iterable[Reach]) -> list[Reach]:
 
 def _caveats(impacts: Sequence[Impact], revisions: Revisions) -> Iterator[Caveat]:
     """A pattern is in order if it matches in one folder, or may match what a patch or a pair of maps does not show."""
-    is_whole = revisions.whole and not revisions.named
+    is_whole = revisions.are_trees
     for caveat in _once(each.warnings for each in impacts):
         is_everywhere = all(caveat in each.warnings for each in impacts)
         if caveat.kind == "other" or (is_everywhere and (is_whole or caveat.kind == "no header")):
@@ -52,17 +52,20 @@ def joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
     )
 
 
-def unchecked_warnings(folders: Sequence[WordedDocs], rules: Sequence[Rule]) -> Iterator[str]:
-    """An include that was put down to another Doxygen may be an edit after all, where no source can tell."""
+def with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Report:
+    """An include that was put down to another Doxygen may be an edit after all, and then its violation is not old."""
     set_aside = (
         folder.words.sentence(edit)
         for folder in folders
         for edit in folder.site.set_aside
         if edit.relation == "includes" and edit.change == "added"
     )
-    if rules and (example := next(set_aside, None)):
-        for rule in rules:
-            yield (
-                f'rule "{rule.name}" went unchecked for the includes that are put down to a change of Doxygen or its '
-                f'settings, such as "{example}"; --build checks the sources'
-            )
+    if not (example := next(set_aside, None)):
+        return report
+    warnings = (
+        f'rule "{each.rule}" went unchecked for the includes that are put down to a change of Doxygen or its '
+        f'settings, such as "{example}"; --build checks the sources'
+        for each in report.debts
+    )
+    debts = tuple(each._replace(remaining=None) if each.remaining else each for each in report.debts)
+    return report._replace(warnings=(*report.warnings, *warnings), debts=debts)

@@ -19,12 +19,6 @@ from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Change
 
 
-def _dependencies(edit: Edit) -> list[Dependency]:
-    if edit.relation != "includes":
-        return []
-    return [edit.dependency] if edit.dependency else [each for _, each in edit.own]
-
-
 def _as_text(key: Key) -> str:
     return " ".join(key)
 
@@ -44,9 +38,12 @@ class DocsIncludes:
         self._is_whole = folder.site.projects.revisions.whole
         self._read: dict[str, dict[str, Dependency | None]] = {}
         self._dependencies: dict[tuple[Age, str, str], Dependency] = {}
+        self._not_in_source: set[tuple[str, str]] = set()
+        """New includes that only the docs have. The code breaks no rule by them."""
         self._only_conditions_changed: set[tuple[str, str]] = set()
         for at, edit in enumerate(folder.site.edits):
-            self._take(edit, folder.causes.get(at), is_reported=at in folder.positions)
+            if edit.relation == "includes":
+                self._take(edit, folder.causes.get(at), is_reported=at in folder.positions)
         self.edited: dict[tuple[Change, bool, str], dict[str, None]] = defaultdict(dict)
         """The other ends of the changed includes: by change, whether they lead from the file, and the file."""
         for each in (each for each in self.changed if (each.source, each.target) not in self._only_conditions_changed):
@@ -76,9 +73,12 @@ class DocsIncludes:
 
     def _take(self, edit: Edit, cause: int | None, *, is_reported: bool) -> None:
         revision = edit.revision
-        if edit.relation == "includes" and edit.change != "altered" and not edit.source:
+        if edit.source and edit.change == "added" and self.folder.locator.in_source(edit) == "absent":
+            self._not_in_source.add((self._key(NEW, edit.source), self._key(NEW, edit.target)))
+            return
+        if edit.is_new_or_deleted:
             self.only_in[revision].add(self._key(revision, edit.target))
-        for dependency in (each for each in _dependencies(edit) if self._counts(edit.subject, each)):
+        for dependency in (each for each in edit.dependencies if self._counts(edit.subject, each)):
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
             self._dependencies[revision, *ends] = dependency
             if edit.change == "altered":
@@ -101,7 +101,8 @@ class DocsIncludes:
         """As the new revision's evidence has them."""
         if key not in self._read:
             file = self._new_file(key)
-            self._read[key] = dict(self._read_includes(file)) if file and not file.is_external else {}
+            found = self._read_includes(file) if file and not file.is_external else ()
+            self._read[key] = {header: each for header, each in found if (key, header) not in self._not_in_source}
         return self._read[key]
 
     def _read_includes(self, file: Entity) -> Iterator[tuple[str, Dependency | None]]:
@@ -144,8 +145,7 @@ class DocsIncludes:
 
     @functools.cached_property
     def files(self) -> list[str]:
-        files = (file for evidence in self._project.evidence for file in evidence.files())
-        return list(dict.fromkeys(self._key(NEW, file) for file in files))
+        return list(dict.fromkeys(self._key(NEW, file) for file in self._project.files()))
 
     @functools.cached_property
     def _includers_among_changed(self) -> dict[str, list[str]]:

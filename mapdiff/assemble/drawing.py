@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from mapdiff.age import NEW
 from mapdiff.assemble.describe import SideWriter
 from mapdiff.assemble.selection import MapView
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
@@ -94,7 +95,7 @@ class _Drawer:
             changes = self._positions([self._writer.marks.nodes.get(node), *self._shown.get((node, node), ())])
             box, twin = _box(area, self._writer.ref(node))._replace(changes=changes), side.partner[node]
             if twin >= 0:
-                old, new = (twin, node) if side.revision else (node, twin)
+                old, new = (twin, node) if side.revision is NEW else (node, twin)
                 yield box._replace(
                     state="altered" if new in altered else "matched", partner=twin, rule=view.pair.rules[old]
                 )

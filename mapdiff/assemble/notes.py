@@ -4,14 +4,16 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import NEW
+from mapdiff.age import NEW, OLD
 from mapdiff.assemble.selection import Selection
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import CUT_OFF, STALE
-from mapdiff.inputs.revision import some
+from mapdiff.inputs.revision import Revisions, some
 from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
+from mapdiff.options import Options
+from mapdiff.project.suffixes import is_code
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import MapDiff
@@ -144,13 +146,21 @@ def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Itera
         yield f"neither side has {' or '.join(missing)} graphs, so changes that only those show were not seen"
 
 
+def _about_sources(revisions: Revisions) -> Iterator[str]:
+    """For docs that did not change, so that "No real change" is not taken to be about the code."""
+    old, new = revisions.sources
+    ids = [{path: tree.content_id(path) for path in tree.paths() if is_code(path)} for tree in (old, new) if tree]
+    if len(ids) == 2 and all(ids) and (edited := {path for path, _ in ids[OLD].items() ^ ids[NEW].items()}):
+        yield f"{plural(len(edited), 'source file')} changed and no docs did; --check-docs or --build looks at them"
+
+
 def sentences(
     report: Report,
     edited: Sequence[EditedSite],
     sites: Sites,
     inventory: Inventory,
     selection: Selection,
-    asked: Sequence[str],
+    options: Options,
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
@@ -158,8 +168,13 @@ def sentences(
     found += _about_documenting(edited)
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
-    if revisions.whole and not revisions.named:
-        found += [*_about_missing_graphs(report, edited), *_about_kinds(edited, asked)]
+    if revisions.are_trees:
+        has_changed = report.maps or report.real_changes or any(each.changed_pages for each in sites.pairs)
+        if has_changed or not options.check_docs:
+            found += _about_missing_graphs(report, edited)
+        if edited and not has_changed and not options.check_docs:
+            found += _about_sources(revisions)
+        found += _about_kinds(edited, options.kinds)
     if not revisions.whole:
         found += _about_parts_of_pages(report, edited)
     found += revisions.notes

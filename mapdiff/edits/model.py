@@ -48,6 +48,16 @@ class Edit(NamedTuple):
         return OLD if self.change == "removed" else NEW
 
     @property
+    def is_new_or_deleted(self) -> bool:
+        """Whether a whole file, class or function came or went."""
+        return self.change != "altered" and not self.source
+
+    @property
+    def dependencies(self) -> list[Dependency]:
+        """Its own, or those of the entity that came or went."""
+        return [self.dependency] if self.dependency else [each for _, each in self.own]
+
+    @property
     def subject(self) -> Entity:
         """What the author edited."""
         return self.source or self.target

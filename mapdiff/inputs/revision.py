@@ -138,6 +138,11 @@ class Revisions(NamedTuple):
     notes: tuple[str, ...] = ()
     """Sentences on what differs but could not be compared, such as a submodule."""
 
+    @property
+    def are_trees(self) -> bool:
+        """Whether they are whole folders or commits, and not a patch or two files."""
+        return self.whole and not self.named
+
 
 def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
     try:

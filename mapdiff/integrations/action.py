@@ -55,7 +55,7 @@ def _compare_commits(event: Event, request: Request) -> gate.Outcome:
     # The sources of a first commit can break a rule, and its docs can be stale.
     old = span.old or (repository.empty_tree if (build or checks_docs) and span.new else None)
     if not (old and span.new):
-        nothing = Report((), (), (), (f"nothing to compare with: {span.note}",), 0, 0, from_sources=build)
+        nothing = Report(notes=(f"nothing to compare with: {span.note}",), from_sources=build)
         return gate.Outcome(nothing)
     output.say(f"Comparing {old}..{span.new}\n")
     if not build:

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
 
 
 class Report(NamedTuple):
-    maps: tuple[MapDiff, ...]
+    maps: tuple[MapDiff, ...] = ()
     """By path. Maps that are the same, under the same name, are only counted."""
-    causes: tuple[Cause, ...]
+    causes: tuple[Cause, ...] = ()
     """The widest first."""
-    findings: tuple[Finding, ...]
-    notes: tuple[str, ...]
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()
     """Sentences on what is no change to the code, and on what could not be seen."""
-    same: int
-    skipped: int
+    same: int = 0
+    skipped: int = 0
     """Files named like maps that are something else."""
     single: bool = False
     """The input was one pair of maps."""

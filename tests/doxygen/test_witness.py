@@ -40,6 +40,11 @@ def repo(first, tmp_path):
     return copy
 
 
+@pytest.fixture
+def no_cmath(tmp_path):
+    return write(tmp_path, {"rules.toml": '[[rule]]\nname = "no"\nforbid = ["<cmath>"]'}) / "rules.toml"
+
+
 def last(repo, **options):
     return mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path, **options)
 
@@ -66,18 +71,58 @@ def test_docs_that_catch_up_keep_their_edit(repo):
     assert standing(last(repo)) == [(SAID, "earlier", "src/boat.cpp", 3)]
 
 
-def test_docs_that_the_source_does_not_bear_out(repo):
+def test_docs_that_the_source_does_not_bear_out(repo, no_cmath):
     build(repo, EDIT)
     repo.commit(FIRST)
-    assert [(each.target.name, each.in_source) for each in last(repo).causes] == [("cmath", "absent")]
+    report = last(repo, config=no_cmath)
+    assert [(each.target.name, each.in_source) for each in report.causes] == [("cmath", "absent")]
+    assert (report.violations, report.debts[0].remaining) == ((), 0)
 
 
 def test_old_docs_that_lagged_when_committed_refute_nothing(repo):
     """The old witness has both edits already. The listing of oar.h shows that its docs are older."""
-    repo.commit(EDIT | {"src/oar.h": OAR + "int rowers;\n", "docs/.nojekyll": ""})
+    repo.commit(EDIT | {"src/oar.h": OAR + "int rowers;\n", "docs/by-hand.html": ""})
     build(repo)
     repo.commit()
     assert standing(last(repo)) == [(SAID, "earlier", "src/boat.cpp", 3)]
+
+
+def test_another_file_in_the_docs_folder_is_no_build(repo):
+    repo.commit({"src/mast.h": DOCUMENTED + '#include "oar.h"\n', "docs/.nojekyll": ""})
+    build(repo)
+    repo.commit()
+    assert plainly(last(repo)) == ["new file mast.h"]
+
+
+def test_docs_that_were_not_built_again_say_so(repo):
+    repo.commit(EDIT)
+    assert last(repo).notes[-1].startswith("1 source file changed and no docs did")
+
+
+def test_a_generated_file_is_not_new_but_a_forgotten_one_is(repo):
+    made = DOCUMENTED + '#include "oar.h"\n/** Made. */\nstruct %s : Oar {};\n'
+    build(repo, {"src/out/moc.h": made % "Moc", "src/mast.h": made % "Mast"})
+    shutil.rmtree(repo.path / "src/out")
+    (repo.path / "src/mast.h").unlink()
+    repo.commit()
+    report = last(repo)
+    assert plainly(report) == ["new class Mast", "new file mast.h"]
+    assert [note for note in report.notes if "only came into the docs" in note and "Moc, moc.h" in note]
+
+
+def test_a_class_that_moves_to_a_file_without_docs_is_not_deleted(repo):
+    header, rudder = OAR.split("/** Steers. */")
+    build(repo, {"src/oar.h": header, "src/raft.cpp": FIRST["src/raft.cpp"] + rudder})
+    repo.commit()
+    assert plainly(last(repo)) == []
+
+
+def test_quotes_name_the_twin_beside_the_includer(repo):
+    build(repo, {"src/a/keel.h": DOCUMENTED, "src/b/keel.h": DOCUMENTED, "src/b/hull.h": DOCUMENTED})
+    repo.commit()
+    build(repo, {"src/b/hull.h": DOCUMENTED + '#ifdef DEEP\n#include "keel.h"\n#endif\n'})
+    repo.commit()
+    assert [each.target.text for each in last(repo).causes] == ["b/keel.h"]
 
 
 def test_a_first_comment_is_no_new_file_but_its_new_include_counts(repo):
@@ -121,15 +166,16 @@ def test_a_renamed_file_is_one_line_and_its_new_include_another(repo):
     assert plainly(last(repo)) == ["boat.cpp was renamed to ship.cpp", "ship.cpp now includes <cmath>"]
 
 
-def test_an_upgrade_of_doxygen_hides_no_forbidden_include(repo, tmp_path):
-    config = write(tmp_path, {"rules.toml": '[[rule]]\nname = "no"\nforbid = ["<cmath>"]'}) / "rules.toml"
+def test_an_upgrade_of_doxygen_hides_no_forbidden_include(repo, tmp_path, no_cmath):
     old = shutil.copytree(repo.path / "docs", tmp_path / "old")
     build(repo, EDIT)
     upgrade(repo.path / "docs")
     repo.commit()
-    assert [each.location[:2] for each in last(repo, config=config).violations] == [("src/boat.cpp", 3)]
-    alone = mapdiff.compare_paths(old, shutil.copytree(repo.path / "docs", tmp_path / "new"), config=config)
-    assert not alone.violations
+    assert [each.location[:2] for each in last(repo, config=no_cmath).violations] == [("src/boat.cpp", 3)]
+    patch = write(tmp_path, {"all.diff": repo.git("diff", "HEAD~1")}) / "all.diff"
+    assert len(mapdiff.compare_patch(patch, repository=repo.path, config=no_cmath).violations) == 1
+    alone = mapdiff.compare_paths(old, shutil.copytree(repo.path / "docs", tmp_path / "new"), config=no_cmath)
+    assert (alone.violations, alone.debts[0].remaining) == ((), None)
     assert [each for each in alone.warnings if 'rule "no" went unchecked' in each and SAID in each]
 
 

@@ -166,7 +166,7 @@ def _notes(left: Sequence[_Left]) -> Iterator[str]:
 
 def without_leftovers(revisions: Revisions) -> Revisions:
     """With a note on how many were hidden. A patch, or a folder without indexes, cannot tell and stays as it is."""
-    if revisions.named or not revisions.whole:
+    if not revisions.are_trees:
         return revisions
     differs = functools.cache(revisions.differs)
     before, after = by_root(revisions.old), by_root(revisions.new)

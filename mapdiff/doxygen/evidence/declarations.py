@@ -97,6 +97,7 @@ class Declarations:
     def __init__(self, xml: XmlPair) -> None:
         self._xml = xml
         self._overloads: dict[Name, list[list[Overload]]] = {}
+        self._functions = functools.cache(self._functions_by_id)
         self.classes = [{self.scope(each): each for each in self._classes(side)} for side in AGES]
         """By name."""
         self.names: list[dict[str, Name]] = [{}, {}]
@@ -160,8 +161,7 @@ class Declarations:
                     found[_parameter_types(function)].append((entry, function))
         return found
 
-    @functools.cache  # noqa: B019 (it lives as long as the comparison)
-    def _functions(self, side: Age, compound_id: str) -> dict[str, list[Function]]:
+    def _functions_by_id(self, side: Age, compound_id: str) -> dict[str, list[Function]]:
         found = defaultdict(list)
         compound = self._xml.compound(side, compound_id)
         for function in compound.functions if compound else ():

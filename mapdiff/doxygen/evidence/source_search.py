@@ -164,7 +164,7 @@ class SourceSearch:
 
     def _are_up_to_date(self, paths: Sequence[str]) -> bool:
         """Whether the docs of these files were built from the compared sources themselves, in both revisions."""
-        if not self._witnesses or not self._witnesses.speak_for(paths):
+        if not self._witnesses or not self._witnesses.all_speak_for(paths):
             return False
         pairs = zip(self._witnesses.trees, self._sources.beside, strict=True)
         return not any(not beside or witness.differs(beside, path) for witness, beside in pairs for path in paths)

@@ -28,7 +28,7 @@ _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 
 
-class _Candidate:
+class _DocumentedTree:
     """A tree of sources, with those of its files that one revision of the docs has."""
 
     def __init__(self, tree: CodeTree, documented: DocumentedFiles) -> None:
@@ -47,9 +47,9 @@ class _Candidate:
         return paths
 
 
-def _best(trees: Sequence[CodeTree], documented: DocumentedFiles, changed: Collection[Key]) -> _Candidate | None:
+def _best(trees: Sequence[CodeTree], documented: DocumentedFiles, changed: Collection[Key]) -> _DocumentedTree | None:
     """The one with which most of the changed docs agree."""
-    found = [each for tree in trees if (each := _Candidate(tree, documented)).files or not documented.all]
+    found = [each for tree in trees if (each := _DocumentedTree(tree, documented)).files or not documented.all]
     if len(found) < 2:
         return next(iter(found), None)
     return max(found, key=lambda each: sum(map(each.agrees, each.to_check(changed))))
@@ -62,7 +62,7 @@ def find_witnesses(sources: RepositorySources, changed: Collection[Key]) -> "Wit
 
 
 class Witnesses:
-    def __init__(self, old: _Candidate, new: _Candidate, changed: Collection[Key]) -> None:
+    def __init__(self, old: _DocumentedTree, new: _DocumentedTree, changed: Collection[Key]) -> None:
         self._sides, self._changed = (old, new), changed
         self.trees, self.files, self.paths = (old.tree, new.tree), (old.files, new.files), (old.paths, new.paths)
 
@@ -93,7 +93,7 @@ class Witnesses:
             return False
         return path not in own.files or own.agrees(path)
 
-    def speak_for(self, paths: Iterable[str]) -> bool:
+    def all_speak_for(self, paths: Iterable[str]) -> bool:
         """Whether each speaks for those of the files that it has."""
         return all(self.speaks_for(age, path) for path in paths for age in AGES if self.trees[age].has(path))
 
@@ -195,7 +195,7 @@ class Witness(Evidence):
 
     def is_unchanged(self, source: Entity, relation: str) -> bool:
         path = self._path(source.key) if relation == "includes" else None
-        return bool(path and not self._both.differs(path) and self._both.speak_for([path]))
+        return bool(path and not self._both.differs(path) and self._both.all_speak_for([path]))
 
     def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
         """The docs of a file that did not change do as well, and need not be held against the source first."""

@@ -40,7 +40,7 @@ class WitnessCheck:
         witnesses, paths = self._witnesses, self._search.paths(edit)
         if not paths:
             return False
-        if witnesses.speak_for(paths) and not any(map(witnesses.differs, paths)):
+        if witnesses.all_speak_for(paths) and not any(map(witnesses.differs, paths)):
             return edit.relation != "calls"  # A function may be defined in a file that the docs do not name.
         # The new witness alone can rule out an include, which matters where the old docs lag.
         if edit.relation != "includes" or not witnesses.speaks_for(NEW, paths[0]) or self._search.confirms(edit):
@@ -51,7 +51,7 @@ class WitnessCheck:
     def _is_description_unedited(self, edit: Edit) -> bool:
         """Whether both descriptions were in the comments all along, so that a setting made the difference."""
         witnesses, paths = self._witnesses, self._search.paths(edit)
-        if not paths or not witnesses.speak_for(paths):
+        if not paths or not witnesses.all_speak_for(paths):
             return False
         searched = {*paths, *witnesses.edited_paths}
         texts = [words(" ".join(tree.text(path) or "" for path in searched)) for tree in witnesses.trees]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mapdiff.age import OLD
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.project.model import Entity, Key, external
@@ -46,7 +47,7 @@ def of_box(entities: Sequence[Entities], pair: MapPair, side: Side, node: int) -
         return own._replace(name=matched and matched.name)
     if matched and not matched.is_unidentified and bool(matched.link) == bool(own and own.link):
         return matched._replace(link=own and own.link)
-    place = f"new {twin}" if twin >= 0 and not side.revision else f"{'new' if side.revision else 'old'} {node}"
+    place = f"new {twin}" if twin >= 0 and side.revision is OLD else f"{side.revision.name.lower()} {node}"
     key, noun = Key("box", place, pair.graph.path), side.graph.kind.noun
     if own:
         return own._replace(key=key)

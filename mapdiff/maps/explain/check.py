@@ -20,14 +20,10 @@ class Checked(NamedTuple):
     only_documented: Sequence[Entity]
 
 
-def _is_new_or_deleted(edit: Edit) -> bool:
-    return edit.change != "altered" and not edit.source
-
-
 def _with_repository(projects: DocsProjects, claimed: Edited) -> list[tuple[Edit, Verdict]]:
     """Sources that are no witness can still confirm. Only a witness has the comments that descriptions come from."""
     judged, revisions = verdicts(claimed), projects.revisions
-    if not (search := projects.source_search(claimed) if judged and revisions.whole and not revisions.named else None):
+    if not (search := projects.source_search(claimed) if judged and revisions.are_trees else None):
         return judged
     from mapdiff.doxygen.evidence.witness_check import WitnessCheck
 
@@ -54,7 +50,7 @@ def check(projects: DocsProjects, counterparts: Counterparts, edits: Sequence[Ed
     unconfirmed = {
         (edit.revision, edit.target.key)
         for edit, verdict in judged
-        if verdict is Verdict.SILENT and _is_new_or_deleted(edit)
+        if verdict is Verdict.SILENT and edit.is_new_or_deleted
     }
     kept, set_aside = [], []
     for edit, verdict in judged:
@@ -65,7 +61,7 @@ def check(projects: DocsProjects, counterparts: Counterparts, edits: Sequence[Ed
         elif verdict is Verdict.SILENT:
             is_doubtful = generator or (edit.revision, edit.target.key) in unconfirmed
             kept.append(edit._replace(proved=False) if is_doubtful else edit)
-    only_documented = [edit.target for edit in refuted if _is_new_or_deleted(edit)]
+    only_documented = [edit.target for edit in refuted if edit.is_new_or_deleted]
     if projects.witnesses:
         only_documented += (file for revision in AGES for file in projects.witnesses.only_documented_in(revision))
     return Checked(kept, generator, set_aside, only_documented)

@@ -54,7 +54,7 @@ class DirectoryEdges:
                         self._includes[edit.revision, name].append(include)
 
     def _of_edit(self, at: int, edit: Edit) -> Iterator[Include]:
-        for each in [edit.dependency] if edit.dependency else [own for _, own in edit.own]:
+        for each in edit.dependencies:
             user = (
                 None
                 if each.target.is_external or not each.is_drawn

@@ -10,7 +10,7 @@ from mapdiff.doxygen.evidence.entities import Entities, Links
 from mapdiff.doxygen.evidence.functions import FunctionKeys
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
-from mapdiff.maps.explain.evidence import OwnMaps
+from mapdiff.maps.explain.own_maps import OwnMaps
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair
 from mapdiff.project.evidence import Evidence

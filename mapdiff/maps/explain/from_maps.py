@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import OLD, Age
+from mapdiff.age import Age
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit
@@ -61,7 +61,8 @@ class _Reader:
     ) -> None:
         self._projects, self._counterparts, self._compared, self._index = projects, counterparts, compared, index
         self._gaps = projects.compared.gaps
-        self._lookups: dict[tuple[int, int], SideLookup] = {}
+        self._lookup: tuple[Side, SideLookup] | None = None
+        """Only one map's is kept at a time, as a tree has too many."""
         self._shown: dict[int, set[int]] = {}
         """For each map, the edits that it is known to show."""
         self._maps: Counter[int] = Counter()
@@ -80,20 +81,16 @@ class _Reader:
         revision = candidate.side.revision
         source, target = (self._projects.of_box(candidate.pair, candidate.side, node) for node in candidate.edge.edge)
         far = self._projects.of_box(candidate.pair, candidate.side, candidate.edge.far)
-        return (
-            (revision, source.key, relation) in self._compared
-            or (
-                source.key in self._index.entities[revision]
-                and not self._counterparts.has_new_key(revision, source.key)
-            )
-            or (candidate.side.partner[candidate.edge.far] < 0 and self._counterparts.has_new_key(revision, far.key))
-            or (
-                target.noun == "group" and target.key in self._index.entities[revision]
-            )  # Its own comment puts it there.
-            or (source.key == target.key and candidate.edge.near != candidate.edge.far)  # A template and its instance.
-            or (source.noun == "class" and is_anonymous(source.name or ""))
-            or (source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified)
-        )
+        edited, has_new_key = self._index.entities[revision], self._counterparts.has_new_key
+        has_better_evidence = (revision, source.key, relation) in self._compared
+        came_with_its_source = source.key in edited and not has_new_key(revision, source.key)
+        is_only_renamed = candidate.side.partner[candidate.edge.far] < 0 and has_new_key(revision, far.key)
+        came_with_its_group = target.noun == "group" and target.key in edited  # Its own comment puts it there.
+        is_template_instance = source.key == target.key and candidate.edge.near != candidate.edge.far
+        is_nameless = source.noun == "class" and is_anonymous(source.name or "")
+        is_of_another_project = source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified
+        is_known = has_better_evidence or came_with_its_source or is_only_renamed or came_with_its_group
+        return is_known or is_template_instance or is_nameless or is_of_another_project
 
     def _note(self, candidate: _Candidate, edit: int) -> None:
         shown = self._shown.setdefault(candidate.at, set())
@@ -101,12 +98,11 @@ class _Reader:
         shown.add(edit)
 
     def is_new(self, candidate: _Candidate) -> bool:
-        """Whether neither a known edit nor better evidence accounts for it."""
-        side, edge, place = candidate.side, candidate.edge, (candidate.at, candidate.side.revision)
-        # Only one map's lookup is kept at a time, as a tree has too many.
-        if place not in self._lookups:
-            self._lookups = {place: SideLookup(self._index, self._projects, candidate.pair, side)}
-        lookup = self._lookups[place]
+        """Whether neither a known edit nor better evidence accounts for it. Records that its map shows such an edit."""
+        side, edge = candidate.side, candidate.edge
+        if not self._lookup or self._lookup[0] is not side:
+            self._lookup = side, SideLookup(self._index, self._projects, candidate.pair, side)
+        lookup = self._lookup[1]
         edit = lookup.edit_of(edge.edge)
         if edit is None and not edge.proved and edge.near and edge.far == edge.edge[1]:
             edit = (lookup.edit_reaching(edge.far) or (None, None))[1]
@@ -163,7 +159,7 @@ def edits_from_maps(
         candidate
         for at, pair in enumerate(projects.compared.pairs)
         if pair.graph.kind in kinds and pair.graph.dialect != "plain" and pair.md5 != "equal"
-        if len(pair.sides) == 2 or not gaps.reason_missing(pair.sides[OLD])
+        if len(pair.sides) == 2 or not gaps.reason_missing(pair.first)
         for side in pair.sides
         for candidate in reader.candidates(at, pair, side)
     ]

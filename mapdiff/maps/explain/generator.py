@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from mapdiff.age import AGES, Age
 from mapdiff.doxygen import names
@@ -12,9 +12,6 @@ from mapdiff.edits.model import Edit
 from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.project.model import Entity
 from mapdiff.project.suffixes import is_code
-
-if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.page import Page
 
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
 
@@ -50,7 +47,7 @@ def _gained_a_page(projects: DocsProjects, counterparts: Counterparts, revision:
 
 def _documents_other_things(projects: DocsProjects, counterparts: Counterparts, refuted: Iterable[Edit]) -> bool:
     """Whether a file or class gained or lost its page although its file was not touched."""
-    classes = [edit for edit in refuted if not edit.source and not edit.before and edit.target.noun == "class"]
+    classes = [edit for edit in refuted if edit.is_new_or_deleted and edit.target.noun == "class"]
     files = [
         (edit.revision, file)
         for edit in classes
@@ -63,18 +60,15 @@ def _documents_other_things(projects: DocsProjects, counterparts: Counterparts, 
 def _extracted(site: Site, stem: str) -> set[str]:
     """The settings without which this page would lack some of its members."""
     link = site.resolve(site.link_to_page(stem), "file")
-    page: Page | None = (
-        site.pages.page(link)
-        if link.stem == stem and (names.counter(stem) is not None or names.page_noun(link))
-        else None
-    )
-    members = page.members.values() if page and names.is_file_name(link.name or "") else ()
-    has_static = any(each.type.startswith("static ") for each in members)
-    return {
-        name
-        for name, found in (("EXTRACT_STATIC", has_static), ("EXTRACT_PRIVATE", page and page.has_private))
-        if found
+    is_about_something = link.stem == stem and (names.counter(stem) is not None or names.page_noun(link))
+    if not (page := site.pages.page(link) if is_about_something else None):
+        return set()
+    members = page.members.values() if names.is_file_name(link.name or "") else ()
+    shown = {
+        "EXTRACT_STATIC": any(each.type.startswith("static ") for each in members),
+        "EXTRACT_PRIVATE": page.has_private,
     }
+    return {name for name in shown if shown[name]}
 
 
 def _switched_extraction(projects: DocsProjects) -> str | None:
@@ -84,10 +78,9 @@ def _switched_extraction(projects: DocsProjects) -> str | None:
     counts = [Counter(name for stem in both for name in _extracted(site, stem)) for site in sites.sides]
     for revision in AGES if sites.revisions.whole else ():
         other = sites.sides[revision.other]
-        for name in (
-            name for name, count in counts[revision].items() if count > 1 and not counts[revision.other][name]
-        ):
-            if not any(name in _extracted(other, stem) for stem in other.pages.paths):
+        for name, count in counts[revision].items():
+            is_one_sided = count > 1 and not counts[revision.other][name]
+            if is_one_sided and not any(name in _extracted(other, stem) for stem in other.pages.paths):
                 return name
     return None
 
@@ -111,7 +104,7 @@ def is_code_unchanged(projects: DocsProjects, counterparts: Counterparts) -> boo
     """Whether the docs hold code, all of it that both revisions hold is the same, and a patch edits no source."""
     if any(map(is_code, projects.revisions.others)):
         return False
-    if not all(any(evidence.has_code() for evidence in side.evidence) for side in projects.sides):
+    if not all(side.has_code() for side in projects.sides):
         return False
     for revision, side in zip(AGES, projects.sides, strict=True):
         for file in (file for evidence in side.evidence for file in evidence.changed_code()):

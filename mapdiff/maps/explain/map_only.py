@@ -74,7 +74,7 @@ def _of_side(
     elif plain:
         yield from _nodes(projects, pair, side, side.lone)
         yield from _edges(projects, pair, side)
-        yield from _attributes(projects, pair, side, altered if side.revision else ())
+        yield from _attributes(projects, pair, side, altered if side.revision is NEW else ())
     elif not explained and not side.edges_compared and _is_only_evidence(projects, pair):
         yield from _nodes(projects, pair, side, [node for node in side.lone if side.ancestry.parent[node] < 0])
 

@@ -36,6 +36,7 @@ class DocsProjects(Projects):
         """For a file that the docs leave out, a witness may know the path."""
         return self.sides[revision].path(file) or self.docs.shown_path(revision, file)
 
+    @functools.cached_property
     def _has_sources(self) -> bool:
         tree = self.revisions.sources[NEW]
         return tree is not None and any(map(is_code, tree.paths()))
@@ -52,7 +53,7 @@ class DocsProjects(Projects):
 
     def source_search(self, edited: Edited) -> SourceSearch | None:
         """None where no sources are at hand."""
-        if not self._has_sources():
+        if not self._has_sources:
             return None
         from mapdiff.doxygen.evidence.source_search import SourceSearch
 
@@ -61,7 +62,7 @@ class DocsProjects(Projects):
     def _find_witnesses(self) -> Witnesses | None:
         """Maps alone hold nothing by which to tell whether some sources are theirs."""
         can_tell = self.sites.xml or (all(self.docs.listings) and self.sites.rewritten_pages)
-        if not self.revisions.whole or self.revisions.named or not can_tell or not self._has_sources():
+        if not self.revisions.are_trees or not can_tell or not self._has_sources:
             return None
         from mapdiff.doxygen.evidence.witness import find_witnesses
 

@@ -103,7 +103,7 @@ def _read_xml(inventory: Inventory, roots: Sequence[str]) -> tuple[dict[str, "Xm
     revisions = inventory.revisions
     found, unusable = {}, {}
     # A patch lacks the index, and a pair of files is compared by what it shows.
-    for folder, root in _xml_folders(inventory, roots).items() if revisions.whole and not revisions.named else ():
+    for folder, root in _xml_folders(inventory, roots).items() if revisions.are_trees else ():
         from mapdiff.doxygen.xml import XmlPair
 
         try:

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mapdiff.age import OLD, Age
+from mapdiff.age import NEW, Age
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
@@ -80,7 +80,7 @@ class OwnMaps(Evidence):
         found: dict[tuple[Kind, Key | None], MapPair] = {}
         # A function can have the same graph on two pages. One that both revisions have says the most, so it goes last.
         for pair in sorted(self._pairs, key=lambda pair: (bool(pair.side(self._revision)), len(pair.sides))):
-            side = pair.side(self._revision) or pair.sides[OLD]
+            side = pair.side(self._revision) or pair.first
             if side.graph.rooted:
                 link = side.graph.links[0]
                 key = link and self._all_entities[side.revision].key(link, side.graph.kind.noun)
@@ -148,11 +148,11 @@ class OwnMaps(Evidence):
             return Belief.UNLIKELY if entity.key in self._missing_from_hierarchy else Belief.UNKNOWN
         kind = {"file": INCLUDE, "function": kinds.CALL, "group": kinds.GROUP}.get(entity.noun)
         pair = self._by_root.get((kind, entity.key)) if kind else None
-        if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.sides[OLD]):
+        if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.first):
             return Belief.UNKNOWN
         # A new header is included by something, or has many includes. One alone is more likely an old header's first.
         is_header = kind is INCLUDE and not is_compiled(entity.name)
-        if is_header and pair.sides[OLD].ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
+        if is_header and pair.first.ancestry.parent.count(0) == 1 and entity.key not in self._included_in_other:
             return Belief.UNKNOWN
         return Belief.UNLIKELY
 
@@ -169,7 +169,7 @@ class OwnMaps(Evidence):
 
     def _unchanged_path(self, entity: Entity, kind: Kind) -> str | None:
         path, inventory = entity.link and self._site.own_map(entity.link, kind), self._compared.sites.inventory
-        other = inventory.revisions.old if self._revision else inventory.revisions.new
+        other = inventory.revisions.old if self._revision is NEW else inventory.revisions.new
         return path if path and other.has(path) and not inventory.differs(path) else None
 
     def _has_same_root(self, pair: MapPair) -> bool:
@@ -247,7 +247,7 @@ class OwnMaps(Evidence):
         if any(each.graph.partial for each in pair.sides):
             return None
         if not (side := pair.side(self._revision)):
-            explained = self._compared.gaps.reason_missing(pair.sides[OLD]) not in (None, "empty")
+            explained = self._compared.gaps.reason_missing(pair.first) not in (None, "empty")
             return Dependencies((), pair.graph.file, Belief.UNKNOWN if explained else Belief.UNLIKELY)
         graph, listed = side.graph, []
         for node, belief in self._beliefs(side).items():

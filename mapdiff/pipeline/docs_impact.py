@@ -1,0 +1,47 @@
+"""Reach, cycles and rules for the includes that docs show."""
+
+from collections.abc import Sequence
+
+from mapdiff.age import NEW, OLD
+from mapdiff.assemble.docs import WordedDocs
+from mapdiff.assemble.docs_graph import DocsGraph
+from mapdiff.assemble.docs_impact import joined, with_set_aside_includes
+from mapdiff.assemble.docs_includes import DocsIncludes
+from mapdiff.assemble.impact import with_cost, with_impact
+from mapdiff.errors import MapdiffError
+from mapdiff.impact.assess import assess
+from mapdiff.impact.graph import Impact
+from mapdiff.impact.sentences import no_evidence
+from mapdiff.inputs.revision import Revisions
+from mapdiff.options import Options
+from mapdiff.report import Report
+
+_LONG_REPORT = 20
+"""With more changes than this, the HTML report opens on the project's shape, for which all files are read."""
+
+
+def _assess(folder: WordedDocs, options: Options, *, is_long: bool) -> Impact:
+    includes = DocsIncludes(folder, with_unnamed=bool(options.rules))
+    return assess(
+        DocsGraph(includes, OLD),
+        DocsGraph(includes, NEW),
+        includes.changed,
+        rules=options.rules,
+        why=options.why,
+        chains=options.is_for_html,
+        shape=options.is_for_html and (is_long or bool(options.rules)),
+        progress=options.progress,
+    )
+
+
+def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
+    if options.rules and not folders:
+        raise MapdiffError(f"the input holds no docs, and {no_evidence(options.rules[0])}")
+    with_includes = [each for each in folders if each.projects.shows("includes")] or folders[:1]
+    impacts = [_assess(each, options, is_long=report.real_changes > _LONG_REPORT) for each in with_includes]
+    report = with_set_aside_includes(with_impact(report, joined(impacts, revisions)), folders)
+    if options.cost:
+        from mapdiff.impact.cost.weigh import unweighed
+
+        report = with_cost(report, unweighed(options), {})
+    return report
