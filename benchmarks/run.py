@@ -40,7 +40,7 @@ from mapdiff.doxygen.parse import markup
 count, parse = [], markup._parse.__code__
 sys.setprofile(lambda frame, event, _: event == "call" and frame.f_code is parse and count.append(1))
 atexit.register(lambda: print(len(count), file=sys.stderr))
-cli.main()
+cli.main(sys.argv[1:])
 """
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 PEAK_MEMORY = """

@@ -30,7 +30,7 @@ def _run(command: Callable[[], int]) -> None:
 def _mapdiff() -> int:
     from mapdiff import cli
 
-    return int(cli.main(prog_name="mapdiff"))
+    return cli.main(sys.argv[1:])
 
 
 def _driver() -> int:

@@ -6,8 +6,6 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import click
-
 from mapdiff import gate
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
@@ -16,26 +14,33 @@ from mapdiff.options import Options, Progress
 
 class Arguments(NamedTuple):
     inputs: Sequence[str]
-    span: str | None
-    staged: bool
-    build: bool
-    at: str | None
-    check_docs: bool
-    cost: bool
-    pre_commit: bool
-    form: str | None
-    file: str | None
-    summary: bool
-    why: str | None
-    config: str | None
-    fail_on: Sequence[str]
-    exit_code: bool
-    exclude: Sequence[str]
-    kinds: Sequence[str]
-    ignore: Sequence[str]
-    split: str | None
-    verbose: bool
-    no_pager: bool
+    span: str | None = None
+    staged: bool = False
+    build: bool = False
+    at: str | None = None
+    check_docs: bool = False
+    cost: bool = False
+    pre_commit: bool = False
+    form: str | None = None
+    file: str | None = None
+    summary: bool = False
+    why: str | None = None
+    config: str | None = None
+    fail_on: Sequence[str] = ()
+    exit_code: bool = False
+    exclude: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    split: str | None = None
+    verbose: bool = False
+    no_pager: bool = False
+
+
+def _misuse(message: str) -> Exception:
+    """An error that click prints below the command's usage."""
+    import click
+
+    return click.UsageError(message)
 
 
 def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
@@ -74,12 +79,12 @@ def spelled_out(given: Arguments) -> Arguments:
 def check(given: Arguments) -> None:
     """Refuses flags that do not go together."""
     if given.at is not None and given.span is not None:
-        raise click.UsageError("--at shows one revision, and does not go with --git or --staged")
+        raise _misuse("--at shows one revision, and does not go with --git or --staged")
     compares = given.span is not None or given.at is not None or given.build or given.check_docs or given.cost
     if given.split is not None and (compares or len(given.inputs) > 1):
-        raise click.UsageError("--split takes one patch, and compares nothing")
+        raise _misuse("--split takes one patch, and compares nothing")
     if given.summary and given.form not in (None, "text", "markdown"):
-        raise click.UsageError("--summary goes with the formats text and markdown")
+        raise _misuse("--summary goes with the formats text and markdown")
 
 
 def subject_of(given: Arguments) -> gate.Subject:
@@ -97,21 +102,23 @@ def subject_of(given: Arguments) -> gate.Subject:
     if len(inputs) == 2:
         return gate.Paths(inputs[0], inputs[1], given.build)
     if given.build:
-        raise click.UsageError("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
+        raise _misuse("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
     if given.check_docs and len(inputs) < 2:
-        raise click.UsageError("--check-docs needs commits, as in --git HEAD --check-docs, or two folders of docs")
+        raise _misuse("--check-docs needs commits, as in --git HEAD --check-docs, or two folders of docs")
     return patch_of(given)
 
 
 def patch_of(given: Arguments) -> gate.Patch:
     inputs = given.inputs
     if len(inputs) > 1:
-        raise click.UsageError(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
+        raise _misuse(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
     if inputs and os.path.isdir(inputs[0]):
         raise MapdiffError(f"{inputs[0]}: one directory, not a patch; give two to compare: mapdiff OLD NEW")
     if inputs and inputs[0] != "-":
         return gate.Patch(inputs[0])
     if sys.stdin is None or (not inputs and sys.stdin.isatty()):
+        import click
+
         raise click.exceptions.NoArgsIsHelpError(click.get_current_context())
     return gate.Patch(sys.stdin.buffer)
 

@@ -1,16 +1,21 @@
 """Source code, as far as mapdiff reads it: its lines without comments, its `#include` lines, and its blocks."""
 
+from __future__ import annotations
+
 import bisect
 import functools
 import re
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from mapdiff import limits
 from mapdiff.cpp import preprocess
-from mapdiff.cpp.definitions import Definition, bare_name, read_definitions, scope_of
 from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.preprocess import IncludeLine as IncludeLine
 from mapdiff.errors import MapdiffError
+
+if TYPE_CHECKING:
+    from mapdiff.cpp.definitions import Definition
 
 _WORD = re.compile(r"\w+")
 _BOILERPLATE = re.compile(r"\s*(?:#\s*(?:pragma|endif)|namespace\b|(?:public|protected|private)\s*:)")
@@ -26,6 +31,8 @@ class Code:
     def definitions(self, file_name: str) -> Mapping[str, Sequence[Definition]]:
         """Its classes, functions and typedefs, by `bare_name`. The file's name tells the language."""
         if self._by_name is None:
+            from mapdiff.cpp.definitions import bare_name, read_definitions  # Includes need none of it.
+
             self._by_name = {}
             # A backslash before an empty line, which is not among ours, continues nothing.
             following = zip(self.numbers, self.lines, [*self.numbers[1:], 0], strict=False)
@@ -36,6 +43,8 @@ class Code:
 
     def named(self, file_name: str, name: str) -> list[Definition]:
         """Those that a name such as `ns::Log::open` or `pkg.Log.open` can mean, definitions before declarations."""
+        from mapdiff.cpp.definitions import bare_name, scope_of
+
         scope = scope_of(name)
         found = self.definitions(file_name).get(bare_name(name), ())
         return sorted((each for each in found if each.may_be_in(scope)), key=lambda each: each.body is None)
@@ -62,7 +71,7 @@ class Code:
         pairs = zip(self.numbers, self.lines, strict=True)
         return [number for number, line in pairs if name in line and _has_word(line, name)]
 
-    def between(self, first: int, last: int) -> "Code":
+    def between(self, first: int, last: int) -> Code:
         start, end = bisect.bisect_left(self.numbers, first), bisect.bisect_right(self.numbers, last)
         return Code(self.numbers[start:end], self.lines[start:end])
 

@@ -6,7 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 import mapdiff
-from mapdiff import cli, config_file, gate, output
+from mapdiff import config_file, gate, output
+from mapdiff.cli.delivery import FORMATS
+from mapdiff.cli.flags import command as mapdiff_command
 from mapdiff.config import Request
 from mapdiff.gate.case import Case
 from mapdiff.gate.verdict import judge
@@ -18,7 +20,7 @@ MAPS = [str(SAMPLES / "edged" / side / "series_8h__incl.map") for side in ("old"
 
 
 def command(*arguments):
-    return CliRunner().invoke(cli.main, arguments, catch_exceptions=False)
+    return CliRunner().invoke(mapdiff_command, arguments, catch_exceptions=False)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,7 @@ def test_misuse(project, arguments, cause):
     assert (done.exit_code, done.stdout, cause in done.stderr) == (2, "", True), done.stderr
 
 
-@pytest.mark.parametrize("form", cli.FORMATS)
+@pytest.mark.parametrize("form", FORMATS)
 def test_one_revision_is_a_strict_gate_in_every_format(project, monkeypatch, form):
     project.commit(BREACH)
     monkeypatch.chdir(project.path / "tools")

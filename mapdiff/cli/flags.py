@@ -1,0 +1,78 @@
+"""The command's flags and help."""
+
+import sys
+from typing import Any
+
+import click
+
+from mapdiff import __version__, config
+from mapdiff.cli import steps
+from mapdiff.cli.arguments import Arguments
+from mapdiff.cli.delivery import FORMATS
+from mapdiff.config_file import CHOICES
+
+_EXAMPLES = """\b
+Docs:
+  mapdiff old.map new.map            two maps, or two HTML pages
+  mapdiff old/html new/html          two docs trees
+  git diff | mapdiff                 a patch, piped or as a file
+  mapdiff --git main...HEAD docs     two commits
+  mapdiff --git HEAD --check-docs    do the docs match the source?
+
+\b
+Sources:
+  mapdiff --git main...HEAD --build  includes, classes and calls
+  mapdiff --staged --build --cost    what the staged includes cost
+  mapdiff --at . --fail-on rule      all violations in the working tree
+
+\b
+Exit status:
+  0  compared, whatever was found
+  1  --fail-on was met
+  2  trouble, or --fail-on could not be decided
+"""
+
+
+@click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]... | --at REV [PATH]...]")
+@click.option("--git", "span", metavar="RANGE", help="Compare A..B, A...B, A^!, or A with the working tree.")
+@click.option("--staged", is_flag=True, help="Compare HEAD, or the A of --git A, with what is staged.")
+@click.option("--build", is_flag=True, help="Compare the sources, not docs. Only classes and calls need Doxygen.")
+@click.option("--at", metavar="REV", help="Show one revision's violations, cycles and costs; . is the working tree.")
+@click.option("--check-docs", is_flag=True, help="Also check the new docs against the source, and list leftovers.")
+@click.option("--cost", is_flag=True, help="Weigh changed includes by the lines that the compiler reads.")
+@click.option("--pre-commit", is_flag=True, hidden=True, help="Compare what pre-commit is checking.")
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Default: text.")
+@click.option("-o", "--output", "file", metavar="FILE", help="Write the report to FILE.")
+@click.option("--summary", is_flag=True, help="Print only the summary that opens a long report.")
+@click.option("--why", metavar="NAME", help="Show how each file came to include this header, or ceased to.")
+@click.option("--config", metavar="FILE", help=f"Read FILE in place of {config.FILE_NAME}.")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    type=click.Choice(CHOICES["fail-on"]),
+    help="Exit 1 for an addition, any real change, a broken rule or stale docs. Repeatable.",
+)
+@click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps or sources by path. Repeatable.")
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(CHOICES["kind"]),
+    metavar="KIND",
+    help=f"Report only such graphs: {', '.join(CHOICES['kind'])}. Repeatable.",
+)
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="NAME-PATTERN",
+    help="Leave out changes to or from such names or paths. Repeatable.",
+)
+@click.option("--split", metavar="DIR", help="Write the maps in a patch under DIR/old and DIR/new.")
+@click.option("-v", "--verbose", is_flag=True, help="List every node that differs, and the rule that matched it.")
+@click.option("--no-pager", is_flag=True, help="Print a long report without the pager.")
+@click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
+def command(**given: Any) -> None:
+    """Report the edits behind a change of Doxygen docs or of sources, what follows from them, and broken rules."""
+    sys.exit(steps.run(Arguments(**given)))
