@@ -126,6 +126,6 @@ def _changed_cycles(direction: Direction) -> Iterator[Cycle]:
 
 
 def _cycles(graph: SearchGraph, kind: UnitKind) -> Iterator[Cycle]:
-    for edge, path, text, conditions, _ in CycleCheck(kind).survey(graph):
-        text += if_clause(conditions)
-        yield Cycle("added", _ALWAYS_REPORTED[kind], path, text, graph.location(*edge), None, conditions)
+    for each in CycleCheck(kind).survey(graph):
+        text, location = each.text + if_clause(each.conditions), graph.location(*each.edge)
+        yield Cycle("added", _ALWAYS_REPORTED[kind], each.path, text, location, None, each.conditions)

@@ -6,6 +6,7 @@ from functools import cache
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.impact.search.walks import Test
 from mapdiff.options import NAME, Rule, matcher
+from mapdiff.project.suffixes import made_from
 
 _MARK = "\0"
 
@@ -15,6 +16,7 @@ def name_in(pattern: str) -> Callable[[str], str | None]:
     """Gives what `{name}` stands for in a path: "" for a pattern without it, and None for a path that does not match.
 
     Only a pattern in angle brackets matches an external header, or `net/*` would take in `<linux/net/a.h>`.
+    A template such as `config.h.in` also answers to the name of its header.
     """
     may_match, matches = matcher([pattern.replace(NAME, "*")]), matcher([pattern.replace(NAME, _MARK)])
     start, _, end = next((part for part in pattern.split("/") if NAME in part), "").partition(NAME)
@@ -33,7 +35,11 @@ def name_in(pattern: str) -> Callable[[str], str | None]:
                 return found
         return None
 
-    return name
+    def name_of_file_or_template(path: str) -> str | None:
+        found = name(path)
+        return name(header) if found is None and (header := made_from(path)) else found
+
+    return name_of_file_or_template
 
 
 class Patterns:
@@ -73,6 +79,12 @@ def patterns_of(rule: Rule) -> list[str]:
     """Each once, and without its `!`."""
     lists = rule.sources, rule.forbid, rule.components, *rule.layers, *rule.allow
     return list(dict.fromkeys(pattern.lstrip("!") for patterns in lists for pattern in patterns))
+
+
+def wanted_patterns(rule: Rule) -> list[str]:
+    """Those that bring files of the project under the rule."""
+    lists = rule.sources, rule.forbid, rule.components, *rule.layers
+    return list(dict.fromkeys(each for patterns in lists for each in patterns if not each.startswith(("!", "<"))))
 
 
 def exists(test: Test, graphs: Sequence[SearchGraph], external: bool = False) -> bool:

@@ -16,8 +16,13 @@ def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
     return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {units}"
 
 
-def by_include(file: Ref, header: Ref) -> str:
-    return f", as {file.text} includes {header.text}"
+def by_includes(includes: Sequence[tuple[Ref, Ref]]) -> str:
+    """An ending that names the include to blame, and then those that lead back."""
+    if not includes:
+        return ""
+    (file, header), *way_back = includes
+    back = ", ".join(f"{source.text} → {target.text}" for source, target in way_back)
+    return f", as {file.text} includes {header.text} (back by {back})"
 
 
 def named(rule: Rule) -> str:
@@ -58,6 +63,16 @@ def _in_any(revisions: int) -> str:
 def unmatched_pattern(rule: Rule, pattern: str, lacks_brackets: bool, revisions: int) -> str:
     hint = f'; for the external header, write "<{pattern}>"' if lacks_brackets else ""
     return f'{named(rule)}: "{pattern}" matches nothing{_in_any(revisions)}{hint}'
+
+
+def emptied_pattern(rule: Rule, pattern: str, moves: Sequence[tuple[str, str]]) -> str:
+    why = after_moves(moves, "added")
+    return f'{named(rule)}: "{pattern}" matches nothing any more{why}, so it checks nothing from now on'
+
+
+def own_header_in_brackets(rule: Rule, pattern: str) -> str:
+    name = pattern.strip("<>")
+    return f'{named(rule)}: "{pattern}" matches only external headers; for the project\'s own, write "{name}"'
 
 
 def stale_exception(rule: Rule, pair: tuple[str, str]) -> str:

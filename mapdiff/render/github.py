@@ -94,6 +94,6 @@ def render(
     for level, room in rooms.items():
         commands += _commands(level, [each for each in found if _level(each) == level], room)
     log = annotations.remarks(report, verbose=True) if verbose else []
-    log += [f"why: {words.SIGNS[each.change]} {words.chain(each)}" for each in report.chains]
+    log += [words.why(each, report) for each in report.chains]
     plain = (words.line_start(words.printable(line)) + "\n" for line in (*log, verdict.line(report)))
     return "".join((*commands, _closing(closing, report), *plain))

@@ -90,7 +90,7 @@ def _not_compared(report: Report) -> _Table:
 
 
 def _chains(report: Report) -> _Table:
-    rows = (_row(words.SIGNS[each.change], prose(words.chain(each))) for each in report.chains)
+    rows = (_row(words.chain_sign(each, report), prose(words.chain(each))) for each in report.chains)
     table = _Table("| | Why |\n|:-:|---|\n", rows, len(report.chains), "chain")
     return _folded(table, plural(table.total, "chain")) if table.total > _MOST_UNFOLDED else table
 

@@ -61,9 +61,12 @@ def _title(change: Cause | Finding) -> str:
     return OTHER if is_description(change) else _TITLES.get(change.noun, OTHER)
 
 
-def _group(change: Cause | Finding) -> str:
-    subject = (change.source or change.target) if isinstance(change, Cause) else (change.new or change.old)
-    return change.group or (subject.text if subject else "")
+def subject(item: Item) -> str:
+    """The name of what a change edited. Empty for a violation or a cycle."""
+    if isinstance(item, Cause):
+        return (item.source or item.target).text
+    ref = (item.new or item.old) if isinstance(item, Finding) else None
+    return ref.text if ref else ""
 
 
 def _place_in_group(entry: Entry) -> tuple[int, int, int]:
@@ -94,7 +97,7 @@ def sections(report: Report) -> list[Section]:
     """Every violation, cycle and real change, once. No section is empty."""
     changes: dict[str, list[Entry]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
     for index, change in enumerate(report.changes):
-        changes[_title(change)].append(Entry(change, index, _group(change)))
+        changes[_title(change)].append(Entry(change, index, change.group or subject(change)))
     found = [
         Section(VIOLATIONS, tuple(Entry(each, each.cause) for each in violations(report))),
         Section(CYCLES, tuple(Entry(each, each.cause) for each in cycles(report))),

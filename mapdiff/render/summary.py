@@ -27,6 +27,8 @@ def _kind(change: Cause | Finding) -> tuple[str, str]:
         return _ASPECTS[change.aspect], "changed"
     if change.aspect == "renamed":
         return change.noun, "renamed"
+    if change.noun == "file" and change.change == "altered":  # An include gained or lost its condition.
+        return "include", "altered"
     return "item" if change.noun == "node" else change.noun, change.change
 
 
@@ -106,6 +108,8 @@ def on_one_screen(report: Report, remarks: Sequence[str], *, verbose: bool) -> t
 
 
 def _of_revision(report: Report, remarks: Sequence[str], *, verbose: bool) -> tuple[list[Block], list[str]]:
+    if report.chains and not verbose:  # The answer to --why takes the place of the lists on cost.
+        report = report._replace(headers=(), cuts=())
     whole, caveat = lists.of_revision(report, verbose=verbose), [cost.CUT_CAVEAT] * bool(report.cuts)
     if verbose:
         return whole, [*caveat, *remarks]

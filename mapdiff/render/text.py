@@ -67,7 +67,7 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
     shared_widths = _widths([entry.item for section in sections for entry in section.entries])
     for title, entries in sections:
         items = [entry.item for entry in entries]
-        described = [entry.group for entry in entries if outline.is_description(entry.item)]
+        described = [outline.subject(item) for item in items if outline.is_description(item)]
         gathered = len(described) > 1 and not verbose
         if gathered:
             items = [item for item in items if not outline.is_description(item)]
@@ -115,7 +115,7 @@ def _screen(report: Report, *, verbose: bool) -> Iterator[Line]:
 
 
 def _chains(report: Report) -> Iterator[Line]:
-    return ((each.change, f"why: {words.SIGNS[each.change]} {words.chain(each)}") for each in report.chains)
+    return (("" if report.at else each.change, words.why(each, report)) for each in report.chains)
 
 
 def _notes(report: Report) -> list[str]:

@@ -134,7 +134,7 @@ def path_and_line(location: Location | None, beside: str = "") -> str:
         return ""
     if location.line:
         return f"{location.path}:{location.line}"
-    return "" if location.path.rpartition("/")[2] in beside else location.path
+    return "" if location.path in beside else location.path
 
 
 def where(item: Item) -> str:
@@ -148,8 +148,17 @@ def map_count(item: Item) -> str:
     return plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
 
 
-def chain(why: Chain) -> str:
-    return " → ".join(ref.text for ref in why.path) + if_clause(why.conditions)
+def chain(each: Chain) -> str:
+    return " → ".join(ref.text for ref in each.path) + if_clause(each.conditions)
+
+
+def chain_sign(each: Chain, report: Report) -> str:
+    """In one revision, nothing is gained or lost."""
+    return "" if report.at else SIGNS[each.change]
+
+
+def why(each: Chain, report: Report) -> str:
+    return " ".join(filter(None, ("why:", chain_sign(each, report), chain(each))))
 
 
 def other_warnings(report: Report) -> list[str]:

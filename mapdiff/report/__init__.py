@@ -82,6 +82,8 @@ class Report(NamedTuple):
         if on == "rule":
             return any(each.level == "error" for each in self.violations)
         if on == "stale":
-            return bool(self.docs and (self.docs.stale or self.docs.leftovers))
+            if self.docs is None:
+                raise MapdiffError('fails("stale") needs a check of the docs; pass check_docs=True')
+            return bool(self.docs.stale or self.docs.leftovers)
         changes = [each.change for each in self.changes]
         return bool(changes) if on == "change" else on in changes

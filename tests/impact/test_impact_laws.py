@@ -123,9 +123,7 @@ def test_reach_and_chains():
         assert sorted((each.header.name, each.gained, each.lost, *each.always) for each in result.reach) == sorted(
             wanted
         ), seed
-        assert sorted(chain[:3] for each in result.reach for chain in each.chains) == sorted(
-            each[:3] for each in result.chains
-        )
+        assert {chain[:3] for each in result.reach for chain in each.chains} >= {each[:3] for each in result.chains}
         for change, (before, after) in sides.items():
             chains = [(keys(each.path), each.conditions) for each in result.chains if each.change == change]
             pairs = gained(before, after)

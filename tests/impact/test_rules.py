@@ -129,6 +129,7 @@ def test_patterns_that_match_nothing():
     rule = Rule("r", ("croe/*", "new.h"), ("<regex>", "iostream", "print.h"), allow=(("gone.h", "util.h"),))
     new = {file: includes for file, includes in edited("new.h:").items() if file != "print.h"}
     assert texts(impact(OLD, new, rule).warnings) == [
+        'rule "r": "print.h" matches nothing any more, so it checks nothing from now on',
         'rule "r": "croe/*" matches nothing in either revision',
         'rule "r": "iostream" matches nothing in either revision; for the external header, write "<iostream>"',
         'rule "r": "gone.h" matches nothing in either revision',
@@ -204,7 +205,8 @@ def test_components():
     old = "libs/a/src/a.c: libs/b/include/b.h; libs/a/a.h:; libs/b/b.c:; app/main.c: libs/a/a.h; app/app.h:"
     new = f"{old}; libs/b/b.c: app/app.h; libs/b/b_test.c: libs/a/a.h"
     assert texts(impact(old, new, rule).violations) == [
-        'rule "r": new component cycle: libs/b → app → libs/a → libs/b, as libs/b/b.c includes app/app.h'
+        'rule "r": new component cycle: libs/b → app → libs/a → libs/b, as libs/b/b.c includes app/app.h '
+        "(back by app/main.c → libs/a/a.h, libs/a/src/a.c → libs/b/include/b.h)"
     ]
     moved = {file: file.replace("libs/b/", "libs/c/") for file in project(new)}
     result = impact(new, graph(new, paths=moved), rule)
@@ -266,6 +268,26 @@ def test_a_pattern_that_is_renamed_with_its_files(patterns, moves, violations):
     for rule in DIRECT, INDIRECT:
         result = impact(OLD, graph(OLD, paths=moves), rule._replace(forbid=patterns))
         assert (len(result.violations), result.fixed, result.debts[0].remaining) == (violations, [], 1 - violations)
+
+
+@pytest.mark.parametrize(("edit", "violations"), [("", 0), ("core/a.h: io/b.h", 1), ("kern/new.h: io/b.h", 1)])
+def test_a_rule_still_binds_a_folder_that_is_renamed_without_it(edit, violations):
+    old, rule = "core/a.h:; core/b.h: io/b.h", Rule("r", ("core/*",), ("io/*",))
+    result = impact(old, graph(f"{old}; {edit}", paths={"core/a.h": "kern/a.h", "core/b.h": "kern/b.h"}), rule)
+    assert (len(result.violations), result.fixed, result.debts[0].remaining) == (violations, [], 1)
+    (warning,) = texts(result.warnings)
+    assert '"core/*" matches nothing any more (since core/a.h became kern/a.h)' in warning
+
+
+@pytest.mark.parametrize(("pattern", "warned"), [("<ev/old.h>", 1), ("<ev/*>", 1), ("<time.h>", 0), ("<*.h>", 0)])
+def test_a_header_of_the_project_in_angle_brackets(pattern, warned):
+    warnings = state("a.c: include/ev/old.h util/time.h", Rule("r", (), (pattern,))).warnings
+    assert [f'write "{pattern[1:-1]}"' in each.text for each in warnings] == [True] * warned
+
+
+def test_a_template_answers_to_the_name_of_its_header():
+    result = state("a.c: ev/config.h.cmake", Rule("r", (), ("ev/config.h",)))
+    assert (len(result.violations), result.warnings) == (1, [])
 
 
 @pytest.mark.parametrize(

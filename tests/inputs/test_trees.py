@@ -219,6 +219,7 @@ def test_href_reads_nothing_outside(tmp_path):
     ("mistake", "message"),
     [
         (lambda: mapdiff.compare_paths(OLD, NEW).fails("changed"), "not 'changed'"),
+        (lambda: mapdiff.compare_paths(OLD, NEW).fails("stale"), "check_docs=True"),
         (lambda: mapdiff.compare_patch(io.StringIO("")), '"rb"'),
         (lambda: mapdiff.compare_patch(io.BytesIO(b"mapdiff a.map\na.h (include graph)\n")), "--no-ext-diff"),
     ],

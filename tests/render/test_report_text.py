@@ -106,7 +106,7 @@ def test_own_dependencies_have_their_verbs(change, below):
     assert lines(report(new._replace(details=("a detail",))))[1:3] == [below, "a detail"]
 
 
-@pytest.mark.parametrize(("path", "where"), [("src/a.h", ""), ("src/other.h", "src/other.h")])
+@pytest.mark.parametrize(("path", "where"), [("a.h", ""), ("src/a.h", "src/a.h")])
 def test_a_path_without_a_line_is_given_where_it_tells_something(path, where):
     assert words.where(cause("a.h", "b.h", "removed", location=Location(path))) == where
 

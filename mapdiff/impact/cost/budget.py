@@ -41,6 +41,6 @@ def check(budget: Budget, costs: Sequence[SourceCost], failure: str) -> Exceeded
 
 
 def _not_weighed(verb: str, headers: Iterable[str], failure: str) -> str:
-    way_out = "install what is missing, or leave its platform out with undefined under [build]"
+    way_out = 'install it, rule out its #if with undefined under [build], or give the rule level = "warning"'
     why = f"and {failure}" if failure else f"which could not be weighed; {way_out}"
     return f"the change {verb} {listed(sorted(headers))}, {why}"

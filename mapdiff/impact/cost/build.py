@@ -8,16 +8,21 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.impact.cost.graph import CompiledGraph
 from mapdiff.impact.graph import IncludeGraph
 from mapdiff.impact.search.bitsets import Reached, set_bits, union
 from mapdiff.impact.search.walks import groups
+from mapdiff.project.conditions import ALWAYS
+
+_SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
 
 
 class Headers:
     """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
 
     def __init__(self, library: Library | None) -> None:
+        self._has_compiler = library is not None
         self.library_lines = list(library.lines.values()) if library else []
         self.names: list[str] = []
         """Those after the library's files: the project's headers, and the external ones that were not weighed."""
@@ -28,6 +33,12 @@ class Headers:
             bits = {file: 1 << number for number, file in enumerate(library.lines)}
             brought = Reached(library.includes.__getitem__, bits.__getitem__)
             self.external = {f"<{name}>": brought.by(file) for name, file in library.headers.items()}
+
+    def is_of_other_platform(self, header: str) -> bool:
+        """Whether it comes with some system, and the compiler lacks it. One of C++ may only need a newer compiler."""
+        if not (self._has_compiler and header.endswith(".h>")) or header in self.external:
+            return False
+        return is_system_header(header[1:-1]) or header.startswith(_SYSTEM_FOLDERS)
 
     def own(self, header: str) -> int:
         """The header's bit, or for an external one the bits of all that it brings."""
@@ -45,8 +56,8 @@ class Build:
     def __init__(self, graph: CompiledGraph, decided: IncludeGraph, sources: Sequence[str], headers: Headers) -> None:
         """`decided` has those of the graph's includes that this build may take."""
         self.graph, self.sources, self.headers = graph, frozenset(sources), headers
-        self.includes = cache(lambda file: sorted(decided.includes(file)))
         self.ways = decided.ways
+        self.includes = cache(lambda file: sorted(to for to in decided.includes(file) if self._may_take(file, to)))
         self.order = list(groups(sources, self.includes))
         """The files, as groups that include each other. A group comes after all that it includes."""
         self.files = [file for group in self.order for file in group]
@@ -59,6 +70,10 @@ class Build:
         """The sources that the figures cover: the reported ones, and those that read a reported header."""
         self.unweighed = union(self.own(file) for file in self.files if not self._is_weighed(file))
         self.lines = cache(self._lines)
+
+    def _may_take(self, file: str, header: str) -> bool:
+        """A condition that would bring a header of another platform cannot hold, whatever its macros are."""
+        return not self.headers.is_of_other_platform(header) or self.ways(file, header) == ALWAYS
 
     def own(self, file: str) -> int:
         """Most sources are included by nothing. They get no bit, which keeps the sets short."""

@@ -12,6 +12,8 @@ class Breach(NamedTuple):
     path: tuple[Ref, ...]
     text: str
     conditions: tuple[str, ...]
+    way_back: tuple[Edge, ...] = ()
+    """For a cycle, an include for each of its other links."""
     was_conditional: bool = False
     """The old revision had it too, but only in some builds."""
 

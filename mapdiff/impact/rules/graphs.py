@@ -1,9 +1,13 @@
-"""The graph that a rule is checked on: without the includes that it allows, and with the renames that it followed."""
+"""The graph that a rule is checked on: without the includes that it allows, and with renames made harmless."""
 
+from collections.abc import Sequence
 from functools import cache
+from posixpath import basename, dirname, join
+from typing import NamedTuple
 
-from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of
+from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.walks import Test
 from mapdiff.options import Rule
 
 
@@ -19,25 +23,65 @@ def without_allowed(graph: SearchGraph, rule: Rule) -> SearchGraph:
     return SearchGraph(graph, counts) if tests else graph
 
 
-def with_followed_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> SearchGraph:
-    """The old graph, in which a file has its new path if the rule's pattern was renamed along with it.
+class _Rename(NamedTuple):
+    """A file that has a new name in its folder, or whose whole folder is gone and lives on under another name."""
 
-    The rule then says nothing about the old name, and the file's old violations would all look new. The signs are
-    that the new path fits a pattern which no old path does, and that no pattern is left which only old paths fit.
+    file: str
+    before: str
+    after: str
+
+
+def _renames(old: SearchGraph, new: SearchGraph) -> list[_Rename]:
+    kept = (_Rename(file, old.path(file), new.path(file)) for file in new.files() if old.has(file))
+    moves = [each for each in kept if each.before != each.after]
+    folders = {dirname(new.path(file)) for file in new.files()} if moves else set()
+    return [
+        each for each in moves if dirname(each.before) == dirname(each.after) or dirname(each.before) not in folders
+    ]
+
+
+def _unmatched(patterns: Sequence[str], graph: SearchGraph) -> list[Test]:
+    return [test for test in (path_test([each]) for each in patterns) if not exists(test, [graph])]
+
+
+def _with_paths(graph: SearchGraph, paths: dict[str, str]) -> SearchGraph:
+    return SearchGraph(graph, path=lambda file: paths.get(file) or graph.path(file)) if paths else graph
+
+
+def across_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> tuple[SearchGraph, SearchGraph]:
+    """The two graphs, in both of which a renamed file has the one path that the rule knows it by."""
+    if not (renames := _renames(old, new)):
+        return old, new
+    return _with_paths(old, _new_paths(renames, old, new, rule)), _with_paths(new, _old_paths(renames, old, new, rule))
+
+
+def _new_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
+    """Of the files whose pattern was renamed along with them. Otherwise their old violations would all look new.
+
+    The signs are that the new path fits a pattern which no old path does, and the old path none that is left unused.
     """
-    moves = {file: new.path(file) for file in new.files() if old.has(file) and old.path(file) != new.path(file)}
-    tests = [path_test([each]) for each in patterns_of(rule)] if moves else []
-    arrived = [test for test in tests if not exists(test, [old])]
-    emptied = [test for test in tests if not exists(test, [new])]
-    folders = {_folder(new.path(file)) for file in new.files()} if arrived else set()
-
-    def is_followed(before: str, after: str) -> bool:
-        is_rename = _folder(before) == _folder(after) or _folder(before) not in folders
-        return is_rename and any(test(after) for test in arrived) and not any(test(before) for test in emptied)
-
-    renamed = {file: path for file, path in moves.items() if is_followed(old.path(file), path)}
-    return SearchGraph(old, path=lambda file: renamed.get(file) or old.path(file)) if renamed else old
+    arrived, emptied = _unmatched(patterns_of(rule), old), _unmatched(patterns_of(rule), new)
+    return {
+        file: after
+        for file, before, after in renames
+        if any(test(after) for test in arrived) and not any(test(before) for test in emptied)
+    }
 
 
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
+def _old_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
+    """Of the files whose pattern was left behind, and of new files beside them. Otherwise the rule would be off."""
+    emptied, tests = _unmatched(wanted_patterns(rule), new), [path_test([each]) for each in patterns_of(rule)]
+    old_folders = {dirname(old.path(file)) for file in old.files()}
+
+    def is_left_behind(before: str, after: str) -> bool:
+        joins_others = dirname(after) != dirname(before) and dirname(after) in old_folders
+        fits_another = any(test(after) and not test(before) for test in tests)
+        return any(test(before) for test in emptied) and not joins_others and not fits_another
+
+    left = [each for each in renames if is_left_behind(each.before, each.after)]
+    folders = {dirname(each.after): dirname(each.before) for each in left}
+    new_files = ((file, new.path(file)) for file in new.files() if not old.has(file))
+    beside = {
+        file: join(folders[dirname(path)], basename(path)) for file, path in new_files if dirname(path) in folders
+    }
+    return beside | {each.file: each.before for each in left}

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
 from mapdiff.impact.graph import Caveat
-from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of
+from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.rules.ban_check import BanCheck
 from mapdiff.impact.rules.breach import Breach
 from mapdiff.impact.rules.cycle_check import CycleCheck
-from mapdiff.impact.rules.graphs import with_followed_renames, without_allowed
+from mapdiff.impact.rules.graphs import across_renames, without_allowed
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import NAME, Rule
 from mapdiff.report.basics import Location
@@ -35,12 +36,11 @@ def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> 
         return Verdict(Debt(rule.name, 0))
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
         raise MapdiffError(sentences.no_evidence(rule))
-    check, new = _check(rule), forwards.after
-    old = with_followed_renames(forwards.before, new, rule)
+    check, (old, new) = _check(rule), across_renames(forwards.before, forwards.after, rule)
     outcome = check.compare(forwards._replace(before=without_allowed(old, rule), after=without_allowed(new, rule)))
     violations = [sentences.with_rule(rule, _of_change(rule, forwards, each)) for each in outcome.new]
     fixed = [_of_change(rule, backwards, each) for each in outcome.fixed]
-    warnings = list(_warnings(rule, check, [new, old]))
+    warnings = [*_emptied_patterns(rule, forwards), *_warnings(rule, check, [new, old])]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(new.path(target) for _, target in forwards.added))
     if not is_exact:
@@ -67,8 +67,9 @@ def _check(rule: Rule) -> BanCheck | CycleCheck:
 
 
 def _violation(rule: Rule, graph: SearchGraph, breach: Breach) -> Violation:
-    # The names of larger units do not tell which include is meant.
-    include = "" if rule.cycles in (None, "files") else sentences.by_include(*map(graph.ref, breach.edge))
+    # The names of larger units do not tell which includes are meant.
+    edges = () if rule.cycles in (None, "files") else (breach.edge, *breach.way_back)
+    include = sentences.by_includes([(graph.ref(file), graph.ref(header)) for file, header in edges])
     return Violation(
         rule.name,
         breach.path,
@@ -92,6 +93,24 @@ def _of_change(rule: Rule, direction: Direction, breach: Breach) -> Violation:
     return violation._replace(text=text + sentences.after_moves(moves, change))
 
 
+def _emptied_patterns(rule: Rule, forwards: Direction) -> Iterator[Caveat]:
+    """The patterns whose last file this change moves or deletes, so that they check nothing from now on."""
+    _, old, new, _ = forwards
+    for pattern in wanted_patterns(rule):
+        fits = path_test([pattern])
+        if not exists(fits, [new]) and (files := [file for file in old.files() if fits(old.path(file))]):
+            moves = [(old.path(file), new.path(file)) for file in files if new.has(file)]
+            yield Caveat(sentences.emptied_pattern(rule, pattern, moves[:1]), "unused")
+
+
+def _means_own_header(pattern: str, graphs: Sequence[SearchGraph]) -> bool:
+    """Whether a pattern in angle brackets fits no external header, and would fit a file of the project without them."""
+    name = pattern.strip("<>")
+    if name == pattern or name.startswith("*") or is_system_header(name):
+        return False
+    return exists(path_test([name]), graphs) and not exists(path_test([pattern]), graphs, external=True)
+
+
 def _warnings(rule: Rule, check: BanCheck | CycleCheck, graphs: Sequence[SearchGraph]) -> Iterator[Caveat]:
     """What may keep the rule from finding a violation. The newest graph comes first."""
     # An external header that nobody includes is the aim of a ban, and no sign of a typing error.
@@ -101,6 +120,9 @@ def _warnings(rule: Rule, check: BanCheck | CycleCheck, graphs: Sequence[SearchG
     for pattern in unmatched:
         lacks_brackets = exists(path_test([f"<{pattern}>"]), graphs, external=True)
         yield Caveat(sentences.unmatched_pattern(rule, pattern, lacks_brackets, len(graphs)), "unused")
+    for pattern in patterns_of(rule):
+        if _means_own_header(pattern, graphs):
+            yield Caveat(sentences.own_header_in_brackets(rule, pattern))
     for pair in _stale_exceptions(rule, check, graphs):
         if set(pair).isdisjoint(unmatched):
             yield Caveat(sentences.stale_exception(rule, pair), "unused")

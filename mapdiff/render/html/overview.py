@@ -171,10 +171,10 @@ def _lists(report: Report, entries: Sequence[Entry], reach_lists: ReachLists) ->
 
 
 def _why(report: Report) -> str:
-    chains = [
-        f'<li><b class="{each.change}">{words.SIGNS[each.change]}</b>{breakable(words.chain(each))}</li>\n'
-        for each in report.chains
-    ]
+    chains = []
+    for each in report.chains:
+        sign = "" if report.at else f'<b class="{each.change}">{words.SIGNS[each.change]}</b>'
+        chains.append(f"<li>{sign}{breakable(words.chain(each))}</li>\n")
     return _section(_List("Why", chains, first=20), "why") * bool(chains)
 
 

@@ -125,6 +125,13 @@ def test_an_option_hides_no_cost_of_a_change(tmp_path, edit, added):
     assert compare(tmp_path, GPU, GPU | edit).cost.added == added
 
 
+@pytest.mark.parametrize(("header", "unchecked"), [("mach/mach_time.h", ()), ("some_library.h", ("budget",))])
+def test_only_a_header_of_another_platform_may_be_missing_under_an_open_condition(tmp_path, header, unchecked):
+    old = {"a.c": "\n", "config.h.in": "#cmakedefine HAVE_IT\n"}
+    new = old | {"a.c": f"#ifdef HAVE_IT\n#include <{header}>\n#endif\n"}
+    assert compare(tmp_path, old, new, budget(100)).unchecked == unchecked
+
+
 def test_the_own_header_of_a_source_is_the_last_cut_to_be_shown(tmp_path):
     repo = Repo(tmp_path / "repo")
     repo.commit({"src/a.cc": '#include "../a.h"\n#include "b.h"\n', "a.h": "\n" * 9, "src/b.h": "\n"})
