@@ -12,6 +12,7 @@ import yaml
 
 import mapdiff
 from mapdiff import config_file
+from mapdiff.cli.flags import command
 from tests.support import ROOT, SAMPLES, run, run_json, write
 
 RECORD = tomllib.loads((ROOT / "tests/released/interface.toml").read_text())
@@ -82,8 +83,8 @@ def test_no_released_field_has_a_new_value(recorded):
 
 def test_flags():
     flags = RECORD["flags"]
-    context = click.Context(mapdiff_command, **mapdiff_command.context_settings)
-    options = {name: option for option in mapdiff_command.get_params(context) for name in option.opts}
+    context = click.Context(command, **command.context_settings)
+    options = {name: option for option in command.get_params(context) for name in option.opts}
     assert all(options[name].is_flag for name in flags["switches"])
     assert not any(options[name].is_flag for name in flags["with-value"])
     assert all(options[name].multiple for name in flags["repeatable"])
