@@ -11,8 +11,8 @@ def _set(words: str) -> frozenset[str]:
 
 _COMPILED = _set(".c .cc .cp .cpp .cxx .c++ .cppm .ccm .cxxm .c++m .ixx .mpp .cu .hip .m .mm .ino")
 C_SUFFIXES = _COMPILED | _set(".h .hh .hp .hpp .hxx .h++ .cuh .inl .ipp .i++ .tpp .tcc .txx .inc")
-_HOLDING_C = _set(".y .yy .l .pch")
-"""Grammars, scanners and prefix headers."""
+_READ = C_SUFFIXES | _set(".y .yy .l .pch")
+"""Grammars, scanners and prefix headers hold includes too."""
 _ASSEMBLY = (".S", ".sx")
 """It goes through the preprocessor. With a small `.s` it does not."""
 
@@ -48,9 +48,9 @@ def is_compiled(path: str | None) -> bool:
 def is_c(path: str) -> bool:
     """Whether the name alone is reason to read the file's includes. Any other file is read if something includes it."""
     ending = suffix(path)
-    return (
-        ending in C_SUFFIXES or ending in _HOLDING_C or is_compiled(path.removesuffix(".in")) or bool(made_from(path))
-    )
+    if ending == ".in" and is_compiled(path.removesuffix(".in")):
+        return True
+    return ending in _READ or path.endswith(_ASSEMBLY) or made_from(path) is not None
 
 
 def is_other_language(path: str) -> bool:

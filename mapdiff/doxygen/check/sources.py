@@ -15,7 +15,7 @@ from mapdiff.project.endings import PathEndings
 _DIGIT_SEPARATOR = re.compile(r"(?<=[0-9A-Fa-f])'(?=[0-9A-Fa-f]{2})")
 
 
-class Sources:
+class CheckedSources:
     """The new revision's sources, and what may explain that docs differ from them."""
 
     def __init__(self, tree: SourceTree) -> None:

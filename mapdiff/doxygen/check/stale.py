@@ -11,7 +11,7 @@ from mapdiff.cpp.lexer import decode
 from mapdiff.doxygen.agreement import first_line_that_moved
 from mapdiff.doxygen.check.documented import Documented, FileDocs
 from mapdiff.doxygen.check.output import Output
-from mapdiff.doxygen.check.sources import Sources
+from mapdiff.doxygen.check.sources import CheckedSources
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, Revisions, SourceTree, suffix
@@ -38,7 +38,9 @@ Outcome = Match | StaleFile | Unchecked
 
 
 class SiteCheck:
-    def __init__(self, output: Output, leftovers: Collection[str], sources: Sources, revisions: Revisions) -> None:
+    def __init__(
+        self, output: Output, leftovers: Collection[str], sources: CheckedSources, revisions: Revisions
+    ) -> None:
         self._output, self._sources, self._revisions = output, sources, revisions
         self._documented = Documented(output, leftovers)
         self._paths = self._paths_in(sources.tree)
@@ -64,9 +66,10 @@ class SiteCheck:
 
     def _is_edited_since(self, path: str, source: str) -> bool:
         then, now = self._when_built, self._sources.tree
-        if then is now or path not in then.paths() or UNKNOWN != then.content_id(path) == now.content_id(path):
+        if then is now or path not in then.paths():
             return False
-        return decode(then.read(path)) != source
+        ids = then.content_id(path), now.content_id(path)
+        return decode(then.read(path)) != source if UNKNOWN in ids else ids[0] != ids[1]
 
     def _new_files(self) -> list[str]:
         """Those that came after the docs last changed, and lie beside a documented file with their suffix."""

@@ -9,7 +9,7 @@ from mapdiff.age import NEW
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.check.leftovers import find_leftovers
 from mapdiff.doxygen.check.output import Output, by_root
-from mapdiff.doxygen.check.sources import Sources
+from mapdiff.doxygen.check.sources import CheckedSources
 from mapdiff.doxygen.check.stale import Outcome, SiteCheck, Unchecked
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, some
@@ -92,7 +92,7 @@ class _Check:
             folders = some([self._shown(each) for each in earlier])
             self.notes.append(f"not held against the sources: {folders}, named for a release and not changed here")
         tree = self._revisions.sources[NEW]
-        sources = tree and Sources(tree)
+        sources = tree and CheckedSources(tree)
         without_sources = []
         for output in (each for each in outputs if each not in earlier):
             check = sources and SiteCheck(output, leftovers, sources, self._revisions)
