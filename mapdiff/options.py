@@ -68,6 +68,11 @@ class Options(NamedTuple):
     def is_for_html(self) -> bool:
         return self.most_drawn is not None
 
+    @property
+    def wants_classes_or_calls(self) -> bool:
+        """Whether a comparison of sources needs Doxygen. Includes, and all that follows from them, do not."""
+        return not self.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(self.kinds)
+
     def illustrated(self) -> "Options":
         """With what the HTML report shows, within its budget."""
         return self._replace(drawings=True, most_drawn=3000, picture_bytes=8 << 20)

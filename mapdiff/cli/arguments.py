@@ -54,7 +54,7 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
     first, *rest = inputs
     commit = Repository().commit
     if not re.search(r"[^./\\]\.\.\.?(?:[^./\\]|$)", first):
-        if not commit(first):
+        if not commit(first.removesuffix("^!")):
             return
         if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
             first = f"{first}..{rest.pop(0)}"

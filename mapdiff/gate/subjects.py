@@ -66,7 +66,7 @@ def why_never_met(subject: Subject, fail_on: str) -> str:
 
 def check_request(subject: Subject, request: Request) -> None:
     """Refuses what the caller asked for and cannot have."""
-    if isinstance(subject, Commits) and subject.staged and ".." in subject.span:
+    if isinstance(subject, Commits) and subject.staged and (".." in subject.span or subject.span.endswith("^!")):
         raise MapdiffError(f"{subject.span}: what is staged is compared with one revision, not with a range")
     if request.options.check_docs and (reason := _why_no_docs_check(subject)):
         raise MapdiffError(f"--check-docs {reason}")

@@ -5,13 +5,5 @@ import sys
 from mapdiff import output
 from mapdiff.integrations import step
 
-_FROM_INCLUDES = {"include", "included-by", "directory"}
-
-
-def _status() -> int:
-    kinds = step.settings().options.kinds
-    return 0 if kinds and set(kinds) <= _FROM_INCLUDES else 1
-
-
 if __name__ == "__main__":
-    sys.exit(output.guarded(_status))
+    sys.exit(output.guarded(lambda: int(step.settings().options.wants_classes_or_calls)))

@@ -21,8 +21,7 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
     from mapdiff.cpp.touched import touches_sources
     from mapdiff.project.suffixes import is_code
 
-    # Includes, and all that follows from them, need no Doxygen.
-    with_classes = not options.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(options.kinds)
+    with_classes = options.wants_classes_or_calls
     if not (options.why or (with_classes and any(map(is_code, pair.changed()))) or touches_sources(pair)):
         debts = tuple(Debt(rule.name, None) for rule in options.rules)  # Counting them would take reading every file.
         return Report(notes=pair.notes, debts=debts, from_sources=True)

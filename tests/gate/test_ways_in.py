@@ -93,6 +93,8 @@ def test_a_pattern_that_matches_nothing_is_told_even_with_the_report_in_a_file(p
         (["--build", "tools/t.cpp", "src"], "t.cpp: not a directory"),
         (["--build", "src", "absent"], "absent: no such file"),
         (["--staged", "--git", "HEAD..HEAD"], "not with a range"),
+        (["--staged", "--git", "HEAD^!"], "not with a range"),
+        (["HEAD^!"], "use: mapdiff --git 'HEAD^!'"),
         (["--git", "HEAD", "--summary", "--format", "json"], "text and markdown"),
         (["--git", "HEAD", "--fail-on", "rule"], "--build"),
     ],
