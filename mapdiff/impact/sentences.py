@@ -31,7 +31,8 @@ def named(rule: Rule) -> str:
 
 def with_rule(rule: Rule, violation: Violation) -> Violation:
     """Gives a violation its rule's level, and ends its text with the rule's message."""
-    return violation._replace(text=violation.text + f" — {rule.message}" * bool(rule.message), level=rule.level)
+    text = f"{violation.text} — {rule.message}" if rule.message else violation.text
+    return violation._replace(text=text, level=rule.level)
 
 
 def forbidden_chain(paths: Sequence[str]) -> str:
@@ -57,7 +58,7 @@ def incomplete(rule: Rule) -> str:
 
 
 def _in_any(revisions: int) -> str:
-    return " in either revision" * (revisions > 1)
+    return " in either revision" if revisions > 1 else ""
 
 
 def unmatched_pattern(rule: Rule, pattern: str, lacks_brackets: bool, revisions: int) -> str:

@@ -19,7 +19,7 @@ from mapdiff.integrations.checkout import Checkout
 from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.integrations.rest import Api
-from mapdiff.render import github, html, inline, markdown, sarif
+from mapdiff.render import github, html, markdown, markdown_text, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
 
@@ -143,7 +143,7 @@ def _run() -> int:
 
 def _give_up(message: str) -> None:
     output.say(github.command("error", message), utf8=True)
-    step.add_to_summary(f"### mapdiff: Nothing could be compared.\n\nCause: {inline.prose(message)}\n")
+    step.add_to_summary(f"### mapdiff: Nothing could be compared.\n\nCause: {markdown_text.prose(message)}\n")
     step.set_outputs({"verdict": "error"})
 
 

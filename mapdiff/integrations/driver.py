@@ -32,7 +32,7 @@ class _Version(NamedTuple):
         return None if self.mode == "." else self.path
 
 
-def _header(old: _Version, new: _Version) -> list[text.Line]:
+def _header(old: _Version, new: _Version) -> list[text.StyledLine]:
     names = " → ".join(dict.fromkeys(each.path for each in (old, new) if each.name))
     # Not "new file": Doxygen first draws a map when a source file, however old, gains its first include.
     what = " (new map)" if not old.name else " (deleted)" if not new.name else ""

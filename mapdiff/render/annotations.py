@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from mapdiff.render import cost, effects, lists, outline, verdict, words
-from mapdiff.render.outline import Entry, Item
+from mapdiff.render.outline import Item, SectionItem
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
-Level = Literal["error", "warning", "note"]
+Severity = Literal["error", "warning", "note"]
 _MOST_OF_A_REVISION = 5
 """How many of one revision's cuts and headers are told, unless all are asked for."""
 _FOR_REVIEW = "This is a change between the two revisions, for the reviewer to know of. It breaks no rule by itself."
@@ -34,12 +34,12 @@ class Kind(NamedTuple):
     id: str
     title: str
     help: str = _FOR_REVIEW
-    level: Level = "note"
+    level: Severity = "note"
 
 
 class Annotation(NamedTuple):
     kind: Kind
-    level: Level
+    level: Severity
     sentence: str
     """It holds no line number, so it stays the same while lines move."""
     lines: tuple[str, ...]
@@ -48,7 +48,7 @@ class Annotation(NamedTuple):
     """From the top of the repository."""
     shown: Spot
     """As the report gives it, for where `spot` is empty."""
-    entry: Entry | None = None
+    entry: SectionItem | None = None
     """Set for a violation, a cycle and a real change."""
 
 
@@ -74,14 +74,14 @@ def _headline(item: Item) -> str:
     if item.location and item.location.line and words.is_removal(item):
         where = f"was at {where}"
     about = ", ".join(filter(None, (where, words.map_count(item), words.in_source(item))))
-    return words.sentence(item) + f" ({about})" * bool(about)
+    return words.sentence(item) + words.aside(about)
 
 
-def _in_docs(entry: Entry, report: Report) -> Spot:
+def _in_docs(entry: SectionItem, report: Report) -> Spot:
     """Where the docs show the entry's change, or the include that made its violation or cycle."""
     if isinstance(entry.item, Cause | Finding):
         return Spot(entry.item.place.file, entry.item.place.new_line)
-    return Spot() if entry.change is None else _in_docs(Entry(report.causes[entry.change], entry.change), report)
+    return Spot() if entry.change is None else _in_docs(SectionItem(report.causes[entry.change], entry.change), report)
 
 
 def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Locate) -> tuple[Spot, Spot]:
@@ -92,7 +92,7 @@ def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Loc
     return source if location.in_repository else locate(source if report.from_sources else in_docs), source
 
 
-def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
+def _of_entry(entry: SectionItem, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
     item, kind, location = entry.item, _kind(entry.item), entry.item.location
     is_absent = isinstance(item, Cause | Finding) and item.in_source == "absent"
     if location and (is_absent or words.is_removal(item)):  # In the new file, that number is some other line's.
@@ -121,7 +121,7 @@ def _excused(report: Report, locate: Locate) -> Iterator[Annotation]:
 def _of_docs(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
     if not report.docs:
         return
-    level: Level = "error" if "stale" in fail_on else "warning"
+    level: Severity = "error" if "stale" in fail_on else "warning"
     kind = Kind("docs/stale", "Stale docs", _REBUILD, "warning")
     for each in report.docs.stale:
         text, spot = lists.stale_text(each), Spot(each.path, each.line)
@@ -135,8 +135,8 @@ def _of_docs(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
 def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
     kind = Kind("cut", "Costly include", cost.CUT_CAVEAT)
     for each in cost.best_cuts(report)[:most]:
-        text, where = cost.cut(each, exact=cost.is_exact(report)), words.path_and_line(each.location)
-        lines = text + f" ({where})" * bool(where), cost.CUT_CAVEAT
+        text, where = cost.cut(each, report), words.path_and_line(each.location)
+        lines = text + words.aside(where), cost.CUT_CAVEAT
         yield Annotation(kind, kind.level, text, lines, *_spots(each.location, Spot(), report, locate))
 
 
@@ -158,6 +158,7 @@ def collect(report: Report, locate: Locate, fail_on: Collection[str], *, verbose
 def remarks(report: Report, *, verbose: bool) -> list[str]:
     """What has no place in the new revision: cost, debt, the docs' verdict, and the costliest headers."""
     most = None if verbose else _MOST_OF_A_REVISION
-    listed = *lists.mended(report).lines[:most], *lists.headers(report).lines[:most]
-    leftovers = lists.leftovers(report).lines if verbose else ()
-    return [*verdict.standing(report), *(line.text for line in (*listed, *leftovers))]
+    mended = (line.text for line in lists.mended(report).lines[:most])
+    headers = (cost.header(each, report) for each in report.headers[:most])
+    leftovers = (line.text for line in lists.leftovers(report).lines if verbose)
+    return [*verdict.standing(report), *mended, *headers, *leftovers]

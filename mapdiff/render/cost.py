@@ -1,5 +1,6 @@
 """The sentences on what includes cost."""
 
+from mapdiff.render.words import aside, at_least
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause
@@ -18,7 +19,7 @@ def _sources_read(sources: int) -> str:
 
 
 def _lines(count: int, adjective: str = "", *, exact: bool) -> str:
-    return "at least " * (not exact) + plural(count, f"{adjective} line".lstrip())
+    return at_least(plural(count, f"{adjective} line".lstrip()), exact=exact)
 
 
 def _percent(net: int, cost: Cost | None) -> str:
@@ -37,18 +38,18 @@ def weight(cause: Cause, cost: Cost | None) -> str:
     adjective, net = ("more", lines) if cause.change == "added" else ("fewer", -lines)
     if not lines:
         return f"no source reads {adjective} lines" if exact else "its cost could not be weighed"
-    percent = _percent(net, cost)
-    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}" + f" ({percent})" * bool(percent)
+    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}{aside(_percent(net, cost))}"
 
 
 def _of_change(cost: Cost) -> str:
     found = (cost.added, "more"), (cost.removed, "fewer")
     amounts = [_lines(count, adjective, exact=cost.exact) for count, adjective in found if count]
     if not amounts:
-        return "no source reads more or fewer lines" + ", as far as they could be weighed" * (not cost.exact)
+        return "no source reads more or fewer lines" + ("" if cost.exact else ", as far as they could be weighed")
     percent = _percent(cost.added - cost.removed, cost)
-    share = f" ({percent}{' of what was weighed' * (not cost.exact)})" * bool(percent)
-    return f"{_sources_read(cost.sources)} {' and '.join(amounts)}{share}"
+    if percent and not cost.exact:
+        percent += " of what was weighed"
+    return f"{_sources_read(cost.sources)} {' and '.join(amounts)}{aside(percent)}"
 
 
 def total(report: Report) -> str:
@@ -59,8 +60,8 @@ def total(report: Report) -> str:
     return said + (f"; compiler: {cost.compiler}" if cost.compiler else "")
 
 
-def header(each: HeaderCost, *, exact: bool = True) -> str:
-    return f"{each.header.text} costs {_lines(each.cost, exact=exact)} in {plural(each.sources, 'source')}"
+def header(each: HeaderCost, report: Report) -> str:
+    return f"{each.header.text} costs {_lines(each.cost, exact=is_exact(report))} in {plural(each.sources, 'source')}"
 
 
 def best_cuts(report: Report) -> list[Cut]:
@@ -73,5 +74,5 @@ def include_of(each: Cut) -> str:
     return f"{each.source.text} → {each.target.text}{own}{if_clause(each.conditions)}"
 
 
-def cut(each: Cut, *, exact: bool = True) -> str:
-    return f"{include_of(each)} would save {_lines(each.cost, exact=exact)}"
+def cut(each: Cut, report: Report) -> str:
+    return f"{include_of(each)} would save {_lines(each.cost, exact=is_exact(report))}"

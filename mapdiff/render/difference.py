@@ -54,7 +54,8 @@ def _shortened(text: str, start: int, end: int) -> str:
 def _pieces_of(old: str, new: str) -> Iterator[Piece]:
     """Of one run. A blank that starts all of the changed text is no part of the difference."""
     if old == new:
-        yield from [Piece(old)] * bool(old)
+        if old:
+            yield Piece(old)
         return
     if all(text.startswith(" ") for text in (old, new) if text):
         yield Piece(" ")
@@ -99,7 +100,7 @@ def title(finding: Finding) -> str:
     if finding.aspect == "renamed":
         text = f"a {finding.noun} was renamed"
     elif finding.aspect == "signature":  # An overload's own text holds the signature once more.
-        text = f"{finding.new.name}{'()' * (finding.noun == 'function')} has a new signature"
+        text = f"{finding.new.name}{'()' if finding.noun == 'function' else ''} has a new signature"
     else:
         text = f"{finding.new.text} has a new description"
-    return text + " (likely)" * (not finding.proved)
+    return text if finding.proved else f"{text} (likely)"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost
 from mapdiff.render.outline import Item, is_long, widest_reach
-from mapdiff.render.words import FEW, is_removal, names
+from mapdiff.render.words import FEW, aside, at_least, is_removal, names
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
 from mapdiff.report.changes import Cause, Finding
@@ -26,14 +26,15 @@ _VERBS = {
 
 def _which_files(count: int, sources: int, shared: int) -> str:
     """As in ` (9 sources; 2 files through other changes too)`, of the `count` files that gained or lost a header."""
-    parts = [plural(sources, "source")] * bool(sources)
-    of_them = f"{plural(shared, 'file')} " if sources else f"{shared:,} of them "
-    parts += [f"{of_them * (shared < count)}through other changes too"] * bool(shared)
-    return f" ({'; '.join(parts)})" * bool(parts)
+    parts = [plural(sources, "source")] if sources else []
+    if shared:
+        of_them = f"{plural(shared, 'file')} " if sources else f"{shared:,} of them "
+        parts.append(f"{of_them if shared < count else ''}through other changes too")
+    return aside("; ".join(parts))
 
 
 def _files_reach(count: int, when: str, *, exact: bool) -> str:
-    return "at least " * (not exact) + f"{plural(count, 'file')} {when} {'reaches' if count == 1 else 'reach'} "
+    return f"{at_least(plural(count, 'file'), exact=exact)} {when} {'reaches' if count == 1 else 'reach'} "
 
 
 def reach_groups(reaches: Iterable[Reach]) -> list[tuple[str, list[Reach], str]]:

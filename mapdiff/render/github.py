@@ -37,7 +37,7 @@ def _is_change(each: Annotation) -> bool:
 
 def _with_cycles(found: Sequence[Annotation]) -> list[Annotation]:
     """A cycle is told with the include that made it, and takes no place of its own. That include moves up."""
-    cycles: dict[int, list[Cycle]] = {}
+    cycles: dict[int | None, list[Cycle]] = {}
     kept = []
     for each in found:
         if each.entry and isinstance(each.entry.item, Cycle) and each.entry.change is not None:
@@ -47,7 +47,7 @@ def _with_cycles(found: Sequence[Annotation]) -> list[Annotation]:
     urgent: list[Annotation] = []
     others: list[Annotation] = []
     for each in kept:
-        own = cycles.get(each.entry.change or 0, []) if each.entry and _is_change(each) else []
+        own = cycles.get(each.entry.change, []) if each.entry and _is_change(each) else []
         told = each._replace(lines=(each.lines[0], *(cycle.text for cycle in own), *each.lines[1:]))
         (urgent if not _is_change(each) or any(cycle.change == "added" for cycle in own) else others).append(told)
     return urgent + others
@@ -75,7 +75,7 @@ def _closing(level: str, report: Report) -> str:
     layout = words.layout(report.maps)
     warnings = (f"Warning: {each}" for each in words.other_warnings(report))
     remarks = annotations.remarks(report, verbose=False)
-    said = [*warnings, *remarks, *[f"Layout: {layout}."] * bool(layout), *report.notes]
+    said = [*warnings, *remarks, *([f"Layout: {layout}."] if layout else []), *report.notes]
     had_input = verdict.compared_anything(report) or report.errors or report.from_sources
     if said or level != "notice" or report.changed_pages or not had_input:
         return command(level, verdict.line(report), *said)

@@ -73,19 +73,6 @@ def _by_rule(report: Report, *, verbose: bool) -> list[Block]:
     return [Block(title, tuple(line for _, line in in_turn))]
 
 
-def headers(report: Report) -> Block:
-    exact = cost.is_exact(report)
-    return Block("Costliest headers", tuple(Line("", cost.header(each, exact=exact)) for each in report.headers))
-
-
-def cuts(report: Report) -> Block:
-    exact = cost.is_exact(report)
-    lines = (
-        Line("", cost.cut(each, exact=exact), words.path_and_line(each.location)) for each in cost.best_cuts(report)
-    )
-    return Block("Best cuts", tuple(lines))
-
-
 def _ranked_by_cost(report: Report) -> list[Block]:
     """The headers and the cuts as tables, whose titles say what the figures are."""
     lines = "lines" if cost.is_exact(report) else "lines, at least"

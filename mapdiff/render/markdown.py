@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.render import effects, inline, lists, mermaid, outline, verdict, words
+from mapdiff.render import effects, lists, markdown_text, mermaid, outline, verdict, words
 from mapdiff.render import summary as summaries
-from mapdiff.render.inline import prose
 from mapdiff.render.lists import Block
+from mapdiff.render.markdown_text import prose
 from mapdiff.render.outline import Item
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
@@ -38,7 +38,7 @@ class _Table(NamedTuple):
 
 
 def _folded(table: _Table, title: str, *, is_open: bool = False) -> _Table:
-    before = f"<details{' open' * is_open}><summary>{title}</summary>\n\n{table.before}"
+    before = f"<details{' open' if is_open else ''}><summary>{title}</summary>\n\n{table.before}"
     return table._replace(before=before, after="\n</details>\n")
 
 
@@ -48,8 +48,8 @@ def _cells(item: Item, report: Report) -> dict[str, str]:
         below[_MOST_CONSEQUENCES:] = [f"and {len(below) - _MOST_CONSEQUENCES:,} more"]
     return {
         "": words.sign(item),
-        "Change": "<br>".join((inline.sentence(item), *map(prose, below))),
-        "Where": inline.where(words.where(item)),
+        "Change": "<br>".join((markdown_text.sentence(item), *map(prose, below))),
+        "Where": markdown_text.where(words.where(item)),
         "Source": words.in_source(item),
         "Maps": f"{len(item.maps):,}" if isinstance(item, Cause | Finding) and item.maps else "",
     }
@@ -72,11 +72,11 @@ def _titled(table: _Table, title: str, *, titled: bool = True) -> _Table:
     """The title must be plain words of our own."""
     if table.total > _MOST_UNFOLDED:
         return _folded(table, f"{title} ({table.total:,})", is_open=title in (outline.VIOLATIONS, lists.EXCUSED))
-    return table._replace(before=f"#### {title}\n\n" * titled + table.before)
+    return table._replace(before=f"#### {title}\n\n{table.before}") if titled else table
 
 
 def _bullet(line: lists.Line) -> str:
-    parts = "" if line.figure is None else f"{line.figure:,}", prose(line.text), inline.where(line.where)
+    parts = "" if line.figure is None else f"{line.figure:,}", prose(line.text), markdown_text.where(line.where)
     return f"- {' · '.join(filter(None, parts))}\n"
 
 
@@ -85,7 +85,7 @@ def _listed(block: Block) -> _Table:
 
 
 def _not_compared(report: Report) -> _Table:
-    rows = (_row(inline.path(each.path), prose(each.error or "")) for each in report.errors)
+    rows = (_row(markdown_text.path(each.path), prose(each.error or "")) for each in report.errors)
     return _titled(_Table("| File | Why |\n|---|---|\n", rows, len(report.errors), "file"), "Not compared")
 
 
@@ -96,7 +96,7 @@ def _chains(report: Report) -> _Table:
 
 
 def _map(diff: MapDiff) -> str:
-    return _row(inline.path(diff.path), diff.status, prose(words.summary(diff)))
+    return _row(markdown_text.path(diff.path), diff.status, prose(words.summary(diff)))
 
 
 def _maps(report: Report) -> _Table:
@@ -165,7 +165,10 @@ def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -
     """What stands under the heading of a whole report on a change."""
     is_long, layout = outline.is_long(report), words.layout(report.maps)
     opening = "".join(_fitted(room, _nested(summaries.blocks(report)))) if is_long else mermaid.diagram(report)
-    remarks = [*([] if is_long else effects.joint_reach(report)), *[f"layout: {layout}"] * bool(layout), *remarks]
+    if layout:
+        remarks = [f"layout: {layout}", *remarks]
+    if not is_long:
+        remarks = [*effects.joint_reach(report), *remarks]
     notes = _within(room // 4, _remarks(remarks))  # They say what could not be seen, so their room comes first.
     blocks = lists.beside_changes(report, verbose=verbose)
     *tables, maps = _fitted(room - len((opening + notes).encode()), [*_tables(report, blocks), _maps(report)])

@@ -35,7 +35,7 @@ def _quoted(text: str) -> str:
 
 
 def _edits(cause: Cause) -> Iterator[_Arrow]:
-    marks = " (likely)" * (cause.certainty == "likely") + " (conditional)" * cause.conditional
+    marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
     ends = [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause)
     for relation, target in ends:
         label = f"{'now' if cause.change == 'added' else 'no longer'} {effects.verb(relation)}{marks}"

@@ -14,7 +14,7 @@ _TITLES = {"file": INCLUDES, "class": CLASSES, "function": CALLS}
 _MOST_WITHOUT_SUMMARY = 20
 
 
-class Entry(NamedTuple):
+class SectionItem(NamedTuple):
     item: Item
     change: int | None
     """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 
 class Section(NamedTuple):
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[SectionItem, ...]
 
 
 def size(report: Report) -> int:
@@ -52,7 +52,7 @@ def lines_weighed(item: Item) -> int:
     return item.weight.lines if isinstance(item, Cause) and item.weight else 0
 
 
-def _rank(entry: Entry) -> tuple[int, int]:
+def _rank(entry: SectionItem) -> tuple[int, int]:
     """The heaviest first, and among equals the widest."""
     return -lines_weighed(entry.item), -widest_reach(entry.item)
 
@@ -69,14 +69,14 @@ def subject(item: Item) -> str:
     return ref.text if ref else ""
 
 
-def _place_in_group(entry: Entry) -> tuple[int, int, int]:
+def _place_in_group(entry: SectionItem) -> tuple[int, int, int]:
     location = entry.item.location
     return *_rank(entry), (location and location.line) or 0
 
 
-def _grouped(entries: list[Entry], *, by_name: bool) -> tuple[Entry, ...]:
+def _grouped(entries: list[SectionItem], *, by_name: bool) -> tuple[SectionItem, ...]:
     """Unless `by_name`, the group with the greatest cost or reach comes first. Equal ones keep their order."""
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[str, list[SectionItem]] = {}
     for entry in sorted(entries, key=_rank):
         groups.setdefault(entry.group, []).append(entry)
     names = sorted(groups, key=str.casefold) if by_name else groups
@@ -95,12 +95,12 @@ def cycles(report: Report) -> list[Cycle]:
 
 def sections(report: Report) -> list[Section]:
     """Every violation, cycle and real change, once. No section is empty."""
-    changes: dict[str, list[Entry]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
+    changes: dict[str, list[SectionItem]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
     for index, change in enumerate(report.changes):
-        changes[_title(change)].append(Entry(change, index, change.group or subject(change)))
+        changes[_title(change)].append(SectionItem(change, index, change.group or subject(change)))
     found = [
-        Section(VIOLATIONS, tuple(Entry(each, each.cause) for each in violations(report))),
-        Section(CYCLES, tuple(Entry(each, each.cause) for each in cycles(report))),
+        Section(VIOLATIONS, tuple(SectionItem(each, each.cause) for each in violations(report))),
+        Section(CYCLES, tuple(SectionItem(each, each.cause) for each in cycles(report))),
         *(Section(title, _grouped(entries, by_name=title in (CLASSES, CALLS))) for title, entries in changes.items()),
     ]
     return [section for section in found if section.entries]

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from mapdiff.render import annotations, verdict, words
 from mapdiff.render.annotations import Annotation, Kind, Locate, Spot
-from mapdiff.render.inline import prose
 from mapdiff.render.json import Object, harmless
+from mapdiff.render.markdown_text import prose
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -70,7 +70,8 @@ def _fingerprints(found: Sequence[Annotation]) -> Iterator[Object]:
 def _invocation(report: Report, left_out: int, *, verbose: bool) -> Object:
     """A file that was not compared is a result. Were the run called a failure, GitHub would refuse all the others."""
     said = [("error", f"{each.path}: {each.error}") for each in report.errors]
-    said += [("warning", f"{plural(left_out, 'more result')} left out, to stay within GitHub's limit")] * (left_out > 0)
+    if left_out:
+        said.append(("warning", f"{plural(left_out, 'more result')} left out, to stay within GitHub's limit"))
     said += [("warning", each) for each in report.warnings]
     notes = verdict.line(report), *annotations.remarks(report, verbose=verbose), *report.notes
     said += [("note", each) for each in notes]

@@ -50,7 +50,7 @@ def counts(section: outline.Section) -> str:
 def _shortened(block: Block, most: int) -> Block:
     """Its first lines. The title says of how many, unless it promises only the greatest."""
     is_cut = len(block.lines) > most and block.title not in (_COST, _REACH)
-    return Block(block.title + f" ({most} of {len(block.lines):,})" * is_cut, block.lines[:most])
+    return Block(f"{block.title} ({most} of {len(block.lines):,})" if is_cut else block.title, block.lines[:most])
 
 
 def _shared_out(found: Sequence[Block], rows: int, most: int) -> list[Block]:
@@ -88,7 +88,7 @@ def blocks(report: Report) -> list[Block]:
     ]
     found = [block for block in found if block.lines]
     rows = _ROWS_FOR_LISTS - len(verdict.standing(report))
-    return [changes] * bool(sections) + _shared_out(found, rows, _MOST_OF_ONE_LIST)
+    return ([changes] if sections else []) + _shared_out(found, rows, _MOST_OF_ONE_LIST)
 
 
 def _within(room: int, remarks: Sequence[str], whole: str) -> list[str]:
@@ -110,7 +110,8 @@ def on_one_screen(report: Report, remarks: Sequence[str], *, verbose: bool) -> t
 def _of_revision(report: Report, remarks: Sequence[str], *, verbose: bool) -> tuple[list[Block], list[str]]:
     if report.chains and not verbose:  # The answer to --why takes the place of the lists on cost.
         report = report._replace(headers=(), cuts=())
-    whole, caveat = lists.of_revision(report, verbose=verbose), [cost.CUT_CAVEAT] * bool(report.cuts)
+    whole = lists.of_revision(report, verbose=verbose)
+    caveat = [cost.CUT_CAVEAT] if report.cuts else []
     if verbose:
         return whole, [*caveat, *remarks]
     closing = [*caveat, *_within(3, remarks, "the report with --verbose")]

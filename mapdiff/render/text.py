@@ -9,14 +9,13 @@ from mapdiff.render.outline import Item
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Violation
 
 _COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
 _STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}
 _COLUMN, _MOST_PADDING = 72, 24
 _MOST_WITHOUT_TITLES = 8
 
-Line = tuple[str, str]
+StyledLine = tuple[str, str]
 """A style, which may be empty, and the text."""
 
 
@@ -34,23 +33,23 @@ def _in_maps(item: Item, report: Report) -> str:
 
 
 def _style(item: Item) -> str:
-    return "altered" if isinstance(item, Violation) and item.level == "warning" else _STYLES[words.sign(item)]
+    return "altered" if words.is_warning(item) else _STYLES[words.sign(item)]
 
 
-def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[Line]:
+def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[StyledLine]:
     for item in items:
         sign, below = words.sign(item), effects.consequences(item, report, verbose=verbose)
         about = ", ".join(filter(None, (_in_maps(item, report), words.in_source(item))))
         sentence = words.sentence(item)
         in_line = len(sentence) <= widths[0]  # After one that sticks out, there is nothing to line up with.
-        columns = [sentence.ljust(widths[0]), words.where(item).ljust(widths[1] * in_line), about]
+        columns = [sentence.ljust(widths[0]), words.where(item).ljust(widths[1] if in_line else 0), about]
         if (
             report.real_changes == 1
             and isinstance(item, Cause)
             and not item.brought
-            and effects.reach_of(item) in below
+            and below == [effects.reach_of(item)]
         ):
-            columns.append(below.pop(0))  # The commonest commit, one include of a plain header, takes one line.
+            columns.append(below.pop())  # The commonest commit, one include of a plain header, takes one line.
         yield _style(item), f"{sign} {'    '.join(filter(None, columns))}".rstrip()
         yield from (("", f"    {line}") for line in below)
         if verbose and not report.single and isinstance(item, Cause | Finding):
@@ -61,7 +60,7 @@ def _widths(items: Sequence[Item]) -> tuple[int, int]:
     return _width(map(words.sentence, items)), _width(map(words.where, items))
 
 
-def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
+def _sections(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     sections = outline.sections(report)
     titled = outline.is_long(report) or (outline.size(report) > _MOST_WITHOUT_TITLES and len(sections) > 1)
     shared_widths = _widths([entry.item for section in sections for entry in section.entries])
@@ -86,7 +85,7 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[Line]:
             yield "", ""
 
 
-def _listed(block: Block) -> Iterator[Line]:
+def _listed(block: Block) -> Iterator[StyledLine]:
     digits = max((len(f"{line.figure:,}") for line in block.lines if line.figure is not None), default=0)
     width = _width(line.text for line in block.lines if line.where)
     for sign, text, where, figure in block.lines:
@@ -95,11 +94,11 @@ def _listed(block: Block) -> Iterator[Line]:
         yield style, f"{start}{text.ljust(width)}    {where}".rstrip()
 
 
-def _standing(report: Report) -> Iterator[Line]:
+def _standing(report: Report) -> Iterator[StyledLine]:
     return (("", line) for line in verdict.standing(report))
 
 
-def _overview(report: Report, blocks: Iterable[Block]) -> Iterator[Line]:
+def _overview(report: Report, blocks: Iterable[Block]) -> Iterator[StyledLine]:
     yield "bold", verdict.line(report)
     yield from _standing(report)
     for block in blocks:
@@ -107,14 +106,14 @@ def _overview(report: Report, blocks: Iterable[Block]) -> Iterator[Line]:
         yield from _indented(_listed(block))
 
 
-def _screen(report: Report, *, verbose: bool) -> Iterator[Line]:
+def _screen(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     blocks, closing = summaries.on_one_screen(report, _notes(report), verbose=verbose)
     yield from _overview(report, blocks)
     yield from (("quiet", line) for line in closing)
     yield from _chains(report)
 
 
-def _chains(report: Report) -> Iterator[Line]:
+def _chains(report: Report) -> Iterator[StyledLine]:
     return (("" if report.at else each.change, words.why(each, report)) for each in report.chains)
 
 
@@ -123,7 +122,7 @@ def _notes(report: Report) -> list[str]:
     return [f"note: {note}" for note in report.notes]
 
 
-def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
+def _closing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     if verbose:
         yield from (("", f"in all, {each}") for each in effects.reach_by_count(report.reach, None))
     elif not outline.is_long(report):
@@ -137,16 +136,16 @@ def _closing(report: Report, *, verbose: bool) -> Iterator[Line]:
     yield from _standing(report)
 
 
-def _indented(lines: Iterable[Line]) -> Iterator[Line]:
+def _indented(lines: Iterable[StyledLine]) -> Iterator[StyledLine]:
     return ((style, text and f"  {text}") for style, text in lines)
 
 
-def _single(report: Report, *, verbose: bool) -> Iterator[Line]:
+def _single(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     diff = report.maps[0]
     yield "bold", words.heading(diff)
     yield from _indented(_sections(report, verbose=verbose))
     if not report.real_changes:
-        seen = " in the part that the patch holds" * diff.partial
+        seen = " in the part that the patch holds" if diff.partial else ""
         yield "", f"  no {'change' if diff.status == 'same' else 'real change'}{seen}"
     for sign, nodes in ("+", diff.added), ("-", diff.removed):
         if capped := [node.ref for node in nodes if node.capped]:
@@ -156,7 +155,7 @@ def _single(report: Report, *, verbose: bool) -> Iterator[Line]:
         yield from text_maps.details(diff)
 
 
-def _tree(report: Report, *, verbose: bool) -> Iterator[Line]:
+def _tree(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     for diff in report.maps if verbose else ():
         if diff.status != "error":
             renamed = f" (was {diff.old_path})" if diff.old_path not in (None, diff.path) else ""
@@ -171,7 +170,7 @@ def styled(style: str, text: str, *, colour: bool) -> str:
     return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m\n" if colour and style else text + "\n"
 
 
-def printed(lines: Iterable[Line], *, colour: bool) -> str:
+def printed(lines: Iterable[StyledLine], *, colour: bool) -> str:
     return "".join(styled(style, words.line_start(words.printable(text)), colour=colour) for style, text in lines)
 
 

@@ -28,7 +28,9 @@ def details(diff: MapDiff) -> Iterator[tuple[str, str]]:
         sign = words.SIGNS[change]
         for node in nodes:
             via = node.via and f"via {node.via.ref.text} ({node.via.certainty})"
-            about = filter(None, (area(node.id, node.line, change), via, "likely the node limit" * node.capped))
+            about = filter(
+                None, (area(node.id, node.line, change), via, "likely the node limit" if node.capped else "")
+            )
             yield change, f"  {sign} {node.ref.text}    {', '.join(about)}"
         for edge in edges:
             yield change, f"  {sign} edge {edge.source.text} → {edge.target.text}"

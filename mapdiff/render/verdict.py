@@ -1,6 +1,7 @@
 """The sentences that sum a report up: what was found, what was compared, and how the docs and the rules stand."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from mapdiff.render import cost, words
 from mapdiff.report import Report
@@ -24,8 +25,8 @@ def _in_source(report: Report) -> str:
     counts = Counter(words.in_source(each) for each in report.changes)
     known = [f"{counts[tag]:,} {tag}" for tag in words.IN_SOURCE.values() if counts[tag]]
     if len(counts) == len(known) == 1:
-        known = ["all " * (report.real_changes > 1) + next(iter(counts))]
-    return f" ({', '.join(known)})" * bool(known)
+        known = [("all " if report.real_changes > 1 else "") + next(iter(counts))]
+    return words.aside(", ".join(known))
 
 
 def _found(report: Report) -> list[str]:
@@ -43,12 +44,14 @@ def _found(report: Report) -> list[str]:
     return [plural(count, noun) + ending for count, noun, ending in counts if count]
 
 
-def _gaps(report: Report) -> list[str]:
+def _gaps(report: Report) -> Iterator[str]:
     """What keeps the report from being the whole answer."""
-    gaps = [f"{' and '.join(report.left_out)} were left out"] * bool(report.left_out)
-    done = "read" if report.at else "compared"
-    gaps += [f"{plural(len(report.errors), 'file')} could not be {done}"] * bool(report.errors)
-    return gaps + [f"{plural(len(report.unchecked), 'rule')} could not be checked"] * bool(report.unchecked)
+    if report.left_out:
+        yield f"{' and '.join(report.left_out)} were left out"
+    if report.errors:
+        yield f"{plural(len(report.errors), 'file')} could not be {'read' if report.at else 'compared'}"
+    if report.unchecked:
+        yield f"{plural(len(report.unchecked), 'rule')} could not be checked"
 
 
 def _nothing_found(report: Report) -> str:
@@ -68,7 +71,7 @@ def outcome(report: Report) -> str:
     """As in `2 real changes, 1 rule violation.` It says `No real change` only where nothing was left out."""
     found, gaps = _found(report), "; ".join(_gaps(report))
     if found:
-        said = ", ".join(found) + "." + f" Incomplete: {gaps}." * bool(gaps)
+        said = ", ".join(found) + "." + (f" Incomplete: {gaps}." if gaps else "")
     elif report.errors and not compared_anything(report):
         said = "Nothing could be compared."
     else:
@@ -117,24 +120,28 @@ def docs(report: Report) -> str:
         said = "The docs could not be checked against any source."
     if unchecked and (stale or checked):
         said += f" {plural(unchecked, 'file')} could not be checked."
-    return said + f" The docs hold {plural(len(leftovers), 'file')} left over from an earlier build." * bool(leftovers)
+    if leftovers:
+        said += f" The docs hold {plural(len(leftovers), 'file')} left over from an earlier build."
+    return said
 
 
 def debt(report: Report) -> list[str]:
     """For each rule with old violations, how many the change mends and how many remain."""
     mended, lines = Counter(each.rule for each in report.fixed), []
     for rule, remaining in () if report.at else report.debts:
-        parts = [f"{plural(mended[rule], 'violation')} mended"] * bool(mended[rule])
+        parts = [f"{plural(mended[rule], 'violation')} mended"] if mended[rule] else []
         if remaining:
             parts.append(f"{plural(remaining, 'old violation')} {'remains' if remaining == 1 else 'remain'}")
         elif parts and remaining is not None:
             parts.append("no old one remains")
-        lines += [f'rule "{rule}": {", ".join(parts)}'] * bool(parts)
+        if parts:
+            lines.append(f'rule "{rule}": {", ".join(parts)}')
     return lines
 
 
 def standing(report: Report) -> list[str]:
     """The lines on cost, debt and docs that go with the verdict. A plain report has none."""
-    weighed = cost.total(report)
-    checked = docs(report) + " JSON and --verbose list them." * bool(report.docs and report.docs.leftovers)
+    weighed, checked = cost.total(report), docs(report)
+    if report.docs and report.docs.leftovers:
+        checked += " JSON and --verbose list them."
     return [line for line in (weighed and f"cost: {weighed}", *debt(report), checked) if line]

@@ -41,9 +41,18 @@ def line_start(text: str) -> str:
     return text.replace("::", "\\::", 1) if text.lstrip().startswith("::") else text
 
 
+def aside(text: str) -> str:
+    """In brackets, to end a sentence with. Empty for an empty text."""
+    return f" ({text})" if text else ""
+
+
+def at_least(figure: str, *, exact: bool) -> str:
+    return figure if exact else f"at least {figure}"
+
+
 def heading(diff: MapDiff) -> str:
     kind = {"other": "map", "hierarchy": "class hierarchy"}.get(diff.kind, f"{diff.kind} graph")
-    return f"{diff.subject or diff.path} ({kind}{', partial' * diff.partial})"
+    return f"{diff.subject or diff.path} ({kind}{', partial' if diff.partial else ''})"
 
 
 def _counted(count: int, noun: str) -> str:
@@ -77,7 +86,9 @@ def _counts(diff: MapDiff) -> str:
         (len(diff.edges_removed), "edge", "removed"),
     ]
     parts = [f"{plural(count, noun)} {change}" for count, noun, change in found if count]
-    return ", ".join(parts + [f"{len(diff.altered):,} altered"] * bool(diff.altered))
+    if diff.altered:
+        parts.append(f"{len(diff.altered):,} altered")
+    return ", ".join(parts)
 
 
 def summary(diff: MapDiff) -> str:
@@ -96,7 +107,7 @@ def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = Tru
     if not named:
         return refs[0].text if rest == 1 else plural(rest, "unnamed node")
     others = f"{rest:,} {'unnamed' if most is None else 'more'}" if count_rest else "more"
-    return ", ".join(named) + f" and {others}" * bool(rest)
+    return ", ".join(named) + (f" and {others}" if rest else "")
 
 
 def what_changed(cause: Cause) -> str:
@@ -106,6 +117,10 @@ def what_changed(cause: Cause) -> str:
 
 def sign(item: Item) -> str:
     return "!" if isinstance(item, Violation) else SIGNS[item.change]
+
+
+def is_warning(item: Item) -> bool:
+    return isinstance(item, Violation) and item.level == "warning"
 
 
 def is_removal(item: Item) -> bool:
@@ -120,7 +135,7 @@ def sentence(item: Item) -> str:
 
         if values := difference.values(item):
             return f"{difference.title(item)}: {difference.marked(*values)}"
-    return "warning: " * (isinstance(item, Violation) and item.level == "warning") + item.text
+    return f"warning: {item.text}" if is_warning(item) else item.text
 
 
 def in_source(item: Item) -> str:
@@ -140,7 +155,7 @@ def path_and_line(location: Location | None, beside: str = "") -> str:
 def where(item: Item) -> str:
     """As in `src/a.h:3`, or `src/a.h:3 (old)` for a line that is gone."""
     is_gone = bool(item.location and item.location.line and is_removal(item))
-    return path_and_line(item.location, item.text) + " (old)" * is_gone
+    return path_and_line(item.location, item.text) + (" (old)" if is_gone else "")
 
 
 def map_count(item: Item) -> str:

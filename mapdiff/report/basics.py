@@ -8,7 +8,7 @@ Noun = Literal["file", "class", "function", "directory", "group", "node"]
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class Ref(NamedTuple):

@@ -76,7 +76,7 @@ class Build:
         return not self.headers.is_of_other_platform(header) or self.ways(file, header) == ALWAYS
 
     def own(self, file: str) -> int:
-        """Most sources are included by nothing. They get no bit, which keeps the sets short."""
+        """The file's bits. A source that nothing includes gets none, which keeps the sets short."""
         return self.headers.own(file) if file in self._included or not self._is_weighed(file) else 0
 
     def _is_weighed(self, file: str) -> bool:

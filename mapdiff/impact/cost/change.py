@@ -96,7 +96,7 @@ class _NewReading:
         return [files & ~_reads(self._before, source) for source, files in brought.items()]
 
     def _gainers(self, file: str, header: str) -> int:
-        """All that a new source reads is new to it, so it counts only for the includes of new files."""
+        """The sources that gain the header by this include. A new source counts only for the includes of new files."""
         if not self.after.takes(file, header):
             return 0
         sources = self._readers_after[file] & ~self._readers_before.get(header, 0)
@@ -104,7 +104,7 @@ class _NewReading:
 
 
 def _reads(build: Build, source: str) -> int:
-    """The source's own bit is among them, even if it has one only because the other revision includes it."""
+    """The files that a source reads. They hold its own bit, even if only the other revision includes it."""
     if source not in build.sources:
         return 0
     return build.reads[source] | (build.headers.own(source) if source in build.headers.numbers else 0)

@@ -68,7 +68,7 @@ def _merge_all(parts: Sequence[_Reading]) -> _Reading:
 
 
 def _merge(one: _Reading, other: _Reading) -> _Reading:
-    """Of a file that includes both. It loses a file only if each of the two that reads it loses it."""
+    """The reading of a file that includes both. It loses a file only if each of the two that reads it loses it."""
     both = one.files & other.files
     only_one, only_other = one.files ^ both, other.files ^ both
     first, second = one.lost_without, other.lost_without

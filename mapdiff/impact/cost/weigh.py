@@ -128,5 +128,6 @@ def _with_verdicts(
             violations.append(with_rule(rule, Violation(rule.name, (), text, location, cause)))
         elif isinstance(verdict, budget.Unchecked):
             warnings.append(f"{named(rule)} could not be checked: {verdict.reason}")
-            unchecked += [rule.name] * (rule.level == "error")
+            if rule.level == "error":
+                unchecked.append(rule.name)
     return weighed._replace(violations=violations, unchecked=unchecked, warnings=warnings)

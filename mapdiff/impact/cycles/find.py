@@ -22,7 +22,7 @@ class UnitCycle(NamedTuple):
 
     @property
     def link(self) -> UnitLink:
-        """The one that it was searched for."""
+        """The link through which the cycle was searched for."""
         return self.links[0]
 
     @property
@@ -41,7 +41,7 @@ class CycleFinder:
         self._group_of: dict[str, int] = {}
 
     def cycles(self, links: Sequence[UnitLink], *, one_for_each_group: bool = False) -> Iterator[UnitCycle]:
-        """The unconditional ones first."""
+        """Cycles through these links, the unconditional ones first."""
         routes, links = self._units.routes, self._regroup(links, self._units.uses)
         first_groups, done = self._group_of, set[int]()
 
@@ -59,7 +59,10 @@ class CycleFinder:
     def _cycles(
         self, links: Sequence[UnitLink], step: Callable[[Node], Iterable[Node]], is_wanted: Callable[[str], bool]
     ) -> Iterator[UnitCycle]:
-        """Now and then the groups are found anew, or a long cycle would be searched once for each of its links."""
+        """The cycles that `step` can go round, the shortest first.
+
+        The groups are found anew after cuts. Otherwise a long cycle would be searched once for each of its links.
+        """
         links = [link for link in links if is_wanted(link[0]) and link[1] in map(file_of, step(link[0]))]
         cuts = -1
         for most_nodes in (*range(1, LONGEST_IN_ORDER + 1), None):
@@ -69,7 +72,7 @@ class CycleFinder:
                 if is_wanted(file_of(starts[0])):
                     found = self._search(starts, sources, step, most_nodes)
                     yield from (cycle for cycle in found if is_wanted(cycle.path[0]))
-                if most_nodes is None and searches.bit_count() == 1:
+                if most_nodes is None and searches.bit_count() == 1:  # After 1, 2, 4, 8 ... searches.
                     self._regroup(links, step)
 
     def _searches(self, links: Iterable[UnitLink]) -> list[tuple[tuple[Node, ...], set[str]]]:
@@ -86,6 +89,7 @@ class CycleFinder:
     def _search(
         self, starts: Sequence[Node], sources: set[str], step: Callable[[Node], Iterable[Node]], most_nodes: int | None
     ) -> Iterator[UnitCycle]:
+        """Finds a way from the links' common target back to each of their sources, and cuts that link."""
         target, group_of, cut = file_of(starts[0]), self._group_of, self._cut
 
         def within_group(node: Node) -> list[Node]:

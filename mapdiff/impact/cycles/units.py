@@ -24,6 +24,8 @@ _SOURCE_FOLDERS = {"src", "source", "sources", "lib", "private"}
 
 
 class Units:
+    """One revision's graph, with its files grouped into units of one kind."""
+
     def __init__(self, graph: SearchGraph, kind: UnitKind, components: Sequence[str] = ()) -> None:
         self.graph, self.kind = graph, kind
         self._component = component_namer(components)
@@ -32,7 +34,7 @@ class Units:
 
     @cached_property
     def files(self) -> dict[str, list[str]]:
-        """Of each unit. This needs the path of every file, so it is the last thing to ask."""
+        """The files of each unit. Ask only where needed, since it takes the path of every file."""
         found: dict[str, list[str]] = {}
         for file in self.graph.files():
             if unit := self.of(file):
@@ -45,16 +47,16 @@ class Units:
         return (source, target) if source and target and (source != target or self.kind == "files") else None
 
     def includes(self, link: UnitLink) -> list[Edge]:
-        """Those that make the link."""
+        """The includes that make the link."""
         return self.uses(link[0]).get(link[1], [])
 
     def ref(self, unit: str) -> Ref:
         if self.kind == "files":
             return self.graph.ref(unit)
-        return Ref(unit, None, unit + "/" * (self.kind == "directories"))
+        return Ref(unit, None, f"{unit}/" if self.kind == "directories" else unit)
 
     def former_name(self, before: "Units", unit: str) -> str:
-        """A renamed unit keeps its links, and so its old cycles stay old."""
+        """The name that the unit has in `before`, so that a rename leaves its old cycles old."""
         if self.kind == "files" or unit in before.files:
             return unit
         origins = {origin for origin in map(before.of, self.files.get(unit, ())) if origin}

@@ -8,7 +8,7 @@ from mapdiff.report.impact import Reach
 
 
 def overall(gains: AllGains, losses: AllGains, exact: bool) -> dict[str, Reach]:
-    """By header, the greatest first. One is left out if only includes that the user ignores brought or took it."""
+    """The reach of each header, the greatest first. A header that only ignored includes brought is left out."""
     refs = {
         header: each.direction.after.ref(header)
         for each in (*losses, *gains)
@@ -23,7 +23,7 @@ def overall(gains: AllGains, losses: AllGains, exact: bool) -> dict[str, Reach]:
 
 
 def by_cause(gains: AllGains, losses: AllGains, exact: bool) -> dict[int, tuple[Reach, ...]]:
-    """No header has more files than the include's own target, so that comes first."""
+    """The reach under each cause, the most files first. That puts the include's own target first."""
     found: dict[int, list[Reach]] = {}
     for each in gains, losses:
         for cause, reach in _credited(each, exact):

@@ -70,8 +70,11 @@ class Gains:
 
     @cached_property
     def credits(self) -> list[Credit]:
-        """An include has the credit for the files that lead to it and gained its target, and for what they gained
-        behind that target. A new file's own includes have none, since the includes of that file say the same."""
+        """Which include brought which header to how many files.
+
+        An include has the credit for the files that lead to it and gained its target, and for what they gained behind
+        that target. A new file's own includes have none, since the includes of that file say the same.
+        """
         _, before, _, added = self.direction
         edges = [edge for edge in self._openings if added[edge].cause is not None and before.has(edge[0])]
         files = {edge: through for edge in edges if (through := self._through(edge))}
@@ -115,7 +118,7 @@ class Gains:
         return self._always_had.by(file) if self.direction.before.routes.met_condition else had
 
     def _may_pass_on_gains(self, file: str) -> bool:
-        """A file may have had a header only under a condition that its includer rules out. Then the includer gains."""
+        """Whether its includers can gain: also where it had the header, under a condition that they rule out."""
         return bool(self._has.by(file) & ~self._surely_had(file))
 
     def _gained_by(self, file: str) -> int:

@@ -40,7 +40,7 @@ class BanCheck:
         return _worded(graph, {edge: chain for edge, chain in chains.items() if graph.is_reported(edge[0])})
 
     def includes_at_stake(self, graph: SearchGraph) -> Iterable[Edge]:
-        """All that an exception could be there for."""
+        """The includes that a pair in `allow` could excuse."""
         return self._bans.includes_on_banned_chains(graph)
 
     def _indirect(self, before: SearchGraph, after: SearchGraph) -> dict[Edge, list[str]]:
@@ -68,7 +68,7 @@ def _reaches(graph: SearchGraph, chain: Sequence[str]) -> bool:
 
 
 def _worded(graph: SearchGraph, chains: dict[Edge, list[str]]) -> list[Breach]:
-    """In the order of their paths. One is reported if the bound file is, or the file of the include to blame."""
+    """A breach for each chain, sorted by path. It is kept if the bound file or the file to blame is reported."""
     return [
         Breach(
             edge,

@@ -19,14 +19,16 @@ class Ban(NamedTuple):
 
 
 class Bans:
+    """Gives each path its ban under one rule, and each ban its forbidden headers. A file with a ban is *bound*."""
+
     def __init__(self, rule: Rule) -> None:
         self._is_forbid, self._is_indirect = bool(rule.forbid), rule.indirect
         self._layers = [Patterns(each) for each in rule.layers or (rule.forbid, rule.sources)]
         self.of, self.forbids = cache(self._of), cache(self._forbids)
 
     def _of(self, path: str) -> Ban | None:
-        """A file that fits several layers is in the first. None for a file that the rule leaves free."""
-        for layer in range(self._is_forbid, len(self._layers)):
+        """The ban of the first layer that the path fits. None for a file that the rule leaves free."""
+        for layer in range(1 if self._is_forbid else 0, len(self._layers)):
             if (name := self._layers[layer].name(path)) is not None:
                 return Ban(layer, name) if layer else None
         return None
@@ -52,7 +54,7 @@ class Bans:
                 )
 
     def includes_on_banned_chains(self, graph: SearchGraph) -> Iterator[Edge]:
-        """All that an exception could be there for."""
+        """The forbidden includes, and with `indirect` every include on a way to a forbidden header."""
         if not self._is_indirect:
             yield from self.banned_includes(graph)
             return

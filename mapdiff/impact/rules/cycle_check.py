@@ -50,7 +50,7 @@ class CycleCheck:
         return [self._breach(units, cycle) for cycle in CycleFinder(units).cycles(self._links(units))]
 
     def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
-        """All that an exception could be there for."""
+        """The includes that a pair in `allow` could excuse."""
         units = self.units(graph)
         return (edge for link in cyclic_links(units) for edge in units.includes(link))
 
@@ -66,7 +66,7 @@ class CycleCheck:
         return sorted(bound, key=lambda edge: not graph.is_always(*edge))
 
     def _of_each_new_include(self, forwards: Direction, cycle: UnitCycle) -> list[Breach]:
-        """A link between larger units can be made by several includes, and all of them must go."""
+        """A breach for each new include that makes the cycle's link, since all of them must go."""
         units = self.units(forwards.after)
         breach = self._breach(units, cycle, is_new=True)
         written = [edge for edge in self._includes(units, cycle.link) if edge in forwards.added]
@@ -74,7 +74,7 @@ class CycleCheck:
 
     def _breach(self, units: Units, cycle: UnitCycle, *, is_new: bool = False) -> Breach:
         path = tuple(map(units.ref, cycle.path))
-        text = "new " * is_new + sentences.cycle(units.kind, path)
+        text = ("new " if is_new else "") + sentences.cycle(units.kind, path)
         way_back = (
             min(units.includes(link), key=lambda edge: not units.graph.is_always(*edge)) for link in cycle.links[1:]
         )

@@ -34,7 +34,7 @@ class Detours:
                 yield file, file_of(node)
 
     def chain(self, edge: Edge) -> list[str]:
-        """The shortest unconditional one, or else the shortest of all."""
+        """From this include to a forbidden header: the shortest unconditional chain, or else the shortest of all."""
         routes = self._graph.routes
 
         def unconditional(node: Node) -> list[Node]:
@@ -65,6 +65,8 @@ def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple
 
 
 class _NewChains:
+    """The search for one ban. It starts from the *suspects*: the includes that are new, or new under the ban."""
+
     def __init__(self, old: SearchGraph, new: SearchGraph, bans: Bans, ban: Ban, bound: list[str]) -> None:
         self._old, self._new, self._bans, self._ban = old, new, bans, ban
         self._forbids = bans.forbids(ban)
@@ -94,7 +96,7 @@ class _NewChains:
         yield from self._unexplained(explained)
 
     def _unexplained(self, explained: int) -> Iterator[tuple[Edge, list[str]]]:
-        """The search up from an include pays no heed to conditions, and can miss a chain that depends on them."""
+        """The violations that `chains` has missed, since its search upwards pays no heed to conditions."""
         for file in self._bound:
             if offences := self._offences(file) & ~explained:
                 for chain in self._new.routes.shortest(file, self._headers.members(offences)):
@@ -104,7 +106,7 @@ class _NewChains:
                         yield suspects[-1], chain
 
     def _suspect_includes(self, file: str) -> list[str]:
-        """Those that are new, have other conditions, or have an end that has just come under the ban."""
+        """The file's includes that are new, have other conditions, or have just come under the ban."""
         old, new, forbids = self._old, self._new, self._forbids
         known = set() if file in self._newly_bound else set(old.includes(file))
         return [

@@ -20,14 +20,14 @@ from mapdiff.report.impact import Debt, Violation, if_clause
 
 
 class Verdict(NamedTuple):
-    """Of one rule."""
+    """What the check of one rule found."""
 
     debt: Debt
     violations: Sequence[Violation] = ()
     fixed: Sequence[Violation] = ()
     warnings: Sequence[Caveat] = ()
     includes: Sequence[Edge] = ()
-    """Those that are to blame for its new and its old violations."""
+    """The includes that are to blame for its new and its old violations."""
 
 
 def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
@@ -85,7 +85,7 @@ def _of_change(rule: Rule, direction: Direction, breach: Breach) -> Violation:
     """Ties a violation to the include that made or mended it, or else names the move that did."""
     change, before, after, added = direction
     violation = _violation(rule, after, breach)
-    text = violation.text + sentences.WAS_CONDITIONAL * breach.was_conditional
+    text = violation.text + (sentences.WAS_CONDITIONAL if breach.was_conditional else "")
     if include := added.get(breach.edge):
         return violation._replace(text=text, location=include.location or violation.location, cause=include.cause)
     old, new = (before, after) if change == "added" else (after, before)

@@ -47,7 +47,7 @@ def render(report: Report) -> str:
         style_permit=_permit(style),
         script_permit=_permit(script),
         lead=markup.text(lead.rstrip(".")),
-        lead_length="long" * (len(lead) > _LONGEST_LARGE_HEADLINE),
+        lead_length="long" if len(lead) > _LONGEST_LARGE_HEADLINE else "",
         gaps=markup.text(gaps),
         tally=markup.text(verdict.compared(report)),
         maps_title="Unread" if report.from_sources else "Maps",

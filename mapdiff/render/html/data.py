@@ -24,7 +24,7 @@ def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
     return (item.old if item.aspect == "renamed" else None), item.new or item.old
 
 
-def _link(link: diagram.Link | None, texts: Texts) -> object:
+def _link(link: diagram.Arrow | None, texts: Texts) -> object:
     return link and [texts[link.word], texts[link.kind], link.state, int(link.indirect)]
 
 

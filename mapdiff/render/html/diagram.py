@@ -13,7 +13,7 @@ KINDS = {"includes": "include", "inherits": "base", "uses": "member", "calls": "
 """What the page calls an edge of each relation. Each kind has an arrowhead of its own."""
 
 
-class Link(NamedTuple):
+class Arrow(NamedTuple):
     """An arrow down from the rank above."""
 
     word: str
@@ -26,7 +26,7 @@ class Link(NamedTuple):
 class Branch(NamedTuple):
     """One box, or a group of boxes, with the arrow that leads to it."""
 
-    link: Link | None
+    link: Arrow | None
     names: tuple[str, ...]
     style: str = ""
     caption: str = ""
@@ -40,20 +40,20 @@ class Figure(NamedTuple):
     caption: str
     ranks: tuple[tuple[Branch, ...], ...]
     """From top to bottom."""
-    loop: Link | None = None
+    loop: Arrow | None = None
     """From the last rank back to the first."""
     conditions: str = ""
 
 
-def _link(relation: str, state: str = "", *, past: bool = False) -> Link:
-    return Link(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
+def _link(relation: str, state: str = "", *, past: bool = False) -> Arrow:
+    return Arrow(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
-def _end(link: Link | None, ref: Ref, state: str = "") -> Branch:
+def _end(link: Arrow | None, ref: Ref, state: str = "") -> Branch:
     return Branch(link, (ref.text,), f"end {state}".strip())
 
 
-def _group(link: Link | None, refs: Sequence[Ref], style: str) -> Branch:
+def _group(link: Arrow | None, refs: Sequence[Ref], style: str) -> Branch:
     return Branch(link, tuple(ref.text for ref in sorted(refs, key=lambda ref: not ref.name)), style)
 
 
@@ -71,17 +71,18 @@ def _with_reach(cause: Cause, first: Ref, address: str, style: str = "") -> list
     files = _reached_by(cause.reach[0], first, address) if cause.reach else None
     if not files:
         return [(_end(None, first, style),)]
-    return [(files,), (_end(Link("through", "include", indirect=True), first, style),)]
+    return [(files,), (_end(Arrow("through", "include", indirect=True), first, style),)]
 
 
 def _dependency(cause: Cause, source: Ref, address: str) -> Figure:
     link = _link(cause.relation, cause.change)
-    when, condition = "now" if cause.change == "added" else "no longer", ", under an #if" * cause.conditional
+    when = "now" if cause.change == "added" else "no longer"
+    condition = ", under an #if" if cause.conditional else ""
     link = link._replace(word=f"{when} {link.word}{condition}")
     ranks = [*_with_reach(cause, source, address), (_end(link, cause.target, cause.change),)]
     if cause.brought:
         word = "brings" if cause.change == "added" else "takes with it"
-        ranks.append((_group(Link(word, indirect=True), cause.brought, cause.change),))
+        ranks.append((_group(Arrow(word, indirect=True), cause.brought, cause.change),))
     return Figure("", tuple(ranks))
 
 
@@ -99,7 +100,7 @@ def _finding(finding: Finding) -> Figure:
     if new and difference.values(finding):  # The old and the new text stand above the diagram.
         return Figure("", ((Branch(None, (new.name or new.text,), "end altered"),),))
     if old and new and old.text != new.text:
-        link = Link("renamed to" if finding.aspect == "renamed" else "is now", state="altered")
+        link = Arrow("renamed to" if finding.aspect == "renamed" else "is now", state="altered")
         return Figure("", ((_end(None, old),), (_end(link, new, "altered"),)))
     ref = new or old or Ref(None, None, finding.text)
     return Figure("", ((_end(None, ref, finding.change),),))
@@ -119,16 +120,15 @@ def _is_same(one: Ref, other: Ref | None) -> bool:
 def _chain(caption: str, path: Sequence[Ref], relation: str, changed: int | None, state: str) -> Figure:
     """`changed` is the place in the path of the first end of the edge that came or went."""
     ends = () if changed is None else (changed, changed + 1)
-    links = [None, *(_link(relation, state * (at == changed)) for at in range(len(path) - 1))]
-    ranks = ((Branch(links[at], (ref.text,), "end" * (at in ends)),) for at, ref in enumerate(path))
+    links = [None, *(_link(relation, state if at == changed else "") for at in range(len(path) - 1))]
+    ranks = ((Branch(links[at], (ref.text,), "end" if at in ends else ""),) for at, ref in enumerate(path))
     return Figure(caption, tuple(ranks))
 
 
 def _closed(caption: str, path: Sequence[Ref], relation: str, state: str) -> Figure:
     """A cycle starts with the edge that came or went, which for a file that includes itself is the way back."""
-    return _chain(caption, path, relation, 0 if state else None, state)._replace(
-        loop=_link(relation, state * (len(path) == 1))
-    )
+    way_back = _link(relation, state if len(path) == 1 else "")
+    return _chain(caption, path, relation, 0 if state else None, state)._replace(loop=way_back)
 
 
 def of_cycle(cycle: Cycle, state: str) -> Figure:

@@ -11,8 +11,8 @@ from mapdiff.report import Report
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
-Kind = Literal["violation", "excused", "mended", "cycle", "change"]
-_KINDS: dict[str, Kind] = {
+EntryKind = Literal["violation", "excused", "mended", "cycle", "change"]
+_KINDS: dict[str, EntryKind] = {
     outline.VIOLATIONS: "violation",
     lists.EXCUSED: "excused",
     lists.MENDED: "mended",
@@ -25,14 +25,14 @@ _MOST_CHAINS = 3
 
 class Entry(NamedTuple):
     item: outline.Item
-    kind: Kind
+    kind: EntryKind
     address: str
     state: str
     """The style that gives it its colour."""
     section: str
     group: str
     change: int | None
-    """As in `outline.Entry`."""
+    """As in `outline.SectionItem`."""
     facts: tuple[Sentence, ...] = ()
     figures: tuple[diagram.Figure, ...] = ()
 
@@ -55,8 +55,8 @@ class Entry(NamedTuple):
 
     @property
     def where(self) -> str:
-        location = self.item.location
-        return words.where(self.item) + " (old)" * bool(self.kind == "mended" and location and location.line)
+        is_gone = self.kind == "mended" and self.item.location and self.item.location.line
+        return words.where(self.item) + (" (old)" if is_gone else "")
 
 
 def _sections(report: Report) -> Iterator[outline.Section]:
@@ -64,11 +64,11 @@ def _sections(report: Report) -> Iterator[outline.Section]:
     found = outline.sections(report)
     yield from (each for each in found if each.title == outline.VIOLATIONS)
     for title, violations in (lists.EXCUSED, report.excused), (lists.MENDED, report.fixed):
-        yield outline.Section(title, tuple(outline.Entry(each, each.cause) for each in violations))
+        yield outline.Section(title, tuple(outline.SectionItem(each, each.cause) for each in violations))
     yield from (each for each in found if each.title != outline.VIOLATIONS)
 
 
-def _state(item: outline.Item, kind: Kind, report: Report) -> str:
+def _state(item: outline.Item, kind: EntryKind, report: Report) -> str:
     if not isinstance(item, Violation):
         return "cycle" if report.at else item.change
     if kind == "mended":

@@ -69,7 +69,7 @@ def _packed(diff: MapDiff, texts: Texts) -> str | None:
 
 def _summary(diff: MapDiff) -> str:
     capped = sum(node.capped for node in (*diff.added, *diff.removed))
-    return words.summary(diff) + f"; {plural(capped, 'node')} likely by Doxygen's limit alone" * bool(capped)
+    return words.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
 
 
 def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:

@@ -57,16 +57,17 @@ def _groups(entries: Iterable[Entry], report: Report) -> Iterator[str]:
 def changes(report: Report, entries: Sequence[Entry], *, with_summary: bool) -> str:
     """A short report of one section has no headings."""
     titled = outline.is_long(report) or len({each.section for each in entries}) > 1
-    parts = ['<a id="to-summary" href="#summary" tabindex="-1">Summary</a>\n'] * with_summary
+    parts = ['<a id="to-summary" href="#summary" tabindex="-1">Summary</a>\n'] if with_summary else []
     for title, section in itertools.groupby(entries, lambda each: each.section):
-        parts += "<section>", f"<h2>{title}</h2>" * titled, *_groups(section, report), "</section>\n"
+        parts += "<section>", f"<h2>{title}</h2>" if titled else "", *_groups(section, report), "</section>\n"
     return "".join(parts)
 
 
 def notes(report: Report) -> list[str]:
     """As list items, the warnings first."""
-    layout = words.layout(report.maps)
-    plain = [*(f"Note: {each}" for each in report.notes), *[f"Layout: {layout}"] * bool(layout)]
+    plain = [f"Note: {each}" for each in report.notes]
+    if layout := words.layout(report.maps):
+        plain.append(f"Layout: {layout}")
     return [
         *(f'<li class="warning">Warning: {text(each)}</li>\n' for each in report.warnings),
         *(f"<li>{text(each)}</li>\n" for each in plain),

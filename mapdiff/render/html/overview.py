@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.render import cost, lists, outline, summary, verdict, words
+from mapdiff.render import cost, outline, summary, verdict, words
 from mapdiff.render.html import markup
 from mapdiff.render.html.entries import Entry
 from mapdiff.render.html.markup import breakable, text
@@ -38,15 +38,16 @@ def _place(where: str) -> str:
 
 
 def _rows(items: Sequence[str], first: int = _FIRST_ROWS) -> str:
-    """The first few list items, and the rest behind a line that opens."""
-    first += len(items) == first + 1
-    rest = items[first:]
-    more = f"<summary>{'and ' * bool(first)}{len(rest):,}{' more' if first else ' lines'}</summary>"
-    return f"<ul>\n{''.join(items[:first])}</ul>" + f"<details>{more}<ul>\n{''.join(rest)}</ul></details>" * bool(rest)
+    """The first few list items, and the rest behind a line that opens. One item alone is not worth that line."""
+    if len(items) <= first + 1:
+        return f"<ul>\n{''.join(items)}</ul>"
+    more = f"and {len(items) - first:,} more" if first else f"{len(items):,} lines"
+    rest = f"<details><summary>{more}</summary><ul>\n{''.join(items[first:])}</ul></details>"
+    return f"<ul>\n{''.join(items[:first])}</ul>{rest}"
 
 
 def _section(listed: _List, name: str) -> str:
-    remark = f"<p>{text(listed.remark)}</p>" * bool(listed.remark)
+    remark = f"<p>{text(listed.remark)}</p>" if listed.remark else ""
     rows = _rows(listed.items, listed.first)
     return f'<section class="rows" data-name="{name}"><h3>{text(listed.title)}</h3>{remark}{rows}</section>\n'
 
@@ -76,8 +77,8 @@ def _docs(report: Report) -> str:
         return ""
     is_clean = docs.checked and not docs.leftovers and not docs.unchecked
     tone = "error" if docs.stale else "mended" if is_clean else "warning"
-    stale = f'<div id="stale" class="rows">{_rows(list(map(_stale_row, docs.stale)))}</div>' * bool(docs.stale)
-    leftovers = _leftovers(docs.leftovers) * bool(docs.leftovers)
+    stale = f'<div id="stale" class="rows">{_rows(list(map(_stale_row, docs.stale)))}</div>' if docs.stale else ""
+    leftovers = _leftovers(docs.leftovers) if docs.leftovers else ""
     return f'<section id="docs" class="{tone}"><h3>{text(verdict.docs(report))}</h3>{stale}{leftovers}</section>\n'
 
 
@@ -89,7 +90,7 @@ def _counts(report: Report, entries: Sequence[Entry]) -> str:
         for each in outline.sections(report)
         if each.title in firsts
     ]
-    return f'<ul id="counts">\n{"".join(items)}</ul>' * bool(items)
+    return f'<ul id="counts">\n{"".join(items)}</ul>' if items else ""
 
 
 def _entry_row(entry: Entry) -> str:
@@ -127,16 +128,19 @@ def _weights(report: Report, entries: Sequence[Entry]) -> _List:
     return _List("Greatest changes in cost", bars)
 
 
+def _bars(rows: Sequence[tuple[int, str]]) -> list[str]:
+    largest = max((size for size, _ in rows), default=0)
+    return [_bar(size, largest, said) for size, said in rows]
+
+
 def _headers_and_cuts(report: Report) -> Iterator[_List]:
-    costliest, best = lists.headers(report), lists.cuts(report)
-    for (title, lines), weighed, remark in (
-        (costliest, report.headers, ""),
-        (best, cost.best_cuts(report), cost.CUT_CAVEAT),
-    ):
-        sizes = [each.cost for each in weighed]
-        largest = max(sizes, default=0)
-        said = (breakable(line.text) + _place(line.where) for line in lines)
-        yield _List(title, [_bar(size, largest, row) for size, row in zip(sizes, said, strict=True)], remark, first=10)
+    headers = [(each.cost, breakable(cost.header(each, report))) for each in report.headers]
+    yield _List("Costliest headers", _bars(headers), first=10)
+    cuts = [
+        (each.cost, breakable(cost.cut(each, report)) + _place(words.path_and_line(each.location)))
+        for each in cost.best_cuts(report)
+    ]
+    yield _List("Best cuts", _bars(cuts), cost.CUT_CAVEAT, first=10)
 
 
 def _reach_row(sentence: Sentence) -> str:
@@ -150,9 +154,11 @@ def _plain(lines: Sequence[str]) -> list[str]:
 def _matrix(report: Report, template: str) -> str:
     if not (report.shape and report.shape.includes):
         return ""
-    is_folded = any(each.more for each in report.shape.includes)
-    caveats = ["Some includes may be missing, since the input does not show them all."] * (not report.shape.exact)
-    caveats += ["To keep the report small, most unchanged includes are only counted, for whole folders."] * is_folded
+    caveats = []
+    if not report.shape.exact:
+        caveats.append("Some includes may be missing, since the input does not show them all.")
+    if any(each.more for each in report.shape.includes):
+        caveats.append("To keep the report small, most unchanged includes are only counted, for whole folders.")
     return string.Template(template).substitute(caveat=" ".join(caveats))
 
 
@@ -175,7 +181,7 @@ def _why(report: Report) -> str:
     for each in report.chains:
         sign = "" if report.at else f'<b class="{each.change}">{words.SIGNS[each.change]}</b>'
         chains.append(f"<li>{sign}{breakable(words.chain(each))}</li>\n")
-    return _section(_List("Why", chains, first=20), "why") * bool(chains)
+    return _section(_List("Why", chains, first=20), "why") if chains else ""
 
 
 def overview(report: Report, entries: Sequence[Entry], reach_lists: ReachLists, matrix_template: str) -> str:
@@ -184,9 +190,9 @@ def overview(report: Report, entries: Sequence[Entry], reach_lists: ReachLists, 
     parts = [
         _docs(report),
         f"<div><p>{text(verdict.line(report))}</p>",
-        f"<p>Cost: {text(weight)}</p>" * bool(weight),
+        f"<p>Cost: {text(weight)}</p>" if weight else "",
         _counts(report, entries),
-        f'<p id="contents">Below the matrix: {contents}</p>' * bool(matrix and contents),
+        f'<p id="contents">Below the matrix: {contents}</p>' if matrix and contents else "",
         f"</div>\n{_why(report)}{matrix}",
         f'<div id="lists">\n{"".join(_section(listed, name) for name, listed in found.items())}</div>',
     ]

@@ -26,12 +26,12 @@ class ReachList(NamedTuple):
 
 
 def _change(reach: Reach) -> Change:
-    """Of a reach that is cut down to its gain or its loss."""
+    """Whether a reach from `effects.reach_groups` is a gain or a loss."""
     return "added" if reach.gained or reach.always[0] else "removed"
 
 
 def _is_of_always(reach: Reach) -> bool:
-    """Of such a reach: whether it only tells that the files have the header in every build now, or had it before."""
+    """Whether such a reach only counts the files that came or ceased to have the header in every build."""
     return not (reach.gained or reach.lost)
 
 
@@ -56,7 +56,7 @@ def _parts(total: Reach) -> dict[int | None, list[Chain]]:
 
 def _sentence(start: str, headers: Iterable[tuple[str, str]], end: str) -> Sentence:
     pieces = [piece for header in headers for piece in ((", ", ""), header)]
-    return (start, ""), *pieces[1:], *[(end, "")] * bool(end)
+    return (start, ""), *pieces[1:], *([(end, "")] if end else [])
 
 
 class ReachLists:

@@ -15,7 +15,7 @@ _TAGS = {"": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 def code(text: str) -> str:
     """Only a code span keeps GitHub from making a mention, a link or an emoji of text; a backslash does not."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
