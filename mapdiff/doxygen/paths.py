@@ -55,10 +55,13 @@ class SourcePaths:
     def _votes(self) -> dict[str | None, Counter[_Shift]]:
         """How many files need each shift, of those with one best fit. By shown folder, and under None for the site."""
         votes: dict[str | None, Counter[_Shift]] = defaultdict(Counter)
-        for shown in sorted(self._shown):
-            if len(fits := self._best_fits(shown)) == 1:
-                votes[None].update(fits)
-                votes[posixpath.dirname(shown)].update(fits)
+        sure = {shown: fits[0] for shown in sorted(self._shown) if len(fits := self._best_fits(shown)) == 1}
+        claims = Counter(shift.applied_to(shown) for shown, shift in sure.items())
+        for shown, shift in sure.items():
+            # Several files that fit one of the repository's are copies, as in build folders, and at most one is right.
+            if claims[shift.applied_to(shown)] == 1:
+                votes[None][shift] += 1
+                votes[posixpath.dirname(shown)][shift] += 1
         return votes
 
     def _places(self, shown: str, folder: str | None) -> list[tuple[str, int]]:

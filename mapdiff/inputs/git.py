@@ -171,13 +171,22 @@ def from_git(
             return bytes_differ(old, new, path)
         return old.content_id(path) != new.content_id(path)
 
+    def tree_at(commit: str) -> GitTree:
+        return GitTree(repository, functools.cache(lambda: list_commit(repository, commit, ())))
+
     def built_from(age: Age, root: str) -> Iterator[GitTree]:
         """Docs lag, so their sources are those of the commit that last changed them."""
         commit = commits[age]
         if not commit:
             yield whole[age]
         if found := repository.last_change(commit or "HEAD", root):
-            earlier = GitTree(repository, functools.cache(lambda: list_commit(repository, found, ())))
-            yield whole[age] if found == commit else earlier
+            yield whole[age] if found == commit else tree_at(found)
 
-    return Revisions(old, new, differs, sources=whole, built_from=built_from, notes=notes)
+    def build_before_old(root: str) -> GitTree | None:
+        last = repository.last_change(commits[OLD] or "HEAD", root)
+        found = last and repository.last_change(f"{last}^", root)
+        return tree_at(found) if found else None
+
+    return Revisions(
+        old, new, differs, sources=whole, built_from=built_from, build_before_old=build_before_old, notes=notes
+    )

@@ -133,6 +133,8 @@ class Revisions(NamedTuple):
     """The sources that lie beside the docs."""
     built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _age, _root: ()
     """The sources that one revision's docs folder may have been built from, the likeliest first."""
+    build_before_old: Callable[[str], SourceTree | None] = lambda _root: None
+    """The sources at the last commit but one that changed the old revision's docs folder."""
     new_prefix: Callable[[], str] = str
     """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""
     notes: tuple[str, ...] = ()

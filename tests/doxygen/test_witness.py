@@ -79,10 +79,10 @@ def test_docs_that_the_source_does_not_bear_out(repo, no_cmath):
     assert (report.violations, report.debts[0].remaining) == ((), 0)
 
 
-def test_old_docs_that_lagged_when_committed_refute_nothing(repo):
+def test_old_docs_that_lagged_when_committed_refute_only_for_files_that_were_at_rest(repo):
     """The old witness has both edits already. The listing of oar.h shows that its docs are older."""
     repo.commit(EDIT | {"src/oar.h": OAR + "int rowers;\n", "docs/by-hand.html": ""})
-    build(repo)
+    build(repo, {"src/raft.cpp": DOCUMENTED + FIRST["src/raft.cpp"]})
     repo.commit()
     assert standing(last(repo)) == [(SAID, "earlier", "src/boat.cpp", 3)]
 
@@ -106,7 +106,10 @@ def test_a_generated_file_is_not_new_but_a_forgotten_one_is(repo):
     (repo.path / "src/mast.h").unlink()
     repo.commit()
     report = last(repo)
-    assert plainly(report) == ["new class Mast", "new file mast.h"]
+    assert sorted(each[:2] for each in standing(report)) == [
+        ("new class Mast", "absent"),
+        ("new file mast.h", "absent"),
+    ]
     assert [note for note in report.notes if "only came into the docs" in note and "Moc, moc.h" in note]
 
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
 
-from mapdiff.age import AGES, NEW, Age
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.code import Code, read_code
 from mapdiff.cpp.lexer import decode
 from mapdiff.doxygen import agreement
@@ -110,6 +110,10 @@ class RepositorySources:
         site, revisions = self._sites.sides[revision], self._sites.revisions
         is_empty = not (site.pages.paths or site.maps or self._sites.xml)
         return [revisions.sources[revision]] if is_empty else revisions.built_from(revision, site.root)
+
+    @functools.cached_property
+    def build_before_old(self) -> CodeTree | None:
+        return self._code_tree(self._sites.revisions.build_before_old(self._sites.sides[OLD].root))
 
     def trees(self, revision: Age) -> list[CodeTree]:
         """All in which to look for one revision's code, its own first."""

@@ -141,8 +141,11 @@ class SourceSearch:
     def standing(self, edit: Edit) -> InSource | None:
         """How the edit stands to the sources of the two compared revisions."""
         old, new = self._sources.beside
-        if not old or not new or not (paths := self.paths(edit)):
+        if not old or not new:
             return None
+        if not (paths := self.paths(edit)):
+            files = self.files(edit) if edit.revision is NEW else ()
+            return "absent" if files and self._witnesses and self._witnesses.is_uncommitted(files[0]) else None
         if self._is_made_between(edit, old, new):
             return "now"
         if self._are_up_to_date(paths):

@@ -58,12 +58,14 @@ def _best(trees: Sequence[CodeTree], documented: DocumentedFiles, changed: Colle
 def find_witnesses(sources: RepositorySources, changed: Collection[Key]) -> "Witnesses | None":
     """None where the history of either revision's docs is not known. `changed` has the files whose docs differ."""
     old, new = (_best(sources.candidates[age], sources.documented[age], changed) for age in AGES)
-    return Witnesses(old, new, changed) if old and new else None
+    return Witnesses(old, new, changed, sources) if old and new else None
 
 
 class Witnesses:
-    def __init__(self, old: _DocumentedTree, new: _DocumentedTree, changed: Collection[Key]) -> None:
-        self._sides, self._changed = (old, new), changed
+    def __init__(
+        self, old: _DocumentedTree, new: _DocumentedTree, changed: Collection[Key], sources: RepositorySources
+    ) -> None:
+        self._sides, self._changed, self._sources = (old, new), changed, sources
         self.trees, self.files, self.paths = (old.tree, new.tree), (old.files, new.files), (old.paths, new.paths)
 
     def differs(self, path: str) -> bool:
@@ -77,19 +79,27 @@ class Witnesses:
         return file in self._changed or any(self.differs(paths[file]) for paths in self.paths if file in paths)
 
     @functools.cached_property
-    def old_docs_lag(self) -> bool:
-        """Whether the old docs were behind even when they were committed, as a file that has caught up since shows.
-
-        The old witness may then have edits that only the new docs show, in any file.
-        """
+    def lagging(self) -> list[str]:
+        """The files whose old docs were behind even when they were committed, and have caught up since."""
         old, new = self._sides
-        return any(
-            not old.agrees(path) and path in new.files and new.agrees(path) for path in old.to_check(self._changed)
-        )
+        checked = old.to_check(self._changed)
+        return [path for path in checked if not old.agrees(path) and path in new.files and new.agrees(path)]
+
+    @functools.cached_property
+    def _before_the_lag(self) -> CodeTree | None:
+        """The sources at the docs' commit before that, if the edits since then account for all that lags."""
+        earlier = self._sources.build_before_old
+        return earlier if earlier and all(earlier.differs(self.trees[OLD], path) for path in self.lagging) else None
+
+    def may_be_ahead(self, path: str) -> bool:
+        """Whether the old witness may have edits to this file that only the new docs show."""
+        if not self.lagging:
+            return False
+        return not self._before_the_lag or self._before_the_lag.differs(self.trees[OLD], path)
 
     def speaks_for(self, revision: Age, path: str) -> bool:
         own = self._sides[revision]
-        if not own.tree.has(path) or (revision is OLD and self.old_docs_lag):
+        if not own.tree.has(path) or (revision is OLD and self.may_be_ahead(path)):
             return False
         return path not in own.files or own.agrees(path)
 
@@ -123,15 +133,23 @@ class Witnesses:
         holds_most = any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self._sides)
         return [ExpectedFiles(each.tree) for each in self.trees] * holds_most
 
+    def _places_of_missing(self, revision: Age, file: Entity) -> list[str]:
+        """Where a file would lie that only this revision's docs have, and neither source. Empty for any other."""
+        own = self._sides[revision]
+        if file.is_external or self.is_documented(revision.other, file) or not self._expected:
+            return []
+        is_there = any(own.documented.path_in(each, file) for each in self.trees)
+        return [] if is_there else own.documented.usual_places(own.tree, file)
+
+    def is_uncommitted(self, file: Entity) -> bool:
+        """Whether only the new docs have a file that the repository should have too."""
+        return any(self._expected[NEW].should_have(place) for place in self._places_of_missing(NEW, file))
+
     def is_foreign(self, revision: Age, file: Entity) -> bool:
         """Whether only this revision's docs have the file, and the repository is not meant to, as a build made it."""
-        own = self._sides[revision]
-        if file.key in own.paths or self.is_documented(revision.other, file) or not self._expected:
-            return False
-        if any(own.documented.path_in(each, file) for each in self.trees):
-            return False
-        places = own.documented.usual_places(own.tree, file)
-        return not any(each.should_have(at) or each.is_kept_elsewhere(at) for at in places for each in self._expected)
+        places = self._places_of_missing(revision, file)
+        is_authors = (each.should_have(at) or each.is_kept_elsewhere(at) for at in places for each in self._expected)
+        return bool(places) and not any(is_authors)
 
     def only_documented_in(self, revision: Age) -> list[Entity]:
         """The files that both sources have, and that the other revision's docs leave out."""

@@ -29,10 +29,10 @@ class WitnessCheck:
         witnesses, name = self._witnesses, edit.subject.name
         if edit.source or edit.subject.noun != "class" or not name or edit.subject.is_external:
             return False
-        if witnesses.old_docs_lag and (edit.revision is NEW or not self._search.paths(edit)):
+        if not (paths := self._search.paths(edit)):
+            return not (witnesses.lagging or self._search.files(edit) or witnesses.naming(name))
+        if edit.revision is NEW and any(map(witnesses.may_be_ahead, paths)):
             return False
-        if not self._search.paths(edit):
-            return not self._search.files(edit) and not witnesses.naming(name)
         own, other = (self._search.count(edit, witnesses.trees[age]) for age in (edit.revision, edit.revision.other))
         return (other or 0) >= (own or 1)
 
