@@ -33,7 +33,7 @@ class Graph:
         return self.conditional.get((file, header), ALWAYS)
 
     def location(self, file, header):
-        return Location(self.path(file), self.project[file].index(header) + 1)
+        return Location(self.path(file), self.project[file].index(header) + 1 if header else None)
 
     def is_reported(self, file):
         return file not in self.unreported

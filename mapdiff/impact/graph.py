@@ -22,7 +22,7 @@ class IncludeGraph(Protocol):
         """When the file takes this one of its includes."""
 
     def location(self, file: str, header: str) -> Location | None:
-        """Of this one of the file's includes."""
+        """Where the file includes this header. For an empty `header`, the file without a line."""
 
     def is_reported(self, file: str) -> bool:
         """False where pathspecs, `input` or `exclude` leave the file out. A chain may still pass through it."""

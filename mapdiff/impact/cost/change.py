@@ -53,6 +53,14 @@ def gained(before: Build, after: Build) -> Part:
     return Part(after, {source: after.reads[source] & ~_reads(before, source) for source in sources})
 
 
+def growth(old: Build, new: Build) -> Iterator[tuple[str, int]]:
+    """Each file that has more lines than before, with those lines times the sources that read it."""
+    for file, readers in new.readers(sorted(new.counted)).items():
+        before = old.graph.lines(file) if old.graph.has(file) else 0
+        if new.graph.has(file) and (more := new.graph.lines(file) - before) > 0:
+            yield file, more * readers.bit_count()
+
+
 def weights(
     pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], progress: Progress
 ) -> dict[int, Weight]:

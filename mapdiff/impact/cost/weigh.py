@@ -12,6 +12,7 @@ from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.sentences import named, with_rule
 from mapdiff.options import Options, Rule
+from mapdiff.report.basics import Location
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import Violation
 
@@ -56,7 +57,9 @@ def weigh_change(
     ]
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.conditions_note(differences, "the headers' lines that came or went")
-    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, _heaviest(changed, weights))
+    is_over = any(isinstance(verdict, budget.Exceeded) for _, verdict in verdicts)
+    location, cause = _to_blame(pairs, changed, weights) if is_over else (None, None)
+    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, location, cause)
 
 
 def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
@@ -82,7 +85,7 @@ def unweighed(options: Options) -> Weighed:
     verdicts = [(rule, budget.Unchecked(_ONLY_DOCS)) for rule in options.rules if rule.max_cost]
     if options.cost and not verdicts:
         return Weighed(warnings=[f"nothing was weighed: {_ONLY_DOCS}"])
-    return _with_verdicts(Weighed(), verdicts, None)
+    return _with_verdicts(Weighed(), verdicts)
 
 
 def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> list[list[Build]]:
@@ -109,19 +112,27 @@ def _bound_by(rule: Rule, costs: Sequence[change.SourceCost]) -> Sequence[change
     return [each for each in costs if binds(each.source)]
 
 
-def _heaviest(changed: Sequence[ChangedInclude], weights: Mapping[int, Weight]) -> ChangedInclude | None:
-    """The new include that adds most, if any adds lines."""
-    lines = {each: weights[each.cause].lines for each in changed if each.change == "added" and each.cause is not None}
-    return max(filter(lines.__getitem__, lines), key=lines.__getitem__, default=None)
+def _to_blame(
+    pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], weights: Mapping[int, Weight]
+) -> tuple[Location | None, int | None]:
+    """The location and the cause of what adds most lines: a new include, or a file that grew."""
+    found: list[tuple[int, Location | None, int | None]] = [
+        (weights[each.cause].lines, each.location, each.cause)
+        for each in changed
+        if each.change == "added" and each.cause is not None
+    ]
+    for old, new in pairs:
+        found += ((lines, new.graph.location(file, ""), None) for file, lines in change.growth(old, new))
+    return max(found, key=lambda each: each[0], default=(0, None, None))[1:]
 
 
 def _with_verdicts(
     weighed: Weighed,
     verdicts: Sequence[tuple[Rule, budget.Exceeded | budget.Unchecked | None]],
-    heaviest: ChangedInclude | None,
+    location: Location | None = None,
+    cause: int | None = None,
 ) -> Weighed:
     violations, unchecked, warnings = [], [], []
-    location, cause = (heaviest.location, heaviest.cause) if heaviest else (None, None)
     for rule, verdict in verdicts:
         if isinstance(verdict, budget.Exceeded):
             text = f"{named(rule)}: {verdict.by}"

@@ -80,6 +80,7 @@ def test_a_file_that_only_grows_costs_each_source_that_reads_it(tmp_path):
     old = {"a.cc": '#include "a.h"\n', "b.cc": '#include "a.h"\n', "a.h": "\n"}
     report = compare(tmp_path, old, old | {"a.h": "\n" * 4}, budget(5))
     assert (report.cost.added, report.real_changes, report.fails("rule")) == (6, 0, True)
+    assert report.violations[0].location[:2] == ("a.h", None)
 
 
 def test_a_move_costs_nothing(tmp_path):
