@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_NAMESAKES = 40
 
 
-def _base_name(entity: Entity) -> str:
+def base_name(entity: Entity) -> str:
     name = entity.name or ""
     return name.rpartition("/")[2] if entity.noun == "file" else names.unscoped(name)
 
@@ -50,7 +50,7 @@ class Counterparts:
         """The keys that stand for two files, as when a file moves and another takes its place."""
         self.knows_all_moves = any(each.covers_all and each.moves() is not None for each in projects.new.evidence)
         moves = [pair for each in projects.new.evidence for pair in each.moves() or ()]
-        self.moves = [pair for pair in moves if self.knows_all_moves or _base_name(pair[OLD]) == _base_name(pair[NEW])]
+        self.moves = [pair for pair in moves if self.knows_all_moves or base_name(pair[OLD]) == base_name(pair[NEW])]
         """The files that are known to be moved or renamed."""
         self.similar_files = [pair for pair in moves if pair not in self.moves] if not self.knows_all_moves else []
         """These have much the same content, and so are renames unless their users say otherwise."""
@@ -90,7 +90,7 @@ class Counterparts:
 
     def respell(self, old: Entity, new: Entity) -> None:
         """Notes a type's new name."""
-        self._new_names[_base_name(old)] = _base_name(new)
+        self._new_names[base_name(old)] = base_name(new)
 
     def is_respelled(self, old_name: str) -> bool:
         return old_name in self._new_names
@@ -134,7 +134,7 @@ class Counterparts:
         if old.key == new.key or old.is_unidentified or new.is_unidentified or old.noun not in RELATIONS:
             return False
         beliefs = self._projects.in_other(OLD, old).belief, self._projects.in_other(NEW, new).belief
-        same_name = not (old.name and new.name) or _base_name(old) == _base_name(new)
+        same_name = not (old.name and new.name) or base_name(old) == base_name(new)
         is_gone = max(beliefs) < Belief.YES and min(beliefs) < Belief.LIKELY
         return same_name and is_gone and not self._are_strangers(old, new)
 
@@ -178,7 +178,7 @@ class Counterparts:
         def likeness(pair: Twins) -> int:
             return _shared_ending(before.path(pair[0]) or pair[0].name or "", after.path(pair[1]) or pair[1].name or "")
 
-        for pairs in self._groups("file", lambda _, file: _base_name(file)):
+        for pairs in self._groups("file", lambda _, file: base_name(file)):
             for old, new in sorted(pairs, key=likeness, reverse=True):
                 self.join(old, new)
 
@@ -192,7 +192,7 @@ class Counterparts:
                 self.join(old, new)
 
         def name(revision: Age, function: Entity) -> str:
-            return _base_name(function) if revision else self.respelled(_base_name(function))
+            return base_name(function) if revision else self.respelled(base_name(function))
 
         for pairs in self._groups("function", name):
             at_home = [(old, new) for old, new in pairs if self._homes(OLD, old) & self._homes(NEW, new)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.edits import entity_edits
-from mapdiff.edits.counterparts import Counterparts
+from mapdiff.edits.counterparts import Counterparts, base_name
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import Subtraction, is_false_loop
 from mapdiff.edits.verdict import Verdict
@@ -18,7 +18,7 @@ _RENAME_ROUNDS = 3
 
 def _renamed_files(counterparts: Counterparts) -> list[Rename]:
     """A file that only changed its folder is no edit."""
-    return [Rename(old, new, True, 0) for old, new in counterparts.moves if old.name != new.name]
+    return [Rename(old, new, True, 0) for old, new in counterparts.moves if base_name(old) != base_name(new)]
 
 
 class Edited(NamedTuple):

@@ -94,9 +94,10 @@ def generator_change(
         return GeneratorChange("version", " to ".join(versions))
     if not versions and _has_other_dialect(projects):
         return GeneratorChange("dialect")
-    setting = (
-        "EXTRACT_ALL" if _documents_other_things(projects, counterparts, refuted) else _switched_extraction(projects)
-    )
+    if projects.witnesses and not projects.witnesses.lagging:
+        return None  # The sources tell what was edited, so there is no need to guess at the settings.
+    has_other_pages = _documents_other_things(projects, counterparts, refuted)
+    setting = "EXTRACT_ALL" if has_other_pages else _switched_extraction(projects)
     return GeneratorChange("setting", setting) if setting else None
 
 
