@@ -46,8 +46,11 @@ def candidates(request: Request) -> list[str]:
     """Where the config file may be. The first that exists counts."""
     if request.config is not None:
         return [request.config]
-    folders = (".", repository_top() or ".") if request.search else ()
-    return list(dict.fromkeys(os.path.relpath(os.path.join(folder, FILE_NAME)) for folder in folders))
+    if not request.search:
+        return []
+    here = os.path.realpath(".")  # As the top is. On Windows, a mapped drive's real path is on another drive.
+    folders = dict.fromkeys([here, repository_top() or here])
+    return [os.path.relpath(os.path.join(folder, FILE_NAME), here) for folder in folders]
 
 
 def load(request: Request) -> Config:
