@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from mapdiff import gate
-from tests.gate.project import BREACH, CLEAN, HARMLESS, OTHER_BREACH, RULES, judged, places
+from tests.gate.project import ALLOW, BREACH, CLEAN, HARMLESS, OTHER_BREACH, RULES, judged, places
 from tests.support import ROOT, Repo, code_blocks, documented, need, run, shell, write
 
 HOOK = "mapdiff --pre-commit --build --fail-on rule --no-pager"
@@ -129,6 +129,8 @@ def test_pre_commit(repo, tmp_path):
     assert attempt("git add -u; " + documented("docs/ci.md", "--staged")) == (1, True)
     assert attempt("git commit -n -m breach && pre-commit run --from-ref HEAD~1 --to-ref HEAD") == (1, True)
     assert attempt("git add README && git commit -m 'an old violation'", {"README": ""}) == (0, False)
+    assert attempt("git commit -a -m mended", CLEAN)[0] == 0
+    assert attempt("git commit -a -m excused", BREACH | {".mapdiff.toml": RULES + ALLOW}) == (0, True)
 
 
 def test_pre_commit_checks_the_first_push(repo, tmp_path):
