@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from mapdiff.cpp.branches import side_by_side, spaces, without_directives
 from mapdiff.cpp.heads import Head, is_macro_name, read_head
 from mapdiff.cpp.lexer import masked
+from mapdiff.cpp.signatures import parameter_types
 from mapdiff.project.names import unscoped
 
 _STOP = re.compile(r"[{}(;]")
@@ -48,12 +49,32 @@ class Definition(NamedTuple):
     last: int = 0
 
     @property
+    def result(self) -> str:
+        """What precedes a function's name on its line, or else on the line before. So no macro further up."""
+        lines = self.head[: self.at - self.start].split("\n")
+        return " ".join(lines[-1:] if lines[-1].strip(" *&") else lines[-2:]).strip()
+
+    @property
     def is_macro(self) -> bool:
         """Whether it is a macro with a body, such as `TEST(Log, Opens) {}`."""
         is_constructor = self.scope[-1:] == (self.name,)
         before = self.head[: self.at - self.start].rpartition("\n")[2].strip()
         is_bare = self.kind == "function" and before in ("", "static") and bool(self.body)
         return is_bare and is_macro_name(self.name) and not is_constructor
+
+    @property
+    def overload(self) -> tuple[str, ...]:
+        """What tells it from others of its name and scope."""
+        if self.is_macro:
+            return ("".join(self.parameters.split()),)
+        return parameter_types(self.parameters) if self.kind == "function" else ()
+
+    def is_same_function(self, other: "Definition") -> bool:
+        return (self.scope, self.overload, self._is_const) == (other.scope, other.overload, other._is_const)
+
+    @property
+    def _is_const(self) -> bool:
+        return bool(re.search(r"\)\s*const\b", self.head))
 
     def may_be_in(self, scope: Sequence[str]) -> bool:
         """Either may lack names: a macro can open a namespace, and Doxygen leaves an inline namespace out."""

@@ -22,6 +22,8 @@ _CALLED = re.compile(rf"{_QUALIFIED}(?:[A-Z_]++\s*+(?=##))?#+\s*+\$")
 _AFTER_PARAMETERS = re.compile(r"\$[\w\s&]*?(?:(?<!:)(:)(?!:)|-\?|\brequires\b)")
 _TYPEDEF = re.compile(r"\busing\s+(\w+)\s*=|\btypedef\b(?s:.*?)\b(\w+)\s*+(?:#\s*+\$\s*+)?$")
 _POINTER_TYPEDEF = re.compile(r"\btypedef\b[^(<]*+\([\w\s:]*+[*^]\s*(\w+)\s*\)")
+_NO_FUNCTION = re.compile(r"=\s*delete\b|\btemplate\s(?!\s)")
+"""In a flat head, `template` has several spaces after it unless it only asks for an instance."""
 _LITERAL_ARGUMENT = re.compile(r"""\(\s*(?:["'\d{]|[LuUR8]+")""")
 _NOT_NAMES = "alignas asm bool char decltype explicit int long noexcept requires sizeof static_assert throw void"
 _NOT_A_NAME = frozenset(_NOT_NAMES.split())
@@ -50,6 +52,11 @@ def is_macro_name(name: str) -> bool:
     return name.isupper() and len(name) > 1
 
 
+def is_namespace_macro(name: str) -> bool:
+    """As `LIB_NAMESPACE`, which Doxygen may know by another name. `YAML` is no macro."""
+    return name.isupper() and "_" in name
+
+
 @functools.lru_cache(maxsize=1 << 16)  # Most heads are in both revisions.
 def read_head(head: str, *, has_brace: bool) -> Head:
     """The head must hold no comment, string or directive."""
@@ -60,7 +67,8 @@ def read_head(head: str, *, has_brace: bool) -> Head:
     if typedef and typedef.lastindex:
         return Head("typedef", typedef[typedef.lastindex], (), start, typedef.start(typedef.lastindex))
     if has_brace and (namespace := _NAMESPACE.search(flat, start)):
-        return Head("namespace", qualifiers=tuple(re.findall(r"\w+", namespace[1] or "")))
+        names = re.findall(r"\w+", namespace[1] or "")
+        return Head("namespace", qualifiers=tuple(each for each in names if not is_namespace_macro(each)))
     if has_brace and (found := _class(flat, start)):
         return found
     return _function(head, flat, start, has_brace=has_brace)
@@ -107,6 +115,8 @@ def _function(head: str, flat: str, start: int, *, has_brace: bool) -> Head:
         end = equals
     if has_brace and trailer and trailer[1] and flat.rstrip()[-1] not in "$%.":  # As in `Cart() : load{`.
         return Head("value")
+    if not has_brace and _NO_FUNCTION.search(flat, start):
+        return Head("other")
     called = [each for each in _CALLED.finditer(flat, start, end) if each[2].strip() not in _NOT_A_NAME]
     if not called:
         return Head("other")

@@ -5,8 +5,8 @@ from collections import Counter
 
 from mapdiff.age import NEW, Age
 from mapdiff.cpp.definitions import bare_name, scope_of
+from mapdiff.cpp.mentions import Mention, calls, mentions, variables
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.mentions import Mention, calls, declares_variable, mentions
 from mapdiff.edits.model import Edit
 from mapdiff.edits.verdict import Verdict
 from mapdiff.project.model import Entity
@@ -62,7 +62,7 @@ class DependencyCheck:
         if self._only_calls and self._is_free_c_function(callee_revision, callee):
             found = Counter({each: count for each, count in found.items() if each.sign in ("", "::")})
         heads = "".join(each.definition.parameters for each in places.of(function)[:1])
-        if any(not each.sign for each in found) and declares_variable(heads + body, name):
+        if any(not each.sign for each in found) and name in variables(heads + body):
             found = Counter({each: count for each, count in found.items() if each.sign})
         return found
 

@@ -8,18 +8,17 @@ from mapdiff.cpp.code import Code
 from mapdiff.cpp.definitions import Definition, bare_name
 from mapdiff.cpp.signatures import is_same_signature
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.places import Place, overload_key
+from mapdiff.edits.places import Place
 from mapdiff.edits.verdict import Verdict
 from mapdiff.project.model import Belief, Entity
 from mapdiff.project.suffixes import is_compiled
 
 
 def _signature(definition: Definition) -> str:
-    """From the line of its result on, so without a macro that stands alone further up."""
-    lines = definition.head[: definition.at - definition.start].split("\n")
-    before = " ".join(lines[-1:] if lines[-1].strip(" *&") else lines[-2:])
     rest = definition.head[definition.at - definition.start :]
-    return " ".join((before + (definition.name + definition.parameters if ";" in rest else rest)).split())
+    rest = definition.name + definition.parameters if ";" in rest else rest
+    before = definition.result if definition.result.endswith("::") else f"{definition.result} "
+    return " ".join((before + rest).split())
 
 
 def _lines_naming(code: Code, name: str) -> Counter[str]:
@@ -80,10 +79,10 @@ class EntityCheck:
     @staticmethod
     def _has_more(own: Definition, here: Sequence[Definition], there: Sequence[Definition]) -> bool:
         """More overloads, or more definitions of this one. Several files may each define a `main`."""
-        key, keys_there = overload_key(own), set(map(overload_key, there))
+        key, keys_there = own.overload, {each.overload for each in there}
         if key not in keys_there:
-            return not there or len(set(map(overload_key, here))) > len(keys_there)
-        bodies = (sum(bool(each.body) and overload_key(each) == key for each in side) for side in (here, there))
+            return not there or len({each.overload for each in here}) > len(keys_there)
+        bodies = (sum(bool(each.body) and each.overload == key for each in side) for side in (here, there))
         return next(bodies) > next(bodies) if own.body else own.scope != () and len(here) > len(there)
 
     def _of_file(self, revision: Age, file: Entity, *, is_altered: bool) -> Verdict:

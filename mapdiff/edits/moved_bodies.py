@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from mapdiff.age import Age
 from mapdiff.cpp.definitions import bare_name
+from mapdiff.cpp.mentions import called_names
 from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.mentions import called_names
 from mapdiff.edits.model import Edit
 from mapdiff.project.model import Entity, Key
 

@@ -1,7 +1,6 @@
 """Finds a class or function in the code of its revision."""
 
 import functools
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -11,8 +10,6 @@ from mapdiff.cpp.definitions import Definition, bare_name, scope_of
 from mapdiff.cpp.signatures import parameter_list, parameter_types
 from mapdiff.project.model import Dependency, Details, Entity
 from mapdiff.project.project import Project
-
-_SPACES = re.compile(r"\s+")
 
 
 class Place(NamedTuple):
@@ -30,13 +27,6 @@ class Place(NamedTuple):
         block = self.code.between(own.first, own.last)
         kept = [at for at, number in enumerate(block.numbers) if number not in skipped]
         return Code([block.numbers[at] for at in kept], [block.lines[at] for at in kept])
-
-
-def overload_key(definition: Definition) -> tuple[str, ...]:
-    """What tells it from others of its name and scope."""
-    if definition.is_macro:
-        return (_SPACES.sub("", definition.parameters),)
-    return parameter_types(definition.parameters) if definition.kind == "function" else ()
 
 
 def _named(files: Iterable[Entity], project: Project, entity: Entity) -> list[Place]:
@@ -61,8 +51,8 @@ def _own_overload(places: list[Place], details: Details) -> list[Place]:
     if at_line and (at_line[0].definition.kind == "class" or at_line[0].definition.is_macro):
         return at_line[-1:]
     written = parameter_list(details.signature)
-    for wanted in parameter_types(written), *(overload_key(each.definition) for each in at_line[-1:]):
-        if found := [each for each in places if overload_key(each.definition) == wanted]:
+    for wanted in parameter_types(written), *(each.definition.overload for each in at_line[-1:]):
+        if found := [each for each in places if each.definition.overload == wanted]:
             return found
     return places
 
@@ -122,8 +112,8 @@ class Places:
         if any(each.definition.body for each in found) or entity.is_external or not entity.name:
             return found
         defined = [each for each in look_for(bare_name(entity.name)) if each.definition.body]
-        keys = {overload_key(each.definition) for each in found}
-        defined = [each for each in defined if not keys or overload_key(each.definition) in keys]
+        keys = {each.definition.overload for each in found}
+        defined = [each for each in defined if not keys or each.definition.overload in keys]
         return defined + found if len({each.file.key for each in defined}) == 1 else found
 
     def namesakes(self, name: str, files: Iterable[Entity]) -> list[Place]:

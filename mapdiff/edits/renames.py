@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.definitions import bare_name, scope_of
 from mapdiff.edits.counterparts import Counterparts
 from mapdiff.edits.model import Edit, Rename
 from mapdiff.edits.subtract import own_dependencies
@@ -53,9 +54,11 @@ def _content(counterparts: Counterparts, revision: Age, entity: Entity, unsure: 
 
 
 def _may_be_renamed(counterparts: Counterparts, entity: Entity) -> bool:
-    return (
-        bool(entity.name) and entity.noun in RELATIONS and (entity.noun != "file" or not counterparts.knows_all_moves)
-    )
+    """A constructor or destructor changes its name only with its class."""
+    name = entity.name or ""
+    if entity.noun == "function" and scope_of(name)[-1:] == [bare_name(name).removeprefix("~")]:
+        return False
+    return bool(name) and entity.noun in RELATIONS and (entity.noun != "file" or not counterparts.knows_all_moves)
 
 
 def _traits(projects: Projects, counterparts: Counterparts, revision: Age, edits: Sequence[Edit]) -> list[_Traits]:

@@ -52,7 +52,9 @@ def test_a_compound(data):
     car = read_compound(data)
     assert car[:5] == ("class_car", "class", "Car", "A café on wheels.", Span("car.h", 3, 9))
     assert car.bases == (Base(Link("class_box", "Box< int >"), "private"), Base(Link("", "std::exception"), "public"))
-    assert car.variables == (Typed("class_car_1a2", "seats", (Link("a_1a3", "List"), Link("class_seat", "Seat"))),)
+    assert car.variables == (
+        Typed("class_car_1a2", "seats", (Link("a_1a3", "List"), Link("class_seat", "Seat")), "List<Seat>"),
+    )
     assert car.includes == (Link("car_8h", "car.h"),)
     signature = "go", "", "(int to[2], const Road &by=near()) const && noexcept", ("int[2]", "const Road &"), "const &&"
     places = Span("car.h", 5), Span("car.cpp", 20)

@@ -9,9 +9,10 @@ import functools
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.definitions import Definition
 from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.macros import TreeMacros
@@ -20,7 +21,7 @@ from mapdiff.doxygen.build.aliases import FILE_MARK, Aliases, copy_names, digest
 from mapdiff.doxygen.build.definers import edited_words, find_definers
 from mapdiff.doxygen.build.guards import guard_with_macros, guard_without_macros
 from mapdiff.doxygen.build.prepare import BracedFile, other_code
-from mapdiff.doxygen.build.stumbles import namespace_expander
+from mapdiff.doxygen.build.stumbles import namespace_expander, without_macros_named
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import suffix
 from mapdiff.options import BuildSettings, Progress
@@ -108,7 +109,16 @@ class Copies:
         if path := self._header(age, includer, spelling, quoted):
             self._included[includer].add(path)
 
-    def _functions(self, age: Age) -> set[object]:
+    def c_file(self, age: Age, path: str) -> BracedFile | None:
+        """None if it is not in C or C++."""
+        file = self._files[age].get(path)
+        return file if isinstance(file, BracedFile) and suffix(path) not in (*LIKE_C, ".m", ".mm") else None
+
+    def edited_functions(self, age: Age, path: str) -> list[Definition]:
+        file = self.c_file(age, path)
+        return [each for each, text in file.functions.items() if text not in self._unchanged] if file else []
+
+    def _functions(self, age: Age) -> set[Hashable]:
         files = (self._files[age].get(path) for path in self.changed)
         return {text for file in files if isinstance(file, BracedFile) for text in file.functions.values()}
 
@@ -116,13 +126,13 @@ class Copies:
         if isinstance(file, str):
             return other_code(path, file, self.aliases)
         if path in self.changed:
-            return file.as_changed(self.aliases, self._unchanged, lambda name: name in self._class_names)
+            return file.as_changed(self.aliases, self._unchanged, lambda name: name in self._type_names)
         return file.as_included(self.aliases, self._edited_words)
 
     @functools.cached_property
-    def _class_names(self) -> set[str]:
+    def _type_names(self) -> set[str]:
         files = (file for files in self._files for file in files.values() if isinstance(file, BracedFile))
-        return {name[-1] for file in files for name in file.classes}
+        return {name for file in files for name in file.type_names}
 
     @functools.cached_property
     def _edited_words(self) -> set[str]:
@@ -166,6 +176,7 @@ class Copies:
         files = {path: self._files[age][path] for path in paths if path in self._files[age]}
         directives = {path: file.directives() for path, file in files.items() if isinstance(file, BracedFile)}
         expand_namespaces = namespace_expander(directives.values(), self._predefined)
+        functions = {name for file in files.values() if isinstance(file, BracedFile) for name in file.function_names}
         lending: list[str] = []
 
         def guarded(path: str, text: str) -> str:
@@ -176,8 +187,9 @@ class Copies:
                 lending.append(header)
                 return f"{digest(header)}.h"
 
-            has_macros = path in directives or suffix(path) in WITH_MACROS
-            return guard_with_macros(expand_namespaces(text), header_name) if has_macros else guard_without_macros(text)
+            if path not in directives and suffix(path) not in WITH_MACROS:
+                return guard_without_macros(text)
+            return guard_with_macros(expand_namespaces(without_macros_named(text, functions)), header_name)
 
         codes = {path: self._with_own_classes(age, path, self._code(file, path)) for path, file in files.items()}
         texts = {f"{INPUT}/{self.names[path]}": guarded(path, code) for path, code in codes.items()}

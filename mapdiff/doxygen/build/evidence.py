@@ -14,7 +14,7 @@ from mapdiff.doxygen.build.aliases import Aliases
 from mapdiff.doxygen.build.attempts import Attempts
 from mapdiff.doxygen.build.copy import Copies
 from mapdiff.doxygen.build.janitor import scratch_folder
-from mapdiff.doxygen.evidence.xml import evidence_of_sources
+from mapdiff.doxygen.build.xml import evidence_of_copies
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.inputs.reading import cause, read_file
 from mapdiff.inputs.revision import Content, InMemory, Revision, Revisions, some, suffix
@@ -69,11 +69,13 @@ def _build(
         return Built(warnings=_warnings(attempts.failures))
     old, new = (_output(os.path.join(attempts.folder(age), settings.XML), copies.aliases) for age in AGES)
     xml = XmlPair(Revisions(old, new, lambda _: True), "", lambda _: False)
-    paths = {name: path for path, name in copies.names.items()}
-    evidence = evidence_of_sources(xml, paths, set(wanted) - attempts.failures.keys())
+    evidence = evidence_of_copies(xml, copies, set(wanted) - attempts.failures.keys())
     unread = [each for each in xml.differing if xml.is_set_aside(each)]
     names = [(xml.entries[NEW].get(each) or xml.entries[OLD][each]).name for each in unread]
-    return Built(evidence, _warnings(attempts.failures | dict.fromkeys(names, "wrote XML that cannot be read")))
+    warnings = _warnings(attempts.failures | dict.fromkeys(names, "wrote XML that cannot be read"))
+    if lost := {f"{name}() in {path}" for each in evidence for path, name in each.lost_functions()}:
+        warnings.append(f"Edits to {some(lost)} were not compared: Doxygen could not make out the definition.")
+    return Built([[each] for each in evidence], warnings)
 
 
 def _warnings(failures: Mapping[str, str]) -> list[str]:

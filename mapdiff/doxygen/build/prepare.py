@@ -3,15 +3,16 @@
 What comes out is not yet safe: see `guards.py`.
 """
 
+import bisect
 import functools
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from mapdiff.cpp.branches import DIRECTIVE, side_by_side
-from mapdiff.cpp.definitions import Definition, in_braces
+from mapdiff.cpp.definitions import Definition, bare_name, in_braces
 from mapdiff.cpp.expressions import Macros
 from mapdiff.cpp.lexer import masked, splice
-from mapdiff.doxygen.build.aliases import Aliases
+from mapdiff.doxygen.build.aliases import Aliases, unmarked
 from mapdiff.doxygen.build.comments import Replacement, brief_comments
 from mapdiff.doxygen.build.stumbles import line_ends, plain_c, plain_python
 from mapdiff.inputs.revision import suffix
@@ -22,8 +23,9 @@ _SPACES = re.compile(r"[ \t]{2,}")
 _NEXT_CODE = re.compile(r"\S|\Z")
 _WRAPPED = re.compile(r"\w++\s++[A-Z_]++\s*+\(\(")
 _MACRO_ALONE = re.compile(r"^\s*[A-Z_][A-Z0-9_]+\s*(?:\(|$)", re.MULTILINE)
-_NAMESPACE_AND_CLASS = re.compile(r"(?<![\w:])((?:\w++::)+)\w++(?:<[^<>]*>)?::$")
+_QUALIFIERS = re.compile(r"(?<![\w:])(?:\w++::)+$")
 _WORD = re.compile(r"\w+")
+_USING = re.compile(r"\busing\s+(?:namespace\s+)?([\w:]+)\s*;")
 _SEMICOLON = re.compile(r"\s*;")
 
 
@@ -55,6 +57,15 @@ class BracedFile:
         return {each.name for each in self._definitions}
 
     @functools.cached_property
+    def type_names(self) -> set[str]:
+        return {each.name for each in self._definitions if each.kind != "function"}
+
+    @functools.cached_property
+    def function_names(self) -> set[str]:
+        """Of those with a result, which tells them from the use of a macro."""
+        return {each.name for each in self._definitions if each.kind == "function" and each.result}
+
+    @functools.cached_property
     def classes(self) -> set[tuple[str, ...]]:
         """Each as its name after its innermost scope."""
         return {(*each.scope[-1:], each.name) for each in self._definitions if each.kind == "class"}
@@ -65,22 +76,38 @@ class BracedFile:
         found = (each for each in self._definitions if each.kind == "function" and each.body)
         return {each: (each.scope, each.parameters, *f"{each.head}{each.body}".split()) for each in found}
 
+    @functools.cached_property
+    def usings(self) -> set[str]:
+        return set(_USING.findall(self._code))
+
+    @functools.cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(each.end() for each in re.finditer("\n", self._code))]
+
+    def definitions_at(self, name: str, line: int) -> list[Definition]:
+        """The function of this name that is on the line, and its doubles in other branches of an `#if`."""
+        line_of = functools.partial(bisect.bisect_right, self._line_starts)
+        named = [each for each in self.functions if bare_name(each.name) == bare_name(unmarked(name))]
+        found = [each for each in named if line_of(each.start) <= line <= line_of(each.end - 1)]
+        return [each for each in named if found and each.is_same_function(found[-1])]
+
     def as_changed(self, aliases: Aliases, unchanged: Collection[Hashable], is_class: Callable[[str], bool]) -> str:
         """Functions that are `unchanged` lose their bodies, since they can give no edit."""
         bodies = (self._without_body(each) for each, text in self.functions.items() if text in unchanged)
         comments = filter(self._is_in_code, brief_comments(self._text, aliases))
-        edited = (each for each, text in self.functions.items() if text not in unchanged)
-        heads = (self._without_namespace(each, is_class) for each in edited)
-        return self._with(aliases, [*filter(None, bodies), *filter(None, heads), *comments])
+        scopes = (each for function in self.functions for each in self._inside_its_namespace(function, is_class))
+        return self._with(aliases, [*filter(None, bodies), *scopes, *comments])
 
-    def _without_namespace(self, method: Definition, is_class: Callable[[str], bool]) -> Replacement | None:
-        """Doxygen finds no calls in `ns::Log::open() {}`, but does after `using namespace ns;`."""
-        before = method.head[: method.at - method.start]
-        found = _NAMESPACE_AND_CLASS.search(before)
-        if not found or any(map(is_class, _WORD.findall(found[1]))) or "#" in self._code[method.start : method.at]:
-            return None
-        head = f"using namespace {found[1].removesuffix('::')}; {before[: found.start()]}"
-        return Replacement(method.start, method.start + found.end(1), head)
+    def _inside_its_namespace(self, function: Definition, is_class: Callable[[str], bool]) -> Iterator[Replacement]:
+        """Doxygen can lose `void io::open() {}`, so that becomes `namespace io { void open() {} }`."""
+        found = _QUALIFIERS.search(function.head, 0, function.at - function.start)
+        qualifiers = _WORD.findall(found[0]) if found else []
+        if not found or any(map(is_class, qualifiers)) or "#" in self._code[function.start : function.at]:
+            return
+        opened = [each for each in qualifiers if each not in function.scope[: -len(qualifiers)]]
+        head = "".join(f"namespace {each} {{ " for each in opened) + function.head[: found.start()]
+        yield Replacement(function.start, function.at, head)
+        yield Replacement(function.end, function.end, " }" * len(opened))
 
     def as_included(self, aliases: Aliases, words: Collection[str]) -> str:
         """It only lends its declarations, and of its functions only those that the changed files have among `words`."""

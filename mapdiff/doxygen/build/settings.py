@@ -9,7 +9,7 @@ from mapdiff.options import BuildSettings
 from mapdiff.project.suffixes import C_SUFFIXES
 
 XML = "xml"
-_ALWAYS_DEFINED = ("__cplusplus=202002L", "__attribute__(x)=", "__declspec(x)=")
+_ALWAYS_DEFINED = ("__cplusplus=202002L", "__attribute__(x)=", "__declspec(x)=", "_Pragma(x)=", "__pragma(x)=")
 _DEFINITION = re.compile(r"([A-Za-z_]\w*)(?:\([\w, .]*\))?(?::?=[^\\@$]*)?", re.ASCII)
 _SETTINGS = f"""
 INPUT = {INPUT}

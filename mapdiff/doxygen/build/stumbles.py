@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 # In a macro, Doxygen takes the one in 0xFF'FF for an opening quote, and loses the rest of the file.
 _DIGIT_SEPARATOR = re.compile(r"'(?<=[0-9A-Fa-f]')(?=[0-9A-Fa-f]{2})")
@@ -12,6 +12,8 @@ _PRAGMA_ONCE = re.compile(r"#[ \t]*pragma[ \t]+once\b")
 _INLINE_NAMESPACE = re.compile(r"inline[ \t]+namespace[ \t]+\w+(?=\s*\{)")
 # Doxygen finds few calls into or within one.
 _UNNAMED_NAMESPACE = re.compile(r"namespace(?<!\wnamespace)(?=\s*\{)")
+# Doxygen garbles a parameter that points to a function, unless it has a name.
+_UNNAMED_POINTER = re.compile(r"([(,][\w\s:*&]++)\(\*\)\(")
 _LINKAGE = re.compile(r'extern[ \t]*" *"')
 # Newer releases put a number for these, and the name that is made of one could then not be told from an author's.
 _NUMBERING = re.compile(r"__(?:LINE|COUNTER)__")
@@ -28,7 +30,7 @@ _CLASS_HEAD = re.compile(rf"(class|struct)[ \t]+({_ATTRIBUTE}{{1,4}})(?=(?!final
 _EXPORT = re.compile(r"\(|(?:API|EXPORTS?|DLL|PUBLIC|VISIBLE)\s")
 # Unless Doxygen knows the macro, it takes it for a function, and what follows for its parameters and its body.
 _MACRO_STATEMENT = re.compile(
-    rf"\n ?(?:[A-Z_][A-Z0-9_]+|_Pragma) ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
+    rf"\n ?[A-Z_][A-Z0-9_]+ ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
 )
 _PYTHON_HEAD = re.compile(rf"def \w+{_ARGUMENTS}")
 _PYTHON_NESTING = re.compile(r""""[^"\n]*"|'[^'\n]*'|\[[^][]*]""")
@@ -36,11 +38,17 @@ _DEEPEST_ANNOTATION = 6
 
 
 def plain_c(text: str) -> str:
+    text = _UNNAMED_POINTER.sub(r"\1(*_)(", text) if "(*)(" in text else text
     text = _PRAGMA_ONCE.sub("", _DIGIT_SEPARATOR.sub("", text))
     text = _NUMBERING.sub(r"\g<0>_", text)
     for pattern in _LINKAGE, _INLINE_NAMESPACE, _UNNAMED_NAMESPACE:
         text = pattern.sub('extern "C++"', text)
     return _without_attributes(_MACRO_STATEMENT.sub(r"\g<0>;", text))
+
+
+def without_macros_named(text: str, functions: Collection[str]) -> str:
+    """Another branch of an `#if` often has a macro in place of a function, and Doxygen would expand it in the head."""
+    return _MACRO.sub(lambda macro: "" if macro[1] in functions and not macro[1].isupper() else macro[0], text)
 
 
 def namespace_expander(texts: Iterable[str], predefined: Iterable[str]) -> Callable[[str], str]:

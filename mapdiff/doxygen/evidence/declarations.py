@@ -22,6 +22,8 @@ from mapdiff.project.suffixes import is_c_like
 
 _ANONYMOUS_NAMESPACE = re.compile(r"(?:anonymous_namespace\{[^}]*\}|@\d+)(?:::|$)")
 _UNNAMED_CLASS = re.compile(r"__unnamed\d*__|(?:^|::)@\d+$|\[(?:struct|union)\]")
+_DELETED = re.compile(r"=\s*delete\b")
+_INSTANCE = re.compile(r"(?:extern )?template\b")
 _TRAILING_RESULT = re.compile(r"\)[^()]*?->(.*?)(?:\b(?:override|final|requires)\b|= ?\w+$|$)")
 
 Name = tuple[str, str]
@@ -61,6 +63,12 @@ def _is_macro(entry: Entry, function: Function) -> bool:
     """Doxygen takes the use of a macro that it does not know, such as `TEST(Log, Opens)`, for a function."""
     is_special = function.name.lstrip("~") == unscoped(entry.name) or function.name.startswith("operator")
     return not function.result and not is_special and is_c_like(function.declared.file)
+
+
+def _declares_function(entry: Entry, function: Function) -> bool:
+    """Doxygen also lists the use of a macro, a variable with a value, `= delete` and an instance of a template."""
+    is_void = _DELETED.search(function.arguments) or _INSTANCE.match(function.result)
+    return not (is_void or _is_macro(entry, function) or is_initializer(function.arguments))
 
 
 def result_type(function: Function) -> str:
@@ -157,7 +165,7 @@ class Declarations:
             # From Doxygen 1.9.7, only the group has the details of a function that is in one.
             own = self._functions(side, entry.id).get(function_id)
             for function in own or self._functions(side, owner_id(function_id)).get(function_id, []):
-                if function.body or not (_is_macro(entry, function) or is_initializer(function.arguments)):
+                if function.body or _declares_function(entry, function):
                     found[_parameter_types(function)].append((entry, function))
         return found
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
@@ -11,7 +11,7 @@ from mapdiff.doxygen.evidence.declarations import Declarations, Name, Overload, 
 from mapdiff.doxygen.evidence.entities import Entities
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
 from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.parse.xml import CLASS_KINDS, Compound, Function, Link, Span
+from mapdiff.doxygen.parse.xml import CLASS_KINDS, Compound, Function, Span
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.project.evidence import Evidence
 from mapdiff.project.model import Belief, Dependencies, Dependency, Details, Entity, Key, external
@@ -19,7 +19,7 @@ from mapdiff.project.names import template_arguments, unscoped
 from mapdiff.report.basics import Noun
 
 
-class _Wanted(NamedTuple):
+class Wanted(NamedTuple):
     """What to look for in either revision's XML, to find an entity there."""
 
     noun: Noun
@@ -29,16 +29,9 @@ class _Wanted(NamedTuple):
 
 def xml_evidence(sites: SitePair, xml: XmlPair, docs: Sequence[Entities]) -> list[list[Evidence]]:
     """For each revision, from the XML that came with the docs."""
-    declarations, wanted = Declarations(xml), dict[Key, _Wanted]()
+    declarations, wanted = Declarations(xml), dict[Key, Wanted]()
     entities = [XmlEntities(side, xml, declarations, docs[side] if sites.has_docs else None, {}) for side in AGES]
     return [[Xml(side, xml, declarations, entities[side], wanted)] for side in AGES]
-
-
-def evidence_of_sources(xml: XmlPair, paths: Mapping[str, str], changed: Collection[str]) -> list[list[Evidence]]:
-    """For each revision, from the XML of some changed files and their headers. `paths` are by their name in it."""
-    declarations, wanted = Declarations(xml), dict[Key, _Wanted]()
-    entities = [XmlEntities(side, xml, declarations, None, paths) for side in AGES]
-    return [[_XmlOfSources(side, xml, declarations, entities[side], wanted, changed)] for side in AGES]
 
 
 def _without_enclosing_templates(name: str) -> str:
@@ -58,7 +51,7 @@ class Xml(Evidence):
     covers_all = True
 
     def __init__(
-        self, side: Age, xml: XmlPair, declarations: Declarations, entities: XmlEntities, wanted: dict[Key, _Wanted]
+        self, side: Age, xml: XmlPair, declarations: Declarations, entities: XmlEntities, wanted: dict[Key, Wanted]
     ) -> None:
         """`wanted` is by key, and shared with the other revision."""
         self._side, self._xml, self._declarations, self._entities = side, xml, declarations, entities
@@ -66,7 +59,7 @@ class Xml(Evidence):
         self._entries = xml.entries[side]
         self._named = functools.cache(self._look_up)
 
-    def _look_up(self, wanted: _Wanted) -> dict[Key, tuple[Entity, Compound | Overload | None]]:
+    def _look_up(self, wanted: Wanted) -> dict[Key, tuple[Entity, Compound | Overload | None]]:
         """All of that name, by key."""
         found: list[tuple[Entity, Compound | Overload | None]] = []
         if wanted.noun == "file":
@@ -91,7 +84,7 @@ class Xml(Evidence):
         if not entry or name not in self._declarations.classes[self._side]:
             return None
         entity = self._entities.of_class(entry)
-        self._wanted[entity.key] = _Wanted("class", ("", name))
+        self._wanted[entity.key] = Wanted("class", ("", name))
         return entity
 
     def _file(self, compound_id: str) -> Entity | None:
@@ -102,11 +95,11 @@ class Xml(Evidence):
         return self._noted_file(self._entities.of_location(shown), shown)
 
     def _noted_file(self, entity: Entity, shown: str) -> Entity:
-        self._wanted[entity.key] = _Wanted("file", ("", shown.rpartition("/")[2]))
+        self._wanted[entity.key] = Wanted("file", ("", shown.rpartition("/")[2]))
         return entity
 
     def _functions(self, name: Name) -> list[tuple[Entity, Overload]]:
-        found = self._named(_Wanted("function", name)).values()
+        found = self._named(Wanted("function", name)).values()
         return [(entity, each) for entity, each in found if isinstance(each, Overload)]
 
     def knows(self, relation: str) -> bool:
@@ -237,48 +230,17 @@ class Xml(Evidence):
         for body, references in dict.fromkeys((each.body, each.references) for _, each in caller.mentions):
             for link in references:
                 name = by_id.get(link.id, caller.name)
-                if body and name != caller.name and (target := self._callee(name, link, body.file)):
+                if body and name != caller.name and (target := self._callee(name, link.id, body.file)):
                     yield Dependency(target, arguments=None)
 
-    def _callee(self, name: Name, link: Link, caller_file: str) -> Entity | None:
+    def _callee(self, name: Name, link_id: str | None, caller_file: str) -> Entity | None:
         functions = self._functions(name)
         nearby = [entity for entity, each in functions if each.file == caller_file]
         if len(nearby) == 1:
             return nearby[0]
-        meant = [entity for entity, each in functions if any(mention.id == link.id for _, mention in each.mentions)]
+        meant = [
+            entity for entity, each in functions if any(link_id in (None, mention.id) for _, mention in each.mentions)
+        ]
         is_guess = meant and (self._is_overloaded(name) or len(meant) > 1)
         together = self._entities.of_all_like(functions[0][1]) if is_guess else None
         return together or next(iter(meant), None)
-
-
-class _XmlOfSources(Xml):
-    """It leaves files and includes to the sources themselves, and tells only of what is in the changed files."""
-
-    def __init__(
-        self,
-        side: Age,
-        xml: XmlPair,
-        declarations: Declarations,
-        entities: XmlEntities,
-        wanted: dict[Key, _Wanted],
-        changed: Collection[str],
-    ) -> None:
-        super().__init__(side, xml, declarations, entities, wanted)
-        self._changed = changed
-
-    def knows(self, relation: str) -> bool:
-        return relation in ("inherits", "uses", "calls")
-
-    def changed(self) -> Iterator[Entity]:
-        for entity in super().changed():
-            if (details := self.details(entity)) and any(file.key.name in self._changed for file in details.files):
-                yield entity
-
-    def files(self) -> Iterator[Entity]:
-        return iter(())
-
-    def _noted_file(self, entity: Entity, shown: str) -> Entity:
-        return entity
-
-    def _learned_from(self, compound_id: str, place: Span) -> str:
-        return self._file_at(place.file).key.name

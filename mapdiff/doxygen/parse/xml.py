@@ -60,6 +60,8 @@ class Typed(NamedTuple):
     name: str
     types: tuple[Link, ...]
     """The classes and typedefs that its type names, template arguments included."""
+    spelling: str
+    """Of its type."""
 
 
 class Function(NamedTuple):
@@ -191,7 +193,7 @@ def _body(location: etree._Element | None) -> Span | None:
 def _typed(member: etree._Element) -> Typed:
     parts = {child.tag: child for child in member}
     named = parts["type"].iter("ref") if "type" in parts else ()
-    return Typed(member.get("id", ""), _text(parts.get("name")), tuple(map(_link, named)))
+    return Typed(member.get("id", ""), _text(parts.get("name")), tuple(map(_link, named)), _text(parts.get("type")))
 
 
 def _function(member: etree._Element) -> Function:

@@ -22,7 +22,7 @@ SECRET = "top_secret_word"
 @pytest.fixture
 def xml_of(fake_doxygen, tmp_path):
     """All that Doxygen writes for some new files, as one text."""
-    fake_doxygen(f"{doxygen_program()} && cat xml/*.xml > {tmp_path}/written")
+    fake_doxygen(f"{doxygen_program()} $* && cat xml/*.xml > {tmp_path}/written")
 
     def build(files, **settings):
         assert not compare(added(files), **settings).left_out
