@@ -29,6 +29,7 @@ class DocsIncludes:
         self._with_unnamed = with_unnamed
         self.folder, self._site = folder, folder.site
         self._project, self._maps = folder.site.projects.new, folder.site.projects.docs.maps[NEW]
+        self._listings = folder.site.projects.docs.listings[NEW]
         self.entities: dict[str, tuple[Age, Entity]] = {}
         """By new key, with the revision that each is of."""
         self.only_in: list[set[str]] = [set(), set()]
@@ -148,8 +149,17 @@ class DocsIncludes:
         return list(dict.fromkeys(self._key(NEW, file) for file in self._project.files()))
 
     @functools.cached_property
-    def _includers_among_changed(self) -> dict[str, list[str]]:
-        return self._reversed(self._maps.files())
+    def _includers_without_listings(self) -> dict[str, list[str]]:
+        """Among the files in changed maps."""
+        listings = self._listings
+        return self._reversed(file for file in self._maps.files() if not listings or not listings.has_listing(file))
+
+    def _known_includers(self, key: str, file: Entity) -> list[str]:
+        listed = (self._key(NEW, each) for each in (self._listings.may_include(file) if self._listings else ()))
+        return [
+            *self._includers_without_listings.get(key, ()),
+            *(each for each in listed if key in self.includes(each)),
+        ]
 
     @functools.cached_property
     def _includers_among_all(self) -> dict[str, list[str]]:
@@ -158,12 +168,12 @@ class DocsIncludes:
         return self._reversed(self.entities[key][1] for key in self.files)
 
     def includers(self, key: str) -> Collection[str]:
-        """By the file's included-by map. Only where that cannot tell are all files read."""
+        """By the listings and the file's included-by map. Only where they cannot tell are all files read."""
         if not (file := self._new_file(key)):
             return ()
         if file.is_external:
             return self._includers_among_all.get(key, ())
-        known = self._includers_among_changed.get(key, [])
+        known = self._known_includers(key, file)
         if (drawn := self._maps.includers(file)) is not None:
             keys = (self._key(NEW, each) for each in drawn)
             return dict.fromkeys([*known, *(each for each in keys if key in self.includes(each))])

@@ -139,6 +139,16 @@ class PageReader:
 
         return self._parse(path, read_listed_includes if only_includes else read_listing)
 
+    def included_names(self, path: str) -> set[str]:
+        """Of a listing. Nothing of it is kept, since most are never needed again."""
+        from mapdiff.doxygen.parse.listing import included_names
+
+        try:
+            return included_names(self._bodies.get(path) or decode(self._revision.read(path).data))
+        except MapdiffError:
+            self.header(path)  # It records the cause.
+            return set()
+
     def index(self, name: str) -> "list[Row] | None":
         """A page such as `files`. A part of one is of no use, since its rows depend on those above them."""
         path = self.path_of(Link(name + ".html", None, None, name))

@@ -200,3 +200,13 @@ def test_an_undocumented_base_is_no_new_class(tmp_path):
         for at, text in enumerate(texts)
     ]
     assert plainly(mapdiff.compare_paths(*trees)) == ["Boat now derives from Hull"]
+
+
+def test_an_includer_under_a_condition_that_no_graph_shows_counts_for_reach(tmp_path):
+    repo, settings = Repo(tmp_path / "repo"), "EXTRACT_ALL=YES INCLUDED_BY_GRAPH=YES"
+    files = {"core.h": '#ifdef GPU\n#include "mid.h"\n#endif\n', "other.h": '#include "mid.h"\n', "io.h": "int io;\n"}
+    build(repo, {f"src/{name}": text for name, text in files.items()} | {"src/mid.h": "int mid;\n"}, settings)
+    repo.commit()
+    build(repo, {"src/mid.h": '#include "io.h"\nint mid;\n'}, settings)
+    repo.commit()
+    assert [each.gained for each in last(repo).reach] == [3]

@@ -43,6 +43,22 @@ class Listings(Evidence):
     def changed_code(self) -> list[Entity]:
         return self._changed_files
 
+    @functools.cached_property
+    def _stems_by_included_name(self) -> dict[str, list[str]]:
+        found, pages = defaultdict(list), self._site.pages
+        for stem in sorted(stem for stem in pages.paths if stem.endswith("_source")):
+            for name in pages.included_names(pages.paths[stem]):
+                found[name].append(stem)
+        return found
+
+    def may_include(self, header: Entity) -> list[Entity]:
+        """The files whose listings have an `#include` of its name, also under an `#if` that Doxygen did not take."""
+        stems = self._stems_by_included_name.get((header.name or "").lower(), ())
+        return [file for stem in stems if (file := self._entities.of_page(stem))]
+
+    def has_listing(self, file: Entity) -> bool:
+        return bool(file.link and self._site.pages.path_of(file.link, "_source"))
+
     def has_code(self) -> bool:
         return any(stem.endswith("_source") for stem in self._site.pages.paths)
 

@@ -1,5 +1,6 @@
 """Reads a listing: the page on which Doxygen shows a file's source code, less its documentation comments."""
 
+import html
 import re
 from itertools import islice
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from mapdiff.doxygen.parse.page import words
 
 _LINE_ANCHOR = re.compile(r"l(\d{5,9})")
 _INCLUDE = re.compile(r"#\s*(?:include|import)")
+_INCLUDE_LINE = re.compile(rf"{_INCLUDE.pattern}[^\n]{{0,1000}}")
+_TAG = re.compile(r"<[^<>]*>")
+_FILE_NAME = re.compile(r'([^"<>/\\]+)[">]')
 _NEXT_LINE = re.compile(r"<a\s[^<>]{0,20}\bl\d{5}")
 _MARK = "\ue000"
 """A private-use character, which marks where each line starts in the page's text."""
@@ -45,6 +49,12 @@ def read_listing(body: str) -> Listing:
     found = _LINE.findall(text_of(fragment))
     code = read_code([" ".join(text.split()) for _, text in found], [int(number) for number, _ in found])
     return Listing(code, links, tuple(definitions))
+
+
+def included_names(text: str) -> set[str]:
+    """In lower case, the name of each file that a listing may include. Far quicker than reading it, and less exact."""
+    lines = (html.unescape(_TAG.sub("", line)) for line in _INCLUDE_LINE.findall(text))
+    return {name.lower() for line in lines for name in _FILE_NAME.findall(line)}
 
 
 def read_listed_includes(body: str) -> Listing:
