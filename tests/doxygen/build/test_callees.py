@@ -1,0 +1,53 @@
+"""Which function a new call in a body means, on real Doxygen."""
+
+import pytest
+
+from tests.doxygen.sources import compare, edited
+from tests.support import said
+
+HEADER = """#include <memory>
+#include <string>
+struct Log { void open(); void clear(); static void reset(); };
+struct Gate { void open(); };
+struct FileLog : Log {};
+struct App { Log log; Gate *gate; std::unique_ptr<Log> owned; void start(); void open(); };
+namespace net { void open(); void move(); }
+void stop();
+"""
+SOURCE = """#include "app.h"
+void App::start()
+{
+    ;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "callees"),
+    [
+        ("open();", ["App::open"]),
+        ("this->open();", ["App::open"]),
+        ("net::open();", ["net::open"]),
+        ("Log::reset();", ["Log::reset"]),
+        ("log.open();", ["Log::open"]),
+        ("gate->open();", ["Gate::open"]),
+        ("owned->open();", ["Log::open"]),
+        ("Gate log; log.open();", ["Gate::open"]),
+        ("FileLog file; file.open();", ["Log::open"]),
+        ("App *other = this; other->gate->open();", ["Gate::open"]),
+        ("auto made = std::make_unique<Gate>(); made->open();", ["Gate::open"]),
+        ("std::move(log); stop();", ["stop"]),
+        ("std::string text; text.clear(); stop();", ["stop"]),
+        ("void (*stop)() = nullptr; stop(); open();", ["App::open"]),
+        ("atexit(stop); open();", ["App::open"]),
+    ],
+)
+def test_a_name_is_looked_up_as_a_compiler_would(statement, callees):
+    report = compare({"app.h": HEADER, "app.cpp": edited(SOURCE, "    ;", f"    {statement}")})
+    assert said(report) == [f"App::start() now calls {each}()" for each in callees]
+
+
+def test_a_test_calls_the_methods_of_its_fixture():
+    source = "struct Other { void fill(); };\nstruct Table { void fill(); };\nTEST_F(Table, Grows)\n{\n    ;\n}\n"
+    report = compare({"table_test.cc": edited(source, "    ;", "    fill();")})
+    assert said(report) == ["TEST_F(Table, Grows) now calls Table::fill()"]
