@@ -62,13 +62,14 @@ def _without_name(declaration: str) -> str:
     return (declaration[: last[0].start()] + declaration[last[0].end() :]).strip()
 
 
-def parameters(text: str) -> tuple[Parameter, ...]:
-    """Of a list such as `(const char *name, int size = 0)`."""
+def written_parameters(text: str) -> Iterator[tuple[str, str]]:
+    """The type and the default of each in a list such as `(const char *name, int size = 0)`."""
     parts = (each.partition("=") for each, _ in _split(text) if each.strip() not in ("", "void"))
-    return tuple(
-        Parameter(plain_type(_without_name(" ".join(declaration.split()))), "".join(default.split()))
-        for declaration, _, default in parts
-    )
+    return ((_without_name(" ".join(declaration.split())), default) for declaration, _, default in parts)
+
+
+def parameters(text: str) -> tuple[Parameter, ...]:
+    return tuple(Parameter(plain_type(each), "".join(default.split())) for each, default in written_parameters(text))
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -126,13 +126,23 @@ class Copies:
         if isinstance(file, str):
             return other_code(path, file, self.aliases)
         if path in self.changed:
-            return file.as_changed(self.aliases, self._unchanged, lambda name: name in self._type_names)
+            return file.as_changed(
+                self.aliases, self._unchanged, lambda name: name in self._type_names, self._macro_names
+            )
         return file.as_included(self.aliases, self._edited_words)
+
+    def _braced_files(self) -> list[BracedFile]:
+        return [file for files in self._files for file in files.values() if isinstance(file, BracedFile)]
 
     @functools.cached_property
     def _type_names(self) -> set[str]:
-        files = (file for files in self._files for file in files.values() if isinstance(file, BracedFile))
-        return {name for file in files for name in file.type_names}
+        return {name for file in self._braced_files() for name in file.type_names}
+
+    @functools.cached_property
+    def _macro_names(self) -> set[str]:
+        """Not those that another branch of an `#if` has as a function."""
+        files = self._braced_files()
+        return {name for file in files for name in file.macro_names}.difference(*(each.names for each in files))
 
     @functools.cached_property
     def _edited_words(self) -> set[str]:

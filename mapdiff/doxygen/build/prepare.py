@@ -26,6 +26,8 @@ _MACRO_ALONE = re.compile(r"^\s*[A-Z_][A-Z0-9_]+\s*(?:\(|$)", re.MULTILINE)
 _QUALIFIERS = re.compile(r"(?<![\w:])(?:\w++::)+$")
 _WORD = re.compile(r"\w+")
 _USING = re.compile(r"\busing\s+(?:namespace\s+)?([\w:]+)\s*;")
+_DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
+_WORD_OR_DIRECTIVE = re.compile(r"#.*|\w+")
 _SEMICOLON = re.compile(r"\s*;")
 
 
@@ -66,6 +68,10 @@ class BracedFile:
         return {each.name for each in self._definitions if each.kind == "function" and each.result}
 
     @functools.cached_property
+    def macro_names(self) -> set[str]:
+        return set(_DEFINE.findall(self._mask))
+
+    @functools.cached_property
     def classes(self) -> set[tuple[str, ...]]:
         """Each as its name after its innermost scope."""
         return {(*each.scope[-1:], each.name) for each in self._definitions if each.kind == "class"}
@@ -91,9 +97,18 @@ class BracedFile:
         found = [each for each in named if line_of(each.start) <= line <= line_of(each.end - 1)]
         return [each for each in named if found and each.is_same_function(found[-1])]
 
-    def as_changed(self, aliases: Aliases, unchanged: Collection[Hashable], is_class: Callable[[str], bool]) -> str:
+    def as_changed(
+        self,
+        aliases: Aliases,
+        unchanged: Collection[Hashable],
+        is_class: Callable[[str], bool],
+        macros: Collection[str],
+    ) -> str:
         """Functions that are `unchanged` lose their bodies, since they can give no edit."""
-        bodies = (self._without_body(each) for each, text in self.functions.items() if text in unchanged)
+        bodies = (
+            self._without_body(each) if text in unchanged else self._without_macros(each, macros)
+            for each, text in self.functions.items()
+        )
         comments = filter(self._is_in_code, brief_comments(self._text, aliases))
         scopes = (each for function in self.functions for each in self._inside_its_namespace(function, is_class))
         return self._with(aliases, [*filter(None, bodies), *scopes, *comments])
@@ -132,6 +147,16 @@ class BracedFile:
         if not function.body or self._may_be_class(function):
             return None
         return Replacement(function.end - len(function.body), function.end, f"{{{line_ends(function.body)}}}")
+
+    def _without_macros(self, function: Definition, macros: Collection[str]) -> Replacement | None:
+        """Doxygen finds no call by expanding a macro in a body, and loses the rest of the file if it drops a brace."""
+        if not function.body or self._may_be_class(function):
+            return None
+        start = function.end - len(function.body)
+        body = _WORD_OR_DIRECTIVE.sub(
+            lambda word: word[0] + "_" * (word[0] in macros), self._code[start : function.end]
+        )
+        return Replacement(start, function.end, body)
 
     def _may_be_class(self, function: Definition) -> bool:
         """As in `INTERFACE(Log) { ... };`."""

@@ -32,6 +32,8 @@ _EXPORT = re.compile(r"\(|(?:API|EXPORTS?|DLL|PUBLIC|VISIBLE)\s")
 _MACRO_STATEMENT = re.compile(
     rf"\n ?[A-Z_][A-Z0-9_]+ ?{_ARGUMENTS}(?=\s*\n\s*(?:template\b|(?!const\b|override\b)\w+\s+[\w*&]))"
 )
+# Doxygen 1.9.4 drops the line end after it, so that all later lines get a wrong number.
+_MACRO_BEFORE_DIRECTIVE = re.compile(rf"\n\s?[A-Z_][A-Z0-9_]+ ?{_ARGUMENTS}(?=\s*#)")
 _PYTHON_HEAD = re.compile(rf"def \w+{_ARGUMENTS}")
 _PYTHON_NESTING = re.compile(r""""[^"\n]*"|'[^'\n]*'|\[[^][]*]""")
 _DEEPEST_ANNOTATION = 6
@@ -43,6 +45,7 @@ def plain_c(text: str) -> str:
     text = _NUMBERING.sub(r"\g<0>_", text)
     for pattern in _LINKAGE, _INLINE_NAMESPACE, _UNNAMED_NAMESPACE:
         text = pattern.sub('extern "C++"', text)
+    text = _MACRO_BEFORE_DIRECTIVE.sub(r"\g<0> /* */", text)
     return _without_attributes(_MACRO_STATEMENT.sub(r"\g<0>;", text))
 
 

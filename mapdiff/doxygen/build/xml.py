@@ -1,26 +1,36 @@
 """Evidence from the XML of the changed files and their headers. It leaves files and includes to the sources."""
 
 import functools
+import re
 from collections.abc import Collection, Iterator
 
 from mapdiff.age import AGES, Age
-from mapdiff.cpp.definitions import bare_name
+from mapdiff.cpp.definitions import Definition, bare_name
 from mapdiff.cpp.heads import is_macro_name
+from mapdiff.cpp.signatures import without_specifiers, written_parameters
 from mapdiff.doxygen.build.aliases import unmarked
 from mapdiff.doxygen.build.callees import Callees, Caller
 from mapdiff.doxygen.build.copy import Copies
 from mapdiff.doxygen.evidence.declarations import Declarations, Name, Overload
 from mapdiff.doxygen.evidence.xml import Wanted, Xml
 from mapdiff.doxygen.evidence.xml_entities import XmlEntities
-from mapdiff.doxygen.parse.xml import Span
+from mapdiff.doxygen.parse.xml import Function, Span
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.project.model import Dependency, Entity, Key
+
+_TYPE_OF_ONE_WORD = re.compile(r"(?:(?:const|struct) )*(\w+)[ *&]*")
 
 
 def evidence_of_copies(xml: XmlPair, copies: Copies, changed: Collection[str]) -> list["XmlOfCopies"]:
     """For each revision. It tells only of what is in the `changed` files."""
     declarations, wanted = Declarations(xml), dict[Key, Wanted]()
     return [XmlOfCopies(age, xml, declarations, wanted, copies, changed) for age in AGES]
+
+
+def _unexpanded(expanded: str, written: str) -> str:
+    """A type that is a macro gets its name back, since the macro's value is a guess and may differ by revision."""
+    found = _TYPE_OF_ONE_WORD.fullmatch(written)
+    return written if found and found[1] not in re.findall(r"\w+", unmarked(expanded)) else expanded
 
 
 class XmlOfCopies(Xml):
@@ -74,11 +84,26 @@ class XmlOfCopies(Xml):
     def _callees(self) -> Callees:
         return Callees(self._side, self._xml, self._declarations)
 
+    def _written(self, function: Overload) -> list[Definition]:
+        """Its definitions in the text, if that is C or C++."""
+        body = function.definition.body or Span()
+        file = self._copies.c_file(self._side, self._paths.get(body.file, ""))
+        return file.definitions_at(function.name[1], body.first or 0) if file else []
+
+    def _declaration(self, overload: Overload) -> Function:
+        expanded = overload.declaration
+        if overload.is_macro or not (definitions := self._written(overload)):
+            return expanded
+        types = [each for each, _ in written_parameters(definitions[0].parameters)]
+        if len(types) == len(expanded.parameters):
+            expanded = expanded._replace(parameters=tuple(map(_unexpanded, expanded.parameters, types)))
+        return expanded._replace(result=_unexpanded(expanded.result, without_specifiers(definitions[0].result)))
+
     def _calls(self, caller: Overload) -> Iterator[Dependency]:
         """By Doxygen alone where the text has no such definition, as in other languages."""
         body = caller.definition.body or Span()
         file = self._copies.c_file(self._side, path := self._paths.get(body.file, ""))
-        if not file or not (definitions := file.definitions_at(caller.name[1], body.first or 0)):
+        if not file or not (definitions := self._written(caller)):
             yield from super()._calls(caller)
             return
         if set(definitions).isdisjoint(self._edited.get(path, ())):

@@ -145,7 +145,12 @@ class Xml(Evidence):
             return []
         if declared.is_macro:
             return [function.key]
-        return [Key("file", function.key.file) if function.key.file else Key("class", declared.name[0] or "::")]
+        if function.key.file:
+            return [Key("file", function.key.file)]
+        if declared.name[0]:
+            return [Key("class", declared.name[0])]
+        # Its key gains its file once another file has a function of that name.
+        return [Key("class", "::"), *(each.key for each in self._function_details(declared).files[:1])]
 
     def description(self, entity: Entity) -> str | None:
         declared = None if self._has_docs else self._own(entity)[1]
@@ -168,8 +173,11 @@ class Xml(Evidence):
             last_line=declared.declared.last,
         )
 
+    def _declaration(self, overload: Overload) -> Function:
+        return overload.declaration
+
     def _function_details(self, overload: Overload) -> Details:
-        entry, declaration = overload.mentions[0]
+        entry, declaration = overload.mentions[0][0], self._declaration(overload)
         place = overload.definition.body or declaration.declared
         shown = dict.fromkeys([place.file, *(each.declared.file for _, each in overload.mentions)])
         if self._has_docs:  # There, any change to these words makes another anchor.

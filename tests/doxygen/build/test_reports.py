@@ -273,3 +273,37 @@ def test_a_repository_from_its_first_commit_to_its_working_tree(repo, tmp_path):
     done = run("--git", "HEAD", "--build", "--fail-on", "rule", "--format", "github", cwd=repo.path)
     assert done.returncode == 1 and "::error file=src/b.h,line=2" in done.stdout and "Secret" not in done.stdout
     assert repo.git("status", "--porcelain", "--ignored") == before
+
+
+def test_macros_that_open_and_close_a_block_in_a_body_lose_no_later_function():
+    macros = """#define BEGIN do {
+#define END } while (0)
+#define PRINT(args) BEGIN printf args; END
+#define NOTE(args) BEGIN if (verbose) PRINT(args); END
+#define CHECK_(ok, text) BEGIN if (!(ok)) { PRINT(("%s", text)); } else { NOTE(("%s", text)); } END
+#define CHECK(ok) CHECK_((ok), "check("#ok")")
+"""
+    old = '#include "check.h"\nint stop(void);\nvoid first(void)\n{\n  CHECK(1);\n}\nvoid second(void)\n{\n  ;\n}\n'
+    report = compare({"check.h": macros, "a.c": (old, old.replace("(1)", "(2)").replace("  ;", "  stop();"))})
+    assert said(report) == ["second() now calls stop()"] and not report.warnings
+
+
+def test_a_type_that_is_a_macro_keeps_its_name_in_a_signature():
+    source = '#include "types.h"\nu8 parse(u8 *packet)\n{\n}\n'
+    files = {
+        "types.h": ("#define u8 unsigned char\n", "#define u8 uint8_t\n"),
+        "a.c": edited(source, "packet", "packet, int size"),
+    }
+    assert said(compare(files)) == ["parse() has a new signature: u8 parse(u8 *) → u8 parse(u8 *, int)"]
+
+
+def test_a_static_function_is_not_renamed_when_another_file_gets_one_of_its_name():
+    source = "static void closed(int code)\n{\n  log(code);\n}\n"
+    new = source.replace("int code", "long code")
+    found = said(compare({"a.c": (source, new), "b.c": (None, new.replace("log(", "warn("))}))
+    assert "closed() has a new signature: void closed(int) → void closed(long)" in found
+
+
+def test_a_list_that_a_macro_spells_out_shifts_no_later_line():
+    old = "#define LIST(X) X(a, (int)) X(b, (int))\n#define X(name, list) int (*name) list;\nLIST(X)\n#undef X\n"
+    assert placed(compare({"a.c": (old, old + "struct Late {};\n")})) == {"new class Late": ("a.c", 5)}
