@@ -145,10 +145,17 @@ def _likeness(old: _Fingerprint, new: _Fingerprint) -> float:
         share = _share(old.includes, new.includes) if old.includes or new.includes else 1
         return share if keeps_name and share >= 0.5 else 0
     by_code, by_text = _code_share(old, new, keeps_name=keeps_name), _text_share(old, new)
-    if by_code < (0.4 if keeps_name else 0.6) and (by_text < 0.5 or len(old.code & new.code) < 2):
+    is_alike_in_text = (by_text >= 0.5 and len(old.code & new.code) >= 2) or (by_text >= 1 / 3 and _is_part(old, new))
+    if by_code < (0.4 if keeps_name else 0.6) and not is_alike_in_text:
         return 0
     # Of a file that was split, the part with most of its text goes on, as git has it.
     return by_text + 0.1 * by_code + 0.2 * keeps_name
+
+
+def _is_part(old: _Fingerprint, new: _Fingerprint) -> bool:
+    """Whether they have the same includes, and one has all the code of the other."""
+    less, more = sorted((old.code, new.code), key=len)
+    return bool(less and old.includes) and less <= more and old.includes == new.includes
 
 
 def _code_share(old: _Fingerprint, new: _Fingerprint, *, keeps_name: bool) -> float:

@@ -30,6 +30,8 @@ def prefixed(prefix):
         (("a/all.h", '#include "a/v.h"'), ("b/all.h", '#include "b/v.h"'), True),
         (("a/v.h", "#define V 1\nint v;"), ("a/v.h.in", "#define V @V@"), True),
         (("oio.c", prefixed("oio")), ("uv.c", prefixed("uv")), True),
+        (("a/v.h", code("Van", [1]) + "void drive(int);"), ("a/w.h", HEAD + "void drive(int);"), True),
+        (("a/v.h", code("Van", range(9)) + "void drive(int);"), ("a/w.h", HEAD + "void drive(int);"), False),
         (("a/v.h", code("Van", range(9))), ("b/w.h", code("Van", range(7, 16))), False),
         (("a/v.h", HEAD + "int a();"), ("b/v.h", HEAD + "int b();"), False),
         (("a/van.h", HEAD + "struct Van;"), ("a/car.h", HEAD + "struct Car;"), False),

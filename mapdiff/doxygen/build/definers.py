@@ -24,9 +24,9 @@ _MOST_DEFINERS = 3
 
 
 def edited_words(old: str, new: str) -> set[str]:
-    """Those that one text has more often, but for members and the standard library's."""
-    before, after = (Counter(_OWN_WORD.findall(each)) for each in (old, new))
-    return {word for word in before.keys() | after.keys() if before[word] != after[word]}
+    """Those of the lines that differ, but for members and the standard library's."""
+    before, after = (Counter(map(str.strip, each.split("\n"))) for each in (old, new))
+    return set(_OWN_WORD.findall("\n".join((before - after) + (after - before))))
 
 
 def _language(path: str) -> str:

@@ -164,7 +164,7 @@ def test_no_text_gets_past_the_guards_or_changes_its_lines():
         source = "".join(rng.choices(words, k=rng.randint(1, 25)))
         file = BracedFile(rng.choice(["a.h", "a.h", "a.cs"]), source, lambda _: UNKNOWN)
         texts = (
-            file.as_changed(Aliases(), (), lambda _: False),
+            file.as_changed(Aliases(), (), lambda _: False, {"A"}),
             file.as_included(Aliases(), ()),
             source,
             file.directives(),

@@ -307,3 +307,11 @@ def test_a_static_function_is_not_renamed_when_another_file_gets_one_of_its_name
 def test_a_list_that_a_macro_spells_out_shifts_no_later_line():
     old = "#define LIST(X) X(a, (int)) X(b, (int))\n#define X(name, list) int (*name) list;\nLIST(X)\n#undef X\n"
     assert placed(compare({"a.c": (old, old + "struct Late {};\n")})) == {"new class Late": ("a.c", 5)}
+
+
+def test_a_base_that_becomes_a_member_is_found_in_a_header_that_is_not_included():
+    car = "struct Car : Engine\n{\n};\n", "struct Car\n{\n  Engine engine;\n};\n"
+    assert sorted(said(compare({"engine.h": "struct Engine {};\n", "car.h": car}))) == [
+        "Car no longer derives from Engine",
+        "Car now uses Engine",
+    ]
