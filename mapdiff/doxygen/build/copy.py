@@ -44,8 +44,7 @@ class Copies:
         self._included: dict[str, set[str]] = {}
         self._read_with_headers(changed)
         self.changed = {path for path in changed if any(path in files for files in self._files)}
-        old, new = (self._functions(age) for age in AGES)
-        self._unchanged = old & new
+        self._moved = self._functions_of_one_side(OLD) & self._functions_of_one_side(NEW)
         self._code: Callable[[BracedFile | str, str], str] = functools.cache(self._cut_down)
         self.edited = sorted(filter(self._is_edited, self.changed))
         """The changed files in which more than layout, plain comments and includes differ."""
@@ -116,18 +115,28 @@ class Copies:
 
     def edited_functions(self, age: Age, path: str) -> list[Definition]:
         file = self.c_file(age, path)
-        return [each for each, text in file.functions.items() if text not in self._unchanged] if file else []
+        unchanged = self._unchanged(path)
+        return [each for each, text in file.functions.items() if text not in unchanged] if file else []
 
-    def _functions(self, age: Age) -> set[Hashable]:
-        files = (self._files[age].get(path) for path in self.changed)
-        return {text for file in files if isinstance(file, BracedFile) for text in file.functions.values()}
+    def _functions(self, age: Age, path: str) -> set[Hashable]:
+        file = self._files[age].get(path)
+        return set(file.functions.values()) if isinstance(file, BracedFile) else set()
+
+    def _functions_of_one_side(self, age: Age) -> set[Hashable]:
+        """Those that their file has only in this revision."""
+        return {text for path in self.changed for text in self._functions(age, path) - self._functions(age.other, path)}
+
+    def _unchanged(self, path: str) -> set[Hashable]:
+        """Its functions that stay in it or move. That another file happens to have the same one does not count."""
+        old, new = (self._functions(age, path) for age in AGES)
+        return (old & new) | ((old | new) & self._moved)
 
     def _cut_down(self, file: BracedFile | str, path: str) -> str:
         if isinstance(file, str):
             return other_code(path, file, self.aliases)
         if path in self.changed:
             return file.as_changed(
-                self.aliases, self._unchanged, lambda name: name in self._type_names, self._macro_names
+                self.aliases, self._unchanged(path), lambda name: name in self._type_names, self._macro_names
             )
         return file.as_included(self.aliases, self._edited_words)
 

@@ -315,3 +315,9 @@ def test_a_base_that_becomes_a_member_is_found_in_a_header_that_is_not_included(
         "Car no longer derives from Engine",
         "Car now uses Engine",
     ]
+
+
+def test_an_edit_is_found_where_other_changed_files_have_the_old_and_the_new_function():
+    busy, idle = (f"void run();\nstatic void init() {{ {body} }}\n" for body in ("run();", ""))
+    files = {"a.c": (busy, idle), "b.c": (busy, busy + "int b;"), "c.c": (idle, idle + "int c;")}
+    assert said(compare(files)) == ["init() in a.c no longer calls run()"]
