@@ -21,13 +21,12 @@ def centres(nodes: Sequence[Area], *, across: bool) -> list[float]:
 
 def _ranks(spans: list[tuple[float, float]]) -> int:
     """How many ranks boxes with these centres and sizes make, or 0 if they do not lie in ranks."""
-    ranks = 1
-    for (centre, size), (following, next_size) in pairwise(sorted(spans)):
-        if following - centre > RANK_TOLERANCE:
-            if following - centre < (size + next_size) / 2 + _RANK_GAP:
-                return 0
-            ranks += 1
-    return ranks
+    ranks: list[tuple[float, float]] = []  # Each has the size of its largest box.
+    for centre, size in sorted(spans):
+        is_same_rank = ranks and centre - ranks[-1][0] <= RANK_TOLERANCE
+        ranks.append((centre, max(size, ranks.pop()[1]) if is_same_rank else size))
+    gaps = (after - before - (size + next_size) / 2 for (before, size), (after, next_size) in pairwise(ranks))
+    return len(ranks) if all(gap >= _RANK_GAP for gap in gaps) else 0
 
 
 def runs_across(nodes: Sequence[Area]) -> bool:
