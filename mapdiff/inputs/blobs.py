@@ -5,7 +5,8 @@ import functools
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterable, Sequence
 from typing import IO
 
 from mapdiff import limits
@@ -51,8 +52,11 @@ class Blobs:
         self._cached_bytes = 0
         self._fetched: set[str] = set()
         self._unfetchable: dict[str, str] = {}
+        self._expected: deque[str] = deque()
+        self._ahead = self.stream(())
 
     def close(self) -> None:
+        self.expect(())
         if self._batch:
             with contextlib.suppress(OSError), self._batch as batch:
                 batch.kill()
@@ -93,6 +97,12 @@ class Blobs:
                 failure = f"this partial clone lacks it, and cannot fetch it from {remote} ({error})"
         self._unfetchable.update(dict.fromkeys(missing, failure))
 
+    def expect(self, names: Iterable[str]) -> None:
+        """Has git unpack these blobs ahead of `find`, for as long as that asks for them in this order."""
+        self._ahead.close()
+        self._expected = deque(each for each in dict.fromkeys(names) if each not in self._cache)
+        self._ahead = self.stream(list(self._expected))
+
     def find(self, name: str) -> bytes | None:
         """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""
         if name in self._unfetchable:
@@ -128,6 +138,10 @@ class Blobs:
         return read_file(path)
 
     def _read(self, name: str) -> bytes | None:
+        if self._expected and self._expected[0] == name:
+            self._expected.popleft()
+            if (data := next(self._ahead, None)) is not None:
+                return data
         self._batch = batch = self._batch or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
         assert batch.stdin and batch.stdout
         with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
@@ -143,7 +157,7 @@ class Blobs:
             raise
         return data if kind == b"blob" else None
 
-    def stream(self, names: Sequence[str]) -> Iterator[bytes]:
+    def stream(self, names: Sequence[str]) -> Generator[bytes, None, None]:
         """These blobs in order, from a process that is asked for all at once. It stops before the first that fails."""
         self.fetch(names)
         if not names or not self._unfetchable.keys().isdisjoint(names):

@@ -187,6 +187,17 @@ def from_git(
         found = last and repository.last_change(f"{last}^", root)
         return tree_at(found) if found else None
 
+    def will_read(files: Iterable[tuple[Age, str]]) -> None:
+        names = ((old, new)[age].content_id(path) for age, path in files)
+        repository.blobs.expect(each for each in names if each != UNKNOWN and not repository.blobs.may_lack(each))
+
     return Revisions(
-        old, new, differs, sources=whole, built_from=built_from, build_before_old=build_before_old, notes=notes
+        old,
+        new,
+        differs,
+        sources=whole,
+        built_from=built_from,
+        build_before_old=build_before_old,
+        will_read=will_read,
+        notes=notes,
     )

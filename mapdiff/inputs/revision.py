@@ -135,6 +135,8 @@ class Revisions(NamedTuple):
     """The sources that one revision's docs folder may have been built from, the likeliest first."""
     build_before_old: Callable[[str], SourceTree | None] = lambda _root: None
     """The sources at the last commit but one that changed the old revision's docs folder."""
+    will_read: Callable[[Iterable[tuple[Age, str]]], None] = lambda _files: None
+    """Names the files that are read next, in their order, so that git can unpack them meanwhile."""
     new_prefix: Callable[[], str] = str
     """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""
     notes: tuple[str, ...] = ()

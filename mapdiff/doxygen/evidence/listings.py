@@ -4,6 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Collection
 
+from mapdiff.age import AGES
 from mapdiff.cpp.code import Code, include_lines
 from mapdiff.cpp.preprocess import IncludeLine, merged
 from mapdiff.cpp.system_headers import is_system_header
@@ -46,7 +47,10 @@ class Listings(Evidence):
     @functools.cached_property
     def _stems_by_included_name(self) -> dict[str, list[str]]:
         found, pages = defaultdict(list), self._site.pages
-        for stem in sorted(stem for stem in pages.paths if stem.endswith("_source")):
+        stems = sorted(stem for stem in pages.paths if stem.endswith("_source"))
+        age = AGES[self._sites.sides.index(self._site)]
+        self._sites.revisions.will_read((age, pages.paths[stem]) for stem in stems)
+        for stem in stems:
             for name in pages.included_names(pages.paths[stem]):
                 found[name].append(stem)
         return found

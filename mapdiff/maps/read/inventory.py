@@ -65,6 +65,9 @@ class Inventory:
         self._find_embedded()
         blocked = tuple(folder for folder, _ in self.revisions.unreadable)
         every = sorted(self.paths[OLD] | self.paths[NEW])
+        on_both_sides = (path for path in every if all(each.revision.has(path) for each in self.files))
+        changed = (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
+        self.revisions.will_read((age, path) for path in changed for age in AGES)
         for done, path in enumerate(every):
             if self._options.progress:
                 self._options.progress("reading maps", done, len(every))
