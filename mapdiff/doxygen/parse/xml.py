@@ -17,6 +17,7 @@ _PASSED_OVER = re.compile(
     rb"<(incdepgraph|invincdepgraph|inheritancegraph|collaborationgraph|listofallmembers|referencedby)\b(?s:.*?)(?:</\1>|\Z)"
 )
 _LINE_NUMBERS = re.compile(rb' (?:line|column|bodystart|bodyend|declline|declcolumn|startline|endline)="[-\d]*"')
+_NO_TYPE_YET = re.compile(r"(?: ?(?:const|volatile|enum|struct|union))*")
 _BRACKET = re.compile(r"[()]")
 
 
@@ -221,7 +222,9 @@ def _python_function(member: etree._Element) -> Function:
 
 def _parameter(parameter: etree._Element) -> str:
     kind = "".join(map(_text, parameter.iterchildren("type", "array")))
-    return kind or _text(next(parameter.iterchildren("declname", "defname"), None))
+    name = _text(next(parameter.iterchildren("declname", "defname"), None))
+    # In a parameter without a name, Doxygen can take the type's last word for one.
+    return f"{kind} {name}".strip() if _NO_TYPE_YET.fullmatch(kind) else kind
 
 
 def _qualifiers(arguments: str) -> str:

@@ -321,3 +321,10 @@ def test_an_edit_is_found_where_other_changed_files_have_the_old_and_the_new_fun
     busy, idle = (f"void run();\nstatic void init() {{ {body} }}\n" for body in ("run();", ""))
     files = {"a.c": (busy, idle), "b.c": (busy, busy + "int b;"), "c.c": (idle, idle + "int c;")}
     assert said(compare(files)) == ["init() in a.c no longer calls run()"]
+
+
+@pytest.mark.parametrize("kind", ["enum lines", "struct lines", "union lines", "const enum lines"])
+def test_a_prototype_without_names_is_no_overload(kind):
+    source = f'#include "a.h"\nvoid draw({kind} style)\n{{\n  ;\n}}\n'
+    files = {"a.h": f"void draw({kind});\nvoid stop(void);\n", "a.c": edited(source, "  ;", "  stop();")}
+    assert said(compare(files)) == ["draw() now calls stop()"]
