@@ -70,13 +70,21 @@ class DocumentedFiles:
         shown = self._shown(file)
         return self._finder(sources).usual_places(shown) or [shown]
 
+    def _listed_includes(self, file: Entity) -> list[str] | None:
+        found = self.docs.dependencies(file, "includes") if is_c_like(file.name or "") else None
+        return [each.spelling for each in found.listed] if found and found.is_certain else None
+
+    @functools.cached_property
+    def _lists_includes(self) -> bool:
+        """SHOW_INCLUDE_FILES can turn all lists off. Only a file without a listing shows whether it did."""
+        return any(self._listed_includes(file) for file in self.all.values() if not self.docs.code(file))
+
     def agrees(self, file: Entity, source: str) -> bool:
         """Whether the file's listing, or else its list of includes, is that of this text."""
         if listing := self.docs.code(file):
             return agreement.first_line_that_differs(listing, source, file.name or "") is None
-        found = self.docs.dependencies(file, "includes") if is_c_like(file.name or "") else None
-        listed = [each.spelling for each in found.listed] if found and found.is_certain else None
-        if listed is None or not all(listed):
+        listed = self._listed_includes(file)
+        if listed is None or not all(listed) or not (listed or self._lists_includes):
             return True
         return not agreement.unlisted_includes(listed, source) and not agreement.unwritten_includes(listed, source)
 
