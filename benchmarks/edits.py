@@ -76,10 +76,10 @@ def many_causes(folder, best_times):
 
 
 def source_text(name, includes):
-    """All functions are in one namespace, and call those of the headers that the file includes."""
+    """All functions are in one namespace, and call those of the included headers. A fifth also call `part0`'s."""
     stem = name.partition(".")[0]
     lines = ["/** @file */", *(f'#include "{each}"' if "." in each else f"#include <{each}>" for each in includes)]
-    callees = [each.partition(".")[0] for each in includes if "." in each] + ["part0"] * (stem != "part0")
+    callees = [each.partition(".")[0] for each in includes if "." in each] + ["part0"] * stem.endswith(("3", "8"))
     lines.append("namespace library {")
     for at in range(8):
         calls = "".join(f" + {callee}_step{at}(a)" for callee in callees)
@@ -88,20 +88,25 @@ def source_text(name, includes):
 
 
 def docs_commit(folder):
-    """Real Doxygen, with graphs of up to about 120 nodes as a large library has. 130 of them get one new include.
+    """Real Doxygen, with graphs of up to about 80 nodes as a large library has. 130 of them get one new include.
 
     That shifts the lines of its header, and so changes every page and listing that refers to a function there. One of
-    those functions gets a new signature too.
+    those functions gets a new signature too. Two things keep `git diff` as quick as on a real commit: the graphs
+    already have the included header, so that few nodes are renumbered, and the objects are packed.
     """
     rng, repo = random.Random(0), Repo(folder / "repo")
-    old = with_users(rng, library(rng, 80, 60), 50)
-    for project in old, with_include(old, "part0.h", "a_new_header"):
+    first = with_users(rng, library(rng, 55, 25), 75)
+    old = {name: ["common"] * (name != "part0.h") + includes for name, includes in first.items()}
+    # Every listing names the line that first opens the namespace, so that line must not move.
+    write(repo.path, {"src/library.h": "namespace library {}\n"})
+    for project in old, with_include(old, "part0.h", "common"):
         files = {f"src/{name}": source_text(name, includes) for name, includes in project.items()}
         if project is not old:
             files["src/part0.h"] = files["src/part0.h"].replace("step7(int a)", "step7(long a)")
         write(repo.path, files)
         subprocess.run([doxygen_program(), "-"], input=DOXYFILE.encode(), cwd=repo.path, check=True)
         repo.commit()
+    subprocess.run(["git", "repack", "-adq"], cwd=repo.path, check=True)
     return repo.path
 
 
