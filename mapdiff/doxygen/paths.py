@@ -38,7 +38,7 @@ def _normal(shown: str) -> str:
 class SourcePaths:
     def __init__(self, paths: Collection[str], shown_in_site: Callable[[], Iterable[str]] = tuple) -> None:
         """`paths` are the repository's. `shown_in_site` gives each documented file's path, and is called late."""
-        self._paths, self._endings, self._shown_in_site = paths, PathEndings(paths), shown_in_site
+        self._endings, self._shown_in_site = PathEndings(paths), shown_in_site
         self._any_case = functools.cache(lambda: PathEndings(paths, any_case=True))
 
     @functools.cached_property
@@ -64,12 +64,15 @@ class SourcePaths:
                 votes[posixpath.dirname(shown)][shift] += 1
         return votes
 
-    def _places(self, shown: str, folder: str | None) -> list[tuple[str, int]]:
-        """Where the shifts of other files would put this one, each with its votes. The likeliest is first."""
+    def _places(self, shown: str, folder: str | None, shifts: Iterable[_Shift]) -> list[tuple[str, int]]:
+        """Where those shifts that other files need would put this one, each with its votes. The likeliest is first."""
         fits = self._best_fits(shown)
         own = Counter(fits if len(fits) == 1 and shown in self._shown else ())
-        shifts = (self._votes[folder] - own).most_common()
-        return [(place, votes) for shift, votes in shifts if (place := shift.applied_to(shown))]
+        needed = (Counter({each: self._votes[folder][each] for each in shifts}) - own).most_common()
+        return [(place, votes) for shift, votes in needed if (place := shift.applied_to(shown))]
+
+    def _all_places(self, shown: str, folder: str | None) -> list[str]:
+        return [place for place, _ in self._places(shown, folder, self._votes[folder])]
 
     def find(self, shown: str) -> str | None:
         """None if no file fits, or if nothing tells which of several it is."""
@@ -83,10 +86,9 @@ class SourcePaths:
         if self._shown[shown] > 1:
             return None
         for folder in posixpath.dirname(shown), None:
-            places = self._places(shown, folder)
-            if found := [each for each in places if each[0] in self._paths]:
+            if found := self._places(shown, folder, (_shift(shown, path) for path in namesakes)):
                 return found[0][0] if len(found) == 1 or found[0][1] > found[1][1] else None
-            if places and folder:
+            if folder and self._all_places(shown, folder):
                 return None  # The other files of its folder are there, and it is not.
         # With no other file to go by, one of the two paths must be the end of the other.
         fits = self._best_fits(shown)
@@ -96,4 +98,4 @@ class SourcePaths:
     def usual_places(self, shown: str) -> list[str]:
         """Where it would lie, going by the other files of its folder, or else of the site. The likeliest is first."""
         shown = _normal(shown)
-        return [place for place, _ in self._places(shown, posixpath.dirname(shown)) or self._places(shown, None)]
+        return self._all_places(shown, posixpath.dirname(shown)) or self._all_places(shown, None)
