@@ -4,7 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Collection
 
-from mapdiff.age import AGES
+from mapdiff.age import Age
 from mapdiff.cpp.code import Code, include_lines
 from mapdiff.cpp.preprocess import IncludeLine, merged
 from mapdiff.cpp.system_headers import is_system_header
@@ -22,10 +22,16 @@ from mapdiff.project.suffixes import is_c_like
 
 class Listings(Evidence):
     def __init__(
-        self, sites: SitePair, entities: Entities, headers: Headers, pages: PageEvidence, stale: Collection[str]
+        self,
+        revision: Age,
+        sites: SitePair,
+        entities: Entities,
+        headers: Headers,
+        pages: PageEvidence,
+        stale: Collection[str],
     ) -> None:
         self._sites, self._entities, self._headers, self._pages = sites, entities, headers, pages
-        self._site, self._stale = entities.site, stale
+        self._revision, self._site, self._stale = revision, entities.site, stale
         self._definitions: dict[Key, dict[Key | None, int]] = {}
 
     def _listing(self, file: Entity, *, only_includes: bool = False) -> Listing | None:
@@ -48,8 +54,7 @@ class Listings(Evidence):
     def _stems_by_included_name(self) -> dict[str, list[str]]:
         found, pages = defaultdict(list), self._site.pages
         stems = sorted(stem for stem in pages.paths if stem.endswith("_source"))
-        age = AGES[self._sites.sides.index(self._site)]
-        self._sites.revisions.will_read((age, pages.paths[stem]) for stem in stems)
+        self._sites.revisions.will_read((self._revision, pages.paths[stem]) for stem in stems)
         for stem in stems:
             for name in pages.included_names(pages.paths[stem]):
                 found[name].append(stem)

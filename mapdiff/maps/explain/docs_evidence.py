@@ -73,7 +73,7 @@ class DocsEvidence:
 
         files = headers.Headers(revision, entities, self._drawn_links)
         own_pages = pages.PageEvidence(revision, sites, entities, files, stale)
-        self.listings[revision] = own_listings = listings.Listings(sites, entities, files, own_pages, stale)
+        self.listings[revision] = own_listings = listings.Listings(revision, sites, entities, files, own_pages, stale)
         return [
             own_listings,
             *xml,
