@@ -23,8 +23,10 @@ def _ranks(spans: list[tuple[float, float]]) -> int:
     """How many ranks boxes with these centres and sizes make, or 0 if they do not lie in ranks."""
     ranks: list[tuple[float, float]] = []  # Each has the size of its largest box.
     for centre, size in sorted(spans):
-        is_same_rank = ranks and centre - ranks[-1][0] <= RANK_TOLERANCE
-        ranks.append((centre, max(size, ranks.pop()[1]) if is_same_rank else size))
+        if ranks and centre - ranks[-1][0] <= RANK_TOLERANCE:
+            ranks[-1] = centre, max(size, ranks[-1][1])
+        else:
+            ranks.append((centre, size))
     gaps = (after - before - (size + next_size) / 2 for (before, size), (after, next_size) in pairwise(ranks))
     return len(ranks) if all(gap >= _RANK_GAP for gap in gaps) else 0
 
