@@ -63,6 +63,8 @@ class Options(NamedTuple):
     """The report will be tied to a repository's lines, so even one pair of maps is looked up in the checkout."""
     cost: bool = False
     check_docs: bool = False
+    public: Sequence[str] = ()
+    """The files whose declarations can break others' code. Empty means all headers outside tests and examples."""
 
     @property
     def is_for_html(self) -> bool:

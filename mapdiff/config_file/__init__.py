@@ -13,7 +13,10 @@ from mapdiff.options import BuildSettings, Options
 
 __all__ = ["CHOICES", "Config", "check_choice", "check_choices", "parse"]
 
-CHOICES = {"kind": tuple(kind.name for kind in KINDS), "fail-on": ("added", "change", "rule", "stale", "never")}
+CHOICES = {
+    "kind": (*(kind.name for kind in KINDS), "declaration", "text"),
+    "fail-on": ("added", "change", "rule", "stale", "never"),
+}
 """The options whose values come from a fixed list."""
 
 _BUILD_KEYS = "input", "exclude", "include-path", "predefined", "undefined"

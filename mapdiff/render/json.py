@@ -113,6 +113,11 @@ def _brought(cause: Cause) -> list[Object]:
     return [{**_described(target), "relation": relation} for relation, target in own_dependencies(cause)]
 
 
+def _subject(change: Cause | Finding) -> Object:
+    members = [each._asdict() for each in change.members]
+    return {"what": change.what, "breaking": change.breaking, "members": members}
+
+
 def _cause(cause: Cause) -> Object:
     return {
         "change": cause.change,
@@ -121,6 +126,7 @@ def _cause(cause: Cause) -> Object:
         "to": _described(cause.target),
         "certainty": cause.certainty,
         "text": cause.text,
+        **_subject(cause),
         "brought": _brought(cause),
         "location": _location(cause.location),
         "conditional": cause.conditional,
@@ -138,6 +144,7 @@ def _finding(finding: Finding) -> Object:
         "change": finding.change,
         "text": finding.text,
         "aspect": finding.aspect or ("other" if finding.change == "altered" else None),
+        **_subject(finding),
         "old": finding.old and _described(finding.old),
         "new": finding.new and _described(finding.new),
         "location": _location(finding.location),
@@ -215,6 +222,8 @@ def render(report: Report, *, verbose: bool = False) -> str:
         "from_sources": json.dumps(report.from_sources),
         "changed_pages": json.dumps(report.changed_pages),
         "at": json.dumps(report.at),
+        "built_from": json.dumps(dict(zip(("old", "new"), report.built_from, strict=True))),
+        "doxygen_warnings": _list([{"text": text, "location": _location(at)} for text, at in report.doxygen_warnings]),
         "docs": json.dumps(report.docs and _docs(report.docs)),
         "cost": json.dumps(report.cost and report.cost._asdict()),
         "rules": _list([{"name": each.rule, "remaining": each.remaining} for each in report.debts]),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mapdiff.errors import MapdiffError
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.cost import Cost, Cut, HeaderCost
-from mapdiff.report.docs import DocsCheck
+from mapdiff.report.docs import DocsCheck, DoxygenWarning
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
 from mapdiff.report.maps import MapDiff
 
@@ -62,6 +62,10 @@ class Report(NamedTuple):
     """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
     unchecked: tuple[str, ...] = ()
     """The names of the rules that would fail a run, and could not be checked. Each also has a warning."""
+    built_from: tuple[str | None, str | None] = (None, None)
+    """The commit or folder that was read as the sources of each side's docs."""
+    doxygen_warnings: tuple[DoxygenWarning, ...] = ()
+    """The new ones, where mapdiff built the docs."""
 
     @property
     def changes(self) -> tuple[Cause | Finding, ...]:

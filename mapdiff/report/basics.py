@@ -5,6 +5,21 @@ from typing import Literal, NamedTuple
 Change = Literal["added", "removed"]
 Certainty = Literal["proved", "likely"]
 Noun = Literal["file", "class", "function", "directory", "group", "node"]
+What = Literal[
+    "file",
+    "namespace",
+    "class",
+    "function",
+    "field",
+    "variable",
+    "enum",
+    "enumerator",
+    "alias",
+    "macro",
+    "concept",
+    "page",
+    "group",
+]
 
 
 def plural(count: int, noun: str) -> str:

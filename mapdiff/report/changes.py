@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from mapdiff.report.basics import Certainty, Change, Location, Noun, Ref
+from mapdiff.report.basics import Certainty, Change, Location, Noun, Ref, What
 from mapdiff.report.cost import Weight
 from mapdiff.report.impact import Reach
 
@@ -30,6 +30,14 @@ class Place(NamedTuple):
     """On the new side: the same for an addition, the includer's for a removal. None if the map is gone."""
     map_index: int | None = None
     """The map's index in `Report.maps`. A path is no identity, since an added and a removed map can share one."""
+
+
+class Member(NamedTuple):
+    """What came or went with a change, as a field does with its class."""
+
+    name: str
+    """With its scope."""
+    text: str
 
 
 class Cause(NamedTuple):
@@ -64,6 +72,13 @@ class Cause(NamedTuple):
     in_source: InSource | None = None
     weight: Weight | None = None
     """Set for an include, where cost was asked for."""
+    what: What | None = None
+    """What the author edited."""
+    breaking: bool | None = None
+    """Whether it may break code that uses the project. None where that cannot be told."""
+    members: tuple[Member, ...] = ()
+    is_private: bool = False
+    """It is about a private member, or about what only one source file can name."""
 
     @property
     def noun(self) -> Noun:
@@ -92,3 +107,12 @@ class Finding(NamedTuple):
     in_source: InSource | None = None
     values: tuple[str, str] | None = None
     """The old and the new signature or description, whole. `text` may shorten them."""
+    what: What | None = None
+    """What the author edited."""
+    breaking: bool | None = None
+    """Whether it may break code that uses the project. None where that cannot be told."""
+    members: tuple[Member, ...] = ()
+    is_private: bool = False
+    """It is about a private member, or about what only one source file can name."""
+    pages: tuple[str | None, str | None] = (None, None)
+    """The path of the old and of the new page that shows it, each with any anchor, where the docs are at hand."""

@@ -1,6 +1,13 @@
-"""How the new revision's docs stand to its sources."""
+"""How the new revision's docs stand to its sources, and what Doxygen said as it built them."""
 
 from typing import NamedTuple
+
+from mapdiff.report.basics import Location
+
+
+class DoxygenWarning(NamedTuple):
+    text: str
+    location: Location | None
 
 
 class StaleFile(NamedTuple):

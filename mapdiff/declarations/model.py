@@ -1,0 +1,88 @@
+"""What a reader makes of a source file, a listing, a page or XML."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from mapdiff.report.basics import What
+
+
+class Parameter(NamedTuple):
+    type: str
+    name: str = ""
+    default: str = ""
+
+
+class Base(NamedTuple):
+    name: str
+    """As it is written, with its template arguments."""
+    access: str = "public"
+    is_virtual: bool = False
+
+
+class Body(NamedTuple):
+    """A function's code from its initializers or its first brace on, without comments or the contents of strings."""
+
+    text: str
+    path: str
+    line: int
+    """Where `text` starts. It keeps its line breaks."""
+    parameters: tuple[Parameter, ...] = ()
+    """As this definition names them."""
+
+
+class Declaration(NamedTuple):
+    """A named thing. Its types are in one spelling, so `T const&` and `const T &` are both `const T&`."""
+
+    what: What
+    name: str
+    """Without its scope, as in `push`, `~Stack` or `operator==`. For a file, its path."""
+    scope: str = ""
+    """As in `box::Stack`: no template arguments, and no inline or unnamed namespace."""
+    path: str = ""
+    """Of the source file. Empty where the docs do not tell."""
+    line: int | None = None
+    text: str = ""
+    """For people: the declaration on one line, without a body."""
+    type: str = ""
+    """Of a variable or a field; a function's result; what an alias stands for; an enum's underlying type."""
+    parameters: tuple[Parameter, ...] | None = None
+    """Of a function, or of a macro that takes some."""
+    bases: tuple[Base, ...] = ()
+    parts: Mapping[str, str] = MappingProxyType({})
+    """All else that can be altered, by name: `value`, `template`, `noexcept`. A keyword is its own name and value."""
+    access: str = ""
+    """`public`, `protected` or `private` for a member of a class, and otherwise empty."""
+    comment: str | None = None
+    """The words of its documentation. Empty if it has none, and None if the input does not show comments."""
+    placeholders: tuple[str, ...] = ()
+    """The names of its template parameters, after those of the classes around it. Only their positions matter."""
+    specialization: str = ""
+    """The template arguments that tell it, or the class around it, from the general template."""
+    is_local: bool = False
+    """Other source files cannot name it, since it is `static` outside a class, or in an unnamed namespace."""
+    bodies: tuple[Body, ...] = ()
+    """A function has one for each branch of an `#if` that defines it."""
+    page: str = ""
+    """The path of the page that documents it, with any anchor. Set only where it was read from the docs."""
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.scope}::{self.name}" if self.scope else self.name
+
+
+class Unread(NamedTuple):
+    """Text that could not be parsed."""
+
+    path: str
+    line: int
+    words: frozenset[str]
+    """The names in it. Any of them may be declared there, so none is called new or deleted."""
+
+
+class SourceFile(NamedTuple):
+    declarations: Sequence[Declaration]
+    """In the order of the text. A prototype and its definition are still two."""
+    usings: Sequence[tuple[str, str]] = ()
+    """Each scope with what a `using` brings into it: `std::` for a whole namespace, and `std::swap` for one name."""
+    unread: Sequence[Unread] = ()
