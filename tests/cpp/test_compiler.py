@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -152,7 +151,9 @@ def test_a_compiler_that_gives_no_answer_is_named(monkeypatch, setting, failure)
 
 def test_the_time_limit_ends_the_compiler_and_its_children(tmp_path, monkeypatch):
     monkeypatch.setattr(compiler, "TIME_LIMIT", 0.2)
-    monkeypatch.setenv("CXX", str(script(tmp_path / "cxx", f"(sleep 0.6; echo > {tmp_path}/alive) & wait")))
-    assert ask_compiler({CXX: ["vector"]}, []).failure == "cxx took more than 0.2 seconds"
-    time.sleep(0.7)
-    assert not (tmp_path / "alive").exists()
+    monkeypatch.setenv("CXX", str(script(tmp_path / "cxx", f"(sleep 60; echo alive) > {tmp_path}/pipe & wait")))
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        assert ask_compiler({CXX: ["vector"]}, []).failure == "cxx took more than 0.2 seconds"
+        os.set_blocking(pipe.fileno(), True)
+        assert pipe.read() == ""  # The pipe ends when the child does.
