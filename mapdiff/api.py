@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, TypeVar
 
 from mapdiff import gate
 from mapdiff.config import Request
@@ -15,11 +15,16 @@ __all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_pa
 
 Path = str | os.PathLike[str]
 Texts = Sequence[str]
+_Item = TypeVar("_Item")
 
 
-def _listed(texts: Texts) -> Texts:
+def _listed(texts: Sequence[_Item]) -> Sequence[_Item | str]:
     """A bare string is one item, not a sequence of letters."""
     return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _text(path: Path | None) -> str | None:
+    return None if path is None else os.fspath(path)
 
 
 def _report(
@@ -29,11 +34,21 @@ def _report(
     kinds: Texts | None,
     ignore: Texts | None,
     options: Options,
+    sources: Sequence[Path] | None = None,
+    sources_in: Path | None = None,
 ) -> Report:
     """No config file is searched for, so that a call gives the same report in any working folder."""
     exclude, kinds, ignore = (None if each is None else _listed(each) for each in (exclude, kinds, ignore))
-    path = None if config is None else os.fspath(config)
-    report = gate.run(subject, Request(path, exclude=exclude, kinds=kinds, ignore=ignore, options=options)).report
+    request = Request(
+        _text(config),
+        exclude=exclude,
+        kinds=kinds,
+        ignore=ignore,
+        options=options,
+        sources=None if sources is None else [os.fspath(each) for each in _listed(sources)],
+        sources_in=_text(sources_in),
+    )
+    report = gate.run(subject, request).report
     if report.from_sources or report.maps or report.same or report.entities:
         return report
     return report._replace(notes=(*report.notes, "no docs to compare; for the sources, pass build=True"))
@@ -51,10 +66,13 @@ def compare_paths(
     why: str | None = None,
     cost: bool = False,
     check_docs: bool = False,
+    sources: tuple[Path, Path] | None = None,
+    sources_in: Path | None = None,
 ) -> Report:
     """Compares two maps, two pages or two directories. With `build`, two folders of sources."""
     subject = gate.Paths(os.fspath(old), os.fspath(new), build)
-    return _report(subject, config, exclude, kinds, ignore, Options(why=why, cost=cost, check_docs=check_docs))
+    options = Options(why=why, cost=cost, check_docs=check_docs)
+    return _report(subject, config, exclude, kinds, ignore, options, sources, sources_in)
 
 
 def compare_patch(
@@ -66,6 +84,8 @@ def compare_patch(
     kinds: Texts | None = None,
     ignore: Texts | None = None,
     why: str | None = None,
+    sources: tuple[Path, Path] | None = None,
+    sources_in: Path | None = None,
 ) -> Report:
     """Compares the two sides of a unified diff, given by its path or as a binary stream."""
     if isinstance(patch, io.TextIOBase):
@@ -73,7 +93,7 @@ def compare_patch(
     if isinstance(patch, bytes | bytearray) or (isinstance(patch, str) and "\n" in patch):
         raise MapdiffError("give the patch's path or a binary stream, such as io.BytesIO(data), and not its content")
     subject = gate.Patch(os.fspath(patch) if isinstance(patch, os.PathLike) else patch, os.fspath(repository))
-    return _report(subject, config, exclude, kinds, ignore, Options(why=why))
+    return _report(subject, config, exclude, kinds, ignore, Options(why=why), sources, sources_in)
 
 
 def compare_git(
@@ -90,10 +110,13 @@ def compare_git(
     why: str | None = None,
     cost: bool = False,
     check_docs: bool = False,
+    sources: tuple[Path, Path] | None = None,
+    sources_in: Path | None = None,
 ) -> Report:
     """Compares `A..B`, `A...B`, or `A` with the working tree or the index. With `build`, their sources."""
     subject = gate.Commits(span, _listed(paths), build, staged, os.fspath(repository))
-    return _report(subject, config, exclude, kinds, ignore, Options(why=why, cost=cost, check_docs=check_docs))
+    options = Options(why=why, cost=cost, check_docs=check_docs)
+    return _report(subject, config, exclude, kinds, ignore, options, sources, sources_in)
 
 
 def survey(

@@ -24,6 +24,10 @@ class Request(NamedTuple):
     fail_on: Sequence[str] | None = None
     options: Options = Options()
     """Each field that is not at its default replaces the file's."""
+    sources: Sequence[str] | None = None
+    """The old and the new revision or folder that the docs were built from."""
+    sources_in: str | None = None
+    """The repository that has those revisions, or the commits that deploy messages name."""
 
 
 def repository_top(start: str = ".") -> str | None:

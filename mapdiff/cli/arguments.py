@@ -17,6 +17,8 @@ class Arguments(NamedTuple):
     span: str | None = None
     staged: bool = False
     build: bool = False
+    sources: Sequence[str] | None = None
+    sources_in: str | None = None
     at: str | None = None
     check_docs: bool = False
     cost: bool = False
@@ -140,4 +142,6 @@ def request_of(given: Arguments, progress: Progress | None) -> Request:
         ignore=given.ignore or None,
         fail_on=given.fail_on or None,
         options=options.illustrated() if given.form == "html" else options,
+        sources=given.sources,
+        sources_in=given.sources_in,
     )

@@ -35,9 +35,11 @@ Exit status:
 
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]... | --at REV [PATH]...]")
-@click.option("--git", "span", metavar="RANGE", help="Compare A..B, A...B, A^!, or A with the working tree.")
+@click.option("--git", "span", metavar="RANGE", help="A..B, A...B, A^!, A:PATH..B:PATH, or A and the working tree.")
 @click.option("--staged", is_flag=True, help="Compare HEAD, or the A of --git A, with what is staged.")
 @click.option("--build", is_flag=True, help="Compare the sources, not docs. Only classes and calls need Doxygen.")
+@click.option("--sources", nargs=2, metavar="OLD NEW", help="The revisions or folders that the docs were built from.")
+@click.option("--sources-in", metavar="DIR", help="The repository that has the docs' sources, if it is another one.")
 @click.option("--at", metavar="REV", help="Show one revision's violations, cycles and costs; . is the working tree.")
 @click.option("--check-docs", is_flag=True, help="Also check the new docs against the source, and list leftovers.")
 @click.option("--cost", is_flag=True, help="Weigh changed includes by the lines that the compiler reads.")

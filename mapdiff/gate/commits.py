@@ -6,26 +6,34 @@ from collections.abc import Iterator
 
 from mapdiff import config, pipeline
 from mapdiff.config import Request
+from mapdiff.errors import MapdiffError
 from mapdiff.gate.case import Case, ConfigEdit
 from mapdiff.gate.stored_config import StoredConfigs
 from mapdiff.gate.subjects import Commits, OneRevision
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import from_git, git_sources
+from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
 from mapdiff.options import Options
 from mapdiff.report import Report
 
 
-def _compare_once(repository: Repository, subject: Commits, commits: ranges.Range, options: Options) -> Report:
+def _compare_once(
+    repository: Repository, subject: Commits, commits: ranges.Range, request: Request, options: Options
+) -> Report:
     if subject.build:
         pair = git_sources(repository, commits, subject.pathspecs, staged=subject.staged)
         return pipeline.compare_sources(pair, options)
-    return pipeline.compare(from_git(repository, commits, subject.pathspecs, staged=subject.staged), options)
+    revisions = from_git(repository, commits, subject.pathspecs, staged=subject.staged)
+    with Origins(repository, request.sources, request.sources_in) as origins:
+        return pipeline.compare(origins.of_commits(revisions, commits), options)
 
 
-def _compare(repository: Repository, subject: Commits, commits: ranges.Range, options: Options) -> Report:
+def _compare(
+    repository: Repository, subject: Commits, commits: ranges.Range, request: Request, options: Options
+) -> Report:
     """Only what is new against every parent is a violation."""
-    report = _compare_once(repository, subject, commits, options)
+    report = _compare_once(repository, subject, commits, request, options)
     if not report.violations:
         return report
     from mapdiff.gate import violations
@@ -33,7 +41,7 @@ def _compare(repository: Repository, subject: Commits, commits: ranges.Range, op
     for_rules = violations.only_for_rules(options, sources=subject.build)
     for parent in dict.fromkeys([*subject.parents, *ranges.being_merged(repository, commits)]):
         if report.violations and parent != commits.old:
-            other = _compare_once(repository, subject, commits._replace(old=parent), for_rules)
+            other = _compare_once(repository, subject, commits._replace(old=parent), request, for_rules)
             if not other.errors:  # A file that could not be read may hide a violation.
                 report = violations.without_inherited(report, other.violations, parent)
     return report
@@ -41,13 +49,15 @@ def _compare(repository: Repository, subject: Commits, commits: ranges.Range, op
 
 def _commits_case(repository: Repository, subject: Commits, request: Request) -> Case:
     commits = ranges.resolve(repository, subject.span)
+    if any(commits.folders) and subject.pathspecs:
+        raise MapdiffError(f"{subject.span} names the folders to compare, so no path may follow; use --exclude")
     stored = StoredConfigs(repository, request)
     is_on_disk = not (commits.new or subject.staged)
     old = stored.find(commits.old) if commits.old else None
     new = None if is_on_disk else stored.find(commits.new)
 
     def compare(options: Options) -> Report:
-        return _compare(repository, subject, commits, options)
+        return _compare(repository, subject, commits, request, options)
 
     if not (old or new):  # A config that git does not track is the user's own, and counts for what is staged too.
         return Case(compare, config.load(request))

@@ -11,6 +11,7 @@ from mapdiff.gate.case import Case, ConfigEdit
 from mapdiff.gate.subjects import Patch, Paths
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside
+from mapdiff.inputs.revision import Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options
 from mapdiff.report import Report
@@ -43,24 +44,34 @@ def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit |
     return Config(), used
 
 
-def _compare_docs(subject: Paths, options: Options) -> Report:
+def _compare_docs(revisions: Revisions, subject: Paths | Patch, request: Request, options: Options) -> Report:
+    if not (revisions.are_trees or request.sources):  # One pair of maps is quicker than importing what starts git.
+        return pipeline.compare(revisions, options)
+    from mapdiff.inputs.origins import Origins
+    from mapdiff.inputs.repository import Repository
+
+    here = Repository(subject.directory if isinstance(subject, Patch) else ".")
+    with Origins(here, request.sources, request.sources_in) as origins:
+        if isinstance(subject, Paths) and revisions.are_trees:
+            return pipeline.compare(origins.of_folders(revisions, subject.old, subject.new), options)
+        return pipeline.compare(origins.of_files(revisions), options)
+
+
+def _compare_paths(subject: Paths, request: Request, options: Options) -> Report:
+    if subject.build:
+        from mapdiff.inputs.sources import source_folders
+
+        return pipeline.compare_sources(source_folders(subject.old, subject.new, options), options)
     revisions = from_disk(subject.old, subject.new, options.exclude)
     # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.
     if options.annotating and (here := SurroundingCheckout()).paths():
         revisions = revisions._replace(sources=(revisions.sources[OLD], here))
-    return pipeline.compare(revisions, options)
-
-
-def _compare_sources(subject: Paths, options: Options) -> Report:
-    from mapdiff.inputs.sources import source_folders
-
-    return pipeline.compare_sources(source_folders(subject.old, subject.new, options), options)
+    return _compare_docs(revisions, subject, request, options)
 
 
 def _paths_case(subject: Paths, request: Request, used: Config) -> Case:
-    compare = _compare_sources if subject.build else _compare_docs
     return Case(
-        lambda options: compare(subject, options),
+        lambda options: _compare_paths(subject, request, options),
         used,
         lambda: _config_edit(subject, request, used) if os.path.isdir(subject.new) else None,
     )
@@ -75,7 +86,7 @@ def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
     def compare(options: Options) -> Report:
         with open_patch(subject.patch, subject.directory) as revisions:
             edited.update(names.intersection(map(os.path.basename, revisions.others)))
-            return pipeline.compare(revisions, options)
+            return _compare_docs(revisions, subject, request, options)
 
     def edit() -> None:
         if edited:

@@ -70,6 +70,11 @@ def check_request(subject: Subject, request: Request) -> None:
         raise MapdiffError(f"{subject.span}: what is staged is compared with one revision, not with a range")
     if request.options.check_docs and (reason := _why_no_docs_check(subject)):
         raise MapdiffError(f"--check-docs {reason}")
+    is_of_sources = isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)
+    if is_of_sources and (request.sources or request.sources_in):
+        raise MapdiffError("--sources and --sources-in are for docs, and so do not go with --build or --at")
+    if request.sources is not None and len(request.sources) != 2:
+        raise MapdiffError("sources takes two revisions or folders, the old and the new")
     for value in request.fail_on or ():
         if reason := why_never_met(subject, value):
             raise MapdiffError(f"--fail-on {value} {reason}")

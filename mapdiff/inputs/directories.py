@@ -10,7 +10,7 @@ from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.links import unfollowed
 from mapdiff.inputs.reading import read_inside
 from mapdiff.inputs.revision import XML_BESIDE, Content, Revisions, bytes_differ, has_docs_suffix, some
-from mapdiff.inputs.surrounding import FolderSources
+from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import matcher
 
 
@@ -76,14 +76,14 @@ def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
     before = Directory(folders[OLD], links.paths, _xml_beside(old, new))
     after = Directory(folders[NEW], links.paths, _xml_beside(new, old))
     unreadable = folders[OLD].contents.unreadable | folders[NEW].contents.unreadable
-    around = FolderSources(old, new)
+    around_new = SurroundingCheckout(docs=new)
     return Revisions(
         before,
         after,
         lambda path: bytes_differ(before, after, path),
         unreadable=tuple(sorted([*unreadable.items(), *links.errors])),
-        sources=around.sources,
+        # One working tree cannot be the source of both folders.
+        sources=(SurroundingCheckout(None, old, unless=around_new), around_new),
         new_prefix=lambda: _shown_prefix(new),
-        built_from=around.built_from,
         notes=links.notes + _packed_docs(folders),
     )

@@ -73,6 +73,10 @@ class GitTree:
         self._repository.blobs.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
 
 
+def commit_tree(repository: Repository, commit: str) -> GitTree:
+    return GitTree(repository, functools.cache(lambda: list_commit(repository, commit, ())))
+
+
 class _Docs:
     """A Revision that compares the selected files, and has the whole repository as evidence."""
 
@@ -98,15 +102,17 @@ class _Docs:
 def _trees(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
 ) -> tuple[GitTree, GitTree]:
+    before, after = commits.trees
+
     @functools.cache
     def old() -> GitFiles:
-        listing = list_commit(repository, commits.old, pathspecs) if commits.old else GitFiles.empty()
-        return listing if commits.new or staged else as_checked_out(repository, listing, new())
+        listing = list_commit(repository, before, pathspecs) if before else GitFiles.empty()
+        return listing if after or staged else as_checked_out(repository, listing, new())
 
     @functools.cache
     def new() -> GitFiles:
-        if commits.new:
-            return list_commit(repository, commits.new, pathspecs)
+        if after:
+            return list_commit(repository, after, pathspecs)
         return list_index(repository, pathspecs) if staged else list_working_tree(repository, pathspecs)
 
     return GitTree(repository, old, new), GitTree(repository, new, old)
@@ -132,10 +138,8 @@ def git_sources(
 ) -> SourcePair:
     """The two revisions of a range. A single revision is compared with the working tree or, if `staged`, the index."""
     old, new = _trees(repository, commits, (), staged=staged)
-    if commits.new or staged:
-        changes = list_changes(repository, commits.old, commits.new)
-    else:
-        changes = old.listing(), new.listing()
+    is_stored = commits.new or staged
+    changes = list_changes(repository, *commits.trees) if is_stored else (old.listing(), new.listing())
     targets = functools.cache(lambda: (old.links(), new.links()))
 
     def is_followed(link: str) -> bool:
@@ -148,7 +152,8 @@ def git_sources(
 
     folders = (repository.working_tree,) if repository.working_tree else ()
     if not pathspecs:
-        return SourcePair(old, new, omitted.changed(*changes, is_followed), changed, folders=folders)
+        notes = omitted.changed(*changes, is_followed)
+        return SourcePair(old, new, notes, changed, prefixes=commits.folders, folders=folders)
     trees = _trees(repository, commits, pathspecs, staged=staged)
     before, after = (tree.listing() for tree in trees)
     notes = omitted.changed(before, after, is_followed) + _unreached(repository, commits, pathspecs, trees, new)
@@ -171,33 +176,11 @@ def from_git(
             return bytes_differ(old, new, path)
         return old.content_id(path) != new.content_id(path)
 
-    def tree_at(commit: str) -> GitTree:
-        return GitTree(repository, functools.cache(lambda: list_commit(repository, commit, ())))
-
-    def built_from(age: Age, root: str) -> Iterator[GitTree]:
-        """Docs lag, so their sources are those of the commit that last changed them."""
-        commit = commits[age]
-        if not commit:
-            yield whole[age]
-        if found := repository.last_change(commit or "HEAD", root):
-            yield whole[age] if found == commit else tree_at(found)
-
-    def build_before_old(root: str) -> GitTree | None:
-        last = repository.last_change(commits[OLD] or "HEAD", root)
-        found = last and repository.last_change(f"{last}^", root)
-        return tree_at(found) if found else None
-
     def will_read(files: Iterable[tuple[Age, str]]) -> None:
         names = ((old, new)[age].content_id(path) for age, path in files)
         repository.blobs.expect(each for each in names if each != UNKNOWN and not repository.blobs.may_lack(each))
 
-    return Revisions(
-        old,
-        new,
-        differs,
-        sources=whole,
-        built_from=built_from,
-        build_before_old=build_before_old,
-        will_read=will_read,
-        notes=notes,
-    )
+    if any(commits.folders):
+        whole = _trees(repository, ranges.Range(*commits.sides), (), staged=False)
+    prefix = commits.folders[NEW]
+    return Revisions(old, new, differs, sources=whole, will_read=will_read, new_prefix=lambda: prefix, notes=notes)

@@ -1,12 +1,14 @@
 """The commits that a `--git` range names."""
 
 import os
+import posixpath
 import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import read_file
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.stored import follow_links
 
 _SHALLOW = "this clone is shallow, so fetch more history (git fetch --unshallow, or fetch-depth: 0)"
 
@@ -16,10 +18,43 @@ class Range(NamedTuple):
     """None before the first commit."""
     new: str | None
     """None for the working tree or the index."""
+    folders: tuple[str, str] = ("", "")
+    """What is compared of each commit, as `v1/`. Empty for all of it."""
+
+    @property
+    def sides(self) -> tuple[str | None, str | None]:
+        return self.old, self.new
+
+    @property
+    def trees(self) -> tuple[str | None, str | None]:
+        """What git calls the two compared folders."""
+        old, new = (f"{side}:{path}" if path else side for side, path in zip(self.sides, self.folders, strict=True))
+        return old, new
 
 
 def _failure(repository: Repository, message: str) -> MapdiffError:
+    """An error about a revision, with advice if the clone may only lack it."""
     return MapdiffError(f"{message}; {_SHALLOW}" if repository.is_shallow() else message)
+
+
+def _side(repository: Repository, name: str) -> tuple[str | None, str]:
+    """The commit and the path that `A` or `A:PATH` names."""
+    if (commit := repository.commit(name)) or ":" not in name:
+        return commit, ""
+    revision, _, path = name.partition(":")
+    return repository.commit(revision), path
+
+
+def _folder(repository: Repository, commit: str, path: str) -> str:
+    """A folder's path from the top of a commit, as `v2/`. A link such as `latest` is followed."""
+    if path.partition("/")[0] in (".", ".."):
+        path = repository.run("rev-parse", "--show-prefix") + path
+    if (normal := posixpath.normpath(path).strip("/")) in ("", "."):
+        return ""
+    real, listing = follow_links(repository, commit, normal)
+    if not any(each.startswith(f"{real}/") for each in listing.files):
+        raise MapdiffError(f"{path}: no such folder in {commit[:12]}")
+    return f"{real}/"
 
 
 def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
@@ -30,7 +65,10 @@ def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
 
 
 def resolve(repository: Repository, span: str) -> Range:
-    """`A..B`, `A...B` (from their merge base), `A^!` (from the first parent of A), or `A`."""
+    """`A..B`, `A...B` (from their merge base), `A^!` (from the first parent of A), or `A`.
+
+    Beside the dots, `A:PATH` stands for a folder of that commit.
+    """
     if span.endswith("^!") and (commit := repository.commit(span.removesuffix("^!"))):
         if not (parents := repository.parents(commit)):
             return Range(None, commit)
@@ -39,14 +77,17 @@ def resolve(repository: Repository, span: str) -> Range:
     # The text in `:/text` and `HEAD^{/text}` may have dots of its own, so each way to cut the range is tried.
     for dots in re.finditer(r"\.\.\.?", span):
         names = span[: dots.start()] or "HEAD", span[dots.end() :] or "HEAD"
-        old, new = map(repository.commit, names)
+        (old, old_path), (new, new_path) = (_side(repository, name) for name in names)
         if old and new:
-            return Range(_merge_base(repository, span, old, new) if dots[0] == "..." else old, new)
+            old = _merge_base(repository, span, old, new) if dots[0] == "..." else old
+            return Range(old, new, (_folder(repository, old, old_path), _folder(repository, new, new_path)))
         if new and dots[0] == ".." and names[0] == repository.empty_tree:
             return Range(None, new)
         unknown.append(names[1] if old else names[0])
     name = span or "HEAD"
     commit = repository.commit(name)
+    if not (commit or unknown) and _side(repository, name)[0]:
+        raise MapdiffError(f"{name}: a folder of a revision is compared with another, as in {name}..HEAD:PATH")
     if not commit and (name != "HEAD" or not _is_unborn(repository)):
         raise _failure(repository, f"{unknown[0] if unknown else name}: no such revision")
     if repository.run("rev-parse", "--is-bare-repository") == "true":

@@ -44,6 +44,16 @@ class Repository(GitCommand):
         header = self.run("cat-file", "commit", commit).partition("\n\n")[0]
         return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
+    def message(self, commit: str) -> str:
+        return self.run("cat-file", "commit", commit).partition("\n\n")[2]
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        try:
+            self.run("merge-base", "--is-ancestor", commit, of)
+        except MapdiffError:
+            return False
+        return True
+
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 
@@ -57,7 +67,7 @@ class Repository(GitCommand):
         except MapdiffError:
             return None
         # The oldest commit of a shallow clone seems to add every file.
-        return found if found and (self.commit(f"{found}^") or not self.is_shallow()) else None
+        return found if found and (self.commit(f"{found}^") or not self.parents(found)) else None
 
     @functools.cached_property
     def top(self) -> str:

@@ -1,6 +1,6 @@
 """What every kind of input becomes: an old and a new revision, of docs or of sources."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
@@ -114,7 +114,21 @@ class SourcePair(NamedTuple):
     """The real paths of the folders on disk that hold the compared files. No program in them may be run."""
 
 
+class Origin(NamedTuple):
+    """Sources that one side's docs may have been built from."""
+
+    tree: SourceTree
+    name: str
+    """For the report: a commit's id or a folder. The working tree and the index are `.`."""
+    is_named: bool = False
+    """The user or a deploy message says that these are the sources. Otherwise they only lie beside the docs."""
+    prefix: str | None = ""
+    """What makes the tree's paths start at the top of their repository, as `v2/`. None outside a repository."""
+
+
 class Revisions(NamedTuple):
+    """The docs of two revisions."""
+
     old: Revision
     new: Revision
     differs: Callable[[str], bool]
@@ -130,9 +144,11 @@ class Revisions(NamedTuple):
     others: tuple[str, ...] = ()
     """The files in a patch that are of no use to mapdiff."""
     sources: tuple[SourceTree | None, SourceTree | None] = (None, None)
-    """The sources that lie beside the docs."""
-    built_from: Callable[[Age, str], Iterable[SourceTree]] = lambda _age, _root: ()
-    """The sources that one revision's docs folder may have been built from, the likeliest first."""
+    """The sources that the user named, or else those that lie beside the docs."""
+    built_from: Callable[[Age, str], Sequence[Origin]] = lambda _age, _root: ()
+    """What one revision's docs folder may have been built from, the likeliest first. Some may hold no code."""
+    missing_commit: Callable[[Age, str], str | None] = lambda _age, _root: None
+    """The hash in the message that deployed such a folder, if it names no commit here."""
     build_before_old: Callable[[str], SourceTree | None] = lambda _root: None
     """The sources at the last commit but one that changed the old revision's docs folder."""
     will_read: Callable[[Iterable[tuple[Age, str]]], None] = lambda _files: None
@@ -141,6 +157,10 @@ class Revisions(NamedTuple):
     """What goes before a path of `new` to name it for the user. Empty, or it ends with a slash."""
     notes: tuple[str, ...] = ()
     """Sentences on what differs but could not be compared, such as a submodule."""
+
+    @property
+    def sides(self) -> tuple[Revision, Revision]:
+        return self.old, self.new
 
     @property
     def are_trees(self) -> bool:

@@ -5,7 +5,7 @@ import posixpath
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.listing import list_changes
+from mapdiff.inputs.listing import GitFiles, list_changes
 from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.repository import Repository
 
@@ -20,23 +20,29 @@ class StoredFile(NamedTuple):
     submodule: str = ""
 
 
-def find_stored(repository: Repository, commit: str | None, path: str) -> StoredFile | None:
-    """A `commit` of None is the index. A link that leads out of the repository leads to no file."""
+def follow_links(repository: Repository, commit: str | None, path: str) -> tuple[str, GitFiles]:
+    """Where a path leads, and a listing that has what is there. It is empty if a link leads out of the repository."""
     for _ in range(_MOST_LINKS):
+        if (first := path.partition("/")[0]) in ("", ".", ".."):
+            break
         # Any folder of the path may be a link, and a pathspec finds nothing behind one.
-        listing = list_changes(repository, None, commit, [":(top,literal)" + path.partition("/")[0]])[1]
-        if path in listing.files:
-            return StoredFile(listing.files[path])
-        for submodule, at in listing.submodules.items():
-            if path.startswith(f"{submodule}/"):
-                return StoredFile(f"{at}:{path.removeprefix(f'{submodule}/')}", submodule)
+        listing = list_changes(repository, None, commit, [f":(top,literal){first}"])[1]
         link = next((each for each in listing.links if f"{path}/".startswith(f"{each}/")), None)
         if link is None:
-            break
+            return path, listing
         target = as_text(repository.blobs.content(listing.links[link]))
         path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
-        if path.partition("/")[0] in ("", ".", ".."):
-            break
+    return path, GitFiles.empty()
+
+
+def find_stored(repository: Repository, commit: str | None, path: str) -> StoredFile | None:
+    """A `commit` of None is the index."""
+    path, listing = follow_links(repository, commit, path)
+    if path in listing.files:
+        return StoredFile(listing.files[path])
+    for submodule, at in listing.submodules.items():
+        if path.startswith(f"{submodule}/"):
+            return StoredFile(f"{at}:{path.removeprefix(f'{submodule}/')}", submodule)
     return None
 
 

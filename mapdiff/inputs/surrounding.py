@@ -5,9 +5,8 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import UNKNOWN, SourceTree, read_each
+from mapdiff.inputs.revision import UNKNOWN, read_each
 
 if TYPE_CHECKING:
     from mapdiff.inputs.git import GitTree
@@ -18,18 +17,13 @@ class SurroundingCheckout:
     """A SourceTree, which is empty outside a checkout. It neither imports nor starts anything until it is asked."""
 
     def __init__(
-        self,
-        directory: str | None = ".",
-        docs: str | None = None,
-        *,
-        commit: str | None = None,
-        unless: "SurroundingCheckout | None" = None,
+        self, directory: str | None = ".", docs: str | None = None, *, unless: "SurroundingCheckout | None" = None
     ) -> None:
         """The checkout around `docs` counts, unless that lies in the one around `directory`.
 
-        With `commit`, it has that commit's files. It is empty if `unless` is the same checkout.
+        It is empty if `unless` is the same checkout.
         """
-        self._directory, self._docs, self._commit, self._unless = directory, docs, commit, unless
+        self._directory, self._docs, self._unless = directory, docs, unless
 
     @functools.cached_property
     def repository(self) -> "Repository | None":
@@ -49,13 +43,12 @@ class SurroundingCheckout:
     @functools.cached_property
     def _tree(self) -> "GitTree | None":
         from mapdiff.inputs.git import GitTree
-        from mapdiff.inputs.listing import list_commit, list_working_tree
+        from mapdiff.inputs.listing import list_working_tree
 
         if not (repository := self.repository):
             return None
         try:
-            commit = self._commit
-            listing = list_commit(repository, commit, ()) if commit else list_working_tree(repository, (), ids=False)
+            listing = list_working_tree(repository, (), ids=False)
         except MapdiffError:
             return None
         return GitTree(repository, lambda: listing)
@@ -71,10 +64,10 @@ class SurroundingCheckout:
             return self._tree.read(path)
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        return self._tree.read_all(paths) if self._tree and self._commit else read_each(self.read, paths)
+        return read_each(self.read, paths)
 
     def content_id(self, path: str) -> str:
-        return self._tree.content_id(path) if self._tree and self._commit else UNKNOWN
+        return UNKNOWN
 
     def links(self) -> Mapping[str, str]:
         return {}
@@ -86,25 +79,3 @@ class SurroundingCheckout:
 
 def _is_below(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
-
-
-class FolderSources:
-    """What the checkouts around two docs folders tell of their sources."""
-
-    def __init__(self, old: str, new: str) -> None:
-        self._folders = old, new
-        around_new = SurroundingCheckout(docs=new)
-        # One working tree cannot be the source of both folders.
-        self.sources = SurroundingCheckout(None, old, unless=around_new), around_new
-
-    def built_from(self, age: Age, root: str) -> Iterator[SourceTree]:
-        """The working tree, for docs that were just built, and then the commit that last changed them."""
-        own, docs = self.sources[age], self._folders[age]
-        repository = own.repository or self.sources[NEW].repository
-        folder = os.path.realpath(os.path.join(docs, root))
-        if not repository or not _is_below(folder, repository.top):
-            return
-        if own.repository:
-            yield own
-        if commit := repository.last_change("HEAD", folder[len(repository.top) + 1 :].replace(os.sep, "/")):
-            yield SurroundingCheckout(docs=docs, commit=commit)

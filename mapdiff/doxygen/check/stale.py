@@ -52,14 +52,15 @@ class SiteCheck:
     @functools.cached_property
     def _earlier(self) -> list[tuple[SourceTree, SourcePaths]]:
         """The old revision's sources, and those that the docs may have been built from."""
-        trees = dict.fromkeys([self._revisions.sources[OLD], *self._revisions.built_from(NEW, self._output.root)])
+        origins = self._revisions.built_from(NEW, self._output.root)
+        trees = dict.fromkeys([self._revisions.sources[OLD], *(each.tree for each in origins)])
         return [(tree, self._paths_in(tree)) for tree in trees if tree and tree is not self._sources.tree]
 
     @functools.cached_property
     def _when_built(self) -> SourceTree:
         """The sources as they were when the docs last changed. The present ones, if that is now or is not known."""
         revisions = self._revisions
-        trees = list(revisions.built_from(NEW, self._output.root))
+        trees = [each.tree for each in revisions.built_from(NEW, self._output.root)]
         if len(trees) > 1 and self._output.is_changed(revisions):
             return trees[0]
         return trees[-1] if trees else self._sources.tree

@@ -117,7 +117,8 @@ class RepositorySources:
         """Where the folder has no docs at all, nothing lags behind the revision's own sources."""
         site, revisions = self._sites.sides[revision], self._sites.revisions
         is_empty = not (site.pages.paths or site.maps or self._sites.xml)
-        return [revisions.sources[revision]] if is_empty else revisions.built_from(revision, site.root)
+        origins = () if is_empty else revisions.built_from(revision, site.root)
+        return [revisions.sources[revision]] if is_empty else [each.tree for each in origins]
 
     @functools.cached_property
     def build_before_old(self) -> CodeTree | None:

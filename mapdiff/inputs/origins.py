@@ -1,0 +1,178 @@
+"""Finds the sources that each side's docs were built from.
+
+The user may name them. Otherwise they are looked for at the commit that last changed the docs: a tool that deploys docs
+to a branch of their own names the source commit in its message, and docs that lie beside their sources have those.
+"""
+
+import contextlib
+import functools
+import os
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.errors import MapdiffError, within
+from mapdiff.inputs import ranges
+from mapdiff.inputs.folder import Folder
+from mapdiff.inputs.git import commit_tree
+from mapdiff.inputs.reading import is_inside
+from mapdiff.inputs.repository import Repository, prefix_in_repository
+from mapdiff.inputs.revision import Origin, Revision, Revisions, SourceTree, has_page_suffix
+from mapdiff.inputs.surrounding import SurroundingCheckout
+
+_MOST_HASHES = 5
+
+
+def hashes_in(message: str) -> list[str]:
+    """The words of a commit's message that may be the hash of its docs' sources, the longest first."""
+    if message.startswith("Revert "):  # It quotes the message of the docs that it takes away.
+        return []
+    words = dict.fromkeys(re.findall(r"(?<![^\W_])[0-9a-f]{7,64}(?![^\W_])", message))
+    return sorted(words, key=len, reverse=True)[:_MOST_HASHES]
+
+
+def with_sources(revisions: Revisions, old: Origin, new: Origin) -> Revisions:
+    """For docs whose sources are known, so that no others are looked for."""
+    return revisions._replace(sources=(old.tree, new.tree), built_from=lambda age, _root: [(old, new)[age]])
+
+
+class _Place(NamedTuple):
+    """Where git has one side's docs."""
+
+    docs: Revision
+    repository: Repository
+    commit: str | None
+    """None for docs on disk or in the index, which may have been built anew since HEAD."""
+    folder: str = ""
+    uncommitted: Origin | None = None
+    """The sources that lie beside such docs."""
+
+    def path(self, root: str) -> str:
+        return posixpath.join(self.folder, root).rstrip("/")
+
+    def last_build(self, root: str) -> str | None:
+        return self.repository.last_change(self.commit or "HEAD", self.path(root))
+
+
+class Origins(contextlib.ExitStack):
+    """Tells a Revisions where its sources are. As a context manager, it ends the git processes that read them."""
+
+    def __init__(self, here: Repository, given: Sequence[str] | None, sources_in: str | None) -> None:
+        super().__init__()
+        self._here, self._given, self._sources_in = here, given, sources_in
+        self._home = here if sources_in is None else Repository(sources_in)
+        self._trees: dict[str, SourceTree] = {}
+
+    def __enter__(self) -> Self:
+        if self._sources_in is not None:
+            with within(f"--sources-in {self._sources_in}"):
+                self._home.run("rev-parse", "--git-dir")
+        self.enter_context(self._here)
+        self.enter_context(self._home)
+        return self
+
+    def of_files(self, revisions: Revisions) -> Revisions:
+        """A patch and two files have no history, so they get only the sources that the user named."""
+        return with_sources(revisions, *map(self._given_origin, self._given)) if self._given else revisions
+
+    def of_commits(self, revisions: Revisions, commits: ranges.Range) -> Revisions:
+        places: dict[Age, _Place] = {}
+        for age in AGES if commits.old else [NEW]:
+            commit, tree = commits.sides[age], revisions.sources[age]
+            assert tree
+            if commit:
+                self._trees[commit] = tree
+            uncommitted = None if commit else Origin(tree, ".")
+            places[age] = _Place(revisions.sides[age], self._here, commit, commits.folders[age], uncommitted)
+        return self._with_history(revisions, places.get)
+
+    def of_folders(self, revisions: Revisions, old: str, new: str) -> Revisions:
+        @functools.cache
+        def place_of(age: Age) -> _Place | None:
+            return self._place_of_folder((old, new)[age], revisions.sides[age], revisions.sources[age])
+
+        return self._with_history(revisions, place_of)
+
+    def _place_of_folder(self, folder: str, docs: Revision, beside: SourceTree | None) -> _Place | None:
+        repository = self.enter_context(Repository(folder, trusted=False))  # Downloaded docs may bring a .git along.
+        if (below := prefix_in_repository(folder)) is None:
+            return None
+        uncommitted = None
+        if isinstance(beside, SurroundingCheckout) and beside.repository and is_inside(beside.repository.top, folder):
+            is_here = beside.repository.top == self._here.working_tree
+            uncommitted = Origin(beside, "." if is_here else beside.repository.top)
+        if repository.top == self._here.working_tree:
+            repository = self._here
+        return _Place(docs, repository, None, below, uncommitted)
+
+    def _with_history(self, revisions: Revisions, place_of: Callable[[Age], _Place | None]) -> Revisions:
+        if self._given:
+            return self.of_files(revisions)
+
+        @functools.cache
+        def search(age: Age, root: str) -> tuple[list[Origin], str | None]:
+            return self._search(place, root) if (place := place_of(age)) else ([], None)
+
+        return revisions._replace(
+            built_from=lambda age, root: search(age, root)[0],
+            missing_commit=lambda age, root: search(age, root)[1],
+            build_before_old=lambda root: self._build_before(place_of(OLD), root),
+        )
+
+    def _search(self, place: _Place, root: str) -> tuple[list[Origin], str | None]:
+        """A site's possible sources, the likeliest first, and a hash that its message names in vain."""
+        built = place.last_build(root)
+        beside = [place.uncommitted] if place.uncommitted else []
+        if built:
+            beside.append(self._origin(place.repository, built))
+        # A shallow clone may not show which commit built a site. Where the site fills its branch, any commit will do.
+        deploy = built or (None if place.path(root) else place.repository.commit(place.commit or "HEAD"))
+        hashes = hashes_in(place.repository.message(deploy)) if deploy else []
+        if not (deploy and hashes) or not (place.commit or self._is_as_committed(place, deploy, root)):
+            return beside, None
+        named = [found for each in hashes if (found := self._named_origin(each, place.repository))]
+        if not named:  # A word of only digits or only letters is more often a build's number, or English.
+            return beside, next((each for each in hashes if not (each.isdigit() or each.isalpha())), None)
+        # Within one line of history, the docs' commit has the sources itself, and its message may cite any other.
+        cited = [each for each in named if place.repository.is_ancestor(each.name, deploy)]
+        return [*(each for each in named if each not in cited), *beside, *cited], None
+
+    def _is_as_committed(self, place: _Place, commit: str, root: str) -> bool:
+        """Whether a site's pages on disk are still those of this commit."""
+        paths = (path for path in place.docs.paths() if path.startswith(posixpath.join(root, "")))
+        pages = {place.path(path): path for path in paths if has_page_suffix(path)}
+        try:
+            return all(  # A checkout may have other line ends.
+                isinstance(data, bytes) and data.splitlines() == place.docs.read(pages[path]).data.splitlines()
+                for path, data in self._origin(place.repository, commit).tree.read_all(pages)
+            )
+        except MapdiffError:
+            return False
+
+    def _build_before(self, place: _Place | None, root: str) -> SourceTree | None:
+        last = place and place.last_build(root)
+        if not (place and last):
+            return None
+        origins, _ = self._search(place._replace(commit=f"{last}^", uncommitted=None), root)
+        return origins[0].tree if origins else None
+
+    def _origin(self, repository: Repository, commit: str, *, is_named: bool = False) -> Origin:
+        return Origin(self._trees.setdefault(commit, commit_tree(repository, commit)), commit, is_named)
+
+    def _named_origin(self, name: str, *elsewhere: Repository) -> Origin | None:
+        for repository in dict.fromkeys([self._home, *elsewhere]):
+            if commit := repository.commit(name):
+                return self._origin(repository, commit, is_named=True)
+        return None
+
+    def _given_origin(self, name: str) -> Origin:
+        """A revision outranks a folder, since a site's folders are often named after the project's tags."""
+        if found := self._named_origin(name):
+            return found
+        if not os.path.isdir(name):
+            raise MapdiffError(f"--sources {name}: no such revision or folder; fetch it, or give --sources-in DIR")
+        prefix, checkout = prefix_in_repository(name), SurroundingCheckout(name)
+        # At the top of a checkout, git tells the project's files from what was built or installed there.
+        return Origin(checkout if prefix == "" else Folder(name), name, is_named=True, prefix=prefix)
