@@ -1,153 +1,75 @@
-"""One change as the report's Cause or Finding, with the map that shows it best."""
-
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+"""The edits that Doxygen's output shows, as the report's causes and findings."""
 
 from mapdiff.age import NEW, OLD
-from mapdiff.assemble.selection import Change, MapView, Selection, WordedEdits
+from mapdiff.assemble.locations import Locator
+from mapdiff.assemble.selection import Worded
+from mapdiff.assemble.wording import Wording
+from mapdiff.doxygen.kinds import FORWARD
+from mapdiff.edits.find import Edited
 from mapdiff.edits.model import Edit
-from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding, Place
 
-if TYPE_CHECKING:
-    from mapdiff.maps.match.pair import Side
-    from mapdiff.maps.read.graph import Edge
 
+class ChangeWriter:
+    def __init__(self, edited: Edited, words: Wording, locator: Locator) -> None:
+        self._edited, self._words, self._locator = edited, words, locator
 
-def _shown(view: MapView, at: int) -> tuple[Side, Edge]:
-    """The side that shows an edit, and its edge there. An alteration may show on both, and then the new side counts."""
-    side = next(side for side in reversed(view.pair.sides) if at in view.marks[side.revision].shown)
-    return side, view.marks[side.revision].shown[at]
+    def worded(self, at: int) -> Worded:
+        edit = self._edited.edits[at]
+        change = self._finding(edit) if edit.change == "altered" or edit.part_of_map else self._cause(edit)
+        change = change._replace(
+            location=self._locator.locate(edit, edit.dependency),
+            group=self._group(edit),
+            details=self._words.details(at),
+            in_source=self._locator.in_source(edit),
+        )
+        ends = [each for each in (edit.source, edit.target) if each]
+        project, names = self._edited.projects.sides[edit.revision], []
+        for end in ends:
+            if end.name:
+                files = () if end.is_external else project.details(end).files[:1]
+                names += [end.name, self._words.ref(edit.revision, end).text]
+                names += (project.path(file) or file.name or "" for file in files)
+        kinds = [FORWARD[edit.relation].name] if edit.relation in FORWARD else []
+        if edit.part_of_map:
+            return Worded(change, kinds, names, map_file=None if edit.part_of_map == "all" else edit.file)
+        return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link))
 
-
-def _merit(view: MapView, at: int) -> tuple[int, ...]:
-    """The edited thing's own map is best, and after that a small one in which the change is marked."""
-    side, (source, target) = _shown(view, at)
-    graph, edit = side.graph, view.folder.edits[at]
-    is_marked = source != target or not edit.source
-    shows_both_names = edit.change != "altered" or len(view.pair.sides) == 2
-    is_own = graph.rooted and source == 0 and graph.kind.outward >= 0 and graph.kind.noun == edit.subject.noun
-    has_lone_end = bool(graph.nodes) and min(side.partner[source], side.partner[target]) < 0
-    return is_marked, shows_both_names, is_own, graph.kind.relation == edit.relation, has_lone_end, -len(graph.nodes)
-
-
-def _near_and_far(side: Side, edge: Edge) -> Edge:
-    """The far end is the one that came or went, or else the one further from the root."""
-    source, target = edge
-    if (side.partner[source] < 0) != (side.partner[target] < 0):
-        return edge if side.partner[target] < 0 else (target, source)
-    return (target, source) if side.graph.kind.outward < 0 or target == 0 else edge
-
-
-class _ChangeWriter:
-    def __init__(self, map_indexes: Mapping[int, int]) -> None:
-        self._map_indexes = map_indexes
-        self._tables: dict[int, tuple[dict[Edge, int], dict[int, list[int]]]] = {}
-
-    def _of_side(self, view: MapView, side: Side) -> tuple[dict[Edge, int], dict[int, list[int]]]:
-        """Each lone edge's line, and each edit's lone nodes. One map can be the best for thousands of changes."""
-        if id(side) not in self._tables:
-            graph, nodes = side.graph, defaultdict(list)
-            for node, edit in sorted(view.marks[side.revision].nodes.items()):
-                nodes[edit].append(node)
-            lines = {(graph.edges or ())[at]: graph.edge_lines[at] for at in side.lone_edges if graph.edge_lines}
-            self._tables[id(side)] = lines, nodes
-        return self._tables[id(side)]
-
-    def _place(self, view: MapView, at: int) -> Place:
-        side, edge = _shown(view, at)
-        graph, index, edit = side.graph, self._map_indexes.get(id(view.pair)), view.folder.edits[at]
-        if not graph.nodes or edit.part_of_map in ("map", "all"):
-            return Place(view.pair.graph.path, graph.file, None, 1, side.revision or None, index)
-        near, far = _near_and_far(side, edge)
-        area = graph.nodes[far]
-        line = area.line
-        if side.partner[far] >= 0:  # Only the edge is new, so its own area shows it.
-            line = self._of_side(view, side)[0].get(edge) or line
-        file, new_line = graph.file, None
-        if side.revision is NEW:
-            new_line = line or 1
-        elif view.pair.new:  # A removal is marked on its includer's line, if the new side still has that node.
-            new, twin = view.pair.new.graph, side.partner[near]
-            file, new_line = new.file, (twin >= 0 and new.nodes[twin].line) or 1
-        return Place(view.pair.graph.path, file, area.id or None, line or None, new_line, index)
-
-    def _brought(self, view: MapView, at: int) -> tuple[Ref, ...]:
-        side, edge = _shown(view, at)
-        nodes = self._of_side(view, side)[1].get(at, ())
-        return tuple(view.box(side, node) for node in nodes if node not in edge)
-
-    def _maps(self, change: Change) -> tuple[Sequence[tuple[MapView, int]], Place, tuple[str, ...], tuple[int, ...]]:
-        """The views best first, the place, the maps' paths in order, and their indexes best first."""
-        views = sorted(change.views, key=lambda each: _merit(*each), reverse=True)
-        file = change.edit.file
-        place = self._place(*views[0]) if views else Place(file, file, None, None, None)
-        paths = tuple(sorted(view.pair.graph.path for view, _ in views))
-        return views, place, paths, tuple(self._map_indexes[id(view.pair)] for view, _ in views)
-
-    def cause(self, change: Change) -> Cause:
-        (folder, at), edit = change.edits[0], change.edit
-        words, revision = folder.words, edit.revision
-        views, place, paths, indexes = self._maps(change)
-        own = tuple(words.dependency(revision, each) for _, each in edit.own)
+    def _cause(self, edit: Edit) -> Cause:
+        words, revision = self._words, edit.revision
         return Cause(
             "added" if revision else "removed",
             edit.relation,
             edit.source and words.ref(revision, edit.source),
             words.target(edit),
             "proved" if edit.proved else "likely",
-            change.text,
-            paths,
-            self._brought(*views[0]) if edit.source and views else own,
-            place,
-            folder.locator.locate(edit, edit.dependency),
+            words.sentence(edit),
+            (),
+            tuple(words.dependency(revision, each) for _, each in edit.own),
+            Place(edit.file, edit.file, None, None, None),
             conditional=bool(edit.dependency and edit.dependency.conditional),
             brought_relations=tuple(relation for relation, _ in edit.own),
-            map_indexes=indexes,
-            group=_group(folder, edit),
-            details=words.details(at),
-            in_source=folder.locator.in_source(edit),
         )
 
-    def finding(self, change: Change) -> Finding:
-        (folder, at), edit = change.edits[0], change.edit
-        _, place, paths, indexes = self._maps(change)
-        new = folder.words.ref(NEW, edit.subject) if edit.change == "altered" else None
+    def _finding(self, edit: Edit) -> Finding:
+        new = self._words.ref(NEW, edit.subject) if edit.change == "altered" else None
         return Finding(
             edit.change,
-            change.text,
-            paths,
-            place,
+            self._words.sentence(edit),
+            (),
+            Place(edit.file, edit.file, None, None, None),
             edit.aspect,
-            folder.words.ref(OLD, edit.before) if edit.before else new,
+            self._words.ref(OLD, edit.before) if edit.before else new,
             new,
             edit.subject.noun,
-            folder.locator.locate(edit, edit.dependency),
-            indexes,
-            _group(folder, edit),
-            folder.words.details(at),
-            edit.proved,
-            in_source=folder.locator.in_source(edit),
+            proved=edit.proved,
             values=edit.values if edit.aspect in ("signature", "description") else None,
         )
 
-
-def _group(folder: WordedEdits, edit: Edit) -> str:
-    """A function goes with its class, or else with its file."""
-    subject = edit.subject
-    if subject.noun == "function":
-        details = folder.projects.sides[edit.revision].details(subject)
-        subject = details.owner or next(iter(details.files), subject)
-    return folder.words.ref(edit.revision, subject).text
-
-
-def write_changes(
-    selection: Selection, map_indexes: Mapping[int, int]
-) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
-    """`map_indexes` has each map's index in `Report.maps` by the id() of its pair."""
-    writer = _ChangeWriter(map_indexes)
-    causes, findings = selection.changes[: selection.causes], selection.changes[selection.causes :]
-    return tuple(map(writer.cause, causes)), tuple(map(writer.finding, findings))
+    def _group(self, edit: Edit) -> str:
+        """A function goes with its class, or else with its file."""
+        subject = edit.subject
+        if subject.noun == "function":
+            details = self._edited.projects.sides[edit.revision].details(subject)
+            subject = details.owner or next(iter(details.files), subject)
+        return self._words.ref(edit.revision, subject).text

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from mapdiff.assemble.selection import MapView
+from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
 from mapdiff.maps.match.alterations import Altered
 from mapdiff.maps.match.changed_edges import lone_parents
@@ -17,7 +17,7 @@ from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange, Sta
 class SideWriter:
     def __init__(self, view: MapView, side: Side) -> None:
         self._view, self.side, self.marks = view, side, view.marks[side.revision]
-        self._edits = view.folder.edits
+        self._edits = view.site.edits
         # An unlabelled box has its edit's name, unless another such edit of the same source could be meant.
         unlabelled = [
             (edge, at)
@@ -31,7 +31,7 @@ class SideWriter:
         self._names = {found[0][0]: found[0][1] for found in by_source.values() if len(found) == 1}
 
     def ref(self, node: int) -> Ref:
-        words = self._view.folder.words
+        words = self._view.words
         ref = self._view.box(self.side, node)
         return words.target(self._edits[self._names[node]]) if ref.name is None and node in self._names else ref
 
@@ -131,7 +131,7 @@ def _quiet_notes(pair: MapPair, old: Side, new: Side) -> Iterator[str]:
 
 
 def _pair_notes(view: MapView, old: Graph, new: Graph, *, single: bool) -> Iterator[str]:
-    roots = [site.root for site in view.projects.sites.sides]
+    roots = [site.root for site in view.site.projects.sites.sides]
     if old.path.removeprefix(roots[0]) != new.path.removeprefix(roots[1]) and not single and "#" not in new.path:
         yield "renamed"
     quiet = {difference.attribute for each in view.altered if not each.real for difference in each.differences}
@@ -145,7 +145,7 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     capped, explained = any(each.capped for each in view.marks), bool(view.edits())
     unexplained = ["directory" if pair.graph.kind is DIRECTORY else "unexplained"] * (not explained and not capped)
     if not old or not new:
-        reason = view.projects.compared.gaps.reason_missing(pair.first)
+        reason = view.site.projects.compared.gaps.reason_missing(pair.first)
         # Where edits account for the map, Doxygen's reason for not drawing it no longer matters.
         is_worth_saying = not explained or reason in ("no-other-side", "blank")
         return "added" if new else "removed", [reason] if reason and is_worth_saying else unexplained

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from mapdiff.age import NEW
 from mapdiff.assemble import notes
-from mapdiff.assemble.changes import write_changes
+from mapdiff.assemble.changes import ChangeWriter
 from mapdiff.assemble.describe import describe
 from mapdiff.assemble.docs_locations import DocsLocator
-from mapdiff.assemble.selection import MapView, Selection, WordedEdits, select
+from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings, select
+from mapdiff.assemble.views import MapPlaces, MapView
+from mapdiff.assemble.wording import Wording
 from mapdiff.doxygen import kinds
 from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
@@ -47,12 +49,25 @@ def _count_entities(sites: Sequence[EditedSite]) -> int:
 
 
 class WordedDocs(WordedEdits):
-    site: EditedSite
-    locator: DocsLocator
-
     def __init__(self, site: EditedSite, *, locating: bool) -> None:
         """Without `locating`, the repository is not looked at."""
-        super().__init__(site.edited, DocsLocator(site, locating=locating), site)
+        self.site, self.projects = site, site.projects
+        self.words, self.locator = Wording(site.edited, site.directories), DocsLocator(site, locating=locating)
+        maps = zip(site.projects.compared.pairs, site.marks, site.alterations, strict=True)
+        views = [MapView(self, site, self.words, *each) for each in maps]
+        shown = set[int]().union(*(view.edits() for view in views))
+        writer = ChangeWriter(site.edited, self.words, self.locator)
+        super().__init__([self._selectable(writer.worded(at), at, at in shown) for at in range(len(site.edits))])
+        self.views = views
+
+    def _selectable(self, worded: Worded, at: int, is_shown: bool) -> Worded:
+        """An edit that no map shows goes with the very map that would show it."""
+        edit, sites = self.site.edits[at], self.projects.sites
+        kind, link = kinds.FORWARD.get(edit.relation), edit.subject.link
+        own_map = sites.sides[edit.revision].own_map(link, kind) if link and kind else None
+        return worded._replace(
+            needs_map=is_shown or bool(sites.revisions.named or (own_map and sites.is_excluded(own_map)))
+        )
 
 
 def assemble_docs(
@@ -63,7 +78,8 @@ def assemble_docs(
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
-    causes, findings = write_changes(selection, {id(view.pair): at for at, (_, view) in enumerate(listed) if view})
+    places = MapPlaces({id(view.pair): at for at, (_, view) in enumerate(listed) if view})
+    causes, findings = causes_and_findings(map(places.with_maps, selection.lines))
     if options.drawings:
         from mapdiff.assemble.gallery import illustrate
 

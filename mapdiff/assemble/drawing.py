@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mapdiff.age import NEW
 from mapdiff.assemble.describe import SideWriter
-from mapdiff.assemble.selection import MapView
+from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
 from mapdiff.maps.match.pair import Side
 from mapdiff.maps.parse.model import Area, Point
@@ -31,7 +31,7 @@ def _box(area: Area, ref: Ref) -> Box:
 class _Drawer:
     def __init__(self, view: MapView, side: Side) -> None:
         self._view, self._side, self._writer = view, side, SideWriter(view, side)
-        self._edits, self._lone = view.folder.edits, set(side.lone)
+        self._edits, self._lone = view.site.edits, set(side.lone)
         self._shown: dict[Edge, list[int]] = defaultdict(list)
         for edit, edge in self._writer.marks.shown.items():
             self._shown[edge].append(edit)
@@ -65,7 +65,7 @@ class _Drawer:
         edit, outward = self._writer.edit_of(edge), side.graph.kind.outward
         if edit is None or not outward or not self._edits[edit].dependency:
             return False
-        return edge[outward < 0] not in self._lone and self._view.projects.compared.gaps.is_truncated(other)
+        return edge[outward < 0] not in self._lone and self._view.site.projects.compared.gaps.is_truncated(other)
 
     def strokes(self) -> Iterator[Stroke]:
         side, graph, marks = self._side, self._side.graph, self._writer.marks

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.drawing import draw
-from mapdiff.assemble.selection import MapView
+from mapdiff.assemble.views import MapView
 from mapdiff.maps.read.mapfiles import MapFiles, beside
 from mapdiff.options import Options
 from mapdiff.report.changes import Cause, Finding

@@ -1,178 +1,118 @@
-"""Which edits and maps the report has, and in what order. An edit that several docs folders show is one change."""
+"""Which changes and maps the report has, and in what order. An edit that several docs folders show is one change."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.wording import Wording
-from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.edits.find import Edited
-from mapdiff.edits.model import Edit
 from mapdiff.options import Options, matcher
-from mapdiff.project.model import Entity
-from mapdiff.report.basics import Ref
+from mapdiff.report.changes import Cause, Finding
 
 if TYPE_CHECKING:
-    from mapdiff.maps.explain.attribute import Marks
-    from mapdiff.maps.explain.projects import DocsProjects
-    from mapdiff.maps.explain.site import EditedSite
-    from mapdiff.maps.match.alterations import Altered
-    from mapdiff.maps.match.pair import MapPair, Side
+    from mapdiff.assemble.views import MapView
+
+
+class Worded(NamedTuple):
+    """One edit as the report will have it, though still without its maps."""
+
+    change: Cause | Finding
+    kinds: Collection[str]
+    """The values of `--kind` that select it, besides the kinds of the maps that show it."""
+    names: Sequence[str] = ()
+    """What `--ignore` is held against: the names of its two ends, and the paths of their files."""
+    hrefs: tuple[str, ...] = ()
+    """They tell apart two edits that read alike."""
+    map_file: str | None = ""
+    """For a difference that is only about one map, that map. None for one about all maps."""
+    needs_map: bool = False
+    """It is reported only where a compared map shows it."""
 
 
 class WordedEdits:
-    """The edits of one docs folder, or of the sources, with their words and their places in the report."""
+    """The edits of one docs folder, or of the sources. Each is known by its position in `worded`."""
 
-    def __init__(self, edited: Edited, locator: Locator, site: EditedSite | None = None) -> None:
-        self.projects, self.counterparts, self.edits = edited
-        self.site, self.words = site, Wording(edited, site.directories if site else {})
-        self.locator = locator
+    def __init__(self, worded: Sequence[Worded]) -> None:
+        self.worded = worded
+        self.views: Sequence[MapView] = ()
         self.positions: dict[int, int] = {}
         """For each edit that the report has, its index in `Report.changes`."""
         self.causes: dict[int | None, int] = {}
         """The same for those that are no findings."""
 
 
-class MapView(NamedTuple):
-    """One pair of maps, with what the edits stage found in it."""
-
-    folder: WordedEdits
-    projects: DocsProjects
-    pair: MapPair
-    marks: tuple[Marks, Marks]
-    altered: Sequence[Altered]
-
-    def box(self, side: Side, node: int) -> Ref:
-        entity = self.projects.of_box(self.pair, side, node)
-        return self.folder.words.box(side.revision, entity, side.graph.labels[node] or "")
-
-    def edits(self) -> set[int]:
-        return {*self.marks[OLD].shown, *self.marks[NEW].shown}
-
-
-class Change(NamedTuple):
+class Selected(NamedTuple):
     """One line of the report."""
 
-    text: str
+    change: Cause | Finding
     edits: list[tuple[WordedEdits, int]]
     views: list[tuple[MapView, int]]
     """Each map that shows it, with the edit's position in that map's folder."""
 
-    @property
-    def edit(self) -> Edit:
-        folder, at = self.edits[0]
-        return folder.edits[at]
-
 
 class Selection(NamedTuple):
-    changes: Sequence[Change]
+    lines: Sequence[Selected]
     """The causes, widest first, and then the findings."""
-    causes: int
     views: Sequence[MapView]
     ignored_maps: int
     ignored_edits: int
 
 
-def is_finding(edit: Edit) -> bool:
-    return edit.change == "altered" or bool(edit.part_of_map)
+def causes_and_findings(changes: Iterable[Cause | Finding]) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
+    every = list(changes)
+    causes = tuple(each for each in every if isinstance(each, Cause))
+    return causes, tuple(each for each in every if isinstance(each, Finding))
 
 
-def _ignore_test(options: Options) -> Callable[[WordedEdits, Edit], bool]:
-    """Whether `--ignore` matches either end of an edit: its name, or the path of the file that it is in."""
-    matches = matcher(options.ignore)
-
-    def is_ignored(folder: WordedEdits, revision: Age, entity: Entity | None) -> bool:
-        if not options.ignore or not entity or not entity.name:
-            return False
-        if matches(entity.name) or matches(folder.words.ref(revision, entity).text):
-            return True
-        project = folder.projects.sides[revision]
-        files = () if entity.is_external else project.details(entity).files[:1]
-        return any(matches(project.path(file) or file.name or "") for file in files)
-
-    return lambda folder, edit: any(is_ignored(folder, edit.revision, end) for end in (edit.source, edit.target))
-
-
-def _stands_without_maps(folder: WordedEdits, edit: Edit, options: Options) -> bool:
-    """An edit that no map shows goes with the kind of graph, and the very map, that would show it."""
-    kind, link = FORWARD.get(edit.relation), edit.subject.link
-    if options.kinds and not (kind and kind.name in options.kinds):
-        return False
-    if not folder.site:
-        return True
-    sites = folder.site.projects.sites
-    own_map = sites.sides[edit.revision].own_map(link, kind) if link and kind else None
-    return not sites.revisions.named and not (own_map and sites.is_excluded(own_map))
-
-
-def _views(folder: WordedEdits) -> list[MapView]:
-    if not (site := folder.site):
-        return []
-    maps = zip(site.projects.compared.pairs, site.marks, site.alterations, strict=True)
-    return [MapView(folder, site.projects, *each) for each in maps]
-
-
-def _add_changes(folder: WordedEdits, shown: Mapping[int, list[MapView]], changes: dict[object, Change]) -> None:
+def _add_lines(folder: WordedEdits, shown: Mapping[int, list[MapView]], lines: dict[object, Selected]) -> None:
+    """Two edits that read alike are one only if they come from different folders or, for a box, different maps."""
     repeats: Counter[object] = Counter()
     for at, views in shown.items():
-        edit = folder.edits[at]
-        text = folder.words.sentence(edit)
-        key = (
-            text,
-            edit.relation,
-            *(each.link.href for each in (edit.source, edit.target) if each and each.link and not edit.part_of_map),
-        )
-        # Two edits that read alike are one only if they come from different folders or, for a box, from different maps.
-        scope = key, edit.file if edit.part_of_map else ""
-        repeats[scope] += edit.part_of_map != "all"
-        change = changes.setdefault((key, repeats[scope]), Change(text, [], []))
-        change.edits.append((folder, at))
-        change.views.extend((view, at) for view in views)
+        worded = folder.worded[at]
+        key = worded.change.text, worded.hrefs
+        repeats[key, worded.map_file] += worded.map_file is not None
+        line = lines.setdefault((key, repeats[key, worded.map_file]), Selected(worded.change, [], []))
+        line.edits.append((folder, at))
+        line.views.extend((view, at) for view in views)
 
 
-def _asked_for(folder: WordedEdits, options: Options) -> tuple[list[MapView], dict[int, list[MapView]]]:
+def _asked_for(folder: WordedEdits, kinds: Collection[str]) -> tuple[list[MapView], dict[int, list[MapView]]]:
     """The maps that `--kind` leaves, and the edits that it leaves, each with those of the maps that show it."""
-    every = _views(folder)
-    views = [view for view in every if not options.kinds or view.pair.graph.kind.name in options.kinds]
+    views = [view for view in folder.views if not kinds or view.pair.graph.kind.name in kinds]
     shown = defaultdict(list)
     for view in views:
         for at in view.edits():
             shown[at].append(view)
-    in_any_map = set().union(*(view.edits() for view in every)) if options.kinds else shown.keys()
     return views, {
         at: shown.get(at, [])
-        for at, edit in enumerate(folder.edits)
-        if at in shown or (at not in in_any_map and _stands_without_maps(folder, edit, options))
+        for at, each in enumerate(folder.worded)
+        if at in shown or (not each.needs_map and (not kinds or any(kind in kinds for kind in each.kinds)))
     }
 
 
-def select(folders: Sequence[WordedEdits], options: Options, lines: Mapping[int, int] | None = None) -> Selection:
-    """`lines` has what each edit to the sources costs or saves, by which they are then ranked."""
-    is_ignored = _ignore_test(options)
-    changes: dict[object, Change] = {}
+def select(folders: Sequence[WordedEdits], options: Options, costs: Mapping[int, int] | None = None) -> Selection:
+    """`costs` has the lines that each edit to the sources costs or saves, by which the edits are then ranked."""
+    is_ignored = matcher(options.ignore)
+    lines: dict[object, Selected] = {}
     views: list[MapView] = []
     ignored_maps = ignored_edits = 0
     for folder in folders:
-        wanted, shown = _asked_for(folder, options)
-        kept = {at: each for at, each in shown.items() if not is_ignored(folder, folder.edits[at])}
-        _add_changes(folder, kept, changes)
+        wanted, shown = _asked_for(folder, options.kinds)
+        kept = {at: each for at, each in shown.items() if not any(map(is_ignored, folder.worded[at].names))}
+        _add_lines(folder, kept, lines)
         left = [view for view in wanted if not view.edits() or not kept.keys().isdisjoint(view.edits())]
         views += left
         ignored_maps += len(wanted) - len(left)
         ignored_edits += len(shown) - len(kept)
 
-    def rank(change: Change) -> tuple[bool, bool, int, str]:
-        weight = lines.get(change.edits[0][1], 0) if lines else len(change.views)
-        return is_finding(change.edit), change.edit.change == "altered", -weight, change.text
+    def rank(line: Selected) -> tuple[bool, bool, int, str]:
+        weight = costs.get(line.edits[0][1], 0) if costs else len(line.views)
+        return isinstance(line.change, Finding), line.change.change == "altered", -weight, line.change.text
 
-    ordered = sorted(changes.values(), key=rank)
-    for position, change in enumerate(ordered):
-        for folder, at in change.edits:
+    ordered = sorted(lines.values(), key=rank)
+    for position, line in enumerate(ordered):
+        for folder, at in line.edits:
             folder.positions[at] = position
-            if not is_finding(change.edit):
+            if isinstance(line.change, Cause):
                 folder.causes[at] = position
-    return Selection(ordered, sum(not is_finding(each.edit) for each in ordered), views, ignored_maps, ignored_edits)
+    return Selection(ordered, views, ignored_maps, ignored_edits)

@@ -2,40 +2,55 @@
 
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import NEW, OLD
-from mapdiff.assemble.changes import write_changes
-from mapdiff.assemble.selection import Selection, WordedEdits
-from mapdiff.cpp.read import ReadSources
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.assemble.files import FileWriter, age_of
+from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.sources import IncludeChange, Sources
+from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import FORWARD, INCLUDE
-from mapdiff.edits.model import Edit
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import Options
-from mapdiff.project.model import Entity
 from mapdiff.project.suffixes import is_c
 from mapdiff.report import Report
-from mapdiff.report.basics import plural
+from mapdiff.report.basics import Location, plural
 from mapdiff.report.maps import MapDiff
+
+
+class EditWriter:
+    """Words the edits that were read from text."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources, self._files = sources, FileWriter(self.label, self.locate)
+
+    def label(self, age: Age, path: str) -> str:
+        """A file's name, with as many folders as tell it from its namesakes. A renamed file keeps its old name."""
+        name, label = path.rpartition("/")[2], self._sources.short_name(self._sources.graphs[age].key(path))
+        return label if label.endswith(f"/{name}") else name
+
+    def locate(self, age: Age, path: str, line: int | None) -> Location | None:
+        prefix = self._sources.pair.prefixes[age]
+        return Location((prefix or "") + path, line, prefix is not None)
+
+    def worded(self, edit: Edit) -> Worded:
+        ends = [each for each in (edit.subject, edit.target) if each]
+        names = [name for end in ends for name in (end.name, self._files.ref(age_of(edit), end).text)]
+        return Worded(self._files.change(edit), [INCLUDE.name], names)
 
 
 class _IncludeEdits:
     """Finds the edit that accounts for an edge of the include graph. Edits go by their position."""
 
-    def __init__(self, worded: WordedEdits) -> None:
-        self._worded = worded
+    def __init__(self, sources: Sources, edits: Sequence[Edit]) -> None:
         self._of_edges: dict[tuple[str, str], int] = {}
         self._of_files: dict[str, int] = {}
-        self._of_names: dict[str | None, int] = {}
-        for at, edit in enumerate(worded.edits):
-            if edit.relation == "includes" and edit.source:
-                self._of_edges[self._key(edit, edit.source), self._key(edit, edit.target)] = at
-            elif edit.relation == "includes" and edit.change != "altered":
-                self._of_files[self._key(edit, edit.target)] = self._of_names[edit.target.name] = at
-
-    def _key(self, edit: Edit, file: Entity) -> str:
-        """As the include graphs name a file."""
-        return f"<{file.name}>" if file.is_external else self._worded.counterparts.new_key(edit.revision, file.key).name
+        self._of_names: dict[str, int] = {}
+        for at, edit in enumerate(edits):
+            key, path = sources.graphs[age_of(edit)].key, edit.subject.path
+            if edit.relation == "includes" and edit.target:
+                self._of_edges[key(path), key(edit.target.path) or f"<{edit.target.name}>"] = at
+            elif edit.subject.what == "file" and edit.change != "altered":
+                self._of_files[key(path)] = self._of_names[path.rpartition("/")[2]] = at
 
     def behind(self, edge: IncludeChange) -> int | None:
         """Where no line was edited, a new or deleted file of the header's name made it find another."""
@@ -48,13 +63,13 @@ class _IncludeEdits:
         return next((at for at in found if at is not None), None)
 
 
-def changed_includes(read: ReadSources, worded: WordedEdits) -> list[ChangedInclude]:
+def changed_includes(sources: Sources, edits: Sequence[Edit]) -> list[ChangedInclude]:
     """Each `cause` is the position of an edit, since the order of the report depends on what they cost."""
-    edits, found = _IncludeEdits(worded), []
-    for edge in read.edges:
-        graph = read.graphs[NEW if edge.change == "added" else OLD]
+    index, found = _IncludeEdits(sources, edits), []
+    for edge in sources.changed_edges:
+        graph = sources.graphs[NEW if edge.change == "added" else OLD]
         location = graph.location(edge.source, edge.target)
-        found.append(ChangedInclude(*edge, edits.behind(edge), location, graph.is_reported(edge.source)))
+        found.append(ChangedInclude(*edge, index.behind(edge), location, graph.is_reported(edge.source)))
     return found
 
 
@@ -68,9 +83,9 @@ def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options:
     return [each._replace(cause=worded.causes.get(each.cause), is_reported=is_reported(each)) for each in changed]
 
 
-def _notes(read: ReadSources, selection: Selection, options: Options) -> Iterator[str]:
-    moves = (each for each in read.sources.moves if each.old.rpartition("/")[2] == each.new.rpartition("/")[2])
-    if moved := [f"{each.old} → {each.new}" for each in moves if read.sources.is_reported(each.new)]:
+def _notes(sources: Sources, selection: Selection, options: Options) -> Iterator[str]:
+    moves = (each for each in sources.moves if each.old.rpartition("/")[2] == each.new.rpartition("/")[2])
+    if moved := [f"{each.old} → {each.new}" for each in moves if sources.is_reported(each.new)]:
         yield f"moved: {some(moved)}"
     for kind in (kind for kind in options.kinds if kind not in (each.name for each in FORWARD.values())):
         yield f"--build draws no {kind} graphs, so --kind {kind} shows nothing"
@@ -78,8 +93,9 @@ def _notes(read: ReadSources, selection: Selection, options: Options) -> Iterato
         yield f"{plural(selection.ignored_edits, 'change')} left out by --ignore"
 
 
-def assemble_sources(read: ReadSources, selection: Selection, options: Options) -> Report:
-    return Report((), *write_changes(selection, {}), tuple(_notes(read, selection, options)), 0, 0, from_sources=True)
+def assemble_sources(sources: Sources, selection: Selection, options: Options) -> Report:
+    causes, findings = causes_and_findings(line.change for line in selection.lines)
+    return Report((), causes, findings, tuple(_notes(sources, selection, options)), from_sources=True)
 
 
 def with_what_was_read(report: Report, sources: Sources, warnings: Sequence[str]) -> Report:

@@ -4,55 +4,64 @@ from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.assemble.impact import with_cost, with_impact
-from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import WordedEdits, select
-from mapdiff.assemble.sources import as_selected, assemble_sources, changed_includes, with_what_was_read
+from mapdiff.assemble.selection import Worded, WordedEdits, select
+from mapdiff.assemble.sources import EditWriter, as_selected, assemble_sources, changed_includes, with_what_was_read
 from mapdiff.cpp import doubts
-from mapdiff.cpp.read import ReadSources, read_sources
 from mapdiff.cpp.sources import Sources
-from mapdiff.edits.find import find_edits
+from mapdiff.diff.includes import include_edits
+from mapdiff.diff.model import Edit
 from mapdiff.impact.assess import assess, survey
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options
-from mapdiff.project.evidence import Evidence
-from mapdiff.project.project import Projects
 from mapdiff.project.suffixes import is_code
 from mapdiff.report import Report
 
 
 def compare_includes(pair: SourcePair, options: Options) -> Report:
-    return _report(read_sources(pair, options), ((), ()), (), options)
+    sources = Sources(pair, options)
+    return _report(sources, include_edits(sources), (), (), options)
 
 
 def compare_code(pair: SourcePair, options: Options) -> Report:
     """Classes and calls too, for which Doxygen is run."""
+    from mapdiff.assemble.changes import ChangeWriter
+    from mapdiff.assemble.locations import Locator
+    from mapdiff.assemble.wording import Wording
+    from mapdiff.cpp.read import read_sources
     from mapdiff.doxygen.build.evidence import build_evidence
+    from mapdiff.edits.find import find_edits
+    from mapdiff.project.project import Projects
 
     read = read_sources(pair, options, is_code)
     with build_evidence(read, options) as built:
-        return _report(read, built.evidence, built.warnings, options)._replace(left_out=built.left_out)
+        projects = Projects(*([read.evidence[age], *built.evidence[age]] for age in AGES))
+        edited = find_edits(projects)
+        writer = ChangeWriter(edited, Wording(edited, {}), Locator(projects, pair.prefixes))
+        by_doxygen = [writer.worded(at) for at, edit in enumerate(edited.edits) if edit.subject.noun != "file"]
+    report = _report(read.sources, include_edits(read.sources), by_doxygen, built.warnings, options)
+    return report._replace(left_out=built.left_out)
 
 
 def _report(
-    read: ReadSources, of_classes: Sequence[Sequence[Evidence]], warnings: Sequence[str], options: Options
+    sources: Sources, edits: Sequence[Edit], by_doxygen: Sequence[Worded], warnings: Sequence[str], options: Options
 ) -> Report:
-    projects = Projects(*([read.evidence[age], *of_classes[age]] for age in AGES))
-    worded = WordedEdits(find_edits(projects), Locator(projects, read.sources.pair.prefixes))
-    return with_what_was_read(_assemble(read, worded, options), read.sources, [*warnings, *read.warnings])
+    warnings = [*warnings, *doubts.warnings(sources)]
+    worded = WordedEdits([*map(EditWriter(sources).worded, edits), *by_doxygen])
+    return with_what_was_read(_assemble(sources, edits, worded, options), sources, warnings)
 
 
-def _assemble(read: ReadSources, worded: WordedEdits, options: Options) -> Report:
+def _assemble(sources: Sources, edits: Sequence[Edit], worded: WordedEdits, options: Options) -> Report:
     """Cost comes first, since the changes are ranked by it."""
-    changed, weighed = changed_includes(read, worded), None
+    changed, weighed = changed_includes(sources, edits), None
     if options.cost:
         from mapdiff.impact.cost.weigh import weigh_change
 
-        weighed = weigh_change(read.graphs[OLD], read.graphs[NEW], changed, options, read.sources.pair.folders)
+        weighed = weigh_change(sources.graphs[OLD], sources.graphs[NEW], changed, options, sources.pair.folders)
     lines = {at: weight.lines for at, weight in weighed.weights.items()} if weighed else {}
-    report = assemble_sources(read, select([worded], options, lines), options)
+    report = assemble_sources(sources, select([worded], options, lines), options)
     impact = assess(
-        read.graphs[OLD],
-        read.graphs[NEW],
+        sources.graphs[OLD],
+        sources.graphs[NEW],
         as_selected(changed, worded, options),
         rules=options.rules,
         why=options.why,
