@@ -50,6 +50,8 @@ _CONTINUED_LINES = re.compile(_CONTINUATION.pattern + _any(r"[^\n]*" + _CONTINUA
 _MAY_INCLUDE = re.compile(r"#\s*+(?:include|import|/\*)")
 _MAY_INCLUDE_OR_DEFINE = re.compile(r"#\s*+(?:include|import|/\*|\w*define|undef|pragma\s+(?:once|pop_macro))")
 _MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"/][^\n;]{0,1000}+;")
+_HALF_A_CHARACTER = re.compile(r'(?<=[^\0-\x7f])\\(?=[ \t]*+[\r\n]|"(?:[,;)}]*+[ \t]*+[\r\n]|\)[,;]|, *+"))')
+"""In Shift-JIS, Big5 and GBK, the second byte of a character can be that of a backslash."""
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 
@@ -71,6 +73,9 @@ def decode(data: bytes) -> str:
         text = text.replace("\0", " ")
     if text.startswith(_LFS_POINTER):
         raise MapdiffError("a Git LFS pointer, not the source itself")
+    if "\ufffd" in text:
+        # The encoding is not known, so such a backslash must not hide the next line, or the end of a string.
+        text = _HALF_A_CHARACTER.sub("\ufffd", text)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -80,3 +80,23 @@ def test_any_text_keeps_its_lines():
         assert [at for at, sign in enumerate(masked(text)) if sign == "\n"] == line_ends
         assert blank(text, strings=True).count("\n") == len(line_ends)
         assert all(1 <= each.line <= len(line_ends) + 1 for each in include_lines(text))
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("// ログ機能", "shift_jis"),
+        ("int a; // 可能 \r", "shift_jis"),
+        ("#define A 1 // 成功", "big5"),
+        ('f("表", "/*");', "shift_jis"),
+        ('puts("caf\xe9\\" /* ");', "latin-1"),
+    ],
+)
+def test_the_second_byte_of_a_character_is_no_backslash(line, encoding):
+    text = decode(f"{line}\n#include <a>\nint b;".encode(encoding))
+    assert [each.spelling for each in include_lines(text)] == ["a"]
+    assert masked(text).endswith("#include <a>\nint b;")
+
+
+def test_a_backslash_after_a_whole_character_continues_a_comment():
+    assert not include_lines(decode("// 機能\\\n#include <a>".encode()))
