@@ -5,12 +5,12 @@ In the text of a project, `b.h?X&!Y` is an include under two conditions, and `~X
 """
 
 from mapdiff.impact.assess import assess, survey
-from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.project.conditions import ALWAYS, Term
 from mapdiff.report.basics import Location, Ref
 
 
-class Graph:
+class Graph(IncludeGraph):
     """Records its questions. A key is also the path, unless `paths` gives another."""
 
     def __init__(self, project, paths=None, exact=True, ways=None, unreported=()):

@@ -4,11 +4,12 @@ from collections.abc import Collection
 
 from mapdiff.age import NEW, Age
 from mapdiff.assemble.docs_includes import DocsIncludes
+from mapdiff.impact.graph import IncludeGraph
 from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.report.basics import Change, Location, Ref
 
 
-class DocsGraph:
+class DocsGraph(IncludeGraph):
     def __init__(self, includes: DocsIncludes, revision: Age) -> None:
         self._all, self._revision = includes, revision
         self._own: Change = "added" if revision is NEW else "removed"

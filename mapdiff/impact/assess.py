@@ -122,10 +122,12 @@ def _changed_cycles(direction: Direction) -> Iterator[Cycle]:
             path, include = tuple(map(units.ref, cycle.path)), added[links[cycle.link]]
             text = f"{'new' if change == 'added' else 'broken'} {sentences.cycle(kind, path, exact)}"
             text += if_clause(cycle.conditions)
-            yield Cycle(change, relation, path, text, include.location, include.cause, cycle.conditions)
+            includes = after.for_report([links[cycle.link], *map(units.one_include, cycle.links[1:])])
+            yield Cycle(change, relation, path, text, include.location, include.cause, cycle.conditions, includes)
 
 
 def _cycles(graph: SearchGraph, kind: UnitKind) -> Iterator[Cycle]:
     for each in CycleCheck(kind).survey(graph):
         text, location = each.text + if_clause(each.conditions), graph.location(*each.edge)
-        yield Cycle("added", _ALWAYS_REPORTED[kind], each.path, text, location, None, each.conditions)
+        includes = graph.for_report([each.edge, *each.way_back])
+        yield Cycle("added", _ALWAYS_REPORTED[kind], each.path, text, location, None, each.conditions, includes)

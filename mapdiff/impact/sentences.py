@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mapdiff.options import Rule
 from mapdiff.report.basics import Change, Ref
-from mapdiff.report.impact import Violation
+from mapdiff.report.impact import Include, Violation
 
 WAS_CONDITIONAL = " (in every build now, and only in some before)"
 _UNITS = {"files": "include", "directories": "directory", "modules": "module", "components": "component"}
@@ -16,12 +16,10 @@ def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
     return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {units}"
 
 
-def by_includes(includes: Sequence[tuple[Ref, Ref]]) -> str:
+def by_includes(includes: Sequence[Include]) -> str:
     """An ending that names the include to blame, and then those that lead back."""
-    if not includes:
-        return ""
-    (file, header), *way_back = includes
-    back = ", ".join(f"{source.text} → {target.text}" for source, target in way_back)
+    (file, header, _), *way_back = includes
+    back = ", ".join(f"{source.text} → {target.text}" for source, target, _ in way_back)
     return f", as {file.text} includes {header.text} (back by {back})"
 
 

@@ -13,11 +13,13 @@ class Cost(NamedTuple):
     old: int
     new: int
     exact: bool
-    """False where some header was not weighed, so that the figures are lower bounds."""
+    """False where some header was not weighed."""
     sources: int = 0
     """How many source files read more or fewer lines."""
     compiler: str | None = None
     """The one that weighed the external headers."""
+    may_be_less: bool = False
+    """Some lines may count that no one build reads, or reads anew. Then no figure is a lower bound."""
 
 
 class Weight(NamedTuple):

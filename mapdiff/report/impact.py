@@ -50,6 +50,14 @@ class Reach(NamedTuple):
     Set only in `Report.reach`, for the HTML report, and within a budget."""
 
 
+class Include(NamedTuple):
+    """One of the includes behind a cycle or a violation."""
+
+    source: Ref
+    target: Ref
+    location: Location | None
+
+
 class Cycle(NamedTuple):
     change: Change
     relation: Literal["includes", "depends"]
@@ -61,6 +69,8 @@ class Cycle(NamedTuple):
     cause: int | None = None
     """The include that closed or broke it, as an index into `Report.causes`."""
     conditions: tuple[str, ...] = ()
+    includes: tuple[Include, ...] = ()
+    """One for each step of the path."""
 
 
 class Violation(NamedTuple):
@@ -78,6 +88,8 @@ class Violation(NamedTuple):
     conditions: tuple[str, ...] = ()
     level: Level = "error"
     """A warning is reported, and fails nothing."""
+    includes: tuple[Include, ...] = ()
+    """For a cycle, one for each step. For a budget, the new includes that add lines, the costliest first."""
 
 
 class Debt(NamedTuple):

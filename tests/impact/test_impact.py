@@ -5,7 +5,7 @@ import pytest
 from mapdiff.impact.graph import Impact
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
-from tests.graphs import Graph, impact, names, project, texts
+from tests.graphs import Graph, impact, names, project, state, texts
 
 USERS = "main.cpp: app.h; app.h: util.h; tool.cpp: util.h <iostream>; log.h: <iostream>"
 
@@ -133,3 +133,11 @@ def test_a_chain_longer_than_the_stack():
     result = impact(old, new, Rule("r", sources=("d0/*",), forbid=("<x>",), indirect=True))
     assert counts(result.reach[:2]) == [("<x>", count + 1, 0), ("d0/f.h", count, 0)]
     assert [len(each.path) for each in (*result.cycles, *result.violations)] == [count + 1, count + 1, count + 2]
+
+
+def test_a_cycle_of_folders_carries_an_include_for_each_step():
+    old, new = "a/x.h: b/y.h", "a/x.h: b/y.h; b/z.h: a/w.h"
+    result = impact(old, new, Rule("r", cycles="directories"))
+    for each in *result.cycles, *result.violations, *state(new).cycles:
+        steps = {(step.source.name, step.target.name, step.location.line) for step in each.includes}
+        assert steps == {("b/z.h", "a/w.h", 1), ("a/x.h", "b/y.h", 1)}

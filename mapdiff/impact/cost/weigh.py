@@ -12,12 +12,12 @@ from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.sentences import named, with_rule
 from mapdiff.options import Options, Rule
-from mapdiff.report.basics import Location
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
-from mapdiff.report.impact import Violation
+from mapdiff.report.impact import Include, Violation
 
 _NO_SOURCE_FILE = "Cost is the lines that source files read, and there is no source file here."
 _ONLY_DOCS = "cost is worked out from the sources, so it needs --build or --at"
+_NO_BLAME = Violation("", (), "")
 
 
 class Weighed(NamedTuple):
@@ -58,8 +58,8 @@ def weigh_change(
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.conditions_note(differences, "the headers' lines that came or went")
     is_over = any(isinstance(verdict, budget.Exceeded) for _, verdict in verdicts)
-    location, cause = _to_blame(pairs, changed, weights) if is_over else (None, None)
-    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, location, cause)
+    blame = _to_blame(pairs, changed, weights) if is_over else _NO_BLAME
+    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, blame)
 
 
 def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
@@ -114,29 +114,28 @@ def _bound_by(rule: Rule, costs: Sequence[change.SourceCost]) -> Sequence[change
 
 def _to_blame(
     pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], weights: Mapping[int, Weight]
-) -> tuple[Location | None, int | None]:
-    """The location and the cause of what adds most lines: a new include, or a file that grew."""
-    found: list[tuple[int, Location | None, int | None]] = [
-        (weights[each.cause].lines, each.location, each.cause)
-        for each in changed
-        if each.change == "added" and each.cause is not None
-    ]
-    for old, new in pairs:
-        found += ((lines, new.graph.location(file, ""), None) for file, lines in change.growth(old, new))
-    return max(found, key=lambda each: each[0], default=(0, None, None))[1:]
+) -> Violation:
+    """A violation without its words. It points at what adds most lines: a new include, or a file that grew."""
+    graph = pairs[0][NEW].graph
+    lines = {each: weights[each.cause].lines for each in changed if each.change == "added" and each.cause is not None}
+    heavy = sorted(filter(lines.get, lines), key=lambda each: -lines[each])
+    found = [(lines[each], each.location, each.cause) for each in heavy[:1]]
+    found += ((more, graph.location(file, ""), None) for old, new in pairs for file, more in change.growth(old, new))
+    _, location, cause = max(found, key=lambda each: each[0], default=(0, None, None))
+    includes = tuple(Include(graph.ref(each.source), graph.ref(each.target), each.location) for each in heavy)
+    return _NO_BLAME._replace(location=location, cause=cause, includes=includes)
 
 
 def _with_verdicts(
     weighed: Weighed,
     verdicts: Sequence[tuple[Rule, budget.Exceeded | budget.Unchecked | None]],
-    location: Location | None = None,
-    cause: int | None = None,
+    blame: Violation = _NO_BLAME,
 ) -> Weighed:
     violations, unchecked, warnings = [], [], []
     for rule, verdict in verdicts:
         if isinstance(verdict, budget.Exceeded):
             text = f"{named(rule)}: {verdict.by}"
-            violations.append(with_rule(rule, Violation(rule.name, (), text, location, cause)))
+            violations.append(with_rule(rule, blame._replace(rule=rule.name, text=text)))
         elif isinstance(verdict, budget.Unchecked):
             warnings.append(f"{named(rule)} could not be checked: {verdict.reason}")
             if rule.level == "error":

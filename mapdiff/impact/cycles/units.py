@@ -50,6 +50,10 @@ class Units:
         """The includes that make the link."""
         return self.uses(link[0]).get(link[1], [])
 
+    def one_include(self, link: UnitLink) -> Edge:
+        """An include that makes the link, if possible one that every build takes."""
+        return min(self.includes(link), key=lambda edge: not self.graph.is_always(*edge))
+
     def ref(self, unit: str) -> Ref:
         if self.kind == "files":
             return self.graph.ref(unit)

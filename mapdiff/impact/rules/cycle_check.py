@@ -75,7 +75,5 @@ class CycleCheck:
     def _breach(self, units: Units, cycle: UnitCycle, *, is_new: bool = False) -> Breach:
         path = tuple(map(units.ref, cycle.path))
         text = ("new " if is_new else "") + sentences.cycle(units.kind, path)
-        way_back = (
-            min(units.includes(link), key=lambda edge: not units.graph.is_always(*edge)) for link in cycle.links[1:]
-        )
+        way_back = map(units.one_include, cycle.links[1:])
         return Breach(self._includes(units, cycle.link)[0], path, text, cycle.conditions, tuple(way_back))

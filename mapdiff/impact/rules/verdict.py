@@ -67,9 +67,9 @@ def _check(rule: Rule) -> BanCheck | CycleCheck:
 
 
 def _violation(rule: Rule, graph: SearchGraph, breach: Breach) -> Violation:
+    includes = graph.for_report([breach.edge, *breach.way_back] if rule.cycles else ())
     # The names of larger units do not tell which includes are meant.
-    edges = () if rule.cycles in (None, "files") else (breach.edge, *breach.way_back)
-    include = sentences.by_includes([(graph.ref(file), graph.ref(header)) for file, header in edges])
+    include = sentences.by_includes(includes) if includes and rule.cycles != "files" else ""
     return Violation(
         rule.name,
         breach.path,
@@ -78,6 +78,7 @@ def _violation(rule: Rule, graph: SearchGraph, breach: Breach) -> Violation:
         cycle="includes" if rule.cycles == "files" else "depends" if rule.cycles else "",
         conditions=breach.conditions,
         level=rule.level,
+        includes=includes,
     )
 
 

@@ -1,6 +1,6 @@
 """A revision's includes, and the change between two revisions, in the form that the searches use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.impact.search.routes import Routes
 from mapdiff.project.conditions import ALWAYS
 from mapdiff.report.basics import Change
+from mapdiff.report.impact import Include
 
 Edge = tuple[str, str]
 
@@ -39,6 +40,9 @@ class SearchGraph:
 
     def is_always(self, file: str, header: str) -> bool:
         return self.ways(file, header) == ALWAYS
+
+    def for_report(self, edges: Iterable[Edge]) -> tuple[Include, ...]:
+        return tuple(Include(self.ref(file), self.ref(header), self.location(file, header)) for file, header in edges)
 
 
 class Direction(NamedTuple):

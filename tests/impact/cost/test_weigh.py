@@ -79,6 +79,7 @@ def test_a_broken_budget_points_at_the_heaviest_include():
     (violation,) = of_change("a.cpp:", "a.cpp: a.h <set> <map>", rule)[0].violations
     assert (violation.location[:2], violation.level) == (("a.cpp", 2), "warning")
     assert violation.text.endswith("Ask first.")
+    assert [each.target.name for each in violation.includes] == ["<set>", "<map>", "a.h"]
 
 
 def test_a_budget_that_only_warns_is_not_required_to_be_checked():
