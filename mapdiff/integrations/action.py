@@ -110,14 +110,13 @@ def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -
     return {"report": page, "json": data, "sarif": results}
 
 
-def _comment(report: Report, event: Event) -> bool:
+def _comment(report: Report, number: int) -> bool:
     """False after a warning. A refused comment fails nothing, since the summary holds the same."""
     url = os.environ["GITHUB_API_URL"]
     api = Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", step.text("token"))
-    repository, number = os.environ["GITHUB_REPOSITORY"], event["pull_request"]["number"]
     has_news = _is_changed(report) or bool(report.maps) or bool(report.docs and report.fails("stale"))
     try:
-        comment.publish(api, repository, number, markdown.render(report), create=has_news)
+        comment.publish(api, os.environ["GITHUB_REPOSITORY"], number, markdown.render(report), create=has_news)
     except MapdiffError as error:
         output.say(github.command("warning", f"No comment was posted: {error}. See the job summary."), utf8=True)
         return False
@@ -136,7 +135,8 @@ def _run() -> int:
     checkout = Checkout(step.text("new") or None)
     files = _write_reports(report, checkout, fail_on)
     step.set_outputs({"verdict": _verdict(outcome), **_counts(report), **files})
-    warned = comments and "pull_request" in event and not _comment(report, event)
+    number = event.get("pull_request", {}).get("number")
+    warned = bool(comments and number) and not _comment(report, number)
     output.say(github.render(report, checkout.locate, fail_on=fail_on, spent=int(warned)), utf8=True)
     return output.status(outcome)
 

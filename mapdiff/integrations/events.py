@@ -11,6 +11,7 @@ Event = dict[str, Any]
 _STEP = re.compile(r"([~^])(\d*)")
 _STEPS_AT_END = re.compile(r"(?<=.)(?:[~^]\d*)*$")
 _BRANCH_PREFIX = re.compile(r"^(?:refs/heads/|(?:refs/)?remotes/origin/|origin/)")
+_OTHER_WAYS = "set the input base, or old and new"
 
 
 class Span(NamedTuple):
@@ -95,10 +96,13 @@ def find_span(history: History, name: str, event: Event, base: str) -> Span:
     head = _needed(history, "HEAD")
     if base:
         return _from_input(history, base, head)
-    if "pull_request" in event:
-        return _pull_request(history, event["pull_request"], head)
-    if name == "merge_group":
-        return Span(_needed(history, event["merge_group"]["base_sha"]), head)
-    if name == "push":
-        return _push(history, event, head)
-    raise MapdiffError(f"a {name} event has nothing to compare with; set the input base, or old and new")
+    try:
+        if "pull_request" in event:
+            return _pull_request(history, event["pull_request"], head)
+        if name == "merge_group":
+            return Span(_needed(history, event["merge_group"]["base_sha"]), head)
+        if name == "push":
+            return _push(history, event, head)
+    except KeyError as field:  # Other runners than GitHub's, such as act, give an empty or a partial event.
+        raise MapdiffError(f"the {name} event lacks the field {field}; {_OTHER_WAYS}") from None
+    raise MapdiffError(f"this {name} event has nothing to compare with; {_OTHER_WAYS}")

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import math
 import time
 import urllib.error
 import urllib.request
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 from mapdiff.errors import MapdiffError
 
 _PAUSES = 1, 3
-"""Seconds before each new try, where GitHub names no time."""
+"""Seconds before each new try after a server error, where GitHub names no time."""
 _LONGEST_PAUSE = 60
 _NEEDS_PERMISSION = "the token needs pull-requests: write, which a fork's never has"
 
@@ -51,7 +52,8 @@ def _failure(error: urllib.error.HTTPError) -> MapdiffError:
     if error.code >= 500:
         return Temporary(said, seconds)
     if error.code == 429 or seconds is not None or "rate limit" in message.lower():
-        return Temporary(f"{said}; its rate limit was reached", seconds)
+        # Where GitHub names no time it asks for a minute or more, and may ban a client that comes back sooner.
+        return Temporary(f"{said}; its rate limit was reached", math.inf if seconds is None else seconds)
     if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
         return Refused(f"{said}; {_NEEDS_PERMISSION}")
     return (Refused if error.code == 403 else MapdiffError)(said)

@@ -7,10 +7,10 @@ import pytest
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
 from mapdiff.integrations.rest import Api
-from tests.runner import APP, BOT, rest_api
+from tests.integrations.api import APP, BOT, rest_api
 
 POST = "POST /repos"
-LIMIT = {"message": "API rate limit exceeded for installation."}
+LIMIT = {"message": "You have exceeded a secondary rate limit."}
 
 
 @pytest.fixture
@@ -46,7 +46,6 @@ def test_without_graphql_a_bot_is_the_workflow_s(server):
     ("fault", "pause"),
     [
         ((502, {}), 1),
-        ((403, LIMIT), 1),
         ((429, {}, ("Retry-After", "20")), 20),
         ((403, {}, ("X-RateLimit-Remaining", "0"), ("X-RateLimit-Reset", "1")), 0),
     ],
@@ -59,7 +58,8 @@ def test_a_passing_failure_is_tried_again(server, fault, pause):
 @pytest.mark.parametrize(
     ("fault", "said", "pauses"),
     [
-        ((403, LIMIT), "rate limit", [1, 3]),
+        ((403, LIMIT), "rate limit", []),
+        ((429, {}), "rate limit", []),
         ((403, LIMIT, ("Retry-After", "3000")), "rate limit", []),
         ((403, {"message": "Unable to create comment because issue is locked."}), "issue is locked", []),
         ((403, {"message": "Resource not accessible by integration"}), "pull-requests: write", []),
