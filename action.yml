@@ -94,7 +94,8 @@ runs:
       name: Install mapdiff in an environment of its own
       shell: bash
       run: |
-        for python in python3 python python3.{11..19} "${RUNNER_TOOL_CACHE:-}"/Python/3.*/*/bin/python3 ""; do
+        cache=${RUNNER_TOOL_CACHE//\\//} # On Windows it has backslashes, and its Pythons have no bin folder.
+        for python in python3 python python3.{11..19} "$cache"/Python/3.*/*/{bin/python3,python.exe} ""; do
           "$python" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break
         done
         if [ -z "$python" ]; then
@@ -104,7 +105,10 @@ runs:
         venv=$(mktemp -d "$RUNNER_TEMP/mapdiff-venv-XXXXXX")
         "$python" -I -m venv "$venv"
         if [ -d "$venv/Scripts" ]; then python=$venv/Scripts/python; else python=$venv/bin/python; fi
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        install() { "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile "$@"; }
+        # Only wheels with pinned hashes are downloaded, so the Action's commit fixes all the code that sees the token.
+        install --require-hashes --only-binary :all: --requirement "$GITHUB_ACTION_PATH/action-requirements.txt"
+        install --no-index --no-deps --no-build-isolation "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
     - id: doxygen
       name: Install Doxygen if it is needed

@@ -103,7 +103,7 @@ def test_the_hook_needs_no_source_and_no_doxygen(repo, tmp_path):
     assert statuses == [0, 0, 1]
 
 
-def _pre_commit_config(folder):
+def _pre_commit_config(folder, *, installed=False):
     """The documented config, for a copy of this project. Only CI lets pre-commit install it, which downloads."""
     hooks = Repo(folder)
     shutil.copytree(ROOT / "mapdiff", folder / "mapdiff", ignore=shutil.ignore_patterns("__pycache__"))
@@ -111,8 +111,9 @@ def _pre_commit_config(folder):
         {name: (ROOT / name).read_bytes() for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md")}
     )
     (block,) = (each for each in code_blocks("docs/ci.md", "yaml") if each.startswith("repos:"))
-    installed = "" if os.environ.get("MAPDIFF_REQUIRE_TOOLS") else "        language: system\n"
-    return block.replace("https://github.com/OWNER/mapdiff", str(folder)).replace("COMMIT", f"'{commit}'") + installed
+    if installed or not os.environ.get("MAPDIFF_REQUIRE_TOOLS"):
+        block += "        language: system\n"
+    return block.replace("https://github.com/OWNER/mapdiff", str(folder)).replace("COMMIT", f"'{commit}'")
 
 
 def test_pre_commit(repo, tmp_path):
@@ -139,3 +140,15 @@ def test_pre_commit_checks_the_first_push(repo, tmp_path):
     script = "git init -q --bare ../remote; git remote add origin ../remote; pre-commit install -t pre-push"
     done = shell(f"{script}; git push origin main", repo.path, {"PRE_COMMIT_HOME": tmp_path / "cache"}, check=False)
     assert (done.returncode, "core stays light" in done.stdout + done.stderr) == (1, True)
+
+
+def test_pre_commit_passes_on_only_the_first_ref_of_a_push(repo, tmp_path):
+    """The manual warns of this. Should pre-commit come to pass on all refs, the warning can go."""
+    config = _pre_commit_config(tmp_path / "hooks", installed=True) + "        stages: [pre-push]\n"
+    repo.commit(CLEAN | {".pre-commit-config.yaml": config})
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit(BREACH)
+    script = "git init -q --bare ../remote; git remote add origin ../remote; pre-commit install -t pre-push"
+    env = {"PRE_COMMIT_HOME": tmp_path / "cache"}
+    assert shell(f"{script}; git push origin topic", repo.path, env, check=False).returncode == 1
+    assert shell("git push origin main topic", repo.path, env, check=False).returncode == 0

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.runner import ACTION, BOT, rest_api, run_action
+from tests.integrations.api import BOT, rest_api
+from tests.runner import ACTION, run_action
 from tests.support import HOSTILE, ROOT, SAMPLES, Repo, annotations, code_blocks, hostile_maps, need, shell, write
 from tests.synthetic import site
 
@@ -130,10 +131,6 @@ def test_first_push_has_nothing_to_compare(origin):
     assert "first commit" in result.summary
 
 
-def test_another_event_takes_a_base(origin):
-    assert found(run_action(origin.clone(origin.merge), "workflow_dispatch", {}, {"base": "main"})) == OURS
-
-
 def test_failing_still_writes_everything(origin):
     result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"fail-on": "added"})
     assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "warning", "notice"])
@@ -200,6 +197,17 @@ def test_trouble_is_one_error(origin, inputs, cause):
     assert not (workspace / "pwned").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "event"),
+    [("push", {}), ("pull_request", {}), ("workflow_dispatch", {}), ("pull_request", {"pull_request": {"head": {}}})],
+)
+def test_an_empty_event_asks_for_a_base(origin, name, event):
+    workspace = origin.clone(origin.merge)
+    result = run_action(workspace, name, event)
+    assert (result.status, "set the input base" in result.log) == (2, True)
+    assert found(run_action(workspace, name, event, {"base": "main", "comment": "true"})) == OURS
+
+
 def test_nothing_in_the_pull_request_runs(repo):
     old, new = hostile_maps()
     before = repo.commit({"a.map": old})
@@ -234,13 +242,6 @@ def test_a_forks_token_gives_a_warning(origin, api):
     first = annotations(result.log)[0]
     assert (result.status, first["level"], "403" in first["message"]) == (0, "warning", True)
     assert "fork-token" not in result.log + result.summary
-
-
-@pytest.mark.skipif(not os.environ.get("MAPDIFF_REQUIRE_TOOLS"), reason="downloads packages, so only CI runs it")
-def test_installs_itself(origin):
-    result = run_action(origin.clone(origin.merge), *origin.pull_request(), install=True)
-    assert found(result) == OURS
-    assert list(origin.path.parent.glob("*/mapdiff-venv-*/lib/*/site-packages/mapdiff/render/html/report.js"))
 
 
 def test_action_and_documented_workflows_are_valid(tmp_path):

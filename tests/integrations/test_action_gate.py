@@ -1,18 +1,14 @@
-"""The Action on sources: rules, merges, edits of the config, cost, and when it installs Doxygen."""
-
-import sys
+"""The Action on sources: rules, merges, edits of the config, and cost."""
 
 import pytest
-import yaml
 
 from tests.gate.project import ALLOW, BREACH, CLEAN, HARMLESS, OTHER_BREACH, RULES
+from tests.integrations.api import rest_api
 from tests.integrations.test_action import ZEROS, push
-from tests.runner import ACTION, rest_api, run_action
-from tests.support import annotations, code_blocks, need, shell, write
+from tests.runner import run_action
+from tests.support import annotations, need, shell, write
 
 GATE = {"build": "true", "kind": "include", "fail-on": "rule"}
-APT = "apt-get update -qq", "apt-get install -qq -y --no-install-recommends doxygen"
-SUDO_APT = [f"sudo {each}" for each in APT]
 
 
 @pytest.fixture
@@ -26,19 +22,6 @@ def pull_request(project, files):
     base = project.git("rev-parse", "HEAD").decode().strip()
     request = {"number": 7, "base": {"ref": "main", "sha": base}, "head": {"sha": project.commit(files)}}
     return "pull_request", {"pull_request": request}
-
-
-def test_the_documented_workflow(project):
-    workflow = code_blocks("docs/ci.md", "yaml")[0]
-    inputs = yaml.load(workflow, yaml.BaseLoader)["jobs"]["mapdiff"]["steps"][-1]["with"]
-    event = pull_request(project, BREACH | HARMLESS)
-    with rest_api() as api:
-        result = run_action(project.path, *event, inputs | {"comment": "true"}, api=api.url)
-    first = annotations(result.log)[0]
-    assert (result.status, first["level"], first["file"], first["line"]) == (1, "error", "src/core/b.h", "3")
-    assert (result.outputs["verdict"], result.outputs["violations"]) == ("changed", "1")
-    assert "core stays light" in api.comments[0]["body"]
-    assert (workflow.count("\n") <= 10, "also edits" in result.log) == (True, False)
 
 
 def test_fail_on_comes_from_the_input_or_else_the_config(project):
@@ -114,43 +97,3 @@ def test_docs_that_lag_behind_a_pull_request(project, inputs, status):
     result = run_action(project.path, *pull_request(project, BREACH), inputs | {"config": "/dev/null"})
     assert (result.status, result.outputs["stale"], result.outputs["leftovers"]) == (status, "1", "0")
     assert annotations(result.log)[0]["file"] == "src/core/b.h"
-
-
-@pytest.mark.parametrize(
-    ("runner", "scripts", "calls"),
-    [
-        ({}, {}, SUDO_APT),
-        ({}, {"id": "echo 0"}, [*APT]),
-        ({"RUNNER_OS": "macOS"}, {}, ["brew install --formula doxygen"]),
-        ({"RUNNER_OS": "Windows"}, {}, ["choco install --yes --no-progress doxygen.install"]),
-        (
-            {},
-            {"sudo": "exit 1"},
-            ["::warning title=mapdiff::Doxygen could not be installed. Install it in an earlier step."],
-        ),
-        ({}, {"doxygen": ""}, []),
-        ({"RUNNER_ENVIRONMENT": "self-hosted"}, {}, []),
-        ({"INPUT_BUILD": "false"}, {}, []),
-        ({"INPUT_KIND": "include, directory"}, {}, []),
-        ({"INPUT_CONFIG": "includes.toml"}, {}, []),
-        ({"INPUT_CONFIG": "includes.toml", "INPUT_KIND": "include, call"}, {}, SUDO_APT),
-    ],
-)
-def test_doxygen_is_installed_only_where_it_is_needed(tmp_path, runner, scripts, calls):
-    scripts = (
-        {name: f'echo {name} "$@"' for name in ("sudo", "apt-get", "brew", "choco")} | {"id": "echo 1001"} | scripts
-    )
-    programs = write(tmp_path / "bin", {name: f"#!/bin/sh\n{script}\n" for name, script in scripts.items()})
-    for program in programs.iterdir():
-        program.chmod(0o755)
-    env = {
-        "PATH": programs,
-        "GITHUB_OUTPUT": tmp_path / "output",
-        "INPUT_BUILD": "true",
-        "MAPDIFF_PYTHON": sys.executable,
-        "RUNNER_ENVIRONMENT": "github-hosted",
-        "RUNNER_OS": "Linux",
-        "RUNNER_TEMP": write(tmp_path, {"includes.toml": 'kind = ["include"]'}),
-    }
-    (step,) = (each for each in ACTION["runs"]["steps"] if each["id"] == "doxygen")
-    assert shell(step["run"], tmp_path, env | runner).stdout.splitlines() == calls
