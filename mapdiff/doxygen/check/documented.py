@@ -8,15 +8,17 @@ from typing import NamedTuple
 from mapdiff.cpp.code import Code, include_lines, read_code
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.agreement import first_line_that_differs, unlisted_includes, unwritten_includes
-from mapdiff.doxygen.check.links import copied_maps
+from mapdiff.doxygen.check.links import resolved
 from mapdiff.doxygen.check.output import Output, read_whole
 from mapdiff.doxygen.pages import PageReader, Parsed
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import some
 from mapdiff.project.model import Link
 from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
 
+_GRAPH_WITH_MAP = re.compile(rb'<img src="([^"]+)\.\w+"[^<>]*usemap=[^<>]*></div>\s*<map[^<>]*>((?:\s*<area[^<>]*>)*)')
 _COORDS = re.compile(rb'coords="([^"]*)')
 
 
@@ -99,7 +101,8 @@ class Documented:
         """Whether the file's page disagrees with a map of its includes, as when only one of them was committed."""
         if not (page := self._pages.path_of(link)):
             return False
-        for path, areas in copied_maps(page, read_whole(self._revision, page)):
+        for graph, areas in _GRAPH_WITH_MAP.findall(read_whole(self._revision, page)):
+            (path,) = resolved(page, [decode(graph) + ".map"]) or [""]
             is_comparable = self._revision.has(path) and not path.endswith("cgraph.map")
             if is_comparable and set(_COORDS.findall(areas)) - set(_COORDS.findall(self._revision.read(path).data)):
                 return True

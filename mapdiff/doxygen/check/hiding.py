@@ -1,24 +1,21 @@
-"""Takes the leftovers of earlier builds out of a comparison, reading only the indexes and the pages around a change.
-
-The indexes list each file, class, namespace and group of the present build. A page that they lack is a leftover, unless
-one of the pages that it links to is listed and links back. A graph is one if no remaining page shows it.
-"""
+"""Takes the leftovers of earlier builds out of a comparison, reading only the indexes and the pages around a change."""
 
 import contextlib
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
 
-from mapdiff.age import AGES, Age
+from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.output import Output, by_root
-from mapdiff.doxygen.check.roles import PICTURES, owners_of
-from mapdiff.doxygen.check.unlinked import is_left_by_name, leftovers_among
+from mapdiff.doxygen.check.leftovers import Walk, left_graph_files, left_pages
+from mapdiff.doxygen.check.links import plainly_shown
+from mapdiff.doxygen.check.output import Output, by_root, read_whole
+from mapdiff.doxygen.check.roles import PICTURES, Role, graph_of, owners_of, role_of
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content, Revision, Revisions
 from mapdiff.report.basics import plural
 
+_DRAWN = (".map", ".svg")
+"""The files of a graph that a comparison reads as one."""
 _GRAPH_ENDINGS = (".map", ".md5", ".dot", "_org.svg", *PICTURES)
 
 
@@ -43,142 +40,97 @@ class _Folder:
     """One revision of a docs folder, as against the other."""
 
     def __init__(self, output: Output, other: Output, differs: Callable[[str], bool]) -> None:
-        self.output, self._other, self._differs = output, other, differs
-        self._shown_on = functools.cache(self._graphs_on)
-
-    @functools.cached_property
-    def _changed(self) -> set[str]:
+        self._output, self._other, self._differs = output, other, differs
+        in_both = set(output.pages).intersection(other.pages) - (output.listed ^ other.listed)
+        self._changed = set(output.pages).difference(path for path in in_both if not differs(path))
         """The pages that differ from the other revision's, or came into the indexes or left them."""
-        pages = set(self.output.pages)
-        in_both = pages.intersection(self._other.pages) - (self.output.listed ^ self._other.listed)
-        return pages.difference(path for path in in_both if not self._differs(path))
+        self._shown_on = functools.cache(lambda page: plainly_shown(page, read_whole(output.revision, page)))
 
-    def _is_linked_back(self, path: str) -> bool:
-        output = self.output
-        neighbours = (link for link in output.page(path).links if link in output.listed and output.revision.has(link))
-        return any(path in output.page(link).links for link in neighbours)
+    def _files_of(self, graph: str) -> list[str]:
+        return [path for ending in _GRAPH_ENDINGS if self._output.revision.has(path := graph + ending)]
 
-    @functools.cached_property
-    def pages(self) -> set[str]:
-        """The leftovers among the pages. One that was rewritten while no index lists it is of the present build."""
-        output, other = self.output, self._other
-        unlisted = [path for path in output.pages if path not in output.listed]
-        in_change = {path for path in unlisted if not other.revision.has(path) or path in other.listed}
-        linked_back = set(filter(self._is_linked_back, leftovers_among(output, in_change)))
-        left = leftovers_among(output, in_change - linked_back)
-        return left | {path for path in unlisted if path not in self._changed and is_left_by_name(output, path)}
+    def _is_in_doubt(self, page: str) -> bool:
+        """Tells whether an unlisted page is worth reading. One that was rewritten is of the present build."""
+        if not self._other.revision.has(page) or page in self._other.listed:
+            return True
+        owner = self._output.listed_by_name.get(kinds.stem_of(page).rpartition("_")[0])
+        return owner in self._changed and page not in self._changed and role_of(kinds.stem_of(page)) is Role.MEMBER
 
-    @functools.cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.output.pages:
-            found[kinds.stem_of(path)].append(path)
-        return found
-
-    @functools.cached_property
-    def _graphs(self) -> dict[str, list[str]]:
-        """Each graph with the pages that may show it, leftovers among them."""
-        paths = (path for path in self.output.paths if path.endswith((".map", ".svg")))
-        graphs = {path[:-4].removesuffix("_org") for path in paths}
-        by_name = self._by_name
-        return {
-            graph: [page for stem in owners_of(graph.rpartition("/")[2]) for page in by_name.get(stem, ())]
-            for graph in graphs
-        }
-
-    def _graphs_on(self, page: str) -> set[str]:
-        """In lower case, as a file keeps its old name on Windows and macOS if only the case changes."""
-        return set() if page in self.pages else {each[:-4].lower() for each in self.output.pictures_on(page)}
-
-    @functools.cached_property
-    def _shown_on_changed_pages(self) -> set[str]:
-        """A graph's name can mislead, as with INLINE_SIMPLE_STRUCTS, or with the counters of an old Doxygen."""
-        return {graph for page in self._changed for graph in self._shown_on(page)}
+    def _graphs(self) -> Iterator[tuple[str, list[str], bool]]:
+        """Yields each graph, the pages that may show it, and whether the change may have put it out of use."""
+        output, other = self._output, self._other.revision
+        for graph in {path[:-4].removesuffix("_org") for path in output.paths if path.endswith(_DRAWN)}:
+            stem = graph.rpartition("/")[2]
+            owners = output.pages_named(owners_of(stem))
+            if names.counter(stem) is not None and not output.has_short_names:
+                yield graph, [], False
+            elif owners:
+                is_new = any(output.revision.has(graph + each) and not other.has(graph + each) for each in _DRAWN)
+                yield graph, owners, is_new or not self._changed.isdisjoint(owners)
 
     def _is_redrawn(self, graph: str) -> bool:
-        paths = (graph + ending for ending in (".map", ".svg"))
-        return any(
-            self._differs(path) for path in paths if self.output.revision.has(path) and self._other.revision.has(path)
-        )
+        return any(self._other.revision.has(path) and self._differs(path) for path in self._files_of(graph))
 
-    def _is_left(self, graph: str, owners: Sequence[str], other: "_Folder") -> bool:
-        in_both = graph in other._graphs
-        if names.counter(graph.rpartition("/")[2]) is not None:
-            if not self.output.has_short_names:
-                return True
-            if in_both and graph.lower() not in other._shown_on_changed_pages:
-                return False
-        elif not owners:
-            return False
-        elif in_both and self._changed.isdisjoint(owners):
-            # Nothing around it changed, so no page is read. It goes with its page, unless it was drawn anew.
-            return self.pages.issuperset(owners) and not self._is_redrawn(graph)
-        is_shown = any(graph.lower() in self._shown_on(page) for page in owners)
-        return not is_shown and graph.lower() not in self._shown_on_changed_pages
+    def _is_plainly_in_use(self, graph: str, owners: Sequence[str]) -> bool:
+        shown = {each for page in owners for each in self._shown_on(page) if graph_of(each) == graph}
+        return bool(shown) and (f"{graph}.svg" in shown or not self._output.revision.has(f"{graph}.svg"))
 
-    def graphs(self, other: "_Folder") -> set[str]:
-        """The leftovers among the graphs, each as the path that its files share."""
-        return {graph for graph, owners in self._graphs.items() if self._is_left(graph, owners, other)}
-
-    def former_pictures(self) -> set[str]:
-        """An SVG file is evidence, so it must not outlive a change of DOT_IMAGE_FORMAT. One page tells the format."""
-        vectors = (path[:-4] for path in self.output.paths if path.endswith(".svg"))
-        doubled = [each for each in vectors if each in self._graphs and self.output.revision.has(f"{each}.png")]
-        for graph in sorted(doubled):
-            owners = (path for path in self._graphs[graph] if path in self.output.listed)
-            pictures = {each for path in owners for each in self.output.pictures_on(path)}
-            for present, former in (".svg", ".png"), (".png", ".svg"):
-                if graph + present in pictures:
-                    return {each + former for each in doubled}
-        return set()
+    def leftovers(self) -> set[str]:
+        """Judges by name what the change did not touch. Links are followed only if something else seems left over."""
+        output = self._output
+        unlisted = [path for path in output.pages if path not in output.listed]
+        found = {path for path in unlisted if path not in self._changed and output.is_left_by_name(path)}
+        in_doubt = set(filter(self._is_in_doubt, unlisted))
+        suspects = left_pages(output, in_doubt)
+        graph_files, around = [], self._changed | {link for path in suspects for link in output.page(path).links}
+        for graph, owners, is_touched in self._graphs():
+            remaining = [page for page in owners if page not in found and page not in suspects]
+            if not is_touched and not remaining and not (owners and self._is_redrawn(graph)):
+                found.update(self._files_of(graph))
+            elif is_touched and not self._is_plainly_in_use(graph, remaining):
+                graph_files += self._files_of(graph)
+                around.update(owners)
+        if suspects or graph_files:
+            around.intersection_update(output.pages)
+            walk = Walk(output.revision, around.__contains__)
+            walk.start_at(around & output.listed)
+            pages = left_pages(output, in_doubt - walk.reached)
+            in_use = walk.reached.union(*map(walk.links_of, around - walk.reached - pages - found))
+            found.update(pages, () if walk.met_placeholder else left_graph_files(output, graph_files, in_use, pages))
+        return found
 
 
-class _Left(NamedTuple):
-    """What is hidden of one revision."""
-
-    pages: set[str]
-    graphs: set[str]
-    pictures: set[str]
-
-    def paths(self) -> set[str]:
-        return {*self.pages, *self.pictures, *(graph + each for graph in self.graphs for each in _GRAPH_ENDINGS)}
-
-
-def _find(old: Output, new: Output, differs: Callable[[str], bool]) -> Iterator[tuple[Age, _Left]]:
-    """The leftovers of one folder, unless nothing in it changed."""
-    if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not any(map(differs, new.pages))):
-        return
-    sides = _Folder(old, new, differs), _Folder(new, old, differs)
-    # What only one side could rule out would pass for new or deleted on the other.
-    if all(each.has_contents() or not each.paths for each in (old, new)):
-        for age, side in zip(AGES, sides, strict=True):
-            yield age, _Left(side.pages, side.graphs(sides[age.other]), side.former_pictures())
-
-
-def _notes(left: Sequence[_Left]) -> Iterator[str]:
-    """What is a leftover on both sides is no part of the change, and is not counted."""
+def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
+    """Counts what is hidden. What is a leftover on both sides is no part of the change."""
     for age in AGES:
-        own, other = left[age], left[age.other]
-        counts = {"page": len(own.pages - other.pages), "graph": len(own.graphs - other.graphs)}
+        own = left[age] - left[age.other]
+        graphs = {graph_of(path) for path in own if path.endswith(_DRAWN)}
+        counts = {"page": len(own & pages), "graph": len(graphs)}
         if words := [plural(count, noun) for noun, count in counts.items() if count]:
             yield f"not compared: {' and '.join(words)} that an earlier build left in the {age.name.lower()} docs"
 
 
 def without_leftovers(revisions: Revisions) -> Revisions:
-    """With a note on how many were hidden. A patch, or a folder without indexes, cannot tell and stays as it is."""
+    """Hides the leftovers, with a note on how many. A patch, or a folder without indexes, stays as it is."""
     if not revisions.are_trees:
         return revisions
     differs = functools.cache(revisions.differs)
     before, after = by_root(revisions.old), by_root(revisions.new)
-    left = [_Left(set(), set(), set()) for _ in AGES]
+    left: list[set[str]] = [set(), set()]
+    pages: set[str] = set()
     for root in before.keys() | after.keys():
         old, new = Output(revisions.old, root, before.get(root, ())), Output(revisions.new, root, after.get(root, ()))
+        if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not any(map(differs, new.pages))):
+            continue
+        pages.update(old.pages, new.pages)
         with contextlib.suppress(MapdiffError):  # Whoever reads that page next reports the cause.
-            for age, found in list(_find(old, new, differs)):
-                for total, more in zip(left[age], found, strict=True):
-                    total.update(more)
+            # What only one side could rule out would pass for new or deleted on the other.
+            if all(each.has_contents() or not each.paths for each in (old, new)):
+                found = _Folder(old, new, differs).leftovers(), _Folder(new, old, differs).leftovers()
+                left = [left[age] | found[age] for age in AGES]
     old_side, new_side = (
-        _Without(each, hidden) if (hidden := found.paths()) else each
-        for each, found in zip((revisions.old, revisions.new), left, strict=True)
+        _Without(each, hidden) if hidden else each
+        for each, hidden in zip((revisions.old, revisions.new), left, strict=True)
     )
-    return revisions._replace(old=old_side, new=new_side, differs=differs, notes=(*revisions.notes, *_notes(left)))
+    notes = (*revisions.notes, *_notes(left, pages))
+    return revisions._replace(old=old_side, new=new_side, differs=differs, notes=notes)

@@ -1,97 +1,137 @@
-"""Lists all that earlier builds left in the docs. Doxygen never deletes its old output.
+"""Finds what earlier builds left in the docs. Doxygen never deletes its old output.
 
 A leftover is a file that Doxygen wrote, that no link from an index reaches, and that the present build would not write.
 """
 
+import functools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mapdiff.doxygen import kinds
-from mapdiff.doxygen.check.links import links_in
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.check.links import breaks_links, links_in, loosely
 from mapdiff.doxygen.check.output import Output, read_whole
 from mapdiff.doxygen.check.roles import PICTURES, Role, graph_of, is_plainly_a_graph, owners_of, role_of
-from mapdiff.doxygen.check.unlinked import leftovers_among
-from mapdiff.inputs.revision import Revision, has_page_suffix
-from mapdiff.options import Progress
+from mapdiff.inputs.revision import Revision, has_page_suffix, suffix
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"
 _INDEX_PART = re.compile(rf"navtreeindex\d+\.js|(?P<search>search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+")
 
 
-class _Walk:
-    """The files that links lead to. One walk serves all docs of a revision, since they may link to each other."""
+class Walk:
+    """Follows links, through those files that `may_read` allows."""
 
-    def __init__(self, revision: Revision, outputs: Sequence[Output], progress: Progress | None) -> None:
+    def __init__(self, revision: Revision, may_read: Callable[[str], bool]) -> None:
         self.reached: set[str] = set()
-        self.missing: set[str] = set()
-        """The names, without folder and extension, of the pages that are linked to and are not there."""
-        self.missing_pictures: set[str] = set()
-        """Their graphs are in use all the same. Some projects commit no pictures."""
-        self._revision, self._progress = revision, progress
-        self._followed = (".js", ".svg", ".md", *{each for output in outputs for each in output.suffixes})
-        self._total, self._done = sum(path.endswith(self._followed) for each in outputs for path in each.paths), 0
-        # On Windows and macOS, Doxygen writes a file whose name changed in case alone under its old name.
-        self._in_any_case = {path.lower(): path for path in revision.paths()}
+        """Also those that are not there, as some projects commit no pictures."""
+        self.met_placeholder = False
+        """Where Graphviz fails, Doxygen leaves comments on the pages in place of the graphs that it has drawn."""
+        self._revision, self._may_read = revision, may_read
 
-    def _file_at(self, link: str) -> str | None:
-        found = link if self._revision.has(link) else self._in_any_case.get(link.lower())
-        if not found and link.endswith(PICTURES):
-            self.missing_pictures.add(link)
-        elif not found and link.endswith(self._followed) and not link.endswith(".md"):
-            self.missing.add(kinds.stem_of(link))
-        return found
+    @functools.cached_property
+    def _by_loose_path(self) -> dict[str, str]:
+        return {loosely(path): path for path in self._revision.paths()}
+
+    def _file_at(self, link: str) -> str:
+        return link if self._revision.has(link) else self._by_loose_path.get(loosely(link), link)
+
+    def links_of(self, path: str) -> set[str]:
+        data = read_whole(self._revision, path)
+        self.met_placeholder |= b"<!-- SVG 0 -->" in data
+        return set(map(self._file_at, links_in(path, data)))
 
     def start_at(self, paths: Iterable[str]) -> None:
-        waiting = list(set(paths) - self.reached)
+        waiting = list(set(paths))
         self.reached.update(waiting)
         for path in waiting:  # The list grows on the way.
-            if not path.endswith(self._followed):
-                continue
-            if self._progress:
-                self._progress("following links", min(self._done, self._total), self._total)
-            self._done += 1
-            links = links_in(path, read_whole(self._revision, path)) - self.reached
-            found = set(filter(None, map(self._file_at, links))) - self.reached
-            self.reached |= found
-            waiting += found
+            if self._revision.has(path) and self._may_read(path):
+                found = self.links_of(path) - self.reached
+                self.reached |= found
+                waiting += found
 
 
-def _graph_files(output: Output, walk: _Walk, pages: set[str]) -> Iterator[str]:
-    """The files of graphs that no remaining page shows, and the pictures of other graphs in a former format."""
-    unlinked = (path for path in output.pages if path not in walk.reached and path not in pages)
-    kept = {picture for path in unlinked for picture in output.pictures_on(path)}
-    kept |= {path for path in output.paths if path in walk.reached and path.endswith(PICTURES)}
-    kept |= {f"{path[:-4]}_org.svg" for path in kept if path.endswith(".svg")}
-    shown = set(map(graph_of, kept | walk.missing_pictures))
-    once_shown = {graph_of(picture) for path in pages for picture in output.pictures_on(path)}
+def _has_former_name(output: Output, path: str) -> bool:
+    """Tells whether the page's name or place is one that SHORT_NAMES and CREATE_SUBDIRS no longer give."""
+    stem, role = kinds.stem_of(path), output.page(path).role
+    if role is not Role.INDEX and output.listed_by_name.get(stem, path) != path:
+        return True
+    if output.has_short_names:
+        return role is not Role.FREE and ("_8" in stem or stem.startswith("md_"))
+    return role_of(stem) is Role.COUNTER and output.would_be_listed(Role.COUNTER)
+
+
+def _is_plainly_left(output: Output, path: str) -> bool:
+    """Tells whether a page that nothing links to shows by itself that it is not of the present build."""
+    page, stem = output.page(path), kinds.stem_of(path)
+    if page.role is Role.DIRECTORY and output.would_be_listed(Role.FILE):
+        # The index lists each directory that has a file with a page or a listing.
+        files = (link for link in page.links if link.startswith(output.root) and suffix(link) == suffix(path))
+        if any(role_of(kinds.stem_of(link)) is Role.FILE for link in files):
+            return True
+    if page.role is Role.MEMBER and (owner := output.listed_by_name.get(stem.rpartition("_")[0])):
+        return loosely(path) not in map(loosely, output.page(owner).links)
+    # A README may be the front page and still get a page of its own.
+    is_guide = stem.startswith("md_") and "readme" not in names.unmangle(stem).lower()
+    is_expected = output.would_be_listed(page.role) or (is_guide and output.lists_pages())
+    return (is_expected and path not in output.listed) or output.is_of_another_build(path)
+
+
+def left_pages(output: Output, unlinked: Iterable[str]) -> set[str]:
+    """Returns those of the unlinked pages that an earlier build wrote. Doxygen also writes some that it never links to.
+
+    A page of the present build links to no leftover, so one that does is a leftover too.
+    """
+    found, linked_from = [], defaultdict(list)
+    for path in unlinked:
+        version, role, links = output.page(path)
+        # A page with a free name may be the author's copy of one of Doxygen's.
+        if version and (_has_former_name(output, path) or (role is not Role.FREE and _is_plainly_left(output, path))):
+            found.append(path)
+        elif version and role is not Role.FREE:
+            for link in links:
+                linked_from[link].append(path)
+    for path in found:  # The list grows on the way.
+        found += linked_from.pop(path, ())
+    return set(found)
+
+
+def left_graph_files(output: Output, paths: Iterable[str], in_use: set[str], pages: set[str]) -> Iterator[str]:
+    """Yields those files that are of a graph which is not in use, or that are a picture in a former format.
+
+    `in_use` has what the remaining pages link to, and `pages` the leftover pages.
+    """
+    pictures = {path for path in in_use if path.endswith(PICTURES)}
+    pictures |= {f"{path[:-4]}_org.svg" for path in pictures if path.endswith(".svg")}
+    shown = set(map(graph_of, pictures))
+    once_shown = {graph_of(link) for path in pages for link in output.page(path).links if link.endswith(PICTURES)}
     # Without Graphviz, the diagram of a class is named as its page is.
     diagrams = once_shown.intersection(path.rpartition(".")[0] for path in pages)
-    # Doxygen 1.18 can write the page of one member twice, and lose the graphs that it showed first.
-    stems = (kinds.stem_of(path) for path in output.pages if path not in pages)
-    unknown = walk.missing | {stem for stem in stems if role_of(stem) is Role.MINOR}
-    for path in output.paths:
+    # A missing page may show any graph. So may that of a member, which Doxygen 1.18 can write twice.
+    unknown = {kinds.stem_of(path) for path in in_use if not output.revision.has(path) and path not in pictures}
+    remaining = (kinds.stem_of(path) for path in output.pages if path not in pages)
+    unknown.update(stem for stem in remaining if role_of(stem) in (Role.MINOR, Role.MEMBER))
+    for path in paths:
         graph = graph_of(path)
-        if not graph or path in kept or path in walk.reached or (graph in shown and not path.endswith(PICTURES)):
+        is_shown = path in in_use or path in pictures or (graph in shown and not path.endswith(PICTURES))
+        if not graph or is_shown or breaks_links(path):
             continue
         stem = graph.rpartition("/")[2]
         # An author could give a picture any name, so the name alone proves nothing.
         has_sign = graph in once_shown or graph in shown or output.revision.has(f"{graph}.md5")
         is_graph = has_sign and (kinds.is_doxygen_name(stem) or stem == "graph_legend")
-        if is_plainly_a_graph(stem):
-            is_graph = has_sign or output.revision.has(f"{graph}.map") or not output.stems.isdisjoint(owners_of(stem))
+        if is_plainly_a_graph(stem) or names.counter(stem) is not None:
+            is_graph = has_sign or output.revision.has(f"{graph}.map")
+        if is_plainly_a_graph(stem) and output.pages_named(owners_of(stem)):
+            is_graph = True
         if graph in diagrams or (is_graph and unknown.isdisjoint(owners_of(stem))):
             yield path
 
 
-def _tree_scripts(output: Output, reached: set[str], pages: set[str]) -> Iterator[str]:
-    """The tree view has a script beside each page with members."""
+def _left_scripts(output: Output, reached: set[str], pages: set[str]) -> Iterator[str]:
+    """Yields the tree view's script of each leftover page, and the last parts of an index that has become shorter."""
     remaining = {path.rpartition(".")[0] for path in output.pages if path not in pages}
     scripts = {f"{base}.js" for path in pages if (base := path.rpartition(".")[0]) not in remaining}
-    return filter(output.revision.has, scripts - reached)
-
-
-def _index_parts(output: Output, reached: set[str]) -> Iterator[str]:
-    """The last parts of a search index or tree view that has become shorter, and the search pages of another build."""
+    yield from filter(output.revision.has, scripts - reached)
     for path in output.revision.paths():
         if path.startswith(output.root) and (part := _INDEX_PART.fullmatch(path, len(output.root))):
             first = "search/all_0.js" if part["search"] else "navtreeindex0.js"
@@ -102,7 +142,7 @@ def _index_parts(output: Output, reached: set[str]) -> Iterator[str]:
 
 
 def _pages_around(revision: Revision, outputs: Sequence[Output]) -> Iterator[str]:
-    """The author's Markdown files and other pages, in a folder above or below the docs."""
+    """Yields the author's Markdown files and other pages, in a folder above or below the docs."""
     roots = {output.root for output in outputs}
     inside = {path for output in outputs for path in output.pages}
     for path in (each for each in revision.paths() if has_page_suffix(each) or each.endswith(".md")):
@@ -112,17 +152,27 @@ def _pages_around(revision: Revision, outputs: Sequence[Output]) -> Iterator[str
             yield path
 
 
-def find_leftovers(revision: Revision, outputs: Sequence[Output], progress: Progress | None = None) -> set[str]:
-    """Raises MapdiffError if a page cannot be read, as any file may then be in use."""
-    walk = _Walk(revision, outputs, progress)
+def find_leftovers(revision: Revision, outputs: Sequence[Output], tick: Callable[[], None]) -> set[str]:
+    """Lists all leftovers, and ticks for each file read. Raises MapdiffError if a page cannot be read."""
+    followed = (".js", ".svg", ".md", *{each for output in outputs for each in output.suffixes})
+
+    def may_read(path: str) -> bool:
+        tick()
+        return path.endswith(followed)
+
+    walk = Walk(revision, may_read)  # One serves all docs of a revision, since they may link to each other.
     walk.start_at([*(path for output in outputs for path in output.main_indexes), *_pages_around(revision, outputs)])
     for output in outputs:
         # What an author's page links to is in use. So is all of a folder without an index.
         unlinked = [path for path in output.pages if path not in walk.reached]
+        walk.start_at(filter(breaks_links, unlinked))
         walk.start_at(path for path in unlinked if not output.has_contents() or not output.page(path).version)
     found: set[str] = set()
     for output in filter(Output.has_contents, outputs):
-        pages = leftovers_among(output, (path for path in output.pages if path not in walk.reached))
-        found.update(pages, _graph_files(output, walk, pages), _tree_scripts(output, walk.reached, pages))
-        found.update(_index_parts(output, walk.reached))
+        unlinked = [path for path in output.pages if path not in walk.reached]
+        pages = left_pages(output, unlinked)
+        in_use = walk.reached.union(*(walk.links_of(path) for path in unlinked if path not in pages))
+        found.update(pages, _left_scripts(output, walk.reached, pages))
+        if not walk.met_placeholder:
+            found.update(left_graph_files(output, output.paths, in_use, pages))
     return found

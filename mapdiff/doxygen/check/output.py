@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.links import embedded_in, links_in
-from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, PICTURES, Role, role_by_content, role_of
+from mapdiff.doxygen.check.links import breaks_links, links_in, loosely
+from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, Role, role_by_content, role_of
 from mapdiff.doxygen.parse.page import is_cut_off
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text
@@ -57,7 +57,6 @@ class Output:
     def __init__(self, revision: Revision, root: str, paths: Collection[str]) -> None:
         self.revision, self.root, self.paths = revision, root, paths
         self.page = functools.lru_cache(maxsize=4096)(self._page)
-        self.pictures_on = functools.cache(self._pictures_on)
 
     @functools.cached_property
     def suffixes(self) -> tuple[str, ...]:
@@ -77,23 +76,31 @@ class Output:
 
     def _page(self, path: str) -> ScannedPage:
         data = read_whole(self.revision, path)
-        version = _VERSION.search(data)
-        role = Role.MINOR if self.is_in_unlisted_namespace(path) else role_by_content(kinds.stem_of(path), data)
+        version, stem = _VERSION.search(data), kinds.stem_of(path)
+        role = Role.MINOR if self._is_in_unlisted_namespace(stem) else role_by_content(stem, data)
         return ScannedPage(version[1] if version else b"", role, links_in(path, data))
 
     @functools.cached_property
-    def stems(self) -> set[str]:
-        """The names of the pages, without folder and extension."""
-        return set(map(kinds.stem_of, self.pages))
+    def _by_stem(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.pages:
+            found[kinds.stem_of(path)].append(path)
+        return found
 
-    def is_in_unlisted_namespace(self, path: str) -> bool:
+    def pages_named(self, stems: Iterable[str]) -> list[str]:
+        """Returns the pages that have these names, in any folder and with any extension."""
+        return [path for stem in stems for path in self._by_stem.get(stem, ())]
+
+    def _is_in_unlisted_namespace(self, stem: str) -> bool:
         """The index of namespaces leaves out one that lies in a namespace without a page."""
-        stem = kinds.stem_of(path)
         outer = (stem[: found.start()] for found in re.finditer("_1_1", stem))
-        return stem.startswith("namespace") and any(each not in self.stems for each in outer)
+        return stem.startswith("namespace") and any(each not in self._by_stem for each in outer)
 
-    def _pictures_on(self, path: str) -> set[str]:
-        return {link for link in embedded_in(path, read_whole(self.revision, path)) if link.endswith(PICTURES)}
+    def is_left_by_name(self, path: str) -> bool:
+        """Tells whether an index would list this page if the present build had written it, going by its name."""
+        stem = kinds.stem_of(path)
+        role = Role.MINOR if self._is_in_unlisted_namespace(stem) else role_of(stem)
+        return self.would_be_listed(role) and not (role is Role.COUNTER and self.has_short_names)
 
     @functools.cached_property
     def _suffix(self) -> str | None:
@@ -131,9 +138,9 @@ class Output:
         """The pages that the indexes link to, and the indexes themselves."""
         suffixes = self.suffixes
         linked = {link for path in self.indexes for link in self.page(path).links if link.endswith(suffixes)}
-        # On Windows and macOS, a page whose name changed in case alone keeps its old name.
-        missing = {link.lower() for link in linked.difference(self.pages)}
-        return {*self.indexes, *linked, *(path for path in self.pages if missing and path.lower() in missing)}
+        missing = set(map(loosely, linked.difference(self.pages)))
+        misspelled = (path for path in self.pages if (missing and loosely(path) in missing) or breaks_links(path))
+        return {*self.indexes, *linked, *misspelled}
 
     @functools.cached_property
     def listed_by_name(self) -> dict[str, str]:

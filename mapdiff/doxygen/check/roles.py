@@ -22,6 +22,8 @@ class Role(enum.Enum):
     DIRECTORY = enum.auto()
     INDEX = enum.auto()
     """It lists the others, and a layout or a custom header may leave out each link to it."""
+    MEMBER = enum.auto()
+    """With SEPARATE_MEMBER_PAGES, that of a function or variable. Its name is that of its owner and its anchor."""
     MINOR = enum.auto()
     """Doxygen may write it and link to it from nowhere, as a list of members or the page of `README.md`."""
     FREE = enum.auto()
@@ -43,8 +45,9 @@ INDEXES = (
 _BY_NOUN = {"file": Role.FILE, "class": Role.CLASS, "namespace": Role.NAMESPACE, "group": Role.GROUP}
 _MINOR = re.compile(
     r"(?:functions|globals|namespacemembers)(?:_[a-z]{4})?(?:_.|_0x[0-9a-f]+)?|graph_legend|todo|bug|test|deprecated"
-    r"|md_.+|.+-(?:members|example)|dir_\d{6}_\d{6}|.+_g?a[0-9a-f]{32}"
+    r"|md_.+|.+-(?:members|example)|dir_\d{6}_\d{6}"
 )
+_MEMBER = re.compile(r"(?s).+_g?a[0-9a-f]{32}")
 _PROSE_TITLE = re.compile(rf'class="title">[^<]*(?:{"|".join(map(re.escape, PROSE_SUFFIXES))})\b'.encode())
 _GRAPH_FILE = re.compile(r"(?s)(.+?)(?:_org(?=\.svg))?\.(?:map|md5|dot|png|svg|gif|jpg)")
 _PLAINLY_A_GRAPH = re.compile(
@@ -62,6 +65,8 @@ def role_of(stem: str) -> Role:
         return Role.DIRECTORY
     if names.counter(stem) is not None:
         return Role.COUNTER
+    if _MEMBER.fullmatch(stem):
+        return Role.MEMBER
     if len(stem) == names.CUT_LENGTH:
         return Role.CUT
     if _MINOR.fullmatch(stem):

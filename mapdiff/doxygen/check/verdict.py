@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
 
 from mapdiff.age import NEW
 from mapdiff.doxygen import kinds
@@ -57,6 +57,10 @@ class _Check:
         listed = tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path)))
         self.docs = DocsCheck(stale, listed, len(checked), len(unchecked))
 
+    def _ticker(self, work: str, total: int) -> Callable[[], None]:
+        done, progress = count(), self._progress
+        return lambda: progress(work, min(next(done), total), total) if progress else None
+
     def _shown(self, output: Output) -> str:
         return self._prefix + output.root or "./"
 
@@ -77,7 +81,8 @@ class _Check:
                 self.notes.append(
                     f"leftovers were not looked for in {some(bare)}, as Doxygen's index pages are missing"
                 )
-            return find_leftovers(new, outputs, self._progress)
+            total = sum(len(each.paths) for each in outputs)
+            return find_leftovers(new, outputs, self._ticker("following links", total))
         except MapdiffError as error:
             self.errors[self._shown(outputs[0]) if outputs else "./"] = f"leftovers were not looked for: {error}"
             return set()

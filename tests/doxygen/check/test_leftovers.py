@@ -1,7 +1,11 @@
 """The full list of leftovers, against its definition: what a build over old output has, and a clean build lacks."""
 
+import os
+import random
+
 import pytest
 
+from mapdiff.doxygen.check.hiding import without_leftovers
 from mapdiff.doxygen.check.verdict import with_docs_check
 from mapdiff.options import Options
 from mapdiff.report import Report
@@ -11,6 +15,7 @@ from tests.support import documented, need, run_json, shell, write
 
 SHORT, SUBDIRS, SVG = "SHORT_NAMES=YES", "CREATE_SUBDIRS=YES", "DOT_IMAGE_FORMAT=svg INTERACTIVE_SVG=YES"
 TREE, ASP = "GENERATE_TREEVIEW=YES", "HTML_FILE_EXTENSION=.asp"
+MEMBERS = "SEPARATE_MEMBER_PAGES=YES"
 NO_MENUS = "HTML_HEADER=../header.html DISABLE_INDEX=YES GENERATE_TREEVIEW=NO"
 NO_RAFT = {"src/raft/raft.cpp": None}
 
@@ -26,6 +31,40 @@ def leftovers(files, **options):
 @pytest.mark.parametrize("settings", ["", SHORT, SUBDIRS, SVG, TREE, NO_MENUS, ASP, "SHOW_FILES=NO SEARCHENGINE=NO"])
 def test_a_clean_build_has_none(settings):
     assert leftovers(built(settings)) == set()
+
+
+def oddly_named(rng):
+    """A project whose files, folder, classes and guide have what Doxygen escapes badly or not at all in their names."""
+    signs = rng.sample([*"'\"`~;&=+,@#%?[]() é日", "%41", "&amp;", "x" * 130], 5)
+    files = {
+        f"src/a{signs[0]}b/{number}{sign}s.h": f"/** \\file */\n#include <map>\n/** Fits. */\nvoid fit{number}();\n"
+        for number, sign in enumerate(signs)
+    }
+    tokens = (
+        f"/** One. */\ntemplate <> struct Token<'{sign}'> : Oar {{ int n; ///< N.\n}};\n"
+        for sign in rng.sample('ab&;=#"', 3)
+    )
+    header = '/** \\file */\n#include "oar.h"\n/** Any. */\ntemplate <char> struct Token;\n' + "".join(tokens)
+    return files | {"src/it's.h": header, f"how{signs[1]}to.md": "# How\nText.\n"}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_ROUNDS", "5")) % 1000))
+def test_a_fresh_build_has_none_whatever_its_names_and_settings(seed):
+    rng = random.Random(seed)
+    choices = [SHORT, SUBDIRS, SVG, TREE, NO_MENUS, ASP, MEMBERS, "ALLOW_UNICODE_NAMES=YES", "CASE_SENSE_NAMES=NO"]
+    choices += ["EXTRACT_ALL=YES", "SOURCE_BROWSER=YES", "INLINE_SIMPLE_STRUCTS=YES", "HAVE_DOT=NO", "HAVE_DOT=NO"]
+    files = built(" ".join(rng.sample(choices, 4)), oddly_named(rng))
+    assert len(files) > 50
+    assert leftovers(files) == set()
+    assert set(without_leftovers(revisions({}, files)).new.paths()) == set(files)
+
+
+def test_a_deleted_member_leaves_its_page_behind():
+    edits = {"src/oar.h": PROJECT["src/oar.h"].replace("/** Rows. */ void row();", "")}
+    old, clean = built(f"{MEMBERS} HAVE_DOT=NO"), built(f"{MEMBERS} HAVE_DOT=NO", edits)
+    (page,) = (path for path in old.keys() - clean.keys() if path.startswith("structOar_a"))
+    assert page in leftovers(old | clean)
+    assert not without_leftovers(revisions(old, old | clean)).new.has(page)
 
 
 @pytest.mark.parametrize(
