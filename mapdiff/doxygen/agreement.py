@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from mapdiff.cpp.code import Code, read_code
-from mapdiff.cpp.lexer import comments, directives
+from mapdiff.cpp.code import Code
+from mapdiff.cpp.lexer import blank, comments, directives
 from mapdiff.cpp.preprocess import IncludeLine, include_lines
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.project.conditions import ALWAYS
@@ -18,8 +18,10 @@ _COMMENTED_AS_C = (".java", ".cs", ".js")
 _HIDING = re.compile(r"[\\@](end)?cond\b")
 
 
-def _squeezed(code: Code) -> Iterator[tuple[int, str]]:
-    pairs = zip(code.numbers, code.lines, strict=True)
+def _squeezed(code: Code | str) -> Iterator[tuple[int, str]]:
+    pairs = (
+        enumerate(blank(code).split("\n"), 1) if isinstance(code, str) else zip(code.numbers, code.lines, strict=True)
+    )
     return ((number, text) for number, line in pairs if (text := _NOT_COMPARED.sub("", line)))
 
 
@@ -41,13 +43,13 @@ def _without_comment_text(listed: list[tuple[int, str]], source: str) -> list[tu
     return [(number, text) for number, text in listed if text not in in_comments.get(number, "")]
 
 
-def first_line_that_differs(listing: Code, source: str, name: str) -> int | None:
+def first_line_that_differs(listing: Code | str, source: str, name: str) -> int | None:
     """The source's first line whose code is not as listed. None if they agree. `name` tells the language.
 
     Comments and layout do not count, since Doxygen strips some comments from a listing.
     """
     lines = source.split("\n")
-    listed, written = list(_squeezed(listing)), list(_squeezed(read_code(lines)))
+    listed, written = list(_squeezed(listing)), list(_squeezed(source))
     if not (is_c_like(name) or name.lower().endswith(_COMMENTED_AS_C)):
         # The lexer does not know this language's comments, so only what is listed can be looked for.
         by_number = dict(written)
@@ -59,10 +61,10 @@ def first_line_that_differs(listing: Code, source: str, name: str) -> int | None
     return next(ours[0] for theirs, ours in zip_longest(listed, written, fillvalue=end) if theirs[1] != ours[1])
 
 
-def first_line_that_moved(listing: Code, source: str) -> int | None:
+def first_line_that_moved(listing: Code | str, source: str) -> int | None:
     """For a listing that agrees: the source's first line of code that has another number there."""
     listed = dict(_squeezed(listing))
-    return next((at for at, text in _squeezed(read_code(source.split("\n"))) if listed.get(at) != text), None)
+    return next((at for at, text in _squeezed(source) if listed.get(at) != text), None)
 
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:

@@ -2,10 +2,9 @@
 
 import pytest
 
-from mapdiff.cpp.code import read_code
 from mapdiff.doxygen.agreement import first_line_that_differs, unlisted_includes, unwritten_includes
 
-LISTING = read_code(["struct Oar {", '    const char* name = "sk\ufffdll";', "};"], [2, 4, 5])
+LISTING = '\nstruct Oar {\n\n    const char* name = "sk\ufffdll";\n};'
 
 
 @pytest.mark.parametrize(
@@ -25,7 +24,7 @@ def test_only_code_counts_in_a_listing(source, line):
 
 @pytest.mark.parametrize(("last", "line"), [("    return 1  # One.", None), ("    return 2", 3)])
 def test_a_listing_in_another_language_goes_by_its_line_numbers(last, line):
-    listing = read_code(["def row():", "return 1"], [2, 3])
+    listing = "\ndef row():\nreturn 1"
     assert first_line_that_differs(listing, f"## Rows.\ndef row():\n{last}\n", "oar.py") == line
 
 

@@ -5,9 +5,11 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from mapdiff import limits
 from mapdiff.cpp.code import Code, read_code
 from mapdiff.doxygen.parse.markup import parse_html, text_of
 from mapdiff.doxygen.parse.page import words
+from mapdiff.errors import MapdiffError
 
 _LINE_ANCHOR = re.compile(r"l(\d{5,9})")
 _INCLUDE = re.compile(r"#\s*(?:include|import)")
@@ -21,11 +23,16 @@ _LINE = re.compile(rf"{_MARK}(\d{{1,9}}){_MARK}\s*(?:0*\1)?([^{_MARK}]*)")
 
 
 class Listing(NamedTuple):
-    code: Code
+    text: str
+    """The code without comments, each line at its own number."""
     links: dict[str, str]
     """For the spelling in an `#include`, the link to that file."""
     definitions: tuple[tuple[str, int], ...]
     """The link to each class or function that is defined here, and its first line."""
+
+    @property
+    def code(self) -> Code:
+        return read_code(self.text.split("\n"))
 
 
 def read_listing(body: str) -> Listing:
@@ -46,9 +53,10 @@ def read_listing(body: str) -> Listing:
             definitions.append((href, line))
         elif "#" not in href:
             links[words(link)] = href
-    found = _LINE.findall(text_of(fragment))
-    code = read_code([" ".join(text.split()) for _, text in found], [int(number) for number, _ in found])
-    return Listing(code, links, tuple(definitions))
+    lines = {int(number): " ".join(text.split()) for number, text in _LINE.findall(text_of(fragment))}
+    if (last := max(lines, default=0)) > limits.MAX_LINES:
+        raise MapdiffError(f"more than the limit of {limits.MAX_LINES:,} lines for one file")
+    return Listing("\n".join(lines.get(number, "") for number in range(1, last + 1)), links, tuple(definitions))
 
 
 def included_names(text: str) -> set[str]:

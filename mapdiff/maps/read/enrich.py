@@ -75,13 +75,13 @@ class Enricher:
         path = pages.path_of(link) or pages.path_of(link, "_source")
         if not path or pages.header(path).partial:
             return None
-        from mapdiff.cpp.code import include_lines
+        from mapdiff.cpp.preprocess import include_lines
         from mapdiff.maps.read.replay import include_list
 
         if page := pages.include_list(link):
             entries = [(each.label, each.href) for each in page.includes]
         elif listing := pages.listing(link, only_includes=True):
-            entries = [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.code)]
+            entries = [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
         else:
             return None
         return include_list((label, names.doxygen_link(href) if href else None) for label, href in entries)
