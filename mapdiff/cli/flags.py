@@ -21,7 +21,7 @@ Docs:
 
 \b
 Sources:
-  mapdiff --git main...HEAD --build  includes, classes and calls
+  mapdiff --git main...HEAD --build  includes, declarations and calls
   mapdiff --staged --build --cost    what the staged includes cost
   mapdiff --at . --fail-on rule      all violations in the working tree
 
@@ -37,7 +37,7 @@ Exit status:
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]... | --at REV [PATH]...]")
 @click.option("--git", "span", metavar="RANGE", help="A..B, A...B, A^!, A:PATH..B:PATH, or A and the working tree.")
 @click.option("--staged", is_flag=True, help="Compare HEAD, or the A of --git A, with what is staged.")
-@click.option("--build", is_flag=True, help="Compare the sources, not docs. Only classes and calls need Doxygen.")
+@click.option("--build", is_flag=True, help="Compare the sources, not docs. It needs no Doxygen.")
 @click.option("--sources", nargs=2, metavar="OLD NEW", help="The revisions or folders that the docs were built from.")
 @click.option("--sources-in", metavar="DIR", help="The repository that has the docs' sources, if it is another one.")
 @click.option("--at", metavar="REV", help="Show one revision's violations, cycles and costs; . is the working tree.")
@@ -53,7 +53,9 @@ Exit status:
     "--fail-on",
     multiple=True,
     type=click.Choice(CHOICES["fail-on"]),
-    help="Exit 1 for an addition, any real change, a broken rule or stale docs. Repeatable.",
+    metavar="WHAT",
+    help="Exit 1 for: added, change (any real one), breaking (it may break others' code), rule (a broken one), "
+    "stale (docs), warning (a new one of Doxygen's) or never. Repeatable.",
 )
 @click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps or sources by path. Repeatable.")
@@ -63,7 +65,7 @@ Exit status:
     multiple=True,
     type=click.Choice(CHOICES["kind"]),
     metavar="KIND",
-    help=f"Report only such graphs: {', '.join(CHOICES['kind'])}. Repeatable.",
+    help=f"Report only such changes: {', '.join(CHOICES['kind'])}. Repeatable.",
 )
 @click.option(
     "--ignore",

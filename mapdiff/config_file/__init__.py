@@ -15,7 +15,7 @@ __all__ = ["CHOICES", "Config", "check_choice", "check_choices", "parse"]
 
 CHOICES = {
     "kind": (*(kind.name for kind in KINDS), "declaration", "text"),
-    "fail-on": ("added", "change", "rule", "stale", "never"),
+    "fail-on": ("added", "change", "breaking", "rule", "stale", "warning", "never"),
 }
 """The options whose values come from a fixed list."""
 
@@ -102,11 +102,14 @@ def parse(data: bytes, path: str | None = None) -> Config:
 
     table = _toml(data)
     check_keys(table, TOP_KEYS)
+    if (public := texts(table, "public")) and all(each.startswith("!") for each in public):
+        raise MapdiffError('public has only patterns with !, so nothing would be public; add one such as "include/*"')
     rules = read_rules(table.get("rule", []))
     options = Options(
         exclude=texts(table, "exclude"),
         kinds=_choices(table, "kind"),
         ignore=texts(table, "ignore"),
+        public=public,
         rules=rules,
         build=_build(table.get("build", {})),
         cost=flag(table, "cost") or any(rule.max_cost for rule in rules),

@@ -7,7 +7,7 @@ from typing import Any
 from mapdiff.errors import MapdiffError
 
 Table = Mapping[str, Any]
-TOP_KEYS = "exclude", "ignore", "kind", "fail-on", "cost", "rule", "build"
+TOP_KEYS = "exclude", "ignore", "kind", "fail-on", "cost", "public", "rule", "build"
 
 
 def shown(value: object) -> str:

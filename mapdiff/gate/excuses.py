@@ -6,6 +6,7 @@ from mapdiff.gate.case import Case
 from mapdiff.gate.violations import Judged
 from mapdiff.inputs.revision import some
 from mapdiff.report import Report
+from mapdiff.report.changes import Cause, Finding
 
 
 def describe_edit(old: Config, new: Config) -> str:
@@ -23,6 +24,10 @@ def _judged(case: Case, config: Config, used: Config, report: Report) -> Judged:
     return Judged(case.compare(options).violations if options.rules else (), config.fail_on)
 
 
+def _meets(change: Cause | Finding, fail_on: str) -> bool:
+    return change.breaking is not False if fail_on == "breaking" else fail_on in ("change", change.change)
+
+
 def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> list[str]:
     """For a run that passes, each `fail-on` but `rule` that the old config would have met, as after a new `ignore`."""
     values = [value for value in old.fail_on if value not in ("rule", "never")]
@@ -30,7 +35,7 @@ def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> 
         return []
     before, escaped = case.compare(old.options), []
     for value in filter(before.fails, values):
-        changes = [each.text for each in before.changes if value in ("change", each.change)]
+        changes = [each.text for each in before.changes if _meets(each, value)]
         escaped.append(f"fail-on {value} would be met" + (f" by: {some(changes)}" if changes else ""))
     return escaped
 

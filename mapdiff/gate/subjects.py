@@ -34,6 +34,8 @@ class Commits(NamedTuple):
     """More commits that the new side builds on. A violation counts only if it is new against each of them too."""
     pushed: bool = False
     """The new side's own config counts, as for what is staged, and not the one on disk."""
+    doxyfile: str | None = None
+    """The docs are built with this file, whose path starts at `directory`."""
 
 
 class OneRevision(NamedTuple):
@@ -59,7 +61,9 @@ def _why_no_docs_check(subject: Subject) -> str:
 
 def why_never_met(subject: Subject, fail_on: str) -> str:
     """The end of a sentence on why this value of `--fail-on` means nothing for the subject. Empty if it does apply."""
-    if fail_on in ("added", "change") and isinstance(subject, OneRevision):
+    if fail_on == "warning" and not (isinstance(subject, Commits) and subject.doxyfile):
+        return "needs Doxygen's warnings; use --git RANGE --doxyfile FILE"
+    if fail_on in ("added", "change", "breaking") and isinstance(subject, OneRevision):
         return "needs two revisions; --at takes --fail-on rule"
     return _why_no_docs_check(subject) if fail_on == "stale" else ""
 

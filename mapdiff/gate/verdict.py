@@ -9,6 +9,7 @@ from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
 from mapdiff.gate.case import Case, settings
 from mapdiff.gate.subjects import Subject
+from mapdiff.inputs.revision import some
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -31,13 +32,29 @@ def _lack_of_rules(used: Config) -> str:
     return f"fail-on is rule, but there is no {FILE_NAME} in the working folder or at the top of the repository"
 
 
-def _not_looked_for(report: Report, fail_on: Sequence[str]) -> str:
-    """A sentence, where the run must not pass because `fail_on` covers something that could not be looked for."""
-    if report.left_out and (values := sorted({"added", "change"}.intersection(fail_on))):
+def _why_breaking_is_open(report: Report, kinds: Sequence[str]) -> str:
+    """A sentence, where no change is known to break others' code, and yet one may."""
+    if any(each.breaking for each in report.changes):
+        return ""
+    if not (report.from_sources or report.shows_declarations):
+        return "fail-on breaking needs declarations, and there are no pages or XML here; use --build or --doxyfile"
+    if kinds and "declaration" not in kinds:
+        return "fail-on breaking needs declarations, which the chosen kinds leave out; add the kind declaration"
+    if unjudged := [each.text for each in report.changes if each.breaking is None]:
+        return f"fail-on breaking cannot tell whether this breaks others' code: {some(unjudged)}"
+    return ""
+
+
+def _not_looked_for(report: Report, used: Config) -> str:
+    """A sentence, where the run must not pass because `fail-on` covers something that could not be looked for."""
+    fail_on = used.fail_on
+    if report.left_out and (values := sorted({"added", "change", "breaking"}.intersection(fail_on))):
         return f"fail-on {values[0]} also covers {' and '.join(report.left_out)}, which could not be compared"
     if report.unchecked and "rule" in fail_on and not report.fails("rule"):
         return f"fail-on rule covers {plural(len(report.unchecked), 'rule')} that could not be checked"
-    return ""
+    if "stale" in fail_on and report.docs and not (report.docs.checked or report.fails("stale")):
+        return "fail-on stale found no docs that it could check; if their sources lie elsewhere, give --sources OLD NEW"
+    return _why_breaking_is_open(report, used.options.kinds) if "breaking" in fail_on else ""
 
 
 def _deletes_rules(case: Case) -> bool:
@@ -64,7 +81,7 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     if (no_rules := _lack_of_rules(used)) and not _deletes_rules(case):
         raise MapdiffError(no_rules)
     report = case.compare(used.options)
-    if reason := no_rules or _not_looked_for(report, used.fail_on):
+    if reason := no_rules or _not_looked_for(report, used):
         report = report._replace(warnings=(*report.warnings, reason))
     outcome = Outcome(report, used.fail_on, bool(reason))
     try:

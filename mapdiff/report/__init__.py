@@ -66,6 +66,10 @@ class Report(NamedTuple):
     """The commit or folder that was read as the sources of each side's docs."""
     doxygen_warnings: tuple[DoxygenWarning, ...] = ()
     """The new ones, where mapdiff built the docs."""
+    built_docs: bool = False
+    """mapdiff built the docs itself, so no map or page of this report is a file in the repository."""
+    shows_declarations: bool = False
+    """The docs have pages or XML. Maps alone, or no docs at all, say nothing of what may break others' code."""
 
     @property
     def changes(self) -> tuple[Cause | Finding, ...]:
@@ -80,9 +84,15 @@ class Report(NamedTuple):
         return tuple(each for each in self.maps if each.status == "error")
 
     def fails(self, on: str | None) -> bool:
-        """Whether `--fail-on` with this value is met."""
-        if on not in ("rule", "stale", "change", "added", "removed", "altered", "never", None):
-            raise MapdiffError(f'fails() takes "rule", "stale", "added" or "change", not {on!r}')
+        """Whether `--fail-on` with this value is met. A change that cannot be judged counts as breaking."""
+        if on not in ("rule", "stale", "breaking", "warning", "change", "added", "removed", "altered", "never", None):
+            raise MapdiffError(f'fails() takes "rule", "stale", "breaking", "warning", "added" or "change", not {on!r}')
+        if on == "breaking":
+            return any(each.breaking is not False for each in self.changes)
+        if on == "warning":
+            if not self.built_docs:
+                raise MapdiffError('fails("warning") needs a build of the docs; pass doxyfile=FILE')
+            return bool(self.doxygen_warnings)
         if on == "rule":
             return any(each.level == "error" for each in self.violations)
         if on == "stale":
