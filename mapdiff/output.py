@@ -18,12 +18,31 @@ if TYPE_CHECKING:
 SUCCESS, CHANGED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 _COULD_NOT_START = 126, 127
 """A shell's statuses for a program that it cannot run or find."""
+_ESCAPE_SEQUENCES = 0x5
+"""The console modes ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING of Windows."""
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """Whether the stream goes to a terminal that follows escape sequences. A Windows console is asked to."""
+    if not (stream and stream.isatty()) or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        console, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+        windows = ctypes.windll.kernel32
+        if not windows.GetConsoleMode(console, ctypes.byref(mode)):  # To `isatty`, NUL is a terminal too.
+            return False
+        return bool(windows.SetConsoleMode(console, mode.value | _ESCAPE_SEQUENCES))
+    return True
+
+
 def wants_colour(*, paged: bool = False) -> bool:
-    terminal = paged or (bool(sys.stdout) and sys.stdout.isatty())
-    return terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return paged or is_terminal(sys.stdout)
 
 
 def _encoded(text: str, encoding: str) -> bytes:
@@ -53,7 +72,7 @@ def say(text: str, *, utf8: bool = False) -> None:
 
 def _is_too_tall(text: str) -> bool:
     """Whether the text would scroll out of sight. Some CI runners give a job a terminal, with nobody to press a key."""
-    if not (sys.stdout and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb" or os.environ.get("CI"):
+    if not is_terminal(sys.stdout) or os.environ.get("CI"):
         return False
     columns, rows = os.get_terminal_size(sys.stdout.fileno())
     return sum(len(line) // (columns or 80) + 1 for line in text.splitlines()) >= (rows or 24)

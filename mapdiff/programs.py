@@ -1,6 +1,14 @@
-"""Finds the programs that mapdiff runs: git, Doxygen and the compiler."""
+"""Finds and runs the programs that mapdiff needs: git, Doxygen and the compiler."""
 
+import contextlib
 import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+Process = subprocess.Popen[bytes]
 
 _WINDOWS_ENDINGS = [".exe", ".cmd", ".bat"]
 
@@ -22,3 +30,32 @@ def find_program(name: str) -> str | None:
             if os.path.isfile(path) and os.access(path, os.X_OK):
                 return path
     return None
+
+
+def _end_children(process: Process) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # None is left.
+            os.killpg(process.pid, signal.SIGKILL)
+    elif process.poll() is None and (taskkill := find_program("taskkill")):
+        subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+
+
+@contextlib.contextmanager
+def running(command: Sequence[str], *, keeps_terminal: bool = False, **options: Any) -> Iterator[Process]:
+    """Starts a program with Popen's `options`. When the block is left, it is ended with all that it has started.
+
+    Any program may be a mere launcher, so its children are ended too, as a session of their own. One that may ask for a
+    password `keeps_terminal` and stays in ours. Its children end when they find their pipes closed.
+    """
+    process = subprocess.Popen(command, start_new_session=not keeps_terminal, **options)
+    try:
+        yield process
+    finally:
+        if not keeps_terminal:
+            _end_children(process)
+        process.kill()
+        # Output first: a child that waits to write reads no input, and so blocks a thread that is writing to it.
+        for pipe in filter(None, (process.stdout, process.stderr, process.stdin)):
+            with contextlib.suppress(OSError):
+                pipe.close()
+        process.wait()

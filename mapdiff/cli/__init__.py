@@ -13,4 +13,5 @@ def main(words: Sequence[str]) -> int:
         return steps.run(Arguments(words))
     from mapdiff.cli.flags import command
 
-    return int(command(prog_name="mapdiff"))
+    # Left to fetch the words itself, click would expand --exclude "*.md" on Windows.
+    return int(command(list(words), prog_name="mapdiff"))

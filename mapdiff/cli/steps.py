@@ -25,7 +25,7 @@ def _split(patch: gate.Patch, directory: str) -> int:
 
 
 def _compare(given: Arguments) -> gate.Outcome:
-    progress = output.ProgressLine() if sys.stderr and sys.stderr.isatty() else None
+    progress = output.ProgressLine() if output.is_terminal(sys.stderr) else None
     try:
         return gate.run(arguments.subject_of(given), arguments.request_of(given, progress))
     finally:

@@ -4,13 +4,10 @@ The names come from a repository that may be a stranger's. So the compiler gets 
 of our own, in a folder of our own, for a limited time. No program inside the compared checkout is run.
 """
 
-import contextlib
 import os
 import re
 import shlex
-import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Language, Library, Unfinished, probe, read_output, version
-from mapdiff.programs import find_program
+from mapdiff.programs import find_program, running
 
 TIME_LIMIT = 30
 """In seconds. Some hundreds of headers take about one."""
@@ -125,18 +122,8 @@ def _preprocess(
 
 def _communicate(arguments: list[str], folder: str, environment: dict[str, str], seconds: float) -> tuple[str, str]:
     pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-    with subprocess.Popen(
-        arguments, cwd=folder, env=environment, stdin=nothing, stdout=pipe, stderr=pipe, start_new_session=True
-    ) as process:
-        try:
-            output, log = process.communicate(timeout=seconds)
-        except BaseException:
-            # The compiler is only a driver, so the preprocessor that it started has to be ended with it.
-            if sys.platform != "win32":
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            raise
+    with running(arguments, cwd=folder, env=environment, stdin=nothing, stdout=pipe, stderr=pipe) as process:
+        output, log = process.communicate(timeout=seconds)
     return output.decode(errors="surrogateescape"), log.decode(errors="surrogateescape")
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import subprocess
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
@@ -14,6 +13,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs import lfs
 from mapdiff.inputs.git_command import GitCommand
 from mapdiff.inputs.reading import read_file
+from mapdiff.programs import Process
 
 _CACHE_BYTES = 32 << 20
 _ID_LENGTHS = 40, 64
@@ -38,7 +38,7 @@ def _next_object(answers: IO[bytes]) -> tuple[bytes, bytes]:
 
 
 def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
-    with contextlib.suppress(OSError), pipe:  # The reader may have ended git already.
+    with contextlib.suppress(OSError, ValueError), pipe:  # The reader may have ended git, and closed the pipe.
         pipe.write("".join(f"{name}\n" for name in names).encode())
 
 
@@ -47,7 +47,8 @@ class Blobs:
 
     def __init__(self, git: GitCommand) -> None:
         self._git = git
-        self._batch: subprocess.Popen[bytes] | None = None
+        self._batch: Process | None = None
+        self._running = contextlib.ExitStack()
         self._cache: dict[str, bytes] = {}
         self._cached_bytes = 0
         self._fetched: set[str] = set()
@@ -57,10 +58,8 @@ class Blobs:
 
     def close(self) -> None:
         self.expect(())
-        if self._batch:
-            with contextlib.suppress(OSError), self._batch as batch:
-                batch.kill()
-            self._batch = None
+        self._running.close()
+        self._batch = None
 
     @functools.cached_property
     def _promisors(self) -> list[str]:
@@ -142,7 +141,7 @@ class Blobs:
             self._expected.popleft()
             if (data := next(self._ahead, None)) is not None:
                 return data
-        self._batch = batch = self._batch or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+        self._batch = batch = self._batch or self._running.enter_context(self._git.running("cat-file", "--batch"))
         assert batch.stdin and batch.stdout
         with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
             batch.stdin.write(name.encode() + b"\n")
@@ -162,17 +161,12 @@ class Blobs:
         self.fetch(names)
         if not names or not self._unfetchable.keys().isdisjoint(names):
             return
-        with self._git.start("cat-file", "--batch", "--buffer", stderr=subprocess.DEVNULL) as batch:
+        with self._git.running("cat-file", "--batch", "--buffer") as batch:
             assert batch.stdin and batch.stdout
-            asking = threading.Thread(target=_ask, args=(batch.stdin, names), daemon=True)
-            asking.start()
-            try:
-                with contextlib.suppress(EOFError, MapdiffError):
-                    while (answer := _next_object(batch.stdout))[0]:
-                        yield answer[1]
-            finally:
-                batch.kill()
-                asking.join()
+            threading.Thread(target=_ask, args=(batch.stdin, names), daemon=True).start()
+            with contextlib.suppress(EOFError, MapdiffError):
+                while (answer := _next_object(batch.stdout))[0]:
+                    yield answer[1]
 
     @functools.cached_property
     def _has_repository(self) -> bool:

@@ -151,14 +151,16 @@ def git_sources(
         return differing(before.files, after.files) | differing(before.links, after.links)
 
     folders = (repository.working_tree,) if repository.working_tree else ()
-    if not pathspecs:
-        notes = omitted.changed(*changes, is_followed)
-        return SourcePair(old, new, notes, changed, prefixes=commits.folders, folders=folders)
-    trees = _trees(repository, commits, pathspecs, staged=staged)
-    before, after = (tree.listing() for tree in trees)
-    notes = omitted.changed(before, after, is_followed) + _unreached(repository, commits, pathspecs, trees, new)
-    selected = {*before.files, *before.links, *after.files, *after.links}
-    return SourcePair(old, new, notes, changed, selected.__contains__, folders=folders)
+    pair = SourcePair(old, new, (), changed, prefixes=commits.folders, folders=folders)
+    if pathspecs:
+        trees = _trees(repository, commits, pathspecs, staged=staged)
+        reported = trees[OLD].listing(), trees[NEW].listing()
+        selected = {path for side in reported for path in (*side.files, *side.links)}
+        unreached = _unreached(repository, commits, pathspecs, trees, new)
+        pair = pair._replace(notes=unreached, is_selected=selected.__contains__)
+    else:
+        reported = changes
+    return pair._replace(notes=omitted.changed(*reported, is_followed, has_old=bool(commits.old)) + pair.notes)
 
 
 def from_git(

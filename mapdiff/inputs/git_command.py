@@ -3,10 +3,11 @@
 import os
 import subprocess
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text
-from mapdiff.programs import find_program
+from mapdiff.programs import Process, find_program, running
 
 # Editors set these for the hooks that they start. With one of them, git would misread mapdiff's own pathspecs.
 _PATHSPEC_SWITCHES = [f"GIT_{each}_PATHSPECS" for each in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
@@ -23,24 +24,19 @@ class GitCommand:
             self._environment["GIT_ALLOW_PROTOCOL"] = ""
         self.directory = directory
 
-    def start(self, *arguments: str, stderr: int) -> subprocess.Popen[bytes]:
+    def running(self, *arguments: str, stderr: int = subprocess.DEVNULL) -> AbstractContextManager[Process]:
         if not (git := find_program("git")):
             raise MapdiffError("cannot run git (not found); is it installed and on PATH?")
-        try:
-            return subprocess.Popen(
-                [git, *self._command, *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                env=self._environment,
-            )
-        except OSError as error:
-            raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+        return running([git, *self._command, *arguments], keeps_terminal=True, env=self._environment, **pipes)
 
     def output(self, *arguments: str, statuses: tuple[int, ...] = (0,), given: bytes = b"") -> bytes:
         """What a git command writes, with `given` as its input. A failure raises with git's own first line."""
-        with self.start(*arguments, stderr=subprocess.PIPE) as process:
-            output, complaint = process.communicate(given)
+        try:
+            with self.running(*arguments, stderr=subprocess.PIPE) as process:
+                output, complaint = process.communicate(given)
+        except OSError as error:
+            raise MapdiffError(f"cannot run git ({error.strerror}); is it installed and on PATH?") from None
         if process.returncode not in statuses:
             first = as_text(complaint).strip().partition("\n")[0]
             raise MapdiffError("git: " + (first.removeprefix("fatal: ") or f"{arguments[0]} failed"))

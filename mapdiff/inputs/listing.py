@@ -82,7 +82,8 @@ def _look_on_disk(listing: GitFiles, top: str, path: str) -> None:
     except OSError:
         return
     folder = os.path.normpath(os.path.dirname(full))
-    if os.path.realpath(folder) != folder:
+    # Windows resolves a name to its spelling on disk, which may differ in case from git's.
+    if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder):
         return  # A folder above it has become a link.
     if stat.S_ISREG(mode):
         listing.files[path] = UNKNOWN

@@ -6,14 +6,18 @@ from collections.abc import Callable, Sequence
 from mapdiff.inputs import links
 from mapdiff.inputs.listing import GitFiles
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import differing
+from mapdiff.inputs.revision import differing, some
+from mapdiff.report.basics import plural
 
 
-def changed(old: GitFiles, new: GitFiles, is_followed: Callable[[str], bool] = lambda _: False) -> tuple[str, ...]:
+def changed(
+    old: GitFiles, new: GitFiles, is_followed: Callable[[str], bool] = lambda _: False, *, has_old: bool = True
+) -> tuple[str, ...]:
     """Notes on the submodules that differ, and on the links that differ and are not followed."""
     notes = []
     if submodules := differing(old.submodules, new.submodules):
-        notes.append(links.changed_submodules(submodules))
+        unread = f"not read: {plural(len(submodules), 'submodule')} ({some(submodules)})"
+        notes.append(links.changed_submodules(submodules) if has_old else unread)
     if paths := {path for path in differing(old.links, new.links) if not is_followed(path)}:
         notes.append(links.changed_links(paths))
     return tuple(notes)

@@ -63,11 +63,14 @@ class Repository(GitCommand):
         below = re.sub(r"[][*?\\]", r"\\\g<0>", posixpath.join(folder, ""))
         written = [f":(top){below}*{each}" for each in (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".xml")]
         try:
-            found = self.run("rev-list", "-1", commit, "--", *written)
+            words = self.run("rev-list", "-1", "--format=%P", commit, "--", *written).split()
         except MapdiffError:
             return None
-        # The oldest commit of a shallow clone seems to add every file.
-        return found if found and (self.commit(f"{found}^") or not self.parents(found)) else None
+        if not words:
+            return None
+        _, found, *parents = words
+        # The oldest commit of a shallow clone has lost its parents, and so seems to add every file.
+        return found if parents or not self.parents(found) else None
 
     @functools.cached_property
     def top(self) -> str:

@@ -1,9 +1,11 @@
 """Blobs that git unpacks ahead."""
 
+import os
+
 import pytest
 
 from mapdiff.inputs.repository import Repository
-from tests.support import Repo
+from tests.support import Repo, need, write
 
 
 @pytest.mark.parametrize("order", ["abc", "cba", "aabc", "ac", "axbc"])
@@ -15,3 +17,16 @@ def test_each_blob_has_its_own_content_in_whatever_order_it_is_asked_for(tmp_pat
         repository.blobs.expect(ids[name] for name in "axbc")
         found = [repository.blobs.find(ids[name]) for name in order]
     assert found == [None if name == "x" else name.encode() * 3 for name in order]
+
+
+def test_a_git_that_is_only_a_launcher_is_not_waited_for(tmp_path, repo, monkeypatch):
+    """As Git for Windows' is. Both pipes of the real git are full when the reader stops."""
+    repo.commit({"a.def": "x" * 1000})
+    name = repo.git("rev-parse", "HEAD:a.def").decode().strip()
+    launcher = write(tmp_path / "bin", {"git": f'#!/bin/sh\n"{need("git")}" "$@"\nexit $?\n'}) / "git"
+    launcher.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{launcher.parent}{os.pathsep}{os.environ['PATH']}")
+    with Repository(str(repo.path)) as repository:
+        blobs = repository.blobs.stream([name] * 10_000)
+        assert next(blobs) == b"x" * 1000
+        blobs.close()
