@@ -94,7 +94,7 @@ def trees(folder):
         command = tree(small, 2000, edged=dialect == "edged")
         baselines = ["bash", "-c", WORKAROUND, "-", small], [sys.executable, "-c", READ_ATTRIBUTES, small]
         ours, workaround, reading = best_times(3, command, *baselines)
-        yield f"sed and diff / 2,000 {dialect} maps", workaround / ours, ">=", 2
+        yield f"sed and diff / 2,000 {dialect} maps", workaround / ours, ">=", 2.5
         yield f"2,000 {dialect} maps / reading them with lxml", ours / reading, "<=", 6
 
 

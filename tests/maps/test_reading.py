@@ -145,7 +145,7 @@ def test_entities_load_nothing(tmp_path):
 
 def test_edges_are_the_same_whether_or_not_lxml_reads_them():
     maps = [each.read_bytes() for each in (SAMPLES / "edged/new").glob("*.map")]
-    assert sum(len(read_maps(data)[0].edge_areas) for data in maps) > 20
+    assert sum(len(edges.ids) for data in maps if (edges := read_maps(data)[0].edge_areas)) > 20
     for data in maps:
         assert read_maps(data) == read_maps(data + b"<!-- a comment -->")
         assert read_maps(data) == read_maps(data.replace(b'"poly" id=', b'"poly"  id=', 1))
@@ -154,4 +154,5 @@ def test_edges_are_the_same_whether_or_not_lxml_reads_them():
 def test_an_edge_in_a_comment_is_no_edge():
     data = (SAMPLES / "edged/new/station_8h__incl.map").read_bytes()
     edge = next(line for line in data.splitlines() if b'id="edge' in line)
-    assert read_maps(data.replace(edge, b"<!-- " + edge + b" -->"))[0].edge_areas == read_maps(data)[0].edge_areas[1:]
+    without = read_maps(data.replace(edge, b"<!-- " + edge + b" -->"))[0].edge_areas
+    assert without == tuple(column[1:] for column in read_maps(data)[0].edge_areas)

@@ -1,5 +1,6 @@
 """Finds the files that a page, a picture, a script or a Markdown file refers to."""
 
+import functools
 import os
 import posixpath
 import re
@@ -71,6 +72,7 @@ def resolved(path: str, links: Iterable[str]) -> set[str]:
     return {posixpath.normpath(folder + unquote(link)) if "./" in link else folder + unquote(link) for link in local}
 
 
+@functools.lru_cache(maxsize=16)  # Most indexes are the same in both revisions.
 def links_in(path: str, data: bytes) -> set[str]:
     """Returns the paths that the file may lead to. Some are no links at all, and lead to no file."""
     text = decode(data)

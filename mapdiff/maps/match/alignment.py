@@ -10,16 +10,22 @@ _WINDOW = 24
 
 def _best(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[int, int]]:
     """The positions of the pairs with the highest total, by dynamic programming."""
-    totals = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
+    gains = [[score(before, after) for after in new] for before in old]
+    totals = [[0.0] * (len(new) + 1)] * (len(old) + 1)
     for i in reversed(range(len(old))):
-        row, below = totals[i], totals[i + 1]
-        for j in reversed(range(len(new))):
-            gain = score(old[i], new[j])
-            row[j] = max(below[j], row[j + 1], below[j + 1] + gain)
+        below = totals[i + 1]
+        totals[i] = row = below.copy()
+        for j, gain in enumerate(gains[i]):
+            if gain:
+                # The pair raises the total for each start at or before it that did no better.
+                total, start = below[j + 1] + gain, j
+                while start >= 0 and row[start] < total:
+                    row[start] = total
+                    start -= 1
     pairs = []
     i = j = 0
     while i < len(old) and j < len(new):
-        gain = score(old[i], new[j])
+        gain = gains[i][j]
         if gain and totals[i][j] == totals[i + 1][j + 1] + gain:
             pairs.append((i, j))
             i, j = i + 1, j + 1

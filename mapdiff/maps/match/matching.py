@@ -1,5 +1,6 @@
 """The rules that match the nodes of two graphs, in order. Each rule sees only what the rules before it left."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice, product
@@ -247,7 +248,7 @@ class Matching:
         children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self.graphs]
         open_olds, open_news = set(olds), set(news)
         votes: dict[tuple[int, int], float] = defaultdict(float)
-        fit = self._fit
+        fit = functools.cache(self._fit)  # A system header is the child of many nodes.
 
         def score(old: int, new: int) -> float:
             if old in open_olds:

@@ -145,18 +145,20 @@ def one_sided(revision: Age, graph: Graph) -> MapPair:
     return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
 
 
+def _unpacked(graph: Graph) -> Graph:
+    return graph if isinstance(graph.nodes, list) else graph._replace(nodes=list(graph.nodes))
+
+
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
     """`same_entry` says that a patch holds the two as one file, so that both leave out the same lines."""
     # The nodes are unpacked only while every one of them is being looked at.
-    graphs = old._replace(nodes=list(old.nodes)), new._replace(nodes=list(new.nodes))
+    graphs = _unpacked(old), _unpacked(new)
     matching = Matching(*graphs, links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
 
-    def side(age: Age, packed: Graph) -> Side:
-        ancestry, partner = matching.ancestry(age), matching.partners[age]
-        found = _side(age, graphs[age], ancestry, partner, graphs[age.other], comparable=comparable)
-        return found._replace(graph=packed)
+    def side(age: Age, graph: Graph, other: Graph) -> Side:
+        return _side(age, graph, matching.ancestry(age), matching.partners[age], other, comparable=comparable)
 
-    before, after = side(OLD, old), side(NEW, new)
+    before, after = side(OLD, old, new), side(NEW, new, old)
     layout = _layout(*graphs, matching.partners[OLD])
     return MapPair(before, after, (before, after), md5, matching.rules, layout, matching.scale.changed)

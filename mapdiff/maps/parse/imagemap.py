@@ -1,17 +1,19 @@
 """Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate, repeat
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, compress, repeat
+from operator import itemgetter, not_, sub
 from sys import intern
 
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.maps.parse import shapes, sniff
-from mapdiff.maps.parse.model import Area, EdgeArea, ImageMap
+from mapdiff.maps.parse.model import Area, EdgeAreas, ImageMap
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
+_USUAL_VALUES = itemgetter("id", "title", "coords", "shape", "alt")
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
 _STRAY_QUOTE = r"""(?sx) < (?:
       !-- .*? (?:-->|\Z)
@@ -30,7 +32,7 @@ class _Pixels(dict[str, int]):
         return value
 
 
-_PIXELS = _Pixels()
+_PIXELS = _Pixels({"-0": 0})
 
 
 def _any_area(attributes: dict[str, str], line: int) -> Area:
@@ -48,28 +50,36 @@ def _any_area(attributes: dict[str, str], line: int) -> Area:
     )
 
 
-def _read_areas(found: Iterable[tuple[dict[str, str], int]], name: str | None, image: str) -> ImageMap:
+def _usual_areas(found: Sequence[dict[str, str]], lines: Iterable[int]) -> list[Area]:
+    """Reads boxes as Graphviz writes them, a column at a time. Raises KeyError or ValueError for any other area."""
+    ids, titles, coords, shape_names, alts = zip(*map(_USUAL_VALUES, found), strict=True)
+    hrefs = [each.get("href", "") for each in found]
+    numbers = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
+    xs, ys = numbers[::4], numbers[1::4]
+    widths, heights = list(map(sub, numbers[2::4], xs)), list(map(sub, numbers[3::4], ys))
+    has_others = sum(map(len, found)) != 6 * len(found) - hrefs.count("") or any(alts)
+    are_boxes = set(shape_names) == {"rect"} and set(map(str.count, coords, repeat(","))) == {3}
+    if has_others or not are_boxes or min(widths) < 0 or min(heights) < 0:
+        raise ValueError
+    columns = map(intern, ids), lines, map(intern, hrefs), map(intern, titles), xs, ys, widths, heights, repeat(())
+    return list(map(tuple.__new__, repeat(Area), zip(*columns, strict=False)))
+
+
+def _read_areas(found: list[dict[str, str]], lines: list[int], name: str | None, image: str) -> ImageMap:
     """Sorts a map's areas into nodes and edges. Most of a run is spent here, so Doxygen's own forms come first."""
-    areas: list[Area] = []
-    edge_areas: list[EdgeArea] = []
-    make, pixels = tuple.__new__, _PIXELS
-    for attributes, line in found:
-        try:
-            identifier, coords = attributes["id"], attributes["coords"]
-            if "_Node0" in identifier and identifier[:4] == "edge" and identifier.count("_") == 2:
-                edge_areas.append(make(EdgeArea, (identifier, line, coords)))
-                continue
-            left, top, right, bottom = coords.split(",")
-            x, y = pixels[left], pixels[top]
-            width, height = pixels[right] - x, pixels[bottom] - y
-            href, title = attributes.get("href", ""), attributes["title"]
-            usual = attributes["shape"] == "rect" and not attributes["alt"] and len(attributes) == (6 if href else 5)
-            if not usual or width < 0 or height < 0:
-                raise ValueError
-            areas.append(make(Area, (intern(identifier), line, intern(href), intern(title), x, y, width, height, ())))
-        except (KeyError, ValueError):
-            areas.append(_any_area(dict(attributes), line))
-    return ImageMap(name, areas, edge_areas, image)
+    ids = [each.get("id", "") for each in found]
+    is_edge = ["_Node0" in each and each[:4] == "edge" and each.count("_") == 2 for each in ids]
+    edges = None
+    if any(is_edge):
+        coords = tuple([each.get("coords", "") for each in compress(found, is_edge)])
+        edges = EdgeAreas(list(compress(ids, is_edge)), list(compress(lines, is_edge)), coords)
+        is_node = list(map(not_, is_edge))
+        found, lines = list(compress(found, is_node)), list(compress(lines, is_node))
+    try:
+        areas = _usual_areas(found, lines)
+    except (KeyError, ValueError):
+        areas = [_any_area(dict(each), line) for each, line in zip(found, lines, strict=True)]
+    return ImageMap(name, areas, edges, image)
 
 
 def _lines(text: str, pieces: list[str], count: int) -> list[int]:
@@ -108,14 +118,14 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
         sniff.refuse_cut_off(lower, len(starts) - closed)
     # As Graphviz writes a map, each attribute has its two quotes. Counting them is much quicker than the search.
-    if "'" in text or text.count('"') != 2 * sum(len(attributes) for _, attributes in tags):
+    if "'" in text or text.count('"') != 2 * sum(map(len, map(itemgetter(1), tags))):
         _refuse_stray_quote(lower)
-    found = list(zip(areas, _lines(text, pieces, len(areas)), strict=True))
+    lines = _lines(text, pieces, len(areas))
     if not starts:
-        return [_read_areas(found, None, "")] if areas else []
+        return [_read_areas(areas, lines, None, "")] if areas else []
     ends = [start for start, _ in starts[1:]] + [len(areas)]
     return [
-        _read_areas(found[start:end], name, images.get(name, ""))
+        _read_areas(areas[start:end], lines[start:end], name, images.get(name, ""))
         for (start, name), end in zip(starts, ends, strict=True)
     ]
 
@@ -137,14 +147,14 @@ def _read_imap(text: str) -> ImageMap:
         else:
             continue
         areas.append(_any_area(attributes, number))
-    return ImageMap(None, areas, [])
+    return ImageMap(None, areas)
 
 
 def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
     """The maps in a file. Text around them, such as a code browser's gutter, is passed over."""
     text = decode(data)
     if not text or text.isspace():
-        return [ImageMap(None, [], [])]
+        return [ImageMap(None, [])]
     if "\n" not in text:
         text = text.replace("\r", "\n")
     lower = text.lower()

@@ -21,19 +21,19 @@ class Area(NamedTuple):
     """The remaining attributes that are not empty, sorted. A shape other than a rectangle adds `shape` and `coords`."""
 
 
-class EdgeArea(NamedTuple):
-    """A polygon of Doxygen's whose id names both of its ends."""
+class EdgeAreas(NamedTuple):
+    """The polygons of Doxygen's whose ids name both of their ends, as columns, since a tree has millions."""
 
-    id: str
-    line: int
-    coords: str
+    ids: list[str]
+    lines: list[int]
+    coords: tuple[str, ...]
 
 
 class ImageMap(NamedTuple):
     name: str | None
     """None where there is no `<map>` element."""
     areas: list[Area]
-    edge_areas: list[EdgeArea]
+    edge_areas: EdgeAreas | None = None
     image: str = ""
     """In a page, the `src` of the picture that uses this map."""
 

@@ -80,4 +80,4 @@ def read_svg(data: bytes) -> tuple[ImageMap, Sketch]:
     names = [group.findtext("{*}title", "") for group in nodes]
     labels, hrefs = list(map(_label, nodes)), [_link(group)[0] for group in nodes]
     sketch = Sketch(names, labels, hrefs, list(edges.values()), list(map(_style, edges)))
-    return ImageMap(graph.findtext("{*}title", ""), areas, []), sketch
+    return ImageMap(graph.findtext("{*}title", ""), areas), sketch

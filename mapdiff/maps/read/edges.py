@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
-from mapdiff.maps.parse.model import Area, EdgeArea, Point
+from mapdiff.maps.parse.model import Area, EdgeAreas, Point
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 
@@ -42,15 +42,14 @@ def _count(word: str) -> int:
     return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
 
 
-def from_ids(graph: Graph, areas: Sequence[EdgeArea], *, keep_coords: bool) -> Graph:
+def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Graph:
     """Adds the edges that the areas' ids name.
 
     `edgeK_A_B` joins A to B, B being further from the root, and K counts edges as they were written.
-    A tree has millions of these, so the work is done a column at a time.
     """
     if not areas:
         return with_edges(graph, [])
-    identifiers, lines, coords = zip(*areas, strict=True)
+    identifiers, lines, coords = areas
     words = "_".join(identifiers).split("_")
     nears, fars = words[1::3], words[2::3]
     index = {node.id: at for at, node in enumerate(graph.nodes)}

@@ -16,6 +16,8 @@ from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
 from mapdiff.options import Options, matcher
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
+_MANY_MAPS = 5000
+"""In a larger tree, memory matters more than the time that packing the areas takes."""
 
 
 class Inventory:
@@ -116,7 +118,8 @@ class Inventory:
                 return
         if not foreign:
             for side, graph in found.items():
-                self.graphs[side][path] = graph._replace(nodes=PackedAreas(graph.nodes)) if graph.nodes else graph
+                is_packed = graph.nodes and len(self.paths[side]) > _MANY_MAPS
+                self.graphs[side][path] = graph._replace(nodes=PackedAreas(graph.nodes)) if is_packed else graph
         elif _has_usual_name(path) or any(graph.order for graph in found.values()):
             self.errors[path] = foreign
         else:
