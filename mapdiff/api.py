@@ -49,7 +49,7 @@ def _report(
         sources_in=_text(sources_in),
     )
     report = gate.run(subject, request).report
-    if report.from_sources or report.maps or report.same or report.entities:
+    if report.from_sources or report.shows_declarations or report.maps or report.same or report.entities:
         return report
     return report._replace(notes=(*report.notes, "no docs to compare; for the sources, pass build=True"))
 
@@ -103,6 +103,7 @@ def compare_git(
     repository: Path = ".",
     build: bool = False,
     staged: bool = False,
+    doxyfile: Path | None = None,
     config: Path | None = None,
     exclude: Texts | None = None,
     kinds: Texts | None = None,
@@ -113,8 +114,11 @@ def compare_git(
     sources: tuple[Path, Path] | None = None,
     sources_in: Path | None = None,
 ) -> Report:
-    """Compares `A..B`, `A...B`, or `A` with the working tree or the index. With `build`, their sources."""
-    subject = gate.Commits(span, _listed(paths), build, staged, os.fspath(repository))
+    """Compares `A..B`, `A...B`, or `A` with the working tree or the index.
+
+    With `build` it compares their sources, and with `doxyfile` the docs that it builds from them.
+    """
+    subject = gate.Commits(span, _listed(paths), build, staged, os.fspath(repository), doxyfile=_text(doxyfile))
     options = Options(why=why, cost=cost, check_docs=check_docs)
     return _report(subject, config, exclude, kinds, ignore, options, sources, sources_in)
 

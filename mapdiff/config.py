@@ -40,12 +40,6 @@ def repository_top(start: str = ".") -> str | None:
     return folder
 
 
-def real_place(path: str) -> str:
-    """The absolute path, with links followed in its folders but not in its last part."""
-    folder, name = os.path.split(path)
-    return os.path.join(os.path.realpath(folder), name)
-
-
 def candidates(request: Request) -> list[str]:
     """Where the config file may be. The first that exists counts."""
     if request.config is not None:

@@ -6,11 +6,20 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 Process = subprocess.Popen[bytes]
 
 _WINDOWS_ENDINGS = [".exe", ".cmd", ".bat"]
+# It reads the ids of programs until mapdiff dies. If all goes well, mapdiff cleans up itself and then kills it.
+_JANITOR = """
+import contextlib, os, shutil, sys, time
+for process in sys.stdin.read().split():
+    with contextlib.suppress(OSError):
+        getattr(os, "killpg", os.kill)(int(process), 9)
+time.sleep(0.1)
+shutil.rmtree(sys.argv[1], ignore_errors=True)
+"""
 
 
 def find_program(name: str) -> str | None:
@@ -59,3 +68,25 @@ def running(command: Sequence[str], *, keeps_terminal: bool = False, **options: 
             with contextlib.suppress(OSError):
                 pipe.close()
         process.wait()
+
+
+class Scratch(contextlib.ExitStack):
+    """A temporary folder and the programs at work in it. Neither outlives the block, even if mapdiff is killed."""
+
+    def __enter__(self) -> Self:
+        import tempfile
+
+        temporary = tempfile.TemporaryDirectory(prefix="mapdiff-")
+        self.folder = os.path.realpath(temporary.name)
+        command, nothing = [sys.executable, "-I", "-S", "-c", _JANITOR, self.folder], subprocess.DEVNULL
+        self._janitor = self.enter_context(
+            running(command, bufsize=0, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing)
+        )
+        self.enter_context(temporary)
+        return self
+
+    def start(self, command: Sequence[str], **options: Any) -> Process:
+        process = self.enter_context(running(command, **options))
+        assert self._janitor.stdin
+        self._janitor.stdin.write(b"%d\n" % process.pid)
+        return process

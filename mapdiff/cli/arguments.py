@@ -17,6 +17,7 @@ class Arguments(NamedTuple):
     span: str | None = None
     staged: bool = False
     build: bool = False
+    doxyfile: str | None = None
     sources: Sequence[str] | None = None
     sources_in: str | None = None
     at: str | None = None
@@ -82,6 +83,8 @@ def check(given: Arguments) -> None:
     """Refuses flags that do not go together."""
     if given.at is not None and given.span is not None:
         raise _misuse("--at shows one revision, and does not go with --git or --staged")
+    if given.doxyfile is not None and given.span is None:
+        raise _misuse(f"--doxyfile needs commits, as in --git main...HEAD --doxyfile {given.doxyfile}")
     compares = given.span is not None or given.at is not None or given.build or given.check_docs or given.cost
     if given.split is not None and (compares or len(given.inputs) > 1):
         raise _misuse("--split takes one patch, and compares nothing")
@@ -94,7 +97,7 @@ def subject_of(given: Arguments) -> gate.Subject:
     if given.at is not None:
         return gate.OneRevision(given.at, inputs)
     if given.span is not None:
-        commits = gate.Commits(given.span, inputs, given.build, given.staged)
+        commits = gate.Commits(given.span, inputs, given.build, given.staged, doxyfile=given.doxyfile)
         if not given.pre_commit:
             return commits
         from mapdiff.gate.hook import hook_subject

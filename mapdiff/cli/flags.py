@@ -13,10 +13,12 @@ from mapdiff.config_file import CHOICES
 
 _EXAMPLES = """\b
 Docs:
-  mapdiff old.map new.map            two maps, or two HTML pages
-  mapdiff old/html new/html          two docs trees
+  mapdiff --git main...HEAD --doxyfile Doxyfile
+                                     build the docs of both sides
+  mapdiff --git gh-pages^!           what the last deploy changed
+  mapdiff --git main...HEAD docs     docs that are committed
+  mapdiff old/html new/html          two docs trees, pages or maps
   git diff | mapdiff                 a patch, piped or as a file
-  mapdiff --git main...HEAD docs     two commits
   mapdiff --git HEAD --check-docs    do the docs match the source?
 
 \b
@@ -38,6 +40,7 @@ Exit status:
 @click.option("--git", "span", metavar="RANGE", help="A..B, A...B, A^!, A:PATH..B:PATH, or A and the working tree.")
 @click.option("--staged", is_flag=True, help="Compare HEAD, or the A of --git A, with what is staged.")
 @click.option("--build", is_flag=True, help="Compare the sources, not docs. It needs no Doxygen.")
+@click.option("--doxyfile", metavar="FILE", help="Build the docs of both commits with FILE, which can run any program.")
 @click.option("--sources", nargs=2, metavar="OLD NEW", help="The revisions or folders that the docs were built from.")
 @click.option("--sources-in", metavar="DIR", help="The repository that has the docs' sources, if it is another one.")
 @click.option("--at", metavar="REV", help="Show one revision's violations, cycles and costs; . is the working tree.")

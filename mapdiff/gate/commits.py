@@ -1,8 +1,10 @@
 """Makes a range of commits, or one revision, ready to be compared."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from mapdiff import config, pipeline
 from mapdiff.config import Request
@@ -14,51 +16,70 @@ from mapdiff.inputs import ranges
 from mapdiff.inputs.git import from_git, git_sources
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
-from mapdiff.options import Options
+from mapdiff.options import Options, matcher
 from mapdiff.report import Report
 
-
-def _compare_once(
-    repository: Repository, subject: Commits, commits: ranges.Range, request: Request, options: Options
-) -> Report:
-    if subject.build:
-        pair = git_sources(repository, commits, subject.pathspecs, staged=subject.staged)
-        return pipeline.compare_sources(pair, options)
-    revisions = from_git(repository, commits, subject.pathspecs, staged=subject.staged)
-    with Origins(repository, request.sources, request.sources_in) as origins:
-        return pipeline.compare(origins.of_commits(revisions, commits), options)
+if TYPE_CHECKING:
+    from mapdiff.doxygen.run.build import BuiltDocs
 
 
-def _compare(
-    repository: Repository, subject: Commits, commits: ranges.Range, request: Request, options: Options
-) -> Report:
-    """Only what is new against every parent is a violation."""
-    report = _compare_once(repository, subject, commits, request, options)
-    if not report.violations:
+class _Comparer(contextlib.ExitStack):
+    """Compares ranges as the subject asks. Docs that it builds are built once, and stay until the block is left."""
+
+    def __init__(self, repository: Repository, subject: Commits, request: Request) -> None:
+        super().__init__()
+        self._repository, self._subject, self._request = repository, subject, request
+        self._built: dict[ranges.Range, BuiltDocs] = {}
+
+    def _compare_built(self, commits: ranges.Range, doxyfile: str, options: Options) -> Report:
+        from mapdiff.doxygen.run.build import build_docs
+
+        if commits not in self._built:
+            build = build_docs(
+                self._repository, commits, doxyfile, staged=self._subject.staged, progress=options.progress
+            )
+            self._built[commits] = self.enter_context(build)
+        revisions, warnings = self._built[commits]
+        is_excluded = matcher(options.exclude)
+        warnings = tuple(each for each in warnings if not (each.location and is_excluded(each.location.path)))
+        return pipeline.compare(revisions, options)._replace(doxygen_warnings=warnings, built_docs=True)
+
+    def _compare_once(self, commits: ranges.Range, options: Options) -> Report:
+        repository, subject = self._repository, self._subject
+        if subject.doxyfile is not None:
+            return self._compare_built(commits, subject.doxyfile, options)
+        if subject.build:
+            pair = git_sources(repository, commits, subject.pathspecs, staged=subject.staged)
+            return pipeline.compare_sources(pair, options)
+        revisions = from_git(repository, commits, subject.pathspecs, staged=subject.staged)
+        with Origins(repository, self._request.sources, self._request.sources_in) as origins:
+            return pipeline.compare(origins.of_commits(revisions, commits), options)
+
+    def compare(self, commits: ranges.Range, options: Options) -> Report:
+        """Only what is new against every parent is a violation."""
+        report = self._compare_once(commits, options)
+        if not report.violations:
+            return report
+        from mapdiff.gate import violations
+
+        for_rules = violations.only_for_rules(options, sources=self._subject.build)
+        for parent in dict.fromkeys([*self._subject.parents, *ranges.being_merged(self._repository, commits)]):
+            if report.violations and parent != commits.old:
+                other = self._compare_once(commits._replace(old=parent), for_rules)
+                if not other.errors:  # A file that could not be read may hide a violation.
+                    report = violations.without_inherited(report, other.violations, parent)
         return report
-    from mapdiff.gate import violations
-
-    for_rules = violations.only_for_rules(options, sources=subject.build)
-    for parent in dict.fromkeys([*subject.parents, *ranges.being_merged(repository, commits)]):
-        if report.violations and parent != commits.old:
-            other = _compare_once(repository, subject, commits._replace(old=parent), request, for_rules)
-            if not other.errors:  # A file that could not be read may hide a violation.
-                report = violations.without_inherited(report, other.violations, parent)
-    return report
 
 
-def _commits_case(repository: Repository, subject: Commits, request: Request) -> Case:
+def _commits_case(repository: Repository, subject: Commits, request: Request, comparer: _Comparer) -> Case:
     commits = ranges.resolve(repository, subject.span)
-    if any(commits.folders) and subject.pathspecs:
-        raise MapdiffError(f"{subject.span} names the folders to compare, so no path may follow; use --exclude")
+    if any(commits.folders) and (subject.pathspecs or subject.doxyfile):
+        raise MapdiffError(f"{subject.span} names the folders to compare, and takes no further path and no --doxyfile")
     stored = StoredConfigs(repository, request)
     is_on_disk = not (commits.new or subject.staged)
     old = stored.find(commits.old) if commits.old else None
     new = None if is_on_disk else stored.find(commits.new)
-
-    def compare(options: Options) -> Report:
-        return _compare(repository, subject, commits, request, options)
-
+    compare = functools.partial(comparer.compare, commits)
     if not (old or new):  # A config that git does not track is the user's own, and counts for what is staged too.
         return Case(compare, config.load(request))
     if subject.staged or subject.pushed:
@@ -91,6 +112,7 @@ def _survey(repository: Repository, subject: OneRevision, options: Options) -> R
 def open_case(subject: Commits | OneRevision, request: Request) -> Iterator[Case]:
     with Repository(subject.directory) as repository:
         if isinstance(subject, Commits):
-            yield _commits_case(repository, subject, request)
+            with _Comparer(repository, subject, request) as comparer:
+                yield _commits_case(repository, subject, request, comparer)
         else:
             yield Case(lambda options: _survey(repository, subject, options), config.load(request))

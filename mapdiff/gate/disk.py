@@ -10,7 +10,7 @@ from mapdiff.errors import MapdiffError, within
 from mapdiff.gate.case import Case, ConfigEdit
 from mapdiff.gate.subjects import Patch, Paths
 from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.reading import read_inside
+from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options
@@ -23,7 +23,7 @@ def _old_place(subject: Paths, path: str) -> tuple[str, str] | None:
     The file lies in the new folder, or above it: with `base/src` and `src`, that of `.` is in `base`.
     """
     old, new = os.path.realpath(subject.old), os.path.realpath(subject.new)
-    path = config.real_place(path)
+    path = real_place(path)
     while not path.startswith(os.path.join(new, "")):
         (old, old_name), (new, new_name) = os.path.split(old), os.path.split(new)
         if old_name != new_name or not new_name:

@@ -1,7 +1,6 @@
 """The config file as git has it, in a commit or in the index."""
 
 import contextlib
-import os
 from typing import NamedTuple
 
 from mapdiff import config
@@ -25,16 +24,8 @@ class StoredConfigs:
 
     def __init__(self, repository: Repository, request: Request) -> None:
         self._repository = repository
-        self._places = {path: inside for path in config.candidates(request) if (inside := self._from_top(path))}
-
-    def _from_top(self, path: str) -> str | None:
-        if not self._repository.working_tree:
-            return None
-        top = os.path.join(self._repository.working_tree, "")
-        for place in os.path.abspath(path), config.real_place(path):
-            if place.startswith(top):
-                return place.removeprefix(top).replace(os.sep, "/")
-        return None
+        inside = {path: repository.from_top(path) for path in config.candidates(request)}
+        self._places = {path: place for path, place in inside.items() if place}
 
     def find(self, commit: str | None) -> Found | None:
         """None stands for the index."""

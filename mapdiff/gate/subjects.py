@@ -54,6 +54,8 @@ def _why_no_docs_check(subject: Subject) -> str:
         return "needs all of the docs, and a patch holds only what changed; use --git RANGE, or two folders"
     if isinstance(subject, OneRevision) or subject.build:
         return "needs docs, and so does not go with --build or --at"
+    if isinstance(subject, Commits) and subject.doxyfile:
+        return "is for docs that were built earlier, and so does not go with --doxyfile"
     if isinstance(subject, Paths) and os.path.isfile(subject.new):
         return "needs all of the docs; give two folders, not two files"
     return ""
@@ -72,6 +74,11 @@ def check_request(subject: Subject, request: Request) -> None:
     """Refuses what the caller asked for and cannot have."""
     if isinstance(subject, Commits) and subject.staged and (".." in subject.span or subject.span.endswith("^!")):
         raise MapdiffError(f"{subject.span}: what is staged is compared with one revision, not with a range")
+    if isinstance(subject, Commits) and subject.doxyfile is not None:
+        if subject.build or request.sources or request.sources_in:
+            raise MapdiffError("--doxyfile builds docs from the commits, and so does not go with --build or --sources")
+        if subject.pathspecs:
+            raise MapdiffError(f"{subject.pathspecs[0]}: with --doxyfile, INPUT chooses the files; use --exclude")
     if request.options.check_docs and (reason := _why_no_docs_check(subject)):
         raise MapdiffError(f"--check-docs {reason}")
     is_of_sources = isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)

@@ -99,9 +99,10 @@ class _Docs:
         return self._tree(path).listing().files[path]
 
 
-def _trees(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool
+def range_trees(
+    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
 ) -> tuple[GitTree, GitTree]:
+    """The two sides of a range. A single revision is compared with the working tree or, if `staged`, the index."""
     before, after = commits.trees
 
     @functools.cache
@@ -136,8 +137,8 @@ def _unreached(
 def git_sources(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
 ) -> SourcePair:
-    """The two revisions of a range. A single revision is compared with the working tree or, if `staged`, the index."""
-    old, new = _trees(repository, commits, (), staged=staged)
+    """The sources of a range. The pathspecs choose what is reported on, and all other files can still be read."""
+    old, new = range_trees(repository, commits, staged=staged)
     is_stored = commits.new or staged
     changes = list_changes(repository, *commits.trees) if is_stored else (old.listing(), new.listing())
     targets = functools.cache(lambda: (old.links(), new.links()))
@@ -153,7 +154,7 @@ def git_sources(
     folders = (repository.working_tree,) if repository.working_tree else ()
     pair = SourcePair(old, new, (), changed, prefixes=commits.folders, folders=folders)
     if pathspecs:
-        trees = _trees(repository, commits, pathspecs, staged=staged)
+        trees = range_trees(repository, commits, pathspecs, staged=staged)
         reported = trees[OLD].listing(), trees[NEW].listing()
         selected = {path for side in reported for path in (*side.files, *side.links)}
         unreached = _unreached(repository, commits, pathspecs, trees, new)
@@ -166,9 +167,9 @@ def git_sources(
 def from_git(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:
-    """As `git_sources`, for the docs that the revisions hold."""
-    selected = _trees(repository, commits, pathspecs, staged=staged)
-    whole = _trees(repository, commits, (), staged=staged) if pathspecs else selected
+    """The docs that the two sides of a range hold."""
+    selected = range_trees(repository, commits, pathspecs, staged=staged)
+    whole = range_trees(repository, commits, staged=staged) if pathspecs else selected
     notes = omitted.changed(selected[OLD].listing(), selected[NEW].listing())
     notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
     old, new = map(_Docs, selected, whole)
@@ -183,6 +184,6 @@ def from_git(
         repository.blobs.expect(each for each in names if each != UNKNOWN and not repository.blobs.may_lack(each))
 
     if any(commits.folders):
-        whole = _trees(repository, ranges.Range(*commits.sides), (), staged=False)
+        whole = range_trees(repository, ranges.Range(*commits.sides))
     prefix = commits.folders[NEW]
     return Revisions(old, new, differs, sources=whole, will_read=will_read, new_prefix=lambda: prefix, notes=notes)

@@ -54,6 +54,12 @@ def read_file(path: str) -> bytes:
     raise limits.too_large()
 
 
+def real_place(path: str) -> str:
+    """The absolute path, with links followed in its folders but not in its last part."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
 def is_inside(root: str, path: str) -> bool:
     """Whether the path is below `root` once all symbolic links are followed."""
     return os.path.realpath(path).startswith(os.path.join(os.path.realpath(root), ""))

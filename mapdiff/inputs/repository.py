@@ -9,6 +9,7 @@ from typing import Self
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.git_command import GitCommand
+from mapdiff.inputs.reading import real_place
 from mapdiff.inputs.revision import MAP_SUFFIXES, PAGE_SUFFIXES
 
 
@@ -84,6 +85,14 @@ class Repository(GitCommand):
             return self.top
         except MapdiffError:
             return None
+
+    def from_top(self, path: str) -> str | None:
+        """The path that git has for a file on disk. None outside the working tree."""
+        top = os.path.join(self.working_tree or "", "")
+        for place in os.path.abspath(path), real_place(path):
+            if top and place.startswith(top):
+                return place.removeprefix(top).replace(os.sep, "/")
+        return None
 
     @functools.cached_property
     def empty_tree(self) -> str:

@@ -149,7 +149,7 @@ def test_given_sources_outrank_the_message(tmp_path, repo, versions, monkeypatch
         ("--git main:v1/index.html..main:v1", "v1/index.html: no such folder in"),
         ("--git main:v1..mian:v1", "mian:v1: no such revision"),
         ("--git main:v1", "as in main:v1..HEAD:PATH"),
-        ("--git main:v1..main:v1 index.html", "no path may follow"),
+        ("--git main:v1..main:v1 index.html", "takes no further path"),
     ],
 )
 def test_bad_input(repo, arguments, cause):

@@ -1,0 +1,67 @@
+"""Writes the files of two revisions into folders, for a program to read. Nothing lands outside those folders."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Sequence
+
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.git import GitTree, commit_tree
+from mapdiff.inputs.reading import is_inside
+from mapdiff.inputs.repository import Repository
+
+# git refuses to check out such a path, but a commit can be made to hold it.
+_UNSAFE = re.compile(r"(?i)(^|/)(\.{0,2}|\.git)(/|$)" + (r"|[\\:]" if os.name == "nt" else ""))
+
+
+def _place(top: str, path: str) -> str:
+    """Where a file is to be written. Its folder is made."""
+    folder = os.path.dirname(place := os.path.join(top, path))
+    if _UNSAFE.search(path) or not is_inside(top, os.path.join(folder, "_")):
+        raise MapdiffError(f"{path}: a path that git would not check out")
+    os.makedirs(folder, exist_ok=True)
+    return place
+
+
+def _write(tree: GitTree, top: str, is_needed: Callable[[str], bool]) -> None:
+    os.makedirs(top, exist_ok=True)
+    for path, data in tree.read_all(tree.paths()):
+        if isinstance(data, bytes):
+            # Any file may be a script that is run. No link exists yet that a write could follow.
+            with open(_place(top, path), "wb", opener=lambda name, flags: os.open(name, flags, 0o700)) as file:
+                file.write(data)
+        elif is_needed(path):
+            raise MapdiffError(f"{path}: {data}")
+
+
+def _link(tree: GitTree, top: str) -> None:
+    """Makes the links that stay inside. One can lead out through another, so all are made before any is judged."""
+    links = []
+    for path, target in tree.links().items():
+        with contextlib.suppress(OSError):  # Windows allows links only to some users.
+            os.symlink(target, place := _place(top, path))
+            links.append(place)
+    for place in [each for each in links if not is_inside(top, os.path.join(each, "_"))]:
+        os.unlink(place)
+
+
+def write_copies(
+    repository: Repository, trees: Sequence[GitTree], tops: Sequence[str], is_needed: Callable[[str], bool]
+) -> list[str]:
+    """Returns the submodules that had to be left out. Raises if a file that `is_needed` cannot be read."""
+    for tree, top in zip(trees, tops, strict=True):
+        _write(tree, top, is_needed)
+    left_out = []
+    submodules = [tree.listing().submodules for tree in trees]
+    for path in sorted({path for each in submodules for path in each}):
+        having = {top: each[path] or "HEAD" for top, each in zip(tops, submodules, strict=True) if path in each}
+        with Repository(os.path.join(repository.working_tree or repository.directory, path)) as inner:
+            # A submodule that only one side's copy had would pass for new or deleted.
+            if inner.working_tree == repository.working_tree or not all(map(inner.commit, having.values())):
+                left_out.append(path)
+                continue
+            places = [_place(top, path) for top in having]
+            write_copies(inner, [commit_tree(inner, commit) for commit in having.values()], places, is_needed)
+    for tree, top in zip(trees, tops, strict=True):
+        _link(tree, top)
+    return left_out
