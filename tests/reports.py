@@ -2,7 +2,7 @@
 
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.report.changes import Cause, Finding, Member, Place
 from mapdiff.report.impact import Cycle, Reach, Violation
 from tests.synthetic import site
 
@@ -32,6 +32,18 @@ def cause(source, target, change="added", relation="includes", **more):
 
 def finding(name, aspect, noun, **more):
     return Finding("altered", f"{name}: new {aspect}", (), PLACE, aspect, ref(name), ref(name), noun, **more)
+
+
+def declared(text, name, what, change="altered", members="", **more):
+    """A change to a declaration. `members` are the names of what came or went with it."""
+    ends = None if change == "added" else ref(name), None if change == "removed" else ref(name)
+    inside = tuple(Member(f"{name}::{each}", f"int {each}") for each in members.split())
+    found = Finding(change, text, (), PLACE, "other" if change == "altered" else None, *ends, what=what, members=inside)
+    return found._replace(**{"location": at("src/pump.h"), "group": name.partition("::")[0], **more})
+
+
+def reworded(name, old, new, what="function", **more):
+    return declared(f"{name}: new text", name, what, aspect="description", values=(old, new), **more)
 
 
 def cycle(*path, change="added", **more):

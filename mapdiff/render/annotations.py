@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
-from mapdiff.render import cost, effects, lists, outline, verdict, words
-from mapdiff.render.outline import Item, SectionItem
+from mapdiff.render import cost, effects, outline, verdict, words
+from mapdiff.render.outline import Entry
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
@@ -15,6 +15,7 @@ _MOST_OF_A_REVISION = 5
 """How many of one revision's cuts and headers are told, unless all are asked for."""
 _FOR_REVIEW = "This is a change between the two revisions, for the reviewer to know of. It breaks no rule by itself."
 _REBUILD = "Build the docs again, into an empty folder."
+_FINDINGS = {"description": "Text changed", "signature": "Signature changed", "access": "Access changed"}
 
 
 class Spot(NamedTuple):
@@ -48,11 +49,16 @@ class Annotation(NamedTuple):
     """From the top of the repository."""
     shown: Spot
     """As the report gives it, for where `spot` is empty."""
-    entry: SectionItem | None = None
-    """Set for a violation, a cycle and a real change."""
+    entry: Entry | None = None
 
 
-def _kind(item: Item) -> Kind:
+def _kind(entry: Entry) -> Kind:
+    item = entry.item
+    if isinstance(item, Violation) and entry.role == "excused":
+        advice = (
+            "This change would break the rule, had it not edited the config too. Check that the exception is meant."
+        )
+        return Kind(f"excused/{item.rule}", f"Excused from the rule: {item.rule}", advice, "warning")
     if isinstance(item, Violation):
         ways = "Remove the include, or change the rule or its `allow` list"
         advice = f"{ways if item.path else 'Include less, or raise the budget'} in mapdiff's config file."
@@ -63,25 +69,32 @@ def _kind(item: Item) -> Kind:
             return Kind(f"{noun}-cycle/removed", f"Broken {noun} cycle")
         return Kind(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
     if isinstance(item, Cause):
-        noun = words.what_changed(item)
+        noun, _ = words.kind_of(item)
         return Kind(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
-    return Kind(f"finding/{item.aspect or item.change}", f"Other change: {item.aspect or item.change}")
+    if isinstance(item, Finding):
+        how = item.aspect if item.aspect and item.aspect != "other" else item.change
+        return Kind(f"finding/{how}", _FINDINGS.get(how, how.capitalize()))
+    if entry.role == "stale":
+        return Kind("docs/stale", "Stale docs", _REBUILD, "warning")
+    return Kind("docs/warning", "New Doxygen warning", "Mend the comment, or the code that it describes.", "warning")
 
 
-def _headline(item: Item) -> str:
-    """The sentence, with where it is and how many maps show it."""
-    where = words.path_and_line(item.location, item.text)
-    if item.location and item.location.line and words.is_removal(item):
-        where = f"was at {where}"
-    about = ", ".join(filter(None, (where, words.map_count(item), words.in_source(item))))
-    return words.sentence(item) + words.aside(about)
+def _level(entry: Entry, kind: Kind, fail_on: Collection[str]) -> Severity:
+    """What meets `--fail-on` is an error. A violation has the level of its rule."""
+    item = entry.item
+    if not isinstance(item, Cause | Finding):
+        return "error" if entry.role in fail_on else kind.level
+    if "change" in fail_on or item.change in fail_on or (item.breaking and "breaking" in fail_on):
+        return "error"
+    return "warning" if item.breaking else kind.level
 
 
-def _in_docs(entry: SectionItem, report: Report) -> Spot:
+def _in_docs(entry: Entry, report: Report) -> Spot:
     """Where the docs show the entry's change, or the include that made its violation or cycle."""
-    if isinstance(entry.item, Cause | Finding):
-        return Spot(entry.item.place.file, entry.item.place.new_line)
-    return Spot() if entry.change is None else _in_docs(SectionItem(report.causes[entry.change], entry.change), report)
+    change = entry.item if entry.change is None or entry.role == "change" else report.causes[entry.change]
+    if report.built_docs or not isinstance(change, Cause | Finding):
+        return Spot()
+    return Spot(change.place.file, change.place.new_line)
 
 
 def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Locate) -> tuple[Spot, Spot]:
@@ -92,44 +105,41 @@ def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Loc
     return source if location.in_repository else locate(source if report.from_sources else in_docs), source
 
 
-def _of_entry(entry: SectionItem, report: Report, locate: Locate, fail_on: Collection[str]) -> Annotation:
-    item, kind, location = entry.item, _kind(entry.item), entry.item.location
-    is_absent = isinstance(item, Cause | Finding) and item.in_source == "absent"
-    if location and (is_absent or words.is_removal(item)):  # In the new file, that number is some other line's.
-        location = location._replace(line=None)
-    fails = isinstance(item, Cause | Finding) and ("change" in fail_on or item.change in fail_on)
+def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool) -> Annotation:
+    item, kind, location = entry.item, _kind(entry), entry.item.location
+    where = words.path_and_line(location, item.text)
+    if location and location.line and words.is_on_old_side(entry):
+        where = f"was at {where}"
+    if location and (words.is_on_old_side(entry) or (isinstance(item, Cause | Finding) and item.in_source == "absent")):
+        location = location._replace(line=None)  # In the new file, that number is some other line's.
+    sentence = words.sentence(words.title(entry), words.values(item), verbose=verbose)
+    lines = [sentence + words.aside(", ".join(filter(None, (where, words.about(item)))))]
+    if isinstance(item, Cause | Finding) and item.breaking:
+        lines.append(words.BREAKING)
+    lines += effects.consequences(item, report, verbose=verbose)
     spots = _spots(location, _in_docs(entry, report), report, locate)
-    lines = _headline(item), *effects.consequences(item, report)
-    return Annotation(kind, "error" if fails else kind.level, words.sentence(item), lines, *spots, entry)
+    return Annotation(kind, _level(entry, kind, fail_on), sentence, tuple(lines), *spots, entry)
 
 
 def _not_compared(report: Report, locate: Locate) -> Iterator[Annotation]:
     kind = Kind("not-compared", "Not compared", "The report says nothing of this file until it can be read.", "error")
     for each in report.errors:
         text = f"{each.path}: {each.error}"
-        yield Annotation(kind, kind.level, text, (text,), locate(Spot(each.file)), Spot(each.file or each.path))
+        yield Annotation(
+            kind,
+            kind.level,
+            text,
+            (text,),
+            Spot() if report.built_docs else locate(Spot(each.file)),
+            Spot(each.file or each.path),
+        )
 
 
-def _excused(report: Report, locate: Locate) -> Iterator[Annotation]:
-    advice = "This change would break the rule, had it not edited the config too. Check that the exception is meant."
-    for each in report.excused:
-        kind = Kind(f"excused/{each.rule}", f"Excused from the rule: {each.rule}", advice, "warning")
-        lines = (f"this change also edits the config, which excuses a violation: {_headline(each)}",)
-        yield Annotation(kind, kind.level, each.text, lines, *_spots(each.location, Spot(), report, locate))
-
-
-def _of_docs(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
-    if not report.docs:
-        return
-    level: Severity = "error" if "stale" in fail_on else "warning"
-    kind = Kind("docs/stale", "Stale docs", _REBUILD, "warning")
-    for each in report.docs.stale:
-        text, spot = lists.stale_text(each), Spot(each.path, each.line)
-        yield Annotation(kind, level, text, (text,), spot, spot)
-    if paths := report.docs.leftovers:
+def _leftovers(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
+    if paths := report.docs and report.docs.leftovers:
         kind = Kind("docs/leftovers", "Leftovers in the docs", _REBUILD, "warning")
-        text = f"{plural(len(paths), 'file')} left over from an earlier build, such as {paths[0]}"
-        yield Annotation(kind, level, kind.title, (text,), Spot(paths[0]), Spot(paths[0]))
+        text, spot = f"{plural(len(paths), 'file')} left over from an earlier build, such as {paths[0]}", Spot(paths[0])
+        yield Annotation(kind, "error" if "stale" in fail_on else kind.level, kind.title, (text,), spot, spot)
 
 
 def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
@@ -142,23 +152,20 @@ def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotati
 
 def collect(report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool) -> list[Annotation]:
     """All that is tied to a place. What a reviewer must not miss comes first, since both formats have limits."""
-    entries = [entry for section in outline.sections(report) for entry in section.entries]
-    items = [_of_entry(entry, report, locate, fail_on) for entry in entries]
-    violations, changes = items[: len(report.violations)], items[len(report.violations) :]
-    return [
-        *_excused(report, locate),
-        *violations,
-        *_not_compared(report, locate),
-        *_of_docs(report, fail_on),
-        *changes,
-        *_cuts(report, locate, None if verbose else _MOST_OF_A_REVISION),
-    ]
+    urgent: list[Annotation] = []
+    others: list[Annotation] = []
+    for title, entries in outline.sections(report):
+        if title != outline.MENDED:
+            found = (_of_entry(entry, report, locate, fail_on, verbose=verbose) for entry in entries)
+            (urgent if title in outline.URGENT else others).extend(found)
+    cuts = _cuts(report, locate, None if verbose else _MOST_OF_A_REVISION)
+    return [*_not_compared(report, locate), *urgent, *_leftovers(report, fail_on), *others, *cuts]
 
 
 def remarks(report: Report, *, verbose: bool) -> list[str]:
     """What has no place in the new revision: cost, debt, the docs' verdict, and the costliest headers."""
     most = None if verbose else _MOST_OF_A_REVISION
-    mended = (line.text for line in lists.mended(report).lines[:most])
+    mended = (f"mended: {each.text}" for each in report.fixed[:most])
     headers = (cost.header(each, report) for each in report.headers[:most])
-    leftovers = (line.text for line in lists.leftovers(report).lines if verbose)
-    return [*verdict.standing(report), *mended, *headers, *leftovers]
+    leftovers = (f"leftover: {path}" for path in (report.docs.leftovers if verbose and report.docs else ()))
+    return [*verdict.standing(report, verbose=verbose), *mended, *headers, *leftovers]

@@ -1,25 +1,29 @@
 """The sentences on what includes cost."""
 
-from mapdiff.render.words import aside, at_least
+from mapdiff.render.words import aside
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause
-from mapdiff.report.cost import Cost, Cut, HeaderCost
+from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import if_clause
 
 CUT_CAVEAT = "A cut is what would be saved if the include went, not a claim that the include is unused."
 
 
-def is_exact(report: Report) -> bool:
-    return not report.cost or report.cost.exact
+def vagueness(cost: Cost | None, weight: Weight | None = None) -> str:
+    """The words that go before a figure of the whole, or of one include, if not all of it could be weighed."""
+    figure = weight or cost
+    if not figure or figure.exact:
+        return ""
+    return "about" if cost and cost.may_be_less else "at least"
 
 
 def _sources_read(sources: int) -> str:
     return f"{plural(sources, 'source')} {'reads' if sources == 1 else 'read'}"
 
 
-def _lines(count: int, adjective: str = "", *, exact: bool) -> str:
-    return at_least(plural(count, f"{adjective} line".lstrip()), exact=exact)
+def _lines(count: int, before: str, adjective: str = "") -> str:
+    return f"{before} {plural(count, f'{adjective} line'.lstrip())}".lstrip()
 
 
 def _percent(net: int, cost: Cost | None) -> str:
@@ -38,12 +42,13 @@ def weight(cause: Cause, cost: Cost | None) -> str:
     adjective, net = ("more", lines) if cause.change == "added" else ("fewer", -lines)
     if not lines:
         return f"no source reads {adjective} lines" if exact else "its cost could not be weighed"
-    return f"{_sources_read(sources)} {_lines(lines, adjective, exact=exact)}{aside(_percent(net, cost))}"
+    amount = _lines(lines, vagueness(cost, cause.weight), adjective)
+    return f"{_sources_read(sources)} {amount}{aside(_percent(net, cost))}"
 
 
 def _of_change(cost: Cost) -> str:
     found = (cost.added, "more"), (cost.removed, "fewer")
-    amounts = [_lines(count, adjective, exact=cost.exact) for count, adjective in found if count]
+    amounts = [_lines(count, vagueness(cost), adjective) for count, adjective in found if count]
     if not amounts:
         return "no source reads more or fewer lines" + ("" if cost.exact else ", as far as they could be weighed")
     percent = _percent(cost.added - cost.removed, cost)
@@ -56,12 +61,21 @@ def total(report: Report) -> str:
     """The cost of the whole change, or of the one revision. Empty where it was not asked for."""
     if not (cost := report.cost):
         return ""
-    said = f"{_sources_read(cost.sources)} {_lines(cost.new, exact=cost.exact)}" if report.at else _of_change(cost)
+    said = f"{_sources_read(cost.sources)} {_lines(cost.new, vagueness(cost))}" if report.at else _of_change(cost)
     return said + (f"; compiler: {cost.compiler}" if cost.compiler else "")
 
 
+def is_news(report: Report) -> bool:
+    """Whether the total is worth a line. Nearly every edit to a header adds or saves a few lines."""
+    if not (cost := report.cost):
+        return False
+    is_large = abs(cost.added - cost.removed) * 100 >= max(cost.old, 1)
+    breaks_budget = any(not each.path for each in (*report.violations, *report.excused))
+    return bool(report.at) or is_large or breaks_budget or any(each.weight for each in report.causes)
+
+
 def header(each: HeaderCost, report: Report) -> str:
-    return f"{each.header.text} costs {_lines(each.cost, exact=is_exact(report))} in {plural(each.sources, 'source')}"
+    return f"{each.header.text} costs {_lines(each.cost, vagueness(report.cost))} in {plural(each.sources, 'source')}"
 
 
 def best_cuts(report: Report) -> list[Cut]:
@@ -75,4 +89,4 @@ def include_of(each: Cut) -> str:
 
 
 def cut(each: Cut, report: Report) -> str:
-    return f"{include_of(each)} would save {_lines(each.cost, exact=is_exact(report))}"
+    return f"{include_of(each)} would save {_lines(each.cost, vagueness(report.cost))}"

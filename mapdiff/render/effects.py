@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost
 from mapdiff.render.outline import Item, is_long, widest_reach
-from mapdiff.render.words import FEW, aside, at_least, is_removal, names
+from mapdiff.render.words import FEW, aside, at_least, names, path_and_line
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Reach
+from mapdiff.report.impact import Cycle, Include, Reach, Violation
 
 _LINE = 100
+_MOST_MEMBERS = 8
 # For each relation, what a new thing does and what a deleted one did.
 _VERBS = {
     "includes": ("includes", "included"),
@@ -92,7 +93,7 @@ def brought(cause: Cause, most: int | None = FEW) -> str:
         return f"{'brings' if cause.change == 'added' else 'takes with it'} {names(cause.brought, most)}"
     targets: dict[str, list[Ref]] = {}
     for relation, target in own_dependencies(cause):
-        targets.setdefault(verb(relation, past=is_removal(cause)), []).append(target)
+        targets.setdefault(verb(relation, past=cause.change == "removed"), []).append(target)
     return "; ".join(f"{does} {names(refs, most)}" for does, refs in targets.items())
 
 
@@ -106,17 +107,46 @@ def reach_of(cause: Cause) -> str:
     return both if len(both) <= _LINE else sentences[0]
 
 
-def consequences(item: Item, report: Report | None = None, *, verbose: bool = False) -> list[str]:
-    """The lines that go under an item. With its report, a weight also has its share of the whole."""
-    if not isinstance(item, Cause):
-        return list(item.details) if isinstance(item, Finding) else []
+def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
+    """What came or went with a change: each declaration if `verbose`, or else one line of their names."""
     if verbose:
-        lines = [brought(item, None), *reach_by_count(item.reach, None)]
-    elif item.source:  # The reach names what the include brought, and says more.
-        lines = [reach_of(item) or brought(item)]
+        return [each.text for each in change.members]
+    if isinstance(change, Cause) and change.source:  # The sentence names the field behind a use.
+        return []
+    found = list(dict.fromkeys(each.name.rpartition("::")[2] for each in change.members))
+    rest = f" and {len(found) - _MOST_MEMBERS:,} more" if len(found) > _MOST_MEMBERS else ""
+    return [f"with {', '.join(found[:_MOST_MEMBERS])}{rest}"] if found else []
+
+
+def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
+    if verbose:
+        lines = [brought(cause, None), *reach_by_count(cause.reach, None)]
+    elif cause.source:  # The reach names what the include brought, and says more.
+        lines = [reach_of(cause) or brought(cause)]
     else:
-        lines = [brought(item), reach_of(item)]
-    is_free = bool(item.weight and item.weight.exact and not item.weight.lines)
-    if verbose or not (is_free and report and is_long(report)):  # In a long report, half the includes would say so.
-        lines.append(cost.weight(item, report.cost if report else None))
-    return [line for line in (*lines, *item.details) if line]
+        lines = [brought(cause), reach_of(cause)]
+    is_free = bool(cause.weight and cause.weight.exact and not cause.weight.lines)
+    if verbose or not (is_free and is_long(report)):  # In a long report, half the includes would say so.
+        lines.append(cost.weight(cause, report.cost))
+    return lines
+
+
+def include_and_place(include: Include) -> str:
+    return f"{include.source.text} includes {include.target.text}{aside(path_and_line(include.location))}"
+
+
+def _includes_behind(item: Cycle | Violation, *, verbose: bool) -> list[str]:
+    """Names those of a budget or of a cycle of folders. The sentence of any other violation or cycle has them."""
+    is_needed = not item.path or (isinstance(item, Cycle) and item.relation == "depends")
+    lines = [include_and_place(each) for each in item.includes if is_needed]
+    return lines if verbose or len(lines) <= FEW else [*lines[: FEW - 1], f"and {len(lines) - FEW + 1:,} more"]
+
+
+def consequences(item: Item, report: Report, *, verbose: bool = False) -> list[str]:
+    """The lines that go under an item."""
+    if isinstance(item, Cycle | Violation):
+        return _includes_behind(item, verbose=verbose)
+    if not isinstance(item, Cause | Finding):
+        return []
+    own = _of_cause(item, report, verbose=verbose) if isinstance(item, Cause) else []
+    return [line for line in (*own, *_members(item, verbose=verbose), *item.details) if line]

@@ -1,12 +1,11 @@
-"""Workflow commands for GitHub Actions: one annotation for each violation, stale file and real change."""
+"""Workflow commands for GitHub Actions: one annotation for each entry of a report."""
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mapdiff.render import annotations, verdict, words
+from mapdiff.render import annotations, maps, verdict, words
 from mapdiff.render.annotations import Annotation, Locate, Spot
 from mapdiff.report import Report
-from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle
+from mapdiff.report.changes import Cause
 
 PER_LEVEL = 10
 """The runner keeps this many annotations of each level in a step, and all steps of a composite action are one."""
@@ -31,48 +30,49 @@ def command(level: str, *lines: str, title: str = "mapdiff", spot: Spot | None =
     return f"::{level} {head}::" + "%0A".join(_escaped(words.clipped(line, _LINE)) for line in lines if line) + "\n"
 
 
-def _is_change(each: Annotation) -> bool:
-    return bool(each.entry and isinstance(each.entry.item, Cause | Finding))
-
-
 def _with_cycles(found: Sequence[Annotation]) -> list[Annotation]:
-    """A cycle is told with the include that made it, and takes no place of its own. That include moves up."""
-    cycles: dict[int | None, list[Cycle]] = {}
-    kept = []
-    for each in found:
-        if each.entry and isinstance(each.entry.item, Cycle) and each.entry.change is not None:
-            cycles.setdefault(each.entry.change, []).append(each.entry.item)
+    """Tells a cycle with the include that made it, which takes the place of its first cycle."""
+    changes = {each.entry.change: each for each in found if each.entry and each.entry.role == "change"}
+    told: dict[object, Annotation] = {}
+    for at, each in enumerate(found):
+        entry = each.entry
+        if entry and entry.role in ("cycle", "change") and entry.change in changes:
+            change = told.setdefault(("change", entry.change), changes[entry.change])
+            if entry.role == "cycle":
+                told["change", entry.change] = change._replace(lines=(*change.lines, entry.item.text))
         else:
-            kept.append(each)
-    urgent: list[Annotation] = []
-    others: list[Annotation] = []
-    for each in kept:
-        own = cycles.get(each.entry.change, []) if each.entry and _is_change(each) else []
-        told = each._replace(lines=(each.lines[0], *(cycle.text for cycle in own), *each.lines[1:]))
-        (urgent if not _is_change(each) or any(cycle.change == "added" for cycle in own) else others).append(told)
-    return urgent + others
+            told[at] = each
+    return list(told.values())
 
 
 def _level(each: Annotation) -> str:
-    """A real change is a warning, so that it stands out from the notice about layout."""
-    if each.level == "note":
-        return "warning" if each.entry else "notice"
-    return each.level
+    """A new include is a warning, since it is what the rules are about."""
+    item = each.entry and each.entry.item
+    is_new_include = isinstance(item, Cause) and words.kind_of(item) == ("include", "added")
+    return each.level if each.level != "note" else "warning" if is_new_include else "notice"
+
+
+def _is_on_edited_line(each: Annotation) -> bool:
+    """Whether the pull request's own diff is likely to show it."""
+    if not (each.entry and each.entry.item.location and each.spot.line and each.spot.line == each.shown.line):
+        return False
+    return words.in_source(each.entry.item) != words.IN_SOURCE["earlier"]
 
 
 def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[str]:
+    if level == "notice":
+        found = sorted(found, key=_is_on_edited_line, reverse=True)
     rest = found[room:]
     for at, each in enumerate(found[:room], 1):
         more = f"... and {len(rest):,} more, listed in the log." if rest and at == room else ""
-        title = each.sentence if _is_change(each) else each.kind.title
-        yield command(level, *each.lines, more, title=title, spot=each.spot)
+        yield command(level, *each.lines, more, title=each.kind.title, spot=each.spot)
     for each in rest:
-        yield f"{words.sign(each.entry.item) if each.entry else '!'} {words.printable('; '.join(each.lines))}\n"
+        yield f"{words.sign(each.entry) if each.entry else '!'} {words.printable('; '.join(each.lines))}\n"
 
 
 def _closing(level: str, report: Report) -> str:
     """The verdict, with all that has no place of its own. Empty where the other annotations say everything."""
-    layout = words.layout(report.maps)
+    layout = maps.layout(report.maps)
     warnings = (f"Warning: {each}" for each in words.other_warnings(report))
     remarks = annotations.remarks(report, verbose=False)
     said = [*warnings, *remarks, *([f"Layout: {layout}."] if layout else []), *report.notes]

@@ -10,7 +10,7 @@ from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding, Place
 from mapdiff.report.cost import Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck
-from mapdiff.report.impact import Chain, Cycle, Reach, Violation
+from mapdiff.report.impact import Chain, Cycle, Include, Reach, Violation
 from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange
 
 SCHEMA = 1
@@ -115,7 +115,7 @@ def _brought(cause: Cause) -> list[Object]:
 
 def _subject(change: Cause | Finding) -> Object:
     members = [each._asdict() for each in change.members]
-    return {"what": change.what, "breaking": change.breaking, "members": members}
+    return {"what": change.what, "breaking": change.breaking, "is_private": change.is_private, "members": members}
 
 
 def _cause(cause: Cause) -> Object:
@@ -149,10 +149,19 @@ def _finding(finding: Finding) -> Object:
         "new": finding.new and _described(finding.new),
         "location": _location(finding.location),
         "values": finding.values and {"old": finding.values[0], "new": finding.values[1]},
+        "pages": {"old": finding.pages[0], "new": finding.pages[1]},
         "in_source": finding.in_source,
         "details": finding.details,
         "place": _place(finding.place),
         "maps": finding.maps,
+    }
+
+
+def _include(include: Include | Cut) -> Object:
+    return {
+        "from": _described(include.source),
+        "to": _described(include.target),
+        "location": _location(include.location),
     }
 
 
@@ -163,6 +172,7 @@ def _consequence(item: Cycle | Violation) -> Object:
         "text": item.text,
         "cause": item.cause,
         "conditions": item.conditions,
+        "includes": [_include(each) for each in item.includes],
     }
 
 
@@ -187,14 +197,7 @@ def _header(header: HeaderCost) -> Object:
 
 
 def _cut(cut: Cut) -> Object:
-    ends = {"from": _described(cut.source), "to": _described(cut.target)}
-    return {
-        **ends,
-        "location": _location(cut.location),
-        "cost": cut.cost,
-        "conditions": cut.conditions,
-        "own_header": cut.own_header,
-    }
+    return {**_include(cut), "cost": cut.cost, "conditions": cut.conditions, "own_header": cut.own_header}
 
 
 def _list(items: list[Object]) -> str:

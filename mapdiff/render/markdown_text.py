@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mapdiff.render import difference, words
-from mapdiff.render.outline import Item
-from mapdiff.report.changes import Finding
+from mapdiff.render import words
+from mapdiff.report import difference
 
 _LONGEST = 400
 _PLAIN_WORD = re.compile(r"[→—]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
@@ -39,9 +38,9 @@ def _set_off(name: str) -> str:
     return code(bare) + name[len(bare) :]
 
 
-def prose(text: str) -> str:
+def prose(text: str, most: int = _LONGEST) -> str:
     """A sentence with all but its plain words in code spans, which also sets off the names of files."""
-    pieces, parts, start = words.clipped(text, _LONGEST).split(), [], 0
+    pieces, parts, start = words.clipped(text, most).split(), [], 0
     while start < len(pieces):
         plain = _PLAIN_WORD.fullmatch(pieces[start])
         end = start + 1 if plain else _name_end(pieces, start)
@@ -61,15 +60,15 @@ def where(text: str) -> str:
     return place and path(place) + text[len(place) :]
 
 
-def _piece(piece: difference.Piece) -> str:
-    """The blanks around it stay outside the code span, which would drop them."""
+def _piece(piece: difference.Piece, *, is_code: bool) -> str:
+    """The blanks around it stay outside any code span, which would drop them."""
     text = words.printable(piece.text)
     core = text.strip()
-    return text.replace(core, _TAGS[piece.change].format(code(core)), 1) if core else text
+    marked = _TAGS[piece.change].format(code(core) if is_code else prose(core, len(core)))
+    return text.replace(core, marked, 1) if core else text
 
 
-def sentence(item: Item) -> str:
-    """As `words.sentence`, with a difference struck out and underlined."""
-    if isinstance(item, Finding) and (values := difference.values(item)):
-        return f"{prose(difference.title(item))}: {''.join(map(_piece, difference.pieces(*values)))}"
-    return prose(words.sentence(item))
+def marked(old: str, new: str, *, is_code: bool, verbose: bool) -> str:
+    """The difference of two texts, struck out and underlined."""
+    pieces = difference.excerpt(difference.pieces(old, new), verbose=verbose)
+    return "".join(_piece(each, is_code=is_code) for each in pieces)

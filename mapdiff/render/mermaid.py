@@ -57,11 +57,11 @@ def _boxes(arrow: _Arrow) -> tuple[_Box, _Box]:
 
 
 def diagram(report: Report) -> str:
-    """A fenced block. Empty where there is nothing to draw, or too much to take in at a glance."""
-    arrows = [arrow for cause in report.causes for arrow in _edits(cause)]
+    """A fenced block. Empty where one line says as much, or there is too much to take in at a glance."""
+    arrows = [arrow for cause in report.causes if cause.noun != "function" for arrow in _edits(cause)]
     drawn = set(map(_boxes, arrows))
     arrows += {_boxes(arrow): arrow for arrow in _context(report) if _boxes(arrow) not in drawn}.values()
-    if not 0 < len(arrows) <= _MOST_ARROWS:
+    if not 1 < len(arrows) <= _MOST_ARROWS:
         return ""
     boxes = dict.fromkeys(box for arrow in arrows for box in _boxes(arrow))
     ids = {box: f"n{number}" for number, box in enumerate(boxes)}

@@ -1,43 +1,69 @@
-"""The order of a report, which every format for people follows."""
+"""Puts all that a report lists into sections, in the order that every format for people follows."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from mapdiff.report import Report
+from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
-Item = Violation | Cycle | Cause | Finding
-
-VIOLATIONS, CYCLES = "Rule violations", "Cycles"
-INCLUDES, CLASSES, CALLS, OTHER = "Includes", "Classes", "Calls", "Other changes"
-_TITLES = {"file": INCLUDES, "class": CLASSES, "function": CALLS}
+VIOLATIONS, EXCUSED = "Rule violations", "Excused, since this change also edits the config"
+WARNINGS, STALE, BREAKING, CYCLES = "New Doxygen warnings", "Stale docs", "May break users' code", "Cycles"
+INCLUDES, DECLARATIONS, TEXT, OTHER = "Includes", "Declarations", "Text", "Other changes"
+MENDED, PRIVATE, CALLS = "Mended violations", "Private declarations", "Calls"
+URGENT = EXCUSED, VIOLATIONS, WARNINGS, STALE, BREAKING
+MINOR = PRIVATE, CALLS
+"""A long report only counts these."""
+_ORDER = *URGENT, CYCLES, INCLUDES, DECLARATIONS, TEXT, OTHER, MENDED, *MINOR
 _MOST_WITHOUT_SUMMARY = 20
 
+Role = Literal["violation", "excused", "mended", "warning", "stale", "cycle", "change"]
+_TITLES: dict[Role, str] = {
+    "violation": VIOLATIONS,
+    "excused": EXCUSED,
+    "mended": MENDED,
+    "warning": WARNINGS,
+    "stale": STALE,
+    "cycle": CYCLES,
+}
 
-class SectionItem(NamedTuple):
+
+class Remark(NamedTuple):
+    """A warning of Doxygen's, or a file with stale docs."""
+
+    text: str
+    location: Location | None
+
+
+Item = Violation | Remark | Cycle | Cause | Finding
+
+
+class Entry(NamedTuple):
+    """One thing that a report lists."""
+
+    role: Role
     item: Item
-    change: int | None
+    change: int | None = None
     """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""
     group: str = ""
-    """The file or class that was edited. The entries of one group are next to each other."""
+    """The file or class that was edited, or the rule that is broken."""
 
 
 class Section(NamedTuple):
     title: str
-    entries: tuple[SectionItem, ...]
-
-
-def size(report: Report) -> int:
-    return report.real_changes + len(report.violations) + len(report.cycles)
+    entries: tuple[Entry, ...]
 
 
 def is_long(report: Report) -> bool:
     """Whether the report opens with a summary."""
-    return size(report) + len(report.fixed) + len(report.docs.stale if report.docs else ()) > _MOST_WITHOUT_SUMMARY
+    lists = report.changes, report.violations, report.cycles, report.fixed, report.doxygen_warnings
+    return sum(map(len, lists)) + len(report.docs.stale if report.docs else ()) > _MOST_WITHOUT_SUMMARY
 
 
-def is_description(item: Item) -> bool:
-    return isinstance(item, Finding) and item.aspect == "description"
+def is_text(item: Item) -> bool:
+    """Whether the item is a change to what the docs say."""
+    return isinstance(item, Finding) and (item.aspect == "description" or item.what in ("page", "group"))
 
 
 def widest_reach(item: Item) -> int:
@@ -52,55 +78,92 @@ def lines_weighed(item: Item) -> int:
     return item.weight.lines if isinstance(item, Cause) and item.weight else 0
 
 
-def _rank(entry: SectionItem) -> tuple[int, int]:
-    """The heaviest first, and among equals the widest."""
-    return -lines_weighed(entry.item), -widest_reach(entry.item)
-
-
-def _title(change: Cause | Finding) -> str:
-    return OTHER if is_description(change) else _TITLES.get(change.noun, OTHER)
-
-
-def subject(item: Item) -> str:
-    """The name of what a change edited. Empty for a violation or a cycle."""
-    if isinstance(item, Cause):
-        return (item.source or item.target).text
-    ref = (item.new or item.old) if isinstance(item, Finding) else None
+def subject(change: Cause | Finding) -> str:
+    """The name of what a change edited."""
+    ref = (change.source or change.target) if isinstance(change, Cause) else (change.new or change.old)
     return ref.text if ref else ""
 
 
-def _place_in_group(entry: SectionItem) -> tuple[int, int, int]:
-    location = entry.item.location
-    return *_rank(entry), (location and location.line) or 0
+def cycles(report: Report) -> list[Cycle]:
+    """The cycles that no violation tells of, the new ones first."""
+    told = {frozenset(each.path) for each in (*report.violations, *report.excused, *report.fixed) if each.cycle}
+    untold = (each for each in report.cycles if frozenset(each.path) not in told)
+    return sorted(untold, key=lambda each: each.change != "added")
 
 
-def _grouped(entries: list[SectionItem], *, by_name: bool) -> tuple[SectionItem, ...]:
-    """Unless `by_name`, the group with the greatest cost or reach comes first. Equal ones keep their order."""
-    groups: dict[str, list[SectionItem]] = {}
+def _section_of(entry: Entry) -> str:
+    change = entry.item
+    if not isinstance(change, Cause | Finding):
+        return _TITLES[entry.role]
+    if change.breaking:
+        return BREAKING
+    if isinstance(change, Cause) and change.source and change.relation == "calls":
+        return CALLS
+    if is_text(change):
+        return TEXT
+    if change.noun == "file" and ((isinstance(change, Cause) and change.source) or not change.members):
+        return INCLUDES
+    if change.is_private:
+        return PRIVATE
+    return DECLARATIONS if change.what or change.noun in ("class", "function") else OTHER
+
+
+def _changes(report: Report) -> Iterator[Entry]:
+    """Changes to declarations that read alike, as those to overloads or to a copy of a file do, are one entry."""
+    alike: dict[object, list[int]] = {}
+    changes = report.changes
+    for index, change in enumerate(changes):
+        can_repeat = change.noun != "file" and (change.what or change.noun != "node")
+        values = change.values if isinstance(change, Finding) else None
+        key = change.text, values, change.members, change.details, change.breaking, change.is_private, change.in_source
+        alike.setdefault(key if can_repeat else index, []).append(index)
+    for index, *others in alike.values():
+        change = changes[index]
+        if others:
+            places = [f"{at.path}:{at.line}" for at in (changes[other].location for other in others) if at and at.line]
+            also = (
+                f"at {', '.join(places)}" if len(places) == len(others) else f"in {plural(len(others), 'more place')}"
+            )
+            change = change._replace(details=(*change.details, f"also {also}"))
+        yield Entry("change", change, index, change.group or subject(change))
+
+
+def _entries(report: Report) -> Iterator[Entry]:
+    errors_first = sorted(report.violations, key=lambda each: each.level != "error")
+    yield from (Entry("violation", each, each.cause, each.rule) for each in errors_first)
+    yield from (Entry("excused", each, each.cause, each.rule) for each in report.excused)
+    yield from (Entry("mended", each, each.cause, each.rule) for each in report.fixed)
+    yield from (Entry("warning", Remark(each.text, each.location)) for each in report.doxygen_warnings)
+    for each in report.docs.stale if report.docs else ():
+        yield Entry("stale", Remark(f"{each.path} {each.text}", Location(each.path, each.line, in_repository=True)))
+    yield from (Entry("cycle", each, each.cause) for each in cycles(report))
+    yield from _changes(report)
+
+
+def _rank(entry: Entry) -> tuple[int, int]:
+    """Sorts the heaviest first, and among equals the widest."""
+    return -lines_weighed(entry.item), -widest_reach(entry.item)
+
+
+def _place_in_group(entry: Entry) -> tuple[int, int, str, int]:
+    location = entry.item.location or Location("")
+    return *_rank(entry), location.path, location.line or 0
+
+
+def _grouped(entries: Iterable[Entry], *, by_name: bool) -> Iterator[Entry]:
+    """Puts each group's changes together. Unless `by_name`, the group with the greatest cost or reach comes first."""
+    groups: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=_rank):
         groups.setdefault(entry.group, []).append(entry)
-    names = sorted(groups, key=str.casefold) if by_name else groups
-    return tuple(entry for name in names for entry in sorted(groups[name], key=_place_in_group))
-
-
-def violations(report: Report) -> list[Violation]:
-    """Errors before warnings."""
-    return sorted(report.violations, key=lambda each: each.level != "error")
-
-
-def cycles(report: Report) -> list[Cycle]:
-    """New ones before broken ones."""
-    return sorted(report.cycles, key=lambda each: each.change != "added")
+    for name in sorted(groups, key=str.casefold) if by_name else groups:
+        yield from sorted(groups[name], key=_place_in_group)
 
 
 def sections(report: Report) -> list[Section]:
-    """Every violation, cycle and real change, once. No section is empty."""
-    changes: dict[str, list[SectionItem]] = {title: [] for title in (INCLUDES, CLASSES, CALLS, OTHER)}
-    for index, change in enumerate(report.changes):
-        changes[_title(change)].append(SectionItem(change, index, change.group or subject(change)))
-    found = [
-        Section(VIOLATIONS, tuple(SectionItem(each, each.cause) for each in violations(report))),
-        Section(CYCLES, tuple(SectionItem(each, each.cause) for each in cycles(report))),
-        *(Section(title, _grouped(entries, by_name=title in (CLASSES, CALLS))) for title, entries in changes.items()),
-    ]
-    return [section for section in found if section.entries]
+    """Everything that the report lists, once. No section is empty."""
+    found: dict[str, list[Entry]] = {title: [] for title in _ORDER}
+    for entry in _entries(report):
+        found[_section_of(entry)].append(entry)
+    for title in found.keys() - _TITLES.values():
+        found[title] = list(_grouped(found[title], by_name=title not in (INCLUDES, OTHER)))
+    return [Section(title, tuple(entries)) for title, entries in found.items() if entries]

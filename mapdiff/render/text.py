@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.render import effects, lists, outline, text_maps, verdict, words
+from mapdiff.render import blocks, effects, maps, outline, verdict, words
 from mapdiff.render import summary as summaries
-from mapdiff.render.lists import Block
-from mapdiff.render.outline import Item
+from mapdiff.render.blocks import Block, Line
 from mapdiff.report import Report
-from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
 
-_COLOURS = {"added": "32", "removed": "31", "altered": "33", "error": "31", "quiet": "2", "bold": "1"}
-_STYLES = {"+": "added", "-": "removed", "~": "altered", "!": "error"}
+_GREEN, _RED, _YELLOW = "32", "31", "33"
+_COLOURS = {
+    **dict.fromkeys(("added", "mended"), _GREEN),
+    **dict.fromkeys(("removed", "error", "violation"), _RED),
+    **dict.fromkeys(("altered", "warning", "cycle"), _YELLOW),
+    "quiet": "2",
+    "bold": "1",
+}
 _COLUMN, _MOST_PADDING = 72, 24
 _MOST_WITHOUT_TITLES = 8
 
@@ -26,89 +30,57 @@ def _width(texts: Iterable[str]) -> int:
     return max((length for length in lengths if length <= most), default=0)
 
 
-def _in_maps(item: Item, report: Report) -> str:
-    if report.single and isinstance(item, Cause | Finding):
-        return text_maps.area(item.place.id, item.place.line, item.change)
-    return words.map_count(item)
-
-
-def _style(item: Item) -> str:
-    return "altered" if words.is_warning(item) else _STYLES[words.sign(item)]
-
-
-def _items(items: Sequence[Item], report: Report, widths: tuple[int, int], *, verbose: bool) -> Iterator[StyledLine]:
-    for item in items:
-        sign, below = words.sign(item), effects.consequences(item, report, verbose=verbose)
-        about = ", ".join(filter(None, (_in_maps(item, report), words.in_source(item))))
-        sentence = words.sentence(item)
-        in_line = len(sentence) <= widths[0]  # After one that sticks out, there is nothing to line up with.
-        columns = [sentence.ljust(widths[0]), words.where(item).ljust(widths[1] if in_line else 0), about]
-        if (
-            report.real_changes == 1
-            and isinstance(item, Cause)
-            and not item.brought
-            and below == [effects.reach_of(item)]
-        ):
-            columns.append(below.pop())  # The commonest commit, one include of a plain header, takes one line.
-        yield _style(item), f"{sign} {'    '.join(filter(None, columns))}".rstrip()
-        yield from (("", f"    {line}") for line in below)
+def _listed(lines: Sequence[Line], report: Report, *, verbose: bool = False) -> Iterator[StyledLine]:
+    """Sets the lines in columns, each with what goes below it."""
+    sentences = [words.sentence(line.text, line.values, verbose=verbose) for line in lines]
+    width = _width(sentence for sentence, line in zip(sentences, lines, strict=True) if line.where or line.about)
+    where_width = _width(line.where for line in lines)
+    digits = max((len(f"{line.figure:,}") for line in lines if line.figure is not None), default=0)
+    for sentence, (_, where, entry, about, below, figure) in zip(sentences, lines, strict=True):
+        item = entry and entry.item
+        # After a sentence that sticks out, there is nothing to line up with.
+        columns = [sentence.ljust(width), where.ljust(where_width if len(sentence) <= width else 0), about]
+        if len(lines) == 1 and isinstance(item, Cause) and not item.brought and below == (effects.reach_of(item),):
+            columns, below = [*columns, *below], ()  # The commonest commit, one include of a plain header, is one line.
+        start = f"{words.sign(entry)} " if entry else "" if figure is None else f"{figure:{digits},}  "
+        yield words.state(entry) if entry else "", start + "    ".join(filter(None, columns)).rstrip()
+        yield from (("", f"    {text}") for text in below)
         if verbose and not report.single and isinstance(item, Cause | Finding):
             yield from (("quiet", f"    in {path}") for path in item.maps)
 
 
-def _widths(items: Sequence[Item]) -> tuple[int, int]:
-    return _width(map(words.sentence, items)), _width(map(words.where, items))
-
-
 def _sections(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
-    sections = outline.sections(report)
-    titled = outline.is_long(report) or (outline.size(report) > _MOST_WITHOUT_TITLES and len(sections) > 1)
-    shared_widths = _widths([entry.item for section in sections for entry in section.entries])
-    for title, entries in sections:
-        items = [entry.item for entry in entries]
-        described = [outline.subject(item) for item in items if outline.is_description(item)]
-        gathered = len(described) > 1 and not verbose
-        if gathered:
-            items = [item for item in items if not outline.is_description(item)]
-        if titled:
-            yield "bold", f"{title} ({len(entries):,})"
-        yield from _items(items, report, _widths(items) if titled else shared_widths, verbose=verbose)
-        if gathered:
-            yield "altered", f"~ {plural(len(described), 'description')} changed: {', '.join(described)}"
-        if titled:
-            yield "", ""
-    for block in lists.beside_changes(report, verbose=verbose):
-        if titled:
+    """A short report is one list, in which each line speaks for itself."""
+    found, is_long = blocks.of_change(report, verbose=verbose), outline.is_long(report)
+    lines = [line for block in found for line in block.lines]
+    has_breaking = any(block.title == outline.BREAKING for block in found)
+    if not (is_long or has_breaking or (len(lines) > _MOST_WITHOUT_TITLES and len(found) > 1)):
+        yield from _listed(lines, report, verbose=verbose)
+        return
+    for block in found:
+        if is_long and block.title in outline.MINOR and len(found) > 1 and not verbose:
+            yield "bold", f"{block.title} ({len(block.lines):,}): --verbose lists them"
+        else:
             yield "bold", f"{block.title} ({len(block.lines):,})"
-        yield from _listed(block)
-        if titled:
-            yield "", ""
+            yield from _listed(block.lines, report, verbose=verbose)
+        yield "", ""
 
 
-def _listed(block: Block) -> Iterator[StyledLine]:
-    digits = max((len(f"{line.figure:,}") for line in block.lines if line.figure is not None), default=0)
-    width = _width(line.text for line in block.lines if line.where)
-    for sign, text, where, figure in block.lines:
-        start = f"{sign} ".lstrip() if figure is None else f"{figure:{digits},}  "
-        style = "added" if block.title == lists.MENDED else _STYLES.get(sign, "")
-        yield style, f"{start}{text.ljust(width)}    {where}".rstrip()
+def _standing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
+    return (("", line) for line in verdict.standing(report, verbose=verbose))
 
 
-def _standing(report: Report) -> Iterator[StyledLine]:
-    return (("", line) for line in verdict.standing(report))
-
-
-def _overview(report: Report, blocks: Iterable[Block]) -> Iterator[StyledLine]:
+def _overview(report: Report, found: Iterable[Block], *, verbose: bool) -> Iterator[StyledLine]:
     yield "bold", verdict.line(report)
-    yield from _standing(report)
-    for block in blocks:
+    yield from _standing(report, verbose=verbose)
+    for block in found:
         yield "bold", block.title
-        yield from _indented(_listed(block))
+        yield from _indented(_listed(block.lines, report))
 
 
 def _screen(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
-    blocks, closing = summaries.on_one_screen(report, _notes(report), verbose=verbose)
-    yield from _overview(report, blocks)
+    found, closing = summaries.on_one_screen(report, _notes(report), verbose=verbose)
+    yield from _overview(report, found, verbose=verbose)
     yield from (("quiet", line) for line in closing)
     yield from _chains(report)
 
@@ -128,12 +100,13 @@ def _closing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     elif not outline.is_long(report):
         yield from (("", each) for each in effects.joint_reach(report))
     yield from _chains(report)
-    if layout := words.layout(report.maps):
+    if layout := maps.layout(report.maps):
         yield "quiet", f"layout: {layout}"
     yield from (("quiet", note) for note in _notes(report))
     if verbose:
         yield from (("quiet", f"set aside: {each}") for each in report.set_aside)
-    yield from _standing(report)
+    if not outline.is_long(report):
+        yield from _standing(report, verbose=verbose)
 
 
 def _indented(lines: Iterable[StyledLine]) -> Iterator[StyledLine]:
@@ -142,7 +115,7 @@ def _indented(lines: Iterable[StyledLine]) -> Iterator[StyledLine]:
 
 def _single(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     diff = report.maps[0]
-    yield "bold", words.heading(diff)
+    yield "bold", maps.heading(diff)
     yield from _indented(_sections(report, verbose=verbose))
     if not report.real_changes:
         seen = " in the part that the patch holds" if diff.partial else ""
@@ -152,15 +125,15 @@ def _single(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
             yield "quiet", f"  {'let in' if sign == '+' else 'pushed out'}: {words.names(capped)}"
     yield from _indented(_closing(report, verbose=verbose))
     if verbose:
-        yield from text_maps.details(diff)
+        yield from maps.details(diff)
 
 
 def _tree(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     for diff in report.maps if verbose else ():
         if diff.status != "error":
             renamed = f" (was {diff.old_path})" if diff.old_path not in (None, diff.path) else ""
-            yield "bold", f"{diff.path}{renamed}: {diff.status}, {words.heading(diff)}"
-            yield from text_maps.details(diff)
+            yield "bold", f"{diff.path}{renamed}: {diff.status}, {maps.heading(diff)}"
+            yield from maps.details(diff)
     yield from _sections(report, verbose=verbose)
     yield from _closing(report, verbose=verbose)
     yield "bold", verdict.line(report)
@@ -178,6 +151,8 @@ def render(report: Report, *, verbose: bool = False, colour: bool = False, summa
     """With `summary`, the summary alone."""
     if report.at or summary:
         return printed(_screen(report, verbose=verbose), colour=colour)
-    opening = [*_overview(report, summaries.blocks(report)), ("", "")] if outline.is_long(report) else []
+    opening: list[StyledLine] = []
+    if outline.is_long(report):
+        opening = [*_overview(report, summaries.of_change(report, alone=False), verbose=verbose), ("", "")]
     body = (_single if report.single and report.maps else _tree)(report, verbose=verbose)
     return printed([*opening, *body], colour=colour)

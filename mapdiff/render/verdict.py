@@ -1,9 +1,10 @@
 """The sentences that sum a report up: what was found, what was compared, and how the docs and the rules stand."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mapdiff.render import cost, words
+from mapdiff.render import cost, outline, words
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -20,23 +21,26 @@ def compared_anything(report: Report) -> bool:
     return bool(report.same or report.entities or len(report.maps) > len(report.errors))
 
 
-def _in_source(report: Report) -> str:
-    """As in ` (2 edited in the source, 1 not in the source)`. Empty where the sources told nothing."""
+def _of_changes(report: Report) -> str:
+    """As in ` (1 may break users' code, 2 edited in the source)`. Empty where nothing of the kind is known."""
     counts = Counter(words.in_source(each) for each in report.changes)
     known = [f"{counts[tag]:,} {tag}" for tag in words.IN_SOURCE.values() if counts[tag]]
     if len(counts) == len(known) == 1:
         known = [("all " if report.real_changes > 1 else "") + next(iter(counts))]
+    if breaking := sum(bool(each.breaking) for each in report.changes):
+        known.insert(0, f"{breaking:,} may break users' code")
     return words.aside(", ".join(known))
 
 
 def _found(report: Report) -> list[str]:
     levels = Counter(each.level for each in report.violations)
     counts = [
-        (report.real_changes, "real change", _in_source(report)),
+        (report.real_changes, "real change", _of_changes(report)),
+        (len(report.doxygen_warnings), "new Doxygen warning", ""),
         (levels["error"], "rule violation", ""),
         (levels["warning"], "rule warning", ""),
         (len(report.excused), "violation", " excused by an edit to the config"),
-        (sum(each.change == "added" for each in report.cycles), "cycle" if report.at else "new cycle", ""),
+        (sum(each.change == "added" for each in outline.cycles(report)), "cycle" if report.at else "new cycle", ""),
         (len(report.fixed), "violation", " mended"),
         (len(report.docs.stale) if report.docs else 0, "file", " with stale docs"),
         (len(report.docs.leftovers) if report.docs else 0, "leftover", ""),
@@ -125,8 +129,8 @@ def docs(report: Report) -> str:
     return said
 
 
-def debt(report: Report) -> list[str]:
-    """For each rule with old violations, how many the change mends and how many remain."""
+def debt(report: Report, *, verbose: bool) -> list[str]:
+    """How many old violations the change mends, and how many remain. Unless `verbose`, only where it mends some."""
     mended, lines = Counter(each.rule for each in report.fixed), []
     for rule, remaining in () if report.at else report.debts:
         parts = [f"{plural(mended[rule], 'violation')} mended"] if mended[rule] else []
@@ -134,14 +138,21 @@ def debt(report: Report) -> list[str]:
             parts.append(f"{plural(remaining, 'old violation')} {'remains' if remaining == 1 else 'remain'}")
         elif parts and remaining is not None:
             parts.append("no old one remains")
-        if parts:
+        if parts and (verbose or mended[rule]):
             lines.append(f'rule "{rule}": {", ".join(parts)}')
     return lines
 
 
-def standing(report: Report) -> list[str]:
-    """The lines on cost, debt and docs that go with the verdict. A plain report has none."""
-    weighed, checked = cost.total(report), docs(report)
-    if report.docs and report.docs.leftovers:
+def built_from(report: Report) -> str:
+    """Names the sources that were read for each side's docs. Empty where none were."""
+    old, new = (re.sub(r"^([0-9a-f]{10})[0-9a-f]{30,}$", r"\1", each or "none") for each in report.built_from)
+    return f"Sources read: {old} → {new}" if any(report.built_from) else ""
+
+
+def standing(report: Report, *, verbose: bool = False) -> list[str]:
+    """The lines on sources, cost, debt and docs that go with the verdict. A plain report has none."""
+    weighed, checked = cost.total(report) if verbose or cost.is_news(report) else "", docs(report)
+    if report.docs and report.docs.leftovers and not verbose:
         checked += " JSON and --verbose list them."
-    return [line for line in (weighed and f"cost: {weighed}", *debt(report), checked) if line]
+    lines = built_from(report), weighed and f"cost: {weighed}", *debt(report, verbose=verbose), checked
+    return [line for line in lines if line]

@@ -1,21 +1,25 @@
-"""The sentences that all formats share, as plain text that each must still escape."""
+"""The words for one entry of a report, as plain text that each format must still escape."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from mapdiff.render.outline import Item
+from mapdiff.render.outline import Entry, Item, subject
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Chain, Violation, if_clause
-from mapdiff.report.maps import Alteration, MapDiff
+from mapdiff.report.impact import Chain, Cycle, Violation, if_clause
 
 SIGNS = {"added": "+", "removed": "-", "altered": "~"}
 IN_SOURCE = {"now": "edited in the source", "earlier": "catching up with the source", "absent": "not in the source"}
+BREAKING = "This may break code that uses the project."
 FEW = 4
 """How many names a sentence lists, unless all are asked for."""
 _DEPENDENCIES = {"includes": "include", "inherits": "base", "uses": "use", "calls": "call", "links": "link"}
-_PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies"}
+_PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies", "alias": "aliases"}
+_PREFIXES = {"excused": "excused: ", "mended": "mended: ", "warning": "Doxygen: ", "stale": "stale docs: "}
+_SIGNS_OF_STATES = {**SIGNS, "violation": "!", "warning": "!", "cycle": "!", "mended": "-"}
+_LONG_NAME = 100
+"""Two names that are longer than this are hard to compare by eye."""
 
 
 def _visible(char: str) -> str:
@@ -50,11 +54,6 @@ def at_least(figure: str, *, exact: bool) -> str:
     return figure if exact else f"at least {figure}"
 
 
-def heading(diff: MapDiff) -> str:
-    kind = {"other": "map", "hierarchy": "class hierarchy"}.get(diff.kind, f"{diff.kind} graph")
-    return f"{diff.subject or diff.path} ({kind}{', partial' if diff.partial else ''})"
-
-
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {_PLURALS[noun]}" if count != 1 and noun in _PLURALS else plural(count, noun)
 
@@ -67,39 +66,6 @@ def tally(counts: Iterable[tuple[int, str]], noun: str) -> str:
     )
 
 
-def layout(maps: Sequence[MapDiff]) -> str:
-    """Empty if no node did anything."""
-    counts = [
-        (sum(each.moved for each in maps), "moved"),
-        (sum(each.resized for each in maps), "resized"),
-        (sum(each.renumbered for each in maps), "renumbered"),
-    ]
-    return tally(counts, "node")
-
-
-def _counts(diff: MapDiff) -> str:
-    """As in `1 node added, 2 edges added`. Empty for a map that differs in layout only."""
-    found = [
-        (len(diff.added), "node", "added"),
-        (len(diff.removed), "node", "removed"),
-        (len(diff.edges_added), "edge", "added"),
-        (len(diff.edges_removed), "edge", "removed"),
-    ]
-    parts = [f"{plural(count, noun)} {change}" for count, noun, change in found if count]
-    if diff.altered:
-        parts.append(f"{len(diff.altered):,} altered")
-    return ", ".join(parts)
-
-
-def summary(diff: MapDiff) -> str:
-    """What differs in one map, or why it could not be read."""
-    return diff.error or "; ".join(filter(None, (_counts(diff), layout([diff]))))
-
-
-def differences(altered: Alteration) -> list[str]:
-    return [f"{attribute}: {old or 'none'} → {new or 'none'}" for attribute, old, new in altered.differences]
-
-
 def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = True) -> str:
     """As in `a.h, b.h and 3 more`. Unnamed ones come last."""
     named = [ref.text for ref in refs if ref.name][:most]
@@ -110,32 +76,90 @@ def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = Tru
     return ", ".join(named) + (f" and {others}" if rest else "")
 
 
-def what_changed(cause: Cause) -> str:
-    """As in `include` or `base`, or `file` or `class` for a new or deleted one."""
-    return _DEPENDENCIES.get(cause.relation, "dependency") if cause.source else cause.noun
+def kind_of(change: Cause | Finding) -> tuple[str, str]:
+    """What to count a change as: a noun such as `include` or `macro`, and what happened to it."""
+    if isinstance(change, Cause):
+        return _DEPENDENCIES.get(change.relation, "dependency") if change.source else change.noun, change.change
+    if change.aspect == "description":
+        old, new = change.values or ("old", "new")
+        return "text", "changed" if old and new else "lost" if old else "added"
+    if change.aspect in ("signature", "access"):
+        return "signature" if change.aspect == "signature" else "access level", "changed"
+    noun = change.what or ("item" if change.noun == "node" else change.noun)
+    if change.aspect == "renamed":
+        return noun, "renamed"
+    is_condition = noun == "file" and change.change == "altered"  # An include gained or lost its `#if`.
+    return "include" if is_condition else noun, change.change
 
 
-def sign(item: Item) -> str:
-    return "!" if isinstance(item, Violation) else SIGNS[item.change]
+def state(entry: Entry) -> str:
+    """What gives the entry its sign and colour: a change, or `violation`, `warning`, `cycle` or `mended`."""
+    item = entry.item
+    if isinstance(item, Cause | Finding):
+        texts = values(item) or ("old", "new")
+        return item.change if all(texts) else "removed" if texts[0] else "added"
+    if isinstance(item, Cycle):
+        return "cycle" if item.change == "added" else "mended"
+    if entry.role == "mended":
+        return "mended"
+    return (
+        "violation"
+        if entry.role == "violation" and isinstance(item, Violation) and item.level == "error"
+        else "warning"
+    )
 
 
-def is_warning(item: Item) -> bool:
-    return isinstance(item, Violation) and item.level == "warning"
+def sign(entry: Entry) -> str:
+    return _SIGNS_OF_STATES[state(entry)]
 
 
-def is_removal(item: Item) -> bool:
-    """Whether its location is on the old side."""
-    return not isinstance(item, Violation) and item.change == "removed"
+def is_on_old_side(entry: Entry) -> bool:
+    """Whether the entry's location is in the old revision."""
+    return entry.role == "mended" or (
+        isinstance(entry.item, Cause | Finding | Cycle) and entry.item.change == "removed"
+    )
 
 
-def sentence(item: Item) -> str:
-    """The item's own line. In a new signature or description, the difference is marked and the rest shortened."""
-    if isinstance(item, Finding) and item.aspect:
-        from mapdiff.render import difference
+def values(item: Item) -> tuple[str, str] | None:
+    """The old and the new text whose difference is to be marked. None where the item's sentence says enough."""
+    if not isinstance(item, Finding):
+        return None
+    if item.aspect == "renamed" and item.old and item.new:
+        return (item.old.text, item.new.text) if min(len(item.old.text), len(item.new.text)) > _LONG_NAME else None
+    if item.aspect == "signature":  # Maps alone give only an anchor.
+        return item.values if all(item.values or ()) else None
+    return item.values if item.aspect == "description" else None
 
-        if values := difference.values(item):
-            return f"{difference.title(item)}: {difference.marked(*values)}"
-    return f"warning: {item.text}" if is_warning(item) else item.text
+
+def _title_above_values(finding: Finding, old: str, new: str) -> str:
+    name = subject(finding)
+    if finding.aspect == "renamed":
+        return f"a {finding.what or finding.noun} was renamed"
+    if finding.aspect == "signature" and finding.new:  # An overload's own text holds the signature once more.
+        return f"{finding.new.name}{'()' if finding.noun == 'function' else ''} has a new signature"
+    if finding.what in ("page", "group"):
+        name = f"{finding.what} {name}"
+    return (
+        f"{name} has changed text" if old and new else f"{name} lost its docs" if old else f"{name} is now documented"
+    )
+
+
+def title(entry: Entry) -> str:
+    """The entry's sentence, without its `values`."""
+    item = entry.item
+    if isinstance(item, Finding) and (texts := values(item)):
+        return _title_above_values(item, *texts) + ("" if item.proved else " (likely)")
+    is_lenient = entry.role == "violation" and state(entry) == "warning"
+    return ("warning: " if is_lenient else _PREFIXES.get(entry.role, "")) + item.text
+
+
+def sentence(title: str, texts: tuple[str, str] | None, *, verbose: bool = False) -> str:
+    """A title with the difference of its old and new text, if it has those."""
+    if not texts:
+        return title
+    from mapdiff.report import difference  # One pair of maps seldom needs difflib, and must start quickly.
+
+    return f"{title}: {difference.marked(*texts, verbose=verbose)}"
 
 
 def in_source(item: Item) -> str:
@@ -152,28 +176,32 @@ def path_and_line(location: Location | None, beside: str = "") -> str:
     return "" if location.path in beside else location.path
 
 
-def where(item: Item) -> str:
+def where(entry: Entry) -> str:
     """As in `src/a.h:3`, or `src/a.h:3 (old)` for a line that is gone."""
-    is_gone = bool(item.location and item.location.line and is_removal(item))
-    return path_and_line(item.location, item.text) + (" (old)" if is_gone else "")
+    location = entry.item.location
+    is_gone = location and location.line and is_on_old_side(entry)
+    return path_and_line(location, entry.item.text) + (" (old)" if is_gone else "")
 
 
-def map_count(item: Item) -> str:
-    """Empty where no map shows it."""
-    return plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
+def page(item: Item) -> str:
+    """The page that shows a change, without its anchor. Empty where the docs are not at hand."""
+    old, new = item.pages if isinstance(item, Finding) else (None, None)
+    return (new or old or "").partition("#")[0]
+
+
+def about(item: Item) -> str:
+    """As in `3 maps, edited in the source`: what shows a change, and how it stands to the sources."""
+    maps = plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
+    return ", ".join(filter(None, (maps or page(item), in_source(item))))
 
 
 def chain(each: Chain) -> str:
     return " → ".join(ref.text for ref in each.path) + if_clause(each.conditions)
 
 
-def chain_sign(each: Chain, report: Report) -> str:
-    """In one revision, nothing is gained or lost."""
-    return "" if report.at else SIGNS[each.change]
-
-
 def why(each: Chain, report: Report) -> str:
-    return " ".join(filter(None, ("why:", chain_sign(each, report), chain(each))))
+    """One line of the answer to `--why`. In one revision, nothing is gained or lost."""
+    return f"why: {chain(each)}" if report.at else f"why: {SIGNS[each.change]} {chain(each)}"
 
 
 def other_warnings(report: Report) -> list[str]:

@@ -70,7 +70,8 @@ def api():
 
 
 def found(result):
-    return [each["title"] for each in annotations(result.log) if each["level"] != "notice"]
+    """The sentences of the annotations that are on a file, in alphabetical order."""
+    return sorted(each["message"].split(" (")[0] for each in annotations(result.log) if "file" in each)
 
 
 @pytest.mark.parametrize("depth", [1, 2, 0])
@@ -133,7 +134,7 @@ def test_first_push_has_nothing_to_compare(origin):
 
 def test_failing_still_writes_everything(origin):
     result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"fail-on": "added"})
-    assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "warning", "notice"])
+    assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "notice", "notice"])
     assert "2 real changes" in result.summary
     assert "2 real changes" in Path(result.outputs.pop("report")).read_text()
     assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
@@ -175,7 +176,7 @@ def test_two_directories(repo):
     repo.commit()
     inputs = {"old": str(SAMPLES / "edged/old"), "new": str(SAMPLES / "edged/new")}
     result = run_action(repo.path, "workflow_dispatch", {}, inputs)
-    assert [each.get("file") for each in annotations(result.log)] == ["src/io/sensor.h", "src/core/series.h", None]
+    assert [each.get("file") for each in annotations(result.log)] == ["src/core/series.h", "src/io/sensor.h", None]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from mapdiff.render import github
 from mapdiff.report.basics import Location
+from mapdiff.report.maps import MapDiff
 from tests.render.test_sarif import checked, results
 from tests.reports import cause, cycle, many_changes, release, report, violation
 from tests.support import SAMPLES, annotations, hostile_maps, run, write
@@ -33,11 +34,11 @@ def test_an_addition_is_on_its_line_and_a_removal_on_its_file(edited, folder):
     added = line_of(SAMPLES / "src/new/core/series.h", "<algorithm>")
     removed = line_of(SAMPLES / "src/old/io/sensor.h", "log.h")
     assert spots(log) == [
-        ("warning", "src/io/sensor.h", None),
         ("warning", "src/core/series.h", added),
+        ("notice", "src/io/sensor.h", None),
         ("notice", None, None),
     ]
-    assert [each["message"] for each in annotations(log)[:2]] == [
+    assert [each["message"] for each in annotations(log)[1::-1]] == [
         f"sensor.h no longer includes log.h (was at src/io/sensor.h:{removed}, 4 maps, edited in the source)\n"
         "3 files no longer reach log.h, <iostream> (1 source)",
         f"series.h now includes <algorithm> (src/core/series.h:{added}, 3 maps, edited in the source)\n"
@@ -57,12 +58,12 @@ def test_an_addition_is_on_its_line_and_a_removal_on_its_file(edited, folder):
 def test_the_line_is_the_new_revision_s_where_the_source_changed_after_the_docs(edited, files, line):
     edited.commit(files)
     log = run("--git", "HEAD~2..HEAD", "--format", "github", cwd=edited.path).stdout
-    assert spots(log)[1] == ("warning", "src/core/series.h", line)
+    assert spots(log)[0] == ("warning", "src/core/series.h", line)
 
 
 def test_docs_are_located_from_the_top_of_the_repository(repo):
     repo.commit(docs=SAMPLES / "edged/new")
-    _, file, line = spots(run(SAMPLES / "edged/old", ".", "--format", "github", cwd=repo.path / "docs").stdout)[0]
+    _, file, line = spots(run(SAMPLES / "edged/old", ".", "--format", "github", cwd=repo.path / "docs").stdout)[1]
     assert (file, line) == ("docs/sensor_8h__incl.map", line_of(repo.path / file, 'id="Node000001"'))
 
 
@@ -71,7 +72,7 @@ def test_built_folders_are_located_from_the_top_of_the_repository(repo, tmp_path
     line = line_of(inside / "core/series.h", "<algorithm>")
     for new, spot in (inside, ("lib/core/series.h", line)), (outside, (None, None)):
         log = run("--build", "--kind", "include", SAMPLES / "src/old", new, "--format", "github", cwd=repo.path).stdout
-        assert spots(log)[1] == ("warning", *spot)
+        assert spots(log)[0] == ("warning", *spot)
 
 
 @pytest.mark.parametrize("in_repository", [False, True])
@@ -91,7 +92,7 @@ def test_built_folders_keep_their_lines_outside_a_repository(tmp_path):
     assert results(checked(sarif_log)) == [("include/added", "note", "new/a.h", 2)]
 
 
-@pytest.mark.parametrize(("value", "levels"), [("added", ["error", "warning"]), ("change", ["error", "error"])])
+@pytest.mark.parametrize(("value", "levels"), [("added", ["error", "notice"]), ("change", ["error", "error"])])
 def test_fail_on_makes_errors(edited, value, levels):
     done = run("--git", "HEAD~1..HEAD", "--format", "github", "--fail-on", value, cwd=edited.path)
     assert (done.returncode, [level for level, _, _ in spots(done.stdout)]) == (1, [*levels, "notice"])
@@ -130,13 +131,19 @@ def test_a_path_that_may_not_be_the_repository_s_is_not_annotated():
     assert spots(printed(found)) == [("error", "docs/a.map", "3"), ("warning", "docs/a.map", "3")]
 
 
+def test_docs_that_mapdiff_built_are_no_files_of_the_repository():
+    unread = MapDiff("b.map", None, "error", file="b.map", error="cut off")
+    found = report(cause("a.h", "b.h", location=None), maps=(unread,), built_docs=True)
+    assert spots(printed(found)) == [("error", None, None), ("warning", None, None)]
+
+
 def test_violations_and_includes_get_the_places():
     found = release()
     log = printed(found, fail_on=["added"])
     assert [each["title"] for each in annotations(log)[:10]] == ["Breaks the rule: light"] * 10
     assert all(each.text in log for each in (*found.changes, *found.cycles, *found.violations))
-    warnings = [each["title"] for each in annotations(printed(found)) if each["level"] == "warning"]
-    assert warnings == [f"a{n}.h now includes h{n}.h" for n in range(29, 19, -1)]
+    warnings = [each["message"].split(" (")[0] for each in annotations(printed(found)) if each["level"] == "warning"]
+    assert warnings == [f"a{n}.h now includes h{n}.h" for n in range(10)]
     assert "x/* matches nothing" in annotations(log)[-1]["message"]
 
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from mapdiff.render import difference, markdown, text
+from mapdiff.render import markdown, text
+from mapdiff.report import difference
 from tests.render.test_markdown import rendered
 from tests.reports import cause, finding, ref, report
 from tests.support import HOSTILE
@@ -41,7 +42,25 @@ def test_short_texts_can_be_read_back_and_long_ones_stay_short(seed):
     found = difference.pieces(old, new)
     sides = ["".join(part for part, change in found if change != other).split() for other in ("added", "removed")]
     assert sides == [old.split(), new.split()]
-    assert len(difference.marked(words(400), words(400))) < 300
+    assert len(difference.marked(words(900), words(900))) < 1400
+
+
+PAGE = " ".join(f"Step {number} fills tank {number}." for number in range(3000))
+
+
+def test_each_difference_of_a_long_page_is_found_and_the_first_are_shown():
+    edited = PAGE
+    for number in range(100, 3000, 500):
+        edited = edited.replace(f"Step {number} fills", f"Step {number} drains")
+    short, whole = difference.marked(PAGE, edited), difference.marked(PAGE, edited, verbose=True)
+    assert (short.count("[-fills-]{+drains+}"), whole.count("[-fills-]{+drains+}")) == (3, 6)
+    assert short.endswith("(and 3 more differences)")
+    assert len(whole) < 600
+
+
+def test_a_long_passage_that_was_rewritten_is_one_difference():
+    found = difference.pieces(PAGE, PAGE.replace("fills", "drains"))
+    assert [piece.change for piece in found] == ["removed", "added"]
 
 
 def changed(old, new):

@@ -16,14 +16,16 @@ def rendered(text):
     return html.fromstring(f"<div>{MarkdownIt('commonmark').enable('table').render(text)}</div>")
 
 
+def lines_of(element):
+    return [line for line in element.text_content().splitlines() if line]
+
+
 def test_markdown():
     page = rendered(run(SAMPLES / "edged/old", SAMPLES / "edged/new", "--format", "markdown").stdout)
     assert page[0].text.startswith("mapdiff: 2 real changes.")
-    assert [cell.text_content() for cell in page.xpath("table/tbody/tr[2]/td")] == [
-        "+",
-        "series.h now includes <algorithm>3 files now reach <algorithm> (1 source)",
-        "core/series.h:4",
-        "3",
+    assert lines_of(page.xpath("ul[1]/li[2]")[0]) == [
+        "series.h now includes <algorithm> · core/series.h:4 · 3 maps",
+        "3 files now reach <algorithm> (1 source)",
     ]
     assert len(page.xpath("details/table/tbody/tr")) == 6
 
@@ -46,36 +48,33 @@ def test_each_name_is_one_code_span(text, spans):
 def test_hostile_text_is_only_ever_in_code_spans():
     old, new = hostile_maps()
     page = rendered(markdown.render(compare_files({"@a|`b\\|.map": old}, {"@a|`b\\|.map": new})))
-    allowed = {"div", "h3", "table", "thead", "tbody", "tr", "th", "td", "code", "details", "summary"}
+    allowed = {"div", "h3", "h4", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "code", "details", "summary"}
     assert {element.tag for element in page.iter()} <= allowed
     assert {len(row) for row in page.iter("tr")} == {3}
     assert "@team" in page.text_content()
     assert not re.search("[@#<:]\\w", "".join(page.xpath("//text()[not(parent::code)]")))
 
 
-@pytest.mark.parametrize(("count", "cut"), [(600, ["maps"]), (1500, ["changes", "maps"])])
+@pytest.mark.parametrize(("count", "cut"), [(560, ["maps"]), (1500, ["lines", "maps"])])
 def test_markdown_is_shortened_and_says_so(count, cut):
     report = compare_files(*many_changes(count))
     text = markdown.render(report)
     assert 60_000 < len(text.encode()) <= markdown.COMMENT_BYTES
     left_out = re.findall(r"Shortened to fit: ([\d,]+) more (\w+) not shown", text)
     assert [noun for _, noun in left_out] == cut
-    shown = len(rendered(text).xpath("//tbody/tr"))
+    shown = len(rendered(text).xpath("//tbody/tr | //details//li"))
     assert shown + sum(int(number.replace(",", "")) for number, _ in left_out) == 2 * count
     assert "Shortened" not in markdown.render(report, limit=markdown.SUMMARY_BYTES)
 
 
 def test_a_long_report_has_a_summary_and_folded_sections():
-    page = rendered(markdown.render(release()))
-    assert page.xpath("ul/li/strong/text()")[:3] == ["Changes", "Rule violations (5 of 30)", "Cycles (5 of 30)"]
-    titles = ["Rule violations", "Cycles", "Includes", "Classes", "Calls", "Other changes"]
-    assert page.xpath("details/summary/text()") == [f"{title} (30)" for title in titles]
-    assert page.xpath("details[@open]/summary/text()") == ["Rule violations (30)"]
-    assert [cell.text_content() for cell in page.xpath("details[3]/table/tbody/tr[1]/td")] == [
-        "+",
-        "a29.h now includes h29.h31 files now reach h29.h",
-        "src/a29.h:7",
-    ]
+    page = rendered(markdown.render(release(31)))
+    assert page.xpath("ul/li/strong/text()") == ["Changes", "Greatest changes in reach"]
+    assert page.xpath("h4/text()") == ["Rule violations", "Notes"]
+    titles = ["Cycles", "Includes", "Declarations", "Text", "Calls"]
+    assert page.xpath("details/summary/text()") == [f"{title} (31)" for title in titles]
+    first = page.xpath("details[2]/ul/li[1]")[0]
+    assert lines_of(first) == ["a30.h now includes h30.h · src/a30.h:7", "32 files now reach h30.h"]
     assert not page.xpath("pre")
 
 
@@ -106,22 +105,27 @@ def test_a_small_change_is_drawn():
     ]
 
 
-def test_one_function_is_one_box_but_unnamed_headers_are_not():
+def test_calls_and_a_single_include_are_not_drawn():
     calls = cause("f()", "g()", relation="calls"), cause("g()", "h()", relation="calls")
-    elsewhere = calls[1]._replace(source=calls[1].source._replace(href="other.html"))
+    assert "mermaid" not in markdown.render(report(*calls, cause("a.h", "b.h")))
+
+
+def test_unnamed_headers_are_not_one_box():
     unnamed = (cause(name, "x")._replace(target=Ref(None, None, "an external header")) for name in ("a.h", "b.h"))
-    boxes = re.findall(r'\["(.)', "".join(diagram(report(calls[0], elsewhere, *unnamed))))
-    assert "".join(boxes) == "fghaaba"
+    boxes = re.findall(r'\["(.)', "".join(diagram(report(*unnamed))))
+    assert "".join(boxes) == "aaba"
 
 
 @pytest.mark.parametrize("name", [HOSTILE[:90], HOSTILE[-40:], '"]; click n0 "a', "__a__.h", "```", "%%{init: {}}%%"])
 def test_a_name_stays_text_in_the_diagram(name):
-    (label,) = re.fullmatch(r'n1\["((?:[^\W_]|[ .]|#\d+;)*)"\]', diagram(report(cause("a.h", name)))[2]).groups()
+    (label,) = re.fullmatch(
+        r'n1\["((?:[^\W_]|[ .]|#\d+;)*)"\]', diagram(report(cause("a.h", name), cause("a.h", "z.h")))[2]
+    ).groups()
     assert re.sub(r"#(\d+);", lambda found: chr(int(found[1])), label) == words.printable(name)
 
 
 def test_a_label_is_no_statement_of_direction():
-    assert diagram(report(cause("a.h", "set direction TB")))[2] == 'n1["set direction#32;TB"]'
+    assert diagram(report(cause("a.h", "set direction TB"), cause("a.h", "z.h")))[2] == 'n1["set direction#32;TB"]'
 
 
 def test_hostile_rules_and_paths_are_only_ever_in_code_spans():

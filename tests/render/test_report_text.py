@@ -11,7 +11,7 @@ from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt
+from mapdiff.report.impact import Chain, Debt, Include
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation
 from tests.support import ROOT
@@ -37,9 +37,9 @@ def test_sections_groups_and_reach_give_the_order():
         ("Rule violations", ["rule light: a.h → wide.h"]),
         ("Cycles", ["new include cycle: a.h → wide.h → a.h", "broken include cycle: x.h → y.h → x.h"]),
         ("Includes", ["a.h now includes wide.h", "a.h now includes small.h", "b.h no longer includes middle.h"]),
-        ("Classes", ["C now derives from Base"]),
+        ("Declarations", ["C now derives from Base"]),
+        ("Text", ["D: new description"]),
         ("Calls", ["a() now calls g()", "z() now calls g()"]),
-        ("Other changes", ["D: new description"]),
     ]
 
 
@@ -108,26 +108,27 @@ def test_own_dependencies_have_their_verbs(change, below):
 
 @pytest.mark.parametrize(("path", "where"), [("a.h", ""), ("src/a.h", "src/a.h")])
 def test_a_path_without_a_line_is_given_where_it_tells_something(path, where):
-    assert words.where(cause("a.h", "b.h", "removed", location=Location(path))) == where
+    assert words.where(outline.Entry("change", cause("a.h", "b.h", "removed", location=Location(path)))) == where
 
 
-def test_descriptions_are_gathered_unless_verbose():
-    found = report(*(finding(name, "description", "class") for name in "ABC"), set_aside=("x.h lost an include",))
-    assert lines(found)[:-1] == ["~ 3 descriptions changed: A, B, C"]
-    assert lines(found, verbose=True)[2:-1] == ["~ C: new description", "set aside: x.h lost an include"]
+def test_what_was_set_aside_is_listed_if_all_is_asked_for():
+    found = report(set_aside=("x.h lost an include",))
+    assert [len(lines(found)), lines(found, verbose=True)[0]] == [1, "set aside: x.h lost an include"]
 
 
-def test_a_long_report_opens_with_its_summary_and_drops_nothing():
+def test_a_long_report_opens_with_its_summary_and_counts_the_calls():
     found = release()
     alone, whole = lines(found, summary=True), lines(found)
     assert len(alone) == 25
     assert alone[0].startswith("120 real changes, 30 rule violations, 30 new cycles.")
-    assert {"Classes: 30 bases removed", "Rule violations (5 of 30)", "31 files now reach h29.h"} <= set(alone)
+    assert {"Declarations: 30 bases removed", "Rule violations (5 of 30)", "31 files now reach h29.h"} <= set(alone)
     assert alone[-2:] == ["note: remark 0", "note: the full report has 29 more notes"]
-    assert whole[:24] == [*alone[:23], ""]
-    body = "\n".join(whole[24:])
-    assert all(each.text in body for each in (*found.causes, *found.cycles, *found.violations))
-    assert all(each.new.text in body for each in found.findings)
+    assert whole[0] == alone[0]
+    assert "Calls (30): --verbose lists them" in whole
+    for listed, shown in (found.causes[30:], whole), (found.causes, lines(found, verbose=True)):
+        once = (*listed, *found.cycles, *found.violations, *found.findings)
+        assert {"\n".join(shown).count(f" {each.text}") for each in once} == {1}
+    assert "now calls" not in "".join(whole)
 
 
 @pytest.mark.parametrize(("count", "opens"), [(20, False), (21, True)])
@@ -165,7 +166,7 @@ def every_field():
         causes=(*found.causes, new._replace(weight=Weight(1, 2, True), in_source="now")),
         findings=(found.findings[0]._replace(values=("a", "b")),),
         chains=(Chain("added", (ref("a0.h"), ref("h0.h")), ("A",)),),
-        fixed=found.violations,
+        fixed=(found.violations[0]._replace(includes=(Include(ref("a.h"), ref("b.h"), None),)),),
         excused=found.violations,
         debts=(Debt("light", None),),
         docs=DocsCheck((StaleFile("a.h", "is gone"),), ("docs/a.html",), 1),
@@ -203,7 +204,7 @@ def test_json_of_rules_docs_and_cost():
 
 
 def test_json_has_every_field_of_a_report():
-    known = {*json.loads(json_format.render(report())), "single", "debts", "shape"}
+    known = {*json.loads(json_format.render(report())), "single", "debts", "shape", "built_docs", "shows_declarations"}
     assert set(Report._fields) - known == set()
 
 

@@ -7,7 +7,7 @@ import pytest
 from mapdiff.render import cost, github, markdown, sarif, text, verdict
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt
+from mapdiff.report.impact import Chain, Debt, Include, Violation
 from mapdiff.report.maps import MapDiff
 from tests.render.test_markdown import rendered
 from tests.render.test_sarif import checked, results
@@ -111,7 +111,9 @@ def test_each_change_says_how_it_stands_to_the_source(render):
     ],
 )
 def test_debt(debt, fixed, said):
-    assert verdict.debt(report(debts=(Debt("light", debt),), fixed=fixed)) == [f'rule "light": {each}' for each in said]
+    assert verdict.debt(report(debts=(Debt("light", debt),), fixed=fixed), verbose=True) == [
+        f'rule "light": {each}' for each in said
+    ]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +128,38 @@ def test_debt(debt, fixed, said):
 )
 def test_cost(weighed, said):
     assert cost.total(report(cost=weighed)) == said
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"debts": (Debt("light", 7),)}, "7 old violations"),
+        ({"cost": Cost(29, 0, 9000, 9029, True, 2)}, "29 more lines"),
+    ],
+)
+def test_what_did_not_change_is_told_only_if_all_is_asked_for(render, fields, said):
+    assert [said in render(report(**fields), verbose=verbose) for verbose in (False, True)] == [False, True]
+
+
+def test_a_figure_that_may_be_too_high_is_no_lower_bound(render):
+    weighed = cause("a.h", "b.h", weight=Weight(2, 7, False))
+    shown = render(report(weighed, cost=Cost(7, 0, 90, 97, False, 2, may_be_less=True)))
+    assert ("about 7 more lines" in shown, "at least" in shown) == (True, False)
+
+
+def test_a_cycle_that_breaks_a_rule_is_told_once(render):
+    broken = violation("b.h", "a.h", cycle="includes")
+    shown = render(report(cause("a.h", "b.h"), cycles=(cycle("a.h", "b.h", cause=0),), violations=(broken,)))
+    assert (broken.text in shown, "cycle" in shown) == (True, False)
+
+
+def test_a_budget_and_a_cycle_of_folders_name_their_includes(render):
+    includes = tuple(Include(ref(f"a{n}.h"), ref("b.h"), at(f"src/a{n}.h")) for n in range(9))
+    budget = Violation("budget", (), "over the budget", includes=includes)
+    folders = cycle("core/", "io/")._replace(relation="depends", includes=includes)
+    for found in report(violations=(budget,)), report(cycles=(folders,)):
+        assert all(said in render(found) for said in ("a0.h includes b.h (src/a0.h:7)", "and 6 more"))
+        assert "a8.h includes b.h" in render(found, verbose=True)
 
 
 def test_cost_outranks_reach():

@@ -4,8 +4,7 @@ const fullName = (group) => group.path ?? group.name;
 const countChanged = ({ includes }, change) => includes.filter((each) => each.change === change).length;
 const entriesIn = ({ includes }) => [...new Set(includes.flatMap((include) => include.entries))];
 const breaksRule = ({ kind }) => kind === "violation" || kind === "excused";
-const isInCycle = ({ inCycle, entries: marks }) =>
-  inCycle || marks.some(({ kind, state }) => kind === "cycle" && state !== "removed");
+const isInCycle = ({ inCycle, entries: marks }) => inCycle || marks.some(({ state }) => state === "cycle");
 /** Whether it is part of a violation that the old revision had too, or that is listed at another of its includes. */
 const isInOtherViolation = ({ rules, entries: marks }) => rules.length > 0 && !marks.some(breaksRule);
 
@@ -79,11 +78,7 @@ function openPanel(title) {
   return panel;
 }
 
-function closePanel() {
-  emptied("cell");
-  byId("matrix").querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-  byId("matrix").querySelector("[tabindex='0']").focus();
-}
+const closePanel = () => go(matrixAddress(null));
 
 function showCell(cell) {
   const panel = openPanel(cellTitle(cell));

@@ -1,15 +1,16 @@
 """The report as the page's scripts read it. report.js is the other half."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
-from mapdiff.render import difference, effects, outline, words
+from mapdiff.render import cost, effects, outline, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.entries import Entry
 from mapdiff.render.html.maps import encode_map
 from mapdiff.render.html.packing import Texts, compact, deflated
 from mapdiff.render.html.reach import ReachList
 from mapdiff.render.html.shape import encode_shape
-from mapdiff.report import Report
+from mapdiff.render.html.views import View
+from mapdiff.report import Report, difference
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Chain, if_clause
@@ -38,26 +39,44 @@ def _figure(figure: diagram.Figure, texts: Texts) -> object:
     return [texts[figure.caption], ranks, _link(figure.loop, texts), texts[figure.conditions]]
 
 
-def _entry(entry: Entry, texts: Texts) -> dict[str, object]:
-    change = entry.item if isinstance(entry.item, Cause | Finding) else None
+def _pages(finding: Finding, folders: Sequence[str], texts: Texts) -> object:
+    """Each side's page, with a link where its docs are on the disk. No path can make that a link to another site."""
+    links = (
+        page and folder and folder + quote(page, "/#", errors="surrogateescape")
+        for page, folder in zip(finding.pages, folders, strict=True)
+    )
+    return [
+        texts.numbered((page and page.partition("#")[0], link)) for page, link in zip(finding.pages, links, strict=True)
+    ]
+
+
+def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> dict[str, object]:
+    """An empty field is left out, since a report can have thousands of entries."""
+    entry, item = view.entry, view.entry.item
+    weight = cost.weight(item, report.cost) if isinstance(item, Cause) else ""
+    below = weight or next(iter(effects.consequences(item, report)), "")
     found: dict[str, object] = {
-        "address": entry.address,
-        "state": entry.state,
-        "sign": entry.sign,
-        "section": texts[entry.section],
-        "text": texts[entry.title],
-        "location": texts[entry.where],
-        "facts": [[[texts[text], address] for text, address in fact] for fact in entry.facts],
-        "figures": [_figure(figure, texts) for figure in entry.figures],
-        "index": entry.change,
-        "ends": texts.numbered(ref and ref.text for ref in _ends(entry.item)),
-        "line": change and change.place.line,
-        "maps": change.map_indexes if change else (),
+        "address": view.address,
+        "state": words.state(entry),
+        "sign": view.sign,
+        "said": texts.numbered(
+            (view.section, entry.group, words.title(entry), words.where(entry), below, words.about(item))
+        ),
+        "facts": [[[texts[text], address] for text, address in fact] for fact in view.facts],
+        "figures": [_figure(figure, texts) for figure in view.figures],
+        "ends": texts.numbered(ref and ref.text for ref in _ends(item)),
     }
-    if entry.values:
-        found["values"] = texts.numbered(entry.values)
-        found["difference"] = [[texts[text], state] for text, state in difference.pieces(*entry.values)]
-    return found
+    if isinstance(item, Cause | Finding):
+        found |= {"members": texts.numbered(each.text for each in item.members), "maps": item.map_indexes}
+        found |= {"index": entry.change, "line": item.place.line} if item.map_indexes else {}
+    if isinstance(item, Finding):
+        values = words.values(item) or item.values
+        pieces = difference.pieces(*values) if values and any(values) else []
+        found["difference"] = [[texts[text], change] for text, change in pieces]
+        found["isProse"] = outline.is_text(item)
+        found["isInTitle"] = not words.values(item)
+        found["pages"] = _pages(item, folders, texts) if any(item.pages) else []
+    return {name: value for name, value in found.items() if value or name == "index"}
 
 
 def _chain(chain: Chain, texts: Texts) -> object:
@@ -78,21 +97,22 @@ def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts
     }
 
 
-def encode(
-    report: Report, entries: Sequence[Entry], reach_lists: Sequence[ReachList], *, opens_on_summary: bool
-) -> str:
+def encode(report: Report, views: Sequence[View], reach_lists: Sequence[ReachList], folders: Sequence[str]) -> str:
     """JSON that can end no script element, and is no command to a CI runner that scans the log."""
+    entries = [each.entry for each in views]
     texts = Texts()
-    entry_of = {entry.change: at for at, entry in enumerate(entries) if entry.kind == "change"}
+    entry_of = {entry.change: at for at, entry in enumerate(entries) if entry.role == "change"}
     packed = {
         "reachLists": [_reach_list(each, entry_of, texts) for each in reach_lists],
         "packedShape": report.shape and encode_shape(report.shape, entries, texts),
     }
     data = {
         "single": report.single,
-        "opensOnSummary": opens_on_summary,
+        "isLong": outline.is_long(report),
+        "hasAnswer": bool(report.at or report.chains or report.docs or report.cost),
+        "minorSections": outline.MINOR,
         "entryNoun": "finding" if report.at else "change",
-        "entries": [_entry(each, texts) for each in entries],
+        "entries": [_entry(each, report, folders, texts) for each in views],
         "maps": [encode_map(each, texts) for each in report.maps],
         "packed": deflated(packed),
         "texts": [words.printable(text) for text in texts],

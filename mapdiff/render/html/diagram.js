@@ -14,7 +14,7 @@ function drawLink(parent, [word, kind, state, indirect]) {
     indirect ? "indirect" : "",
   );
   const label = element(link, "span");
-  if (state in SIGNS) element(label, "b", {}, SIGNS[state]);
+  if (state) element(label, "b", {}, SIGNS[state] ?? SIGNS.added);
   label.append(texts[word]);
 }
 

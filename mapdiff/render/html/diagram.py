@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapdiff.render import difference, effects, words
+from mapdiff.render import effects
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Reach, Violation, if_clause
@@ -90,27 +90,25 @@ def _new_or_deleted(cause: Cause, address: str) -> Figure:
     targets: dict[str, list[Ref]] = {}
     for relation, target in effects.own_dependencies(cause):
         targets.setdefault(relation, []).append(target)
-    past = words.is_removal(cause)
+    past = cause.change == "removed"
     branches = tuple(_group(_link(relation, cause.change, past=past), refs, "") for relation, refs in targets.items())
     return Figure("", (*_with_reach(cause, cause.target, address, cause.change), *filter(None, [branches])))
 
 
-def _finding(finding: Finding) -> Figure:
-    old, new = finding.old, finding.new
-    if new and difference.values(finding):  # The old and the new text stand above the diagram.
-        return Figure("", ((Branch(None, (new.name or new.text,), "end altered"),),))
-    if old and new and old.text != new.text:
-        link = Arrow("renamed to" if finding.aspect == "renamed" else "is now", state="altered")
-        return Figure("", ((_end(None, old),), (_end(link, new, "altered"),)))
-    ref = new or old or Ref(None, None, finding.text)
-    return Figure("", ((_end(None, ref, finding.change),),))
-
-
-def of_change(change: Cause | Finding, address: str) -> Figure:
-    """`address` is that of the full list of the files that gained or lost its first header."""
-    if isinstance(change, Finding):
-        return _finding(change)
-    return _dependency(change, change.source, address) if change.source else _new_or_deleted(change, address)
+def of_change(change: Cause | Finding, address: str) -> list[Figure]:
+    """None where a box with its name would be all. `address` is that of the files that gained or lost its header."""
+    if isinstance(change, Cause):
+        figure = _dependency(change, change.source, address) if change.source else _new_or_deleted(change, address)
+        return [figure] if len(figure.ranks) > 1 or change.maps else []
+    old, new = change.old, change.new
+    if old and new and change.aspect == "renamed":
+        return [Figure("", ((_end(None, old),), (_end(Arrow("renamed to", state="altered"), new, "altered"),)))]
+    is_only_in_maps = change.maps and not change.values
+    return (
+        [Figure("", ((_end(None, new or old or Ref(None, None, change.text), change.change),),))]
+        if is_only_in_maps
+        else []
+    )
 
 
 def _is_same(one: Ref, other: Ref | None) -> bool:
@@ -131,14 +129,15 @@ def _closed(caption: str, path: Sequence[Ref], relation: str, state: str) -> Fig
     return _chain(caption, path, relation, 0 if state else None, state)._replace(loop=way_back)
 
 
-def of_cycle(cycle: Cycle, state: str) -> Figure:
-    """`state` is that of the include that closed or broke it, and empty in a report of one revision."""
-    caption = {"added": "The new cycle", "removed": "The cycle that is broken"}.get(state, "The cycle")
-    return _closed(caption, cycle.path, cycle.relation, state)._replace(conditions=if_clause(cycle.conditions))
+def of_cycle(cycle: Cycle, *, is_change: bool) -> Figure:
+    """Marks the include that closed or broke it, unless the report is of one revision."""
+    caption, state = ("The new cycle", "cycle") if cycle.change == "added" else ("The cycle that is broken", "removed")
+    figure = _closed(caption if is_change else "The cycle", cycle.path, cycle.relation, state if is_change else "")
+    return figure._replace(conditions=if_clause(cycle.conditions))
 
 
 def of_violation(violation: Violation, cause: Cause | None, state: str) -> Figure:
-    """`state` is that of the include that made or mended it, and empty in a report of one revision."""
+    """`state` marks the include that made or mended it, and is empty in a report of one revision."""
     caption = f'{"Was against" if state == "removed" else "Against"} the rule "{violation.rule}"'
     if violation.cycle:
         figure = _closed(caption, violation.path, violation.cycle, state)

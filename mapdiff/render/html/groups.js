@@ -147,6 +147,10 @@ function bundled(parent, parts) {
 
 function openGroup(group) {
   group.open = true;
+  orderParts(group);
+}
+
+function orderParts(group) {
   if (group.isOrdered) return;
   const parts = group.parts.toSorted((one, other) => one.name.localeCompare(other.name, "en"));
   const own = inOrder(parts.filter((part) => !isExternal(part)));

@@ -15,27 +15,9 @@ function showTitle({ entry, map, list }) {
   addBreakable(element(title, "span"), texts[(entry ?? list)?.text ?? map?.heading] ?? "Summary");
 }
 
-/** A signature or description: the old and the new one with the difference marked, and both whole if that shortens them. */
-function showValues(entry) {
-  const values = emptied("values");
-  if (!entry?.values) return;
-  const addLine = (parent, state) => {
-    const line = element(parent, "p", { class: state });
-    element(line, "b", { role: "img", "aria-label": state === "added" ? "new" : "old" }, SIGNS[state]);
-    return element(line, "span");
-  };
-  const shortened = Object.entries({ removed: "del", added: "ins" }).map(([state, tag]) => {
-    const line = addLine(values, state);
-    for (const [text, change] of entry.difference) {
-      if (change === state) element(line, tag, {}, texts[text]);
-      else if (!change) line.append(texts[text]);
-    }
-    return line.textContent;
-  });
-  if (entry.values.every((at, side) => texts[at] === shortened[side])) return;
-  const whole = element(values, "details");
-  element(whole, "summary", {}, "In full");
-  ["removed", "added"].forEach((state, side) => addLine(whole, state).append(texts[entry.values[side]]));
+function showMembers(entry) {
+  const list = emptied("members");
+  for (const text of entry?.members ?? []) element(list, "li", { class: entry.state }, texts[text]);
 }
 
 function showFacts({ entry, map }) {
@@ -88,7 +70,8 @@ function showChoices({ entry, map }) {
 function showHeading(shown, notice) {
   byId("notice").textContent = notice;
   showTitle(shown);
-  showValues(shown.entry);
+  showDifference(shown.entry);
+  showMembers(shown.entry);
   showFacts(shown);
   offerMoreFacts();
   showWhere(shown.map);

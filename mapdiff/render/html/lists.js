@@ -9,25 +9,28 @@ const STATUSES = {
   same: "same",
 };
 const FIRST_MAPS = 200;
+/** How many rows of a section are listed until the reader asks for the rest. */
+const FIRST_ENTRIES = 100;
 const tabs = [...byId("tabs").children];
 const narrow = matchMedia("(max-width: 800px)");
 /** The maps that pass the search and the filters. */
 let listed = [];
-
-byId("changes")
-  .querySelectorAll("li")
-  .forEach((item, at) => {
-    entries[at].item = item;
-  });
+/** The entries that do, in the order of the list. Each part has a title and its entries. */
+let listedParts = [];
+const wholeParts = new Set();
+const listedEntries = () => listedParts.flatMap((part) => part.entries);
 
 const openTab = () => byId(tabs.find((tab) => tab.ariaPressed === "true").value);
-const linksOf = (list) => [...list.querySelectorAll("li:not([hidden]) > a, #to-summary")];
+const linksOf = (list) => [...list.querySelectorAll("li > a, #to-summary:not([hidden])")];
 
-/** Rows get their true height only as they come into sight, which can push the current one out again. */
-function revealCurrent(frames = 3) {
-  openTab().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  if (frames) requestAnimationFrame(() => revealCurrent(frames - 1));
+/** Rows get their true height only as they come into sight, which can push this one out again. */
+function reveal(find, frames = 3) {
+  find()?.scrollIntoView({ block: "nearest" });
+  if (frames) requestAnimationFrame(() => reveal(find, frames - 1));
 }
+
+const revealCurrent = () =>
+  reveal(() => openTab().querySelector(":focus") ?? openTab().querySelector("[aria-current]"));
 
 function showTab(id) {
   for (const tab of tabs) {
@@ -42,6 +45,63 @@ function showSideBar(open) {
   document.body.classList.toggle("listing", open);
   byId("menu").ariaExpanded = open;
   if (open) revealCurrent();
+}
+
+function addRow(list, entry) {
+  const link = element(element(list, "li"), "a", { href: `#${entry.address}`, class: entry.state, tabindex: -1 });
+  element(link, "b", {}, entry.sign);
+  addBreakable(element(link, "span"), texts[entry.text]);
+  if (entry.difference.length && !entry.isInTitle) addExcerpt(element(link, "q"), entry);
+  const [small, rest] = [element(link, "small"), dotted([texts[entry.below], texts[entry.about]])];
+  addLocation(small, texts[entry.location]);
+  addBreakable(small, texts[entry.location] && rest ? ` · ${rest}` : rest);
+}
+
+/** In a long report, the changes to one class or file stand under its name. */
+function addGroups(section, some) {
+  for (const [name, group] of Map.groupBy(some, (entry) => (isLong && !query() ? texts[entry.group] : ""))) {
+    const holder = element(section, "div");
+    if (name && group.length > 1) element(holder, "h3", {}, name);
+    const list = element(holder, "ol");
+    for (const entry of group) addRow(list, entry);
+  }
+}
+
+/** Lists the rest of a part, and moves the focus to the first new row. */
+function openPart({ title, entries: all }, first) {
+  wholeParts.add(title);
+  listEntries();
+  markCurrent(shown);
+  focusInList(byId("changes"), byId("entries").querySelector(`[href="#${all[first].address}"]`));
+}
+
+function listEntries() {
+  const list = emptied("entries");
+  for (const part of listedParts) {
+    const { title, entries: all } = part;
+    const isCounted = isLong && minorSections.includes(title) && listedParts.length > 1 && !query();
+    const most = wholeParts.has(title) ? all.length : isCounted ? 0 : FIRST_ENTRIES;
+    const section = element(list, "section");
+    if (isLong || listedParts.length > 1 || byId("section").length > 2) element(section, "h2", {}, title);
+    addGroups(section, all.slice(0, most));
+    if (all.length <= most) continue;
+    const said = most ? `and ${number(all.length - most)} more` : `Show ${number(all.length)}`;
+    element(section, "button", {}, said).onclick = () => openPart(part, most);
+  }
+  listFoundRows(list);
+}
+
+/** The lines of the summary that the search finds, and that are no entries. Each leads to its list there. */
+function listFoundRows(parent) {
+  const rows = foundRows().filter((row) => !row.querySelector(":scope > b + a, .heavier a, .lighter a"));
+  if (!rows.length) return;
+  const section = element(parent, "section", { id: "found-rows" });
+  element(section, "h2", {}, "In the summary");
+  const list = element(section, "ol");
+  for (const row of rows.slice(0, FIRST_ENTRIES)) {
+    const href = `#summary/${row.closest("[data-name]").dataset.name}`;
+    addBreakable(element(element(list, "li"), "a", { href, tabindex: -1 }), row.textContent);
+  }
 }
 
 function listMaps(most) {
@@ -66,6 +126,11 @@ function makeTabStop(list, link) {
 /** Marks what is shown in both lists. */
 function markCurrent({ entry, map, list: reach }) {
   if (listed.indexOf(map) >= byId("maps").childElementCount) listMaps(Infinity);
+  const part = entry && listedParts.find(({ entries: all }) => all.includes(entry));
+  if (part && !byId("entries").querySelector(`[href="#${entry.address}"]`)) {
+    wholeParts.add(part.title);
+    listEntries();
+  }
   for (const [list, address] of [
     [byId("changes"), entry?.address ?? (!map && !reach && "summary")],
     [byId("maps"), map?.address],
@@ -79,11 +144,15 @@ function markCurrent({ entry, map, list: reach }) {
   }
 }
 
-function moveFocus(list, by) {
-  const links = linksOf(list);
-  const link = links[clamp(links.indexOf(document.activeElement) + by, 0, links.length - 1)];
+function focusInList(list, link) {
   makeTabStop(list, link);
   link.focus();
+  revealCurrent();
+}
+
+function moveFocus(list, by) {
+  const links = linksOf(list);
+  focusInList(list, links[clamp(links.indexOf(document.activeElement) + by, 0, links.length - 1)]);
 }
 
 for (const [status, word] of Object.entries(STATUSES)) {
@@ -96,6 +165,7 @@ for (const [status, word] of Object.entries(STATUSES)) {
 for (const kind of [...new Set(maps.map((map) => map.kind))].sort()) element(byId("kind"), "option", {}, kind);
 for (const title of new Set(entries.map((entry) => texts[entry.section])))
   element(byId("section"), "option", {}, title);
+byId("to-summary").hidden = !opensOnSummary && !byId("shape");
 tabs[1].hidden = !maps.length;
 tabs[2].hidden = !byId("notes").childElementCount;
 byId("section").hidden = byId("section").length < 3;

@@ -4,28 +4,59 @@
 const MOST_ROOMY_COLUMNS = 40;
 /** The most that HTML allows. */
 const WIDEST_SPAN = 1000;
-/** `place` is the column that the reader last moved to, or -1 for the names of the rows. */
-const matrix = { root: null, rows: [], columns: [], cells: [], place: -1 };
+/** So many characters of a name fit the narrowest head of a row or column. */
+const HEAD_LETTERS = 14;
+/**
+ * `place` is the column that the reader last moved to, or -1 for the names of the rows. `chosen` holds the keys of
+ * the row and the column whose includes are listed, and `layout` the address of what is drawn, less that choice.
+ */
+const matrix = {
+  root: null,
+  byComponent: false,
+  rows: [],
+  columns: [],
+  cells: [],
+  place: -1,
+  chosen: null,
+  layout: null,
+};
 const CELL_SIGNS = { ...SIGNS, altered: "±", kept: "" };
 const depthOf = (group) => (group.parent.parent ? depthOf(group.parent) + 1 : 0);
 const brief = (count) => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
+
+/** A head cuts a long name at its end, so the start that it shares with another of these names is left out. */
+function toldApart(names) {
+  const sorted = [...new Set(names)].sort();
+  const sharedLength = (one, other = "") => [...one].findIndex((letter, at) => letter !== other[at]);
+  const short = sorted.map((name, at) => {
+    const shared = Math.max(sharedLength(name, sorted[at - 1]), sharedLength(name, sorted[at + 1]));
+    if (name.length <= HEAD_LETTERS || shared < HEAD_LETTERS - 4) return [name, name];
+    const word = name.slice(0, shared + 1).search(/[A-Z]?[a-z0-9]*.$/);
+    return [name, `…${name.slice(Math.max(word, shared - 5))}`];
+  });
+  return new Map(short);
+}
 
 function drawColumnHeads(table) {
   const line = element(element(table, "thead"), "tr");
   element(line, "td", {}, "A row includes a column");
   const byName = Map.groupBy(matrix.columns, (group) => group.name);
-  for (const group of matrix.columns) {
+  const names = matrix.columns.map((group) => {
     const longer = group.parent.kind === "folder" ? group.parent.name + group.name : fullName(group);
+    return byName.get(group.name).length > 1 ? longer : group.name;
+  });
+  const short = toldApart(names);
+  matrix.columns.forEach((group, at) => {
     group.columnHead = element(line, "th", { scope: "col", title: fullName(group) });
-    element(group.columnHead, "span", {}, byName.get(group.name).length > 1 ? longer : group.name);
-  }
+    element(group.columnHead, "span", {}, short.get(names[at]));
+  });
 }
 
 function drawRowHead(line, group) {
   const size = group.kind !== "file" && plural(group.files.length, "file");
   const names = group.kind === "bundle" ? group.parts.map(({ name }) => name).join(", ") : fullName(group);
   const head = element(line, "th", { scope: "row", tabindex: -1, title: dotted([names, size]) });
-  element(head, "span", {}, group.name).style.marginLeft = `${10 * depthOf(group)}px`;
+  element(head, "span", {}, group.label).style.marginLeft = `${10 * depthOf(group)}px`;
   if (size) head.ariaExpanded = group.open;
   group.rowHead = Object.assign(head, { group, place: -1 });
 }
@@ -42,6 +73,7 @@ function drawCell(line, cell, most) {
   box.style.setProperty("--share", Math.min(1, Math.log(1 + count) / Math.log(1 + most)));
   element(box, "span", { "data-sign": CELL_SIGNS[state] }, brief(added + removed || count));
   if (broken || other) element(box, "b", { class: fails ? "violation" : broken ? "warning" : "other" }, "!");
+  cell.box = box;
   return Object.assign(box, { cell });
 }
 
@@ -71,13 +103,17 @@ function drawAsText() {
   }
 }
 
-/** What nothing includes needs no column, and an external header needs no row. */
+/** What nothing includes needs no column. An external header needs no row. */
 function drawMatrix() {
   const closed = rowsIn(matrix.root).filter((group) => !group.open);
   matrix.cells = cellsAmong(closed);
   const included = new Set(matrix.cells.map((cell) => cell.column));
   matrix.columns = closed.filter((group) => included.has(group));
   matrix.rows = rowsIn(matrix.root).filter((group) => group.parent.kind !== "external");
+  for (const siblings of Map.groupBy(matrix.rows, (group) => group.parent).values()) {
+    const short = toldApart(siblings.map(({ name }) => name));
+    for (const group of siblings) group.label = short.get(group.name);
+  }
 
   const table = element(emptied("matrix"), "table", { role: "grid", "aria-labelledby": "shape-title" });
   const count = matrix.columns.length;
@@ -112,33 +148,42 @@ function focusInMatrix(box, place = box.place) {
   box.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-/** Opens or closes a group, or lists the includes of a cell or a file. */
-function choose(box) {
-  const { group, cell } = box;
-  if (group && group.kind !== "file") {
-    if (group.open) group.open = false;
-    else openGroup(group);
-    drawMatrix();
-    return focusInMatrix(group.rowHead);
-  }
-  byId("matrix").querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-  box.ariaSelected = true;
-  if (cell) showCell(cell);
-  else showFile(group.files[0]);
-  if (narrow.matches) byId("cell").scrollIntoView({ block: "nearest" });
-  focusInMatrix(box);
+/** Names a group in an address. A folder can stand in several components. */
+function keyOf(group) {
+  let top = group;
+  while (top.parent.parent) top = top.parent;
+  return matrix.byComponent && top !== group ? `${top.name}:${fullName(group)}` : fullName(group);
 }
 
-/** Opens the folders down to a file, and lists its includes. */
-function revealFile(file) {
+/** The address of the matrix as it is now, with this row, or this row and column, chosen. */
+function matrixAddress(chosen, open = rowsIn(matrix.root).filter((group) => group.open)) {
+  const fields = [["by", matrix.byComponent ? "component" : "folder"]];
+  for (const key of open.length ? open.map(keyOf) : [""]) fields.push(["open", key]);
+  for (const key of chosen ?? []) fields.push(["show", key]);
+  return `summary?${new URLSearchParams(fields).toString().replaceAll("%2F", "/")}`;
+}
+
+/** Opens or closes a group, or lists the includes of a cell or a file. */
+async function choose({ group, cell }) {
+  if (cell || group.kind === "file") return go(matrixAddress((cell ? [cell.row, cell.column] : [group]).map(keyOf)));
+  const [key, inside] = [keyOf(group), [group, ...rowsIn(group)]];
+  const others = rowsIn(matrix.root).filter((each) => each.open && !inside.includes(each));
+  const changesChoice = inside.some((each) => matrix.chosen?.includes(keyOf(each)));
+  await go(matrixAddress(changesChoice ? null : matrix.chosen, group.open ? others : [...others, group]));
+  focusInMatrix(matrix.rows.find((each) => keyOf(each) === key).rowHead);
+}
+
+/** The address at which the folders down to a file are open, and its includes are listed. */
+function addressOfFile(file) {
+  if (!matrix.root) showMatrix();
+  const open = rowsIn(matrix.root).filter((each) => each.open);
   let group = matrix.root;
-  while (group.kind !== "file" && group.kind !== "external") {
-    if (!group.open) openGroup(group);
+  while (group.kind !== "file") {
+    orderParts(group);
     group = group.parts.find(({ files }) => files.includes(file));
+    if (!group.open && group.kind !== "file") open.push(group);
   }
-  drawMatrix();
-  showFile(file);
-  focusInMatrix(group.rowHead);
+  return matrixAddress([keyOf(group)], open);
 }
 
 const stopsIn = (line) => [...(line?.querySelectorAll("[tabindex]") ?? [])];
@@ -170,21 +215,62 @@ function traceCell({ target }) {
   for (const head of cell ? [cell.row.rowHead, cell.column.columnHead] : []) head.classList.add("traced");
 }
 
-function groupBy(byComponent) {
-  matrix.root = treeOf(shape().files, { byComponent });
-  byId("by-component").ariaPressed = byComponent;
-  byId("by-folder").ariaPressed = !byComponent;
-  emptied("cell");
-  drawMatrix();
+/** Opens just the groups with these keys. */
+function openOnly(group, keys) {
+  for (const part of group.parts) {
+    part.open = false;
+    if (part.kind === "file" || !keys.has(keyOf(part))) continue;
+    openGroup(part);
+    openOnly(part, keys);
+  }
 }
 
-/** Draws it when the summary is first shown. */
-function showMatrix() {
-  if (matrix.root || !byId("shape")) return;
+/** Lists the includes of the cell or file that has these keys. Gives whether the matrix has it. */
+function showChosen(keys) {
+  const [row, column] = keys.map((key) => rowsIn(matrix.root).find((group) => keyOf(group) === key));
+  const cell = matrix.cells.find((each) => each.row === row && each.column === column);
+  const isFile = keys.length === 1 && row?.kind === "file";
+  byId("matrix").querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+  emptied("cell");
+  matrix.chosen = cell || isFile ? keys : null;
+  if (!matrix.chosen) return false;
+  if (cell) showCell(cell);
+  else showFile(row.files[0]);
+  (cell?.box ?? row.rowHead ?? row.parent.rowHead).ariaSelected = true;
+  return true;
+}
+
+/** Draws what an address asks for, or without one the opening view. Gives whether the matrix has all of that. */
+function showMatrix(address = "") {
+  if (!byId("shape")) return !address;
+  const fields = new URLSearchParams(address);
+  const open = new Set(fields.getAll("open").filter(Boolean));
   const hasComponents = shape().files.some(({ component }) => component);
+  const byComponent = hasComponents && fields.get("by") !== "folder";
+  const isAsAsked = fields.has("open");
+  const layout = JSON.stringify([byComponent, isAsAsked && [...open].sort()]);
+  if (layout !== matrix.layout) {
+    Object.assign(matrix, { root: treeOf(shape().files, { byComponent }), byComponent, layout });
+    if (isAsAsked) openOnly(matrix.root, open);
+    drawMatrix();
+  }
   byId("by-component").hidden = byId("by-folder").hidden = !hasComponents;
-  byId("by-component").onclick = () => groupBy(true);
-  byId("by-folder").onclick = () => groupBy(false);
+  byId("by-component").ariaPressed = byComponent;
+  byId("by-folder").ariaPressed = !byComponent;
+  const known = new Set(rowsIn(matrix.root).map(keyOf));
+  return (showChosen(fields.getAll("show")) || !fields.has("show")) && [...open].every((key) => known.has(key));
+}
+
+/** Brings the names of the columns and the list of includes into sight, and gives the focus to what is chosen. */
+function revealMatrix() {
+  const box = byId("matrix").querySelector("[aria-selected]") ?? byId("matrix").querySelector("[tabindex='0']");
+  focusInMatrix(box);
+  byId("shape-parts").scrollIntoView({ block: "nearest" });
+}
+
+if (byId("shape")) {
+  byId("by-component").onclick = () => go("summary?by=component");
+  byId("by-folder").onclick = () => go("summary?by=folder");
   byId("matrix").onclick = ({ target }) => {
     const box = target.closest("table [tabindex]");
     if (box) choose(box);
@@ -192,5 +278,4 @@ function showMatrix() {
   byId("matrix").onpointerover = traceCell;
   byId("matrix").addEventListener("focusin", traceCell);
   byId("matrix-text").parentNode.ontoggle = drawAsText;
-  groupBy(hasComponents);
 }

@@ -1,5 +1,5 @@
-// The address says what is shown: #summary, #summary/list-2, an entry such as #violation-1 or #change-1,
-// #change-1/diagram, #change-1/map-7, #map-7, #reach-2, or #reach-2/change-1.
+// The address says what is shown: #summary, #summary/list-2, #summary?by=folder&open=src/ for the matrix, an entry
+// such as #violation-1 or #change-1, #change-1/diagram, #change-1/map-7, #map-7, #reach-2, or #reach-2/change-1.
 
 /** With a list this is a header's reach, with an entry and no map the diagram, and with nothing the summary. */
 let shown = {};
@@ -19,9 +19,12 @@ function readAddress(address) {
   const entry = atAddress(entries, first);
   const map = atAddress(maps, second ?? first);
   const list = atAddress(reachLists, first);
+  const part = summaryParts.find(({ dataset }) => dataset.name === second);
   if (!address) return opening();
-  if (first === "summary") return { part: summaryParts.find(({ dataset }) => dataset.name === second) };
-  if (list) return { list, first: atAddress(entries, second) };
+  if (address.startsWith("summary?")) return { matrixView: address.slice("summary?".length) };
+  if (first === "summary" && (!second || part) && !rest.length) return { part };
+  if (list && (!second || atAddress(entries, second)) && !rest.length)
+    return { list, first: atAddress(entries, second) };
   if (!entry && map && !second) return { map };
   if (!entry || rest.length) {
     return { ...opening(), notice: `This report has no #${address.slice(0, 60)}. It has opened at its start.` };
@@ -63,7 +66,9 @@ function showView(wanted, map, drawings) {
   showHeading({ entry }, wanted.notice ?? "");
   showStage(entry ? entry.figures.length && "diagram" : "summary");
   if (entry) showDiagram(entry, drawings, marks);
-  else showMatrix();
+  else if (!(wanted.part && matrix.root) && !showMatrix(wanted.matrixView)) {
+    byId("notice").textContent = "The matrix of this report does not have all that the address names.";
+  }
   return { entry };
 }
 
@@ -77,12 +82,27 @@ function showList({ list, first }, chains) {
 const placeKey = ({ entry, map }) => !entry && !map && (document.body.dataset.address || "#summary");
 
 /** Another map of the same change keeps the page where it is, so that the panes stay in view. */
-function scrollToPlace(before, { part }) {
+function scrollToPlace(before, { part, matrixView }) {
   const place = places.get(placeKey(shown));
-  if (!shown.entry || shown.entry !== before.entry) main.scrollTop = place?.top ?? 0;
-  if (place?.link.matches("#summary a")) place.link.focus({ preventScroll: true });
-  if (!before.entry && !before.list) part?.scrollIntoView();
+  const staysInSummary = placeKey(before) && !before.list && !shown.entry && !shown.map && !shown.list;
+  if (!staysInSummary || !(part || matrixView)) {
+    if (!shown.entry || shown.entry !== before.entry) main.scrollTop = place?.top ?? 0;
+    if (place?.link.matches("#summary *")) place.link.focus({ preventScroll: true });
+  }
+  if (part && !(place && !staysInSummary)) {
+    part.scrollIntoView();
+    focusMain();
+  }
+  if (matrixView && matrix.root && !byId("notice").textContent) revealMatrix();
   if (shown.list && !place) byId("reach").querySelector(".found")?.scrollIntoView({ block: "nearest" });
+}
+
+/** The focus goes to the page as a whole if what had it is gone, hidden or scrolled away. */
+function keepFocusInSight() {
+  const focused = document.activeElement;
+  const { top, bottom } = focused.getBoundingClientRect();
+  const isAway = main.contains(focused) && (bottom < main.getBoundingClientRect().top || top > innerHeight);
+  if (focused === document.body || !focused.checkVisibility() || isAway) focusMain();
 }
 
 async function show() {
@@ -96,15 +116,15 @@ async function show() {
   const isFirst = !("address" in document.body.dataset);
   showSideBar(false);
   if (!isFirst && placeKey(before)) places.set(placeKey(before), { top: main.scrollTop, link: focused });
-  if (wanted.entry?.item.hidden) clearFilters();
+  if (wanted.entry && !listedEntries().includes(wanted.entry)) clearFilters();
   shown = wanted.list ? showList(wanted, chains) : showView(wanted, map, drawings);
   if (shown.entry && shown.map) shown.entry.lastMap = shown.map;
   markCurrent(shown);
   revealCurrent();
   showHits({ look: !shown.entry });
-  if (isFirst || !focused.checkVisibility()) focusMain();
   document.body.dataset.address = address; // Also tells a script that drives the page that this address is drawn.
   scrollToPlace(before, wanted);
+  keepFocusInSight();
   dispatchEvent(new Event("shown"));
 }
 
@@ -119,7 +139,8 @@ function go(...parts) {
 /** Steps from the address, which a held key can put ahead of what is drawn. */
 function stepEntry(by) {
   const { entry, map, first } = readAddress(location.hash.slice(1));
-  const addresses = linksOf(byId("changes")).map(({ hash }) => hash.slice(1));
+  const addresses = listedEntries().map(({ address }) => address);
+  if (!byId("to-summary").hidden) addresses.unshift("summary");
   const at = addresses.indexOf((entry ?? first)?.address ?? (!map && "summary"));
   const next = addresses[at < 0 ? 0 : at + by];
   if (next) go(next);
@@ -148,9 +169,10 @@ byId("all-maps").onclick = () => {
   markCurrent(shown);
   linksOf(byId("maps"))[FIRST_MAPS].focus();
 };
-// A link to what is shown already changes no address, yet must close the side bar of a narrow window.
-document.querySelector("aside").onclick = (event) => {
-  if (event.target.closest("a")?.hash === location.hash) show();
+// A link to what is shown already changes no address, yet must scroll there, or close a narrow window's side bar.
+document.body.onclick = (event) => {
+  if (event.target.closest("a")?.getAttribute("href") === location.hash) show();
 };
+main.onscrollend = keepFocusInSight;
 window.onhashchange = show;
 history.scrollRestoration = "manual";

@@ -1,6 +1,9 @@
-// The report's data, as data.py writes it. An entry is a violation, a cycle or a change: one row of the list.
+// The report's data, as data.py writes it. An entry is one row of the list: a violation, a warning, a cycle or a change.
 
-const { single, opensOnSummary, entryNoun, entries, maps, texts, packed } = JSON.parse(byId("data").textContent);
+const { single, isLong, hasAnswer, minorSections, entryNoun, entries, maps, texts, packed } = JSON.parse(
+  byId("data").textContent,
+);
+const opensOnSummary = isLong || hasAnswer;
 const textAt = (at) => texts[at];
 /** A report from sources has only its unreadable files among the maps. */
 const hasMaps = maps.some(({ status }) => status !== "error");
@@ -14,7 +17,10 @@ async function inflate(text) {
 
 maps.forEach((map, at) => Object.assign(map, { address: `map-${at + 1}`, entries: [] }));
 for (const entry of entries) {
-  Object.assign(entry, { kind: entry.address.split("-")[0], maps: entry.maps.map((at) => maps[at]), parts: [] });
+  [entry.section, entry.group, entry.text, entry.location, entry.below, entry.about] = entry.said;
+  for (const field of ["facts", "figures", "members", "maps", "difference", "pages", "parts"]) entry[field] ??= [];
+  entry.kind = entry.address.split("-")[0];
+  entry.maps = entry.maps.map((at) => maps[at]);
   for (const map of entry.maps) map.entries.push(entry);
 }
 

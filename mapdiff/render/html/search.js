@@ -5,12 +5,15 @@ const isHit = (text) => Boolean(query()) && text.toLowerCase().includes(query())
 const namesIn = ([, ranks]) => ranks.flat().flatMap(([, names]) => names);
 const wordsOf = (entry) => [
   entry.text,
-  entry.location,
-  ...(entry.values ?? []),
+  ...subjectsOf(entry),
+  ...entry.difference.map(([text]) => text),
+  ...entry.members,
+  ...entry.pages.map(([page]) => page),
   ...entry.facts.flat().map(([text]) => text),
   ...entry.figures.flatMap(namesIn),
 ];
-const listedEntries = () => entries.filter(({ item }) => !item.hidden);
+/** The names of what an entry is about, as opposed to what it mentions. */
+const subjectsOf = ({ group, location, ends: [source, target] }) => [group, location, texts[source] ? source : target];
 
 /** The boxes of the map in view that the search finds. A node that is on both sides counts once. */
 function foundBoxes() {
@@ -46,16 +49,16 @@ function hitsInWords(boxes) {
   const [rows, files] = [foundRows().length, foundFiles().length];
   const unlisted = reachLists.filter(({ chains }) => !chains).length;
   const counts = [
-    plural(listedEntries().length, entryNoun),
-    maps.length && plural(listed.length, hasMaps ? "map" : "unread file"),
-    !byId("viewer").hidden && `${plural(boxes.length, "node")} in this map`,
+    listedEntries().length && plural(listedEntries().length, entryNoun),
+    listed.length && plural(listed.length, hasMaps ? "map" : "unread file"),
+    boxes.length && `${plural(boxes.length, "node")} in this map`,
     rows && `${plural(rows, "line")} of the summary`,
     files && `${plural(files, "file")} in the matrix`,
   ];
   const caveat = unlisted
     ? `. Not searched: the files that reach ${plural(unlisted, "header")}, which are not listed`
     : "";
-  return `Found ${counts.filter(Boolean).join(", ")}${caveat}`;
+  return `Found ${counts.filter(Boolean).join(", ") || "nothing"}${caveat}`;
 }
 
 function showHits({ look = false } = {}) {
@@ -67,26 +70,35 @@ function showHits({ look = false } = {}) {
   for (const thing of document.querySelectorAll(".thing")) thing.classList.toggle("found", isHit(thing.textContent));
   if (shown.list) markFoundChains();
   showFoundInReach(shown);
-  byId("facts").querySelectorAll("li > :not(code)").forEach(highlight);
+  document.querySelectorAll("#facts li > :not(code), #members li").forEach(highlight);
   if (byId("facts").querySelector("mark") && !byId("more-facts").hidden) byId("facts").classList.add("whole");
   offerMoreFacts();
   byId("hits").textContent = query() ? hitsInWords(boxes) : "";
   if (look && boxes.length) goTo(boxes[0]);
 }
 
+/** The sections of these entries. What the search finds only among their facts comes after the rest. */
+function inParts(found, isOwn) {
+  const { true: own = [], false: others = [] } = Object.groupBy(found, isOwn);
+  const sections = Map.groupBy(own.length ? own : others, (entry) => texts[entry.section]);
+  if (own.length && others.length) sections.set("Mentioned in", others);
+  return [...sections].map(([title, some]) => ({ title, entries: some }));
+}
+
 function filter() {
   const [wanted, kind, section] = [query(), byId("kind").value, byId("section").value];
-  const hits = texts.map((text) => !wanted || text.toLowerCase().includes(wanted));
+  const hits = wanted && texts.map((text, at) => `${text}\n${pathOf(at)}`.toLowerCase().includes(wanted));
   const statuses = [...byId("statuses").querySelectorAll(":checked")].map((box) => box.value);
-  const hasHit = (words) => words.some((at) => hits[at]);
-  const fileHits = hits.map((isFound, at) => isFound || isHit(pathOf(at)));
-  const hasFoundFile = (files) => files.some((at) => fileHits[at]);
+  const hasHit = (words) => !wanted || words.some((at) => hits[at]);
   const isOfKind = (map) => map.kind === kind;
   const isInSection = (entry) => texts[entry.section] === section;
-  for (const entry of entries) {
-    const isFound = !wanted || hasHit(wordsOf(entry)) || entry.parts.some(({ files }) => hasFoundFile(files));
-    entry.item.hidden = !(isFound && (!kind || entry.maps.some(isOfKind)) && (!section || isInSection(entry)));
-  }
+  const found = entries.filter(
+    (entry) =>
+      (!wanted || hasHit(wordsOf(entry)) || entry.parts.some(({ files }) => hasHit(files))) &&
+      (!kind || entry.maps.some(isOfKind)) &&
+      (!section || isInSection(entry)),
+  );
+  listedParts = inParts(found, (entry) => !wanted || hasHit(subjectsOf(entry)));
   listed = maps.filter(
     (map) =>
       statuses.includes(map.status) &&
@@ -95,10 +107,11 @@ function filter() {
       hasHit([map.path, map.heading, ...map.names]),
   );
   listed.sort((one, other) => (other.status === "error") - (one.status === "error"));
-  byId("no-changes").hidden = listedEntries().length > 0 || !entries.length;
-  byId("change-count").textContent = number(listedEntries().length);
+  byId("change-count").textContent = number(found.length);
   byId("map-count").textContent = number(listed.length);
-  filterSummary(hasFoundFile);
+  filterSummary(hasHit);
+  listEntries();
+  byId("no-changes").hidden = byId("entries").childElementCount > 0 || !entries.length;
   listMaps(FIRST_MAPS);
   markCurrent(shown);
   showChoices(shown);
@@ -121,9 +134,8 @@ async function goToHit() {
     showTab(entry ? "changes" : "map-list");
     go((entry ?? listed[0]).address);
   } else if (row || file) {
-    await go("summary");
-    if (row) row.scrollIntoView({ block: "center" });
-    else revealFile(file);
+    await go(row ? "summary" : addressOfFile(file));
+    row?.scrollIntoView({ block: "center" });
   }
 }
 

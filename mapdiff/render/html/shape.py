@@ -4,9 +4,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mapdiff.render.html.entries import Entry
+from mapdiff.render import words
 from mapdiff.render.html.packing import Texts, columns
-from mapdiff.report.impact import if_clause
+from mapdiff.render.outline import Entry
+from mapdiff.report.impact import Cycle, Violation, if_clause
 from mapdiff.report.shape import Shape, ShapeInclude
 
 
@@ -14,7 +15,7 @@ def _at_location(
     entry: Entry, shape: Shape, by_line: dict[tuple[str, int | None], list[ShapeInclude]]
 ) -> list[ShapeInclude]:
     """A location starts at the top of the repository, and so can have more folders than the path of its file."""
-    location, is_gone = entry.item.location, entry.state in ("removed", "mended")
+    location, is_gone = entry.item.location, words.is_on_old_side(entry)
     if not (location and location.line):
         return []
     return [
@@ -25,14 +26,14 @@ def _at_location(
 
 
 def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInclude, list[int]]:
-    """A change belongs to its includes. Anything else belongs to the include at its location, or to its cause's."""
+    """A change belongs to its includes. A violation or cycle belongs to the one at its location, or to its cause's."""
     by_line, by_cause = defaultdict(list), defaultdict(list)
     for include in shape.includes:
         by_line[posixpath.basename(shape.files[include.source].path), include.line].append(include)
         by_cause[include.cause].append(include)
     found = defaultdict(list)
     for at, entry in enumerate(entries):
-        located = [] if entry.kind == "change" else _at_location(entry, shape, by_line)
+        located = _at_location(entry, shape, by_line) if isinstance(entry.item, Violation | Cycle) else []
         for include in located or ([] if entry.change is None else by_cause[entry.change]):
             found[include].append(at)
     return found

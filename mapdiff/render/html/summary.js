@@ -20,11 +20,13 @@ function filterSummary(hasFoundFile) {
 
 /** A page in a frame, or from a plain web server, may not use the clipboard. The list is then left selected. */
 async function copyLeftovers() {
-  getSelection().selectAllChildren(byId("leftovers"));
+  const rows = [...byId("leftovers").querySelectorAll("li")];
   try {
-    await navigator.clipboard.writeText(byId("leftovers").textContent);
+    await navigator.clipboard.writeText(rows.map((row) => `${row.textContent}\n`).join(""));
     byId("copied").textContent = "Copied.";
   } catch {
+    byId("leftovers").querySelector("details")?.setAttribute("open", "");
+    getSelection().setBaseAndExtent(rows[0], 0, rows.at(-1), rows.at(-1).childNodes.length);
     byId("copied").textContent = "Selected: copy it with your browser.";
   }
 }

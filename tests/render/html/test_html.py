@@ -18,7 +18,7 @@ from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
 from tests.html_reports import drawn, in_maps, include, one_include, refs, reshaped, without_maps
 from tests.reports import finding, ref, violation
-from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, need, run, write
+from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run, write
 from tests.synthetic import include_map, random_project, site, with_include
 
 EDGED = SAMPLES / "edged/old", SAMPLES / "edged/new"
@@ -205,7 +205,7 @@ def test_budgets_go_to_the_side_that_shows_the_widest_change():
 
 def test_sections_follow_the_text_report(report):
     page = report(without_maps())
-    expect(page.locator("#changes h2")).to_have_text(["Rule violations", "Cycles", "Includes", "Classes"])
+    expect(page.locator("#changes h2")).to_have_text(["Rule violations", "Cycles", "Includes", "Declarations"])
     printed = text.render(without_maps())
     places = [printed.index(each) for each in page.locator("#changes span").all_text_contents()]
     assert len(places) == 7
@@ -225,7 +225,7 @@ def test_a_long_report_opens_on_the_summary_whose_lines_are_links(report):
     expect(page.locator("#changes h3").first).to_have_text("unit0.h")
     for line, title in (
         ("<iostream>", "14 files no longer reach"),
-        ("Classes", "Pump"),
+        ("Declarations", "Pump"),
         ("new include cycle", "cycle"),
     ):
         summary.get_by_role("link", name=line).first.click()
@@ -255,31 +255,32 @@ def test_the_diagram_has_the_ends_and_the_files_that_lost_by_it(report):
 
 def test_the_chains_of_a_violation_and_a_cycle_mark_the_new_include(report):
     page = report(without_maps())
-    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(
+    expect(page.locator("#diagram :is(.thing, .link.violation)")).to_have_text(
         ["store.h", "db.h", "+includes", "log.h", "<fstream>"]
     )
     expect(page.locator(".loop")).to_have_count(0)
     page.locator("#facts").get_by_role("link", name="db.h now includes log.h").click()
     expect(page.locator("figcaption")).to_contain_text(["light", "The new cycle"])
     page.locator("#facts").get_by_role("link", name="new include cycle").click()
-    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["db.h", "+includes", "log.h", "sink.h"])
+    expect(page.locator("#diagram :is(.thing, .link.cycle)")).to_have_text(["db.h", "+includes", "log.h", "sink.h"])
     expect(page.locator(".loop")).to_be_visible()
 
 
 def test_a_build_has_no_maps_and_opens_on_diagrams(report):
-    need("doxygen")
-    page = report("--build", SAMPLES / "src/new", SAMPLES / "src/tangled", "--config", SAMPLES / "rules.toml")
-    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(
+    page = report(
+        "--build", "--kind", "include", SAMPLES / "src/new", SAMPLES / "src/tangled", "--config", SAMPLES / "rules.toml"
+    )
+    expect(page.locator("#diagram :is(.thing, .link.violation)")).to_have_text(
         ["reading.h", "+includes", "log.h", "<iostream>"]
     )
-    page.locator("#facts").get_by_role("link").click()
+    page.locator("#facts").get_by_role("link").first.click()
     expect(page.locator("#facts code")).to_contain_text("core/reading.h:6")
     expect(page.locator("#diagram .group")).to_contain_text("6 files now reach log.h")
 
 
 def test_a_forbidden_cycle_of_directories_is_drawn_closed(report):
     page = report(without_maps()._replace(violations=(violation("core/", "io/", cycle="depends"),)))
-    expect(page.locator("#diagram :is(.thing, .link.added)")).to_have_text(["core/", "+depends on", "io/"])
+    expect(page.locator("#diagram :is(.thing, .link.violation)")).to_have_text(["core/", "+depends on", "io/"])
     expect(page.locator(".loop")).to_be_visible()
 
 
@@ -433,8 +434,9 @@ def test_text_stays_text_in_the_summary_and_the_diagrams(report):
         set_aside=(HOSTILE,),
     )
     page = report(hostile, address="#change-1")
+    expect(page.locator("#changes h3")).to_contain_text([HOSTILE[:30]])
     page.fill("#search", "<img")
-    for part in "#summary", "#diagram", "#facts", "#notes", "#changes h3":
+    for part in "#summary", "#diagram", "#facts", "#notes", "#changes":
         expect(page.locator(part)).to_contain_text("</script><img src=x onerror=alert(1)>")
     expect(page.locator("img, a:not([href^='#'])")).to_have_count(0)
 
@@ -446,9 +448,9 @@ def test_a_new_signature_has_its_difference_marked_and_can_be_read_whole(report)
     expect(page.locator("#title span")).to_have_text("stop() has a new signature")
     for part in "#values", "#changes":
         expect(page.locator(f"{part} :is(del, ins)")).to_have_text(["int", "long"])
-        assert len(page.locator(part).inner_text()) < 150
-    page.get_by_text("In full").click()
-    expect(page.locator("#values details span:visible")).to_have_text(list(values))
+        assert len(page.locator(part).inner_text()) < 500
+    page.get_by_role("button", name="Show the whole text").first.click()
+    expect(page.locator("#values p")).to_have_text(list(values))
 
 
 def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report):

@@ -114,7 +114,7 @@ def test_each_search_goes_to_its_node_which_keeps_its_colour(report):
     for keys, name in ("/left\n", "left.h"), ("/right\n", "right.h"), ("\n", "bright.h"):
         page.keyboard.type(keys)
         assert within(page, "new", node(page, "new", name))
-    expect(page.locator("#hits")).to_have_text("Found 0 changes, 1 map, 2 nodes in this map")
+    expect(page.locator("#hits")).to_have_text("Found 1 map, 2 nodes in this map")
     page.keyboard.type("/b.h\n")
     expect(page.locator("#new .node:has(.ring) > :first-child")).to_have_css("fill", "rgb(201, 245, 211)")
     expect(page.locator("#new .node:has(.ring) > :first-child")).to_have_css("stroke", "rgb(18, 118, 47)")

@@ -1,20 +1,19 @@
 """The summary as plain HTML: the verdicts, the counts, the place of the matrix, and the lists."""
 
 import itertools
+import re
 import string
 from collections.abc import Iterator, Sequence
+from html import escape
 from typing import NamedTuple
 
-from mapdiff.render import cost, outline, summary, verdict, words
-from mapdiff.render.html import markup
-from mapdiff.render.html.entries import Entry
-from mapdiff.render.html.markup import breakable, text
+from mapdiff.render import cost, maps, outline, summary, verdict, words
 from mapdiff.render.html.reach import ReachLists, Sentence
+from mapdiff.render.html.views import View
 from mapdiff.report import Report
-from mapdiff.report.basics import Location
 from mapdiff.report.changes import Cause
-from mapdiff.report.docs import StaleFile
 
+_LINE_NUMBER = re.compile(r":(\d+)(?: \(old\))?$")
 _FIRST_ROWS = 6
 _TONES = {"added": "heavier", "removed": "lighter"}
 """A bar has the colour of what a change does to the cost, since a saving in red would read as bad news."""
@@ -29,12 +28,32 @@ class _List(NamedTuple):
     """How many of them are in view at the start."""
 
 
-def _link(said: str, address: str) -> str:
-    return f'<a href="#{address}">{breakable(said)}</a>' if address else breakable(said)
+def text(plain: str) -> str:
+    return escape(words.printable(plain))
+
+
+def _link(said: str, address: str = "") -> str:
+    """Lets a long name wrap after `::`, and a path after a folder. Without an address it is no link."""
+    said = text(said).replace("::", "::<wbr>").replace("/", "/<wbr>")
+    return f'<a href="#{address}">{said}</a>' if address else said
 
 
 def _place(where: str) -> str:
-    return f" <code>{markup.location(where)}</code>" if where else ""
+    """Keeps the line number in one piece."""
+    marked = _LINE_NUMBER.sub(r'<data value="\1">\g<0></data>', _link(where))
+    return f" <code>{marked}</code>" if where else ""
+
+
+def _linked(sentence: Sentence) -> str:
+    return "".join(itertools.starmap(_link, sentence))
+
+
+def notes(report: Report) -> list[str]:
+    """As list items, the warnings first."""
+    plain = [f"Note: {each}" for each in report.notes]
+    if layout := maps.layout(report.maps):
+        plain.append(f"Layout: {layout}")
+    return [*(f'<li class="warning">Warning: {text(each)}</li>\n' for each in report.warnings), *_plain(plain)]
 
 
 def _rows(items: Sequence[str], first: int = _FIRST_ROWS) -> str:
@@ -59,72 +78,63 @@ def _bar(size: int, largest: int, said: str, tone: str = "") -> str:
     return f'<li class="{f"bar {tone}".strip()}">{bar}<div>{said}</div></li>\n'
 
 
-def _stale_row(file: StaleFile) -> str:
-    where = words.path_and_line(Location(file.path, file.line))
-    return f"<li><code>{markup.location(where)}</code> {text(file.text)}</li>\n"
+def _entry_row(view: View) -> str:
+    sign = f'<b class="{words.state(view.entry)}">{view.sign}</b>'
+    return f"<li>{sign}{_linked(view.link)}{_place(words.where(view.entry))}</li>\n"
 
 
-def _leftovers(paths: Sequence[str]) -> str:
-    lines = "".join(f"{text(path)}\n" for path in paths)
-    return (
-        '<p class="row">Leftovers <button id="copy">Copy the list</button><small id="copied" role="status"></small></p>'
-        f'<pre id="leftovers" tabindex="0" aria-label="Leftovers">{lines}</pre>'
-    )
-
-
-def _docs(report: Report) -> str:
+def _docs(report: Report, views: Sequence[View]) -> str:
     if not (docs := report.docs):
         return ""
     is_clean = docs.checked and not docs.leftovers and not docs.unchecked
     tone = "error" if docs.stale else "mended" if is_clean else "warning"
-    stale = f'<div id="stale" class="rows">{_rows(list(map(_stale_row, docs.stale)))}</div>' if docs.stale else ""
-    leftovers = _leftovers(docs.leftovers) if docs.leftovers else ""
-    return f'<section id="docs" class="{tone}"><h3>{text(verdict.docs(report))}</h3>{stale}{leftovers}</section>\n'
+    parts = [f"<h3>{text(verdict.docs(report))}</h3>"]
+    if docs.stale:
+        rows = [_entry_row(each) for each in views if each.entry.role == "stale"]
+        parts.append(f'<div id="stale" class="rows">{_rows(rows)}</div>')
+    if docs.leftovers:
+        parts.append(
+            '<div id="leftovers" class="rows" data-name="leftovers"><p class="row">Leftovers '
+            '<button id="copy">Copy the list</button><small id="copied" role="status"></small></p>'
+            f"{_rows(_plain(docs.leftovers))}</div>"
+        )
+    return f'<section id="docs" class="{tone}">{"".join(parts)}</section>\n'
 
 
-def _counts(report: Report, entries: Sequence[Entry]) -> str:
+def _counts(views: Sequence[View]) -> str:
     """A line for each section of changes, which leads to its first entry."""
-    firsts = {each.section: each.address for each in reversed(entries) if each.kind == "change"}
-    items = [
-        f"<li>{_link(each.title, firsts[each.title])}: {text(summary.counts(each))}</li>\n"
-        for each in outline.sections(report)
-        if each.title in firsts
-    ]
+    items = []
+    for title, section in itertools.groupby(
+        (each for each in views if each.entry.role == "change"), lambda each: each.section
+    ):
+        found = list(section)
+        items.append(
+            f"<li>{_link(title, found[0].address)}: {text(summary.counts([each.entry for each in found]))}</li>\n"
+        )
     return f'<ul id="counts">\n{"".join(items)}</ul>' if items else ""
 
 
-def _entry_row(entry: Entry) -> str:
-    return (
-        f'<li><b class="{entry.state}">{entry.sign}</b>{_link(entry.title, entry.address)}{_place(entry.where)}</li>\n'
-    )
-
-
-def _rules(report: Report, entries: Sequence[Entry]) -> Iterator[_List]:
-    """The violations of each sort, or in one revision of each rule, then the cycles and the debt."""
+def _problems(report: Report, views: Sequence[View]) -> Iterator[_List]:
+    """The violations of each sort, or in one revision of each rule, Doxygen's warnings, the cycles and the debt."""
     rows: dict[str, list[str]] = {}
-    for entry in (each for each in entries if each.kind != "change"):
-        title = f'Violations of "{entry.group}"' if report.at and entry.kind == "violation" else entry.section
-        rows.setdefault(title, []).append(_entry_row(entry))
+    for view in (each for each in views if each.entry.role not in ("change", "stale")):
+        title = f'Violations of "{view.entry.group}"' if report.at and view.entry.role == "violation" else view.section
+        rows.setdefault(title, []).append(_entry_row(view))
     yield from itertools.starmap(_List, rows.items())
-    yield _List("Debt", _plain(verdict.debt(report)))
+    yield _List("Debt", _plain(verdict.debt(report, verbose=True)))
 
 
-def _weights(report: Report, entries: Sequence[Entry]) -> _List:
+def _weights(report: Report, views: Sequence[View]) -> _List:
     weighed = [
-        (lines, entry, cost.weight(entry.item, report.cost))
-        for entry in entries
-        if isinstance(entry.item, Cause) and (lines := outline.lines_weighed(entry.item))
+        (each, item) for each in views if isinstance(item := each.entry.item, Cause) and outline.lines_weighed(item)
     ]
-    weighed.sort(key=lambda each: -each[0])
-    bars = [
-        _bar(
-            lines,
-            weighed[0][0],
-            f"{_link(entry.title, entry.address)} <small>{text(said)}</small>",
-            _TONES[entry.state],
+    weighed.sort(key=lambda each: outline.lines_weighed(each[1]), reverse=True)
+    bars = []
+    for view, cause in weighed:
+        said = f"{_linked(view.link)} <small>{text(cost.weight(cause, report.cost))}</small>"
+        bars.append(
+            _bar(outline.lines_weighed(cause), outline.lines_weighed(weighed[0][1]), said, _TONES[cause.change])
         )
-        for lines, entry, said in weighed
-    ]
     return _List("Greatest changes in cost", bars)
 
 
@@ -134,21 +144,17 @@ def _bars(rows: Sequence[tuple[int, str]]) -> list[str]:
 
 
 def _headers_and_cuts(report: Report) -> Iterator[_List]:
-    headers = [(each.cost, breakable(cost.header(each, report))) for each in report.headers]
+    headers = [(each.cost, _link(cost.header(each, report))) for each in report.headers]
     yield _List("Costliest headers", _bars(headers), first=10)
     cuts = [
-        (each.cost, breakable(cost.cut(each, report)) + _place(words.path_and_line(each.location)))
+        (each.cost, _link(cost.cut(each, report)) + _place(words.path_and_line(each.location)))
         for each in cost.best_cuts(report)
     ]
     yield _List("Best cuts", _bars(cuts), cost.CUT_CAVEAT, first=10)
 
 
-def _reach_row(sentence: Sentence) -> str:
-    return f"<li>{''.join(itertools.starmap(_link, sentence))}</li>\n"
-
-
 def _plain(lines: Sequence[str]) -> list[str]:
-    return [f"<li>{breakable(line)}</li>\n" for line in lines]
+    return [f"<li>{_link(line)}</li>\n" for line in lines]
 
 
 def _matrix(report: Report, template: str) -> str:
@@ -162,15 +168,15 @@ def _matrix(report: Report, template: str) -> str:
     return string.Template(template).substitute(caveat=" ".join(caveats))
 
 
-def _lists(report: Report, entries: Sequence[Entry], reach_lists: ReachLists) -> dict[str, _List]:
+def _lists(report: Report, views: Sequence[View], reach_lists: ReachLists) -> dict[str, _List]:
     """By the name that each has in an address. None is empty."""
     found = [
-        *_rules(report, entries),
-        _weights(report, entries),
+        *_problems(report, views),
+        _weights(report, views),
         *_headers_and_cuts(report),
-        _List("Changes in reach", list(map(_reach_row, reach_lists.totals))),
+        _List("Changes in reach", [f"<li>{_linked(each)}</li>\n" for each in reach_lists.totals]),
         _List("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),
-        _List("Notes", markup.notes(report), first=12),
+        _List("Notes", notes(report), first=12),
         _List("Put down to the generator", _plain(report.set_aside), first=0),
     ]
     return {f"list-{at}": listed for at, listed in enumerate((each for each in found if each.items), 1)}
@@ -180,18 +186,18 @@ def _why(report: Report) -> str:
     chains = []
     for each in report.chains:
         sign = "" if report.at else f'<b class="{each.change}">{words.SIGNS[each.change]}</b>'
-        chains.append(f"<li>{sign}{breakable(words.chain(each))}</li>\n")
+        chains.append(f"<li>{sign}{_link(words.chain(each))}</li>\n")
     return _section(_List("Why", chains, first=20), "why") if chains else ""
 
 
-def overview(report: Report, entries: Sequence[Entry], reach_lists: ReachLists, matrix_template: str) -> str:
-    found, matrix, weight = _lists(report, entries, reach_lists), _matrix(report, matrix_template), cost.total(report)
+def render(report: Report, views: Sequence[View], reach_lists: ReachLists, matrix_template: str) -> str:
+    found, matrix, weight = _lists(report, views, reach_lists), _matrix(report, matrix_template), cost.total(report)
     contents = " · ".join(_link(listed.title, f"summary/{name}") for name, listed in found.items())
     parts = [
-        _docs(report),
+        _docs(report, views),
         f"<div><p>{text(verdict.line(report))}</p>",
         f"<p>Cost: {text(weight)}</p>" if weight else "",
-        _counts(report, entries),
+        _counts(views),
         f'<p id="contents">Below the matrix: {contents}</p>' if matrix and contents else "",
         f"</div>\n{_why(report)}{matrix}",
         f'<div id="lists">\n{"".join(_section(listed, name) for name, listed in found.items())}</div>',
