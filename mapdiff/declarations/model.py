@@ -36,9 +36,9 @@ class Declaration(NamedTuple):
 
     what: What
     name: str
-    """Without its scope, as in `push`, `~Stack` or `operator==`. For a file, its path."""
+    """Without its scope, as in `push`, `~Stack`, `operator==` or `hash<Key>`. For a file, its path."""
     scope: str = ""
-    """As in `box::Stack`: no template arguments, and no inline or unnamed namespace."""
+    """As in `box::Stack`: no inline or unnamed namespace, and template arguments only of a specialization."""
     path: str = ""
     """Of the source file. Empty where the docs do not tell."""
     line: int | None = None
@@ -57,10 +57,12 @@ class Declaration(NamedTuple):
     """The words of its documentation. Empty if it has none, and None if the input does not show comments."""
     placeholders: tuple[str, ...] = ()
     """The names of its template parameters, after those of the classes around it. Only their positions matter."""
-    specialization: str = ""
-    """The template arguments that tell it, or the class around it, from the general template."""
     is_local: bool = False
     """Other source files cannot name it, since it is `static` outside a class, or in an unnamed namespace."""
+    is_hidden: bool = False
+    """It is inside a private class."""
+    written: str = ""
+    """Its statement before macros are expanded. Where that is unchanged, any difference follows from a macro's."""
     bodies: tuple[Body, ...] = ()
     """A function has one for each branch of an `#if` that defines it."""
     page: str = ""
@@ -76,8 +78,8 @@ class Unread(NamedTuple):
 
     path: str
     line: int
-    words: frozenset[str]
-    """The names in it. Any of them may be declared there, so none is called new or deleted."""
+    text: str
+    """Any name in it may be declared there, so none is called new or deleted."""
 
 
 class SourceFile(NamedTuple):

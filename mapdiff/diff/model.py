@@ -30,6 +30,12 @@ class Edit(NamedTuple):
     members: tuple["Edit", ...] = ()
     """What came or went with it: the members of a class, the contents of a file, the field behind a use."""
     proved: bool = True
+    is_overloaded: bool = False
+    """Another function has the subject's name and scope."""
+
+    @property
+    def is_about_text(self) -> bool:
+        return [each.part for each in self.altered] == ["comment"]
 
     @property
     def subject(self) -> Declaration:

@@ -1,0 +1,88 @@
+"""Finds a file's directives, and the ways in which all branches of its `#if`s can be read."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+Span = tuple[int, int]
+Decide = Callable[[str], bool | None]
+"""Tells whether the test of an `#if` holds in every build, or in none. Otherwise it gives None."""
+
+_MOST_READINGS = 8
+_DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)((?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+)")
+_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
+_LATER_TESTS = {"elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
+_ENDS_IN_MACRO = re.compile(r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$")
+
+
+class Directive(NamedTuple):
+    word: str
+    start: int
+    rest: int
+    """Where the text after the word starts."""
+    end: int
+
+
+def directives(masked: str) -> list[Directive]:
+    """Finds them in a text from `lexer.masked`."""
+    # A pattern that starts with a line break is found much faster than one that starts with `^`.
+    found = _DIRECTIVE.finditer(f"\n{masked}")
+    return [Directive(each[1], each.start(), each.start(2) - 1, each.end() - 1) for each in found]
+
+
+def blanked(text: str, spans: Sequence[Span]) -> str:
+    """Puts spaces over each span, but keeps its line breaks."""
+    kept: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        if end > position:
+            start = max(start, position)
+            kept += text[position:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))
+            position = end
+    return "".join(kept) + text[position:]
+
+
+def decide_plainly(test: str) -> bool | None:
+    if re.match(r"[\s(]*(?:0|false)[\s)]*(?:$|&&[^|]*$)", test):
+        return False
+    return True if test.strip() in ("1", "true") else None
+
+
+def readings(masked: str, code: str, found: Sequence[Directive], decide: Decide) -> Iterator[list[Span]]:
+    """Gives the spans to skip, once for each time that the file must be read. `code` has the directives blanked.
+
+    Branches of whole declarations are read side by side. Others, such as two heads for one body, are read in turn.
+    """
+    dead: list[Span] = []
+    in_turn: list[list[Span]] = []
+    for block in _blocks(masked, found):
+        live: list[Span] = []
+        is_settled = False
+        for test, span in block:
+            holds = False if is_settled else decide(test)
+            (dead if holds is False else live).append(span)
+            is_settled = is_settled or holds is True
+        if len(live) > 1 and not all(_is_whole(code[start:end].strip()) for start, end in live):
+            in_turn.append(live)
+    for turn in range(min(_MOST_READINGS, max(map(len, in_turn), default=1))):
+        yield dead + [span for live in in_turn for span in live if span != live[min(turn, len(live) - 1)]]
+
+
+def _blocks(masked: str, found: Sequence[Directive]) -> Iterator[list[tuple[str, Span]]]:
+    """Gives each `#if` as its branches, with their tests."""
+    opened: list[list[Directive]] = []
+    for directive in found:
+        if directive.word in _TESTS:
+            opened.append([directive])
+        elif opened and directive.word in _LATER_TESTS:
+            opened[-1].append(directive)
+        elif opened and directive.word == "endif":
+            starts = opened.pop()
+            tests = [{**_TESTS, **_LATER_TESTS}[each.word].format(masked[each.rest : each.end]) for each in starts]
+            spans = [(each.end, after.start) for each, after in zip(starts, [*starts[1:], directive], strict=True)]
+            yield [(test.replace("\\\n", " "), span) for test, span in zip(tests, spans, strict=True)]
+
+
+def _is_whole(branch: str) -> bool:
+    is_balanced = branch.count("{") == branch.count("}") and branch.count("(") == branch.count(")")
+    return is_balanced and (branch[-1:] in ("", ";", "}") or bool(_ENDS_IN_MACRO.search(branch[-200:])))

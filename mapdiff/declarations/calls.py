@@ -1,0 +1,134 @@
+"""Works out which function a call means. A call is named only where its scope or its receiver's type settles that."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mapdiff.declarations import types
+from mapdiff.declarations.bodies import Call, Contents
+from mapdiff.declarations.lookup import Lookup, main_name
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import bare
+from mapdiff.declarations.tokens import Tokens, is_name, name_parts, pieces, spell, split, tokenize, word_set
+
+_MOST_STEPS = 10
+_MAKES_POINTER = re.compile(r"make_(?:unique|shared)|\w+_pointer_cast")
+_POINTER = re.compile(r"(?:_ptr|Ptr|Pointer|optional|Optional)$")
+_SEQUENCES = word_set("vector deque list array span set unordered_set queue stack QList QVector QSet")
+_MAPS = word_set("map unordered_map QMap QHash")
+_GIVES_ELEMENT = word_set("at front back top first last value")
+
+
+class _Type(NamedTuple):
+    spelled: str
+    scope: str
+    """Where it is written."""
+
+
+class Callees:
+    """Looks up the calls in one body."""
+
+    def __init__(self, function: Declaration, contents: Contents, lookup: Lookup) -> None:
+        self._function, self._contents, self._lookup = function, contents, lookup
+        self._scope = function.scope
+        if "(" in function.name:  # A test is a method of the fixture that its macro names.
+            fixture = lookup.class_named("".join(re.findall(r"\(([\w:]+)", function.name)[:1]), function.scope)
+            self._scope = fixture.full_name if fixture else function.scope
+
+    def of(self, call: Call) -> Declaration | None:
+        """Gives one of the functions of the name that is called. A constructor is none."""
+        found = self._named(call.chain, call.position, 0)
+        function = next((each for each in found if each.what == "function"), None)
+        is_constructor = function and bare(function.scope.rpartition("::")[2]) == function.name
+        return None if is_constructor else function
+
+    def _named(self, chain: Sequence[Tokens], position: int, steps: int) -> Sequence[Declaration]:
+        """Gives the declarations that the last name in a chain means."""
+        chain = [piece for piece in chain if piece != ("template",)]
+        name = name_parts(chain[-1])[-1][0]
+        if len(chain) > 2:
+            receiver = self._type_of(chain[:-2], position, steps + 1)
+            owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
+            return self._lookup.members(owner, name) if owner else ()
+        if len(chain) > 1 or self._contents.variable(chain[0][0], position) or chain[0][0] in self._function.placeholders:
+            return ()
+        found = self._lookup.find(spell(chain[0]), self._scope)
+        return found or (self._lookup.by_arguments(name, self._scope) if len(chain[0]) == 1 else ())
+
+    def _type_of(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+        if not chain or steps > _MOST_STEPS:
+            return None
+        first, last = chain[0], chain[-1]
+        if first == ("new",) and len(chain) > 1:
+            return _Type(f"{spell(chain[1])}*", self._scope)
+        if first in (("*",), ("&",)):
+            inner = self._type_of(chain[1:], position, steps + 1)
+            return self._inside(inner) if first == ("*",) else inner and inner._replace(spelled=f"{inner.spelled}*")
+        if first[0] == "(" and len(chain) > 1 and (is_name(chain[1]) or chain[1][0] in ("(", "&")):
+            return _Type(types.declarator(pieces(first[1:-1])).type, self._scope)
+        if not all(is_name(piece) or piece[0] in ("(", "[", "{", ".", "->", "template") for piece in chain):
+            return None
+        if last[0] == "[":
+            return self._inside(self._type_of(chain[:-1], position, steps + 1))
+        if last[0] in ("(", "{"):
+            if len(chain) == 1:
+                return self._type_of(pieces(last[1:-1], in_body=True), position, steps + 1)
+            return self._result_of(chain[:-1], position, steps) if is_name(chain[-2]) else None
+        return self._type_of_variable(chain, position, steps) if is_name(last) else None
+
+    def _type_of_variable(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+        if chain == [("this",)]:
+            return _Type(f"{self._scope}*", "")
+        local = self._contents.variable(chain[0][0], position) if len(chain) == 1 else None
+        if not local:
+            return _agreed([each for each in self._named(chain, position, steps) if each.what in ("field", "variable")])
+        if "auto" not in re.findall(r"\w+", local.type):
+            is_open = main_name(local.type).partition("::")[0] in self._function.placeholders
+            return None if is_open else _Type(local.type, self._scope)
+        value = self._type_of(local.value, local.position, steps + 1)
+        return self._inside(value, is_loop=True) if local.is_element else value
+
+    def _result_of(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+        """Gives the type of a call's result, of a cast or of a temporary."""
+        name, *rest = name_parts(chain[-1])[-1]
+        if len(chain) == 1 and rest and (name.endswith("_cast") or _MAKES_POINTER.fullmatch(name)):
+            target = types.declarator(split(pieces(rest[1:-1]) or [("void",)])[0]).type
+            return _Type(target + "*" * bool(_MAKES_POINTER.fullmatch(name)), self._scope)
+        found = self._named(chain, position, steps)
+        if found and (found[0].what in ("class", "alias") or not found[0].type):
+            return _Type(spell(chain[-1]), self._scope)
+        if not found and len(chain) > 2 and (name in _GIVES_ELEMENT or name in ("get", "lock")):
+            inner = self._inside(self._type_of(chain[:-2], position, steps + 1))
+            return inner if name in _GIVES_ELEMENT or not inner else inner._replace(spelled=f"{inner.spelled}*")
+        return _agreed([each for each in found if each.what == "function"])
+
+    def _inside(self, outer: _Type | None, *, is_loop: bool = False) -> _Type | None:
+        """Gives what a pointer, an array or a well-known template holds."""
+        for _ in range(_MOST_STEPS):
+            if not outer:
+                break
+            spelled = outer.spelled.rstrip("&").removesuffix(" const")
+            if spelled.endswith(("*", "]")):
+                return outer._replace(spelled=spelled[:-1] if spelled[-1] == "*" else spelled.rpartition("[")[0])
+            name, bracket, rest = main_name(spelled).partition("<")
+            template = name.rpartition("::")[2]
+            if bracket and rest.endswith(">"):
+                is_map = template in _MAPS and not is_loop
+                if is_map or template in _SEQUENCES or _POINTER.search(template):
+                    arguments = split(pieces(tokenize(rest[:-1])))
+                    held = arguments[is_map : is_map + 1]
+                    return outer._replace(spelled=types.declarator(held[0]).type) if held else None
+            alias = self._lookup.type_named(name, outer.scope)
+            outer = _agreed([alias]) if alias and alias.what == "alias" else None
+        return None
+
+    def _class_of(self, typed: _Type | None) -> Declaration | None:
+        return self._lookup.class_named(main_name(typed.spelled), typed.scope) if typed else None
+
+
+def _agreed(found: Sequence[Declaration]) -> _Type | None:
+    """Gives the type that all of these have, unless it depends on a template's argument."""
+    names = {main_name(each.type) for each in found}
+    if len(names) != 1 or names.pop().partition("::")[0] in found[0].placeholders:
+        return None
+    return _Type(found[0].type, found[0].scope)

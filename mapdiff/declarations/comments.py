@@ -1,0 +1,69 @@
+"""Finds the documentation comments of a file, and reduces each to its words."""
+
+import re
+from typing import NamedTuple
+
+from mapdiff.cpp import lexer
+
+_OPENING = re.compile(r"(?:/\*[*!](?![*/])|/\*!|//[/!](?!/))(<?)")
+_LINE_START = re.compile(r"^[ \t]*+(?://[/!]<?|\*++(?!\w))", re.MULTILINE)
+_COMMAND = re.compile(r"(?<![\w\\])\\(?=[a-z{}])")
+_RULE = re.compile(r"[-=*/]{4,}")
+_UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@(?:ingroup|cond)\b[^\n@]*+")
+"""Commands that put no word on a page."""
+_SUBJECT = re.compile(
+    r"@(file|mainpage|page|defgroup|addtogroup|weakgroup|name|dir|example|namespace|class|struct|union|enum|def|fn|var"
+    r"|typedef|concept)\b[ \t]*+([^\n@]*+)"
+)
+_WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
+_STANDS_ALONE = {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group", "addtogroup": "group"}
+
+
+class Comment(NamedTuple):
+    start: int
+    words: str
+    is_trailing: bool
+    """It is about what precedes it, as `///<` is."""
+    about: str = ""
+    """`file`, `page` or `group`; `name` if it names a declaration; `nothing` if it is about no declaration."""
+    name: str = ""
+
+
+def doc_comments(text: str) -> list[Comment]:
+    """Gives them in order. Lines of `///` that follow each other are one comment."""
+    runs: list[tuple[int, bool, list[str]]] = []
+    end = -1
+    for found in lexer.comments(text) if _OPENING.search(text) else ():
+        if not (opening := _OPENING.match(found[0])):
+            continue
+        content, is_line = found[0][opening.end() :], found[0][1] == "/"
+        is_trailing, gap = bool(opening[1]), text[end : found.start()]
+        if is_line and end >= 0 and gap.isspace() and gap.count("\n") == 1 and (runs[-1][1] or not is_trailing):
+            runs[-1][2].append(content)
+        else:
+            runs.append((found.start(), is_trailing, [content if is_line else _without_frame(content)]))
+        end = found.end() if is_line else -1
+    return [_comment(start, "\n".join(lines), is_trailing) for start, is_trailing, lines in runs]
+
+
+def _without_frame(content: str) -> str:
+    return _LINE_START.sub("", content.removesuffix("*/").rstrip("*"))
+
+
+def _comment(start: int, content: str, is_trailing: bool) -> Comment:
+    content = _COMMAND.sub("@", content)
+    if not (subject := _SUBJECT.search(content)):
+        return Comment(start, _words(content), is_trailing)
+    command, rest = subject[1], subject[2].strip()
+    if command in ("fn", "var", "typedef"):
+        name, title = "".join(re.findall(r"\w+", rest.partition("(")[0])[-1:]), ""
+    else:
+        name, _, title = ("index", "", rest) if command == "mainpage" else rest.partition(" ")
+    about = _STANDS_ALONE.get(command, "nothing" if command in ("name", "dir", "example", "weakgroup") else "name")
+    is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
+    words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
+    return Comment(start, words, is_trailing, about, name.partition("(")[0].rpartition("::")[2])
+
+
+def _words(content: str) -> str:
+    return " ".join(_RULE.sub(" ", _UNSEEN.sub(" ", content)).split())

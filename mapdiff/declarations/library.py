@@ -1,0 +1,168 @@
+"""The files of one revision as declarations. Each is read when it is first needed, with the macros of its headers."""
+
+import bisect
+import functools
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, predefined, ways_to
+from mapdiff.cpp.lexer import decode
+from mapdiff.cpp.sources import Sources
+from mapdiff.declarations import branches, macros
+from mapdiff.declarations.model import Declaration, SourceFile
+from mapdiff.declarations.reader import read_file
+from mapdiff.declarations.spelling import bare
+from mapdiff.errors import MapdiffError
+from mapdiff.options import BuildSettings
+from mapdiff.project.suffixes import C_SUFFIXES, is_compiled
+
+_MOST_NEIGHBOURS = 60
+_HEADER_SUFFIXES = tuple(each for each in C_SUFFIXES if not is_compiled(f"a{each}"))
+_BEFORE_A_DECLARED_NAME = re.compile(r"(?:\w|[*&}),]|(?<!-)>)\s*$")
+_BEFORE_A_MERE_USE = re.compile(r"\b(?:return|new|else|throw|const|public|protected|private|virtual|case|friend)\s*$")
+_AFTER_A_DECLARED_NAME = re.compile(r"\s*+(?:[({;=\[]|:(?!:)|\)\s*\(|final\b)|\s++[A-Z_]{2}")
+
+
+class Library:
+    def __init__(
+        self,
+        paths: Collection[str],
+        text: Callable[[str], str | None],
+        includes: Callable[[str], Iterable[str]],
+        *,
+        has_comments: bool = True,
+        decide: branches.Decide = branches.decide_plainly,
+        prefetch: Callable[[Sequence[str]], None] = lambda _: None,
+        twin: "Library | None" = None,
+    ) -> None:
+        """`includes` gives the project's files that one includes. What `twin` has read need not be read again."""
+        self._paths, self._has_comments, self._decide, self._prefetch = paths, has_comments, decide, prefetch
+        self._text, self._includes = text, functools.cache(lambda path: sorted(includes(path)))
+        self._parsed: dict[tuple[str, str], SourceFile] = twin._parsed if twin else {}
+        self._definitions = twin._definitions if twin else functools.cache(macros.definitions)
+        self.included = functools.cache(self._included)
+        self._neighbours = functools.cache(self._find_neighbours)
+        self._by_name = functools.cache(self._index)
+        self._may_declare = functools.cache(lambda path, name: _may_declare(self._text(path) or "", name))
+
+    def file(self, path: str) -> SourceFile:
+        text = self._text(path) or ""
+        if (path, text) not in self._parsed:
+            known = self._macros(path)
+            self._parsed[path, text] = read_file(path, text, known, self._decide, has_comments=self._has_comments)
+        return self._parsed[path, text]
+
+    def in_file(self, name: str, path: str) -> Sequence[Declaration]:
+        """Gives one file's declarations of a name, in whatever scope."""
+        return self._by_name(path).get(name, ())
+
+    def in_headers(self, name: str, path: str) -> list[Declaration]:
+        """Gives the declarations of a name in all that a file includes."""
+        return self._in_any(name, self.included(path))
+
+    def visible(self, name: str, path: str) -> list[Declaration]:
+        """Gives the declarations that a name may mean in a file."""
+        found = [*self.in_file(name, path), *self.in_headers(name, path)]
+        # A header may rely on what its includer has included. But `open` or `free` is most likely the C library's.
+        return found if found or (name.isalpha() and name.islower()) else self._in_any(name, self._neighbours(path))
+
+    def usings(self, path: str) -> Sequence[tuple[str, str]]:
+        return self.file(path).usings
+
+    def _in_any(self, name: str, paths: Iterable[str]) -> list[Declaration]:
+        return [each for path in paths if self._may_declare(path, name) for each in self.in_file(name, path)]
+
+    def _index(self, path: str) -> Mapping[str, Sequence[Declaration]]:
+        found = defaultdict(list)
+        for each in self.file(path).declarations:
+            found[bare(each.name)].append(each)
+        return dict(found)
+
+    def _included(self, path: str) -> list[str]:
+        """Gives the files that one includes, directly or not, the nearest first."""
+        found, level = {path: None}, [path]
+        while level:
+            named = dict.fromkeys(each for file in level for each in self._includes(file))
+            level = [each for each in named if each not in found]
+            found |= named
+            self._prefetch(level)
+        return list(found)[1:]
+
+    @functools.cached_property
+    def _headers(self) -> list[str]:
+        return sorted(path for path in self._paths if path.endswith(_HEADER_SUFFIXES))
+
+    def _find_neighbours(self, path: str) -> list[str]:
+        """Gives the headers that lie nearest to a file, and that it does not include."""
+        at, known = bisect.bisect(self._headers, path), {path, *self.included(path)}
+        near = self._headers[max(0, at - _MOST_NEIGHBOURS) : at + _MOST_NEIGHBOURS]
+        near.sort(key=lambda each: -os.path.commonprefix([each, path]).count("/"))
+        found = [each for each in near if each not in known][:_MOST_NEIGHBOURS]
+        self._prefetch(found)
+        return found
+
+    def _macros(self, path: str) -> dict[str, str]:
+        found: dict[str, str] = {}
+        if not is_compiled(path) and not self.included(path):
+            for header in reversed(self._neighbours(path)):
+                defined = self._definitions(self._text(header) or "")
+                found |= {name: rest for name, rest in defined.items() if name.isupper() and "_" in name}
+        for header in reversed(self.included(path)):
+            found |= self._definitions(self._text(header) or "")
+        return found
+
+
+def _may_declare(text: str, name: str) -> bool:
+    """Tells whether a name stands as it would in its declaration, which is much quicker than reading the file."""
+    at = text.find(name)
+    while at >= 0:
+        before, end = text[max(0, at - 60) : at], at + len(name)
+        is_word = not (before[-1:].isalnum() or before[-1:] == "_")
+        if is_word and (after := _AFTER_A_DECLARED_NAME.match(text, end)) and _BEFORE_A_DECLARED_NAME.search(before):
+            is_forward = after[0].endswith(";") and before.split()[-1] in ("class", "struct")
+            if not is_forward and not _BEFORE_A_MERE_USE.search(before):
+                return True
+        at = text.find(name, end)
+    return False
+
+
+def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool = True) -> tuple[Library, Library]:
+    """Makes the old and the new library of some sources. A file that both have alike is read once."""
+    trees = sources.pair.old, sources.pair.new
+
+    @functools.cache
+    def read(age: Age, path: str) -> str | None:
+        try:
+            return decode(trees[age].read(path))
+        except MapdiffError:
+            return None  # `Sources` reports the changed files that cannot be read.
+
+    def library(age: Age, twin: Library | None) -> Library:
+        tree = sources.trees[age]
+        return Library(
+            trees[age].paths(),
+            lambda path: read(age if path in sources.changed else NEW, path),
+            lambda path: tree.named_by(path, tree.outline(path).includes),
+            has_comments=has_comments,
+            decide=_decider(settings),
+            prefetch=trees[age].prefetch,
+            twin=twin,
+        )
+
+    old = library(OLD, None)
+    return old, library(NEW, old)
+
+
+def _decider(settings: BuildSettings) -> branches.Decide:
+    known = dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
+
+    def decide(test: str) -> bool | None:
+        if not any(name in test for name in known):
+            return branches.decide_plainly(test)
+        may_hold, may_fail = (ways_to(holds, test, lambda name: known.get(name, UNKNOWN)) for holds in (True, False))
+        return None if may_hold and may_fail else bool(may_hold)
+
+    return decide

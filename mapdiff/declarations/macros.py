@@ -1,0 +1,226 @@
+"""Expands the project's macros where they shape a declaration.
+
+A macro that only stands for a type, a name or a value is kept. The author knows a signature by that name, and an edit
+to the macro is then one line, not one for each use.
+"""
+
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mapdiff.cpp.lexer import blank
+from mapdiff.declarations.tokens import SPECIFIERS, Tokens, closing, looks_like_macro, tokenize, word_set
+
+MAX_TOKENS = 20_000
+"""The most that the macros of one statement may make, all steps counted."""
+_MAX_TOKENS_IN_A_FILE = 1_000_000
+_MAX_DEPTH = 60
+_DEFINE = re.compile(r"#[ \t]*+define[ \t]++(\w++)((?>(?:[^\n]*\\\n)*)[^\n]*+)")
+_STRUCTURE = word_set("{ } ; namespace typedef template using requires public protected private operator")
+_ANNOTATIONS = SPECIFIERS | word_set("noexcept throw override final alignas const = default delete")
+_QT = {"Q_DECLARE_FLAGS": "(F, E) typedef QFlags<E> F;", "Q_DECL_OVERRIDE": " override", "Q_DECL_NOEXCEPT": " noexcept"}
+
+
+class Macro(NamedTuple):
+    parameters: Tokens | None
+    body: Tokens
+
+
+class TooLarge(Exception):
+    """A macro's expansion passed its bound."""
+
+
+def definitions(text: str) -> dict[str, str]:
+    """Gives what follows each macro's name in a header, without the cost of lexing all of it."""
+    found: dict[str, str] = {}
+    for each in _DEFINE.finditer(text):
+        if not text[text.rfind("\n", 0, each.start()) + 1 : each.start()].strip():
+            add_definition(found, each[1], each[2])
+    return found
+
+
+def add_definition(known: dict[str, str], name: str, rest: str) -> None:
+    """The first branch of an `#if` counts, unless it only turns off what a later one means, such as `noexcept`."""
+    if name not in known or (not parse_macro(known[name]).body and "{" not in rest and "}" not in rest):
+        known[name] = rest
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def parse_macro(rest: str) -> Macro:
+    """Reads all that follows a macro's name in its `#define`."""
+    tokens = tokenize(blank(rest.replace("\\\n", " ")))
+    if not rest.startswith("(") or ")" not in tokens:
+        return Macro(None, tuple(tokens))
+    end = tokens.index(")")
+    return Macro(tuple("".join(tokens[1:end]).split(",")) if end > 1 else (), tuple(tokens[end + 1 :]))
+
+
+class Macros:
+    """The macros that are known at one point of a file."""
+
+    def __init__(self, included: Mapping[str, str]) -> None:
+        self._known = {**_QT, **included}
+        self._own: dict[str, str] = {}
+        self._kept: dict[str, bool] = {}
+        self._left, self._left_in_file = MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._known
+
+    def define(self, name: str, rest: str) -> None:
+        if rest.strip() == name or name in SPECIFIERS or name in _STRUCTURE or name == "const":
+            return  # Only an old compiler needs a keyword defined away.
+        add_definition(self._own, name, rest)
+        self._known[name] = self._own[name]
+        self._kept.pop(name, None)
+
+    def undefine(self, name: str) -> None:
+        self._own.pop(name, None)
+        self._known.pop(name, None)
+
+    def expand(self, tokens: list[str]) -> list[str]:
+        """Expands the macros of one statement. Raises TooLarge."""
+        if self._known.keys().isdisjoint(tokens):
+            return tokens
+        allowed = self._left = min(MAX_TOKENS, self._left_in_file)
+        try:
+            return self._expand(tokens, frozenset(), everything=False)
+        finally:
+            self._left_in_file -= allowed - max(self._left, 0)
+
+    def _expand(self, tokens: Sequence[str], active: frozenset[str], *, everything: bool) -> list[str]:
+        found: list[str] = []
+        tokens, at, values = list(tokens), 0, _Values()
+        while at < len(tokens):
+            name, end = tokens[at], at + 1
+            made = None
+            if name in self._known and name not in active and (everything or not values.is_inside):
+                is_scope = tokens[at - 1 : at] == ["namespace"] or tokens[end : end + 1] == ["::"]
+                made, end = self._replacement(tokens, at, active, everything=everything or is_scope)
+            if made is None:
+                found.append(name)
+                values.step(name)
+                end = at + 1
+            elif made and made[-1] != name and made[-1] in self._known and tokens[end : end + 1] == ["("]:
+                found += made[:-1]  # The last word may be a macro whose arguments follow.
+                end -= 1
+                tokens[end] = made[-1]
+                self._spend(100)
+            else:
+                found += made
+            at = end
+        return found
+
+    def _replacement(
+        self, tokens: Sequence[str], at: int, active: frozenset[str], *, everything: bool
+    ) -> tuple[list[str] | None, int]:
+        """Gives what the macro at `at` becomes, or None if it stays, and where its arguments end."""
+        name, end = tokens[at], at + 1
+        macro = parse_macro(self._known[name])
+        if len(active) > _MAX_DEPTH:
+            raise TooLarge
+        if macro.parameters is None:
+            if not everything and self._is_kept(name, active):
+                return None, end
+            body: Sequence[str] = macro.body
+        else:
+            # A function may have a macro of its own name beside it.
+            may_be_function = not looks_like_macro(name) and at > 0 and not active and ";" not in macro.body[-1:]
+            if tokens[end : end + 1] != ["("] or (may_be_function and not everything):
+                return None, end
+            end = closing(tokens, end)
+            body = self._substituted(macro, _arguments(tokens[at + 2 : end - 1]), active | {f"{len(active)}"})
+        self._spend(len(body) + 1)
+        return self._expand(body, active | {name}, everything=everything), end
+
+    def _spend(self, tokens: int) -> None:
+        self._left -= tokens
+        if self._left < 0:
+            raise TooLarge
+
+    def _is_kept(self, name: str, active: frozenset[str]) -> bool:
+        if name not in self._kept:
+            made = self._expand(parse_macro(self._known[name]).body, active | {name}, everything=True)
+            names_macro = bool(made) and made[-1] != name and made[-1] in self._known
+            is_keyword = name in _ANNOTATIONS or name in _STRUCTURE
+            self._kept[name] = is_keyword or (
+                _STRUCTURE.isdisjoint(made) and not _is_annotation(made) and not names_macro
+            )
+        return self._kept[name]
+
+    def _substituted(self, macro: Macro, arguments: list[list[str]], active: frozenset[str]) -> list[str]:
+        values = _by_parameter(macro.parameters or (), arguments)
+        # A macro passes its arguments on to another so that they are expanded before they are pasted.
+        passes_on = any("##" in self._known.get(each, "") for each in macro.body)
+        found: list[str] = []
+        for before, token, after in zip(("", *macro.body), macro.body, (*macro.body[1:], ""), strict=False):
+            made = values.get(token, [token])
+            if token in values and before == "#":
+                found[-1:], made = [], ['"' + " ".join(made).replace('"', "'") + '"']
+            elif token in values and "##" not in (before, after):
+                made = self._expand(made, active, everything=passes_on)
+            self._spend(len(made))
+            if before == "##" and made and found and found[-1][-1].replace("_", "a").isalnum():
+                found[-1] += made[0]
+                made = made[1:]
+            if token != "##":
+                found += made
+        return found
+
+
+class _Values:
+    """Follows a statement's tokens, to tell whether they are in an initializer, a default or an array's size."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._start: int | None = None
+
+    @property
+    def is_inside(self) -> bool:
+        return self._start is not None
+
+    def step(self, token: str) -> None:
+        if token in ("(", "[", "{", "<"):
+            self._depth += 1
+        elif token in (")", "]", "}", ">"):
+            self._depth = max(0, self._depth - 1)
+        if self._start is None:
+            self._start = self._depth if token in ("=", "[") else None
+        elif self._depth < self._start or token == ";" or (token == "," and self._depth == self._start):
+            self._start = None
+
+
+def _is_annotation(tokens: Sequence[str]) -> bool:
+    """Tells whether the tokens are only specifiers and attributes, with no type and no name among them."""
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        if token == "[" or (token == "(" and at):
+            at = closing(tokens, at)
+        elif token in _ANNOTATIONS or token == '"C"' or (token[0] == "_" and not token.startswith("__int")):
+            at += 1
+        else:
+            return False
+    return True
+
+
+def _arguments(tokens: Sequence[str]) -> list[list[str]]:
+    found: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token == "(") - (token == ")")
+        if token == "," and not depth:
+            found.append([])
+        else:
+            found[-1].append(token)
+    return found
+
+
+def _by_parameter(parameters: Tokens, arguments: list[list[str]]) -> dict[str, list[str]]:
+    values = {name: arguments[at] if at < len(arguments) else [] for at, name in enumerate(parameters)}
+    if parameters and parameters[-1].endswith("..."):
+        rest = [token for each in arguments[len(parameters) - 1 :] for token in (",", *each)][1:]
+        values[parameters[-1].removesuffix("...") or "__VA_ARGS__"] = rest
+        values.pop("...", None)
+    return values

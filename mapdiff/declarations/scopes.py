@@ -1,0 +1,363 @@
+"""Walks the namespaces, classes and enums of a file, and collects what their statements declare."""
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.declarations.heads import ACCESS, Head, read_head
+from mapdiff.declarations.macros import TooLarge
+from mapdiff.declarations.model import Body, Declaration
+from mapdiff.declarations.spelling import as_text, join_scopes
+from mapdiff.declarations.statements import Block, Statement, Statements
+from mapdiff.declarations.tokens import flat, is_name, is_word, looks_like_macro, pieces, spell, split, tokenize_part
+from mapdiff.project.suffixes import is_compiled
+
+_DEEPEST = 100
+_MOST_BRACES_IN_A_HEAD = 300
+_UNNAMED = "\0"
+_LABELS = {**{each: each for each in ACCESS}, "signals": "public", "Q_SIGNALS": "public"}
+_ENUM_SIGN = re.compile(r"[(){},]")
+
+
+class Scope(NamedTuple):
+    name: str = ""
+    class_name: str = ""
+    """Without template arguments. Empty outside a class."""
+    access: str = ""
+    placeholders: tuple[str, ...] = ()
+    is_local: bool = False
+    is_hidden: bool = False
+    has_c_linkage: bool = False
+    depth: int = 0
+
+
+class Anchor(NamedTuple):
+    """A place that takes the comments around it."""
+
+    start: int
+    end: int
+    owner: int
+    """The index of the declaration that gets them. -1 for none."""
+    takes_leading: bool = True
+
+
+class ScopeReader:
+    def __init__(self, path: str, statements: Statements, line_ends: Sequence[int], *, by_indent: bool = False) -> None:
+        """With `by_indent`, a body ends where its indentation does, whatever its braces say."""
+        self._path, self._statements, self._line_ends, self._by_indent = path, statements, line_ends, by_indent
+        self._code = statements.code
+        self.found: list[Declaration] = []
+        self.anchors: list[Anchor] = []
+        self.usings: list[tuple[str, str]] = []
+        self.unread: list[tuple[int, str]] = []
+        """The offset and the text of each part that could not be read."""
+        self._is_balanced = True
+
+    def read(self, scope: Scope) -> bool:
+        """Reads all of the file, and tells whether its braces add up."""
+        start = 0
+        while (last := self._read_block(scope)).stop:
+            self._is_balanced = False  # A brace too many closed something early, and what was since read is in doubt.
+            self._give_up(last.end, last.end, self._code[start : last.end])
+            start = last.end
+        return self._is_balanced
+
+    def _read_block(self, scope: Scope) -> Statement:
+        """Reads up to a closing brace or the end of the file, and gives the statement that ends there."""
+        while True:
+            statement = self._statements.next()
+            if scope.class_name and statement.tokens:
+                statement, scope = self._without_labels(statement, scope)
+            if statement.stop in ("}", "", "?"):
+                is_macros = all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens))
+                if statement.stop == "?" or not is_macros:
+                    self._give_up(statement.start, statement.end)
+                self.anchors.append(Anchor(statement.end, statement.end, -1))
+                if statement.stop != "?":
+                    return statement
+            elif statement.tokens or statement.stop == "{":
+                self._read_statement(statement, scope)
+
+    def _without_labels(self, statement: Statement, scope: Scope) -> tuple[Statement, Scope]:
+        """Takes off `public:` and its like, and Qt's properties, which need no `;`."""
+        tokens = statement.tokens
+        if ":" not in tokens and "Q_PROPERTY" not in tokens:
+            return statement, scope
+        parts, start = pieces(tokens), 0
+        firsts = [piece[0] for piece in parts] + ["", ""]
+        for at, first in enumerate(firsts[:-2]):
+            colon = at + 1 + (firsts[at + 1] in ("slots", "Q_SLOTS"))
+            if first in _LABELS and firsts[colon] == ":" and not firsts[colon + 1].isdigit():
+                scope, start = scope._replace(access=_LABELS[first]), colon + 1
+            elif first == "Q_PROPERTY" and firsts[at + 1] == "(":
+                self._read_property(parts[at + 1][1:-1], statement, scope)
+                start = at + 2
+        return statement._replace(tokens=list(flat(parts[start:]))), scope
+
+    def _read_property(self, tokens: tuple[str, ...], statement: Statement, scope: Scope) -> None:
+        end = next((at for at, token in enumerate(tokens) if token in ("READ", "MEMBER")), len(tokens))
+        for each in read_head(tokens[:end], has_brace=False, class_name=scope.class_name).declarations:
+            found = each._replace(parts={"property": spell(tokens[end:])})
+            self._add(found, statement._replace(written=""), scope._replace(access="public"))
+
+    def _read_statement(self, statement: Statement, scope: Scope) -> list[int]:
+        """Gives the indexes of the variables and aliases that it declares."""
+        statement, head = self._whole_head(self._with_old_style_parameters(statement), scope)
+        if head.kind in ("namespace", "linkage", "class") and scope.depth < _DEEPEST:
+            self._read_scope(statement, head, scope)
+        elif head.kind == "enum":
+            self._read_enum(statement, head, scope)
+        elif head.kind == "function":
+            self._read_function(statement, head, scope)
+        elif head.kind == "using":
+            self._read_using(statement, head.rest[0], scope)
+        elif head.kind == "plain" and statement.stop == ";":
+            self.anchors += [] if head.declarations else [Anchor(statement.end, statement.end, -1)]
+            return [self._add(each, statement, scope) for each in head.declarations]
+        else:
+            self._give_up(statement.start, self._skip(statement).end if statement.stop == "{" else statement.end)
+        return []
+
+    def _whole_head(self, statement: Statement, scope: Scope) -> tuple[Statement, Head]:
+        """Reads on past the braces that are part of a head, such as those of an initializer."""
+        for _ in range(_MOST_BRACES_IN_A_HEAD):
+            head = read_head(tuple(statement.tokens), has_brace=statement.stop == "{", class_name=scope.class_name)
+            if head.kind != "goes on":
+                return statement, head
+            block = self._statements.block(statement)
+            value, rest = spell(self._statements.tokens_in(block), is_value=True), self._statements.next()
+            if rest.stop not in (";", "{"):
+                self._is_balanced &= block.is_closed
+                self._statements.put_back(rest._replace(tokens=[], stop=rest.stop.strip("?") or ";" * bool(rest.stop)))
+                return rest._replace(start=statement.start), Head("unread")
+            tokens, written = [*statement.tokens, value, *rest.tokens], f"{statement.written} {value} {rest.written}"
+            statement = Statement(tokens, rest.stop, statement.start, rest.end, written)
+        return statement, Head("unread")
+
+    def _with_old_style_parameters(self, statement: Statement) -> Statement:
+        """Turns `int f(a, b) int a; char *b; {` into `int f(int a, char *b) {`."""
+        tokens = statement.tokens
+        if statement.stop != ";" or ")" not in tokens[:-2] or "(" not in tokens:
+            return statement
+        start, end = tokens.index("("), tokens.index(")")
+        names, declared = tokens[start + 1 : end : 2], [tokens[end + 1 :]]
+        is_bare = set(tokens[start + 2 : end : 2]) <= {","} and start > 0 and not looks_like_macro(tokens[start - 1])
+        if not is_bare or not is_word(declared[0][0]) or set(names).isdisjoint(declared[0][1:]):
+            return statement
+        following = [self._statements.next()]
+        while following[-1].stop == ";" and len(following) <= len(names):
+            following.append(self._statements.next())
+        if following[-1].stop != "{" or following[-1].tokens:
+            for each in reversed(following):
+                self._statements.put_back(each)
+            return statement
+        declared += [each.tokens for each in following]
+        heads = (read_head(tuple(each), has_brace=False, class_name="") for each in declared)
+        typed = {each.name: as_text(each) for head in heads for each in head.declarations}
+        listed = f"({', '.join(typed.get(name, f'int {name}') for name in names)})"
+        result = ["int"] * (start == 1) + tokens[:start] + tokenize_part(listed, listed, 0, len(listed))
+        return Statement(result, "{", statement.start, following[-1].end, " ".join(result))
+
+    def _add(self, found: Declaration, statement: Statement, scope: Scope) -> int:
+        """Places a declaration in its scope and its file, and gives its index."""
+        at = self._offset_of(found.name, statement)
+        parts, is_member = dict(found.parts), bool(scope.class_name)
+        is_static = not is_member and parts.pop("static", None) is not None
+        if scope.has_c_linkage and not is_member and not is_static and found.what == "function":
+            parts["linkage"] = "C"
+        found = found._replace(
+            what="field" if is_member and found.what == "variable" else found.what,
+            type="" if found.what == "function" and found.name == scope.class_name else found.type,
+            scope=join_scopes(scope.name, found.scope),
+            path=self._path,
+            line=self._line(at),
+            parts=parts,
+            access="public" if "friend" in parts else scope.access,
+            placeholders=scope.placeholders + found.placeholders,
+            is_local=scope.is_local or is_static,
+            is_hidden=scope.is_hidden,
+            written=statement.written,
+        )
+        self.found.append(found._replace(text=as_text(found)))
+        self.anchors.append(Anchor(at, statement.end, len(self.found) - 1))
+        return len(self.found) - 1
+
+    def _offset_of(self, name: str, statement: Statement) -> int:
+        """Finds a name in its statement, or else the last word before the statement's first bracket."""
+        code, word = self._code, re.split(r"[^\w$]", name.lstrip("~"), maxsplit=1)[0]
+        at = code.find(word, statement.start, statement.end) if word else -1
+        while at >= 0 and any(each.isalnum() or each == "_" for each in code[at - 1 : at] + code[at + len(word) :][:1]):
+            at = code.find(word, at + 1, statement.end)
+        if at >= 0:
+            return at
+        before = code[statement.start : statement.end].partition("(")[0].rstrip()
+        return statement.start + max(0, len(before) - 1)
+
+    def _line(self, offset: int) -> int:
+        return bisect.bisect_left(self._line_ends, offset) + 1
+
+    def _give_up(self, start: int, end: int, text: str | None = None) -> None:
+        part = self._code[start:end]
+        self.unread.append((start + len(part) - len(part.lstrip()), part if text is None else text))
+
+    def _skip(self, statement: Statement) -> Block:
+        indent = None
+        if self._by_indent:
+            head = self._code[statement.start : statement.end + 1]
+            first = statement.start + head.find("(") if "(" in head else statement.end
+            line = self._code[self._code.rfind("\n", 0, first) + 1 : first]
+            indent = len(line) - len(line.lstrip())
+        block = self._statements.block(statement, indent=indent)
+        self._is_balanced &= block.is_closed
+        return block
+
+    def _read_function(self, statement: Statement, head: Head, scope: Scope) -> None:
+        index = self._add(head.declarations[0], statement, scope)
+        block = self._skip(statement)
+        end, code = block.end, block.code
+        while statement.tokens[-1] == "try" or "try" in statement.tokens[: -len(head.rest) or None][-1:]:
+            handler = self._statements.next()
+            if handler.tokens[:1] != ["catch"] or handler.stop != "{":
+                self._statements.put_back(handler)
+                break
+            last = self._statements.block(handler).end
+            end, code = last, code + self._code[end:last]
+        if not block.is_closed:
+            self._give_up(statement.start, end)
+        found = self.found[index]
+        text = spell(head.rest, is_value=True) + code if head.rest else code
+        self.found[index] = found._replace(
+            bodies=(Body(text, self._path, self._line(block.start), found.parameters or ()),)
+        )
+        self.anchors += Anchor(statement.end, end, -1), Anchor(end - 1, end - 1, index, takes_leading=False)
+
+    def _read_using(self, statement: Statement, name: str, scope: Scope) -> None:
+        """In a class, or in a header's namespace, a `using` also gives users one more name."""
+        self.usings.append((scope.name, name))
+        if not name.endswith("::") and (scope.class_name or (scope.name and not is_compiled(self._path))):
+            self._add(
+                Declaration("alias", name.rpartition("::")[2], type=name, parts={"using": "using"}), statement, scope
+            )
+
+    def _read_scope(self, statement: Statement, head: Head, scope: Scope) -> None:
+        inner = scope._replace(depth=scope.depth + 1)
+        start = len(self.found)
+        if head.kind == "class":
+            self._add(head.declarations[0], statement, scope)
+            found = self.found[start]
+            inner = inner._replace(
+                name=join_scopes(found.scope, found.name or _UNNAMED),
+                class_name=found.name.partition("<")[0] or _UNNAMED,
+                access="private"
+                if found.parts["kind"] == "class"
+                else "public"
+                if found.name
+                else scope.access or "public",
+                placeholders=found.placeholders,
+                is_hidden=scope.is_hidden or scope.access == "private",
+            )
+        elif head.declarations:
+            self._add(head.declarations[0]._replace(scope="::".join(head.rest[:-1])), statement, scope)
+            inner = inner._replace(name=join_scopes(scope.name, *head.rest), is_local=scope.is_local or not head.rest)
+        elif head.kind == "linkage" and head.rest:
+            inner = inner._replace(has_c_linkage=head.rest == ("C",))
+        if not (last := self._read_block(inner)).stop:
+            self._is_balanced = False
+            self._statements.put_back(last._replace(tokens=[]))
+            if head.kind == "class":  # What follows a namespace's missing brace is in that namespace in any case.
+                self._give_up(statement.start, last.end)
+        elif head.kind == "class":
+            self._read_after_class(start, head, scope)
+
+    def _read_after_class(self, start: int, head: Head, scope: Scope) -> None:
+        """Reads the names after the closing brace of the class or enum at `start`. They may give it its own name."""
+        found, end, after = self.found[start], len(self.found), self._statements.next()
+        kind = found.name.partition("<")[0] or f"{found.parts['kind']} {{…}}"
+        declared = []
+        if after.stop in (";", "{") and after.tokens:
+            tokens = [*head.rest, kind, *after.tokens]
+            declared = self._read_statement(after._replace(tokens=tokens, written=f"{kind} {after.written}"), scope)
+        elif after.stop != ";":
+            self._statements.put_back(after)
+        if not declared:
+            self.anchors.append(Anchor(after.end, after.end, start, takes_leading=False))
+        if not found.name:
+            self._name_unnamed(start, end, [self.found[at] for at in declared], kind)
+
+    def _name_unnamed(self, start: int, end: int, declared: Sequence[Declaration], kind: str) -> None:
+        """Names it after its typedef or its variable. Without either, its members belong to the scope around it."""
+        alias = next((each for each in declared if each.what == "alias" and each.type == kind), None)
+        is_class = self.found[start].what == "class"
+        name = alias.name if alias else declared[0].name if declared and is_class else ""
+        old = join_scopes(self.found[start].scope, _UNNAMED)
+        new = join_scopes(self.found[start].scope, name)
+        for at in range(start + 1, end):
+            self.found[at] = self.found[at]._replace(scope=self.found[at].scope.replace(old, new, 1).removeprefix("::"))
+        owner = start if alias else end if declared else -1
+        if alias:
+            named = self.found[start]._replace(name=name)
+            self.found[start] = named._replace(text=as_text(named))
+            for at in range(end, len(self.found)):
+                each = self.found[at]._replace(type=self.found[at].type.replace(kind, name))
+                self.found[at] = each._replace(name="" if each.name == name else each.name, text=as_text(each))
+        own = {start, end} if declared else {start}
+        first = next(at for at in reversed(range(len(self.anchors))) if self.anchors[at][2:] == (start, True))
+        self.anchors[first:] = [
+            each._replace(owner=owner) if each.owner in own else each for each in self.anchors[first:]
+        ]
+
+    def _read_enum(self, statement: Statement, head: Head, scope: Scope) -> None:
+        start = self._add(head.declarations[0], statement, scope)
+        enum, block = self.found[start], self._statements.block(statement)
+        if not block.is_closed or ";" in block.code:
+            self._give_up(statement.start, block.end)
+        inner = Scope(join_scopes(enum.scope, enum.name or _UNNAMED), "", scope.access, (), *scope[4:])
+        base, count = "", 0
+        for item in self._enumerators(block):
+            for parts in split(pieces(item.tokens)):
+                if not parts or not is_name(parts[0]) or (len(parts) > 1 and parts[1][0] == "("):
+                    continue  # A macro from outside the project.
+                found = {"counted": "counted"}
+                if ("=",) in parts:
+                    base, count, found = spell(flat(parts[parts.index(("=",)) + 1 :]), is_value=True), 0, {}
+                found["value"] = _counted_on(base, count)
+                found |= {"deprecated": "deprecated"} if "deprecated" in spell(flat(parts[1:])).lower() else {}
+                is_made = parts[0][0] not in item.written.split()
+                self._add(
+                    Declaration("enumerator", parts[0][0], parts=found),
+                    item._replace(written=item.written * is_made),
+                    inner,
+                )
+                count += 1
+        self.anchors.append(Anchor(block.end - 1, block.end - 1, -1))
+        self._read_after_class(start, head, scope)
+
+    def _enumerators(self, block: Block) -> Iterator[Statement]:
+        """Gives the text between the commas of an enum, with its macros expanded."""
+        if block.is_from_macro:
+            yield Statement(self._statements.tokens_in(block)[1:-1], ",", block.start, block.start)
+            return
+        depth, start = 0, block.start + 1
+        for sign in _ENUM_SIGN.finditer(self._code, start, block.end):
+            depth += (sign[0] in "({") - (sign[0] in ")}")
+            if depth < 0 or (sign[0] == "," and not depth):
+                self._statements.define_up_to(start + len(self._code[start : sign.start()].partition("(")[0].rstrip()))
+                tokens = tokenize_part(self._code, self._statements.text, start, sign.start())
+                try:
+                    made = self._statements.macros.expand(tokens) if tokens[1:2] != ["="] else tokens
+                except TooLarge:
+                    self._give_up(start, sign.start())
+                    made = []
+                end = start + len(self._code[start : sign.start()].rstrip())
+                yield Statement(made or tokens[:1], ",", start, end, " ".join(tokens))
+                start = sign.end()
+
+
+def _counted_on(base: str, count: int) -> str:
+    """Gives the value of an enumerator that stands `count` places after one of the value `base`."""
+    if not count:
+        return base or "0"
+    if re.fullmatch(r"(?:-?[1-9]\d{0,30}|0|0[xX][\da-fA-F]{1,30})?", base):
+        return str(int(base or "0", 0) + count)
+    return f"{base} + {count}"

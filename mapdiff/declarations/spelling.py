@@ -1,0 +1,66 @@
+"""Spells a declaration for people, and takes names apart."""
+
+import functools
+import re
+
+from mapdiff.declarations.model import Base, Declaration, Parameter
+from mapdiff.declarations.tokens import name_parts, spell, tokenize
+
+_BEFORE = ("template", "deprecated", "nodiscard", "noreturn", "__global__", "__host__", "__device__", "friend")
+_BEFORE += ("static", "thread_local", "mutable", "virtual", "explicit", "constexpr", "consteval")  # type: ignore[assignment]
+_AFTER = ("qualifiers", "noexcept", "override", "final", "constraint", "pure", "deleted", "property")
+_ATTRIBUTES = frozenset(("deprecated", "nodiscard", "noreturn"))
+_PLACE_OF_NAME = re.compile(r"\((?:[\w:]*[*&^] ?(?:const)?)+(?=[)\[])|(?=\[[^<>]*$)|$")
+
+
+def join_scopes(*names: str) -> str:
+    return "::".join(filter(None, names))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def scope_parts(scope: str) -> tuple[str, ...]:
+    """Gives `("std", "hash<a::B>")` for `std::hash<a::B>`."""
+    if "<" not in scope:
+        return tuple(filter(None, scope.split("::")))
+    return tuple(map(spell, name_parts(tokenize(scope))))
+
+
+def bare(name: str) -> str:
+    """Takes the template arguments off a name."""
+    return name if name.startswith("operator") else name.partition("<")[0]
+
+
+def as_text(found: Declaration) -> str:
+    """Spells a declaration on one line, without its scope or its body."""
+    parts = found.parts
+    before = [f"[[{each}]]" if each in _ATTRIBUTES else parts[each] for each in _BEFORE if each in parts]
+    after = [parts[each] for each in _AFTER if each in parts]
+    if found.what in ("class", "enum"):
+        bases = ", ".join(map(base_text, found.bases)) or found.type
+        return " ".join([*before, parts["kind"], found.name, *after]) + (f" : {bases}" if bases else "")
+    if found.what == "alias":
+        return " ".join([*before, "using", found.type if "using" in parts else f"{found.name} = {found.type}"])
+    if found.what == "concept":
+        before.append("concept")
+    if found.parameters is None:
+        middle = _typed(found.type, found.name)
+    else:
+        middle = f"{found.type} {found.name}({', '.join(map(_parameter_text, found.parameters))})".strip()
+    after += [f"{sign} {parts[part]}" for part, sign in (("width", ":"), ("value", "=")) if part in parts]
+    return " ".join([*before, middle, *after])
+
+
+def base_text(base: Base) -> str:
+    return f"{base.access} {'virtual ' * base.is_virtual}{base.name}"
+
+
+def _parameter_text(parameter: Parameter) -> str:
+    return _typed(parameter.type, parameter.name) + (f" = {parameter.default}" if parameter.default else "")
+
+
+def _typed(spelled: str, name: str) -> str:
+    """Puts a name where C has it, which is inside the type of an array or of a pointer to a function."""
+    place = None if spelled.endswith(">") else _PLACE_OF_NAME.search(spelled)
+    at = place.end() if place else len(spelled)
+    space = " " if name and at and not (spelled[at:].startswith(")") and spelled[at - 1] in "*&^") else ""
+    return spelled[:at] + space + name + spelled[at:]

@@ -1,0 +1,190 @@
+"""Cuts a file's code into statements, with their macros expanded. Bodies are skipped without being cut into tokens."""
+
+import itertools
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.declarations.macros import Macros, TooLarge
+from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, tokenize_part
+
+_STOP = re.compile(r"[{}(;]")
+_BRACKET = re.compile(r"[(){};]")
+_BRACE = re.compile(r"[{}]")
+_FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(\w*+)\s*+(\(?)")
+_FARTHEST_BRACKET = 5000
+"""How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
+
+
+class Statement(NamedTuple):
+    tokens: list[str]
+    stop: str
+    """`;`, `{` or `}`; empty at the end of the file; `?` after text that cannot be read."""
+    start: int
+    end: int
+    """Offsets into the file. For what a macro made, they are those of its use."""
+    written: str = ""
+
+
+class Block(NamedTuple):
+    """A pair of braces, with what they hold."""
+
+    code: str
+    start: int
+    end: int
+    is_closed: bool = True
+    is_from_macro: bool = False
+
+
+class Definition(NamedTuple):
+    """A `#define`, or with no `rest` an `#undef`."""
+
+    start: int
+    name: str
+    rest: str | None
+
+
+class Statements:
+    def __init__(self, code: str, text: str, macros: Macros, definitions: Sequence[Definition]) -> None:
+        """`code` is `text` masked, and without its directives and skipped branches."""
+        self.code, self.text, self.macros = code, text, macros
+        self._definitions = deque(definitions)
+        self._made: deque[Statement] = deque()
+        self._position = 0
+
+    def next(self) -> Statement:
+        while not self._made:
+            start = self._position
+            try:
+                self._read()
+            except TooLarge:
+                return Statement([], "?", start, self._position)
+        return self._made.popleft()
+
+    def put_back(self, statement: Statement) -> None:
+        self._made.appendleft(statement)
+
+    def define_up_to(self, position: int) -> None:
+        while self._definitions and self._definitions[0].start < position:
+            _, name, rest = self._definitions.popleft()
+            if rest is None:
+                self.macros.undefine(name)
+            else:
+                self.macros.define(name, rest)
+
+    def _read(self) -> None:
+        first = _FIRST_WORD.match(self.code, self._position)
+        assert first
+        self.define_up_to(first.end())
+        if first[1] in self.macros and self._read_macro_alone(first):
+            return
+        start, (end, stop) = self._position, self._find_stop()
+        self._position = end + (stop in "{};")
+        self.define_up_to(end)
+        tokens = tokenize_part(self.code, self.text, start, end)
+        made = tokens if stop == "?" else self.macros.expand(tokens)
+        whole = Statement(tokens, stop, start, end, " ".join(tokens))
+        if made is tokens or (stop == "{" and _is_known_as_written(tokens, made)):
+            self._made.append(whole)
+        else:
+            self._made += _cut([*made, stop], whole)
+
+    def _read_macro_alone(self, first: re.Match[str]) -> bool:
+        """Reads a macro that makes whole statements, since no `;` need part it from the next."""
+        start = self._position
+        self._position = end = self._end_of_brackets(first.start(2)) if first[2] else first.end(1)
+        tokens = tokenize_part(self.code, self.text, start, end)
+        made = self.macros.expand(tokens)
+        if made[-1:] in ([";"], ["{"]) or (made[-1:] == ["}"] and not _ends_in_class(made)):
+            self._made += _cut(made, Statement(tokens, "", start, end, " ".join(tokens)))
+            return True
+        self._position = start
+        return False
+
+    def _find_stop(self) -> tuple[int, str]:
+        position = self._position
+        while stop := _STOP.search(self.code, position):
+            if stop[0] != "(":
+                return stop.start(), stop[0]
+            position = self._end_of_brackets(stop.start())
+            if self.code[position - 1] != ")":
+                return position, "?"
+        return len(self.code), ""
+
+    def _end_of_brackets(self, start: int) -> int:
+        """Gives the offset after the bracket that closes a round one. If none does, that of the statement's end."""
+        depth = braces = 0
+        statement_end = None
+        for found in _BRACKET.finditer(self.code, start):
+            sign = found[0]
+            depth += (sign == "(") - (sign == ")")
+            braces += (sign == "{") - (sign == "}")
+            if not depth:
+                return found.end()
+            if braces < 0:
+                return statement_end or max(found.start(), start + 1)
+            if statement_end is None and not braces and sign in ";}":
+                statement_end = found.end()
+            elif statement_end and sign == ";" and found.start() > statement_end + _FARTHEST_BRACKET:
+                break
+        return statement_end or len(self.code)
+
+    def block(self, opening: Statement, *, indent: int | None = None) -> Block:
+        """Skips to the brace that closes the last statement's. With `indent`, no line that far left is in between."""
+        depth, made = 1, ["{"]
+        while self._made and depth:
+            tokens, stop, *_ = self._made.popleft()
+            depth += (stop == "{") - (stop == "}")
+            made += *tokens, stop or " "
+        is_from_macro = len(made) > 1 or self.code[opening.end : opening.end + 1] != "{"
+        start = self._position
+        limit = len(self.code) if indent is None or is_from_macro else self._end_by_indent(start, indent)
+        end = start if not depth else limit
+        for brace in _BRACE.finditer(self.code, start, limit) if depth else ():
+            depth += 1 if brace[0] == "{" else -1
+            if not depth:
+                end = brace.end()
+                break
+        if indent is not None and not depth and "\n" in self.code[start:end] and self.code[end:limit].strip(" \n\t;"):
+            end, depth = limit, 1  # It has a closing brace too many.
+        self._position = end
+        if is_from_macro:
+            return Block(spell(made, is_value=True) + self.code[start:end], opening.end, end, not depth, True)
+        return Block(self.code[start - 1 : end], start - 1, end, not depth)
+
+    def _end_by_indent(self, start: int, indent: int) -> int:
+        line = re.compile(rf"\n[ \t]{{0,{indent}}}(?!\w+:\s)([^\s{{])").search(self.code, start)
+        if not line:
+            return len(self.code)
+        return line.end() if line[1] == "}" and len(line[0]) == indent + 2 else line.start()
+
+    def tokens_in(self, block: Block) -> list[str]:
+        return (
+            tokenize(block.code) if block.is_from_macro else tokenize_part(self.code, self.text, block.start, block.end)
+        )
+
+
+def _cut(tokens: list[str], source: Statement) -> Iterator[Statement]:
+    """Cuts what macros made into statements."""
+    start = at = 0
+    while at < len(tokens):
+        if tokens[at] in (";", "{", "}", ""):
+            yield source._replace(tokens=tokens[start:at], stop=tokens[at])
+            start = at + 1
+        at = max(at + 1, min(closing(tokens, at), len(tokens) - 1)) if tokens[at] == "(" else at + 1
+
+
+def _ends_in_class(made: Sequence[str]) -> bool:
+    """Tells whether a macro makes `struct {...}` and no more, so that a variable's name or a `;` is still to come."""
+    return made[0] in ("struct", "union", "enum", "class") and made.count("{") == 1
+
+
+def _is_known_as_written(written: list[str], made: list[str]) -> bool:
+    """Tells whether a macro heads a function whose name it makes up, as `TEST(Log, Opens)` does."""
+    if written[-1:] != [")"] or "(" not in written[1:3] or closing(written, written.index("(")) != len(written):
+        return False
+    start = max((at + 1 for at, token in enumerate(made) if token in (";", "{", "}")), default=0)
+    head = made[start:]
+    called = {word for word, after in itertools.pairwise(head) if after == "(" and is_word(word)}
+    return bool(called) and "namespace" not in head and called.isdisjoint(written)

@@ -1,0 +1,94 @@
+"""Compares the code of some files in two revisions."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.age import AGES, NEW, OLD
+from mapdiff.declarations.library import Library
+from mapdiff.declarations.model import Declaration, Unread
+from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.diff.includes import FilePair
+from mapdiff.diff.model import Edit
+from mapdiff.diff.sameness import WORD
+from mapdiff.diff.subtract import compare_declarations
+from mapdiff.project.suffixes import is_compiled
+
+
+class CodeEdits(NamedTuple):
+    edits: Sequence[Edit]
+    warnings: Sequence[str]
+    """One for each changed piece of text that could not be parsed."""
+
+
+def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
+    """Gives the edits to declarations, comments, bases, uses and calls. A new or deleted file holds its contents."""
+    libraries = old, new
+    paths = [[path for pair in files if (path := pair[age])] for age in AGES]
+    read = [[libraries[age].file(path) for path in paths[age]] for age in AGES]
+    own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
+    context = _from_unchanged_headers(libraries, own, {*paths[OLD], *paths[NEW]})
+    sides = [[*own[age], *context] for age in AGES]
+    usings = {part for side in read for file in side for _, used in file.usings for part in used.split("::")[:-1]}
+    moves = {before: after for before, after in files if before and after}
+    edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
+    unread = _changed([[each for file in side for each in file.unread] for side in read])
+    doubtful = {word for each in unread for word in WORD.findall(each.text)}
+    warnings = [f"{each.path}:{each.line}: this declaration could not be parsed, and was not compared" for each in unread]
+    told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
+    return CodeEdits(told, list(dict.fromkeys(warnings)))
+
+
+def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
+    """Leaves out what a source file only declares in order to use it, since it belongs to another file."""
+    defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
+    for each in found:
+        is_borrowed = each.what in ("function", "variable") and not each.access and "defaulted" not in each.parts
+        if not (is_borrowed and is_compiled(each.path) and each.name not in defined and not each.is_local):
+            yield each
+
+
+def _from_unchanged_headers(
+    libraries: Sequence[Library], own: Sequence[Sequence[Declaration]], changed: set[str]
+) -> list[Declaration]:
+    """Finds the prototypes of the edited definitions, so that a definition alone is not taken for a new function."""
+    content = [{_content(each) for each in side} for side in own]
+    found: dict[int, Declaration] = {}
+    for age in AGES:
+        for each in own[age]:
+            may_define = each.what in ("function", "variable") and not each.access and not each.is_local
+            if may_define and _content(each) not in content[age.other]:
+                found |= {id(one): one for one in _prototypes(libraries[age], each) if one.path not in changed}
+    return list(found.values())
+
+
+def _content(found: Declaration) -> tuple[object, ...]:
+    return found.path, found.scope, found.text, found.comment, *(body.text for body in found.bodies)
+
+
+def _prototypes(library: Library, definition: Declaration) -> list[Declaration]:
+    owner = bare(scope_parts(definition.scope)[-1]) if definition.scope else ""
+    classes = [each for each in library.visible(owner, definition.path) if each.what == "class"] if owner else []
+    if classes:
+        named = [each for path in {each.path for each in classes} for each in library.in_file(definition.name, path)]
+    else:
+        named = library.visible(definition.name, definition.path)
+    return [each for each in named if each.what in ("function", "variable", "field") and each.scope.endswith(owner)]
+
+
+def _changed(unread: Sequence[Sequence[Unread]]) -> list[Unread]:
+    """Gives the text that only one revision has. The new one's line stands for a file that has such text in both."""
+    texts = [{each.text for each in side} for side in unread]
+    return [each for age in (NEW, OLD) for each in unread[age] if each.text not in texts[age.other]]
+
+
+def _is_in_doubt(edit: Edit, words: set[str]) -> bool:
+    names = {bare(side.name).lstrip("~") for side in (edit.old, edit.new) if side and side.what != "macro"}
+    return not names.isdisjoint(words) and not edit.is_about_text
+
+
+def _in_changed_file(edit: Edit, paths: set[str]) -> Edit:
+    """Places an edit at the definition if the prototype's file did not change."""
+    bodies = edit.subject.bodies
+    if edit.place or not edit.new or edit.new.path in paths or not bodies:
+        return edit
+    return edit._replace(place=(bodies[0].path, bodies[0].line))

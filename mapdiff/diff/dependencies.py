@@ -1,0 +1,175 @@
+"""Subtracts the bases that classes have, the classes that their fields use, and the functions that bodies call."""
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.bodies import Call, Contents
+from mapdiff.declarations.calls import Callees
+from mapdiff.declarations.lookup import Declared, Lookup
+from mapdiff.declarations.model import Base, Body, Declaration
+from mapdiff.declarations.spelling import bare, base_text, scope_parts
+from mapdiff.diff.match import Matching
+from mapdiff.diff.model import Altered, Edit
+
+CHANGES: tuple[Literal["removed"], Literal["added"]] = "removed", "added"
+"""What it means for something to be in the old revision only, and in the new one only."""
+
+
+class Dependencies:
+    def __init__(self, matching: Matching, declared: Sequence[Declared]) -> None:
+        self._matching, self._same = matching, matching.same
+        self._lookup = functools.cache(lambda age, path: Lookup(declared[age], path))
+        self._contents = functools.cache(Contents)
+        self._gained_by = functools.cache(self._find_gained_by)
+
+    def of_one(self, age: Age, at: int) -> Iterator[Edit]:
+        """Gives all that a new or deleted thing depends on."""
+        found = self._matching.sides[age][at]
+        pair = Edit(CHANGES[age], *((None, found) if age is NEW else (found, None)))
+        yield from (pair._replace(relation="inherits", target=self._base(age, found, each)) for each in found.bases)
+        used = self._used(age, found, self._matching.members(age, at))
+        yield from (pair._replace(relation="uses", target=each) for each, _ in used.values())
+        contents = [self._contents(body) for body in found.bodies]
+        callees = self._callees(age, found, contents, {call.name for each in contents for call in each.calls})
+        yield from (pair._replace(relation="calls", target=each) for each, _ in callees.values() if each)
+
+    def of_bases(self, old: Declaration, new: Declaration) -> Iterator[Edit]:
+        if old.bases == new.bases or (old.written and old.written == new.written):
+            return
+        pair = Edit("altered", old, new, "inherits")
+        twins = {one: other for one in old.bases for other in new.bases if self._is_same_base(pair, one, other)}
+        for age, found, kept in (OLD, old, twins.keys()), (NEW, new, twins.values()):
+            lone = (self._base(age, found, each) for each in found.bases if each not in kept)
+            yield from (pair._replace(change=CHANGES[age], target=each) for each in lone)
+        for one, other in twins.items():
+            if one[1:] != other[1:]:
+                kinds = (base_text(each._replace(name="")).strip() for each in (one, other))
+                yield pair._replace(target=self._base(NEW, new, other), altered=(Altered("base", *kinds),))
+        if list(twins.values()) != [each for each in new.bases if each in twins.values()]:
+            listed = (", ".join(each.name for each in side.bases) for side in (old, new))
+            yield Edit("altered", old, new, altered=(Altered("bases", *listed),))
+
+    def _is_same_base(self, pair: Edit, one: Base, other: Base) -> bool:
+        assert pair.old and pair.new
+        if self._same.of_code(one.name, other.name, pair.old, pair.new):
+            return True
+        before, after = self._base(OLD, pair.old, one), self._base(NEW, pair.new, other)
+        return bool(before.path) and before.full_name == after.full_name
+
+    def _base(self, age: Age, derived: Declaration, base: Base) -> Declaration:
+        """Gives the class, with the template arguments that are written. One from outside the project has no path."""
+        *scope, name = scope_parts(base.name) or (base.name,)
+        is_open = base.name in derived.placeholders
+        found = None if is_open else self._lookup(age, derived.path).class_named(base.name, derived.scope)
+        if found and found.name != bare(name):  # An alias, whose arguments are not those of the class.
+            return found
+        return found._replace(name=name) if found else Declaration("class", name, "::".join(scope))
+
+    def of_fields(self, at: int, edits: Sequence[Edit]) -> Iterator[Edit]:
+        """Gives the classes that one came to use or ceased to, each with the edits to its fields that did it."""
+        indexes = at, self._matching.partners[OLD][at]
+        old, new = sides = [self._matching.sides[age][indexes[age]] for age in AGES]
+        for age in AGES:
+            edited = {id(field): each for each in edits if (field := (each.old, each.new)[age])}
+            fields = [each for each in self._matching.members(age, indexes[age]) if id(each) in edited]
+            if not (used := self._used(age, sides[age], fields)):
+                continue
+            other = self._used(age.other, sides[age.other], self._matching.members(age.other, indexes[age.other]))
+            for name, (target, by) in used.items():
+                if name not in other:
+                    behind = tuple(edited[id(each)] for each in by)
+                    yield Edit(CHANGES[age], old, new, "uses", target, (by[0].path, by[0].line), members=behind)
+
+    def _used(
+        self, age: Age, owner: Declaration, members: Sequence[Declaration]
+    ) -> dict[str, tuple[Declaration, list[Declaration]]]:
+        """Gives by its new name each class that some fields use, with those fields."""
+        found: dict[str, tuple[Declaration, list[Declaration]]] = {}
+        for field in (each for each in members if each.what == "field"):
+            for target in self._lookup(age, field.path).classes_in(field):
+                if target.full_name != owner.full_name:
+                    found.setdefault(self._matching.new_name(age, target), (target, []))[1].append(field)
+        return found
+
+    def of_calls(self, old: Declaration, new: Declaration) -> Iterator[Edit]:
+        """A function that only gained or lost its body has no calls to compare."""
+        found: dict[tuple[Age, str], Edit] = {}
+        for bodies in _paired_bodies(old, new, self._matching):
+            contents = [[self._contents(body) for body in side] for side in bodies]
+            names = self._differently_called(contents)
+            callees = [self._callees(age, side, contents[age], names) for age, side in zip(AGES, (old, new), strict=True)]
+            for age in AGES:
+                for key, (target, place) in callees[age].items():
+                    if target and key not in callees[age.other] and self._is_edit(age, target, contents, callees):
+                        found.setdefault((age, key), Edit(CHANGES[age], old, new, "calls", target, place))
+        yield from found.values()
+
+    def _differently_called(self, contents: Sequence[Sequence[Contents]]) -> set[str]:
+        """Only these names are looked up, since a call that reads as before is no edit."""
+        spelled = [{(call.name, tuple(call.chain)) for each in side for call in each.calls} for side in contents]
+        names = {name for name, _ in spelled[OLD] ^ spelled[NEW]}
+        return names | {new for old in names for new in self._same.new_names(old)}
+
+    def _callees(
+        self, age: Age, function: Declaration, contents: Sequence[Contents], names: Collection[str]
+    ) -> dict[str, tuple[Declaration | None, tuple[str, int]]]:
+        """Gives each callee by its new name, with its first call. Those that cannot be told go by `?` and their name."""
+        found: dict[str, tuple[Declaration | None, tuple[str, int]]] = {}
+        for each in contents:
+            calls: list[Call] = [call for call in each.calls if call.name in names]
+            callees = Callees(function, each, self._lookup(age, each.body.path)) if calls else None
+            for call in calls:
+                target = callees.of(call) if callees else None
+                key = self._matching.new_name(age, target) if target else f"?{call.name}"
+                if key not in found and not (target and target.full_name == function.full_name):
+                    found[key] = target, (each.body.path, each.line(call) if target else 0)
+        return found
+
+    def _is_edit(
+        self,
+        age: Age,
+        target: Declaration,
+        contents: Sequence[Sequence[Contents]],
+        callees: Sequence[Collection[str]],
+    ) -> bool:
+        """It is none if the other revision may make the call too: on an unknown receiver, or through a helper."""
+        if f"?{target.name}" in callees[age.other]:
+            return False
+        unseen = {call.name for each in contents[age.other] for call in each.calls}
+        reached: set[str] = set()
+        while unseen:
+            gained = self._gained_by(age.other, unseen.pop())
+            unseen |= gained - reached
+            reached |= gained
+        return target.name not in reached
+
+    @functools.cached_property
+    def _functions(self) -> list[dict[str, list[Body]]]:
+        found: list[dict[str, list[Body]]] = [defaultdict(list), defaultdict(list)]
+        for age in AGES:
+            for each in self._matching.sides[age]:
+                found[age][self._matching.new_name(age, each).rpartition("::")[2]] += each.bodies
+        return found
+
+    def _find_gained_by(self, age: Age, name: str) -> set[str]:
+        """Gives the names that the functions of this name call in this revision only."""
+        own, other = (self._functions[each].get(name, []) for each in (age, age.other))
+        if Counter(body.text for body in own) == Counter(body.text for body in other):
+            return set()
+        called = [{call.name for body in side for call in self._contents(body).calls} for side in (own, other)]
+        return called[0] - called[1]
+
+
+def _paired_bodies(old: Declaration, new: Declaration, matching: Matching) -> Iterator[Sequence[Sequence[Body]]]:
+    """Compares each branch's definition with its own, if both revisions have as many. Otherwise all count as one."""
+    if not old.bodies or not new.bodies:
+        return
+    places = [[matching.path(age, body) for body in side.bodies] for age, side in zip(AGES, (old, new), strict=True)]
+    is_paired = places[OLD] == places[NEW]
+    pairs = [([one], [other]) for one, other in zip(old.bodies, new.bodies, strict=False)]
+    for before, after in pairs if is_paired else [(list(old.bodies), list(new.bodies))]:
+        if [body.text.split() for body in before] != [body.text.split() for body in after]:
+            yield before, after

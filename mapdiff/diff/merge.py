@@ -1,0 +1,124 @@
+"""Makes one thing of a prototype and its definition, and of the definitions in the branches of an `#if`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import as_text, bare, scope_parts
+from mapdiff.diff.sameness import WORD, overload, share, template_overload
+from mapdiff.project.suffixes import is_compiled
+
+_MOST_CANDIDATES = 50
+
+
+def family(found: Declaration) -> str:
+    """A static field is defined as a variable, so the two go together."""
+    return "variable" if found.what == "field" else found.what
+
+
+def merged(declarations: Sequence[Declaration]) -> list[Declaration]:
+    """Gives each thing once, at the place of its first declaration."""
+    alike = defaultdict(list)
+    for each in declarations:
+        alike[family(each), each.name, tuple(map(bare, scope_parts(each.scope)[-1:]))].append(each)
+    things = (thing for group in alike.values() for thing in (_things_in(group) if group[1:] else group))
+    things = [each for each in things if not _is_spare_typedef(each, alike)]
+    return sorted(things, key=lambda each: (each.path, each.line or 0))
+
+
+def _is_spare_typedef(alias: Declaration, alike: dict[tuple[str, str, tuple[str, ...]], list[Declaration]]) -> bool:
+    """`typedef struct node node;` says nothing where that struct is defined too."""
+    scope = scope_parts(alias.scope)[-1:]
+    is_own_name = alias.what == "alias" and alias.type == alias.name and not alias.comment
+    return is_own_name and any((what, alias.name, scope) in alike for what in ("class", "enum"))
+
+
+def _rank(found: Declaration) -> int:
+    """Gives 0 for what users see, 1 for a prototype in a source file, and 2 for what only repeats one of those."""
+    if found.access or family(found) not in ("function", "variable"):
+        return 0 if found.path else 2
+    is_variable = found.what == "variable" and "extern" not in found.parts
+    if found.bodies or "defaulted" in found.parts or not found.path or (is_variable and bool(found.written)):
+        return 2
+    return 1 if is_compiled(found.path) else 0
+
+
+def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
+    variants = defaultdict(list)
+    for each in group:
+        variants[_rank(each), each.scope, each.path, template_overload(each)].append(each)
+    things: list[Declaration] = []
+    by_overload: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for rank in range(3):
+        count = len(things)
+        for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
+            exact = [at for at in by_overload[overload(found)] if at < count]
+            at = _best(found, things, exact, is_exact=True)
+            if at is None and rank == 2 and count <= _MOST_CANDIDATES:
+                at = _best(found, things, range(count), is_exact=False)
+            if at is None:
+                by_overload[overload(found)].append(len(things))
+                things.append(found)
+            else:
+                things[at] = _with_definition(things[at], found)
+    return things
+
+
+def _best(found: Declaration, things: Sequence[Declaration], among: Iterable[int], *, is_exact: bool) -> int | None:
+    """Picks the prototype that a definition belongs to."""
+    fitting = [at for at in among if _may_define(found, things[at], is_exact=is_exact)][:_MOST_CANDIDATES]
+    words = WORD.findall(found.text)
+
+    def merit(at: int) -> tuple[bool, bool, float]:
+        thing = things[at]
+        return thing.scope == found.scope, thing.path == found.path, share(words, WORD.findall(thing.text))
+
+    return max(fitting, key=merit, default=None)
+
+
+def _may_define(found: Declaration, thing: Declaration, *, is_exact: bool) -> bool:
+    if found.path and thing.path != found.path and (found.is_local or is_compiled(thing.path)):
+        return False
+    if thing.access:  # After `using namespace`, a method's definition lacks the first scopes.
+        own, whole = ([bare(each) for each in scope_parts(side.scope)] for side in (found, thing))
+        is_in_scope = whole[-len(own) :] == own
+    else:
+        is_in_scope = thing.scope == found.scope
+    if is_exact or not is_in_scope:
+        return is_in_scope
+    # An alias can spell a type in another way. C has no overloads, and a method must have been declared.
+    has_no_other = (bool(thing.access) and not thing.bodies) or found.path.endswith(".c")
+    return has_no_other and len(found.parameters or ()) == len(thing.parameters or ())
+
+
+def _with_definition(thing: Declaration, definition: Declaration) -> Declaration:
+    added = {"value": definition.parts["value"]} if "value" in definition.parts and not thing.parts.get("value") else {}
+    whole = thing._replace(
+        parts={**thing.parts, **added},
+        comment=_joined([thing.comment, definition.comment], " ") if thing.comment is not None else definition.comment,
+        is_local=thing.is_local or definition.is_local,
+        written=thing.written and f"{thing.written} {definition.written}",
+        bodies=thing.bodies + definition.bodies,
+    )
+    return whole._replace(text=as_text(whole)) if added and thing.written else whole
+
+
+def _of_variants(variants: Sequence[Declaration]) -> Declaration:
+    first = variants[0]
+    if len(variants) == 1:
+        return first
+    names = {name for each in variants for name in each.parts}
+    return first._replace(
+        text=_joined(sorted(each.text for each in variants), " | "),
+        type=_joined(sorted(each.type for each in variants), " | "),
+        parameters=max((each.parameters for each in variants), key=lambda listed: [bool(p.default) for p in listed or ()]),
+        bases=tuple(dict.fromkeys(base for each in variants for base in each.bases)),
+        parts={name: _joined(sorted(each.parts.get(name, "") for each in variants), " | ") for name in sorted(names)},
+        comment=None if first.comment is None else _joined([each.comment for each in variants], " "),
+        written=_joined(sorted(each.written for each in variants), " "),
+        bodies=tuple(dict.fromkeys(body for each in variants for body in each.bodies)),
+    )
+
+
+def _joined(texts: Iterable[str | None], sign: str) -> str:
+    return sign.join(dict.fromkeys(filter(None, texts)))

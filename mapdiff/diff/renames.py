@@ -1,0 +1,203 @@
+"""Knows a thing again under another name or in another scope, by its content, its users and its place."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.diff.match import Matching
+from mapdiff.diff.merge import family
+from mapdiff.diff.sameness import WORD, overload, share
+
+_ROUNDS = 4
+"""The members of a renamed class are looked at only in the round after it."""
+_COMMON = 32
+"""A trait that more things than this share says too little to be worth the comparisons."""
+_TELLING_LENGTH = 30
+"""Two contents that have this many characters in common are no coincidence."""
+
+
+class _Traits(NamedTuple):
+    at: int
+    name: str
+    shape: Hashable
+    """Its types."""
+    content: frozenset[str]
+    comment: str
+    users: frozenset[int]
+    """The matched things that name it less often in the other revision."""
+    place: Hashable
+
+
+def find_renames(matching: Matching) -> None:
+    """Adds to the matching each thing that was renamed, or moved to another scope."""
+    for _ in range(_ROUNDS):
+        if not all(matching.alone(age) for age in AGES):
+            return
+        count = len(matching.partners[OLD])
+        for kinds in ("class", "enum"), ("alias", "concept", "variable", "enumerator", "macro", "function", "page"):
+            if len(matching.partners[OLD]) == count:
+                _moved(matching, kinds)
+                _renamed(matching, kinds)
+        if len(matching.partners[OLD]) == count:
+            return
+        matching.by_name()
+
+
+def _is_on_its_own(matching: Matching, age: Age, at: int) -> bool:
+    """Tells whether a thing came or went without its class or enum."""
+    owner = matching.owner(age, at)
+    return owner is None or owner in matching.partners[age]
+
+
+def _moved(matching: Matching, kinds: Collection[str]) -> None:
+    """Pairs those that kept their name, and went to another namespace, to a base class or from one."""
+    alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for age in AGES:
+        for at in matching.alone(age):
+            if family(found := matching.sides[age][at]) in kinds and not _is_special_member(found):
+                alike[family(found), found.name, overload(found)][age].append(at)
+    for olds, news in alike.values():
+        fitting = [(old, new) for old in olds[:_COMMON] for new in news[:_COMMON] if _may_have_moved(matching, old, new)]
+        for old, new in fitting:
+            if old not in matching.partners[OLD] and new not in matching.partners[NEW]:
+                matching.rename(old, new, is_proved=True)
+
+
+def _may_have_moved(matching: Matching, old: int, new: int) -> bool:
+    before, after = matching.sides[OLD][old], matching.sides[NEW][new]
+    if not _is_on_its_own(matching, OLD, old) and not _is_on_its_own(matching, NEW, new):
+        return False
+    if is_pulled_up(matching, old, new) or after.scope and _derives(matching, NEW, matching.owner(NEW, new), before.scope):
+        return True
+    contents = matching.content(OLD, old), matching.content(NEW, new)
+    is_alike = share(*contents) >= 0.5 and sum(map(len, contents[OLD])) >= _TELLING_LENGTH
+    is_free = not (before.access or after.access) and before.what != "enumerator"
+    return is_alike or (is_free and matching.may_be_one(old, new) and (share(*contents) >= 0.5 or not any(contents)))
+
+
+def is_pulled_up(matching: Matching, old: int, new: int) -> bool:
+    """Tells whether a member's new class is a base of its old one."""
+    owner = matching.owner(OLD, old)
+    kept = None if owner is None else matching.partners[OLD].get(owner)
+    return _derives(matching, NEW, kept, matching.sides[NEW][new].scope)
+
+
+def _derives(matching: Matching, age: Age, at: int | None, base: str) -> bool:
+    names = [] if at is None else [bare(scope_parts(each.name)[-1]) for each in matching.sides[age][at].bases]
+    return bool(base) and bare(scope_parts(base)[-1]) in names
+
+
+def _is_special_member(found: Declaration) -> bool:
+    """A constructor or destructor changes its name only with its class."""
+    return bool(found.scope) and found.name.lstrip("~") == bare(scope_parts(found.scope)[-1])
+
+
+def _renamed(matching: Matching, kinds: Collection[str]) -> None:
+    alone = [[at for at in matching.alone(age) if _may_be_renamed(matching, age, at, kinds)] for age in AGES]
+    if not all(alone):
+        return
+    unsure = {bare(matching.sides[age][at].name) for age in AGES for at in matching.alone(age)}
+    users = _users(matching, unsure)
+    olds, news = (list(_traits(matching, age, alone[age], unsure, users[age])) for age in AGES)
+    scored = ((_judge(old, new), old.at, new.at) for old, new in _candidates(matching, olds, news))
+    for (score, is_proved), old, new in sorted(scored, key=lambda each: -each[0][0]):
+        if score and old not in matching.partners[OLD] and new not in matching.partners[NEW]:
+            matching.rename(old, new, is_proved=is_proved)
+
+
+def _may_be_renamed(matching: Matching, age: Age, at: int, kinds: Collection[str]) -> bool:
+    found = matching.sides[age][at]
+    is_named_freely = not _is_special_member(found) and not found.name.startswith("operator")
+    return family(found) in kinds and is_named_freely and _is_on_its_own(matching, age, at)
+
+
+def _code_of(found: Declaration) -> str:
+    return " ".join([found.text, *(body.text for body in found.bodies)])
+
+
+def _users(matching: Matching, names: Collection[str]) -> tuple[dict[str, set[int]], ...]:
+    users: tuple[dict[str, set[int]], ...] = defaultdict(set), defaultdict(set)
+    for at, old, new in matching.pairs():
+        if (before := _code_of(old)) != (after := _code_of(new)):
+            counts = [Counter(word for word in WORD.findall(code) if word in names) for code in (before, after)]
+            for age in AGES:
+                for name in counts[age] - counts[age.other]:
+                    users[age][name].add(at)
+    return users
+
+
+def _traits(
+    matching: Matching, age: Age, alone: Sequence[int], unsure: Collection[str], users: Mapping[str, set[int]]
+) -> Iterator[_Traits]:
+    places = _places(matching, age)
+    for at in alone:
+        found = matching.sides[age][at]
+        own = {*found.placeholders, *(each.name for each in found.parameters or ())}
+
+        def blurred(text: str, own: Collection[str] = own) -> str:
+            """What a thing names may have been renamed with it, so those names all read alike."""
+            return WORD.sub(lambda word: "_" if word[0] in unsure or word[0] in own else word[0], text)
+
+        # The members of a class that came or went are all unsure, yet their names are the best of its content.
+        is_type = found.what in ("class", "enum")
+        content = (each.replace(bare(found.name), "_") if is_type else blurred(each) for each in matching.content(age, at))
+        listed = None if found.parameters is None else [blurred(each.type) for each in found.parameters]
+        shape = str((listed, blurred(found.type)))
+        comment = (found.comment or "").replace(found.name, "_")
+        named_by = frozenset(users.get(bare(found.name), ()))
+        yield _Traits(at, found.name, shape, frozenset(content), comment, named_by, places[at])
+
+
+def _places(matching: Matching, age: Age) -> dict[int, Hashable]:
+    """Gives for each lone thing the matched one before it in its scope, and how many lone ones are in between."""
+    last: dict[Hashable, tuple[int | None, int]] = {}
+    places: dict[int, Hashable] = {}
+    for at, found in enumerate(matching.sides[age]):
+        row = matching.path(age, found), matching.scope(age, found), family(found)
+        if at in matching.partners[age]:
+            last[row] = at if age is NEW else matching.partners[age][at], 0
+        else:
+            before, count = last.get(row, (None, 0))
+            places[at], last[row] = (row, before, count), (before, count + 1)
+    return places
+
+
+def _candidates(
+    matching: Matching, olds: Sequence[_Traits], news: Sequence[_Traits]
+) -> Iterator[tuple[_Traits, _Traits]]:
+    """Gives the pairs of one kind and scope that have some trait in common."""
+
+    def keys(age: Age, traits: _Traits) -> Iterator[Hashable]:
+        found = matching.sides[age][traits.at]
+        row = family(found), matching.scope(age, found)
+        return ((row, each) for each in (*traits.content, *traits.users, traits.place, traits.comment or traits))
+
+    holders = defaultdict(list)
+    for at, new in enumerate(news):
+        for key in keys(NEW, new):
+            holders[key].append(at)
+    for old in olds:
+        lists = (holders.get(key, ()) for key in keys(OLD, old))
+        yield from ((old, news[at]) for at in sorted({at for each in lists if len(each) <= _COMMON for at in each}))
+
+
+def _judge(old: _Traits, new: _Traits) -> tuple[float, bool]:
+    """Gives how well two fit, which is 0 if they are two things, and whether that is proof."""
+    content = share(old.content, new.content) if old.content or new.content else 1.0
+    users, is_in_place, is_shaped_alike = share(old.users, new.users), old.place == new.place, old.shape == new.shape
+    names = difflib.SequenceMatcher(None, old.name.lower(), new.name.lower()).ratio()
+    is_name_longer = old.name.lower() in new.name.lower() or new.name.lower() in old.name.lower()
+    is_named_alike = is_name_longer or names >= (0.5 if old.content else 0.7)
+    is_telling = content >= 0.7 and sum(map(len, old.content & new.content)) >= _TELLING_LENGTH
+    is_telling |= old.comment == new.comment and old.comment.count(" ") > 1 and is_shaped_alike and content >= 0.3
+    has_its_users = users >= 0.5 and is_shaped_alike and content >= 0.5
+    score = content + users + names + is_in_place + is_shaped_alike
+    if (is_telling and (is_in_place or is_named_alike or users)) or (has_its_users and (is_in_place or is_named_alike)):
+        return score + 2, True
+    signs = is_in_place + is_named_alike + (users >= 0.5)
+    is_likely = has_its_users or (signs >= 2 and content >= 0.3 and (is_shaped_alike or signs == 3))
+    return score * (is_likely or (is_telling and is_shaped_alike)), False

@@ -1,0 +1,106 @@
+"""Tells whether two spellings mean the same, given what was renamed and which scopes need not be written."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.declarations.tokens import is_word, tokenize
+
+WORD = re.compile(r"\w+")
+_INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
+_QUALIFIER = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
+_DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")
+
+
+class Sameness:
+    def __init__(self, open_scopes: Iterable[str] = ()) -> None:
+        """`open_scopes` are the names of those that a `using` makes needless."""
+        self._open = frozenset(open_scopes)
+        self._new_names: dict[str, set[str]] = defaultdict(set)
+        self._moved: set[str] = set()
+
+    def add_rename(self, old: Declaration, new: Declaration) -> None:
+        self._new_names[bare(old.name)].add(bare(new.name))
+        if old.scope != new.scope:
+            self._moved |= {old.name, new.name}
+
+    def new_names(self, old: str) -> Collection[str]:
+        return self._new_names.get(old, ())
+
+    def of_code(self, before: str, after: str, old: Declaration, new: Declaration) -> bool:
+        """Compares a type or a value of two matched declarations."""
+        if before == after:
+            return True
+        around = self._open.union(map(bare, scope_parts(old.scope)), map(bare, scope_parts(new.scope)))
+        return self._are_equal(self._tokens(before, around), self._tokens(after, around), _own_names(old, new))
+
+    def of_words(self, before: str, after: str) -> bool:
+        """Compares two comments."""
+        pattern = re.compile(r"\w+|\S")
+        return before == after or self._are_equal(pattern.findall(before), pattern.findall(after), {})
+
+    def _are_equal(self, before: list[str], after: list[str], own: dict[str, str]) -> bool:
+        if len(before) != len(after):
+            return False
+        return all(own.get(one, one) == other or other in self.new_names(one) for one, other in zip(before, after, strict=True))
+
+    def _tokens(self, text: str, around: Collection[str]) -> list[str]:
+        """Leaves out the scopes that need not be written, and gives each integer in decimal."""
+        kept: list[str] = []
+        for token in reversed(tokenize(text)):
+            if kept[-1:] == ["::"] and token != ">":
+                name = kept[-2] if len(kept) > 1 else ""
+                is_needless = token in around or name in self._moved or (token == "std" and name.endswith("_t"))
+                if is_needless or not is_word(token) or token == "const":
+                    kept.pop()
+                if is_needless and is_word(token):
+                    continue
+            number = _INTEGER.fullmatch(token.replace("'", "")) if token[0].isdigit() else None
+            kept.append(f"{int(number[1], 0)}{number[2].lower()}" if number else token)
+        return kept[-2::-1] if kept[-1:] == ["::"] else kept[::-1]
+
+
+def _own_names(old: Declaration, new: Declaration) -> dict[str, str]:
+    """Maps the renamed parameters of a template, a function or a macro to their new names."""
+    found: dict[str, str] = {}
+    names = [[each.name for each in side.parameters or ()] for side in (old, new)]
+    for before, after in (old.placeholders, new.placeholders), names:
+        gone, come = [each for each in before if each not in after], [each for each in after if each not in before]
+        if len(before) == len(after):
+            found |= {one: other for one, other in zip(before, after, strict=True) if one != other and one and other}
+        elif len(gone) == len(come):
+            found |= dict(zip(gone, come, strict=True))
+    return found
+
+
+def overload(function: Declaration) -> tuple[str, ...]:
+    """Gives what tells a function from others of its name, however its scopes and placeholders are written."""
+    if function.what != "function":
+        return ()
+    listed = (_rough(each.type, function.placeholders) for each in function.parameters or ())
+    return (*listed, function.parts.get("qualifiers", ""))
+
+
+def template_overload(function: Declaration) -> tuple[str, ...]:
+    """Gives the same, with all else by which templates of the same parameters can differ."""
+    if function.what != "function" or "template" not in function.parts:
+        return overload(function)
+    head = _DEFAULT_IN_TEMPLATE.sub("", function.parts["template"])
+    more = head, function.parts.get("constraint", ""), function.type
+    return (*overload(function), *(_rough(each, function.placeholders) for each in more))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _rough(spelled: str, placeholders: tuple[str, ...]) -> str:
+    spelled = _QUALIFIER.sub("", spelled)
+    if not placeholders:
+        return spelled
+    return WORD.sub(lambda word: f"${placeholders.index(word[0])}" if word[0] in placeholders else word[0], spelled)
+
+
+def share(first: Collection[object], second: Collection[object]) -> float:
+    """Tells how much of all that two collections have is in both."""
+    return len(set(first) & set(second)) / (len({*first, *second}) or 1)
