@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
+CODE_KINDS = frozenset(("inheritance", "collaboration", "call", "declaration", "text"))
+"""The values of `--kind` that `--build` has, besides `include`."""
 NAME = "{name}"
 """In a rule's pattern, it stands for one folder."""
 
@@ -71,9 +73,9 @@ class Options(NamedTuple):
         return self.most_drawn is not None
 
     @property
-    def wants_classes_or_calls(self) -> bool:
-        """Whether a comparison of sources needs Doxygen. Includes, and all that follows from them, do not."""
-        return not self.kinds or not {"inheritance", "collaboration", "call"}.isdisjoint(self.kinds)
+    def wants_code(self) -> bool:
+        """Whether a comparison of sources must read more than the includes."""
+        return not self.kinds or not CODE_KINDS.isdisjoint(self.kinds)
 
     def illustrated(self) -> "Options":
         """With what the HTML report shows, within its budget."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from mapdiff.age import NEW, OLD, Age
+from mapdiff.age import OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
@@ -12,14 +12,9 @@ from mapdiff.report.changes import Cause, Finding, Member, Place
 Locate = Callable[[Age, str, int | None], Location | None]
 
 
-def age_of(edit: Edit) -> Age:
-    """The revision that has the edit's subject and its place."""
-    return OLD if edit.change == "removed" else NEW
-
-
 def is_about_files(edit: Edit) -> bool:
     """A change to a file's text is written as that of any other declaration is."""
-    return edit.subject.what == "file" and all(each.part != "comment" for each in edit.altered)
+    return edit.subject.what == "file" and not edit.is_about_text
 
 
 def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
@@ -43,7 +38,7 @@ class FileWriter:
         return Ref(file.path.rpartition("/")[2], None, self._label(age, file.path))
 
     def change(self, edit: Edit) -> Cause | Finding:
-        age = age_of(edit)
+        age = edit.age
         path, line = edit.place or (edit.subject.path, None)
         subject, place = self.ref(age, edit.subject), Place(path, path, None, None, None)
         if edit.change == "altered":
@@ -55,7 +50,7 @@ class FileWriter:
         return change._replace(location=self._locate(age, path, line), group=subject.text, what="file")
 
     def _target(self, edit: Edit, target: Declaration) -> Ref:
-        ref = self.ref(age_of(edit), target)
+        ref = self.ref(edit.age, target)
         return ref._replace(text="itself") if target.path == edit.subject.path else ref
 
     def _include(self, edit: Edit, subject: Ref, header: Declaration, place: Place) -> Cause:
@@ -69,7 +64,7 @@ class FileWriter:
         headers = [each.target for each in edit.members if each.relation == "includes" and each.target]
         contents = [each.subject for each in edit.members if not each.relation]
         return cause._replace(
-            brought=tuple(self.ref(age_of(edit), each) for each in headers),
+            brought=tuple(self.ref(edit.age, each) for each in headers),
             brought_relations=("includes",) * len(headers),
             members=tuple(Member(each.full_name, each.text) for each in contents),
         )

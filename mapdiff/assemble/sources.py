@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.files import FileWriter, age_of
+from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.files import FileWriter, is_about_files
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.sources import IncludeChange, Sources
 from mapdiff.diff.model import Edit
-from mapdiff.doxygen.kinds import FORWARD, INCLUDE
+from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
-from mapdiff.options import Options
+from mapdiff.options import CODE_KINDS, Options
 from mapdiff.project.suffixes import is_c
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
@@ -20,8 +21,8 @@ from mapdiff.report.maps import MapDiff
 class EditWriter:
     """Words the edits that were read from text."""
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources, self._files = sources, FileWriter(self.label, self.locate)
+    def __init__(self, sources: Sources, public: Public) -> None:
+        self._sources, self._public, self._files = sources, public, FileWriter(self.label, self.locate)
 
     def label(self, age: Age, path: str) -> str:
         """A file's name, with as many folders as tell it from its namesakes. A renamed file keeps its old name."""
@@ -34,8 +35,15 @@ class EditWriter:
 
     def worded(self, edit: Edit) -> Worded:
         ends = [each for each in (edit.subject, edit.target) if each]
-        names = [name for end in ends for name in (end.name, self._files.ref(age_of(edit), end).text)]
-        return Worded(self._files.change(edit), [INCLUDE.name], names)
+        if is_about_files(edit):
+            names = [name for end in ends for name in (end.name, self._files.ref(edit.age, end).text)]
+            change = self._files.change(edit)._replace(breaking=self._public.is_broken_by(edit))
+            is_declared = any(not each.relation for each in edit.members) or bool(change.breaking)
+            return Worded(change, [INCLUDE.name, *["declaration"] * is_declared], names)
+        from mapdiff.assemble.declarations import as_change, kinds_of
+
+        names = [name for end in ends for name in (end.full_name, end.path) if name]
+        return Worded(as_change(edit, self.locate, self._public), kinds_of(edit), names)
 
 
 class _IncludeEdits:
@@ -46,7 +54,7 @@ class _IncludeEdits:
         self._of_files: dict[str, int] = {}
         self._of_names: dict[str, int] = {}
         for at, edit in enumerate(edits):
-            key, path = sources.graphs[age_of(edit)].key, edit.subject.path
+            key, path = sources.graphs[edit.age].key, edit.subject.path
             if edit.relation == "includes" and edit.target:
                 self._of_edges[key(path), key(edit.target.path) or f"<{edit.target.name}>"] = at
             elif edit.subject.what == "file" and edit.change != "altered":
@@ -87,7 +95,7 @@ def _notes(sources: Sources, selection: Selection, options: Options) -> Iterator
     moves = (each for each in sources.moves if each.old.rpartition("/")[2] == each.new.rpartition("/")[2])
     if moved := [f"{each.old} → {each.new}" for each in moves if sources.is_reported(each.new)]:
         yield f"moved: {some(moved)}"
-    for kind in (kind for kind in options.kinds if kind not in (each.name for each in FORWARD.values())):
+    for kind in (kind for kind in options.kinds if kind not in (INCLUDE.name, *CODE_KINDS)):
         yield f"--build draws no {kind} graphs, so --kind {kind} shows nothing"
     if selection.ignored_edits:
         yield f"{plural(selection.ignored_edits, 'change')} left out by --ignore"

@@ -50,7 +50,11 @@ class Callees:
             receiver = self._type_of(chain[:-2], position, steps + 1)
             owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
             return self._lookup.members(owner, name) if owner else ()
-        if len(chain) > 1 or self._contents.variable(chain[0][0], position) or chain[0][0] in self._function.placeholders:
+        if (
+            len(chain) > 1
+            or self._contents.variable(chain[0][0], position)
+            or chain[0][0] in self._function.placeholders
+        ):
             return ()
         found = self._lookup.find(spell(chain[0]), self._scope)
         return found or (self._lookup.by_arguments(name, self._scope) if len(chain[0]) == 1 else ())

@@ -42,6 +42,7 @@ class Library:
         self._paths, self._has_comments, self._decide, self._prefetch = paths, has_comments, decide, prefetch
         self._text, self._includes = text, functools.cache(lambda path: sorted(includes(path)))
         self._parsed: dict[tuple[str, str], SourceFile] = twin._parsed if twin else {}
+        self._definitions: Callable[[str], Mapping[str, str]]
         self._definitions = twin._definitions if twin else functools.cache(macros.definitions)
         self.included = functools.cache(self._included)
         self._neighbours = functools.cache(self._find_neighbours)

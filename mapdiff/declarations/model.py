@@ -60,7 +60,7 @@ class Declaration(NamedTuple):
     is_local: bool = False
     """Other source files cannot name it, since it is `static` outside a class, or in an unnamed namespace."""
     is_hidden: bool = False
-    """It is inside a private class."""
+    """It is inside a private class or an unnamed namespace."""
     written: str = ""
     """Its statement before macros are expanded. Where that is unchanged, any difference follows from a macro's."""
     bodies: tuple[Body, ...] = ()

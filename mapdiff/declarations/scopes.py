@@ -259,7 +259,8 @@ class ScopeReader:
             )
         elif head.declarations:
             self._add(head.declarations[0]._replace(scope="::".join(head.rest[:-1])), statement, scope)
-            inner = inner._replace(name=join_scopes(scope.name, *head.rest), is_local=scope.is_local or not head.rest)
+            inner = inner._replace(name=join_scopes(scope.name, *head.rest))
+            inner = inner if head.rest else inner._replace(is_local=True, is_hidden=True)
         elif head.kind == "linkage" and head.rest:
             inner = inner._replace(has_c_linkage=head.rest == ("C",))
         if not (last := self._read_block(inner)).stop:

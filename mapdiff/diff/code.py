@@ -13,6 +13,9 @@ from mapdiff.diff.sameness import WORD
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.project.suffixes import is_compiled
 
+_NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
+"""Objective-C, assembly, grammars and interfaces have includes, but their declarations are not those of C."""
+
 
 class CodeEdits(NamedTuple):
     edits: Sequence[Edit]
@@ -23,7 +26,7 @@ class CodeEdits(NamedTuple):
 def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
     """Gives the edits to declarations, comments, bases, uses and calls. A new or deleted file holds its contents."""
     libraries = old, new
-    paths = [[path for pair in files if (path := pair[age])] for age in AGES]
+    paths = [[path for pair in files if (path := pair[age]) and not path.endswith(_NOT_ALL_C)] for age in AGES]
     read = [[libraries[age].file(path) for path in paths[age]] for age in AGES]
     own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
     context = _from_unchanged_headers(libraries, own, {*paths[OLD], *paths[NEW]})
@@ -33,7 +36,9 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
-    warnings = [f"{each.path}:{each.line}: this declaration could not be parsed, and was not compared" for each in unread]
+    warnings = [
+        f"{each.path}:{each.line}: this declaration could not be parsed, and was not compared" for each in unread
+    ]
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
     return CodeEdits(told, list(dict.fromkeys(warnings)))
 

@@ -60,13 +60,13 @@ class Dependencies:
         return bool(before.path) and before.full_name == after.full_name
 
     def _base(self, age: Age, derived: Declaration, base: Base) -> Declaration:
-        """Gives the class, with the template arguments that are written. One from outside the project has no path."""
+        """Gives the class, with its written arguments and its access. One from outside the project has no path."""
         *scope, name = scope_parts(base.name) or (base.name,)
         is_open = base.name in derived.placeholders
         found = None if is_open else self._lookup(age, derived.path).class_named(base.name, derived.scope)
-        if found and found.name != bare(name):  # An alias, whose arguments are not those of the class.
-            return found
-        return found._replace(name=name) if found else Declaration("class", name, "::".join(scope))
+        found = found or Declaration("class", bare(name), "::".join(scope))
+        is_alias = found.name != bare(name)  # Its arguments are not those of the class.
+        return found._replace(name=found.name if is_alias else name, access=base.access)
 
     def of_fields(self, at: int, edits: Sequence[Edit]) -> Iterator[Edit]:
         """Gives the classes that one came to use or ceased to, each with the edits to its fields that did it."""
@@ -100,7 +100,9 @@ class Dependencies:
         for bodies in _paired_bodies(old, new, self._matching):
             contents = [[self._contents(body) for body in side] for side in bodies]
             names = self._differently_called(contents)
-            callees = [self._callees(age, side, contents[age], names) for age, side in zip(AGES, (old, new), strict=True)]
+            callees = [
+                self._callees(age, side, contents[age], names) for age, side in zip(AGES, (old, new), strict=True)
+            ]
             for age in AGES:
                 for key, (target, place) in callees[age].items():
                     if target and key not in callees[age.other] and self._is_edit(age, target, contents, callees):
@@ -116,7 +118,7 @@ class Dependencies:
     def _callees(
         self, age: Age, function: Declaration, contents: Sequence[Contents], names: Collection[str]
     ) -> dict[str, tuple[Declaration | None, tuple[str, int]]]:
-        """Gives each callee by its new name, with its first call. Those that cannot be told go by `?` and their name."""
+        """Gives each callee by its new name, with its first call. One that cannot be told goes by `?` and its name."""
         found: dict[str, tuple[Declaration | None, tuple[str, int]]] = {}
         for each in contents:
             calls: list[Call] = [call for call in each.calls if call.name in names]

@@ -127,7 +127,9 @@ class Matching:
         scored = [(self._likeness(old, new), old, new) for old, new in candidates if self.may_be_one(old, new)]
         for likeness, old, new in sorted(scored, key=lambda each: -each[0]):
             # Operators of one name, outside a class, have no more to do with each other than their types have.
-            is_unrelated = likeness < 0.4 and not self.sides[OLD][old].access and "operator" in self.sides[OLD][old].name
+            is_unrelated = (
+                likeness < 0.4 and not self.sides[OLD][old].access and "operator" in self.sides[OLD][old].name
+            )
             if old not in self.partners[OLD] and new not in self.partners[NEW] and not is_unrelated:
                 self.join(old, new)
 
@@ -167,5 +169,7 @@ def _owners(side: Sequence[Declaration]) -> dict[int, int]:
     for at, each in enumerate(side):
         if each.what in ("class", "enum") or "{…}" in each.type:
             holders[each.full_name, each.path] = holders[each.full_name, None] = at
-    found = ((at, holders.get((each.scope, each.path), holders.get((each.scope, None)))) for at, each in enumerate(side))
+    found = (
+        (at, holders.get((each.scope, each.path), holders.get((each.scope, None)))) for at, each in enumerate(side)
+    )
     return {at: owner for at, owner in found if owner is not None}

@@ -22,8 +22,8 @@ def merged(declarations: Sequence[Declaration]) -> list[Declaration]:
     for each in declarations:
         alike[family(each), each.name, tuple(map(bare, scope_parts(each.scope)[-1:]))].append(each)
     things = (thing for group in alike.values() for thing in (_things_in(group) if group[1:] else group))
-    things = [each for each in things if not _is_spare_typedef(each, alike)]
-    return sorted(things, key=lambda each: (each.path, each.line or 0))
+    kept = (each for each in things if not _is_spare_typedef(each, alike))
+    return sorted(kept, key=lambda each: (each.path, each.line or 0))
 
 
 def _is_spare_typedef(alias: Declaration, alike: dict[tuple[str, str, tuple[str, ...]], list[Declaration]]) -> bool:
@@ -111,7 +111,9 @@ def _of_variants(variants: Sequence[Declaration]) -> Declaration:
     return first._replace(
         text=_joined(sorted(each.text for each in variants), " | "),
         type=_joined(sorted(each.type for each in variants), " | "),
-        parameters=max((each.parameters for each in variants), key=lambda listed: [bool(p.default) for p in listed or ()]),
+        parameters=max(
+            (each.parameters for each in variants), key=lambda listed: [bool(p.default) for p in listed or ()]
+        ),
         bases=tuple(dict.fromkeys(base for each in variants for base in each.bases)),
         parts={name: _joined(sorted(each.parts.get(name, "") for each in variants), " | ") for name in sorted(names)},
         comment=None if first.comment is None else _joined([each.comment for each in variants], " "),

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 
 
@@ -32,6 +33,11 @@ class Edit(NamedTuple):
     proved: bool = True
     is_overloaded: bool = False
     """Another function has the subject's name and scope."""
+
+    @property
+    def age(self) -> Age:
+        """The revision that has its subject and its place."""
+        return OLD if self.change == "removed" else NEW
 
     @property
     def is_about_text(self) -> bool:

@@ -61,7 +61,9 @@ def _moved(matching: Matching, kinds: Collection[str]) -> None:
             if family(found := matching.sides[age][at]) in kinds and not _is_special_member(found):
                 alike[family(found), found.name, overload(found)][age].append(at)
     for olds, news in alike.values():
-        fitting = [(old, new) for old in olds[:_COMMON] for new in news[:_COMMON] if _may_have_moved(matching, old, new)]
+        fitting = [
+            (old, new) for old in olds[:_COMMON] for new in news[:_COMMON] if _may_have_moved(matching, old, new)
+        ]
         for old, new in fitting:
             if old not in matching.partners[OLD] and new not in matching.partners[NEW]:
                 matching.rename(old, new, is_proved=True)
@@ -71,7 +73,9 @@ def _may_have_moved(matching: Matching, old: int, new: int) -> bool:
     before, after = matching.sides[OLD][old], matching.sides[NEW][new]
     if not _is_on_its_own(matching, OLD, old) and not _is_on_its_own(matching, NEW, new):
         return False
-    if is_pulled_up(matching, old, new) or after.scope and _derives(matching, NEW, matching.owner(NEW, new), before.scope):
+    if is_pulled_up(matching, old, new) or (
+        after.scope and _derives(matching, NEW, matching.owner(NEW, new), before.scope)
+    ):
         return True
     contents = matching.content(OLD, old), matching.content(NEW, new)
     is_alike = share(*contents) >= 0.5 and sum(map(len, contents[OLD])) >= _TELLING_LENGTH
@@ -144,7 +148,9 @@ def _traits(
 
         # The members of a class that came or went are all unsure, yet their names are the best of its content.
         is_type = found.what in ("class", "enum")
-        content = (each.replace(bare(found.name), "_") if is_type else blurred(each) for each in matching.content(age, at))
+        content = (
+            each.replace(bare(found.name), "_") if is_type else blurred(each) for each in matching.content(age, at)
+        )
         listed = None if found.parameters is None else [blurred(each.type) for each in found.parameters]
         shape = str((listed, blurred(found.type)))
         comment = (found.comment or "").replace(found.name, "_")

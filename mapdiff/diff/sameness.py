@@ -45,7 +45,9 @@ class Sameness:
     def _are_equal(self, before: list[str], after: list[str], own: dict[str, str]) -> bool:
         if len(before) != len(after):
             return False
-        return all(own.get(one, one) == other or other in self.new_names(one) for one, other in zip(before, after, strict=True))
+        return all(
+            own.get(one, one) == other or other in self.new_names(one) for one, other in zip(before, after, strict=True)
+        )
 
     def _tokens(self, text: str, around: Collection[str]) -> list[str]:
         """Leaves out the scopes that need not be written, and gives each integer in decimal."""

@@ -35,7 +35,9 @@ def compare_declarations(
     dependencies = Dependencies(matching, declared or [Listed(side) for side in matching.sides])
     edits = [*_of_pairs(matching, dependencies), *(each for age in AGES for each in _lone(matching, dependencies, age))]
     edits = _with_uses(matching, dependencies, _under_macros(matching, _without_recounts(edits)))
-    names = [Counter((each.full_name, each.path) for each in side if each.what == "function") for side in matching.sides]
+    names = [
+        Counter((each.full_name, each.path) for each in side if each.what == "function") for side in matching.sides
+    ]
     return [
         each._replace(is_overloaded=any(side[each.subject.full_name, each.subject.path] > 1 for side in names))
         for each in _folded(edits)
@@ -44,7 +46,9 @@ def compare_declarations(
 
 def _of_pairs(matching: Matching, dependencies: Dependencies) -> Iterator[Edit]:
     for at, old, new in matching.pairs():
-        altered = () if old.what == "namespace" else (*_whereabouts(matching, at), *alterations(old, new, matching.same))
+        altered = (
+            () if old.what == "namespace" else (*_whereabouts(matching, at), *alterations(old, new, matching.same))
+        )
         if altered:
             yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
         if old.comment is not None and new.comment is not None and not matching.same.of_words(old.comment, new.comment):
@@ -120,7 +124,7 @@ def _under_macros(matching: Matching, edits: list[Edit]) -> list[Edit]:
         return edits
     written = [{(each.scope, each.written) for each in side} for side in matching.sides]
     made: dict[int, list[Edit]] = defaultdict(list)
-    kept = []
+    kept: list[Edit] = []
     for edit in edits:
         found = edit.subject
         is_unchanged = not (edit.old and edit.new) and all((found.scope, found.written) in side for side in written)
@@ -134,7 +138,7 @@ def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]
     of_fields = defaultdict(list)
     for edit in edits:
         if edit.subject.what == "field" and (not edit.altered or any(each.part == "type" for each in edit.altered)):
-            of_fields[matching.scope(OLD if edit.change == "removed" else NEW, edit.subject)].append(edit)
+            of_fields[matching.scope(edit.age, edit.subject)].append(edit)
     classes = ((at, new) for at, _, new in matching.pairs() if new.what == "class" and new.full_name in of_fields)
     uses = [each for at, new in classes for each in dependencies.of_fields(at, of_fields[new.full_name])]
     told = {id(field) for each in uses for field in each.members}

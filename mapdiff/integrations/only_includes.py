@@ -6,4 +6,4 @@ from mapdiff import output
 from mapdiff.integrations import step
 
 if __name__ == "__main__":
-    sys.exit(output.guarded(lambda: int(step.settings().options.wants_classes_or_calls)))
+    sys.exit(output.guarded(lambda: int(step.settings().options.wants_code)))

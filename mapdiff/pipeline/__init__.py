@@ -3,9 +3,11 @@
 Each is imported where it begins, since a run needs only one of them, and imports are much of a short run.
 """
 
-from mapdiff.inputs.revision import Revisions, SourcePair
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import Revisions, SourcePair, some
 from mapdiff.options import Options
 from mapdiff.report import Report
+from mapdiff.report.basics import plural
 from mapdiff.report.impact import Debt
 
 
@@ -19,15 +21,34 @@ def compare(revisions: Revisions, options: Options) -> Report:
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
     from mapdiff.cpp.touched import touches_sources
-    from mapdiff.project.suffixes import is_code
 
-    with_classes = options.wants_classes_or_calls
-    if not (options.why or (with_classes and any(map(is_code, pair.changed()))) or touches_sources(pair)):
+    pair = pair._replace(notes=(*pair.notes, *_about_other_languages(pair, options)))
+    if not (options.why or touches_sources(pair)):
         debts = tuple(Debt(rule.name, None) for rule in options.rules)  # Counting them would take reading every file.
         return Report(notes=pair.notes, debts=debts, from_sources=True)
-    from mapdiff.pipeline.sources import compare_code, compare_includes
+    from mapdiff.pipeline.sources import compare_changed_sources
 
-    return (compare_code if with_classes else compare_includes)(pair, options)
+    return compare_changed_sources(pair, options)
+
+
+def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
+    """Counts their changed files in a note, and refuses a project that has nothing else."""
+    from mapdiff.project.suffixes import is_c, is_other_language
+
+    changed = pair.changed()
+    others = [path for path in changed if is_other_language(path) or path.endswith((".m", ".mm"))]
+    others = list(filter(pair.is_selected, others))
+    has_c = any(map(is_c, changed)) or any(is_c(path) for tree in (pair.new, pair.old) for path in tree.paths())
+    if not has_c and (others or pair.old.paths()):  # A project's first commit may have no code yet.
+        raise MapdiffError(
+            "--build reads C and C++, and this project has none; "
+            "use --doxyfile FILE in its place, or compare two folders of Doxygen's XML"
+        )
+    if not others or not options.wants_code:
+        return []
+    return [
+        f"{plural(len(others), 'changed file')} in other languages not compared, which takes --doxyfile: {some(others)}"
+    ]
 
 
 def survey(pair: SourcePair, name: str, options: Options) -> Report:

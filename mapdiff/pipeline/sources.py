@@ -2,52 +2,37 @@
 
 from collections.abc import Sequence
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import NEW, OLD
+from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.files import with_contents
 from mapdiff.assemble.impact import with_cost, with_impact
-from mapdiff.assemble.selection import Worded, WordedEdits, select
+from mapdiff.assemble.selection import WordedEdits, select
 from mapdiff.assemble.sources import EditWriter, as_selected, assemble_sources, changed_includes, with_what_was_read
 from mapdiff.cpp import doubts
 from mapdiff.cpp.sources import Sources
-from mapdiff.diff.includes import include_edits
+from mapdiff.diff.includes import changed_pairs, include_edits
 from mapdiff.diff.model import Edit
 from mapdiff.impact.assess import assess, survey
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options
-from mapdiff.project.suffixes import is_code
 from mapdiff.report import Report
 
 
-def compare_includes(pair: SourcePair, options: Options) -> Report:
+def compare_changed_sources(pair: SourcePair, options: Options) -> Report:
     sources = Sources(pair, options)
-    return _report(sources, include_edits(sources), (), (), options)
+    edits: Sequence[Edit] = include_edits(sources)
+    unread: Sequence[str] = ()
+    if options.wants_code:
+        from mapdiff.declarations.library import libraries
+        from mapdiff.diff.code import compare_code
 
-
-def compare_code(pair: SourcePair, options: Options) -> Report:
-    """Classes and calls too, for which Doxygen is run."""
-    from mapdiff.assemble.changes import ChangeWriter
-    from mapdiff.assemble.locations import Locator
-    from mapdiff.assemble.wording import Wording
-    from mapdiff.cpp.read import read_sources
-    from mapdiff.doxygen.build.evidence import build_evidence
-    from mapdiff.edits.find import find_edits
-    from mapdiff.project.project import Projects
-
-    read = read_sources(pair, options, is_code)
-    with build_evidence(read, options) as built:
-        projects = Projects(*([read.evidence[age], *built.evidence[age]] for age in AGES))
-        edited = find_edits(projects)
-        writer = ChangeWriter(edited, Wording(edited, {}), Locator(projects, pair.prefixes))
-        by_doxygen = [writer.worded(at) for at, edit in enumerate(edited.edits) if edit.subject.noun != "file"]
-    report = _report(read.sources, include_edits(read.sources), by_doxygen, built.warnings, options)
-    return report._replace(left_out=built.left_out)
-
-
-def _report(
-    sources: Sources, edits: Sequence[Edit], by_doxygen: Sequence[Worded], warnings: Sequence[str], options: Options
-) -> Report:
-    warnings = [*warnings, *doubts.warnings(sources)]
-    worded = WordedEdits([*map(EditWriter(sources).worded, edits), *by_doxygen])
-    return with_what_was_read(_assemble(sources, edits, worded, options), sources, warnings)
+        code = compare_code(*libraries(sources, options.build), changed_pairs(sources))
+        edits, unread = with_contents(edits, code.edits), code.warnings
+    public = Public(options.public, lambda: (*pair.old.paths(), *pair.new.paths()))
+    warnings = [*unread, *public.warnings(), *doubts.warnings(sources)]
+    worded = WordedEdits(list(map(EditWriter(sources, public).worded, edits)))
+    report = with_what_was_read(_assemble(sources, edits, worded, options), sources, warnings)
+    return report._replace(left_out=("some declarations",) if unread else ())
 
 
 def _assemble(sources: Sources, edits: Sequence[Edit], worded: WordedEdits, options: Options) -> Report:

@@ -29,6 +29,9 @@ class Files:
     def read_all(self, paths):
         return read_each(self.read, paths)
 
+    def prefetch(self, paths):
+        pass
+
 
 def compared(old, changes, **settings):
     """`changes` is laid over `old`, and None deletes a file."""

@@ -1,0 +1,71 @@
+"""Judges whether an edit may keep code that uses the project from compiling, or change what that code means."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.options import matcher
+from mapdiff.project.suffixes import is_compiled
+
+_NOT_FOR_USERS = re.compile(
+    r"(?i)(?:^|/)(?:\w+[-_])?(?:(?:unit_?)?tests?|testing|testsuite|examples?|samples?|demos?)/"
+)
+_INTERNAL = re.compile(r"(?:^|::|/)(?:details?|impl|internal)(?:$|::|/)")
+_OPENNESS = ("private", "protected", "public")
+_HARMLESS = frozenset(("comment", "deprecated", "base class"))
+_HARMLESS_TO_GAIN = frozenset(("default", "exported"))
+
+
+def is_private(found: Declaration) -> bool:
+    """Tells whether only the project's own code can name a thing."""
+    return found.access == "private" or found.is_hidden or is_compiled(found.path)
+
+
+class Public:
+    """The declarations on which others may rely."""
+
+    def __init__(self, patterns: Sequence[str], paths: Callable[[], Iterable[str]] | None = None) -> None:
+        """Without patterns, they are in all headers outside tests and examples. `paths` are all that could match."""
+        self._matches = matcher(patterns) if patterns else None
+        self._matches_nothing = bool(self._matches and paths and not any(map(self._matches, paths())))
+
+    def warnings(self) -> list[str]:
+        return ["`public` matches no file, so it cannot be told which changes break others"] * self._matches_nothing
+
+    def has(self, found: Declaration) -> bool | None:
+        """Gives None if that depends on a file that is not known."""
+        if is_private(found) or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
+            return False
+        if self._matches:
+            return self._matches(found.path) if found.path and not self._matches_nothing else None
+        return not _NOT_FOR_USERS.search(found.path)
+
+    def is_broken_by(self, edit: Edit) -> bool | None:
+        if edit.relation in ("includes", "calls") or edit.subject.what in ("page", "group"):
+            return False
+        if edit.relation == "uses" or edit.subject.what == "namespace":
+            answers = {self.is_broken_by(each) for each in edit.members}
+            return True if True in answers else None if None in answers else False
+        if edit.change == "added":  # A class that others derive from asks one more method of them.
+            return not edit.relation and "pure" in edit.subject.parts and self.has(edit.subject._replace(access=""))
+        assert edit.old
+        if edit.old.what == "file" and not self._matches and _INTERNAL.search(edit.old.path):
+            return edit.change == "removed" and any(map(self.is_broken_by, edit.members))
+        return (edit.change == "removed" or any(_breaks(edit, each) for each in edit.altered)) and self._had(edit)
+
+    def _had(self, edit: Edit) -> bool | None:
+        assert edit.old
+        is_private_base = edit.change == "removed" and edit.target and edit.target.access == "private"
+        return not is_private_base and self.has(edit.old)
+
+
+def _breaks(edit: Edit, altered: Altered) -> bool:
+    part, old, new = altered
+    if part in ("access", "base") and old in _OPENNESS and new in _OPENNESS:
+        return _OPENNESS.index(new) < _OPENNESS.index(old)
+    if part == "parameters" and edit.old and edit.new:
+        added = (edit.new.parameters or ())[len(edit.old.parameters or ()) :]
+        is_longer = bool(added) and new.startswith(old[:-1] + ", " * (old != "()"))
+        return not (is_longer and all(each.default for each in added))
+    return part not in _HARMLESS and not (part in _HARMLESS_TO_GAIN and not old)

@@ -1,0 +1,192 @@
+"""The edits to declarations, their comments and their dependencies, as the report's causes and findings."""
+
+from collections.abc import Iterator
+
+from mapdiff.assemble.breaking import Public, is_private
+from mapdiff.assemble.files import Locate
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import bare, join_scopes
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.report.basics import Ref
+from mapdiff.report.changes import Aspect, Cause, Finding, Member, Place
+
+_LONGEST_VALUE = 60
+_VERBS = {"calls": "calls", "inherits": "derives from", "uses": "uses"}
+_KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses": ["collaboration", "declaration"]}
+_SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
+_WHEREABOUTS = frozenset(("name", "scope", "base class", "file"))
+_NOUNS = {"template": "template head", "bases": "order of bases", "parameters": "list of parameters"}
+_ADJECTIVES = {"= 0": "pure virtual", "= delete": "deleted"}
+
+
+def kinds_of(edit: Edit) -> list[str]:
+    """Gives the values of `--kind` that select an edit. Those of the graphs have what a graph could show."""
+    if edit.relation:
+        return _KINDS[edit.relation]
+    if edit.is_about_text or edit.subject.what in ("page", "group"):
+        return ["text"]
+    parts = {each.part for each in edit.altered}
+    is_drawn = not parts or not parts.isdisjoint(("name", "scope", "type", "parameters", "qualifiers", "kind"))
+    graphs = {"function": ["call"], "class": ["inheritance", "collaboration"]}.get(edit.subject.what, [])
+    return ["declaration", *(graphs if is_drawn else [])]
+
+
+def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
+    subject = edit.subject
+    path, line = edit.place or (subject.path, subject.line)
+    file = path or subject.page.partition("#")[0]
+    place = Place(file, file, None, None, None)
+    is_cause = edit.change != "altered" and (bool(edit.relation) or subject.what in ("class", "function"))
+    change = _cause(edit, place) if is_cause else _finding(edit, place)
+    edited = [each.subject for each in edit.members] if edit.relation == "uses" else [subject]
+    return change._replace(
+        location=locate(edit.age, path, line) if path else None,
+        group=_group(subject),
+        what=subject.what,
+        breaking=public.is_broken_by(edit),
+        members=tuple(Member(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation),
+        is_private=all(map(is_private, edited))
+        and not (edit.old and edit.old.access in ("public", "protected") and edit.altered),
+    )
+
+
+def _group(found: Declaration) -> str:
+    """A member goes with its class, and all else but a class with its file."""
+    if found.what == "class":
+        return found.full_name
+    return found.scope if found.access or not found.path else found.path.rpartition("/")[2]
+
+
+def _ref(found: Declaration, *, with_parameters: bool = False) -> Ref:
+    name = text = found.full_name
+    if found.what == "file":
+        name = text = found.name.rpartition("/")[2]
+    elif found.what in ("page", "group"):
+        text = found.text or name
+    elif (found.what == "function" and not found.name.endswith(")")) or found.name == "operator()":
+        listed = ", ".join(each.type or each.name for each in found.parameters or ()) if with_parameters else ""
+        text += f"({listed})" + (" const" if with_parameters and "const" in found.parts.get("qualifiers", "") else "")
+    return Ref(name, found.page.rpartition("/")[2] or None, text)
+
+
+def _target(found: Declaration) -> Ref:
+    return _ref(found)._replace(name=join_scopes(found.scope, bare(found.name)))
+
+
+def _cause(edit: Edit, place: Place) -> Cause:
+    subject = _ref(edit.subject, with_parameters=edit.is_overloaded)
+    own = [(each.relation, _target(each.target)) for each in edit.members if each.target]
+    if edit.target:
+        text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {_VERBS[edit.relation]} "
+        source, target = subject, _target(edit.target)
+        text = "".join(f"{_sentence(each)}, so " for each in edit.members[:1]) + text + target.text
+    else:
+        source, target, text = None, subject, _sentence(edit)
+    return Cause(
+        "added" if edit.change == "added" else "removed",
+        edit.relation or ("calls" if edit.subject.what == "function" else "inherits"),
+        source,
+        target,
+        "proved" if edit.proved else "likely",
+        text + " (likely)" * (not edit.proved),
+        (),
+        tuple(ref for _, ref in own),
+        place,
+        brought_relations=tuple(relation for relation, _ in own),
+        details=(edit.subject.text,) if not edit.target and edit.subject.parameters is not None else (),
+    )
+
+
+def _finding(edit: Edit, place: Place) -> Finding:
+    aspect, values = _aspect(edit)
+    old, new = (side and _ref(side, with_parameters=edit.is_overloaded and aspect != "signature") for side in edit[1:3])
+    text = _sentence(edit) + " (likely)" * (not edit.proved)
+    pages = (edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None
+    return Finding(edit.change, text, (), place, aspect, old, new, proved=edit.proved, values=values, pages=pages)
+
+
+def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:
+    """Tells what was altered, with the old and the new value."""
+    if not edit.old or not edit.new:
+        return None, None
+    parts = {each.part for each in edit.altered}
+    values = edit.altered[0][1:] if len(edit.altered) == 1 else (edit.old.text, edit.new.text)
+    if edit.is_about_text:
+        return "description", values
+    if not parts.isdisjoint(("name", "scope")):
+        return "renamed", None
+    if _has_new_signature(edit) and parts.isdisjoint((*_WHEREABOUTS, "access", "linkage")):
+        return "signature", (edit.old.text, edit.new.text)
+    return "access" if not parts.isdisjoint(("access", "base")) else "other", values
+
+
+def _has_new_signature(edit: Edit) -> bool:
+    return edit.subject.what == "function" and any(each.part in _SIGNATURE for each in edit.altered)
+
+
+def _sentence(edit: Edit) -> str:
+    found = edit.subject
+    has_new_signature = _has_new_signature(edit)
+    name = _ref(edit.old or found, with_parameters=edit.is_overloaded and not has_new_signature).text
+    if not edit.old or not edit.new:
+        return f"{'new' if edit.new else 'deleted'} {found.what} {name}{_in_short(found)}"
+    if edit.is_about_text:
+        return _about_text(name, *edit.altered[0][1:])
+    if edit.members and found.what == "namespace":
+        name = f"{len(edit.members):,} declarations"
+    phrases = list(_whereabouts(edit))
+    others = [each for each in edit.altered if each.part not in _WHEREABOUTS]
+    if has_new_signature:  # The two signatures show all else but these.
+        others = [each for each in others if each.part in ("access", "linkage", "exported")]
+        phrases.append(f"has a new signature: {edit.old.text} → {edit.new.text}")
+    return f"{name} {', and '.join([*phrases, *(_phrase(edit, each) for each in others)])}"
+
+
+def _in_short(found: Declaration) -> str:
+    value = found.parts.get("value", "")
+    if found.what in ("field", "variable") and found.type and len(found.type) <= _LONGEST_VALUE:
+        return f" ({found.type})"
+    value = found.type if found.what == "alias" and "using" not in found.parts else value
+    is_telling = found.parameters is None and 0 < len(value) <= _LONGEST_VALUE and "counted" not in found.parts
+    return f" = {value}" if is_telling else ""
+
+
+def _about_text(name: str, old: str, new: str) -> str:
+    from mapdiff.report.difference import marked
+
+    return f"{name}{': ' if old and new else ' has new text: ' if new else ' lost its text: '}{marked(old, new)}"
+
+
+def _whereabouts(edit: Edit) -> Iterator[str]:
+    parts = {each.part: each for each in edit.altered}
+    if edit.subject.what == "namespace" and "scope" in parts:
+        yield "moved from {} to {}".format(
+            *(f"namespace {each}" if each else "the global namespace" for each in parts["scope"][1:])
+        )
+    elif "name" in parts or "scope" in parts:
+        yield f"was renamed to {_ref(edit.subject).text}"
+    elif "base class" in parts:
+        yield f"moved to the base class {edit.subject.scope}"
+    if "file" in parts:
+        old, new = parts["file"][1:]
+        short = [each.rpartition("/")[2] for each in (old, new)]
+        yield "moved from {} to {}".format(*(short if short[0] != short[1] else (old, new)))
+
+
+def _phrase(edit: Edit, altered: Altered) -> str:
+    part, old, new = altered
+    if part == "base" and edit.target:
+        return f"now has {_ref(edit.target).text} as a {new} base, no longer a {old} one"
+    if part == "kind":
+        return f"is now {'an' if new[0] == 'e' else 'a'} {new}, no longer {'an' if old[0] == 'e' else 'a'} {old}"
+    if part == "access":
+        return f"is now {new}, no longer {old}"
+    if part == "linkage":
+        return f"now {'have' if edit.members else 'has'} {new or 'external'} linkage, no longer {old or 'external'}"
+    if (word := old or new) in (part, *_ADJECTIVES) and not (old and new):
+        return f"is {'now' if new else 'no longer'} {_ADJECTIVES.get(word, word)}"
+    if max(len(old), len(new)) <= _LONGEST_VALUE:
+        return f"has a new {_NOUNS.get(part, part)}: {old or 'none'} → {new or 'none'}"
+    from mapdiff.report.difference import marked
+
+    return f"has a new {_NOUNS.get(part, part)}: {marked(old, new)}"
