@@ -100,7 +100,7 @@ def subject_of(given: Arguments) -> gate.Subject:
         commits = gate.Commits(given.span, inputs, given.build, given.staged, doxyfile=given.doxyfile)
         if not given.pre_commit:
             return commits
-        from mapdiff.gate.hook import hook_subject
+        from mapdiff.gate.commits import hook_subject
 
         return hook_subject(commits)
     _suggest_git(inputs, build=given.build)

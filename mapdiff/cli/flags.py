@@ -8,7 +8,7 @@ import click
 from mapdiff import __version__, config
 from mapdiff.cli import steps
 from mapdiff.cli.arguments import Arguments
-from mapdiff.cli.delivery import FORMATS
+from mapdiff.cli.steps import FORMATS
 from mapdiff.config_file import CHOICES
 
 _EXAMPLES = """\b

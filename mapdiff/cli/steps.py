@@ -1,18 +1,73 @@
-"""The steps from the command's arguments to its exit status."""
+"""The steps from the command's arguments to its exit status: compare, render, deliver."""
 
+import os
 import sys
+from collections.abc import Sequence
 
-from mapdiff import gate, output
+from mapdiff import __version__, gate, output
 from mapdiff.cli import arguments
 from mapdiff.cli.arguments import Arguments
-from mapdiff.cli.delivery import deliver, rendered
-from mapdiff.destination import check_destination
+from mapdiff.destination import check_destination, write_file
 from mapdiff.render.words import printable
+from mapdiff.report import Report
 from mapdiff.report.basics import plural
+
+FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
+_FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
+
+
+def _base(given: Arguments) -> str | None:
+    """The directory that the report's paths start from; None for the top of the repository."""
+    if given.span is not None or given.at is not None or len(given.inputs) != 2:
+        return None
+    return given.inputs[1] if os.path.isdir(given.inputs[1]) else "."
+
+
+def _rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
+    """The report in the chosen format. Only that is imported, which keeps the start quick."""
+    if given.form == "json":
+        from mapdiff.render import json
+
+        return json.render(report, verbose=given.verbose)
+    if given.form == "markdown":
+        from mapdiff.render import markdown
+
+        return markdown.render(report, summary=given.summary, verbose=given.verbose)
+    if given.form == "html":
+        from mapdiff.render import html
+
+        return html.render(report)
+    if given.form in ("github", "sarif"):
+        from mapdiff.integrations.checkout import Checkout
+        from mapdiff.render import github, sarif
+
+        locate = Checkout(_base(given)).locate
+        if given.form == "github":
+            return github.render(report, locate, fail_on=fail_on, verbose=given.verbose)
+        return sarif.render(report, locate, version=__version__, fail_on=fail_on, verbose=given.verbose)
+    from mapdiff.render import text
+
+    colour = given.file is None and output.wants_colour()
+    return text.render(report, verbose=given.verbose, colour=colour, summary=given.summary)
+
+
+def _deliver(text: str, given: Arguments) -> None:
+    """Sends the text to a file, the pager or standard output."""
+    if given.file is not None:
+        write_file(given.file, text)
+        meant = _FORMAT_OF_ENDING.get(os.path.splitext(given.file)[1].lower())
+        if meant and given.form is None:
+            output.complain(f"hint: {given.file} holds plain text; for {meant}, add --format {meant}")
+    elif given.form not in (None, "text"):
+        output.say(text, utf8=True)
+    elif given.no_pager:
+        output.say(text)
+    else:
+        output.page(text)
 
 
 def _split(patch: gate.Patch, directory: str) -> int:
-    from mapdiff.inputs.patch_file import open_patch
+    from mapdiff.inputs.patch import open_patch
     from mapdiff.inputs.split import PARTIAL_SUFFIX, split
 
     with open_patch(patch.patch) as revisions:
@@ -40,7 +95,7 @@ def _run(given: Arguments) -> int:
     if given.split is not None:
         return _split(arguments.patch_of(given), given.split)
     outcome = _compare(given)
-    deliver(rendered(outcome.report, given, outcome.fail_on), given)
+    _deliver(_rendered(outcome.report, given, outcome.fail_on), given)
     for warning in outcome.report.warnings:
         output.complain(f"warning: {warning}")
     for each in outcome.report.errors:

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from mapdiff import config, pipeline
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.case import Case, ConfigEdit
 from mapdiff.gate.stored_config import StoredConfigs
-from mapdiff.gate.subjects import Commits, OneRevision
+from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
 from mapdiff.inputs import ranges
-from mapdiff.inputs.git import from_git, git_sources
+from mapdiff.inputs.git import docs_of_range, sources_of_range
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
 from mapdiff.options import Options, matcher
@@ -49,9 +48,9 @@ class _Comparer(contextlib.ExitStack):
         if subject.doxyfile is not None:
             return self._compare_built(commits, subject.doxyfile, options)
         if subject.build:
-            pair = git_sources(repository, commits, subject.pathspecs, staged=subject.staged)
+            pair = sources_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
             return pipeline.compare_sources(pair, options)
-        revisions = from_git(repository, commits, subject.pathspecs, staged=subject.staged)
+        revisions = docs_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
         with Origins(repository, self._request.sources, self._request.sources_in) as origins:
             return pipeline.compare(origins.of_commits(revisions, commits), options)
 
@@ -99,12 +98,12 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:
     """The revision is the new side of a pair whose old side is empty."""
     if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
-        from mapdiff.inputs.sources import source_folder
+        from mapdiff.inputs.folder_pair import sources_of_one_folder
 
-        pair = source_folder(subject.directory, subject.pathspecs, options)
+        pair = sources_of_one_folder(subject.directory, subject.pathspecs, options)
     else:
         commit = None if subject.name == "." else ranges.resolve_one(repository, subject.name)
-        pair = git_sources(repository, ranges.Range(None, commit), subject.pathspecs)
+        pair = sources_of_range(repository, ranges.Range(None, commit), subject.pathspecs)
     return pipeline.survey(pair, subject.name, options)
 
 
@@ -116,3 +115,22 @@ def open_case(subject: Commits | OneRevision, request: Request) -> Iterator[Case
                 yield _commits_case(repository, subject, request, comparer)
         else:
             yield Case(lambda options: _survey(repository, subject, options), config.load(request))
+
+
+def _already_pushed(repository: Repository, new: str, *known: str) -> list[str]:
+    """The commits of any remote on which the pushed ones build, as the tip of main after a merge or a rebase."""
+    listed = repository.run("rev-list", "--boundary", new, "--not", "--remotes", *known, "--")
+    return [line.removeprefix("-") for line in listed.split() if line.startswith("-")]
+
+
+def hook_subject(commits: Commits) -> Commits:
+    """Fills in the range that pre-commit is checking: what is staged or pushed, or the refs of `pre-commit run`."""
+    old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if not (branch := os.environ.get("PRE_COMMIT_LOCAL_BRANCH")):
+        return commits._replace(span=f"{old}...{new}") if old and new else commits._replace(staged=True)
+    repository = Repository()
+    if old and new:
+        span, parents = f"{old}...{new}", [old, *_already_pushed(repository, new, old)]
+    else:  # pre-commit names no refs for a push that holds a first commit.
+        span, parents = f"{repository.empty_tree}..{branch}", _already_pushed(repository, branch)
+    return commits._replace(span=span, parents=parents, pushed=True)

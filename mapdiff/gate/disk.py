@@ -7,8 +7,7 @@ from mapdiff.age import OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import MapdiffError, within
-from mapdiff.gate.case import Case, ConfigEdit
-from mapdiff.gate.subjects import Patch, Paths
+from mapdiff.gate.subjects import Case, ConfigEdit, Patch, Paths
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
@@ -59,9 +58,9 @@ def _compare_docs(revisions: Revisions, subject: Paths | Patch, request: Request
 
 def _compare_paths(subject: Paths, request: Request, options: Options) -> Report:
     if subject.build:
-        from mapdiff.inputs.sources import source_folders
+        from mapdiff.inputs.folder_pair import sources_of_folders
 
-        return pipeline.compare_sources(source_folders(subject.old, subject.new, options), options)
+        return pipeline.compare_sources(sources_of_folders(subject.old, subject.new, options), options)
     revisions = from_disk(subject.old, subject.new, options.exclude)
     # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.
     if options.annotating and (here := SurroundingCheckout()).paths():
@@ -78,7 +77,7 @@ def _paths_case(subject: Paths, request: Request, used: Config) -> Case:
 
 
 def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
-    from mapdiff.inputs.patch_file import open_patch
+    from mapdiff.inputs.patch import open_patch
 
     names = {os.path.basename(path) for path in config.candidates(request)}
     edited: set[str] = set()

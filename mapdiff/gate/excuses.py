@@ -1,8 +1,8 @@
-"""What a change gets past the gate by editing the config. It takes a second comparison, under the old config."""
+"""Finds what a change gets past the gate by editing the config, with a second comparison under the old config."""
 
 from mapdiff.config_file import Config
 from mapdiff.gate import violations
-from mapdiff.gate.case import Case
+from mapdiff.gate.subjects import Case
 from mapdiff.gate.violations import Judged
 from mapdiff.inputs.revision import some
 from mapdiff.report import Report
@@ -41,7 +41,7 @@ def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> 
 
 
 def with_excuses(report: Report, case: Case, old: Config, new: Config, used: Config) -> Report:
-    """`report` was made under `used`. That is the config on disk, and so may be neither `old` nor `new`."""
+    """Adds what the edit excuses to a report that was made under `used`, which may be neither `old` nor `new`."""
     excused = violations.weakened(*(_judged(case, each, used, report) for each in (old, new, used)))
     edit = describe_edit(old, new)
     warnings = [f"{edit}, which excuses a violation: {each.text}" for each in excused]

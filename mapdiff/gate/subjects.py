@@ -1,11 +1,14 @@
-"""What mapdiff can be asked to look at, and which requests fit each kind."""
+"""What mapdiff can be asked to look at, which requests fit each kind, and what one becomes once it is opened."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import IO, NamedTuple
 
 from mapdiff.config import Request
+from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
+from mapdiff.options import Options
+from mapdiff.report import Report
 
 
 class Paths(NamedTuple):
@@ -89,3 +92,17 @@ def check_request(subject: Subject, request: Request) -> None:
     for value in request.fail_on or ():
         if reason := why_never_met(subject, value):
             raise MapdiffError(f"--fail-on {value} {reason}")
+
+
+ConfigEdit = tuple[Config, Config]
+"""The config file of the old and of the new side. A side without one has the default Config."""
+
+
+class Case(NamedTuple):
+    """A subject that is ready to be compared."""
+
+    compare: Callable[[Options], Report]
+    file: Config
+    """The config file that counts, as it was read."""
+    edit: Callable[[], ConfigEdit | None] = lambda: None
+    """None where the sides are known to have the same config. Raises if a side's cannot be read."""

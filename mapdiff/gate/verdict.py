@@ -4,23 +4,31 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.age import OLD
-from mapdiff.config import FILE_NAME, Request
+from mapdiff.config import FILE_NAME, Request, overridden
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.case import Case, settings
-from mapdiff.gate.subjects import Subject
+from mapdiff.gate.subjects import Case, Subject, why_never_met
 from mapdiff.inputs.revision import some
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
 
 class Outcome(NamedTuple):
+    """A report, with what decides the exit status."""
+
     report: Report
     fail_on: Sequence[str] = ()
     is_undecided: bool = False
     """`fail_on` covers something that could not be looked for. A warning in the report says what."""
     config_edit: str = ""
     """A sentence, where the change edits the config and no warning says so."""
+
+
+def _settings(file: Config, subject: Subject, request: Request) -> Config:
+    """The file with the request laid over it, and without the values of `fail-on` that do not apply to the subject."""
+    options, fail_on, path = overridden(file, request)
+    fail_on = [value for value in fail_on if not why_never_met(subject, value)]
+    return Config(options._replace(check_docs=options.check_docs or "stale" in fail_on), fail_on, path)
 
 
 def _lack_of_rules(used: Config) -> str:
@@ -65,7 +73,7 @@ def _deletes_rules(case: Case) -> bool:
 def _with_config_edit(outcome: Outcome, case: Case, subject: Subject, request: Request, used: Config) -> Outcome:
     if not (edit := case.edit()):
         return outcome
-    old, new = (settings(file, subject, request) for file in edit)
+    old, new = (_settings(file, subject, request) for file in edit)
     if old.means_the_same_as(new):
         return outcome
     from mapdiff.gate.excuses import describe_edit, with_excuses
@@ -76,7 +84,8 @@ def _with_config_edit(outcome: Outcome, case: Case, subject: Subject, request: R
 
 
 def judge(case: Case, subject: Subject, request: Request) -> Outcome:
-    used = settings(case.file, subject, request)
+    """Compares under the config that counts, and adds what could not be decided and what a config edit excuses."""
+    used = _settings(case.file, subject, request)
     # A change that deletes the last rule is still compared, so that the report names what that excuses.
     if (no_rules := _lack_of_rules(used)) and not _deletes_rules(case):
         raise MapdiffError(no_rules)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
@@ -10,9 +11,8 @@ from typing import IO
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import lfs
 from mapdiff.inputs.git_command import GitCommand
-from mapdiff.inputs.reading import read_file
+from mapdiff.inputs.reading import is_lfs_pointer, read_file
 from mapdiff.programs import Process
 
 _CACHE_BYTES = 32 << 20
@@ -129,9 +129,12 @@ class Blobs:
 
     def behind_pointer(self, data: bytes) -> bytes:
         """The content that a Git LFS pointer stands for. Other data is returned as it is."""
-        if not lfs.is_pointer(data):
+        if not is_lfs_pointer(data):
             return data
-        path = os.path.join(self._lfs_store, lfs.place_in_store(data))
+        if not (found := re.search(rb"^oid sha256:([0-9a-f]{64})\r?$", data, re.MULTILINE)):
+            raise MapdiffError("a damaged Git LFS pointer, not the file itself")
+        name = found[1].decode()
+        path = os.path.join(self._lfs_store, "objects", name[:2], name[2:4], name)
         if not os.path.isfile(path):
             raise MapdiffError("it is in Git LFS, and this clone lacks it; run git lfs fetch origin OLD NEW first")
         return read_file(path)

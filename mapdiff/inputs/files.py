@@ -1,4 +1,4 @@
-"""Opens two paths on disk. Two files are read here, and two directories in directories.py."""
+"""Opens two paths on disk. Two files are read here, and two folders in `folder_pair.py`."""
 
 import os
 import stat
@@ -64,16 +64,13 @@ def _from_files(old: str, new: str) -> Revisions:
 
 
 def from_disk(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
-    """Two directories, or two files of which one may be the null device.
-
-    Nothing is said of the symbolic links that match a glob in `exclude`.
-    """
+    """Opens two folders, or two files of which one may be the null device."""
     for path in old, new:
         _check(path)
     if os.path.isdir(old) and os.path.isdir(new):
-        from mapdiff.inputs.directories import from_directories
+        from mapdiff.inputs.folder_pair import docs_of_folders
 
-        return from_directories(old, new, exclude)
+        return docs_of_folders(old, new, exclude)
     for path, other in (old, new), (new, old):
         if os.path.isdir(path):
             raise MapdiffError(f"{path} is a directory but {other} is not; give two files or two directories")

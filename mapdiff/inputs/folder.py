@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import lfs
-from mapdiff.inputs.reading import cause, read_file, read_inside
+from mapdiff.inputs.reading import cause, is_lfs_pointer, read_file, read_inside
 from mapdiff.inputs.revision import UNKNOWN, has_docs_suffix, read_each
 
 _JUNCTION_TAG = 0xA0000003
@@ -76,7 +75,7 @@ def _walk(root: str) -> FolderEntries:
 
 
 class Folder:
-    """A SourceTree. `contents` also tells what it leaves out."""
+    """A folder as a SourceTree. `contents` also tells what that leaves out."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -90,7 +89,7 @@ class Folder:
 
     def read(self, path: str) -> bytes:
         data = self.read_as_stored(path)
-        if lfs.is_pointer(data):
+        if is_lfs_pointer(data):
             raise MapdiffError("a Git LFS pointer, not the file itself; run git lfs pull in that checkout")
         return data
 

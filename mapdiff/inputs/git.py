@@ -1,21 +1,61 @@
-"""Two commits, or a commit and the working tree or the index. Paths are relative to the top of the repository."""
+"""Opens a range of commits, as docs or as sources. Paths start at the top of the repository."""
 
 import functools
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import lfs, omitted, ranges
-from mapdiff.inputs.batches import batch
+from mapdiff.inputs import omitted, ranges
 from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_index, list_working_tree
-from mapdiff.inputs.reading import as_text, reader_inside
+from mapdiff.inputs.reading import as_text, is_lfs_pointer, reader_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import UNKNOWN, Content, Revisions, SourcePair, bytes_differ, differing, read_each
+from mapdiff.inputs.revision import (
+    UNKNOWN,
+    Content,
+    Revisions,
+    SourcePair,
+    bytes_differ,
+    differing,
+    has_docs_suffix,
+    read_each,
+    suffix,
+)
+
+# With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
+_NAME_IN_SITE = re.compile(r"(?:(?<![^/])d[0-9a-f]/d[0-9a-f]{2}/)?(?<![^/])[^/]*$")
+
+
+def _is_docs_text(path: str) -> bool:
+    return has_docs_suffix(path) and suffix(path) != ".png"
+
+
+def _fetched_together(path: str, old: GitFiles, new: GitFiles) -> set[str]:
+    """The ids of the files that are like this one, for a partial clone to fetch with it.
+
+    Each fetch is a round trip, and nobody knows in advance which files will be read. This takes a few for any number.
+    """
+    changed = differing(old.files, new.files)
+    changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if _is_docs_text(each)})
+
+    def likeness(each: str) -> tuple[str, str]:
+        if each in changed:
+            return "changed", "docs" if _is_docs_text(each) else "other"
+        place = "in a changed site" if each.startswith(changed_sites) else "elsewhere"
+        return place, "docs" if _is_docs_text(each) else suffix(each)
+
+    wanted = likeness(path)
+    return {
+        name
+        for side in (old, new)
+        for each, name in side.files.items()
+        if each not in side.on_disk and likeness(each) == wanted
+    }
 
 
 class GitTree:
-    """A SourceTree. `other` lists the revision that it is compared with, which tells what a partial clone will need."""
+    """One revision as a SourceTree. The listing of the `other` side tells what a partial clone will need."""
 
     def __init__(
         self, repository: Repository, listing: Callable[[], GitFiles], other: Callable[[], GitFiles] | None = None
@@ -37,7 +77,7 @@ class GitTree:
             return self._repository.blobs.behind_pointer(self._read_from_disk(path))
         name = listing.files[path]
         if self._repository.blobs.may_lack(name):
-            self._repository.blobs.fetch(batch(path, listing, self._other()))
+            self._repository.blobs.fetch(_fetched_together(path, listing, self._other()))
         if path in listing.filtered:
             return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
         return self._repository.blobs.content(name)
@@ -50,7 +90,7 @@ class GitTree:
         for data, path in zip(
             self._repository.blobs.stream([listing.files[path] for path in in_git]), in_git, strict=False
         ):
-            if not lfs.is_pointer(data):
+            if not is_lfs_pointer(data):
                 del unread[path]
                 yield path, data
         yield from read_each(self.read, unread)
@@ -134,7 +174,7 @@ def _unreached(
     return tuple(behind)
 
 
-def git_sources(
+def sources_of_range(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
 ) -> SourcePair:
     """The sources of a range. The pathspecs choose what is reported on, and all other files can still be read."""
@@ -161,16 +201,16 @@ def git_sources(
         pair = pair._replace(notes=unreached, is_selected=selected.__contains__)
     else:
         reported = changes
-    return pair._replace(notes=omitted.changed(*reported, is_followed, has_old=bool(commits.old)) + pair.notes)
+    return pair._replace(notes=omitted.in_git(*reported, is_followed, has_old=bool(commits.old)) + pair.notes)
 
 
-def from_git(
+def docs_of_range(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:
     """The docs that the two sides of a range hold."""
     selected = range_trees(repository, commits, pathspecs, staged=staged)
     whole = range_trees(repository, commits, staged=staged) if pathspecs else selected
-    notes = omitted.changed(selected[OLD].listing(), selected[NEW].listing())
+    notes = omitted.in_git(selected[OLD].listing(), selected[NEW].listing())
     notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
     old, new = map(_Docs, selected, whole)
 

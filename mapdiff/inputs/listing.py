@@ -1,14 +1,17 @@
-"""What a commit, the index or the working tree holds, by path from the top of the repository."""
+"""Lists what a commit, the index or the working tree holds, by path from the top of the repository."""
 
 import os
+import posixpath
 import stat
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import as_text
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import UNKNOWN
 
+_MOST_LINKS = 40
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 
 
@@ -154,3 +157,18 @@ def _converted(repository: Repository, paths: Sequence[str]) -> set[str]:
     records = _records(repository.run(*command, lines=paths, end="\0"))
     plain = "unspecified", "unset", "lfs"
     return {path for path, value in zip(records[::3], records[2::3], strict=True) if value not in plain}
+
+
+def follow_links(repository: Repository, commit: str | None, path: str) -> tuple[str, GitFiles]:
+    """Where a path leads, and a listing that has what is there. It is empty if a link leads out of the repository."""
+    for _ in range(_MOST_LINKS):
+        if (first := path.partition("/")[0]) in ("", ".", ".."):
+            break
+        # Any folder of the path may be a link, and a pathspec finds nothing behind one.
+        listing = list_changes(repository, None, commit, [f":(top,literal){first}"])[1]
+        link = next((each for each in listing.links if f"{path}/".startswith(f"{each}/")), None)
+        if link is None:
+            return path, listing
+        target = as_text(repository.blobs.content(listing.links[link]))
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
+    return path, GitFiles.empty()

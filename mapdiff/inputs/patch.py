@@ -1,19 +1,24 @@
-"""The two sides of a unified diff."""
+"""Opens the two sides of a unified diff, and completes their files from git where it can."""
 
+import contextlib
 import functools
 import os
 import re
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import IO
 
 from mapdiff.age import AGES, NEW, OLD
-from mapdiff.errors import MapdiffError
-from mapdiff.inputs import lfs, links
+from mapdiff.errors import MapdiffError, within
+from mapdiff.inputs import omitted
 from mapdiff.inputs.entries import BINARY, PatchEntry
 from mapdiff.inputs.hunks import rebuild
+from mapdiff.inputs.reading import is_lfs_pointer, os_errors
+from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Content, Revisions, some
 from mapdiff.inputs.splitter import Splitter, decoded_lines
+from mapdiff.inputs.surrounding import SurroundingCheckout
 
 BlobReader = Callable[[str], bytes | None]
 Prefetch = Callable[[Iterable[str]], None]
@@ -44,7 +49,7 @@ class _PatchSide:
 
     def read(self, path: str) -> Content:
         content = self._read(self._files[path])
-        if lfs.is_pointer(content.data):
+        if is_lfs_pointer(content.data):
             raise MapdiffError("the patch holds only its Git LFS pointer; compare the commits with --git")
         return content
 
@@ -135,10 +140,10 @@ def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | No
     if len(shown) > len(lines) or any(line and line != lines[at] for at, line in enumerate(shown)):
         return sides
     # Blank lines are the omitted ones, in the same order on both sides.
-    omitted = [lines[at] for at, line in enumerate(shown[:-1]) if not line]
-    if len(omitted) != other[:-1].count(b"") or shown[-1] or other[-1]:
+    hidden = [lines[at] for at, line in enumerate(shown[:-1]) if not line]
+    if len(hidden) != other[:-1].count(b"") or shown[-1] or other[-1]:
         return sides
-    filling = iter(omitted)
+    filling = iter(hidden)
     rebuilt = b"\n".join([line or next(filling) for line in other[:-1]] + lines[len(shown) - 1 :])
     return (Content(full), Content(rebuilt)) if known is OLD else (Content(rebuilt), Content(full))
 
@@ -146,9 +151,9 @@ def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | No
 def _notes(splitter: Splitter) -> tuple[str, ...]:
     notes = []
     if submodules := {entry.name(NEW) for entry in splitter.entries if entry.submodule}:
-        notes.append(links.changed_submodules(submodules))
+        notes.append(omitted.changed_submodules(submodules))
     if changed := {entry.name(NEW) for entry in splitter.entries if entry.link}:
-        notes.append(links.changed_links(changed))
+        notes.append(omitted.changed_links(changed))
     if splitter.one_sided:
         names = some(splitter.one_sided)
         notes.append(f"not compared: {names}, which the patch names but does not hold; make it with diff -ruNa")
@@ -207,3 +212,15 @@ def from_patch(
     docs = set(entries)
     others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))
+
+
+@contextlib.contextmanager
+def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisions]:
+    """`patch` is a path or a stream. A repository around `directory` completes the files that it holds in part."""
+    with contextlib.ExitStack() as stack:
+        repository = stack.enter_context(Repository(directory))
+        spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))
+        with within(patch if isinstance(patch, str) else "standard input"), os_errors():
+            stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
+            revisions = from_patch(stream, spool, repository.blobs.find_if_any, repository.blobs.fetch_if_any)
+        yield revisions._replace(sources=(None, SurroundingCheckout(directory)))

@@ -1,4 +1,4 @@
-"""The commits that a `--git` range names."""
+"""Finds the commits, and the folders in them, that a `--git` range names."""
 
 import os
 import posixpath
@@ -6,9 +6,9 @@ import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.listing import follow_links
 from mapdiff.inputs.reading import read_file
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.stored import follow_links
 
 _SHALLOW = "this clone is shallow, so fetch more history (git fetch --unshallow, or fetch-depth: 0)"
 
@@ -96,6 +96,7 @@ def resolve(repository: Repository, span: str) -> Range:
 
 
 def resolve_one(repository: Repository, name: str) -> str:
+    """The commit that `--at` names."""
     if commit := repository.commit(name):
         return commit
     if ".." in name:

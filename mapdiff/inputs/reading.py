@@ -36,6 +36,11 @@ def as_text(data: bytes) -> str:
     return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
+def is_lfs_pointer(data: bytes) -> bool:
+    """Git LFS keeps a short pointer in a file's place, and the content in a store of its own."""
+    return data.startswith(b"version https://git-lfs")
+
+
 def read_file(path: str) -> bytes:
     """Reads a file or a pipe, up to the size limit."""
     try:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class SurroundingCheckout:
-    """A SourceTree, which is empty outside a checkout. It neither imports nor starts anything until it is asked."""
+    """A working tree as a SourceTree, which is empty outside a checkout. It imports and starts nothing until asked."""
 
     def __init__(
         self, directory: str | None = ".", docs: str | None = None, *, unless: "SurroundingCheckout | None" = None

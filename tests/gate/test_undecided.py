@@ -6,7 +6,7 @@ from mapdiff import config_file, gate, output
 from mapdiff.config import Request
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.case import Case
+from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge
 from mapdiff.report import Report
 from mapdiff.report.changes import Finding, Place

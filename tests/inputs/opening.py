@@ -2,7 +2,7 @@
 
 import contextlib
 
-from mapdiff.inputs.git import from_git, git_sources
+from mapdiff.inputs.git import docs_of_range, sources_of_range
 from mapdiff.inputs.ranges import Range, resolve
 from mapdiff.inputs.repository import Repository
 
@@ -16,5 +16,5 @@ def _opener(make, resolve=resolve):
     return opened
 
 
-open_git, open_source_commits = _opener(from_git), _opener(git_sources)
-open_one_revision = _opener(git_sources, lambda repository, name: Range(None, repository.commit(name)))
+open_git, open_source_commits = _opener(docs_of_range), _opener(sources_of_range)
+open_one_revision = _opener(sources_of_range, lambda repository, name: Range(None, repository.commit(name)))

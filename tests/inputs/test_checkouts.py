@@ -10,7 +10,7 @@ import pytest
 import mapdiff
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.blobs import Blobs
-from mapdiff.inputs.patch_file import open_patch
+from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git, open_source_commits
 from tests.support import SAMPLES, Repo, git, run, said, write
 

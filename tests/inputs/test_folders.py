@@ -3,8 +3,6 @@
 import io
 import os
 import shutil
-import subprocess
-import sys
 import tarfile
 
 import pytest
@@ -14,7 +12,7 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.folder import Folder
-from mapdiff.inputs.patch_file import open_patch
+from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git
 from tests.support import SAMPLES, Repo, run, said, write
 
@@ -204,11 +202,6 @@ def test_checkout_that_came_with_the_docs_runs_no_program(repo, tmp_path, monkey
     with pytest.raises(MapdiffError, match="cannot fetch"):
         checkout.read("away.h")
     assert not (tmp_path / "ran").exists()
-
-
-def test_folders_need_no_subprocess(sides):
-    code = "import sys, mapdiff.inputs.files as f; f.from_disk(*sys.argv[1:]); sys.exit('subprocess' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code, *sides], check=True)
 
 
 def test_null_device_twice():

@@ -8,7 +8,7 @@ import mapdiff
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.git import from_git
+from mapdiff.inputs.git import docs_of_range
 from mapdiff.inputs.origins import Origins, hashes_in
 from mapdiff.inputs.ranges import resolve
 from mapdiff.inputs.repository import Repository
@@ -21,7 +21,7 @@ HASH = "0123456789abcdef0123456789abcdef01234567"
 def opened(directory, span, given=None, sources_in=None):
     with Repository(str(directory)) as repository, Origins(repository, given, sources_in) as origins:
         commits = resolve(repository, span)
-        yield origins.of_commits(from_git(repository, commits, ()), commits)
+        yield origins.of_commits(docs_of_range(repository, commits, ()), commits)
 
 
 def named(revisions, root=""):

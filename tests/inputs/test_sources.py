@@ -12,8 +12,8 @@ import mapdiff
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs import folder as folder_module
+from mapdiff.inputs.folder_pair import sources_of_folders
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.sources import source_folders
 from mapdiff.options import Options
 from tests.inputs.opening import open_one_revision, open_source_commits
 from tests.support import SAMPLES, said, write
@@ -41,7 +41,7 @@ def pair(request, repo, tmp_path):
     fill(repo.path, NEW, "edited.h")
     (repo.path / "mode.h").chmod(0o755)
     if request.param == "folders":
-        opened = nullcontext(source_folders(fill(tmp_path / "old", OLD, "../same.h"), str(repo.path), Options()))
+        opened = nullcontext(sources_of_folders(fill(tmp_path / "old", OLD, "../same.h"), str(repo.path), Options()))
     elif request.param == "commits":
         opened = open_source_commits(f"HEAD~1..{repo.commit()}", (), str(repo.path / "src"))
     else:
@@ -113,7 +113,7 @@ def test_a_pointer_of_git_lfs_is_never_taken_for_the_source(repo, tmp_path):
     with open_source_commits("HEAD~1..HEAD", (), str(repo.path)) as pair:
         assert texts(pair.new) == {"a.h": "new"}
         assert "git lfs fetch" in str(dict(pair.old.read_all(["a.h"]))["a.h"])
-    pair = source_folders(str(repo.path), str(repo.path), Options())
+    pair = sources_of_folders(str(repo.path), str(repo.path), Options())
     assert "git lfs pull" in str(dict(pair.new.read_all(["a.h"]))["a.h"])
 
 

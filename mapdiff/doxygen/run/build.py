@@ -15,7 +15,7 @@ from mapdiff.doxygen.run.doxyfile import Doxyfile, adapted, read_doxyfile
 from mapdiff.doxygen.run.warnings import Logged, new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.copies import write_copies
-from mapdiff.inputs.directories import from_directories
+from mapdiff.inputs.folder_pair import docs_of_folders
 from mapdiff.inputs.git import range_trees
 from mapdiff.inputs.origins import with_sources
 from mapdiff.inputs.ranges import Range
@@ -165,7 +165,7 @@ def build_docs(
             before, after, notes = _doxyfiles(repository, doxyfile, sides)
             _wait({old: old.start(program, before, scratch), new: new.start(program, after, scratch)}, progress)
             notes += _check_content(sides, after, submodules)
-        docs = from_directories(str(old.output), str(new.output), ())._replace(new_prefix=str, notes=tuple(notes))
+        docs = docs_of_folders(str(old.output), str(new.output))._replace(new_prefix=str, notes=tuple(notes))
         origins = (Origin(trees[age], commits.sides[age] or ".", is_named=True) for age in AGES)
         yield BuiltDocs(with_sources(docs, *origins), new_warnings(old.warnings(), new.warnings()))
 

@@ -1,20 +1,33 @@
-"""Two directories on disk."""
+"""Opens two folders on disk, as docs or as sources."""
 
+import filecmp
 import functools
 import os
+import posixpath
 from collections.abc import Collection, Sequence
 
 from mapdiff.age import NEW, OLD
+from mapdiff.errors import MapdiffError
 from mapdiff.inputs import archives
-from mapdiff.inputs.folder import Folder
-from mapdiff.inputs.links import unfollowed
+from mapdiff.inputs.folder import Folder, FolderEntries
+from mapdiff.inputs.omitted import unfollowed, unfollowed_in_sources
 from mapdiff.inputs.reading import read_inside
-from mapdiff.inputs.revision import XML_BESIDE, Content, Revisions, bytes_differ, has_docs_suffix, some
+from mapdiff.inputs.repository import prefix_in_repository
+from mapdiff.inputs.revision import (
+    XML_BESIDE,
+    Content,
+    Revisions,
+    SourcePair,
+    bytes_differ,
+    differing,
+    has_docs_suffix,
+    some,
+)
 from mapdiff.inputs.surrounding import SurroundingCheckout
-from mapdiff.options import matcher
+from mapdiff.options import Options, matcher
 
 
-class Directory:
+class _FolderDocs:
     """A folder as a Revision. Files at or below `left_out` are not compared, and those in `xml` are only evidence."""
 
     def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
@@ -64,17 +77,16 @@ def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
 
 def _shown_prefix(folder: str) -> str:
     """The folder from the top of its repository or, outside one, as it was given."""
-    from mapdiff.inputs.repository import prefix_in_repository
-
     prefix = prefix_in_repository(folder)
     return os.path.join(folder, "").replace(os.sep, "/") if prefix is None else prefix
 
 
-def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
+def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
+    """Nothing is said of the symbolic links that match a glob in `exclude`."""
     folders = Folder(old), Folder(new)
     links = unfollowed(*folders, matcher(exclude))
-    before = Directory(folders[OLD], links.paths, _xml_beside(old, new))
-    after = Directory(folders[NEW], links.paths, _xml_beside(new, old))
+    before = _FolderDocs(folders[OLD], links.paths, _xml_beside(old, new))
+    after = _FolderDocs(folders[NEW], links.paths, _xml_beside(new, old))
     unreadable = folders[OLD].contents.unreadable | folders[NEW].contents.unreadable
     around_new = SurroundingCheckout(docs=new)
     return Revisions(
@@ -87,3 +99,52 @@ def from_directories(old: str, new: str, exclude: Sequence[str]) -> Revisions:
         new_prefix=lambda: _shown_prefix(new),
         notes=links.notes + _packed_docs(folders),
     )
+
+
+def _have_equal_bytes(old: Folder, new: Folder, path: str) -> bool:
+    try:
+        return filecmp.cmp(os.path.join(old.root, path), os.path.join(new.root, path), shallow=False)
+    except OSError:
+        return False  # Whoever reads the file next reports the cause.
+    finally:
+        filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
+
+
+def _changed(old: Folder, new: Folder) -> set[str]:
+    before, after = old.contents.files, new.contents.files
+    edited = {path for path in before & after if not _have_equal_bytes(old, new, path)}
+    return edited | (before ^ after) | differing(old.links(), new.links())
+
+
+def _sources(old: Folder, new: Folder, options: Options) -> SourcePair:
+    """Two folders as sources. Raises for one that cannot be listed, since its files would pass for new or deleted."""
+    excluded = matcher((*options.build.exclude, *options.exclude))
+    for folder in old, new:
+        if os.path.exists(folder.root) and not os.path.isdir(folder.root):
+            raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
+        for path, cause in folder.contents.unreadable.items():
+            if not excluded(path):
+                raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
+    return SourcePair(
+        old,
+        new,
+        unfollowed_in_sources(old, new, excluded),
+        functools.cache(lambda: _changed(old, new)),
+        prefixes=(prefix_in_repository(old.root), prefix_in_repository(new.root)),
+        folders=(os.path.realpath(old.root), os.path.realpath(new.root)),
+    )
+
+
+def sources_of_folders(old: str, new: str, options: Options) -> SourcePair:
+    return _sources(Folder(old), Folder(new), options)
+
+
+def sources_of_one_folder(root: str, patterns: Sequence[str], options: Options) -> SourcePair:
+    """A folder outside git, such as an unpacked release, as the new side. The patterns stand in for pathspecs."""
+    nothing, folder = Folder(root), Folder(root)
+    nothing.contents = FolderEntries.empty()
+    paths = [posixpath.normpath(each) for each in patterns or ["."]]
+    is_selected = matcher(["*" if path == "." else f"/{path}" for path in paths])
+    if patterns and not any(map(is_selected, folder.paths())):
+        raise MapdiffError(f"{' '.join(patterns)}: no such path in this folder")
+    return _sources(nothing, folder, options)._replace(is_selected=is_selected)
