@@ -88,13 +88,6 @@ class PageReader:
         body = body_of(text)
         return Header(path, hash(body), partial, version, title, problem), body
 
-    def content_hash(self, path: str) -> int:
-        """Equal for two pages that say the same of the code, wherever in its files that stands."""
-        from mapdiff.doxygen.parse.page import without_line_numbers
-
-        self.header(path)
-        return hash(without_line_numbers(self._body(path)))
-
     def _body(self, path: str) -> str:
         return self._bodies.get(path) or self._read(path)[1]
 

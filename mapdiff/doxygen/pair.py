@@ -4,7 +4,8 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from mapdiff.doxygen.site import Site
+from mapdiff.age import AGES
+from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
@@ -49,10 +50,18 @@ class SitePair:
     @functools.cached_property
     def changed_pages(self) -> set[str]:
         """The rewritten pages that differ in more than their date, line numbers in links, and layout."""
+        stems = sorted(self.rewritten_pages)
+        paths = ((age, self.sides[age].pages.paths.get(stem)) for stem in stems for age in AGES)
+        self.revisions.will_read((age, path) for age, path in paths if path)
+        return {stem for stem in stems if self._says_something_else(stem)}
 
-        def body(site: Site, stem: str) -> int | None:
+    def _says_something_else(self, stem: str) -> bool:
+        from mapdiff.doxygen.parse.page import content_of, without_layout
+
+        pages = []
+        for site in self.sides:
             path = site.pages.paths.get(stem)
-            return site.pages.content_hash(path) if path else None
-
-        old, new = self.sides
-        return {stem for stem in self.rewritten_pages if body(old, stem) != body(new, stem)}
+            if not path or (data := read_if_any(site.revision, path)) is None:
+                return True
+            pages.append(content_of(data))
+        return pages[0] != pages[1] and without_layout(pages[0]) != without_layout(pages[1])

@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+from lxml import etree
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.parse.xml import (
@@ -13,13 +15,16 @@ from mapdiff.doxygen.parse.xml import (
     Index,
     lists_references,
     read_compound,
+    read_definition,
+    read_includes,
     read_index,
     without_layout,
 )
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions
 
-_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "module", "group"}
+_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "module", "group", "concept", "page", "example"}
+Includes = dict[str, tuple[tuple[str, str], ...]]
 
 
 class XmlPair:
@@ -36,6 +41,8 @@ class XmlPair:
         indexes = self._indexes()
         self.versions = [index.version for index in indexes]
         self.entries = [_by_id(index) for index in indexes]
+        self.functions = [{each.id for entry in index.compounds for each in entry.functions} for index in indexes]
+        """The ids of each side's functions."""
 
     def _indexes(self) -> list[Index]:
         path, indexes, failures = self.path("index"), [], []
@@ -92,6 +99,34 @@ class XmlPair:
         if not self._sides[side].has(self.path(compound)):
             raise MapdiffError("missing, though index.xml lists it")
         return self._sides[side].read(self.path(compound)).data
+
+    def definitions(self, compound: str) -> "Sequence[etree._Element | None]":
+        """The old and the new `compounddef`. None for a side that lacks it, and for both if one cannot be read."""
+        try:
+            return [
+                None if data is None else read_definition(data) for data in (self._read(age, compound) for age in AGES)
+            ]
+        except MapdiffError as error:
+            self.errors[self.path(compound)] = str(error)
+            return None, None
+
+    @functools.cached_property
+    def _includes(self) -> "tuple[Includes, Includes]":
+        files = sorted({each.id for side in self.entries for each in side.values() if each.kind == "file"})
+        read = {
+            each: [None if found is None else read_includes(found) for found in self.definitions(each)]
+            for each in files
+        }
+        found: tuple[Includes, Includes] = {}, {}
+        for age in AGES:
+            present = {each: file for each, sides in read.items() if (file := sides[age])}
+            for path, includes in present.values():
+                found[age][path] = tuple((name, present[each][0] if each in present else "") for name, each in includes)
+        return found
+
+    def includes(self, age: Age) -> "Includes":
+        """By the path of each file, its includes as they are spelled, each with its path if it is documented."""
+        return self._includes[age]
 
     def is_set_aside(self, compound: str) -> bool:
         self.compound(OLD, compound)

@@ -7,14 +7,22 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from mapdiff.doxygen.parse.markup import parse_html, text_of
+from mapdiff.doxygen.parse.markup import decode, parse_html, text_of
 
 ANCHOR = re.compile(r"g?a?[0-9a-f]{32}")
-_INCLUDE = re.compile(r'#\s*(?:include|import)\s*["<]\s*([^">]*?)\s*[">]')
+_INCLUDE = re.compile(r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]')
 _DEFINITION = re.compile(r"(.*)#l(\d{5,9})")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
 _INLINE_MAP = re.compile(r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>")
 _LINK_TO_A_LINE = re.compile(r'#l\d{5,9}">\d*')
+_START = re.compile(rb"""<div\s+class=["']?(?:header|headertitle|contents)["'\s>]""")
+_ENDS = (
+    b"<!-- contents -->",
+    b"<!-- start footer part -->",
+    b'<hr class="footer"',
+    b'<hr size="1"',
+    b'<div id="nav-path"',
+)
 _FRAME_SIZE = re.compile(r'(\.svg") width="[^"]*" height="[^"]*"')
 
 
@@ -23,6 +31,7 @@ class Include(NamedTuple):
 
     label: str
     href: str
+    quoted: bool
 
 
 class Reference(NamedTuple):
@@ -76,6 +85,18 @@ class Page(NamedTuple):
     """For a class, the link to the file that declares it."""
 
 
+def content_of(data: bytes) -> bytes:
+    """A page without its head, menus and footer, which hold the date and the project's version."""
+    start = found.start() if (found := _START.search(data)) else 0
+    end = next((place for mark in _ENDS if (place := data.rfind(mark)) > start), len(data))
+    return data[start:end]
+
+
+def without_layout(content: bytes) -> str:
+    """Equal for two pages that say the same of the code, wherever in its files that stands."""
+    return without_line_numbers(body_of(decode(content)))
+
+
 def body_of(text: str) -> str:
     """A page without what changes while its code does not: its head, footer and tooltips, and its graphs' layout."""
     start = max(text.find('<div class="header">'), 0)
@@ -119,7 +140,7 @@ def _includes(root: etree._Element) -> tuple[Include, ...]:
         label = _INCLUDE.match(words(code))
         if label and following is not None and following.tag == "br" and _starts_a_line(code):
             link = code.find(".//a")
-            found.setdefault(label[1], Include(label[1], "" if link is None else link.get("href", "")))
+            found.setdefault(label[2], Include(label[2], "" if link is None else link.get("href", ""), label[1] == '"'))
     return tuple(found.values())
 
 

@@ -142,10 +142,22 @@ def _entry(compound: etree._Element) -> Entry:
     return Entry(compound.get("refid", ""), compound.get("kind", ""), name, functions)
 
 
-def read_compound(data: bytes) -> Compound:
-    element = next(_parse(data, "doxygen").iterchildren("compounddef"), None)
+def read_definition(data: bytes) -> etree._Element:
+    element = _parse(data, "doxygen").find("compounddef")
     if element is None:
         raise MapdiffError("Doxygen's XML without a compound")
+    return element
+
+
+def read_includes(file: etree._Element) -> tuple[str, list[tuple[str, str]]]:
+    """A file's path, and the spelling and id of each of its includes."""
+    location = file.find("location")
+    path = ("" if location is None else location.get("file")) or file.findtext("compoundname") or ""
+    return path, [(each.text or "", each.get("refid", "")) for each in file.iterfind("includes")]
+
+
+def read_compound(data: bytes) -> Compound:
+    element = read_definition(data)
     parts = {child.tag: child for child in element}
     members = list(element.iter("memberdef"))
     read_function = _python_function if element.get("language") == "Python" else _function

@@ -1,0 +1,246 @@
+"""The edits that a docs folder's pages show. Only the entries whose markup differs are parsed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Edit
+from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
+from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration
+from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
+from mapdiff.doxygen.entries.split import CUT_OFF, SplitPage
+from mapdiff.doxygen.kinds import stem_of
+from mapdiff.doxygen.pages import PageReader
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.parse.markup import decode, parse_html
+from mapdiff.doxygen.parse.page import content_of, without_line_numbers, words
+from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import Revisions
+
+_OWN_NAME = re.compile(rb"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
+_FOOTER_LINE = re.compile(rb'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
+_VERSION = re.compile(rb'content="Doxygen ([\d.]+)|doxygen"[^<>]*></a> ([\d.]+)')
+_DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
+
+
+class PageEdits(NamedTuple):
+    edits: Sequence[Edit] = ()
+    doubtful: Sequence[Edit] = ()
+    """Differences that a change of Doxygen or of its language may have made. They need the code to bear them out."""
+    doubt: str = ""
+    """That change."""
+    unread: Mapping[str, str] = MappingProxyType({})
+    """By path, the pages that differ but could not be compared, each with the cause."""
+
+
+class _Comparison:
+    def __init__(self, pair: SitePair) -> None:
+        self._pair = pair
+        self.sides = [Shown(site) for site in pair.sides]
+        self.heads: tuple[list[Declaration], list[Declaration]] = [], []
+        self.entries: tuple[list[Entry], list[Entry]] = [], []
+        self.unread: dict[str, str] = {}
+        self.doubt = ""
+        self._read_keys: dict[tuple[Age, str], set[str]] = defaultdict(set)
+        self._set_aside: set[str] = set()
+        old, new = (side.hierarchy for side in self.sides) if "hierarchy" in pair.changed_pages else (None, None)
+        self._other_bases = set()
+        if old is not None and new is not None:
+            self._other_bases = {stem for stem in old.keys() | new.keys() if old.get(stem) != new.get(stem)}
+
+    def read_pages(self) -> None:
+        rewritten = self._pair.changed_pages | self._other_bases
+        wanted = rewritten | set(map(owner_of, rewritten))
+        stems = sorted(wanted & (self.sides[OLD].pages.keys() | self.sides[NEW].pages.keys()))
+        paths = ((age, path) for stem in stems for age in AGES for path in self.sides[age].pages.get(stem, ()))
+        self._pair.revisions.will_read(paths)
+        for stem in stems:
+            try:
+                self._compare_page(stem)
+            except MapdiffError as error:
+                self._set_aside.add(stem)
+                if str(error) == CUT_OFF or self._words(OLD, stem) != self._words(NEW, stem):
+                    path = (self.sides[NEW].pages.get(stem) or self.sides[OLD].pages[stem])[0]
+                    self.unread[path] = str(error)
+
+    def _words(self, age: Age, stem: str) -> list[str] | Age:
+        """All the text of a page that has no entries to go by, less the lines that hold a date or a version."""
+        side = self.sides[age]
+        try:
+            pages = (_FOOTER_LINE.sub(b"", side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
+            return [words(parse_html(without_line_numbers(decode(content_of(each))))) for each in pages]
+        except MapdiffError:
+            return age  # It equals nothing on the other side.
+
+    def _compare_page(self, stem: str) -> None:
+        pages = [[side.read(path) for path in side.pages.get(stem, ())] for side in self.sides]
+        contents = [[content_of(each) for each in side] for side in pages]
+        if contents[OLD] == contents[NEW] and stem not in self._other_bases:
+            return
+        old, new = (side.split(each) if each else None for side, each in zip(self.sides, contents, strict=True))
+        if old and new and not self.doubt:
+            self.doubt = _other_version(pages[OLD][0], pages[NEW][0]) or _other_language(old, new)
+        if old and new and _title_markup(old) == _title_markup(new):
+            keys = _differing_keys(old, new)
+            has_other_head = stem in self._other_bases or old.source != new.source or _differ(old.own, new.own)
+        else:
+            keys, has_other_head = None, True
+        if not keys and not has_other_head:
+            return
+        opened = {age: self.sides[age].open(stem, parts) for age, parts in zip(AGES, (old, new), strict=True) if parts}
+        taken = [self._take(age, page, keys) for age, page in opened.items()]
+        if keys and classes_with_other_fields(*taken):
+            for age, page in opened.items():
+                self._take(age, page, None)
+        for age, page in opened.items():
+            if has_other_head:
+                bases = self.sides[age].bases(page) if self._other_bases else ()
+                self.heads[age].append(self.sides[age].head(page)._replace(bases=bases))
+            elif page.subject.what == "class":
+                self.heads[age].append(scope_declaration("class", page.subject.name)._replace(path=page.source))
+
+    def _take(self, age: Age, page: OpenPage, keys: Container[str] | None) -> list[Entry]:
+        """Reads the members with these keys, or all, but none twice."""
+        taken = self._read_keys[age, page.stem]
+        wanted = [key for key in page.parts.members if key not in taken and (keys is None or key in keys)]
+        taken.update(wanted)
+        found = list(self.sides[age].entries(page, wanted))
+        self.entries[age].extend(found)
+        return found
+
+    def read_twins(self) -> None:
+        """Adds the other entries for what is in no class, which the pages of its files, namespace and group repeat.
+
+        They tell its file, and that a function which only gained its definition is not new.
+        """
+        differing = differing_names(*self.entries)
+        wanted = {each.name for side in self.entries for each in side if not each.access and each.name in differing}
+        by_page = defaultdict(set)
+        for name in wanted | self._classes_on_one_side():
+            for side in self.sides:
+                for stem in side.rows_by_name.get(name, ()):
+                    by_page[stem].add(name)
+        for stem in sorted(by_page.keys() - self._set_aside):
+            spelled = [name.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") for name in by_page[stem]]
+            for age, side in zip(AGES, self.sides, strict=True):
+                try:
+                    page = side.open(stem) if stem in side.pages else None
+                except MapdiffError:
+                    continue
+                if page:
+                    rows = page.parts.members.items()
+                    self._take(age, page, {key for key, each in rows if any(f"{n}<" in each.rows for n in spelled)})
+
+    def _classes_on_one_side(self) -> set[str]:
+        old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
+        return old ^ new
+
+    def shows_calls(self) -> bool:
+        """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
+
+        def has_references(side: Shown) -> bool:
+            pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
+            return any(re.search(rb'<p(?: class="reference")?>References ', each or b"") for each in pages)
+
+        return all(map(has_references, self.sides))
+
+    def knows_file(self, age: Age, path: str) -> bool:
+        return any(item.path == path for item in self.sides[age].site.catalog.files.values())
+
+
+def _differ(old: str, new: str) -> bool:
+    return old != new and without_line_numbers(old) != without_line_numbers(new)
+
+
+def _title_markup(page: SplitPage) -> str:
+    return page.header[max(page.header.find("headertitle"), 0) :]
+
+
+def _differing_keys(old: SplitPage, new: SplitPage) -> set[str]:
+    keys = old.members.keys() ^ new.members.keys()
+    for key, before in old.members.items():
+        after = new.members.get(key, before)
+        if after != before and (after[:2] != before[:2] or _differ(before.details, after.details)):
+            keys.add(key)
+    return keys
+
+
+def _other_version(old: bytes, new: bytes) -> str:
+    found = (_VERSION.search(data[:2000]) or _VERSION.search(data[-2000:]) for data in (old, new))
+    versions = [(each[1] or each[2]).decode() for each in found if each]
+    return f"Doxygen {' to '.join(versions)}" if len(set(versions)) == 2 else ""
+
+
+def _other_language(old: SplitPage, new: SplitPage) -> str:
+    headings = {found[1].strip() for page in (old, new) if (found := _DETAILS_HEADING.search(page.own))}
+    return "OUTPUT_LANGUAGE" if len(headings) == 2 else ""
+
+
+def _merged(entries: Sequence[Entry]) -> list[Entry]:
+    """One entry for all the rows that link to one place. That place has the text, and the file's page the path."""
+    found: dict[tuple[str, str, str], Entry] = {}
+    for entry in sorted(entries, key=lambda each: each.comment is None):
+        key = entry.page, entry.name, entry.rest if "#" not in entry.page else ""
+        first = found.setdefault(key, entry)
+        if entry.comment is not None and first is not entry:
+            found[*key[:2], f"{len(found)}"] = entry
+        elif entry.access and not first.access:
+            found[key] = first._replace(scope=entry.scope, access=entry.access, path=entry.path, line=None)
+        elif not first.path:
+            found[key] = first._replace(path=entry.path, is_c=entry.is_c)
+    return list(found.values())
+
+
+def compare_pages(pair: SitePair) -> PageEdits:
+    if not pair.changed_pages:
+        return PageEdits()
+    found = _Comparison(pair)
+    found.read_pages()
+    found.read_twins()
+    edits = edits_between(
+        found.heads,
+        [_merged(side) for side in found.entries],
+        classes=lambda age: found.sides[age].class_names(),
+        knows_file=found.knows_file,
+        shows_calls=found.shows_calls,
+    )
+    return PageEdits((), edits, found.doubt, found.unread) if found.doubt else PageEdits(edits, unread=found.unread)
+
+
+def _is_text(edit: Edit) -> bool:
+    return edit.is_about_text or edit.subject.what in ("page", "group")
+
+
+def compare_folder(pair: SitePair) -> PageEdits:
+    """XML tells more of the declarations than pages do, but the text that people read is on the pages."""
+    pages = compare_pages(pair)
+    if not pair.xml:
+        return pages
+    from mapdiff.doxygen.entries.xml import compare_xml
+
+    edits = compare_xml(pair.xml)
+    if any(side.pages.paths for side in pair.sides):
+        if pair.xml.errors:
+            return pages
+        texts = [each for each in (*pages.edits, *pages.doubtful) if _is_text(each)]
+        edits = [each for each in edits if not _is_text(each)] + texts
+    if len(set(pair.xml.versions)) > 1 or pages.doubt:
+        return PageEdits((), edits, pages.doubt or f"Doxygen {' to '.join(pair.xml.versions)}", pages.unread)
+    return PageEdits(edits, unread=pages.unread)
+
+
+def named_pair(revisions: Revisions) -> SitePair | None:
+    """For two named files, unless neither is Doxygen's. A copy may have any name, so its links tell its own."""
+    sites, is_doxygen = [], False
+    for revision, path in zip((revisions.old, revisions.new), revisions.named or (), strict=True):
+        data = revision.read(path).data if path else b""
+        is_doxygen |= bool(_VERSION.search(data)) or b'class="memItemLeft"' in data
+        own = _OWN_NAME.search(data)
+        paths = {decode(own[1] or own[2]) if own else stem_of(path): path} if path else {}
+        sites.append(Site(revision, "", {}, PageReader(revision, "", paths, lambda _: False, {}), {}))
+    return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

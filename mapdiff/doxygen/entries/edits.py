@@ -1,0 +1,192 @@
+"""Subtracts the entries of two revisions, allowing for what docs repeat and what they leave out."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.lookup import Listed
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.dependencies import CHANGES
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.subtract import compare_declarations
+from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, differing_names, scope_declaration, split_name
+
+_PROSE = ("page", "group")
+_ONLY_IN_DETAILS = ("value", "explicit")
+
+
+def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
+    """Pages and groups are paired by their title, then by their file, then by their text."""
+    unpaired = dict(enumerate(old))
+    keys: Sequence[Callable[[Declaration], object]] = (
+        lambda each: (each.name, each.page),
+        lambda each: each.name,
+        lambda each: each.page,
+        lambda each: each.comment or each.page,
+    )
+    for key in keys:
+        candidates = defaultdict(list)
+        for number, each in reversed(unpaired.items()):
+            candidates[key(each)].append(number)
+        left = []
+        for after in new:
+            if not candidates[key(after)]:
+                left.append(after)
+                continue
+            before = unpaired.pop(candidates[key(after)].pop())
+            texts = [
+                f"{each.name} {each.comment}" if before.name != after.name else each.comment or ""
+                for each in (before, after)
+            ]
+            if texts[OLD] != texts[NEW] and (before.comment or after.comment or after.what == "group"):
+                yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
+        new = left
+    # A page without words of its own is one of Doxygen's lists.
+    yield from (Edit("removed", each, None) for each in unpaired.values() if each.comment or each.what == "group")
+    yield from (Edit("added", None, each) for each in new if each.comment or each.what == "group")
+
+
+def _with_new_paths(old: Sequence[Declaration], new: Sequence[Declaration]) -> list[Declaration]:
+    """The folders that Doxygen shows before a file's name depend on where it ran, and on the other files."""
+    before, after = ({each.path for each in side} for side in (old, new))
+    by_name = {posixpath.basename(path): path for path in sorted(after - before)}
+    paths = {path: by_name.get(posixpath.basename(path), path) for path in before - after}
+    renamed = (each._replace(name=paths.get(each.name, each.name)) if each.what == "file" else each for each in old)
+    return [each._replace(path=paths.get(each.path, each.path)) for each in renamed]
+
+
+def _with_undocumented(
+    sides: Sequence[list[Declaration]], age: Age, bare: set[str], knows_file: Callable[[Age, str], bool]
+) -> list[Declaration]:
+    """One side's declarations, with what it has no page for although it lists the class or the file.
+
+    Those things only entered or left the docs, so they stand here as they do on the other side, but without a text.
+    """
+    here, there = sides[age], sides[age.other]
+    files = {each.name for each in there if each.what == "file"} - {each.name for each in here if each.what == "file"}
+    files = {path for path in files if knows_file(age, path)}
+    scopes = bare & {each.full_name for each in there}
+    kept = [each for each in here if each.full_name not in scopes]
+    known = {each.full_name for each in kept}
+    hidden = (
+        each
+        for each in there
+        if each.full_name in scopes
+        or each.scope in scopes
+        or (each.path in files and not each.access and each.what != "class")
+    )
+    return kept + [each._replace(comment="") for each in hidden if each.full_name not in known]
+
+
+def _is_shown(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
+    """A summary row leaves out a long value, so one that comes with the details is not new."""
+    sides = zip((edit.old, edit.new), (altered.old, altered.new), rows_only, strict=True)
+    is_left_out = any(each and not value and each.page in pages for each, value, pages in sides)
+    return not (altered.part in _ONLY_IN_DETAILS and is_left_out)
+
+
+def _each_text_once(edits: Iterable[Edit]) -> list[Edit]:
+    """Overriding functions and `\\copydoc` repeat a text, so their edits become members of the first one."""
+    found: dict[object, list[Edit]] = defaultdict(list)
+    for number, edit in enumerate(edits):
+        if not edit.is_about_text:
+            found[number].append(edit)
+        else:
+            found[edit.altered, "" if edit.altered[0].old else edit.subject.name].append(edit)
+    result = []
+    for alike in found.values():
+        first, *others = sorted(alike, key=lambda each: bool({"override", "final"} & each.subject.parts.keys()))
+        result.append(first._replace(members=tuple(others)) if others else first)
+    return result
+
+
+def _only_repeats(page: Edit, texts: Sequence[Altered]) -> bool:
+    """Whether a page changed only where it copies the text of something else."""
+    if not page.altered:
+        return False
+    _, old, new = page.altered[0]
+    for each in texts:
+        if each.old in old and each.new in new:
+            old = old.replace(each.old, each.new)
+    return old == new
+
+
+def _call_edits(entries: Sequence[Sequence[Entry]], edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Of functions that both sides have. Overloads count as one, since references do not tell them apart."""
+    renamed = {each.old.name for each in edits if each.old and each.new and each.old.name != each.new.name}
+    renamed |= {each.new.name for each in edits if each.old and each.new and each.old.name in renamed}
+    functions: Sequence[dict[tuple[str, str], list[Entry]]] = defaultdict(list), defaultdict(list)
+    for age in AGES:
+        for entry in entries[age]:
+            if entry.rest.startswith("(") and entry.type != "#define" and entry.comment is not None:
+                functions[age][entry.scope, entry.name].append(entry)
+    for key in sorted(functions[OLD].keys() & functions[NEW].keys()):
+        sides = [functions[age][key] for age in AGES]
+        calls = [{split_name(name)[1]: name for each in side for name in sorted(each.calls)} for side in sides]
+        if calls[OLD].keys() == calls[NEW].keys() or not all(each.is_whole for side in sides for each in side):
+            continue
+        old, new = (declarations_of(max(side, key=lambda each: len(each.calls)))[0] for side in sides)
+        for age in AGES:
+            for name in sorted(calls[age].keys() - calls[age.other].keys() - renamed - {new.name}):
+                target = Declaration("function", name, split_name(calls[age][name])[0])
+                yield Edit(CHANGES[age], old, new, "calls", target)
+
+
+def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
+    """Whether such a class came to use another depends on all its fields."""
+    before, after = (
+        {(each.scope, each.type, each.name) for each in side if each.access and not each.rest.startswith("(")}
+        for side in (old, new)
+    )
+    return {scope for scope, _, _ in before ^ after}
+
+
+def _worth_reading(entries: Sequence[Sequence[Entry]]) -> list[list[Entry]]:
+    """The entries that differ, with their namesakes."""
+    names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
+    return [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
+
+
+def edits_between(
+    heads: Sequence[Sequence[Declaration]],
+    entries: Sequence[Sequence[Entry]],
+    *,
+    classes: Callable[[Age], Iterable[str]],
+    knows_file: Callable[[Age, str], bool],
+    shows_calls: Callable[[], bool],
+) -> list[Edit]:
+    """`heads` are what the pages are about. Files that came or went are left to the caller."""
+    entries = _worth_reading(entries)
+    sides = [
+        [each for each in heads[age] if each.what not in _PROSE and each.name]
+        + [each for entry in entries[age] for each in declarations_of(entry)]
+        for age in AGES
+    ]
+    sides[OLD] = _with_new_paths(*sides)
+    bare = [
+        {each.full_name for entry in side if entry.type in SCOPES and not entry.rest for each in declarations_of(entry)}
+        for side in entries
+    ]
+    sides = [_with_undocumented(sides, age, bare[age], knows_file) for age in AGES]
+    files = set.intersection(*({each.name for each in side if each.what == "file"} for side in sides))
+    old, new = ([each for each in side if each.what != "file" or each.name in files] for side in sides)
+    rows_only = [{each.page for each in side if not each.is_whole} for side in entries]
+    edits = []
+    declared = None
+    if any(each.what == "field" or each.bases for each in (*old, *new)):
+        others = ([scope_declaration("class", name) for name in classes(age)] for age in AGES)
+        declared = [Listed([*side, *more]) for side, more in zip((old, new), others, strict=True)]
+    for edit in compare_declarations(old, new, declared=declared):
+        altered = tuple(each for each in edit.altered if _is_shown(each, edit, rows_only))
+        if altered or not edit.altered:
+            edits.append(edit._replace(altered=altered))
+    calls = list(_call_edits(entries, edits))
+    prose = _prose_edits(*([each for each in side if each.what in _PROSE] for side in heads))
+    edits = _each_text_once(edits)
+    texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
+    return [
+        *edits,
+        *(calls if calls and shows_calls() else ()),
+        *(each for each in prose if not _only_repeats(each, texts)),
+    ]

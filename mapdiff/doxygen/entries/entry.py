@@ -1,0 +1,173 @@
+"""A member as a page or XML shows it, and the declarations that it stands for."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mapdiff.declarations.model import Declaration, Parameter
+from mapdiff.declarations.reader import read_file, read_prototype
+from mapdiff.declarations.tokens import spell, tokenize
+from mapdiff.report.basics import What
+
+_DEPTHS = {**dict.fromkeys("([{<", 1), **dict.fromkeys(")]}>", -1)}
+_TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>]*>")
+_UNNAMED = re.compile(r"(?:^|::)(?:anonymous_namespace\{[^{}]*\}|@\d+|\[\w+\]\.__unnamed\d+__)(?=::|$)")
+_POINTER_TYPE = re.compile(r"(.*\([^()]*[*&^][\w ]*)\)")
+SCOPES: dict[str, What] = {
+    **dict.fromkeys(("class", "struct", "union", "interface", "protocol", "category", "exception", "type"), "class"),
+    **dict.fromkeys(("namespace", "module", "package"), "namespace"),
+}
+"""Doxygen's words for what has members. A type is Fortran's."""
+
+
+class Entry(NamedTuple):
+    """Its prototype is `template type name rest`."""
+
+    name: str
+    scope: str
+    """As Doxygen spells it, with any template arguments."""
+    template: str
+    type: str
+    rest: str
+    access: str
+    """Empty outside a class."""
+    comment: str | None
+    """None where the text is on another page."""
+    is_c: bool
+    path: str = ""
+    line: int | None = None
+    page: str = ""
+    enumerators: tuple[tuple[str, str], ...] = ()
+    """The name and the text of those that have one."""
+    calls: frozenset[str] = frozenset()
+    is_whole: bool = True
+    """False where there is only a summary row, which leaves out a long value and some keywords."""
+
+
+def without_arguments(name: str) -> str:
+    """`box::Stack` for `box::Stack< T >`."""
+    count = 1
+    while count:
+        name, count = _TEMPLATE_ARGUMENTS.subn("", name)
+    return name
+
+
+def as_in_source(name: str) -> str:
+    """A class's or namespace's name as the reader of sources spells it, without the scopes that have no name."""
+    name = _UNNAMED.sub("", name).removeprefix("::")
+    return spell(tokenize(name)) if "<" in name else name
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The scope and the bare name. The name of an operator can hold `::` and `<` itself."""
+    start = found.start() if (found := re.search(r"\boperator\b", name)) else len(name)
+    separator = "::" if "::" in name or "[" in name else "." if "." in name[:start] else "\\"
+    depth = 0
+    for place in reversed(range(start)):
+        depth += _DEPTHS.get(name[place], 0)
+        if not depth and name.startswith(separator, place):
+            return name[:place].replace(separator, "::"), name[place + len(separator) :]
+    return "", name
+
+
+def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
+    """Those of the entries that differ in more than their line and their page."""
+    before, after = ({each._replace(line=None, page="") for each in side} for side in (old, new))
+    return {each.name for each in before ^ after}
+
+
+def scope_declaration(
+    what: What, full_name: str, template: str = "", value: str = "", *, is_final: bool = False
+) -> Declaration:
+    """Of a class, a namespace or a concept."""
+    scope, name = split_name(full_name)
+    parts = {"template": template, "value": value, "final": "final" if is_final else ""}
+    return Declaration(
+        what,
+        as_in_source(name),
+        as_in_source(scope),
+        text=f"{template} {what} {name}".strip(),
+        parts={part: text for part, text in parts.items() if text},
+    )
+
+
+def _parameters(rest: str) -> tuple[tuple[Parameter, ...], str]:
+    """Those in the brackets that `rest` starts with, and what follows them."""
+    depth, start, texts = 0, 1, []
+    for found in re.finditer(r"""=>|->|"[^"]*"|'[^']*'|[][(){}<>,]""", rest):
+        depth += _DEPTHS.get(found[0], 0)
+        if not depth or (depth == 1 and found[0] == ","):
+            texts.append(rest[start : found.start()])
+            start = found.end()
+        if not depth:
+            break
+    parameters = []
+    for text in filter(str.strip, texts):
+        head, _, default = (each.strip() for each in text.partition("="))
+        kind, _, name = head.rpartition(" ")
+        # Where a language has no types, a parameter's name is what callers depend on.
+        parameters.append(Parameter(kind, name, default) if kind else Parameter(name, "", default))
+    return tuple(parameters), rest[start:].strip()
+
+
+def _in_any_language(entry: Entry) -> Declaration:
+    """By the parts that Doxygen has told apart, without knowing their grammar."""
+    text = " ".join(f"{entry.template} {entry.type} {entry.name}{entry.rest}".split())
+    what: What = "field" if entry.access else "variable"
+    if entry.rest.startswith("("):
+        parameters, tail = _parameters(entry.rest)
+        what, parts = "function", {"qualifiers": tail}
+    else:
+        tail, _, value = entry.rest.partition("=")
+        parameters, parts = None, {"qualifiers": tail.strip(), "value": value.strip()}
+    parts = {name: value for name, value in (parts | {"template": entry.template}).items() if value}
+    # Doxygen gives a Python variable the type of its value, and a function without a result the type `def`.
+    kind = "" if entry.type == "def" else entry.type
+    scope = as_in_source(entry.scope)
+    return Declaration(what, entry.name, scope, text=text, type=kind, parameters=parameters, parts=parts)
+
+
+def _in_c(entry: Entry) -> list[Declaration]:
+    if entry.type == "#define":
+        return list(read_file("", f"#define {entry.name}{entry.rest}", has_comments=False).declarations)
+    kind, name = entry.type.replace("friend ", ""), entry.name
+    if pointer := _POINTER_TYPE.fullmatch(kind) if entry.rest.startswith(("(", "[")) else None:
+        kind, name = pointer[1], f"{name})"  # Newer versions write `void(*) f(int)`.
+    text = f"{entry.template} {kind} {name}{entry.rest}".strip()
+    found = read_prototype(text, as_in_source(entry.scope), in_class=bool(entry.access))
+    if entry.type.startswith("enum"):
+        return found
+    # Where no file is known, this may be Python, whose `str f(a, b=2)` reads as a variable in C++.
+    is_function = entry.rest.startswith("(") and "(" not in entry.type and not entry.type.startswith("typedef")
+    return found if len(found) == 1 and (found[0].what == "function" or not is_function) else []
+
+
+def declarations_of(entry: Entry) -> list[Declaration]:
+    """One, or an enum with its enumerators."""
+    if entry.type in SCOPES and not entry.rest:
+        found = [
+            scope_declaration(SCOPES[entry.type], without_arguments(f"{entry.scope}::{entry.name}").removeprefix("::"))
+        ]
+    else:
+        found = _in_c(entry) if entry.is_c or entry.type.startswith("enum") else []
+    if not found and entry.name:
+        found = [_in_any_language(entry)]
+    texts = dict(entry.enumerators)
+    result = []
+    for each in found:
+        if not each.name:  # An unnamed enum counts only for its text.
+            if not entry.comment or len(found) < 2:
+                continue
+            each = each._replace(name=f"{{{found[1].name}, …}}")
+        comment = texts.get(each.name, "") if each.what == "enumerator" and entry.comment is not None else entry.comment
+        result.append(
+            each._replace(
+                path=entry.path,
+                line=entry.line,
+                page=entry.page,
+                comment=comment,
+                access=entry.access,
+                is_local=each.is_local or "anonymous_namespace{" in entry.scope,
+            )
+        )
+    return result

@@ -1,0 +1,130 @@
+"""Reads one member's row and details on a page."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from mapdiff.doxygen.entries.entry import Entry, split_name
+from mapdiff.doxygen.entries.split import MemberMarkup
+from mapdiff.doxygen.entries.text import classes_of, joined, seen_words, with_class
+from mapdiff.doxygen.parse.markup import parse_html, text_of
+from mapdiff.doxygen.parse.page import words
+
+_ACCESS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
+_LINE = re.compile(r"#l0*(\d{1,9})$")
+_INDENTED_NAME = re.compile(r"(&#160;){3}(?=<a class|<b>)")
+_QUALIFIED_NAME = re.compile(r"(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:[=\[:]|\)\().*)?", re.DOTALL)
+
+
+class Row(NamedTuple):
+    template: str
+    type: str
+    name: str
+    rest: str
+    href: str
+    """Empty for what has no details."""
+
+
+def _row(root: etree._Element) -> Row | None:
+    cells = {name.replace("Templ", ""): each for each in root.iter("td") for name in classes_of(each)}
+    left, right = cells.get("memItemLeft"), cells.get("memItemRight")
+    if left is None or right is None:
+        return None
+    template = words(cells["memParams"]) if "memParams" in cells else ""
+    if (right.text or "").lstrip().startswith("{"):  # An enum without a name.
+        return Row(template, words(left), "", words(right), next(iter(right.xpath("a/@href")), ""))  # type: ignore[arg-type]
+    named = next((each for each in right.iter("a", "b") if each.text), None)
+    if named is None:
+        return None
+    name = words(named)
+    rest = text_of(right).partition(text_of(named))[2]
+    # Only a macro's parameters follow its name at once, and three hard spaces set off its value.
+    is_macro = words(left) == "#define"
+    rest = " ".join(rest.split()) if not is_macro or rest.startswith("(") else f" {' '.join(rest.split())}"
+    return Row(template, words(left), name, rest, named.get("href", ""))
+
+
+def _row_from_details(root: etree._Element) -> Row | None:
+    """For a layout without the summary."""
+    cells = [each for table in with_class(root, "table", "memname")[:1] for each in table.iter("td")]
+    if not cells or not (found := _QUALIFIED_NAME.fullmatch(re.sub(r"<[^<>]*>::", "::", words(cells[0])[:2000]))):
+        return None
+    rest = f"{found[3] or ''} {' '.join(map(words, cells[1:]))}".strip()
+    return Row("", found[1], found[2], rest, "")
+
+
+def _take_value(text: etree._Element) -> str:
+    """A value of several lines is code after a bold label, at the start of the text."""
+    if len(text) < 2 or text[0].tag != "b" or "fragment" not in classes_of(text[1]):
+        return ""
+    text[0].clear()
+    value = seen_words([text[1]])
+    text[1].clear(keep_tail=True)
+    return value.replace("\\ ", "").removesuffix("\\")
+
+
+def _with_value(row: Row, value: str) -> str:
+    if row.type == "#define":
+        return f"{row.rest[: row.rest.find(')') + 1] if row.rest.startswith('(') else ''} {value}"
+    return f"{row.rest.partition('=')[0]} {value if value.startswith(('=', '{')) else f'= {value}'}"
+
+
+def _fields(text: etree._Element) -> Iterator[tuple[str, str, str]]:
+    """The type, name and text of each enumerator, or of each field under INLINE_SIMPLE_STRUCTS."""
+    for table in with_class(text, "table", "fieldtable"):
+        for row in table.iterfind("tr"):
+            cells = {each.get("class"): each for each in row.iterfind("td")}
+            if "fieldname" in cells and "fielddoc" in cells:
+                kind = words(cells["fieldtype"]) if "fieldtype" in cells else ""
+                yield kind, words(cells["fieldname"]), seen_words([cells["fielddoc"]])
+
+
+def _calls(text: etree._Element) -> frozenset[str]:
+    """Only English is read, as nothing but the first word tells them from the callers."""
+    lists = (words(each) for each in text.iterfind("p") if (each.text or "").strip().startswith("References"))
+    return frozenset(name for each in lists for name in re.findall(r"(?:^References|,|, and| and) (\S+)\(\)", each))
+
+
+def defining_line(root: etree._Element) -> tuple[str, int | None]:
+    """The listing and the line that "Definition at line 12 of file a.h" links to."""
+    for link in root.iterfind(".//p/a"):
+        if (line := _LINE.search(link.get("href", ""))) and words(link) == line[1]:
+            return link.get("href", "").partition("#")[0], int(line[1])
+    return "", None
+
+
+class Member(NamedTuple):
+    entry: Entry
+    href: str
+    listing: str
+    """The link to the listing that `entry.line` is in."""
+    fields: tuple[tuple[str, str, str], ...]
+
+
+def read_member(markup: MemberMarkup) -> Member | None:
+    """Its scope is only what the row spells out. None for a row that declares nothing, such as the end of a union."""
+    rows = markup.rows
+    if "ItemRight" not in rows:  # A member of an unnamed struct has one cell.
+        rows = '</td><td class="memItemRight">'.join(_INDENTED_NAME.split(rows)[::2])
+    root = parse_html(f"<table><tr>{rows}</tr></table>{markup.details}")
+    labels = {words(each) for each in with_class(root, "span", "mlabel")}
+    row = _row(root) if markup.rows else _row_from_details(root)
+    if row is None or "inherited" in labels or re.fullmatch(r"(?:struct|union)\s*\{.*", row.type):
+        return None
+    texts = with_class(root, "div", "memdoc")
+    listing, line = defining_line(root)
+    value, calls = (_take_value(texts[0]), _calls(texts[0])) if texts else ("", frozenset())
+    fields = tuple(_fields(texts[0])) if texts else ()
+    comment = joined(seen_words(with_class(root, "td", "mdescRight")), seen_words(texts))
+    access = next(iter(labels.intersection(_ACCESS.values())), None)
+    if not access and markup.section[3:4] == "-":
+        access = _ACCESS.get(markup.section[:3])
+    scope, name = split_name(row.name)
+    kind = f"explicit {row.type}".strip() if "explicit" in labels else row.type
+    rest = _with_value(row, value) if value else row.rest
+    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, line=line, calls=calls)
+    enumerators = tuple((name, text) for kind, name, text in fields if not kind)
+    entry = entry._replace(enumerators=enumerators, is_whole=bool(texts))
+    return Member(entry, row.href, listing, tuple(each for each in fields if each[0]))

@@ -1,0 +1,131 @@
+"""What a page is about, and what it says of that thing itself."""
+
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+from mapdiff.declarations.model import Declaration
+from mapdiff.doxygen import names
+from mapdiff.doxygen.catalog import Catalog
+from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
+from mapdiff.doxygen.entries.members import defining_line
+from mapdiff.doxygen.entries.split import SplitPage
+from mapdiff.doxygen.entries.text import classes_of, joined, seen_words, with_class
+from mapdiff.doxygen.parse.markup import parse_html
+from mapdiff.doxygen.parse.page import words
+from mapdiff.report.basics import What
+
+_INDEX = re.compile(
+    r"annotated|classes|concepts|dirs|examples|files|hierarchy|inherits|modules|namespaces|pages|topics|graph_legend"
+    r"|doxygen_crawl|search|citelist|(?:functions|globals|namespacemembers|modulemembers)"
+    r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?|dir_\d+_\d+|.*-members"
+    r"|(?:.*_8[^-]*|a\d{5,8})[_-]source"
+)
+_PREFIX = re.compile(r"(class|struct|union|interface|protocol|category|exception|enum|namespace|concept)(.+)")
+_ENGLISH_TITLE = re.compile(
+    r"(?:(.+?) (Class|Struct|Union|Interface|Protocol|Enum|Namespace|Module|Package|Concept|File)"
+    r"(?: Template)? Reference|Package (\S+))"
+)
+_KINDS: dict[str, What] = {**SCOPES, "concept": "concept", "file": "file"}
+
+
+class Subject(NamedTuple):
+    what: What
+    name: str
+    """With its scope. For a file its path, and for a page or a group its title."""
+
+
+def is_generated(stem: str) -> bool:
+    """Whether the page is an index, a listing or a list of members, which only repeat what other pages say."""
+    return bool(_INDEX.fullmatch(stem))
+
+
+def title_of(page: SplitPage) -> str:
+    has_title = "title" in page.header
+    root = parse_html(
+        page.header if has_title else page.own.partition("</h1>")[0] if page.own.lstrip().startswith("<h1>") else ""
+    )
+    return seen_words(with_class(root, "div", "title")[:1] or list(root.iter("h1"))[:1])
+
+
+def _named_by_stem(stem: str, title: str) -> Subject | None:
+    """The name must be in the title too, since an author can call a page `structure` or `class_overview`."""
+    name = names.unmangle(stem)
+    if names.is_file_name(name) and not stem.endswith("-example") and not stem.startswith(("md_", "group_")):
+        shown = re.search(rf"\S*{re.escape(name.rpartition('/')[2])}", title)
+        return Subject("file", max(shown[0], name, key=len)) if shown and shown[0] != title else None
+    if found := _PREFIX.fullmatch(name):
+        last = without_arguments(found[2]).rpartition("::")[2].removesuffix("-p").removesuffix("-g")
+        if re.search(rf"(?<![a-z0-9_]){re.escape(last.lower())}(?![a-z0-9_])", title.lower()):
+            return Subject(_KINDS.get(found[1], "class"), found[2])
+    return None
+
+
+def subject_of(stem: str, page: SplitPage, catalog: Catalog | None) -> Subject:
+    """By the page's name. Under SHORT_NAMES by the indexes, since a title is in the language of the docs."""
+    title = title_of(page)
+    if stem.startswith("group__"):
+        return Subject("group", title)
+    if "PageDoc" in page.header or page.header.startswith("<div>") or names.is_directory_page(stem):
+        return Subject("page", title)
+    is_spelled_out = names.counter(stem) is None and len(stem) != names.CUT_LENGTH
+    subject = _named_by_stem(stem, title) if is_spelled_out else None
+    if subject and subject.what != "file":
+        return subject
+    if catalog and (item := catalog.files.get(stem) if subject else catalog.item(stem)):
+        return Subject("file", item.path) if item.path else Subject(_KINDS.get(item.noun, "class"), item.name)
+    if not subject and (found := _ENGLISH_TITLE.fullmatch(title[:2000])) and (page.members or not is_spelled_out):
+        subject = Subject(_KINDS.get((found[2] or "package").lower(), "class"), found[1] or found[3])
+    return subject or Subject("group" if page.members else "page", title)
+
+
+def _details(root: etree._Element) -> list[etree._Element]:
+    """What follows the heading of the detailed description. A group's text has no element around it."""
+    anchors = [each for each in root.iter("a") if (each.get("id") or each.get("name")) in ("details", "_details")]
+    if not anchors:
+        return [each for each in with_class(root, "div", "textblock") if each.find("code") is None]
+    found = []
+    for number, each in enumerate(anchors[0].itersiblings(etree.Element)):
+        is_heading = each.tag == "h2" and ("groupheader" in classes_of(each) or not len(each))
+        if (is_heading and number) or (each.tag == "hr" and number) or "memberdecls" in classes_of(each):
+            break
+        if not is_heading:
+            found.append(each)
+        if "textblock" in classes_of(each):
+            break
+    return found
+
+
+def _brief(root: etree._Element) -> list[etree._Element]:
+    """The first paragraph, unless it is only the line that includes a class, or a link to a listing."""
+    first = root.find("body/*")
+    if first is None or first.tag != "p":
+        return []
+    has_own_words = (first.text or "").strip() or any((each.tail or "").strip() for each in first)
+    return [first] if has_own_words and not (first.text or "").startswith("Inherit") else []
+
+
+def _template_head(root: etree._Element) -> str:
+    heads = with_class(root, "div", "compoundTemplParams") or [
+        each for each in root.iter("h3") if (each.text or "").startswith("template<")
+    ]
+    return re.split(r"(?<=>) ?(?:class|struct|union|interface) [^,=]*(?:<.*)?$", words(heads[0]))[0] if heads else ""
+
+
+def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Declaration, str]:
+    """The thing that the page is about, and the link to the listing that its line is in."""
+    root = parse_html(f"<body>{page.own}")
+    if subject.what == "page":
+        # Under SHORT_NAMES, only its markup tells a list of members from an author's page.
+        is_list = re.search(r'<table class="directory"|<tr class="memlist"', page.own)
+        return Declaration("page", subject.name, text=subject.name, comment="" if is_list else seen_words([root])), ""
+    listing, line = defining_line(root)
+    template = _template_head(root)
+    definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
+    headings = seen_words(with_class(root, "div", "groupText"))
+    comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root)))} {headings}".strip()
+    if subject.what in ("file", "group"):
+        return Declaration(subject.what, subject.name, path=path, text=subject.name, comment=comment), ""
+    found = scope_declaration(subject.what, subject.name, template, definition, is_final=">final<" in page.header)
+    return found._replace(path=path, line=line, comment=comment), listing

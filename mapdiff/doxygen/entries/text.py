@@ -1,0 +1,96 @@
+"""The words that a reader sees in a piece of a page, less all that Doxygen adds by itself."""
+
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+
+from mapdiff.doxygen.parse.markup import text_of
+
+_ADDED_CLASS = re.compile(
+    r"definition|reference|dynheader|dyncontent|ttc|lineno|toc|reflist|obfuscator|compoundTemplParams"
+    r"|memberdecls|fieldtable|mlabels|ingroups|permalink"
+)
+_INLINE = re.compile("b|code|em|i|span|strong|sub|sup|tt|u|s|del|ins|small|kbd|strike|font")
+_OWN_SENTENCE = re.compile(r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $")
+_NUMBERED_PICTURE = re.compile(r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d")
+
+
+def classes_of(element: etree._Element) -> list[str]:
+    return element.get("class", "").split()
+
+
+def with_class(root: etree._Element, tag: str, *names: str) -> list[etree._Element]:
+    return [each for each in root.iter(tag) if any(name in names for name in classes_of(each))]
+
+
+def _is_own_sentence(paragraph: etree._Element) -> bool:
+    """Whether it is one such as "Reimplemented from Base.", in any language.
+
+    Doxygen puts a blank line before those and before a brief description, but ends only the latter with a space.
+    """
+    if not len(paragraph) or any(each.get("class") not in ("el", "elRef") for each in paragraph):
+        return False
+    before, parent = paragraph.getprevious(), paragraph.getparent()
+    gap = before.tail if before is not None else parent.text if parent is not None else ""
+    follows_blank_line = (gap or "").replace("\r", "").endswith("\n\n")
+    if follows_blank_line and not (paragraph[-1].tail or "").endswith(" "):
+        return True
+    is_only_a_list = all(len((each.tail or "").split()) <= 2 for each in paragraph)
+    return is_only_a_list and not gap and bool(_OWN_SENTENCE.match(paragraph.text or ""))
+
+
+def _is_inline_source(fragment: etree._Element) -> bool:
+    """INLINE_SOURCES puts a member's code after its text, with line numbers but not under a listing's anchors."""
+    following = fragment.itersiblings(etree.Element)
+    is_last = all((each.tag == "p" and "reference" in classes_of(each)) or _is_own_sentence(each) for each in following)
+    parent = fragment.getparent()
+    in_member = parent is not None and "memdoc" in classes_of(parent)
+    return in_member and is_last and bool(with_class(fragment, "span", "lineno"))
+
+
+def _is_added(element: etree._Element) -> bool:
+    tag, classes = element.tag, classes_of(element)
+    if tag in ("script", "style", "map") or (classes and _ADDED_CLASS.fullmatch(classes[0])) or "examples" in classes:
+        return True
+    if tag == "a":  # "More..." is the one link to an anchor that has no class.
+        return not classes and bool(re.search(r"#(?:_?details|g?a?[0-9a-f]{32})$", element.get("href", "")))
+    if tag == "p":
+        return _is_own_sentence(element)
+    if tag == "h3":  # Before 1.9.2, a class's template head.
+        return (element.text or "").startswith("template<")
+    if tag == "dl" and not classes:  # The examples, before 1.8.14.
+        return "-example." in "".join(each.get("href", "") for each in element.iterfind("dd/a[1]"))
+    return "fragment" in classes and _is_inline_source(element)
+
+
+def _target(element: etree._Element) -> str:
+    """What the author gave as a picture, or as the address of a link that leaves the docs."""
+    if element.tag == "img":
+        source = element.get("src", "")
+        return (
+            f" {element.get('alt', '')} " if _NUMBERED_PICTURE.search(source) else f" [{source.rpartition('../')[2]}] "
+        )
+    href = element.get("href", "")
+    is_authors = "://" in href and not element.get("class") and href != text_of(element)
+    return f" ({href})" if is_authors else ""
+
+
+def seen_words(elements: Iterable[etree._Element]) -> str:
+    """On one line. It takes apart the elements that it is given."""
+    texts = []
+    for root in elements:
+        for added in [each for each in root.iter(etree.Element) if _is_added(each)]:
+            added.clear(keep_tail=True)
+        for each in root.iter(etree.Element):
+            if each.tag in ("a", "img"):
+                each.tail = _target(each) + (each.tail or "")
+            elif not _INLINE.fullmatch(each.tag):
+                each.text, each.tail = f" {each.text or ''}", f" {each.tail or ''}"
+        texts += [text_of(root), root.tail or ""]
+    return " ".join("".join(texts).split())
+
+
+def joined(brief: str, details: str) -> str:
+    """The details mostly repeat the brief description, with a full stop that it may lack."""
+    return details if details.startswith(brief.rstrip(".")) else f"{brief} {details}".strip()
