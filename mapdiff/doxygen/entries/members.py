@@ -34,7 +34,7 @@ def _row(root: etree._Element) -> Row | None:
         return None
     template = words(cells["memParams"]) if "memParams" in cells else ""
     if (right.text or "").lstrip().startswith("{"):  # An enum without a name.
-        return Row(template, words(left), "", words(right), next(iter(right.xpath("a/@href")), ""))  # type: ignore[arg-type]
+        return Row(template, words(left), "", words(right), next(iter(right.xpath("a/@href")), ""))
     named = next((each for each in right.iter("a", "b") if each.text), None)
     if named is None:
         return None

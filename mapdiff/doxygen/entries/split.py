@@ -56,7 +56,8 @@ def split_details(markup: str) -> tuple[str, dict[str, str]]:
 def _split_rows(markup: str) -> tuple[str, dict[str, tuple[str, str]]]:
     """What is in no member's row, and each member's section and rows."""
     before, *pieces = _ROW.split(markup)
-    rest, found = [before], {}
+    rest = [before]
+    found: dict[str, tuple[str, str]] = {}
     section = template = key = ""
     for attributes, cell, heading, piece in zip(pieces[::4], pieces[1::4], pieces[2::4], pieces[3::4], strict=True):
         row, _, after = piece.partition("</tr>")

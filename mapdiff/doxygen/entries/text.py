@@ -85,7 +85,7 @@ def seen_words(elements: Iterable[etree._Element]) -> str:
         for each in root.iter(etree.Element):
             if each.tag in ("a", "img"):
                 each.tail = _target(each) + (each.tail or "")
-            elif not _INLINE.fullmatch(each.tag):
+            elif not _INLINE.fullmatch(str(each.tag)):
                 each.text, each.tail = f" {each.text or ''}", f" {each.tail or ''}"
         texts += [text_of(root), root.tail or ""]
     return " ".join("".join(texts).split())

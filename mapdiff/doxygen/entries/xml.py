@@ -29,7 +29,7 @@ def _comment(parent: etree._Element) -> str:
     """XML has as attributes some of the words that a page shows, such as that of a warning."""
     tags = "briefdescription", "detaileddescription", "inbodydescription"
     for each in (each for description in parent.iterchildren(*tags) for each in description.iter(etree.Element)):
-        if not _INLINE.fullmatch(each.tag):
+        if not _INLINE.fullmatch(str(each.tag)):
             label = each.get("kind") or each.get("direction") or (each.get("name") if each.tag == "image" else "")
             each.text, each.tail = f" {label or ''} {each.text or ''}", f" {each.tail or ''}"
         elif (url := each.get("url")) and url != each.text:
