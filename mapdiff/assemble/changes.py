@@ -1,75 +1,168 @@
-"""The edits that Doxygen's output shows, as the report's causes and findings."""
+"""The edits of one docs folder as the report's causes and findings, each placed in the sources if they are at hand."""
 
-from mapdiff.age import NEW, OLD
-from mapdiff.assemble.locations import Locator
-from mapdiff.assemble.selection import Worded
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.assemble.selection import Worded, WordedEdits
+from mapdiff.assemble.views import MapView
 from mapdiff.assemble.wording import Wording
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Edit
+from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.edits.find import Edited
-from mapdiff.edits.model import Edit
-from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.options import Options
+from mapdiff.report.basics import Location, Ref, What
+from mapdiff.report.changes import Cause, Finding, InSource, Place
+
+if TYPE_CHECKING:
+    from mapdiff.assemble.sources import EditWriter
+
+_WHAT: dict[str, What] = {"file": "file", "class": "class", "function": "function", "group": "group"}
 
 
-class ChangeWriter:
-    def __init__(self, edited: Edited, words: Wording, locator: Locator) -> None:
-        self._edited, self._words, self._locator = edited, words, locator
+class WordedDocs(WordedEdits):
+    def __init__(self, docs: DocsFolder, options: Options, *, locating: bool) -> None:
+        """Without `locating`, the repository is not looked at."""
+        self.docs, self.site, self.words = docs, docs.site, Wording(docs.site)
+        self._options, self._locating = options, locating
+        maps = zip(docs.projects.compared.pairs, self.site.marks, self.site.alterations, strict=True)
+        views = [MapView(self, self.site, self.words, *each) for each in maps]
+        in_maps = set[int]().union(*(view.edits() for view in views))
+        worded = list(map(self._of_edit, docs.edits))
+        worded += (
+            self._of_claim(each, at in in_maps) for at, each in enumerate(self.site.edits) if at >= len(docs.edits)
+        )
+        super().__init__([self._with_details(at, each) for at, each in enumerate(worded)])
+        self.views = views
 
-    def worded(self, at: int) -> Worded:
-        edit = self._edited.edits[at]
-        change = self._finding(edit) if edit.change == "altered" or edit.part_of_map else self._cause(edit)
+    def _with_details(self, at: int, worded: Worded) -> Worded:
+        change = worded.change
+        return worded._replace(change=change._replace(details=(*change.details, *self.words.details(at))))
+
+    def sentence(self, edit: Edit | Claim) -> str:
+        return self.writer.worded(edit).change.text if isinstance(edit, Edit) else self.words.sentence(edit)
+
+    @functools.cached_property
+    def writer(self) -> EditWriter:
+        from mapdiff.assemble.breaking import Public
+        from mapdiff.assemble.sources import EditWriter  # Maps alone need none of the readers of code.
+
+        assert self.docs.pages
+        return EditWriter(self.docs.pages.texts.sources, Public(self._options.public))
+
+    def repository_path(self, age: Age, shown: str) -> str | None:
+        file = Declaration("file", shown, path=shown)
+        standing = self.docs.standing if self._locating else None
+        return standing.path(Edit("added" if age is NEW else "removed", file, file)) if standing else None
+
+    def place(self, edit: Edit) -> tuple[Location | None, InSource | None]:
+        """Where an edit from a text or a page is, and how it stands to the sources."""
+        path, line = edit.place or (edit.subject.path, edit.subject.line)
+        texts = self.docs.pages.texts if self.docs.pages else None
+        file = texts.of(path) if texts and (path in texts.paths or path in texts.suspects) else None
+        if edit.relation == "includes" and not (file and file.has_code):
+            line = None
+        standing = self.docs.standing if self._locating else None
+        if not standing or not (found := standing.path(edit)):
+            shown = texts.files[edit.age][path].shown if texts and path in texts.files[edit.age] else path
+            is_missing = texts and texts.witnesses and edit.age is NEW and file and texts.witnesses.should_have(path)
+            return Location(shown, line) if shown else None, "absent" if is_missing else None
+        read = file.texts if file and file.reader == "source" else None
+        location = standing.location(edit, found, line, read[edit.age] if read else None)
+        return location, standing.in_source(edit, found, read)
+
+    def locate(self, claim: Claim, header: Entity | None) -> Location | None:
+        return self._place_of_claim(claim, header)[0]
+
+    def _place_of_claim(self, claim: Claim, header: Entity | None) -> tuple[Location | None, InSource | None]:
+        """Graphs do not tell in which file a class or a function is."""
+        if not (edit := self.docs.as_edit(claim, header)):
+            return None, None
+        location, in_source = self.place(edit)
+        is_known = location and (location.in_repository or self.docs.projects.path(claim.revision, claim.subject))
+        return location if is_known else None, in_source
+
+    def _with_href(self, age: Age, ref: Ref | None, thing: Declaration | None) -> Ref | None:
+        root = self.docs.projects.sites.sides[age].root
+        return ref._replace(href=thing.page.removeprefix(root)) if ref and thing and thing.page else ref
+
+    def _of_edit(self, edit: Edit) -> Worded:
+        worded, (location, in_source) = self.writer.worded(edit), self.place(edit)
+        page = edit.subject.page.partition("#")[0] or edit.subject.path
+        change = worded.change._replace(
+            location=location, in_source=in_source, place=Place(page, page, None, None, None)
+        )
+        if isinstance(change, Finding):
+            old, new = self._with_href(OLD, change.old, edit.old), self._with_href(NEW, change.new, edit.new)
+            return worded._replace(change=change._replace(old=old, new=new))
+        source = self._with_href(edit.age, change.source, edit.subject)
+        target = self._with_href(edit.age, change.target, edit.target or edit.subject) or change.target
+        return worded._replace(change=change._replace(source=source, target=target))
+
+    def _of_claim(self, claim: Claim, is_in_a_map: bool) -> Worded:
+        age, projects = claim.revision, self.docs.projects
+        location, in_source = self._place_of_claim(claim, claim.source and claim.target)
+        change = self._finding(claim) if claim.change == "altered" or claim.part_of_map else self._cause(claim)
+        is_declared = not claim.part_of_map and claim.subject.noun in ("file", "class", "function")
+        may_break = is_declared and claim.aspect != "description" and claim.change != "added"
         change = change._replace(
-            location=self._locator.locate(edit, edit.dependency),
-            group=self._group(edit),
-            details=self._words.details(at),
-            in_source=self._locator.in_source(edit),
+            location=location,
+            in_source=in_source,
+            group=self._group(claim),
+            what=None if claim.part_of_map else _WHAT.get(claim.subject.noun),
+            breaking=None if may_break and (not claim.source or claim.relation == "inherits") else False,
         )
-        ends = [each for each in (edit.source, edit.target) if each]
-        project, names = self._edited.projects.sides[edit.revision], []
-        for end in ends:
-            if end.name:
-                files = () if end.is_external else project.details(end).files[:1]
-                names += [end.name, self._words.ref(edit.revision, end).text]
-                names += (project.path(file) or file.name or "" for file in files)
-        kinds = [FORWARD[edit.relation].name] if edit.relation in FORWARD else []
-        if edit.part_of_map:
-            return Worded(change, kinds, names, map_file=None if edit.part_of_map == "all" else edit.file)
-        return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link))
+        ends = [each for each in (claim.source, claim.target) if each]
+        names = [name for end in ends if end.name for name in (end.name, self.words.ref(age, end).text)]
+        names += (
+            path for end in ends if end.noun == "file" and self._options.ignore and (path := projects.path(age, end))
+        )
+        kinds = ["text"] if claim.aspect == "description" else ["declaration"] * (is_declared and not claim.source)
+        if claim.part_of_map:
+            return Worded(change, kinds, names, map_file=None if claim.part_of_map == "all" else claim.file)
+        # A claim that no map shows goes with the very map that would show it.
+        kind, link = FORWARD.get(claim.relation), claim.subject.link
+        own_map = projects.sites.sides[age].own_map(link, kind) if link and kind and not is_in_a_map else None
+        needs_map = bool(projects.revisions.named or (own_map and projects.sites.is_excluded(own_map)))
+        kinds += [kind.name] if kind and not is_in_a_map else []
+        return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link), needs_map=needs_map)
 
-    def _cause(self, edit: Edit) -> Cause:
-        words, revision = self._words, edit.revision
+    def _cause(self, claim: Claim) -> Cause:
+        words, age = self.words, claim.revision
         return Cause(
-            "added" if revision else "removed",
-            edit.relation,
-            edit.source and words.ref(revision, edit.source),
-            words.target(edit),
-            "proved" if edit.proved else "likely",
-            words.sentence(edit),
+            "added" if age is NEW else "removed",
+            claim.relation,
+            claim.source and words.ref(age, claim.source),
+            words.target(claim),
+            "proved" if claim.proved else "likely",
+            words.sentence(claim),
             (),
-            tuple(words.dependency(revision, each) for _, each in edit.own),
-            Place(edit.file, edit.file, None, None, None),
-            conditional=bool(edit.dependency and edit.dependency.conditional),
-            brought_relations=tuple(relation for relation, _ in edit.own),
+            tuple(words.dependency(age, each) for _, each in claim.own),
+            Place(claim.file, claim.file, None, None, None),
+            brought_relations=tuple(relation for relation, _ in claim.own),
         )
 
-    def _finding(self, edit: Edit) -> Finding:
-        new = self._words.ref(NEW, edit.subject) if edit.change == "altered" else None
+    def _finding(self, claim: Claim) -> Finding:
+        new = self.words.ref(NEW, claim.subject) if claim.change == "altered" else None
         return Finding(
-            edit.change,
-            self._words.sentence(edit),
+            claim.change,
+            self.words.sentence(claim),
             (),
-            Place(edit.file, edit.file, None, None, None),
-            edit.aspect,
-            self._words.ref(OLD, edit.before) if edit.before else new,
+            Place(claim.file, claim.file, None, None, None),
+            claim.aspect,
+            self.words.ref(OLD, claim.before) if claim.before else new,
             new,
-            edit.subject.noun,
-            proved=edit.proved,
-            values=edit.values if edit.aspect in ("signature", "description") else None,
+            claim.subject.noun,
+            proved=claim.proved,
+            values=claim.values if claim.aspect in ("signature", "description") else None,
         )
 
-    def _group(self, edit: Edit) -> str:
-        """A function goes with its class, or else with its file."""
-        subject = edit.subject
-        if subject.noun == "function":
-            details = self._edited.projects.sides[edit.revision].details(subject)
-            subject = details.owner or next(iter(details.files), subject)
-        return self._words.ref(edit.revision, subject).text
+    def _group(self, claim: Claim) -> str:
+        """A function goes with the class or file on whose page it is."""
+        site, link = self.docs.projects.sites.sides[claim.revision], claim.subject.link
+        owner = site.page_of(link).name if link and link.anchor and site.pages.path_of(link) else None
+        return owner or self.words.ref(claim.revision, claim.subject).text

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from mapdiff.age import NEW
+from mapdiff.age import NEW, OLD
 from mapdiff.assemble import notes
-from mapdiff.assemble.changes import ChangeWriter
+from mapdiff.assemble.changes import WordedDocs
 from mapdiff.assemble.describe import describe
-from mapdiff.assemble.docs_locations import DocsLocator
-from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings, select
+from mapdiff.assemble.selection import Selection, causes_and_findings, select
 from mapdiff.assemble.views import MapPlaces, MapView
-from mapdiff.assemble.wording import Wording
+from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
-from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options, matcher
@@ -43,37 +41,24 @@ def _count_same(inventory: Inventory, options: Options) -> int:
     return sum(kind(path) in options.kinds for path in inventory.same) if options.kinds else len(inventory.same)
 
 
-def _count_entities(sites: Sequence[EditedSite]) -> int:
-    keys = [{file.key for file in site.projects.new.files()} | site.counterparts.changed[NEW].keys() for site in sites]
-    return sum(map(len, keys))
+def _count_entities(folders: Sequence[DocsFolder]) -> int:
+    """Where there is no map to count, the files and classes whose pages or XML were compared."""
+    sites = [(each.pages.texts, each.projects.sites.sides[NEW]) for each in folders if each.pages]
+    return sum(max(len(texts.files[NEW]) + len(site.catalog.classes), 1) for texts, site in sites)
 
 
-class WordedDocs(WordedEdits):
-    def __init__(self, site: EditedSite, *, locating: bool) -> None:
-        """Without `locating`, the repository is not looked at."""
-        self.site, self.projects = site, site.projects
-        self.words, self.locator = Wording(site.edited, site.directories), DocsLocator(site, locating=locating)
-        maps = zip(site.projects.compared.pairs, site.marks, site.alterations, strict=True)
-        views = [MapView(self, site, self.words, *each) for each in maps]
-        shown = set[int]().union(*(view.edits() for view in views))
-        writer = ChangeWriter(site.edited, self.words, self.locator)
-        super().__init__([self._selectable(writer.worded(at), at, at in shown) for at in range(len(site.edits))])
-        self.views = views
-
-    def _selectable(self, worded: Worded, at: int, is_shown: bool) -> Worded:
-        """An edit that no map shows goes with the very map that would show it."""
-        edit, sites = self.site.edits[at], self.projects.sites
-        kind, link = kinds.FORWARD.get(edit.relation), edit.subject.link
-        own_map = sites.sides[edit.revision].own_map(link, kind) if link and kind else None
-        return worded._replace(
-            needs_map=is_shown or bool(sites.revisions.named or (own_map and sites.is_excluded(own_map)))
-        )
+def _built_from(folders: Sequence[DocsFolder]) -> tuple[str | None, str | None]:
+    for folder in folders:
+        if folder.pages and folder.pages.has_changed and (witnesses := folder.pages.texts.witnesses):
+            return witnesses.sides[OLD].tree.origin.name, witnesses.sides[NEW].tree.origin.name
+    return None, None
 
 
 def assemble_docs(
     folders: Sequence[WordedDocs], sites: Sites, inventory: Inventory, options: Options, *, single: bool
 ) -> Report:
-    edited = [folder.site for folder in folders]
+    docs = [folder.docs for folder in folders]
+    pages = [each.pages for each in docs if each.pages]
     selection = select(folders, options)
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
@@ -84,8 +69,8 @@ def assemble_docs(
         from mapdiff.assemble.gallery import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
-    set_aside = tuple(folder.words.sentence(edit) for folder in folders for edit in folder.site.set_aside)
-    entities = 0 if maps or same else _count_entities(edited)
+    set_aside = tuple(folder.sentence(edit) for folder in folders for edit in folder.docs.set_aside)
+    entities = 0 if maps or same else _count_entities(docs)
     report = Report(
         tuple(maps),
         causes,
@@ -95,8 +80,12 @@ def assemble_docs(
         single=single,
         set_aside=set_aside,
         entities=entities,
+        warnings=tuple(warning for each in pages for warning in each.warnings),
+        left_out=("some pages",) if any(each.of_entries.unread for each in pages) else (),
+        built_from=_built_from(docs),
+        shows_declarations=bool(pages),
     )
     return report._replace(
-        notes=notes.sentences(report, edited, sites, inventory, selection, options),
+        notes=notes.sentences(report, docs, sites, inventory, selection, options),
         changed_pages=sum(len(each.changed_pages) for each in sites.pairs) if not report.real_changes else 0,
     )

@@ -1,4 +1,4 @@
-"""One revision of a docs folder's includes, in the form that the `impact` stage asks for."""
+"""One revision of the includes that a docs folder's maps show, in the form that the `impact` stage asks for."""
 
 from collections.abc import Collection
 
@@ -27,13 +27,17 @@ class DocsGraph(IncludeGraph):
         return self._edited(self._all.includes(file), file, forward=True)
 
     def ways(self, file: str, header: str) -> Ways:
-        dependency = self._all.dependency(self._revision, file, header)
-        return dependency.ways if dependency else ALWAYS
+        return ALWAYS
 
     def location(self, file: str, header: str) -> Location | None:
-        dependency = self._all.dependency(self._revision, file, header)
-        in_repository = self._all.folder.locator.repository_path(*self._all.entity(self._revision, file))
-        return Location(self.path(file), dependency and dependency.line, bool(in_repository))
+        in_repository = self._all.folder.repository_path(*self._shown(file))
+        return self._all.locations.get((self._revision, file, header)) or Location(
+            self.path(file), None, bool(in_repository)
+        )
+
+    def _shown(self, file: str) -> tuple[Age, str]:
+        revision, entity = self._all.entity(self._revision, file)
+        return revision, self._all.folder.site.projects.shown_path(revision, entity)
 
     def is_reported(self, file: str) -> bool:
         return True
@@ -47,12 +51,11 @@ class DocsGraph(IncludeGraph):
         ]
 
     def path(self, file: str) -> str:
-        revision, entity = self._all.entity(self._revision, file)
+        _, entity = self._all.entity(self._revision, file)
         if entity.is_external or not entity.name:
             return f"<{entity.name}>" if entity.name else ""
-        return self._all.folder.locator.repository_path(revision, entity) or self._all.folder.site.projects.shown_path(
-            revision, entity
-        )
+        revision, shown = self._shown(file)
+        return self._all.folder.repository_path(revision, shown) or shown
 
     def ref(self, file: str) -> Ref:
         return self._all.folder.words.ref(*self._all.entities[file])
@@ -61,4 +64,4 @@ class DocsGraph(IncludeGraph):
         return self._all.exact
 
     def has_evidence(self) -> bool:
-        return self._all.folder.projects.shows("includes")
+        return self._all.folder.docs.shows_includes

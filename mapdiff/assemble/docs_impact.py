@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from mapdiff.assemble.docs import WordedDocs
+from mapdiff.assemble.changes import WordedDocs
 from mapdiff.impact.graph import Caveat, Impact
 from mapdiff.inputs.revision import Revisions
 from mapdiff.report import Report
@@ -55,9 +55,9 @@ def joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
 def with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Report:
     """An include that was put down to another Doxygen may be an edit after all, and then its violation is not old."""
     set_aside = (
-        folder.words.sentence(edit)
+        folder.sentence(edit)
         for folder in folders
-        for edit in folder.site.set_aside
+        for edit in folder.docs.set_aside
         if edit.relation == "includes" and edit.change == "added"
     )
     if not (example := next(set_aside, None)):

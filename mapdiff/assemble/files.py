@@ -1,6 +1,6 @@
 """The edits to files and their includes, as the report's causes and findings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from mapdiff.age import OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -10,21 +10,6 @@ from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding, Member, Place
 
 Locate = Callable[[Age, str, int | None], Location | None]
-
-
-def is_about_files(edit: Edit) -> bool:
-    """A change to a file's text is written as that of any other declaration is."""
-    return edit.subject.what == "file" and not edit.is_about_text
-
-
-def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
-    """Joins the edits to files with those to their code, so that a new or deleted file is one edit with both."""
-    whole = {(each.change, each.subject.path): each for each in of_code if is_about_files(each)}
-    joined = []
-    for edit in edits:
-        contents = None if edit.relation else whole.get((edit.change, edit.subject.path))
-        joined.append(edit._replace(members=(*edit.members, *contents.members)) if contents else edit)
-    return joined + [each for each in of_code if not is_about_files(each)]
 
 
 class FileWriter:

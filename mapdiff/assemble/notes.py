@@ -4,16 +4,16 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import AGES, NEW, OLD
 from mapdiff.assemble.selection import Selection
+from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
-from mapdiff.doxygen.pages import CUT_OFF, STALE
+from mapdiff.doxygen.pages import STALE
 from mapdiff.inputs.revision import Revisions, some
-from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options
-from mapdiff.project.suffixes import is_code
+from mapdiff.project.suffixes import is_c_like, is_code
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import MapDiff
@@ -39,12 +39,7 @@ NOTES = {
     "label-unseen": "a new .md5 but no visible change, as after a Doxygen upgrade or a rename to the same width",
 }
 """By the code that a map has in `MapDiff.notes`."""
-_PAGE_PROBLEMS = {CUT_OFF: "cut off", STALE: "stale, as it does not agree with its map"}
-_GENERATOR_CHANGES = {
-    "version": "Doxygen went from {}",
-    "dialect": "another Doxygen wrote the maps",
-    "setting": "a setting such as {} changed, going by what the pages document",
-}
+_PAGE_PROBLEMS = {STALE: "stale, as it does not agree with its map"}
 _GRAPHS = {"inherits": "class", "calls": "call"}
 
 
@@ -77,32 +72,52 @@ def _about_folders(sites: Sites, inventory: Inventory) -> Iterator[str]:
         yield f"{_folder(copy)} {verb} second copy of the docs in {_folder(original)}, and was not compared"
 
 
-def _about_generator(site: EditedSite) -> Iterator[str]:
-    if not site.generator:
-        return
-    change = _GENERATOR_CHANGES[site.generator.kind].format(site.generator.detail)
-    if site.set_aside:
-        count = plural(len(site.set_aside), "difference")
-        yield f"{change}; no listing changed, so that accounts for {count} (-v lists them)"
-    else:
-        yield change + "; what no listing confirms is marked likely" * any(not edit.proved for edit in site.edits)
+def _about_generator(folder: DocsFolder) -> Iterator[str]:
+    if folder.set_aside:
+        count = plural(len(folder.set_aside), "difference")
+        yield f"{folder.generator}, which may account for {count} that no source or listing bears out (-v lists them)"
+    elif folder.generator:
+        is_unsure = any(not edit.proved for edit in folder.site.edits)
+        yield folder.generator + "; what no listing confirms is marked likely" * is_unsure
 
 
-def _about_documenting(edited: Sequence[EditedSite]) -> Iterator[str]:
-    if names := {each.name or each.hint for site in edited for each in site.only_documented}:
-        count = f"{len(names):,} files, classes or functions" if len(names) > 1 else "1 file, class or function"
+def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
+    if names := {name for each in folders if each.pages for name in each.pages.only_documented}:
+        count = f"{len(names):,} files or declarations" if len(names) > 1 else "1 file or declaration"
         yield f"{count} only came into the docs or left them, with no such edit in the source: {some(names)}"
 
 
-def _about_pages(site: EditedSite) -> Iterator[str]:
+def _about_pages(folder: DocsFolder) -> Iterator[str]:
+    problems = {path: cause for side in folder.projects.sites.sides for path, cause in side.pages.problems().items()}
+    problems |= dict.fromkeys(folder.stale_pages.values(), STALE)
+    unread = folder.pages.of_entries.unread if folder.pages else {}
     by_problem = defaultdict(set)
-    for side in site.projects.sites.sides:
-        for path, problem in side.pages.problems().items():
-            by_problem[problem].add(path)
-    by_problem[STALE].update(site.projects.docs.stale_pages.values())
+    for path, problem in {**problems, **unread}.items():
+        by_problem[problem].add(path)
     for problem, paths in by_problem.items():
-        if paths:
-            yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
+        yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
+
+
+def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
+    """How to give the sources where none were found, and for which files those that were found did not do."""
+    pages, revisions = folder.pages, folder.projects.revisions
+    if not pages or not pages.has_changed or not revisions.are_trees:
+        return
+    texts, roots = pages.texts, [site.root for site in folder.projects.sites.sides]
+    if witnesses := texts.witnesses:
+        in_sources = (path for path in texts.suspects if any(path in side.files for side in witnesses.sides))
+        if others := [path for path in in_sources if is_c_like(path) and texts.of(path).reader != "source"]:
+            yield f"the sources are not those of the docs for {some(others)}, so the pages were read instead"
+    elif missing := list(filter(None, (revisions.missing_commit(age, roots[age]) for age in AGES))):
+        yield (
+            f"the docs were built from {' and '.join(missing)}, which this repository lacks, so only the pages were "
+            "read; fetch from the remote, or name the sources' repository with --sources-in DIR"
+        )
+    elif any(is_c_like(path) and not texts.of(path).has_code for path in texts.suspects) or folder.own_claims:
+        yield (
+            "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW, "
+            "or their repository with --sources-in DIR"
+        )
 
 
 def _about_xml(sites: Sites) -> Iterator[str]:
@@ -112,36 +127,27 @@ def _about_xml(sites: Sites) -> Iterator[str]:
     yield from (f"XML set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
 
 
-def _about_parts_of_pages(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
-    if report.real_changes:
-        return
-    sites = [site.projects.sites for site in edited]
-    pages = [
-        (each.sides[NEW].pages, stem) for each in sites for stem in each.changed_pages if not stem.endswith("_source")
-    ]
-    if count := sum(reader.header(reader.paths[stem]).partial for reader, stem in pages if stem in reader.paths):
-        yield f"the patch holds only part of {plural(count, 'page')}, whose members and calls were not compared"
-
-
-def _about_kinds(edited: Sequence[EditedSite], asked: Sequence[str]) -> Iterator[str]:
+def _about_kinds(folders: Sequence[DocsFolder], asked: Sequence[str]) -> Iterator[str]:
     """Without graphs, only the edits of the four plain kinds are known."""
-    drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
+    drawn = {kind for site in folders for side in site.projects.compared.gaps.drawn for kind in side}
     for kind in (kind for kind in kinds.KINDS if kind.name in asked and kind not in drawn):
         if kind not in kinds.FORWARD.values():
             yield f"neither side has {kind.name} graphs, so --kind {kind.name} shows nothing"
 
 
-def _about_missing_graphs(report: Report, edited: Sequence[EditedSite]) -> Iterator[str]:
+def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder]) -> Iterator[str]:
     """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
-    drawn = {kind for site in edited for side in site.projects.compared.gaps.drawn for kind in side}
-    if drawn <= {kinds.OTHER} and not report.entities:
+    drawn = {kind for each in folders for side in each.projects.compared.gaps.drawn for kind in side}
+    has_pages = any(each.pages for each in folders)
+    if drawn <= {kinds.OTHER} and not has_pages:
         return
     shown = {"inherits" if kind.noun == "class" else kind.relation for kind in drawn}
-    shown.update(each for each in _GRAPHS if any(site.projects.shows(each) for site in edited))
-    if "includes" not in shown and not any(site.projects.shows_all("includes") for site in edited):
-        in_part = any(site.projects.shows("includes") for site in edited)
-        how = "compared only where a page shows them" if in_part else "not compared"
-        yield f"neither side has include graphs, so #include lines were {how}"
+    if has_pages:
+        shown.add("inherits")
+    elif "includes" not in shown:
+        yield "neither side has include graphs, so #include lines were not compared"
+    if any(each.projects.sites.xml and each.projects.sites.xml.has_references for each in folders):
+        shown.add("calls")
     if not report.real_changes and (missing := [name for relation, name in _GRAPHS.items() if relation not in shown]):
         yield f"neither side has {' or '.join(missing)} graphs, so changes that only those show were not seen"
 
@@ -156,7 +162,7 @@ def _about_sources(revisions: Revisions) -> Iterator[str]:
 
 def sentences(
     report: Report,
-    edited: Sequence[EditedSite],
+    folders: Sequence[DocsFolder],
     sites: Sites,
     inventory: Inventory,
     selection: Selection,
@@ -164,19 +170,19 @@ def sentences(
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
-    found += (note for site in edited for note in (*_about_generator(site), *_about_pages(site)))
-    found += _about_documenting(edited)
+    found += (
+        note for site in folders for note in (*_about_generator(site), *_about_pages(site), *_about_witnesses(site))
+    )
+    found += _about_documenting(folders)
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.are_trees:
         has_changed = report.maps or report.real_changes or any(each.changed_pages for each in sites.pairs)
         if has_changed or not options.check_docs:
-            found += _about_missing_graphs(report, edited)
-        if edited and not has_changed and not options.check_docs:
+            found += _about_missing_graphs(report, folders)
+        if folders and not has_changed and not options.check_docs:
             found += _about_sources(revisions)
-        found += _about_kinds(edited, options.kinds)
-    if not revisions.whole:
-        found += _about_parts_of_pages(report, edited)
+        found += _about_kinds(folders, options.kinds)
     found += revisions.notes
     if selection.ignored_maps:
         found.append(f"{plural(selection.ignored_maps, 'changed map')} left out by --ignore")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.files import FileWriter, is_about_files
+from mapdiff.assemble.files import FileWriter
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.sources import IncludeChange, Sources
 from mapdiff.diff.model import Edit
@@ -35,7 +35,7 @@ class EditWriter:
 
     def worded(self, edit: Edit) -> Worded:
         ends = [each for each in (edit.subject, edit.target) if each]
-        if is_about_files(edit):
+        if edit.is_about_files:
             names = [name for end in ends for name in (end.name, self._files.ref(edit.age, end).text)]
             change = self._files.change(edit)._replace(breaking=self._public.is_broken_by(edit))
             is_declared = any(not each.relation for each in edit.members) or bool(change.breaking)

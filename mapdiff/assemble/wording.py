@@ -1,12 +1,11 @@
-"""The words for entities and edits."""
+"""The words for the things that boxes stand for, and for the graphs' claims about them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.edits.find import Edited
-from mapdiff.edits.model import Edit
-from mapdiff.project.model import Dependency, Entity, Key
+from mapdiff.maps.claims.model import Claim, Dependency, Entity, Key
+from mapdiff.maps.explain.site import EditedSite
 from mapdiff.project.names import template_arguments
 from mapdiff.report.basics import Ref, plural
 
@@ -43,19 +42,18 @@ def _last_folders(first: str, second: str) -> tuple[str, str]:
 
 
 class Wording:
-    def __init__(self, edited: Edited, directories: Mapping[int, tuple[str, str]]) -> None:
-        """`directories` has, for an include, the two folders of which it made or ended the dependency."""
-        self._edits, self._projects, self._directories = edited.edits, edited.projects, directories
+    def __init__(self, site: EditedSite) -> None:
+        self._edits, self._projects, self._directories = site.edits, site.projects, site.directories
         self._texts: dict[tuple[Age, Key], str] = {}
         """For the entities that their plain name would not tell apart."""
         alike: dict[str, dict[Key, tuple[Age, Entity]]] = defaultdict(dict)
         for revision, entity in self._entities_in_edits():
             if entity.name and not entity.is_external and not entity.is_unidentified:
-                alike[_plain_text(entity)][edited.counterparts.new_key(revision, entity.key)] = revision, entity
+                alike[_plain_text(entity)][site.counterparts.new_key(revision, entity.key)] = revision, entity
                 if entity.noun == "function":
                     self._texts[revision, entity.key] = self._function_text(revision, entity)
         for revision, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
-            if entity.noun in ("file", "directory") and (path := self._projects.sides[revision].path(entity)):
+            if entity.noun in ("file", "directory") and (path := self._projects.path(revision, entity)):
                 self._texts[revision, entity.key] = text = _plain_text(entity._replace(name=path))
                 self._texts.setdefault((revision.other, entity.key), text)
 
@@ -67,13 +65,14 @@ class Wording:
 
     def _function_text(self, revision: Age, function: Entity) -> str:
         """An overload has its parameters, and a static function whose name another file has too has its file."""
-        project = self._projects.sides[revision]
-        parameters = project.details(function).parameters
+        link = function.link
+        page = self._projects.sites.sides[revision].pages.page(link) if link else None
+        member = page.members.get(link.anchor) if link and page else None
+        parameters = member.rest if page and member and member.name in page.overloaded else ""
         return f"{function.name}{parameters or '()'}" + (f" in {function.key.file}" if function.key.file else "")
 
     def ref(self, revision: Age, entity: Entity) -> Ref:
-        label = self._projects.sides[revision].label(entity) if entity.noun == "file" else None
-        text = label or self._texts.get((revision, entity.key)) or _plain_text(entity)
+        text = self._texts.get((revision, entity.key)) or _plain_text(entity)
         return Ref(entity.name, (entity.link and entity.link.href) or None, text)
 
     def box(self, revision: Age, entity: Entity, label: str) -> Ref:
@@ -94,17 +93,17 @@ class Wording:
             return ref._replace(text=ref.text + spelled)
         return ref
 
-    def target(self, edit: Edit) -> Ref:
+    def target(self, edit: Claim) -> Ref:
         if edit.source and edit.dependency:
             ref = self.dependency(edit.revision, edit.dependency)
             if edit.source.key != edit.target.key or edit.dependency.arguments:
                 return ref
             # Only the code tells this from `#include <fmt/chrono.h>` in a chrono.h, which Doxygen takes for the same.
-            spelling = edit.dependency.spelling if edit.relation == "includes" and not edit.dependency.line else ""
+            spelling = edit.dependency.spelling if edit.relation == "includes" else ""
             return Ref(spelling, None, f"<{spelling}>") if spelling else Ref(ref.name, None, "itself")
         return self.ref(edit.revision, edit.target)
 
-    def sentence(self, edit: Edit) -> str:
+    def sentence(self, edit: Claim) -> str:
         if edit.part_of_map:
             return self._about_map(edit)
         if edit.change == "altered":
@@ -115,32 +114,23 @@ class Wording:
             text = f"{self.ref(edit.revision, edit.source).text} {verb} {target}"
         else:
             text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
-        return (
-            text
-            + " (likely)" * (not edit.proved)
-            + " (conditional)" * bool(edit.dependency and edit.dependency.conditional)
-        )
+        return text + " (likely)" * (not edit.proved)
 
-    def _alteration(self, edit: Edit) -> str:
+    def _alteration(self, edit: Claim) -> str:
         subject, (old, new) = self.ref(NEW, edit.subject).text, edit.values
-        if edit.aspect == "signature" and not (old and new):
+        if edit.aspect == "signature":
             return f"{subject}: new anchor, so likely a new signature"
         if edit.aspect == "renamed" and edit.before:
             text = f"{self.ref(OLD, edit.before).text} was renamed to {subject}"
-        elif edit.aspect == "signature":
-            text = f"{_plain_text(edit.subject)} has a new signature: {old} → {new}"
         elif edit.aspect == "access":
             text = f"{subject} now has {self.target(edit).text} as a {new} base, no longer a {old} one"
         elif edit.aspect == "description":
             text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
-        elif edit.dependency:
-            how = "only conditionally" if edit.dependency.conditional else "unconditionally"
-            text = f"{subject} now includes {self.target(edit).text} {how}"
         else:
             text = f"{subject} is now a {new}, no longer a {old}"
         return text + " (likely)" * (not edit.proved)
 
-    def _about_map(self, edit: Edit) -> str:
+    def _about_map(self, edit: Claim) -> str:
         source, target = (self.ref(edit.revision, each).text if each else "" for each in (edit.source, edit.target))
         if edit.part_of_map == "attributes":
             parts = (f"{attribute} {_quoted(old)} → {_quoted(new)}" for attribute, old, new in edit.differences)

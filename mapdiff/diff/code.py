@@ -43,6 +43,16 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     return CodeEdits(told, list(dict.fromkeys(warnings)))
 
 
+def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
+    """Joins the edits to files with those to their code, so that a new or deleted file is one edit with both."""
+    whole = {(each.change, each.subject.path): each for each in of_code if each.is_about_files}
+    joined = []
+    for edit in edits:
+        contents = None if edit.relation else whole.get((edit.change, edit.subject.path))
+        joined.append(edit._replace(members=(*edit.members, *contents.members)) if contents else edit)
+    return joined + [each for each in of_code if not each.is_about_files]
+
+
 def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     """Leaves out what a source file only declares in order to use it, since it belongs to another file."""
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}

@@ -44,6 +44,11 @@ class Edit(NamedTuple):
         return [each.part for each in self.altered] == ["comment"]
 
     @property
+    def is_about_files(self) -> bool:
+        """A change to a file's text counts as that of any other declaration does."""
+        return self.subject.what == "file" and not self.is_about_text
+
+    @property
     def subject(self) -> Declaration:
         """On the old side for a removal."""
         subject = self.old if self.change == "removed" else self.new

@@ -1,9 +1,9 @@
-"""Docs: maps are matched, edits are found and checked, the report is put together, and then what follows from them."""
+"""Docs: maps are matched, edits are found, the report is put together, and then what follows from them."""
 
-from mapdiff.assemble.docs import WordedDocs, assemble_docs
+from mapdiff.assemble.changes import WordedDocs
+from mapdiff.assemble.docs import assemble_docs
+from mapdiff.docs.folder import DocsFolder
 from mapdiff.inputs.revision import Revisions
-from mapdiff.maps.explain.projects import DocsProjects
-from mapdiff.maps.explain.site import explain
 from mapdiff.maps.match.compare import compare_maps, is_one_pair
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import find_sites
@@ -31,12 +31,13 @@ def _compare(revisions: Revisions, options: Options) -> Report:
     compared = compare_maps(inventory, sites.pairs, options.progress)
     patch_of_one = not revisions.whole and not inventory.errors and not inventory.same
     single = sum(len(each.pairs) for each in compared) == 1 and (is_one_pair(inventory) or patch_of_one)
-    edited = [explain(DocsProjects(each), directories_asked="directory" in options.kinds) for each in compared]
+    docs = [DocsFolder(each, options) for each in compared]
+    single = single and not any(each.edits for each in docs)
     # Looking in the checkout starts git, which takes longer than comparing one pair of maps does.
-    folders = [WordedDocs(site, locating=options.annotating or not single) for site in edited]
+    folders = [WordedDocs(each, options, locating=options.annotating or not single) for each in docs]
     report = assemble_docs(folders, sites, inventory, options, single=single)
     # One map shows too little of the project for reach to mean much, so there it is worked out only if asked for.
-    has_includes = any(edit.relation == "includes" for site in edited for edit in site.edits)
+    has_includes = any(edit.relation == "includes" for each in docs for edit in each.site.edits)
     if options.rules or options.why or options.cost or (has_includes and not single):
         from mapdiff.pipeline.docs_impact import with_what_follows
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.files import with_contents
 from mapdiff.assemble.impact import with_cost, with_impact
 from mapdiff.assemble.selection import WordedEdits, select
 from mapdiff.assemble.sources import EditWriter, as_selected, assemble_sources, changed_includes, with_what_was_read
@@ -24,7 +23,7 @@ def compare_changed_sources(pair: SourcePair, options: Options) -> Report:
     unread: Sequence[str] = ()
     if options.wants_code:
         from mapdiff.declarations.library import libraries
-        from mapdiff.diff.code import compare_code
+        from mapdiff.diff.code import compare_code, with_contents
 
         code = compare_code(*libraries(sources, options.build), changed_pairs(sources))
         edits, unread = with_contents(edits, code.edits), code.warnings

@@ -80,5 +80,4 @@ def test_a_move_behind_a_forwarding_header_changes_no_include(rest):
     text = code("Van", range(3))
     read = compared({"m.c": '#include "a/v.h"', "a/v.h": text}, {"a/v.h": '#include "b/v.h"' + rest, "b/v.h": text})
     assert [tuple(each) for each in read.sources.moves] == [("a/v.h", "b/v.h", True)]
-    assert read.evidence[1].moves() == []
     assert not read.edges

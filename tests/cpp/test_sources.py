@@ -3,9 +3,8 @@
 import pytest
 
 from mapdiff.cpp.touched import touches_sources
-from mapdiff.project.model import file_at
 from tests.cpp.test_against_gcc import INCLUDE_PATH, Author
-from tests.cpp.trees import Link, compared, graph_of
+from tests.cpp.trees import Link, compared, edited_files, graph_of
 
 PROJECT = {"a.h": '#include "b.h"\nint a;', "b.h": "#if B\n#include <map>\n#endif", "m.c": '#include "a.h"'}
 
@@ -23,14 +22,14 @@ def test_an_include_changes_also_when_it_comes_to_be_always_taken():
 def test_many_untouched_files_whose_conditions_a_macro_decides_get_one_note(count, listed):
     old = {f"{number}.c": '#include "on.h"\n#if ON\n#include <map>\n#endif' for number in range(count)}
     read = compared(old | {"on.h": ""}, {"on.h": "#define ON 1"})
-    assert (len(read.edges), len(read.evidence[1].changed())) == (count, listed + 1)
+    assert (len(read.edges), len(edited_files(read))) == (count, listed)
     assert len(read.sources.notes()) == (not listed)
 
 
 def test_an_edit_of_code_alone_reads_no_other_file():
     read = compared(PROJECT, {"a.h": '\n#include "b.h" // why\nlong a;', "README.md": "# include <x>"})
     assert (read.edges, read.warnings, read.sources.unreadable(), read.sources.notes()) == ([], [], {}, [])
-    assert read.evidence[1].changed() == [file_at("a.h")]
+    assert edited_files(read) == []
     assert {*read.sources.pair.old.reads, *read.sources.pair.new.reads} == {"a.h"}
 
 
@@ -68,7 +67,7 @@ def test_a_file_that_is_no_text_is_named_and_makes_up_no_change(age):
     texts = [PROJECT["a.h"], bytes(99)] if age else [bytes(99), PROJECT["a.h"]]
     read = compared(PROJECT | {"a.h": texts[0]}, {"a.h": texts[1]})
     assert list(read.sources.unreadable()) == ["a.h"]
-    assert (read.edges, read.evidence[age].changed()) == ([], [])
+    assert (read.edges, edited_files(read)) == ([], [])
     assert list(read.graphs[age].includes("a.h")) == ["b.h"]
 
 
@@ -96,7 +95,7 @@ def test_settings_narrow_what_is_reported_and_not_the_graph():
     old = {"src/a.h": "", "src/vendor/v.h": "", "tools/t.c": ""}
     read = compared(old, dict.fromkeys(old, "#include <map>"), input=("./src",), exclude=("vendor",))
     assert len(read.edges) == 3
-    assert read.evidence[1].changed() == [file_at("src/a.h")]
+    assert edited_files(read) == ["src/a.h"]
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,6 +1,10 @@
 """The sources of two revisions, held in dicts."""
 
-from mapdiff.cpp.read import read_sources
+from types import SimpleNamespace
+
+from mapdiff.cpp import doubts
+from mapdiff.cpp.sources import Sources
+from mapdiff.diff.includes import include_edits
 from mapdiff.inputs.revision import SourcePair, read_each
 from mapdiff.options import BuildSettings, Options
 
@@ -38,7 +42,14 @@ def compared(old, changes, **settings):
     new = {path: text for path, text in (old | changes).items() if text is not None}
     changed = {path for path in changes if old.get(path) != new.get(path)}
     pair = SourcePair(Files(old), Files(new), (), lambda: changed)
-    return read_sources(pair, Options(build=BuildSettings(**settings)))
+    sources = Sources(pair, Options(build=BuildSettings(**settings)))
+    return SimpleNamespace(
+        sources=sources, graphs=sources.graphs, edges=sources.changed_edges, warnings=doubts.warnings(sources)
+    )
+
+
+def edited_files(read):
+    return sorted({edit.subject.path for edit in include_edits(read.sources)})
 
 
 def graph_of(files, **settings):

@@ -1,1 +1,1 @@
-"""Maps as evidence, and each map's differences put down to the edits. Start at `site.py`."""
+"""Puts the differences in each map down to the edits. Start at `site.py`."""

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import FORWARD
+from mapdiff.maps.claims.model import Key
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.index import EditIndex, SideLookup
-from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
-from mapdiff.project.model import Key
 
 
 class Marks(NamedTuple):
@@ -29,7 +29,7 @@ NO_MARKS = Marks()
 
 
 class _Marker:
-    def __init__(self, index: EditIndex, projects: DocsProjects, pair: MapPair, side: Side) -> None:
+    def __init__(self, index: EditIndex, projects: DrawnProjects, pair: MapPair, side: Side) -> None:
         self._index, self._side, self._graph = index, side, side.graph
         self._lookup = SideLookup(index, projects, pair, side)
         self._lone = set(side.lone)
@@ -163,7 +163,7 @@ class _Marker:
             edit = self.nodes.setdefault(node, edit)
 
 
-def _markers(index: EditIndex, projects: DocsProjects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
+def _markers(index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
     for side in pair.sides:
         marker = _Marker(index, projects, pair, side)
         if side.graph.edges is not None:
@@ -181,7 +181,7 @@ def _markers(index: EditIndex, projects: DocsProjects, pair: MapPair, altered: S
 
 
 def attribute(
-    index: EditIndex, projects: DocsProjects, pair: MapPair, altered: Sequence[Altered]
+    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered]
 ) -> tuple[Marks, Marks]:
     """For the old and the new side."""
     found = [NO_MARKS, NO_MARKS]

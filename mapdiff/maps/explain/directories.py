@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.edits.model import Edit
+from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.attribute import NO_MARKS, Marks
-from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import COUNT, Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
 from mapdiff.project.endings import ends_in
-from mapdiff.project.model import Entity
 
 
 class Include(NamedTuple):
@@ -26,7 +25,7 @@ class Include(NamedTuple):
     """None where only the file's name is known."""
 
 
-def _folder(projects: DocsProjects, revision: Age, file: Entity) -> str | None:
+def _folder(projects: DrawnProjects, revision: Age, file: Entity) -> str | None:
     path = projects.shown_path(revision, file)
     return path[: path.rfind("/") + 1] or None
 
@@ -41,7 +40,7 @@ def _is_named(folder: str, directory: str) -> bool:
 
 
 class DirectoryEdges:
-    def __init__(self, projects: DocsProjects, edits: Sequence[Edit]) -> None:
+    def __init__(self, projects: DrawnProjects, edits: Sequence[Claim]) -> None:
         self._projects = projects
         self._includes: dict[tuple[Age, str], list[Include]] = defaultdict(list)
         """By revision, and the name of each folder that the including file is below."""
@@ -53,7 +52,7 @@ class DirectoryEdges:
                     for name in set(include.user.split("/")):
                         self._includes[edit.revision, name].append(include)
 
-    def _of_edit(self, at: int, edit: Edit) -> Iterator[Include]:
+    def _of_edit(self, at: int, edit: Claim) -> Iterator[Include]:
         for each in edit.dependencies:
             user = (
                 None
@@ -64,7 +63,7 @@ class DirectoryEdges:
                 yield Include(at, edit.subject, each.target, user, used)
 
     def path(self, revision: Age, directory: Entity) -> str:
-        return self._projects.sides[revision].path(directory) or directory.name or ""
+        return self._projects.path(revision, directory) or directory.name or ""
 
     def behind(self, revision: Age, user: str, used: str) -> list[Include]:
         """The includes that would make or end this dependency."""

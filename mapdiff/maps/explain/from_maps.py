@@ -1,4 +1,4 @@
-"""The last resort: edits read from any map, for the sources of which no better evidence has both revisions."""
+"""The last resort: edits read from any map, for the sources whose own maps could not be compared."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from mapdiff.age import Age
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
-from mapdiff.edits.counterparts import Counterparts
-from mapdiff.edits.model import Edit
+from mapdiff.maps.claims.counterparts import Counterparts
+from mapdiff.maps.claims.model import Claim, Dependency, Key
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.index import EditIndex, SideLookup
-from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.changed_edges import ChangedEdge, changed_edges
 from mapdiff.maps.match.gaps import unfinished
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import box_size
-from mapdiff.project.model import Dependency, Key
 from mapdiff.project.names import is_anonymous, template_arguments
 
 
@@ -54,7 +53,7 @@ def _relation(side: Side, edge: ChangedEdge) -> str | None:
 class _Reader:
     def __init__(
         self,
-        projects: DocsProjects,
+        projects: DrawnProjects,
         counterparts: Counterparts,
         compared: Collection[tuple[Age, Key, str]],
         index: EditIndex,
@@ -82,14 +81,14 @@ class _Reader:
         source, target = (self._projects.of_box(candidate.pair, candidate.side, node) for node in candidate.edge.edge)
         far = self._projects.of_box(candidate.pair, candidate.side, candidate.edge.far)
         edited, has_new_key = self._index.entities[revision], self._counterparts.has_new_key
-        has_better_evidence = (revision, source.key, relation) in self._compared
+        has_own_maps = (revision, source.key, relation) in self._compared
         came_with_its_source = source.key in edited and not has_new_key(revision, source.key)
         is_only_renamed = candidate.side.partner[candidate.edge.far] < 0 and has_new_key(revision, far.key)
         came_with_its_group = target.noun == "group" and target.key in edited  # Its own comment puts it there.
         is_template_instance = source.key == target.key and candidate.edge.near != candidate.edge.far
         is_nameless = source.noun == "class" and is_anonymous(source.name or "")
         is_of_another_project = source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified
-        is_known = has_better_evidence or came_with_its_source or is_only_renamed or came_with_its_group
+        is_known = has_own_maps or came_with_its_source or is_only_renamed or came_with_its_group
         return is_known or is_template_instance or is_nameless or is_of_another_project
 
     def _note(self, candidate: _Candidate, edit: int) -> None:
@@ -98,7 +97,7 @@ class _Reader:
         shown.add(edit)
 
     def is_new(self, candidate: _Candidate) -> bool:
-        """Whether neither a known edit nor better evidence accounts for it. Records that its map shows such an edit."""
+        """Whether neither a known edit nor its source's own map accounts for it. Records which map shows the edit."""
         side, edge = candidate.side, candidate.edge
         if not self._lookup or self._lookup[0] is not side:
             self._lookup = side, SideLookup(self._index, self._projects, candidate.pair, side)
@@ -116,7 +115,7 @@ class _Reader:
         source, target = (self._projects.of_box(candidate.pair, candidate.side, end) for end in candidate.edge.edge)
         arguments = template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
         dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
-        edit = Edit(
+        edit = Claim(
             candidate.side.change,
             _relation(candidate.side, candidate.edge) or "",
             source,
@@ -146,13 +145,13 @@ class _Reader:
 
 
 def edits_from_maps(
-    projects: DocsProjects,
+    projects: DrawnProjects,
     counterparts: Counterparts,
     compared: Collection[tuple[Age, Key, str]],
-    known: Sequence[Edit],
+    known: Sequence[Claim],
     kinds: Collection[Kind],
-) -> list[Edit]:
-    """`compared` has the lists that better evidence has, and `kinds` the graphs that may start an edit."""
+) -> list[Claim]:
+    """`compared` has the lists that own maps gave, and `kinds` the graphs that may start an edit."""
     index, gaps = EditIndex(known), projects.compared.gaps
     reader = _Reader(projects, counterparts, compared, index)
     candidates = [

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from mapdiff.age import OLD
-from mapdiff.edits.model import Edit
-from mapdiff.maps.explain.boxes import keys_in
-from mapdiff.maps.explain.projects import DocsProjects
+from mapdiff.maps.claims.boxes import keys_in
+from mapdiff.maps.claims.model import Claim, Key
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
-from mapdiff.project.model import Key
 
 ByWidth = dict[int | None, list[int]]
 """Edits by the width of their target's box, which is None where no map has shown it."""
@@ -19,8 +18,8 @@ ByWidth = dict[int | None, list[int]]
 class EditIndex:
     """Edits are known by their position in `edits`. Each table is by revision first."""
 
-    def __init__(self, edits: Iterable[Edit]) -> None:
-        self.edits: list[Edit] = []
+    def __init__(self, edits: Iterable[Claim]) -> None:
+        self.edits: list[Claim] = []
         self.dependencies: list[dict[Key | None, dict[Key | None, list[int]]]] = [{}, {}]
         """By the source's key, and then the target's."""
         self.unlinked: list[dict[Key | None, ByWidth]] = [{}, {}]
@@ -32,7 +31,7 @@ class EditIndex:
         for edit in edits:
             self.add(edit)
 
-    def add(self, edit: Edit) -> int:
+    def add(self, edit: Claim) -> int:
         at, revision, dependency = len(self.edits), edit.revision, edit.dependency
         self.edits.append(edit)
         if edit.source and dependency and (dependency.is_drawn or edit.change == "altered"):
@@ -52,9 +51,9 @@ class EditIndex:
 class SideLookup:
     """The edits that one side of one map shows."""
 
-    def __init__(self, index: EditIndex, projects: DocsProjects, pair: MapPair, side: Side) -> None:
+    def __init__(self, index: EditIndex, projects: DrawnProjects, pair: MapPair, side: Side) -> None:
         self._index, self._projects, self._pair, self._side = index, projects, pair, side
-        self.keys = keys_in(projects.docs.entities[side.revision], side)
+        self.keys = keys_in(projects.entities[side.revision], side)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
                 self.keys[node] = projects.of_box(pair, side, node).key
@@ -108,7 +107,7 @@ class SideLookup:
                     self._next[key, width] = at + 1
                     yield edits[at]
 
-    def _may_be_target(self, edit: Edit, node: int) -> bool:
+    def _may_be_target(self, edit: Claim, node: int) -> bool:
         graph, size = self._side.graph, edit.dependency and edit.dependency.size
         both_named = graph.labels[node] and edit.target.name
         return not both_named and (not size or abs(size[1] - graph.nodes[node].height) <= 1)

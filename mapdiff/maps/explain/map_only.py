@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen.kinds import DIRECTORY, OTHER
-from mapdiff.edits.model import Edit
+from mapdiff.maps.claims.model import Claim, Entity, Key
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.attribute import Marks
-from mapdiff.maps.explain.projects import DocsProjects
 from mapdiff.maps.match.alterations import Altered
 from mapdiff.maps.match.changed_edges import lone_parents
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
-from mapdiff.project.model import Entity, Key
 
-Found = tuple[Edit, Edge]
+Found = tuple[Claim, Edge]
 """An edit with its edge, or its node twice. Where it has neither, the root stands in."""
 _FRAME = Entity(Key("box", ""), "node", None, is_external=True, hint="a cluster or edge label")
 
@@ -23,44 +22,44 @@ def _whole_map(side: Side, *, all_maps: bool) -> Found:
     graph = side.graph
     name = f"{'map' if graph.kind is OTHER else graph.kind.name + ' graph of'} {graph.label or graph.path}"
     target = Entity(Key("box", ""), "node", None if all_maps else name, is_external=True)
-    return Edit(side.change, "", None, target, True, file=graph.file, part_of_map="all" if all_maps else "map"), (0, 0)
+    return Claim(side.change, "", None, target, True, file=graph.file, part_of_map="all" if all_maps else "map"), (0, 0)
 
 
-def _nodes(projects: DocsProjects, pair: MapPair, side: Side, nodes: Sequence[int]) -> Iterator[Found]:
+def _nodes(projects: DrawnProjects, pair: MapPair, side: Side, nodes: Sequence[int]) -> Iterator[Found]:
     parents = lone_parents(side) if nodes else {}
     for node in nodes:
         parent, proved = parents.get(node, (-1, True))
         beside = projects.of_box(pair, side, parent) if parent >= 0 else None
-        edit = Edit(side.change, "", beside, projects.of_box(pair, side, node), proved, file=side.graph.file)
+        edit = Claim(side.change, "", beside, projects.of_box(pair, side, node), proved, file=side.graph.file)
         yield edit._replace(part_of_map="node"), (node, node)
 
 
-def _edges(projects: DocsProjects, pair: MapPair, side: Side) -> Iterator[Found]:
+def _edges(projects: DrawnProjects, pair: MapPair, side: Side) -> Iterator[Found]:
     """The changed edges whose ends exist in both revisions."""
     lone = set(side.lone)
     for edge in ((side.graph.edges or ())[at] for at in side.lone_edges):
         if lone.isdisjoint(edge):
             source, target = (projects.of_box(pair, side, node) for node in edge)
-            yield Edit(side.change, "", source, target, True, file=side.graph.file, part_of_map="edge"), edge
+            yield Claim(side.change, "", source, target, True, file=side.graph.file, part_of_map="edge"), edge
 
 
-def _attributes(projects: DocsProjects, pair: MapPair, side: Side, altered: Sequence[Altered]) -> Iterator[Found]:
+def _attributes(projects: DrawnProjects, pair: MapPair, side: Side, altered: Sequence[Altered]) -> Iterator[Found]:
     for each in (each for each in altered if each.real):
         ends = [projects.of_box(pair, side, node) for node in each.nodes]
         target = ends[-1] if ends else _FRAME
-        edit = Edit("altered", "", ends[0] if ends[1:] else None, target, True, file=side.graph.file, aspect="other")
+        edit = Claim("altered", "", ends[0] if ends[1:] else None, target, True, file=side.graph.file, aspect="other")
         place = (each.nodes[0], each.nodes[-1]) if each.nodes else (0, 0)
         yield edit._replace(part_of_map="attributes", differences=each.differences), place
 
 
-def _is_only_evidence(projects: DocsProjects, pair: MapPair) -> bool:
+def _is_only_evidence(projects: DrawnProjects, pair: MapPair) -> bool:
     """Whether there are no pages to say better, and no other Doxygen to put a difference down to."""
     has_pages = any(site.pages.paths for site in projects.sites.sides)
     return pair.graph.kind is not DIRECTORY and not has_pages and len({side.graph.dialect for side in pair.sides}) == 1
 
 
 def _of_side(
-    projects: DocsProjects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
+    projects: DrawnProjects, pair: MapPair, side: Side, altered: Sequence[Altered], marks: Sequence[Marks]
 ) -> Iterator[Found]:
     plain = side.graph.dialect == "plain"
     explained = any(each.shown or each.capped for each in marks)
@@ -81,12 +80,12 @@ def _of_side(
 
 class MapOnlyEdit(NamedTuple):
     revision: Age
-    edit: Edit
+    edit: Claim
     place: Edge
 
 
 def map_only_edits(
-    projects: DocsProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks], *, counts: bool
+    projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks], *, counts: bool
 ) -> list[MapOnlyEdit]:
     """`counts` takes in a directory graph's counts of file pairs."""
     found = [

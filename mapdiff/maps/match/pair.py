@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.doxygen.kinds import DIRECTORY
-from mapdiff.edits.model import CHANGES
 from mapdiff.maps.match.links import KnownLinks
 from mapdiff.maps.match.matching import Matching
 from mapdiff.maps.read.ancestry import Ancestry, ancestry_of
@@ -32,7 +31,7 @@ class Side(NamedTuple):
 
     @property
     def change(self) -> Change:
-        return CHANGES[self.revision]
+        return "added" if self.revision is NEW else "removed"
 
 
 class Layout(NamedTuple):

@@ -1,0 +1,76 @@
+"""The includes between a docs folder's files as their texts have them, in the form that the `impact` stage asks for."""
+
+from collections.abc import Collection, Mapping
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.assemble.changes import WordedDocs
+from mapdiff.assemble.sources import as_selected, changed_includes
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.docs.texts import Texts
+from mapdiff.impact.graph import ChangedInclude
+from mapdiff.options import Options
+from mapdiff.report.basics import Location, Ref
+
+
+class TextGraph(SourceGraph):
+    """A file that the docs leave out includes nothing here."""
+
+    def __init__(self, folder: WordedDocs, texts: Texts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
+        super().__init__(texts.sources, age, texts.sources.includes[age])
+        self._folder, self._texts, self._own_age, self._left_out = folder, texts, age, left_out
+        self._all_edges, self.edges = self.edges, self._documented_edges
+        self._with_left_out = {file for file, _ in left_out}
+
+    def _documented_edges(self, file: str) -> Mapping[str, IncludeLine]:
+        edges = self._all_edges(file) if self.is_reported(file) else {}
+        if file not in self._with_left_out:
+            return edges
+        return {header: line for header, line in edges.items() if (file, header) not in self._left_out}
+
+    def is_reported(self, file: str) -> bool:
+        return file in self._texts.paths or self.stored_at(file) in self._texts.paths
+
+    def files(self) -> Collection[str]:
+        return list(filter(self.is_reported, super().files()))
+
+    def path(self, file: str) -> str:
+        path = super().path(file)
+        return path if file.startswith("<") else self._folder.repository_path(self._own_age, path) or path
+
+    def location(self, file: str, header: str) -> Location | None:
+        path, line = self.stored_at(file), self.edges(file).get(header)
+        in_repository = self._folder.repository_path(self._own_age, path)
+        number = line.line if line and self._texts.of(path).has_code else None
+        return Location(in_repository or path, number, bool(in_repository))
+
+    def ref(self, file: str) -> Ref:
+        documented = self._texts.files[NEW].get(file) or self._texts.files[OLD].get(file)
+        return super().ref(file)._replace(href=documented.link.href if documented and documented.link else None)
+
+    def has_evidence(self) -> bool:
+        return self._folder.docs.shows_includes
+
+
+def text_graphs(
+    folder: WordedDocs, texts: Texts, options: Options
+) -> tuple[TextGraph, TextGraph, list[ChangedInclude]]:
+    """The two graphs and their difference. Neither has what was set aside, or what the source does not bear out."""
+    changed, left_out = [], set()
+    for each in changed_includes(texts.sources, folder.docs.edits) if texts.changed else ():
+        told = None if each.cause is None else folder.worded[each.cause].change
+        if (told and not (told.in_source == "absent" and each.change == "added")) or (
+            not told and each.source in texts.paths and texts.of(each.source).has_code
+        ):
+            changed.append(each)
+        else:
+            left_out.add((each.source, each.target))
+    old, new = (TextGraph(folder, texts, age, left_out) for age in AGES)
+
+    def located(include: ChangedInclude) -> ChangedInclude:
+        if include.cause is not None and folder.docs.edits[include.cause].relation:
+            return include._replace(location=folder.worded[include.cause].change.location)
+        graph = new if include.change == "added" else old
+        return include._replace(location=graph.location(include.source, include.target))
+
+    return old, new, as_selected(list(map(located, changed)), folder, options)

@@ -1,0 +1,1 @@
+"""Chooses the text to read for each documented file, and what is in scope. Start at `folder.py`."""

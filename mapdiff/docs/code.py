@@ -1,0 +1,90 @@
+"""The edits that the files' texts show, found by the same readers as `--build` uses, and what those texts declare."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.library import Library, libraries
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.code import CodeEdits, compare_code
+from mapdiff.diff.includes import changed_pairs, file_at, include_edits
+from mapdiff.diff.model import Edit
+from mapdiff.docs.texts import Texts
+from mapdiff.project.endings import PathEndings, may_name
+
+_WORD = re.compile(r"\w+")
+
+
+class Code:
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
+
+    @functools.cached_property
+    def _libraries(self) -> tuple[Library, Library]:
+        return libraries(self.texts.sources, self.texts.options.build, has_comments=bool(self.texts.witnesses))
+
+    def file_edits(self) -> list[Edit]:
+        """New, deleted and renamed files, and includes."""
+        texts = self.texts
+        if not texts.changed:
+            return []
+        read = {path for pair in changed_pairs(texts.sources) for path in pair}
+        return [*include_edits(texts.sources), *self._in_other_languages(set(texts.changed) - read)]
+
+    def _in_other_languages(self, paths: set[str]) -> Iterator[Edit]:
+        """Such a file can only be new or deleted. One that has a namesake in the other revision has moved."""
+        lone = [[path for path in sorted(paths) if self.texts.of(path).texts[age.other] is None] for age in AGES]
+        old, new = map(PathEndings, lone)
+        yield from (Edit("removed", file_at(path), None) for path in lone[OLD] if not new.namesakes(path))
+        yield from (Edit("added", None, file_at(path)) for path in lone[NEW] if not old.namesakes(path))
+
+    def code_edits(self) -> CodeEdits:
+        """Also those in the files that the docs leave out, which may define what they show."""
+        texts = self.texts
+        pairs = changed_pairs(texts.sources) if texts.changed else ()
+        readable = [pair for pair in pairs if all(texts.of(path).has_code for path in pair if path)]
+        return compare_code(self._libraries[OLD], self._libraries[NEW], readable) if readable else CodeEdits((), ())
+
+    def _by_word(self, paths: Iterable[str]) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(paths):
+            if (file := self.texts.of(path)).has_code:
+                for word in {word for text in set(file.texts) for word in _WORD.findall(text or "")}:
+                    found[word].append(path)
+        return found
+
+    @functools.cached_property
+    def _changed_by_word(self) -> dict[str, list[str]]:
+        return self._by_word(self.texts.changed)
+
+    @functools.cached_property
+    def _unchanged_by_word(self) -> dict[str, list[str]]:
+        return self._by_word(self.texts.paths.difference(self.texts.changed))
+
+    def mentions(self, name: str) -> bool:
+        word = _last_word(name)
+        return word in self._changed_by_word or word in self._unchanged_by_word
+
+    def declared(self, age: Age, full_name: str, shown: str = "") -> Sequence[Declaration]:
+        """What the texts declare under this name. Of what is local to a file, only that in `shown`, if it is given."""
+
+        def among(by_word: dict[str, list[str]]) -> list[Declaration]:
+            paths = by_word.get(_last_word(full_name), ())
+            there = (path for path in paths if self.texts.of(path).texts[age])
+            named = (each for path in there for each in self._libraries[age].file(path).declarations)
+            found = (each for each in named if each.full_name == full_name)
+            return [each for each in found if not (each.is_local and shown) or may_name(shown, each.path)]
+
+        return among(self._changed_by_word) or among(self._unchanged_by_word)
+
+    def has_body(self, full_name: str, shown: str = "") -> bool:
+        """Whether the texts settle what a function calls. With all sources at hand, they do even if it has no body."""
+        if self.texts.is_complete:
+            return self.mentions(full_name)
+        return any(each.bodies for age in AGES for each in self.declared(age, full_name, shown))
+
+
+def _last_word(name: str) -> str:
+    return "".join(_WORD.findall(name)[-1:])

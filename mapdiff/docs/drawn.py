@@ -1,0 +1,127 @@
+"""Ties the edits from texts and entries to the graphs, which add a claim only where those readers could not look."""
+
+import functools
+from collections.abc import Collection, Sequence
+
+from mapdiff.age import AGES, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.includes import CONDITION
+from mapdiff.diff.model import Edit
+from mapdiff.docs.code import Code
+from mapdiff.doxygen import names
+from mapdiff.doxygen.entries.entry import without_arguments
+from mapdiff.maps.claims.model import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
+from mapdiff.maps.claims.projects import DrawnProjects
+from mapdiff.report.basics import Noun
+
+_NOUNS: dict[str, Noun] = {"file": "file", "class": "class", "function": "function", "group": "group"}
+_UNDRAWN = Entity(Key("box", "undrawn"), "node", None, is_external=True)
+
+
+class Boxes:
+    """Puts an edit in the terms of maps, so that their differences can be put down to it."""
+
+    def __init__(self, projects: DrawnProjects, code: Code) -> None:
+        self._projects, self._texts = projects, code.texts
+        self._drawn = {"file", *(pair.graph.kind.noun for pair in projects.compared.pairs)}
+
+    def _entity(self, age: Age, thing: Declaration | None) -> Entity:
+        if not thing or not (noun := _NOUNS.get(thing.what)) or noun not in self._drawn:
+            return _UNDRAWN
+        entities = self._projects.entities[age]
+        if thing.page:
+            link = names.doxygen_link(thing.page.removeprefix(entities.site.root))
+            return entities.of_link(link, noun)
+        return _UNDRAWN if noun == "function" else external(thing.full_name, noun)
+
+    def _header(self, edit: Edit, header: Declaration) -> Dependency:
+        """The box of a header without a page is labelled as the include is spelled, or links to another project."""
+        age, texts, path = edit.age, self._texts, edit.subject.path
+        line = texts.sources.includes[age].of(path).get(header.path or f"<{header.name}>")
+        spelling, file = line.spelling if line else header.name, texts.files[age].get(path)
+        page = texts.documented[age].site.pages.include_list(file.link) if file and file.link else None
+        hrefs = {each.label: each.href for each in page.includes} if page else {}
+        if header.page:
+            target = self._entity(age, header)
+        elif href := hrefs.get(spelling):
+            target = self._projects.entities[age].of_link(names.doxygen_link(href), "file")
+        else:
+            target = external(spelling, "file")
+        return Dependency(target, is_drawn=CONDITION not in header.parts or spelling in hrefs)
+
+    def _dependency(self, edit: Edit, target: Declaration) -> Dependency:
+        return self._header(edit, target) if edit.relation == "includes" else Dependency(self._entity(edit.age, target))
+
+    def claim(self, edit: Edit) -> Claim:
+        age, subject = edit.age, self._entity(edit.age, edit.subject)
+        if edit.target:
+            dependency = self._dependency(edit, edit.target)
+            return Claim(edit.change, edit.relation, subject, dependency.target, edit.proved, dependency)
+        claim = Claim(edit.change, RELATIONS.get(subject.noun, ("links",))[0], None, subject, edit.proved)
+        if edit.change != "altered":
+            own = ((each.relation, self._dependency(each, each.target)) for each in edit.members if each.target)
+            parts = ((age, self._entity(age, each.subject).key) for each in edit.members if not each.relation)
+            return claim._replace(own=tuple(own), parts=tuple(parts))
+        before = self._entity(OLD, edit.old)
+        if edit.is_about_text or before.key == subject.key or _UNDRAWN in (before, subject):
+            return claim._replace(aspect="other")
+        return claim._replace(aspect="renamed", before=before)
+
+
+def _ends(claim: Claim) -> tuple[str, Key | None, Key]:
+    return claim.change, claim.source and claim.source.key, claim.target.key
+
+
+class Leftovers:
+    """Tells the graphs' claims about what no better reader has compared."""
+
+    def __init__(self, projects: DrawnProjects, code: Code, known: Sequence[Claim], unread: Collection[str]) -> None:
+        """`unread` has the paths of the pages whose entries could not be compared."""
+        self._projects, self._code, self._texts, self._unread = projects, code, code.texts, unread
+        self._known = set(map(_ends, known))
+        self._edited = {(each.revision, each.target.key) for each in known if not each.source}
+        self._edited.update(part for each in known for part in each.parts)
+        self._edited.update((OLD, each.before.key) for each in known if each.before)
+
+    @functools.cached_property
+    def _paths(self) -> list[dict[str, str]]:
+        return [{file.link.stem: path for path, file in files.items() if file.link} for files in self._texts.files]
+
+    def _file_of(self, age: Age, entity: Entity) -> str:
+        """The file that it is, or on whose page it is."""
+        return self._paths[age].get(entity.link.stem, "") if entity.link else ""
+
+    def _has_text(self, claim: Claim) -> bool:
+        subject = claim.subject
+        name, path = without_arguments(subject.name or ""), self._file_of(claim.revision, subject)
+        if subject.noun == "file":
+            return bool(path) and (self._texts.of(path).reader != "none" or not claim.source)
+        if claim.relation == "calls" and claim.source:
+            return self._code.has_body(name, path)
+        return subject.noun in ("class", "function") and any(self._code.declared(age, name, path) for age in AGES)
+
+    def _has_entries(self, age: Age, entity: Entity) -> bool:
+        """Whether its page was compared with the other revision's pages."""
+        sites = self._projects.sites
+        page = sites.sides[age].pages.path_of(entity.link) if entity.link else None
+        has_pages = all(site.pages.paths for site in sites.sides)
+        return has_pages and bool(page) and page not in self._unread
+
+    def _only_came_into_the_docs(self, age: Age, target: Entity) -> bool:
+        """The old calls to a function are drawn for the first time when it gets its first comment."""
+        is_lone = self._projects.in_other(age, target).belief is Belief.NO and (age, target.key) not in self._edited
+        name = without_arguments(target.name or "")
+        return is_lone and bool(self._code.declared(age.other, name, self._file_of(age, target)))
+
+    def has(self, claim: Claim) -> bool:
+        if _ends(claim) in self._known or self._has_text(claim):
+            return False
+        source, target = claim.source, claim.target
+        if not self._has_entries(claim.revision, claim.subject):
+            return True
+        if not source:
+            return claim.aspect == "renamed"  # Entries lack the neighbours by which a renamed thing is known again.
+        # Doxygen takes a call of an overload for one of the function itself, and a box without a name can be anything.
+        is_loop = claim.relation == "calls" and source.name == target.name
+        is_unnamed = target.noun == "class" and not target.name
+        return not (is_loop or is_unnamed or self._only_came_into_the_docs(claim.revision, target))

@@ -1,0 +1,131 @@
+"""Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
+
+import functools
+import re
+from collections.abc import Iterable, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.docs.code import Code
+from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
+
+
+def _words(text: str | None) -> set[str]:
+    return set(re.findall(r"\w+", text or ""))
+
+
+class Entries:
+    """It sorts the edits that it is given into its public lists."""
+
+    def __init__(self, code: Code, of_code: Sequence[Edit]) -> None:
+        """`of_code` has all the edits that the texts show, in scope or not."""
+        self._code, self._texts = code, code.texts
+        commented = (each for each in of_code if each.is_about_text)
+        self._commented = {thing.full_name for each in commented for thing in (each.old, each.new) if thing}
+        self.texts: list[Edit] = []
+        """Changes to documentation that stand whatever else changed."""
+        self.unconfirmed: list[Edit] = []
+        """Edits to code of which no text is at hand."""
+        self.set_aside: list[Edit] = []
+        self.only_documented: list[Declaration] = []
+        """What came into the docs or left them, with no edit to its code or its comment."""
+
+    @functools.cached_property
+    def _finder(self) -> SourcePaths:
+        return SourcePaths(self._texts.paths)
+
+    @functools.cached_property
+    def _paths(self) -> dict[str, str]:
+        return {file.shown: path for files in self._texts.files for path, file in files.items()}
+
+    def _path(self, thing: Declaration) -> str | None:
+        """Of its file among the texts."""
+        return (self._paths.get(thing.path) or self._finder.find(thing.path)) if thing.path else None
+
+    def _in_text(self, age: Age, thing: Declaration) -> Declaration | None:
+        """Of several overloads and a definition, the one that fits best."""
+        if thing.what in ("file", "page", "group"):
+            return None
+        types = [each.type for each in thing.parameters or ()]
+
+        def fit(each: Declaration) -> tuple[bool, bool, bool]:
+            return [parameter.type for parameter in each.parameters or ()] == types, bool(each.comment), not each.bodies
+
+        return max(self._code.declared(age, thing.full_name, thing.path), key=fit, default=None)
+
+    def _placed(self, age: Age, thing: Declaration | None) -> Declaration | None:
+        """With the path and line that the text has for it."""
+        if thing and (found := self._in_text(age, thing)):
+            return thing._replace(path=found.path, line=found.line)
+        return thing and thing._replace(path=self._path(thing) or thing.path)
+
+    def _with_places(self, edit: Edit) -> Edit:
+        return edit._replace(old=self._placed(OLD, edit.old), new=self._placed(NEW, edit.new))
+
+    def _has_text(self, edit: Edit) -> bool:
+        subject = edit.subject
+        if edit.relation == "calls":
+            return self._code.has_body(subject.full_name, subject.path)
+        path = self._path(subject) if subject.what not in ("page", "group") else None
+        if path and self._texts.of(path).has_code:
+            return True
+        return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
+
+    def _is_borne_out(self, edit: Edit) -> bool:
+        """Whether the source has this change of text too. Where no reader finds the comment, its words must do."""
+        subject = edit.subject
+        if subject.what not in ("file", "page", "group") and is_c_like(subject.path):
+            return subject.full_name in self._commented
+        old, new = (_words(thing.comment if thing else "") for thing in (edit.old, edit.new))
+        lost, gained = self._prose_edits
+        return bool((old - new) & lost or (new - old) & gained)
+
+    @functools.cached_property
+    def _prose_edits(self) -> tuple[set[str], set[str]]:
+        """The words that some file of the sources has lost, and those that one has gained."""
+        lost, gained = set[str](), set[str]()
+        if witnesses := self._texts.witnesses:
+            trees = [side.tree for side in witnesses.sides]
+            prose = {path for each in trees for path in each.tree.paths() if path.lower().endswith(PROSE_SUFFIXES)}
+            for path in filter(witnesses.differs, prose | self._texts.paths):
+                old, new = (_words(each.text(path)) for each in trees)
+                lost |= old - new
+                gained |= new - old
+        return lost, gained
+
+    def _take_old_thing(self, edit: Edit, *, is_doubtful: bool) -> None:
+        """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
+        subject = edit.subject
+        old, new = (self._in_text(age, subject) for age in AGES)
+        if old and new and old.text == new.text:
+            if self._texts.of(new.path).reader == "source":
+                is_edit = subject.full_name in self._commented
+            else:  # A listing leaves comments out, but a new one still shifts the lines below it.
+                is_edit = new.path in self._texts.changed and not is_doubtful
+            if is_edit and subject.comment:
+                comments = ("", subject.comment) if edit.new else (subject.comment, "")
+                old, new = (
+                    each._replace(page=subject.page * (age is edit.age))
+                    for age, each in zip(AGES, (old, new), strict=True)
+                )
+                self.texts.append(Edit("altered", old, new, altered=(Altered("comment", *comments),)))
+            elif not is_edit:
+                self.only_documented.append(subject)
+                return
+        for member in edit.members:
+            if not member.relation:
+                self._take_old_thing(member, is_doubtful=is_doubtful)
+
+    def take(self, edits: Iterable[Edit], *, is_doubtful: bool) -> None:
+        """Doubtful edits are those that another Doxygen may have made."""
+        for edit in edits:
+            if edit.is_about_text or edit.subject.what in ("page", "group"):
+                stands = not is_doubtful or self._is_borne_out(edit)
+                (self.texts if stands else self.set_aside).append(self._with_places(edit))
+            elif not self._has_text(edit):
+                is_plain = edit.change != "altered" and edit.subject.what in ("class", "function")
+                (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(self._with_places(edit))
+            elif edit.change != "altered" and not edit.relation:
+                self._take_old_thing(edit, is_doubtful=is_doubtful)

@@ -1,0 +1,141 @@
+"""The source files that one revision of a docs folder shows, and what it shows of their text."""
+
+import functools
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from mapdiff.age import Age
+from mapdiff.doxygen import agreement, kinds, names
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.project.model import Link
+from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
+
+_FEW = 2
+
+
+class DocumentedFile(NamedTuple):
+    shown: str
+    """Its path as Doxygen shows it."""
+    link: Link | None
+    """None if only the XML has it."""
+    xml_path: str = ""
+
+
+class ListedInclude(NamedTuple):
+    spelling: str
+    quoted: bool
+
+
+class DocumentedFiles:
+    def __init__(self, sites: SitePair, age: Age, stale: Collection[str]) -> None:
+        """`stale` has the names of the pages that their own graphs contradict."""
+        self.site, self._sites, self._age, self._stale = sites.sides[age], sites, age, stale
+        self.is_empty = sites.revisions.whole and not (self.site.pages.paths or self.site.maps or sites.xml)
+
+    def _on_pages(self) -> Iterator[DocumentedFile]:
+        site = self.site
+        for stem in sorted(site.pages.paths):
+            link = site.link_to_page(stem)
+            if link.key is None:
+                is_file = bool((item := site.catalog.files.get(link.stem)) and item.noun == "file")
+            else:
+                is_file = link.stem != stem or names.page_noun(link) == "file"
+            if is_file:
+                yield self._linked(link)
+
+    def _linked(self, link: Link) -> DocumentedFile:
+        link = self.site.resolve(link, "file")
+        return DocumentedFile(self.site.path(link) or self.site.name(link, "file") or link.stem, link)
+
+    def _linked_from(self, file: DocumentedFile) -> Iterator[DocumentedFile]:
+        pages = self.site.pages
+        page, listing = (pages.include_list(file.link), pages.listing(file.link)) if file.link else (None, None)
+        hrefs = [each.href for each in page.includes] if page else []
+        hrefs += listing.links.values() if listing else ()
+        links = (names.doxygen_link(href) for href in hrefs if href)
+        return (self._linked(link) for link in links if not link.external and names.page_noun(link) == "file")
+
+    @functools.cached_property
+    def all(self) -> list[DocumentedFile]:
+        found = list(self._on_pages())
+        if not self._sites.revisions.are_trees:  # Only the links tell of the files that did not change.
+            found += [each for file in found for each in self._linked_from(file)]
+        by_page = {file.link and file.link.stem: file for file in reversed(found)}
+        files = {file.shown: file for file in by_page.values()}
+        if self._sites.xml:
+            finder = SourcePaths(list(files), self._sites.xml.includes(self._age).keys)
+            for path in self._sites.xml.includes(self._age):
+                file = files.get(finder.find(path) or "", DocumentedFile(path, None))
+                files[file.shown] = file._replace(xml_path=path)
+        return [file for shown, file in sorted(files.items()) if not shown.lower().endswith(PROSE_SUFFIXES)]
+
+    def page_path(self, file: DocumentedFile) -> str | None:
+        """Of its page, or else its listing."""
+        pages = self.site.pages
+        return (pages.path_of(file.link) or pages.path_of(file.link, "_source")) if file.link else None
+
+    def may_have_changed(self, file: DocumentedFile) -> bool:
+        stems = (file.link.stem, f"{file.link.stem}_source") if file.link else ()
+        return bool(file.xml_path) or not self._sites.changed_pages.isdisjoint(stems)
+
+    def listing(self, file: DocumentedFile) -> str | None:
+        """None unless it has a whole listing that can be read."""
+        pages, link = self.site.pages, file.link
+        path = pages.path_of(link, "_source") if link and link.stem not in self._stale else None
+        found = pages.listing(link) if link and path and not pages.header(path).partial else None
+        return found.text if found else None
+
+    def includes(self, file: DocumentedFile) -> Sequence[ListedInclude] | None:
+        """Those that Doxygen obeyed. None where the docs do not list them."""
+        if not is_c_like(file.shown):
+            return None
+        if self._sites.xml and file.xml_path:
+            in_xml = self._sites.xml.includes(self._age)[file.xml_path]
+            return [ListedInclude(spelling, bool(path)) for spelling, path in in_xml]
+        listed = self._listed_on_page(file)
+        return None if listed == [] and self._hides_includes else listed
+
+    def _listed_on_page(self, file: DocumentedFile) -> list[ListedInclude] | None:
+        link = file.link
+        if not link or link.stem in self._stale or not (page := self.site.pages.include_list(link)):
+            return None
+        if not page.includes and kinds.stem_of(self.site.own_map(link, kinds.INCLUDE) or "-") in page.pictures:
+            return None  # It has a graph of its includes, and so the list is switched off.
+        return [ListedInclude(each.label, each.quoted) for each in page.includes]
+
+    @functools.cached_property
+    def _hides_includes(self) -> bool:
+        """Whether SHOW_INCLUDE_FILES is off, going by several pages without a list and none with one."""
+        empty = 0
+        for file in self.all:
+            if listed := self._listed_on_page(file):
+                return False
+            empty += listed is not None
+        return empty > _FEW
+
+    @functools.cached_property
+    def _sorts_with_listings(self) -> set[bool]:
+        listed = (file for file in self.all if file.link and self.site.pages.path_of(file.link, "_source"))
+        return {is_compiled(file.shown) for file in listed}
+
+    def would_show(self, file: DocumentedFile, other: "DocumentedFiles") -> bool:
+        """Whether a file of the other revision's docs would be in these too, had it been there.
+
+        One setting gives headers their listings, another gives sources theirs, and a third gives files their pages.
+        """
+        if file.xml_path or self.is_empty:
+            return True
+        if not self._sites.revisions.are_trees:
+            return not self._sites.revisions.named and other.page_path(file) is not None
+        has_page = file.link and other.site.pages.path_of(file.link)
+        return bool(self.all) if has_page else is_compiled(file.shown) in self._sorts_with_listings
+
+    def agrees(self, file: DocumentedFile, source: str) -> bool:
+        """Whether the file's listing, or else its list of includes, is that of this text."""
+        if (listing := self.listing(file)) is not None:
+            return agreement.first_line_that_differs(listing, source, file.shown) is None
+        if (includes := self.includes(file)) is None:
+            return True
+        listed = [each.spelling for each in includes]
+        return not agreement.unlisted_includes(listed, source) and not agreement.unwritten_includes(listed, source)

@@ -1,0 +1,189 @@
+"""The edits that one docs folder shows: from texts first, then from the entries on pages, and last from graphs."""
+
+from __future__ import annotations
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Edit
+from mapdiff.docs import generator
+from mapdiff.doxygen.kinds import INCLUDE
+from mapdiff.doxygen.pages import STALE
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.maps.claims.projects import DrawnProjects
+from mapdiff.maps.explain.site import SiteMaps
+from mapdiff.maps.match.compare import ComparedSite
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.options import Options
+from mapdiff.project.suffixes import is_code
+
+if TYPE_CHECKING:
+    from mapdiff.docs.pages import ReadPages
+    from mapdiff.docs.standing import Standing
+
+_FLOOD = 20
+"""Another Doxygen can draw hundreds of old dependencies for the first time. Beside more than this many unconfirmed
+ones, and more than the texts show edits, too few of them are edits for any to be called likely."""
+T = TypeVar("T", Edit, Claim)
+
+
+class DocsFolder:
+    def __init__(self, compared: ComparedSite, options: Options) -> None:
+        self.projects = DrawnProjects(compared)
+        self.stale_pages = _stale_pages(compared)
+        """Their paths, by name."""
+        self.pages = self._read_pages(compared, options)
+        self.generator = self._generator_change()
+        """How Doxygen or its settings changed, as the start of a note."""
+        self.set_aside: list[Edit | Claim] = [*self.pages.set_aside] if self.pages else []
+        """Differences that are put down to that."""
+        edits = [*self.pages.confirmed, *self._standing(self.pages.unconfirmed)] if self.pages else []
+        known = self._in_terms_of_maps(edits)
+        folds = "directory" not in options.kinds and self.shows_includes
+        maps = SiteMaps(self.projects, known, fold_directories=folds)
+        claims = self._standing(self._leftovers(maps.claims() if compared.pairs else [], known))
+        kept = _less_renamed(known, claims)
+        self.edits = [edits[at] for at in kept]
+        """From texts and entries. They are the first of `site.edits` too, where the graphs' own claims follow."""
+        self.site = maps.explained_by([*(known[at] for at in kept), *_doubting_new_targets(claims)])
+
+    def _read_pages(self, compared: ComparedSite, options: Options) -> ReadPages | None:
+        sites: SitePair | None = compared.sites
+        if compared.sites.revisions.named:
+            sites = _named_pages(compared)
+        if not sites or not (sites.xml or any(site.pages.paths for site in sites.sides)):
+            return None
+        from mapdiff.docs.pages import ReadPages  # Maps alone need none of the readers of code.
+
+        return ReadPages(sites, self.stale_pages, options, maps_differ=bool(compared.pairs))
+
+    def _generator_change(self) -> str:
+        setting = self.pages and (self.pages.setting or self.pages.of_entries.doubt)
+        return generator.other_doxygen(self.projects.compared) or (generator.other_setting(setting) if setting else "")
+
+    @property
+    def own_claims(self) -> Sequence[Claim]:
+        """The edits that only the graphs show."""
+        return self.site.edits[len(self.edits) :]
+
+    @functools.cached_property
+    def shows_includes(self) -> bool:
+        return self.projects.draws("includes") or bool(self.pages and self.pages.texts.paths)
+
+    @functools.cached_property
+    def standing(self) -> Standing | None:
+        """None where no sources are at hand."""
+        if not self.pages and not any(self.projects.revisions.sources):
+            return None
+        from mapdiff.docs.standing import Standing
+        from mapdiff.docs.trees import Trees
+
+        return Standing(self.pages.trees if self.pages else Trees(self.projects.sites, self._drawn_paths))
+
+    def _drawn_paths(self, age: Age) -> Iterable[str]:
+        links = {link.stem: link for link in self.projects.drawn_links(age, "file") if not link.external}
+        return (self._file(age, self.projects.entities[age].of_link(link, "file")).path for link in links.values())
+
+    def _file(self, age: Age, file: Entity) -> Declaration:
+        return Declaration(
+            "file", file.name or "", path="" if file.is_external else self.projects.shown_path(age, file)
+        )
+
+    def as_edit(self, claim: Claim, header: Entity | None) -> Edit | None:
+        """A claim about a file, in the form in which it can be looked for in the sources."""
+        if claim.subject.noun != "file" or claim.part_of_map or claim.aspect == "description":
+            return None
+        file = self._file(claim.revision, claim.subject)
+        edit = Edit(claim.change, file, file)
+        return edit._replace(relation="includes", target=self._file(claim.revision, header)) if header else edit
+
+    def _is_confirmed(self, each: Edit | Claim) -> bool:
+        edit = each if isinstance(each, Edit) else self.as_edit(each, each.source and each.target)
+        standing = self.standing if edit and self.projects.revisions.are_trees else None
+        return bool(edit and standing and standing.confirms(edit))
+
+    def _standing(self, unconfirmed: Sequence[T]) -> list[T]:
+        """Those that no change of Doxygen or its settings accounts for. The sources beside the docs can prove one."""
+        pages, counts = self.pages, Counter(each.relation for each in unconfirmed)
+        edits_no_source = not any(map(is_code, self.projects.revisions.others))
+        is_code_unchanged = bool(
+            self.generator and unconfirmed and pages and pages.is_code_unchanged and edits_no_source
+        )
+        found = []
+        for each in unconfirmed:
+            if each.proved and not self.generator:
+                found.append(each)
+            elif self._is_confirmed(each):
+                found.append(each._replace(proved=each.proved or each.change != "altered"))
+            elif is_code_unchanged or (
+                self.generator and pages and counts[each.relation] > _FLOOD + len(pages.confirmed)
+            ):
+                self.set_aside.append(each)
+            else:
+                found.append(each._replace(proved=False))
+        return found
+
+    def _in_terms_of_maps(self, edits: Sequence[Edit]) -> list[Claim]:
+        if not self.pages or not edits:
+            return []
+        from mapdiff.docs.drawn import Boxes
+
+        return list(map(Boxes(self.projects, self.pages.code).claim, edits))
+
+    def _leftovers(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
+        if not self.pages or not claims:
+            return claims
+        from mapdiff.docs.drawn import Leftovers
+
+        unread = {*self.pages.of_entries.unread, *self.stale_pages.values()}
+        set_aside = self._in_terms_of_maps([each for each in self.set_aside if isinstance(each, Edit)])
+        return list(filter(Leftovers(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
+
+
+def _named_pages(compared: ComparedSite) -> SitePair | None:
+    if all(graph.file == graph.path for pair in compared.pairs for graph in [pair.graph]) and compared.pairs:
+        return None  # They are maps.
+    from mapdiff.doxygen.entries.compare import named_pair
+
+    return named_pair(compared.sites.revisions)
+
+
+def _less_renamed(known: Sequence[Claim], claims: Sequence[Claim]) -> list[int]:
+    """The positions of the known edits, less the deletions and additions that the graphs know as one rename."""
+    renames = [(each.before, each.target) for each in claims if each.aspect == "renamed" and each.before]
+    ends = {(age, pair[age].key) for pair in renames for age in (OLD, NEW)}
+    return [
+        at
+        for at, each in enumerate(known)
+        if not each.is_new_or_deleted or (each.revision, each.target.key) not in ends
+    ]
+
+
+def _doubting_new_targets(claims: Sequence[Claim]) -> list[Claim]:
+    """A dependency on something that is only likely new may be an old one, drawn for the first time."""
+    doubted = {(each.revision, each.target.key) for each in claims if each.is_new_or_deleted and not each.proved}
+    return [each._replace(proved=False) if (each.revision, each.target.key) in doubted else each for each in claims]
+
+
+def _differs_at_root(pair: MapPair) -> bool:
+    exact = (side for side in pair.sides if side.graph.exact and side.graph.kind is INCLUDE)
+    return any((side.graph.edges or ())[at][0] == 0 for side in exact for at in side.lone_edges)
+
+
+def _stale_pages(compared: ComparedSite) -> dict[str, str]:
+    """The paths, by name, of the pages that stayed byte for byte the same though their own graph says otherwise.
+
+    An include graph is drawn from the list on its page, so other edges at its root mean another list.
+    """
+    found, pages = {}, compared.sites.sides[NEW].pages
+    for pair in compared.pairs:
+        root = pair.graph.links[0] if pair.old and pair.new and pair.graph.rooted and pair.md5 != "equal" else None
+        path = pages.paths.get(root.stem) if root and compared.sites.is_same_page(root.stem) else None
+        if root and path and (_differs_at_root(pair) or pages.header(path).problem == STALE):
+            found[root.stem] = path
+    return found

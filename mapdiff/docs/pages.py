@@ -1,0 +1,131 @@
+"""All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
+
+import functools
+from collections.abc import Collection, Iterator, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.diff.code import with_contents
+from mapdiff.diff.model import Edit
+from mapdiff.docs import generator
+from mapdiff.docs.code import Code
+from mapdiff.docs.entries import Entries
+from mapdiff.docs.files import DocumentedFiles
+from mapdiff.docs.scope import Scope
+from mapdiff.docs.texts import Texts
+from mapdiff.docs.trees import Trees
+from mapdiff.docs.witness import find_witnesses
+from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
+from mapdiff.doxygen.entries.shown import Shown
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.options import Options
+
+
+class ReadPages:
+    """It sorts the edits into its public lists."""
+
+    def __init__(self, sites: SitePair, stale: Collection[str], options: Options, *, maps_differ: bool) -> None:
+        self._sites, self._options = sites, options
+        self._documented = [DocumentedFiles(sites, age, stale) for age in AGES]
+        self._shown = [Shown(site) for site in sites.sides]
+        self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
+        self.has_changed = bool(maps_differ or sites.changed_pages or sites.xml)
+        self.confirmed: list[Edit] = []
+        self.unconfirmed: list[Edit] = []
+        """Those that rest on what Doxygen understood, and so may be due to another Doxygen or other settings."""
+        self.set_aside: list[Edit] = []
+        self.only_documented: set[str] = set()
+        """The names of what came into the docs or left them, with no edit to its code or its comment."""
+        self.warnings: Sequence[str] = ()
+        self.setting = ""
+        """One that has changed, going by what the pages document."""
+        self.of_entries = PageEdits()
+        if self.has_changed:
+            self._read(bool(stale))
+
+    @functools.cached_property
+    def texts(self) -> Texts:
+        has_witnesses = self.has_changed and self._sites.revisions.are_trees
+        witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
+        return Texts(self._documented, self._shown, witnesses, self._options)
+
+    @functools.cached_property
+    def code(self) -> Code:
+        return Code(self.texts)
+
+    def _read(self, has_stale_pages: bool) -> None:
+        sites = self._sites
+        has_pages = [bool(each.site.pages.paths) or each.is_empty for each in self._documented]
+        if all(has_pages) or sites.xml or not sites.revisions.whole:
+            self.of_entries = compare_folder(sites)
+        of_code, self.warnings = self.code.code_edits()
+        scope = Scope(
+            sites,
+            self.code,
+            self._shown,
+            lists_calls=any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful)),
+            by_file=has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole),
+        )
+        entries = Entries(self.code, of_code)
+        entries.take(self.of_entries.edits, is_doubtful=False)
+        entries.take(self.of_entries.doubtful, is_doubtful=True)
+        in_code = [each for each in of_code if not each.is_about_text]
+        for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
+            (self.confirmed if self._is_from_code(edit) else self.unconfirmed).append(edit)
+        self.confirmed += entries.texts
+        self.unconfirmed = _folded_under_files(self.unconfirmed, entries.unconfirmed)
+        self.unconfirmed = [each if sites.xml else _doubting_first_pages(each) for each in self.unconfirmed]
+        self.set_aside = entries.set_aside
+        files = [path for age in AGES for path in self._files_only_documented(age)]
+        self.only_documented = {each.full_name for each in entries.only_documented}
+        self.only_documented.update(path.rpartition("/")[2] for path in files)
+        if not self.texts.is_complete:  # Otherwise the sources tell what was edited, and no guess is needed.
+            has_other_pages = any(each.what == "class" for each in entries.only_documented) or self._gains_a_page()
+            could_be_setting = any(each.change != "altered" for each in entries.unconfirmed) or entries.only_documented
+            self.setting = "EXTRACT_ALL" if has_other_pages else ""
+            if not self.setting and could_be_setting:
+                self.setting = generator.switched_extraction(sites)
+
+    def _is_from_code(self, edit: Edit) -> bool:
+        return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
+
+    def _files_only_documented(self, age: Age) -> Iterator[str]:
+        here, there = self.texts.files[age], self.texts.files[age.other]
+        if self.texts.witnesses:
+            yield from (path for path in here.keys() - there.keys() if None not in self.texts.of(path).texts)
+
+    def _gains_a_page(self) -> bool:
+        """Whether a file gained or lost its page, though its listing is the same line for line."""
+        texts = self.texts
+        for path in texts.suspects & texts.files[OLD].keys() & texts.files[NEW].keys():
+            if texts.of(path).reader == "listing" and path not in texts.changed:
+                old, new = (self._documented[age].page_path(texts.files[age][path]) or "" for age in AGES)
+                if ("_source." in old) != ("_source." in new):
+                    return True
+        return False
+
+    @property
+    def is_code_unchanged(self) -> bool:
+        """Whether the docs hold code, and all of it is as it was."""
+        files = [self.texts.of(path) for path in self.texts.suspects]
+        has_code = any(self.texts.of(path).has_code for path in self.texts.paths)
+        return has_code and not any(each.has_code and each.code_differs for each in files)
+
+
+def _doubting_first_pages(edit: Edit) -> Edit:
+    """A file or a class also gets its first page with its first comment."""
+    has_own_page = edit.subject.what in ("file", "class") and not edit.relation
+    return edit._replace(proved=False) if has_own_page and not edit.is_about_text else edit
+
+
+def _folded_under_files(of_files: Sequence[Edit], of_entries: Sequence[Edit]) -> list[Edit]:
+    """The entries of a new or deleted file come or go with it."""
+    whole = {(each.change, each.subject.path): list(each.members) for each in of_files if not each.relation}
+    left: list[Edit] = []
+    for edit in of_entries:
+        members = None if edit.relation or edit.change == "altered" else whole.get((edit.change, edit.subject.path))
+        (left if members is None else members).append(edit)
+    files = (
+        each if each.relation else each._replace(members=tuple(whole[each.change, each.subject.path]))
+        for each in of_files
+    )
+    return [*files, *left]

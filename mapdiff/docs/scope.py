@@ -1,0 +1,70 @@
+"""The docs set the scope: an edit that a text shows counts only if either revision's docs show the thing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Edit
+from mapdiff.docs.code import Code
+from mapdiff.doxygen import names
+from mapdiff.doxygen.entries.shown import Shown
+from mapdiff.doxygen.kinds import CALL, CALLER
+from mapdiff.doxygen.pair import SitePair
+
+
+class Scope:
+    def __init__(
+        self, sites: SitePair, code: Code, shown: Sequence[Shown], *, lists_calls: bool, by_file: bool
+    ) -> None:
+        """With `by_file`, the pages cannot tell what they show, and all that is in a documented file counts."""
+        self._sites, self._code, self._texts, self._shown = sites, code, code.texts, shown
+        self._lists_calls, self._by_file = lists_calls, by_file
+
+    def _with_page(self, age: Age, thing: Declaration | None) -> Declaration | None:
+        if not thing or thing.page:
+            return thing
+        if thing.what != "file":
+            return thing._replace(page=self._shown[age].page_of(thing) or "")
+        file = self._texts.files[age].get(thing.path)
+        return thing._replace(page=(file and self._texts.documented[age].page_path(file)) or "")
+
+    def with_pages(self, edit: Edit) -> Edit:
+        old, new = self._with_page(OLD, edit.old), self._with_page(NEW, edit.new)
+        return edit._replace(old=old, new=new, target=self._with_page(edit.age, edit.target))
+
+    def _is_shown(self, thing: Declaration | None) -> bool:
+        if not thing:
+            return False
+        if thing.page and self._sites.is_excluded(thing.page.partition("#")[0]):
+            return False
+        return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
+
+    def _shows_call(self, edit: Edit) -> bool:
+        """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""
+        if not edit.target or not (self._is_shown(edit.target) or self._shown[edit.age.other].page_of(edit.target)):
+            return False
+        if self._lists_calls:
+            return True
+        site = self._sites.sides[edit.age]
+        ends = (edit.subject, CALL), (edit.target, CALLER)
+        return any(site.own_map(names.doxygen_link(end.page.removeprefix(site.root)), kind) for end, kind in ends)
+
+    def _is_in_file_without_text(self, edit: Edit) -> bool:
+        """Whether a thing that one revision's texts lack only moved to a file whose text is not at hand."""
+        subject, other = edit.subject, edit.age.other
+        if edit.change == "altered" or edit.relation or subject.what == "file" or self._texts.is_complete:
+            return False
+        return not self._code.declared(other, subject.full_name) and bool(self._shown[other].page_of(subject))
+
+    def shown_among(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
+        for edit in map(self.with_pages, edits):
+            members = tuple(self.shown_among(edit.members))
+            if not any(self._is_shown((edit.old, edit.new)[age]) for age in AGES):
+                yield from members
+            elif edit.relation == "calls":
+                yield from [edit] if self._shows_call(edit) else ()
+            elif edit.relation == "uses" and edit.members and not members:
+                continue  # The field is private.
+            elif not self._is_in_file_without_text(edit):
+                yield edit._replace(members=members)

@@ -1,0 +1,129 @@
+"""Looks for an edit in the repository's sources: where it is, and whether the compared range made it."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+from mapdiff.age import NEW, OLD
+from mapdiff.cpp.lexer import directives
+from mapdiff.cpp.preprocess import include_lines
+from mapdiff.declarations.model import Declaration, SourceFile
+from mapdiff.diff.includes import CONDITION
+from mapdiff.diff.model import Edit
+from mapdiff.docs.trees import TextTree, Trees
+from mapdiff.errors import MapdiffError
+from mapdiff.project.endings import may_name
+from mapdiff.project.suffixes import is_c_like
+from mapdiff.report.basics import Location
+from mapdiff.report.changes import InSource
+
+_WORD = re.compile(r"\w+")
+
+
+def _include_lines(text: str, edit: Edit, header: Declaration) -> list[int] | None:
+    """An external header goes by its spelling. One of the project may be spelled with any ending of its path."""
+    lines = [
+        each.line
+        for each in include_lines(text)
+        if (may_name(each.spelling, header.path) if header.path else each.spelling == header.name)
+        if edit.change != "altered" or (() not in each.ways) == (CONDITION in header.parts)
+    ]
+    by_macro = (each.word == "#include" and each.rest[:1] not in '"<' for each in directives(text))
+    return lines if header.name and (lines or not any(by_macro)) else None
+
+
+def _has_new_words(edit: Edit, text: str) -> bool:
+    """Whether a text has the words that an alteration brings, and lacks those that it takes away."""
+    old = {word for each in edit.altered for word in _WORD.findall(each.old)}
+    new = {word for each in edit.altered for word in _WORD.findall(each.new)}
+    words = set(_WORD.findall(text))
+    return new - old <= words and (bool(new - old) or words.isdisjoint(old - new))
+
+
+def _lines_of(found: Declaration, edit: Edit) -> Iterator[int]:
+    """Where one declaration of the subject's name has what the edit is about."""
+    if edit.target and edit.relation == "calls":
+        for body in found.bodies:
+            lines = enumerate(body.text.split("\n"), body.line)
+            yield from (number for number, line in lines if edit.target.name in _WORD.findall(line))
+    elif edit.target and edit.relation == "inherits":
+        yield from (found.line or 1 for base in found.bases if edit.target.name in _WORD.findall(base.name))
+    elif _has_new_words(edit, f"{found.full_name} {found.text} {found.access} {found.comment} {found.parts}"):
+        yield found.line or 1
+
+
+class Standing:
+    def __init__(self, trees: Trees) -> None:
+        self._trees = trees
+        self._read = functools.lru_cache(maxsize=64)(self._read_file)
+
+    def _read_file(self, tree: TextTree, path: str) -> SourceFile:
+        from mapdiff.declarations.reader import read_file  # Maps alone need none of it.
+
+        return read_file(path, tree.text(path) or "")
+
+    def _lines(self, edit: Edit, tree: TextTree, path: str) -> list[int] | None:
+        """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
+        if edit.relation == "uses" and edit.members:
+            edit = edit.members[0]
+        subject, text = edit.subject, tree.text(path)
+        if text is None:
+            return None if tree.has(path) else []
+        if subject.what in ("file", "page", "group") and not edit.target:
+            return [1] if not edit.is_about_text or _has_new_words(edit, text) else []
+        try:
+            if not is_c_like(path):
+                return None
+            if edit.target and edit.relation == "includes":
+                return _include_lines(text, edit, edit.target)
+            named = [each for each in self._read(tree, path).declarations if each.name == subject.name]
+        except MapdiffError:
+            return None
+        found = [each for each in named if each.scope == subject.scope] or named
+        return [line for each in found for line in _lines_of(each, edit)]
+
+    def path(self, edit: Edit) -> str | None:
+        """Of the edit's file, in the first tree that has it."""
+        trees, shown = self._trees, edit.place[0] if edit.place else edit.subject.path
+        for tree in filter(None, (*trees.candidates[edit.age], trees.beside[edit.age], trees.beside[edit.age.other])):
+            if path := shown and (shown if tree.has(shown) else tree.finder(edit.age).find(shown)):
+                return path
+        return None
+
+    def location(self, edit: Edit, path: str, line: int | None, read: str | None) -> Location:
+        """`line` is of the text `read`, if the edit comes from one. The revision's sources may have changed since."""
+        trees = self._trees.of_revision(edit.age)
+        prefix = next((each.origin.prefix for each in trees if each.has(path)), "")
+        for tree in trees:
+            if line and read is not None and tree.text(path) == read:
+                break
+            if lines := self._lines(edit, tree, path):
+                line = line if line in lines else lines[0]
+                break
+        return Location((prefix or "") + path, line, prefix is not None)
+
+    def _is_made(self, edit: Edit, path: str, old: TextTree, new: TextTree) -> bool:
+        before, after = (self._lines(edit, tree, path) for tree in (old, new))
+        if before is None or after is None:
+            return False
+        return len(after) > len(before) if edit.age is NEW else len(after) < len(before)
+
+    def confirms(self, edit: Edit) -> bool:
+        """Whether the sources were edited so, in this range or since the old docs were built."""
+        new, found = self._trees.beside[NEW], self.path(edit)
+        return any(self._is_made(edit, found, old, new) for old in self._trees.of_revision(OLD) if new and found)
+
+    def in_source(self, edit: Edit, path: str, read: tuple[str | None, str | None] | None) -> InSource | None:
+        """`read` has the two sources from which the edit was read, if it was."""
+        old, new = self._trees.beside
+        if not old or not new:
+            return None
+        if read == (old.text(path), new.text(path)) or self._is_made(edit, path, old, new):
+            return "now"
+        after = self._lines(edit, new, path)
+        if read and not old.differs(new, path) and read[NEW] == new.text(path):
+            return "earlier"
+        if after is not None and bool(after) == (edit.age is NEW):
+            return "earlier" if after or read or edit.subject.what == "file" else None
+        # Only an include or a file is sure to be found if it is there. A macro can make a class or a call.
+        return "absent" if after is not None and edit.subject.what == "file" and not edit.is_about_text else None

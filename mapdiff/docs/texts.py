@@ -1,0 +1,221 @@
+"""For each file, the best text that both revisions allow. All of them are laid out as two trees of sources."""
+
+import functools
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.lexer import blank
+from mapdiff.cpp.sources import Sources
+from mapdiff.cpp.system_headers import is_system_header
+from mapdiff.docs.files import DocumentedFile, DocumentedFiles
+from mapdiff.docs.witness import Witnesses
+from mapdiff.doxygen.entries.shown import Shown
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import UNKNOWN, SourcePair
+from mapdiff.options import Options
+from mapdiff.project.endings import endings_of
+from mapdiff.project.suffixes import is_c, is_c_like, may_be_included
+
+Reader = Literal["source", "listing", "includes", "none"]
+"""With `includes`, the text is made up from the list on the file's page or in the XML. With `none`, it is the same in
+both revisions, so that it shows no edit."""
+_INCLUDED = re.compile(r'#\s*(?:include|import)\s*["<]([^">\n]*/[^">\n]*)')
+
+
+class FileText(NamedTuple):
+    reader: Reader
+    texts: tuple[str | None, str | None]
+    """None in a revision that lacks the file."""
+
+    @property
+    def has_code(self) -> bool:
+        return self.reader in ("source", "listing")
+
+    @property
+    def code_differs(self) -> bool:
+        """Whether more than comments and white space do."""
+        old, new = (text and "".join(blank(text).split()) for text in self.texts)
+        return old != new
+
+
+def _as_path(shown: str) -> str:
+    """A path in the docs may start at the root of a machine, or above the folder in which Doxygen ran."""
+    return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", posixpath.normpath(shown.replace("\\", "/")))
+
+
+def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict[str, DocumentedFile]:
+    """Where most paths start differently in the new docs, the old ones get that start too. No file moved then."""
+    by_name = {posixpath.basename(path): path for path in new}
+    shifts: Counter[tuple[str, str]] = Counter()
+    for path in old:
+        if twin := by_name.get(posixpath.basename(path)):
+            shared = max(set(endings_of(path)) & set(endings_of(twin)), key=len)
+            shifts[path.removesuffix(shared), twin.removesuffix(shared)] += 1
+    for (cut, put), count in shifts.most_common(1):
+        if 2 * count > len(old) and all(path.startswith(cut) for path in old):
+            return {put + path.removeprefix(cut): file for path, file in old.items()}
+    return dict(old)
+
+
+class Texts:
+    """A file goes by its path in the sources, or else by the one that the docs show."""
+
+    def __init__(
+        self,
+        documented: Sequence[DocumentedFiles],
+        shown: Sequence[Shown],
+        witnesses: Witnesses | None,
+        options: Options,
+    ) -> None:
+        self.documented, self._shown, self.witnesses, self.options = documented, shown, witnesses, options
+        old, new = (self._by_path(age) for age in AGES)
+        self.files = [old if witnesses else _with_new_top(old, new), new]
+        """Each revision's documented files."""
+        self.paths = self.files[OLD].keys() | self.files[NEW].keys()
+        self.of = functools.cache(self._read)
+
+    def _by_path(self, age: Age) -> dict[str, DocumentedFile]:
+        witnesses, files = self.witnesses, self.documented[age].all
+        if not witnesses:
+            return {_as_path(file.shown): file for file in files}
+        found = dict(witnesses.sides[age].files)
+        other = witnesses.sides[age.other].tree.finder(age)
+        for file in sorted(set(files) - set(found.values())):
+            found.setdefault(other.find(file.shown) or _as_path(witnesses.usual_places(age, file)[0]), file)
+        return found
+
+    @functools.cached_property
+    def _source_paths(self) -> set[str]:
+        sides = self.witnesses.sides if self.witnesses else ()
+        return {path for side in sides for path in side.tree.tree.paths() if may_be_included(path)}
+
+    @functools.cached_property
+    def suspects(self) -> set[str]:
+        """The files whose docs or sources changed. All others are read only where includes lead to them."""
+        found = self.files[OLD].keys() ^ self.files[NEW].keys()
+        for documented, files in zip(self.documented, self.files, strict=True):
+            found.update(path for path, file in files.items() if documented.may_have_changed(file))
+        if witnesses := self.witnesses:
+            found.update(filter(witnesses.differs, self.paths.union(filter(is_c, self._source_paths))))
+            for side in witnesses.sides:
+                side.tree.tree.prefetch(filter(side.tree.has, found))
+        return found
+
+    @functools.cached_property
+    def changed(self) -> list[str]:
+        return [path for path in sorted(self.suspects) if len(set(self.of(path).texts)) == 2]
+
+    def _read(self, path: str) -> FileText:
+        witnesses, (old, new) = self.witnesses, (files.get(path) for files in self.files)
+        if witnesses and (witnesses.sides[NEW].tree.has(path) and path not in self.suspects):
+            text = witnesses.sides[NEW].tree.text(path) or ""
+            return FileText("source" if is_c_like(path) else "none", (text, text))
+        is_misplaced = witnesses and any(
+            path in self.files[age] and path not in witnesses.sides[age].files for age in AGES
+        )
+        if witnesses and not is_misplaced and witnesses.speak_for(path):
+            before, after = (side.tree.text(path) for side in witnesses.sides)
+            return FileText("source" if is_c_like(path) else "none", (before, after))
+        if old and new:
+            return self._of_kept_file(old, new)
+        if file := old or new:
+            return self._of_lone_file(NEW if new else OLD, path, file)
+        after = (witnesses and witnesses.sides[NEW].tree.text(path)) or ""
+        return FileText("none", (after, after))
+
+    def _of_kept_file(self, old: DocumentedFile, new: DocumentedFile) -> FileText:
+        if is_c_like(new.shown):
+            listings = self.documented[OLD].listing(old), self.documented[NEW].listing(new)
+            if None not in listings:
+                return FileText("listing", listings)
+            lists = self._include_lines(OLD, old), self._include_lines(NEW, new)
+            if None not in lists:
+                return FileText("includes", lists)
+        text = self.documented[NEW].listing(new) or self._include_lines(NEW, new) or ""
+        return FileText("none", (text, text))
+
+    def _of_lone_file(self, age: Age, path: str, file: DocumentedFile) -> FileText:
+        """One that only this revision's docs have."""
+        listing = self.documented[age].listing(file) if is_c_like(path) else None
+        text = listing if listing is not None else (self._include_lines(age, file) or "") + self._entries(age, file)
+        is_generated = self.witnesses and self.witnesses.is_generated(path)
+        if is_generated or not self.documented[age.other].would_show(file, self.documented[age]):
+            return FileText("none", (text, text))
+        return FileText("includes" if listing is None else "listing", (None, text) if age is NEW else (text, None))
+
+    def _include_lines(self, age: Age, file: DocumentedFile) -> str | None:
+        if (includes := self.documented[age].includes(file)) is None:
+            return None
+        return "".join(f'#include "{name}"\n' if quoted else f"#include <{name}>\n" for name, quoted in includes)
+
+    def _entries(self, age: Age, file: DocumentedFile) -> str:
+        """The names on a file's page, by which it is known again if it was renamed."""
+        entries = self._shown[age].on_page(file.link.stem)[1:] if file.link else ()
+        return "".join(f"{each.full_name};\n" for each in entries)
+
+    @functools.cached_property
+    def is_complete(self) -> bool:
+        """Whether the sources speak for every C or C++ file that may have changed."""
+        return bool(self.witnesses) and all(self.of(path).has_code for path in self.suspects if is_c_like(path))
+
+    @functools.cached_property
+    def longer_spellings(self) -> dict[str, str]:
+        """As links to their files: the spellings that have more folders than the docs show of those files' paths."""
+        found = {}
+        for path in () if self.witnesses else sorted(self.paths):
+            for spelling in {each for text in set(self.of(path).texts) for each in _INCLUDED.findall(text or "")}:
+                endings = endings_of(spelling := _as_path(spelling))
+                target = max(self.paths.intersection(endings), key=len, default=spelling)
+                if target not in (spelling, path) and not is_system_header(spelling):
+                    found[spelling] = "../" * spelling.count("/") + target
+        return found
+
+    def paths_in(self, age: Age) -> set[str]:
+        lacking = {path for path in self.changed if self.of(path).texts[age] is None}
+        return (self.paths | self._source_paths) - lacking
+
+    @functools.cached_property
+    def sources(self) -> Sources:
+        """The two trees, as `--build` would read them. Its choice of folders does not apply to docs."""
+        pair = SourcePair(_LaidOut(self, OLD), _LaidOut(self, NEW), (), lambda: self.changed)
+        hidden = {posixpath.dirname(path) for path in self.paths if "/." in f"/{path}"}
+        build = self.options.build._replace(input=(".", *sorted(hidden)), exclude=())
+        return Sources(pair, self.options._replace(build=build, exclude=()))
+
+
+class _LaidOut:
+    """One revision's texts as a tree of sources."""
+
+    def __init__(self, texts: Texts, age: Age) -> None:
+        self._texts, self._age, self._paths = texts, age, texts.paths_in(age)
+        self._source = texts.witnesses.sides[NEW].tree if texts.witnesses else None
+
+    def paths(self) -> set[str]:
+        return self._paths
+
+    def read(self, path: str) -> bytes:
+        return (self._texts.of(path).texts[self._age] or "").encode(errors="replace")
+
+    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
+        unchanged = []
+        for path in paths:
+            if self._source and self._source.has(path) and path not in self._texts.suspects:
+                unchanged.append(path)
+            else:
+                yield path, self.read(path)
+        if self._source:
+            yield from self._source.tree.read_all(unchanged)
+
+    def content_id(self, path: str) -> str:
+        return UNKNOWN
+
+    def links(self) -> Mapping[str, str]:
+        return self._source.tree.links() if self._source else self._texts.longer_spellings
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        if self._source:
+            self._source.tree.prefetch(filter(self._source.has, paths))

@@ -1,0 +1,76 @@
+"""The trees of sources that may bear on one docs folder, read as text."""
+
+import functools
+from collections.abc import Callable, Iterable
+
+from mapdiff.age import AGES, OLD, Age
+from mapdiff.cpp.lexer import decode
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import UNKNOWN, Origin, SourceTree
+from mapdiff.project.suffixes import is_code
+
+
+class TextTree:
+    def __init__(self, origin: Origin, shown: Callable[[Age], Iterable[str]]) -> None:
+        self.origin, self.tree, self._shown = origin, origin.tree, shown
+        self.text = functools.lru_cache(maxsize=512)(self._text)
+        """None for a file that the tree lacks, or that cannot be read."""
+        self.finder = functools.cache(self._make_finder)
+        """It finds the files by the paths that one revision's docs show."""
+
+    def has(self, path: str) -> bool:
+        return path in self.tree.paths()
+
+    def _text(self, path: str) -> str | None:
+        try:
+            return decode(self.tree.read(path)) if self.has(path) else None
+        except MapdiffError:
+            return None
+
+    def _make_finder(self, age: Age) -> SourcePaths:
+        return SourcePaths(self.tree.paths(), lambda: self._shown(age))
+
+    def differs(self, other: "TextTree", path: str) -> bool:
+        if not (self.has(path) and other.has(path)):
+            return self.has(path) != other.has(path)
+        ids = self.tree.content_id(path), other.tree.content_id(path)
+        return self.text(path) != other.text(path) if UNKNOWN in ids else ids[0] != ids[1]
+
+
+class Trees:
+    """A tree without code, as a branch for GitHub Pages is, counts as none."""
+
+    def __init__(self, sites: SitePair, shown: Callable[[Age], Iterable[str]]) -> None:
+        """`shown` gives the paths of all files that one revision's docs show."""
+        self._sites, self._revisions, self._shown = sites, sites.revisions, shown
+        self._known: dict[SourceTree, TextTree | None] = {}
+
+    def _of(self, origin: Origin) -> TextTree | None:
+        if origin.tree not in self._known:
+            has_code = any(map(is_code, origin.tree.paths()))
+            self._known[origin.tree] = TextTree(origin, self._shown) if has_code else None
+        return self._known[origin.tree]
+
+    @functools.cached_property
+    def candidates(self) -> list[list[TextTree]]:
+        """For each revision, the sources that its docs may have been built from, the likeliest first."""
+        origins = (self._revisions.built_from(age, self._sites.sides[age].root) for age in AGES)
+        return [list(filter(None, map(self._of, each))) for each in origins]
+
+    @functools.cached_property
+    def beside(self) -> list[TextTree | None]:
+        """The sources of the two compared revisions themselves."""
+        named = {tree.tree: tree for side in self.candidates for tree in side}
+        return [named.get(tree) or self._of(Origin(tree, ".")) if tree else None for tree in self._revisions.sources]
+
+    @functools.cached_property
+    def before_old(self) -> TextTree | None:
+        """The sources at the last commit but one that changed the old docs."""
+        tree = self._revisions.build_before_old(self._sites.sides[OLD].root)
+        return self._of(Origin(tree, "")) if tree else None
+
+    def of_revision(self, age: Age) -> list[TextTree]:
+        """All in which to look for one revision's code, its own first."""
+        return list(dict.fromkeys(filter(None, (self.beside[age], *self.candidates[age]))))

@@ -1,0 +1,110 @@
+"""Chooses the sources that each revision's docs were built from, and tells for which files they can be believed.
+
+Docs lag, and are sometimes stale even when they are committed. So a witness speaks only for the files whose docs agree
+with it.
+"""
+
+import functools
+from collections.abc import Sequence
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.docs.files import DocumentedFile, DocumentedFiles
+from mapdiff.docs.trees import TextTree, Trees
+from mapdiff.doxygen.expected import ExpectedFiles
+
+_MOST_CHECKED = 300
+"""How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
+
+
+class Witness:
+    """A tree of sources, with those of its files that one revision of the docs has."""
+
+    def __init__(self, tree: TextTree, documented: DocumentedFiles, age: Age) -> None:
+        self.tree, self.documented = tree, documented
+        self.files = {path: file for file in documented.all if (path := tree.finder(age).find(file.shown))}
+        self.agrees = functools.cache(self._agrees)
+
+    def _agrees(self, path: str) -> bool:
+        text = self.tree.text(path)
+        return text is not None and self.documented.agrees(self.files[path], text)
+
+    @functools.cached_property
+    def disagreeing(self) -> list[str]:
+        """Among the files whose docs changed."""
+        paths = [path for path, file in self.files.items() if self.documented.may_have_changed(file)][:_MOST_CHECKED]
+        self.tree.tree.prefetch(paths)
+        return [path for path in paths if not self.agrees(path)]
+
+
+def _best(trees: Trees, documented: DocumentedFiles, age: Age) -> Witness | None:
+    """The one that disagrees least. Where there are no docs at all, nothing lags behind the revision's own sources."""
+    candidates = filter(None, [trees.beside[age]]) if documented.is_empty else trees.candidates[age]
+    witnesses = (Witness(tree, documented, age) for tree in candidates)
+    found = [each for each in witnesses if each.files or not documented.all]
+    if len(found) < 2:
+        return next(iter(found), None)
+    return min(found, key=lambda each: len(each.disagreeing) - len(each.files))
+
+
+def find_witnesses(trees: Trees, documented: Sequence[DocumentedFiles]) -> "Witnesses | None":
+    """None unless both revisions have one."""
+    old, new = (_best(trees, documented[age], age) for age in AGES)
+    return Witnesses(old, new, trees) if old and new else None
+
+
+class Witnesses:
+    def __init__(self, old: Witness, new: Witness, trees: Trees) -> None:
+        self.sides, self._trees = (old, new), trees
+
+    def differs(self, path: str) -> bool:
+        return self.sides[OLD].tree.differs(self.sides[NEW].tree, path)
+
+    @functools.cached_property
+    def _lagging(self) -> list[str]:
+        """The files whose old docs were behind even when they were committed, and have caught up since."""
+        old, new = self.sides
+        return [path for path in old.disagreeing if path in new.files and new.agrees(path)]
+
+    @functools.cached_property
+    def _before_the_lag(self) -> TextTree | None:
+        """The sources of the docs commit before the old one, if all lagging files were edited since then."""
+        earlier = self._trees.before_old
+        return (
+            earlier if earlier and all(earlier.differs(self.sides[OLD].tree, path) for path in self._lagging) else None
+        )
+
+    def _may_be_ahead(self, path: str) -> bool:
+        """Whether the old witness may have edits to this file that only the new docs show. A listing settles that."""
+        old = self.sides[OLD]
+        if not self._lagging or (path in old.files and old.documented.listing(old.files[path]) is not None):
+            return False
+        return not self._before_the_lag or self._before_the_lag.differs(old.tree, path)
+
+    def speak_for(self, path: str) -> bool:
+        """Whether the file's text in both witnesses, or its absence from one, is what the docs were built from."""
+        if not any(side.tree.has(path) for side in self.sides) or self._may_be_ahead(path):
+            return False
+        if any(side.tree.has(path) and side.tree.text(path) is None for side in self.sides):
+            return False
+        return all(side.agrees(path) for side in self.sides if path in side.files)
+
+    @functools.cached_property
+    def _expected(self) -> list[ExpectedFiles]:
+        """Empty where most documented files are outside the repository, which then says nothing of what is theirs."""
+        if any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self.sides):
+            return [ExpectedFiles(each.tree.tree) for each in self.sides]
+        return []
+
+    def usual_places(self, age: Age, file: DocumentedFile) -> list[str]:
+        """Where a documented file that the witness lacks would lie."""
+        return self.sides[age].tree.finder(age).usual_places(file.shown) or [file.shown]
+
+    def should_have(self, path: str) -> bool:
+        """Whether the new witness would have this file if it existed."""
+        return bool(self._expected) and self._expected[NEW].should_have(path)
+
+    def is_generated(self, path: str) -> bool:
+        """Whether a file that neither witness has is not meant to be in the repository, since a build makes it."""
+        if not self._expected or any(side.tree.has(path) for side in self.sides):
+            return False
+        return not any(each.should_have(path) or each.is_kept_elsewhere(path) for each in self._expected)

@@ -1,1 +1,0 @@
-"""Runs Doxygen on the changed sources, for their classes and calls. Start at `evidence.py`."""

@@ -1,1 +1,0 @@
-"""What Doxygen's pages, listings and XML say about a project."""

@@ -1,1 +1,0 @@
-"""Subtracts the two projects, and puts each map's differences down to the edits. Start at `find.py`."""
