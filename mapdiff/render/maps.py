@@ -1,15 +1,21 @@
 """The words for a pair of maps: its heading, its counts, and a line for each node and edge."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mapdiff.render.words import SIGNS, tally
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import Alteration, Box, MapDiff
 
+_ABSOLUTE = re.compile(r"(?:[A-Za-z]:)?[/\\]")
+
 
 def heading(diff: MapDiff) -> str:
     kind = {"other": "map", "hierarchy": "class hierarchy"}.get(diff.kind, f"{diff.kind} graph")
-    return f"{diff.subject or diff.path} ({kind}{', partial' if diff.partial else ''})"
+    name = diff.subject or diff.path
+    if _ABSOLUTE.match(diff.subject):  # The builder's own folders are of no use to a reader.
+        name = "/".join(name.replace("\\", "/").split("/")[-2:])
+    return f"{name} ({kind}{', partial' if diff.partial else ''})"
 
 
 def layout(maps: Sequence[MapDiff]) -> str:

@@ -15,7 +15,12 @@ const view = { scale: 1, marks: NO_MARKS, moved: false };
 const sizeOf = ({ svg }) => [svg.clientWidth, svg.clientHeight];
 const drawnBoxes = (pane) => pane.drawing?.boxes.filter((box) => box.drawn) ?? [];
 const markedBoxes = (pane) => view.marks.boxes.filter((box) => panes[box.side] === pane);
-const wholeOf = (pane) => bounds([...drawnBoxes(pane), ...(pane.drawing?.frames ?? [])]);
+
+/** Before Doxygen 1.8.15 a map has no area for the root or an external header, so its picture is larger than its boxes. */
+function wholeOf(pane) {
+  const picture = pane.svg.matches(".pictured:has(.plain)") ? [{ x: 0, y: 0, ...pane.drawing.picture }] : [];
+  return bounds([...drawnBoxes(pane), ...(pane.drawing?.frames ?? []), ...picture]);
+}
 
 function bounds(boxes) {
   let [x, y, right, bottom] = boxes.length ? [Infinity, Infinity, -Infinity, -Infinity] : [0, 0, 0, 0];
@@ -78,7 +83,7 @@ function zoom(factor, x = 0, y = 0) {
 }
 
 const scaleForAll = () =>
-  Math.min(LARGEST, ...panes.filter((pane) => drawnBoxes(pane).length).map((pane) => scaleFor(pane, wholeOf(pane))));
+  Math.min(LARGEST, ...panes.filter((pane) => wholeOf(pane).width).map((pane) => scaleFor(pane, wholeOf(pane))));
 
 function fit() {
   view.scale = scaleForAll();

@@ -54,7 +54,7 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
     """An empty field is left out, since a report can have thousands of entries."""
     entry, item = view.entry, view.entry.item
     weight = cost.weight(item, report.cost) if isinstance(item, Cause) else ""
-    below = weight or next(iter(effects.consequences(item, report)), "")
+    below = weight or next(iter(effects.consequences(item, report) if entry.role == "change" else ()), "")
     found: dict[str, object] = {
         "address": view.address,
         "state": words.state(entry),

@@ -110,10 +110,17 @@ function drawBox(layers, box, marks) {
 
 const imageOf = ({ png, width, height }) => ({ href: `data:image/png;base64,${png}`, width, height });
 
-/** The whole picture lies under the marks, and a second copy shows in full through each unnamed box. */
+/**
+ * The whole picture lies under the marks, and a second copy shows in full through each unnamed box. It stays as it
+ * is where some nodes have no area, since only the picture shows those.
+ */
 function drawPicture(parent, { picture, boxes, strokes, side }) {
+  const isPartial = boxes.some((box) => !box.drawn);
   const redrawn = strokes.length && strokes.every(({ route }) => route.length);
-  element(parent, "image", { ...imageOf(picture), class: redrawn ? "backdrop faint" : "backdrop" });
+  element(parent, "image", {
+    ...imageOf(picture),
+    class: isPartial ? "plain" : redrawn ? "backdrop faint" : "backdrop",
+  });
   const windows = element(parent, "clipPath", { id: `labels-${side}` });
   for (const box of boxes) if (box.drawn && !box.name) drawOutline(windows, box);
   element(parent, "image", { ...imageOf(picture), "clip-path": `url(#labels-${side})` });

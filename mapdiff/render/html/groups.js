@@ -55,13 +55,16 @@ function treeOf(files, { byComponent }) {
 }
 
 const isExternal = (group) => group.files[0].external;
+const includesAnything = (group) => group.files.some(({ includes }) => includes.length);
 const rowsIn = (group) => group.parts.flatMap((part) => (part.open ? [part, ...rowsIn(part)] : [part]));
 
 /** A folder with most of the project in it is opened however many subfolders it has, since it says nothing closed. */
 function openLargeFolders(root) {
-  const total = root.files.filter((file) => !file.external).length;
+  const total = rowsIn(root)
+    .filter(includesAnything)
+    .flatMap(({ files }) => files).length;
   for (;;) {
-    const rows = rowsIn(root).filter((group) => !isExternal(group));
+    const rows = rowsIn(root).filter(includesAnything);
     const worthOpening = ({ open, kind, parts, files }) => {
       const hasFolders = parts.some((part) => part.kind === "folder");
       const fits = parts.length > 0 && rows.length + parts.length <= FIRST_ROWS;

@@ -93,7 +93,7 @@ function listEntries() {
 
 /** The lines of the summary that the search finds, and that are no entries. Each leads to its list there. */
 function listFoundRows(parent) {
-  const rows = foundRows().filter((row) => !row.querySelector(":scope > b + a, .heavier a, .lighter a"));
+  const rows = foundRows().filter((row) => !row.querySelector(":scope > b + a"));
   if (!rows.length) return;
   const section = element(parent, "section", { id: "found-rows" });
   element(section, "h2", {}, "In the summary");

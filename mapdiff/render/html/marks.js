@@ -31,6 +31,19 @@ function marksOf(entry, map, drawings) {
   return { stroke: null, boxes: withPartners([box, source && boxes.find((each) => each.text === source)]) };
 }
 
+/** The new or lost ends of these changes that no box stands for, on a side whose map is known to leave nodes out. */
+function unplacedIn(drawings, changes) {
+  const ends = changes.map(({ state, ends: [source, target] }) => ({
+    state,
+    side: state === "added" ? 1 : 0,
+    text: texts[source] && ["added", "removed"].includes(state) && texts[target],
+  }));
+  return ends.filter(({ side, text }) => {
+    const boxes = drawings[side]?.boxes ?? [];
+    return text && boxes.some((box) => !box.drawn) && !boxes.some((box) => box.drawn && box.text === text);
+  });
+}
+
 /** Something altered, such as a signature, can leave its box as it was. The mark then comes from the change alone. */
 function markAltered({ boxes }) {
   for (const box of boxes) if (box.side && box.state === "matched") box.state = "altered";

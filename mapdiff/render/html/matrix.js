@@ -22,6 +22,7 @@ const matrix = {
 };
 const CELL_SIGNS = { ...SIGNS, altered: "±", kept: "" };
 const depthOf = (group) => (group.parent.parent ? depthOf(group.parent) + 1 : 0);
+const headOf = (group) => group.rowHead ?? group.columnHead;
 const brief = (count) => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
 
 /** A head cuts a long name at its end, so the start that it shares with another of these names is left out. */
@@ -32,7 +33,7 @@ function toldApart(names) {
     const shared = Math.max(sharedLength(name, sorted[at - 1]), sharedLength(name, sorted[at + 1]));
     if (name.length <= HEAD_LETTERS || shared < HEAD_LETTERS - 4) return [name, name];
     const word = name.slice(0, shared + 1).search(/[A-Z]?[a-z0-9]*.$/);
-    return [name, `…${name.slice(Math.max(word, shared - 5))}`];
+    return [name, `…${name.slice(Math.min(Math.max(word, shared - 5), name.length + 1 - HEAD_LETTERS))}`];
   });
   return new Map(short);
 }
@@ -47,7 +48,8 @@ function drawColumnHeads(table) {
   });
   const short = toldApart(names);
   matrix.columns.forEach((group, at) => {
-    group.columnHead = element(line, "th", { scope: "col", title: fullName(group) });
+    group.columnHead = element(line, "th", { scope: "col", tabindex: -1, title: fullName(group) });
+    Object.assign(group.columnHead, { group, place: at });
     element(group.columnHead, "span", {}, short.get(names[at]));
   });
 }
@@ -103,13 +105,13 @@ function drawAsText() {
   }
 }
 
-/** What nothing includes needs no column. An external header needs no row. */
+/** What nothing includes needs no column. What includes nothing has a row only while it is open, to close it by. */
 function drawMatrix() {
   const closed = rowsIn(matrix.root).filter((group) => !group.open);
   matrix.cells = cellsAmong(closed);
   const included = new Set(matrix.cells.map((cell) => cell.column));
   matrix.columns = closed.filter((group) => included.has(group));
-  matrix.rows = rowsIn(matrix.root).filter((group) => group.parent.kind !== "external");
+  matrix.rows = rowsIn(matrix.root).filter((group) => group.open || includesAnything(group));
   for (const siblings of Map.groupBy(matrix.rows, (group) => group.parent).values()) {
     const short = toldApart(siblings.map(({ name }) => name));
     for (const group of siblings) group.label = short.get(group.name);
@@ -135,8 +137,8 @@ const foundFiles = () => (byId("shape") && query() ? shape().files.filter(({ pat
 
 function markFoundRows() {
   const found = new Set(foundFiles());
-  for (const { rowHead, open, files, kind } of matrix.rows) {
-    rowHead.classList.toggle("found", (!open || kind === "external") && files.some((file) => found.has(file)));
+  for (const group of [...matrix.rows, ...matrix.columns]) {
+    headOf(group).classList.toggle("found", !group.open && group.files.some((file) => found.has(file)));
   }
 }
 
@@ -155,6 +157,8 @@ function keyOf(group) {
   return matrix.byComponent && top !== group ? `${top.name}:${fullName(group)}` : fullName(group);
 }
 
+const groupAt = (key) => rowsIn(matrix.root).find((group) => keyOf(group) === key);
+
 /** The address of the matrix as it is now, with this row, or this row and column, chosen. */
 function matrixAddress(chosen, open = rowsIn(matrix.root).filter((group) => group.open)) {
   const fields = [["by", matrix.byComponent ? "component" : "folder"]];
@@ -170,7 +174,7 @@ async function choose({ group, cell }) {
   const others = rowsIn(matrix.root).filter((each) => each.open && !inside.includes(each));
   const changesChoice = inside.some((each) => matrix.chosen?.includes(keyOf(each)));
   await go(matrixAddress(changesChoice ? null : matrix.chosen, group.open ? others : [...others, group]));
-  focusInMatrix(matrix.rows.find((each) => keyOf(each) === key).rowHead);
+  focusInMatrix(headOf(groupAt(key)));
 }
 
 /** The address at which the folders down to a file are open, and its includes are listed. */
@@ -189,16 +193,18 @@ function addressOfFile(file) {
 const stopsIn = (line) => [...(line?.querySelectorAll("[tabindex]") ?? [])];
 /** Up and down keep to one column, also past rows that have no cell near it. */
 function nearestIn(line) {
-  const [head, ...boxes] = stopsIn(line);
-  return (matrix.place >= 0 && highest(boxes, ({ place }) => -Math.abs(place - matrix.place))) || head;
+  const boxes = stopsIn(line).filter(({ place }) => place >= 0);
+  return (matrix.place >= 0 && highest(boxes, ({ place }) => -Math.abs(place - matrix.place))) || stopsIn(line)[0];
 }
+
+const lineBeside = (box, by) => box.closest("table").rows[box.parentNode.rowIndex + by];
 
 /** Empty cells are passed over. */
 const MATRIX_STEPS = {
   ArrowLeft: (box) => stopsIn(box.parentNode).findLast(({ place }) => place < box.place),
   ArrowRight: (box) => stopsIn(box.parentNode).find(({ place }) => place > box.place),
-  ArrowUp: (box) => nearestIn(box.parentNode.previousSibling),
-  ArrowDown: (box) => nearestIn(box.parentNode.nextSibling),
+  ArrowUp: (box) => nearestIn(lineBeside(box, -1)),
+  ArrowDown: (box) => nearestIn(lineBeside(box, 1)),
   Home: (box) => stopsIn(box.parentNode)[0],
   End: (box) => stopsIn(box.parentNode).at(-1),
 };
@@ -227,7 +233,7 @@ function openOnly(group, keys) {
 
 /** Lists the includes of the cell or file that has these keys. Gives whether the matrix has it. */
 function showChosen(keys) {
-  const [row, column] = keys.map((key) => rowsIn(matrix.root).find((group) => keyOf(group) === key));
+  const [row, column] = keys.map(groupAt);
   const cell = matrix.cells.find((each) => each.row === row && each.column === column);
   const isFile = keys.length === 1 && row?.kind === "file";
   byId("matrix").querySelector("[aria-selected]")?.removeAttribute("aria-selected");
@@ -236,7 +242,7 @@ function showChosen(keys) {
   if (!matrix.chosen) return false;
   if (cell) showCell(cell);
   else showFile(row.files[0]);
-  (cell?.box ?? row.rowHead ?? row.parent.rowHead).ariaSelected = true;
+  (cell?.box ?? headOf(row)).ariaSelected = true;
   return true;
 }
 

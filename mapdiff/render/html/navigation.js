@@ -47,7 +47,7 @@ function showMap(wanted, drawings, marks) {
     ["No box or edge here is the change's own.", ...map.altered.map((at) => `${SIGNS.altered} ${texts[at]}`)].join(" ");
   showHeading(wanted, wanted.notice || undrawn || unmarked || "");
   showStage(drawings && "viewer");
-  if (drawings) showDrawings(drawings, marks);
+  if (drawings) showDrawings(drawings, { ...marks, unplaced: unplacedIn(drawings, entry ? [entry] : map.entries) });
 }
 
 /**
@@ -94,6 +94,9 @@ function scrollToPlace(before, { part, matrixView }) {
     focusMain();
   }
   if (matrixView && matrix.root && !byId("notice").textContent) revealMatrix();
+  if (shown.entry !== before.entry && !byId("diagram").hidden) {
+    byId("diagram").querySelector(".end:is(.added, .removed)")?.scrollIntoView({ block: "nearest" });
+  }
   if (shown.list && !place) byId("reach").querySelector(".found")?.scrollIntoView({ block: "nearest" });
 }
 

@@ -53,6 +53,12 @@ function addPin(box) {
   box.pin.onclick = () => goTo(box);
 }
 
+/** Names what came or went but has no area to be marked at. */
+function addUnplaced({ side, state, text }) {
+  const label = element(panes[side].pins, "span", { class: state });
+  element(label, "b", {}, SIGNS[state]).after(` ${text}, which has no area in the map`);
+}
+
 function showPictures() {
   for (const { svg, drawing } of panes) {
     svg.classList.toggle("pictured", Boolean(drawing?.picture?.png) && byId("picture").checked);
@@ -103,10 +109,10 @@ function fillPane(pane, drawing) {
   pane.drawing = drawing;
   pane.world.replaceChildren();
   pane.pins.replaceChildren();
-  pane.section.classList.toggle("empty", !drawnBoxes(pane).length);
+  pane.section.classList.toggle("empty", !drawnBoxes(pane).length && !drawing?.picture?.png);
   pane.message.textContent = !drawing
     ? "No such map on this side."
-    : drawnBoxes(pane).length
+    : !pane.section.matches(".empty")
       ? ""
       : "The map has no areas on this side.";
   if (!drawing) return;
@@ -123,6 +129,7 @@ function showDrawings(drawings, marks) {
   marks.boxes.forEach(makeRoom);
   panes.forEach((pane, side) => fillPane(pane, drawings[side]));
   marks.boxes.forEach(addPin);
+  marks.unplaced?.forEach(addUnplaced);
   byId("to-change").disabled = !marks.boxes.length;
   showPictures();
   showLegend(drawings);

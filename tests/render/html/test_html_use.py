@@ -26,7 +26,7 @@ def test_narrow_panes_are_stacked_and_stay_in_view(report):
     page = report(MANY, size=NARROW)
     old, new = (page.locator(side).bounding_box() for side in ("#old", "#new"))
     assert old["width"] == new["width"] > 350
-    assert new["y"] >= old["y"] + old["height"]
+    assert old["y"] >= new["y"] + new["height"]
     page.select_option("#map-menu", "map-90")
     wait_for(page, "#change-1/map-90")
     expect(page.locator("#panes")).to_be_in_viewport(ratio=0.99)

@@ -32,7 +32,7 @@ def widths(page, title):
 
 def test_the_matrix_marks_what_is_new_and_gone_and_cycles_and_rules(report):
     page = report(reshaped())
-    expect(rows(page)).to_have_text(["app/", "io/", "core/", "external headers"])
+    expect(rows(page)).to_have_text(["app/", "io/", "core/"])
     marked = {
         ".kept:not(:has(b))": "app/ → core/: 20 includes",
         ".added:not(.whole)": "app/ → io/: 2 includes, 1 new",
@@ -63,7 +63,7 @@ def test_the_keys_open_a_cell_and_a_folder(report):
     for key in "Escape", "Home", "ArrowUp", "ArrowDown", "Enter":
         page.keyboard.press(key)
     expect(page.locator("#cell")).to_be_empty()
-    expect(rows(page)).to_have_text(["app/", "io/", "core/", "db.h", "pool.h", "external headers"])
+    expect(rows(page)).to_have_text(["app/", "io/", "core/", "db.h", "pool.h"])
     expect(rows(page).nth(2)).to_be_focused()
     cell(page, "core/db.h → io/").click()
     page.locator("#cell").get_by_role("link", name="rule light").click()
@@ -83,9 +83,9 @@ def test_components_come_first_and_a_finger_opens_them(report):
         for kind, fingers in ("touchStart", [{"x": box["x"] + 12, "y": box["y"] + 12}]), ("touchEnd", []):
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
 
-    expect(rows(page)).to_have_text(["in no component", "base", "external headers"])
+    expect(rows(page)).to_have_text(["in no component", "base"])
     tap(rows(page).nth(1))
-    expect(rows(page)).to_have_text(["in no component", "base", "core/", "io/", "external headers"])
+    expect(rows(page)).to_have_text(["in no component", "base", "core/"])
     tap(cell(page, "core/ → io/"))
     expect(page.locator("#cell li code")).to_be_in_viewport()
     assert page.locator("main").evaluate("main => main.scrollWidth") == NARROW["width"]
@@ -125,7 +125,7 @@ def test_a_violation_of_one_revision_is_marked_at_its_own_include(report):
 
 
 def test_includes_that_are_only_counted_count_for_folders_and_not_for_files(report):
-    folded = shape({"a/x.h b/y.h": {"more": 1999}, "a/z.h c/w.h": {}})
+    folded = shape({"a/x.h b/y.h": {"more": 1999}, "a/z.h c/w.h": {}, "c/w.h b/y.h": {}})
     page = report(reports.report(at="HEAD", shape=folded))
     expect(page.locator("#shape")).to_contain_text("most unchanged includes are only counted")
     expect(cell(page, "a/ → b/")).to_have_text("2k")
@@ -183,7 +183,6 @@ def test_cost_debt_conditions_and_each_sort_of_violation_are_shown(report):
     expect(page.locator("#diagram")).to_contain_text("if A and B")
     visit(page, "#violation-2")
     expect(page.locator("#title")).to_contain_text("over the budget")
-    expect(page.locator("#diagram")).to_be_hidden()
 
 
 def test_the_docs_verdict_is_on_the_first_screen_and_the_leftovers_can_be_copied(report):

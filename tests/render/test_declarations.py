@@ -1,0 +1,129 @@
+"""How every format shows declarations, breaking changes, text and Doxygen's warnings."""
+
+import json
+
+import pytest
+
+from mapdiff.render import json as json_format
+from mapdiff.render import markdown, outline, text
+from mapdiff.report.docs import DoxygenWarning
+from tests.render.test_markdown import lines_of, rendered
+from tests.render.test_report_text import lines
+from tests.render.test_sarif import results
+from tests.render.test_standing import FORMATS, in_github, in_sarif
+from tests.reports import at, cause, declared, report, reworded, violation
+from tests.support import HOSTILE, annotations
+
+GONE = declared("deleted field Pump::rate", "Pump::rate", "field", "removed", breaking=True)
+ENUM = declared("new enum Mode", "Mode", "enum", "added", " ".join(f"mode{number}" for number in range(10)))
+BRIEF = reworded("Pump::start()", "Starts the pump.", "Starts the motor.", pages=("old.html#a1", "classPump.html#a1"))
+WARNING = DoxygenWarning("argument 'rpm' is not found", at("src/pump.h", 12))
+each_format = pytest.mark.parametrize("render", FORMATS.values(), ids=FORMATS)
+
+
+def test_the_order_of_the_sections():
+    found = report(
+        cause("f()", "g()", relation="calls"),
+        declared("new field Pump::hidden", "Pump::hidden", "field", "added", is_private=True),
+        BRIEF,
+        ENUM,
+        cause("a.h", "b.h", is_private=True),
+        GONE,
+        doxygen_warnings=(WARNING,),
+        violations=(violation("a.h", "b.h"),),
+    )
+    assert [(title, len(entries)) for title, entries in outline.sections(found)] == [
+        ("Rule violations", 1),
+        ("New Doxygen warnings", 1),
+        ("May break users' code", 1),
+        ("Includes", 1),
+        ("Declarations", 1),
+        ("Text", 1),
+        ("Private declarations", 1),
+        ("Calls", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("Starts the pump.", "Starts the motor.", "~ f() has changed text: Starts the [-pump-]{+motor+}."),
+        ("Starts it.", "", "- f() lost its docs: [-Starts it.-]"),
+        ("", "Starts it.", "+ f() is now documented: {+Starts it.+}"),
+    ],
+)
+def test_text_is_a_diff_of_words_with_its_line_and_page(old, new, line):
+    found = report(reworded("f()", old, new, pages=("a.html#a1", "a.html#a2")))
+    assert lines(found)[0] == f"{line} src/pump.h:7 a.html"
+
+
+@each_format
+def test_members_stand_under_their_change_and_all_can_be_asked_for(render):
+    assert "with mode0, mode1, mode2, mode3, mode4, mode5, mode6, mode7 and 2 more" in render(report(ENUM))
+    assert "int mode9" in render(report(ENUM), verbose=True)
+
+
+@each_format
+def test_each_format_tells_of_breaking_changes_warnings_and_sources(render):
+    shown = render(report(GONE, BRIEF, doxygen_warnings=(WARNING,), built_from=("4f2a" * 10, "v2")))
+    said = "2 real changes (1 may break users' code), 1 new Doxygen warning.", "Sources read: 4f2a4f2a4f → v2"
+    said += WARNING.text, "src/pump.h:12", "classPump.html"
+    assert [each for each in said if each not in shown] == []
+
+
+@each_format
+def test_changes_that_read_alike_are_one_line(render):
+    shown = render(report(GONE, GONE._replace(location=at("single/all.h", 900))))
+    per_line = render(report(GONE)).count(GONE.text)
+    assert (shown.count(GONE.text), "also at single/all.h:900" in shown) == (per_line, True)
+
+
+def test_only_what_needs_a_look_is_a_warning_and_edited_lines_come_first():
+    lost = cause("a.h", "gone.h", "removed")
+    found = report(lost, cause("a.h", "b.h"), GONE, ENUM, BRIEF, doxygen_warnings=(WARNING,))
+    assert [(each["level"], each["title"], each.get("line")) for each in in_github(found)] == [
+        ("warning", "New Doxygen warning", "12"),
+        ("warning", "Removed", None),
+        ("warning", "Include added", "7"),
+        ("notice", "Added", "7"),
+        ("notice", "Text changed", "7"),
+        ("notice", "Include removed", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fail_on", "levels"),
+    [([], ["warning", "warning"]), (["warning"], ["error", "warning"]), (["breaking"], ["warning", "error"])],
+)
+def test_what_fails_the_run_is_an_error(fail_on, levels):
+    found = in_sarif(report(GONE, ENUM, doxygen_warnings=(WARNING,)), fail_on=fail_on)
+    assert [level for _, level, _, _ in results(found)] == [*levels, "note"]
+    assert results(found)[0][::2] == ("docs/warning", "src/pump.h")
+
+
+def test_markdown_reads_as_a_list_of_api_changes():
+    fields = [declared(f"new field Pump::f{n}", f"Pump::f{n}", "field", "added") for n in range(9)]
+    page = rendered(markdown.render(report(*fields, ENUM, GONE, BRIEF)))
+    assert page.xpath("h4/text()") == ["May break users' code", "Declarations", "Text"]
+    assert lines_of(page.xpath("ul[2]/li[2]")[0])[:2] == ["Pump", "new field Pump::f0 · src/pump.h:7"]
+    assert (page.xpath("//del/text()"), page.xpath("//ins/text()")) == (["pump"], ["motor"])
+
+
+def test_json_has_the_pages_and_the_members():
+    enum, brief = json.loads(json_format.render(report(ENUM, BRIEF)))["findings"]
+    assert (enum["what"], enum["members"][9]) == ("enum", {"name": "Mode::mode9", "text": "int mode9"})
+    assert brief["pages"] == {"old": "old.html#a1", "new": "classPump.html#a1"}
+
+
+def test_hostile_text_stays_text():
+    changes = [
+        reworded(f"{HOSTILE}{n}", HOSTILE, f"[a](b) {HOSTILE} www.a.org", pages=(HOSTILE,) * 2) for n in range(9)
+    ]
+    changes.append(declared(HOSTILE, HOSTILE, "enum", "added", HOSTILE))
+    found = report(*changes, doxygen_warnings=(DoxygenWarning(HOSTILE, at(HOSTILE)),), built_from=(HOSTILE, HOSTILE))
+    for verbose in False, True:
+        page = rendered(markdown.render(found, verbose=verbose))
+        assert not page.xpath("//a | //img | //script")
+        assert not {"@team", "www.a.org"} & set(" ".join(page.xpath("//text()[not(parent::code)]")).split())
+        assert all("title" in each for each in in_github(found, verbose=verbose))
+        assert not annotations(text.render(found, verbose=verbose))
