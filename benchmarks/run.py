@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import build, check_docs, cost, edits, impact, includes
+from benchmarks import build, check_docs, cost, edits, html_report, impact, includes
 from tests.support import Repo, write
 from tests.synthetic import include_map, random_project, with_include
 
@@ -176,6 +176,7 @@ def report(folder):
 def main(names):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     benchmarks = {each.__name__: each for each in (pair, trees, scaling, sparse, stream, alike, report)}
+    benchmarks["entries"] = html_report.entries
     for each in edits.one_cause, edits.many_causes, edits.commit, build.build, cost.cost:
         benchmarks[each.__name__] = functools.partial(each, best_times=best_times)
     for each in impact.impact, includes.includes, check_docs.check_docs:
