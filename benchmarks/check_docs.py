@@ -1,12 +1,7 @@
-"""`--check-docs` on committed docs of two sizes, in each of which a few files are stale and a few pages left over.
+"""`--check-docs` on committed docs of two sizes, in each of which a few files are stale and a few pages left over."""
 
-Run it as `python -m benchmarks.run check_docs`.
-"""
-
-import json
-import subprocess
-
-from benchmarks.impact import MAPDIFF, project
+from benchmarks.impact import project
+from benchmarks.timing import MAPDIFF, answer, best_times, inside, megabytes
 from tests.support import Repo
 from tests.synthetic import include_map, page
 
@@ -51,13 +46,13 @@ def site(folder, count):
         (folder / paths[name]).unlink()
     edits = {paths[name]: content[paths[name]] + "\nint added;" for name in edited}
     repo.commit(edits | {"docs/files.html": file_index(name for name in files if name not in deleted)})
-    command = ["env", "-C", folder, MAPDIFF, "--git", "HEAD~1..HEAD", "--check-docs"]
-    docs = json.loads(subprocess.check_output([*command, "--format", "json"]))["docs"]
+    command = inside(folder, MAPDIFF, "--git", "HEAD~1..HEAD", "--check-docs")
+    docs = answer(command)["docs"]
     assert (len(docs["stale"]), len(docs["leftovers"]), docs["checked"]) == (CHANGED, 4 * CHANGED, len(files) - CHANGED)
     return command
 
 
-def check_docs(folder, best_times, megabytes):
+def check_docs(folder):
     small, large = (site(folder / str(count), count) for count in (1000, 10000))
     few, many, plain = best_times(3, small, large, large[:-1])
     yield "--check-docs on 10,000 / 1,000 files", many / few, "<=", 11

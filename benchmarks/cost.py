@@ -1,18 +1,14 @@
-"""`--at` against `git grep`, and how it and `--cost` grow. Run it as `python -m benchmarks.run cost`.
+"""`--at` against `git grep`, and how it and `--cost` grow.
 
 The project is shaped like a large C++ code base: about 250 lines a file, 10 includes a source and 7 a header, folders
 that build on a few common ones, and some cycles.
 """
 
-import json
 import random
-import subprocess
-import sys
-from pathlib import Path
 
+from benchmarks.timing import MAPDIFF, answer, best_times, inside
 from tests.support import Repo
 
-MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
 UNITS_IN_A_FOLDER = 25
 COMMON_UNITS = 100
 STANDARD_HEADERS = """
@@ -62,29 +58,24 @@ def project(folder, files):
     return repo, tree
 
 
-def inside(repo, *command):
-    return ["bash", "-ec", 'cd "$1" && shift && exec "$@"', "-", repo.path, *command]
-
-
-def answer(command):
-    return json.loads(subprocess.check_output([*command, "--format", "json"]))
-
-
-def cost(folder, best_times):
-    (small, _), (large, tree) = (project(folder / str(files), files) for files in (1500, 15000))
-    at_small, at_large = (inside(repo, MAPDIFF, "--at", "HEAD") for repo in (small, large))
+def at(folder):
+    (small, _), (large, _) = (project(folder / str(files), files) for files in (1500, 15000))
+    at_small, at_large = (inside(repo.path, MAPDIFF, "--at", "HEAD") for repo in (small, large))
     report = answer(at_small)
     assert report["cost"]["exact"], report["notes"]
     assert len(report["cuts"]) > 1500
-    few, many, grep = best_times(3, at_small, at_large, inside(small, *GREP))
+    few, many, grep = best_times(3, at_small, at_large, inside(small.path, *GREP))
     yield "--at on 1,500 files / git grep for their includes", few / grep, "<=", 10
     yield "--at on 15,000 / 1,500 files", many / few, "<=", 12
 
+
+def edits(folder):
+    large, tree = project(folder / "repo", 15000)
     headers = random.Random(0).sample([path for path in tree if path.endswith(".h")], 2000)
     for count in 200, 2000:
         large.commit({path: tree[path] + "#include <regex>\n" for path in headers[:count]})
     spans = "HEAD~2..HEAD~1", "HEAD~2..HEAD"
-    commands = [inside(large, MAPDIFF, "--git", span, "--build", "--kind", "include", "--cost") for span in spans]
+    commands = [inside(large.path, MAPDIFF, "--git", span, "--build", "--kind", "include", "--cost") for span in spans]
     assert [answer(command)["real_changes"] for command in commands] == [200, 2000]
     few, many = best_times(3, *commands)
     yield "--cost of 2,000 / 200 changed includes", many / few, "<=", 12

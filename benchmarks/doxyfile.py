@@ -1,9 +1,10 @@
-"""`--doxyfile` against the project's own two Doxygen runs. Run it as `python -m benchmarks.run doxyfile`.
+"""`--doxyfile` against the project's own two Doxygen runs.
 
 It needs two idle cores.
 """
 
-from benchmarks.build import MAPDIFF, tree
+from benchmarks.build import tree
+from benchmarks.timing import MAPDIFF, best_times, inside
 from tests.support import Repo, write
 
 DOXYFILE = "INPUT = src\nRECURSIVE = YES\nEXTRACT_ALL = YES\nGENERATE_LATEX = NO\nQUIET = YES\nHAVE_DOT = {}\n"
@@ -17,11 +18,11 @@ def commands(folder, files, has_dot):
         sources = tree(files, edited.__contains__) | settings
         repo.commit(sources)
         write(folder / side, sources)
-    ours = ["bash", "-ec", 'cd "$1" && exec "$2" --git HEAD^! --doxyfile Doxyfile', "-", repo.path, MAPDIFF]
+    ours = inside(repo.path, MAPDIFF, "--git", "HEAD^!", "--doxyfile", "Doxyfile")
     return ours, ["bash", "-ec", BOTH_IN_TURN, "-", folder]
 
 
-def doxyfile(folder, best_times):
+def doxyfile(folder):
     for files, has_dot, graphs in (3000, "NO", "without"), (100, "YES", "with"):
         ours, own = best_times(2, *commands(folder / graphs, files, has_dot))
         yield f"--doxyfile, {files:,} files {graphs} graphs / two runs of {own / 2:.0f} s", ours / own, "<=", 0.75

@@ -1,14 +1,12 @@
-"""Finding the edits: one over many maps, many in one map, and in a commit of real docs. Run it through `run.py`."""
+"""Finding the edits: one over many maps, many in one map, and in a commit of real docs."""
 
 import random
 import subprocess
-import sys
-from pathlib import Path
 
+from benchmarks.timing import MAPDIFF, best_times, inside
 from tests.support import Repo, doxygen_program, write
 from tests.synthetic import file_page, include_map, page, site, with_include
 
-MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
 DOXYFILE = """
 INPUT = src
 INCLUDE_PATH = src
@@ -48,7 +46,7 @@ def with_users(rng, project, count):
     return project | {f"unit{number}.cpp": rng.sample(last, 3) for number in range(count)}
 
 
-def one_cause(folder, best_times):
+def one_cause(folder):
     """Every map has the new include, and every file has its page."""
     commands = []
     for count in 500, 5000:
@@ -62,7 +60,7 @@ def one_cause(folder, best_times):
     yield "one cause in 5,000 / 500 maps with their pages", many / few, "<=", 11
 
 
-def many_causes(folder, best_times):
+def many_causes(folder):
     """Each child of the root is replaced by another."""
     commands = []
     for count in 500, 5000:
@@ -110,7 +108,7 @@ def docs_commit(folder):
     return repo.path
 
 
-def commit(folder, best_times):
-    here = ["env", "-C", docs_commit(folder)]
+def commit(folder):
+    here = inside(docs_commit(folder))
     ours, git = best_times(7, [*here, MAPDIFF, "--git", "HEAD~1..HEAD"], [*here, "git", "diff", "HEAD~1..HEAD"])
     yield "130 changed maps with pages, listings and SVG files / git diff", ours / git, "<=", 3

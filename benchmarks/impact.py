@@ -2,18 +2,13 @@
 
 The docs of a project with one new include go through the whole program. Graphs with many changes go through the
 stage alone, so that neither start-up nor reading hides how it grows.
-
-Run it as `python -m benchmarks.run impact`.
 """
 
 import collections
-import json
 import random
-import subprocess
-import sys
 import time
-from pathlib import Path
 
+from benchmarks.timing import MAPDIFF, answer, growth, megabytes
 from mapdiff import config_file
 from mapdiff.impact.assess import assess, survey
 from mapdiff.project.conditions import Term
@@ -21,7 +16,6 @@ from tests.graphs import Graph, changes
 from tests.support import write
 from tests.synthetic import include_map, page, with_include
 
-MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
 RULES = """
 [[rule]]
 name = "no streams"
@@ -88,7 +82,7 @@ def site(folder, count):
             write(folder / side, content)
     write(folder, {"rules.toml": RULES})
     command = [MAPDIFF, folder / "old", folder / "new", "--config", folder / "rules.toml"]
-    report = json.loads(subprocess.check_output([*command, "--format", "json"]))
+    report = answer(command)
     assert [each["gained"] for each in report["reach"]] == [count + 2] * 2, report["reach"]
     assert (len(report["cycles"]), len(report["violations"])) == (1, 3), report["violations"]
     return command
@@ -147,7 +141,7 @@ def reach_alone(old, new, rules, why):
     assess(old, new, changes(old, new), rules=(), why=why)
 
 
-def growth():
+def stage(folder):
     def of_change(count, edits):
         old, new = revisions(count, edits)
         return cpu_time(assess, old, new, changes(old, new))
@@ -162,10 +156,7 @@ def growth():
     yield "violations and cycles of one revision, 15,000 / 1,500 files", large / small, "<=", 12
 
 
-def impact(folder, best_times, megabytes):
-    yield from growth()
+def docs(folder):
     small, large = (site(folder / str(count), count) for count in (2000, 20000))
-    # The best of short runs falls in a quiet moment that no long run gets, so the small site is run ten times over.
-    ten_small, many = best_times(3, ["bash", "-ec", 'for _ in {1..10}; do "$@"; done', "-", *small], large)
-    yield "reach, cycles and rules of 20,000 / 2,000 files", many / (ten_small / 10), "<=", 11
+    yield "reach, cycles and rules of 20,000 / 2,000 files", growth(small, large), "<=", 11
     yield "the same for memory", megabytes(large) / megabytes(small), "<=", 10

@@ -1,12 +1,10 @@
-"""`--build --kind include` against `git grep`. Run it as `python -m benchmarks.run includes`."""
+"""`--build --kind include` against `git grep`."""
 
 import random
-import sys
-from pathlib import Path
 
+from benchmarks.timing import MAPDIFF, best_times, inside, megabytes
 from tests.support import Repo
 
-MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
 UNITS_IN_A_MODULE = 25
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "atomic", "mutex", "chrono", "cstdint", "optional", "array"]
 CONFIG = "#pragma once\n#define WITH_THREADS 1\n#ifndef WITH_TRACE\n#define WITH_TRACE 0\n#endif\n"
@@ -61,14 +59,14 @@ def repository(folder, files):
     return repo
 
 
-def includes(folder, best_times, megabytes):
+def includes(folder):
     for files in 1500, 15000:
-        inside = ["env", "-C", repository(folder / str(files), files).path]
-        ours = [*inside, MAPDIFF, "--git", "HEAD~2..HEAD~1", "--build", "--kind", "include"]
-        grep = [*inside, "git", "grep", "--threads=1", "-E", r"^\s*#\s*include", "HEAD"]
+        here = inside(repository(folder / str(files), files).path)
+        ours = [*here, MAPDIFF, "--git", "HEAD~2..HEAD~1", "--build", "--kind", "include"]
+        grep = [*here, "git", "grep", "--threads=1", "-E", r"^\s*#\s*include", "HEAD"]
         taken, baseline = best_times(3, ours, grep)
         yield f"--build --kind include on {files:,} files / git grep", taken / baseline, "<=", 2.5
-        readme = [*inside, MAPDIFF, "--git", "HEAD~1..HEAD", "--build"]
-        taken, baseline = best_times(7, readme, [*inside, MAPDIFF, "--version"])
+        readme = [*here, MAPDIFF, "--git", "HEAD~1..HEAD", "--build"]
+        taken, baseline = best_times(7, readme, [*here, MAPDIFF, "--version"])
         yield f"--build on no source among {files:,} files / --version", taken / baseline, "<=", 1.5
     yield f"--build --kind include on {files:,} files, MB", megabytes(ours), "<=", 300

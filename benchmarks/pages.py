@@ -8,7 +8,7 @@ import json
 import subprocess
 import sys
 
-from benchmarks.impact import MAPDIFF
+from benchmarks.timing import MAPDIFF, best_times, megabytes
 from tests.support import write
 
 PAGES, MEMBERS = 2000, 25
@@ -102,7 +102,7 @@ def site(folder, *, edited):
     return command
 
 
-def pages(folder, best_times, megabytes):
+def pages(folder):
     command = site(folder / "edited", edited=True)
     ours, parsing = best_times(3, command, [sys.executable, "-c", PARSE, folder / "edited"])
     yield "2,000 changed pages / parsing both sides with lxml", ours / parsing, "<=", 3
