@@ -120,11 +120,11 @@ def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
 
 def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
     if verbose:
-        lines = [brought(cause, None), *reach_by_count(cause.reach, None)]
+        lines = [cause.signature, brought(cause, None), *reach_by_count(cause.reach, None)]
     elif cause.source:  # The reach names what the include brought, and says more.
         lines = [reach_of(cause) or brought(cause)]
     else:
-        lines = [brought(cause), reach_of(cause)]
+        lines = [cause.signature, brought(cause), reach_of(cause)]
     is_free = bool(cause.weight and cause.weight.exact and not cause.weight.lines)
     if verbose or not (is_free and is_long(report)):  # In a long report, half the includes would say so.
         lines.append(cost.weight(cause, report.cost))

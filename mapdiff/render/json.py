@@ -127,6 +127,7 @@ def _cause(cause: Cause) -> Object:
         "certainty": cause.certainty,
         "text": cause.text,
         **_subject(cause),
+        "signature": cause.signature or None,
         "brought": _brought(cause),
         "location": _location(cause.location),
         "conditional": cause.conditional,

@@ -78,7 +78,9 @@ class Cause(NamedTuple):
     """Whether it may break code that uses the project. None where that cannot be told."""
     members: tuple[Member, ...] = ()
     is_private: bool = False
-    """It is about a private member, or about what only one source file can name."""
+    """It is about a private member, or about what lies outside the public headers."""
+    signature: str = ""
+    """Of a new or deleted function."""
 
     @property
     def noun(self) -> Noun:
@@ -113,6 +115,6 @@ class Finding(NamedTuple):
     """Whether it may break code that uses the project. None where that cannot be told."""
     members: tuple[Member, ...] = ()
     is_private: bool = False
-    """It is about a private member, or about what only one source file can name."""
+    """It is about a private member, or about what lies outside the public headers."""
     pages: tuple[str | None, str | None] = (None, None)
     """The path of the old and of the new page that shows it, each with any anchor, where the docs are at hand."""
