@@ -83,7 +83,10 @@ REFUSED = [
     ("a." * 50_000 + "a = 1", "a key with more than 20 parts"),
     ("a = {" + '\'a\' . "\\"".' * 50 + "a = 1}", "a key with more than 20 parts"),
     (b'\nignore = ["caf\xe9"]', "line 2 is not UTF-8"),
-    ("fail_on = 'added'", "unknown key 'fail_on'; the keys are: exclude, ignore, kind, fail-on, cost, rule, build"),
+    (
+        "fail_on = 'added'",
+        "unknown key 'fail_on'; the keys are: exclude, ignore, kind, fail-on, cost, public, rule, build",
+    ),
     ("[[rules]]", "unknown key 'rules'"),
     ("ignore = 'a, b'", "ignore is 'a, b', and must be a list"),
     ("exclude = [1]", "exclude has a number where a text in quotes belongs"),

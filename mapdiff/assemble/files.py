@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mapdiff.age import OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
-from mapdiff.diff.model import Edit
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding, Member, Place
 
@@ -59,9 +59,18 @@ class FileWriter:
         if not edit.target:
             text = f"{old.text} was renamed to {subject.text}"
             return Finding("altered", text, (), place, "renamed", old, subject, "file")
-        how = "only conditionally" if CONDITION in edit.target.parts else "unconditionally"
-        text = f"{subject.text} now includes {self._target(edit, edit.target).text} {how}"
+        text = f"{subject.text} now includes {self._target(edit, edit.target).text} {_how(edit.altered[0])}"
         return Finding("altered", text, (), place, "other", old, subject, "file")
+
+
+def _how(altered: Altered) -> str:
+    """What is new about an include that was there before."""
+    part, old, new = altered
+    if part != CONDITION:
+        return f"with {new}" if new else f"without {old}"
+    if old and new:
+        return f"if {new} (before: if {old})"
+    return "only conditionally" if new else "unconditionally"
 
 
 def _cause(edit: Edit, source: Ref | None, target: Ref, text: str, place: Place) -> Cause:

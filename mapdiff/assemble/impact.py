@@ -22,6 +22,7 @@ def with_impact(report: Report, impact: Impact) -> Report:
         debts=tuple(impact.debts),
         chains=tuple(impact.chains),
         shape=impact.shape,
+        unchecked=tuple(impact.unchecked),
         warnings=(*report.warnings, *(each.text for each in impact.warnings)),
     )
 

@@ -20,6 +20,13 @@ from mapdiff.programs import find_program, running
 TIME_LIMIT = 30
 """In seconds. Some hundreds of headers take about one."""
 _USUAL_NAMES = ("c++", "g++", "clang++", "cc", "gcc", "clang")
+_NEW_HEADERS = {
+    "2a": "barrier bit compare concepts coroutine format latch numbers ranges semaphore source_location span "
+    "stop_token syncstream",
+    "2b": "expected flat_map flat_set generator mdspan print spanstream stacktrace stdfloat",
+}
+_STANDARDS = {f"-std=gnu++{year}": frozenset(names.split()) for year, names in _NEW_HEADERS.items()}
+"""Under an older standard these headers are next to empty."""
 _PLAIN_NAME = re.compile(r"\w[\w+.-]*(/\w[\w+.-]*)*", re.ASCII)
 
 
@@ -36,9 +43,12 @@ class _NoAnswer(Exception):
     """The message is a clause that says why."""
 
 
-def ask_compiler(headers: Mapping[Language, Collection[str]], checkouts: Sequence[str]) -> Answer:
+def ask_compiler(
+    headers: Mapping[Language, Collection[str]], checkouts: Sequence[str], needed: Collection[str] = ()
+) -> Answer:
     """What these headers bring in each language. `checkouts` are the folders from which nothing may be run.
 
+    Unless `CXX` names a standard, it is one that has the `needed` headers.
     One run is enough, unless a header includes another that is missing. That ends the run, so it is repeated without.
     """
     # Standard C++ headers have no suffix. They go first, so that no other library's macros change what they include.
@@ -51,6 +61,8 @@ def ask_compiler(headers: Mapping[Language, Collection[str]], checkouts: Sequenc
     try:
         while pending:
             command = _command(checkouts)
+            if Language.CXX in headers and not any(word.startswith("-std=") for word in command):
+                command += [option for option, names in _STANDARDS.items() if not names.isdisjoint(needed)][-1:]
             for language, result in _preprocess(command, pending, _trusted_path(checkouts), deadline).items():
                 if isinstance(result, Unfinished):
                     pending[language].remove(result.header)

@@ -1,4 +1,4 @@
-"""Warns of each new include that may be the project's own, but could not be tied to one of its files."""
+"""Warns of a mistyped `input`, and of each new include that may be the project's own, but fits no one file."""
 
 import functools
 from collections import defaultdict
@@ -9,6 +9,7 @@ from mapdiff.cpp.includes import ResolvedLine
 from mapdiff.cpp.lookup import Resolution, normalized
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.system_headers import is_system_header
+from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import some, suffix
 from mapdiff.project.endings import endings_of
 from mapdiff.project.suffixes import is_c
@@ -21,9 +22,15 @@ _GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".
 
 
 def warnings(sources: Sources) -> list[str]:
-    """One for each spelling. An include that was as doubtful before the change gets none."""
+    """One for each spelling. An include that was as doubtful before the change gets none.
+
+    Raises MapdiffError if `input` leaves out every file.
+    """
+    unmatched = [f'"{entry}" in input under [build] matches no source file' for entry in sources.unmatched_inputs]
+    if unmatched and len(unmatched) == len(sources.settings.input):
+        raise MapdiffError(f"{unmatched[0]}, so nothing would be compared; it takes folders and files, and no patterns")
     if not sources.may_differ:
-        return []
+        return unmatched
     doubts = _Doubts(sources)
     places: dict[tuple[str, str], list[str]] = {}
     found = [(file, each, doubt) for file in sources.graphs[NEW].files() for each, doubt in doubts.new_in(file)]
@@ -34,13 +41,15 @@ def warnings(sources: Sources) -> list[str]:
     if len(said) > most + 1:
         rest = [written for written, _ in list(places)[most:]]
         said[most:] = [f"{len(rest):,} more includes could not be resolved, and count as external: {some(rest)}."]
-    return said
+    return unmatched + said
 
 
 class _Doubts:
     def __init__(self, sources: Sources) -> None:
         self._sources, self._paths = sources, sources.trees[NEW].lookup.paths
         self._gaining = {edge.source for edge in sources.changed_edges if edge.change == "added"}
+        self._any_gains = functools.cache(self._gaining.intersection)
+        self._some = functools.cache(some)
 
     @functools.cached_property
     def _near_ties(self) -> set[str]:
@@ -67,14 +76,14 @@ class _Doubts:
         if not before:
             return False
         if before.tied:
-            return bool(now.path) or self._gaining.isdisjoint(now.tied)
+            return bool(now.path) or not self._any_gains(now.tied)
         return not before.path and not now.tied
 
     def _doubt(self, include: ResolvedLine, *, was_found: bool) -> str | None:
-        line, (path, tied) = include
+        line, (path, tied, _) = include.line, include.found
         if tied:
             advice = "Set include-path under [build] to say which is meant."
-            return f"fits {some(tied)} alike, and counts as {path or 'external'}. {advice}"
+            return f"fits {self._some(tied)} alike, and counts as {path or 'external'}. {advice}"
         if line.form == "macro" and "(" in line.spelling:
             return f"cannot be followed, since its macro takes arguments. A rule can name it as {include.header}."
         if line.form == "macro":

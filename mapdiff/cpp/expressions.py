@@ -3,15 +3,17 @@
 import functools
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, Macros, expand, predefined
 from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both
 
-_TOKEN = re.compile(r"""\d[\w']*|\w+|'(?:\\.|[^'])*'|&&|\|\||[<>=!]=|<<|>>|\S""")
-_NUMBER = re.compile(r"(?i)(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})[ul]*")
+__all__ = ["UNDEFINED", "UNKNOWN", "Macro", "Macros", "predefined", "ways_to"]
+
+_NUMBER = re.compile(r"(?i)(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})([ul]*)")
 _LEVELS = "|| ; && ; | ; ^ ; & ; == != ; < > <= >= ; << >> ; + - ; * / %"
-_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS.split(";"), 1) for sign in signs.split()}
+PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS.split(";"), 1) for sign in signs.split()}
 _UNARY: dict[str, Callable[[int], int]] = {"!": operator.not_, "-": operator.neg, "+": operator.pos, "~": operator.inv}
 _BINARY: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
@@ -31,134 +33,125 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
     "%": operator.mod,
 }
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _OPPOSITE = {"!=": "==", "<": ">=", "<=": ">"}
 _MOST_TOKENS = 200
-MOST_ALIASES = 4
-"""How many macros in a row may each stand for the next."""
 MOST_WAYS = 16
 """A test that can be passed in more ways than this is kept as one term."""
 
 
-class Macro(NamedTuple):
-    """What is known of a macro at one place. None is for what is not known."""
-
-    is_defined: bool | None = None
-    value: str | None = None
-
-
-UNKNOWN, UNDEFINED = Macro(), Macro(False)
-Macros = Callable[[str], Macro]
-
-
-def predefined(entry: str) -> tuple[str, Macro]:
-    """An entry of the setting of that name. `NAME` alone has the value 1, as with a compiler's `-D`."""
-    name, equals, value = entry.partition("=")
-    name, bracket, _ = name.removesuffix(":").partition("(")
-    if bracket:
-        return name.strip(), Macro(True)
-    return name.strip(), Macro(True, value.strip() if equals else "1")
-
-
 class _Node(NamedTuple):
     sign: str
-    """An operator, `defined` or `word`. Empty for what cannot be worked out, such as a call."""
+    """An operator, or empty for a number, a macro, a call or `defined`."""
     text: str
     parts: tuple["_Node", ...] = ()
 
 
+class _Number(NamedTuple):
+    value: int
+    is_unsigned: bool = False
+
+
 def ways_to(holds: bool, test: str, macros: Macros) -> Ways:
-    """When the test comes out so."""
-    return _ways(_parse(test), holds, macros)
-
-
-def _ways(node: _Node, holds: bool, macros: Macros) -> Ways:
-    if node.sign in ("!", "("):
-        return _ways(node.parts[0], holds == (node.sign == "("), macros)
-    if node.sign in ("&&", "||"):
-        left, right = (_ways(part, holds, macros) for part in node.parts)
-        ways = both(left, right) if holds == (node.sign == "&&") else left + right
-        return ALWAYS if () in ways else ways if len(ways) <= MOST_WAYS else ((Term(node.text, holds),),)
-    if (value := _value(node, macros, ())) is not None:
-        return ALWAYS if bool(value) == holds else NEVER
-    if node.sign in ("==", "!=") and node.parts[1].text == "0":
-        return _ways(node.parts[0], holds == (node.sign == "!="), macros)
-    if node.sign in _OPPOSITE:
-        return ((Term(f"{node.parts[0].text} {_OPPOSITE[node.sign]} {node.parts[1].text}", not holds),),)
-    return ((Term(node.text, holds),),)
-
-
-def _value(node: _Node, macros: Macros, expanding: tuple[str, ...]) -> int | None:
-    if node.sign == "word":
-        return _word_value(node.text, macros, expanding)
-    if node.sign == "defined":
-        return macros(node.parts[0].text).is_defined
-    values = [_value(part, macros, expanding) for part in node.parts]
-    known = [value for value in values if value is not None]
-    if node.sign in ("&&", "||"):
-        decisive = node.sign == "||"
-        return decisive if decisive in map(bool, known) else not decisive if len(known) == 2 else None
-    if node.sign == "?":
-        return None if values[0] is None else values[1 if values[0] else 2]
-    if not node.sign or len(known) < len(values):
-        return None
-    if len(known) == 1:
-        return known[0] if node.sign == "(" else _UNARY[node.sign](known[0])
-    return _arithmetic(node, *known)
-
-
-def _arithmetic(node: _Node, left: int, right: int) -> int | None:
-    """None where Python's numbers may not behave as C's do."""
-    is_signed = min(left, right) < 0
-    if is_signed and (node.sign in ("/", "%", "<<", ">>") or re.search(r"(?i)\b\d\w*u", node.text)):
-        return None
-    if (node.sign in ("/", "%") and not right) or (node.sign == "<<" and right > 63):
-        return None
-    result = _BINARY[node.sign](left, right)
-    return result if abs(result) < 1 << 63 else None
-
-
-def _word_value(word: str, macros: Macros, expanding: tuple[str, ...]) -> int | None:
-    if number := _NUMBER.fullmatch(word.replace("'", "")):
-        return int(number[1], 8 if number[1].startswith("0") and number[1].isdigit() else 0)
-    if word in ("true", "false"):
-        return word == "true"
-    if not word.isidentifier() or word in expanding or len(expanding) > MOST_ALIASES:
-        return None
-    macro = macros(word)
-    if not macro.value:
-        return 0 if macro.is_defined is False else None
-    node = _parse(macro.value)
-    # Without brackets, a value such as `1 + 1` would mix with the operators around the macro.
-    return _value(node, macros, (*expanding, word)) if len(node.parts) < 2 else None
+    """When the test comes out so. One that cannot be worked out is a single term."""
+    try:
+        return _ways_of_tokens(tuple(expand(test, macros)), holds)
+    except (ValueError, IndexError):
+        return ((Term(" ".join(test.split()), holds),),)
 
 
 @functools.lru_cache(4096)
-def _parse(test: str) -> _Node:
-    parser = _Parser(test)
-    try:
-        node = parser.choice() if len(parser.tokens) <= _MOST_TOKENS else None
-    except (ValueError, IndexError):
-        node = None
-    return node if node and not parser.tokens else _Node("", " ".join(test.split()))
+def _ways_of_tokens(tokens: tuple[str, ...], holds: bool) -> Ways:
+    parser = _Parser(tokens)
+    if len(tokens) <= _MOST_TOKENS:
+        node = parser.choice()
+        if not parser.tokens:
+            return _ways(node, holds)
+    raise ValueError(tokens)
+
+
+def _ways(node: _Node, holds: bool) -> Ways:
+    if node.sign in ("!", "("):
+        return _ways(node.parts[0], holds == (node.sign == "("))
+    if node.sign in ("&&", "||"):
+        left, right = (_ways(part, holds) for part in node.parts)
+        ways = both(left, right) if holds == (node.sign == "&&") else left + right
+        return ALWAYS if () in ways else ways if len(ways) <= MOST_WAYS else ((Term(node.text, holds),),)
+    if number := _value(node):
+        return ALWAYS if bool(number.value) == holds else NEVER
+    if node.sign not in _MIRRORED:
+        return ((Term(node.text, holds),),)
+    sign, (first, second) = node.sign, node.parts
+    if _value(first):  # `2 < LEVEL` is `LEVEL > 2`.
+        sign, first, second = _MIRRORED[sign], second, first
+    if sign in ("==", "!=") and second.text == "0":
+        return _ways(first, holds == (sign == "!="))
+    return ((Term(f"{first.text} {_OPPOSITE.get(sign, sign)} {second.text}", holds != (sign in _OPPOSITE)),),)
+
+
+def _value(node: _Node) -> _Number | None:
+    if not node.sign:
+        return _literal(node.text)
+    values = [_value(part) for part in node.parts]
+    known = [each for each in values if each]
+    if node.sign in ("&&", "||"):
+        decisive = node.sign == "||"
+        if any(bool(each.value) == decisive for each in known):
+            return _Number(decisive)
+        return _Number(not decisive) if len(known) == 2 else None
+    if len(known) < len(values):
+        return None
+    if node.sign == "?":
+        test, first, second = known
+        return _in_64_bits((first if test.value else second).value, first.is_unsigned or second.is_unsigned)
+    if len(known) == 2:
+        return _arithmetic(node.sign, *known)
+    value, is_unsigned = known[0]
+    return known[0] if node.sign == "(" else _in_64_bits(_UNARY[node.sign](value), is_unsigned and node.sign != "!")
+
+
+def _in_64_bits(value: int, is_unsigned: bool) -> _Number:
+    least = 0 if is_unsigned else -(1 << 63)
+    return _Number((value - least) % (1 << 64) + least, is_unsigned)
+
+
+def _arithmetic(sign: str, left: _Number, right: _Number) -> _Number | None:
+    """As C has it, where one unsigned operand makes both so. None where compilers differ."""
+    if sign in ("<<", ">>"):
+        return _in_64_bits(_BINARY[sign](left.value, right.value), left.is_unsigned) if 0 <= right.value < 64 else None
+    is_unsigned = left.is_unsigned or right.is_unsigned
+    first, second = (_in_64_bits(each.value, is_unsigned).value for each in (left, right))
+    if sign not in ("/", "%"):
+        return _in_64_bits(_BINARY[sign](first, second), is_unsigned and sign not in _MIRRORED)
+    if not second:
+        return None
+    is_negative = (first < 0) != (sign == "/" and second < 0)  # C rounds towards zero, and Python downwards.
+    result = _BINARY[sign](abs(first), abs(second))
+    return _in_64_bits(-result if is_negative else result, is_unsigned)
+
+
+def _literal(word: str) -> _Number | None:
+    if number := _NUMBER.fullmatch(word.replace("'", "")) if word[0].isdigit() else None:
+        value = int(number[1], 8 if number[1].startswith("0") and number[1].isdigit() else 0)
+        return _in_64_bits(value, "u" in number[2].lower() or value >= 1 << 63)
+    return _Number(word == "true") if word in ("true", "false") else None
 
 
 class _Parser:
-    """Raises ValueError or IndexError if the text is no expression."""
+    """Raises ValueError or IndexError if the tokens are no expression."""
 
-    def __init__(self, text: str) -> None:
-        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
-
-    def _takes(self, token: str) -> bool:
-        return self.tokens[-1:] == [token] and bool(self.tokens.pop())
+    def __init__(self, tokens: Sequence[str]) -> None:
+        self.tokens = list(reversed(tokens))
 
     def _expect(self, token: str) -> None:
-        if not self._takes(token):
+        if self.tokens.pop() != token:
             raise ValueError(token)
 
     def choice(self) -> _Node:
         test = self._binary(1)
-        if not self._takes("?"):
+        if self.tokens[-1:] != ["?"]:
             return test
+        self._expect("?")
         first = self.choice()
         self._expect(":")
         second = self.choice()
@@ -166,9 +159,9 @@ class _Parser:
 
     def _binary(self, least: int) -> _Node:
         left = self._operand()
-        while self.tokens and _PRECEDENCE.get(self.tokens[-1], 0) >= least:
+        while self.tokens and PRECEDENCE.get(self.tokens[-1], 0) >= least:
             sign = self.tokens.pop()
-            right = self._binary(_PRECEDENCE[sign] + 1)
+            right = self._binary(PRECEDENCE[sign] + 1)
             left = _Node(sign, f"{left.text} {sign} {right.text}", (left, right))
         return left
 
@@ -180,15 +173,5 @@ class _Parser:
         if token == "(":
             inner = self.choice()
             self._expect(")")
-            return inner if inner.sign in ("word", "defined") else _Node("(", f"({inner.text})", (inner,))
-        if token == "defined":
-            if (name := self._operand()).sign != "word":
-                raise ValueError(token)
-            return _Node("defined", f"defined({name.text})", (name,))
-        return _Node("", token + self._arguments()) if self.tokens[-1:] == ["("] else _Node("word", token)
-
-    def _arguments(self) -> str:
-        text = self.tokens.pop()
-        while text.count("(") > text.count(")"):
-            text += self.tokens.pop()
-        return text.replace(",", ", ")
+            return _Node("(", f"({inner.text})", (inner,)) if inner.sign else inner
+        return _Node("", f"defined({self.tokens.pop()})" if token == "defined" else token)

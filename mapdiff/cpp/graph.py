@@ -5,25 +5,23 @@ A file's key is its path in the new revision, in both graphs. An external header
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from mapdiff.age import OLD, Age
+from mapdiff.cpp.files import SourceFiles
 from mapdiff.cpp.includes import Includes
-from mapdiff.cpp.macros import Compiler
+from mapdiff.cpp.macros import Compiler, TreeMacros
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.project.conditions import ALWAYS, Ways
-from mapdiff.project.suffixes import is_compiled
+from mapdiff.project.conditions import ALWAYS, Passage, Term, Ways
+from mapdiff.project.suffixes import is_c, is_compiled
 from mapdiff.report.basics import Location, Ref
-
-if TYPE_CHECKING:
-    from mapdiff.cpp.sources import Sources
 
 
 class SourceGraph:
     """Where a file has moved and left a forwarding header, the old graph has both too, so its debts stay old."""
 
-    def __init__(self, sources: "Sources", age: Age, includes: Includes) -> None:
+    def __init__(self, sources: SourceFiles, age: Age, includes: Includes, *, heeds_input: bool = True) -> None:
+        self._is_reported = sources.is_reported if heeds_input else sources.is_selected
         self._sources, self._age, self._includes = sources, age, includes
         self.edges: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._find_edges)
 
@@ -33,8 +31,7 @@ class SourceGraph:
 
     @functools.cached_property
     def _new_paths(self) -> dict[str, str]:
-        moves = self._sources.moves if self._age is OLD else ()
-        return {each.old: each.new for each in moves if not each.leaves_forwarder}
+        return self._sources.new_paths if self._age is OLD else {}
 
     @functools.cached_property
     def _forwarded(self) -> dict[str, str]:
@@ -69,12 +66,22 @@ class SourceGraph:
     def ways(self, file: str, header: str) -> Ways:
         return self.edges(file)[header].ways
 
+    def passages(self, file: str) -> Mapping[str, Sequence[Passage]]:
+        if file in self._forwarded or not self.has(file):
+            return {}
+        return {self.key(header): each for header, each in self._includes.passages(self.stored_at(file)).items()}
+
+    def settled(self, file: str, header: str, other: "SourceGraph") -> set[Term]:
+        """The terms behind an include that the file's macros meet, of those that the other revision tests there too."""
+        terms = (term for passage in self.passages(file).get(header, ()) for term in passage.sets)
+        return {term for term in terms if other._includes.is_tested_behind(other.stored_at(header), term)}
+
     def location(self, file: str, header: str) -> Location | None:
         line, prefix = self.edges(file).get(header), self._sources.pair.prefixes[self._age]
         return Location((prefix or "") + self.stored_at(file), line.line if line else None, prefix is not None)
 
     def is_reported(self, file: str) -> bool:
-        return self._sources.is_reported(file) or self._sources.is_reported(self.stored_at(file))
+        return self._is_reported(file) or self._is_reported(self.stored_at(file))
 
     @functools.cached_property
     def _files(self) -> list[str]:
@@ -100,7 +107,27 @@ class SourceGraph:
         return Ref(file.rpartition("/")[2], None, self._sources.short_name(file))
 
     def is_exact(self) -> bool:
-        return not self._sources.gaps(self._age)
+        return not self.unread()
+
+    def unread(self) -> Collection[str]:
+        """The files met so far that could not be read, but for those that are neither reported nor included."""
+        errors = list(self._sources.outlines.errors[self._age])
+        files = (self.key(path) for path in errors if is_c(path) or path in self._sources.read_paths)
+        return [file for file in files if self.is_reported(file) or self.includers(file)]
+
+    def ties(self, file: str) -> Mapping[str, Sequence[str]]:
+        lines = self._includes.lines(self.stored_at(file))
+        return {each.header: each.found.tied for each in lines if each.found.tied and not each.found.path}
+
+    def widest(self) -> "SourceGraph":
+        sources, tree = self._sources, self._includes.tree
+        with_ties = tree.with_ties | tree.other.with_ties if sources.files else set()
+        if not (with_ties or sources.unmatched_inputs):
+            return self
+        includes = Includes(
+            self._includes.macros, self._includes, lambda path: path not in with_ties, sources.fits_to_try
+        )
+        return SourceGraph(sources, self._age, includes, heeds_input=not sources.unmatched_inputs)
 
     def has_evidence(self) -> bool:
         return True
@@ -112,6 +139,9 @@ class SourceGraph:
     def is_source(self, file: str) -> bool:
         return is_compiled(self.stored_at(file))
 
+    def is_vendored(self, file: str) -> bool:
+        return self._includes.tree.lookup.paths.is_vendored(self.stored_at(file))
+
     def lines(self, file: str) -> int:
         is_there = self.has(file) and file not in self._forwarded
         return self._includes.tree.outline(self.stored_at(file)).lines if is_there else 0
@@ -120,8 +150,9 @@ class SourceGraph:
         """Whether any file defines or undefines it, under whatever condition."""
         return macro in self._includes.tree.writers
 
-    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str], bool]) -> "SourceGraph":
+    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str, bool], bool]) -> "SourceGraph":
         """The same files, with the conditions decided as one compiler has them. The settings still come first."""
-        return SourceGraph(
-            self._sources, self._age, self._sources.includes_under(Compiler(macros, is_undefined), self._age)
-        )
+        tree = self._includes.tree
+        decided = TreeMacros(tree, self._sources.settings, Compiler(macros, is_undefined))
+        includes = Includes(decided, self._includes, lambda path: tree.outline(path).is_plain)
+        return SourceGraph(self._sources, self._age, includes)

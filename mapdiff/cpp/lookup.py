@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.paths import Fit, Paths, folder_prefix
+from mapdiff.cpp.paths import BUNDLED, Fit, Paths, folder_prefix
 from mapdiff.cpp.system_headers import is_standard_header, is_system_header
 from mapdiff.project.suffixes import is_c, made_from
 
 _TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
 _APART = re.compile(rf"(?i)(?:^|/)(?:(?P<test>(?:\w+[-_])?(?:{_TEST_WORDS}))|examples?|samples?|demos?|\.[^/]+)/")
-_BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps)/")
+_STAND_IN = re.compile(r"(?i)(?:^|[/_-])(?:mocks?|stubs?|fakes?)/|(?:^|/)\.")
+_CONFIGURATION = re.compile(r"(?i)conf|cfg|opts|options|settings|version")
 _TEST_CODE = re.compile(r"(?i)(?<![a-z])(?:(?:unit)?test|mock|stub|fake|bench|fuzz)")
 
 
@@ -22,6 +23,8 @@ class Resolution(NamedTuple):
     """None for a header from outside the project, and for a tie."""
     tied: tuple[str, ...] = ()
     """The files that fit equally well."""
+    is_guess: bool = False
+    """Little but its name speaks for the file. A build may well make a header of that name, or find another."""
 
 
 NOT_FOUND = Resolution()
@@ -34,6 +37,18 @@ class _Includer(NamedTuple):
     is_test: bool
     path: str = ""
     """Set only if it has the name that is looked for."""
+
+
+class _Search(NamedTuple):
+    """A search among the files whose path ends as an include is spelled."""
+
+    spelling: str
+    quoted: bool
+    any_case: bool
+    is_test: bool
+    includer: str
+    passed: tuple[str, ...]
+    """The folders of the include path that an `#include_next` has left behind."""
 
 
 @functools.lru_cache(1 << 16)
@@ -60,6 +75,8 @@ class IncludeLookup:
         self._include_path = [folder_prefix(each) for each in include_path]
         self._from_roots, self._in_brackets = from_roots, in_brackets
         self._namesakes = functools.cache(lambda name: {paths.file_at(each) for each in paths.named(normalized(name))})
+        self._tiers, self._best = functools.cache(self._find_tiers), functools.cache(self._find_best)
+        self._apart = functools.cache(self._find_apart)
         self._fitting, self._found = functools.cache(self._find_fitting), functools.cache(self._find)
 
     def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Resolution:
@@ -82,15 +99,15 @@ class IncludeLookup:
                     return Resolution(path)
             if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
                 return NOT_FOUND
-            fits = [each for each in fits if _serves(each.root, includer)]
-            others = [each for each in fits if each.path != includer.path]
-            if is_next:
-                others = [each for each in others if each.root in folders or each.root not in self._include_path]
-            if others:
-                return self._best(others, includer, quoted=quoted)
-            if fits and "/" in spelling and not is_next and not any_case:
+            passed = tuple(each for each in self._include_path if each not in folders) if is_next else ()
+            search = _Search(spelling, quoted, any_case, includer.is_test, includer.path, passed)
+            if (found := self._nearest(search, includer.folder)) != NOT_FOUND:
+                return found
+            if "/" in spelling and not is_next and not any_case and any(each.path == includer.path for each in fits):
                 return Resolution(includer.path)  # It includes itself.
-        return self._template(spelling, includer)
+        if (found := self._template(spelling, includer)) != NOT_FOUND or is_next:
+            return found
+        return self._apart(spelling, includer.path, quoted=quoted)
 
     def _folders_after(self, includer: _Includer) -> list[str]:
         """Where `#include_next` looks: after the folder in which its own file was found."""
@@ -121,31 +138,61 @@ class IncludeLookup:
                 uses[fits[0].root] += count
         return uses
 
-    def _rank(self, fit: Fit, includer: _Includer, *, quoted: bool) -> tuple[object, ...]:
-        """The greatest is the likeliest."""
-        is_from_top, uses = not fit.root, self._uses[fit.root]
-        nearness = posixpath.commonprefix([fit.root, includer.folder]).count("/"), includer.folder.startswith(fit.root)
-        is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
-        if quoted:
-            # Where most includes start at `include/`, its `lib/x.h` is written so, and `x.h` means another file.
-            is_root = all(self._uses[each] <= uses for each in _folders_above(fit.root))
-            return is_from_top, nearness, not _BUNDLED.search(fit.root), uses > 0, is_root, is_template
-        return is_from_top, uses, nearness, is_template
+    def _find_tiers(self, spelling: str, quoted: bool, any_case: bool) -> list[dict[str, list[Fit]]]:
+        """The files that fit, in tiers that count for more than nearness, and in each by the folders above them."""
+        fits = self._fitting(spelling, quoted=quoted, any_case=any_case) or []
+        tiers: dict[tuple[bool, int], dict[str, list[Fit]]] = {}
+        for fit in fits:
+            tier = tiers.setdefault((not fit.root, 0 if quoted or len(fits) == 1 else self._uses[fit.root]), {})
+            for folder in {fit.root, *_folders_above(fit.root), ""}:
+                tier.setdefault(folder, []).append(fit)
+        return [tiers[rank] for rank in sorted(tiers, reverse=True)]
 
-    def _best(self, fits: Sequence[Fit], includer: _Includer, *, quoted: bool) -> Resolution:
-        if len(fits) == 1:
-            return Resolution(fits[0].path)
-        ranks = [self._rank(each, includer, quoted=quoted) for each in fits]
-        best = max(ranks)
-        paths = tuple({each.path: None for each, its_rank in zip(fits, ranks, strict=True) if its_rank == best})
-        return Resolution(paths[0]) if len(paths) == 1 else Resolution(None, paths)
+    def _nearest(self, search: _Search, folder: str) -> Resolution:
+        for at, tier in enumerate(self._tiers(*search[:3])):
+            for shared in folder, *_folders_above(folder), "":
+                if shared in tier and (found := self._best(search, at, shared)) != NOT_FOUND:
+                    return found
+        return NOT_FOUND
+
+    def _find_best(self, search: _Search, tier: int, shared: str) -> Resolution:
+        """Among the files below one folder. All includers that share just this folder with them get the same answer."""
+        includer = _Includer(shared, search.is_test)
+        below = self._tiers(*search[:3])[tier][shared]
+        fits = [each for each in below if each.path != search.includer and each.root not in search.passed]
+        fits = [each for each in fits if _serves(each.root, includer)]
+        if len(fits) > 1:
+            ranks = [self._rank(each, shared, quoted=search.quoted) for each in fits]
+            best = max(ranks)
+            fits = [each for each, rank in zip(fits, ranks, strict=True) if rank == best]
+        return _one_of(fits, search.spelling)
+
+    def _rank(self, fit: Fit, shared: str, *, quoted: bool) -> tuple[bool, ...]:
+        """The greatest is the likeliest."""
+        is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
+        if not quoted:
+            return fit.root == shared, is_template
+        # Where most includes start at `include/`, its `lib/x.h` is written so, and `x.h` means another file.
+        uses = self._uses[fit.root]
+        is_root = all(self._uses[each] <= uses for each in _folders_above(fit.root))
+        return fit.root == shared, not BUNDLED.search(fit.root), uses > 0, is_root, is_template
+
+    def _find_apart(self, spelling: str, includer: str, *, quoted: bool) -> Resolution:
+        """The files of tests and examples, where no other fits. Their mocks and configurations stand for others."""
+        fits = [each for each in self._fitting(spelling, quoted=quoted, any_case=False) or () if each.path != includer]
+        if not _TEST_CODE.search(spelling):
+            if is_system_header(spelling) or _CONFIGURATION.search(spelling):
+                return NOT_FOUND
+            fits = [each for each in fits if not (_STAND_IN.search(each.root) or BUNDLED.search(each.root))]
+            fits = [each for each in fits if quoted or not _TEST_CODE.search(each.root)]
+        return _one_of(fits, spelling)
 
     def _template(self, spelling: str, includer: _Includer) -> Resolution:
         """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
         folder, _, name = spelling.rpartition("/")
         fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
         is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
-        return Resolution(fits[0].path) if is_own and not is_system_header(spelling) else NOT_FOUND
+        return Resolution(fits[0].path, is_guess=True) if is_own and not is_system_header(spelling) else NOT_FOUND
 
     @functools.cached_property
     def places(self) -> dict[str, str]:
@@ -158,6 +205,16 @@ class IncludeLookup:
                 roots = (root for root, _ in self._uses.most_common() if self.paths.has_folder(root + folder))
                 found.setdefault(template, next(roots, "") + spelling)
         return found
+
+
+def _one_of(fits: Sequence[Fit], spelling: str) -> Resolution:
+    paths = tuple({each.path: None for each in fits})
+    if len(paths) != 1:
+        return Resolution(None, paths)
+    root = fits[0].root
+    return Resolution(
+        paths[0], is_guess=bool(root and ("/" not in spelling or BUNDLED.search(root) or _APART.search(root)))
+    )
 
 
 def _folders_above(folder: str) -> list[str]:

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, Macro
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, defined_as, names_in
 from mapdiff.cpp.lexer import Directive, directives
+from mapdiff.project.walks import walk
 
 Form = Literal["quotes", "brackets", "macro", "module"]
 
@@ -22,18 +23,23 @@ _POP_MACRO = re.compile(r'pop_macro\s*\(\s*"(\w+)')
 _MACRO_USE = re.compile(r"\w+(?:\s*\(.*\))?")
 _NOT_DEFINED = re.compile(r"\(?\s*!\s*defined\b\s*\(?\s*(\w+)[\s)]*")
 _GUARD_NAME = re.compile(r"(?i)(?!HAVE_).*(?:_(?:H|HH|HPP|HXX|CUH|INL|IPP)(?:_|$)|INCLUDED|GUARD)")
-_LONGEST_VALUE = 200
 
 
 class Branch:
     """The lines from an `#if`, `#elif` or `#else` to the next of them."""
 
-    __slots__ = "earlier", "line", "outer", "test"
+    __slots__ = "earlier", "line", "outer", "start", "test"
 
-    def __init__(self, test: str, line: int, outer: "Branch | None", earlier: Sequence["Branch"] = ()) -> None:
+    def __init__(self, test: str, line: int, outer: "Branch | None", earlier: "Branch | None" = None) -> None:
         self.test, self.line, self.outer = test, line, outer
         self.earlier = earlier
-        """The branches of the same `#if` that come before it."""
+        """The branch of the same `#if` that comes right before it."""
+        self.start: int = earlier.start if earlier else line
+        """The line of that `#if`."""
+
+    def before(self) -> list["Branch"]:
+        """The branch whose test a build makes just before this one's, if there is one."""
+        return [each] if (each := self.earlier or self.outer) else []
 
 
 class Include(NamedTuple):
@@ -52,6 +58,10 @@ class Write(NamedTuple):
     branch: Branch | None
     is_default: bool = False
     """It comes right after a test that the macro is not defined, so it changes no earlier definition."""
+
+    def changes(self, macro: Macro) -> bool:
+        """Whether a macro that stood so may stand otherwise after it."""
+        return macro == UNKNOWN or not (self.macro == macro or (self.is_default and macro.is_defined))
 
 
 class Outline:
@@ -76,6 +86,11 @@ class Outline:
     def is_plain(self) -> bool:
         """Whether no include depends on a macro."""
         return not any(each.branch or each.form == "macro" for each in self.includes)
+
+    def last_test_of(self, name: str) -> int | None:
+        """The line of the last `#if` that tests this macro for an include."""
+        branches = walk(filter(None, (each.branch for each in self.includes)), Branch.before)
+        return max((each.start for each in branches if name in names_in(each.test)), default=None)
 
 
 def header_name(text: str) -> tuple[str, Form] | None:
@@ -125,24 +140,22 @@ def _note_module_line(outline: Outline, directive: Directive, branch: Branch | N
 
 def _with_branches(found: Sequence[Directive]) -> Iterator[tuple[int, Branch | None, int]]:
     """The index of each directive that is no test, its branch, and the line of the include guard around it, or 0."""
-    blocks: list[list[Branch]] = []
+    blocks: list[Branch] = []
     branch: Branch | None = None
     guard = 0
     for at, (line, word, rest) in enumerate(found):
         if word in _TESTS:
-            blocks.append([Branch(_test(word, rest), line, branch)])
+            blocks.append(Branch(_test(word, rest), line, branch))
             if not branch and not guard and _is_guard(found, at):
                 guard = line
             else:
-                branch = blocks[-1][0]
+                branch = blocks[-1]
         elif blocks and (word in _LATER_TESTS or word == "#endif"):
-            block = blocks[-1]
-            branch, guard = block[0].outer, 0 if block[0].line == guard else guard
-            if word == "#endif":
-                blocks.pop()
-            else:
-                branch = Branch(_test(word, rest), line, branch, tuple(block))
-                block.append(branch)
+            ended = blocks.pop()
+            branch, guard = ended.outer, 0 if ended.start == guard else guard
+            if word != "#endif":
+                branch = Branch(_test(word, rest), line, branch, ended)
+                blocks.append(branch)
         else:
             yield at, branch, guard
 
@@ -178,15 +191,13 @@ def _is_guard(found: Sequence[Directive], at: int) -> bool:
         if depth < 0:
             break
         if not depth and word == "#define" and rest.split()[:1] == [name]:
-            return header_name(rest[len(name) :].strip()) is None
+            return bool(re.fullmatch(r"\s*\w*", rest[len(name) :]))
     return False
 
 
 def _macro(word: str, rest: str, *, is_template: bool) -> tuple[str, Macro]:
     name = _name(rest)
-    value = rest[len(name) :]
     if word != "#define":
         # In a template, `#undef` marks the place where the build writes its own choice.
         return name, UNDEFINED if word == "#undef" and not is_template else UNKNOWN
-    is_plain = not value.startswith("(") and len(value) <= _LONGEST_VALUE
-    return name, Macro(True, value.strip() if is_plain else None)
+    return name, defined_as(rest[len(name) :])

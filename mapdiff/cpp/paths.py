@@ -3,6 +3,7 @@
 import bisect
 import functools
 import posixpath
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from mapdiff.project.endings import PathEndings, ends_in
 from mapdiff.project.suffixes import made_from
 
 _LINKS_IN_A_ROW = 8
+BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps|[^/]+-\d+(?:\.\d+)+)/")
+"""Such folders hold copies of other projects."""
+_LICENCE = re.compile(r"(?i)(.+/)(?:licen[cs]e|copying)(?:\.txt|\.md)?")
 
 
 class Fit(NamedTuple):
@@ -61,6 +65,14 @@ class Paths:
     @functools.cached_property
     def folder_names(self) -> set[str]:
         return {"..", *(name for path in self._files for name in path.split("/")[:-1])}
+
+    @functools.cached_property
+    def _licensed(self) -> tuple[str, ...]:
+        return tuple(found[1] for path in self._files if (found := _LICENCE.fullmatch(path)))
+
+    def is_vendored(self, path: str) -> bool:
+        """Whether a folder above the file is named as for a copy of another project, or has a licence of its own."""
+        return bool(BUNDLED.search(path)) or path.startswith(self._licensed)
 
     def has_folder(self, folder: str) -> bool:
         return bool(self._below(f"{folder}/"))

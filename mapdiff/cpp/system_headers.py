@@ -1,5 +1,7 @@
 """The headers that come with a compiler or an operating system."""
 
+import re
+
 _CPP = """
     algorithm any array atomic barrier bit bitset cassert ccomplex cctype cerrno cfenv cfloat charconv chrono cinttypes
     ciso646 climits clocale cmath codecvt compare complex concepts condition_variable coroutine csetjmp csignal
@@ -37,6 +39,15 @@ _PLATFORMS = """
 """
 _STANDARD = frozenset((*_CPP.split(), *(f"{name}.h" for name in _C_AND_POSIX.split())))
 _ALL = _STANDARD | {f"{name}.h" for name in _PLATFORMS.split()}
+_LIBRARY_MACRO = re.compile(
+    r"_\w+|\w+_(?:MAX|MIN|BIT|EPSILON|ENDIAN)|E[A-Z]+|SIG[A-Z_]+|(?:O|F|S|FD|LC|AF|SO|MAP|SEEK|CLOCK)_[A-Z]+"
+    r"|NULL|BUFSIZ|BYTE_ORDER|MAXPATHLEN|MAX_PATH|NSIG|PAGE_?SIZE|CLOCKS_PER_SEC|WINVER|TRUE|FALSE"
+)
+
+
+def is_library_macro(name: str) -> bool:
+    """Whether the name is of those that a system's headers define, whatever a program made of it before."""
+    return bool(_LIBRARY_MACRO.fullmatch(name))
 
 
 def is_standard_header(spelling: str) -> bool:

@@ -9,10 +9,13 @@ from mapdiff.project.suffixes import is_c, may_be_included
 _DIRECTIVE = re.compile(rb"""#\s*(?:(?:include|import)\w*\s*["<A-Z_]|define\s|undef\s)|\bimport\s+["<]""")
 
 
-def touches_sources(pair: SourcePair) -> bool:
-    """A file of any other name counts if it has a directive, or if an include may now find or miss it."""
+def touches_sources(pair: SourcePair, *, by_lines: bool = False) -> bool:
+    """A file of any other name counts if it has a directive, or if an include may now find or miss it.
+
+    `by_lines` is for cost, to which any line of a file that may be included matters.
+    """
     paths = [path for path in pair.changed() if may_be_included(path)]
-    if not paths or any(map(is_c, paths)):
+    if not paths or by_lines or any(map(is_c, paths)):
         return bool(paths)
     trees = pair.old, pair.new
     lacking = [path for path in paths if not all(path in tree.paths() for tree in trees)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expressions import predefined
+from mapdiff.cpp.expansion import UNDEFINED, Macro, predefined
 from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
 from mapdiff.cpp.outline import Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
@@ -14,7 +14,11 @@ from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.options import BuildSettings
+from mapdiff.project.bitsets import Numbering, Reached
 from mapdiff.project.suffixes import is_c, made_from
+
+MOST_TIED = 16
+"""Of more files that fit an include alike, only so many are searched for the macros that it may write."""
 
 
 class Tree:
@@ -24,8 +28,9 @@ class Tree:
     def __init__(self, files: SourceTree, age: Age, outlines: Outlines, settings: BuildSettings) -> None:
         self._files, self._age, self._outlines, self._settings = files, age, outlines, settings
         self._hidden_inputs = tuple(each for each in map(folder_prefix, settings.input) if "/." in f"/{each}")
-        self.reaching = functools.cache(lambda path: self.reaching_any([path]))
         self.is_as_in_new = functools.cache(self._is_as_in_new)
+        self.with_ties: set[str] = set()
+        """Of the files in `named`, those with an include that fits several files alike."""
         self._finds_as_new = functools.cache(self._is_name_unaffected)
 
     def has(self, path: str) -> bool:
@@ -122,13 +127,19 @@ class Tree:
 
     def named_by(self, path: str, includes: Iterable[Include]) -> set[str]:
         """The project's files that these includes of a file may name."""
-        spelled = (each for include in includes for each in self._spelled_out(include))
-        return {found for each in spelled if (found := self.find(each, path).path)}
+        named = set()
+        for include in includes:
+            for each in self._spelled_out(include) if include.form == "macro" else (include,):
+                found = self.find(each, path)
+                if found.path:
+                    named.add(found.path)
+                elif found.tied:
+                    self.with_ties.add(path)
+                    named.update(found.tied[:MOST_TIED])
+        return named
 
     def _spelled_out(self, include: Include) -> Iterable[Include]:
-        """The include itself or, if a macro names its header, one for each name that the macro may have."""
-        if include.form != "macro":
-            return (include,)
+        """One include for each name that its macro may have."""
         values = [include.spelling]
         for value in values:  # The list grows on the way, since one macro may stand for another.
             values += self._macro_values.get(value, set()).difference(values)
@@ -141,34 +152,63 @@ class Tree:
         written = (each for path in self.by_suffix for each in self.outline(path).writes.items())
         macros = ((name, each.macro) for name, writes in written for each in writes)
         found = defaultdict(set)
-        for name, (_, value) in chain(map(predefined, self._settings.predefined), macros):
-            if value and (value.isidentifier() or header_name(value)):
+        for name, macro in chain(map(predefined, self._settings.predefined), macros):
+            if (value := macro.value) and (value.isidentifier() or header_name(value)):
                 found[name].add(value)
         return found
 
     @functools.cached_property
     def writers(self) -> dict[str, list[str]]:
         """For each macro, the files that define or undefine it."""
-        return _inverse((path, self.outline(path).writes) for path in self.named)
+        found = defaultdict(list)
+        for path in self.named:
+            for name in self.outline(path).writes:
+                found[name].append(path)
+        return dict(found)
 
     @functools.cached_property
-    def _naming(self) -> dict[str, list[str]]:
-        return _inverse(self.named.items())
+    def headers(self) -> Numbering:
+        """The files that some include may name."""
+        return Numbering(sorted(set[str]().union(*self.named.values())))
 
-    def reaching_any(self, paths: Iterable[str]) -> set[str]:
-        """These files, and those from which some chain of includes may lead to one of them."""
-        found = set(paths)
-        unseen = list(found)
-        while unseen:
-            new = set(self._naming.get(unseen.pop(), ())) - found
-            found |= new
-            unseen += new
-        return found
+    @functools.cached_property
+    def reach(self) -> Reached[str]:
+        """For each file, the headers to which some chain of includes may lead from it. A header reaches itself."""
+        return Reached(lambda path: self.named.get(path, ()), self.headers.bit)
 
+    @functools.cached_property
+    def near_changes(self) -> Reached[str]:
+        """Tells whether a file may reach one whose directives differ between the revisions, or name other files."""
+        other = self.other
 
-def _inverse(pairs: Iterable[tuple[str, Iterable[str]]]) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for key, values in pairs:
-        for value in values:
-            found[value].append(key)
-    return dict(found)
+        def differs(path: str) -> bool:
+            is_alike = path in self.named and self.named[path] == other.named.get(path)
+            return not is_alike or self.outline(path).digest != other.outline(path).digest
+
+        return Reached(lambda path: self.named.get(path, ()), differs)
+
+    @functools.cached_property
+    def changed_macros(self) -> set[tuple[str, str, Macro]]:
+        """Each `#define` and `#undef` that only one revision has, with its file."""
+        paths = {*self._outlines.changed, *(self.named.keys() ^ self.other.named.keys())}
+        here, there = (
+            {
+                (path, name, each.macro)
+                for path in paths & tree.named.keys()
+                for name, writes in tree.outline(path).writes.items()
+                for each in writes
+            }
+            for tree in (self, self.other)
+        )
+        return here ^ there
+
+    def has_includes_as_in_new(self, path: str) -> bool:
+        """Whether the old revision's includes of a file need not be worked out, since they must be the new one's."""
+        if not self.is_as_in_new(path):
+            return False
+        return self.outline(path).is_plain or not (self._changes_undefines or self.near_changes.by(path))
+
+    @functools.cached_property
+    def _changes_undefines(self) -> bool:
+        """An `#undef` in any file leaves a header's macro undecided."""
+        return any(macro == UNDEFINED for _, _, macro in self.changed_macros)

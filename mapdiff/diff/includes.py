@@ -8,11 +8,14 @@ from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
+from mapdiff.project.conditions import Term, Ways, further_ways
 
 FilePair = tuple[str | None, str | None]
 """A file's old and new path. It is new or deleted if one is None."""
 CONDITION = "condition"
 """The key in an included file's `parts` that says when a build takes it. It is absent if every build does."""
+MACROS = "macros"
+"""The part of an include that says which tests behind it the includer's macros meet."""
 
 
 def file_at(path: str) -> Declaration:
@@ -27,7 +30,7 @@ def changed_pairs(sources: Sources) -> list[FilePair]:
 def include_edits(sources: Sources) -> list[Edit]:
     """A new or deleted file has its includes as `members`. A file that only changed its folder is no edit."""
     # An include can change while its own file does not, as when a macro elsewhere decides it.
-    includers = {edge.source for edge in sources.changed_edges} - sources.decided_elsewhere
+    includers = {edge.source for edge in sources.changed_edges}
     edits: list[Edit] = []
     for old, new in _pairs(sources, {*sources.changed_files, *includers}):
         if old and new:
@@ -51,11 +54,13 @@ def _pairs(sources: Sources, paths: set[str]) -> list[FilePair]:
     return pairs
 
 
+def _condition(ways: Ways) -> str:
+    return "" if () in ways else " || ".join(" && ".join(map(str, way)) for way in ways)
+
+
 def _header(header: str, line: IncludeLine) -> Declaration:
     file = Declaration("file", header[1:-1]) if header.startswith("<") else file_at(header)
-    if () in line.ways:
-        return file
-    return file._replace(parts={CONDITION: " || ".join(" && ".join(map(str, way)) for way in line.ways)})
+    return file if () in line.ways else file._replace(parts={CONDITION: _condition(line.ways)})
 
 
 def _include(age: Age, file: Edit, header: str, line: IncludeLine) -> Edit:
@@ -85,7 +90,9 @@ def _of_kept_file(sources: Sources, old: str, new: str) -> Iterator[Edit]:
     yield from (_include(NEW, file, header, after[header]) for header in _written_only_in(after, before))
     for key, header in headers[NEW].items():
         if key in headers[OLD]:
-            yield from _other_condition(file, header, lines[OLD][headers[OLD][key]], lines[NEW][header])
+            old_line, new_line = lines[OLD][headers[OLD][key]], lines[NEW][header]
+            if altered := _alterations(old_line.ways, new_line.ways, sources.switched.get((new, key))):
+                yield _include(NEW, file, header, new_line)._replace(change="altered", altered=altered)
 
 
 def _written_only_in(here: Mapping[str, IncludeLine], there: Mapping[str, IncludeLine]) -> Iterator[str]:
@@ -97,9 +104,11 @@ def _written_only_in(here: Mapping[str, IncludeLine], there: Mapping[str, Includ
             yield header
 
 
-def _other_condition(file: Edit, header: str, old: IncludeLine, new: IncludeLine) -> Iterator[Edit]:
-    """An include that every build took and now only some do, or the other way round."""
-    before, after = (_header(header, line).parts.get(CONDITION, "") for line in (old, new))
-    if bool(before) != bool(after):
-        edit = _include(NEW, file, header, new)
-        yield edit._replace(change="altered", altered=(Altered(CONDITION, before, after),))
+def _alterations(old: Ways, new: Ways, switched: tuple[set[Term], set[Term]] | None) -> tuple[Altered, ...]:
+    """An include is altered if other builds take it now, or if the file's macros switch other includes behind it."""
+    if further_ways(old, new) or further_ways(new, old):
+        return (Altered(CONDITION, _condition(old), _condition(new)),)
+    if switched:
+        before, after = (" && ".join(sorted(map(str, terms))) for terms in switched)
+        return (Altered(MACROS, before, after),)
+    return ()

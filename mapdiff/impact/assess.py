@@ -11,8 +11,8 @@ from mapdiff.impact.patterns import exists
 from mapdiff.impact.reach import counts
 from mapdiff.impact.reach.chains import name_test, why_at, why_gained, with_chains
 from mapdiff.impact.reach.gains import AllGains
+from mapdiff.impact.rules.check import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.rules.cycle_check import CycleCheck
-from mapdiff.impact.rules.verdict import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.search.graph import Direction, SearchGraph
 from mapdiff.impact.shape import shape_of
 from mapdiff.options import Progress, Rule
@@ -105,6 +105,7 @@ def _with_verdicts(
         chains=answer,
         warnings=warnings,
         fixed=[each for verdict in verdicts for each in verdict.fixed],
+        unchecked=[verdict.debt.rule for verdict in verdicts if verdict.is_unchecked],
         debts=[verdict.debt for verdict in verdicts],
     )
 

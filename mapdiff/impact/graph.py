@@ -1,9 +1,9 @@
 """What this stage asks of the project graph, and what it gives back. A file has one key in both revisions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from mapdiff.project.conditions import Ways
+from mapdiff.project.conditions import Passage, Ways
 from mapdiff.report.basics import Change, Location, Ref
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
 from mapdiff.report.shape import Shape
@@ -43,9 +43,49 @@ class IncludeGraph(Protocol):
     def has_evidence(self) -> bool:
         """Whether the input says anything at all about includes."""
 
+    def passages(self, file: str) -> Mapping[str, Sequence[Passage]]:
+        """For those of its includes behind which the file's macros decide a test: each way through them."""
+        return {}
+
+    def unread(self) -> Collection[str]:
+        """The files that could not be read."""
+        return ()
+
+    def ties(self, file: str) -> Mapping[str, Sequence[str]]:
+        """For each of its includes that counts as external since several files fit it alike: those files."""
+        return {}
+
+    def widest(self) -> "IncludeGraph":
+        """With an include to each file of a tie, and without a mistyped `input`. Itself if that is the same."""
+        return self
+
+
+class CompiledGraph(IncludeGraph, Protocol):
+    """What cost asks of a revision, beyond its includes. Only a graph that was read from the sources can tell."""
+
+    def lines(self, file: str) -> int: ...
+
+    def is_read(self, file: str) -> bool:
+        """False for a file of the project that could not be read."""
+
+    def is_source(self, file: str) -> bool:
+        """Whether the file is compiled, and so is no header."""
+
+    def is_vendored(self, file: str) -> bool:
+        """Whether it belongs to a copy of another project."""
+
+    def defines(self, macro: str) -> bool:
+        """Whether any file defines or undefines it, under whatever condition."""
+
+    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str, bool], bool]) -> IncludeGraph:
+        """The includes that are left for a compiler that predefines these macros, and lacks those names.
+
+        `is_undefined` is also told whether all files that define the name are out of a source's reach.
+        """
+
 
 class ChangedInclude(NamedTuple):
-    """An edge that only one of the two graphs has, or always takes. A new or deleted file's edges are among them."""
+    """An edge that some build takes in only one graph, or with other macros. Those of new and deleted files count."""
 
     change: Change
     source: str
@@ -66,6 +106,27 @@ class Caveat(NamedTuple):
     something is absent, which holds only if the graphs show the whole project."""
 
 
+class Breach(NamedTuple):
+    """A violation as a check finds it, before it is tied to its rule and to a line."""
+
+    edge: tuple[str, str]
+    """The include that is to blame."""
+    path: tuple[Ref, ...]
+    text: str
+    conditions: tuple[str, ...]
+    way_back: tuple[tuple[str, str], ...] = ()
+    """For a cycle, an include for each of its other links."""
+    was_conditional: bool = False
+    """The old revision had it too, but in fewer builds, or in others."""
+
+
+class Breaches(NamedTuple):
+    new: list[Breach]
+    fixed: list[Breach]
+    remaining: list[tuple[str, str]] | None
+    """One include for each old violation that is still there. None if they are too many to count."""
+
+
 class Impact(NamedTuple):
     reach: Sequence[Reach] = ()
     reach_by_cause: Mapping[int, tuple[Reach, ...]] = {}
@@ -76,3 +137,5 @@ class Impact(NamedTuple):
     fixed: Sequence[Violation] = ()
     debts: Sequence[Debt] = ()
     shape: Shape | None = None
+    unchecked: Sequence[str] = ()
+    """The names of the rules that would fail a run, and could not see everything."""

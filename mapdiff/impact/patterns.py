@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from mapdiff.impact.search.graph import SearchGraph
-from mapdiff.impact.search.walks import Test
 from mapdiff.options import NAME, Rule, matcher
 from mapdiff.project.suffixes import made_from
+from mapdiff.project.walks import Test
 
 _MARK = "\0"
 

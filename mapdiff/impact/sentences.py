@@ -3,17 +3,22 @@
 import os
 from collections.abc import Sequence
 
+from mapdiff.impact.graph import Breach
 from mapdiff.options import Rule
 from mapdiff.report.basics import Change, Ref
-from mapdiff.report.impact import Include, Violation
+from mapdiff.report.impact import Include, Violation, if_clause
 
-WAS_CONDITIONAL = " (in every build now, and only in some before)"
+WHICHEVER_FIT = ", and likewise with each other file that the include fits"
 _UNITS = {"files": "include", "directories": "directory", "modules": "module", "components": "component"}
 
 
 def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
     units = " → ".join(each.text for each in (*path, path[0]))
     return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {units}"
+
+
+def was_conditional(conditions: Sequence[str]) -> str:
+    return " (only in other builds before)" if conditions else " (in every build now, and only in some before)"
 
 
 def by_includes(includes: Sequence[Include]) -> str:
@@ -49,6 +54,21 @@ def no_evidence(rule: Rule) -> str:
         f"{named(rule)} cannot be checked without the include graphs of both revisions; "
         f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
     )
+
+
+def unchecked(rule: Rule, reason: str) -> str:
+    return f"{named(rule)} could not be checked: {reason}"
+
+
+def not_read(path: str) -> str:
+    return (
+        f"{path} could not be read, so its includes are not known; make it text, or allow the include that leads there"
+    )
+
+
+def may_be_broken(breach: Breach) -> str:
+    way_out = "set include-path, or correct input, under [build]"
+    return f"it may be broken ({breach.text}{if_clause(breach.conditions)}); {way_out}"
 
 
 def incomplete(rule: Rule) -> str:

@@ -28,10 +28,17 @@ class PathEndings:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in paths:
             self._by_name[self._fold(path.rpartition("/")[2])].append(path)
+        self._by_ending: dict[str, dict[str, list[str]]] = {}
+        """For each name that was asked for, since a thousand files can share one."""
 
     def namesakes(self, path: str) -> Sequence[str]:
         """The files with the same name as this path, in any folder."""
         return self._by_name.get(self._fold(path.rpartition("/")[2]), ())
 
     def ending_in(self, ending: str) -> list[str]:
-        return [path for path in self.namesakes(ending) if ends_in(self._fold(path), self._fold(ending))]
+        if (name := ending.rpartition("/")[2]) not in self._by_ending:
+            self._by_ending[name] = defaultdict(list)
+            for path in self.namesakes(name):
+                for each in endings_of(self._fold(path)):
+                    self._by_ending[name][each].append(path)
+        return list(self._by_ending[name].get(self._fold(ending), ()))

@@ -15,6 +15,7 @@ _READ = C_SUFFIXES | _set(".y .yy .l .pch")
 """Grammars, scanners and prefix headers hold includes too."""
 _ASSEMBLY = (".S", ".sx")
 """It goes through the preprocessor. With a small `.s` it does not."""
+LANGUAGE_MACROS = ("__cplusplus", "__OBJC__", "__ASSEMBLER__")
 
 _INTERFACES = _set(".idl .ice")
 LIKE_C = _INTERFACES | {".cs"}
@@ -43,6 +44,14 @@ _TEMPLATE = (
 def is_compiled(path: str | None) -> bool:
     """A source, as against a header."""
     return path is not None and (suffix(path) in _COMPILED or path.endswith(_ASSEMBLY))
+
+
+def language_macros(source: str) -> dict[str, bool]:
+    """For each of `LANGUAGE_MACROS`, whether a compiler defines it for this source."""
+    is_assembly = source.endswith(_ASSEMBLY)
+    is_cplusplus = not (is_assembly or source.endswith((".c", ".m")))
+    is_objective = source.endswith((".m", ".mm"))
+    return dict(zip(LANGUAGE_MACROS, (is_cplusplus, is_objective, is_assembly), strict=True))
 
 
 def is_c(path: str) -> bool:

@@ -28,7 +28,12 @@ def when(text, headers=(), **settings):
         ("A && !A", NEVER),
         ("__has_include(<a/b.h>) && 1", "__has_include(<a/b.h>)"),
         ("1 / 0", "1 / 0"),
-        ("-1 < 0u", "!(-1 >= 0u)"),
+        ("-1 < 0u", NEVER),
+        ("not defined A and (B or 0)", "!defined(A) && B"),
+        ("2 < A", "A > 2"),
+        ("A == 1 && A == 2", NEVER),
+        ("A > 2 && A <= 1", NEVER),
+        ("A && !defined(A)", NEVER),
         ("@WITH_X@", "@WITH_X@"),
     ],
 )
@@ -53,6 +58,17 @@ def test_expressions(test, expected):
         (f"#define A 0\n#if B\n#undef A\n#endif\n#ifndef A\n{X}#endif", "!defined(A)"),
         (f"#if B\n#define A 1\n#if A\n{X}#endif\n#endif", "B"),
         (f'#undef A\n#pragma pop_macro("A")\n#ifdef A\n{X}#endif', "defined(A)"),
+        (f"#define A (~0UL)\n#if A > 0xffff\n{X}#endif", ""),
+        (f"#define A B || C\n#if 0 && A\n{X}#endif", "C"),
+        (f"#ifndef A\n#define A B || C\n#endif\n#if 0 && A\n{X}#endif", "0 && A"),
+        (f"#define V(a, b) ((a) << 8 | b)\n#if V(1, 2) != 258\n{X}#endif", NEVER),
+        (f"#define J(a, b) a##b\n#if J(1, B)\n{X}#endif", "J(1, B)"),
+        (f"#undef A\n#include <y>\n#ifdef A\n{X}#endif", "defined(A)"),
+        (f"#ifndef A\n#include <y>\n#ifdef A\n{X}#endif\n#endif", "!defined(A) && defined(A)"),
+        (f"#define PATH_MAX 9\n#include <limits.h>\n#if PATH_MAX > 9\n{X}#endif", "PATH_MAX > 9"),
+        (f"#define A 9\n#include <limits.h>\n#if A > 9\n{X}#endif", NEVER),
+        (f"#if A == 1\n{X}#elif A != 1\n{X}#endif", ""),
+        ("".join(f"#{'el' * bool(at)}if B{at}\n" for at in range(99)) + X, "many earlier tests allow it && B98"),
         ("#define A B\n#define B <x>\n#include A", ""),
         ("#if B\n#define A <x>\n#else\n#define A <y>\n#endif\n#include A", "B"),
     ],
@@ -78,6 +94,25 @@ def test_one_file(text, expected):
 )
 def test_macros_of_headers(headers, expected):
     assert when(f'#pragma once\n#include "b.h"\n#if A\n{X}#endif', headers) == expected
+
+
+@pytest.mark.parametrize("path", ["msvc/b.h", "third_party/z/b.h", "include/b.h"])
+def test_a_header_that_is_found_only_by_its_name_decides_nothing(path):
+    text, headers = f'#include "b.h"\n#ifndef A\n{X}#endif', {path: "#define A 1"}
+    assert when(text, headers) == "!defined(A)"
+    assert when(text, headers, include_path=(path.removesuffix("b.h"),)) is NEVER
+
+
+@pytest.mark.parametrize(("path", "expected"), [("a.c", NEVER), ("a.cpp", ""), ("a.h", "defined(__cplusplus)")])
+def test_a_source_has_its_language_unless_another_includes_it(path, expected):
+    files = {path: f"#ifdef __cplusplus\n{X}#endif"}
+    assert includes_of(graph_of(files), path).get("<x>") == expected
+    assert includes_of(graph_of(files | {"all.cc": f'#include "{path}"'}), path) == {"<x>": "defined(__cplusplus)"}
+
+
+def test_a_macro_comes_up_a_chain_longer_than_the_stack():
+    files = {f"h{at}.h": f'#include "h{at + 1}.h"\n#if A\n{X}#endif' for at in range(1100)}
+    assert when(f'#include "h0.h"\n#if A\n{X}#endif', files | {"h1100.h": "#define A 0"}) is NEVER
 
 
 def test_a_header_may_be_named_by_a_macro_of_its_includer():
@@ -133,8 +168,8 @@ def test_a_header_that_was_read_before_the_test_changes_nothing_after_it():
 def test_a_compiler_decides_its_own_macros_and_those_that_follow_from_them():
     tests = {"w": "defined(_WIN32)", "mine": "MY_WINDOWS", "new": "__cplusplus >= 201703L", "open": "OPTION"}
     text = "".join(f"#if {test}\n#include <{name}>\n#endif\n" for name, test in tests.items())
-    graph = graph_of({"a.c": text, "os.h": "#ifdef _WIN32\n#define MY_WINDOWS 1\n#endif\n"})
-    compiled = graph.under({"__cplusplus": "201703L"}, lambda name: name.startswith("_"))
-    assert includes_of(compiled, "a.c") == {"<new>": "", "<open>": "OPTION"}
-    assert len(graph.includes("a.c")) == 4
-    assert (graph.lines("os.h"), graph.is_source("os.h"), graph.is_source("a.c")) == (3, False, True)
+    graph = graph_of({"a.cc": text, "os.h": "#ifdef _WIN32\n#define MY_WINDOWS 1\n#endif\n"})
+    compiled = graph.under({"__cplusplus": "201703L"}, lambda name, _: name.startswith("_"))
+    assert includes_of(compiled, "a.cc") == {"<new>": "", "<open>": "OPTION"}
+    assert len(graph.includes("a.cc")) == 4
+    assert (graph.lines("os.h"), graph.is_source("os.h"), graph.is_source("a.cc")) == (3, False, True)

@@ -13,17 +13,13 @@ def edges(read):
     return [tuple(each) for each in read.edges]
 
 
-def test_an_include_changes_also_when_it_comes_to_be_always_taken():
-    assert edges(compared(PROJECT, {"b.h": "#include <map>"})) == [("added", "b.h", "<map>")]
-    assert edges(compared(PROJECT, {"b.h": "#if C\n#include <map>\n#endif"})) == []
-
-
-@pytest.mark.parametrize(("count", "listed"), [(3, 3), (4, 0)])
-def test_many_untouched_files_whose_conditions_a_macro_decides_get_one_note(count, listed):
-    old = {f"{number}.c": '#include "on.h"\n#if ON\n#include <map>\n#endif' for number in range(count)}
-    read = compared(old | {"on.h": ""}, {"on.h": "#define ON 1"})
-    assert (len(read.edges), len(edited_files(read))) == (count, listed)
-    assert len(read.sources.notes()) == (not listed)
+@pytest.mark.parametrize(
+    ("test", "changes"),
+    [("1", ["added"]), ("B || C", ["added"]), ("B && C", ["removed"]), ("!B", ["removed", "added"]), ("B != 0", [])],
+)
+def test_an_include_changes_also_when_other_builds_take_it(test, changes):
+    read = compared(PROJECT, {"b.h": f"#if {test}\n#include <map>\n#endif"})
+    assert edges(read) == [(change, "b.h", "<map>") for change in changes]
 
 
 def test_an_edit_of_code_alone_reads_no_other_file():

@@ -188,12 +188,11 @@ def test_rules_on_cycles_of_files(allow):
         for ring, each in zip(rings, (*result.violations, *standing), strict=True):
             check_conditions(new, links, ring, each.conditions)
         new_rings, all_rings = rings[: len(result.violations)], rings[len(result.violations) :]
-        hardened = on_cycles(always(new, links)) - set(always(old, known))
-        fresh = {link for link in cyclic(new, links) if link not in known}
-        freed = {link for link in cyclic(new, links) - cyclic(old, known) if old.ways(*link) != new.ways(*link)}
-        assert fresh | freed <= {link for ring in new_rings for link in pairwise(ring)} | hardened - fresh, seed
-        assert {tuple(ring[:2]) for ring in new_rings} <= fresh | freed | hardened, seed
-        assert bool(new_rings) == bool(fresh | freed | hardened), seed
+        pairs = zip(builds(old, known), builds(new, links), strict=True)
+        fresh = {link for before, after in pairs for link in on_cycles(after).difference(before)}
+        assert {link for link in fresh if link not in known} <= {link for ring in new_rings for link in pairwise(ring)}
+        assert all(fresh.intersection(pairwise(ring)) for ring in new_rings), seed
+        assert bool(new_rings) == bool(fresh), seed
         assert not cyclic(new, set(links) - {tuple(ring[:2]) for ring in all_rings}), seed
 
 
@@ -218,17 +217,19 @@ def test_rules_on_cycles_of_directories(allow):
     ],
 )
 def test_bans(rule, banned, allow, indirect):
-    def broken(graph, far, in_every_build=False):
-        links = always(graph, judged(graph, allow)) if in_every_build else judged(graph, allow)
-        pairs = maybe_reached(graph, links, graph.project) if far else links
-        return {(a, b) for a, b in pairs if a != b and banned(graph.path(a), graph.path(b))}
+    def by_build(graph, far):
+        for links in builds(graph, judged(graph, allow)):
+            pairs = reached(links, graph.project) if far else links
+            yield {(a, b) for a, b in pairs if a != b and banned(graph.path(a), graph.path(b))}
+
+    def broken(graph, far):
+        return set().union(*by_build(graph, far))
 
     rule = rule._replace(allow=allow, indirect=indirect)
     for seed in SEEDS[:-60]:
         old, new = revisions(seed)
         near, far = (
-            (broken(new, far) - broken(old, far)) | (broken(new, far, True) - broken(old, far, True))
-            for far in (False, indirect)
+            set().union(*map(set.difference, by_build(new, far), by_build(old, far))) for far in (False, indirect)
         )
         result, standing = impact(old, new, rule), state(new, rule).violations
         for found, direct, reaching in (

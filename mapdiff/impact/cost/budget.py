@@ -30,7 +30,7 @@ def check(budget: Budget, costs: Sequence[SourceCost], failure: str) -> Exceeded
         return Unchecked(_not_weighed("adds", gained, failure)) if gained else None
     if lost:
         return Unchecked(_not_weighed("removes", lost, failure))
-    figure = ("at least " if gained else "") + plural(added, "line")
+    figure = plural(added, "weighed line" if gained else "line")
     if not budget.is_percent:
         return Exceeded(f"the change adds {figure}, and the budget is {budget.amount:,.0f}")
     if failure and not old_is_exact:

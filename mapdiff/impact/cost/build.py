@@ -3,17 +3,18 @@
 A set of files is the bits of an integer. Each include then costs one operation, however much lies behind it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.graph import IncludeGraph
-from mapdiff.impact.search.bitsets import Reached, set_bits, union
-from mapdiff.impact.search.walks import groups
+from mapdiff.impact.graph import CompiledGraph, IncludeGraph
+from mapdiff.impact.search.routes import Node, Routes, file_of
+from mapdiff.project.bitsets import Reached, set_bits, union
 from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.walks import groups
 
 _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
 
@@ -50,48 +51,85 @@ class Headers:
         return 1 << self.numbers[header]
 
 
-class Build:
-    """The sources of one language in one revision, and all that they read."""
+class Frozen(NamedTuple):
+    """What both revisions have of a file that is left out of the report, so that its edits change no figure."""
 
-    def __init__(self, graph: CompiledGraph, decided: IncludeGraph, sources: Sequence[str], headers: Headers) -> None:
+    lines: int
+    includes: Collection[str]
+
+
+class Scope(NamedTuple):
+    sources: Sequence[str]
+    frozen: Mapping[str, Frozen]
+
+
+class Build:
+    """The sources of one language in one revision, and all that they read.
+
+    A header can bring other files under other macros, so it is read once for each of its nodes in `Routes`.
+    """
+
+    def __init__(self, graph: CompiledGraph, decided: IncludeGraph, scope: Scope, headers: Headers) -> None:
         """`decided` has those of the graph's includes that this build may take."""
-        self.graph, self.sources, self.headers = graph, frozenset(sources), headers
-        self.ways = decided.ways
-        self.includes = cache(lambda file: sorted(to for to in decided.includes(file) if self._may_take(file, to)))
-        self.order = list(groups(sources, self.includes))
-        """The files, as groups that include each other. A group comes after all that it includes."""
-        self.files = [file for group in self.order for file in group]
-        self._included = {header for file in self.files for header in self.includes(file)}
-        reached = Reached(self.includes, self.own)
-        self.reads = {file: reached.by(file) for file in self.files}
-        """For each file, the headers that it brings. That is itself too, if something includes it."""
-        reported = union(self.own(file) for file in self.files if graph.has(file) and graph.is_reported(file))
-        self.counted = {file for file in sources if graph.is_reported(file) or self.reads[file] & reported}
+        self.graph, self.sources, self.headers = graph, frozenset(scope.sources), headers
+        self._decided, self._frozen = decided, scope.frozen
+        self.includes = cache(self._includes)
+        self.routes = Routes(self.includes, decided.ways, decided.passages)
+        starts: list[Node] = [*scope.sources]
+        self.order = list(groups(starts, self.routes.step))
+        """The nodes, as groups that include each other. A group comes after all that it includes."""
+        self.nodes: dict[str, list[Node]] = {}
+        """Those of each file that is read."""
+        for node in chain.from_iterable(self.order):
+            self.nodes.setdefault(file_of(node), []).append(node)
+        self._included = {header for file in self.nodes for header in self.includes(file)}
+        reached = Reached(self.routes.step, self.own)
+        self.reads = {node: reached.by(node) for node in chain.from_iterable(self.order)}
+        """For each node, the headers that it brings. That is itself too, if something includes it."""
+        reported = union(self.own(file) for file in self.nodes if graph.has(file) and graph.is_reported(file))
+        self.counted = {file for file in self.sources if graph.is_reported(file) or self.reads[file] & reported}
         """The sources that the figures cover: the reported ones, and those that read a reported header."""
-        self.unweighed = union(self.own(file) for file in self.files if not self._is_weighed(file))
+        self.unweighed = union(self.own(file) for file in self.nodes if not self._is_weighed(file))
+        self.always_reads = Reached(
+            Routes(self.includes, decided.ways, decided.passages, only_sure=True).step, self.own
+        )
+        """As `reads`, without what is read only under an open condition."""
         self.lines = cache(self._lines)
+
+    def _includes(self, file: str) -> list[str]:
+        includes = (each for each in self._decided.includes(file) if self._may_take(file, each))
+        return sorted(each for each in includes if file not in self._frozen or each in self._frozen[file].includes)
+
+    def lines_of(self, file: str) -> int:
+        """Its own."""
+        return (
+            self._frozen[file].lines if file in self._frozen else self.graph.lines(file) if self.graph.has(file) else 0
+        )
 
     def _may_take(self, file: str, header: str) -> bool:
         """A condition that would bring a header of another platform cannot hold, whatever its macros are."""
-        return not self.headers.is_of_other_platform(header) or self.ways(file, header) == ALWAYS
+        return not self.headers.is_of_other_platform(header) or self._decided.ways(file, header) == ALWAYS
 
-    def own(self, file: str) -> int:
+    def own(self, node: Node) -> int:
         """The file's bits. A source that nothing includes gets none, which keeps the sets short."""
+        file = file_of(node)
         return self.headers.own(file) if file in self._included or not self._is_weighed(file) else 0
 
     def _is_weighed(self, file: str) -> bool:
         return self.graph.is_read(file) if self.graph.has(file) else file in self.headers.external
 
-    def takes(self, file: str, header: str) -> bool:
-        """Whether some source reads this include."""
-        return file in self.reads and header in self.includes(file)
+    def steps(self, file: str, header: str) -> list[tuple[Node, Node]]:
+        """The ends of an include, for each way in which some source reads it."""
+        return [
+            (node, to) for node in self.nodes.get(file, ()) for to in self.routes.step(node) if file_of(to) == header
+        ]
 
     def conditions(self, file: str, header: str) -> tuple[str, ...]:
         """What must hold for the compiler to take this include. Of several ways, the one that asks for least."""
-        return tuple(str(term) for term in min(self.ways(file, header), key=len))
+        return self.routes.conditions((file, header))
 
     def cost(self, source: str) -> int:
-        return self._lines(self.reads[source]) + (0 if source in self._included else self.graph.lines(source))
+        return self._lines(self.reads[source]) + (0 if source in self._included else self.lines_of(source))
 
     def unweighed_names(self, files: int) -> list[str]:
         first = len(self.headers.library_lines)
@@ -104,21 +142,23 @@ class Build:
     @cached_property
     def _having_digit(self) -> list[int]:
         """For each binary digit, the files whose number of lines has it."""
-        own = (self.graph.lines(file) if self.graph.has(file) else 0 for file in self.headers.names)
-        lines = [*self.headers.library_lines, *own][::-1]
+        lines = [*self.headers.library_lines, *map(self.lines_of, self.headers.names)][::-1]
         width = max(lines, default=0).bit_length()
         return [int("".join(["01"[count >> digit & 1] for count in lines]), 2) for digit in range(width)]
 
-    def readers(self, sources: Sequence[str]) -> dict[str, int]:
-        """For each file, which of these sources read it, with the first as the lowest bit."""
-        found = dict.fromkeys(self.files, 0)
+    def readers(self, sources: Sequence[str]) -> dict[Node, int]:
+        """For each node, which of these sources read it, with the first as the lowest bit."""
+        found = dict.fromkeys(self.reads, 0)
         found |= {source: 1 << number for number, source in enumerate(sources) if source in self.sources}
         for group in reversed(self.order):
-            reading = union(found[file] for file in group)
-            for file in group:
-                for header in self.includes(file):
+            reading = union(found[node] for node in group)
+            for node in group:
+                for header in self.routes.step(node):
                     found[header] |= reading
         return found
+
+    def by_file(self, readers: Mapping[Node, int]) -> dict[str, int]:
+        return {file: union(readers[node] for node in nodes) for file, nodes in self.nodes.items()}
 
 
 class Part(NamedTuple):

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mapdiff.impact.cost.build import Build, Part
-from mapdiff.impact.search.bitsets import Reached, union
-from mapdiff.project.conditions import ALWAYS
+from mapdiff.impact.search.routes import file_of
+from mapdiff.project.bitsets import union
 
 _NOTABLE_SHARE = 0.05
 
@@ -34,7 +34,7 @@ def options_note(builds: Sequence[Build], options: Collection[str]) -> list[str]
     """Names the options that keep an include from being read, first those that do so for most sources."""
     sources: Counter[str] = Counter()
     for build in builds if options else ():
-        for file, readers in build.readers(sorted(build.counted)).items():
+        for file, readers in build.by_file(build.readers(sorted(build.counted))).items():
             for option in _tested_by_skipped_includes(build, file).intersection(options):
                 sources[option] += readers.bit_count()
     if not (names := _ranked(sources)):
@@ -43,7 +43,8 @@ def options_note(builds: Sequence[Build], options: Collection[str]) -> list[str]
 
 
 def _tested_by_skipped_includes(build: Build, file: str) -> set[str]:
-    skipped = set(build.graph.includes(file)).difference(build.includes(file))
+    taken = {file_of(each) for node in build.nodes[file] for each in build.routes.step(node)}
+    skipped = set(build.graph.includes(file)) - taken
     tests = (term.text for header in skipped for way in build.graph.ways(file, header) for term in way)
     return set(re.findall(r"\w+", " ".join(tests)))
 
@@ -53,11 +54,11 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     total = conditional = 0
     by_condition: Counter[str] = Counter()
     for build, read in parts:
-        always = _always_read(build)
+        always = build.always_reads
         total += sum(map(build.lines, read.values()))
         doubtful = {source: files & ~always.by(source) for source, files in read.items()}
         conditional += sum(map(build.lines, doubtful.values()))
-        by_condition += _by_condition(Part(build, doubtful), always)
+        by_condition += _by_condition(Part(build, doubtful))
     if conditional <= _NOTABLE_SHARE * total:
         return []
     return [
@@ -67,22 +68,22 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     ]
 
 
-def _always_read(build: Build) -> Reached[str]:
-    """As `Build.reads`, without the conditional includes."""
-    plain = {file: [to for to in build.includes(file) if build.ways(file, to) == ALWAYS] for file in build.files}
-    return Reached(plain.__getitem__, build.own)
+def has_open_conditions(parts: Sequence[Part]) -> bool:
+    return any(
+        build.lines(files & ~build.always_reads.by(source)) for build, read in parts for source, files in read.items()
+    )
 
 
-def _by_condition(doubtful: Part, always: Reached[str]) -> Counter[str]:
+def _by_condition(doubtful: Part) -> Counter[str]:
     """Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions."""
     build, read = doubtful
     readers, files = build.readers([source for source in read if read[source]]), union(read.values())
     lines: Counter[str] = Counter()
-    for file in filter(readers.__getitem__, build.files):
-        for header in build.includes(file):
-            if conditions := build.conditions(file, header):
-                brought = build.reads[header] & files & ~always.by(file)
-                lines[conditions[0]] += readers[file].bit_count() * build.lines(brought)
+    for node in filter(readers.__getitem__, build.reads):
+        for header in build.routes.step(node):
+            if conditions := build.conditions(file_of(node), file_of(header)):
+                brought = build.reads[header] & files & ~build.always_reads.by(file_of(node))
+                lines[conditions[0]] += readers[node].bit_count() * build.lines(brought)
     return lines
 
 

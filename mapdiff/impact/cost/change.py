@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.impact.search.bitsets import set_bits, union
+from mapdiff.impact.search.routes import Node
 from mapdiff.options import Progress
+from mapdiff.project.bitsets import set_bits, union
 from mapdiff.report.cost import Cost, Weight
 
 
@@ -35,7 +36,7 @@ def source_costs(old: Build, new: Build) -> Iterator[SourceCost]:
         )
 
 
-def total(costs: Sequence[SourceCost], compiler: str | None, *, exact: bool) -> Cost:
+def total(costs: Sequence[SourceCost], compiler: str | None, *, exact: bool, may_be_less: bool) -> Cost:
     return Cost(
         added=sum(max(each.new - each.old, 0) for each in costs),
         removed=sum(max(each.old - each.new, 0) for each in costs),
@@ -44,6 +45,7 @@ def total(costs: Sequence[SourceCost], compiler: str | None, *, exact: bool) -> 
         exact=exact,
         sources=sum(each.old != each.new for each in costs),
         compiler=compiler,
+        may_be_less=may_be_less,
     )
 
 
@@ -55,9 +57,8 @@ def gained(before: Build, after: Build) -> Part:
 
 def growth(old: Build, new: Build) -> Iterator[tuple[str, int]]:
     """Each file that has more lines than before, with those lines times the sources that read it."""
-    for file, readers in new.readers(sorted(new.counted)).items():
-        before = old.graph.lines(file) if old.graph.has(file) else 0
-        if new.graph.has(file) and (more := new.graph.lines(file) - before) > 0:
+    for file, readers in new.by_file(new.readers(sorted(new.counted))).items():
+        if (more := new.lines_of(file) - old.lines_of(file)) > 0:
             yield file, more * readers.bit_count()
 
 
@@ -80,9 +81,8 @@ def weights(
     found = {}
     for done, (cause, includes) in enumerate(by_cause.items()):
         progress("weighing includes", done, len(by_cause))
-        gains = [(each.after, files) for each in directions[includes[0].change] for files in each.through(includes)]
-        is_exact = not any(files & build.unweighed for build, files in gains)
-        found[cause] = Weight(len(gains), sum(build.lines(files) for build, files in gains), is_exact)
+        gains = [gain for each in directions[includes[0].change] for gain in each.through(includes)]
+        found[cause] = Weight(len(gains), sum(lines for lines, _ in gains), all(is_exact for _, is_exact in gains))
     return found
 
 
@@ -92,23 +92,35 @@ class _NewReading:
     def __init__(self, before: Build, after: Build) -> None:
         self._before, self.after = before, after
         self._sources = sorted((before.counted | after.counted) & after.sources)
-        self._readers_before, self._readers_after = before.readers(self._sources), after.readers(self._sources)
+        self._readers_before = before.by_file(before.readers(self._sources))
+        self._readers_after = after.readers(self._sources)
         self._in_both = union(1 << number for number, each in enumerate(self._sources) if each in before.sources)
 
-    def through(self, includes: Sequence[ChangedInclude]) -> list[int]:
-        """For each source that gains a header by these includes, the files that it gains with it."""
-        brought: dict[str, int] = defaultdict(int)
-        for include in includes:
-            for number in set_bits(self._gainers(include.source, include.target)):
-                brought[self._sources[number]] |= self.after.reads[include.target]
-        return [files & ~_reads(self._before, source) for source, files in brought.items()]
+    def through(self, includes: Sequence[ChangedInclude]) -> Iterator[tuple[int, bool]]:
+        """For each source that gains a file by these includes, the lines that it gains, and whether that is exact."""
+        after, brought = self.after, defaultdict[str, int](int)
+        new_files = {each.source for each in includes if not self._before.graph.has(each.source)}
+        for file, header in {(each.source, "" if each.source in new_files else each.target) for each in includes}:
+            for sources, node in self._gainers(file, header):
+                for number in set_bits(sources):
+                    brought[self._sources[number]] |= after.reads[node]
+        for source, files in brought.items():
+            files &= ~_reads(self._before, source)
+            is_new_itself = source in new_files and not after.own(source)
+            if files or is_new_itself:
+                yield after.lines(files) + is_new_itself * after.lines_of(source), not files & after.unweighed
 
-    def _gainers(self, file: str, header: str) -> int:
-        """The sources that gain the header by this include. A new source counts only for the includes of new files."""
-        if not self.after.takes(file, header):
-            return 0
-        sources = self._readers_after[file] & ~self._readers_before.get(header, 0)
-        return sources & self._in_both if self._before.graph.has(file) else sources
+    def _gainers(self, file: str, header: str) -> Iterator[tuple[int, Node]]:
+        """The sources that gain something by this include, with the node that they gain.
+
+        A new file is gained whole. A new source counts only for new files.
+        """
+        before, readers = self._before, self._readers_after
+        if not before.graph.has(file):
+            yield from ((readers[node], node) for node in self.after.nodes.get(file, ()))
+            return
+        had = 0 if header in before.graph.includes(file) else self._readers_before.get(header, 0)
+        yield from ((readers[node] & self._in_both & ~had, to) for node, to in self.after.steps(file, header))
 
 
 def _reads(build: Build, source: str) -> int:

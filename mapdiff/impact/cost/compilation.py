@@ -1,6 +1,7 @@
 """Asks the compiler about the external headers, and decides with its answer which includes a build takes.
 
-An *option* is a macro that only the command line of a build could define: no file, header or compiler does.
+An *option* is a macro that only the command line of a build could define: no compiler does, and no file that the
+source reads.
 """
 
 import functools
@@ -9,10 +10,11 @@ from collections.abc import Sequence
 
 from mapdiff.cpp.compiler import ask_compiler
 from mapdiff.cpp.compiler_output import Language, Library
-from mapdiff.impact.cost.build import Build, Headers
-from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.search.walks import walk
+from mapdiff.impact.cost.build import Build, Frozen, Headers, Scope
+from mapdiff.impact.graph import ChangedInclude, CompiledGraph
 from mapdiff.options import Progress
+from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.walks import walk
 
 _RESERVED = re.compile(r"_[A-Z_]")
 """Such a name, as `_WIN32`, is the compiler's to define, and so is no option."""
@@ -21,13 +23,22 @@ _RESERVED = re.compile(r"_[A-Z_]")
 class Compilation:
     """Of one revision or two. C and C++ are kept apart, since they read other files for the same include."""
 
-    def __init__(self, graphs: Sequence[CompiledGraph], checkouts: Sequence[str], progress: Progress) -> None:
+    def __init__(
+        self,
+        graphs: Sequence[CompiledGraph],
+        changed: Sequence[ChangedInclude],
+        checkouts: Sequence[str],
+        progress: Progress,
+    ) -> None:
         self._graphs, self._progress = graphs, progress
-        sources = {language: [_sources(graph, language) for graph in graphs] for language in Language}
+        left_out = _left_out(*graphs) if len(graphs) > 1 else set()
+        self._frozen = {file: _frozen(file, *graphs) for file in left_out if all(each.has(file) for each in graphs)}
+        absent = left_out - self._frozen.keys()
+        sources = {language: [_sources(graph, language, absent) for graph in graphs] for language in Language}
         self._sources = {language: of_graphs for language, of_graphs in sources.items() if any(of_graphs)}
         wanted = {language: set().union(*map(_external, graphs, sources[language])) for language in self._sources}
         progress("asking the compiler", 0, 1)
-        self.answer = ask_compiler(wanted, checkouts)
+        self.answer = ask_compiler(wanted, checkouts, _needed_headers(graphs, changed))
         self.options: set[str] = set()
         """Those that the builds so far have tested."""
 
@@ -43,23 +54,42 @@ class Compilation:
             else:
                 decided = list(graphs)
             headers = Headers(library)
-            found.append([Build(*each, headers) for each in zip(graphs, decided, sources, strict=True)])
+            scopes = [Scope(each, self._frozen) for each in sources]
+            found.append([Build(*each, headers) for each in zip(graphs, decided, scopes, strict=True)])
         return found
 
-    def _is_undefined(self, library: Library, options_open: bool, macro: str) -> bool:
+    def _is_undefined(self, library: Library, options_open: bool, macro: str, is_out_of_reach: bool) -> bool:
         if library.defines(macro):
             return False
         if _RESERVED.match(macro):
             return True
         # Both revisions must agree on what is an option, or a new #define in one file would change all sources.
-        if any(graph.defines(macro) for graph in self._graphs):
+        if not is_out_of_reach and any(graph.defines(macro) for graph in self._graphs):
             return False
         self.options.add(macro)
         return not options_open
 
 
-def _sources(graph: CompiledGraph, language: Language) -> list[str]:
-    return sorted(file for file in graph.files() if graph.is_source(file) and Language.of(graph.path(file)) is language)
+def _left_out(old: CompiledGraph, new: CompiledGraph) -> set[str]:
+    """The files that are not reported, and that no reported file reads."""
+    read = (walk(filter(graph.is_reported, graph.files()), graph.includes) for graph in (old, new))
+    return {*old.files(), *new.files()}.difference(*read)
+
+
+def _frozen(file: str, old: CompiledGraph, new: CompiledGraph) -> Frozen:
+    return Frozen(old.lines(file), set(old.includes(file)).intersection(new.includes(file)))
+
+
+def _sources(graph: CompiledGraph, language: Language, absent: set[str]) -> list[str]:
+    sources = (file for file in graph.files() if graph.is_source(file) and file not in absent)
+    return sorted(file for file in sources if Language.of(graph.path(file)) is language)
+
+
+def _needed_headers(graphs: Sequence[CompiledGraph], changed: Sequence[ChangedInclude]) -> set[str]:
+    """Those that decide the standard of C++. One under a condition may be there only for newer compilers."""
+    edges = ((graph, file, header) for graph in graphs for file in graph.files() for header in graph.includes(file))
+    always = (header for graph, file, header in edges if header.startswith("<") and graph.ways(file, header) == ALWAYS)
+    return {header[1:-1] for header in (*always, *(each.target for each in changed)) if header.startswith("<")}
 
 
 def _external(graph: CompiledGraph, sources: Sequence[str]) -> set[str]:

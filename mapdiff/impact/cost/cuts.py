@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.impact.cost.build import Build
+from mapdiff.impact.search.routes import Node, file_of
 from mapdiff.options import Progress
 
 
@@ -24,11 +25,11 @@ _NOTHING = _Reading(0, {})
 
 def savings(build: Build, progress: Progress) -> list[tuple[tuple[str, str], int]]:
     """The lines saved over all sources, for each include that would save any."""
-    includes = [(file, header) for file in build.files for header in build.includes(file)]
+    includes = [(file, header) for file in build.nodes for header in build.includes(file)]
     numbers = {include: number for number, include in enumerate(includes)}
-    users = Counter(header for _, header in includes)
+    users = Counter(header for node in build.reads for header in build.routes.step(node))
     saved = [0] * len(includes)
-    readings: dict[str, _Reading] = {}
+    readings: dict[Node, _Reading] = {}
     for done, group in enumerate(build.order):
         progress("finding cuts", done, len(build.order))
         _read_group(group, build, numbers, readings)
@@ -36,29 +37,29 @@ def savings(build: Build, progress: Progress) -> list[tuple[tuple[str, str], int
             for number, files in readings[source].lost_without.items():
                 saved[number] += build.lines(files)
         # A table is dropped after its last use, to save memory.
-        used = [header for file in group for header in build.includes(file)]
+        used = [header for node in group for header in build.routes.step(node)]
         users.subtract(used)
-        for file in {*group, *used}:
-            if not users[file]:
-                del readings[file]
+        for node in {*group, *used}:
+            if not users[node]:
+                del readings[node]
     return [(include, lines) for include, lines in zip(includes, saved, strict=True) if lines]
 
 
 def _read_group(
-    group: Sequence[str], build: Build, numbers: dict[tuple[str, str], int], readings: dict[str, _Reading]
+    group: Sequence[Node], build: Build, numbers: dict[tuple[str, str], int], readings: dict[Node, _Reading]
 ) -> None:
     """Files that include each other start with nothing, and are read again until no reading grows."""
     is_growing = True
     while is_growing:
         is_growing = False
-        for file in reversed(group):
-            parts = [_Reading(build.own(file), {})]
-            for header in build.includes(file):
+        for node in reversed(group):
+            parts = [_Reading(build.own(node), {})]
+            for header in build.routes.step(node):
                 files, lost_without = readings.get(header, _NOTHING)
-                parts.append(_Reading(files, lost_without | {numbers[file, header]: files}))
+                parts.append(_Reading(files, lost_without | {numbers[file_of(node), file_of(header)]: files}))
             reading = _merge_all(parts)
-            is_growing |= len(group) > 1 and reading != readings.get(file)
-            readings[file] = reading
+            is_growing |= len(group) > 1 and reading != readings.get(node)
+            readings[node] = reading
 
 
 def _merge_all(parts: Sequence[_Reading]) -> _Reading:

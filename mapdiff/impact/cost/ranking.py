@@ -6,29 +6,37 @@ from functools import cache
 
 from mapdiff.impact.cost.build import Build
 from mapdiff.impact.cost.cuts import savings
-from mapdiff.impact.cost.graph import CompiledGraph
+from mapdiff.impact.graph import CompiledGraph
 from mapdiff.options import Progress
 from mapdiff.report.cost import Cut, HeaderCost
 
 
 def header_costs(graph: CompiledGraph, builds: Sequence[Build]) -> list[HeaderCost]:
-    """Of the reported headers, and of the external ones that a reported file includes. The costliest first."""
+    """Of the reported headers, and of the external ones that a reported file includes. The costliest first.
+
+    What belongs to a copy of another project comes last, since nobody will edit that.
+    """
     sources: Counter[str] = Counter()
     costs: Counter[str] = Counter()
+    own: set[str] = set()
     for build in builds:
         readers = build.readers(sorted(build.counted))
-        reported = {file for file in build.files if graph.has(file) and graph.is_reported(file)}
+        reported = {file for file in build.nodes if graph.has(file) and graph.is_reported(file)}
         external = {header for file in reported for header in build.includes(file) if not graph.has(header)}
+        own_files = [file for file in reported if not graph.is_vendored(file)]
+        own.update(own_files, (header for file in own_files for header in build.includes(file) if header in external))
         for header in {file for file in reported if not graph.is_source(file)} | external:
-            count = readers[header].bit_count()
-            sources[header] += count
-            costs[header] += count * build.lines(build.reads[header])
-    ranked = sorted(+costs, key=lambda header: (-costs[header], header))
+            counted = 0  # A source that reads a header under two sets of macros counts once, with the costlier.
+            for node in sorted(build.nodes.get(header, ()), key=lambda node: -build.lines(build.reads[node])):
+                count, counted = (readers[node] & ~counted).bit_count(), counted | readers[node]
+                sources[header] += count
+                costs[header] += count * build.lines(build.reads[node])
+    ranked = sorted(+costs, key=lambda header: (header not in own, -costs[header], header))
     return [HeaderCost(graph.ref(header), sources[header], costs[header]) for header in ranked]
 
 
 def best_cuts(graph: CompiledGraph, builds: Sequence[Build], progress: Progress) -> list[Cut]:
-    """Of the includes in reported files. The greatest saving first."""
+    """Of the includes in reported files. The greatest saving first, and those in a copy of another project last."""
     saved: Counter[tuple[str, str]] = Counter()
     needs: dict[tuple[str, str], tuple[str, ...]] = {}
     for build in builds:
@@ -42,7 +50,8 @@ def best_cuts(graph: CompiledGraph, builds: Sequence[Build], progress: Progress)
         location = graph.location(file, header)
         return Cut(ref(file), ref(header), location, saved[file, header], needs[file, header], is_own_header)
 
-    return [cut(*include) for include in sorted(saved, key=lambda include: (-saved[include], include))]
+    ranked = sorted(saved, key=lambda include: (graph.is_vendored(include[0]), -saved[include], include))
+    return [cut(*include) for include in ranked]
 
 
 def _stem(path: str) -> str:

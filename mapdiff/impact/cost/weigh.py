@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import NEW
 from mapdiff.impact.cost import budget, caveats, change, ranking
 from mapdiff.impact.cost.build import Build, whole
 from mapdiff.impact.cost.compilation import Compilation
-from mapdiff.impact.cost.graph import CompiledGraph
-from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.graph import ChangedInclude, CompiledGraph
 from mapdiff.impact.patterns import path_test
-from mapdiff.impact.sentences import named, with_rule
+from mapdiff.impact.sentences import named, unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import Include, Violation
@@ -42,14 +41,17 @@ def weigh_change(
 ) -> Weighed:
     """Weighs the change and its includes, and checks the budgets. No compiler inside `checkouts` is run."""
     progress = options.progress or _no_progress
-    compilation = Compilation([old, new], checkouts, progress)
+    compilation = Compilation([old, new], changed, checkouts, progress)
     answer, pairs = compilation.answer, _builds_for(changed, compilation)
     costs = [each for before, after in pairs for each in change.source_costs(before, after)]
     weights = change.weights(pairs, changed, progress)
     differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
     everything = [whole(build) for pair in pairs for build in pair]
     missing = list(dict.fromkeys(caveats.not_weighed(differences) + caveats.not_weighed(everything)))
-    cost = change.total(costs, answer.compiler, exact=not missing)
+    # A header that was not weighed may have brought what a source seems to gain.
+    is_blurred = any(each.old != each.new and not each.old_is_exact for each in costs)
+    may_be_less = is_blurred or caveats.has_open_conditions(differences)
+    cost = change.total(costs, answer.compiler, exact=not missing, may_be_less=may_be_less)
     verdicts = [
         (rule, budget.check(rule.max_cost, _bound_by(rule, costs), answer.failure))
         for rule in options.rules
@@ -65,7 +67,7 @@ def weigh_change(
 def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
     """The cost, the costliest headers and the best cuts. A budget is for a change, so none is checked."""
     progress = options.progress or _no_progress
-    compilation = Compilation([graph], checkouts, progress)
+    compilation = Compilation([graph], (), checkouts, progress)
     answer, builds = compilation.answer, [build for (build,) in compilation.builds()]
     costs = [build.cost(source) for build in builds for source in build.counted]
     everything = [whole(build) for build in builds]
@@ -73,7 +75,16 @@ def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[s
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.options_note(builds, compilation.options)
     return Weighed(
-        Cost(0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler),
+        Cost(
+            0,
+            0,
+            sum(costs),
+            sum(costs),
+            not missing,
+            len(costs),
+            answer.compiler,
+            caveats.has_open_conditions(everything),
+        ),
         headers=ranking.header_costs(graph, builds),
         cuts=ranking.best_cuts(graph, builds, progress),
         notes=notes + caveats.conditions_note(everything, "the headers' lines"),
@@ -92,15 +103,20 @@ def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> 
     """Options are undefined, unless that hides a changed include: it would weigh nothing, and pass any budget."""
 
     def is_taken(include: ChangedInclude, pairs: list[list[Build]]) -> bool:
-        age = NEW if include.change == "added" else OLD
-        return any(pair[age].takes(include.source, include.target) for pair in pairs)
+        """On either side, since an include that only got another condition is both removed and added."""
+        return any(build.steps(include.source, include.target) for pair in pairs for build in pair)
+
+    def growth(pairs: list[list[Build]]) -> int:
+        return sum(each.new - each.old for pair in pairs for each in change.source_costs(*pair))
 
     plain = compilation.builds()
     skipped = [each for each in changed if each.is_reported and not is_taken(each, plain)]
     if not (skipped and compilation.options):
         return plain
     with_options = compilation.builds(options_open=True)
-    return with_options if any(is_taken(each, with_options) for each in skipped) else plain
+    # Open options can also hide what a plain build gains.
+    hides_nothing = growth(with_options) >= growth(plain) or growth(plain) <= 0
+    return with_options if hides_nothing and any(is_taken(each, with_options) for each in skipped) else plain
 
 
 def _no_progress(stage: str, done: int, total: int) -> None:
@@ -131,13 +147,13 @@ def _with_verdicts(
     verdicts: Sequence[tuple[Rule, budget.Exceeded | budget.Unchecked | None]],
     blame: Violation = _NO_BLAME,
 ) -> Weighed:
-    violations, unchecked, warnings = [], [], []
+    violations, names, warnings = [], [], []
     for rule, verdict in verdicts:
         if isinstance(verdict, budget.Exceeded):
             text = f"{named(rule)}: {verdict.by}"
             violations.append(with_rule(rule, blame._replace(rule=rule.name, text=text)))
         elif isinstance(verdict, budget.Unchecked):
-            warnings.append(f"{named(rule)} could not be checked: {verdict.reason}")
+            warnings.append(unchecked(rule, verdict.reason))
             if rule.level == "error":
-                unchecked.append(rule.name)
-    return weighed._replace(violations=violations, unchecked=unchecked, warnings=warnings)
+                names.append(rule.name)
+    return weighed._replace(violations=violations, unchecked=names, warnings=warnings)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mapdiff.impact.cycles.units import UnitLink, Units
 from mapdiff.impact.search.graph import Edge
 from mapdiff.impact.search.routes import Node, file_of
-from mapdiff.impact.search.walks import groups, paths
-from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.conditions import NEVER, Ways, further_ways, worded
+from mapdiff.project.walks import groups, paths
 
 # Cycles up to this length are found in order of length. Longer ones are rare, and are taken as they come.
 LONGEST_IN_ORDER = 8
@@ -18,7 +18,11 @@ class UnitCycle(NamedTuple):
     """A cycle of units. The last leads back to the first."""
 
     path: list[str]
-    conditions: tuple[str, ...]
+    ways: Ways
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return worded(self.ways[0])
 
     @property
     def link(self) -> UnitLink:
@@ -52,9 +56,6 @@ class CycleFinder:
             for cycle in self._cycles(links, step, is_wanted):
                 done.add(first_groups[cycle.path[0]])
                 yield cycle
-
-    def unconditional_cycles(self, links: Sequence[UnitLink]) -> Iterator[UnitCycle]:
-        return self._cycles(links, self._units.routes.always, lambda _: True)
 
     def _cycles(
         self, links: Sequence[UnitLink], step: Callable[[Node], Iterable[Node]], is_wanted: Callable[[str], bool]
@@ -100,7 +101,7 @@ class CycleFinder:
         while sources and (way_back := list(map(file_of, next(found, [])))):
             sources.remove(source := way_back[-1])
             cut.add((source, target))
-            yield UnitCycle([source, *way_back[:-1]], self._units.routes.conditions([source, *way_back]))
+            yield UnitCycle([source, *way_back[:-1]], self._units.routes.ways_along([source, *way_back]))
 
     def _regroup(self, links: Sequence[UnitLink], step: Callable[[str], Iterable[Node]]) -> list[UnitLink]:
         """Finds the strongly connected groups, and keeps the links that lie within one."""
@@ -130,16 +131,18 @@ def cyclic_links(units: Units) -> list[UnitLink]:
     return sorted(links, key=lambda link: link[::-1])
 
 
-def former_link(before: Units, after: Units, link: UnitLink) -> UnitLink:
-    return after.former_name(before, link[0]), after.former_name(before, link[1])
+def former_ways(before: Units, after: Units, link: UnitLink) -> Ways:
+    """When a build had the link in `before`."""
+    former = after.former_name(before, link[0]), after.former_name(before, link[1])
+    return before.ways(*former) if before.includes(former) else NEVER
 
 
 def is_new_link(before: Units, after: Units, link: UnitLink) -> bool:
     """Whether `before` lacks the link, or has it under other conditions, which kept it out of any cycle."""
-    former = former_link(before, after, link)
-    if not before.includes(former):
+    if not (had := former_ways(before, after, link)):
         return True
-    return before.ways(*former) not in (ALWAYS, after.ways(*link)) and not any(CycleFinder(before).cycles([former]))
+    former = after.former_name(before, link[0]), after.former_name(before, link[1])
+    return bool(further_ways(had, after.ways(*link))) and not any(CycleFinder(before).cycles([former]))
 
 
 def new_links(before: Units, after: Units, edges: Iterable[Edge]) -> dict[UnitLink, Edge]:

@@ -4,6 +4,7 @@ One unit is linked to another if one of its files includes a file of the other.
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal
@@ -21,6 +22,8 @@ UnitLink = tuple[str, str]
 """A unit, and one that it uses."""
 
 _SOURCE_FOLDERS = {"src", "source", "sources", "lib", "private"}
+_USERS = re.compile(r"test|bench|fuzz|example|sample|demo|mock|stub|fake|^tools?$")
+"""Sources in such a folder use a header of their name, or stand in for its source."""
 
 
 class Units:
@@ -79,15 +82,24 @@ class Units:
 
     def _module(self, file: str) -> str:
         """The path without its suffix. A source with no header beside it joins the header that it implements."""
-        own = _stem(path := self.graph.path(file))
-        if not is_compiled(path) or own in self._header_stems:
-            return own
-        stems = (_stem(self.graph.path(each)) for each in self.graph.includes(file) if self.graph.has(each))
-        return next((stem for stem in stems if _implements(own, stem)), own)
+        return self._implemented.get(file) or _stem(self.graph.path(file))
 
     @cached_property
-    def _header_stems(self) -> set[str]:
-        return {_stem(path) for path in map(self.graph.path, self.graph.files()) if not is_compiled(path)}
+    def _implemented(self) -> dict[str, str]:
+        """The stem of each such source's header. Where several sources could implement one, the best placed do."""
+        graph = self.graph
+        headers = {_stem(path) for path in map(graph.path, graph.files()) if not is_compiled(path)}
+        sources = {file: _stem(graph.path(file)) for file in graph.files() if is_compiled(graph.path(file))}
+        claims = {}
+        for file, own in sources.items():
+            stems = (
+                [own]
+                if own in headers
+                else [_stem(graph.path(each)) for each in graph.includes(file) if graph.has(each)]
+            )
+            claims[file] = max(((_claim(own, stem), stem) for stem in stems), default=(0, own))
+        best = {stem: claim for claim, stem in sorted(claims.values())}
+        return {file: stem for file, (claim, stem) in claims.items() if claim and claim == best[stem]}
 
     def _uses(self, unit: str) -> dict[str, list[Edge]]:
         found: dict[str, list[Edge]] = {}
@@ -106,10 +118,14 @@ def _stem(path: str) -> str:
     return posixpath.splitext(made_from(path) or path)[0]
 
 
-def _implements(source: str, header: str) -> bool:
-    """True for `src/io/log` and `include/acme/io/log`, but not for `tests/log`: the header's path has no `tests`."""
+def _claim(source: str, header: str) -> int:
+    """How likely a source is to implement a header that it includes. Both are paths without a suffix.
+
+    It is 2 for `src/io/log` and `include/acme/io/log`, 1 for `impl/log` and `api/log`, and 0 for `tests/log`.
+    """
     (*folders, name), (*header_folders, header_name) = source.lower().split("/"), header.lower().split("/")
-    return name == header_name and set(folders) - _SOURCE_FOLDERS <= set(header_folders)
+    others = set(folders) - _SOURCE_FOLDERS - set(header_folders)
+    return 0 if name != header_name or any(map(_USERS.search, others)) else 1 if others else 2
 
 
 def component_namer(patterns: Iterable[str]) -> Callable[[str], str | None]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.impact.reach.gains import AllGains, Gains
-from mapdiff.impact.search.bitsets import Numbering
 from mapdiff.impact.search.graph import SearchGraph
-from mapdiff.impact.search.routes import Routes
-from mapdiff.impact.search.walks import Test, reverse, walk
 from mapdiff.options import Progress, matcher
+from mapdiff.project.bitsets import Numbering
+from mapdiff.project.walks import Test, reverse, walk
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Reach
 
@@ -95,7 +94,7 @@ def _chains(
             headers_of.setdefault(file, []).append(header)
     # The includers of an external header are costly to ask for, and these includes are already read.
     useful = set(walk(files_of, reverse(walk(headers_of, graph.includes), graph.includes)))
-    routes = Routes(SearchGraph(graph, lambda _, header: header in useful).includes, graph.ways)
+    routes = SearchGraph(graph, lambda _, header: header in useful).routes
     for done, (file, headers) in enumerate(headers_of.items()):
         if progress:
             progress("listing chains", done, len(headers_of))

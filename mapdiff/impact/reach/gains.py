@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from mapdiff.impact.search.bitsets import Numbering, columns
 from mapdiff.impact.search.graph import Direction, Edge
 from mapdiff.impact.search.routes import file_of
-from mapdiff.impact.search.walks import walk
+from mapdiff.project.bitsets import Numbering, columns
 from mapdiff.project.suffixes import is_compiled
+from mapdiff.project.walks import walk
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
 # of headers to list, with a least number for each.
@@ -44,8 +44,14 @@ class Gains:
         self._headers = headers = Numbering([*(source for source, _ in edges), *below])
         self._had, self._has = before.routes.reached(headers), after.routes.reached(headers)
         self._always_had = before.always.routes.reached(headers)
-        # A direct include of what the file always reached opens no way to anything.
-        self._openings = [edge for edge in edges if not headers.holds(self._surely_had(edge[0]), edge[1])]
+        # A direct include of what the file always reached opens no way to anything, unless it brings other macros.
+        self._openings = [
+            (source, target)
+            for source, target in edges
+            if not headers.holds(self._surely_had(source), target)
+            or target in after.passages(source)
+            or any(before.passages(source))
+        ]
         sources = Numbering(source for source, _ in self._openings)
         above = walk(sources.numbers, after.includers, self._may_pass_on_gains)
         self._files = Numbering(filter(self._is_counted, above))

@@ -1,41 +1,38 @@
 """Checks a `forbid` or `layers` rule, for a change or for one revision."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 
 from mapdiff.impact import sentences
+from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.rules.bans import Bans
-from mapdiff.impact.rules.breach import Breach, Outcome
-from mapdiff.impact.rules.indirect import Detours, new_chains
+from mapdiff.impact.rules.indirect import Detours, NewChain, new_chains
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
+from mapdiff.project.conditions import further_ways, worded
 
 
 class BanCheck:
     def __init__(self, rule: Rule) -> None:
         self._bans, self._is_indirect = Bans(rule), rule.indirect
 
-    def compare(self, forwards: Direction) -> Outcome:
+    def compare(self, forwards: Direction) -> Breaches:
         """Whole revisions are compared, since a move can put an unchanged include under a ban."""
         _, old, new, _ = forwards
         had, has = set(self._bans.banned_includes(old)), set(self._bans.banned_includes(new))
-        gained, lost = self._indirect(old, new) | _direct(has - had), self._indirect(new, old) | _direct(had - has)
-        now_always = [edge for edge in has & had if new.is_always(*edge) and not old.is_always(*edge)]
-        always = self._indirect(old.always, new.always) if forwards.met_condition() else {}
-        # For one include, the best to show is that it is forbidden itself, and the next best an unconditional chain.
-        known = set(map(tuple, gained.values()))
-        chains = gained | {edge: chain for edge, chain in always.items() if tuple(chain) not in known}
-        chains |= _direct([*(has - had), *now_always])
-        breaches = [
-            each._replace(was_conditional=each.edge not in gained and _reaches(old, chains[each.edge]))
-            for each in _worded(new, chains)
-        ]
-        blamed = {edge for chain in chains.values() for edge in pairwise(chain)}
-        remaining = (has & had).difference(now_always) | (self._old_detours(old, new, had) - blamed)
-        return Outcome(breaches, _worded(old, lost), [edge for edge in remaining if new.is_reported(edge[0])])
+        widened = {edge: ways for edge in has & had if further_ways(ways := old.ways(*edge), new.ways(*edge))}
+        # For one include, the best to show is that it is forbidden itself.
+        gained = self._indirect(old, new, by_build=True) | _direct(has - had)
+        gained |= {edge: NewChain(list(edge), ways) for edge, ways in widened.items()}
+        lost = self._indirect(new, old, by_build=False) | _direct(had - has)
+        blamed = {edge for chain in gained.values() for edge in pairwise(chain.files)}
+        remaining = (has & had).difference(widened) | (self._old_detours(old, new, had) - blamed)
+        return Breaches(
+            _worded(new, gained), _worded(old, lost), [each for each in remaining if new.is_reported(each[0])]
+        )
 
     def survey(self, graph: SearchGraph) -> list[Breach]:
-        chains = {edge: detours.chain(edge) for edge, detours in self._detours(graph).items()}
+        chains = {edge: NewChain(detours.chain(edge)) for edge, detours in self._detours(graph).items()}
         chains |= _direct(self._bans.banned_includes(graph))
         return _worded(graph, {edge: chain for edge, chain in chains.items() if graph.is_reported(edge[0])})
 
@@ -43,8 +40,8 @@ class BanCheck:
         """The includes that a pair in `allow` could excuse."""
         return self._bans.includes_on_banned_chains(graph)
 
-    def _indirect(self, before: SearchGraph, after: SearchGraph) -> dict[Edge, list[str]]:
-        return dict(new_chains(before, after, self._bans)) if self._is_indirect else {}
+    def _indirect(self, before: SearchGraph, after: SearchGraph, *, by_build: bool) -> dict[Edge, NewChain]:
+        return new_chains(before, after, self._bans, by_build=by_build) if self._is_indirect else {}
 
     def _old_detours(self, old: SearchGraph, new: SearchGraph, banned_before: Iterable[Edge]) -> set[Edge]:
         """The detours of the files that broke the rule before. They count on if they run through other includes now."""
@@ -57,25 +54,18 @@ class BanCheck:
         return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
 
 
-def _direct(edges: Iterable[Edge]) -> dict[Edge, list[str]]:
+def _direct(edges: Iterable[Edge]) -> dict[Edge, NewChain]:
     """A forbidden include is its own chain."""
-    return {edge: list(edge) for edge in edges}
+    return {edge: NewChain(list(edge)) for edge in edges}
 
 
-def _reaches(graph: SearchGraph, chain: Sequence[str]) -> bool:
-    """Whether the chain's first file gets to its last by any way."""
-    return any(graph.routes.shortest(chain[0], chain[-1:]))
-
-
-def _worded(graph: SearchGraph, chains: dict[Edge, list[str]]) -> list[Breach]:
+def _worded(graph: SearchGraph, chains: dict[Edge, NewChain]) -> list[Breach]:
     """A breach for each chain, sorted by path. It is kept if the bound file or the file to blame is reported."""
-    return [
-        Breach(
-            edge,
-            tuple(map(graph.ref, files)),
-            sentences.forbidden_chain([graph.path(file) or graph.ref(file).text for file in files]),
-            graph.routes.conditions(files),
-        )
-        for edge, files in sorted(chains.items(), key=lambda item: ([*map(graph.path, item[1])], item[0]))
-        if graph.is_reported(files[0]) or graph.is_reported(edge[0])
-    ]
+    breaches = []
+    for edge, (files, had) in sorted(chains.items(), key=lambda item: ([*map(graph.path, item[1].files)], item[0])):
+        if graph.is_reported(files[0]) or graph.is_reported(edge[0]):
+            text = sentences.forbidden_chain([graph.path(file) or graph.ref(file).text for file in files])
+            ways = graph.routes.ways_along(files)
+            conditions = worded((further_ways(had, ways) or ways)[0])
+            breaches.append(Breach(edge, tuple(map(graph.ref, files)), text, conditions, was_conditional=bool(had)))
+    return breaches

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mapdiff.impact.patterns import Patterns
 from mapdiff.impact.search.graph import Edge, SearchGraph
-from mapdiff.impact.search.walks import Test, reverse, walk
 from mapdiff.options import Rule
+from mapdiff.project.walks import Test, reverse, walk
 
 
 class Ban(NamedTuple):

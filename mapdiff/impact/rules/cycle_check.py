@@ -1,7 +1,7 @@
 """Checks a `cycles` rule, for a change or for one revision."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 
 from mapdiff.impact import sentences
 from mapdiff.impact.cycles.find import (
@@ -9,14 +9,17 @@ from mapdiff.impact.cycles.find import (
     UnitCycle,
     cycles_through_all,
     cyclic_links,
-    former_link,
+    former_ways,
     is_new_link,
 )
 from mapdiff.impact.cycles.units import UnitKind, UnitLink, Units
+from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.patterns import path_test
-from mapdiff.impact.rules.breach import Breach, Outcome
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
-from mapdiff.project.conditions import ALWAYS
+from mapdiff.project.conditions import both, further_ways
+
+MOST_LINKS_COUNTED = 2500
+"""Counting the old cycles takes quadratic time in the links that are part of one."""
 
 
 class CycleCheck:
@@ -24,26 +27,25 @@ class CycleCheck:
         self._binds = path_test(sources)
         self.units = cache(lambda graph: Units(graph, kind, components))
 
-    def compare(self, forwards: Direction) -> Outcome:
+    def compare(self, forwards: Direction) -> Breaches:
         old, new = self.units(forwards.before), self.units(forwards.after)
         links = self._links(new)
         # An include that was written just now is a better place to point at than one whose file only moved.
-        fresh = [link for link in links if is_new_link(old, new, link)]
+        fresh = [link for link in links if further_ways(former_ways(old, new, link), new.ways(*link))]
         fresh.sort(key=lambda link: forwards.added.keys().isdisjoint(new.includes(link)))
-        now_always = [link for link in links if new.ways(*link) == ALWAYS != old.ways(*former_link(old, new, link))]
-        cycles = list(CycleFinder(new, fresh).unconditional_cycles(now_always))
-        breaches = [
-            each._replace(was_conditional=cycle in cycles)
-            for cycle in (*cycles_through_all(new, fresh), *cycles)
-            for each in self._of_each_new_include(forwards, cycle)
-        ]
+        breaches: list[Breach] = []
+        cut = {link for link in fresh if not former_ways(old, new, link)}
+        for cycle in cycles_through_all(new, fresh):
+            had = reduce(both, (former_ways(old, new, link) for link in cycle.links))
+            # A link that more builds have makes no new cycle if the other links keep those builds out.
+            if ways := further_ways(had, cycle.ways):
+                cut.add(cycle.link)
+                found = self._of_each_new_include(forwards, cycle._replace(ways=ways))
+                breaches += (each._replace(was_conditional=bool(had)) for each in found)
         gone = CycleFinder(old).cycles([link for link in self._links(old) if is_new_link(new, old, link)])
-        remaining = CycleFinder(new, [*fresh, *(cycle.link for cycle in cycles)]).cycles(links)
-        return Outcome(
-            breaches,
-            [self._breach(old, cycle) for cycle in gone],
-            [self._includes(new, cycle.link)[0] for cycle in remaining],
-        )
+        remaining = (self._includes(new, cycle.link)[0] for cycle in CycleFinder(new, cut).cycles(links))
+        fixed = [self._breach(old, cycle) for cycle in gone]
+        return Breaches(breaches, fixed, list(remaining) if len(links) <= MOST_LINKS_COUNTED else None)
 
     def survey(self, graph: SearchGraph) -> list[Breach]:
         units = self.units(graph)

@@ -4,14 +4,17 @@
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from mapdiff.impact.rules.bans import Ban, Bans
-from mapdiff.impact.search.bitsets import Numbering, Reached
+from mapdiff.impact.search.builds import Reaching
 from mapdiff.impact.search.graph import Edge, SearchGraph
 from mapdiff.impact.search.routes import Node, file_of
-from mapdiff.impact.search.walks import paths, reverse, walk
+from mapdiff.project.bitsets import Numbering, Reached, union
+from mapdiff.project.conditions import ALWAYS, NEVER, Ways, further_ways
+from mapdiff.project.walks import paths, reverse, walk
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20
@@ -55,19 +58,27 @@ class Detours:
         return [] if own and own.name == self._ban.name else list(self._graph.routes.step(node))
 
 
-def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans) -> Iterator[tuple[Edge, list[str]]]:
-    """Each include that is to blame, with a chain through it.
+class NewChain(NamedTuple):
+    files: list[str]
+    had: Ways = NEVER
+    """When its first file reached its last before."""
+
+
+def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool) -> dict[Edge, NewChain]:
+    """Each include that is to blame, with a chain through it. `by_build` also counts what only other builds had.
 
     One include can do that to thousands of files. It is given once, with the shortest chain from the nearest file.
     """
-    for ban, bound in bans.bound_files(new).items():
-        yield from _NewChains(old, new, bans, ban, bound).chains()
+    searches = (_NewChains(old, new, bans, ban, bound, by_build) for ban, bound in bans.bound_files(new).items())
+    return {edge: NewChain(files, each.had_before(files)) for each in searches for edge, files in each.chains()}
 
 
 class _NewChains:
     """The search for one ban. It starts from the *suspects*: the includes that are new, or new under the ban."""
 
-    def __init__(self, old: SearchGraph, new: SearchGraph, bans: Bans, ban: Ban, bound: list[str]) -> None:
+    def __init__(
+        self, old: SearchGraph, new: SearchGraph, bans: Bans, ban: Ban, bound: list[str], by_build: bool
+    ) -> None:
         self._old, self._new, self._bans, self._ban = old, new, bans, ban
         self._forbids = bans.forbids(ban)
         self._bound = dict.fromkeys(bound)
@@ -77,8 +88,40 @@ class _NewChains:
         self._includers = reverse(below if self._suspects else (), new.includes)
         behind = walk((target for _, target in self._suspects), new.includes)
         self._headers = headers = Numbering(each for each in behind if self._forbids(new.path(each)))
-        self._had, self._has = old.routes.reached(headers), new.routes.reached(headers)
+        self._before, self._after = Reaching(old, headers), Reaching(new, headers)
+        self._has = self._after.maybe
         self._forbidden_before = cache(lambda each: headers.where(lambda header: bans.forbids(each)(old.path(header))))
+        self._widened = self._find_widened() if by_build and headers.numbers else {}
+
+    def _find_widened(self) -> dict[str, int]:
+        """For each file, the headers that it reached in some builds, and now reaches in others too."""
+        before, sources = self._before, [source for source, _ in self._suspects]
+        above = walk(sources, self._includers)
+        in_doubt = union(before.maybe.by(file) & self._has.by(file) & ~before.always.by(file) for file in above)
+        widened: dict[str, int] = {}
+        for header in self._headers.members(in_doubt):
+            gains = cache(partial(self._gains, header=header))
+            for file in walk(filter(gains, sources), self._includers, gains):
+                widened[file] = widened.get(file, 0) | self._headers.bit(header)
+        return widened
+
+    def _gains(self, file: str, header: str) -> bool:
+        """Whether some build of the file reaches the header, and did not before."""
+        holds = self._headers.holds
+        if not holds(self._has.by(file), header) or holds(self._before.always.by(file), header):
+            return False
+        if not holds(self._before.maybe.by(file), header):
+            return True
+        old, new = self._before.when(file, header), self._after.when(file, header)
+        return new == ALWAYS if old is None or new is None else bool(further_ways(old, new))
+
+    def _had(self, file: str) -> int:
+        """The headers that the file reached in each build that reaches them now."""
+        return self._before.maybe.by(file) & ~self._widened.get(file, 0)
+
+    def had_before(self, chain: list[str]) -> Ways:
+        is_widened = self._headers.holds(self._widened.get(chain[0], 0), chain[-1])
+        return (self._before.when(chain[0], chain[-1]) or NEVER) if is_widened else NEVER
 
     def chains(self) -> Iterator[tuple[Edge, list[str]]]:
         """Of several new includes on one chain, the one nearest the forbidden header stands for all."""
@@ -99,14 +142,26 @@ class _NewChains:
         """The violations that `chains` has missed, since its search upwards pays no heed to conditions."""
         for file in self._bound:
             if offences := self._offences(file) & ~explained:
-                for chain in self._new.routes.shortest(file, self._headers.members(offences)):
-                    suspects = [edge for edge in pairwise(chain) if edge in self._suspects]
-                    if suspects and self._is_reported(file, suspects[-1][0]):
+                for edge, chain in self._through_suspects(file, offences):
+                    if not self._headers.holds(explained, chain[-1]) and self._is_reported(file, edge[0]):
                         explained |= self._headers.bit(chain[-1])
-                        yield suspects[-1], chain
+                        yield edge, chain
+
+    def _through_suspects(self, file: str, headers: int) -> Iterator[tuple[Edge, list[str]]]:
+        """The shortest chains from a file to these headers among those with a suspect, each with its last suspect."""
+
+        def step(state: tuple[Node, bool]) -> list[tuple[Node, bool]]:
+            node, is_new = state
+            onwards = (each for each in self._new.routes.step(node) if self._has.by(each) & headers)
+            return [(each, is_new or (file_of(node), file_of(each)) in self._suspects) for each in onwards]
+
+        start: tuple[Node, bool] = file, False
+        for path in paths([start], step, lambda state: state[1] and self._headers.holds(headers, file_of(state[0]))):
+            if len(set(chain := [file_of(node) for node, _ in path])) == len(chain):
+                yield [edge for edge in pairwise(chain) if edge in self._suspects][-1], chain
 
     def _suspect_includes(self, file: str) -> list[str]:
-        """The file's includes that are new, have other conditions, or have just come under the ban."""
+        """The file's includes that are new, have other conditions or macros, or have just come under the ban."""
         old, new, forbids = self._old, self._new, self._forbids
         known = set() if file in self._newly_bound else set(old.includes(file))
         return [
@@ -114,7 +169,7 @@ class _NewChains:
             for each in new.includes(file)
             if each not in known
             or (forbids(new.path(each)) and not forbids(old.path(each)))
-            or old.ways(file, each) != new.ways(file, each)
+            or old.routes.passages(file, each) != new.routes.passages(file, each)
         ]
 
     def _chain(self, source: str, target: str, brought: int) -> list[str]:
@@ -148,12 +203,12 @@ class _NewChains:
 
     def _nothing_new(self, file: str) -> int:
         """The forbidden headers that the bound files above this one already had through it."""
-        had = 0 if file in self._newly_bound else self._had.by(file) & self._forbidden_before(self._ban)
+        had = 0 if file in self._newly_bound else self._had(file) & self._forbidden_before(self._ban)
         return had | self._headers.bit(file)
 
     def _offences(self, file: str) -> int:
         """The forbidden headers that make a new violation for this file. It takes old ones along to another layer."""
         if file not in self._bound:
             return 0
-        old_ones = self._had.by(file) & self._forbidden_before(ban) if (ban := self._old_ban(file)) else 0
+        old_ones = self._had(file) & self._forbidden_before(ban) if (ban := self._old_ban(file)) else 0
         return self._has.by(file) & ~self._headers.bit(file) & ~old_ones

@@ -1,5 +1,6 @@
 """A revision's includes, and the change between two revisions, in the form that the searches use."""
 
+import copy
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -31,12 +32,24 @@ class SearchGraph:
         self.has, self.path, self.ref = cache(graph.has), cache(path or graph.path), cache(graph.ref)
         self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
         self.ways, self.location, self.is_reported = graph.ways, graph.location, cache(graph.is_reported)
-        self.routes = Routes(self.includes, graph.ways)
+        self.passages, self.unread, self.ties = cache(graph.passages), graph.unread, graph.ties
+        self._graph = graph
+        self.routes = Routes(self.includes, graph.ways, self.passages)
 
     @cached_property
     def always(self) -> "SearchGraph":
-        """Only the includes that every build takes."""
-        return SearchGraph(self, self.is_always)
+        """The same graph, with only the routes that every build takes."""
+        twin = copy.copy(self)
+        twin.always, twin.routes = twin, Routes(self.includes, self.ways, self.passages, only_sure=True)
+        return twin
+
+    def widest(self) -> "SearchGraph":
+        return self._widest
+
+    @cached_property
+    def _widest(self) -> "SearchGraph":
+        graph = self._graph.widest()
+        return self if graph is self._graph else SearchGraph(graph)
 
     def is_always(self, file: str, header: str) -> bool:
         return self.ways(file, header) == ALWAYS
@@ -52,12 +65,20 @@ class Direction(NamedTuple):
     before: SearchGraph
     after: SearchGraph
     added: dict[Edge, ChangedInclude]
-    """The includes that only `after` has, or always takes."""
+    """The includes that some build takes only in `after`, or with other macros."""
 
     def always(self) -> "Direction":
         """The change among the includes that every build takes."""
         added = {edge: include for edge, include in self.added.items() if self.after.is_always(*edge)}
         return Direction(self.change, self.before.always, self.after.always, added)
+
+    def widest(self) -> "Direction":
+        """The change between the widest graphs. A new include that is a tie stands for one of each file that fits."""
+        if (after := self.after.widest()) is self.after:
+            return self
+        ties = cache(self.after.ties)
+        added = {(file, fit): each for (file, to), each in self.added.items() for fit in ties(file).get(to, [to])}
+        return Direction(self.change, self.before.widest(), after, added)
 
     def met_condition(self) -> bool:
         """Whether a search has come upon a conditional include. If not, `always` would give the same answers."""

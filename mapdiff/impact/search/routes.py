@@ -1,22 +1,24 @@
-"""The chains of includes that some build can take. A chain that needs a condition and its opposite does not exist.
+"""The chains of includes that some build can take.
 
-A search keeps to such chains by carrying the terms that the way so far rules out. It carries only those that some
-include further down has. Nearly always there are none, and the search is a plain one among files.
+A chain does not exist if it needs two tests that exclude each other, or one that an includer's macros rule out.
+A search keeps to the others by carrying the terms that the way so far rules out, of those that some include further
+down has. Nearly always there are none, and the search is a plain one among files.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from mapdiff.impact.search.bitsets import Numbering, Reached, union
-from mapdiff.impact.search.walks import Step, paths
-from mapdiff.project.conditions import ALWAYS, Condition, Term, Ways
+from mapdiff.project.bitsets import Numbering, Reached, set_bits, union
+from mapdiff.project.conditions import ALWAYS, Passage, Term, Ways, excludes, worded
+from mapdiff.project.walks import Step, paths
 
 Node = str | tuple[str, int]
 """A file, or a file with the bits of the terms that the way to it rules out."""
 
 # The problem is NP-complete. Past this many nodes for one file, nothing more is ruled out there, so no chain is lost.
 MOST_NODES_OF_A_FILE = 256
+_PLAIN = (Passage(()),)
 
 
 def file_of(node: Node) -> str:
@@ -24,12 +26,27 @@ def file_of(node: Node) -> str:
 
 
 class Routes:
-    def __init__(self, includes: Step, ways: Callable[[str, str], Ways], *, of_cycles: bool = False) -> None:
-        """A cycle has no first include, so with `of_cycles` a later term rules out an earlier one as well."""
-        self._includes, self._ways, self._of_cycles = includes, ways, of_cycles
+    def __init__(
+        self,
+        includes: Step,
+        ways: Callable[[str, str], Ways],
+        passages: Callable[[str], Mapping[str, Sequence[Passage]]] = lambda _: {},
+        *,
+        of_cycles: bool = False,
+        only_sure: bool = False,
+    ) -> None:
+        """A cycle has no first include, so with `of_cycles` a later term rules out an earlier one as well.
+
+        `only_sure` keeps to the chains that every build takes. A node's bits are then the terms that are met.
+        """
+        self._includes, self._ways, self._passages = includes, ways, passages
+        self._of_cycles, self._only_sure = of_cycles, only_sure
         self._term_bits: dict[Term, int] = {}
+        self._terms: list[Term] = []
+        self._subject_bits: dict[str, int] = {}
         self._nodes: dict[str, set[int]] = {}
-        self._conditional, self._bits = cache(self._find_conditional), cache(self._find_bits)
+        self._special, self._ruled_out_by = cache(self._find_special), cache(self._find_ruled_out)
+        self._needs = cache(lambda way: union(map(self._bit, way)))
         self._terms_below = Reached(includes, self._terms_of)
         self.always, self.step = cache(self._always), cache(self._step)
         self.met_condition = False
@@ -56,59 +73,75 @@ class Routes:
                 wanted.remove(file_of(path[-1]))
                 yield list(map(file_of, path))
 
+    def passages(self, file: str, header: str) -> Sequence[Passage]:
+        return self._special(file).get(header, _PLAIN)
+
+    def ways_along(self, path: Sequence[str]) -> Ways:
+        """When a build takes this path. The ways that ask for least come first."""
+        ways = ALWAYS
+        for edge in reversed(list(pairwise(path))):
+            if (passages := self.passages(*edge)) is not _PLAIN:
+                possible = dict.fromkeys(way for each in passages for way in each.before(ways))
+                ways = tuple(sorted(possible, key=len)[:MOST_NODES_OF_A_FILE]) or (passages[0].needs + ways[0],)
+        return ways
+
     def conditions(self, path: Sequence[str]) -> tuple[str, ...]:
-        """What must hold for a build to take this path. Of several ways, the one that asks for least."""
-        options: list[Condition] = [()]
-        for file, header in pairwise(path):
-            if ways := self._conditional(file).get(header):
-                pairs = [(before, way) for before in options for way in ways]
-                possible = [(before, way) for before, way in pairs if not self._bits(before)[1] & self._bits(way)[0]]
-                joined = {tuple(dict.fromkeys(before + way)): None for before, way in possible or pairs}
-                options = sorted(joined, key=len)[:MOST_NODES_OF_A_FILE]
-        return tuple(dict.fromkeys(map(str, options[0])))
+        return worded(self.ways_along(path)[0])
 
     def _always(self, node: Node) -> list[Node]:
-        conditional = self._conditional(file := file_of(node))
-        return [each for each in self._includes(file) if each not in conditional]
+        special = self._special(file := file_of(node))
+        return [
+            each for each in self._includes(file) if each not in special or not all(way.needs for way in special[each])
+        ]
 
     def _step(self, node: Node) -> Iterable[Node]:
-        if isinstance(node, str) and not self._conditional(node):
+        if isinstance(node, str) and not self._special(node):
             return self._includes(node)
         return [each for header in self._includes(file_of(node)) for each in self._cross(node, header)]
 
     def _cross(self, node: Node, header: str) -> Iterator[Node]:
-        file, ruled_out = (node, 0) if isinstance(node, str) else node
-        for way in self._conditional(file).get(header, ALWAYS):
-            needs, rules_out = self._bits(way)
-            if not needs & ruled_out:
-                yield self._node(header, ruled_out | rules_out)
+        file, carried = (node, 0) if isinstance(node, str) else node
+        for passage in self.passages(file, header):
+            needs = self._needs(passage.needs)
+            if not needs & (~carried if self._only_sure else carried):
+                below = self._terms_below.by(header) if carried or needs or passage.sets else 0
+                yield self._node(header, below and below & (carried | self._carried_from(passage, below)))
 
-    def _node(self, file: str, ruled_out: int) -> Node:
-        if not (ruled_out := ruled_out and ruled_out & self._terms_below.by(file)):
+    def _carried_from(self, passage: Passage, below: int) -> int:
+        settled = ((term.text, term.holds == self._only_sure) for term in passage.sets)
+        bits = union(self._term_bits.get(Term(*term, lasts), 0) for term in settled for lasts in (True, False))
+        for term in () if self._only_sure else passage.needs:
+            if related := below & self._subject_bits[term.subject]:
+                bits |= self._ruled_out_by(term, related)
+        return bits
+
+    def _find_ruled_out(self, term: Term, related: int) -> int:
+        later = (self._terms[number] for number in set_bits(related))
+        lasting = (each for each in later if term.lasts or (self._of_cycles and each.lasts))
+        return union(self._term_bits[each] for each in lasting if excludes([term], each))
+
+    def _node(self, file: str, carried: int) -> Node:
+        if not carried:
             return file
         known = self._nodes.setdefault(file, set())
         if len(known) < MOST_NODES_OF_A_FILE:
-            known.add(ruled_out)
-        return (file, ruled_out) if ruled_out in known else file
+            known.add(carried)
+        return (file, carried) if carried in known else file
 
-    def _find_conditional(self, file: str) -> dict[str, Ways]:
-        found = {each: ways for each in self._includes(file) if (ways := self._ways(file, each)) != ALWAYS}
+    def _find_special(self, file: str) -> dict[str, Sequence[Passage]]:
+        """The includes that have a condition, or settle one."""
+        conditional = ((each, ways) for each in self._includes(file) if (ways := self._ways(file, each)) != ALWAYS)
+        found = {**{each: [*map(Passage, ways)] for each, ways in conditional}, **self._passages(file)}
         self.met_condition |= bool(found)
         return found
 
     def _terms_of(self, file: str) -> int:
-        return union(self._bits(way)[0] for ways in self._conditional(file).values() for way in ways)
-
-    def _find_bits(self, way: Condition) -> tuple[int, int]:
-        """The terms that a way needs, and those that it rules out."""
-        needs = rules_out = 0
-        for term in way:
-            needs |= self._bit(term)
-            if term.lasts or self._of_cycles:
-                rules_out |= self._bit(term.opposite)
-            if term.lasts:
-                rules_out |= self._bit(term.opposite._replace(lasts=False))
-        return needs, rules_out
+        return union(self._needs(each.needs) for passages in self._special(file).values() for each in passages)
 
     def _bit(self, term: Term) -> int:
-        return self._term_bits.setdefault(term, 1 << len(self._term_bits))
+        term = Term(*term[:3])
+        if term not in self._term_bits:
+            self._term_bits[term] = bit = 1 << len(self._terms)
+            self._terms.append(term)
+            self._subject_bits[term.subject] = self._subject_bits.get(term.subject, 0) | bit
+        return self._term_bits[term]

@@ -34,11 +34,11 @@ def budget(text, **keys):
             {"a.cpp b.h": (0, 0, True), "b.h <map>": (1, 29000, True)},
         ),
         ("a.cpp: a.h; b.c: a.h", "a.cpp: a.h; b.c: a.h; a.h: <map>", {"a.h <map>": (2, 29000, False)}),
-        # A new source would have read a header anyway, so it counts only for its own includes.
+        # A new source would have read a header anyway, so it counts only for itself, with its own lines.
         (
             "a.cpp: a.h b.h",
             "a.cpp: a.h b.h; a.h: b.h; new.cpp: a.h b.h",
-            {"a.h b.h": (0, 0, True), "new.cpp a.h": (1, 20, True), "new.cpp b.h": (1, 10, True)},
+            {"a.h b.h": (0, 0, True), "new.cpp a.h": (1, 30, True), "new.cpp b.h": (1, 30, True)},
         ),
         ("a.cpp:; a.h:", "a.cpp:; a.h: <map>", {"a.h <map>": (0, 0, True)}),
     ],
@@ -59,7 +59,7 @@ def test_weights(old, new, expected):
         ("a.cpp: <absent>", "a.cpp: <absent> a.h", "10", ""),
         ("a.cpp: <absent>", "a.cpp: a.h", "10", ""),
         ("a.cpp: <absent>", "a.cpp: <absent> a.h", "5%", "adds 10 lines to the 10 that were weighed"),
-        ("a.cpp:", "a.cpp: <absent> a.h", "9", "adds at least 10 lines"),
+        ("a.cpp:", "a.cpp: <absent> a.h", "9", "adds 10 weighed lines"),
         ("a.cpp:", "a.cpp: <absent>", "9", "could not be checked: the change adds <absent>"),
         ("a.cpp: <absent>", "a.cpp: a.h", "9", "could not be checked: the change removes <absent>"),
         ("a.h:", "a.h: <map>", "9", "could not be checked: there is no source file"),

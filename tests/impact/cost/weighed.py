@@ -10,7 +10,7 @@ SYSTEM = {"/map": ["/base", "/tree"], "/set": ["/tree"], "/tree": ["/base"], "/b
 SYSTEM_LINES = {"/map": 1000, "/set": 2000, "/tree": 4000, "/base": 8000, "/config": 16000}
 
 
-def ask_compiler(headers, checkouts):
+def ask_compiler(headers, checkouts, needed):
     """C++ has <map> and <set>, and C has only <base>."""
     found = {Language.CXX: ("map", "set", "base"), Language.C: ("base",)}
     libraries = {
@@ -38,6 +38,9 @@ class Sized(Graph):
 
     def is_reported(self, file):
         return self.only is None or file in self.only
+
+    def is_vendored(self, file):
+        return False
 
     def defines(self, macro):
         return False

@@ -7,14 +7,16 @@ from typing import NamedTuple
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
 from mapdiff.impact import sentences
-from mapdiff.impact.graph import Caveat
+from mapdiff.impact.graph import Breach, Caveat
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.rules.ban_check import BanCheck
-from mapdiff.impact.rules.breach import Breach
+from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.cycle_check import CycleCheck
-from mapdiff.impact.rules.graphs import across_renames, without_allowed
+from mapdiff.impact.rules.renames import across_renames, without_allowed
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import NAME, Rule
+from mapdiff.project.bitsets import Numbering, union
+from mapdiff.project.walks import walk
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation, if_clause
 
@@ -28,6 +30,8 @@ class Verdict(NamedTuple):
     warnings: Sequence[Caveat] = ()
     includes: Sequence[Edge] = ()
     """The includes that are to blame for its new and its old violations."""
+    is_unchecked: bool = False
+    """It would fail a run, and what it could not see may break it."""
 
 
 def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
@@ -37,29 +41,94 @@ def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> 
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
         raise MapdiffError(sentences.no_evidence(rule))
     check, (old, new) = _check(rule), across_renames(forwards.before, forwards.after, rule)
-    outcome = check.compare(forwards._replace(before=without_allowed(old, rule), after=without_allowed(new, rule)))
-    violations = [sentences.with_rule(rule, _of_change(rule, forwards, each)) for each in outcome.new]
-    fixed = [_of_change(rule, backwards, each) for each in outcome.fixed]
+    seen = _as_the_rule_sees(rule, forwards)
+    found = check.compare(seen)
+    breaches, doubts = found.new, _newly_unread(rule, seen)
+    violations = [_of_change(rule, forwards, each) for each in breaches]
+    if (widest := forwards.widest()) is not forwards:
+        sure, open_ended = _told_apart(forwards.after, check.compare(_as_the_rule_sees(rule, widest)).new, breaches)
+        violations += (_of_change(rule, widest, each) for each in sure)
+        doubts += map(sentences.may_be_broken, open_ended)
     warnings = [*_emptied_patterns(rule, forwards), *_warnings(rule, check, [new, old])]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(new.path(target) for _, target in forwards.added))
-    if not is_exact:
-        warnings.append(Caveat(sentences.incomplete(rule)))
-    debt = Debt(rule.name, len(outcome.remaining) if is_exact else None)
-    return Verdict(debt, violations, fixed, warnings, [*(each.edge for each in outcome.new), *outcome.remaining])
+    verdict = Verdict(
+        Debt(rule.name, len(found.remaining) if is_exact and found.remaining is not None else None),
+        [sentences.with_rule(rule, each) for each in violations],
+        [_of_change(rule, backwards, each) for each in found.fixed],
+        warnings,
+        [*(each.edge for each in breaches), *(found.remaining or ())],
+    )
+    return _with_doubts(rule, verdict, doubts, is_exact=is_exact)
 
 
 def verdict_on_revision(rule: Rule, graph: SearchGraph) -> Verdict:
     """In one revision, every violation counts as new."""
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))
-    check = _check(rule)
-    breaches = check.survey(without_allowed(graph, rule))
-    violations = [sentences.with_rule(rule, _violation(rule, graph, each)) for each in breaches]
+    check, seen = _check(rule), without_allowed(graph, rule)
+    breaches = check.survey(seen)
+    violations = [_violation(rule, graph, each) for each in breaches]
+    doubts = [sentences.not_read(graph.path(each)) for each in _unread_within_reach(rule, seen)]
+    if (widest := graph.widest()) is not graph:
+        sure, open_ended = _told_apart(graph, check.survey(without_allowed(widest, rule)), breaches)
+        violations += (_violation(rule, widest, each) for each in sure)
+        doubts += map(sentences.may_be_broken, open_ended)
+    violations = [sentences.with_rule(rule, each) for each in violations]
     warnings = list(_warnings(rule, check, [graph]))
-    if not graph.is_exact():
-        warnings.append(Caveat(sentences.incomplete(rule)))
-    return Verdict(Debt(rule.name, 0), violations, (), warnings, [each.edge for each in breaches])
+    verdict = Verdict(Debt(rule.name, 0), violations, (), warnings, [each.edge for each in breaches])
+    return _with_doubts(rule, verdict, doubts, is_exact=graph.is_exact())
+
+
+def _as_the_rule_sees(rule: Rule, direction: Direction) -> Direction:
+    old, new = across_renames(direction.before, direction.after, rule)
+    return direction._replace(before=without_allowed(old, rule), after=without_allowed(new, rule))
+
+
+def _with_doubts(rule: Rule, verdict: Verdict, doubts: Sequence[str], *, is_exact: bool) -> Verdict:
+    """A rule that could not see everything does not pass."""
+    said = [sentences.unchecked(rule, doubts[0])] if doubts else [] if is_exact else [sentences.incomplete(rule)]
+    warnings = [*verdict.warnings, *map(Caveat, said)]
+    return verdict._replace(warnings=warnings, is_unchecked=bool(doubts) and rule.level == "error")
+
+
+def _told_apart(
+    graph: SearchGraph, possible: Sequence[Breach], known: Sequence[Breach]
+) -> tuple[list[Breach], list[Breach]]:
+    """Of the further breaches in the widest graph: one for each include whose every fit has one, and all others."""
+    edges = {each.edge for each in known}
+    further = {each.edge: each for each in possible if each.edge not in edges}
+    sure = []
+    for file in dict.fromkeys(file for file, _ in further if graph.is_reported(file)):
+        for fits in graph.ties(file).values():
+            if all((file, each) in further for each in fits):
+                first, *_ = [further.pop((file, each)) for each in fits]
+                sure.append(first._replace(text=first.text + sentences.WHICHEVER_FIT))
+    return sure, list(further.values())
+
+
+def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
+    binds = path_test(rule.sources) if rule.cycles else Bans(rule).of
+    return [file for file in graph.files() if graph.is_reported(file) and binds(graph.path(file))]
+
+
+def _unread_within_reach(rule: Rule, graph: SearchGraph) -> list[str]:
+    """The files that could not be read, of those whose includes can break the rule."""
+    files = walk(_bound(rule, graph), graph.includes if rule.indirect or rule.cycles else lambda _: ())
+    return sorted(set(files).intersection(graph.unread()))
+
+
+def _newly_unread(rule: Rule, direction: Direction) -> list[str]:
+    """A reason for each file that could not be read, and that the rule newly binds or a bound file newly reaches."""
+    _, old, new, _ = direction
+    if not (new.unread() and (unread := Numbering(_unread_within_reach(rule, new))).numbers):
+        return []
+    had, has, was_bound = old.routes.reached(unread), new.routes.reached(unread), set(_bound(rule, old))
+    # A new file that nothing includes closes no cycle of files, and a direct ban looks at no file but the bound ones.
+    files = (file for file in _bound(rule, new) if rule.indirect or rule.cycles or file in unread.numbers)
+    files = (file for file in files if rule.cycles != "files" or new.includers(file))
+    gained = union(has.by(file) & ~(had.by(file) if file in was_bound else 0) for file in files)
+    return [sentences.not_read(new.path(each)) for each in unread.members(gained)]
 
 
 def _check(rule: Rule) -> BanCheck | CycleCheck:
@@ -86,7 +155,7 @@ def _of_change(rule: Rule, direction: Direction, breach: Breach) -> Violation:
     """Ties a violation to the include that made or mended it, or else names the move that did."""
     change, before, after, added = direction
     violation = _violation(rule, after, breach)
-    text = violation.text + (sentences.WAS_CONDITIONAL if breach.was_conditional else "")
+    text = violation.text + (sentences.was_conditional(breach.conditions) if breach.was_conditional else "")
     if include := added.get(breach.edge):
         return violation._replace(text=text, location=include.location or violation.location, cause=include.cause)
     old, new = (before, after) if change == "added" else (after, before)

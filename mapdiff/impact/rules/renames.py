@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.search.graph import SearchGraph
-from mapdiff.impact.search.walks import Test
 from mapdiff.options import Rule
+from mapdiff.project.walks import Test
 
 
 def without_allowed(graph: SearchGraph, rule: Rule) -> SearchGraph:

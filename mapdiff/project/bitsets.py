@@ -10,7 +10,7 @@ from itertools import compress
 from operator import or_
 from typing import Generic
 
-from mapdiff.impact.search.walks import N, Test, groups
+from mapdiff.project.walks import N, Test, groups
 
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
 
@@ -32,7 +32,8 @@ class Numbering:
     """Gives each of some files a bit."""
 
     def __init__(self, files: Iterable[str]) -> None:
-        self.numbers = {file: number for number, file in enumerate(dict.fromkeys(files))}
+        self._files = list(dict.fromkeys(files))
+        self.numbers = {file: number for number, file in enumerate(self._files)}
 
     def bit(self, file: str) -> int:
         return 1 << self.numbers[file] if file in self.numbers else 0
@@ -41,7 +42,9 @@ class Numbering:
         return bool(bits & self.bit(file))
 
     def members(self, bits: int) -> list[str]:
-        return list(compress(self.numbers, f"{bits:b}".encode()[::-1].translate(_FLAGS)))
+        if bits.bit_count() * 20 < bits.bit_length():
+            return [self._files[number] for number in set_bits(bits)][::-1]
+        return list(compress(self._files, f"{bits:b}".encode()[::-1].translate(_FLAGS)))
 
     def where(self, test: Test) -> int:
         """The files that pass."""

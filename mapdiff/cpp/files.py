@@ -1,0 +1,125 @@
+"""The C and C++ files of two revisions: which differ, which moved, and which are reported. They are read on demand."""
+
+import functools
+from collections.abc import Sequence
+
+from mapdiff.age import AGES, NEW, OLD
+from mapdiff.cpp.moves import Move, find_moves
+from mapdiff.cpp.outlines import Outlines
+from mapdiff.cpp.paths import folder_prefix
+from mapdiff.cpp.tree import MOST_TIED, Tree
+from mapdiff.inputs.revision import SourcePair
+from mapdiff.options import Options, matcher
+from mapdiff.project.endings import PathEndings, endings_of
+from mapdiff.project.suffixes import is_c, is_code, may_be_included
+from mapdiff.project.walks import walk
+
+
+class SourceFiles:
+    def __init__(self, pair: SourcePair, options: Options) -> None:
+        self.pair, self.settings = pair, options.build
+        self.changed = frozenset(pair.changed())
+        self.outlines = Outlines(pair, self.changed, options.progress)
+        old, new = self.trees = (
+            Tree(pair.old, OLD, self.outlines, self.settings),
+            Tree(pair.new, NEW, self.outlines, self.settings),
+        )
+        old.other, new.other = new, old
+        self._inputs = tuple(map(folder_prefix, self.settings.input or ["."]))
+        self._is_excluded = matcher((*self.settings.exclude, *options.exclude))
+        self._leading_to_changes = functools.cache(lambda fits: [each for each in fits if old.near_changes.by(each)])
+
+    def is_reported(self, path: str) -> bool:
+        return f"{path}/".startswith(self._inputs) and self.is_selected(path)
+
+    def is_selected(self, path: str) -> bool:
+        """Whether it is reported, or left out by `input` alone."""
+        return not self._is_excluded(path) and self.pair.is_selected(path)
+
+    @functools.cached_property
+    def unmatched_inputs(self) -> list[str]:
+        """The entries of `input` in which the new revision has no source, though it has some elsewhere."""
+        paths = self.pair.new.paths() if self.settings.input else ()
+        code = [f"{path}/" for path in paths if is_c(path) or is_code(path) or "." not in path.rpartition("/")[2]]
+        pairs = zip(self.settings.input, self._inputs, strict=False)
+        return (
+            [entry for entry, start in pairs if not any(path.startswith(start) for path in code)]
+            if any(map(is_c, paths))
+            else []
+        )
+
+    def fits_to_try(self, path: str, fits: tuple[str, ...]) -> Sequence[str]:
+        """Of the files that fit an include alike. Of very many, only those that are on a chain with a changed file."""
+        return fits if len(fits) <= MOST_TIED or path in self._behind_changes else self._leading_to_changes(fits)
+
+    @functools.cached_property
+    def _behind_changes(self) -> set[str]:
+        return set(walk(self.changed, lambda path: self.trees[NEW].named.get(path, ())))
+
+    @functools.cached_property
+    def _suspects(self) -> list[str]:
+        """The changed paths that may matter to an include."""
+        return sorted(filter(may_be_included, self.changed))
+
+    @functools.cached_property
+    def may_differ(self) -> bool:
+        """False if the changed files alone show that all includes are as they were. Then no other file is read."""
+        if not all(tree.has(path) for path in self._suspects for tree in self.trees):
+            return True  # A file or link has come or gone, so an unchanged include may find another.
+        for age in AGES:
+            self.outlines.load(age, self._suspects, as_included=True)
+        old, new = self.trees
+        return any(old.outline(path).digest != new.outline(path).digest for path in self._suspects)
+
+    @functools.cached_property
+    def read_paths(self) -> set[str]:
+        """The files that either revision reads for its name or includes."""
+        return {path for tree in reversed(self.trees) for path in tree.named}
+
+    @functools.cached_property
+    def changed_files(self) -> list[str]:
+        """The paths, old and new, of the files that differ. A link is no file."""
+        return [path for path in self._suspects if self._is_file(path) and self._is_read(path)]
+
+    def _is_file(self, path: str) -> bool:
+        return any(tree.has(path) for tree in self.trees)
+
+    def _is_read(self, path: str) -> bool:
+        """Whether a changed file is read for its name, or is included. Only all other files can tell the latter."""
+        if is_c(path) and not self.trees[NEW].is_hidden(path):
+            return True
+        is_worth_asking = self.may_differ or any(
+            path in self.outlines.errors[age] or not self.trees[age].outline(path).is_empty for age in AGES
+        )
+        return is_worth_asking and path in self.read_paths
+
+    @functools.cached_property
+    def moves(self) -> list[Move]:
+        old, new = self.pair.old, self.pair.new
+        return find_moves(old, new, self.changed_files) if old.paths() else []
+
+    @functools.cached_property
+    def new_paths(self) -> dict[str, str]:
+        """For each file that has left its old path."""
+        return {each.old: each.new for each in self.moves if not each.leaves_forwarder}
+
+    @functools.cached_property
+    def files(self) -> list[str]:
+        """The files of both revisions, each by its last path."""
+        return sorted({self.new_paths.get(path, path) for path in self.read_paths})
+
+    @functools.cached_property
+    def _endings(self) -> PathEndings:
+        return PathEndings(
+            {*self.pair.new.paths(), *(self.new_paths.get(path, path) for path in self.pair.old.paths())}
+        )
+
+    def short_name(self, file: str) -> str:
+        """The shortest end of a file's path that no other file's path has, or else all of it."""
+        unique = (end for end in endings_of(file) if set(self._endings.ending_in(end)) <= {file})
+        return next(unique, file if "/" in file else f"./{file}")
+
+    def unreadable(self) -> dict[str, str]:
+        """The changed files that could not be compared, each with the cause."""
+        paths = filter(self.is_reported, self.changed_files)
+        return {path: errors[path] for path in paths for errors in self.outlines.errors if path in errors}
