@@ -5,5 +5,6 @@ escaping. The other modules hold what formats share:
 
 - Order: `outline` (entries in sections), `blocks` (the same as lines), `summary` (one screen), `annotations` (each on
   its line of source).
-- Sentences: `verdict` (the whole), `words` (one entry), `effects` (what follows from it), `cost` and `maps`.
+- Sentences: `headline` (the whole), `words` (one entry), `effects` (what follows from it), `cost_words` and
+  `map_words`.
 """

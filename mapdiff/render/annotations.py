@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
-from mapdiff.render import cost, effects, outline, verdict, words
+from mapdiff.render import cost_words, effects, headline, outline, words
 from mapdiff.render.outline import Entry
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
@@ -143,10 +143,10 @@ def _leftovers(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]
 
 
 def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
-    kind = Kind("cut", "Costly include", cost.CUT_CAVEAT)
-    for each in cost.best_cuts(report)[:most]:
-        text, where = cost.cut(each, report), words.path_and_line(each.location)
-        lines = text + words.aside(where), cost.CUT_CAVEAT
+    kind = Kind("cut", "Costly include", cost_words.CUT_CAVEAT)
+    for each in cost_words.best_cuts(report)[:most]:
+        text, where = cost_words.cut(each, report), words.path_and_line(each.location)
+        lines = text + words.aside(where), cost_words.CUT_CAVEAT
         yield Annotation(kind, kind.level, text, lines, *_spots(each.location, Spot(), report, locate))
 
 
@@ -166,6 +166,6 @@ def remarks(report: Report, *, verbose: bool) -> list[str]:
     """What has no place in the new revision: cost, debt, the docs' verdict, and the costliest headers."""
     most = None if verbose else _MOST_OF_A_REVISION
     mended = (f"mended: {each.text}" for each in report.fixed[:most])
-    headers = (cost.header(each, report) for each in report.headers[:most])
+    headers = (cost_words.header(each, report) for each in report.headers[:most])
     leftovers = (f"leftover: {path}" for path in (report.docs.leftovers if verbose and report.docs else ()))
-    return [*verdict.standing(report, verbose=verbose), *mended, *headers, *leftovers]
+    return [*headline.standing(report, verbose=verbose), *mended, *headers, *leftovers]

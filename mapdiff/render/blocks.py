@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mapdiff.render import cost, effects, maps, outline, words
+from mapdiff.render import cost_words, effects, map_words, outline, words
 from mapdiff.render.outline import Entry, Section
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
@@ -33,7 +33,7 @@ class Block(NamedTuple):
 def _line(entry: Entry, report: Report, *, verbose: bool) -> Line:
     item, about = entry.item, words.about(entry.item)
     if report.single and isinstance(item, Cause | Finding):
-        about = maps.area(item.place.id, item.place.line, item.change) or about
+        about = map_words.area(item.place.id, item.place.line, item.change) or about
     below = effects.consequences(item, report, verbose=verbose)
     return Line(words.title(entry), words.where(entry), entry, about, tuple(below))
 
@@ -65,13 +65,13 @@ def _by_rule(violations: Block, *, verbose: bool) -> list[Block]:
 
 def _ranked_by_cost(report: Report) -> list[Block]:
     """The headers and the cuts as tables, whose titles say what the figures are."""
-    lines = f"lines, {cost.vagueness(report.cost)}".rstrip(", ")
+    lines = f"lines, {cost_words.vagueness(report.cost)}".rstrip(", ")
     costs = (
         Line(f"{each.header.text}, in {plural(each.sources, 'source')}", figure=each.cost) for each in report.headers
     )
     savings = (
-        Line(cost.include_of(each), words.path_and_line(each.location), figure=each.cost)
-        for each in cost.best_cuts(report)
+        Line(cost_words.include_of(each), words.path_and_line(each.location), figure=each.cost)
+        for each in cost_words.best_cuts(report)
     )
     return [Block(f"Costliest headers, in {lines}", tuple(costs)), Block(f"Best cuts, in {lines}", tuple(savings))]
 

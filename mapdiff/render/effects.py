@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from mapdiff.render import cost
+from mapdiff.render import cost_words
 from mapdiff.render.outline import Item, is_long, widest_reach
 from mapdiff.render.words import FEW, aside, at_least, names, path_and_line
 from mapdiff.report import Report
@@ -127,7 +127,7 @@ def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
         lines = [cause.signature, brought(cause), reach_of(cause)]
     is_free = bool(cause.weight and cause.weight.exact and not cause.weight.lines)
     if verbose or not (is_free and is_long(report)):  # In a long report, half the includes would say so.
-        lines.append(cost.weight(cause, report.cost))
+        lines.append(cost_words.weight(cause, report.cost))
     return lines
 
 

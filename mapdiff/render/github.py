@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mapdiff.render import annotations, maps, verdict, words
+from mapdiff.render import annotations, headline, map_words, words
 from mapdiff.render.annotations import Annotation, Locate, Spot
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause
@@ -72,13 +72,13 @@ def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[st
 
 def _closing(level: str, report: Report) -> str:
     """The verdict, with all that has no place of its own. Empty where the other annotations say everything."""
-    layout = maps.layout(report.maps)
+    layout = map_words.layout(report.maps)
     warnings = (f"Warning: {each}" for each in words.other_warnings(report))
     remarks = annotations.remarks(report, verbose=False)
     said = [*warnings, *remarks, *([f"Layout: {layout}."] if layout else []), *report.notes]
-    had_input = verdict.compared_anything(report) or report.errors or report.from_sources
+    had_input = headline.compared_anything(report) or report.errors or report.from_sources
     if said or level != "notice" or report.changed_pages or not had_input:
-        return command(level, verdict.line(report), *said)
+        return command(level, headline.line(report), *said)
     return ""
 
 
@@ -95,5 +95,5 @@ def render(
         commands += _commands(level, [each for each in found if _level(each) == level], room)
     log = annotations.remarks(report, verbose=True) if verbose else []
     log += [words.why(each, report) for each in report.chains]
-    plain = (words.line_start(words.printable(line)) + "\n" for line in (*log, verdict.line(report)))
+    plain = (words.line_start(words.printable(line)) + "\n" for line in (*log, headline.line(report)))
     return "".join((*commands, _closing(closing, report), *plain))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from mapdiff.render import blocks, effects, maps, markdown_text, mermaid, outline, verdict, words
+from mapdiff.render import blocks, effects, headline, map_words, markdown_text, mermaid, outline, words
 from mapdiff.render import summary as summaries
 from mapdiff.render.blocks import Block, Line
 from mapdiff.render.markdown_text import prose
@@ -72,7 +72,7 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[_List]:
 
 
 def _map_row(diff: MapDiff) -> str:
-    cells = markdown_text.path(diff.path), diff.status, prose(maps.summary(diff))
+    cells = markdown_text.path(diff.path), diff.status, prose(map_words.summary(diff))
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
@@ -125,7 +125,7 @@ def _screen(report: Report, remarks: Sequence[str], room: int, *, verbose: bool)
 
 def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -> str:
     """What stands under the heading of a whole report on a change."""
-    if layout := maps.layout(report.maps):
+    if layout := map_words.layout(report.maps):
         remarks = [f"layout: {layout}", *remarks]
     if outline.is_long(report):
         opening, diagram = "".join(_fitted(room, _nested(summaries.of_change(report, alone=False)))), ""
@@ -141,8 +141,8 @@ def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -
 
 def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False, verbose: bool = False) -> str:
     """With `summary`, the summary alone. `limit` is in bytes."""
-    title = prose(verdict.line(report)) if report.at else verdict.line(report)  # Only `at` comes from the input.
-    heading = f"### mapdiff: {title}\n" + _within(limit // 4, _remarks(verdict.standing(report, verbose=verbose)))
+    title = prose(headline.line(report)) if report.at else headline.line(report)  # Only `at` comes from the input.
+    heading = f"### mapdiff: {title}\n" + _within(limit // 4, _remarks(headline.standing(report, verbose=verbose)))
     room = limit - len(heading.encode()) - _HEADINGS_BYTES
     remarks = [f"warning: {each}" for each in words.other_warnings(report)] + [f"note: {each}" for each in report.notes]
     return heading + (_screen if report.at or summary else _body)(report, remarks, room, verbose=verbose)

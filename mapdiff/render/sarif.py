@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote
 
-from mapdiff.render import annotations, verdict, words
+from mapdiff.render import annotations, headline, words
 from mapdiff.render.annotations import Annotation, Kind, Locate, Spot
 from mapdiff.render.json import Object, harmless
 from mapdiff.render.markdown_text import prose
@@ -73,7 +73,7 @@ def _invocation(report: Report, left_out: int, *, verbose: bool) -> Object:
     if left_out:
         said.append(("warning", f"{plural(left_out, 'more result')} left out, to stay within GitHub's limit"))
     said += [("warning", each) for each in report.warnings]
-    notes = verdict.line(report), *annotations.remarks(report, verbose=verbose), *report.notes
+    notes = headline.line(report), *annotations.remarks(report, verbose=verbose), *report.notes
     said += [("note", each) for each in notes]
     return {
         "executionSuccessful": True,

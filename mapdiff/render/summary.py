@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mapdiff.render import blocks, cost, effects, outline, verdict, words
+from mapdiff.render import blocks, cost_words, effects, headline, outline, words
 from mapdiff.render.blocks import Block, Line
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
@@ -56,7 +56,7 @@ def _shared_out(found: Sequence[Block], rows: int, most: int) -> list[Block]:
 
 def _heaviest(report: Report) -> Block:
     weighed = sorted(filter(outline.lines_weighed, report.causes), key=outline.lines_weighed, reverse=True)
-    lines = (Line(f"{each.text}: {cost.weight(each, report.cost)}") for each in weighed)
+    lines = (Line(f"{each.text}: {cost_words.weight(each, report.cost)}") for each in weighed)
     return Block(_COST, tuple(lines))
 
 
@@ -74,7 +74,7 @@ def of_change(report: Report, *, alone: bool) -> list[Block]:
     found = _without_details(
         [*(blocks.of_section(each, report) for each in listed), _heaviest(report), _widest(report)]
     )
-    rows = _ROWS - len(counted) - len(verdict.standing(report))
+    rows = _ROWS - len(counted) - len(headline.standing(report))
     return ([Block("Changes", tuple(counted))] if counted else []) + _shared_out(found, rows, _MOST_OF_ONE_LIST)
 
 
@@ -90,7 +90,7 @@ def on_one_screen(report: Report, remarks: Sequence[str], *, verbose: bool) -> t
     if report.at:
         return _of_revision(report, remarks, verbose=verbose)
     found = of_change(report, alone=True)
-    used = 1 + len(verdict.standing(report)) + sum(1 + len(block.lines) for block in found)
+    used = 1 + len(headline.standing(report)) + sum(1 + len(block.lines) for block in found)
     return found, _within(_MOST_LINES - used, remarks, "the full report")
 
 
@@ -98,12 +98,12 @@ def _of_revision(report: Report, remarks: Sequence[str], *, verbose: bool) -> tu
     if report.chains and not verbose:  # The answer to --why takes the place of the lists on cost.
         report = report._replace(headers=(), cuts=())
     whole = blocks.of_revision(report, verbose=verbose)
-    caveat = [cost.CUT_CAVEAT] if report.cuts else []
+    caveat = [cost_words.CUT_CAVEAT] if report.cuts else []
     if verbose:
         return whole, [*caveat, *remarks]
     whole = _without_details(whole)
     closing = [*caveat, *_within(3, remarks, "the report with --verbose")]
-    rows = _SCREEN - 1 - len(verdict.standing(report)) - len(closing)
+    rows = _SCREEN - 1 - len(headline.standing(report)) - len(closing)
     if _shared_out(whole, rows, rows) == whole:
         return whole, closing
     return _shared_out(whole, rows - 1, rows), [*closing, "With --verbose, every list is whole."]

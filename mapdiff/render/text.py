@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.render import blocks, effects, maps, outline, verdict, words
+from mapdiff.render import blocks, effects, headline, map_words, outline, words
 from mapdiff.render import summary as summaries
 from mapdiff.render.blocks import Block, Line
 from mapdiff.report import Report
@@ -67,11 +67,11 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
 
 
 def _standing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
-    return (("", line) for line in verdict.standing(report, verbose=verbose))
+    return (("", line) for line in headline.standing(report, verbose=verbose))
 
 
 def _overview(report: Report, found: Iterable[Block], *, verbose: bool) -> Iterator[StyledLine]:
-    yield "bold", verdict.line(report)
+    yield "bold", headline.line(report)
     yield from _standing(report, verbose=verbose)
     for block in found:
         yield "bold", block.title
@@ -100,7 +100,7 @@ def _closing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     elif not outline.is_long(report):
         yield from (("", each) for each in effects.joint_reach(report))
     yield from _chains(report)
-    if layout := maps.layout(report.maps):
+    if layout := map_words.layout(report.maps):
         yield "quiet", f"layout: {layout}"
     yield from (("quiet", note) for note in _notes(report))
     if verbose:
@@ -115,7 +115,7 @@ def _indented(lines: Iterable[StyledLine]) -> Iterator[StyledLine]:
 
 def _single(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     diff = report.maps[0]
-    yield "bold", maps.heading(diff)
+    yield "bold", map_words.heading(diff)
     yield from _indented(_sections(report, verbose=verbose))
     if not report.real_changes:
         seen = " in the part that the patch holds" if diff.partial else ""
@@ -125,18 +125,18 @@ def _single(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
             yield "quiet", f"  {'let in' if sign == '+' else 'pushed out'}: {words.names(capped)}"
     yield from _indented(_closing(report, verbose=verbose))
     if verbose:
-        yield from maps.details(diff)
+        yield from map_words.details(diff)
 
 
 def _tree(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     for diff in report.maps if verbose else ():
         if diff.status != "error":
             renamed = f" (was {diff.old_path})" if diff.old_path not in (None, diff.path) else ""
-            yield "bold", f"{diff.path}{renamed}: {diff.status}, {maps.heading(diff)}"
-            yield from maps.details(diff)
+            yield "bold", f"{diff.path}{renamed}: {diff.status}, {map_words.heading(diff)}"
+            yield from map_words.details(diff)
     yield from _sections(report, verbose=verbose)
     yield from _closing(report, verbose=verbose)
-    yield "bold", verdict.line(report)
+    yield "bold", headline.line(report)
 
 
 def styled(style: str, text: str, *, colour: bool) -> str:

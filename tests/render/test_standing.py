@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mapdiff.render import cost, github, markdown, sarif, text, verdict
+from mapdiff.render import cost_words, github, headline, markdown, sarif, text
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Debt, Include, Violation
@@ -93,7 +93,7 @@ def test_each_format_says(render, fields, said):
 )
 def test_the_verdict_sums_up_the_sources_and_takes_no_more_lines(kinds, said):
     found = report(*(cause(f"{number}.h", "b.h", in_source=kind) for number, kind in enumerate(kinds)))
-    assert (verdict.outcome(found), len(text.render(found).splitlines())) == (said, len(kinds) + 1)
+    assert (headline.outcome(found), len(text.render(found).splitlines())) == (said, len(kinds) + 1)
 
 
 def test_each_change_says_how_it_stands_to_the_source(render):
@@ -111,7 +111,7 @@ def test_each_change_says_how_it_stands_to_the_source(render):
     ],
 )
 def test_debt(debt, fixed, said):
-    assert verdict.debt(report(debts=(Debt("light", debt),), fixed=fixed), verbose=True) == [
+    assert headline.debt(report(debts=(Debt("light", debt),), fixed=fixed), verbose=True) == [
         f'rule "light": {each}' for each in said
     ]
 
@@ -127,7 +127,7 @@ def test_debt(debt, fixed, said):
     ],
 )
 def test_cost(weighed, said):
-    assert cost.total(report(cost=weighed)) == said
+    assert cost_words.total(report(cost=weighed)) == said
 
 
 @pytest.mark.parametrize(
@@ -236,7 +236,7 @@ def test_one_revision(render):
         "rule HEAD: v0.h",
     ]
     said += ["c0.h → b.h", "h0.h", "900", "in 3 sources", "x0.h → heavy.h", "800", "src/x0.h:7"]
-    assert [each for each in (*said, cost.CUT_CAVEAT) if each not in shown] == []
+    assert [each for each in (*said, cost_words.CUT_CAVEAT) if each not in shown] == []
     assert ("x39.h" in shown, "h39.h" in shown) == (False, False)
     assert all(each in render(revision(40), verbose=True) for each in ("v39.h", "c39.h", "h39.h", "x39.h", "remark 39"))
 

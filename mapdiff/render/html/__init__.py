@@ -6,10 +6,10 @@ import string
 from html import escape
 from importlib import resources
 
-from mapdiff.render import text, verdict
-from mapdiff.render.html import summary
+from mapdiff.render import headline, text
+from mapdiff.render.html import overview
 from mapdiff.render.html.data import encode
-from mapdiff.render.html.reach import ReachLists
+from mapdiff.render.html.reach_lists import ReachLists
 from mapdiff.render.html.views import views
 from mapdiff.report import Report
 
@@ -35,25 +35,25 @@ def _permit(source: str) -> str:
 def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
     """`folders` are the addresses that the paths of the old and the new pages start from, where those are on disk."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    lead, _, gaps = verdict.outcome(report).partition(". ")
+    lead, _, gaps = headline.outcome(report).partition(". ")
     reach_lists = ReachLists(report)
-    shown, notes = views(report, reach_lists), summary.notes(report)
+    shown, notes = views(report, reach_lists), overview.notes(report)
     return string.Template(_joined("page.html")).substitute(
         style=style,
         script=script,
         style_permit=_permit(style),
         script_permit=_permit(script),
-        lead=summary.text(lead.rstrip(".")),
+        lead=overview.text(lead.rstrip(".")),
         lead_length="long" if len(lead) > _LONGEST_LARGE_HEADLINE else "",
-        gaps=summary.text(gaps),
-        tally=summary.text(verdict.compared(report)),
-        built_from=summary.text(verdict.built_from(report)),
+        gaps=overview.text(gaps),
+        tally=overview.text(headline.compared(report)),
+        built_from=overview.text(headline.built_from(report)),
         maps_title="Unread" if report.from_sources else "Maps",
         entries_title="Findings" if report.at else "Changes",
         as_text=escape(text.render(report)),
         notes="".join(notes),
         note_count=len(notes),
         notes_tone="warning" if report.warnings else "",
-        summary=summary.render(report, shown, reach_lists, _joined("matrix.html")),
+        summary=overview.render(report, shown, reach_lists, _joined("matrix.html")),
         data=encode(report, shown, reach_lists.all, folders),
     )

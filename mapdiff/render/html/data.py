@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from mapdiff.render import cost, effects, outline, words
+from mapdiff.render import cost_words, effects, outline, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.maps import encode_map
+from mapdiff.render.html.drawings import encode_map
+from mapdiff.render.html.matrix import encode_shape
 from mapdiff.render.html.packing import Texts, compact, deflated
-from mapdiff.render.html.reach import ReachList
-from mapdiff.render.html.shape import encode_shape
+from mapdiff.render.html.reach_lists import ReachList
 from mapdiff.render.html.views import View
 from mapdiff.report import Report, difference
 from mapdiff.report.basics import Ref
@@ -53,7 +53,7 @@ def _pages(finding: Finding, folders: Sequence[str], texts: Texts) -> object:
 def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> dict[str, object]:
     """An empty field is left out, since a report can have thousands of entries."""
     entry, item = view.entry, view.entry.item
-    weight = cost.weight(item, report.cost) if isinstance(item, Cause) else ""
+    weight = cost_words.weight(item, report.cost) if isinstance(item, Cause) else ""
     below = weight or next(iter(effects.consequences(item, report) if entry.role == "change" else ()), "")
     found: dict[str, object] = {
         "address": view.address,

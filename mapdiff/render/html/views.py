@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.render import effects, outline, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.reach import ReachLists, Sentence
+from mapdiff.render.html.reach_lists import ReachLists, Sentence
 from mapdiff.render.outline import Entry, Section
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause, Finding

@@ -1,7 +1,7 @@
 """Every count of files that the page gives leads to a list of just so many."""
 
 from mapdiff.render import effects
-from mapdiff.render.html.reach import ReachLists
+from mapdiff.render.html.reach_lists import ReachLists
 from tests.graphs import impact
 from tests.impact.test_impact_laws import SEEDS, revisions
 from tests.reports import report

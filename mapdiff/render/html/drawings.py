@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from mapdiff.render import maps, words
+from mapdiff.render import map_words, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.packing import Texts, columns, deflated
 from mapdiff.render.html.pictures import picture
@@ -29,7 +29,7 @@ def _simplified(route: Sequence[Point]) -> list[Point]:
 
 def _alteration(altered: Alteration) -> str:
     """Without the values of a link, which are mostly hashes. Pointing at the node gives them."""
-    said = zip(altered.differences, maps.differences(altered), strict=True)
+    said = zip(altered.differences, map_words.differences(altered), strict=True)
     what = ("another link" if difference.attribute == "href" else text for difference, text in said)
     return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
 
@@ -62,14 +62,14 @@ def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differen
 def _packed(diff: MapDiff, texts: Texts) -> str | None:
     if not diff.old and not diff.new:
         return None
-    differences = {(each.id, each.line): "; ".join(maps.differences(each)) for each in diff.altered}
+    differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in diff.altered}
     old = diff.old and _drawing(diff.old, diff.removed, {}, texts)
     return deflated([old, diff.new and _drawing(diff.new, diff.added, differences, texts)])
 
 
 def _summary(diff: MapDiff) -> str:
     capped = sum(node.capped for node in (*diff.added, *diff.removed))
-    return maps.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
+    return map_words.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
 
 
 def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
@@ -78,7 +78,7 @@ def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
     return {
         "path": texts[diff.path],
         "oldPath": texts[diff.old_path or diff.path],
-        "heading": texts[diff.path if diff.error else maps.heading(diff)],
+        "heading": texts[diff.path if diff.error else map_words.heading(diff)],
         "summary": texts[_summary(diff)],
         "altered": texts.numbered([_alteration(each) for each in diff.altered if each.real][:3]),
         "status": diff.status,

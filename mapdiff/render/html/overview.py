@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from mapdiff.render import cost, maps, outline, summary, verdict, words
-from mapdiff.render.html.reach import ReachLists, Sentence
+from mapdiff.render import cost_words, headline, map_words, outline, summary, words
+from mapdiff.render.html.reach_lists import ReachLists, Sentence
 from mapdiff.render.html.views import View
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause
@@ -51,7 +51,7 @@ def _linked(sentence: Sentence) -> str:
 def notes(report: Report) -> list[str]:
     """As list items, the warnings first."""
     plain = [f"Note: {each}" for each in report.notes]
-    if layout := maps.layout(report.maps):
+    if layout := map_words.layout(report.maps):
         plain.append(f"Layout: {layout}")
     return [*(f'<li class="warning">Warning: {text(each)}</li>\n' for each in report.warnings), *_plain(plain)]
 
@@ -88,7 +88,7 @@ def _docs(report: Report, views: Sequence[View]) -> str:
         return ""
     is_clean = docs.checked and not docs.leftovers and not docs.unchecked
     tone = "error" if docs.stale else "mended" if is_clean else "warning"
-    parts = [f"<h3>{text(verdict.docs(report))}</h3>"]
+    parts = [f"<h3>{text(headline.docs(report))}</h3>"]
     if docs.stale:
         rows = [_entry_row(each) for each in views if each.entry.role == "stale"]
         parts.append(f'<div id="stale" class="rows">{_rows(rows)}</div>')
@@ -121,7 +121,7 @@ def _problems(report: Report, views: Sequence[View]) -> Iterator[_List]:
         title = f'Violations of "{view.entry.group}"' if report.at and view.entry.role == "violation" else view.section
         rows.setdefault(title, []).append(_entry_row(view))
     yield from itertools.starmap(_List, rows.items())
-    yield _List("Debt", _plain(verdict.debt(report, verbose=True)))
+    yield _List("Debt", _plain(headline.debt(report, verbose=True)))
 
 
 def _weights(report: Report, views: Sequence[View]) -> _List:
@@ -131,7 +131,7 @@ def _weights(report: Report, views: Sequence[View]) -> _List:
     weighed.sort(key=lambda each: outline.lines_weighed(each[1]), reverse=True)
     bars = []
     for view, cause in weighed:
-        said = f"{_linked(view.link)} <small>{text(cost.weight(cause, report.cost))}</small>"
+        said = f"{_linked(view.link)} <small>{text(cost_words.weight(cause, report.cost))}</small>"
         bars.append(
             _bar(outline.lines_weighed(cause), outline.lines_weighed(weighed[0][1]), said, _TONES[cause.change])
         )
@@ -144,13 +144,13 @@ def _bars(rows: Sequence[tuple[int, str]]) -> list[str]:
 
 
 def _headers_and_cuts(report: Report) -> Iterator[_List]:
-    headers = [(each.cost, _link(cost.header(each, report))) for each in report.headers]
+    headers = [(each.cost, _link(cost_words.header(each, report))) for each in report.headers]
     yield _List("Costliest headers", _bars(headers), first=10)
     cuts = [
-        (each.cost, _link(cost.cut(each, report)) + _place(words.path_and_line(each.location)))
-        for each in cost.best_cuts(report)
+        (each.cost, _link(cost_words.cut(each, report)) + _place(words.path_and_line(each.location)))
+        for each in cost_words.best_cuts(report)
     ]
-    yield _List("Best cuts", _bars(cuts), cost.CUT_CAVEAT, first=10)
+    yield _List("Best cuts", _bars(cuts), cost_words.CUT_CAVEAT, first=10)
 
 
 def _plain(lines: Sequence[str]) -> list[str]:
@@ -191,11 +191,15 @@ def _why(report: Report) -> str:
 
 
 def render(report: Report, views: Sequence[View], reach_lists: ReachLists, matrix_template: str) -> str:
-    found, matrix, weight = _lists(report, views, reach_lists), _matrix(report, matrix_template), cost.total(report)
+    found, matrix, weight = (
+        _lists(report, views, reach_lists),
+        _matrix(report, matrix_template),
+        cost_words.total(report),
+    )
     contents = " · ".join(_link(listed.title, f"summary/{name}") for name, listed in found.items())
     parts = [
         _docs(report, views),
-        f"<div><p>{text(verdict.line(report))}</p>",
+        f"<div><p>{text(headline.line(report))}</p>",
         f"<p>Cost: {text(weight)}</p>" if weight else "",
         _counts(views),
         f'<p id="contents">Below the matrix: {contents}</p>' if matrix and contents else "",

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mapdiff.render import cost, outline, words
+from mapdiff.render import cost_words, outline, words
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -151,7 +151,7 @@ def built_from(report: Report) -> str:
 
 def standing(report: Report, *, verbose: bool = False) -> list[str]:
     """The lines on sources, cost, debt and docs that go with the verdict. A plain report has none."""
-    weighed, checked = cost.total(report) if verbose or cost.is_news(report) else "", docs(report)
+    weighed, checked = cost_words.total(report) if verbose or cost_words.is_news(report) else "", docs(report)
     if report.docs and report.docs.leftovers and not verbose:
         checked += " JSON and --verbose list them."
     lines = built_from(report), weighed and f"cost: {weighed}", *debt(report, verbose=verbose), checked
