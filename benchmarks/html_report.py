@@ -1,4 +1,4 @@
-"""The size of large HTML reports, and the time to their first drawing. Run it as `python -m benchmarks.run html_report`."""
+"""The size of large HTML reports, and the time to their first drawing."""
 
 import random
 import time

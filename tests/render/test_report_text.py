@@ -5,8 +5,8 @@ import json
 import jsonschema
 import pytest
 
+from mapdiff.render import headline, outline, text, words
 from mapdiff.render import json as json_format
-from mapdiff.render import outline, text, verdict, words
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
@@ -156,7 +156,7 @@ UNREADABLE = (MapDiff("a.xml", None, "error", error="cut off"),)
     ],
 )
 def test_verdict(fields, start):
-    assert verdict.line(report(**fields)).startswith(start)
+    assert headline.line(report(**fields)).startswith(start)
 
 
 def every_field():
