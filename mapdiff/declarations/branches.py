@@ -62,7 +62,7 @@ def readings(masked: str, code: str, found: Sequence[Directive], decide: Decide)
             holds = False if is_settled else decide(test)
             (dead if holds is False else live).append(span)
             is_settled = is_settled or holds is True
-        if len(live) > 1 and not all(_is_whole(code[start:end].strip()) for start, end in live):
+        if len(live) > 1 and not _stand_side_by_side(code, live, block[0][1][0]):
             in_turn.append(live)
     for turn in range(min(_MOST_READINGS, max(map(len, in_turn), default=1))):
         yield dead + [span for live in in_turn for span in live if span != live[min(turn, len(live) - 1)]]
@@ -83,6 +83,9 @@ def _blocks(masked: str, found: Sequence[Directive]) -> Iterator[list[tuple[str,
             yield [(test.replace("\\\n", " "), span) for test, span in zip(tests, spans, strict=True)]
 
 
-def _is_whole(branch: str) -> bool:
-    is_balanced = branch.count("{") == branch.count("}") and branch.count("(") == branch.count(")")
-    return is_balanced and (branch[-1:] in ("", ";", "}") or bool(_ENDS_IN_MACRO.search(branch[-200:])))
+def _stand_side_by_side(code: str, live: Sequence[Span], start: int) -> bool:
+    """Tells whether the `#if` at `start` stands between two statements, and each live branch holds whole ones."""
+    texts = [code[start:end] for start, end in live]
+    are_balanced = all(each.count("{") == each.count("}") and each.count("(") == each.count(")") for each in texts)
+    ends = (each.rstrip()[-200:] for each in (code[max(0, start - 1000) : start], *texts))
+    return are_balanced and all(each[-1:] in ("", ";", "{", "}", ":") or _ENDS_IN_MACRO.search(each) for each in ends)

@@ -171,6 +171,8 @@ def _class_or_enum(parts: list[Tokens], key: int, *, has_brace: bool) -> Head | 
     if not has_brace:
         is_forward = len(words) == 1 or (all(map(is_macro, words[:-1])) and parts[key][0] == "class")
         return Head("plain") if is_forward and ("typedef",) not in parts else None
+    if ("<",) in parts[colon:]:  # The brace is among a base's arguments, as in `bool_constant<is_small<T>{}>`.
+        return Head("goes on")
     name = next((piece for piece in words if not is_macro(piece)), words[-1] if words else ())
     marks = types.marks_in([piece[0] for piece in (*parts[:key], *words) if piece != name and is_name(piece)])
     marks |= {"final"} & {piece[0] for piece in parts[key:colon]}
@@ -211,7 +213,8 @@ def _function_or_variables(parts: list[Tokens], has_brace: bool, class_name: str
         parts = [*parts[: at + 1], ("=",), parts[at + 1][1:-1], *parts[at + 2 :]]
     found = list(_variables(parts))
     is_macro_statement = is_name(parts[0]) and all(is_macro(piece) or piece[0] == "(" for piece in parts[1:])
-    return Head("plain" if found or is_macro_statement or "~" in firsts else "unread", found)
+    is_padding = firsts[-2:-1] == [":"]  # A bit-field without a name.
+    return Head("plain" if found or is_macro_statement or is_padding or "~" in firsts else "unread", found)
 
 
 def _without_spare_brackets(parts: list[Tokens]) -> list[Tokens]:

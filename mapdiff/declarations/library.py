@@ -118,7 +118,7 @@ class Library:
 
 def _may_declare(text: str, name: str) -> bool:
     """Tells whether a name stands as it would in its declaration, which is much quicker than reading the file."""
-    at = text.find(name)
+    at = text.find(name) if name else -1
     while at >= 0:
         before, end = text[max(0, at - 60) : at], at + len(name)
         is_word = not (before[-1:].isalnum() or before[-1:] == "_")

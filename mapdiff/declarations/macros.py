@@ -18,8 +18,16 @@ _MAX_TOKENS_IN_A_FILE = 1_000_000
 _MAX_DEPTH = 60
 _DEFINE = re.compile(r"#[ \t]*+define[ \t]++(\w++)((?>(?:[^\n]*\\\n)*)[^\n]*+)")
 _STRUCTURE = word_set("{ } ; namespace typedef template using requires public protected private operator")
-_ANNOTATIONS = SPECIFIERS | word_set("noexcept throw override final alignas const = default delete")
-_QT = {"Q_DECLARE_FLAGS": "(F, E) typedef QFlags<E> F;", "Q_DECL_OVERRIDE": " override", "Q_DECL_NOEXCEPT": " noexcept"}
+_ANNOTATIONS = SPECIFIERS | word_set("noexcept throw override final alignas const")
+_WELL_KNOWN = {
+    "_Pragma": "(text)",
+    "__pragma": "(text)",
+    "Q_DECLARE_FLAGS": "(F, E) typedef QFlags<E> F;",
+    "Q_DECL_OVERRIDE": " override",
+    "Q_DECL_NOEXCEPT": " noexcept",
+    "MOCK_METHOD": "(result, name, parameters, ...) result name parameters",
+}
+"""What matters of some macros that compilers, Qt and GoogleMock define. A project's copy of those is passed over."""
 
 
 class Macro(NamedTuple):
@@ -60,7 +68,7 @@ class Macros:
     """The macros that are known at one point of a file."""
 
     def __init__(self, included: Mapping[str, str]) -> None:
-        self._known = {**_QT, **included}
+        self._known = {**included, **_WELL_KNOWN}
         self._own: dict[str, str] = {}
         self._kept: dict[str, bool] = {}
         self._left, self._left_in_file = MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
@@ -198,6 +206,8 @@ def _is_annotation(tokens: Sequence[str]) -> bool:
         token = tokens[at]
         if token == "[" or (token == "(" and at):
             at = closing(tokens, at)
+        elif token == "=":  # As in `= delete`.
+            at += 2
         elif token in _ANNOTATIONS or token == '"C"' or (token[0] == "_" and not token.startswith("__int")):
             at += 1
         else:

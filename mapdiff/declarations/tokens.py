@@ -193,7 +193,9 @@ def _end_of_angles(tokens: Sequence[str], start: int, *, in_body: bool) -> int:
 def _is_comparison(tokens: Sequence[str], at: int) -> bool:
     """A constant such as `N` is rarely a template, and certainly none if too few `>` are left to close it."""
     before = tokens[at - 1]
-    if not is_word(before) or before == "value":
+    if not is_word(before):
         return True
+    if not before.isupper() and before != "value":
+        return False
     near = tokens[max(0, at - _LONGEST_TEMPLATE_ARGUMENTS) : at + _LONGEST_TEMPLATE_ARGUMENTS]
-    return before.isupper() and near.count("<") > near.count(">")
+    return near.count("<") > near.count(">")
