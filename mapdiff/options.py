@@ -35,6 +35,8 @@ class Rule(NamedTuple):
     max_cost: Budget | None = None
     message: str = ""
     level: Literal["error", "warning"] = "error"
+    is_edited: bool | None = None
+    """Whether the change adds or edits the rule. None if the config belongs to neither revision."""
 
 
 class BuildSettings(NamedTuple):

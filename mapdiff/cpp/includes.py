@@ -87,9 +87,8 @@ class Includes:
         """The macros of those tests that an includer may know, each with the headers that test it."""
 
         def may_be_known(name: str) -> bool:
-            writes = self.macros.all_writes(name)
-            is_set = any(each.macro != UNKNOWN and not each.is_default for _, each in writes)
-            return is_set or name in LANGUAGE_MACROS or bool(writes and self.macros.compiler)
+            is_set = any(each.macro != UNKNOWN and not each.is_default for _, each in self.macros.all_writes(name))
+            return is_set or name in LANGUAGE_MACROS or self.macros.compiler is not None
 
         return {name: union(tests.values()) for name, tests in self._open_tests.items() if may_be_known(name)}
 

@@ -92,7 +92,7 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
         before = stored.read(old, "old") if old else stored.before_renaming(commits)
         return before, used if is_on_disk else stored.read(new, "new")
 
-    return Case(compare, used, edit)
+    return Case(compare, used, edit, is_tracked=True)
 
 
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:

@@ -1,5 +1,6 @@
 """Runs a comparison under its config, and says whether it passes."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
 from mapdiff.gate.subjects import Case, Subject, why_never_met
 from mapdiff.inputs.revision import some
+from mapdiff.options import Rule
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -70,6 +72,14 @@ def _deletes_rules(case: Case) -> bool:
     return bool(edit and edit[OLD].options.rules)
 
 
+def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
+    """That tells a rule which is renamed with its folder from a folder which is renamed into a rule."""
+    with contextlib.suppress(MapdiffError):  # `judge` warns of it.
+        if rules and ((edit := case.edit()) or case.is_tracked):
+            return [rule._replace(is_edited=edit is not None and rule not in edit[OLD].options.rules) for rule in rules]
+    return rules
+
+
 def _with_config_edit(outcome: Outcome, case: Case, subject: Subject, request: Request, used: Config) -> Outcome:
     if not (edit := case.edit()):
         return outcome
@@ -89,7 +99,7 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     # A change that deletes the last rule is still compared, so that the report names what that excuses.
     if (no_rules := _lack_of_rules(used)) and not _deletes_rules(case):
         raise MapdiffError(no_rules)
-    report = case.compare(used.options)
+    report = case.compare(used.options._replace(rules=_marked_if_edited(used.options.rules, case)))
     if reason := no_rules or _not_looked_for(report, used):
         report = report._replace(warnings=(*report.warnings, reason))
     outcome = Outcome(report, used.fail_on, bool(reason))

@@ -37,12 +37,15 @@ class Files:
         pass
 
 
-def compared(old, changes, **settings):
+def pair_of(old, changes):
     """`changes` is laid over `old`, and None deletes a file."""
     new = {path: text for path, text in (old | changes).items() if text is not None}
     changed = {path for path in changes if old.get(path) != new.get(path)}
-    pair = SourcePair(Files(old), Files(new), (), lambda: changed)
-    sources = Sources(pair, Options(build=BuildSettings(**settings)))
+    return SourcePair(Files(old), Files(new), (), lambda: changed)
+
+
+def compared(old, changes, **settings):
+    sources = Sources(pair_of(old, changes), Options(build=BuildSettings(**settings)))
     return SimpleNamespace(
         sources=sources, graphs=sources.graphs, edges=sources.changed_edges, warnings=doubts.warnings(sources)
     )

@@ -219,3 +219,13 @@ def test_docs(repo, monkeypatch):
     repo.commit({".mapdiff.toml": rule}, docs=SAMPLES / "edged/old")
     repo.commit({".mapdiff.toml": rule + 'allow = [["series.h", "<algorithm>"]]'}, docs=SAMPLES / "edged/new")
     assert [each.rule for each in judged(gate.Commits("HEAD~1..HEAD"), kinds=None)[1].excused] == ["light"]
+
+
+@pytest.mark.parametrize(("pattern_before", "status"), [("legacy/*", 1), ("util/*", 0)])
+@pytest.mark.parametrize("keys", ['from = ["{}"]\nforbid = ["log.h"]', 'from = ["main.cpp"]\nforbid = ["{}"]'])
+def test_a_renamed_folder_has_old_violations_only_if_the_rule_is_renamed_too(repo, keys, pattern_before, status):
+    for folder, pattern in ("util", pattern_before), ("legacy", "legacy/*"):
+        files = {f"{folder}/a.h": '#include "log.h"\nint a;\n', "log.h": "", "main.cpp": '#include "a.h"\n'}
+        repo.commit({"util/a.h": None} | files | {".mapdiff.toml": f'[[rule]]\nname = "r"\n{keys.format(pattern)}'})
+    done = run("--git", "HEAD^!", "--build", "--kind", "include", "--fail-on", "rule", cwd=repo.path)
+    assert done.returncode == status

@@ -81,7 +81,8 @@ def weights(
     found = {}
     for done, (cause, includes) in enumerate(by_cause.items()):
         progress("weighing includes", done, len(by_cause))
-        gains = [gain for each in directions[includes[0].change] for gain in each.through(includes)]
+        # An include with other macros is both added and removed, and is weighed as added.
+        gains = [gain for each in directions[min(each.change for each in includes)] for gain in each.through(includes)]
         found[cause] = Weight(len(gains), sum(lines for lines, _ in gains), all(is_exact for _, is_exact in gains))
     return found
 

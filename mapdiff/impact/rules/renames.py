@@ -6,6 +6,7 @@ from posixpath import basename, dirname, join
 from typing import NamedTuple
 
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
+from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import Rule
 from mapdiff.project.walks import Test
@@ -58,13 +59,18 @@ def across_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> tuple[Sear
 def _new_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
     """Of the files whose pattern was renamed along with them. Otherwise their old violations would all look new.
 
-    The signs are that the new path fits a pattern which no old path does, and the old path none that is left unused.
+    The signs are that the rule is edited, and that the new path fits a pattern which no old path does. Where the old
+    config is not known, a file's own forbidden includes count as new, since nothing shows that the rule bound it.
     """
-    arrived, emptied = _unmatched(patterns_of(rule), old), _unmatched(patterns_of(rule), new)
+    if rule.is_edited is False:
+        return {}
+    arrived, tests = _unmatched(patterns_of(rule), old), [path_test([each]) for each in patterns_of(rule)]
+    offenders = set() if rule.is_edited or rule.cycles else {file for file, _ in Bans(rule).banned_includes(new)}
     return {
         file: after
         for file, before, after in renames
-        if any(test(after) for test in arrived) and not any(test(before) for test in emptied)
+        if any(test(after) for test in arrived) and file not in offenders
+        if not any(test(before) and not test(after) for test in tests)
     }
 
 

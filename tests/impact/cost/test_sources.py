@@ -161,3 +161,53 @@ def test_the_compiler_runs_only_for_cost_and_never_from_the_repository(tmp_path,
         (tmp_path / "runs").write_text("")
         done = run("--git", "HEAD", "--build", "--kind", "include", *options, cwd=repo.path)
         assert (done.returncode, len((tmp_path / "runs").read_text())) == (status, runs), done.stderr
+
+
+@pytest.mark.parametrize("name", ["ops.def", "Ops"])
+def test_a_budget_is_checked_when_only_a_file_of_another_name_grows(tmp_path, name):
+    old = {"a.cc": f'#include "{name}"\n', name: "OP(a)\n"}
+    (violation,) = compare(tmp_path, old, old | {name: "OP(a)\n" * 30}, budget(10)).violations
+    assert violation.location.path == name
+
+
+def test_a_header_of_a_newer_standard_is_weighed_with_that_standard(tmp_path, monkeypatch):
+    sides = {"a.cc": ""}, {"a.cc": "#include <ranges>\n"}
+    unasked = compare(tmp_path, *sides).cost.added
+    monkeypatch.setenv("CXX", "g++ -std=gnu++20")
+    assert unasked == compare(tmp_path, *sides).cost.added
+
+
+def test_only_the_source_that_defines_a_macro_pays_for_what_it_switches_on(tmp_path):
+    old = {"x.h": "#ifdef X_IMPLEMENTATION\n#include <map>\n#endif\n", "a.cc": "", "x.cc": '#include "x.h"\n'}
+    new = old | {"a.cc": '#include "x.h"\n', "x.cc": '#define X_IMPLEMENTATION\n#include "x.h"\n'}
+    weights = {each.text: each.weight for each in compare(tmp_path, old, new).causes}
+    assert weights == {"a.cc now includes x.h": (1, 3, True)}
+    assert compare(tmp_path, old, new).cost.added > 10_000
+
+
+def test_new_sources_outside_the_input_break_no_budget(tmp_path):
+    old = {"src/a.h": "#include <map>\n", "src/a.cc": '#include "a.h"\n'}
+    new = old | {"src/a.h": "#include <map>\nint a;\n"} | {f"tests/t{at}.cc": '#include "a.h"\n' for at in (1, 2)}
+    report = compare(tmp_path, old, new, budget(10) + '[build]\ninput = ["src"]')
+    assert (report.violations, report.cost.added, report.cost.sources) == ((), 1, 1)
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_new_or_deleted_header_weighs_its_own_lines_too(tmp_path, is_new):
+    sides = [{"a.cc": "\n", "c.h": ""}, {"a.cc": '#include "b.h"\n', "b.h": '#include "c.h"\n' * 50, "c.h": ""}]
+    report = compare(tmp_path, *(sides if is_new else sides[::-1]))
+    assert [each.weight.lines for each in report.causes] == [50, 50]
+    assert report.cost.added + report.cost.removed == 50
+
+
+def test_a_copy_of_another_project_comes_last(tmp_path):
+    files = {"a.cc": '#include "a.h"\n', "a.h": "int a;\n", "test/gtest-1.11.0/g.h": "#include <map>\n"}
+    report = mapdiff.survey(".", repository=write(tmp_path, files | {"test/gtest-1.11.0/g.cc": '#include "g.h"\n'}))
+    assert (report.headers[0].header.text, report.cuts[0].source.text) == ("a.h", "a.cc")
+
+
+def test_a_figure_with_branches_that_no_build_takes_together_is_no_lower_bound(tmp_path):
+    text = '#include "config.h"\n#include <missing/lib.h>\n#if A\n#include <map>\n#else\n#include <regex>\n#endif\n'
+    old = {"config.h.in": "#cmakedefine A\n", "a.cc": ""}
+    cost = compare(tmp_path, old, old | {"a.cc": text}).cost
+    assert (cost.exact, cost.may_be_less) == (False, True)
