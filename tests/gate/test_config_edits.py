@@ -1,5 +1,7 @@
 """A change may loosen its own rules, but each violation that it excuses by that is named."""
 
+import shutil
+
 import pytest
 
 import mapdiff
@@ -226,6 +228,7 @@ def test_docs(repo, monkeypatch):
 def test_a_renamed_folder_has_old_violations_only_if_the_rule_is_renamed_too(repo, keys, pattern_before, status):
     for folder, pattern in ("util", pattern_before), ("legacy", "legacy/*"):
         files = {f"{folder}/a.h": '#include "log.h"\nint a;\n', "log.h": "", "main.cpp": '#include "a.h"\n'}
-        repo.commit({"util/a.h": None} | files | {".mapdiff.toml": f'[[rule]]\nname = "r"\n{keys.format(pattern)}'})
+        shutil.rmtree(repo.path / "util", ignore_errors=True)
+        repo.commit(files | {".mapdiff.toml": f'[[rule]]\nname = "r"\n{keys.format(pattern)}'})
     done = run("--git", "HEAD^!", "--build", "--kind", "include", "--fail-on", "rule", cwd=repo.path)
     assert done.returncode == status

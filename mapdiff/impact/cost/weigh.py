@@ -57,7 +57,9 @@ def weigh_change(
         for rule in options.rules
         if rule.max_cost
     ]
-    notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
+    # Where no source gains or loses a header, those that were not weighed are as they were.
+    told = missing if any(any(part.read.values()) for part in differences) else []
+    notes = caveats.weight_note(told, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.conditions_note(differences, "the headers' lines that came or went")
     is_over = any(isinstance(verdict, budget.Exceeded) for _, verdict in verdicts)
     blame = _to_blame(pairs, changed, weights) if is_over else _NO_BLAME

@@ -211,3 +211,9 @@ def test_a_figure_with_branches_that_no_build_takes_together_is_no_lower_bound(t
     old = {"config.h.in": "#cmakedefine A\n", "a.cc": ""}
     cost = compare(tmp_path, old, old | {"a.cc": text}).cost
     assert (cost.exact, cost.may_be_less) == (False, True)
+
+
+@pytest.mark.parametrize(("edit", "notes"), [("int a;\n", 0), ("#include <map>\n", 1)])
+def test_what_was_not_weighed_is_named_only_if_headers_come_or_go(tmp_path, edit, notes):
+    old = {"a.cc": "#include <missing/lib.h>\n"}
+    assert len(compare(tmp_path, old, {"a.cc": old["a.cc"] + edit}).notes) == notes
