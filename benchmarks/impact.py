@@ -10,8 +10,8 @@ import time
 
 from benchmarks.timing import MAPDIFF, answer, growth, megabytes
 from mapdiff import config_file
+from mapdiff.cpp.conditions import Term
 from mapdiff.impact.assess import assess, survey
-from mapdiff.project.conditions import Term
 from tests.graphs import Graph, changes
 from tests.support import write
 from tests.synthetic import include_map, page, with_include

@@ -4,9 +4,9 @@ A project is a dict from each file's key to the keys that it includes. A key tha
 In the text of a project, `b.h?X&!Y` is an include under two conditions, and `~X` a condition that does not last.
 """
 
+from mapdiff.cpp.conditions import ALWAYS, Term
 from mapdiff.impact.assess import assess, survey
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
-from mapdiff.project.conditions import ALWAYS, Term
 from mapdiff.report.basics import Location, Ref
 
 

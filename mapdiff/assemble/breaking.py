@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.options import matcher
-from mapdiff.project.suffixes import is_compiled
 
 _NOT_FOR_USERS = re.compile(
     r"(?i)(?:^|/)(?:\w+[-_])?(?:(?:unit_?)?tests?|testing|testsuite|examples?|samples?|demos?)/"

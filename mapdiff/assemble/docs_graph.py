@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from mapdiff.age import NEW, Age
 from mapdiff.assemble.docs_includes import DocsIncludes
+from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.impact.graph import IncludeGraph
-from mapdiff.project.conditions import ALWAYS, Ways
 from mapdiff.report.basics import Change, Location, Ref
 
 

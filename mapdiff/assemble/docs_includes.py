@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterator
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.changes import WordedDocs
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.maps.claims.model import CHANGES, Belief, Claim, Dependency, Entity, Key
-from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Change, Location
 
 

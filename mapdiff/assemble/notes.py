@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.assemble.selection import Selection
+from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import STALE
@@ -13,7 +14,6 @@ from mapdiff.inputs.revision import Revisions, some
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options
-from mapdiff.project.suffixes import is_c_like, is_code
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import MapDiff

@@ -7,12 +7,12 @@ from mapdiff.assemble.breaking import Public
 from mapdiff.assemble.files import FileWriter
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.sources import IncludeChange, Sources
+from mapdiff.cpp.suffixes import is_c
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
-from mapdiff.project.suffixes import is_c
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
 from mapdiff.report.maps import MapDiff

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.maps.claims.model import Claim, Dependency, Entity, Key
 from mapdiff.maps.explain.site import EditedSite
-from mapdiff.project.names import template_arguments
+from mapdiff.maps.labels import template_arguments
 from mapdiff.report.basics import Ref, plural
 
 _VERBS = {

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD
+from mapdiff.cpp.endings import endings_of
 from mapdiff.cpp.includes import ResolvedLine
 from mapdiff.cpp.lookup import Resolution, normalized
 from mapdiff.cpp.sources import Sources
+from mapdiff.cpp.suffixes import is_c
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import some, suffix
-from mapdiff.project.endings import endings_of
-from mapdiff.project.suffixes import is_c
 
 _MOST = 10
 _MOST_IN_ALL = 2

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, Macros, expand, predefined
-from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both
 
 __all__ = ["UNDEFINED", "UNKNOWN", "Macro", "Macros", "predefined", "ways_to"]
 

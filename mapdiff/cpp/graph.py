@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from mapdiff.age import OLD, Age
+from mapdiff.cpp.conditions import ALWAYS, Passage, Term, Ways
 from mapdiff.cpp.files import SourceFiles
 from mapdiff.cpp.includes import Includes
 from mapdiff.cpp.macros import Compiler, TreeMacros
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.project.conditions import ALWAYS, Passage, Term, Ways
-from mapdiff.project.suffixes import is_c, is_compiled
+from mapdiff.cpp.suffixes import is_c, is_compiled
 from mapdiff.report.basics import Location, Ref
 
 

@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both
 from mapdiff.cpp.expansion import UNKNOWN, Macro, names_in
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import END, TreeMacros
 from mapdiff.cpp.outline import Include
 from mapdiff.cpp.preprocess import IncludeLine, merged
-from mapdiff.project.bitsets import union
-from mapdiff.project.conditions import ALWAYS, NEVER, Passage, Term, both
-from mapdiff.project.suffixes import LANGUAGE_MACROS
+from mapdiff.cpp.suffixes import LANGUAGE_MACROS
+from mapdiff.graphs.bitsets import union
 
 
 class ResolvedLine(NamedTuple):

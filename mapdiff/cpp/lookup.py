@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.paths import BUNDLED, Fit, Paths, folder_prefix
+from mapdiff.cpp.suffixes import is_c, made_from
 from mapdiff.cpp.system_headers import is_standard_header, is_system_header
-from mapdiff.project.suffixes import is_c, made_from
 
 _TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
 _APART = re.compile(rf"(?i)(?:^|/)(?:(?P<test>(?:\w+[-_])?(?:{_TEST_WORDS}))|examples?|samples?|demos?|\.[^/]+)/")

@@ -9,16 +9,16 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, outside_brackets, predefined
 from mapdiff.cpp.expressions import PRECEDENCE
 from mapdiff.cpp.outline import Include, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor, Surroundings
+from mapdiff.cpp.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
 from mapdiff.cpp.tree import Tree
+from mapdiff.graphs.bitsets import Reached, union
+from mapdiff.graphs.walks import groups
 from mapdiff.options import BuildSettings
-from mapdiff.project.bitsets import Reached, union
-from mapdiff.project.conditions import ALWAYS, Ways
-from mapdiff.project.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
-from mapdiff.project.walks import groups
 
 END = sys.maxsize
 """A line after all others."""

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank, decode
+from mapdiff.cpp.suffixes import made_from
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
-from mapdiff.project.suffixes import made_from
 
 _INCLUDE = re.compile(r'#\s*(?:include|import)\w*\s*["<](?:[^">]*[/\\])?([^">]*)')
 _BOILERPLATE = re.compile(

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, defined_as, names_in
 from mapdiff.cpp.lexer import Directive, directives
-from mapdiff.project.walks import walk
+from mapdiff.graphs.walks import walk
 
 Form = Literal["quotes", "brackets", "macro", "module"]
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.outline import Outline, read_outline
+from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Progress
-from mapdiff.project.suffixes import is_compiled, made_from
 
 
 class Outlines:

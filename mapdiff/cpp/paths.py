@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.project.endings import PathEndings, ends_in
-from mapdiff.project.suffixes import made_from
+from mapdiff.cpp.endings import PathEndings, ends_in
+from mapdiff.cpp.suffixes import made_from
 
 _LINKS_IN_A_ROW = 8
 BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps|[^/]+-\d+(?:\.\d+)+)/")

@@ -5,12 +5,12 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both, either
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, names_in
 from mapdiff.cpp.expressions import MOST_WAYS, ways_to
 from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
 from mapdiff.cpp.system_headers import is_library_macro
-from mapdiff.project.conditions import ALWAYS, NEVER, Term, Ways, both, either
-from mapdiff.project.walks import walk
+from mapdiff.graphs.walks import walk
 
 _LINE = operator.attrgetter("line")
 _MOST_ALIASES = 4

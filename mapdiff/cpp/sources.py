@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
+from mapdiff.cpp.conditions import Term, further_ways
 from mapdiff.cpp.files import SourceFiles
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.includes import Includes
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.inputs.revision import SourcePair, some
 from mapdiff.options import Options
-from mapdiff.project.conditions import Term, further_ways
 from mapdiff.report.basics import Change
 
 

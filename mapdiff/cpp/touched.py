@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from mapdiff.cpp.suffixes import is_c, may_be_included
 from mapdiff.inputs.revision import SourcePair, SourceTree, suffix
-from mapdiff.project.suffixes import is_c, may_be_included
 
 _DIRECTIVE = re.compile(rb"""#\s*(?:(?:include|import)\w*\s*["<A-Z_]|define\s|undef\s)|\bimport\s+["<]""")
 

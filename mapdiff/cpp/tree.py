@@ -12,10 +12,10 @@ from mapdiff.cpp.outline import Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.cpp.suffixes import is_c, made_from
+from mapdiff.graphs.bitsets import Numbering, Reached
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.options import BuildSettings
-from mapdiff.project.bitsets import Numbering, Reached
-from mapdiff.project.suffixes import is_c, made_from
 
 MOST_TIED = 16
 """Of more files that fit an include alike, only so many are searched for the macros that it may write."""

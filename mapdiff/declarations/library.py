@@ -11,13 +11,13 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, predefined, ways_to
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.sources import Sources
+from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import branches, macros
 from mapdiff.declarations.model import Declaration, SourceFile
 from mapdiff.declarations.reader import read_file
 from mapdiff.declarations.spelling import bare
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
-from mapdiff.project.suffixes import C_SUFFIXES, is_compiled
 
 _MOST_NEIGHBOURS = 60
 _HEADER_SUFFIXES = tuple(each for each in C_SUFFIXES if not is_compiled(f"a{each}"))

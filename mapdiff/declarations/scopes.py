@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.heads import ACCESS, Head, read_head
 from mapdiff.declarations.macros import TooLarge
 from mapdiff.declarations.model import Body, Declaration
 from mapdiff.declarations.spelling import as_text, join_scopes
 from mapdiff.declarations.statements import Block, Statement, Statements
 from mapdiff.declarations.tokens import flat, is_name, is_word, looks_like_macro, pieces, spell, split, tokenize_part
-from mapdiff.project.suffixes import is_compiled
 
 _DEEPEST = 100
 _MOST_BRACES_IN_A_HEAD = 300

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.library import Library
 from mapdiff.declarations.model import Declaration, Unread
 from mapdiff.declarations.spelling import bare, scope_parts
@@ -11,7 +12,6 @@ from mapdiff.diff.includes import FilePair
 from mapdiff.diff.model import Edit
 from mapdiff.diff.sameness import WORD
 from mapdiff.diff.subtract import compare_declarations
-from mapdiff.project.suffixes import is_compiled
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
 """Objective-C, assembly, grammars and interfaces have includes, but their declarations are not those of C."""

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.conditions import Term, Ways, further_ways
 from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
-from mapdiff.project.conditions import Term, Ways, further_ways
 
 FilePair = tuple[str | None, str | None]
 """A file's old and new path. It is new or deleted if one is None."""

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Body, Declaration
 from mapdiff.declarations.spelling import bare, join_scopes, scope_parts
 from mapdiff.diff.merge import family
 from mapdiff.diff.sameness import WORD, Sameness, overload, share, template_overload
-from mapdiff.project.suffixes import is_compiled
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import as_text, bare, scope_parts
 from mapdiff.diff.sameness import WORD, overload, share, template_overload
-from mapdiff.project.suffixes import is_compiled
 
 _MOST_CANDIDATES = 50
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.lookup import Declared, Listed, main_name
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.alterations import alterations
@@ -14,7 +15,6 @@ from mapdiff.diff.merge import merged
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.renames import find_renames, is_pulled_up
 from mapdiff.diff.sameness import Sameness
-from mapdiff.project.suffixes import is_compiled
 
 _FEWEST_FOLDED = 3
 """So many things that went the same way are one edit, as when a header is split."""

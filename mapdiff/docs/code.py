@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.endings import PathEndings, may_name
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at, include_edits
 from mapdiff.diff.model import Edit
 from mapdiff.docs.texts import Texts
-from mapdiff.project.endings import PathEndings, may_name
 
 _WORD = re.compile(r"\w+")
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.code import Code
 from mapdiff.doxygen.paths import SourcePaths
-from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
 
 
 def _words(text: str | None) -> set[str]:

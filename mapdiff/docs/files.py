@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import Age
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 from mapdiff.doxygen import agreement, kinds, names
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.paths import SourcePaths
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 
 _FEW = 2
 

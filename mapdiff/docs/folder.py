@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.suffixes import is_code
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.docs import generator
@@ -20,7 +21,6 @@ from mapdiff.maps.explain.site import SiteMaps
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair
 from mapdiff.options import Options
-from mapdiff.project.suffixes import is_code
 
 if TYPE_CHECKING:
     from mapdiff.docs.pages import ReadPages

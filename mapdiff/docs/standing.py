@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD
+from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import directives
 from mapdiff.cpp.preprocess import include_lines
+from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration, SourceFile
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.errors import MapdiffError
-from mapdiff.project.endings import may_name
-from mapdiff.project.suffixes import is_c_like
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
 

@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.endings import endings_of
 from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.sources import Sources
+from mapdiff.cpp.suffixes import is_c, is_c_like, may_be_included
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.docs.files import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
@@ -17,8 +19,6 @@ from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, SourcePair
 from mapdiff.options import Options
-from mapdiff.project.endings import endings_of
-from mapdiff.project.suffixes import is_c, is_c_like, may_be_included
 
 Reader = Literal["source", "listing", "includes", "none"]
 """With `includes`, the text is made up from the list on the file's page or in the XML. With `none`, it is the same in

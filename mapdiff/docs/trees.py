@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.age import AGES, OLD, Age
 from mapdiff.cpp.lexer import decode
+from mapdiff.cpp.suffixes import is_code
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, Origin, SourceTree
-from mapdiff.project.suffixes import is_code
 
 
 class TextTree:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from mapdiff.cpp.code import Code
+from mapdiff.cpp.conditions import ALWAYS
+from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import blank, comments, directives
 from mapdiff.cpp.preprocess import IncludeLine, include_lines
+from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.project.conditions import ALWAYS
-from mapdiff.project.endings import may_name
-from mapdiff.project.suffixes import is_c_like
 
 _NOT_COMPARED = re.compile(r"[^!-~]+")
 """White space, which TAB_SIZE changes, and all beyond ASCII, which depends on INPUT_ENCODING."""

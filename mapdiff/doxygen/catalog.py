@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.doxygen import names
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
-from mapdiff.project.model import Link
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.index import Row

@@ -2,10 +2,10 @@
 
 import functools
 import re
+from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES
 from mapdiff.inputs.revision import has_page_suffix
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import PROSE_SUFFIXES
 
 _CHARACTERS = {
     "_": "_",
@@ -19,6 +19,20 @@ _COMPOUND = re.compile(r"(class|struct|union|interface|protocol|category|excepti
 _INDEXES = ("classes", "namespaces", "concepts", "interfaces", "structs", "exceptions")
 CUT_LENGTH = 128
 """A name this long is its first 96 characters and the MD5 of the whole."""
+
+
+class Link(NamedTuple):
+    """Where the docs describe something."""
+
+    href: str
+    """Relative to the HTML root, without `$` or a tag file's path."""
+    key: str | None
+    """The same for one thing under every naming setting. None for a SHORT_NAMES counter, which identifies nothing."""
+    name: str | None
+    stem: str = ""
+    """The page's name without directory, `_source` or extension."""
+    anchor: str = ""
+    external: bool = False
 
 
 def _decode(found: re.Match[str]) -> str:

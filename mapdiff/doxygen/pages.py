@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mapdiff import limits
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
-from mapdiff.project.model import Link
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.index import Row

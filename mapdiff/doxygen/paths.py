@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from mapdiff.project.endings import PathEndings
+from mapdiff.cpp.endings import PathEndings
 
 
 class _Shift(NamedTuple):

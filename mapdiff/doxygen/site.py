@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
-from mapdiff.project.model import Link
 
 
 def read_if_any(revision: Revision, path: str) -> bytes | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from mapdiff.project.conditions import Passage, Ways
+from mapdiff.cpp.conditions import Passage, Ways
 from mapdiff.report.basics import Change, Location, Ref
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
 from mapdiff.report.shape import Shape

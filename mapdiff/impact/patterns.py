@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from mapdiff.cpp.suffixes import made_from
+from mapdiff.graphs.walks import Test
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import NAME, Rule, matcher
-from mapdiff.project.suffixes import made_from
-from mapdiff.project.walks import Test
 
 _MARK = "\0"
 

@@ -3,13 +3,13 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
+from mapdiff.graphs.walks import walk
 from mapdiff.impact.cycles.find import CycleFinder, cyclic_links
 from mapdiff.impact.cycles.units import Units, component_namer
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.rules.check import Verdict
 from mapdiff.impact.search.graph import Edge, SearchGraph
 from mapdiff.options import Rule
-from mapdiff.project.walks import walk
 from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
 
 MOST_INCLUDES_LISTED = 60_000

@@ -33,7 +33,7 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
 
 def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
     """Counts their changed files in a note, and refuses a project that has nothing else."""
-    from mapdiff.project.suffixes import is_c, is_other_language
+    from mapdiff.cpp.suffixes import is_c, is_other_language
 
     changed = pair.changed()
     others = [path for path in changed if is_other_language(path) or path.endswith((".m", ".mm"))]

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
+from mapdiff.graphs.walks import walk
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.impact.search.routes import file_of
-from mapdiff.project.walks import walk
 from tests.cpp.trees import graph_of
 from tests.support import need, write
 

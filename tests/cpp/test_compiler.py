@@ -10,7 +10,7 @@ import pytest
 from mapdiff.cpp import compiler
 from mapdiff.cpp.compiler import ask_compiler
 from mapdiff.cpp.compiler_output import Language
-from mapdiff.project.walks import walk
+from mapdiff.graphs.walks import walk
 from tests.support import write
 
 CXX, C = Language.CXX, Language.C

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.project.conditions import both
+from mapdiff.cpp.conditions import both
 from tests.cpp.trees import graph_of, includes_of
 
 NEVER = None

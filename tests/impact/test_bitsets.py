@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mapdiff.project.bitsets import Numbering, columns
+from mapdiff.graphs.bitsets import Numbering, columns
 
 
 @pytest.mark.parametrize("most_in_a_row", [2, 300], ids=["sparse", "dense"])

@@ -7,8 +7,8 @@ from itertools import pairwise, product
 
 import pytest
 
+from mapdiff.cpp.conditions import ALWAYS, Term
 from mapdiff.options import Rule
-from mapdiff.project.conditions import ALWAYS, Term
 from tests.graphs import Graph, changes, edges, impact, state
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "160")))

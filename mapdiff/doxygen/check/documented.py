@@ -6,17 +6,17 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.code import Code, include_lines, read_code
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.agreement import first_line_that_differs, unlisted_includes, unwritten_includes
 from mapdiff.doxygen.check.links import resolved
 from mapdiff.doxygen.check.output import Output, read_whole
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader, Parsed
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import some
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import PROSE_SUFFIXES, is_c_like
 
 _GRAPH_WITH_MAP = re.compile(rb'<img src="([^"]+)\.\w+"[^<>]*usemap=[^<>]*></div>\s*<map[^<>]*>((?:\s*<area[^<>]*>)*)')
 _COORDS = re.compile(rb'coords="([^"]*)')

@@ -3,8 +3,8 @@
 import enum
 import re
 
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES
 from mapdiff.doxygen import kinds, names
-from mapdiff.project.suffixes import PROSE_SUFFIXES
 
 
 class Role(enum.Enum):

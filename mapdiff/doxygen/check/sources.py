@@ -4,13 +4,13 @@ import functools
 import posixpath
 import re
 
+from mapdiff.cpp.endings import PathEndings
 from mapdiff.cpp.lexer import decode, directives
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.doxygen.check.filters import Filters
 from mapdiff.doxygen.expected import ExpectedFiles
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourceTree
-from mapdiff.project.endings import PathEndings
 
 _DIGIT_SEPARATOR = re.compile(r"(?<=[0-9A-Fa-f])'(?=[0-9A-Fa-f]{2})")
 

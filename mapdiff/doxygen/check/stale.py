@@ -7,17 +7,17 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD
+from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import decode
+from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.doxygen.agreement import first_line_that_moved
 from mapdiff.doxygen.check.documented import Documented, FileDocs
 from mapdiff.doxygen.check.output import Output
 from mapdiff.doxygen.check.sources import CheckedSources
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, Revisions, SourceTree, suffix
-from mapdiff.project.endings import may_name
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import is_c_like
 from mapdiff.report.docs import StaleFile
 
 _NOT_FOUND = "not found among the sources"

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff import limits
+from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, split_name, without_arguments
@@ -17,7 +18,6 @@ from mapdiff.doxygen.parse.markup import decode, parse_html
 from mapdiff.doxygen.parse.page import content_of, is_cut_off, words
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
-from mapdiff.project.suffixes import is_c_like
 
 _MEMBER_PAGE = re.compile(r"(.+)_g?a[0-9a-f]{32}")
 _ROW_NAME = re.compile(rb"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?([^<>]*)")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_code
 from mapdiff.doxygen.run.doxyfile import Doxyfile, adapted, read_doxyfile
 from mapdiff.doxygen.run.warnings import Logged, new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
@@ -24,7 +25,6 @@ from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Origin, Revisions, some
 from mapdiff.options import Progress
 from mapdiff.programs import Process, Scratch, find_program
-from mapdiff.project.suffixes import PROSE_SUFFIXES, is_code
 from mapdiff.report.docs import DoxygenWarning
 
 TIME_LIMIT = 3600

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import is_code
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import as_text, is_inside, read_file
 from mapdiff.programs import find_program
-from mapdiff.project.suffixes import is_code
 
 _LOOKS = (
     *("HTML_HEADER", "HTML_FOOTER", "HTML_STYLESHEET", "HTML_EXTRA_STYLESHEET", "HTML_EXTRA_FILES"),

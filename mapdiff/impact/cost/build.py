@@ -9,12 +9,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
+from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.system_headers import is_system_header
+from mapdiff.graphs.bitsets import Reached, set_bits, union
+from mapdiff.graphs.walks import groups
 from mapdiff.impact.graph import CompiledGraph, IncludeGraph
 from mapdiff.impact.search.routes import Node, Routes, file_of
-from mapdiff.project.bitsets import Reached, set_bits, union
-from mapdiff.project.conditions import ALWAYS
-from mapdiff.project.walks import groups
 
 _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from mapdiff.graphs.bitsets import union
 from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.search.routes import file_of
-from mapdiff.project.bitsets import union
 
 _NOTABLE_SHARE = 0.05
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.graphs.bitsets import set_bits, union
 from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.search.routes import Node
 from mapdiff.options import Progress
-from mapdiff.project.bitsets import set_bits, union
 from mapdiff.report.cost import Cost, Weight
 
 

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from mapdiff.cpp.compiler import ask_compiler
 from mapdiff.cpp.compiler_output import Language, Library
+from mapdiff.cpp.conditions import ALWAYS
+from mapdiff.graphs.walks import walk
 from mapdiff.impact.cost.build import Build, Frozen, Headers, Scope
 from mapdiff.impact.graph import ChangedInclude, CompiledGraph
 from mapdiff.options import Progress
-from mapdiff.project.conditions import ALWAYS
-from mapdiff.project.walks import walk
 
 _RESERVED = re.compile(r"_[A-Z_]")
 """Such a name, as `_WIN32`, is the compiler's to define, and so is no option."""

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal
 
+from mapdiff.cpp.conditions import ALWAYS, Ways
+from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.impact.patterns import name_in, path_test
 from mapdiff.impact.search.graph import Edge, SearchGraph
 from mapdiff.impact.search.routes import Routes
 from mapdiff.options import NAME
-from mapdiff.project.conditions import ALWAYS, Ways
-from mapdiff.project.suffixes import is_compiled, made_from
 from mapdiff.report.basics import Ref
 
 UnitKind = Literal["files", "directories", "modules", "components"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from mapdiff.graphs.bitsets import Numbering
+from mapdiff.graphs.walks import Test, reverse, walk
 from mapdiff.impact.reach.gains import AllGains, Gains
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import Progress, matcher
-from mapdiff.project.bitsets import Numbering
-from mapdiff.project.walks import Test, reverse, walk
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Reach
 

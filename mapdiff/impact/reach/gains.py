@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.graphs.bitsets import Numbering, columns
+from mapdiff.graphs.walks import walk
 from mapdiff.impact.search.graph import Direction, Edge
 from mapdiff.impact.search.routes import file_of
-from mapdiff.project.bitsets import Numbering, columns
-from mapdiff.project.suffixes import is_compiled
-from mapdiff.project.walks import walk
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget
 # of headers to list, with a least number for each.

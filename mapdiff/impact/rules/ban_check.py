@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
+from mapdiff.cpp.conditions import further_ways, worded
 from mapdiff.impact import sentences
 from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.indirect import Detours, NewChain, new_chains
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
-from mapdiff.project.conditions import further_ways, worded
 
 
 class BanCheck:

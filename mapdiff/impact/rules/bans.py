@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from mapdiff.graphs.walks import Test, reverse, walk
 from mapdiff.impact.patterns import Patterns
 from mapdiff.impact.search.graph import Edge, SearchGraph
 from mapdiff.options import Rule
-from mapdiff.project.walks import Test, reverse, walk
 
 
 class Ban(NamedTuple):

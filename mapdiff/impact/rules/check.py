@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
+from mapdiff.graphs.bitsets import Numbering, union
+from mapdiff.graphs.walks import walk
 from mapdiff.impact import sentences
 from mapdiff.impact.graph import Breach, Caveat
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
@@ -15,8 +17,6 @@ from mapdiff.impact.rules.cycle_check import CycleCheck
 from mapdiff.impact.rules.renames import across_renames, without_allowed
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
 from mapdiff.options import NAME, Rule
-from mapdiff.project.bitsets import Numbering, union
-from mapdiff.project.walks import walk
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation, if_clause
 

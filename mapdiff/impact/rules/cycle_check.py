@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 
+from mapdiff.cpp.conditions import both, further_ways
 from mapdiff.impact import sentences
 from mapdiff.impact.cycles.find import (
     CycleFinder,
@@ -16,7 +17,6 @@ from mapdiff.impact.cycles.units import UnitKind, UnitLink, Units
 from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
-from mapdiff.project.conditions import both, further_ways
 
 MOST_LINKS_COUNTED = 2500
 """Counting the old cycles takes quadratic time in the links that are part of one."""

@@ -8,13 +8,13 @@ from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, further_ways
+from mapdiff.graphs.bitsets import Numbering, Reached, union
+from mapdiff.graphs.walks import paths, reverse, walk
 from mapdiff.impact.rules.bans import Ban, Bans
 from mapdiff.impact.search.builds import Reaching
 from mapdiff.impact.search.graph import Edge, SearchGraph
 from mapdiff.impact.search.routes import Node, file_of
-from mapdiff.project.bitsets import Numbering, Reached, union
-from mapdiff.project.conditions import ALWAYS, NEVER, Ways, further_ways
-from mapdiff.project.walks import paths, reverse, walk
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20

@@ -5,11 +5,11 @@ from functools import cache
 from posixpath import basename, dirname, join
 from typing import NamedTuple
 
+from mapdiff.graphs.walks import Test
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import Rule
-from mapdiff.project.walks import Test
 
 
 def without_allowed(graph: SearchGraph, rule: Rule) -> SearchGraph:

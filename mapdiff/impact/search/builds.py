@@ -1,9 +1,9 @@
 """Works out in which builds a file reaches a header, so that two revisions can be compared build by build."""
 
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either
+from mapdiff.graphs.bitsets import Numbering
+from mapdiff.graphs.walks import groups
 from mapdiff.impact.search.graph import SearchGraph
-from mapdiff.project.bitsets import Numbering
-from mapdiff.project.conditions import ALWAYS, NEVER, Ways, either
-from mapdiff.project.walks import groups
 
 MOST_WAYS_TO_A_HEADER = 256
 _MOST_ROUNDS = 8

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.impact.search.routes import Routes
-from mapdiff.project.conditions import ALWAYS
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Include
 

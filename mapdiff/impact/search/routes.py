@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from mapdiff.project.bitsets import Numbering, Reached, set_bits, union
-from mapdiff.project.conditions import ALWAYS, Passage, Term, Ways, excludes, worded
-from mapdiff.project.walks import Step, paths
+from mapdiff.cpp.conditions import ALWAYS, Passage, Term, Ways, excludes, worded
+from mapdiff.graphs.bitsets import Numbering, Reached, set_bits, union
+from mapdiff.graphs.walks import Step, paths
 
 Node = str | tuple[str, int]
 """A file, or a file with the bits of the terms that the way to it rules out."""

@@ -7,20 +7,20 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.maps import labels
 from mapdiff.maps.claims.model import RELATIONS, Belief, Entity, Key, Twins
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.project import names
 
 _MOST_NAMESAKES = 40
 
 
 def base_name(entity: Entity) -> str:
     name = entity.name or ""
-    return name.rpartition("/")[2] if entity.noun == "file" else names.unscoped(name)
+    return name.rpartition("/")[2] if entity.noun == "file" else labels.unscoped(name)
 
 
 def _can_be_edited(entity: Entity) -> bool:
-    is_anonymous = entity.noun == "class" and names.is_anonymous(entity.name or "")
+    is_anonymous = entity.noun == "class" and labels.is_anonymous(entity.name or "")
     return entity.noun in ("file", "class", "group", "function") and not is_anonymous
 
 

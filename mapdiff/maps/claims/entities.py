@@ -4,10 +4,10 @@ import functools
 
 from mapdiff.age import Age
 from mapdiff.doxygen import names
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site
 from mapdiff.maps.claims.functions import FunctionKeys, member_link
 from mapdiff.maps.claims.model import Entity, Key
-from mapdiff.project.model import Link
 from mapdiff.report.basics import Noun
 
 

@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import CALL, CALLER
+from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.maps.claims.model import Key
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Noun
 
 _HASH_LENGTH = 32

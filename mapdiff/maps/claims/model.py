@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.project.model import Link
+from mapdiff.doxygen.names import Link
 from mapdiff.report.basics import Change, Noun
 from mapdiff.report.changes import Aspect
 from mapdiff.report.maps import Difference

@@ -4,20 +4,20 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import NEW, Age
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
+from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
 from mapdiff.maps.claims.boxes import keys_in, of_box
 from mapdiff.maps.claims.entities import Entities
 from mapdiff.maps.claims.model import Belief, Dependencies, Dependency, Entity, Key, Twins
+from mapdiff.maps.labels import template_arguments
 from mapdiff.maps.match.changed_edges import changed_edges, proved_children
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair, Side, one_sided
 from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph, box_size
-from mapdiff.project.model import Link
-from mapdiff.project.names import template_arguments
-from mapdiff.project.suffixes import is_compiled
 from mapdiff.report.basics import Noun
 
 _BASES = ("public", "protected", "private")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
 from mapdiff.doxygen import names
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.claims.boxes import of_box
 from mapdiff.maps.claims.entities import Entities
 from mapdiff.maps.claims.functions import FunctionKeys
@@ -13,7 +14,6 @@ from mapdiff.maps.claims.model import RELATIONS, Belief, Dependency, Entity, Key
 from mapdiff.maps.claims.own_maps import OwnMaps
 from mapdiff.maps.match.compare import ComparedSite
 from mapdiff.maps.match.pair import MapPair, Side
-from mapdiff.project.model import Link
 from mapdiff.report.basics import Noun
 
 

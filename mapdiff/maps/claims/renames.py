@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.maps.claims.counterparts import Counterparts, base_name
 from mapdiff.maps.claims.model import RELATIONS, Claim, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.project.names import unscoped
-from mapdiff.project.suffixes import is_compiled
+from mapdiff.maps.labels import unscoped
 
 _COMMON = 32
 """A neighbour that more candidates than this share says too little to be worth the comparisons."""

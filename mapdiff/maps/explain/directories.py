@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.endings import ends_in
 from mapdiff.maps.claims.model import Claim, Entity
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.attribute import NO_MARKS, Marks
 from mapdiff.maps.match.alterations import COUNT, Altered
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Edge
-from mapdiff.project.endings import ends_in
 
 
 class Include(NamedTuple):

@@ -10,11 +10,11 @@ from mapdiff.maps.claims.counterparts import Counterparts
 from mapdiff.maps.claims.model import Claim, Dependency, Key
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.index import EditIndex, SideLookup
+from mapdiff.maps.labels import is_anonymous, template_arguments
 from mapdiff.maps.match.changed_edges import ChangedEdge, changed_edges
 from mapdiff.maps.match.gaps import unfinished
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import box_size
-from mapdiff.project.names import is_anonymous, template_arguments
 
 
 class _Candidate(NamedTuple):

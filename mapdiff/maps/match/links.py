@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen import names
+from mapdiff.doxygen.names import Link
+from mapdiff.maps.labels import unscoped
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.site import MapSite
-from mapdiff.project.model import Link
-from mapdiff.project.names import unscoped
 
 GraphPair = tuple[Graph | None, Graph | None]
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.read.graph import Graph
-from mapdiff.project.model import Link
 
 PairingKey = Callable[[Graph], Hashable]
 NewPath = Callable[[str], str]

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, INCLUDED_BY
+from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import beside
 from mapdiff.maps.read.site import MapSite
-from mapdiff.project.model import Link
 
 if TYPE_CHECKING:
     from mapdiff.maps.read.replay import IncludeList

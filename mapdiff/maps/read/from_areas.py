@@ -8,11 +8,11 @@ from operator import attrgetter
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, INHERITANCE, OTHER, Kind
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.parse.model import Area, ImageMap
 from mapdiff.maps.read import edges
 from mapdiff.maps.read.graph import Graph, absent
 from mapdiff.maps.read.kind_of import by_content, by_hash
-from mapdiff.project.model import Link
 
 _OTHER = attrgetter("other")
 _GRAPHVIZ_ID = r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)"

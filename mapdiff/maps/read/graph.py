@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.parse.model import Area
-from mapdiff.project.model import Link
 
 Edge = tuple[int, int]
 """From the node that includes, calls, derives or uses, to the other one."""

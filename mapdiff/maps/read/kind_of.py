@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import (
     CALL,
@@ -17,10 +18,9 @@ from mapdiff.doxygen.kinds import (
     OTHER,
     Kind,
 )
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.parse.model import Area, ImageMap
 from mapdiff.maps.parse.shapes import vertices
-from mapdiff.project.model import Link
-from mapdiff.project.suffixes import is_compiled
 
 
 def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DEFAULT_CAP
+from mapdiff.doxygen.names import Link
 from mapdiff.maps.parse.model import Sketch
 from mapdiff.maps.read.graph import Graph, neighbours
 from mapdiff.maps.read.overlay import overlay
-from mapdiff.project.model import Link
 
 _DEEPEST_LIMIT = 12
 

@@ -10,7 +10,7 @@ from itertools import compress
 from operator import or_
 from typing import Generic
 
-from mapdiff.project.walks import N, Test, groups
+from mapdiff.graphs.walks import N, Test, groups
 
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
 

@@ -1,1 +1,0 @@
-"""Each revision's files, classes, functions and dependencies, from a list of evidence. Start at `project.py`."""
