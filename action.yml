@@ -1,10 +1,12 @@
 name: mapdiff
-description: Report the real changes behind a diff of Doxygen docs or of C and C++ sources, and check rules on includes
+description: Review a change of Doxygen docs or of C and C++ sources, with new warnings, breaking changes and rules on includes
 branding:
   icon: map
   color: blue
 
 inputs:
+  doxyfile:
+    description: Build the docs of both revisions with this file, and compare them. It can run any program, so pull_request_target and workflow_run are refused.
   build:
     description: Whether to compare the sources of both revisions, in place of committed docs.
     default: "false"
@@ -22,16 +24,20 @@ inputs:
     description: With new, compare two directories in place of two commits.
   new:
     description: The directory that holds the new docs, or with build the new sources.
+  sources:
+    description: The old and the new revision or folder that the docs were built from. The default is the commit that each deploy's message names.
+  sources-in:
+    description: The checkout that has the docs' sources, if it is another repository.
   config:
     description: The config file, with the rules. The default is the .mapdiff.toml of the checkout, if it has one.
   exclude:
-    description: Maps to leave out, or with build sources, one glob to a line.
+    description: Files to leave out, one glob to a line.
   kind:
-    description: The kinds of graph to report, such as "include, call". The default is all. With build, "include" needs no Doxygen.
+    description: The kinds of change to report, such as "declaration, text". The default is all.
   ignore:
     description: Leave out changes to or from these names, one pattern to a line.
   fail-on:
-    description: What fails the step, such as "rule, added". Any of rule, stale, added and change, or never. The default is the config file's, or else never.
+    description: What fails the step, such as "warning, breaking". Any of warning, breaking, rule, stale, added and change, or never. The default is the config file's, or else never.
   comment:
     description: Whether to keep one comment on the pull request up to date.
     default: "false"
@@ -55,6 +61,12 @@ outputs:
   removed:
     description: How many of them are removals.
     value: ${{ steps.compare.outputs.removed }}
+  breaking:
+    description: How many of them may break code that uses the project. Empty where no declarations were compared.
+    value: ${{ steps.compare.outputs.breaking }}
+  doxygen-warnings:
+    description: The number of Doxygen's new warnings. Empty without doxyfile.
+    value: ${{ steps.compare.outputs.doxygen-warnings }}
   violations:
     description: The number of new violations of the rules, without those whose level is warning.
     value: ${{ steps.compare.outputs.violations }}
@@ -79,6 +91,9 @@ outputs:
   report:
     description: The path of the HTML report.
     value: ${{ steps.compare.outputs.report }}
+  markdown:
+    description: The path of the Markdown report, which fits a comment.
+    value: ${{ steps.compare.outputs.markdown }}
   json:
     description: The path of the JSON report.
     value: ${{ steps.compare.outputs.json }}
@@ -111,37 +126,42 @@ runs:
         install --no-index --no-deps --no-build-isolation "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
     - id: doxygen
-      name: Install Doxygen if it is needed
+      name: Install Doxygen and Graphviz if they are needed
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
-        MAPDIFF_PYTHON: ${{ steps.install.outputs.python }}
-        INPUT_BUILD: ${{ inputs.build }}
-        INPUT_CONFIG: ${{ inputs.config }}
-        INPUT_KIND: ${{ inputs.kind }}
+        INPUT_DOXYFILE: ${{ inputs.doxyfile }}
       # A self-hosted runner outlives the job, so what is installed there is its owner's choice.
       run: |
-        case "$INPUT_BUILD" in [Tt][Rr][Uu][Ee]) ;; *) exit 0 ;; esac
-        if command -v doxygen > /dev/null || [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ]; then exit 0; fi
-        if "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.only_includes 2> /dev/null; then exit 0; fi
+        if [ ! -f "$INPUT_DOXYFILE" ] || [ "${RUNNER_ENVIRONMENT:-}" != github-hosted ]; then exit 0; fi
+        # A file that includes others may leave the setting to any of them.
+        settings=$INPUT_DOXYFILE
+        if grep -qE '^\s*@INCLUDE\s*=' -- "$settings"; then settings=.; fi
+        missing=()
+        command -v doxygen > /dev/null || missing+=(doxygen)
+        if ! command -v dot > /dev/null && grep -rqIE '^\s*HAVE_DOT\s*=\s*"?YES' -- "$settings"; then missing+=(graphviz); fi
+        if [ "${#missing[@]}" = 0 ]; then exit 0; fi
         as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
         install() {
           case "$RUNNER_OS" in
-            macOS) brew install --formula doxygen ;;
-            Windows) choco install --yes --no-progress doxygen.install && echo "folder=/c/Program Files/doxygen/bin" >> "$GITHUB_OUTPUT" ;;
-            *) as_root apt-get update -qq; as_root apt-get install -qq -y --no-install-recommends doxygen ;;
+            macOS) brew install --formula "$@" ;;
+            Windows)
+              echo "folders=/c/Program Files/doxygen/bin:/c/Program Files/Graphviz/bin" >> "$GITHUB_OUTPUT"
+              choco install --yes --no-progress "${@/doxygen/doxygen.install}" ;;
+            *) as_root apt-get update -qq; as_root apt-get install -qq -y --no-install-recommends "$@" ;;
           esac
         }
         cd "$RUNNER_TEMP"
-        install || echo "::warning title=mapdiff::Doxygen could not be installed. Install it in an earlier step."
+        install "${missing[@]}" || echo "::warning title=mapdiff::Could not install ${missing[*]}. Do so in an earlier step."
     - id: compare
       name: Compare
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         MAPDIFF_PYTHON: ${{ steps.install.outputs.python }}
-        DOXYGEN_FOLDER: ${{ steps.doxygen.outputs.folder }}
+        INSTALLED: ${{ steps.doxygen.outputs.folders }}
         GIT_TERMINAL_PROMPT: "0"
+        INPUT_DOXYFILE: ${{ inputs.doxyfile }}
         INPUT_BUILD: ${{ inputs.build }}
         INPUT_CHECK_DOCS: ${{ inputs.check-docs }}
         INPUT_COST: ${{ inputs.cost }}
@@ -149,13 +169,16 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
+        INPUT_SOURCES: ${{ inputs.sources }}
+        INPUT_SOURCES_IN: ${{ inputs.sources-in }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_KIND: ${{ inputs.kind }}
         INPUT_IGNORE: ${{ inputs.ignore }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
-        INPUT_TOKEN: ${{ inputs.token }}
+        # A Doxyfile's programs can look into this step's process, so it holds the token only if it must.
+        INPUT_TOKEN: ${{ inputs.comment == 'true' && inputs.token || '' }}
       run: |
-        PATH=$PATH${DOXYGEN_FOLDER:+:$DOXYGEN_FOLDER}
+        PATH=$PATH${INSTALLED:+:$INSTALLED}
         exec "$MAPDIFF_PYTHON" -I -m mapdiff.integrations.action

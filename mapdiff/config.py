@@ -1,13 +1,16 @@
 """The one place where options are built, from the config file and from what the caller gave."""
 
 import os
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.config_file import Config, check_choices, parse
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import is_inside, read_file, read_inside
 from mapdiff.options import Options
+
+if TYPE_CHECKING:
+    from mapdiff.inputs.repository import Repository
 
 FILE_NAME = ".mapdiff.toml"
 
@@ -28,6 +31,8 @@ class Request(NamedTuple):
     """The old and the new revision or folder that the docs were built from."""
     sources_in: str | None = None
     """The repository that has those revisions, or the commits that deploy messages name."""
+    find_commit: "Callable[[Repository, str], str | None]" = lambda repository, name: repository.commit(name)
+    """Looks for such a revision. The Action also fetches it."""
 
 
 def repository_top(start: str = ".") -> str | None:

@@ -26,6 +26,7 @@ def run_action(workspace, name, event, inputs=None, *, api="", runner=None):
     assert set(inputs or ()) <= set(ACTION["inputs"])
     given = {key: expanded(about.get("default", "")) for key, about in ACTION["inputs"].items()} | (inputs or {})
     values |= {f"inputs.{key}": value for key, value in given.items()}
+    values["inputs.comment == 'true' && inputs.token || ''"] = given["token"] if given["comment"] == "true" else ""
     summary, log = temp / "summary", ""
     summary.touch()
     for step in ACTION["runs"]["steps"][1:]:

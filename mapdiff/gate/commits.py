@@ -51,7 +51,8 @@ class _Comparer(contextlib.ExitStack):
             pair = sources_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
             return pipeline.compare_sources(pair, options)
         revisions = docs_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
-        with Origins(repository, self._request.sources, self._request.sources_in) as origins:
+        request = self._request
+        with Origins(repository, request.sources, request.sources_in, request.find_commit) as origins:
             return pipeline.compare(origins.of_commits(revisions, commits), options)
 
     def compare(self, commits: ranges.Range, options: Options) -> Report:

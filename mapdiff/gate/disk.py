@@ -50,7 +50,7 @@ def _compare_docs(revisions: Revisions, subject: Paths | Patch, request: Request
     from mapdiff.inputs.repository import Repository
 
     here = Repository(subject.directory if isinstance(subject, Patch) else ".")
-    with Origins(here, request.sources, request.sources_in) as origins:
+    with Origins(here, request.sources, request.sources_in, request.find_commit) as origins:
         if isinstance(subject, Paths) and revisions.are_trees:
             return pipeline.compare(origins.of_folders(revisions, subject.old, subject.new), options)
         return pipeline.compare(origins.of_files(revisions), options)

@@ -59,10 +59,17 @@ class _Place(NamedTuple):
 class Origins(contextlib.ExitStack):
     """Tells a Revisions where its sources are. As a context manager, it ends the git processes that read them."""
 
-    def __init__(self, here: Repository, given: Sequence[str] | None, sources_in: str | None) -> None:
+    def __init__(
+        self,
+        here: Repository,
+        given: Sequence[str] | None,
+        sources_in: str | None,
+        find_commit: Callable[[Repository, str], str | None] = Repository.commit,
+    ) -> None:
         super().__init__()
         self._here, self._given, self._sources_in = here, given, sources_in
         self._home = here if sources_in is None else Repository(sources_in)
+        self._find_commit = functools.cache(find_commit)
         self._trees: dict[str, SourceTree] = {}
 
     def __enter__(self) -> Self:
@@ -135,8 +142,8 @@ class Origins(contextlib.ExitStack):
         named = [found for each in hashes if (found := self._named_origin(each, place.repository))]
         if not named:  # A word of only digits or only letters is more often a build's number, or English.
             return beside, next((each for each in hashes if not (each.isdigit() or each.isalpha())), None)
-        # Within one line of history, the docs' commit has the sources itself, and its message may cite any other.
-        cited = [each for each in named if place.repository.is_ancestor(each.name, deploy)]
+        # Where docs are committed beside their sources, a message may cite any other commit, as a cherry-pick's does.
+        cited = [each for each in named if posixpath.join(place.path(root), "index.html") in each.tree.paths()]
         return [*(each for each in named if each not in cited), *beside, *cited], None
 
     def _is_as_committed(self, place: _Place, commit: str, root: str) -> bool:
@@ -161,10 +168,11 @@ class Origins(contextlib.ExitStack):
     def _origin(self, repository: Repository, commit: str, *, is_named: bool = False) -> Origin:
         return Origin(self._trees.setdefault(commit, commit_tree(repository, commit)), commit, is_named)
 
-    def _named_origin(self, name: str, *elsewhere: Repository) -> Origin | None:
-        for repository in dict.fromkeys([self._home, *elsewhere]):
-            if commit := repository.commit(name):
-                return self._origin(repository, commit, is_named=True)
+    def _named_origin(self, name: str, beside: Repository | None = None) -> Origin | None:
+        if commit := self._find_commit(self._home, name):
+            return self._origin(self._home, commit, is_named=True)
+        if beside and (commit := beside.commit(name)):  # Nothing is fetched into docs that may have been downloaded.
+            return self._origin(beside, commit, is_named=True)
         return None
 
     def _given_origin(self, name: str) -> Origin:

@@ -48,13 +48,6 @@ class Repository(GitCommand):
     def message(self, commit: str) -> str:
         return self.run("cat-file", "commit", commit).partition("\n\n")[2]
 
-    def is_ancestor(self, commit: str, of: str) -> bool:
-        try:
-            self.run("merge-base", "--is-ancestor", commit, of)
-        except MapdiffError:
-            return False
-        return True
-
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"
 

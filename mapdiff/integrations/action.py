@@ -1,4 +1,7 @@
-"""The step of action.yml that compares, and writes the summary, the annotations, the outputs and the comment."""
+"""The step of action.yml that compares, and writes the summary, the annotations, the outputs and the comment.
+
+Its inputs arrive as INPUT_* variables, and its outputs go into files that the runner names.
+"""
 
 import gc
 import json
@@ -6,22 +9,61 @@ import os
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from mapdiff import __version__, config, gate, output
 from mapdiff.config import Request
+from mapdiff.config_file import check_choice
 from mapdiff.destination import write_file
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
-from mapdiff.integrations import comment, step
+from mapdiff.integrations import comment
 from mapdiff.integrations.checkout import Checkout
 from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
-from mapdiff.integrations.rest import Api
+from mapdiff.options import Options
 from mapdiff.render import github, html, markdown, markdown_text, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
+
+
+def _input(name: str) -> str:
+    return os.environ.get("INPUT_" + name.upper().replace("-", "_"), "").strip()
+
+
+def _lines(name: str) -> list[str]:
+    return [line.strip() for line in _input(name).splitlines() if line.strip()]
+
+
+def _words(name: str) -> list[str]:
+    return _input(name).replace(",", " ").split()
+
+
+def _switch(name: str) -> bool:
+    value = _input(name).lower() or "false"
+    check_choice(f"the input {name}", value, ("true", "false"))
+    return value == "true"
+
+
+def _request() -> Request:
+    """An empty input leaves its key of the config file in force."""
+    return Request(
+        _input("config") or None,
+        search=True,
+        exclude=_lines("exclude") or None,
+        kinds=_words("kind") or None,
+        ignore=_lines("ignore") or None,
+        fail_on=_words("fail-on") or None,
+        options=Options(annotating=True, cost=_switch("cost"), check_docs=_switch("check-docs")).illustrated(),
+        sources=(_lines if "\n" in _input("sources") else _words)("sources") or None,
+        sources_in=_input("sources-in") or None,
+        find_commit=lambda repository, name: History(repository).named_commit(name),
+    )
+
+
+def _append(variable: str, content: str) -> None:
+    with open(os.environ[variable], "a", encoding="utf-8") as file:
+        file.write(content)
 
 
 def _trust_checkout() -> None:
@@ -36,37 +78,43 @@ def _trust_checkout() -> None:
 
 
 def _compare_folders(request: Request) -> gate.Outcome:
-    old, new = step.text("old"), step.text("new")
+    old, new = _input("old"), _input("new")
     if not (os.path.isdir(old) and os.path.isdir(new)):
         raise MapdiffError(f"the inputs old and new must both be directories, and are {old!r} and {new!r}")
-    if step.text("base") or step.text("paths"):
-        raise MapdiffError("the inputs base and paths are for commits, and do not go with old and new")
-    return gate.run(gate.Paths(old, new, step.switch("build")), request)
+    if _input("base") or _input("paths") or _input("doxyfile"):
+        raise MapdiffError("the inputs base, paths and doxyfile are for commits, and do not go with old and new")
+    return gate.run(gate.Paths(old, new, _switch("build")), request)
 
 
 def _compare_commits(event: Event, request: Request) -> gate.Outcome:
-    repository, build, settings = Repository(), step.switch("build"), step.settings()
-    checks_docs = not build and (settings.options.check_docs or "stale" in settings.fail_on)
+    name, build, doxyfile = os.environ["GITHUB_EVENT_NAME"], _switch("build"), _input("doxyfile") or None
+    if doxyfile and name in ("pull_request_target", "workflow_run"):
+        raise MapdiffError(
+            f"the input doxyfile is refused on {name}: a pull request's Doxyfile can run any program, "
+            "and this event has the repository's secrets and write access; use the event pull_request"
+        )
     if not config.repository_top():  # Without git, as in many containers, actions/checkout only unpacks an archive.
         raise MapdiffError("there is no git repository here; run actions/checkout first, with git installed")
+    history = History(repository := Repository())
     repository.run("rev-parse", "--git-dir")  # Raises with git's own reason for refusing it.
-    history = History(repository)
-    span = find_span(history, os.environ["GITHUB_EVENT_NAME"], event, step.text("base"))
+    span = find_span(history, name, event, _input("base"))
+    reads_docs, settings = not (build or doxyfile), config.overridden(config.load(request), request)
+    checks_docs = reads_docs and (settings.options.check_docs or "stale" in settings.fail_on)
     # The sources of a first commit can break a rule, and its docs can be stale.
-    old = span.old or (repository.empty_tree if (build or checks_docs) and span.new else None)
+    old = span.old or (repository.empty_tree if build or checks_docs else None)
     if not (old and span.new):
-        nothing = Report(notes=(f"nothing to compare with: {span.note}",), from_sources=build)
-        return gate.Outcome(nothing)
+        return gate.Outcome(Report(notes=(f"nothing to compare with: {span.note}",), from_sources=build))
     output.say(f"Comparing {old}..{span.new}\n")
-    if not build:
+    if reads_docs:
         history.reach_last_builds(old, span.new, unchanged_too=checks_docs)
-    outcome = gate.run(gate.Commits(f"{old}..{span.new}", step.lines("paths"), build, parents=span.merged), request)
+    commits = gate.Commits(f"{old}..{span.new}", _lines("paths"), build, parents=span.merged, doxyfile=doxyfile)
+    outcome = gate.run(commits, request)
     notes = (span.note, *outcome.report.notes) if span.note else outcome.report.notes
     return outcome._replace(report=outcome.report._replace(notes=notes))
 
 
 def _is_changed(report: Report) -> bool:
-    return bool(report.real_changes or report.violations or report.excused or report.fixed)
+    return bool(report.real_changes or report.violations or report.excused or report.fixed or report.doxygen_warnings)
 
 
 def _verdict(outcome: gate.Outcome) -> str:
@@ -79,16 +127,19 @@ def _verdict(outcome: gate.Outcome) -> str:
         return "error"
     if report.maps:
         return "layout"
-    return "same" if report.same or report.entities or report.from_sources else "none"
+    return "same" if report.same or report.entities or report.from_sources or report.shows_declarations else "none"
 
 
 def _counts(report: Report) -> dict[str, object]:
-    """What was not asked for is empty, so that no workflow takes it for nought."""
+    """What was not looked for is empty, so that no workflow takes it for nought."""
     changes, docs, cost = Counter(each.change for each in report.changes), report.docs, report.cost
+    has_declarations = report.from_sources or report.shows_declarations
     return {
         "real-changes": report.real_changes,
         "added": changes["added"],
         "removed": changes["removed"],
+        "breaking": sum(each.breaking is not False for each in report.changes) if has_declarations else "",
+        "doxygen-warnings": len(report.doxygen_warnings) if report.built_docs else "",
         "violations": sum(each.level == "error" for each in report.violations),
         "excused": len(report.excused),
         "fixed": len(report.fixed),
@@ -99,21 +150,10 @@ def _counts(report: Report) -> dict[str, object]:
     }
 
 
-def _write_reports(report: Report, checkout: Checkout, fail_on: Sequence[str]) -> dict[str, str]:
-    """Returns the outputs that name the files."""
-    folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
-    page, data, results = (os.path.join(folder, f"mapdiff.{ending}") for ending in ("html", "json", "sarif"))
-    write_file(page, html.render(report))
-    write_file(data, json_format.render(report))
-    write_file(results, sarif.render(report, checkout.locate, version=__version__, fail_on=fail_on))
-    step.add_to_summary(markdown.render(report, limit=markdown.SUMMARY_BYTES))
-    return {"report": page, "json": data, "sarif": results}
-
-
 def _comment(report: Report, number: int) -> bool:
     """False after a warning. A refused comment fails nothing, since the summary holds the same."""
     url = os.environ["GITHUB_API_URL"]
-    api = Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", step.text("token"))
+    api = comment.Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", _input("token"))
     has_news = _is_changed(report) or bool(report.maps) or bool(report.docs and report.fails("stale"))
     try:
         comment.publish(api, os.environ["GITHUB_REPOSITORY"], number, markdown.render(report), create=has_news)
@@ -125,26 +165,36 @@ def _comment(report: Report, number: int) -> bool:
 
 def _run() -> int:
     _trust_checkout()
-    request, comments = step.request(), step.switch("comment")
+    request, comments = _request(), _switch("comment")
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
-    folders = step.text("old") or step.text("new")
-    outcome = _compare_folders(request) if folders else _compare_commits(event, request)
-    report, fail_on = outcome.report, outcome.fail_on
+    outcome = _compare_folders(request) if _input("old") or _input("new") else _compare_commits(event, request)
+    report, fail_on, locate = outcome.report, outcome.fail_on, Checkout(_input("new") or None).locate
     if outcome.config_edit:  # A change can loosen the rules for those after it, so its reviewers are told.
         report = report._replace(warnings=(outcome.config_edit, *report.warnings))
-    checkout = Checkout(step.text("new") or None)
-    files = _write_reports(report, checkout, fail_on)
-    step.set_outputs({"verdict": _verdict(outcome), **_counts(report), **files})
+    outputs = {"verdict": _verdict(outcome), **_counts(report)}
+    folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
+    for name, ending, text in (
+        ("report", "html", html.render(report)),
+        ("markdown", "md", markdown.render(report)),
+        ("json", "json", json_format.render(report)),
+        ("sarif", "sarif", sarif.render(report, locate, version=__version__, fail_on=fail_on)),
+    ):
+        outputs[name] = path = os.path.join(folder, f"mapdiff.{ending}")
+        write_file(path, text)
+    _append("GITHUB_STEP_SUMMARY", markdown.render(report, limit=markdown.SUMMARY_BYTES))
+    # No value comes from the pull request or holds a line break, so none needs a delimiter.
+    _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     number = event.get("pull_request", {}).get("number")
     warned = bool(comments and number) and not _comment(report, number)
-    output.say(github.render(report, checkout.locate, fail_on=fail_on, spent=int(warned)), utf8=True)
+    output.say(github.render(report, locate, fail_on=fail_on, spent=int(warned)), utf8=True)
     return output.status(outcome)
 
 
 def _give_up(message: str) -> None:
     output.say(github.command("error", message), utf8=True)
-    step.add_to_summary(f"### mapdiff: Nothing could be compared.\n\nCause: {markdown_text.prose(message)}\n")
-    step.set_outputs({"verdict": "error"})
+    summary = f"### mapdiff: Nothing could be compared.\n\nCause: {markdown_text.prose(message)}\n"
+    _append("GITHUB_STEP_SUMMARY", summary)
+    _append("GITHUB_OUTPUT", "verdict=error\n")
 
 
 if __name__ == "__main__":

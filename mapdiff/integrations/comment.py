@@ -1,15 +1,86 @@
-"""The one pull request comment, kept up to date."""
+"""Keeps one comment on a pull request up to date, through GitHub's API."""
 
 import contextlib
+import http.client
 import itertools
-from collections.abc import Iterator
-from typing import Any
+import json
+import math
+import time
+import urllib.error
+import urllib.request
+from typing import Any, NamedTuple
 
-from mapdiff.integrations.rest import Api, Refused, with_retries
+from mapdiff.errors import MapdiffError
 
 MARKER = "<!-- mapdiff -->\n"
 _PAGE = 100
-_WORKFLOW_BOT = "github-actions[bot]"
+_PAUSES = 1, 3
+"""Seconds before each new try after a server error, where GitHub names no time."""
+_LONGEST_PAUSE = 60
+_NEEDS_PERMISSION = "the token needs pull-requests: write, which a fork's never has"
+
+
+class Refused(MapdiffError):
+    """The token may not do this, or see it."""
+
+
+class Temporary(MapdiffError):
+    """A failure that a later try may not meet."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+def _message(error: urllib.error.HTTPError) -> str:
+    with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
+        return str(json.load(error)["message"]).rstrip(".")
+    return ""
+
+
+def _seconds_to_wait(error: urllib.error.HTTPError) -> float | None:
+    after, reset = error.headers.get("retry-after", ""), error.headers.get("x-ratelimit-reset", "")
+    if after.isdecimal():
+        return int(after)
+    if error.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 0)
+    return None
+
+
+def _failure(error: urllib.error.HTTPError) -> MapdiffError:
+    """GitHub answers 403 for a rate limit and for a locked conversation too, so the status alone names no cause."""
+    message, seconds = _message(error), _seconds_to_wait(error)
+    said = f"GitHub answered {error.code}" + (f" ({message})" if message else "")
+    if error.code >= 500:
+        return Temporary(said, seconds)
+    if error.code == 429 or seconds is not None or "rate limit" in message.lower():
+        # Where GitHub names no time it asks for a minute or more, and may ban a client that comes back sooner.
+        return Temporary(f"{said}; its rate limit was reached", math.inf if seconds is None else seconds)
+    if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
+        return Refused(f"{said}; {_NEEDS_PERMISSION}")
+    return (Refused if error.code == 403 else MapdiffError)(said)
+
+
+class Api(NamedTuple):
+    url: str
+    graphql_url: str
+    token: str
+
+    def call(self, method: str, path: str | None, content: dict[str, str] | None = None) -> Any:
+        """Calls a path of the REST API or, without one, GraphQL."""
+        url = self.url + path if path else self.graphql_url
+        data = None if content is None else json.dumps(content).encode()
+        headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json", "User-Agent": "mapdiff"}
+        request = urllib.request.Request(url, data, headers, method=method)
+        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+        try:
+            with urllib.request.urlopen(request, timeout=30) as response:
+                return json.load(response)
+        except urllib.error.HTTPError as error:
+            raise _failure(error) from None
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            reason = getattr(error, "reason", type(error).__name__)
+            raise Temporary(f"no usable answer from GitHub ({reason})") from None
 
 
 def _own_login(api: Api) -> str:
@@ -17,37 +88,37 @@ def _own_login(api: Api) -> str:
     with contextlib.suppress(Refused):
         return str(api.call("GET", "/user")["login"])
     with contextlib.suppress(Refused, LookupError, TypeError):
-        return f"{api.query('{ viewer { login } }')['data']['viewer']['login'].removesuffix('[bot]')}[bot]"
-    return _WORKFLOW_BOT
-
-
-def _marked(api: Api, comments: str) -> Iterator[dict[str, Any]]:
-    for page in itertools.count(1):
-        listed = api.call("GET", f"{comments}?per_page={_PAGE}&page={page}")
-        yield from (each for each in listed if (each.get("body") or "").startswith(MARKER.strip()))
-        if len(listed) < _PAGE:
-            return
+        viewer = api.call("POST", None, {"query": "{ viewer { login } }"})["data"]["viewer"]
+        return f"{viewer['login'].removesuffix('[bot]')}[bot]"
+    return "github-actions[bot]"
 
 
 def _find(api: Api, comments: str) -> int | None:
-    """Any user or bot can paste the marker, so the author counts too."""
+    """The id of our earlier comment. Any user or bot can paste the marker, so the author counts too."""
     login = None
-    for each in _marked(api, comments):
-        login = login or _own_login(api)
-        if (each.get("user") or {}).get("login") == login:
-            return int(each["id"])
+    for page in itertools.count(1):
+        listed = api.call("GET", f"{comments}?per_page={_PAGE}&page={page}")
+        for each in listed:
+            if (each.get("body") or "").startswith(MARKER.strip()):
+                login = login or _own_login(api)
+                if (each.get("user") or {}).get("login") == login:
+                    return int(each["id"])
+        if len(listed) < _PAGE:
+            break
     return None
 
 
 def publish(api: Api, repository: str, number: int, markdown: str, *, create: bool) -> None:
-    """Without `create`, only an earlier comment is brought up to date."""
+    """Posts or edits the comment, and tries again after a temporary failure. Without `create` it only edits."""
     comments, content = f"/repos/{repository}/issues/{number}/comments", {"body": MARKER + markdown}
-
-    def attempt() -> None:
-        """Each try looks first, since a post whose answer was lost may have arrived."""
-        if (earlier := _find(api, comments)) is not None:
-            api.call("PATCH", f"/repos/{repository}/issues/comments/{earlier}", content)
-        elif create:
-            api.call("POST", comments, content)
-
-    with_retries(attempt)
+    for usual in *_PAUSES, None:
+        try:  # Each try looks first, since a post whose answer was lost may have arrived.
+            if (earlier := _find(api, comments)) is not None:
+                api.call("PATCH", f"/repos/{repository}/issues/comments/{earlier}", content)
+            elif create:
+                api.call("POST", comments, content)
+            return
+        except Temporary as failure:
+            if usual is None or (failure.seconds or 0) > _LONGEST_PAUSE:
+                raise
+            time.sleep(usual if failure.seconds is None else failure.seconds)

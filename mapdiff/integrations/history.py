@@ -1,6 +1,7 @@
 """A clone's history, fetched from `origin` as far as a question needs it."""
 
 import posixpath
+import re
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
@@ -15,7 +16,7 @@ class History:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         # Asked for a commit that it lacks, a partial clone would fetch it with all its history.
-        self._offline = Repository(trusted=False)
+        self._offline = Repository(repository.directory, trusted=False)
 
     def _ask(self, *arguments: str) -> str | None:
         try:
@@ -30,6 +31,14 @@ class History:
         depth = ["--depth=1"] if self.repository.is_shallow() else []  # It would make a full clone shallow.
         fetched = ":" not in revision and self._ask(*_FETCH, *depth, "--", "origin", revision) is not None
         return self.repository.commit("FETCH_HEAD") if fetched else None
+
+    def named_commit(self, name: str) -> str | None:
+        """As `commit`. A short hash cannot be fetched, so it is looked for on the default branch."""
+        if (found := self.commit(name)) or not re.fullmatch(r"[0-9a-f]{7,39}", name):
+            return found
+        depth = [f"--depth={sum(_DEEPEN_FOR_DOCS)}"] if self.repository.is_shallow() else []
+        self._ask(*_FETCH, *depth, "origin", "HEAD")
+        return self._offline.commit(name)
 
     def branch(self, name: str) -> str | None:
         """The tip of a branch of `origin`."""

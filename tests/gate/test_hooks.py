@@ -110,7 +110,7 @@ def _pre_commit_config(folder, *, installed=False):
     commit = hooks.commit(
         {name: (ROOT / name).read_bytes() for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md")}
     )
-    (block,) = (each for each in code_blocks("docs/ci.md", "yaml") if each.startswith("repos:"))
+    (block,) = (each for each in code_blocks("docs/git.md", "yaml") if each.startswith("repos:"))
     if installed or not os.environ.get("MAPDIFF_REQUIRE_TOOLS"):
         block += "        language: system\n"
     return block.replace("https://github.com/OWNER/mapdiff", str(folder)).replace("COMMIT", f"'{commit}'")
@@ -127,7 +127,7 @@ def test_pre_commit(repo, tmp_path):
     write(repo.path, BREACH | {"src/core/untracked.h": "#include <iostream>\n"})
     assert attempt("git add tools && git commit -m 'not staged'", HARMLESS) == (0, False)
     assert attempt("git commit -a -m breach") == (1, True)
-    assert attempt("git add -u; " + documented("docs/ci.md", "--staged")) == (1, True)
+    assert attempt("git add -u; " + documented("docs/git.md", "--staged")) == (1, True)
     assert attempt("git commit -n -m breach && pre-commit run --from-ref HEAD~1 --to-ref HEAD") == (1, True)
     assert attempt("git add README && git commit -m 'an old violation'", {"README": ""}) == (0, False)
     assert attempt("git commit -a -m mended", CLEAN)[0] == 0

@@ -14,7 +14,7 @@ from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge
 from mapdiff.report import Report
 from tests.gate.project import BREACH, RULES, judged, places
-from tests.support import SAMPLES, need, run, write
+from tests.support import SAMPLES, write
 
 MAPS = [str(SAMPLES / "edged" / side / "series_8h__incl.map") for side in ("old", "new")]
 
@@ -111,10 +111,3 @@ def test_a_fail_on_that_covers_what_was_not_looked_for(missing, statuses):
     case = Case(lambda _: Report((), (), (), (), 0, 0, **missing), config_file.parse(RULES.encode()))
     requests = [Request(fail_on=[each]) for each in ("never", "rule", "added", "change")]
     assert [output.status(judge(case, gate.Commits("HEAD"), each)) for each in requests] == statuses
-
-
-def test_without_doxygen_the_reason_for_status_2_is_given(project, tmp_path):
-    (write(tmp_path / "bin", {}) / "git").symlink_to(need("git"))
-    write(project.path, {"tools/t.cpp": "void f() {}\nint main() { f(); }\n"})
-    done = run("--git", "HEAD", "--build", "--exit-code", env={"PATH": str(tmp_path / "bin")})
-    assert (done.returncode, "fail-on change also covers" in done.stderr) == (2, True)

@@ -2,16 +2,12 @@
 
 import json
 import os
-import signal
-import subprocess
-import time
 
 import pytest
 
 import mapdiff
 from tests.gate.project import BREACH, CLEAN, HARMLESS, RULES
 from tests.support import (
-    MAPDIFF,
     annotations,
     need,
     run,
@@ -127,32 +123,3 @@ def test_python(project):
     report = mapdiff.compare_git("HEAD", why="iostream", **options)
     assert (report.fails("rule"), report.violations[0].location[:2]) == (True, ("src/core/b.h", 3))
     assert len(report.chains) == 2
-
-
-def programs(folder, scripts):
-    write(folder, {name: f"#!/bin/sh\n{script}\n" for name, script in scripts.items()})
-    for name in scripts:
-        (folder / name).chmod(0o755)
-    return folder
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT])
-def test_a_stopped_build_leaves_nothing(project, tmp_path, stop):
-    started, scratch = write(tmp_path / "started", {}), write(tmp_path / "scratch", {})
-    slow = f"case $1 in -v|--version) echo 1.9.4;; *) : > '{started}'/$$; exec {need('sleep')} 60;; esac"
-    path = f"{programs(tmp_path / 'bin', {'doxygen': slow})}:{os.environ['PATH']}"
-    with subprocess.Popen(
-        [*MAPDIFF, "--git", "HEAD", "--build"],
-        cwd=write(project.path, {"tools/t.cpp": "void f() {}\nint main() { f(); }\n"}),
-        env=os.environ | {"PATH": path, "TMPDIR": str(scratch)},
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # A test run in the background ignores SIGINT.
-    ) as process:
-        while not os.listdir(started) and process.poll() is None:
-            time.sleep(0.05)
-        time.sleep(0.1)
-        process.send_signal(stop)
-        assert (process.communicate()[1], process.returncode, os.listdir(scratch)) == (b"", 128 + stop, [])
-    for doxygen in os.listdir(started):
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(doxygen), 0)

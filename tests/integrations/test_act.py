@@ -15,33 +15,34 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from tests.doxygen.run.test_build import DOXYFILE, OPEN, TAP
 from tests.gate.project import BREACH, CLEAN
-from tests.integrations.test_action import WORKFLOWS
-from tests.support import GIT_ENV, ROOT, Repo, need, write
+from tests.integrations.test_action import WORKFLOWS, push
+from tests.support import GIT_ENV, ROOT, Repo, need, shell, write
 
 ACT, WHEELS = os.environ.get("ACT_PROGRAM"), os.environ.get("ACT_WHEELS")
 pytestmark = pytest.mark.skipif(not (ACT and WHEELS), reason="needs ACT_PROGRAM and ACT_WHEELS, which .ci/run sets")
 
 PORT = 8080  # Each run has a loopback of its own, so the port is free.
 ISOLATED = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-# Like actions/checkout, this fetches one commit and no branch.
+# Like actions/checkout, this fetches no branch.
 CHECKOUT = """
-inputs: {ref: {}, persist-credentials: {}}
+inputs: {fetch-depth: {default: "1"}, persist-credentials: {}}
 runs:
   using: composite
   steps:
     - shell: bash
-      env: {REF: "${{ inputs.ref }}"}
+      env: {DEPTH: "${{ inputs.fetch-depth }}"}
       run: |
         git init -q && git remote add origin "$ORIGIN"
-        git fetch -q --no-tags --depth=1 origin "${REF:-$CHECKED_OUT}" && git checkout -q --detach FETCH_HEAD
+        git fetch -q --no-tags --depth="$DEPTH" origin "$CHECKED_OUT" && git checkout -q --detach FETCH_HEAD
 """
 UPLOAD = """
 inputs: {name: {}, path: {}}
 runs:
   using: composite
   steps:
-    - {shell: bash, env: {FILE: "${{ inputs.path }}"}, run: 'cp "$FILE" "$RESULTS"'}
+    - {shell: bash, env: {FILES: "${{ inputs.path }}"}, run: 'cp $FILES "$RESULTS"'}
 """
 SAVE_OUTPUTS = {
     "if": "always()",
@@ -65,13 +66,12 @@ def origin(tmp_path):
     return found
 
 
-def documented_steps(text, **inputs):
-    """The steps of the first documented job that holds this text, with more inputs for the Action."""
+def documented_steps(text):
+    """The steps of the first documented job that holds this text."""
     workflow = next(each for each in WORKFLOWS if text in each)
     *_, job = yaml.safe_load(workflow)["jobs"].values()
     (action,) = (each for each in job["steps"] if each.get("uses") == "OWNER/mapdiff@main")
     action["id"] = "mapdiff"
-    action["with"] |= inputs
     return job["steps"]
 
 
@@ -146,12 +146,51 @@ def run_pull_request(origin, files, steps):
     return run_act(origin, "refs/pull/7/merge", "pull_request", {"number": 7, "pull_request": request}, steps)
 
 
+def place(annotation):
+    return annotation["command"], annotation["kvPairs"].get("file"), annotation["kvPairs"].get("line")
+
+
+def test_a_docs_pull_request(origin):
+    need("doxygen")
+    origin.commit({"Doxyfile": DOXYFILE, "src/tap.h": TAP})
+    result = run_pull_request(origin, {"src/tap.h": TAP + OPEN}, documented_steps("uses: actions/upload-artifact"))
+    outputs = {name: result.outputs[name] for name in ("verdict", "added", "breaking", "doxygen-warnings", "stale")}
+    assert (result.status, list(outputs.values())) == (1, ["changed", "1", "0", "1", ""])
+    assert [place(each) for each in result.annotations[:2]] == [
+        ("error", "src/tap.h", "5"),
+        ("notice", "src/tap.h", "6"),
+    ]
+    for report in result.summary, *((result.artifacts / name).read_text() for name in ("mapdiff.html", "mapdiff.md")):
+        assert "Tapp" in report
+    assert result.comments == []
+
+
+def test_a_push_to_a_docs_branch(origin, tmp_path):
+    """One deploy names its sources by a short hash, and one by the whole. The clone has neither commit."""
+    need("doxygen")
+    site, sources, deploys = Repo(tmp_path / "site"), [], []
+    for text, length in (TAP, 7), (TAP.replace("Shuts it", "Closes it"), 40):
+        sources.append(
+            origin.commit(
+                {"Doxyfile": f"{DOXYFILE}GENERATE_LATEX = NO\nHTML_OUTPUT = {site.path}\n", "src/tap.h": text}
+            )
+        )
+        shell("doxygen", origin.path)
+        site.git("add", "-A")
+        site.git("commit", "-q", "-m", f"deploy: {sources[-1][:length]}")
+        deploys.append(site.git("rev-parse", "HEAD").decode().strip())
+    site.git("push", "-q", origin.path, "HEAD:refs/heads/gh-pages")
+    result = run_act(origin, "gh-pages", *push("gh-pages", deploys[0]), documented_steps("[gh-pages]"))
+    assert (result.status, result.outputs["verdict"], result.outputs["real-changes"]) == (0, "changed", "1")
+    assert all(each[:10] in result.summary for each in sources)
+    assert place(result.annotations[0])[:2] == ("notice", "src/tap.h")
+
+
 def test_the_gate_fails_the_job_and_comments(origin):
     origin.commit(CLEAN)
-    result = run_pull_request(origin, BREACH, documented_steps("fail-on: rule", comment=True))
+    result = run_pull_request(origin, BREACH, documented_steps("fail-on: rule"))
     assert (result.status, result.outputs["verdict"], result.outputs["violations"]) == (1, "changed", "1")
-    first = result.annotations[0]
-    assert (first["command"], first["kvPairs"]["file"], first["kvPairs"]["line"]) == ("error", "src/core/b.h", "3")
+    assert place(result.annotations[0]) == ("error", "src/core/b.h", "3")
     (comment,) = result.comments
     assert "core stays light" in comment["body"]
     assert "core stays light" in result.summary

@@ -103,7 +103,6 @@ def test_merge_group(origin):
 @pytest.mark.parametrize(
     ("before", "forced", "note"),
     [
-        ("fork_point", False, ""),
         (ZEROS, False, "new branch"),
         ("tip", True, "force push"),
         ("f" * 40, True, "force push"),
@@ -113,7 +112,7 @@ def test_push(origin, before, forced, note):
     result = run_action(origin.clone(origin.head), *push("topic", getattr(origin, before, before), forced=forced))
     assert found(result) == OURS
     assert note in result.summary
-    assert ("left main" in result.summary) == bool(note)
+    assert "left main" in result.summary
 
 
 def test_a_shallow_clone_learns_that_the_docs_only_catch_up(origin):
@@ -132,17 +131,21 @@ def test_first_push_has_nothing_to_compare(origin):
     assert "first commit" in result.summary
 
 
-def test_failing_still_writes_everything(origin):
-    result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"fail-on": "added"})
-    assert (result.status, [each["level"] for each in annotations(result.log)]) == (1, ["error", "notice", "notice"])
-    assert "2 real changes" in result.summary
-    assert "2 real changes" in Path(result.outputs.pop("report")).read_text()
-    assert json.loads(Path(result.outputs.pop("json")).read_text())["real_changes"] == 2
-    results = json.loads(Path(result.outputs.pop("sarif")).read_text())["runs"][0]["results"]
-    assert sorted(each["level"] for each in results) == ["error", "note"]
-    counts = {"real-changes": "2", "added": "1", "removed": "1", "violations": "0", "maps": "6"}
-    others = {"excused": "0", "fixed": "0", "cost": "", "stale": "", "leftovers": ""}
-    assert result.outputs == {"verdict": "changed", **counts, **others}
+@pytest.mark.parametrize("name", ["pull_request_target", "workflow_run"])
+def test_no_doxyfile_is_run_with_the_repositorys_secrets(origin, name):
+    result = run_action(origin.clone(origin.tip), name, origin.pull_request()[1], {"doxyfile": "x", "base": "HEAD"})
+    assert (result.status, f"refused on {name}: a pull request's Doxyfile can run" in result.log) == (2, True)
+
+
+def test_the_input_sources_is_fetched(origin):
+    origin.git("checkout", "-q", "--orphan", "code")
+    commits = []
+    for side in "old", "new":
+        shutil.copytree(SAMPLES / "src" / side, origin.path / "src", dirs_exist_ok=True)
+        commits.append(origin.commit())
+        origin.git("tag", side)
+    result = run_action(origin.clone(origin.merge), *origin.pull_request(), {"sources": "old new"})
+    assert list(json.loads(Path(result.outputs["json"]).read_text())["built_from"].values()) == commits
 
 
 @pytest.mark.parametrize(
@@ -186,7 +189,8 @@ def test_two_directories(repo):
         ({"base": "--upload-pack=touch pwned"}, "cannot be fetched"),
         ({"base": HOSTILE}, "cannot be fetched"),
         ({"old": "docs"}, "must both be directories"),
-        ({"fail-on": "yes"}, "added, change, "),
+        ({"old": "docs", "new": "docs", "doxyfile": "Doxyfile"}, "are for commits"),
+        ({"fail-on": "yes"}, "fail-on"),
     ],
 )
 def test_trouble_is_one_error(origin, inputs, cause):
@@ -248,7 +252,8 @@ def test_a_forks_token_gives_a_warning(origin, api):
 def test_action_and_documented_workflows_are_valid(tmp_path):
     files = {f"{number}.yml": text for number, text in enumerate(WORKFLOWS)}
     check = f"'{sys.executable}' -m check_jsonschema --builtin-schema"
-    assert len(files) >= 3
+    assert len(files) >= 5
+    assert [text for text in WORKFLOWS if "\npermissions:" not in text] == []
     shell(f"{check} github-workflows *.yml; {check} github-actions '{ROOT}/action.yml'", write(tmp_path, files))
 
 

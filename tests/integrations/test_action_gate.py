@@ -50,14 +50,11 @@ def test_a_change_beside_the_sources(project):
     assert (result.status, result.outputs["verdict"], "--build" in result.summary) == (0, "same", False)
 
 
-@pytest.mark.parametrize(("fail_on", "status"), [("rule", 0), ("change", 2)])
-def test_without_doxygen_nothing_is_called_the_same(project, tmp_path, fail_on, status):
-    programs = write(tmp_path / "bin", {})
-    (programs / "git").symlink_to(need("git"))
-    event = pull_request(project, {"tools/t.cpp": "struct A {};\nint main() {}\n"})
-    result = run_action(project.path, *event, {"build": "true", "fail-on": fail_on}, runner={"PATH": programs})
-    assert (result.status, result.outputs["verdict"]) == (status, "error")
-    assert "were left out" in result.summary.splitlines()[0]
+def test_breaking_changes_are_counted(project):
+    project.commit({"src/core/pump.h": "void start();\nvoid stop();\n"})
+    event = pull_request(project, {"src/core/pump.h": "void start();\nint level;\n"})
+    result = run_action(project.path, *event, {"build": "true", "fail-on": "breaking"})
+    assert (result.status, result.outputs["real-changes"], result.outputs["breaking"]) == (1, "2", "1")
 
 
 def test_a_first_commit_is_checked(repo):

@@ -6,7 +6,6 @@ import pytest
 
 from mapdiff.errors import MapdiffError
 from mapdiff.integrations import comment
-from mapdiff.integrations.rest import Api
 from tests.integrations.api import APP, BOT, rest_api
 
 POST = "POST /repos"
@@ -22,7 +21,7 @@ def server(monkeypatch):
 
 
 def publish(server, token="job-token"):
-    comment.publish(Api(server.url, f"{server.url}/graphql", token), "owner/project", 7, "news", create=True)
+    comment.publish(comment.Api(server.url, f"{server.url}/graphql", token), "owner/project", 7, "news", create=True)
     return [(each["user"]["login"], each["body"].removeprefix(comment.MARKER)) for each in server.comments]
 
 

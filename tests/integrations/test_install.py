@@ -1,18 +1,19 @@
 """What the Action installs, and with which Python. The package managers are stand-ins that print their arguments."""
 
 import re
-import sys
 import tomllib
 
 import pytest
 from packaging.requirements import Requirement
 
 from tests.runner import ACTION
-from tests.support import ROOT, shell, write
+from tests.support import ROOT, need, shell, write
 
 SCRIPTS = {step["id"]: step["run"] for step in ACTION["runs"]["steps"]}
 APT = "apt-get update -qq", "apt-get install -qq -y --no-install-recommends doxygen"
 SUDO_APT = [f"sudo {each}" for each in APT]
+
+DOXYFILES = {"Doxyfile": "# HAVE_DOT = YES\n", "graphs": "HAVE_DOT   = YES\r\n", "outer": "@INCLUDE = graphs\n"}
 
 
 def programs(folder, scripts):
@@ -60,27 +61,27 @@ def test_a_runner_without_python_is_told_what_to_do(tmp_path):
         (
             {},
             {"sudo": "exit 1"},
-            ["::warning title=mapdiff::Doxygen could not be installed. Install it in an earlier step."],
+            ["::warning title=mapdiff::Could not install doxygen. Do so in an earlier step."],
         ),
         ({}, {"doxygen": ""}, []),
         ({"RUNNER_ENVIRONMENT": "self-hosted"}, {}, []),
-        ({"INPUT_BUILD": "false"}, {}, []),
-        ({"INPUT_KIND": "include, directory"}, {}, []),
-        ({"INPUT_CONFIG": "includes.toml"}, {}, []),
-        ({"INPUT_CONFIG": "includes.toml", "INPUT_KIND": "include, call"}, {}, SUDO_APT),
+        ({"INPUT_DOXYFILE": ""}, {}, []),
+        ({"INPUT_DOXYFILE": "graphs"}, {}, [SUDO_APT[0], f"{SUDO_APT[1]} graphviz"]),
+        ({"INPUT_DOXYFILE": "graphs"}, {"dot": ""}, SUDO_APT),
+        ({"INPUT_DOXYFILE": "outer", "RUNNER_OS": "macOS"}, {"doxygen": ""}, ["brew install --formula graphviz"]),
     ],
 )
 def test_doxygen_is_installed_only_where_it_is_needed(tmp_path, runner, scripts, calls):
     scripts = (
         {name: f'echo {name} "$@"' for name in ("sudo", "apt-get", "brew", "choco")} | {"id": "echo 1001"} | scripts
     )
+    scripts["grep"] = f'exec {need("grep")} "$@"'
     env = {
         "PATH": programs(tmp_path / "bin", scripts),
         "GITHUB_OUTPUT": tmp_path / "output",
-        "INPUT_BUILD": "true",
-        "MAPDIFF_PYTHON": sys.executable,
+        "INPUT_DOXYFILE": "Doxyfile",
         "RUNNER_ENVIRONMENT": "github-hosted",
         "RUNNER_OS": "Linux",
-        "RUNNER_TEMP": write(tmp_path, {"includes.toml": 'kind = ["include"]'}),
+        "RUNNER_TEMP": write(tmp_path, DOXYFILES),
     }
     assert shell(SCRIPTS["doxygen"], tmp_path, env | runner).stdout.splitlines() == calls

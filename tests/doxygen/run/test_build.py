@@ -140,7 +140,9 @@ def test_a_signal_leaves_no_process_and_no_file(tmp_path, project, stand_in, num
     os.mkfifo(tmp_path / "pipe")
     scratch = stand_in(f"(echo started; exec sleep 600) > {tmp_path / 'pipe'}; true")
     command = [*MAPDIFF, *LAST, "Doxyfile"]
-    with subprocess.Popen(command, cwd=project.path) as process, open(tmp_path / "pipe", "rb") as pipe:
+    # A test run in the background ignores SIGINT, and so would mapdiff.
+    options = {"cwd": project.path, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, **options) as process, open(tmp_path / "pipe", "rb") as pipe:
         assert [pipe.readline(), pipe.readline()] == [b"started\n"] * 2
         process.send_signal(number)
         assert pipe.read() == b""
