@@ -11,7 +11,7 @@ from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 
 if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.index import Row
+    from mapdiff.doxygen.parse.index import IndexRow
 
 
 class Item(NamedTuple):
@@ -23,7 +23,7 @@ class Item(NamedTuple):
     link: Link
 
 
-def _full_names(rows: "list[Row]", separator: str) -> Iterator[tuple["Row", str]]:
+def _full_names(rows: "list[IndexRow]", separator: str) -> Iterator[tuple["IndexRow", str]]:
     found: list[str] = []
     for row in rows:
         found.append(row.label if row.parent < 0 else found[row.parent] + separator + row.label)
@@ -47,7 +47,7 @@ class Catalog:
 
     @functools.cached_property
     def files(self) -> dict[str, Item]:
-        """With the directories."""
+        """The files and the directories."""
         rows = _full_names(self._pages.index("files") or [], "/")
         linked = [(names.doxygen_link(row.href), path) for row, path in rows if row.href]
         short = short_names(path for link, path in linked if not names.is_directory_page(link.stem))
@@ -69,7 +69,7 @@ class Catalog:
 
     @functools.cached_property
     def classes(self) -> dict[str, Item]:
-        """With the namespaces that hold them."""
+        """The classes, and the namespaces that hold them."""
         return self._scopes("annotated", "class")
 
     @functools.cached_property

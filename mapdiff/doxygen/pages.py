@@ -1,46 +1,46 @@
 """The pages of one docs folder in one revision. Each is read when it is first needed, and parsed at most once."""
 
+import functools
 import re
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mapdiff import limits
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.parse.page import (
+    IncludeList,
+    content_of,
+    is_cut_off,
+    read_include_list,
+    version_of,
+    without_layout,
+)
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
 
 if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.index import Row
+    from mapdiff.doxygen.parse.index import IndexRow
     from mapdiff.doxygen.parse.listing import Listing
-    from mapdiff.doxygen.parse.page import IncludeList, Page
+    from mapdiff.doxygen.parse.members import Page
 
 T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
-"""By parser and hash of the body. The two revisions share one, since most pages differ only in their graphs."""
+"""By parser and hash of the content. The two revisions share one, since most pages differ only in their graphs."""
 
 CUT_OFF, STALE = "cut off", "stale"
-_KEPT_CHARACTERS = 32 << 20
-"""How much of the text last read is kept for parsing. A page that is needed after that is read again."""
 
 
 class Header(NamedTuple):
     """What is known of a page without parsing it."""
 
-    path: str
-    body_hash: int
+    content_hash: int
     partial: bool
     version: str
     """Of Doxygen."""
     title: str
     problem: str = ""
     """Why it is set aside."""
-
-
-def _first(pattern: str, text: str) -> str:
-    found = re.search(pattern, text[:8192])
-    return found[1] if found else ""
 
 
 class PageReader:
@@ -51,8 +51,7 @@ class PageReader:
         self.paths = paths
         self._revision, self._root, self._is_stale, self._parsed = revision, root, is_stale, parsed
         self._headers: dict[str, Header] = {}
-        self._bodies: OrderedDict[str, str] = OrderedDict()
-        self._room = _KEPT_CHARACTERS
+        self._read = functools.lru_cache(maxsize=8)(self._read_anew)  # A page is mostly parsed right after its header.
 
     def path_of(self, link: Link, ending: str = "") -> str | None:
         """The page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
@@ -65,31 +64,32 @@ class PageReader:
         path = f"{self._root}{folder}{slash}{link.stem}{ending}.{name.rpartition('.')[2]}"
         return path if self._revision.has(path) else None
 
+    def _text(self, path: str) -> tuple[str, bool]:
+        data, partial = self._revision.read(path)
+        limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)
+        return decode(data), partial
+
+    def whole(self, path: str) -> str:
+        """Gives a page's content. Raises MapdiffError unless all of it is there."""
+        text, partial = self._text(path)
+        if partial or is_cut_off(text):
+            raise MapdiffError("only partly in the patch" if partial else CUT_OFF)
+        return content_of(text)
+
     def header(self, path: str) -> Header:
         if path not in self._headers:
-            self._headers[path], body = self._read(path)
-            self._bodies[path] = body
-            self._room -= len(body)
-            while self._room < 0 and len(self._bodies) > 1:
-                self._room += len(self._bodies.popitem(last=False)[1])
+            self._headers[path] = self._read(path)[0]
         return self._headers[path]
 
-    def _read(self, path: str) -> tuple[Header, str]:
-        from mapdiff.doxygen.parse.page import body_of, is_cut_off
-
+    def _read_anew(self, path: str) -> tuple[Header, str]:
         try:
-            data, partial = self._revision.read(path)
-            text = decode(data)
-            limits.check_tags(text.count("<") if len(text) > limits.MAX_TAGS else 0)
+            text, partial = self._text(path)
         except MapdiffError as error:
-            return Header(path, 0, False, "", "", str(error)), ""
+            return Header(0, False, "", "", str(error)), ""
         problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if self._is_stale(text) else ""
-        version, title = _first(r'content="Doxygen ([\d.]+)', text), _first(r"<title>([^<]*)", text)
-        body = body_of(text)
-        return Header(path, hash(body), partial, version, title, problem), body
-
-    def _body(self, path: str) -> str:
-        return self._bodies.get(path) or self._read(path)[1]
+        title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
+        content = without_layout(content_of(text))
+        return Header(hash(content), partial, version_of(text), title, problem), content
 
     def problems(self) -> dict[str, str]:
         """The pages read so far that were set aside, each with the reason."""
@@ -98,10 +98,10 @@ class PageReader:
     def _parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
         if not path or (header := self.header(path)).problem:
             return None
-        key = parser, header.body_hash
+        key = parser, header.content_hash
         if key not in self._parsed:
             try:
-                self._parsed[key] = parser(self._body(path))
+                self._parsed[key] = parser(self._read(path)[1])
             except MapdiffError as error:
                 self._headers[path] = header._replace(problem=str(error))
                 return None
@@ -109,19 +109,15 @@ class PageReader:
         return found
 
     def page(self, link: Link) -> "Page | None":
-        """None if there is none, or it is set aside. So with the other readers."""
+        """This and the readers below give None if there is no such page, or it is set aside."""
         if not (path := self.path_of(link)):
             return None
-        from mapdiff.doxygen.parse.page import read_page
+        from mapdiff.doxygen.parse.members import read_page
 
         return self._parse(path, read_page)
 
-    def include_list(self, link: Link) -> "IncludeList | None":
-        if not (path := self.path_of(link)):
-            return None
-        from mapdiff.doxygen.parse.page import read_include_list
-
-        return self._parse(path, read_include_list)
+    def include_list(self, link: Link) -> IncludeList | None:
+        return self._parse(self.path_of(link), read_include_list)
 
     def listing(self, link: Link, *, only_includes: bool = False) -> "Listing | None":
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
@@ -132,17 +128,7 @@ class PageReader:
 
         return self._parse(path, read_listed_includes if only_includes else read_listing)
 
-    def included_names(self, path: str) -> set[str]:
-        """Of a listing. Nothing of it is kept, since most are never needed again."""
-        from mapdiff.doxygen.parse.listing import included_names
-
-        try:
-            return included_names(self._bodies.get(path) or decode(self._revision.read(path).data))
-        except MapdiffError:
-            self.header(path)  # It records the cause.
-            return set()
-
-    def index(self, name: str) -> "list[Row] | None":
+    def index(self, name: str) -> "list[IndexRow] | None":
         """A page such as `files`. A part of one is of no use, since its rows depend on those above them."""
         path = self.path_of(Link(name + ".html", None, None, name))
         if not path or self.header(path).partial:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from mapdiff.age import AGES
+from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.parse.page import content_of, differ, without_layout
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.inputs.revision import Revisions
 
@@ -27,12 +29,12 @@ class SitePair:
         return {stem for stem, path in new.items() if old.get(stem) == path and not differs(path)}
 
     def is_same_page(self, stem: str) -> bool:
-        """Byte for byte."""
+        """Tells whether both sides have it, byte for byte."""
         return stem in self._same_pages
 
     @functools.cached_property
     def rewritten_pages(self) -> set[str]:
-        """The names of the other pages, but for those that `--exclude` leaves out."""
+        """The names of the pages that differ in any byte, but for those that `--exclude` leaves out."""
         old, new = (site.pages.paths for site in self.sides)
         stems = (old.keys() | new.keys()) - self._same_pages
         return {stem for stem in stems if not self.is_excluded(new.get(stem) or old[stem])}
@@ -56,12 +58,10 @@ class SitePair:
         return {stem for stem in stems if self._says_something_else(stem)}
 
     def _says_something_else(self, stem: str) -> bool:
-        from mapdiff.doxygen.parse.page import content_of, without_layout
-
         pages = []
         for site in self.sides:
             path = site.pages.paths.get(stem)
             if not path or (data := read_if_any(site.revision, path)) is None:
                 return True
-            pages.append(content_of(data))
-        return pages[0] != pages[1] and without_layout(pages[0]) != without_layout(pages[1])
+            pages.append(content_of(decode(data)))
+        return pages[0] != pages[1] and differ(*map(without_layout, pages))

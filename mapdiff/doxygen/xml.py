@@ -1,151 +1,163 @@
-"""A folder of Doxygen's XML in both revisions. Only the compounds that differ are parsed unasked."""
+"""A folder of Doxygen's XML in both revisions: `index.xml`, and a file for each compound, such as a class or a page."""
 
 import contextlib
 import functools
 import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from lxml import etree
 
+from mapdiff import limits
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.doxygen.parse.xml import (
-    CLASS_KINDS,
-    Compound,
-    Entry,
-    Index,
-    lists_references,
-    read_compound,
-    read_definition,
-    read_includes,
-    read_index,
-    without_layout,
-)
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions
 
-_ABOUT_CODE = CLASS_KINDS | {"file", "namespace", "module", "group", "concept", "page", "example"}
+_NOT_DOXYGENS = "XML that Doxygen did not write"
+_FOLLOWS_FROM_OTHERS = re.compile(
+    rb"<(incdepgraph|invincdepgraph|inheritancegraph|collaborationgraph|listofallmembers|referencedby)\b(?s:.*?)(?:</\1>|\Z)"
+)
+_LINE_NUMBERS = re.compile(rb' (?:line|column|bodystart|bodyend|declline|declcolumn|startline|endline)="[-\d]*"')
+_LISTS_CALLS = re.compile(rb"<references |id='REFERENCES_RELATION'[^>]*><value>YES")
 Includes = dict[str, tuple[tuple[str, str], ...]]
 
 
-class XmlPair:
-    """Compounds go by their id."""
+def parse_xml(data: bytes, tag: str) -> etree._Element:
+    """Raises NotAMap unless the root has this tag, and MapdiffError for XML that cannot be read."""
+    text = decode(data)
+    if f"<{tag}" not in text:
+        raise NotAMap(_NOT_DOXYGENS if text.strip() else "an empty file")
+    if "<!DOCTYPE" in text:
+        raise MapdiffError("XML with a document type, which Doxygen does not write")
+    limits.check_tags(text.count("<"))
+    # A parser is cheap to make, and one must not be shared between threads.
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(text.lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise MapdiffError(f"not well-formed XML, or cut off (line {error.lineno})") from None
+    if root.tag != tag:
+        raise NotAMap(_NOT_DOXYGENS)
+    return root
 
+
+class XmlIndex(NamedTuple):
+    version: str
+    compounds: dict[str, tuple[str, str]]
+    """The kind and the name of each, by its id."""
+    functions: set[str]
+    """Their ids."""
+
+
+def _read_index(data: bytes) -> XmlIndex:
+    root, compounds = parse_xml(data, "doxygenindex"), {}
+    for each in root.iterchildren("compound"):
+        name, kind = each.get("refid", ""), each.get("kind", "")
+        # An id is part of a file's name, so one that could lead out of the folder is passed over.
+        if kind != "dir" and posixpath.normpath(f"/{name}") == f"/{name}":
+            compounds[name] = kind, each.findtext("name", "")
+    functions = (each for each in root.iter("member") if each.get("kind") in ("function", "slot", "signal"))
+    return XmlIndex(root.get("version", ""), compounds, {each.get("refid", "") for each in functions})
+
+
+def _comparable(data: bytes) -> bytes:
+    """Leaves out what edits elsewhere change: graphs, inherited members, callers and line numbers."""
+    return _LINE_NUMBERS.sub(b"", _FOLLOWS_FROM_OTHERS.sub(b"", data))
+
+
+def _path_of(file: etree._Element) -> str:
+    location = file.find("location")
+    return ("" if location is None else location.get("file")) or file.findtext("compoundname", "")
+
+
+class XmlPair:
     def __init__(self, revisions: Revisions, folder: str, is_excluded: Callable[[str], bool]) -> None:
         """Raises MapdiffError if an index cannot be read, and NotAMap if it is not Doxygen's."""
-        self.folder = folder
-        self._revisions, self._is_excluded = revisions, is_excluded
-        self._sides = revisions.old, revisions.new
-        self._compounds: dict[str, tuple[Compound | None, Compound | None]] = {}
+        self._revisions, self._folder, self._is_excluded = revisions, folder, is_excluded
         self.errors: dict[str, str] = {}
-        """By path. A compound that one side cannot supply is set aside on both."""
-        indexes = self._indexes()
-        self.versions = [index.version for index in indexes]
-        self.entries = [_by_id(index) for index in indexes]
-        self.functions = [{each.id for entry in index.compounds for each in entry.functions} for index in indexes]
-        """The ids of each side's functions."""
+        """By path, why a compound could not be read. It is then set aside on both sides."""
+        self.indexes = self._read_indexes()
+        self.versions = [index.version for index in self.indexes]
 
-    def _indexes(self) -> list[Index]:
-        path, indexes, failures = self.path("index"), [], []
-        read = functools.cache(read_index)
-        for side in self._sides:
+    def _path(self, compound: str) -> str:
+        return f"{self._folder}{compound}.xml"
+
+    def _read_indexes(self) -> list[XmlIndex]:
+        path, indexes, failures = self._path("index"), [], []
+        for side in self._revisions.sides:
             try:
-                indexes += [read(side.read(path).data)] if side.has(path) else []
+                indexes += [_read_index(side.read(path).data)] if side.has(path) else []
             except MapdiffError as error:
                 failures.append(error)
         if len(indexes) == 2:
             return indexes
         if not indexes and all(isinstance(each, NotAMap) for each in failures):
-            raise NotAMap("XML that Doxygen did not write")
+            raise NotAMap(_NOT_DOXYGENS)
         raise MapdiffError(str(failures[0]) if failures else "only one revision has it")
-
-    def path(self, compound: str) -> str:
-        return f"{self.folder}{compound}.xml"
 
     @functools.cached_property
     def differing(self) -> list[str]:
-        """The compounds that one side lacks, or that differ in more than line numbers."""
-        every = sorted(self.entries[OLD].keys() | self.entries[NEW].keys())
-        return [each for each in every if not self._is_excluded(self.path(each)) and self._differs(each)]
+        """The ids of the compounds that one side lacks, or that say something else."""
+        every = sorted(self.indexes[OLD].compounds | self.indexes[NEW].compounds)
+        return [each for each in every if not self._is_excluded(self._path(each)) and self._differs(each)]
 
     def _differs(self, compound: str) -> bool:
-        path = self.path(compound)
-        if not all(compound in entries for entries in self.entries) or not all(side.has(path) for side in self._sides):
+        path, sides = self._path(compound), self._revisions.sides
+        if not all(compound in self.indexes[age].compounds and sides[age].has(path) for age in AGES):
             return True
         try:
-            return (
-                self._revisions.differs(path)
-                and len({without_layout(each.read(path).data) for each in self._sides}) > 1
-            )
+            return self._revisions.differs(path) and len({_comparable(each.read(path).data) for each in sides}) > 1
         except MapdiffError:
-            return True  # `compound` records the cause.
+            return True  # `compounds` records the cause.
 
-    def compound(self, side: Age, compound: str) -> Compound | None:
-        if compound not in self._compounds:
-            try:
-                old, new = (self._read(each, compound) for each in AGES)
-                before = None if old is None else read_compound(old)
-                self._compounds[compound] = (
-                    before,
-                    before if new == old else None if new is None else read_compound(new),
-                )
-            except MapdiffError as error:
-                self.errors[self.path(compound)] = str(error)
-                self._compounds[compound] = None, None
-        return self._compounds[compound][side]
-
-    def _read(self, side: Age, compound: str) -> bytes | None:
-        if compound not in self.entries[side]:
-            return None
-        if not self._sides[side].has(self.path(compound)):
-            raise MapdiffError("missing, though index.xml lists it")
-        return self._sides[side].read(self.path(compound)).data
-
-    def definitions(self, compound: str) -> "Sequence[etree._Element | None]":
-        """The old and the new `compounddef`. None for a side that lacks it, and for both if one cannot be read."""
+    def compounds(self, compound: str) -> Sequence[etree._Element | None]:
+        """Parses the old and the new one. None for a side that lacks it, and for both if one cannot be read."""
         try:
-            return [
-                None if data is None else read_definition(data) for data in (self._read(age, compound) for age in AGES)
-            ]
+            return [self._read(age, compound) if compound in self.indexes[age].compounds else None for age in AGES]
         except MapdiffError as error:
-            self.errors[self.path(compound)] = str(error)
+            self.errors[self._path(compound)] = str(error)
             return None, None
 
-    @functools.cached_property
-    def _includes(self) -> "tuple[Includes, Includes]":
-        files = sorted({each.id for side in self.entries for each in side.values() if each.kind == "file"})
-        read = {
-            each: [None if found is None else read_includes(found) for found in self.definitions(each)]
-            for each in files
-        }
-        found: tuple[Includes, Includes] = {}, {}
-        for age in AGES:
-            present = {each: file for each, sides in read.items() if (file := sides[age])}
-            for path, includes in present.values():
-                found[age][path] = tuple((name, present[each][0] if each in present else "") for name, each in includes)
-        return found
+    def _read(self, age: Age, compound: str) -> etree._Element:
+        revision, path = self._revisions.sides[age], self._path(compound)
+        if not revision.has(path):
+            raise MapdiffError("missing, though index.xml lists it")
+        if (element := parse_xml(revision.read(path).data, "doxygen").find("compounddef")) is None:
+            raise MapdiffError("Doxygen's XML without a compound")
+        return element
 
-    def includes(self, age: Age) -> "Includes":
+    def includes(self, age: Age) -> Includes:
         """By the path of each file, its includes as they are spelled, each with its path if it is documented."""
         return self._includes[age]
 
-    def is_set_aside(self, compound: str) -> bool:
-        self.compound(OLD, compound)
-        return self.path(compound) in self.errors
+    @functools.cached_property
+    def _includes(self) -> list[Includes]:
+        files = {name for index in self.indexes for name, (kind, _) in index.compounds.items() if kind == "file"}
+        paths: list[dict[str, str]] = [{}, {}]
+        links: list[dict[str, list[tuple[str, str]]]] = [{}, {}]
+        for name in sorted(files):
+            for age, file in zip(AGES, self.compounds(name), strict=True):
+                if file is not None:
+                    path = paths[age][name] = _path_of(file)
+                    links[age][path] = [(each.text or "", each.get("refid", "")) for each in file.iterfind("includes")]
+        return [
+            {path: tuple((text, paths[age].get(name, "")) for text, name in each) for path, each in links[age].items()}
+            for age in AGES
+        ]
 
     @functools.cached_property
     def has_references(self) -> bool:
-        """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
-        return all(any(map(lists_references, self._files(side))) for side in AGES)
+        """Whether both sides list calls. They do with REFERENCES_RELATION, which is off by default."""
+        return all(any(map(_LISTS_CALLS.search, self._settings_or_compounds(age))) for age in AGES)
 
-    def _files(self, side: Age) -> Iterator[bytes]:
-        revision = self._sides[side]
-        has_settings = revision.has(self.path("Doxyfile"))
-        for path in map(self.path, ["Doxyfile"] if has_settings else [*self.differing, *self.entries[side]]):
+    def _settings_or_compounds(self, age: Age) -> Iterator[bytes]:
+        """Doxygen records its settings from version 1.9.2 on."""
+        revision = self._revisions.sides[age]
+        has_settings = revision.has(self._path("Doxyfile"))
+        for path in map(self._path, ["Doxyfile"] if has_settings else self.indexes[age].compounds):
             with contextlib.suppress(MapdiffError):
                 yield revision.read(path).data if revision.has(path) else b""
-
-
-def _by_id(index: Index) -> dict[str, Entry]:
-    """An id is part of a file's name, so one that could lead out of the folder is passed over."""
-    about_code = (each for each in index.compounds if each.kind in _ABOUT_CODE)
-    return {each.id: each for each in about_code if posixpath.normpath(f"/{each.id}") == f"/{each.id}"}

@@ -278,7 +278,7 @@ def test_a_part_of_a_page_is_named_unless_it_is_only_the_footer(sites):
     footer = b'Generated on %s by <a href="https://www.doxygen.org/index.html">'
     old = {"a_8h.html": footer % b"Monday", "b_8h.html": b"<p>Cold.</p>"}
     new = {"a_8h.html": footer % b"Friday", "b_8h.html": b"<p>Hot.</p>"}
-    assert compare_folder(pair_of(old, new, Partial)).unread == {"b_8h.html": "the patch holds only part of it"}
+    assert compare_folder(pair_of(old, new, Partial)).unread == {"b_8h.html": "only partly in the patch"}
 
 
 def test_two_single_pages_of_any_name(sites, tmp_path):

@@ -6,9 +6,9 @@ import random
 
 import pytest
 from lxml import etree
+from mapdiff.doxygen.parse.xml import Base, Entry, Function, Link, Span, Typed, read_compound, read_index
 
 from mapdiff import limits
-from mapdiff.doxygen.parse.xml import Base, Entry, Function, Link, Span, Typed, read_compound, read_index
 from mapdiff.errors import MapdiffError, NotAMap
 from tests.test_fuzz import ROUNDS, damaged
 

@@ -12,19 +12,19 @@ from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
-from mapdiff.doxygen.entries.split import CUT_OFF, SplitPage
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import PageReader
+from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.parse.markup import decode, parse_html
-from mapdiff.doxygen.parse.page import content_of, without_line_numbers, words
+from mapdiff.doxygen.parse.markup import decode, parse_html, words
+from mapdiff.doxygen.parse.members import SplitPage, split_page
+from mapdiff.doxygen.parse.page import content_of, differ, version_of
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions
 
-_OWN_NAME = re.compile(rb"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
-_FOOTER_LINE = re.compile(rb'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
-_VERSION = re.compile(rb'content="Doxygen ([\d.]+)|doxygen"[^<>]*></a> ([\d.]+)')
+_OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
+_FOOTER_LINE = re.compile(r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
+_LINE_NUMBER = re.compile(r'#l\d{5,9}">\d*')
 _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 
 
@@ -72,22 +72,21 @@ class _Comparison:
         """All the text of a page that has no entries to go by, less the lines that hold a date or a version."""
         side = self.sides[age]
         try:
-            pages = (_FOOTER_LINE.sub(b"", side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
-            return [words(parse_html(without_line_numbers(decode(content_of(each))))) for each in pages]
+            pages = (decode(side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
+            return [words(parse_html(_LINE_NUMBER.sub('">', content_of(_FOOTER_LINE.sub("", each))))) for each in pages]
         except MapdiffError:
             return age  # It equals nothing on the other side.
 
     def _compare_page(self, stem: str) -> None:
-        pages = [[side.read(path) for path in side.pages.get(stem, ())] for side in self.sides]
-        contents = [[content_of(each) for each in side] for side in pages]
+        contents = [side.contents(stem) for side in self.sides]
         if contents[OLD] == contents[NEW] and stem not in self._other_bases:
             return
-        old, new = (side.split(each) if each else None for side, each in zip(self.sides, contents, strict=True))
+        old, new = (split_page(*each) if each else None for each in contents)
         if old and new and not self.doubt:
-            self.doubt = _other_version(pages[OLD][0], pages[NEW][0]) or _other_language(old, new)
+            self.doubt = _other_language(old, new)
         if old and new and _title_markup(old) == _title_markup(new):
             keys = _differing_keys(old, new)
-            has_other_head = stem in self._other_bases or old.source != new.source or _differ(old.own, new.own)
+            has_other_head = stem in self._other_bases or old.source != new.source or differ(old.own, new.own)
         else:
             keys, has_other_head = None, True
         if not keys and not has_other_head:
@@ -153,10 +152,6 @@ class _Comparison:
         return any(item.path == path for item in self.sides[age].site.catalog.files.values())
 
 
-def _differ(old: str, new: str) -> bool:
-    return old != new and without_line_numbers(old) != without_line_numbers(new)
-
-
 def _title_markup(page: SplitPage) -> str:
     return page.header[max(page.header.find("headertitle"), 0) :]
 
@@ -165,15 +160,9 @@ def _differing_keys(old: SplitPage, new: SplitPage) -> set[str]:
     keys = old.members.keys() ^ new.members.keys()
     for key, before in old.members.items():
         after = new.members.get(key, before)
-        if after != before and (after[:2] != before[:2] or _differ(before.details, after.details)):
+        if after != before and (after[:3] != before[:3] or differ(before.details, after.details)):
             keys.add(key)
     return keys
-
-
-def _other_version(old: bytes, new: bytes) -> str:
-    found = (_VERSION.search(data[:2000]) or _VERSION.search(data[-2000:]) for data in (old, new))
-    versions = [(each[1] or each[2]).decode() for each in found if each]
-    return f"Doxygen {' to '.join(versions)}" if len(set(versions)) == 2 else ""
 
 
 def _other_language(old: SplitPage, new: SplitPage) -> str:
@@ -196,7 +185,7 @@ def _merged(entries: Sequence[Entry]) -> list[Entry]:
     return list(found.values())
 
 
-def compare_pages(pair: SitePair) -> PageEdits:
+def _compare_pages(pair: SitePair) -> PageEdits:
     if not pair.changed_pages:
         return PageEdits()
     found = _Comparison(pair)
@@ -209,7 +198,7 @@ def compare_pages(pair: SitePair) -> PageEdits:
         knows_file=found.knows_file,
         shows_calls=found.shows_calls,
     )
-    return PageEdits((), edits, found.doubt, found.unread) if found.doubt else PageEdits(edits, unread=found.unread)
+    return PageEdits(edits, doubt=found.doubt, unread=found.unread)
 
 
 def _is_text(edit: Edit) -> bool:
@@ -218,29 +207,27 @@ def _is_text(edit: Edit) -> bool:
 
 def compare_folder(pair: SitePair) -> PageEdits:
     """XML tells more of the declarations than pages do, but the text that people read is on the pages."""
-    pages = compare_pages(pair)
-    if not pair.xml:
-        return pages
-    from mapdiff.doxygen.entries.xml import compare_xml
+    edits, _, doubt, unread = _compare_pages(pair)
+    if pair.xml:
+        from mapdiff.doxygen.entries.xml import compare_xml
 
-    edits = compare_xml(pair.xml)
-    if any(side.pages.paths for side in pair.sides):
-        if pair.xml.errors:
-            return pages
-        texts = [each for each in (*pages.edits, *pages.doubtful) if _is_text(each)]
-        edits = [each for each in edits if not _is_text(each)] + texts
-    if len(set(pair.xml.versions)) > 1 or pages.doubt:
-        return PageEdits((), edits, pages.doubt or f"Doxygen {' to '.join(pair.xml.versions)}", pages.unread)
-    return PageEdits(edits, unread=pages.unread)
+        of_xml = compare_xml(pair.xml)
+        if not any(side.pages.paths for side in pair.sides):
+            edits = of_xml
+        elif not pair.xml.errors:
+            edits = [*(each for each in of_xml if not _is_text(each)), *filter(_is_text, edits)]
+    if edits and pair.versions and len(set(pair.versions)) > 1:
+        doubt = f"Doxygen {' to '.join(pair.versions)}"
+    return PageEdits((), edits, doubt, unread) if doubt else PageEdits(edits, unread=unread)
 
 
 def named_pair(revisions: Revisions) -> SitePair | None:
-    """For two named files, unless neither is Doxygen's. A copy may have any name, so its links tell its own."""
+    """Makes docs of two named files, unless neither is Doxygen's. A copy may have any name; its links tell its own."""
     sites, is_doxygen = [], False
-    for revision, path in zip((revisions.old, revisions.new), revisions.named or (), strict=True):
-        data = revision.read(path).data if path else b""
-        is_doxygen |= bool(_VERSION.search(data)) or b'class="memItemLeft"' in data
-        own = _OWN_NAME.search(data)
-        paths = {decode(own[1] or own[2]) if own else stem_of(path): path} if path else {}
+    for revision, path in zip(revisions.sides, revisions.named or (), strict=True):
+        page = decode(revision.read(path).data) if path else ""
+        is_doxygen |= bool(version_of(page)) or 'class="memItemLeft"' in page
+        own = _OWN_NAME.search(page)
+        paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
         sites.append(Site(revision, "", {}, PageReader(revision, "", paths, lambda _: False, {}), {}))
     return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

@@ -7,43 +7,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from mapdiff.doxygen.entries.entry import Entry, split_name
-from mapdiff.doxygen.entries.split import MemberMarkup
-from mapdiff.doxygen.entries.text import classes_of, joined, seen_words, with_class
-from mapdiff.doxygen.parse.markup import parse_html, text_of
-from mapdiff.doxygen.parse.page import words
+from mapdiff.doxygen.entries.text import joined, seen_words
+from mapdiff.doxygen.parse.markup import classes_of, with_class, words
+from mapdiff.doxygen.parse.members import MemberMarkup, Row, parse_member, read_row
 
 _ACCESS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
 _LINE = re.compile(r"#l0*(\d{1,9})$")
-_INDENTED_NAME = re.compile(r"(&#160;){3}(?=<a class|<b>)")
 _QUALIFIED_NAME = re.compile(r"(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:[=\[:]|\)\().*)?", re.DOTALL)
-
-
-class Row(NamedTuple):
-    template: str
-    type: str
-    name: str
-    rest: str
-    href: str
-    """Empty for what has no details."""
-
-
-def _row(root: etree._Element) -> Row | None:
-    cells = {name.replace("Templ", ""): each for each in root.iter("td") for name in classes_of(each)}
-    left, right = cells.get("memItemLeft"), cells.get("memItemRight")
-    if left is None or right is None:
-        return None
-    template = words(cells["memParams"]) if "memParams" in cells else ""
-    if (right.text or "").lstrip().startswith("{"):  # An enum without a name.
-        return Row(template, words(left), "", words(right), next(iter(right.xpath("a/@href")), ""))
-    named = next((each for each in right.iter("a", "b") if each.text), None)
-    if named is None:
-        return None
-    name = words(named)
-    rest = text_of(right).partition(text_of(named))[2]
-    # Only a macro's parameters follow its name at once, and three hard spaces set off its value.
-    is_macro = words(left) == "#define"
-    rest = " ".join(rest.split()) if not is_macro or rest.startswith("(") else f" {' '.join(rest.split())}"
-    return Row(template, words(left), name, rest, named.get("href", ""))
 
 
 def _row_from_details(root: etree._Element) -> Row | None:
@@ -52,7 +22,7 @@ def _row_from_details(root: etree._Element) -> Row | None:
     if not cells or not (found := _QUALIFIED_NAME.fullmatch(re.sub(r"<[^<>]*>::", "::", words(cells[0])[:2000]))):
         return None
     rest = f"{found[3] or ''} {' '.join(map(words, cells[1:]))}".strip()
-    return Row("", found[1], found[2], rest, "")
+    return Row("", found[1], found[2], rest)
 
 
 def _take_value(text: etree._Element) -> str:
@@ -105,12 +75,9 @@ class Member(NamedTuple):
 
 def read_member(markup: MemberMarkup) -> Member | None:
     """Its scope is only what the row spells out. None for a row that declares nothing, such as the end of a union."""
-    rows = markup.rows
-    if "ItemRight" not in rows:  # A member of an unnamed struct has one cell.
-        rows = '</td><td class="memItemRight">'.join(_INDENTED_NAME.split(rows)[::2])
-    root = parse_html(f"<table><tr>{rows}</tr></table>{markup.details}")
+    root = parse_member(markup)
     labels = {words(each) for each in with_class(root, "span", "mlabel")}
-    row = _row(root) if markup.rows else _row_from_details(root)
+    row = read_row(root) if markup.rows else _row_from_details(root)
     if row is None or "inherited" in labels or re.fullmatch(r"(?:struct|union)\s*\{.*", row.type):
         return None
     texts = with_class(root, "div", "memdoc")

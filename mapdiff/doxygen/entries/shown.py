@@ -6,16 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff import limits
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, split_name, without_arguments
 from mapdiff.doxygen.entries.members import Member, read_member
-from mapdiff.doxygen.entries.split import CUT_OFF, SplitPage, split_page
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
-from mapdiff.doxygen.parse.markup import decode, parse_html
-from mapdiff.doxygen.parse.page import content_of, is_cut_off, words
+from mapdiff.doxygen.parse.markup import decode, parse_html, words
+from mapdiff.doxygen.parse.members import SplitPage, split_page
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 
@@ -52,22 +50,13 @@ class Shown:
                 found[owner if (owner := owner_of(stem)) in paths else stem].append(paths[stem])
         return dict(found)
 
-    def read(self, path: str) -> bytes:
-        """Raises MapdiffError unless the page is whole."""
-        data, partial = self.site.revision.read(path)
-        if partial:
-            raise MapdiffError("the patch holds only part of it")
-        if b"</html>" not in data[-100:] and is_cut_off(decode(data)):
-            raise MapdiffError(CUT_OFF)
-        limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)
-        return data
-
-    def split(self, contents: Sequence[bytes]) -> SplitPage:
-        return split_page(decode(contents[0]), "".join(map(decode, contents[1:])))
+    def contents(self, stem: str) -> list[str]:
+        """Gives the markup of a page and of its members' own pages. Raises MapdiffError unless they are whole."""
+        return [self.site.pages.whole(path) for path in self.pages.get(stem, ())]
 
     def open(self, stem: str, parts: SplitPage | None = None) -> OpenPage:
         """Raises MapdiffError if the page cannot be read."""
-        parts = parts or self.split([content_of(self.read(path)) for path in self.pages[stem]])
+        parts = parts or split_page(*self.contents(stem))
         subject = subject_of(stem, parts, self.site.catalog)
         source = subject.name if subject.what == "file" else ""
         if subject.what == "class" and parts.source:
@@ -127,7 +116,7 @@ class Shown:
             return None  # It is inherited.
         path = page.source or self._listed_file(member.listing)
         has_line = member.listing and self._listed_file(member.listing).endswith(path.rpartition("/")[2])
-        anchor = anchor or (key if "<" not in key else "")
+        anchor = anchor or page.parts.members[key].anchor
         return entry._replace(
             scope=scope,
             access=(entry.access or "public") if in_class else "",

@@ -10,10 +10,9 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
 from mapdiff.doxygen.entries.members import defining_line
-from mapdiff.doxygen.entries.split import SplitPage
-from mapdiff.doxygen.entries.text import classes_of, joined, seen_words, with_class
-from mapdiff.doxygen.parse.markup import parse_html
-from mapdiff.doxygen.parse.page import words
+from mapdiff.doxygen.entries.text import joined, seen_words
+from mapdiff.doxygen.parse.markup import classes_of, parse_html, with_class, words
+from mapdiff.doxygen.parse.members import SplitPage
 from mapdiff.report.basics import What
 
 _INDEX = re.compile(

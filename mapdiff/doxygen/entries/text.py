@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from mapdiff.doxygen.parse.markup import text_of
+from mapdiff.doxygen.parse.markup import classes_of, text_of, with_class
 
 _ADDED_CLASS = re.compile(
     r"definition|reference|dynheader|dyncontent|ttc|lineno|toc|reflist|obfuscator|compoundTemplParams"
@@ -14,39 +14,24 @@ _ADDED_CLASS = re.compile(
 _INLINE = re.compile("b|code|em|i|span|strong|sub|sup|tt|u|s|del|ins|small|kbd|strike|font")
 _OWN_SENTENCE = re.compile(r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $")
 _NUMBERED_PICTURE = re.compile(r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d")
-
-
-def classes_of(element: etree._Element) -> list[str]:
-    return element.get("class", "").split()
-
-
-def with_class(root: etree._Element, tag: str, *names: str) -> list[etree._Element]:
-    return [each for each in root.iter(tag) if any(name in names for name in classes_of(each))]
+_COLON = "\ue000"
+"""Stands in for the colon after a label, such as a parameter's name, which the page shows by its layout."""
 
 
 def _is_own_sentence(paragraph: etree._Element) -> bool:
     """Whether it is one such as "Reimplemented from Base.", in any language.
 
-    Doxygen puts a blank line before those and before a brief description, but ends only the latter with a space.
+    Doxygen starts those and a brief description on a line of their own, but ends only the latter with a space.
     """
     if not len(paragraph) or any(each.get("class") not in ("el", "elRef") for each in paragraph):
         return False
     before, parent = paragraph.getprevious(), paragraph.getparent()
     gap = before.tail if before is not None else parent.text if parent is not None else ""
-    follows_blank_line = (gap or "").replace("\r", "").endswith("\n\n")
-    if follows_blank_line and not (paragraph[-1].tail or "").endswith(" "):
+    if (gap or "").replace("\r", "").endswith(("\n\n", " \n")) and not (paragraph[-1].tail or "").endswith(" "):
         return True
+    # A minifier takes out the line breaks, and then only the English words are known.
     is_only_a_list = all(len((each.tail or "").split()) <= 2 for each in paragraph)
     return is_only_a_list and not gap and bool(_OWN_SENTENCE.match(paragraph.text or ""))
-
-
-def _is_inline_source(fragment: etree._Element) -> bool:
-    """INLINE_SOURCES puts a member's code after its text, with line numbers but not under a listing's anchors."""
-    following = fragment.itersiblings(etree.Element)
-    is_last = all((each.tag == "p" and "reference" in classes_of(each)) or _is_own_sentence(each) for each in following)
-    parent = fragment.getparent()
-    in_member = parent is not None and "memdoc" in classes_of(parent)
-    return in_member and is_last and bool(with_class(fragment, "span", "lineno"))
 
 
 def _is_added(element: etree._Element) -> bool:
@@ -55,13 +40,21 @@ def _is_added(element: etree._Element) -> bool:
         return True
     if tag == "a":  # "More..." is the one link to an anchor that has no class.
         return not classes and bool(re.search(r"#(?:_?details|g?a?[0-9a-f]{32})$", element.get("href", "")))
-    if tag == "p":
-        return _is_own_sentence(element)
     if tag == "h3":  # Before 1.9.2, a class's template head.
         return (element.text or "").startswith("template<")
     if tag == "dl" and not classes:  # The examples, before 1.8.14.
         return "-example." in "".join(each.get("href", "") for each in element.iterfind("dd/a[1]"))
-    return "fragment" in classes and _is_inline_source(element)
+    return tag == "p" and _is_own_sentence(element)
+
+
+def _added(root: etree._Element) -> list[etree._Element]:
+    """Finds all that Doxygen adds. That includes a member's own code, which INLINE_SOURCES puts after its text."""
+    found = list(filter(_is_added, root.iter(etree.Element)))
+    if "memdoc" in classes_of(root):
+        last = next((each for each in root.iterchildren(etree.Element, reversed=True) if not _is_added(each)), None)
+        if last is not None and "fragment" in classes_of(last) and with_class(last, "span", "lineno"):
+            found.append(last)
+    return found
 
 
 def _target(element: etree._Element) -> str:
@@ -77,18 +70,19 @@ def _target(element: etree._Element) -> str:
 
 
 def seen_words(elements: Iterable[etree._Element]) -> str:
-    """On one line. It takes apart the elements that it is given."""
+    """Gives the words on one line. It takes apart the elements that it is given."""
     texts = []
     for root in elements:
-        for added in [each for each in root.iter(etree.Element) if _is_added(each)]:
+        for added in _added(root):
             added.clear(keep_tail=True)
         for each in root.iter(etree.Element):
             if each.tag in ("a", "img"):
                 each.tail = _target(each) + (each.tail or "")
             elif not _INLINE.fullmatch(str(each.tag)):
-                each.text, each.tail = f" {each.text or ''}", f" {each.tail or ''}"
+                is_label = each.tag == "dt" or each.get("class") == "paramname"
+                each.text, each.tail = f" {each.text or ''}", f"{_COLON * is_label} {each.tail or ''}"
         texts += [text_of(root), root.tail or ""]
-    return " ".join("".join(texts).split())
+    return re.sub(f":? ?{_COLON}", ":", " ".join("".join(texts).split()))
 
 
 def joined(brief: str, details: str) -> str:

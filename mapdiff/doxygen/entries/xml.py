@@ -125,14 +125,14 @@ def compare_xml(xml: XmlPair) -> list[Edit]:
     heads: tuple[list[Declaration], list[Declaration]] = [], []
     entries: tuple[list[Entry], list[Entry]] = [], []
     for compound in xml.differing:
-        for age, element in zip(AGES, xml.definitions(compound), strict=True):
+        for age, element in zip(AGES, xml.compounds(compound), strict=True):
             if element is not None:
                 heads[age].append(_head(element))
-                entries[age].extend(_entries(element, heads[age][-1], xml.functions[age]))
+                entries[age].extend(_entries(element, heads[age][-1], xml.indexes[age].functions))
     return edits_between(
         heads,
         entries,
-        classes=lambda age: (each.name for each in xml.entries[age].values() if _KINDS.get(each.kind) == "class"),
+        classes=lambda age: (name for kind, name in xml.indexes[age].compounds.values() if _KINDS.get(kind) == "class"),
         knows_file=lambda _age, _path: False,
         shows_calls=lambda: xml.has_references,
     )

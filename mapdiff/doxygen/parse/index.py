@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from mapdiff.doxygen.parse.markup import parse_html
-from mapdiff.doxygen.parse.page import words
+from mapdiff.doxygen.parse.markup import parse_html, with_class, words
 
 
-class Row(NamedTuple):
+class IndexRow(NamedTuple):
     parent: int
     """The index of the row that this one is under, or -1."""
     label: str
@@ -16,9 +15,9 @@ class Row(NamedTuple):
     """`N` for a namespace and `C` for a class, from Doxygen 1.8.7."""
 
 
-def read_index(body: str) -> list[Row]:
+def read_index(body: str) -> list[IndexRow]:
     """Empty before Doxygen 1.8.1, which wrote these pages in another form."""
-    rows: list[Row] = []
+    rows: list[IndexRow] = []
     places: dict[str, int] = {}
     for row in parse_html(body).iter("tr"):
         # The id is the way down the tree, as in `row_0_2_1_`.
@@ -27,9 +26,8 @@ def read_index(body: str) -> list[Row]:
             continue
         if named := [each for each in cell.iter("a", "b") if words(each)]:
             hrefs = [href for link in cell.iter("a") if (href := link.get("href"))]
-            icon = next((words(each) for each in cell.iter("span") if each.get("class") == "icon"), "")
-            rows.append(
-                Row(places.get(name.rpartition("_")[0], -1), words(named[-1]), hrefs[-1] if hrefs else "", icon)
-            )
+            icon = next(map(words, with_class(cell, "span", "icon")), "")
+            parent = places.get(name.rpartition("_")[0], -1)
+            rows.append(IndexRow(parent, words(named[-1]), hrefs[-1] if hrefs else "", icon))
             places[name] = len(rows) - 1
     return rows

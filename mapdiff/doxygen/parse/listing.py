@@ -1,21 +1,16 @@
 """Reads a listing: the page on which Doxygen shows a file's source code, less its documentation comments."""
 
-import html
 import re
 from itertools import islice
 from typing import NamedTuple
 
 from mapdiff import limits
 from mapdiff.cpp.code import Code, read_code
-from mapdiff.doxygen.parse.markup import parse_html, text_of
-from mapdiff.doxygen.parse.page import words
+from mapdiff.doxygen.parse.markup import parse_html, text_of, words
 from mapdiff.errors import MapdiffError
 
 _LINE_ANCHOR = re.compile(r"l(\d{5,9})")
 _INCLUDE = re.compile(r"#\s*(?:include|import)")
-_INCLUDE_LINE = re.compile(rf"{_INCLUDE.pattern}[^\n]{{0,1000}}")
-_TAG = re.compile(r"<[^<>]*>")
-_FILE_NAME = re.compile(r'([^"<>/\\]+)[">]')
 _NEXT_LINE = re.compile(r"<a\s[^<>]{0,20}\bl\d{5}")
 _MARK = "\ue000"
 """A private-use character, which marks where each line starts in the page's text."""
@@ -27,8 +22,6 @@ class Listing(NamedTuple):
     """The code without comments, each line at its own number."""
     links: dict[str, str]
     """For the spelling in an `#include`, the link to that file."""
-    definitions: tuple[tuple[str, int], ...]
-    """The link to each class or function that is defined here, and its first line."""
 
     @property
     def code(self) -> Code:
@@ -43,26 +36,17 @@ def read_listing(body: str) -> Listing:
     for other in [each for each in fragment.iter("div", "span") if each.get("class") in ("ttc", "comment")]:
         if other.tag == "div" or other.find("a[@name]") is None:
             other.clear(keep_tail=True)
-    links, definitions, line = {}, [], 0
+    links = {}
     for link in fragment.iter("a"):
         if not (href := link.get("href")):
             if anchor := _LINE_ANCHOR.fullmatch(link.get("id") or link.get("name") or ""):
-                line = int(anchor[1])
-                link.text = f"{_MARK}{line}{_MARK}"
-        elif link.get("class") == "line":
-            definitions.append((href, line))
-        elif "#" not in href:
+                link.text = f"{_MARK}{int(anchor[1])}{_MARK}"
+        elif "#" not in href and link.get("class") != "line":
             links[words(link)] = href
     lines = {int(number): " ".join(text.split()) for number, text in _LINE.findall(text_of(fragment))}
     if (last := max(lines, default=0)) > limits.MAX_LINES:
         raise MapdiffError(f"more than the limit of {limits.MAX_LINES:,} lines for one file")
-    return Listing("\n".join(lines.get(number, "") for number in range(1, last + 1)), links, tuple(definitions))
-
-
-def included_names(text: str) -> set[str]:
-    """In lower case, the name of each file that a listing may include. Far quicker than reading it, and less exact."""
-    lines = (html.unescape(_TAG.sub("", line)) for line in _INCLUDE_LINE.findall(text))
-    return {name.lower() for line in lines for name in _FILE_NAME.findall(line)}
+    return Listing("\n".join(lines.get(number, "") for number in range(1, last + 1)), links)
 
 
 def read_listed_includes(body: str) -> Listing:

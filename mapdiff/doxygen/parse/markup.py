@@ -55,3 +55,16 @@ def parse_html(text: str) -> etree._Element:
 
 def text_of(element: etree._Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def words(element: etree._Element) -> str:
+    """Gives its text on one line."""
+    return " ".join(text_of(element).split())
+
+
+def classes_of(element: etree._Element) -> list[str]:
+    return element.get("class", "").split()
+
+
+def with_class(root: etree._Element, tag: str, name: str) -> list[etree._Element]:
+    return [each for each in root.iter(tag) if name in classes_of(each)]
