@@ -1,16 +1,15 @@
 """Reading Doxygen's XML."""
 
-import contextlib
 import copy
-import random
+import re
 
 import pytest
 from lxml import etree
-from mapdiff.doxygen.parse.xml import Base, Entry, Function, Link, Span, Typed, read_compound, read_index
 
 from mapdiff import limits
-from mapdiff.errors import MapdiffError, NotAMap
-from tests.test_fuzz import ROUNDS, damaged
+from mapdiff.doxygen.entries.xml import compare_xml
+from mapdiff.doxygen.xml import XmlPair
+from mapdiff.inputs.revision import InMemory, Revisions
 
 ODD_VALUES = ["", " ", "0", "-1", "²", "9" * 5000, ")(", "::", "<", "../x", "/", "_1", "@0"]
 INDEX = b"""<?xml version='1.0' encoding='UTF-8'?>
@@ -23,7 +22,7 @@ COMPOUND = """<?xml version='1.0' encoding='UTF-8'?>
 <basecompoundref prot="public">std::exception</basecompoundref><includes refid="car_8h">car.h</includes>
 <sectiondef><memberdef kind="variable" id="class_car_1a2"><name>seats</name><location file="car.h" line="7"/>
 <type><ref refid="a_1a3" kindref="member">List</ref>&lt;<ref refid="class_seat" kindref="compound">Seat</ref>&gt;</type>
-</memberdef><memberdef kind="function" id="class_car_1a1" static="no"><name>go</name>
+</memberdef><memberdef kind="function" id="class_car_1a1" static="no"><type>void</type><name>go</name>
 <argsstring>(int to[2], const Road &amp;by=near()) const &amp;&amp; noexcept</argsstring>
 <param><type>int</type><declname>to</declname><array>[2]</array></param>
 <param><type>const <ref refid="class_road" kindref="compound">Road</ref> &amp;</type><declname>by</declname></param>
@@ -33,8 +32,11 @@ COMPOUND = """<?xml version='1.0' encoding='UTF-8'?>
 on wheels.</para></briefdescription><location file="car.h" line="3" bodyend="9"/></compounddef></doxygen>"""
 
 
-def test_the_index():
-    assert read_index(INDEX) == ("1.9.4", (Entry("class_car", "class", "Car", (Link("class_car_1a1", "go"),)),))
+def new_car(data):
+    """The edits and the errors where the new revision has this as its only compound."""
+    old, new = {"index.xml": b"<doxygenindex/>"}, {"index.xml": INDEX, "class_car.xml": data}
+    xml = XmlPair(Revisions(InMemory(old), InMemory(new), lambda _: True), "", lambda _: False)
+    return compare_xml(xml), xml.errors
 
 
 @pytest.mark.parametrize(
@@ -49,44 +51,30 @@ def test_the_index():
     ids=["clean", "bom", "utf-16", "crlf", "blank lines"],
 )
 def test_a_compound(data):
-    car = read_compound(data)
-    assert car[:5] == ("class_car", "class", "Car", "A café on wheels.", Span("car.h", 3, 9))
-    assert car.bases == (Base(Link("class_box", "Box< int >"), "private"), Base(Link("", "std::exception"), "public"))
-    assert car.variables == (
-        Typed("class_car_1a2", "seats", (Link("a_1a3", "List"), Link("class_seat", "Seat")), "List<Seat>"),
-    )
-    assert car.includes == (Link("car_8h", "car.h"),)
-    signature = "go", "", "(int to[2], const Road &by=near()) const && noexcept", ("int[2]", "const Road &"), "const &&"
-    places = Span("car.h", 5), Span("car.cpp", 20)
-    assert car.functions == (Function("class_car_1a1", *signature, "Goes.", *places, (Link("b_1a4", "start"),)),)
+    (edit,), errors = new_car(data)
+    car, members = edit.subject, {each.subject.text for each in edit.members if not each.relation}
+    assert (car.name, car.comment, car.path, car.line) == ("Car", "A café on wheels.", "car.h", 3) and not errors
+    assert [base[:2] for base in car.bases] == [("Box< int >", "private"), ("std::exception", "public")]
+    assert members == {"List<Seat> seats", "void go(int* to, const Road& by = near()) const && noexcept"}
 
 
 @pytest.mark.parametrize(
-    ("data", "kind", "message"),
+    ("data", "message"),
     [
-        (b"", NotAMap, "an empty file"),
-        (b"<project/>", NotAMap, "Doxygen did not write"),
-        (INDEX, NotAMap, "Doxygen did not write"),
-        (b"<doxygen/>", MapdiffError, "without a compound"),
-        (COMPOUND.encode()[:400], MapdiffError, r"not well-formed XML, or cut off \(line 5\)"),
-        (b'<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]><doxygen>&e;</doxygen>', MapdiffError, "document type"),
-        (b"<doxygen>" + b"<a>" * 5000 + b"</a>" * 5000 + b"</doxygen>", MapdiffError, "not well-formed"),
-        (b"<doxygen>" + b"<a/>" * limits.MAX_TAGS + b"</doxygen>", MapdiffError, "more than the limit of"),
+        (b"", "an empty file"),
+        (b"<project/>", "Doxygen did not write"),
+        (INDEX, "Doxygen did not write"),
+        (b"<doxygen/>", "without a compound"),
+        (COMPOUND.encode()[:400], r"not well-formed XML, or cut off \(line 5\)"),
+        (b'<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]><doxygen>&e;</doxygen>', "document type"),
+        (b"<doxygen>" + b"<a>" * 5000 + b"</a>" * 5000 + b"</doxygen>", "not well-formed"),
+        (b"<doxygen>" + b"<a/>" * limits.MAX_TAGS + b"</doxygen>", "more than the limit of"),
     ],
     ids=range(8),
 )
-def test_refusals(data, kind, message):
-    with pytest.raises(kind, match=message):
-        read_compound(data)
-
-
-def test_damage_gives_a_value_or_a_refusal():
-    rng, read = random.Random(0), 0
-    for _ in range(ROUNDS * 4):
-        reader, data = rng.choice([(read_index, INDEX), (read_compound, COMPOUND.encode())])
-        with contextlib.suppress(MapdiffError):
-            read += bool(reader(rng.choice([damaged, rearranged])(rng, data)))
-    assert read > ROUNDS
+def test_refusals(data, message):
+    edits, errors = new_car(data)
+    assert not edits and re.search(message, errors["class_car.xml"])
 
 
 def rearranged(rng, data):
