@@ -122,18 +122,12 @@ class _Comparison:
         by_page = defaultdict(set)
         for name in wanted | self._classes_on_one_side():
             for side in self.sides:
-                for stem in side.rows_by_name.get(name, ()):
+                for stem in side.pages_with_row(name):
                     by_page[stem].add(name)
         for stem in sorted(by_page.keys() - self._set_aside):
-            spelled = [name.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") for name in by_page[stem]]
             for age, side in zip(AGES, self.sides, strict=True):
-                try:
-                    page = side.open(stem) if stem in side.pages else None
-                except MapdiffError:
-                    continue
-                if page:
-                    rows = page.parts.members.items()
-                    self._take(age, page, {key for key, each in rows if any(f"{n}<" in each.rows for n in spelled)})
+                if page := side.try_open(stem):
+                    self._take(age, page, set(page.keys_for(by_page[stem])))
 
     def _classes_on_one_side(self) -> set[str]:
         old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)

@@ -58,6 +58,16 @@ def as_in_source(name: str) -> str:
     return spell(tokenize(name)) if "<" in name else name
 
 
+def may_be_same(one: str, other: str) -> bool:
+    """Tells whether two full names differ at most in template arguments, and in scopes that one of them leaves out.
+
+    Doxygen misses a namespace that a macro opens, and it names the inline ones that the reader of sources leaves out.
+    """
+    short, long = sorted((without_arguments(each).split("::") for each in (one, other)), key=len)
+    remaining = iter(long)
+    return short[-1] == long[-1] and all(part in remaining for part in short)
+
+
 def split_name(name: str) -> tuple[str, str]:
     """The scope and the bare name. The name of an operator can hold `::` and `<` itself."""
     start = found.start() if (found := re.search(r"\boperator\b", name)) else len(name)

@@ -6,19 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.doxygen import names
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, split_name, without_arguments
+from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, may_be_same, split_name, without_arguments
 from mapdiff.doxygen.entries.members import Member, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.members import SplitPage, split_page
-from mapdiff.doxygen.site import Site
+from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 
 _MEMBER_PAGE = re.compile(r"(.+)_g?a[0-9a-f]{32}")
-_ROW_NAME = re.compile(rb"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?([^<>]*)")
+_ROW_NAME = re.compile(r"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?[^\w<>]?(\w+)")
 _HREF = re.compile(r'href="([^"]*)"')
 _CLASS_PAGE = re.compile(r"(?:class|struct|union|interface)(?!.*_8)")
 
@@ -35,11 +36,16 @@ class OpenPage(NamedTuple):
     source: str
     """The path of the file that its entries are in, where it tells one."""
 
+    def keys_for(self, names: Iterable[str]) -> list[str]:
+        """Finds the members that may have one of these names, without parsing any."""
+        wanted = re.compile(rf"\b(?:{'|'.join(map(_first_word, names))})\b")
+        return [key for key, each in self.parts.members.items() if wanted.search(each.rows or each.details)]
+
 
 class Shown:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self._on_page: dict[str, Sequence[Declaration]] = {}
+        self.try_open = functools.lru_cache(maxsize=64)(self._try_open)
 
     @functools.cached_property
     def pages(self) -> dict[str, list[str]]:
@@ -54,9 +60,14 @@ class Shown:
         """Gives the markup of a page and of its members' own pages. Raises MapdiffError unless they are whole."""
         return [self.site.pages.whole(path) for path in self.pages.get(stem, ())]
 
-    def open(self, stem: str, parts: SplitPage | None = None) -> OpenPage:
-        """Raises MapdiffError if the page cannot be read."""
-        parts = parts or split_page(*self.contents(stem))
+    def _try_open(self, stem: str) -> OpenPage | None:
+        """None if there is no such page, or it cannot be read. The comparison names it if it changed."""
+        try:
+            return self.open(stem, split_page(*self.contents(stem))) if stem in self.pages else None
+        except MapdiffError:
+            return None
+
+    def open(self, stem: str, parts: SplitPage) -> OpenPage:
         subject = subject_of(stem, parts, self.site.catalog)
         source = subject.name if subject.what == "file" else ""
         if subject.what == "class" and parts.source:
@@ -139,78 +150,85 @@ class Shown:
                     yield entry._replace(name=name, scope=scope, type=kind, rest=rest, access="public", comment=text)
 
     @functools.cached_property
-    def rows_by_name(self) -> dict[str, list[str]]:
-        """For a name, the pages of files, namespaces and groups that have a row for it."""
+    def _stems_by_row(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for stem, paths in self.pages.items():
-            try:
-                data = b"" if _CLASS_PAGE.match(stem) else self.site.revision.read(paths[0]).data
-            except MapdiffError:
-                continue  # It is named if it changed.
-            for name in set(_ROW_NAME.findall(data)):
-                found[words(parse_html(decode(name))) if b"&" in name else decode(name)].append(stem)
+            if not _CLASS_PAGE.match(stem):
+                for word in set(_ROW_NAME.findall(decode(read_if_any(self.site.revision, paths[0]) or b""))):
+                    found[word].append(stem)
         return found
 
-    def on_page(self, stem: str) -> Sequence[Declaration]:
-        """What the page is about, and then its members. Empty if there is no such page, or it cannot be read."""
-        if stem not in self._on_page:
-            self._on_page[stem] = list(self._declarations(stem))
-        return self._on_page[stem]
+    def pages_with_row(self, name: str) -> Sequence[str]:
+        """Gives the pages of files, namespaces and groups that may have a row for something of this name."""
+        return self._stems_by_row.get(_first_word(name), ())
 
-    def _declarations(self, stem: str) -> Iterator[Declaration]:
-        try:
-            page = self.open(stem) if stem in self.pages else None
-        except MapdiffError:
-            return
-        if page:
-            yield self.head(page)
-            for entry in self.entries(page, page.parts.members):
-                yield from declarations_of(entry)
+    def on_page(self, stem: str, name: str = "") -> list[Declaration]:
+        """Gives what the page is about, and then its members: all, or at least those of this name."""
+        if not (page := self.try_open(stem)):
+            return []
+        entries = self.entries(page, page.keys_for([name]) if name else page.parts.members)
+        return [self.head(page), *(each for entry in entries for each in declarations_of(entry))]
 
     def all(self) -> Iterator[Declaration]:
-        """Each entry from the page that has its text. Nothing is kept."""
-        return (each for stem in self.pages for each in self._declarations(stem) if each.comment is not None)
+        """Gives each entry from the page that has its text."""
+        return (each for stem in self.pages for each in self.on_page(stem) if each.comment is not None)
 
     @functools.cached_property
     def _stems(self) -> dict[str, list[str]]:
-        """The pages of classes and namespaces by their full names, and those of files by their base names."""
+        """The pages of classes, namespaces and files, by the last part of their names."""
         found = defaultdict(list)
         for stem in self.pages:
             link = names.doxygen_link(f"{stem}.html")
             is_spelled_out = link.name and not link.name.endswith("…")
             item = None if is_spelled_out else self.site.catalog.item(stem)
             name = item.name if item else link.name or ""
-            found[without_arguments(name).rpartition("/")[2].lower()].append(stem)
+            found[_last_part(name)].append(stem)
         return found
 
     def class_names(self) -> Iterator[str]:
         return (item.name for item in self.site.catalog.classes.values() if item.noun == "class")
 
     def page_of(self, thing: Declaration) -> str | None:
-        """The page and anchor that show a declaration from the sources. Failing that, those of an overload."""
+        """Gives the page and anchor that show a declaration from the sources, or else an overload of it."""
         if thing.what == "file":
-            stems = self._stems.get(thing.name.rpartition("/")[2].lower(), ())
-            heads = (each for stem in stems for each in self.on_page(stem)[:1])
-            return next((each.page for each in heads if _is_same_file(each.name, thing.name)), None)
-        owners = thing.full_name, thing.scope, thing.scope.rpartition("::")[0], thing.path.rpartition("/")[2]
-        stems = [stem for owner in owners if owner for stem in self._stems.get(without_arguments(owner).lower(), ())]
-        if not thing.access:
-            stems += sorted(self.rows_by_name.get(thing.name, ()))
-        name, types = without_arguments(thing.full_name), _parameter_types(thing)
-        for stem in stems:
-            alike = [each for each in self.on_page(stem) if without_arguments(each.full_name) == name]
-            alike = [
-                each for each in alike if not (each.is_local and each.path) or _is_same_file(each.path, thing.path)
-            ]
-            if alike:
-                return min(alike, key=lambda each: _parameter_types(each) != types).page
-        return None
+            heads = (
+                each
+                for stem in self._stems.get(_last_part(thing.name), ())
+                for each in self.on_page(stem, thing.name)[:1]
+            )
+            return next((each.page for each in heads if may_name(each.name, thing.name)), None)
+        owners = thing.name, thing.scope, thing.scope.rpartition("::")[0], thing.path
+        stems = [stem for owner in owners if owner for stem in self._stems.get(_last_part(owner), ())]
+        # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
+        is_in_class = bool(thing.access) and _last_part(thing.scope) in self._stems
+        if not is_in_class:
+            stems += self.pages_with_row(thing.name)
+        name = without_arguments(thing.name)
+        entries = (each for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
+        fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]
+        fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
+        best = max(fitting, key=lambda each: (each.scope == thing.scope, _types(each) == _types(thing)), default=None)
+        return best.page if best else None
 
 
-def _parameter_types(thing: Declaration) -> list[str]:
+def _first_word(name: str) -> str:
+    """Pages and sources agree on that much of `operator const char *`."""
+    return "".join(re.findall(r"\w+", name)[:1])
+
+
+def _last_part(name: str) -> str:
+    """It is in lower case, as a page's name may be."""
+    return re.split("::|/", without_arguments(name))[-1].lower()
+
+
+def _types(thing: Declaration) -> list[str]:
     return [each.type for each in thing.parameters or ()]
 
 
-def _is_same_file(shown: str, path: str) -> bool:
-    """Doxygen may show a path with fewer folders, or with more."""
-    return f"/{path}".endswith(f"/{shown}") or f"/{shown}".endswith(f"/{path}")
+def _may_show(entry: Declaration, thing: Declaration) -> bool:
+    """An entry that is local to a file, or that has another scope, must be of the declaration's file."""
+    is_in_file = may_name(entry.path, thing.path)
+    if without_arguments(entry.scope) == without_arguments(thing.scope):
+        return is_in_file or not (entry.is_local and entry.path)
+    is_in_same_class = bool(entry.access) and _last_part(entry.scope) == _last_part(thing.scope)
+    return may_be_same(entry.full_name, thing.full_name) and (is_in_file or not entry.path or is_in_same_class)
