@@ -23,6 +23,7 @@ _MOST_NEIGHBOURS = 60
 _HEADER_SUFFIXES = tuple(each for each in C_SUFFIXES if not is_compiled(f"a{each}"))
 _BEFORE_A_DECLARED_NAME = re.compile(r"(?:\w|[*&}),]|(?<!-)>)\s*$")
 _BEFORE_A_MERE_USE = re.compile(r"\b(?:return|new|else|throw|const|public|protected|private|virtual|case|friend)\s*$")
+_ONLY_NAMING = {("class", ";"), ("struct", ";"), ("namespace", "{"), ("namespace", ";")}
 _AFTER_A_DECLARED_NAME = re.compile(r"\s*+(?:[({;=\[]|:(?!:)|\)\s*\(|final\b)|\s++[A-Z_]{2}")
 
 
@@ -123,8 +124,8 @@ def _may_declare(text: str, name: str) -> bool:
         before, end = text[max(0, at - 60) : at], at + len(name)
         is_word = not (before[-1:].isalnum() or before[-1:] == "_")
         if is_word and (after := _AFTER_A_DECLARED_NAME.match(text, end)) and _BEFORE_A_DECLARED_NAME.search(before):
-            is_forward = after[0].endswith(";") and before.split()[-1] in ("class", "struct")
-            if not is_forward and not _BEFORE_A_MERE_USE.search(before):
+            is_only_named = (before.split()[-1], after[0][-1]) in _ONLY_NAMING
+            if not is_only_named and not _BEFORE_A_MERE_USE.search(before):
                 return True
         at = text.find(name, end)
     return False

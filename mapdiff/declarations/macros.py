@@ -26,6 +26,7 @@ _WELL_KNOWN = {
     "Q_DECL_OVERRIDE": " override",
     "Q_DECL_NOEXCEPT": " noexcept",
     "MOCK_METHOD": "(result, name, parameters, ...) result name parameters",
+    **{f"MOCK_{const}METHOD{count}": "(name, type)" for const in ("", "CONST_") for count in range(11)},
 }
 """What matters of some macros that compilers, Qt and GoogleMock define. A project's copy of those is passed over."""
 

@@ -52,6 +52,8 @@ class Statements:
         self._definitions = deque(definitions)
         self._made: deque[Statement] = deque()
         self._position = 0
+        self._function_heads: set[str] = set()
+        """The macros that have headed a function. A test framework's are slow to expand, and used by the hundred."""
 
     def next(self) -> Statement:
         while not self._made:
@@ -77,15 +79,19 @@ class Statements:
         first = _FIRST_WORD.match(self.code, self._position)
         assert first
         self.define_up_to(first.end())
-        if first[1] in self.macros and self._read_macro_alone(first):
+        is_head = first[1] in self._function_heads
+        if first[1] in self.macros and not is_head and self._read_macro_alone(first):
             return
         start, (end, stop) = self._position, self._find_stop()
         self._position = end + (stop in "{};")
         self.define_up_to(end)
         tokens = tokenize_part(self.code, self.text, start, end)
-        made = tokens if stop == "?" else self.macros.expand(tokens)
+        made = tokens if stop == "?" or (is_head and stop == "{") else self.macros.expand(tokens)
         whole = Statement(tokens, stop, start, end, " ".join(tokens))
-        if made is tokens or (stop == "{" and _is_known_as_written(tokens, made)):
+        if made is tokens:
+            self._made.append(whole)
+        elif stop == "{" and _is_known_as_written(tokens, made):
+            self._function_heads |= {first[1]} if first[2] else set()
             self._made.append(whole)
         else:
             self._made += _cut([*made, stop], whole)
