@@ -17,11 +17,6 @@ _HARMLESS = frozenset(("comment", "deprecated", "base class"))
 _HARMLESS_TO_GAIN = frozenset(("default", "exported"))
 
 
-def is_private(found: Declaration) -> bool:
-    """Tells whether only the project's own code can name a thing."""
-    return found.access == "private" or found.is_hidden or is_compiled(found.path)
-
-
 class Public:
     """The declarations on which others may rely."""
 
@@ -35,17 +30,27 @@ class Public:
 
     def has(self, found: Declaration) -> bool | None:
         """Gives None if that depends on a file that is not known."""
-        if is_private(found) or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
+        is_private = found.access == "private" or found.is_hidden or is_compiled(found.path)
+        if is_private or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
             return False
         if self._matches:
             return self._matches(found.path) if found.path and not self._matches_nothing else None
         return not _NOT_FOR_USERS.search(found.path)
 
+    def is_unseen(self, edit: Edit) -> bool:
+        """Tells whether others could rely on neither side of an edit. A page is for all to read, wherever it lies."""
+        edits = edit.members if edit.relation == "uses" else [edit, *edit.copies]
+        sides = [side for each in edits for side in (each.old, each.new) if side]
+        return all(self.has(side) is False and side.what not in ("page", "group") for side in sides)
+
     def is_broken_by(self, edit: Edit) -> bool | None:
         if edit.relation in ("includes", "calls") or edit.subject.what in ("page", "group"):
             return False
-        if edit.relation == "uses" or edit.subject.what == "namespace":
-            answers = {self.is_broken_by(each) for each in edit.members}
+        is_whole = edit.relation == "uses" or edit.subject.what == "namespace"
+        if is_whole or edit.copies:
+            answers = set(
+                map(self.is_broken_by, [*(edit.members if is_whole else [edit._replace(copies=())]), *edit.copies])
+            )
             return True if True in answers else None if None in answers else False
         if edit.change == "added":  # A class that others derive from asks one more method of them.
             return not edit.relation and "pure" in edit.subject.parts and self.has(edit.subject._replace(access=""))

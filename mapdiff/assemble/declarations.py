@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from mapdiff.assemble.breaking import Public, is_private
+from mapdiff.assemble.breaking import Public
 from mapdiff.assemble.files import Locate
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
 from mapdiff.diff.model import Altered, Edit
+from mapdiff.inputs.revision import some
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Aspect, Cause, Finding, Member, Place
 
@@ -38,15 +39,14 @@ def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
     place = Place(file, file, None, None, None)
     is_cause = edit.change != "altered" and (bool(edit.relation) or subject.what in ("class", "function"))
     change = _cause(edit, place) if is_cause else _finding(edit, place)
-    edited = [each.subject for each in edit.members] if edit.relation == "uses" else [subject]
     return change._replace(
         location=locate(edit.age, path, line) if path else None,
         group=_group(subject),
         what=subject.what,
         breaking=public.is_broken_by(edit),
         members=tuple(Member(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation),
-        is_private=all(map(is_private, edited))
-        and not (edit.old and edit.old.access in ("public", "protected") and edit.altered),
+        is_private=public.is_unseen(edit),
+        details=(f"also in {some({each.subject.path for each in edit.copies})}",) if edit.copies else (),
     )
 
 
@@ -93,7 +93,7 @@ def _cause(edit: Edit, place: Place) -> Cause:
         tuple(ref for _, ref in own),
         place,
         brought_relations=tuple(relation for relation, _ in own),
-        details=(edit.subject.text,) if not edit.target and edit.subject.parameters is not None else (),
+        signature=edit.subject.text if not edit.target and edit.subject.parameters is not None else "",
     )
 
 
@@ -144,7 +144,7 @@ def _sentence(edit: Edit) -> str:
 
 def _in_short(found: Declaration) -> str:
     value = found.parts.get("value", "")
-    if found.what in ("field", "variable") and found.type and len(found.type) <= _LONGEST_VALUE:
+    if found.what in ("field", "variable") and 0 < len(found.type) <= _LONGEST_VALUE and "auto" not in found.type:
         return f" ({found.type})"
     value = found.type if found.what == "alias" and "using" not in found.parts else value
     is_telling = found.parameters is None and 0 < len(value) <= _LONGEST_VALUE and "counted" not in found.parts

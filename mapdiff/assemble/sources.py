@@ -38,6 +38,7 @@ class EditWriter:
         if edit.is_about_files:
             names = [name for end in ends for name in (end.name, self._files.ref(edit.age, end).text)]
             change = self._files.change(edit)._replace(breaking=self._public.is_broken_by(edit))
+            change = change._replace(is_private=not edit.relation and self._public.is_unseen(edit))
             is_declared = any(not each.relation for each in edit.members) or bool(change.breaking)
             return Worded(change, [INCLUDE.name, *["declaration"] * is_declared], names)
         from mapdiff.assemble.declarations import as_change, kinds_of
@@ -86,7 +87,7 @@ def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options:
     is_asked_for = not options.kinds or INCLUDE.name in options.kinds
 
     def is_reported(include: ChangedInclude) -> bool:
-        return include.is_reported and (is_asked_for if include.cause is None else include.cause in worded.positions)
+        return include.is_reported and is_asked_for and (include.cause is None or include.cause in worded.positions)
 
     return [each._replace(cause=worded.causes.get(each.cause), is_reported=is_reported(each)) for each in changed]
 

@@ -53,6 +53,8 @@ def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
     parts, marks = types.without_attributes(pieces(tokens))
     parts, template = _without_template(parts, marks)
     firsts = [piece[0] for piece in parts]
+    if ")" in firsts or "]" in firsts:
+        return Head("unread")
     if "extern" in firsts and (at := firsts.index("extern") + 1) < len(parts) and firsts[at].startswith('"'):
         if has_brace and at == len(parts) - 1:
             return Head("linkage", rest=(firsts[at].strip('"'),))
@@ -207,7 +209,7 @@ def _function_or_variables(parts: list[Tokens], has_brace: bool, class_name: str
     if has_brace and "=" not in firsts and firsts[-1] == "(" and len(parts) > 1 and is_name(parts[-2]):
         return Head("function", [Declaration("function", spell(flat(parts[-2:]), is_value=True))])
     if has_brace:
-        is_value = "=" in firsts or not all(map(is_macro, parts))
+        is_value = "=" in firsts or not all(is_macro(each) or each == ("export",) for each in parts)
         return Head("goes on" if is_value else "linkage")
     if at is not None:
         parts = [*parts[: at + 1], ("=",), parts[at + 1][1:-1], *parts[at + 2 :]]

@@ -1,5 +1,6 @@
 """Compares the code of some files in two revisions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from mapdiff.diff.includes import FilePair
 from mapdiff.diff.model import Edit
 from mapdiff.diff.sameness import WORD
 from mapdiff.diff.subtract import compare_declarations
+from mapdiff.report.basics import plural
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
 """Objective-C, assembly, grammars and interfaces have includes, but their declarations are not those of C."""
@@ -20,7 +22,7 @@ _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
 class CodeEdits(NamedTuple):
     edits: Sequence[Edit]
     warnings: Sequence[str]
-    """One for each changed piece of text that could not be parsed."""
+    """One for each file with changed text that could not be parsed."""
 
 
 def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
@@ -36,11 +38,17 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
-    warnings = [
-        f"{each.path}:{each.line}: this declaration could not be parsed, and was not compared" for each in unread
-    ]
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
-    return CodeEdits(told, list(dict.fromkeys(warnings)))
+    return CodeEdits(told, list(_warnings(unread)))
+
+
+def _warnings(unread: Sequence[Unread]) -> Iterator[str]:
+    lines: dict[str, dict[int, None]] = defaultdict(dict)
+    for each in unread:
+        lines[each.path][each.line] = None
+    for path, (first, *others) in lines.items():
+        more = f", like {plural(len(others), 'other')} in that file" if others else ""
+        yield f"{path}:{first}: this declaration could not be parsed, and was not compared{more}"
 
 
 def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
@@ -91,7 +99,7 @@ def _prototypes(library: Library, definition: Declaration) -> list[Declaration]:
 
 
 def _changed(unread: Sequence[Sequence[Unread]]) -> list[Unread]:
-    """Gives the text that only one revision has. The new one's line stands for a file that has such text in both."""
+    """Gives the text that only one revision has, that of the new one first."""
     texts = [{each.text for each in side} for side in unread]
     return [each for age in (NEW, OLD) for each in unread[age] if each.text not in texts[age.other]]
 

@@ -33,6 +33,8 @@ class Edit(NamedTuple):
     proved: bool = True
     is_overloaded: bool = False
     """Another function has the subject's name and scope."""
+    copies: tuple["Edit", ...] = ()
+    """The same edit to the same code in other files, such as an amalgamated header."""
 
     @property
     def age(self) -> Age:

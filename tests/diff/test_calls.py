@@ -1,8 +1,8 @@
-"""Which function a new call in a body means, on real Doxygen."""
+"""Which function a new call in a body means."""
 
 import pytest
 
-from tests.doxygen.sources import compare, edited
+from tests.diff.sources import compare, edited
 from tests.support import said
 
 HEADER = """#include <memory>

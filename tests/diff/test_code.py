@@ -1,8 +1,9 @@
-"""`--build`, end to end on real Doxygen. DOXYGEN names another build of it."""
+"""`--build`, from two revisions of some files to the lines of the report."""
 
 import pytest
 
-from tests.doxygen.sources import compare, edited
+from mapdiff.errors import MapdiffError
+from tests.diff.sources import compare, edited
 from tests.support import run, run_json, said, write
 
 
@@ -40,11 +41,11 @@ class Bus : public Van { void open() {} };
         "car.h no longer includes <string>": ("src/car.h", 1),
         "car.h now includes <vector>": ("src/car.h", 1),
         "Car no longer derives from Engine": ("src/car.h", 5),
-        "Car now uses Wheel": ("src/car.h", 6),
-        'Car: description "A car." → "Goes."': ("src/car.h", 6),
+        "new field Car::wheels (std::vector<Wheel>), so Car now uses Wheel": ("src/car.h", 6),
+        "Car: [-A car.-]{+Goes. More words. @param none+}": ("src/car.h", 6),
         "Van now has Car as a private base, no longer a public one": ("src/car.h", 7),
         "new class Bus": ("src/car.h", 11),
-        "honk() has a new signature: void honk(int) → void honk(int, bool)": ("src/car.cpp", 4),
+        "honk() has a new signature: void honk(int times) → void honk(int times, bool loud = false)": ("src/car.h", 10),
         "honk() no longer calls start()": ("src/car.cpp", 6),
         "honk() now calls stop()": ("src/car.cpp", 6),
     }
@@ -79,16 +80,16 @@ END
     }
     assert sorted(each.replace("lib::", "") for each in said(compare(files))) == [
         "Table now derives from Base",
-        "Table now uses Log",
         "Table::put() now calls Table::flush()",
         "new class In_inc",
         "new class In_ipp",
         "new class In_tpp",
+        "new field Table::log_ (Log), so Table now uses Log",
         "open() now calls close()",
     ]
 
 
-def test_what_is_no_edit_stays_silent():
+def test_what_only_follows_from_a_macro_or_a_move_gets_no_line():
     header = """#include "version.h"
 namespace lib { inline namespace VERSION {
 struct Part { union { int a; long b; }; };
@@ -101,7 +102,7 @@ struct Shown : Part {};
 #endif
 } }
 """
-    new = "\n// Moved down.\n" + header.replace("Part *part", "Handle part").replace("count", "number")
+    new = "\n// Moved down.\n" + header.replace("Part *part", "struct Part* part").replace("count", "number")
     files = {
         "version.h": ("#define VERSION v1\n", "#define VERSION v2\n#define VERSION_2 1\n"),
         "lib.h": (header, new.replace("return size(1);", "int result = size(1); return result;")),
@@ -111,7 +112,8 @@ struct Shown : Part {};
         "body.h": ("void g();\nvoid h()\n{\n  g();\n}\n", "void g();\nvoid h();\n"),
     }
     report = compare(files)
-    assert (said(report), report.notes) == ([], ("moved: a/moved.h → b/moved.h",))
+    assert said(report) == ["new macro VERSION_2 = 1", "VERSION has a new value: v1 → v2"]
+    assert report.notes == ("moved: a/moved.h → b/moved.h",)
 
 
 def test_namesakes_are_told_apart():
@@ -139,11 +141,11 @@ TEST(Suite, Old) { a(); }
     assert sorted(said(compare(files))) == [
         "Helper now derives from Log",
         "deleted function TEST(Suite, Old)",
-        "init() in two.cpp now calls put()",
-        "main() in two.cpp now calls init() in two.cpp",
+        "init() now calls put()",
+        "main() now calls init()",
         "new class Helper",
         "new function TEST(Suite, New)",
-        "new function put(char *)",
+        "new function put(char*)",
     ]
 
 
@@ -182,64 +184,27 @@ def test_comment_commands_neither_hide_nor_invent():
     assert said(compare({"a.h": ("struct A {};", new + 'auto glob = "a/**@ab";\nstruct C {}; /* */')})) == [
         "new class B",
         "new class C",
+        'new variable glob = "a/**@ab"',
+        "a.h has new text: {+The licence.+}",
     ]
 
 
-def test_other_languages_give_classes_and_calls():
-    python = (
-        "class A:\n    pass\n\n\nclass B:\n    pass\n\n\ndef f():\n    pass\n\n\n@cache\ndef g(a: dict):\n    pass\n"
-    )
-    new_python = python.replace("B:", "B(A):").replace("dict):\n    pass", "dict[str, int]):\n    f()")
-    java = "package p;\nclass J {}\nclass K {\n  void m() {}\n  @Override void n() {\n  }\n}\n"
-    files = {
-        "mod.py": (python, new_python),
-        "K.java": (java, java.replace("K {", "K extends J {").replace("n() {", "n() {\n    m();")),
-        "a.cs": edited('class P { string s = @"C:\\"; }\nclass Q { }\n', "Q {", "Q : P {"),
-        "a.m": edited("@interface R\n@end\n@interface S\n@end\n", "S\n", "S : R\n"),
-    }
-    assert said(compare(files)) == [
-        "Q now derives from P",
-        "S now derives from R",
-        "mod.B now derives from mod.A",
-        "mod.g() now calls mod.f()",
-        "p.K now derives from p.J",
-        "p.K.n() now calls p.K.m()",
-    ]
+def test_other_languages_are_counted_in_a_note():
+    report = compare({"a.h": ("", "struct A {};"), "mod.py": ("", "class B: pass"), "K.java": ("", "class K {}")})
+    assert said(report) == ["new class A"] and any("2 changed files" in each for each in report.notes)
 
 
-def test_other_languages_know_their_unchanged_files():
-    fortran = "module m\ncontains\nsubroutine Go()\n  ! call\nend subroutine\nend module\n"
-    java = "package p;\nclass Car {\n  /* member */\n  void go() {\n    /* call */\n  }\n}\n"
-    files = {
-        "p/Wheel.java": "package p;\nclass Wheel {\n  void turn() {}\n}\n",
-        "p/Car.java": (
-            java,
-            java.replace("/* member */", "Wheel w;").replace("/* call */", "w.turn();") + "enum Gear { LOW }\n",
-        ),
-        "tools.py": "def tidy():\n    pass\n",
-        "run.py": edited("import tools\n\n\ndef main():\n    pass\n", "pass", "tools.tidy()"),
-        "stop.f90": "subroutine halt()\nend subroutine\n",
-        "m.f90": (
-            fortran,
-            fortran.replace("! call", "CALL Halt()").replace("contains", "type Line\nreal :: y\nend type\ncontains"),
-        ),
-    }
-    assert sorted(said(compare(files))) == [
-        "m::go() now calls halt()",
-        "new class m::line",
-        "new class p.Gear",
-        "p.Car now uses p.Wheel",
-        "p.Car.go() now calls p.Wheel.turn()",
-        "run.main() now calls tools.tidy()",
-    ]
+def test_a_project_without_c_is_refused_with_the_way_on():
+    with pytest.raises(MapdiffError, match="--doxyfile"):
+        compare({"mod.py": ("", "class B: pass")})
 
 
 @pytest.mark.parametrize(
     ("settings", "found"),
     [
-        ({}, "Cpp Other Posix Windows"),
+        ({}, "C Cpp Other Posix Windows"),
         ({"undefined": ("_WIN32", "__cplusplus")}, "C Other Posix"),
-        ({"predefined": ("_WIN32",)}, "Cpp Windows"),
+        ({"predefined": ("_WIN32",)}, "C Cpp Windows"),
     ],
 )
 def test_every_branch_is_read_that_the_config_leaves(settings, found):
@@ -294,14 +259,17 @@ def test_a_type_that_is_a_macro_keeps_its_name_in_a_signature():
         "types.h": ("#define u8 unsigned char\n", "#define u8 uint8_t\n"),
         "a.c": edited(source, "packet", "packet, int size"),
     }
-    assert said(compare(files)) == ["parse() has a new signature: u8 parse(u8 *) → u8 parse(u8 *, int)"]
+    assert said(compare(files)) == [
+        "parse() has a new signature: u8 parse(u8* packet) → u8 parse(u8* packet, int size)",
+        "u8 has a new value: unsigned char → uint8_t",
+    ]
 
 
 def test_a_static_function_is_not_renamed_when_another_file_gets_one_of_its_name():
     source = "static void closed(int code)\n{\n  log(code);\n}\n"
     new = source.replace("int code", "long code")
     found = said(compare({"a.c": (source, new), "b.c": (None, new.replace("log(", "warn("))}))
-    assert "closed() has a new signature: void closed(int) → void closed(long)" in found
+    assert "closed() has a new signature: void closed(int code) → void closed(long code)" in found
 
 
 def test_a_list_that_a_macro_spells_out_shifts_no_later_line():
@@ -313,14 +281,14 @@ def test_a_base_that_becomes_a_member_is_found_in_a_header_that_is_not_included(
     car = "struct Car : Engine\n{\n};\n", "struct Car\n{\n  Engine engine;\n};\n"
     assert sorted(said(compare({"engine.h": "struct Engine {};\n", "car.h": car}))) == [
         "Car no longer derives from Engine",
-        "Car now uses Engine",
+        "new field Car::engine (Engine), so Car now uses Engine",
     ]
 
 
 def test_an_edit_is_found_where_other_changed_files_have_the_old_and_the_new_function():
     busy, idle = (f"void run();\nstatic void init() {{ {body} }}\n" for body in ("run();", ""))
-    files = {"a.c": (busy, idle), "b.c": (busy, busy + "int b;"), "c.c": (idle, idle + "int c;")}
-    assert said(compare(files)) == ["init() in a.c no longer calls run()"]
+    files = {"a.c": (busy, idle), "b.c": (busy, busy + "// b"), "c.c": (idle, idle + "// c")}
+    assert placed(compare(files)) == {"init() no longer calls run()": ("a.c", 2)}
 
 
 @pytest.mark.parametrize("kind", ["enum lines", "struct lines", "union lines", "const enum lines"])
@@ -328,3 +296,42 @@ def test_a_prototype_without_names_is_no_overload(kind):
     source = f'#include "a.h"\nvoid draw({kind} style)\n{{\n  ;\n}}\n'
     files = {"a.h": f"void draw({kind});\nvoid stop(void);\n", "a.c": edited(source, "  ;", "  stop();")}
     assert said(compare(files)) == ["draw() now calls stop()"]
+
+
+def test_an_edit_that_an_amalgamated_copy_repeats_is_one_line():
+    header = "int size(int count);\n"
+    files = {
+        "all.h": edited("\n" * 50 + header, "int count", "long count"),
+        "src/size.h": edited(header, "int c", "long c"),
+    }
+    (change,) = compare(files).changes
+    assert (change.location.path, change.details) == ("src/size.h", ("also in all.h",))
+
+
+def test_namesakes_with_other_bodies_keep_their_own_lines():
+    sources = {name: f"void run();\nstatic void init() {{ {name[0]} = 1; }}\n" for name in ("a.c", "b.c")}
+    report = compare({name: edited(text, "1;", "1; run();") for name, text in sources.items()})
+    assert [each.location.path for each in report.changes] == ["a.c", "b.c"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "lines"),
+    [
+        ("declaration", ["new macro MOST = 2"]),
+        ("text", ["stop(): [-Halts-]{+Stops+}."]),
+        ("call", ["start() now calls stop()"]),
+        ("include", ["a.h now includes <map>"]),
+    ],
+)
+def test_each_kind_selects_its_own(kind, lines):
+    old = "/// Halts.\nvoid stop();\ninline void start() {}\n"
+    new = "#include <map>\n#define MOST 2\n" + old.replace("Halts", "Stops").replace("{}", "{ stop(); }")
+    report = compare({"a.h": (old, new)}, kinds=(kind,))
+    assert said(report) == lines and bool(report.reach) == (kind == "include")
+
+
+def test_a_new_file_among_the_declarations_has_no_reach():
+    report = compare(
+        {"a.h": (None, "#include <map>\nvoid stop();"), "a.c": ("", '#include "a.h"')}, kinds=("declaration",)
+    )
+    assert (said(report), report.reach) == (["new file a.h"], ())

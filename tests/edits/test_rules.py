@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.doxygen.sources import compare
+from tests.diff.sources import compare
 from tests.support import said
 
 pytestmark = pytest.mark.usefixtures("chosen_doxygen")
