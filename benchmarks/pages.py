@@ -4,11 +4,9 @@ Run it as `python -m benchmarks.run pages`. The pages have the markup of Doxygen
 """
 
 import hashlib
-import json
-import subprocess
 import sys
 
-from benchmarks.timing import MAPDIFF, best_times, megabytes
+from benchmarks.timing import MAPDIFF, answer, best_times, megabytes
 from tests.support import write
 
 PAGES, MEMBERS = 2000, 25
@@ -97,16 +95,18 @@ def site(folder, *, edited):
     write(folder / "old", dict(page(number, "Monday") for number in range(PAGES)))
     write(folder / "new", dict(page(number, "Friday", edited=edited) for number in range(PAGES)))
     command = [MAPDIFF, folder / "old", folder / "new"]
-    report = json.loads(subprocess.check_output([*command, "--format", "json"]))
-    assert report["real_changes"] == (PAGES if edited else 0)
+    assert answer(command)["real_changes"] == (PAGES if edited else 0)
     return command
 
 
-def pages(folder):
-    command = site(folder / "edited", edited=True)
-    ours, parsing = best_times(3, command, [sys.executable, "-c", PARSE, folder / "edited"])
+def changed(folder):
+    command = site(folder, edited=True)
+    ours, parsing = best_times(2, command, [sys.executable, "-c", PARSE, folder])
     yield "2,000 changed pages / parsing both sides with lxml", ours / parsing, "<=", 3
     yield "2,000 changed pages, MB", megabytes(command), "<=", 500
-    command = site(folder / "dated", edited=False)
+
+
+def footers(folder):
+    command = site(folder, edited=False)
     ours, git = best_times(3, command, ["sh", "-c", 'git diff --no-index "$@"; [ $? = 1 ]', "-", *command[1:]])
     yield "2,000 pages with another footer / git diff", ours / git, "<=", 3

@@ -67,7 +67,9 @@ def by_name(stem: str) -> tuple[Kind, str, str] | None:
 
 def is_doxygen_page(stem: str) -> bool:
     """Whether only Doxygen would give a page this name."""
-    return bool(re.search(r"_8[a-z]|^(?:annotated|files|dir_[0-9a-f]{32}|a\d{5}_source)$", stem))
+    return bool(
+        re.search(r"_8[a-z]|_1_1|^group__|^(?:annotated|files|doxygen_crawl|dir_[0-9a-f]{32}|a\d{5}_source)$", stem)
+    )
 
 
 def is_class_page(stem: str) -> bool:

@@ -1,11 +1,13 @@
 """The edits that pages and XML show by themselves, on what real Doxygen writes. No graph or listing is made."""
 
+import difflib
 import random
 import re
 import subprocess
 
 import pytest
 
+import mapdiff
 from mapdiff.declarations.model import Declaration
 from mapdiff.doxygen.entries.compare import compare_folder, named_pair
 from mapdiff.doxygen.entries.shown import Shown
@@ -14,7 +16,7 @@ from mapdiff.inputs.revision import Content, InMemory, Revisions
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import find_sites
 from mapdiff.options import Options
-from tests.support import doxygen_program, write
+from tests.support import doxygen_program, run, said, write
 from tests.test_fuzz import ROUNDS, damaged
 
 LAMP = """/** \\file
@@ -281,12 +283,52 @@ def test_a_part_of_a_page_is_named_unless_it_is_only_the_footer(sites):
     assert compare_folder(pair_of(old, new, Partial)).unread == {"b_8h.html": "only partly in the patch"}
 
 
+def test_a_page_that_the_index_still_links_to_is_not_deleted(sites):
+    old, path = sites[0], class_page(sites[0])
+    found = compare_folder(pair_of(old, {each: old[each] for each in old if each != path}))
+    assert not found.edits and list(found.unread) == [path]
+
+
 def test_two_single_pages_of_any_name(sites, tmp_path):
     for name, site in zip(("before.html", "after.html"), sites, strict=True):
-        (tmp_path / name).write_bytes(site[class_page(site)])
-    found = compare_folder(named_pair(from_disk(str(tmp_path / "before.html"), str(tmp_path / "after.html"))))
+        (tmp_path / name).write_bytes(site["html/filling.html"])
+        (tmp_path / f"class-{name}").write_text(site[class_page(site)].decode(), encoding="utf-16")
+    (line,) = said(mapdiff.compare_paths(tmp_path / "before.html", tmp_path / "after.html"))
+    assert "Filling" in line and "Never use petrol" in line
+    found = compare_folder(
+        named_pair(from_disk(*(str(tmp_path / f"class-{each}.html") for each in ("before", "after"))))
+    )
     inherited = "altered function home::Lamp::shine: comment"
     assert told(found.edits) == sorted([inherited, *(each for each in EDITS if "home::Lamp" in each)])
+
+
+@pytest.mark.parametrize(("context", "status", "words"), [(1000, 1, "Never use petrol"), (3, 2, "partly in the patch")])
+def test_a_patch_of_a_page_that_the_author_named(sites, tmp_path, context, status, words):
+    old, new = (side["html/filling.html"].decode().splitlines(keepends=True) for side in sites)
+    write(tmp_path, {"a.diff": "".join(difflib.unified_diff(old, new, "a/filling.html", "b/filling.html", n=context))})
+    done = run(tmp_path / "a.diff", "--exit-code")
+    assert done.returncode == status and words in done.stdout
+
+
+@pytest.mark.parametrize("settings", ["", "INLINE_SIMPLE_STRUCTS=YES"])
+def test_what_doxygen_adds_is_no_text(tmp_path, settings):
+    def header(brief, subclass, code, field):
+        return {
+            "a.h": f"""/** \\file */
+/** {brief} Helps */
+struct Helper {{
+  /** Runs. \\verbatim go \\endverbatim */
+  virtual void run() {{ {code} }}
+}};
+{subclass}
+/** Turns. */
+struct Knob {{ /** A dial. */ {field} dial; }};"""
+        }
+
+    old = header("", "", "", "int")
+    new = header("\\brief", "/** Better. */ struct Better : Helper { void run(); };", "return;", "long")
+    sides = both(tmp_path, old, new, f"INLINE_SOURCES=YES SOURCE_BROWSER=YES OUTPUT_LANGUAGE=Dutch {settings}")
+    assert told(compare_folder(pair_of(*sides)).edits) == ["added class Better", "altered field Knob::dial: type"]
 
 
 def test_the_page_that_shows_a_thing(sites):

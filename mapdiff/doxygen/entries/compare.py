@@ -17,7 +17,7 @@ from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.members import SplitPage, split_page
-from mapdiff.doxygen.parse.page import content_of, differ, version_of
+from mapdiff.doxygen.parse.page import content_of, differ, is_doxygens
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions
@@ -220,7 +220,7 @@ def named_pair(revisions: Revisions) -> SitePair | None:
     sites, is_doxygen = [], False
     for revision, path in zip(revisions.sides, revisions.named or (), strict=True):
         page = decode(revision.read(path).data) if path else ""
-        is_doxygen |= bool(version_of(page)) or 'class="memItemLeft"' in page
+        is_doxygen |= is_doxygens(page)
         own = _OWN_NAME.search(page)
         paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
         sites.append(Site(revision, "", {}, PageReader(revision, "", paths, lambda _: False, {}), {}))

@@ -1,6 +1,7 @@
 """Subtracts the entries of two revisions, allowing for what docs repeat and what they leave out."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -14,6 +15,13 @@ from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, differ
 
 _PROSE = ("page", "group")
 _ONLY_IN_DETAILS = ("value", "explicit")
+
+
+def _say_the_same(old: str, new: str) -> bool:
+    """A link can bring white space with it, and Doxygen ends a brief description with a full stop of its own."""
+    forms = ({"".join(each.split()) for each in (text, re.sub(r"\.(?= |$)", "", text, count=1))} for text in (old, new))
+    before, after = forms
+    return "".join(old.split()) in after or "".join(new.split()) in before
 
 
 def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
@@ -39,7 +47,7 @@ def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iter
                 f"{each.name} {each.comment}" if before.name != after.name else each.comment or ""
                 for each in (before, after)
             ]
-            if texts[OLD] != texts[NEW] and (before.comment or after.comment or after.what == "group"):
+            if not _say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
                 yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
         new = left
     # A page without words of its own is one of Doxygen's lists.
@@ -81,6 +89,8 @@ def _with_undocumented(
 
 def _is_shown(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
     """A summary row leaves out a long value, so one that comes with the details is not new."""
+    if altered.part == "comment":
+        return not _say_the_same(altered.old, altered.new)
     sides = zip((edit.old, edit.new), (altered.old, altered.new), rows_only, strict=True)
     is_left_out = any(each and not value and each.page in pages for each, value, pages in sides)
     return not (altered.part in _ONLY_IN_DETAILS and is_left_out)
@@ -164,10 +174,10 @@ def edits_between(
         for age in AGES
     ]
     sides[OLD] = _with_new_paths(*sides)
-    bare = [
-        {each.full_name for entry in side if entry.type in SCOPES and not entry.rest for each in declarations_of(entry)}
-        for side in entries
-    ]
+    rows = (
+        [each for each in side if each.type in SCOPES and not each.rest and "#" not in each.page] for side in entries
+    )
+    bare = [{each.full_name for entry in side for each in declarations_of(entry)} for side in rows]
     sides = [_with_undocumented(sides, age, bare[age], knows_file) for age in AGES]
     files = set.intersection(*({each.name for each in side if each.what == "file"} for side in sides))
     old, new = ([each for each in side if each.what != "file" or each.name in files] for side in sides)

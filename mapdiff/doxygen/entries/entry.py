@@ -11,7 +11,7 @@ from mapdiff.report.basics import What
 
 _DEPTHS = {**dict.fromkeys("([{<", 1), **dict.fromkeys(")]}>", -1)}
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>]*>")
-_UNNAMED = re.compile(r"(?:^|::)(?:anonymous_namespace\{[^{}]*\}|@\d+|\[\w+\]\.__unnamed\d+__)(?=::|$)")
+_UNNAMED = re.compile(r"(?:^|::)(?:anonymous_namespace\{[^{}]*\}|@\d+|(?:\[\w+\]\.)?__unnamed\d+__)(?=::|$)")
 _POINTER_TYPE = re.compile(r"(.*\([^()]*[*&^][\w ]*)\)")
 SCOPES: dict[str, What] = {
     **dict.fromkeys(("class", "struct", "union", "interface", "protocol", "category", "exception", "type"), "class"),
@@ -56,6 +56,11 @@ def as_in_source(name: str) -> str:
     """A class's or namespace's name as the reader of sources spells it, without the scopes that have no name."""
     name = _UNNAMED.sub("", name).removeprefix("::")
     return spell(tokenize(name)) if "<" in name else name
+
+
+def with_colons(name: str) -> str:
+    """Gives `shop::Cart` for Python's or Java's `shop.Cart`, since all scopes are spelled as in C++."""
+    return re.sub(r"(?<=\w)[.\\](?=\w)", "::", name)
 
 
 def may_be_same(one: str, other: str) -> bool:

@@ -91,7 +91,9 @@ def read_member(markup: MemberMarkup) -> Member | None:
     scope, name = split_name(row.name)
     kind = f"explicit {row.type}".strip() if "explicit" in labels else row.type
     rest = _with_value(row, value) if value else row.rest
-    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, line=line, calls=calls)
     enumerators = tuple((name, text) for kind, name, text in fields if not kind)
+    if enumerators and "{" not in rest:  # ENUM_VALUES_PER_LINE can keep them out of the summary.
+        rest += f" {{ {', '.join(name for name, _ in enumerators)} }}"
+    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, line=line, calls=calls)
     entry = entry._replace(enumerators=enumerators, is_whole=bool(texts))
     return Member(entry, row.href, listing, tuple(each for each in fields if each[0]))

@@ -10,7 +10,15 @@ from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.doxygen import names
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, may_be_same, split_name, without_arguments
+from mapdiff.doxygen.entries.entry import (
+    SCOPES,
+    Entry,
+    declarations_of,
+    may_be_same,
+    split_name,
+    with_colons,
+    without_arguments,
+)
 from mapdiff.doxygen.entries.members import Member, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
@@ -39,7 +47,12 @@ class OpenPage(NamedTuple):
     def keys_for(self, names: Iterable[str]) -> list[str]:
         """Finds the members that may have one of these names, without parsing any."""
         wanted = re.compile(rf"\b(?:{'|'.join(map(_first_word, names))})\b")
-        return [key for key, each in self.parts.members.items() if wanted.search(each.rows or each.details)]
+        # Under INLINE_SIMPLE_STRUCTS, a struct's fields are only in its details.
+        markup = {
+            key: each.details if "fieldtype" in each.details else each.rows or each.details
+            for key, each in self.parts.members.items()
+        }
+        return [key for key, each in markup.items() if wanted.search(each)]
 
 
 class Shown:
@@ -58,6 +71,9 @@ class Shown:
 
     def contents(self, stem: str) -> list[str]:
         """Gives the markup of a page and of its members' own pages. Raises MapdiffError unless they are whole."""
+        item = None if stem in self.pages else self.site.catalog.item(stem)
+        if item and item.noun != "namespace" and "_source." not in item.link.href:
+            raise MapdiffError("missing, though the index links to it")
         return [self.site.pages.whole(path) for path in self.pages.get(stem, ())]
 
     def _try_open(self, stem: str) -> OpenPage | None:
@@ -103,7 +119,7 @@ class Shown:
         """The index also has rows for a template's instances, which its page's title does not name."""
         rows = (self.hierarchy or {}).get(page.stem, ())
         title = title_of(page.parts) if rows else ""
-        return tuple(Base(base) for label, base in rows if label in title)
+        return tuple(Base(with_colons(base)) for label, base in rows if label in title)
 
     @functools.cached_property
     def _has_c(self) -> bool:
@@ -202,7 +218,9 @@ class Shown:
         # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
         is_in_class = bool(thing.access) and _last_part(thing.scope) in self._stems
         if not is_in_class:
-            stems += self.pages_with_row(thing.name)
+            stems += (*self.pages_with_row(thing.name), *self.pages_with_row(thing.scope.rpartition("::")[2]))
+            # A friend or a related function is on the page of a class, which its parameters mostly name.
+            stems += (stem for word in re.findall(r"\w+", thing.text.lower()) for stem in self._stems.get(word, ()))
         name = without_arguments(thing.name)
         entries = (each for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
         fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]

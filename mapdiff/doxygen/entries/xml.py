@@ -9,7 +9,7 @@ from mapdiff.age import AGES
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import edits_between
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, scope_declaration
+from mapdiff.doxygen.entries.entry import SCOPES, Entry, scope_declaration, with_colons
 from mapdiff.doxygen.parse.markup import text_of
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.report.basics import What
@@ -83,11 +83,13 @@ def _entries(compound: etree._Element, head: Declaration, functions: Container[s
         is_unnamed = name.startswith("@")
         if (is_unnamed and not kind.startswith("enum")) or (member.get("kind") == "friend" and "(" not in rest):
             continue
-        in_class = head.what == "class"
+        in_class = head.what == "class" and not member.xpath("parent::*[@kind='related']")
         if in_class or head.what == "namespace":
             scope = _text(compound, "compoundname")
+        elif head.what == "class":  # What is related to a class lies beside it.
+            scope = head.scope
         else:  # A group has members of any scope.
-            scope = head.scope or _text(member, "qualifiedname").removesuffix(name).removesuffix("::")
+            scope = _text(member, "qualifiedname").removesuffix(name).removesuffix("::")
         yield Entry(
             "" if is_unnamed else name,
             scope,
@@ -111,7 +113,7 @@ def _head(compound: etree._Element) -> Declaration:
         comment = "" if what == "page" and name in _LISTS else _comment(compound)
         return Declaration(what, title or name, path=path, line=line, text=title or name, comment=comment)
     bases = tuple(
-        Base(text_of(each), each.get("prot", "public"), each.get("virt") == "virtual")
+        Base(with_colons(text_of(each)), each.get("prot", "public"), each.get("virt") == "virtual")
         for each in compound.iterfind("basecompoundref")
     )
     is_final = compound.get("final") == "yes"

@@ -22,10 +22,10 @@ _ROW_ANCHOR = re.compile(rf"memitem:({_ANCHOR})")
 _INHERITED = re.compile(rf"memitem:{_ANCHOR}\s+(?!template[\"'])\w")
 _SECTION = re.compile(r"""<a\s+(?:id|name)=["']?([\w-]+)""")
 _OWN_ANCHOR = re.compile(rf"""<a\s+(?:class=["']?anchor["']?\s+)?(?:id|name)=["']?({_ANCHOR})""")
-_LINKED_ANCHOR = re.compile(rf"""(?:ItemRight[^<>]*+>[{{\s]*+|&#160;&#160;&#160;)<a\s[^<>#]*+#({_ANCHOR})""")
+_LINKED_ANCHOR = re.compile(r"ItemRight[^<>]*+>[{\s]*+<a\s[^<>#]*+#(\w+)")
 _FILES = re.compile(r"<hr\s*/?>[^<>]*+(?:<ul>\s*+<li>((?s:.{0,2000}?))</li>)")
 _PROMISED_MEMBERS = re.compile(r"""href=["']?#(?:p(?:ub|ro|ri)-[a-z-]+|(?:func|var|define|enum|typedef)-members)\b""")
-_INDENTED_NAME = re.compile(r"(?:&#160;){3}(?=<a class|<b>)")
+_INDENTED_NAME = re.compile(r"(<td[^<>]*+>&#160;(?:(?!</td>).){0,2000})(?:&#160;){3}(?=<a class|<b>)")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
 _HIDDEN = "not in Doxygen's own markup"
 
@@ -103,6 +103,8 @@ def _split_rows(markup: str) -> tuple[str, list[MemberMarkup]]:
         elif cell == "mdescLeft" and awaits_brief:
             found[-1], awaits_brief = MemberMarkup(found[-1].anchor, section, found[-1].rows + row), False
         elif cell.endswith("ItemLeft"):
+            if indented := _INDENTED_NAME.match(row):  # A member of an unnamed struct has no cell for its name.
+                row = f'{indented[1]}</td><td class="memItemRight">{row[indented.end() :]}'
             rows, template = template + row, ""
             if awaits_brief := not _INHERITED.search(attributes):
                 anchor = _OWN_ANCHOR.search(rows) or _LINKED_ANCHOR.search(row) or _ROW_ANCHOR.search(attributes)
@@ -127,21 +129,24 @@ def split_page(content: str, *member_pages: str) -> SplitPage:
         key = anchor if anchor and anchor not in members else markup
         members[key] = MemberMarkup(anchor, section, markup, details.pop(anchor, ""))
     members |= {anchor: MemberMarkup(anchor, details=markup) for anchor, markup in details.items()}
-    if _OWN_ANCHOR.search(own) or (not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary):
+    # A summary among the details is that of a class inside a group's page, or comes of a custom layout.
+    is_out_of_order = 'class="memberdecls"' in contents[len(summary) :] or 'name="details"' in contents[len(summary) :]
+    if (
+        is_out_of_order
+        or _OWN_ANCHOR.search(own)
+        or (not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary)
+    ):
         raise MapdiffError(_HIDDEN)
     return SplitPage(header, own, files[1] if files else "", members)
 
 
 def parse_member(markup: MemberMarkup) -> etree._Element:
-    rows = markup.rows
-    if "ItemRight" not in rows:  # A member of an unnamed struct has its type and its name in one cell.
-        rows = '</td><td class="memItemRight">'.join(_INDENTED_NAME.split(rows))
-    return parse_html(f"<table><tr>{rows}</tr></table>{markup.details}")
+    return parse_html(f"<table><tr>{markup.rows}</tr></table>{markup.details}")
 
 
 def read_row(member: etree._Element) -> Row | None:
     """None for a row that names nothing, such as the end of a union."""
-    cells = {name.replace("Templ", ""): each for each in member.iter("td") for name in classes_of(each)}
+    cells = {name.replace("Templ", ""): each for each in reversed(member.findall(".//td")) for name in classes_of(each)}
     left, right = cells.get("memItemLeft"), cells.get("memItemRight")
     if left is None or right is None:
         return None

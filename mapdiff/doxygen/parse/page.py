@@ -36,6 +36,11 @@ def version_of(page: str) -> str:
     return found[1] or found[2] if found else ""
 
 
+def is_doxygens(page: str) -> bool:
+    """Tells whether Doxygen wrote a page. A part of one may do."""
+    return bool(version_of(page) or re.search(r'class="(?:memItemLeft|memdoc|textblock)"|<a class="el" href=', page))
+
+
 def is_cut_off(page: str) -> bool:
     """A minifier may drop the end tag of `html`, but not that of a `div`."""
     return "</html" not in page[-4096:].lower() and not (

@@ -50,8 +50,9 @@ class Inventory:
                     graphs[path] = files.graph(path)
             except MapdiffError as error:
                 raise type(error)(f"{path}: {error}") from None
-        if not any(self.graphs):
-            raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map")
+        pages = (files.has_doxygens_markup(path) for files, path in zip(self.files, named, strict=True) if path)
+        if not any(self.graphs) and not any(pages):
+            raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map, or is a page of Doxygen's")
         for paths, graphs in zip(self.paths, self.graphs, strict=True):
             paths.update(graphs)
             for path in [path for path in graphs if self.is_excluded(path)]:

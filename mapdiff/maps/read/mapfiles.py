@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import Kind, is_doxygen_page, stem_of
+from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.parse.page import is_doxygens
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
 from mapdiff.maps.parse import sniff
@@ -44,6 +46,10 @@ class MapFiles:
             return self.revision.read(path) if self.revision.has(path) else None
         except MapdiffError:
             return None
+
+    def has_doxygens_markup(self, path: str) -> bool:
+        content = self.evidence(path)
+        return bool(content and is_doxygens(decode(content.data)))
 
     @functools.cached_property
     def pages(self) -> list[str]:

@@ -41,8 +41,16 @@ def _name(path: str) -> str:
     return stem if stem.isascii() else os.fsencode(stem).decode(errors="replace")
 
 
+def _are_doxygens(inventory: Inventory, root: str, pages: Mapping[str, str]) -> bool:
+    """An author names some pages, and they may be all that a site or a patch has."""
+    if any(map(is_doxygen_page, pages)) or any(each.revision.has(f"{root}doxygen.css") for each in inventory.files):
+        return True
+    in_patch = () if inventory.revisions.whole else pages.values()
+    return any(files.has_doxygens_markup(path) for path in in_patch for files in inventory.files)
+
+
 def _folders(inventory: Inventory, side: Age) -> dict[str, SiteFiles]:
-    """By root: each folder with maps, or with pages named as Doxygen's are."""
+    """By root: each folder with maps, or with Doxygen's pages."""
     files = inventory.files[side]
     found: dict[str, SiteFiles] = defaultdict(lambda: SiteFiles({}, {}, {}))
     for path in inventory.paths[side]:
@@ -50,10 +58,11 @@ def _folders(inventory: Inventory, side: Age) -> dict[str, SiteFiles]:
         folder.maps[name] = path
         if graph := inventory.graphs[side].get(path):
             folder.graphs[name] = graph
-    if not inventory.revisions.named:
-        for path in files.pages:
-            found[names.site_root(path)].pages[_name(path)] = path
-    return {root: each for root, each in found.items() if each.maps or any(map(is_doxygen_page, each.pages))}
+    if inventory.revisions.named:  # Two pages can be compared without a map.
+        return dict(found) if any(inventory.paths) else {"": found[""]}
+    for path in files.pages:
+        found[names.site_root(path)].pages[_name(path)] = path
+    return {root: each for root, each in found.items() if each.maps or _are_doxygens(inventory, root, each.pages)}
 
 
 def _subjects(folder: SiteFiles) -> set[str]:
