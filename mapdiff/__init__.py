@@ -9,7 +9,9 @@ __version__ = "0.1.0"
 __all__ = ["MapdiffError", "Report", "compare_git", "compare_patch", "compare_paths", "survey"]
 
 if TYPE_CHECKING:
-    from mapdiff.api import MapdiffError, Report, compare_git, compare_patch, compare_paths, survey
+    from mapdiff.api import compare_git, compare_patch, compare_paths, survey
+    from mapdiff.errors import MapdiffError
+    from mapdiff.report import Report
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,8 +15,9 @@ def _status_of(command: Callable[[], int]) -> int:
         return 130
     except OSError as error:  # From click's own printing of --help or --version.
         from mapdiff import output
+        from mapdiff.inputs.reading import cause
 
-        output.give_up_on_stdout(error)
+        output.complain(f"standard output: {cause(error)}")
         return output.TROUBLE
 
 

@@ -144,12 +144,6 @@ def guarded(work: Callable[[], int], tell: Callable[[str], None] = complain) -> 
     return TROUBLE
 
 
-def give_up_on_stdout(error: OSError) -> None:
-    """Reports that standard output failed, and keeps Python from failing on the same buffered text at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    complain(f"standard output: {cause(error)}")
-
-
 class ProgressLine:
     """A counter on a terminal's standard error, which appears only once a run has proved to be long."""
 

@@ -73,7 +73,7 @@ def patch(rng):
 
 
 def read_patch(data):
-    return compare(from_patch(io.BytesIO(data), io.BytesIO(), lambda _: None), Options(drawings=True))
+    return compare(from_patch(io.BytesIO(data), io.BytesIO()), Options(drawings=True))
 
 
 def fuzz_map(rng):

@@ -12,6 +12,7 @@ import yaml
 
 import mapdiff
 from mapdiff import config_file
+from mapdiff.api import Flags
 from mapdiff.cli.flags import command
 from tests.support import ROOT, SAMPLES, run, run_json, write
 
@@ -119,15 +120,26 @@ def test_python_names_and_parameters():
         signature = inspect.signature(getattr(mapdiff, name))
         positional = recorded["positional"]
         assert list(signature.bind(*positional).arguments) == positional
-        signature.bind(**dict.fromkeys(positional + recorded["keywords"]))
+        assert set(recorded["keywords"]) <= {*signature.parameters, *Flags.__annotations__}
+    with pytest.raises(TypeError, match="'kind'"):
+        mapdiff.compare_paths(OLD, NEW, kind="include")
 
 
 def test_python_attributes(mixed):
     report = mapdiff.compare_paths(*mixed, exclude=(), kinds=(), ignore=())
     nodes = [node for each in report.maps for node in (*each.added, *each.removed)]
     refs = [ref for cause in report.causes for ref in (cause.source, cause.target, *cause.brought) if ref]
-    checked = mapdiff.compare_paths(*SOURCES, build=True, kinds=["include"], config=RULES, why="log.h")
+    checked = mapdiff.compare_paths(*SOURCES, build=True, kinds=["include"], config=RULES, why="log.h", cost=True)
+    surveyed = mapdiff.survey(repository=shutil.copytree(SOURCES[1], mixed[0].parent / "tangled"))
+    docs = mapdiff.compare_paths(OLD, OLD, check_docs=True, sources=SOURCES).docs
     values = {
+        "debt": checked.debts,
+        "cost": [checked.cost],
+        "weight": [each.weight for each in checked.causes if each.weight],
+        "header": surveyed.headers,
+        "cut": surveyed.cuts,
+        "docs": [docs],
+        "stale": docs.stale,
         "violation": checked.violations,
         "cycle": checked.cycles,
         "reach": checked.reach,

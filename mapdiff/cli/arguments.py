@@ -69,7 +69,7 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
 def spelled_out(given: Arguments) -> Arguments:
     """Replaces the arguments that stand for others."""
     fail_on = [*given.fail_on, "change"] if given.exit_code else given.fail_on
-    # The hook shows its report only for a broken rule, and rules need no Doxygen.
+    # The hook shows its report only for a broken rule, and rules need only the includes.
     includes_suffice = given.pre_commit and given.build and set(fail_on) == {"rule"}
     return given._replace(
         span="HEAD" if (given.staged or given.pre_commit) and given.span is None else given.span,

@@ -3,23 +3,22 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from mapdiff import config, pipeline
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
+from mapdiff.gate import violations
 from mapdiff.gate.stored_config import StoredConfigs
 from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, sources_of_range
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options, matcher
 from mapdiff.report import Report
-
-if TYPE_CHECKING:
-    from mapdiff.doxygen.run.build import BuiltDocs
+from mapdiff.report.docs import DoxygenWarning
 
 
 class _Comparer(contextlib.ExitStack):
@@ -28,30 +27,25 @@ class _Comparer(contextlib.ExitStack):
     def __init__(self, repository: Repository, subject: Commits, request: Request) -> None:
         super().__init__()
         self._repository, self._subject, self._request = repository, subject, request
-        self._built: dict[ranges.Range, BuiltDocs] = {}
+        self._built = functools.cache(self._build)
 
-    def _compare_built(self, commits: ranges.Range, doxyfile: str, options: Options) -> Report:
+    def _build(self, commits: ranges.Range, doxyfile: str) -> tuple[Revisions, Sequence[DoxygenWarning]]:
         from mapdiff.doxygen.run.build import build_docs
 
-        if commits not in self._built:
-            build = build_docs(
-                self._repository, commits, doxyfile, staged=self._subject.staged, progress=options.progress
-            )
-            self._built[commits] = self.enter_context(build)
-        revisions, warnings = self._built[commits]
-        is_excluded = matcher(options.exclude)
-        warnings = tuple(each for each in warnings if not (each.location and is_excluded(each.location.path)))
-        return pipeline.compare(revisions, options)._replace(doxygen_warnings=warnings, built_docs=True)
+        staged, progress = self._subject.staged, self._request.options.progress
+        return self.enter_context(build_docs(self._repository, commits, doxyfile, staged=staged, progress=progress))
 
     def _compare_once(self, commits: ranges.Range, options: Options) -> Report:
-        repository, subject = self._repository, self._subject
+        repository, subject, request = self._repository, self._subject, self._request
         if subject.doxyfile is not None:
-            return self._compare_built(commits, subject.doxyfile, options)
+            revisions, warnings = self._built(commits, subject.doxyfile)
+            is_excluded = matcher([*options.exclude, *options.ignore])
+            warnings = tuple(each for each in warnings if not (each.location and is_excluded(each.location.path)))
+            return pipeline.compare(revisions, options)._replace(doxygen_warnings=warnings, built_docs=True)
         if subject.build:
             pair = sources_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
             return pipeline.compare_sources(pair, options)
         revisions = docs_of_range(repository, commits, subject.pathspecs, staged=subject.staged)
-        request = self._request
         with Origins(repository, request.sources, request.sources_in, request.find_commit) as origins:
             return pipeline.compare(origins.of_commits(revisions, commits), options)
 
@@ -60,8 +54,6 @@ class _Comparer(contextlib.ExitStack):
         report = self._compare_once(commits, options)
         if not report.violations:
             return report
-        from mapdiff.gate import violations
-
         for_rules = violations.only_for_rules(options, sources=self._subject.build)
         for parent in dict.fromkeys([*self._subject.parents, *ranges.being_merged(self._repository, commits)]):
             if report.violations and parent != commits.old:

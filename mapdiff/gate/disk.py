@@ -31,6 +31,8 @@ def _old_place(subject: Paths, path: str) -> tuple[str, str] | None:
 
 
 def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit | None:
+    if not os.path.isdir(subject.new):
+        return None
     for candidate in config.candidates(request):
         place = _old_place(subject, candidate)
         if place and os.path.lexists(old := os.path.join(*place)):
@@ -68,14 +70,6 @@ def _compare_paths(subject: Paths, request: Request, options: Options) -> Report
     return _compare_docs(revisions, subject, request, options)
 
 
-def _paths_case(subject: Paths, request: Request, used: Config) -> Case:
-    return Case(
-        lambda options: _compare_paths(subject, request, options),
-        used,
-        lambda: _config_edit(subject, request, used) if os.path.isdir(subject.new) else None,
-    )
-
-
 def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
     from mapdiff.inputs.patch import open_patch
 
@@ -96,4 +90,8 @@ def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
 
 def disk_case(subject: Paths | Patch, request: Request) -> Case:
     used = config.load(request)
-    return _paths_case(subject, request, used) if isinstance(subject, Paths) else _patch_case(subject, request, used)
+    if isinstance(subject, Patch):
+        return _patch_case(subject, request, used)
+    return Case(
+        lambda options: _compare_paths(subject, request, options), used, lambda: _config_edit(subject, request, used)
+    )

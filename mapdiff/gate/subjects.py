@@ -81,7 +81,7 @@ def check_request(subject: Subject, request: Request) -> None:
         if subject.build or request.sources or request.sources_in:
             raise MapdiffError("--doxyfile builds docs from the commits, and so does not go with --build or --sources")
         if subject.pathspecs:
-            raise MapdiffError(f"{subject.pathspecs[0]}: with --doxyfile, INPUT chooses the files; use --exclude")
+            raise MapdiffError(f"{subject.pathspecs[0]}: with --doxyfile, INPUT chooses the files; use --ignore")
     if request.options.check_docs and (reason := _why_no_docs_check(subject)):
         raise MapdiffError(f"--check-docs {reason}")
     is_of_sources = isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)

@@ -23,7 +23,7 @@ class Judged(NamedTuple):
 
 
 def only_for_rules(options: Options, *, sources: bool) -> Options:
-    """Without the work that no violation depends on. For sources, that leaves Doxygen out."""
+    """Without the work that no violation depends on."""
     kinds = ("include",) if sources else options.kinds
     return options._replace(kinds=kinds, drawings=False, picture_bytes=0, why=None, check_docs=False)
 

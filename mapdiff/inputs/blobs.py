@@ -16,7 +16,6 @@ from mapdiff.inputs.reading import is_lfs_pointer, read_file
 from mapdiff.programs import Process
 
 _CACHE_BYTES = 32 << 20
-_ID_LENGTHS = 40, 64
 # As git itself fetches a missing object, but for any number of them.
 _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
@@ -79,7 +78,7 @@ class Blobs:
         return bool(self._promisors) and name not in self._fetched
 
     def fetch(self, names: Iterable[str]) -> None:
-        """Gets those of the blobs that a partial clone lacks, in one request. `find` reports a failure."""
+        """Gets those of the blobs that a partial clone lacks, in one request. `content` reports a failure."""
         asked = set(filter(self.may_lack, names))
         if not asked:
             return
@@ -105,7 +104,7 @@ class Blobs:
     def find(self, name: str) -> bytes | None:
         """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""
         if name in self._unfetchable:
-            raise MapdiffError(self._unfetchable[name])
+            return None
         # An unchanged file is asked for once for each revision.
         data = self._cache.get(name)
         if data is None and (data := self._read(name)) is not None:
@@ -119,7 +118,7 @@ class Blobs:
         """The content of the file with this id, also if Git LFS holds it. Raises where there is none."""
         data = self.find(name)
         if data is None:
-            raise MapdiffError(f"git cannot supply its blob {name[:12]}")
+            raise MapdiffError(self._unfetchable.get(name, f"git cannot supply its blob {name[:12]}"))
         return self.behind_pointer(data)
 
     @functools.cached_property
@@ -170,20 +169,3 @@ class Blobs:
             with contextlib.suppress(EOFError, MapdiffError):
                 while (answer := _next_object(batch.stdout))[0]:
                     yield answer[1]
-
-    @functools.cached_property
-    def _has_repository(self) -> bool:
-        """False without git, or outside a repository that git will use."""
-        try:
-            return bool(self._git.run("rev-parse", "--git-dir"))
-        except MapdiffError:
-            return False
-
-    def find_if_any(self, name: str) -> bytes | None:
-        """As `find`, for a caller that can do without git or a repository."""
-        return self.find(name) if self._has_repository and name not in self._unfetchable else None
-
-    def fetch_if_any(self, names: Iterable[str]) -> None:
-        """As `fetch`, for such a caller. An abbreviated id cannot be fetched."""
-        if self._has_repository:
-            self.fetch(name for name in names if len(name) in _ID_LENGTHS)

@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 
 from mapdiff.age import NEW
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs import archives
-from mapdiff.inputs.reading import os_errors, read_file, read_inside
+from mapdiff.inputs.reading import os_errors, read_file, read_inside, refuse_archive
 from mapdiff.inputs.revision import Content, Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
@@ -25,11 +24,8 @@ class NamedFile:
         return (self._path,)
 
     def has(self, path: str) -> bool:
-        if path == self._path:
-            return True
-        return (
-            path.startswith(self._prefix) and ".." not in path[len(self._folder) :].split("/") and os.path.isfile(path)
-        )
+        is_beside = path.startswith(self._prefix) and ".." not in path[len(self._folder) :].split("/")
+        return path == self._path or (is_beside and os.path.isfile(path))
 
     def read(self, path: str) -> Content:
         if path == self._path:
@@ -42,13 +38,13 @@ def _check(path: str) -> None:
     with within(path), os_errors():
         if stat.S_ISREG(os.stat(path).st_mode):
             with open(path, "rb") as file:
-                archives.refuse_archive(file.read(archives.HEAD_BYTES))
+                refuse_archive(file.read(512))
 
 
 def _read_named(path: str) -> bytes:
     with within(path):
         data = read_file(path)
-        archives.refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
+        refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
     return data
 
 

@@ -8,7 +8,6 @@ from collections.abc import Collection, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import archives
 from mapdiff.inputs.folder import Folder, FolderEntries
 from mapdiff.inputs.omitted import unfollowed, unfollowed_in_sources
 from mapdiff.inputs.reading import read_inside
@@ -25,6 +24,8 @@ from mapdiff.inputs.revision import (
 )
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options, matcher
+
+_ARCHIVES = ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z"
 
 
 class _FolderDocs:
@@ -71,7 +72,7 @@ def _xml_beside(root: str, other: str) -> str | None:
 def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
     """A note on the archives in a folder that has no docs, as GitHub Pages' artifact is a tar file in a zip file."""
     bare = [folder for folder in folders if not any(map(has_docs_suffix, folder.paths()))]
-    packed = {path for folder in bare for path in folder.paths() if path.lower().endswith(archives.SUFFIXES)}
+    packed = {path for folder in bare for path in folder.paths() if path.lower().endswith(_ARCHIVES)}
     return (f"not compared: what is packed in {some(packed)}; unpack it first",) if packed else ()
 
 

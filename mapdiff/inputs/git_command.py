@@ -46,3 +46,10 @@ class GitCommand:
         """As `output`, in text and without the last newline. `lines` are the input, each followed by `end`."""
         given = os.fsencode("".join(line + end for line in lines))
         return as_text(self.output(*arguments, statuses=statuses, given=given)).removesuffix("\n")
+
+    def ask(self, *arguments: str) -> str | None:
+        """As `run`, for a question that may have no answer. None if git fails, or is not there."""
+        try:
+            return self.run(*arguments)
+        except MapdiffError:
+            return None

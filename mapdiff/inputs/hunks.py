@@ -1,6 +1,7 @@
 """Rebuilds the two sides of a file from its hunks, as far as they show it."""
 
 import hashlib
+import io
 from collections.abc import Sequence
 
 from unidiff.errors import UnidiffParseError
@@ -80,14 +81,31 @@ def _reaches_end(hunk: Hunk) -> bool:
     return after < before or signs.endswith("\\")
 
 
-def rebuild(bodies: Sequence[bytes], blobs: tuple[str, str] | None, *, whole: bool) -> tuple[Content, Content]:
-    """The file before the first body and after the last. `whole` says that one of them made or deleted it."""
+def _fill(side: list[_Line], other: list[_Line], data: bytes) -> bool:
+    """Fills in the lines that the patch left out, on both sides, from all of one. False if they disagree."""
+    texts = [line.decode("utf-8", "surrogateescape") for line in io.BytesIO(data)]
+    if len(side) > len(texts) or any(line.text not in (None, text) for line, text in zip(side, texts, strict=False)):
+        return False
+    rest = [_Line() for _ in texts[len(side) :]]
+    side += rest
+    other += rest
+    for line, text in zip(side, texts, strict=True):
+        line.text = text
+    return True
+
+
+def rebuild(
+    bodies: Sequence[bytes], blobs: tuple[str, str] | None, *, whole: bool, known: Sequence[bytes | None] = (None, None)
+) -> tuple[Content, Content]:
+    """The file before and after the bodies. `whole`: one of them made or deleted it. `known`: a side from git."""
     first: list[_Line] = []
     current: list[_Line] = []
     for body in bodies:
         if hunks := _hunks(body):
             current = _apply(first, current, hunks)
             whole = whole or _reaches_end(hunks[-1])
+    for side, other, data in (first, current, known[OLD]), (current, first, known[NEW]):
+        whole |= bool(data and _fill(side, other, data))
     sides = [
         "".join(line.text or "\n" for line in side).encode("utf-8", "surrogateescape") for side in (first, current)
     ]

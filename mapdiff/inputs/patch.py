@@ -6,12 +6,13 @@ import os
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import IO
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs import omitted
+from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.entries import BINARY, PatchEntry
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
@@ -21,7 +22,6 @@ from mapdiff.inputs.splitter import Splitter, decoded_lines
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 BlobReader = Callable[[str], bytes | None]
-Prefetch = Callable[[Iterable[str]], None]
 Series = tuple[PatchEntry, ...]
 """The entries for one file, oldest first. A patch of several commits can hold more than one."""
 
@@ -124,28 +124,11 @@ def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[
         old, new = (read_blob(name) if name.strip("0") else b"" for name in blobs)
         if old is not None and new is not None:
             return Content(old), Content(new)
-        if sides and (old is not None or new is not None):
-            return _complete(sides, old, new)
+        if sides and (old or new):
+            return rebuild(bodies, blobs, whole=False, known=(old, new))
     if not sides:
         raise MapdiffError(fault)
     return sides
-
-
-def _complete(sides: tuple[Content, Content], old: bytes | None, new: bytes | None) -> tuple[Content, Content]:
-    """With one side from git, the lines that the patch left out are known for the other side too."""
-    known = OLD if old is not None else NEW
-    full = (old if old is not None else new) or b""
-    lines = full.split(b"\n")
-    shown, other = (sides[age].data.split(b"\n") for age in (known, known.other))
-    if len(shown) > len(lines) or any(line and line != lines[at] for at, line in enumerate(shown)):
-        return sides
-    # Blank lines are the omitted ones, in the same order on both sides.
-    hidden = [lines[at] for at, line in enumerate(shown[:-1]) if not line]
-    if len(hidden) != other[:-1].count(b"") or shown[-1] or other[-1]:
-        return sides
-    filling = iter(hidden)
-    rebuilt = b"\n".join([line or next(filling) for line in other[:-1]] + lines[len(shown) - 1 :])
-    return (Content(full), Content(rebuilt)) if known is OLD else (Content(rebuilt), Content(full))
 
 
 def _notes(splitter: Splitter) -> tuple[str, ...]:
@@ -160,25 +143,22 @@ def _notes(splitter: Splitter) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _fetching_first(read_blob: BlobReader, prefetch: Prefetch, entries: list[PatchEntry]) -> BlobReader:
-    """A reader that announces all of the patch's blobs before it reads the first."""
+def _blob_reader(repository: Repository | None, entries: list[PatchEntry]) -> BlobReader:
+    """Reads the patch's blobs if git is there and has them. A partial clone fetches them all before the first."""
 
     @functools.cache
-    def announce() -> None:
-        # One unknown blob fails a whole request, and the new blobs are often unknown.
-        for age in AGES:
-            prefetch(entry.blobs[age] for entry in entries if entry.blobs and entry.exists[age])
+    def blobs() -> Blobs | None:
+        if not (repository and repository.ask("rev-parse", "--git-dir")):
+            return None
+        for age in AGES:  # One unknown blob fails a whole request, and the new blobs are often unknown.
+            names = (entry.blobs[age] for entry in entries if entry.blobs and entry.exists[age])
+            repository.blobs.fetch(name for name in names if len(name) in (40, 64))  # No short id can be fetched.
+        return repository.blobs
 
-    def read(name: str) -> bytes | None:
-        announce()
-        return read_blob(name)
-
-    return read
+    return lambda name: found.find(name) if (found := blobs()) else None
 
 
-def from_patch(
-    stream: IO[bytes], spool: IO[bytes], read_blob: BlobReader, prefetch: Prefetch = lambda _: None
-) -> Revisions:
+def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     splitter = Splitter(spool)
     splitter.feed(decoded_lines(stream))
@@ -187,7 +167,7 @@ def from_patch(
         raise MapdiffError(next(reasons, "not a unified diff"))
     entries = splitter.docs_entries()
     _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
-    read_blob = _fetching_first(read_blob, prefetch, entries)
+    read_blob = _blob_reader(repository, entries)
     old: dict[str, Series] = {}
     new: dict[str, Series] = {}
     renames = {}
@@ -222,5 +202,5 @@ def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisio
         spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))
         with within(patch if isinstance(patch, str) else "standard input"), os_errors():
             stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
-            revisions = from_patch(stream, spool, repository.blobs.find_if_any, repository.blobs.fetch_if_any)
+            revisions = from_patch(stream, spool, repository)
         yield revisions._replace(sources=(None, SurroundingCheckout(directory)))

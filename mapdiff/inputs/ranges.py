@@ -57,13 +57,6 @@ def _folder(repository: Repository, commit: str, path: str) -> str:
     return f"{real}/"
 
 
-def _merge_base(repository: Repository, span: str, old: str, new: str) -> str:
-    try:
-        return repository.run("merge-base", old, new)
-    except MapdiffError:
-        raise _failure(repository, f"{span}: the two revisions have no common ancestor") from None
-
-
 def resolve(repository: Repository, span: str) -> Range:
     """`A..B`, `A...B` (from their merge base), `A^!` (from the first parent of A), or `A`.
 
@@ -79,7 +72,8 @@ def resolve(repository: Repository, span: str) -> Range:
         names = span[: dots.start()] or "HEAD", span[dots.end() :] or "HEAD"
         (old, old_path), (new, new_path) = (_side(repository, name) for name in names)
         if old and new:
-            old = _merge_base(repository, span, old, new) if dots[0] == "..." else old
+            if dots[0] == "..." and not (old := repository.ask("merge-base", old, new)):
+                raise _failure(repository, f"{span}: the two revisions have no common ancestor")
             return Range(old, new, (_folder(repository, old, old_path), _folder(repository, new, new_path)))
         if new and dots[0] == ".." and names[0] == repository.empty_tree:
             return Range(None, new)
@@ -88,7 +82,8 @@ def resolve(repository: Repository, span: str) -> Range:
     commit = repository.commit(name)
     if not (commit or unknown) and _side(repository, name)[0]:
         raise MapdiffError(f"{name}: a folder of a revision is compared with another, as in {name}..HEAD:PATH")
-    if not commit and (name != "HEAD" or not _is_unborn(repository)):
+    # Before the first commit, HEAD names nothing at all and stands for an empty revision.
+    if not commit and (name != "HEAD" or repository.run("rev-parse", "--verify", "--quiet", "HEAD", statuses=(0, 1))):
         raise _failure(repository, f"{unknown[0] if unknown else name}: no such revision")
     if repository.run("rev-parse", "--is-bare-repository") == "true":
         raise MapdiffError(f"{name}: a bare repository has no working tree; give a range such as {name}~1..{name}")
@@ -115,8 +110,3 @@ def being_merged(repository: Repository, commits: Range) -> list[str]:
     if os.path.isfile(path := repository.git_path("MERGE_HEAD")):
         names += read_file(path).decode("ascii", "replace").split()
     return [commit for name in names if (commit := repository.commit(name))]
-
-
-def _is_unborn(repository: Repository) -> bool:
-    """Whether HEAD is a branch that has no commit yet."""
-    return not repository.run("rev-parse", "--verify", "--quiet", "HEAD", statuses=(0, 1))

@@ -1,4 +1,4 @@
-"""Reading one file from disk."""
+"""Reads one file from disk, and knows the kinds of file that stand in for the real ones."""
 
 import contextlib
 import errno
@@ -11,6 +11,15 @@ from mapdiff import limits
 from mapdiff.errors import MapdiffError
 
 _CHUNK = 1 << 20
+_ARCHIVES = (
+    (0, (b"PK\x03\x04", b"PK\x05\x06"), "a zip archive"),
+    (257, (b"ustar\x00", b"ustar  \x00"), "a tar archive"),
+    (0, (b"7z\xbc\xaf\x27\x1c",), "a 7z archive"),
+    (0, (b"\x1f\x8b",), "compressed with gzip"),
+    (4, (b"1AY&SY",), "compressed with bzip2"),
+    (0, (b"\xfd7zXZ\x00",), "compressed with xz"),
+    (0, (b"\x28\xb5\x2f\xfd",), "compressed with zstd"),
+)
 
 
 def cause(error: OSError) -> str:
@@ -39,6 +48,13 @@ def as_text(data: bytes) -> str:
 def is_lfs_pointer(data: bytes) -> bool:
     """Git LFS keeps a short pointer in a file's place, and the content in a store of its own."""
     return data.startswith(b"version https://git-lfs")
+
+
+def refuse_archive(head: bytes) -> None:
+    """CI artifacts come packed, and mapdiff does not open them. `head` is a file's first 512 bytes or more."""
+    for offset, signatures, what in _ARCHIVES:
+        if head.startswith(signatures, offset):
+            raise MapdiffError(f"{what}; unpack it first, and give mapdiff the folders or files that it holds")
 
 
 def read_file(path: str) -> bytes:

@@ -32,13 +32,9 @@ class Repository(GitCommand):
 
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision names, if it names one."""
-        verify = "rev-parse", "--verify", "--quiet", "--end-of-options"
-        try:
-            if revision.startswith(":/"):  # All that follows is the text to search for, and so would a suffix be.
-                return self.run(*verify, revision)
-            return self.run(*verify, f"{revision}^{{commit}}")
-        except MapdiffError:
-            return None
+        # After :/ all that follows is the text to search for, and so would a suffix be.
+        name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name)
 
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""
@@ -56,11 +52,7 @@ class Repository(GitCommand):
         # A commit that only adds a README or a .nojekyll to the folder is no build of the docs.
         below = re.sub(r"[][*?\\]", r"\\\g<0>", posixpath.join(folder, ""))
         written = [f":(top){below}*{each}" for each in (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".xml")]
-        try:
-            words = self.run("rev-list", "-1", "--format=%P", commit, "--", *written).split()
-        except MapdiffError:
-            return None
-        if not words:
+        if not (words := (self.ask("rev-list", "-1", "--format=%P", commit, "--", *written) or "").split()):
             return None
         _, found, *parents = words
         # The oldest commit of a shallow clone has lost its parents, and so seems to add every file.

@@ -2,19 +2,12 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import os_errors
 from mapdiff.inputs.revision import Revision, Revisions, is_map
 
 PARTIAL_SUFFIX = ".partial"
-
-
-class Written(NamedTuple):
-    whole: int
-    partial: int
-    errors: list[str]
 
 
 def _write(revision: Revision, path: str, root: str) -> bool:
@@ -29,7 +22,8 @@ def _write(revision: Revision, path: str, root: str) -> bool:
     return content.partial
 
 
-def split(revisions: Revisions, directory: str) -> Written:
+def split(revisions: Revisions, directory: str) -> tuple[int, int, list[str]]:
+    """Returns how many whole and partial maps were written, and the errors."""
     roots = [os.path.join(directory, side) for side in ("old", "new")]
     # Fresh directories hold no link that a path could follow, and no map of some other patch.
     for root in roots:
@@ -45,4 +39,4 @@ def split(revisions: Revisions, directory: str) -> Written:
                     partial.append(_write(revision, path, root))
             except MapdiffError as error:
                 errors[f"{path}: {error}"] = None
-    return Written(partial.count(False), partial.count(True), list(errors))
+    return partial.count(False), partial.count(True), list(errors)

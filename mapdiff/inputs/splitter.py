@@ -13,8 +13,9 @@ import webencodings
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import archives, paste
+from mapdiff.inputs import paste
 from mapdiff.inputs.entries import PatchEntry, git_entry, named_entry, unquote
+from mapdiff.inputs.reading import refuse_archive
 from mapdiff.inputs.revision import suffix
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -35,7 +36,7 @@ def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
     decoder = webencodings.IncrementalDecoder("utf-8", "surrogateescape")
     pending = ""
     head = stream.read(1 << 20)
-    archives.refuse_archive(head)
+    refuse_archive(head)
     try:
         for chunk in chain([head], iter(lambda: stream.read(1 << 20), b""), [b""]) if head else ():
             *lines, rest = decoder.decode(chunk, final=not chunk).split("\n")

@@ -104,7 +104,7 @@ def _compare_commits(event: Event, request: Request) -> gate.Outcome:
     old = span.old or (repository.empty_tree if build or checks_docs else None)
     if not (old and span.new):
         return gate.Outcome(Report(notes=(f"nothing to compare with: {span.note}",), from_sources=build))
-    output.say(f"Comparing {old}..{span.new}\n")
+    output.say(f"{'Building the docs of' if doxyfile else 'Comparing'} {old}..{span.new}\n")
     if reads_docs:
         history.reach_last_builds(old, span.new, unchanged_too=checks_docs)
     commits = gate.Commits(f"{old}..{span.new}", _lines("paths"), build, parents=span.merged, doxyfile=doxyfile)

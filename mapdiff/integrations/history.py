@@ -18,18 +18,12 @@ class History:
         # Asked for a commit that it lacks, a partial clone would fetch it with all its history.
         self._offline = Repository(repository.directory, trusted=False)
 
-    def _ask(self, *arguments: str) -> str | None:
-        try:
-            return self.repository.run(*arguments)
-        except MapdiffError:
-            return None
-
     def commit(self, revision: str) -> str | None:
         """The commit's id, fetched if need be. None if neither the clone nor `origin` has it."""
         if found := self._offline.commit(revision):
             return found
         depth = ["--depth=1"] if self.repository.is_shallow() else []  # It would make a full clone shallow.
-        fetched = ":" not in revision and self._ask(*_FETCH, *depth, "--", "origin", revision) is not None
+        fetched = ":" not in revision and self.repository.ask(*_FETCH, *depth, "--", "origin", revision) is not None
         return self.repository.commit("FETCH_HEAD") if fetched else None
 
     def named_commit(self, name: str) -> str | None:
@@ -37,7 +31,7 @@ class History:
         if (found := self.commit(name)) or not re.fullmatch(r"[0-9a-f]{7,39}", name):
             return found
         depth = [f"--depth={sum(_DEEPEN_FOR_DOCS)}"] if self.repository.is_shallow() else []
-        self._ask(*_FETCH, *depth, "origin", "HEAD")
+        self.repository.ask(*_FETCH, *depth, "origin", "HEAD")
         return self._offline.commit(name)
 
     def branch(self, name: str) -> str | None:
@@ -45,14 +39,14 @@ class History:
         if found := self.repository.commit(f"refs/remotes/origin/{name}"):
             return found
         ref = f"refs/heads/{name}"
-        listed = self._ask("ls-remote", "origin", ref) or ""  # It also lists each ref that only ends so.
+        listed = self.repository.ask("ls-remote", "origin", ref) or ""  # It also lists each ref that only ends so.
         tips = [line.removesuffix(f"\t{ref}") for line in listed.split("\n") if line.endswith(f"\t{ref}")]
         return self.commit(tips[0]) if tips else None
 
     def ancestor(self, commit: str, steps: str, count: int) -> str | None:
         """The commit that `steps`, such as `~2`, lead to. They go back by `count` commits."""
         if not self._offline.commit(commit + steps) and self.repository.is_shallow():
-            self._ask(*_FETCH, f"--deepen={count}", "origin", commit)
+            self.repository.ask(*_FETCH, f"--deepen={count}", "origin", commit)
         return self._offline.commit(commit + steps)
 
     def merged(self, old: str, new: str) -> list[str]:
@@ -69,7 +63,7 @@ class History:
 
     def merge_base(self, one: str, other: str) -> str | None:
         for step in _DEEPEN:
-            base = self._ask("merge-base", one, other)
+            base = self.repository.ask("merge-base", one, other)
             # A commit that seems to have no parent may be a cut, behind which a nearer base lies.
             whole = base and not self.repository.run("rev-list", "--max-parents=0", one, other, f"^{base}")
             if whole or not self.repository.is_shallow():
@@ -78,7 +72,7 @@ class History:
                 self.repository.run(*_FETCH, step, "origin", one, other)
             except MapdiffError as error:
                 raise MapdiffError(f"cannot deepen this shallow clone, so use fetch-depth: 0 ({error})") from None
-        return self._ask("merge-base", one, other)
+        return self.repository.ask("merge-base", one, other)
 
     def reach_last_builds(self, old: str, new: str, *, unchanged_too: bool) -> None:
         """Deepens a shallow clone, within a bound, to the commit that last changed each side's docs.
@@ -92,7 +86,7 @@ class History:
         wanted = [(side, folder) for side, folder in wanted if unchanged_too or self._differs(old, new, folder)]
         for count in _DEEPEN_FOR_DOCS:
             lacking = {side for side, folder in wanted if not self.repository.last_change(side, folder)}
-            if not lacking or self._ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
+            if not lacking or self.repository.ask(*_FETCH, f"--deepen={count}", "origin", *lacking) is None:
                 return
 
     def _docs_folders(self, commit: str) -> set[str]:

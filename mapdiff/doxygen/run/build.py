@@ -8,12 +8,11 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_code
-from mapdiff.doxygen.run.doxyfile import Doxyfile, adapted, read_doxyfile
-from mapdiff.doxygen.run.warnings import Logged, new_warnings, read_warnings
+from mapdiff.doxygen.run.doxyfile import BUILD_FOLDER, Doxyfile, adapted, read_doxyfile
+from mapdiff.doxygen.run.warnings import new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.copies import write_copies
 from mapdiff.inputs.folder_pair import docs_of_folders
@@ -33,12 +32,6 @@ _PASSED_ON = "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC"
 """What a program needs in order to start. A Doxyfile can read any variable, so it gets no others."""
 
 
-class BuiltDocs(NamedTuple):
-    revisions: Revisions
-    warnings: tuple[DoxygenWarning, ...]
-    """The new ones."""
-
-
 class _Side:
     """The folder in which one revision's docs are built."""
 
@@ -46,13 +39,13 @@ class _Side:
         self.name, self._home = name, Path(scratch, name)
         # Paths and patterns in a Doxyfile may hold the name of the project's folder.
         self.top = str(self._home / project)
-        self.output, self._log, self._errors = (self._home / each for each in (".docs", ".warnings", ".errors"))
+        self.output, self.log, self._errors = (self._home / each for each in (".docs", ".warnings", ".errors"))
         self.output.mkdir(parents=True)
 
     def start(self, program: str, doxyfile: Doxyfile, scratch: Scratch) -> Process:
         file, folder = self._home / ".Doxyfile", Path(self.top, doxyfile.start)
         folder.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(os.fsencode(adapted(doxyfile, self.top, str(self.output), str(self._log))))
+        file.write_bytes(os.fsencode(adapted(doxyfile, self.top, str(self.output), str(self.log))))
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(self._home))
         environment["PATH"] = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
@@ -64,24 +57,19 @@ class _Side:
 
     def failure(self, what: str) -> MapdiffError:
         """An error with the last thing that Doxygen or a filter complained of."""
-        lines = [line for line in (_text(self._log) + _text(self._errors)).splitlines() if line.strip()]
+        lines = [line for line in (_text(self.log) + _text(self._errors)).splitlines() if line.strip()]
         last = [line for line in lines if "error" in line.lower()][-1:] or lines[-1:]
         aside = f" ({last[0].replace(self.top + os.sep, '').strip()[:200]})" if last else ""
         return MapdiffError(f"on the {self.name} side, {what}{aside}")
 
     def check(self, status: int) -> None:
         if status:
-            raise self.failure(
-                f"Doxygen was ended by signal {-status}" if status < 0 else f"Doxygen exited with {status}"
-            )
+            raise self.failure(f"Doxygen {'was ended by signal' if status < 0 else 'exited with'} {abs(status)}")
         if "</doxygenindex>" not in self.index():  # It takes no notice when a write fails.
             raise self.failure("Doxygen did not finish its XML; if the disk is full, TMPDIR chooses another")
 
     def index(self) -> str:
         return _text(self.output / "xml/index.xml")
-
-    def warnings(self) -> list[Logged]:
-        return read_warnings(_text(self._log), self.top)
 
 
 def _text(file: Path) -> str:
@@ -135,12 +123,14 @@ def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Seque
     """Raises if there is nothing to compare, which must not pass for "no change". Returns notes on what is missing."""
     new, settings = sides[NEW], doxyfile.settings
     inputs = {path: Path(new.top, doxyfile.start, path).resolve() for path in settings.get("INPUT") or ["."]}
-    missing = {path for path, place in inputs.items() if not place.exists()}
+    missing = {path for path, place in inputs.items() if not place.exists() and BUILD_FOLDER not in path}
     if 'kind="file"' not in new.index() or not any(place.is_relative_to(new.top) for place in inputs.values()):
         raise MapdiffError(f"INPUT = {some(inputs)} finds no file of the new side, from the folder {doxyfile.start}")
     if not any(re.search(r'kind="(?!file|dir)', side.index()) for side in sides):
         raise new.failure("Doxygen found nothing to document in the files of INPUT")
     notes = [f"not built: INPUT has {some(missing)}, which git does not have"] if missing else []
+    if any(BUILD_FOLDER in path for path in inputs):
+        notes.append("not built: what INPUT takes from the project's build folder")
     if lacking := [path for path in submodules if any(map(Path(new.top, path).is_relative_to, inputs.values()))]:
         notes.append(f"not built: the submodules {some(lacking)}, for which this clone lacks a side's commit")
     if settings.get("HAVE_DOT") == ["YES"] and not find_program("dot"):
@@ -151,8 +141,8 @@ def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Seque
 @contextlib.contextmanager
 def build_docs(
     repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress | None
-) -> Iterator[BuiltDocs]:
-    """The docs can be read until the block is left. Then nothing remains of them."""
+) -> Iterator[tuple[Revisions, Sequence[DoxygenWarning]]]:
+    """Gives the docs and the new warnings. When the block is left, nothing remains on disk."""
     if not (program := find_program("doxygen")):
         raise MapdiffError("--doxyfile needs Doxygen, which is not on the PATH")
     trees = range_trees(repository, commits, staged=staged)
@@ -167,7 +157,7 @@ def build_docs(
             notes += _check_content(sides, after, submodules)
         docs = docs_of_folders(str(old.output), str(new.output))._replace(new_prefix=str, notes=tuple(notes))
         origins = (Origin(trees[age], commits.sides[age] or ".", is_named=True) for age in AGES)
-        yield BuiltDocs(with_sources(docs, *origins), new_warnings(old.warnings(), new.warnings()))
+        yield with_sources(docs, *origins), new_warnings(*(read_warnings(_text(side.log), side.top) for side in sides))
 
 
 def _may_be_documented(path: str) -> bool:

@@ -1,5 +1,6 @@
 """Reads a project's Doxyfile, and adapts it to a copy of the project in which nothing has been built or configured."""
 
+import codecs
 import fnmatch
 import os
 import posixpath
@@ -12,6 +13,8 @@ from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import as_text, is_inside, read_file
 from mapdiff.programs import find_program
 
+BUILD_FOLDER = "build-folder"
+"""What only the project's build makes is looked for here, beside the copy, in vain."""
 _LOOKS = (
     *("HTML_HEADER", "HTML_FOOTER", "HTML_STYLESHEET", "HTML_EXTRA_STYLESHEET", "HTML_EXTRA_FILES"),
     *("LAYOUT_FILE", "PROJECT_LOGO", "PROJECT_ICON"),
@@ -49,9 +52,9 @@ WARN_LOGFILE = "{log}"
 _SETTING = re.compile(r"^[ \t]*(@?\w+)[ \t]*(\+?=)(.*)", re.MULTILINE)
 _VARIABLE = re.compile(r"@\w+@|\$\{\w+\}|\$\(\w+\)")
 """As CMake, Autoconf and Meson write one, or as Doxygen takes one from the environment."""
-_SOURCE_FOLDER = re.compile(r"(?i)(source_?dir|source_root|src_?dir|list_dir)\W$")
-_BUILD_FOLDER = re.compile(r"(?i)(binary_?dir|build_?dir|build_root)\W$")
-_OWN_FOLDER = re.compile(r"(?i)current|^\W+(abs_)?srcdir")
+_SOURCE_VARIABLE = re.compile(r"(?i)(source_?dir|source_root|src_?dir|list_dir)\W$")
+_BUILD_VARIABLE = re.compile(r"(?i)(binary_?dir|build_?dir|build_root)\W$")
+_OWN_FOLDER_VARIABLE = re.compile(r"(?i)current|^\W+(abs_)?srcdir")
 _MOST_INCLUDES = 100
 
 Settings = dict[str, list[str]]
@@ -74,7 +77,7 @@ def _settings(text: str) -> Settings:
 
 def _read(path: str) -> str:
     """The text with each setting on one line. Bytes that are not UTF-8 are kept, for DOXYFILE_ENCODING to explain."""
-    lines = as_text(read_file(path)).removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    lines = map(as_text, read_file(path).removeprefix(codecs.BOM_UTF8).splitlines())
     text = "".join(f"{line}\n" for line in lines if not line.lstrip().startswith("#"))
     return re.sub(r"\\[ \t]*\n", " ", text)
 
@@ -132,9 +135,9 @@ class _Folders:
         """None for a variable that is no folder of the sources, by its name or by the paths below it."""
         words = (word for key in _PATHS for value in settings.get(key, ()) for word in re.split(r"[\s=]", value))
         below = [word.removeprefix(f"{variable}/") for word in words if word.startswith(f"{variable}/")]
-        candidates = self._candidates if _OWN_FOLDER.search(variable) else self._candidates[::-1]
+        candidates = self._candidates if _OWN_FOLDER_VARIABLE.search(variable) else self._candidates[::-1]
         best = max(candidates, key=lambda at: (len(self._found(at, below)), len(self._found(at, ["CMakeLists.txt"]))))
-        return best if _SOURCE_FOLDER.search(variable) or self._found(best, filter(None, below)) else None
+        return best if _SOURCE_VARIABLE.search(variable) or self._found(best, filter(None, below)) else None
 
     def _included(self, name: str, settings: Settings) -> str:
         folders = [".", *settings.get("@INCLUDE_PATH", ())]
@@ -168,8 +171,7 @@ def read_doxyfile(file: str, top: str, path: str, checkout: str | None) -> Doxyf
         raise MapdiffError("it has no settings, and so is no Doxyfile")
     start = folders.start(settings)
     for variable in set(_VARIABLE.findall(text)):
-        # What only a build makes is looked for beside the copy, in vain.
-        folder = "../build-folder" if _BUILD_FOLDER.search(variable) else folders.of_variable(variable, settings)
+        folder = f"../{BUILD_FOLDER}" if _BUILD_VARIABLE.search(variable) else folders.of_variable(variable, settings)
         if folder:
             text = text.replace(variable, posixpath.relpath(f"/_/{folder}", f"/_/{start}"))
     doxyfile = Doxyfile(text, start)

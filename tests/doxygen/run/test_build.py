@@ -63,6 +63,12 @@ def test_a_new_warning_fails_and_nothing_is_left(tmp_path, project):
     assert (list(scratch.iterdir()), project.git("status", "--porcelain", "--ignored")) == ([], b"")
 
 
+def test_ignoring_a_file_leaves_out_its_changes_and_its_warnings(project):
+    project.commit({"src/tap.h": TAP + OPEN})
+    report = compare(project, ignore="src/tap.h")
+    assert (said(report), report.doxygen_warnings) == ([], ())
+
+
 def test_the_same_sources_give_the_same_docs(project):
     """The two copies lie in different folders, which no page, name or warning may show."""
     settings = "INPUT = ../src ../more\nHAVE_DOT = NO\nRECURSIVE = YES\nEXTRACT_ALL = YES\nEXTRACT_ANON_NSPACES = YES\n"
@@ -101,7 +107,7 @@ def test_submodules_are_built_at_their_commits(tmp_path, project):
         ({"new.cfg": DOXYFILE + "INPUT_FILTER = false\n"}, "new.cfg", "nothing to document"),
         ({}, "Doxyfile --build", "does not go with --build"),
         ({}, "Doxyfile --fail-on stale", "does not go with --doxyfile"),
-        ({}, "Doxyfile src", "use --exclude"),
+        ({}, "Doxyfile src", "use --ignore"),
     ],
 )
 def test_bad_input(project, files, arguments, cause):
