@@ -8,25 +8,76 @@ import pytest
 from mapdiff import config_file
 from mapdiff.assemble.notes import NOTES
 from tests.runner import ACTION
-from tests.support import ROOT, SAMPLES, code_blocks, need, run, shell
+from tests.support import ROOT, SAMPLES, code_blocks, documented, need, run, shell, write
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+
+PUMP = {
+    "Doxyfile": "INPUT = src\nHAVE_DOT = NO\nGENERATE_LATEX = NO\n",
+    "docs/Doxyfile.in": "INPUT = @PUMP_INPUT@\nHAVE_DOT = NO\n",
+    "src/pump.h": """/** \\file */
+/** The highest speed. */
+#define PUMP_MAX 10
+/** Starts the pump.
+ * \\param speed In litres a minute. */
+void pump_start(int speed);
+""",
+}
+HISTORY = r"""
+git init -q -b main && git add . && git commit -qm "Add the pump"
+git switch -qc topic
+sed -i.old 's/MAX 10/MAX 12/; s/a minute/a second; see \\ref pump_stop/' src/pump.h && git commit -qam "Pump faster"
+git init -q -b gh-pages html && git init -q -b versions site
+for version in main:v1 topic:v2; do
+    git switch -q "${version%:*}" && doxygen > /dev/null 2>&1
+    mkdir "site/${version#*:}" && cp html/*.* "site/${version#*:}"
+    for docs in html site; do git -C $docs add . && git -C $docs commit -qm "deploy: $(git rev-parse HEAD)"; done
+done
+git fetch -q html gh-pages:gh-pages && git fetch -q site versions:versions && rm -rf html site src/*.old
+"""
 
 
 def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "console")])
-def test_console_example(block, tmp_path):
-    command, expected = block.removeprefix("$ ").split("\n", 1)
+@pytest.fixture(scope="module")
+def pump(tmp_path_factory):
+    """The project of the manual's examples: a change on `topic`, and its docs on `gh-pages` and in `versions`."""
+    need("doxygen"), need("git")
+    folder = write(tmp_path_factory.mktemp("pump"), PUMP)
+    dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2025-01-01T00:00Z")  # They decide the hashes.
+    shell(HISTORY, folder, dates)
+    return folder
+
+
+def where_it_runs(command, request, tmp_path):
+    if "samples/" not in command:
+        return request.getfixturevalue("pump")
     shutil.copytree(SAMPLES, tmp_path / "samples")
     need("git")
     shell("git init -q && git add samples", tmp_path)  # As in a clone, which gives paths and completes a patch.
-    if "--build" in command:
-        need("doxygen")
-    done = shell(f"set +e; {command}", tmp_path, check=False)
+    return tmp_path
+
+
+@pytest.mark.parametrize("block", [block for page in PAGES for block in code_blocks(page, "console")])
+def test_console_example(block, request, tmp_path):
+    command, expected = block.removeprefix("$ ").split("\n", 1)
+    done = shell(f"set +e; {command}", where_it_runs(command, request, tmp_path), check=False)
     assert done.stdout + done.stderr == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "status", "said"),
+    [
+        ("docs/review.md", "@INCLUDE", 0, "PUMP_MAX"),
+        ("docs/published.md", "versions:v1", 0, "Sources read"),
+        ("docs/published.md", "--fail-on stale", 1, "src/pump.h"),
+    ],
+)
+def test_recipe(pump, page, text, status, said):
+    done = shell(documented(page, text), pump, check=False)
+    assert (done.returncode, said in done.stdout) == (status, True), done.stdout + done.stderr
 
 
 def test_python_example(monkeypatch):
@@ -55,4 +106,4 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https://)([^)#]+)#?([^)]*)\)", read(page)):
         target = (ROOT / page).parent / path
         assert target.exists(), path
-        assert not anchor or f"# {anchor}\n" in re.sub(r"(?<=\w) ", "-", read(target).lower()), anchor
+        assert not anchor or f"# {anchor}\n" in re.sub(r"(?<=\w),? ", "-", read(target).lower()), anchor
