@@ -8,8 +8,7 @@ from mapdiff.assemble.describe import SideWriter
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
 from mapdiff.maps.match.pair import Side
-from mapdiff.maps.parse.model import Area, Point
-from mapdiff.maps.parse.shapes import numbers
+from mapdiff.maps.parse.areas import Area, Point, numbers
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge

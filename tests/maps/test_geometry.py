@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.maps.parse.model import Area
+from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.geometry import runs_across
 
 

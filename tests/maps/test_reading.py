@@ -6,9 +6,9 @@ import pytest
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
+from mapdiff.maps.parse.areas import box, shape_named
 from mapdiff.maps.parse.imagemap import read_maps
-from mapdiff.maps.parse.shapes import box, shape_named
-from mapdiff.maps.read.from_areas import build
+from mapdiff.maps.read.from_areas import graph_of
 from tests.support import SAMPLES, compare_maps, run, said, write
 
 OLD, NEW = ((SAMPLES / "edgeless" / side / "main_8cpp__incl.map").read_text() for side in ("old", "new"))
@@ -16,7 +16,7 @@ EDITS = ["sensor.h no longer includes log.h", "series.h now includes an external
 
 
 def graph(text, name="x.map"):
-    return build(name, name, read_maps(text.encode())[0])
+    return graph_of(name, name, read_maps(text.encode())[0])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Order-preserving alignment of two sequences. Nothing here knows about maps."""
 
+import math
 from collections.abc import Callable, Sequence
 
 Score = Callable[[int, int], float]
@@ -36,23 +37,25 @@ def _best(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[in
     return pairs
 
 
-def align(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[int, int]]:
-    """Pairs of items. Long sequences are aligned through a moving window, which keeps the work linear."""
+def align(old: Sequence[int], new: Sequence[int], score: Score, top: float = math.inf) -> list[tuple[int, int]]:
+    """Pairs of items. A pair that scores `top` cannot be bettered, so at the start it needs no search.
+
+    Long sequences are aligned through a moving window, which keeps the work linear.
+    """
     if len(old) == len(new) and all(map(score, old, new)):
         return list(zip(old, new, strict=True))
-    pairs = []
+    pairs: list[tuple[int, int]] = []
     i = j = 0
     while i < len(old) and j < len(new):
         last = len(old) - i <= _WINDOW and len(new) - j <= _WINDOW
-        if not last and all(map(score, old[i : i + 4], new[j : j + 4])):
+        if score(old[i], new[j]) >= top if last else all(map(score, old[i : i + 4], new[j : j + 4])):
             found = [(0, 0)]
         else:
             found = _best(old[i : i + _WINDOW], new[j : j + _WINDOW], score)
-        if not last:
+            if last:
+                return pairs + [(old[i + a], new[j + b]) for a, b in found]
             found = found[: _WINDOW // 2]
         pairs += [(old[i + a], new[j + b]) for a, b in found]
-        if last:
-            break
         if found:
             i, j = i + found[-1][0] + 1, j + found[-1][1] + 1
         elif len(old) - i > len(new) - j:

@@ -3,11 +3,12 @@
 import functools
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY
-from mapdiff.maps.match.pair import MapPair, Side
-from mapdiff.maps.parse.model import Attributes
+from mapdiff.maps.match.pair import MapPair, Side, same_dependencies
+from mapdiff.maps.parse.areas import Attributes
 from mapdiff.maps.read.graph import Graph
 from mapdiff.report.maps import Difference
 
@@ -83,7 +84,7 @@ def _edges(old: Side, new: Side) -> Iterator[Altered]:
     before, after = old.graph, new.graph
     ends = dict(zip(before.edges or (), before.edge_marks, strict=False))
     positions = {mark.href: mark for mark in before.edge_marks}
-    by_position = after.kind is DIRECTORY and positions.keys() == {mark.href for mark in after.edge_marks}
+    by_position = same_dependencies(after, before)
     for (a, b), mark, line in zip(after.edges or (), after.edge_marks, after.edge_lines, strict=False):
         if earlier := positions[mark.href] if by_position else ends.get((new.partner[a], new.partner[b])):
             if after.kind is DIRECTORY:
@@ -100,9 +101,7 @@ def _frames(old: Side, new: Side) -> Iterator[Altered]:
         Counter(_present(href=area.href, title=area.title) for area in side.graph.frames) for side in (old, new)
     )
     lines = {_present(href=area.href, title=area.title): area.line for area in new.graph.frames}
-    gone, come = list((before - after).elements()), list((after - before).elements())
-    for at in range(max(len(gone), len(come))):
-        was, now = (each[at] if at < len(each) else () for each in (gone, come))
+    for was, now in zip_longest((before - after).elements(), (after - before).elements(), fillvalue=()):
         if found := _differences(was, now):
             yield Altered((), lines.get(now), found)
 

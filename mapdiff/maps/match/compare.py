@@ -1,4 +1,4 @@
-"""The steps of this stage, in order."""
+"""Compares the maps of two revisions: pairs them, adds what lies beside them, and matches each pair's nodes."""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -10,10 +10,9 @@ from mapdiff.doxygen.kinds import OTHER
 from mapdiff.maps.match.gaps import Gaps
 from mapdiff.maps.match.links import GraphPair, KnownLinks, has_subject
 from mapdiff.maps.match.pair import MapPair, Md5, matched, one_sided
-from mapdiff.maps.read.enrich import Enricher
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
-from mapdiff.maps.read.site import MapSite, MapSitePair
+from mapdiff.maps.read.sites import MapSite, MapSitePair
 from mapdiff.options import Progress
 
 SitesByRoot = Sequence[Mapping[str, MapSitePair]]
@@ -46,9 +45,8 @@ def _pair_paths(
 
     def stays(graph: Graph) -> bool:
         side = NEW if new.get(graph.path) is graph else OLD
-        root = graph.links[0] if graph.rooted else None
         other = by_root[side][names.site_root(graph.path)].sides[side.other]
-        return bool(root and has_subject(other, root, graph.kind.noun))
+        return bool(graph.subject and has_subject(other, graph.subject, graph.kind.noun))
 
     paths = pair_maps(old, new, inventory.revisions.renames, new_path, stays)
     return sorted(paths, key=lambda pair: pair[1] or pair[0] or "")
@@ -56,15 +54,6 @@ def _pair_paths(
 
 def _is_blank(graph: Graph) -> bool:
     return not (graph.order or graph.label or graph.partial) and graph.dialect != "sparse" and graph.file == graph.path
-
-
-def _agree_on_kind(sites: Sequence[MapSite], old: Graph, new: Graph) -> GraphPair:
-    """A map whose name and content leave its kind open has that of its other revision."""
-    if (old.kind is OTHER) == (new.kind is OTHER):
-        return old, new
-    if old.kind is OTHER:
-        return sites[OLD].resolved(sites[OLD].files.graph(old.path, new.kind)), new
-    return old, sites[NEW].resolved(sites[NEW].files.graph(new.path, old.kind))
 
 
 def _md5(old: Graph, new: Graph, sites: Sequence[MapSite]) -> Md5:
@@ -80,54 +69,56 @@ def _md5(old: Graph, new: Graph, sites: Sequence[MapSite]) -> Md5:
     return "equal" if before == after and old.edges == new.edges else "unknown"
 
 
-class _SiteMatcher:
-    def __init__(self, sites: MapSitePair, graphs: Sequence[GraphPair]) -> None:
-        self._sites, self._renames = sites.sides, sites.revisions.renames
-        self._enrichers = [Enricher(site) for site in sites.sides]
-        self._links = KnownLinks(sites.sides, graphs)
+def _comparable(sites: Sequence[MapSite], old: Graph | None, new: Graph | None, blank: set[str]) -> GraphPair:
+    """Makes two revisions of a map fit to be matched. One whose other revision is a failed build goes into `blank`."""
+    if not old or not new:
+        return old, new
+    if _is_blank(old) != _is_blank(new) and (old.label or new.label):
+        # Only the oldest dialect writes an empty file. Beside a later one it is a failed build, not a graph.
+        blank.add(new.path if _is_blank(old) else old.path)
+        return (None, new) if _is_blank(old) else (old, None)
+    # A map whose name and content leave its kind open has that of its other revision.
+    if old.kind is OTHER and new.kind is not OTHER:
+        old = sites[OLD].resolved(sites[OLD].files.graph(old.path, new.kind))
+    elif new.kind is OTHER and old.kind is not OTHER:
+        new = sites[NEW].resolved(sites[NEW].files.graph(new.path, old.kind))
+    return old, new
 
-    def _matched(self, old: Graph, new: Graph, md5: Md5) -> MapPair:
-        return matched(old, new, self._links, md5, same_entry=self._renames.get(old.path) == new.path)
 
-    def first_pass(self, old: Graph | None, new: Graph | None) -> MapPair:
-        if not old or not new:
-            revision, graph = (OLD, old) if old else (NEW, new)
-            assert graph
-            return one_sided(revision, self._enrichers[revision].enriched(graph))
-        if (md5 := _md5(old, new, self._sites)) != "equal":
-            old, new = self._enrichers[OLD].enriched(old), self._enrichers[NEW].enriched(new)
-        return self._matched(old, new, md5)
-
-    def second_pass(self, pairs: list[MapPair]) -> None:
-        """Matches again where what the other maps proved can change the result."""
-        both = [(at, pair, pair.old, pair.new) for at, pair in enumerate(pairs) if pair.old and pair.new]
-        known = len(self._links.renames)
-        for _, pair, old, new in both:
-            if old.graph.dialect != "plain" and ("link" in pair.rules or "label" in pair.rules):
-                for link, twin, rule in zip(old.graph.links, old.partner, pair.rules, strict=True):
-                    if rule in ("link", "label"):
-                        self._links.note_match(old.graph, link, new.graph.links[twin])
-        # A small map may keep every size by chance, where the folder as a whole shows another font or Graphviz.
-        rescaled = self._links.new_toolchain = sum(pair.rescaled for pair in pairs) * 4 > len(both) > 3
-        for at, pair, old, new in both if rescaled or len(self._links.renames) > known else ():
-            if (rescaled and not pair.rescaled) or (old.lone and new.lone):
-                pairs[at] = self._matched(old.graph, new.graph, pair.md5)
+def _match_again(pairs: list[MapPair], links: KnownLinks, match: Callable[[Graph, Graph, Md5], MapPair]) -> None:
+    """Matches a pair anew where what the other maps proved can change the result."""
+    both = [(at, pair, pair.old, pair.new) for at, pair in enumerate(pairs) if pair.old and pair.new]
+    known = len(links.renames)
+    for _, pair, old, new in both:
+        if old.graph.dialect != "plain" and ("link" in pair.rules or "label" in pair.rules):
+            for link, twin, rule in zip(old.graph.links, old.partner, pair.rules, strict=True):
+                if rule in ("link", "label"):
+                    links.note_match(old.graph, link, new.graph.links[twin])
+    # A small map may keep every size by chance, where the folder as a whole shows another font or Graphviz.
+    rescaled = links.new_toolchain = sum(pair.rescaled for pair in pairs) * 4 > len(both) > 3
+    for at, pair, old, new in both if rescaled or len(links.renames) > known else ():
+        if (rescaled and not pair.rescaled) or (old.lone and new.lone):
+            pairs[at] = match(old.graph, new.graph, pair.md5)
 
 
 def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callable[[], None]) -> ComparedSite:
-    usable: list[GraphPair] = []
-    blank = set()
+    blank: set[str] = set()
+    graphs = [_comparable(sites.sides, old, new, blank) for old, new in graphs]
+    links, pairs = KnownLinks(sites.sides, graphs), []
+
+    def match(old: Graph, new: Graph, md5: Md5) -> MapPair:
+        return matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
+
     for old, new in graphs:
-        if old and new and _is_blank(old) != _is_blank(new) and (old.label or new.label):
-            # Only the oldest dialect writes an empty file. Beside a later one it is a failed build, not a graph.
-            blank.add(new.path if _is_blank(old) else old.path)
-            old, new = (None, new) if _is_blank(old) else (old, None)
-        usable.append(_agree_on_kind(sites.sides, old, new) if old and new else (old, new))
-    matcher, pairs = _SiteMatcher(sites, usable), []
-    for old, new in usable:
         tick()
-        pairs.append(matcher.first_pass(old, new))
-    matcher.second_pass(pairs)
+        md5 = _md5(old, new, sites.sides) if old and new else "unknown"
+        if md5 != "equal":
+            old, new = old and sites.sides[OLD].enriched(old), new and sites.sides[NEW].enriched(new)
+        if old and new:
+            pairs.append(match(old, new, md5))
+        elif graph := old or new:
+            pairs.append(one_sided(OLD if old else NEW, graph))
+    _match_again(pairs, links, match)
     return ComparedSite(sites, pairs, Gaps(sites, pairs, blank))
 
 

@@ -9,7 +9,7 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
 from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.maps.read.graph import Graph, breadth_first, neighbours, outward_edges
-from mapdiff.maps.read.site import MapSitePair
+from mapdiff.maps.read.sites import MapSitePair
 
 _FEW = 3
 """More maps than this, of a kind that the other revision never has, mean a changed setting."""
@@ -100,7 +100,7 @@ class Gaps:
 
     def _lacks_the_page(self, side: Side) -> bool:
         """Whether the other revision has its maps only inside pages, and neither has the page that would hold this."""
-        root, sites = side.graph.links[0] if side.graph.rooted else None, self._sites.sides
+        root, sites = side.graph.subject, self._sites.sides
         other = sites[side.revision.other]
         in_pages = other.files.embedded and other.pages.paths
         return bool(root and in_pages and not any(each.has_page(root) for each in sites))

@@ -8,7 +8,7 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.maps.labels import unscoped
 from mapdiff.maps.read.graph import Graph
-from mapdiff.maps.read.site import MapSite
+from mapdiff.maps.read.sites import MapSite
 
 GraphPair = tuple[Graph | None, Graph | None]
 
@@ -33,13 +33,18 @@ class KnownLinks:
         self.renames: dict[str, str] = {}
         """Old keys to new keys."""
         for old, new in pairs:
-            if old and new and old.rooted and new.rooted:
-                self.note_match(old, old.links[0], new.links[0])
+            if old and new:
+                self.note_match(old, old.subject, new.subject)
 
     @functools.cached_property
     def _keys(self) -> list[set[str | None]]:
-        graphs = [[graph for pair in self._pairs if (graph := pair[side])] for side in AGES]
+        graphs = ([graph for pair in self._pairs if (graph := pair[side])] for side in AGES)
         return [{link.key for graph in side for link in graph.links if link} for side in graphs]
+
+    def keys_of(self, old: Graph, new: Graph) -> tuple[list[str | None], list[str | None]]:
+        """Each node's key, as the new revision spells it."""
+        before, after = ([link.key if link else None for link in graph.links] for graph in (old, new))
+        return [key and self.renames.get(key, key) for key in before] if self.renames else before, after
 
     def note_match(self, graph: Graph, old: Link | None, new: Link | None) -> None:
         """Two links that one map showed to be the same thing are so in all maps, unless the old one is still there."""
@@ -51,7 +56,7 @@ class KnownLinks:
         return link.key in self._keys[side] or has_subject(self._sites[side], link, near.kind.noun)
 
     def function_name(self, side: Age, graph: Graph, node: int) -> str | None:
-        """Without its scope, which a label has or lacks depending on the graph."""
+        """Gives the name without its scope, which a label has or lacks depending on the graph."""
         link = graph.links[node]
         name = graph.labels[node] or (link and self._sites[side].name(link, "function"))
         return unscoped(name) if name else None

@@ -1,8 +1,9 @@
 """The rules that match the nodes of two graphs, in order. Each rule sees only what the rules before it left."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice, product
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -10,107 +11,66 @@ from mapdiff.doxygen.names import page_name
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.links import KnownLinks
 from mapdiff.maps.match.scale import SAME_TOOLCHAIN, learn_scale
-from mapdiff.maps.read.ancestry import Ancestry, ancestry_of
+from mapdiff.maps.read.ancestry import ancestry_of
 from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
 
 Nodes = Sequence[int]
+Pairs = list[tuple[int, int]]
+NodeKey = Callable[[Age, int], Hashable]
+"""What two nodes must share to be matched. A node whose key is empty matches none."""
 _SAMPLE = 7
+"""So many matched boxes are enough to tell whether the font changed."""
 _FEW_PAIRS = 4096
+"""Up to this many, every old node is tried with every new one."""
 
 
 class Matching:
-    """`partners[side][node]` is the node on the other side, or -1."""
+    """`partners[side][node]` is the node on the other side, or -1. `rules[old]` names the rule that matched it."""
 
     def __init__(self, old: Graph, new: Graph, links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:
-        self.graphs = old, new
+        self.graphs, self._links = (old, new), links
+        self.ancestries = ancestry_of(old), ancestry_of(new)
         self.partners = [-1] * len(old.nodes), [-1] * len(new.nodes)
         self.rules = [""] * len(old.nodes)
         self.scale = SAME_TOOLCHAIN
-        self._links = links
-        self._ancestries: list[Ancestry | None] = [None, None]
+        self._keys = links.keys_of(old, new)
         if same_source and len(old.nodes) == len(new.nodes):
-            self._join_all(list(zip(range(len(old.nodes)), range(len(new.nodes)), strict=True)), "md5")
+            self._join(enumerate(range(len(new.nodes))), "md5")
             return
         if old.rooted and new.rooted:
-            self._join_all([(0, 0)], "root")
+            self._join([(0, 0)], "root")
         if same_entry and old.partial:
-            # A line that the patch leaves out is the same on both sides, id and all.
-            self._by_key(
-                lambda side, node: not self.graphs[side].nodes[node].line and self.graphs[side].nodes[node].id,
-                "omitted",
-            )
-        self._by_href()
+            self._by_key(self._omitted_id, "omitted")
+        self._by_unique_link()
         self._learn_scale()
-        if self._linked(OLD) and self._linked(NEW):
-            self._by_key(self._link_key, "href")
-        if old.labels.count(None) < len(old.nodes) - old.rooted:
+        if all(self._left(linked=True)):
+            self._by_key(lambda side, node: self._keys[side][node], "href")
+        if any(old.labels[old.rooted :]):
             self._by_label()
-        if self._linked(OLD) and self._linked(NEW):
+        if all(self._left(linked=True)):
             self._by_changed_link()
         if old.dialect == "plain":
-            self._by_key(self._box, "link", sized=False)
-        olds, news = ([node for node in self.left(side) if not self.graphs[side].links[node]] for side in AGES)
-        self._by_place(olds, news)
+            for olds, news in self._groups(self._box, *self._left()):
+                self._join(zip(olds, news, strict=False), "link")
+        self._by_place(*self._left(linked=False))
 
-    def ancestry(self, side: Age) -> Ancestry:
-        found = self._ancestries[side] = self._ancestries[side] or ancestry_of(self.graphs[side])
-        return found
+    def _left(self, *, linked: bool | None = None) -> tuple[Nodes, Nodes]:
+        """The old and the new nodes that have no partner yet: all of them, or those with or without a link."""
+        olds, news = (
+            [node for node, twin in enumerate(partner) if twin < 0 and linked in (None, bool(graph.links[node]))]
+            for graph, partner in zip(self.graphs, self.partners, strict=True)
+        )
+        return olds, news
 
-    def left(self, side: Age) -> list[int]:
-        return [node for node, partner in enumerate(self.partners[side]) if partner < 0]
-
-    def _linked(self, side: Age) -> list[int]:
-        links = self.graphs[side].links
-        return [node for node, partner in enumerate(self.partners[side]) if partner < 0 and links[node]]
-
-    def _join_all(self, pairs: Sequence[tuple[int, int]], rule: str) -> None:
-        forward, backward = self.partners
-        rules = self.rules
+    def _join(self, pairs: Iterable[tuple[int, int]], rule: str) -> None:
+        """Where a node is in several pairs, the first one counts."""
+        (forward, backward), rules = self.partners, self.rules
         for old, new in pairs:
             if forward[old] < 0 and backward[new] < 0:
                 forward[old], backward[new], rules[old] = new, old, rule
 
-    def _box(self, side: Age, node: int) -> Hashable:
-        area = self.graphs[side].nodes[node]
-        return area.line and (area.x, area.y, area.width, area.height)
-
-    def _link_key(self, side: Age, node: int) -> str | None:
-        link = self.graphs[side].links[node]
-        key = link.key if link else None
-        return self._links.renames.get(key, key) if key and not side else key
-
-    def _by_href(self) -> None:
-        """Links that occur once on each side. Those that repeat wait for the boxes' sizes to be understood."""
-        old, new = ([link and link.key for link in graph.links] for graph in self.graphs)
-        if renames := self._links.renames:
-            old = [key and renames.get(key, key) for key in old]
-        indexes = []
-        for keys, graph in zip((old, new), self.graphs, strict=True):
-            if graph.rooted:
-                keys[0] = None
-            index = dict(zip(keys, range(len(keys)), strict=True))
-            if len(index) - (None in index) < len(keys) - keys.count(None):
-                for key in {key for node, key in enumerate(keys) if index[key] != node}:
-                    del index[key]
-            index.pop(None, None)
-            indexes.append(index)
-        places = indexes[NEW]
-        self._join_all([(node, places[key]) for key, node in indexes[OLD].items() if key in places], "href")
-
-    def _learn_scale(self) -> None:
-        old, new = self.graphs
-        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[OLD]) if b >= 0)
-        root = next(boxes) if old.rooted and new.rooted else None
-        if root and not (root[0].line and root[1].line and old.label == new.label):
-            root = None
-        changed = self._links.new_toolchain or old.dialect != new.dialect
-        self.scale = learn_scale(
-            root, [(a, b) for a, b in islice(boxes, _SAMPLE) if a.line and b.line], changed=changed
-        )
-
-    def _groups(
-        self, key: Callable[[Age, int], Hashable], olds: Nodes, news: Nodes
-    ) -> list[tuple[list[int], list[int]]]:
+    def _groups(self, key: NodeKey, olds: Nodes, news: Nodes) -> list[tuple[Nodes, Nodes]]:
+        """The old and the new nodes of each key that both sides have."""
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, nodes in zip(AGES, (olds, news), strict=True):
             for node in nodes:
@@ -118,17 +78,39 @@ class Matching:
                     groups[value][side].append(node)
         return [group for group in groups.values() if group[0] and group[1]]
 
-    def _by_key(self, key: Callable[[Age, int], Hashable], rule: str, *, sized: bool = True) -> None:
+    def _by_key(self, key: NodeKey, rule: str) -> None:
         """Joins nodes with equal keys. Where a key repeats, label, size and place choose first, then order."""
-        for olds, news in self._groups(key, self.left(OLD), self.left(NEW)):
-            if sized and len(olds) + len(news) > 2:
-                self._by_place(olds, news, rule)
-                olds, news = self._still_left(olds, news)
-            self._join_all(list(zip(olds, news, strict=False)), rule)
+        for olds, news in self._groups(key, *self._left()):
+            if len(olds) + len(news) > 2:
+                olds, news = self._by_place(olds, news, rule)
+            self._join(zip(olds, news, strict=False), rule)
 
-    def _still_left(self, olds: Nodes, news: Nodes) -> tuple[list[int], list[int]]:
-        forward, backward = self.partners
-        return [node for node in olds if forward[node] < 0], [node for node in news if backward[node] < 0]
+    def _omitted_id(self, side: Age, node: int) -> Hashable:
+        """A line that the patch leaves out is the same on both sides, id and all."""
+        area = self.graphs[side].nodes[node]
+        return not area.line and area.id
+
+    def _box(self, side: Age, node: int) -> Hashable:
+        area = self.graphs[side].nodes[node]
+        return area.line and (area.x, area.y, area.width, area.height)
+
+    def _by_unique_link(self) -> None:
+        """Joins links that occur once on each side. Those that repeat wait for the boxes' sizes to be understood."""
+        places = []
+        for keys, graph in zip(self._keys, self.graphs, strict=True):
+            counts, others = Counter(keys[graph.rooted :]), islice(enumerate(keys), graph.rooted, None)
+            places.append({key: node for node, key in others if key is not None and counts[key] == 1})
+        old, new = places
+        self._join([(node, new[key]) for key, node in old.items() if key in new], "href")
+
+    def _learn_scale(self) -> None:
+        old, new = self.graphs
+        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[OLD]) if b >= 0)
+        root = next(boxes) if old.rooted and new.rooted else None
+        if root and not (root[0].line and root[1].line and old.label == new.label):
+            root = None
+        linked = [(a, b) for a, b in islice(boxes, _SAMPLE) if a.line and b.line]
+        self.scale = learn_scale(root, linked, changed=self._links.new_toolchain or old.dialect != new.dialect)
 
     def _by_label(self) -> None:
         def label(side: Age, node: int) -> str | None:
@@ -138,65 +120,47 @@ class Matching:
             self._by_key(label, "label")
             return
         # Two linked files can both be spelled "config.h", so a label joins files only where one has no link.
-        for olds, news in self._groups(label, self.left(OLD), self.left(NEW)):
+        for olds, news in self._groups(label, *self._left()):
             if not (self.graphs[OLD].links[olds[0]] and self.graphs[NEW].links[news[0]]):
-                self._join_all([(olds[0], news[0])], "label")
+                self._join([(olds[0], news[0])], "label")
 
     def _by_changed_link(self) -> None:
-        """The same thing under a new anchor, page, directory or counter."""
-        known = self._links
-
-        def anchor(side: Age, node: int) -> Hashable:
-            link = self.graphs[side].links[node]
-            return link and link.anchor
-
-        def function(side: Age, node: int) -> Hashable:
-            link = self.graphs[side].links[node]
-            return (
-                link and link.anchor and (page_name(link), known.function_name(side, self.graphs[side], node) or False)
-            )
-
-        def named_function(side: Age, node: int) -> Hashable:
-            found = function(side, node)
-            return isinstance(found, tuple) and found[1] and found
-
-        def vanished(side: Age, node: int) -> Hashable:
-            """The page of a function, or the base name of a file, that is nowhere to be seen on the other side."""
-            graph = self.graphs[side]
-            link = graph.links[node]
-            if not link or not link.key or graph.dialect == "plain" or known.exists(side.other, graph, link):
-                return None
-            return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
-
-        def may_be_one(old: int, new: int) -> float:
-            before, after = (
-                known.function_name(side, self.graphs[side], node) for side, node in zip(AGES, (old, new), strict=True)
-            )
-            titles = self.graphs[OLD].nodes[old].title, self.graphs[NEW].nodes[new].title
-            if before and after:
-                return 0
-            return (
-                self._fit(old, new)
-                if titles[0] == titles[1] or not all(map(str.strip, titles)) or self._same_parent(old, new)
-                else 0
-            )
-
-        self._by_key(anchor, "link")
-        self._by_key(named_function, "link")
-        for olds, news in self._groups(vanished, self.left(OLD), self.left(NEW)):
-            if anchor(OLD, olds[0]):
-                self._join_all(align(olds, news, may_be_one), "link")
+        """Joins what is the same thing under a new anchor, page, directory or counter."""
+        self._by_key(self._anchor, "link")
+        self._by_key(self._page_and_function, "link")
+        for olds, news in self._groups(self._vanished, *self._left()):
+            if self._anchor(OLD, olds[0]):
+                self._join(align(olds, news, self._may_be_one_function), "link")
             elif len(olds) == len(news) == 1:
-                self._join_all([(olds[0], news[0])], "link")
-        olds, news = self._linked(OLD), self._linked(NEW)
-        if any(
-            self._link_key(side, node) is None for side, nodes in zip(AGES, (olds, news), strict=True) for node in nodes
-        ):
-            self._by_place(olds, news, "link")
+                self._join([(olds[0], news[0])], "link")
+        olds, news = self._left(linked=True)
+        if any(self._keys[OLD][node] is None for node in olds) or any(self._keys[NEW][node] is None for node in news):
+            self._by_place(olds, news, "link")  # A counter that no page explains is as good as no link.
 
-    def _same_parent(self, old: int, new: int) -> bool:
-        parent = self.ancestry(OLD).parent[old]
-        return parent >= 0 and self.partners[OLD][parent] == self.ancestry(NEW).parent[new]
+    def _anchor(self, side: Age, node: int) -> Hashable:
+        link = self.graphs[side].links[node]
+        return link and link.anchor
+
+    def _page_and_function(self, side: Age, node: int) -> Hashable:
+        link = self.graphs[side].links[node]
+        name = link and link.anchor and self._links.function_name(side, self.graphs[side], node)
+        return link and name and (page_name(link), name)
+
+    def _vanished(self, side: Age, node: int) -> Hashable:
+        """The page of a function, or the base name of a file, that is nowhere to be seen on the other side."""
+        graph, link = self.graphs[side], self.graphs[side].links[node]
+        if not link or not link.key or graph.dialect == "plain" or self._links.exists(side.other, graph, link):
+            return None
+        return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
+
+    def _may_be_one_function(self, old: int, new: int) -> float:
+        """Not if their names differ, nor if both their descriptions and their callers do."""
+        (before, after), name = self.graphs, self._links.function_name
+        if name(OLD, before, old) and name(NEW, after, new):
+            return 0
+        titles, parent = (before.nodes[old].title, after.nodes[new].title), self.ancestries[OLD].parent[old]
+        same_parent = parent >= 0 and self.partners[OLD][parent] == self.ancestries[NEW].parent[new]
+        return self._fit(old, new) if same_parent or titles[0] == titles[1] or not all(map(str.strip, titles)) else 0
 
     def _fit(self, old: int, new: int) -> float:
         """How well two nodes agree in all but their place."""
@@ -205,50 +169,43 @@ class Matching:
         label = before.labels[old]
         if label and after.labels[new] and not a.href:
             return float(label == after.labels[new])
-        if not (a.line and b.line):
+        fit = self.scale.fit(a, b) if a.line and b.line else 0
+        if not (a.href and fit):
+            return fit
+        keys = self._keys[OLD][old], self._keys[NEW][new]
+        if None not in keys and keys[0] != keys[1] and not (before.kind.noun == "function" and a.title == b.title):
             return 0
-        fit = self.scale.fit(a, b)
-        if a.href and fit:
-            keys = self._link_key(OLD, old), self._link_key(NEW, new)
-            if None not in keys and keys[0] != keys[1] and not (before.kind.noun == "function" and a.title == b.title):
-                return 0
-            return fit + (a.title == b.title) + (a.href == b.href) / 4 + (bool(label) and label == after.labels[new])
-        return fit
+        return fit + (a.title == b.title) + (a.href == b.href) / 4 + (bool(label) and label == after.labels[new])
 
-    def _by_place(self, olds: Nodes, news: Nodes, rule: str = "") -> None:
-        """Nodes with nothing to tell them by but their size and their place in the graph."""
-        edged = self.graphs[OLD].exact and self.graphs[NEW].exact
-        steps = (
-            *([(self._by_run_and_edges, "edges"), (self._by_edges, "edges")] if edged else [(self._by_run, "order")]),
-            (self._by_parent, "includer"),
-            (self._by_order, "order"),
-            (self._by_size, "size"),
-        )
-        for step, name in steps:
-            if not olds or not news:
-                return
-            self._join_all(step(olds, news), rule or name)
-            olds, news = self._still_left(olds, news)
+    def _by_place(self, olds: Nodes, news: Nodes, rule: str = "") -> tuple[Nodes, Nodes]:
+        """Joins nodes that have nothing to tell them by but their size and their place. Gives those that are left."""
+        by_edges = [(self._by_run_and_edges, "edges"), (self._by_edges, "edges")]
+        first = by_edges if self.graphs[OLD].exact and self.graphs[NEW].exact else [(self._by_run, "order")]
+        forward, backward = self.partners
+        for step, name in *first, (self._by_parent, "includer"), (self._by_order, "order"), (self._by_size, "size"):
+            if olds and news:
+                self._join(step(olds, news), rule or name)
+                olds, news = [old for old in olds if forward[old] < 0], [new for new in news if backward[new] < 0]
+        return olds, news
 
-    def _by_run_and_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+    def _by_run_and_edges(self, olds: Nodes, news: Nodes) -> Pairs:
         """The quick case: in an unchanged run, and with exactly the same edges."""
         pairs = self._by_run(olds, news)
         forward = self.partners[OLD].copy()
         for old, new in pairs:
             forward[old] = new
         before, after = (graph.edges or () for graph in self.graphs)
-        touched = {
-            end for edge in {(forward[a], forward[b]) for a, b in before}.symmetric_difference(after) for end in edge
-        }
+        touched = set[int]().union(*{(forward[a], forward[b]) for a, b in before}.symmetric_difference(after))
         return [pair for pair in pairs if pair[1] not in touched]
 
-    def _by_edges(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+    def _by_edges(self, olds: Nodes, news: Nodes) -> Pairs:
         """Each matched node aligns its two lists of children, which are in source order, and so casts votes."""
         forward = self.partners[OLD]
         children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self.graphs]
         open_olds, open_news = set(olds), set(news)
         votes: dict[tuple[int, int], float] = defaultdict(float)
         fit = functools.cache(self._fit)  # A system header is the child of many nodes.
+        top = math.inf if any(self.graphs[OLD].links[old] for old in olds) else 1
 
         def score(old: int, new: int) -> float:
             if old in open_olds:
@@ -258,7 +215,7 @@ class Matching:
         for node, before in enumerate(children[OLD]):
             if before and forward[node] >= 0 and not open_olds.isdisjoint(before):
                 after = children[NEW][forward[node]]
-                pairs = align(before, after, score)
+                pairs = align(before, after, score, top)
                 weight = len(pairs) / max(len(before), len(after))
                 for pair in pairs:
                     if pair[0] in open_olds:
@@ -271,7 +228,7 @@ class Matching:
                             votes[pair] += fitness
         return sorted(votes, key=lambda pair: (-votes[pair], pair))
 
-    def _by_run(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+    def _by_run(self, olds: Nodes, news: Nodes) -> Pairs:
         """A run of nodes that follows the same matched node in the walk, and is unchanged in every size."""
         runs: list[dict[int, list[int]]] = [{}, {}]
         for side, nodes in zip(AGES, (olds, news), strict=True):
@@ -281,7 +238,7 @@ class Matching:
                     run = runs[side][node - 1] = []
                 run.append(node)
                 previous = node
-        pairs: list[tuple[int, int]] = []
+        pairs: Pairs = []
         forward, fit = self.partners[OLD], self._fit
         for start, before in runs[OLD].items():
             after = runs[NEW].get(forward[start]) if start >= 0 and forward[start] >= 0 else None
@@ -289,13 +246,10 @@ class Matching:
                 pairs += zip(before, after, strict=True)
         return pairs
 
-    def _by_parent(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
-        parents = self.ancestry(OLD).parent, self.ancestry(NEW).parent
-        forward = self.partners[OLD]
-
+    def _by_parent(self, olds: Nodes, news: Nodes) -> Pairs:
         def parent(side: Age, node: int) -> int:
-            found = parents[side][node]
-            return 1 + (forward[found] if found >= 0 and not side else found)
+            found = self.ancestries[side].parent[node]
+            return 1 + (self.partners[OLD][found] if found >= 0 and side is OLD else found)
 
         groups = self._groups(parent, olds, news)
         pairs = [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
@@ -307,16 +261,14 @@ class Matching:
             return 0
         return self.scale.rough_fit(before.nodes[old], after.nodes[new])
 
-    def _by_order(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+    def _by_order(self, olds: Nodes, news: Nodes) -> Pairs:
         return align(olds, news, self._fit)
 
-    def _by_size(self, olds: Nodes, news: Nodes) -> list[tuple[int, int]]:
+    def _by_size(self, olds: Nodes, news: Nodes) -> Pairs:
         """What moved to another includer, and so to another place in the order."""
-        before, after = (
-            sorted(nodes, key=lambda node: graph.nodes[node].width)
-            for nodes, graph in zip((olds, news), self.graphs, strict=True)
-        )
-        if len(before) * len(after) > _FEW_PAIRS:
-            return align(before, after, self._fit)
+        if len(olds) * len(news) > _FEW_PAIRS:
+            before, after = (graph.nodes for graph in self.graphs)
+            olds, news = sorted(olds, key=lambda old: before[old].width), sorted(news, key=lambda new: after[new].width)
+            return align(olds, news, self._fit)
         scored = [(-fit, old, new) for old in olds for new in news if (fit := self._fit(old, new))]
         return [(old, new) for _, old, new in sorted(scored)]

@@ -76,21 +76,6 @@ class MapPair(NamedTuple):
         return self.side(side.revision.other)
 
 
-def _unmatched(
-    graph: Graph, partner: Sequence[int], other: Graph | None, *, comparable: bool
-) -> tuple[list[int], list[int]]:
-    """The lone nodes, and the uncompared ones."""
-    lone: list[int] = []
-    uncompared: list[int] = []
-    framed = {frame.href for frame in other.frames} if other and other.kind is DIRECTORY else ()
-    for node in [node for node, twin in enumerate(partner) if twin < 0]:
-        area = graph.nodes[node]
-        if area.line or (graph.labels[node] and not (graph.rooted and node == 0)):
-            could_show = not other or (comparable and (other.holds_unlinked or area.href) and area.href not in framed)
-            (lone if could_show else uncompared).append(node)
-    return lone, uncompared
-
-
 def _lone_edges(graph: Graph, partner: Sequence[int], other: Graph | None, uncompared: Sequence[int]) -> list[int]:
     known, passed = set(other.edges or ()) if other else (), set(uncompared)
     return [
@@ -101,19 +86,24 @@ def _lone_edges(graph: Graph, partner: Sequence[int], other: Graph | None, uncom
     ]
 
 
-def _same_dependencies(graph: Graph, other: Graph | None) -> bool:
+def same_dependencies(graph: Graph, other: Graph) -> bool:
     """A directory graph's edges have positions in Doxygen's list, which are surer than their guessed ends."""
-    if not other or graph.kind is not DIRECTORY:
-        return False
-    return {mark.href for mark in graph.edge_marks} == {mark.href for mark in other.edge_marks}
+    return graph.kind is DIRECTORY and {m.href for m in graph.edge_marks} == {m.href for m in other.edge_marks}
 
 
 def _side(
     revision: Age, graph: Graph, ancestry: Ancestry, partner: Sequence[int], other: Graph | None, *, comparable: bool
 ) -> Side:
-    lone, uncompared = _unmatched(graph, partner, other, comparable=comparable)
+    lone: list[int] = []
+    uncompared: list[int] = []
+    framed = {frame.href for frame in other.frames} if other and other.kind is DIRECTORY else ()
+    for node in [node for node, twin in enumerate(partner) if twin < 0]:
+        area = graph.nodes[node]
+        if area.line or (graph.labels[node] and not (graph.rooted and node == 0)):
+            could_show = not other or (comparable and (other.holds_unlinked or area.href) and area.href not in framed)
+            (lone if could_show else uncompared).append(node)
     edges_compared = graph.edges is not None and (not other or (other.edges is not None and comparable))
-    differ = edges_compared and (lone or not _same_dependencies(graph, other))
+    differ = edges_compared and (lone or not (other and same_dependencies(graph, other)))
     lone_edges = _lone_edges(graph, partner, other, uncompared) if differ else ()
     return Side(revision, graph, ancestry, partner, lone or (), uncompared or (), edges_compared, lone_edges or ())
 
@@ -144,20 +134,13 @@ def one_sided(revision: Age, graph: Graph) -> MapPair:
     return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
 
 
-def _unpacked(graph: Graph) -> Graph:
-    return graph if isinstance(graph.nodes, list) else graph._replace(nodes=list(graph.nodes))
-
-
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
     """`same_entry` says that a patch holds the two as one file, so that both leave out the same lines."""
-    # The nodes are unpacked only while every one of them is being looked at.
-    graphs = _unpacked(old), _unpacked(new)
-    matching = Matching(*graphs, links, same_source=md5 == "equal", same_entry=same_entry)
+    # Packed nodes are unpacked only while every one of them is being looked at.
+    graphs = [each if isinstance(each.nodes, list) else each._replace(nodes=list(each.nodes)) for each in (old, new)]
+    found = Matching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
-
-    def side(age: Age, graph: Graph, other: Graph) -> Side:
-        return _side(age, graph, matching.ancestry(age), matching.partners[age], other, comparable=comparable)
-
-    before, after = side(OLD, old, new), side(NEW, new, old)
-    layout = _layout(*graphs, matching.partners[OLD])
-    return MapPair(before, after, (before, after), md5, matching.rules, layout, matching.scale.changed)
+    before = _side(OLD, old, found.ancestries[OLD], found.partners[OLD], new, comparable=comparable)
+    after = _side(NEW, new, found.ancestries[NEW], found.partners[NEW], old, comparable=comparable)
+    layout = _layout(graphs[OLD], graphs[NEW], found.partners[OLD])
+    return MapPair(before, after, (before, after), md5, found.rules, layout, found.scale.changed)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
-from mapdiff.doxygen.names import Link
 from mapdiff.maps.read.graph import Graph
 
 PairingKey = Callable[[Graph], Hashable]
@@ -18,7 +17,7 @@ _COMMON = 64
 
 
 def _stable(graph: Graph) -> bool:
-    """False for names that are positions in a list."""
+    """Whether a map's file name stands for its subject, and is no position in a list."""
     return graph.kind is not HIERARCHY and not re.match(r"a\d{5,8}(?:$|_)", kinds.stem_of(graph.path))
 
 
@@ -33,8 +32,8 @@ def _tokens(graph: Graph) -> set[Hashable]:
     return found
 
 
-def _subject(graph: Graph) -> Link:
-    return (graph.links[0] if graph.rooted else None) or Link("", None, None)
+def _has_known_link(graph: Graph) -> bool:
+    return any(link and link.key for link in graph.links)
 
 
 def _by_label(graph: Graph) -> Hashable:
@@ -43,21 +42,15 @@ def _by_label(graph: Graph) -> Hashable:
 
 def _by_label_and_page(graph: Graph) -> Hashable:
     label = _by_label(graph)
-    return label and (label, names.site_root(graph.path), names.page_name(_subject(graph)))
+    return label and (label, names.site_root(graph.path), graph.subject and names.page_name(graph.subject))
 
 
 def _by_subject(graph: Graph) -> Hashable:
-    subject = _subject(graph)
-    return subject.key and (graph.kind, subject.key)
+    return graph.subject and graph.subject.key and (graph.kind, graph.subject.key)
 
 
 def _by_anchor(graph: Graph) -> Hashable:
-    anchor = _subject(graph).anchor
-    return anchor and (graph.kind, graph.label, anchor)
-
-
-def _by_label_alone(graph: Graph) -> Hashable:
-    return graph.rooted and graph.labels[0]
+    return graph.subject and graph.subject.anchor and (graph.kind, graph.label, graph.subject.anchor)
 
 
 def _by_base_name(graph: Graph) -> Hashable:
@@ -153,27 +146,22 @@ def pair_maps(
     pool.by_path(lambda a, b: _stable(a) and a.label == b.label)
     # Where a patch leaves the first line out, it is the same on both sides, and so is the subject.
     for before, after in renames.items():
-        graph = pool.old.get(before)
-        if (
-            graph
-            and after in pool.new
-            and graph.partial
-            and not graph.label
-            and (graph.kind is not HIERARCHY or not graph.nodes)
-        ):
+        graph = pool.old.get(before) if after in pool.new else None
+        if graph and graph.partial and not graph.label and (graph.kind is not HIERARCHY or not graph.nodes):
             pool.join(before, after)
+    # The same subject under another path.
     for key in _by_anchor, _by_label_and_page, _by_map_name:
         pool.by_key(key)
     pool.by_key(lambda graph: graph.kind.noun != "function" and _by_label(graph))
     pool.by_key(_by_label, likeness=0.5)
+    # A subject whose label changed, or that has none.
     pool.by_path(lambda a, _: _stable(a))
     pool.by_key(_by_subject)
-    pool.by_key(_by_label_alone, vague=True)
+    pool.by_key(lambda graph: graph.rooted and graph.labels[0], vague=True)
     pool.by_key(lambda graph: not stays(graph) and _by_base_name(graph), likeness=0.5)
     pool.by_key(_without_root, likeness=0.5)
     pool.by_content()
-    pool.by_path(
-        lambda a, b: a.kind is b.kind and not all(any(link and link.key for link in each.links) for each in (a, b))
-    )
+    # A path that is only a position counts where the content is too poor to speak against it.
+    pool.by_path(lambda a, b: a.kind is b.kind and not (_has_known_link(a) and _has_known_link(b)))
     pool.by_path(lambda a, b: a.partial or (a.kind is b.kind is HIERARCHY and not (a.nodes and b.nodes)))
     return [*pool.pairs, *((path, None) for path in pool.old), *((None, path) for path in pool.new)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapdiff.maps.parse.model import Area
+from mapdiff.maps.parse.areas import Area
 
 
 class Scale(NamedTuple):
@@ -25,16 +25,15 @@ class Scale(NamedTuple):
             return 1 - off / 16 if off <= 1 and -1 <= old.height - new.height <= 1 else 0
         slack = 3 + new.width * (0.02 + min(abs(self.width - 1), 0.08))
         error = abs(old.width * self.width - new.width) / slack
-        return (
-            1 - error / 2 if error <= 1 and abs(old.height * self.height - new.height) <= 3 + new.height * 0.15 else 0
-        )
+        as_high = abs(old.height * self.height - new.height) <= 3 + new.height * 0.15
+        return 1 - error / 2 if error <= 1 and as_high else 0
 
 
 SAME_TOOLCHAIN = Scale()
 
 
 def learn_scale(root: tuple[Area, Area] | None, linked: Sequence[tuple[Area, Area]], *, changed: bool) -> Scale:
-    """From matched boxes. `changed` says that the toolchain is known to differ.
+    """Tells from matched boxes how a label's size changed. `changed` says that the toolchain is known to differ.
 
     The root's label is known to be the same. A linked file's is not, as it is spelled as in the #include.
     """

@@ -3,10 +3,10 @@
 import html
 import re
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode
-from mapdiff.maps.parse.model import EdgeStyle, Sketch
 
 _QUOTED = r'"(?>(?:[^"\\]++|\\.)*)"?'
 _HTML = r"<(?>(?:[^<>]++|<[^<>]*+>)*)>?"
@@ -19,12 +19,24 @@ _ATTRIBUTE = re.compile(rf"(\w++)\s*+=\s*+({_QUOTED}|{_HTML}|[^\s,;\]]*+)", re.D
 _KEYWORDS = ("node", "edge", "graph", "digraph", "subgraph", "strict")
 
 
+class Sketch(NamedTuple):
+    """A graph as a `.dot` or `.svg` file describes it. Nodes are in order of first mention."""
+
+    names: list[str]
+    labels: list[str | None]
+    hrefs: list[str]
+    edges: list[tuple[int, int]]
+    """From tail to head, as written."""
+    styles: list[tuple[str, bool]]
+    """Each edge's colour, and whether it has a label. An include graph that was drawn from the pages has none."""
+
+
 def _plain(token: str) -> str:
     return token[1:-1] if token.startswith('"') else token
 
 
 def _label(token: str) -> str:
-    """Without the line breaks of a wrapped label, and without the members that follow the name in a UML box."""
+    """The name in a label: without the line breaks of a wrapped one, or the members that follow it in a UML box."""
     if token.startswith("<"):
         return html.unescape(re.sub(r"<[^<>]*>", "", token[1:].partition("</TD>")[0].removesuffix(">"))).strip()
     label = _plain(token)
@@ -40,7 +52,7 @@ class _Reader:
         self.numbers: dict[str, int] = {}
         self.attributes: dict[int, dict[str, str]] = {}
         self.edges: list[tuple[int, int]] = []
-        self.styles: list[EdgeStyle] = []
+        self.styles: list[tuple[str, bool]] = []
         self._chain: list[list[int]] = []
         self._joined = False
         self._open: list[tuple[list[list[int]], bool, list[int]]] = []
@@ -75,7 +87,7 @@ class _Reader:
         chain, self._chain = self._chain, []
         if attributes and len(chain) == 1 == len(chain[0]):
             self.attributes.setdefault(chain[0][0], {}).update(attributes)
-        style = EdgeStyle(_plain(attributes.get("color", "")), "label" in attributes)
+        style = _plain(attributes.get("color", "")), "label" in attributes
         for tails, heads in pairwise(chain):
             limits.check_areas(len(self.edges) + len(tails) * len(heads))
             self.edges += product(tails, heads)
@@ -83,7 +95,7 @@ class _Reader:
 
 
 def _statement_tokens(tokens: list[str]) -> list[str]:
-    """Less the names of graphs, ports and `name = value`. A keyword ends the statement before it."""
+    """Leaves out the names of graphs, ports and `name = value`. A keyword ends the statement before it."""
     kept = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         if token.lower() in _KEYWORDS:

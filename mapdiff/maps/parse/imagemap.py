@@ -9,8 +9,8 @@ from sys import intern
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.maps.parse import shapes, sniff
-from mapdiff.maps.parse.model import Area, EdgeAreas, ImageMap
+from mapdiff.maps.parse import sniff
+from mapdiff.maps.parse.areas import Area, EdgeAreas, ImageMap, box, numbers, shape_named
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
 _USUAL_VALUES = itemgetter("id", "title", "coords", "shape", "alt")
@@ -36,27 +36,21 @@ _PIXELS = _Pixels({"-0": 0})
 
 
 def _any_area(attributes: dict[str, str], line: int) -> Area:
-    shape, coords = shapes.shape_named(attributes.get("shape", "")), attributes.get("coords", "")
+    shape, coords = shape_named(attributes.get("shape", "")), attributes.get("coords", "")
     other = {name: value for name, value in attributes.items() if name not in _USUAL and value.strip()}
     if shape != "rect":
         other.update(shape=shape, coords=coords)
-    return Area(
-        attributes.get("id", ""),
-        line,
-        attributes.get("href", "").strip(),
-        attributes.get("title", ""),
-        *shapes.box(shape, coords),
-        tuple(sorted(other.items())),
-    )
+    texts = attributes.get("href", "").strip(), attributes.get("title", "")
+    return Area(attributes.get("id", ""), line, *texts, *box(shape, coords), tuple(sorted(other.items())))
 
 
 def _usual_areas(found: Sequence[dict[str, str]], lines: Iterable[int]) -> list[Area]:
     """Reads boxes as Graphviz writes them, a column at a time. Raises KeyError or ValueError for any other area."""
     ids, titles, coords, shape_names, alts = zip(*map(_USUAL_VALUES, found), strict=True)
     hrefs = [each.get("href", "") for each in found]
-    numbers = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
-    xs, ys = numbers[::4], numbers[1::4]
-    widths, heights = list(map(sub, numbers[2::4], xs)), list(map(sub, numbers[3::4], ys))
+    pixels = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
+    xs, ys = pixels[::4], pixels[1::4]
+    widths, heights = list(map(sub, pixels[2::4], xs)), list(map(sub, pixels[3::4], ys))
     has_others = sum(map(len, found)) != 6 * len(found) - hrefs.count("") or any(alts)
     are_boxes = set(shape_names) == {"rect"} and set(map(str.count, coords, repeat(","))) == {3}
     if has_others or not are_boxes or min(widths) < 0 or min(heights) < 0:
@@ -78,7 +72,7 @@ def _read_areas(found: list[dict[str, str]], lines: list[int], name: str | None,
     try:
         areas = _usual_areas(found, lines)
     except (KeyError, ValueError):
-        areas = [_any_area(dict(each), line) for each, line in zip(found, lines, strict=True)]
+        areas = [_any_area(each, line) for each, line in zip(found, lines, strict=True)]
     return ImageMap(name, areas, edges, image)
 
 
@@ -142,7 +136,7 @@ def _read_imap(text: str) -> ImageMap:
             attributes = {"coords": first + " " + found[1], "href": found[2], "title": found[3].strip()}
         elif shape in ("rect", "circle", "poly", "default"):
             attributes = {"shape": shape, "href": first, "coords": rest}
-            if len(shapes.numbers(rest)) < {"rect": 4, "circle": 3, "poly": 6, "default": 0}[shape]:
+            if len(numbers(rest)) < {"rect": 4, "circle": 3, "poly": 6, "default": 0}[shape]:
                 raise MapdiffError(f"cut off: line {number} lacks coordinates")
         else:
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
-from mapdiff.maps.parse.model import Area
+from mapdiff.maps.parse.areas import Area
 
 
 class PackedAreas(Sequence[Area]):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
-from mapdiff.maps.parse.model import Area, EdgeAreas, Point
+from mapdiff.maps.parse.areas import Area, EdgeAreas, Point
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 
@@ -67,9 +67,8 @@ def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Gra
         drawn = Counter(edge for edge, _ in set(zip(found, words[::3], strict=True)))
         graph = graph._replace(doubled={edge for edge, count in drawn.items() if count > 1})
     marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
-    return with_edges(
-        graph._replace(splines=hash(coords)), edges, array("i", [lines[at] for at in places.values()]), marks
-    )
+    first_lines = array("i", map(lines.__getitem__, places.values()))
+    return with_edges(graph._replace(splines=hash(coords)), edges, first_lines, marks)
 
 
 def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
@@ -89,11 +88,11 @@ def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     frames = list(graph.frames)
     for polygon, line in splines:
         tail, head = boxes.ends(line, back=graph.kind.back if doxygen and graph.kind.name != "other" else None)
-        if (
-            min(tail, head) < 0
-            or found.setdefault((head, tail) if graph.kind.back else (tail, head), polygon) is not polygon
-        ):
-            frames += [] if doxygen else [polygon]
+        edge = (head, tail) if graph.kind.back else (tail, head)
+        if min(edge) >= 0 and edge not in found:
+            found[edge] = polygon
+        elif not doxygen:
+            frames.append(polygon)
     marks = [EdgeMark(coords_of(area), area.href, area.title.strip()) for area in found.values()]
     graph = with_edges(graph, list(found), [area.line for area in found.values()], marks)
     return graph._replace(frames=frames, exact=doxygen, splines=hash(tuple(map(coords_of, polygons))))

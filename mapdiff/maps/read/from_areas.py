@@ -8,13 +8,15 @@ from operator import attrgetter
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DIRECTORY, GROUP, HIERARCHY, INHERITANCE, OTHER, Kind
-from mapdiff.doxygen.names import Link
-from mapdiff.maps.parse.model import Area, ImageMap
+from mapdiff.doxygen.names import Link, doxygen_link
+from mapdiff.maps.parse.areas import Area, ImageMap
 from mapdiff.maps.read import edges
 from mapdiff.maps.read.graph import Graph, absent
 from mapdiff.maps.read.kind_of import by_content, by_hash
 
 _OTHER = attrgetter("other")
+_WITH_UNLINKED = ("dense", "edged", "inline")
+_ROOT_IDS = {"edged": "Node000001", "dense": "node1"}
 _GRAPHVIZ_ID = r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)"
 
 
@@ -46,8 +48,8 @@ def _plain(path: str, file: str, image_map: ImageMap) -> Graph:
     return edges.from_polygons(graph, polygons) if any("node" in node.id for node in nodes) else graph
 
 
-def _subject(path: str, label: str, page: str, anchor: str, sample: Link | None) -> Link | None:
-    """The link to the root's own page."""
+def _subject(path: str, label: str, page: str, anchor: str, links: Sequence[Link | None]) -> Link | None:
+    """The link to the root's own page, with the extension that the other links have."""
     if not page:
         name = label.rpartition("/")[2] if names.is_file_name(label) else label
         return Link("", name, name) if name else None
@@ -55,8 +57,9 @@ def _subject(path: str, label: str, page: str, anchor: str, sample: Link | None)
     folder = path[len(root) : path.rfind("/") + 1]
     if folder and not anchor and not page.startswith("group__"):
         folder = names.subdirectory(page, path)
+    sample = next((link for link in links if link and not link.external), None)
     extension = sample.href.partition("#")[0].rpartition(".")[2] if sample else "html"
-    return names.doxygen_link(f"{folder}{page}.{extension}" + (anchor and "#" + anchor))
+    return doxygen_link(f"{folder}{page}.{extension}" + (anchor and "#" + anchor))
 
 
 def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kind: Kind, *, partial: bool) -> str:
@@ -68,9 +71,7 @@ def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kin
         return "cmap" if not nodes or nodes[0].title else "imap"
     # A hierarchy has no root to miss, and a part of a map need not show it. Gaps or old titles tell.
     if nodes and (kind is HIERARCHY or partial):
-        labelled = any(
-            node.title.endswith(" ") or _title_is_label(node, names.doxygen_link(node.href)) for node in nodes
-        )
+        labelled = any(node.title.endswith(" ") or _title_is_label(node, doxygen_link(node.href)) for node in nodes)
         if not labelled and (partial or max(numbers) <= len(nodes)):
             return "dense" if numbers[0] >= 0 else "inline"
     return "sparse"
@@ -88,27 +89,21 @@ def _title_is_label(node: Area, link: Link) -> bool:
     return link.name is not None and title.partition("<")[0].endswith(link.name.partition("<")[0].rpartition("/")[2])
 
 
-def _root_at(kind: Kind, dialect: str, nodes: Sequence[Area], links: Sequence[Link | None], page: str) -> int | None:
+def _root_at(kind: Kind, dialect: str, nodes: Sequence[Area], page: str) -> int | None:
     """The root's place among nodes in walk order, or None if it has no area."""
     if kind is DIRECTORY:
-        return next((at for at, link in enumerate(links) if link and link.stem == page), None)
+        return next((at for at, node in enumerate(nodes) if node.href and doxygen_link(node.href).stem == page), None)
     if kind is GROUP:
-        return next((at for at, link in enumerate(links) if not link), None)
-    if nodes and not nodes[0].href and (dialect == "inline" or _number(nodes[0].id) == 1):
-        return 0
-    return None
-
-
-def _inline_label(name: str) -> str:
-    """A page names its map by the mangled label, with a leading `a` from 1.8.19 and a suffix for the kind."""
-    return names.unmangle(re.sub(r"^a|(?:dep|_inherit__map|_coll__map)$", "", name))
+        return next((at for at, node in enumerate(nodes) if not node.href), None)
+    return 0 if nodes and not nodes[0].href and (dialect == "inline" or _number(nodes[0].id) == 1) else None
 
 
 def _root_label(image_map: ImageMap, *, named_by_file: bool) -> str:
     label = image_map.name or ""
     if not image_map.image:
         return label
-    return "" if named_by_file else _inline_label(label)
+    # A page names its map by the mangled label, with a leading `a` from 1.8.19 and a suffix for the kind.
+    return "" if named_by_file else names.unmangle(re.sub(r"^a|(?:dep|_inherit__map|_coll__map)$", "", label))
 
 
 def _is_cluster(area: Area, areas: Sequence[Area]) -> bool:
@@ -131,61 +126,47 @@ def _sort_areas(areas: list[Area], kind: Kind) -> tuple[list[Area], list[Area], 
     return [area for area in areas if not edges.coords_of(area)], list(filter(edges.coords_of, areas)), ()
 
 
-def _in_walk_order(path: str, file: str, kind: Kind, image_map: ImageMap, areas: list[Area], *, partial: bool) -> Graph:
-    """The nodes by their ids, with no root chosen yet and no labels."""
+def _walk_order(areas: list[Area], numbers: list[int], kind: Kind, dialect: str, page: str) -> list[int]:
+    """The areas' positions, the root's first and then by id. -1 stands for a root that has no area."""
+    ranked = sorted(range(len(areas)), key=numbers.__getitem__ if min(numbers, default=0) >= 0 else None)
+    if kind is not HIERARCHY:
+        root = _root_at(kind, dialect, [areas[at] for at in ranked], page)
+        ranked.insert(0, -1 if root is None else ranked.pop(root))
+    return ranked
+
+
+def _labels(kind: Kind, dialect: str, nodes: Sequence[Area], links: Sequence[Link | None]) -> list[str | None]:
+    """Those that the titles give."""
+    if kind is DIRECTORY:
+        return [node.title.strip() or None for node in nodes]
+    if dialect in _WITH_UNLINKED:
+        return [None] * len(nodes)
+    linked = zip(nodes, links, strict=True)
+    return [_unwrapped(node.title) or None if link and _title_is_label(node, link) else None for node, link in linked]
+
+
+def _with_nodes(
+    path: str, file: str, image_map: ImageMap, label: str, about: tuple[Kind, str, str], *, partial: bool
+) -> tuple[Graph, list[Area]]:
+    """A graph of Doxygen's without its edges, and the areas of those edges that no id ties to their ends."""
+    kind, page, anchor = about
+    areas, edge_areas, frames = _sort_areas(image_map.areas, kind)
     numbers = [_number(area.id) for area in areas]
-    numbered = bool(numbers) and min(numbers) >= 0
     dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
-    ranked = sorted(range(len(areas)), key=numbers.__getitem__) if numbered else range(len(areas))
-    nodes = [areas[at] for at in ranked]
-    links = [names.doxygen_link(node.href) if node.href else None for node in nodes]
-    order = array("i", sorted(range(len(areas)), key=ranked.__getitem__))
-    holds_unlinked = dialect in ("dense", "edged", "inline")
+    ranked, rooted = _walk_order(areas, numbers, kind, dialect, page), kind is not HIERARCHY
+    no_area = absent("" if kind is DIRECTORY else _ROOT_IDS.get(dialect, ""))
+    nodes = [areas[at] if at >= 0 else no_area for at in ranked]
+    links = [doxygen_link(node.href) if node.href else None for node in nodes]
+    if rooted:
+        links[0] = _subject(path, label, page, anchor, links)
+    labels = _labels(kind, dialect, nodes, links)
+    if rooted and label and label != "G":  # Doxygen 1.7 calls every graph G.
+        labels[0] = label
+    order = array("i", sorted(range(len(nodes)), key=ranked.__getitem__)[len(nodes) - len(areas) :])
+    numbered = min(numbers, default=-1) >= 0
     skips_ids = dialect == "edged" and numbered and not partial and max(numbers) - min(numbers) >= len(numbers)
-    return Graph(
-        path, file, kind, dialect, "", nodes, links, (), order, False, numbered, holds_unlinked, partial, skips_ids
-    )
-
-
-def _with_root(graph: Graph, page: str, anchor: str) -> Graph:
-    """The root first, linked to its own page. Where the map has no area for it, it gets a node all the same."""
-    sample = next((link for link in graph.links if link and not link.external), None)
-    at = _root_at(graph.kind, graph.dialect, graph.nodes, graph.links, page)
-    nodes, links, order = list(graph.nodes), list(graph.links), graph.order
-    if at is None:
-        identifiers = {} if graph.kind is DIRECTORY else {"edged": "Node000001", "dense": "node1"}
-        root, order = absent(identifiers.get(graph.dialect, "")), array("i", [node + 1 for node in order])
-    else:
-        root = nodes.pop(at)
-        del links[at]
-        if at:
-            order = array("i", [0 if node == at else node + (node < at) for node in order])
-    link = _subject(graph.path, graph.label, page, anchor, sample)
-    return graph._replace(nodes=[root, *nodes], links=[link, *links], order=order, rooted=True)
-
-
-def _labels(graph: Graph) -> list[str | None]:
-    labels: list[str | None] = [None] * len(graph.nodes)
-    if graph.kind is DIRECTORY:
-        labels = [node.title.strip() or None for node in graph.nodes]
-    elif not graph.holds_unlinked:
-        labels = [
-            _unwrapped(node.title) or None if link and _title_is_label(node, link) else None
-            for node, link in zip(graph.nodes, graph.links, strict=True)
-        ]
-    if graph.rooted and graph.label and graph.label != "G":  # Doxygen 1.7 calls every graph G.
-        labels[0] = graph.label
-    return labels
-
-
-def _with_own_edges(graph: Graph, image_map: ImageMap, edge_areas: list[Area], *, detail: bool) -> Graph:
-    if graph.kind is DIRECTORY:
-        return edges.from_dependencies(graph, edge_areas)
-    if graph.kind is GROUP:  # An edge to a subgroup has no area in any dialect.
-        return graph
-    if graph.dialect == "edged" and graph.file == graph.path:
-        return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
-    return edges.from_polygons(graph, edge_areas) if edge_areas else graph
+    flags = rooted, numbered, dialect in _WITH_UNLINKED, partial, skips_ids
+    return Graph(path, file, kind, dialect, label, nodes, links, labels, order, *flags, frames=frames), edge_areas
 
 
 def _is_built_in(image_map: ImageMap) -> bool:
@@ -198,14 +179,14 @@ def _built_in(path: str, file: str, image_map: ImageMap) -> Graph:
     """Its picture is named as its page is. It has areas only for the other classes with a page, labelled in `alt`."""
     label, areas = (image_map.name or "")[:-4], image_map.areas
     page = file[len(names.site_root(file)) : file.rfind("/") + 1] + kinds.stem_of(image_map.image) + ".html"
-    links = [names.doxygen_link(href) if href else None for href in (page, *(area.href for area in areas))]
+    links = [doxygen_link(href) if href else None for href in (page, *(area.href for area in areas))]
     labels = [label, *(dict(area.other)["alt"] for area in areas)]
     order = range(1, len(labels))
     graph = Graph(path, file, INHERITANCE, "built-in", label, [absent(), *areas], links, labels, order, rooted=True)
     return graph._replace(holds_unlinked=False)
 
 
-def build(
+def graph_of(
     path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
 ) -> Graph:
     """`kind` settles a map whose name and content leave it open. `detail` keeps the edges' coordinates."""
@@ -221,8 +202,11 @@ def build(
     kind, page, anchor = told or (kind or by_content(stem, label, image_map), "", "")
     if not page and kind.offset and (number := names.counter(stem)) is not None:
         page = f"a{number - kind.offset:05}"
-    nodes, edge_areas, frames = _sort_areas(image_map.areas, kind)
-    graph = _in_walk_order(path, file, kind, image_map, nodes, partial=partial)._replace(label=label, frames=frames)
-    if kind is not HIERARCHY:
-        graph = _with_root(graph, page, anchor)
-    return _with_own_edges(graph._replace(labels=_labels(graph)), image_map, edge_areas, detail=detail)
+    graph, edge_areas = _with_nodes(path, file, image_map, label, (kind, page, anchor), partial=partial)
+    if kind is DIRECTORY:
+        return edges.from_dependencies(graph, edge_areas)
+    if kind is GROUP:  # An edge to a subgroup has no area in any dialect.
+        return graph
+    if graph.dialect == "edged" and file == path:
+        return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
+    return edges.from_polygons(graph, edge_areas) if edge_areas else graph

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mapdiff.maps.parse.model import Area, Point
-from mapdiff.maps.parse.shapes import vertices
+from mapdiff.maps.parse.areas import Area, Point, vertices
 
 RANK_TOLERANCE = 3
 _RANK_GAP = 32  # Graphviz leaves 48 px between ranks, and 24 between the nodes of one.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.maps.parse.model import Area
+from mapdiff.maps.parse.areas import Area
 
 Edge = tuple[int, int]
 """From the node that includes, calls, derives or uses, to the other one."""
@@ -57,6 +57,11 @@ class Graph(NamedTuple):
     doubled: Collection[Edge] | None = None
     """The edges that a collaboration graph draws twice, as a base and as a member. None if the map does not tell."""
 
+    @property
+    def subject(self) -> Link | None:
+        """The link to what the graph is about."""
+        return self.links[0] if self.rooted else None
+
 
 def absent(identifier: str = "") -> Area:
     """A node that the map implies but has no area for."""
@@ -64,7 +69,7 @@ def absent(identifier: str = "") -> Area:
 
 
 def box_size(graph: Graph, node: int) -> tuple[int, int] | None:
-    """For an unlinked node, which a map without labels shows nothing else of."""
+    """The size of an unlinked node's box, which is all that a map without labels shows of it."""
     area = None if graph.links[node] else graph.nodes[node]
     return (area.width, area.height) if area and area.line else None
 
@@ -78,7 +83,7 @@ def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
 
 
 def with_edges(graph: Graph, edges: Sequence[Edge], lines: Sequence[int] = (), marks: Sequence[EdgeMark] = ()) -> Graph:
-    """Sets the edges, all known exactly."""
+    """Sets the edges, all known exactly. Those that Doxygen 1.18.0 draws from every function to itself are dropped."""
     loops = graph.kind.noun == "function" and len({a for a, b in edges if a == b}) >= max(len(graph.order), 2)
     if loops:
         kept = [at for at, (a, b) in enumerate(edges) if a != b]

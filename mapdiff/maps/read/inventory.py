@@ -9,7 +9,6 @@ from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.imagemap import read_maps
-from mapdiff.maps.parse.model import ImageMap
 from mapdiff.maps.parse.packed import PackedAreas
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
@@ -21,6 +20,8 @@ _MANY_MAPS = 5000
 
 
 class Inventory:
+    """Each map ends up in `graphs`, in `same`, in `errors` or, if it is some other kind of file, in `skipped`."""
+
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.revisions = revisions
         self.files = MapFiles(revisions.old, detail=options.drawings), MapFiles(revisions.new, detail=options.drawings)
@@ -31,7 +32,6 @@ class Inventory:
         self.skipped: set[str] = set()
         self.same: list[str] = []
         self._options = options
-        self.include_path = options.build.include_path
         self.is_excluded = matcher(options.exclude)
         if revisions.named:
             self._take_named(revisions.named)
@@ -82,7 +82,7 @@ class Inventory:
                 self._parse(path)
 
     def differs(self, path: str) -> bool:
-        """A label or an edge can change and leave the map as it was, so a file that describes the graph counts too."""
+        """Whether a map changed. A label can change and leave it as it was, so the files beside it count too."""
         old, new = self.files
         if path in old.embedded or path in new.embedded:
             if old.embedded.get(path) != new.embedded.get(path):
@@ -97,8 +97,8 @@ class Inventory:
     def _count_same(self, path: str) -> None:
         """A file with none of the usual names is looked at, so that a linker map is not counted as an unchanged map."""
         try:
-            if self.revisions.whole and not _has_usual_name(path):
-                self.files[NEW].check(path)
+            if self.revisions.whole and not _has_usual_name(path) and path not in self.files[NEW].embedded:
+                sniff.refuse_without_areas(self.revisions.new.read(path).data)
             self.same.append(path)
         except NotAMap:
             self.skipped.add(path)
@@ -197,14 +197,11 @@ def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple
         if not path.endswith(("_org.svg", "graph_legend.svg")):
             yield beside(path, ".map"), Embedded(path, read_svg(data)[0])
         return
-    maps: list[ImageMap]
     try:
         maps = read_maps(data) if data.strip() else []
     except NotAMap:
-        maps = []
+        return
     for image_map in maps:
         image = posixpath.normpath(posixpath.join(posixpath.dirname(path), image_map.image))
-        if image_map.image and kinds.is_doxygen_name(kinds.stem_of(image)):
-            yield beside(image, ".map"), Embedded(path, image_map)
-        else:
-            yield f"{path}#{image_map.name or ''}", Embedded(path, image_map)
+        is_doxygens = image_map.image and kinds.is_doxygen_name(kinds.stem_of(image))
+        yield beside(image, ".map") if is_doxygens else f"{path}#{image_map.name or ''}", Embedded(path, image_map)

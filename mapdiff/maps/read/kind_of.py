@@ -1,26 +1,13 @@
 """The kind of a map whose name does not tell it."""
 
-import re
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import (
-    CALL,
-    CALLER,
-    COLLABORATION,
-    DIRECTORY,
-    GROUP,
-    HIERARCHY,
-    INCLUDE,
-    INCLUDED_BY,
-    INHERITANCE,
-    OTHER,
-    Kind,
-)
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, OTHER, Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.maps.parse.model import Area, ImageMap
-from mapdiff.maps.parse.shapes import vertices
+from mapdiff.maps.parse.areas import Area, ImageMap, vertices
 
 
 def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
@@ -31,18 +18,16 @@ def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
         digest = hashlib.md5(name.encode(), usedforsecurity=False).hexdigest()
         return name if len(name) < names.CUT_LENGTH else name[:96] + digest
 
-    for prefix in "class", "struct", "union", "interface":
-        for keep_case in False, True:
-            for name in label, label.partition("<")[0]:
-                page = prefix + names.mangle(name, keep_case=keep_case)
-                for kind in INHERITANCE, COLLABORATION:
-                    if cut(page + kind.suffix) == stem:
-                        return kind, cut(page), ""
+    prefixes, spellings = ("class", "struct", "union", "interface"), (label, label.partition("<")[0])
+    for prefix, keep_case, name, kind in product(prefixes, (False, True), spellings, (INHERITANCE, COLLABORATION)):
+        page = prefix + names.mangle(name, keep_case=keep_case)
+        if cut(page + kind.suffix) == stem:
+            return kind, cut(page), ""
     return None
 
 
 def by_neighbours(label: str, has: Callable[[int, str], bool]) -> Kind | None:
-    """For a map named by a counter. `has` tells whether there is a "map" or a "page" so many counters further on.
+    """The kind of a map named by a counter. `has` tells whether a "map" or a "page" lies so many counters on.
 
     Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place.
     """
@@ -54,11 +39,11 @@ def by_neighbours(label: str, has: Callable[[int, str], bool]) -> Kind | None:
 
 
 def _by_counter(number: int, label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
-    """By the place in the run, which most links show. Files that share a name come last, in runs out of step."""
+    """The kind by the map's place in its run, as most links show it. The runs of namesake files are out of step."""
     pages = [page for link in links if not link.external and (page := names.counter(link.stem)) is not None]
     if not names.is_file_name(label):
-        kinds = (kind for kind in (INHERITANCE, COLLABORATION) if pages and (number - kind.offset - pages[0]) % 4 == 0)
-        return next(kinds, OTHER) if label else OTHER
+        by_place = {kind.offset % 4: kind for kind in (INHERITANCE, COLLABORATION)}
+        return by_place.get((number - pages[0]) % 4, OTHER) if label and pages else OTHER
     if image_map.areas and (kind := _file_graph(label, image_map, links)) is not OTHER:
         return kind
     places = [(number - page) % 3 for page in pages]
@@ -84,21 +69,21 @@ def _file_graph(label: str, image_map: ImageMap, links: Sequence[Link]) -> Kind:
 
 
 def by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
-    """OTHER where the content leaves it open, as between an inheritance and a collaboration graph."""
+    """The kind by what the map links to. OTHER where that leaves it open, as between the two graphs of a class."""
     areas = image_map.areas
     links = [names.doxygen_link(area.href) for area in areas if area.href]
     if label == "Graphical Class Hierarchy" or any(area.id == "Node000000" for area in areas):
-        return HIERARCHY
-    if any(re.fullmatch(r"dir_[0-9a-f]{32}", link.stem) for link in links):
-        return DIRECTORY
+        return kinds.HIERARCHY
+    if any(names.is_directory_page(link.stem) for link in links):
+        return kinds.DIRECTORY
     if links and all(link.stem.startswith("group__") and not link.anchor for link in links):
-        return GROUP
+        return kinds.GROUP
     if (number := names.counter(stem)) is not None:
         return _by_counter(number, label, image_map, links)
     if links and all(link.anchor for link in links):
         if areas[0].href or len(areas) < 2:
             return OTHER
-        return CALL if areas[1].x > areas[0].x else CALLER
+        return kinds.CALL if areas[1].x > areas[0].x else kinds.CALLER
     if areas and (names.is_file_name(label) or (links and all(names.is_file_name(link.name or "") for link in links))):
         return _file_graph(label, image_map, links)
     return OTHER

@@ -11,9 +11,9 @@ from mapdiff.doxygen.parse.page import is_doxygens
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
 from mapdiff.maps.parse import sniff
+from mapdiff.maps.parse.areas import ImageMap
 from mapdiff.maps.parse.imagemap import read_maps
-from mapdiff.maps.parse.model import ImageMap
-from mapdiff.maps.read.from_areas import build
+from mapdiff.maps.read.from_areas import graph_of
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.kind_of import by_neighbours
 
@@ -29,7 +29,7 @@ class Embedded(NamedTuple):
 
 
 def beside(path: str, extension: str) -> str:
-    """Sphinx calls the map of `x.png` `x.png.map`."""
+    """The path of a map's file with another extension. Sphinx calls the map of `x.png` `x.png.map`."""
     base = path.rpartition(".")[0]
     return base if base.endswith(extension) else base + extension
 
@@ -53,7 +53,7 @@ class MapFiles:
 
     @functools.cached_property
     def pages(self) -> list[str]:
-        """HTML_FILE_EXTENSION is free text, so in each folder one file of each unknown extension is looked at."""
+        """The pages' paths. HTML_FILE_EXTENSION is free text, so one file of each unknown extension is looked at."""
         found, others = [], defaultdict(list)
         for path in self.revision.paths():
             if has_page_suffix(path):
@@ -68,16 +68,16 @@ class MapFiles:
         return sorted(found)
 
     def graph(self, path: str, kind: Kind | None = None) -> Graph:
-        """The map alone. Raises MapdiffError."""
+        """Reads a map, without what the files beside it add. Raises MapdiffError."""
         if path in self.embedded:
             file, image_map = self.embedded[path]
-            return build(path, file, image_map, kind=kind, detail=self._detail)
+            return graph_of(path, file, image_map, kind=kind, detail=self._detail)
         data, partial = self.revision.read(path)
         first, *rest = read_maps(data, partial=partial)
         if rest:
             first = first._replace(areas=first.areas + [area for other in rest for area in other.areas])
         kind = kind or self._kind_of_counter(path, first.name)
-        return build(path, path, first, partial=partial, kind=kind, detail=self._detail)
+        return graph_of(path, path, first, partial=partial, kind=kind, detail=self._detail)
 
     def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
         number = names.counter(stem_of(path))
@@ -90,11 +90,6 @@ class MapFiles:
             return any(self.revision.has(base + each) for each in ([".map"] if what == "map" else PAGE_SUFFIXES))
 
         return by_neighbours(label, has)
-
-    def check(self, path: str) -> None:
-        """Raises NotAMap for a file that is plainly something else, without parsing it."""
-        if path not in self.embedded:
-            sniff.refuse_without_areas(self.revision.read(path).data)
 
     def md5(self, path: str) -> bytes | None:
         """The hash of the graph's `.dot` text, which covers all but the layout."""

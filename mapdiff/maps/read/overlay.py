@@ -3,7 +3,10 @@
 import functools
 
 from mapdiff.doxygen import names
-from mapdiff.maps.parse.model import EdgeStyle, Sketch
+from mapdiff.errors import MapdiffError
+from mapdiff.inputs.revision import Content
+from mapdiff.maps.parse.dot import Sketch, read_dot
+from mapdiff.maps.parse.svg import read_svg
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, neighbours, with_absent, with_edges
 
 # A `.dot` file names its colours, and an `.svg` may give them in hexadecimal.
@@ -17,17 +20,12 @@ def _graphviz_order(sketch: Sketch) -> list[int]:
     return list(dict.fromkeys([each for node, own in enumerate(heads) for each in (node, *sorted(own))]))
 
 
-def _role(style: EdgeStyle) -> str:
-    if style.colour in _ORANGE:
-        return "instance"
-    return "member" if style.labelled else _ACCESS.get(style.colour, "public")
-
-
 def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
-    """One class can be both a base and a member of another."""
+    """What each edge of a class graph stands for. One class can be both a base and a member of another."""
     roles: dict[Edge, tuple[str, ...]] = {}
-    for edge, style in zip(edges, sketch.styles, strict=True):
-        roles[edge] = (*roles.get(edge, ()), _role(style))
+    for edge, (colour, labelled) in zip(edges, sketch.styles, strict=True):
+        role = "instance" if colour in _ORANGE else "member" if labelled else _ACCESS.get(colour, "public")
+        roles[edge] = (*roles.get(edge, ()), role)
     return roles
 
 
@@ -101,14 +99,14 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     return drawn if graph.dialect == "inline" else None
 
 
-def overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
-    """For a sketch or a map that a patch holds in part. Numbers must agree, as they do in a graph drawn whole."""
+def _overlay_labels(graph: Graph, sketch: Sketch) -> Graph | None:
+    """Adds only the labels, where a patch holds the sketch or the map in part. The nodes' numbers must agree."""
     place = {at: node for at, node in _by_name(graph, sketch).items() if sketch.labels[at] and graph.nodes[node].line}
     return _with_labels(graph, sketch, place) if _same_links(graph, sketch, place) else None
 
 
-def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
-    """For a graph that is not Doxygen's. Graphviz numbers the areas in the order in which nodes were first named."""
+def _overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
+    """As `overlay`, for a graph that is not Doxygen's. Graphviz numbers the areas as the nodes were first named."""
     numbers = [node.id.rpartition("node")[2] for node in graph.nodes]
     place = {int(number) - 1: at for at, number in enumerate(numbers) if number.isdecimal() and len(number) < 10}
     if not sketch.names or len(place) < len(numbers) or not all(0 <= at < len(sketch.names) for at in place):
@@ -126,3 +124,15 @@ def overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
     own = dict(zip(graph.edges or (), zip(graph.edge_lines, graph.edge_marks, strict=True), strict=True))
     areas = [own.get(edge, (0, EdgeMark())) for edge in edges]
     return with_edges(graph._replace(labels=labels), edges, [line for line, _ in areas], [mark for _, mark in areas])
+
+
+def overlay_file(graph: Graph, content: Content, extension: str) -> Graph | None:
+    """The graph with what its `.dot` or `.svg` adds, or None if that file is of no use."""
+    partial = content.partial or graph.partial
+    if (content.partial and extension == ".svg") or (partial and graph.dialect == "plain"):
+        return None
+    try:
+        sketch = read_dot(content.data) if extension == ".dot" else read_svg(content.data)[1]
+    except MapdiffError:
+        return None
+    return (_overlay_plain if graph.dialect == "plain" else _overlay_labels if partial else overlay)(graph, sketch)

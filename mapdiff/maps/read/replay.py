@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from mapdiff.cpp.preprocess import include_lines
 from mapdiff.doxygen.kinds import DEFAULT_CAP
-from mapdiff.doxygen.names import Link
-from mapdiff.maps.parse.model import Sketch
-from mapdiff.maps.read.graph import Graph, neighbours
+from mapdiff.doxygen.names import Link, doxygen_link
+from mapdiff.doxygen.pages import PageReader
+from mapdiff.maps.parse.dot import Sketch
+from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.overlay import overlay
 
 _DEEPEST_LIMIT = 12
@@ -18,12 +20,11 @@ class Listed(NamedTuple):
     link: Link | None
 
 
-IncludeList = Mapping[str, Listed]
+Includes = Mapping[str, Listed]
 """A file's includes in order. Doxygen tells files apart by page, and headers that it did not find by spelling."""
-ListReader = Callable[[Link], IncludeList | None]
 
 
-def include_list(entries: Iterable[tuple[str, Link | None]]) -> IncludeList:
+def _includes(entries: Iterable[tuple[str, Link | None]]) -> Includes:
     found: dict[str, Listed] = {}
     for label, link in entries:
         found.setdefault(link.stem if link else "<" + label, Listed(label, link))
@@ -31,18 +32,16 @@ def include_list(entries: Iterable[tuple[str, Link | None]]) -> IncludeList:
 
 
 class _Walk:
-    def __init__(self, root: Link, graph: Graph, read: ListReader) -> None:
+    def __init__(self, root: Link, graph: Graph, read: Callable[[Link], Includes]) -> None:
         self._read, self._root = read, root
         # A list leaves an undocumented file unlinked, where the map links its listing.
         self._listings = {link.name: link for link in graph.links if link and "_source." in link.href}
 
-    def _children(self, link: Link | None) -> IncludeList:
-        found = (self._read(link) if link else None) or {}
-        if not self._listings:
+    def _children(self, link: Link) -> Includes:
+        found, listings = self._read(link), self._listings
+        if not listings:
             return found
-        return include_list(
-            (label, own or self._listings.get(label.rpartition("/")[2])) for label, own in found.values()
-        )
+        return _includes((label, own or listings.get(label.rpartition("/")[2])) for label, own in found.values())
 
     def _depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, Listed | None, int]]:
         """Each edge as Doxygen meets it, with the entry of its head if that is new, and the head's depth."""
@@ -97,25 +96,34 @@ class _Walk:
         return Sketch([], labels, hrefs, edges, [])
 
 
-def replay(graph: Graph, read: ListReader) -> Graph | None:
-    """The graph with what the pages add to it, if the walk gives the map's links in the map's order."""
-    if not (root := graph.links[0]):
+class Replayer:
+    def __init__(self, pages: PageReader) -> None:
+        self._pages = pages
+        self._lists: dict[str, Includes] = {}
+
+    def _list_of(self, link: Link) -> Includes:
+        if link.stem not in self._lists:
+            entries = self._read(link)
+            self._lists[link.stem] = _includes((label, doxygen_link(href) if href else None) for label, href in entries)
+        return self._lists[link.stem]
+
+    def _read(self, link: Link) -> list[tuple[str, str]]:
+        """The labels and links on the file's page or, for an undocumented file, in its listing."""
+        pages = self._pages
+        path = pages.path_of(link) or pages.path_of(link, "_source")
+        if not path or pages.header(path).partial:
+            return []
+        if page := pages.include_list(link):
+            return [(each.label, each.href) for each in page.includes]
+        if listing := pages.listing(link, only_includes=True):
+            return [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
+        return []
+
+    def replay(self, graph: Graph, root: Link) -> Graph | None:
+        """The graph with what the pages add to it, if the walk gives the map's links in the map's order."""
+        walk = _Walk(root, graph, self._list_of)
+        for allowed in walk.within_depths() if self._list_of(root) else ():
+            for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
+                if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
+                    return found
         return None
-    walk = _Walk(root, graph, read)
-    for allowed in walk.within_depths():
-        for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
-            if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
-                return found
-    return None
-
-
-def name_children(graph: Graph, read: ListReader) -> Graph:
-    """Where the whole walk cannot be replayed, a node whose edges line up with its list still names its children."""
-    labels = list(graph.labels)
-    for link, children in zip(graph.links, neighbours(len(labels), graph.edges or ()), strict=True):
-        listed = ((read(link) if link and children else None) or {}).values()
-        stems = [child_link and child_link.stem for child in children for child_link in [graph.links[child]]]
-        if stems == [entry.link and entry.link.stem for entry in listed]:
-            for child, entry in zip(children, listed, strict=True):
-                labels[child] = labels[child] or entry.label
-    return graph._replace(labels=labels)

@@ -1,23 +1,125 @@
 """Finds the docs folders in two revisions, and pairs them. One tree may hold the docs of several projects."""
 
+import functools
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import is_doxygen_page, stem_of
+from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, INCLUDED_BY, is_doxygen_page, stem_of
+from mapdiff.doxygen.pages import PageReader, Parsed
+from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import XML_BESIDE
+from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
-from mapdiff.maps.read.site import MapSitePair, SiteFiles
+from mapdiff.maps.read.mapfiles import beside
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.xml import XmlPair
+    from mapdiff.maps.read.replay import Replayer
 
 _ALIKE = 0.8
 """Two folders with this share of their file names in common hold the same docs."""
+
+
+class SiteFiles(NamedTuple):
+    """The paths of a docs folder's files, by their name less extension."""
+
+    maps: dict[str, str]
+    pages: dict[str, str]
+    graphs: dict[str, Graph]
+    """The maps that differ from the other revision's."""
+
+
+def _is_stale(text: str, graphs: Mapping[str, Graph]) -> bool:
+    """Whether a page's copy of a changed map has its boxes elsewhere than the map itself."""
+    for picture in re.findall(r'<img src="([^"]*)"[^<>]*usemap', text):
+        if (graph := graphs.get(stem_of(picture))) and graph.file == graph.path and graph.order:
+            box = graph.nodes[graph.order[-1]]
+            # Graphviz can write 0 as -0.
+            if box.x and box.y and f"{box.x},{box.y},{box.x + box.width},{box.y + box.height}" not in text:
+                return True
+    return False
+
+
+def _labels(inventory: Inventory, side: Age, folder: SiteFiles) -> dict[tuple[str, str], str]:
+    """The changed maps' labels, by their subject's page and anchor."""
+    renames, found = inventory.revisions.renames, {}
+    other_paths = {new: old for old, new in renames.items()} if side is NEW else renames
+    for graph in folder.graphs.values():
+        if root := graph.subject:
+            # Where a patch leaves a renamed map's label out, the name that it had on the other side stands in.
+            other = inventory.graphs[side.other].get(other_paths.get(graph.path, ""))
+            other_root = other.subject if other and root.key is None and not root.anchor else None
+            if label := graph.labels[0] or (other_root and other_root.key):
+                found[root.stem, root.anchor] = label
+    return found
+
+
+class MapSite(Site):
+    """One docs folder in one revision, with its maps."""
+
+    def __init__(self, inventory: Inventory, side: Age, root: str, folder: SiteFiles, parsed: Parsed) -> None:
+        self.files = files = inventory.files[side]
+        pages = PageReader(files.revision, root, folder.pages, lambda text: _is_stale(text, folder.graphs), parsed)
+        super().__init__(files.revision, root, folder.maps, pages, _labels(inventory, side, folder))
+
+    def root_label(self, path: str) -> str | None:
+        try:
+            graph = self.files.graph(path)
+        except MapdiffError:
+            return None
+        return graph.labels[0] if graph.rooted else None
+
+    def resolved(self, graph: Graph) -> Graph:
+        """The graph with a key for each link that is only a counter."""
+        if None not in [link.key for link in graph.links if link]:
+            return graph
+        return graph._replace(links=[link and self.resolve(link, graph.kind.noun) for link in graph.links])
+
+    def enriched(self, graph: Graph) -> Graph:
+        """The graph with the labels and edges that the files beside its map give. An `.svg` is the slowest to read."""
+        if graph.kind is DIRECTORY:
+            return graph
+        if found := self._with_file(graph, ".dot"):
+            return found
+        root = graph.subject
+        if root and graph.kind is INCLUDE and not graph.partial and self.has_page(root):
+            found = self._replayer.replay(graph, root)
+        pages_tell_all = graph.kind is INCLUDED_BY or (graph.kind.noun == "function" and graph.exact)
+        if found or (pages_tell_all and root and self.pages.path_of(root)):
+            return found or graph
+        return self._with_file(graph, ".svg") or graph
+
+    def _with_file(self, graph: Graph, extension: str) -> Graph | None:
+        if not (content := self.files.evidence(beside(graph.path, extension))):
+            return None
+        from mapdiff.maps.read.overlay import overlay_file
+
+        return overlay_file(graph, content, extension)
+
+    @functools.cached_property
+    def _replayer(self) -> "Replayer":
+        from mapdiff.maps.read.replay import Replayer
+
+        return Replayer(self.pages)
+
+
+class MapSitePair(SitePair):
+    sides: Sequence[MapSite]
+
+    def __init__(
+        self, inventory: Inventory, roots: tuple[str, str], folders: tuple[SiteFiles, SiteFiles], xml: "XmlPair | None"
+    ) -> None:
+        parsed: Parsed = {}
+        sides = [MapSite(inventory, side, roots[side], folders[side], parsed) for side in AGES]
+        super().__init__(inventory.revisions, sides, xml, inventory.is_excluded)
+        self.inventory = inventory
 
 
 class Sites(NamedTuple):
@@ -28,7 +130,7 @@ class Sites(NamedTuple):
     """By the path of its index: whether there are docs beside it, and the cause."""
 
     def xml_problems(self, *, beside_docs: bool) -> dict[str, str]:
-        """By path. Beside docs, XML is only more evidence, so what is wrong with it is no error."""
+        """What is wrong with XML files, by path. Beside docs they are only more evidence, so there it is no error."""
         found = {path: cause for path, (beside, cause) in self.unusable_xml.items() if beside == beside_docs}
         for pair in self.pairs:
             found |= pair.xml.errors if pair.xml and pair.has_docs == beside_docs else {}
@@ -36,7 +138,7 @@ class Sites(NamedTuple):
 
 
 def _name(path: str) -> str:
-    """As a link spells it, where bytes that are not UTF-8 have been replaced."""
+    """A file's name as a link spells it, where bytes that are not UTF-8 have been replaced."""
     stem = stem_of(path)
     return stem if stem.isascii() else os.fsencode(stem).decode(errors="replace")
 
@@ -91,19 +193,17 @@ def _pair_roots(old: Mapping[str, SiteFiles], new: Mapping[str, SiteFiles], *, n
 def _xml_folders(inventory: Inventory, roots: Sequence[str]) -> dict[str, str | None]:
     """The folders that may hold Doxygen's XML, each with the root of the docs that it lies beside."""
     found: dict[str, str | None] = {}
-    sides = inventory.revisions.old, inventory.revisions.new
+    sides = inventory.revisions.sides
     for side in sides:
         for path in (each for each in side.paths() if each.endswith("index.xml")):
             folder = path[: path.rfind("/") + 1]
             if f"/{folder}".endswith("/xml/") or not folder or side.has(f"{folder}index.xsd"):
                 found[folder] = None
     for root in roots:
-        beside = f"{root[: root.rfind('/', 0, -1) + 1]}xml/" if root else XML_BESIDE
-        own = next(
-            (each for each in (f"{root}xml/", beside) if any(side.has(f"{each}index.xml") for side in sides)), None
-        )
-        if own and found.get(own) is None:
-            found[own] = root
+        sibling = f"{root[: root.rfind('/', 0, -1) + 1]}xml/" if root else XML_BESIDE
+        own = [each for each in (f"{root}xml/", sibling) if any(side.has(f"{each}index.xml") for side in sides)]
+        if own and found.get(own[0]) is None:
+            found[own[0]] = root
     return {folder: root for folder, root in sorted(found.items()) if not inventory.is_excluded(f"{folder}index.xml")}
 
 

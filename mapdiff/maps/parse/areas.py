@@ -1,11 +1,44 @@
-"""The HTML rules for `shape` and `coords`."""
+"""A parsed image map and its areas, with the HTML rules for `shape` and `coords`."""
 
 import re
+from typing import NamedTuple
 
-from mapdiff.maps.parse.model import Point
-
+Point = tuple[float, float]
+Attributes = tuple[tuple[str, str], ...]
 _SHAPES = {"circle": "circle", "circ": "circle", "poly": "poly", "polygon": "poly", "default": "default"}
 _FAR = 1e9
+
+
+class Area(NamedTuple):
+    """One area, with the box around its shape. Line 0 marks a node that the file implies but does not hold."""
+
+    id: str
+    line: int
+    href: str
+    title: str
+    x: int
+    y: int
+    width: int
+    height: int
+    other: Attributes = ()
+    """The remaining attributes that are not empty, sorted. A shape other than a rectangle adds `shape` and `coords`."""
+
+
+class EdgeAreas(NamedTuple):
+    """The polygons of Doxygen's whose ids name both of their ends, as columns, since a tree has millions."""
+
+    ids: list[str]
+    lines: list[int]
+    coords: tuple[str, ...]
+
+
+class ImageMap(NamedTuple):
+    name: str | None
+    """None where there is no `<map>` element."""
+    areas: list[Area]
+    edge_areas: EdgeAreas | None = None
+    image: str = ""
+    """In a page, the `src` of the picture that uses this map."""
 
 
 def shape_named(name: str) -> str:
