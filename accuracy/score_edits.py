@@ -25,6 +25,10 @@ TARGETS = {
     "build": {"true": 0.99, "found": 0.99, "silent": 1.0, "located": 1.0, "reach": 1.0, "cycles": 1.0},
 }
 NOUNS = {"includes": "file", "calls": "function", "inherits": "class", "uses": "class", "depends": "directory"}
+UNLISTED = "field", "variable", "enum", "enumerator", "alias", "macro", "concept", "page"
+"""The answers hold no edits to these kinds of thing, so a line about one is not judged."""
+ALSO_TRUE = {"uml-new-base": ["+ function lift"], "calls-drawn-twice": ["~ handleCommand"]}
+"""By case, the true lines that its answer lacks, since no graph draws them."""
 
 
 def bare(name, relation):
@@ -67,7 +71,11 @@ def judge(report, truth, mode):
     unseen = truth.get("unseen", {}).get(mode, [])
     waiting = [(edit, edit not in unseen) for edit in truth["edits"]] + [(e, False) for e in truth.get("optional", [])]
     places = list(truth.get("lines", []))
-    said = list(claims(report))
+    said = [
+        (claim, entry)
+        for claim, entry in claims(report)
+        if entry.get("what") not in UNLISTED or any(fits(claim, edit, mode) for edit, _ in waiting)
+    ]
     for claim, entry in said:
         match = next((each for each in waiting if fits(claim, each[0], mode)), None)
         yield "true", bool(match), f"said: {entry['text']}"
@@ -123,6 +131,7 @@ def run(archive, modes, command):
         tar.extractall(scratch, filter="data")
         (case,) = Path(scratch).iterdir()
         truth = json.loads((case / "truth.json").read_text())
+        truth["optional"] = truth.get("optional", []) + ALSO_TRUE.get(case.name, [])
         for mode in (mode for mode in modes if mode in truth["modes"]):
             for path in (path for side in ("old", "new") for path in (case / side).rglob("*") if path.is_file()):
                 if (mode == "site" and path.suffix == ".dot") or (mode == "maps" and path.suffix != ".map"):

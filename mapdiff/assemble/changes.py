@@ -41,7 +41,8 @@ class WordedDocs(WordedEdits):
 
     def _with_details(self, at: int, worded: Worded) -> Worded:
         change = worded.change
-        return worded._replace(change=change._replace(details=(*change.details, *self.words.details(at))))
+        details = self.words.details(at, has_members=bool(change.members))
+        return worded._replace(change=change._replace(details=(*change.details, *details)))
 
     def sentence(self, edit: Edit | Claim) -> str:
         return self.writer.worded(edit).change.text if isinstance(edit, Edit) else self.words.sentence(edit)

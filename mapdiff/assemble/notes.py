@@ -113,7 +113,7 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
             f"the docs were built from {' and '.join(missing)}, which this repository lacks, so only the pages were "
             "read; fetch from the remote, or name the sources' repository with --sources-in DIR"
         )
-    elif any(is_c_like(path) and not texts.of(path).has_code for path in texts.suspects) or folder.own_claims:
+    elif folder.projects.sites.changed_pages and texts.paths:
         yield (
             "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW, "
             "or their repository with --sources-in DIR"

@@ -59,9 +59,8 @@ def text_graphs(
     changed, left_out = [], set()
     for each in changed_includes(texts.sources, folder.docs.edits) if texts.changed else ():
         told = None if each.cause is None else folder.worded[each.cause].change
-        if (told and not (told.in_source == "absent" and each.change == "added")) or (
-            not told and each.source in texts.paths and texts.of(each.source).has_code
-        ):
+        is_absent = told and told.in_source == "absent" and each.change == "added"
+        if each.source in texts.paths and not is_absent and (told or texts.of(each.source).has_code):
             changed.append(each)
         else:
             left_out.add((each.source, each.target))

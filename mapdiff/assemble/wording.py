@@ -143,7 +143,7 @@ class Wording:
             "node": f"{target} {edit.change}{beside}",
         }[edit.part_of_map]
 
-    def details(self, at: int) -> tuple[str, ...]:
+    def details(self, at: int, *, has_members: bool) -> tuple[str, ...]:
         """What follows from an edit, or is folded under it."""
         edit = self._edits[at]
         if folders := self._directories.get(at):
@@ -151,6 +151,6 @@ class Wording:
             return (f"so {user} {'now' if edit.change == 'added' else 'no longer'} depends on {used}",)
         if edit.aspect == "renamed" and edit.uses:
             return (f"{plural(edit.uses, 'use')} of it respelled",)
-        if edit.change != "altered" and edit.parts:
+        if edit.change != "altered" and edit.parts and not has_members:
             return (f"with {plural(len(edit.parts), 'method')}",)
         return ()

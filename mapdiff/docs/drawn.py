@@ -10,6 +10,7 @@ from mapdiff.diff.model import Edit
 from mapdiff.docs.code import Code
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import without_arguments
+from mapdiff.maps.claims.counterparts import base_name
 from mapdiff.maps.claims.model import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.report.basics import Noun
@@ -68,8 +69,11 @@ class Boxes:
         return claim._replace(aspect="renamed", before=before)
 
 
-def _ends(claim: Claim) -> tuple[str, Key | None, Key]:
-    return claim.change, claim.source and claim.source.key, claim.target.key
+def _ends(claim: Claim) -> tuple[str, Key | None, Key | str]:
+    """A base or a member's type goes by its name, since pages may give it no link, or another scope."""
+    target = claim.target
+    is_named = claim.source and target.noun == "class" and target.name
+    return claim.change, claim.source and claim.source.key, base_name(target) if is_named else target.key
 
 
 class Leftovers:
@@ -95,7 +99,8 @@ class Leftovers:
         subject = claim.subject
         name, path = without_arguments(subject.name or ""), self._file_of(claim.revision, subject)
         if subject.noun == "file":
-            return bool(path) and (self._texts.of(path).reader != "none" or not claim.source)
+            has_page = bool(self._projects.page_path(claim.revision, subject))
+            return bool(path) and (self._texts.of(path).reader != "none" or (has_page and not claim.source))
         if claim.relation == "calls" and claim.source:
             return self._code.has_body(name, path)
         return subject.noun in ("class", "function") and any(self._code.declared(age, name, path) for age in AGES)

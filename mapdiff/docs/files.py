@@ -1,7 +1,7 @@
 """The source files that one revision of a docs folder shows, and what it shows of their text."""
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import Age
@@ -28,8 +28,9 @@ class ListedInclude(NamedTuple):
 
 
 class DocumentedFiles:
-    def __init__(self, sites: SitePair, age: Age, stale: Collection[str]) -> None:
-        """`stale` has the names of the pages that their own graphs contradict."""
+    def __init__(self, sites: SitePair, age: Age, stale: Collection[str], drawn: Iterable[Link]) -> None:
+        """`stale` has the names of the pages that their own graphs contradict, and `drawn` the graphs' files."""
+        self._drawn = drawn
         self.site, self._sites, self._age, self._stale = sites.sides[age], sites, age, stale
         self.is_empty = sites.revisions.whole and not (self.site.pages.paths or self.site.maps or sites.xml)
 
@@ -61,6 +62,7 @@ class DocumentedFiles:
         found = list(self._on_pages())
         if not self._sites.revisions.are_trees:  # Only the links tell of the files that did not change.
             found += [each for file in found for each in self._linked_from(file)]
+        found += (self._linked(link) for link in dict.fromkeys(self._drawn) if link.stem and not link.external)
         by_page = {file.link and file.link.stem: file for file in reversed(found)}
         files = {file.shown: file for file in by_page.values()}
         if self._sites.xml:
@@ -126,8 +128,10 @@ class DocumentedFiles:
         """
         if file.xml_path or self.is_empty:
             return True
+        if self._sites.revisions.named or not other.page_path(file):
+            return False
         if not self._sites.revisions.are_trees:
-            return not self._sites.revisions.named and other.page_path(file) is not None
+            return True
         has_page = file.link and other.site.pages.path_of(file.link)
         return bool(self.all) if has_page else is_compiled(file.shown) in self._sorts_with_listings
 

@@ -60,7 +60,7 @@ class DocsFolder:
             return None
         from mapdiff.docs.pages import ReadPages  # Maps alone need none of the readers of code.
 
-        return ReadPages(sites, self.stale_pages, options, maps_differ=bool(compared.pairs))
+        return ReadPages(sites, self.stale_pages, self.projects, options)
 
     def _generator_change(self) -> str:
         setting = self.pages and (self.pages.setting or self.pages.of_entries.doubt)

@@ -1,7 +1,9 @@
 """All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.diff.code import with_contents
@@ -17,18 +19,19 @@ from mapdiff.docs.witness import find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.pair import SitePair
+from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
 
 
 class ReadPages:
     """It sorts the edits into its public lists."""
 
-    def __init__(self, sites: SitePair, stale: Collection[str], options: Options, *, maps_differ: bool) -> None:
-        self._sites, self._options = sites, options
-        self._documented = [DocumentedFiles(sites, age, stale) for age in AGES]
+    def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
+        self._sites, self._projects, self._options = sites, projects, options
+        self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self._shown = [Shown(site) for site in sites.sides]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
-        self.has_changed = bool(maps_differ or sites.changed_pages or sites.xml)
+        self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml)
         self.confirmed: list[Edit] = []
         self.unconfirmed: list[Edit] = []
         """Those that rest on what Doxygen understood, and so may be due to another Doxygen or other settings."""
@@ -60,6 +63,7 @@ class ReadPages:
         of_code, self.warnings = self.code.code_edits()
         scope = Scope(
             sites,
+            self._projects,
             self.code,
             self._shown,
             lists_calls=any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful)),
@@ -71,8 +75,9 @@ class ReadPages:
         in_code = [each for each in of_code if not each.is_about_text]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (self.confirmed if self._is_from_code(edit) else self.unconfirmed).append(edit)
-        self.confirmed += entries.texts
-        self.unconfirmed = _folded_under_files(self.unconfirmed, entries.unconfirmed)
+        self.confirmed = [*_with_classes_apart(self.confirmed), *entries.texts]
+        of_entries = list(map(scope.with_pages, entries.unconfirmed))
+        self.unconfirmed = list(_with_classes_apart(_folded_under_files(self.unconfirmed, of_entries)))
         self.unconfirmed = [each if sites.xml else _doubting_first_pages(each) for each in self.unconfirmed]
         self.set_aside = entries.set_aside
         files = [path for age in AGES for path in self._files_only_documented(age)]
@@ -91,7 +96,8 @@ class ReadPages:
     def _files_only_documented(self, age: Age) -> Iterator[str]:
         here, there = self.texts.files[age], self.texts.files[age.other]
         if self.texts.witnesses:
-            yield from (path for path in here.keys() - there.keys() if None not in self.texts.of(path).texts)
+            with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
+            yield from (path for path in with_page if None not in self.texts.of(path).texts)
 
     def _gains_a_page(self) -> bool:
         """Whether a file gained or lost its page, though its listing is the same line for line."""
@@ -115,6 +121,23 @@ def _doubting_first_pages(edit: Edit) -> Edit:
     """A file or a class also gets its first page with its first comment."""
     has_own_page = edit.subject.what in ("file", "class") and not edit.relation
     return edit._replace(proved=False) if has_own_page and not edit.is_about_text else edit
+
+
+def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """A class in a new or deleted file has a page and graphs of its own, so it is an edit of its own too."""
+    for edit in edits:
+        if not edit.is_about_files:
+            yield edit
+            continue
+        classes = {each.subject.full_name: each for each in edit.members if each.subject.what == "class"}
+        held = defaultdict(list)
+        for member in edit.members:
+            scopes = accumulate(member.subject.full_name.split("::"), "{}::{}".format)
+            held[next((name for name in scopes if name in classes), None)].append(member)
+        yield edit._replace(members=tuple(held.pop(None, ())))
+        for name, members in held.items():
+            whole = classes[name]
+            yield whole._replace(members=(*whole.members, *(each for each in members if each is not whole)))
 
 
 def _folded_under_files(of_files: Sequence[Edit], of_entries: Sequence[Edit]) -> list[Edit]:

@@ -1,5 +1,6 @@
 """The docs set the scope: an edit that a text shows counts only if either revision's docs show the thing."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -10,21 +11,39 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.pair import SitePair
+from mapdiff.maps.claims.projects import DrawnProjects
 
 
 class Scope:
     def __init__(
-        self, sites: SitePair, code: Code, shown: Sequence[Shown], *, lists_calls: bool, by_file: bool
+        self,
+        sites: SitePair,
+        projects: DrawnProjects,
+        code: Code,
+        shown: Sequence[Shown],
+        *,
+        lists_calls: bool,
+        by_file: bool,
     ) -> None:
         """With `by_file`, the pages cannot tell what they show, and all that is in a documented file counts."""
         self._sites, self._code, self._texts, self._shown = sites, code, code.texts, shown
-        self._lists_calls, self._by_file = lists_calls, by_file
+        self._projects, self._lists_calls, self._by_file = projects, lists_calls, by_file
+
+    @functools.cached_property
+    def _drawn_classes(self) -> list[dict[str | None, str]]:
+        """Their pages by their names. A repository may lack a new page, and still have the graphs that link to it."""
+        links = (set(self._projects.drawn_links(age, "class")) for age in AGES)
+        return [
+            {link.name: site.root + link.href for link in side if not link.external and not site.has_page(link)}
+            for site, side in zip(self._sites.sides, links, strict=True)
+        ]
 
     def _with_page(self, age: Age, thing: Declaration | None) -> Declaration | None:
         if not thing or thing.page:
             return thing
         if thing.what != "file":
-            return thing._replace(page=self._shown[age].page_of(thing) or "")
+            drawn = self._drawn_classes[age].get(thing.full_name, "") if thing.what == "class" else ""
+            return thing._replace(page=self._shown[age].page_of(thing) or drawn)
         file = self._texts.files[age].get(thing.path)
         return thing._replace(page=(file and self._texts.documented[age].page_path(file)) or "")
 
