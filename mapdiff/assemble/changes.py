@@ -73,6 +73,8 @@ class WordedDocs(WordedEdits):
             is_missing = texts and texts.witnesses and edit.age is NEW and file and texts.witnesses.should_have(path)
             return Location(shown, line) if shown else None, "absent" if is_missing else None
         read = file.texts if file and file.reader == "source" else None
+        if texts and texts.witnesses and edit.place and not edit.relation:  # Its words were found there.
+            read = texts.witnesses.texts(found)
         location = standing.location(edit, found, line, read[edit.age] if read else None)
         return location, standing.in_source(edit, found, read)
 
@@ -91,8 +93,18 @@ class WordedDocs(WordedEdits):
         root = self.docs.projects.sites.sides[age].root
         return ref._replace(href=thing.page.removeprefix(root)) if ref and thing and thing.page else ref
 
+    def _as_drawn(self, edit: Edit) -> Edit:
+        """A header in angle brackets that the docs leave out is a library's, even if the repository has a copy."""
+        header = edit.target
+        if edit.relation != "includes" or not header or not header.path or header.page or not self.docs.pages:
+            return edit
+        texts = self.docs.pages.texts
+        line = texts.sources.includes[edit.age].of(edit.subject.path).get(header.path)
+        is_library = line and line.written.startswith("<") and header.path not in texts.paths
+        return edit._replace(target=header._replace(name=line.spelling, path="")) if line and is_library else edit
+
     def _of_edit(self, edit: Edit) -> Worded:
-        worded, (location, in_source) = self.writer.worded(edit), self.place(edit)
+        worded, (location, in_source) = self.writer.worded(self._as_drawn(edit)), self.place(edit)
         page = edit.subject.page.partition("#")[0] or edit.subject.path
         change = worded.change._replace(
             location=location, in_source=in_source, place=Place(page, page, None, None, None)

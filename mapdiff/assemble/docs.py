@@ -69,7 +69,9 @@ def assemble_docs(
         from mapdiff.assemble.gallery import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
-    set_aside = tuple(folder.sentence(edit) for folder in folders for edit in folder.docs.set_aside)
+    set_aside = tuple(
+        folder.sentence(edit) for folder in folders for edit in (*folder.docs.set_aside, *folder.docs.unsure_calls)
+    )
     entities = 0 if maps or same else _count_entities(docs)
     report = Report(
         tuple(maps),

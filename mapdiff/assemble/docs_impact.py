@@ -68,5 +68,5 @@ def with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Re
         f'settings, such as "{example}"; --build checks the sources'
         for each in report.debts
     )
-    debts = tuple(each._replace(remaining=None) if each.remaining else each for each in report.debts)
+    debts = tuple(each._replace(remaining=None) for each in report.debts)
     return report._replace(warnings=(*report.warnings, *warnings), debts=debts)

@@ -81,6 +81,11 @@ def _about_generator(folder: DocsFolder) -> Iterator[str]:
         yield folder.generator + "; what no listing confirms is marked likely" * is_unsure
 
 
+def _about_calls(folders: Sequence[DocsFolder]) -> Iterator[str]:
+    if count := sum(len(each.unsure_calls) for each in folders):
+        yield f"Doxygen shows {plural(count, 'more call')} as new or gone, but such guesses are mostly wrong (-v lists them)"
+
+
 def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
     if names := {name for each in folders if each.pages for name in each.pages.only_documented}:
         count = f"{len(names):,} files or declarations" if len(names) > 1 else "1 file or declaration"
@@ -93,7 +98,7 @@ def _about_pages(folder: DocsFolder) -> Iterator[str]:
     unread = folder.pages.of_entries.unread if folder.pages else {}
     by_problem = defaultdict(set)
     for path, problem in {**problems, **unread}.items():
-        by_problem[problem].add(path)
+        by_problem[problem.removeprefix("it is ")].add(path)
     for problem, paths in by_problem.items():
         yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
 
@@ -173,7 +178,7 @@ def sentences(
     found += (
         note for site in folders for note in (*_about_generator(site), *_about_pages(site), *_about_witnesses(site))
     )
-    found += _about_documenting(folders)
+    found += (*_about_calls(folders), *_about_documenting(folders))
     found += _about_xml(sites)
     found += _about_maps(report.maps, single=report.single)
     if revisions.are_trees:

@@ -1,17 +1,20 @@
 """The edits that the files' texts show, found by the same readers as `--build` uses, and what those texts declare."""
 
 import functools
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.endings import PathEndings, may_name
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at, include_edits
 from mapdiff.diff.model import Edit
+from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import Texts
 
 _WORD = re.compile(r"\w+")
@@ -20,6 +23,7 @@ _WORD = re.compile(r"\w+")
 class Code:
     def __init__(self, texts: Texts) -> None:
         self.texts = texts
+        self.edited_lines = EditedLines(texts.witnesses, texts.paths) if texts.witnesses else None
 
     @functools.cached_property
     def _libraries(self) -> tuple[Library, Library]:
@@ -41,11 +45,21 @@ class Code:
         yield from (Edit("added", None, file_at(path)) for path in lone[NEW] if not old.namesakes(path))
 
     def code_edits(self) -> CodeEdits:
-        """Also those in the files that the docs leave out, which may define what they show."""
-        texts = self.texts
-        pairs = changed_pairs(texts.sources) if texts.changed else ()
-        readable = [pair for pair in pairs if all(texts.of(path).has_code for path in pair if path)]
-        return compare_code(self._libraries[OLD], self._libraries[NEW], readable) if readable else CodeEdits((), ())
+        """Of the files that the docs leave out, a source file or a header beside theirs may define what they show."""
+        texts, folders = self.texts, set(map(posixpath.dirname, self.texts.paths))
+
+        def is_read(path: str) -> bool:
+            return texts.of(path).has_code and (is_compiled(path) or posixpath.dirname(path) in folders)
+
+        pairs = (
+            [pair for pair in changed_pairs(texts.sources) if all(map(is_read, filter(None, pair)))]
+            if texts.changed
+            else []
+        )
+        if not pairs:
+            return CodeEdits((), ())
+        edits, warnings = compare_code(self._libraries[OLD], self._libraries[NEW], pairs)
+        return CodeEdits(edits, [each for each in warnings if each.partition(":")[0] in texts.paths])
 
     def _by_word(self, paths: Iterable[str]) -> dict[str, list[str]]:
         found = defaultdict(list)

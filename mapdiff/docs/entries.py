@@ -1,19 +1,14 @@
 """Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
 
 import functools
-import re
 from collections.abc import Iterable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like
+from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.code import Code
 from mapdiff.doxygen.paths import SourcePaths
-
-
-def _words(text: str | None) -> set[str]:
-    return set(re.findall(r"\w+", text or ""))
 
 
 class Entries:
@@ -73,27 +68,21 @@ class Entries:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
-    def _is_borne_out(self, edit: Edit) -> bool:
-        """Whether the source has this change of text too. Where no reader finds the comment, its words must do."""
-        subject = edit.subject
-        if subject.what not in ("file", "page", "group") and is_c_like(subject.path):
-            return subject.full_name in self._commented
-        old, new = (_words(thing.comment if thing else "") for thing in (edit.old, edit.new))
-        lost, gained = self._prose_edits
-        return bool((old - new) & lost or (new - old) & gained)
+    def _is_generated(self, thing: Declaration) -> bool:
+        """Whether it is in a file that a build makes, and that only one revision's docs took in."""
+        path, texts = self._path(thing), self._texts
+        is_lone = path and (path in texts.files[OLD]) != (path in texts.files[NEW])
+        return bool(path and is_lone and texts.witnesses and texts.witnesses.is_generated(path))
 
-    @functools.cached_property
-    def _prose_edits(self) -> tuple[set[str], set[str]]:
-        """The words that some file of the sources has lost, and those that one has gained."""
-        lost, gained = set[str](), set[str]()
-        if witnesses := self._texts.witnesses:
-            trees = [side.tree for side in witnesses.sides]
-            prose = {path for each in trees for path in each.tree.paths() if path.lower().endswith(PROSE_SUFFIXES)}
-            for path in filter(witnesses.differs, prose | self._texts.paths):
-                old, new = (_words(each.text(path)) for each in trees)
-                lost |= old - new
-                gained |= new - old
-        return lost, gained
+    def _take_text(self, edit: Edit, *, is_doubtful: bool) -> None:
+        """A doubtful one needs the source to have it too. Where no reader finds the comment, its words must do."""
+        subject, edit = edit.subject, self._with_places(edit)
+        if subject.what not in ("file", "page", "group") and is_c_like(edit.subject.path):
+            is_in_source = subject.full_name in self._commented
+        else:
+            place = self._code.edited_lines.place(edit) if self._code.edited_lines else None
+            is_in_source, edit = bool(place), edit._replace(place=place)
+        (self.set_aside if is_doubtful and not is_in_source else self.texts).append(edit)
 
     def _take_old_thing(self, edit: Edit, *, is_doubtful: bool) -> None:
         """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
@@ -122,8 +111,9 @@ class Entries:
         """Doubtful edits are those that another Doxygen may have made."""
         for edit in edits:
             if edit.is_about_text or edit.subject.what in ("page", "group"):
-                stands = not is_doubtful or self._is_borne_out(edit)
-                (self.texts if stands else self.set_aside).append(self._with_places(edit))
+                self._take_text(edit, is_doubtful=is_doubtful)
+            elif self._is_generated(edit.subject):
+                self.only_documented += [edit.subject] * (edit.change != "altered" and not edit.relation)
             elif not self._has_text(edit):
                 is_plain = edit.change != "altered" and edit.subject.what in ("class", "function")
                 (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(self._with_places(edit))

@@ -133,7 +133,7 @@ class DocumentedFiles:
         if not self._sites.revisions.are_trees:
             return True
         has_page = file.link and other.site.pages.path_of(file.link)
-        return bool(self.all) if has_page else is_compiled(file.shown) in self._sorts_with_listings
+        return any(map(self.page_path, self.all)) if has_page else is_compiled(file.shown) in self._sorts_with_listings
 
     def agrees(self, file: DocumentedFile, source: str) -> bool:
         """Whether the file's listing, or else its list of includes, is that of this text."""

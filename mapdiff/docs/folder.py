@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_code
@@ -32,6 +33,31 @@ ones, and more than the texts show edits, too few of them are edits for any to b
 T = TypeVar("T", Edit, Claim)
 
 
+class _Call(NamedTuple):
+    age: Age
+    caller: tuple[str, ...]
+    callee: tuple[str, ...]
+    """Each is the words of a full name."""
+
+    @property
+    def word(self) -> str:
+        return "".join(self.callee[-1:])
+
+    @property
+    def is_within_its_class(self) -> bool:
+        return self.caller[:-1] == self.callee[:-1]
+
+
+def _call_of(each: Edit | Claim) -> _Call | None:
+    if isinstance(each, Edit):
+        age, names = each.age, [end.full_name for end in (each.subject, each.target) if end]
+    else:
+        age, names = each.revision, [end.name or "" for end in (each.source, each.target) if end]
+    if each.relation != "calls" or len(names) < 2:
+        return None
+    return _Call(age, *(tuple(re.findall(r"\w+", name)) for name in names))
+
+
 class DocsFolder:
     def __init__(self, compared: ComparedSite, options: Options) -> None:
         self.projects = DrawnProjects(compared)
@@ -42,6 +68,8 @@ class DocsFolder:
         """How Doxygen or its settings changed, as the start of a note."""
         self.set_aside: list[Edit | Claim] = [*self.pages.set_aside] if self.pages else []
         """Differences that are put down to that."""
+        self.unsure_calls: list[Edit | Claim] = []
+        """Those of Doxygen's that are wrong too often to be told."""
         edits = [*self.pages.confirmed, *self._standing(self.pages.unconfirmed)] if self.pages else []
         known = self._in_terms_of_maps(edits)
         folds = "directory" not in options.kinds and self.shows_includes
@@ -107,6 +135,21 @@ class DocsFolder:
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))
 
+    def _less_unsure_calls(self, unconfirmed: Sequence[T]) -> Iterator[T]:
+        """Doxygen guesses at calls. Where it cannot tell the receiver, it takes each method of that name."""
+        assert self.pages
+        witnesses, lines = self.pages.texts.witnesses, self.pages.code.edited_lines
+        calls = [_call_of(each) for each in unconfirmed]
+        namesakes = Counter((call.age, call.caller, call.word) for call in set(calls) if call)
+        for each, call in zip(unconfirmed, calls, strict=True):
+            if call:
+                is_edited = not (witnesses and lines) or witnesses.lagging or lines.have(call.age, call.word)
+                is_plain = namesakes[call.age, call.caller, call.word] == 1 or call.is_within_its_class
+                if not (each.proved and is_edited and is_plain):
+                    self.unsure_calls.append(each)
+                    continue
+            yield each
+
     def _standing(self, unconfirmed: Sequence[T]) -> list[T]:
         """Those that no change of Doxygen or its settings accounts for. The sources beside the docs can prove one."""
         pages, counts = self.pages, Counter(each.relation for each in unconfirmed)
@@ -115,7 +158,7 @@ class DocsFolder:
             self.generator and unconfirmed and pages and pages.is_code_unchanged and edits_no_source
         )
         found = []
-        for each in unconfirmed:
+        for each in self._less_unsure_calls(unconfirmed) if pages else unconfirmed:
             if each.proved and not self.generator:
                 found.append(each)
             elif self._is_confirmed(each):

@@ -22,7 +22,7 @@ def other_doxygen(compared: ComparedSite) -> str:
 
 
 def other_setting(name: str) -> str:
-    return f"a setting such as {name} changed, going by what the pages document"
+    return f"a setting such as {name} changed"
 
 
 def _extracted(site: Site, stem: str) -> set[str]:

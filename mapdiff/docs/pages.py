@@ -70,7 +70,8 @@ class ReadPages:
             by_file=has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole),
         )
         entries = Entries(self.code, of_code)
-        entries.take(self.of_entries.edits, is_doubtful=False)
+        settings = self.texts.witnesses.other_settings() if self.texts.witnesses else []
+        entries.take(self.of_entries.edits, is_doubtful=bool(settings))
         entries.take(self.of_entries.doubtful, is_doubtful=True)
         in_code = [each for each in of_code if not each.is_about_text]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
@@ -83,7 +84,9 @@ class ReadPages:
         files = [path for age in AGES for path in self._files_only_documented(age)]
         self.only_documented = {each.full_name for each in entries.only_documented}
         self.only_documented.update(path.rpartition("/")[2] for path in files)
-        if not self.texts.is_complete:  # Otherwise the sources tell what was edited, and no guess is needed.
+        if settings and entries.set_aside:
+            self.setting = min(settings, key=lambda name: not name.startswith("EXTRACT_"))
+        elif not self.texts.is_complete:  # Otherwise the sources tell what was edited, and no guess is needed.
             has_other_pages = any(each.what == "class" for each in entries.only_documented) or self._gains_a_page()
             could_be_setting = any(each.change != "altered" for each in entries.unconfirmed) or entries.only_documented
             self.setting = "EXTRACT_ALL" if has_other_pages else ""

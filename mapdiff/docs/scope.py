@@ -68,12 +68,16 @@ class Scope:
         ends = (edit.subject, CALL), (edit.target, CALLER)
         return any(site.own_map(names.doxygen_link(end.page.removeprefix(site.root)), kind) for end, kind in ends)
 
-    def _is_in_file_without_text(self, edit: Edit) -> bool:
-        """Whether a thing that one revision's texts lack only moved to a file whose text is not at hand."""
+    def _is_elsewhere(self, edit: Edit) -> bool:
+        """Whether the other revision's docs show a thing that seems new or deleted, since other files declare it."""
         subject, other = edit.subject, edit.age.other
-        if edit.change == "altered" or edit.relation or subject.what == "file" or self._texts.is_complete:
+        if edit.change == "altered" or edit.relation or subject.what == "file":
             return False
-        return not self._code.declared(other, subject.full_name) and bool(self._shown[other].page_of(subject))
+        if subject.path in self._texts.paths and (
+            self._texts.is_complete or self._code.declared(other, subject.full_name)
+        ):
+            return False
+        return bool(self._shown[other].page_of(subject))
 
     def shown_among(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
@@ -85,5 +89,5 @@ class Scope:
                 yield from [edit] if self._shows_call(edit) else ()
             elif edit.relation == "uses" and edit.members and not members:
                 continue  # The field is private.
-            elif not self._is_in_file_without_text(edit):
+            elif not self._is_elsewhere(edit):
                 yield edit._replace(members=members)

@@ -70,7 +70,7 @@ class Standing:
         if text is None:
             return None if tree.has(path) else []
         if subject.what in ("file", "page", "group") and not edit.target:
-            return [1] if not edit.is_about_text or _has_new_words(edit, text) else []
+            return [(edit.place and edit.place[1]) or 1] if not edit.is_about_text or _has_new_words(edit, text) else []
         try:
             if not is_c_like(path):
                 return None
@@ -118,7 +118,8 @@ class Standing:
         old, new = self._trees.beside
         if not old or not new:
             return None
-        if read == (old.text(path), new.text(path)) or self._is_made(edit, path, old, new):
+        is_as_read = read == (old.text(path), new.text(path)) and old.differs(new, path)
+        if is_as_read or self._is_made(edit, path, old, new):
             return "now"
         after = self._lines(edit, new, path)
         if read and not old.differs(new, path) and read[NEW] == new.text(path):

@@ -118,8 +118,7 @@ class Texts:
             path in self.files[age] and path not in witnesses.sides[age].files for age in AGES
         )
         if witnesses and not is_misplaced and witnesses.speak_for(path):
-            before, after = (side.tree.text(path) for side in witnesses.sides)
-            return FileText("source" if is_c_like(path) else "none", (before, after))
+            return FileText("source" if is_c_like(path) else "none", witnesses.texts(path))
         if old and new:
             return self._of_kept_file(old, new)
         if file := old or new:
@@ -153,9 +152,9 @@ class Texts:
         return "".join(f'#include "{name}"\n' if quoted else f"#include <{name}>\n" for name, quoted in includes)
 
     def _entries(self, age: Age, file: DocumentedFile) -> str:
-        """The names on a file's page, by which it is known again if it was renamed."""
+        """The names on a file's page, by which it is known again if it was renamed. Its includes alone do not tell."""
         entries = self._shown[age].on_page(file.link.stem)[1:] if file.link else ()
-        return "".join(f"{each.full_name};\n" for each in entries)
+        return "".join(f"{each.full_name};\n" for each in entries) or f"{file.shown};\n"
 
     @functools.cached_property
     def is_complete(self) -> bool:

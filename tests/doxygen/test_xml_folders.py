@@ -27,9 +27,9 @@ NEW = {
 }
 EDITS = [
     "C now has A as a private base, no longer a public one",
-    "C now uses B",
     "a.h now includes <map>",
     "h() now calls f()",
+    "new field C::b (B), so C now uses B",
 ]
 
 

@@ -26,9 +26,10 @@ def classes(tmp_path_factory):
 @EACH_EVIDENCE
 def test_bases_are_told_from_members(classes, tmp_path, evidence):
     report = mapdiff.compare_paths(*copy_with(classes, tmp_path, evidence))
-    access = ["Toy now has Thing as a private base, no longer a public one"] * (evidence == "dot")
-    expected = ["Car no longer derives from Engine", "Car now uses Engine", "Cart now derives from Engine"]
-    assert plainly(report) == [*expected, *access, "new class Bike"]
+    access = ["Toy now has Thing as a private base, no longer a public one"] * (evidence != "maps")
+    use = "new field Car::engine (Engine), so " * (evidence != "maps") + "Car now uses Engine"
+    expected = ["Car no longer derives from Engine", use, "Cart now derives from Engine", "new class Bike"]
+    assert plainly(report) == sorted([*expected, *access])
     bike = cause(report, "Bike")
     assert (bike.brought_relations, [each.name for each in bike.brought]) == (("uses",), ["Wheel"])
 
@@ -49,7 +50,7 @@ def test_removing_the_last_base_adds_nothing(tmp_path):
 def test_another_instance_of_a_template_as_base(tmp_path, settings):
     text = "template <class T> struct Box {};\nstruct Crate : Box<int> {};\nstruct Tin : Box<int> {};\n"
     trees = docs(tmp_path, {"a.h": text}, {"a.h": text.replace("Tin : Box<int>", "Tin : Box<long>")}, settings)
-    assert changes(trees) == ["Tin no longer derives from Box< int >", "Tin now derives from Box< long >"]
+    assert changes(trees) == ["Tin no longer derives from Box<int>", "Tin now derives from Box<long>"]
 
 
 def test_built_in_diagram_alone(tmp_path):
@@ -85,12 +86,7 @@ def test_includes_that_doxygen_skips(tmp_path):
         "a.h now includes <windows.h> (conditional)",
     ]
     windows = cause(report, "windows")
-    assert (windows.conditional, windows.location.line, windows.maps, windows.place.map) == (
-        True,
-        4,
-        (),
-        "a_8h_source.html",
-    )
+    assert (windows.conditional, windows.location.line, windows.maps, windows.place.map) == (True, 4, (), "a_8h.html")
     assert {(each.header.name, each.gained, each.lost) for each in report.reach} == {
         ("set", 1, 0),
         ("list", 0, 0),
@@ -121,7 +117,7 @@ def test_a_rename_is_one_finding(renamed, tmp_path, evidence):
     assert plainly(report) == ["Axle was renamed to Shaft", "axle.h was renamed to shaft.h"]
     file = cause(report, "axle.h")
     assert (file.aspect, file.old.href, file.new.href) == ("renamed", "axle_8h.html", "shaft_8h.html")
-    assert (file.details, report.reach) == (("2 uses of it respelled",), ())
+    assert (file.details, report.reach) == (("2 uses of it respelled",) * (evidence == "maps"), ())
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +152,7 @@ def test_overloads_and_new_functions(tmp_path, settings):
     old += "inline void put(int a) {}\ninline void put(int a, int b) {}\n"
     new = old.replace("int b) {}", "int b) {\n    log();\n}") + "inline void fresh() { tick(); }\n"
     report = mapdiff.compare_paths(*docs(tmp_path, {"a.h": old}, {"a.h": new}, settings))
-    assert sorted(said(report)) == ["new function fresh()", "put(int a, int b) now calls log()"]
+    assert sorted(said(report)) == ["new function fresh()", "put(int, int) now calls log()"]
     assert (cause(report, "put").location.line, cause(report, "fresh").brought[0].text) == (5, "tick()")
 
 
@@ -189,13 +185,11 @@ def test_ignore_matches_paths(layers):
     assert changes(layers, ignore="db/*") == ["text.h no longer includes <string>", "text.h now includes <list>"]
 
 
-def test_specifiers_and_template_parameters(tmp_path):
-    old = "struct B {\n    virtual void f() { g(); }\n    void g() {}\n};\nstruct D : B {\n    virtual void f();\n};\n"
-    old += "template <class T> struct Of {};\ntemplate <class T> struct Of<List<T>> {};\n"
-    new = old.replace("virtual void f();", "void f() override;\n    D(const D &) = delete;")
-    new = new.replace("<class T> struct Of<List<T>>", "<class T, class A> struct Of<List<T, A>>")
-    found = changes(docs(tmp_path, {"a.h": old}, {"a.h": new}, CALLS))
-    assert found == ["Of< List< T > > was renamed to Of< List< T, A > >"]
+def test_maps_alone_know_a_template_again_with_other_parameters(tmp_path):
+    old = "template <class T> struct Of {};\ntemplate <class T> struct Of<List<T>> {};\n"
+    new = old.replace("<class T> struct Of<List<T>>", "<class T, class A> struct Of<List<T, A>>")
+    trees = copy_with(docs(tmp_path, {"a.h": old}, {"a.h": new}), tmp_path, "maps")
+    assert changes(trees) == ["Of< List< T > > was renamed to Of< List< T, A > >"]
 
 
 def test_two_statics_with_one_page_and_anchor(tmp_path):
@@ -217,7 +211,7 @@ def test_two_statics_with_one_page_and_anchor(tmp_path):
             "int size() { return 0; }\nint f(int n) {\n    return @;\n}",
             "n",
             "n ? f(n - 1) : size()",
-            ["f() now calls itself", "f() now calls size()"],
+            ["f() now calls size()"],
         ),
         (
             "struct A { void go() {} };\nstruct B { void go() {} };\nvoid run() {\n    @ x;\n    x.go();\n}",
@@ -236,13 +230,13 @@ def test_two_statics_with_one_page_and_anchor(tmp_path):
             "struct A {};\nstruct B {};\ntypedef @ Base;\nstruct D : Base {};",
             "A",
             "B",
-            ["D no longer derives from A", "D now derives from B"],
+            ["Base has a new type: A → B"],
         ),
         ("@#include <map>\n#include <set>", "", "/** Said before. */ ", []),
     ],
     ids=["string", "recursion", "receiver", "namespace", "signature", "alias", "comment"],
 )
-def test_a_listing_refutes_only_what_it_rules_out(tmp_path, text, old, new, found):
+def test_the_listing_is_read_as_a_source_is(tmp_path, text, old, new, found):
     files = ({"a.h": text.replace("@", each) + "\n"} for each in (old, new))
     assert changes(docs(tmp_path, *files, f"{CALLS} DOT_CLEANUP=NO")) == found
 
@@ -251,7 +245,7 @@ def test_references_that_lead_to_lines(tmp_path):
     old = "int g() { return 1; }\nint h() { return 2; }\nint f() { return g(); }\nint e() { return g(); }\n"
     new = "int unrelated;\n" + old.replace("e() { return g", "e() { return h")
     trees = docs(tmp_path, {"a.cpp": old}, {"a.cpp": new}, "REFERENCES_RELATION=YES SOURCE_BROWSER=YES")
-    assert changes(trees) == ["e() no longer calls g()", "e() now calls h()"]
+    assert changes(trees) == ["e() no longer calls g()", "e() now calls h()", "new variable unrelated (int)"]
 
 
 def test_things_that_only_have_a_name_or_a_library_in_common(tmp_path):

@@ -84,7 +84,8 @@ def test_old_docs_that_lagged_when_committed_refute_only_for_files_that_were_at_
     repo.commit(EDIT | {"src/oar.h": OAR + "int rowers;\n", "docs/by-hand.html": ""})
     build(repo, {"src/raft.cpp": DOCUMENTED + FIRST["src/raft.cpp"]})
     repo.commit()
-    assert standing(last(repo)) == [(SAID, "earlier", "src/boat.cpp", 3)]
+    variable = "new variable rowers (int)", "earlier", "src/oar.h", 7
+    assert standing(last(repo)) == [(SAID, "earlier", "src/boat.cpp", 3), variable]
 
 
 def test_another_file_in_the_docs_folder_is_no_build(repo):
@@ -117,7 +118,7 @@ def test_a_class_that_moves_to_a_file_without_docs_is_not_deleted(repo):
     header, rudder = OAR.split("/** Steers. */")
     build(repo, {"src/oar.h": header, "src/raft.cpp": FIRST["src/raft.cpp"] + rudder})
     repo.commit()
-    assert plainly(last(repo)) == []
+    assert plainly(last(repo)) == ["Rudder lost its text: [-Steers.-]", "Rudder moved from oar.h to raft.cpp"]
 
 
 def test_quotes_name_the_twin_beside_the_includer(repo):
@@ -156,7 +157,7 @@ def test_without_history_the_sources_refute_nothing(repo, tmp_path):
 def test_a_setting_is_no_new_description_beside_one_that_is(repo):
     build(repo, {"src/oar.h": OAR.replace("Steers.", "Turns.")}, "JAVADOC_AUTOBRIEF=YES")
     repo.commit()
-    assert plainly(last(repo)) == ['Rudder: description none → "Turns."']
+    assert plainly(last(repo)) == ["Rudder: [-Steers-]{+Turns+}."]
 
 
 def test_a_renamed_file_is_one_line_and_its_new_include_another(repo):

@@ -24,6 +24,13 @@ FOUND = [
     "main() now calls log_line()",
     "series.h now includes <iterator>",
 ]
+ON_PAGES = [
+    FOUND[0],
+    "SerialSensor::read() lost its text: [-Takes one reading.-]",
+    *FOUND[2:5],
+    "new field Station::last (Reading), so Station now uses Reading",
+    FOUND[5],
+]
 
 
 def sources(folder, edits=None, added=None):
@@ -62,9 +69,9 @@ def test_edits_in_a_git_repository_are_found_exactly(repo):
     for edits in None, EDITS:
         doxygen(sources(repo.path / "src", edits), repo.path / "docs", f"{CALLS} DOT_CLEANUP=NO")
         repo.commit()
-    assert plainly(mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path)) == FOUND
+    assert plainly(mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path)) == ON_PAGES
     done = run("--exit-code", stdin=repo.git("show"), cwd=repo.path)
-    assert (done.returncode, done.stdout.splitlines()[-1].split(".")[0]) == (1, "6 real changes")
+    assert (done.returncode, done.stdout.splitlines()[-1].split(" (")[0]) == (1, "7 real changes")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +84,7 @@ def test_edits_in_a_git_repository_are_found_exactly(repo):
     ],
 )
 def test_evidence_in_other_forms(tmp_path, settings, keep):
-    assert plainly(compared(tmp_path, EDITS, settings=settings, keep=keep)) == FOUND
+    assert plainly(compared(tmp_path, EDITS, settings=settings, keep=keep)) == (FOUND if keep else ON_PAGES)
 
 
 @pytest.mark.parametrize(

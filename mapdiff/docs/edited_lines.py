@@ -1,0 +1,58 @@
+"""The edited lines of the sources, as words. They bear out what no reader of code can: prose, and other languages."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES
+from mapdiff.diff.model import Edit
+from mapdiff.docs.witness import Witnesses
+
+_WORD = re.compile(r"\w+")
+_Lines = dict[int, set[str]]
+"""The words of each line, by its number."""
+
+
+class EditedLines:
+    def __init__(self, witnesses: Witnesses, documented: Collection[str]) -> None:
+        self._witnesses, self._documented = witnesses, documented
+
+    @functools.cached_property
+    def _lines(self) -> list[dict[str, _Lines]]:
+        """For each revision and file, the lines that the other revision lacks."""
+        trees = [side.tree for side in self._witnesses.sides]
+        prose = {path for each in trees for path in each.tree.paths() if path.lower().endswith(PROSE_SUFFIXES)}
+        found: list[dict[str, _Lines]] = [{}, {}]
+        for path in filter(self._witnesses.differs, sorted(prose.union(self._documented))):
+            sides = [(each.text(path) or "").splitlines() for each in trees]
+            for age in AGES:
+                others = set(sides[age.other])
+                lone = ((number, line) for number, line in enumerate(sides[age], 1) if line not in others)
+                found[age][path] = {number: set(_WORD.findall(line)) for number, line in lone}
+        return found
+
+    @functools.cached_property
+    def _words(self) -> list[dict[str, set[str]]]:
+        return [{path: set().union(*lines.values()) for path, lines in side.items()} for side in self._lines]
+
+    def have(self, age: Age, word: str) -> bool:
+        return any(word in words for words in self._words[age].values())
+
+    def _best(self, age: Age, words: set[str], own: str) -> str | None:
+        """The file whose edited lines have most of these words."""
+        files = self._words[age]
+        best = max(files, key=lambda path: (len(words & files[path]), path == own), default=None)
+        return best if best and 2 * len(words & files[best]) > len(words) else None
+
+    def place(self, edit: Edit) -> tuple[str, int | None] | None:
+        """Where a text was edited, going by the words that came or went. None if no file was edited so."""
+        counts = [Counter(_WORD.findall(f"{each.name} {each.comment}" if each else "")) for each in edit[1:3]]
+        for age in NEW, OLD:
+            words = set(counts[age] - counts[age.other])
+            if path := self._best(age, words, edit.subject.path):
+                lines = self._lines[age][path]
+                best = max(lines, key=lambda number: len(words & lines[number]))
+                return path, best if age is edit.age else None
+        return None
