@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import TYPE_CHECKING
 
 from mapdiff.age import NEW, OLD, Age
@@ -86,8 +87,18 @@ class WordedDocs(WordedEdits):
         if not (edit := self.docs.as_edit(claim, header)):
             return None, None
         location, in_source = self.place(edit)
+        if location and not location.line and header:
+            location = location._replace(line=self._listed_line(claim, header))
         is_known = location and (location.in_repository or self.docs.projects.path(claim.revision, claim.subject))
         return location if is_known else None, in_source
+
+    def _listed_line(self, claim: Claim, header: Entity) -> int | None:
+        """The file's listing may lie beside a pair of maps."""
+        link, pages = claim.subject.link, self.docs.projects.sites.sides[claim.revision].pages
+        listing = pages.listing(link, only_includes=True) if link and header.name else None
+        pattern = rf'#\s*include\s*["<](?:.*/)?{re.escape(header.name or "")}[">]'
+        found = re.search(pattern, listing.text) if listing else None
+        return found.string.count("\n", 0, found.start()) + 1 if found else None
 
     def _with_href(self, age: Age, ref: Ref | None, thing: Declaration | None) -> Ref | None:
         root = self.docs.projects.sites.sides[age].root

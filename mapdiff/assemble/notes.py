@@ -83,7 +83,7 @@ def _about_generator(folder: DocsFolder) -> Iterator[str]:
 
 def _about_calls(folders: Sequence[DocsFolder]) -> Iterator[str]:
     if count := sum(len(each.unsure_calls) for each in folders):
-        yield f"Doxygen shows {plural(count, 'more call')} as new or gone, but such guesses are mostly wrong (-v lists them)"
+        yield f"{plural(count, 'new or removed call')} left out, as mere guesses of Doxygen's (-v lists them)"
 
 
 def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:

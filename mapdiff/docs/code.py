@@ -16,6 +16,7 @@ from mapdiff.diff.includes import changed_pairs, file_at, include_edits
 from mapdiff.diff.model import Edit
 from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import Texts
+from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
 
 _WORD = re.compile(r"\w+")
 
@@ -51,11 +52,8 @@ class Code:
         def is_read(path: str) -> bool:
             return texts.of(path).has_code and (is_compiled(path) or posixpath.dirname(path) in folders)
 
-        pairs = (
-            [pair for pair in changed_pairs(texts.sources) if all(map(is_read, filter(None, pair)))]
-            if texts.changed
-            else []
-        )
+        changed = changed_pairs(texts.sources) if texts.changed else ()
+        pairs = [pair for pair in changed if all(map(is_read, filter(None, pair)))]
         if not pairs:
             return CodeEdits((), ())
         edits, warnings = compare_code(self._libraries[OLD], self._libraries[NEW], pairs)
@@ -77,18 +75,30 @@ class Code:
     def _unchanged_by_word(self) -> dict[str, list[str]]:
         return self._by_word(self.texts.paths.difference(self.texts.changed))
 
+    def may_be_edited(self, age: Age, name: str) -> bool:
+        """False if the sources of the docs are at hand, and no edited line of theirs has this name."""
+        witnesses, word = self.texts.witnesses, _last_word(without_arguments(name))
+        is_known = word and witnesses and not witnesses.lagging and self.edited_lines
+        return not is_known or bool(self.edited_lines and self.edited_lines.have(age, word))
+
     def mentions(self, name: str) -> bool:
         word = _last_word(name)
         return word in self._changed_by_word or word in self._unchanged_by_word
 
     def declared(self, age: Age, full_name: str, shown: str = "") -> Sequence[Declaration]:
         """What the texts declare under this name. Of what is local to a file, only that in `shown`, if it is given."""
+        scope, name = split_name(full_name)
 
         def among(by_word: dict[str, list[str]]) -> list[Declaration]:
-            paths = by_word.get(_last_word(full_name), ())
+            paths = by_word.get(_last_word(without_arguments(full_name)), ())
             there = (path for path in paths if self.texts.of(path).texts[age])
-            named = (each for path in there for each in self._libraries[age].file(path).declarations)
-            found = (each for each in named if each.full_name == full_name)
+            named = [
+                each for path in there for each in self._libraries[age].file(path).declarations if each.name == name
+            ]
+            found = [each for each in named if each.full_name == full_name]
+            found = found or [
+                each for each in named if bool(each.access) <= bool(scope) and may_be_same(each.full_name, full_name)
+            ]
             return [each for each in found if not (each.is_local and shown) or may_name(shown, each.path)]
 
         return among(self._changed_by_word) or among(self._unchanged_by_word)

@@ -53,6 +53,6 @@ class EditedLines:
             words = set(counts[age] - counts[age.other])
             if path := self._best(age, words, edit.subject.path):
                 lines = self._lines[age][path]
-                best = max(lines, key=lambda number: len(words & lines[number]))
+                best = max(lines, key=lambda number: len(words & lines[number])) if edit.altered else min(lines)
                 return path, best if age is edit.age else None
         return None

@@ -74,11 +74,15 @@ class Entries:
         is_lone = path and (path in texts.files[OLD]) != (path in texts.files[NEW])
         return bool(path and is_lone and texts.witnesses and texts.witnesses.is_generated(path))
 
+    def _is_commented(self, thing: Declaration) -> bool:
+        return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
+
     def _take_text(self, edit: Edit, *, is_doubtful: bool) -> None:
         """A doubtful one needs the source to have it too. Where no reader finds the comment, its words must do."""
-        subject, edit = edit.subject, self._with_places(edit)
+        others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
+        subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
         if subject.what not in ("file", "page", "group") and is_c_like(edit.subject.path):
-            is_in_source = subject.full_name in self._commented
+            is_in_source = self._is_commented(subject)
         else:
             place = self._code.edited_lines.place(edit) if self._code.edited_lines else None
             is_in_source, edit = bool(place), edit._replace(place=place)
@@ -90,7 +94,7 @@ class Entries:
         old, new = (self._in_text(age, subject) for age in AGES)
         if old and new and old.text == new.text:
             if self._texts.of(new.path).reader == "source":
-                is_edit = subject.full_name in self._commented
+                is_edit = new.full_name in self._commented
             else:  # A listing leaves comments out, but a new one still shifts the lines below it.
                 is_edit = new.path in self._texts.changed and not is_doubtful
             if is_edit and subject.comment:

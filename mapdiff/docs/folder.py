@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from typing import TYPE_CHECKING, TypeVar
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_code
@@ -31,31 +31,6 @@ _FLOOD = 20
 """Another Doxygen can draw hundreds of old dependencies for the first time. Beside more than this many unconfirmed
 ones, and more than the texts show edits, too few of them are edits for any to be called likely."""
 T = TypeVar("T", Edit, Claim)
-
-
-class _Call(NamedTuple):
-    age: Age
-    caller: tuple[str, ...]
-    callee: tuple[str, ...]
-    """Each is the words of a full name."""
-
-    @property
-    def word(self) -> str:
-        return "".join(self.callee[-1:])
-
-    @property
-    def is_within_its_class(self) -> bool:
-        return self.caller[:-1] == self.callee[:-1]
-
-
-def _call_of(each: Edit | Claim) -> _Call | None:
-    if isinstance(each, Edit):
-        age, names = each.age, [end.full_name for end in (each.subject, each.target) if end]
-    else:
-        age, names = each.revision, [end.name or "" for end in (each.source, each.target) if end]
-    if each.relation != "calls" or len(names) < 2:
-        return None
-    return _Call(age, *(tuple(re.findall(r"\w+", name)) for name in names))
 
 
 class DocsFolder:
@@ -92,7 +67,8 @@ class DocsFolder:
 
     def _generator_change(self) -> str:
         setting = self.pages and (self.pages.setting or self.pages.of_entries.doubt)
-        return generator.other_doxygen(self.projects.compared) or (generator.other_setting(setting) if setting else "")
+        doxygen = generator.other_doxygen(self.projects.compared, self.pages.sites if self.pages else None)
+        return doxygen or (f"a setting such as {setting} changed" if setting else "")
 
     @property
     def own_claims(self) -> Sequence[Claim]:
@@ -135,37 +111,39 @@ class DocsFolder:
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))
 
-    def _less_unsure_calls(self, unconfirmed: Sequence[T]) -> Iterator[T]:
-        """Doxygen guesses at calls. Where it cannot tell the receiver, it takes each method of that name."""
-        assert self.pages
-        witnesses, lines = self.pages.texts.witnesses, self.pages.code.edited_lines
-        calls = [_call_of(each) for each in unconfirmed]
-        namesakes = Counter((call.age, call.caller, call.word) for call in set(calls) if call)
-        for each, call in zip(unconfirmed, calls, strict=True):
-            if call:
-                is_edited = not (witnesses and lines) or witnesses.lagging or lines.have(call.age, call.word)
-                is_plain = namesakes[call.age, call.caller, call.word] == 1 or call.is_within_its_class
-                if not (each.proved and is_edited and is_plain):
-                    self.unsure_calls.append(each)
-                    continue
-            yield each
+    def _less_unsure_calls(self, unconfirmed: Sequence[T]) -> Sequence[T]:
+        if not self.pages:
+            return unconfirmed
+        sure = list(self.pages.calls.sure(unconfirmed))
+        self.unsure_calls += (each for each, is_sure in zip(unconfirmed, sure, strict=True) if not is_sure)
+        return list(compress(unconfirmed, sure))
+
+    def _is_due_to_generator(self, each: Edit | Claim, alike: int) -> bool:
+        """`alike` is the number of unconfirmed edits with its relation."""
+        if not self.generator or not self.pages:
+            return False
+        if isinstance(each, Edit):
+            age, name = each.age, (each.target or each.subject).name
+        else:
+            age, name = each.revision, each.target.name or ""
+        if not is_code(name) and not self.pages.code.may_be_edited(age, name):
+            return True
+        return self._is_code_unchanged or alike > _FLOOD + len(self.pages.confirmed)
+
+    @functools.cached_property
+    def _is_code_unchanged(self) -> bool:
+        edits_a_source = any(map(is_code, self.projects.revisions.others))
+        return bool(self.pages and self.pages.is_code_unchanged and not edits_a_source)
 
     def _standing(self, unconfirmed: Sequence[T]) -> list[T]:
         """Those that no change of Doxygen or its settings accounts for. The sources beside the docs can prove one."""
-        pages, counts = self.pages, Counter(each.relation for each in unconfirmed)
-        edits_no_source = not any(map(is_code, self.projects.revisions.others))
-        is_code_unchanged = bool(
-            self.generator and unconfirmed and pages and pages.is_code_unchanged and edits_no_source
-        )
-        found = []
-        for each in self._less_unsure_calls(unconfirmed) if pages else unconfirmed:
+        found, counts = [], Counter(each.relation for each in unconfirmed)
+        for each in self._less_unsure_calls(unconfirmed):
             if each.proved and not self.generator:
                 found.append(each)
             elif self._is_confirmed(each):
                 found.append(each._replace(proved=each.proved or each.change != "altered"))
-            elif is_code_unchanged or (
-                self.generator and pages and counts[each.relation] > _FLOOD + len(pages.confirmed)
-            ):
+            elif self._is_due_to_generator(each, counts[each.relation]):
                 self.set_aside.append(each)
             else:
                 found.append(each._replace(proved=False))

@@ -11,18 +11,14 @@ from mapdiff.maps.match.compare import ComparedSite
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
 
 
-def other_doxygen(compared: ComparedSite) -> str:
+def other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:
     """The start of a note, or nothing. Where no page gives the versions, the maps' dialects may tell."""
-    if versions := compared.sites.versions:
+    if versions := (pages or compared.sites).versions:
         return f"Doxygen went from {' to '.join(versions)}" if versions[0] != versions[1] else ""
     whole = [pair for pair in compared.pairs if pair.old and pair.new and not pair.graph.partial]
     dialects = [{side.graph.dialect for side in pair.sides} for pair in whole]
     is_other = sum(len(each.intersection(_DIALECTS)) == 2 for each in dialects) * 2 > len(dialects) > 1
     return "another Doxygen wrote the maps" if is_other else ""
-
-
-def other_setting(name: str) -> str:
-    return f"a setting such as {name} changed"
 
 
 def _extracted(site: Site, stem: str) -> set[str]:

@@ -9,6 +9,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.diff.code import with_contents
 from mapdiff.diff.model import Edit
 from mapdiff.docs import generator
+from mapdiff.docs.calls import Calls
 from mapdiff.docs.code import Code
 from mapdiff.docs.entries import Entries
 from mapdiff.docs.files import DocumentedFiles
@@ -27,7 +28,7 @@ class ReadPages:
     """It sorts the edits into its public lists."""
 
     def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
-        self._sites, self._projects, self._options = sites, projects, options
+        self.sites, self._projects, self._options = sites, projects, options
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self._shown = [Shown(site) for site in sites.sides]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
@@ -47,7 +48,7 @@ class ReadPages:
 
     @functools.cached_property
     def texts(self) -> Texts:
-        has_witnesses = self.has_changed and self._sites.revisions.are_trees
+        has_witnesses = self.has_changed and self.sites.revisions.are_trees
         witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
         return Texts(self._documented, self._shown, witnesses, self._options)
 
@@ -55,8 +56,12 @@ class ReadPages:
     def code(self) -> Code:
         return Code(self.texts)
 
+    @functools.cached_property
+    def calls(self) -> Calls:
+        return Calls(self.code)
+
     def _read(self, has_stale_pages: bool) -> None:
-        sites = self._sites
+        sites = self.sites
         has_pages = [bool(each.site.pages.paths) or each.is_empty for each in self._documented]
         if all(has_pages) or sites.xml or not sites.revisions.whole:
             self.of_entries = compare_folder(sites)
@@ -84,7 +89,7 @@ class ReadPages:
         files = [path for age in AGES for path in self._files_only_documented(age)]
         self.only_documented = {each.full_name for each in entries.only_documented}
         self.only_documented.update(path.rpartition("/")[2] for path in files)
-        if settings and entries.set_aside:
+        if settings and (entries.set_aside or entries.unconfirmed):
             self.setting = min(settings, key=lambda name: not name.startswith("EXTRACT_"))
         elif not self.texts.is_complete:  # Otherwise the sources tell what was edited, and no guess is needed.
             has_other_pages = any(each.what == "class" for each in entries.only_documented) or self._gains_a_page()
@@ -136,8 +141,8 @@ def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
         held = defaultdict(list)
         for member in edit.members:
             scopes = accumulate(member.subject.full_name.split("::"), "{}::{}".format)
-            held[next((name for name in scopes if name in classes), None)].append(member)
-        yield edit._replace(members=tuple(held.pop(None, ())))
+            held[next((name for name in scopes if name in classes), "")].append(member)
+        yield edit._replace(members=tuple(held.pop("", ())))
         for name, members in held.items():
             whole = classes[name]
             yield whole._replace(members=(*whole.members, *(each for each in members if each is not whole)))

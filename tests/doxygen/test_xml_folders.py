@@ -73,7 +73,7 @@ def test_other_names_for_the_files(tmp_path, setting):
 
 def test_without_references_calls_are_said_to_be_unseen(tmp_path):
     documented(tmp_path, "GENERATE_HTML=NO")
-    assert sorted(said(compared(tmp_path))) == EDITS[:3]
+    assert sorted(said(compared(tmp_path))) == [each for each in EDITS if "calls" not in each]
     assert "neither side has call graphs" in mapdiff.compare_paths(tmp_path / "old", tmp_path / "old").notes[0]
 
 
@@ -102,7 +102,7 @@ def test_a_broken_file_costs_only_its_own_result(alone, with_docs, tmp_path):
         broken.write_bytes(broken.read_bytes()[:500])
     done = run(tmp_path / "alone/old", tmp_path / "alone/new")
     assert done.returncode == 2 and "not well-formed XML, or cut off" in done.stdout + done.stderr
-    assert sorted(said(compared(tmp_path / "alone"))) == EDITS[2:]
+    assert sorted(said(compared(tmp_path / "alone"))) == EDITS[1:3]
     beside = compared(tmp_path / "docs")
     assert set(EDITS[1:]) <= set(said(beside)) and not beside.errors
     assert any(note.startswith("XML set aside, not well-formed") for note in beside.notes)
