@@ -185,7 +185,7 @@ def test_ignore_matches_paths(layers):
     assert changes(layers, ignore="db/*") == ["text.h no longer includes <string>", "text.h now includes <list>"]
 
 
-def test_two_statics_with_one_page_and_anchor(tmp_path):
+def test_a_call_that_is_only_likely_is_no_real_change(tmp_path):
     def source(name, call):
         return f'#include "a.h"\nnamespace n {{\nstatic void init() {{ {call} }}\nvoid {name}() {{ init(); }}\n}}\n'
 
@@ -193,7 +193,8 @@ def test_two_statics_with_one_page_and_anchor(tmp_path):
     old = {"a.h": header, "a.cpp": source("run", "beep();"), "b.cpp": source("go", "beep();")}
     for file, name in ("a.cpp", "run"), ("b.cpp", "go"):
         trees = docs(tmp_path / name, old, {file: source(name, "beep(); blink();")}, f"{CALLS} EXTRACT_STATIC=YES")
-        assert changes(trees) == ["n::init() now calls n::blink()"]
+        report = mapdiff.compare_paths(*trees)
+        assert (said(report), report.set_aside) == ([], ("n::init() now calls n::blink() (likely)",))
 
 
 @pytest.mark.parametrize(
