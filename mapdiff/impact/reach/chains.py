@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.graphs.bitsets import Numbering
-from mapdiff.graphs.walks import Test, reverse, walk
+from mapdiff.graphs.walks import Test, walk
 from mapdiff.impact.reach.gains import AllGains, Gains
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import Progress, matcher
@@ -92,9 +92,7 @@ def _chains(
     for header, files in files_of.items():
         for file in files:
             headers_of.setdefault(file, []).append(header)
-    # The includers of an external header are costly to ask for, and these includes are already read.
-    useful = set(walk(files_of, reverse(walk(headers_of, graph.includes), graph.includes)))
-    routes = SearchGraph(graph, lambda _, header: header in useful).routes
+    routes = graph.leading_to(files_of).routes
     for done, (file, headers) in enumerate(headers_of.items()):
         if progress:
             progress("listing chains", done, len(headers_of))

@@ -139,6 +139,7 @@ class AllGains:
     """The gains of one direction: `maybe` in any build, and `always` by the includes that every build takes."""
 
     def __init__(self, direction: Direction) -> None:
+        direction = direction.narrowed()
         self.maybe = Gains(direction)
         self.always = Gains(direction.always()) if direction.met_condition() else self.maybe
 

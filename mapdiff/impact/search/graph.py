@@ -1,11 +1,13 @@
 """A revision's includes, and the change between two revisions, in the form that the searches use."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS
+from mapdiff.graphs.bitsets import Reached
+from mapdiff.graphs.walks import walk
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.impact.search.routes import Routes
 from mapdiff.report.basics import Change
@@ -43,6 +45,11 @@ class SearchGraph:
         twin.always, twin.routes = twin, Routes(self.includes, self.ways, self.passages, only_sure=True)
         return twin
 
+    def leading_to(self, headers: Container[str]) -> "SearchGraph":
+        """With only the includes by which some chain gets to one of these headers."""
+        leads = Reached(self.includes, headers.__contains__)
+        return SearchGraph(self, lambda _, header: bool(leads.by(header)))
+
     def widest(self) -> "SearchGraph":
         return self._widest
 
@@ -71,6 +78,12 @@ class Direction(NamedTuple):
         """The change among the includes that every build takes."""
         added = {edge: include for edge, include in self.added.items() if self.after.is_always(*edge)}
         return Direction(self.change, self.before.always, self.after.always, added)
+
+    def narrowed(self) -> "Direction":
+        """With only the includes that lead to a new one, or to what lies behind it. No other can bring a header."""
+        edges = list(filter(self.can_matter, self.added))
+        behind = {*(source for source, _ in edges), *walk((target for _, target in edges), self.after.includes)}
+        return self._replace(before=self.before.leading_to(behind), after=self.after.leading_to(behind))
 
     def widest(self) -> "Direction":
         """The change between the widest graphs. A new include that is a tie stands for one of each file that fits."""

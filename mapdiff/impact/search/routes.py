@@ -30,7 +30,7 @@ class Routes:
         self,
         includes: Step,
         ways: Callable[[str, str], Ways],
-        passages: Callable[[str], Mapping[str, Sequence[Passage]]] = lambda _: {},
+        passages: Callable[[str], Mapping[str, Sequence[Passage]]] | None = None,
         *,
         of_cycles: bool = False,
         only_sure: bool = False,
@@ -131,12 +131,17 @@ class Routes:
     def _find_special(self, file: str) -> dict[str, Sequence[Passage]]:
         """The includes that have a condition, or settle one."""
         conditional = ((each, ways) for each in self._includes(file) if (ways := self._ways(file, each)) != ALWAYS)
-        found = {**{each: [*map(Passage, ways)] for each, ways in conditional}, **self._passages(file)}
+        found: dict[str, Sequence[Passage]] = {each: [*map(Passage, ways)] for each, ways in conditional}
         self.met_condition |= bool(found)
+        # A file's macros are costly to work out, and matter only where some include further down has a condition.
+        if self._passages and any(map(self._terms_below.by, self._includes(file))):
+            found |= self._passages(file)
         return found
 
     def _terms_of(self, file: str) -> int:
-        return union(self._needs(each.needs) for passages in self._special(file).values() for each in passages)
+        bits = union(self._needs(way) for header in self._includes(file) for way in self._ways(file, header) if way)
+        self.met_condition |= bool(bits)
+        return bits
 
     def _bit(self, term: Term) -> int:
         term = Term(*term[:3])
