@@ -48,6 +48,10 @@ class TextGraph(SourceGraph):
         documented = self._texts.files[NEW].get(file) or self._texts.files[OLD].get(file)
         return super().ref(file)._replace(href=documented.link.href if documented and documented.link else None)
 
+    def widest(self) -> SourceGraph:
+        """The wider graph would have the files that the docs leave out."""
+        return self
+
     def has_evidence(self) -> bool:
         return self._folder.docs.shows_includes
 

@@ -7,9 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, Macros, expand, predefined
-
-__all__ = ["UNDEFINED", "UNKNOWN", "Macro", "Macros", "predefined", "ways_to"]
+from mapdiff.cpp.expansion import Macros, expand
 
 _NUMBER = re.compile(r"(?i)(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})([ul]*)")
 _LEVELS = "|| ; && ; | ; ^ ; & ; == != ; < > <= >= ; << >> ; + - ; * / %"

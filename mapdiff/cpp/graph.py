@@ -150,9 +150,9 @@ class SourceGraph:
         """Whether any file defines or undefines it, under whatever condition."""
         return macro in self._includes.tree.writers
 
-    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str, bool], bool]) -> "SourceGraph":
+    def under(self, compiler: Compiler) -> "SourceGraph":
         """The same files, with the conditions decided as one compiler has them. The settings still come first."""
         tree = self._includes.tree
-        decided = TreeMacros(tree, self._sources.settings, Compiler(macros, is_undefined))
+        decided = TreeMacros(tree, self._sources.settings, compiler)
         includes = Includes(decided, self._includes, lambda path: tree.outline(path).is_plain)
         return SourceGraph(self._sources, self._age, includes)

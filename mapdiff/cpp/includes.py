@@ -92,6 +92,11 @@ class Includes:
 
         return {name: union(tests.values()) for name, tests in self._open_tests.items() if may_be_known(name)}
 
+    def switch_values(self) -> dict[tuple[str, str], Macro]:
+        """How each file that writes one of those macros leaves it."""
+        written = ((path, name) for name in self._switches for path in self.tree.writers.get(name, ()))
+        return {(path, name): self.macros.preprocessor(path).macro(name, END, None) for path, name in written}
+
     def _find_names_behind(self, header: str) -> dict[str, str | None]:
         """The switches that are tested behind a header. With each the header, if it writes it only after all tests."""
         reach, outline = self.tree.reach.by(header), self.tree.outline(header)

@@ -45,15 +45,21 @@ class Sources(SourceFiles):
     @functools.cached_property
     def switched(self) -> dict[tuple[str, str], tuple[set[Term], set[Term]]]:
         """The kept includes behind which the includer's macros decide other tests now, with the terms of each side."""
-        old, new = self.graphs
+        if not self.may_differ:
+            return {}
+        (old, new), tree = self.graphs, self.trees[OLD]
+        is_far_reaching = (
+            tree.changed_macros and self.includes[OLD].switch_values() != self.includes[NEW].switch_values()
+        )
         found = {}
-        for file in self.files if self.may_differ else ():
-            if file in self.changed or (self.trees[OLD].changed_macros and self.trees[OLD].near_changes.by(file)):
-                for header in sorted(old.passages(file).keys() | new.passages(file).keys()):
-                    if header in old.edges(file) and header in new.edges(file):
-                        before, after = old.settled(file, header, new), new.settled(file, header, old)
-                        if before != after:
-                            found[file, header] = before - after, after - before
+        for file in (
+            each for each in self.files if each in self.changed or (is_far_reaching and tree.near_changes.by(each))
+        ):
+            kept = old.edges(file).keys() & new.edges(file).keys()
+            for header in sorted(kept & {*old.passages(file), *new.passages(file)}):
+                before, after = old.settled(file, header, new), new.settled(file, header, old)
+                if before != after:
+                    found[file, header] = before - after, after - before
         return found
 
     def notes(self) -> list[str]:

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, predefined, ways_to
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
+from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled

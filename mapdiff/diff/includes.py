@@ -1,10 +1,10 @@
 """The edits to files and their includes. A header from outside the project is a file without a path."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.conditions import Term, Ways, further_ways
+from mapdiff.cpp.conditions import Term, Ways
 from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.declarations.model import Declaration
@@ -30,24 +30,27 @@ def changed_pairs(sources: Sources) -> list[FilePair]:
 def include_edits(sources: Sources) -> list[Edit]:
     """A new or deleted file has its includes as `members`. A file that only changed its folder is no edit."""
     # An include can change while its own file does not, as when a macro elsewhere decides it.
-    includers = {edge.source for edge in sources.changed_edges}
+    differing = defaultdict(set)
+    for edge in sources.changed_edges:
+        differing[edge.source].add(edge.target)
+    # The graphs take a forwarding header for unchanged, so that old violations stay old. Yet its lines were edited.
+    for path in (move.old for move in sources.moves if move.leaves_forwarder):
+        differing[path] |= _lines(sources, OLD, path).keys() ^ _lines(sources, NEW, path).keys()
     edits: list[Edit] = []
-    for old, new in _pairs(sources, {*sources.changed_files, *includers}):
+    for old, new in _pairs(sources, {*sources.changed_files, *differing}):
         if old and new:
-            edits += _of_kept_file(sources, old, new)
-        elif path := old or new:
-            edits.append(_whole_file(sources, NEW if new else OLD, path))
+            edits += _of_kept_file(sources, old, new, differing[new])
+        elif only := old or new:
+            edits.append(_whole_file(sources, NEW if new else OLD, only))
     return edits
 
 
 def _pairs(sources: Sources, paths: set[str]) -> list[FilePair]:
-    # A file that leaves a forwarding header is still there, so its content comes as a new file.
-    new_paths = {move.old: move.new for move in sources.moves if not move.leaves_forwarder}
-    old_paths = {new: old for old, new in new_paths.items()}
+    old_paths = {new: old for old, new in sources.new_paths.items()}
     before, after = sources.trees
     unreadable = sources.unreadable()
     pairs: list[FilePair] = []
-    for new in sorted({new_paths.get(path, path) for path in paths}):
+    for new in sorted({sources.new_paths.get(path, path) for path in paths}):
         old = old_paths.get(new, new)
         if (sources.is_reported(old) or sources.is_reported(new)) and unreadable.keys().isdisjoint((old, new)):
             pairs.append((old if before.has(old) else None, new if after.has(new) else None))
@@ -58,57 +61,47 @@ def _condition(ways: Ways) -> str:
     return "" if () in ways else " || ".join(" && ".join(map(str, way)) for way in ways)
 
 
-def _header(header: str, line: IncludeLine) -> Declaration:
-    file = Declaration("file", header[1:-1]) if header.startswith("<") else file_at(header)
-    return file if () in line.ways else file._replace(parts={CONDITION: _condition(line.ways)})
+def _lines(sources: Sources, age: Age, path: str) -> dict[str, tuple[str, IncludeLine]]:
+    """A file's headers with their lines. The key is the header's new path, which a moved one has in both revisions."""
+    return {sources.graphs[age].key(header): (header, line) for header, line in sources.includes[age].of(path).items()}
 
 
 def _include(age: Age, file: Edit, header: str, line: IncludeLine) -> Edit:
     """The include that only this revision of the file has."""
-    edit = Edit("added" if age is NEW else "removed", file.old, file.new, "includes", _header(header, line))
+    target = Declaration("file", header[1:-1]) if header.startswith("<") else file_at(header)
+    target = target._replace(parts={CONDITION: condition}) if (condition := _condition(line.ways)) else target
+    edit = Edit("added" if age is NEW else "removed", file.old, file.new, "includes", target)
     return edit._replace(place=(edit.subject.path, line.line))
 
 
 def _whole_file(sources: Sources, age: Age, path: str) -> Edit:
     file = Edit("added", None, file_at(path)) if age is NEW else Edit("removed", file_at(path), None)
-    lines = sources.includes[age].of(path)
-    return file._replace(members=tuple(_include(age, file, header, line) for header, line in lines.items()))
+    return file._replace(members=tuple(_include(age, file, *each) for each in _lines(sources, age, path).values()))
 
 
-def _of_kept_file(sources: Sources, old: str, new: str) -> Iterator[Edit]:
+def _of_kept_file(sources: Sources, old: str, new: str, headers: Collection[str]) -> Iterator[Edit]:
+    """`headers` are those whose includes differ."""
     file = Edit("altered", file_at(old), file_at(new))
     if old.rpartition("/")[2] != new.rpartition("/")[2]:
         yield file._replace(altered=(Altered("name", old, new),))
-    if not sources.may_differ:
+    if not headers:
         return
-    lines = sources.includes[OLD].of(old), sources.includes[NEW].of(new)
-    # By the header's new path, so that a moved or renamed one is the same in both.
-    headers = [{sources.graphs[age].key(header): header for header in lines[age]} for age in AGES]
-    before = {header: lines[OLD][header] for key, header in headers[OLD].items() if key not in headers[NEW]}
-    after = {header: lines[NEW][header] for key, header in headers[NEW].items() if key not in headers[OLD]}
-    yield from (_include(OLD, file, header, before[header]) for header in _written_only_in(before, after))
-    yield from (_include(NEW, file, header, after[header]) for header in _written_only_in(after, before))
-    for key, header in headers[NEW].items():
-        if key in headers[OLD]:
-            old_line, new_line = lines[OLD][headers[OLD][key]], lines[NEW][header]
-            if altered := _alterations(old_line.ways, new_line.ways, sources.switched.get((new, key))):
-                yield _include(NEW, file, header, new_line)._replace(change="altered", altered=altered)
+    lines = [_lines(sources, age, path) for age, path in ((OLD, old), (NEW, new))]
+    lone = [
+        [each for key, each in lines[age].items() if key in headers and key not in lines[age.other]] for age in AGES
+    ]
+    for age in AGES:
+        # A line that reads as before is no edit, even if it now finds another file.
+        spellings = {line.spelling for _, line in lone[age.other]}
+        yield from (_include(age, file, *each) for each in lone[age] if each[1].spelling not in spellings)
+    for key, (header, line) in lines[NEW].items():
+        if key in headers and key in lines[OLD]:
+            altered = _alteration(lines[OLD][key][1].ways, line.ways, sources.switched.get((new, key)))
+            yield _include(NEW, file, header, line)._replace(change="altered", altered=(altered,))
 
 
-def _written_only_in(here: Mapping[str, IncludeLine], there: Mapping[str, IncludeLine]) -> Iterator[str]:
-    """A line that reads as before is no edit, even if it now finds another file."""
-    spellings = Counter(line.spelling for line in there.values())
-    for header, line in here.items():
-        spellings[line.spelling] -= 1
-        if spellings[line.spelling] < 0:
-            yield header
-
-
-def _alterations(old: Ways, new: Ways, switched: tuple[set[Term], set[Term]] | None) -> tuple[Altered, ...]:
-    """An include is altered if other builds take it now, or if the file's macros switch other includes behind it."""
-    if further_ways(old, new) or further_ways(new, old):
-        return (Altered(CONDITION, _condition(old), _condition(new)),)
-    if switched:
-        before, after = (" && ".join(sorted(map(str, terms))) for terms in switched)
-        return (Altered(MACROS, before, after),)
-    return ()
+def _alteration(old: Ways, new: Ways, switched: tuple[set[Term], set[Term]] | None) -> Altered:
+    """Other builds take the include now, or the file's macros switch other includes behind it."""
+    if switched and old == new:
+        return Altered(MACROS, *(" && ".join(sorted(map(str, terms))) for terms in switched))
+    return Altered(CONDITION, _condition(old), _condition(new))

@@ -1,15 +1,14 @@
 """The ways into this stage: `assess` for a change, and `survey` for one revision."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeVar
+from typing import Literal
 
 from mapdiff.impact import sentences
 from mapdiff.impact.cycles.find import CycleFinder, new_links
 from mapdiff.impact.cycles.units import UnitKind, Units
-from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
-from mapdiff.impact.patterns import exists
+from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph, counted
 from mapdiff.impact.reach import counts
-from mapdiff.impact.reach.chains import name_test, why_at, why_gained, with_chains
+from mapdiff.impact.reach.chains import no_answer, why_at, why_gained, with_chains
 from mapdiff.impact.reach.gains import AllGains
 from mapdiff.impact.rules.check import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.rules.cycle_check import CycleCheck
@@ -19,7 +18,6 @@ from mapdiff.options import Progress, Rule
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Cycle, if_clause
 
-T = TypeVar("T")
 _ALWAYS_REPORTED: dict[UnitKind, Literal["includes", "depends"]] = {"files": "includes", "directories": "depends"}
 """The cycles that need no rule, with their relation."""
 
@@ -44,12 +42,12 @@ def assess(
     before, after = SearchGraph(old), SearchGraph(new)
     both = _direction("added", before, after, changed), _direction("removed", after, before, changed)
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
-    gains, losses = (AllGains(each) for each in _counted("following includes", both, progress))
+    gains, losses = (AllGains(each) for each in counted("following includes", both, progress))
     exact = before.is_exact() and after.is_exact()
     overall, by_cause = counts.overall(gains, losses, exact), counts.by_cause(gains, losses, exact)
     totals = list(with_chains(overall, (gains, losses), progress) if chains else overall.values())
-    cycles = [cycle for each in _counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
-    verdicts = [verdict_on_change(rule, *both) for rule in _counted("checking rules", rules, progress)]
+    cycles = [cycle for each in counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
+    verdicts = [verdict_on_change(rule, *both) for rule in counted("checking rules", rules, progress)]
     answer = [] if why is None else [*why_gained(gains, why), *why_gained(losses, why)]
     return _with_verdicts(verdicts, why, answer, [after, before])._replace(
         reach=totals,
@@ -69,21 +67,12 @@ def survey(
 ) -> Impact:
     """All violations, rule by rule, and all cycles."""
     only = SearchGraph(graph)
-    cycles = [
-        each for kind in _counted("finding cycles", [*_ALWAYS_REPORTED], progress) for each in _cycles(only, kind)
-    ]
-    verdicts = [verdict_on_revision(rule, only) for rule in _counted("checking rules", rules, progress)]
+    cycles = [each for kind in counted("finding cycles", [*_ALWAYS_REPORTED], progress) for each in _cycles(only, kind)]
+    verdicts = [verdict_on_revision(rule, only) for rule in counted("checking rules", rules, progress)]
     answer = [] if why is None else list(why_at(only, why))
     return _with_verdicts(verdicts, why, answer, [only])._replace(
         cycles=cycles, shape=shape_of(only, only, (), rules, verdicts) if shape else None
     )
-
-
-def _counted(stage: str, items: Sequence[T], progress: Progress | None) -> Iterator[T]:
-    for done, item in enumerate(items):
-        if progress:
-            progress(stage, done, len(items))
-        yield item
 
 
 def _direction(change: Change, before: SearchGraph, after: SearchGraph, changed: Sequence[ChangedInclude]) -> Direction:
@@ -96,10 +85,7 @@ def _with_verdicts(
 ) -> Impact:
     warnings = [each for verdict in verdicts for each in verdict.warnings]
     if why is not None and not answer:
-        if any(exists(name_test(why), graphs, external) for external in (False, True)):
-            warnings.append(Caveat(sentences.no_chains(why, len(graphs), all(each.is_exact() for each in graphs))))
-        else:
-            warnings.append(Caveat(sentences.no_header(why, len(graphs)), "no header"))
+        warnings.append(no_answer(why, graphs))
     return Impact(
         violations=[each for verdict in verdicts for each in verdict.violations],
         chains=answer,

@@ -1,12 +1,15 @@
 """What this stage asks of the project graph, and what it gives back. A file has one key in both revisions."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from mapdiff.cpp.conditions import Passage, Ways
+from mapdiff.options import Progress
 from mapdiff.report.basics import Change, Location, Ref
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
 from mapdiff.report.shape import Shape
+
+T = TypeVar("T")
 
 
 class IncludeGraph(Protocol):
@@ -58,30 +61,6 @@ class IncludeGraph(Protocol):
     def widest(self) -> "IncludeGraph":
         """With an include to each file of a tie, and without a mistyped `input`. Itself if that is the same."""
         return self
-
-
-class CompiledGraph(IncludeGraph, Protocol):
-    """What cost asks of a revision, beyond its includes. Only a graph that was read from the sources can tell."""
-
-    def lines(self, file: str) -> int: ...
-
-    def is_read(self, file: str) -> bool:
-        """False for a file of the project that could not be read."""
-
-    def is_source(self, file: str) -> bool:
-        """Whether the file is compiled, and so is no header."""
-
-    def is_vendored(self, file: str) -> bool:
-        """Whether it belongs to a copy of another project."""
-
-    def defines(self, macro: str) -> bool:
-        """Whether any file defines or undefines it, under whatever condition."""
-
-    def under(self, macros: Mapping[str, str], is_undefined: Callable[[str, bool], bool]) -> IncludeGraph:
-        """The includes that are left for a compiler that predefines these macros, and lacks those names.
-
-        `is_undefined` is also told whether all files that define the name are out of a source's reach.
-        """
 
 
 class ChangedInclude(NamedTuple):
@@ -139,3 +118,11 @@ class Impact(NamedTuple):
     shape: Shape | None = None
     unchecked: Sequence[str] = ()
     """The names of the rules that would fail a run, and could not see everything."""
+
+
+def counted(stage: str, items: Collection[T], progress: Progress | None) -> Iterator[T]:
+    """The items, with a report of progress before each."""
+    for done, item in enumerate(items):
+        if progress:
+            progress(stage, done, len(items))
+        yield item

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import Library
 from mapdiff.cpp.conditions import ALWAYS
+from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs.bitsets import Reached, set_bits, union
 from mapdiff.graphs.walks import groups
-from mapdiff.impact.graph import CompiledGraph, IncludeGraph
 from mapdiff.impact.search.routes import Node, Routes, file_of
 
 _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
@@ -69,7 +69,7 @@ class Build:
     A header can bring other files under other macros, so it is read once for each of its nodes in `Routes`.
     """
 
-    def __init__(self, graph: CompiledGraph, decided: IncludeGraph, scope: Scope, headers: Headers) -> None:
+    def __init__(self, graph: SourceGraph, decided: SourceGraph, scope: Scope, headers: Headers) -> None:
         """`decided` has those of the graph's includes that this build may take."""
         self.graph, self.sources, self.headers = graph, frozenset(scope.sources), headers
         self._decided, self._frozen = decided, scope.frozen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.graphs.bitsets import set_bits, union
 from mapdiff.impact.cost.build import Build, Part
-from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.impact.search.routes import Node
 from mapdiff.options import Progress
 from mapdiff.report.cost import Cost, Weight
@@ -63,7 +63,7 @@ def growth(old: Build, new: Build) -> Iterator[tuple[str, int]]:
 
 
 def weights(
-    pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], progress: Progress
+    pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], progress: Progress | None
 ) -> dict[int, Weight]:
     """The weight of each cause, from each language's old and new build.
 
@@ -79,8 +79,7 @@ def weights(
         "removed": [_NewReading(*pair[::-1]) for pair in pairs],
     }
     found = {}
-    for done, (cause, includes) in enumerate(by_cause.items()):
-        progress("weighing includes", done, len(by_cause))
+    for cause, includes in counted("weighing includes", by_cause.items(), progress):
         # An include with other macros is both added and removed, and is weighed as added.
         gains = [gain for each in directions[min(each.change for each in includes)] for gain in each.through(includes)]
         found[cause] = Weight(len(gains), sum(lines for lines, _ in gains), all(is_exact for _, is_exact in gains))

@@ -11,9 +11,11 @@ from collections.abc import Sequence
 from mapdiff.cpp.compiler import ask_compiler
 from mapdiff.cpp.compiler_output import Language, Library
 from mapdiff.cpp.conditions import ALWAYS
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.macros import Compiler
 from mapdiff.graphs.walks import walk
 from mapdiff.impact.cost.build import Build, Frozen, Headers, Scope
-from mapdiff.impact.graph import ChangedInclude, CompiledGraph
+from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.options import Progress
 
 _RESERVED = re.compile(r"_[A-Z_]")
@@ -25,10 +27,10 @@ class Compilation:
 
     def __init__(
         self,
-        graphs: Sequence[CompiledGraph],
+        graphs: Sequence[SourceGraph],
         changed: Sequence[ChangedInclude],
         checkouts: Sequence[str],
-        progress: Progress,
+        progress: Progress | None,
     ) -> None:
         self._graphs, self._progress = graphs, progress
         left_out = _left_out(*graphs) if len(graphs) > 1 else set()
@@ -37,7 +39,8 @@ class Compilation:
         sources = {language: [_sources(graph, language, absent) for graph in graphs] for language in Language}
         self._sources = {language: of_graphs for language, of_graphs in sources.items() if any(of_graphs)}
         wanted = {language: set().union(*map(_external, graphs, sources[language])) for language in self._sources}
-        progress("asking the compiler", 0, 1)
+        if progress:
+            progress("asking the compiler", 0, 1)
         self.answer = ask_compiler(wanted, checkouts, _needed_headers(graphs, changed))
         self.options: set[str] = set()
         """Those that the builds so far have tested."""
@@ -45,12 +48,11 @@ class Compilation:
     def builds(self, *, options_open: bool = False) -> list[list[Build]]:
         """For each language, a build of each revision. Options are undefined, or else all their branches count."""
         found = []
-        for done, (language, sources) in enumerate(self._sources.items()):
-            self._progress("weighing sources", done, len(self._sources))
+        for language, sources in counted("weighing sources", self._sources.items(), self._progress):
             library, graphs = self.answer.libraries.get(language), self._graphs
             if library:
                 is_undefined = functools.partial(self._is_undefined, library, options_open)
-                decided = [graph.under(library.macros, is_undefined) for graph in graphs]
+                decided = [graph.under(Compiler(library.macros, is_undefined)) for graph in graphs]
             else:
                 decided = list(graphs)
             headers = Headers(library)
@@ -70,28 +72,28 @@ class Compilation:
         return not options_open
 
 
-def _left_out(old: CompiledGraph, new: CompiledGraph) -> set[str]:
+def _left_out(old: SourceGraph, new: SourceGraph) -> set[str]:
     """The files that are not reported, and that no reported file reads."""
     read = (walk(filter(graph.is_reported, graph.files()), graph.includes) for graph in (old, new))
     return {*old.files(), *new.files()}.difference(*read)
 
 
-def _frozen(file: str, old: CompiledGraph, new: CompiledGraph) -> Frozen:
+def _frozen(file: str, old: SourceGraph, new: SourceGraph) -> Frozen:
     return Frozen(old.lines(file), set(old.includes(file)).intersection(new.includes(file)))
 
 
-def _sources(graph: CompiledGraph, language: Language, absent: set[str]) -> list[str]:
+def _sources(graph: SourceGraph, language: Language, absent: set[str]) -> list[str]:
     sources = (file for file in graph.files() if graph.is_source(file) and file not in absent)
     return sorted(file for file in sources if Language.of(graph.path(file)) is language)
 
 
-def _needed_headers(graphs: Sequence[CompiledGraph], changed: Sequence[ChangedInclude]) -> set[str]:
+def _needed_headers(graphs: Sequence[SourceGraph], changed: Sequence[ChangedInclude]) -> set[str]:
     """Those that decide the standard of C++. One under a condition may be there only for newer compilers."""
     edges = ((graph, file, header) for graph in graphs for file in graph.files() for header in graph.includes(file))
     always = (header for graph, file, header in edges if header.startswith("<") and graph.ways(file, header) == ALWAYS)
     return {header[1:-1] for header in (*always, *(each.target for each in changed)) if header.startswith("<")}
 
 
-def _external(graph: CompiledGraph, sources: Sequence[str]) -> set[str]:
+def _external(graph: SourceGraph, sources: Sequence[str]) -> set[str]:
     """The names of the external headers that these sources may read, without their brackets."""
     return {file[1:-1] for file in walk(sources, graph.includes) if not graph.has(file)}

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.impact.cost.build import Build
+from mapdiff.impact.graph import counted
 from mapdiff.impact.search.routes import Node, file_of
 from mapdiff.options import Progress
 
@@ -23,15 +24,14 @@ class _Reading(NamedTuple):
 _NOTHING = _Reading(0, {})
 
 
-def savings(build: Build, progress: Progress) -> list[tuple[tuple[str, str], int]]:
+def savings(build: Build, progress: Progress | None) -> list[tuple[tuple[str, str], int]]:
     """The lines saved over all sources, for each include that would save any."""
     includes = [(file, header) for file in build.nodes for header in build.includes(file)]
     numbers = {include: number for number, include in enumerate(includes)}
     users = Counter(header for node in build.reads for header in build.routes.step(node))
     saved = [0] * len(includes)
     readings: dict[Node, _Reading] = {}
-    for done, group in enumerate(build.order):
-        progress("finding cuts", done, len(build.order))
+    for group in counted("finding cuts", build.order, progress):
         _read_group(group, build, numbers, readings)
         for source in build.counted.intersection(group):
             for number, files in readings[source].lost_without.items():

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+from mapdiff.cpp.graph import SourceGraph
 from mapdiff.impact.cost.build import Build
 from mapdiff.impact.cost.cuts import savings
-from mapdiff.impact.graph import CompiledGraph
 from mapdiff.options import Progress
 from mapdiff.report.cost import Cut, HeaderCost
 
 
-def header_costs(graph: CompiledGraph, builds: Sequence[Build]) -> list[HeaderCost]:
+def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost]:
     """Of the reported headers, and of the external ones that a reported file includes. The costliest first.
 
     What belongs to a copy of another project comes last, since nobody will edit that.
@@ -35,7 +35,7 @@ def header_costs(graph: CompiledGraph, builds: Sequence[Build]) -> list[HeaderCo
     return [HeaderCost(graph.ref(header), sources[header], costs[header]) for header in ranked]
 
 
-def best_cuts(graph: CompiledGraph, builds: Sequence[Build], progress: Progress) -> list[Cut]:
+def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress | None) -> list[Cut]:
     """Of the includes in reported files. The greatest saving first, and those in a copy of another project last."""
     saved: Counter[tuple[str, str]] = Counter()
     needs: dict[tuple[str, str], tuple[str, ...]] = {}

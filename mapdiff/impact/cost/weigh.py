@@ -1,14 +1,14 @@
 """The ways into this stage: the cost of a change, and that of one revision."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import NEW
+from mapdiff.cpp.graph import SourceGraph
 from mapdiff.impact.cost import budget, caveats, change, ranking
 from mapdiff.impact.cost.build import Build, whole
 from mapdiff.impact.cost.compilation import Compilation
-from mapdiff.impact.graph import ChangedInclude, CompiledGraph
-from mapdiff.impact.patterns import path_test
+from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.sentences import named, unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
@@ -33,18 +33,17 @@ class Weighed(NamedTuple):
 
 
 def weigh_change(
-    old: CompiledGraph,
-    new: CompiledGraph,
+    old: SourceGraph,
+    new: SourceGraph,
     changed: Sequence[ChangedInclude],
     options: Options,
     checkouts: Sequence[str],
 ) -> Weighed:
     """Weighs the change and its includes, and checks the budgets. No compiler inside `checkouts` is run."""
-    progress = options.progress or _no_progress
-    compilation = Compilation([old, new], changed, checkouts, progress)
+    compilation = Compilation([old, new], changed, checkouts, options.progress)
     answer, pairs = compilation.answer, _builds_for(changed, compilation)
     costs = [each for before, after in pairs for each in change.source_costs(before, after)]
-    weights = change.weights(pairs, changed, progress)
+    weights = change.weights(pairs, changed, options.progress)
     differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
     everything = [whole(build) for pair in pairs for build in pair]
     missing = list(dict.fromkeys(caveats.not_weighed(differences) + caveats.not_weighed(everything)))
@@ -52,53 +51,39 @@ def weigh_change(
     is_blurred = any(each.old != each.new and not each.old_is_exact for each in costs)
     may_be_less = is_blurred or caveats.has_open_conditions(differences)
     cost = change.total(costs, answer.compiler, exact=not missing, may_be_less=may_be_less)
-    verdicts = [
-        (rule, budget.check(rule.max_cost, _bound_by(rule, costs), answer.failure))
-        for rule in options.rules
-        if rule.max_cost
-    ]
+    budgets = {rule: rule.max_cost for rule in options.rules if rule.max_cost}
+    outcomes = {
+        rule: each for rule in budgets if (each := budget.check(budgets[rule], rule.sources, costs, answer.failure))
+    }
     # Where no source gains or loses a header, those that were not weighed are as they were.
     told = missing if any(any(part.read.values()) for part in differences) else []
     notes = caveats.weight_note(told, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.conditions_note(differences, "the headers' lines that came or went")
-    is_over = any(isinstance(verdict, budget.Exceeded) for _, verdict in verdicts)
-    blame = _to_blame(pairs, changed, weights) if is_over else _NO_BLAME
-    return _with_verdicts(Weighed(cost, weights, notes=notes), verdicts, blame)
+    return _with_budgets(Weighed(cost, weights, notes=notes), outcomes, lambda: _to_blame(pairs, changed, weights))
 
 
-def weigh_revision(graph: CompiledGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
+def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
     """The cost, the costliest headers and the best cuts. A budget is for a change, so none is checked."""
-    progress = options.progress or _no_progress
-    compilation = Compilation([graph], (), checkouts, progress)
+    compilation = Compilation([graph], (), checkouts, options.progress)
     answer, builds = compilation.answer, [build for (build,) in compilation.builds()]
     costs = [build.cost(source) for build in builds for source in build.counted]
     everything = [whole(build) for build in builds]
     missing = caveats.not_weighed(everything)
     notes = caveats.weight_note(missing, answer.failure) if costs else [_NO_SOURCE_FILE]
     notes += caveats.options_note(builds, compilation.options)
-    return Weighed(
-        Cost(
-            0,
-            0,
-            sum(costs),
-            sum(costs),
-            not missing,
-            len(costs),
-            answer.compiler,
-            caveats.has_open_conditions(everything),
-        ),
-        headers=ranking.header_costs(graph, builds),
-        cuts=ranking.best_cuts(graph, builds, progress),
-        notes=notes + caveats.conditions_note(everything, "the headers' lines"),
-    )
+    notes += caveats.conditions_note(everything, "the headers' lines")
+    may_be_less = caveats.has_open_conditions(everything)
+    cost = Cost(0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler, may_be_less)
+    headers, cuts = ranking.header_costs(graph, builds), ranking.best_cuts(graph, builds, options.progress)
+    return Weighed(cost, headers=headers, cuts=cuts, notes=notes)
 
 
 def unweighed(options: Options) -> Weighed:
     """For input without sources. Says that the cost that was asked for cannot be given."""
-    verdicts = [(rule, budget.Unchecked(_ONLY_DOCS)) for rule in options.rules if rule.max_cost]
-    if options.cost and not verdicts:
+    outcomes = {rule: budget.Outcome(_ONLY_DOCS) for rule in options.rules if rule.max_cost}
+    if options.cost and not outcomes:
         return Weighed(warnings=[f"nothing was weighed: {_ONLY_DOCS}"])
-    return _with_verdicts(Weighed(), verdicts)
+    return _with_budgets(Weighed(), outcomes, lambda: _NO_BLAME)
 
 
 def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> list[list[Build]]:
@@ -121,15 +106,6 @@ def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> 
     return with_options if hides_nothing and any(is_taken(each, with_options) for each in skipped) else plain
 
 
-def _no_progress(stage: str, done: int, total: int) -> None:
-    pass
-
-
-def _bound_by(rule: Rule, costs: Sequence[change.SourceCost]) -> Sequence[change.SourceCost]:
-    binds = path_test(rule.sources)
-    return [each for each in costs if binds(each.source)]
-
-
 def _to_blame(
     pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], weights: Mapping[int, Weight]
 ) -> Violation:
@@ -144,18 +120,11 @@ def _to_blame(
     return _NO_BLAME._replace(location=location, cause=cause, includes=includes)
 
 
-def _with_verdicts(
-    weighed: Weighed,
-    verdicts: Sequence[tuple[Rule, budget.Exceeded | budget.Unchecked | None]],
-    blame: Violation = _NO_BLAME,
-) -> Weighed:
-    violations, names, warnings = [], [], []
-    for rule, verdict in verdicts:
-        if isinstance(verdict, budget.Exceeded):
-            text = f"{named(rule)}: {verdict.by}"
-            violations.append(with_rule(rule, blame._replace(rule=rule.name, text=text)))
-        elif isinstance(verdict, budget.Unchecked):
-            warnings.append(unchecked(rule, verdict.reason))
-            if rule.level == "error":
-                names.append(rule.name)
-    return weighed._replace(violations=violations, unchecked=names, warnings=warnings)
+def _with_budgets(weighed: Weighed, outcomes: Mapping[Rule, budget.Outcome], blame: Callable[[], Violation]) -> Weighed:
+    exceeded = {rule: f"{named(rule)}: {each.text}" for rule, each in outcomes.items() if each.is_exceeded}
+    left_open = {rule: each.text for rule, each in outcomes.items() if not each.is_exceeded}
+    return weighed._replace(
+        violations=[with_rule(rule, blame()._replace(rule=rule.name, text=text)) for rule, text in exceeded.items()],
+        unchecked=[rule.name for rule in left_open if rule.level == "error"],
+        warnings=[unchecked(rule, reason) for rule, reason in left_open.items()],
+    )

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.graphs.bitsets import Numbering
 from mapdiff.graphs.walks import Test, walk
+from mapdiff.impact.graph import Caveat, counted
+from mapdiff.impact.patterns import exists
 from mapdiff.impact.reach.gains import AllGains, Gains
 from mapdiff.impact.search.graph import SearchGraph
 from mapdiff.options import Progress, matcher
@@ -13,7 +15,7 @@ from mapdiff.report.impact import Chain, Reach
 MOST_CHAINS_LISTED = 300_000
 
 
-def name_test(name: str) -> Test:
+def _name_test(name: str) -> Test:
     """A test for a path. The name may be spelled as in an `#include` line, or bare."""
     matches = matcher([name.strip().strip('<>"')])
     return lambda path: bool(path) and matches(path.strip("<>"))
@@ -22,7 +24,7 @@ def name_test(name: str) -> Test:
 def why_gained(found: AllGains, name: str) -> Iterator[Chain]:
     """How the files that gained a header of this name get there."""
     change, before, after, _ = found.maybe.direction
-    is_named = name_test(name)
+    is_named = _name_test(name)
     headers = [
         header
         for gains in found
@@ -35,7 +37,7 @@ def why_gained(found: AllGains, name: str) -> Iterator[Chain]:
 
 def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
     """How each file of one revision that reaches a header of this name gets there."""
-    is_named, files = name_test(name), list(filter(graph.is_reported, graph.files()))
+    is_named, files = _name_test(name), list(filter(graph.is_reported, graph.files()))
     headers = Numbering(each for each in walk(files, graph.includes) if is_named(graph.path(each)))
     reached = graph.routes.reached(headers)
     files_of: dict[str, list[str]] = {}
@@ -43,6 +45,15 @@ def why_at(graph: SearchGraph, name: str) -> Iterator[Chain]:
         for header in headers.members(reached.by(file) & ~headers.bit(file)):
             files_of.setdefault(header, []).append(file)
     return _in_order("added", graph, files_of)
+
+
+def no_answer(name: str, graphs: Sequence[SearchGraph]) -> Caveat:
+    """Says why there is no chain to a header of this name, in one revision or between two."""
+    is_change = len(graphs) > 1
+    if not any(exists(_name_test(name), graphs, external) for external in (False, True)):
+        return Caveat(f'--why: "{name}" matches no header{" in either revision" * is_change}', "no header")
+    doubt = "" if all(each.is_exact() for each in graphs) else ", as far as the incomplete evidence shows"
+    return Caveat(f'--why: no file {"gained or lost" if is_change else "reaches"} "{name}"{doubt}')
 
 
 def with_chains(reach: Mapping[str, Reach], both: Sequence[AllGains], progress: Progress | None) -> Iterator[Reach]:
@@ -93,8 +104,6 @@ def _chains(
         for file in files:
             headers_of.setdefault(file, []).append(header)
     routes = graph.leading_to(files_of).routes
-    for done, (file, headers) in enumerate(headers_of.items()):
-        if progress:
-            progress("listing chains", done, len(headers_of))
+    for file, headers in counted("listing chains", headers_of.items(), progress):
         for path in routes.shortest(file, headers):
             yield path, Chain(change, tuple(map(graph.ref, path)), routes.conditions(path))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from mapdiff.cpp.conditions import further_ways, worded
-from mapdiff.impact import sentences
 from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.indirect import Detours, NewChain, new_chains
@@ -64,7 +63,8 @@ def _worded(graph: SearchGraph, chains: dict[Edge, NewChain]) -> list[Breach]:
     breaches = []
     for edge, (files, had) in sorted(chains.items(), key=lambda item: ([*map(graph.path, item[1].files)], item[0])):
         if graph.is_reported(files[0]) or graph.is_reported(edge[0]):
-            text = sentences.forbidden_chain([graph.path(file) or graph.ref(file).text for file in files])
+            first, *between, last = paths = [graph.path(file) or graph.ref(file).text for file in files]
+            text = f"{first} must not " + (f"reach {last}: {' → '.join(paths)}" if between else f"include {last}")
             ways = graph.routes.ways_along(files)
             conditions = worded((further_ways(had, ways) or ways)[0])
             breaches.append(Breach(edge, tuple(map(graph.ref, files)), text, conditions, was_conditional=bool(had)))

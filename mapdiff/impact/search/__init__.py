@@ -1,5 +1,1 @@
-"""Searches in an include graph, which know nothing of rules or of the report.
-
-`walks` has the plain ones, `routes` those that heed `#if` conditions, and `bitsets` fast sets of files for both.
-`graph` wraps a revision for them.
-"""
+"""Searches in an include graph that heed `#if` conditions, and know nothing of rules. `graph` is the way in."""

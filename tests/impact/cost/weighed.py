@@ -45,7 +45,7 @@ class Sized(Graph):
     def defines(self, macro):
         return False
 
-    def under(self, macros, is_undefined):
+    def under(self, compiler):
         return self
 
 
