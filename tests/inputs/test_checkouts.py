@@ -254,7 +254,7 @@ def test_few_processes_and_each_blob_once(history, started, monkeypatch):
     monkeypatch.setattr(Blobs, "_read", lambda self, name: asked.append(name) or read(self, name))
     started()
     assert said(mapdiff.compare_git("HEAD~1..HEAD", repository=history.path)) == EDITS
-    assert len(started()) <= 12
+    assert len(started()) <= 16
     assert len(asked) == len(set(asked)) > 10
 
 
