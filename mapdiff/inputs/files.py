@@ -2,35 +2,13 @@
 
 import os
 import stat
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from mapdiff.age import NEW
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import os_errors, read_file, read_inside, refuse_archive
-from mapdiff.inputs.revision import Content, Revisions
+from mapdiff.inputs.revision import Content, Files, Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
-
-
-class NamedFile:
-    """A file that the user named, with the evidence that lies in its directory."""
-
-    def __init__(self, path: str, data: bytes, *, shares_directory: bool) -> None:
-        self._path, self._data = path, data
-        self._folder = path[: path.rfind("/") + 1]
-        # Where both revisions lie in one directory, the pages there belong to at most one of them.
-        self._prefix = os.path.splitext(path)[0] + "." if shares_directory else self._folder
-
-    def paths(self) -> Collection[str]:
-        return (self._path,)
-
-    def has(self, path: str) -> bool:
-        is_beside = path.startswith(self._prefix) and ".." not in path[len(self._folder) :].split("/")
-        return path == self._path or (is_beside and os.path.isfile(path))
-
-    def read(self, path: str) -> Content:
-        if path == self._path:
-            return Content(self._data)
-        return Content(read_inside(self._folder or ".", path[len(self._folder) :]))
 
 
 def _check(path: str) -> None:
@@ -41,17 +19,24 @@ def _check(path: str) -> None:
                 refuse_archive(file.read(512))
 
 
-def _read_named(path: str) -> bytes:
+def _named_file(path: str, *, shares_directory: bool) -> Files:
+    """A file that the user named, with the evidence that lies in its directory."""
     with within(path):
-        data = read_file(path)
-        refuse_archive(data)  # A pipe can be read only once, so `_check` has not seen it.
-    return data
+        refuse_archive(data := read_file(path))  # A pipe can be read only once, so `_check` has not seen it.
+    folder = path[: path.rfind("/") + 1]
+    # Where both revisions lie in one directory, the pages there belong to at most one of them.
+    prefix = os.path.splitext(path)[0] + "." if shares_directory else folder
+    return Files(
+        [path],
+        lambda each: Content(data if each == path else read_inside(folder or ".", each[len(folder) :])),
+        lambda each: each.startswith(prefix) and ".." not in each[len(folder) :].split("/") and os.path.isfile(each),
+    )
 
 
 def _from_files(old: str, new: str) -> Revisions:
     shared = os.path.dirname(os.path.abspath(old)) == os.path.dirname(os.path.abspath(new))
     old, new = old.replace(os.sep, "/"), new.replace(os.sep, "/")
-    before, after = (NamedFile(path, _read_named(path), shares_directory=shared) for path in (old, new))
+    before, after = (_named_file(path, shares_directory=shared) for path in (old, new))
     named = (None if old == os.devnull else old, None if new == os.devnull else new)
     if not any(named):
         raise MapdiffError(f"{os.devnull} is given for both sides, so there is nothing to compare")

@@ -15,6 +15,7 @@ from mapdiff.inputs.repository import prefix_in_repository
 from mapdiff.inputs.revision import (
     XML_BESIDE,
     Content,
+    Files,
     Revisions,
     SourcePair,
     bytes_differ,
@@ -28,30 +29,23 @@ from mapdiff.options import Options, matcher
 _ARCHIVES = ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z"
 
 
-class _FolderDocs:
-    """A folder as a Revision. Files at or below `left_out` are not compared, and those in `xml` are only evidence."""
+def _docs(folder: Folder, left_out: Collection[str], xml: str | None) -> Files:
+    """Files at or below `left_out` are not compared, and those in the folder `xml` are only evidence."""
+    paths = folder.contents.files | folder.contents.others
+    if left_out:
+        paths = {path for path in paths if not _is_at_or_below(path, left_out)}
 
-    def __init__(self, folder: Folder, left_out: Collection[str], xml: str | None) -> None:
-        # A file that was read to see whether it differs is parsed next.
-        self._read, self._xml = functools.lru_cache(maxsize=1)(folder.read_as_stored), xml
-        contents = folder.contents
-        self._paths = contents.files | contents.others if contents.others else contents.files
-        if left_out:
-            self._paths = {path for path in self._paths if not _is_at_or_below(path, left_out)}
+    def is_in_xml(path: str) -> bool:
+        name = path.removeprefix(XML_BESIDE)
+        return bool(xml) and name != path and ".." not in name.split("/") and os.path.isfile(f"{xml}/{name}")
 
-    def paths(self) -> Collection[str]:
-        return self._paths
+    @functools.lru_cache(maxsize=1)  # A file that was read to see whether it differs is parsed next.
+    def read(path: str) -> Content:
+        if xml and path.startswith(XML_BESIDE):
+            return Content(read_inside(xml, path.removeprefix(XML_BESIDE)))
+        return Content(folder.read_as_stored(path))
 
-    def has(self, path: str) -> bool:
-        if self._xml and path.startswith(XML_BESIDE):
-            name = path.removeprefix(XML_BESIDE)
-            return ".." not in name.split("/") and os.path.isfile(f"{self._xml}/{name}")
-        return path in self._paths
-
-    def read(self, path: str) -> Content:
-        if self._xml and path.startswith(XML_BESIDE):
-            return Content(read_inside(self._xml, path.removeprefix(XML_BESIDE)))
-        return Content(self._read(path))
+    return Files(paths, read, is_in_xml)
 
 
 def _is_at_or_below(path: str, places: Collection[str]) -> bool:
@@ -86,8 +80,8 @@ def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revision
     """Nothing is said of the symbolic links that match a glob in `exclude`."""
     folders = Folder(old), Folder(new)
     links = unfollowed(*folders, matcher(exclude))
-    before = _FolderDocs(folders[OLD], links.paths, _xml_beside(old, new))
-    after = _FolderDocs(folders[NEW], links.paths, _xml_beside(new, old))
+    before = _docs(folders[OLD], links.paths, _xml_beside(old, new))
+    after = _docs(folders[NEW], links.paths, _xml_beside(new, old))
     unreadable = folders[OLD].contents.unreadable | folders[NEW].contents.unreadable
     around_new = SurroundingCheckout(docs=new)
     return Revisions(

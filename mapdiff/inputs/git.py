@@ -14,6 +14,7 @@ from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import (
     UNKNOWN,
     Content,
+    Files,
     Revisions,
     SourcePair,
     bytes_differ,
@@ -117,26 +118,13 @@ def commit_tree(repository: Repository, commit: str) -> GitTree:
     return GitTree(repository, functools.cache(lambda: list_commit(repository, commit, ())))
 
 
-class _Docs:
-    """A Revision that compares the selected files, and has the whole repository as evidence."""
-
-    def __init__(self, selected: GitTree, whole: GitTree) -> None:
-        self._selected, self._whole = selected, whole
-
-    def paths(self) -> Collection[str]:
-        return self._selected.paths()
-
-    def _tree(self, path: str) -> GitTree:
-        return self._selected if path in self._selected.paths() else self._whole
-
-    def has(self, path: str) -> bool:
-        return path in self._tree(path).paths()
-
-    def read(self, path: str) -> Content:
-        return Content(self._tree(path).read(path))
-
-    def content_id(self, path: str) -> str:
-        return self._tree(path).listing().files[path]
+def _docs(selected: GitTree, whole: GitTree) -> Files:
+    """The selected files are compared, and the whole repository is evidence."""
+    return Files(
+        selected.paths(),
+        lambda path: Content((selected if path in selected.paths() else whole).read(path)),
+        lambda path: path in whole.paths(),
+    )
 
 
 def range_trees(
@@ -212,15 +200,14 @@ def docs_of_range(
     whole = range_trees(repository, commits, staged=staged) if pathspecs else selected
     notes = omitted.in_git(selected[OLD].listing(), selected[NEW].listing())
     notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
-    old, new = map(_Docs, selected, whole)
+    old, new = map(_docs, selected, whole)
 
     def differs(path: str) -> bool:
-        if new.content_id(path) == UNKNOWN:
-            return bytes_differ(old, new, path)
-        return old.content_id(path) != new.content_id(path)
+        before, after = (tree.content_id(path) for tree in selected)
+        return bytes_differ(old, new, path) if after == UNKNOWN else before != after
 
     def will_read(files: Iterable[tuple[Age, str]]) -> None:
-        names = ((old, new)[age].content_id(path) for age, path in files)
+        names = (selected[age].content_id(path) for age, path in files)
         repository.blobs.expect(each for each in names if each != UNKNOWN and not repository.blobs.may_lack(each))
 
     if any(commits.folders):

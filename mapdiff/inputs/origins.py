@@ -10,7 +10,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
@@ -71,14 +71,11 @@ class Origins(contextlib.ExitStack):
         self._home = here if sources_in is None else Repository(sources_in)
         self._find_commit = functools.cache(find_commit)
         self._trees: dict[str, SourceTree] = {}
-
-    def __enter__(self) -> Self:
-        if self._sources_in is not None:
-            with within(f"--sources-in {self._sources_in}"):
+        if sources_in is not None:
+            with within(f"--sources-in {sources_in}"):
                 self._home.run("rev-parse", "--git-dir")
         self.enter_context(self._here)
         self.enter_context(self._home)
-        return self
 
     def of_files(self, revisions: Revisions) -> Revisions:
         """A patch and two files have no history, so they get only the sources that the user named."""

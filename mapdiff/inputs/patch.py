@@ -6,10 +6,10 @@ import os
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs import omitted
 from mapdiff.inputs.blobs import Blobs
@@ -17,7 +17,7 @@ from mapdiff.inputs.entries import BINARY, PatchEntry
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import Content, Revisions, some
+from mapdiff.inputs.revision import Content, Files, Revisions, some
 from mapdiff.inputs.splitter import Splitter, decoded_lines
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
@@ -35,23 +35,6 @@ _NOT_PATCHES = (
     (r"^version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
     (r"\x00", "binary data, not a patch"),
 )
-
-
-class _PatchSide:
-    def __init__(self, files: dict[str, Series], read: Callable[[Series], Content]) -> None:
-        self._files, self._read = files, read
-
-    def paths(self) -> Collection[str]:
-        return self._files.keys()
-
-    def has(self, path: str) -> bool:
-        return path in self._files
-
-    def read(self, path: str) -> Content:
-        content = self._read(self._files[path])
-        if is_lfs_pointer(content.data):
-            raise MapdiffError("the patch holds only its Git LFS pointer; compare the commits with --git")
-        return content
 
 
 def _prefixes(old: str, new: str) -> tuple[str, str] | None:
@@ -187,8 +170,13 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
 
-    before = _PatchSide(old, lambda series: contents(series)[OLD])
-    after = _PatchSide(new, lambda series: contents(series)[NEW])
+    def read(series: Series, age: Age) -> Content:
+        if is_lfs_pointer((content := contents(series)[age]).data):
+            raise MapdiffError("the patch holds only its Git LFS pointer; compare the commits with --git")
+        return content
+
+    before = Files(old.keys(), lambda path: read(old[path], OLD))
+    after = Files(new.keys(), lambda path: read(new[path], NEW))
     docs = set(entries)
     others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

@@ -175,17 +175,24 @@ def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
         return True  # Whoever reads it next reports the cause.
 
 
-class InMemory:
-    """A revision that is a dict."""
+class Files:
+    """A Revision that is made of a list and a reader. `has_more` tells which files it can read beyond the list."""
 
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
+    def __init__(
+        self, paths: Collection[str], read: Callable[[str], Content], has_more: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        self._paths, self._read, self._has_more = paths, read, has_more
 
     def paths(self) -> Collection[str]:
-        return self._files.keys()
+        return self._paths
 
     def has(self, path: str) -> bool:
-        return path in self._files
+        return path in self._paths or self._has_more(path)
 
     def read(self, path: str) -> Content:
-        return Content(self._files[path])
+        return self._read(path)
+
+
+class InMemory(Files):
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        super().__init__(files.keys(), lambda path: Content(files[path]))
