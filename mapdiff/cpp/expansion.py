@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(r"""\d[\w']*|\w+|'(?:\\.|[^'])*'|&&|\|\||[<>=!]=|<<|>>|\S""")
 _SIGNS = {"not": "!", "and": "&&", "or": "||", "not_eq": "!=", "compl": "~", "bitand": "&", "bitor": "|", "xor": "^"}
+_QUERY = re.compile(r"__has_\w+\s*\([^()]*\)")
+"""As in `__has_include(<version>)`, which names no macro."""
 _MOST_STEPS = 1000
 _LONGEST_VALUE = 200
 
@@ -44,7 +46,7 @@ def predefined(entry: str) -> tuple[str, Macro]:
 
 @functools.lru_cache(4096)
 def names_in(test: str) -> frozenset[str]:
-    return frozenset(filter(str.isidentifier, _TOKEN.findall(test))) - {"defined"}
+    return frozenset(filter(str.isidentifier, _TOKEN.findall(_QUERY.sub("", test)))) - {"defined"}
 
 
 def outside_brackets(macro: Macro) -> Iterator[str]:

@@ -66,6 +66,7 @@ def _by_rule(violations: Block, *, verbose: bool) -> list[Block]:
 def _ranked_by_cost(report: Report) -> list[Block]:
     """The headers and the cuts as tables, whose titles say what the figures are."""
     lines = f"lines, {cost_words.vagueness(report.cost)}".rstrip(", ")
+    saved = f"lines, {cost_words.vagueness_of_cuts(report.cost)}".rstrip(", ")
     costs = (
         Line(f"{each.header.text}, in {plural(each.sources, 'source')}", figure=each.cost) for each in report.headers
     )
@@ -73,7 +74,7 @@ def _ranked_by_cost(report: Report) -> list[Block]:
         Line(cost_words.include_of(each), words.path_and_line(each.location), figure=each.cost)
         for each in cost_words.best_cuts(report)
     )
-    return [Block(f"Costliest headers, in {lines}", tuple(costs)), Block(f"Best cuts, in {lines}", tuple(savings))]
+    return [Block(f"Costliest headers, in {lines}", tuple(costs)), Block(f"Best cuts, in {saved}", tuple(savings))]
 
 
 def of_revision(report: Report, *, verbose: bool) -> list[Block]:

@@ -18,6 +18,11 @@ def vagueness(cost: Cost | None, weight: Weight | None = None) -> str:
     return "about" if cost and cost.may_be_less else "at least"
 
 
+def vagueness_of_cuts(cost: Cost | None) -> str:
+    """A saving is no lower bound, since a header that was not weighed may bring the same lines."""
+    return "about" if vagueness(cost) else ""
+
+
 def _sources_read(sources: int) -> str:
     return f"{plural(sources, 'source')} {'reads' if sources == 1 else 'read'}"
 
@@ -89,4 +94,4 @@ def include_of(each: Cut) -> str:
 
 
 def cut(each: Cut, report: Report) -> str:
-    return f"{include_of(each)} would save {_lines(each.cost, vagueness(report.cost))}"
+    return f"{include_of(each)} would save {_lines(each.cost, vagueness_of_cuts(report.cost))}"

@@ -1,9 +1,9 @@
 """What keeps the figures from being those of a real build: headers that were not weighed, and conditions."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from mapdiff.cpp.expansion import names_in
 from mapdiff.graphs.bitsets import union
 from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.search.routes import file_of
@@ -45,8 +45,8 @@ def options_note(builds: Sequence[Build], options: Collection[str]) -> list[str]
 def _tested_by_skipped_includes(build: Build, file: str) -> set[str]:
     taken = {file_of(each) for node in build.nodes[file] for each in build.routes.step(node)}
     skipped = set(build.graph.includes(file)) - taken
-    tests = (term.text for header in skipped for way in build.graph.ways(file, header) for term in way)
-    return set(re.findall(r"\w+", " ".join(tests)))
+    terms = (term for header in skipped for way in build.graph.ways(file, header) for term in way)
+    return {name for term in terms for name in names_in(term.text)}
 
 
 def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:

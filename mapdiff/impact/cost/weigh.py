@@ -47,8 +47,9 @@ def weigh_change(
     differences = [change.gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
     everything = [whole(build) for pair in pairs for build in pair]
     missing = list(dict.fromkeys(caveats.not_weighed(differences) + caveats.not_weighed(everything)))
-    # A header that was not weighed may have brought what a source seems to gain.
+    # A header that was not weighed may have brought what a source seems to gain, or bring what it seems to lose.
     is_blurred = any(each.old != each.new and not each.old_is_exact for each in costs)
+    is_blurred |= any(each.new < each.old and each.gained_unweighed for each in costs)
     may_be_less = is_blurred or caveats.has_open_conditions(differences)
     cost = change.total(costs, answer.compiler, exact=not missing, may_be_less=may_be_less)
     budgets = {rule: rule.max_cost for rule in options.rules if rule.max_cost}

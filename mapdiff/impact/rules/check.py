@@ -114,7 +114,7 @@ def _told_apart(
         for fits in graph.ties(file).values():
             if all((file, each) in further for each in fits):
                 first, *_ = [further.pop((file, each)) for each in fits]
-                sure.append(first._replace(text=f"{first.text}, or another such file that the include fits"))
+                sure.append(first._replace(text=f"{first.text}, nor any other file that the include fits"))
     way_out = "set include-path, or correct input, under [build]"
     return sure, [f"it may be broken ({each.text}{if_clause(each.conditions)}); {way_out}" for each in further.values()]
 

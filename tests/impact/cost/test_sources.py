@@ -217,3 +217,13 @@ def test_a_figure_with_branches_that_no_build_takes_together_is_no_lower_bound(t
 def test_what_was_not_weighed_is_named_only_if_headers_come_or_go(tmp_path, edit, notes):
     old = {"a.cc": "#include <missing/lib.h>\n"}
     assert len(compare(tmp_path, old, {"a.cc": old["a.cc"] + edit}).notes) == notes
+
+
+@pytest.mark.parametrize(("old", "new"), [("<map>", "<missing/lib.h>"), ("<missing/lib.h>", "<map>")])
+def test_a_header_that_was_not_weighed_may_bring_what_seems_to_come_or_go(tmp_path, old, new):
+    assert compare(tmp_path, {"a.cc": f"#include {old}\n"}, {"a.cc": f"#include {new}\n"}).cost.may_be_less
+
+
+def test_the_header_in_has_include_is_no_option(tmp_path):
+    files = {"a.cc": '#include "a.h"\n', "a.h": "#if A && __has_include(<version>)\n#include <map>\n#endif\n"}
+    assert [each.rpartition(": ")[2] for each in mapdiff.survey(".", repository=write(tmp_path, files)).notes] == ["A."]

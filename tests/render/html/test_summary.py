@@ -109,7 +109,7 @@ def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(repo
     page.locator("#contents").get_by_text("Best cuts").click()
     expect(page.get_by_text("not a claim that the include is unused")).to_be_in_viewport()
     page.keyboard.type("/cut299\n")
-    expect(page.locator(".bar:visible")).to_have_text("cut299.h → <regex> would save at least 701 lines a.h:300")
+    expect(page.locator(".bar:visible")).to_have_text("cut299.h → <regex> would save about 701 lines a.h:300")
     page.keyboard.type("/file777.h\n")
     expect(page.locator("#hits")).to_have_text("Found 1 file in the matrix")
     expect(page.locator("#cell h4")).to_have_text("src/lib51/file777.h")
