@@ -191,7 +191,7 @@ def test_a_call_that_is_only_likely_is_no_real_change(tmp_path):
 
     header = "namespace n {\ninline void beep() {}\ninline void blink() {}\n}\n"
     old = {"a.h": header, "a.cpp": source("run", "beep();"), "b.cpp": source("go", "beep();")}
-    trees = docs(tmp_path, old, {"b.cpp": source("go", "beep(); blink();")}, f"{CALLS} EXTRACT_STATIC=YES")
+    trees = docs(tmp_path, old, {"a.cpp": source("run", "beep(); blink();")}, f"{CALLS} EXTRACT_STATIC=YES")
     report = mapdiff.compare_paths(*trees)
     assert (said(report), report.set_aside) == ([], ("n::init() now calls n::blink() (likely)",))
 
