@@ -3,6 +3,7 @@
 import pytest
 
 from mapdiff.cpp.conditions import both
+from mapdiff.cpp.macros import Compiler
 from tests.cpp.trees import graph_of, includes_of
 
 NEVER = None
@@ -169,7 +170,7 @@ def test_a_compiler_decides_its_own_macros_and_those_that_follow_from_them():
     tests = {"w": "defined(_WIN32)", "mine": "MY_WINDOWS", "new": "__cplusplus >= 201703L", "open": "OPTION"}
     text = "".join(f"#if {test}\n#include <{name}>\n#endif\n" for name, test in tests.items())
     graph = graph_of({"a.cc": text, "os.h": "#ifdef _WIN32\n#define MY_WINDOWS 1\n#endif\n"})
-    compiled = graph.under({"__cplusplus": "201703L"}, lambda name, _: name.startswith("_"))
+    compiled = graph.under(Compiler({"__cplusplus": "201703L"}, lambda name, _: name.startswith("_")))
     assert includes_of(compiled, "a.cc") == {"<new>": "", "<open>": "OPTION"}
     assert len(graph.includes("a.cc")) == 4
     assert (graph.lines("os.h"), graph.is_source("os.h"), graph.is_source("a.cc")) == (3, False, True)
