@@ -7,6 +7,7 @@ from mapdiff.cpp.expansion import names_in
 from mapdiff.graphs.bitsets import union
 from mapdiff.impact.cost.build import Build, Part
 from mapdiff.impact.search.routes import file_of
+from mapdiff.report.basics import plural
 
 _NOTABLE_SHARE = 0.05
 
@@ -28,6 +29,13 @@ def weight_note(missing: Sequence[str], failure: str) -> list[str]:
     """`failure` is why the compiler gave no answer, if it gave none."""
     why = failure or "they are missing or cannot be read"
     return [f"Not weighed, since {why}: {listed(missing)}."] if missing else []
+
+
+def left_out_note(parts: Sequence[Part]) -> list[str]:
+    """Reach counts only the reported sources, so this tells why cost counts more."""
+    sources = {each for build, read in parts for each in read if read[each] and not build.graph.is_reported(each)}
+    text = f"The cost also counts {plural(len(sources), 'source')} outside the report, for reading headers inside it."
+    return [text] if sources else []
 
 
 def options_note(builds: Sequence[Build], options: Collection[str]) -> list[str]:

@@ -59,6 +59,7 @@ def weigh_change(
     # Where no source gains or loses a header, those that were not weighed are as they were.
     told = missing if any(any(part.read.values()) for part in differences) else []
     notes = caveats.weight_note(told, answer.failure) if costs else [_NO_SOURCE_FILE]
+    notes += caveats.left_out_note(differences)
     notes += caveats.conditions_note(differences, "the headers' lines that came or went")
     return _with_budgets(Weighed(cost, weights, notes=notes), outcomes, lambda: _to_blame(pairs, changed, weights))
 

@@ -227,3 +227,10 @@ def test_a_header_that_was_not_weighed_may_bring_what_seems_to_come_or_go(tmp_pa
 def test_the_header_in_has_include_is_no_option(tmp_path):
     files = {"a.cc": '#include "a.h"\n', "a.h": "#if A && __has_include(<version>)\n#include <map>\n#endif\n"}
     assert [each.rpartition(": ")[2] for each in mapdiff.survey(".", repository=write(tmp_path, files)).notes] == ["A."]
+
+
+def test_sources_outside_the_input_that_the_cost_counts_are_told_of(tmp_path):
+    old = {"src/a.h": "", "src/a.cc": '#include "a.h"\n', "tests/t.cc": '#include "a.h"\n'}
+    report = compare(tmp_path, old, old | {"src/a.h": "#include <map>\n"}, 'cost = true\n[build]\ninput = ["src"]')
+    assert (report.reach[0].sources, report.cost.sources) == ((1, 0), 2)
+    assert report.notes == ("The cost also counts 1 source outside the report, for reading headers inside it.",)
