@@ -1,5 +1,6 @@
 """The steps from the command's arguments to its exit status: compare, render, deliver."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,15 @@ def _base(given: Arguments) -> str | None:
     return given.inputs[1] if os.path.isdir(given.inputs[1]) else "."
 
 
+def _ways_to_docs(given: Arguments) -> tuple[str, str]:
+    """The paths from the report's folder to the two folders that were compared. Empty where there are none."""
+    if _base(given) not in (None, "."):
+        with contextlib.suppress(ValueError):  # On Windows, no path leads to another drive.
+            old, new = (os.path.relpath(each, os.path.dirname(given.file or "") or ".") for each in given.inputs)
+            return old.replace(os.sep, "/"), new.replace(os.sep, "/")
+    return "", ""
+
+
 def _rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
     """The report in the chosen format. Only that is imported, which keeps the start quick."""
     if given.form == "json":
@@ -36,7 +46,7 @@ def _rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
     if given.form == "html":
         from mapdiff.render import html
 
-        return html.render(report)
+        return html.render(report, folders=_ways_to_docs(given))
     if given.form in ("github", "sarif"):
         from mapdiff.integrations.checkout import Checkout
         from mapdiff.render import github, sarif

@@ -15,7 +15,12 @@ _MOST_OF_A_REVISION = 5
 """How many of one revision's cuts and headers are told, unless all are asked for."""
 _FOR_REVIEW = "This is a change between the two revisions, for the reviewer to know of. It breaks no rule by itself."
 _REBUILD = "Build the docs again, into an empty folder."
-_FINDINGS = {"description": "Text changed", "signature": "Signature changed", "access": "Access changed"}
+_FINDINGS = {
+    "renamed": "Renamed",
+    "description": "Text changed",
+    "signature": "Signature changed",
+    "access": "Access changed",
+}
 
 
 class Spot(NamedTuple):
@@ -68,12 +73,12 @@ def _kind(entry: Entry) -> Kind:
         if item.change == "removed":
             return Kind(f"{noun}-cycle/removed", f"Broken {noun} cycle")
         return Kind(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
-    if isinstance(item, Cause):
+    if isinstance(item, Finding) and (item.aspect in _FINDINGS or item.what in (None, "file")):
+        how = item.aspect if item.aspect and item.aspect in _FINDINGS else item.change
+        return Kind(f"finding/{how}", _FINDINGS.get(how, item.change.capitalize()))
+    if isinstance(item, Cause | Finding):
         noun, _ = words.kind_of(item)
         return Kind(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
-    if isinstance(item, Finding):
-        how = item.aspect if item.aspect and item.aspect != "other" else item.change
-        return Kind(f"finding/{how}", _FINDINGS.get(how, how.capitalize()))
     if entry.role == "stale":
         return Kind("docs/stale", "Stale docs", _REBUILD, "warning")
     return Kind("docs/warning", "New Doxygen warning", "Mend the comment, or the code that it describes.", "warning")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost_words
 from mapdiff.render.outline import Item, is_long, widest_reach
-from mapdiff.render.words import FEW, aside, at_least, names, path_and_line
+from mapdiff.render.words import FEW, Code, aside, at_least, names, path_and_line, some
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
 from mapdiff.report.changes import Cause, Finding
@@ -110,25 +110,25 @@ def reach_of(cause: Cause) -> str:
 def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
     """What came or went with a change: each declaration if `verbose`, or else one line of their names."""
     if verbose:
-        return [each.text for each in change.members]
+        return [Code(each.text) for each in change.members]
     if isinstance(change, Cause) and change.source:  # The sentence names the field behind a use.
         return []
     found = list(dict.fromkeys(each.name.rpartition("::")[2] for each in change.members))
-    rest = f" and {len(found) - _MOST_MEMBERS:,} more" if len(found) > _MOST_MEMBERS else ""
-    return [f"with {', '.join(found[:_MOST_MEMBERS])}{rest}"] if found else []
+    return [f"with {some(found, _MOST_MEMBERS)}"] if found else []
 
 
 def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
+    weight = cost_words.weight(cause, report.cost)
     if verbose:
-        lines = [cause.signature, brought(cause, None), *reach_by_count(cause.reach, None)]
-    elif cause.source:  # The reach names what the include brought, and says more.
-        lines = [reach_of(cause) or brought(cause)]
-    else:
-        lines = [cause.signature, brought(cause), reach_of(cause)]
-    is_free = bool(cause.weight and cause.weight.exact and not cause.weight.lines)
-    if verbose or not (is_free and is_long(report)):  # In a long report, half the includes would say so.
-        lines.append(cost_words.weight(cause, report.cost))
-    return lines
+        return [Code(cause.signature), brought(cause, None), *reach_by_count(cause.reach, None), weight]
+    if is_long(report):  # These would stand under half of its lines.
+        is_free = cause.weight and cause.weight.exact and not cause.weight.lines
+        weight = "" if is_free else weight
+        cause = cause._replace(reach=tuple(each._replace(shared=0) for each in cause.reach))
+        cause = cause if cause.source or cause.noun == "class" else cause._replace(brought=())
+    if cause.source:  # The reach names what the include brought, and says more.
+        return [reach_of(cause) or brought(cause), weight]
+    return [Code(cause.signature), brought(cause), reach_of(cause), weight]
 
 
 def include_and_place(include: Include) -> str:

@@ -81,7 +81,7 @@ def outcome(report: Report) -> str:
     else:
         said = f"Incomplete: {gaps}. Nothing was found in the rest." if gaps else _nothing_found(report)
     if report.changed_pages and not report.real_changes:
-        said += f" {plural(report.changed_pages, 'page')} changed, which the graphs do not show."
+        said += f" {plural(report.changed_pages, 'page')} changed, in no declaration or text."
     if report.at:
         return f"In the working tree: {said}" if report.at == "." else f"At {report.at}: {said}"
     return said

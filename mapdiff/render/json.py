@@ -115,7 +115,14 @@ def _brought(cause: Cause) -> list[Object]:
 
 def _subject(change: Cause | Finding) -> Object:
     members = [each._asdict() for each in change.members]
-    return {"what": change.what, "breaking": change.breaking, "is_private": change.is_private, "members": members}
+    pages = {"old": change.pages[0], "new": change.pages[1]}
+    return {
+        "what": change.what,
+        "breaking": change.breaking,
+        "is_private": change.is_private,
+        "members": members,
+        "pages": pages,
+    }
 
 
 def _cause(cause: Cause) -> Object:
@@ -150,7 +157,6 @@ def _finding(finding: Finding) -> Object:
         "new": finding.new and _described(finding.new),
         "location": _location(finding.location),
         "values": finding.values and {"old": finding.values[0], "new": finding.values[1]},
-        "pages": {"old": finding.pages[0], "new": finding.pages[1]},
         "in_source": finding.in_source,
         "details": finding.details,
         "place": _place(finding.place),

@@ -1,5 +1,6 @@
 """For a job summary, a pull request comment or release notes, in GitHub's Markdown."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -40,9 +41,10 @@ def _bullet(line: Line, indent: str = "", *, verbose: bool = False) -> str:
     said = prose(line.text)
     if line.entry and line.values:
         said += ": " + markdown_text.marked(*line.values, is_code=not outline.is_text(line.entry.item), verbose=verbose)
-    parts = "" if line.figure is None else f"{line.figure:,}", said, markdown_text.where(line.where), prose(line.about)
-    below = "".join(f"{indent}  - {prose(text)}\n" for text in line.below)
-    return f"{indent}- {' · '.join(filter(None, parts))}\n{below}"
+    figure = "" if line.entry or line.figure is None else f"{line.figure:,}"
+    parts = figure, said, markdown_text.where(line.where), prose(line.about)
+    below = (markdown_text.path(text) if isinstance(text, words.Code) else prose(text) for text in line.below)
+    return f"{indent}- {' · '.join(filter(None, parts))}\n" + "".join(f"{indent}  - {text}\n" for text in below)
 
 
 def _bullets(lines: Sequence[Line], *, verbose: bool) -> Iterator[str]:
@@ -62,11 +64,12 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[_List]:
     """What a reviewer must not miss comes first, since the end may be cut. The titles are plain words of our own."""
     errors = Block("Not compared", tuple(Line(f"{each.path}: {each.error}") for each in report.errors))
     chains = Block("Why", tuple(Line(words.why(each, report)) for each in report.chains))
-    for title, lines in errors, *blocks.of_change(report, verbose=verbose), chains:
+    for title, lines, total in errors, *blocks.of_change(report, verbose=verbose), chains:
         listed = _List("", _bullets(lines, verbose=verbose), len(lines))
         is_minor = title in outline.MINOR and outline.is_long(report)
-        if not verbose and title not in outline.URGENT and (is_minor or len(lines) > _MOST_UNFOLDED):
-            yield _folded(listed, f"{title} ({len(lines):,})")
+        is_bulky = len(lines) > _MOST_UNFOLDED and title not in (*outline.URGENT, outline.DECLARATIONS)
+        if not verbose and (is_minor or is_bulky):
+            yield _folded(listed, f"{title} ({total or len(lines):,})")
         else:
             yield listed._replace(before=f"#### {title}\n\n")
 
@@ -89,7 +92,8 @@ def _remarks(lines: Sequence[str]) -> _List:
 def _nested(found: Iterable[Block]) -> list[_List]:
     """Together one nested list, which needs no blank lines and so is as short as the same in text."""
     return [
-        _List(f"- **{prose(title)}**\n", (_bullet(each, "  ") for each in lines), len(lines)) for title, lines in found
+        _List(f"- **{prose(title)}**\n", (_bullet(each, "  ") for each in lines), len(lines))
+        for title, lines, _ in found
     ]
 
 
@@ -100,8 +104,8 @@ def _within(room: int, listed: _List) -> str:
         if room < 0:
             break
         kept.append(row)
-    if len(kept) < listed.total:
-        kept.append(f"\nShortened to fit: {plural(listed.total - len(kept), f'more {listed.noun}')} not shown.\n")
+    if rest := listed.total - len(kept):
+        kept.append(f"\nShortened to fit: `--verbose` lists {plural(rest, f'more {listed.noun}')}.\n")
     return listed.before + "".join(kept) + listed.after if listed.total else ""
 
 
@@ -128,7 +132,7 @@ def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -
     if layout := map_words.layout(report.maps):
         remarks = [f"layout: {layout}", *remarks]
     if outline.is_long(report):
-        opening, diagram = "".join(_fitted(room, _nested(summaries.of_change(report, alone=False)))), ""
+        opening, diagram = "".join(_fitted(room, _nested(summaries.opening(report)))), ""
     else:
         opening, diagram = "", mermaid.diagram(report)
         remarks = [*effects.joint_reach(report), *remarks]
@@ -140,7 +144,8 @@ def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -
 
 
 def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False, verbose: bool = False) -> str:
-    """With `summary`, the summary alone. `limit` is in bytes."""
+    """With `summary`, the summary alone. `limit` is in bytes, and does not hold with `verbose`."""
+    limit = sys.maxsize if verbose else limit
     title = prose(headline.line(report)) if report.at else headline.line(report)  # Only `at` comes from the input.
     heading = f"### mapdiff: {title}\n" + _within(limit // 4, _remarks(headline.standing(report, verbose=verbose)))
     room = limit - len(heading.encode()) - _HEADINGS_BYTES

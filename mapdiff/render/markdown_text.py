@@ -42,10 +42,14 @@ def prose(text: str, most: int = _LONGEST) -> str:
     """A sentence with all but its plain words in code spans, which also sets off the names of files."""
     pieces, parts, start = words.clipped(text, most).split(), [], 0
     while start < len(pieces):
-        plain = _PLAIN_WORD.fullmatch(pieces[start])
-        end = start + 1 if plain else _name_end(pieces, start)
-        run = " ".join(pieces[start:end])
-        parts.append(run if plain else _set_off(run))
+        end = start + 1
+        if _PLAIN_WORD.fullmatch(pieces[start]):
+            parts.append(pieces[start])
+        else:
+            end = _name_end(pieces, start)
+            while end < len(pieces) and pieces[end - 1][-1] not in ",;:." and not _PLAIN_WORD.fullmatch(pieces[end]):
+                end = _name_end(pieces, end)  # Code of several words, such as `N = 1<<3`, is one span.
+            parts.append(_set_off(" ".join(pieces[start:end])))
         start = end
     return " ".join(parts)
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mapdiff.report import Report
-from mapdiff.report.basics import Location, plural
+from mapdiff.report.basics import Location
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
 VIOLATIONS, EXCUSED = "Rule violations", "Excused, since this change also edits the config"
 WARNINGS, STALE, BREAKING, CYCLES = "New Doxygen warnings", "Stale docs", "May break users' code", "Cycles"
 INCLUDES, DECLARATIONS, TEXT, OTHER = "Includes", "Declarations", "Text", "Other changes"
-MENDED, PRIVATE, CALLS = "Mended violations", "Private declarations", "Calls"
+MENDED, INTERNAL, CALLS = "Mended violations", "Private and internal", "Calls"
 URGENT = EXCUSED, VIOLATIONS, WARNINGS, STALE, BREAKING
-MINOR = PRIVATE, CALLS
+MINOR = INTERNAL, CALLS
 """A long report only counts these."""
 _ORDER = *URGENT, CYCLES, INCLUDES, DECLARATIONS, TEXT, OTHER, MENDED, *MINOR
 _MOST_WITHOUT_SUMMARY = 20
@@ -54,6 +54,10 @@ class Section(NamedTuple):
     title: str
     entries: tuple[Entry, ...]
 
+    @property
+    def has_changes(self) -> bool:
+        return self.entries[0].role == "change"
+
 
 def is_long(report: Report) -> bool:
     """Whether the report opens with a summary."""
@@ -78,9 +82,11 @@ def lines_weighed(item: Item) -> int:
     return item.weight.lines if isinstance(item, Cause) and item.weight else 0
 
 
-def subject(change: Cause | Finding) -> str:
+def subject(item: Item) -> str:
     """The name of what a change edited."""
-    ref = (change.source or change.target) if isinstance(change, Cause) else (change.new or change.old)
+    if isinstance(item, Cause):
+        return (item.source or item.target).text
+    ref = (item.new or item.old) if isinstance(item, Finding) else None
     return ref.text if ref else ""
 
 
@@ -99,33 +105,13 @@ def _section_of(entry: Entry) -> str:
         return BREAKING
     if isinstance(change, Cause) and change.source and change.relation == "calls":
         return CALLS
-    if is_text(change):
+    if is_text(change) and (any(change.pages) or not change.is_private):  # What a page shows has readers.
         return TEXT
     if change.noun == "file" and ((isinstance(change, Cause) and change.source) or not change.members):
         return INCLUDES
     if change.is_private:
-        return PRIVATE
+        return INTERNAL
     return DECLARATIONS if change.what or change.noun in ("class", "function") else OTHER
-
-
-def _changes(report: Report) -> Iterator[Entry]:
-    """Changes to declarations that read alike, as those to overloads or to a copy of a file do, are one entry."""
-    alike: dict[object, list[int]] = {}
-    changes = report.changes
-    for index, change in enumerate(changes):
-        can_repeat = change.noun != "file" and (change.what or change.noun != "node")
-        values = change.values if isinstance(change, Finding) else None
-        key = change.text, values, change.members, change.details, change.breaking, change.is_private, change.in_source
-        alike.setdefault(key if can_repeat else index, []).append(index)
-    for index, *others in alike.values():
-        change = changes[index]
-        if others:
-            places = [f"{at.path}:{at.line}" for at in (changes[other].location for other in others) if at and at.line]
-            also = (
-                f"at {', '.join(places)}" if len(places) == len(others) else f"in {plural(len(others), 'more place')}"
-            )
-            change = change._replace(details=(*change.details, f"also {also}"))
-        yield Entry("change", change, index, change.group or subject(change))
 
 
 def _entries(report: Report) -> Iterator[Entry]:
@@ -137,7 +123,7 @@ def _entries(report: Report) -> Iterator[Entry]:
     for each in report.docs.stale if report.docs else ():
         yield Entry("stale", Remark(f"{each.path} {each.text}", Location(each.path, each.line, in_repository=True)))
     yield from (Entry("cycle", each, each.cause) for each in cycles(report))
-    yield from _changes(report)
+    yield from (Entry("change", each, at, each.group or subject(each)) for at, each in enumerate(report.changes))
 
 
 def _rank(entry: Entry) -> tuple[int, int]:

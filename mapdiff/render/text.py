@@ -59,9 +59,9 @@ def _sections(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
         return
     for block in found:
         if is_long and block.title in outline.MINOR and len(found) > 1 and not verbose:
-            yield "bold", f"{block.title} ({len(block.lines):,}): --verbose lists them"
+            yield "bold", f"{block.title} ({block.total:,}): --verbose lists them"
         else:
-            yield "bold", f"{block.title} ({len(block.lines):,})"
+            yield "bold", f"{block.title} ({block.total:,})"
             yield from _listed(block.lines, report, verbose=verbose)
         yield "", ""
 
@@ -153,6 +153,6 @@ def render(report: Report, *, verbose: bool = False, colour: bool = False, summa
         return printed(_screen(report, verbose=verbose), colour=colour)
     opening: list[StyledLine] = []
     if outline.is_long(report):
-        opening = [*_overview(report, summaries.of_change(report, alone=False), verbose=verbose), ("", "")]
+        opening = [*_overview(report, summaries.opening(report), verbose=verbose), ("", "")]
     body = (_single if report.single and report.maps else _tree)(report, verbose=verbose)
     return printed([*opening, *body], colour=colour)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from mapdiff.render.outline import Entry, Item, subject
+from mapdiff.render.outline import Entry, Item, is_text, subject
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref, plural
 from mapdiff.report.changes import Cause, Finding
@@ -20,6 +20,12 @@ _PREFIXES = {"excused": "excused: ", "mended": "mended: ", "warning": "Doxygen: 
 _SIGNS_OF_STATES = {**SIGNS, "violation": "!", "warning": "!", "cycle": "!", "mended": "-"}
 _LONG_NAME = 100
 """Two names that are longer than this are hard to compare by eye."""
+
+
+class Code(str):
+    """A line that is source code, and no sentence."""
+
+    __slots__ = ()
 
 
 def _visible(char: str) -> str:
@@ -66,6 +72,11 @@ def tally(counts: Iterable[tuple[int, str]], noun: str) -> str:
     )
 
 
+def some(texts: Sequence[str], most: int) -> str:
+    """As in `a, b and 3 more`."""
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
 def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = True) -> str:
     """As in `a.h, b.h and 3 more`. Unnamed ones come last."""
     named = [ref.text for ref in refs if ref.name][:most]
@@ -100,13 +111,9 @@ def state(entry: Entry) -> str:
         return item.change if all(texts) else "removed" if texts[0] else "added"
     if isinstance(item, Cycle):
         return "cycle" if item.change == "added" else "mended"
-    if entry.role == "mended":
-        return "mended"
-    return (
-        "violation"
-        if entry.role == "violation" and isinstance(item, Violation) and item.level == "error"
-        else "warning"
-    )
+    if entry.role == "violation" and isinstance(item, Violation) and item.level == "error":
+        return "violation"
+    return "mended" if entry.role == "mended" else "warning"
 
 
 def sign(entry: Entry) -> str:
@@ -128,7 +135,14 @@ def values(item: Item) -> tuple[str, str] | None:
         return (item.old.text, item.new.text) if min(len(item.old.text), len(item.new.text)) > _LONG_NAME else None
     if item.aspect == "signature":  # Maps alone give only an anchor.
         return item.values if all(item.values or ()) else None
-    return item.values if item.aspect == "description" else None
+    return item.values if item.aspect == "description" or _own_title(item) else None
+
+
+def _own_title(finding: Finding) -> str:
+    """The start of a sentence that ends in the marked difference of its values. Empty for any other."""
+    if not finding.values or not ("[-" in finding.text or "{+" in finding.text):
+        return ""
+    return finding.text.rpartition(sentence("", finding.values))[0]
 
 
 def _title_above_values(finding: Finding, old: str, new: str) -> str:
@@ -137,6 +151,8 @@ def _title_above_values(finding: Finding, old: str, new: str) -> str:
         return f"a {finding.what or finding.noun} was renamed"
     if finding.aspect == "signature" and finding.new:  # An overload's own text holds the signature once more.
         return f"{finding.new.name}{'()' if finding.noun == 'function' else ''} has a new signature"
+    if finding.aspect != "description":
+        return _own_title(finding)
     if finding.what in ("page", "group"):
         name = f"{finding.what} {name}"
     return (
@@ -183,16 +199,16 @@ def where(entry: Entry) -> str:
     return path_and_line(location, entry.item.text) + (" (old)" if is_gone else "")
 
 
-def page(item: Item) -> str:
-    """The page that shows a change, without its anchor. Empty where the docs are not at hand."""
-    old, new = item.pages if isinstance(item, Finding) else (None, None)
-    return (new or old or "").partition("#")[0]
+def about(item: Item, but: str = "") -> str:
+    """As in `3 maps, edited in the source`: what shows a change, and how it stands to the sources.
 
-
-def about(item: Item) -> str:
-    """As in `3 maps, edited in the source`: what shows a change, and how it stands to the sources."""
-    maps = plural(len(item.maps), "map") if isinstance(item, Cause | Finding) and item.maps else ""
-    return ", ".join(filter(None, (maps or page(item), in_source(item))))
+    The page is named for a text, which is best read there, and where no line of source is known.
+    """
+    if not isinstance(item, Cause | Finding):
+        return ""
+    page = (item.pages[1] or item.pages[0] or "").partition("#")[0] if is_text(item) or not item.location else ""
+    maps = plural(len(item.maps), "map") if item.maps else ""
+    return ", ".join(each for each in (page or maps, in_source(item)) if each not in ("", but))
 
 
 def chain(each: Chain) -> str:

@@ -81,6 +81,8 @@ class Cause(NamedTuple):
     """It is about a private member, or about what lies outside the public headers."""
     signature: str = ""
     """Of a new or deleted function."""
+    pages: tuple[str | None, str | None] = (None, None)
+    """As for a finding."""
 
     @property
     def noun(self) -> Noun:

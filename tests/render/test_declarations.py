@@ -6,12 +6,13 @@ import pytest
 
 from mapdiff.render import json as json_format
 from mapdiff.render import markdown, outline, text
+from mapdiff.report.difference import marked
 from mapdiff.report.docs import DoxygenWarning
 from tests.render.test_markdown import lines_of, rendered
 from tests.render.test_report_text import lines
 from tests.render.test_sarif import results
 from tests.render.test_standing import FORMATS, in_github, in_sarif
-from tests.reports import at, cause, declared, report, reworded, violation
+from tests.reports import at, cause, declared, release, report, reworded, violation
 from tests.support import HOSTILE, annotations
 
 GONE = declared("deleted field Pump::rate", "Pump::rate", "field", "removed", breaking=True)
@@ -39,7 +40,7 @@ def test_the_order_of_the_sections():
         ("Includes", 1),
         ("Declarations", 1),
         ("Text", 1),
-        ("Private declarations", 1),
+        ("Private and internal", 1),
         ("Calls", 1),
     ]
 
@@ -71,11 +72,43 @@ def test_each_format_tells_of_breaking_changes_warnings_and_sources(render):
     assert [each for each in said if each not in shown] == []
 
 
-@each_format
-def test_changes_that_read_alike_are_one_line(render):
-    shown = render(report(GONE, GONE._replace(location=at("single/all.h", 900))))
-    per_line = render(report(GONE)).count(GONE.text)
-    assert (shown.count(GONE.text), "also at single/all.h:900" in shown) == (per_line, True)
+def test_many_texts_with_the_same_edit_are_one_line():
+    same = [reworded(f"f{n}()", f"Opens the lock {n} times.", f"Opens the door {n} times.") for n in range(6)]
+    found = report(*same, BRIEF)
+    assert [line.partition(" src/")[0] for line in lines(found)[:3]] == [
+        "~ f0() has changed text: Opens the [-lock-]{+door+} 0 times.",
+        "the same edit in f1(), f2() and 3 more",
+        "~ Pump::start() has changed text: Starts the [-pump-]{+motor+}.",
+    ]
+    assert "f5() has changed text" in text.render(found, verbose=True)
+
+
+def test_a_long_report_names_neither_pages_nor_the_usual_standing_beside_a_line_of_source():
+    fields = {"pages": (None, "classPump.html#a"), "in_source": "earlier"}
+    usual = [declared(f"new field Pump::f{n}", f"Pump::f{n}", "field", "added", **fields) for n in range(5)]
+    shown = lines(report(*usual[:4], usual[4]._replace(location=None), ENUM._replace(in_source="now")))
+    assert shown[0].endswith("edited in the source")
+    assert shown[2:4] == ["+ new field Pump::f4 classPump.html", "+ new field Pump::f0 src/pump.h:7"]
+    assert "5 catching up with the source" in shown[-1]
+
+
+@pytest.mark.parametrize("name", ["text", "markdown"])
+def test_a_long_list_of_includes_ends_with_a_count(name):
+    found = release(33)
+    assert ["a0.h now includes" in FORMATS[name](found, verbose=verbose) for verbose in (False, True)] == [False, True]
+    assert "and 3 more, which --verbose lists" in FORMATS[name](found)
+
+
+def test_markdown_shows_code_as_code():
+    values = "#define A f(one, two)", "#define A f(one, six)"
+    altered = declared(f"A has a new value: {marked(*values)}", "A", "macro", values=values)
+    new = cause(None, "f()", relation="calls", signature="const char* f(int a)")
+    page = rendered(
+        markdown.render(report(altered, new, declared("new macro B_MAX = 1<<3", "B_MAX", "macro", "added")))
+    )
+    assert (page.xpath("//del/code/text()"), page.xpath("//ins/code/text()")) == (["two"], ["six"])
+    assert {"const char* f(int a)", "B_MAX = 1<<3"} <= set(page.xpath("//code/text()"))
+    assert "[-" not in page.text_content()
 
 
 def test_only_what_needs_a_look_is_a_warning_and_edited_lines_come_first():
@@ -83,9 +116,9 @@ def test_only_what_needs_a_look_is_a_warning_and_edited_lines_come_first():
     found = report(lost, cause("a.h", "b.h"), GONE, ENUM, BRIEF, doxygen_warnings=(WARNING,))
     assert [(each["level"], each["title"], each.get("line")) for each in in_github(found)] == [
         ("warning", "New Doxygen warning", "12"),
-        ("warning", "Removed", None),
+        ("warning", "Field removed", None),
         ("warning", "Include added", "7"),
-        ("notice", "Added", "7"),
+        ("notice", "Enum added", "7"),
         ("notice", "Text changed", "7"),
         ("notice", "Include removed", None),
     ]

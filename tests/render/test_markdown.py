@@ -55,23 +55,23 @@ def test_hostile_text_is_only_ever_in_code_spans():
     assert not re.search("[@#<:]\\w", "".join(page.xpath("//text()[not(parent::code)]")))
 
 
-@pytest.mark.parametrize(("count", "cut"), [(560, ["maps"]), (1500, ["lines", "maps"])])
-def test_markdown_is_shortened_and_says_so(count, cut):
-    report = compare_files(*many_changes(count))
-    text = markdown.render(report)
-    assert 60_000 < len(text.encode()) <= markdown.COMMENT_BYTES
-    left_out = re.findall(r"Shortened to fit: ([\d,]+) more (\w+) not shown", text)
+@pytest.mark.parametrize(("limit", "cut"), [(5500, ["maps"]), (4000, ["lines", "maps"])])
+def test_markdown_is_shortened_and_says_so(limit, cut):
+    report = compare_files(*many_changes(30))
+    text = markdown.render(report, limit=limit)
+    assert len(text.encode()) <= limit
+    left_out = re.findall(r"Shortened to fit: `--verbose` lists ([\d,]+) more (\w+)", text)
     assert [noun for _, noun in left_out] == cut
-    shown = len(rendered(text).xpath("//tbody/tr | //details//li"))
-    assert shown + sum(int(number.replace(",", "")) for number, _ in left_out) == 2 * count
-    assert "Shortened" not in markdown.render(report, limit=markdown.SUMMARY_BYTES)
+    shown = len(rendered(text).xpath("//tbody/tr | //li[contains(., 'now includes')]"))
+    assert shown + sum(int(number) for number, _ in left_out) == 60
+    assert "Shortened" not in markdown.render(report)
 
 
 def test_a_long_report_has_a_summary_and_folded_sections():
     page = rendered(markdown.render(release(31)))
     assert page.xpath("ul/li/strong/text()") == ["Changes", "Greatest changes in reach"]
-    assert page.xpath("h4/text()") == ["Rule violations", "Notes"]
-    titles = ["Cycles", "Includes", "Declarations", "Text", "Calls"]
+    assert page.xpath("h4/text()") == ["Rule violations", "Declarations", "Notes"]
+    titles = ["Cycles", "Includes", "Text", "Calls"]
     assert page.xpath("details/summary/text()") == [f"{title} (31)" for title in titles]
     first = page.xpath("details[2]/ul/li[1]")[0]
     assert lines_of(first) == ["a30.h now includes h30.h · src/a30.h:7", "32 files now reach h30.h"]
@@ -80,7 +80,7 @@ def test_a_long_report_has_a_summary_and_folded_sections():
 
 def test_the_summary_alone():
     text = markdown.render(release(), summary=True)
-    assert len(text.splitlines()) == len(rendered(text).xpath("h3 | //li")) == 25
+    assert len(text.splitlines()) == len(rendered(text).xpath("h3 | //li")) == 23
     assert "Warning: the pattern `x/*` matches nothing" in text
 
 

@@ -119,10 +119,10 @@ def test_what_was_set_aside_is_listed_if_all_is_asked_for():
 def test_a_long_report_opens_with_its_summary_and_counts_the_calls():
     found = release()
     alone, whole = lines(found, summary=True), lines(found)
-    assert len(alone) == 25
+    assert len(alone) == 23
     assert alone[0].startswith("120 real changes, 30 rule violations, 30 new cycles.")
-    assert {"Declarations: 30 bases removed", "Rule violations (5 of 30)", "31 files now reach h29.h"} <= set(alone)
-    assert alone[-2:] == ["note: remark 0", "note: the full report has 29 more notes"]
+    assert {"Declarations: 30 bases removed", "Rule violations (4 of 30)", "31 files now reach h29.h"} <= set(alone)
+    assert alone[-2:] == ["note: remark 1", "With --verbose, every list is whole, and there are 28 more notes."]
     assert whole[0] == alone[0]
     assert "Calls (30): --verbose lists them" in whole
     for listed, shown in (found.causes[30:], whole), (found.causes, lines(found, verbose=True)):

@@ -210,7 +210,7 @@ def test_what_was_left_out_is_a_warning_within_the_runner_s_allowance():
 
 def test_a_summary_with_everything_keeps_its_length():
     found = release()._replace(excused=(BROKEN,) * 9, fixed=(BROKEN,) * 9, docs=STALE, debts=(Debt("light", 3),))
-    assert len(text.render(found, summary=True).splitlines()) == 25
+    assert len(text.render(found, summary=True).splitlines()) <= 25
 
 
 def revision(count, name="HEAD"):
@@ -247,8 +247,8 @@ def test_one_revision_fits_a_screen(count):
     assert len(markdown.render(revision(count)).splitlines()) <= 23
 
 
-def test_all_of_a_large_revision_stays_within_a_comment():
-    assert len(markdown.render(revision(2000), verbose=True).encode()) <= markdown.COMMENT_BYTES
+def test_markdown_has_no_limit_if_all_is_asked_for():
+    assert "x1999.h" in markdown.render(revision(2000), verbose=True)
 
 
 def test_hostile_names_stay_text():

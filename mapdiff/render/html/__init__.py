@@ -6,7 +6,7 @@ import string
 from html import escape
 from importlib import resources
 
-from mapdiff.render import headline, text
+from mapdiff.render import headline, outline, text
 from mapdiff.render.html import overview
 from mapdiff.render.html.data import encode
 from mapdiff.render.html.reach_lists import ReachLists
@@ -33,11 +33,12 @@ def _permit(source: str) -> str:
 
 
 def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
-    """`folders` are the addresses that the paths of the old and the new pages start from, where those are on disk."""
+    """`folders` lead from the report to where the paths of the old and the new pages start, if those are on disk."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     lead, _, gaps = headline.outcome(report).partition(". ")
     reach_lists = ReachLists(report)
-    shown, notes = views(report, reach_lists), overview.notes(report)
+    sections = outline.sections(report)
+    shown, notes = views(report, sections, reach_lists), overview.notes(report)
     return string.Template(_joined("page.html")).substitute(
         style=style,
         script=script,
@@ -54,6 +55,6 @@ def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
         notes="".join(notes),
         note_count=len(notes),
         notes_tone="warning" if report.warnings else "",
-        summary=overview.render(report, shown, reach_lists, _joined("matrix.html")),
+        summary=overview.render(report, sections, shown, reach_lists, _joined("matrix.html")),
         data=encode(report, shown, reach_lists.all, folders),
     )

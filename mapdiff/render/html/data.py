@@ -39,15 +39,11 @@ def _figure(figure: diagram.Figure, texts: Texts) -> object:
     return [texts[figure.caption], ranks, _link(figure.loop, texts), texts[figure.conditions]]
 
 
-def _pages(finding: Finding, folders: Sequence[str], texts: Texts) -> object:
-    """Each side's page, with a link where its docs are on the disk. No path can make that a link to another site."""
-    links = (
-        page and folder and folder + quote(page, "/#", errors="surrogateescape")
-        for page, folder in zip(finding.pages, folders, strict=True)
-    )
-    return [
-        texts.numbered((page and page.partition("#")[0], link)) for page, link in zip(finding.pages, links, strict=True)
-    ]
+def _page(page: str | None, folder: str, texts: Texts) -> list[int]:
+    """A page's name, and a link if its docs are on the disk. It starts with `./`, so it leads to no other site."""
+    name, _, anchor = (page or "").partition("#")
+    link = f"./{quote(f'{folder}/{name}', errors='surrogateescape')}#{quote(anchor, errors='replace')}"
+    return texts.numbered((name, link if name and folder else ""))
 
 
 def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> dict[str, object]:
@@ -59,9 +55,7 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
         "address": view.address,
         "state": words.state(entry),
         "sign": view.sign,
-        "said": texts.numbered(
-            (view.section, entry.group, words.title(entry), words.where(entry), below, words.about(item))
-        ),
+        "said": texts.numbered((view.section, entry.group, words.title(entry), words.where(entry), below)),
         "facts": [[[texts[text], address] for text, address in fact] for fact in view.facts],
         "figures": [_figure(figure, texts) for figure in view.figures],
         "ends": texts.numbered(ref and ref.text for ref in _ends(item)),
@@ -69,13 +63,13 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
     if isinstance(item, Cause | Finding):
         found |= {"members": texts.numbered(each.text for each in item.members), "maps": item.map_indexes}
         found |= {"index": entry.change, "line": item.place.line} if item.map_indexes else {}
+        found["pages"] = any(item.pages) and [_page(*each, texts) for each in zip(item.pages, folders, strict=True)]
     if isinstance(item, Finding):
         values = words.values(item) or item.values
         pieces = difference.pieces(*values) if values and any(values) else []
         found["difference"] = [[texts[text], change] for text, change in pieces]
         found["isProse"] = outline.is_text(item)
         found["isInTitle"] = not words.values(item)
-        found["pages"] = _pages(item, folders, texts) if any(item.pages) else []
     return {name: value for name, value in found.items() if value or name == "index"}
 
 

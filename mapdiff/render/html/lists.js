@@ -52,7 +52,7 @@ function addRow(list, entry) {
   element(link, "b", {}, entry.sign);
   addBreakable(element(link, "span"), texts[entry.text]);
   if (entry.difference.length && !entry.isInTitle) addExcerpt(element(link, "q"), entry);
-  const [small, rest] = [element(link, "small"), dotted([texts[entry.below], texts[entry.about]])];
+  const [small, rest] = [element(link, "small"), dotted([texts[entry.below], entry.maps.length && plural(entry.maps.length, "map")])];
   addLocation(small, texts[entry.location]);
   addBreakable(small, texts[entry.location] && rest ? ` · ${rest}` : rest);
 }

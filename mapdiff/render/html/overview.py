@@ -3,19 +3,20 @@
 import itertools
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-from mapdiff.render import cost_words, headline, map_words, outline, summary, words
+from mapdiff.render import blocks, cost_words, headline, map_words, outline, summary, words
+from mapdiff.render.blocks import Block, Line
 from mapdiff.render.html.reach_lists import ReachLists, Sentence
 from mapdiff.render.html.views import View
+from mapdiff.render.outline import Entry, Section
 from mapdiff.report import Report
-from mapdiff.report.changes import Cause
 
 _LINE_NUMBER = re.compile(r":(\d+)(?: \(old\))?$")
 _FIRST_ROWS = 6
-_TONES = {"added": "heavier", "removed": "lighter"}
+_TONES = {"added": " heavier", "removed": " lighter"}
 """A bar has the colour of what a change does to the cost, since a saving in red would read as bad news."""
 
 
@@ -71,27 +72,36 @@ def _section(listed: _List, name: str) -> str:
     return f'<section class="rows" data-name="{name}"><h3>{text(listed.title)}</h3>{remark}{rows}</section>\n'
 
 
-def _bar(size: int, largest: int, said: str, tone: str = "") -> str:
-    """The text beside a bar gives its figure, so a screen reader can pass over the bar."""
-    width = max(100 * size / largest, 1) if size else 0
+def _row(line: Line, views: Mapping[Entry, View], largest: int) -> str:
+    """A line with a figure gets a bar. Its text gives the figure too, so a screen reader can pass over the bar."""
+    view = line.entry and views[line.entry]
+    said = _linked(view.link) if view else _link(line.text if line.figure is None else f"{line.figure:,}: {line.text}")
+    said += _place(line.where) + (f" <small>{text(line.about)}</small>" if line.about else "")
+    if line.figure is None:
+        return (
+            f'<li><b class="{words.state(view.entry)}">{view.sign}</b>{said}</li>\n' if view else f"<li>{said}</li>\n"
+        )
+    width = max(100 * line.figure / largest, 1) if line.figure else 0
     bar = f'<svg aria-hidden="true"><rect width="{width:.0f}%" height="12"/></svg>'
-    return f'<li class="{f"bar {tone}".strip()}">{bar}<div>{said}</div></li>\n'
+    return f'<li class="bar{_TONES[words.state(view.entry)] if view else ""}">{bar}<div>{said}</div></li>\n'
 
 
-def _entry_row(view: View) -> str:
-    sign = f'<b class="{words.state(view.entry)}">{view.sign}</b>'
-    return f"<li>{sign}{_linked(view.link)}{_place(words.where(view.entry))}</li>\n"
+def _listed(block: Block, views: Mapping[Entry, View]) -> _List:
+    largest = max((line.figure or 0 for line in block.lines), default=0)
+    remark = cost_words.CUT_CAVEAT if block.title.startswith("Best cuts") else ""
+    return _List(
+        block.title, [_row(line, views, largest) for line in block.lines], remark, 10 if largest else _FIRST_ROWS
+    )
 
 
-def _docs(report: Report, views: Sequence[View]) -> str:
+def _docs(report: Report, stale: _List | None) -> str:
     if not (docs := report.docs):
         return ""
     is_clean = docs.checked and not docs.leftovers and not docs.unchecked
     tone = "error" if docs.stale else "mended" if is_clean else "warning"
     parts = [f"<h3>{text(headline.docs(report))}</h3>"]
-    if docs.stale:
-        rows = [_entry_row(each) for each in views if each.entry.role == "stale"]
-        parts.append(f'<div id="stale" class="rows">{_rows(rows)}</div>')
+    if stale:
+        parts.append(f'<div id="stale" class="rows">{_rows(stale.items)}</div>')
     if docs.leftovers:
         parts.append(
             '<div id="leftovers" class="rows" data-name="leftovers"><p class="row">Leftovers '
@@ -101,56 +111,14 @@ def _docs(report: Report, views: Sequence[View]) -> str:
     return f'<section id="docs" class="{tone}">{"".join(parts)}</section>\n'
 
 
-def _counts(views: Sequence[View]) -> str:
+def _counts(sections: Sequence[Section], views: Mapping[Entry, View]) -> str:
     """A line for each section of changes, which leads to its first entry."""
-    items = []
-    for title, section in itertools.groupby(
-        (each for each in views if each.entry.role == "change"), lambda each: each.section
-    ):
-        found = list(section)
-        items.append(
-            f"<li>{_link(title, found[0].address)}: {text(summary.counts([each.entry for each in found]))}</li>\n"
-        )
-    return f'<ul id="counts">\n{"".join(items)}</ul>' if items else ""
-
-
-def _problems(report: Report, views: Sequence[View]) -> Iterator[_List]:
-    """The violations of each sort, or in one revision of each rule, Doxygen's warnings, the cycles and the debt."""
-    rows: dict[str, list[str]] = {}
-    for view in (each for each in views if each.entry.role not in ("change", "stale")):
-        title = f'Violations of "{view.entry.group}"' if report.at and view.entry.role == "violation" else view.section
-        rows.setdefault(title, []).append(_entry_row(view))
-    yield from itertools.starmap(_List, rows.items())
-    yield _List("Debt", _plain(headline.debt(report, verbose=True)))
-
-
-def _weights(report: Report, views: Sequence[View]) -> _List:
-    weighed = [
-        (each, item) for each in views if isinstance(item := each.entry.item, Cause) and outline.lines_weighed(item)
-    ]
-    weighed.sort(key=lambda each: outline.lines_weighed(each[1]), reverse=True)
-    bars = []
-    for view, cause in weighed:
-        said = f"{_linked(view.link)} <small>{text(cost_words.weight(cause, report.cost))}</small>"
-        bars.append(
-            _bar(outline.lines_weighed(cause), outline.lines_weighed(weighed[0][1]), said, _TONES[cause.change])
-        )
-    return _List("Greatest changes in cost", bars)
-
-
-def _bars(rows: Sequence[tuple[int, str]]) -> list[str]:
-    largest = max((size for size, _ in rows), default=0)
-    return [_bar(size, largest, said) for size, said in rows]
-
-
-def _headers_and_cuts(report: Report) -> Iterator[_List]:
-    headers = [(each.cost, _link(cost_words.header(each, report))) for each in report.headers]
-    yield _List("Costliest headers", _bars(headers), first=10)
-    cuts = [
-        (each.cost, _link(cost_words.cut(each, report)) + _place(words.path_and_line(each.location)))
-        for each in cost_words.best_cuts(report)
-    ]
-    yield _List("Best cuts", _bars(cuts), cost_words.CUT_CAVEAT, first=10)
+    items = "".join(
+        f"<li>{_link(each.title, views[each.entries[0]].address)}: {text(summary.counts(each.entries))}</li>\n"
+        for each in sections
+        if each.has_changes
+    )
+    return items and f'<ul id="counts">\n{items}</ul>'
 
 
 def _plain(lines: Sequence[str]) -> list[str]:
@@ -168,12 +136,14 @@ def _matrix(report: Report, template: str) -> str:
     return string.Template(template).substitute(caveat=" ".join(caveats))
 
 
-def _lists(report: Report, views: Sequence[View], reach_lists: ReachLists) -> dict[str, _List]:
+def _lists(
+    report: Report, problems: Iterable[_List], costs: Iterable[_List], reach_lists: ReachLists
+) -> dict[str, _List]:
     """By the name that each has in an address. None is empty."""
     found = [
-        *_problems(report, views),
-        _weights(report, views),
-        *_headers_and_cuts(report),
+        *problems,
+        _List("Debt", _plain(headline.debt(report, verbose=True))),
+        *costs,
         _List("Changes in reach", [f"<li>{_linked(each)}</li>\n" for each in reach_lists.totals]),
         _List("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),
         _List("Notes", notes(report), first=12),
@@ -190,18 +160,21 @@ def _why(report: Report) -> str:
     return _section(_List("Why", chains, first=20), "why") if chains else ""
 
 
-def render(report: Report, views: Sequence[View], reach_lists: ReachLists, matrix_template: str) -> str:
-    found, matrix, weight = (
-        _lists(report, views, reach_lists),
-        _matrix(report, matrix_template),
-        cost_words.total(report),
-    )
+def render(
+    report: Report, sections: Sequence[Section], views: Sequence[View], reach_lists: ReachLists, matrix_template: str
+) -> str:
+    by_entry = {each.entry: each for each in views}
+    problems = {each.title: _listed(each, by_entry) for each in blocks.problems(sections, report, verbose=True)}
+    stale = problems.pop(outline.STALE, None)
+    costs = (_listed(each, by_entry) for each in blocks.by_cost(sections, report))
+    found = _lists(report, problems.values(), costs, reach_lists)
+    matrix, weight = _matrix(report, matrix_template), cost_words.total(report)
     contents = " · ".join(_link(listed.title, f"summary/{name}") for name, listed in found.items())
     parts = [
-        _docs(report, views),
+        _docs(report, stale),
         f"<div><p>{text(headline.line(report))}</p>",
         f"<p>Cost: {text(weight)}</p>" if weight else "",
-        _counts(views),
+        _counts(sections, by_entry),
         f'<p id="contents">Below the matrix: {contents}</p>' if matrix and contents else "",
         f"</div>\n{_why(report)}{matrix}",
         f'<div id="lists">\n{"".join(_section(listed, name) for name, listed in found.items())}</div>',

@@ -17,7 +17,7 @@ async function inflate(text) {
 
 maps.forEach((map, at) => Object.assign(map, { address: `map-${at + 1}`, entries: [] }));
 for (const entry of entries) {
-  [entry.section, entry.group, entry.text, entry.location, entry.below, entry.about] = entry.said;
+  [entry.section, entry.group, entry.text, entry.location, entry.below] = entry.said;
   for (const field of ["facts", "figures", "members", "maps", "difference", "pages", "parts"]) entry[field] ??= [];
   entry.kind = entry.address.split("-")[0];
   entry.maps = entry.maps.map((at) => maps[at]);

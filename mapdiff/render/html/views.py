@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.render import effects, outline, words
+from mapdiff.render import effects, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.reach_lists import ReachLists, Sentence
 from mapdiff.render.outline import Entry, Section
@@ -73,9 +73,9 @@ def _of_change(view: View, change: Cause | Finding, made: Sequence[View], report
     return view._replace(facts=facts, figures=(*own, *(one for each in made[:_MOST_CHAINS] for one in each.figures)))
 
 
-def views(report: Report, reach_lists: ReachLists) -> list[View]:
+def views(report: Report, sections: Sequence[Section], reach_lists: ReachLists) -> list[View]:
     """In the order of the text report. A change and the violations and cycles that it made link to each other."""
-    found = list(_addressed(outline.sections(report)))
+    found = list(_addressed(sections))
     changes: dict[object, View] = {}
     for view in found:
         if isinstance(cause := view.entry.item, Cause):
