@@ -12,7 +12,7 @@ from mapdiff.report.basics import What
 _DEPTHS = {**dict.fromkeys("([{<", 1), **dict.fromkeys(")]}>", -1)}
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*<[^<>]*>")
 _UNNAMED = re.compile(r"(?:^|::)(?:anonymous_namespace\{[^{}]*\}|@\d+|(?:\[\w+\]\.)?__unnamed\d+__)(?=::|$)")
-_POINTER_TYPE = re.compile(r"(.*\([^()]*[*&^][\w ]*)\)")
+_POINTER_TYPE = re.compile(r"([^()]*\([^()]*[*&^][\w ]*)(\)(?:\(.*\))?)")
 SCOPES: dict[str, What] = {
     **dict.fromkeys(("class", "struct", "union", "interface", "protocol", "category", "exception", "type"), "class"),
     **dict.fromkeys(("namespace", "module", "package"), "namespace"),
@@ -145,10 +145,12 @@ def _in_any_language(entry: Entry) -> Declaration:
 def _in_c(entry: Entry) -> list[Declaration]:
     if entry.type == "#define":
         return list(read_file("", f"#define {entry.name}{entry.rest}", has_comments=False).declarations)
-    kind, name = entry.type.replace("friend ", ""), entry.name
-    if pointer := _POINTER_TYPE.fullmatch(kind) if entry.rest.startswith(("(", "[")) else None:
-        kind, name = pointer[1], f"{name})"  # Newer versions write `void(*) f(int)`.
-    text = f"{entry.template} {kind} {name}{entry.rest}".strip()
+    kind, name, rest = entry.type.replace("friend ", ""), entry.name, entry.rest
+    if (pointer := _POINTER_TYPE.fullmatch(kind)) and (pointer[2] + rest).startswith((")(", ")[")):
+        kind, name = pointer[1], name + pointer[2]  # Newer versions write `void(*) f(int)`.
+    elif kind.startswith("enum") and ":" in rest and "{" not in rest and "=" not in rest:
+        rest += " {}"
+    text = f"{entry.template} {kind} {name}{rest}".strip()
     found = read_prototype(text, as_in_source(entry.scope), in_class=bool(entry.access))
     if entry.type.startswith("enum"):
         return found

@@ -141,6 +141,8 @@ class Shown:
             scope = split_name(page.subject.name)[0]
         if stem != page.stem and what == "class" and _CLASS_PAGE.match(stem):
             return None  # It is inherited.
+        if in_class and entry.type in ("", "explicit") and is_c_like(page.source) and _is_foreign(entry.name, scope):
+            return None
         path = page.source or self._listed_file(member.listing)
         has_line = member.listing and self._listed_file(member.listing).endswith(path.rpartition("/")[2])
         anchor = anchor or page.parts.members[key].anchor
@@ -227,6 +229,11 @@ class Shown:
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
         best = max(fitting, key=lambda each: (each.scope == thing.scope, _types(each) == _types(thing)), default=None)
         return best.page if best else None
+
+
+def _is_foreign(name: str, scope: str) -> bool:
+    """Tells whether a member without a type is no constructor of this class, but an inherited one or a macro's use."""
+    return _first_word(name).lower() not in ("operator", _last_part(scope))
 
 
 def _first_word(name: str) -> str:
