@@ -5,7 +5,7 @@ import functools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
@@ -14,8 +14,8 @@ from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import branches, macros
-from mapdiff.declarations.model import Declaration, SourceFile
-from mapdiff.declarations.reader import read_file
+from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.reader import Part, SourceFile, read_file
 from mapdiff.declarations.spelling import bare
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
@@ -49,7 +49,7 @@ class Library:
         self.included = functools.cache(self._included)
         self._neighbours = functools.cache(self._find_neighbours)
         self._by_name = functools.cache(self._index)
-        self._may_declare = functools.cache(lambda path, name: _may_declare(self._text(path) or "", name))
+        self._parts = functools.cache(self._find_parts)
 
     def file(self, path: str) -> SourceFile:
         text = self._text(path) or ""
@@ -58,17 +58,23 @@ class Library:
             self._parsed[path, text] = read_file(path, text, known, self._decide, has_comments=self._has_comments)
         return self._parsed[path, text]
 
-    def in_file(self, name: str, path: str) -> Sequence[Declaration]:
-        """Gives one file's declarations of a name, in whatever scope."""
-        return self._by_name(path).get(name, ())
+    def _find_parts(self, name: str, path: str, *, is_needed: bool = False) -> list[Part]:
+        """Gives the parts that may declare a name. A file that does not spell it is read only if it `is_needed`."""
+        offsets = list(_possible_declarations(self._text(path) or "", name))
+        if not offsets and not is_needed:
+            return []
+        file = self.file(path)
+        return list(dict.fromkeys([*file.frames, *(part for at in offsets for part in file.parts_at(at))]))
 
-    def in_headers(self, name: str, path: str) -> list[Declaration]:
-        """Gives the declarations of a name in all that a file includes."""
-        return self._in_any(name, self.included(path))
+    def beside(self, name: str, owner: Declaration) -> Sequence[Declaration]:
+        return self._named(name, self._parts(bare(owner.name), owner.path, is_needed=True))
+
+    def _named(self, name: str, parts: Iterable[Part]) -> list[Declaration]:
+        return [each for part in parts for each in self._by_name(part).get(name, ())]
 
     def visible(self, name: str, path: str) -> list[Declaration]:
         """Gives the declarations that a name may mean in a file."""
-        found = [*self.in_file(name, path), *self.in_headers(name, path)]
+        found = [*self._named(name, self._parts(name, path, is_needed=True)), *self._in_any(name, self.included(path))]
         # A header may rely on what its includer has included. But `open` or `free` is most likely the C library's.
         return found if found or (name.isalpha() and name.islower()) else self._in_any(name, self._neighbours(path))
 
@@ -76,11 +82,11 @@ class Library:
         return self.file(path).usings
 
     def _in_any(self, name: str, paths: Iterable[str]) -> list[Declaration]:
-        return [each for path in paths if self._may_declare(path, name) for each in self.in_file(name, path)]
+        return [each for path in paths for each in self._named(name, self._parts(name, path))]
 
-    def _index(self, path: str) -> Mapping[str, Sequence[Declaration]]:
+    def _index(self, part: Part) -> Mapping[str, Sequence[Declaration]]:
         found = defaultdict(list)
-        for each in self.file(path).declarations:
+        for each in part.parsed.declarations:
             found[bare(each.name)].append(each)
         return dict(found)
 
@@ -118,8 +124,8 @@ class Library:
         return found
 
 
-def _may_declare(text: str, name: str) -> bool:
-    """Tells whether a name stands as it would in its declaration, which is much quicker than reading the file."""
+def _possible_declarations(text: str, name: str) -> Iterator[int]:
+    """Finds where a name stands as it would in its declaration, which is much quicker than reading the file."""
     at = text.find(name) if name else -1
     while at >= 0:
         before, end = text[max(0, at - 60) : at], at + len(name)
@@ -127,9 +133,8 @@ def _may_declare(text: str, name: str) -> bool:
         if is_word and (after := _AFTER_A_DECLARED_NAME.match(text, end)) and _BEFORE_A_DECLARED_NAME.search(before):
             is_only_named = (before.split()[-1], after[0][-1]) in _ONLY_NAMING
             if not is_only_named and not _BEFORE_A_MERE_USE.search(before):
-                return True
+                yield at
         at = text.find(name, end)
-    return False
 
 
 def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool = True) -> tuple[Library, Library]:

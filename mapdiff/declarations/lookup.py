@@ -20,7 +20,8 @@ class Declared(Protocol):
 
     def visible(self, name: str, path: str) -> Sequence[Declaration]: ...
 
-    def in_file(self, name: str, path: str) -> Sequence[Declaration]: ...
+    def beside(self, name: str, owner: Declaration) -> Sequence[Declaration]:
+        """Gives at least those that are members of this class."""
 
     def usings(self, path: str) -> Sequence[tuple[str, str]]: ...
 
@@ -36,7 +37,8 @@ class Listed:
     def visible(self, name: str, _path: str) -> Sequence[Declaration]:
         return self._by_name.get(name, ())
 
-    in_file = visible
+    def beside(self, name: str, _owner: Declaration) -> Sequence[Declaration]:
+        return self._by_name.get(name, ())
 
     def usings(self, _path: str) -> Sequence[tuple[str, str]]:
         return ()
@@ -109,7 +111,7 @@ class Lookup:
     def members(self, owner: Declaration, name: str, *, is_type: bool = False) -> Sequence[Declaration]:
         """Gives those of a class, or else of the first of its bases that has any of this name."""
         for each in self._with_bases(owner):
-            named = self._declared.in_file(name, each.path)
+            named = self._declared.beside(name, each)
             own = [one for one in named if one.scope == each.full_name and "using" not in one.parts]
             if found := _fitting(own, is_type):
                 return found

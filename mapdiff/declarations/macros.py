@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
-from mapdiff.declarations.tokens import SPECIFIERS, Tokens, closing, looks_like_macro, tokenize, word_set
+from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize, word_set
 
 MAX_TOKENS = 20_000
 """The most that the macros of one statement may make, all steps counted."""
@@ -19,6 +19,8 @@ _MAX_DEPTH = 60
 _DEFINE = re.compile(r"#[ \t]*+define[ \t]++(\w++)((?>(?:[^\n]*\\\n)*)[^\n]*+)")
 _STRUCTURE = word_set("{ } ; namespace typedef template using requires public protected private operator")
 _ANNOTATIONS = SPECIFIERS | word_set("noexcept throw override final alignas const")
+_KEYWORDS = SPECIFIERS | _STRUCTURE | {"const"}
+_DECLARING = re.compile(r"[{};]|##|\bnamespace\b")
 _WELL_KNOWN = {
     "_Pragma": "(text)",
     "__pragma": "(text)",
@@ -34,6 +36,14 @@ _WELL_KNOWN = {
 class Macro(NamedTuple):
     parameters: Tokens | None
     body: Tokens
+
+
+class Definition(NamedTuple):
+    """A `#define`, or with no `rest` an `#undef`."""
+
+    start: int
+    name: str
+    rest: str | None
 
 
 class TooLarge(Exception):
@@ -66,27 +76,51 @@ def parse_macro(rest: str) -> Macro:
 
 
 class Macros:
-    """The macros that are known at one point of a file."""
+    """The macros that are known at one point of a file. That point moves with the reading."""
 
-    def __init__(self, included: Mapping[str, str]) -> None:
-        self._known = {**included, **_WELL_KNOWN}
+    def __init__(self, included: Mapping[str, str], definitions: Sequence[Definition] = ()) -> None:
+        self._included, self._definitions, self._applied = {**included, **_WELL_KNOWN}, definitions, 0
+        self._known = dict(self._included)
         self._own: dict[str, str] = {}
         self._kept: dict[str, bool] = {}
+        self._declaring: dict[str, bool] = {}
         self._left, self._left_in_file = MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
+        self.function_heads: set[str] = set()
+        """Those that have headed a function. A test framework's are slow to expand, and used by the hundred."""
 
     def __contains__(self, name: str) -> bool:
         return name in self._known
 
-    def define(self, name: str, rest: str) -> None:
-        if rest.strip() == name or name in SPECIFIERS or name in _STRUCTURE or name == "const":
-            return  # Only an old compiler needs a keyword defined away.
-        add_definition(self._own, name, rest)
-        self._known[name] = self._own[name]
-        self._kept.pop(name, None)
+    def go_back_to(self, position: int) -> None:
+        if self._applied and self._definitions[self._applied - 1].start >= position:
+            self._known, self._own, self._kept, self._applied = dict(self._included), {}, {}, 0
 
-    def undefine(self, name: str) -> None:
-        self._own.pop(name, None)
-        self._known.pop(name, None)
+    def define_up_to(self, position: int) -> None:
+        while self._applied < len(self._definitions) and self._definitions[self._applied].start < position:
+            _, name, rest = self._definitions[self._applied]
+            self._applied += 1
+            for each in self._kept, self._declaring:
+                each.pop(name, None)
+            if rest is None:
+                self._own.pop(name, None)
+                self._known.pop(name, None)
+            elif rest.strip() != name and name not in _KEYWORDS:  # Only an old compiler needs a keyword defined away.
+                add_definition(self._own, name, rest)
+                self._known[name] = self._own[name]
+
+    def may_declare(self, code: str) -> bool:
+        """Tells, without expanding any, whether the macros in some code may make braces, statements or names."""
+        names = (self._known.keys() & WORD.findall(code)) - self.function_heads
+        self._declaring |= {name: self._may_declare(name) for name in names if name not in self._declaring}
+        return any(self._declaring[name] for name in names)
+
+    def _may_declare(self, name: str) -> bool:
+        reached = [name]
+        for each in reached:  # The list grows by the macros that these use.
+            if len(reached) > _MAX_DEPTH or _DECLARING.search(self._known[each]):
+                return True
+            reached += (self._known.keys() & WORD.findall(self._known[each])).difference(reached)
+        return False
 
     def expand(self, tokens: list[str]) -> list[str]:
         """Expands the macros of one statement. Raises TooLarge."""

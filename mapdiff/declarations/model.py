@@ -82,9 +82,7 @@ class Unread(NamedTuple):
     """Any name in it may be declared there, so none is called new or deleted."""
 
 
-class SourceFile(NamedTuple):
+class Parsed(NamedTuple):
     declarations: Sequence[Declaration]
     """In the order of the text. A prototype and its definition are still two."""
-    usings: Sequence[tuple[str, str]] = ()
-    """Each scope with what a `using` brings into it: `std::` for a whole namespace, and `std::swap` for one name."""
     unread: Sequence[Unread] = ()

@@ -1,33 +1,109 @@
-"""Reads the declarations of one file of C or C++, each with its scope, line, access and comment."""
+"""Reads the declarations of one file of C or C++, each with its scope, line, access and comment.
+
+Parsing is slow, and a change touches little of a file. So a file is first cut into parts, one for each declaration that
+stands outside a class, and a part is parsed when it is first needed. What had to be parsed to find them is the frame.
+"""
 
 import bisect
+import functools
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import masked
 from mapdiff.declarations import branches
 from mapdiff.declarations.comments import Comment, doc_comments
-from mapdiff.declarations.macros import Macros, parse_macro
-from mapdiff.declarations.model import Declaration, Parameter, SourceFile, Unread
-from mapdiff.declarations.scopes import Anchor, Scope, ScopeReader
-from mapdiff.declarations.statements import Definition, Statements
-from mapdiff.declarations.tokens import spell
+from mapdiff.declarations.macros import Definition, Macros, parse_macro
+from mapdiff.declarations.model import Declaration, Parameter, Parsed, Unread
+from mapdiff.declarations.scopes import Anchor, Manner, Scope, ScopeReader
+from mapdiff.declarations.statements import Statements
+from mapdiff.declarations.tokens import WORD, spell
 from mapdiff.report.basics import What
 
 _NAME = re.compile(r"\s*+(\w++)")
 _GUARD_TEST = re.compile(r"\s*(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
 _MADE_UP = re.compile(r"__LINE__|__COUNTER__")
+_END_OF_A_FUNCTIONS_HEAD = re.compile(r"\)[\s\w]*+\{")
+_NEAR = 3000
 
 
-class _File(NamedTuple):
+class _Reading(NamedTuple):
+    """A file with one choice among the branches of its `#if`s."""
+
     path: str
     text: str
     masked: str
-    directives: Sequence[branches.Directive]
     line_ends: Sequence[int]
-    macros: Mapping[str, str]
+    code: str
+    has_comments: bool
+    macros: Macros = Macros({})
+    guard: str | None = None
+
+
+class Part:
+    """A declaration, with the comments and directives that precede it. Or a file's frame, which starts at -1."""
+
+    def __init__(self, reading: _Reading, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
+        self._reading, self._scope, self._reader = reading, scope, reader
+        self.start, self.end = span
+        self.directives: list[branches.Directive] = []
+        self.comments: list[Comment] = []
+
+    @functools.cached_property
+    def key(self) -> Hashable:
+        """Two parts with one key declare the same, unless a macro differs."""
+        text, code = self._reading.text[self.start : self.end], self._reading.code[self.start : self.end]
+        return self._scope, text, code, *(each.words for each in self.comments), len(self.directives)
+
+    def words(self) -> list[str]:
+        """Gives all that it may declare, and more."""
+        code = self._reading.code[self.start : self.end]
+        head = _END_OF_A_FUNCTIONS_HEAD.search(code, 0, code.find("{") + 1) if code.endswith("}") else None
+        return WORD.findall(self._reading.masked, self.start, self.start + head.end() if head else self.end)
+
+    @functools.cached_property
+    def parsed(self) -> Parsed:
+        file, reader = self._reading, self._reader
+        if not reader:
+            statements = Statements(file.code, file.text, file.macros, self.start, self.end)
+            reader = ScopeReader(file.path, statements, file.line_ends)
+            reader.read(self._scope)
+        found, anchors = reader.found, reader.anchors
+        _add_macros(file, self.directives, found, anchors)
+        if self._reader:
+            found.append(Declaration("file", file.path, path=file.path, line=1))
+        if file.has_comments:
+            found = _with_comments(file, found, sorted(anchors), self.comments)
+        found = [each for each in found if each.name and not _MADE_UP.search(each.full_name)]
+        unread = [Unread(file.path, _line(file, start), " ".join(text.split())) for start, text in reader.unread]
+        return Parsed([each for each in found if each.what != "namespace" or each.comment], unread)
+
+
+class SourceFile:
+    def __init__(self, frames: Sequence[Part], parts: Sequence[Part], usings: Sequence[tuple[str, str]]) -> None:
+        """There is a frame for each reading. The parts are in order, and two overlap where the readings differ."""
+        self.frames, self.parts, self.usings = frames, parts, usings
+        """Each scope with what a `using` brings into it: `std::` for a whole namespace, and `std::swap` for a name."""
+
+    @functools.cached_property
+    def declarations(self) -> Sequence[Declaration]:
+        return self.parsed(self.parts).declarations
+
+    def parsed(self, parts: Iterable[Part]) -> Parsed:
+        """Gives what the frame and some parts declare. Text is unread only if no reading could parse it."""
+        variants = defaultdict(list)
+        for part in *self.frames, *parts:
+            variants[part.start].append(part.parsed)
+        every = (each for variant in variants.values() for parsed in variant for each in parsed.declarations)
+        found = {(each.line, each.full_name, each.text, each.bodies): each for each in every}
+        unread = [each for one in variants.values() if all(parsed.unread for parsed in one) for each in one[0].unread]
+        return Parsed(sorted(found.values(), key=lambda each: each.line or 0), unread)
+
+    def parts_at(self, offset: int) -> list[Part]:
+        end = bisect.bisect_right(self.parts, offset, key=lambda part: part.start)
+        return [part for part in self.parts[max(0, end - len(self.frames)) : end] if offset < part.end]
 
 
 def read_file(
@@ -41,53 +117,75 @@ def read_file(
     """Reads a file. `macros` has those of its headers, as `macros.definitions` gives them."""
     mask = masked(text)
     line_ends = [each.start() for each in re.finditer("\n", text)]
-    file = _File(path, text, mask, branches.directives(mask), line_ends, macros)
-    code = branches.blanked(mask, [(each.start, each.end) for each in file.directives])
-    comments = doc_comments(text) if has_comments else None
-    first, *others = (
-        _read_once(file, code, skipped, comments) for skipped in branches.readings(mask, code, file.directives, decide)
-    )
-    if not others:
-        return first
-    # What is in no `#if` was read each time.
-    readings = (first, *others)
-    found = {(each.line, each.full_name, each.text, each.bodies): each for one in readings for each in one.declarations}
-    unread = [each for each in first.unread if all(one.unread for one in others)]
-    usings = dict.fromkeys(each for one in readings for each in one.usings)
-    return SourceFile(sorted(found.values(), key=lambda each: each.line or 0), list(usings), unread)
+    every = branches.directives(mask)
+    code = branches.blanked(mask, [(each.start, each.end) for each in every])
+    comments = doc_comments(text) if has_comments else []
+    frames: list[Part] = []
+    parts: dict[Hashable, Part] = {}
+    usings: dict[tuple[str, str], None] = {}
+    for skipped in branches.readings(mask, code, every, decide):
+        is_skipped = _in_spans(skipped)
+        directives = [each for each in every if not is_skipped(each.start)]
+        live = [each for each in comments if not is_skipped(each.start)]
+        file = _Reading(path, text, mask, line_ends, branches.blanked(code, skipped), has_comments)
+        file = file._replace(macros=Macros(macros, _definitions(file, directives)), guard=_guard(file, directives))
+        reader = _read_frame(file, is_whole=any(_is_far_from_its_subject(each, mask) for each in live))
+        frames.append(Part(file, (-1, -1), Scope(), reader))
+        passed = [Part(file, span, scope) for span, scope in reader.passed]
+        _share_out(mask, frames[-1], passed, directives, live)
+        for part in passed:
+            parts.setdefault((part.start, part.key), part)
+        usings |= dict.fromkeys(reader.usings)
+    return SourceFile(frames, sorted(parts.values(), key=lambda part: part.start), list(usings))
 
 
 def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> list[Declaration]:
     """Reads one declaration as a page or XML shows it, without its scope's name. It gets no place and no comment."""
     mask = masked(text + ";")
-    reader = ScopeReader("", Statements(mask, text + ";", Macros({}), ()), ())
+    reader = ScopeReader("", Statements(mask, text + ";", Macros({})), ())
     class_name = scope.partition("<")[0].rpartition("::")[2] if in_class else ""
     reader.read(Scope(scope, class_name, "public" if in_class else ""))
     return [each._replace(line=None, written="") for each in reader.found]
 
 
-def _read_once(file: _File, code: str, skipped: list[branches.Span], comments: list[Comment] | None) -> SourceFile:
-    is_skipped = _in_spans(skipped)
-    directives = [each for each in file.directives if not is_skipped(each.start)]
-    definitions = list(_definitions(file, directives))
-    code = branches.blanked(code, skipped)
-    for by_indent in False, True:  # Only where the braces do not add up does the layout help.
-        statements = Statements(code, file.text, Macros(file.macros), definitions)
-        reader = ScopeReader(file.path, statements, file.line_ends, by_indent=by_indent)
+def _is_far_from_its_subject(comment: Comment, mask: str) -> bool:
+    """Tells whether a comment names a declaration that does not follow it, as one with `@class` may."""
+    return (
+        comment.about == "name"
+        and comment.name not in mask[comment.start : comment.start + _NEAR].lstrip().partition(";")[0]
+    )
+
+
+def _read_frame(file: _Reading, *, is_whole: bool) -> ScopeReader:
+    """Only where the braces do not add up does the layout help."""
+    manners: list[Manner] = ["whole" if is_whole else "passing over", "by indent"]
+    for manner in manners:
+        reader = ScopeReader(file.path, Statements(file.code, file.text, file.macros), file.line_ends, manner)
         if reader.read(Scope()):
             break
-    found, anchors = reader.found, reader.anchors
-    _add_macros(file, directives, code, found, anchors)
-    found.append(Declaration("file", file.path, path=file.path, line=1))
-    if comments is not None:
-        found = _with_comments(file, found, sorted(anchors), [each for each in comments if not is_skipped(each.start)])
-    found = [each for each in found if each.name and not _MADE_UP.search(each.full_name)]
-    found = [each for each in found if each.what != "namespace" or each.comment]
-    unread = [Unread(file.path, _line(file, start), " ".join(text.split())) for start, text in reader.unread]
-    return SourceFile(sorted(found, key=lambda each: each.line or 0), reader.usings, unread)
+    return reader
 
 
-def _line(file: _File, offset: int) -> int:
+def _share_out(
+    mask: str, frame: Part, parts: Sequence[Part], directives: Sequence[branches.Directive], comments: Sequence[Comment]
+) -> None:
+    """Gives each directive and comment to its part. A comment such as `///<` goes with the code before it."""
+    starts = [part.start for part in parts]
+
+    def part_at(offset: int) -> Part:
+        at = bisect.bisect_right(starts, offset) - 1
+        return parts[at] if at >= 0 and offset < parts[at].end else frame
+
+    for directive in directives:
+        part_at(directive.start).directives.append(directive)
+    for comment in comments:
+        start = max(0, comment.start - _NEAR)
+        offset = start + len(mask[start : comment.start].rstrip()) - 1 if comment.is_trailing else comment.start
+        owner = frame if comment.about in ("file", "page", "group") else part_at(offset)
+        owner.comments.append(comment)
+
+
+def _line(file: _Reading, offset: int) -> int:
     return bisect.bisect_left(file.line_ends, offset) + 1
 
 
@@ -96,24 +194,24 @@ def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
     return lambda offset: bisect.bisect_right(starts, offset) > bisect.bisect_right(ends, offset)
 
 
-def _definitions(file: _File, directives: Sequence[branches.Directive]) -> Iterator[Definition]:
-    for each in directives:
-        if each.word in ("define", "undef") and (name := _NAME.match(file.masked, each.rest, each.end)):
-            rest = file.text[name.end() : each.end] if each.word == "define" else None
-            yield Definition(each.start, name[1], rest)
+def _definitions(file: _Reading, directives: Sequence[branches.Directive]) -> list[Definition]:
+    return [
+        Definition(each.start, name[1], file.text[name.end() : each.end] if each.word == "define" else None)
+        for each in directives
+        if each.word in ("define", "undef") and (name := _NAME.match(file.masked, each.rest, each.end))
+    ]
 
 
 def _add_macros(
-    file: _File, directives: Sequence[branches.Directive], code: str, found: list[Declaration], anchors: list[Anchor]
+    file: _Reading, directives: Sequence[branches.Directive], found: list[Declaration], anchors: list[Anchor]
 ) -> None:
     """Adds each `#define` but the include guard. A comment before that or before an include is about no declaration."""
-    guard = _guard(file, directives, code)
     anchors += (Anchor(each.start, each.start, -1) for each in directives if each.word == "include")
     for start, name, rest in _definitions(file, directives):
         if rest is None:
             continue
-        anchors.append(Anchor(start, start, -1 if name == guard else len(found)))
-        if name != guard:
+        anchors.append(Anchor(start, start, -1 if name == file.guard else len(found)))
+        if name != file.guard:
             names, body = parse_macro(rest)
             value = spell(body, is_value=True)
             head = name if names is None else f"{name}({', '.join(names)})"
@@ -123,10 +221,10 @@ def _add_macros(
             found.append(Declaration("macro", name, "", file.path, line, text, parameters=parameters, parts=parts))
 
 
-def _guard(file: _File, directives: Sequence[branches.Directive], code: str) -> str | None:
+def _guard(file: _Reading, directives: Sequence[branches.Directive]) -> str | None:
     """Names the macro that the file's first `#ifndef` tests, if that defines it at once, and as no more than a flag."""
     first = next((at for at, each in enumerate(directives) if each.word.startswith("if")), len(directives))
-    following = [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]
+    code, following = file.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]
     if not following or following[0].word != "define" or code[: directives[first].start].strip():
         return None
     if len(following) > 1 and following[1].word == "endif" and not code[: following[1].start].strip() and following[2:]:
@@ -137,7 +235,7 @@ def _guard(file: _File, directives: Sequence[branches.Directive], code: str) -> 
 
 
 def _with_comments(
-    file: _File, found: list[Declaration], anchors: list[Anchor], comments: Sequence[Comment]
+    file: _Reading, found: list[Declaration], anchors: list[Anchor], comments: Sequence[Comment]
 ) -> list[Declaration]:
     """Gives each comment to what it is about, and adds the pages and groups that comments make."""
     found = list(found)

@@ -3,9 +3,10 @@
 import bisect
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.declarations.branches import Span
 from mapdiff.declarations.heads import ACCESS, Head, read_head
 from mapdiff.declarations.macros import TooLarge
 from mapdiff.declarations.model import Body, Declaration
@@ -42,10 +43,14 @@ class Anchor(NamedTuple):
     takes_leading: bool = True
 
 
+Manner = Literal["passing over", "whole", "by indent"]
+"""The first leaves what is in namespaces for later. With the last, a body ends where its indentation does."""
+
+
 class ScopeReader:
-    def __init__(self, path: str, statements: Statements, line_ends: Sequence[int], *, by_indent: bool = False) -> None:
-        """With `by_indent`, a body ends where its indentation does, whatever its braces say."""
-        self._path, self._statements, self._line_ends, self._by_indent = path, statements, line_ends, by_indent
+    def __init__(self, path: str, statements: Statements, line_ends: Sequence[int], manner: Manner = "whole") -> None:
+        self._path, self._statements, self._line_ends, self._manner = path, statements, line_ends, manner
+        self.passed: list[tuple[Span, Scope]] = []
         self._code = statements.code
         self.found: list[Declaration] = []
         self.anchors: list[Anchor] = []
@@ -66,6 +71,8 @@ class ScopeReader:
     def _read_block(self, scope: Scope) -> Statement:
         """Reads up to a closing brace or the end of the file, and gives the statement that ends there."""
         while True:
+            while self._manner == "passing over" and not scope.class_name and (span := self._statements.pass_over()):
+                self.passed.append((span, scope))
             statement = self._statements.next()
             if scope.class_name and statement.tokens:
                 statement, scope = self._without_labels(statement, scope)
@@ -203,7 +210,7 @@ class ScopeReader:
 
     def _skip(self, statement: Statement) -> Block:
         indent = None
-        if self._by_indent:
+        if self._manner == "by indent":
             head = self._code[statement.start : statement.end + 1]
             first = statement.start + head.find("(") if "(" in head else statement.end
             line = self._code[self._code.rfind("\n", 0, first) + 1 : first]
@@ -343,7 +350,9 @@ class ScopeReader:
         for sign in _ENUM_SIGN.finditer(self._code, start, block.end):
             depth += (sign[0] in "({") - (sign[0] in ")}")
             if depth < 0 or (sign[0] == "," and not depth):
-                self._statements.define_up_to(start + len(self._code[start : sign.start()].partition("(")[0].rstrip()))
+                self._statements.macros.define_up_to(
+                    start + len(self._code[start : sign.start()].partition("(")[0].rstrip())
+                )
                 tokens = tokenize_part(self._code, self._statements.text, start, sign.start())
                 try:
                     made = self._statements.macros.expand(tokens) if tokens[1:2] != ["="] else tokens

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.declarations.branches import Span
 from mapdiff.declarations.macros import Macros, TooLarge
 from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, tokenize_part
 
@@ -13,6 +14,10 @@ _STOP = re.compile(r"[{}(;]")
 _BRACKET = re.compile(r"[(){};]")
 _BRACE = re.compile(r"[{}]")
 _FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(\w*+)\s*+(\(?)")
+_NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\)\s*+[a-z]\w*+[\s*]++(?!override|noexcept)\w')
+"""The last two are `extern "C"`, and parameters that are declared after their list."""
+_AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
+_GOES_ON = re.compile(r"\s*+(?:[^\w\s}]|catch\b)")
 _FARTHEST_BRACKET = 5000
 """How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
 
@@ -37,23 +42,13 @@ class Block(NamedTuple):
     is_from_macro: bool = False
 
 
-class Definition(NamedTuple):
-    """A `#define`, or with no `rest` an `#undef`."""
-
-    start: int
-    name: str
-    rest: str | None
-
-
 class Statements:
-    def __init__(self, code: str, text: str, macros: Macros, definitions: Sequence[Definition]) -> None:
+    def __init__(self, code: str, text: str, macros: Macros, start: int = 0, end: int | None = None) -> None:
         """`code` is `text` masked, and without its directives and skipped branches."""
         self.code, self.text, self.macros = code, text, macros
-        self._definitions = deque(definitions)
         self._made: deque[Statement] = deque()
-        self._position = 0
-        self._function_heads: set[str] = set()
-        """The macros that have headed a function. A test framework's are slow to expand, and used by the hundred."""
+        self._position, self._end = start, len(code) if end is None else end
+        macros.go_back_to(start)
 
     def next(self) -> Statement:
         while not self._made:
@@ -67,31 +62,40 @@ class Statements:
     def put_back(self, statement: Statement) -> None:
         self._made.appendleft(statement)
 
-    def define_up_to(self, position: int) -> None:
-        while self._definitions and self._definitions[0].start < position:
-            _, name, rest = self._definitions.popleft()
-            if rest is None:
-                self.macros.undefine(name)
-            else:
-                self.macros.define(name, rest)
+    def pass_over(self) -> Span | None:
+        """Moves past the next declaration without parsing it, if its end is plain to see and it opens no namespace."""
+        start = self._position
+        while not self._made:
+            end, stop = self._find_stop()
+            head = self.code[self._position : end]
+            self.macros.define_up_to(end)
+            if stop not in (";", "{") or _NEEDS_PARSING.search(head) or self.macros.may_declare(head):
+                break
+            self._position = end + 1
+            if stop == "{" and not self.block(Statement([], stop, start, end)).is_closed:
+                break
+            if stop == ";" or not (_AWAITS_NAMES.search(head) or _GOES_ON.match(self.code, self._position)):
+                return start, self._position
+        self._position = start
+        return None
 
     def _read(self) -> None:
-        first = _FIRST_WORD.match(self.code, self._position)
+        first = _FIRST_WORD.match(self.code, self._position, self._end)
         assert first
-        self.define_up_to(first.end())
-        is_head = first[1] in self._function_heads
+        self.macros.define_up_to(first.end())
+        is_head = first[1] in self.macros.function_heads
         if first[1] in self.macros and not is_head and self._read_macro_alone(first):
             return
         start, (end, stop) = self._position, self._find_stop()
         self._position = end + (stop in "{};")
-        self.define_up_to(end)
+        self.macros.define_up_to(end)
         tokens = tokenize_part(self.code, self.text, start, end)
         made = tokens if stop == "?" or (is_head and stop == "{") else self.macros.expand(tokens)
         whole = Statement(tokens, stop, start, end, " ".join(tokens))
         if made is tokens:
             self._made.append(whole)
         elif stop == "{" and _is_known_as_written(tokens, made):
-            self._function_heads |= {first[1]} if first[2] else set()
+            self.macros.function_heads |= {first[1]} if first[2] else set()
             self._made.append(whole)
         else:
             self._made += _cut([*made, stop], whole)
@@ -110,19 +114,19 @@ class Statements:
 
     def _find_stop(self) -> tuple[int, str]:
         position = self._position
-        while stop := _STOP.search(self.code, position):
+        while stop := _STOP.search(self.code, position, self._end):
             if stop[0] != "(":
                 return stop.start(), stop[0]
             position = self._end_of_brackets(stop.start())
             if self.code[position - 1] != ")":
                 return position, "?"
-        return len(self.code), ""
+        return self._end, ""
 
     def _end_of_brackets(self, start: int) -> int:
         """Gives the offset after the bracket that closes a round one. If none does, that of the statement's end."""
         depth = braces = 0
         statement_end = None
-        for found in _BRACKET.finditer(self.code, start):
+        for found in _BRACKET.finditer(self.code, start, self._end):
             sign = found[0]
             depth += (sign == "(") - (sign == ")")
             braces += (sign == "{") - (sign == "}")
@@ -134,7 +138,7 @@ class Statements:
                 statement_end = found.end()
             elif statement_end and sign == ";" and found.start() > statement_end + _FARTHEST_BRACKET:
                 break
-        return statement_end or len(self.code)
+        return statement_end or self._end
 
     def block(self, opening: Statement, *, indent: int | None = None) -> Block:
         """Skips to the brace that closes the last statement's. With `indent`, no line that far left is in between."""
@@ -145,7 +149,7 @@ class Statements:
             made += *tokens, stop or " "
         is_from_macro = len(made) > 1 or self.code[opening.end : opening.end + 1] != "{"
         start = self._position
-        limit = len(self.code) if indent is None or is_from_macro else self._end_by_indent(start, indent)
+        limit = self._end if indent is None or is_from_macro else self._end_by_indent(start, indent)
         end = start if not depth else limit
         for brace in _BRACE.finditer(self.code, start, limit) if depth else ():
             depth += 1 if brace[0] == "{" else -1
@@ -162,7 +166,7 @@ class Statements:
     def _end_by_indent(self, start: int, indent: int) -> int:
         line = re.compile(rf"\n[ \t]{{0,{indent}}}(?!\w+:\s)([^\s{{])").search(self.code, start)
         if not line:
-            return len(self.code)
+            return self._end
         return line.end() if line[1] == "}" and len(line[0]) == indent + 2 else line.start()
 
     def tokens_in(self, block: Block) -> list[str]:

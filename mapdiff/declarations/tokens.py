@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 Tokens = tuple[str, ...]
 
+WORD = re.compile(r"\w+")
 _OPERATOR_SIGNS = r"""\(\s*\)|\[\s*\]|(?:new|delete)\b(?:\s*\[\s*\])?|""\s*\w+|<=>|->\*?|\+\+|--|&&|\|\||<<=?|>>=?"""
 # `>>` stays two tokens, as it may close two templates. So does the `>=` in `enable_if_t<A, int>=0>`.
 _TOKEN = re.compile(
@@ -153,7 +154,7 @@ def name_parts(name: Sequence[str]) -> list[Tokens]:
             parts.append([])
         elif token != "template" or depth:
             parts[-1].append(token)
-    return [tuple(each) for each in parts if each]
+    return [tuple(each) for each in parts if each] or ([tuple(name)] if name else [])
 
 
 def _end_of_name(tokens: Sequence[str], start: int, *, in_body: bool) -> int:

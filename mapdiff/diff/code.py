@@ -1,22 +1,25 @@
 """Compares the code of some files in two revisions."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.library import Library
-from mapdiff.declarations.model import Declaration, Unread
+from mapdiff.declarations.model import Declaration, Parsed, Unread
+from mapdiff.declarations.reader import SourceFile
 from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
 from mapdiff.diff.model import Edit
-from mapdiff.diff.sameness import WORD
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.report.basics import plural
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
 """Objective-C, assembly, grammars and interfaces have includes, but their declarations are not those of C."""
+_NO_FILE = SourceFile((), (), ())
 
 
 class CodeEdits(NamedTuple):
@@ -28,18 +31,52 @@ class CodeEdits(NamedTuple):
 def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
     """Gives the edits to declarations, comments, bases, uses and calls. A new or deleted file holds its contents."""
     libraries = old, new
-    paths = [[path for pair in files if (path := pair[age]) and not path.endswith(_NOT_ALL_C)] for age in AGES]
-    read = [[libraries[age].file(path) for path in paths[age]] for age in AGES]
+    files = [(_if_c(before), _if_c(after)) for before, after in files]
+    opened = [[libraries[age].file(path) if (path := pair[age]) else _NO_FILE for age in AGES] for pair in files]
+    read = _what_may_differ(opened)
     own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
+    paths = [[path for pair in files if (path := pair[age])] for age in AGES]
     context = _from_unchanged_headers(libraries, own, {*paths[OLD], *paths[NEW]})
     sides = [[*own[age], *context] for age in AGES]
-    usings = {part for side in read for file in side for _, used in file.usings for part in used.split("::")[:-1]}
+    usings = {part for pair in opened for file in pair for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
     return CodeEdits(told, list(_warnings(unread)))
+
+
+def _if_c(path: str | None) -> str | None:
+    return None if path and path.endswith(_NOT_ALL_C) else path
+
+
+def _what_may_differ(files: Sequence[Sequence[SourceFile]]) -> list[list[Parsed]]:
+    """Parses the parts that were edited, and then those that name an edited thing, such as its prototype."""
+    edited = [_edited_parts(pair) for pair in files]
+
+    def parse(names: set[str]) -> list[list[Parsed]]:
+        return [
+            [
+                pair[age].parsed(
+                    part
+                    for part in pair[age].parts
+                    if part.key in keys or (names and not names.isdisjoint(part.words()))
+                )
+                for pair, keys in zip(files, edited, strict=True)
+            ]
+            for age in AGES
+        ]
+
+    old, new = ({_content(each): each.name for file in side for each in file.declarations} for side in parse(set()))
+    return parse({word for _, name in old.items() ^ new.items() for word in WORD.findall(bare(name))[-1:]})
+
+
+def _edited_parts(pair: Sequence[SourceFile]) -> set[Hashable]:
+    """Gives their keys. The part before each counts too, since it tells whether a new name took an old one's place."""
+    old, new = (Counter(part.key for part in file.parts) for file in pair)
+    edited = {*(old - new), *(new - old)}
+    return edited | {one.key for file in pair for one, after in itertools.pairwise(file.parts) if after.key in edited}
 
 
 def _warnings(unread: Sequence[Unread]) -> Iterator[str]:
@@ -85,14 +122,22 @@ def _from_unchanged_headers(
 
 
 def _content(found: Declaration) -> tuple[object, ...]:
-    return found.path, found.scope, found.text, found.comment, *(body.text for body in found.bodies)
+    return (
+        found.path,
+        found.scope,
+        found.text,
+        found.access,
+        found.is_local,
+        found.comment,
+        *(body.text for body in found.bodies),
+    )
 
 
 def _prototypes(library: Library, definition: Declaration) -> list[Declaration]:
     owner = bare(scope_parts(definition.scope)[-1]) if definition.scope else ""
     classes = [each for each in library.visible(owner, definition.path) if each.what == "class"] if owner else []
     if classes:
-        named = [each for path in {each.path for each in classes} for each in library.in_file(definition.name, path)]
+        named = [each for one in classes for each in library.beside(definition.name, one)]
     else:
         named = library.visible(definition.name, definition.path)
     return [each for each in named if each.what in ("function", "variable", "field") and each.scope.endswith(owner)]

@@ -8,8 +8,9 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Body, Declaration
 from mapdiff.declarations.spelling import bare, join_scopes, scope_parts
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.merge import family
-from mapdiff.diff.sameness import WORD, Sameness, overload, share, template_overload
+from mapdiff.diff.sameness import Sameness, overload, share, template_overload
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import as_text, bare, scope_parts
-from mapdiff.diff.sameness import WORD, overload, share, template_overload
+from mapdiff.declarations.tokens import WORD
+from mapdiff.diff.sameness import overload, share, template_overload
 
 _MOST_CANDIDATES = 50
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching
 from mapdiff.diff.merge import family
-from mapdiff.diff.sameness import WORD, overload, share
+from mapdiff.diff.sameness import overload, share
 
 _ROUNDS = 4
 """The members of a renamed class are looked at only in the round after it."""

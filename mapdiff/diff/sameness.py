@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterable
 
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, scope_parts
-from mapdiff.declarations.tokens import is_word, tokenize
+from mapdiff.declarations.tokens import WORD, is_word, tokenize
 
-WORD = re.compile(r"\w+")
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
 _QUALIFIER = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
 _DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")

@@ -2,14 +2,14 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import directives
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like
-from mapdiff.declarations.model import Declaration, SourceFile
+from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
@@ -57,10 +57,10 @@ class Standing:
         self._trees = trees
         self._read = functools.lru_cache(maxsize=64)(self._read_file)
 
-    def _read_file(self, tree: TextTree, path: str) -> SourceFile:
+    def _read_file(self, tree: TextTree, path: str) -> Sequence[Declaration]:
         from mapdiff.declarations.reader import read_file  # Maps alone need none of it.
 
-        return read_file(path, tree.text(path) or "")
+        return read_file(path, tree.text(path) or "").declarations
 
     def _lines(self, edit: Edit, tree: TextTree, path: str) -> list[int] | None:
         """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
@@ -76,7 +76,7 @@ class Standing:
                 return None
             if edit.target and edit.relation == "includes":
                 return _include_lines(text, edit, edit.target)
-            named = [each for each in self._read(tree, path).declarations if each.name == subject.name]
+            named = [each for each in self._read(tree, path) if each.name == subject.name]
         except MapdiffError:
             return None
         found = [each for each in named if each.scope == subject.scope] or named

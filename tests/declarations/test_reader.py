@@ -7,7 +7,8 @@ from mapdiff.declarations.reader import read_file
 
 
 def read(text, header=""):
-    found = read_file("a.h", text, definitions(header))
+    file = read_file("a.h", text, definitions(header))
+    found = file.parsed(file.parts)
     return [each for each in found.declarations if each.what != "file"], found.unread
 
 
