@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from mapdiff.doxygen.build import settings
+
 from mapdiff.options import BuildSettings
 from tests.support import Repo, write
 

@@ -79,7 +79,8 @@ def _cause(edit: Edit, place: Place) -> Cause:
     if edit.target:
         text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {_VERBS[edit.relation]} "
         source, target = subject, _target(edit.target)
-        text = "".join(f"{_sentence(each)}, so " for each in edit.members[:1]) + text + target.text
+        fields = [each for each in edit.members if each.altered or each.change != "altered"]
+        text = "".join(f"{_sentence(each)}, so " for each in fields[:1]) + text + target.text
     else:
         source, target, text = None, subject, _sentence(edit)
     return Cause(

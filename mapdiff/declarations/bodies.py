@@ -12,6 +12,7 @@ from mapdiff.declarations.tokens import (
     KEYWORDS,
     POINTERS,
     Tokens,
+    flat,
     is_name,
     name_parts,
     pieces,
@@ -57,6 +58,12 @@ class Contents:
     def variable(self, name: str, position: int) -> Variable | None:
         """Gives the last one of this name that is declared before a position."""
         return next((each for each in reversed(self._variables.get(name, ())) if each.position < position), None)
+
+    def as_written(self, call: Call) -> tuple[str, Tokens, str]:
+        """Gives a call's name, its receiver, and the type of the local variable that this starts with."""
+        local = self.variable(call.chain[0][0], call.position)
+        typed = " ".join(flat(local.value) if "auto" in local.type else [local.type]) if local else ""
+        return call.name, flat(call.chain), typed
 
     def line(self, call: Call) -> int:
         ordinal = sum(each.name == call.name for each in self.calls if each.position < call.position)

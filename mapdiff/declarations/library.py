@@ -11,6 +11,7 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lexer import decode
+from mapdiff.cpp.outline import Include
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import branches, macros
@@ -21,6 +22,8 @@ from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
 
 _MOST_NEIGHBOURS = 60
+_MOST_TIED = 4
+_INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+([<"])([^>"\n]++)')
 _HEADER_SUFFIXES = tuple(each for each in C_SUFFIXES if not is_compiled(f"a{each}"))
 _BEFORE_A_DECLARED_NAME = re.compile(r"(?:\w|[*&}),]|(?<!-)>)\s*$")
 _BEFORE_A_MERE_USE = re.compile(r"\b(?:return|new|else|throw|const|public|protected|private|virtual|case|friend)\s*$")
@@ -33,16 +36,16 @@ class Library:
         self,
         paths: Collection[str],
         text: Callable[[str], str | None],
-        includes: Callable[[str], Iterable[str]],
+        find: Callable[[Include, str], Sequence[str]],
         *,
         has_comments: bool = True,
         decide: branches.Decide = branches.decide_plainly,
         prefetch: Callable[[Sequence[str]], None] = lambda _: None,
         twin: "Library | None" = None,
     ) -> None:
-        """`includes` gives the project's files that one includes. What `twin` has read need not be read again."""
+        """`find` gives the files that an include may name. What `twin` has read need not be read again."""
         self._paths, self._has_comments, self._decide, self._prefetch = paths, has_comments, decide, prefetch
-        self._text, self._includes = text, functools.cache(lambda path: sorted(includes(path)))
+        self._text, self._find, self._includes = text, find, functools.cache(self._find_includes)
         self._parsed: dict[tuple[str, str], SourceFile] = twin._parsed if twin else {}
         self._definitions: Callable[[str], Mapping[str, str]]
         self._definitions = twin._definitions if twin else functools.cache(macros.definitions)
@@ -89,6 +92,12 @@ class Library:
         for each in part.parsed.declarations:
             found[bare(each.name)].append(each)
         return dict(found)
+
+    def _find_includes(self, path: str) -> list[str]:
+        """An include too many does no harm here, so the file is searched without the cost of lexing it."""
+        found = _INCLUDE.findall(self._text(path) or "")
+        includes = (Include(name, "quotes" if sign == '"' else "brackets", False, 0, None) for sign, name in found)
+        return sorted({each for include in includes for each in self._find(include, path)})
 
     def _included(self, path: str) -> list[str]:
         """Gives the files that one includes, directly or not, the nearest first."""
@@ -149,11 +158,14 @@ def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool =
             return None  # `Sources` reports the changed files that cannot be read.
 
     def library(age: Age, twin: Library | None) -> Library:
-        tree = sources.trees[age]
+        def find(include: Include, path: str) -> Sequence[str]:
+            found = sources.trees[age].find(include, path)
+            return [found.path] if found.path else found.tied[:_MOST_TIED]
+
         return Library(
             trees[age].paths(),
             lambda path: read(age if path in sources.changed else NEW, path),
-            lambda path: tree.named_by(path, tree.outline(path).includes),
+            find,
             has_comments=has_comments,
             decide=_decider(settings),
             prefetch=trees[age].prefetch,

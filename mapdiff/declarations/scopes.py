@@ -80,7 +80,7 @@ class ScopeReader:
                 is_macros = all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens))
                 if statement.stop == "?" or not is_macros:
                     self._give_up(statement.start, statement.end)
-                self.anchors.append(Anchor(statement.end, statement.end, -1))
+                self.anchors += [Anchor(statement.end, statement.end, -1)] if statement.stop else []
                 if statement.stop != "?":
                     return statement
             elif statement.tokens or statement.stop == "{":

@@ -111,8 +111,8 @@ class Dependencies:
 
     def _differently_called(self, contents: Sequence[Sequence[Contents]]) -> set[str]:
         """Only these names are looked up, since a call that reads as before is no edit."""
-        spelled = [{(call.name, tuple(call.chain)) for each in side for call in each.calls} for side in contents]
-        names = {name for name, _ in spelled[OLD] ^ spelled[NEW]}
+        spelled = [{each.as_written(call) for each in side for call in each.calls} for side in contents]
+        names = {name for name, *_ in spelled[OLD] ^ spelled[NEW]}
         return names | {new for old in names for new in self._same.new_names(old)}
 
     def _callees(

@@ -81,7 +81,9 @@ def _may_have_moved(matching: Matching, old: int, new: int) -> bool:
     contents = matching.content(OLD, old), matching.content(NEW, new)
     is_alike = share(*contents) >= 0.5 and sum(map(len, contents[OLD])) >= _TELLING_LENGTH
     is_free = not (before.access or after.access) and before.what != "enumerator"
-    return is_alike or (is_free and matching.may_be_one(old, new) and (share(*contents) >= 0.5 or not any(contents)))
+    is_in_place = before.what == "class" and matching.path(OLD, before) == after.path
+    is_like_enough = is_in_place or share(*contents) >= 0.5 or not any(contents)
+    return is_alike or (is_free and matching.may_be_one(old, new) and is_like_enough)
 
 
 def is_pulled_up(matching: Matching, old: int, new: int) -> bool:

@@ -155,7 +155,14 @@ def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]
     classes = ((at, new) for at, _, new in matching.pairs() if new.what == "class" and new.full_name in of_fields)
     uses = [each for at, new in classes for each in dependencies.of_fields(at, of_fields[new.full_name])]
     told = {id(field) for each in uses for field in each.members}
-    return [each for each in edits if id(each) not in told] + uses
+    gained = {id(field) for each in uses if each.change == "added" for field in each.members}
+
+    def said_once(use: Edit) -> Edit:
+        """A field that ends one use and starts another has its new type told with the second."""
+        fields = (field._replace(altered=()) if id(field) in gained else field for field in use.members)
+        return use if use.change == "added" else use._replace(members=tuple(fields))
+
+    return [each for each in edits if id(each) not in told] + list(map(said_once, uses))
 
 
 def _folded(edits: list[Edit]) -> Iterator[Edit]:

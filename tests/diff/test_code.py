@@ -335,3 +335,35 @@ def test_a_new_file_among_the_declarations_has_no_reach():
         {"a.h": (None, "#include <map>\nvoid stop();"), "a.c": ("", '#include "a.h"')}, kinds=("declaration",)
     )
     assert (said(report), report.reach) == (["new file a.h"], ())
+
+
+def test_a_call_follows_the_new_type_of_its_local_receiver():
+    text = "struct Hen { int eggs(); };\nstruct Duck { int eggs(); };\ninline int count() { Hen b; return b.eggs(); }\n"
+    assert sorted(said(compare({"a.h": edited(text, "Hen b", "Duck b")}))) == [
+        "count() no longer calls Hen::eggs()",
+        "count() now calls Duck::eggs()",
+    ]
+
+
+def test_the_new_type_of_a_field_is_told_once():
+    text = "struct Hen {};\nstruct Duck {};\nstruct Farm { Hen bird; };\n"
+    assert sorted(said(compare({"a.h": edited(text, "Hen bird", "Duck bird")}))) == [
+        "Farm no longer uses Hen",
+        "Farm::bird has a new type: Hen → Duck, so Farm now uses Duck",
+    ]
+
+
+def test_a_class_that_leaves_its_namespace_and_changes_is_still_one_class():
+    old, new = "namespace lib { struct Sensor { int a; }; }", "struct Sensor { long b(); };"
+    assert "lib::Sensor was renamed to Sensor" in said(compare({"a.h": (old, new)}))
+
+
+def test_an_unchanged_definition_keeps_its_prototype_from_being_new_or_deleted():
+    text = "static int half(int);\nint first;\nint second;\nstatic int half(int n) { return n / 2; }\n"
+    assert said(compare({"a.c": edited(text, "static int half(int);", "")})) == []
+
+
+def test_a_trailing_comment_and_one_that_names_its_class_from_afar_are_compared():
+    trailing, afar = "int a; ///< One\n/// more.\nint b;\n", "struct S {};\nint c;\n/** @struct S\nOld. */\nint d;\n"
+    files = {"a.h": edited(trailing, "more", "less"), "b.h": edited(afar, "Old", "New")}
+    assert sorted(said(compare(files))) == ["S: [-Old-]{+New+}.", "a: One [-more-]{+less+}."]
