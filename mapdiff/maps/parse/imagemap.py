@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, compress, repeat
 from operator import itemgetter, not_, sub
-from sys import intern
 
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
@@ -13,7 +12,7 @@ from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import Area, EdgeAreas, ImageMap, box, numbers, shape_named
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
-_USUAL_VALUES = itemgetter("id", "title", "coords", "shape", "alt")
+_USUAL_VALUES = itemgetter("id", "title", "coords")
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
 _STRAY_QUOTE = r"""(?sx) < (?:
       !-- .*? (?:-->|\Z)
@@ -46,17 +45,17 @@ def _any_area(attributes: dict[str, str], line: int) -> Area:
 
 def _usual_areas(found: Sequence[dict[str, str]], lines: Iterable[int]) -> list[Area]:
     """Reads boxes as Graphviz writes them, a column at a time. Raises KeyError or ValueError for any other area."""
-    ids, titles, coords, shape_names, alts = zip(*map(_USUAL_VALUES, found), strict=True)
+    ids, titles, coords = zip(*map(_USUAL_VALUES, found), strict=True)
     hrefs = [each.get("href", "") for each in found]
+    if sum(map(len, found)) != 4 * len(found) - hrefs.count("") or set(map(str.count, coords, repeat(","))) != {3}:
+        raise ValueError
     pixels = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
     xs, ys = pixels[::4], pixels[1::4]
     widths, heights = list(map(sub, pixels[2::4], xs)), list(map(sub, pixels[3::4], ys))
-    has_others = sum(map(len, found)) != 6 * len(found) - hrefs.count("") or any(alts)
-    are_boxes = set(shape_names) == {"rect"} and set(map(str.count, coords, repeat(","))) == {3}
-    if has_others or not are_boxes or min(widths) < 0 or min(heights) < 0:
+    if min(widths) < 0 or min(heights) < 0:
         raise ValueError
-    columns = map(intern, ids), lines, map(intern, hrefs), map(intern, titles), xs, ys, widths, heights, repeat(())
-    return list(map(tuple.__new__, repeat(Area), zip(*columns, strict=False)))
+    rows = zip(ids, lines, hrefs, titles, xs, ys, widths, heights, repeat(()), strict=False)
+    return list(map(tuple.__new__, repeat(Area), rows))
 
 
 def _read_areas(found: list[dict[str, str]], lines: list[int], name: str | None, image: str) -> ImageMap:
@@ -100,6 +99,8 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     areas: list[dict[str, str]] = []
     starts: list[tuple[int, str]] = []
     images = {}
+    # These two say nothing that is not the default, and are a quarter of the parser's work.
+    text = text.replace('<area shape="rect" ', "<area ").replace('" alt="" coords="', '" coords="')
     tags = start_tags(text)
     for tag, attributes in tags:
         if tag == "area":

@@ -12,14 +12,6 @@ from mapdiff.maps.read import geometry
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 
 DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
-_CACHED = 1 << 16
-"""Enough for all pairs in graphs of 256 nodes. A program that calls mapdiff again and again keeps no more."""
-
-
-@functools.lru_cache(maxsize=_CACHED)
-def _edge(start: int, end: int) -> Edge:
-    """One object for each pair of numbers, since a tree holds millions of edges but few different pairs."""
-    return start, end
 
 
 def coords_of(area: Area) -> str:
@@ -36,7 +28,7 @@ def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     return edge if a >= b else (edge[1], edge[0])
 
 
-@functools.lru_cache(maxsize=_CACHED)
+@functools.lru_cache(maxsize=4096)
 def _count(word: str) -> int:
     """K in `edgeK`."""
     return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
@@ -57,7 +49,7 @@ def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Gra
         index.update((end, at) for at, end in enumerate(unseen, len(graph.nodes)))
         graph = with_absent(graph, unseen)
     starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
-    found = list(map(_edge, map(index.__getitem__, starts), map(index.__getitem__, ends)))
+    found = list(zip(map(index.__getitem__, starts), map(index.__getitem__, ends), strict=True))
     order = sorted(range(len(found)), key=list(map(_count, words[::3])).__getitem__)
     places = dict(zip(map(found.__getitem__, order), order, strict=True))  # A long spline is several polygons.
     edges = list(places)

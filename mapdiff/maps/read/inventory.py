@@ -9,9 +9,9 @@ from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.imagemap import read_maps
-from mapdiff.maps.parse.packed import PackedAreas
-from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.graph import Edge, Graph
 from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
+from mapdiff.maps.read.packed import packed
 from mapdiff.options import Options, matcher
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
@@ -32,6 +32,7 @@ class Inventory:
         self.skipped: set[str] = set()
         self.same: list[str] = []
         self._options = options
+        self._edges: dict[Edge, Edge] = {}
         self.is_excluded = matcher(options.exclude)
         if revisions.named:
             self._take_named(revisions.named)
@@ -119,8 +120,7 @@ class Inventory:
                 return
         if not foreign:
             for side, graph in found.items():
-                is_packed = graph.nodes and len(self.paths[side]) > _MANY_MAPS
-                self.graphs[side][path] = graph._replace(nodes=PackedAreas(graph.nodes)) if is_packed else graph
+                self.graphs[side][path] = packed(graph, self._edges) if len(self.paths[side]) > _MANY_MAPS else graph
         elif _has_usual_name(path) or any(graph.order for graph in found.values()):
             self.errors[path] = foreign
         else:

@@ -77,8 +77,12 @@ def _with_labels(graph: Graph, sketch: Sketch, place: dict[int, int]) -> Graph:
 
 def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     """The graph with the sketch's labels and edges, or None if the sketch is of some other graph."""
-    named = graph.dialect == "edged" and bool(sketch.names)
-    place = _by_name(graph, sketch) if named else _by_order(graph, sketch)
+    if graph.dialect != "edged":
+        place = _by_order(graph, sketch)
+    elif sketch.names:
+        place = _by_name(graph, sketch)
+    else:  # A replayed walk numbers its nodes as Doxygen's did.
+        place = dict(enumerate(range(min(len(graph.nodes), len(sketch.hrefs)))))
     if not sketch.hrefs or not _same_links(graph, sketch, place):
         return None
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):

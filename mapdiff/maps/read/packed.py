@@ -1,20 +1,23 @@
-"""Areas in a third of the memory, for the graphs of a large tree that must wait while the others are compared."""
+"""A graph in a third of the memory, for those of a large tree that must wait while the others are compared."""
 
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
+from sys import intern
 from typing import Any
 
 from mapdiff.maps.parse.areas import Area
+from mapdiff.maps.read.graph import Edge, Graph
 
 
-class PackedAreas(Sequence[Area]):
+class _PackedAreas(Sequence[Area]):
     """Stores columns, and makes an Area when one is asked for. It takes no slices."""
 
     __slots__ = ("_hrefs", "_ids", "_numbers", "_others", "_titles")
 
     def __init__(self, areas: Sequence[Area]) -> None:
-        self._ids, lines, self._hrefs, self._titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
+        ids, lines, hrefs, titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
+        self._ids, self._hrefs, self._titles = (tuple(map(intern, column)) for column in (ids, hrefs, titles))
         self._numbers = array("i", lines + xs + ys + widths + heights)
         self._others = others if any(others) else None
 
@@ -31,3 +34,9 @@ class PackedAreas(Sequence[Area]):
         lines, *box = (self._numbers[start : start + count] for start in range(0, 5 * count, count))
         rows = zip(self._ids, lines, self._hrefs, self._titles, *box, self._others or repeat(()), strict=False)
         return map(tuple.__new__, repeat(Area), rows)
+
+
+def packed(graph: Graph, shared: dict[Edge, Edge]) -> Graph:
+    """`shared` keeps one object for each pair of numbers, since a tree has millions of edges but few such pairs."""
+    edges = graph.edges and list(map(shared.setdefault, graph.edges, graph.edges))
+    return graph._replace(nodes=_PackedAreas(graph.nodes), edges=edges) if graph.nodes else graph
