@@ -112,8 +112,9 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     if not partial:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
         sniff.refuse_cut_off(lower, len(starts) - closed)
-    # As Graphviz writes a map, each attribute has its two quotes. Counting them is much quicker than the search.
-    if "'" in text or text.count('"') != 2 * sum(map(len, map(itemgetter(1), tags))):
+    # As Graphviz writes a map, each `<area` is a tag and each attribute has two quotes. Counting is quicker.
+    is_regular = len(pieces) == len(areas) + 1 and text.count('"') == 2 * sum(map(len, map(itemgetter(1), tags)))
+    if "'" in text or not is_regular:
         _refuse_stray_quote(lower)
     lines = _lines(text, pieces, len(areas))
     if not starts:
