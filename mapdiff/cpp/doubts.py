@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD
-from mapdiff.cpp.endings import endings_of
 from mapdiff.cpp.includes import ResolvedLine
 from mapdiff.cpp.lookup import Resolution, normalized
 from mapdiff.cpp.sources import Sources
@@ -47,37 +46,20 @@ def warnings(sources: Sources) -> list[str]:
 class _Doubts:
     def __init__(self, sources: Sources) -> None:
         self._sources, self._paths = sources, sources.trees[NEW].lookup.paths
-        self._gaining = {edge.source for edge in sources.changed_edges if edge.change == "added"}
-        self._any_gains = functools.cache(self._gaining.intersection)
         self._some = functools.cache(some)
-
-    @functools.cached_property
-    def _near_ties(self) -> set[str]:
-        """The files with an external include that may mean a file whose includes grew."""
-        graph = self._sources.graphs[NEW]
-        twins = (path for path in self._gaining if len(self._paths.named(path)) > 1)
-        return {file for path in twins for ending in endings_of(path) for file in graph.includers(f"<{ending}>")}
 
     def new_in(self, file: str) -> Iterator[tuple[ResolvedLine, str]]:
         sources, (old, new) = self._sources, self._sources.graphs
         is_as_before = sources.trees[OLD].is_as_in_new(file) and old.edges(file) == new.edges(file)
-        if (is_as_before and file not in self._near_ties) or not sources.is_reported(file):
+        if is_as_before or not sources.is_reported(file):
             return
         doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
         lines = sources.includes[OLD].lines(old.stored_at(file)) if doubtful and old.has(file) else ()
         before = {each.line.written: each.found for each in lines}
         for each in doubtful:
             earlier = before.get(each.line.written)
-            if not self._is_old_doubt(earlier, each.found) and (doubt := self._doubt(each, was_found=bool(earlier))):
+            if not _is_old_doubt(earlier, each.found) and (doubt := self._doubt(each, was_found=bool(earlier))):
                 yield each, doubt
-
-    def _is_old_doubt(self, before: Resolution | None, now: Resolution) -> bool:
-        """An old tie is told again when it may hide a new include from its includer."""
-        if not before:
-            return False
-        if before.tied:
-            return bool(now.path) or not self._any_gains(now.tied)
-        return not before.path and not now.tied
 
     def _doubt(self, include: ResolvedLine, *, was_found: bool) -> str | None:
         line, (path, tied, _) = include.line, include.found
@@ -141,6 +123,10 @@ class _Doubts:
 
     def _was_known(self, header: str) -> bool:
         return bool(self._sources.graphs[OLD].includers(header))
+
+
+def _is_old_doubt(before: Resolution | None, now: Resolution) -> bool:
+    return before is not None and bool(before.tied or not (before.path or now.tied))
 
 
 def _stem(path: str) -> str:

@@ -84,11 +84,8 @@ def splice(text: str) -> str:
     return _CONTINUED_LINES.sub(lambda lines: _CONTINUATION.sub("", lines[0]) + _line_ends(lines[0]), text)
 
 
-def blank(text: str, *, strings: bool = False) -> str:
-    """Puts a space for each comment, and empties each raw string. All that is left stays on its line.
-
-    With `strings`, the other strings and characters are emptied too, but not the name in an `#include`.
-    """
+def blank(text: str) -> str:
+    """Puts a space for each comment, and empties each raw string. All that is left stays on its line."""
 
     def blanked(found: re.Match[str]) -> str:
         token = found[0]
@@ -96,8 +93,7 @@ def blank(text: str, *, strings: bool = False) -> str:
             return _COMMENT_IN_INCLUDE.sub(blanked, token) if "/*" in token else token
         if token[0] == "/":
             return " " + _line_ends(token)
-        is_string = found.re is _TOKEN and len(token) > 1
-        return token[0] * 2 + _line_ends(token) if is_string and (strings or found["mark"] is not None) else token
+        return '""' + _line_ends(token) if found.re is _TOKEN and found["mark"] is not None else token
 
     return _TOKEN.sub(blanked, text)
 

@@ -18,13 +18,7 @@ _ASSEMBLY = (".S", ".sx")
 LANGUAGE_MACROS = ("__cplusplus", "__OBJC__", "__ASSEMBLER__")
 
 _INTERFACES = _set(".idl .ice")
-LIKE_C = _INTERFACES | {".cs"}
-"""These have the comments, strings and macros of C."""
-WITH_MACROS = _set(".f .for .f90 .f95 .f03 .f08 .vhd .vhdl")
-"""Doxygen may preprocess these too, but their comments are their own."""
-WITH_C_COMMENTS = _set(".java .php .d")
-PYTHON = _set(".py .pyw")
-_OTHER_LANGUAGES = LIKE_C | WITH_MACROS | WITH_C_COMMENTS | PYTHON
+_OTHER_LANGUAGES = _INTERFACES | _set(".cs .f .for .f90 .f95 .f03 .f08 .vhd .vhdl .java .php .d .py .pyw")
 PROSE_SUFFIXES = (".md", ".markdown", ".dox", ".txt", ".doc")
 """Doxygen makes pages of these."""
 

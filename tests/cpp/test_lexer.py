@@ -44,7 +44,6 @@ def test_lexing_stops_after_the_last_directive_that_matters():
 def test_blanking():
     text = '#include <a//b> // c\nf("/*", \'"\', R"(\n)", 1\'0); /* d\n*/ g();'
     assert blank(text) == '#include <a//b>  \nf("/*", \'"\', R""\n, 1\'0);  \n g();'
-    assert blank(text, strings=True) == '#include <a//b>  \nf("", \'\', R""\n, 1\'0);  \n g();'
     assert masked(text) == '#include <a//b>     \nf("  ", \' \', R" \n ", 1\'0);     \n   g();'
     assert [each[0] for each in comments(text)] == ["// c", "/* d\n*/"]
 
@@ -78,7 +77,7 @@ def test_any_text_keeps_its_lines():
         text = "".join(rng.choices(parts, k=rng.randrange(30)))
         line_ends = [at for at, sign in enumerate(text) if sign == "\n"]
         assert [at for at, sign in enumerate(masked(text)) if sign == "\n"] == line_ends
-        assert blank(text, strings=True).count("\n") == len(line_ends)
+        assert blank(text).count("\n") == len(line_ends)
         assert all(1 <= each.line <= len(line_ends) + 1 for each in include_lines(text))
 
 

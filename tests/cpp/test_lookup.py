@@ -122,13 +122,6 @@ def test_a_new_namesake_takes_no_include_away():
     assert "counts as b/x.h" in read.warnings[0]
 
 
-def test_an_old_tie_is_told_again_when_it_may_hide_a_new_include():
-    old = {"a/m.c": '#include "os.h"', "posix/os.h": "#include <set>", "win/os.h": ""}
-    (warning,) = compared(old, {"win/os.h": "#include <map>"}).warnings
-    assert warning.startswith('a/m.c:1: the include of "os.h" fits posix/os.h, win/os.h alike')
-    assert not compared(old, {"posix/os.h": ""}).warnings
-
-
 def test_a_deleted_header_that_is_still_included_gets_a_warning():
     (warning,) = compared({"m.c": "#include <x.h>", "b/x.h": ""}, {"b/x.h": None}).warnings
     assert "<x.h> is not found" in warning

@@ -142,3 +142,9 @@ def test_a_module_cycle_where_headers_and_sources_lie_apart(headers, sources):
     old = {f"{headers}/a.h": "", f"{headers}/b.h": "", f"{sources}/a.cpp": '#include "a.h"\n#include "b.h"'}
     old[f"{sources}/b.cpp"] = '#include "b.h"'
     assert verdict('cycles = "modules"', old, {f"{sources}/b.cpp": '#include "b.h"\n#include "a.h"'}) == "broken"
+
+
+def test_a_rule_is_open_when_one_of_the_files_that_an_old_include_fits_gains_a_forbidden_header():
+    old = {"core/a.cpp": '#include "os.h"', "posix/os.h": "", "win/os.h": ""}
+    assert verdict(NO_STREAMS, old, {"win/os.h": STREAM}) == "open"
+    assert verdict(NO_STREAMS, old, {"win/os.h": "#include <map>"}) == "passes"
