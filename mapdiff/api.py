@@ -58,7 +58,7 @@ def _report(subject: gate.Subject, flags: Flags) -> Report:
 
 def compare_paths(old: Path, new: Path, *, build: bool = False, **flags: Unpack[Flags]) -> Report:
     """Compares two maps, two pages or two directories. With `build`, two folders of sources."""
-    return _report(gate.Paths(os.fspath(old), os.fspath(new), build), flags)
+    return _report(gate.TwoPaths(os.fspath(old), os.fspath(new), build), flags)
 
 
 def compare_patch(patch: Path | IO[bytes], *, repository: Path = ".", **flags: Unpack[Flags]) -> Report:

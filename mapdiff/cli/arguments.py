@@ -105,7 +105,7 @@ def subject_of(given: Arguments) -> gate.Subject:
         return hook_subject(commits)
     _suggest_git(inputs, build=given.build)
     if len(inputs) == 2:
-        return gate.Paths(inputs[0], inputs[1], given.build)
+        return gate.TwoPaths(inputs[0], inputs[1], given.build)
     if given.build:
         raise _misuse("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
     if given.check_docs and len(inputs) < 2:

@@ -5,16 +5,16 @@ can: which violations a merge merely brings along, and which ones an edit of the
 """
 
 from mapdiff.config import Request
-from mapdiff.gate.subjects import Commits, OneRevision, Patch, Paths, Subject, check_request
+from mapdiff.gate.subjects import Commits, OneRevision, Patch, Subject, TwoPaths, check_request
 from mapdiff.gate.verdict import Outcome, judge
 
-__all__ = ["Commits", "OneRevision", "Outcome", "Patch", "Paths", "Subject", "run"]
+__all__ = ["Commits", "OneRevision", "Outcome", "Patch", "Subject", "TwoPaths", "run"]
 
 
 def run(subject: Subject, request: Request) -> Outcome:
     """Raises MapdiffError for a request that does not fit the subject, and for input that cannot be compared."""
     check_request(subject, request)
-    if isinstance(subject, Paths | Patch):
+    if isinstance(subject, TwoPaths | Patch):
         from mapdiff.gate.disk import disk_case
 
         return judge(disk_case(subject, request), subject, request)

@@ -7,7 +7,7 @@ from mapdiff.age import OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import MapdiffError, within
-from mapdiff.gate.subjects import Case, ConfigEdit, Patch, Paths
+from mapdiff.gate.subjects import Case, ConfigEdit, Patch, TwoPaths
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
@@ -16,7 +16,7 @@ from mapdiff.options import Options
 from mapdiff.report import Report
 
 
-def _old_place(subject: Paths, path: str) -> tuple[str, str] | None:
+def _old_place(subject: TwoPaths, path: str) -> tuple[str, str] | None:
     """Where the old side would have this file of the new side: a folder, and the path below it.
 
     The file lies in the new folder, or above it: with `base/src` and `src`, that of `.` is in `base`.
@@ -30,7 +30,7 @@ def _old_place(subject: Paths, path: str) -> tuple[str, str] | None:
     return old, os.path.relpath(path, new)
 
 
-def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit | None:
+def _config_edit(subject: TwoPaths, request: Request, used: Config) -> ConfigEdit | None:
     if not os.path.isdir(subject.new):
         return None
     for candidate in config.candidates(request):
@@ -45,7 +45,7 @@ def _config_edit(subject: Paths, request: Request, used: Config) -> ConfigEdit |
     return Config(), used
 
 
-def _compare_docs(revisions: Revisions, subject: Paths | Patch, request: Request, options: Options) -> Report:
+def _compare_docs(revisions: Revisions, subject: TwoPaths | Patch, request: Request, options: Options) -> Report:
     if not (revisions.are_trees or request.sources):  # One pair of maps is quicker than importing what starts git.
         return pipeline.compare(revisions, options)
     from mapdiff.inputs.origins import Origins
@@ -53,12 +53,12 @@ def _compare_docs(revisions: Revisions, subject: Paths | Patch, request: Request
 
     here = Repository(subject.directory if isinstance(subject, Patch) else ".")
     with Origins(here, request.sources, request.sources_in, request.find_commit) as origins:
-        if isinstance(subject, Paths) and revisions.are_trees:
+        if isinstance(subject, TwoPaths) and revisions.are_trees:
             return pipeline.compare(origins.of_folders(revisions, subject.old, subject.new), options)
         return pipeline.compare(origins.of_files(revisions), options)
 
 
-def _compare_paths(subject: Paths, request: Request, options: Options) -> Report:
+def _compare_paths(subject: TwoPaths, request: Request, options: Options) -> Report:
     if subject.build:
         from mapdiff.inputs.folder_pair import sources_of_folders
 
@@ -88,7 +88,7 @@ def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
     return Case(compare, used, edit)
 
 
-def disk_case(subject: Paths | Patch, request: Request) -> Case:
+def disk_case(subject: TwoPaths | Patch, request: Request) -> Case:
     used = config.load(request)
     if isinstance(subject, Patch):
         return _patch_case(subject, request, used)

@@ -11,7 +11,7 @@ from mapdiff.options import Options
 from mapdiff.report import Report
 
 
-class Paths(NamedTuple):
+class TwoPaths(NamedTuple):
     """Two files or two folders."""
 
     old: str
@@ -49,7 +49,7 @@ class OneRevision(NamedTuple):
     directory: str = "."
 
 
-Subject = Paths | Patch | Commits | OneRevision
+Subject = TwoPaths | Patch | Commits | OneRevision
 
 
 def _why_no_docs_check(subject: Subject) -> str:
@@ -59,7 +59,7 @@ def _why_no_docs_check(subject: Subject) -> str:
         return "needs docs, and so does not go with --build or --at"
     if isinstance(subject, Commits) and subject.doxyfile:
         return "is for docs that were built earlier, and so does not go with --doxyfile"
-    if isinstance(subject, Paths) and os.path.isfile(subject.new):
+    if isinstance(subject, TwoPaths) and os.path.isfile(subject.new):
         return "needs all of the docs; give two folders, not two files"
     return ""
 

@@ -9,6 +9,7 @@ from mapdiff.config import FILE_NAME, Request, overridden
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
 from mapdiff.gate.subjects import Case, Subject, why_never_met
+from mapdiff.gate.violations import describe_edit, with_excuses
 from mapdiff.inputs.revision import some
 from mapdiff.options import Rule
 from mapdiff.report import Report
@@ -86,8 +87,6 @@ def _with_config_edit(outcome: Outcome, case: Case, subject: Subject, request: R
     old, new = (_settings(file, subject, request) for file in edit)
     if old.means_the_same_as(new):
         return outcome
-    from mapdiff.gate.excuses import describe_edit, with_excuses
-
     report = with_excuses(outcome.report, case, old, new, used)
     is_told = report.warnings != outcome.report.warnings
     return outcome._replace(report=report, config_edit="" if is_told else describe_edit(old, new))

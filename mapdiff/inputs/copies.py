@@ -14,21 +14,29 @@ from mapdiff.inputs.repository import Repository
 _UNSAFE = re.compile(r"(?i)(^|/)(\.{0,2}|\.git)(/|$)" + (r"|[\\:]" if os.name == "nt" else ""))
 
 
-def _place(top: str, path: str) -> str:
-    """Where a file is to be written. Its folder is made."""
-    folder = os.path.dirname(place := os.path.join(top, path))
-    if _UNSAFE.search(path) or not is_inside(top, os.path.join(folder, "_")):
+def _checked(path: str) -> str:
+    if _UNSAFE.search(path):
         raise MapdiffError(f"{path}: a path that git would not check out")
+    return path
+
+
+def _place(top: str, path: str) -> str:
+    """Where a link or a submodule is to go. Its folder is made, unless an earlier link leads that out of `top`."""
+    folder = os.path.dirname(place := os.path.join(top, _checked(path)))
+    if not is_inside(top, os.path.join(folder, "_")):
+        raise MapdiffError(f"{path}: it lies behind a symbolic link")
     os.makedirs(folder, exist_ok=True)
     return place
 
 
 def _write(tree: GitTree, top: str, is_needed: Callable[[str], bool]) -> None:
-    os.makedirs(top, exist_ok=True)
+    """`top` is new, so it holds no link that a write could follow. Any file may be a script that is run."""
+    os.makedirs(top)
+    for folder in {os.path.dirname(_checked(path)) for path in tree.paths()}:
+        os.makedirs(os.path.join(top, folder), exist_ok=True)
     for path, data in tree.read_all(tree.paths()):
         if isinstance(data, bytes):
-            # Any file may be a script that is run. No link exists yet that a write could follow.
-            with open(_place(top, path), "wb", opener=lambda name, flags: os.open(name, flags, 0o700)) as file:
+            with open(os.path.join(top, path), "wb", opener=lambda name, flags: os.open(name, flags, 0o700)) as file:
                 file.write(data)
         elif is_needed(path):
             raise MapdiffError(f"{path}: {data}")

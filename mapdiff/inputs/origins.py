@@ -67,7 +67,7 @@ class Origins(contextlib.ExitStack):
         find_commit: Callable[[Repository, str], str | None] = Repository.commit,
     ) -> None:
         super().__init__()
-        self._here, self._given, self._sources_in = here, given, sources_in
+        self._here, self._given = here, given
         self._home = here if sources_in is None else Repository(sources_in)
         self._find_commit = functools.cache(find_commit)
         self._trees: dict[str, SourceTree] = {}

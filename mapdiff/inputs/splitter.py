@@ -13,7 +13,6 @@ import webencodings
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import paste
 from mapdiff.inputs.entries import PatchEntry, git_entry, named_entry, unquote
 from mapdiff.inputs.reading import refuse_archive
 from mapdiff.inputs.revision import suffix
@@ -29,6 +28,32 @@ _LEFT_OUT = re.compile(r"Only in (.+): (.+\.(?i:map))|(?:Binary files|Symbolic l
 _ONE_SIDED = re.compile(r"Only in (.+?)/?: ([^./]+)")
 _SPOOL_BATCH = 1 << 20
 _NO_HUNK = "the patch has no hunk for it; it may be cut off"
+# Where the lines began in a diff that a web page flattened.
+_FLAT_ENTRY = re.compile(r" (?=diff --git )")
+_FLAT_HEADER = re.compile(
+    r" (?=index [0-9a-f]+\.\.|--- |\+\+\+ |(?:new|deleted) file mode |(?:old|new) mode "
+    r"|similarity index |rename (?:from|to) )"
+)
+_FLAT_HUNK = re.compile(r" (@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)")
+# Every line of a map starts with one of three tags. A page may have folded a context line's own space away.
+_FLAT_LINE = re.compile(r" ([-+ ]?)(?=</?(?:area|map)\b)| (?=\\ No newline)", re.IGNORECASE)
+_FLAT_END = re.compile(r"(?<=>)[^<>]*$")
+
+
+def _unflatten(line: str) -> list[str]:
+    """A flattened diff's lines. Only a map's can be told apart again, so other files keep just their headers."""
+    lines: list[str] = []
+    for entry in _FLAT_ENTRY.split(line.rstrip()):
+        header, *hunks = _FLAT_HUNK.split(entry)
+        lines += _FLAT_HEADER.split(header)
+        if not re.search(r"\.(map|cmapx)\b", header, re.IGNORECASE):
+            continue
+        for start, body in zip(hunks[::2], hunks[1::2], strict=True):
+            lines.append(start)
+            pieces = _FLAT_LINE.split(body)
+            for sign, text in zip(pieces[1::2], pieces[2::2], strict=True):
+                lines.append(text if sign is None else (sign or " ") + _FLAT_END.sub("", text))
+    return lines
 
 
 def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
@@ -106,8 +131,8 @@ class Splitter:
         entry = self._entry
         if "\r@@ -" in line:  # Saved with bare CR for line ends.
             self.feed(line.split("\r"))
-        elif paste.is_flattened(line):
-            self.feed(paste.unflatten(line))
+        elif line.startswith(("diff --git ", "--- ")) and " +++ " in line and " @@ -" in line:
+            self.feed(_unflatten(line))
         elif line.startswith("diff --git "):
             self._open(git_entry(line[11:]))
         elif line.startswith(("diff --cc ", "diff --combined ")):

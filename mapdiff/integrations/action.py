@@ -83,7 +83,7 @@ def _compare_folders(request: Request) -> gate.Outcome:
         raise MapdiffError(f"the inputs old and new must both be directories, and are {old!r} and {new!r}")
     if _input("base") or _input("paths") or _input("doxyfile"):
         raise MapdiffError("the inputs base, paths and doxyfile are for commits, and do not go with old and new")
-    return gate.run(gate.Paths(old, new, _switch("build")), request)
+    return gate.run(gate.TwoPaths(old, new, _switch("build")), request)
 
 
 def _compare_commits(event: Event, request: Request) -> gate.Outcome:

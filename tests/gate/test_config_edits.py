@@ -212,7 +212,9 @@ def test_two_folders(tmp_path, monkeypatch, working, old, new, config):
     write(tmp_path / "old", CLEAN)
     write(tmp_path / "new", CLEAN | BREACH | {".mapdiff.toml": RULES + ALLOW})
     monkeypatch.chdir(tmp_path / working)
-    assert [each.rule for each in judged(gate.Paths(old, new, True), config=config)[1].excused] == ["core stays light"]
+    assert [each.rule for each in judged(gate.TwoPaths(old, new, True), config=config)[1].excused] == [
+        "core stays light"
+    ]
 
 
 def test_docs(repo, monkeypatch):

@@ -40,4 +40,4 @@ def test_only_a_needed_file_must_be_readable(tmp_path, repo):
     pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 1\n"
     copy(repo, repo.commit({"a.bin": pointer}), tmp_path / "copy")
     with pytest.raises(MapdiffError, match=r"a\.h: it is in Git LFS"):
-        copy(repo, repo.commit({"a.h": pointer}), tmp_path / "copy")
+        copy(repo, repo.commit({"a.h": pointer}), tmp_path / "second")
