@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from mapdiff.cpp.code import Code
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import blank, comments, directives
@@ -12,17 +11,38 @@ from mapdiff.cpp.preprocess import IncludeLine, include_lines
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.cpp.system_headers import is_system_header
 
+Lines = list[tuple[int, str]]
 _NOT_COMPARED = re.compile(r"[^!-~]+")
 """White space, which TAB_SIZE changes, and all beyond ASCII, which depends on INPUT_ENCODING."""
 _COMMENTED_AS_C = (".java", ".cs", ".js")
 _HIDING = re.compile(r"[\\@](end)?cond\b")
 
 
-def _squeezed(code: Code | str) -> Iterator[tuple[int, str]]:
-    pairs = (
-        enumerate(blank(code).split("\n"), 1) if isinstance(code, str) else zip(code.numbers, code.lines, strict=True)
-    )
-    return ((number, text) for number, line in pairs if (text := _NOT_COMPARED.sub("", line)))
+def _squeezed(code: str) -> Iterator[tuple[int, str]]:
+    lines = enumerate(code.split("\n"), 1)
+    return ((number, text) for number, line in lines if (text := _NOT_COMPARED.sub("", line)))
+
+
+def _with_raw_strings(text: str) -> str:
+    """Takes out the comments, and what Doxygen may take for one inside a raw string."""
+    ends = [0, *(at for comment in comments(text) for at in comment.span()), len(text)]
+    parts = (text[start:end] for start, end in pairwise(ends))
+    code = "".join("\n" * part.count("\n") if number % 2 else part for number, part in enumerate(parts))
+    return re.sub("//.*", "", code)
+
+
+def _as_decoded(listed: Lines, written: Lines, lines: list[str]) -> Lines:
+    """In Shift-JIS or GBK, half a character can be a letter or a backslash. So a line counts only up to the first."""
+    garbled = {at: text for at, text in written if "\ufffd" in lines[at - 1]}
+    starts = {at: _NOT_COMPARED.sub("", blank(lines[at - 1].partition("\ufffd")[0])) for at in garbled}
+    return [(at, garbled[at] if at in garbled and text.startswith(starts[at]) else text) for at, text in listed]
+
+
+def _first_difference(listed: Lines, written: Lines) -> int | None:
+    if "".join(text for _, text in listed) == "".join(text for _, text in written):
+        return None
+    end = written[-1][0] if written else 1, ""
+    return next(ours[0] for theirs, ours in zip_longest(listed, written, fillvalue=end) if theirs[1] != ours[1])
 
 
 def _numbered_comments(source: str) -> Iterator[tuple[int, str]]:
@@ -32,7 +52,7 @@ def _numbered_comments(source: str) -> Iterator[tuple[int, str]]:
         yield line, comment[0]
 
 
-def _without_comment_text(listed: list[tuple[int, str]], source: str) -> list[tuple[int, str]]:
+def _without_comment_text(listed: Lines, source: str) -> Lines:
     """Where a `/*` comment holds a `///`, Doxygen lists the rest of the comment as if it were code."""
     in_comments = {
         first + offset: _NOT_COMPARED.sub("", line)
@@ -43,28 +63,28 @@ def _without_comment_text(listed: list[tuple[int, str]], source: str) -> list[tu
     return [(number, text) for number, text in listed if text not in in_comments.get(number, "")]
 
 
-def first_line_that_differs(listing: Code | str, source: str, name: str) -> int | None:
+def first_line_that_differs(listing: str, source: str, name: str) -> int | None:
     """The source's first line whose code is not as listed. None if they agree. `name` tells the language.
 
     Comments and layout do not count, since Doxygen strips some comments from a listing.
     """
     lines = source.split("\n")
-    listed, written = list(_squeezed(listing)), list(_squeezed(source))
+    listed, written = list(_squeezed(blank(listing))), list(_squeezed(blank(source)))
     if not (is_c_like(name) or name.lower().endswith(_COMMENTED_AS_C)):
         # The lexer does not know this language's comments, so only what is listed can be looked for.
         by_number = dict(written)
         return next((min(at, len(lines)) for at, text in listed if text not in by_number.get(at, "")), None)
-    listed = _without_comment_text(listed, source) if listed != written else listed
-    if "".join(text for _, text in listed) == "".join(text for _, text in written):
-        return None
-    end = written[-1][0] if written else 1, ""
-    return next(ours[0] for theirs, ours in zip_longest(listed, written, fillvalue=end) if theirs[1] != ours[1])
+    if "\ufffd" in source:
+        listed = _as_decoded(listed, written, lines)
+    elif listed == written and 'R"' in source and "/*" not in _with_raw_strings(source):
+        return _first_difference(*(list(_squeezed(_with_raw_strings(text))) for text in (listing, source)))
+    return _first_difference(_without_comment_text(listed, source) if listed != written else listed, written)
 
 
-def first_line_that_moved(listing: Code | str, source: str) -> int | None:
+def first_line_that_moved(listing: str, source: str) -> int | None:
     """For a listing that agrees: the source's first line of code that has another number there."""
-    listed = dict(_squeezed(listing))
-    return next((at for at, text in _squeezed(source) if listed.get(at) != text), None)
+    listed = dict(_squeezed(blank(listing)))
+    return next((at for at, text in _squeezed(blank(source)) if listed.get(at) != text), None)
 
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:

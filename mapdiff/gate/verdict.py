@@ -63,8 +63,12 @@ def _not_looked_for(report: Report, used: Config) -> str:
         return f"fail-on {values[0]} also covers {' and '.join(report.left_out)}, which could not be compared"
     if report.unchecked and "rule" in fail_on and not report.fails("rule"):
         return f"fail-on rule covers {plural(len(report.unchecked), 'rule')} that could not be checked"
-    if "stale" in fail_on and report.docs and not (report.docs.checked or report.fails("stale")):
-        return "fail-on stale found no docs that it could check; if their sources lie elsewhere, give --sources OLD NEW"
+    if "stale" in fail_on and report.docs and not report.fails("stale"):
+        sites = [each.path for each in report.docs.sites if not each.checked]
+        if sites or not report.docs.checked:
+            place = f" in {some(sites)}" if report.docs.checked else ""
+            advice = "if their sources lie elsewhere, give --sources OLD NEW"
+            return f"fail-on stale found no docs that it could check{place}; {advice}"
     return _why_breaking_is_open(report, used.options.kinds) if "breaking" in fail_on else ""
 
 

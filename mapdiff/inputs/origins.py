@@ -131,8 +131,9 @@ class Origins(contextlib.ExitStack):
         beside = [place.uncommitted] if place.uncommitted else []
         if built:
             beside.append(self._origin(place.repository, built))
-        # A shallow clone may not show which commit built a site. Where the site fills its branch, any commit will do.
-        deploy = built or (None if place.path(root) else place.repository.commit(place.commit or "HEAD"))
+        # Where the site fills its branch, the last deploy counts even if it changed no page, or the clone is shallow.
+        last = None if place.path(root) else place.repository.commit(place.commit or "HEAD")
+        deploy = last if last and hashes_in(place.repository.message(last)) else built
         hashes = hashes_in(place.repository.message(deploy)) if deploy else []
         if not (deploy and hashes) or not (place.commit or self._is_as_committed(place, deploy, root)):
             return beside, None

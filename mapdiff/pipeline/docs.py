@@ -14,12 +14,12 @@ from mapdiff.report import Report
 def compare_docs(revisions: Revisions, options: Options) -> Report:
     shown = revisions
     if revisions.are_trees:
-        from mapdiff.doxygen.check.hiding import without_leftovers
+        from mapdiff.check.hiding import without_leftovers
 
         shown = without_leftovers(revisions)
     report = _compare(shown, options)
     if options.check_docs:
-        from mapdiff.doxygen.check.verdict import with_docs_check
+        from mapdiff.check.verdict import with_docs_check
 
         report = with_docs_check(report, revisions, options)
     return report

@@ -109,23 +109,29 @@ def line(report: Report) -> str:
     return f"{outcome(report)} {compared(report)}".rstrip()
 
 
-def docs(report: Report) -> str:
-    """Whether the docs match the source, and how many leftovers they hold. Empty where they were not checked."""
-    if not report.docs:
-        return ""
-    stale, leftovers, checked, unchecked = report.docs
+def _of_sources(stale: int, checked: int, unchecked: int) -> str:
+    """What follows "The docs"."""
     if stale:
-        said = f"The docs do not match the source in {plural(len(stale), 'file')}."
+        said = f"do not match the source in {plural(stale, 'file')}."
     elif checked and unchecked:
-        said = f"The docs match the source in the {plural(checked, 'file')} that could be checked."
+        said = f"match the source in the {plural(checked, 'file')} that could be checked."
     elif checked:
-        said = f"The docs match the source ({plural(checked, 'file')} checked)."
+        said = f"match the source ({plural(checked, 'file')} checked)."
     else:
-        said = "The docs could not be checked against any source."
-    if unchecked and (stale or checked):
-        said += f" {plural(unchecked, 'file')} could not be checked."
-    if leftovers:
-        said += f" The docs hold {plural(len(leftovers), 'file')} left over from an earlier build."
+        return "could not be checked against any source."
+    return f"{said} {plural(unchecked, 'file')} could not be checked." if unchecked else said
+
+
+def docs(report: Report) -> str:
+    """Whether each site matches the source, and how many leftovers they hold. Empty where they were not checked."""
+    if not (found := report.docs):
+        return ""
+    if len(found.sites) > 1:
+        said = " ".join(f"The docs in {path} {_of_sources(*counts)}" for path, *counts in found.sites)
+    else:
+        said = f"The docs {_of_sources(len(found.stale), found.checked, found.unchecked)}"
+    if found.leftovers:
+        said += f" The docs hold {plural(len(found.leftovers), 'file')} left over from an earlier build."
     return said
 
 

@@ -196,7 +196,11 @@ def _chain(chain: Chain) -> Object:
 
 
 def _docs(docs: DocsCheck) -> Object:
-    return {**docs._asdict(), "stale": [each._asdict() for each in docs.stale]}
+    return {
+        **docs._asdict(),
+        "stale": [each._asdict() for each in docs.stale],
+        "sites": [each._asdict() for each in docs.sites],
+    }
 
 
 def _header(header: HeaderCost) -> Object:

@@ -18,6 +18,15 @@ class StaleFile(NamedTuple):
     line: int | None = None
 
 
+class SiteVerdict(NamedTuple):
+    """How many source files of one docs folder are stale, were checked, and could not be."""
+
+    path: str
+    stale: int
+    checked: int
+    unchecked: int
+
+
 class DocsCheck(NamedTuple):
     stale: tuple[StaleFile, ...]
     leftovers: tuple[str, ...]
@@ -26,3 +35,5 @@ class DocsCheck(NamedTuple):
     """How many source files were held against their docs. 0 where there are no sources, and so no verdict."""
     unchecked: int = 0
     """How many more have docs, but could not be found, read or judged. A note or a warning names them."""
+    sites: tuple[SiteVerdict, ...] = ()
+    """Each docs folder but those of earlier releases."""

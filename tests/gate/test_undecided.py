@@ -10,7 +10,7 @@ from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge
 from mapdiff.report import Report
 from mapdiff.report.changes import Finding, Place
-from mapdiff.report.docs import DocsCheck
+from mapdiff.report.docs import DocsCheck, SiteVerdict
 
 COMMITS = gate.Commits("A..B")
 
@@ -67,6 +67,12 @@ def test_public_must_name_something():
 def test_stale_needs_something_to_check(checked, status):
     found, warnings = judged(Report(docs=DocsCheck((), (), checked)), fail_on=["stale"])
     assert (found, "--sources" in warnings) == (status, bool(status))
+
+
+def test_stale_needs_something_to_check_in_each_site():
+    sites = SiteVerdict("api/", 0, 1, 0), SiteVerdict("other/", 0, 0, 0)
+    found, warnings = judged(Report(docs=DocsCheck((), (), 1, 0, sites)), fail_on=["stale"])
+    assert (found, "in other/;" in warnings) == (2, True)
 
 
 def test_warning_needs_a_build():

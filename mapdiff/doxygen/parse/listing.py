@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from mapdiff import limits
-from mapdiff.cpp.code import Code, read_code
 from mapdiff.doxygen.parse.markup import parse_html, text_of, words
 from mapdiff.errors import MapdiffError
 
@@ -22,10 +21,6 @@ class Listing(NamedTuple):
     """The code without comments, each line at its own number."""
     links: dict[str, str]
     """For the spelling in an `#include`, the link to that file."""
-
-    @property
-    def code(self) -> Code:
-        return read_code(self.text.split("\n"))
 
 
 def read_listing(body: str) -> Listing:

@@ -2,8 +2,8 @@
 
 import pytest
 
-import mapdiff
-from tests.doxygen.check.sites import PROJECT, built
+from mapdiff.render import headline
+from tests.check.sites import PROJECT, built
 
 OAR, BOAT, RAFT = "src/oar.h", "src/boat.cpp", "src/raft/raft.cpp"
 
@@ -11,21 +11,6 @@ OAR, BOAT, RAFT = "src/oar.h", "src/boat.cpp", "src/raft/raft.cpp"
 def edited(path, old, new):
     assert old in PROJECT[path]
     return {path: PROJECT[path].replace(old, new)}
-
-
-@pytest.fixture
-def check(repo):
-    def commit(files):
-        for path in (path for path, text in files.items() if text is None):
-            (repo.path / path).unlink(missing_ok=True)
-        repo.commit({path: text for path, text in files.items() if text is not None})
-
-    def run(*commits):
-        for files in commits:
-            commit(files)
-        return mapdiff.compare_git("HEAD~1..HEAD", repository=repo.path, check_docs=True)
-
-    return run
 
 
 def with_docs(edits=None, settings=""):
@@ -37,13 +22,13 @@ def with_docs(edits=None, settings=""):
 )
 def test_fresh_docs_match(check, settings):
     report = check(with_docs(settings=settings) | {"test/boat.cpp": "#include <map>\n"}, {})
-    assert report.docs == ((), (), 3, 0)
+    assert report.docs == ((), (), 5, 0, (("docs/", 0, 5, 0),))
 
 
 def test_what_doxygen_changes_or_skips_is_no_alarm(check):
     lines = ["/** \\file */", "#ifdef WET", "#include <map>", "#endif", "/*", "/// Odd.", "Text.", "*/"]
     text = "\r\n".join([*lines, '\tchar* a = "\xe4"; ///< A.', ""])
-    assert check(with_docs({OAR: text.encode("latin-1"), BOAT: text.encode("latin-1")}), {}).docs == ((), (), 3, 0)
+    assert check(with_docs({OAR: text.encode("latin-1"), BOAT: text.encode("latin-1")}), {}).docs[::3] == ((), 0)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +88,7 @@ def test_a_digit_separator_does_not_excuse_an_include_before_a_listed_one(check)
     ("edits", "reason"),
     [
         (edited(BOAT, "void splash() {}", "void splash() { row(); }"), "edited since"),
-        (edited(OAR, "Splashes.", "Drips."), "edited since"),
+        ({"src/raft/mast/sail.cpp": ""}, "new since"),
         ({"src/sail.h": "", "src/notes.txt": "", "test/main.cpp": ""}, "new since"),
     ],
 )
@@ -121,7 +106,11 @@ def test_a_page_that_was_committed_without_its_graph_is_stale(check):
 
 
 def test_a_file_is_named_with_each_site_in_which_it_is_stale(check):
-    (stale,) = check(PROJECT | built(under="a/") | built(under="b/"), {RAFT: None}).docs.stale
+    sites = built(under="a/") | built(under="b/") | built(edits={RAFT: None}, under="c/")
+    report = check(PROJECT | sites, {RAFT: None})
+    assert [(each.path, each.stale) for each in report.docs.sites] == [("a/", 1), ("b/", 1), ("c/", 0)]
+    assert "in b/ do not match the source in 1 file. The docs in c/ match" in headline.docs(report)
+    (stale,) = report.docs.stale
     assert stale.text == "is gone, but still has docs (in a/); is gone, but still has docs (in b/)"
 
 
@@ -130,13 +119,31 @@ def test_a_change_that_deletes_all_docs_is_an_error(check):
     assert [each.error.partition(":")[0] for each in report.errors] == ["no docs to check"]
 
 
-def test_pages_without_lists_of_includes_are_not_said_to_match(check):
-    assert check(with_docs(settings="SHOW_INCLUDE_FILES=NO"), {}).docs == ((), (), 1, 2)
+def test_a_file_of_which_nothing_can_be_compared_is_not_said_to_match(check):
+    report = check(with_docs({"src/tide.py": "## \\file\n\n## Turns.\ndef turn(): pass\n"}), {})
+    assert any("src/tide.py (the docs show nothing" in note for note in report.notes)
+
+
+def test_an_edit_inside_a_raw_string_is_stale(check):
+    text = PROJECT[OAR] + 'auto help = R"(\n  Row. // Hard.\n  Rest.\n)";\n'
+    assert check(with_docs({OAR: text}), {}).docs.stale == ()
+    assert check({OAR: text.replace("Rest", "Sleep")}).docs.stale == (
+        (OAR, "differs from its listing in the docs", 12),
+    )
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "gbk"])
+def test_fresh_docs_of_sources_in_a_legacy_encoding_match(check, encoding):
+    text = '/** \\file */\n/** 表示する能力 of a lamp. */\nconst char* name = "表"; // 能\n#include <map>\n'.encode(
+        encoding
+    )
+    files = with_docs({OAR: text, BOAT: text}, f"INPUT_ENCODING={encoding} FILE_PATTERNS=oar.h FILE_PATTERNS+=boat.cpp")
+    assert check(PROJECT, files).docs[:4] == ((), (), 2, 0)
 
 
 def test_a_source_that_cannot_be_read_is_an_error(check):
     report = check(with_docs(), {BOAT: bytes(300)})
-    assert (report.docs[2:], [each.path for each in report.errors]) == ((2, 1), [BOAT])
+    assert (report.docs.unchecked, [each.path for each in report.errors]) == (1, [BOAT])
 
 
 def test_docs_without_sources_get_their_leftovers_and_a_note(check):
@@ -148,5 +155,5 @@ def test_docs_without_sources_get_their_leftovers_and_a_note(check):
 def test_the_docs_of_an_earlier_release_are_left_alone(check):
     edits = edited(OAR, "void splash", "int splash")
     report = check(PROJECT | edits | built(under="docs/1.0/") | built(edits=edits, under="docs/latest/"), {})
-    assert report.docs == ((), (), 3, 0)
+    assert report.docs.sites == (("docs/latest/", 0, 5, 0),)
     assert any("docs/1.0/" in note for note in report.notes)

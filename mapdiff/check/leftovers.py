@@ -8,10 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from mapdiff.check.links import breaks_links, links_in, loosely
+from mapdiff.check.output import Output, read_whole
+from mapdiff.check.roles import PICTURES, Role, graph_of, is_plainly_a_graph, owners_of, role_of
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.links import breaks_links, links_in, loosely
-from mapdiff.doxygen.check.output import Output, read_whole
-from mapdiff.doxygen.check.roles import PICTURES, Role, graph_of, is_plainly_a_graph, owners_of, role_of
 from mapdiff.inputs.revision import Revision, has_page_suffix, suffix
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"

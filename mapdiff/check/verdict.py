@@ -1,21 +1,21 @@
 """`--check-docs`: which of the new revision's docs are stale, and what earlier builds left among them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import count, islice
 
 from mapdiff.age import NEW
+from mapdiff.check.leftovers import find_leftovers
+from mapdiff.check.output import Output, by_root
+from mapdiff.check.site import Outcome, SiteCheck, Unchecked
+from mapdiff.check.sources import origin_for
 from mapdiff.doxygen import kinds
-from mapdiff.doxygen.check.leftovers import find_leftovers
-from mapdiff.doxygen.check.output import Output, by_root
-from mapdiff.doxygen.check.sources import CheckedSources
-from mapdiff.doxygen.check.stale import Outcome, SiteCheck, Unchecked
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, some
 from mapdiff.options import Options, matcher
 from mapdiff.report import Report
-from mapdiff.report.docs import DocsCheck, StaleFile
+from mapdiff.report.docs import DocsCheck, SiteVerdict, StaleFile
 from mapdiff.report.maps import MapDiff
 
 _RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
@@ -45,24 +45,31 @@ class _Check:
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.notes: list[str] = []
         self.errors: dict[str, str] = {}
-        self._revisions, self._progress, self._is_excluded = revisions, options.progress, matcher(options.exclude)
+        self._revisions, self._is_excluded = revisions, matcher(options.exclude)
+        self._progress = options.progress or (lambda _work, _done, _total: None)
         self._prefix = revisions.new_prefix()
         outputs = self._outputs()
+        self._has_several = len(outputs) > 1
         leftovers = self._leftovers(outputs)
-        outcomes = [each for each in self._outcomes(outputs, leftovers) if not self._is_excluded(each.path)]
-        stale = _one_for_each_file(each for each in outcomes if isinstance(each, StaleFile))
-        checked = {each.path for each in outcomes if not isinstance(each, Unchecked)}
+        by_site = {each: self._outcomes(each, leftovers) for each in self._without_earlier_releases(outputs)}
+        outcomes = [each for found in by_site.values() for each in found]
         unchecked = {each.path: each for each in outcomes if isinstance(each, Unchecked)}
         self._tell_of(sorted(unchecked.values()))
-        listed = tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path)))
-        self.docs = DocsCheck(stale, listed, len(checked), len(unchecked))
-
-    def _ticker(self, work: str, total: int) -> Callable[[], None]:
-        done, progress = count(), self._progress
-        return lambda: progress(work, min(next(done), total), total) if progress else None
+        listed = {path for path in leftovers if not self._is_excluded(path)}
+        self.docs = DocsCheck(
+            _one_for_each_file(each for each in outcomes if isinstance(each, StaleFile)),
+            tuple(sorted(self._prefix + path for path in listed)),
+            len({each.path for each in outcomes if not isinstance(each, Unchecked)}),
+            len(unchecked),
+            tuple(self._verdict(output, found) for output, found in by_site.items()),
+        )
 
     def _shown(self, output: Output) -> str:
         return self._prefix + output.root or "./"
+
+    def _verdict(self, output: Output, outcomes: Sequence[Outcome]) -> SiteVerdict:
+        counts = Counter(map(type, outcomes))
+        return SiteVerdict(self._shown(output), counts[StaleFile], len(outcomes) - counts[Unchecked], counts[Unchecked])
 
     def _outputs(self) -> list[Output]:
         new = self._revisions.new
@@ -73,47 +80,44 @@ class _Check:
         return [each for each in found if not all(map(self._is_excluded, each.pages))]
 
     def _leftovers(self, outputs: Sequence[Output]) -> set[str]:
-        new = self._revisions.new
         try:
             if self._revisions.unreadable:
                 raise MapdiffError("{}: {}".format(*self._revisions.unreadable[0]))
-            if bare := [self._shown(each) for each in outputs if not each.has_contents()]:
-                self.notes.append(
-                    f"leftovers were not looked for in {some(bare)}, as Doxygen's index pages are missing"
-                )
-            total = sum(len(each.paths) for each in outputs)
-            return find_leftovers(new, outputs, self._ticker("following links", total))
+            if bare := some([self._shown(each) for each in outputs if not each.has_contents()]):
+                self.notes.append(f"leftovers were not looked for in {bare}, as Doxygen's index pages are missing")
+            done, total = count(), sum(len(each.paths) for each in outputs)
+            return find_leftovers(
+                self._revisions.new, outputs, lambda: self._progress("following links", min(next(done), total), total)
+            )
         except MapdiffError as error:
             self.errors[self._shown(outputs[0]) if outputs else "./"] = f"leftovers were not looked for: {error}"
             return set()
 
-    def _is_of_an_earlier_release(self, output: Output) -> bool:
+    def _without_earlier_releases(self, outputs: Sequence[Output]) -> list[Output]:
         """A folder such as `docs/1.4/` is kept as it was, so it counts only if this change writes to it."""
-        return bool(_RELEASE.search(output.root)) and not output.is_changed(self._revisions)
-
-    def _outcomes(self, outputs: Sequence[Output], leftovers: set[str]) -> Iterator[Outcome]:
-        earlier = [each for each in outputs if outputs[1:] and self._is_of_an_earlier_release(each)]
-        if earlier:
+        releases = (each for each in outputs if self._has_several and _RELEASE.search(each.root))
+        if earlier := [each for each in releases if not each.is_changed(self._revisions)]:
             folders = some([self._shown(each) for each in earlier])
             self.notes.append(f"not held against the sources: {folders}, named for a release and not changed here")
-        tree = self._revisions.sources[NEW]
-        sources = tree and CheckedSources(tree)
-        without_sources = []
-        for output in (each for each in outputs if each not in earlier):
-            check = sources and SiteCheck(output, leftovers, sources, self._revisions)
-            if not check or not any(path for _, _, path in check.found):
-                without_sources.append(self._shown(output))
-                continue
-            for done, outcome in enumerate(check.outcomes()):
-                if self._progress:
-                    self._progress("checking the docs", min(done, len(check.found)), len(check.found))
-                if isinstance(outcome, StaleFile) and outputs[1:]:
-                    outcome = outcome._replace(text=f"{outcome.text} (in {self._shown(output)})")
-                # Docs that are built into INPUT describe the scripts of the build before.
-                if not (output.root and outcome.path.startswith(self._shown(output)) and outcome.path.endswith(".js")):
-                    yield outcome
-        if without_sources:
-            self.notes.append(f"no sources were found for the docs in {some(without_sources)}, so they may be stale")
+        return [each for each in outputs if each not in earlier]
+
+    def _outcomes(self, output: Output, leftovers: set[str]) -> list[Outcome]:
+        folder, origin = self._shown(output), origin_for(output, self._revisions)
+        check = origin and SiteCheck(output, leftovers, self._revisions, origin)
+        found = check.outcomes(lambda done, total: self._progress("checking the docs", done, total)) if check else []
+        if not found:
+            missing = self._revisions.missing_commit(NEW, output.root)
+            advice = f"fetch {missing}, which their commit names" if missing else "name them with --sources"
+            self.notes.append(f"no sources were found for the docs in {folder}, so they may be stale; {advice}")
+        # Docs that are built into INPUT describe the scripts of the build before.
+        found = [each for each in found if not (each.path.startswith(folder) and each.path.endswith(".js"))]
+        return [
+            each._replace(text=f"{each.text} (in {folder})")
+            if isinstance(each, StaleFile) and self._has_several
+            else each
+            for each in found
+            if not self._is_excluded(each.path)
+        ]
 
     def _tell_of(self, unchecked: Sequence[Unchecked]) -> None:
         by_reason = defaultdict(list)
@@ -129,8 +133,4 @@ def with_docs_check(report: Report, revisions: Revisions, options: Options) -> R
     """`revisions` must still have their leftovers."""
     check = _Check(revisions, options)
     errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in check.errors.items())
-    return report._replace(
-        docs=check.docs,
-        maps=(*report.maps, *errors),
-        notes=(*report.notes, *check.notes),
-    )
+    return report._replace(docs=check.docs, maps=(*report.maps, *errors), notes=(*report.notes, *check.notes))

@@ -5,11 +5,11 @@ import functools
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from mapdiff.age import AGES
+from mapdiff.check.leftovers import Walk, left_graph_files, left_pages
+from mapdiff.check.links import plainly_shown
+from mapdiff.check.output import Output, by_root, read_whole
+from mapdiff.check.roles import PICTURES, Role, graph_of, owners_of, role_of
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.leftovers import Walk, left_graph_files, left_pages
-from mapdiff.doxygen.check.links import plainly_shown
-from mapdiff.doxygen.check.output import Output, by_root, read_whole
-from mapdiff.doxygen.check.roles import PICTURES, Role, graph_of, owners_of, role_of
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content, Revision, Revisions
 from mapdiff.report.basics import plural

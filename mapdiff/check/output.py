@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from mapdiff.check.links import breaks_links, links_in, loosely
+from mapdiff.check.roles import INDEXES, LISTED_IN, Role, role_by_content, role_of
 from mapdiff.doxygen import kinds, names
-from mapdiff.doxygen.check.links import breaks_links, links_in, loosely
-from mapdiff.doxygen.check.roles import INDEXES, LISTED_IN, Role, role_by_content, role_of
 from mapdiff.doxygen.parse.page import is_cut_off
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text

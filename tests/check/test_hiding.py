@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from mapdiff.doxygen.check.hiding import without_leftovers
-from tests.doxygen.check.sites import PROJECT, built, revisions
+from mapdiff.check.hiding import without_leftovers
+from tests.check.sites import PROJECT, built, revisions
 
 NO_RAFT = {"src/raft/raft.cpp": None}
 NO_CALL = {"src/boat.cpp": PROJECT["src/boat.cpp"].replace("{ splash(); }", "{}")}

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from mapdiff.doxygen.check.hiding import without_leftovers
-from mapdiff.doxygen.check.verdict import with_docs_check
+from mapdiff.check.hiding import without_leftovers
+from mapdiff.check.verdict import with_docs_check
 from mapdiff.options import Options
 from mapdiff.report import Report
-from tests.doxygen.check.sites import PROJECT, built, revisions
+from tests.check.sites import PROJECT, built, revisions
 from tests.projects import doxygen
 from tests.support import documented, need, run_json, shell, write
 

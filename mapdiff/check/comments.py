@@ -1,0 +1,144 @@
+"""Holds the text of entries against the comments and guides in the sources.
+
+Doxygen hides, copies, inherits and garbles text in many ways. So a difference is proved only if an earlier version of
+the source agrees with the page where the present one does not, or if the page has words that no source can have given.
+"""
+
+import functools
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+
+from mapdiff.check.prose import Phrase, Run, letters_of, page_text, phrases_in, phrases_of, read_prose, words_of
+from mapdiff.check.sources import Versions, texts
+from mapdiff.check.topics import Difference, Topic, Topics
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_code, may_be_included
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.sameness import overload
+from mapdiff.docs.trees import TextTree
+from mapdiff.report.docs import StaleFile
+
+_HEADING = re.compile(r"<(?:dt|th)\b[^<>]*>(?:<b>)?(?:<a [^<>]*>)?([^<]*)")
+_QUOTED_WORDS = 8
+
+
+def _about(written: Declaration, verb: str, words: Sequence[str], lines_before: int = 0) -> StaleFile:
+    subject = "" if written.what in ("file", "page") else f"has a comment on {written.full_name} that "
+    quoted = " ".join(words[:_QUOTED_WORDS]) + ("…" if len(words) > _QUOTED_WORDS else "")
+    text = f'{subject}{verb} "{quoted}", which its docs {"lack" if verb == "says" else "show"}'
+    return StaleFile(written.path, text, written.line and written.line + lines_before)
+
+
+def _joined(things: Iterable[Declaration]) -> str:
+    return "\n\n".join(each.comment for each in things if each.comment)
+
+
+def _runs(written: Declaration) -> list[Run]:
+    """Leaves out the title of a page, which Doxygen may replace."""
+    runs = read_prose(written.comment or "").runs
+    return runs[1:] if written.what == "page" else runs
+
+
+def _added(topic: Topic, written: Declaration, shown: str) -> Iterator[Difference]:
+    """Finds the words of a comment that no entry has. That proves an edit if the entries show the comment before it."""
+    missing = [run for run in _runs(written) if run.letters not in shown]
+    edited: list[Run] = []
+    for then in topic.earlier if missing else ():
+        before = [each for each in then if each.path == written.path and overload(each) == overload(written)]
+        runs, old = [run.letters for each in before for run in _runs(each)], letters_of(_joined(then))
+        shows_the_edit = any(run.letters in shown and run.letters not in old for run in _runs(written))
+        if before and not shows_the_edit and 2 * sum(run not in shown for run in runs) < max(len(runs), 1):
+            edited += (run for run in missing if run.letters not in old)
+    for run in (edited or missing)[:1]:
+        yield Difference(_about(written, "says", run.text.split(), run.lines_before), is_proved=bool(edited))
+
+
+def _removed(topic: Topic, shown: str, is_rarer: Callable[[str], bool]) -> Iterator[Difference]:
+    """Finds a sentence of an entry that only an earlier comment has. New markup, as `\\copydoc`, may give the same."""
+    now = _joined([*topic.written, *topic.inheritable]) if topic.earlier else ""
+    kept = letters_of(now) + " " + "".join(run.letters for run in read_prose(now).runs)
+    markup = read_prose(_joined(topic.written)).markup if topic.earlier else set()
+    for old in chain(*(then for then in topic.earlier if markup <= read_prose(_joined(then)).markup)):
+        for sentence in re.split(r"(?<=[.?!])\s|\n|[@\\][a-z]+", old.comment or ""):
+            if (letters := letters_of(sentence)) not in kept and letters in shown and is_rarer(letters):
+                place = next((each for each in topic.written if each.path == old.path), old._replace(line=None))
+                yield Difference(_about(place, "no longer says", sentence.split()), is_proved=True)
+
+
+def _stretches(phrases: Iterable[Phrase], test: Callable[[Phrase], bool]) -> list[list[Phrase]]:
+    """Returns the stretches of three or more that pass the test. Where two texts only meet, there are two."""
+    found = (list(group) for passes, group in groupby(phrases, test) if passes)
+    return [each for each in found if len(each) > 2]
+
+
+def _words(stretch: Sequence[Phrase]) -> list[str]:
+    return [*stretch[0], *(each[-1] for each in stretch[1:])]
+
+
+def _texts(tree: TextTree, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Reads the files that words on a page may come from. Any may be an example, or a Doxyfile with aliases."""
+    wanted = (each for each in paths if may_be_included(each) or is_code(each) or each.endswith(PROSE_SUFFIXES))
+    return texts(tree.tree, filter(tree.has, wanted))
+
+
+class CommentCheck:
+    def __init__(self, topics: Topics, versions: Versions, read_page: Callable[[str], str]) -> None:
+        self._topics, self._versions = topics, versions
+        # The words above the sections of a text are Doxygen's own, and in the language of the docs.
+        self._headings = functools.cache(lambda page: set(words_of(" ".join(_HEADING.findall(read_page(page))))))
+
+    @functools.cached_property
+    def _edits(self) -> list[list[str]]:
+        """For each earlier version, the letters of the files that changed since, then and now."""
+        return [
+            [" ".join(letters_of(text) for _, text in _texts(tree, paths)) for tree in (then, self._versions.now)]
+            for then, paths in self._topics.changed.items()
+        ]
+
+    def _is_rarer(self, letters: str) -> bool:
+        """Tells words that were deleted from words that moved to where Doxygen still finds them."""
+        return any(then.count(letters) > now.count(letters) for then, now in self._edits)
+
+    def _surplus(self, topic: Topic, entry: Declaration) -> list[list[Phrase]]:
+        """Returns what an entry says and its comments do not. INPUT_ENCODING may garble what is beyond ASCII."""
+        own, page = set(phrases_in(_joined([*topic.written, *topic.inheritable]))), entry.page.partition("#")[0]
+        return _stretches(
+            phrases_of(page_text(entry)) if entry.comment else (),
+            lambda phrase: phrase not in own and "".join(phrase).isascii() and self._headings(page).isdisjoint(phrase),
+        )
+
+    def _written_nowhere(self, suspects: Sequence[tuple[Topic, list[Phrase]]]) -> Iterator[Difference]:
+        """Looks for such stretches in all sources, and for what is left in their earlier versions."""
+        now, lost = self._versions.now, {phrase for _, stretch in suspects for phrase in stretch}
+        for _, text in _texts(now, now.tree.paths() if lost else ()):
+            lost.difference_update(phrases_in(text))
+        earlier = (each for tree, paths in self._topics.changed.items() for each in _texts(tree, paths if lost else ()))
+        holders = {phrase: path for path, text in earlier for phrase in lost.intersection(phrases_in(text))}
+        for topic, stretch in suspects:
+            if edited := _stretches(stretch, holders.__contains__):
+                file = Declaration("file", "", path=holders[edited[0][1]])
+                yield Difference(_about(file, "no longer says", _words(edited[0])), is_proved=True)
+            elif gone := _stretches(stretch, lost.__contains__):
+                yield from self._unexplained(topic, _words(max(gone, key=len)))
+
+    def _unexplained(self, topic: Topic, words: Sequence[str]) -> Iterator[Difference]:
+        """Judges words that stand so in no source. A few of the comments' own words are only in another order."""
+        comments = _joined([*topic.written, *topic.inheritable])
+        foreign = set(words).difference(words_of(comments), *(words_of(each.text) for each in topic.written))
+        page = Declaration("page", "", path=topic.entries[0].path or topic.entries[0].page.partition("#")[0])
+        place = max(topic.written, key=lambda each: bool(each.comment), default=page)
+        is_plain = place.what != "page" and read_prose(comments).is_plain and not self._versions.is_filtered(place.path)
+        if len(words) > _QUOTED_WORDS or (foreign and is_plain) or len(foreign) > 1:
+            yield Difference(_about(place, "no longer says", words), is_plain and len(foreign) > 1)
+
+    def differences(self) -> Iterator[Difference]:
+        suspects = []
+        for topic in self._topics:
+            shown = " ".join(letters_of(page_text(each)) for each in topic.entries)
+            overloads = set(map(overload, topic.entries))
+            hides_some = len(set(map(overload, topic.written))) > len(overloads)
+            for written in (each for each in topic.written if not hides_some or overload(each) in overloads):
+                yield from _added(topic, written, shown)
+            yield from _removed(topic, shown, self._is_rarer)
+            suspects += [(topic, stretch) for entry in topic.entries for stretch in self._surplus(topic, entry)]
+        yield from self._written_nowhere(suspects)

@@ -1,0 +1,121 @@
+"""`--check-docs` holds the entries on pages against comments, guides and declarations that no listing shows."""
+
+import pytest
+
+import mapdiff
+from tests.check.sites import PROJECT, built
+from tests.support import write
+
+LAMP, CODE, GUIDE, PAGE, SAMPLE = "src/lamp.h", "src/lamp.cpp", "guide.md", "doc/care.dox", "doc/sample.txt"
+SOURCES = {
+    LAMP: """/** \\file */
+/** Anything that shines. */
+struct Light { /** Puts it out at once. */ virtual void off(); };
+/** A lamp. */
+class Lamp : public Light {
+ public:
+  /** Puts it out at once. */
+  void off() override;
+  /** Lights it. Safe to call from any thread.
+   * \\param level From 0 to 10. */
+  void light(int level = 1);
+  /** Trims the wick. \\deprecated Use a new one. */
+  int trim();
+  /** Returns true if it is full. */
+  bool full();
+  void fill();
+};
+""",
+    CODE: '#include "lamp.h"\n/** Pours in as much paraffin as fits. */\nvoid Lamp::fill() {}\n',
+    GUIDE: "# Filling\n\nUse [paraffin](https://example.org) only.\n\n## The `safe` way\n\nLet it cool first.\n",
+    PAGE: "/** \\page care Care\n * Wipe the glass daily. Keep the wick short.\n * \\verbinclude sample.txt\n */\n",
+    SAMPLE: "turn the knob left until it clicks\n",
+}
+SETTINGS = "HAVE_DOT=NO VERBATIM_HEADERS=NO EXAMPLE_PATH=doc EXCLUDE=doc/sample.txt"
+
+
+def site(edits=None, settings=""):
+    return built(f"{SETTINGS} {settings}", dict.fromkeys(PROJECT) | SOURCES | (edits or {}), "docs/")
+
+
+def edited(*edits):
+    files = {}
+    for path, old, new in edits:
+        assert old in SOURCES[path]
+        files[path] = files.get(path, SOURCES[path]).replace(old, new)
+    return files
+
+
+EDITS = [
+    (LAMP, "from any", "from one", 'has a comment on Lamp::light that says "Safe to call from one thread'),
+    (LAMP, " Safe to call from any thread.", "", 'has a comment on Lamp::light that no longer says "Safe to call'),
+    (LAMP, " \\deprecated Use a new one.", "", 'no longer says "Use a new one."'),
+    (LAMP, "level = 1", "level = 2", "declares Lamp::light otherwise than its docs"),
+    (LAMP, "bool full();", "bool full() const;", "declares Lamp::full otherwise than its docs"),
+    (LAMP, "  /** Returns true if it is full. */\n  bool full();\n", "", "no longer declares Lamp::full"),
+    (
+        LAMP,
+        "  void fill();",
+        "  void fill();\n  /** Dims it. */\n  void dim();",
+        "declares Lamp::dim, which its docs lack",
+    ),
+    (CODE, "as fits.", "as fits. Wait a minute.", 'has a comment on Lamp::fill that says "Wait a minute'),
+    (GUIDE, "Let it cool first.", "Let it cool first.\n\nNever smoke.", 'says "Never smoke'),
+    (GUIDE, SOURCES[GUIDE], "# Fuel\n\nAny oil burns.\n", 'says "Any oil burns'),
+    (PAGE, " Keep the wick short.", "", 'no longer says "Keep the wick short."'),
+    (SAMPLE, "left", "right", 'no longer says "the knob left until it"'),
+]
+
+
+@pytest.mark.parametrize(("path", "old", "new", "text"), EDITS)
+def test_an_edit_that_the_docs_lack_is_stale(check, path, old, new, text):
+    (stale,) = check(SOURCES | site(), edited((path, old, new)), {}).docs.stale
+    assert stale.path == path
+    assert text in stale.text
+
+
+@pytest.mark.parametrize("path", [GUIDE, PAGE])
+def test_a_deleted_guide_is_stale(check, path):
+    assert check(SOURCES | site(), {path: None}).docs.stale == ((path, "is gone, but still has docs", None),)
+
+
+@pytest.mark.parametrize("settings", ["", "EXTRACT_ALL=YES SHORT_NAMES=YES OUTPUT_LANGUAGE=French"])
+def test_docs_that_were_built_anew_match(check, settings):
+    edits = edited(*(each[:3] for each in EDITS if each[2].strip() and each[1] != SOURCES[GUIDE]))
+    report = check(SOURCES | site(settings=settings), edits | site(edits, settings))
+    assert (report.docs.stale, report.docs.unchecked) == ((), 0)
+    assert report.docs.checked >= 4
+
+
+def test_edits_that_leave_the_pages_as_they_are_make_nothing_stale(check):
+    edits = edited(
+        (LAMP, "  /** Puts it out at once. */\n  void off() override;", "  void off() override;"),
+        (LAMP, "Returns true if", "\\return true if"),
+        (LAMP, "Safe to call", "Safe to <b>call</b>"),
+        (LAMP, "/** A lamp. */", "/** A lamp.\n * \\internal Brass is cheaper. */"),
+        (LAMP, "  void fill();", "  void fill();\n#ifdef GAS\n  /** Lights it. */\n  void light(char gas);\n#endif"),
+        (LAMP, "bool full();", "bool full();\n private:\n  /** Leaks. */\n  void leak();\n public:"),
+        (GUIDE, "Let it cool first.", "Let it\n*cool* first. <!-- Or not. -->"),
+    )
+    assert check(SOURCES | site(), edits).docs.stale == ()
+
+
+def test_without_history_only_words_of_no_source_prove_an_edit(tmp_path):
+    edits = edited((LAMP, "Safe to call from any thread.", ""), (GUIDE, "first.", "first. Never smoke."))
+    docs, sources = str(write(tmp_path / "site", site())), str(write(tmp_path / "sources", SOURCES | edits))
+    report = mapdiff.compare_paths(docs, docs, sources=(sources, sources), check_docs=True)
+    assert [each.path for each in report.docs.stale] == [LAMP]
+    assert any(f"{GUIDE} (it differs" in note for note in report.notes)
+
+
+def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(repo):
+    repo.commit(SOURCES)
+    repo.commit(edited(EDITS[0][:3]))
+    new, old = repo.git("rev-list", "HEAD").decode().split()
+    repo.git("switch", "-q", "--orphan", "pages")
+    write(repo.path, {path.removeprefix("docs/"): data for path, data in site().items()})
+    repo.git("add", "-A")
+    for commit, stale in (old, []), (old, []), (new, [LAMP]):
+        repo.git("commit", "-q", "--allow-empty", "-m", f"deploy: {commit}")
+        docs = mapdiff.compare_git("HEAD^!", repository=repo.path, check_docs=True).docs
+        assert ([each.path for each in docs.stale], docs.checked) == (stale, 4)
