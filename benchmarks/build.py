@@ -1,19 +1,12 @@
-"""`--build` against Doxygen alone. Run it as `python -m benchmarks.run build`."""
+"""All of `--build`: against its includes alone, and as its input grows."""
 
 import random
-import sys
-from pathlib import Path
 
-from mapdiff.doxygen.build import settings
-
-from mapdiff.options import BuildSettings
+from benchmarks.timing import MAPDIFF, answer, best_times, growth, inside, megabytes
 from tests.support import Repo, write
 
-MAPDIFF = str(Path(sys.executable).parent / "mapdiff")
 UNITS_IN_A_MODULE = 20
 STANDARD_HEADERS = ["vector", "string", "map", "memory", "atomic", "mutex", "chrono", "cstdint"]
-# Doxygen alone gets the same settings, and the sources as they are.
-BOTH_IN_TURN = 'for side in old new; do (cd "$1/$side" && rm -rf xml && doxygen Doxyfile); done'
 
 
 def unit(number, edited):
@@ -49,21 +42,39 @@ def tree(files, is_edited):
     return found
 
 
-def commands(folder, files):
-    """Ours on a small commit, ours on a release that edits one file in three, and the baseline for both."""
+def two_folders(folder, old, new):
+    return [MAPDIFF, write(folder / "old", old), write(folder / "new", new), "--build"]
+
+
+def large_tree(folder):
     repo = Repo(folder / "repo")
-    doxyfile = settings.config(BuildSettings()) + "INPUT = src\nINCLUDE_PATH = src\nSTRIP_FROM_PATH = .\n"
-    old, new = tree(files, lambda _: False), tree(files, lambda number: number % 3 == 1)
-    for each in old, tree(files, lambda number: number % 3 == 1 and number not in (37, 58)), new:
-        repo.commit(each)
-    for side, each in ("old", old), ("new", new):
-        write(folder / side, each | {"Doxyfile": doxyfile})
-    ours = ["bash", "-ec", 'cd "$1" && exec "$2" --git "$3" --build', "-", repo.path, MAPDIFF]
-    return [*ours, "HEAD~1..HEAD"], [*ours, "HEAD~2..HEAD"], ["bash", "-ec", BOTH_IN_TURN, "-", folder]
+    repo.commit(tree(15_000, lambda _: False))
+    repo.commit({path: text for number in range(1, 7500, 250) for path, text in unit(number, edited=True).items()})
+    command = inside(repo.path, MAPDIFF, "--git", "HEAD^!", "--build")
+    assert answer(command)["real_changes"] >= 60
+    whole, includes = best_times(3, command, [*command, "--kind", "include"])
+    yield "60 edited files among 15,000 / their includes alone", whole / includes, "<=", 6
+    yield "the same, in MB", megabytes(command), "<=", 300
 
 
-def build(folder, best_times):
-    for files in 400, 4000:
-        small, release, alone = best_times(3, *commands(folder / str(files), files))
-        yield f"--build, a small commit among {files:,} files / Doxygen on both trees", small / alone, "<=", 0.35
-        yield f"--build, a release among {files:,} files / Doxygen on both trees", release / alone, "<=", 1.25
+def renamed_classes(folder):
+    def command(count):
+        def header(name):
+            methods = "void open(); void close(); int size() const;"
+            return "".join(f"class {name}{at} {{ public: {methods} int field{at}; }};\n" for at in range(count))
+
+        return two_folders(folder / str(count), {"a.h": header("Old")}, {"a.h": header("New")})
+
+    small, large = command(50), command(500)
+    assert answer(large)["real_changes"] == 500
+    yield "500 renamed classes with the same methods / 50", growth(small, large), "<=", 15
+
+
+def overloads(folder):
+    def command(count):
+        old = "".join(f"void put(Type{at} value);\n" for at in range(count))
+        return two_folders(folder / str(count), {"a.h": old}, {"a.h": old.replace("Type7 value", "Type7 value, int")})
+
+    small, large = command(200), command(2000)
+    assert answer(large)["real_changes"] == 1
+    yield "one edit among 2,000 overloads / among 200", growth(small, large), "<=", 15

@@ -1,6 +1,7 @@
-"""Real docs, from a repository that keeps them in git: `--clone DIR A..B`. The repository is only read."""
+"""Real docs and sources, from a repository: `--clone DIR A..B`. The repository is only read."""
 
 import itertools
+import statistics
 
 from benchmarks.maps import against_baselines
 from benchmarks.timing import MAPDIFF, best_times, inside
@@ -24,3 +25,16 @@ def changed_maps(folder, clone, commits):
         copies = ((f"{copy}/{path}", data) for copy in itertools.count() for path, data in maps.items())
         write(folder / side, dict(itertools.islice(copies, MAPS)))
     yield from against_baselines(folder, f"2,000 maps, copies of {min(len(paths), MAPS)}")
+
+
+def sources(folder, clone, commits):
+    """Each commit of the range that edits C or C++."""
+    patterns = [f"*{suffix}" for suffix in (".c", ".cc", ".cpp", ".h", ".hpp")]
+    listed = git(clone, "rev-list", "--no-merges", commits, "--", *patterns).decode()
+    ratios = []
+    for commit in listed.split():
+        command = inside(clone, MAPDIFF, "--git", f"{commit}^!", "--build")
+        whole, includes = best_times(2, command, [*command, "--kind", "include"])
+        ratios.append(whole / includes)
+    yield f"--build / its includes alone, median of {len(ratios)} commits", statistics.median(ratios), "<=", 2
+    yield "the same, at worst", max(ratios), "<=", 6

@@ -10,8 +10,10 @@ from mapdiff.diff.model import Altered, Edit
 from mapdiff.inputs.revision import some
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Aspect, Cause, Finding, Member, Place
+from mapdiff.report.difference import marked
 
 _LONGEST_VALUE = 60
+_LONGEST_PAIR = 200
 _VERBS = {"calls": "calls", "inherits": "derives from", "uses": "uses"}
 _KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses": ["collaboration", "declaration"]}
 _SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
@@ -109,7 +111,8 @@ def _finding(edit: Edit, place: Place) -> Finding:
 def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:
     """Tells what was altered, with the old and the new value."""
     if not edit.old or not edit.new:
-        return None, None
+        whole = (edit.subject.comment or "") if edit.subject.what in ("page", "group") else edit.subject.text
+        return None, ("", whole) if edit.new else (whole, "")
     parts = {each.part for each in edit.altered}
     values = edit.altered[0][1:] if len(edit.altered) == 1 else (edit.old.text, edit.new.text)
     if edit.is_about_text:
@@ -139,7 +142,7 @@ def _sentence(edit: Edit) -> str:
     others = [each for each in edit.altered if each.part not in _WHEREABOUTS]
     if has_new_signature:  # The two signatures show all else but these.
         others = [each for each in others if each.part in ("access", "linkage", "exported")]
-        phrases.append(f"has a new signature: {edit.old.text} → {edit.new.text}")
+        phrases.append(f"has a new signature: {_old_and_new(edit.old.text, edit.new.text)}")
     return f"{name} {', and '.join([*phrases, *(_phrase(edit, each) for each in others)])}"
 
 
@@ -153,8 +156,6 @@ def _in_short(found: Declaration) -> str:
 
 
 def _about_text(name: str, old: str, new: str) -> str:
-    from mapdiff.report.difference import marked
-
     return f"{name}{': ' if old and new else ' has new text: ' if new else ' lost its text: '}{marked(old, new)}"
 
 
@@ -186,8 +187,9 @@ def _phrase(edit: Edit, altered: Altered) -> str:
         return f"now {'have' if edit.members else 'has'} {new or 'external'} linkage, no longer {old or 'external'}"
     if (word := old or new) in (part, *_ADJECTIVES) and not (old and new):
         return f"is {'now' if new else 'no longer'} {_ADJECTIVES.get(word, word)}"
-    if max(len(old), len(new)) <= _LONGEST_VALUE:
-        return f"has a new {_NOUNS.get(part, part)}: {old or 'none'} → {new or 'none'}"
-    from mapdiff.report.difference import marked
+    return f"has a new {_NOUNS.get(part, part)}: {_old_and_new(old, new)}"
 
-    return f"has a new {_NOUNS.get(part, part)}: {marked(old, new)}"
+
+def _old_and_new(old: str, new: str) -> str:
+    """Gives both, or only the words that differ where those would be hard to spot."""
+    return f"{old or 'none'} → {new or 'none'}" if len(old + new) <= _LONGEST_PAIR else marked(old, new)

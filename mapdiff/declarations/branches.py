@@ -15,7 +15,7 @@ _LATER_TESTS = {"elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}"
 _ENDS_IN_MACRO = re.compile(r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$")
 
 
-class Directive(NamedTuple):
+class DirectiveSpan(NamedTuple):
     word: str
     start: int
     rest: int
@@ -23,11 +23,11 @@ class Directive(NamedTuple):
     end: int
 
 
-def directives(masked: str) -> list[Directive]:
+def directives(masked: str) -> list[DirectiveSpan]:
     """Finds them in a text from `lexer.masked`."""
     # A pattern that starts with a line break is found much faster than one that starts with `^`.
     found = _DIRECTIVE.finditer(f"\n{masked}")
-    return [Directive(each[1], each.start(), each.start(2) - 1, each.end() - 1) for each in found]
+    return [DirectiveSpan(each[1], each.start(), each.start(2) - 1, each.end() - 1) for each in found]
 
 
 def blanked(text: str, spans: Sequence[Span]) -> str:
@@ -48,7 +48,7 @@ def decide_plainly(test: str) -> bool | None:
     return True if test.strip() in ("1", "true") else None
 
 
-def readings(masked: str, code: str, found: Sequence[Directive], decide: Decide) -> Iterator[list[Span]]:
+def readings(masked: str, code: str, found: Sequence[DirectiveSpan], decide: Decide) -> Iterator[list[Span]]:
     """Gives the spans to skip, once for each time that the file must be read. `code` has the directives blanked.
 
     Branches of whole declarations are read side by side. Others, such as two heads for one body, are read in turn.
@@ -68,9 +68,9 @@ def readings(masked: str, code: str, found: Sequence[Directive], decide: Decide)
         yield dead + [span for live in in_turn for span in live if span != live[min(turn, len(live) - 1)]]
 
 
-def _blocks(masked: str, found: Sequence[Directive]) -> Iterator[list[tuple[str, Span]]]:
+def _blocks(masked: str, found: Sequence[DirectiveSpan]) -> Iterator[list[tuple[str, Span]]]:
     """Gives each `#if` as its branches, with their tests."""
-    opened: list[list[Directive]] = []
+    opened: list[list[DirectiveSpan]] = []
     for directive in found:
         if directive.word in _TESTS:
             opened.append([directive])

@@ -48,7 +48,7 @@ class Part:
     def __init__(self, reading: _Reading, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
         self._reading, self._scope, self._reader = reading, scope, reader
         self.start, self.end = span
-        self.directives: list[branches.Directive] = []
+        self.directives: list[branches.DirectiveSpan] = []
         self.comments: list[Comment] = []
 
     @functools.cached_property
@@ -167,7 +167,11 @@ def _read_frame(file: _Reading, *, is_whole: bool) -> ScopeReader:
 
 
 def _share_out(
-    mask: str, frame: Part, parts: Sequence[Part], directives: Sequence[branches.Directive], comments: Sequence[Comment]
+    mask: str,
+    frame: Part,
+    parts: Sequence[Part],
+    directives: Sequence[branches.DirectiveSpan],
+    comments: Sequence[Comment],
 ) -> None:
     """Gives each directive and comment to its part. A comment such as `///<` goes with the code before it."""
     starts = [part.start for part in parts]
@@ -194,7 +198,7 @@ def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
     return lambda offset: bisect.bisect_right(starts, offset) > bisect.bisect_right(ends, offset)
 
 
-def _definitions(file: _Reading, directives: Sequence[branches.Directive]) -> list[Definition]:
+def _definitions(file: _Reading, directives: Sequence[branches.DirectiveSpan]) -> list[Definition]:
     return [
         Definition(each.start, name[1], file.text[name.end() : each.end] if each.word == "define" else None)
         for each in directives
@@ -203,7 +207,7 @@ def _definitions(file: _Reading, directives: Sequence[branches.Directive]) -> li
 
 
 def _add_macros(
-    file: _Reading, directives: Sequence[branches.Directive], found: list[Declaration], anchors: list[Anchor]
+    file: _Reading, directives: Sequence[branches.DirectiveSpan], found: list[Declaration], anchors: list[Anchor]
 ) -> None:
     """Adds each `#define` but the include guard. A comment before that or before an include is about no declaration."""
     anchors += (Anchor(each.start, each.start, -1) for each in directives if each.word == "include")
@@ -221,7 +225,7 @@ def _add_macros(
             found.append(Declaration("macro", name, "", file.path, line, text, parameters=parameters, parts=parts))
 
 
-def _guard(file: _Reading, directives: Sequence[branches.Directive]) -> str | None:
+def _guard(file: _Reading, directives: Sequence[branches.DirectiveSpan]) -> str | None:
     """Names the macro that the file's first `#ifndef` tests, if that defines it at once, and as no more than a flag."""
     first = next((at for at, each in enumerate(directives) if each.word.startswith("if")), len(directives))
     code, following = file.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
@@ -31,20 +31,34 @@ class CodeEdits(NamedTuple):
 def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
     """Gives the edits to declarations, comments, bases, uses and calls. A new or deleted file holds its contents."""
     libraries = old, new
-    files = [(_if_c(before), _if_c(after)) for before, after in files]
-    opened = [[libraries[age].file(path) if (path := pair[age]) else _NO_FILE for age in AGES] for pair in files]
-    read = _what_may_differ(opened)
+    named = [[_if_c(pair[age]) for pair in files] for age in AGES]
+    opened = [[libraries[age].file(path) if path else _NO_FILE for path in named[age]] for age in AGES]
+    read = _what_may_differ(list(zip(*opened, strict=True)))
     own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
-    paths = [[path for pair in files if (path := pair[age])] for age in AGES]
+    paths = [list(filter(None, side)) for side in named]
     context = _from_unchanged_headers(libraries, own, {*paths[OLD], *paths[NEW]})
     sides = [[*own[age], *context] for age in AGES]
-    usings = {part for pair in opened for file in pair for _, used in file.usings for part in used.split("::")[:-1]}
+    usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
-    return CodeEdits(told, list(_warnings(unread)))
+    sizes = {path: len(file.parts) for age in AGES for path, file in zip(named[age], opened[age], strict=True)}
+    return CodeEdits(list(_without_copies(told, sizes)), list(_warnings(unread)))
+
+
+def _without_copies(edits: Sequence[Edit], sizes: Mapping[str | None, int]) -> Iterator[Edit]:
+    """Tells once an edit that several files have alike. It goes in the smallest, since an amalgamated file is large."""
+    alike: dict[Hashable, list[Edit]] = defaultdict(list)
+    for edit in edits:
+        found, target = edit.subject, edit.target and edit.target.full_name
+        code = found.text, *(tuple(body.text.split()) for body in found.bodies)
+        members = frozenset(each.subject.text for each in edit.members)
+        alike[edit.change, found.full_name, code, edit.altered, edit.relation, target, members].append(edit)
+    for group in alike.values():
+        first, *others = sorted(group, key=lambda each: sizes.get(each.subject.path, 0))
+        yield first._replace(copies=tuple(each for each in others if each.subject.path != first.subject.path))
 
 
 def _if_c(path: str | None) -> str | None:

@@ -40,21 +40,8 @@ def compare_declarations(
     ]
     return [
         each._replace(is_overloaded=any(side[each.subject.full_name, each.subject.path] > 1 for side in names))
-        for each in _without_copies(_folded(edits))
+        for each in _folded(edits)
     ]
-
-
-def _without_copies(edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Tells an edit once that several files have alike, at the earliest line, since an amalgamated file is long."""
-    alike: dict[Hashable, list[Edit]] = defaultdict(list)
-    for edit in edits:
-        found, target = edit.subject, edit.target and edit.target.full_name
-        code = found.text, *(tuple(body.text.split()) for body in found.bodies)
-        members = frozenset(each.subject.text for each in edit.members)
-        alike[edit.change, found.full_name, code, edit.altered, edit.relation, target, members].append(edit)
-    for group in alike.values():
-        first, *others = sorted(group, key=lambda each: (is_compiled(each.subject.path), each.subject.line or 0))
-        yield first._replace(copies=tuple(each for each in others if each.subject.path != first.subject.path))
 
 
 def _of_pairs(matching: Matching, dependencies: Dependencies) -> Iterator[Edit]:

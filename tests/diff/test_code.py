@@ -301,7 +301,7 @@ def test_a_prototype_without_names_is_no_overload(kind):
 def test_an_edit_that_an_amalgamated_copy_repeats_is_one_line():
     header = "int size(int count);\n"
     files = {
-        "all.h": edited("\n" * 50 + header, "int count", "long count"),
+        "all.h": edited(header + "int other();", "int count", "long count"),
         "src/size.h": edited(header, "int c", "long c"),
     }
     (change,) = compare(files).changes
