@@ -98,9 +98,11 @@ class Leftovers:
     def _has_text(self, claim: Claim) -> bool:
         subject = claim.subject
         name, path = without_arguments(subject.name or ""), self._file_of(claim.revision, subject)
+        page = self._projects.page_path(claim.revision, subject)
+        if page and self._projects.sites.is_excluded(page):
+            return False
         if subject.noun == "file":
-            has_page = bool(self._projects.page_path(claim.revision, subject))
-            return bool(path) and (self._texts.of(path).reader != "none" or (has_page and not claim.source))
+            return bool(path) and (self._texts.of(path).reader != "none" or bool(page and not claim.source))
         if claim.relation == "calls" and claim.source:
             return self._code.has_body(name, path)
         return subject.noun in ("class", "function") and any(self._code.declared(age, name, path) for age in AGES)

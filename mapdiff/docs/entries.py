@@ -111,6 +111,17 @@ class Entries:
             if not member.relation:
                 self._take_old_thing(member, is_doubtful=is_doubtful)
 
+    def doubt_whole_texts(self) -> None:
+        """A setting can bring or take a whole text. A comment that did so would have shifted the lines of its file."""
+        texts, self.texts = self.texts, []
+        for edit in texts:
+            is_whole = edit.is_about_text and not all(edit.altered[0][1:])
+            path = edit.subject.path
+            is_unedited = (
+                path in self._texts.paths and self._texts.of(path).has_code and path not in self._texts.changed
+            )
+            (self.set_aside if is_whole and is_unedited else self.texts).append(edit)
+
     def take(self, edits: Iterable[Edit], *, is_doubtful: bool) -> None:
         """Doubtful edits are those that another Doxygen may have made."""
         for edit in edits:

@@ -107,14 +107,13 @@ class DocumentedFiles:
         return [ListedInclude(each.label, each.quoted) for each in page.includes]
 
     @functools.cached_property
+    def _lists_includes(self) -> bool:
+        return any(map(self._listed_on_page, self.all))
+
+    @functools.cached_property
     def _hides_includes(self) -> bool:
         """Whether SHOW_INCLUDE_FILES is off, going by several pages without a list and none with one."""
-        empty = 0
-        for file in self.all:
-            if listed := self._listed_on_page(file):
-                return False
-            empty += listed is not None
-        return empty > _FEW
+        return not self._lists_includes and sum(self._listed_on_page(file) == [] for file in self.all) > _FEW
 
     @functools.cached_property
     def _sorts_with_listings(self) -> set[bool]:
@@ -139,7 +138,8 @@ class DocumentedFiles:
         """Whether the file's listing, or else its list of includes, is that of this text."""
         if (listing := self.listing(file)) is not None:
             return agreement.first_line_that_differs(listing, source, file.shown) is None
-        if (includes := self.includes(file)) is None:
+        includes = self.includes(file)
+        if includes is None or not (includes or file.xml_path or self._lists_includes):
             return True
         listed = [each.spelling for each in includes]
         return not agreement.unlisted_includes(listed, source) and not agreement.unwritten_includes(listed, source)

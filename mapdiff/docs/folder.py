@@ -12,7 +12,6 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_code
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
-from mapdiff.docs import generator
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
 from mapdiff.doxygen.pair import SitePair
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from mapdiff.docs.pages import ReadPages
     from mapdiff.docs.standing import Standing
 
+_DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
 _FLOOD = 20
 """Another Doxygen can draw hundreds of old dependencies for the first time. Beside more than this many unconfirmed
 ones, and more than the texts show edits, too few of them are edits for any to be called likely."""
@@ -67,7 +67,7 @@ class DocsFolder:
 
     def _generator_change(self) -> str:
         setting = self.pages and (self.pages.setting or self.pages.of_entries.doubt)
-        doxygen = generator.other_doxygen(self.projects.compared, self.pages.sites if self.pages else None)
+        doxygen = _other_doxygen(self.projects.compared, self.pages.sites if self.pages else None)
         return doxygen or (f"a setting such as {setting} changed" if setting else "")
 
     @property
@@ -164,6 +164,16 @@ class DocsFolder:
         unread = {*self.pages.of_entries.unread, *self.stale_pages.values()}
         set_aside = self._in_terms_of_maps([each for each in self.set_aside if isinstance(each, Edit)])
         return list(filter(Leftovers(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
+
+
+def _other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:
+    """The start of a note, or nothing. Where no page gives the versions, the maps' dialects may tell."""
+    if versions := (pages or compared.sites).versions:
+        return f"Doxygen went from {' to '.join(versions)}" if versions[0] != versions[1] else ""
+    whole = [pair for pair in compared.pairs if pair.old and pair.new and not pair.graph.partial]
+    dialects = [{side.graph.dialect for side in pair.sides} for pair in whole]
+    is_other = sum(len(each.intersection(_DIALECTS)) == 2 for each in dialects) * 2 > len(dialects) > 1
+    return "another Doxygen wrote the maps" if is_other else ""
 
 
 def _named_pages(compared: ComparedSite) -> SitePair | None:

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import AGES, Age
 from mapdiff.diff.code import with_contents
 from mapdiff.diff.model import Edit
-from mapdiff.docs import generator
 from mapdiff.docs.calls import Calls
 from mapdiff.docs.code import Code
 from mapdiff.docs.entries import Entries
 from mapdiff.docs.files import DocumentedFiles
 from mapdiff.docs.scope import Scope
+from mapdiff.docs.settings import edited_setting, guessed_setting
 from mapdiff.docs.texts import Texts
 from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import find_witnesses
@@ -62,41 +62,40 @@ class ReadPages:
 
     def _read(self, has_stale_pages: bool) -> None:
         sites = self.sites
-        has_pages = [bool(each.site.pages.paths) or each.is_empty for each in self._documented]
-        if all(has_pages) or sites.xml or not sites.revisions.whole:
+        has_pages = all(each.site.pages.paths or each.is_empty for each in self._documented)
+        if has_pages or sites.xml or not sites.revisions.whole:
             self.of_entries = compare_folder(sites)
         of_code, self.warnings = self.code.code_edits()
-        scope = Scope(
-            sites,
-            self._projects,
-            self.code,
-            self._shown,
-            lists_calls=any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful)),
-            by_file=has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole),
-        )
-        entries = Entries(self.code, of_code)
-        settings = self.texts.witnesses.other_settings() if self.texts.witnesses else []
-        entries.take(self.of_entries.edits, is_doubtful=bool(settings))
-        entries.take(self.of_entries.doubtful, is_doubtful=True)
+        entries = self._sorted_entries(of_code)
+        lists_calls = any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful))
+        by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
+        scope = Scope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
+        from_code: list[Edit] = []
+        from_lists: list[Edit] = []
         in_code = [each for each in of_code if not each.is_about_text]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
-            (self.confirmed if self._is_from_code(edit) else self.unconfirmed).append(edit)
-        self.confirmed = [*_with_classes_apart(self.confirmed), *entries.texts]
-        of_entries = list(map(scope.with_pages, entries.unconfirmed))
-        self.unconfirmed = list(_with_classes_apart(_folded_under_files(self.unconfirmed, of_entries)))
-        self.unconfirmed = [each if sites.xml else _doubting_first_pages(each) for each in self.unconfirmed]
+            (from_code if self._is_from_code(edit) else from_lists).append(edit)
+        self.confirmed = [*_with_classes_apart(from_code), *entries.texts]
+        others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
+        self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
-        files = [path for age in AGES for path in self._files_only_documented(age)]
         self.only_documented = {each.full_name for each in entries.only_documented}
-        self.only_documented.update(path.rpartition("/")[2] for path in files)
-        if settings and (entries.set_aside or entries.unconfirmed):
-            self.setting = min(settings, key=lambda name: not name.startswith("EXTRACT_"))
-        elif not self.texts.is_complete:  # Otherwise the sources tell what was edited, and no guess is needed.
-            has_other_pages = any(each.what == "class" for each in entries.only_documented) or self._gains_a_page()
-            could_be_setting = any(each.change != "altered" for each in entries.unconfirmed) or entries.only_documented
-            self.setting = "EXTRACT_ALL" if has_other_pages else ""
-            if not self.setting and could_be_setting:
-                self.setting = generator.switched_extraction(sites)
+        self.only_documented.update(
+            path.rpartition("/")[2] for age in AGES for path in self._files_only_documented(age)
+        )
+
+    def _sorted_entries(self, of_code: Sequence[Edit]) -> Entries:
+        """Also finds any changed setting. With all sources at hand, none needs to be guessed."""
+        entries, witnesses = Entries(self.code, of_code), self.texts.witnesses
+        edited = edited_setting(witnesses) if witnesses else ""
+        entries.take(self.of_entries.edits, is_doubtful=bool(edited))
+        entries.take(self.of_entries.doubtful, is_doubtful=True)
+        if edited and (entries.set_aside or entries.unconfirmed):
+            self.setting = edited
+        elif not self.texts.is_complete and (guessed := guessed_setting(self.sites, self.texts, entries)):
+            self.setting = guessed
+            entries.doubt_whole_texts()
+        return entries
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
@@ -106,16 +105,6 @@ class ReadPages:
         if self.texts.witnesses:
             with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
             yield from (path for path in with_page if None not in self.texts.of(path).texts)
-
-    def _gains_a_page(self) -> bool:
-        """Whether a file gained or lost its page, though its listing is the same line for line."""
-        texts = self.texts
-        for path in texts.suspects & texts.files[OLD].keys() & texts.files[NEW].keys():
-            if texts.of(path).reader == "listing" and path not in texts.changed:
-                old, new = (self._documented[age].page_path(texts.files[age][path]) or "" for age in AGES)
-                if ("_source." in old) != ("_source." in new):
-                    return True
-        return False
 
     @property
     def is_code_unchanged(self) -> bool:
@@ -148,7 +137,7 @@ def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
             yield whole._replace(members=(*whole.members, *(each for each in members if each is not whole)))
 
 
-def _folded_under_files(of_files: Sequence[Edit], of_entries: Sequence[Edit]) -> list[Edit]:
+def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) -> list[Edit]:
     """The entries of a new or deleted file come or go with it."""
     whole = {(each.change, each.subject.path): list(each.members) for each in of_files if not each.relation}
     left: list[Edit] = []

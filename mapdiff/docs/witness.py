@@ -5,7 +5,6 @@ with it.
 """
 
 import functools
-import re
 from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -13,8 +12,6 @@ from mapdiff.docs.files import DocumentedFile, DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.doxygen.expected import ExpectedFiles
 
-_DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|\.doxy\w*(?:\.in)?|doxy\w*\.(?:conf|config|cfg)(?:\.in)?)$")
-_SETTING = re.compile(r"(?m)^\s*(?!PROJECT_|HTML_|LATEX_|DOT_|WARN)([A-Z_]+)\s*\+?=[ \t]*(.*\S|)")
 _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 
@@ -65,15 +62,6 @@ class Witnesses:
     def texts(self, path: str) -> tuple[str | None, str | None]:
         return self.sides[OLD].tree.text(path), self.sides[NEW].tree.text(path)
 
-    def other_settings(self) -> list[str]:
-        """The names of those that differ in the sources' Doxyfiles and can change what a page says."""
-        old, new = (side.tree for side in self.sides)
-        paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and self.differs(path)]
-        before, after = (
-            {each for path in paths for each in _SETTING.findall(tree.text(path) or "")} for tree in (old, new)
-        )
-        return sorted({name for name, _ in before ^ after})
-
     @functools.cached_property
     def lagging(self) -> list[str]:
         """The files whose old docs were behind even when they were committed, and have caught up since."""
@@ -94,7 +82,7 @@ class Witnesses:
             self.sides[OLD],
             [side.documented.page_path(side.files[path]) for side in self.sides if path in side.files],
         )
-        if not self.lagging or (path in old.files and old.documented.listing(old.files[path]) is not None):
+        if (path in old.files and old.documented.listing(old.files[path]) is not None) or not self.lagging:
             return False
         if pages and not any(pages):
             return False  # Only graphs draw it, and they tell less than even such a witness.

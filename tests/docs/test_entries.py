@@ -1,0 +1,171 @@
+"""Sites without graphs: what their pages tell, with and without the sources, and when they cannot be read."""
+
+import re
+import shutil
+
+import pytest
+
+import mapdiff
+from tests.projects import docs, doxygen, plainly
+from tests.support import Repo, run, write
+
+SETTINGS = "HAVE_DOT=NO EXTRACT_ALL=NO"
+PUMP = """/** \\file */
+/** Litres a minute. */
+#define PUMP_MAX 10
+/** A pump. */
+struct Pump {
+    /** Starts it. */
+    void start();
+};
+"""
+OLD = {"pump.h": PUMP, "pump.c": '/** \\file */\n#include "pump.h"\n', "guide.md": "# Guide\n\nPrime it first.\n"}
+EDITS = {
+    "pump.h": PUMP.replace("10", "12").replace("Starts it.", "Starts it slowly."),
+    "pump.c": OLD["pump.c"] + "#include <math.h>\n",
+    "guide.md": OLD["guide.md"] + "\nNever run it dry.\n",
+}
+SUBJECTS = ["Guide", "PUMP_MAX", "Pump::start", "pump.c"]
+
+
+def subjects(report):
+    return sorted(re.match(r"[\w.]+(?:::\w+)?", text)[0] for text in plainly(report))
+
+
+def noted(report, words):
+    return sum(words in note for note in report.notes)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pump")
+    docs(folder, OLD, EDITS, SETTINGS)
+    return folder
+
+
+@pytest.fixture
+def folder(built, tmp_path):
+    """It has `old` and `new`, and their sources in `src-old` and `src-new`."""
+    return shutil.copytree(built, tmp_path / "pump")
+
+
+def compared(folder, **options):
+    return mapdiff.compare_paths(folder / "old", folder / "new", **options)
+
+
+def with_sources(folder):
+    return compared(folder, sources=(folder / "src-old", folder / "src-new"))
+
+
+def deployed(folder, message):
+    """A repository with the sources on one branch, and the pages alone on the one that is checked out."""
+    repo, commits = Repo(folder / "repo"), []
+    for files in OLD, EDITS:
+        repo.commit(files)
+        commits.append(repo.git("rev-parse", "HEAD").strip())
+    repo.git("switch", "-q", "--orphan", "pages")
+    for side, commit in zip(("old", "new"), commits, strict=True):
+        shutil.copytree(folder / side, repo.path, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        repo.git("add", "-A")
+        repo.git("commit", "-qm", message(commit))
+    return mapdiff.compare_git("HEAD^!", repository=repo.path), commits
+
+
+def test_pages_alone_say_how_to_give_the_sources(folder):
+    report = compared(folder)
+    assert (subjects(report), report.built_from) == (SUBJECTS, (None, None))
+    assert noted(report, "--sources OLD NEW") == 1
+    assert report.shows_declarations
+    assert [each.text.split()[0] for each in report.changes if each.breaking] == ["PUMP_MAX"]
+
+
+def test_a_deploy_message_gives_each_edit_its_line(folder):
+    report, commits = deployed(folder, "deploy: {}".format)
+    assert (subjects(report), report.built_from, report.notes) == (SUBJECTS, tuple(commits), ())
+    lines = [("guide.md", 5), ("pump.c", 3), ("pump.h", 3), ("pump.h", 7)]
+    assert sorted(each.location[:2] for each in report.changes) == lines
+
+
+def test_a_hash_that_names_no_commit_leaves_the_pages(folder):
+    report, _ = deployed(folder, lambda _: "deploy: 0123456789abcdef")
+    assert (subjects(report), report.built_from) == (SUBJECTS, (None, None))
+    assert noted(report, "0123456789abcdef, which this repository lacks") == 1
+
+
+def test_sources_that_disagree_with_a_listing_are_not_believed(folder):
+    write(folder / "src-new", {"pump.h": PUMP.replace("10", "99")})
+    report = with_sources(folder)
+    assert subjects(report) == SUBJECTS
+    assert "PUMP_MAX has a new value: 10 → 12" in plainly(report)
+    assert noted(report, "not those of the docs for pump.h") == 1
+
+
+def test_an_edited_doxyfile_leaves_only_the_texts_that_the_sources_bear_out(folder):
+    page = folder / "new/pump_8h.html"
+    page.write_text(page.read_text().replace("Litres a minute", "Gallons an hour"))
+    assert subjects(with_sources(folder)) == sorted([*SUBJECTS, "PUMP_MAX"])
+    write(folder, {"src-old/Doxyfile": "ALIASES = unit=litres\n", "src-new/Doxyfile": "ALIASES = unit=gallons\n"})
+    report = with_sources(folder)
+    assert (subjects(report), len(report.set_aside), noted(report, "ALIASES changed")) == (SUBJECTS, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[: text.index("memItemLeft")], lambda text: re.sub(r' (class|id|name)="[^"]*"', "", text)],
+    ids=["cut off", "theme"],
+)
+def test_a_page_that_cannot_be_read_is_named_and_deletes_nothing(folder, damage):
+    for page in folder.glob("new/*"):
+        if page.is_file() and page.name != "structPump.html" and (folder / "old" / page.name).exists():
+            shutil.copyfile(folder / "old" / page.name, page)
+    page = folder / "new/structPump.html"
+    page.write_text(damage(page.read_text()))
+    done = run(folder / "old", folder / "new", "--exit-code")
+    assert "structPump.html" in done.stdout
+    assert "deleted" not in done.stdout
+    assert "No real change" not in done.stdout
+    assert done.returncode
+
+
+def test_xml_on_one_side_only_is_passed_over(folder):
+    write(folder / "new/xml", {"index.xml": '<doxygenindex version="1.9.4"></doxygenindex>'})
+    report = compared(folder)
+    assert (subjects(report), report.errors) == (SUBJECTS, ())
+
+
+def test_two_single_pages(folder):
+    report = mapdiff.compare_paths(folder / "old/structPump.html", folder / "new/structPump.html")
+    assert subjects(report) == ["Pump::start"]
+
+
+def test_a_patch_is_completed_from_the_repository(folder):
+    repo = Repo(folder / "repo")
+    for side in "old", "new":
+        repo.commit(docs=folder / side)
+    patch = write(folder, {"docs.diff": repo.git("diff", "HEAD~1")}) / "docs.diff"
+    assert subjects(mapdiff.compare_patch(patch, repository=repo.path)) == SUBJECTS
+    alone = mapdiff.compare_patch(patch, repository=folder)
+    assert alone.left_out
+    assert not [text for text in plainly(alone) if "deleted" in text]
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html", "github"])
+def test_a_comment_stays_text(folder, form):
+    page = folder / "new/structPump.html"
+    page.write_text(page.read_text().replace("slowly", "&lt;img src=x&gt; \x1b[2J&#10;::error::"))
+    said = run(folder / "old", folder / "new", "--format", form).stdout
+    assert "src=x" in said
+    assert "\x1b" not in said
+    assert "\n::error::" not in said
+    assert form in ("text", "github") or "<img src=x" not in re.sub(r"`[^`]*`", "", said)
+
+
+def test_a_python_call_must_be_in_the_body_that_doxygen_puts_it_in(tmp_path):
+    """Doxygen gives the body of a private method to the public one before it."""
+    text = "def oil():\n    pass\n\nclass Pump:\n    def start(self):\n        pass\n\n    def __run(self):\n        @\n"
+    text += "\n    def stop(self):\n        @\n"
+    settings = "HAVE_DOT=NO REFERENCES_RELATION=YES FILE_PATTERNS=*.py"
+    for side, body in ("old", "pass"), ("new", "oil()"):
+        files = {"pump.py": text.replace("@", body) + "\ndef main():\n    oil()\n"}
+        doxygen(write(tmp_path / f"src-{side}", files), tmp_path / side, settings)
+    assert [re.findall(r"(\w+)\(\)", text) for text in plainly(with_sources(tmp_path))] == [["stop", "oil"]]
