@@ -56,24 +56,26 @@ class Calls:
                 bodies[name].update(_WORD.findall(body))
         return found
 
-    def _fits_the_sources(self, call: _Call) -> bool:
-        """Sources that are ahead of the old docs tell only how things ended."""
-        if not self._witnesses:
-            return True
+    def _is_in_the_sources(self, call: _Call) -> bool | None:
+        """None if they cannot tell. Sources that are ahead of the old docs tell only how things ended."""
         caller, callee = call.caller[-1], call.callee[-1]
-        if caller not in self._bodies[NEW]:
-            return self._code.may_be_edited(call.age, callee)
-        ages = [NEW] if self._witnesses.lagging else [call.age, call.age.other]
-        return all((callee in self._bodies[age].get(caller, ())) == (age is call.age) for age in ages)
+        if not self._witnesses or not all(caller in bodies for bodies in self._bodies):
+            return None if self._code.may_be_edited(call.age, callee) else False
+        before, after = (callee in bodies.get(caller, ()) for bodies in self._bodies)
+        if after != (call.age is NEW):
+            return False
+        return before != after or (None if self._witnesses.lagging else False)
 
-    def sure(self, edits: Sequence[Edit | Claim]) -> Iterator[bool]:
-        """For each edit, False if it is a call of a kind that is more often wrong than right."""
+    def sure(self, edits: Sequence[Edit | Claim]) -> Iterator[bool | None]:
+        """For each call, whether it is far more often right than wrong. None for any other edit."""
         calls = list(map(_call_of, edits))
         # Where Doxygen cannot tell the receiver, it takes each method of that name.
         namesakes = Counter((call.age, call.caller, call.callee[-1]) for call in set(calls) if call)
         for each, call in zip(edits, calls, strict=True):
             if not call:
-                yield True
-                continue
-            is_plain = namesakes[call.age, call.caller, call.callee[-1]] == 1 or call.caller[:-1] == call.callee[:-1]
-            yield each.proved and is_plain and self._fits_the_sources(call)
+                yield None
+            elif namesakes[call.age, call.caller, call.callee[-1]] > 1 and call.caller[:-1] != call.callee[:-1]:
+                yield False
+            else:
+                verdict = self._is_in_the_sources(call)
+                yield each.proved if verdict is None else verdict

@@ -75,11 +75,8 @@ class Code:
     def _unchanged_by_word(self) -> dict[str, list[str]]:
         return self._by_word(self.texts.paths.difference(self.texts.changed))
 
-    def may_be_edited(self, age: Age, name: str) -> bool:
-        """False if the sources of the docs are at hand, and no edited line of theirs has this name."""
-        witnesses, word = self.texts.witnesses, _last_word(without_arguments(name))
-        is_known = word and witnesses and not witnesses.lagging and self.edited_lines
-        return not is_known or bool(self.edited_lines and self.edited_lines.have(age, word))
+    def may_be_edited(self, age: Age, name: str, path: str = "") -> bool:
+        return not self.edited_lines or self.edited_lines.may_have(age, name, path)
 
     def mentions(self, name: str) -> bool:
         word = _last_word(name)

@@ -124,6 +124,13 @@ class Leftovers:
         if _ends(claim) in self._known or self._has_text(claim):
             return False
         source, target = claim.source, claim.target
+        is_declared = target.noun == "class" or (target.noun == "function" and not source)
+        if (
+            is_declared
+            and claim.change != "altered"
+            and not self._code.may_be_edited(claim.revision, target.name or "")
+        ):
+            return False
         if not self._has_entries(claim.revision, claim.subject):
             return True
         if not source:

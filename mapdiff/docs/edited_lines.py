@@ -9,6 +9,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES
 from mapdiff.diff.model import Edit
 from mapdiff.docs.witness import Witnesses
+from mapdiff.doxygen.entries.entry import without_arguments
 
 _WORD = re.compile(r"\w+")
 _Lines = dict[int, set[str]]
@@ -18,6 +19,7 @@ _Lines = dict[int, set[str]]
 class EditedLines:
     def __init__(self, witnesses: Witnesses, documented: Collection[str]) -> None:
         self._witnesses, self._documented = witnesses, documented
+        self._counts = functools.cache(self._count_words)
 
     @functools.cached_property
     def _lines(self) -> list[dict[str, _Lines]]:
@@ -37,8 +39,16 @@ class EditedLines:
     def _words(self) -> list[dict[str, set[str]]]:
         return [{path: set().union(*lines.values()) for path, lines in side.items()} for side in self._lines]
 
-    def have(self, age: Age, word: str) -> bool:
-        return any(word in words for words in self._words[age].values())
+    def may_have(self, age: Age, name: str, path: str = "") -> bool:
+        """Whether this revision has the name more often: in this file if it is there, or else in any edited line."""
+        words = _WORD.findall(without_arguments(name))[-1:]
+        if not words or self._witnesses.lagging:
+            return True
+        counts = [self._counts(each, path)[words[0]] for each in (age, age.other)]
+        return counts[0] > counts[1] if counts[0] else any(words[0] in each for each in self._words[age].values())
+
+    def _count_words(self, age: Age, path: str) -> Counter[str]:
+        return Counter(_WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
 
     def _best(self, age: Age, words: set[str], own: str) -> str | None:
         """The file whose edited lines have most of these words."""

@@ -11,6 +11,16 @@ from mapdiff.docs.code import Code
 from mapdiff.doxygen.paths import SourcePaths
 
 
+def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
+    """For a thing that came into the docs, or left them, with its comment."""
+    page, comment = edit.subject.page, edit.subject.comment or ""
+    if edit.new:
+        return Edit(
+            "altered", old._replace(page=""), new._replace(page=page), altered=(Altered("comment", "", comment),)
+        )
+    return Edit("altered", old._replace(page=page), new._replace(page=""), altered=(Altered("comment", comment, ""),))
+
+
 class Entries:
     """It sorts the edits that it is given into its public lists."""
 
@@ -98,18 +108,29 @@ class Entries:
             else:  # A listing leaves comments out, but a new one still shifts the lines below it.
                 is_edit = new.path in self._texts.changed and not is_doubtful
             if is_edit and subject.comment:
-                comments = ("", subject.comment) if edit.new else (subject.comment, "")
-                old, new = (
-                    each._replace(page=subject.page * (age is edit.age))
-                    for age, each in zip(AGES, (old, new), strict=True)
-                )
-                self.texts.append(Edit("altered", old, new, altered=(Altered("comment", *comments),)))
+                self.texts.append(_as_text(edit, old, new))
             elif not is_edit:
                 self.only_documented.append(subject)
                 return
         for member in edit.members:
             if not member.relation:
                 self._take_old_thing(member, is_doubtful=is_doubtful)
+
+    def _take_without_text(self, edit: Edit, *, is_doubtful: bool) -> None:
+        """No reader knows its file. The edited lines of any sources must still name what came or went."""
+        subject, lines = edit.subject, self._code.edited_lines
+        if edit.change == "altered" or self._code.may_be_edited(edit.age, (edit.target or subject).name, subject.path):
+            is_plain = edit.change != "altered" and subject.what in ("class", "function")
+            (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(edit)
+            return
+        if edit.relation:
+            self.set_aside += [edit] * is_doubtful
+        elif subject.comment and lines and (place := lines.place(edit)) and place[0] == subject.path:
+            self.texts.append(_as_text(edit, subject, subject)._replace(place=place))
+        else:
+            self.only_documented.append(subject)
+        for member in (each for each in edit.members if not each.relation):
+            self._take_without_text(self._with_places(member), is_doubtful=is_doubtful)
 
     def doubt_whole_texts(self) -> None:
         """A setting can bring or take a whole text. A comment that did so would have shifted the lines of its file."""
@@ -130,7 +151,6 @@ class Entries:
             elif self._is_generated(edit.subject):
                 self.only_documented += [edit.subject] * (edit.change != "altered" and not edit.relation)
             elif not self._has_text(edit):
-                is_plain = edit.change != "altered" and edit.subject.what in ("class", "function")
-                (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(self._with_places(edit))
+                self._take_without_text(self._with_places(edit), is_doubtful=is_doubtful)
             elif edit.change != "altered" and not edit.relation:
                 self._take_old_thing(edit, is_doubtful=is_doubtful)

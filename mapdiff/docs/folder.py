@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress
 from typing import TYPE_CHECKING, TypeVar
 
 from mapdiff.age import NEW, OLD, Age
@@ -111,23 +110,10 @@ class DocsFolder:
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))
 
-    def _less_unsure_calls(self, unconfirmed: Sequence[T]) -> Sequence[T]:
-        if not self.pages:
-            return unconfirmed
-        sure = list(self.pages.calls.sure(unconfirmed))
-        self.unsure_calls += (each for each, is_sure in zip(unconfirmed, sure, strict=True) if not is_sure)
-        return list(compress(unconfirmed, sure))
-
-    def _is_due_to_generator(self, each: Edit | Claim, alike: int) -> bool:
-        """`alike` is the number of unconfirmed edits with its relation."""
+    def _is_due_to_generator(self, alike: int) -> bool:
+        """`alike` is the number of unconfirmed edits with one relation."""
         if not self.generator or not self.pages:
             return False
-        if isinstance(each, Edit):
-            age, name = each.age, (each.target or each.subject).name
-        else:
-            age, name = each.revision, each.target.name or ""
-        if not is_code(name) and not self.pages.code.may_be_edited(age, name):
-            return True
         return self._is_code_unchanged or alike > _FLOOD + len(self.pages.confirmed)
 
     @functools.cached_property
@@ -138,12 +124,15 @@ class DocsFolder:
     def _standing(self, unconfirmed: Sequence[T]) -> list[T]:
         """Those that no change of Doxygen or its settings accounts for. The sources beside the docs can prove one."""
         found, counts = [], Counter(each.relation for each in unconfirmed)
-        for each in self._less_unsure_calls(unconfirmed):
-            if each.proved and not self.generator:
-                found.append(each)
+        sure = self.pages.calls.sure(unconfirmed) if self.pages else [None] * len(unconfirmed)
+        for each, is_sure in zip(unconfirmed, sure, strict=True):
+            if is_sure is False:
+                self.unsure_calls.append(each)
+            elif (each.proved or is_sure) and not self.generator:
+                found.append(each._replace(proved=True))
             elif self._is_confirmed(each):
                 found.append(each._replace(proved=each.proved or each.change != "altered"))
-            elif self._is_due_to_generator(each, counts[each.relation]):
+            elif self._is_due_to_generator(counts[each.relation]):
                 self.set_aside.append(each)
             else:
                 found.append(each._replace(proved=False))

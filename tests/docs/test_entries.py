@@ -62,7 +62,7 @@ def deployed(folder, message):
     repo, commits = Repo(folder / "repo"), []
     for files in OLD, EDITS:
         repo.commit(files)
-        commits.append(repo.git("rev-parse", "HEAD").strip())
+        commits.append(repo.git("rev-parse", "HEAD").decode().strip())
     repo.git("switch", "-q", "--orphan", "pages")
     for side, commit in zip(("old", "new"), commits, strict=True):
         shutil.copytree(folder / side, repo.path, dirs_exist_ok=True, copy_function=shutil.copyfile)
@@ -152,20 +152,22 @@ def test_a_patch_is_completed_from_the_repository(folder):
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "github"])
 def test_a_comment_stays_text(folder, form):
     page = folder / "new/structPump.html"
-    page.write_text(page.read_text().replace("slowly", "&lt;img src=x&gt; \x1b[2J&#10;::error::"))
+    page.write_text(page.read_text().replace("slowly", "&lt;img src=x&gt; \u202e&#10;::error::"))
     said = run(folder / "old", folder / "new", "--format", form).stdout
     assert "src=x" in said
-    assert "\x1b" not in said
+    assert "\u202e" not in said
     assert "\n::error::" not in said
     assert form in ("text", "github") or "<img src=x" not in re.sub(r"`[^`]*`", "", said)
 
 
 def test_a_python_call_must_be_in_the_body_that_doxygen_puts_it_in(tmp_path):
     """Doxygen gives the body of a private method to the public one before it."""
-    text = "def oil():\n    pass\n\nclass Pump:\n    def start(self):\n        pass\n\n    def __run(self):\n        @\n"
-    text += "\n    def stop(self):\n        @\n"
-    settings = "HAVE_DOT=NO REFERENCES_RELATION=YES FILE_PATTERNS=*.py"
-    for side, body in ("old", "pass"), ("new", "oil()"):
-        files = {"pump.py": text.replace("@", body) + "\ndef main():\n    oil()\n"}
+    text = "class Pump:\n    def oil(self):\n        pass\n\n    def start(self):\n        pass\n\n"
+    text += (
+        "    def __run(self):\n        @\n\n    def stop(self):\n        @\n\n    def go(self):\n        self.stop()\n"
+    )
+    settings = "CALL_GRAPH=YES FILE_PATTERNS=*.py"
+    for side, body in ("old", "pass"), ("new", "self.oil()"):
+        files = {"pump.py": text.replace("@", body)}
         doxygen(write(tmp_path / f"src-{side}", files), tmp_path / side, settings)
     assert [re.findall(r"(\w+)\(\)", text) for text in plainly(with_sources(tmp_path))] == [["stop", "oil"]]
