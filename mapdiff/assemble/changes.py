@@ -117,6 +117,7 @@ class WordedDocs(WordedEdits):
     def _of_edit(self, edit: Edit) -> Worded:
         worded, (location, in_source) = self.writer.worded(self._as_drawn(edit)), self.place(edit)
         page = edit.subject.page.partition("#")[0] or edit.subject.path
+        worded = worded._replace(needs_map=bool(edit.subject.page) and self.docs.projects.sites.is_excluded(page))
         change = worded.change._replace(
             location=location, in_source=in_source, place=Place(page, page, None, None, None)
         )

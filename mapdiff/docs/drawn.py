@@ -99,8 +99,6 @@ class Leftovers:
         subject = claim.subject
         name, path = without_arguments(subject.name or ""), self._file_of(claim.revision, subject)
         page = self._projects.page_path(claim.revision, subject)
-        if page and self._projects.sites.is_excluded(page):
-            return False
         if subject.noun == "file":
             return bool(path) and (self._texts.of(path).reader != "none" or bool(page and not claim.source))
         if claim.relation == "calls" and claim.source:

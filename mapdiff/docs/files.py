@@ -78,8 +78,10 @@ class DocumentedFiles:
         return (pages.path_of(file.link) or pages.path_of(file.link, "_source")) if file.link else None
 
     def may_have_changed(self, file: DocumentedFile) -> bool:
+        """A page that `--exclude` leaves out can still account for another file's map."""
         stems = (file.link.stem, f"{file.link.stem}_source") if file.link else ()
-        return bool(file.xml_path) or not self._sites.changed_pages.isdisjoint(stems)
+        is_excluded = self._sites.is_excluded(self.page_path(file) or "")
+        return bool(file.xml_path) or is_excluded or not self._sites.changed_pages.isdisjoint(stems)
 
     def listing(self, file: DocumentedFile) -> str | None:
         """None unless it has a whole listing that can be read."""

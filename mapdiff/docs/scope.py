@@ -54,8 +54,6 @@ class Scope:
     def _is_shown(self, thing: Declaration | None) -> bool:
         if not thing:
             return False
-        if thing.page and self._sites.is_excluded(thing.page.partition("#")[0]):
-            return False
         return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
 
     def _shows_call(self, edit: Edit) -> bool:
