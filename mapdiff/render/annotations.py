@@ -130,14 +130,8 @@ def _not_compared(report: Report, locate: Locate) -> Iterator[Annotation]:
     kind = Kind("not-compared", "Not compared", "The report says nothing of this file until it can be read.", "error")
     for each in report.errors:
         text = f"{each.path}: {each.error}"
-        yield Annotation(
-            kind,
-            kind.level,
-            text,
-            (text,),
-            Spot() if report.built_docs else locate(Spot(each.file)),
-            Spot(each.file or each.path),
-        )
+        spot = Spot() if report.built_docs else locate(Spot(each.file))
+        yield Annotation(kind, kind.level, text, (text,), spot, Spot(each.file or each.path))
 
 
 def _leftovers(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:

@@ -7,7 +7,7 @@ from typing import Any
 from mapdiff.render.effects import own_dependencies
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.cost import Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck
 from mapdiff.report.impact import Chain, Cycle, Include, Reach, Violation
@@ -15,6 +15,15 @@ from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange
 
 SCHEMA = 1
 Object = dict[str, Any]
+
+
+def _fields(value: object, names: str) -> Object:
+    """The fields that JSON gives just as the report has them."""
+    return {name: getattr(value, name) for name in names.split()}
+
+
+def _sides(pair: Sequence[object]) -> Object:
+    return {"old": pair[0], "new": pair[1]}
 
 
 def _ref(ref: Ref) -> Object:
@@ -38,14 +47,7 @@ def _edge(edge: EdgeChange) -> Object:
 
 def _altered(each: Alteration) -> Object:
     differences = [difference._asdict() for difference in each.differences]
-    return {
-        "id": each.id,
-        "old_id": each.old_id,
-        "line": each.line,
-        **_ref(each.ref),
-        "differences": differences,
-        "real": each.real,
-    }
+    return {**_fields(each, "id old_id line"), **_ref(each.ref), "differences": differences, "real": each.real}
 
 
 def _matches(diff: MapDiff) -> list[Object]:
@@ -61,30 +63,16 @@ def _matches(diff: MapDiff) -> list[Object]:
 
 def _map(diff: MapDiff, *, verbose: bool) -> Object:
     return {
-        "path": diff.path,
-        "old_path": diff.old_path,
-        "status": diff.status,
-        "kind": diff.kind,
-        "subject": diff.subject,
-        "file": diff.file,
-        "partial": diff.partial,
-        "nodes": {"old": diff.nodes[0], "new": diff.nodes[1]},
+        **_fields(diff, "path old_path status kind subject file partial"),
+        "nodes": _sides(diff.nodes),
         "added": [_node(each) for each in diff.added],
         "removed": [_node(each) for each in diff.removed],
         "altered": [_altered(each) for each in diff.altered],
         "edges_added": [_edge(each) for each in diff.edges_added],
         "edges_removed": [_edge(each) for each in diff.edges_removed],
-        "moved": diff.moved,
-        "resized": diff.resized,
-        "renumbered": diff.renumbered,
-        "notes": diff.notes,
-        "error": diff.error,
+        **_fields(diff, "moved resized renumbered notes error"),
         **({"matches": _matches(diff)} if verbose else {}),
     }
-
-
-def _place(place: Place) -> Object:
-    return {"map": place.map, "id": place.id, "line": place.line}
 
 
 def _location(location: Location | None) -> Object | None:
@@ -99,9 +87,7 @@ def _names(path: Sequence[Ref]) -> list[str]:
 def _reach(reach: Reach) -> Object:
     return {
         **_described(reach.header),
-        "gained": reach.gained,
-        "lost": reach.lost,
-        "exact": reach.exact,
+        **_fields(reach, "gained lost exact"),
         "always": {"gained": reach.always[0], "lost": reach.always[1]},
         "sources": {"gained": reach.sources[0], "lost": reach.sources[1]},
     }
@@ -113,54 +99,37 @@ def _brought(cause: Cause) -> list[Object]:
     return [{**_described(target), "relation": relation} for relation, target in own_dependencies(cause)]
 
 
-def _subject(change: Cause | Finding) -> Object:
-    members = [each._asdict() for each in change.members]
-    pages = {"old": change.pages[0], "new": change.pages[1]}
+def _change(change: Cause | Finding) -> Object:
+    """What causes and findings share."""
     return {
-        "what": change.what,
-        "breaking": change.breaking,
-        "is_private": change.is_private,
-        "members": members,
-        "pages": pages,
+        **_fields(change, "change text what breaking is_private in_source details maps"),
+        "members": [each._asdict() for each in change.members],
+        "location": _location(change.location),
+        "pages": _sides(change.pages),
+        "place": _fields(change.place, "map id line"),
     }
 
 
 def _cause(cause: Cause) -> Object:
     return {
-        "change": cause.change,
-        "relation": cause.relation,
+        **_change(cause),
+        **_fields(cause, "relation certainty conditional"),
         "from": cause.source and _described(cause.source),
         "to": _described(cause.target),
-        "certainty": cause.certainty,
-        "text": cause.text,
-        **_subject(cause),
         "signature": cause.signature or None,
         "brought": _brought(cause),
-        "location": _location(cause.location),
-        "conditional": cause.conditional,
         "reach": [_reach(each) for each in cause.reach],
         "weight": cause.weight and cause.weight._asdict(),
-        "in_source": cause.in_source,
-        "details": cause.details,
-        "place": _place(cause.place),
-        "maps": cause.maps,
     }
 
 
 def _finding(finding: Finding) -> Object:
     return {
-        "change": finding.change,
-        "text": finding.text,
+        **_change(finding),
         "aspect": finding.aspect or ("other" if finding.change == "altered" else None),
-        **_subject(finding),
         "old": finding.old and _described(finding.old),
         "new": finding.new and _described(finding.new),
-        "location": _location(finding.location),
-        "values": finding.values and {"old": finding.values[0], "new": finding.values[1]},
-        "in_source": finding.in_source,
-        "details": finding.details,
-        "place": _place(finding.place),
-        "maps": finding.maps,
+        "values": finding.values and _sides(finding.values),
     }
 
 
@@ -176,9 +145,7 @@ def _consequence(item: Cycle | Violation) -> Object:
     return {
         "path": _names(item.path),
         "location": _location(item.location),
-        "text": item.text,
-        "cause": item.cause,
-        "conditions": item.conditions,
+        **_fields(item, "text cause conditions"),
         "includes": [_include(each) for each in item.includes],
     }
 
@@ -222,35 +189,29 @@ def harmless(text: str) -> str:
 
 
 def render(report: Report, *, verbose: bool = False) -> str:
-    fields = {
-        "schema": json.dumps(SCHEMA),
-        "real_changes": json.dumps(report.real_changes),
-        "same": json.dumps(report.same),
-        "skipped": json.dumps(report.skipped),
-        "entities": json.dumps(report.entities),
-        "notes": json.dumps(report.notes),
-        "warnings": json.dumps(report.warnings),
-        "set_aside": json.dumps(report.set_aside),
-        "left_out": json.dumps(report.left_out),
-        "unchecked": json.dumps(report.unchecked),
-        "from_sources": json.dumps(report.from_sources),
-        "changed_pages": json.dumps(report.changed_pages),
-        "at": json.dumps(report.at),
-        "built_from": json.dumps(dict(zip(("old", "new"), report.built_from, strict=True))),
-        "doxygen_warnings": _list([{"text": text, "location": _location(at)} for text, at in report.doxygen_warnings]),
-        "docs": json.dumps(report.docs and _docs(report.docs)),
-        "cost": json.dumps(report.cost and report.cost._asdict()),
-        "rules": _list([{"name": each.rule, "remaining": each.remaining} for each in report.debts]),
-        "violations": _list([_violation(each) for each in report.violations]),
-        "excused": _list([_violation(each) for each in report.excused]),
-        "fixed": _list([_violation(each) for each in report.fixed]),
-        "cycles": _list([_cycle(each) for each in report.cycles]),
-        "causes": _list([_cause(each) for each in report.causes]),
-        "findings": _list([_finding(each) for each in report.findings]),
-        "reach": _list([_reach(each) for each in report.reach]),
-        "chains": _list([_chain(each) for each in report.chains]),
-        "headers": _list([_header(each) for each in report.headers]),
-        "cuts": _list([_cut(each) for each in report.cuts]),
-        "maps": _list([_map(each, verbose=verbose) for each in report.maps]),
+    values = {
+        "schema": SCHEMA,
+        **_fields(report, "real_changes same skipped entities notes warnings set_aside left_out unchecked"),
+        **_fields(report, "from_sources changed_pages at"),
+        "built_from": _sides(report.built_from),
+        "docs": report.docs and _docs(report.docs),
+        "cost": report.cost and report.cost._asdict(),
     }
-    return harmless("{\n" + ",\n".join(f'  "{name}": {value}' for name, value in fields.items()) + "\n}\n")
+    lists: dict[str, list[Object]] = {
+        "doxygen_warnings": [{"text": text, "location": _location(at)} for text, at in report.doxygen_warnings],
+        "rules": [{"name": each.rule, "remaining": each.remaining} for each in report.debts],
+        "violations": [_violation(each) for each in report.violations],
+        "excused": [_violation(each) for each in report.excused],
+        "fixed": [_violation(each) for each in report.fixed],
+        "cycles": [_cycle(each) for each in report.cycles],
+        "causes": [_cause(each) for each in report.causes],
+        "findings": [_finding(each) for each in report.findings],
+        "reach": [_reach(each) for each in report.reach],
+        "chains": [_chain(each) for each in report.chains],
+        "headers": [_header(each) for each in report.headers],
+        "cuts": [_cut(each) for each in report.cuts],
+        "maps": [_map(each, verbose=verbose) for each in report.maps],
+    }
+    lines = [f'  "{name}": {json.dumps(value)}' for name, value in values.items()]
+    lines += (f'  "{name}": {_list(items)}' for name, items in lists.items())
+    return harmless("{\n" + ",\n".join(lines) + "\n}\n")

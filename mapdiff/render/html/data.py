@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from mapdiff.render import cost_words, effects, outline, words
-from mapdiff.render.html import diagram
 from mapdiff.render.html.drawings import encode_map
 from mapdiff.render.html.matrix import encode_shape
 from mapdiff.render.html.packing import Texts, compact, deflated
@@ -13,7 +12,7 @@ from mapdiff.render.html.views import View
 from mapdiff.report import Report, difference
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Chain, if_clause
+from mapdiff.report.impact import if_clause
 
 
 def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
@@ -25,25 +24,11 @@ def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
     return (item.old if item.aspect == "renamed" else None), item.new or item.old
 
 
-def _link(link: diagram.Arrow | None, texts: Texts) -> object:
-    return link and [texts[link.word], texts[link.kind], link.state, int(link.indirect)]
-
-
-def _branch(branch: diagram.Branch, texts: Texts) -> object:
-    link, names, style, caption, more, address = branch
-    return [_link(link, texts), texts.numbered(names), style, texts[caption], more, address]
-
-
-def _figure(figure: diagram.Figure, texts: Texts) -> object:
-    ranks = [[_branch(branch, texts) for branch in rank] for rank in figure.ranks]
-    return [texts[figure.caption], ranks, _link(figure.loop, texts), texts[figure.conditions]]
-
-
-def _page(page: str | None, folder: str, texts: Texts) -> list[int]:
+def _page(page: str | None, folder: str) -> tuple[str, str]:
     """A page's name, and a link if its docs are on the disk. It starts with `./`, so it leads to no other site."""
     name, _, anchor = (page or "").partition("#")
     link = f"./{quote(f'{folder}/{name}', errors='surrogateescape')}#{quote(anchor, errors='replace')}"
-    return texts.numbered((name, link if name and folder else ""))
+    return name, link if name and folder else ""
 
 
 def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> dict[str, object]:
@@ -56,14 +41,14 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
         "state": words.state(entry),
         "sign": view.sign,
         "said": texts.numbered((view.section, entry.group, words.title(entry), words.where(entry), below)),
-        "facts": [[[texts[text], address] for text, address in fact] for fact in view.facts],
-        "figures": [_figure(figure, texts) for figure in view.figures],
-        "ends": texts.numbered(ref and ref.text for ref in _ends(item)),
+        "facts": texts.numbered(view.facts),
+        "figures": texts.numbered(view.figures),
+        "ends": texts.numbered([ref.text if ref else "" for ref in _ends(item)]),
     }
     if isinstance(item, Cause | Finding):
-        found |= {"members": texts.numbered(each.text for each in item.members), "maps": item.map_indexes}
+        found |= {"members": texts.numbered([each.text for each in item.members]), "maps": item.map_indexes}
         found |= {"index": entry.change, "line": item.place.line} if item.map_indexes else {}
-        found["pages"] = any(item.pages) and [_page(*each, texts) for each in zip(item.pages, folders, strict=True)]
+        found["pages"] = any(item.pages) and texts.numbered(list(map(_page, item.pages, folders)))
     if isinstance(item, Finding):
         values = words.values(item) or item.values
         pieces = difference.pieces(*values) if values and any(values) else []
@@ -73,13 +58,10 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
     return {name: value for name, value in found.items() if value or name == "index"}
 
 
-def _chain(chain: Chain, texts: Texts) -> object:
-    return [[texts[ref.text] for ref in chain.path], texts[if_clause(chain.conditions)]]
-
-
 def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts) -> dict[str, object]:
     """The search needs only the names of the files, so the chains are deflated apart from those."""
     parts = listed.parts.items()
+    ways = [[([ref.text for ref in each.path], if_clause(each.conditions)) for each in chains] for _, chains in parts]
     return {
         "address": listed.address,
         "state": listed.change,
@@ -87,7 +69,7 @@ def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts
         "text": texts[effects.reach(listed.total)],
         "header": texts[listed.total.header.text],
         "parts": [[entry_of.get(cause), [texts[chain.path[0].text] for chain in chains]] for cause, chains in parts],
-        "chains": deflated([[_chain(chain, texts) for chain in chains] for _, chains in parts]) if parts else None,
+        "chains": deflated(texts.numbered(ways)) if parts else None,
     }
 
 
@@ -103,7 +85,7 @@ def encode(report: Report, views: Sequence[View], reach_lists: Sequence[ReachLis
     data = {
         "single": report.single,
         "isLong": outline.is_long(report),
-        "hasAnswer": bool(report.at or report.chains or report.docs or report.cost),
+        "hasAnswer": bool(report.at or report.chains or report.docs or cost_words.is_news(report)),
         "minorSections": outline.MINOR,
         "entryNoun": "finding" if report.at else "change",
         "entries": [_entry(each, report, folders, texts) for each in views],

@@ -2,7 +2,8 @@
 
 const FIRST_NAMES = 8;
 
-function drawLink(parent, [word, kind, state, indirect]) {
+function drawLink(parent, arrow) {
+  const [[word, kind, state], indirect] = [arrow.map(textAt), arrow[3]];
   const link = element(parent, "div", { class: `link ${state}${indirect ? " indirect" : ""}` });
   drawArrow(
     element(link, "svg", { "aria-hidden": "true" }),
@@ -10,12 +11,12 @@ function drawLink(parent, [word, kind, state, indirect]) {
       [8, 0],
       [8, 38],
     ],
-    texts[kind],
+    kind,
     indirect ? "indirect" : "",
   );
   const label = element(link, "span");
   if (state) element(label, "b", {}, SIGNS[state] ?? SIGNS.added);
-  label.append(texts[word]);
+  label.append(word);
 }
 
 /** The names beyond the first few are behind a button, or with an address on a page of their own. */
@@ -24,13 +25,14 @@ function drawBranch(rank, [link, names, style, caption, more, address]) {
   if (link) drawLink(branch, link);
   const holder = element(branch, "div", { class: names.length > 1 || texts[caption] ? "group" : "" });
   const addNames = (some) => {
-    for (const name of some) addBreakable(element(holder, "span", { class: `thing ${style}` }), texts[name]);
+    for (const name of some) addBreakable(element(holder, "span", { class: `thing ${texts[style]}` }), texts[name]);
   };
   if (texts[caption]) element(holder, "small", {}, texts[caption]);
   addNames(names.slice(0, FIRST_NAMES));
   const rest = names.slice(FIRST_NAMES);
   const said = `and ${number(rest.length + more)} more`;
-  if (address) element(holder, "a", { href: `#${address}` }, rest.length + more ? said : "with their chains");
+  const href = texts[address] && `#${texts[address]}`;
+  if (href) element(holder, "a", { href }, rest.length + more ? said : "with their chains");
   else if (more) element(holder, "i", {}, said);
   else if (rest.length) {
     element(holder, "button", {}, said).onclick = ({ target }) => {
@@ -52,7 +54,8 @@ function drawFigure(parent, [caption, ranks, loop, conditions]) {
   }
   if (texts[conditions]) element(figure, "p", {}, `Only in some builds${texts[conditions]}`);
   if (loop) {
-    element(chain, "div", { class: `loop ${loop[2]}`, role: "img", "aria-label": `${texts[loop[0]]} the first` });
+    const [word, , state] = loop.map(textAt);
+    element(chain, "div", { class: `loop ${state}`, role: "img", "aria-label": `${word} the first` });
   }
 }
 

@@ -1,18 +1,21 @@
 """A map as the page's scripts read it. Its drawings are deflated by themselves, so opening the page decodes none."""
 
+import base64
 import itertools
 import math
+import struct
+import zlib
 from collections.abc import Sequence
 
 from mapdiff.render import map_words, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.packing import Texts, columns, deflated
-from mapdiff.render.html.pictures import picture
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
 
 _STRAIGHT = 2
 """A point of a route that is within this many pixels of the line between its neighbours is left out."""
+_SIGNATURE_BYTES, _FRAME_BYTES = 8, 12
 Point = tuple[float, float]
 Differences = dict[tuple[str | None, int | None], str]
 """What was altered in each node, by its id and line."""
@@ -37,7 +40,7 @@ def _alteration(altered: Alteration) -> str:
 def _box(box: Box, state: str, differences: str, texts: Texts) -> list[object]:
     said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
     place = box.x, box.y, box.width, box.height, box.coords
-    return [box.line, state, box.partner, box.changes, *place, *texts.numbered(said)]
+    return [box.line, state, box.partner, box.changes, *place, *(texts[text or ""] for text in said)]
 
 
 def _stroke(stroke: Stroke, texts: Texts) -> list[object]:
@@ -67,6 +70,34 @@ def _packed(diff: MapDiff, texts: Texts) -> str | None:
     return deflated([old, diff.new and _drawing(diff.new, diff.added, differences, texts)])
 
 
+def _is_whole(png: bytes) -> bool:
+    """Whether every chunk up to the last has its checksum. A browser would show a cut file in part, with no error."""
+    at = _SIGNATURE_BYTES
+    while at + _FRAME_BYTES <= len(png):
+        length, name = struct.unpack_from(">I4s", png, at)
+        end = at + _FRAME_BYTES + length
+        if png[end - 4 : end] != zlib.crc32(png[at + 4 : end - 4]).to_bytes(4):
+            return False
+        if name == b"IEND":
+            return at > _SIGNATURE_BYTES
+        at = end
+    return False
+
+
+def _picture(drawing: Drawing | None) -> dict[str, object] | None:
+    """The picture and its size, or what is wrong with it, to follow the words "The picture". None if there is none."""
+    if drawing and drawing.picture_left_out:
+        return {"lacking": "is left out, to keep the report small"}
+    if not drawing or not drawing.picture:
+        return None
+    if not _is_whole(drawing.picture):
+        return {"lacking": "is damaged"}
+    width, height = struct.unpack_from(">II", drawing.picture, 16)
+    if any(box.x + box.width > width + 2 or box.y + box.height > height + 2 for box in drawing.boxes):
+        return {"lacking": "does not fit this map"}
+    return {"width": width, "height": height, "png": base64.b64encode(drawing.picture).decode()}
+
+
 def _summary(diff: MapDiff) -> str:
     capped = sum(node.capped for node in (*diff.added, *diff.removed))
     return map_words.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
@@ -85,5 +116,5 @@ def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
         "kind": diff.kind,
         "names": sorted({texts[ref.text] for ref in refs if ref.name}),
         "packed": _packed(diff, texts),
-        "pictures": [picture(diff.old), picture(diff.new)],
+        "pictures": [_picture(diff.old), _picture(diff.new)],
     }

@@ -24,7 +24,7 @@ function showFacts({ entry, map }) {
   const list = emptied("facts");
   list.classList.remove("whole");
   if (entry && texts[entry.location]) addLocation(element(element(list, "li"), "code"), texts[entry.location]);
-  for (const pieces of entry?.facts ?? []) addFact(list, ...pieces.map(([text, address]) => [texts[text], address]));
+  for (const pieces of entry?.facts ?? []) addFact(list, ...pieces.map((piece) => piece.map(textAt)));
   if (entry || !map) return;
   for (const each of map.entries) addFact(list, [`${each.sign} ${texts[each.text]}`, `${each.address}/${map.address}`]);
   for (const at of map.altered) addFact(list, [`${SIGNS.altered} ${texts[at]}`]);

@@ -142,7 +142,7 @@ def _lists(
     """By the name that each has in an address. None is empty."""
     found = [
         *problems,
-        _List("Debt", _plain(headline.debt(report, verbose=True))),
+        _List("Debt", _plain(headline.debt(report, verbose=False))),
         *costs,
         _List("Changes in reach", [f"<li>{_linked(each)}</li>\n" for each in reach_lists.totals]),
         _List("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),

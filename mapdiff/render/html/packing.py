@@ -12,8 +12,11 @@ class Texts(dict[str, int]):
     def __missing__(self, text: str) -> int:
         return self.setdefault(text, len(self))
 
-    def numbered(self, texts: Iterable[str | None]) -> list[int]:
-        return [self[text or ""] for text in texts]
+    def numbered(self, value: object) -> object:
+        """The value with each text in it, however deep in lists and tuples, replaced by its number."""
+        if isinstance(value, str):
+            return self[value]
+        return [self.numbered(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def compact(value: object) -> str:
