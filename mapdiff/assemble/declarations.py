@@ -45,6 +45,7 @@ def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
         location=locate(edit.age, path, line) if path else None,
         group=_group(subject),
         what=subject.what,
+        pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
         breaking=public.is_broken_by(edit),
         members=tuple(Member(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation),
         is_private=public.is_unseen(edit),
@@ -104,8 +105,7 @@ def _finding(edit: Edit, place: Place) -> Finding:
     aspect, values = _aspect(edit)
     old, new = (side and _ref(side, with_parameters=edit.is_overloaded and aspect != "signature") for side in edit[1:3])
     text = _sentence(edit) + " (likely)" * (not edit.proved)
-    pages = (edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None
-    return Finding(edit.change, text, (), place, aspect, old, new, proved=edit.proved, values=values, pages=pages)
+    return Finding(edit.change, text, (), place, aspect, old, new, proved=edit.proved, values=values)
 
 
 def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:

@@ -24,6 +24,12 @@ def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
     return (item.old if item.aspect == "renamed" else None), item.new or item.old
 
 
+def _old_and_new(change: Cause | Finding) -> tuple[str, str] | None:
+    if isinstance(change, Finding):
+        return change.values
+    return ("", change.signature) if change.change == "added" else (change.signature, "")
+
+
 def _page(page: str | None, folder: str) -> tuple[str, str]:
     """A page's name, and a link if its docs are on the disk. It starts with `./`, so it leads to no other site."""
     name, _, anchor = (page or "").partition("#")
@@ -35,7 +41,8 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
     """An empty field is left out, since a report can have thousands of entries."""
     entry, item = view.entry, view.entry.item
     weight = cost_words.weight(item, report.cost) if isinstance(item, Cause) else ""
-    below = weight or next(iter(effects.consequences(item, report) if entry.role == "change" else ()), "")
+    lines = effects.consequences(item, report) if entry.role == "change" else []
+    below = weight or next((each for each in lines if not isinstance(each, words.Code)), "")
     found: dict[str, object] = {
         "address": view.address,
         "state": words.state(entry),
@@ -49,10 +56,8 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
         found |= {"members": texts.numbered([each.text for each in item.members]), "maps": item.map_indexes}
         found |= {"index": entry.change, "line": item.place.line} if item.map_indexes else {}
         found["pages"] = any(item.pages) and texts.numbered(list(map(_page, item.pages, folders)))
-    if isinstance(item, Finding):
-        values = words.values(item) or item.values
-        pieces = difference.pieces(*values) if values and any(values) else []
-        found["difference"] = [[texts[text], change] for text, change in pieces]
+        values = words.values(item) or _old_and_new(item)
+        found["difference"] = values and [[texts[text], change] for text, change in difference.pieces(*values)]
         found["isProse"] = outline.is_text(item)
         found["isInTitle"] = not words.values(item)
     return {name: value for name, value in found.items() if value or name == "index"}

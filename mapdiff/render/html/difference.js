@@ -51,13 +51,14 @@ function showDifference(entry, isWhole = false) {
   if (!entry?.difference.length && !entry?.pages.length) return;
   values.className = entry.isProse ? "prose" : "";
   SIDES.forEach(([title, state], side) => {
+    const [page, href] = entry.pages[side]?.map(textAt) ?? [];
+    if (!page && !entry.difference.length) return;
     const section = element(values, "section", { "aria-label": title });
     const header = element(section, "header");
-    const [page, href] = entry.pages[side]?.map(textAt) ?? [];
     element(header, "h3", {}, title);
     if (page) addBreakable(href ? element(header, "a", { href, target: "_blank" }) : element(header, "small"), page);
     const isEmpty = entry.difference.every(([, change]) => change && change !== state);
     if (!isEmpty) addSide(element(section, "p"), entry, state, isWhole);
-    else if (entry.difference.length || !page) element(element(section, "p"), "i", {}, "Nothing");
+    else if (entry.difference.length) element(element(section, "p"), "i", {}, "Nothing");
   });
 }

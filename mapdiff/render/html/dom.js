@@ -14,9 +14,11 @@ function element(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(made);
 }
 
-/** Lets a long name wrap after `::`, and a path after a folder. */
+/** Lets a long name wrap after `::`, `_` or a bracket, and a path after a folder. */
 function addBreakable(parent, text) {
-  for (const part of text.split(/(?<=::|\/)/)) element(parent, "wbr").after(part);
+  const [first, ...rest] = text.split(/(?<=::|[/(]|[^\W_]_)/);
+  parent.append(first);
+  for (const part of rest) element(parent, "wbr").after(part);
 }
 
 /** Keeps the line number in one piece. */

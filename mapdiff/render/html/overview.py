@@ -172,8 +172,7 @@ def render(
     contents = " · ".join(_link(listed.title, f"summary/{name}") for name, listed in found.items())
     parts = [
         _docs(report, stale),
-        f"<div><p>{text(headline.line(report))}</p>",
-        f"<p>Cost: {text(weight)}</p>" if weight else "",
+        f"<div><p>Cost: {text(weight)}</p>" if weight else "<div>",
         _counts(sections, by_entry),
         f'<p id="contents">Below the matrix: {contents}</p>' if matrix and contents else "",
         f"</div>\n{_why(report)}{matrix}",

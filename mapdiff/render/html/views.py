@@ -56,9 +56,9 @@ def _of_chain(view: View, item: Violation | Cycle, changes: Mapping[object, View
 
 
 def _of_change(view: View, change: Cause | Finding, made: Sequence[View], report: Report, lists: ReachLists) -> View:
-    """`made` are the violations and cycles that it made or ended. Its reach and its members have their own places."""
+    """`made` are the violations and cycles that it made or ended. Its reach and its code have their own places."""
     reach = change.reach if isinstance(change, Cause) else ()
-    bare = change._replace(members=(), reach=()) if isinstance(change, Cause) else change._replace(members=())
+    bare = change._replace(reach=()) if isinstance(change, Cause) else change
     lines = (
         words.BREAKING if change.breaking else "",
         words.in_source(change),
@@ -66,7 +66,7 @@ def _of_change(view: View, change: Cause | Finding, made: Sequence[View], report
     )
     facts = (
         *(each.link for each in made),
-        *(((line, ""),) for line in lines if line),
+        *(((line, ""),) for line in lines if line and not isinstance(line, words.Code)),
         *lists.sentences(reach, view.entry.change, view.address),
     )
     own = diagram.of_change(change, lists.address(reach[0], view.entry.change, view.address) if reach else "")

@@ -1,5 +1,6 @@
 """The HTML report's list of entries, the view of each, and finding them."""
 
+import re
 import subprocess
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 
 from mapdiff.report.docs import DocsCheck, DoxygenWarning
 from mapdiff.report.impact import Include, Violation
-from tests import reports
+from tests import projects, reports
 from tests.browser import NARROW, node, visit, wait_for, within
 from tests.html_reports import in_maps, include, one_include, refs, reshaped
 from tests.reports import at, cause, cycle, declared, reach, ref, release, reworded
@@ -69,6 +70,8 @@ def test_the_addition_is_in_view_under_long_names(report, width):
     found = in_maps(include(f"{long}pump.h", "b.h", reach=(wide,), brought=refs("c.h")), [one_include(f"{long}pump.h")])
     page = report(found, address="#change-1/diagram", size=size)
     expect(page.locator("#diagram .end.added")).to_be_in_viewport(ratio=0.9)
+    sign, name = (page.locator(f"#changes a {part}").first for part in ("b", "span"))
+    assert width < 800 or sign.bounding_box()["y"] == pytest.approx(name.bounding_box()["y"], abs=5)
     visit(page, "#change-1/map-1")
     expect(page.locator("#new .node.added")).to_be_in_viewport(ratio=0.9)
 
@@ -95,6 +98,7 @@ def test_the_search_gives_own_changes_first_and_then_lines_of_the_summary(report
     for wanted in "Pump", "plant/machine.h":
         page.fill("#search", wanted)
         expect(page.locator("#entries a").first).to_contain_text("Pump::start()")
+    assert set(re.findall(r"(\d+) (?:leftover|files? left over)", page.inner_text("body"))) == {"61"}
     page.fill("#search", "gone60")
     expect(page.locator("#hits")).to_have_text("Found 1 line of the summary")
     page.locator("#found-rows").get_by_role("link", name="docs/gone60.html").click()
@@ -103,11 +107,28 @@ def test_the_search_gives_own_changes_first_and_then_lines_of_the_summary(report
     expect(page.locator("#found-rows a")).to_contain_text("pool.h no longer includes <regex>")
 
 
-def test_a_new_header_s_cost_agrees_with_the_total(report, tmp_path):
-    write(tmp_path, {"old/a.cpp": "int a;\n", "new/a.cpp": '#include "b.h"\n', "new/b.h": "int b;\n" * 40})
-    page = report("--build", "--kind", "include", "--cost", tmp_path / "old", tmp_path / "new")
-    expect(page.locator("#summary")).to_contain_text("Cost: 1 source reads 40 more lines")
-    expect(page.locator(".bar").first).to_contain_text("1 source reads 40 more lines")
+@pytest.mark.parametrize(("sides", "said"), [(("without", "with"), "40 more"), (("with", "without"), "40 fewer")])
+def test_a_new_or_deleted_header_s_cost_agrees_with_the_total(report, tmp_path, sides, said):
+    write(tmp_path, {"without/a.cpp": "int a;\n", "with/a.cpp": '#include "b.h"\n', "with/b.h": "int b;\n" * 40})
+    page = report("--build", "--kind", "include", "--cost", *(tmp_path / side for side in sides))
+    expect(page.locator("#summary")).to_contain_text(f"Cost: 1 source reads {said} lines")
+    expect(page.locator(".bar").first).to_contain_text(f"1 source reads {said} lines")
+
+
+def test_an_entry_links_to_both_versions_of_its_page(report, tmp_path):
+    header = "/// \\file\n/// Starts the {}.\nvoid start();\n"
+    edited = header.format("motor") + "/// Stops.\nvoid stop(int now);\n"
+    built = projects.docs(tmp_path, {"a.h": header.format("pump")}, {"a.h": edited}, "HAVE_DOT=NO")
+    sides = [each.rename(tmp_path / f"{each.name} #docs") for each in built]
+    page = report(*sides, address="#change-1")
+    expect(page.locator("#values section")).to_contain_text(["Nothing", "void stop(int now)"])
+    expect(page.locator("#values a")).to_have_count(1)
+    visit(page, "#change-2")
+    links = page.locator("#values a").evaluate_all("links => links.map((link) => link.href)")
+    for link, side in zip(links, sides, strict=True):
+        address, anchor = link.split("#")
+        assert address == (side / "a_8h.html").as_uri()
+        assert f'id="{anchor}"' in (side / "a_8h.html").read_text(encoding="utf-8")
 
 
 def sparse_graph(folder, linked):
