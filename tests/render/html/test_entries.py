@@ -116,7 +116,7 @@ def test_a_new_or_deleted_header_s_cost_agrees_with_the_total(report, tmp_path, 
 
 
 def test_an_entry_links_to_both_versions_of_its_page(report, tmp_path):
-    header = "/// \\file\n/// Starts the {}.\nvoid start();\n"
+    header = "/// Starts the {}.\nvoid start();\n"
     edited = header.format("motor") + "/// Stops.\nvoid stop(int now);\n"
     built = projects.docs(tmp_path, {"a.h": header.format("pump")}, {"a.h": edited}, "HAVE_DOT=NO")
     sides = [each.rename(tmp_path / f"{each.name} #docs") for each in built]
