@@ -6,8 +6,8 @@ from itertools import pairwise
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
 from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.changed_edges import lone_parents
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, Graph
 from mapdiff.report.basics import Ref
@@ -44,7 +44,7 @@ class SideWriter:
 
     def _parents(self) -> dict[int, tuple[int, bool]]:
         """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
-        side, found = self.side, lone_parents(self.side)
+        side, found = self.side, self.side.lone_parents()
         for (source, target), at in (
             self.marks.edges.items() if not side.edges_compared and side.graph.kind.outward > 0 else ()
         ):

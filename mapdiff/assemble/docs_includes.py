@@ -109,9 +109,7 @@ class DocsIncludes:
         projects, found = self._site.projects, defaultdict[str, dict[str, None]](dict)
         for pair in (pair for pair in projects.compared.pairs if pair.graph.kind is INCLUDE):
             for side in pair.sides:
-                keys = [
-                    self._key(side.revision, projects.of_box(pair, side, node)) for node in range(len(side.graph.nodes))
-                ]
+                keys = [self._key(side.revision, projects.of_box(side, node)) for node in range(len(side.graph.nodes))]
                 guessed = [
                     (parent, node) for node, parent in enumerate(side.ancestry.parent) if side.ancestry.proved(node)
                 ]

@@ -7,7 +7,7 @@ from mapdiff.age import NEW
 from mapdiff.assemble.describe import SideWriter
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
-from mapdiff.maps.match.pair import Side
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.parse.areas import Area, Point, numbers
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.ancestry import edge_to
@@ -56,7 +56,7 @@ class _Drawer:
         That holds for the edges of a node that the limit let in or out, and for one that leads from a node of both
         sides to what another edit brought.
         """
-        side, marks, other = self._side, self._writer.marks, self._view.pair.other(self._side)
+        side, marks, other = self._side, self._writer.marks, self._side.other
         if edge in self._shown or not other:
             return False
         if any(node in marks.capped for node in edge):

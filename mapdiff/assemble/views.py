@@ -10,7 +10,8 @@ from mapdiff.assemble.wording import Wording
 from mapdiff.maps.explain.attribute import Marks
 from mapdiff.maps.explain.site import EditedSite
 from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Edge
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding, Place
@@ -25,7 +26,7 @@ class MapView(NamedTuple):
     altered: Sequence[Altered]
 
     def box(self, side: Side, node: int) -> Ref:
-        entity = self.site.projects.of_box(self.pair, side, node)
+        entity = self.site.projects.of_box(side, node)
         return self.words.box(side.revision, entity, side.graph.labels[node] or "")
 
     def edits(self) -> set[int]:

@@ -1,14 +1,20 @@
-"""Gives each link its entity, under a key that does not depend on where it was met."""
+"""Gives each link and each box its entity, under a key that does not depend on where it was met."""
 
 import functools
+from collections import defaultdict
+from collections.abc import Sequence
 
-from mapdiff.age import Age
+from mapdiff.age import OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site
 from mapdiff.maps.claims.functions import FunctionKeys, member_link
-from mapdiff.maps.claims.model import Entity, Key
+from mapdiff.maps.claims.model import Entity, Key, external
+from mapdiff.maps.match.side import Side
+from mapdiff.maps.read.graph import Graph
 from mapdiff.report.basics import Noun
+
+_UNNAMED = {"file": "an external header", "class": "an undocumented class"}
 
 
 class Entities:
@@ -16,28 +22,36 @@ class Entities:
 
     def __init__(self, site: Site, functions: FunctionKeys) -> None:
         self.site, self.functions = site, functions
-        self._keys: dict[tuple[str, str], Key | None] = {}
+        self._keys: dict[Noun, dict[str, Key | None]] = defaultdict(dict)
         self._entities: dict[tuple[str, str], Entity] = {}
 
     def key(self, link: Link, noun: Noun) -> Key | None:
         """None for a counter that nothing explains."""
-        if (noun, link.href) in self._keys:
-            return self._keys[noun, link.href]
-        key = self._key(self.site.resolve(link, noun), noun)
+        keys = self._keys[noun]
+        if link.href in keys:
+            return keys[link.href]
+        link = self.site.resolve(link, noun)
+        if link.anchor and noun == "function":
+            key: Key | None = self.functions.key(self.site, link)
+        else:
+            key = Key(noun, link.key) if link.key else None
         if link.href:  # A root whose page is not known has only its label.
-            self._keys[noun, link.href] = key
+            keys[link.href] = key
         return key
 
-    def _key(self, link: Link, noun: Noun) -> Key | None:
-        if not link.anchor or noun != "function":
-            return Key(noun, link.key) if link.key else None
-        return self.functions.key(self.site, link)
+    def keys_in(self, graph: Graph) -> list[Key | None]:
+        """For each node its key, or None where it has neither link nor label."""
+        noun, known = graph.kind.noun, self._keys[graph.kind.noun]
+        return [
+            known.get(link.href) or self.key(link, noun) if link else external(label, noun).key if label else None
+            for link, label in zip(graph.links, graph.labels, strict=True)
+        ]
 
     def of_link(self, link: Link, noun: Noun) -> Entity:
         place = noun, link.href
-        if place not in self._entities or not link.href:
-            self._entities[place] = self._linked(self.site.resolve(link, noun), noun)
-        return self._entities[place]
+        if not (link.href and (entity := self._entities.get(place))):
+            entity = self._entities[place] = self._linked(self.site.resolve(link, noun), noun)
+        return entity
 
     def same_link(self, entity: Entity) -> Link | None:
         """The link of an entity from the other revision, if it leads to the same one here, as a counter may not."""
@@ -75,3 +89,41 @@ class Entities:
             if members and link.anchor in members.anchors and self.key(link, entity.noun) == entity.key:
                 return self.of_link(link, entity.noun)
         return None
+
+
+def _of_own_box(entities: Entities, side: Side, node: int) -> Entity | None:
+    """None if the box has neither link nor label."""
+    graph = side.graph
+    link, label, noun = graph.links[node], graph.labels[node], graph.kind.noun
+    if graph.dialect == "plain":
+        name = (link and link.name) or label or (link and link.href) or None
+        return Entity(Key("box", ""), noun, name, not link, link, "an unnamed area")
+    if not link:
+        return external(label, noun) if label else None
+    entity = entities.of_link(link, noun)
+    if entity.name:
+        return entity
+    title = " ".join(graph.nodes[node].title.split())
+    hint = f'{entity.hint} ("{title if len(title) <= 50 else title[:49] + "…"}")' if title else entity.hint
+    return entity._replace(name=label, hint=hint)
+
+
+def of_box(entities: Sequence[Entities], side: Side, node: int) -> Entity:
+    """A box's entity. One that nothing identifies has the key and name of the box that it was matched with."""
+    own = _of_own_box(entities[side.revision], side, node)
+    if own and own.name and not own.is_unidentified:
+        return own
+    other, twin = side.other, side.partner[node]
+    matched = _of_own_box(entities[other.revision], other, twin) if other and twin >= 0 else None
+    if own and not own.is_unidentified:
+        return own._replace(name=matched and matched.name)
+    if matched and not matched.is_unidentified and bool(matched.link) == bool(own and own.link):
+        return matched._replace(link=own and own.link)
+    newest = other if other and side.revision is OLD else side
+    place = f"new {twin}" if twin >= 0 and side.revision is OLD else f"{'new' if side.revision else 'old'} {node}"
+    key, noun = Key("box", place, newest.graph.path), side.graph.kind.noun
+    if own:
+        return own._replace(key=key)
+    drawn = side.graph.nodes[node].line
+    hint = _UNNAMED.get(noun, f"an unnamed {noun}") if drawn else f"a {noun} that the input does not show"
+    return Entity(key, noun, None, is_external=True, hint=hint)

@@ -99,7 +99,7 @@ def _of_altered_box(projects: DrawnProjects, pair: MapPair, altered: Altered) ->
     if not (pair.old and pair.new and altered.real and len(altered.nodes) == 1) or pair.graph.dialect == "plain":
         return
     (node,) = altered.nodes
-    old, new = projects.of_box(pair, pair.old, pair.new.partner[node]), projects.of_box(pair, pair.new, node)
+    old, new = projects.of_box(pair.old, pair.new.partner[node]), projects.of_box(pair.new, node)
     for attribute, before, after in altered.differences:
         claim = _alteration(projects, old, new, proved=True)
         if attribute == "title":

@@ -78,7 +78,7 @@ class Dependency(NamedTuple):
     """Of an unlinked target's box, by which it is known in maps that have no label for it."""
 
 
-class Dependencies(NamedTuple):
+class DependencyList(NamedTuple):
     """What one entity includes, derives from, uses or calls, by its own map."""
 
     listed: Sequence[Dependency]

@@ -3,19 +3,18 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
-from mapdiff.age import NEW, Age
+from mapdiff.age import Age
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
-from mapdiff.maps.claims.boxes import keys_in, of_box
-from mapdiff.maps.claims.entities import Entities
-from mapdiff.maps.claims.model import Belief, Dependencies, Dependency, Entity, Key, Twins
+from mapdiff.maps.claims.entities import Entities, of_box
+from mapdiff.maps.claims.model import Belief, Dependency, DependencyList, Entity, Key, Twins
 from mapdiff.maps.labels import template_arguments
-from mapdiff.maps.match.changed_edges import changed_edges, proved_children
 from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.maps.match.pair import MapPair, Side, one_sided
+from mapdiff.maps.match.pair import MapPair, one_sided
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph, box_size
 from mapdiff.report.basics import Noun
@@ -35,7 +34,7 @@ def _beliefs_at_root(side: Side) -> dict[int, Belief]:
         sure = Belief.YES if graph.dialect != "built-in" else Belief.LIKELY
         above = (node for node in range(1, len(parent)) if node not in below)
         return {node: sure if parent[node] == 0 else Belief.UNKNOWN for node in above}
-    proved = proved_children(side)
+    proved = side.proved_children()
     return {node: Belief.YES if node in proved else Belief.UNKNOWN for node in sorted(root_block(graph)) if node}
 
 
@@ -61,11 +60,11 @@ class OwnMaps:
         self._revision, self._compared, self._all_entities = revision, compared, entities
         self._entities, self._site = entities[revision], compared.sites.sides[revision]
         self._pairs = [pair for pair in compared.pairs if pair.graph.dialect != "plain"]
-        self._backward: dict[tuple[Kind, Key], tuple[dict[Key, Belief], Belief]] = {}
-        self._block = functools.cache(self._block_of)
+        self._gaps, self._box = compared.gaps, functools.partial(of_box, entities)
+        self._block, self._backward = functools.cache(self._block_of), functools.cache(self._backward_of)
 
-    def _box(self, pair: MapPair, side: Side, node: int) -> Entity:
-        return of_box(self._all_entities, pair, side, node)
+    def _sides(self, revision: Age, kind: Kind | None = None) -> list[Side]:
+        return [side for pair in self._pairs if (side := pair.side(revision)) and kind in (None, side.graph.kind)]
 
     @functools.cached_property
     def _by_root(self) -> dict[tuple[Kind, Key | None], MapPair]:
@@ -77,24 +76,25 @@ class OwnMaps:
             if side.graph.rooted:
                 link = side.graph.links[0]
                 key = link and self._all_entities[side.revision].key(link, side.graph.kind.noun)
-                found[side.graph.kind, key or self._box(pair, side, 0).key] = pair
+                found[side.graph.kind, key or self._box(side, 0).key] = pair
         return found
 
     @functools.cached_property
     def _links(self) -> dict[Key | None, Link]:
         """Everything that the changed maps link to, by key."""
         by_noun: dict[Noun, dict[str, Link]] = {}
-        for graph in (side.graph for pair in self._pairs if (side := pair.side(self._revision))):
+        for graph in (side.graph for side in self._sides(self._revision)):
             by_noun.setdefault(graph.kind.noun, {}).update({link.href: link for link in graph.links if link})
         return {self._entities.key(link, noun): link for noun, links in by_noun.items() for link in links.values()}
 
     def changed(self) -> Iterator[Entity]:
+        """The subjects of the changed maps, and what came, went or has a changed edge in them."""
         for pair in self._pairs:
             side = pair.side(self._revision)
             if side and pair.md5 != "equal":
-                sources = (each.edge[0] for each in changed_edges(side, pair.other(side)))
+                sources = (each.edge[0] for each in side.changed_edges)
                 nodes = {*side.lone, *sources, *[0] * side.graph.rooted}
-                yield from (self._box(pair, side, node) for node in sorted(nodes) if side.graph.links[node] or not node)
+                yield from (self._box(side, node) for node in sorted(nodes) if side.graph.links[node] or not node)
 
     def matches(self) -> Iterator[Twins]:
         """The boxes that the matcher took for one, though their links differ."""
@@ -104,7 +104,7 @@ class OwnMaps:
                 for node in dict.fromkeys([*roots, *pair.layout.touched]):
                     before, after = old.graph.links[node], new.graph.links[old.partner[node]]
                     if before and after and before != after:
-                        yield self._box(pair, old, node), self._box(pair, new, old.partner[node])
+                        yield self._box(old, node), self._box(new, old.partner[node])
 
     def find(self, entity: Entity) -> Entity | None:
         link = self._links.get(entity.key) or self._entities.same_link(entity)
@@ -112,13 +112,8 @@ class OwnMaps:
         return self._entities.of_link(link, entity.noun) if link and known else None
 
     def _lone_in_hierarchy(self, revision: Age) -> list[Entity]:
-        sides = [(pair, side) for pair in self._pairs if (side := pair.side(revision)) and side.graph.kind is HIERARCHY]
-        return [
-            self._box(pair, side, node)
-            for pair, side in sides
-            if len(pair.sides) == 2 or not self._compared.gaps.reason_missing(side)
-            for node in side.lone
-        ]
+        sides = (side for side in self._sides(revision, HIERARCHY) if not self._gaps.reason_missing(side))
+        return [self._box(side, node) for side in sides for node in side.lone]
 
     @functools.cached_property
     def _missing_from_hierarchy(self) -> set[Key]:
@@ -128,14 +123,14 @@ class OwnMaps:
         return {each.key for each in self._lone_in_hierarchy(self._revision.other)}
 
     def absence(self, entity: Entity) -> Belief:
-        """A header also gets its first map when it is first included, and a class when it gains its first member."""
+        """Whether an entity that has no map here exists. A class gets its first map only with its first member."""
         if self._compared.sites.revisions.named:
             return Belief.UNKNOWN
         if entity.noun == "class":
             return Belief.UNLIKELY if entity.key in self._missing_from_hierarchy else Belief.UNKNOWN
         kind = {"file": INCLUDE, "function": kinds.CALL, "group": kinds.GROUP}.get(entity.noun)
         pair = self._by_root.get((kind, entity.key)) if kind else None
-        if not pair or len(pair.sides) == 2 or self._compared.gaps.reason_missing(pair.first):
+        if not pair or len(pair.sides) == 2 or self._gaps.reason_missing(pair.first):
             return Belief.UNKNOWN
         # A new header is included by something, or has many includes. One alone is more likely an old header's first.
         is_header = kind is INCLUDE and not is_compiled(entity.name)
@@ -146,17 +141,16 @@ class OwnMaps:
     @functools.cached_property
     def _included_in_other(self) -> set[Key | None]:
         other = self._all_entities[self._revision.other]
-        sides = (pair.side(self._revision.other) for pair in self._pairs if pair.graph.kind is INCLUDE)
-        return {key for side in sides if side for key in keys_in(other, side)[1:]}
+        return {key for side in self._sides(self._revision.other, INCLUDE) for key in other.keys_in(side.graph)[1:]}
 
     def _is_same(self, entity: Entity, kind: Kind) -> bool:
         if pair := self._by_root.get((kind, entity.key)):
             return pair.md5 == "equal"
-        return bool(entity.link) and self._unchanged_path(entity, kind) is not None
+        return self._unchanged_path(entity, kind) is not None
 
     def _unchanged_path(self, entity: Entity, kind: Kind) -> str | None:
         path, inventory = entity.link and self._site.own_map(entity.link, kind), self._compared.sites.inventory
-        other = inventory.revisions.old if self._revision is NEW else inventory.revisions.new
+        other = inventory.revisions.sides[self._revision.other]
         return path if path and other.has(path) and not inventory.differs(path) else None
 
     def _has_same_root(self, pair: MapPair) -> bool:
@@ -168,11 +162,8 @@ class OwnMaps:
         if {old.partner[node]: belief for node, belief in before.items()} != after:
             return False
         # The maps at the other end may settle an edge that this one leaves open.
-        is_open = Belief.UNKNOWN in after.values() and self._draws(BACKWARD[kind.relation])
+        is_open = Belief.UNKNOWN in after.values() and BACKWARD[kind.relation] in self._gaps.drawn_in_either
         return not is_open and before.keys().isdisjoint(pair.layout.touched)
-
-    def _draws(self, kind: Kind) -> bool:
-        return any(kind in drawn for drawn in self._compared.gaps.drawn)
 
     def _shares_its_maps(self, source: Entity) -> bool:
         """Two functions with one page and anchor have one map, which shows only one of them."""
@@ -202,12 +193,12 @@ class OwnMaps:
         side = pair and pair.side(self._revision)
         if not side or side.graph.partial:
             return set()
-        keys = keys_in(self._entities, side)
+        keys = self._entities.keys_in(side.graph)
         return {keys[node] for node in root_block(side.graph)}
 
     def _is_misread(self, side: Side) -> bool:
         """A cycle can turn an edge upward, and the ranks then "prove" edges that their ends' own maps deny."""
-        kind, keys = side.graph.kind, keys_in(self._entities, side)
+        kind, keys = side.graph.kind, self._entities.keys_in(side.graph)
         opposite = (BACKWARD if kind.outward > 0 else FORWARD)[kind.relation]
         parents, lowest, _ = side.ancestry
         proved = [
@@ -216,12 +207,8 @@ class OwnMaps:
             if parent == lowest[node] >= 0 and side.graph.links[node]
         ]
         claims = [(kind, near, far) for near, far in proved if near != keys[0]]
-        claims += [(opposite, far, near) for near, far in proved if self._draws(opposite)]
-        return any(
-            end not in self._block(each, root)
-            for each, root, end in claims
-            if (each, root) in self._by_root and self._block(each, root)
-        )
+        claims += [(opposite, far, near) for near, far in proved] if opposite in self._gaps.drawn_in_either else ()
+        return any((block := self._block(each, root)) and end not in block for each, root, end in claims)
 
     def _beliefs(self, side: Side) -> dict[int, Belief]:
         beliefs, graph = _beliefs_at_root(side), side.graph
@@ -230,12 +217,12 @@ class OwnMaps:
         top = top_rank(graph)
         return {node: belief if node in top else Belief.UNKNOWN for node, belief in beliefs.items()}
 
-    def _at_root(self, pair: MapPair, relation: str) -> Dependencies | None:
+    def _at_root(self, pair: MapPair, relation: str) -> DependencyList | None:
         if any(each.graph.partial for each in pair.sides):
             return None
         if not (side := pair.side(self._revision)):
-            explained = self._compared.gaps.reason_missing(pair.first) not in (None, "empty")
-            return Dependencies((), pair.graph.file, Belief.UNKNOWN if explained else Belief.UNLIKELY)
+            explained = self._gaps.reason_missing(pair.first) not in (None, "empty")
+            return DependencyList((), pair.graph.file, Belief.UNKNOWN if explained else Belief.UNLIKELY)
         graph, listed = side.graph, []
         for node, belief in self._beliefs(side).items():
             roles = graph.roles.get((0, node), ()) if graph.roles else None
@@ -246,36 +233,33 @@ class OwnMaps:
             if pair.md5 != "equal" and (node in side.uncompared or (node == 0 and not side.edges_compared)):
                 continue
             size = box_size(graph, node)
-            target, spelling = self._box(pair, side, node), (node and graph.labels[node]) or ""
+            target, spelling = self._box(side, node), (node and graph.labels[node]) or ""
             listed.append(Dependency(target, belief, _arguments(graph, node), spelling, access=access, size=size))
-        return Dependencies(listed, graph.file, Belief.UNLIKELY if graph.dialect == "built-in" else Belief.NO)
+        return DependencyList(listed, graph.file, Belief.UNLIKELY if graph.dialect == "built-in" else Belief.NO)
 
-    def _seen_from_target(self, source: Entity, target: Entity, kind: Kind) -> Belief:
-        """What the target's included-by or caller map says of the edge, if that map changed."""
-        if (kind, target.key) not in self._backward:
-            pair = self._by_root.get((kind, target.key))
-            found = self._at_root(pair, kind.relation) if pair else None
-            beliefs = {each.target.key: each.belief for each in found.listed} if found else {}
-            self._backward[kind, target.key] = beliefs, found.unlisted if found else Belief.UNKNOWN
-        beliefs, unlisted = self._backward[kind, target.key]
-        return beliefs.get(source.key, Belief.UNKNOWN if source.is_unidentified else unlisted)
+    def _backward_of(self, kind: Kind, key: Key) -> tuple[dict[Key, Belief], Belief]:
+        """What an included-by or caller map says of each edge to its root and of any other, if that map changed."""
+        pair = self._by_root.get((kind, key))
+        if not (found := pair and self._at_root(pair, kind.relation)):
+            return {}, Belief.UNKNOWN
+        return {each.target.key: each.belief for each in found.listed}, found.unlisted
 
-    def _checked_backward(self, source: Entity, pair: MapPair, found: Dependencies, kind: Kind) -> Dependencies:
-        """Also lists the targets that only the other revision has, where the maps at their end speak of them."""
+    def _checked_backward(self, source: Entity, pair: MapPair, found: DependencyList, kind: Kind) -> DependencyList:
+        """Holds each edge against the map at its other end, also those that only the other revision lists."""
         listed = {each.target.key: each for each in found.listed}
-        if other := pair.side(self._revision.other):
-            for target in (self._box(pair, other, node) for node in _beliefs_at_root(other) if other.graph.links[node]):
-                if found.unlisted is not Belief.NO:
-                    listed.setdefault(target.key, Dependency(target, found.unlisted))
+        if found.unlisted is not Belief.NO and (other := pair.side(self._revision.other)):
+            for target in (self._box(other, node) for node in _beliefs_at_root(other) if other.graph.links[node]):
+                listed.setdefault(target.key, Dependency(target, found.unlisted))
         checked = []
         for each in listed.values():
-            belief = _combined(each.belief, self._seen_from_target(source, each.target, kind))
+            beliefs, unlisted = self._backward(kind, each.target.key)
+            backward = beliefs.get(source.key, Belief.UNKNOWN if source.is_unidentified else unlisted)
             # The same edge in both revisions is no edit, whichever way this map's layout makes it look.
             same = each.belief <= Belief.UNKNOWN and self._is_same(each.target, kind)
-            checked.append(each._replace(belief=Belief.UNKNOWN if same else belief))
+            checked.append(each._replace(belief=Belief.UNKNOWN if same else _combined(each.belief, backward)))
         return found._replace(listed=checked)
 
-    def _less_bases(self, source: Entity, pair: MapPair, side: Side, found: Dependencies) -> Dependencies:
+    def _less_bases(self, source: Entity, side: Side, found: DependencyList) -> DependencyList:
         """A collaboration graph draws a class's bases just like its members."""
         bases = self.dependencies(source, "inherits")
         beliefs = {each.target.key: each.belief for each in bases.listed} if bases else {}
@@ -283,7 +267,7 @@ class OwnMaps:
         unlinked = sum(not each.target.link and each.belief > 0 for each in bases.listed) if bases else 0
         unnamed = [each.target.key for each in found.listed if each.target.is_unidentified and not each.target.link]
         beliefs.update(dict.fromkeys(unnamed[:unlinked], Belief.YES))
-        doubled = {self._box(pair, side, far).key for near, far in side.graph.doubled or () if near == 0}
+        doubled = {self._box(side, far).key for near, far in side.graph.doubled or () if near == 0}
         members = []
         for each in found.listed:
             is_base = beliefs.get(each.target.key, Belief.NO)
@@ -293,22 +277,22 @@ class OwnMaps:
                 members.append(each._replace(belief=Belief.UNLIKELY if is_base else Belief.UNKNOWN))
         return found._replace(listed=members)
 
-    def dependencies(self, source: Entity, relation: str) -> Dependencies | None:
+    def dependencies(self, source: Entity, relation: str) -> DependencyList | None:
         pair = self._own_pair(source, FORWARD[relation])
         found = self._at_root(pair, relation) if pair else None
         if not pair or not found or self._shares_its_maps(source):
             return None
         side = pair.side(self._revision)
         if relation == "uses" and side and not side.graph.roles:
-            return self._less_bases(source, pair, side, found)
-        if relation in BACKWARD and self._draws(BACKWARD[relation]) and not (side and side.graph.edges is not None):
+            return self._less_bases(source, side, found)
+        if BACKWARD.get(relation) in self._gaps.drawn_in_either and not (side and side.graph.edges is not None):
             return self._checked_backward(source, pair, found, BACKWARD[relation])
         return found
 
     def files(self) -> Iterable[Entity]:
-        """Only those of the changed maps, as reading all others would cost more than the comparison does."""
-        pairs = ((pair, pair.side(self._revision)) for (kind, _), pair in self._by_root.items() if kind is INCLUDE)
-        return [self._box(pair, side, 0) for pair, side in pairs if side]
+        """The subjects of the changed include maps, as reading all others would cost more than comparing does."""
+        sides = (pair.side(self._revision) for (kind, _), pair in self._by_root.items() if kind is INCLUDE)
+        return [self._box(side, 0) for side in sides if side]
 
     def includers(self, file: Entity) -> list[Entity] | None:
         """Those that the file's included-by map does not rule out."""

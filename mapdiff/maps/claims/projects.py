@@ -7,17 +7,15 @@ from typing import NamedTuple
 from mapdiff.age import AGES, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
-from mapdiff.maps.claims.boxes import of_box
-from mapdiff.maps.claims.entities import Entities
+from mapdiff.maps.claims.entities import Entities, of_box
 from mapdiff.maps.claims.functions import FunctionKeys
 from mapdiff.maps.claims.model import RELATIONS, Belief, Dependency, Entity, Key
 from mapdiff.maps.claims.own_maps import OwnMaps
 from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.maps.match.pair import MapPair, Side
 from mapdiff.report.basics import Noun
 
 
-class Found(NamedTuple):
+class Sought(NamedTuple):
     entity: Entity | None
     belief: Belief
     """That the entity exists in the revision in which it was looked for."""
@@ -30,6 +28,7 @@ class DrawnProjects:
         self.compared, self.sites, self.revisions = compared, compared.sites, compared.sites.revisions
         self._functions = FunctionKeys(self.sites, self.drawn_links)
         self.entities = [Entities(site, self._functions) for site in self.sites.sides]
+        self.of_box = functools.partial(of_box, self.entities)
         self.maps = [OwnMaps(age, compared, self.entities) for age in AGES]
         self.in_other = functools.cache(self._look_up)
         """Looks for one revision's entity in the other."""
@@ -39,10 +38,7 @@ class DrawnProjects:
         return (link for side in sides if side for link in side.graph.links if link)
 
     def draws(self, relation: str) -> bool:
-        return any(kind.relation == relation for drawn in self.compared.gaps.drawn for kind in drawn)
-
-    def of_box(self, pair: MapPair, side: Side, node: int) -> Entity:
-        return of_box(self.entities, pair, side, node)
+        return any(kind.relation == relation for kind in self.compared.gaps.drawn_in_either)
 
     def path(self, age: Age, file: Entity) -> str | None:
         """None where only the name of the file or directory is known."""
@@ -77,17 +73,17 @@ class DrawnProjects:
                     found[relation, each.target.key, each.arguments] = relation, each
         return tuple(found.values())
 
-    def _look_up(self, age: Age, entity: Entity) -> Found:
+    def _look_up(self, age: Age, entity: Entity) -> Sought:
         if entity.is_external or entity.is_unidentified:
-            return Found(entity, Belief.LIKELY)
+            return Sought(entity, Belief.LIKELY)
         if found := self.entities[age.other].on_pages(age.other, entity):
-            return Found(found, Belief.YES)
+            return Sought(found, Belief.YES)
         if self._is_missing_from_pages(age, entity):
-            return Found(None, Belief.NO)
+            return Sought(None, Belief.NO)
         other = self.maps[age.other]
         if found := other.find(entity):
-            return Found(found, Belief.LIKELY)  # A reused output folder keeps the map of what was deleted.
-        return Found(None, other.absence(entity) if self.maps[age].find(entity) else Belief.UNKNOWN)
+            return Sought(found, Belief.LIKELY)  # A reused output folder keeps the map of what was deleted.
+        return Sought(None, other.absence(entity) if self.maps[age].find(entity) else Belief.UNKNOWN)
 
     def _is_missing_from_pages(self, age: Age, entity: Entity) -> bool:
         """Whether the other revision's pages would show the entity, as its own do."""

@@ -1,14 +1,14 @@
-"""The dependencies that one revision has and the other lacks. Absence needs proof: see `Dependencies.unlisted`."""
+"""The dependencies that one revision has and the other lacks. Absence needs proof: see `DependencyList.unlisted`."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.maps.claims.counterparts import Counterparts
-from mapdiff.maps.claims.model import CHANGES, RELATIONS, Belief, Claim, Dependencies, Dependency, Entity, Key
+from mapdiff.maps.claims.model import CHANGES, RELATIONS, Belief, Claim, Dependency, DependencyList, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
 
-Lists = tuple[Dependencies, Dependencies]
+Lists = tuple[DependencyList, DependencyList]
 
 
 def _appearance(dependency: Dependency) -> str | tuple[int, int]:

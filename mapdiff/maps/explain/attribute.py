@@ -1,41 +1,38 @@
 """Puts the differences in one map down to the edits."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
 
 from mapdiff.doxygen.kinds import FORWARD
 from mapdiff.maps.claims.model import Key
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.index import EditIndex, SideLookup
 from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
 
 
-class Marks(NamedTuple):
+class Marks:
     """What one side of a map shows. Edits are known by their position."""
 
-    shown: Mapping[int, Edge] = {}
-    """For each edit its edge, or for an edit to an entity its node twice."""
-    nodes: Mapping[int, int] = {}
-    """For each lone node, the edit that brought it or took it away."""
-    edges: Mapping[Edge, int] = {}
-    capped: Collection[int] = ()
-    """Lone nodes that Doxygen's limits likely let in or pushed out."""
-
-
-NO_MARKS = Marks()
+    def __init__(self) -> None:
+        self.shown: dict[int, Edge] = {}
+        """For each edit its edge, or for an edit to an entity its node twice."""
+        self.nodes: dict[int, int] = {}
+        """For each lone node, the edit that brought it or took it away."""
+        self.edges: dict[Edge, int] = {}
+        self.capped: Collection[int] = ()
+        """Lone nodes that Doxygen's limits likely let in or pushed out."""
 
 
 class _Marker:
-    def __init__(self, index: EditIndex, projects: DrawnProjects, pair: MapPair, side: Side) -> None:
+    """Fills in the marks of one side. Each public method is one way in which a map can show an edit."""
+
+    def __init__(self, index: EditIndex, projects: DrawnProjects, side: Side, marks: Marks) -> None:
         self._index, self._side, self._graph = index, side, side.graph
-        self._lookup = SideLookup(index, projects, pair, side)
-        self._lone = set(side.lone)
-        self.shown: dict[int, Edge] = {}
-        self.nodes: dict[int, int] = {}
-        self.edges: dict[Edge, int] = {}
+        self._lookup, self._lone = SideLookup(index, projects, side), set(side.lone)
+        self.shown, self.nodes, self.edges = marks.shown, marks.nodes, marks.edges
 
     def _mark(self, edge: Edge, edit: int) -> None:
         self.shown.setdefault(edit, edge)
@@ -91,19 +88,16 @@ class _Marker:
         for node, key in enumerate(self._lookup.keys):
             for off in () if key else (-1, 0, 1):
                 by_width.setdefault(areas[node].width + off, []).append(node)
+
+        def reaches(source: int, node: int) -> bool:
+            return lowest[node] <= source and areas[node].y > areas[source].y
+
         for source in sources:
             edits = self._index.unlinked[self._side.revision][self._lookup.keys[source]]
             if whole and not edits.keys() <= by_width.keys():
                 continue
-            targets = {
-                width: [
-                    node
-                    for node in by_width.get(width, ())
-                    if lowest[node] <= source and areas[node].y > areas[source].y
-                ]
-                for width, found in edits.items()
-                if not self.shown.keys() >= set(found)
-            }
+            wanted = [width for width, found in edits.items() if not self.shown.keys() >= set(found)]
+            targets = {width: [node for node in by_width.get(width, ()) if reaches(source, node)] for width in wanted}
             if whole and not all(targets.values()):
                 continue
             for width, nodes in targets.items():
@@ -137,9 +131,9 @@ class _Marker:
         guessed = [(parent[node], node) for node in self._side.lone if parent[node] >= 0]
         return neighbours(len(self._graph.nodes), outward_edges(self._graph) if self._graph.edges else guessed)
 
-    def what_came_along(self, *, alone: bool) -> None:
+    def what_came_along(self) -> None:
         """Attributes a lone node to its parent's edit, and a new or deleted map to its first edit."""
-        if alone and self.shown and self._graph.nodes:
+        if not self._side.other and self.shown and self._graph.nodes:
             self.nodes.setdefault(0, next(iter(self.nodes.values() or self.shown)))
         if self.nodes and not self._lone <= self.nodes.keys():
             children, queue = self._children(), list(self.nodes)
@@ -153,50 +147,33 @@ class _Marker:
             if edge not in self.edges and (ends := [self.nodes[end] for end in edge if end in self.nodes]):
                 self.edges[edge] = ends[0]
 
-    def left(self) -> list[int]:
-        return [node for node in self._side.lone if node not in self.nodes]
 
-    def guess_the_rest(self) -> None:
-        """Where a node's includer was guessed wrongly, it likely came with the edit before it in Doxygen's walk."""
-        edit = next(iter(self.edges.values()))
-        for node in self._side.lone:
-            edit = self.nodes.setdefault(node, edit)
-
-
-def _markers(index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered]) -> Iterator[_Marker]:
+def attribute(
+    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks]
+) -> None:
+    """Fills in the marks of the old and the new side."""
+    gaps = projects.compared.gaps
     for side in pair.sides:
-        marker = _Marker(index, projects, pair, side)
+        marker = _Marker(index, projects, side, marks[side.revision])
         if side.graph.edges is not None:
             marker.drawn_edges()
         else:
             marker.edges_between_known_ends()
             marker.edges_to_lone_unlinked_nodes()
-            marker.edges_to_old_unlinked_nodes(
-                whole=not side.graph.partial and not projects.compared.gaps.is_truncated(side)
-            )
+            marker.edges_to_old_unlinked_nodes(whole=not side.graph.partial and not gaps.is_truncated(side))
         marker.edits_of_root()
         marker.entities(altered)
-        marker.what_came_along(alone=len(pair.sides) == 1)
-        yield marker
-
-
-def attribute(
-    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered]
-) -> tuple[Marks, Marks]:
-    """For the old and the new side."""
-    found = [NO_MARKS, NO_MARKS]
-    if pair.md5 == "equal" or pair.graph.dialect == "plain":
-        return NO_MARKS, NO_MARKS
-    markers = list(_markers(index, projects, pair, altered))
-    for side, marker in zip(pair.sides, markers, strict=True):
-        other, capped = pair.other(side), []
-        if other and (left := marker.left()):
-            if projects.compared.gaps.is_truncated(other):
-                capped = left
-            elif marker.edges and not side.edges_compared:
-                marker.guess_the_rest()
-            elif side.graph.dialect != "edged" and any(each.edges for each in markers):
-                capped = left  # Only edged ids show a depth limit. Elsewhere it may be at work.
-        if marker.shown or capped:
-            found[side.revision] = Marks(marker.shown, marker.nodes, marker.edges, set(capped) or ())
-    return found[0], found[1]
+        marker.what_came_along()
+    for side in pair.sides:
+        own = marks[side.revision]
+        if not side.other or not (left := set(side.lone).difference(own.nodes)):
+            continue
+        if gaps.is_truncated(side.other):
+            own.capped = left
+        elif own.edges and not side.edges_compared:
+            # Where a node's includer was guessed wrongly, it likely came with the edit before it in Doxygen's walk.
+            edit = next(iter(own.edges.values()))
+            for node in side.lone:
+                edit = own.nodes.setdefault(node, edit)
+        elif side.graph.dialect != "edged" and any(each.edges for each in marks):
+            own.capped = left  # Only edged ids show a depth limit. Elsewhere it may be at work.

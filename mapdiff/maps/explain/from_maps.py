@@ -11,9 +11,8 @@ from mapdiff.maps.claims.model import Claim, Dependency, Key
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.index import EditIndex, SideLookup
 from mapdiff.maps.labels import is_anonymous, template_arguments
-from mapdiff.maps.match.changed_edges import ChangedEdge, changed_edges
-from mapdiff.maps.match.gaps import unfinished
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.gaps import Gaps, unfinished
+from mapdiff.maps.match.side import ChangedEdge, Side
 from mapdiff.maps.read.graph import box_size
 
 
@@ -22,18 +21,24 @@ class _Candidate(NamedTuple):
 
     at: int
     """The map's position among the pairs."""
-    pair: MapPair
     side: Side
     edge: ChangedEdge
     capped: bool
     """The other side may lack it only because its graph was full."""
 
 
+def _candidates(gaps: Gaps, at: int, side: Side) -> Iterator[_Candidate]:
+    if side.changed_edges and not gaps.reason_missing(side):
+        open_ends = unfinished(side.other.graph) if side.other and gaps.is_truncated(side.other) else ()
+        for each in side.changed_edges:
+            yield _Candidate(at, side, each, side.partner[each.far] < 0 and side.partner[each.near] in open_ends)
+
+
 def _priority(candidate: _Candidate) -> tuple[bool, bool, bool, int]:
     """Best first. A collaboration graph waits for the inheritance graphs, which tell its bases from its members."""
     kind = candidate.side.graph.kind
     far_from_root = candidate.edge.near != 0 and kind is not HIERARCHY
-    return kind is COLLABORATION, far_from_root, len(candidate.pair.sides) < 2, KINDS.index(kind)
+    return kind is COLLABORATION, far_from_root, not candidate.side.other, KINDS.index(kind)
 
 
 def _depth(candidate: _Candidate) -> int:
@@ -59,7 +64,6 @@ class _Reader:
         index: EditIndex,
     ) -> None:
         self._projects, self._counterparts, self._compared, self._index = projects, counterparts, compared, index
-        self._gaps = projects.compared.gaps
         self._lookup: tuple[Side, SideLookup] | None = None
         """Only one map's is kept at a time, as a tree has too many."""
         self._shown: dict[int, set[int]] = {}
@@ -67,19 +71,10 @@ class _Reader:
         self._maps: Counter[int] = Counter()
         """For each edit, how many maps are known to show it."""
 
-    def candidates(self, at: int, pair: MapPair, side: Side) -> Iterator[_Candidate]:
-        other = pair.other(side)
-        if not (edges := changed_edges(side, other)):
-            return
-        open_ends = unfinished(other.graph) if other and self._gaps.is_truncated(other) else ()
-        for each in edges:
-            capped = side.partner[each.far] < 0 and side.partner[each.near] in open_ends
-            yield _Candidate(at, pair, side, each, capped)
-
     def _is_accounted_for(self, candidate: _Candidate, relation: str) -> bool:
         revision = candidate.side.revision
-        source, target = (self._projects.of_box(candidate.pair, candidate.side, node) for node in candidate.edge.edge)
-        far = self._projects.of_box(candidate.pair, candidate.side, candidate.edge.far)
+        source, target = (self._projects.of_box(candidate.side, node) for node in candidate.edge.edge)
+        far = self._projects.of_box(candidate.side, candidate.edge.far)
         edited, has_new_key = self._index.entities[revision], self._counterparts.has_new_key
         has_own_maps = (revision, source.key, relation) in self._compared
         came_with_its_source = source.key in edited and not has_new_key(revision, source.key)
@@ -100,7 +95,7 @@ class _Reader:
         """Whether neither a known edit nor its source's own map accounts for it. Records which map shows the edit."""
         side, edge = candidate.side, candidate.edge
         if not self._lookup or self._lookup[0] is not side:
-            self._lookup = side, SideLookup(self._index, self._projects, candidate.pair, side)
+            self._lookup = side, SideLookup(self._index, self._projects, side)
         lookup = self._lookup[1]
         edit = lookup.edit_of(edge.edge)
         if edit is None and not edge.proved and edge.near and edge.far == edge.edge[1]:
@@ -111,19 +106,12 @@ class _Reader:
         return edit is None and bool(relation) and not self._is_accounted_for(candidate, relation or "")
 
     def add(self, candidate: _Candidate, *, proved: bool) -> None:
-        graph, (_, node) = candidate.side.graph, candidate.edge.edge
-        source, target = (self._projects.of_box(candidate.pair, candidate.side, end) for end in candidate.edge.edge)
+        side, edge = candidate.side, candidate.edge
+        graph, node = side.graph, edge.edge[1]
+        source, target = (self._projects.of_box(side, end) for end in edge.edge)
         arguments = template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
         dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
-        edit = Claim(
-            candidate.side.change,
-            _relation(candidate.side, candidate.edge) or "",
-            source,
-            target,
-            proved,
-            dependency,
-            graph.file,
-        )
+        edit = Claim(side.change, _relation(side, edge) or "", source, target, proved, dependency, graph.file)
         self._note(candidate, self._index.add(edit))
 
     def add_uncertain(self, uncertain: Sequence[_Candidate]) -> None:
@@ -158,16 +146,15 @@ def edits_from_maps(
         candidate
         for at, pair in enumerate(projects.compared.pairs)
         if pair.graph.kind in kinds and pair.graph.dialect != "plain" and pair.md5 != "equal"
-        if len(pair.sides) == 2 or not gaps.reason_missing(pair.first)
         for side in pair.sides
-        for candidate in reader.candidates(at, pair, side)
+        for candidate in _candidates(gaps, at, side)
     ]
     uncertain: dict[int, list[_Candidate]] = {}
     for candidate in sorted(candidates, key=_priority):
         if candidate.capped or not candidate.edge.proved:
             uncertain.setdefault(candidate.at, []).append(candidate)
         elif reader.is_new(candidate):
-            reader.add(candidate, proved=len(candidate.pair.sides) == 2)
+            reader.add(candidate, proved=bool(candidate.side.other))
     for found in uncertain.values():
         reader.add_uncertain(found)
     return index.edits[len(known) :]

@@ -2,13 +2,12 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from mapdiff.age import OLD
-from mapdiff.maps.claims.boxes import keys_in
 from mapdiff.maps.claims.model import Claim, Key
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Edge
 
 ByWidth = dict[int | None, list[int]]
@@ -51,12 +50,12 @@ class EditIndex:
 class SideLookup:
     """The edits that one side of one map shows."""
 
-    def __init__(self, index: EditIndex, projects: DrawnProjects, pair: MapPair, side: Side) -> None:
-        self._index, self._projects, self._pair, self._side = index, projects, pair, side
-        self.keys = keys_in(projects.entities[side.revision], side)
+    def __init__(self, index: EditIndex, projects: DrawnProjects, side: Side) -> None:
+        self._index, self._projects, self._side = index, projects, side
+        self.keys = projects.entities[side.revision].keys_in(side.graph)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
-                self.keys[node] = projects.of_box(pair, side, node).key
+                self.keys[node] = projects.of_box(side, node).key
         self._found: dict[Edge, int] = {}
         self._next: dict[tuple[Key | None, int | None], int] = {}
         """For each list of edits to unlinked targets, how many of them other boxes have taken."""
@@ -69,7 +68,7 @@ class SideLookup:
         return found
 
     def key(self, node: int) -> Key:
-        return self.keys[node] or self._projects.of_box(self._pair, self._side, node).key
+        return self.keys[node] or self._projects.of_box(self._side, node).key
 
     def fits_kind(self, edit: int, edge: Edge) -> bool:
         """A collaboration graph draws bases too."""
@@ -84,18 +83,18 @@ class SideLookup:
         return [each for each in targets.get(self.key(edge[1]), ()) if self.fits_kind(each, edge)] if targets else []
 
     def edit_of(self, edge: Edge) -> int | None:
-        """Where the target has no link, also an edit of the same source whose target's box is of this size."""
+        """The edit of an edge. For an unlinked target, any of the same source whose box is of this size will do."""
         if named := self.named(edge):
             return named[0]
         is_open = edge not in self._found and not self._side.graph.links[edge[1]]
-        if is_open and (found := next(self._take_by_size(edge), None)) is not None:
+        if is_open and (found := self._take_by_size(edge)) is not None:
             self._found[edge] = found
         return self._found.get(edge)
 
-    def _take_by_size(self, edge: Edge) -> Iterator[int]:
+    def _take_by_size(self, edge: Edge) -> int | None:
         graph, key = self._side.graph, self.keys[edge[0]]
         area, by_width = graph.nodes[edge[1]], self._index.unlinked[self._side.revision].get(key, {})
-        for width in area.width, area.width - 1, area.width + 1, None:
+        for width in (area.width, area.width - 1, area.width + 1, None) if by_width else ():
             edits = by_width.get(width, ())
             for at in range(self._next.get((key, width), 0), len(edits)):
                 edit = self._index.edits[edits[at]]
@@ -105,7 +104,8 @@ class SideLookup:
                     self._next[key, width] = at + 1
                 elif not has_box and self._may_be_target(edit, edge[1]) and self.fits_kind(edits[at], edge):
                     self._next[key, width] = at + 1
-                    yield edits[at]
+                    return edits[at]
+        return None
 
     def _may_be_target(self, edit: Claim, node: int) -> bool:
         graph, size = self._side.graph, edit.dependency and edit.dependency.size

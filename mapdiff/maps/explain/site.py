@@ -9,9 +9,10 @@ from mapdiff.maps.claims.find import find_claims
 from mapdiff.maps.claims.model import Claim
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.attribute import Marks, attribute
+from mapdiff.maps.explain.directories import DirectoryEdges
 from mapdiff.maps.explain.from_maps import edits_from_maps
 from mapdiff.maps.explain.index import EditIndex
-from mapdiff.maps.explain.map_only import map_only_edits, with_marks
+from mapdiff.maps.explain.map_only import add_map_only_edits
 from mapdiff.maps.match.alterations import Altered, alterations
 
 
@@ -45,19 +46,16 @@ class SiteMaps:
         return [each for each in claims if not (each.source and projects.is_false_loop(each.source, each.target))]
 
     def explained_by(self, edits: Sequence[Claim]) -> EditedSite:
-        projects, pairs, altered = self._projects, self._projects.compared.pairs, self._altered
-        index, edits, consequences = EditIndex(edits), list(edits), {}
-        marks = [attribute(index, projects, pair, each) for pair, each in zip(pairs, altered, strict=True)]
-        if self._fold_directories and any(pair.graph.kind is DIRECTORY for pair in pairs):
-            from mapdiff.maps.explain.directories import DirectoryEdges
-
-            directories = DirectoryEdges(projects, edits)
-            for at, pair in enumerate(pairs):
-                if pair.graph.kind is DIRECTORY:
-                    marks[at] = directories.marks(pair, altered[at])
-            consequences = directories.consequences
-        for at, pair in enumerate(pairs):
-            found = map_only_edits(projects, pair, altered[at], marks[at], counts=not self._fold_directories)
-            marks[at] = with_marks(pair, marks[at], found, first=len(edits))
-            edits += (each.edit for each in found)
-        return EditedSite(projects, self._counterparts, edits, marks, altered, consequences)
+        """Puts each map's differences down to these edits. What is left over and real becomes an edit too."""
+        projects, index, found = self._projects, EditIndex(edits), list(edits)
+        directories = DirectoryEdges(projects, edits)
+        marks = [(Marks(), Marks()) for _ in self._altered]
+        for pair, altered, own in zip(projects.compared.pairs, self._altered, marks, strict=True):
+            is_plain, is_directory = pair.graph.dialect == "plain", pair.graph.kind is DIRECTORY
+            if is_directory and self._fold_directories:
+                directories.attribute(pair, altered, own)
+            elif pair.md5 != "equal" and not is_plain:
+                attribute(index, projects, pair, altered, own)
+            has_own_attributes = is_plain or (is_directory and not self._fold_directories)
+            add_map_only_edits(found, projects, pair, altered if has_own_attributes else (), own)
+        return EditedSite(projects, self._counterparts, found, marks, self._altered, directories.consequences)

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY
-from mapdiff.maps.match.pair import MapPair, Side, same_dependencies
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.side import Side, same_dependencies
 from mapdiff.maps.parse.areas import Attributes
 from mapdiff.maps.read.graph import Graph
 from mapdiff.report.maps import Difference

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
-from mapdiff.maps.match.pair import MapPair, Side
+from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Graph, breadth_first, neighbours, outward_edges
 from mapdiff.maps.read.sites import MapSitePair
 
@@ -17,13 +18,9 @@ _FEW = 3
 
 def _node_cap(pairs: Sequence[MapPair], revision: Age) -> int:
     """DOT_GRAPH_MAX_NODES, if the largest graphs seem to have reached it; else 0."""
-    sides = [
-        (side, pair.other(side))
-        for pair in pairs
-        if (side := pair.side(revision)) and side.graph.rooted and not side.graph.partial
-    ]
-    size = max((len(side.graph.nodes) for side, _ in sides), default=0)
-    largest = [(side, other) for side, other in sides if len(side.graph.nodes) == size]
+    sides = [side for pair in pairs if (side := pair.side(revision)) and side.graph.rooted and not side.graph.partial]
+    size = max((len(side.graph.nodes) for side in sides), default=0)
+    largest = [(side, side.other) for side in sides if len(side.graph.nodes) == size]
     # At the cap one node pushes another out, and a higher cap lets many graphs grow at once.
     swapped = any(other and side.lone and other.lone and len(other.graph.nodes) == size for side, other in largest)
     outgrown = sum(len(other.graph.nodes) > size + 1 for _, other in largest if other) > _FEW
@@ -81,6 +78,10 @@ class Gaps:
         return found
 
     @functools.cached_property
+    def drawn_in_either(self) -> set[Kind]:
+        return self.drawn[OLD] | self.drawn[NEW]
+
+    @functools.cached_property
     def _switched_on(self) -> set[tuple[Age, Kind]]:
         """The kinds of graph that only one revision draws, with that revision."""
         revisions = self._sites.revisions
@@ -108,6 +109,8 @@ class Gaps:
     def reason_missing(self, side: Side) -> str | None:
         """For a map that the other revision lacks: the code of a note, if its absence says nothing about the code."""
         graph, inventory = side.graph, self._sites.inventory
+        if side.other:
+            return None
         if graph.path in self._blank:
             return "blank"
         if graph.dialect == "plain":

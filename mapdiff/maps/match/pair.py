@@ -1,37 +1,16 @@
-"""One map in both revisions, with what it has on only one of its sides."""
+"""One map in both revisions, with its nodes matched."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.age import NEW, OLD, Age
-from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.maps.match.links import KnownLinks
 from mapdiff.maps.match.matching import Matching
-from mapdiff.maps.read.ancestry import Ancestry, ancestry_of
+from mapdiff.maps.match.side import Side
+from mapdiff.maps.read.ancestry import ancestry_of
 from mapdiff.maps.read.graph import Graph
-from mapdiff.report.basics import Change
 
 Md5 = Literal["equal", "different", "unknown"]
-
-
-class Side(NamedTuple):
-    """One revision of a map. What is *lone* here is removed, on the old side, or added, on the new."""
-
-    revision: Age
-    graph: Graph
-    ancestry: Ancestry
-    partner: Sequence[int]
-    """For each node, the same node on the other side, or -1."""
-    lone: Sequence[int]
-    uncompared: Sequence[int]
-    """Nodes without a partner that the other side could not have shown."""
-    edges_compared: bool
-    lone_edges: Sequence[int]
-    """Indexes into `graph.edges`."""
-
-    @property
-    def change(self) -> Change:
-        return "added" if self.revision is NEW else "removed"
 
 
 class Layout(NamedTuple):
@@ -72,41 +51,6 @@ class MapPair(NamedTuple):
     def side(self, revision: Age) -> Side | None:
         return self.new if revision is NEW else self.old
 
-    def other(self, side: Side) -> Side | None:
-        return self.side(side.revision.other)
-
-
-def _lone_edges(graph: Graph, partner: Sequence[int], other: Graph | None, uncompared: Sequence[int]) -> list[int]:
-    known, passed = set(other.edges or ()) if other else (), set(uncompared)
-    return [
-        at
-        for at, (a, b) in enumerate(graph.edges or ())
-        if (partner[a], partner[b]) not in known
-        and not (a in passed or b in passed or (a == b and other and other.false_loops))
-    ]
-
-
-def same_dependencies(graph: Graph, other: Graph) -> bool:
-    """A directory graph's edges have positions in Doxygen's list, which are surer than their guessed ends."""
-    return graph.kind is DIRECTORY and {m.href for m in graph.edge_marks} == {m.href for m in other.edge_marks}
-
-
-def _side(
-    revision: Age, graph: Graph, ancestry: Ancestry, partner: Sequence[int], other: Graph | None, *, comparable: bool
-) -> Side:
-    lone: list[int] = []
-    uncompared: list[int] = []
-    framed = {frame.href for frame in other.frames} if other and other.kind is DIRECTORY else ()
-    for node in [node for node, twin in enumerate(partner) if twin < 0]:
-        area = graph.nodes[node]
-        if area.line or (graph.labels[node] and not (graph.rooted and node == 0)):
-            could_show = not other or (comparable and (other.holds_unlinked or area.href) and area.href not in framed)
-            (lone if could_show else uncompared).append(node)
-    edges_compared = graph.edges is not None and (not other or (other.edges is not None and comparable))
-    differ = edges_compared and (lone or not (other and same_dependencies(graph, other)))
-    lone_edges = _lone_edges(graph, partner, other, uncompared) if differ else ()
-    return Side(revision, graph, ancestry, partner, lone or (), uncompared or (), edges_compared, lone_edges or ())
-
 
 def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
     moved = resized = renumbered = stretched = 0
@@ -130,7 +74,8 @@ def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
 
 
 def one_sided(revision: Age, graph: Graph) -> MapPair:
-    side = _side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes), None, comparable=True)
+    side = Side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes))
+    side.compare_with(None)
     return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
 
 
@@ -140,7 +85,8 @@ def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: 
     graphs = [each if isinstance(each.nodes, list) else each._replace(nodes=list(each.nodes)) for each in (old, new)]
     found = Matching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
-    before = _side(OLD, old, found.ancestries[OLD], found.partners[OLD], new, comparable=comparable)
-    after = _side(NEW, new, found.ancestries[NEW], found.partners[NEW], old, comparable=comparable)
+    before, after = map(Side, AGES, (old, new), found.ancestries, found.partners)
+    before.compare_with(after, comparable=comparable)
+    after.compare_with(before, comparable=comparable)
     layout = _layout(graphs[OLD], graphs[NEW], found.partners[OLD])
     return MapPair(before, after, (before, after), md5, found.rules, layout, found.scale.changed)
