@@ -14,7 +14,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.options import Options
 from mapdiff.report.basics import Location, Ref, What
 from mapdiff.report.changes import Cause, Finding, InSource, Place

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, Graph
@@ -86,7 +86,7 @@ class SideWriter:
                 yield EdgeChange(*ids, self.ref(a), self.ref(b), line or None, self._view.folder.causes.get(edit))
 
 
-def _alteration(altered: Altered, old: Side, new: SideWriter) -> Alteration:
+def _alteration(altered: AlteredPart, old: Side, new: SideWriter) -> Alteration:
     refs = [new.ref(node) for node in altered.nodes]
     if len(refs) == 1:
         ids = new.side.graph.nodes[altered.nodes[0]].id, old.graph.nodes[new.side.partner[altered.nodes[0]]].id

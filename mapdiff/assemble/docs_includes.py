@@ -13,7 +13,7 @@ from mapdiff.assemble.changes import WordedDocs
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
 from mapdiff.impact.graph import ChangedInclude
-from mapdiff.maps.claims.model import CHANGES, Belief, Claim, Dependency, Entity, Key
+from mapdiff.maps.claims.claim import CHANGES, Belief, Claim, Dependency, Entity, Key
 from mapdiff.report.basics import Change, Location
 
 

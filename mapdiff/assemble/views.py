@@ -7,10 +7,10 @@ from typing import NamedTuple
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble.selection import Selected, WordedEdits
 from mapdiff.assemble.wording import Wording
-from mapdiff.maps.explain.attribute import Marks
-from mapdiff.maps.explain.site import EditedSite
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.explain.marks import Marks
+from mapdiff.maps.explain.site_maps import EditedSite
+from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Edge
 from mapdiff.report.basics import Ref
@@ -23,7 +23,7 @@ class MapView(NamedTuple):
     words: Wording
     pair: MapPair
     marks: tuple[Marks, Marks]
-    altered: Sequence[Altered]
+    altered: Sequence[AlteredPart]
 
     def box(self, side: Side, node: int) -> Ref:
         entity = self.site.projects.of_box(side, node)

@@ -11,7 +11,7 @@ from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.reader import read_file
 from mapdiff.diff.model import Edit
 from mapdiff.docs.code import Code
-from mapdiff.maps.claims.model import Claim
+from mapdiff.maps.claims.claim import Claim
 
 _WORD = re.compile(r"\w+")
 _PYTHON_FUNCTION = re.compile(r"(?m)^([ \t]*)(?:async )?def (\w+)((?:.*\n(?=\1[ \t)]|[ \t\r]*$))*.*)")

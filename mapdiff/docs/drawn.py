@@ -10,8 +10,8 @@ from mapdiff.diff.model import Edit
 from mapdiff.docs.code import Code
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import without_arguments
+from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
 from mapdiff.maps.claims.counterparts import base_name
-from mapdiff.maps.claims.model import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.report.basics import Noun
 

@@ -14,11 +14,11 @@ from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
 from mapdiff.doxygen.pair import SitePair
-from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.site import SiteMaps
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.explain.site_maps import SiteMaps
+from mapdiff.maps.match.comparison import ComparedSite
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.options import Options
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from mapdiff.assemble.changes import WordedDocs
 from mapdiff.assemble.docs import assemble_docs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.inputs.revision import Revisions
-from mapdiff.maps.match.compare import compare_maps, is_one_pair
+from mapdiff.maps.match.comparison import compare_maps, is_one_pair
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import find_sites
 from mapdiff.options import Options

@@ -1,1 +1,1 @@
-"""The last resort: what the graphs alone claim was edited. Start at `find.py`."""
+"""The last resort: what the graphs alone claim was edited. Start at `from_own_maps.py`."""

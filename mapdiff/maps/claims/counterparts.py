@@ -8,7 +8,7 @@ from itertools import product
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.maps import labels
-from mapdiff.maps.claims.model import RELATIONS, Belief, Entity, Key, Twins
+from mapdiff.maps.claims.claim import RELATIONS, Belief, Entity, Key, Twins
 from mapdiff.maps.claims.projects import DrawnProjects
 
 _MOST_NAMESAKES = 40

@@ -8,8 +8,8 @@ from mapdiff.age import OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site
+from mapdiff.maps.claims.claim import Entity, Key, external
 from mapdiff.maps.claims.functions import FunctionKeys, member_link
-from mapdiff.maps.claims.model import Entity, Key, external
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Graph
 from mapdiff.report.basics import Noun

@@ -18,7 +18,7 @@ from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.site import Site, read_if_any
-from mapdiff.maps.claims.model import Key
+from mapdiff.maps.claims.claim import Key
 from mapdiff.report.basics import Noun
 
 _HASH_LENGTH = 32

@@ -9,11 +9,11 @@ from mapdiff.doxygen import kinds
 from mapdiff.doxygen.kinds import BACKWARD, FORWARD, HIERARCHY, INCLUDE, Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
+from mapdiff.maps.claims.claim import Belief, Dependency, DependencyList, Entity, Key, Twins
 from mapdiff.maps.claims.entities import Entities, of_box
-from mapdiff.maps.claims.model import Belief, Dependency, DependencyList, Entity, Key, Twins
 from mapdiff.maps.labels import template_arguments
-from mapdiff.maps.match.compare import ComparedSite
-from mapdiff.maps.match.pair import MapPair, one_sided
+from mapdiff.maps.match.comparison import ComparedSite
+from mapdiff.maps.match.map_pair import MapPair, one_sided
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph, box_size

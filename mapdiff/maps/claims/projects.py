@@ -7,11 +7,11 @@ from typing import NamedTuple
 from mapdiff.age import AGES, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
+from mapdiff.maps.claims.claim import RELATIONS, Belief, Dependency, Entity, Key
 from mapdiff.maps.claims.entities import Entities, of_box
 from mapdiff.maps.claims.functions import FunctionKeys
-from mapdiff.maps.claims.model import RELATIONS, Belief, Dependency, Entity, Key
 from mapdiff.maps.claims.own_maps import OwnMaps
-from mapdiff.maps.match.compare import ComparedSite
+from mapdiff.maps.match.comparison import ComparedSite
 from mapdiff.report.basics import Noun
 
 

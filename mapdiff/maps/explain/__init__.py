@@ -1,1 +1,1 @@
-"""Puts the differences in each map down to the edits. Start at `site.py`."""
+"""Puts the differences in each map down to the edits. Start at `site_maps.py`."""

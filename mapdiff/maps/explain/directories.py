@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.endings import ends_in
-from mapdiff.maps.claims.model import Claim, Entity
+from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.attribute import Marks
-from mapdiff.maps.match.alterations import COUNT, Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.explain.marks import Marks
+from mapdiff.maps.match.attributes import COUNT, AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 
 
@@ -73,7 +73,7 @@ class DirectoryEdges:
                     self.consequences.setdefault(include.edit, (include.user, include.used))
         marks.nodes.update((node, edit) for edge, edit in marks.edges.items() for node in edge if node in side.lone)
 
-    def attribute(self, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks]) -> None:
+    def attribute(self, pair: MapPair, altered: Sequence[AlteredPart], marks: Sequence[Marks]) -> None:
         """Marks the includes behind a directory graph's changed edges, and behind its changed counts of file pairs."""
         for side in pair.sides:
             self._mark_lone_edges(side, marks[side.revision])

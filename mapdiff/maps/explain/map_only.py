@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from mapdiff.doxygen.kinds import DIRECTORY, OTHER
-from mapdiff.maps.claims.model import Claim, Entity, Key
+from mapdiff.maps.claims.claim import Claim, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.attribute import Marks
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.explain.marks import Marks
+from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Edge
 
@@ -41,7 +41,7 @@ def _edges(projects: DrawnProjects, side: Side) -> Iterator[Placed]:
             yield Claim(side.change, "", source, target, True, file=side.graph.file, part_of_map="edge"), edge
 
 
-def _attributes(projects: DrawnProjects, side: Side, altered: Sequence[Altered]) -> Iterator[Placed]:
+def _attributes(projects: DrawnProjects, side: Side, altered: Sequence[AlteredPart]) -> Iterator[Placed]:
     for each in (each for each in altered if each.real):
         ends = [projects.of_box(side, node) for node in each.nodes]
         target = ends[-1] if ends else _FRAME
@@ -72,7 +72,7 @@ def _of_side(projects: DrawnProjects, side: Side, *, explained: bool) -> Iterato
 
 
 def add_map_only_edits(
-    edits: list[Claim], projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks]
+    edits: list[Claim], projects: DrawnProjects, pair: MapPair, altered: Sequence[AlteredPart], marks: Sequence[Marks]
 ) -> None:
     """Appends them to `edits`, and marks each in the map. `altered` has the attributes that no edit can account for."""
     explained = any(each.shown or each.capped for each in marks)

@@ -1,1 +1,1 @@
-"""Pairs the maps of two revisions, matches their nodes, and gives what differs in each pair. Start at `compare.py`."""
+"""Pairs the maps of two revisions, and matches their nodes. Start at `comparison.py`."""

@@ -9,7 +9,7 @@ from itertools import islice, product
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
 from mapdiff.maps.match.alignment import align
-from mapdiff.maps.match.links import KnownLinks
+from mapdiff.maps.match.known_links import KnownLinks
 from mapdiff.maps.match.scale import SAME_TOOLCHAIN, learn_scale
 from mapdiff.maps.read.ancestry import ancestry_of
 from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
@@ -24,7 +24,7 @@ _FEW_PAIRS = 4096
 """Up to this many, every old node is tried with every new one."""
 
 
-class Matching:
+class NodeMatching:
     """`partners[side][node]` is the node on the other side, or -1. `rules[old]` names the rule that matched it."""
 
     def __init__(self, old: Graph, new: Graph, links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:

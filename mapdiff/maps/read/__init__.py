@@ -1,1 +1,1 @@
-"""Areas become a graph, with the labels and edges that the files beside a map give it."""
+"""Areas become a graph, with the labels and edges that the files beside a map give it. Start at `inventory.py`."""

@@ -66,7 +66,7 @@ def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Gra
 def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     """Finds each polygon's ends by where it starts and stops. One that ends at no area is kept as a frame."""
     doxygen = graph.dialect != "plain"
-    boxes = geometry.Boxes(graph.nodes)
+    boxes = geometry.BoxGrid(graph.nodes)
     splines: list[tuple[Area, list[Point]]] = []
     for polygon in polygons:
         line = geometry.centre_line(coords_of(polygon))
@@ -90,7 +90,7 @@ def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     return graph._replace(frames=frames, exact=doxygen, splines=hash(tuple(map(coords_of, polygons))))
 
 
-def _continues(before: list[Point], line: list[Point], boxes: geometry.Boxes) -> bool:
+def _continues(before: list[Point], line: list[Point], boxes: geometry.BoxGrid) -> bool:
     (x1, y1), (x2, y2) = before[-1], line[0]
     return abs(x1 - x2) + abs(y1 - y2) < 6 and boxes.nearest(line[0])[0] > geometry.RANK_TOLERANCE
 
@@ -107,7 +107,7 @@ def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
         if found := DEPENDENCY.search(area.href):
             by_ends[found[1], found[2]].append(area)
     tips: dict[str, list[Point]] = defaultdict(list)
-    boxes = geometry.Boxes(graph.nodes)
+    boxes = geometry.BoxGrid(graph.nodes)
     place: dict[str, int] = {}
     for (user, used), marks in by_ends.items():
         tips[used] += [(mark.x + mark.width / 2, mark.y + mark.height / 2) for mark in marks if not coords_of(mark)]

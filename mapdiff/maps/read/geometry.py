@@ -50,7 +50,7 @@ def centre_line(coords: str) -> list[Point]:
     return [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in sides]
 
 
-class Boxes:
+class BoxGrid:
     """Finds the box at a point without looking at all of them."""
 
     def __init__(self, nodes: Sequence[Area]) -> None:

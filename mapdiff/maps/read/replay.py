@@ -15,19 +15,19 @@ from mapdiff.maps.read.overlay import overlay
 _DEEPEST_LIMIT = 12
 
 
-class Listed(NamedTuple):
+class _Listed(NamedTuple):
     label: str
     link: Link | None
 
 
-Includes = Mapping[str, Listed]
+Includes = Mapping[str, _Listed]
 """A file's includes in order. Doxygen tells files apart by page, and headers that it did not find by spelling."""
 
 
 def _includes(entries: Iterable[tuple[str, Link | None]]) -> Includes:
-    found: dict[str, Listed] = {}
+    found: dict[str, _Listed] = {}
     for label, link in entries:
-        found.setdefault(link.stem if link else "<" + label, Listed(label, link))
+        found.setdefault(link.stem if link else "<" + label, _Listed(label, link))
     return found
 
 
@@ -43,7 +43,7 @@ class _Walk:
             return found
         return _includes((label, own or listings.get(label.rpartition("/")[2])) for label, own in found.values())
 
-    def _depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, Listed | None, int]]:
+    def _depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, _Listed | None, int]]:
         """Each edge as Doxygen meets it, with the entry of its head if that is new, and the head's depth."""
         seen = {self._root.stem}
         stack = [(self._root.stem, iter(self._children(self._root).items()))]

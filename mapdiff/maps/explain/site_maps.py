@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY, KINDS
+from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.counterparts import Counterparts
-from mapdiff.maps.claims.find import find_claims
-from mapdiff.maps.claims.model import Claim
+from mapdiff.maps.claims.edit_index import EditIndex
+from mapdiff.maps.claims.from_any_map import edits_from_maps
+from mapdiff.maps.claims.from_own_maps import find_claims
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.attribute import Marks, attribute
 from mapdiff.maps.explain.directories import DirectoryEdges
-from mapdiff.maps.explain.from_maps import edits_from_maps
-from mapdiff.maps.explain.index import EditIndex
 from mapdiff.maps.explain.map_only import add_map_only_edits
-from mapdiff.maps.match.alterations import Altered, alterations
+from mapdiff.maps.explain.marks import Marks, attribute
+from mapdiff.maps.match.attributes import AlteredPart, alterations
 
 
 class EditedSite(NamedTuple):
@@ -24,7 +24,7 @@ class EditedSite(NamedTuple):
     edits: Sequence[Claim]
     """Those that were given, in their order, and then the differences that say nothing about code."""
     marks: Sequence[tuple[Marks, Marks]]
-    alterations: Sequence[Sequence[Altered]]
+    alterations: Sequence[Sequence[AlteredPart]]
     directories: Mapping[int, tuple[str, str]]
     """For an include: the two folders of which it made or ended the dependency."""
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.maps.match.links import KnownLinks
-from mapdiff.maps.match.matching import Matching
+from mapdiff.maps.match.known_links import KnownLinks
+from mapdiff.maps.match.matching import NodeMatching
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import ancestry_of
 from mapdiff.maps.read.graph import Graph
@@ -83,7 +83,7 @@ def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: 
     """`same_entry` says that a patch holds the two as one file, so that both leave out the same lines."""
     # Packed nodes are unpacked only while every one of them is being looked at.
     graphs = [each if isinstance(each.nodes, list) else each._replace(nodes=list(each.nodes)) for each in (old, new)]
-    found = Matching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)
+    found = NodeMatching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
     before, after = map(Side, AGES, (old, new), found.ancestries, found.partners)
     before.compare_with(after, comparable=comparable)

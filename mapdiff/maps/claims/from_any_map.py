@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from mapdiff.age import Age
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
+from mapdiff.maps.claims.claim import Claim, Dependency, Key
 from mapdiff.maps.claims.counterparts import Counterparts
-from mapdiff.maps.claims.model import Claim, Dependency, Key
+from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.index import EditIndex, SideLookup
 from mapdiff.maps.labels import is_anonymous, template_arguments
 from mapdiff.maps.match.gaps import Gaps, unfinished
 from mapdiff.maps.match.side import ChangedEdge, Side

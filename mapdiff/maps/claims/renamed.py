@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.maps.claims.claim import RELATIONS, Claim, Entity, Key
 from mapdiff.maps.claims.counterparts import Counterparts, base_name
-from mapdiff.maps.claims.model import RELATIONS, Claim, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.labels import unscoped
 

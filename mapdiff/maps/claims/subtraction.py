@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.maps.claims.claim import CHANGES, RELATIONS, Belief, Claim, Dependency, DependencyList, Entity, Key
 from mapdiff.maps.claims.counterparts import Counterparts
-from mapdiff.maps.claims.model import CHANGES, RELATIONS, Belief, Claim, Dependency, DependencyList, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
 
 Lists = tuple[DependencyList, DependencyList]

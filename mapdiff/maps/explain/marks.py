@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.maps.claims.model import Key
+from mapdiff.maps.claims.claim import Key
+from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.explain.index import EditIndex, SideLookup
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
@@ -114,7 +114,7 @@ class _Marker:
             if FORWARD.get(self._index.edits[edit].relation) is graph.kind:
                 self.shown.setdefault(edit, (0, 0))
 
-    def entities(self, altered: Sequence[Altered]) -> None:
+    def entities(self, altered: Sequence[AlteredPart]) -> None:
         """A box of something new, deleted or altered. A new edge to it, where there is one, is what brought it."""
         edits = self._index.entities[self._side.revision]
         for node in self._sources(self._index.entities):
@@ -149,7 +149,7 @@ class _Marker:
 
 
 def attribute(
-    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[Altered], marks: Sequence[Marks]
+    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[AlteredPart], marks: Sequence[Marks]
 ) -> None:
     """Fills in the marks of the old and the new side."""
     gaps = projects.compared.gaps

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side, same_dependencies
 from mapdiff.maps.parse.areas import Attributes
 from mapdiff.maps.read.graph import Graph
@@ -16,7 +16,7 @@ from mapdiff.report.maps import Difference
 COUNT = "file pairs"
 
 
-class Altered(NamedTuple):
+class AlteredPart(NamedTuple):
     nodes: tuple[int, ...]
     """On the new side: a node, the two ends of an edge, or none for a cluster."""
     line: int | None
@@ -67,20 +67,20 @@ def _is_real(difference: Difference, pair: MapPair, old: Side, new: Side, node: 
     return not pair.rescaled and (before.anchor != after.anchor or new_keyword)
 
 
-def _nodes(pair: MapPair, old: Side, new: Side) -> Iterator[Altered]:
+def _nodes(pair: MapPair, old: Side, new: Side) -> Iterator[AlteredPart]:
     before, after = old.graph, new.graph
     titles = before.dialect == after.dialect or "inline" in (before.dialect, after.dialect)
     labelled = all(graph.rooted and graph.labels[0] and graph.label for graph in (before, after))
     if labelled and (moved := _differences(_present(label=before.label), _present(label=after.label))):
-        yield Altered((0,), after.nodes[0].line or None, moved, real=False)
+        yield AlteredPart((0,), after.nodes[0].line or None, moved, real=False)
     for node in pair.layout.touched:
         twin = old.partner[node]
         if found := _differences(_attributes(before, node, titles=titles), _attributes(after, twin, titles=titles)):
             real = any(_is_real(each, pair, old, new, node) for each in found)
-            yield Altered((twin,), after.nodes[twin].line, found, real)
+            yield AlteredPart((twin,), after.nodes[twin].line, found, real)
 
 
-def _edges(old: Side, new: Side) -> Iterator[Altered]:
+def _edges(old: Side, new: Side) -> Iterator[AlteredPart]:
     """A dependency's count in a directory graph; an edge's link or tooltip in a plain one."""
     before, after = old.graph, new.graph
     ends = dict(zip(before.edges or (), before.edge_marks, strict=False))
@@ -93,10 +93,10 @@ def _edges(old: Side, new: Side) -> Iterator[Altered]:
             else:
                 found = _differences(*(_present(href=each.href, title=each.title) for each in (earlier, mark)))
             if found:
-                yield Altered((a, b), line or None, found)
+                yield AlteredPart((a, b), line or None, found)
 
 
-def _frames(old: Side, new: Side) -> Iterator[Altered]:
+def _frames(old: Side, new: Side) -> Iterator[AlteredPart]:
     """Clusters and edge labels of a plain graph have no identity but their link and tooltip."""
     before, after = (
         Counter(_present(href=area.href, title=area.title) for area in side.graph.frames) for side in (old, new)
@@ -104,10 +104,10 @@ def _frames(old: Side, new: Side) -> Iterator[Altered]:
     lines = {_present(href=area.href, title=area.title): area.line for area in new.graph.frames}
     for was, now in zip_longest((before - after).elements(), (after - before).elements(), fillvalue=()):
         if found := _differences(was, now):
-            yield Altered((), lines.get(now), found)
+            yield AlteredPart((), lines.get(now), found)
 
 
-def alterations(pair: MapPair) -> list[Altered]:
+def alterations(pair: MapPair) -> list[AlteredPart]:
     old, new = pair.old, pair.new
     if not old or not new:
         return []

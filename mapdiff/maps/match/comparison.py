@@ -8,8 +8,8 @@ from mapdiff.age import AGES, NEW, OLD
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import OTHER
 from mapdiff.maps.match.gaps import Gaps
-from mapdiff.maps.match.links import GraphPair, KnownLinks, has_subject
-from mapdiff.maps.match.pair import MapPair, Md5, matched, one_sided
+from mapdiff.maps.match.known_links import GraphPair, KnownLinks, has_subject
+from mapdiff.maps.match.map_pair import MapPair, Md5, matched, one_sided
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import MapSite, MapSitePair

@@ -5,20 +5,20 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
+from mapdiff.maps.claims.claim import CHANGES, RELATIONS, Belief, Claim, Entity, Key
 from mapdiff.maps.claims.counterparts import Counterparts
-from mapdiff.maps.claims.model import CHANGES, RELATIONS, Belief, Claim, Entity, Key
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.claims.renames import Rename, find_renames
-from mapdiff.maps.claims.subtract import Subtraction
-from mapdiff.maps.match.alterations import Altered
-from mapdiff.maps.match.pair import MapPair
+from mapdiff.maps.claims.renamed import Rename, find_renames
+from mapdiff.maps.claims.subtraction import Subtraction
+from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.map_pair import MapPair
 
 _RENAME_ROUNDS = 3
 """A rename gives its neighbours one more neighbour in common, which may show that they were renamed too."""
 
 
 def find_claims(
-    projects: DrawnProjects, counterparts: Counterparts, alterations: Sequence[Sequence[Altered]]
+    projects: DrawnProjects, counterparts: Counterparts, alterations: Sequence[Sequence[AlteredPart]]
 ) -> tuple[list[Claim], Collection[tuple[Age, Key, str]]]:
     """The claims, and the lists of dependencies that were compared. Renamed things are joined in `counterparts`."""
     subtraction, renames = Subtraction(projects, counterparts), list[Rename]()
@@ -94,7 +94,7 @@ def _keyword(href: str | None) -> str:
     return next((word for word in ("class", "struct", "union") if stem.startswith(word)), "")
 
 
-def _of_altered_box(projects: DrawnProjects, pair: MapPair, altered: Altered) -> Iterator[Claim]:
+def _of_altered_box(projects: DrawnProjects, pair: MapPair, altered: AlteredPart) -> Iterator[Claim]:
     """A box's tooltip is the brief description, and a class's link starts with its keyword."""
     if not (pair.old and pair.new and altered.real and len(altered.nodes) == 1) or pair.graph.dialect == "plain":
         return
@@ -109,7 +109,7 @@ def _of_altered_box(projects: DrawnProjects, pair: MapPair, altered: Altered) ->
 
 
 def _from_boxes(
-    projects: DrawnProjects, counterparts: Counterparts, alterations: Sequence[Sequence[Altered]]
+    projects: DrawnProjects, counterparts: Counterparts, alterations: Sequence[Sequence[AlteredPart]]
 ) -> list[Claim]:
     found: dict[object, Claim] = {}
     for pair, altered in zip(projects.compared.pairs, alterations, strict=True):
