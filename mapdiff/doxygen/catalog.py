@@ -1,17 +1,15 @@
-"""What the index pages list: every file with its path, and every class and namespace with its full name."""
+"""What the index pages list: each file with its path, each class and namespace with its full name, and the bases."""
 
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
-
-if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.index import IndexRow
+from mapdiff.doxygen.parse.markup import parse_html, with_class, words
 
 
 class Item(NamedTuple):
@@ -23,15 +21,33 @@ class Item(NamedTuple):
     link: Link
 
 
-def _full_names(rows: "list[IndexRow]", separator: str) -> Iterator[tuple["IndexRow", str]]:
-    found: list[str] = []
-    for row in rows:
-        found.append(row.label if row.parent < 0 else found[row.parent] + separator + row.label)
-        yield row, found[-1]
+class _Row(NamedTuple):
+    labels: tuple[str, ...]
+    """From the top of the tree down to this row."""
+    link: Link
+    """For a file with no page, it leads to the listing."""
+    icon: str
+    """`N` for a namespace and `C` for a class, from Doxygen 1.8.7."""
 
 
-def short_names(paths: Iterable[str]) -> dict[str, str]:
-    """For each path its base name or, where several have one base name, what follows the folders that they share."""
+def _read_index(content: str) -> list[_Row] | None:
+    """Gives the rows that have a link. None before Doxygen 1.8.1, which wrote these pages in another form."""
+    rows, labels = [], dict[str, tuple[str, ...]]()
+    for row in parse_html(content).iter("tr"):
+        # The id is the way down the tree, as in `row_0_2_1_`.
+        place, cell = row.get("id", "").rstrip("_"), row.find("td")
+        if cell is None or not place.startswith("row_"):
+            continue
+        if texts := list(filter(None, map(words, cell.iter("a", "b")))):
+            labels[place] = (*labels.get(place.rpartition("_")[0], ()), texts[-1])
+            if hrefs := [href for link in cell.iter("a") if (href := link.get("href"))]:
+                icon = next(map(words, with_class(cell, "span", "icon")), "")
+                rows.append(_Row(labels[place], names.doxygen_link(hrefs[-1]), icon))
+    return rows if labels else None
+
+
+def _short_names(paths: Iterable[str]) -> dict[str, str]:
+    """Gives each path its base name or, where several have one base name, what follows the folders that they share."""
     by_name = defaultdict(list)
     for path in paths:
         by_name[path.rpartition("/")[2]].append(path)
@@ -45,12 +61,16 @@ class Catalog:
     def __init__(self, pages: PageReader) -> None:
         self._pages = pages
 
+    def _rows(self, index: str) -> list[_Row] | None:
+        """A part of an index is of no use, since its rows depend on those above them."""
+        path = self._pages.path_of(Link(f"{index}.html", None, None, index))
+        return self._pages.parse(path, _read_index) if path and not self._pages.header(path).partial else None
+
     @functools.cached_property
     def files(self) -> dict[str, Item]:
         """The files and the directories."""
-        rows = _full_names(self._pages.index("files") or [], "/")
-        linked = [(names.doxygen_link(row.href), path) for row, path in rows if row.href]
-        short = short_names(path for link, path in linked if not names.is_directory_page(link.stem))
+        linked = [(row.link, "/".join(row.labels)) for row in self._rows("files") or ()]
+        short = _short_names(path for link, path in linked if not names.is_directory_page(link.stem))
         return {
             link.stem: Item("file", short[path], path, link) if path in short else Item("directory", path, path, link)
             for link, path in linked
@@ -58,13 +78,11 @@ class Catalog:
 
     def _scopes(self, index: str, noun: str) -> dict[str, Item]:
         found = {}
-        for row, name in _full_names(self._pages.index(index) or [], "::"):
-            link = names.doxygen_link(row.href)
+        for labels, link, icon in self._rows(index) or ():
             if link.stem and not link.external and not link.anchor:
-                namespace = row.icon in ("N", "M") or link.stem.startswith("namespace")
-                found[link.stem] = Item(
-                    "class" if row.icon == "C" else "namespace" if namespace else noun, name, "", link
-                )
+                is_namespace = icon in ("N", "M") or link.stem.startswith("namespace")
+                own_noun = "class" if icon == "C" else "namespace" if is_namespace else noun
+                found[link.stem] = Item(own_noun, "::".join(labels), "", link)
         return found
 
     @functools.cached_property
@@ -78,3 +96,13 @@ class Catalog:
 
     def item(self, stem: str) -> Item | None:
         return self.files.get(stem) or self.classes.get(stem) or self._namespaces.get(stem)
+
+    @functools.cached_property
+    def bases(self) -> dict[str, set[tuple[str, ...]]] | None:
+        """The label of each base, with that of the class's row below it. None if the hierarchy cannot be read."""
+        rows = self._rows("hierarchy")
+        found = defaultdict(set)
+        for row in rows or ():
+            if len(row.labels) > 1:
+                found[row.link.stem].add(row.labels[-2:])
+        return None if rows is None and "hierarchy" in self._pages.paths else dict(found)

@@ -20,9 +20,8 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
 
 if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.index import IndexRow
     from mapdiff.doxygen.parse.listing import Listing
-    from mapdiff.doxygen.parse.members import Page
+    from mapdiff.doxygen.parse.split import Page
 
 T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
@@ -54,7 +53,7 @@ class PageReader:
         self._read = functools.lru_cache(maxsize=8)(self._read_anew)  # A page is mostly parsed right after its header.
 
     def path_of(self, link: Link, ending: str = "") -> str | None:
-        """The page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
+        """Gives the page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
         if link.external or not link.stem:
             return None
         if found := self.paths.get(link.stem + ending):
@@ -92,10 +91,11 @@ class PageReader:
         return Header(hash(content), partial, version_of(text), title, problem), content
 
     def problems(self) -> dict[str, str]:
-        """The pages read so far that were set aside, each with the reason."""
+        """Gives the pages read so far that were set aside, each with the reason."""
         return {path: header.problem for path, header in self._headers.items() if header.problem}
 
-    def _parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
+    def parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
+        """Gives None if there is no such page, or it is set aside. So do the methods below."""
         if not path or (header := self.header(path)).problem:
             return None
         key = parser, header.content_hash
@@ -109,15 +109,14 @@ class PageReader:
         return found
 
     def page(self, link: Link) -> "Page | None":
-        """This and the readers below give None if there is no such page, or it is set aside."""
         if not (path := self.path_of(link)):
             return None
-        from mapdiff.doxygen.parse.members import read_page
+        from mapdiff.doxygen.parse.split import read_page
 
-        return self._parse(path, read_page)
+        return self.parse(path, read_page)
 
     def include_list(self, link: Link) -> IncludeList | None:
-        return self._parse(self.path_of(link), read_include_list)
+        return self.parse(self.path_of(link), read_include_list)
 
     def listing(self, link: Link, *, only_includes: bool = False) -> "Listing | None":
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
@@ -126,13 +125,4 @@ class PageReader:
             return None
         from mapdiff.doxygen.parse.listing import read_listed_includes, read_listing
 
-        return self._parse(path, read_listed_includes if only_includes else read_listing)
-
-    def index(self, name: str) -> "list[IndexRow] | None":
-        """A page such as `files`. A part of one is of no use, since its rows depend on those above them."""
-        path = self.path_of(Link(name + ".html", None, None, name))
-        if not path or self.header(path).partial:
-            return None
-        from mapdiff.doxygen.parse.index import read_index
-
-        return self._parse(path, read_index) or None
+        return self.parse(path, read_listed_includes if only_includes else read_listing)

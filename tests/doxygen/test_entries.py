@@ -69,6 +69,7 @@ OLD = {
     "lamp.h": LAMP,
     "lamp.cpp": '/** \\file */\n#include "lamp.h"\n',
     "guide.md": "# Filling {#filling}\n\nUse paraffin.\n",
+    "search.md": "# Searching {#search}\n\nLook left.\n",
     "copy.dox": "/** \\page dimming Dimming\n \\copydoc count */",
 }
 REPLACED = {
@@ -107,6 +108,7 @@ EDITS = [
     "altered macro MAX: value",
     "altered macro SWAP: value",
     "altered page Filling: comment",
+    "altered page Searching: comment",
     "removed function home::Lamp::dim",
 ]
 NEW = {
@@ -114,8 +116,10 @@ NEW = {
     "lamp.h": re.sub("|".join(map(re.escape, REPLACED)), lambda found: REPLACED[found[0]], LAMP),
     "lamp.cpp": OLD["lamp.cpp"] + "int count(int start) { return start; }\n",
     "guide.md": "# Filling {#filling}\n\nNever use petrol.\n",
+    "search.md": "# Searching {#search}\n\nLook right.\n",
     "storing.md": "# Storing\n\nKeep it dry.\n",
 }
+ODD_TEXTS = [b"(", b")", b"&lt;", b"::", b"{", b"=", b"enum", b"#define", b"operator", b"struct", b"\\", b"&#160;" * 3]
 SETTINGS = "GENERATE_LATEX=NO HAVE_DOT=NO CLASS_GRAPH=NO VERBATIM_HEADERS=NO SEARCHENGINE=NO"
 
 
@@ -345,6 +349,15 @@ def test_the_page_that_shows_a_thing(sites):
     assert shown.page_of(Declaration("function", "unplug", path="lamp.h")) is None
 
 
+def with_pieces_moved(rng, page):
+    """Damage that leaves the end of the page alone, and so reaches past the test for one that is cut off."""
+    pieces = re.split(rb"(?=<)|(?<=>)", page)
+    for _ in range(rng.randint(1, 6)):
+        at = rng.randrange(len(pieces) - 10)
+        pieces[at] = rng.choice([b"", rng.choice(pieces), pieces[at] * 2, rng.choice(ODD_TEXTS)])
+    return b"".join(pieces)
+
+
 def test_damage_gives_edits_or_names_the_page(sites):
     rng, named = random.Random(0), 0
     paths = sorted(path for path in sites[0] if sites[0][path] != sites[1][path] and b"memitem:a" in sites[1][path])
@@ -352,7 +365,7 @@ def test_damage_gives_edits_or_names_the_page(sites):
         path = rng.choice(paths)
         old, new = ({"html/files.html": side["html/files.html"], path: side[path]} for side in sites)
         start = new[path].index(b'<div class="header">')
-        new[path] = new[path][:start] + damaged(rng, new[path][start:])
+        new[path] = new[path][:start] + rng.choice([damaged, with_pieces_moved])(rng, new[path][start:])
         found = compare_folder(pair_of(old, new))
         named += bool(found.edits or found.unread)
-    assert named > ROUNDS / 3
+    assert named > ROUNDS / 2

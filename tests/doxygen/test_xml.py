@@ -7,7 +7,7 @@ import pytest
 from lxml import etree
 
 from mapdiff import limits
-from mapdiff.doxygen.entries.xml import compare_xml
+from mapdiff.doxygen.entries.compounds import compare_xml
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.inputs.revision import InMemory, Revisions
 
@@ -54,7 +54,7 @@ def test_a_compound(data):
     (edit,), errors = new_car(data)
     car, members = edit.subject, {each.subject.text for each in edit.members if not each.relation}
     assert (car.name, car.comment, car.path, car.line) == ("Car", "A café on wheels.", "car.h", 3) and not errors
-    assert [base[:2] for base in car.bases] == [("Box< int >", "private"), ("std::exception", "public")]
+    assert [base[:2] for base in car.bases] == [("Box<int>", "private"), ("std::exception", "public")]
     assert members == {"List<Seat> seats", "void go(int* to, const Road& by = near()) const && noexcept"}
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
+from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
@@ -16,8 +17,8 @@ from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
-from mapdiff.doxygen.parse.members import SplitPage, split_page
 from mapdiff.doxygen.parse.page import content_of, differ, is_doxygens
+from mapdiff.doxygen.parse.split import SplitPage, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions
@@ -38,6 +39,12 @@ class PageEdits(NamedTuple):
     """By path, the pages that differ but could not be compared, each with the cause."""
 
 
+def _with_other_bases(pair: SitePair) -> set[str]:
+    """Finds the pages of the classes that stand elsewhere in the hierarchy. A class's own page only draws its bases."""
+    old, new = (each.catalog.bases if "hierarchy" in pair.changed_pages else None for each in pair.sides)
+    return set() if old is None or new is None else {stem for stem in old | new if old.get(stem) != new.get(stem)}
+
+
 class _Comparison:
     def __init__(self, pair: SitePair) -> None:
         self._pair = pair
@@ -48,10 +55,7 @@ class _Comparison:
         self.doubt = ""
         self._read_keys: dict[tuple[Age, str], set[str]] = defaultdict(set)
         self._set_aside: set[str] = set()
-        old, new = (side.hierarchy for side in self.sides) if "hierarchy" in pair.changed_pages else (None, None)
-        self._other_bases = set()
-        if old is not None and new is not None:
-            self._other_bases = {stem for stem in old.keys() | new.keys() if old.get(stem) != new.get(stem)}
+        self._other_bases = _with_other_bases(pair)
 
     def read_pages(self) -> None:
         rewritten = self._pair.changed_pages | self._other_bases
@@ -69,7 +73,7 @@ class _Comparison:
                     self.unread[path] = str(error)
 
     def _words(self, age: Age, stem: str) -> list[str] | Age:
-        """All the text of a page that has no entries to go by, less the lines that hold a date or a version."""
+        """Gives all the text of a page that has no entries to go by, less the lines that hold a date or a version."""
         side = self.sides[age]
         try:
             pages = (decode(side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
@@ -133,17 +137,11 @@ class _Comparison:
         old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
         return old ^ new
 
-    def shows_calls(self) -> bool:
-        """Whether both sides were made with REFERENCES_RELATION, which is off by default."""
 
-        def has_references(side: Shown) -> bool:
-            pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
-            return any(re.search(rb'<p(?: class="reference")?>References ', each or b"") for each in pages)
-
-        return all(map(has_references, self.sides))
-
-    def knows_file(self, age: Age, path: str) -> bool:
-        return any(item.path == path for item in self.sides[age].site.catalog.files.values())
+def _lists_calls(side: Shown) -> bool:
+    """Tells whether the pages were made with REFERENCES_RELATION, which is off by default."""
+    pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
+    return any(re.search(rb'<p(?: class="reference")?>References ', each or b"") for each in pages)
 
 
 def _title_markup(page: SplitPage) -> str:
@@ -165,18 +163,22 @@ def _other_language(old: SplitPage, new: SplitPage) -> str:
 
 
 def _merged(entries: Sequence[Entry]) -> list[Entry]:
-    """One entry for all the rows that link to one place. That place has the text, and the file's page the path."""
+    """Makes one entry of all the rows that link to one place. That place has the text, and the file's page the path."""
     found: dict[tuple[str, str, str], Entry] = {}
     for entry in sorted(entries, key=lambda each: each.comment is None):
         key = entry.page, entry.name, entry.rest if "#" not in entry.page else ""
         first = found.setdefault(key, entry)
         if entry.comment is not None and first is not entry:
-            found[*key[:2], f"{len(found)}"] = entry
-        elif entry.access and not first.access:
+            found[*key[:2], f"{len(found)}"] = entry  # Two members can have one anchor.
+        elif entry.access and not first.access:  # A group's page does not tell the class.
             found[key] = first._replace(scope=entry.scope, access=entry.access, path=entry.path, line=None)
         elif not first.path:
             found[key] = first._replace(path=entry.path, is_c=entry.is_c)
     return list(found.values())
+
+
+def _class_names(catalog: Catalog) -> Iterator[str]:
+    yield from (item.name for item in catalog.classes.values() if item.noun == "class")
 
 
 def _compare_pages(pair: SitePair) -> PageEdits:
@@ -185,13 +187,15 @@ def _compare_pages(pair: SitePair) -> PageEdits:
     found = _Comparison(pair)
     found.read_pages()
     found.read_twins()
+    catalogs = [side.catalog for side in pair.sides]
     edits = edits_between(
         found.heads,
         [_merged(side) for side in found.entries],
-        classes=lambda age: found.sides[age].class_names(),
-        knows_file=found.knows_file,
-        shows_calls=found.shows_calls,
+        classes=[_class_names(each) for each in catalogs],
+        files=[[item.path for item in each.files.values()] for each in catalogs],
     )
+    if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
+        edits = [each for each in edits if each.relation != "calls"]
     return PageEdits(edits, doubt=found.doubt, unread=found.unread)
 
 
@@ -203,7 +207,7 @@ def compare_folder(pair: SitePair) -> PageEdits:
     """XML tells more of the declarations than pages do, but the text that people read is on the pages."""
     edits, _, doubt, unread = _compare_pages(pair)
     if pair.xml:
-        from mapdiff.doxygen.entries.xml import compare_xml
+        from mapdiff.doxygen.entries.compounds import compare_xml
 
         of_xml = compare_xml(pair.xml)
         if not any(side.pages.paths for side in pair.sides):

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import AGES, NEW, OLD
 from mapdiff.declarations.lookup import Listed
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.dependencies import CHANGES
@@ -15,6 +15,8 @@ from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, differ
 
 _PROSE = ("page", "group")
 _ONLY_IN_DETAILS = ("value", "explicit")
+_Heads = Sequence[Sequence[Declaration]]
+_Entries = Sequence[Sequence[Entry]]
 
 
 def _say_the_same(old: str, new: str) -> bool:
@@ -25,7 +27,7 @@ def _say_the_same(old: str, new: str) -> bool:
 
 
 def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
-    """Pages and groups are paired by their title, then by their file, then by their text."""
+    """Compares pages and groups. They are paired by their title, then by their file, then by their text."""
     unpaired = dict(enumerate(old))
     keys: Sequence[Callable[[Declaration], object]] = (
         lambda each: (each.name, each.page),
@@ -64,17 +66,20 @@ def _with_new_paths(old: Sequence[Declaration], new: Sequence[Declaration]) -> l
     return [each._replace(path=paths.get(each.path, each.path)) for each in renamed]
 
 
+def _file_names(side: Iterable[Declaration]) -> set[str]:
+    return {each.name for each in side if each.what == "file"}
+
+
 def _with_undocumented(
-    sides: Sequence[list[Declaration]], age: Age, bare: set[str], knows_file: Callable[[Age, str], bool]
+    here: list[Declaration], there: list[Declaration], entries: Iterable[Entry], listed_files: Iterable[str]
 ) -> list[Declaration]:
-    """One side's declarations, with what it has no page for although it lists the class or the file.
+    """Adds to one side the contents of the classes and files that it names, but has no page for.
 
     Those things only entered or left the docs, so they stand here as they do on the other side, but without a text.
     """
-    here, there = sides[age], sides[age.other]
-    files = {each.name for each in there if each.what == "file"} - {each.name for each in here if each.what == "file"}
-    files = {path for path in files if knows_file(age, path)}
-    scopes = bare & {each.full_name for each in there}
+    files = (_file_names(there) - _file_names(here)).intersection(listed_files)
+    rows = (each for each in entries if each.type in SCOPES and not each.rest and "#" not in each.page)
+    scopes = {each.full_name for row in rows for each in declarations_of(row)} & {each.full_name for each in there}
     kept = [each for each in here if each.full_name not in scopes]
     known = {each.full_name for each in kept}
     hidden = (
@@ -87,10 +92,11 @@ def _with_undocumented(
     return kept + [each._replace(comment="") for each in hidden if each.full_name not in known]
 
 
-def _is_shown(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
-    """A summary row leaves out a long value, so one that comes with the details is not new."""
+def _is_real(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
+    """Tells whether the author made a difference, and not Doxygen."""
     if altered.part == "comment":
         return not _say_the_same(altered.old, altered.new)
+    # A summary row leaves out a long value, so one that comes with the details is not new.
     sides = zip((edit.old, edit.new), (altered.old, altered.new), rows_only, strict=True)
     is_left_out = any(each and not value and each.page in pages for each, value, pages in sides)
     return not (altered.part in _ONLY_IN_DETAILS and is_left_out)
@@ -112,7 +118,7 @@ def _each_text_once(edits: Iterable[Edit]) -> list[Edit]:
 
 
 def _only_repeats(page: Edit, texts: Sequence[Altered]) -> bool:
-    """Whether a page changed only where it copies the text of something else."""
+    """Tells whether a page changed only where it copies the text of something else."""
     if not page.altered:
         return False
     _, old, new = page.altered[0]
@@ -122,8 +128,8 @@ def _only_repeats(page: Edit, texts: Sequence[Altered]) -> bool:
     return old == new
 
 
-def _call_edits(entries: Sequence[Sequence[Entry]], edits: Sequence[Edit]) -> Iterator[Edit]:
-    """Of functions that both sides have. Overloads count as one, since references do not tell them apart."""
+def _call_edits(entries: _Entries, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Compares the calls of kept functions. Overloads count as one, since references do not tell them apart."""
     renamed = {each.old.name for each in edits if each.old and each.new and each.old.name != each.new.name}
     renamed |= {each.new.name for each in edits if each.old and each.new and each.old.name in renamed}
     functions: Sequence[dict[tuple[str, str], list[Entry]]] = defaultdict(list), defaultdict(list)
@@ -144,7 +150,7 @@ def _call_edits(entries: Sequence[Sequence[Entry]], edits: Sequence[Edit]) -> It
 
 
 def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
-    """Whether such a class came to use another depends on all its fields."""
+    """Finds the classes of which all fields must be read, since a use of another class can rest on any of them."""
     before, after = (
         {(each.scope, each.type, each.name) for each in side if each.access and not each.rest.startswith("(")}
         for side in (old, new)
@@ -152,51 +158,37 @@ def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set
     return {scope for scope, _, _ in before ^ after}
 
 
-def _worth_reading(entries: Sequence[Sequence[Entry]]) -> list[list[Entry]]:
-    """The entries that differ, with their namesakes."""
-    names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
-    return [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
-
-
-def edits_between(
-    heads: Sequence[Sequence[Declaration]],
-    entries: Sequence[Sequence[Entry]],
-    *,
-    classes: Callable[[Age], Iterable[str]],
-    knows_file: Callable[[Age, str], bool],
-    shows_calls: Callable[[], bool],
-) -> list[Edit]:
-    """`heads` are what the pages are about. Files that came or went are left to the caller."""
-    entries = _worth_reading(entries)
+def _declaration_edits(
+    heads: _Heads, entries: _Entries, classes: Sequence[Iterable[str]], files: Sequence[Iterable[str]]
+) -> Iterator[Edit]:
     sides = [
         [each for each in heads[age] if each.what not in _PROSE and each.name]
         + [each for entry in entries[age] for each in declarations_of(entry)]
         for age in AGES
     ]
     sides[OLD] = _with_new_paths(*sides)
-    rows = (
-        [each for each in side if each.type in SCOPES and not each.rest and "#" not in each.page] for side in entries
-    )
-    bare = [{each.full_name for entry in side for each in declarations_of(entry)} for side in rows]
-    sides = [_with_undocumented(sides, age, bare[age], knows_file) for age in AGES]
-    files = set.intersection(*({each.name for each in side if each.what == "file"} for side in sides))
-    old, new = ([each for each in side if each.what != "file" or each.name in files] for side in sides)
-    rows_only = [{each.page for each in side if not each.is_whole} for side in entries]
-    edits = []
+    sides = [_with_undocumented(sides[age], sides[age.other], entries[age], files[age]) for age in AGES]
+    kept_files = _file_names(sides[OLD]) & _file_names(sides[NEW])
+    old, new = ([each for each in side if each.what != "file" or each.name in kept_files] for side in sides)
     declared = None
     if any(each.what == "field" or each.bases for each in (*old, *new)):
-        others = ([scope_declaration("class", name) for name in classes(age)] for age in AGES)
+        others = ([scope_declaration("class", name) for name in side] for side in classes)
         declared = [Listed([*side, *more]) for side, more in zip((old, new), others, strict=True)]
+    rows_only = [{each.page for each in side if not each.is_whole} for side in entries]
     for edit in compare_declarations(old, new, declared=declared):
-        altered = tuple(each for each in edit.altered if _is_shown(each, edit, rows_only))
+        altered = tuple(each for each in edit.altered if _is_real(each, edit, rows_only))
         if altered or not edit.altered:
-            edits.append(edit._replace(altered=altered))
-    calls = list(_call_edits(entries, edits))
-    prose = _prose_edits(*([each for each in side if each.what in _PROSE] for side in heads))
-    edits = _each_text_once(edits)
+            yield edit._replace(altered=altered)
+
+
+def edits_between(
+    heads: _Heads, entries: _Entries, *, classes: Sequence[Iterable[str]], files: Sequence[Iterable[str]]
+) -> list[Edit]:
+    """`heads` are what the pages are about, and the rest is what the indexes list. No file comes or goes here."""
+    # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
+    names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
+    entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
+    edits = _each_text_once(_declaration_edits(heads, entries, classes, files))
     texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
-    return [
-        *edits,
-        *(calls if calls and shows_calls() else ()),
-        *(each for each in prose if not _only_repeats(each, texts)),
-    ]
+    prose = _prose_edits(*([each for each in side if each.what in _PROSE] for side in heads))
+    return [*edits, *_call_edits(entries, edits), *(each for each in prose if not _only_repeats(each, texts))]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.declarations.model import Declaration, Parameter
 from mapdiff.declarations.reader import read_file, read_prototype
+from mapdiff.declarations.spelling import join_scopes
 from mapdiff.declarations.tokens import spell, tokenize
 from mapdiff.report.basics import What
 
@@ -45,7 +46,7 @@ class Entry(NamedTuple):
 
 
 def without_arguments(name: str) -> str:
-    """`box::Stack` for `box::Stack< T >`."""
+    """Gives `box::Stack` for `box::Stack< T >`."""
     count = 1
     while count:
         name, count = _TEMPLATE_ARGUMENTS.subn("", name)
@@ -53,14 +54,9 @@ def without_arguments(name: str) -> str:
 
 
 def as_in_source(name: str) -> str:
-    """A class's or namespace's name as the reader of sources spells it, without the scopes that have no name."""
-    name = _UNNAMED.sub("", name).removeprefix("::")
+    """Spells a class or a namespace as the reader of sources does: with `::`, and without scopes that have no name."""
+    name = re.sub(r"(?<=\w)[.\\](?=\w)", "::", _UNNAMED.sub("", name).removeprefix("::"))
     return spell(tokenize(name)) if "<" in name else name
-
-
-def with_colons(name: str) -> str:
-    """Gives `shop::Cart` for Python's or Java's `shop.Cart`, since all scopes are spelled as in C++."""
-    return re.sub(r"(?<=\w)[.\\](?=\w)", "::", name)
 
 
 def may_be_same(one: str, other: str) -> bool:
@@ -74,7 +70,7 @@ def may_be_same(one: str, other: str) -> bool:
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The scope and the bare name. The name of an operator can hold `::` and `<` itself."""
+    """Gives the scope and the bare name. The name of an operator can hold `::` and `<` itself."""
     start = found.start() if (found := re.search(r"\boperator\b", name)) else len(name)
     separator = "::" if "::" in name or "[" in name else "." if "." in name[:start] else "\\"
     depth = 0
@@ -86,7 +82,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
-    """Those of the entries that differ in more than their line and their page."""
+    """Gives the names of the entries that differ in more than their line and their page."""
     before, after = ({each._replace(line=None, page="") for each in side} for side in (old, new))
     return {each.name for each in before ^ after}
 
@@ -94,7 +90,7 @@ def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
 def scope_declaration(
     what: What, full_name: str, template: str = "", value: str = "", *, is_final: bool = False
 ) -> Declaration:
-    """Of a class, a namespace or a concept."""
+    """Declares a class, a namespace or a concept."""
     scope, name = split_name(full_name)
     parts = {"template": template, "value": value, "final": "final" if is_final else ""}
     return Declaration(
@@ -107,7 +103,7 @@ def scope_declaration(
 
 
 def _parameters(rest: str) -> tuple[tuple[Parameter, ...], str]:
-    """Those in the brackets that `rest` starts with, and what follows them."""
+    """Gives the parameters in the brackets that `rest` starts with, and what follows them."""
     depth, start, texts = 0, 1, []
     for found in re.finditer(r"""=>|->|"[^"]*"|'[^']*'|[][(){}<>,]""", rest):
         depth += _DEPTHS.get(found[0], 0)
@@ -126,7 +122,7 @@ def _parameters(rest: str) -> tuple[tuple[Parameter, ...], str]:
 
 
 def _in_any_language(entry: Entry) -> Declaration:
-    """By the parts that Doxygen has told apart, without knowing their grammar."""
+    """Goes by the parts that Doxygen has told apart, without knowing their grammar."""
     text = " ".join(f"{entry.template} {entry.type} {entry.name}{entry.rest}".split())
     what: What = "field" if entry.access else "variable"
     if entry.rest.startswith("("):
@@ -160,31 +156,26 @@ def _in_c(entry: Entry) -> list[Declaration]:
 
 
 def declarations_of(entry: Entry) -> list[Declaration]:
-    """One, or an enum with its enumerators."""
+    """Gives one declaration, or an enum with its enumerators."""
     if entry.type in SCOPES and not entry.rest:
-        found = [
-            scope_declaration(SCOPES[entry.type], without_arguments(f"{entry.scope}::{entry.name}").removeprefix("::"))
-        ]
+        name = without_arguments(join_scopes(entry.scope, entry.name))
+        found = [scope_declaration(SCOPES[entry.type], name)]
     else:
         found = _in_c(entry) if entry.is_c or entry.type.startswith("enum") else []
     if not found and entry.name:
         found = [_in_any_language(entry)]
-    texts = dict(entry.enumerators)
-    result = []
-    for each in found:
-        if not each.name:  # An unnamed enum counts only for its text.
-            if not entry.comment or len(found) < 2:
-                continue
-            each = each._replace(name=f"{{{found[1].name}, …}}")
-        comment = texts.get(each.name, "") if each.what == "enumerator" and entry.comment is not None else entry.comment
-        result.append(
-            each._replace(
-                path=entry.path,
-                line=entry.line,
-                page=entry.page,
-                comment=comment,
-                access=entry.access,
-                is_local=each.is_local or "anonymous_namespace{" in entry.scope,
-            )
+    if found and not found[0].name:  # An unnamed enum counts only for its text.
+        found[:1] = [found[0]._replace(name=f"{{{found[1].name}, …}}")] if entry.comment and found[1:] else []
+    enumerators, is_local = dict(entry.enumerators), "anonymous_namespace{" in entry.scope
+    no_text = None if entry.comment is None else ""
+    return [
+        each._replace(
+            path=entry.path,
+            line=entry.line,
+            page=entry.page,
+            comment=enumerators.get(each.name, no_text) if each.what == "enumerator" else entry.comment,
+            access=entry.access,
+            is_local=each.is_local or is_local,
         )
-    return result
+        for each in found
+    ]

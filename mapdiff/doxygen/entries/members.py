@@ -9,7 +9,7 @@ from lxml import etree
 from mapdiff.doxygen.entries.entry import Entry, split_name
 from mapdiff.doxygen.entries.text import joined, seen_words
 from mapdiff.doxygen.parse.markup import classes_of, with_class, words
-from mapdiff.doxygen.parse.members import MemberMarkup, Row, parse_member, read_row
+from mapdiff.doxygen.parse.split import MemberMarkup, Row, parse_member, read_row
 
 _ACCESS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
 _LINE = re.compile(r"#l0*(\d{1,9})$")
@@ -17,7 +17,7 @@ _QUALIFIED_NAME = re.compile(r"(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:
 
 
 def _row_from_details(root: etree._Element) -> Row | None:
-    """For a layout without the summary."""
+    """Reads the prototype above the details, for a layout without the summary."""
     cells = [each for table in with_class(root, "table", "memname")[:1] for each in table.iter("td")]
     if not cells or not (found := _QUALIFIED_NAME.fullmatch(re.sub(r"<[^<>]*>::", "::", words(cells[0])[:2000]))):
         return None
@@ -26,7 +26,7 @@ def _row_from_details(root: etree._Element) -> Row | None:
 
 
 def _take_value(text: etree._Element) -> str:
-    """A value of several lines is code after a bold label, at the start of the text."""
+    """Takes out a value of several lines, which is code after a bold label at the start of the text."""
     if len(text) < 2 or text[0].tag != "b" or "fragment" not in classes_of(text[1]):
         return ""
     text[0].clear()
@@ -42,7 +42,7 @@ def _with_value(row: Row, value: str) -> str:
 
 
 def _fields(text: etree._Element) -> Iterator[tuple[str, str, str]]:
-    """The type, name and text of each enumerator, or of each field under INLINE_SIMPLE_STRUCTS."""
+    """Gives the type, name and text of each enumerator, or of each field under INLINE_SIMPLE_STRUCTS."""
     for table in with_class(text, "table", "fieldtable"):
         for row in table.iterfind("tr"):
             cells = {each.get("class"): each for each in row.iterfind("td")}
@@ -58,7 +58,7 @@ def _calls(text: etree._Element) -> frozenset[str]:
 
 
 def defining_line(root: etree._Element) -> tuple[str, int | None]:
-    """The listing and the line that "Definition at line 12 of file a.h" links to."""
+    """Gives the listing and the line that "Definition at line 12 of file a.h" links to."""
     for link in root.iterfind(".//p/a"):
         if (line := _LINE.search(link.get("href", ""))) and words(link) == line[1]:
             return link.get("href", "").partition("#")[0], int(line[1])

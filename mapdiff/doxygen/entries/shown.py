@@ -13,16 +13,16 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import (
     SCOPES,
     Entry,
+    as_in_source,
     declarations_of,
     may_be_same,
     split_name,
-    with_colons,
     without_arguments,
 )
 from mapdiff.doxygen.entries.members import Member, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
-from mapdiff.doxygen.parse.members import SplitPage, split_page
+from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 
@@ -37,6 +37,11 @@ def owner_of(stem: str) -> str:
     return found[1] if len(stem) > 34 and (found := _MEMBER_PAGE.fullmatch(stem)) else stem
 
 
+def _markup_with_names(member: MemberMarkup) -> str:
+    """Under INLINE_SIMPLE_STRUCTS, a struct's fields are only in its details."""
+    return member.details if "fieldtype" in member.details else member.rows or member.details
+
+
 class OpenPage(NamedTuple):
     stem: str
     parts: SplitPage
@@ -47,12 +52,7 @@ class OpenPage(NamedTuple):
     def keys_for(self, names: Iterable[str]) -> list[str]:
         """Finds the members that may have one of these names, without parsing any."""
         wanted = re.compile(rf"\b(?:{'|'.join(map(_first_word, names))})\b")
-        # Under INLINE_SIMPLE_STRUCTS, a struct's fields are only in its details.
-        markup = {
-            key: each.details if "fieldtype" in each.details else each.rows or each.details
-            for key, each in self.parts.members.items()
-        }
-        return [key for key, each in markup.items() if wanted.search(each)]
+        return [key for key, each in self.parts.members.items() if wanted.search(_markup_with_names(each))]
 
 
 class Shown:
@@ -65,7 +65,7 @@ class Shown:
         """By name, each page that can have entries: its path, and then those of its members' own pages."""
         paths, found = self.site.pages.paths, defaultdict(list)
         for stem in sorted(paths):
-            if not is_generated(stem) and "/search/" not in f"/{paths[stem].removeprefix(self.site.root)}":
+            if not is_generated(self.site, stem):
                 found[owner if (owner := owner_of(stem)) in paths else stem].append(paths[stem])
         return dict(found)
 
@@ -99,68 +99,49 @@ class Shown:
         return item.path if item else link.name or ""
 
     def head(self, page: OpenPage) -> Declaration:
-        """What the page is about."""
+        """Gives what the page is about."""
         found, listing = own_declaration(page.subject, page.parts, page.source)
         return found._replace(path=found.path or self._listed_file(listing), page=self.pages[page.stem][0])
 
-    @functools.cached_property
-    def hierarchy(self) -> dict[str, list[tuple[str, str]]] | None:
-        """By a class's page, the labels of its rows and of their bases. None if that index cannot be read."""
-        rows = self.site.pages.index("hierarchy")
-        if rows is None and "hierarchy" in self.site.pages.paths:
-            return None
-        found = defaultdict(list)
-        for row in rows or ():
-            if rows and row.parent >= 0 and row.href:
-                found[names.doxygen_link(row.href).stem].append((row.label, rows[row.parent].label))
-        return {stem: sorted(set(each)) for stem, each in found.items()}
-
     def bases(self, page: OpenPage) -> tuple[Base, ...]:
-        """The index also has rows for a template's instances, which its page's title does not name."""
-        rows = (self.hierarchy or {}).get(page.stem, ())
-        title = title_of(page.parts) if rows else ""
-        return tuple(Base(with_colons(base)) for label, base in rows if label in title)
+        """The hierarchy also has rows for a template's instances, which its page's title does not name."""
+        rows, title = (self.site.catalog.bases or {}).get(page.stem, ()), title_of(page.parts)
+        return tuple(Base(as_in_source(base)) for base, label in sorted(rows) if label in title)
 
     @functools.cached_property
     def _has_c(self) -> bool:
         files = [item.path for item in self.site.catalog.files.values() if item.noun == "file"]
         return not files or any(map(is_c_like, files))
 
-    def _placed(self, page: OpenPage, key: str, member: Member) -> Entry | None:
-        entry, what = member.entry, page.subject.what
+    def _placed(self, page: OpenPage, markup: MemberMarkup, member: Member) -> Entry | None:
+        """Adds what only the page tells of a member. None if the member belongs to another page's subject."""
+        entry, (what, owner) = member.entry, page.subject
         target, _, anchor = member.href.partition("#")
         stem = owner_of(names.doxygen_link(target).stem) if target else page.stem
-        if (member.href and not anchor) or entry.type in ("friend class", "friend struct", "file", "directory"):
-            return None  # It has a page of its own.
-        section = page.parts.members[key].section
-        if section == "friends" and entry.type in SCOPES:
+        in_class = what == "class" and markup.section != "related"
+        has_own_page = (member.href and not anchor) or entry.type in ("file", "directory")
+        is_friend_class = entry.type.removeprefix("friend ") in SCOPES and "friend" in markup.section + entry.type
+        is_inherited = what == "class" and stem != page.stem and _CLASS_PAGE.match(stem)
+        if has_own_page or is_friend_class or is_inherited or (in_class and _is_no_member(entry, page)):
             return None
-        in_class = what == "class" and section != "related"
-        scope = page.subject.name if in_class or what == "namespace" else entry.scope
-        if what == "class" and not in_class:
-            scope = split_name(page.subject.name)[0]
-        if stem != page.stem and what == "class" and _CLASS_PAGE.match(stem):
-            return None  # It is inherited.
-        if in_class and entry.type in ("", "explicit") and is_c_like(page.source) and _is_foreign(entry.name, scope):
-            return None
-        path = page.source or self._listed_file(member.listing)
-        has_line = member.listing and self._listed_file(member.listing).endswith(path.rpartition("/")[2])
-        anchor = anchor or page.parts.members[key].anchor
+        scope = owner if in_class or what == "namespace" else split_name(owner)[0] if what == "class" else entry.scope
+        defined_in = self._listed_file(member.listing)
+        path = page.source or defined_in
         return entry._replace(
             scope=scope,
             access=(entry.access or "public") if in_class else "",
             comment=None if stem != page.stem and stem in self.pages else entry.comment,
             is_c=is_c_like(path) if path else self._has_c and entry.type not in ("", "def"),
             path=path,
-            line=entry.line if has_line else None,
-            page=f"{self.pages.get(stem, self.pages[page.stem])[0]}#{anchor}".removesuffix("#"),
+            line=entry.line if defined_in.endswith(path.rpartition("/")[2]) else None,
+            page=f"{self.pages.get(stem, self.pages[page.stem])[0]}#{anchor or markup.anchor}".removesuffix("#"),
         )
 
     def entries(self, page: OpenPage, keys: Iterable[str]) -> Iterator[Entry]:
-        """Of the members with these keys. A row that links to another page gives an entry without a text."""
+        """Reads the members with these keys. A row that links to another page gives an entry without a text."""
         for key in keys if page.subject.what != "page" else ():
             member = read_member(page.parts.members[key])
-            if member and (entry := self._placed(page, key, member)):
+            if member and (entry := self._placed(page, page.parts.members[key], member)):
                 yield entry
                 scope = f"{entry.scope}::{entry.name}".removeprefix("::")
                 for kind, spelled, text in member.fields:
@@ -197,24 +178,15 @@ class Shown:
         found = defaultdict(list)
         for stem in self.pages:
             link = names.doxygen_link(f"{stem}.html")
-            is_spelled_out = link.name and not link.name.endswith("…")
-            item = None if is_spelled_out else self.site.catalog.item(stem)
-            name = item.name if item else link.name or ""
-            found[_last_part(name)].append(stem)
+            item = None if link.name and not link.name.endswith("…") else self.site.catalog.item(stem)
+            found[_last_part(item.name if item else link.name or "")].append(stem)
         return found
-
-    def class_names(self) -> Iterator[str]:
-        return (item.name for item in self.site.catalog.classes.values() if item.noun == "class")
 
     def page_of(self, thing: Declaration) -> str | None:
         """Gives the page and anchor that show a declaration from the sources, or else an overload of it."""
         if thing.what == "file":
-            heads = (
-                each
-                for stem in self._stems.get(_last_part(thing.name), ())
-                for each in self.on_page(stem, thing.name)[:1]
-            )
-            return next((each.page for each in heads if may_name(each.name, thing.name)), None)
+            pages = filter(None, map(self.try_open, self._stems.get(_last_part(thing.name), ())))
+            return next((self.pages[each.stem][0] for each in pages if may_name(each.subject.name, thing.name)), None)
         owners = thing.name, thing.scope, thing.scope.rpartition("::")[0], thing.path
         stems = [stem for owner in owners if owner for stem in self._stems.get(_last_part(owner), ())]
         # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
@@ -231,9 +203,10 @@ class Shown:
         return best.page if best else None
 
 
-def _is_foreign(name: str, scope: str) -> bool:
-    """Tells whether a member without a type is no constructor of this class, but an inherited one or a macro's use."""
-    return _first_word(name).lower() not in ("operator", _last_part(scope))
+def _is_no_member(entry: Entry, page: OpenPage) -> bool:
+    """In C++, what has no type and another name than its class is an inherited constructor, or the use of a macro."""
+    is_own = _first_word(entry.name).lower() in ("operator", _last_part(page.subject.name))
+    return entry.type in ("", "explicit") and is_c_like(page.source) and not is_own
 
 
 def _first_word(name: str) -> str:

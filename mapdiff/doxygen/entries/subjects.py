@@ -12,20 +12,24 @@ from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arg
 from mapdiff.doxygen.entries.members import defining_line
 from mapdiff.doxygen.entries.text import joined, seen_words
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, with_class, words
-from mapdiff.doxygen.parse.members import SplitPage
+from mapdiff.doxygen.parse.split import SplitPage
+from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.report.basics import What
 
-_INDEX = re.compile(
-    r"annotated|classes|concepts|dirs|examples|files|hierarchy|inherits|modules|namespaces|pages|topics|graph_legend"
-    r"|doxygen_crawl|search|citelist|(?:functions|globals|namespacemembers|modulemembers)"
-    r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?|dir_\d+_\d+|.*-members"
-    r"|(?:.*_8[^-]*|a\d{5,8})[_-]source"
+_INDEX = re.compile("classes|concepts|dirs|examples|files|functions|hierarchy|modules|namespaces|pages|search|topics")
+_GENERATED = re.compile(
+    r"annotated|inherits|graph_legend|doxygen_crawl|citelist|dir_\d+_\d+|.*-members|(?:.*_8[^-]*|a\d{5,8})[_-]source"
+    r"|(?:functions|globals|namespacemembers|modulemembers)"
+    r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?"
 )
+_AUTHORS_PAGE = re.compile(rb'<div(?: class="PageDoc")?><div class="header">|</div></div><!-- contents')
 _PREFIX = re.compile(r"(class|struct|union|interface|protocol|category|exception|enum|namespace|concept)(.+)")
 _ENGLISH_TITLE = re.compile(
     r"(?:(.+?) (Class|Struct|Union|Interface|Protocol|Enum|Namespace|Module|Package|Concept|File)"
     r"(?: Template)? Reference|Package (\S+))"
 )
+_LONGEST_TITLE = 2000
+"""Looking for a name in a title takes time with the square of its length."""
 _KINDS: dict[str, What] = {**SCOPES, "concept": "concept", "file": "file"}
 
 
@@ -35,17 +39,16 @@ class Subject(NamedTuple):
     """With its scope. For a file its path, and for a page or a group its title."""
 
 
-def is_generated(stem: str) -> bool:
-    """Whether the page is an index, a listing or a list of members, which only repeat what other pages say."""
-    return bool(_INDEX.fullmatch(stem))
+def is_generated(site: Site, stem: str) -> bool:
+    """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
+    if _INDEX.fullmatch(stem):  # An author can take such a name too.
+        return not _AUTHORS_PAGE.search(read_if_any(site.revision, site.pages.paths[stem]) or b"")
+    return bool(_GENERATED.fullmatch(stem)) or "/search/" in f"/{site.pages.paths[stem].removeprefix(site.root)}"
 
 
 def title_of(page: SplitPage) -> str:
-    has_title = "title" in page.header
-    root = parse_html(
-        page.header if has_title else page.own.partition("</h1>")[0] if page.own.lstrip().startswith("<h1>") else ""
-    )
-    return seen_words(with_class(root, "div", "title")[:1] or list(root.iter("h1"))[:1])
+    root = parse_html(page.header if "title" in page.header else page.own.partition("</h1>")[0])
+    return seen_words(with_class(root, "div", "title")[:1] or list(root.iter("h1"))[:1])[:_LONGEST_TITLE]
 
 
 def _named_by_stem(stem: str, title: str) -> Subject | None:
@@ -61,26 +64,24 @@ def _named_by_stem(stem: str, title: str) -> Subject | None:
     return None
 
 
-def subject_of(stem: str, page: SplitPage, catalog: Catalog | None) -> Subject:
-    """By the page's name. Under SHORT_NAMES by the indexes, since a title is in the language of the docs."""
+def subject_of(stem: str, page: SplitPage, catalog: Catalog) -> Subject:
+    """Goes by the page's name, or under SHORT_NAMES by the indexes, since a title is in the language of the docs."""
     title = title_of(page)
     if stem.startswith("group__"):
         return Subject("group", title)
-    if "PageDoc" in page.header or page.header.startswith("<div>") or names.is_directory_page(stem):
-        return Subject("page", title)
     is_spelled_out = names.counter(stem) is None and len(stem) != names.CUT_LENGTH
     subject = _named_by_stem(stem, title) if is_spelled_out else None
     if subject and subject.what != "file":
         return subject
-    if catalog and (item := catalog.files.get(stem) if subject else catalog.item(stem)):
+    if (item := catalog.files.get(stem) if subject else catalog.item(stem)) and item.noun != "directory":
         return Subject("file", item.path) if item.path else Subject(_KINDS.get(item.noun, "class"), item.name)
-    if not subject and (found := _ENGLISH_TITLE.fullmatch(title[:2000])) and (page.members or not is_spelled_out):
+    if not subject and (found := _ENGLISH_TITLE.fullmatch(title)) and (page.members or not is_spelled_out):
         subject = Subject(_KINDS.get((found[2] or "package").lower(), "class"), found[1] or found[3])
-    return subject or Subject("group" if page.members else "page", title)
+    return subject or Subject("group" if page.members and not names.is_directory_page(stem) else "page", title)
 
 
 def _details(root: etree._Element) -> list[etree._Element]:
-    """What follows the heading of the detailed description. A group's text has no element around it."""
+    """Finds what follows the heading of the detailed description. A group's text has no element around it."""
     anchors = [each for each in root.iter("a") if (each.get("id") or each.get("name")) in ("details", "_details")]
     if not anchors:
         return [each for each in with_class(root, "div", "textblock") if each.find("code") is None]
@@ -97,7 +98,7 @@ def _details(root: etree._Element) -> list[etree._Element]:
 
 
 def _brief(root: etree._Element) -> list[etree._Element]:
-    """The first paragraph, unless it is only the line that includes a class, or a link to a listing."""
+    """Finds the first paragraph, unless it is only the line that includes a class, or a link to a listing."""
     first = root.find("body/*")
     if first is None or first.tag != "p":
         return []
@@ -113,7 +114,7 @@ def _template_head(root: etree._Element) -> str:
 
 
 def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Declaration, str]:
-    """The thing that the page is about, and the link to the listing that its line is in."""
+    """Gives the thing that the page is about, and the link to the listing that its line is in."""
     root = parse_html(f"<body>{page.own}")
     if subject.what == "page":
         # Under SHORT_NAMES, only its markup tells a list of members from an author's page.
@@ -122,7 +123,7 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     listing, line = defining_line(root)
     template = _template_head(root)
     definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
-    headings = seen_words(with_class(root, "div", "groupText"))
+    headings = seen_words(each for each in list(root.iter("div")) if each.get("class") in ("groupHeader", "groupText"))
     comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root)))} {headings}".strip()
     if subject.what in ("file", "group"):
         return Declaration(subject.what, subject.name, path=path, text=subject.name, comment=comment), ""

@@ -19,7 +19,7 @@ _COLON = "\ue000"
 
 
 def _is_own_sentence(paragraph: etree._Element) -> bool:
-    """Whether it is one such as "Reimplemented from Base.", in any language.
+    """Tells whether it is one such as "Reimplemented from Base.", in any language.
 
     Doxygen starts those and a brief description on a line of their own, but ends only the latter with a space.
     """
@@ -58,7 +58,7 @@ def _added(root: etree._Element) -> list[etree._Element]:
 
 
 def _target(element: etree._Element) -> str:
-    """What the author gave as a picture, or as the address of a link that leaves the docs."""
+    """Tells what the author gave as a picture, or as the address of a link that leaves the docs."""
     if element.tag == "img":
         source = element.get("src", "")
         return (

@@ -95,8 +95,9 @@ def _split_rows(markup: str) -> tuple[str, list[MemberMarkup]]:
     section, template, awaits_brief = "", "", False
     for attributes, cell, heading, piece in zip(pieces[::4], pieces[1::4], pieces[2::4], pieces[3::4], strict=True):
         row, _, after = piece.partition("</tr>")
-        rest.append(after)
         if heading:
+            if '"member-group"' in row:  # The author gave this heading.
+                rest.append(f'<div class="groupHeader">{row[row.find("</a>") :]}</div>')
             section = named[1] if (named := _SECTION.search(row)) else ""
         elif cell == "memTemplParams":
             template = row
@@ -109,6 +110,7 @@ def _split_rows(markup: str) -> tuple[str, list[MemberMarkup]]:
             if awaits_brief := not _INHERITED.search(attributes):
                 anchor = _OWN_ANCHOR.search(rows) or _LINKED_ANCHOR.search(row) or _ROW_ANCHOR.search(attributes)
                 found.append(MemberMarkup(anchor[1] if anchor else "", section, rows))
+        rest.append(after)
     return "".join(rest), found
 
 

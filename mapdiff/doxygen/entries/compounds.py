@@ -9,7 +9,7 @@ from mapdiff.age import AGES
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import edits_between
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, scope_declaration, with_colons
+from mapdiff.doxygen.entries.entry import SCOPES, Entry, as_in_source, scope_declaration
 from mapdiff.doxygen.parse.markup import text_of
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.report.basics import What
@@ -63,18 +63,16 @@ def _type_and_rest(member: etree._Element) -> tuple[str, str]:
     written = _text(member, "type")
     if kind == "enum":
         values = ", ".join(_text(each, "name", "initializer") for each in member.iterfind("enumvalue"))
-        return "enum class" if member.get(
-            "strong"
-        ) == "yes" else "enum", f"{written and f' : {written}'} {{ {values} }}"
+        keyword = "enum class" if member.get("strong") == "yes" else "enum"
+        return keyword, f"{written and f' : {written}'} {{ {values} }}"
     if kind == "typedef" and "using " in _text(member, "definition")[:6]:
         return "using", f" = {written}{_text(member, 'argsstring')}"
     keywords = [each for each in _KEYWORDS if member.get(each) == "yes" and each not in written.split()]
     if kind == "typedef" or member.get("virt", "non-virtual") != "non-virtual":
         keywords.append("typedef" if kind == "typedef" else "virtual")
     bits = _text(member, "bitfield")
-    return " ".join(
-        [*keywords, written]
-    ).strip(), f"{_text(member, 'argsstring')}{bits and f' : {bits}'} {value}".strip()
+    rest = f"{_text(member, 'argsstring')}{bits and f' : {bits}'} {value}"
+    return " ".join([*keywords, written]).strip(), rest.strip()
 
 
 def _entries(compound: etree._Element, head: Declaration, functions: Container[str]) -> Iterator[Entry]:
@@ -113,7 +111,7 @@ def _head(compound: etree._Element) -> Declaration:
         comment = "" if what == "page" and name in _LISTS else _comment(compound)
         return Declaration(what, title or name, path=path, line=line, text=title or name, comment=comment)
     bases = tuple(
-        Base(with_colons(text_of(each)), each.get("prot", "public"), each.get("virt") == "virtual")
+        Base(as_in_source(text_of(each)), each.get("prot", "public"), each.get("virt") == "virtual")
         for each in compound.iterfind("basecompoundref")
     )
     is_final = compound.get("final") == "yes"
@@ -131,10 +129,6 @@ def compare_xml(xml: XmlPair) -> list[Edit]:
             if element is not None:
                 heads[age].append(_head(element))
                 entries[age].extend(_entries(element, heads[age][-1], xml.indexes[age].functions))
-    return edits_between(
-        heads,
-        entries,
-        classes=lambda age: (name for kind, name in xml.indexes[age].compounds.values() if _KINDS.get(kind) == "class"),
-        knows_file=lambda _age, _path: False,
-        shows_calls=lambda: xml.has_references,
-    )
+    classes = [[name for kind, name in each.compounds.values() if _KINDS.get(kind) == "class"] for each in xml.indexes]
+    edits = edits_between(heads, entries, classes=classes, files=((), ()))
+    return [each for each in edits if each.relation != "calls" or xml.has_references]
