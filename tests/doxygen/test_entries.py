@@ -119,7 +119,7 @@ NEW = {
     "search.md": "# Searching {#search}\n\nLook right.\n",
     "storing.md": "# Storing\n\nKeep it dry.\n",
 }
-ODD_TEXTS = [b"(", b")", b"&lt;", b"::", b"{", b"=", b"enum", b"#define", b"operator", b"struct", b"\\", b"&#160;" * 3]
+ODD_TEXTS = b"\x1b &#0;&#xD800;\xff <?a?><!--c--> ( ) &lt; :: { = \\ enum #define operator struct &#160;&#160;".split()
 SETTINGS = "GENERATE_LATEX=NO HAVE_DOT=NO CLASS_GRAPH=NO VERBATIM_HEADERS=NO SEARCHENGINE=NO"
 
 
@@ -347,6 +347,12 @@ def test_the_page_that_shows_a_thing(sites):
     assert shown.page_of(Declaration("function", "count", "lib", "other.h")) is None
     assert shown.page_of(Declaration("function", "count", "home::Lamp", "lamp.h", access="private")) is None
     assert shown.page_of(Declaration("function", "unplug", path="lamp.h")) is None
+
+
+def test_control_characters_stay_in_a_text(sites):
+    new = sites[0] | {"html/filling.html": sites[0]["html/filling.html"].replace(b"paraffin", b"\x1b[2J")}
+    (edit,) = compare_folder(pair_of(sites[0], new)).edits
+    assert edit.altered[0].new == "Use \x1b[2J."
 
 
 def with_pieces_moved(rng, page):

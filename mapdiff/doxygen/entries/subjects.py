@@ -123,7 +123,7 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     listing, line = defining_line(root)
     template = _template_head(root)
     definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
-    headings = seen_words(each for each in list(root.iter("div")) if each.get("class") in ("groupHeader", "groupText"))
+    headings = seen_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
     comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root)))} {headings}".strip()
     if subject.what in ("file", "group"):
         return Declaration(subject.what, subject.name, path=path, text=subject.name, comment=comment), ""

@@ -1,7 +1,7 @@
 """The words that a reader sees in a piece of a page, less all that Doxygen adds by itself."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
@@ -11,7 +11,7 @@ _ADDED_CLASS = re.compile(
     r"definition|reference|dynheader|dyncontent|ttc|lineno|toc|reflist|obfuscator|compoundTemplParams"
     r"|memberdecls|fieldtable|mlabels|ingroups|permalink"
 )
-_INLINE = re.compile("b|code|em|i|span|strong|sub|sup|tt|u|s|del|ins|small|kbd|strike|font")
+_INLINE = {"a", "b", "code", "em", "i", "span", "strong", "sub", "sup", "tt", "u", "s", "del", "ins", "small", "kbd"}
 _OWN_SENTENCE = re.compile(r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $")
 _NUMBERED_PICTURE = re.compile(r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d")
 _COLON = "\ue000"
@@ -69,20 +69,25 @@ def _target(element: etree._Element) -> str:
     return f" ({href})" if is_authors else ""
 
 
+def _pieces(root: etree._Element) -> Iterator[str]:
+    added = set(_added(root))
+    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+    for event, each in walk:
+        gap = "" if not isinstance(each.tag, str) or each.tag in _INLINE else " "
+        if event != "start":
+            is_label = each.tag == "dt" or each.get("class") == "paramname"
+            ending = _target(each) if each.tag in ("a", "img") else _COLON * is_label
+            yield f"{'' if each in added else ending}{gap}{each.tail or ''}"
+        elif each in added:
+            walk.skip_subtree()
+        else:
+            yield gap + (each.text or "")
+
+
 def seen_words(elements: Iterable[etree._Element]) -> str:
-    """Gives the words on one line. It takes apart the elements that it is given."""
-    texts = []
-    for root in elements:
-        for added in _added(root):
-            added.clear(keep_tail=True)
-        for each in root.iter(etree.Element):
-            if each.tag in ("a", "img"):
-                each.tail = _target(each) + (each.tail or "")
-            elif not _INLINE.fullmatch(str(each.tag)):
-                is_label = each.tag == "dt" or each.get("class") == "paramname"
-                each.text, each.tail = f" {each.text or ''}", f"{_COLON * is_label} {each.tail or ''}"
-        texts += [text_of(root), root.tail or ""]
-    return re.sub(f":? ?{_COLON}", ":", " ".join("".join(texts).split()))
+    """Gives the words on one line."""
+    text = "".join(piece for root in elements for piece in _pieces(root))
+    return re.sub(f":? ?{_COLON}", ":", " ".join(text.split()))
 
 
 def joined(brief: str, details: str) -> str:
