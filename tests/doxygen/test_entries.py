@@ -225,6 +225,14 @@ def test_bases_and_calls(tmp_path, settings):
     ]
 
 
+def test_the_sentence_on_bases_is_no_text_in_any_language(tmp_path):
+    old = "/** A. */ public class A {}\n/** B. */ public class B {}\n/** C. */ public class C : A {}\n"
+    sides = both(
+        tmp_path, {"a.cs": old}, {"a.cs": old.replace(": A", ": B")}, "CLASS_GRAPH=TEXT OUTPUT_LANGUAGE=German"
+    )
+    assert told(compare_folder(pair_of(*sides)).edits) == ["added class C inherits B", "removed class C inherits A"]
+
+
 def test_what_only_enters_the_docs_gains_its_text(tmp_path):
     header = "/** Starts it. */\nvoid start();\nvoid stop();\n"
     sides = both(tmp_path, {"a.h": header}, {"a.h": f"/** \\file */\n{header}"}, "VERBATIM_HEADERS=YES")

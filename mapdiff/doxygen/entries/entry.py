@@ -130,7 +130,7 @@ def _in_any_language(entry: Entry) -> Declaration:
         what, parts = "function", {"qualifiers": tail}
     else:
         tail, _, value = entry.rest.partition("=")
-        parameters, parts = None, {"qualifiers": tail.strip(), "value": value.strip()}
+        parameters, parts = None, {"suffix": tail.strip(), "value": value.strip()}
     parts = {name: value for name, value in (parts | {"template": entry.template}).items() if value}
     # Doxygen gives a Python variable the type of its value, and a function without a result the type `def`.
     kind = "" if entry.type == "def" else entry.type

@@ -11,7 +11,7 @@ from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
 from mapdiff.doxygen.entries.members import defining_line
 from mapdiff.doxygen.entries.text import joined, seen_words
-from mapdiff.doxygen.parse.markup import classes_of, parse_html, with_class, words
+from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, with_class, words
 from mapdiff.doxygen.parse.split import SplitPage
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.report.basics import What
@@ -98,12 +98,12 @@ def _details(root: etree._Element) -> list[etree._Element]:
 
 
 def _brief(root: etree._Element) -> list[etree._Element]:
-    """Finds the first paragraph, unless it is only the line that includes a class, or a link to a listing."""
+    """Finds the brief description, which is the first paragraph. Doxygen's own, as on bases, end in no space."""
     first = root.find("body/*")
     if first is None or first.tag != "p":
         return []
-    has_own_words = (first.text or "").strip() or any((each.tail or "").strip() for each in first)
-    return [first] if has_own_words and not (first.text or "").startswith("Inherit") else []
+    is_brief = text_of(first)[-1:].isspace() or any(each.get("href", "").endswith("details") for each in first)
+    return [first] if is_brief else []
 
 
 def _template_head(root: etree._Element) -> str:
