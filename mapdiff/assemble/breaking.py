@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.model import Declaration, is_implementation
+from mapdiff.declarations.tokens import pieces, split, tokenize
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.options import matcher
 
@@ -30,7 +30,7 @@ class Public:
 
     def has(self, found: Declaration) -> bool | None:
         """Gives None if that depends on a file that is not known."""
-        is_private = found.access == "private" or found.is_hidden or is_compiled(found.path)
+        is_private = found.access == "private" or found.is_hidden or is_implementation(found.path)
         if is_private or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
             return False
         if self._matches:
@@ -73,4 +73,10 @@ def _breaks(edit: Edit, altered: Altered) -> bool:
         added = (edit.new.parameters or ())[len(edit.old.parameters or ()) :]
         is_longer = bool(added) and new.startswith(old[:-1] + ", " * (old != "()"))
         return not (is_longer and all(each.default for each in added))
+    if part == "template" and old and new:
+        before, after = (split(pieces(tokenize(each)[2:-1])) for each in (old, new))
+        are_kept = all(
+            other == one or other[: len(one) + 1] == [*one, ("=",)] for one, other in zip(before, after, strict=False)
+        )
+        return not (are_kept and len(after) >= len(before) and all(("=",) in each for each in after[len(before) :]))
     return part not in _HARMLESS and not (part in _HARMLESS_TO_GAIN and not old)

@@ -150,7 +150,7 @@ def _in_short(found: Declaration) -> str:
     value = found.parts.get("value", "")
     if found.what in ("field", "variable") and 0 < len(found.type) <= _LONGEST_VALUE and "auto" not in found.type:
         return f" ({found.type})"
-    value = found.type if found.what == "alias" and "using" not in found.parts else value
+    value = found.type if found.what == "alias" and "using" not in found.parts and found.type != found.name else value
     is_telling = found.parameters is None and 0 < len(value) <= _LONGEST_VALUE and "counted" not in found.parts
     return f" = {value}" if is_telling else ""
 

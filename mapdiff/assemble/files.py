@@ -57,7 +57,12 @@ class FileWriter:
     def _alteration(self, edit: Edit, subject: Ref, place: Place) -> Finding:
         old = self.ref(OLD, edit.old or edit.subject)
         if not edit.target:
-            text = f"{old.text} was renamed to {subject.text}"
+            is_moved = old.name == subject.name
+            text = (
+                "{} moved to {}".format(*edit.altered[0][1:])
+                if is_moved
+                else f"{old.text} was renamed to {subject.text}"
+            )
             return Finding("altered", text, (), place, "renamed", old, subject, "file")
         text = f"{subject.text} now includes {self._target(edit, edit.target).text} {_how(edit.altered[0])}"
         return Finding("altered", text, (), place, "other", old, subject, "file")

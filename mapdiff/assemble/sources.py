@@ -8,6 +8,7 @@ from mapdiff.assemble.files import FileWriter
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.sources import IncludeChange, Sources
 from mapdiff.cpp.suffixes import is_c
+from mapdiff.diff.includes import is_included_otherwise
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.impact.graph import ChangedInclude
@@ -94,7 +95,11 @@ def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options:
 
 def _notes(sources: Sources, selection: Selection, options: Options) -> Iterator[str]:
     moves = (each for each in sources.moves if each.old.rpartition("/")[2] == each.new.rpartition("/")[2])
-    if moved := [f"{each.old} → {each.new}" for each in moves if sources.is_reported(each.new)]:
+    if moved := [
+        f"{each.old} → {each.new}"
+        for each in moves
+        if sources.is_reported(each.new) and not is_included_otherwise(each.old, each.new)
+    ]:
         yield f"moved: {some(moved)}"
     for kind in (kind for kind in options.kinds if kind not in (INCLUDE.name, *CODE_KINDS)):
         yield f"--build draws no {kind} graphs, so --kind {kind} shows nothing"

@@ -53,11 +53,17 @@ class Contents:
         self.calls: list[Call] = []
         self._variables = {each.name: [Variable(each.name, each.type)] for each in body.parameters}
         self._count = 0
+        self._in_scope: list[int] = []
+        self._ends: dict[int, int] = {}
+        """For each variable's position, that at which its block ends."""
         self._walk(pieces(tokenize(body.text), in_body=True), 0, are_parameters=False)
 
     def variable(self, name: str, position: int) -> Variable | None:
-        """Gives the last one of this name that is declared before a position."""
-        return next((each for each in reversed(self._variables.get(name, ())) if each.position < position), None)
+        """Gives the last one of this name that is in scope at a position."""
+        named = reversed(self._variables.get(name, ()))
+        return next(
+            (each for each in named if each.position < position <= self._ends.get(each.position, position)), None
+        )
 
     def as_written(self, call: Call) -> tuple[str, Tokens, str]:
         """Gives a call's name, its receiver, and the type of the local variable that this starts with."""
@@ -76,7 +82,10 @@ class Contents:
             if piece[0] in _BRACKETS and depth < _DEEPEST:
                 if not self._read_bracketed_names(parts, at):
                     is_list = piece[0] == "(" and before in ("[", "catch")
+                    outer = len(self._in_scope)
                     self._walk(pieces(piece[1:-1], in_body=True), depth + 1, are_parameters=is_list)
+                    while piece[0] == "{" and len(self._in_scope) > outer:
+                        self._ends[self._in_scope.pop()] = self._count
             elif _is_name(piece) and not self._read_variable(parts, at, are_parameters=are_parameters):
                 arguments = _arguments_after(parts, at)
                 if arguments and before != "new":
@@ -89,6 +98,7 @@ class Contents:
 
     def _add(self, variable: Variable) -> None:
         self._variables.setdefault(variable.name, []).append(variable._replace(position=self._next_position()))
+        self._in_scope.append(self._count)
 
     def _read_bracketed_names(self, parts: Sequence[Tokens], at: int) -> bool:
         """Reads `auto [key, value]` and `void (*done)()`, whose names hide others."""

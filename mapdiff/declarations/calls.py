@@ -16,6 +16,7 @@ _MAKES_POINTER = re.compile(r"make_(?:unique|shared)|\w+_pointer_cast")
 _POINTER = re.compile(r"(?:_ptr|Ptr|Pointer|optional|Optional)$")
 _SEQUENCES = word_set("vector deque list array span set unordered_set queue stack QList QVector QSet")
 _MAPS = word_set("map unordered_map QMap QHash")
+_GIVES_POINTER = word_set("get lock data begin cbegin rbegin")
 _GIVES_ELEMENT = word_set("at front back top first last value")
 
 
@@ -46,6 +47,8 @@ class Callees:
         """Gives the declarations that the last name in a chain means."""
         chain = [piece for piece in chain if piece != ("template",)]
         name = name_parts(chain[-1])[-1][0]
+        if len(chain) > 2 and len(name_parts(chain[-1])) > 1:  # As in `file->Log::open`.
+            return self._lookup.find(spell(chain[-1]), self._scope)
         if len(chain) > 2:
             receiver = self._type_of(chain[:-2], position, steps + 1)
             owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
@@ -101,8 +104,9 @@ class Callees:
         found = self._named(chain, position, steps)
         if found and (found[0].what in ("class", "alias") or not found[0].type):
             return _Type(spell(chain[-1]), self._scope)
-        if not found and len(chain) > 2 and (name in _GIVES_ELEMENT or name in ("get", "lock")):
-            inner = self._inside(self._type_of(chain[:-2], position, steps + 1))
+        is_generic = all(main_name(each.type) in each.placeholders[:1] for each in found)
+        if is_generic and len(chain) > 2 and (name in _GIVES_ELEMENT or name in _GIVES_POINTER):
+            inner = self._inside(self._type_of(chain[:-2], position, steps + 1), is_loop=name.endswith("begin"))
             return inner if name in _GIVES_ELEMENT or not inner else inner._replace(spelled=f"{inner.spelled}*")
         return _agreed([each for each in found if each.what == "function"])
 
@@ -118,13 +122,19 @@ class Callees:
             template = name.rpartition("::")[2]
             if bracket and rest.endswith(">"):
                 is_map = template in _MAPS and not is_loop
-                if is_map or template in _SEQUENCES or _POINTER.search(template):
+                if is_map or template in _SEQUENCES or _POINTER.search(template) or self._points_to_argument(outer):
                     arguments = split(pieces(tokenize(rest[:-1])))
                     held = arguments[is_map : is_map + 1]
                     return outer._replace(spelled=types.declarator(held[0]).type) if held else None
             alias = self._lookup.type_named(name, outer.scope)
             outer = _agreed([alias]) if alias and alias.what == "alias" else None
         return None
+
+    def _points_to_argument(self, typed: _Type) -> bool:
+        """Tells whether a template of the project's is a smart pointer to its first argument."""
+        owner = self._class_of(typed)
+        arrows = self._lookup.members(owner, "operator->") if owner else ()
+        return any(main_name(each.type) in each.placeholders[:1] for each in arrows)
 
     def _class_of(self, typed: _Type | None) -> Declaration | None:
         return self._lookup.class_named(main_name(typed.spelled), typed.scope) if typed else None

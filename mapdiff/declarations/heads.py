@@ -182,7 +182,8 @@ def _class_or_enum(parts: list[Tokens], key: int, *, has_brace: bool) -> Head | 
     found = _named("enum" if kind.startswith("enum") else "class", name, parts={"kind": kind, **_marked(marks)})
     specifiers = flat(piece for piece in parts[:key] if piece[0] in SPECIFIERS or piece[0] in CV)
     if found.what == "enum":
-        return Head("enum", [found._replace(type=types.read_type(parts[colon + 1 :]).type)], specifiers)
+        underlying = types.read_type(parts[colon + 1 :]).type
+        return Head("enum", [found._replace(type="" if is_scoped and underlying == "int" else underlying)], specifiers)
     bases = (_base(each, "private" if kind == "class" else "public") for each in split(parts[colon + 1 :]))
     return Head("class", [found._replace(bases=tuple(each for each in bases if each.name))], specifiers)
 
@@ -250,6 +251,8 @@ def _position_of_function(parts: Sequence[Tokens], class_name: str) -> int | Non
         if last[0] in (scope[-1][0] if scope else class_name, "~", "operator"):
             return at
         after = parts[at + 2] if at + 2 < len(parts) else (",",)
+        if after[0] == "->":  # A deduction guide has no type before its name.
+            return at
         typed = [each for each in parts[:at] if is_name(each) or each[0] in BUILT_IN]
         if not typed or not (after[0] in _AFTER_PARAMETERS or after[0] == "," or is_macro(after)):
             continue

@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.report.basics import What
+
+_MODULE_INTERFACES = (".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp")
+
+
+def is_implementation(path: str) -> bool:
+    """Tells whether a file keeps its declarations to itself, as neither a header nor a module's interface does."""
+    return is_compiled(path) and not path.endswith(_MODULE_INTERFACES)
 
 
 class Parameter(NamedTuple):

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.branches import Span
 from mapdiff.declarations.heads import ACCESS, Head, read_head
 from mapdiff.declarations.macros import TooLarge
-from mapdiff.declarations.model import Body, Declaration
+from mapdiff.declarations.model import Body, Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, join_scopes
 from mapdiff.declarations.statements import Block, Statement, Statements
 from mapdiff.declarations.tokens import flat, is_name, is_word, looks_like_macro, pieces, spell, split, tokenize_part
@@ -242,7 +241,7 @@ class ScopeReader:
     def _read_using(self, statement: Statement, name: str, scope: Scope) -> None:
         """In a class, or in a header's namespace, a `using` also gives users one more name."""
         self.usings.append((scope.name, name))
-        if not name.endswith("::") and (scope.class_name or (scope.name and not is_compiled(self._path))):
+        if not name.endswith("::") and (scope.class_name or (scope.name and not is_implementation(self._path))):
             self._add(
                 Declaration("alias", name.rpartition("::")[2], type=name, parts={"using": "using"}), statement, scope
             )

@@ -228,6 +228,10 @@ def parameters(bracket: Tokens, depth: int = 0) -> tuple[Parameter, ...]:
 def _decayed(spelled: str) -> str:
     if array := re.fullmatch(r"([^[(]*)\[[^]]*\]", spelled):
         return f"{array[1]}*"
+    return without_outer_const(spelled)
+
+
+def without_outer_const(spelled: str) -> str:
     if spelled.endswith("* const"):
         return spelled.removesuffix(" const")
     is_indirect = spelled.endswith(("*", "&", ")", "]", "&...", "*..."))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mapdiff.declarations.model import Declaration, Parameter
+from mapdiff.declarations.types import without_outer_const
 from mapdiff.diff.model import Altered
 from mapdiff.diff.sameness import Sameness
 
@@ -18,7 +19,9 @@ def alterations(old: Declaration, new: Declaration, same: Sameness) -> Iterator[
         yield Altered("linkage", before, after)
     if old.written and old.written == new.written:
         return  # Only a macro can have changed it, and that has its own line.
-    if not same.of_code(old.type, new.type, old, new):
+    is_constant = "constexpr" in (*old.parts, *new.parts) and old.parameters is None  # That implies `const`.
+    before, after = (without_outer_const(side.type) if is_constant else side.type for side in (old, new))
+    if not same.of_code(before, after, old, new):
         yield Altered("type", old.type, new.type)
     yield from _of_parameters(old, new, same)
     # `override` makes a function virtual, whether or not that is said too.

@@ -6,9 +6,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
-from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.library import Library
-from mapdiff.declarations.model import Declaration, Parsed, Unread
+from mapdiff.declarations.model import Declaration, Parsed, Unread, is_implementation
 from mapdiff.declarations.reader import SourceFile
 from mapdiff.declarations.spelling import bare, scope_parts
 from mapdiff.declarations.tokens import WORD
@@ -117,7 +116,7 @@ def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
     for each in found:
         is_borrowed = each.what in ("function", "variable") and not each.access and "defaulted" not in each.parts
-        if not (is_borrowed and is_compiled(each.path) and each.name not in defined and not each.is_local):
+        if not (is_borrowed and is_implementation(each.path) and each.name not in defined and not each.is_local):
             yield each
 
 

@@ -45,6 +45,18 @@ def include_edits(sources: Sources) -> list[Edit]:
     return edits
 
 
+def is_included_otherwise(old: str, new: str) -> bool:
+    """Whether a header kept its name but not its path below `include/`, which is what its users write."""
+    before, after = (f"/{path}".rpartition("/include/") for path in (old, new))
+    return old.rpartition("/")[2] == new.rpartition("/")[2] and bool(before[1]) and before[1:] != after[1:]
+
+
+def moved_headers(sources: Sources) -> list[Edit]:
+    """Only sources tell of these, since docs may show a path with more or fewer of its folders."""
+    moves = ((old, new) for old, new in changed_pairs(sources) if old and new and is_included_otherwise(old, new))
+    return [Edit("altered", file_at(old), file_at(new), altered=(Altered("name", old, new),)) for old, new in moves]
+
+
 def _pairs(sources: Sources, paths: set[str]) -> list[FilePair]:
     old_paths = {new: old for old, new in sources.new_paths.items()}
     before, after = sources.trees

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.declarations.model import Body, Declaration
+from mapdiff.declarations.model import Body, Declaration, is_implementation
 from mapdiff.declarations.spelling import bare, join_scopes, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.merge import family
@@ -143,7 +142,7 @@ class Matching:
         """Namesakes in two source files have nothing to do with each other, unless their content says so."""
         before, after = self.sides[OLD][old], self.sides[NEW][new]
         is_elsewhere = self.path(OLD, before) != after.path and before.what not in _NAMELESS
-        if not is_elsewhere or not (is_compiled(before.path) or is_compiled(after.path)):
+        if not is_elsewhere or not (is_implementation(before.path) or is_implementation(after.path)):
             return True
         if (owner := self.owner(OLD, old)) is not None:
             return self.partners[OLD].get(owner) == self.owner(NEW, new)

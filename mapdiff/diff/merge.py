@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from mapdiff.cpp.suffixes import is_compiled
-from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.model import Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, bare, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.sameness import overload, share, template_overload
@@ -41,7 +40,7 @@ def _rank(found: Declaration) -> int:
     is_variable = found.what == "variable" and "extern" not in found.parts
     if found.bodies or "defaulted" in found.parts or not found.path or (is_variable and bool(found.written)):
         return 2
-    return 1 if is_compiled(found.path) else 0
+    return 1 if is_implementation(found.path) else 0
 
 
 def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
@@ -78,7 +77,7 @@ def _best(found: Declaration, things: Sequence[Declaration], among: Iterable[int
 
 
 def _may_define(found: Declaration, thing: Declaration, *, is_exact: bool) -> bool:
-    if found.path and thing.path != found.path and (found.is_local or is_compiled(thing.path)):
+    if found.path and thing.path != found.path and (found.is_local or is_implementation(thing.path)):
         return False
     if thing.access:  # After `using namespace`, a method's definition lacks the first scopes.
         own, whole = ([bare(each) for each in scope_parts(side.scope)] for side in (found, thing))

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.lookup import Declared, Listed, main_name
-from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.model import Declaration, is_implementation
 from mapdiff.diff.alterations import alterations
 from mapdiff.diff.dependencies import CHANGES, Dependencies
 from mapdiff.diff.match import Matching
@@ -68,7 +67,7 @@ def _whereabouts(matching: Matching, at: int) -> Iterator[Altered]:
     if matching.scope(OLD, old) != new.scope:
         yield Altered("base class" if is_pulled_up(matching, at, partner) else "scope", old.scope, new.scope)
     elif old.path and new.path and matching.path(OLD, old) != new.path and matching.owner(NEW, partner) is None:
-        is_in_header = not (is_compiled(old.path) and is_compiled(new.path))
+        is_in_header = not (is_implementation(old.path) and is_implementation(new.path))
         yield from [Altered("file", old.path, new.path)] * (is_in_header and old.what not in ("page", "group"))
 
 

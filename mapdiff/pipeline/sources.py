@@ -9,7 +9,7 @@ from mapdiff.assemble.selection import WordedEdits, select
 from mapdiff.assemble.sources import EditWriter, as_selected, assemble_sources, changed_includes, with_what_was_read
 from mapdiff.cpp import doubts
 from mapdiff.cpp.sources import Sources
-from mapdiff.diff.includes import changed_pairs, include_edits
+from mapdiff.diff.includes import changed_pairs, include_edits, moved_headers
 from mapdiff.diff.model import Edit
 from mapdiff.impact.assess import assess, survey
 from mapdiff.inputs.revision import SourcePair
@@ -19,7 +19,7 @@ from mapdiff.report import Report
 
 def compare_changed_sources(pair: SourcePair, options: Options) -> Report:
     sources = Sources(pair, options)
-    edits: Sequence[Edit] = include_edits(sources)
+    edits: Sequence[Edit] = [*include_edits(sources), *moved_headers(sources)]
     unread: Sequence[str] = ()
     if options.wants_code:
         from mapdiff.declarations.library import libraries

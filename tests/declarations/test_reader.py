@@ -52,6 +52,7 @@ def listed(text, header=""):
             "class W { Q_OBJECT\npublic Q_SLOTS: void show();\nsignals: void shown(); };",
             ["class W", "function W::show", "function W::shown"],
         ),
+        ("template <class T> Box(T) -> Box<T>;", ["function Box"]),
         ("export { int shared; }", ["variable shared"]),
     ],
 )

@@ -5,6 +5,9 @@ import pytest
 from tests.diff.sources import compare
 from tests.support import said
 
+TEMPLATE = "template <class T{}> struct A {{}};"
+NEW_HEAD = "A has a new template head: template<typename T> → "
+
 
 def only_change(old, new, path="include/a.h", **more):
     (change,) = compare({path: (old, new)}, **more).changes
@@ -48,6 +51,9 @@ def in_class(member):
         ("struct C {};", "struct C final {};", "C is now final", True),
         ("struct C : A, B {};", "struct C : B, A {};", "C has a new order of bases: A, B → B, A", True),
         ("namespace detail { void f(); }", "namespace detail {}", "deleted function detail::f()", False),
+        (TEMPLATE.format(""), TEMPLATE.format(", int N = 4"), f"{NEW_HEAD}template<typename T, int N = 4>", False),
+        (TEMPLATE.format(""), TEMPLATE.format(", int N"), f"{NEW_HEAD}template<typename T, int N>", True),
+        ("const int n = 1;", "constexpr int n = 1;", "n is now constexpr", True),
         ("namespace { void f(); }", "", "deleted function f()", False),
     ],
 )
@@ -65,6 +71,7 @@ def test_an_edit_has_one_line(old, new, line, is_breaking):
         ("void f(int a[], const int b);", "void f(int *a, int b);"),
         ("template <class T> T f(T);", "template <typename U> U f(U);"),
         ("#define TWICE(a) ((a) * 2)", "#define TWICE(b) \\\n  ((b)*2)"),
+        ("enum class E { A };", "enum class E : int { A = 0 };"),
         ("typedef int T;", "using T = int;"),
         ("const int n = 16;", "const int n{0x10};"),
         ("/** One two\n * three. */ void f();", "/// \\brief One\n/// two three.\nvoid f();"),
@@ -76,7 +83,9 @@ def test_another_spelling_has_none(old, new):
     assert said(compare({"a.h": (old, new)})) == []
 
 
-@pytest.mark.parametrize(("path", "is_public"), [("src/a.h", True), ("src/a.c", False), ("tests/a.h", False)])
+@pytest.mark.parametrize(
+    ("path", "is_public"), [("src/a.h", True), ("m.cppm", True), ("src/a.c", False), ("tests/a.h", False)]
+)
 def test_only_headers_outside_tests_are_public(path, is_public):
     change = only_change("void f() {}", "", path)
     assert (change.breaking, change.is_private) == (is_public, not is_public)
@@ -98,3 +107,17 @@ def test_nothing_near_unparsed_text_is_called_new_or_deleted():
     assert said(report) == ["g() has a new signature: int g() → long g()"]
     assert report.warnings == ("a.h:1: this declaration could not be parsed, and was not compared",)
     assert report.left_out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_breaking"),
+    [
+        ("include/x/a.h", "include/y/a.h", True),
+        ("include/a.h", "src/a.h", True),
+        ("include/x/a.h", "lib/include/x/a.h", False),
+        ("src/a.h", "include/x/a.h", False),
+    ],
+)
+def test_a_header_that_users_must_include_by_another_path_breaks_them(old, new, is_breaking):
+    report = compare({old: ("void f();", None), new: (None, "void f();")})
+    assert [(each.text, each.breaking) for each in report.changes] == [(f"{old} moved to {new}", True)] * is_breaking

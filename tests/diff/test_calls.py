@@ -10,6 +10,8 @@ HEADER = """#include <memory>
 struct Log { void open(); void clear(); static void reset(); };
 struct Gate { void open(); };
 struct FileLog : Log {};
+struct Both : Log, Gate { void open(); };
+template <class T> struct Handle { T *operator->(); };
 struct App { Log log; Gate *gate; std::unique_ptr<Log> owned; void start(); void open(); };
 namespace net { void open(); void move(); }
 void stop();
@@ -39,6 +41,11 @@ void App::start()
         ("std::move(log); stop();", ["stop"]),
         ("std::string text; text.clear(); stop();", ["stop"]),
         ("void (*stop)() = nullptr; stop(); open();", ["App::open"]),
+        ("{ Gate log; } log.open();", ["Log::open"]),
+        ("Both both; both.Gate::open();", ["Gate::open"]),
+        ("Handle<Gate> held; held->open();", ["Gate::open"]),
+        ("std::vector<Gate> all; all.begin()->open();", ["Gate::open"]),
+        ("static_cast<Gate*>(0)->open();", ["Gate::open"]),
         ("atexit(stop); open();", ["App::open"]),
     ],
 )
