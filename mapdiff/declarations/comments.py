@@ -4,18 +4,22 @@ import re
 from typing import NamedTuple
 
 from mapdiff.cpp import lexer
+from mapdiff.report.basics import What
 
 _OPENING = re.compile(r"(?:/\*[*!](?![*/])|/\*!|//[/!](?!/))(<?)")
 _LINE_START = re.compile(r"^[ \t]*+(?://[/!]<?|\*++(?!\w))", re.MULTILINE)
 _COMMAND = re.compile(r"(?<![\w\\])\\(?=[a-z{}])")
 _RULE = re.compile(r"[-=*/]{4,}")
-_UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@(?:ingroup|cond)\b[^\n@]*+")
+_HIDDEN = re.compile(r"@cond\b.*?(?:@endcond\b|\Z)", re.DOTALL)
+_UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@ingroup\b[^\n@]*+")
 """Commands that put no word on a page."""
 _SUBJECT = re.compile(
     r"@(file|mainpage|page|defgroup|addtogroup|weakgroup|name|dir|example|namespace|class|struct|union|enum|def|fn|var"
     r"|typedef|concept)\b[ \t]*+([^\n@]*+)"
 )
 _WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
+_NAMED: dict[str, What] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
+_NAMED |= {"namespace": "namespace", "concept": "concept"}
 _STANDS_ALONE = {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group", "addtogroup": "group"}
 
 
@@ -27,6 +31,13 @@ class Comment(NamedTuple):
     about: str = ""
     """`file`, `page` or `group`; `name` if it names a declaration; `nothing` if it is about no declaration."""
     name: str = ""
+    """For a declaration, with any scope."""
+    what: What = "function"
+    """What it says that the named declaration is."""
+
+    @property
+    def last_name(self) -> str:
+        return self.name.partition("<")[0].rpartition("::")[2]
 
 
 def doc_comments(text: str) -> list[Comment]:
@@ -52,17 +63,18 @@ def _without_frame(content: str) -> str:
 
 def _comment(start: int, content: str, is_trailing: bool) -> Comment:
     content = _COMMAND.sub("@", content)
+    content = _HIDDEN.sub(" ", content)
     if not (subject := _SUBJECT.search(content)):
         return Comment(start, _words(content), is_trailing)
     command, rest = subject[1], subject[2].strip()
     if command in ("fn", "var", "typedef"):
-        name, title = "".join(re.findall(r"\w+", rest.partition("(")[0])[-1:]), ""
+        name, title = "".join(re.findall(r"[\w:~]+", rest.partition("(")[0])[-1:]), ""
     else:
         name, _, title = ("index", "", rest) if command == "mainpage" else rest.partition(" ")
     about = _STANDS_ALONE.get(command, "nothing" if command in ("name", "dir", "example", "weakgroup") else "name")
     is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
     words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
-    return Comment(start, words, is_trailing, about, name.partition("(")[0].rpartition("::")[2])
+    return Comment(start, words, is_trailing, about, name.partition("(")[0], _NAMED.get(command, "class"))
 
 
 def _words(content: str) -> str:

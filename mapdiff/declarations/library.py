@@ -90,7 +90,8 @@ class Library:
     def _index(self, part: Part) -> Mapping[str, Sequence[Declaration]]:
         found = defaultdict(list)
         for each in part.parsed.declarations:
-            found[bare(each.name)].append(each)
+            if not each.is_only_text:
+                found[bare(each.name)].append(each)
         return dict(found)
 
     def _find_includes(self, path: str) -> list[str]:

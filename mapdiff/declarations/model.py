@@ -69,6 +69,8 @@ class Declaration(NamedTuple):
     """Other source files cannot name it, since it is `static` outside a class, or in an unnamed namespace."""
     is_hidden: bool = False
     """It is inside a private class or an unnamed namespace."""
+    is_only_text: bool = False
+    """A comment names it, as with `@class`, and its file does not declare it."""
     written: str = ""
     """Its statement before macros are expanded. Where that is unchanged, any difference follows from a macro's."""
     bodies: tuple[Body, ...] = ()

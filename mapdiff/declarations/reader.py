@@ -18,6 +18,7 @@ from mapdiff.declarations.comments import Comment, doc_comments
 from mapdiff.declarations.macros import Definition, Macros, parse_macro
 from mapdiff.declarations.model import Declaration, Parameter, Parsed, Unread
 from mapdiff.declarations.scopes import Anchor, Manner, Scope, ScopeReader
+from mapdiff.declarations.spelling import bare
 from mapdiff.declarations.statements import Statements
 from mapdiff.declarations.tokens import WORD, spell
 from mapdiff.report.basics import What
@@ -89,7 +90,7 @@ class SourceFile:
 
     @functools.cached_property
     def declarations(self) -> Sequence[Declaration]:
-        return self.parsed(self.parts).declarations
+        return [each for each in self.parsed(self.parts).declarations if not each.is_only_text]
 
     def parsed(self, parts: Iterable[Part]) -> Parsed:
         """Gives what the frame and some parts declare. Text is unread only if no reading could parse it."""
@@ -152,7 +153,7 @@ def _is_far_from_its_subject(comment: Comment, mask: str) -> bool:
     """Tells whether a comment names a declaration that does not follow it, as one with `@class` may."""
     return (
         comment.about == "name"
-        and comment.name not in mask[comment.start : comment.start + _NEAR].lstrip().partition(";")[0]
+        and comment.last_name not in mask[comment.start : comment.start + _NEAR].lstrip().partition(";")[0]
     )
 
 
@@ -256,12 +257,15 @@ def _with_comments(
                 found.append(Declaration(what, comment.name, path=file.path, line=_line(file, comment.start)))
         elif comment.about == "nothing":
             at = -1
-        elif comment.about and (at < 0 or found[at].name != comment.name):
-            at = named.get(("name", comment.name), at)
+        elif comment.about and (at < 0 or bare(found[at].name) != comment.last_name):
+            at = named.setdefault(("name", comment.last_name), len(found))
+            if at == len(found):
+                scope, line = comment.name.rpartition("::")[0], _line(file, comment.start)
+                found.append(Declaration(comment.what, comment.last_name, scope, file.path, line, is_only_text=True))
         if comment.words:
             words.setdefault(at, []).append(comment.words)
     found = [each._replace(comment=" ".join(words.get(at, ()))) for at, each in enumerate(found)]
-    return [each for each in found if each.comment or each.what not in ("page", "group")]
+    return [each for each in found if each.comment or not (each.is_only_text or each.what in ("page", "group"))]
 
 
 def _neighbour(comment: Comment, anchors: Sequence[Anchor], starts: Sequence[int]) -> int:

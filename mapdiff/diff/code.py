@@ -12,7 +12,7 @@ from mapdiff.declarations.reader import SourceFile
 from mapdiff.declarations.spelling import bare, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
-from mapdiff.diff.model import Edit
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.report.basics import plural
 
@@ -40,6 +40,7 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
+    edits += _of_distant_comments([[each for file in side for each in file.declarations] for side in read])
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
@@ -116,8 +117,21 @@ def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
     for each in found:
         is_borrowed = each.what in ("function", "variable") and not each.access and "defaulted" not in each.parts
-        if not (is_borrowed and is_implementation(each.path) and each.name not in defined and not each.is_local):
+        if not each.is_only_text and not (
+            is_borrowed and is_implementation(each.path) and each.name not in defined and not each.is_local
+        ):
             yield each
+
+
+def _of_distant_comments(sides: Sequence[Sequence[Declaration]]) -> Iterator[Edit]:
+    """Compares the comments that name what another file declares. That one comes or goes says nothing of the thing."""
+    old, new = ({each.full_name: each for each in side if each.is_only_text} for side in sides)
+    for name, either in (old | new).items():
+        before, after = (side.get(name, either._replace(comment="")) for side in (old, new))
+        if before.comment != after.comment:
+            yield Edit(
+                "altered", before, after, altered=(Altered("comment", before.comment or "", after.comment or ""),)
+            )
 
 
 def _from_unchanged_headers(

@@ -367,3 +367,9 @@ def test_a_trailing_comment_and_one_that_names_its_class_from_afar_are_compared(
     trailing, afar = "int a; ///< One\n/// more.\nint b;\n", "struct S {};\nint c;\n/** @struct S\nOld. */\nint d;\n"
     files = {"a.h": edited(trailing, "more", "less"), "b.h": edited(afar, "Old", "New")}
     assert sorted(said(compare(files))) == ["S: [-Old-]{+New+}.", "a: One [-more-]{+less+}."]
+
+
+def test_a_comment_on_what_another_file_declares_is_not_given_to_its_neighbour():
+    source = "/** @fn void Log::open()\nOpens. */\nvoid other() {}\n/** @cond X\nUnseen. */\nvoid last() {}\n"
+    new = source.replace("Opens", "Starts").replace("Unseen", "Hidden")
+    assert said(compare({"log.cpp": (source, new)})) == ["Log::open(): [-Opens-]{+Starts+}."]
