@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.suffixes import PROSE_SUFFIXES
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_other_language
 from mapdiff.diff.model import Edit
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen.entries.entry import without_arguments
@@ -25,9 +25,10 @@ class EditedLines:
     def _lines(self) -> list[dict[str, _Lines]]:
         """For each revision and file, the lines that the other revision lacks."""
         trees = [side.tree for side in self._witnesses.sides]
-        prose = {path for each in trees for path in each.tree.paths() if path.lower().endswith(PROSE_SUFFIXES)}
+        every = (path for each in trees for path in each.tree.paths())
+        paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_other_language(path)}
         found: list[dict[str, _Lines]] = [{}, {}]
-        for path in filter(self._witnesses.differs, sorted(prose.union(self._documented))):
+        for path in filter(self._witnesses.differs, sorted(paths.union(self._documented))):
             sides = [(each.text(path) or "").splitlines() for each in trees]
             for age in AGES:
                 others = set(sides[age.other])
@@ -40,12 +41,21 @@ class EditedLines:
         return [{path: set().union(*lines.values()) for path, lines in side.items()} for side in self._lines]
 
     def may_have(self, age: Age, name: str, path: str = "") -> bool:
-        """Whether this revision has the name more often: in this file if it is there, or else in any edited line."""
+        """Whether this revision has the name more often: in this file if it is there, or else in the edited lines."""
         words = _WORD.findall(without_arguments(name))[-1:]
         if not words or self._witnesses.lagging:
             return True
-        counts = [self._counts(each, path)[words[0]] for each in (age, age.other)]
-        return counts[0] > counts[1] if counts[0] else any(words[0] in each for each in self._words[age].values())
+        here, there = (self._counts(each, path)[words[0]] for each in (age, age.other))
+        return here > there if here else self._lines_with[age][words[0]] > self._lines_with[age.other][words[0]]
+
+    @functools.cached_property
+    def _lines_with(self) -> list[Counter[str]]:
+        return [
+            Counter(word for file in side.values() for line in file.values() for word in line) for side in self._lines
+        ]
+
+    def first_with(self, age: Age, word: str, path: str) -> int | None:
+        return next((number for number, words in self._lines[age].get(path, {}).items() if word in words), None)
 
     def _count_words(self, age: Age, path: str) -> Counter[str]:
         return Counter(_WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))

@@ -78,12 +78,6 @@ class Entries:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
-    def _is_generated(self, thing: Declaration) -> bool:
-        """Whether it is in a file that a build makes, and that only one revision's docs took in."""
-        path, texts = self._path(thing), self._texts
-        is_lone = path and (path in texts.files[OLD]) != (path in texts.files[NEW])
-        return bool(path and is_lone and texts.witnesses and texts.witnesses.is_generated(path))
-
     def _is_commented(self, thing: Declaration) -> bool:
         return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
 
@@ -120,7 +114,9 @@ class Entries:
         """No reader knows its file. The edited lines of any sources must still name what came or went."""
         subject, lines = edit.subject, self._code.edited_lines
         if edit.change == "altered" or self._code.may_be_edited(edit.age, (edit.target or subject).name, subject.path):
-            is_plain = edit.change != "altered" and subject.what in ("class", "function")
+            is_plain = edit.change != "altered" and (bool(lines) or subject.what in ("class", "function"))
+            if lines and not subject.line and (line := lines.first_with(edit.age, subject.name, subject.path)):
+                edit = edit._replace(place=(subject.path, line))
             (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(edit)
             return
         if edit.relation:
@@ -148,7 +144,7 @@ class Entries:
         for edit in edits:
             if edit.is_about_text or edit.subject.what in ("page", "group"):
                 self._take_text(edit, is_doubtful=is_doubtful)
-            elif self._is_generated(edit.subject):
+            elif self._texts.is_foreign(self._path(edit.subject) or ""):
                 self.only_documented += [edit.subject] * (edit.change != "altered" and not edit.relation)
             elif not self._has_text(edit):
                 self._take_without_text(self._with_places(edit), is_doubtful=is_doubtful)

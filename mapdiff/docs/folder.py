@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.suffixes import is_code
+from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
@@ -106,6 +106,10 @@ class DocsFolder:
         return edit._replace(relation="includes", target=self._file(claim.revision, header)) if header else edit
 
     def _is_confirmed(self, each: Edit | Claim) -> bool:
+        witnesses = self.pages.texts.witnesses if self.pages else None
+        if isinstance(each, Edit) and each.change != "altered" and witnesses and not is_c_like(each.subject.path):
+            is_held = witnesses.sides[each.age].tree.has(each.subject.path)
+            return is_held and not witnesses.lagging  # `Entries` has found it among the edited lines.
         edit = each if isinstance(each, Edit) else self.as_edit(each, each.source and each.target)
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))

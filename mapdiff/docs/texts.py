@@ -141,10 +141,14 @@ class Texts:
         """One that only this revision's docs have."""
         listing = self.documented[age].listing(file) if is_c_like(path) else None
         text = listing if listing is not None else (self._include_lines(age, file) or "") + self._entries(age, file)
-        is_generated = self.witnesses and self.witnesses.is_generated(path)
-        if is_generated or not self.documented[age.other].would_show(file, self.documented[age]):
+        if self.is_foreign(path) or not self.documented[age.other].would_show(file, self.documented[age]):
             return FileText("none", (text, text))
         return FileText("includes" if listing is None else "listing", (None, text) if age is NEW else (text, None))
+
+    def is_foreign(self, path: str) -> bool:
+        """Whether only one revision's docs took in a file that is not the project's own."""
+        lacking = [files for files in self.files if path not in files]
+        return len(lacking) == 1 and bool(self.witnesses and self.witnesses.is_foreign(path, lacking[0]))
 
     def _include_lines(self, age: Age, file: DocumentedFile) -> str | None:
         if (includes := self.documented[age].includes(file)) is None:

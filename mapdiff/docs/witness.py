@@ -5,7 +5,7 @@ with it.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.docs.files import DocumentedFile, DocumentedFiles
@@ -111,8 +111,10 @@ class Witnesses:
         """Whether the new witness would have this file if it existed."""
         return bool(self._expected) and self._expected[NEW].should_have(path)
 
-    def is_generated(self, path: str) -> bool:
-        """Whether a file that neither witness has is not meant to be in the repository, since a build makes it."""
+    def is_foreign(self, path: str, others: Collection[str]) -> bool:
+        """Whether a file that neither witness has is made by a build, or is of a submodule that the other docs lack."""
         if not self._expected or any(side.tree.has(path) for side in self.sides):
             return False
-        return not any(each.should_have(path) or each.is_kept_elsewhere(path) for each in self._expected)
+        if folder := next(filter(None, (each.kept_in(path) for each in self._expected)), None):
+            return not any(each.startswith(folder) for each in others)
+        return not any(each.should_have(path) for each in self._expected)

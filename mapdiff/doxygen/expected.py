@@ -44,7 +44,8 @@ class ExpectedFiles:
             return False
         return path not in self._tree.links() and not self._is_ignored(path)
 
-    def is_kept_elsewhere(self, path: str) -> bool:
-        """Whether it is in a submodule or behind a link, and so written by somebody though the tree lacks it."""
+    def kept_in(self, path: str) -> str | None:
+        """The submodule or link that holds a file, which somebody wrote though the tree lacks it."""
         submodules = re.findall(r"^\s*path\s*=\s*(.*\S)", self._text(".gitmodules"), re.MULTILINE)
-        return any(f"{path}/".startswith(f"{each}/") for each in (*submodules, *self._tree.links()))
+        folders = (f"{each}/" for each in (*submodules, *self._tree.links()))
+        return next((each for each in folders if f"{path}/".startswith(each)), None)
