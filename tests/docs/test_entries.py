@@ -152,10 +152,10 @@ def test_a_patch_is_completed_from_the_repository(folder):
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "github"])
 def test_a_comment_stays_text(folder, form):
     page = folder / "new/structPump.html"
-    page.write_text(page.read_text().replace("slowly", "&lt;img src=x&gt; \u202e&#10;::error::"))
+    page.write_text(page.read_text().replace("slowly", "&lt;img src=x&gt; &#27;[2J \u202e&#10;::error::"))
     said = run(folder / "old", folder / "new", "--format", form).stdout
     assert "src=x" in said
-    assert "\u202e" not in said
+    assert not {"\x1b", "\u202e"} & set(said)
     assert "\n::error::" not in said
     assert form in ("text", "github") or "<img src=x" not in re.sub(r"`[^`]*`", "", said)
 
