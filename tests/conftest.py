@@ -2,6 +2,7 @@
 
 import os
 import tarfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,6 +11,13 @@ from tests.support import CORPUS, Repo, doxygen_program
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def _without_posix_files(monkeypatch):
+    """Skips a test that makes a named pipe, which Windows lacks, or a link, which it allows only to some users."""
+    for owner, name in (os, "mkfifo"), (Path, "symlink_to"):
+        monkeypatch.setattr(owner, name, lambda *_, name=name: pytest.skip(f"no {name} on Windows"), raising=False)
 
 
 @pytest.fixture

@@ -23,7 +23,8 @@ _ARCHIVES = (
 
 
 def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+    """In the C library's words, where Windows would give its own."""
+    return (os.strerror(error.errno) if error.errno else str(error)).lower()
 
 
 @contextlib.contextmanager

@@ -228,6 +228,6 @@ def test_archive_in_a_pipe_or_alone_in_a_folder(sides):
     with tarfile.open(sides[1] / "artifact.tar", "w", format=tarfile.GNU_FORMAT) as archive:
         archive.add(NEW / "series_8h__incl.map", "x.map")
     assert opened(*sides).notes == ("not compared: what is packed in artifact.tar; unpack it first",)
-    for arguments in [], [os.devnull, "/dev/stdin"]:
+    for arguments in [[]] if os.name == "nt" else [[], [os.devnull, "/dev/stdin"]]:
         done = run(*arguments, stdin=(sides[1] / "artifact.tar").read_bytes())
         assert (done.returncode, "a tar archive; unpack it first" in done.stderr) == (2, True)

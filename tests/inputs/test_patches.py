@@ -1,6 +1,7 @@
 """Patches as git and diff really write them."""
 
 import io
+import os
 import re
 import subprocess
 
@@ -123,7 +124,8 @@ def test_split_marks_a_part(repo, tmp_path):
 
 def test_split_stays_inside(tmp_path):
     patch = "".join(
-        f"--- /dev/null\n+++ {path}\n@@ -0,0 +1 @@\n+<map></map>\n" for path in ("b/../../x.map", f"{tmp_path}/y.map")
+        f"--- /dev/null\n+++ {path}\n@@ -0,0 +1 @@\n+<map></map>\n"
+        for path in ("b/../../x.map", f"{tmp_path.as_posix().removeprefix(tmp_path.drive)}/y.map")
     )
     done = run("--split", "deep/out", stdin=patch.encode(), cwd=tmp_path)
     assert (done.returncode, "leads out" in done.stderr) == (2, True)
@@ -133,7 +135,10 @@ def test_split_stays_inside(tmp_path):
 def test_split_refuses_a_used_directory(tmp_path):
     write(tmp_path, {"out/old/kept.map": "kept"})
     done = run("--split", "out", cwd=tmp_path)
-    assert (done.returncode, done.stderr) == (2, "mapdiff: out/old: already exists and is not an empty directory\n")
+    assert (done.returncode, done.stderr) == (
+        2,
+        f"mapdiff: out{os.sep}old: already exists and is not an empty directory\n",
+    )
 
 
 @pytest.mark.parametrize(
