@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble import notes
-from mapdiff.assemble.changes import WordedDocs
 from mapdiff.assemble.describe import describe
 from mapdiff.assemble.selection import Selection, causes_and_findings, select
 from mapdiff.assemble.views import MapPlaces, MapView
+from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
 from mapdiff.maps.read.inventory import Inventory

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.assemble.changes import WordedDocs
 from mapdiff.assemble.sources import as_selected, changed_includes
+from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.docs.texts import Texts
+from mapdiff.docs.texts import FileTexts
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.options import Options
 from mapdiff.report.basics import Location, Ref
@@ -16,7 +16,7 @@ from mapdiff.report.basics import Location, Ref
 class TextGraph(SourceGraph):
     """A file that the docs leave out includes nothing here."""
 
-    def __init__(self, folder: WordedDocs, texts: Texts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
+    def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
         super().__init__(texts.sources, age, texts.sources.includes[age])
         self._folder, self._texts, self._own_age, self._left_out = folder, texts, age, left_out
         self._all_edges, self.edges = self.edges, self._documented_edges
@@ -57,7 +57,7 @@ class TextGraph(SourceGraph):
 
 
 def text_graphs(
-    folder: WordedDocs, texts: Texts, options: Options
+    folder: WordedDocs, texts: FileTexts, options: Options
 ) -> tuple[TextGraph, TextGraph, list[ChangedInclude]]:
     """The two graphs and their difference. Neither has what was set aside, or what the source does not bear out."""
     changed, left_out = [], set()

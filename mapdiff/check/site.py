@@ -18,7 +18,7 @@ from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.declarations.model import Declaration
-from mapdiff.docs.files import DocumentedFile, DocumentedFiles
+from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.doxygen import agreement, kinds, names
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.expected import ExpectedFiles

@@ -7,7 +7,7 @@ from mapdiff.age import AGES, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
-from mapdiff.docs.code import Code
+from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import without_arguments
 from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
@@ -22,7 +22,7 @@ _UNDRAWN = Entity(Key("box", "undrawn"), "node", None, is_external=True)
 class Boxes:
     """Puts an edit in the terms of maps, so that their differences can be put down to it."""
 
-    def __init__(self, projects: DrawnProjects, code: Code) -> None:
+    def __init__(self, projects: DrawnProjects, code: ReadCode) -> None:
         self._projects, self._texts = projects, code.texts
         self._drawn = {"file", *(pair.graph.kind.noun for pair in projects.compared.pairs)}
 
@@ -76,10 +76,19 @@ def _ends(claim: Claim) -> tuple[str, Key | None, Key | str]:
     return claim.change, claim.source and claim.source.key, base_name(target) if is_named else target.key
 
 
-class Leftovers:
+def _says_nothing(claim: Claim) -> bool:
+    """Doxygen takes a call of an overload for one of the function itself, and an unnamed box can be any class."""
+    source, target = claim.source, claim.target
+    is_loop = source and claim.relation == "calls" and source.name == target.name
+    return bool(is_loop or (source and target.noun == "class" and not target.name))
+
+
+class OwnClaims:
     """Tells the graphs' claims about what no better reader has compared."""
 
-    def __init__(self, projects: DrawnProjects, code: Code, known: Sequence[Claim], unread: Collection[str]) -> None:
+    def __init__(
+        self, projects: DrawnProjects, code: ReadCode, known: Sequence[Claim], unread: Collection[str]
+    ) -> None:
         """`unread` has the paths of the pages whose entries could not be compared."""
         self._projects, self._code, self._texts, self._unread = projects, code, code.texts, unread
         self._known = set(map(_ends, known))
@@ -119,21 +128,14 @@ class Leftovers:
         return is_lone and bool(self._code.declared(age.other, name, self._file_of(age, target)))
 
     def has(self, claim: Claim) -> bool:
-        if _ends(claim) in self._known or self._has_text(claim):
+        if _ends(claim) in self._known or self._has_text(claim) or _says_nothing(claim):
             return False
-        source, target = claim.source, claim.target
+        age, source, target = claim.revision, claim.source, claim.target
         is_declared = target.noun == "class" or (target.noun == "function" and not source)
-        if (
-            is_declared
-            and claim.change != "altered"
-            and not self._code.may_be_edited(claim.revision, target.name or "")
-        ):
+        if is_declared and claim.change != "altered" and not self._code.may_be_edited(age, target.name or ""):
             return False
-        if not self._has_entries(claim.revision, claim.subject):
+        if not self._has_entries(age, claim.subject):
             return True
         if not source:
             return claim.aspect == "renamed"  # Entries lack the neighbours by which a renamed thing is known again.
-        # Doxygen takes a call of an overload for one of the function itself, and a box without a name can be anything.
-        is_loop = claim.relation == "calls" and source.name == target.name
-        is_unnamed = target.noun == "class" and not target.name
-        return not (is_loop or is_unnamed or self._only_came_into_the_docs(claim.revision, target))
+        return not self._only_came_into_the_docs(age, target)

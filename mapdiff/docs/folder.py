@@ -22,7 +22,7 @@ from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.options import Options
 
 if TYPE_CHECKING:
-    from mapdiff.docs.pages import ReadPages
+    from mapdiff.docs.read_pages import ReadPages
     from mapdiff.docs.standing import Standing
 
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
@@ -48,7 +48,7 @@ class DocsFolder:
         known = self._in_terms_of_maps(edits)
         folds = "directory" not in options.kinds and self.shows_includes
         maps = SiteMaps(self.projects, known, fold_directories=folds)
-        claims = self._standing(self._leftovers(maps.claims() if compared.pairs else [], known))
+        claims = self._standing(self._own_claims(maps.claims() if compared.pairs else [], known))
         kept = _less_renamed(known, claims)
         self.edits = [edits[at] for at in kept]
         """From texts and entries. They are the first of `site.edits` too, where the graphs' own claims follow."""
@@ -60,7 +60,7 @@ class DocsFolder:
             sites = _named_pages(compared)
         if not sites or not (sites.xml or any(site.pages.paths for site in sites.sides)):
             return None
-        from mapdiff.docs.pages import ReadPages  # Maps alone need none of the readers of code.
+        from mapdiff.docs.read_pages import ReadPages  # Maps alone need none of the readers of code.
 
         return ReadPages(sites, self.stale_pages, self.projects, options)
 
@@ -109,7 +109,7 @@ class DocsFolder:
         witnesses = self.pages.texts.witnesses if self.pages else None
         if isinstance(each, Edit) and each.change != "altered" and witnesses and not is_c_like(each.subject.path):
             is_held = witnesses.sides[each.age].tree.has(each.subject.path)
-            return is_held and not witnesses.lagging  # `Entries` has found it among the edited lines.
+            return is_held and not witnesses.lagging  # `EntryEdits` has found it among the edited lines.
         edit = each if isinstance(each, Edit) else self.as_edit(each, each.source and each.target)
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))
@@ -149,14 +149,14 @@ class DocsFolder:
 
         return list(map(Boxes(self.projects, self.pages.code).claim, edits))
 
-    def _leftovers(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
+    def _own_claims(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
         if not self.pages or not claims:
             return claims
-        from mapdiff.docs.drawn import Leftovers
+        from mapdiff.docs.drawn import OwnClaims
 
         unread = {*self.pages.of_entries.unread, *self.stale_pages.values()}
         set_aside = self._in_terms_of_maps([each for each in self.set_aside if isinstance(each, Edit)])
-        return list(filter(Leftovers(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
+        return list(filter(OwnClaims(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
 
 
 def _other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:

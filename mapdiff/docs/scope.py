@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
-from mapdiff.docs.code import Code
+from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.kinds import CALL, CALLER
@@ -14,12 +14,12 @@ from mapdiff.doxygen.pair import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
 
 
-class Scope:
+class DocsScope:
     def __init__(
         self,
         sites: SitePair,
         projects: DrawnProjects,
-        code: Code,
+        code: ReadCode,
         shown: Sequence[Shown],
         *,
         lists_calls: bool,

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from mapdiff.age import AGES, NEW, OLD
-from mapdiff.docs.entries import Entries
-from mapdiff.docs.texts import Texts
+from mapdiff.docs.entry_edits import EntryEdits
+from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen import names
 from mapdiff.doxygen.pair import SitePair
@@ -25,7 +25,7 @@ def edited_setting(witnesses: Witnesses) -> str:
     return min((name for name, _ in before ^ after), key=lambda name: ("EXTRACT_" not in name, name), default="")
 
 
-def guessed_setting(sites: SitePair, texts: Texts, entries: Entries) -> str:
+def guessed_setting(sites: SitePair, texts: FileTexts, entries: EntryEdits) -> str:
     """One that has changed, going by what the pages document."""
     if any(each.what == "class" for each in entries.only_documented) or _gains_a_page(texts):
         return "EXTRACT_ALL"
@@ -33,7 +33,7 @@ def guessed_setting(sites: SitePair, texts: Texts, entries: Entries) -> str:
     return _switched_extraction(sites) if has_other_members else ""
 
 
-def _gains_a_page(texts: Texts) -> bool:
+def _gains_a_page(texts: FileTexts) -> bool:
     """Whether a file gained or lost its page, though its listing is the same line for line."""
     for path in texts.suspects & texts.files[OLD].keys() & texts.files[NEW].keys():
         if texts.of(path).reader == "listing" and path not in texts.changed:

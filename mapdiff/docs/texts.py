@@ -13,7 +13,7 @@ from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c, is_c_like, may_be_included
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.docs.files import DocumentedFile, DocumentedFiles
+from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.errors import MapdiffError
@@ -61,7 +61,7 @@ def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict
     return dict(old)
 
 
-class Texts:
+class FileTexts:
     """A file goes by its path in the sources, or else by the one that the docs show."""
 
     def __init__(
@@ -81,7 +81,10 @@ class Texts:
     def _by_path(self, age: Age) -> dict[str, DocumentedFile]:
         witnesses, files = self.witnesses, self.documented[age].all
         if not witnesses:
-            return {_as_path(file.shown): file for file in files}
+            # A patch may show only a file's name in one revision, and its path in the other.
+            others = {file.link.key: _as_path(file.shown) for file in self.documented[age.other].all if file.link}
+            paths = ((_as_path(file.shown), others.get(file.link.key, "") if file.link else "", file) for file in files)
+            return {path if posixpath.basename(path) == own else own: file for own, path, file in paths}
         found = dict(witnesses.sides[age].files)
         other = witnesses.sides[age.other].tree.finder(age)
         for file in sorted(set(files) - set(found.values())):
@@ -193,7 +196,7 @@ class Texts:
 class _LaidOut:
     """One revision's texts as a tree of sources."""
 
-    def __init__(self, texts: Texts, age: Age) -> None:
+    def __init__(self, texts: FileTexts, age: Age) -> None:
         self._texts, self._age, self._paths = texts, age, texts.paths_in(age)
         self._source = texts.witnesses.sides[NEW].tree if texts.witnesses else None
 

@@ -8,7 +8,7 @@ import functools
 from collections.abc import Collection, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.docs.files import DocumentedFile, DocumentedFiles
+from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.doxygen.expected import ExpectedFiles
 

@@ -1,7 +1,7 @@
 """Docs: maps are matched, edits are found, the report is put together, and then what follows from them."""
 
-from mapdiff.assemble.changes import WordedDocs
 from mapdiff.assemble.docs import assemble_docs
+from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.inputs.revision import Revisions
 from mapdiff.maps.match.comparison import compare_maps, is_one_pair

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from mapdiff.age import NEW, OLD
-from mapdiff.assemble.changes import WordedDocs
-from mapdiff.assemble.docs_graph import DocsGraph
-from mapdiff.assemble.docs_impact import joined, with_set_aside_includes
-from mapdiff.assemble.docs_includes import DocsIncludes
 from mapdiff.assemble.impact import with_cost, with_impact
+from mapdiff.assemble.joined_impact import joined, with_set_aside_includes
+from mapdiff.assemble.map_graph import MapGraph, MapIncludes
+from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
@@ -27,8 +26,8 @@ def _graphs(folder: WordedDocs, options: Options) -> tuple[IncludeGraph, Include
         from mapdiff.assemble.text_graph import text_graphs
 
         return text_graphs(folder, pages.texts, options)
-    includes = DocsIncludes(folder, with_unnamed=bool(options.rules))
-    return DocsGraph(includes, OLD), DocsGraph(includes, NEW), includes.changed
+    includes = MapIncludes(folder, with_unnamed=bool(options.rules))
+    return MapGraph(includes, OLD), MapGraph(includes, NEW), includes.changed
 
 
 def _assess(folder: WordedDocs, options: Options, *, is_long: bool) -> Impact:

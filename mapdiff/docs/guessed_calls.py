@@ -10,7 +10,7 @@ from mapdiff.age import NEW, Age
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.reader import read_file
 from mapdiff.diff.model import Edit
-from mapdiff.docs.code import Code
+from mapdiff.docs.read_code import ReadCode
 from mapdiff.maps.claims.claim import Claim
 
 _WORD = re.compile(r"\w+")
@@ -41,8 +41,8 @@ def _functions(path: str, text: str) -> Iterator[tuple[str, str]]:
         yield from ((found[2], found[3]) for found in _PYTHON_FUNCTION.finditer(text))
 
 
-class Calls:
-    def __init__(self, code: Code) -> None:
+class GuessedCalls:
+    def __init__(self, code: ReadCode) -> None:
         self._code, self._witnesses = code, code.texts.witnesses
 
     @functools.cached_property

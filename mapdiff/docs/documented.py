@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import Age
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 from mapdiff.doxygen import agreement, kinds, names
 from mapdiff.doxygen.names import Link
@@ -80,8 +80,10 @@ class DocumentedFiles:
     def may_have_changed(self, file: DocumentedFile) -> bool:
         """A page that `--exclude` leaves out can still account for another file's map."""
         stems = (file.link.stem, f"{file.link.stem}_source") if file.link else ()
-        is_excluded = self._sites.is_excluded(self.page_path(file) or "")
-        return bool(file.xml_path) or is_excluded or not self._sites.changed_pages.isdisjoint(stems)
+        if self._sites.is_excluded(self.page_path(file) or "") or not self._sites.changed_pages.isdisjoint(stems):
+            return True
+        xml = self._sites.xml
+        return bool(xml and xml.includes(OLD).get(file.xml_path) != xml.includes(NEW).get(file.xml_path))
 
     def listing(self, file: DocumentedFile) -> str | None:
         """None unless it has a whole listing that can be read."""

@@ -15,14 +15,14 @@ from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at, include_edits
 from mapdiff.diff.model import Edit
 from mapdiff.docs.edited_lines import EditedLines
-from mapdiff.docs.texts import Texts
+from mapdiff.docs.texts import FileTexts
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
 
 _WORD = re.compile(r"\w+")
 
 
-class Code:
-    def __init__(self, texts: Texts) -> None:
+class ReadCode:
+    def __init__(self, texts: FileTexts) -> None:
         self.texts = texts
         self.edited_lines = EditedLines(texts.witnesses, texts.paths) if texts.witnesses else None
 

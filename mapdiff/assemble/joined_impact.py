@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from mapdiff.assemble.changes import WordedDocs
+from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.impact.graph import Caveat, Impact
 from mapdiff.inputs.revision import Revisions
 from mapdiff.report import Report

@@ -8,13 +8,13 @@ from itertools import accumulate
 from mapdiff.age import AGES, Age
 from mapdiff.diff.code import with_contents
 from mapdiff.diff.model import Edit
-from mapdiff.docs.calls import Calls
-from mapdiff.docs.code import Code
-from mapdiff.docs.entries import Entries
-from mapdiff.docs.files import DocumentedFiles
-from mapdiff.docs.scope import Scope
+from mapdiff.docs.documented import DocumentedFiles
+from mapdiff.docs.entry_edits import EntryEdits
+from mapdiff.docs.guessed_calls import GuessedCalls
+from mapdiff.docs.read_code import ReadCode
+from mapdiff.docs.scope import DocsScope
 from mapdiff.docs.settings import edited_setting, guessed_setting
-from mapdiff.docs.texts import Texts
+from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
@@ -47,18 +47,18 @@ class ReadPages:
             self._read(bool(stale))
 
     @functools.cached_property
-    def texts(self) -> Texts:
+    def texts(self) -> FileTexts:
         has_witnesses = self.has_changed and self.sites.revisions.are_trees
         witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
-        return Texts(self._documented, self._shown, witnesses, self._options)
+        return FileTexts(self._documented, self._shown, witnesses, self._options)
 
     @functools.cached_property
-    def code(self) -> Code:
-        return Code(self.texts)
+    def code(self) -> ReadCode:
+        return ReadCode(self.texts)
 
     @functools.cached_property
-    def calls(self) -> Calls:
-        return Calls(self.code)
+    def calls(self) -> GuessedCalls:
+        return GuessedCalls(self.code)
 
     def _read(self, has_stale_pages: bool) -> None:
         sites = self.sites
@@ -69,7 +69,7 @@ class ReadPages:
         entries = self._sorted_entries(of_code)
         lists_calls = any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful))
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
-        scope = Scope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
+        scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
         from_lists: list[Edit] = []
         in_code = [each for each in of_code if not each.is_about_text]
@@ -84,9 +84,9 @@ class ReadPages:
             path.rpartition("/")[2] for age in AGES for path in self._files_only_documented(age)
         )
 
-    def _sorted_entries(self, of_code: Sequence[Edit]) -> Entries:
+    def _sorted_entries(self, of_code: Sequence[Edit]) -> EntryEdits:
         """Also finds any changed setting. With all sources at hand, none needs to be guessed."""
-        entries, witnesses = Entries(self.code, of_code), self.texts.witnesses
+        entries, witnesses = EntryEdits(self.code, of_code), self.texts.witnesses
         edited = edited_setting(witnesses) if witnesses else ""
         entries.take(self.of_entries.edits, is_doubtful=bool(edited))
         entries.take(self.of_entries.doubtful, is_doubtful=True)

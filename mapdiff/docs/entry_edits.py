@@ -7,7 +7,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
-from mapdiff.docs.code import Code
+from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.paths import SourcePaths
 
 
@@ -21,10 +21,10 @@ def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
     return Edit("altered", old._replace(page=page), new._replace(page=""), altered=(Altered("comment", comment, ""),))
 
 
-class Entries:
+class EntryEdits:
     """It sorts the edits that it is given into its public lists."""
 
-    def __init__(self, code: Code, of_code: Sequence[Edit]) -> None:
+    def __init__(self, code: ReadCode, of_code: Sequence[Edit]) -> None:
         """`of_code` has all the edits that the texts show, in scope or not."""
         self._code, self._texts = code, code.texts
         commented = (each for each in of_code if each.is_about_text)

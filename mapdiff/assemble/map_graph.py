@@ -9,19 +9,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.changes import WordedDocs
+from mapdiff.assemble.worded_docs import WordedDocs
+from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen.kinds import INCLUDE, INCLUDED_BY
-from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.maps.claims.claim import CHANGES, Belief, Claim, Dependency, Entity, Key
-from mapdiff.report.basics import Change, Location
+from mapdiff.report.basics import Change, Location, Ref
 
 
 def _as_text(key: Key) -> str:
     return " ".join(key)
 
 
-class DocsIncludes:
+class MapIncludes:
     def __init__(self, folder: WordedDocs, *, with_unnamed: bool) -> None:
         """An unnamed header may be one that the files reach already, so it has no reach. But it may break a rule."""
         self._with_unnamed = with_unnamed
@@ -150,3 +151,63 @@ class DocsIncludes:
         own, entity = self.entities[key]
         twin = self._site.counterparts.of(own, entity) if own != revision and not entity.is_external else None
         return (revision, twin) if twin else (own, entity)
+
+
+class MapGraph(IncludeGraph):
+    """One revision of them, in the form that the `impact` stage asks for."""
+
+    def __init__(self, includes: MapIncludes, revision: Age) -> None:
+        self._all, self._revision = includes, revision
+        self._own: Change = "added" if revision is NEW else "removed"
+        self._other: Change = "removed" if revision is NEW else "added"
+
+    def _edited(self, read: Collection[str], file: str, *, forward: bool) -> Collection[str]:
+        gained, lost = (self._all.edited.get((change, forward, file), {}) for change in (self._own, self._other))
+        return [each for each in dict.fromkeys([*read, *gained]) if each not in lost] if gained or lost else read
+
+    def has(self, file: str) -> bool:
+        known = self._all.entities.get(file)
+        return bool(known and not known[1].is_external) and file not in self._all.only_in[self._revision.other]
+
+    def includes(self, file: str) -> Collection[str]:
+        return self._edited(self._all.includes(file), file, forward=True)
+
+    def ways(self, file: str, header: str) -> Ways:
+        return ALWAYS
+
+    def location(self, file: str, header: str) -> Location | None:
+        in_repository = self._all.folder.repository_path(*self._shown(file))
+        return self._all.locations.get((self._revision, file, header)) or Location(
+            self.path(file), None, bool(in_repository)
+        )
+
+    def _shown(self, file: str) -> tuple[Age, str]:
+        revision, entity = self._all.entity(self._revision, file)
+        return revision, self._all.folder.site.projects.shown_path(revision, entity)
+
+    def is_reported(self, file: str) -> bool:
+        return True
+
+    def includers(self, file: str) -> Collection[str]:
+        return self._edited(self._all.includers(file), file, forward=False)
+
+    def files(self) -> Collection[str]:
+        return [
+            file for file in dict.fromkeys([*self._all.files, *self._all.only_in[self._revision]]) if self.has(file)
+        ]
+
+    def path(self, file: str) -> str:
+        _, entity = self._all.entity(self._revision, file)
+        if entity.is_external or not entity.name:
+            return f"<{entity.name}>" if entity.name else ""
+        revision, shown = self._shown(file)
+        return self._all.folder.repository_path(revision, shown) or shown
+
+    def ref(self, file: str) -> Ref:
+        return self._all.folder.words.ref(*self._all.entities[file])
+
+    def is_exact(self) -> bool:
+        return self._all.exact
+
+    def has_evidence(self) -> bool:
+        return self._all.folder.docs.shows_includes
