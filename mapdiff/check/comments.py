@@ -12,10 +12,8 @@ from itertools import chain, groupby
 from mapdiff.check.prose import Phrase, Run, letters_of, page_text, phrases_in, phrases_of, read_prose, words_of
 from mapdiff.check.sources import Versions, texts
 from mapdiff.check.topics import Difference, Topic, Topics
-from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_code, may_be_included
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.sameness import overload
-from mapdiff.docs.trees import TextTree
 from mapdiff.report.docs import StaleFile
 
 _HEADING = re.compile(r"<(?:dt|th)\b[^<>]*>(?:<b>)?(?:<a [^<>]*>)?([^<]*)")
@@ -55,12 +53,12 @@ def _added(topic: Topic, written: Declaration, shown: str) -> Iterator[Differenc
 
 def _removed(topic: Topic, shown: str, is_rarer: Callable[[str], bool]) -> Iterator[Difference]:
     """Finds a sentence of an entry that only an earlier comment has. New markup, as `\\copydoc`, may give the same."""
-    now = _joined([*topic.written, *topic.inheritable]) if topic.earlier else ""
-    kept = letters_of(now) + " " + "".join(run.letters for run in read_prose(now).runs)
-    markup = read_prose(_joined(topic.written)).markup if topic.earlier else set()
-    for old in chain(*(then for then in topic.earlier if markup <= read_prose(_joined(then)).markup)):
+    now = read_prose(_joined(topic.written))
+    kept = f"{letters_of(_joined(topic.written))} {''.join(run.letters for run in now.runs)}"
+    for old in chain(*(then for then in topic.earlier if now.markup <= read_prose(_joined(then)).markup)):
         for sentence in re.split(r"(?<=[.?!])\s|\n|[@\\][a-z]+", old.comment or ""):
-            if (letters := letters_of(sentence)) not in kept and letters in shown and is_rarer(letters):
+            is_deleted = (letters := letters_of(sentence)) not in kept and letters in shown and is_rarer(letters)
+            if is_deleted and letters not in letters_of(_joined(topic.inheritable)):
                 place = next((each for each in topic.written if each.path == old.path), old._replace(line=None))
                 yield Difference(_about(place, "no longer says", sentence.split()), is_proved=True)
 
@@ -75,12 +73,6 @@ def _words(stretch: Sequence[Phrase]) -> list[str]:
     return [*stretch[0], *(each[-1] for each in stretch[1:])]
 
 
-def _texts(tree: TextTree, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Reads the files that words on a page may come from. Any may be an example, or a Doxyfile with aliases."""
-    wanted = (each for each in paths if may_be_included(each) or is_code(each) or each.endswith(PROSE_SUFFIXES))
-    return texts(tree.tree, filter(tree.has, wanted))
-
-
 class CommentCheck:
     def __init__(self, topics: Topics, versions: Versions, read_page: Callable[[str], str]) -> None:
         self._topics, self._versions = topics, versions
@@ -91,31 +83,40 @@ class CommentCheck:
     def _edits(self) -> list[list[str]]:
         """For each earlier version, the letters of the files that changed since, then and now."""
         return [
-            [" ".join(letters_of(text) for _, text in _texts(tree, paths)) for tree in (then, self._versions.now)]
-            for then, paths in self._topics.changed.items()
+            [" ".join(letters_of(text) for _, text in texts(tree, paths)) for tree in (then, self._versions.now)]
+            for then, paths in self._versions.changed.items()
         ]
 
     def _is_rarer(self, letters: str) -> bool:
         """Tells words that were deleted from words that moved to where Doxygen still finds them."""
         return any(then.count(letters) > now.count(letters) for then, now in self._edits)
 
-    def _surplus(self, topic: Topic, entry: Declaration) -> list[list[Phrase]]:
-        """Returns what an entry says and its comments do not. INPUT_ENCODING may garble what is beyond ASCII."""
-        own, page = set(phrases_in(_joined([*topic.written, *topic.inheritable]))), entry.page.partition("#")[0]
-        return _stretches(
-            phrases_of(page_text(entry)) if entry.comment else (),
-            lambda phrase: phrase not in own and "".join(phrase).isascii() and self._headings(page).isdisjoint(phrase),
-        )
+    def _surplus(self, topic: Topic) -> Iterator[list[Phrase]]:
+        """Yields what the entries say and their comments do not. INPUT_ENCODING may garble what is beyond ASCII."""
+        own = set(phrases_in(_joined(topic.written)))
+
+        def is_surplus(page: str, phrase: Phrase) -> bool:
+            return phrase not in own and "".join(phrase).isascii() and self._headings(page).isdisjoint(phrase)
+
+        for entry in (each for each in topic.entries if each.comment):
+            yield from _stretches(
+                phrases_of(page_text(entry)), functools.partial(is_surplus, entry.page.partition("#")[0])
+            )
 
     def _written_nowhere(self, suspects: Sequence[tuple[Topic, list[Phrase]]]) -> Iterator[Difference]:
         """Looks for such stretches in all sources, and for what is left in their earlier versions."""
-        now, lost = self._versions.now, {phrase for _, stretch in suspects for phrase in stretch}
-        for _, text in _texts(now, now.tree.paths() if lost else ()):
-            lost.difference_update(phrases_in(text))
-        earlier = (each for tree, paths in self._topics.changed.items() for each in _texts(tree, paths if lost else ()))
-        holders = {phrase: path for path, text in earlier for phrase in lost.intersection(phrases_in(text))}
+        suspected = {phrase for _, stretch in suspects for phrase in stretch}
+        lost, holders = set(suspected), dict[Phrase, str]()
+        for tree, paths in self._versions.all.items():
+            for path, text in texts(tree, paths if lost else ()):
+                if tree is self._versions.now:
+                    lost.difference_update(phrases_in(text))
+                else:
+                    holders |= dict.fromkeys(suspected.intersection(phrases_in(text)), path)
         for topic, stretch in suspects:
-            if edited := _stretches(stretch, holders.__contains__):
+            # A file that had only a few of the words is not where they came from.
+            was_written = 2 * sum(phrase in holders for phrase in stretch) > len(stretch)
+            if was_written and (edited := _stretches(stretch, lambda phrase: phrase in lost and phrase in holders)):
                 file = Declaration("file", "", path=holders[edited[0][1]])
                 yield Difference(_about(file, "no longer says", _words(edited[0])), is_proved=True)
             elif gone := _stretches(stretch, lost.__contains__):
@@ -123,12 +124,19 @@ class CommentCheck:
 
     def _unexplained(self, topic: Topic, words: Sequence[str]) -> Iterator[Difference]:
         """Judges words that stand so in no source. A few of the comments' own words are only in another order."""
-        comments = _joined([*topic.written, *topic.inheritable])
-        foreign = set(words).difference(words_of(comments), *(words_of(each.text) for each in topic.written))
+        comments = [each.comment for each in topic.written if each.comment]
+        # The text of a class or a file ends with the headings of its groups of members, which are in the same file.
+        code = (
+            self._versions.now.text(each.path) if each.what in ("class", "file") else each.text
+            for each in topic.written
+        )
+        foreign = set(words).difference(*map(words_of, filter(None, [*comments, *code])))
         page = Declaration("page", "", path=topic.entries[0].path or topic.entries[0].page.partition("#")[0])
         place = max(topic.written, key=lambda each: bool(each.comment), default=page)
-        is_plain = place.what != "page" and read_prose(comments).is_plain and not self._versions.is_filtered(place.path)
-        if len(words) > _QUOTED_WORDS or (foreign and is_plain) or len(foreign) > 1:
+        may_inherit = len(comments) < sum(bool(each.comment) for each in topic.entries)
+        may_expand = place.what == "page" or self._versions.is_filtered(place.path)
+        is_plain = not (may_inherit or may_expand) and all(read_prose(each).is_plain for each in comments)
+        if len(words) > _QUOTED_WORDS or len(foreign) > (0 if is_plain else 2):
             yield Difference(_about(place, "no longer says", words), is_plain and len(foreign) > 1)
 
     def differences(self) -> Iterator[Difference]:
@@ -139,6 +147,6 @@ class CommentCheck:
             hides_some = len(set(map(overload, topic.written))) > len(overloads)
             for written in (each for each in topic.written if not hides_some or overload(each) in overloads):
                 yield from _added(topic, written, shown)
-            yield from _removed(topic, shown, self._is_rarer)
-            suspects += [(topic, stretch) for entry in topic.entries for stretch in self._surplus(topic, entry)]
+            yield from _removed(topic, shown, self._is_rarer) if topic.earlier else ()
+            suspects += [(topic, stretch) for stretch in self._surplus(topic)]
         yield from self._written_nowhere(suspects)

@@ -107,7 +107,7 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
         graphs = {graph_of(path) for path in own if path.endswith(_DRAWN)}
         counts = {"page": len(own & pages), "graph": len(graphs)}
         if words := [plural(count, noun) for noun, count in counts.items() if count]:
-            yield f"not compared: {' and '.join(words)} that an earlier build left in the {age.name.lower()} docs"
+            yield f"not compared: {' and '.join(words)} that only the {age.name.lower()} docs hold as leftovers"
 
 
 def without_leftovers(revisions: Revisions) -> Revisions:

@@ -30,8 +30,10 @@ _MARKUP = re.compile(
 )
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 """Beyond ASCII each character counts as one, since Chinese has no spaces."""
-_NOT_WRITTEN = re.compile(r" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]|</?(?:tt|strong|em)>|&[lr][sd]quo;")
-"""On a page: the targets of links and pictures, and the markup that some versions leave in a heading."""
+_NOT_WRITTEN = re.compile(
+    r" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]|</?(?:tt|strong|em)>|&[lr][sd]quo;|\.nosp@m\."
+)
+"""On a page: the targets of links and pictures, markup that some versions leave in a heading, and a spam trap."""
 _BETWEEN_WORDS = re.compile(r"[@\\](?:ref \S+ \"|[a-z]+)|</?[a-z][^<>]*>|]\([^()]*\)|]\[[^][]*]|&\w+;")
 Phrase = tuple[str, str, str]
 
@@ -91,7 +93,7 @@ def read_prose(text: str) -> Prose:
         found.add(command or (markup["other"] or "")[:4])
         is_unknown = bool(command) and not _PLAIN_COMMAND.fullmatch(command)
         is_plain &= not (is_unknown or markup["other"])
-        # An unknown command may take the rest of its paragraph for an argument.
-        starts_paragraph = markup["paragraph"] or command in ("param", "return", "returns", "note", "see")
+        # An unknown command may take the rest of its paragraph for an argument. Those within one have short names.
+        starts_paragraph = markup["paragraph"] or len(command or "") > len("em")
         is_shown = bool(is_shown or starts_paragraph) and not is_unknown
     return Prose(runs, found, is_plain)

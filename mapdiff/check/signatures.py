@@ -1,8 +1,8 @@
 """Holds the declarations on a site's pages against the files that have no listing."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator
+from itertools import chain, pairwise
 
 from mapdiff.check.prose import words_of
 from mapdiff.check.sources import Versions
@@ -24,22 +24,19 @@ def _parts(entry: Declaration, written: Declaration) -> set[str]:
 
 
 def _altered(entry: Declaration, topic: Topic) -> Iterator[Difference]:
-    def alike(things: Sequence[Declaration]) -> list[Declaration]:
-        return [each for each in things if each.what == entry.what]
-
-    if not (written := alike(topic.written)):
+    if not (written := [each for each in topic.written if each.what == entry.what]):
         return
     closest = min(written, key=lambda each: len(_parts(entry, each)))
-    parts = _parts(entry, closest)
-    shown_macros = {name for each in topic.entries for name in _MACRO.findall(each.text)}
-    # A macro may have been expanded, or may stand for anything by PREDEFINED.
-    if not parts or any(set(_MACRO.findall(each.written)) - shown_macros for each in written):
+    if not (parts := _parts(entry, closest)):
         return
-    was_closer = any(_parts(entry, old) < parts for then in topic.earlier for old in alike(then))
+    # A macro that the entry lacks was expanded, and by PREDEFINED it may stand for anything.
+    expanded = set(_MACRO.findall(closest.written)) - set(_MACRO.findall(entry.text))
+    earlier = (each for each in chain(*topic.earlier) if each.what == entry.what)
+    was_closer = any(_parts(entry, old) < parts and expanded <= set(_MACRO.findall(old.written)) for old in earlier)
     # A page leaves out some keywords and adds none. A static member may have its value where it is defined.
-    has_more = set(words_of(entry.text.partition(" = ")[0])).difference(*(words_of(each.text) for each in written))
+    added = set(words_of(entry.text.partition(" = ")[0])).difference(*(words_of(each.text) for each in written))
     has_other_count = all(len(each.parameters or ()) != len(entry.parameters or ()) for each in written)
-    if was_closer or has_other_count or (has_more and parts & {"type", "parameters"}):
+    if was_closer or has_other_count or (added and not expanded and parts & {"type", "parameters"}):
         text = f"declares {closest.full_name} otherwise than its docs, which show {entry.text}"
         yield Difference(StaleFile(closest.path, text, closest.line), was_closer)
 

@@ -79,7 +79,7 @@ class SiteCheck:
 
     def _deleted(self, shown: str) -> str | None:
         """Returns the path that the file had, if it is known to have had one that is now gone."""
-        paths = filter(None, (each.finder(NEW).find(shown) for each in self._versions.earlier))
+        paths = filter(None, (each.finder(NEW).find(shown) for each in self._versions.changed))
         return next((path for path in paths if not self._tree.has(path) and path not in self._tree.tree.links()), None)
 
     def _missing(self, shown: str) -> Outcome:
@@ -116,7 +116,7 @@ class SiteCheck:
             return Unchecked(path, "Doxygen reads it through a filter")
         listed = [each.spelling for each in self._docs.includes(file) or ()]
         lacks_the_last = listed == [each.spelling for each in include_lines(source)][: len(listed)]
-        headers = texts(self._tree.tree, filter(None, self._found.values()))
+        headers = texts(self._tree, filter(None, self._found.values()))
         if lacks_the_last and not has_listing and any(_DIGIT_SEPARATOR.search(text) for _, text in headers):
             return Unchecked(path, "Doxygen loses the includes after a macro with a digit separator")
         return None
@@ -140,7 +140,7 @@ class SiteCheck:
         difference = self._code_difference(file, path, source)
         if (difference or not may_name(file.shown, path)) and self._deleted(file.shown):
             return self._missing(file.shown)
-        others = (tree.text(path) for tree in self._versions.earlier if tree.differs(self._tree, path))
+        others = (tree.text(path) for tree, changed in self._versions.changed.items() if path in changed)
         agreeing = [text for text in others if text and not self._code_difference(file, path, text)]
         if difference:
             return difference if agreeing else self._doubt(file, path, source) or difference
@@ -170,9 +170,9 @@ class SiteCheck:
 
     def _of_entries(self, entries: Sequence[Declaration], documented: set[str]) -> Iterator[Outcome]:
         listed = {path for file, path in self._found.items() if path and self._has_listing(file)}
-        topics = Topics(entries, self._versions, documented, listed)
-        yield from (Match(path) for path, found in topics.files.items() if any(map(topics.is_shown, found)))
         unlisted = set(filter(is_c_like, documented - listed))
+        topics = Topics(entries, self._versions, documented, unlisted)
+        yield from (Match(path) for path, found in topics.files.items() if any(map(topics.is_shown, found)))
         differences = (
             *signature_differences(topics, self._versions, unlisted),
             *CommentCheck(topics, self._versions, self._site.pages.whole).differences(),
@@ -209,4 +209,5 @@ class SiteCheck:
         found += (Unchecked(path, cause, is_error=True) for path, cause in self._site.pages.problems().items())
         found += self._since_the_build(documented | {each.path for each in found})
         gravest: dict[str, Outcome] = {path: Unchecked(path, _NOT_SHOWN) for path in documented}
-        return list((gravest | {each.path: each for each in sorted(found[::-1], key=_weight)}).values())
+        found.reverse()  # Of equal ones, the first is told.
+        return list((gravest | {each.path: each for each in sorted(found, key=_weight)}).values())

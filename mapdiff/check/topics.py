@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from mapdiff.check.prose import letters_of, page_text, phrases_in, phrases_of, read_prose
+from mapdiff.check.prose import Phrase, letters_of, page_text, phrases_in, phrases_of
 from mapdiff.check.sources import Versions, texts
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like
+from mapdiff.declarations.comments import doc_comments
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import read_file
 from mapdiff.docs.trees import TextTree
@@ -21,8 +22,8 @@ Files = Mapping[str, Sequence[Declaration]]
 Key = tuple[str, str]
 _MARKDOWN = (".md", ".markdown")
 _DOC_COMMENT = re.compile(r"/\*[*!]|//[/!]")
-_TELLING_LETTERS = 20
-"""A text of this length does not stand in two comments by chance."""
+_BOILERPLATE = 50
+"""A phrase that so many pages have tells none of them apart."""
 
 
 class Difference(NamedTuple):
@@ -42,16 +43,30 @@ class Topic(NamedTuple):
     """The members of that name in all classes."""
 
 
-def _read(tree: TextTree, paths: Iterable[str], documented: Collection[str], unlisted: Collection[str]) -> Files:
-    """Reads the files that have comments for Doxygen, and those whose code only the entries show."""
-    wanted = (path for path in paths if is_c(path) or path.lower().endswith(PROSE_SUFFIXES) or path in documented)
+def _read(tree: TextTree, paths: Iterable[str], unlisted: Collection[str]) -> Files:
+    """Reads those files that have text for Doxygen, or whose code only the entries show."""
     found: dict[str, Sequence[Declaration]] = {}
-    for path, text in texts(tree.tree, wanted):
+    for path, text in texts(tree, paths):
         if suffix(path) in _MARKDOWN:
             found[path] = [Declaration("page", path, path=path, line=1, comment=text)]
         elif (is_c_like(path) or suffix(path) in PROSE_SUFFIXES) and (path in unlisted or _DOC_COMMENT.search(text)):
             found[path] = read_file(path, text).declarations
     return found
+
+
+def _comments(versions: Versions, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, set[Phrase]]]:
+    for tree, paths in versions.all.items():
+        for path, text in texts(tree, filter(is_wanted, paths)):
+            yield from ((path, set(phrases_in(each.words))) for each in doc_comments(text))
+
+
+def _unnamed_inputs(entries: Iterable[Declaration], versions: Versions, documented: Collection[str]) -> set[str]:
+    """Doxygen also takes comments from files that it does not name. Words that no named file has tell which."""
+    shown = {phrase for each in entries for phrase in phrases_of(each.comment or "")}
+    for _, phrases in _comments(versions, documented.__contains__) if shown else ():
+        shown -= phrases
+    others = _comments(versions, lambda path: is_c(path) and path not in documented) if shown else ()
+    return {path for path, phrases in others if len(phrases & shown) > max(1, len(phrases) / 3)}
 
 
 def _last_name(name: str) -> str:
@@ -60,25 +75,19 @@ def _last_name(name: str) -> str:
 
 class Topics:
     def __init__(
-        self, entries: Sequence[Declaration], versions: Versions, documented: Collection[str], listed: Collection[str]
+        self, entries: Sequence[Declaration], versions: Versions, documented: Collection[str], unlisted: Collection[str]
     ) -> None:
-        """`documented` are the files that the site names, and `listed` those of them that have a listing."""
+        """`documented` are the files that the site names, and `unlisted` those of them without a listing."""
         self._classes = {_last_name(each.name) for each in entries if each.what == "class"}
-        now, unlisted = versions.now, set(documented).difference(listed)
-        files = _read(now, now.tree.paths(), documented, unlisted)
-        self.changed = {
-            tree: {path for path in {*tree.tree.paths(), *files} if tree.differs(now, path)}
-            for tree in versions.earlier
-        }
-        before = [_read(tree, filter(tree.has, paths), documented, unlisted) for tree, paths in self.changed.items()]
-        self._entries = self._grouped(entries, [files, *before])
-        used = self._used([files, *before], documented)
-        self.files = {path: found for path, found in files.items() if path in used}
-        """The declarations of the files that Doxygen has read."""
+        inputs = {*documented, *_unnamed_inputs(entries, versions, documented)}
+        self.files, *before = (
+            _read(tree, (path for path in paths if path in inputs or suffix(path) in PROSE_SUFFIXES), unlisted)
+            for tree, paths in versions.all.items()
+        )
+        self._entries = self._grouped(entries, [self.files, *before])
         self._earlier = [
-            {path: found for path, found in self.files.items() if path not in changed}
-            | {path: found for path, found in then.items() if path in used}
-            for changed, then in zip(self.changed.values(), before, strict=True)
+            {path: found for path, found in self.files.items() if path not in changed} | dict(then)
+            for changed, then in zip(versions.changed.values(), before, strict=True)
         ]
 
     def key(self, thing: Declaration) -> Key:
@@ -93,7 +102,7 @@ class Topics:
 
     def _grouped(self, entries: Iterable[Declaration], versions: Sequence[Files]) -> dict[Key, list[Declaration]]:
         """Pages and groups have only titles, so each goes with the text that has most of its words, now or earlier."""
-        holders = defaultdict(set)
+        holders: dict[tuple[str, Phrase], set[tuple[Key, bool]]] = defaultdict(set)
         for files in versions:
             for each in (each for each in chain(*files.values()) if each.what in ("page", "group")):
                 for phrase in phrases_in(f"it starts {each.comment}"):
@@ -103,29 +112,17 @@ class Topics:
             key = self.key(entry)
             if entry.what in ("page", "group"):
                 phrases, stem = set(phrases_of(f"it starts {page_text(entry)}")), letters_of(kinds.stem_of(entry.page))
-                votes = Counter(each for phrase in phrases for each in holders.get((entry.what, phrase), ()))
+                telling = [each for phrase in phrases if len(each := holders[entry.what, phrase]) < _BOILERPLATE]
+                votes = Counter(chain(*telling))
                 # A text may have been copied or moved. Then its name counts, and a present one beats a former one.
                 ranked = [
                     (stem.endswith(letters_of(each[1].removesuffix(".md"))), count * (1.1 if is_now else 1), each)
                     for (each, is_now), count in votes.items()
-                    if 3 * count > len(phrases)
+                    if 3 * count > len(telling)
                 ]
                 key = max(ranked)[-1] if ranked else ("<unknown>", entry.page)
             found[key].append(entry)
         return dict(found)
-
-    def _used(self, versions: Sequence[Files], documented: Collection[str]) -> set[str]:
-        """Doxygen also takes comments from files that it does not name. Their words, found nowhere else, tell which."""
-        used = set(documented)
-        for files in versions:
-            comments = (each.comment or "" for path in documented for each in files.get(path, ()))
-            known = {run.letters for comment in comments for run in read_prose(comment).runs}
-            for each in (each for path in files.keys() - used for each in files[path] if self.is_shown(each)):
-                shown = " ".join(letters_of(page_text(entry)) for entry in self._entries[self.key(each)])
-                own = {run.letters for run in read_prose(each.comment or "").runs} - known
-                if each.what == "page" or any(len(run) >= _TELLING_LETTERS and run in shown for run in own):
-                    used.add(each.path)
-        return used
 
     def __iter__(self) -> Iterator[Topic]:
         now, *earlier = versions = [defaultdict[Key, list[Declaration]](list) for _ in range(len(self._earlier) + 1)]

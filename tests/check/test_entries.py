@@ -108,6 +108,20 @@ def test_without_history_only_words_of_no_source_prove_an_edit(tmp_path):
     assert any(f"{GUIDE} (it differs" in note for note in report.notes)
 
 
+def test_words_that_doxygen_puts_together_or_that_come_from_elsewhere_prove_nothing(check):
+    groups = "".join(
+        f"/** \\name {name}\n * @{{ */\n/** Is. */\nint {name}s;\n/** @}} */\n" for name in ("Fuel", "Heat", "Soot")
+    )
+    sources = edited(
+        (LAMP, "  void fill();\n", f"  void fill();\n{groups}"), (LAMP, "A lamp.", "A lamp by <me@example.org>.")
+    )
+    wiki = {
+        "wiki.md": "# Notes\n\nOn cold days it helps to turn the knob left until the flame is low and quite steady.\n"
+    }
+    before = {"tools/note.cpp": "// turn the knob left until the flame\n"}
+    assert check(SOURCES | sources | before | site(sources | wiki), dict.fromkeys(before)).docs.stale == ()
+
+
 def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(repo):
     repo.commit(SOURCES)
     repo.commit(edited(EDITS[0][:3]))

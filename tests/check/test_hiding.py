@@ -37,7 +37,7 @@ def test_docs_built_over_old_ones_read_as_a_clean_build(before, after, edits):
 
 def test_a_note_counts_them():
     shown = without_leftovers(revisions(built(), built() | built(edits=NO_CALL)))
-    assert shown.notes == ("not compared: 1 graph that an earlier build left in the new docs",)
+    assert shown.notes == ("not compared: 1 graph that only the new docs hold as leftovers",)
 
 
 @pytest.mark.parametrize(
