@@ -8,7 +8,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import Ref
+from mapdiff.report.basics import Noun, Ref
 from mapdiff.report.changes import Aspect, Cause, Finding, Member, Place
 from mapdiff.report.difference import marked
 
@@ -19,6 +19,7 @@ _KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses":
 _SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
 _WHEREABOUTS = frozenset(("name", "scope", "base class", "file"))
 _NOUNS = {"template": "template head", "bases": "order of bases", "parameters": "list of parameters"}
+_NOUNS_OF_GRAPHS: dict[str, Noun] = {"function": "function", "class": "class", "file": "file"}
 _ADJECTIVES = {"= 0": "pure virtual", "= delete": "deleted"}
 
 
@@ -105,7 +106,18 @@ def _finding(edit: Edit, place: Place) -> Finding:
     aspect, values = _aspect(edit)
     old, new = (side and _ref(side, with_parameters=edit.is_overloaded and aspect != "signature") for side in edit[1:3])
     text = _sentence(edit) + " (likely)" * (not edit.proved)
-    return Finding(edit.change, text, (), place, aspect, old, new, proved=edit.proved, values=values)
+    return Finding(
+        edit.change,
+        text,
+        (),
+        place,
+        aspect,
+        old,
+        new,
+        _NOUNS_OF_GRAPHS.get(edit.subject.what, "node"),
+        proved=edit.proved,
+        values=values,
+    )
 
 
 def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:

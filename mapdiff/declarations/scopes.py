@@ -12,6 +12,7 @@ from mapdiff.declarations.model import Body, Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, join_scopes
 from mapdiff.declarations.statements import Block, Statement, Statements
 from mapdiff.declarations.tokens import flat, is_name, is_word, looks_like_macro, pieces, spell, split, tokenize_part
+from mapdiff.declarations.types import without_attributes
 
 _DEEPEST = 100
 _MOST_BRACES_IN_A_HEAD = 300
@@ -143,8 +144,10 @@ class ScopeReader:
 
     def _with_old_style_parameters(self, statement: Statement) -> Statement:
         """Turns `int f(a, b) int a; char *b; {` into `int f(int a, char *b) {`."""
-        tokens = statement.tokens
-        if statement.stop != ";" or ")" not in tokens[:-2] or "(" not in tokens:
+        if statement.stop != ";" or ")" not in statement.tokens[:-2]:
+            return statement
+        tokens = list(flat(without_attributes(pieces(statement.tokens))[0]))
+        if ")" not in tokens[:-2] or "(" not in tokens:
             return statement
         start, end = tokens.index("("), tokens.index(")")
         names, declared = tokens[start + 1 : end : 2], [tokens[end + 1 :]]

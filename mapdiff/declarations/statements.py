@@ -14,7 +14,7 @@ _STOP = re.compile(r"[{}(;]")
 _BRACKET = re.compile(r"[(){};]")
 _BRACE = re.compile(r"[{}]")
 _FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(\w*+)\s*+(\(?)")
-_NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\)\s*+[a-z]\w*+[\s*]++(?!override|noexcept)\w')
+_NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\([\w\s,]++\)\s*+\w++[\s*(]++\w')
 """The last two are `extern "C"`, and parameters that are declared after their list."""
 _AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
 _GOES_ON = re.compile(r"\s*+(?:[^\w\s}]|catch\b)")

@@ -54,7 +54,7 @@ def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
         for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
             exact = [at for at in by_overload[overload(found)] if at < count]
             at = _best(found, things, exact, is_exact=True)
-            if at is None and rank == 2 and count <= _MOST_CANDIDATES:
+            if at is None and rank > 0 and count <= _MOST_CANDIDATES:
                 at = _best(found, things, range(count), is_exact=False)
             if at is None:
                 by_overload[overload(found)].append(len(things))

@@ -35,6 +35,7 @@ def listed(text, header=""):
             ["class P", "function P::operator->", "function P::operator bool"],
         ),
         ("int add(a, b) int a; int b; { return a + b; }", ["function add"]),
+        ("void __attribute__((cold)) put(out, n) FILE *out; size_t n; { flush(); }", ["function put"]),
         ("__global__ void scale(float* v) {} ISR(TIMER0_vect) {}", ["function scale", "function ISR(TIMER0_vect)"]),
         ("REGISTER(thing); static_assert(true);", []),
         (
