@@ -154,7 +154,7 @@ class Matching:
         found = self.sides[age][at]
         if members := [each.text + "".join(statements(each)) for each in self.members(age, at)]:
             return [*members, *(base.name for base in found.bases)]
-        value = [found.parts["value"]] if found.parts.get("value") else []
+        value = [found.parts["value"]] if found.parts.get("value") and "counted" not in found.parts else []
         return statements(found) + [base.name for base in found.bases] + value
 
 

@@ -17,6 +17,7 @@ _ROUNDS = 4
 """The members of a renamed class are looked at only in the round after it."""
 _COMMON = 32
 """A trait that more things than this share says too little to be worth the comparisons."""
+_CLEAR_LEAD = 0.1
 _TELLING_LENGTH = 30
 """Two contents that have this many characters in common are no coincidence."""
 
@@ -110,10 +111,16 @@ def _renamed(matching: Matching, kinds: Collection[str]) -> None:
     unsure = {bare(matching.sides[age][at].name) for age in AGES for at in matching.alone(age)}
     users = _users(matching, unsure)
     olds, news = (list(_traits(matching, age, alone[age], unsure, users[age])) for age in AGES)
-    scored = ((_judge(old, new), old.at, new.at) for old, new in _candidates(matching, olds, news))
-    for (score, is_proved), old, new in sorted(scored, key=lambda each: -each[0][0]):
+    scored = [(*_judge(old, new), old.at, new.at) for old, new in _candidates(matching, olds, news)]
+    # Where the proof fits two partners almost as well, it proves neither.
+    proofs = defaultdict(list)
+    for score, _, old, new in filter(lambda each: each[1], scored):
+        proofs[OLD, old].append(score)
+        proofs[NEW, new].append(score)
+    for score, is_proved, old, new in sorted(scored, key=lambda each: -each[0]):
         if score and old not in matching.partners[OLD] and new not in matching.partners[NEW]:
-            matching.rename(old, new, is_proved=is_proved)
+            as_good = sum(abs(score - each) < _CLEAR_LEAD for each in (*proofs[OLD, old], *proofs[NEW, new]))
+            matching.rename(old, new, is_proved=is_proved and as_good == 2)
 
 
 def _may_be_renamed(matching: Matching, age: Age, at: int, kinds: Collection[str]) -> bool:
