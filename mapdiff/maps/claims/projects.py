@@ -26,7 +26,7 @@ class DrawnProjects:
 
     def __init__(self, compared: ComparedSite) -> None:
         self.compared, self.sites, self.revisions = compared, compared.sites, compared.sites.revisions
-        self._functions = FunctionKeys(self.sites, self.drawn_links)
+        self._functions = FunctionKeys(self.sites.sides, self.drawn_links)
         self.entities = [Entities(site, self._functions) for site in self.sites.sides]
         self.of_box = functools.partial(of_box, self.entities)
         self.maps = [OwnMaps(age, compared, self.entities) for age in AGES]
