@@ -1,1 +1,1 @@
-"""What a map means: names, graph kinds, edges, ancestry, and the evidence that Doxygen leaves beside it."""
+"""What Doxygen writes besides its graphs, as plain values: pages, listings, indexes and XML. And running it."""

@@ -14,7 +14,7 @@ from mapdiff.inputs.revision import Revision
 
 
 def read_if_any(revision: Revision, path: str) -> bytes | None:
-    """A file that may help. One that cannot be read is only evidence less."""
+    """Reads a file that the comparison can do without. None if it is missing or cannot be read."""
     try:
         return revision.read(path).data if revision.has(path) else None
     except MapdiffError:
@@ -42,7 +42,7 @@ class Site:
         return [told for stem in self.maps if (told := kinds.by_name(stem))]
 
     def own_map(self, link: Link, kind: Kind) -> str | None:
-        """The path of the map of this kind whose subject the link leads to, if there is one."""
+        """Gives the path of the map of this kind whose subject the link leads to, if there is one."""
         if not link.stem or link.external or not kind.suffix or bool(link.anchor) != (kind.noun == "function"):
             return None
         number = names.counter(link.stem)
@@ -74,14 +74,14 @@ class Site:
         return self._labels.get((link.stem, link.anchor))
 
     def label(self, link: Link, noun: str) -> str | None:
-        """The root's label in one of the link's own maps: a file's path, or a function's full name."""
+        """Gives the root's label in one of the link's own maps: a file's path, or a function's full name."""
         if (link.stem, link.anchor) not in self._labels:
             paths = (self.own_map(link, kind) for kind in kinds.KINDS if kind.noun == noun)
             self._labels[link.stem, link.anchor] = next(filter(None, map(self.root_label, filter(None, paths))), None)
         return self._labels[link.stem, link.anchor]
 
     def root_label(self, path: str) -> str | None:
-        """That of the map at this path. Reading maps is left to a subclass."""
+        """Gives the label of a map's root. Reading maps is left to a subclass."""
         return None
 
     def resolve(self, link: Link, noun: str) -> Link:
@@ -100,7 +100,7 @@ class Site:
         return self._resolved[link]
 
     def page_of(self, link: Link) -> Link:
-        """The file, class or namespace on whose page a function is."""
+        """Gives the file, class or namespace on whose page a function is."""
         return self.resolve(names.doxygen_link(link.href.partition("#")[0]), "file")
 
     def name(self, link: Link, noun: str) -> str | None:
@@ -122,14 +122,14 @@ class Site:
         return member.name if unscoped else f"{scope}::{member.name}"
 
     def path(self, link: Link) -> str | None:
-        """A file's or directory's path, as Doxygen shows it."""
+        """Gives a file's or directory's path, as Doxygen shows it."""
         if item := self.catalog.files.get(link.stem):
             return item.path
         if label := self.known_label(link):
             return label
         page = self.pages.path_of(link, "_source") or self.pages.path_of(link)
         if page and link.name:
-            import html
+            import html  # Maps alone never come here.
 
             # The title has the path among words of any language.
             found = re.search(rf"\S*{re.escape(link.name)}(?!\S)", html.unescape(self.pages.header(page).title))

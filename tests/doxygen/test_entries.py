@@ -233,6 +233,14 @@ def test_the_sentence_on_bases_is_no_text_in_any_language(tmp_path):
     assert told(compare_folder(pair_of(*sides)).edits) == ["added class C inherits B", "removed class C inherits A"]
 
 
+def test_an_old_thing_that_joins_a_group(tmp_path):
+    old = "/** \\file */\n/** \\defgroup tools Tools */\n/** A saw. */\nstruct Saw {};\n/** Cuts. */\nvoid cut();\n"
+    new = f"{old}/** Bores. */\nvoid bore();\n".replace(". */", ". \\ingroup tools */")
+    edits = compare_folder(pair_of(*both(tmp_path, {"a.h": old}, {"a.h": new}))).edits
+    assert told(edits) == ["added function bore", "altered group Tools: comment"]
+    assert edits[-1].altered[0].new == "Members: Saw, cut"
+
+
 def test_what_only_enters_the_docs_gains_its_text(tmp_path):
     header = "/** Starts it. */\nvoid start();\nvoid stop();\n"
     sides = both(tmp_path, {"a.h": header}, {"a.h": f"/** \\file */\n{header}"}, "VERBATIM_HEADERS=YES")

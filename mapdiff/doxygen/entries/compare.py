@@ -2,23 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.model import Edit
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
-from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration
+from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.page import content_of, differ, is_doxygens
-from mapdiff.doxygen.parse.split import SplitPage, split_page
+from mapdiff.doxygen.parse.split import SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions
@@ -54,6 +54,7 @@ class _Comparison:
         self.unread: dict[str, str] = {}
         self.doubt = ""
         self._read_keys: dict[tuple[Age, str], set[str]] = defaultdict(set)
+        self._groups: list[list[tuple[Declaration, set[str]]]] = []
         self._set_aside: set[str] = set()
         self._other_bases = _with_other_bases(pair)
 
@@ -100,6 +101,8 @@ class _Comparison:
         if keys and classes_with_other_fields(*taken):
             for age, page in opened.items():
                 self._take(age, page, None)
+        if keys and [page.subject.what for page in opened.values()] == ["group", "group"]:
+            self._groups.append([(self.sides[age].head(page), _row_names(page, keys)) for age, page in opened.items()])
         for age, page in opened.items():
             if has_other_head:
                 bases = self.sides[age].bases(page) if self._other_bases else ()
@@ -133,6 +136,15 @@ class _Comparison:
                 if page := side.try_open(stem):
                     self._take(age, page, set(page.keys_for(by_page[stem])))
 
+    def regroupings(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """Tells what joined or left a group, unless it is new, deleted or renamed."""
+        whole = (each for edit in edits for each in (edit, *edit.members) if not each.is_about_text)
+        told = {without_arguments(thing.name) for each in whole for thing in (each.old, each.new) if thing}
+        for (old, before), (new, after) in self._groups:
+            left, joined = (", ".join(sorted(each - told)) for each in (before - after, after - before))
+            if left or joined:
+                yield Edit("altered", old, new, altered=(Altered("comment", f"Members: {left}", f"Members: {joined}"),))
+
     def _classes_on_one_side(self) -> set[str]:
         old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
         return old ^ new
@@ -142,6 +154,11 @@ def _lists_calls(side: Shown) -> bool:
     """Tells whether the pages were made with REFERENCES_RELATION, which is off by default."""
     pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
     return any(re.search(rb'<p(?: class="reference")?>References ', each or b"") for each in pages)
+
+
+def _row_names(page: OpenPage, keys: set[str]) -> set[str]:
+    rows = (read_row(parse_member(page.parts.members[key])) for key in keys & page.parts.members.keys())
+    return {split_name(without_arguments(row.name))[1] for row in rows if row and row.type not in ("", "file")}
 
 
 def _title_markup(page: SplitPage) -> str:
@@ -196,7 +213,7 @@ def _compare_pages(pair: SitePair) -> PageEdits:
     )
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
-    return PageEdits(edits, doubt=found.doubt, unread=found.unread)
+    return PageEdits([*edits, *found.regroupings(edits)], doubt=found.doubt, unread=found.unread)
 
 
 def _is_text(edit: Edit) -> bool:
