@@ -13,7 +13,7 @@ def unscoped(name: str) -> str:
 
 
 def template_arguments(label: str) -> str:
-    """As in `<int,long>`, or empty."""
+    """A label's template arguments without spaces, as `<int,long>`. Empty if it has none."""
     return "".join(label[label.index("<") :].split()) if "<" in label else ""
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mapdiff.maps.read import inventory
 from tests.support import compare_files, compare_maps, said
 from tests.synthetic import include_map, site, with_include
 
@@ -48,6 +49,15 @@ def test_subtree_is_folded_under_its_include(edged):
     report = diff(PROJECT, new, edged=edged)
     assert said(report) == ["b.h now includes d.h"]
     assert [ref.text for ref in report.causes[0].brought] == ["e.h", "an external header"]
+
+
+@BOTH
+def test_a_tree_large_enough_to_be_packed_gives_the_same_report(edged, monkeypatch):
+    trees = site(PROJECT, edged=edged), site(with_include(PROJECT, "c.h", "stdexcept"), edged=edged)
+    usual = compare_files(*trees, drawings=True)
+    monkeypatch.setattr(inventory, "_MANY_MAPS", 0)
+    assert usual.causes
+    assert compare_files(*trees, drawings=True) == usual
 
 
 def test_new_edge_with_no_new_node():

@@ -143,12 +143,12 @@ def test_entities_load_nothing(tmp_path):
     assert read_maps(text.encode())[0].areas[0].title == "&e;&i;"
 
 
-def test_edges_are_the_same_whether_or_not_lxml_reads_them():
+def test_graphvizs_own_spelling_reads_as_any_other():
     maps = [each.read_bytes() for each in (SAMPLES / "edged/new").glob("*.map")]
     assert sum(len(edges.ids) for data in maps if (edges := read_maps(data)[0].edge_areas)) > 20
     for data in maps:
         assert read_maps(data) == read_maps(data + b"<!-- a comment -->")
-        assert read_maps(data) == read_maps(data.replace(b'"poly" id=', b'"poly"  id=', 1))
+        assert read_maps(data) == read_maps(data.replace(b"<area ", b"<area  ").replace(b" alt=", b"  alt="))
 
 
 def test_an_edge_in_a_comment_is_no_edge():

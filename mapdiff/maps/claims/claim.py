@@ -58,7 +58,7 @@ Twins = tuple[Entity, Entity]
 
 @functools.lru_cache(maxsize=1 << 12)
 def external(name: str, noun: Noun) -> Entity:
-    """A class keeps its key when it gains a page, and a header cannot."""
+    """The entity for a name without a link. A class keeps its key when it gains a page, and a header cannot."""
     key = Key("external header", name) if noun == "file" else Key(noun, name.partition("<")[0].strip())
     return Entity(key, noun, name, is_external=True)
 

@@ -43,7 +43,7 @@ class Counterparts:
         self.join_functions()
 
     def join(self, old: Entity, new: Entity) -> bool:
-        """False if either has a counterpart already."""
+        """Records two entities as one thing. Gives False if either has a counterpart already."""
         if old.key in self._twins[OLD] or new.key in self._twins[NEW]:
             return False
         self._twins[OLD][old.key], self._twins[NEW][new.key] = new, old
@@ -65,7 +65,7 @@ class Counterparts:
         return twin.key if twin else key
 
     def respelled(self, old_text: str) -> str:
-        """With the new names of the renamed classes."""
+        """An old text with the new names of the renamed classes."""
         if not self._new_names:
             return old_text
         return re.sub(r"\w+", lambda word: self._new_names.get(word[0], word[0]), old_text)
@@ -75,7 +75,7 @@ class Counterparts:
         return [each for each in self.changed[age].values() if not self.of(age, each)]
 
     def _may_be_one(self, old: Entity, new: Entity) -> bool:
-        """One of the two may still have a map, since a reused output folder keeps them."""
+        """Whether two matched boxes are one thing. A reused output folder may still have a map of one of them."""
         if old.key == new.key or old.is_unidentified or new.is_unidentified or old.noun not in RELATIONS:
             return False
         beliefs = self._projects.in_other(OLD, old).belief, self._projects.in_other(NEW, new).belief
@@ -97,7 +97,7 @@ class Counterparts:
         return len(os.path.commonprefix([old.split("/")[::-1], new.split("/")[::-1]]))
 
     def _join_moved_files(self) -> None:
-        """A file's key also gains folders when a second file takes its name."""
+        """Joins files of one name. Their keys differ after a move, or once a second file takes that name."""
         namesakes = self._candidates("file", lambda _, file: base_name(file))
         for old, new in sorted(namesakes, key=self._shared_folders, reverse=True):
             self.join(old, new)
@@ -106,7 +106,7 @@ class Counterparts:
         return {self.new_key(age, each) for each in self._projects.scopes(age, function)}
 
     def join_functions(self) -> None:
-        """Those that moved and kept their anchor, and then those that have a new signature."""
+        """Joins the functions that moved and kept their anchor, and then those that have a new signature."""
         for old, new in self._candidates("function", lambda _, each: not each.is_external and each.key.name):
             self.join(old, new)
 

@@ -15,7 +15,7 @@ ByWidth = dict[int | None, list[int]]
 
 
 class EditIndex:
-    """Edits are known by their position in `edits`. Each table is by revision first."""
+    """The edits by what they are about. Each is known by its position, and each table is by revision first."""
 
     def __init__(self, edits: Iterable[Claim]) -> None:
         self.edits: list[Claim] = []
@@ -71,7 +71,7 @@ class SideLookup:
         return self.keys[node] or self._projects.of_box(self._side, node).key
 
     def fits_kind(self, edit: int, edge: Edge) -> bool:
-        """A collaboration graph draws bases too."""
+        """Whether the edge can stand for an edit of this relation. A collaboration graph draws bases too."""
         graph, relation = self._side.graph, self._index.edits[edit].relation
         if graph.roles and (roles := graph.roles.get(edge)):
             return any(role == "member" if relation == "uses" else role not in ("member", "instance") for role in roles)
@@ -113,7 +113,7 @@ class SideLookup:
         return not both_named and (not size or abs(size[1] - graph.nodes[node].height) <= 1)
 
     def edit_reaching(self, node: int) -> tuple[Edge, int] | None:
-        """For a node whose includer is not certain: an edit that leads to it from any node of this map."""
+        """An edit that leads to a node from any other in this map, for when its includer is not certain."""
         table = self._index.dependencies if self._side.graph.links[node] else self._index.unlinked
         sources = sorted(self.places[key] for key in self.places.keys() & table[self._side.revision].keys())
         # The includer comes before the node in Doxygen's walk, and the nearest is the likeliest.

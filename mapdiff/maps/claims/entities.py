@@ -18,7 +18,7 @@ _UNNAMED = {"file": "an external header", "class": "an undocumented class"}
 
 
 class Entities:
-    """Those of one revision."""
+    """The entities that one revision's links lead to."""
 
     def __init__(self, site: Site, functions: FunctionKeys) -> None:
         self.site, self.functions = site, functions
@@ -26,7 +26,7 @@ class Entities:
         self._entities: dict[tuple[str, str], Entity] = {}
 
     def key(self, link: Link, noun: Noun) -> Key | None:
-        """None for a counter that nothing explains."""
+        """The key of what a link leads to, or None for a counter that nothing explains."""
         keys = self._keys[noun]
         if link.href in keys:
             return keys[link.href]
@@ -70,7 +70,7 @@ class Entities:
 
     @functools.cached_property
     def _pages(self) -> dict[str | None, Link]:
-        """By key, which unlike a page's name outlasts a change of settings."""
+        """The pages by key, which unlike a page's name outlasts a change of settings."""
         links = (self.site.resolve(self.site.link_to_page(stem), "file") for stem in self.site.pages.paths)
         return {link.key: link for link in links if link.key}
 
@@ -92,7 +92,7 @@ class Entities:
 
 
 def _of_own_box(entities: Entities, side: Side, node: int) -> Entity | None:
-    """None if the box has neither link nor label."""
+    """The entity that a box's own link or label names, if it has either."""
     graph = side.graph
     link, label, noun = graph.links[node], graph.labels[node], graph.kind.noun
     if graph.dialect == "plain":

@@ -35,7 +35,7 @@ def _candidates(gaps: Gaps, at: int, side: Side) -> Iterator[_Candidate]:
 
 
 def _priority(candidate: _Candidate) -> tuple[bool, bool, bool, int]:
-    """Best first. A collaboration graph waits for the inheritance graphs, which tell its bases from its members."""
+    """Sorts the best first. Collaboration graphs wait for inheritance graphs, which tell bases from members."""
     kind = candidate.side.graph.kind
     far_from_root = candidate.edge.near != 0 and kind is not HIERARCHY
     return kind is COLLABORATION, far_from_root, not candidate.side.other, KINDS.index(kind)
@@ -115,7 +115,7 @@ class _Reader:
         self._note(candidate, self._index.add(edit))
 
     def add_uncertain(self, uncertain: Sequence[_Candidate]) -> None:
-        """For the candidates in one map whose includer is a guess, or that the node cap may account for."""
+        """Adds those of one map's candidates whose includer is a guess, or that the node cap may account for."""
         uncertain = [each for each in uncertain if self.is_new(each)]
         shown = self._shown.get(uncertain[0].at, ()) if uncertain else ()
         # An edit that other maps show too is a better explanation than a guess from the order of the areas.
@@ -139,7 +139,7 @@ def edits_from_maps(
     known: Sequence[Claim],
     kinds: Collection[Kind],
 ) -> list[Claim]:
-    """`compared` has the lists that own maps gave, and `kinds` the graphs that may start an edit."""
+    """The edits that remain. `compared` has the lists that own maps gave, and `kinds` the graphs that may count."""
     index, gaps = EditIndex(known), projects.compared.gaps
     reader = _Reader(projects, counterparts, compared, index)
     candidates = [

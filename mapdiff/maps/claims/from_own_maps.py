@@ -55,7 +55,7 @@ def _class_key(projects: DrawnProjects, age: Age, function: Entity) -> Key | Non
 
 
 def _new_or_deleted(projects: DrawnProjects, counterparts: Counterparts, age: Age) -> Iterator[Claim]:
-    """A class's methods come and go with it. No such claim is proved, as a first comment brings the first maps too."""
+    """The entities that only this revision has. None is proved, as a first comment brings the first maps too."""
     alone = counterparts.alone(age)
     absent = {each.key: each for each in alone if projects.in_other(age, each).belief < Belief.UNKNOWN}
     methods = defaultdict(list)
@@ -95,7 +95,7 @@ def _keyword(href: str | None) -> str:
 
 
 def _of_altered_box(projects: DrawnProjects, pair: MapPair, altered: AlteredPart) -> Iterator[Claim]:
-    """A box's tooltip is the brief description, and a class's link starts with its keyword."""
+    """The edits that a box shows: its tooltip is the brief description, and a class's link has its keyword."""
     if not (pair.old and pair.new and altered.real and len(altered.nodes) == 1) or pair.graph.dialect == "plain":
         return
     (node,) = altered.nodes

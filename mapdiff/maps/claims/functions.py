@@ -24,7 +24,7 @@ DrawnLinks = Callable[[Age, Noun], Iterator[Link]]
 
 
 def _signature_hash(link: Link) -> str:
-    """An anchor is this hash, with a prefix that depends on the kind of page."""
+    """The anchor without its prefix, which depends on the kind of page."""
     return link.anchor[-_HASH_LENGTH:]
 
 
@@ -37,7 +37,7 @@ def _is_file(page: Link) -> bool:
 
 
 def _graphs(site: Site, link: Link) -> tuple[bytes | None, ...]:
-    """One function has the very same maps on each of its pages."""
+    """A function's call and caller maps, which are the very same on each of its pages."""
     paths = (site.own_map(link, kind) for kind in (CALL, CALLER))
     return tuple(read_if_any(site.revision, path) if path else None for path in paths)
 

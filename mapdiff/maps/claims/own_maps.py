@@ -39,7 +39,7 @@ def _beliefs_at_root(side: Side) -> dict[int, Belief]:
 
 
 def _arguments(graph: Graph, node: int) -> str | None:
-    """An instance of a template has the template's link, and only its label tells it apart."""
+    """A box's template arguments. An instance has its template's link, so only its label tells it apart."""
     label = graph.labels[node]
     if graph.kind.noun != "class":
         return ""
@@ -54,7 +54,7 @@ def _combined(forward: Belief, backward: Belief) -> Belief:
 
 
 class OwnMaps:
-    """Those of one revision. An entity that is passed to `find` or `absence` may be of the other."""
+    """The maps of one revision by their subjects. An entity for `find` or `absence` may be of the other revision."""
 
     def __init__(self, revision: Age, compared: ComparedSite, entities: Sequence[Entities]) -> None:
         self._revision, self._compared, self._all_entities = revision, compared, entities
@@ -154,7 +154,7 @@ class OwnMaps:
         return path if path and other.has(path) and not inventory.differs(path) else None
 
     def _has_same_root(self, pair: MapPair) -> bool:
-        """Most changed maps differ only further down, which shows without naming any of their boxes."""
+        """Whether the edges at the root are unchanged. That holds for most maps, and shows without naming a box."""
         old, new, kind = pair.old, pair.new, pair.graph.kind
         if not old or not new or kind.noun == "class" or old.graph.partial or new.graph.partial:
             return False
@@ -166,7 +166,7 @@ class OwnMaps:
         return not is_open and before.keys().isdisjoint(pair.layout.touched)
 
     def _shares_its_maps(self, source: Entity) -> bool:
-        """Two functions with one page and anchor have one map, which shows only one of them."""
+        """Whether another function has the same page and anchor. Their one map then shows only one of them."""
         page = self._site.pages.page(source.link) if source.link and source.link.anchor else None
         return bool(page and source.link and source.link.anchor in page.repeated)
 
@@ -177,7 +177,7 @@ class OwnMaps:
         return self._is_same(source, FORWARD[relation]) or bool(pair and self._has_same_root(pair))
 
     def _own_pair(self, entity: Entity, kind: Kind) -> MapPair | None:
-        """An unchanged map is read only here, which is for reach and for the bases of a class with new members."""
+        """An entity's map of this kind. An unchanged one is read only here, for reach or for a class's bases."""
         if pair := self._by_root.get((kind, entity.key)):
             return pair
         path = self._unchanged_path(entity, kind)
@@ -197,7 +197,7 @@ class OwnMaps:
         return {keys[node] for node in root_block(side.graph)}
 
     def _is_misread(self, side: Side) -> bool:
-        """A cycle can turn an edge upward, and the ranks then "prove" edges that their ends' own maps deny."""
+        """Whether the ranks "prove" edges that their ends' own maps deny, as when a cycle turns an edge upward."""
         kind, keys = side.graph.kind, self._entities.keys_in(side.graph)
         opposite = (BACKWARD if kind.outward > 0 else FORWARD)[kind.relation]
         parents, lowest, _ = side.ancestry
@@ -260,7 +260,7 @@ class OwnMaps:
         return found._replace(listed=checked)
 
     def _less_bases(self, source: Entity, side: Side, found: DependencyList) -> DependencyList:
-        """A collaboration graph draws a class's bases just like its members."""
+        """Takes a class's bases out of its members, since a collaboration graph draws both alike."""
         bases = self.dependencies(source, "inherits")
         beliefs = {each.target.key: each.belief for each in bases.listed} if bases else {}
         # Doxygen draws the bases first, which tells an undocumented one from an undocumented member.
@@ -295,7 +295,7 @@ class OwnMaps:
         return [self._box(side, 0) for side in sides if side]
 
     def includers(self, file: Entity) -> list[Entity] | None:
-        """Those that the file's included-by map does not rule out."""
+        """The files that may include this one, by its included-by map."""
         pair = self._own_pair(file, kinds.INCLUDED_BY)
         found = self._at_root(pair, "includes") if pair and pair.side(self._revision) else None
         return [each.target for each in found.listed] if found else None

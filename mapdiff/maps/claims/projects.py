@@ -41,7 +41,7 @@ class DrawnProjects:
         return any(kind.relation == relation for kind in self.compared.gaps.drawn_in_either)
 
     def path(self, age: Age, file: Entity) -> str | None:
-        """None where only the name of the file or directory is known."""
+        """The path of a file or directory, or None where only its name is known."""
         return self.sites.sides[age].path(file.link) if file.link and not file.is_external else None
 
     def shown_path(self, age: Age, file: Entity) -> str:

@@ -25,7 +25,7 @@ class Rename(NamedTuple):
 
 
 def _may_be_renamed(entity: Entity) -> bool:
-    """A constructor or destructor changes its name only with its class."""
+    """Whether an entity can be renamed by itself. A constructor or destructor follows its class."""
     scope = (entity.name or "").rpartition("::")[0]
     is_special = entity.noun == "function" and unscoped(scope) == base_name(entity).removeprefix("~")
     return bool(entity.name) and entity.noun in RELATIONS and not is_special
@@ -44,7 +44,7 @@ def _neighbours(projects: DrawnProjects, counterparts: Counterparts, age: Age, c
 
 
 def _candidates(olds: _Neighbours, news: _Neighbours) -> Iterator[tuple[Entity, Entity]]:
-    """Those with two neighbours in common. A header does not become a source file."""
+    """The pairs with two neighbours in common. A header does not become a source file."""
     order, holders = list(news), defaultdict(list)
     for at, new in enumerate(order):
         for neighbour in news[new]:
@@ -56,7 +56,7 @@ def _candidates(olds: _Neighbours, news: _Neighbours) -> Iterator[tuple[Entity, 
 
 
 def _with_other_template_parameters(counterparts: Counterparts) -> Iterator[Rename]:
-    """As when `Of<list<T>>` becomes `Of<list<T, A>>`."""
+    """The classes that differ only in a template's parameters, as `Of<list<T>>` and `Of<list<T, A>>` do."""
     alike: dict[Hashable, tuple[list[Entity], list[Entity]]] = defaultdict(lambda: ([], []))
     for age in AGES:
         for each in counterparts.alone(age):

@@ -30,7 +30,7 @@ def _folder(projects: DrawnProjects, revision: Age, file: Entity) -> str | None:
 
 
 def _is_in(folder: str | None, directory: str) -> bool:
-    """A map may give only a directory's own name."""
+    """Whether a folder is at or below a directory, of which a map may give only the last name."""
     return f"/{directory}/" in f"/{folder}"
 
 

@@ -57,7 +57,7 @@ class _Marker:
                 self._mark(edge, found)
 
     def edges_between_known_ends(self) -> None:
-        """An edge-less map cannot show a new edge between old nodes, but has it if it holds both ends."""
+        """Marks the edits of which the map holds both ends, as an edge-less one cannot show the edge itself."""
         places, table = self._lookup.places, self._index.dependencies[self._side.revision]
         for source in self._sources(self._index.dependencies):
             for target in sorted(places[key] for key in table[self._lookup.keys[source]].keys() & places.keys()):
@@ -107,7 +107,7 @@ class _Marker:
                         self.edges.setdefault((source, nodes[0]), edit)
 
     def edits_of_root(self) -> None:
-        """A map is of its root's dependencies, also where it cannot show which box is meant."""
+        """Marks the root's own edits, also where the map cannot show which box is meant."""
         graph = self._graph
         targets = self._index.dependencies[self._side.revision].get(self._lookup.keys[0], {}) if graph.rooted else {}
         for edit in (edit for edits in targets.values() for edit in edits):
@@ -115,7 +115,7 @@ class _Marker:
                 self.shown.setdefault(edit, (0, 0))
 
     def entities(self, altered: Sequence[AlteredPart]) -> None:
-        """A box of something new, deleted or altered. A new edge to it, where there is one, is what brought it."""
+        """Marks the boxes of what is new, deleted or altered. One that a new edge brought stays with that edit."""
         edits = self._index.entities[self._side.revision]
         for node in self._sources(self._index.entities):
             edit = edits[self._lookup.keys[node]]

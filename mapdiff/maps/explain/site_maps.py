@@ -38,7 +38,7 @@ class SiteMaps:
         self._altered = [alterations(pair) or () for pair in projects.compared.pairs]
 
     def claims(self) -> list[Claim]:
-        """Some of them may repeat a known edit."""
+        """The edits that the graphs show. Some of them may repeat a known one."""
         projects = self._projects
         claims, compared = find_claims(projects, self._counterparts, self._altered)
         kinds = [kind for kind in KINDS if kind is not DIRECTORY or not self._fold_directories]

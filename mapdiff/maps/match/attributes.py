@@ -97,7 +97,7 @@ def _edges(old: Side, new: Side) -> Iterator[AlteredPart]:
 
 
 def _frames(old: Side, new: Side) -> Iterator[AlteredPart]:
-    """Clusters and edge labels of a plain graph have no identity but their link and tooltip."""
+    """The clusters and edge labels of a plain graph that differ. They are known only by link and tooltip."""
     before, after = (
         Counter(_present(href=area.href, title=area.title) for area in side.graph.frames) for side in (old, new)
     )

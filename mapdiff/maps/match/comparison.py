@@ -57,7 +57,7 @@ def _is_blank(graph: Graph) -> bool:
 
 
 def _md5(old: Graph, new: Graph, sites: Sequence[MapSite]) -> Md5:
-    """A hash can be stale, as after an edit by hand, so it counts as equal only if the maps do not contradict it."""
+    """Compares the `.md5` files. They can be stale, so they count as equal only if the maps do not contradict it."""
     if len(old.nodes) != len(new.nodes) or (old.edges and new.edges and len(old.edges) != len(new.edges)):
         return "unknown"  # The maps decide it, which saves reading two files.
     hashes = sites[OLD].files.md5(old.path), sites[NEW].files.md5(new.path)

@@ -47,7 +47,7 @@ class KnownLinks:
         return [key and self.renames.get(key, key) for key in before] if self.renames else before, after
 
     def note_match(self, graph: Graph, old: Link | None, new: Link | None) -> None:
-        """Two links that one map showed to be the same thing are so in all maps, unless the old one is still there."""
+        """Records that two links are one thing in all maps, unless what the old one leads to is still there."""
         if old and new and old.key and new.key and old.key != new.key and not self.exists(NEW, graph, old):
             self.renames.setdefault(old.key, new.key)
 

@@ -80,7 +80,7 @@ def one_sided(revision: Age, graph: Graph) -> MapPair:
 
 
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
-    """`same_entry` says that a patch holds the two as one file, so that both leave out the same lines."""
+    """Matches the nodes. `same_entry` says that a patch holds both as one file, and so omits the same lines."""
     # Packed nodes are unpacked only while every one of them is being looked at.
     graphs = [each if isinstance(each.nodes, list) else each._replace(nodes=list(each.nodes)) for each in (old, new)]
     found = NodeMatching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)

@@ -25,7 +25,7 @@ _FEW_PAIRS = 4096
 
 
 class NodeMatching:
-    """`partners[side][node]` is the node on the other side, or -1. `rules[old]` names the rule that matched it."""
+    """Matches on creation. `partners[side][node]` is the other side's node or -1, and `rules[old]` says why."""
 
     def __init__(self, old: Graph, new: Graph, links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:
         self.graphs, self._links = (old, new), links
@@ -63,7 +63,7 @@ class NodeMatching:
         return olds, news
 
     def _join(self, pairs: Iterable[tuple[int, int]], rule: str) -> None:
-        """Where a node is in several pairs, the first one counts."""
+        """Makes partners of the pairs whose nodes have none yet."""
         (forward, backward), rules = self.partners, self.rules
         for old, new in pairs:
             if forward[old] < 0 and backward[new] < 0:
@@ -86,7 +86,7 @@ class NodeMatching:
             self._join(zip(olds, news, strict=False), rule)
 
     def _omitted_id(self, side: Age, node: int) -> Hashable:
-        """A line that the patch leaves out is the same on both sides, id and all."""
+        """The id of a node whose line the patch leaves out, and which is therefore the same on both sides."""
         area = self.graphs[side].nodes[node]
         return not area.line and area.id
 
@@ -154,7 +154,7 @@ class NodeMatching:
         return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
 
     def _may_be_one_function(self, old: int, new: int) -> float:
-        """Not if their names differ, nor if both their descriptions and their callers do."""
+        """How well two functions fit. Not at all if their names differ, or both their descriptions and callers do."""
         (before, after), name = self.graphs, self._links.function_name
         if name(OLD, before, old) and name(NEW, after, new):
             return 0
@@ -229,7 +229,7 @@ class NodeMatching:
         return sorted(votes, key=lambda pair: (-votes[pair], pair))
 
     def _by_run(self, olds: Nodes, news: Nodes) -> Pairs:
-        """A run of nodes that follows the same matched node in the walk, and is unchanged in every size."""
+        """Pairs the runs of nodes that follow the same matched node in the walk, and are unchanged in every size."""
         runs: list[dict[int, list[int]]] = [{}, {}]
         for side, nodes in zip(AGES, (olds, news), strict=True):
             previous, run = -2, []

@@ -7,14 +7,14 @@ from mapdiff.maps.parse.areas import Area
 
 
 class Scale(NamedTuple):
-    """With one toolchain a label's box varies by at most 1 px. Another font or Graphviz stretches it."""
+    """How a label's box changed in size. With one toolchain it varies by 1 px, and another font stretches it."""
 
     changed: bool = False
     width: float = 1
     height: float = 1
 
     def rough_fit(self, old: Area, new: Area) -> float:
-        """Another typeface stretches each label by a factor of its own."""
+        """1 if two boxes could hold one label in two typefaces, which stretch each label differently. Otherwise 0."""
         narrow, wide = sorted((old.width * self.width, new.width))
         return float(abs(self.width - 1) > 0.04 and narrow >= wide * 0.65)
 

@@ -20,7 +20,7 @@ class ChangedEdge(NamedTuple):
 
 
 def same_dependencies(graph: Graph, other: Graph) -> bool:
-    """A directory graph's edges have positions in Doxygen's list, which are surer than their guessed ends."""
+    """Whether two directory graphs link to the same dependencies, which is surer than their edges' guessed ends."""
     return graph.kind is DIRECTORY and {m.href for m in graph.edge_marks} == {m.href for m in other.edge_marks}
 
 

@@ -42,7 +42,7 @@ class ImageMap(NamedTuple):
 
 
 def shape_named(name: str) -> str:
-    """A missing or unknown name means a rectangle."""
+    """The usual name of a shape. A missing or unknown one means a rectangle."""
     return _SHAPES.get(name.strip().lower(), "rect")
 
 
@@ -54,7 +54,7 @@ def _number(token: str) -> float:
 
 
 def numbers(coords: str) -> list[float]:
-    """Junk around a number is dropped, and a token with no number is 0."""
+    """The numbers in `coords`. Junk around one is dropped, and a token with no number is 0."""
     return [_number(token) for token in coords.replace(",", " ").replace(";", " ").split()]
 
 

@@ -47,7 +47,7 @@ def refuse_without_areas(data: bytes) -> None:
 
 
 def refuse_cut_off(lower: str, maps: int) -> None:
-    """`maps` counts the `<map>` elements that should have an end tag."""
+    """Raises for a file that lost its start or its end. `maps` counts the `<map>` elements that need an end tag."""
     ends = lower.count("</map")
     if ends < maps:
         raise MapdiffError("cut off: <map> is never closed")

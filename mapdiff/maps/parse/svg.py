@@ -36,7 +36,7 @@ def _label(group: etree._Element) -> str | None:
 
 
 def _ends(group: etree._Element, index: dict[str, int]) -> tuple[int, int] | None:
-    """An edge's title is `tail->head` or `tail--head`, where either end may have a `:port`."""
+    """An edge's nodes, from its title: `tail->head` or `tail--head`, where either end may have a `:port`."""
     title = group.findtext("{*}title", "")
     names = title.split("->" if "->" in title else "--", 1)
     ends = [end for name in names if (end := index.get(name, index.get(name.partition(":")[0]))) is not None]

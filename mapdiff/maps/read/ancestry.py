@@ -141,7 +141,7 @@ def _from_order(graph: Graph) -> Ancestry:
 
 
 def _from_ranks(graph: Graph) -> Ancestry:
-    """Class graphs point towards the root, so area order says nothing. Ranks still do, on each side of the root."""
+    """Guesses the parents in a class graph from the ranks on each side of the root, as area order says nothing."""
     count = len(graph.nodes)
     parent, lowest = [-1] * count, [-1] * count
     if not graph.numbered or graph.partial or (graph.rooted and not graph.nodes[0].line):

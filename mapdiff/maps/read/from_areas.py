@@ -82,7 +82,7 @@ def _unwrapped(title: str) -> str:
 
 
 def _title_is_label(node: Area, link: Link) -> bool:
-    """Up to Doxygen 1.8.14 a node with no description has its label for a title."""
+    """Whether a title is the node's label, as it is up to Doxygen 1.8.14 where there is no description."""
     title = _unwrapped(node.title)
     if link.anchor:
         return " " not in title.partition("<")[0] and not title.endswith(".")
@@ -107,7 +107,7 @@ def _root_label(image_map: ImageMap, *, named_by_file: bool) -> str:
 
 
 def _is_cluster(area: Area, areas: Sequence[Area]) -> bool:
-    """In a page the ids are gone, but a cluster is still drawn around another box."""
+    """Whether an area is a frame. In a page the ids are gone, but a frame is still drawn around another box."""
     if area.id:
         return area.id.startswith("clust")
     right, bottom = area.x + area.width, area.y + area.height
@@ -136,7 +136,7 @@ def _walk_order(areas: list[Area], numbers: list[int], kind: Kind, dialect: str,
 
 
 def _labels(kind: Kind, dialect: str, nodes: Sequence[Area], links: Sequence[Link | None]) -> list[str | None]:
-    """Those that the titles give."""
+    """The nodes' labels, where their titles give them."""
     if kind is DIRECTORY:
         return [node.title.strip() or None for node in nodes]
     if dialect in _WITH_UNLINKED:
@@ -176,7 +176,7 @@ def _is_built_in(image_map: ImageMap) -> bool:
 
 
 def _built_in(path: str, file: str, image_map: ImageMap) -> Graph:
-    """Its picture is named as its page is. It has areas only for the other classes with a page, labelled in `alt`."""
+    """The graph of a built-in diagram. It has areas only for the other classes with a page, labelled in `alt`."""
     label, areas = (image_map.name or "")[:-4], image_map.areas
     page = file[len(names.site_root(file)) : file.rfind("/") + 1] + kinds.stem_of(image_map.image) + ".html"
     links = [doxygen_link(href) if href else None for href in (page, *(area.href for area in areas))]
@@ -189,7 +189,7 @@ def _built_in(path: str, file: str, image_map: ImageMap) -> Graph:
 def graph_of(
     path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
 ) -> Graph:
-    """`kind` settles a map whose name and content leave it open. `detail` keeps the edges' coordinates."""
+    """Reads a map as a graph. `kind` settles one whose kind is left open, and `detail` keeps the edges' routes."""
     if _is_built_in(image_map):
         return _built_in(path, file, image_map)
     stem = kinds.stem_of(path)

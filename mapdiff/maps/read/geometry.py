@@ -44,7 +44,7 @@ def distance(point: Point, node: Area) -> float:
 
 
 def centre_line(coords: str) -> list[Point]:
-    """An edge's polygon runs out along one side of the spline and back along the other. The tail comes first."""
+    """An edge's route from its tail. Its polygon runs out along one side of the spline and back along the other."""
     points = vertices(coords)
     sides = zip(points[: len(points) // 2], reversed(points), strict=False)
     return [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in sides]

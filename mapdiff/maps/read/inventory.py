@@ -96,7 +96,7 @@ class Inventory:
         return False
 
     def _count_same(self, path: str) -> None:
-        """A file with none of the usual names is looked at, so that a linker map is not counted as an unchanged map."""
+        """Counts an unchanged map. One with none of the usual names is looked at first, as it may be a linker's."""
         try:
             if self.revisions.whole and not _has_usual_name(path) and path not in self.files[NEW].embedded:
                 sniff.refuse_without_areas(self.revisions.new.read(path).data)
@@ -180,7 +180,7 @@ def _shows_areas(files: MapFiles, path: str) -> bool:
 
 
 def _is_page_or_svg(files: MapFiles, path: str) -> bool:
-    """For a file that the user named, which may be a copy such as `page.html.orig`."""
+    """Whether a file that the user named holds its maps inside. It may be a copy such as `page.html.orig`."""
     if has_page_suffix(path) or suffix(path) == ".svg":
         return True
     return not is_map(path) and sniff.is_page(files.revision.read(path).data)

@@ -11,7 +11,7 @@ from mapdiff.maps.parse.areas import Area, ImageMap, vertices
 
 
 def by_hash(stem: str, label: str) -> tuple[Kind, str, str] | None:
-    """A cut name has lost its suffix, but its hash can be made again from the root's label."""
+    """The kind and page of a map whose name was cut, found by making its hash again from the root's label."""
     import hashlib
 
     def cut(name: str) -> str:
@@ -51,7 +51,7 @@ def _by_counter(number: int, label: str, image_map: ImageMap, links: Sequence[Li
 
 
 def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
-    """An edge's polygon starts at its tail, and leaves room there only for a reversed arrowhead."""
+    """Whether edges point at the root. A polygon starts at its tail, and leaves a gap there only for an arrowhead."""
     for identifier, _, coords in zip(*image_map.edge_areas or (), strict=True):
         if identifier.split("_")[1] == root.id and (points := vertices(coords)):
             x, y = points[0]

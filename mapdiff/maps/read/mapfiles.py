@@ -41,7 +41,7 @@ class MapFiles:
         self._detail = detail
 
     def evidence(self, path: str) -> Content | None:
-        """A file that may help. One that cannot be read is only evidence less."""
+        """Reads a file that may help. One that cannot be read is only evidence less."""
         try:
             return self.revision.read(path) if self.revision.has(path) else None
         except MapdiffError:

@@ -37,6 +37,6 @@ class _PackedAreas(Sequence[Area]):
 
 
 def packed(graph: Graph, shared: dict[Edge, Edge]) -> Graph:
-    """`shared` keeps one object for each pair of numbers, since a tree has millions of edges but few such pairs."""
+    """Packs a graph. `shared` keeps one object for each edge, as a tree has millions but few different ones."""
     edges = graph.edges and list(map(shared.setdefault, graph.edges, graph.edges))
     return graph._replace(nodes=_PackedAreas(graph.nodes), edges=edges) if graph.nodes else graph
