@@ -7,7 +7,7 @@ from mapdiff.render import words
 from mapdiff.report import difference
 
 _LONGEST = 400
-_PLAIN_WORD = re.compile(r"[→—]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
+_PLAIN_WORD = re.compile(r"[→—…,;.:]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
 _TAGS = {"": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 
@@ -38,18 +38,24 @@ def _set_off(name: str) -> str:
     return code(bare) + name[len(bare) :]
 
 
+def _code_end(pieces: Sequence[str], start: int) -> int:
+    """Code of several words, such as `N = 1<<3`, goes on up to punctuation, an aside or a plain word."""
+    end = _name_end(pieces, start)
+    while end < len(pieces) and pieces[end - 1][-1] not in ",;:.":
+        if pieces[end - 1] != "=" and (pieces[end].startswith("(") or _PLAIN_WORD.fullmatch(pieces[end])):
+            break
+        end = _name_end(pieces, end)
+    return end
+
+
 def prose(text: str, most: int = _LONGEST) -> str:
     """A sentence with all but its plain words in code spans, which also sets off the names of files."""
     pieces, parts, start = words.clipped(text, most).split(), [], 0
     while start < len(pieces):
-        end = start + 1
-        if _PLAIN_WORD.fullmatch(pieces[start]):
-            parts.append(pieces[start])
-        else:
-            end = _name_end(pieces, start)
-            while end < len(pieces) and pieces[end - 1][-1] not in ",;:." and not _PLAIN_WORD.fullmatch(pieces[end]):
-                end = _name_end(pieces, end)  # Code of several words, such as `N = 1<<3`, is one span.
-            parts.append(_set_off(" ".join(pieces[start:end])))
+        plain = _PLAIN_WORD.fullmatch(pieces[start])
+        end = start + 1 if plain else _code_end(pieces, start)
+        run = " ".join(pieces[start:end])
+        parts.append(run if plain else _set_off(run))
         start = end
     return " ".join(parts)
 

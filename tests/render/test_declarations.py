@@ -152,7 +152,7 @@ def test_hostile_text_stays_text():
     changes = [
         reworded(f"{HOSTILE}{n}", HOSTILE, f"[a](b) {HOSTILE} www.a.org", pages=(HOSTILE,) * 2) for n in range(9)
     ]
-    changes.append(declared(HOSTILE, HOSTILE, "enum", "added", HOSTILE))
+    changes += declared(HOSTILE, HOSTILE, "enum", "added", HOSTILE), cause(None, "f()", signature=HOSTILE)
     found = report(*changes, doxygen_warnings=(DoxygenWarning(HOSTILE, at(HOSTILE)),), built_from=(HOSTILE, HOSTILE))
     for verbose in False, True:
         page = rendered(markdown.render(found, verbose=verbose))

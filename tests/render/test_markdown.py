@@ -37,6 +37,8 @@ def test_markdown():
         ("f(int a, bool b) now uses A< B< K, V > > (likely)", ["f(int a, bool b)", "A< B< K, V > >"]),
         ("f() is gone (was at a.h:1), as is g()", ["f()", "a.h:1", "g()"]),
         ("6% of the headers' lines (+0.5%) — not <io.h>.", ["<io.h>"]),
+        ("new macro N_MAX = 1<<3 (a.h:1)", ["N_MAX = 1<<3", "(a.h:1)"]),
+        ("new enumerator A::b = 0x10 … and more", ["A::b = 0x10"]),
         ("operator<() now calls g() (likely)", ["operator<()", "g()"]),
     ],
 )

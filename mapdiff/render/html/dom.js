@@ -14,9 +14,9 @@ function element(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(made);
 }
 
-/** Lets a long name wrap after `::`, `_` or a bracket, and a path after a folder. */
+/** Lets a long name wrap after `::`, a path after a folder, and a long word after `_` or `(`. */
 function addBreakable(parent, text) {
-  const [first, ...rest] = text.split(/(?<=::|[/(]|[^\W_]_)/);
+  const [first, ...rest] = text.split(/(?<=::|\/|\w{16}[_(])/);
   parent.append(first);
   for (const part of rest) element(parent, "wbr").after(part);
 }

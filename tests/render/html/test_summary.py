@@ -42,6 +42,7 @@ def test_the_matrix_marks_what_is_new_and_gone_and_cycles_and_rules(report):
     }
     for mark, said in marked.items():
         expect(page.locator(f"#matrix td{mark}")).to_have_accessible_name(said)
+    expect(cell(page, "core/ → io/")).to_have_css("background-color", "rgb(138, 63, 209)")  # A cycle is not green.
     head, box = page.get_by_role("columnheader", name="io/").bounding_box(), cell(page, "app/ → io/").bounding_box()
     assert head["x"] == box["x"]
     page.get_by_text("The matrix as text").click()
