@@ -34,7 +34,7 @@ Locate = Callable[[Spot], Spot]
 """Takes a spot in what was compared, and gives it from the top of the repository. It is empty if it lies outside."""
 
 
-class Kind(NamedTuple):
+class Category(NamedTuple):
     """A kind of annotation. Code scanning keeps its alerts by the id, so an id must not change."""
 
     id: str
@@ -44,7 +44,7 @@ class Kind(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    kind: Kind
+    kind: Category
     level: Severity
     sentence: str
     """It holds no line number, so it stays the same while lines move."""
@@ -57,34 +57,36 @@ class Annotation(NamedTuple):
     entry: Entry | None = None
 
 
-def _kind(entry: Entry) -> Kind:
+def _kind(entry: Entry) -> Category:
     item = entry.item
     if isinstance(item, Violation) and entry.role == "excused":
         advice = (
             "This change would break the rule, had it not edited the config too. Check that the exception is meant."
         )
-        return Kind(f"excused/{item.rule}", f"Excused from the rule: {item.rule}", advice, "warning")
+        return Category(f"excused/{item.rule}", f"Excused from the rule: {item.rule}", advice, "warning")
     if isinstance(item, Violation):
         ways = "Remove the include, or change the rule or its `allow` list"
         advice = f"{ways if item.path else 'Include less, or raise the budget'} in mapdiff's config file."
-        return Kind(f"rule/{item.rule}", f"Breaks the rule: {item.rule}", advice, item.level)
+        return Category(f"rule/{item.rule}", f"Breaks the rule: {item.rule}", advice, item.level)
     if isinstance(item, Cycle):
         noun = "include" if item.relation == "includes" else "directory"
         if item.change == "removed":
-            return Kind(f"{noun}-cycle/removed", f"Broken {noun} cycle")
-        return Kind(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
+            return Category(f"{noun}-cycle/removed", f"Broken {noun} cycle")
+        return Category(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
     if isinstance(item, Finding) and (item.aspect in _FINDINGS or item.what in (None, "file")):
         how = item.aspect if item.aspect and item.aspect in _FINDINGS else item.change
-        return Kind(f"finding/{how}", _FINDINGS.get(how, item.change.capitalize()))
+        return Category(f"finding/{how}", _FINDINGS.get(how, item.change.capitalize()))
     if isinstance(item, Cause | Finding):
         noun, _ = words.kind_of(item)
-        return Kind(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
+        return Category(f"{noun}/{item.change}", f"{noun.capitalize()} {item.change}")
     if entry.role == "stale":
-        return Kind("docs/stale", "Stale docs", _REBUILD, "warning")
-    return Kind("docs/warning", "New Doxygen warning", "Mend the comment, or the code that it describes.", "warning")
+        return Category("docs/stale", "Stale docs", _REBUILD, "warning")
+    return Category(
+        "docs/warning", "New Doxygen warning", "Mend the comment, or the code that it describes.", "warning"
+    )
 
 
-def _level(entry: Entry, kind: Kind, fail_on: Collection[str]) -> Severity:
+def _level(entry: Entry, kind: Category, fail_on: Collection[str]) -> Severity:
     """What meets `--fail-on` is an error. A violation has the level of its rule."""
     item = entry.item
     if not isinstance(item, Cause | Finding):
@@ -127,7 +129,9 @@ def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[
 
 
 def _not_compared(report: Report, locate: Locate) -> Iterator[Annotation]:
-    kind = Kind("not-compared", "Not compared", "The report says nothing of this file until it can be read.", "error")
+    kind = Category(
+        "not-compared", "Not compared", "The report says nothing of this file until it can be read.", "error"
+    )
     for each in report.errors:
         text = f"{each.path}: {each.error}"
         spot = Spot() if report.built_docs else locate(Spot(each.file))
@@ -136,13 +140,13 @@ def _not_compared(report: Report, locate: Locate) -> Iterator[Annotation]:
 
 def _leftovers(report: Report, fail_on: Collection[str]) -> Iterator[Annotation]:
     if paths := report.docs and report.docs.leftovers:
-        kind = Kind("docs/leftovers", "Leftovers in the docs", _REBUILD, "warning")
+        kind = Category("docs/leftovers", "Leftovers in the docs", _REBUILD, "warning")
         text, spot = f"{plural(len(paths), 'file')} left over from an earlier build, such as {paths[0]}", Spot(paths[0])
         yield Annotation(kind, "error" if "stale" in fail_on else kind.level, kind.title, (text,), spot, spot)
 
 
 def _cuts(report: Report, locate: Locate, most: int | None) -> Iterator[Annotation]:
-    kind = Kind("cut", "Costly include", cost_words.CUT_CAVEAT)
+    kind = Category("cut", "Costly include", cost_words.CUT_CAVEAT)
     for each in cost_words.best_cuts(report)[:most]:
         text, where = cost_words.cut(each, report), words.path_and_line(each.location)
         lines = text + words.aside(where), cost_words.CUT_CAVEAT

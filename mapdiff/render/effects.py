@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost_words
 from mapdiff.render.outline import Item, is_long, widest_reach
-from mapdiff.render.words import FEW, Code, aside, at_least, names, path_and_line, some
+from mapdiff.render.words import FEW, CodeLine, aside, at_least, names, path_and_line, some
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
 from mapdiff.report.changes import Cause, Finding
@@ -110,7 +110,7 @@ def reach_of(cause: Cause) -> str:
 def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
     """What came or went with a change: each declaration if `verbose`, or else one line of their names."""
     if verbose:
-        return [Code(each.text) for each in change.members]
+        return [CodeLine(each.text) for each in change.members]
     if isinstance(change, Cause) and change.source:  # The sentence names the field behind a use.
         return []
     found = list(dict.fromkeys(each.name.rpartition("::")[2] for each in change.members))
@@ -120,7 +120,7 @@ def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
 def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
     weight = cost_words.weight(cause, report.cost)
     if verbose:
-        return [Code(cause.signature), brought(cause, None), *reach_by_count(cause.reach, None), weight]
+        return [CodeLine(cause.signature), brought(cause, None), *reach_by_count(cause.reach, None), weight]
     if is_long(report):  # These would stand under half of its lines.
         is_free = cause.weight and cause.weight.exact and not cause.weight.lines
         weight = "" if is_free else weight
@@ -128,7 +128,7 @@ def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
         cause = cause if cause.source or cause.noun == "class" else cause._replace(brought=())
     if cause.source:  # The reach names what the include brought, and says more.
         return [reach_of(cause) or brought(cause), weight]
-    return [Code(cause.signature), brought(cause), reach_of(cause), weight]
+    return [CodeLine(cause.signature), brought(cause), reach_of(cause), weight]
 
 
 def include_and_place(include: Include) -> str:

@@ -47,7 +47,8 @@ def _edge(edge: EdgeChange) -> Object:
 
 def _altered(each: Alteration) -> Object:
     differences = [difference._asdict() for difference in each.differences]
-    return {**_fields(each, "id old_id line"), **_ref(each.ref), "differences": differences, "real": each.real}
+    area = {"id": each.id, "old_id": each.old_id, "line": each.line}
+    return {**area, **_ref(each.ref), "differences": differences, "real": each.real}
 
 
 def _matches(diff: MapDiff) -> list[Object]:

@@ -23,7 +23,7 @@ _HEADINGS_BYTES = 3000
 _STATUSES = "changed", "added", "removed", "layout", "same"
 
 
-class _List(NamedTuple):
+class _Rows(NamedTuple):
     """Rows of Markdown, which are only written while there is room, with what stands around them."""
 
     before: str
@@ -33,7 +33,7 @@ class _List(NamedTuple):
     after: str = ""
 
 
-def _folded(listed: _List, title: str) -> _List:
+def _folded(listed: _Rows, title: str) -> _Rows:
     return listed._replace(before=f"<details><summary>{title}</summary>\n\n{listed.before}", after="\n</details>\n")
 
 
@@ -43,7 +43,7 @@ def _bullet(line: Line, indent: str = "", *, verbose: bool = False) -> str:
         said += ": " + markdown_text.marked(*line.values, is_code=not outline.is_text(line.entry.item), verbose=verbose)
     figure = "" if line.entry or line.figure is None else f"{line.figure:,}"
     parts = figure, said, markdown_text.where(line.where), prose(line.about)
-    below = (markdown_text.path(text) if isinstance(text, words.Code) else prose(text) for text in line.below)
+    below = (markdown_text.path(text) if isinstance(text, words.CodeLine) else prose(text) for text in line.below)
     return f"{indent}- {' · '.join(filter(None, parts))}\n" + "".join(f"{indent}  - {text}\n" for text in below)
 
 
@@ -60,12 +60,12 @@ def _bullets(lines: Sequence[Line], *, verbose: bool) -> Iterator[str]:
         yield from (_bullet(line, indent, verbose=verbose) for line in rest)
 
 
-def _sections(report: Report, *, verbose: bool) -> Iterator[_List]:
+def _sections(report: Report, *, verbose: bool) -> Iterator[_Rows]:
     """What a reviewer must not miss comes first, since the end may be cut. The titles are plain words of our own."""
     errors = Block("Not compared", tuple(Line(f"{each.path}: {each.error}") for each in report.errors))
     chains = Block("Why", tuple(Line(words.why(each, report)) for each in report.chains))
     for title, lines, total in errors, *blocks.of_change(report, verbose=verbose), chains:
-        listed = _List("", _bullets(lines, verbose=verbose), len(lines))
+        listed = _Rows("", _bullets(lines, verbose=verbose), len(lines))
         is_minor = title in outline.MINOR and outline.is_long(report)
         is_bulky = len(lines) > _MOST_UNFOLDED and title not in (*outline.URGENT, outline.DECLARATIONS)
         if not verbose and (is_minor or is_bulky):
@@ -79,25 +79,25 @@ def _map_row(diff: MapDiff) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
 
 
-def _maps(report: Report) -> _List:
+def _maps(report: Report) -> _Rows:
     found = [each for status in _STATUSES for each in report.maps if each.status == status]
-    table = _List("| Map | Status | What differs |\n|---|---|---|\n", map(_map_row, found), len(found), "map")
+    table = _Rows("| Map | Status | What differs |\n|---|---|---|\n", map(_map_row, found), len(found), "map")
     return _folded(table, plural(len(found), "map"))
 
 
-def _remarks(lines: Sequence[str]) -> _List:
-    return _List("", (f"- {prose(line[0].upper() + line[1:])}\n" for line in lines), len(lines), "note")
+def _remarks(lines: Sequence[str]) -> _Rows:
+    return _Rows("", (f"- {prose(line[0].upper() + line[1:])}\n" for line in lines), len(lines), "note")
 
 
-def _nested(found: Iterable[Block]) -> list[_List]:
+def _nested(found: Iterable[Block]) -> list[_Rows]:
     """Together one nested list, which needs no blank lines and so is as short as the same in text."""
     return [
-        _List(f"- **{prose(title)}**\n", (_bullet(each, "  ") for each in lines), len(lines))
+        _Rows(f"- **{prose(title)}**\n", (_bullet(each, "  ") for each in lines), len(lines))
         for title, lines, _ in found
     ]
 
 
-def _within(room: int, listed: _List) -> str:
+def _within(room: int, listed: _Rows) -> str:
     kept = []
     for row in listed.rows:
         room -= len(row.encode())
@@ -109,7 +109,7 @@ def _within(room: int, listed: _List) -> str:
     return listed.before + "".join(kept) + listed.after if listed.total else ""
 
 
-def _fitted(room: int, lists: Iterable[_List]) -> list[str]:
+def _fitted(room: int, lists: Iterable[_Rows]) -> list[str]:
     """Gives each list what room the ones before it leave."""
     texts = []
     for listed in lists:

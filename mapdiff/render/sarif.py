@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote
 
 from mapdiff.render import annotations, headline, words
-from mapdiff.render.annotations import Annotation, Kind, Locate, Spot
+from mapdiff.render.annotations import Annotation, Category, Locate, Spot
 from mapdiff.render.json import Object, harmless
 from mapdiff.render.markdown_text import prose
 from mapdiff.report import Report
@@ -28,7 +28,7 @@ def _message(*lines: str) -> Object:
     return {name: form.replace("{", "{{").replace("}", "}}") for name, form in forms.items()}
 
 
-def _descriptor(kind: Kind) -> Object:
+def _descriptor(kind: Category) -> Object:
     title = _message(kind.title)["text"]
     return {
         "id": kind.id,

@@ -22,7 +22,7 @@ _LONG_NAME = 100
 """Two names that are longer than this are hard to compare by eye."""
 
 
-class Code(str):
+class CodeLine(str):
     """A line that is source code, and no sentence."""
 
     __slots__ = ()

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from mapdiff.render import cost_words, effects, outline, words
 from mapdiff.render.html.drawings import encode_map
 from mapdiff.render.html.matrix import encode_shape
-from mapdiff.render.html.packing import Texts, compact, deflated
+from mapdiff.render.html.packing import TextTable, compact, deflated
 from mapdiff.render.html.reach_lists import ReachList
 from mapdiff.render.html.views import View
 from mapdiff.report import Report, difference
@@ -37,12 +37,12 @@ def _page(page: str | None, folder: str) -> tuple[str, str]:
     return name, link if name and folder else ""
 
 
-def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> dict[str, object]:
+def _entry(view: View, report: Report, folders: Sequence[str], texts: TextTable) -> dict[str, object]:
     """An empty field is left out, since a report can have thousands of entries."""
     entry, item = view.entry, view.entry.item
     weight = cost_words.weight(item, report.cost) if isinstance(item, Cause) else ""
     lines = effects.consequences(item, report) if entry.role == "change" else []
-    below = weight or next((each for each in lines if not isinstance(each, words.Code)), "")
+    below = weight or next((each for each in lines if not isinstance(each, words.CodeLine)), "")
     found: dict[str, object] = {
         "address": view.address,
         "state": words.state(entry),
@@ -63,7 +63,7 @@ def _entry(view: View, report: Report, folders: Sequence[str], texts: Texts) -> 
     return {name: value for name, value in found.items() if value or name == "index"}
 
 
-def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts) -> dict[str, object]:
+def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: TextTable) -> dict[str, object]:
     """The search needs only the names of the files, so the chains are deflated apart from those."""
     parts = listed.parts.items()
     ways = [[([ref.text for ref in each.path], if_clause(each.conditions)) for each in chains] for _, chains in parts]
@@ -81,7 +81,7 @@ def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: Texts
 def encode(report: Report, views: Sequence[View], reach_lists: Sequence[ReachList], folders: Sequence[str]) -> str:
     """JSON that can end no script element, and is no command to a CI runner that scans the log."""
     entries = [each.entry for each in views]
-    texts = Texts()
+    texts = TextTable()
     entry_of = {entry.change: at for at, entry in enumerate(entries) if entry.role == "change"}
     packed = {
         "reachLists": [_reach_list(each, entry_of, texts) for each in reach_lists],

@@ -23,7 +23,7 @@ class Arrow(NamedTuple):
     """It stands for a way of any length."""
 
 
-class Branch(NamedTuple):
+class Step(NamedTuple):
     """One box, or a group of boxes, with the arrow that leads to it."""
 
     link: Arrow | None
@@ -38,7 +38,7 @@ class Branch(NamedTuple):
 
 class Figure(NamedTuple):
     caption: str
-    ranks: tuple[tuple[Branch, ...], ...]
+    ranks: tuple[tuple[Step, ...], ...]
     """From top to bottom."""
     loop: Arrow | None = None
     """From the last rank back to the first."""
@@ -49,15 +49,15 @@ def _link(relation: str, state: str = "", *, past: bool = False) -> Arrow:
     return Arrow(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
-def _end(link: Arrow | None, ref: Ref, state: str = "") -> Branch:
-    return Branch(link, (ref.text,), f"end {state}".strip())
+def _end(link: Arrow | None, ref: Ref, state: str = "") -> Step:
+    return Step(link, (ref.text,), f"end {state}".strip())
 
 
-def _group(link: Arrow | None, refs: Sequence[Ref], style: str) -> Branch:
-    return Branch(link, tuple(ref.text for ref in sorted(refs, key=lambda ref: not ref.name)), style)
+def _group(link: Arrow | None, refs: Sequence[Ref], style: str) -> Step:
+    return Step(link, tuple(ref.text for ref in sorted(refs, key=lambda ref: not ref.name)), style)
 
 
-def _reached_by(reach: Reach, source: Ref, address: str) -> Branch | None:
+def _reached_by(reach: Reach, source: Ref, address: str) -> Step | None:
     """The files that gained or lost the header, other than the edited one, which has its own box."""
     others = [ref for ref in reach.files if not _is_same(ref, source)]
     if not others:
@@ -66,7 +66,7 @@ def _reached_by(reach: Reach, source: Ref, address: str) -> Branch | None:
     return _group(None, others, "")._replace(caption=effects.reach(reach), more=unlisted, address=address)
 
 
-def _with_reach(cause: Cause, first: Ref, address: str, style: str = "") -> list[tuple[Branch, ...]]:
+def _with_reach(cause: Cause, first: Ref, address: str, style: str = "") -> list[tuple[Step, ...]]:
     """The first box of a cause, under the files that reach a header through it."""
     files = _reached_by(cause.reach[0], first, address) if cause.reach else None
     if not files:
@@ -119,7 +119,7 @@ def _chain(caption: str, path: Sequence[Ref], relation: str, changed: int | None
     """`changed` is the place in the path of the first end of the edge that came or went."""
     ends = () if changed is None else (changed, changed + 1)
     links = [None, *(_link(relation, state if at == changed else "") for at in range(len(path) - 1))]
-    ranks = ((Branch(links[at], (ref.text,), "end" if at in ends else ""),) for at, ref in enumerate(path))
+    ranks = ((Step(links[at], (ref.text,), "end" if at in ends else ""),) for at, ref in enumerate(path))
     return Figure(caption, tuple(ranks))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from mapdiff.render import map_words, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.packing import Texts, columns, deflated
+from mapdiff.render.html.packing import TextTable, columns, deflated
 from mapdiff.report.basics import plural
 from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
 
@@ -37,20 +37,20 @@ def _alteration(altered: Alteration) -> str:
     return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
 
 
-def _box(box: Box, state: str, differences: str, texts: Texts) -> list[object]:
+def _box(box: Box, state: str, differences: str, texts: TextTable) -> list[object]:
     said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
     place = box.x, box.y, box.width, box.height, box.coords
     return [box.line, state, box.partner, box.changes, *place, *(texts[text or ""] for text in said)]
 
 
-def _stroke(stroke: Stroke, texts: Texts) -> list[object]:
+def _stroke(stroke: Stroke, texts: TextTable) -> list[object]:
     state = "capped" if stroke.capped else stroke.state
     route = [round(number) for point in _simplified(stroke.route) for number in point]
     kind = texts[diagram.KINDS.get(stroke.relation, "")]
     return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
 
 
-def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differences, texts: Texts) -> object:
+def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differences, texts: TextTable) -> object:
     """A node that only Doxygen's limit let in or out gets the state `capped`."""
     limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
     states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
@@ -62,7 +62,7 @@ def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differen
     }
 
 
-def _packed(diff: MapDiff, texts: Texts) -> str | None:
+def _packed(diff: MapDiff, texts: TextTable) -> str | None:
     if not diff.old and not diff.new:
         return None
     differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in diff.altered}
@@ -103,7 +103,7 @@ def _summary(diff: MapDiff) -> str:
     return map_words.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
 
 
-def encode_map(diff: MapDiff, texts: Texts) -> dict[str, object]:
+def encode_map(diff: MapDiff, texts: TextTable) -> dict[str, object]:
     refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes]
     refs += (node.ref for node in (*diff.added, *diff.removed))
     return {

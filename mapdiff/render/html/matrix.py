@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mapdiff.render import words
-from mapdiff.render.html.packing import Texts, columns
+from mapdiff.render.html.packing import TextTable, columns
 from mapdiff.render.outline import Entry
 from mapdiff.report.impact import Cycle, Violation, if_clause
 from mapdiff.report.shape import Shape, ShapeInclude
@@ -39,7 +39,7 @@ def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInc
     return found
 
 
-def encode_shape(shape: Shape, entries: Sequence[Entry], texts: Texts) -> object:
+def encode_shape(shape: Shape, entries: Sequence[Entry], texts: TextTable) -> object:
     marks = _entries_by_include(shape, entries)
     files = (
         [texts[file.path], texts[file.component], file.path.startswith("<"), texts[file.ref.text]]

@@ -20,7 +20,7 @@ _TONES = {"added": " heavier", "removed": " lighter"}
 """A bar has the colour of what a change does to the cost, since a saving in red would read as bad news."""
 
 
-class _List(NamedTuple):
+class _SummaryList(NamedTuple):
     title: str
     items: Sequence[str]
     """As HTML."""
@@ -66,7 +66,7 @@ def _rows(items: Sequence[str], first: int = _FIRST_ROWS) -> str:
     return f"<ul>\n{''.join(items[:first])}</ul>{rest}"
 
 
-def _section(listed: _List, name: str) -> str:
+def _section(listed: _SummaryList, name: str) -> str:
     remark = f"<p>{text(listed.remark)}</p>" if listed.remark else ""
     rows = _rows(listed.items, listed.first)
     return f'<section class="rows" data-name="{name}"><h3>{text(listed.title)}</h3>{remark}{rows}</section>\n'
@@ -86,15 +86,15 @@ def _row(line: Line, views: Mapping[Entry, View], largest: int) -> str:
     return f'<li class="bar{_TONES[words.state(view.entry)] if view else ""}">{bar}<div>{said}</div></li>\n'
 
 
-def _listed(block: Block, views: Mapping[Entry, View]) -> _List:
+def _listed(block: Block, views: Mapping[Entry, View]) -> _SummaryList:
     largest = max((line.figure or 0 for line in block.lines), default=0)
     remark = cost_words.CUT_CAVEAT if block.title.startswith("Best cuts") else ""
-    return _List(
+    return _SummaryList(
         block.title, [_row(line, views, largest) for line in block.lines], remark, 10 if largest else _FIRST_ROWS
     )
 
 
-def _docs(report: Report, stale: _List | None) -> str:
+def _docs(report: Report, stale: _SummaryList | None) -> str:
     if not (docs := report.docs):
         return ""
     is_clean = docs.checked and not docs.leftovers and not docs.unchecked
@@ -137,17 +137,17 @@ def _matrix(report: Report, template: str) -> str:
 
 
 def _lists(
-    report: Report, problems: Iterable[_List], costs: Iterable[_List], reach_lists: ReachLists
-) -> dict[str, _List]:
+    report: Report, problems: Iterable[_SummaryList], costs: Iterable[_SummaryList], reach_lists: ReachLists
+) -> dict[str, _SummaryList]:
     """By the name that each has in an address. None is empty."""
     found = [
         *problems,
-        _List("Debt", _plain(headline.debt(report, verbose=False))),
+        _SummaryList("Debt", _plain(headline.debt(report, verbose=False))),
         *costs,
-        _List("Changes in reach", [f"<li>{_linked(each)}</li>\n" for each in reach_lists.totals]),
-        _List("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),
-        _List("Notes", notes(report), first=12),
-        _List("Put down to the generator", _plain(report.set_aside), first=0),
+        _SummaryList("Changes in reach", [f"<li>{_linked(each)}</li>\n" for each in reach_lists.totals]),
+        _SummaryList("Not compared", _plain([f"{each.path}: {each.error}" for each in report.errors])),
+        _SummaryList("Notes", notes(report), first=12),
+        _SummaryList("Put down to the generator", _plain(report.set_aside), first=0),
     ]
     return {f"list-{at}": listed for at, listed in enumerate((each for each in found if each.items), 1)}
 
@@ -157,7 +157,7 @@ def _why(report: Report) -> str:
     for each in report.chains:
         sign = "" if report.at else f'<b class="{each.change}">{words.SIGNS[each.change]}</b>'
         chains.append(f"<li>{sign}{_link(words.chain(each))}</li>\n")
-    return _section(_List("Why", chains, first=20), "why") if chains else ""
+    return _section(_SummaryList("Why", chains, first=20), "why") if chains else ""
 
 
 def render(

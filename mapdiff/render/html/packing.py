@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 
-class Texts(dict[str, int]):
+class TextTable(dict[str, int]):
     """Numbers each text when it is first looked up."""
 
     def __missing__(self, text: str) -> int:

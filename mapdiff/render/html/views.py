@@ -66,7 +66,7 @@ def _of_change(view: View, change: Cause | Finding, made: Sequence[View], report
     )
     facts = (
         *(each.link for each in made),
-        *(((line, ""),) for line in lines if line and not isinstance(line, words.Code)),
+        *(((line, ""),) for line in lines if line and not isinstance(line, words.CodeLine)),
         *lists.sentences(reach, view.entry.change, view.address),
     )
     own = diagram.of_change(change, lists.address(reach[0], view.entry.change, view.address) if reach else "")
