@@ -154,8 +154,8 @@ class Matching:
         found = self.sides[age][at]
         if members := [each.text + "".join(statements(each)) for each in self.members(age, at)]:
             return [*members, *(base.name for base in found.bases)]
-        value = [found.parts["value"]] if found.parts.get("value") and "counted" not in found.parts else []
-        return statements(found) + [base.name for base in found.bases] + value
+        value = found.parts.get("counted") or found.parts.get("value")  # A number that was counted is a coincidence.
+        return statements(found) + [base.name for base in found.bases] + ([value] if value else [])
 
 
 def statements(function: Declaration) -> list[str]:
