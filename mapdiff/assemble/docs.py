@@ -50,7 +50,7 @@ def _count_entities(folders: Sequence[DocsFolder]) -> int:
 def _built_from(folders: Sequence[DocsFolder]) -> tuple[str | None, str | None]:
     for folder in folders:
         if folder.pages and folder.pages.has_changed and (witnesses := folder.pages.texts.witnesses):
-            return witnesses.sides[OLD].tree.origin.name, witnesses.sides[NEW].tree.origin.name
+            return witnesses.sides[OLD].tree.origin.name or None, witnesses.sides[NEW].tree.origin.name or None
     return None, None
 
 

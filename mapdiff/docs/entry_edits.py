@@ -31,6 +31,8 @@ class EntryEdits:
         self._commented = {thing.full_name for each in commented for thing in (each.old, each.new) if thing}
         self.texts: list[Edit] = []
         """Changes to documentation that stand whatever else changed."""
+        self.unedited_texts: list[Edit] = []
+        """Those with no sign of an edit in the code, as an inherited text. They stand unless a setting changed."""
         self.unconfirmed: list[Edit] = []
         """Edits to code of which no text is at hand."""
         self.set_aside: list[Edit] = []
@@ -78,19 +80,31 @@ class EntryEdits:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
-    def _is_commented(self, thing: Declaration) -> bool:
-        return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
-
     def _take_text(self, edit: Edit, *, is_doubtful: bool) -> None:
         """A doubtful one needs the source to have it too. Where no reader finds the comment, its words must do."""
         others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
         subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
-        if subject.what not in ("file", "page", "group") and is_c_like(edit.subject.path):
-            is_in_source = self._is_commented(subject)
+        lines, path = self._code.edited_lines, edit.subject.path
+        if subject.what not in ("file", "page", "group") and is_c_like(path):
+            is_in_source = any((self._in_text(age, subject) or subject).full_name in self._commented for age in AGES)
+            has_source = path in self._texts.paths and self._texts.of(path).reader == "source"
         else:
-            place = self._code.edited_lines.place(edit) if self._code.edited_lines else None
-            is_in_source, edit = bool(place), edit._replace(place=place)
-        (self.set_aside if is_doubtful and not is_in_source else self.texts).append(edit)
+            edit = edit._replace(place=lines.place(edit) if lines else None)
+            is_in_source, has_source = bool(edit.place), bool(lines)
+        if is_in_source:
+            self.texts.append(edit)
+        elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
+            self.only_documented.append(subject)
+        elif is_doubtful:
+            self.set_aside.append(edit)
+        else:
+            (self.unedited_texts if has_source or self._is_whole_but_shifts_nothing(edit) else self.texts).append(edit)
+
+    def _is_whole_but_shifts_nothing(self, edit: Edit) -> bool:
+        """A comment that brought or took a whole text would most likely have shifted the lines of its listing."""
+        path, texts = edit.subject.path, self._texts
+        is_whole = edit.is_about_text and not all(edit.altered[0][1:])
+        return is_whole and path in texts.paths and texts.of(path).has_code and path not in texts.changed
 
     def _take_old_thing(self, edit: Edit, *, is_doubtful: bool) -> None:
         """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
@@ -127,17 +141,6 @@ class EntryEdits:
             self.only_documented.append(subject)
         for member in (each for each in edit.members if not each.relation):
             self._take_without_text(self._with_places(member), is_doubtful=is_doubtful)
-
-    def doubt_whole_texts(self) -> None:
-        """A setting can bring or take a whole text. A comment that did so would have shifted the lines of its file."""
-        texts, self.texts = self.texts, []
-        for edit in texts:
-            is_whole = edit.is_about_text and not all(edit.altered[0][1:])
-            path = edit.subject.path
-            is_unedited = (
-                path in self._texts.paths and self._texts.of(path).has_code and path not in self._texts.changed
-            )
-            (self.set_aside if is_whole and is_unedited else self.texts).append(edit)
 
     def take(self, edits: Iterable[Edit], *, is_doubtful: bool) -> None:
         """Doubtful edits are those that another Doxygen may have made."""

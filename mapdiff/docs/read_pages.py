@@ -66,7 +66,10 @@ class ReadPages:
         if has_pages or sites.xml or not sites.revisions.whole:
             self.of_entries = compare_folder(sites)
         of_code, self.warnings = self.code.code_edits()
-        entries = self._sorted_entries(of_code)
+        entries = EntryEdits(self.code, of_code)
+        entries.take(self.of_entries.edits, is_doubtful=False)
+        entries.take(self.of_entries.doubtful, is_doubtful=True)
+        self.setting = self._changed_setting(entries)
         lists_calls = any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful))
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
@@ -79,23 +82,17 @@ class ReadPages:
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
+        (self.set_aside if self.setting else self.confirmed).extend(entries.unedited_texts)
         self.only_documented = {each.full_name for each in entries.only_documented}
         self.only_documented.update(
             path.rpartition("/")[2] for age in AGES for path in self._files_only_documented(age)
         )
 
-    def _sorted_entries(self, of_code: Sequence[Edit]) -> EntryEdits:
-        """Also finds any changed setting. With all sources at hand, none needs to be guessed."""
-        entries, witnesses = EntryEdits(self.code, of_code), self.texts.witnesses
-        edited = edited_setting(witnesses) if witnesses else ""
-        entries.take(self.of_entries.edits, is_doubtful=bool(edited))
-        entries.take(self.of_entries.doubtful, is_doubtful=True)
-        if edited and (entries.set_aside or entries.unconfirmed):
-            self.setting = edited
-        elif not self.texts.is_complete and (guessed := guessed_setting(self.sites, self.texts, entries)):
-            self.setting = guessed
-            entries.doubt_whole_texts()
-        return entries
+    def _changed_setting(self, entries: EntryEdits) -> str:
+        """With all sources at hand, none needs to be guessed."""
+        witnesses = self.texts.witnesses
+        edited = edited_setting(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else ""
+        return edited or ("" if self.texts.is_complete else guessed_setting(self.sites, self.texts, entries))
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)

@@ -12,17 +12,20 @@ from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.site import Site
 
 _DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|\.doxy\w*(?:\.in)?|doxy\w*\.(?:conf|config|cfg)(?:\.in)?)$")
-_SETTING = re.compile(r"(?m)^\s*(?!PROJECT_|HTML_|LATEX_|DOT_|WARN)([A-Z_]+)\s*\+?=[ \t]*(.*\S|)")
+_SETTING = re.compile(
+    r"(?m)^\s*((?:EXTRACT|HIDE|EXPAND|EXCLUDE|INPUT|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN)\w*|ALIASES"
+    r"|\w+(?:_DOCS?|BRIEF)|PREDEFINED|MACRO_EXPANSION|FILE_PATTERNS|RECURSIVE|USE_MDFILE\w*)\s*\+?=((?:.*\\\r?\n)*.*)"
+)
+"""Those that can change what a page says, each with its value."""
 
 
 def edited_setting(witnesses: Witnesses) -> str:
     """One that differs in the sources' Doxyfiles, and can change what a page says."""
     old, new = (side.tree for side in witnesses.sides)
     paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and witnesses.differs(path)]
-    before, after = (
-        {each for path in paths for each in _SETTING.findall(tree.text(path) or "")} for tree in (old, new)
-    )
-    return min((name for name, _ in before ^ after), key=lambda name: ("EXTRACT_" not in name, name), default="")
+    settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
+    before, after = ({(name, *value.split()) for name, value in side} for side in settings)
+    return min((name for name, *_ in before ^ after), key=lambda name: ("EXTRACT_" not in name, name), default="")
 
 
 def guessed_setting(sites: SitePair, texts: FileTexts, entries: EntryEdits) -> str:

@@ -63,7 +63,7 @@ class Trees:
     def beside(self) -> list[TextTree | None]:
         """The sources of the two compared revisions themselves."""
         named = {tree.tree: tree for side in self.candidates for tree in side}
-        return [named.get(tree) or self._of(Origin(tree, ".")) if tree else None for tree in self._revisions.sources]
+        return [named.get(tree) or self._of(Origin(tree, "")) if tree else None for tree in self._revisions.sources]
 
     @functools.cached_property
     def before_old(self) -> TextTree | None:
