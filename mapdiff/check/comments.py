@@ -37,15 +37,25 @@ def _runs(written: Declaration) -> list[Run]:
     return runs[1:] if written.what == "page" else runs
 
 
+def _shown_letters(topic: Topic) -> str:
+    return " ".join(letters_of(page_text(each)) for each in topic.entries)
+
+
+def _shows_edit(topic: Topic, written: Declaration, then: Sequence[Declaration]) -> bool:
+    """Tells whether the entries have some of what a comment has gained since that version."""
+    gained = set(phrases_in(written.comment or "")).difference(phrases_in(_joined(then)))
+    return any(not gained.isdisjoint(phrases_of(page_text(each))) for each in topic.entries if gained)
+
+
 def _added(topic: Topic, written: Declaration, shown: str) -> Iterator[Difference]:
     """Finds the words of a comment that no entry has. That proves an edit if the entries show the comment before it."""
     missing = [run for run in _runs(written) if run.letters not in shown]
     edited: list[Run] = []
     for then in topic.earlier if missing else ():
         before = [each for each in then if each.path == written.path and overload(each) == overload(written)]
-        runs, old = [run.letters for each in before for run in _runs(each)], letters_of(_joined(then))
-        shows_the_edit = any(run.letters in shown and run.letters not in old for run in _runs(written))
-        if before and not shows_the_edit and 2 * sum(run not in shown for run in runs) < max(len(runs), 1):
+        is_held = [run.letters in shown for each in before for run in _runs(each)] or [True]
+        if before and 2 * sum(is_held) > len(is_held) and not _shows_edit(topic, written, then):
+            old = letters_of(_joined(then))
             edited += (run for run in missing if run.letters not in old)
     for run in (edited or missing)[:1]:
         yield Difference(_about(written, "says", run.text.split(), run.lines_before), is_proved=bool(edited))
@@ -123,7 +133,7 @@ class CommentCheck:
                 yield from self._unexplained(topic, _words(max(gone, key=len)))
 
     def _unexplained(self, topic: Topic, words: Sequence[str]) -> Iterator[Difference]:
-        """Judges words that stand so in no source. A few of the comments' own words are only in another order."""
+        """Judges words that stand so in no source. They prove an edit if the comment has others in their place."""
         comments = [each.comment for each in topic.written if each.comment]
         # The text of a class or a file ends with the headings of its groups of members, which are in the same file.
         code = (
@@ -137,16 +147,25 @@ class CommentCheck:
         may_expand = place.what == "page" or self._versions.is_filtered(place.path)
         is_plain = not (may_inherit or may_expand) and all(read_prose(each).is_plain for each in comments)
         if len(words) > _QUOTED_WORDS or len(foreign) > (0 if is_plain else 2):
-            yield Difference(_about(place, "no longer says", words), is_plain and len(foreign) > 1)
+            shown = _shown_letters(topic)
+            is_replaced = bool(foreign) and any(run.letters not in shown for run in _runs(place))
+            yield Difference(_about(place, "no longer says", words), is_plain and is_replaced)
+
+    def _is_rebuilt(self, topic: Topic, written: Declaration) -> bool:
+        """Tells whether the docs show an edit to this comment, and changed after the last edit to its file."""
+        is_edit_shown = any(_shows_edit(topic, written, then) for then in topic.earlier)
+        return is_edit_shown and not self._versions.when_built.differs(self._versions.now, written.path)
 
     def differences(self) -> Iterator[Difference]:
-        suspects = []
+        added, removed, suspects, rebuilt = list[Difference](), list[Difference](), [], set[str]()
         for topic in self._topics:
-            shown = " ".join(letters_of(page_text(each)) for each in topic.entries)
-            overloads = set(map(overload, topic.entries))
+            shown, overloads = _shown_letters(topic), set(map(overload, topic.entries))
             hides_some = len(set(map(overload, topic.written))) > len(overloads)
             for written in (each for each in topic.written if not hides_some or overload(each) in overloads):
-                yield from _added(topic, written, shown)
-            yield from _removed(topic, shown, self._is_rarer) if topic.earlier else ()
+                added += _added(topic, written, shown)
+            rebuilt.update(each.path for each in topic.written if self._is_rebuilt(topic, each))
+            removed += _removed(topic, shown, self._is_rarer) if topic.earlier else ()
             suspects += [(topic, stretch) for stretch in self._surplus(topic)]
-        yield from self._written_nowhere(suspects)
+        # What the docs lack of a file whose other edits they have, Doxygen may have dropped.
+        yield from (Difference(file, is_proved and file.path not in rebuilt) for file, is_proved in added)
+        yield from (*removed, *self._written_nowhere(suspects))

@@ -112,7 +112,7 @@ class Topics:
             key = self.key(entry)
             if entry.what in ("page", "group"):
                 phrases, stem = set(phrases_of(f"it starts {page_text(entry)}")), letters_of(kinds.stem_of(entry.page))
-                telling = [each for phrase in phrases if len(each := holders[entry.what, phrase]) < _BOILERPLATE]
+                telling = [keys for phrase in phrases if len(keys := holders[entry.what, phrase]) < _BOILERPLATE]
                 votes = Counter(chain(*telling))
                 # A text may have been copied or moved. Then its name counts, and a present one beats a former one.
                 ranked = [

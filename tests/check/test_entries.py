@@ -101,7 +101,7 @@ def test_edits_that_leave_the_pages_as_they_are_make_nothing_stale(check):
 
 
 def test_without_history_only_words_of_no_source_prove_an_edit(tmp_path):
-    edits = edited((LAMP, "Safe to call from any thread.", ""), (GUIDE, "first.", "first. Never smoke."))
+    edits = edited((LAMP, "from any thread", "while it is cold"), (GUIDE, "first.", "first. Never smoke."))
     docs, sources = str(write(tmp_path / "site", site())), str(write(tmp_path / "sources", SOURCES | edits))
     report = mapdiff.compare_paths(docs, docs, sources=(sources, sources), check_docs=True)
     assert [each.path for each in report.docs.stale] == [LAMP]
@@ -120,6 +120,15 @@ def test_words_that_doxygen_puts_together_or_that_come_from_elsewhere_prove_noth
     }
     before = {"tools/note.cpp": "// turn the knob left until the flame\n"}
     assert check(SOURCES | sources | before | site(sources | wiki), dict.fromkeys(before)).docs.stale == ()
+
+
+def test_text_that_doxygen_drops_or_reorders_is_no_proof_beside_edits_that_it_shows(check):
+    edits = edited(
+        (LAMP, "  /** Trims", "  /** \\name Care\n   * @{ */\n  /** Trims"),
+        (LAMP, "  /** Returns true", "  /// @} // The end of care\n\n  /** Returns true"),
+        (LAMP, "/** A lamp. */", "/** \\author Us\n * \\brief A lamp\n *\n * It burns all night long. */"),
+    )
+    assert check(SOURCES | site(), edits | site(edits)).docs.stale == ()
 
 
 def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(repo):
