@@ -1,1 +1,1 @@
-"""C and C++ sources as evidence: one lexer, conditions, and the lookup of includes."""
+"""Reads the includes of C and C++ sources, with their conditions. `sources` is the way in."""

@@ -14,7 +14,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mapdiff.cpp.compiler_output import Language, Library, Unfinished, probe, read_output, version
+from mapdiff.cpp.compiler_output import ExternalHeaders, Language, Unfinished, probe, read_output, version
 from mapdiff.programs import find_program, running
 
 TIME_LIMIT = 30
@@ -31,7 +31,7 @@ _PLAIN_NAME = re.compile(r"\w[\w+.-]*(/\w[\w+.-]*)*", re.ASCII)
 
 
 class Answer(NamedTuple):
-    libraries: Mapping[Language, Library]
+    libraries: Mapping[Language, ExternalHeaders]
     """Lacks each language for which the compiler gave no answer."""
     compiler: str | None = None
     """Its name and version, if it answered."""
@@ -56,7 +56,7 @@ def ask_compiler(
         language: sorted(filter(_PLAIN_NAME.fullmatch, names), key=lambda name: ("." in name, name))
         for language, names in headers.items()
     }
-    libraries: dict[Language, Library] = {}
+    libraries: dict[Language, ExternalHeaders] = {}
     name, deadline = None, time.monotonic() + TIME_LIMIT
     try:
         while pending:
@@ -110,7 +110,7 @@ def _name(command: Sequence[str]) -> str:
 
 def _preprocess(
     command: Sequence[str], headers: Mapping[Language, Sequence[str]], path: Sequence[str], deadline: float
-) -> dict[Language, Library | Unfinished]:
+) -> dict[Language, ExternalHeaders | Unfinished]:
     """One run, with a result for at least one language. Its exit status is ignored: an `#error` spoils nothing."""
     # Clang refuses a standard of C++ for a text in C.
     arguments = [word for word in command if Language.CXX in headers or not re.match(r"-std=\w+\+\+", word)]

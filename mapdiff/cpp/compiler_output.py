@@ -37,7 +37,7 @@ class Language(Enum):
         return f"probe.{self.value}"
 
 
-class Library(NamedTuple):
+class ExternalHeaders(NamedTuple):
     """The headers outside the project, as the compiler reads them in one language. A file is its absolute path."""
 
     headers: Mapping[str, str]
@@ -66,7 +66,7 @@ def probe(headers: Iterable[str]) -> str:
     return f"{_BEGIN}\n{''.join(includes)}{_END}\n"
 
 
-def version(library: Library) -> str:
+def version(library: ExternalHeaders) -> str:
     """As in ` (GCC 12.2.0)`. Clang defines GCC's macros too."""
     for family, names in (
         ("Clang", ("__clang_major__", "__clang_minor__", "__clang_patchlevel__")),
@@ -77,20 +77,20 @@ def version(library: Library) -> str:
     return ""
 
 
-def read_output(text: str, log: str) -> dict[Language, Library | Unfinished]:
+def read_output(text: str, log: str) -> dict[Language, ExternalHeaders | Unfinished]:
     """The result for each probe that the preprocessor began."""
     starts: dict[Language, int] = {}
     for marker in _PROBE_FILE.finditer(text):
         starts.setdefault(Language(marker[1]), marker.start())
     ends = [*starts.values(), len(text)][1:]
-    results: dict[Language, Library | Unfinished] = {}
+    results: dict[Language, ExternalHeaders | Unfinished] = {}
     for (language, start), end, listed in zip(starts.items(), ends, _FOLDERS.findall(log), strict=False):
         preamble, _, body = text[start:end].partition(_BEGIN)
         graph = _Graph([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
         if _END in body:
             lines = {file: _count_lines(file) for file in graph.includes}
             macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_MACRO_NAME.findall(body))
-            results[language] = Library(graph.headers, graph.includes, lines, macros, header_macros)
+            results[language] = ExternalHeaders(graph.headers, graph.includes, lines, macros, header_macros)
         elif graph.headers:
             results[language] = Unfinished([*graph.headers][-1])
     return results

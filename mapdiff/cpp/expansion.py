@@ -13,7 +13,7 @@ _MOST_STEPS = 1000
 _LONGEST_VALUE = 200
 
 
-class Macro(NamedTuple):
+class MacroState(NamedTuple):
     """What is known of a macro at one place. None is for what is not known."""
 
     is_defined: bool | None = None
@@ -26,18 +26,18 @@ class Macro(NamedTuple):
     """It may stand for operators without brackets, which would mix with those around it."""
 
 
-UNKNOWN, UNDEFINED = Macro(), Macro(False)
-Macros = Callable[[str], Macro]
+UNKNOWN, UNDEFINED = MacroState(), MacroState(False)
+Macros = Callable[[str], MacroState]
 
 
-def defined_as(text: str) -> Macro:
+def defined_as(text: str) -> MacroState:
     """The macro whose name this text follows in a `#define`. A template's blank, as `@SIZE@`, is no value."""
     if len(text) > _LONGEST_VALUE or (("@" in text or "${" in text) and '"' not in text):
-        return Macro(True)
-    return Macro(True, function=text) if text.startswith("(") else Macro(True, text.strip())
+        return MacroState(True)
+    return MacroState(True, function=text) if text.startswith("(") else MacroState(True, text.strip())
 
 
-def predefined(entry: str) -> tuple[str, Macro]:
+def predefined(entry: str) -> tuple[str, MacroState]:
     """An entry of the setting of that name. `NAME` alone has the value 1, as with a compiler's `-D`."""
     head, equals, value = entry.partition("=")
     name, bracket, parameters = head.removesuffix(":").partition("(")
@@ -49,7 +49,7 @@ def names_in(test: str) -> frozenset[str]:
     return frozenset(filter(str.isidentifier, _TOKEN.findall(_QUERY.sub("", test)))) - {"defined"}
 
 
-def outside_brackets(macro: Macro) -> Iterator[str]:
+def outside_brackets(macro: MacroState) -> Iterator[str]:
     """The tokens of a macro's body that stand in no brackets."""
     depth = 0
     for token in _TOKEN.findall(macro.function or macro.value or ""):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both
-from mapdiff.cpp.expansion import UNKNOWN, Macro, names_in
+from mapdiff.cpp.expansion import UNKNOWN, MacroState, names_in
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import END, TreeMacros
@@ -92,7 +92,7 @@ class Includes:
 
         return {name: union(tests.values()) for name, tests in self._open_tests.items() if may_be_known(name)}
 
-    def switch_values(self) -> dict[tuple[str, str], Macro]:
+    def switch_values(self) -> dict[tuple[str, str], MacroState]:
         """How each file that writes one of those macros leaves it."""
         written = ((path, name) for name in self._switches for path in self.tree.writers.get(name, ()))
         return {(path, name): self.macros.preprocessor(path).macro(name, END, None) for path, name in written}
@@ -115,7 +115,7 @@ class Includes:
         testers = union(self._open_tests.get(name, {}).get(term.text, 0) for name in names_in(term.text))
         return bool(testers & self.tree.reach.by(header))
 
-    def _find_decided(self, header: str, macros: tuple[tuple[str, Macro], ...]) -> frozenset[Term]:
+    def _find_decided(self, header: str, macros: tuple[tuple[str, MacroState], ...]) -> frozenset[Term]:
         """The terms behind a header that hold with these macros."""
         known, reach = dict(macros), self.tree.reach.by(header)
         tests = {text for name in known for text, testers in self._open_tests[name].items() if testers & reach}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, Ways
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, outside_brackets, predefined
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, outside_brackets, predefined
 from mapdiff.cpp.expressions import PRECEDENCE
 from mapdiff.cpp.outline import Include, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor, Surroundings
@@ -37,7 +37,7 @@ class TreeMacros:
 
     def __init__(self, tree: Tree, settings: BuildSettings, compiler: Compiler | None = None) -> None:
         self.tree, self.compiler = tree, compiler
-        self._given = {name: Macro(True, value) for name, value in (compiler.macros.items() if compiler else ())}
+        self._given = {name: MacroState(True, value) for name, value in (compiler.macros.items() if compiler else ())}
         self._given |= dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
         self._preprocessors: dict[Outline, Preprocessor] = {}
         self._loose: dict[str, bool] = {}
@@ -62,7 +62,7 @@ class TreeMacros:
             self._preprocessors[outline] = Preprocessor(outline, _OtherFiles(self, path))
         return self._preprocessors[outline]
 
-    def given(self, name: str) -> Macro:
+    def given(self, name: str) -> MacroState:
         if name not in self._given and self.compiler:
             self._given[name] = UNKNOWN  # For a test that the macro's own definition stands under.
             if self.compiler.is_undefined(name, False) or self._is_of_other_platform(name):
@@ -137,7 +137,7 @@ class _OtherFiles(Surroundings):
         self._touching: dict[str, Sequence[Include]] = {}
         self._named: dict[int, set[str]] = {}
 
-    def given(self, name: str) -> Macro:
+    def given(self, name: str) -> MacroState:
         """A source that nothing includes starts its chains, so it has its language, and no macros but its headers'."""
         macro, compiler = self._macros.given(name), self._macros.compiler
         if macro != UNKNOWN or not (compiler or name in LANGUAGE_MACROS):
@@ -145,7 +145,7 @@ class _OtherFiles(Surroundings):
         if not is_compiled(self._path) or self._path in self._tree.headers.numbers:
             return UNKNOWN
         if name in LANGUAGE_MACROS:
-            return Macro(language_macros(self._path)[name])
+            return MacroState(language_macros(self._path)[name])
         defining = self._macros.defining(name)
         is_near = (
             defining is None or defining & self._tree.reach.by(self._path) or self._macros.writes(self._path, name)
@@ -191,7 +191,7 @@ class _OtherFiles(Surroundings):
             each and not self._leads_back(each) and self._macros.always_reaches(each, writer, guess) for each in headers
         )
 
-    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> Macro:
+    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> MacroState:
         reached = self._reached(name, includes)
         for guess in False, True:
             for writer in (each for each in reached if self._is_read(each, sure, guess=guess)):
@@ -199,11 +199,13 @@ class _OtherFiles(Surroundings):
                 if macro.is_defined and self._macros.undefining(name) <= {writer}:
                     rivals = (write for each in reached if each != writer for write in self._macros.writes(each, name))
                     is_guess = guess or macro.is_guess
-                    macro = Macro(True) if any(each.changes(macro) for each in rivals) else macro
+                    macro = MacroState(True) if any(each.changes(macro) for each in rivals) else macro
                     return macro._replace(is_guess=is_guess)
         return UNKNOWN
 
-    def changers(self, name: str, macro: Macro, includes: Sequence[Include], sure: Sequence[Include]) -> Iterator[str]:
+    def changers(
+        self, name: str, macro: MacroState, includes: Sequence[Include], sure: Sequence[Include]
+    ) -> Iterator[str]:
         return (
             writer
             for writer in self._reached(name, includes)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, defined_as, names_in
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, defined_as, names_in
 from mapdiff.cpp.lexer import Directive, directives
 from mapdiff.graphs.walks import walk
 
@@ -53,13 +53,13 @@ class Include(NamedTuple):
 class Write(NamedTuple):
     """A `#define` or an `#undef`."""
 
-    macro: Macro
+    macro: MacroState
     line: int
     branch: Branch | None
     is_default: bool = False
     """It comes right after a test that the macro is not defined, so it changes no earlier definition."""
 
-    def changes(self, macro: Macro) -> bool:
+    def changes(self, macro: MacroState) -> bool:
         """Whether a macro that stood so may stand otherwise after it."""
         return macro == UNKNOWN or not (self.macro == macro or (self.is_default and macro.is_defined))
 
@@ -115,7 +115,9 @@ def read_outline(text: str, *, with_macros: bool = True, is_template: bool = Fal
             name, macro = _macro(word, rest, is_template=is_template)
             is_default = at > 0 and _tested_as_undefined(found[at - 1]) == name
             if is_default and found[at - 1].line == guard_line:
-                macro = Macro(True)  # What looks like a guard may be a default, to which the build gives another value.
+                macro = MacroState(
+                    True
+                )  # What looks like a guard may be a default, to which the build gives another value.
             outline.writes.setdefault(name, []).append(Write(macro, line, branch, is_default))
         elif word == "#pragma" and (restored := _POP_MACRO.match(rest)):
             outline.writes.setdefault(restored[1], []).append(Write(UNKNOWN, line, branch))
@@ -195,7 +197,7 @@ def _is_guard(found: Sequence[Directive], at: int) -> bool:
     return False
 
 
-def _macro(word: str, rest: str, *, is_template: bool) -> tuple[str, Macro]:
+def _macro(word: str, rest: str, *, is_template: bool) -> tuple[str, MacroState]:
     name = _name(rest)
     if word != "#define":
         # In a template, `#undef` marks the place where the build writes its own choice.

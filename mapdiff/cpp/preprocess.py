@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both, either
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, Macro, names_in
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, names_in
 from mapdiff.cpp.expressions import MOST_WAYS, ways_to
 from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
 from mapdiff.cpp.system_headers import is_library_macro
@@ -39,7 +39,7 @@ class IncludeLine(NamedTuple):
 class Surroundings:
     """What the settings and the other files tell of a macro. This base class is for a file that stands alone."""
 
-    def given(self, name: str) -> Macro:
+    def given(self, name: str) -> MacroState:
         """As the build sets it."""
         return UNKNOWN
 
@@ -54,11 +54,13 @@ class Surroundings:
         """The includes that may lead to another file that writes the macro. Only those are passed below."""
         return ()
 
-    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> Macro:
+    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> MacroState:
         """After these includes, of which the `sure` ones were taken."""
         return UNKNOWN
 
-    def changers(self, name: str, macro: Macro, includes: Sequence[Include], sure: Sequence[Include]) -> Iterator[str]:
+    def changers(
+        self, name: str, macro: MacroState, includes: Sequence[Include], sure: Sequence[Include]
+    ) -> Iterator[str]:
         """The files by which these includes may change a macro that stands so, after the `sure` ones were taken."""
         return iter(())
 
@@ -111,15 +113,15 @@ class Preprocessor:
     def _after_test(self, ways: Ways, branch: Branch, *, holds: bool) -> Ways:
         guesses: set[str] = set()
 
-        def guessed(name: str) -> Macro:
+        def guessed(name: str) -> MacroState:
             macro = self.macro(name, branch.start, branch.outer)
             return macro._replace(is_loose=True) if macro.value is None and self.around.is_loose(name) else macro
 
-        def known(name: str) -> Macro:
+        def known(name: str) -> MacroState:
             if not (macro := guessed(name)).is_guess:
                 return macro
             guesses.add(name)
-            return Macro(is_loose=self.around.is_loose(name))
+            return MacroState(is_loose=self.around.is_loose(name))
 
         def presumed(term: Term) -> Term:
             return term._replace(is_presumed=ways_to(term.holds, term.text, guessed) == ALWAYS)
@@ -145,28 +147,28 @@ class Preprocessor:
             self.around.changers(name, UNKNOWN, includes, self._sure(name, branch.start, branch))
         )
 
-    def macro(self, name: str, line: int, branch: Branch | None) -> Macro:
+    def macro(self, name: str, line: int, branch: Branch | None) -> MacroState:
         """As it stands at a line of a branch."""
         try:
             return self._macro(name, line, branch)
         except RecursionError:  # It depends on other macros through too many steps.
             return UNKNOWN
 
-    def _macro(self, name: str, line: int, branch: Branch | None) -> Macro:
+    def _macro(self, name: str, line: int, branch: Branch | None) -> MacroState:
         last = next(self._writes(name, line), None)
         if last and last.macro != UNKNOWN and self._is_passed(last.branch, branch):
             if any(self.around.changers(name, last.macro, self._includes(name, last.line, line), ())):
                 return UNKNOWN
             is_kept = _outlasts_libraries(name, last.macro) or not self._may_leave(last.line, line)
-            return last.macro if is_kept else Macro(last.macro.is_defined or None)
+            return last.macro if is_kept else MacroState(last.macro.is_defined or None)
         if (includes := self._includes(name, 0, line)) and all(each.is_default for each in self._writes(name, line)):
             found = self.around.defined_by(name, includes, self._sure(name, line, branch))
             if found != UNKNOWN:
-                found = found if _outlasts_libraries(name, found) else Macro(True, is_guess=found.is_guess)
+                found = found if _outlasts_libraries(name, found) else MacroState(True, is_guess=found.is_guess)
                 return self.around.given(name) if found.is_guess and self.around.given(name) != UNKNOWN else found
         return self.around.given(name)
 
-    def macro_behind(self, name: str, include: Include, too_late: str | None) -> Macro:
+    def macro_behind(self, name: str, include: Include, too_late: str | None) -> MacroState:
         """As it stands in all that an include leads to. What the file `too_late` does to it no longer matters."""
         if name not in self._outline.writes and not self.around.touching(name):
             return self.around.given(name)
@@ -178,7 +180,7 @@ class Preprocessor:
         if any(each != too_late for each in self.around.changers(name, macro, itself, sure)):
             return UNKNOWN
         is_kept = _outlasts_libraries(name, macro) or macro == self.around.given(name)
-        return macro if is_kept or not self.around.may_leave(include) else Macro(macro.is_defined or None)
+        return macro if is_kept or not self.around.may_leave(include) else MacroState(macro.is_defined or None)
 
     def _writes(self, name: str, line: int, after: int = 0) -> Iterator[Write]:
         """Those between two lines that a build may pass, the last first."""
@@ -233,7 +235,7 @@ class Preprocessor:
         ]
 
 
-def _outlasts_libraries(name: str, macro: Macro) -> bool:
+def _outlasts_libraries(name: str, macro: MacroState) -> bool:
     """Any external header may define a macro that is missing, and a system's headers give theirs a new value."""
     return macro != UNDEFINED and not (is_library_macro(name) and header_name(macro.value or "") is None)
 
@@ -257,8 +259,7 @@ def merged(lines: Sequence[IncludeLine]) -> IncludeLine:
     return first._replace(ways=either(way for each in lines for way in each.ways))
 
 
-def include_lines(text: str, numbers: Sequence[int] | None = None) -> list[IncludeLine]:
-    """The headers that a file names when no other file is at hand. `numbers` is for a listing, which skips lines."""
+def include_lines(text: str) -> list[IncludeLine]:
+    """The headers that a file names when no other file is at hand."""
     lines = Preprocessor(read_outline(text), Surroundings()).include_lines()
-    named = (each for _, each in lines if each.form in ("quotes", "brackets"))
-    return [each._replace(line=numbers[each.line - 1]) if numbers else each for each in named]
+    return [each for _, each in lines if each.form in ("quotes", "brackets")]

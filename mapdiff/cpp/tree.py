@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expansion import UNDEFINED, Macro, predefined
+from mapdiff.cpp.expansion import UNDEFINED, MacroState, predefined
 from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
 from mapdiff.cpp.outline import Include, Outline, header_name
 from mapdiff.cpp.outlines import Outlines
@@ -188,7 +188,7 @@ class Tree:
         return Reached(lambda path: self.named.get(path, ()), differs)
 
     @functools.cached_property
-    def changed_macros(self) -> set[tuple[str, str, Macro]]:
+    def changed_macros(self) -> set[tuple[str, str, MacroState]]:
         """Each `#define` and `#undef` that only one revision has, with its file."""
         paths = {*self._outlines.changed, *(self.named.keys() ^ self.other.named.keys())}
         here, there = (

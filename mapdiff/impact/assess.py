@@ -12,7 +12,7 @@ from mapdiff.impact.reach.chains import no_answer, why_at, why_gained, with_chai
 from mapdiff.impact.reach.gains import AllGains
 from mapdiff.impact.rules.check import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.rules.cycle_check import CycleCheck
-from mapdiff.impact.search.graph import Direction, SearchGraph
+from mapdiff.impact.search.revisions import Direction, SearchGraph
 from mapdiff.impact.shape import shape_of
 from mapdiff.options import Progress, Rule
 from mapdiff.report.basics import Change

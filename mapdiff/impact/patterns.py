@@ -5,7 +5,7 @@ from functools import cache
 
 from mapdiff.cpp.suffixes import made_from
 from mapdiff.graphs.walks import Test
-from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.revisions import SearchGraph
 from mapdiff.options import NAME, Rule, matcher
 
 _MARK = "\0"

@@ -8,7 +8,7 @@ from mapdiff.impact.cycles.find import CycleFinder, cyclic_links
 from mapdiff.impact.cycles.units import Units, component_namer
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.rules.check import Verdict
-from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.options import Rule
 from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
 

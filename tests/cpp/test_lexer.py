@@ -31,10 +31,6 @@ def test_includes_and_their_lines(text, found):
     assert [(each.spelling, each.line) for each in include_lines(text)] == found
 
 
-def test_a_listing_keeps_its_own_line_numbers():
-    assert [each.line for each in include_lines("#include <a>\nint a;\n#include <b>", [4, 9, 20])] == [4, 20]
-
-
 def test_lexing_stops_after_the_last_directive_that_matters():
     text = "#include <a>\n#define A\n#if A\n#endif"
     assert [each.word for each in directives(text, with_macros=False)] == ["#include"]

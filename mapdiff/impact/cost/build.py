@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from mapdiff.cpp.compiler_output import Library
+from mapdiff.cpp.compiler_output import ExternalHeaders
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.system_headers import is_system_header
@@ -22,9 +22,10 @@ _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<net
 class Headers:
     """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
 
-    def __init__(self, library: Library | None) -> None:
+    def __init__(self, library: ExternalHeaders | None) -> None:
         self._has_compiler = library is not None
         self.library_lines = list(library.lines.values()) if library else []
+        self.library = (1 << len(self.library_lines)) - 1
         self.names: list[str] = []
         """Those after the library's files: the project's headers, and the external ones that were not weighed."""
         self.numbers: dict[str, int] = {}
@@ -58,24 +59,26 @@ class Frozen(NamedTuple):
     includes: Collection[str]
 
 
-class Scope(NamedTuple):
-    sources: Sequence[str]
-    frozen: Mapping[str, Frozen]
-
-
 class Build:
     """The sources of one language in one revision, and all that they read.
 
     A header can bring other files under other macros, so it is read once for each of its nodes in `Routes`.
     """
 
-    def __init__(self, graph: SourceGraph, decided: SourceGraph, scope: Scope, headers: Headers) -> None:
+    def __init__(
+        self,
+        graph: SourceGraph,
+        decided: SourceGraph,
+        sources: Sequence[str],
+        frozen: Mapping[str, Frozen],
+        headers: Headers,
+    ) -> None:
         """`decided` has those of the graph's includes that this build may take."""
-        self.graph, self.sources, self.headers = graph, frozenset(scope.sources), headers
-        self._decided, self._frozen = decided, scope.frozen
+        self.graph, self.sources, self.headers = graph, frozenset(sources), headers
+        self._decided, self._frozen = decided, frozen
         self.includes = cache(self._includes)
         self.routes = Routes(self.includes, decided.ways, decided.passages)
-        starts: list[Node] = [*scope.sources]
+        starts: list[Node] = [*sources]
         self.order = list(groups(starts, self.routes.step))
         """The nodes, as groups that include each other. A group comes after all that it includes."""
         self.nodes: dict[str, list[Node]] = {}

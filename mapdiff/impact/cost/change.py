@@ -105,10 +105,14 @@ class _NewReading:
                 for number in set_bits(sources):
                     brought[self._sources[number]] |= after.reads[node]
         for source, files in brought.items():
-            files &= ~_reads(self._before, source)
+            had = _reads(self._before, source)
+            files &= ~had
             is_new_itself = source in new_files and not after.own(source)
             if files or is_new_itself:
-                yield after.lines(files) + is_new_itself * after.lines_of(source), not files & after.unweighed
+                # A header that was not weighed may have brought the same external files before.
+                is_blurred = files & after.headers.library and had & self._before.unweighed
+                is_exact = not (files & after.unweighed or is_blurred)
+                yield after.lines(files) + is_new_itself * after.lines_of(source), is_exact
 
     def _gainers(self, file: str, header: str) -> Iterator[tuple[int, Node]]:
         """The sources that gain something by this include, with the node that they gain.

@@ -9,12 +9,12 @@ import re
 from collections.abc import Sequence
 
 from mapdiff.cpp.compiler import ask_compiler
-from mapdiff.cpp.compiler_output import Language, Library
+from mapdiff.cpp.compiler_output import ExternalHeaders, Language
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.macros import Compiler
 from mapdiff.graphs.walks import walk
-from mapdiff.impact.cost.build import Build, Frozen, Headers, Scope
+from mapdiff.impact.cost.build import Build, Frozen, Headers
 from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.options import Progress
 
@@ -56,11 +56,10 @@ class Compilation:
             else:
                 decided = list(graphs)
             headers = Headers(library)
-            scopes = [Scope(each, self._frozen) for each in sources]
-            found.append([Build(*each, headers) for each in zip(graphs, decided, scopes, strict=True)])
+            found.append([Build(*each, self._frozen, headers) for each in zip(graphs, decided, sources, strict=True)])
         return found
 
-    def _is_undefined(self, library: Library, options_open: bool, macro: str, is_out_of_reach: bool) -> bool:
+    def _is_undefined(self, library: ExternalHeaders, options_open: bool, macro: str, is_out_of_reach: bool) -> bool:
         if library.defines(macro):
             return False
         if _RESERVED.match(macro):

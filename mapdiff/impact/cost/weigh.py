@@ -82,7 +82,7 @@ def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str
 
 def unweighed(options: Options) -> Weighed:
     """For input without sources. Says that the cost that was asked for cannot be given."""
-    outcomes = {rule: budget.Outcome(_ONLY_DOCS) for rule in options.rules if rule.max_cost}
+    outcomes = {rule: budget.NotKept(_ONLY_DOCS) for rule in options.rules if rule.max_cost}
     if options.cost and not outcomes:
         return Weighed(warnings=[f"nothing was weighed: {_ONLY_DOCS}"])
     return _with_budgets(Weighed(), outcomes, lambda: _NO_BLAME)
@@ -122,7 +122,7 @@ def _to_blame(
     return _NO_BLAME._replace(location=location, cause=cause, includes=includes)
 
 
-def _with_budgets(weighed: Weighed, outcomes: Mapping[Rule, budget.Outcome], blame: Callable[[], Violation]) -> Weighed:
+def _with_budgets(weighed: Weighed, outcomes: Mapping[Rule, budget.NotKept], blame: Callable[[], Violation]) -> Weighed:
     exceeded = {rule: f"{named(rule)}: {each.text}" for rule, each in outcomes.items() if each.is_exceeded}
     left_open = {rule: each.text for rule, each in outcomes.items() if not each.is_exceeded}
     return weighed._replace(

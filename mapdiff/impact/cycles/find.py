@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import NEVER, Ways, further_ways, worded
 from mapdiff.graphs.walks import groups, paths
 from mapdiff.impact.cycles.units import UnitLink, Units
-from mapdiff.impact.search.graph import Edge
+from mapdiff.impact.search.revisions import Edge
 from mapdiff.impact.search.routes import Node, file_of
 
 # Cycles up to this length are found in order of length. Longer ones are rare, and are taken as they come.

@@ -12,7 +12,7 @@ from typing import Literal
 from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.impact.patterns import name_in, path_test
-from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.impact.search.routes import Routes
 from mapdiff.options import NAME
 from mapdiff.report.basics import Ref

@@ -7,7 +7,7 @@ from mapdiff.graphs.walks import Test, walk
 from mapdiff.impact.graph import Caveat, counted
 from mapdiff.impact.patterns import exists
 from mapdiff.impact.reach.gains import AllGains, Gains
-from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.revisions import SearchGraph
 from mapdiff.options import Progress, matcher
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Reach

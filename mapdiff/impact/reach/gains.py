@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.graphs.bitsets import Numbering, columns
 from mapdiff.graphs.walks import walk
-from mapdiff.impact.search.graph import Direction, Edge
+from mapdiff.impact.search.revisions import Direction, Edge
 from mapdiff.impact.search.routes import file_of
 
 # One include can bring thousands of headers, and a release can have thousands of such includes. So they share a budget

@@ -7,7 +7,7 @@ from mapdiff.cpp.conditions import further_ways, worded
 from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.indirect import Detours, NewChain, new_chains
-from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
+from mapdiff.impact.search.revisions import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.graphs.walks import Test, reverse, walk
 from mapdiff.impact.patterns import Patterns
-from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.options import Rule
 
 

@@ -9,12 +9,12 @@ from mapdiff.graphs.walks import walk
 from mapdiff.impact import sentences
 from mapdiff.impact.graph import Breach, Caveat
 from mapdiff.impact.patterns import path_test
+from mapdiff.impact.rules.as_seen import across_renames, without_allowed
 from mapdiff.impact.rules.ban_check import BanCheck
 from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.cycle_check import CycleCheck
-from mapdiff.impact.rules.renames import across_renames, without_allowed
-from mapdiff.impact.rules.warnings import emptied_patterns, idle_parts
-from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
+from mapdiff.impact.rules.idle import emptied_patterns, idle_parts
+from mapdiff.impact.search.revisions import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation, if_clause

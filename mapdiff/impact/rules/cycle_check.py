@@ -16,7 +16,7 @@ from mapdiff.impact.cycles.find import (
 from mapdiff.impact.cycles.units import UnitKind, UnitLink, Units
 from mapdiff.impact.graph import Breach, Breaches
 from mapdiff.impact.patterns import path_test
-from mapdiff.impact.search.graph import Direction, Edge, SearchGraph
+from mapdiff.impact.search.revisions import Direction, Edge, SearchGraph
 
 MOST_LINKS_COUNTED = 2500
 """Counting the old cycles takes quadratic time in the links that are part of one."""

@@ -13,7 +13,7 @@ from mapdiff.graphs.bitsets import Numbering, Reached, union
 from mapdiff.graphs.walks import paths, reverse, walk
 from mapdiff.impact.rules.bans import Ban, Bans
 from mapdiff.impact.search.builds import Reaching
-from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.impact.search.routes import Node, file_of
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.

@@ -3,7 +3,7 @@
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either
 from mapdiff.graphs.bitsets import Numbering
 from mapdiff.graphs.walks import groups
-from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.revisions import SearchGraph
 
 MOST_WAYS_TO_A_HEADER = 256
 _MOST_ROUNDS = 8

@@ -221,7 +221,8 @@ def test_what_was_not_weighed_is_named_only_if_headers_come_or_go(tmp_path, edit
 
 @pytest.mark.parametrize(("old", "new"), [("<map>", "<missing/lib.h>"), ("<missing/lib.h>", "<map>")])
 def test_a_header_that_was_not_weighed_may_bring_what_seems_to_come_or_go(tmp_path, old, new):
-    assert compare(tmp_path, {"a.cc": f"#include {old}\n"}, {"a.cc": f"#include {new}\n"}).cost.may_be_less
+    report = compare(tmp_path, {"a.cc": f"#include {old}\n"}, {"a.cc": f"#include {new}\n"})
+    assert report.cost.may_be_less and not any(each.weight.exact for each in report.causes)
 
 
 def test_the_header_in_has_include_is_no_option(tmp_path):

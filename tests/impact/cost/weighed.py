@@ -1,7 +1,7 @@
 """Graphs with lines, and a made-up compiler, for the tests of cost. See tests/graphs.py for the notation."""
 
 from mapdiff.cpp.compiler import Answer
-from mapdiff.cpp.compiler_output import Language, Library
+from mapdiff.cpp.compiler_output import ExternalHeaders, Language
 from mapdiff.impact.cost.weigh import weigh_change, weigh_revision
 from mapdiff.options import Options
 from tests.graphs import Graph, changes, project
@@ -14,7 +14,7 @@ def ask_compiler(headers, checkouts, needed):
     """C++ has <map> and <set>, and C has only <base>."""
     found = {Language.CXX: ("map", "set", "base"), Language.C: ("base",)}
     libraries = {
-        language: Library({name: f"/{name}" for name in found[language]}, SYSTEM, SYSTEM_LINES, {}, frozenset())
+        language: ExternalHeaders({name: f"/{name}" for name in found[language]}, SYSTEM, SYSTEM_LINES, {}, frozenset())
         for language in headers
     }
     return Answer(libraries, "made-up")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapdiff.graphs.walks import Test
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
 from mapdiff.impact.rules.bans import Bans
-from mapdiff.impact.search.graph import SearchGraph
+from mapdiff.impact.search.revisions import SearchGraph
 from mapdiff.options import Rule
 
 

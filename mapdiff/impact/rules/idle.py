@@ -7,7 +7,7 @@ from posixpath import dirname
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.impact.graph import Caveat
 from mapdiff.impact.patterns import exists, pair_test, path_test, patterns_of, wanted_patterns
-from mapdiff.impact.search.graph import Edge, SearchGraph
+from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.impact.sentences import after_moves, named
 from mapdiff.options import NAME, Rule
 
