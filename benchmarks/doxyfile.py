@@ -43,7 +43,7 @@ def _row(folder, files, has_dot):
 
 
 def without_graphs(folder):
-    yield _row(folder, 700, "NO")
+    yield _row(folder, 1000, "NO")
 
 
 def with_graphs(folder):

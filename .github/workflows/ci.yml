@@ -30,7 +30,8 @@ jobs:
           - os: windows-latest
             python: "3.13"
             tests: >-
-              tests/maps/test_laws.py tests/maps/test_matching.py tests/doxygen/test_names.py tests/test_released.py
+              tests/maps/test_laws.py tests/maps/test_matching.py tests/doxygen/test_names.py
+              tests/test_programs.py tests/test_released.py
     env:
       PYTHONUTF8: "1"
     steps:

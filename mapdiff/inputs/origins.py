@@ -132,7 +132,7 @@ class Origins(contextlib.ExitStack):
         if built:
             beside.append(self._origin(place.repository, built))
         # Where the site fills its branch, the last deploy counts even if it changed no page, or the clone is shallow.
-        last = None if place.path(root) else place.repository.commit(place.commit or "HEAD")
+        last = None if place.path(root) else place.commit or place.repository.commit("HEAD")
         deploy = last if last and hashes_in(place.repository.message(last)) else built
         hashes = hashes_in(place.repository.message(deploy)) if deploy else []
         if not (deploy and hashes) or not (place.commit or self._is_as_committed(place, deploy, root)):
@@ -158,9 +158,9 @@ class Origins(contextlib.ExitStack):
 
     def _build_before(self, place: _Place | None, root: str) -> SourceTree | None:
         last = place and place.last_build(root)
-        if not (place and last):
+        if not (place and last and (before := place.repository.commit(f"{last}^"))):
             return None
-        origins, _ = self._search(place._replace(commit=f"{last}^", uncommitted=None), root)
+        origins, _ = self._search(place._replace(commit=before, uncommitted=None), root)
         return origins[0].tree if origins else None
 
     def _origin(self, repository: Repository, commit: str, *, is_named: bool = False) -> Origin:

@@ -4,6 +4,7 @@ import functools
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from typing import Self
 
 from mapdiff.errors import MapdiffError
@@ -36,13 +37,17 @@ class Repository(GitCommand):
         name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name)
 
+    @functools.cached_property
+    def _text(self) -> Callable[[str], str]:
+        """The text of a commit, by its id."""
+        return functools.cache(lambda commit: self.run("cat-file", "commit", commit))
+
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""
-        header = self.run("cat-file", "commit", commit).partition("\n\n")[0]
-        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
+        return re.findall(r"(?m)^parent (\w+)$", self._text(commit).partition("\n\n")[0])
 
     def message(self, commit: str) -> str:
-        return self.run("cat-file", "commit", commit).partition("\n\n")[2]
+        return self._text(commit).partition("\n\n")[2]
 
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"

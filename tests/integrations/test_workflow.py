@@ -27,7 +27,8 @@ def test_the_tests_that_it_names_exist():
 def test_it_runs_each_script_of_the_accuracy():
     steps = "".join(each.get("run", "") for each in JOBS["accuracy"]["steps"])
     named = set(re.findall(r"accuracy/\w+\.py", steps))
-    assert named == set(re.findall(r"accuracy/\w+\.py", (ROOT / "accuracy/README.md").read_text()))
+    documented = set(re.findall(r"accuracy/\w+\.py", (ROOT / "accuracy/README.md").read_text()))
+    assert named == documented - {"accuracy/score_history.py"}  # It needs clones of other projects.
     assert named and all((ROOT / name).exists() for name in named)
 
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mapdiff.age import AGES, NEW, OLD
@@ -138,6 +139,13 @@ def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Seque
     return notes
 
 
+def _remove(sides: Sequence[_Side]) -> None:
+    """Removes both sides' docs at once, which takes as long as comparing them. `Scratch` removes what is left."""
+    with ThreadPoolExecutor() as threads:
+        for side in sides:
+            threads.submit(shutil.rmtree, side.output)
+
+
 @contextlib.contextmanager
 def build_docs(
     repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress | None
@@ -149,6 +157,7 @@ def build_docs(
     with Scratch() as scratch:
         project = os.path.basename(repository.working_tree or "") or "project"
         sides = [_Side(scratch.folder, name, project) for name in ("old", "new")]
+        scratch.callback(_remove, sides)
         submodules = write_copies(repository, trees, [side.top for side in sides], _may_be_documented)
         old, new = sides
         with within(doxyfile):
