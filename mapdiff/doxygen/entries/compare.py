@@ -119,10 +119,16 @@ class _Comparison:
         self.entries[age].extend(found)
         return found
 
-    def read_twins(self) -> None:
+    def edits(self) -> list[Edit]:
+        catalogs = [side.catalog for side in self._pair.sides]
+        files = [[item.path for item in each.files.values()] for each in catalogs]
+        entries = [_merged(side) for side in self.entries]
+        return edits_between(self.heads, entries, classes=list(map(_class_names, catalogs)), files=files)
+
+    def read_twins(self) -> bool:
         """Adds the other entries for what is in no class, which the pages of its files, namespace and group repeat.
 
-        They tell its file, and that a function which only gained its definition is not new.
+        They tell its file, and that a function which only gained its definition is not new. False if there are none.
         """
         differing = differing_names(*self.entries)
         wanted = {each.name for side in self.entries for each in side if not each.access and each.name in differing}
@@ -131,10 +137,12 @@ class _Comparison:
             for side in self.sides:
                 for stem in side.pages_with_row(name):
                     by_page[stem].add(name)
+        added = False
         for stem in sorted(by_page.keys() - self._set_aside):
             for age, side in zip(AGES, self.sides, strict=True):
                 if page := side.try_open(stem):
-                    self._take(age, page, set(page.keys_for(by_page[stem])))
+                    added |= bool(self._take(age, page, set(page.keys_for(by_page[stem]))))
+        return added
 
     def regroupings(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Tells what joined or left a group, unless it is new, deleted or renamed."""
@@ -203,14 +211,9 @@ def _compare_pages(pair: SitePair) -> PageEdits:
         return PageEdits()
     found = _Comparison(pair)
     found.read_pages()
-    found.read_twins()
-    catalogs = [side.catalog for side in pair.sides]
-    edits = edits_between(
-        found.heads,
-        [_merged(side) for side in found.entries],
-        classes=[_class_names(each) for each in catalogs],
-        files=[[item.path for item in each.files.values()] for each in catalogs],
-    )
+    edits = found.edits()
+    if edits and found.read_twins():  # Finding them reads many pages that did not change.
+        edits = found.edits()
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
     return PageEdits([*edits, *found.regroupings(edits)], doubt=found.doubt, unread=found.unread)
