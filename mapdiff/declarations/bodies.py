@@ -1,6 +1,8 @@
 """Finds the calls and the local variables in a function's body, by its text alone."""
 
+import functools
 import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ _LONGEST_RECEIVER = 60
 _NO_NAMES = word_set(
     "if for while switch do goto catch sizeof alignof typeid and or not co_await co_return co_yield emit Q_EMIT defined"
 )
+_CALLED_NAME = re.compile(r"\b\w++(?=\s*+(?:[(<]|$))")
 _BRACKETS = ("(", "[", "{")
 _BEFORE_A_TYPE = KEYWORDS - word_set("return new else case throw delete") | {";", "{", ":", ",", "["}
 
@@ -71,10 +74,16 @@ class Contents:
         typed = " ".join(flat(local.value) if "auto" in local.type else [local.type]) if local else ""
         return call.name, flat(call.chain), typed
 
-    def line(self, call: Call) -> int:
-        ordinal = sum(each.name == call.name for each in self.calls if each.position < call.position)
-        starts = [each.start() for each in re.finditer(rf"(?<!\w){re.escape(call.name)}\s*[(<]", self.body.text)]
-        return self.body.line + self.body.text.count("\n", 0, starts[min(ordinal, len(starts) - 1)] if starts else 0)
+    @functools.cached_property
+    def lines(self) -> dict[int, int]:
+        """For each call's position, its line. The tokens have none, so the names are found again in the text."""
+        written: dict[str, deque[int]] = defaultdict(deque)
+        for number, line in enumerate(self.body.text.split("\n"), self.body.line):
+            for name in _CALLED_NAME.findall(line):
+                written[name].append(number)
+        return {
+            each.position: lines.popleft() if (lines := written[each.name]) else self.body.line for each in self.calls
+        }
 
     def _walk(self, parts: Sequence[Tokens], depth: int, *, are_parameters: bool) -> None:
         for at, piece in enumerate(parts):

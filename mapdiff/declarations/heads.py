@@ -24,6 +24,8 @@ from mapdiff.declarations.tokens import (
 )
 from mapdiff.declarations.types import is_macro
 
+_MOST_ANGLES = 250
+"""Each `<` is searched for its end, so a statement with more would take seconds."""
 ACCESS = word_set("public protected private")
 _NO_PARTS = word_set("inline export restrict register typedef _Noreturn constinit")
 """Specifiers that change nothing for the code that uses a declaration."""
@@ -50,6 +52,8 @@ class _Template(NamedTuple):
 @functools.lru_cache(maxsize=1 << 15)  # Most statements are in both revisions.
 def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
     """Reads a statement. `class_name` is that of the class that it is in, if any."""
+    if tokens.count("<") > _MOST_ANGLES:
+        return Head("unread")
     parts, marks = types.without_attributes(pieces(tokens))
     parts, template = _without_template(parts, marks)
     firsts = [piece[0] for piece in parts]
@@ -134,7 +138,8 @@ def _by_keyword(parts: list[Tokens], firsts: list[str], *, has_brace: bool) -> H
         value = spell(flat(parts[firsts.index("=") + 1 :]), is_value=True)
         return Head("plain", [Declaration("concept", firsts[1], parts={"value": value})])
     if "friend" in firsts and not has_brace:
-        return Head("plain")
+        at = _position_of_function(parts, "")
+        return None if at is not None and len(parts[at]) == 1 else Head("plain")  # A longer name is declared elsewhere.
     key = next((at for at, first in enumerate(firsts) if first in CLASS_KEYS or first == "enum"), None)
     return None if key is None or "=" in firsts else _class_or_enum(parts, key, has_brace=has_brace)
 

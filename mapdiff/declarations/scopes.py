@@ -18,6 +18,7 @@ _DEEPEST = 100
 _MOST_BRACES_IN_A_HEAD = 300
 _UNNAMED = "\0"
 _LABELS = {**{each: each for each in ACCESS}, "signals": "public", "Q_SIGNALS": "public"}
+_OPENS_SCOPE = frozenset(("class", "struct", "union", "enum", "namespace"))
 _ENUM_SIGN = re.compile(r"[(){},]")
 
 
@@ -31,6 +32,7 @@ class Scope(NamedTuple):
     is_hidden: bool = False
     has_c_linkage: bool = False
     depth: int = 0
+    namespace: str = ""
 
 
 class Anchor(NamedTuple):
@@ -121,6 +123,8 @@ class ScopeReader:
             self._read_using(statement, head.rest[0], scope)
         elif head.kind == "plain" and statement.stop == ";":
             self.anchors += [] if head.declarations else [Anchor(statement.end, statement.end, -1)]
+            if any("friend" in each.parts for each in head.declarations):  # It declares a function of the namespace.
+                scope = Scope(scope.namespace, is_local=scope.is_local, is_hidden=scope.is_hidden)
             return [self._add(each, statement, scope) for each in head.declarations]
         else:
             self._give_up(statement.start, self._skip(statement).end if statement.stop == "{" else statement.end)
@@ -182,7 +186,7 @@ class ScopeReader:
             path=self._path,
             line=self._line(at),
             parts=parts,
-            access="public" if "friend" in parts else scope.access,
+            access="public" if "friend" in parts and is_member else scope.access,
             placeholders=scope.placeholders + found.placeholders,
             is_local=scope.is_local or is_static,
             is_hidden=scope.is_hidden,
@@ -268,7 +272,7 @@ class ScopeReader:
             )
         elif head.declarations:
             self._add(head.declarations[0]._replace(scope="::".join(head.rest[:-1])), statement, scope)
-            inner = inner._replace(name=join_scopes(scope.name, *head.rest))
+            inner = inner._replace(name=(name := join_scopes(scope.name, *head.rest)), namespace=name)
             inner = inner if head.rest else inner._replace(is_local=True, is_hidden=True)
         elif head.kind == "linkage" and head.rest:
             inner = inner._replace(has_c_linkage=head.rest == ("C",))
@@ -285,7 +289,8 @@ class ScopeReader:
         found, end, after = self.found[start], len(self.found), self._statements.next()
         kind = found.name.partition("<")[0] or f"{found.parts['kind']} {{…}}"
         declared = []
-        if after.stop in (";", "{") and after.tokens:
+        lacks_semicolon = after.stop == "{" and not _OPENS_SCOPE.isdisjoint(after.tokens)
+        if after.stop in (";", "{") and after.tokens and not lacks_semicolon:
             tokens = [*head.rest, kind, *after.tokens]
             declared = self._read_statement(after._replace(tokens=tokens, written=f"{kind} {after.written}"), scope)
         elif after.stop != ";":

@@ -18,6 +18,7 @@ _NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\([\w\s,]++
 """The last two are `extern "C"`, and parameters that are declared after their list."""
 _AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
 _GOES_ON = re.compile(r"\s*+(?:[^\w\s}]|catch\b)")
+_DEEPEST = 20
 _FARTHEST_BRACKET = 5000
 """How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
 
@@ -136,7 +137,11 @@ class Statements:
                 return statement_end or max(found.start(), start + 1)
             if statement_end is None and not braces and sign in ";}":
                 statement_end = found.end()
-            elif statement_end and sign == ";" and found.start() > statement_end + _FARTHEST_BRACKET:
+            elif (
+                statement_end
+                and sign == ";"
+                and (found.start() > statement_end + _FARTHEST_BRACKET or depth > _DEEPEST)
+            ):
                 break
         return statement_end or self._end
 

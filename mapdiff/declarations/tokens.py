@@ -23,6 +23,8 @@ _NOT_IN_A_BODYS_TEMPLATE_ARGUMENTS = frozenset(
     ("||", "&&", ".", "->", "?", "==", "!=", "=", *_NOT_IN_TEMPLATE_ARGUMENTS)
 )
 _LONGEST_TEMPLATE_ARGUMENTS = 1000
+_DEEPEST_TEMPLATE_ARGUMENTS = 25
+_NEAR = 300
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -179,7 +181,7 @@ def _end_of_angles(tokens: Sequence[str], start: int, *, in_body: bool) -> int:
     """Gives the position after the `>` that closes a template's arguments, or `start` if the `<` is a comparison."""
     stops = _NOT_IN_A_BODYS_TEMPLATE_ARGUMENTS if in_body else _NOT_IN_TEMPLATE_ARGUMENTS
     depth, at, end = 1, start + 1, min(len(tokens), start + _LONGEST_TEMPLATE_ARGUMENTS)
-    while at < end and tokens[at] not in stops:
+    while at < end and tokens[at] not in stops and depth < _DEEPEST_TEMPLATE_ARGUMENTS:
         token = tokens[at]
         if token == "<" and not _is_comparison(tokens, at):
             depth += 1
@@ -198,5 +200,5 @@ def _is_comparison(tokens: Sequence[str], at: int) -> bool:
         return True
     if not before.isupper() and before != "value":
         return False
-    near = tokens[max(0, at - _LONGEST_TEMPLATE_ARGUMENTS) : at + _LONGEST_TEMPLATE_ARGUMENTS]
+    near = tokens[max(0, at - _NEAR) : at + _NEAR]
     return near.count("<") > near.count(">")

@@ -127,7 +127,7 @@ class Dependencies:
                 target = callees.of(call) if callees else None
                 key = self._matching.new_name(age, target) if target else f"?{call.name}"
                 if key not in found and not (target and target.full_name == function.full_name):
-                    found[key] = target, (each.body.path, each.line(call) if target else 0)
+                    found[key] = target, (each.body.path, each.lines[call.position] if target else 0)
         return found
 
     def _is_edit(

@@ -34,13 +34,13 @@ def _is_spare_typedef(alias: Declaration, alike: dict[tuple[str, str, tuple[str,
 
 
 def _rank(found: Declaration) -> int:
-    """Gives 0 for what users see, 1 for a prototype in a source file, and 2 for what only repeats one of those."""
+    """Gives 0 for what users see, 1 for a friend or a source's prototype, and 2 for what only repeats one of those."""
     if found.access or family(found) not in ("function", "variable"):
         return 0 if found.path else 2
     is_variable = found.what == "variable" and "extern" not in found.parts
     if found.bodies or "defaulted" in found.parts or not found.path or (is_variable and bool(found.written)):
         return 2
-    return 1 if is_implementation(found.path) else 0
+    return 1 if is_implementation(found.path) or "friend" in found.parts else 0
 
 
 def _things_in(group: Sequence[Declaration]) -> list[Declaration]:

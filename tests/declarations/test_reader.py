@@ -54,6 +54,11 @@ def listed(text, header=""):
             ["class W", "function W::show", "function W::shown"],
         ),
         ("template <class T> Box(T) -> Box<T>;", ["function Box"]),
+        (
+            "namespace n { class B { friend class C; friend void f(B); friend void D::g(); }; }",
+            ["class n::B", "function n::f"],
+        ),
+        ("struct A {}\nstruct B {};", ["class A", "class B"]),
         ("export { int shared; }", ["variable shared"]),
     ],
 )

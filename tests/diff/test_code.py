@@ -373,3 +373,16 @@ def test_a_comment_on_what_another_file_declares_is_not_given_to_its_neighbour()
     source = "/** @fn void Log::open()\nOpens. */\nvoid other() {}\n/** @cond X\nUnseen. */\nvoid last() {}\n"
     new = source.replace("Opens", "Starts").replace("Unseen", "Hidden")
     assert said(compare({"log.cpp": (source, new)})) == ["Log::open(): [-Opens-]{+Starts+}."]
+
+
+def test_a_friend_is_one_function_with_its_prototype_and_its_definition():
+    friend = "class B { friend void f(B); };\n"
+    files = {
+        "b.h": edited(friend, "(B)", "(B, int)"),
+        "b.cpp": edited('#include "b.h"\nvoid f(B) {}', "(B)", "(B, int)"),
+    }
+    (change,) = compare(files).changes
+    assert change.breaking and change.text.startswith("f() has a new signature")
+    assert (
+        said(compare({"f.h": "void f(B);", "b.h": (f'#include "f.h"\n{friend}', '#include "f.h"\nclass B {};')})) == []
+    )
