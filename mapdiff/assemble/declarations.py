@@ -6,6 +6,7 @@ from mapdiff.assemble.breaking import Public
 from mapdiff.assemble.files import Locate
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
+from mapdiff.diff.merge import EITHER
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.inputs.revision import some
 from mapdiff.report.basics import Noun, Ref
@@ -199,7 +200,11 @@ def _phrase(edit: Edit, altered: Altered) -> str:
         return f"now {'have' if edit.members else 'has'} {new or 'external'} linkage, no longer {old or 'external'}"
     if (word := old or new) in (part, *_ADJECTIVES) and not (old and new):
         return f"is {'now' if new else 'no longer'} {_ADJECTIVES.get(word, word)}"
-    return f"has a new {_NOUNS.get(part, part)}: {_old_and_new(old, new)}"
+    noun, before, after = _NOUNS.get(part, part), old.split(EITHER), new.split(EITHER)
+    if set(before) < set(after) or set(after) < set(before):
+        lone = EITHER.join(each for each in before + after if (each in before) != (each in after))
+        return f"{'now' if len(after) > len(before) else 'no longer'} has another {noun} under an #if: {lone}"
+    return f"has a new {noun}: {_old_and_new(old, new)}"
 
 
 def _old_and_new(old: str, new: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
@@ -40,7 +40,7 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
-    edits += _of_distant_comments([[each for file in side for each in file.declarations] for side in read])
+    edits += _of_texts_alone(read, {*moves, *moves.values()})
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
@@ -117,21 +117,28 @@ def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
     for each in found:
         is_borrowed = each.what in ("function", "variable") and not each.access and "defaulted" not in each.parts
-        if not each.is_only_text and not (
+        if not _is_only_text(each) and not (
             is_borrowed and is_implementation(each.path) and each.name not in defined and not each.is_local
         ):
             yield each
 
 
-def _of_distant_comments(sides: Sequence[Sequence[Declaration]]) -> Iterator[Edit]:
-    """Compares the comments that name what another file declares. That one comes or goes says nothing of the thing."""
-    old, new = ({each.full_name: each for each in side if each.is_only_text} for side in sides)
-    for name, either in (old | new).items():
-        before, after = (side.get(name, either._replace(comment="")) for side in (old, new))
-        if before.comment != after.comment:
-            yield Edit(
-                "altered", before, after, altered=(Altered("comment", before.comment or "", after.comment or ""),)
-            )
+def _is_only_text(found: Declaration) -> bool:
+    """A namespace is opened in many files, so none of them makes it new or deleted."""
+    return found.is_only_text or found.what == "namespace"
+
+
+def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str]) -> Iterator[Edit]:
+    """Compares the comments on namespaces, and on what other files declare. One may come or go with its file unsaid."""
+    by_name: dict[str, tuple[list[Declaration], ...]] = defaultdict(lambda: ([], []))
+    for age in AGES:
+        for each in filter(_is_only_text, (each for file in read[age] for each in file.declarations)):
+            by_name[each.full_name][age].append(each)
+    for old, new in by_name.values():
+        texts = [" ".join(dict.fromkeys(each.comment or "" for each in side)) for side in (old, new)]
+        if texts[OLD] != texts[NEW] and any(each.path in kept for each in (*old, *new)):
+            before, after = ((new or old)[0]._replace(comment=text) for text in texts)
+            yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
 
 
 def _from_unchanged_headers(

@@ -8,6 +8,8 @@ from mapdiff.declarations.spelling import as_text, bare, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.sameness import overload, share, template_overload
 
+EITHER = " or "
+"""It joins what a thing has in the branches of an `#if`."""
 _MOST_CANDIDATES = 50
 
 
@@ -109,13 +111,13 @@ def _of_variants(variants: Sequence[Declaration]) -> Declaration:
         return first
     names = {name for each in variants for name in each.parts}
     return first._replace(
-        text=_joined(sorted(each.text for each in variants), " | "),
-        type=_joined(sorted(each.type for each in variants), " | "),
+        text=_joined(sorted(each.text for each in variants), EITHER),
+        type=_joined(sorted(each.type for each in variants), EITHER),
         parameters=max(
             (each.parameters for each in variants), key=lambda listed: [bool(p.default) for p in listed or ()]
         ),
         bases=tuple(dict.fromkeys(base for each in variants for base in each.bases)),
-        parts={name: _joined(sorted(each.parts.get(name, "") for each in variants), " | ") for name in sorted(names)},
+        parts={name: _joined(sorted(each.parts.get(name, "") for each in variants), EITHER) for name in sorted(names)},
         comment=None if first.comment is None else _joined([each.comment for each in variants], " "),
         written=_joined(sorted(each.written for each in variants), " "),
         bodies=tuple(dict.fromkeys(body for each in variants for body in each.bodies)),

@@ -207,6 +207,8 @@ def _judge(old: _Traits, new: _Traits) -> tuple[float, bool]:
     users, is_in_place, is_shaped_alike = share(old.users, new.users), old.place == new.place, old.shape == new.shape
     names = difflib.SequenceMatcher(None, old.name.lower(), new.name.lower()).ratio()
     is_name_longer = old.name.lower() in new.name.lower() or new.name.lower() in old.name.lower()
+    if old.content == {"counted"} and not (is_in_place or is_name_longer):
+        return 0, False  # The enumerators of one enum are all named alike, and have the same users.
     is_named_alike = is_name_longer or names >= (0.5 if old.content else 0.7)
     is_telling = content >= 0.7 and sum(map(len, old.content & new.content)) >= _TELLING_LENGTH
     is_telling |= old.comment == new.comment and old.comment.count(" ") > 1 and is_shaped_alike and content >= 0.3

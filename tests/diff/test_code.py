@@ -386,3 +386,25 @@ def test_a_friend_is_one_function_with_its_prototype_and_its_definition():
     assert (
         said(compare({"f.h": "void f(B);", "b.h": (f'#include "f.h"\n{friend}', '#include "f.h"\nclass B {};')})) == []
     )
+
+
+def test_a_namespace_gains_its_first_comment():
+    assert said(compare({"a.h": ("namespace n {}", "/// Nets.\nnamespace n {}")})) == ["n has new text: {+Nets.+}"]
+
+
+def test_a_further_branch_reads_as_one():
+    new = "#if WIDE\n#define N 2\n#else\n#define N 1\n#endif\n"
+    assert said(compare({"a.h": ("#define N 1\n", new)})) == ["N now has another value under an #if: 2"]
+
+
+def test_an_enumerator_elsewhere_in_its_enum_is_no_rename():
+    text = "enum { MSG_START, MSG_STOP, MSG_TASKS_LEFT };\nint known(int m) { return m == MSG_TASKS_LEFT; }"
+    new = (
+        text.replace(", MSG_TASKS_LEFT", "")
+        .replace("MSG_STOP", "MSG_TASK_UPDATE, MSG_STOP")
+        .replace("S_LEFT", "_UPDATE")
+    )
+    assert sorted(said(compare({"a.c": (text, new)}))) == [
+        "deleted enumerator MSG_TASKS_LEFT",
+        "new enumerator MSG_TASK_UPDATE",
+    ]
