@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, compress, repeat
 from operator import itemgetter, not_, sub
 
+from lxml import etree
+
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
@@ -114,7 +116,7 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
         sniff.refuse_cut_off(lower, len(starts) - closed)
     # As Graphviz writes a map, each `<area` is a tag and each attribute has two quotes. Counting is quicker.
     is_regular = len(pieces) == len(areas) + 1 and text.count('"') == 2 * sum(map(len, map(itemgetter(1), tags)))
-    if "'" in text or not is_regular:
+    if "'" in text or not is_regular or etree.LIBXML_VERSION < (2, 14):  # Before that, two faults can cancel out.
         _refuse_stray_quote(lower)
     lines = _lines(text, pieces, len(areas))
     if not starts:
