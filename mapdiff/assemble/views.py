@@ -94,6 +94,8 @@ class MapPlaces:
 
     def _brought(self, view: MapView, at: int) -> tuple[Ref, ...]:
         side, edge = _shown(view, at)
+        if not side.other and view.site.projects.compared.gaps.reason_missing(side) in ("switched", "no-other-side"):
+            return ()  # All of its nodes are new, whatever was edited.
         nodes = self._of_side(view, side)[1].get(at, ())
         return tuple(view.box(side, node) for node in nodes if node not in edge)
 

@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_other_language
-from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen.entries.entry import without_arguments
@@ -61,19 +60,18 @@ class EditedLines:
     def _count_words(self, age: Age, path: str) -> Counter[str]:
         return Counter(_WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
 
-    def _best(self, age: Age, words: set[str], subject: Declaration) -> str | None:
-        """The file whose edited lines have most of these words. Of several, the one that holds the subject."""
-        shares = {path: len(words & found) for path, found in self._words[age].items()}
-        most, tree = max(shares.values(), default=0), self._witnesses.sides[age].tree
-        best = [path for path in shares if shares[path] == most] if 2 * most > len(words) else []
-        return max(best, key=lambda path: (path == subject.path, subject.name in (tree.text(path) or "")), default=None)
+    def _best(self, age: Age, changed: set[str], every: set[str]) -> str | None:
+        """The file that holds most of a text's words, and has most of the changed ones in its edited lines."""
+        files = (path for path, words in self._words[age].items() if 2 * len(changed & words) > len(changed))
+        shares = {path: len(every & self._counts(age, path).keys()) for path in files}
+        return max((path for path in shares if 2 * shares[path] > len(every)), key=shares.__getitem__, default=None)
 
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
         counts = [Counter(_WORD.findall(f"{each.name} {each.comment}" if each else "")) for each in edit[1:3]]
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
-            if path := self._best(age, words, edit.subject):
+            if path := self._best(age, words, set(counts[age])):
                 lines = self._lines[age][path]
                 best = max(lines, key=lambda number: len(words & lines[number])) if edit.altered else min(lines)
                 return path, best if age is edit.age else None

@@ -95,7 +95,7 @@ class EntryEdits:
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
-        elif is_doubtful:
+        elif is_doubtful and edit.altered:  # Another Doxygen rewords pages, but brings none of the author's.
             self.set_aside.append(edit)
         else:
             (self.unedited_texts if has_source or self._is_whole_but_shifts_nothing(edit) else self.texts).append(edit)

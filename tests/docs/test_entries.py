@@ -127,8 +127,9 @@ def test_a_page_that_cannot_be_read_is_named_and_deletes_nothing(folder, damage)
     assert done.returncode
 
 
-def test_xml_on_one_side_only_is_passed_over(folder):
-    write(folder / "new/xml", {"index.xml": '<doxygenindex version="1.9.4"></doxygenindex>'})
+@pytest.mark.parametrize("place", ["xml", "spare/xml"])
+def test_xml_on_one_side_only_is_passed_over(folder, place):
+    write(folder / "new" / place, {"index.xml": '<doxygenindex version="1.9.4"></doxygenindex>'})
     report = compared(folder)
     assert (subjects(report), report.errors) == (SUBJECTS, ())
 

@@ -220,7 +220,8 @@ def _read_xml(inventory: Inventory, roots: Sequence[str]) -> tuple[dict[str, "Xm
         except NotAMap:
             continue
         except MapdiffError as error:
-            unusable[f"{folder}index.xml"] = root is not None, str(error)
+            is_spare = bool(roots) and not all(side.has(f"{folder}index.xml") for side in revisions.sides)
+            unusable[f"{folder}index.xml"] = root is not None or is_spare, str(error)
             continue
         # XML that did not change tells nothing that the docs do not, and may be stale.
         if root is None or xml.differing:
