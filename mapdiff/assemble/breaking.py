@@ -26,10 +26,11 @@ class Public:
         self._matches_nothing = bool(self._matches and paths and not any(map(self._matches, paths())))
 
     def warnings(self) -> list[str]:
-        return ["`public` matches no file, so it cannot be told which changes break others"] * self._matches_nothing
+        warning = "`public` matches no file, so it cannot be told which changes break others"
+        return [warning] if self._matches_nothing else []
 
     def has(self, found: Declaration) -> bool | None:
-        """Gives None if that depends on a file that is not known."""
+        """Tells whether others may rely on a declaration, or gives None if that depends on an unknown file."""
         is_private = found.access == "private" or found.is_hidden or is_implementation(found.path)
         if is_private or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
             return False
@@ -44,25 +45,23 @@ class Public:
         return all(self.has(side) is False and side.what not in ("page", "group") for side in sides)
 
     def is_broken_by(self, edit: Edit) -> bool | None:
+        """Tells whether an edit may break others' code, or gives None if that cannot be told."""
         if edit.relation in ("includes", "calls") or edit.subject.what in ("page", "group"):
             return False
         is_whole = edit.relation == "uses" or edit.subject.what == "namespace"
         if is_whole or edit.copies:
-            answers = set(
-                map(self.is_broken_by, [*(edit.members if is_whole else [edit._replace(copies=())]), *edit.copies])
-            )
+            own = edit.members if is_whole else [edit._replace(copies=())]
+            answers = {self.is_broken_by(each) for each in (*own, *edit.copies)}
             return True if True in answers else None if None in answers else False
         if edit.change == "added":  # A class that others derive from asks one more method of them.
             return not edit.relation and "pure" in edit.subject.parts and self.has(edit.subject._replace(access=""))
         assert edit.old
         if edit.old.what == "file" and not self._matches and _INTERNAL.search(edit.old.path):
             return edit.change == "removed" and any(map(self.is_broken_by, edit.members))
-        return (edit.change == "removed" or any(_breaks(edit, each) for each in edit.altered)) and self._had(edit)
-
-    def _had(self, edit: Edit) -> bool | None:
-        assert edit.old
-        is_private_base = edit.change == "removed" and edit.target and edit.target.access == "private"
-        return not is_private_base and self.has(edit.old)
+        if edit.change == "removed":
+            is_private_base = edit.target and edit.target.access == "private"
+            return not is_private_base and self.has(edit.old)
+        return any(_breaks(edit, each) for each in edit.altered) and self.has(edit.old)
 
 
 def _breaks(edit: Edit, altered: Altered) -> bool:
@@ -71,12 +70,16 @@ def _breaks(edit: Edit, altered: Altered) -> bool:
         return _OPENNESS.index(new) < _OPENNESS.index(old)
     if part == "parameters" and edit.old and edit.new:
         added = (edit.new.parameters or ())[len(edit.old.parameters or ()) :]
-        is_longer = bool(added) and new.startswith(old[:-1] + ", " * (old != "()"))
-        return not (is_longer and all(each.default for each in added))
+        keeps_the_old = old == "()" or new.startswith(f"{old[:-1]}, ")
+        return not (added and keeps_the_old and all(each.default for each in added))
     if part == "template" and old and new:
-        before, after = (split(pieces(tokenize(each)[2:-1])) for each in (old, new))
-        are_kept = all(
-            other == one or other[: len(one) + 1] == [*one, ("=",)] for one, other in zip(before, after, strict=False)
-        )
-        return not (are_kept and len(after) >= len(before) and all(("=",) in each for each in after[len(before) :]))
+        return not _only_gains_defaults(old, new)
     return part not in _HARMLESS and not (part in _HARMLESS_TO_GAIN and not old)
+
+
+def _only_gains_defaults(old: str, new: str) -> bool:
+    """Tells whether a template's head only gained defaults, or last parameters that have them."""
+    before, after = (split(pieces(tokenize(each)[2:-1])) for each in (old, new))
+    pairs = zip(before, after, strict=False)
+    are_kept = all(other == one or other[: len(one) + 1] == [*one, ("=",)] for one, other in pairs)
+    return are_kept and len(after) >= len(before) and all(("=",) in each for each in after[len(before) :])

@@ -37,6 +37,7 @@ def kinds_of(edit: Edit) -> list[str]:
 
 
 def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
+    """Makes an edit a line of the report: a cause if a graph could show it come or go, and otherwise a finding."""
     subject = edit.subject
     path, line = edit.place or (subject.path, subject.line)
     file = path or subject.page.partition("#")[0]
@@ -56,7 +57,7 @@ def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
 
 
 def _group(found: Declaration) -> str:
-    """A member goes with its class, and all else but a class with its file."""
+    """Names the heading that it goes under: its class, or else its file."""
     if found.what == "class":
         return found.full_name
     return found.scope if found.access or not found.path else found.path.rpartition("/")[2]
@@ -94,7 +95,7 @@ def _cause(edit: Edit, place: Place) -> Cause:
         source,
         target,
         "proved" if edit.proved else "likely",
-        text + " (likely)" * (not edit.proved),
+        _hedged(edit, text),
         (),
         tuple(ref for _, ref in own),
         place,
@@ -105,11 +106,11 @@ def _cause(edit: Edit, place: Place) -> Cause:
 
 def _finding(edit: Edit, place: Place) -> Finding:
     aspect, values = _aspect(edit)
-    old, new = (side and _ref(side, with_parameters=edit.is_overloaded and aspect != "signature") for side in edit[1:3])
-    text = _sentence(edit) + " (likely)" * (not edit.proved)
+    with_parameters = edit.is_overloaded and aspect != "signature"
+    old, new = (side and _ref(side, with_parameters=with_parameters) for side in (edit.old, edit.new))
     return Finding(
         edit.change,
-        text,
+        _hedged(edit, _sentence(edit)),
         (),
         place,
         aspect,
@@ -119,6 +120,10 @@ def _finding(edit: Edit, place: Place) -> Finding:
         proved=edit.proved,
         values=values,
     )
+
+
+def _hedged(edit: Edit, sentence: str) -> str:
+    return sentence if edit.proved else f"{sentence} (likely)"
 
 
 def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:
@@ -160,6 +165,7 @@ def _sentence(edit: Edit) -> str:
 
 
 def _in_short(found: Declaration) -> str:
+    """Gives the type or the value that follows the name of a new or deleted thing, if it is short and telling."""
     value = found.parts.get("value", "")
     if found.what in ("field", "variable") and 0 < len(found.type) <= _LONGEST_VALUE and "auto" not in found.type:
         return f" ({found.type})"
@@ -169,15 +175,16 @@ def _in_short(found: Declaration) -> str:
 
 
 def _about_text(name: str, old: str, new: str) -> str:
-    return f"{name}{': ' if old and new else ' has new text: ' if new else ' lost its text: '}{marked(old, new)}"
+    if old and new:
+        return f"{name}: {marked(old, new)}"
+    return f"{name} {'has new text' if new else 'lost its text'}: {marked(old, new)}"
 
 
 def _whereabouts(edit: Edit) -> Iterator[str]:
     parts = {each.part: each for each in edit.altered}
     if edit.subject.what == "namespace" and "scope" in parts:
-        yield "moved from {} to {}".format(
-            *(f"namespace {each}" if each else "the global namespace" for each in parts["scope"][1:])
-        )
+        old, new = (f"namespace {each}" if each else "the global namespace" for each in parts["scope"][1:])
+        yield f"moved from {old} to {new}"
     elif "name" in parts or "scope" in parts:
         yield f"was renamed to {_ref(edit.subject).text}"
     elif "base class" in parts:

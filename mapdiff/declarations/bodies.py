@@ -36,7 +36,6 @@ class Call(NamedTuple):
     name: str
     chain: Sequence[Tokens]
     """All from the start of its receiver to its name, as `app.log()->open`."""
-    arguments: Tokens
     position: int
     """Among the body's calls and variables."""
 
@@ -44,13 +43,15 @@ class Call(NamedTuple):
 class Variable(NamedTuple):
     name: str
     type: str
-    position: int = -1
     value: Sequence[Tokens] = ()
     is_element: bool = False
     """It runs through its value, in a `for`."""
+    position: int = -1
 
 
 class Contents:
+    """The calls of one body, and the variables that are in scope at each."""
+
     def __init__(self, body: Body) -> None:
         self.body = body
         self.calls: list[Call] = []
@@ -95,11 +96,11 @@ class Contents:
                     self._walk(pieces(piece[1:-1], in_body=True), depth + 1, are_parameters=is_list)
                     while piece[0] == "{" and len(self._in_scope) > outer:
                         self._ends[self._in_scope.pop()] = self._count
-            elif _is_name(piece) and not self._read_variable(parts, at, are_parameters=are_parameters):
-                arguments = _arguments_after(parts, at)
-                if arguments and before != "new":
-                    chain = parts[_start_of_chain(parts, at) : at + 1]
-                    self.calls.append(Call(name_parts(piece)[-1][0], chain, arguments, self._next_position()))
+            elif not _is_name(piece) or self._read_variable(parts, at, are_parameters=are_parameters):
+                continue
+            elif _has_arguments(parts, at) and before != "new":
+                chain = parts[_start_of_chain(parts, at) : at + 1]
+                self.calls.append(Call(name_parts(piece)[-1][0], chain, self._next_position()))
 
     def _next_position(self) -> int:
         self._count += 1
@@ -120,6 +121,7 @@ class Contents:
         return True
 
     def _read_variable(self, parts: Sequence[Tokens], at: int, *, are_parameters: bool) -> bool:
+        """Adds the name at `at` as a variable if a type precedes it, and tells whether one did."""
         start = at - 1
         while start >= 0 and (parts[start][0] in POINTERS or parts[start][0] in CV):
             start -= 1
@@ -133,7 +135,7 @@ class Contents:
             return False
         value = parts[at + 2 : at + 2 + _LONGEST_RECEIVER] if after in ("=", ":") else ()
         end = next((end for end, piece in enumerate(value) if piece[0] in (";", ",")), len(value))
-        self._add(Variable(parts[at][0], types.read_type(parts[start:at]).type, 0, value[:end], after == ":"))
+        self._add(Variable(parts[at][0], types.read_type(parts[start:at]).type, value[:end], is_element=after == ":"))
         return True
 
 
@@ -141,13 +143,13 @@ def _is_name(piece: Tokens) -> bool:
     return is_name(piece) and piece[0] not in _NO_NAMES
 
 
-def _arguments_after(parts: Sequence[Tokens], at: int) -> Tokens:
-    """Gives the bracket after a name, also past the `<<<...>>>` that starts a kernel of CUDA."""
+def _has_arguments(parts: Sequence[Tokens], at: int) -> bool:
+    """Tells whether a round bracket follows a name, also past the `<<<...>>>` that starts a kernel of CUDA."""
     following = parts[at + 1 : at + 3]
     if following == [("<<",), ("<",)]:
         ends = (end for end in range(at + 5, min(at + _LONGEST_RECEIVER, len(parts))) if parts[end - 1] == (">",))
         following = [parts[end] for end in ends if parts[end][0] == "("]
-    return following[0] if following and following[0][0] == "(" else ()
+    return bool(following) and following[0][0] == "("
 
 
 def _start_of_chain(parts: Sequence[Tokens], at: int) -> int:

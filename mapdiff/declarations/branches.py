@@ -1,4 +1,7 @@
-"""Finds a file's directives, and the ways in which all branches of its `#if`s can be read."""
+"""Finds a file's directives, and the ways in which all branches of its `#if`s can be read.
+
+`lexer.directives` cannot serve here: it gives lines and not offsets, and stops at the last include or macro.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,8 +13,8 @@ Decide = Callable[[str], bool | None]
 
 _MOST_READINGS = 8
 _DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)((?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+)")
-_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
-_LATER_TESTS = {"elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
+_FIRST_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
+_TESTS = {**_FIRST_TESTS, "elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
 _ENDS_IN_MACRO = re.compile(r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$")
 
 
@@ -43,6 +46,7 @@ def blanked(text: str, spans: Sequence[Span]) -> str:
 
 
 def decide_plainly(test: str) -> bool | None:
+    """Decides only the tests that need no macro, such as `0`."""
     if re.match(r"[\s(]*(?:0|false)[\s)]*(?:$|&&[^|]*$)", test):
         return False
     return True if test.strip() in ("1", "true") else None
@@ -72,13 +76,13 @@ def _blocks(masked: str, found: Sequence[DirectiveSpan]) -> Iterator[list[tuple[
     """Gives each `#if` as its branches, with their tests."""
     opened: list[list[DirectiveSpan]] = []
     for directive in found:
-        if directive.word in _TESTS:
+        if directive.word in _FIRST_TESTS:
             opened.append([directive])
-        elif opened and directive.word in _LATER_TESTS:
+        elif opened and directive.word in _TESTS:
             opened[-1].append(directive)
         elif opened and directive.word == "endif":
             starts = opened.pop()
-            tests = [{**_TESTS, **_LATER_TESTS}[each.word].format(masked[each.rest : each.end]) for each in starts]
+            tests = [_TESTS[each.word].format(masked[each.rest : each.end]) for each in starts]
             spans = [(each.end, after.start) for each, after in zip(starts, [*starts[1:], directive], strict=True)]
             yield [(test.replace("\\\n", " "), span) for test, span in zip(tests, spans, strict=True)]
 

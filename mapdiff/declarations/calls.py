@@ -8,7 +8,7 @@ from mapdiff.declarations import types
 from mapdiff.declarations.bodies import Call, Contents
 from mapdiff.declarations.lookup import Lookup, main_name
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.spelling import bare
+from mapdiff.declarations.spelling import is_named_after_class
 from mapdiff.declarations.tokens import Tokens, is_name, name_parts, pieces, spell, split, tokenize, word_set
 
 _MOST_STEPS = 10
@@ -40,8 +40,7 @@ class Callees:
         """Gives one of the functions of the name that is called. A constructor is none."""
         found = self._named(call.chain, call.position, 0)
         function = next((each for each in found if each.what == "function"), None)
-        is_constructor = function and bare(function.scope.rpartition("::")[2]) == function.name
-        return None if is_constructor else function
+        return None if function and is_named_after_class(function) else function
 
     def _named(self, chain: Sequence[Tokens], position: int, steps: int) -> Sequence[Declaration]:
         """Gives the declarations that the last name in a chain means."""
@@ -53,16 +52,14 @@ class Callees:
             receiver = self._type_of(chain[:-2], position, steps + 1)
             owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
             return self._lookup.members(owner, name) if owner else ()
-        if (
-            len(chain) > 1
-            or self._contents.variable(chain[0][0], position)
-            or chain[0][0] in self._function.placeholders
-        ):
+        is_local = self._contents.variable(chain[0][0], position) or chain[0][0] in self._function.placeholders
+        if is_local or len(chain) > 1:
             return ()
         found = self._lookup.find(spell(chain[0]), self._scope)
         return found or (self._lookup.by_arguments(name, self._scope) if len(chain[0]) == 1 else ())
 
     def _type_of(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+        """Gives the type of an expression, or None if it cannot be told."""
         if not chain or steps > _MOST_STEPS:
             return None
         first, last = chain[0], chain[-1]
@@ -71,7 +68,7 @@ class Callees:
         if first in (("*",), ("&",)):
             inner = self._type_of(chain[1:], position, steps + 1)
             return self._inside(inner) if first == ("*",) else inner and inner._replace(spelled=f"{inner.spelled}*")
-        if first[0] == "(" and len(chain) > 1 and (is_name(chain[1]) or chain[1][0] in ("(", "&")):
+        if first[0] == "(" and len(chain) > 1 and (is_name(chain[1]) or chain[1][0] in ("(", "&")):  # A cast.
             return _Type(types.declarator(pieces(first[1:-1])).type, self._scope)
         if not all(is_name(piece) or piece[0] in ("(", "[", "{", ".", "->", "template") for piece in chain):
             return None
@@ -100,7 +97,7 @@ class Callees:
         name, *rest = name_parts(chain[-1])[-1]
         if len(chain) == 1 and rest and (name.endswith("_cast") or _MAKES_POINTER.fullmatch(name)):
             target = types.declarator(split(pieces(rest[1:-1]) or [("void",)])[0]).type
-            return _Type(target + "*" * bool(_MAKES_POINTER.fullmatch(name)), self._scope)
+            return _Type(f"{target}*" if _MAKES_POINTER.fullmatch(name) else target, self._scope)
         found = self._named(chain, position, steps)
         if found and (found[0].what in ("class", "alias") or not found[0].type):
             return _Type(spell(chain[-1]), self._scope)
@@ -124,7 +121,7 @@ class Callees:
                 is_map = template in _MAPS and not is_loop
                 if is_map or template in _SEQUENCES or _POINTER.search(template) or self._points_to_argument(outer):
                     arguments = split(pieces(tokenize(rest[:-1])))
-                    held = arguments[is_map : is_map + 1]
+                    held = arguments[1:] if is_map else arguments
                     return outer._replace(spelled=types.declarator(held[0]).type) if held else None
             alias = self._lookup.type_named(name, outer.scope)
             outer = _agreed([alias]) if alias and alias.what == "alias" else None

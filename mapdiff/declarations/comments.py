@@ -1,7 +1,7 @@
 """Finds the documentation comments of a file, and reduces each to its words."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mapdiff.cpp import lexer
 from mapdiff.report.basics import What
@@ -20,7 +20,9 @@ _SUBJECT = re.compile(
 _WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
 _NAMED: dict[str, What] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
 _NAMED |= {"namespace": "namespace", "concept": "concept"}
-_STANDS_ALONE = {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group", "addtogroup": "group"}
+_About = Literal["neighbour", "name", "file", "page", "group", "nothing"]
+_ABOUT: dict[str, _About] = {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group"}
+_ABOUT |= {"addtogroup": "group", "name": "nothing", "dir": "nothing", "example": "nothing", "weakgroup": "nothing"}
 
 
 class Comment(NamedTuple):
@@ -28,8 +30,8 @@ class Comment(NamedTuple):
     words: str
     is_trailing: bool
     """It is about what precedes it, as `///<` is."""
-    about: str = ""
-    """`file`, `page` or `group`; `name` if it names a declaration; `nothing` if it is about no declaration."""
+    about: _About = "neighbour"
+    """It is `name` if a command such as `@class` names a declaration."""
     name: str = ""
     """For a declaration, with any scope."""
     what: What = "function"
@@ -71,7 +73,7 @@ def _comment(start: int, content: str, is_trailing: bool) -> Comment:
         name, title = "".join(re.findall(r"[\w:~]+", rest.partition("(")[0])[-1:]), ""
     else:
         name, _, title = ("index", "", rest) if command == "mainpage" else rest.partition(" ")
-    about = _STANDS_ALONE.get(command, "nothing" if command in ("name", "dir", "example", "weakgroup") else "name")
+    about = _ABOUT.get(command, "name")
     is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
     words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
     return Comment(start, words, is_trailing, about, name.partition("(")[0], _NAMED.get(command, "class"))

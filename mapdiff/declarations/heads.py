@@ -18,18 +18,23 @@ from mapdiff.declarations.tokens import (
     is_name,
     name_parts,
     pieces,
+    position,
     spell,
+    spell_value,
     split,
     word_set,
 )
 from mapdiff.declarations.types import is_macro
+from mapdiff.report.basics import What
 
 _MOST_ANGLES = 250
 """Each `<` is searched for its end, so a statement with more would take seconds."""
+_MOST_DECLARATORS = 1000
 ACCESS = word_set("public protected private")
 _NO_PARTS = word_set("inline export restrict register typedef _Noreturn constinit")
 """Specifiers that change nothing for the code that uses a declaration."""
 _AFTER_PARAMETERS = word_set("const volatile & && noexcept throw override final -> = : requires try")
+_IN_PLACE_OF_A_BODY = {"0": "pure", "delete": "deleted", "default": "defaulted"}
 _DECLARES_NOTHING = word_set("static_assert _Static_assert module import asm __asm__ template")
 
 
@@ -62,9 +67,11 @@ def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
     if "extern" in firsts and (at := firsts.index("extern") + 1) < len(parts) and firsts[at].startswith('"'):
         if has_brace and at == len(parts) - 1:
             return Head("linkage", rest=(firsts[at].strip('"'),))
-        template.parts.update({"linkage": "C"} if firsts[at] == '"C"' else {})
+        if firsts[at] == '"C"':
+            template.parts["linkage"] = "C"
         del parts[at], firsts[at]
-    head = _by_keyword(parts, firsts, has_brace=has_brace) or _function_or_variables(parts, has_brace, class_name)
+    head = _by_keyword(parts, firsts, has_brace=has_brace)
+    head = head or _function_or_variables(parts, class_name, has_brace=has_brace)
     return head._replace(declarations=[_with_template(each, template, marks) for each in head.declarations])
 
 
@@ -90,32 +97,33 @@ def _without_template(parts: list[Tokens], marks: set[str]) -> tuple[list[Tokens
     outer: Tokens = ()
     while (at := next((at for at, piece in enumerate(parts) if piece[:2] == ("template", "<")), None)) is not None:
         outer = tuple(names)
-        spelled = [_template_parameter(each, names) for each in split(pieces(parts[at][2:-1]))]
-        found["template"] = f"template<{', '.join(spelled)}>"
+        parameters = [_template_parameter(each) for each in split(pieces(parts[at][2:-1]))]
+        names += (name[0] for name, _ in parameters if name)
+        found["template"] = f"template<{', '.join(spelled for _, spelled in parameters)}>"
         marks |= types.marks_in([piece[0] for piece in parts[:at]])
         parts = parts[at + 1 :]
         if parts[:1] == [("requires",)]:
             end = _end_of_constraint(parts)
-            found["constraint"] = f"requires {spell(flat(parts[1:end]), is_value=True)}"
+            found["constraint"] = f"requires {spell_value(parts[1:end])}"
             parts = parts[end:] if end < len(parts) else [("requires",)]
     return parts, _Template(found, tuple(names), outer)
 
 
-def _template_parameter(parts: Sequence[Tokens], names: list[str]) -> str:
-    """Spells one parameter, and adds its name to the list."""
-    equals = parts.index(("=",)) if ("=",) in parts else len(parts)
-    declared, default = list(parts[:equals]), spell(flat(parts[equals + 1 :]), is_value=True)
+def _template_parameter(parts: Sequence[Tokens]) -> tuple[Tokens, str]:
+    """Gives one parameter's name, and its whole spelling."""
+    equals = position(parts, "=")
+    declared, default = list(parts[:equals]), spell_value(parts[equals + 1 :])
     is_type = bool(declared) and declared[0][0] in ("class", "typename", "template")
     if is_type and not any("::" in piece for piece in declared[1:]):
         name = declared.pop() if len(declared) > 1 and is_name(declared[-1]) else ()
         kind = spell("typename" if token == "class" else token for token in flat(declared))
     else:
         name, kind, _, _ = types.declarator(declared)
-    names += name[:1]
-    return " ".join(filter(None, (kind, spell(name), default and f"= {default}")))
+    return name, " ".join(filter(None, (kind, spell(name), default and f"= {default}")))
 
 
 def _end_of_constraint(parts: Sequence[Tokens]) -> int:
+    """Gives the index after the `requires` clause that starts the pieces. It is past their end if that is cut off."""
     at = 0
     while at < len(parts) and parts[at][0] in ("requires", "&&", "||"):
         at += 1 + (parts[at + 1 : at + 2] == [("!",)])
@@ -126,6 +134,7 @@ def _end_of_constraint(parts: Sequence[Tokens]) -> int:
 
 
 def _by_keyword(parts: list[Tokens], firsts: list[str], *, has_brace: bool) -> Head | None:
+    """Reads a head whose kind a keyword tells. Gives None for functions and variables."""
     if not parts or not _DECLARES_NOTHING.isdisjoint(firsts[:2]):
         return Head("goes on" if has_brace and parts else "plain")
     if "using" in firsts:
@@ -135,7 +144,7 @@ def _by_keyword(parts: list[Tokens], firsts: list[str], *, has_brace: bool) -> H
     if firsts[0] == "requires" or (firsts[0] == "concept" and has_brace):
         return Head("goes on" if has_brace else "unread")
     if firsts[0] == "concept" and "=" in firsts:
-        value = spell(flat(parts[firsts.index("=") + 1 :]), is_value=True)
+        value = spell_value(parts[firsts.index("=") + 1 :])
         return Head("plain", [Declaration("concept", firsts[1], parts={"value": value})])
     if "friend" in firsts and not has_brace:
         at = _position_of_function(parts, "")
@@ -150,8 +159,8 @@ def _using(parts: list[Tokens]) -> Head:
         return Head("plain", [Declaration("alias", parts[0][0], type=aliased)])
     if not parts or not is_name(parts[-1]):
         return Head("plain")
-    is_whole = parts[0][0] in ("namespace", "enum")
-    return Head("using", rest=(types.spell_name(parts[-1]).removeprefix("::") + "::" * is_whole,))
+    name = types.spell_name(parts[-1]).removeprefix("::")
+    return Head("using", rest=(f"{name}::" if parts[0][0] in ("namespace", "enum") else name,))
 
 
 def _namespace(parts: list[Tokens], at: int, *, has_brace: bool) -> Head:
@@ -166,9 +175,9 @@ def _namespace(parts: list[Tokens], at: int, *, has_brace: bool) -> Head:
 
 
 def _class_or_enum(parts: list[Tokens], key: int, *, has_brace: bool) -> Head | None:
-    """Gives None for a variable or a function whose type only starts with `struct` or the like."""
+    """Reads the head of a class or an enum. Gives None if the keyword at `key` only starts another thing's type."""
     is_scoped = parts[key][0] == "enum" and key + 1 < len(parts) and parts[key + 1][0] in CLASS_KEYS
-    colon = parts.index((":",), key) if (":",) in parts[key:] else len(parts)
+    colon = key + position(parts[key:], ":")
     words = [piece for piece in parts[key + 1 + is_scoped : colon] if piece[0] not in ("final", "sealed")]
     for at in reversed(range(1, len(words) - 1)):
         if words[at][0] == "(" and is_macro(words[at - 1]):  # An attribute, as in `class DEPRECATED("x") Base`.
@@ -184,7 +193,7 @@ def _class_or_enum(parts: list[Tokens], key: int, *, has_brace: bool) -> Head | 
     marks = types.marks_in([piece[0] for piece in (*parts[:key], *words) if piece != name and is_name(piece)])
     marks |= {"final"} & {piece[0] for piece in parts[key:colon]}
     kind = "enum class" if is_scoped else parts[key][0]
-    found = _named("enum" if kind.startswith("enum") else "class", name, parts={"kind": kind, **_marked(marks)})
+    found = _named("enum" if kind.startswith("enum") else "class", name, {"kind": kind, **_marked(marks)})
     specifiers = flat(piece for piece in parts[:key] if piece[0] in SPECIFIERS or piece[0] in CV)
     if found.what == "enum":
         underlying = types.read_type(parts[colon + 1 :]).type
@@ -199,25 +208,25 @@ def _base(parts: Sequence[Tokens], default_access: str) -> Base:
     return Base(name, access, ("virtual",) in parts)
 
 
-def _named(
-    what: Literal["class", "enum", "function", "variable", "alias"], name: Tokens, **fields: object
-) -> Declaration:
+def _named(what: What, name: Tokens, parts: dict[str, str], spelled_type: str = "") -> Declaration:
+    """Starts a declaration from a name that may be qualified."""
     *scope, last = [types.spell_name(each) for each in name_parts(name)] or [""]
-    return Declaration(what, last, "::".join(scope), **fields)  # type: ignore[arg-type]
+    return Declaration(what, last, "::".join(scope), type=spelled_type, parts=parts)
 
 
-def _function_or_variables(parts: list[Tokens], has_brace: bool, class_name: str) -> Head:
+def _function_or_variables(parts: list[Tokens], class_name: str = "", *, has_brace: bool = False) -> Head:
     parts = _without_spare_brackets(parts)
     at = None if ("typedef",) in parts else _position_of_function(parts, class_name)
     if at is not None and (has_brace or class_name or not _holds_values(parts[at + 1])):
         return _function(parts, at, has_brace=has_brace)
     firsts = [piece[0] for piece in parts]
     if has_brace and "=" not in firsts and firsts[-1] == "(" and len(parts) > 1 and is_name(parts[-2]):
-        return Head("function", [Declaration("function", spell(flat(parts[-2:]), is_value=True))])
+        # A macro heads it, and it has the name that its author wrote, as `TEST(Log, Opens)`.
+        return Head("function", [Declaration("function", spell_value(parts[-2:]))])
     if has_brace:
         is_value = "=" in firsts or not all(is_macro(each) or each == ("export",) for each in parts)
         return Head("goes on" if is_value else "linkage")
-    if at is not None:
+    if at is not None:  # The bracket holds a variable's value.
         parts = [*parts[: at + 1], ("=",), parts[at + 1][1:-1], *parts[at + 2 :]]
     found = list(_variables(parts))
     is_macro_statement = is_name(parts[0]) and all(is_macro(piece) or piece[0] == "(" for piece in parts[1:])
@@ -273,7 +282,7 @@ def _position_of_function(parts: Sequence[Tokens], class_name: str) -> int | Non
 def _holds_values(bracket: Tokens) -> bool:
     """Tells whether a bracket after a name has a variable's arguments, as in `string vowels("aeiou");`."""
     for argument in split(pieces(bracket[1:-1])):
-        argument = argument[: argument.index(("=",))] if ("=",) in argument else argument
+        argument = argument[: position(argument, "=")]
         if not argument:
             continue
         first = argument[0][0]
@@ -287,31 +296,23 @@ def _holds_values(bracket: Tokens) -> bool:
 
 
 def _function(parts: list[Tokens], at: int, *, has_brace: bool) -> Head:
+    """Reads the head of the function whose name is at `at`."""
     tail = parts[at + 2 :]
-    firsts = [piece[0] for piece in tail]
-    colon = firsts.index(":") if ":" in firsts else len(tail)
+    colon, requires = position(tail, ":"), position(tail, "requires")
     is_in_initializers = colon < len(tail) and is_name(tail[-1]) and not is_macro(tail[-1])
-    is_in_constraint = "requires" in firsts[:colon] and _end_of_constraint(tail[firsts.index("requires") :]) > len(
-        tail[firsts.index("requires") :]
-    )
+    is_in_constraint = requires < colon and requires + _end_of_constraint(tail[requires:]) > len(tail)
     if has_brace and (is_in_initializers or is_in_constraint):
         return Head("goes on")
     own, *others = split(tail[:colon]) or [[]]
     result = types.read_type(parts[:at])
     found, trailing = _after_parameters(own)
-    last = name_parts(parts[at])
-    has_no_result = last[-1][0] in ("~", "operator") or (len(last) > 1 and last[-1][0] == last[-2][0])
-    if has_no_result or all(map(is_macro, result.base)):
-        result = result if not has_no_result else result._replace(type="")
-    function = _named(
-        "function",
-        parts[at],
-        type=trailing or result.type,
-        parameters=types.parameters(parts[at + 1]),
-        parts={**_marked(result.marks - {"extern"}), **found},
-    )
-    more = [_function_or_variables([*result.base, *each], False, "").declarations for each in others[:1000] if each]
-    declarations = [function, *(each for found in more for each in found)]
+    *scope, last = name_parts(parts[at])
+    has_no_result = last[0] in ("~", "operator") or (scope and last[0] == scope[-1][0])
+    result_type = trailing or ("" if has_no_result else result.type)
+    function = _named("function", parts[at], {**_marked(result.marks - {"extern"}), **found}, result_type)
+    declarations = [function._replace(parameters=types.parameters(parts[at + 1]))]
+    for each in filter(None, others[:_MOST_DECLARATORS]):  # As in `int first(), second();`.
+        declarations += _function_or_variables([*result.base, *each]).declarations
     return Head("function" if has_brace else "plain", declarations, flat(tail[colon:]))
 
 
@@ -319,12 +320,9 @@ def _after_parameters(parts: Sequence[Tokens]) -> tuple[dict[str, str], str]:
     """Reads what follows a function's parameters, into its parts and its trailing return type."""
     firsts = [piece[0] for piece in parts]
     ends = [at for at, first in enumerate(firsts) if first in ("override", "final", "=", "requires", "try")]
-    arrow = firsts.index("->") if "->" in firsts else len(parts)
+    arrow = position(parts, "->")
     found = _marked(types.marks_in([piece[0] for piece in parts if is_macro(piece)]))
-    qualifiers = [
-        first for first in firsts[: min(arrow, *ends, len(parts))] if first in ("const", "volatile", "&", "&&")
-    ]
-    if qualifiers:
+    if qualifiers := [first for first in firsts[: min([arrow, *ends])] if first in ("const", "volatile", "&", "&&")]:
         found["qualifiers"] = " ".join(qualifiers)
     for at, first in enumerate(firsts):
         following = parts[at + 1] if at + 1 < len(parts) else ("",)
@@ -334,11 +332,11 @@ def _after_parameters(parts: Sequence[Tokens]) -> tuple[dict[str, str], str]:
                 found["noexcept"] = "noexcept" if condition in ("", "true") else f"{first}({condition})"
         elif first in ("override", "final"):
             found[first] = first
-        elif first == "=" and following[0] in ("0", "delete", "default"):
-            found[{"0": "pure", "delete": "deleted", "default": "defaulted"}[following[0]]] = f"= {following[0]}"
+        elif first == "=" and following[0] in _IN_PLACE_OF_A_BODY:
+            found[_IN_PLACE_OF_A_BODY[following[0]]] = f"= {following[0]}"
         elif first == "requires" and "constraint" not in found:
             end = at + _end_of_constraint(parts[at:])
-            found["constraint"] = f"requires {spell(flat(parts[at + 1 : end]), is_value=True)}"
+            found["constraint"] = f"requires {spell_value(parts[at + 1 : end])}"
     end = next((at for at in ends if at > arrow), len(parts))
     trailing = [piece for at, piece in enumerate(parts[arrow + 1 : end]) if not (at and is_macro(piece))]
     return found, types.declarator(trailing).type if trailing else ""
@@ -349,7 +347,7 @@ def _variables(parts: list[Tokens]) -> Iterator[Declaration]:
     first: types.Declarator | None = None
     for run in split(parts):
         if first and _position_of_function([*first.base, *run], "") is not None and "typedef" not in first.marks:
-            yield from _function_or_variables([*first.base, *run], False, "").declarations
+            yield from _function_or_variables([*first.base, *run]).declarations
             continue
         end = next((at for at, piece in enumerate(run) if piece[0] in ("=", ":") or piece[0][0] == "{"), len(run))
         read = types.declarator([*first.base, *run[:end]] if first else run[:end])
@@ -359,14 +357,14 @@ def _variables(parts: list[Tokens]) -> Iterator[Declaration]:
         found = _marked(first.marks | read.marks)
         if run[end:]:
             found |= _value(run[end:])
-        yield _named("alias" if "typedef" in first.marks else "variable", read.name, type=read.type, parts=found)
+        yield _named("alias" if "typedef" in first.marks else "variable", read.name, found, read.type)
 
 
 def _value(parts: Sequence[Tokens]) -> dict[str, str]:
     """Reads a bit-field's width and an initializer. `= 1`, `{1}` and `(1)` are the same."""
     if parts[0] == (":",):
         end = next((at for at, piece in enumerate(parts) if piece[0] == "=" or piece[0][0] == "{"), len(parts))
-        return {"width": spell(flat(parts[1:end]), is_value=True), **(_value(parts[end:]) if parts[end:] else {})}
-    value = spell(flat(parts[1:] if parts[0] == ("=",) else parts), is_value=True)
+        return {"width": spell_value(parts[1:end]), **(_value(parts[end:]) if parts[end:] else {})}
+    value = spell_value(parts[1:] if parts[0] == ("=",) else parts)
     is_single = parts[0] != ("=",) and "," not in value and len(value) > 2
     return {"value": value[1:-1] if is_single else value}

@@ -5,7 +5,7 @@ import functools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
@@ -16,10 +16,13 @@ from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import branches, macros
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.reader import Part, SourceFile, read_file
+from mapdiff.declarations.reader import Segment, SourceFile, read_file
 from mapdiff.declarations.spelling import bare
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
+
+_Read = Callable[[str, str, Mapping[str, str]], SourceFile]
+"""It takes a path, a text and the macros of the headers."""
 
 _MOST_NEIGHBOURS = 60
 _MOST_TIED = 4
@@ -32,52 +35,55 @@ _AFTER_A_DECLARED_NAME = re.compile(r"\s*+(?:[({;=\[]|:(?!:)|\)\s*\(|final\b)|\s
 
 
 class Library:
-    def __init__(
-        self,
-        paths: Collection[str],
-        text: Callable[[str], str | None],
-        find: Callable[[Include, str], Sequence[str]],
-        *,
-        has_comments: bool = True,
-        decide: branches.Decide = branches.decide_plainly,
-        prefetch: Callable[[Sequence[str]], None] = lambda _: None,
-        twin: "Library | None" = None,
-    ) -> None:
-        """`find` gives the files that an include may name. What `twin` has read need not be read again."""
-        self._paths, self._has_comments, self._decide, self._prefetch = paths, has_comments, decide, prefetch
-        self._text, self._find, self._includes = text, find, functools.cache(self._find_includes)
-        self._parsed: dict[tuple[str, str], SourceFile] = twin._parsed if twin else {}
+    def __init__(self, sources: Sources, age: Age, read: _Read, twin: "Library | None" = None) -> None:
+        """What `twin`, the other revision's library, has read need not be read again."""
+        self._sources, self._age, self._read = sources, age, read
+        self._trees = sources.pair.old, sources.pair.new
+        self._texts: dict[tuple[Age, str], str] = twin._texts if twin else {}
+        self._files: dict[tuple[str, str], SourceFile] = twin._files if twin else {}
         self._definitions: Callable[[str], Mapping[str, str]]
         self._definitions = twin._definitions if twin else functools.cache(macros.definitions)
-        self.included = functools.cache(self._included)
+        self._includes = functools.cache(self._find_includes)
+        self._included = functools.cache(self._find_included)
         self._neighbours = functools.cache(self._find_neighbours)
         self._by_name = functools.cache(self._index)
-        self._parts = functools.cache(self._find_parts)
+        self._segments = functools.cache(self._find_segments)
 
     def file(self, path: str) -> SourceFile:
-        text = self._text(path) or ""
-        if (path, text) not in self._parsed:
-            known = self._macros(path)
-            self._parsed[path, text] = read_file(path, text, known, self._decide, has_comments=self._has_comments)
-        return self._parsed[path, text]
+        text = self._text(path)
+        if (path, text) not in self._files:
+            self._files[path, text] = self._read(path, text, self._macros(path))
+        return self._files[path, text]
 
-    def _find_parts(self, name: str, path: str, *, is_needed: bool = False) -> list[Part]:
-        """Gives the parts that may declare a name. A file that does not spell it is read only if it `is_needed`."""
-        offsets = list(_possible_declarations(self._text(path) or "", name))
+    def _text(self, path: str) -> str:
+        age = self._age if path in self._sources.changed else NEW
+        if (age, path) not in self._texts:
+            try:
+                self._texts[age, path] = decode(self._trees[age].read(path))
+            except MapdiffError:
+                self._texts[age, path] = ""  # `Sources` reports the changed files that cannot be read.
+        return self._texts[age, path]
+
+    def _find_segments(self, name: str, path: str, *, is_needed: bool = False) -> list[Segment]:
+        """Gives the segments that may declare a name. A file that does not spell it is read only if it `is_needed`."""
+        offsets = list(_possible_declarations(self._text(path), name))
         if not offsets and not is_needed:
             return []
         file = self.file(path)
-        return list(dict.fromkeys([*file.frames, *(part for at in offsets for part in file.parts_at(at))]))
+        return list(dict.fromkeys([*file.frames, *(segment for at in offsets for segment in file.segments_at(at))]))
 
     def beside(self, name: str, owner: Declaration) -> Sequence[Declaration]:
-        return self._named(name, self._parts(bare(owner.name), owner.path, is_needed=True))
+        return self._named(name, self._segments(bare(owner.name), owner.path, is_needed=True))
 
-    def _named(self, name: str, parts: Iterable[Part]) -> list[Declaration]:
-        return [each for part in parts for each in self._by_name(part).get(name, ())]
+    def _named(self, name: str, segments: Iterable[Segment]) -> list[Declaration]:
+        return [each for segment in segments for each in self._by_name(segment).get(name, ())]
 
     def visible(self, name: str, path: str) -> list[Declaration]:
         """Gives the declarations that a name may mean in a file."""
-        found = [*self._named(name, self._parts(name, path, is_needed=True)), *self._in_any(name, self.included(path))]
+        found = [
+            *self._named(name, self._segments(name, path, is_needed=True)),
+            *self._in_any(name, self._included(path)),
+        ]
         # A header may rely on what its includer has included. But `open` or `free` is most likely the C library's.
         return found if found or (name.isalpha() and name.islower()) else self._in_any(name, self._neighbours(path))
 
@@ -85,52 +91,56 @@ class Library:
         return self.file(path).usings
 
     def _in_any(self, name: str, paths: Iterable[str]) -> list[Declaration]:
-        return [each for path in paths for each in self._named(name, self._parts(name, path))]
+        return [each for path in paths for each in self._named(name, self._segments(name, path))]
 
-    def _index(self, part: Part) -> Mapping[str, Sequence[Declaration]]:
+    def _index(self, segment: Segment) -> Mapping[str, Sequence[Declaration]]:
         found = defaultdict(list)
-        for each in part.parsed.declarations:
+        for each in segment.parsed.declarations:
             if not each.is_only_text:
                 found[bare(each.name)].append(each)
         return dict(found)
 
     def _find_includes(self, path: str) -> list[str]:
-        """An include too many does no harm here, so the file is searched without the cost of lexing it."""
-        found = _INCLUDE.findall(self._text(path) or "")
-        includes = (Include(name, "quotes" if sign == '"' else "brackets", False, 0, None) for sign, name in found)
-        return sorted({each for include in includes for each in self._find(include, path)})
+        """Gives the files that one may include directly. One too many does no harm, so the file is not lexed."""
+        paths: set[str] = set()
+        for sign, name in _INCLUDE.findall(self._text(path)):
+            include = Include(name, "quotes" if sign == '"' else "brackets", False, 0, None)
+            found = self._sources.trees[self._age].find(include, path)
+            paths.update([found.path] if found.path else found.tied[:_MOST_TIED])
+        return sorted(paths)
 
-    def _included(self, path: str) -> list[str]:
+    def _find_included(self, path: str) -> list[str]:
         """Gives the files that one includes, directly or not, the nearest first."""
         found, level = {path: None}, [path]
         while level:
             named = dict.fromkeys(each for file in level for each in self._includes(file))
             level = [each for each in named if each not in found]
             found |= named
-            self._prefetch(level)
+            self._trees[self._age].prefetch(level)
         return list(found)[1:]
 
     @functools.cached_property
     def _headers(self) -> list[str]:
-        return sorted(path for path in self._paths if path.endswith(_HEADER_SUFFIXES))
+        return sorted(path for path in self._trees[self._age].paths() if path.endswith(_HEADER_SUFFIXES))
 
     def _find_neighbours(self, path: str) -> list[str]:
         """Gives the headers that lie nearest to a file, and that it does not include."""
-        at, known = bisect.bisect(self._headers, path), {path, *self.included(path)}
+        at, known = bisect.bisect(self._headers, path), {path, *self._included(path)}
         near = self._headers[max(0, at - _MOST_NEIGHBOURS) : at + _MOST_NEIGHBOURS]
         near.sort(key=lambda each: -os.path.commonprefix([each, path]).count("/"))
         found = [each for each in near if each not in known][:_MOST_NEIGHBOURS]
-        self._prefetch(found)
+        self._trees[self._age].prefetch(found)
         return found
 
     def _macros(self, path: str) -> dict[str, str]:
+        """Gives those of a file's headers. A header that includes none is taken to rely on its neighbours."""
         found: dict[str, str] = {}
-        if not is_compiled(path) and not self.included(path):
+        if not is_compiled(path) and not self._included(path):
             for header in reversed(self._neighbours(path)):
-                defined = self._definitions(self._text(header) or "")
+                defined = self._definitions(self._text(header))
                 found |= {name: rest for name, rest in defined.items() if name.isupper() and "_" in name}
-        for header in reversed(self.included(path)):
-            found |= self._definitions(self._text(header) or "")
+        for header in reversed(self._included(path)):
+            found |= self._definitions(self._text(header))
         return found
 
 
@@ -149,32 +159,9 @@ def _possible_declarations(text: str, name: str) -> Iterator[int]:
 
 def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool = True) -> tuple[Library, Library]:
     """Makes the old and the new library of some sources. A file that both have alike is read once."""
-    trees = sources.pair.old, sources.pair.new
-
-    @functools.cache
-    def read(age: Age, path: str) -> str | None:
-        try:
-            return decode(trees[age].read(path))
-        except MapdiffError:
-            return None  # `Sources` reports the changed files that cannot be read.
-
-    def library(age: Age, twin: Library | None) -> Library:
-        def find(include: Include, path: str) -> Sequence[str]:
-            found = sources.trees[age].find(include, path)
-            return [found.path] if found.path else found.tied[:_MOST_TIED]
-
-        return Library(
-            trees[age].paths(),
-            lambda path: read(age if path in sources.changed else NEW, path),
-            find,
-            has_comments=has_comments,
-            decide=_decider(settings),
-            prefetch=trees[age].prefetch,
-            twin=twin,
-        )
-
-    old = library(OLD, None)
-    return old, library(NEW, old)
+    read = functools.partial(read_file, decide=_decider(settings), has_comments=has_comments)
+    old = Library(sources, OLD, read)
+    return old, Library(sources, NEW, read, old)
 
 
 def _decider(settings: BuildSettings) -> branches.Decide:

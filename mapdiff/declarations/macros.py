@@ -1,7 +1,8 @@
 """Expands the project's macros where they shape a declaration.
 
 A macro that only stands for a type, a name or a value is kept. The author knows a signature by that name, and an edit
-to the macro is then one line, not one for each use.
+to the macro is then one line, not one for each use. `cpp/expansion.py` cannot serve here, since it
+expands every macro, to work out the tests of `#if`s.
 """
 
 import functools
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from mapdiff.cpp.lexer import blank
 from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize, word_set
 
-MAX_TOKENS = 20_000
+_MAX_TOKENS = 20_000
 """The most that the macros of one statement may make, all steps counted."""
 _MAX_TOKENS_IN_A_FILE = 1_000_000
 _MAX_DEPTH = 60
@@ -55,12 +56,12 @@ def definitions(text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for each in _DEFINE.finditer(text):
         if not text[text.rfind("\n", 0, each.start()) + 1 : each.start()].strip():
-            add_definition(found, each[1], each[2])
+            _add_definition(found, each[1], each[2])
     return found
 
 
-def add_definition(known: dict[str, str], name: str, rest: str) -> None:
-    """The first branch of an `#if` counts, unless it only turns off what a later one means, such as `noexcept`."""
+def _add_definition(known: dict[str, str], name: str, rest: str) -> None:
+    """Keeps a macro's first definition, unless that only turns off what a later branch means, such as `noexcept`."""
     if name not in known or (not parse_macro(known[name]).body and "{" not in rest and "}" not in rest):
         known[name] = rest
 
@@ -84,7 +85,7 @@ class Macros:
         self._own: dict[str, str] = {}
         self._kept: dict[str, bool] = {}
         self._declaring: dict[str, bool] = {}
-        self._left, self._left_in_file = MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
+        self._left, self._left_in_file = _MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
         self.function_heads: set[str] = set()
         """Those that have headed a function. A test framework's are slow to expand, and used by the hundred."""
 
@@ -105,7 +106,7 @@ class Macros:
                 self._own.pop(name, None)
                 self._known.pop(name, None)
             elif rest.strip() != name and name not in _KEYWORDS:  # Only an old compiler needs a keyword defined away.
-                add_definition(self._own, name, rest)
+                _add_definition(self._own, name, rest)
                 self._known[name] = self._own[name]
 
     def may_declare(self, code: str) -> bool:
@@ -126,13 +127,14 @@ class Macros:
         """Expands the macros of one statement. Raises TooLarge."""
         if self._known.keys().isdisjoint(tokens):
             return tokens
-        allowed = self._left = min(MAX_TOKENS, self._left_in_file)
+        allowed = self._left = min(_MAX_TOKENS, self._left_in_file)
         try:
             return self._expand(tokens, frozenset(), everything=False)
         finally:
             self._left_in_file -= allowed - max(self._left, 0)
 
     def _expand(self, tokens: Sequence[str], active: frozenset[str], *, everything: bool) -> list[str]:
+        """`active` are the macros that are being expanded. With `everything`, those for types and values are too."""
         found: list[str] = []
         tokens, at, values = list(tokens), 0, _Values()
         while at < len(tokens):
@@ -173,7 +175,8 @@ class Macros:
             if tokens[end : end + 1] != ["("] or (may_be_function and not everything):
                 return None, end
             end = closing(tokens, end)
-            body = self._substituted(macro, _arguments(tokens[at + 2 : end - 1]), active | {f"{len(active)}"})
+            deeper = active | {str(len(active))}  # No macro has such a name, but it counts towards the depth.
+            body = self._substituted(macro, _arguments(tokens[at + 2 : end - 1]), deeper)
         self._spend(len(body) + 1)
         return self._expand(body, active | {name}, everything=everything), end
 
@@ -183,16 +186,17 @@ class Macros:
             raise TooLarge
 
     def _is_kept(self, name: str, active: frozenset[str]) -> bool:
+        """Tells whether a macro without parameters keeps its name, as one for a type or a value does."""
         if name not in self._kept:
             made = self._expand(parse_macro(self._known[name]).body, active | {name}, everything=True)
             names_macro = bool(made) and made[-1] != name and made[-1] in self._known
             is_keyword = name in _ANNOTATIONS or name in _STRUCTURE
-            self._kept[name] = is_keyword or (
-                _STRUCTURE.isdisjoint(made) and not _is_annotation(made) and not names_macro
-            )
+            gives_shape = not _STRUCTURE.isdisjoint(made) or _is_annotation(made)
+            self._kept[name] = is_keyword or not (gives_shape or names_macro)
         return self._kept[name]
 
     def _substituted(self, macro: Macro, arguments: list[list[str]], active: frozenset[str]) -> list[str]:
+        """Puts the arguments into a macro's body, and carries out `#` and `##`."""
         values = _by_parameter(macro.parameters or (), arguments)
         # A macro passes its arguments on to another so that they are expanded before they are pasted.
         passes_on = any("##" in self._known.get(each, "") for each in macro.body)

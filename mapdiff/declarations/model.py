@@ -7,6 +7,8 @@ from typing import NamedTuple
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.report.basics import What
 
+UNNAMED_TYPE = "{…}"
+"""It stands for the body in the type of `struct { int x; } point;`."""
 _MODULE_INTERFACES = (".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp")
 
 

@@ -1,7 +1,7 @@
 """Reads the declarations of one file of C or C++, each with its scope, line, access and comment.
 
-Parsing is slow, and a change touches little of a file. So a file is first cut into parts, one for each declaration that
-stands outside a class, and a part is parsed when it is first needed. What had to be parsed to find them is the frame.
+Parsing is slow, and a change touches little of a file. So a file is first cut into segments, one for each declaration
+outside a class, and a segment is parsed when it is first needed. What had to be parsed to find them is the frame.
 """
 
 import bisect
@@ -17,11 +17,10 @@ from mapdiff.declarations import branches
 from mapdiff.declarations.comments import Comment, doc_comments
 from mapdiff.declarations.macros import Definition, Macros, parse_macro
 from mapdiff.declarations.model import Declaration, Parameter, Parsed, Unread
-from mapdiff.declarations.scopes import Anchor, Manner, Scope, ScopeReader
+from mapdiff.declarations.scopes import NOBODY, Anchor, Manner, Scope, ScopeReader
 from mapdiff.declarations.spelling import bare
 from mapdiff.declarations.statements import Statements
 from mapdiff.declarations.tokens import WORD, spell
-from mapdiff.report.basics import What
 
 _NAME = re.compile(r"\s*+(\w++)")
 _GUARD_TEST = re.compile(r"\s*(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
@@ -43,10 +42,11 @@ class _Reading(NamedTuple):
     guard: str | None = None
 
 
-class Part:
+class Segment:
     """A declaration, with the comments and directives that precede it. Or a file's frame, which starts at -1."""
 
     def __init__(self, reading: _Reading, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
+        """Only a frame has a `reader`: the one that has read it already."""
         self._reading, self._scope, self._reader = reading, scope, reader
         self.start, self.end = span
         self.directives: list[branches.DirectiveSpan] = []
@@ -54,7 +54,7 @@ class Part:
 
     @functools.cached_property
     def key(self) -> Hashable:
-        """Two parts with one key declare the same, unless a macro differs."""
+        """Two segments with one key declare the same, unless a macro differs."""
         text, code = self._reading.text[self.start : self.end], self._reading.code[self.start : self.end]
         return self._scope, text, code, *(each.words for each in self.comments), len(self.directives)
 
@@ -83,28 +83,32 @@ class Part:
 
 
 class SourceFile:
-    def __init__(self, frames: Sequence[Part], parts: Sequence[Part], usings: Sequence[tuple[str, str]]) -> None:
-        """There is a frame for each reading. The parts are in order, and two overlap where the readings differ."""
-        self.frames, self.parts, self.usings = frames, parts, usings
+    """It has a frame for each reading. Its segments are in order, and two overlap where the readings differ."""
+
+    def __init__(
+        self, frames: Sequence[Segment], segments: Sequence[Segment], usings: Sequence[tuple[str, str]]
+    ) -> None:
+        self.frames, self.segments = frames, segments
+        self.usings = usings
         """Each scope with what a `using` brings into it: `std::` for a whole namespace, and `std::swap` for a name."""
 
     @functools.cached_property
     def declarations(self) -> Sequence[Declaration]:
-        return [each for each in self.parsed(self.parts).declarations if not each.is_only_text]
+        return [each for each in self.parsed(self.segments).declarations if not each.is_only_text]
 
-    def parsed(self, parts: Iterable[Part]) -> Parsed:
-        """Gives what the frame and some parts declare. Text is unread only if no reading could parse it."""
+    def parsed(self, segments: Iterable[Segment]) -> Parsed:
+        """Gives what the frame and some segments declare. Text is unread only if no reading could parse it."""
         variants = defaultdict(list)
-        for part in *self.frames, *parts:
-            variants[part.start].append(part.parsed)
+        for segment in *self.frames, *segments:
+            variants[segment.start].append(segment.parsed)
         every = (each for variant in variants.values() for parsed in variant for each in parsed.declarations)
         found = {(each.line, each.full_name, each.text, each.bodies): each for each in every}
         unread = [each for one in variants.values() if all(parsed.unread for parsed in one) for each in one[0].unread]
         return Parsed(sorted(found.values(), key=lambda each: each.line or 0), unread)
 
-    def parts_at(self, offset: int) -> list[Part]:
-        end = bisect.bisect_right(self.parts, offset, key=lambda part: part.start)
-        return [part for part in self.parts[max(0, end - len(self.frames)) : end] if offset < part.end]
+    def segments_at(self, offset: int) -> list[Segment]:
+        end = bisect.bisect_right(self.segments, offset, key=lambda segment: segment.start)
+        return [segment for segment in self.segments[max(0, end - len(self.frames)) : end] if offset < segment.end]
 
 
 def read_file(
@@ -121,8 +125,8 @@ def read_file(
     every = branches.directives(mask)
     code = branches.blanked(mask, [(each.start, each.end) for each in every])
     comments = doc_comments(text) if has_comments else []
-    frames: list[Part] = []
-    parts: dict[Hashable, Part] = {}
+    frames: list[Segment] = []
+    segments: dict[Hashable, Segment] = {}
     usings: dict[tuple[str, str], None] = {}
     for skipped in branches.readings(mask, code, every, decide):
         is_skipped = _in_spans(skipped)
@@ -131,13 +135,13 @@ def read_file(
         file = _Reading(path, text, mask, line_ends, branches.blanked(code, skipped), has_comments)
         file = file._replace(macros=Macros(macros, _definitions(file, directives)), guard=_guard(file, directives))
         reader = _read_frame(file, is_whole=any(_is_far_from_its_subject(each, mask) for each in live))
-        frames.append(Part(file, (-1, -1), Scope(), reader))
-        passed = [Part(file, span, scope) for span, scope in reader.passed]
+        frames.append(Segment(file, (-1, -1), Scope(), reader))
+        passed = [Segment(file, span, scope) for span, scope in reader.passed]
         _share_out(mask, frames[-1], passed, directives, live)
-        for part in passed:
-            parts.setdefault((part.start, part.key), part)
+        for segment in passed:
+            segments.setdefault((segment.start, segment.key), segment)
         usings |= dict.fromkeys(reader.usings)
-    return SourceFile(frames, sorted(parts.values(), key=lambda part: part.start), list(usings))
+    return SourceFile(frames, sorted(segments.values(), key=lambda segment: segment.start), list(usings))
 
 
 def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> list[Declaration]:
@@ -151,14 +155,13 @@ def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> lis
 
 def _is_far_from_its_subject(comment: Comment, mask: str) -> bool:
     """Tells whether a comment names a declaration that does not follow it, as one with `@class` may."""
-    return (
-        comment.about == "name"
-        and comment.last_name not in mask[comment.start : comment.start + _NEAR].lstrip().partition(";")[0]
-    )
+    if comment.about != "name":
+        return False
+    return comment.last_name not in mask[comment.start : comment.start + _NEAR].partition(";")[0]
 
 
 def _read_frame(file: _Reading, *, is_whole: bool) -> ScopeReader:
-    """Only where the braces do not add up does the layout help."""
+    """Reads a file by its braces or, if those do not add up, by its indentation."""
     manners: list[Manner] = ["whole" if is_whole else "passing over", "by indent"]
     for manner in manners:
         reader = ScopeReader(file.path, Statements(file.code, file.text, file.macros), file.line_ends, manner)
@@ -169,24 +172,24 @@ def _read_frame(file: _Reading, *, is_whole: bool) -> ScopeReader:
 
 def _share_out(
     mask: str,
-    frame: Part,
-    parts: Sequence[Part],
+    frame: Segment,
+    segments: Sequence[Segment],
     directives: Sequence[branches.DirectiveSpan],
     comments: Sequence[Comment],
 ) -> None:
-    """Gives each directive and comment to its part. A comment such as `///<` goes with the code before it."""
-    starts = [part.start for part in parts]
+    """Gives each directive and comment to its segment. A comment such as `///<` goes with the code before it."""
+    starts = [segment.start for segment in segments]
 
-    def part_at(offset: int) -> Part:
+    def segment_at(offset: int) -> Segment:
         at = bisect.bisect_right(starts, offset) - 1
-        return parts[at] if at >= 0 and offset < parts[at].end else frame
+        return segments[at] if at >= 0 and offset < segments[at].end else frame
 
     for directive in directives:
-        part_at(directive.start).directives.append(directive)
+        segment_at(directive.start).directives.append(directive)
     for comment in comments:
         start = max(0, comment.start - _NEAR)
         offset = start + len(mask[start : comment.start].rstrip()) - 1 if comment.is_trailing else comment.start
-        owner = frame if comment.about in ("file", "page", "group") else part_at(offset)
+        owner = frame if comment.about in ("file", "page", "group") else segment_at(offset)
         owner.comments.append(comment)
 
 
@@ -211,11 +214,11 @@ def _add_macros(
     file: _Reading, directives: Sequence[branches.DirectiveSpan], found: list[Declaration], anchors: list[Anchor]
 ) -> None:
     """Adds each `#define` but the include guard. A comment before that or before an include is about no declaration."""
-    anchors += (Anchor(each.start, each.start, -1) for each in directives if each.word == "include")
+    anchors += (Anchor(each.start, each.start, NOBODY) for each in directives if each.word == "include")
     for start, name, rest in _definitions(file, directives):
         if rest is None:
             continue
-        anchors.append(Anchor(start, start, -1 if name == file.guard else len(found)))
+        anchors.append(Anchor(start, start, NOBODY if name == file.guard else len(found)))
         if name != file.guard:
             names, body = parse_macro(rest)
             value = spell(body, is_value=True)
@@ -252,12 +255,12 @@ def _with_comments(
         if comment.about == "file":
             at = named["name", file.path]
         elif comment.about in ("page", "group"):
-            if (at := named.setdefault((comment.about, comment.name), len(found))) == len(found):
-                what: What = "page" if comment.about == "page" else "group"
-                found.append(Declaration(what, comment.name, path=file.path, line=_line(file, comment.start)))
+            at = named.setdefault((comment.about, comment.name), len(found))
+            if at == len(found):
+                found.append(Declaration(comment.about, comment.name, path=file.path, line=_line(file, comment.start)))
         elif comment.about == "nothing":
-            at = -1
-        elif comment.about and (at < 0 or bare(found[at].name) != comment.last_name):
+            at = NOBODY
+        elif comment.about == "name" and (at == NOBODY or bare(found[at].name) != comment.last_name):
             at = named.setdefault(("name", comment.last_name), len(found))
             if at == len(found):
                 scope, line = comment.name.rpartition("::")[0], _line(file, comment.start)
@@ -269,9 +272,9 @@ def _with_comments(
 
 
 def _neighbour(comment: Comment, anchors: Sequence[Anchor], starts: Sequence[int]) -> int:
-    """Gives the index of the declaration that a comment stands beside, or -1."""
+    """Gives the index of the declaration that a comment stands beside, or `NOBODY`."""
     after = bisect.bisect_right(starts, comment.start)
     if after and (comment.is_trailing or comment.start < anchors[after - 1].end):
         return anchors[after - 1].owner
     is_taken = not comment.is_trailing and after < len(anchors) and anchors[after].takes_leading
-    return anchors[after].owner if is_taken else -1
+    return anchors[after].owner if is_taken else NOBODY

@@ -2,27 +2,41 @@
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.declarations.branches import Span
 from mapdiff.declarations.heads import ACCESS, Head, read_head
-from mapdiff.declarations.macros import TooLarge
-from mapdiff.declarations.model import Body, Declaration, is_implementation
+from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, join_scopes
-from mapdiff.declarations.statements import Block, Statement, Statements
-from mapdiff.declarations.tokens import flat, is_name, is_word, looks_like_macro, pieces, spell, split, tokenize_part
-from mapdiff.declarations.types import without_attributes
+from mapdiff.declarations.statements import END, UNREADABLE, Braces, Statement, Statements
+from mapdiff.declarations.tokens import (
+    flat,
+    is_name,
+    is_word,
+    looks_like_macro,
+    pieces,
+    position,
+    spell,
+    spell_value,
+    split,
+    tokenize,
+)
+from mapdiff.declarations.types import marks_in, without_attributes
 
 _DEEPEST = 100
 _MOST_BRACES_IN_A_HEAD = 300
 _UNNAMED = "\0"
+"""The name of a class or an enum that has none, until what follows its closing brace is read."""
 _LABELS = {**{each: each for each in ACCESS}, "signals": "public", "Q_SIGNALS": "public"}
 _OPENS_SCOPE = frozenset(("class", "struct", "union", "enum", "namespace"))
-_ENUM_SIGN = re.compile(r"[(){},]")
+NOBODY = -1
+"""The owner of a comment that is about no declaration."""
 
 
 class Scope(NamedTuple):
+    """Where a statement stands, and what its declarations take over from there."""
+
     name: str = ""
     class_name: str = ""
     """Without template arguments. Empty outside a class."""
@@ -41,19 +55,20 @@ class Anchor(NamedTuple):
     start: int
     end: int
     owner: int
-    """The index of the declaration that gets them. -1 for none."""
+    """The index of the declaration that gets them, or `NOBODY`."""
     takes_leading: bool = True
 
 
 Manner = Literal["passing over", "whole", "by indent"]
-"""The first leaves what is in namespaces for later. With the last, a body ends where its indentation does."""
+"""How a file is read. `passing over` only notes where the declarations outside classes are, to parse them later.
+`by indent` is for braces that do not add up: a body then ends where its indentation does."""
 
 
 class ScopeReader:
     def __init__(self, path: str, statements: Statements, line_ends: Sequence[int], manner: Manner = "whole") -> None:
         self._path, self._statements, self._line_ends, self._manner = path, statements, line_ends, manner
-        self.passed: list[tuple[Span, Scope]] = []
         self._code = statements.code
+        self.passed: list[tuple[Span, Scope]] = []
         self.found: list[Declaration] = []
         self.anchors: list[Anchor] = []
         self.usings: list[tuple[str, str]] = []
@@ -64,7 +79,7 @@ class ScopeReader:
     def read(self, scope: Scope) -> bool:
         """Reads all of the file, and tells whether its braces add up."""
         start = 0
-        while (last := self._read_block(scope)).stop:
+        while (last := self._read_block(scope)).stop != END:
             self._is_balanced = False  # A brace too many closed something early, and what was since read is in doubt.
             self._give_up(last.end, last.end, self._code[start : last.end])
             start = last.end
@@ -78,15 +93,21 @@ class ScopeReader:
             statement = self._statements.next()
             if scope.class_name and statement.tokens:
                 statement, scope = self._without_labels(statement, scope)
-            if statement.stop in ("}", "", "?"):
-                is_macros = all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens))
-                if statement.stop == "?" or not is_macros:
-                    self._give_up(statement.start, statement.end)
-                self.anchors += [Anchor(statement.end, statement.end, -1)] if statement.stop else []
-                if statement.stop != "?":
-                    return statement
-            elif statement.tokens or statement.stop == "{":
-                self._read_statement(statement, scope)
+            if statement.stop in (";", "{"):
+                if statement.tokens or statement.stop == "{":
+                    self._read_statement(statement, scope)
+                continue
+            is_macros = all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens))
+            if statement.stop == UNREADABLE or not is_macros:
+                self._give_up(statement.start, statement.end)
+            if statement.stop != END:
+                self._drop_comments_at(statement.end)
+            if statement.stop != UNREADABLE:
+                return statement
+
+    def _drop_comments_at(self, offset: int) -> None:
+        """Keeps the comments before an offset from going to the declaration after it."""
+        self.anchors.append(Anchor(offset, offset, NOBODY))
 
     def _without_labels(self, statement: Statement, scope: Scope) -> tuple[Statement, Scope]:
         """Takes off `public:` and its like, and Qt's properties, which need no `;`."""
@@ -111,8 +132,8 @@ class ScopeReader:
             self._add(found, statement._replace(written=""), scope._replace(access="public"))
 
     def _read_statement(self, statement: Statement, scope: Scope) -> list[int]:
-        """Gives the indexes of the variables and aliases that it declares."""
-        statement, head = self._whole_head(self._with_old_style_parameters(statement), scope)
+        """Reads a statement with any body. If it has none, gives the indexes of what it declares."""
+        statement, head = self._whole_head(_with_old_style_parameters(statement, self._statements), scope)
         if head.kind in ("namespace", "linkage", "class") and scope.depth < _DEEPEST:
             self._read_scope(statement, head, scope)
         elif head.kind == "enum":
@@ -122,7 +143,8 @@ class ScopeReader:
         elif head.kind == "using":
             self._read_using(statement, head.rest[0], scope)
         elif head.kind == "plain" and statement.stop == ";":
-            self.anchors += [] if head.declarations else [Anchor(statement.end, statement.end, -1)]
+            if not head.declarations:
+                self._drop_comments_at(statement.end)
             if any("friend" in each.parts for each in head.declarations):  # It declares a function of the namespace.
                 scope = Scope(scope.namespace, is_local=scope.is_local, is_hidden=scope.is_hidden)
             return [self._add(each, statement, scope) for each in head.declarations]
@@ -136,41 +158,15 @@ class ScopeReader:
             head = read_head(tuple(statement.tokens), has_brace=statement.stop == "{", class_name=scope.class_name)
             if head.kind != "goes on":
                 return statement, head
-            block = self._statements.block(statement)
+            block = self._statements.skip_braces(statement)
             value, rest = spell(self._statements.tokens_in(block), is_value=True), self._statements.next()
             if rest.stop not in (";", "{"):
                 self._is_balanced &= block.is_closed
-                self._statements.put_back(rest._replace(tokens=[], stop=rest.stop.strip("?") or ";" * bool(rest.stop)))
+                self._statements.put_back(rest._replace(tokens=[], stop=";" if rest.stop == UNREADABLE else rest.stop))
                 return rest._replace(start=statement.start), Head("unread")
             tokens, written = [*statement.tokens, value, *rest.tokens], f"{statement.written} {value} {rest.written}"
             statement = Statement(tokens, rest.stop, statement.start, rest.end, written)
         return statement, Head("unread")
-
-    def _with_old_style_parameters(self, statement: Statement) -> Statement:
-        """Turns `int f(a, b) int a; char *b; {` into `int f(int a, char *b) {`."""
-        if statement.stop != ";" or ")" not in statement.tokens[:-2]:
-            return statement
-        tokens = list(flat(without_attributes(pieces(statement.tokens))[0]))
-        if ")" not in tokens[:-2] or "(" not in tokens:
-            return statement
-        start, end = tokens.index("("), tokens.index(")")
-        names, declared = tokens[start + 1 : end : 2], [tokens[end + 1 :]]
-        is_bare = set(tokens[start + 2 : end : 2]) <= {","} and start > 0 and not looks_like_macro(tokens[start - 1])
-        if not is_bare or not is_word(declared[0][0]) or set(names).isdisjoint(declared[0][1:]):
-            return statement
-        following = [self._statements.next()]
-        while following[-1].stop == ";" and len(following) <= len(names):
-            following.append(self._statements.next())
-        if following[-1].stop != "{" or following[-1].tokens:
-            for each in reversed(following):
-                self._statements.put_back(each)
-            return statement
-        declared += [each.tokens for each in following]
-        heads = (read_head(tuple(each), has_brace=False, class_name="") for each in declared)
-        typed = {each.name: as_text(each) for head in heads for each in head.declarations}
-        listed = f"({', '.join(typed.get(name, f'int {name}') for name in names)})"
-        result = ["int"] * (start == 1) + tokens[:start] + tokenize_part(listed, listed, 0, len(listed))
-        return Statement(result, "{", statement.start, following[-1].end, " ".join(result))
 
     def _add(self, found: Declaration, statement: Statement, scope: Scope) -> int:
         """Places a declaration in its scope and its file, and gives its index."""
@@ -214,14 +210,14 @@ class ScopeReader:
         part = self._code[start:end]
         self.unread.append((start + len(part) - len(part.lstrip()), part if text is None else text))
 
-    def _skip(self, statement: Statement) -> Block:
+    def _skip(self, statement: Statement) -> Braces:
         indent = None
         if self._manner == "by indent":
             head = self._code[statement.start : statement.end + 1]
             first = statement.start + head.find("(") if "(" in head else statement.end
             line = self._code[self._code.rfind("\n", 0, first) + 1 : first]
             indent = len(line) - len(line.lstrip())
-        block = self._statements.block(statement, indent=indent)
+        block = self._statements.skip_braces(statement, indent=indent)
         self._is_balanced &= block.is_closed
         return block
 
@@ -229,54 +225,45 @@ class ScopeReader:
         index = self._add(head.declarations[0], statement, scope)
         block = self._skip(statement)
         end, code = block.end, block.code
-        while statement.tokens[-1] == "try" or "try" in statement.tokens[: -len(head.rest) or None][-1:]:
+        before_initializers = statement.tokens[: len(statement.tokens) - len(head.rest)]
+        while before_initializers[-1:] == ["try"]:  # Its handlers are part of its body.
             handler = self._statements.next()
             if handler.tokens[:1] != ["catch"] or handler.stop != "{":
                 self._statements.put_back(handler)
                 break
-            last = self._statements.block(handler).end
+            last = self._statements.skip_braces(handler).end
             end, code = last, code + self._code[end:last]
         if not block.is_closed:
             self._give_up(statement.start, end)
         found = self.found[index]
         text = spell(head.rest, is_value=True) + code if head.rest else code
-        self.found[index] = found._replace(
-            bodies=(Body(text, self._path, self._line(block.start), found.parameters or ()),)
-        )
-        self.anchors += Anchor(statement.end, end, -1), Anchor(end - 1, end - 1, index, takes_leading=False)
+        body = Body(text, self._path, self._line(block.start), found.parameters or ())
+        self.found[index] = found._replace(bodies=(body,))
+        self.anchors += Anchor(statement.end, end, NOBODY), Anchor(end - 1, end - 1, index, takes_leading=False)
 
     def _read_using(self, statement: Statement, name: str, scope: Scope) -> None:
-        """In a class, or in a header's namespace, a `using` also gives users one more name."""
+        """Notes a `using` for lookup. In a class or a header's namespace, it also gives users one more name."""
         self.usings.append((scope.name, name))
         if not name.endswith("::") and (scope.class_name or (scope.name and not is_implementation(self._path))):
-            self._add(
-                Declaration("alias", name.rpartition("::")[2], type=name, parts={"using": "using"}), statement, scope
-            )
+            alias = Declaration("alias", name.rpartition("::")[2], type=name, parts={"using": "using"})
+            self._add(alias, statement, scope)
 
     def _read_scope(self, statement: Statement, head: Head, scope: Scope) -> None:
+        """Reads a class, a namespace or an `extern "C"`, up to its closing brace."""
         inner = scope._replace(depth=scope.depth + 1)
         start = len(self.found)
         if head.kind == "class":
             self._add(head.declarations[0], statement, scope)
-            found = self.found[start]
-            inner = inner._replace(
-                name=join_scopes(found.scope, found.name or _UNNAMED),
-                class_name=found.name.partition("<")[0] or _UNNAMED,
-                access="private"
-                if found.parts["kind"] == "class"
-                else "public"
-                if found.name
-                else scope.access or "public",
-                placeholders=found.placeholders,
-                is_hidden=scope.is_hidden or scope.access == "private",
-            )
+            inner = _class_scope(self.found[start], inner)
         elif head.declarations:
             self._add(head.declarations[0]._replace(scope="::".join(head.rest[:-1])), statement, scope)
-            inner = inner._replace(name=(name := join_scopes(scope.name, *head.rest)), namespace=name)
-            inner = inner if head.rest else inner._replace(is_local=True, is_hidden=True)
+            name = join_scopes(scope.name, *head.rest)
+            inner = inner._replace(name=name, namespace=name)
+            if not head.rest:  # It has no name.
+                inner = inner._replace(is_local=True, is_hidden=True)
         elif head.kind == "linkage" and head.rest:
             inner = inner._replace(has_c_linkage=head.rest == ("C",))
-        if not (last := self._read_block(inner)).stop:
+        if (last := self._read_block(inner)).stop == END:
             self._is_balanced = False
             self._statements.put_back(last._replace(tokens=[]))
             if head.kind == "class":  # What follows a namespace's missing brace is in that namespace in any case.
@@ -287,7 +274,7 @@ class ScopeReader:
     def _read_after_class(self, start: int, head: Head, scope: Scope) -> None:
         """Reads the names after the closing brace of the class or enum at `start`. They may give it its own name."""
         found, end, after = self.found[start], len(self.found), self._statements.next()
-        kind = found.name.partition("<")[0] or f"{found.parts['kind']} {{…}}"
+        kind = found.name.partition("<")[0] or f"{found.parts['kind']} {UNNAMED_TYPE}"
         declared = []
         lacks_semicolon = after.stop == "{" and not _OPENS_SCOPE.isdisjoint(after.tokens)
         if after.stop in (";", "{") and after.tokens and not lacks_semicolon:
@@ -309,66 +296,87 @@ class ScopeReader:
         new = join_scopes(self.found[start].scope, name)
         for at in range(start + 1, end):
             self.found[at] = self.found[at]._replace(scope=self.found[at].scope.replace(old, new, 1).removeprefix("::"))
-        owner = start if alias else end if declared else -1
+        owner = start if alias else end if declared else NOBODY
         if alias:
             named = self.found[start]._replace(name=name)
             self.found[start] = named._replace(text=as_text(named))
             for at in range(end, len(self.found)):
                 each = self.found[at]._replace(type=self.found[at].type.replace(kind, name))
                 self.found[at] = each._replace(name="" if each.name == name else each.name, text=as_text(each))
+        # The comments on the type and on the first name after it go to the one of the two that is kept.
         own = {start, end} if declared else {start}
-        first = next(at for at in reversed(range(len(self.anchors))) if self.anchors[at][2:] == (start, True))
-        self.anchors[first:] = [
-            each._replace(owner=owner) if each.owner in own else each for each in self.anchors[first:]
-        ]
+        for at in reversed(range(len(self.anchors))):
+            anchor = self.anchors[at]
+            if anchor.owner in own:
+                self.anchors[at] = anchor._replace(owner=owner)
+            if anchor.owner == start and anchor.takes_leading:
+                break
 
     def _read_enum(self, statement: Statement, head: Head, scope: Scope) -> None:
         start = self._add(head.declarations[0], statement, scope)
-        enum, block = self.found[start], self._statements.block(statement)
+        enum, block = self.found[start], self._statements.skip_braces(statement)
         if not block.is_closed or ";" in block.code:
             self._give_up(statement.start, block.end)
-        inner = Scope(join_scopes(enum.scope, enum.name or _UNNAMED), "", scope.access, (), *scope[4:])
+        inner = scope._replace(name=join_scopes(enum.scope, enum.name or _UNNAMED), class_name="", placeholders=())
         base, count = "", 0
-        for item in self._enumerators(block):
+        for item in self._statements.items_in(block):
+            if item.stop == UNREADABLE:
+                self._give_up(item.start, item.end)
             for parts in split(pieces(item.tokens)):
                 if not parts or not is_name(parts[0]) or (len(parts) > 1 and parts[1][0] == "("):
                     continue  # A macro from outside the project.
+                name, equals = parts[0][0], position(parts, "=")
                 found = {"counted": "counted"}
-                if ("=",) in parts:
-                    base, count, found = spell(flat(parts[parts.index(("=",)) + 1 :]), is_value=True), 0, {}
+                if equals < len(parts):
+                    base, count, found = spell_value(parts[equals + 1 :]), 0, {}
                 found["value"] = _counted_on(base, count)
-                found |= {"deprecated": "deprecated"} if "deprecated" in spell(flat(parts[1:])).lower() else {}
-                is_made = parts[0][0] not in item.written.split()
-                self._add(
-                    Declaration("enumerator", parts[0][0], parts=found),
-                    item._replace(written=item.written * is_made),
-                    inner,
-                )
+                if "deprecated" in marks_in(flat(parts[1:equals])):
+                    found["deprecated"] = "deprecated"
+                written = "" if name in item.written.split() else item.written  # Only a macro's use is of interest.
+                self._add(Declaration("enumerator", name, parts=found), item._replace(written=written), inner)
                 count += 1
-        self.anchors.append(Anchor(block.end - 1, block.end - 1, -1))
+        self._drop_comments_at(block.end - 1)
         self._read_after_class(start, head, scope)
 
-    def _enumerators(self, block: Block) -> Iterator[Statement]:
-        """Gives the text between the commas of an enum, with its macros expanded."""
-        if block.is_from_macro:
-            yield Statement(self._statements.tokens_in(block)[1:-1], ",", block.start, block.start)
-            return
-        depth, start = 0, block.start + 1
-        for sign in _ENUM_SIGN.finditer(self._code, start, block.end):
-            depth += (sign[0] in "({") - (sign[0] in ")}")
-            if depth < 0 or (sign[0] == "," and not depth):
-                self._statements.macros.define_up_to(
-                    start + len(self._code[start : sign.start()].partition("(")[0].rstrip())
-                )
-                tokens = tokenize_part(self._code, self._statements.text, start, sign.start())
-                try:
-                    made = self._statements.macros.expand(tokens) if tokens[1:2] != ["="] else tokens
-                except TooLarge:
-                    self._give_up(start, sign.start())
-                    made = []
-                end = start + len(self._code[start : sign.start()].rstrip())
-                yield Statement(made or tokens[:1], ",", start, end, " ".join(tokens))
-                start = sign.end()
+
+def _with_old_style_parameters(statement: Statement, statements: Statements) -> Statement:
+    """Turns `int f(a, b) int a; char *b; {` into `int f(int a, char *b) {`."""
+    if statement.stop != ";" or ")" not in statement.tokens[:-2]:
+        return statement
+    tokens = list(flat(without_attributes(pieces(statement.tokens))[0]))
+    if ")" not in tokens[:-2] or "(" not in tokens:
+        return statement
+    start, end = tokens.index("("), tokens.index(")")
+    names, declared = tokens[start + 1 : end : 2], [tokens[end + 1 :]]
+    is_bare = set(tokens[start + 2 : end : 2]) <= {","} and start > 0 and not looks_like_macro(tokens[start - 1])
+    if not is_bare or not is_word(declared[0][0]) or set(names).isdisjoint(declared[0][1:]):
+        return statement
+    following = [statements.next()]
+    while following[-1].stop == ";" and len(following) <= len(names):
+        following.append(statements.next())
+    if following[-1].stop != "{" or following[-1].tokens:
+        for each in reversed(following):
+            statements.put_back(each)
+        return statement
+    declared += [each.tokens for each in following]
+    heads = (read_head(tuple(each), has_brace=False, class_name="") for each in declared)
+    typed = {each.name: as_text(each) for head in heads for each in head.declarations}
+    listed = f"({', '.join(typed.get(name, f'int {name}') for name in names)})"
+    named = tokens[:start] if start > 1 else ["int", tokens[0]]  # A result that is left out is `int`.
+    result = named + tokenize(listed)
+    return Statement(result, "{", statement.start, following[-1].end, " ".join(result))
+
+
+def _class_scope(found: Declaration, outer: Scope) -> Scope:
+    """Gives the scope of a class's members. Those of an unnamed struct are as open as the place where it stands."""
+    access = "public" if found.name else outer.access or "public"
+    return outer._replace(
+        name=join_scopes(found.scope, found.name or _UNNAMED),
+        class_name=found.name.partition("<")[0] or _UNNAMED,
+        access="private" if found.parts["kind"] == "class" else access,
+        placeholders=found.placeholders,
+        is_hidden=outer.is_hidden or outer.access == "private",
+    )
 
 
 def _counted_on(base: str, count: int) -> str:

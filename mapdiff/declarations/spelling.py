@@ -6,10 +6,11 @@ import re
 from mapdiff.declarations.model import Base, Declaration, Parameter
 from mapdiff.declarations.tokens import name_parts, spell, tokenize
 
-_BEFORE = ("template", "deprecated", "nodiscard", "noreturn", "__global__", "__host__", "__device__", "friend")
-_BEFORE += ("static", "thread_local", "mutable", "virtual", "explicit", "constexpr", "consteval")  # type: ignore[assignment]
+_ATTRIBUTES = ("deprecated", "nodiscard", "noreturn")
+_SPECIFIERS = ("friend", "static", "thread_local", "mutable", "virtual", "explicit", "constexpr", "consteval")
+_BEFORE = ("template", *_ATTRIBUTES, "__global__", "__host__", "__device__", *_SPECIFIERS)
 _AFTER = ("qualifiers", "noexcept", "override", "final", "constraint", "pure", "deleted", "property")
-_ATTRIBUTES = frozenset(("deprecated", "nodiscard", "noreturn"))
+_OPERATOR = re.compile(r"operator\b")
 _PLACE_OF_NAME = re.compile(r"\((?:[\w:]*[*&^] ?(?:const)?)+(?=[)\[])|(?=\[[^<>]*$)|$")
 
 
@@ -27,7 +28,22 @@ def scope_parts(scope: str) -> tuple[str, ...]:
 
 def bare(name: str) -> str:
     """Takes the template arguments off a name."""
-    return name if name.startswith("operator") else name.partition("<")[0]
+    return name if is_operator(name) else name.partition("<")[0]
+
+
+def innermost(scope: str) -> str:
+    """Gives `hash` for `std::hash<a::B>`, and nothing for the global scope."""
+    parts = scope_parts(scope)
+    return bare(parts[-1]) if parts else ""
+
+
+def is_operator(name: str) -> bool:
+    return bool(_OPERATOR.match(name))
+
+
+def is_named_after_class(found: Declaration) -> bool:
+    """Tells whether it is a constructor or a destructor."""
+    return found.what == "function" and not found.type and found.name.lstrip("~") == innermost(found.scope)
 
 
 def as_text(found: Declaration) -> str:
@@ -51,7 +67,7 @@ def as_text(found: Declaration) -> str:
 
 
 def base_text(base: Base) -> str:
-    return f"{base.access} {'virtual ' * base.is_virtual}{base.name}"
+    return f"{base.access} virtual {base.name}" if base.is_virtual else f"{base.access} {base.name}"
 
 
 def _parameter_text(parameter: Parameter) -> str:

@@ -13,7 +13,8 @@ from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, token
 _STOP = re.compile(r"[{}(;]")
 _BRACKET = re.compile(r"[(){};]")
 _BRACE = re.compile(r"[{}]")
-_FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(\w*+)\s*+(\(?)")
+_ENUM_SIGN = re.compile(r"[(){},]")
+_FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(?P<word>\w*+)\s*+(?P<bracket>\(?)")
 _NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\([\w\s,]++\)\s*+\w++[\s*(]++\w')
 """The last two are `extern "C"`, and parameters that are declared after their list."""
 _AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
@@ -21,19 +22,20 @@ _GOES_ON = re.compile(r"\s*+(?:[^\w\s}]|catch\b)")
 _DEEPEST = 20
 _FARTHEST_BRACKET = 5000
 """How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
+END, UNREADABLE = "", "?"
 
 
 class Statement(NamedTuple):
     tokens: list[str]
     stop: str
-    """`;`, `{` or `}`; empty at the end of the file; `?` after text that cannot be read."""
+    """What ends it: `;`, `{`, `}`, the `END` of the file, or `UNREADABLE` text."""
     start: int
     end: int
     """Offsets into the file. For what a macro made, they are those of its use."""
     written: str = ""
 
 
-class Block(NamedTuple):
+class Braces(NamedTuple):
     """A pair of braces, with what they hold."""
 
     code: str
@@ -57,7 +59,7 @@ class Statements:
             try:
                 self._read()
             except TooLarge:
-                return Statement([], "?", start, self._position)
+                return Statement([], UNREADABLE, start, self._position)
         return self._made.popleft()
 
     def put_back(self, statement: Statement) -> None:
@@ -73,7 +75,7 @@ class Statements:
             if stop not in (";", "{") or _NEEDS_PARSING.search(head) or self.macros.may_declare(head):
                 break
             self._position = end + 1
-            if stop == "{" and not self.block(Statement([], stop, start, end)).is_closed:
+            if stop == "{" and not self.skip_braces(Statement([], stop, start, end)).is_closed:
                 break
             if stop == ";" or not (_AWAITS_NAMES.search(head) or _GOES_ON.match(self.code, self._position)):
                 return start, self._position
@@ -81,22 +83,24 @@ class Statements:
         return None
 
     def _read(self) -> None:
+        """Queues the next statement, or all those that its macros make."""
         first = _FIRST_WORD.match(self.code, self._position, self._end)
         assert first
         self.macros.define_up_to(first.end())
-        is_head = first[1] in self.macros.function_heads
-        if first[1] in self.macros and not is_head and self._read_macro_alone(first):
+        is_head = first["word"] in self.macros.function_heads
+        if first["word"] in self.macros and not is_head and self._read_macro_alone(first):
             return
         start, (end, stop) = self._position, self._find_stop()
-        self._position = end + (stop in "{};")
+        self._position = end if stop in (END, UNREADABLE) else end + 1
         self.macros.define_up_to(end)
         tokens = tokenize_part(self.code, self.text, start, end)
-        made = tokens if stop == "?" or (is_head and stop == "{") else self.macros.expand(tokens)
+        made = tokens if stop == UNREADABLE or (is_head and stop == "{") else self.macros.expand(tokens)
         whole = Statement(tokens, stop, start, end, " ".join(tokens))
         if made is tokens:
             self._made.append(whole)
         elif stop == "{" and _is_known_as_written(tokens, made):
-            self.macros.function_heads |= {first[1]} if first[2] else set()
+            if first["bracket"]:
+                self.macros.function_heads.add(first["word"])
             self._made.append(whole)
         else:
             self._made += _cut([*made, stop], whole)
@@ -104,7 +108,7 @@ class Statements:
     def _read_macro_alone(self, first: re.Match[str]) -> bool:
         """Reads a macro that makes whole statements, since no `;` need part it from the next."""
         start = self._position
-        self._position = end = self._end_of_brackets(first.start(2)) if first[2] else first.end(1)
+        self._position = end = self._end_of_brackets(first.start("bracket")) if first["bracket"] else first.end("word")
         tokens = tokenize_part(self.code, self.text, start, end)
         made = self.macros.expand(tokens)
         if made[-1:] in ([";"], ["{"]) or (made[-1:] == ["}"] and not _ends_in_class(made)):
@@ -120,8 +124,8 @@ class Statements:
                 return stop.start(), stop[0]
             position = self._end_of_brackets(stop.start())
             if self.code[position - 1] != ")":
-                return position, "?"
-        return self._end, ""
+                return position, UNREADABLE
+        return self._end, END
 
     def _end_of_brackets(self, start: int) -> int:
         """Gives the offset after the bracket that closes a round one. If none does, that of the statement's end."""
@@ -137,15 +141,13 @@ class Statements:
                 return statement_end or max(found.start(), start + 1)
             if statement_end is None and not braces and sign in ";}":
                 statement_end = found.end()
-            elif (
-                statement_end
-                and sign == ";"
-                and (found.start() > statement_end + _FARTHEST_BRACKET or depth > _DEEPEST)
-            ):
-                break
+            elif statement_end and sign == ";":
+                is_too_far = found.start() > statement_end + _FARTHEST_BRACKET
+                if is_too_far or depth > _DEEPEST:
+                    break
         return statement_end or self._end
 
-    def block(self, opening: Statement, *, indent: int | None = None) -> Block:
+    def skip_braces(self, opening: Statement, *, indent: int | None = None) -> Braces:
         """Skips to the brace that closes the last statement's. With `indent`, no line that far left is in between."""
         depth, made = 1, ["{"]
         while self._made and depth:
@@ -165,19 +167,41 @@ class Statements:
             end, depth = limit, 1  # It has a closing brace too many.
         self._position = end
         if is_from_macro:
-            return Block(spell(made, is_value=True) + self.code[start:end], opening.end, end, not depth, True)
-        return Block(self.code[start - 1 : end], start - 1, end, not depth)
+            return Braces(spell(made, is_value=True) + self.code[start:end], opening.end, end, not depth, True)
+        return Braces(self.code[start - 1 : end], start - 1, end, not depth)
 
     def _end_by_indent(self, start: int, indent: int) -> int:
+        """Gives the offset at which a line first stands no further right than `indent`, after its brace if any."""
         line = re.compile(rf"\n[ \t]{{0,{indent}}}(?!\w+:\s)([^\s{{])").search(self.code, start)
         if not line:
             return self._end
         return line.end() if line[1] == "}" and len(line[0]) == indent + 2 else line.start()
 
-    def tokens_in(self, block: Block) -> list[str]:
-        return (
-            tokenize(block.code) if block.is_from_macro else tokenize_part(self.code, self.text, block.start, block.end)
-        )
+    def tokens_in(self, braces: Braces) -> list[str]:
+        if braces.is_from_macro:
+            return tokenize(braces.code)
+        return tokenize_part(self.code, self.text, braces.start, braces.end)
+
+    def items_in(self, braces: Braces) -> Iterator[Statement]:
+        """Gives the text between the commas of an enum, with its macros expanded."""
+        if braces.is_from_macro:
+            yield Statement(self.tokens_in(braces)[1:-1], ",", braces.start, braces.start)
+            return
+        depth, start = 0, braces.start + 1
+        for sign in _ENUM_SIGN.finditer(self.code, start, braces.end):
+            depth += (sign[0] in "({") - (sign[0] in ")}")
+            if depth < 0 or (sign[0] == "," and not depth):
+                yield self._item(start, sign.start())
+                start = sign.end()
+
+    def _item(self, start: int, end: int) -> Statement:
+        code, tokens = self.code[start:end], tokenize_part(self.code, self.text, start, end)
+        self.macros.define_up_to(start + len(code.partition("(")[0].rstrip()))
+        try:
+            made, stop = tokens if tokens[1:2] == ["="] else self.macros.expand(tokens), ","
+        except TooLarge:
+            made, stop = [], UNREADABLE
+        return Statement(made or tokens[:1], stop, start, start + len(code.rstrip()), " ".join(tokens))
 
 
 def _cut(tokens: list[str], source: Statement) -> Iterator[Statement]:

@@ -59,6 +59,7 @@ def tokenize_part(code: str, text: str, start: int, end: int) -> list[str]:
 
 
 def _one_operator(token: str) -> str:
+    """Gives an operator's name its one spelling, and any other token as it is."""
     if not token.startswith("operator") or token.isidentifier():
         return token
     sign = "".join(token.removeprefix("operator").split())
@@ -146,6 +147,15 @@ def split(parts: Sequence[Tokens], sign: str = ",") -> list[list[Tokens]]:
     return runs if parts else []
 
 
+def position(parts: Sequence[Tokens], sign: str) -> int:
+    """Gives the index of the first piece that is this sign, or else the end."""
+    return parts.index((sign,)) if (sign,) in parts else len(parts)
+
+
+def spell_value(parts: Iterable[Tokens]) -> str:
+    return spell(flat(parts), is_value=True)
+
+
 def name_parts(name: Sequence[str]) -> list[Tokens]:
     """Cuts `a::B<c::D>::e` at the `::` that are outside its template arguments."""
     parts: list[list[str]] = [[]]
@@ -194,7 +204,7 @@ def _end_of_angles(tokens: Sequence[str], start: int, *, in_body: bool) -> int:
 
 
 def _is_comparison(tokens: Sequence[str], at: int) -> bool:
-    """A constant such as `N` is rarely a template, and certainly none if too few `>` are left to close it."""
+    """Tells whether a `<` compares. After a constant such as `N`, it does if too few `>` are near to close it."""
     before = tokens[at - 1]
     if not is_word(before):
         return True

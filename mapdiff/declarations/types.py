@@ -20,7 +20,9 @@ from mapdiff.declarations.tokens import (
     is_name,
     looks_like_macro,
     pieces,
+    position,
     spell,
+    spell_value,
     split,
     word_set,
 )
@@ -109,18 +111,18 @@ def declarator(parts: Sequence[Tokens], depth: int = 0) -> Declarator:
 
 
 def _position_of_name(parts: Sequence[Tokens]) -> int | None:
-    """The name is the first word that follows a whole type, but for macros that more words follow."""
+    """Finds the declared name: the last word after a whole type, but for macros that only annotate it."""
     typed = [at for at, piece in enumerate(parts) if is_name(piece) or piece[0] in BUILT_IN]
     last_pointer = max((at for at, piece in enumerate(parts) if piece[0] in POINTERS), default=-1)
     last_built_in = max((at for at in typed if parts[at][0] in BUILT_IN), default=-1)
     names = [at for at in typed[1:] if at > max(last_pointer, last_built_in)]
     while len(names) > 1 and is_macro(parts[names[-1]]):
         previous = parts[names[-2]]
-        is_called = parts[names[-1] + 1 : names[-1] + 2][:1] != [] and parts[names[-1] + 1][0] == "("
+        is_called = names[-1] + 1 < len(parts) and parts[names[-1] + 1][0] == "("
         may_be_type = is_macro(parts[typed[0]]) and last_pointer < 0 and last_built_in < 0 and len(names) == 2
         if not is_called and may_be_type and (previous[0][0].isupper() or previous[-1].endswith(("_t", ">"))):
             break
-        if is_macro(previous) and not is_called and not any(not is_macro(parts[at]) for at in names):
+        if not is_called and all(is_macro(parts[at]) for at in names):
             break
         names.pop()
     return names[-1] if names else None
@@ -179,10 +181,11 @@ def _naming_words(words: Sequence[Tokens]) -> list[Tokens]:
 
 
 def _built_in(words: list[str]) -> str:
+    """Gives a built-in type its one spelling, as `unsigned long` for `long unsigned int`."""
     sign = [each for each in words if each == "unsigned" or (each == "signed" and "char" in words)]
     size = [each for each in words if each in ("short", "long")]
     rest = [each for each in words if each not in ("signed", "unsigned", "short", "long", "int")]
-    return " ".join([*sign, *size, *(rest or ["int"] * (not size))]).replace("_Bool", "bool")
+    return " ".join([*sign, *(size + rest or ["int"])]).replace("_Bool", "bool")
 
 
 def spell_name(name: Tokens, depth: int = 0) -> str:
@@ -209,7 +212,7 @@ def _template_argument(parts: Sequence[Tokens], depth: int) -> str:
     is_plain = all(is_name(each) or each[0].isalpha() or each[0] in POINTERS or each[0] in ("(", "[") for each in parts)
     is_call = any(each[0] == "(" for each in parts) and parts[0][0] in ("sizeof", "alignof", "noexcept", "(")
     if not parts or names > 1 or not is_plain or is_call:
-        return spell(flat(parts), is_value=True)
+        return spell_value(parts)
     return declarator(parts, depth + 1).type
 
 
@@ -219,9 +222,9 @@ def parameters(bracket: Tokens, depth: int = 0) -> tuple[Parameter, ...]:
         return (Parameter(spell(bracket)),)
     found = []
     for parts in split(pieces(bracket[1:-1])):
-        equals = parts.index(("=",)) if ("=",) in parts else len(parts)
+        equals = position(parts, "=")
         read = declarator(without_attributes(parts[:equals])[0], depth)
-        found.append(Parameter(_decayed(read.type), spell(read.name), spell(flat(parts[equals + 1 :]), is_value=True)))
+        found.append(Parameter(_decayed(read.type), spell(read.name), spell_value(parts[equals + 1 :])))
     return () if found == [Parameter("void")] else tuple(found)
 
 

@@ -1,18 +1,51 @@
-"""Names the ways in which two matched things differ."""
+"""Names the ways in which two matched things differ: in name, place, declaration and comment."""
 
 from collections.abc import Iterator
 
-from mapdiff.declarations.model import Declaration, Parameter
+from mapdiff.age import NEW, OLD
+from mapdiff.declarations.model import Declaration, Parameter, is_implementation
 from mapdiff.declarations.types import without_outer_const
-from mapdiff.diff.model import Altered
+from mapdiff.diff.match import Matching
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.renames import is_pulled_up
 from mapdiff.diff.sameness import Sameness
 
 _NO_ALTERATIONS = frozenset(("override", "defaulted", "extern", "counted", "friend", "using"))
 """Parts that help to read a declaration, and change nothing for its users."""
 
 
+def edits_to_pair(matching: Matching, at: int) -> Iterator[Edit]:
+    """Compares an old thing with its partner. Its code and its comment each get an edit of their own."""
+    old, new = matching.sides[OLD][at], matching.sides[NEW][matching.partners[OLD][at]]
+    if old.what != "namespace" and (altered := (*_whereabouts(matching, at), *alterations(old, new, matching.same))):
+        yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
+    if old.comment is not None and new.comment is not None and not matching.same.of_words(old.comment, new.comment):
+        yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
+
+
+def _whereabouts(matching: Matching, at: int) -> Iterator[Altered]:
+    """Gives the changes to a thing's name, scope and header, but those that follow from its class's."""
+    partner = matching.partners[OLD][at]
+    old, new = matching.sides[OLD][at], matching.sides[NEW][partner]
+    if old.what == "file":
+        return
+    if matching.name(OLD, old) != new.name and ("<" not in new.name or not _is_respelled(old, new)):
+        yield Altered("name", old.name, new.name)
+    if matching.scope(OLD, old) != new.scope:
+        yield Altered("base class" if is_pulled_up(matching, at, partner) else "scope", old.scope, new.scope)
+    elif old.path and new.path and matching.path(OLD, old) != new.path and matching.owner(NEW, partner) is None:
+        is_in_header = not (is_implementation(old.path) and is_implementation(new.path))
+        if is_in_header and old.what not in ("page", "group"):
+            yield Altered("file", old.path, new.path)
+
+
+def _is_respelled(old: Declaration, new: Declaration) -> bool:
+    """Tells whether a specialization's name changed only with the names of its template's parameters."""
+    return Sameness().of_code(old.name, new.name, old, new)
+
+
 def alterations(old: Declaration, new: Declaration, same: Sameness) -> Iterator[Altered]:
-    """Gives all but those of its name, its place, its bases and its comment."""
+    """Compares the declarations themselves: their access, linkage, type, parameters and other parts."""
     if old.access != new.access and old.access and new.access and old.what != "enumerator":
         yield Altered("access", old.access, new.access)
     if (before := _linkage(old)) != (after := _linkage(new)) and not (old.access or new.access):

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.library import Library
 from mapdiff.declarations.model import Declaration, Parsed, Unread, is_implementation
 from mapdiff.declarations.reader import SourceFile
-from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.declarations.spelling import bare, innermost
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
-from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.model import Altered, Edit, grouped
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.report.basics import plural
 
@@ -44,8 +44,18 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
-    sizes = {path: len(file.parts) for age in AGES for path, file in zip(named[age], opened[age], strict=True)}
+    sizes = {path: len(file.segments) for age in AGES for path, file in zip(named[age], opened[age], strict=True)}
     return CodeEdits(list(_without_copies(told, sizes)), list(_warnings(unread)))
+
+
+def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
+    """Joins the edits to files with those to their code, so that a new or deleted file is one edit with both."""
+    whole = {(each.change, each.subject.path): each for each in of_code if each.is_about_files}
+    joined = []
+    for edit in edits:
+        contents = None if edit.relation else whole.get((edit.change, edit.subject.path))
+        joined.append(edit._replace(members=(*edit.members, *contents.members)) if contents else edit)
+    return joined + [each for each in of_code if not each.is_about_files]
 
 
 def _without_copies(edits: Sequence[Edit], sizes: Mapping[str | None, int]) -> Iterator[Edit]:
@@ -66,31 +76,30 @@ def _if_c(path: str | None) -> str | None:
 
 
 def _what_may_differ(files: Sequence[Sequence[SourceFile]]) -> list[list[Parsed]]:
-    """Parses the parts that were edited, and then those that name an edited thing, such as its prototype."""
-    edited = [_edited_parts(pair) for pair in files]
+    """Parses the segments that were edited, and then those that name an edited thing, such as its prototype."""
+    edited = [_edited_segments(pair) for pair in files]
 
-    def parse(names: set[str]) -> list[list[Parsed]]:
-        return [
-            [
-                pair[age].parsed(
-                    part
-                    for part in pair[age].parts
-                    if part.key in keys or (names and not names.isdisjoint(part.words()))
-                )
-                for pair, keys in zip(files, edited, strict=True)
-            ]
-            for age in AGES
-        ]
+    def parse(age: Age, names: set[str]) -> list[Parsed]:
+        return [_parsed(pair[age], keys, names) for pair, keys in zip(files, edited, strict=True)]
 
-    old, new = ({_content(each): each.name for file in side for each in file.declarations} for side in parse(set()))
-    return parse({word for _, name in old.items() ^ new.items() for word in WORD.findall(bare(name))[-1:]})
+    old, new = ({_content(each): each.name for file in parse(age, set()) for each in file.declarations} for age in AGES)
+    names = {word for _, name in old.items() ^ new.items() for word in WORD.findall(bare(name))[-1:]}
+    return [parse(age, names) for age in AGES]
 
 
-def _edited_parts(pair: Sequence[SourceFile]) -> set[Hashable]:
-    """Gives their keys. The part before each counts too, since it tells whether a new name took an old one's place."""
-    old, new = (Counter(part.key for part in file.parts) for file in pair)
+def _parsed(file: SourceFile, keys: set[Hashable], names: set[str]) -> Parsed:
+    return file.parsed(
+        each for each in file.segments if each.key in keys or (names and not names.isdisjoint(each.words()))
+    )
+
+
+def _edited_segments(pair: Sequence[SourceFile]) -> set[Hashable]:
+    """Gives the keys of those that differ, and of the one before each, which tells where a new name stands."""
+    old, new = (Counter(each.key for each in file.segments) for file in pair)
     edited = {*(old - new), *(new - old)}
-    return edited | {one.key for file in pair for one, after in itertools.pairwise(file.parts) if after.key in edited}
+    return edited | {
+        one.key for file in pair for one, after in itertools.pairwise(file.segments) if after.key in edited
+    }
 
 
 def _warnings(unread: Sequence[Unread]) -> Iterator[str]:
@@ -102,39 +111,26 @@ def _warnings(unread: Sequence[Unread]) -> Iterator[str]:
         yield f"{path}:{first}: this declaration could not be parsed, and was not compared{more}"
 
 
-def with_contents(edits: Sequence[Edit], of_code: Sequence[Edit]) -> list[Edit]:
-    """Joins the edits to files with those to their code, so that a new or deleted file is one edit with both."""
-    whole = {(each.change, each.subject.path): each for each in of_code if each.is_about_files}
-    joined = []
-    for edit in edits:
-        contents = None if edit.relation else whole.get((edit.change, edit.subject.path))
-        joined.append(edit._replace(members=(*edit.members, *contents.members)) if contents else edit)
-    return joined + [each for each in of_code if not each.is_about_files]
-
-
 def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     """Leaves out what a source file only declares in order to use it, since it belongs to another file."""
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
     for each in found:
-        is_borrowed = each.what in ("function", "variable") and not each.access and "defaulted" not in each.parts
-        if not _is_only_text(each) and not (
-            is_borrowed and is_implementation(each.path) and each.name not in defined and not each.is_local
-        ):
+        is_external = each.what in ("function", "variable") and not each.access and not each.is_local
+        is_defined = each.name in defined or "defaulted" in each.parts
+        is_borrowed = is_external and not is_defined and is_implementation(each.path)
+        if not is_borrowed and not _is_only_text(each):
             yield each
 
 
 def _is_only_text(found: Declaration) -> bool:
-    """A namespace is opened in many files, so none of them makes it new or deleted."""
+    """Tells whether only its comment counts. A namespace is opened in many files, so none makes it new or deleted."""
     return found.is_only_text or found.what == "namespace"
 
 
 def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str]) -> Iterator[Edit]:
-    """Compares the comments on namespaces, and on what other files declare. One may come or go with its file unsaid."""
-    by_name: dict[str, tuple[list[Declaration], ...]] = defaultdict(lambda: ([], []))
-    for age in AGES:
-        for each in filter(_is_only_text, (each for file in read[age] for each in file.declarations)):
-            by_name[each.full_name][age].append(each)
-    for old, new in by_name.values():
+    """Compares the comments on namespaces, and on what other files declare, unless they came or went with a file."""
+    sides = [[each for file in side for each in file.declarations if _is_only_text(each)] for side in read]
+    for old, new in grouped(sides, lambda _, each: each.full_name):
         texts = [" ".join(dict.fromkeys(each.comment or "" for each in side)) for side in (old, new)]
         if texts[OLD] != texts[NEW] and any(each.path in kept for each in (*old, *new)):
             before, after = ((new or old)[0]._replace(comment=text) for text in texts)
@@ -155,20 +151,14 @@ def _from_unchanged_headers(
     return list(found.values())
 
 
-def _content(found: Declaration) -> tuple[object, ...]:
-    return (
-        found.path,
-        found.scope,
-        found.text,
-        found.access,
-        found.is_local,
-        found.comment,
-        *(body.text for body in found.bodies),
-    )
+def _content(found: Declaration) -> Hashable:
+    """Gives all that an edit can change, and nothing that shifts with the lines around it."""
+    bodies = tuple(body.text for body in found.bodies)
+    return found.path, found.scope, found.text, found.access, found.is_local, found.comment, bodies
 
 
 def _prototypes(library: Library, definition: Declaration) -> list[Declaration]:
-    owner = bare(scope_parts(definition.scope)[-1]) if definition.scope else ""
+    owner = innermost(definition.scope)
     classes = [each for each in library.visible(owner, definition.path) if each.what == "class"] if owner else []
     if classes:
         named = [each for one in classes for each in library.beside(definition.name, one)]
@@ -184,6 +174,7 @@ def _changed(unread: Sequence[Sequence[Unread]]) -> list[Unread]:
 
 
 def _is_in_doubt(edit: Edit, words: set[str]) -> bool:
+    """Tells whether an edit may only seem one, since its name is among the words of text that was not parsed."""
     names = {bare(side.name).lstrip("~") for side in (edit.old, edit.new) if side and side.what != "macro"}
     return not names.isdisjoint(words) and not edit.is_about_text
 

@@ -3,19 +3,23 @@
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import Literal
+from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.bodies import Call, Contents
+from mapdiff.declarations.bodies import Contents
 from mapdiff.declarations.calls import Callees
 from mapdiff.declarations.lookup import Declared, Lookup
 from mapdiff.declarations.model import Base, Body, Declaration
 from mapdiff.declarations.spelling import bare, base_text, scope_parts
 from mapdiff.diff.match import Matching
-from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
 
-CHANGES: tuple[Literal["removed"], Literal["added"]] = "removed", "added"
-"""What it means for something to be in the old revision only, and in the new one only."""
+
+class _Called(NamedTuple):
+    known: dict[str, tuple[Declaration, tuple[str, int]]]
+    """Each by its new name, with the path and line of its first call."""
+    unknown: set[str]
+    """The names that are called where it cannot be told which function is meant."""
 
 
 class Dependencies:
@@ -28,35 +32,35 @@ class Dependencies:
     def of_one(self, age: Age, at: int) -> Iterator[Edit]:
         """Gives all that a new or deleted thing depends on."""
         found = self._matching.sides[age][at]
-        pair = Edit(CHANGES[age], *((None, found) if age is NEW else (found, None)))
+        pair = lone_edit(age, found)
         yield from (pair._replace(relation="inherits", target=self._base(age, found, each)) for each in found.bases)
         used = self._used(age, found, self._matching.members(age, at))
         yield from (pair._replace(relation="uses", target=each) for each, _ in used.values())
         contents = [self._contents(body) for body in found.bodies]
         callees = self._callees(age, found, contents, {call.name for each in contents for call in each.calls})
-        yield from (pair._replace(relation="calls", target=each) for each, _ in callees.values() if each)
+        yield from (pair._replace(relation="calls", target=each) for each, _ in callees.known.values())
 
     def of_bases(self, old: Declaration, new: Declaration) -> Iterator[Edit]:
+        """Gives the bases that a class gained or lost, those of another kind now, and a change to their order."""
         if old.bases == new.bases or (old.written and old.written == new.written):
             return
         pair = Edit("altered", old, new, "inherits")
-        twins = {one: other for one in old.bases for other in new.bases if self._is_same_base(pair, one, other)}
+        twins = {one: other for one in old.bases for other in new.bases if self._is_same_base(old, new, one, other)}
         for age, found, kept in (OLD, old, twins.keys()), (NEW, new, twins.values()):
             lone = (self._base(age, found, each) for each in found.bases if each not in kept)
             yield from (pair._replace(change=CHANGES[age], target=each) for each in lone)
         for one, other in twins.items():
-            if one[1:] != other[1:]:
+            if (one.access, one.is_virtual) != (other.access, other.is_virtual):
                 kinds = (base_text(each._replace(name="")).strip() for each in (one, other))
                 yield pair._replace(target=self._base(NEW, new, other), altered=(Altered("base", *kinds),))
         if list(twins.values()) != [each for each in new.bases if each in twins.values()]:
             listed = (", ".join(each.name for each in side.bases) for side in (old, new))
             yield Edit("altered", old, new, altered=(Altered("bases", *listed),))
 
-    def _is_same_base(self, pair: Edit, one: Base, other: Base) -> bool:
-        assert pair.old and pair.new
-        if self._same.of_code(one.name, other.name, pair.old, pair.new):
+    def _is_same_base(self, old: Declaration, new: Declaration, one: Base, other: Base) -> bool:
+        if self._same.of_code(one.name, other.name, old, new):
             return True
-        before, after = self._base(OLD, pair.old, one), self._base(NEW, pair.new, other)
+        before, after = self._base(OLD, old, one), self._base(NEW, new, other)
         return bool(before.path) and before.full_name == after.full_name
 
     def _base(self, age: Age, derived: Declaration, base: Base) -> Declaration:
@@ -95,7 +99,7 @@ class Dependencies:
         return found
 
     def of_calls(self, old: Declaration, new: Declaration) -> Iterator[Edit]:
-        """A function that only gained or lost its body has no calls to compare."""
+        """Gives the functions that one came to call or ceased to. Both revisions must have a body for it."""
         found: dict[tuple[Age, str], Edit] = {}
         for bodies in _paired_bodies(old, new, self._matching):
             contents = [[self._contents(body) for body in side] for side in bodies]
@@ -104,8 +108,10 @@ class Dependencies:
                 self._callees(age, side, contents[age], names) for age, side in zip(AGES, (old, new), strict=True)
             ]
             for age in AGES:
-                for key, (target, place) in callees[age].items():
-                    if target and key not in callees[age.other] and self._is_edit(age, target, contents, callees):
+                other = callees[age.other]
+                for key, (target, place) in callees[age].known.items():
+                    may_be_called = key in other.known or target.name in other.unknown
+                    if not may_be_called and target.name not in self._through_helpers(age.other, contents[age.other]):
                         found.setdefault((age, key), Edit(CHANGES[age], old, new, "calls", target, place))
         yield from found.values()
 
@@ -117,36 +123,30 @@ class Dependencies:
 
     def _callees(
         self, age: Age, function: Declaration, contents: Sequence[Contents], names: Collection[str]
-    ) -> dict[str, tuple[Declaration | None, tuple[str, int]]]:
-        """Gives each callee by its new name, with its first call. One that cannot be told goes by `?` and its name."""
-        found: dict[str, tuple[Declaration | None, tuple[str, int]]] = {}
+    ) -> _Called:
+        """Looks up a function's calls to some names. Those to itself are left out."""
+        found = _Called({}, set())
         for each in contents:
-            calls: list[Call] = [call for call in each.calls if call.name in names]
-            callees = Callees(function, each, self._lookup(age, each.body.path)) if calls else None
+            if not (calls := [call for call in each.calls if call.name in names]):
+                continue
+            callees = Callees(function, each, self._lookup(age, each.body.path))
             for call in calls:
-                target = callees.of(call) if callees else None
-                key = self._matching.new_name(age, target) if target else f"?{call.name}"
-                if key not in found and not (target and target.full_name == function.full_name):
-                    found[key] = target, (each.body.path, each.lines[call.position] if target else 0)
+                if not (target := callees.of(call)):
+                    found.unknown.add(call.name)
+                elif target.full_name != function.full_name:
+                    place = each.body.path, each.lines[call.position]
+                    found.known.setdefault(self._matching.new_name(age, target), (target, place))
         return found
 
-    def _is_edit(
-        self,
-        age: Age,
-        target: Declaration,
-        contents: Sequence[Sequence[Contents]],
-        callees: Sequence[Collection[str]],
-    ) -> bool:
-        """It is none if the other revision may make the call too: on an unknown receiver, or through a helper."""
-        if f"?{target.name}" in callees[age.other]:
-            return False
-        unseen = {call.name for each in contents[age.other] for call in each.calls}
+    def _through_helpers(self, age: Age, contents: Sequence[Contents]) -> set[str]:
+        """Gives the names that some bodies reach through functions that call them in this revision only."""
+        unseen = {call.name for each in contents for call in each.calls}
         reached: set[str] = set()
         while unseen:
-            gained = self._gained_by(age.other, unseen.pop())
+            gained = self._gained_by(age, unseen.pop())
             unseen |= gained - reached
             reached |= gained
-        return target.name not in reached
+        return reached
 
     @functools.cached_property
     def _functions(self) -> list[dict[str, list[Body]]]:

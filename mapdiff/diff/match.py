@@ -5,19 +5,22 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.model import Body, Declaration, is_implementation
-from mapdiff.declarations.spelling import bare, join_scopes, scope_parts
+from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, is_implementation
+from mapdiff.declarations.spelling import innermost, is_named_after_class, is_operator, join_scopes, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.merge import family
+from mapdiff.diff.model import grouped
 from mapdiff.diff.sameness import Sameness, overload, share, template_overload
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500
-_NAMELESS = ("file", "page", "group")
+_NOT_CODE = ("file", "page", "group")
+_Group = tuple[list[int], list[int]]
+"""Some old things and some new ones."""
 
 
 class Matching:
-    """Things go by their indexes in `sides`."""
+    """Which old thing is which new one, so far. Things go by their indexes in `sides`."""
 
     def __init__(
         self, old: Sequence[Declaration], new: Sequence[Declaration], moves: Mapping[str, str], same: Sameness
@@ -37,6 +40,9 @@ class Matching:
     def alone(self, age: Age) -> list[int]:
         return [at for at in range(len(self.sides[age])) if at not in self.partners[age]]
 
+    def are_alone(self, old: int, new: int) -> bool:
+        return old not in self.partners[OLD] and new not in self.partners[NEW]
+
     def pairs(self) -> Iterator[tuple[int, Declaration, Declaration]]:
         """Gives each old thing's index, the thing, and its partner."""
         old, new = self.sides
@@ -49,11 +55,11 @@ class Matching:
     def members(self, age: Age, at: int) -> Sequence[Declaration]:
         return self._members[age].get(at, ())
 
-    def join(self, old: int, new: int) -> None:
+    def _join(self, old: int, new: int) -> None:
         self.partners[OLD][old], self.partners[NEW][new] = new, old
 
     def rename(self, old: int, new: int, *, is_proved: bool) -> None:
-        self.join(old, new)
+        self._join(old, new)
         before, after = self.sides[OLD][old], self.sides[NEW][new]
         self.same.add_rename(before, after)
         self._new_names[before.full_name] = after.full_name
@@ -82,42 +88,42 @@ class Matching:
         """Gives a thing's name as the new revision would have it. A constructor's follows that of its class."""
         if found.what == "file":
             return self.path(age, found) or found.name
-        if self._new_names and found.scope and found.name.lstrip("~") == bare(scope_parts(found.scope)[-1]):
-            return "~" * found.name.startswith("~") + bare(scope_parts(self.scope(age, found))[-1])
+        if self._new_names and is_named_after_class(found):
+            class_name = innermost(self.scope(age, found))
+            return f"~{class_name}" if found.name.startswith("~") else class_name
         return found.name
 
     def by_name(self) -> None:
         """Pairs all that is left and has kept its name and its scope."""
-        alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for age in AGES:
-            for at in self.alone(age):
-                found = self.sides[age][at]
-                alike[family(found), self.scope(age, found), self.name(age, found)][age].append(at)
-        for group in alike.values():
+
+        def key(age: Age, at: int) -> Hashable:
+            found = self.sides[age][at]
+            return family(found), self.scope(age, found), self.name(age, found)
+
+        for group in grouped([self.alone(age) for age in AGES], key):
             for detail in (lambda each: each.text), template_overload, overload:
-                self._by_key(group, detail, in_same_file=True)
+                self._by_detail(group, detail, in_same_file=True)
             for detail in template_overload, overload:
-                self._by_key(group, detail, in_same_file=False)
+                self._by_detail(group, detail, in_same_file=False)
             self._by_likeness(group)
 
-    def _by_key(
-        self, group: tuple[list[int], list[int]], detail: Callable[[Declaration], Hashable], *, in_same_file: bool
-    ) -> None:
+    def _by_detail(self, group: _Group, detail: Callable[[Declaration], Hashable], *, in_same_file: bool) -> None:
+        """Pairs the namesakes that agree in a detail, and takes them out of their group."""
         if not all(group):
             return
-        alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for age in AGES:
-            for at in group[age]:
-                found = self.sides[age][at]
-                alike[detail(found), in_same_file and self.path(age, found)][age].append(at)
-        for olds, news in alike.values():
+
+        def key(age: Age, at: int) -> Hashable:
+            found = self.sides[age][at]
+            return detail(found), self.path(age, found) if in_same_file else ""
+
+        for olds, news in grouped(group, key):
             for old, new in zip(olds, news, strict=False):
                 if self.may_be_one(old, new):
-                    self.join(old, new)
+                    self._join(old, new)
         for age in AGES:
             group[age][:] = [at for at in group[age] if at not in self.partners[age]]
 
-    def _by_likeness(self, group: tuple[list[int], list[int]]) -> None:
+    def _by_likeness(self, group: _Group) -> None:
         """Pairs the overloads whose parameters changed. Where there are very many, they go in their order."""
         olds, news = group
         if len(olds) * len(news) > _MOST_COMPARISONS:
@@ -127,11 +133,10 @@ class Matching:
         scored = [(self._likeness(old, new), old, new) for old, new in candidates if self.may_be_one(old, new)]
         for likeness, old, new in sorted(scored, key=lambda each: -each[0]):
             # Operators of one name, outside a class, have no more to do with each other than their types have.
-            is_unrelated = (
-                likeness < 0.4 and not self.sides[OLD][old].access and "operator" in self.sides[OLD][old].name
-            )
-            if old not in self.partners[OLD] and new not in self.partners[NEW] and not is_unrelated:
-                self.join(old, new)
+            before = self.sides[OLD][old]
+            is_unrelated = likeness < 0.4 and not before.access and is_operator(before.name)
+            if self.are_alone(old, new) and not is_unrelated:
+                self._join(old, new)
 
     def _likeness(self, old: int, new: int) -> float:
         before, after = self.sides[OLD][old], self.sides[NEW][new]
@@ -139,9 +144,9 @@ class Matching:
         return heads + share(self.content(OLD, old), self.content(NEW, new))
 
     def may_be_one(self, old: int, new: int) -> bool:
-        """Namesakes in two source files have nothing to do with each other, unless their content says so."""
+        """Tells whether two namesakes can be one thing. In different source files, only their content can say so."""
         before, after = self.sides[OLD][old], self.sides[NEW][new]
-        is_elsewhere = self.path(OLD, before) != after.path and before.what not in _NAMELESS
+        is_elsewhere = self.path(OLD, before) != after.path and before.what not in _NOT_CODE
         if not is_elsewhere or not (is_implementation(before.path) or is_implementation(after.path)):
             return True
         if (owner := self.owner(OLD, old)) is not None:
@@ -152,22 +157,22 @@ class Matching:
     def content(self, age: Age, at: int) -> list[str]:
         """Gives the statements of a function, the members and bases of a class, or the value of anything else."""
         found = self.sides[age][at]
-        if members := [each.text + "".join(statements(each)) for each in self.members(age, at)]:
+        if members := [each.text + "".join(_statements(each)) for each in self.members(age, at)]:
             return [*members, *(base.name for base in found.bases)]
         value = found.parts.get("counted") or found.parts.get("value")  # A number that was counted is a coincidence.
-        return statements(found) + [base.name for base in found.bases] + ([value] if value else [])
+        return _statements(found) + [base.name for base in found.bases] + ([value] if value else [])
 
 
-def statements(function: Declaration) -> list[str]:
+def _statements(function: Declaration) -> list[str]:
     found = (" ".join(WORD.findall(each)) for body in function.bodies for each in _STATEMENT_END.split(body.text))
     return list(filter(None, found))
 
 
 def _owners(side: Sequence[Declaration]) -> dict[int, int]:
-    """A field can own others too, if its type is an unnamed struct."""
+    """Gives for each member the class or enum that it is in, or the field whose type is its unnamed struct."""
     holders: dict[tuple[str, str | None], int] = {}
     for at, each in enumerate(side):
-        if each.what in ("class", "enum") or "{…}" in each.type:
+        if each.what in ("class", "enum") or UNNAMED_TYPE in each.type:
             holders[each.full_name, each.path] = holders[each.full_name, None] = at
     found = (
         (at, holders.get((each.scope, each.path), holders.get((each.scope, None)))) for at, each in enumerate(side)

@@ -1,10 +1,11 @@
 """Makes one thing of a prototype and its definition, and of the definitions in the branches of an `#if`."""
 
+import enum
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 
 from mapdiff.declarations.model import Declaration, is_implementation
-from mapdiff.declarations.spelling import as_text, bare, scope_parts
+from mapdiff.declarations.spelling import as_text, bare, innermost, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.sameness import overload, share, template_overload
 
@@ -13,50 +14,60 @@ EITHER = " or "
 _MOST_CANDIDATES = 50
 
 
+class _Rank(enum.IntEnum):
+    """Of the declarations of one thing, that of the lowest rank stands for it."""
+
+    PUBLISHED = 0
+    PRIVATE_PROTOTYPE = 1
+    """That of a friend, or one in a source file."""
+    DEFINITION = 2
+
+
 def family(found: Declaration) -> str:
-    """A static field is defined as a variable, so the two go together."""
+    """Gives the kind within which things are matched. A static field is defined as a variable, so those are one."""
     return "variable" if found.what == "field" else found.what
 
 
 def merged(declarations: Sequence[Declaration]) -> list[Declaration]:
     """Gives each thing once, at the place of its first declaration."""
-    alike = defaultdict(list)
+    alike: dict[Hashable, list[Declaration]] = defaultdict(list)
     for each in declarations:
-        alike[family(each), each.name, tuple(map(bare, scope_parts(each.scope)[-1:]))].append(each)
+        alike[family(each), each.name, innermost(each.scope)].append(each)
     things = (thing for group in alike.values() for thing in (_things_in(group) if group[1:] else group))
     kept = (each for each in things if not _is_spare_typedef(each, alike))
     return sorted(kept, key=lambda each: (each.path, each.line or 0))
 
 
-def _is_spare_typedef(alias: Declaration, alike: dict[tuple[str, str, tuple[str, ...]], list[Declaration]]) -> bool:
+def _is_spare_typedef(alias: Declaration, declared: Container[Hashable]) -> bool:
     """`typedef struct node node;` says nothing where that struct is defined too."""
-    scope = scope_parts(alias.scope)[-1:]
     is_own_name = alias.what == "alias" and alias.type == alias.name and not alias.comment
-    return is_own_name and any((what, alias.name, scope) in alike for what in ("class", "enum"))
+    return is_own_name and any((what, alias.name, innermost(alias.scope)) in declared for what in ("class", "enum"))
 
 
-def _rank(found: Declaration) -> int:
-    """Gives 0 for what users see, 1 for a friend or a source's prototype, and 2 for what only repeats one of those."""
+def _rank(found: Declaration) -> _Rank:
+    if not found.path:
+        return _Rank.DEFINITION
     if found.access or family(found) not in ("function", "variable"):
-        return 0 if found.path else 2
-    is_variable = found.what == "variable" and "extern" not in found.parts
-    if found.bodies or "defaulted" in found.parts or not found.path or (is_variable and bool(found.written)):
-        return 2
-    return 1 if is_implementation(found.path) or "friend" in found.parts else 0
+        return _Rank.PUBLISHED
+    defines_variable = found.what == "variable" and "extern" not in found.parts and found.written
+    if found.bodies or "defaulted" in found.parts or defines_variable:
+        return _Rank.DEFINITION
+    return _Rank.PRIVATE_PROTOTYPE if is_implementation(found.path) or "friend" in found.parts else _Rank.PUBLISHED
 
 
 def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
+    """Merges namesakes. Each joins a thing of a lower rank if one fits, and is otherwise a thing of its own."""
     variants = defaultdict(list)
     for each in group:
         variants[_rank(each), each.scope, each.path, template_overload(each)].append(each)
     things: list[Declaration] = []
     by_overload: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for rank in range(3):
+    for rank in _Rank:
         count = len(things)
         for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
             exact = [at for at in by_overload[overload(found)] if at < count]
             at = _best(found, things, exact, is_exact=True)
-            if at is None and rank > 0 and count <= _MOST_CANDIDATES:
+            if at is None and rank > _Rank.PUBLISHED and count <= _MOST_CANDIDATES:
                 at = _best(found, things, range(count), is_exact=False)
             if at is None:
                 by_overload[overload(found)].append(len(things))
@@ -106,6 +117,7 @@ def _with_definition(thing: Declaration, definition: Declaration) -> Declaration
 
 
 def _of_variants(variants: Sequence[Declaration]) -> Declaration:
+    """Makes one declaration of those in the branches of an `#if`."""
     first = variants[0]
     if len(variants) == 1:
         return first

@@ -1,22 +1,26 @@
 """Knows a thing again under another name or in another scope, by its content, its users and its place."""
 
 import difflib
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.spelling import bare, scope_parts
+from mapdiff.declarations.spelling import bare, innermost, is_named_after_class, is_operator
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching
 from mapdiff.diff.merge import family
+from mapdiff.diff.model import grouped
 from mapdiff.diff.sameness import overload, share
 
 _ROUNDS = 4
 """The members of a renamed class are looked at only in the round after it."""
 _COMMON = 32
 """A trait that more things than this share says too little to be worth the comparisons."""
+_TYPES = ("class", "enum")
+_OTHER_KINDS = ("alias", "concept", "variable", "enumerator", "macro", "function", "page")
 _CLEAR_LEAD = 0.1
 _TELLING_LENGTH = 30
 """Two contents that have this many characters in common are no coincidence."""
@@ -40,13 +44,19 @@ def find_renames(matching: Matching) -> None:
         if not all(matching.alone(age) for age in AGES):
             return
         count = len(matching.partners[OLD])
-        for kinds in ("class", "enum"), ("alias", "concept", "variable", "enumerator", "macro", "function", "page"):
-            if len(matching.partners[OLD]) == count:
+        for kinds in _TYPES, _OTHER_KINDS:
+            if len(matching.partners[OLD]) == count:  # What is in a renamed type must first be paired by name.
                 _moved(matching, kinds)
                 _renamed(matching, kinds)
         if len(matching.partners[OLD]) == count:
             return
         matching.by_name()
+
+
+def _lone(matching: Matching, age: Age, kinds: Collection[str]) -> list[int]:
+    """Gives the unpaired things of some kinds, but those that get another name only with their class."""
+    side = matching.sides[age]
+    return [at for at in matching.alone(age) if family(side[at]) in kinds and not is_named_after_class(side[at])]
 
 
 def _is_on_its_own(matching: Matching, age: Age, at: int) -> bool:
@@ -57,17 +67,15 @@ def _is_on_its_own(matching: Matching, age: Age, at: int) -> bool:
 
 def _moved(matching: Matching, kinds: Collection[str]) -> None:
     """Pairs those that kept their name, and went to another namespace, to a base class or from one."""
-    alike: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for age in AGES:
-        for at in matching.alone(age):
-            if family(found := matching.sides[age][at]) in kinds and not _is_special_member(found):
-                alike[family(found), found.name, overload(found)][age].append(at)
-    for olds, news in alike.values():
-        fitting = [
-            (old, new) for old in olds[:_COMMON] for new in news[:_COMMON] if _may_have_moved(matching, old, new)
-        ]
-        for old, new in fitting:
-            if old not in matching.partners[OLD] and new not in matching.partners[NEW]:
+
+    def key(age: Age, at: int) -> Hashable:
+        found = matching.sides[age][at]
+        return family(found), found.name, overload(found)
+
+    for olds, news in grouped([_lone(matching, age, kinds) for age in AGES], key):
+        pairs = itertools.product(olds[:_COMMON], news[:_COMMON])
+        for old, new in [pair for pair in pairs if _may_have_moved(matching, *pair)]:
+            if matching.are_alone(old, new):
                 matching.rename(old, new, is_proved=True)
 
 
@@ -75,9 +83,8 @@ def _may_have_moved(matching: Matching, old: int, new: int) -> bool:
     before, after = matching.sides[OLD][old], matching.sides[NEW][new]
     if not _is_on_its_own(matching, OLD, old) and not _is_on_its_own(matching, NEW, new):
         return False
-    if is_pulled_up(matching, old, new) or (
-        after.scope and _derives(matching, NEW, matching.owner(NEW, new), before.scope)
-    ):
+    is_pushed_down = _derives(matching, matching.owner(NEW, new), before.scope)
+    if is_pushed_down or is_pulled_up(matching, old, new):
         return True
     contents = matching.content(OLD, old), matching.content(NEW, new)
     is_alike = share(*contents) >= 0.5 and sum(map(len, contents[OLD])) >= _TELLING_LENGTH
@@ -91,21 +98,17 @@ def is_pulled_up(matching: Matching, old: int, new: int) -> bool:
     """Tells whether a member's new class is a base of its old one."""
     owner = matching.owner(OLD, old)
     kept = None if owner is None else matching.partners[OLD].get(owner)
-    return _derives(matching, NEW, kept, matching.sides[NEW][new].scope)
+    return _derives(matching, kept, matching.sides[NEW][new].scope)
 
 
-def _derives(matching: Matching, age: Age, at: int | None, base: str) -> bool:
-    names = [] if at is None else [bare(scope_parts(each.name)[-1]) for each in matching.sides[age][at].bases]
-    return bool(base) and bare(scope_parts(base)[-1]) in names
-
-
-def _is_special_member(found: Declaration) -> bool:
-    """A constructor or destructor changes its name only with its class."""
-    return bool(found.scope) and found.name.lstrip("~") == bare(scope_parts(found.scope)[-1])
+def _derives(matching: Matching, new: int | None, base: str) -> bool:
+    bases = () if new is None else matching.sides[NEW][new].bases
+    return any(innermost(each.name) == innermost(base) for each in bases)
 
 
 def _renamed(matching: Matching, kinds: Collection[str]) -> None:
-    alone = [[at for at in matching.alone(age) if _may_be_renamed(matching, age, at, kinds)] for age in AGES]
+    """Pairs those that stayed in their scope under another name, the best fit first."""
+    alone = [[at for at in _lone(matching, age, kinds) if _may_be_renamed(matching, age, at)] for age in AGES]
     if not all(alone):
         return
     unsure = {bare(matching.sides[age][at].name) for age in AGES for at in matching.alone(age)}
@@ -118,15 +121,13 @@ def _renamed(matching: Matching, kinds: Collection[str]) -> None:
         proofs[OLD, old].append(score)
         proofs[NEW, new].append(score)
     for score, is_proved, old, new in sorted(scored, key=lambda each: -each[0]):
-        if score and old not in matching.partners[OLD] and new not in matching.partners[NEW]:
+        if score and matching.are_alone(old, new):
             as_good = sum(abs(score - each) < _CLEAR_LEAD for each in (*proofs[OLD, old], *proofs[NEW, new]))
             matching.rename(old, new, is_proved=is_proved and as_good == 2)
 
 
-def _may_be_renamed(matching: Matching, age: Age, at: int, kinds: Collection[str]) -> bool:
-    found = matching.sides[age][at]
-    is_named_freely = not _is_special_member(found) and not found.name.startswith("operator")
-    return family(found) in kinds and is_named_freely and _is_on_its_own(matching, age, at)
+def _may_be_renamed(matching: Matching, age: Age, at: int) -> bool:
+    return not is_operator(matching.sides[age][at].name) and _is_on_its_own(matching, age, at)
 
 
 def _code_of(found: Declaration) -> str:
@@ -134,6 +135,7 @@ def _code_of(found: Declaration) -> str:
 
 
 def _users(matching: Matching, names: Collection[str]) -> tuple[dict[str, set[int]], ...]:
+    """Gives for each revision and name the matched things that have the name more often there."""
     users: tuple[dict[str, set[int]], ...] = defaultdict(set), defaultdict(set)
     for at, old, new in matching.pairs():
         if (before := _code_of(old)) != (after := _code_of(new)):
@@ -157,7 +159,7 @@ def _traits(
             return WORD.sub(lambda word: "_" if word[0] in unsure or word[0] in own else word[0], text)
 
         # The members of a class that came or went are all unsure, yet their names are the best of its content.
-        is_type = found.what in ("class", "enum")
+        is_type = found.what in _TYPES
         content = (
             each.replace(bare(found.name), "_") if is_type else blurred(each) for each in matching.content(age, at)
         )
@@ -218,4 +220,4 @@ def _judge(old: _Traits, new: _Traits) -> tuple[float, bool]:
         return score + 2, True
     signs = is_in_place + is_named_alike + (users >= 0.5)
     is_likely = has_its_users or (signs >= 2 and content >= 0.3 and (is_shaped_alike or signs == 3))
-    return score * (is_likely or (is_telling and is_shaped_alike)), False
+    return score if is_likely or (is_telling and is_shaped_alike) else 0, False

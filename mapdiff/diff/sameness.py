@@ -10,6 +10,7 @@ from mapdiff.declarations.spelling import bare, scope_parts
 from mapdiff.declarations.tokens import WORD, is_word, tokenize
 
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
 _QUALIFIER = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
 _DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")
 
@@ -38,8 +39,7 @@ class Sameness:
 
     def of_words(self, before: str, after: str) -> bool:
         """Compares two comments."""
-        pattern = re.compile(r"\w+|\S")
-        return before == after or self._are_equal(pattern.findall(before), pattern.findall(after), {})
+        return before == after or self._are_equal(_WORD_OR_SIGN.findall(before), _WORD_OR_SIGN.findall(after), {})
 
     def _are_equal(self, before: list[str], after: list[str], own: dict[str, str]) -> bool:
         if len(before) != len(after):

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import AGES, Age
 from mapdiff.declarations.lookup import Declared, Listed, main_name
-from mapdiff.declarations.model import Declaration, is_implementation
-from mapdiff.diff.alterations import alterations
-from mapdiff.diff.dependencies import CHANGES, Dependencies
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.alterations import edits_to_pair
+from mapdiff.diff.dependencies import Dependencies
 from mapdiff.diff.match import Matching
 from mapdiff.diff.merge import merged
-from mapdiff.diff.model import Altered, Edit
-from mapdiff.diff.renames import find_renames, is_pulled_up
+from mapdiff.diff.model import Edit, lone_edit
+from mapdiff.diff.renames import find_renames
 from mapdiff.diff.sameness import Sameness
 
 _FEWEST_FOLDED = 3
@@ -27,53 +27,34 @@ def compare_declarations(
     moves: Mapping[str, str] = MappingProxyType({}),
     open_scopes: Iterable[str] = (),
 ) -> list[Edit]:
-    """`declared` is where each revision's names are looked up, by default among these declarations themselves."""
+    """Gives the edits that lead from the old declarations to the new ones.
+
+    `declared` is where each revision's names are looked up, by default among these declarations themselves.
+    """
     matching = Matching(merged(old), merged(new), moves, Sameness(open_scopes))
     matching.by_name()
     find_renames(matching)
     dependencies = Dependencies(matching, declared or [Listed(side) for side in matching.sides])
-    edits = [*_of_pairs(matching, dependencies), *(each for age in AGES for each in _lone(matching, dependencies, age))]
-    edits = _with_uses(matching, dependencies, _under_macros(matching, _without_recounts(edits)))
-    names = [
-        Counter((each.full_name, each.path) for each in side if each.what == "function") for side in matching.sides
-    ]
+    edits: list[Edit] = []
+    for at, before, after in matching.pairs():
+        edits += edits_to_pair(matching, at)
+        edits += dependencies.of_bases(before, after)
+        edits += dependencies.of_calls(before, after)
+    for age in AGES:
+        edits += _lone(matching, dependencies, age)
+    edits = _without_recounts(edits)
+    edits = _under_macros(matching, edits)
+    edits = _with_uses(matching, dependencies, edits)
+    overloaded = {name for side in matching.sides for name in _overloaded(side)}
     return [
-        each._replace(is_overloaded=any(side[each.subject.full_name, each.subject.path] > 1 for side in names))
+        each._replace(is_overloaded=(each.subject.full_name, each.subject.path) in overloaded)
         for each in _folded(edits)
     ]
 
 
-def _of_pairs(matching: Matching, dependencies: Dependencies) -> Iterator[Edit]:
-    for at, old, new in matching.pairs():
-        altered = (
-            () if old.what == "namespace" else (*_whereabouts(matching, at), *alterations(old, new, matching.same))
-        )
-        if altered:
-            yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
-        if old.comment is not None and new.comment is not None and not matching.same.of_words(old.comment, new.comment):
-            yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
-        yield from dependencies.of_bases(old, new)
-        yield from dependencies.of_calls(old, new)
-
-
-def _whereabouts(matching: Matching, at: int) -> Iterator[Altered]:
-    """Gives the changes to a thing's name, scope and header, but those that follow from its class's."""
-    partner = matching.partners[OLD][at]
-    old, new = matching.sides[OLD][at], matching.sides[NEW][partner]
-    if old.what == "file":
-        return
-    if matching.name(OLD, old) != new.name and ("<" not in new.name or not _is_respelled(old, new)):
-        yield Altered("name", old.name, new.name)
-    if matching.scope(OLD, old) != new.scope:
-        yield Altered("base class" if is_pulled_up(matching, at, partner) else "scope", old.scope, new.scope)
-    elif old.path and new.path and matching.path(OLD, old) != new.path and matching.owner(NEW, partner) is None:
-        is_in_header = not (is_implementation(old.path) and is_implementation(new.path))
-        yield from [Altered("file", old.path, new.path)] * (is_in_header and old.what not in ("page", "group"))
-
-
-def _is_respelled(old: Declaration, new: Declaration) -> bool:
-    """Tells whether a specialization's name changed only with the names of its template's parameters."""
-    return Sameness().of_code(old.name, new.name, old, new)
+def _overloaded(side: Sequence[Declaration]) -> list[tuple[str, str]]:
+    counts = Counter((each.full_name, each.path) for each in side if each.what == "function")
+    return [name for name, count in counts.items() if count > 1]
 
 
 def _lone(matching: Matching, dependencies: Dependencies, age: Age) -> Iterator[Edit]:
@@ -95,16 +76,12 @@ def _lone(matching: Matching, dependencies: Dependencies, age: Age) -> Iterator[
     for at in alone:
         members[holder(at)].append(at)
     for top, held in members.items():
-        parts = [_whole(age, side[at]) for at in held if at != top]
-        yield _whole(age, side[top])._replace(members=(*parts, *dependencies.of_one(age, top)))
-
-
-def _whole(age: Age, found: Declaration) -> Edit:
-    return Edit(CHANGES[age], None, found) if age is NEW else Edit(CHANGES[age], found, None)
+        parts = [lone_edit(age, side[at]) for at in held if at != top]
+        yield lone_edit(age, side[top])._replace(members=(*parts, *dependencies.of_one(age, top)))
 
 
 def _without_recounts(edits: list[Edit]) -> list[Edit]:
-    """An enumerator without a value of its own only follows, if another of its enum came, went or changed."""
+    """Drops the new values of enumerators that only shifted, as another of their enum came, went or changed."""
 
     def is_recount(edit: Edit) -> bool:
         is_counted = all(side and "counted" in side.parts for side in (edit.old, edit.new))
@@ -133,7 +110,7 @@ def _under_macros(matching: Matching, edits: list[Edit]) -> list[Edit]:
 
 
 def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]) -> list[Edit]:
-    """A field that makes its class use another, or cease to, stands under that use."""
+    """Adds the classes that a class came to use or ceased to, and puts the fields that did it under those edits."""
     of_fields = defaultdict(list)
     for edit in edits:
         if edit.subject.what == "field" and (not edit.altered or any(each.part == "type" for each in edit.altered)):
@@ -155,18 +132,27 @@ def _folded(edits: list[Edit]) -> Iterator[Edit]:
     """Makes one edit of many things that went to one header or one namespace, or into one `extern "C"`."""
     alike: dict[Hashable, list[Edit]] = defaultdict(list)
     for edit in edits:
-        only = edit.altered[0] if len(edit.altered) == 1 and not edit.subject.access else None
-        is_shared = only and (only.part in ("file", "scope") or (only.part == "linkage" and "C" in only[1:]))
-        alike[(only, only and only.part == "linkage" and edit.subject.path) if is_shared else id(edit)].append(edit)
+        alike[_shared_move(edit) or id(edit)].append(edit)
     for group in alike.values():
         if len(group) < _FEWEST_FOLDED:
             yield from group
             continue
-        first, (part, *_) = group[0], group[0].altered[0]
-        old, new = (
-            Declaration("namespace", side.scope, "", side.path, side.line)
-            if part == "scope"
-            else Declaration("namespace", side.path.rpartition("/")[2], "", side.path, side.line)
-            for side in (first.old or first.subject, first.subject)
-        )
+        first = group[0]
+        old, new = (_whole_place(side, first.altered[0].part) for side in (first.old or first.subject, first.subject))
         yield Edit("altered", old, new, altered=first.altered, members=tuple(group))
+
+
+def _shared_move(edit: Edit) -> Hashable:
+    """Gives a key for where a thing went, if that is all that happened to it."""
+    if len(edit.altered) != 1 or edit.subject.access:
+        return None
+    part, old, new = only = edit.altered[0]
+    if part == "linkage" and "C" in (old, new):
+        return only, edit.subject.path
+    return only if part in ("file", "scope") else None
+
+
+def _whole_place(found: Declaration, part: str) -> Declaration:
+    """Makes the subject of a folded edit: a namespace, named after the scope or the file of what it holds."""
+    name = found.scope if part == "scope" else found.path.rpartition("/")[2]
+    return Declaration("namespace", name, path=found.path, line=found.line)

@@ -8,7 +8,7 @@ from mapdiff.declarations.reader import read_file
 
 def read(text, header=""):
     file = read_file("a.h", text, definitions(header))
-    found = file.parsed(file.parts)
+    found = file.parsed(file.segments)
     return [each for each in found.declarations if each.what != "file"], found.unread
 
 

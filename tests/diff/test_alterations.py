@@ -23,6 +23,26 @@ def in_class(member):
     [
         ("#define N 1", "#define N 2", "N has a new value: 1 → 2", True),
         ("enum E { A, B = 2 };", "enum E { A, B = 3 };", "E::B has a new value: 2 → 3", True),
+        ("enum E { A = 1 };", "enum E { A = IS_DEPRECATED };", "E::A has a new value: 1 → IS_DEPRECATED", True),
+        ("enum E { A = 1 };", "enum E { A [[deprecated]] = 1 };", "E::A is now deprecated", False),
+        (
+            "int operator_of(char a);",
+            "long operator_of(Token b);",
+            "operator_of() has a new signature: int operator_of(char a) → long operator_of(Token b)",
+            True,
+        ),
+        (
+            "/// Names the sign.\nint operator_of(char);",
+            "/// Names the sign.\nint operator_for(char);",
+            "operator_of() was renamed to operator_for()",
+            True,
+        ),
+        (
+            "namespace url { struct url { int port_number; char* host_name; }; }",
+            "namespace url { struct url_view { int port_number; char* host_name; }; }",
+            "url::url was renamed to url::url_view",
+            True,
+        ),
         ("enum E { A };", "enum E { A, B };", "new enumerator E::B", False),
         ("enum E { A };", "enum class E { A };", "E is now an enum class, no longer an enum", True),
         ("using T = int;", "using T = long;", "T has a new type: int → long", True),

@@ -58,3 +58,8 @@ def test_a_test_calls_the_methods_of_its_fixture():
     source = "struct Other { void fill(); };\nstruct Table { void fill(); };\nTEST_F(Table, Grows)\n{\n    ;\n}\n"
     report = compare({"table_test.cc": edited(source, "    ;", "    fill();")})
     assert said(report) == ["TEST_F(Table, Grows) now calls Table::fill()"]
+
+
+def test_a_function_with_the_name_of_its_namespace_is_no_constructor():
+    source = edited("namespace trace { void trace(); }\nvoid run() { ; }", "{ ; }", "{ trace::trace(); }")
+    assert [each.text for each in compare({"a.cpp": source}).changes] == ["run() now calls trace::trace()"]

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.declarations.lookup import Listed
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.dependencies import CHANGES
-from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.model import CHANGES, Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, differing_names, scope_declaration, split_name
 
