@@ -14,8 +14,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=os.name == "nt")
-def _without_posix_files(monkeypatch):
+def _without_posix_files(monkeypatch, tmp_path):
     """Skips a test that makes a named pipe, which Windows lacks, or a link, which it allows only to some users."""
+    assert tmp_path  # pytest makes a link with it, which must not skip the test.
     for owner, name in (os, "mkfifo"), (Path, "symlink_to"):
         monkeypatch.setattr(owner, name, lambda *_, name=name: pytest.skip(f"no {name} on Windows"), raising=False)
 

@@ -17,14 +17,14 @@ TREES = [str(SAMPLES / "edged" / side) for side in ("old", "new")]
 
 
 def test_a_launcher_is_ended_with_its_child():
-    child = "import time; print(flush=True); time.sleep(600)"
+    child = "import time; print(flush=True); time.sleep(60); print('alive')"
     launcher = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}], stdout=sys.stdout)"
     reading, writing = os.pipe()
     with open(reading, "rb") as pipe:
         with running([sys.executable, "-c", launcher], stdout=writing):
             os.close(writing)
             assert pipe.readline()
-        assert pipe.read() == b""  # The pipe ends only when the child does.
+        assert pipe.read() == b""  # The pipe ends when the child does.
 
 
 def test_click_expands_no_pattern_on_windows(tmp_path, monkeypatch):
