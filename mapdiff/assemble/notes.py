@@ -118,6 +118,8 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
             f"the docs were built from {' and '.join(missing)}, which this repository lacks, so only the pages were "
             "read; fetch from the remote, or name the sources' repository with --sources-in DIR"
         )
+    elif any(each.is_named for age in AGES for each in revisions.built_from(age, roots[age])):
+        yield "the sources that were named hold none of the documented files, so only the pages were read"
     elif folder.projects.sites.changed_pages and texts.paths:
         yield (
             "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW, "

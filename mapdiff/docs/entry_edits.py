@@ -110,6 +110,8 @@ class EntryEdits:
         """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
         subject = edit.subject
         old, new = (self._in_text(age, subject) for age in AGES)
+        if old and new and old.access != new.access:
+            return  # That edit is told, and is why it came or went.
         if old and new and old.text == new.text:
             if self._texts.of(new.path).reader == "source":
                 is_edit = new.full_name in self._commented

@@ -75,14 +75,16 @@ class ReadPages:
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
         from_lists: list[Edit] = []
-        in_code = [each for each in of_code if not each.is_about_text]
+        in_code = [each for each in of_code if not each.is_about_text or _is_new_or_lost_namespace(each, scope)]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
-        self.confirmed = [*_with_classes_apart(from_code), *entries.texts]
+        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries.edits)), *entries.texts]
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
-        (self.set_aside if self.setting else self.confirmed).extend(entries.unedited_texts)
+        # A build that stopped midway lacks pages that nobody deleted.
+        texts = (each for each in entries.unedited_texts if each.change != "removed" or not self.of_entries.unread)
+        (self.set_aside if self.setting else self.confirmed).extend(texts)
         self.only_documented = {each.full_name for each in entries.only_documented}
         self.only_documented.update(
             path.rpartition("/")[2] for age in AGES for path in self._files_only_documented(age)
@@ -109,6 +111,24 @@ class ReadPages:
         files = [self.texts.of(path) for path in self.texts.suspects]
         has_code = any(self.texts.of(path).has_code for path in self.texts.paths)
         return has_code and not any(each.has_code and each.code_differs for each in files)
+
+
+def _is_new_or_lost_namespace(text: Edit, scope: DocsScope) -> bool:
+    """Whether a namespace got its page with its comment, or lost it. Entries tell of no such namespace."""
+    old, new = scope.with_pages(text)[1:3] if text.subject.what == "namespace" else (None, None)
+    return bool(old and new and bool(old.page) != bool(new.page))
+
+
+def _with_renames(of_code: Sequence[Edit], of_entries: Iterable[Edit]) -> list[Edit]:
+    """A listing lacks the comments by which the pages know a deleted and a new thing as one."""
+    whole = {(each.change, each.subject.full_name): each for each in of_code if not each.relation}
+    edits = list(of_code)
+    for rename in of_entries:
+        if rename.old and rename.new and any(each.part == "name" for each in rename.altered):
+            old, new = whole.get(("removed", rename.old.full_name)), whole.get(("added", rename.new.full_name))
+            if old and new and old in edits:
+                edits = [each for each in edits if each not in (old, new)] + [rename._replace(old=old.old, new=new.new)]
+    return edits
 
 
 def _doubting_first_pages(edit: Edit) -> Edit:

@@ -172,3 +172,33 @@ def test_a_python_call_must_be_in_the_body_that_doxygen_puts_it_in(tmp_path):
         files = {"pump.py": text.replace("@", body)}
         doxygen(write(tmp_path / f"src-{side}", files), tmp_path / side, settings)
     assert [re.findall(r"(\w+)\(\)", text) for text in plainly(with_sources(tmp_path))] == [["stop", "oil"]]
+
+
+def test_what_only_pages_and_listings_tell_together(tmp_path):
+    text = "/** A tank. */\nclass Tank {\npublic:\n    /** Counts the litres. */\n    int %s() const;\n%s"
+    text += "    /** Rinses it. */\n    void rinse();\n};\n"
+    trees = docs(tmp_path, {"tank.h": text % ("count", "")}, {"tank.h": text % ("size", "private:\n")}, SETTINGS)
+    report = mapdiff.compare_paths(*trees)
+    renamed = "Tank::count() was renamed to Tank::size()"
+    assert plainly(report) == [renamed, "Tank::rinse() is now private, no longer public"]
+    assert not noted(report, "only came into")
+
+
+def test_the_first_comment_of_a_namespace(tmp_path):
+    text = "/** \\file */\n%snamespace valve {}\n"
+    docs(tmp_path, {"valve.h": text % ""}, {"valve.h": text % "/** Valves. */\n"}, SETTINGS)
+    assert subjects(with_sources(tmp_path)) == ["valve"]
+
+
+def test_named_sources_without_the_documented_files(folder):
+    report = compared(folder, sources=(folder / "old", folder / "new"))
+    assert (subjects(report), noted(report, "hold none of"), noted(report, "--sources")) == (SUBJECTS, 1, 0)
+
+
+def test_a_new_page_of_search_results_is_no_page_to_compare(folder):
+    repo = Repo(folder / "repo")
+    repo.commit(docs=folder / "old")
+    results = '<html><body class="SRPage"><div id="SRIndex">No Matches</div></body></html>'
+    repo.commit({f"docs/search/{name}.html": results for name in ("all_d", "functions_9")})
+    patch = write(folder, {"docs.diff": repo.git("diff", "HEAD~1")}) / "docs.diff"
+    assert not mapdiff.compare_patch(patch, repository=repo.path).left_out

@@ -22,6 +22,8 @@ _GENERATED = re.compile(
     r"|(?:functions|globals|namespacemembers|modulemembers)"
     r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?"
 )
+_SEARCH_RESULTS = re.compile(r"(?:^|/)search/(?:[a-z]+_[0-9a-f]+|nomatches)\.\w+$")
+_LIST = re.compile(r'<table class="directory"|<tr class="memlist"|<ul>\s*<li><a href="index\.\w+"><span>')
 _AUTHORS_PAGE = re.compile(rb'<div(?: class="PageDoc")?><div class="header">|</div></div><!-- contents')
 _PREFIX = re.compile(r"(class|struct|union|interface|protocol|category|exception|enum|namespace|concept)(.+)")
 _ENGLISH_TITLE = re.compile(
@@ -43,7 +45,7 @@ def is_generated(site: Site, stem: str) -> bool:
     """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
     if _INDEX.fullmatch(stem):  # An author can take such a name too.
         return not _AUTHORS_PAGE.search(read_if_any(site.revision, site.pages.paths[stem]) or b"")
-    return bool(_GENERATED.fullmatch(stem)) or "/search/" in f"/{site.pages.paths[stem].removeprefix(site.root)}"
+    return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(site.pages.paths[stem]))
 
 
 def title_of(page: SplitPage) -> str:
@@ -117,8 +119,8 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     """Gives the thing that the page is about, and the link to the listing that its line is in."""
     root = parse_html(f"<body>{page.own}")
     if subject.what == "page":
-        # Under SHORT_NAMES, only its markup tells a list of members from an author's page.
-        is_list = re.search(r'<table class="directory"|<tr class="memlist"', page.own)
+        # Only its markup tells an author's page from a main page that Doxygen filled, or a list under SHORT_NAMES.
+        is_list = _LIST.search(page.own)
         return Declaration("page", subject.name, text=subject.name, comment="" if is_list else seen_words([root])), ""
     listing, line = defining_line(root)
     template = _template_head(root)
