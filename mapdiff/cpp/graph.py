@@ -115,6 +115,10 @@ class SourceGraph:
         files = (self.key(path) for path in errors if is_c(path) or path in self._sources.read_paths)
         return [file for file in files if self.is_reported(file) or self.includers(file)]
 
+    def unfollowed(self) -> Collection[tuple[str, str]]:
+        lines = ((file, header, line) for file in self.files() for header, line in self.edges(file).items())
+        return [(file, header) for file, header, line in lines if line.form == "macro"]
+
     def ties(self, file: str) -> Mapping[str, Sequence[str]]:
         lines = self._includes.lines(self.stored_at(file))
         return {each.header: each.found.tied for each in lines if each.found.tied and not each.found.path}

@@ -54,6 +54,10 @@ class IncludeGraph(Protocol):
         """The files that could not be read."""
         return ()
 
+    def unfollowed(self) -> Collection[tuple[str, str]]:
+        """The includes whose header a macro names, if that is not known. The header counts as `<MACRO>`."""
+        return ()
+
     def ties(self, file: str) -> Mapping[str, Sequence[str]]:
         """For each of its includes that counts as external since several files fit it alike: those files."""
         return {}

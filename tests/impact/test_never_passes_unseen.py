@@ -148,3 +148,42 @@ def test_a_rule_is_open_when_one_of_the_files_that_an_old_include_fits_gains_a_f
     old = {"core/a.cpp": '#include "os.h"', "posix/os.h": "", "win/os.h": ""}
     assert verdict(NO_STREAMS, old, {"win/os.h": STREAM}) == "open"
     assert verdict(NO_STREAMS, old, {"win/os.h": "#include <map>"}) == "passes"
+
+
+BY_MACRO = "#include PORT_H\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "changes", "build", "expected"),
+    [
+        (LAYERS, {"core/a.cpp": BY_MACRO}, "", "open"),
+        (LAYERS, {"core/a.cpp": "#include PORT(log)\n"}, "", "open"),
+        (LAYERS, {"core/a.cpp": BY_MACRO}, "predefined = ['PORT_H=<map>']", "passes"),
+        (LAYERS, {"core/a.cpp": BY_MACRO}, """predefined = ['PORT_H="io/log.h"']""", "broken"),
+        (LAYERS, {"core/a.cpp": under("defined(PORT_H)", BY_MACRO)}, "undefined = ['PORT_H']", "passes"),
+        (LAYERS, {"lib/x.h": BY_MACRO}, "", "passes"),
+        (NO_STREAMS, {"lib/x.h": BY_MACRO}, "", "open"),
+        (NO_STREAMS, {"io/log.h": BY_MACRO}, "", "passes"),
+        ('cycles = "files"', {"lib/x.h": BY_MACRO}, "", "open"),
+        ('cycles = "files"', {"core/a.cpp": BY_MACRO}, "", "passes"),
+    ],
+)
+def test_a_new_include_by_an_unknown_macro(rule, changes, build, expected):
+    assert verdict(rule, PROJECT | {"lib/x.h": "", "core/b.cpp": '#include "lib/x.h"\n'}, changes, build) == expected
+
+
+@pytest.mark.parametrize("rule", [LAYERS, NO_STREAMS, 'cycles = "modules"'])
+def test_an_old_include_by_an_unknown_macro_fails_nothing_until_more_builds_take_it(rule):
+    old = PROJECT | {"core/port.h": under("A", BY_MACRO)}
+    changes = {"core/port.h": "#include <map>\n" + old["core/port.h"], "core/new.cpp": '#include "port.h"\n'}
+    assert verdict(rule, old, changes) == "passes"
+    assert verdict(rule, old, {"core/port.h": BY_MACRO}) == "open"
+
+
+@pytest.mark.parametrize(("header", "edit"), [("<PORT_H>", BY_MACRO), ("data/*", '#include "data/table.h"\n')])
+def test_a_pair_in_allow_that_settles_a_doubt_is_not_called_idle(header, edit):
+    rule = f'{NO_STREAMS}\nallow = [["core/a.cpp", "{header}"]]'
+    old = PROJECT | ({} if edit == BY_MACRO else {"data/table.h": LFS_POINTER})
+    found = report(rule, old, {"core/a.cpp": edit})
+    assert not found.unchecked
+    assert not [each for each in found.warnings if "excuses nothing" in each]

@@ -4,22 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.graphs.bitsets import Numbering, union
-from mapdiff.graphs.walks import walk
 from mapdiff.impact import sentences
 from mapdiff.impact.graph import Breach, Caveat
-from mapdiff.impact.patterns import path_test
 from mapdiff.impact.rules.as_seen import across_renames, without_allowed
 from mapdiff.impact.rules.ban_check import BanCheck
-from mapdiff.impact.rules.bans import Bans
 from mapdiff.impact.rules.cycle_check import CycleCheck
 from mapdiff.impact.rules.idle import emptied_patterns, idle_parts
+from mapdiff.impact.rules.unseen import doubts_about, includes_in_doubt, told_apart
 from mapdiff.impact.search.revisions import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation, if_clause
 
-_NOT_READ = "{} could not be read, so its includes are not known; make it text, or allow the include that leads there"
 _INCOMPLETE = "{} was checked on incomplete evidence, so it may miss a violation or take an old one for new"
 
 
@@ -45,26 +41,23 @@ def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> 
     check, (old, new) = _check(rule), across_renames(forwards.before, forwards.after, rule)
     seen = _as_the_rule_sees(rule, forwards)
     found = check.compare(seen)
-    breaches, doubts = found.new, _newly_unread(rule, seen)
-    violations = [_of_change(rule, forwards, each) for each in breaches]
+    violations = [_of_change(rule, forwards, each) for each in found.new]
+    doubts = list(doubts_about(rule, seen.after, seen.before))
     if (widest := forwards.widest()) is not forwards:
-        sure, open_ended = _told_apart(forwards.after, check.compare(_as_the_rule_sees(rule, widest)).new, breaches)
+        sure, open_ended = told_apart(forwards.after, check.compare(_as_the_rule_sees(rule, widest)).new, found.new)
         violations += (_of_change(rule, widest, each) for each in sure)
         doubts += open_ended
-    warnings = [
-        *emptied_patterns(rule, forwards.before, forwards.after),
-        *idle_parts(rule, check.includes_at_stake, [new, old]),
-    ]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
+    warnings = [*emptied_patterns(rule, forwards.before, forwards.after), *_idle(rule, check, [new, old])]
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(new.path(target) for _, target in forwards.added))
     verdict = Verdict(
         Debt(rule.name, len(found.remaining) if is_exact and found.remaining is not None else None),
-        [sentences.with_rule(rule, each) for each in violations],
+        violations,
         [_of_change(rule, backwards, each) for each in found.fixed],
         warnings,
-        [*(each.edge for each in breaches), *(found.remaining or ())],
+        [*(each.edge for each in found.new), *(found.remaining or ())],
     )
-    return _with_doubts(rule, verdict, doubts, is_exact=is_exact)
+    return _finished(rule, verdict, doubts, is_exact=is_exact)
 
 
 def verdict_on_revision(rule: Rule, graph: SearchGraph) -> Verdict:
@@ -72,17 +65,14 @@ def verdict_on_revision(rule: Rule, graph: SearchGraph) -> Verdict:
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))
     check, seen = _check(rule), without_allowed(graph, rule)
-    breaches = check.survey(seen)
+    breaches, doubts = check.survey(seen), list(doubts_about(rule, seen))
     violations = [_violation(rule, graph, each) for each in breaches]
-    doubts = [_NOT_READ.format(graph.path(each)) for each in _unread_within_reach(rule, seen)]
     if (widest := graph.widest()) is not graph:
-        sure, open_ended = _told_apart(graph, check.survey(without_allowed(widest, rule)), breaches)
+        sure, open_ended = told_apart(graph, check.survey(without_allowed(widest, rule)), breaches)
         violations += (_violation(rule, widest, each) for each in sure)
         doubts += open_ended
-    violations = [sentences.with_rule(rule, each) for each in violations]
-    warnings = list(idle_parts(rule, check.includes_at_stake, [graph]))
-    verdict = Verdict(Debt(rule.name, 0), violations, (), warnings, [each.edge for each in breaches])
-    return _with_doubts(rule, verdict, doubts, is_exact=graph.is_exact())
+    verdict = Verdict(Debt(rule.name, 0), violations, (), _idle(rule, check, [graph]), [each.edge for each in breaches])
+    return _finished(rule, verdict, doubts, is_exact=graph.is_exact())
 
 
 def _as_the_rule_sees(rule: Rule, direction: Direction) -> Direction:
@@ -90,57 +80,22 @@ def _as_the_rule_sees(rule: Rule, direction: Direction) -> Direction:
     return direction._replace(before=without_allowed(old, rule), after=without_allowed(new, rule))
 
 
-def _with_doubts(rule: Rule, verdict: Verdict, doubts: Sequence[str], *, is_exact: bool) -> Verdict:
-    """A rule that could not see everything does not pass."""
-    said = (
-        [sentences.unchecked(rule, doubts[0])]
-        if doubts
-        else []
-        if is_exact
-        else [_INCOMPLETE.format(sentences.named(rule))]
+def _idle(rule: Rule, check: BanCheck | CycleCheck, graphs: Sequence[SearchGraph]) -> list[Caveat]:
+    return list(idle_parts(rule, lambda each: [*check.includes_at_stake(each), *includes_in_doubt(rule, each)], graphs))
+
+
+def _finished(rule: Rule, verdict: Verdict, doubts: Sequence[str], *, is_exact: bool) -> Verdict:
+    """Adds the rule's level and message, and what it could not see. With a doubt it does not pass."""
+    warnings = list(verdict.warnings)
+    if doubts:
+        warnings.append(Caveat(sentences.unchecked(rule, doubts[0])))
+    elif not is_exact:
+        warnings.append(Caveat(_INCOMPLETE.format(sentences.named(rule))))
+    return verdict._replace(
+        violations=[sentences.with_rule(rule, each) for each in verdict.violations],
+        warnings=warnings,
+        is_unchecked=bool(doubts) and rule.level == "error",
     )
-    warnings = [*verdict.warnings, *map(Caveat, said)]
-    return verdict._replace(warnings=warnings, is_unchecked=bool(doubts) and rule.level == "error")
-
-
-def _told_apart(
-    graph: SearchGraph, possible: Sequence[Breach], known: Sequence[Breach]
-) -> tuple[list[Breach], list[str]]:
-    """Of the widest graph's further breaches: one for each tie whose every fit has one, and a doubt for each other."""
-    edges = {each.edge for each in known}
-    further = {each.edge: each for each in possible if each.edge not in edges}
-    sure = []
-    for file in dict.fromkeys(file for file, _ in further if graph.is_reported(file)):
-        for fits in graph.ties(file).values():
-            if all((file, each) in further for each in fits):
-                first, *_ = [further.pop((file, each)) for each in fits]
-                sure.append(first._replace(text=f"{first.text}, nor any other file that the include fits"))
-    way_out = "set include-path, or correct input, under [build]"
-    return sure, [f"it may be broken ({each.text}{if_clause(each.conditions)}); {way_out}" for each in further.values()]
-
-
-def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
-    binds = path_test(rule.sources) if rule.cycles else Bans(rule).of
-    return [file for file in graph.files() if graph.is_reported(file) and binds(graph.path(file))]
-
-
-def _unread_within_reach(rule: Rule, graph: SearchGraph) -> list[str]:
-    """The files that could not be read, of those whose includes can break the rule."""
-    files = walk(_bound(rule, graph), graph.includes if rule.indirect or rule.cycles else lambda _: ())
-    return sorted(set(files).intersection(graph.unread()))
-
-
-def _newly_unread(rule: Rule, direction: Direction) -> list[str]:
-    """A reason for each file that could not be read, and that the rule newly binds or a bound file newly reaches."""
-    _, old, new, _ = direction
-    if not (new.unread() and (unread := Numbering(_unread_within_reach(rule, new))).numbers):
-        return []
-    had, has, was_bound = old.routes.reached(unread), new.routes.reached(unread), set(_bound(rule, old))
-    # A new file that nothing includes closes no cycle of files, and a direct ban looks at no file but the bound ones.
-    files = (file for file in _bound(rule, new) if rule.indirect or rule.cycles or file in unread.numbers)
-    files = (file for file in files if rule.cycles != "files" or new.includers(file))
-    gained = union(has.by(file) & ~(had.by(file) if file in was_bound else 0) for file in files)
-    return [_NOT_READ.format(new.path(each)) for each in unread.members(gained)]
 
 
 def _check(rule: Rule) -> BanCheck | CycleCheck:

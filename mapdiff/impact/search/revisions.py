@@ -35,7 +35,7 @@ class SearchGraph:
         self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
         self.ways, self.location, self.is_reported = graph.ways, graph.location, cache(graph.is_reported)
         self.passages, self.unread, self.ties = cache(graph.passages), graph.unread, graph.ties
-        self._graph = graph
+        self._graph, self.unfollowed = graph, cache(graph.unfollowed)
         self.routes = Routes(self.includes, graph.ways, self.passages)
 
     @cached_property
