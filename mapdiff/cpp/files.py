@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.cpp.endings import PathEndings, endings_of
 from mapdiff.cpp.moves import Move, find_moves
-from mapdiff.cpp.outlines import Outlines
 from mapdiff.cpp.paths import folder_prefix
 from mapdiff.cpp.suffixes import is_c, is_code, may_be_included
-from mapdiff.cpp.tree import MOST_TIED, Tree
+from mapdiff.cpp.tree import MOST_TIED, Outlines, Tree
 from mapdiff.graphs.walks import walk
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options, matcher

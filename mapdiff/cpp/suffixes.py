@@ -1,8 +1,9 @@
-"""What a file's name says about it: its language, and whether it is compiled, a header or the template of a header."""
+"""What kind a file is, mostly by its name: its language, whether it is compiled, and whether it may be included."""
 
 import re
+from collections.abc import Iterable
 
-from mapdiff.inputs.revision import suffix
+from mapdiff.inputs.revision import SourcePair, SourceTree, suffix
 
 
 def _set(words: str) -> frozenset[str]:
@@ -33,10 +34,11 @@ _TEMPLATE = (
     r"(.+\.(?:h|hh|hpp|hxx))(?:\.cmake\.in|\.in\.cmake|\.in|\.cmake|\.cmakein|\.meson|\.template|\.tmpl|\.generic)"
     r"|(.+)\.in(\.h|\.hpp)|(.+\.h)in"
 )
+_DIRECTIVE = rb"""#\s*(?:(?:include|import)\w*\s*["<A-Z_]|define\s|undef\s)|\bimport\s+["<]"""
 
 
 def is_compiled(path: str | None) -> bool:
-    """A source, as against a header."""
+    """Whether it is a source, as against a header."""
     return path is not None and (suffix(path) in _COMPILED or path.endswith(_ASSEMBLY))
 
 
@@ -57,12 +59,12 @@ def is_c(path: str) -> bool:
 
 
 def is_other_language(path: str) -> bool:
-    """One that Doxygen reads, other than C, C++ and Objective-C."""
+    """Whether it is in a language that Doxygen reads, other than C, C++ and Objective-C."""
     return suffix(path) in _OTHER_LANGUAGES
 
 
 def is_code(path: str) -> bool:
-    """In any language that Doxygen reads. A site's own scripts are not."""
+    """Whether it is in any language that Doxygen reads. A site's own scripts are not."""
     return suffix(path) in C_SUFFIXES or is_other_language(path)
 
 
@@ -80,3 +82,24 @@ def made_from(path: str) -> str | None:
     """The header that a build makes from this template, as `config.h` from `config.h.in`."""
     found = re.fullmatch(_TEMPLATE, path) if ".h" in path else None
     return "".join(filter(None, found.groups())) if found else None
+
+
+def touches_sources(pair: SourcePair, *, by_lines: bool = False) -> bool:
+    """Tells quickly whether a change can matter to any include or, `by_lines`, to the cost.
+
+    A file that is not named as C counts if it has a directive, or if an include may now find or miss it.
+    """
+    paths = [path for path in pair.changed() if may_be_included(path)]
+    if not paths or by_lines or any(map(is_c, paths)):
+        return bool(paths)
+    trees = pair.old, pair.new
+    lacking = [path for path in paths if not all(path in tree.paths() for tree in trees)]
+    if any(suffix(path) not in ("", ".txt") or any(path in tree.links() for tree in trees) for path in lacking):
+        return True
+    return any(_have_directive(tree, paths) for tree in trees)
+
+
+def _have_directive(tree: SourceTree, paths: Iterable[str]) -> bool:
+    """Whether one of the files has a directive, or cannot be read. Without its NULs, UTF-16 matches too."""
+    contents = tree.read_all(path for path in paths if path in tree.paths())
+    return any(not isinstance(data, bytes) or re.search(_DIRECTIVE, data.replace(b"\0", b"")) for _, data in contents)

@@ -2,23 +2,71 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
-from mapdiff.age import NEW, OLD, Age
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, MacroState, predefined
+from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
-from mapdiff.cpp.outline import Include, Outline, header_name
-from mapdiff.cpp.outlines import Outlines
+from mapdiff.cpp.outline import Include, Outline, header_name, read_outline
 from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
-from mapdiff.cpp.suffixes import is_c, made_from
+from mapdiff.cpp.suffixes import is_c, is_compiled, made_from
+from mapdiff.errors import MapdiffError
 from mapdiff.graphs.bitsets import Numbering, Reached
-from mapdiff.inputs.revision import SourceTree
-from mapdiff.options import BuildSettings
+from mapdiff.inputs.revision import SourcePair, SourceTree
+from mapdiff.options import BuildSettings, Progress
 
 MOST_TIED = 16
 """Of more files that fit an include alike, only so many are searched for the macros that it may write."""
+
+
+class Outlines:
+    """Reads the files of two revisions as outlines. A file that both have alike is read once, and no text is kept."""
+
+    def __init__(self, pair: SourcePair, changed: Collection[str], progress: Progress | None = None) -> None:
+        self._trees, self.changed, self._progress = (pair.old, pair.new), changed, progress
+        self._read: tuple[dict[str, Outline], dict[str, Outline]] = ({}, {})
+        self._included_sources: tuple[set[str], set[str]] = (set(), set())
+        self.errors: tuple[dict[str, str], dict[str, str]] = ({}, {})
+        """For each revision, the files that could not be read, each with the cause."""
+
+    def get(self, age: Age, path: str) -> Outline:
+        """A file's outline. If it cannot be read, the other revision's, so that no change is made up; or else empty."""
+        if path not in self._read[age]:
+            self.load(age, [path])
+        if path in self.errors[age] and path in self._trees[age.other].paths():
+            self.load(age.other, [path])
+            return self._read[age.other][path]
+        return self._read[age][path]
+
+    def load(self, age: Age, paths: Iterable[str], *, as_included: bool = False) -> None:
+        """Reads many files in one go. A source's last macros are read only once it turns out to be included."""
+        wanted = set(paths)
+        again = {path for path in wanted if as_included and is_compiled(path)} - self._included_sources[age]
+        unread = sorted(again | (wanted - self._read[age].keys()))
+        if not unread:
+            return
+        for done, (path, data) in enumerate(self._trees[age].read_all(unread)):
+            if self._progress and age is NEW and len(unread) > 100:
+                self._progress("reading sources", done, len(unread))
+            outline = _outline(path, data, with_macros=as_included or not is_compiled(path))
+            for each in [age] if path in self.changed else AGES:
+                self._read[each][path] = outline if isinstance(outline, Outline) else Outline()
+                if isinstance(outline, MapdiffError):
+                    self.errors[each][path] = str(outline)
+                if path in again:
+                    self._included_sources[each].add(path)
+
+
+def _outline(path: str, data: bytes | MapdiffError, *, with_macros: bool) -> Outline | MapdiffError:
+    if isinstance(data, MapdiffError):
+        return data
+    try:
+        return read_outline(decode(data), with_macros=with_macros, is_template=made_from(path) is not None)
+    except MapdiffError as error:
+        return error
 
 
 class Tree:

@@ -7,9 +7,8 @@ from mapdiff.impact import sentences
 from mapdiff.impact.cycles.find import CycleFinder, new_links
 from mapdiff.impact.cycles.units import UnitKind, Units
 from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph, counted
-from mapdiff.impact.reach import counts
 from mapdiff.impact.reach.chains import no_answer, why_at, why_gained, with_chains
-from mapdiff.impact.reach.gains import AllGains
+from mapdiff.impact.reach.gains import AllGains, overall_reach, reach_by_cause
 from mapdiff.impact.rules.check import Verdict, verdict_on_change, verdict_on_revision
 from mapdiff.impact.rules.cycle_check import CycleCheck
 from mapdiff.impact.search.revisions import Direction, SearchGraph
@@ -44,7 +43,7 @@ def assess(
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
     gains, losses = (AllGains(each) for each in counted("following includes", both, progress))
     exact = before.is_exact() and after.is_exact()
-    overall, by_cause = counts.overall(gains, losses, exact), counts.by_cause(gains, losses, exact)
+    overall, by_cause = overall_reach(gains, losses, exact), reach_by_cause(gains, losses, exact)
     totals = list(with_chains(overall, (gains, losses), progress) if chains else overall.values())
     cycles = [cycle for each in counted("finding cycles", both, progress) for cycle in _changed_cycles(each)]
     verdicts = [verdict_on_change(rule, *both) for rule in counted("checking rules", rules, progress)]

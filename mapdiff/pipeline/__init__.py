@@ -20,7 +20,7 @@ def compare(revisions: Revisions, options: Options) -> Report:
 
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
-    from mapdiff.cpp.touched import touches_sources
+    from mapdiff.cpp.suffixes import touches_sources
 
     pair = pair._replace(notes=(*pair.notes, *_about_other_languages(pair, options)))
     if not (options.why or touches_sources(pair, by_lines=options.cost)):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.cpp.touched import touches_sources
+from mapdiff.cpp.suffixes import touches_sources
 from tests.cpp.test_against_gcc import INCLUDE_PATH, Author
 from tests.cpp.trees import Link, compared, edited_files, graph_of
 

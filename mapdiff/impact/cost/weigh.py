@@ -1,16 +1,18 @@
-"""The ways into this stage: the cost of a change, and that of one revision."""
+"""The ways into this stage: the cost of a change with the verdict on its budgets, and the cost of one revision."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import NEW
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.impact.cost import budget, caveats, change, ranking
+from mapdiff.impact.cost import caveats, change, ranking
 from mapdiff.impact.cost.build import Build, whole
 from mapdiff.impact.cost.compilation import Compilation
 from mapdiff.impact.graph import ChangedInclude
+from mapdiff.impact.patterns import path_test
 from mapdiff.impact.sentences import named, unchecked, with_rule
 from mapdiff.options import Options, Rule
+from mapdiff.report.basics import plural
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.impact import Include, Violation
 
@@ -52,10 +54,7 @@ def weigh_change(
     is_blurred |= any(each.new < each.old and each.gained_unweighed for each in costs)
     may_be_less = is_blurred or caveats.has_open_conditions(differences)
     cost = change.total(costs, answer.compiler, exact=not missing, may_be_less=may_be_less)
-    budgets = {rule: rule.max_cost for rule in options.rules if rule.max_cost}
-    outcomes = {
-        rule: each for rule in budgets if (each := budget.check(budgets[rule], rule.sources, costs, answer.failure))
-    }
+    outcomes = {rule: each for rule in options.rules if (each := _check_budget(rule, costs, answer.failure))}
     # Where no source gains or loses a header, those that were not weighed are as they were.
     told = missing if any(any(part.read.values()) for part in differences) else []
     notes = caveats.weight_note(told, answer.failure) if costs else [_NO_SOURCE_FILE]
@@ -82,7 +81,7 @@ def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str
 
 def unweighed(options: Options) -> Weighed:
     """For input without sources. Says that the cost that was asked for cannot be given."""
-    outcomes = {rule: budget.NotKept(_ONLY_DOCS) for rule in options.rules if rule.max_cost}
+    outcomes = {rule: _NotKept(_ONLY_DOCS) for rule in options.rules if rule.max_cost}
     if options.cost and not outcomes:
         return Weighed(warnings=[f"nothing was weighed: {_ONLY_DOCS}"])
     return _with_budgets(Weighed(), outcomes, lambda: _NO_BLAME)
@@ -108,6 +107,46 @@ def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> 
     return with_options if hides_nothing and any(is_taken(each, with_options) for each in skipped) else plain
 
 
+class _NotKept(NamedTuple):
+    """Why a budget is not known to be kept."""
+
+    text: str
+    is_exceeded: bool = False
+    """False if it could not be checked."""
+
+
+def _check_budget(rule: Rule, costs: Sequence[change.SourceCost], failure: str) -> _NotKept | None:
+    """Checks a `max-cost` rule, and gives None if it is kept. `failure` is why the compiler gave no answer."""
+    if not (budget := rule.max_cost):
+        return None
+    binds = path_test(rule.sources)
+    costs = [each for each in costs if binds(each.source)]
+    if not costs:
+        return _NotKept("there is no source file to compile, and cost is what source files read")
+    old, added = sum(each.old for each in costs), sum(each.new - each.old for each in costs)
+    old_is_exact = all(each.old_is_exact for each in costs)
+    gained = {header for each in costs for header in each.gained_unweighed}
+    lost = {header for each in costs for header in each.lost_unweighed}
+    if added <= (old * budget.amount / 100 if budget.is_percent else budget.amount):
+        return _NotKept(_not_weighed("adds", gained, failure)) if gained else None
+    if lost:
+        return _NotKept(_not_weighed("removes", lost, failure))
+    figure = plural(added, "weighed line" if gained else "line")
+    if not budget.is_percent:
+        return _NotKept(f"the change adds {figure}, and the budget is {budget.amount:,.0f}", is_exceeded=True)
+    if failure and not old_is_exact:
+        # External headers are nearly all of the cost, so a share of the rest would mean nothing.
+        return _NotKept(f"the change adds {figure}, but the old total is not known, since {failure}")
+    whole = f"{old:,}" if old_is_exact else f"the {old:,} that were weighed"
+    return _NotKept(f"the change adds {figure} to {whole}, and the budget is {budget.amount:g}%", is_exceeded=True)
+
+
+def _not_weighed(verb: str, headers: Iterable[str], failure: str) -> str:
+    way_out = 'install it, rule out its #if with undefined under [build], or give the rule level = "warning"'
+    why = f"and {failure}" if failure else f"which could not be weighed; {way_out}"
+    return f"the change {verb} {caveats.listed(sorted(headers))}, {why}"
+
+
 def _to_blame(
     pairs: Sequence[Sequence[Build]], changed: Sequence[ChangedInclude], weights: Mapping[int, Weight]
 ) -> Violation:
@@ -122,7 +161,7 @@ def _to_blame(
     return _NO_BLAME._replace(location=location, cause=cause, includes=includes)
 
 
-def _with_budgets(weighed: Weighed, outcomes: Mapping[Rule, budget.NotKept], blame: Callable[[], Violation]) -> Weighed:
+def _with_budgets(weighed: Weighed, outcomes: Mapping[Rule, _NotKept], blame: Callable[[], Violation]) -> Weighed:
     exceeded = {rule: f"{named(rule)}: {each.text}" for rule, each in outcomes.items() if each.is_exceeded}
     left_open = {rule: each.text for rule, each in outcomes.items() if not each.is_exceeded}
     return weighed._replace(

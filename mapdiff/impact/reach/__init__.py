@@ -1,1 +1,1 @@
-"""Which files gained or lost a header? `gains` finds them, `counts` sums them up, and `chains` shows their ways."""
+"""Which files gained or lost a header? `gains` finds and counts them, and `chains` shows their ways."""

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from mapdiff.cpp.conditions import further_ways, worded
 from mapdiff.impact.graph import Breach, Breaches
-from mapdiff.impact.rules.bans import Bans
-from mapdiff.impact.rules.indirect import Detours, NewChain, new_chains
+from mapdiff.impact.rules.bans import Bans, Detours
+from mapdiff.impact.rules.indirect import NewChain, new_chains
 from mapdiff.impact.search.revisions import Direction, Edge, SearchGraph
 from mapdiff.options import Rule
 

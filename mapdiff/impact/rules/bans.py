@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from mapdiff.graphs.walks import Test, reverse, walk
+from mapdiff.graphs.bitsets import Reached
+from mapdiff.graphs.walks import Test, paths, reverse, walk
 from mapdiff.impact.patterns import Patterns
 from mapdiff.impact.search.revisions import Edge, SearchGraph
+from mapdiff.impact.search.routes import Node, file_of
 from mapdiff.options import Rule
 
 
@@ -63,3 +65,41 @@ class Bans:
             includers = reverse(below, graph.includes)
             for header in walk((each for each in below if forbids(graph.path(each))), includers):
                 yield from ((file, header) for file in includers(header))
+
+
+class Detours:
+    """The includes by which the files of one ban reach a forbidden header through files that the rule leaves free.
+
+    A chain through another bound file is that file's violation, and does not count again for each of its includers.
+    """
+
+    def __init__(self, graph: SearchGraph, bans: Bans, ban: Ban) -> None:
+        self._graph, self._bans, self._ban = graph, bans, ban
+        self._step = cache(self._find_step)
+        self._reaches = Reached(self._step, self._is_forbidden)
+
+    def of(self, file: str) -> Iterator[Edge]:
+        for node in self._graph.routes.step(file):
+            if not self._is_forbidden(node) and self._reaches.by(node):
+                yield file, file_of(node)
+
+    def chain(self, edge: Edge) -> list[str]:
+        """From this include to a forbidden header: the shortest unconditional chain, or else the shortest of all."""
+        routes = self._graph.routes
+
+        def unconditional(node: Node) -> list[Node]:
+            return [each for each in routes.always(node) if self._reaches.by(each)] if self._step(node) else []
+
+        def possible(node: Node) -> list[Node]:
+            return list(filter(self._reaches.by, self._step(node)))
+
+        steps = [unconditional, possible] if self._graph.is_always(*edge) else [possible]
+        found = (path for step in steps for path in paths(routes.along(edge), step, self._is_forbidden))
+        return [edge[0], *map(file_of, next(found))]
+
+    def _is_forbidden(self, node: Node) -> bool:
+        return self._bans.forbids(self._ban)(self._graph.path(file_of(node)))
+
+    def _find_step(self, node: Node) -> list[Node]:
+        own = self._bans.of(self._graph.path(file_of(node)))
+        return [] if own and own.name == self._ban.name else list(self._graph.routes.step(node))

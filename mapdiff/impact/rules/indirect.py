@@ -1,61 +1,22 @@
-"""For `indirect = true`: the includes by which a bound file reaches a forbidden header through other files.
-
-`Detours` has those of one revision, and `new_chains` those that a change made.
-"""
+"""For `indirect = true`: the chains by which a change makes a bound file reach a forbidden header, build by build."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, further_ways
-from mapdiff.graphs.bitsets import Numbering, Reached, union
-from mapdiff.graphs.walks import paths, reverse, walk
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either, further_ways
+from mapdiff.graphs.bitsets import Numbering, union
+from mapdiff.graphs.walks import groups, paths, reverse, walk
 from mapdiff.impact.rules.bans import Ban, Bans
-from mapdiff.impact.search.builds import Reaching
 from mapdiff.impact.search.revisions import Edge, SearchGraph
 from mapdiff.impact.search.routes import Node, file_of
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20
-
-
-class Detours:
-    """The includes by which the files of one ban reach a forbidden header through files that the rule leaves free.
-
-    A chain through another bound file is that file's violation, and does not count again for each of its includers.
-    """
-
-    def __init__(self, graph: SearchGraph, bans: Bans, ban: Ban) -> None:
-        self._graph, self._bans, self._ban = graph, bans, ban
-        self._step = cache(self._find_step)
-        self._reaches = Reached(self._step, self._is_forbidden)
-
-    def of(self, file: str) -> Iterator[Edge]:
-        for node in self._graph.routes.step(file):
-            if not self._is_forbidden(node) and self._reaches.by(node):
-                yield file, file_of(node)
-
-    def chain(self, edge: Edge) -> list[str]:
-        """From this include to a forbidden header: the shortest unconditional chain, or else the shortest of all."""
-        routes = self._graph.routes
-
-        def unconditional(node: Node) -> list[Node]:
-            return [each for each in routes.always(node) if self._reaches.by(each)] if self._step(node) else []
-
-        def possible(node: Node) -> list[Node]:
-            return list(filter(self._reaches.by, self._step(node)))
-
-        steps = [unconditional, possible] if self._graph.is_always(*edge) else [possible]
-        found = (path for step in steps for path in paths(routes.along(edge), step, self._is_forbidden))
-        return [edge[0], *map(file_of, next(found))]
-
-    def _is_forbidden(self, node: Node) -> bool:
-        return self._bans.forbids(self._ban)(self._graph.path(file_of(node)))
-
-    def _find_step(self, node: Node) -> list[Node]:
-        own = self._bans.of(self._graph.path(file_of(node)))
-        return [] if own and own.name == self._ban.name else list(self._graph.routes.step(node))
+MOST_WAYS_TO_A_HEADER = 256
+_MOST_ROUNDS = 8
+"""How often files that include each other are gone through."""
 
 
 class NewChain(NamedTuple):
@@ -73,6 +34,39 @@ def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool
     return {edge: NewChain(files, each.had_before(files)) for each in searches for edge, files in each.chains()}
 
 
+class _Reaching:
+    """Which of some headers each file of one revision reaches, and when."""
+
+    def __init__(self, graph: SearchGraph, headers: Numbering) -> None:
+        self._graph, self._headers = graph, headers
+        self.maybe, self.always = graph.routes.reached(headers), graph.always.routes.reached(headers)
+        self._ways: dict[str, dict[str, Ways | None]] = {}
+
+    def when(self, file: str, header: str) -> Ways | None:
+        """The builds in which the file reaches the header. None where there are too many ways."""
+        known, bit = self._ways.setdefault(header, {}), self._headers.bit(header)
+
+        def onwards(includer: str) -> list[str]:
+            includes = () if self.always.by(includer) & bit else self._graph.includes(includer)
+            return [each for each in includes if self.maybe.by(each) & bit]
+
+        def through_includes(includer: str) -> Ways | None:
+            below = {each: known.get(each, NEVER) for each in onwards(includer)}
+            ways = {
+                way: None
+                for each, its_ways in below.items()
+                for passage in self._graph.routes.passages(includer, each)
+                for way in passage.before(its_ways or NEVER)
+            }
+            return None if None in below.values() or len(ways) > MOST_WAYS_TO_A_HEADER else either(ways)
+
+        for group in groups([file], onwards, known):
+            for _ in range(min(len(group), _MOST_ROUNDS)):
+                for member in reversed(group):
+                    known[member] = ALWAYS if self.always.by(member) & bit else through_includes(member)
+        return known[file]
+
+
 class _NewChains:
     """The search for one ban. It starts from the *suspects*: the includes that are new, or new under the ban."""
 
@@ -88,7 +82,7 @@ class _NewChains:
         self._includers = reverse(below if self._suspects else (), new.includes)
         behind = walk((target for _, target in self._suspects), new.includes)
         self._headers = headers = Numbering(each for each in behind if self._forbids(new.path(each)))
-        self._before, self._after = Reaching(old, headers), Reaching(new, headers)
+        self._before, self._after = _Reaching(old, headers), _Reaching(new, headers)
         self._has = self._after.maybe
         self._forbidden_before = cache(lambda each: headers.where(lambda header: bans.forbids(each)(old.path(header))))
         self._widened = self._find_widened() if by_build and headers.numbers else {}
