@@ -47,7 +47,7 @@ def check_choices(name: str, values: Sequence[str]) -> None:
 
 
 def _choices(table: Table, key: str) -> tuple[str, ...]:
-    """One word may stand without brackets. A pattern may not, since "a, b" could mean one or two."""
+    """The words that a key chooses. One may stand without brackets, unlike a pattern, which can hold a comma."""
     values = (table[key],) if isinstance(table.get(key), str) else texts(table, key)
     check_choices(key, values)
     return values

@@ -55,7 +55,7 @@ def _allowed(table: Table) -> tuple[tuple[str, str], ...]:
 
 
 def _layers(table: Table) -> tuple[tuple[str, ...], ...]:
-    """A pattern with `!` that stands alone is no layer. It takes its files out of every layer."""
+    """The patterns of each layer. One with `!` that stands alone takes its files out of every layer."""
     layers, taken_out = [], []
     for each in listed(table, "layers"):
         if each == []:
@@ -95,7 +95,7 @@ def _budget(value: object) -> Budget:
 
 
 def _message(table: Table) -> str:
-    """A message that is written over several lines is shown on one."""
+    """The rule's message on one line, however it is written."""
     if (message := table.get("message")) is None:
         return ""
     return text("message", " ".join(message.split()) if isinstance(message, str) else message)

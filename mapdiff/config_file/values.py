@@ -24,7 +24,7 @@ def check_choice(name: str, value: object, allowed: Collection[str]) -> None:
 
 
 def check_keys(table: Table, known: Sequence[str]) -> None:
-    """TOML takes a key of the file for a table's if it is written below that table's header, so that is pointed out."""
+    """Refuses an unknown key. One of the file's own, written below a table's header, gets a message of its own."""
     for key in table:
         if key in known:
             continue

@@ -7,11 +7,11 @@ of our own, in a folder of our own, for a limited time. No program inside the co
 import os
 import re
 import shlex
-import subprocess
 import tempfile
 import time
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, TimeoutExpired
 from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import ExternalHeaders, Language, Unfinished, probe, read_output, version
@@ -121,22 +121,17 @@ def _preprocess(
             for language, names in headers.items():
                 Path(folder, language.probe_file).write_text(probe(names), encoding="ascii")
                 arguments += ["-x", language.value, language.probe_file]
-            output, log = _communicate(arguments, folder, environment, deadline - time.monotonic())
+            with running(arguments, cwd=folder, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as process:
+                streams = process.communicate(timeout=deadline - time.monotonic())
+        output, log = (each.decode(errors="surrogateescape") for each in streams)
         results = read_output(output, log)
-    except subprocess.TimeoutExpired:
+    except TimeoutExpired:
         raise _NoAnswer(f"{_name(command)} took more than {TIME_LIMIT} seconds") from None
     except OSError as error:
         raise _NoAnswer(f"{_name(command)} could not be used ({error})") from None
     if not results:
         raise _NoAnswer(f"{_name(command)} did not answer as GCC and Clang do{_complaint(log)}")
     return results
-
-
-def _communicate(arguments: list[str], folder: str, environment: dict[str, str], seconds: float) -> tuple[str, str]:
-    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-    with running(arguments, cwd=folder, env=environment, stdin=nothing, stdout=pipe, stderr=pipe) as process:
-        output, log = process.communicate(timeout=seconds)
-    return output.decode(errors="surrogateescape"), log.decode(errors="surrogateescape")
 
 
 def _complaint(log: str) -> str:

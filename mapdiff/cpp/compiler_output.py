@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mapdiff.cpp.suffixes import language_macros
+
 _BEGIN, _END = "mapdiff_probe_begins", "mapdiff_probe_ends"
 _PROBE_FILE = re.compile(r'^# \d+ "probe\.(c\+\+|c)"\r?$', re.MULTILINE)
 _FOLDERS = re.compile(r"^#include <\.\.\.> search starts here:\s*?\n(.*?)^End of search list", re.MULTILINE | re.DOTALL)
@@ -30,7 +32,7 @@ class Language(Enum):
 
     @staticmethod
     def of(source: str) -> "Language":
-        return Language.C if source.endswith((".c", ".m", ".S", ".sx")) else Language.CXX
+        return Language.CXX if language_macros(source)["__cplusplus"] else Language.C
 
     @property
     def probe_file(self) -> str:
@@ -67,7 +69,7 @@ def probe(headers: Iterable[str]) -> str:
 
 
 def version(library: ExternalHeaders) -> str:
-    """As in ` (GCC 12.2.0)`. Clang defines GCC's macros too."""
+    """The compiler's family and version, as in ` (GCC 12.2.0)`. Clang goes first, as it has GCC's macros too."""
     for family, names in (
         ("Clang", ("__clang_major__", "__clang_minor__", "__clang_patchlevel__")),
         ("GCC", ("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__")),
@@ -88,16 +90,12 @@ def read_output(text: str, log: str) -> dict[Language, ExternalHeaders | Unfinis
         preamble, _, body = text[start:end].partition(_BEGIN)
         graph = _Graph([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
         if _END in body:
-            lines = {file: _count_lines(file) for file in graph.includes}
+            lines = {file: len(Path(file).read_bytes().splitlines()) for file in graph.includes}
             macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_MACRO_NAME.findall(body))
             results[language] = ExternalHeaders(graph.headers, graph.includes, lines, macros, header_macros)
         elif graph.headers:
             results[language] = Unfinished([*graph.headers][-1])
     return results
-
-
-def _count_lines(file: str) -> int:
-    return len(Path(file).read_bytes().splitlines())
 
 
 class _Include(NamedTuple):

@@ -21,7 +21,7 @@ _GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".
 
 
 def warnings(sources: Sources) -> list[str]:
-    """One for each spelling. An include that was as doubtful before the change gets none.
+    """A warning for each doubtful spelling, unless it was as doubtful before the change.
 
     Raises MapdiffError if `input` leaves out every file.
     """

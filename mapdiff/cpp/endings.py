@@ -11,7 +11,7 @@ def ends_in(path: str, ending: str) -> bool:
 
 
 def endings_of(path: str) -> list[str]:
-    """The shortest first: `c.h`, `b/c.h`, `a/b/c.h`."""
+    """The ends of a path, the shortest first: `c.h`, `b/c.h`, `a/b/c.h`."""
     parts = path.split("/")
     return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
 

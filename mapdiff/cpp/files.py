@@ -39,16 +39,14 @@ class SourceFiles:
     def unmatched_inputs(self) -> list[str]:
         """The entries of `input` in which the new revision has no source, though it has some elsewhere."""
         paths = self.pair.new.paths() if self.settings.input else ()
+        if not any(map(is_c, paths)):
+            return []
         code = [f"{path}/" for path in paths if is_c(path) or is_code(path) or "." not in path.rpartition("/")[2]]
-        pairs = zip(self.settings.input, self._inputs, strict=False)
-        return (
-            [entry for entry, start in pairs if not any(path.startswith(start) for path in code)]
-            if any(map(is_c, paths))
-            else []
-        )
+        pairs = zip(self.settings.input, self._inputs, strict=True)
+        return [entry for entry, start in pairs if not any(path.startswith(start) for path in code)]
 
     def fits_to_try(self, path: str, fits: tuple[str, ...]) -> Sequence[str]:
-        """Of the files that fit an include alike. Of very many, only those that are on a chain with a changed file."""
+        """Which files of a tie a rule tries: all or, of very many, those that are on a chain with a changed file."""
         return fits if len(fits) <= MOST_TIED or path in self._behind_changes else self._leading_to_changes(fits)
 
     @functools.cached_property

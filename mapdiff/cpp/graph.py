@@ -18,7 +18,10 @@ from mapdiff.report.basics import Location, Ref
 
 
 class SourceGraph:
-    """Where a file has moved and left a forwarding header, the old graph has both too, so its debts stay old."""
+    """Answers what `impact.graph.IncludeGraph` asks, and what cost needs besides.
+
+    Where a file has moved and left a forwarding header, the old graph has both too, so its debts stay old.
+    """
 
     def __init__(self, sources: SourceFiles, age: Age, includes: Includes, *, heeds_input: bool = True) -> None:
         self._is_reported = sources.is_reported if heeds_input else sources.is_selected

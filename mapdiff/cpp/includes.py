@@ -11,14 +11,14 @@ from mapdiff.cpp.expansion import UNKNOWN, MacroState, names_in
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import END, TreeMacros
-from mapdiff.cpp.outline import Include
+from mapdiff.cpp.outline import RawInclude
 from mapdiff.cpp.preprocess import IncludeLine, merged
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS
 from mapdiff.graphs.bitsets import union
 
 
 class ResolvedLine(NamedTuple):
-    include: Include
+    include: RawInclude
     line: IncludeLine
     found: Resolution
 

@@ -65,10 +65,9 @@ class IncludeLookup:
     def __init__(
         self,
         paths: Paths,
-        include_path: Iterable[str] = (),
-        *,
-        from_roots: Callable[[], Counter[str]] = Counter,
-        in_brackets: Callable[[str], Iterable[str]] = lambda _: (),
+        include_path: Iterable[str],
+        from_roots: Callable[[], Counter[str]],
+        in_brackets: Callable[[str], Iterable[str]],
     ) -> None:
         """`from_roots` counts the spellings that start at some include folder. `in_brackets` gives those of a file."""
         self.paths = paths
@@ -156,7 +155,7 @@ class IncludeLookup:
         return NOT_FOUND
 
     def _find_best(self, search: _Search, tier: int, shared: str) -> Resolution:
-        """Among the files below one folder. All includers that share just this folder with them get the same answer."""
+        """The best fit below one folder. All includers that share just this folder with it get the same answer."""
         includer = _Includer(shared, search.is_test)
         below = self._tiers(*search[:3])[tier][shared]
         fits = [each for each in below if each.path != search.includer and each.root not in search.passed]
@@ -168,7 +167,7 @@ class IncludeLookup:
         return _one_of(fits, search.spelling)
 
     def _rank(self, fit: Fit, shared: str, *, quoted: bool) -> tuple[bool, ...]:
-        """The greatest is the likeliest."""
+        """How likely the fit is to be meant, among those that are equally near. The greatest is the likeliest."""
         is_template = made_from(fit.path) is not None  # The others are then copies for particular platforms.
         if not quoted:
             return fit.root == shared, is_template
@@ -218,7 +217,7 @@ def _one_of(fits: Sequence[Fit], spelling: str) -> Resolution:
 
 
 def _folders_above(folder: str) -> list[str]:
-    """The nearest first."""
+    """The folders that hold this one, the nearest first."""
     return [folder[: at + 1] for at in range(len(folder) - 2, 0, -1) if folder[at] == "/"]
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, outside_brackets, predefined
 from mapdiff.cpp.expressions import PRECEDENCE
-from mapdiff.cpp.outline import Include, Outline, Write
+from mapdiff.cpp.outline import Outline, RawInclude, Write
 from mapdiff.cpp.preprocess import Preprocessor, Surroundings
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
 from mapdiff.cpp.tree import Tree
@@ -103,7 +103,7 @@ class TreeMacros:
         found = (self.tree.find(each, path) for each in self.tree.outline(path).includes)
         return any(not each.path or each.is_guess for each in found)
 
-    def header_of(self, path: str, include: Include, guess: bool) -> str | None:
+    def header_of(self, path: str, include: RawInclude, guess: bool) -> str | None:
         """The header that an include names in every build that takes it. With `guess`, also one found by its name."""
         names = self.preprocessor(path).names(include) if include.form == "macro" else [(include, ALWAYS)]
         if include.form == "module" or len(names) > 1 or names[0][1] != ALWAYS:
@@ -111,7 +111,7 @@ class TreeMacros:
         found = self.tree.find(names[0][0], path)
         return found.path if guess or not found.is_guess else None
 
-    def _find_taken(self, path: str) -> list[Include]:
+    def _find_taken(self, path: str) -> list[RawInclude]:
         includes = self.tree.outline(path).includes
         return [each for each in includes if not each.branch or self.preprocessor(path).ways(each.branch) == ALWAYS]
 
@@ -134,11 +134,11 @@ class _OtherFiles(Surroundings):
 
     def __init__(self, macros: TreeMacros, path: str) -> None:
         self._macros, self._tree, self._path = macros, macros.tree, path
-        self._touching: dict[str, Sequence[Include]] = {}
+        self._touching: dict[str, Sequence[RawInclude]] = {}
         self._named: dict[int, set[str]] = {}
 
     def given(self, name: str) -> MacroState:
-        """A source that nothing includes starts its chains, so it has its language, and no macros but its headers'."""
+        """As the build sets it. A source that nothing includes has its language, and no macros but its headers'."""
         macro, compiler = self._macros.given(name), self._macros.compiler
         if macro != UNKNOWN or not (compiler or name in LANGUAGE_MACROS):
             return macro
@@ -155,11 +155,11 @@ class _OtherFiles(Surroundings):
     def is_loose(self, name: str) -> bool:
         return name in self._tree.writers and self._macros.is_loose(name)
 
-    def may_leave(self, include: Include) -> bool:
+    def may_leave(self, include: RawInclude) -> bool:
         found = self._tree.find(include, self._path)
         return not found.path or found.is_guess or bool(self._macros.leaving.by(found.path))
 
-    def _reach(self, include: Include) -> int:
+    def _reach(self, include: RawInclude) -> int:
         if include.line not in self._named:
             self._named[include.line] = self._tree.named_by(self._path, [include])
         return union(map(self._tree.reach.by, self._named[include.line]))
@@ -167,7 +167,7 @@ class _OtherFiles(Surroundings):
     def _others(self, name: str) -> int:
         return self._macros.writing(name) & ~self._tree.headers.bit(self._path)
 
-    def touching(self, name: str) -> Sequence[Include]:
+    def touching(self, name: str) -> Sequence[RawInclude]:
         if name not in self._tree.writers:
             return ()
         if name not in self._touching:
@@ -177,21 +177,21 @@ class _OtherFiles(Surroundings):
             self._touching[name] = [each for each in includes if self._reach(each) & others]
         return self._touching[name]
 
-    def _reached(self, name: str, includes: Sequence[Include]) -> list[str]:
+    def _reached(self, name: str, includes: Sequence[RawInclude]) -> list[str]:
         """The other files that write the macro, of those to which these includes may lead."""
         return self._tree.headers.members(union(map(self._reach, includes)) & self._others(name)) if includes else []
 
     def _leads_back(self, header: str) -> bool:
         return self._tree.headers.holds(self._tree.reach.by(header), self._path)
 
-    def _is_read(self, writer: str, sure: Sequence[Include], *, guess: bool = False) -> bool:
+    def _is_read(self, writer: str, sure: Sequence[RawInclude], *, guess: bool = False) -> bool:
         """Whether these includes always read it to its end. A header that leads back here may be only half read."""
         headers = (self._macros.header_of(self._path, include, guess) for include in sure)
         return any(
             each and not self._leads_back(each) and self._macros.always_reaches(each, writer, guess) for each in headers
         )
 
-    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> MacroState:
+    def defined_by(self, name: str, includes: Sequence[RawInclude], sure: Sequence[RawInclude]) -> MacroState:
         reached = self._reached(name, includes)
         for guess in False, True:
             for writer in (each for each in reached if self._is_read(each, sure, guess=guess)):
@@ -204,7 +204,7 @@ class _OtherFiles(Surroundings):
         return UNKNOWN
 
     def changers(
-        self, name: str, macro: MacroState, includes: Sequence[Include], sure: Sequence[Include]
+        self, name: str, macro: MacroState, includes: Sequence[RawInclude], sure: Sequence[RawInclude]
     ) -> Iterator[str]:
         return (
             writer
@@ -214,7 +214,7 @@ class _OtherFiles(Surroundings):
             and not (self._tree.outline(writer).is_read_once and self._is_read(writer, sure, guess=True))
         )
 
-    def values(self, name: str, includes: Sequence[Include] | None) -> Iterator[tuple[str, Ways]]:
+    def values(self, name: str, includes: Sequence[RawInclude] | None) -> Iterator[tuple[str, Ways]]:
         for writer in self._reached(name, includes) if includes is not None else self._before_includers(name):
             if includes is None or self._leads_back(writer):  # Its conditions may depend on this very include.
                 yield from (

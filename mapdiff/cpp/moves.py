@@ -49,7 +49,7 @@ class _Fingerprint(NamedTuple):
 
 
 def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> list[Move]:
-    """`changed` has the source files to consider, of those that differ or that one side lacks."""
+    """Pairs the files that went with those that came. `changed` has the source files that differ."""
     come = [path for path in changed if path in new.paths() and path not in old.paths()]
     if not come:
         return []
@@ -159,7 +159,7 @@ def _is_part(old: _Fingerprint, new: _Fingerprint) -> bool:
 
 
 def _code_share(old: _Fingerprint, new: _Fingerprint, *, keeps_name: bool) -> float:
-    """A few common lines can be chance, unless they are all there is or the name stays too."""
+    """How much code two files share. A few common lines count only if they are all there is, or the name stays."""
     share = _share(old.code, new.code)
     if _has_same_words(old, new, least=8 if keeps_name else 20) and (keeps_name or share >= 1 / 3):
         return max(share, 0.75)
@@ -182,5 +182,5 @@ def _share(first: frozenset[object], second: frozenset[object]) -> float:
 
 
 def _path_likeness(old: str, new: str) -> float:
-    """Decides among files of one content."""
+    """How alike two paths are, which decides among files of one content."""
     return difflib.SequenceMatcher(None, old.split("/"), new.split("/")).ratio() + (_stem(old) == _stem(new))

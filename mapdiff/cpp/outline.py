@@ -42,7 +42,9 @@ class Branch:
         return [each] if (each := self.earlier or self.outer) else []
 
 
-class Include(NamedTuple):
+class RawInclude(NamedTuple):
+    """An include as it is written, before its macro or its conditions are worked out."""
+
     spelling: str
     form: Form
     is_next: bool
@@ -71,7 +73,7 @@ class Outline:
         self.lines = lines
         self.digest = 0
         """Equal for two files whose directives are the same, wherever they stand."""
-        self.includes: list[Include] = []
+        self.includes: list[RawInclude] = []
         self.writes: dict[str, list[Write]] = {}
         self.is_read_once = False
         """It has an include guard or `#pragma once`."""
@@ -101,7 +103,7 @@ def header_name(text: str) -> tuple[str, Form] | None:
 
 
 def read_outline(text: str, *, with_macros: bool = True, is_template: bool = False) -> Outline:
-    """`with_macros` also reads the macros after the last include, which only an includer can use."""
+    """Reads a file up to its last include or, `with_macros`, to its last macro, which only an includer can use."""
     outline = Outline(text.count("\n") + (text[-1:] not in ("", "\n")))
     found = list(directives(text, with_macros=with_macros))
     outline.digest = hash(tuple(each[1:] for each in found))
@@ -110,14 +112,13 @@ def read_outline(text: str, *, with_macros: bool = True, is_template: bool = Fal
         line, word, rest = found[at]
         if word in _INCLUDES and (header_name(rest) or _MACRO_USE.fullmatch(rest)):
             spelling, form = header_name(rest) or (rest, "macro")
-            outline.includes.append(Include(spelling, form, word == "#include_next", line, branch))
+            outline.includes.append(RawInclude(spelling, form, word == "#include_next", line, branch))
         elif word in _WRITES:
             name, macro = _macro(word, rest, is_template=is_template)
             is_default = at > 0 and _tested_as_undefined(found[at - 1]) == name
             if is_default and found[at - 1].line == guard_line:
-                macro = MacroState(
-                    True
-                )  # What looks like a guard may be a default, to which the build gives another value.
+                # What looks like a guard may be a default, to which the build gives another value.
+                macro = MacroState(True)
             outline.writes.setdefault(name, []).append(Write(macro, line, branch, is_default))
         elif word == "#pragma" and (restored := _POP_MACRO.match(rest)):
             outline.writes.setdefault(restored[1], []).append(Write(UNKNOWN, line, branch))
@@ -129,14 +130,14 @@ def read_outline(text: str, *, with_macros: bool = True, is_template: bool = Fal
 
 
 def _note_module_line(outline: Outline, directive: Directive, branch: Branch | None, module: str) -> str:
-    """`module` is the one that the file belongs to so far. Returns the one that it belongs to after this line."""
+    """Adds a line of C++20's modules. Takes the module that the file belongs to before it, and gives that after."""
     line, word, rest = directive
     name = "".join(re.split(r"[;\[]", rest)[0].split())
     if word == "export module" or (word == "module" and name.find(":") > 0):
         outline.module = name
     elif word == "import" or not name.startswith(":"):  # `module a;` imports the interface of `a`.
         spelling, form = header_name(rest) or (module + name if name.startswith(":") else name, "module")
-        outline.includes.append(Include(spelling, form, False, line, branch))
+        outline.includes.append(RawInclude(spelling, form, False, line, branch))
     return module if word == "import" else name.partition(":")[0] or module
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both, either
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, names_in
 from mapdiff.cpp.expressions import MOST_WAYS, ways_to
-from mapdiff.cpp.outline import Branch, Form, Include, Outline, Write, header_name, read_outline
+from mapdiff.cpp.outline import Branch, Form, Outline, RawInclude, Write, header_name, read_outline
 from mapdiff.cpp.system_headers import is_library_macro
 from mapdiff.graphs.walks import walk
 
@@ -46,25 +46,25 @@ class Surroundings:
     def is_loose(self, name: str) -> bool:
         return False
 
-    def may_leave(self, include: Include) -> bool:
+    def may_leave(self, include: RawInclude) -> bool:
         """Whether the include may lead to a header whose text is not known."""
         return True
 
-    def touching(self, name: str) -> Sequence[Include]:
+    def touching(self, name: str) -> Sequence[RawInclude]:
         """The includes that may lead to another file that writes the macro. Only those are passed below."""
         return ()
 
-    def defined_by(self, name: str, includes: Sequence[Include], sure: Sequence[Include]) -> MacroState:
+    def defined_by(self, name: str, includes: Sequence[RawInclude], sure: Sequence[RawInclude]) -> MacroState:
         """After these includes, of which the `sure` ones were taken."""
         return UNKNOWN
 
     def changers(
-        self, name: str, macro: MacroState, includes: Sequence[Include], sure: Sequence[Include]
+        self, name: str, macro: MacroState, includes: Sequence[RawInclude], sure: Sequence[RawInclude]
     ) -> Iterator[str]:
         """The files by which these includes may change a macro that stands so, after the `sure` ones were taken."""
         return iter(())
 
-    def values(self, name: str, includes: Sequence[Include] | None) -> Iterator[tuple[str, Ways]]:
+    def values(self, name: str, includes: Sequence[RawInclude] | None) -> Iterator[tuple[str, Ways]]:
         """Each value that these includes may give it, and when. For None, those that the file's includers may."""
         return iter(())
 
@@ -78,7 +78,7 @@ class Preprocessor:
         self._ways_past: dict[Branch, Ways] = {}
         """For each branch, when a build goes on to the next branch of its `#if`."""
 
-    def include_lines(self) -> Iterator[tuple[Include, IncludeLine]]:
+    def include_lines(self) -> Iterator[tuple[RawInclude, IncludeLine]]:
         """Each include that some build may take, with one line for each header that it may name."""
         for include in self._outline.includes:
             if not include.branch and include.form != "macro":
@@ -88,7 +88,7 @@ class Preprocessor:
                 for named, when in self.names(include):
                     yield include, IncludeLine(*named[:4], both(when, ways))
 
-    def names(self, include: Include) -> list[tuple[Include, Ways]]:
+    def names(self, include: RawInclude) -> list[tuple[RawInclude, Ways]]:
         """The include with each header that its macro may name, and when. Itself, if there is no macro or no name."""
         headers = self._headers(include.spelling, include, ()) if include.form == "macro" else []
         named = [(include._replace(spelling=spelling, form=form), when) for (spelling, form), when in headers]
@@ -168,7 +168,7 @@ class Preprocessor:
                 return self.around.given(name) if found.is_guess and self.around.given(name) != UNKNOWN else found
         return self.around.given(name)
 
-    def macro_behind(self, name: str, include: Include, too_late: str | None) -> MacroState:
+    def macro_behind(self, name: str, include: RawInclude, too_late: str | None) -> MacroState:
         """As it stands in all that an include leads to. What the file `too_late` does to it no longer matters."""
         if name not in self._outline.writes and not self.around.touching(name):
             return self.around.given(name)
@@ -194,7 +194,7 @@ class Preprocessor:
             branch = branch.outer
         return branch is earlier or self.ways(earlier) == ALWAYS
 
-    def _between(self, includes: Sequence[Include], after: int, before: int) -> Iterator[Include]:
+    def _between(self, includes: Sequence[RawInclude], after: int, before: int) -> Iterator[RawInclude]:
         """Those between two lines that a build may take."""
         places = range(bisect.bisect_right(includes, after, key=_LINE), bisect.bisect_left(includes, before, key=_LINE))
         return (includes[at] for at in places if self.ways(includes[at].branch))
@@ -202,11 +202,11 @@ class Preprocessor:
     def _may_leave(self, after: int, before: int) -> bool:
         return any(map(self.around.may_leave, self._between(self._outline.includes, after, before)))
 
-    def _includes(self, name: str, after: int, before: int) -> list[Include]:
+    def _includes(self, name: str, after: int, before: int) -> list[RawInclude]:
         touching = self.around.touching(name)
         return list(self._between(touching, after, before)) if touching else []
 
-    def _sure(self, name: str, line: int, branch: Branch | None) -> list[Include]:
+    def _sure(self, name: str, line: int, branch: Branch | None) -> list[RawInclude]:
         return [each for each in self._includes(name, 0, line) if self._is_passed(each.branch, branch)]
 
     def values(self, name: str, line: int, after: int = 0) -> Iterator[tuple[str, Ways]]:
@@ -215,7 +215,7 @@ class Preprocessor:
             (each.macro.value, self.ways(each.branch)) for each in self._writes(name, line, after) if each.macro.value
         )
 
-    def _headers(self, name: str, include: Include, seen: tuple[str, ...]) -> list[tuple[tuple[str, Form], Ways]]:
+    def _headers(self, name: str, include: RawInclude, seen: tuple[str, ...]) -> list[tuple[tuple[str, Form], Ways]]:
         """What a macro in an `#include` may name, and when."""
         if header := header_name(name):
             return [(header, ALWAYS)]

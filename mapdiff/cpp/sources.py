@@ -63,7 +63,7 @@ class Sources(SourceFiles):
         return found
 
     def notes(self) -> list[str]:
-        """Of what was read so far, so ask last."""
+        """Names the unchanged files that could not be read. It knows only those met so far, so ask last."""
         unread = set(self.graphs[NEW].unread()) - self.unreadable().keys()
         return [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
 

@@ -51,10 +51,10 @@ def is_library_macro(name: str) -> bool:
 
 
 def is_standard_header(spelling: str) -> bool:
-    """Of C, C++ or POSIX."""
+    """Whether it is a header of C, C++ or POSIX."""
     return spelling in _STANDARD
 
 
 def is_system_header(spelling: str) -> bool:
-    """Of a standard or of a platform. Windows programs write `<Windows.h>` too."""
+    """Whether it is a header of a standard or of a platform. Windows programs write `<Windows.h>` too."""
     return spelling in _ALL or (spelling.startswith("Win") and spelling.lower() in _ALL)

@@ -9,7 +9,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, MacroState, predefined
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
-from mapdiff.cpp.outline import Include, Outline, header_name, read_outline
+from mapdiff.cpp.outline import Outline, RawInclude, header_name, read_outline
 from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.preprocess import IncludeLine
 from mapdiff.cpp.suffixes import is_c, is_compiled, made_from
@@ -145,7 +145,7 @@ class Tree:
             found[self.outline(path).module].append(path)
         return found
 
-    def find(self, include: Include | IncludeLine, includer: str) -> Resolution:
+    def find(self, include: RawInclude | IncludeLine, includer: str) -> Resolution:
         spelling, form = include.spelling, include.form
         if form == "macro":
             return NOT_FOUND
@@ -173,7 +173,7 @@ class Tree:
             return self.other.named[path]
         return self.named_by(path, self.outline(path).includes)
 
-    def named_by(self, path: str, includes: Iterable[Include]) -> set[str]:
+    def named_by(self, path: str, includes: Iterable[RawInclude]) -> set[str]:
         """The project's files that these includes of a file may name."""
         named = set()
         for include in includes:
@@ -186,7 +186,7 @@ class Tree:
                     named.update(found.tied[:MOST_TIED])
         return named
 
-    def _spelled_out(self, include: Include) -> Iterable[Include]:
+    def _spelled_out(self, include: RawInclude) -> Iterable[RawInclude]:
         """One include for each name that its macro may have."""
         values = [include.spelling]
         for value in values:  # The list grows on the way, since one macro may stand for another.

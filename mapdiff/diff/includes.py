@@ -28,7 +28,7 @@ def changed_pairs(sources: Sources) -> list[FilePair]:
 
 
 def include_edits(sources: Sources) -> list[Edit]:
-    """A new or deleted file has its includes as `members`. A file that only changed its folder is no edit."""
+    """The new, deleted and renamed files, and the changed includes. A file that only changed its folder is no edit."""
     # An include can change while its own file does not, as when a macro elsewhere decides it.
     differing = defaultdict(set)
     for edge in sources.changed_edges:
@@ -52,7 +52,7 @@ def is_included_otherwise(old: str, new: str) -> bool:
 
 
 def moved_headers(sources: Sources) -> list[Edit]:
-    """Only sources tell of these, since docs may show a path with more or fewer of its folders."""
+    """The headers that users must now include by another path. Docs cannot tell, as they may shorten a path."""
     moves = ((old, new) for old, new in changed_pairs(sources) if old and new and is_included_otherwise(old, new))
     return [Edit("altered", file_at(old), file_at(new), altered=(Altered("name", old, new),)) for old, new in moves]
 
@@ -87,12 +87,13 @@ def _include(age: Age, file: Edit, header: str, line: IncludeLine) -> Edit:
 
 
 def _whole_file(sources: Sources, age: Age, path: str) -> Edit:
+    """A new or deleted file, with its includes as `members`."""
     file = Edit("added", None, file_at(path)) if age is NEW else Edit("removed", file_at(path), None)
     return file._replace(members=tuple(_include(age, file, *each) for each in _lines(sources, age, path).values()))
 
 
 def _of_kept_file(sources: Sources, old: str, new: str, headers: Collection[str]) -> Iterator[Edit]:
-    """`headers` are those whose includes differ."""
+    """The edits to a file that both revisions have. `headers` are those whose includes differ."""
     file = Edit("altered", file_at(old), file_at(new))
     if old.rpartition("/")[2] != new.rpartition("/")[2]:
         yield file._replace(altered=(Altered("name", old, new),))

@@ -32,8 +32,9 @@ def assess(
     shape: bool = False,
     progress: Progress | None = None,
 ) -> Impact:
-    """The two graphs differ exactly by `changed`. Raises MapdiffError for a rule that they cannot check.
+    """The reach, cycles and violations that follow from `changed`, which is all that the two graphs differ by.
 
+    Raises MapdiffError for a rule that they cannot check.
     `chains` and `shape` ask for `Reach.chains` and `Impact.shape`. Rules and the shape read every file's includes.
     """
     if not rules and why is None and not shape and not any(include.is_reported for include in changed):

@@ -19,7 +19,7 @@ class IncludeGraph(Protocol):
         """Whether the project has this file in this revision. False for an external header."""
 
     def includes(self, file: str) -> Collection[str]:
-        """The file itself is among them only if it really includes itself."""
+        """The headers that the file includes directly."""
 
     def ways(self, file: str, header: str) -> Ways:
         """When the file takes this one of its includes."""

@@ -56,7 +56,7 @@ class Patterns:
         return next((name for each in self._wanted if (name := each(path)) is not None), None if self._wanted else "")
 
     def match(self, path: str, name: str) -> bool:
-        """For the header of an includer with this name. To one without, `{name}` is any folder, and takes none out."""
+        """Whether a header matches for its includer's name. With none, `{name}` is any folder, and takes none out."""
         if not path or any(each(path) in ("", name) for each in self._taken_out):
             return False
         found = (each(path) for each in self._wanted)
@@ -64,7 +64,7 @@ class Patterns:
 
 
 def path_test(patterns: Sequence[str]) -> Test:
-    """An empty list matches every path."""
+    """A test for a path against a list of patterns. An empty list matches every path."""
     name = Patterns(patterns).name
     return cache(lambda path: name(path) is not None)
 
@@ -76,13 +76,13 @@ def pair_test(source: str, target: str) -> Callable[[str, str], bool]:
 
 
 def patterns_of(rule: Rule) -> list[str]:
-    """Each once, and without its `!`."""
+    """All of the rule's patterns, each once and without its `!`."""
     lists = rule.sources, rule.forbid, rule.components, *rule.layers, *rule.allow
     return list(dict.fromkeys(pattern.lstrip("!") for patterns in lists for pattern in patterns))
 
 
 def wanted_patterns(rule: Rule) -> list[str]:
-    """Those that bring files of the project under the rule."""
+    """The patterns that bring files of the project under the rule."""
     lists = rule.sources, rule.forbid, rule.components, *rule.layers
     return list(dict.fromkeys(each for patterns in lists for each in patterns if not each.startswith(("!", "<"))))
 

@@ -22,7 +22,7 @@ def shape_of(
     rules: Sequence[Rule],
     verdicts: Sequence[Verdict],
 ) -> Shape:
-    """For one revision, `old` is `new`."""
+    """The files and includes of both revisions, marked with changes, cycles and rules. For one, `old` is `new`."""
     edges = {(file, each): new for file in new.files() for each in new.includes(file)}
     # An include that only gained or lost a condition is neither new nor gone.
     changes = {
@@ -86,8 +86,6 @@ def _folded(includes: Sequence[ShapeInclude], files: Sequence[ShapeFile]) -> lis
     folders = ["<>" if each.path.startswith("<") else (posixpath.dirname(each.path), each.component) for each in files]
     alike: dict[object, list[ShapeInclude]] = {}
     for at, each in enumerate(includes):
-        is_marked = each.change or each.rules
-        alike.setdefault(at if is_marked else (folders[each.source], folders[each.target], each.in_cycle), []).append(
-            each
-        )
+        key = at if each.change or each.rules else (folders[each.source], folders[each.target], each.in_cycle)
+        alike.setdefault(key, []).append(each)
     return [first._replace(more=len(others)) for first, *others in alike.values()]

@@ -93,9 +93,8 @@ class Build:
         self.counted = {file for file in self.sources if graph.is_reported(file) or self.reads[file] & reported}
         """The sources that the figures cover: the reported ones, and those that read a reported header."""
         self.unweighed = union(self.own(file) for file in self.nodes if not self._is_weighed(file))
-        self.always_reads = Reached(
-            Routes(self.includes, decided.ways, decided.passages, only_sure=True).step, self.own
-        )
+        sure = Routes(self.includes, decided.ways, decided.passages, only_sure=True)
+        self.always_reads = Reached(sure.step, self.own)
         """As `reads`, without what is read only under an open condition."""
         self.lines = cache(self._lines)
 
@@ -104,13 +103,11 @@ class Build:
         return sorted(each for each in includes if file not in self._frozen or each in self._frozen[file].includes)
 
     def lines_of(self, file: str) -> int:
-        """Its own."""
-        return (
-            self._frozen[file].lines if file in self._frozen else self.graph.lines(file) if self.graph.has(file) else 0
-        )
+        """The file's own lines, without those of its headers."""
+        return self._frozen[file].lines if file in self._frozen else self.graph.lines(file)
 
     def _may_take(self, file: str, header: str) -> bool:
-        """A condition that would bring a header of another platform cannot hold, whatever its macros are."""
+        """Whether this build may take the include. A condition that brings another platform's header cannot hold."""
         return not self.headers.is_of_other_platform(header) or self._decided.ways(file, header) == ALWAYS
 
     def own(self, node: Node) -> int:
@@ -164,12 +161,12 @@ class Build:
         return {file: union(readers[node] for node in nodes) for file, nodes in self.nodes.items()}
 
 
-class Part(NamedTuple):
+class Portion(NamedTuple):
     """Some of what a build reads: for each of some sources, a set of files."""
 
     build: Build
     read: Mapping[str, int]
 
 
-def whole(build: Build) -> Part:
-    return Part(build, {source: build.reads[source] for source in build.counted})
+def whole(build: Build) -> Portion:
+    return Portion(build, {source: build.reads[source] for source in build.counted})

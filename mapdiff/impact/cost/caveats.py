@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from mapdiff.cpp.expansion import names_in
 from mapdiff.graphs.bitsets import union
-from mapdiff.impact.cost.build import Build, Part
+from mapdiff.impact.cost.build import Build, Portion
 from mapdiff.impact.search.routes import file_of
 from mapdiff.report.basics import plural
 
@@ -18,7 +18,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def not_weighed(parts: Sequence[Part]) -> list[str]:
+def not_weighed(parts: Sequence[Portion]) -> list[str]:
     """The headers that have no weight, first those that most sources read."""
     return _ranked(
         Counter(name for build, read in parts for files in read.values() for name in build.unweighed_names(files))
@@ -26,12 +26,12 @@ def not_weighed(parts: Sequence[Part]) -> list[str]:
 
 
 def weight_note(missing: Sequence[str], failure: str) -> list[str]:
-    """`failure` is why the compiler gave no answer, if it gave none."""
+    """Names the headers that were not weighed. `failure` is why the compiler gave no answer, if it gave none."""
     why = failure or "they are missing or cannot be read"
     return [f"Not weighed, since {why}: {listed(missing)}."] if missing else []
 
 
-def left_out_note(parts: Sequence[Part]) -> list[str]:
+def left_out_note(parts: Sequence[Portion]) -> list[str]:
     """Reach counts only the reported sources, so this tells why cost counts more."""
     sources = {each for build, read in parts for each in read if read[each] and not build.graph.is_reported(each)}
     text = f"The cost also counts {plural(len(sources), 'source')} outside the report, for reading headers inside it."
@@ -57,8 +57,8 @@ def _tested_by_skipped_includes(build: Build, file: str) -> set[str]:
     return {name for term in terms for name in names_in(term.text)}
 
 
-def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
-    """Where open conditions bring a notable share of these lines. `whole` says which lines they are."""
+def conditions_note(parts: Sequence[Portion], whole: str) -> list[str]:
+    """A note if open conditions bring a notable share of these lines. `whole` says which lines they are."""
     total = conditional = 0
     by_condition: Counter[str] = Counter()
     for build, read in parts:
@@ -66,7 +66,7 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
         total += sum(map(build.lines, read.values()))
         doubtful = {source: files & ~always.by(source) for source, files in read.items()}
         conditional += sum(map(build.lines, doubtful.values()))
-        by_condition += _by_condition(Part(build, doubtful))
+        by_condition += _by_condition(Portion(build, doubtful))
     if conditional <= _NOTABLE_SHARE * total:
         return []
     return [
@@ -76,13 +76,13 @@ def conditions_note(parts: Sequence[Part], whole: str) -> list[str]:
     ]
 
 
-def has_open_conditions(parts: Sequence[Part]) -> bool:
+def has_open_conditions(parts: Sequence[Portion]) -> bool:
     return any(
         build.lines(files & ~build.always_reads.by(source)) for build, read in parts for source, files in read.items()
     )
 
 
-def _by_condition(doubtful: Part) -> Counter[str]:
+def _by_condition(doubtful: Portion) -> Counter[str]:
     """Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions."""
     build, read = doubtful
     readers, files = build.readers([source for source in read if read[source]]), union(read.values())

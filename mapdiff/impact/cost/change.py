@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.graphs.bitsets import set_bits, union
-from mapdiff.impact.cost.build import Build, Part
+from mapdiff.impact.cost.build import Build, Portion
 from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.impact.search.routes import Node
 from mapdiff.options import Progress
@@ -49,10 +49,10 @@ def total(costs: Sequence[SourceCost], compiler: str | None, *, exact: bool, may
     )
 
 
-def gained(before: Build, after: Build) -> Part:
+def gained(before: Build, after: Build) -> Portion:
     """What the sources read only in `after`."""
     sources = (before.counted | after.counted) & after.sources
-    return Part(after, {source: after.reads[source] & ~_reads(before, source) for source in sources})
+    return Portion(after, {source: after.reads[source] & ~_reads(before, source) for source in sources})
 
 
 def growth(old: Build, new: Build) -> Iterator[tuple[str, int]]:

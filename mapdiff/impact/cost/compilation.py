@@ -23,7 +23,7 @@ _RESERVED = re.compile(r"_[A-Z_]")
 
 
 class Compilation:
-    """Of one revision or two. C and C++ are kept apart, since they read other files for the same include."""
+    """The builds of one revision or two. C and C++ are kept apart, since one include brings them other files."""
 
     def __init__(
         self,

@@ -15,13 +15,14 @@ from mapdiff.impact.search.routes import Node, file_of
 from mapdiff.options import Progress
 
 
-class _Reading(NamedTuple):
+class _Table(NamedTuple):
     files: int
+    """All that a file reads."""
     lost_without: dict[int, int]
     """From the number of an include to the files that are read only through it, if there are any."""
 
 
-_NOTHING = _Reading(0, {})
+_NOTHING = _Table(0, {})
 
 
 def savings(build: Build, progress: Progress | None) -> list[tuple[tuple[str, str], int]]:
@@ -30,54 +31,54 @@ def savings(build: Build, progress: Progress | None) -> list[tuple[tuple[str, st
     numbers = {include: number for number, include in enumerate(includes)}
     users = Counter(header for node in build.reads for header in build.routes.step(node))
     saved = [0] * len(includes)
-    readings: dict[Node, _Reading] = {}
+    tables: dict[Node, _Table] = {}
     for group in counted("finding cuts", build.order, progress):
-        _read_group(group, build, numbers, readings)
+        _read_group(group, build, numbers, tables)
         for source in build.counted.intersection(group):
-            for number, files in readings[source].lost_without.items():
+            for number, files in tables[source].lost_without.items():
                 saved[number] += build.lines(files)
         # A table is dropped after its last use, to save memory.
         used = [header for node in group for header in build.routes.step(node)]
         users.subtract(used)
         for node in {*group, *used}:
             if not users[node]:
-                del readings[node]
+                del tables[node]
     return [(include, lines) for include, lines in zip(includes, saved, strict=True) if lines]
 
 
 def _read_group(
-    group: Sequence[Node], build: Build, numbers: dict[tuple[str, str], int], readings: dict[Node, _Reading]
+    group: Sequence[Node], build: Build, numbers: dict[tuple[str, str], int], tables: dict[Node, _Table]
 ) -> None:
-    """Files that include each other start with nothing, and are read again until no reading grows."""
+    """Makes the tables of files that include each other. They start empty, and are made again until none grows."""
     is_growing = True
     while is_growing:
         is_growing = False
         for node in reversed(group):
-            parts = [_Reading(build.own(node), {})]
+            parts = [_Table(build.own(node), {})]
             for header in build.routes.step(node):
-                files, lost_without = readings.get(header, _NOTHING)
-                parts.append(_Reading(files, lost_without | {numbers[file_of(node), file_of(header)]: files}))
-            reading = _merge_all(parts)
-            is_growing |= len(group) > 1 and reading != readings.get(node)
-            readings[node] = reading
+                files, lost_without = tables.get(header, _NOTHING)
+                parts.append(_Table(files, lost_without | {numbers[file_of(node), file_of(header)]: files}))
+            table = _merge_all(parts)
+            is_growing |= len(group) > 1 and table != tables.get(node)
+            tables[node] = table
 
 
-def _merge_all(parts: Sequence[_Reading]) -> _Reading:
-    """By halves, so that a header with a thousand includes does not go through its table a thousand times."""
+def _merge_all(parts: Sequence[_Table]) -> _Table:
+    """Merges by halves, so that a header with a thousand includes does not go through its table a thousand times."""
     half = len(parts) // 2
     return _merge(_merge_all(parts[:half]), _merge_all(parts[half:])) if half else parts[0]
 
 
-def _merge(one: _Reading, other: _Reading) -> _Reading:
-    """The reading of a file that includes both. It loses a file only if each of the two that reads it loses it."""
+def _merge(one: _Table, other: _Table) -> _Table:
+    """The table of a file that includes both. It loses a file only if each of the two that reads it loses it."""
     both = one.files & other.files
     only_one, only_other = one.files ^ both, other.files ^ both
     first, second = one.lost_without, other.lost_without
     if not both:  # Copying the tables whole is much faster, which tells on a deep chain.
-        return _Reading(one.files | other.files, first | second)
+        return _Table(one.files | other.files, first | second)
     lost = {number: left for number, files in first.items() if (left := files & only_one)}
     lost |= {number: left for number, files in second.items() if (left := files & only_other)}
     for number in first.keys() & second.keys():
         a, b = first[number], second[number]
         lost[number] = a if a == b else a & b | a & only_one | b & only_other
-    return _Reading(one.files | other.files, lost)
+    return _Table(one.files | other.files, lost)

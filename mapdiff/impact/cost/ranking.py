@@ -12,7 +12,7 @@ from mapdiff.report.cost import Cut, HeaderCost
 
 
 def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost]:
-    """Of the reported headers, and of the external ones that a reported file includes. The costliest first.
+    """The cost of each reported header, and of each external one that a reported file includes. The greatest first.
 
     What belongs to a copy of another project comes last, since nobody will edit that.
     """
@@ -36,7 +36,7 @@ def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost
 
 
 def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress | None) -> list[Cut]:
-    """Of the includes in reported files. The greatest saving first, and those in a copy of another project last."""
+    """What each include of a reported file would save, the most first. A copy of another project comes last."""
     saved: Counter[tuple[str, str]] = Counter()
     needs: dict[tuple[str, str], tuple[str, ...]] = {}
     for build in builds:

@@ -88,10 +88,10 @@ def unweighed(options: Options) -> Weighed:
 
 
 def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> list[list[Build]]:
-    """Options are undefined, unless that hides a changed include: it would weigh nothing, and pass any budget."""
+    """The builds to weigh. Options are undefined, unless that hides a changed include from the budgets."""
 
     def is_taken(include: ChangedInclude, pairs: list[list[Build]]) -> bool:
-        """On either side, since an include that only got another condition is both removed and added."""
+        """Whether either revision reads it, since an include with another condition is both removed and added."""
         return any(build.steps(include.source, include.target) for pair in pairs for build in pair)
 
     def growth(pairs: list[list[Build]]) -> int:

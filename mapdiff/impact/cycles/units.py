@@ -45,7 +45,7 @@ class Units:
         return found
 
     def link(self, edge: Edge) -> UnitLink | None:
-        """None for an include within one unit, unless it is that of a file which includes itself."""
+        """The link that an include makes. None within one unit, unless a file includes itself."""
         source, target = map(self.of, edge)
         return (source, target) if source and target and (source != target or self.kind == "files") else None
 
@@ -70,33 +70,26 @@ class Units:
         return origins.pop() if len(origins) == 1 and origins.isdisjoint(self.files) else unit
 
     def _of(self, file: str) -> str | None:
-        """None for an external header, and for a file in no component."""
+        """The file's unit. None for an external header, and for a file in no component."""
         if not self.graph.has(file):
             return None
         if self.kind == "files":
             return file
-        if self.kind == "modules":
-            return self._module(file)
         path = self.graph.path(file)
+        if self.kind == "modules":  # A source with no header beside it joins the header that it implements.
+            return self._implemented.get(file) or _stem(path)
         return self._component(path) if self.kind == "components" else posixpath.dirname(path) or "."
-
-    def _module(self, file: str) -> str:
-        """The path without its suffix. A source with no header beside it joins the header that it implements."""
-        return self._implemented.get(file) or _stem(self.graph.path(file))
 
     @cached_property
     def _implemented(self) -> dict[str, str]:
-        """The stem of each such source's header. Where several sources could implement one, the best placed do."""
+        """For each source, the stem of the header that it implements. Of several sources, the best placed do."""
         graph = self.graph
         headers = {_stem(path) for path in map(graph.path, graph.files()) if not is_compiled(path)}
         sources = {file: _stem(graph.path(file)) for file in graph.files() if is_compiled(graph.path(file))}
         claims = {}
         for file, own in sources.items():
-            stems = (
-                [own]
-                if own in headers
-                else [_stem(graph.path(each)) for each in graph.includes(file) if graph.has(each)]
-            )
+            included = (_stem(graph.path(each)) for each in graph.includes(file) if graph.has(each))
+            stems = [own] if own in headers else included
             claims[file] = max(((_claim(own, stem), stem) for stem in stems), default=(0, own))
         best = {stem: claim for claim, stem in sorted(claims.values())}
         return {file: stem for file, (claim, stem) in claims.items() if claim and claim == best[stem]}

@@ -57,7 +57,7 @@ def across_renames(old: SearchGraph, new: SearchGraph, rule: Rule) -> tuple[Sear
 
 
 def _new_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
-    """Of the files whose pattern was renamed along with them. Otherwise their old violations would all look new.
+    """The new path of each file whose pattern was renamed with it. Otherwise its old violations would look new.
 
     The signs are that the rule is edited, and that the new path fits a pattern which no old path does. Where the old
     config is not known, a file's own forbidden includes count as new, since nothing shows that the rule bound it.
@@ -75,7 +75,7 @@ def _new_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, r
 
 
 def _old_paths(renames: Sequence[_Rename], old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
-    """Of the files whose pattern was left behind, and of new files beside them. Otherwise the rule would be off."""
+    """The old path of each file whose pattern was left behind, and of new files beside it, so the rule stays on."""
     emptied, tests = _unmatched(wanted_patterns(rule), new), [path_test([each]) for each in patterns_of(rule)]
     old_folders = {dirname(old.path(file)) for file in old.files()}
 

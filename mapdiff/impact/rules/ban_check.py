@@ -16,7 +16,7 @@ class BanCheck:
         self._bans, self._is_indirect = Bans(rule), rule.indirect
 
     def compare(self, forwards: Direction) -> Breaches:
-        """Whole revisions are compared, since a move can put an unchanged include under a ban."""
+        """The new, mended and old breaches. It looks at all files, since a move can put an old include under a ban."""
         _, old, new, _ = forwards
         had, has = set(self._bans.banned_includes(old)), set(self._bans.banned_includes(new))
         widened = {edge: ways for edge in has & had if further_ways(ways := old.ways(*edge), new.ways(*edge))}

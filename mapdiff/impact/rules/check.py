@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> Verdict:
-    """Only what the old revision did not have breaks the rule. A budget is checked with the cost, and has no debt."""
+    """Checks a rule, which only what the old revision lacked can break. A budget is checked with the cost."""
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
@@ -61,7 +61,7 @@ def verdict_on_change(rule: Rule, forwards: Direction, backwards: Direction) -> 
 
 
 def verdict_on_revision(rule: Rule, graph: SearchGraph) -> Verdict:
-    """In one revision, every violation counts as new."""
+    """Checks a rule on one revision, in which every violation counts as new."""
     if rule.max_cost:
         return Verdict(Debt(rule.name, 0))
     check, seen = _check(rule), without_allowed(graph, rule)

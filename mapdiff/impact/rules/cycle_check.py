@@ -25,10 +25,10 @@ MOST_LINKS_COUNTED = 2500
 class CycleCheck:
     def __init__(self, kind: UnitKind, sources: Sequence[str] = (), components: Sequence[str] = ()) -> None:
         self._binds = path_test(sources)
-        self.units = cache(lambda graph: Units(graph, kind, components))
+        self._units = cache(lambda graph: Units(graph, kind, components))
 
     def compare(self, forwards: Direction) -> Breaches:
-        old, new = self.units(forwards.before), self.units(forwards.after)
+        old, new = self._units(forwards.before), self._units(forwards.after)
         links = self._links(new)
         # An include that was written just now is a better place to point at than one whose file only moved.
         fresh = [link for link in links if further_ways(former_ways(old, new, link), new.ways(*link))]
@@ -48,12 +48,12 @@ class CycleCheck:
         return Breaches(breaches, fixed, list(remaining) if len(links) <= MOST_LINKS_COUNTED else None)
 
     def survey(self, graph: SearchGraph) -> list[Breach]:
-        units = self.units(graph)
+        units = self._units(graph)
         return [self._breach(units, cycle) for cycle in CycleFinder(units).cycles(self._links(units))]
 
     def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
         """The includes that a pair in `allow` could excuse."""
-        units = self.units(graph)
+        units = self._units(graph)
         return (edge for link in cyclic_links(units) for edge in units.includes(link))
 
     def _links(self, units: Units) -> list[UnitLink]:
@@ -69,7 +69,7 @@ class CycleCheck:
 
     def _of_each_new_include(self, forwards: Direction, cycle: UnitCycle) -> list[Breach]:
         """A breach for each new include that makes the cycle's link, since all of them must go."""
-        units = self.units(forwards.after)
+        units = self._units(forwards.after)
         breach = self._breach(units, cycle, is_new=True)
         written = [edge for edge in self._includes(units, cycle.link) if edge in forwards.added]
         return [breach._replace(edge=edge) for edge in written] or [breach]

@@ -26,7 +26,7 @@ def emptied_patterns(rule: Rule, old: SearchGraph, new: SearchGraph) -> Iterator
 
 
 def idle_parts(rule: Rule, at_stake: AtStake, graphs: Sequence[SearchGraph]) -> Iterator[Caveat]:
-    """The newest graph comes first."""
+    """The patterns that match nothing, and the pairs of `allow` that excuse nothing. The newest graph comes first."""
 
     def matches(pattern: str) -> bool:
         return exists(path_test([pattern]), graphs, external=pattern.startswith("<"))

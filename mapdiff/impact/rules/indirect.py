@@ -118,7 +118,7 @@ class _NewChains:
         return (self._before.when(chain[0], chain[-1]) or NEVER) if is_widened else NEVER
 
     def chains(self) -> Iterator[tuple[Edge, list[str]]]:
-        """Of several new includes on one chain, the one nearest the forbidden header stands for all."""
+        """Each include to blame, with its chain. Of several on one chain, the last stands for all."""
         if not self._headers.numbers:
             return
         shown: set[Edge] = set()

@@ -17,7 +17,7 @@ from mapdiff.report.impact import if_clause
 
 
 def doubts_about(rule: Rule, new: SearchGraph, old: SearchGraph | None = None) -> Iterator[str]:
-    """Those of one revision, less those that an older one had too."""
+    """The rule's doubts in one revision, less those that an older one had too."""
     unread = sorted(_in_sight(rule, new).intersection(new.unread())) if new.unread() else []
     for file in _newly_reached(rule, Numbering(unread), old, new) if old and unread else unread:
         way_out = "make it text, or allow the include that leads there"
@@ -30,7 +30,7 @@ def doubts_about(rule: Rule, new: SearchGraph, old: SearchGraph | None = None) -
 
 
 def includes_in_doubt(rule: Rule, graph: SearchGraph) -> list[Edge]:
-    """Those behind which the rule sees nothing, so that a pair in `allow` has a use for them."""
+    """The includes behind which the rule sees nothing, so that a pair in `allow` has a use for them."""
     unread = graph.unread() if rule.indirect or rule.cycles else ()
     return [*_unfollowed(rule, graph), *((file, each) for each in unread for file in graph.includers(each))]
 
@@ -57,7 +57,7 @@ def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
 
 
 def _may_offend(rule: Rule, graph: SearchGraph, file: str) -> bool:
-    """A file that nothing includes closes no cycle of files."""
+    """Whether the file's includes can break the rule. One that nothing includes closes no cycle of files."""
     return rule.cycles != "files" or bool(graph.includers(file))
 
 

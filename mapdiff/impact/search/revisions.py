@@ -36,6 +36,7 @@ class SearchGraph:
         self.ways, self.location, self.is_reported = graph.ways, graph.location, cache(graph.is_reported)
         self.passages, self.unread, self.ties = cache(graph.passages), graph.unread, graph.ties
         self._graph, self.unfollowed = graph, cache(graph.unfollowed)
+        self.widest = cache(self._find_widest)
         self.routes = Routes(self.includes, graph.ways, self.passages)
 
     @cached_property
@@ -50,11 +51,7 @@ class SearchGraph:
         leads = Reached(self.includes, headers.__contains__)
         return SearchGraph(self, lambda _, header: bool(leads.by(header)))
 
-    def widest(self) -> "SearchGraph":
-        return self._widest
-
-    @cached_property
-    def _widest(self) -> "SearchGraph":
+    def _find_widest(self) -> "SearchGraph":
         graph = self._graph.widest()
         return self if graph is self._graph else SearchGraph(graph)
 
