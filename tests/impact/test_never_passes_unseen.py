@@ -4,7 +4,8 @@ import pytest
 
 from mapdiff import config_file, pipeline
 from mapdiff.errors import MapdiffError
-from tests.cpp.trees import pair_of
+from mapdiff.impact.assess import survey
+from tests.cpp.trees import graph_of, pair_of
 
 NO_STREAMS = 'from = ["core/*"]\nforbid = ["<iostream>"]\nindirect = true'
 LAYERS = 'layers = ["io/*", "core/*"]'
@@ -187,3 +188,23 @@ def test_a_pair_in_allow_that_settles_a_doubt_is_not_called_idle(header, edit):
     found = report(rule, old, {"core/a.cpp": edit})
     assert not found.unchecked
     assert not [each for each in found.warnings if "excuses nothing" in each]
+
+
+@pytest.mark.parametrize(
+    ("text", "folders", "expected"),
+    [
+        (BY_MACRO, "", (0, ["r"])),
+        ('#include "port.h"', "io/posix os/win", (0, ["r"])),
+        ('#include "port.h"', "io/posix io/win", (1, [])),
+    ],
+)
+def test_one_revision_is_open_or_broken_as_a_change_is(text, folders, expected):
+    graph = graph_of(PROJECT | {"core/a.cpp": text} | {f"{folder}/port.h": "" for folder in folders.split()})
+    rules = config_file.parse(f'[[rule]]\nname = "r"\n{LAYERS}'.encode()).options.rules
+    found = survey(graph, rules=rules, why=None)
+    assert (len(found.violations), found.unchecked) == expected
+
+
+def test_a_header_that_is_found_only_by_its_name_can_switch_an_include_on():
+    old = PROJECT | {"msvc/config.h": "#define TRACE 0\n", "core/a.cpp": '#include "config.h"\n' + under("TRACE", LOG)}
+    assert verdict(LAYERS, old, {"msvc/config.h": "#define TRACE 1\n"}) == "broken"

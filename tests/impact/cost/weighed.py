@@ -28,7 +28,7 @@ class Sized(Graph):
         self.sizes, self.only = lines or {}, reported
 
     def lines(self, file):
-        return self.sizes.get(file, 10)
+        return self.sizes.get(file, 10) if self.has(file) else 0
 
     def is_read(self, file):
         return self.lines(file) > 0
