@@ -4,7 +4,6 @@ import bisect
 import functools
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
@@ -46,7 +45,6 @@ class Library:
         self._includes = functools.cache(self._find_includes)
         self._included = functools.cache(self._find_included)
         self._neighbours = functools.cache(self._find_neighbours)
-        self._by_name = functools.cache(self._index)
         self._segments = functools.cache(self._find_segments)
 
     def file(self, path: str) -> SourceFile:
@@ -76,7 +74,7 @@ class Library:
         return self._named(name, self._segments(bare(owner.name), owner.path, is_needed=True))
 
     def _named(self, name: str, segments: Iterable[Segment]) -> list[Declaration]:
-        return [each for segment in segments for each in self._by_name(segment).get(name, ())]
+        return [each for segment in segments for each in segment.by_name.get(name, ())]
 
     def visible(self, name: str, path: str) -> list[Declaration]:
         """Gives the declarations that a name may mean in a file."""
@@ -92,13 +90,6 @@ class Library:
 
     def _in_any(self, name: str, paths: Iterable[str]) -> list[Declaration]:
         return [each for path in paths for each in self._named(name, self._segments(name, path))]
-
-    def _index(self, segment: Segment) -> Mapping[str, Sequence[Declaration]]:
-        found = defaultdict(list)
-        for each in segment.parsed.declarations:
-            if not each.is_only_text:
-                found[bare(each.name)].append(each)
-        return dict(found)
 
     def _find_includes(self, path: str) -> list[str]:
         """Gives the files that one may include directly. One too many does no harm, so the file is not lexed."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.spelling import bare, join_scopes, scope_parts
+from mapdiff.declarations.spelling import bare, by_bare_name, join_scopes, scope_parts
 from mapdiff.declarations.tokens import is_name, pieces, spell, tokenize
 
 _MOST_ALIASES = 8
@@ -30,9 +30,7 @@ class Listed:
     """Declarations that are all in sight of each other, as those of a site's pages are."""
 
     def __init__(self, declarations: Sequence[Declaration]) -> None:
-        self._by_name = defaultdict(list)
-        for each in declarations:
-            self._by_name[bare(each.name)].append(each)
+        self._by_name = by_bare_name(declarations)
 
     def visible(self, name: str, _path: str) -> Sequence[Declaration]:
         return self._by_name.get(name, ())

@@ -18,7 +18,7 @@ from mapdiff.declarations.comments import Comment, doc_comments
 from mapdiff.declarations.macros import Definition, Macros, parse_macro
 from mapdiff.declarations.model import Declaration, Parameter, Parsed, Unread
 from mapdiff.declarations.scopes import NOBODY, Anchor, Manner, Scope, ScopeReader
-from mapdiff.declarations.spelling import bare
+from mapdiff.declarations.spelling import bare, by_bare_name
 from mapdiff.declarations.statements import Statements
 from mapdiff.declarations.tokens import WORD, spell
 
@@ -80,6 +80,10 @@ class Segment:
         found = [each for each in found if each.name and not _MADE_UP.search(each.full_name)]
         unread = [Unread(file.path, _line(file, start), " ".join(text.split())) for start, text in reader.unread]
         return Parsed([each for each in found if each.what != "namespace" or each.comment], unread)
+
+    @functools.cached_property
+    def by_name(self) -> Mapping[str, Sequence[Declaration]]:
+        return by_bare_name(each for each in self.parsed.declarations if not each.is_only_text)
 
 
 class SourceFile:

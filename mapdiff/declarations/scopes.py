@@ -30,6 +30,7 @@ _UNNAMED = "\0"
 """The name of a class or an enum that has none, until what follows its closing brace is read."""
 _LABELS = {**{each: each for each in ACCESS}, "signals": "public", "Q_SIGNALS": "public"}
 _OPENS_SCOPE = frozenset(("class", "struct", "union", "enum", "namespace"))
+_INTEGER = re.compile(r"(-?[1-9]\d{0,30}|0|0[xX][\da-fA-F]{1,30})([uUlL]*)")
 NOBODY = -1
 """The owner of a comment that is about no declaration."""
 
@@ -318,7 +319,7 @@ class ScopeReader:
         if not block.is_closed or ";" in block.code:
             self._give_up(statement.start, block.end)
         inner = scope._replace(name=join_scopes(enum.scope, enum.name or _UNNAMED), class_name="", placeholders=())
-        base, count = "", 0
+        base, count = "0", 0
         for item in self._statements.items_in(block):
             if item.stop == UNREADABLE:
                 self._give_up(item.start, item.end)
@@ -382,7 +383,7 @@ def _class_scope(found: Declaration, outer: Scope) -> Scope:
 def _counted_on(base: str, count: int) -> str:
     """Gives the value of an enumerator that stands `count` places after one of the value `base`."""
     if not count:
-        return base or "0"
-    if re.fullmatch(r"(?:-?[1-9]\d{0,30}|0|0[xX][\da-fA-F]{1,30})?", base):
-        return str(int(base or "0", 0) + count)
-    return f"{base} + {count}"
+        return base
+    if number := _INTEGER.fullmatch(base):
+        return f"{int(number[1], 0) + count}{number[2]}"
+    return f"({base}) + {count}" if " " in base else f"{base} + {count}"

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 
 from mapdiff.declarations.model import Base, Declaration, Parameter
 from mapdiff.declarations.tokens import name_parts, spell, tokenize
@@ -29,6 +30,13 @@ def scope_parts(scope: str) -> tuple[str, ...]:
 def bare(name: str) -> str:
     """Takes the template arguments off a name."""
     return name if is_operator(name) else name.partition("<")[0]
+
+
+def by_bare_name(declarations: Iterable[Declaration]) -> dict[str, list[Declaration]]:
+    found: dict[str, list[Declaration]] = {}
+    for each in declarations:
+        found.setdefault(bare(each.name), []).append(each)
+    return found
 
 
 def innermost(scope: str) -> str:

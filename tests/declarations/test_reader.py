@@ -60,6 +60,10 @@ def listed(text, header=""):
         ),
         ("struct A {}\nstruct B {};", ["class A", "class B"]),
         ("export { int shared; }", ["variable shared"]),
+        ("void (*on(int sign))(int); int open ARGS((char*));", ["function on", "function open"]),
+        ("int a(), b; int c, d(int);", ["function a", "variable b", "variable c", "function d"]),
+        ("void f() try { g(); } catch (int) {} catch (...) {} int after;", ["function f", "variable after"]),
+        ("class W { Q_PROPERTY(int width READ size) int size(); };", ["class W", "field W::width", "function W::size"]),
     ],
 )
 def test_what_a_text_declares(text, things):
@@ -78,6 +82,13 @@ def test_what_a_text_declares(text, things):
 )
 def test_the_projects_macros_are_expanded_where_they_declare(header, text, things):
     assert listed(text, header) == things
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("-1", "0"), ("0x10", "17"), ("1u", "2u"), ("BASE", "BASE + 1"), ("1 << 2", "(1 << 2) + 1")]
+)
+def test_an_enumerator_without_a_value_counts_on(first, second):
+    assert read(f"enum E {{ A = {first}, B }};")[0][-1].parts["value"] == second
 
 
 def test_each_thing_has_its_line_access_and_comment():

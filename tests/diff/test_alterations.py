@@ -45,6 +45,12 @@ def in_class(member):
         ),
         ("enum E { A };", "enum E { A, B };", "new enumerator E::B", False),
         ("enum E { A };", "enum class E { A };", "E is now an enum class, no longer an enum", True),
+        (
+            "namespace a { void f(); void g(); void h(); }",
+            "namespace b { void f(); void g(); void h(); }",
+            "3 declarations moved from namespace a to namespace b",
+            True,
+        ),
         ("using T = int;", "using T = long;", "T has a new type: int → long", True),
         ("void f(); int g();", "int g();", "deleted function f()", True),
         ("void f(int a);", "void f(int a = 1);", "f() has a new signature: void f(int a) → void f(int a = 1)", False),

@@ -46,6 +46,11 @@ void App::start()
         ("Handle<Gate> held; held->open();", ["Gate::open"]),
         ("std::vector<Gate> all; all.begin()->open();", ["Gate::open"]),
         ("static_cast<Gate*>(0)->open();", ["Gate::open"]),
+        ("((Log*)gate)->open();", ["Log::open"]),
+        ("auto made = new Gate; made->open();", ["Gate::open"]),
+        ("gate[0].open();", ["Gate::open"]),
+        ("Gate().open();", ["Gate::open"]),
+        ("stop<<<1, 2>>>();", ["stop"]),
         ("atexit(stop); open();", ["App::open"]),
     ],
 )
