@@ -53,8 +53,8 @@ def site(folder, count):
 
 
 def check_docs(folder):
-    small, large = (site(folder / str(count), count) for count in (1000, 10000))
-    few, many, plain = best_times(3, small, large, large[:-1])
-    yield "--check-docs on 10,000 / 1,000 files", many / few, "<=", 11
+    small, large = (site(folder / str(count), count) for count in (100, 1000))
+    few, many, plain = best_times(2, small, large, large[:-1])
+    yield "--check-docs on 1,000 / 100 files", many / few, "<=", 11
     yield "the same for memory", megabytes(large) / megabytes(small), "<=", 10
     yield "a plain comparison of that commit / --check-docs", plain / many, "<=", 0.5

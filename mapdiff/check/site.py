@@ -105,6 +105,10 @@ class SiteCheck:
         of_includes = _of_includes(path, added, before.keys() - now.keys(), line) if is_c_like(path) else None
         return of_includes or StaleFile(path, "differs from its listing in the docs", line)
 
+    @functools.cached_property
+    def _has_digit_separator(self) -> bool:
+        return any(_DIGIT_SEPARATOR.search(text) for _, text in texts(self._tree, filter(None, self._found.values())))
+
     def _doubt(self, file: DocumentedFile, path: str, source: str) -> Unchecked | None:
         """Tells what else than an edit may make the file's code differ from its docs."""
         places = self._tree.finder(NEW).usual_places(file.shown)
@@ -116,8 +120,7 @@ class SiteCheck:
             return Unchecked(path, "Doxygen reads it through a filter")
         listed = [each.spelling for each in self._docs.includes(file) or ()]
         lacks_the_last = listed == [each.spelling for each in include_lines(source)][: len(listed)]
-        headers = texts(self._tree, filter(None, self._found.values()))
-        if lacks_the_last and not has_listing and any(_DIGIT_SEPARATOR.search(text) for _, text in headers):
+        if lacks_the_last and not has_listing and self._has_digit_separator:
             return Unchecked(path, "Doxygen loses the includes after a macro with a digit separator")
         return None
 
@@ -169,13 +172,14 @@ class SiteCheck:
         return [each._replace(path=(each.path and find(each.path)) or "") for each in found]
 
     def _of_entries(self, entries: Sequence[Declaration], documented: set[str]) -> Iterator[Outcome]:
-        listed = {path for file, path in self._found.items() if path and self._has_listing(file)}
-        unlisted = set(filter(is_c_like, documented - listed))
+        pages = self._site.pages
+        listed = {path for file, path in self._found.items() if file.link and pages.path_of(file.link, "_source")}
+        unlisted = set(filter(is_c_like, documented.difference(listed)))
         topics = Topics(entries, self._versions, documented, unlisted)
         yield from (Match(path) for path, found in topics.files.items() if any(map(topics.is_shown, found)))
         differences = (
             *signature_differences(topics, self._versions, unlisted),
-            *CommentCheck(topics, self._versions, self._site.pages.whole).differences(),
+            *CommentCheck(topics, self._versions, pages.whole).differences(),
         )
         for file, is_proved in (each for each in differences if each.file.path):
             if is_proved and not self._tree.has(file.path):
@@ -183,20 +187,18 @@ class SiteCheck:
             else:
                 yield file if is_proved else Unchecked(file.path, "it differs in a way that Doxygen may have caused")
 
-    def _has_listing(self, file: DocumentedFile) -> bool:
-        return bool(file.link and self._site.pages.path_of(file.link, "_source"))
-
     def _since_the_build(self, known: Collection[str]) -> Iterator[Unchecked]:
         """Yields the files that were edited after the docs last changed, and new ones that may belong in them."""
         then, now = self._versions.when_built, self._tree
-        kinds = {(posixpath.dirname(path), suffix(path)) for path in known}
-        top = posixpath.commonpath([folder for folder, _ in kinds] or [""])
+        places = {(posixpath.dirname(path), suffix(path)) for path in known if now.has(path)}
+        if top := posixpath.commonpath([folder for folder, _ in places] or [""]):
+            places |= {(top, ending) for _, ending in places}
         for path in now.tree.paths() if then is not now else ():
-            if path in known and then.has(path) and then.differs(now, path):
+            if path in known and then.has(path) and then.differs(now, path) and then.text(path) != now.text(path):
                 yield Unchecked(path, "edited since the docs last changed, in a way that the docs cannot confirm")
             elif path not in known and not then.has(path):
-                folders = {top, *(path[:at] for at, sign in enumerate(path) if sign == "/")}
-                if any((folder, suffix(path)) in kinds for folder in folders):
+                folders = [path[:at] for at, sign in enumerate(path) if sign == "/"] or [""]
+                if any((folder, suffix(path)) in places for folder in folders):
                     yield Unchecked(path, "new since the docs last changed, and not in them")
 
     def outcomes(self, tick: Callable[[int, int], None]) -> list[Outcome]:

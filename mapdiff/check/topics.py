@@ -102,6 +102,7 @@ class Topics:
 
     def _grouped(self, entries: Iterable[Declaration], versions: Sequence[Files]) -> dict[Key, list[Declaration]]:
         """Pages and groups have only titles, so each goes with the text that has most of its words, now or earlier."""
+        # Two more words at the start let a text of one word have a phrase.
         holders: dict[tuple[str, Phrase], set[tuple[Key, bool]]] = defaultdict(set)
         for files in versions:
             for each in (each for each in chain(*files.values()) if each.what in ("page", "group")):

@@ -9,7 +9,7 @@ from mapdiff.inputs.revision import InMemory, Revisions
 from tests.support import doxygen_program, need, write
 
 PROJECT = {
-    "README.md": "# Boats\n",
+    "README.md": "# Boats\n\nThey float on water, most of the time.\n",
     "src/oar.h": """/** \\file */
 #pragma once
 #include <vector>

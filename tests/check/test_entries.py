@@ -131,6 +131,15 @@ def test_text_that_doxygen_drops_or_reorders_is_no_proof_beside_edits_that_it_sh
     assert check(SOURCES | site(), edits | site(edits)).docs.stale == ()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_sources_as_windows_saves_them_give_the_same_verdict(check, encoding):
+    def saved(files):
+        return {path: text.replace("\n", "\r\n").encode(encoding) for path, text in files.items()}
+
+    assert check(SOURCES | site(), saved(SOURCES)).docs[::3] == ((), 0)
+    assert [each.path for each in check(saved(edited(EDITS[0][:3], EDITS[8][:3]))).docs.stale] == [GUIDE, LAMP]
+
+
 def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(repo):
     repo.commit(SOURCES)
     repo.commit(edited(EDITS[0][:3]))

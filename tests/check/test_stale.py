@@ -98,6 +98,11 @@ def test_a_later_edit_that_the_docs_cannot_show_is_not_said_to_match(check, edit
     assert any(f": {next(iter(edits))} ({reason}" in note for note in report.notes)
 
 
+def test_a_generated_file_with_an_absolute_path_is_only_unchecked(check):
+    files = with_docs(settings="STRIP_FROM_PATH=/nowhere") | {RAFT: None}
+    assert check(files, {"src/net/socket.h": ""}).docs[::3] == ((), 2)
+
+
 def test_a_page_that_was_committed_without_its_graph_is_stale(check):
     edits = edited(BOAT, '"oar.h"\n', '"oar.h"\n#include <map>\n')
     pages = {path: data for path, data in built(edits=edits, under="docs/").items() if path.endswith(".html")}
