@@ -29,7 +29,8 @@ def kinds_of(edit: Edit) -> list[str]:
     if edit.relation:
         return _KINDS[edit.relation]
     if edit.is_about_text or edit.subject.what in ("page", "group"):
-        return ["text"]
+        deprecations = {"deprecated" in text.lower() for each in edit.altered for text in (each.old, each.new)}
+        return ["text", "declaration"] if len(deprecations) > 1 else ["text"]  # A comment can deprecate a thing.
     parts = {each.part for each in edit.altered}
     is_drawn = not parts or not parts.isdisjoint(("name", "scope", "type", "parameters", "qualifiers", "kind"))
     graphs = {"function": ["call"], "class": ["inheritance", "collaboration"]}.get(edit.subject.what, [])
@@ -203,10 +204,11 @@ def _phrase(edit: Edit, altered: Altered) -> str:
         return f"is now {'an' if new[0] == 'e' else 'a'} {new}, no longer {'an' if old[0] == 'e' else 'a'} {old}"
     if part == "access":
         return f"is now {new}, no longer {old}"
+    are_many = edit.subject.what == "namespace"
     if part == "linkage":
-        return f"now {'have' if edit.members else 'has'} {new or 'external'} linkage, no longer {old or 'external'}"
+        return f"now {'have' if are_many else 'has'} {new or 'external'} linkage, no longer {old or 'external'}"
     if (word := old or new) in (part, *_ADJECTIVES) and not (old and new):
-        return f"is {'now' if new else 'no longer'} {_ADJECTIVES.get(word, word)}"
+        return f"{'are' if are_many else 'is'} {'now' if new else 'no longer'} {_ADJECTIVES.get(word, word)}"
     noun, before, after = _NOUNS.get(part, part), old.split(EITHER), new.split(EITHER)
     if set(before) < set(after) or set(after) < set(before):
         lone = EITHER.join(each for each in before + after if (each in before) != (each in after))

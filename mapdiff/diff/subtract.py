@@ -47,8 +47,11 @@ def compare_declarations(
     edits = _with_uses(matching, dependencies, edits)
     overloaded = {name for side in matching.sides for name in _overloaded(side)}
     return [
-        each._replace(is_overloaded=(each.subject.full_name, each.subject.path) in overloaded)
-        for each in _folded(edits)
+        each._replace(
+            is_overloaded=(each.subject.full_name, each.subject.path) in overloaded
+            and not (each.altered and each.members)
+        )
+        for each in _with_overloads_folded(_folded(edits))
     ]
 
 
@@ -129,10 +132,10 @@ def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]
 
 
 def _folded(edits: list[Edit]) -> Iterator[Edit]:
-    """Makes one edit of many things that went to one header or one namespace, or into one `extern "C"`."""
+    """Makes one edit of many things that went to one header or one namespace, or got one linkage or attribute."""
     alike: dict[Hashable, list[Edit]] = defaultdict(list)
     for edit in edits:
-        alike[_shared_move(edit) or id(edit)].append(edit)
+        alike[_shared_alteration(edit) or id(edit)].append(edit)
     for group in alike.values():
         if len(group) < _FEWEST_FOLDED:
             yield from group
@@ -142,14 +145,25 @@ def _folded(edits: list[Edit]) -> Iterator[Edit]:
         yield Edit("altered", old, new, altered=first.altered, members=tuple(group))
 
 
-def _shared_move(edit: Edit) -> Hashable:
-    """Gives a key for where a thing went, if that is all that happened to it."""
-    if len(edit.altered) != 1 or edit.subject.access:
+def _shared_alteration(edit: Edit) -> Hashable:
+    """Gives a key for what happened to a thing, if that is of a kind that authors do to many at once."""
+    if len(edit.altered) != 1:
         return None
     part, old, new = only = edit.altered[0]
-    if part == "linkage" and "C" in (old, new):
+    if part in ("nodiscard", "noreturn", "exported") or (part == "linkage" and "C" in (old, new)):
         return only, edit.subject.path
-    return only if part in ("file", "scope") else None
+    return only if part in ("file", "scope") and not edit.subject.access else None
+
+
+def _with_overloads_folded(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Makes one edit of the overloads that all gained or lost the same keyword."""
+    alike: dict[Hashable, list[Edit]] = defaultdict(list)
+    for edit in edits:
+        found = edit.subject
+        is_keyword = found.what == "function" and [each.part in (each.old, each.new) for each in edit.altered] == [True]
+        alike[(found.full_name, found.path, found.access, edit.altered) if is_keyword else id(edit)].append(edit)
+    for first, *others in alike.values():
+        yield first._replace(members=(first, *others)) if others else first
 
 
 def _whole_place(found: Declaration, part: str) -> Declaration:

@@ -147,3 +147,19 @@ def test_nothing_near_unparsed_text_is_called_new_or_deleted():
 def test_a_header_that_users_must_include_by_another_path_breaks_them(old, new, is_breaking):
     report = compare({old: ("void f();", None), new: (None, "void f();")})
     assert [(each.text, each.breaking) for each in report.changes] == [(f"{old} moved to {new}", True)] * is_breaking
+
+
+@pytest.mark.parametrize(
+    ("names", "attribute", "line"),
+    [("ff", "deprecated", "f() is now deprecated"), ("fgh", "nodiscard", "3 declarations are now nodiscard")],
+)
+def test_one_attribute_on_many_functions_is_one_line(names, attribute, line):
+    old = [f"int {name}(Type{at});" for at, name in enumerate(names)]
+    change = only_change("".join(old), "".join(f"[[{attribute}]] {each}" for each in old))
+    assert (change.text, len(change.members), change.breaking) == (line, len(names), False)
+
+
+@pytest.mark.parametrize(("words", "count"), [("@deprecated Use g.", 1), ("Quickly.", 0)])
+def test_a_comment_that_deprecates_is_among_the_declarations(words, count):
+    sides = "/// Runs.\nvoid f();", f"/// Runs. {words}\nvoid f();"
+    assert len(compare({"a.h": sides}, kinds=("declaration",)).changes) == count
