@@ -46,13 +46,8 @@ def compare_declarations(
     edits = _under_macros(matching, edits)
     edits = _with_uses(matching, dependencies, edits)
     overloaded = {name for side in matching.sides for name in _overloaded(side)}
-    return [
-        each._replace(
-            is_overloaded=(each.subject.full_name, each.subject.path) in overloaded
-            and not (each.altered and each.members)
-        )
-        for each in _with_overloads_folded(_folded(edits))
-    ]
+    edits = [each._replace(is_overloaded=(each.subject.full_name, each.subject.path) in overloaded) for each in edits]
+    return list(_with_overloads_folded(_folded(edits)))
 
 
 def _overloaded(side: Sequence[Declaration]) -> list[tuple[str, str]]:
@@ -163,7 +158,7 @@ def _with_overloads_folded(edits: Iterable[Edit]) -> Iterator[Edit]:
         is_keyword = found.what == "function" and [each.part in (each.old, each.new) for each in edit.altered] == [True]
         alike[(found.full_name, found.path, found.access, edit.altered) if is_keyword else id(edit)].append(edit)
     for first, *others in alike.values():
-        yield first._replace(members=(first, *others)) if others else first
+        yield first._replace(members=(first, *others), is_overloaded=False) if others else first
 
 
 def _whole_place(found: Declaration, part: str) -> Declaration:
