@@ -190,7 +190,7 @@ def test_two_directories(repo):
         ({"base": HOSTILE}, "cannot be fetched"),
         ({"old": "docs"}, "must both be directories"),
         ({"old": "docs", "new": "docs", "doxyfile": "Doxyfile"}, "are for commits"),
-        ({"fail-on": "yes"}, "fail-on"),
+        ({"old": "docs", "new": "docs", "fail-on": "yes"}, "fail-on"),
     ],
 )
 def test_trouble_is_one_error(origin, inputs, cause):

@@ -1,5 +1,6 @@
 """Draws an include graph again from the `#include` lists on the file pages, to learn its labels and edges."""
 
+import functools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -33,11 +34,11 @@ def _includes(entries: Iterable[tuple[str, Link | None]]) -> Includes:
 
 class _Walk:
     def __init__(self, root: Link, graph: Graph, read: Callable[[Link], Includes]) -> None:
-        self._read, self._root = read, root
+        self._read, self._root, self._children = read, root, functools.cache(self._find_children)
         # A list leaves an undocumented file unlinked, where the map links its listing.
         self._listings = {link.name: link for link in graph.links if link and "_source." in link.href}
 
-    def _children(self, link: Link) -> Includes:
+    def _find_children(self, link: Link) -> Includes:
         found, listings = self._read(link), self._listings
         if not listings:
             return found
