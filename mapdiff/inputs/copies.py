@@ -69,7 +69,8 @@ def write_copies(
                 left_out.append(path)
                 continue
             places = [_place(top, path) for top in having]
-            write_copies(inner, [commit_tree(inner, commit) for commit in having.values()], places, is_needed)
+            nested = write_copies(inner, [commit_tree(inner, commit) for commit in having.values()], places, is_needed)
+            left_out += (f"{path}/{each}" for each in nested)
     for tree, top in zip(trees, tops, strict=True):
         _link(tree, top)
     return left_out

@@ -9,12 +9,19 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.copies import write_copies
 from mapdiff.inputs.git import commit_tree
 from mapdiff.inputs.repository import Repository
-from tests.support import need
+from tests.support import Repo, need
 
 
 def copy(repo, tree, top):
     with Repository(str(repo.path)) as repository:
-        write_copies(repository, [commit_tree(repository, tree)], [str(top)], lambda path: path.endswith(".h"))
+        return write_copies(repository, [commit_tree(repository, tree)], [str(top)], lambda path: path.endswith(".h"))
+
+
+def test_a_missing_submodule_of_a_submodule_is_named(tmp_path, repo):
+    library = Repo(repo.path / "lib")
+    library.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},deep")
+    library.git("commit", "-qm", "change")
+    assert copy(repo, repo.commit(), tmp_path / "copy") == ["lib/deep"]
 
 
 def test_only_links_that_stay_inside_are_made(tmp_path, repo):
