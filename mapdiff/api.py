@@ -53,7 +53,8 @@ def _report(subject: gate.Subject, flags: Flags) -> Report:
     report = gate.run(subject, request).report
     if report.from_sources or report.shows_declarations or report.maps or report.same or report.entities:
         return report
-    return report._replace(notes=(*report.notes, "no docs to compare; for the sources, pass build=True"))
+    note = "no docs to compare; for the sources, pass build=True to compare_git or compare_paths"
+    return report._replace(notes=(*report.notes, note))
 
 
 def compare_paths(old: Path, new: Path, *, build: bool = False, **flags: Unpack[Flags]) -> Report:

@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterator, Sequence
 
 from mapdiff import config, pipeline
+from mapdiff.age import NEW, OLD
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
 from mapdiff.gate import violations
 from mapdiff.gate.stored_config import StoredConfigs
 from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
 from mapdiff.inputs import ranges
-from mapdiff.inputs.git import docs_of_range, sources_of_range
+from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Revisions
@@ -50,8 +51,11 @@ class _Comparer(contextlib.ExitStack):
             return pipeline.compare(origins.of_commits(revisions, commits), options)
 
     def compare(self, commits: ranges.Range, options: Options) -> Report:
-        """Only what is new against every parent is a violation."""
+        """Compares the range. In a merge, only what is new against every parent is a violation."""
         report = self._compare_once(commits, options)
+        if commits.new and commits.trees[OLD] == commits.trees[NEW]:
+            why = "; A...B compares only what B has and A lacks" if "..." in self._subject.span else ""
+            report = report._replace(notes=(f"both sides are the commit {commits.new[:12]}{why}", *report.notes))
         if not report.violations:
             return report
         for_rules = violations.only_for_rules(options, sources=self._subject.build)
@@ -63,10 +67,22 @@ class _Comparer(contextlib.ExitStack):
         return report
 
 
-def _commits_case(repository: Repository, subject: Commits, request: Request, comparer: _Comparer) -> Case:
-    commits = ranges.resolve(repository, subject.span)
+def _check_paths(repository: Repository, subject: Commits, commits: ranges.Range) -> None:
+    """Refuses paths that cannot choose among the files of this range."""
     if any(commits.folders) and (subject.pathspecs or subject.doxyfile):
         raise MapdiffError(f"{subject.span} names the folders to compare, and takes no further path and no --doxyfile")
+    if not subject.pathspecs:
+        return
+    first = subject.pathspecs[0]
+    if not (commits.new or subject.staged) and is_second_revision(repository, commits, first):
+        raise MapdiffError(f"{first}: no such path; to compare two commits, write {subject.span}..{first}")
+    if subject.doxyfile is not None:
+        raise MapdiffError(f"{first}: with --doxyfile, INPUT chooses the files; use --ignore")
+
+
+def _commits_case(repository: Repository, subject: Commits, request: Request, comparer: _Comparer) -> Case:
+    commits = ranges.resolve(repository, subject.span)
+    _check_paths(repository, subject, commits)
     stored = StoredConfigs(repository, request)
     is_on_disk = not (commits.new or subject.staged)
     old = stored.find(commits.old) if commits.old else None

@@ -77,14 +77,12 @@ def check_request(subject: Subject, request: Request) -> None:
     """Refuses what the caller asked for and cannot have."""
     if isinstance(subject, Commits) and subject.staged and (".." in subject.span or subject.span.endswith("^!")):
         raise MapdiffError(f"{subject.span}: what is staged is compared with one revision, not with a range")
-    if isinstance(subject, Commits) and subject.doxyfile is not None:
-        if subject.build or request.sources or request.sources_in:
-            raise MapdiffError("--doxyfile builds docs from the commits, and so does not go with --build or --sources")
-        if subject.pathspecs:
-            raise MapdiffError(f"{subject.pathspecs[0]}: with --doxyfile, INPUT chooses the files; use --ignore")
+    builds_docs = isinstance(subject, Commits) and subject.doxyfile is not None
+    is_of_sources = isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)
+    if builds_docs and (is_of_sources or request.sources or request.sources_in):
+        raise MapdiffError("--doxyfile builds docs from the commits, and so does not go with --build or --sources")
     if request.options.check_docs and (reason := _why_no_docs_check(subject)):
         raise MapdiffError(f"--check-docs {reason}")
-    is_of_sources = isinstance(subject, OneRevision) or (not isinstance(subject, Patch) and subject.build)
     if is_of_sources and (request.sources or request.sources_in):
         raise MapdiffError("--sources and --sources-in are for docs, and so do not go with --build or --at")
     if request.sources is not None and len(request.sources) != 2:

@@ -147,6 +147,13 @@ def range_trees(
     return GitTree(repository, old, new), GitTree(repository, new, old)
 
 
+def is_second_revision(repository: Repository, commits: ranges.Range, word: str) -> bool:
+    """Whether what was given as a path names a commit and no file, as `topic` does in `git diff main topic`."""
+    if word.startswith(":") or not repository.commit(word):  # As a revision, `:/docs` searches the messages.
+        return False
+    return not any(any(tree.listing()) for tree in range_trees(repository, commits, [word]))
+
+
 def _unreached(
     repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], selected: Sequence[GitTree], whole: GitTree
 ) -> tuple[str, ...]:
@@ -156,8 +163,6 @@ def _unreached(
     behind = omitted.behind_links(repository, pathspecs, whole.listing())
     if not any(any(tree.listing()) for tree in selected):
         where = "either revision" if commits.old else "this revision"
-        if commits.old and repository.commit(pathspecs[0]):
-            where += f"; to compare two commits, write A..{pathspecs[0]}"
         raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in {where}")
     return tuple(behind)
 

@@ -58,6 +58,33 @@ def test_one_commit_in_gits_short_form(history):
     assert resolve(Repository(str(history.path)), "HEAD~1^!").old is None
 
 
+@pytest.mark.parametrize("rest", ["", "--build", "src --build --exit-code", "--doxyfile Doxyfile"])
+def test_a_second_revision_is_not_taken_for_a_path(repo, rest):
+    repo.commit({"src/a.h": ""})
+    repo.git("branch", "topic")
+    done = run("--git", "main", "topic", *rest.split(), cwd=repo.path)
+    assert (done.returncode, "write main..topic" in done.stderr) == (2, True), done.stderr
+
+
+def test_a_deleted_folder_may_be_named_like_a_branch(repo):
+    repo.commit({"src/a.h": "", "b.h": ""})
+    repo.git("branch", "src")
+    shutil.rmtree(repo.path / "src")
+    assert mapdiff.compare_git("main", ["src"], repository=repo.path, build=True).real_changes == 1
+
+
+@pytest.mark.parametrize("build", [False, True])
+def test_a_range_that_is_written_backwards_says_that_it_is_one_commit(repo, build):
+    first = repo.commit({"a.h": ""})
+    repo.git("branch", "base")
+    repo.commit({"a.h": "#include <set>\n"})
+    backwards, forwards = (
+        mapdiff.compare_git(span, repository=repo.path, build=build).notes for span in ("main...base", "base...main")
+    )
+    assert backwards[0] == f"both sides are the commit {first[:12]}; A...B compares only what B has and A lacks"
+    assert "both sides" not in " ".join(forwards)
+
+
 def test_python_is_told_that_there_are_no_docs(repo):
     repo.commit({"a.h": ""})
     assert "pass build=True" in mapdiff.compare_git("HEAD", repository=repo.path).notes[-1]
@@ -166,7 +193,7 @@ def test_no_maps_is_said_plainly(tmp_path):
     done = run(write(tmp_path / "a", {"x.txt": "1"}), write(tmp_path / "b", {"x.html": "<p>"}))
     assert (done.returncode, done.stdout) == (
         0,
-        "No image maps to compare. Use --build to compare the source code itself.\n",
+        "No image maps to compare. For the source code itself, use --build with --git RANGE or two folders.\n",
     )
 
 
@@ -227,10 +254,6 @@ def test_href_reads_nothing_outside(tmp_path):
 def test_a_mistake_names_the_way_out(mistake, message):
     with pytest.raises(mapdiff.MapdiffError, match=message):
         mistake()
-
-
-def test_a_second_revision_given_as_a_path(history):
-    assert "write A..HEAD" in run("--git", "HEAD~1", "HEAD", cwd=history.path).stderr
 
 
 def test_a_kind_that_neither_side_draws_is_named():
