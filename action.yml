@@ -6,7 +6,7 @@ branding:
 
 inputs:
   doxyfile:
-    description: Build the docs of both revisions with this file, and compare them. It can run any program, so pull_request_target and workflow_run are refused.
+    description: Build the docs of both revisions with this file, and compare them. It can run any program, so pull_request_target, workflow_run and issue_comment are refused.
   build:
     description: Whether to compare the sources of both revisions, in place of committed docs.
     default: "false"

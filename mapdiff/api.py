@@ -51,7 +51,7 @@ def _report(subject: gate.Subject, flags: Flags) -> Report:
         sources_in=_text(flags.get("sources_in")),
     )
     report = gate.run(subject, request).report
-    if report.from_sources or report.shows_declarations or report.maps or report.same or report.entities:
+    if report.has_declarations or report.maps or report.same or report.entities:
         return report
     note = "no docs to compare; for the sources, pass build=True to compare_git or compare_paths"
     return report._replace(notes=(*report.notes, note))

@@ -47,7 +47,7 @@ def _why_breaking_is_open(report: Report, kinds: Sequence[str]) -> str:
     """A sentence, where no change is known to break others' code, and yet one may."""
     if any(each.breaking for each in report.changes):
         return ""
-    if not (report.from_sources or report.shows_declarations):
+    if not report.has_declarations:
         return "fail-on breaking needs declarations, and there are no pages or XML here; use --build or --doxyfile"
     if kinds and "declaration" not in kinds:
         return "fail-on breaking needs declarations, which the chosen kinds leave out; add the kind declaration"

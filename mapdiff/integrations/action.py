@@ -88,7 +88,7 @@ def _compare_folders(request: Request) -> gate.Outcome:
 
 def _compare_commits(event: Event, request: Request) -> gate.Outcome:
     name, build, doxyfile = os.environ["GITHUB_EVENT_NAME"], _switch("build"), _input("doxyfile") or None
-    if doxyfile and name in ("pull_request_target", "workflow_run"):
+    if doxyfile and name in ("pull_request_target", "workflow_run", "issue_comment"):
         raise MapdiffError(
             f"the input doxyfile is refused on {name}: a pull request's Doxyfile can run any program, "
             "and this event has the repository's secrets and write access; use the event pull_request"
@@ -127,18 +127,17 @@ def _verdict(outcome: gate.Outcome) -> str:
         return "error"
     if report.maps:
         return "layout"
-    return "same" if report.same or report.entities or report.from_sources or report.shows_declarations else "none"
+    return "same" if report.same or report.entities or report.has_declarations else "none"
 
 
 def _counts(report: Report) -> dict[str, object]:
     """What was not looked for is empty, so that no workflow takes it for nought."""
     changes, docs, cost = Counter(each.change for each in report.changes), report.docs, report.cost
-    has_declarations = report.from_sources or report.shows_declarations
     return {
         "real-changes": report.real_changes,
         "added": changes["added"],
         "removed": changes["removed"],
-        "breaking": sum(each.breaking is not False for each in report.changes) if has_declarations else "",
+        "breaking": sum(each.breaking is not False for each in report.changes) if report.has_declarations else "",
         "doxygen-warnings": len(report.doxygen_warnings) if report.built_docs else "",
         "violations": sum(each.level == "error" for each in report.violations),
         "excused": len(report.excused),

@@ -59,7 +59,7 @@ class Report(NamedTuple):
     shape: "Shape | None" = None
     """All includes between the project's files. Only the HTML report asks for it."""
     left_out: tuple[str, ...] = ()
-    """The kinds of change that were asked for and could not be looked for, such as `calls` without Doxygen."""
+    """What was asked for and could not be compared, such as `some pages`."""
     unchecked: tuple[str, ...] = ()
     """The names of the rules that would fail a run, and could not be checked. Each also has a warning."""
     built_from: tuple[str | None, str | None] = (None, None)
@@ -80,6 +80,11 @@ class Report(NamedTuple):
         return len(self.causes) + len(self.findings)
 
     @property
+    def has_declarations(self) -> bool:
+        """Whether declarations were compared, in sources or in docs."""
+        return self.from_sources or self.shows_declarations
+
+    @property
     def errors(self) -> tuple[MapDiff, ...]:
         return tuple(each for each in self.maps if each.status == "error")
 
@@ -88,7 +93,10 @@ class Report(NamedTuple):
         if on not in ("rule", "stale", "breaking", "warning", "change", "added", "removed", "altered", "never", None):
             raise MapdiffError(f'fails() takes "rule", "stale", "breaking", "warning", "added" or "change", not {on!r}')
         if on == "breaking":
-            return any(each.breaking is not False for each in self.changes)
+            may_break = any(each.breaking is not False for each in self.changes)
+            if not (may_break or self.has_declarations):
+                raise MapdiffError('fails("breaking") needs pages, XML or sources; pass build=True or doxyfile=FILE')
+            return may_break
         if on == "warning":
             if not self.built_docs:
                 raise MapdiffError('fails("warning") needs a build of the docs; pass doxyfile=FILE')

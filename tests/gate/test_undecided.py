@@ -35,6 +35,11 @@ def test_a_change_that_may_break_does_not_pass(breaking, status):
     assert with_changes(*breaking).fails("breaking") == bool(status)
 
 
+def test_python_does_not_pass_maps_alone_as_breaking_nothing():
+    with pytest.raises(MapdiffError, match="needs pages, XML or sources"):
+        Report(same=3).fails("breaking")
+
+
 @pytest.mark.parametrize(
     ("report", "kinds", "status"),
     [

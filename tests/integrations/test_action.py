@@ -131,7 +131,7 @@ def test_first_push_has_nothing_to_compare(origin):
     assert "first commit" in result.summary
 
 
-@pytest.mark.parametrize("name", ["pull_request_target", "workflow_run"])
+@pytest.mark.parametrize("name", ["pull_request_target", "workflow_run", "issue_comment"])
 def test_no_doxyfile_is_run_with_the_repositorys_secrets(origin, name):
     result = run_action(origin.clone(origin.tip), name, origin.pull_request()[1], {"doxyfile": "x", "base": "HEAD"})
     assert (result.status, f"refused on {name}: a pull request's Doxyfile can run" in result.log) == (2, True)
