@@ -97,8 +97,8 @@ def _compare_commits(event: Event, request: Request) -> gate.Outcome:
         raise MapdiffError("there is no git repository here; run actions/checkout first, with git installed")
     history = History(repository := Repository())
     repository.run("rev-parse", "--git-dir")  # Raises with git's own reason for refusing it.
-    span = find_span(history, name, event, _input("base"))
     reads_docs, settings = not (build or doxyfile), config.overridden(config.load(request), request)
+    span = find_span(history, name, event, _input("base"))
     checks_docs = reads_docs and (settings.options.check_docs or "stale" in settings.fail_on)
     # The sources of a first commit can break a rule, and its docs can be stale.
     old = span.old or (repository.empty_tree if build or checks_docs else None)
