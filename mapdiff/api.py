@@ -38,7 +38,7 @@ def _text(path: Path | None) -> str | None:
 
 
 def _report(subject: gate.Subject, flags: Flags) -> Report:
-    """No config file is searched for, so that a call gives the same report in any working folder."""
+    """Runs a comparison. No config file is searched for, so a call gives the same report in any working folder."""
     if unknown := flags.keys() - Flags.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     request = Request(

@@ -1,5 +1,7 @@
 """What a caller may ask of a comparison."""
 
+import fnmatch
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -89,9 +91,6 @@ def _expression(pattern: str) -> str:
 
     With each slash doubled, in the glob too, a `*` between two single slashes matches where there is no folder.
     """
-    import fnmatch
-    import re
-
     glob = pattern.removeprefix("./").removeprefix("/**/").removeprefix("**/").rstrip("/")
     starts = [glob, glob[1:]] if glob.startswith("/") else [glob, f"*/{glob}"]
     forms = (form.replace("/", "//") for start in starts for form in (start, f"{start}/*"))
@@ -106,8 +105,6 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
     """
     if not (wanted := [each for each in patterns if not each.startswith("!")]):
         return lambda _: False
-    import re
-
     expression = re.compile("|".join(map(_expression, wanted)))
     is_taken_out = matcher([each.lstrip("!") for each in patterns if each.startswith("!")])
     return lambda text: bool(expression.match(text.replace("/", "//"))) and not is_taken_out(text)

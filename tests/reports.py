@@ -2,7 +2,7 @@
 
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.changes import Cause, Finding, Member, Place
+from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
 from mapdiff.report.impact import Cycle, Reach, Violation
 from tests.synthetic import site
 
@@ -37,7 +37,7 @@ def finding(name, aspect, noun, **more):
 def declared(text, name, what, change="altered", members="", **more):
     """A change to a declaration. `members` are the names of what came or went with it."""
     ends = None if change == "added" else ref(name), None if change == "removed" else ref(name)
-    inside = tuple(Member(f"{name}::{each}", f"int {each}") for each in members.split())
+    inside = tuple(FoldedMember(f"{name}::{each}", f"int {each}") for each in members.split())
     found = Finding(change, text, (), PLACE, "other" if change == "altered" else None, *ends, what=what, members=inside)
     return found._replace(**{"location": at("src/pump.h"), "group": name.partition("::")[0], **more})
 

@@ -10,7 +10,7 @@ from mapdiff.diff.merge import EITHER
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.inputs.revision import some
 from mapdiff.report.basics import Noun, Ref
-from mapdiff.report.changes import Aspect, Cause, Finding, Member, Place
+from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
 _LONGEST_VALUE = 60
@@ -51,7 +51,9 @@ def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
         what=subject.what,
         pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
         breaking=public.is_broken_by(edit),
-        members=tuple(Member(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation),
+        members=tuple(
+            FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation
+        ),
         is_private=public.is_unseen(edit),
         details=(f"also in {some({each.subject.path for each in edit.copies})}",) if edit.copies else (),
     )

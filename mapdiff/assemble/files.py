@@ -7,7 +7,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.changes import Cause, Finding, Member, Place
+from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
 
 Locate = Callable[[Age, str, int | None], Location | None]
 
@@ -51,7 +51,7 @@ class FileWriter:
         return cause._replace(
             brought=tuple(self.ref(edit.age, each) for each in headers),
             brought_relations=("includes",) * len(headers),
-            members=tuple(Member(each.full_name, each.text) for each in contents),
+            members=tuple(FoldedMember(each.full_name, each.text) for each in contents),
         )
 
     def _alteration(self, edit: Edit, subject: Ref, place: Place) -> Finding:

@@ -12,7 +12,7 @@ __all__ = ["Commits", "OneRevision", "Outcome", "Patch", "Subject", "TwoPaths", 
 
 
 def run(subject: Subject, request: Request) -> Outcome:
-    """Raises MapdiffError for a request that does not fit the subject, and for input that cannot be compared."""
+    """Compares and judges. Raises MapdiffError for a request that does not fit the subject, and for bad input."""
     check_request(subject, request)
     if isinstance(subject, TwoPaths | Patch):
         from mapdiff.gate.disk import disk_case

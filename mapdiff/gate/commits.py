@@ -105,7 +105,7 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
 
 
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:
-    """The revision is the new side of a pair whose old side is empty."""
+    """Reports on one revision, as the new side of a pair whose old side is empty."""
     if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
         from mapdiff.inputs.folder_pair import sources_of_one_folder
 

@@ -78,7 +78,7 @@ def _deletes_rules(case: Case) -> bool:
 
 
 def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
-    """That tells a rule which is renamed with its folder from a folder which is renamed into a rule."""
+    """Sets `is_edited`, which tells a rule renamed with its folder from a folder renamed into a rule."""
     with contextlib.suppress(MapdiffError):  # `judge` warns of it.
         if rules and ((edit := case.edit()) or case.is_tracked):
             return [rule._replace(is_edited=edit is not None and rule not in edit[OLD].options.rules) for rule in rules]

@@ -23,14 +23,14 @@ def _checked(path: str) -> str:
 def _place(top: str, path: str) -> str:
     """Where a link or a submodule is to go. Its folder is made, unless an earlier link leads that out of `top`."""
     folder = os.path.dirname(place := os.path.join(top, _checked(path)))
-    if not is_inside(top, os.path.join(folder, "_")):
+    if not is_inside(top, folder):
         raise MapdiffError(f"{path}: it lies behind a symbolic link")
     os.makedirs(folder, exist_ok=True)
     return place
 
 
 def _write(tree: GitTree, top: str, is_needed: Callable[[str], bool]) -> None:
-    """`top` is new, so it holds no link that a write could follow. Any file may be a script that is run."""
+    """Writes the files, executable since any may be a filter. `top` is new, so no write can follow a link."""
     os.makedirs(top)
     for folder in {os.path.dirname(_checked(path)) for path in tree.paths()}:
         os.makedirs(os.path.join(top, folder), exist_ok=True)
@@ -49,14 +49,17 @@ def _link(tree: GitTree, top: str) -> None:
         with contextlib.suppress(OSError):  # Windows allows links only to some users.
             os.symlink(target, place := _place(top, path))
             links.append(place)
-    for place in [each for each in links if not is_inside(top, os.path.join(each, "_"))]:
+    for place in [each for each in links if not is_inside(top, each)]:
         os.unlink(place)
 
 
 def write_copies(
     repository: Repository, trees: Sequence[GitTree], tops: Sequence[str], is_needed: Callable[[str], bool]
 ) -> list[str]:
-    """Returns the submodules that had to be left out. Raises if a file that `is_needed` cannot be read."""
+    """Writes each tree below its top, and returns the submodules that had to be left out.
+
+    Raises if a file that `is_needed` cannot be read.
+    """
     for tree, top in zip(trees, tops, strict=True):
         _write(tree, top, is_needed)
     left_out = []

@@ -77,7 +77,7 @@ def _shown_prefix(folder: str) -> str:
 
 
 def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
-    """Nothing is said of the symbolic links that match a glob in `exclude`."""
+    """Opens two folders as docs. Nothing is said of the symbolic links that match a glob in `exclude`."""
     folders = Folder(old), Folder(new)
     links = unfollowed(*folders, matcher(exclude))
     before = _docs(folders[OLD], links.paths, _xml_beside(old, new))

@@ -34,7 +34,7 @@ def hashes_in(message: str) -> list[str]:
 
 
 def with_sources(revisions: Revisions, old: Origin, new: Origin) -> Revisions:
-    """For docs whose sources are known, so that no others are looked for."""
+    """Gives the docs these sources, so that no others are looked for."""
     return revisions._replace(sources=(old.tree, new.tree), built_from=lambda age, _root: [(old, new)[age]])
 
 
@@ -104,9 +104,10 @@ class Origins(contextlib.ExitStack):
         if (below := prefix_in_repository(folder)) is None:
             return None
         uncommitted = None
-        if isinstance(beside, SurroundingCheckout) and beside.repository and is_inside(beside.repository.top, folder):
-            is_here = beside.repository.top == self._here.working_tree
-            uncommitted = Origin(beside, "." if is_here else beside.repository.top)
+        if isinstance(beside, SurroundingCheckout) and beside.repository:
+            top = beside.repository.top
+            if is_inside(top, folder) and top != os.path.realpath(folder):  # Docs that fill a checkout have no sources.
+                uncommitted = Origin(beside, "." if top == self._here.working_tree else top)
         if repository.top == self._here.working_tree:
             repository = self._here
         return _Place(docs, repository, None, below, uncommitted)

@@ -184,7 +184,7 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
 
 @contextlib.contextmanager
 def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisions]:
-    """`patch` is a path or a stream. A repository around `directory` completes the files that it holds in part."""
+    """Opens a path or a stream. A repository around `directory` completes the files that the patch holds in part."""
     with contextlib.ExitStack() as stack:
         repository = stack.enter_context(Repository(directory))
         spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))

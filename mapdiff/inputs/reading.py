@@ -60,19 +60,16 @@ def refuse_archive(head: bytes) -> None:
 
 def read_file(path: str) -> bytes:
     """Reads a file or a pipe, up to the size limit."""
-    try:
-        with open(path, "rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
-            chunks: list[bytes] = []
-            total = 0
-            while max(size, total) <= limits.MAX_FILE_BYTES:
-                chunk = file.read(size + 1 if size else _CHUNK)
-                if not chunk:
-                    return b"".join(chunks)
-                chunks.append(chunk)
-                total += len(chunk)
-    except OSError as error:
-        raise MapdiffError(cause(error)) from None
+    with os_errors(), open(path, "rb", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        chunks: list[bytes] = []
+        total = 0
+        while max(size, total) <= limits.MAX_FILE_BYTES:
+            chunk = file.read(size + 1 if size else _CHUNK)
+            if not chunk:
+                return b"".join(chunks)
+            chunks.append(chunk)
+            total += len(chunk)
     raise limits.too_large()
 
 
@@ -83,8 +80,8 @@ def real_place(path: str) -> str:
 
 
 def is_inside(root: str, path: str) -> bool:
-    """Whether the path is below `root` once all symbolic links are followed."""
-    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(root), ""))
+    """Whether the path is `root` or lies below it, once all symbolic links are followed."""
+    return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(root), ""))
 
 
 def read_inside(root: str, path: str) -> bytes:
@@ -100,7 +97,7 @@ def read_inside(root: str, path: str) -> bytes:
 
 def reader_inside(root: str) -> Callable[[str], bytes]:
     """`read_inside` for many files. Following links is slower than reading, so it is done once for each folder."""
-    is_safe = functools.cache(lambda folder: not folder or is_inside(root, os.path.join(root, folder)))
+    is_safe = functools.cache(lambda folder: is_inside(root, os.path.join(root, folder)))
 
     def read(path: str) -> bytes:
         full = os.path.join(root, path)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from mapdiff.age import Age
 from mapdiff.errors import MapdiffError
+from mapdiff.report.basics import first_few
 
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
@@ -38,8 +39,7 @@ def has_docs_suffix(path: str) -> bool:
 
 def some(paths: Collection[str]) -> str:
     """The first few paths, for a message."""
-    first = sorted(paths)[:3]
-    return ", ".join(first) + (f" and {len(paths) - len(first):,} more" if len(paths) > len(first) else "")
+    return first_few(sorted(paths), 3)
 
 
 def differing(old: Mapping[str, str], new: Mapping[str, str]) -> set[str]:

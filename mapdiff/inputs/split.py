@@ -11,7 +11,7 @@ PARTIAL_SUFFIX = ".partial"
 
 
 def _write(revision: Revision, path: str, root: str) -> bool:
-    """Returns whether the file is partial."""
+    """Writes one map below `root`, and returns whether it is partial."""
     if {"..", ".git"} & set(re.split(r"[/\\]", path.lower())) or "\0" in path or os.path.splitdrive(path)[0]:
         raise MapdiffError("its path leads out of the directory, so it was not written")
     content = revision.read(path)

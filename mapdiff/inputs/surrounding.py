@@ -1,11 +1,11 @@
 """The checkout in which mapdiff runs, as the likely sources of docs that come as a patch, as files or as folders."""
 
 import functools
-import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from mapdiff.errors import MapdiffError
+from mapdiff.inputs.reading import is_inside
 from mapdiff.inputs.revision import UNKNOWN, read_each
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class SurroundingCheckout:
             # Docs that were downloaded may bring a .git folder along.
             around_docs = Repository(self._docs, trusted=False)
             # A clone inside the checkout, as of a gh-pages branch, holds the docs without their sources.
-            if (top := around_docs.working_tree) and not (chosen and _is_below(top, chosen.top)):
+            if (top := around_docs.working_tree) and not (chosen and is_inside(chosen.top, top)):
                 chosen = around_docs
         other = self._unless and self._unless.repository
         return None if chosen and other and chosen.top == other.top else chosen
@@ -75,7 +75,3 @@ class SurroundingCheckout:
     def prefetch(self, paths: Iterable[str]) -> None:
         if self._tree:
             self._tree.prefetch(paths)
-
-
-def _is_below(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))

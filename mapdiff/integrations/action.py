@@ -46,7 +46,7 @@ def _switch(name: str) -> bool:
 
 
 def _request() -> Request:
-    """An empty input leaves its key of the config file in force."""
+    """What the inputs ask for. An empty one leaves its key of the config file in force."""
     return Request(
         _input("config") or None,
         search=True,
@@ -131,7 +131,7 @@ def _verdict(outcome: gate.Outcome) -> str:
 
 
 def _counts(report: Report) -> dict[str, object]:
-    """What was not looked for is empty, so that no workflow takes it for nought."""
+    """The outputs that are numbers. What was not looked for is empty, so that no workflow takes it for nought."""
     changes, docs, cost = Counter(each.change for each in report.changes), report.docs, report.cost
     return {
         "real-changes": report.real_changes,
@@ -150,7 +150,7 @@ def _counts(report: Report) -> dict[str, object]:
 
 
 def _comment(report: Report, number: int) -> bool:
-    """False after a warning. A refused comment fails nothing, since the summary holds the same."""
+    """Posts the comment, or warns and gives False. A refusal fails nothing, since the summary holds the same."""
     url = os.environ["GITHUB_API_URL"]
     api = comment.Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", _input("token"))
     has_news = _is_changed(report) or bool(report.maps) or bool(report.docs and report.fails("stale"))

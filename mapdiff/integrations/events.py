@@ -92,7 +92,7 @@ def _push(history: History, event: Event, head: str) -> Span:
 
 
 def find_span(history: History, name: str, event: Event, base: str) -> Span:
-    """`base` is the workflow's own choice, if it made one."""
+    """The two commits to compare for an event. `base` is the workflow's own choice, if it made one."""
     head = _needed(history, "HEAD")
     if base:
         return _from_input(history, base, head)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from mapdiff.render import cost_words, effects, headline, outline, words
-from mapdiff.render.outline import Entry
+from mapdiff.render.outline import ReportEntry
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
@@ -54,10 +54,10 @@ class Annotation(NamedTuple):
     """From the top of the repository."""
     shown: Spot
     """As the report gives it, for where `spot` is empty."""
-    entry: Entry | None = None
+    entry: ReportEntry | None = None
 
 
-def _kind(entry: Entry) -> Category:
+def _kind(entry: ReportEntry) -> Category:
     item = entry.item
     if isinstance(item, Violation) and entry.role == "excused":
         advice = (
@@ -86,7 +86,7 @@ def _kind(entry: Entry) -> Category:
     )
 
 
-def _level(entry: Entry, kind: Category, fail_on: Collection[str]) -> Severity:
+def _level(entry: ReportEntry, kind: Category, fail_on: Collection[str]) -> Severity:
     """What meets `--fail-on` is an error. A violation has the level of its rule."""
     item = entry.item
     if not isinstance(item, Cause | Finding):
@@ -96,7 +96,7 @@ def _level(entry: Entry, kind: Category, fail_on: Collection[str]) -> Severity:
     return "warning" if item.breaking else kind.level
 
 
-def _in_docs(entry: Entry, report: Report) -> Spot:
+def _in_docs(entry: ReportEntry, report: Report) -> Spot:
     """Where the docs show the entry's change, or the include that made its violation or cycle."""
     change = entry.item if entry.change is None or entry.role == "change" else report.causes[entry.change]
     if report.built_docs or not isinstance(change, Cause | Finding):
@@ -112,7 +112,9 @@ def _spots(location: Location | None, in_docs: Spot, report: Report, locate: Loc
     return source if location.in_repository else locate(source if report.from_sources else in_docs), source
 
 
-def _of_entry(entry: Entry, report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool) -> Annotation:
+def _of_entry(
+    entry: ReportEntry, report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool
+) -> Annotation:
     item, kind, location = entry.item, _kind(entry), entry.item.location
     where = words.path_and_line(location, item.text)
     if location and location.line and words.is_on_old_side(entry):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.render import cost_words, effects, map_words, outline, words
-from mapdiff.render.outline import Entry, Section
+from mapdiff.render.outline import ReportEntry, Section
 from mapdiff.report import Report
-from mapdiff.report.basics import plural
+from mapdiff.report.basics import first_few, plural
 from mapdiff.report.changes import Cause, Finding
 
 _MOST_LINES = {outline.INCLUDES: 30, outline.INTERNAL: 100, outline.CALLS: 100}
@@ -17,7 +17,7 @@ _MOST_LINES = {outline.INCLUDES: 30, outline.INTERNAL: 100, outline.CALLS: 100}
 class Line(NamedTuple):
     text: str
     where: str = ""
-    entry: Entry | None = None
+    entry: ReportEntry | None = None
     """Set where the line tells of one."""
     about: str = ""
     below: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ def _usual_tag(report: Report) -> str:
     return next((words.IN_SOURCE[str(tag)] for tag, count in counts.most_common(1) if count > words.FEW), "")
 
 
-def _line(entry: Entry, report: Report, usual_tag: str = "", *, verbose: bool = False) -> Line:
+def _line(entry: ReportEntry, report: Report, usual_tag: str = "", *, verbose: bool = False) -> Line:
     item, about = entry.item, words.about(entry.item, but=usual_tag)
     if report.single and isinstance(item, Cause | Finding):
         about = map_words.area(item.place.id, item.place.line, item.change) or about
@@ -63,7 +63,7 @@ def _without_repeats(lines: Iterable[Line]) -> Iterator[Line]:
             yield from (first, *others)
         else:
             names = [outline.subject(each.entry.item) for each in others if each.entry]
-            yield first._replace(below=(*first.below, f"the same edit in {words.some(names, 2)}"))
+            yield first._replace(below=(*first.below, f"the same edit in {first_few(names, 2)}"))
 
 
 def of_sections(sections: Sequence[Section], report: Report, *, verbose: bool = False) -> Iterator[Block]:

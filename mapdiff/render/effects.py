@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 from mapdiff.render import cost_words
 from mapdiff.render.outline import Item, is_long, widest_reach
-from mapdiff.render.words import FEW, CodeLine, aside, at_least, names, path_and_line, some
+from mapdiff.render.words import FEW, CodeLine, aside, at_least, names, path_and_line
 from mapdiff.report import Report
-from mapdiff.report.basics import Ref, plural
+from mapdiff.report.basics import Ref, first_few, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle, Include, Reach, Violation
+from mapdiff.report.impact import Cycle, PlacedInclude, Reach, Violation
 
 _LINE = 100
 _MOST_MEMBERS = 8
@@ -114,7 +114,7 @@ def _members(change: Cause | Finding, *, verbose: bool) -> list[str]:
     if isinstance(change, Cause) and change.source:  # The sentence names the field behind a use.
         return []
     found = list(dict.fromkeys(each.name.rpartition("::")[2] for each in change.members))
-    return [f"with {some(found, _MOST_MEMBERS)}"] if found else []
+    return [f"with {first_few(found, _MOST_MEMBERS)}"] if found else []
 
 
 def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
@@ -131,7 +131,7 @@ def _of_cause(cause: Cause, report: Report, *, verbose: bool) -> list[str]:
     return [CodeLine(cause.signature), brought(cause), reach_of(cause), weight]
 
 
-def include_and_place(include: Include) -> str:
+def include_and_place(include: PlacedInclude) -> str:
     return f"{include.source.text} includes {include.target.text}{aside(path_and_line(include.location))}"
 
 

@@ -85,7 +85,7 @@ def _closing(level: str, report: Report) -> str:
 def render(
     report: Report, locate: Locate, *, fail_on: Collection[str] = (), spent: int = 0, verbose: bool = False
 ) -> str:
-    """`spent` counts the warnings that the step has already printed."""
+    """The annotations, and then the log. `spent` counts the warnings that the step has already printed."""
     found = _with_cycles(annotations.collect(report, locate, fail_on, verbose=verbose))
     closing = "warning" if report.left_out or report.unchecked else "notice"
     rooms = {"error": PER_LEVEL, "warning": PER_LEVEL - spent, "notice": PER_LEVEL}

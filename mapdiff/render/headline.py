@@ -59,7 +59,7 @@ def _gaps(report: Report) -> Iterator[str]:
 
 
 def _nothing_found(report: Report) -> str:
-    """For a report that has no gaps."""
+    """The sentence for a report with no finding and no gap."""
     if report.at:
         clean = "no rule violation and no cycle." if report.debts else "no cycle."
         return clean if report.entities else "no source file was found."

@@ -10,7 +10,7 @@ from mapdiff.report.basics import Location, Ref
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.cost import Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck
-from mapdiff.report.impact import Chain, Cycle, Include, Reach, Violation
+from mapdiff.report.impact import Chain, Cycle, PlacedInclude, Reach, Violation
 from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange
 
 SCHEMA = 1
@@ -134,7 +134,7 @@ def _finding(finding: Finding) -> Object:
     }
 
 
-def _include(include: Include | Cut) -> Object:
+def _include(include: PlacedInclude | Cut) -> Object:
     return {
         "from": _described(include.source),
         "to": _described(include.target),

@@ -19,7 +19,7 @@ def heading(diff: MapDiff) -> str:
 
 
 def layout(maps: Sequence[MapDiff]) -> str:
-    """Empty if no node did anything."""
+    """As in `3 nodes moved, 1 resized`. Empty if no node did anything."""
     counts = [
         (sum(each.moved for each in maps), "moved"),
         (sum(each.resized for each in maps), "resized"),

@@ -144,7 +144,7 @@ def _body(report: Report, remarks: Sequence[str], room: int, *, verbose: bool) -
 
 
 def render(report: Report, *, limit: int = COMMENT_BYTES, summary: bool = False, verbose: bool = False) -> str:
-    """With `summary`, the summary alone. `limit` is in bytes, and does not hold with `verbose`."""
+    """The report in at most `limit` bytes, unless `verbose`. With `summary`, the summary alone."""
     limit = sys.maxsize if verbose else limit
     title = prose(headline.line(report)) if report.at else headline.line(report)  # Only `at` comes from the input.
     heading = f"### mapdiff: {title}\n" + _within(limit // 4, _remarks(headline.standing(report, verbose=verbose)))

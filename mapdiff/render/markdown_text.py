@@ -65,13 +65,13 @@ def path(text: str) -> str:
 
 
 def where(text: str) -> str:
-    """For what `words.where` gives."""
+    """Sets off the place that `words.where` gives as code."""
     place = text.removesuffix(" (old)")
     return place and path(place) + text[len(place) :]
 
 
 def _piece(piece: difference.Piece, *, is_code: bool) -> str:
-    """The blanks around it stay outside any code span, which would drop them."""
+    """Marks one piece of a difference. The blanks around it stay outside any code span, which would drop them."""
     text = words.printable(piece.text)
     core = text.strip()
     marked = _TAGS[piece.change].format(code(core) if is_code else prose(core, len(core)))

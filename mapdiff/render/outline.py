@@ -39,7 +39,7 @@ class Remark(NamedTuple):
 Item = Violation | Remark | Cycle | Cause | Finding
 
 
-class Entry(NamedTuple):
+class ReportEntry(NamedTuple):
     """One thing that a report lists."""
 
     role: Role
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
 
 class Section(NamedTuple):
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[ReportEntry, ...]
 
     @property
     def has_changes(self) -> bool:
@@ -97,7 +97,7 @@ def cycles(report: Report) -> list[Cycle]:
     return sorted(untold, key=lambda each: each.change != "added")
 
 
-def _section_of(entry: Entry) -> str:
+def _section_of(entry: ReportEntry) -> str:
     change = entry.item
     if not isinstance(change, Cause | Finding):
         return _TITLES[entry.role]
@@ -114,31 +114,33 @@ def _section_of(entry: Entry) -> str:
     return DECLARATIONS if change.what or change.noun in ("class", "function") else OTHER
 
 
-def _entries(report: Report) -> Iterator[Entry]:
+def _entries(report: Report) -> Iterator[ReportEntry]:
     errors_first = sorted(report.violations, key=lambda each: each.level != "error")
-    yield from (Entry("violation", each, each.cause, each.rule) for each in errors_first)
-    yield from (Entry("excused", each, each.cause, each.rule) for each in report.excused)
-    yield from (Entry("mended", each, each.cause, each.rule) for each in report.fixed)
-    yield from (Entry("warning", Remark(each.text, each.location)) for each in report.doxygen_warnings)
+    yield from (ReportEntry("violation", each, each.cause, each.rule) for each in errors_first)
+    yield from (ReportEntry("excused", each, each.cause, each.rule) for each in report.excused)
+    yield from (ReportEntry("mended", each, each.cause, each.rule) for each in report.fixed)
+    yield from (ReportEntry("warning", Remark(each.text, each.location)) for each in report.doxygen_warnings)
     for each in report.docs.stale if report.docs else ():
-        yield Entry("stale", Remark(f"{each.path} {each.text}", Location(each.path, each.line, in_repository=True)))
-    yield from (Entry("cycle", each, each.cause) for each in cycles(report))
-    yield from (Entry("change", each, at, each.group or subject(each)) for at, each in enumerate(report.changes))
+        yield ReportEntry(
+            "stale", Remark(f"{each.path} {each.text}", Location(each.path, each.line, in_repository=True))
+        )
+    yield from (ReportEntry("cycle", each, each.cause) for each in cycles(report))
+    yield from (ReportEntry("change", each, at, each.group or subject(each)) for at, each in enumerate(report.changes))
 
 
-def _rank(entry: Entry) -> tuple[int, int]:
+def _rank(entry: ReportEntry) -> tuple[int, int]:
     """Sorts the heaviest first, and among equals the widest."""
     return -lines_weighed(entry.item), -widest_reach(entry.item)
 
 
-def _place_in_group(entry: Entry) -> tuple[int, int, str, int]:
+def _place_in_group(entry: ReportEntry) -> tuple[int, int, str, int]:
     location = entry.item.location or Location("")
     return *_rank(entry), location.path, location.line or 0
 
 
-def _grouped(entries: Iterable[Entry], *, by_name: bool) -> Iterator[Entry]:
+def _grouped(entries: Iterable[ReportEntry], *, by_name: bool) -> Iterator[ReportEntry]:
     """Puts each group's changes together. Unless `by_name`, the group with the greatest cost or reach comes first."""
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[str, list[ReportEntry]] = {}
     for entry in sorted(entries, key=_rank):
         groups.setdefault(entry.group, []).append(entry)
     for name in sorted(groups, key=str.casefold) if by_name else groups:
@@ -147,7 +149,7 @@ def _grouped(entries: Iterable[Entry], *, by_name: bool) -> Iterator[Entry]:
 
 def sections(report: Report) -> list[Section]:
     """Everything that the report lists, once. No section is empty."""
-    found: dict[str, list[Entry]] = {title: [] for title in _ORDER}
+    found: dict[str, list[ReportEntry]] = {title: [] for title in _ORDER}
     for entry in _entries(report):
         found[_section_of(entry)].append(entry)
     for title in found.keys() - _TITLES.values():

@@ -21,7 +21,7 @@ def _is_likely(item: outline.Item) -> bool:
     return item.certainty == "likely" if isinstance(item, Cause) else isinstance(item, Finding) and not item.proved
 
 
-def counts(entries: Sequence[outline.Entry]) -> str:
+def counts(entries: Sequence[outline.ReportEntry]) -> str:
     """As in `9 includes added, 2 removed; 1 file renamed`, or for many kinds of thing `9 added, 3 altered`."""
     kinds = Counter(words.kind_of(each.item) for each in entries if isinstance(each.item, Cause | Finding))
     by_noun: dict[str, list[tuple[int, str]]] = {noun: [] for (noun, _), _ in kinds.most_common()}

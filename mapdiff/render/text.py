@@ -148,7 +148,7 @@ def printed(lines: Iterable[StyledLine], *, colour: bool) -> str:
 
 
 def render(report: Report, *, verbose: bool = False, colour: bool = False, summary: bool = False) -> str:
-    """With `summary`, the summary alone."""
+    """The report as lines for a terminal. With `summary`, the summary alone."""
     if report.at or summary:
         return printed(_screen(report, verbose=verbose), colour=colour)
     opening: list[StyledLine] = []

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from mapdiff.render.outline import Entry, Item, is_text, subject
+from mapdiff.render.outline import Item, ReportEntry, is_text, subject
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref, plural
 from mapdiff.report.changes import Cause, Finding
@@ -72,11 +72,6 @@ def tally(counts: Iterable[tuple[int, str]], noun: str) -> str:
     )
 
 
-def some(texts: Sequence[str], most: int) -> str:
-    """As in `a, b and 3 more`."""
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
 def names(refs: Sequence[Ref], most: int | None = FEW, *, count_rest: bool = True) -> str:
     """As in `a.h, b.h and 3 more`. Unnamed ones come last."""
     named = [ref.text for ref in refs if ref.name][:most]
@@ -103,7 +98,7 @@ def kind_of(change: Cause | Finding) -> tuple[str, str]:
     return "include" if is_condition else noun, change.change
 
 
-def state(entry: Entry) -> str:
+def state(entry: ReportEntry) -> str:
     """What gives the entry its sign and colour: a change, or `violation`, `warning`, `cycle` or `mended`."""
     item = entry.item
     if isinstance(item, Cause | Finding):
@@ -116,11 +111,11 @@ def state(entry: Entry) -> str:
     return "mended" if entry.role == "mended" else "warning"
 
 
-def sign(entry: Entry) -> str:
+def sign(entry: ReportEntry) -> str:
     return _SIGNS_OF_STATES[state(entry)]
 
 
-def is_on_old_side(entry: Entry) -> bool:
+def is_on_old_side(entry: ReportEntry) -> bool:
     """Whether the entry's location is in the old revision."""
     return entry.role == "mended" or (
         isinstance(entry.item, Cause | Finding | Cycle) and entry.item.change == "removed"
@@ -160,7 +155,7 @@ def _title_above_values(finding: Finding, old: str, new: str) -> str:
     )
 
 
-def title(entry: Entry) -> str:
+def title(entry: ReportEntry) -> str:
     """The entry's sentence, without its `values`."""
     item = entry.item
     if isinstance(item, Finding) and (texts := values(item)):
@@ -192,7 +187,7 @@ def path_and_line(location: Location | None, beside: str = "") -> str:
     return "" if location.path in beside else location.path
 
 
-def where(entry: Entry) -> str:
+def where(entry: ReportEntry) -> str:
     """As in `src/a.h:3`, or `src/a.h:3 (old)` for a line that is gone."""
     location = entry.item.location
     is_gone = location and location.line and is_on_old_side(entry)

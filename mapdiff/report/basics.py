@@ -1,5 +1,6 @@
 """What every part of a report uses."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Change = Literal["added", "removed"]
@@ -24,6 +25,11 @@ What = Literal[
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def first_few(texts: Sequence[str], most: int) -> str:
+    """As in `a, b and 3 more`."""
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
 class Ref(NamedTuple):

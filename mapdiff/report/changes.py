@@ -32,7 +32,7 @@ class Place(NamedTuple):
     """The map's index in `Report.maps`. A path is no identity, since an added and a removed map can share one."""
 
 
-class Member(NamedTuple):
+class FoldedMember(NamedTuple):
     """What came or went with a change, as a field does with its class."""
 
     name: str
@@ -76,7 +76,7 @@ class Cause(NamedTuple):
     """What the author edited."""
     breaking: bool | None = None
     """Whether it may break code that uses the project. None where that cannot be told."""
-    members: tuple[Member, ...] = ()
+    members: tuple[FoldedMember, ...] = ()
     is_private: bool = False
     """It is about a private member, or about what lies outside the public headers."""
     signature: str = ""
@@ -115,7 +115,7 @@ class Finding(NamedTuple):
     """What the author edited."""
     breaking: bool | None = None
     """Whether it may break code that uses the project. None where that cannot be told."""
-    members: tuple[Member, ...] = ()
+    members: tuple[FoldedMember, ...] = ()
     is_private: bool = False
     """It is about a private member, or about what lies outside the public headers."""
     pages: tuple[str | None, str | None] = (None, None)

@@ -50,8 +50,8 @@ class Reach(NamedTuple):
     Set only in `Report.reach`, for the HTML report, and within a budget."""
 
 
-class Include(NamedTuple):
-    """One of the includes behind a cycle or a violation."""
+class PlacedInclude(NamedTuple):
+    """One of the includes behind a cycle or a violation, with its line."""
 
     source: Ref
     target: Ref
@@ -69,7 +69,7 @@ class Cycle(NamedTuple):
     cause: int | None = None
     """The include that closed or broke it, as an index into `Report.causes`."""
     conditions: tuple[str, ...] = ()
-    includes: tuple[Include, ...] = ()
+    includes: tuple[PlacedInclude, ...] = ()
     """One for each step of the path."""
 
 
@@ -88,7 +88,7 @@ class Violation(NamedTuple):
     conditions: tuple[str, ...] = ()
     level: Level = "error"
     """A warning is reported, and fails nothing."""
-    includes: tuple[Include, ...] = ()
+    includes: tuple[PlacedInclude, ...] = ()
     """For a cycle, one for each step. For a budget, the new includes that add lines, the costliest first."""
 
 

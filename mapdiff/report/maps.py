@@ -39,7 +39,7 @@ class EdgeChange(NamedTuple):
     cause: int | None
 
 
-class Difference(NamedTuple):
+class AttributeChange(NamedTuple):
     attribute: str
     old: str | None
     new: str | None
@@ -52,7 +52,7 @@ class Alteration(NamedTuple):
     old_id: str | None
     line: int | None
     ref: Ref
-    differences: tuple[Difference, ...]
+    differences: tuple[AttributeChange, ...]
     real: bool
     """False when only the name of the linked page changed."""
 

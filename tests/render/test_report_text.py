@@ -11,7 +11,7 @@ from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt, Include
+from mapdiff.report.impact import Chain, Debt, PlacedInclude
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation
 from tests.support import ROOT
@@ -108,7 +108,7 @@ def test_own_dependencies_have_their_verbs(change, below):
 
 @pytest.mark.parametrize(("path", "where"), [("a.h", ""), ("src/a.h", "src/a.h")])
 def test_a_path_without_a_line_is_given_where_it_tells_something(path, where):
-    assert words.where(outline.Entry("change", cause("a.h", "b.h", "removed", location=Location(path)))) == where
+    assert words.where(outline.ReportEntry("change", cause("a.h", "b.h", "removed", location=Location(path)))) == where
 
 
 def test_what_was_set_aside_is_listed_if_all_is_asked_for():
@@ -166,7 +166,7 @@ def every_field():
         causes=(*found.causes, new._replace(weight=Weight(1, 2, True), in_source="now")),
         findings=(found.findings[0]._replace(values=("a", "b")),),
         chains=(Chain("added", (ref("a0.h"), ref("h0.h")), ("A",)),),
-        fixed=(found.violations[0]._replace(includes=(Include(ref("a.h"), ref("b.h"), None),)),),
+        fixed=(found.violations[0]._replace(includes=(PlacedInclude(ref("a.h"), ref("b.h"), None),)),),
         excused=found.violations,
         debts=(Debt("light", None),),
         docs=DocsCheck((StaleFile("a.h", "is gone"),), ("docs/a.html",), 1),

@@ -7,7 +7,7 @@ import pytest
 from mapdiff.render import cost_words, github, headline, markdown, sarif, text
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt, Include, Violation
+from mapdiff.report.impact import Chain, Debt, PlacedInclude, Violation
 from mapdiff.report.maps import MapDiff
 from tests.render.test_markdown import rendered
 from tests.render.test_sarif import checked, results
@@ -154,7 +154,7 @@ def test_a_cycle_that_breaks_a_rule_is_told_once(render):
 
 
 def test_a_budget_and_a_cycle_of_folders_name_their_includes(render):
-    includes = tuple(Include(ref(f"a{n}.h"), ref("b.h"), at(f"src/a{n}.h")) for n in range(9))
+    includes = tuple(PlacedInclude(ref(f"a{n}.h"), ref("b.h"), at(f"src/a{n}.h")) for n in range(9))
     budget = Violation("budget", (), "over the budget", includes=includes)
     folders = cycle("core/", "io/")._replace(relation="depends", includes=includes)
     for found in report(violations=(budget,)), report(cycles=(folders,)):

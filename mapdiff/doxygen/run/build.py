@@ -150,7 +150,7 @@ def _remove(sides: Sequence[_Side]) -> None:
 def build_docs(
     repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress | None
 ) -> Iterator[tuple[Revisions, Sequence[DoxygenWarning]]]:
-    """Gives the docs and the new warnings. When the block is left, nothing remains on disk."""
+    """Builds both sides, and gives their docs and the new warnings. When the block is left, nothing remains on disk."""
     if not (program := find_program("doxygen")):
         raise MapdiffError("--doxyfile needs Doxygen, which is not on the PATH")
     trees = range_trees(repository, commits, staged=staged)

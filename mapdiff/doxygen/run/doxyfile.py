@@ -118,7 +118,7 @@ class _Folders:
 
     def _found(self, folder: str, paths: Iterable[str]) -> list[str]:
         places = (os.path.normpath(os.path.join(self._top, folder, path)) for path in paths)
-        return [each for each in places if os.path.exists(each) and is_inside(self._top, os.path.join(each, "_"))]
+        return [each for each in places if os.path.exists(each) and is_inside(self._top, each)]
 
     def start(self, settings: Settings) -> str:
         paths = [word for key in _PATHS for word in settings.get(key, ()) if not _VARIABLE.search(word)]
@@ -132,7 +132,7 @@ class _Folders:
         return max([*self._candidates, "build"], key=fit)
 
     def of_variable(self, variable: str, settings: Settings) -> str | None:
-        """None for a variable that is no folder of the sources, by its name or by the paths below it."""
+        """The folder that a variable stands for. None if neither its name nor the paths below it point to one."""
         words = (word for key in _PATHS for value in settings.get(key, ()) for word in re.split(r"[\s=]", value))
         below = [word.removeprefix(f"{variable}/") for word in words if word.startswith(f"{variable}/")]
         candidates = self._candidates if _OWN_FOLDER_VARIABLE.search(variable) else self._candidates[::-1]
@@ -161,7 +161,7 @@ class _Folders:
 
 
 def read_doxyfile(file: str, top: str, path: str, checkout: str | None) -> Doxyfile:
-    """`file` is on disk, and counts as lying at `path` in the copy at `top`."""
+    """Reads `file` as if it lay at `path` in the copy at `top`, with its includes and its folders filled in."""
     folders = _Folders(top, path)
     text = folders.with_includes(_read(file))
     if checkout:  # As in a Doxyfile that CMake has configured. Both sides would document the working tree.

@@ -54,7 +54,7 @@ def _likeness(logged: Logged, *, same_file: bool, same_line: bool) -> Hashable:
 
 
 def new_warnings(old: Sequence[Logged], new: Sequence[Logged]) -> tuple[DoxygenWarning, ...]:
-    """Each old warning accounts for one new one with its text. The likeliest pairs are taken out first."""
+    """The warnings that remain when each old one has taken out a new one with its text, the likeliest pairs first."""
     for same_file, same_line in (True, True), (True, False), (False, True), (False, False):
         likeness = functools.partial(_likeness, same_file=same_file, same_line=same_line)
         old, new = _without(old, new, likeness), _without(new, old, likeness)

@@ -14,7 +14,7 @@ from mapdiff.impact.sentences import named, unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.basics import plural
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
-from mapdiff.report.impact import Include, Violation
+from mapdiff.report.impact import PlacedInclude, Violation
 
 _NO_SOURCE_FILE = "Cost is the lines that source files read, and there is no source file here."
 _ONLY_DOCS = "cost is worked out from the sources, so it needs --build or --at"
@@ -157,7 +157,7 @@ def _to_blame(
     found = [(lines[each], each.location, each.cause) for each in heavy[:1]]
     found += ((more, graph.location(file, ""), None) for old, new in pairs for file, more in change.growth(old, new))
     _, location, cause = max(found, key=lambda each: each[0], default=(0, None, None))
-    includes = tuple(Include(graph.ref(each.source), graph.ref(each.target), each.location) for each in heavy)
+    includes = tuple(PlacedInclude(graph.ref(each.source), graph.ref(each.target), each.location) for each in heavy)
     return _NO_BLAME._replace(location=location, cause=cause, includes=includes)
 
 

@@ -11,7 +11,7 @@ from mapdiff.graphs.walks import walk
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
 from mapdiff.impact.search.routes import Routes
 from mapdiff.report.basics import Change
-from mapdiff.report.impact import Include
+from mapdiff.report.impact import PlacedInclude
 
 Edge = tuple[str, str]
 
@@ -58,8 +58,10 @@ class SearchGraph:
     def is_always(self, file: str, header: str) -> bool:
         return self.ways(file, header) == ALWAYS
 
-    def for_report(self, edges: Iterable[Edge]) -> tuple[Include, ...]:
-        return tuple(Include(self.ref(file), self.ref(header), self.location(file, header)) for file, header in edges)
+    def for_report(self, edges: Iterable[Edge]) -> tuple[PlacedInclude, ...]:
+        return tuple(
+            PlacedInclude(self.ref(file), self.ref(header), self.location(file, header)) for file, header in edges
+        )
 
 
 class Direction(NamedTuple):

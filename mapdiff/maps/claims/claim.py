@@ -9,7 +9,7 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.doxygen.names import Link
 from mapdiff.report.basics import Change, Noun
 from mapdiff.report.changes import Aspect
-from mapdiff.report.maps import Difference
+from mapdiff.report.maps import AttributeChange
 
 RELATIONS: dict[Noun, tuple[str, ...]] = {"file": ("includes",), "class": ("inherits", "uses"), "function": ("calls",)}
 CHANGES: tuple[Change, Change] = ("removed", "added")
@@ -117,7 +117,7 @@ class Claim(NamedTuple):
     """For a rename, how many dependencies were respelled."""
     part_of_map: Literal["", "all", "map", "node", "edge", "attributes"] = ""
     """Set for a difference that cannot be put in terms of code. For a node, `source` is then its neighbour."""
-    differences: tuple[Difference, ...] = ()
+    differences: tuple[AttributeChange, ...] = ()
     """Of such attributes."""
 
     @property

@@ -11,7 +11,7 @@ from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side, same_dependencies
 from mapdiff.maps.parse.areas import Attributes
 from mapdiff.maps.read.graph import Graph
-from mapdiff.report.maps import Difference
+from mapdiff.report.maps import AttributeChange
 
 COUNT = "file pairs"
 
@@ -20,13 +20,13 @@ class AlteredPart(NamedTuple):
     nodes: tuple[int, ...]
     """On the new side: a node, the two ends of an edge, or none for a cluster."""
     line: int | None
-    differences: tuple[Difference, ...]
+    differences: tuple[AttributeChange, ...]
     real: bool = True
     """False when only the name of the linked page changed."""
 
 
 @functools.lru_cache(maxsize=4096)
-def _differences(old: Attributes, new: Attributes) -> tuple[Difference, ...]:
+def _differences(old: Attributes, new: Attributes) -> tuple[AttributeChange, ...]:
     if old == new:
         return ()
     from deepdiff import DeepDiff  # It takes longer to import than a whole comparison does to run.
@@ -34,7 +34,9 @@ def _differences(old: Attributes, new: Attributes) -> tuple[Difference, ...]:
     tree = DeepDiff(dict(old), dict(new), view="tree", threshold_to_diff_deeper=0)
     levels = [level for group in tree.values() for level in group]
     values = [[value if isinstance(value, str) else None for value in (level.t1, level.t2)] for level in levels]
-    named = (Difference(level.path(output_format="list")[0], *pair) for level, pair in zip(levels, values, strict=True))
+    named = (
+        AttributeChange(level.path(output_format="list")[0], *pair) for level, pair in zip(levels, values, strict=True)
+    )
     return tuple(sorted(named, key=lambda difference: difference.attribute))
 
 
@@ -52,7 +54,7 @@ def _attributes(graph: Graph, node: int, *, titles: bool) -> Attributes:
     )
 
 
-def _is_real(difference: Difference, pair: MapPair, old: Side, new: Side, node: int) -> bool:
+def _is_real(difference: AttributeChange, pair: MapPair, old: Side, new: Side, node: int) -> bool:
     before, after = old.graph.links[node], new.graph.links[old.partner[node]]
     if old.graph.dialect == "plain":
         return True

@@ -33,7 +33,7 @@ def _permit(source: str) -> str:
 
 
 def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
-    """`folders` lead from the report to where the paths of the old and the new pages start, if those are on disk."""
+    """The whole page. `folders` lead from it to where the old and the new pages' paths start, if they are on disk."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     lead, _, gaps = headline.outcome(report).partition(". ")
     reach_lists = ReachLists(report)

@@ -96,7 +96,7 @@ def _new_or_deleted(cause: Cause, address: str) -> Figure:
 
 
 def of_change(change: Cause | Finding, address: str) -> list[Figure]:
-    """None where a box with its name would be all. `address` is that of the files that gained or lost its header."""
+    """A change's figure, unless one box would be all. `address` lists the files that gained or lost its header."""
     if isinstance(change, Cause):
         figure = _dependency(change, change.source, address) if change.source else _new_or_deleted(change, address)
         return [figure] if len(figure.ranks) > 1 or change.maps else []

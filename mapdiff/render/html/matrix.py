@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from mapdiff.render import words
 from mapdiff.render.html.packing import TextTable, columns
-from mapdiff.render.outline import Entry
+from mapdiff.render.outline import ReportEntry
 from mapdiff.report.impact import Cycle, Violation, if_clause
 from mapdiff.report.shape import Shape, ShapeInclude
 
 
 def _at_location(
-    entry: Entry, shape: Shape, by_line: dict[tuple[str, int | None], list[ShapeInclude]]
+    entry: ReportEntry, shape: Shape, by_line: dict[tuple[str, int | None], list[ShapeInclude]]
 ) -> list[ShapeInclude]:
     """A location starts at the top of the repository, and so can have more folders than the path of its file."""
     location, is_gone = entry.item.location, words.is_on_old_side(entry)
@@ -25,7 +25,7 @@ def _at_location(
     ]
 
 
-def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInclude, list[int]]:
+def _entries_by_include(shape: Shape, entries: Sequence[ReportEntry]) -> dict[ShapeInclude, list[int]]:
     """A change belongs to its includes. A violation or cycle belongs to the one at its location, or to its cause's."""
     by_line, by_cause = defaultdict(list), defaultdict(list)
     for include in shape.includes:
@@ -39,7 +39,7 @@ def _entries_by_include(shape: Shape, entries: Sequence[Entry]) -> dict[ShapeInc
     return found
 
 
-def encode_shape(shape: Shape, entries: Sequence[Entry], texts: TextTable) -> object:
+def encode_shape(shape: Shape, entries: Sequence[ReportEntry], texts: TextTable) -> object:
     marks = _entries_by_include(shape, entries)
     files = (
         [texts[file.path], texts[file.component], file.path.startswith("<"), texts[file.ref.text]]

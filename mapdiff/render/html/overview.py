@@ -11,7 +11,7 @@ from mapdiff.render import blocks, cost_words, headline, map_words, outline, sum
 from mapdiff.render.blocks import Block, Line
 from mapdiff.render.html.reach_lists import ReachLists, Sentence
 from mapdiff.render.html.views import View
-from mapdiff.render.outline import Entry, Section
+from mapdiff.render.outline import ReportEntry, Section
 from mapdiff.report import Report
 
 _LINE_NUMBER = re.compile(r":(\d+)(?: \(old\))?$")
@@ -72,7 +72,7 @@ def _section(listed: _SummaryList, name: str) -> str:
     return f'<section class="rows" data-name="{name}"><h3>{text(listed.title)}</h3>{remark}{rows}</section>\n'
 
 
-def _row(line: Line, views: Mapping[Entry, View], largest: int) -> str:
+def _row(line: Line, views: Mapping[ReportEntry, View], largest: int) -> str:
     """A line with a figure gets a bar. Its text gives the figure too, so a screen reader can pass over the bar."""
     view = line.entry and views[line.entry]
     said = _linked(view.link) if view else _link(line.text if line.figure is None else f"{line.figure:,}: {line.text}")
@@ -86,7 +86,7 @@ def _row(line: Line, views: Mapping[Entry, View], largest: int) -> str:
     return f'<li class="bar{_TONES[words.state(view.entry)] if view else ""}">{bar}<div>{said}</div></li>\n'
 
 
-def _listed(block: Block, views: Mapping[Entry, View]) -> _SummaryList:
+def _listed(block: Block, views: Mapping[ReportEntry, View]) -> _SummaryList:
     largest = max((line.figure or 0 for line in block.lines), default=0)
     remark = cost_words.CUT_CAVEAT if block.title.startswith("Best cuts") else ""
     return _SummaryList(
@@ -111,7 +111,7 @@ def _docs(report: Report, stale: _SummaryList | None) -> str:
     return f'<section id="docs" class="{tone}">{"".join(parts)}</section>\n'
 
 
-def _counts(sections: Sequence[Section], views: Mapping[Entry, View]) -> str:
+def _counts(sections: Sequence[Section], views: Mapping[ReportEntry, View]) -> str:
     """A line for each section of changes, which leads to its first entry."""
     items = "".join(
         f"<li>{_link(each.title, views[each.entries[0]].address)}: {text(summary.counts(each.entries))}</li>\n"

@@ -71,7 +71,7 @@ class ReachLists:
                 self.totals.append(_sentence(start, headers[at : at + _MOST_IN_ONE_TOTAL], end))
 
     def _add(self, total: Reach) -> str:
-        """Gives the list's address."""
+        """Adds the list of one total, and gives its address."""
         added = ReachList(f"reach-{len(self.all) + 1}", _change(total), total, _parts(total))
         self.all.append(added)
         # Headers without a name have equal refs, and differ only in their causes.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mapdiff.render import effects, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.reach_lists import ReachLists, Sentence
-from mapdiff.render.outline import Entry, Section
+from mapdiff.render.outline import ReportEntry, Section
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
@@ -18,7 +18,7 @@ _MOST_CHAINS = 3
 
 
 class View(NamedTuple):
-    entry: Entry
+    entry: ReportEntry
     section: str
     address: str
     facts: tuple[Sentence, ...] = ()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mapdiff.report.docs import DocsCheck, DoxygenWarning
-from mapdiff.report.impact import Include, Violation
+from mapdiff.report.impact import PlacedInclude, Violation
 from tests import projects, reports
 from tests.browser import NARROW, node, visit, wait_for, within
 from tests.html_reports import in_maps, include, one_include, refs, reshaped
@@ -78,7 +78,7 @@ def test_the_addition_is_in_view_under_long_names(report, width):
 
 def test_a_cycle_of_folders_and_a_budget_name_their_includes_and_are_not_green(report):
     added = cause("a.h", "b.h", location=at("core/a.h"))
-    behind = Include(ref("a.h"), ref("b.h"), at("core/a.h")), Include(ref("c.h"), ref("d.h"), at("io/c.h"))
+    behind = PlacedInclude(ref("a.h"), ref("b.h"), at("core/a.h")), PlacedInclude(ref("c.h"), ref("d.h"), at("io/c.h"))
     folders = cycle("core/", "io/")._replace(relation="depends", includes=behind)
     budget = Violation("budget", (), "over the budget", includes=behind[:1])
     page = report(reports.report(added, cycles=(folders,), violations=(budget,)), address="#cycle-1")

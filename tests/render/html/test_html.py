@@ -13,7 +13,7 @@ from mapdiff.render import html, text
 from mapdiff.report import Report
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Chain, Cycle, Reach, Violation
-from mapdiff.report.maps import Alteration, Difference, NodeChange
+from mapdiff.report.maps import Alteration, AttributeChange, NodeChange
 from tests.browser import node, visit, wait_for, within
 from tests.firefox import firefox
 from tests.html_reports import drawn, in_maps, include, one_include, refs, reshaped, without_maps
@@ -347,7 +347,7 @@ def test_a_renamed_thing_is_marked_under_both_names(report):
 
 def test_what_a_change_brings_is_given_in_full_and_hashes_are_not(report):
     names, digest = [f"header{at}.h" for at in range(40)], "0123456789abcdef" * 2
-    link = Difference("href", f"classA.html#a{digest}", f"classB.html#a{digest}")
+    link = AttributeChange("href", f"classA.html#a{digest}", f"classB.html#a{digest}")
     diff = one_include(path=f"class_{digest * 5}_cgraph.map")
     diff = diff._replace(altered=(Alteration("a.h", "a.h", 1, ref("a.h"), (link,), True),) * 3)
     page = report(in_maps(include("a.h", "b.h", brought=refs(names)), [diff]))
