@@ -101,6 +101,8 @@ def _about_pages(folder: DocsFolder) -> Iterator[str]:
         by_problem[problem.removeprefix("it is ")].add(path)
     for problem, paths in by_problem.items():
         yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
+    if folder.pages and folder.pages.of_entries.moved:
+        yield f"moved: {some(folder.pages.of_entries.moved)}"
 
 
 def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
@@ -121,10 +123,7 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
     elif any(each.is_named for age in AGES for each in revisions.built_from(age, roots[age])):
         yield "the sources that were named hold none of the documented files, so only the pages were read"
     elif folder.projects.sites.changed_pages and texts.paths:
-        yield (
-            "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW, "
-            "or their repository with --sources-in DIR"
-        )
+        yield "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW"
 
 
 def _about_xml(sites: Sites) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
+from mapdiff.doxygen.entries.compare import PageEdits
 from mapdiff.doxygen.paths import SourcePaths
 
 
@@ -24,9 +25,11 @@ def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
 class EntryEdits:
     """It sorts the edits that it is given into its public lists."""
 
-    def __init__(self, code: ReadCode, of_code: Sequence[Edit]) -> None:
+    def __init__(self, code: ReadCode, of_code: Sequence[Edit], of_entries: PageEdits) -> None:
         """`of_code` has all the edits that the texts show, in scope or not."""
         self._code, self._texts = code, code.texts
+        self._is_doubtful = bool(of_entries.doubt)
+        """Another Doxygen may have made the edits."""
         commented = (each for each in of_code if each.is_about_text)
         self._commented = {thing.full_name for each in commented for thing in (each.old, each.new) if thing}
         self.texts: list[Edit] = []
@@ -38,6 +41,21 @@ class EntryEdits:
         self.set_aside: list[Edit] = []
         self.only_documented: list[Declaration] = []
         """What came into the docs or left them, with no edit to its code or its comment."""
+        for edit in of_entries.edits:
+            self._take(edit)
+
+    def _take(self, edit: Edit) -> None:
+        """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
+        came_or_went = edit.change != "altered" and not edit.relation
+        if edit.is_about_text or edit.subject.what in ("page", "group"):
+            self._take_text(edit)
+        elif self._texts.is_foreign(self._path(edit.subject) or ""):
+            if came_or_went:
+                self.only_documented.append(edit.subject)
+        elif not self._has_text(edit):
+            self._take_without_text(self._with_places(edit))
+        elif came_or_went:
+            self._take_old_thing(edit)
 
     @functools.cached_property
     def _finder(self) -> SourcePaths:
@@ -80,7 +98,7 @@ class EntryEdits:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
-    def _take_text(self, edit: Edit, *, is_doubtful: bool) -> None:
+    def _take_text(self, edit: Edit) -> None:
         """A doubtful one needs the source to have it too. Where no reader finds the comment, its words must do."""
         others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
         subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
@@ -95,7 +113,7 @@ class EntryEdits:
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
-        elif is_doubtful and edit.altered:  # Another Doxygen rewords pages, but brings none of the author's.
+        elif self._is_doubtful and edit.altered:  # Another Doxygen rewords pages, but brings none of the author's.
             self.set_aside.append(edit)
         else:
             (self.unedited_texts if has_source or self._is_whole_but_shifts_nothing(edit) else self.texts).append(edit)
@@ -106,7 +124,7 @@ class EntryEdits:
         is_whole = edit.is_about_text and not all(edit.altered[0][1:])
         return is_whole and path in texts.paths and texts.of(path).has_code and path not in texts.changed
 
-    def _take_old_thing(self, edit: Edit, *, is_doubtful: bool) -> None:
+    def _take_old_thing(self, edit: Edit) -> None:
         """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
         subject = edit.subject
         old, new = (self._in_text(age, subject) for age in AGES)
@@ -116,7 +134,7 @@ class EntryEdits:
             if self._texts.of(new.path).reader == "source":
                 is_edit = new.full_name in self._commented
             else:  # A listing leaves comments out, but a new one still shifts the lines below it.
-                is_edit = new.path in self._texts.changed and not is_doubtful
+                is_edit = new.path in self._texts.changed and not self._is_doubtful
             if is_edit and subject.comment:
                 self.texts.append(_as_text(edit, old, new))
             elif not is_edit:
@@ -124,34 +142,23 @@ class EntryEdits:
                 return
         for member in edit.members:
             if not member.relation:
-                self._take_old_thing(member, is_doubtful=is_doubtful)
+                self._take_old_thing(member)
 
-    def _take_without_text(self, edit: Edit, *, is_doubtful: bool) -> None:
+    def _take_without_text(self, edit: Edit) -> None:
         """No reader knows its file. The edited lines of any sources must still name what came or went."""
         subject, lines = edit.subject, self._code.edited_lines
         if edit.change == "altered" or self._code.may_be_edited(edit.age, (edit.target or subject).name, subject.path):
             is_plain = edit.change != "altered" and (bool(lines) or subject.what in ("class", "function"))
             if lines and not subject.line and (line := lines.first_with(edit.age, subject.name, subject.path)):
                 edit = edit._replace(place=(subject.path, line))
-            (self.set_aside if is_doubtful and not is_plain else self.unconfirmed).append(edit)
+            (self.set_aside if self._is_doubtful and not is_plain else self.unconfirmed).append(edit)
             return
         if edit.relation:
-            self.set_aside += [edit] * is_doubtful
+            if self._is_doubtful:
+                self.set_aside.append(edit)
         elif subject.comment and lines and (place := lines.place(edit)) and place[0] == subject.path:
             self.texts.append(_as_text(edit, subject, subject)._replace(place=place))
         else:
             self.only_documented.append(subject)
         for member in (each for each in edit.members if not each.relation):
-            self._take_without_text(self._with_places(member), is_doubtful=is_doubtful)
-
-    def take(self, edits: Iterable[Edit], *, is_doubtful: bool) -> None:
-        """Doubtful edits are those that another Doxygen may have made."""
-        for edit in edits:
-            if edit.is_about_text or edit.subject.what in ("page", "group"):
-                self._take_text(edit, is_doubtful=is_doubtful)
-            elif self._texts.is_foreign(self._path(edit.subject) or ""):
-                self.only_documented += [edit.subject] * (edit.change != "altered" and not edit.relation)
-            elif not self._has_text(edit):
-                self._take_without_text(self._with_places(edit), is_doubtful=is_doubtful)
-            elif edit.change != "altered" and not edit.relation:
-                self._take_old_thing(edit, is_doubtful=is_doubtful)
+            self._take_without_text(self._with_places(member))

@@ -66,11 +66,9 @@ class ReadPages:
         if has_pages or sites.xml or not sites.revisions.whole:
             self.of_entries = compare_folder(sites)
         of_code, self.warnings = self.code.code_edits()
-        entries = EntryEdits(self.code, of_code)
-        entries.take(self.of_entries.edits, is_doubtful=False)
-        entries.take(self.of_entries.doubtful, is_doubtful=True)
+        entries = EntryEdits(self.code, of_code, self.of_entries)
         self.setting = self._changed_setting(entries)
-        lists_calls = any(each.relation == "calls" for each in (*self.of_entries.edits, *self.of_entries.doubtful))
+        lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
@@ -78,7 +76,7 @@ class ReadPages:
         in_code = [each for each in of_code if not each.is_about_text or _is_new_or_lost_namespace(each, scope)]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
-        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries.edits)), *entries.texts]
+        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *entries.texts]
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
@@ -119,11 +117,11 @@ def _is_new_or_lost_namespace(text: Edit, scope: DocsScope) -> bool:
     return bool(old and new and bool(old.page) != bool(new.page))
 
 
-def _with_renames(of_code: Sequence[Edit], of_entries: Iterable[Edit]) -> list[Edit]:
-    """A listing lacks the comments by which the pages know a deleted and a new thing as one."""
+def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:
+    """Joins a deletion and an addition that the pages know as one rename, by the comments that listings lack."""
     whole = {(each.change, each.subject.full_name): each for each in of_code if not each.relation}
     edits = list(of_code)
-    for rename in of_entries:
+    for rename in () if of_entries.doubt else of_entries.edits:
         if rename.old and rename.new and any(each.part == "name" for each in rename.altered):
             old, new = whole.get(("removed", rename.old.full_name)), whole.get(("added", rename.new.full_name))
             if old and new and old in edits:

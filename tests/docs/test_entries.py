@@ -202,3 +202,17 @@ def test_a_new_page_of_search_results_is_no_page_to_compare(folder):
     repo.commit({f"docs/search/{name}.html": results for name in ("all_d", "functions_9")})
     patch = write(folder, {"docs.diff": repo.git("diff", "HEAD~1")}) / "docs.diff"
     assert not mapdiff.compare_patch(patch, repository=repo.path).left_out
+
+
+def test_a_function_that_a_macro_heads_is_found_on_its_page(tmp_path):
+    case = "TEST(Pump, {}) {{ {}; }}\n".format
+    old = {"pump_test.cc": case("Starts", "start()")}
+    docs(tmp_path, old, {"pump_test.cc": old["pump_test.cc"] + case("Stops", "stop(1, 2)")}, "HAVE_DOT=NO")
+    (line,) = plainly(with_sources(tmp_path))
+    assert line.startswith("new function TEST(Pump, Stops)")
+
+
+def test_a_page_under_a_new_name_gets_a_note(tmp_path):
+    docs(tmp_path, OLD, {"guide.md": None, "howto.md": OLD["guide.md"]}, SETTINGS)
+    report = compared(tmp_path)
+    assert not report.real_changes and noted(report, "guide.html → md_") == 1

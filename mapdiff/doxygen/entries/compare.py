@@ -1,5 +1,6 @@
 """The edits that a docs folder's pages show. Only the entries whose markup differs are parsed."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.model import Altered, Edit, grouped
+from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
@@ -31,12 +33,12 @@ _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 
 class PageEdits(NamedTuple):
     edits: Sequence[Edit] = ()
-    doubtful: Sequence[Edit] = ()
-    """Differences that a change of Doxygen or of its language may have made. They need the code to bear them out."""
     doubt: str = ""
-    """That change."""
+    """A change of Doxygen or of its language that may have made the edits. The code must then bear them out."""
     unread: Mapping[str, str] = MappingProxyType({})
     """By path, the pages that differ but could not be compared, each with the cause."""
+    moved: Sequence[str] = ()
+    """The author's pages that have another address, each as `old → new`."""
 
 
 def _with_other_bases(pair: SitePair) -> set[str]:
@@ -153,6 +155,15 @@ class _Comparison:
             if left or joined:
                 yield Edit("altered", old, new, altered=(Altered("comment", f"Members: {left}", f"Members: {joined}"),))
 
+    def moved_pages(self) -> Iterator[str]:
+        """Finds the titles that went to a page of another name. Under SHORT_NAMES, names shift without an edit."""
+        pages = [[each for each in side if each.what == "page" and each.comment] for side in self.heads]
+        for old, new in grouped(pages, lambda _, each: each.name):
+            if len(old) == len(new) == 1:
+                before, after = stem_of(old[0].page), stem_of(new[0].page)
+                if before != after and names.counter(before) is None:
+                    yield f"{posixpath.basename(old[0].page)} → {posixpath.basename(new[0].page)}"
+
     def _classes_on_one_side(self) -> set[str]:
         old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
         return old ^ new
@@ -216,7 +227,7 @@ def _compare_pages(pair: SitePair) -> PageEdits:
         edits = found.edits()
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
-    return PageEdits([*edits, *found.regroupings(edits)], doubt=found.doubt, unread=found.unread)
+    return PageEdits([*edits, *found.regroupings(edits)], found.doubt, found.unread, list(found.moved_pages()))
 
 
 def _is_text(edit: Edit) -> bool:
@@ -225,7 +236,7 @@ def _is_text(edit: Edit) -> bool:
 
 def compare_folder(pair: SitePair) -> PageEdits:
     """XML tells more of the declarations than pages do, but the text that people read is on the pages."""
-    edits, _, doubt, unread = _compare_pages(pair)
+    edits, doubt, unread, moved = _compare_pages(pair)
     if pair.xml:
         from mapdiff.doxygen.entries.compounds import compare_xml
 
@@ -236,7 +247,7 @@ def compare_folder(pair: SitePair) -> PageEdits:
             edits = [*(each for each in of_xml if not _is_text(each)), *filter(_is_text, edits)]
     if edits and pair.versions and len(set(pair.versions)) > 1:
         doubt = f"Doxygen {' to '.join(pair.versions)}"
-    return PageEdits((), edits, doubt, unread) if doubt else PageEdits(edits, unread=unread)
+    return PageEdits(edits, doubt, unread, moved)
 
 
 def named_pair(revisions: Revisions) -> SitePair | None:

@@ -196,11 +196,16 @@ class Shown:
             # A friend or a related function is on the page of a class, which its parameters mostly name.
             stems += (stem for word in re.findall(r"\w+", thing.text.lower()) for stem in self._stems.get(word, ()))
         name = without_arguments(thing.name)
-        entries = (each for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
+        entries = (_named_as(each, name) for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
         fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
         best = max(fitting, key=lambda each: (each.scope == thing.scope, _types(each) == _types(thing)), default=None)
         return best.page if best else None
+
+
+def _named_as(entry: Declaration, name: str) -> Declaration:
+    """The sources name a function that a macro heads by its whole head, `TEST(Log, Opens)`, and the pages `TEST`."""
+    return entry._replace(name=name) if entry.text.replace(" ", "") == name.replace(" ", "") else entry
 
 
 def _is_no_member(entry: Entry, page: OpenPage) -> bool:
