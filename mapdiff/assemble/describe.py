@@ -19,14 +19,10 @@ class SideWriter:
         self._view, self.side, self.marks = view, side, view.marks[side.revision]
         self._edits = view.site.edits
         # An unlabelled box has its edit's name, unless another such edit of the same source could be meant.
-        unlabelled = [
-            (edge, at)
-            for edge, at in self.marks.edges.items()
-            if not side.graph.links[edge[1]] and not side.graph.labels[edge[1]]
-        ]
         by_source: dict[int, list[tuple[int, int]]] = {}
-        for (source, target), at in unlabelled:
-            if self.marks.shown.get(at) == (source, target):
+        for (source, target), at in self.marks.edges.items():
+            is_unlabelled = not side.graph.links[target] and not side.graph.labels[target]
+            if is_unlabelled and self.marks.shown.get(at) == (source, target):
                 by_source.setdefault(source, []).append((target, at))
         self._names = {found[0][0]: found[0][1] for found in by_source.values() if len(found) == 1}
 
@@ -45,9 +41,9 @@ class SideWriter:
     def _parents(self) -> dict[int, tuple[int, bool]]:
         """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
         side, found = self.side, self.side.lone_parents()
-        for (source, target), at in (
-            self.marks.edges.items() if not side.edges_compared and side.graph.kind.outward > 0 else ()
-        ):
+        if side.edges_compared or side.graph.kind.outward <= 0:
+            return found
+        for (source, target), at in self.marks.edges.items():
             sure = self._edits[at].proved and self._edits[at].source and side.graph.links[target]
             if sure and side.partner[target] < 0 and not found.get(target, (0, False))[1]:
                 found[target] = source, True

@@ -77,7 +77,9 @@ class MapIncludes:
             self.only_in[revision].add(self._key(revision, edit.target))
         for dependency in (each for each in edit.dependencies if self._counts(edit.subject, each)):
             ends = self._key(revision, edit.subject), self._key(revision, dependency.target)
-            location = folder.worded[at].change.location if edit.source else folder.locate(edit, dependency.target)
+            location = folder.worded[at].change.location
+            if not edit.source:  # The line is about a whole file.
+                location, _ = folder.place_of_claim(edit, dependency.target)
             self.locations[revision, *ends] = location
             cause, is_reported = folder.causes.get(at), at in folder.positions
             self.changed.append(ChangedInclude(CHANGES[revision], *ends, cause, location, is_reported))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.assemble.selection import Selection
@@ -39,7 +39,6 @@ NOTES = {
     "label-unseen": "a new .md5 but no visible change, as after a Doxygen upgrade or a rename to the same width",
 }
 """By the code that a map has in `MapDiff.notes`."""
-_PAGE_PROBLEMS = {STALE: "stale, as it does not agree with its map"}
 _GRAPHS = {"inherits": "class", "calls": "call"}
 
 
@@ -92,15 +91,19 @@ def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
         yield f"{count} only came into the docs or left them, with no such edit in the source: {some(names)}"
 
 
+def _set_aside(what: str, problems: Mapping[str, str]) -> Iterator[str]:
+    """One note for each problem, with the paths that have it."""
+    by_problem = defaultdict(set)
+    for path, problem in problems.items():
+        by_problem[problem.removeprefix("it is ")].add(path)
+    yield from (f"{what} set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
+
+
 def _about_pages(folder: DocsFolder) -> Iterator[str]:
     problems = {path: cause for side in folder.projects.sites.sides for path, cause in side.pages.problems().items()}
     problems |= dict.fromkeys(folder.stale_pages.values(), STALE)
     unread = folder.pages.of_entries.unread if folder.pages else {}
-    by_problem = defaultdict(set)
-    for path, problem in {**problems, **unread}.items():
-        by_problem[problem.removeprefix("it is ")].add(path)
-    for problem, paths in by_problem.items():
-        yield f"page set aside, {_PAGE_PROBLEMS.get(problem, problem)}: {some(paths)}"
+    yield from _set_aside("page", {**problems, **unread})
     if folder.pages and folder.pages.of_entries.moved:
         yield f"moved: {some(folder.pages.of_entries.moved)}"
 
@@ -124,13 +127,6 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
         yield "the sources that were named hold none of the documented files, so only the pages were read"
     elif folder.projects.sites.changed_pages and texts.paths:
         yield "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW"
-
-
-def _about_xml(sites: Sites) -> Iterator[str]:
-    by_problem = defaultdict(set)
-    for path, problem in sites.xml_problems(beside_docs=True).items():
-        by_problem[problem].add(path)
-    yield from (f"XML set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
 
 
 def _about_kinds(folders: Sequence[DocsFolder], asked: Sequence[str]) -> Iterator[str]:
@@ -180,7 +176,7 @@ def sentences(
         note for site in folders for note in (*_about_generator(site), *_about_pages(site), *_about_witnesses(site))
     )
     found += (*_about_calls(folders), *_about_documenting(folders))
-    found += _about_xml(sites)
+    found += _set_aside("XML", sites.xml_problems(beside_docs=True))
     found += _about_maps(report.maps, single=report.single)
     if revisions.are_trees:
         has_changed = report.maps or report.real_changes or any(each.changed_pages for each in sites.pairs)

@@ -79,11 +79,8 @@ class WordedDocs(WordedEdits):
         location = standing.location(edit, found, line, read[edit.age] if read else None)
         return location, standing.in_source(edit, found, read)
 
-    def locate(self, claim: Claim, header: Entity | None) -> Location | None:
-        return self._place_of_claim(claim, header)[0]
-
-    def _place_of_claim(self, claim: Claim, header: Entity | None) -> tuple[Location | None, InSource | None]:
-        """Graphs do not tell in which file a class or a function is."""
+    def place_of_claim(self, claim: Claim, header: Entity | None) -> tuple[Location | None, InSource | None]:
+        """As `place`, for a claim about a file. Graphs do not tell in which file a class or a function is."""
         if not (edit := self.docs.as_edit(claim, header)):
             return None, None
         location, in_source = self.place(edit)
@@ -130,7 +127,7 @@ class WordedDocs(WordedEdits):
 
     def _of_claim(self, claim: Claim, is_in_a_map: bool) -> Worded:
         age, projects = claim.revision, self.docs.projects
-        location, in_source = self._place_of_claim(claim, claim.source and claim.target)
+        location, in_source = self.place_of_claim(claim, claim.source and claim.target)
         change = self._finding(claim) if claim.change == "altered" or claim.part_of_map else self._cause(claim)
         is_declared = not claim.part_of_map and claim.subject.noun in ("file", "class", "function")
         may_break = is_declared and claim.aspect != "description" and claim.change != "added"

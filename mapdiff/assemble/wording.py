@@ -85,12 +85,8 @@ class Wording:
         """With a template's arguments."""
         ref = self.ref(revision, dependency.target)
         if dependency.arguments and "<" not in ref.text and ref.name:
-            spelled = (
-                dependency.spelling[dependency.spelling.find("<") :]
-                if "<" in dependency.spelling
-                else dependency.arguments
-            )
-            return ref._replace(text=ref.text + spelled)
+            _, bracket, spelled = dependency.spelling.partition("<")
+            return ref._replace(text=ref.text + (bracket + spelled or dependency.arguments))
         return ref
 
     def target(self, edit: Claim) -> Ref:

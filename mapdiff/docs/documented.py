@@ -9,9 +9,11 @@ from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 from mapdiff.doxygen import agreement, kinds, names
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.parse.page import ListedInclude
 from mapdiff.doxygen.paths import SourcePaths
 
 _FEW = 2
+"""So many files may really include nothing."""
 
 
 class DocumentedFile(NamedTuple):
@@ -20,11 +22,6 @@ class DocumentedFile(NamedTuple):
     link: Link | None
     """None if only the XML has it."""
     xml_path: str = ""
-
-
-class ListedInclude(NamedTuple):
-    spelling: str
-    quoted: bool
 
 
 class DocumentedFiles:
@@ -73,12 +70,12 @@ class DocumentedFiles:
         return [file for shown, file in sorted(files.items()) if not shown.lower().endswith(PROSE_SUFFIXES)]
 
     def page_path(self, file: DocumentedFile) -> str | None:
-        """Of its page, or else its listing."""
+        """The path of the file's page, or else of its listing."""
         pages = self.site.pages
         return (pages.path_of(file.link) or pages.path_of(file.link, "_source")) if file.link else None
 
     def may_have_changed(self, file: DocumentedFile) -> bool:
-        """A page that `--exclude` leaves out can still account for another file's map."""
+        """Whether its docs differ. A page that `--exclude` leaves out may, and can account for another file's map."""
         stems = (file.link.stem, f"{file.link.stem}_source") if file.link else ()
         if self._sites.is_excluded(self.page_path(file) or "") or not self._sites.changed_pages.isdisjoint(stems):
             return True
@@ -86,19 +83,19 @@ class DocumentedFiles:
         return bool(xml and xml.includes(OLD).get(file.xml_path) != xml.includes(NEW).get(file.xml_path))
 
     def listing(self, file: DocumentedFile) -> str | None:
-        """None unless it has a whole listing that can be read."""
+        """The code in the file's listing. None unless it has a whole one that can be read."""
         pages, link = self.site.pages, file.link
         path = pages.path_of(link, "_source") if link and link.stem not in self._stale else None
         found = pages.listing(link) if link and path and not pages.header(path).partial else None
         return found.text if found else None
 
     def includes(self, file: DocumentedFile) -> Sequence[ListedInclude] | None:
-        """Those that Doxygen obeyed. None where the docs do not list them."""
+        """The includes that Doxygen obeyed. None where the docs do not list them."""
         if not is_c_like(file.shown):
             return None
         if self._sites.xml and file.xml_path:
             in_xml = self._sites.xml.includes(self._age)[file.xml_path]
-            return [ListedInclude(spelling, bool(path)) for spelling, path in in_xml]
+            return [ListedInclude(spelling, "", quoted=bool(path)) for spelling, path in in_xml]
         listed = self._listed_on_page(file)
         return None if listed == [] and self._hides_includes else listed
 
@@ -108,7 +105,7 @@ class DocumentedFiles:
             return None
         if not page.includes and kinds.stem_of(self.site.own_map(link, kinds.INCLUDE) or "-") in page.pictures:
             return None  # It has a graph of its includes, and so the list is switched off.
-        return [ListedInclude(each.label, each.quoted) for each in page.includes]
+        return list(page.includes)
 
     @functools.cached_property
     def _lists_includes(self) -> bool:

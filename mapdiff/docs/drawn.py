@@ -41,7 +41,7 @@ class Boxes:
         line = texts.sources.includes[age].of(path).get(header.path or f"<{header.name}>")
         spelling, file = line.spelling if line else header.name, texts.files[age].get(path)
         page = texts.documented[age].site.pages.include_list(file.link) if file and file.link else None
-        hrefs = {each.label: each.href for each in page.includes} if page else {}
+        hrefs = {each.spelling: each.href for each in page.includes} if page else {}
         if header.page:
             target = self._entity(age, header)
         elif href := hrefs.get(spelling):

@@ -68,7 +68,8 @@ class EditedLines:
 
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
-        counts = [Counter(_WORD.findall(f"{each.name} {each.comment}" if each else "")) for each in edit[1:3]]
+        texts = (f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new))
+        counts = [Counter(_WORD.findall(text)) for text in texts]
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
             if path := self._best(age, words, set(counts[age])):

@@ -9,11 +9,13 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.entries.compare import PageEdits
+from mapdiff.doxygen.entries.edits import is_text
+from mapdiff.doxygen.entries.entry import PROSE, parameter_types
 from mapdiff.doxygen.paths import SourcePaths
 
 
 def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
-    """For a thing that came into the docs, or left them, with its comment."""
+    """Makes a new or lost text of a thing that came into the docs, or left them, with its comment."""
     page, comment = edit.subject.page, edit.subject.comment or ""
     if edit.new:
         return Edit(
@@ -23,7 +25,7 @@ def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
 
 
 class EntryEdits:
-    """It sorts the edits that it is given into its public lists."""
+    """Holds each edit of the entries against the texts, and sorts it into one of its public lists, or drops it."""
 
     def __init__(self, code: ReadCode, of_code: Sequence[Edit], of_entries: PageEdits) -> None:
         """`of_code` has all the edits that the texts show, in scope or not."""
@@ -47,7 +49,7 @@ class EntryEdits:
     def _take(self, edit: Edit) -> None:
         """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
         came_or_went = edit.change != "altered" and not edit.relation
-        if edit.is_about_text or edit.subject.what in ("page", "group"):
+        if is_text(edit):
             self._take_text(edit)
         elif self._texts.is_foreign(self._path(edit.subject) or ""):
             if came_or_went:
@@ -66,17 +68,16 @@ class EntryEdits:
         return {file.shown: path for files in self._texts.files for path, file in files.items()}
 
     def _path(self, thing: Declaration) -> str | None:
-        """Of its file among the texts."""
+        """The path that its file has among the texts."""
         return (self._paths.get(thing.path) or self._finder.find(thing.path)) if thing.path else None
 
     def _in_text(self, age: Age, thing: Declaration) -> Declaration | None:
-        """Of several overloads and a definition, the one that fits best."""
-        if thing.what in ("file", "page", "group"):
+        """Finds an entry in the texts: of several overloads and a definition, the one that fits best."""
+        if thing.what in ("file", *PROSE):
             return None
-        types = [each.type for each in thing.parameters or ()]
 
         def fit(each: Declaration) -> tuple[bool, bool, bool]:
-            return [parameter.type for parameter in each.parameters or ()] == types, bool(each.comment), not each.bodies
+            return parameter_types(each) == parameter_types(thing), bool(each.comment), not each.bodies
 
         return max(self._code.declared(age, thing.full_name, thing.path), key=fit, default=None)
 
@@ -93,17 +94,17 @@ class EntryEdits:
         subject = edit.subject
         if edit.relation == "calls":
             return self._code.has_body(subject.full_name, subject.path)
-        path = self._path(subject) if subject.what not in ("page", "group") else None
+        path = self._path(subject)
         if path and self._texts.of(path).has_code:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
     def _take_text(self, edit: Edit) -> None:
-        """A doubtful one needs the source to have it too. Where no reader finds the comment, its words must do."""
+        """Looks for a changed text in the source: as a changed comment, or else as words on edited lines."""
         others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
         subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
         lines, path = self._code.edited_lines, edit.subject.path
-        if subject.what not in ("file", "page", "group") and is_c_like(path):
+        if subject.what not in ("file", *PROSE) and is_c_like(path):
             is_in_source = any((self._in_text(age, subject) or subject).full_name in self._commented for age in AGES)
             has_source = path in self._texts.paths and self._texts.of(path).reader == "source"
         else:

@@ -36,28 +36,26 @@ class DocsFolder:
     def __init__(self, compared: ComparedSite, options: Options) -> None:
         self.projects = DrawnProjects(compared)
         self.stale_pages = _stale_pages(compared)
-        """Their paths, by name."""
         self.pages = self._read_pages(compared, options)
+        """None for maps alone."""
         self.generator = self._generator_change()
         """How Doxygen or its settings changed, as the start of a note."""
         self.set_aside: list[Edit | Claim] = [*self.pages.set_aside] if self.pages else []
         """Differences that are put down to that."""
         self.unsure_calls: list[Edit | Claim] = []
-        """Those of Doxygen's that are wrong too often to be told."""
-        edits = [*self.pages.confirmed, *self._standing(self.pages.unconfirmed)] if self.pages else []
+        """The calls that Doxygen guessed, which are wrong too often to be told."""
+        edits = [*self.pages.confirmed, *self._believed(self.pages.unconfirmed)] if self.pages else []
         known = self._in_terms_of_maps(edits)
         folds = "directory" not in options.kinds and self.shows_includes
         maps = SiteMaps(self.projects, known, fold_directories=folds)
-        claims = self._standing(self._own_claims(maps.claims() if compared.pairs else [], known))
+        claims = self._believed(self._without_better_reader(maps.claims() if compared.pairs else [], known))
         kept = _less_renamed(known, claims)
         self.edits = [edits[at] for at in kept]
         """From texts and entries. They are the first of `site.edits` too, where the graphs' own claims follow."""
         self.site = maps.explained_by([*(known[at] for at in kept), *_doubting_new_targets(claims)])
 
     def _read_pages(self, compared: ComparedSite, options: Options) -> ReadPages | None:
-        sites: SitePair | None = compared.sites
-        if compared.sites.revisions.named:
-            sites = _named_pages(compared)
+        sites = _named_pages(compared) if compared.sites.revisions.named else compared.sites
         if not sites or not (sites.xml or any(site.pages.paths for site in sites.sides)):
             return None
         from mapdiff.docs.read_pages import ReadPages  # Maps alone need none of the readers of code.
@@ -80,7 +78,7 @@ class DocsFolder:
 
     @functools.cached_property
     def standing(self) -> Standing | None:
-        """None where no sources are at hand."""
+        """It looks for edits in the sources. None where there are none at hand."""
         if not self.pages and not any(self.projects.revisions.sources):
             return None
         from mapdiff.docs.standing import Standing
@@ -115,7 +113,7 @@ class DocsFolder:
         return bool(edit and standing and standing.confirms(edit))
 
     def _is_due_to_generator(self, alike: int) -> bool:
-        """`alike` is the number of unconfirmed edits with one relation."""
+        """Whether an unconfirmed edit is set aside. `alike` counts those with its relation."""
         if not self.generator or not self.pages:
             return False
         return self._is_code_unchanged or alike > _FLOOD + len(self.pages.confirmed)
@@ -125,8 +123,8 @@ class DocsFolder:
         edits_a_source = any(map(is_code, self.projects.revisions.others))
         return bool(self.pages and self.pages.is_code_unchanged and not edits_a_source)
 
-    def _standing(self, unconfirmed: Sequence[T]) -> list[T]:
-        """Those that no change of Doxygen or its settings accounts for. The sources beside the docs can prove one."""
+    def _believed(self, unconfirmed: Sequence[T]) -> list[T]:
+        """Keeps the edits that are no guess or change of Doxygen's. The sources beside the docs can prove one."""
         found, counts = [], Counter(each.relation for each in unconfirmed)
         sure = self.pages.calls.sure(unconfirmed) if self.pages else [None] * len(unconfirmed)
         for each, is_sure in zip(unconfirmed, sure, strict=True):
@@ -149,7 +147,7 @@ class DocsFolder:
 
         return list(map(Boxes(self.projects, self.pages.code).claim, edits))
 
-    def _own_claims(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
+    def _without_better_reader(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
         if not self.pages or not claims:
             return claims
         from mapdiff.docs.drawn import OwnClaims
@@ -160,7 +158,7 @@ class DocsFolder:
 
 
 def _other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:
-    """The start of a note, or nothing. Where no page gives the versions, the maps' dialects may tell."""
+    """Says how Doxygen changed, if it did. Where no page gives the versions, the maps' dialects may tell."""
     if versions := (pages or compared.sites).versions:
         return f"Doxygen went from {' to '.join(versions)}" if versions[0] != versions[1] else ""
     whole = [pair for pair in compared.pairs if pair.old and pair.new and not pair.graph.partial]
@@ -170,7 +168,7 @@ def _other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:
 
 
 def _named_pages(compared: ComparedSite) -> SitePair | None:
-    if all(graph.file == graph.path for pair in compared.pairs for graph in [pair.graph]) and compared.pairs:
+    if compared.pairs and all(pair.graph.file == pair.graph.path for pair in compared.pairs):
         return None  # They are maps.
     from mapdiff.doxygen.entries.compare import named_pair
 

@@ -46,7 +46,7 @@ class ReadCode:
         yield from (Edit("added", None, file_at(path)) for path in lone[NEW] if not old.namesakes(path))
 
     def code_edits(self) -> CodeEdits:
-        """Of the files that the docs leave out, a source file or a header beside theirs may define what they show."""
+        """Edits to declarations and calls. An undocumented source, or header nearby, may define what the docs show."""
         texts, folders = self.texts, set(map(posixpath.dirname, self.texts.paths))
 
         def is_read(path: str) -> bool:

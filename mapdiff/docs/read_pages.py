@@ -25,7 +25,7 @@ from mapdiff.options import Options
 
 
 class ReadPages:
-    """It sorts the edits into its public lists."""
+    """Finds the edits and sorts them into its public lists. `_read` has the steps in order."""
 
     def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
         self.sites, self._projects, self._options = sites, projects, options
@@ -34,6 +34,7 @@ class ReadPages:
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
         self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml)
         self.confirmed: list[Edit] = []
+        """The edits that the code shows, and those to the documentation's text."""
         self.unconfirmed: list[Edit] = []
         """Those that rest on what Doxygen understood, and so may be due to another Doxygen or other settings."""
         self.set_aside: list[Edit] = []
@@ -41,7 +42,7 @@ class ReadPages:
         """The names of what came into the docs or left them, with no edit to its code or its comment."""
         self.warnings: Sequence[str] = ()
         self.setting = ""
-        """One that has changed, going by what the pages document."""
+        """A setting of Doxygen's that has changed."""
         self.of_entries = PageEdits()
         if self.has_changed:
             self._read(bool(stale))
@@ -89,7 +90,7 @@ class ReadPages:
         )
 
     def _changed_setting(self, entries: EntryEdits) -> str:
-        """With all sources at hand, none needs to be guessed."""
+        """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
         witnesses = self.texts.witnesses
         edited = edited_setting(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else ""
         return edited or ("" if self.texts.is_complete else guessed_setting(self.sites, self.texts, entries))
@@ -113,8 +114,10 @@ class ReadPages:
 
 def _is_new_or_lost_namespace(text: Edit, scope: DocsScope) -> bool:
     """Whether a namespace got its page with its comment, or lost it. Entries tell of no such namespace."""
-    old, new = scope.with_pages(text)[1:3] if text.subject.what == "namespace" else (None, None)
-    return bool(old and new and bool(old.page) != bool(new.page))
+    if text.subject.what != "namespace":
+        return False
+    edit = scope.with_pages(text)
+    return bool(edit.old and edit.new and bool(edit.old.page) != bool(edit.new.page))
 
 
 def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:
@@ -130,7 +133,7 @@ def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:
 
 
 def _doubting_first_pages(edit: Edit) -> Edit:
-    """A file or a class also gets its first page with its first comment."""
+    """Makes a new or deleted file or class only likely, as its page also comes and goes with its comment."""
     has_own_page = edit.subject.what in ("file", "class") and not edit.relation
     return edit._replace(proved=False) if has_own_page and not edit.is_about_text else edit
 

@@ -20,7 +20,7 @@ _SETTING = re.compile(
 
 
 def edited_setting(witnesses: Witnesses) -> str:
-    """One that differs in the sources' Doxyfiles, and can change what a page says."""
+    """Names a setting that differs in the sources' Doxyfiles, and can change what a page says."""
     old, new = (side.tree for side in witnesses.sides)
     paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and witnesses.differs(path)]
     settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
@@ -29,7 +29,7 @@ def edited_setting(witnesses: Witnesses) -> str:
 
 
 def guessed_setting(sites: SitePair, texts: FileTexts, entries: EntryEdits) -> str:
-    """One that has changed, going by what the pages document."""
+    """Names a setting that has changed, going by what the pages document."""
     if any(each.what == "class" for each in entries.only_documented) or _gains_a_page(texts):
         return "EXTRACT_ALL"
     has_other_members = entries.only_documented or any(each.change != "altered" for each in entries.unconfirmed)

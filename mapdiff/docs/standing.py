@@ -21,7 +21,7 @@ _WORD = re.compile(r"\w+")
 
 
 def _include_lines(text: str, edit: Edit, header: Declaration) -> list[int] | None:
-    """An external header goes by its spelling. One of the project may be spelled with any ending of its path."""
+    """The lines that include a header: an external one by its spelling, any other by an ending of its path."""
     lines = [
         each.line
         for each in include_lines(text)
@@ -83,7 +83,7 @@ class Standing:
         return [line for each in found for line in _lines_of(each, edit)]
 
     def path(self, edit: Edit) -> str | None:
-        """Of the edit's file, in the first tree that has it."""
+        """The path of the edit's file, in the first tree that has it."""
         trees, shown = self._trees, edit.place[0] if edit.place else edit.subject.path
         for tree in filter(None, (*trees.candidates[edit.age], trees.beside[edit.age], trees.beside[edit.age.other])):
             if path := shown and (shown if tree.has(shown) else tree.finder(edit.age).find(shown)):
@@ -91,7 +91,7 @@ class Standing:
         return None
 
     def location(self, edit: Edit, path: str, line: int | None, read: str | None) -> Location:
-        """`line` is of the text `read`, if the edit comes from one. The revision's sources may have changed since."""
+        """Places an edit in the revision's sources, which may have changed since the text `read`, that `line` is of."""
         trees = self._trees.of_revision(edit.age)
         prefix = next((each.origin.prefix for each in trees if each.has(path)), "")
         for tree in trees:
@@ -114,7 +114,7 @@ class Standing:
         return any(self._is_made(edit, found, old, new) for old in self._trees.of_revision(OLD) if new and found)
 
     def in_source(self, edit: Edit, path: str, read: tuple[str | None, str | None] | None) -> InSource | None:
-        """`read` has the two sources from which the edit was read, if it was."""
+        """How an edit stands to the compared sources. `read` has the two texts that it was read from, if any."""
         old, new = self._trees.beside
         if not old or not new:
             return None

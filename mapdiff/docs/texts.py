@@ -43,7 +43,7 @@ class FileText(NamedTuple):
 
 
 def _as_path(shown: str) -> str:
-    """A path in the docs may start at the root of a machine, or above the folder in which Doxygen ran."""
+    """Makes a path in the docs relative. It may start at the root of a machine, or above where Doxygen ran."""
     return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", posixpath.normpath(shown.replace("\\", "/")))
 
 
@@ -62,7 +62,7 @@ def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict
 
 
 class FileTexts:
-    """A file goes by its path in the sources, or else by the one that the docs show."""
+    """`of` gives a file's texts, by its path in the sources, or else by the one that the docs show."""
 
     def __init__(
         self,
@@ -141,7 +141,7 @@ class FileTexts:
         return FileText("none", (text, text))
 
     def _of_lone_file(self, age: Age, path: str, file: DocumentedFile) -> FileText:
-        """One that only this revision's docs have."""
+        """Reads a file that only this revision's docs have."""
         listing = self.documented[age].listing(file) if is_c_like(path) else None
         text = listing if listing is not None else (self._include_lines(age, file) or "") + self._entries(age, file)
         if self.is_foreign(path) or not self.documented[age.other].would_show(file, self.documented[age]):
@@ -156,7 +156,7 @@ class FileTexts:
     def _include_lines(self, age: Age, file: DocumentedFile) -> str | None:
         if (includes := self.documented[age].includes(file)) is None:
             return None
-        return "".join(f'#include "{name}"\n' if quoted else f"#include <{name}>\n" for name, quoted in includes)
+        return "".join(f'#include "{name}"\n' if quoted else f"#include <{name}>\n" for name, _, quoted in includes)
 
     def _entries(self, age: Age, file: DocumentedFile) -> str:
         """The names on a file's page, by which it is known again if it was renamed. Its includes alone do not tell."""

@@ -40,7 +40,7 @@ class TextTree:
 
 
 class Trees:
-    """A tree without code, as a branch for GitHub Pages is, counts as none."""
+    """Finds the trees, each once. One without code, as a branch for GitHub Pages is, counts as none."""
 
     def __init__(self, sites: SitePair, shown: Callable[[Age], Iterable[str]]) -> None:
         """`shown` gives the paths of all files that one revision's docs show."""

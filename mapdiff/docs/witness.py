@@ -30,14 +30,14 @@ class Witness:
 
     @functools.cached_property
     def disagreeing(self) -> list[str]:
-        """Among the files whose docs changed."""
+        """The files whose docs changed, and do not agree with this tree."""
         paths = [path for path, file in self.files.items() if self.documented.may_have_changed(file)][:_MOST_CHECKED]
         self.tree.tree.prefetch(paths)
         return [path for path in paths if not self.agrees(path)]
 
 
 def _best(trees: Trees, documented: DocumentedFiles, age: Age) -> Witness | None:
-    """The one that disagrees least. Where there are no docs at all, nothing lags behind the revision's own sources."""
+    """Chooses the tree that disagrees least. Where there are no docs at all, that is the revision's own."""
     candidates = filter(None, [trees.beside[age]]) if documented.is_empty else trees.candidates[age]
     witnesses = (Witness(tree, documented, age) for tree in candidates)
     found = [each for each in witnesses if each.files or not documented.all]
@@ -47,7 +47,7 @@ def _best(trees: Trees, documented: DocumentedFiles, age: Age) -> Witness | None
 
 
 def find_witnesses(trees: Trees, documented: Sequence[DocumentedFiles]) -> "Witnesses | None":
-    """None unless both revisions have one."""
+    """Chooses a witness for each revision. None unless both have one."""
     old, new = (_best(trees, documented[age], age) for age in AGES)
     return Witnesses(old, new, trees) if old and new else None
 
@@ -78,12 +78,10 @@ class Witnesses:
 
     def _may_be_ahead(self, path: str) -> bool:
         """Whether the old witness may have edits to this file that only the new docs show. A listing settles that."""
-        old, pages = (
-            self.sides[OLD],
-            [side.documented.page_path(side.files[path]) for side in self.sides if path in side.files],
-        )
+        old = self.sides[OLD]
         if (path in old.files and old.documented.listing(old.files[path]) is not None) or not self.lagging:
             return False
+        pages = [side.documented.page_path(side.files[path]) for side in self.sides if path in side.files]
         if pages and not any(pages):
             return False  # Only graphs draw it, and they tell less than even such a witness.
         return not self._before_the_lag or self._before_the_lag.differs(old.tree, path)
@@ -98,7 +96,7 @@ class Witnesses:
 
     @functools.cached_property
     def _expected(self) -> list[ExpectedFiles]:
-        """Empty where most documented files are outside the repository, which then says nothing of what is theirs."""
+        """What each witness should hold. Empty where most documented files are outside the repository."""
         if any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self.sides):
             return [ExpectedFiles(each.tree.tree) for each in self.sides]
         return []

@@ -27,7 +27,7 @@ T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
 """By parser and hash of the content. The two revisions share one, since most pages differ only in their graphs."""
 
-CUT_OFF, STALE = "cut off", "stale"
+CUT_OFF, STALE = "cut off", "stale, as it does not agree with its map"
 
 
 class Header(NamedTuple):

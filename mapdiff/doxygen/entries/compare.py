@@ -12,14 +12,14 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit, grouped
 from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Catalog
-from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between
+from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between, is_text
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
-from mapdiff.doxygen.parse.page import content_of, differ, is_doxygens
+from mapdiff.doxygen.parse.page import LINK_TO_A_LINE, content_of, differ, is_doxygens
 from mapdiff.doxygen.parse.split import SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
@@ -27,7 +27,6 @@ from mapdiff.inputs.revision import Revisions
 
 _OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
 _FOOTER_LINE = re.compile(r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
-_LINE_NUMBER = re.compile(r'#l\d{5,9}">\d*')
 _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 
 
@@ -80,7 +79,8 @@ class _Comparison:
         side = self.sides[age]
         try:
             pages = (decode(side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
-            return [words(parse_html(_LINE_NUMBER.sub('">', content_of(_FOOTER_LINE.sub("", each))))) for each in pages]
+            contents = (content_of(_FOOTER_LINE.sub("", each)) for each in pages)
+            return [words(parse_html(re.sub(LINK_TO_A_LINE, '">', each))) for each in contents]
         except MapdiffError:
             return age  # It equals nothing on the other side.
 
@@ -230,12 +230,8 @@ def _compare_pages(pair: SitePair) -> PageEdits:
     return PageEdits([*edits, *found.regroupings(edits)], found.doubt, found.unread, list(found.moved_pages()))
 
 
-def _is_text(edit: Edit) -> bool:
-    return edit.is_about_text or edit.subject.what in ("page", "group")
-
-
 def compare_folder(pair: SitePair) -> PageEdits:
-    """XML tells more of the declarations than pages do, but the text that people read is on the pages."""
+    """Subtracts the entries. Declarations come from any XML, which tells more, and text from the pages people read."""
     edits, doubt, unread, moved = _compare_pages(pair)
     if pair.xml:
         from mapdiff.doxygen.entries.compounds import compare_xml
@@ -244,7 +240,7 @@ def compare_folder(pair: SitePair) -> PageEdits:
         if not any(side.pages.paths for side in pair.sides):
             edits = of_xml
         elif not pair.xml.errors:
-            edits = [*(each for each in of_xml if not _is_text(each)), *filter(_is_text, edits)]
+            edits = [*(each for each in of_xml if not is_text(each)), *filter(is_text, edits)]
     if edits and pair.versions and len(set(pair.versions)) > 1:
         doubt = f"Doxygen {' to '.join(pair.versions)}"
     return PageEdits(edits, doubt, unread, moved)

@@ -10,16 +10,28 @@ from mapdiff.declarations.lookup import Listed
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import CHANGES, Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, declarations_of, differing_names, scope_declaration, split_name
+from mapdiff.doxygen.entries.entry import (
+    PROSE,
+    SCOPES,
+    Entry,
+    declarations_of,
+    differing_names,
+    scope_declaration,
+    split_name,
+)
 
-_PROSE = ("page", "group")
 _ONLY_IN_DETAILS = ("value", "explicit")
 _Heads = Sequence[Sequence[Declaration]]
 _Entries = Sequence[Sequence[Entry]]
 
 
+def is_text(edit: Edit) -> bool:
+    """Tells whether an edit is to the documentation alone."""
+    return edit.is_about_text or edit.subject.what in PROSE
+
+
 def _say_the_same(old: str, new: str) -> bool:
-    """A link can bring white space with it, and Doxygen ends a brief description with a full stop of its own."""
+    """Compares texts but for white space, which a link can bring, and Doxygen's full stop after a brief description."""
     forms = ({"".join(each.split()) for each in (text, re.sub(r"\.(?= |$)", "", text, count=1))} for text in (old, new))
     before, after = forms
     return "".join(old.split()) in after or "".join(new.split()) in before
@@ -161,7 +173,7 @@ def _declaration_edits(
     heads: _Heads, entries: _Entries, classes: Sequence[Iterable[str]], files: Sequence[Iterable[str]]
 ) -> Iterator[Edit]:
     sides = [
-        [each for each in heads[age] if each.what not in _PROSE and each.name]
+        [each for each in heads[age] if each.what not in PROSE and each.name]
         + [each for entry in entries[age] for each in declarations_of(entry)]
         for age in AGES
     ]
@@ -189,5 +201,5 @@ def edits_between(
     entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
     edits = _each_text_once(_declaration_edits(heads, entries, classes, files))
     texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
-    prose = _prose_edits(*([each for each in side if each.what in _PROSE] for side in heads))
+    prose = _prose_edits(*([each for each in side if each.what in PROSE] for side in heads))
     return [*edits, *_call_edits(entries, edits), *(each for each in prose if not _only_repeats(each, texts))]

@@ -19,6 +19,8 @@ SCOPES: dict[str, What] = {
     **dict.fromkeys(("namespace", "module", "package"), "namespace"),
 }
 """Doxygen's words for what has members. A type is Fortran's."""
+PROSE = ("page", "group")
+"""What has only a text, and no declaration in the code."""
 
 
 class Entry(NamedTuple):
@@ -79,6 +81,10 @@ def split_name(name: str) -> tuple[str, str]:
         if not depth and name.startswith(separator, place):
             return name[:place].replace(separator, "::"), name[place + len(separator) :]
     return "", name
+
+
+def parameter_types(thing: Declaration) -> list[str]:
+    return [each.type for each in thing.parameters or ()]
 
 
 def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:

@@ -52,7 +52,7 @@ def _fields(text: etree._Element) -> Iterator[tuple[str, str, str]]:
 
 
 def _calls(text: etree._Element) -> frozenset[str]:
-    """Only English is read, as nothing but the first word tells them from the callers."""
+    """Reads the list of callees, in English only, as nothing but its first word tells it from that of callers."""
     lists = (words(each) for each in text.iterfind("p") if (each.text or "").strip().startswith("References"))
     return frozenset(name for each in lists for name in re.findall(r"(?:^References|,|, and| and) (\S+)\(\)", each))
 
@@ -65,7 +65,7 @@ def defining_line(root: etree._Element) -> tuple[str, int | None]:
     return "", None
 
 
-class Member(NamedTuple):
+class ShownMember(NamedTuple):
     entry: Entry
     href: str
     listing: str
@@ -73,8 +73,8 @@ class Member(NamedTuple):
     fields: tuple[tuple[str, str, str], ...]
 
 
-def read_member(markup: MemberMarkup) -> Member | None:
-    """Its scope is only what the row spells out. None for a row that declares nothing, such as the end of a union."""
+def read_member(markup: MemberMarkup) -> ShownMember | None:
+    """Reads it, with only the scope that its row spells out. None if it declares nothing, as the end of a union."""
     root = parse_member(markup)
     labels = {words(each) for each in with_class(root, "span", "mlabel")}
     row = read_row(root) if markup.rows else _row_from_details(root)
@@ -96,4 +96,4 @@ def read_member(markup: MemberMarkup) -> Member | None:
         rest += f" {{ {', '.join(name for name, _ in enumerators)} }}"
     entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, line=line, calls=calls)
     entry = entry._replace(enumerators=enumerators, is_whole=bool(texts))
-    return Member(entry, row.href, listing, tuple(each for each in fields if each[0]))
+    return ShownMember(entry, row.href, listing, tuple(each for each in fields if each[0]))

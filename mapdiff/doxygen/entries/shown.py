@@ -16,10 +16,11 @@ from mapdiff.doxygen.entries.entry import (
     as_in_source,
     declarations_of,
     may_be_same,
+    parameter_types,
     split_name,
     without_arguments,
 )
-from mapdiff.doxygen.entries.members import Member, read_member
+from mapdiff.doxygen.entries.members import ShownMember, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
@@ -33,7 +34,7 @@ _CLASS_PAGE = re.compile(r"(?:class|struct|union|interface)(?!.*_8)")
 
 
 def owner_of(stem: str) -> str:
-    """SEPARATE_MEMBER_PAGES gives each member a page that is named after its owner's."""
+    """Gives the page that a member's own page, under SEPARATE_MEMBER_PAGES, is named after. Any other owns itself."""
     return found[1] if len(stem) > 34 and (found := _MEMBER_PAGE.fullmatch(stem)) else stem
 
 
@@ -104,7 +105,7 @@ class Shown:
         return found._replace(path=found.path or self._listed_file(listing), page=self.pages[page.stem][0])
 
     def bases(self, page: OpenPage) -> tuple[Base, ...]:
-        """The hierarchy also has rows for a template's instances, which its page's title does not name."""
+        """Reads them from the hierarchy, less its rows for a template's instances, which the title does not name."""
         rows, title = (self.site.catalog.bases or {}).get(page.stem, ()), title_of(page.parts)
         return tuple(Base(as_in_source(base)) for base, label in sorted(rows) if label in title)
 
@@ -113,7 +114,7 @@ class Shown:
         files = [item.path for item in self.site.catalog.files.values() if item.noun == "file"]
         return not files or any(map(is_c_like, files))
 
-    def _placed(self, page: OpenPage, markup: MemberMarkup, member: Member) -> Entry | None:
+    def _placed(self, page: OpenPage, markup: MemberMarkup, member: ShownMember) -> Entry | None:
         """Adds what only the page tells of a member. None if the member belongs to another page's subject."""
         entry, (what, owner) = member.entry, page.subject
         target, _, anchor = member.href.partition("#")
@@ -199,7 +200,8 @@ class Shown:
         entries = (_named_as(each, name) for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
         fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
-        best = max(fitting, key=lambda each: (each.scope == thing.scope, _types(each) == _types(thing)), default=None)
+        types = parameter_types(thing)
+        best = max(fitting, key=lambda each: (each.scope == thing.scope, parameter_types(each) == types), default=None)
         return best.page if best else None
 
 
@@ -222,10 +224,6 @@ def _first_word(name: str) -> str:
 def _last_part(name: str) -> str:
     """It is in lower case, as a page's name may be."""
     return re.split("::|/", without_arguments(name))[-1].lower()
-
-
-def _types(thing: Declaration) -> list[str]:
-    return [each.type for each in thing.parameters or ()]
 
 
 def _may_show(entry: Declaration, thing: Declaration) -> bool:

@@ -13,18 +13,18 @@ _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"'
 _VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
 _INLINE_MAP = r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>"
 _FRAME_SIZE = r'(\.svg") width="[^"]*" height="[^"]*"'
-_LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
+LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
 _INCLUDE = r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]'
 
 
-class Include(NamedTuple):
-    label: str
+class ListedInclude(NamedTuple):
+    spelling: str
     href: str
     quoted: bool
 
 
 class IncludeList(NamedTuple):
-    includes: tuple[Include, ...]
+    includes: tuple[ListedInclude, ...]
     """In source order, without repeats."""
     pictures: frozenset[str]
     """The file names of the graphs beside the list, less their extensions."""
@@ -67,7 +67,7 @@ def without_layout(content: str) -> str:
 
 def differ(old: str, new: str) -> bool:
     """Compares markup but for its links to lines, which one new line in a header changes on many pages."""
-    return old != new and re.sub(_LINK_TO_A_LINE, "", old) != re.sub(_LINK_TO_A_LINE, "", new)
+    return old != new and re.sub(LINK_TO_A_LINE, "", old) != re.sub(LINK_TO_A_LINE, "", new)
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:
@@ -83,11 +83,12 @@ def _is_a_line_of_its_own(code: etree._Element) -> bool:
 def read_include_list(content: str) -> IncludeList:
     """Only what comes before the first heading is parsed, as the members below it can run to megabytes."""
     root = parse_html(content.partition("<h2")[0])
-    found: dict[str, Include] = {}
+    found: dict[str, ListedInclude] = {}
     for code in filter(_is_a_line_of_its_own, root.iter("code")):
         if label := re.match(_INCLUDE, words(code)):
             link = code.find(".//a")
-            found.setdefault(label[2], Include(label[2], "" if link is None else link.get("href", ""), label[1] == '"'))
+            href = "" if link is None else link.get("href", "")
+            found.setdefault(label[2], ListedInclude(label[2], href, label[1] == '"'))
     sources = (each.get("src") or each.get("data") or "" for each in root.iter("img", "iframe", "object"))
     pictures = frozenset(source.rpartition("/")[2].rpartition(".")[0] for source in sources)
     return IncludeList(tuple(found.values()), pictures)

@@ -61,10 +61,6 @@ class Row(NamedTuple):
     """Empty for what has no details."""
     anchor: str = ""
 
-    @property
-    def is_function(self) -> bool:
-        return self.rest.startswith("(")
-
 
 class Page(NamedTuple):
     """What a page tells of the functions that graphs link to."""
@@ -147,7 +143,7 @@ def parse_member(markup: MemberMarkup) -> etree._Element:
 
 
 def read_row(member: etree._Element) -> Row | None:
-    """None for a row that names nothing, such as the end of a union."""
+    """Reads a member's line in the summary. None if it names nothing, as the end of a union does."""
     cells = {name.replace("Templ", ""): each for each in reversed(member.findall(".//td")) for name in classes_of(each)}
     left, right = cells.get("memItemLeft"), cells.get("memItemRight")
     if left is None or right is None:
@@ -165,7 +161,7 @@ def read_row(member: etree._Element) -> Row | None:
 
 
 def read_page(content: str) -> Page:
-    """A part of a page will do."""
+    """Reads the summary of a page, or of a part of one."""
     summary, details = _split_details(content)
     listed = [each for each in _split_rows(summary)[1] if each.anchor]
     rows = [row._replace(anchor=each.anchor) for each in listed if (row := read_row(parse_member(each)))]

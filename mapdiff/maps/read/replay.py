@@ -115,7 +115,7 @@ class Replayer:
         if not path or pages.header(path).partial:
             return []
         if page := pages.include_list(link):
-            return [(each.label, each.href) for each in page.includes]
+            return [(each.spelling, each.href) for each in page.includes]
         if listing := pages.listing(link, only_includes=True):
             return [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
         return []
