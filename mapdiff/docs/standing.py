@@ -94,7 +94,8 @@ class Standing:
         """Places an edit in the revision's sources, which may have changed since the text `read`, that `line` is of."""
         trees = self._trees.of_revision(edit.age)
         prefix = next((each.origin.prefix for each in trees if each.has(path)), "")
-        for tree in trees:
+        only_lost_words = edit.is_about_text and edit.place and not line  # No line of the new file has them.
+        for tree in () if only_lost_words else trees:
             if line and read is not None and tree.text(path) == read:
                 break
             if lines := self._lines(edit, tree, path):

@@ -216,3 +216,9 @@ def test_a_page_under_a_new_name_gets_a_note(tmp_path):
     docs(tmp_path, OLD, {"guide.md": None, "howto.md": OLD["guide.md"]}, SETTINGS)
     report = compared(tmp_path)
     assert not report.real_changes and noted(report, "guide.html → md_") == 1
+
+
+def test_words_that_only_went_are_on_no_line(tmp_path):
+    docs(tmp_path, OLD | {"guide.md": EDITS["guide.md"]}, {"guide.md": OLD["guide.md"]}, SETTINGS)
+    (finding,) = with_sources(tmp_path).findings
+    assert finding.location.path.endswith("guide.md") and finding.location.line is None
