@@ -61,6 +61,7 @@ def test_what_is_no_clean_result_does_not_read_as_one(render, fields, said):
     ("fields", "said"),
     [
         ({"changed_pages": 12}, "No real change. 12 pages changed"),
+        ({"changed_pages": 12, "set_aside": ("page Guide has changed text",)}, "12 pages changed."),
         ({"docs": DocsCheck((), (), 9)}, "The docs match the source (9 files checked)."),
         ({"docs": DocsCheck((), ("a",), 0)}, "could not be checked against any source. The docs hold 1 file left over"),
         ({"docs": DocsCheck((), (), 9, 2)}, "in the 9 files that could be checked. 2 files could not be checked."),
