@@ -40,7 +40,7 @@ def kinds_of(edit: Edit) -> list[str]:
 def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
     """Makes an edit a line of the report: a cause if a graph could show it come or go, and otherwise a finding."""
     subject = edit.subject
-    path, line = edit.place or (subject.path, subject.line)
+    path, line = edit.edited_line or edit.place or (subject.path, subject.line)
     file = path or subject.page.partition("#")[0]
     place = Place(file, file, None, None, None)
     is_cause = edit.change != "altered" and (bool(edit.relation) or subject.what in ("class", "function"))

@@ -1,6 +1,7 @@
 """Finds the documentation comments of a file, and reduces each to its words."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.cpp import lexer
@@ -36,6 +37,7 @@ class Comment(NamedTuple):
     """For a declaration, with any scope."""
     what: What = "function"
     """What it says that the named declaration is."""
+    lines: Sequence[str] = ()
 
     @property
     def last_name(self) -> str:
@@ -56,7 +58,8 @@ def doc_comments(text: str) -> list[Comment]:
         else:
             runs.append((found.start(), is_trailing, [content if is_line else _without_frame(content)]))
         end = found.end() if is_line else -1
-    return [_comment(start, "\n".join(lines), is_trailing) for start, is_trailing, lines in runs]
+    whole = ((start, "\n".join(lines), is_trailing) for start, is_trailing, lines in runs)
+    return [_comment(*each)._replace(lines=each[1].split("\n")) for each in whole]
 
 
 def _without_frame(content: str) -> str:

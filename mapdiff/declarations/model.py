@@ -65,6 +65,8 @@ class Declaration(NamedTuple):
     """`public`, `protected` or `private` for a member of a class, and otherwise empty."""
     comment: str | None = None
     """The words of its documentation. Empty if it has none, and None if the input does not show comments."""
+    comment_lines: tuple[tuple[str, int, str], ...] = ()
+    """The path, number and text of each line of that documentation, where it was read from a source."""
     placeholders: tuple[str, ...] = ()
     """The names of its template parameters, after those of the classes around it. Only their positions matter."""
     is_local: bool = False

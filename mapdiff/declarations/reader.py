@@ -252,7 +252,7 @@ def _with_comments(
     """Gives each comment to what it is about, and adds the pages and groups that comments make."""
     found = list(found)
     named: dict[tuple[str, str], int] = {("name", each.name): at for at, each in reversed(list(enumerate(found)))}
-    words: dict[int, list[str]] = {}
+    given: dict[int, list[Comment]] = {}
     starts = [each.start for each in anchors]
     for comment in comments:
         at = _neighbour(comment, anchors, starts)
@@ -270,9 +270,15 @@ def _with_comments(
                 scope, line = comment.name.rpartition("::")[0], _line(file, comment.start)
                 found.append(Declaration(comment.what, comment.last_name, scope, file.path, line, is_only_text=True))
         if comment.words:
-            words.setdefault(at, []).append(comment.words)
-    found = [each._replace(comment=" ".join(words.get(at, ()))) for at, each in enumerate(found)]
+            given.setdefault(at, []).append(comment)
+    found = [_commented(file, each, given.get(at, ())) for at, each in enumerate(found)]
     return [each for each in found if each.comment or not (each.is_only_text or each.what in ("page", "group"))]
+
+
+def _commented(file: _Reading, found: Declaration, comments: Sequence[Comment]) -> Declaration:
+    numbered = (line for each in comments for line in enumerate(each.lines, _line(file, each.start)))
+    lines = tuple((file.path, number, text.strip()) for number, text in numbered if text.strip())
+    return found._replace(comment=" ".join(each.words for each in comments), comment_lines=lines)
 
 
 def _neighbour(comment: Comment, anchors: Sequence[Anchor], starts: Sequence[int]) -> int:

@@ -133,7 +133,8 @@ def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str]) -> 
     for old, new in grouped(sides, lambda _, each: each.full_name):
         texts = [" ".join(dict.fromkeys(each.comment or "" for each in side)) for side in (old, new)]
         if texts[OLD] != texts[NEW] and any(each.path in kept for each in (*old, *new)):
-            before, after = ((new or old)[0]._replace(comment=text) for text in texts)
+            before = old[0] if old else new[0]._replace(comment_lines=())
+            before, after = before._replace(comment=texts[OLD]), (new or old)[0]._replace(comment=texts[NEW])
             yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
 
 

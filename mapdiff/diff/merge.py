@@ -109,6 +109,7 @@ def _with_definition(thing: Declaration, definition: Declaration) -> Declaration
     whole = thing._replace(
         parts={**thing.parts, **added},
         comment=_joined([thing.comment, definition.comment], " ") if thing.comment is not None else definition.comment,
+        comment_lines=thing.comment_lines + definition.comment_lines,
         is_local=thing.is_local or definition.is_local,
         written=thing.written and f"{thing.written} {definition.written}",
         bodies=thing.bodies + definition.bodies,

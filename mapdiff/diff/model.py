@@ -53,6 +53,14 @@ class Edit(NamedTuple):
         return [each.part for each in self.altered] == ["comment"]
 
     @property
+    def edited_line(self) -> tuple[str, int] | None:
+        """The path and number of the first line of a comment that the old revision lacks."""
+        if not (self.is_about_text and self.old and self.new):
+            return None
+        before = {text for _, _, text in self.old.comment_lines}
+        return next(((path, number) for path, number, text in self.new.comment_lines if text not in before), None)
+
+    @property
     def is_about_files(self) -> bool:
         """A change to a file's text counts as that of any other declaration does."""
         return self.subject.what == "file" and not self.is_about_text

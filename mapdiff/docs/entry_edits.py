@@ -84,11 +84,12 @@ class EntryEdits:
     def _placed(self, age: Age, thing: Declaration | None) -> Declaration | None:
         """With the path and line that the text has for it."""
         if thing and (found := self._in_text(age, thing)):
-            return thing._replace(path=found.path, line=found.line)
+            return thing._replace(path=found.path, line=found.line, comment_lines=found.comment_lines)
         return thing and thing._replace(path=self._path(thing) or thing.path)
 
     def _with_places(self, edit: Edit) -> Edit:
-        return edit._replace(old=self._placed(OLD, edit.old), new=self._placed(NEW, edit.new))
+        edit = edit._replace(old=self._placed(OLD, edit.old), new=self._placed(NEW, edit.new))
+        return edit._replace(place=edit.edited_line or edit.place)
 
     def _has_text(self, edit: Edit) -> bool:
         subject = edit.subject

@@ -42,7 +42,7 @@ class Bus : public Van { void open() {} };
         "car.h now includes <vector>": ("src/car.h", 1),
         "Car no longer derives from Engine": ("src/car.h", 5),
         "new field Car::wheels (std::vector<Wheel>), so Car now uses Wheel": ("src/car.h", 6),
-        "Car: [-A car.-]{+Goes. More words. @param none+}": ("src/car.h", 6),
+        "Car: [-A car.-]{+Goes. More words. @param none+}": ("src/car.h", 4),
         "Van now has Car as a private base, no longer a public one": ("src/car.h", 7),
         "new class Bus": ("src/car.h", 11),
         "honk() has a new signature: void honk(int times) → void honk(int times, bool loud = false)": ("src/car.h", 10),
@@ -408,3 +408,9 @@ def test_an_enumerator_elsewhere_in_its_enum_is_no_rename():
         "deleted enumerator MSG_TASKS_LEFT",
         "new enumerator MSG_TASK_UPDATE",
     ]
+
+
+def test_a_changed_text_is_placed_on_the_edited_line_of_its_comment():
+    source = '#include "a.h"\n/**\n * Plays.\n * @param n Times.\n */\nvoid play(int n) {}\n'
+    report = compare({"a.h": "/// Sounds.\nvoid play(int n);", "a.c": edited(source, "Times", "Rounds")})
+    assert list(placed(report).values()) == [("a.c", 4)]

@@ -82,7 +82,7 @@ def test_pages_alone_say_how_to_give_the_sources(folder):
 def test_a_deploy_message_gives_each_edit_its_line(folder):
     report, commits = deployed(folder, "deploy: {}".format)
     assert (subjects(report), report.built_from, report.notes) == (SUBJECTS, tuple(commits), ())
-    lines = [("guide.md", 5), ("pump.c", 3), ("pump.h", 3), ("pump.h", 7)]
+    lines = [("guide.md", 5), ("pump.c", 3), ("pump.h", 3), ("pump.h", 6)]
     assert sorted(each.location[:2] for each in report.changes) == lines
 
 
