@@ -57,9 +57,8 @@ class WordedDocs(WordedEdits):
         return EditWriter(self.docs.pages.texts.sources, Public(self._options.public))
 
     def repository_path(self, age: Age, shown: str) -> str | None:
-        file = Declaration("file", shown, path=shown)
         standing = self.docs.standing if self._locating else None
-        return standing.path(Edit("added" if age is NEW else "removed", file, file)) if standing else None
+        return standing.find(age, shown) if standing else None
 
     def place(self, edit: Edit) -> tuple[Location | None, InSource | None]:
         """Where an edit from a text or a page is, and how it stands to the sources."""
@@ -68,8 +67,7 @@ class WordedDocs(WordedEdits):
         file = texts.of(path) if texts and (path in texts.paths or path in texts.suspects) else None
         if edit.relation == "includes" and not (file and file.has_code):
             line = None
-        standing = self.docs.standing if self._locating else None
-        if not standing or not (found := standing.path(edit)):
+        if not (found := self.repository_path(edit.age, path)) or not (standing := self.docs.standing):
             shown = texts.files[edit.age][path].shown if texts and path in texts.files[edit.age] else path
             is_missing = texts and texts.witnesses and edit.age is NEW and file and texts.witnesses.should_have(path)
             return Location(shown, line) if shown else None, "absent" if is_missing else None

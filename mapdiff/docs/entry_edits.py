@@ -17,11 +17,9 @@ from mapdiff.doxygen.paths import SourcePaths
 def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
     """Makes a new or lost text of a thing that came into the docs, or left them, with its comment."""
     page, comment = edit.subject.page, edit.subject.comment or ""
-    if edit.new:
-        return Edit(
-            "altered", old._replace(page=""), new._replace(page=page), altered=(Altered("comment", "", comment),)
-        )
-    return Edit("altered", old._replace(page=page), new._replace(page=""), altered=(Altered("comment", comment, ""),))
+    pages, texts = (("", each) if edit.new else (each, "") for each in (page, comment))
+    old, new = old._replace(page=pages[OLD]), new._replace(page=pages[NEW])
+    return Edit("altered", old, new, altered=(Altered("comment", *texts),))
 
 
 class EntryEdits:

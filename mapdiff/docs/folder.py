@@ -205,7 +205,7 @@ def _stale_pages(compared: ComparedSite) -> dict[str, str]:
     found, pages = {}, compared.sites.sides[NEW].pages
     for pair in compared.pairs:
         root = pair.graph.links[0] if pair.old and pair.new and pair.graph.rooted and pair.md5 != "equal" else None
-        path = pages.paths.get(root.stem) if root and compared.sites.is_same_page(root.stem) else None
+        path = pages.paths.get(root.stem) if root and root.stem in compared.sites.same_pages else None
         if root and path and (_differs_at_root(pair) or pages.header(path).problem == STALE):
             found[root.stem] = path
     return found

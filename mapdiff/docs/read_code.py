@@ -13,7 +13,7 @@ from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at, include_edits
-from mapdiff.diff.model import Edit
+from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import FileTexts
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
@@ -41,9 +41,9 @@ class ReadCode:
     def _in_other_languages(self, paths: set[str]) -> Iterator[Edit]:
         """Such a file can only be new or deleted. One that has a namesake in the other revision has moved."""
         lone = [[path for path in sorted(paths) if self.texts.of(path).texts[age.other] is None] for age in AGES]
-        old, new = map(PathEndings, lone)
-        yield from (Edit("removed", file_at(path), None) for path in lone[OLD] if not new.namesakes(path))
-        yield from (Edit("added", None, file_at(path)) for path in lone[NEW] if not old.namesakes(path))
+        for age in AGES:
+            others = PathEndings(lone[age.other])
+            yield from (lone_edit(age, file_at(path)) for path in lone[age] if not others.namesakes(path))
 
     def code_edits(self) -> CodeEdits:
         """Edits to declarations and calls. An undocumented source, or header nearby, may define what the docs show."""

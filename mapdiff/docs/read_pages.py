@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mapdiff.age import AGES, Age
+from mapdiff.age import AGES
 from mapdiff.diff.code import with_contents
 from mapdiff.diff.model import Edit
 from mapdiff.docs.documented import DocumentedFiles
@@ -85,9 +85,7 @@ class ReadPages:
         texts = (each for each in entries.unedited_texts if each.change != "removed" or not self.of_entries.unread)
         (self.set_aside if self.setting else self.confirmed).extend(texts)
         self.only_documented = {each.full_name for each in entries.only_documented}
-        self.only_documented.update(
-            path.rpartition("/")[2] for age in AGES for path in self._files_only_documented(age)
-        )
+        self.only_documented.update(self._files_only_documented())
 
     def _changed_setting(self, entries: EntryEdits) -> str:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
@@ -98,11 +96,11 @@ class ReadPages:
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
 
-    def _files_only_documented(self, age: Age) -> Iterator[str]:
-        here, there = self.texts.files[age], self.texts.files[age.other]
-        if self.texts.witnesses:
+    def _files_only_documented(self) -> Iterator[str]:
+        for age in AGES if self.texts.witnesses else ():
+            here, there = self.texts.files[age], self.texts.files[age.other]
             with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
-            yield from (path for path in with_page if None not in self.texts.of(path).texts)
+            yield from (path.rpartition("/")[2] for path in with_page if None not in self.texts.of(path).texts)
 
     @property
     def is_code_unchanged(self) -> bool:

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import directives
 from mapdiff.cpp.preprocess import include_lines
@@ -82,11 +82,11 @@ class Standing:
         found = [each for each in named if each.scope == subject.scope] or named
         return [line for each in found for line in _lines_of(each, edit)]
 
-    def path(self, edit: Edit) -> str | None:
-        """The path of the edit's file, in the first tree that has it."""
-        trees, shown = self._trees, edit.place[0] if edit.place else edit.subject.path
-        for tree in filter(None, (*trees.candidates[edit.age], trees.beside[edit.age], trees.beside[edit.age.other])):
-            if path := shown and (shown if tree.has(shown) else tree.finder(edit.age).find(shown)):
+    def find(self, age: Age, shown: str) -> str | None:
+        """The path of a file that this revision's docs show, in the first tree that has it."""
+        trees = self._trees
+        for tree in filter(None, (*trees.candidates[age], trees.beside[age], trees.beside[age.other])):
+            if path := shown and (shown if tree.has(shown) else tree.finder(age).find(shown)):
                 return path
         return None
 
@@ -111,7 +111,7 @@ class Standing:
 
     def confirms(self, edit: Edit) -> bool:
         """Whether the sources were edited so, in this range or since the old docs were built."""
-        new, found = self._trees.beside[NEW], self.path(edit)
+        new, found = self._trees.beside[NEW], self.find(edit.age, edit.place[0] if edit.place else edit.subject.path)
         return any(self._is_made(edit, found, old, new) for old in self._trees.of_revision(OLD) if new and found)
 
     def in_source(self, edit: Edit, path: str, read: tuple[str | None, str | None] | None) -> InSource | None:

@@ -23,20 +23,17 @@ class SitePair:
         """Otherwise it is a folder of XML alone."""
 
     @functools.cached_property
-    def _same_pages(self) -> set[str]:
+    def same_pages(self) -> set[str]:
+        """The names of those that both sides have, byte for byte."""
         old, new = (site.pages.paths for site in self.sides)
         differs = self.revisions.differs
         return {stem for stem, path in new.items() if old.get(stem) == path and not differs(path)}
-
-    def is_same_page(self, stem: str) -> bool:
-        """Tells whether both sides have it, byte for byte."""
-        return stem in self._same_pages
 
     @functools.cached_property
     def rewritten_pages(self) -> set[str]:
         """The names of the pages that differ in any byte, but for those that `--exclude` leaves out."""
         old, new = (site.pages.paths for site in self.sides)
-        stems = (old.keys() | new.keys()) - self._same_pages
+        stems = (old.keys() | new.keys()) - self.same_pages
         return {stem for stem in stems if not self.is_excluded(new.get(stem) or old[stem])}
 
     @functools.cached_property

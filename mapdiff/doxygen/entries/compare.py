@@ -11,7 +11,6 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit, grouped
 from mapdiff.doxygen import names
-from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between, is_text
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
@@ -124,8 +123,9 @@ class _Comparison:
     def edits(self) -> list[Edit]:
         catalogs = [side.catalog for side in self._pair.sides]
         files = [[item.path for item in each.files.values()] for each in catalogs]
+        classes = [[item.name for item in each.classes.values() if item.noun == "class"] for each in catalogs]
         entries = [_merged(side) for side in self.entries]
-        return edits_between(self.heads, entries, classes=list(map(_class_names, catalogs)), files=files)
+        return edits_between(self.heads, entries, classes=classes, files=files)
 
     def read_twins(self) -> bool:
         """Adds the other entries for what is in no class, which the pages of its files, namespace and group repeat.
@@ -211,10 +211,6 @@ def _merged(entries: Sequence[Entry]) -> list[Entry]:
         elif not first.path:
             found[key] = first._replace(path=entry.path, is_c=entry.is_c)
     return list(found.values())
-
-
-def _class_names(catalog: Catalog) -> Iterator[str]:
-    yield from (item.name for item in catalog.classes.values() if item.noun == "class")
 
 
 def _compare_pages(pair: SitePair) -> PageEdits:
