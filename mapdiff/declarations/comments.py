@@ -1,7 +1,7 @@
 """Finds the documentation comments of a file, and reduces each to its words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.cpp import lexer
@@ -18,6 +18,7 @@ _SUBJECT = re.compile(
     r"@(file|mainpage|page|defgroup|addtogroup|weakgroup|name|dir|example|namespace|class|struct|union|enum|def|fn|var"
     r"|typedef|concept)\b[ \t]*+([^\n@]*+)"
 )
+_NAMING_LINE = re.compile(r"\s*+[@\\](?:class|struct|union|enum|def|fn|var|typedef)\b")
 _WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
 _NAMED: dict[str, What] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
 _NAMED |= {"namespace": "namespace", "concept": "concept"}
@@ -58,8 +59,26 @@ def doc_comments(text: str) -> list[Comment]:
         else:
             runs.append((found.start(), is_trailing, [content if is_line else _without_frame(content)]))
         end = found.end() if is_line else -1
-    whole = ((start, "\n".join(lines), is_trailing) for start, is_trailing, lines in runs)
-    return [_comment(*each)._replace(lines=each[1].split("\n")) for each in whole]
+    return [
+        _comment(offset, "\n".join(lines), is_trailing)._replace(lines=lines)
+        for start, is_trailing, run in runs
+        for offset, lines in _by_subject(text, start, "\n".join(run).split("\n"))
+    ]
+
+
+def _by_subject(text: str, start: int, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Cuts a comment before each further line that names a declaration, and gives each part's offset."""
+    part: list[str] = []
+    offset, has_subject = start, False
+    for line in lines:
+        if _NAMING_LINE.match(line):
+            if has_subject:
+                yield start, part
+                start, part = offset, []
+            has_subject = True
+        part.append(line)
+        offset = text.find("\n", offset) + 1
+    yield start, part
 
 
 def _without_frame(content: str) -> str:

@@ -30,7 +30,9 @@ class EntryEdits:
         self._code, self._texts = code, code.texts
         self._is_doubtful = bool(of_entries.doubt)
         """Another Doxygen may have made the edits."""
-        commented = (each for each in of_code if each.is_about_text)
+        commented = [each for each in of_code if each.is_about_text]
+        self._made_by_comments = {each.subject.name for each in commented if each.subject.is_only_text}
+        """The names in edited comments such as `@fn`, which can put on a page what no code declares."""
         self._commented = {thing.full_name for each in commented for thing in (each.old, each.new) if thing}
         self.texts: list[Edit] = []
         """Changes to documentation that stand whatever else changed."""
@@ -52,6 +54,8 @@ class EntryEdits:
         elif self._texts.is_foreign(self._path(edit.subject) or ""):
             if came_or_went:
                 self.only_documented.append(edit.subject)
+        elif came_or_went and self._is_made_by_comment(edit.subject):
+            self.unconfirmed.append(self._with_places(edit))
         elif not self._has_text(edit):
             self._take_without_text(self._with_places(edit))
         elif came_or_went:
@@ -98,6 +102,9 @@ class EntryEdits:
             return True
         return any(self._in_text(age, (edit.old, edit.new)[age] or subject) for age in AGES)
 
+    def _is_made_by_comment(self, thing: Declaration) -> bool:
+        return thing.name in self._made_by_comments and not any(self._in_text(age, thing) for age in AGES)
+
     def _take_text(self, edit: Edit) -> None:
         """Looks for a changed text in the source: as a changed comment, or else as words on edited lines."""
         others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
@@ -105,6 +112,7 @@ class EntryEdits:
         lines, path = self._code.edited_lines, edit.subject.path
         if subject.what not in ("file", *PROSE) and is_c_like(path):
             is_in_source = any((self._in_text(age, subject) or subject).full_name in self._commented for age in AGES)
+            is_in_source = is_in_source or self._is_made_by_comment(subject)
             has_source = path in self._texts.paths and self._texts.of(path).reader == "source"
         else:
             edit = edit._replace(place=lines.place(edit) if lines else None)

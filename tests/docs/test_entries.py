@@ -222,3 +222,12 @@ def test_words_that_only_went_are_on_no_line(tmp_path):
     docs(tmp_path, OLD | {"guide.md": EDITS["guide.md"]}, {"guide.md": OLD["guide.md"]}, SETTINGS)
     (finding,) = with_sources(tmp_path).findings
     assert finding.location.path.endswith("guide.md") and finding.location.line is None
+
+
+def test_members_that_only_a_comment_makes_are_compared(tmp_path):
+    member = "/// @fn void {}()\n/// @memberof Plugin\n/// {}\n///\n".format
+    old = "/** @file */\nint a;\n\n/// @class Plugin\n/// A plugin.\n///\n" + member("start", "Starts.")
+    new = old.replace("Starts.", "Begins.") + member("stop", "Stops.")
+    docs(tmp_path, {"plugin.h": old}, {"plugin.h": new}, SETTINGS)
+    report = with_sources(tmp_path)
+    assert subjects(report) == ["Plugin::start", "new"] and "Plugin::stop" in report.causes[0].text
