@@ -43,8 +43,8 @@ def _row(folder, files, has_dot):
 
 
 def without_graphs(folder):
-    yield _row(folder, 1000, "NO")
+    yield _row(folder, 1600, "NO")
 
 
 def with_graphs(folder):
-    yield _row(folder, 100, "YES")
+    yield _row(folder, 150, "YES")

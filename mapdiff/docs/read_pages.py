@@ -74,7 +74,14 @@ class ReadPages:
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
         from_lists: list[Edit] = []
-        in_code = [each for each in of_code if not each.is_about_text or _is_new_or_lost_namespace(each, scope)]
+        one_sided = set(self._files_in_one_revision())
+        # A file comes into the docs with its `@file` comment, and then no pair of entries tells of that.
+        commented = {each.subject.name for each in of_code if each.is_about_text} & one_sided
+        in_code = [
+            each
+            for each in of_code
+            if not each.is_about_text or each.subject.name in commented or _is_new_or_lost_namespace(each, scope)
+        ]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
         self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *entries.texts]
@@ -85,7 +92,7 @@ class ReadPages:
         texts = (each for each in entries.unedited_texts if each.change != "removed" or not self.of_entries.unread)
         (self.set_aside if self.setting else self.confirmed).extend(texts)
         self.only_documented = {each.full_name for each in entries.only_documented}
-        self.only_documented.update(self._files_only_documented())
+        self.only_documented.update(path.rpartition("/")[2] for path in one_sided - commented)
 
     def _changed_setting(self, entries: EntryEdits) -> str:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
@@ -96,11 +103,12 @@ class ReadPages:
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
 
-    def _files_only_documented(self) -> Iterator[str]:
+    def _files_in_one_revision(self) -> Iterator[str]:
+        """Those that both revisions' sources have, and only one's docs."""
         for age in AGES if self.texts.witnesses else ():
             here, there = self.texts.files[age], self.texts.files[age.other]
             with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
-            yield from (path.rpartition("/")[2] for path in with_page if None not in self.texts.of(path).texts)
+            yield from (path for path in with_page if None not in self.texts.of(path).texts)
 
     @property
     def is_code_unchanged(self) -> bool:

@@ -231,3 +231,11 @@ def test_members_that_only_a_comment_makes_are_compared(tmp_path):
     docs(tmp_path, {"plugin.h": old}, {"plugin.h": new}, SETTINGS)
     report = with_sources(tmp_path)
     assert subjects(report) == ["Plugin::start", "new"] and "Plugin::stop" in report.causes[0].text
+
+
+@pytest.mark.parametrize("name", ["valve.c", "valve.h"])
+def test_a_file_that_comes_into_the_docs_with_its_comment_gets_one_line(tmp_path, name):
+    old = {"pump.h": PUMP, name: "static int opened;\n"}
+    docs(tmp_path, old, {name: "/** @file\n * Opens valves. */\n" + old[name]}, SETTINGS)
+    report = with_sources(tmp_path)
+    assert subjects(report) == [name] and not noted(report, "no such edit")
