@@ -31,7 +31,8 @@ def compare_changed_sources(pair: SourcePair, options: Options) -> Report:
     warnings = [*unread, *public.warnings(), *doubts.warnings(sources)]
     worded = WordedEdits(list(map(EditWriter(sources, public).worded, edits)))
     report = with_what_was_read(_assemble(sources, edits, worded, options), sources, warnings)
-    return report._replace(left_out=("some declarations",) if unread else ())
+    left_out = {"some declarations": unread, "the sources that `input` misses": sources.unmatched_inputs}
+    return report._replace(left_out=tuple(what for what, found in left_out.items() if found))
 
 
 def _assemble(sources: Sources, edits: Sequence[Edit], worded: WordedEdits, options: Options) -> Report:

@@ -414,3 +414,10 @@ def test_a_changed_text_is_placed_on_the_edited_line_of_its_comment():
     source = '#include "a.h"\n/**\n * Plays.\n * @param n Times.\n */\nvoid play(int n) {}\n'
     report = compare({"a.h": "/// Sounds.\nvoid play(int n);", "a.c": edited(source, "Times", "Rounds")})
     assert list(placed(report).values()) == [("a.c", 4)]
+
+
+def test_an_input_that_matches_nothing_keeps_a_gate_from_passing(repo):
+    repo.commit({".mapdiff.toml": '[build]\ninput = ["inclde", "src"]\n', "include/a.h": "void f();", "src/a.c": ""})
+    repo.commit({"include/a.h": ""})
+    done = run("--git", "HEAD^!", "--build", "--fail-on", "breaking", cwd=repo.path)
+    assert done.returncode == 2 and '"inclde"' in done.stderr
