@@ -34,8 +34,8 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     opened = [[libraries[age].file(path) if path else _NO_FILE for path in named[age]] for age in AGES]
     read = _what_may_differ(list(zip(*opened, strict=True)))
     own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
-    paths = [list(filter(None, side)) for side in named]
-    context = _from_unchanged_headers(libraries, own, {*paths[OLD], *paths[NEW]})
+    paths = [set(filter(None, side)) for side in named]
+    context = _from_unchanged_headers(libraries, own, paths[OLD] | paths[NEW])
     sides = [[*own[age], *context] for age in AGES]
     usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
@@ -43,7 +43,7 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     edits += _of_texts_alone(read, {*moves, *moves.values()})
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
-    told = [_in_changed_file(each, set(paths[NEW])) for each in edits if not _is_in_doubt(each, doubtful)]
+    told = [_in_changed_file(each, paths[NEW]) for each in edits if not _is_in_doubt(each, doubtful)]
     sizes = {path: len(file.segments) for age in AGES for path, file in zip(named[age], opened[age], strict=True)}
     return CodeEdits(list(_without_copies(told, sizes)), list(_warnings(unread)))
 

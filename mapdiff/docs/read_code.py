@@ -2,7 +2,6 @@
 
 import functools
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,14 +10,13 @@ from mapdiff.cpp.endings import PathEndings, may_name
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at, include_edits
 from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import FileTexts
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
-
-_WORD = re.compile(r"\w+")
 
 
 class ReadCode:
@@ -63,7 +61,7 @@ class ReadCode:
         found = defaultdict(list)
         for path in sorted(paths):
             if (file := self.texts.of(path)).has_code:
-                for word in {word for text in set(file.texts) for word in _WORD.findall(text or "")}:
+                for word in {word for text in set(file.texts) for word in WORD.findall(text or "")}:
                     found[word].append(path)
         return found
 
@@ -108,4 +106,4 @@ class ReadCode:
 
 
 def _last_word(name: str) -> str:
-    return "".join(_WORD.findall(name)[-1:])
+    return "".join(WORD.findall(name)[-1:])
