@@ -12,8 +12,9 @@ from mapdiff.declarations.reader import SourceFile
 from mapdiff.declarations.spelling import bare, innermost
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
-from mapdiff.diff.model import Altered, Edit, grouped
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
+from mapdiff.grouping import grouped
 from mapdiff.report.basics import plural
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")

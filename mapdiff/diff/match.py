@@ -9,8 +9,8 @@ from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, is_imple
 from mapdiff.declarations.spelling import innermost, is_named_after_class, is_operator, join_scopes, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.merge import family
-from mapdiff.diff.model import grouped
 from mapdiff.diff.sameness import Sameness, overload, share, template_overload
+from mapdiff.grouping import grouped
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500

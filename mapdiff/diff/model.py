@@ -1,13 +1,10 @@
 """The one value that stands for a change, until the report makes it a cause or a finding."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 
-_T = TypeVar("_T")
 CHANGES: tuple[Literal["removed"], Literal["added"]] = "removed", "added"
 """What it means for something to be in the old revision only, and in the new one only."""
 
@@ -76,12 +73,3 @@ class Edit(NamedTuple):
 def lone_edit(age: Age, found: Declaration) -> Edit:
     """Makes the edit for a thing that only this revision has."""
     return Edit("added", None, found) if age is NEW else Edit("removed", found, None)
-
-
-def grouped(sides: Sequence[Iterable[_T]], key: Callable[[Age, _T], Hashable]) -> list[tuple[list[_T], list[_T]]]:
-    """Gives for each key the old and the new things that have it."""
-    groups: dict[Hashable, tuple[list[_T], list[_T]]] = defaultdict(lambda: ([], []))
-    for age in AGES:
-        for each in sides[age]:
-            groups[key(age, each)][age].append(each)
-    return list(groups.values())

@@ -12,8 +12,8 @@ from mapdiff.declarations.spelling import bare, innermost, is_named_after_class,
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching
 from mapdiff.diff.merge import family
-from mapdiff.diff.model import grouped
 from mapdiff.diff.sameness import overload, share
+from mapdiff.grouping import grouped
 
 _ROUNDS = 4
 """The members of a renamed class are looked at only in the round after it."""

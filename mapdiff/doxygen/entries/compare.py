@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.model import Altered, Edit, grouped
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between, is_text
 from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
@@ -22,6 +22,7 @@ from mapdiff.doxygen.parse.page import LINK_TO_A_LINE, content_of, differ, is_do
 from mapdiff.doxygen.parse.split import SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import grouped
 from mapdiff.inputs.revision import Revisions
 
 _OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
