@@ -107,7 +107,7 @@ def complain(message: str) -> None:
 def status(outcome: "Outcome") -> int:
     if outcome.report.errors or outcome.is_undecided:
         return TROUBLE
-    return CHANGED if any(map(outcome.report.fails, outcome.fail_on)) else SUCCESS
+    return CHANGED if any(map(outcome.report.meets, outcome.fail_on)) else SUCCESS
 
 
 @contextlib.contextmanager

@@ -61,9 +61,9 @@ def _not_looked_for(report: Report, used: Config) -> str:
     fail_on = used.fail_on
     if report.left_out and (values := sorted({"added", "change", "breaking"}.intersection(fail_on))):
         return f"fail-on {values[0]} also covers {' and '.join(report.left_out)}, which could not be compared"
-    if report.unchecked and "rule" in fail_on and not report.fails("rule"):
+    if report.unchecked and "rule" in fail_on and not report.meets("rule"):
         return f"fail-on rule covers {plural(len(report.unchecked), 'rule')} that could not be checked"
-    if "stale" in fail_on and report.docs and not report.fails("stale"):
+    if "stale" in fail_on and report.docs and not report.meets("stale"):
         sites = [each.path for each in report.docs.sites if not each.checked]
         if sites or not report.docs.checked:
             place = f" in {some(sites)}" if report.docs.checked else ""

@@ -97,18 +97,13 @@ def _meets(change: Cause | Finding, fail_on: str) -> bool:
     return change.breaking is not False if fail_on == "breaking" else fail_on in ("change", change.change)
 
 
-def _fails(report: Report, fail_on: str) -> bool:
-    """As `Report.fails`, which would raise for `breaking` where there are only maps."""
-    return any(_meets(each, fail_on) for each in report.changes) if fail_on == "breaking" else report.fails(fail_on)
-
-
 def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> list[str]:
     """For a run that passes, each `fail-on` but `rule` that the old config would have met, as after a new `ignore`."""
     values = [value for value in old.fail_on if value not in ("rule", "never")]
-    if not values or any(_fails(report, value) for value in used.fail_on) or old.means_the_same_as(used):
+    if not values or any(report.meets(value) for value in used.fail_on) or old.means_the_same_as(used):
         return []
     before, escaped = case.compare(old.options), []
-    for value in (value for value in values if _fails(before, value)):
+    for value in (value for value in values if before.meets(value)):
         changes = [each.text for each in before.changes if _meets(each, value)]
         escaped.append(f"fail-on {value} would be met" + (f" by: {some(changes)}" if changes else ""))
     return escaped

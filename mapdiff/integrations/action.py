@@ -153,7 +153,7 @@ def _comment(report: Report, number: int) -> bool:
     """Posts the comment, or warns and gives False. A refusal fails nothing, since the summary holds the same."""
     url = os.environ["GITHUB_API_URL"]
     api = comment.Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", _input("token"))
-    has_news = _is_changed(report) or bool(report.maps) or bool(report.docs and report.fails("stale"))
+    has_news = _is_changed(report) or bool(report.maps) or report.meets("stale")
     try:
         comment.publish(api, os.environ["GITHUB_REPOSITORY"], number, markdown.render(report), create=has_news)
     except MapdiffError as error:

@@ -88,24 +88,28 @@ class Report(NamedTuple):
     def errors(self) -> tuple[MapDiff, ...]:
         return tuple(each for each in self.maps if each.status == "error")
 
+    def meets(self, on: str | None) -> bool:
+        """Whether what was found meets this value of `--fail-on`. A change that cannot be judged counts as breaking."""
+        found = {
+            "rule": (each.level == "error" for each in self.violations),
+            "stale": (self.docs.stale, self.docs.leftovers) if self.docs else (),
+            "breaking": (each.breaking is not False for each in self.changes),
+            "warning": self.doxygen_warnings,
+        }
+        return any(found.get(on or "", (on in ("change", each.change) for each in self.changes)))
+
     def fails(self, on: str | None) -> bool:
-        """Whether `--fail-on` with this value is met. A change that cannot be judged counts as breaking."""
+        """Whether a gate with this `--fail-on` fails: because it is met, or because not all that it covers was seen."""
         if on not in ("rule", "stale", "breaking", "warning", "change", "added", "removed", "altered", "never", None):
             raise MapdiffError(f'fails() takes "rule", "stale", "breaking", "warning", "added" or "change", not {on!r}')
-        if on == "breaking":
-            may_break = any(each.breaking is not False for each in self.changes)
-            if not (may_break or self.has_declarations):
-                raise MapdiffError('fails("breaking") needs pages, XML or sources; pass build=True or doxyfile=FILE')
-            return may_break
-        if on == "warning":
-            if not self.built_docs:
-                raise MapdiffError('fails("warning") needs a build of the docs; pass doxyfile=FILE')
-            return bool(self.doxygen_warnings)
-        if on == "rule":
-            return any(each.level == "error" for each in self.violations)
+        if on == "breaking" and not (self.has_declarations or self.meets(on)):
+            raise MapdiffError('fails("breaking") needs pages, XML or sources; pass build=True or doxyfile=FILE')
+        if on == "warning" and not self.built_docs:
+            raise MapdiffError('fails("warning") needs a build of the docs; pass doxyfile=FILE')
         if on == "stale":
             if self.docs is None:
                 raise MapdiffError('fails("stale") needs a check of the docs; pass check_docs=True')
-            return bool(self.docs.stale or self.docs.leftovers)
-        changes = [each.change for each in self.changes]
-        return bool(changes) if on == "change" else on in changes
+            has_gap = not (self.docs.checked and all(site.checked for site in self.docs.sites))
+        else:
+            has_gap = bool(self.unchecked if on == "rule" else on != "warning" and self.left_out)
+        return on not in ("never", None) and (self.meets(on) or has_gap or bool(self.errors))

@@ -26,7 +26,7 @@ def report(rule, old, changes, build=""):
 
 def verdict(*arguments):
     found = report(*arguments)
-    return "broken" if found.fails("rule") else "open" if found.unchecked else "passes"
+    return "broken" if found.meets("rule") else "open" if found.unchecked else "passes"
 
 
 @pytest.mark.parametrize("folder", ["msvc", "third_party/lib"])
