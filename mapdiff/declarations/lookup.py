@@ -1,13 +1,13 @@
 """Finds the declaration that a name means where it is written, roughly as a compiler would."""
 
 import functools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, by_bare_name, join_scopes, scope_parts
 from mapdiff.declarations.tokens import is_name, pieces, spell, tokenize
+from mapdiff.grouping import collect
 
 _MOST_ALIASES = 8
 """How many aliases in a row are followed. It also ends a ring of them."""
@@ -51,11 +51,8 @@ class Lookup:
         self._ancestors: dict[str, list[Declaration]] = {}
 
     def _index(self, name: str) -> dict[str, list[Declaration]]:
-        found = defaultdict(list)
-        for each in self._declared.visible(name, self._path):
-            if each.what not in ("macro", "namespace", "file") and "using" not in each.parts:
-                found[each.scope].append(each)
-        return dict(found)
+        named = (each for each in self._declared.visible(name, self._path) if "using" not in each.parts)
+        return collect((each.scope, each) for each in named if each.what not in ("macro", "namespace", "file"))
 
     def find(self, written: str, scope: str, *, is_type: bool = False, depth: int = 0) -> Sequence[Declaration]:
         """Gives all that have this name in the first scope where one does. The name may be qualified."""

@@ -7,7 +7,6 @@ outside a class, and a segment is parsed when it is first needed. What had to be
 import bisect
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from mapdiff.declarations.scopes import NOBODY, Anchor, Manner, Scope, ScopeRead
 from mapdiff.declarations.spelling import bare, by_bare_name
 from mapdiff.declarations.statements import Statements
 from mapdiff.declarations.tokens import WORD, spell
+from mapdiff.grouping import collect
 
 _NAME = re.compile(r"\s*+(\w++)")
 _GUARD_TEST = re.compile(r"\s*(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
@@ -102,9 +102,7 @@ class SourceFile:
 
     def parsed(self, segments: Iterable[Segment]) -> Parsed:
         """Gives what the frame and some segments declare. Text is unread only if no reading could parse it."""
-        variants = defaultdict(list)
-        for segment in *self.frames, *segments:
-            variants[segment.start].append(segment.parsed)
+        variants = collect((segment.start, segment.parsed) for segment in (*self.frames, *segments))
         every = (each for variant in variants.values() for parsed in variant for each in parsed.declarations)
         found = {(each.line, each.full_name, each.text, each.bodies): each for each in every}
         unread = [each for one in variants.values() if all(parsed.unread for parsed in one) for each in one[0].unread]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from mapdiff.declarations.model import Base, Declaration, Parameter
 from mapdiff.declarations.tokens import name_parts, spell, tokenize
+from mapdiff.grouping import collect
 
 _ATTRIBUTES = ("deprecated", "nodiscard", "noreturn")
 _SPECIFIERS = ("friend", "static", "thread_local", "mutable", "virtual", "explicit", "constexpr", "consteval")
@@ -33,10 +34,7 @@ def bare(name: str) -> str:
 
 
 def by_bare_name(declarations: Iterable[Declaration]) -> dict[str, list[Declaration]]:
-    found: dict[str, list[Declaration]] = {}
-    for each in declarations:
-        found.setdefault(bare(each.name), []).append(each)
-    return found
+    return collect((bare(each.name), each) for each in declarations)
 
 
 def innermost(scope: str) -> str:

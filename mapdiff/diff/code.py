@@ -14,7 +14,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
-from mapdiff.grouping import grouped
+from mapdiff.grouping import collect, grouped
 from mapdiff.report.basics import plural
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
@@ -104,10 +104,7 @@ def _edited_segments(pair: Sequence[SourceFile]) -> set[Hashable]:
 
 
 def _warnings(unread: Sequence[Unread]) -> Iterator[str]:
-    lines: dict[str, dict[int, None]] = defaultdict(dict)
-    for each in unread:
-        lines[each.path][each.line] = None
-    for path, (first, *others) in lines.items():
+    for path, (first, *others) in collect(dict.fromkeys((each.path, each.line) for each in unread)).items():
         more = f", like {plural(len(others), 'other')} in that file" if others else ""
         yield f"{path}:{first}: this declaration could not be parsed, and was not compared{more}"
 

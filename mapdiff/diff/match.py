@@ -1,7 +1,6 @@
 """Pairs the things of two revisions by their names. Each rule sees only what the rules before it left."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -10,7 +9,7 @@ from mapdiff.declarations.spelling import innermost, is_named_after_class, is_op
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.merge import family
 from mapdiff.diff.sameness import Sameness, overload, share, template_overload
-from mapdiff.grouping import grouped
+from mapdiff.grouping import collect, grouped
 
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500
@@ -32,10 +31,9 @@ class Matching:
         """The old things whose partners are only likely."""
         self._new_names: dict[str, str] = {}
         self._owners = [_owners(side) for side in self.sides]
-        self._members: tuple[dict[int, list[Declaration]], ...] = defaultdict(list), defaultdict(list)
-        for age in AGES:
-            for at, owner in self._owners[age].items():
-                self._members[age][owner].append(self.sides[age][at])
+        self._members = [
+            collect((owner, self.sides[age][at]) for at, owner in self._owners[age].items()) for age in AGES
+        ]
 
     def alone(self, age: Age) -> list[int]:
         return [at for at in range(len(self.sides[age])) if at not in self.partners[age]]

@@ -8,6 +8,7 @@ from mapdiff.declarations.model import Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, bare, innermost, scope_parts
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.sameness import overload, share, template_overload
+from mapdiff.grouping import collect
 
 EITHER = " or "
 """It joins what a thing has in the branches of an `#if`."""
@@ -30,9 +31,7 @@ def family(found: Declaration) -> str:
 
 def merged(declarations: Sequence[Declaration]) -> list[Declaration]:
     """Gives each thing once, at the place of its first declaration."""
-    alike: dict[Hashable, list[Declaration]] = defaultdict(list)
-    for each in declarations:
-        alike[family(each), each.name, innermost(each.scope)].append(each)
+    alike = collect(((family(each), each.name, innermost(each.scope)), each) for each in declarations)
     things = (thing for group in alike.values() for thing in (_things_in(group) if group[1:] else group))
     kept = (each for each in things if not _is_spare_typedef(each, alike))
     return sorted(kept, key=lambda each: (each.path, each.line or 0))
@@ -57,9 +56,7 @@ def _rank(found: Declaration) -> _Rank:
 
 def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
     """Merges namesakes. Each joins a thing of a lower rank if one fits, and is otherwise a thing of its own."""
-    variants = defaultdict(list)
-    for each in group:
-        variants[_rank(each), each.scope, each.path, template_overload(each)].append(each)
+    variants = collect(((_rank(each), each.scope, each.path, template_overload(each)), each) for each in group)
     things: list[Declaration] = []
     by_overload: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for rank in _Rank:

@@ -13,7 +13,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching
 from mapdiff.diff.merge import family
 from mapdiff.diff.sameness import overload, share
-from mapdiff.grouping import grouped
+from mapdiff.grouping import collect, grouped
 
 _ROUNDS = 4
 """The members of a renamed class are looked at only in the round after it."""
@@ -116,13 +116,11 @@ def _renamed(matching: Matching, kinds: Collection[str]) -> None:
     olds, news = (list(_traits(matching, age, alone[age], unsure, users[age])) for age in AGES)
     scored = [(*_judge(old, new), old.at, new.at) for old, new in _candidates(matching, olds, news)]
     # Where the proof fits two partners almost as well, it proves neither.
-    proofs = defaultdict(list)
-    for score, _, old, new in filter(lambda each: each[1], scored):
-        proofs[OLD, old].append(score)
-        proofs[NEW, new].append(score)
+    proofs = collect((end, score) for score, is_proved, *pair in scored if is_proved for end in enumerate(pair))
     for score, is_proved, old, new in sorted(scored, key=lambda each: -each[0]):
         if score and matching.are_alone(old, new):
-            as_good = sum(abs(score - each) < _CLEAR_LEAD for each in (*proofs[OLD, old], *proofs[NEW, new]))
+            rivals = (each for end in enumerate((old, new)) for each in proofs.get(end, ()))
+            as_good = sum(abs(score - each) < _CLEAR_LEAD for each in rivals)
             matching.rename(old, new, is_proved=is_proved and as_good == 2)
 
 
@@ -194,10 +192,7 @@ def _candidates(
         row = family(found), matching.scope(age, found)
         return ((row, each) for each in (*traits.content, *traits.users, traits.place, traits.comment or traits))
 
-    holders = defaultdict(list)
-    for at, new in enumerate(news):
-        for key in keys(NEW, new):
-            holders[key].append(at)
+    holders = collect((key, at) for at, new in enumerate(news) for key in keys(NEW, new))
     for old in olds:
         lists = (holders.get(key, ()) for key in keys(OLD, old))
         yield from ((old, news[at]) for at in sorted({at for each in lists if len(each) <= _COMMON for at in each}))

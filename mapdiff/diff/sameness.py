@@ -11,7 +11,8 @@ from mapdiff.declarations.tokens import WORD, is_word, tokenize
 
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
-_QUALIFIER = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
+_SCOPE = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
+_NAMESPACE = re.compile(r"\w*::")
 _DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")
 
 
@@ -81,25 +82,24 @@ def overload(function: Declaration) -> tuple[str, ...]:
     """Gives what tells a function from others of its name, however its scopes and placeholders are written."""
     if function.what != "function":
         return ()
-    listed = (_rough(each.type, function.placeholders) for each in function.parameters or ())
+    listed = (_rough(each.type, function.placeholders, _SCOPE) for each in function.parameters or ())
     return (*listed, function.parts.get("qualifiers", ""))
 
 
 def template_overload(function: Declaration) -> tuple[str, ...]:
-    """Gives the same, with all else by which templates of the same parameters can differ."""
+    """Gives the same, with all else by which templates can differ, such as the trait in `is_enum<T>::value`."""
     if function.what != "function" or "template" not in function.parts:
         return overload(function)
     head = _DEFAULT_IN_TEMPLATE.sub("", function.parts["template"])
-    more = head, function.parts.get("constraint", ""), function.type
-    return (*overload(function), *(_rough(each, function.placeholders) for each in more))
+    more = head, function.parts.get("constraint", ""), function.type, *(each.type for each in function.parameters or ())
+    return (*overload(function), *(_rough(each, function.placeholders, _NAMESPACE) for each in more))
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _rough(spelled: str, placeholders: tuple[str, ...]) -> str:
-    spelled = _QUALIFIER.sub("", spelled)
-    if not placeholders:
-        return spelled
-    return WORD.sub(lambda word: f"${placeholders.index(word[0])}" if word[0] in placeholders else word[0], spelled)
+def _rough(spelled: str, placeholders: tuple[str, ...], scopes: re.Pattern[str]) -> str:
+    """Drops some scopes, and numbers the placeholders."""
+    numbers = {name: f"${at}" for at, name in enumerate(placeholders)}
+    return WORD.sub(lambda word: numbers.get(word[0], word[0]), scopes.sub("", spelled))
 
 
 def share(first: Collection[object], second: Collection[object]) -> float:

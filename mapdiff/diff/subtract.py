@@ -14,6 +14,7 @@ from mapdiff.diff.merge import merged
 from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.diff.renames import find_renames
 from mapdiff.diff.sameness import Sameness
+from mapdiff.grouping import collect
 
 _FEWEST_FOLDED = 3
 """So many things that went the same way are one edit, as when a header is split."""
@@ -70,10 +71,7 @@ def _lone(matching: Matching, dependencies: Dependencies, age: Age) -> Iterator[
             return holder(owner)
         return files.get(found.path, at) if found.what != "page" else at
 
-    members = defaultdict(list)
-    for at in alone:
-        members[holder(at)].append(at)
-    for top, held in members.items():
+    for top, held in collect((holder(at), at) for at in alone).items():
         parts = [lone_edit(age, side[at]) for at in held if at != top]
         yield lone_edit(age, side[top])._replace(members=(*parts, *dependencies.of_one(age, top)))
 
@@ -109,10 +107,9 @@ def _under_macros(matching: Matching, edits: list[Edit]) -> list[Edit]:
 
 def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]) -> list[Edit]:
     """Adds the classes that a class came to use or ceased to, and puts the fields that did it under those edits."""
-    of_fields = defaultdict(list)
-    for edit in edits:
-        if edit.subject.what == "field" and (not edit.altered or any(each.part == "type" for each in edit.altered)):
-            of_fields[matching.scope(edit.age, edit.subject)].append(edit)
+    retyped = (each for each in edits if not each.altered or any(one.part == "type" for one in each.altered))
+    fields = (each for each in retyped if each.subject.what == "field")
+    of_fields = collect((matching.scope(each.age, each.subject), each) for each in fields)
     classes = ((at, new) for at, _, new in matching.pairs() if new.what == "class" and new.full_name in of_fields)
     uses = [each for at, new in classes for each in dependencies.of_fields(at, of_fields[new.full_name])]
     told = {id(field) for each in uses for field in each.members}
@@ -128,10 +125,7 @@ def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]
 
 def _folded(edits: list[Edit]) -> Iterator[Edit]:
     """Makes one edit of many things that went to one header or one namespace, or got one linkage or attribute."""
-    alike: dict[Hashable, list[Edit]] = defaultdict(list)
-    for edit in edits:
-        alike[_shared_alteration(edit) or id(edit)].append(edit)
-    for group in alike.values():
+    for group in collect((_shared_alteration(each) or id(each), each) for each in edits).values():
         if len(group) < _FEWEST_FOLDED:
             yield from group
             continue
@@ -150,18 +144,19 @@ def _shared_alteration(edit: Edit) -> Hashable:
     return only if part in ("file", "scope") and not edit.subject.access else None
 
 
-def _with_overloads_folded(edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Makes one edit of the overloads that all gained or lost the same keyword."""
-    alike: dict[Hashable, list[Edit]] = defaultdict(list)
-    for edit in edits:
-        found = edit.subject
-        is_keyword = found.what == "function" and [each.part in (each.old, each.new) for each in edit.altered] == [True]
-        alike[(found.full_name, found.path, found.access, edit.altered) if is_keyword else id(edit)].append(edit)
-    for first, *others in alike.values():
-        yield first._replace(members=(first, *others), is_overloaded=False) if others else first
-
-
 def _whole_place(found: Declaration, part: str) -> Declaration:
     """Makes the subject of a folded edit: a namespace, named after the scope or the file of what it holds."""
     name = found.scope if part == "scope" else found.path.rpartition("/")[2]
     return Declaration("namespace", name, path=found.path, line=found.line)
+
+
+def _with_overloads_folded(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Makes one edit of the overloads that all gained or lost the same keyword."""
+
+    def key(edit: Edit) -> Hashable:
+        found = edit.subject
+        is_keyword = found.what == "function" and [each.part in (each.old, each.new) for each in edit.altered] == [True]
+        return (found.full_name, found.path, found.access, edit.altered) if is_keyword else id(edit)
+
+    for first, *others in collect((key(each), each) for each in edits).values():
+        yield first._replace(members=(first, *others), is_overloaded=False) if others else first

@@ -421,3 +421,17 @@ def test_an_input_that_matches_nothing_keeps_a_gate_from_passing(repo):
     repo.commit({"include/a.h": ""})
     done = run("--git", "HEAD^!", "--build", "--fail-on", "breaking", cwd=repo.path)
     assert done.returncode == 2 and '"inclde"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    "overload",
+    [
+        "template <class T, enable_if_t<{}<T>::value, int> = 0> void put(T);",
+        "template <class T> enable_if_t<{}<T>::value> put(T);",
+        "template <class T> void put(T, enable_if_t<{}<T>::value>* = 0);",
+    ],
+)
+def test_templates_that_differ_only_in_a_trait_are_two_overloads(overload):
+    old = overload.format("std::is_enum")
+    (change,) = compare({"a.h": (old, f"{old}\n{overload.format('std::is_integral')}")}).changes
+    assert (change.change, change.location.line) == ("added", 2)
