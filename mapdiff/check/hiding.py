@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mapdiff.age import AGES
 from mapdiff.check.leftovers import Walk, left_graph_files, left_pages
@@ -11,7 +11,7 @@ from mapdiff.check.output import Output, by_root, read_whole
 from mapdiff.check.roles import PICTURES, Role, graph_of, owners_of, role_of
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import Content, Revision, Revisions
+from mapdiff.inputs.revision import Revision, Revisions
 from mapdiff.report.basics import plural
 
 _DRAWN = (".map", ".svg")
@@ -19,21 +19,9 @@ _DRAWN = (".map", ".svg")
 _GRAPH_ENDINGS = (".map", ".md5", ".dot", "_org.svg", *PICTURES)
 
 
-class _Without:
-    """A revision less some files."""
-
-    def __init__(self, revision: Revision, hidden: set[str]) -> None:
-        self._revision, self._hidden = revision, hidden
-        self._paths = dict.fromkeys(path for path in revision.paths() if path not in hidden).keys()
-
-    def paths(self) -> Collection[str]:
-        return self._paths
-
-    def has(self, path: str) -> bool:
-        return path not in self._hidden and self._revision.has(path)
-
-    def read(self, path: str) -> Content:
-        return self._revision.read(path)
+def _without(revision: Revision, hidden: set[str]) -> Revision:
+    paths = dict.fromkeys(path for path in revision.paths() if path not in hidden).keys()
+    return Revision(paths, revision.read, lambda path: path not in hidden and revision.has(path))
 
 
 class _Folder:
@@ -129,7 +117,7 @@ def without_leftovers(revisions: Revisions) -> Revisions:
                 found = _Folder(old, new, differs).leftovers(), _Folder(new, old, differs).leftovers()
                 left = [left[age] | found[age] for age in AGES]
     old_side, new_side = (
-        _Without(each, hidden) if hidden else each
+        _without(each, hidden) if hidden else each
         for each, hidden in zip((revisions.old, revisions.new), left, strict=True)
     )
     notes = (*revisions.notes, *_notes(left, pages))

@@ -17,7 +17,7 @@ from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import UNKNOWN, SourcePair
+from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import Options
 
 Reader = Literal["source", "listing", "includes", "none"]
@@ -193,7 +193,7 @@ class FileTexts:
         return Sources(pair, self.options._replace(build=build, exclude=()))
 
 
-class _LaidOut:
+class _LaidOut(SourceTree):
     """One revision's texts as a tree of sources."""
 
     def __init__(self, texts: FileTexts, age: Age) -> None:
@@ -215,9 +215,6 @@ class _LaidOut:
                 yield path, self.read(path)
         if self._source:
             yield from self._source.tree.read_all(unchanged)
-
-    def content_id(self, path: str) -> str:
-        return UNKNOWN
 
     def links(self) -> Mapping[str, str]:
         return self._source.tree.links() if self._source else self._texts.longer_spellings

@@ -1,13 +1,13 @@
-"""Reads the contents of files from git, also where a partial clone or Git LFS holds them elsewhere."""
+"""Reads objects from git, also where a partial clone or Git LFS holds them elsewhere."""
 
 import contextlib
 import functools
 import os
 import re
-import threading
-from collections import deque
-from collections.abc import Generator, Iterable, Sequence
-from typing import IO
+import sys
+from collections import OrderedDict, deque
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
@@ -16,73 +16,117 @@ from mapdiff.inputs.reading import is_lfs_pointer, read_file
 from mapdiff.programs import Process
 
 _CACHE_BYTES = 32 << 20
+_AHEAD = 48
+"""How many objects git is asked for in advance. Their ids fit into any pipe, so asking never waits."""
 # As git itself fetches a missing object, but for any number of them.
 _FETCH = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
 _FETCH_OPTIONS = ("--recurse-submodules=no", "--no-auto-gc", "--filter=blob:none", "--stdin")
 
 
-def _next_object(answers: IO[bytes]) -> tuple[bytes, bytes]:
-    """The type and content of the next object from `git cat-file --batch`. Both are empty for one that is missing."""
-    header = answers.readline().split()
-    if len(header) == 2:
-        return b"", b""
-    if not header:
-        raise EOFError
-    if (size := int(header[2])) > limits.MAX_FILE_BYTES:
-        raise limits.too_large()
-    data = answers.read(size)
-    if not answers.read(1):
-        raise EOFError
-    return header[1], data
+class GitObject(NamedTuple):
+    id: str = ""
+    kind: str = ""
+    """Empty where git cannot supply the object."""
+    data: bytes = b""
+    fault: str = ""
 
 
-def _ask(pipe: IO[bytes], names: Iterable[str]) -> None:
-    with contextlib.suppress(OSError, ValueError), pipe:  # The reader may have ended git, and closed the pipe.
-        pipe.write("".join(f"{name}\n" for name in names).encode())
-
-
-class Blobs:
-    """Blobs by their ids. One git process serves single blobs until `close` ends it."""
+class ObjectReader:
+    """One `git cat-file --batch`, which unpacks the expected objects while mapdiff works on earlier ones."""
 
     def __init__(self, git: GitCommand) -> None:
         self._git = git
+        self.users = 0
+        """While there are any, the process is kept between two reads."""
         self._batch: Process | None = None
         self._running = contextlib.ExitStack()
-        self._cache: dict[str, bytes] = {}
+        self._expected: OrderedDict[str, None] = OrderedDict()
+        self._asked: deque[str] = deque()
+        self._cache: dict[str, GitObject] = {}  # An unchanged file is read once for each revision.
         self._cached_bytes = 0
-        self._fetched: set[str] = set()
-        self._unfetchable: dict[str, str] = {}
-        self._expected: deque[str] = deque()
-        self._ahead = self.stream(())
 
-    def close(self) -> None:
-        self.expect(())
+    def expect(self, names: Iterable[str]) -> None:
+        """Names the objects that are read next, in their order."""
+        self._expected = OrderedDict((each, None) for each in names if each not in self._cache)
+
+    def read(self, name: str) -> GitObject:
+        """The object that git knows by this name, which must be one line."""
+        is_expected = name in self._expected or name in self._asked
+        self._expected.pop(name, None)
+        while name not in self._cache:
+            wanted = [] if name in self._asked else [name]
+            if is_expected and len(self._asked) <= _AHEAD // 2:
+                wanted += [self._expected.popitem(last=False)[0] for _ in range(min(_AHEAD // 2, len(self._expected)))]
+            self._exchange(wanted)
+        found = self._cache[name]
+        self.end_if_unused()
+        return found
+
+    def end_if_unused(self) -> None:
+        if not self.users:
+            self._end()
+
+    def _end(self) -> None:
         self._running.close()
-        self._batch = None
+        self._batch, self._asked, self._cache = None, deque(), {}
+
+    def _start(self) -> Process:
+        batch = self._running.enter_context(self._git.running("cat-file", "--batch"))
+        if sys.platform == "linux" and batch.stdout:
+            import fcntl
+
+            with contextlib.suppress(OSError):  # In a pipe of the usual size, git could not get one page ahead.
+                fcntl.fcntl(batch.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+        return batch
+
+    def _exchange(self, wanted: list[str]) -> None:
+        """Asks for more objects, and puts the answer to the oldest request into the cache."""
+        self._batch = batch = self._batch or self._start()
+        assert batch.stdin and batch.stdout
+        self._asked += wanted
+        with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
+            batch.stdin.write(os.fsencode("".join(f"{each}\n" for each in wanted)))
+            batch.stdin.flush()
+        name, header, found = self._asked.popleft(), batch.stdout.readline().decode("latin-1").split(), GitObject()
+        if not header or header[-1].isdigit():  # Otherwise it ends in "missing" or "ambiguous".
+            size = int(header[-1]) if header else 0
+            if size > limits.MAX_FILE_BYTES:
+                found = GitObject(fault=str(limits.too_large()))
+            elif len(data := batch.stdout.read(size)) == size and batch.stdout.read(1):
+                found = GitObject(header[0], header[1], data)
+            if not found.kind:  # git dies on a corrupt object. The next one gets a new process.
+                self._end()
+        self._cached_bytes += len(found.data)
+        if self._cached_bytes > _CACHE_BYTES:
+            self._cache, self._cached_bytes = {}, len(found.data)
+        self._cache[name] = found
+
+
+class Blobs(ObjectReader):
+    """The contents of files, by their ids."""
 
     @functools.cached_property
     def _promisors(self) -> list[str]:
         """The remotes from which a partial clone gets the objects that it lacks. A full clone has none."""
         pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
-        remotes = []
-        for entry in self._git.run("config", "-z", "--get-regexp", pattern, statuses=(0, 1)).split("\0")[:-1]:
-            key, _, value = entry.partition("\n")
-            if key == "extensions.partialclone":
-                remotes.append(value)
-            elif value != "false":
-                remotes.append(key.removeprefix("remote.").removesuffix(".promisor"))
-        return list(dict.fromkeys(remotes))
+        settings = self._git.run("config", "--get-regexp", pattern, statuses=(0, 1))
+        found = re.findall(r"(?m)^remote\.(.*)\.promisor(?! false$)|^extensions\.partialclone (.*)", settings)
+        return list(dict.fromkeys(map("".join, found)))
+
+    @functools.cached_property
+    def _fetched(self) -> dict[str, str]:
+        """The blobs that `fetch` has seen to, each with the cause if it failed."""
+        return {}
 
     def may_lack(self, name: str) -> bool:
-        """Whether this is a partial clone, in which `fetch` has not yet seen to this blob."""
-        return bool(self._promisors) and name not in self._fetched
+        """Whether this is a partial clone, into which this blob has not been fetched."""
+        return bool(self._promisors) and self._fetched.get(name) != ""
 
     def fetch(self, names: Iterable[str]) -> None:
         """Gets those of the blobs that a partial clone lacks, in one request. `content` reports a failure."""
-        asked = set(filter(self.may_lack, names))
-        if not asked:
+        if not (self._promisors and (asked := set(names).difference(self._fetched))):
             return
-        self._fetched |= asked
+        self._fetched |= dict.fromkeys(asked, "")
         # Unlike cat-file, this command does not fetch what it misses.
         present = self._git.run("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin", lines=asked)
         if not (missing := asked.difference(present.split())):
@@ -93,32 +137,19 @@ class Blobs:
                 return
             except MapdiffError as error:
                 failure = f"this partial clone lacks it, and cannot fetch it from {remote} ({error})"
-        self._unfetchable.update(dict.fromkeys(missing, failure))
-
-    def expect(self, names: Iterable[str]) -> None:
-        """Has git unpack these blobs ahead of `find`, for as long as that asks for them in this order."""
-        self._ahead.close()
-        self._expected = deque(each for each in dict.fromkeys(names) if each not in self._cache)
-        self._ahead = self.stream(list(self._expected))
+        self._fetched |= dict.fromkeys(missing, failure)
 
     def find(self, name: str) -> bytes | None:
         """The blob with this hexadecimal id, whole or abbreviated, or None where the repository has none."""
-        if name in self._unfetchable:
-            return None
-        # An unchanged file is asked for once for each revision.
-        data = self._cache.get(name)
-        if data is None and (data := self._read(name)) is not None:
-            if self._cached_bytes + len(data) > _CACHE_BYTES:
-                self._cache, self._cached_bytes = {}, 0
-            self._cache[name] = data
-            self._cached_bytes += len(data)
-        return data
+        found = GitObject() if self._fetched.get(name) else self.read(name)
+        if found.fault:
+            raise MapdiffError(found.fault)
+        return found.data if found.kind == "blob" else None
 
     def content(self, name: str) -> bytes:
         """The content of the file with this id, also if Git LFS holds it. Raises where there is none."""
-        data = self.find(name)
-        if data is None:
-            raise MapdiffError(self._unfetchable.get(name, f"git cannot supply its blob {name[:12]}"))
+        if (data := self.find(name)) is None:
+            raise MapdiffError(self._fetched.get(name) or f"git cannot supply its blob {name[:12]}")
         return self.behind_pointer(data)
 
     @functools.cached_property
@@ -137,35 +168,3 @@ class Blobs:
         if not os.path.isfile(path):
             raise MapdiffError("it is in Git LFS, and this clone lacks it; run git lfs fetch origin OLD NEW first")
         return read_file(path)
-
-    def _read(self, name: str) -> bytes | None:
-        if self._expected and self._expected[0] == name:
-            self._expected.popleft()
-            if (data := next(self._ahead, None)) is not None:
-                return data
-        self._batch = batch = self._batch or self._running.enter_context(self._git.running("cat-file", "--batch"))
-        assert batch.stdin and batch.stdout
-        with contextlib.suppress(OSError):  # If git has died, the answer below is empty.
-            batch.stdin.write(name.encode() + b"\n")
-            batch.stdin.flush()
-        try:
-            kind, data = _next_object(batch.stdout)
-        except EOFError:  # git dies on a corrupt object. The next blob gets a new process.
-            self.close()
-            return None
-        except MapdiffError:
-            self.close()
-            raise
-        return data if kind == b"blob" else None
-
-    def stream(self, names: Sequence[str]) -> Generator[bytes, None, None]:
-        """These blobs in order, from a process that is asked for all at once. It stops before the first that fails."""
-        self.fetch(names)
-        if not names or not self._unfetchable.keys().isdisjoint(names):
-            return
-        with self._git.running("cat-file", "--batch", "--buffer") as batch:
-            assert batch.stdin and batch.stdout
-            threading.Thread(target=_ask, args=(batch.stdin, names), daemon=True).start()
-            with contextlib.suppress(EOFError, MapdiffError):
-                while (answer := _next_object(batch.stdout))[0]:
-                    yield answer[1]

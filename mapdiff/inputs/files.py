@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mapdiff.age import NEW
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.reading import os_errors, read_file, read_inside, refuse_archive
-from mapdiff.inputs.revision import Content, Files, Revisions
+from mapdiff.inputs.revision import Content, Revision, Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 
@@ -19,17 +19,21 @@ def _check(path: str) -> None:
                 refuse_archive(file.read(512))
 
 
-def _named_file(path: str, *, shares_directory: bool) -> Files:
+def _named_file(path: str, *, shares_directory: bool) -> Revision:
     """A file that the user named, with the evidence that lies in its directory."""
     with within(path):
         refuse_archive(data := read_file(path))  # A pipe can be read only once, so `_check` has not seen it.
     folder = path[: path.rfind("/") + 1]
     # Where both revisions lie in one directory, the pages there belong to at most one of them.
     prefix = os.path.splitext(path)[0] + "." if shares_directory else folder
-    return Files(
+
+    def is_beside(each: str) -> bool:
+        return each.startswith(prefix) and ".." not in each[len(folder) :].split("/") and os.path.isfile(each)
+
+    return Revision(
         [path],
         lambda each: Content(data if each == path else read_inside(folder or ".", each[len(folder) :])),
-        lambda each: each.startswith(prefix) and ".." not in each[len(folder) :].split("/") and os.path.isfile(each),
+        lambda each: each == path or is_beside(each),
     )
 
 

@@ -1,4 +1,4 @@
-"""Opens two folders on disk, as docs or as sources."""
+"""Opens two folders on disk, as docs or as sources, and tells what lies behind their symbolic links."""
 
 import filecmp
 import functools
@@ -8,44 +8,52 @@ from collections.abc import Collection, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.folder import Folder, FolderEntries
-from mapdiff.inputs.omitted import unfollowed, unfollowed_in_sources
+from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.reading import read_inside
 from mapdiff.inputs.repository import prefix_in_repository
 from mapdiff.inputs.revision import (
     XML_BESIDE,
     Content,
-    Files,
+    Revision,
     Revisions,
     SourcePair,
+    SourceTree,
     bytes_differ,
     differing,
     has_docs_suffix,
+    has_page_suffix,
+    is_map,
+    not_entered,
     some,
 )
 from mapdiff.inputs.surrounding import SurroundingCheckout
 from mapdiff.options import Options, matcher
+from mapdiff.report.basics import plural
 
 _ARCHIVES = ".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z"
+_WAY_OUT = "give the folders that really hold the docs, or compare copies made with cp -RL"
 
 
-def _docs(folder: Folder, left_out: Collection[str], xml: str | None) -> Files:
-    """Files at or below `left_out` are not compared, and those in the folder `xml` are only evidence."""
-    paths = folder.contents.files | folder.contents.others
+def _docs(folder: Folder, other: Folder, left_out: Collection[str]) -> Revision:
+    """Files at or below `left_out` are not compared. An `xml` folder beside this one alone is evidence."""
+    paths = folder.files | folder.others
     if left_out:
         paths = {path for path in paths if not _is_at_or_below(path, left_out)}
+    above, other_above = (os.path.dirname(os.path.realpath(each.root)) for each in (folder, other))
+    xml = os.path.join(above, "xml")
+    has_xml = above != other_above and xml != os.path.realpath(folder.root) and not os.path.islink(xml)
 
     def is_in_xml(path: str) -> bool:
         name = path.removeprefix(XML_BESIDE)
-        return bool(xml) and name != path and ".." not in name.split("/") and os.path.isfile(f"{xml}/{name}")
+        return has_xml and name != path and ".." not in name.split("/") and os.path.isfile(f"{xml}/{name}")
 
     @functools.lru_cache(maxsize=1)  # A file that was read to see whether it differs is parsed next.
     def read(path: str) -> Content:
-        if xml and path.startswith(XML_BESIDE):
+        if has_xml and path.startswith(XML_BESIDE):
             return Content(read_inside(xml, path.removeprefix(XML_BESIDE)))
         return Content(folder.read_as_stored(path))
 
-    return Files(paths, read, is_in_xml)
+    return Revision(paths, read, lambda path: path in paths or is_in_xml(path))
 
 
 def _is_at_or_below(path: str, places: Collection[str]) -> bool:
@@ -54,20 +62,14 @@ def _is_at_or_below(path: str, places: Collection[str]) -> bool:
     return bool(path)
 
 
-def _xml_beside(root: str, other: str) -> str | None:
-    """The `xml` folder beside a docs folder. One that lies beside both revisions is not used, as it may be either's."""
-    root, other = os.path.realpath(root), os.path.realpath(other)
-    xml = os.path.join(os.path.dirname(root), "xml")
-    if os.path.dirname(root) == os.path.dirname(other) or xml == root or os.path.islink(xml):
-        return None
-    return xml if os.path.isdir(xml) else None
-
-
-def _packed_docs(folders: Sequence[Folder]) -> tuple[str, ...]:
-    """A note on the archives in a folder that has no docs, as GitHub Pages' artifact is a tar file in a zip file."""
-    bare = [folder for folder in folders if not any(map(has_docs_suffix, folder.paths()))]
-    packed = {path for folder in bare for path in folder.paths() if path.lower().endswith(_ARCHIVES)}
-    return (f"not compared: what is packed in {some(packed)}; unpack it first",) if packed else ()
+def _links_out(own: Folder, other: Folder) -> dict[str, bool]:
+    """The links out of a folder that may lead to docs, each with whether it stands where docs are expected."""
+    found = {link: is_map(link) or has_page_suffix(link) for link in own.outer_links if has_docs_suffix(link)}
+    for link in own.outer_links - found.keys():
+        if not os.path.isfile(os.path.join(own.root, link)):
+            is_in_other = any(path.startswith(f"{link}/") and has_docs_suffix(path) for path in other.files)
+            found[link] = is_in_other or not any(map(has_docs_suffix, own.files))
+    return found
 
 
 def _shown_prefix(folder: str) -> str:
@@ -78,68 +80,72 @@ def _shown_prefix(folder: str) -> str:
 
 def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
     """Opens two folders as docs. Nothing is said of the symbolic links that match a glob in `exclude`."""
-    folders = Folder(old), Folder(new)
-    links = unfollowed(*folders, matcher(exclude))
-    before = _docs(folders[OLD], links.paths, _xml_beside(old, new))
-    after = _docs(folders[NEW], links.paths, _xml_beside(new, old))
-    unreadable = folders[OLD].contents.unreadable | folders[NEW].contents.unreadable
+    folders, excluded = (Folder(old), Folder(new)), matcher(exclude)
+    links = [each for pair in (folders, folders[::-1]) for each in _links_out(*pair).items() if not excluded(each[0])]
+    left_out = {link for link, _ in links}
+    before, after = (_docs(own, other, left_out) for own, other in (folders, folders[::-1]))
+    unreadable, notes = folders[OLD].unreadable | folders[NEW].unreadable, _notes(*folders, exclude)
+    if hiding := sorted({link for link, hides_docs in links if hides_docs}):
+        more = f", like {len(hiding) - 1:,} more" if hiding[1:] else ""  # Bazel's output has a link for each file.
+        advice = f"; {_WAY_OUT}" if more or not is_map(hiding[0]) else ""
+        unreadable[hiding[0]] = f"a symbolic link that leads out of the compared directory{more}{advice}"
+    elif left_out:
+        count = plural(len(left_out), "symbolic link")
+        notes = (f"not compared: {count} out of the compared directory ({some(left_out)}); {_WAY_OUT}", *notes)
     around_new = SurroundingCheckout(docs=new)
     return Revisions(
         before,
         after,
         lambda path: bytes_differ(before, after, path),
-        unreadable=tuple(sorted([*unreadable.items(), *links.errors])),
+        unreadable=tuple(sorted(unreadable.items())),
         # One working tree cannot be the source of both folders.
         sources=(SurroundingCheckout(None, old, unless=around_new), around_new),
         new_prefix=lambda: _shown_prefix(new),
-        notes=links.notes + _packed_docs(folders),
+        notes=notes,
     )
 
 
-def _have_equal_bytes(old: Folder, new: Folder, path: str) -> bool:
-    try:
-        return filecmp.cmp(os.path.join(old.root, path), os.path.join(new.root, path), shallow=False)
-    except OSError:
-        return False  # Whoever reads the file next reports the cause.
-    finally:
-        filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
+def _notes(old: Folder, new: Folder, exclude: Sequence[str]) -> tuple[str, ...]:
+    """On changed links, and on archives in place of docs, as GitHub Pages' artifact is a tar file in a zip file."""
+    # An unchanged link's target is compared under its own name. A link to the folder itself has an empty target.
+    targets, excluded = old.inner_links.items() ^ new.inner_links.items(), matcher(exclude)
+    notes = not_entered(
+        (), {link for link, target in targets if target and not excluded(link)} - old.others - new.others
+    )
+    bare = [folder for folder in (old, new) if not any(map(has_docs_suffix, folder.files))]
+    packed = {path for folder in bare for path in folder.files if path.lower().endswith(_ARCHIVES)}
+    return (*notes, f"not compared: what is packed in {some(packed)}; unpack it first") if packed else notes
 
 
-def _changed(old: Folder, new: Folder) -> set[str]:
-    before, after = old.contents.files, new.contents.files
-    edited = {path for path in before & after if not _have_equal_bytes(old, new, path)}
-    return edited | (before ^ after) | differing(old.links(), new.links())
-
-
-def _sources(old: Folder, new: Folder, options: Options) -> SourcePair:
-    """Two folders as sources. Raises for one that cannot be listed, since its files would pass for new or deleted."""
-    excluded = matcher((*options.build.exclude, *options.exclude))
-    for folder in old, new:
-        if os.path.exists(folder.root) and not os.path.isdir(folder.root):
-            raise MapdiffError(f"{folder.root}: not a directory; --build compares two folders of sources")
-        for path, cause in folder.contents.unreadable.items():
+def _source_folders(roots: Sequence[str], options: Options) -> tuple[list[Folder], tuple[str, ...]]:
+    """The folders, and a note on links out. Raises where one cannot be listed, as its files would pass for deleted."""
+    for root in roots:
+        if os.path.exists(root) and not os.path.isdir(root):
+            raise MapdiffError(f"{root}: not a directory; --build compares two folders of sources")
+    folders, excluded = list(map(Folder, roots)), matcher((*options.build.exclude, *options.exclude))
+    for folder in folders:
+        for path, cause in folder.unreadable.items():
             if not excluded(path):
                 raise MapdiffError(f"{os.path.join(folder.root, path)}: {cause}; --exclude leaves it out")
-    return SourcePair(
-        old,
-        new,
-        unfollowed_in_sources(old, new, excluded),
-        functools.cache(lambda: _changed(old, new)),
-        prefixes=(prefix_in_repository(old.root), prefix_in_repository(new.root)),
-        folders=(os.path.realpath(old.root), os.path.realpath(new.root)),
-    )
+    outer = {link for folder in folders for link in folder.outer_links if not excluded(link)}
+    return folders, (f"not followed: symbolic links out of the compared folders ({some(outer)})",) if outer else ()
 
 
 def sources_of_folders(old: str, new: str, options: Options) -> SourcePair:
-    return _sources(Folder(old), Folder(new), options)
+    (before, after), notes = _source_folders([old, new], options)
+    filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
+    same, _, _ = filecmp.cmpfiles(old, new, before.files & after.files, shallow=False)
+    changed = (before.files | after.files).difference(same) | differing(before.links(), after.links())
+    prefixes, places = (prefix_in_repository(old), prefix_in_repository(new)), tuple(map(os.path.realpath, (old, new)))
+    return SourcePair(before, after, notes, lambda: changed, prefixes=prefixes, folders=places)
 
 
 def sources_of_one_folder(root: str, patterns: Sequence[str], options: Options) -> SourcePair:
     """A folder outside git, such as an unpacked release, as the new side. The patterns stand in for pathspecs."""
-    nothing, folder = Folder(root), Folder(root)
-    nothing.contents = FolderEntries.empty()
+    (folder,), notes = _source_folders([root], options)
     paths = [posixpath.normpath(each) for each in patterns or ["."]]
     is_selected = matcher(["*" if path == "." else f"/{path}" for path in paths])
-    if patterns and not any(map(is_selected, folder.paths())):
+    if patterns and not any(map(is_selected, folder.files)):
         raise MapdiffError(f"{' '.join(patterns)}: no such path in this folder")
-    return _sources(nothing, folder, options)._replace(is_selected=is_selected)
+    changed, places = folder.files.union(folder.links()), (os.path.realpath(root),)
+    return SourcePair(SourceTree(), folder, notes, lambda: changed, is_selected, (None, None), places)

@@ -2,34 +2,34 @@
 
 import functools
 import os
+import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
-from mapdiff.age import NEW, OLD, Age
+from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import omitted, ranges
-from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_index, list_working_tree
-from mapdiff.inputs.reading import as_text, is_lfs_pointer, reader_inside
+from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_working_tree
+from mapdiff.inputs.ranges import Range
+from mapdiff.inputs.reading import as_text, reader_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import (
     UNKNOWN,
     Content,
-    Files,
+    Revision,
     Revisions,
     SourcePair,
+    SourceTree,
     bytes_differ,
     differing,
     has_docs_suffix,
-    read_each,
+    not_entered,
+    some,
     suffix,
 )
+from mapdiff.report.basics import plural
 
 # With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
 _NAME_IN_SITE = re.compile(r"(?:(?<![^/])d[0-9a-f]/d[0-9a-f]{2}/)?(?<![^/])[^/]*$")
-
-
-def _is_docs_text(path: str) -> bool:
-    return has_docs_suffix(path) and suffix(path) != ".png"
 
 
 def _fetched_together(path: str, old: GitFiles, new: GitFiles) -> set[str]:
@@ -37,31 +37,29 @@ def _fetched_together(path: str, old: GitFiles, new: GitFiles) -> set[str]:
 
     Each fetch is a round trip, and nobody knows in advance which files will be read. This takes a few for any number.
     """
-    changed = differing(old.files, new.files)
-    changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if _is_docs_text(each)})
 
-    def likeness(each: str) -> tuple[str, str]:
-        if each in changed:
-            return "changed", "docs" if _is_docs_text(each) else "other"
-        place = "in a changed site" if each.startswith(changed_sites) else "elsewhere"
-        return place, "docs" if _is_docs_text(each) else suffix(each)
+    def kind(each: str) -> str:
+        return "docs" if has_docs_suffix(each) and suffix(each) != ".png" else suffix(each)
+
+    changed = differing(old.files, new.files)
+    changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if kind(each) == "docs"})
+
+    def likeness(each: str) -> object:
+        return kind(each) == "docs" if each in changed else (kind(each), each.startswith(changed_sites))
 
     wanted = likeness(path)
-    return {
-        name
-        for side in (old, new)
-        for each, name in side.files.items()
-        if each not in side.on_disk and likeness(each) == wanted
-    }
+    in_git = (item for side in (old, new) for item in side.files.items() if item[0] not in side.on_disk)
+    return {name for each, name in in_git if likeness(each) == wanted}
 
 
-class GitTree:
-    """One revision as a SourceTree. The listing of the `other` side tells what a partial clone will need."""
+class GitTree(SourceTree):
+    """One revision's files. The listing of the `other` side tells what a partial clone will need."""
 
     def __init__(
         self, repository: Repository, listing: Callable[[], GitFiles], other: Callable[[], GitFiles] | None = None
     ) -> None:
-        self._repository, self.listing, self._other = repository, listing, other or listing
+        self._repository, self._blobs = repository, repository.blobs
+        self.listing, self._other = listing, other or listing
 
     @functools.cached_property
     def _read_from_disk(self) -> Callable[[str], bytes]:
@@ -73,149 +71,161 @@ class GitTree:
     def read(self, path: str) -> bytes:
         listing = self.listing()
         if path not in listing.files:
-            raise MapdiffError("no such file in this revision")
+            return super().read(path)
         if path in listing.on_disk:
-            return self._repository.blobs.behind_pointer(self._read_from_disk(path))
-        name = listing.files[path]
-        if self._repository.blobs.may_lack(name):
-            self._repository.blobs.fetch(_fetched_together(path, listing, self._other()))
+            return self._blobs.behind_pointer(self._read_from_disk(path))
+        if self._blobs.may_lack(name := listing.files[path]):
+            self._blobs.fetch(_fetched_together(path, listing, self._other()))
         if path in listing.filtered:
             return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
-        return self._repository.blobs.content(name)
+        return self._blobs.content(name)
+
+    def blob_ids(self, paths: Iterable[str]) -> Iterator[str]:
+        """The ids of those of the files that are read from git."""
+        listing = self.listing()
+        return (listing.files[path] for path in paths if path in listing.files and path not in listing.on_disk)
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        listing = self.listing()
-        unread = dict.fromkeys(paths)
-        elsewhere = listing.on_disk | listing.filtered
-        in_git = [path for path in unread if path in listing.files and path not in elsewhere]
-        for data, path in zip(
-            self._repository.blobs.stream([listing.files[path] for path in in_git]), in_git, strict=False
-        ):
-            if not is_lfs_pointer(data):
-                del unread[path]
-                yield path, data
-        yield from read_each(self.read, unread)
+        self.prefetch(paths := list(paths))
+        self._blobs.expect(self.blob_ids(paths))
+        return super().read_all(paths)
 
     def content_id(self, path: str) -> str:
         return self.listing().files.get(path, UNKNOWN)
 
     def links(self) -> Mapping[str, str]:
         links = self.listing().links
-        self._repository.blobs.fetch(filter(None, links.values()))
-        return {path: self._target(path, name) for path, name in links.items()}
-
-    def _target(self, link: str, name: str) -> str:
-        if name == UNKNOWN:
-            return os.readlink(os.path.join(self._repository.top, link))
-        return as_text(self._repository.blobs.content(name))
+        self._blobs.fetch(filter(None, links.values()))
+        return {
+            path: as_text(self._blobs.content(name)) if name else os.readlink(os.path.join(self._repository.top, path))
+            for path, name in links.items()
+        }
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        listing = self.listing()
-        self._repository.blobs.fetch(listing.files[path] for path in paths if path not in listing.on_disk)
+        self._blobs.fetch(self.blob_ids(paths))
 
 
 def commit_tree(repository: Repository, commit: str) -> GitTree:
-    return GitTree(repository, functools.cache(lambda: list_commit(repository, commit, ())))
+    return GitTree(repository, functools.cache(lambda: list_commit(repository, commit)))
 
 
-def _docs(selected: GitTree, whole: GitTree) -> Files:
-    """The selected files are compared, and the whole repository is evidence."""
-    return Files(
-        selected.paths(),
-        lambda path: Content((selected if path in selected.paths() else whole).read(path)),
-        lambda path: path in whole.paths(),
-    )
-
-
-def range_trees(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
-) -> tuple[GitTree, GitTree]:
+class Sides:
     """The two sides of a range. A single revision is compared with the working tree or, if `staged`, the index."""
-    before, after = commits.trees
 
-    @functools.cache
-    def old() -> GitFiles:
-        listing = list_commit(repository, before, pathspecs) if before else GitFiles.empty()
-        return listing if after or staged else as_checked_out(repository, listing, new())
+    def __init__(
+        self, repository: Repository, commits: Range, pathspecs: Sequence[str] = (), *, staged: bool = False
+    ) -> None:
+        self._repository, self._pathspecs, (self._before, self._after) = repository, pathspecs, commits.trees
+        self._is_stored = bool(commits.new or staged)
+        old, new = (lambda: self._old), (lambda: self._new)
+        self.trees = GitTree(repository, old, new), GitTree(repository, new, old)
 
-    @functools.cache
-    def new() -> GitFiles:
-        if after:
-            return list_commit(repository, after, pathspecs)
-        return list_index(repository, pathspecs) if staged else list_working_tree(repository, pathspecs)
+    @functools.cached_property
+    def changes(self) -> tuple[GitFiles, GitFiles]:
+        """Listings with at least all that differs. Only against the working tree are they whole."""
+        if self._is_stored:
+            return list_changes(self._repository, self._before, self._after, self._pathspecs)
+        return self._old, self._new
 
-    return GitTree(repository, old, new), GitTree(repository, new, old)
+    @functools.cached_property
+    def _old(self) -> GitFiles:
+        listing = list_commit(self._repository, self._before, self._pathspecs) if self._before else GitFiles.empty()
+        return listing if self._is_stored else as_checked_out(self._repository, listing, self._new)
+
+    @functools.cached_property
+    def _new(self) -> GitFiles:
+        if self._is_stored:
+            return self._old.with_changes(*self.changes)
+        return list_working_tree(self._repository, self._pathspecs)
+
+    @property
+    def paths(self) -> set[str]:
+        """The files, links and submodules of both sides."""
+        return {path for side in (self._old, self._new) for path in (*side.files, *side.links, *side.submodules)}
 
 
-def is_second_revision(repository: Repository, commits: ranges.Range, word: str) -> bool:
+def is_second_revision(repository: Repository, commits: Range, word: str) -> bool:
     """Whether what was given as a path names a commit and no file, as `topic` does in `git diff main topic`."""
-    if word.startswith(":") or not repository.commit(word):  # As a revision, `:/docs` searches the messages.
-        return False
-    return not any(any(tree.listing()) for tree in range_trees(repository, commits, [word]))
+    # As a revision, `:/docs` searches the messages.
+    return not word.startswith(":") and bool(repository.commit(word)) and not Sides(repository, commits, [word]).paths
 
 
-def _unreached(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], selected: Sequence[GitTree], whole: GitTree
-) -> tuple[str, ...]:
-    """Notes on the pathspecs that lead where git finds nothing. Raises if all of them together select nothing."""
+def _behind_links(repository: Repository, pathspecs: Sequence[str], listing: GitFiles) -> Iterator[str]:
+    """A sentence for each pathspec that leads into a submodule or through a link, where git finds nothing."""
+    here = repository.run("rev-parse", "--show-prefix") if listing.links or listing.submodules else ""
+    for pathspec in pathspecs:
+        path = posixpath.normpath(pathspec[2:] if pathspec.startswith(":/") else here + pathspec)
+        for link in (each for each in listing.links if f"{path}/".startswith(f"{each}/")):
+            yield f"not compared: {pathspec}, since {link} is a symbolic link; give the path that it leads to"
+        for submodule in (each for each in listing.submodules if path.startswith(f"{each}/")):
+            yield f"not compared: {pathspec}, since {submodule} is a submodule; run mapdiff inside it"
+
+
+def _opened(
+    repository: Repository, commits: Range, pathspecs: Sequence[str], *, staged: bool
+) -> tuple[Sides, Sides, tuple[str, ...]]:
+    """All files, those that the pathspecs select, and notes on pathspecs that lead nowhere. Raises if all do."""
+    whole = Sides(repository, commits, staged=staged)
     if not pathspecs:
-        return ()
-    behind = omitted.behind_links(repository, pathspecs, whole.listing())
-    if not any(any(tree.listing()) for tree in selected):
+        return whole, whole, ()
+    selected = Sides(repository, commits, pathspecs, staged=staged)
+    behind = tuple(_behind_links(repository, pathspecs, whole.trees[NEW].listing()))
+    if not selected.paths:
         where = "either revision" if commits.old else "this revision"
         raise MapdiffError("; ".join(behind) or f"{' '.join(pathspecs)}: no such path in {where}")
-    return tuple(behind)
+    return whole, selected, behind
+
+
+def _leads_out(link: str, target: str) -> bool:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(link), target)).partition("/")[0] in ("", "..")
 
 
 def sources_of_range(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str] = (), *, staged: bool = False
+    repository: Repository, commits: Range, pathspecs: Sequence[str] = (), *, staged: bool = False
 ) -> SourcePair:
     """The sources of a range. The pathspecs choose what is reported on, and all other files can still be read."""
-    old, new = range_trees(repository, commits, staged=staged)
-    is_stored = commits.new or staged
-    changes = list_changes(repository, *commits.trees) if is_stored else (old.listing(), new.listing())
-    targets = functools.cache(lambda: (old.links(), new.links()))
-
-    def is_followed(link: str) -> bool:
-        return all(omitted.stays_inside(link, side[link]) for side in targets() if link in side)
-
-    @functools.cache
-    def changed() -> set[str]:
-        before, after = changes
-        return differing(before.files, after.files) | differing(before.links, after.links)
-
+    whole, selected, notes = _opened(repository, commits, pathspecs, staged=staged)
+    old, new = selected.changes
+    if links := differing(old.links, new.links):  # An `#include` follows those that stay inside.
+        links &= {link for tree in whole.trees for link, target in tree.links().items() if _leads_out(link, target)}
+    submodules = differing(old.submodules, new.submodules)
+    if submodules and not commits.old:
+        notes = (f"not read: {plural(len(submodules), 'submodule')} ({some(submodules)})", *notes)
+    notes = not_entered(submodules if commits.old else (), links) + notes
+    old, new = whole.changes
+    changed = differing(old.files, new.files) | differing(old.links, new.links)
     folders = (repository.working_tree,) if repository.working_tree else ()
-    pair = SourcePair(old, new, (), changed, prefixes=commits.folders, folders=folders)
-    if pathspecs:
-        trees = range_trees(repository, commits, pathspecs, staged=staged)
-        reported = trees[OLD].listing(), trees[NEW].listing()
-        selected = {path for side in reported for path in (*side.files, *side.links)}
-        unreached = _unreached(repository, commits, pathspecs, trees, new)
-        pair = pair._replace(notes=unreached, is_selected=selected.__contains__)
-    else:
-        reported = changes
-    return pair._replace(notes=omitted.in_git(*reported, is_followed, has_old=bool(commits.old)) + pair.notes)
+    pair = SourcePair(*whole.trees, notes, lambda: changed, prefixes=commits.folders, folders=folders)
+    return pair._replace(is_selected=selected.paths.__contains__) if pathspecs else pair
+
+
+def _docs(selected: GitTree, whole: GitTree) -> Revision:
+    """The selected files are compared, and the whole repository is evidence."""
+    paths = selected.paths()
+    return Revision(
+        paths,
+        lambda path: Content((selected if path in paths else whole).read(path)),
+        lambda path: path in paths or path in whole.paths(),
+    )
 
 
 def docs_of_range(
-    repository: Repository, commits: ranges.Range, pathspecs: Sequence[str], *, staged: bool = False
+    repository: Repository, commits: Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:
     """The docs that the two sides of a range hold."""
-    selected = range_trees(repository, commits, pathspecs, staged=staged)
-    whole = range_trees(repository, commits, staged=staged) if pathspecs else selected
-    notes = omitted.in_git(selected[OLD].listing(), selected[NEW].listing())
-    notes += _unreached(repository, commits, pathspecs, selected, whole[NEW])
-    old, new = map(_docs, selected, whole)
+    whole, selected, notes = _opened(repository, commits, pathspecs, staged=staged)
+    old, new = map(_docs, selected.trees, whole.trees)
+    before, after = (tree.listing() for tree in selected.trees)
+    notes = not_entered(differing(before.submodules, after.submodules), differing(before.links, after.links)) + notes
 
     def differs(path: str) -> bool:
-        before, after = (tree.content_id(path) for tree in selected)
-        return bytes_differ(old, new, path) if after == UNKNOWN else before != after
+        name = after.files.get(path, UNKNOWN)
+        return bytes_differ(old, new, path) if name == UNKNOWN else name != before.files.get(path)
 
     def will_read(files: Iterable[tuple[Age, str]]) -> None:
-        names = (selected[age].content_id(path) for age, path in files)
-        repository.blobs.expect(each for each in names if each != UNKNOWN and not repository.blobs.may_lack(each))
+        names = (name for age, path in files for name in selected.trees[age].blob_ids([path]))
+        repository.blobs.expect(name for name in names if not repository.blobs.may_lack(name))
 
-    if any(commits.folders):
-        whole = range_trees(repository, ranges.Range(*commits.sides))
+    sources = (Sides(repository, Range(*commits.sides)) if any(commits.folders) else whole).trees
     prefix = commits.folders[NEW]
-    return Revisions(old, new, differs, sources=whole, will_read=will_read, new_prefix=lambda: prefix, notes=notes)
+    return Revisions(old, new, differs, sources=sources, will_read=will_read, new_prefix=lambda: prefix, notes=notes)

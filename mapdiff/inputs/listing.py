@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
@@ -34,6 +34,15 @@ class GitFiles(NamedTuple):
         if mode != _ABSENT:
             (self.links if mode == _LINK else self.submodules if mode == _SUBMODULE else self.files)[path] = name
 
+    def with_changes(self, before: "GitFiles", after: "GitFiles") -> "GitFiles":
+        """The other side of a commit's listing, from what `list_changes` gave. That is quicker than listing it."""
+        result = GitFiles.empty()
+        for entries, own, gone, come in zip(result[:3], self[:3], before[:3], after[:3], strict=True):
+            entries |= own | come
+            for path in gone.keys() - come.keys():
+                del entries[path]
+        return result
+
 
 def _records(output: str) -> list[str]:
     return output.split("\0")[:-1]
@@ -62,7 +71,7 @@ def list_changes(
     return before, after
 
 
-def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -> GitFiles:
+def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str] = ()) -> GitFiles:
     if pathspecs:  # ls-tree knows no globs.
         return list_changes(repository, None, commit, pathspecs)[1]
     listing = GitFiles.empty()
@@ -71,10 +80,6 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str]) -
         mode, _, name = about.split(" ")
         listing.add(path, mode, name)
     return listing
-
-
-def list_index(repository: Repository, pathspecs: Sequence[str]) -> GitFiles:
-    return list_changes(repository, None, None, pathspecs)[1]
 
 
 def _look_on_disk(listing: GitFiles, top: str, path: str) -> None:
@@ -95,13 +100,6 @@ def _look_on_disk(listing: GitFiles, top: str, path: str) -> None:
         listing.links[path] = UNKNOWN
     elif os.path.exists(os.path.join(full, ".git")):
         listing.submodules[path] = UNKNOWN
-
-
-def _changed_inside(repository: Repository, submodules: Collection[str]) -> list[str]:
-    """ls-files sees which commit a submodule is at, but not that its files were changed."""
-    paths = [f":(top,literal){path}" for path in submodules]
-    command = "diff-files", "-z", "--name-only", "--ignore-submodules=none"
-    return _records(repository.run(*command, "--", *paths)) if paths else []
 
 
 def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: bool = True) -> GitFiles:
@@ -125,9 +123,11 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
             as_indexed[path] = tag, mode, name
         else:
             changed.add(path)
-    if ids:
-        submodules = [path for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
-        changed.update(_changed_inside(repository, submodules))
+    submodules = [f":(top,literal){path}" for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
+    if ids and submodules:  # ls-files sees which commit a submodule is at, but not that its files were changed.
+        changed.update(
+            _records(repository.run("diff-files", "-z", "--name-only", "--ignore-submodules=none", "--", *submodules))
+        )
     listing = GitFiles.empty()
     for path, (tag, mode, name) in as_indexed.items():
         if path not in changed:

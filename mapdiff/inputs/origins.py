@@ -52,9 +52,6 @@ class _Place(NamedTuple):
     def path(self, root: str) -> str:
         return posixpath.join(self.folder, root).rstrip("/")
 
-    def last_build(self, root: str) -> str | None:
-        return self.repository.last_change(self.commit or "HEAD", self.path(root))
-
 
 class Origins(contextlib.ExitStack):
     """Tells a Revisions where its sources are. As a context manager, it ends the git processes that read them."""
@@ -69,7 +66,7 @@ class Origins(contextlib.ExitStack):
         super().__init__()
         self._here, self._given = here, given
         self._home = here if sources_in is None else Repository(sources_in)
-        self._find_commit = functools.cache(find_commit)
+        self._find_commit, self._last_change = functools.cache(find_commit), functools.cache(Repository.last_change)
         self._trees: dict[str, SourceTree] = {}
         if sources_in is not None:
             with within(f"--sources-in {sources_in}"):
@@ -128,22 +125,25 @@ class Origins(contextlib.ExitStack):
 
     def _search(self, place: _Place, root: str) -> tuple[list[Origin], str | None]:
         """A site's possible sources, the likeliest first, and a hash that its message names in vain."""
-        built = place.last_build(root)
-        beside = [place.uncommitted] if place.uncommitted else []
-        if built:
-            beside.append(self._origin(place.repository, built))
         # Where the site fills its branch, the last deploy counts even if it changed no page, or the clone is shallow.
         last = None if place.path(root) else place.commit or place.repository.commit("HEAD")
-        deploy = last if last and hashes_in(place.repository.message(last)) else built
+        deploy = last if last and hashes_in(place.repository.message(last)) else self._last_build(place, root)
         hashes = hashes_in(place.repository.message(deploy)) if deploy else []
-        if not (deploy and hashes) or not (place.commit or self._is_as_committed(place, deploy, root)):
-            return beside, None
+        if deploy and hashes and not (place.commit or self._is_as_committed(place, deploy, root)):
+            hashes = []
         named = [found for each in hashes if (found := self._named_origin(each, place.repository))]
-        if not named:  # A word of only digits or only letters is more often a build's number, or English.
-            return beside, next((each for each in hashes if not (each.isdigit() or each.isalpha())), None)
         # Where docs are committed beside their sources, a message may cite any other commit, as a cherry-pick's does.
         cited = [each for each in named if posixpath.join(place.path(root), "index.html") in each.tree.paths()]
-        return [*(each for each in named if each not in cited), *beside, *cited], None
+        beside = [place.uncommitted] if place.uncommitted else []
+        is_docs_branch = last and named and not cited
+        if not is_docs_branch and (built := self._last_build(place, root)):
+            beside.append(self._origin(place.repository, built))
+        # A word of only digits or only letters is more often a build's number, or English.
+        in_vain = None if named else next((each for each in hashes if not (each.isdigit() or each.isalpha())), None)
+        return [*(each for each in named if each not in cited), *beside, *cited], in_vain
+
+    def _last_build(self, place: _Place, root: str) -> str | None:
+        return self._last_change(place.repository, place.commit or "HEAD", place.path(root))
 
     def _is_as_committed(self, place: _Place, commit: str, root: str) -> bool:
         """Whether a site's pages on disk are still those of this commit."""
@@ -158,7 +158,7 @@ class Origins(contextlib.ExitStack):
             return False
 
     def _build_before(self, place: _Place | None, root: str) -> SourceTree | None:
-        last = place and place.last_build(root)
+        last = place and self._last_build(place, root)
         if not (place and last and (before := place.repository.commit(f"{last}^"))):
             return None
         origins, _ = self._search(place._replace(commit=before, uncommitted=None), root)

@@ -11,13 +11,12 @@ from typing import IO
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs import omitted
 from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.entries import BINARY, PatchEntry
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import Content, Files, Revisions, some
+from mapdiff.inputs.revision import Content, Revision, Revisions, not_entered, some
 from mapdiff.inputs.splitter import Splitter, decoded_lines
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
@@ -115,11 +114,12 @@ def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[
 
 
 def _notes(splitter: Splitter) -> tuple[str, ...]:
-    notes = []
-    if submodules := {entry.name(NEW) for entry in splitter.entries if entry.submodule}:
-        notes.append(omitted.changed_submodules(submodules))
-    if changed := {entry.name(NEW) for entry in splitter.entries if entry.link}:
-        notes.append(omitted.changed_links(changed))
+    notes = list(
+        not_entered(
+            {entry.name(NEW) for entry in splitter.entries if entry.submodule},
+            {entry.name(NEW) for entry in splitter.entries if entry.link},
+        )
+    )
     if splitter.one_sided:
         names = some(splitter.one_sided)
         notes.append(f"not compared: {names}, which the patch names but does not hold; make it with diff -ruNa")
@@ -175,8 +175,8 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
             raise MapdiffError("the patch holds only its Git LFS pointer; compare the commits with --git")
         return content
 
-    before = Files(old.keys(), lambda path: read(old[path], OLD))
-    after = Files(new.keys(), lambda path: read(new[path], NEW))
+    before = Revision(old.keys(), lambda path: read(old[path], OLD))
+    after = Revision(new.keys(), lambda path: read(new[path], NEW))
     docs = set(entries)
     others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
     return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))

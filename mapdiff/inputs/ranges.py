@@ -107,6 +107,7 @@ def being_merged(repository: Repository, commits: Range) -> list[str]:
         return []
     # While git runs the pre-merge-commit hook there is no MERGE_HEAD yet, but a variable for each parent.
     names = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
-    if os.path.isfile(path := repository.git_path("MERGE_HEAD")):
+    path = os.path.join(repository.directory, repository.run("rev-parse", "--git-path", "MERGE_HEAD"))
+    if os.path.isfile(path):
         names += read_file(path).decode("ascii", "replace").split()
     return [commit for name in names if (commit := repository.commit(name))]

@@ -4,50 +4,42 @@ import functools
 import os
 import posixpath
 import re
-from collections.abc import Callable
 from typing import Self
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.git_command import GitCommand
-from mapdiff.inputs.reading import real_place
+from mapdiff.inputs.reading import as_text, real_place
 from mapdiff.inputs.revision import MAP_SUFFIXES, PAGE_SUFFIXES
 
 
 class Repository(GitCommand):
-    """The repository around a directory. Use it as a context manager, which ends the process that serves blobs."""
+    """The repository around a directory. Inside a `with` block, one process serves all its commits and blobs."""
 
     def __enter__(self) -> Self:
+        self.blobs.users += 1
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self.blobs.close()
+        self.blobs.users -= 1
+        self.blobs.end_if_unused()
 
     @functools.cached_property
     def blobs(self) -> Blobs:
         return Blobs(self)
 
-    def git_path(self, name: str) -> str:
-        """Where a file of the `.git` folder is, also in a linked working tree."""
-        return os.path.join(self.directory, self.run("rev-parse", "--git-path", name))
-
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision names, if it names one."""
         # After :/ all that follows is the text to search for, and so would a suffix be.
         name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name)
-
-    @functools.cached_property
-    def _text(self) -> Callable[[str], str]:
-        """The text of a commit, by its id."""
-        return functools.cache(lambda commit: self.run("cat-file", "commit", commit))
+        return None if "\n" in name else self.blobs.read(name).id or None
 
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""
-        return re.findall(r"(?m)^parent (\w+)$", self._text(commit).partition("\n\n")[0])
+        return re.findall(r"(?m)^parent (\w+)$", as_text(self.blobs.read(commit).data).partition("\n\n")[0])
 
     def message(self, commit: str) -> str:
-        return self._text(commit).partition("\n\n")[2]
+        return as_text(self.blobs.read(commit).data).partition("\n\n")[2]
 
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository") == "true"

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from mapdiff.age import Age
 from mapdiff.errors import MapdiffError
-from mapdiff.report.basics import first_few
+from mapdiff.report.basics import first_few, plural
 
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
@@ -54,47 +54,58 @@ class Content(NamedTuple):
     partial: bool = False
 
 
-class Revision(Protocol):
-    """Files by their path below the compared root, with forward slashes."""
+class Revision:
+    """One side's docs, by their path below the compared root, with forward slashes."""
+
+    def __init__(
+        self, paths: Collection[str], read: Callable[[str], Content], has: Callable[[str], bool] | None = None
+    ) -> None:
+        self._paths, self._read = paths, read
+        self.has = has or paths.__contains__
 
     def paths(self) -> Collection[str]:
         """The files to compare. `has` and `read` may reach more, as evidence."""
-
-    def has(self, path: str) -> bool: ...
+        return self._paths
 
     def read(self, path: str) -> Content:
         """Raises MapdiffError, with the cause but not the path."""
+        return self._read(path)
 
 
-class SourceTree(Protocol):
-    """All files of one revision, by path from the top of the repository or folder. Nothing is listed until asked."""
+class InMemory(Revision):
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        super().__init__(files.keys(), lambda path: Content(files[path]))
+
+
+class SourceTree:
+    """All files of one revision, by path from the top of the repository or folder. This base class has none."""
 
     def paths(self) -> Collection[str]:
         """Regular files only: no symbolic link, and nothing in a submodule."""
+        return ()
 
     def read(self, path: str) -> bytes:
         """Raises MapdiffError, with the cause but not the path."""
+        raise MapdiffError("no such file in this revision")
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        """Each path once, in any order, with its bytes or what `read` would raise. Much faster than many `read`s."""
+        """Each path once, in any order, with its bytes or what `read` would raise. From git, faster than `read`."""
+        for path in dict.fromkeys(paths):
+            try:
+                yield path, self.read(path)
+            except MapdiffError as error:
+                yield path, error
 
     def content_id(self, path: str) -> str:
         """Equal for files of equal content, also across the two trees. UNKNOWN where only reading would tell."""
+        return UNKNOWN
 
     def links(self) -> Mapping[str, str]:
         """Each symbolic link with its target, which is relative to the link's folder unless it is absolute."""
+        return {}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Says that these files will be read, so that a partial clone gets them in one request."""
-
-
-def read_each(read: Callable[[str], bytes], paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-    """`SourceTree.read_all` for files that are read one by one."""
-    for path in paths:
-        try:
-            yield path, read(path)
-        except MapdiffError as error:
-            yield path, error
 
 
 class SourcePair(NamedTuple):
@@ -175,24 +186,12 @@ def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
         return True  # Whoever reads it next reports the cause.
 
 
-class Files:
-    """A Revision that is made of a list and a reader. `has_more` tells which files it can read beyond the list."""
-
-    def __init__(
-        self, paths: Collection[str], read: Callable[[str], Content], has_more: Callable[[str], bool] = lambda _: False
-    ) -> None:
-        self._paths, self._read, self._has_more = paths, read, has_more
-
-    def paths(self) -> Collection[str]:
-        return self._paths
-
-    def has(self, path: str) -> bool:
-        return path in self._paths or self._has_more(path)
-
-    def read(self, path: str) -> Content:
-        return self._read(path)
-
-
-class InMemory(Files):
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        super().__init__(files.keys(), lambda path: Content(files[path]))
+def not_entered(submodules: Collection[str], links: Collection[str]) -> tuple[str, ...]:
+    """Notes on the submodules and the symbolic links that differ."""
+    notes = []
+    if submodules:
+        count = plural(len(submodules), "changed submodule")
+        notes.append(f"not compared: {count} ({some(submodules)}); run mapdiff inside a submodule")
+    if links:
+        notes.append(f"not followed: {plural(len(links), 'changed symbolic link')} ({some(links)})")
+    return tuple(notes)

@@ -1,20 +1,19 @@
 """The checkout in which mapdiff runs, as the likely sources of docs that come as a patch, as files or as folders."""
 
 import functools
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import is_inside
-from mapdiff.inputs.revision import UNKNOWN, read_each
+from mapdiff.inputs.revision import SourceTree
 
 if TYPE_CHECKING:
-    from mapdiff.inputs.git import GitTree
     from mapdiff.inputs.repository import Repository
 
 
-class SurroundingCheckout:
-    """A working tree as a SourceTree, which is empty outside a checkout. It imports and starts nothing until asked."""
+class SurroundingCheckout(SourceTree):
+    """A working tree, which is empty outside a checkout. It imports and starts nothing until asked."""
 
     def __init__(
         self, directory: str | None = ".", docs: str | None = None, *, unless: "SurroundingCheckout | None" = None
@@ -41,37 +40,23 @@ class SurroundingCheckout:
         return None if chosen and other and chosen.top == other.top else chosen
 
     @functools.cached_property
-    def _tree(self) -> "GitTree | None":
+    def _tree(self) -> SourceTree:
         from mapdiff.inputs.git import GitTree
         from mapdiff.inputs.listing import list_working_tree
 
-        if not (repository := self.repository):
-            return None
+        if not self.repository:
+            return SourceTree()
         try:
-            listing = list_working_tree(repository, (), ids=False)
+            listing = list_working_tree(self.repository, (), ids=False)
         except MapdiffError:
-            return None
-        return GitTree(repository, lambda: listing)
+            return SourceTree()
+        return GitTree(self.repository, lambda: listing)
 
     def paths(self) -> Collection[str]:
-        return self._tree.paths() if self._tree else ()
+        return self._tree.paths()
 
     def read(self, path: str) -> bytes:
-        if not (self.repository and self._tree):
-            raise MapdiffError("not in a git checkout")
-        # A file that is not on disk is read by a git process, which nobody would end later.
-        with self.repository:
-            return self._tree.read(path)
-
-    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        return read_each(self.read, paths)
-
-    def content_id(self, path: str) -> str:
-        return UNKNOWN
-
-    def links(self) -> Mapping[str, str]:
-        return {}
+        return self._tree.read(path)
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        if self._tree:
-            self._tree.prefetch(paths)
+        self._tree.prefetch(paths)

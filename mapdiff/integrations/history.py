@@ -15,7 +15,8 @@ _STYLE_SHEETS = ":(top,glob)**/doxygen.css"
 class History:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        # Asked for a commit that it lacks, a partial clone would fetch it with all its history.
+        # Asked for a commit that it lacks, a partial clone would fetch it with all its history. Each question also
+        # needs a new process, which knows what was fetched since the last.
         self._offline = Repository(repository.directory, trusted=False)
 
     def commit(self, revision: str) -> str | None:
@@ -24,7 +25,7 @@ class History:
             return found
         depth = ["--depth=1"] if self.repository.is_shallow() else []  # It would make a full clone shallow.
         fetched = ":" not in revision and self.repository.ask(*_FETCH, *depth, "--", "origin", revision) is not None
-        return self.repository.commit("FETCH_HEAD") if fetched else None
+        return self._offline.commit("FETCH_HEAD") if fetched else None
 
     def named_commit(self, name: str) -> str | None:
         """As `commit`. A short hash cannot be fetched, so it is looked for on the default branch."""
@@ -36,7 +37,7 @@ class History:
 
     def branch(self, name: str) -> str | None:
         """The tip of a branch of `origin`."""
-        if found := self.repository.commit(f"refs/remotes/origin/{name}"):
+        if found := self._offline.commit(f"refs/remotes/origin/{name}"):
             return found
         ref = f"refs/heads/{name}"
         listed = self.repository.ask("ls-remote", "origin", ref) or ""  # It also lists each ref that only ends so.

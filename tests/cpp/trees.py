@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from mapdiff.cpp import doubts
 from mapdiff.cpp.sources import Sources
 from mapdiff.diff.includes import include_edits
-from mapdiff.inputs.revision import SourcePair, read_each
+from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import BuildSettings, Options
 
 
@@ -13,7 +13,7 @@ class Link(str):
     """The target of a symbolic link."""
 
 
-class Files:
+class Files(SourceTree):
     def __init__(self, files):
         self._links = {path: text for path, text in files.items() if isinstance(text, Link)}
         self._files = {path: text for path, text in files.items() if path not in self._links}
@@ -29,12 +29,6 @@ class Files:
         self.reads.append(path)
         text = self._files[path]
         return text if isinstance(text, bytes) else text.encode()
-
-    def read_all(self, paths):
-        return read_each(self.read, paths)
-
-    def prefetch(self, paths):
-        pass
 
 
 def pair_of(old, changes):

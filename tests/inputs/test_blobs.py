@@ -20,13 +20,12 @@ def test_each_blob_has_its_own_content_in_whatever_order_it_is_asked_for(tmp_pat
 
 
 def test_a_git_that_is_only_a_launcher_is_not_waited_for(tmp_path, repo, monkeypatch):
-    """As Git for Windows' is. Both pipes of the real git are full when the reader stops."""
-    repo.commit({"a.def": "x" * 1000})
-    name = repo.git("rev-parse", "HEAD:a.def").decode().strip()
+    """As Git for Windows' is. The real git waits to write when the reader stops."""
+    repo.commit({f"{at}.def": str(at) * 100_000 for at in range(30)})
+    names = repo.git("rev-parse", *(f"HEAD:{at}.def" for at in range(30))).decode().split()
     launcher = write(tmp_path / "bin", {"git": f'#!/bin/sh\n"{need("git")}" "$@"\nexit $?\n'}) / "git"
     launcher.chmod(0o755)
     monkeypatch.setenv("PATH", f"{launcher.parent}{os.pathsep}{os.environ['PATH']}")
     with Repository(str(repo.path)) as repository:
-        blobs = repository.blobs.stream([name] * 10_000)
-        assert next(blobs) == b"x" * 1000
-        blobs.close()
+        repository.blobs.expect(names)
+        assert repository.blobs.find(names[0]) == b"0" * 100_000

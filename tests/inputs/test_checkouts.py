@@ -9,7 +9,7 @@ import pytest
 
 import mapdiff
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.blobs import Blobs
+from mapdiff.inputs.blobs import ObjectReader
 from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git, open_source_commits
 from tests.support import SAMPLES, Repo, git, run, said, write
@@ -212,12 +212,12 @@ def test_fetches_do_not_grow_with_the_sites(history, started):
     assert (len(read), started().count("fetch")) == (110, 2)
 
 
-def test_reading_all_is_one_fetch_and_one_reader(history, started):
+def test_reading_all_is_one_fetch_and_no_new_reader(history, started):
     with open_source_commits("HEAD~1..HEAD", (), str(clone(history, "--bare", "--filter=blob:none"))) as pair:
         started()
         assert {type(data) for _, data in pair.new.read_all(pair.new.paths())} == {bytes}
     commands = started()
-    assert (commands.count("fetch"), commands.count("cat-file")) == (1, 1)
+    assert (commands.count("fetch"), commands.count("cat-file")) == (1, 0)
 
 
 def test_patch_in_a_partial_clone_fetches_in_batches(history, started):
@@ -250,11 +250,11 @@ def test_corrupt_blob_costs_only_itself(repo):
 
 
 def test_few_processes_and_each_blob_once(history, started, monkeypatch):
-    asked, read = [], Blobs._read
-    monkeypatch.setattr(Blobs, "_read", lambda self, name: asked.append(name) or read(self, name))
+    asked, exchange = [], ObjectReader._exchange
+    monkeypatch.setattr(ObjectReader, "_exchange", lambda self, names: asked.extend(names) or exchange(self, names))
     started()
     assert said(mapdiff.compare_git("HEAD~1..HEAD", repository=history.path)) == EDITS
-    assert len(started()) <= 16
+    assert len(started()) <= 9
     assert len(asked) == len(set(asked)) > 10
 
 

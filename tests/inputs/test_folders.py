@@ -49,12 +49,6 @@ def test_folder_of_sources_has_regular_files_only(tmp_path):
             folder.read(path)
 
 
-def test_folder_is_not_listed_until_asked(tmp_path):
-    folder = Folder(str(tmp_path / "missing"))
-    with pytest.raises(MapdiffError, match="missing: no such file"):
-        folder.paths()
-
-
 @pytest.mark.parametrize("linked", [["old", "new"], ["old"], ["new"]])
 def test_docs_folder_that_is_a_link_out_is_one_error(sides, linked):
     for side, docs in zip(sides, (OLD, NEW), strict=True):

@@ -17,7 +17,7 @@ from mapdiff.doxygen.run.warnings import new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.copies import write_copies
 from mapdiff.inputs.folder_pair import docs_of_folders
-from mapdiff.inputs.git import range_trees
+from mapdiff.inputs.git import Sides
 from mapdiff.inputs.origins import with_sources
 from mapdiff.inputs.ranges import Range
 from mapdiff.inputs.reading import os_errors
@@ -153,7 +153,7 @@ def build_docs(
     """Builds both sides, and gives their docs and the new warnings. When the block is left, nothing remains on disk."""
     if not (program := find_program("doxygen")):
         raise MapdiffError("--doxyfile needs Doxygen, which is not on the PATH")
-    trees = range_trees(repository, commits, staged=staged)
+    trees = Sides(repository, commits, staged=staged).trees
     with Scratch() as scratch:
         project = os.path.basename(repository.working_tree or "") or "project"
         sides = [_Side(scratch.folder, name, project) for name in ("old", "new")]
