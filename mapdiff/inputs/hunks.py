@@ -1,7 +1,9 @@
 """Rebuilds the two sides of a file from its hunks, as far as they show it."""
 
+import dataclasses
 import hashlib
 import io
+import re
 from collections.abc import Sequence
 
 from unidiff.errors import UnidiffParseError
@@ -13,29 +15,36 @@ from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content
 
 
+@dataclasses.dataclass(slots=True)
 class _Line:
     """One line, shared by every version that has it, so that a later patch's context fills in the first version."""
 
-    __slots__ = ("text",)
-
-    def __init__(self, text: str | None = None) -> None:
-        self.text = text
+    text: str | None = None
 
 
-def _hunks(body: bytes) -> list[Hunk]:
+def _hunks(text: bytes) -> list[Hunk]:
+    """The hunks at the start of what follows a header. The rest may be a mail's signature, or the next message."""
+    whole = text.decode("utf-8", "surrogateescape")
+    body = re.split(r"\n[^-+ \\@\r\n]", whole, maxsplit=1)[0]
     try:
-        return list(PatchSet("--- a\n+++ b\n" + body.decode("utf-8", "surrogateescape"))[0])
-    except UnidiffParseError as error:
-        raise MapdiffError(f"its part of the patch is malformed ({str(error).strip()[:80]})") from None
+        hunks = list(PatchSet(f"--- a\n+++ b{body}\n")[0])
+    except (UnidiffParseError, ValueError) as error:
+        if "Unexpected hunk" not in str(error):
+            raise MapdiffError("its hunk in the patch is cut off, or is not in unified form") from None
+        hunks = []
+    rest = f"{whole}\n".split("\n", sum(len(hunk) + 1 for hunk in hunks) + 1)[-1]
+    if not hunks or re.search(r"(?m)\A[-+ ][ \t]*<|^@@ -\d", rest):
+        raise MapdiffError("the patch has more lines for it than its hunk header counts")
+    return hunks
 
 
 def _rows(hunk: Hunk) -> list[tuple[str, str]]:
     """Each line's sign and text, with `\\ No newline` applied to the line before it."""
     rows: list[tuple[str, str]] = []
     for line in hunk:
-        if line.line_type != "\\":
+        if line.line_type in ("+", "-", " "):
             rows.append((line.line_type, line.value))
-        elif rows:
+        elif line.line_type and rows:
             rows[-1] = rows[-1][0], rows[-1][1].removesuffix("\n")
     return rows
 
@@ -100,10 +109,9 @@ def rebuild(
     """The file before and after the bodies. `whole`: one of them made or deleted it. `known`: a side from git."""
     first: list[_Line] = []
     current: list[_Line] = []
-    for body in bodies:
-        if hunks := _hunks(body):
-            current = _apply(first, current, hunks)
-            whole = whole or _reaches_end(hunks[-1])
+    for hunks in map(_hunks, filter(None, bodies)):
+        current = _apply(first, current, hunks)
+        whole = whole or _reaches_end(hunks[-1])
     for side, other, data in (first, current, known[OLD]), (current, first, known[NEW]):
         whole |= bool(data and _fill(side, other, data))
     sides = [

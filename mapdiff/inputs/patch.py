@@ -5,35 +5,21 @@ import functools
 import os
 import re
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import IO
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs.blobs import Blobs
-from mapdiff.inputs.entries import BINARY, PatchEntry
+from mapdiff.inputs.entries import BINARY, PatchEntry, read_entries
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import Content, Revision, Revisions, not_entered, some
-from mapdiff.inputs.splitter import Splitter, decoded_lines
+from mapdiff.inputs.revision import Content, Revision, Revisions, has_docs_suffix, not_entered, some, suffix
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 BlobReader = Callable[[str], bytes | None]
 Series = tuple[PatchEntry, ...]
 """The entries for one file, oldest first. A patch of several commits can hold more than one."""
-
-_NOT_PATCHES = (
-    (r"\Amapdiff \S", "the output of mapdiff's git driver; give git diff the option --no-ext-diff"),
-    (r"^\*{15}$", "a context diff; make a unified one with diff -u"),
-    (r"^\d+(,\d+)?[acd]\d+(,\d+)?$", "a diff in the old default form; make a unified one with diff -u"),
-    (r"^\W*@@ -\d", "holds hunks that follow no --- and +++ lines; it may be quoted, indented or cut off"),
-    (r"(?i)<(map|area)\b|^base referer", "one map, not a patch; give two to compare: mapdiff OLD NEW"),
-    (r"^Only in .+: ", "names files that are on one side only, but holds none; make it with diff -ruNa"),
-    (r"^version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
-    (r"\x00", "binary data, not a patch"),
-)
 
 
 def _prefixes(old: str, new: str) -> tuple[str, str] | None:
@@ -45,7 +31,7 @@ def _prefixes(old: str, new: str) -> tuple[str, str] | None:
 
 def _strip_prefixes(entries: list[PatchEntry]) -> None:
     """Removes `a/` and `b/` or whatever stands for them, and the names of two directories that were compared."""
-    found = Counter(filter(None, (_prefixes(*entry.names) for entry in entries if not entry.exact)))
+    found = set(filter(None, (_prefixes(*entry.names) for entry in entries if not entry.exact)))
     # git diff --no-index names a new or deleted file by one directory on both sides, so take the longest first.
     known = sorted({prefix for pair in found for prefix in pair}, key=len, reverse=True)
     usual = ("a/", "b/") if not found else ()
@@ -113,62 +99,51 @@ def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[
     return sides
 
 
-def _notes(splitter: Splitter) -> tuple[str, ...]:
-    notes = list(
-        not_entered(
-            {entry.name(NEW) for entry in splitter.entries if entry.submodule},
-            {entry.name(NEW) for entry in splitter.entries if entry.link},
-        )
-    )
-    if splitter.one_sided:
-        names = some(splitter.one_sided)
-        notes.append(f"not compared: {names}, which the patch names but does not hold; make it with diff -ruNa")
-    return tuple(notes)
+def _docs_entries(entries: list[PatchEntry]) -> list[PatchEntry]:
+    """The entries that may be of docs. Doxygen's pages can have any suffix, and then all have the same."""
+    page_suffixes = {suffix(name) for entry in entries if entry.looks_like_page for name in entry.names}
+    files = (entry for entry in entries if entry.kind == "file")
+    return [
+        each for each in files if any(has_docs_suffix(name) or suffix(name) in page_suffixes for name in each.names)
+    ]
+
+
+def _notes(entries: list[PatchEntry]) -> tuple[str, ...]:
+    kinds = "submodule", "link", "folder"
+    submodules, links, folders = ({entry.name(NEW) for entry in entries if entry.kind == kind} for kind in kinds)
+    unheld = f"not compared: {some(folders)}, which the patch names but does not hold; make it with diff -ruNa"
+    return not_entered(submodules, links) + ((unheld,) if folders else ())
 
 
 def _blob_reader(repository: Repository | None, entries: list[PatchEntry]) -> BlobReader:
     """Reads the patch's blobs if git is there and has them. A partial clone fetches them all before the first."""
 
     @functools.cache
-    def blobs() -> Blobs | None:
-        if not (repository and repository.ask("rev-parse", "--git-dir")):
-            return None
+    def is_ready(repository: Repository) -> bool:
+        if not repository.ask("rev-parse", "--git-dir"):
+            return False
         for age in AGES:  # One unknown blob fails a whole request, and the new blobs are often unknown.
             names = (entry.blobs[age] for entry in entries if entry.blobs and entry.exists[age])
             repository.blobs.fetch(name for name in names if len(name) in (40, 64))  # No short id can be fetched.
-        return repository.blobs
+        return True
 
-    return lambda name: found.find(name) if (found := blobs()) else None
+    return lambda name: repository.blobs.find(name) if repository and is_ready(repository) else None
 
 
 def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
-    splitter = Splitter(spool)
-    splitter.feed(decoded_lines(stream))
-    if not splitter.entries and splitter.opening.strip():
-        reasons = (reason for sign, reason in _NOT_PATCHES if re.search(sign, splitter.opening, re.MULTILINE))
-        raise MapdiffError(next(reasons, "not a unified diff"))
-    entries = splitter.docs_entries()
-    _strip_prefixes([*entries, *(entry for entry in splitter.entries if not entry.is_file)])
-    read_blob = _blob_reader(repository, entries)
-    old: dict[str, Series] = {}
-    new: dict[str, Series] = {}
-    renames = {}
-    for series in _all_series(entries):
-        first, last = series[0], series[-1]
-        if existed := first.exists[OLD] and not first.copy:
-            old[first.names[OLD]] = series
-        if last.exists[NEW]:
-            new[last.names[NEW]] = series
-            if existed:
-                renames[first.names[OLD]] = last.names[NEW]
-
-    @functools.lru_cache(maxsize=8)
-    def contents(series: Series) -> tuple[Content, Content]:
-        return _contents(series, spool, read_blob)
+    entries = read_entries(stream, spool)
+    docs = _docs_entries(entries)
+    _strip_prefixes([*docs, *(entry for entry in entries if entry.kind in ("link", "submodule"))])
+    read_blob = _blob_reader(repository, docs)
+    all_series = _all_series(docs)
+    old = {each[0].names[OLD]: each for each in all_series if each[0].exists[OLD] and not each[0].copy}
+    new = {each[-1].names[NEW]: each for each in all_series if each[-1].exists[NEW]}
+    renames = {path: series[-1].names[NEW] for path, series in old.items() if series[-1].exists[NEW]}
+    contents = functools.lru_cache(maxsize=8)(lambda series: _contents(series, spool, read_blob))
 
     def differs(path: str) -> bool:
-        return old[path] != new[path] or any(entry.fault or entry.end > entry.start for entry in old[path])
+        return old[path] != new[path] or any(entry.fault or entry.has_hunks for entry in old[path])
 
     def read(series: Series, age: Age) -> Content:
         if is_lfs_pointer((content := contents(series)[age]).data):
@@ -177,9 +152,8 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
 
     before = Revision(old.keys(), lambda path: read(old[path], OLD))
     after = Revision(new.keys(), lambda path: read(new[path], NEW))
-    docs = set(entries)
-    others = tuple(entry.name(NEW) for entry in splitter.entries if entry not in docs)
-    return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(splitter))
+    others = tuple(sorted(entry.name(NEW) for entry in set(entries).difference(docs)))
+    return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(entries))
 
 
 @contextlib.contextmanager

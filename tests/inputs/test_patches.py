@@ -8,6 +8,8 @@ import subprocess
 import pytest
 
 import mapdiff
+from mapdiff import limits
+from mapdiff.inputs import entries
 from tests.support import SAMPLES, git, need, run, said, write
 from tests.synthetic import include_map, with_include
 
@@ -190,3 +192,24 @@ def test_patch_without_maps_says_so(patch):
     assert done.returncode == 0
     assert done.stdout.splitlines()[-1].startswith("No image maps to compare.")
     assert "--build with --git RANGE" in done.stdout  # A patch does not go with --build.
+
+
+@pytest.mark.parametrize("options", [[], ["--color=always"]])
+def test_it_does_not_matter_where_the_stream_is_cut(repo, tmp_path, monkeypatch, options):
+    patch = patch_of(repo, *options)
+    whole = read(patch, tmp_path)
+    for size in range(1, 40):
+        monkeypatch.setattr(entries, "_CHUNK", size)
+        assert read(patch, tmp_path) == whole
+
+
+def test_a_hunk_after_an_interruption_is_not_passed_over(tmp_path):
+    patch = b"--- a/x.map\n+++ b/x.map\n@@ -2 +2 @@\n-<area>\n+<area >\n[...]\n@@ -9 +9 @@\n-<area>\n+<area >\n"
+    assert "more lines" in read(patch, tmp_path).errors[0].error
+
+
+def test_a_file_past_the_limit_costs_only_itself(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(entries, "_CHUNK", 500)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2000)
+    report = read(b"--- a/y.map\n+++ b/y.map\n@@ -1 +1 @@\n-\n+" + b"x" * 9000 + b"\n" + patch_of(repo), tmp_path)
+    assert (said(report), "larger than the limit" in report.errors[0].error) == (EDIT, True)
