@@ -25,3 +25,7 @@ def grouped(sides: Sequence[Iterable[_T]], key: Callable[[Age, _T], Hashable]) -
         for each in sides[age]:
             groups[key(age, each)][age].append(each)
     return list(groups.values())
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -1,15 +1,15 @@
 """The edits to declarations, their comments and their dependencies, as the report's causes and findings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from mapdiff.age import Age
 from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.files import Locate
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
 from mapdiff.diff.merge import EITHER
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import Noun, Ref
+from mapdiff.report.basics import Location, Noun, Ref
 from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
@@ -37,7 +37,7 @@ def kinds_of(edit: Edit) -> list[str]:
     return ["declaration", *(graphs if is_drawn else [])]
 
 
-def as_change(edit: Edit, locate: Locate, public: Public) -> Cause | Finding:
+def as_change(edit: Edit, locate: Callable[[Age, str, int | None], Location], public: Public) -> Cause | Finding:
     """Makes an edit a line of the report: a cause if a graph could show it come or go, and otherwise a finding."""
     subject = edit.subject
     path, line = edit.edited_line or edit.place or (subject.path, subject.line)

@@ -1,85 +1,126 @@
-"""The report on sources: its changes, its notes, and the includes that `impact` is to follow."""
+"""The edits that were read from text as the report's changes, and as the includes that `impact` is to follow."""
 
 from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.files import FileWriter
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
-from mapdiff.cpp.sources import IncludeChange, Sources
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c
-from mapdiff.diff.includes import is_included_otherwise
-from mapdiff.diff.model import Edit
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.includes import CONDITION, IncludeDiff, is_included_otherwise, keeps_name
+from mapdiff.diff.model import CHANGES, Altered, Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
 from mapdiff.report import Report
-from mapdiff.report.basics import Location, plural
+from mapdiff.report.basics import Ref, plural
+from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
 from mapdiff.report.maps import MapDiff
 
 
 class EditWriter:
-    """Words the edits that were read from text."""
-
     def __init__(self, sources: Sources, public: Public) -> None:
-        self._sources, self._public, self._files = sources, public, FileWriter(self.label, self.locate)
-
-    def label(self, age: Age, path: str) -> str:
-        """A file's name, with as many folders as tell it from its namesakes. A renamed file keeps its old name."""
-        name, label = path.rpartition("/")[2], self._sources.short_name(self._sources.graphs[age].key(path))
-        return label if label.endswith(f"/{name}") else name
-
-    def locate(self, age: Age, path: str, line: int | None) -> Location | None:
-        prefix = self._sources.pair.prefixes[age]
-        return Location((prefix or "") + path, line, prefix is not None)
+        self._sources, self._public = sources, public
 
     def worded(self, edit: Edit) -> Worded:
         ends = [each for each in (edit.subject, edit.target) if each]
-        if edit.is_about_files:
-            names = [name for end in ends for name in (end.name, self._files.ref(edit.age, end).text)]
-            change = self._files.change(edit)._replace(breaking=self._public.is_broken_by(edit))
-            change = change._replace(is_private=not edit.relation and self._public.is_unseen(edit))
-            is_declared = any(not each.relation for each in edit.members) or bool(change.breaking)
-            return Worded(change, [INCLUDE.name, *["declaration"] * is_declared], names)
-        from mapdiff.assemble.declarations import as_change, kinds_of
+        if not edit.is_about_files:
+            from mapdiff.assemble.declarations import as_change, kinds_of
 
-        names = [name for end in ends for name in (end.full_name, end.path) if name]
-        return Worded(as_change(edit, self.locate, self._public), kinds_of(edit), names)
-
-
-class _IncludeEdits:
-    """Finds the edit that accounts for an edge of the include graph. Edits go by their position."""
-
-    def __init__(self, sources: Sources, edits: Sequence[Edit]) -> None:
-        self._of_edges: dict[tuple[str, str], int] = {}
-        self._of_files: dict[str, int] = {}
-        self._of_names: dict[str, int] = {}
-        for at, edit in enumerate(edits):
-            key, path = sources.graphs[edit.age].key, edit.subject.path
-            if edit.relation == "includes" and edit.target:
-                self._of_edges[key(path), key(edit.target.path) or f"<{edit.target.name}>"] = at
-            elif edit.subject.what == "file" and edit.change != "altered":
-                self._of_files[key(path)] = self._of_names[path.rpartition("/")[2]] = at
-
-    def behind(self, edge: IncludeChange) -> int | None:
-        """Where no line was edited, a new or deleted file of the header's name made it find another."""
-        name = edge.target.strip("<>").rpartition("/")[2]
-        found = (
-            self._of_edges.get((edge.source, edge.target)),
-            self._of_files.get(edge.source),
-            self._of_names.get(name),
+            names = [name for end in ends for name in (end.full_name, end.path) if name]
+            return Worded(as_change(edit, self._sources.locate, self._public), kinds_of(edit), names)
+        refs = [self._ref(edit.age, end) for end in ends]
+        path, line = edit.place or (edit.subject.path, None)
+        word = self._alteration if edit.change == "altered" else self._cause
+        change = word(edit, refs[0], refs[-1], Place(path, path, None, None, None))._replace(
+            location=self._sources.locate(edit.age, path, line),
+            group=refs[0].text,
+            what="file",
+            breaking=self._public.is_broken_by(edit),
+            is_private=not edit.relation and self._public.is_unseen(edit),
         )
-        return next((at for at in found if at is not None), None)
+        is_declared = change.breaking or any(not each.relation for each in edit.members)
+        names = [*(end.name for end in ends), *(ref.text for ref in refs)]
+        return Worded(change, [INCLUDE.name, "declaration"] if is_declared else [INCLUDE.name], names)
+
+    def _ref(self, age: Age, file: Declaration) -> Ref:
+        """With as many folders as tell the file from its namesakes. A renamed file keeps its old name."""
+        if not file.path:
+            return Ref(file.name, None, f"<{file.name}>")
+        name, label = file.path.rpartition("/")[2], self._sources.short_name(self._sources.key(age, file.path))
+        return Ref(name, None, label if label.endswith(f"/{name}") else name)
+
+    def _cause(self, edit: Edit, file: Ref, target: Ref, place: Place) -> Cause:
+        """An include or a whole file that came or went."""
+        if edit.target:
+            target = _or_itself(edit, target)
+            text = f"{file.text} {'now' if edit.age is NEW else 'no longer'} includes {target.text}"
+        else:
+            text = f"{'new' if edit.new else 'deleted'} file {file.text}"
+        is_conditional = bool(edit.target and CONDITION in edit.target.parts)
+        headers = [each.target for each in edit.members if each.relation == "includes" and each.target]
+        return Cause(
+            CHANGES[edit.age],
+            "includes",
+            file if edit.target else None,
+            target,
+            "proved" if edit.proved else "likely",
+            text + " (likely)" * (not edit.proved) + " (conditional)" * is_conditional,
+            (),
+            tuple(self._ref(edit.age, each) for each in headers),
+            place,
+            conditional=is_conditional,
+            brought_relations=("includes",) * len(headers),
+            members=tuple(
+                FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation
+            ),
+        )
+
+    def _alteration(self, edit: Edit, file: Ref, target: Ref, place: Place) -> Finding:
+        old, altered = self._ref(OLD, edit.old or edit.subject), edit.altered[0]
+        if edit.target:
+            text = f"{file.text} now includes {_or_itself(edit, target).text} {_how(altered)}"
+        elif old.name == file.name:
+            text = f"{altered.old} moved to {altered.new}"
+        else:
+            text = f"{old.text} was renamed to {file.text}"
+        return Finding("altered", text, (), place, "other" if edit.target else "renamed", old, file, "file")
 
 
-def changed_includes(sources: Sources, edits: Sequence[Edit]) -> list[ChangedInclude]:
+def _or_itself(edit: Edit, header: Ref) -> Ref:
+    return header._replace(text="itself") if edit.target and edit.target.path == edit.subject.path else header
+
+
+def _how(altered: Altered) -> str:
+    """What is new about an include that was there before."""
+    part, old, new = altered
+    if part != CONDITION:
+        return f"with {new}" if new else f"without {old}"
+    if old and new:
+        return f"if {new} (before: if {old})"
+    return "only conditionally" if new else "unconditionally"
+
+
+def changed_includes(diff: IncludeDiff, edits: Sequence[Edit]) -> list[ChangedInclude]:
     """Each `cause` is the position of an edit, since the order of the report depends on what they cost."""
-    index, found = _IncludeEdits(sources, edits), []
-    for edge in sources.changed_edges:
-        graph = sources.graphs[NEW if edge.change == "added" else OLD]
-        location = graph.location(edge.source, edge.target)
-        found.append(ChangedInclude(*edge, index.behind(edge), location, graph.is_reported(edge.source)))
+    key, found = diff.sources.key, []
+    of_edges, of_files, of_names = {}, {}, {}
+    for at, edit in enumerate(edits):
+        path = edit.subject.path
+        if edit.relation == "includes" and edit.target:
+            of_edges[key(edit.age, path), key(edit.age, edit.target.path) or f"<{edit.target.name}>"] = at
+        elif edit.subject.what == "file" and edit.change != "altered":
+            of_files[key(edit.age, path)] = of_names[path.rpartition("/")[2]] = at
+    for age, file, header in diff.edges:
+        # Where no line was edited, a new or deleted file of the header's name made the include find another.
+        namesake, graph = of_names.get(header.strip("<>").rpartition("/")[2]), diff.graphs[age]
+        cause = of_edges.get((file, header), of_files.get(file, namesake))
+        found.append(
+            ChangedInclude(CHANGES[age], file, header, cause, graph.location(file, header), graph.is_reported(file))
+        )
     return found
 
 
@@ -94,12 +135,8 @@ def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options:
 
 
 def _notes(sources: Sources, selection: Selection, options: Options) -> Iterator[str]:
-    moves = (each for each in sources.moves if each.old.rpartition("/")[2] == each.new.rpartition("/")[2])
-    if moved := [
-        f"{each.old} → {each.new}"
-        for each in moves
-        if sources.is_reported(each.new) and not is_included_otherwise(each.old, each.new)
-    ]:
+    moves = ((old, new) for old, new, _ in sources.moves if keeps_name(old, new) and sources.is_reported(new))
+    if moved := [f"{old} → {new}" for old, new in moves if not is_included_otherwise(old, new)]:
         yield f"moved: {some(moved)}"
     for kind in (kind for kind in options.kinds if kind not in (INCLUDE.name, *CODE_KINDS)):
         yield f"--build draws no {kind} graphs, so --kind {kind} shows nothing"
@@ -112,12 +149,14 @@ def assemble_sources(sources: Sources, selection: Selection, options: Options) -
     return Report((), causes, findings, tuple(_notes(sources, selection, options)), from_sources=True)
 
 
-def with_what_was_read(report: Report, sources: Sources, warnings: Sequence[str]) -> Report:
+def with_what_was_read(report: Report, sources: Sources, graph: SourceGraph, warnings: Sequence[str]) -> Report:
     """This comes last, since any stage may be the first to meet a file that cannot be read."""
-    unreadable = sorted(sources.unreadable().items())
+    unreadable = sources.unreadable()
+    unread = set(graph.unread()) - unreadable.keys()
+    ends = [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
     return report._replace(
-        maps=tuple(MapDiff(path, path, "error", file=path, error=cause) for path, cause in unreadable),
-        notes=(*sources.pair.notes, *report.notes, *sources.notes()),
+        maps=tuple(MapDiff(path, path, "error", file=path, error=cause) for path, cause in sorted(unreadable.items())),
+        notes=(*sources.pair.notes, *report.notes, *ends),
         warnings=(*warnings, *report.warnings),
         entities=sum(is_c(path) and sources.is_reported(path) for path in sources.pair.new.paths()),
     )

@@ -6,7 +6,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.assemble.sources import as_selected, changed_includes
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.cpp.outline import IncludeLine
 from mapdiff.docs.texts import FileTexts
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.options import Options
@@ -17,7 +17,7 @@ class TextGraph(SourceGraph):
     """A file that the docs leave out includes nothing here."""
 
     def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
-        super().__init__(texts.sources, age, texts.sources.includes[age])
+        super().__init__(texts.sources, age)
         self._folder, self._texts, self._own_age, self._left_out = folder, texts, age, left_out
         self._all_edges, self.edges = self.edges, self._documented_edges
         self._with_left_out = {file for file, _ in left_out}
@@ -61,7 +61,7 @@ def text_graphs(
 ) -> tuple[TextGraph, TextGraph, list[ChangedInclude]]:
     """The two graphs and their difference. Neither has what was set aside, or what the source does not bear out."""
     changed, left_out = [], set()
-    for each in changed_includes(texts.sources, folder.docs.edits) if texts.changed else ():
+    for each in changed_includes(texts.include_diff, folder.docs.edits) if texts.changed else ():
         told = None if each.cause is None else folder.worded[each.cause].change
         is_absent = told and told.in_source == "absent" and each.change == "added"
         if each.source in texts.paths and not is_absent and (told or texts.of(each.source).has_code):

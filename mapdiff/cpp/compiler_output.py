@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,63 +89,46 @@ def read_output(text: str, log: str) -> dict[Language, ExternalHeaders | Unfinis
     results: dict[Language, ExternalHeaders | Unfinished] = {}
     for (language, start), end, listed in zip(starts.items(), ends, _FOLDERS.findall(log), strict=False):
         preamble, _, body = text[start:end].partition(_BEGIN)
-        graph = _Graph([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
+        headers, includes = _read_includes([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
         if _END in body:
-            lines = {file: len(Path(file).read_bytes().splitlines()) for file in graph.includes}
+            lines = {file: len(Path(file).read_bytes().splitlines()) for file in includes}
             macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_MACRO_NAME.findall(body))
-            results[language] = ExternalHeaders(graph.headers, graph.includes, lines, macros, header_macros)
-        elif graph.headers:
-            results[language] = Unfinished([*graph.headers][-1])
+            results[language] = ExternalHeaders(headers, includes, lines, macros, header_macros)
+        elif headers:
+            results[language] = Unfinished([*headers][-1])
     return results
 
 
-class _Include(NamedTuple):
-    includer: str | None
-    """None for the probe."""
-    directive: str
-    bracket: str
-    name: str
+def _read_includes(folders: Sequence[str], body: str) -> tuple[dict[str, str], dict[str, set[str]]]:
+    """The file of each header that one probe includes, and the files that each file includes."""
+    headers: dict[str, str] = {}
+    includes: dict[str, set[str]] = {}
+    real_folder, current = cache(os.path.realpath), ""
+
+    def normal(path: str) -> str:
+        folder, name = os.path.split(path.replace("\\\\", "\\").replace('\\"', '"'))
+        return os.path.join(real_folder(folder), name)
+
+    found = [*_INCLUDE_OR_MOVE.findall(body), ("",) * 5]
+    for (directive, bracket, name, marked, _), (*_, entered, move) in pairwise(found):
+        if not directive:
+            current = normal(marked)
+            continue
+        if move == "1":
+            includes.setdefault(file := normal(entered), set())
+        else:  # No marker follows the include of a file that was read before and has a guard.
+            paths = (normal(os.path.join(each, name)) for each in _searched(folders, directive, bracket, current))
+            file = next((path for path in paths if path in includes), "")
+        if file and current in includes:
+            includes[current].add(file)
+        elif file:
+            headers[name] = file
+    return headers, includes
 
 
-class _Graph:
-    """Follows the includes and line markers of one probe's output."""
-
-    def __init__(self, folders: Sequence[str], body: str) -> None:
-        self.headers: dict[str, str] = {}
-        self.includes: dict[str, set[str]] = {}
-        self._folders, self._real_folder = folders, cache(os.path.realpath)
-        open_files: list[str | None] = [None]
-        last = None
-        for directive, bracket, name, marked, move in _INCLUDE_OR_MOVE.findall(body):
-            if move == "1":
-                open_files.append(file := self._normal(marked.replace("\\\\", "\\").replace('\\"', '"')))
-                self.includes.setdefault(file, set())
-                self._add(last, file)
-            else:
-                self._add(last, self._skipped(last) if last else None)
-                if move == "2" and len(open_files) > 1:
-                    open_files.pop()
-            last = _Include(open_files[-1], directive, bracket, name) if directive else None
-        self._add(last, self._skipped(last) if last else None)
-
-    def _normal(self, path: str) -> str:
-        folder, name = os.path.split(path)
-        return os.path.join(self._real_folder(folder), name)
-
-    def _add(self, include: _Include | None, file: str | None) -> None:
-        if include and file:
-            if include.includer:
-                self.includes[include.includer].add(file)
-            else:
-                self.headers[include.name] = file
-
-    def _skipped(self, include: _Include) -> str | None:
-        """The file of an include that no marker follows, because it was read before and has a guard."""
-        folders, beside = self._folders, os.path.dirname(include.includer or "")
-        if include.directive == "include_next":
-            around = [folder for folder in folders if (beside + os.sep).startswith(folder + os.sep)]
-            folders = folders[folders.index(max(around, key=len)) + 1 :] if around else folders
-        elif include.bracket == '"':
-            folders = [beside, *folders]
-        paths = (self._normal(os.path.join(folder, include.name)) for folder in folders)
-        return next((path for path in paths if path in self.includes), None)
+def _searched(folders: Sequence[str], directive: str, bracket: str, includer: str) -> Sequence[str]:
+    """The folders in which the compiler looks for an include."""
+    if directive != "include_next":
+        return [os.path.dirname(includer), *folders] if bracket == '"' else folders
+    around = [folder for folder in folders if includer.startswith(folder + os.sep)]
+    return folders[folders.index(max(around, key=len)) + 1 :] if around else folders

@@ -1,16 +1,18 @@
 """Warns of a mistyped `input`, and of each new include that may be the project's own, but fits no one file."""
 
 import functools
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD
-from mapdiff.cpp.includes import ResolvedLine
+from mapdiff.cpp.graph import SourceGraph
+from mapdiff.cpp.includes import external
 from mapdiff.cpp.lookup import Resolution, normalized
+from mapdiff.cpp.outline import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import some, suffix
 
 _MOST = 10
@@ -20,7 +22,7 @@ _GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".
 """The suffixes of files from which a build makes a header of the same name."""
 
 
-def warnings(sources: Sources) -> list[str]:
+def warnings(sources: Sources, graphs: Sequence[SourceGraph]) -> list[str]:
     """A warning for each doubtful spelling, unless it was as doubtful before the change.
 
     Raises MapdiffError if `input` leaves out every file.
@@ -30,11 +32,8 @@ def warnings(sources: Sources) -> list[str]:
         raise MapdiffError(f"{unmatched[0]}, so nothing would be compared; it takes folders and files, and no patterns")
     if not sources.may_differ:
         return unmatched
-    doubts = _Doubts(sources)
-    places: dict[tuple[str, str], list[str]] = {}
-    found = [(file, each, doubt) for file in sources.graphs[NEW].files() for each, doubt in doubts.new_in(file)]
-    for file, each, doubt in sorted(found, key=lambda each: not each[1].found.tied):  # A tie surely hides a file.
-        places.setdefault((each.line.written, doubt), []).append(f"{file}:{each.line.line}")
+    found = sorted(_Doubts(sources, graphs), key=lambda each: not each[2].startswith("fits"))  # A tie hides a file.
+    places = collect(((line.written, doubt), f"{file}:{line.line}") for file, line, doubt in found)
     said = [f"{some(at)}: the include of {written} {doubt}" for (written, doubt), at in places.items()]
     most = _MOST if sources.pair.old.paths() else _MOST_IN_ALL
     if len(said) > most + 1:
@@ -44,42 +43,42 @@ def warnings(sources: Sources) -> list[str]:
 
 
 class _Doubts:
-    def __init__(self, sources: Sources) -> None:
-        self._sources, self._paths = sources, sources.trees[NEW].lookup.paths
+    def __init__(self, sources: Sources, graphs: Sequence[SourceGraph]) -> None:
+        self._sources, self._graphs, self._paths = sources, graphs, sources.trees[NEW].lookup.paths
         self._some = functools.cache(some)
 
-    def new_in(self, file: str) -> Iterator[tuple[ResolvedLine, str]]:
-        sources, (old, new) = self._sources, self._sources.graphs
-        is_as_before = sources.trees[OLD].is_as_in_new(file) and old.edges(file) == new.edges(file)
-        if is_as_before or not sources.is_reported(file):
-            return
-        doubtful = [each for each in sources.includes[NEW].lines(file) if not each.found.path or each.found.tied]
-        lines = sources.includes[OLD].lines(old.stored_at(file)) if doubtful and old.has(file) else ()
-        before = {each.line.written: each.found for each in lines}
-        for each in doubtful:
-            earlier = before.get(each.line.written)
-            if not _is_old_doubt(earlier, each.found) and (doubt := self._doubt(each, was_found=bool(earlier))):
-                yield each, doubt
+    def __iter__(self) -> Iterator[tuple[str, IncludeLine, str]]:
+        sources, (old, new) = self._sources, self._graphs
+        for file in new.files():
+            is_as_before = sources.trees[OLD].is_as_in_new(file) and old.edges(file) == new.edges(file)
+            lines = sources.includes[NEW].lines(file) if not is_as_before and sources.is_reported(file) else ()
+            doubtful = [(line, found) for line, found in lines if not found.path or found.tied]
+            lines = sources.includes[OLD].lines(old.stored_at(file)) if doubtful and old.has(file) else ()
+            before = {line.written: found for line, found in lines}
+            for line, found in doubtful:
+                if doubt := self._new_doubt(line, found, before.get(line.written)):
+                    yield file, line, doubt
 
-    def _doubt(self, include: ResolvedLine, *, was_found: bool) -> str | None:
-        line, (path, tied, _) = include.line, include.found
-        if tied:
+    def _new_doubt(self, line: IncludeLine, found: Resolution, before: Resolution | None) -> str | None:
+        if before and (before.tied or not (before.path or found.tied)):
+            return None
+        header, spelling, quoted = external(line), normalized(line.spelling), line.form == "quotes"
+        if found.tied:
             advice = "Set include-path under [build] to say which is meant."
-            return f"fits {self._some(tied)} alike, and counts as {path or 'external'}. {advice}"
+            return f"fits {self._some(found.tied)} alike, and counts as {found.path or 'external'}. {advice}"
         if line.form == "macro" and "(" in line.spelling:
-            return f"cannot be followed, since its macro takes arguments. A rule can name it as {include.header}."
+            return f"cannot be followed, since its macro takes arguments. A rule can name it as {header}."
         if line.form == "macro":
             return "cannot be followed, since the macro's value is not known. Give it in predefined under [build]."
-        spelling = normalized(line.spelling)
         if is_system_header(spelling):
             return None
-        if alike := self._alike(spelling, quoted=line.quoted):
-            advice = f"If that is meant, set include-path under [build], or name {include.header} in the rules."
+        if alike := self._alike(spelling, quoted=quoted):
+            advice = f"If that is meant, set include-path under [build], or name {header} in the rules."
             return f"is not found, and counts as external, though the project has {some(alike)}. {advice}"
-        if was_found or self._is_in_own_folder(spelling) or (line.quoted and self._is_generated(spelling)):
-            return f"is not found, and counts as external. If the build makes it, name {include.header} in the rules."
-        if line.quoted and "/" not in spelling.removeprefix("../") and not self._was_known(include.header):
-            return f"is not found, and counts as external. A rule can name it as {include.header}."
+        if before or self._is_in_own_folder(spelling) or (quoted and _stem(spelling) in self._generator_stems):
+            return f"is not found, and counts as external. If the build makes it, name {header} in the rules."
+        if quoted and "/" not in spelling.removeprefix("../") and not self._graphs[OLD].includers(header):
+            return f"is not found, and counts as external. A rule can name it as {header}."
         return None
 
     def _alike(self, spelling: str, *, quoted: bool) -> set[str]:
@@ -96,11 +95,10 @@ class _Doubts:
     @functools.cached_property
     def _by_prefix(self) -> dict[str, list[str]]:
         """The spellings of the project's includes, by their first folder."""
-        found = defaultdict(list)
-        for spelling in map(normalized, self._sources.trees[NEW].from_roots):
-            if "/" in spelling and not is_system_header(spelling):
-                found[spelling.partition("/")[0]].append(spelling)
-        return found
+        spellings = map(normalized, self._sources.trees[NEW].from_roots)
+        return collect(
+            (each.partition("/")[0], each) for each in spellings if "/" in each and not is_system_header(each)
+        )
 
     def _is_own_prefix(self, spelling: str, *, quoted: bool) -> bool:
         """Whether the project has a file of each name that is included from this folder, as where a build adds it."""
@@ -117,16 +115,6 @@ class _Doubts:
     @functools.cached_property
     def _generator_stems(self) -> set[str]:
         return {_stem(path) for path in self._sources.pair.new.paths() if suffix(path) in _GENERATORS}
-
-    def _is_generated(self, spelling: str) -> bool:
-        return _stem(spelling) in self._generator_stems
-
-    def _was_known(self, header: str) -> bool:
-        return bool(self._sources.graphs[OLD].includers(header))
-
-
-def _is_old_doubt(before: Resolution | None, now: Resolution) -> bool:
-    return before is not None and bool(before.tied or not (before.path or now.tied))
 
 
 def _stem(path: str) -> str:

@@ -3,7 +3,7 @@
 import functools
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
@@ -38,138 +38,128 @@ MOST_WAYS = 16
 """A test that can be passed in more ways than this is kept as one term."""
 
 
-class _Node(NamedTuple):
-    sign: str
-    """An operator, or empty for a number, a macro, a call or `defined`."""
+class _Part(NamedTuple):
+    """A test, or an operand in one."""
+
     text: str
-    parts: tuple["_Node", ...] = ()
-
-
-class _Number(NamedTuple):
-    value: int
+    ways: tuple[Ways, Ways]
+    """When it is false, and when it is true."""
+    value: int | None = None
     is_unsigned: bool = False
 
 
 def ways_to(holds: bool, test: str, macros: Macros) -> Ways:
     """When the test comes out so. One that cannot be worked out is a single term."""
     try:
-        return _ways_of_tokens(tuple(expand(test, macros)), holds)
+        return _parsed(tuple(expand(test, macros))).ways[holds]
     except (ValueError, IndexError):
-        return ((Term(" ".join(test.split()), holds),),)
+        return _open(" ".join(test.split())).ways[holds]
 
 
 @functools.lru_cache(4096)
-def _ways_of_tokens(tokens: tuple[str, ...], holds: bool) -> Ways:
-    parser = _Parser(tokens)
-    if len(tokens) <= _MOST_TOKENS:
-        node = parser.choice()
-        if not parser.tokens:
-            return _ways(node, holds)
-    raise ValueError(tokens)
+def _parsed(tokens: tuple[str, ...]) -> _Part:
+    """Raises ValueError or IndexError if the tokens are no expression."""
+    if len(tokens) > _MOST_TOKENS:
+        raise ValueError(tokens)
+    return _until("", ["", *reversed(tokens)])
 
 
-def _ways(node: _Node, holds: bool) -> Ways:
-    if node.sign in ("!", "("):
-        return _ways(node.parts[0], holds == (node.sign == "("))
-    if node.sign in ("&&", "||"):
-        left, right = (_ways(part, holds) for part in node.parts)
-        ways = both(left, right) if holds == (node.sign == "&&") else left + right
-        return ALWAYS if () in ways else ways if len(ways) <= MOST_WAYS else ((Term(node.text, holds),),)
-    if number := _value(node):
-        return ALWAYS if bool(number.value) == holds else NEVER
-    if node.sign not in _MIRRORED:
-        return ((Term(node.text, holds),),)
-    sign, (first, second) = node.sign, node.parts
-    if _value(first):  # `2 < LEVEL` is `LEVEL > 2`.
-        sign, first, second = _MIRRORED[sign], second, first
-    if sign in ("==", "!=") and second.text == "0":
-        return _ways(first, holds == (sign == "!="))
-    return ((Term(f"{first.text} {_OPPOSITE.get(sign, sign)} {second.text}", holds != (sign in _OPPOSITE)),),)
+def _until(end: str, tokens: list[str]) -> _Part:
+    """Takes an expression and the token that must end it. The next token is the last of the list."""
+    part = _operations(1, tokens)
+    if (token := tokens.pop()) == "?":
+        first, second = _until(":", tokens), _until(end, tokens)
+        text = f"{part.text} ? {first.text} : {second.text}"
+        if part.value is None or first.value is None or second.value is None:
+            return _open(text)
+        return _number(text, first.value if part.value else second.value, first.is_unsigned or second.is_unsigned)
+    if token != end:
+        raise ValueError(token)
+    return part
 
 
-def _value(node: _Node) -> _Number | None:
-    if not node.sign:
-        return _literal(node.text)
-    values = [_value(part) for part in node.parts]
-    known = [each for each in values if each]
-    if node.sign in ("&&", "||"):
-        decisive = node.sign == "||"
-        if any(bool(each.value) == decisive for each in known):
-            return _Number(decisive)
-        return _Number(not decisive) if len(known) == 2 else None
-    if len(known) < len(values):
-        return None
-    if node.sign == "?":
-        test, first, second = known
-        return _in_64_bits((first if test.value else second).value, first.is_unsigned or second.is_unsigned)
-    if len(known) == 2:
-        return _arithmetic(node.sign, *known)
-    value, is_unsigned = known[0]
-    return known[0] if node.sign == "(" else _in_64_bits(_UNARY[node.sign](value), is_unsigned and node.sign != "!")
+def _operations(least: int, tokens: list[str]) -> _Part:
+    """Takes a row of operands, as long as the operators between them have this precedence at least."""
+    left = _operand(tokens)
+    while PRECEDENCE.get(tokens[-1], 0) >= least:
+        sign = tokens.pop()
+        right = _operations(PRECEDENCE[sign] + 1, tokens)
+        apply = _logical if sign in ("&&", "||") else _binary
+        left = apply(f"{left.text} {sign} {right.text}", sign, left, right)
+    return left
 
 
-def _in_64_bits(value: int, is_unsigned: bool) -> _Number:
+def _operand(tokens: list[str]) -> _Part:
+    token = tokens.pop()
+    if token == "(":
+        is_single = tokens[-2 - (tokens[-1] == "defined")] == ")"
+        inner = _until(")", tokens)
+        return inner if is_single else inner._replace(text=f"({inner.text})")
+    if token in _UNARY:
+        text, ways, value, is_unsigned = _operand(tokens)
+        if value is not None:
+            return _number(token + text, _UNARY[token](value), is_unsigned and token != "!")
+        return _Part(token + text, (ways[True], ways[False])) if token == "!" else _open(token + text)
+    if number := _NUMBER.fullmatch(token.replace("'", "")) if token[0].isdigit() else None:
+        value = int(number[1], 8 if number[1].startswith("0") and number[1].isdigit() else 0)
+        return _number(token, value, "u" in number[2].lower() or value >= 1 << 63)
+    if token in ("true", "false"):
+        return _number(token, token == "true")
+    return _open(f"defined({tokens.pop()})" if token == "defined" else token)
+
+
+def _open(text: str) -> _Part:
+    return _Part(text, (((Term(text, False),),), ((Term(text, True),),)))
+
+
+def _number(text: str, value: int, is_unsigned: bool = False) -> _Part:
+    value = _in_64_bits(value, is_unsigned)
+    return _Part(text, (NEVER, ALWAYS) if value else (ALWAYS, NEVER), value, is_unsigned)
+
+
+def _in_64_bits(value: int, is_unsigned: bool) -> int:
     least = 0 if is_unsigned else -(1 << 63)
-    return _Number((value - least) % (1 << 64) + least, is_unsigned)
+    return (value - least) % (1 << 64) + least
 
 
-def _arithmetic(sign: str, left: _Number, right: _Number) -> _Number | None:
-    """As C has it, where one unsigned operand makes both so. None where compilers differ."""
+def _logical(text: str, sign: str, left: _Part, right: _Part) -> _Part:
+    found = []
+    for holds in False, True:
+        first, second = left.ways[holds], right.ways[holds]
+        ways = both(first, second) if holds == (sign == "&&") else first + second
+        if () in ways:
+            return _number(text, holds)
+        found.append(ways if len(ways) <= MOST_WAYS else _open(text).ways[holds])
+    return _Part(text, (found[False], found[True]))
+
+
+def _binary(text: str, sign: str, left: _Part, right: _Part) -> _Part:
+    """Works it out as C does, where one unsigned operand makes both so. It stays open where compilers differ."""
+    if left.value is None or right.value is None:
+        return _Part(text, _comparison(sign, left, right)) if sign in _MIRRORED else _open(text)
     if sign in ("<<", ">>"):
-        return _in_64_bits(_BINARY[sign](left.value, right.value), left.is_unsigned) if 0 <= right.value < 64 else None
+        is_portable = 0 <= right.value < 64
+        return _number(text, _BINARY[sign](left.value, right.value), left.is_unsigned) if is_portable else _open(text)
     is_unsigned = left.is_unsigned or right.is_unsigned
-    first, second = (_in_64_bits(each.value, is_unsigned).value for each in (left, right))
+    first, second = _in_64_bits(left.value, is_unsigned), _in_64_bits(right.value, is_unsigned)
     if sign not in ("/", "%"):
-        return _in_64_bits(_BINARY[sign](first, second), is_unsigned and sign not in _MIRRORED)
+        return _number(text, _BINARY[sign](first, second), is_unsigned and sign not in _MIRRORED)
     if not second:
-        return None
+        return _open(text)
     is_negative = (first < 0) != (sign == "/" and second < 0)  # C rounds towards zero, and Python downwards.
     result = _BINARY[sign](abs(first), abs(second))
-    return _in_64_bits(-result if is_negative else result, is_unsigned)
+    return _number(text, -result if is_negative else result, is_unsigned)
 
 
-def _literal(word: str) -> _Number | None:
-    if number := _NUMBER.fullmatch(word.replace("'", "")) if word[0].isdigit() else None:
-        value = int(number[1], 8 if number[1].startswith("0") and number[1].isdigit() else 0)
-        return _in_64_bits(value, "u" in number[2].lower() or value >= 1 << 63)
-    return _Number(word == "true") if word in ("true", "false") else None
-
-
-class _Parser:
-    """Raises ValueError or IndexError if the tokens are no expression."""
-
-    def __init__(self, tokens: Sequence[str]) -> None:
-        self.tokens = list(reversed(tokens))
-
-    def _expect(self, token: str) -> None:
-        if self.tokens.pop() != token:
-            raise ValueError(token)
-
-    def choice(self) -> _Node:
-        test = self._binary(1)
-        if self.tokens[-1:] != ["?"]:
-            return test
-        self._expect("?")
-        first = self.choice()
-        self._expect(":")
-        second = self.choice()
-        return _Node("?", f"{test.text} ? {first.text} : {second.text}", (test, first, second))
-
-    def _binary(self, least: int) -> _Node:
-        left = self._operand()
-        while self.tokens and PRECEDENCE.get(self.tokens[-1], 0) >= least:
-            sign = self.tokens.pop()
-            right = self._binary(PRECEDENCE[sign] + 1)
-            left = _Node(sign, f"{left.text} {sign} {right.text}", (left, right))
-        return left
-
-    def _operand(self) -> _Node:
-        token = self.tokens.pop()
-        if token in _UNARY:
-            inner = self._operand()
-            return _Node(token, token + inner.text, (inner,))
-        if token == "(":
-            inner = self.choice()
-            self._expect(")")
-            return _Node("(", f"({inner.text})", (inner,)) if inner.sign else inner
-        return _Node("", f"defined({self.tokens.pop()})" if token == "defined" else token)
+def _comparison(sign: str, left: _Part, right: _Part) -> tuple[Ways, Ways]:
+    """Gives all spellings of a comparison one term: `2 < A` is `A > 2`, and `A <= 2` is its opposite."""
+    if left.value is not None:
+        sign, left, right = _MIRRORED[sign], right, left
+    if sign in ("==", "!=") and right.text == "0":
+        (false, true), is_opposite = left.ways, sign == "=="
+    else:
+        (false, true), is_opposite = (
+            _open(f"{left.text} {_OPPOSITE.get(sign, sign)} {right.text}").ways,
+            sign in _OPPOSITE,
+        )
+    return (true, false) if is_opposite else (false, true)

@@ -4,17 +4,20 @@ A file's key is its path in the new revision, in both graphs. An external header
 """
 
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
 
 from mapdiff.age import OLD, Age
-from mapdiff.cpp.conditions import ALWAYS, Passage, Term, Ways
-from mapdiff.cpp.files import SourceFiles
-from mapdiff.cpp.includes import Includes
+from mapdiff.cpp.conditions import Passage, Ways
+from mapdiff.cpp.includes import Includes, external
 from mapdiff.cpp.macros import Compiler, TreeMacros
-from mapdiff.cpp.preprocess import IncludeLine
+from mapdiff.cpp.outline import IncludeLine
+from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c, is_compiled
+from mapdiff.grouping import collect
 from mapdiff.report.basics import Location, Ref
+
+_T = TypeVar("_T")
 
 
 class SourceGraph:
@@ -23,28 +26,17 @@ class SourceGraph:
     Where a file has moved and left a forwarding header, the old graph has both too, so its debts stay old.
     """
 
-    def __init__(self, sources: SourceFiles, age: Age, includes: Includes, *, heeds_input: bool = True) -> None:
+    def __init__(self, sources: Sources, age: Age, includes: Includes | None = None, heeds_input: bool = True) -> None:
+        self._sources, self._age, self._tree = sources, age, sources.trees[age]
+        self._includes = includes or sources.includes[age]
         self._is_reported = sources.is_reported if heeds_input else sources.is_selected
-        self._sources, self._age, self._includes = sources, age, includes
+        moves, self._new_paths = (sources.moves, sources.new_paths) if age is OLD else ([], {})
+        self._old_paths = {each.new: each.old for each in moves}
+        self._forwarded = {each.old: each.new for each in moves if each.leaves_forwarder}
         self.edges: Callable[[str], Mapping[str, IncludeLine]] = functools.cache(self._find_edges)
 
-    @functools.cached_property
-    def _old_paths(self) -> dict[str, str]:
-        return {each.new: each.old for each in self._sources.moves} if self._age is OLD else {}
-
-    @functools.cached_property
-    def _new_paths(self) -> dict[str, str]:
-        return self._sources.new_paths if self._age is OLD else {}
-
-    @functools.cached_property
-    def _forwarded(self) -> dict[str, str]:
-        return {old: new for new, old in self._old_paths.items() if old not in self._new_paths}
-
-    def key(self, path: str) -> str:
-        return self._new_paths.get(path, path)
-
     def has(self, file: str) -> bool:
-        return self._includes.tree.has(self.stored_at(file))
+        return self._tree.has(self.stored_at(file))
 
     def stored_at(self, file: str) -> str:
         """Its path in this revision."""
@@ -53,15 +45,17 @@ class SourceGraph:
     def path(self, file: str) -> str:
         """Where rules take it to be. A template counts as in the folder from which its header is included."""
         path = self.stored_at(file)
-        return self._includes.tree.lookup.places.get(path, path)
+        return self._tree.lookup.places.get(path, path)
 
     def _find_edges(self, file: str) -> Mapping[str, IncludeLine]:
         if file in self._forwarded:
-            return {self._forwarded[file]: IncludeLine(self._forwarded[file], "quotes", False, 1, ALWAYS)}
-        lines = self._includes.of(self.stored_at(file)) if self.has(file) else {}
-        if self._new_paths.keys().isdisjoint(lines):
-            return lines
-        return {self.key(header): line for header, line in lines.items()}
+            return {self._forwarded[file]: IncludeLine(self._forwarded[file], "quotes")}
+        return self._by_key(self._includes.of(self.stored_at(file))) if self.has(file) else {}
+
+    def _by_key(self, by_path: Mapping[str, _T]) -> Mapping[str, _T]:
+        if self._new_paths.keys().isdisjoint(by_path):
+            return by_path
+        return {self._new_paths.get(path, path): each for path, each in by_path.items()}
 
     def includes(self, file: str) -> Collection[str]:
         return self.edges(file).keys()
@@ -70,18 +64,14 @@ class SourceGraph:
         return self.edges(file)[header].ways
 
     def passages(self, file: str) -> Mapping[str, Sequence[Passage]]:
-        if file in self._forwarded or not self.has(file):
-            return {}
-        return {self.key(header): each for header, each in self._includes.passages(self.stored_at(file)).items()}
+        return self._by_key(self._includes.passages(self.stored_at(file))) if self._is_stored(file) else {}
 
-    def settled(self, file: str, header: str, other: "SourceGraph") -> set[Term]:
-        """The terms behind an include that the file's macros meet, of those that the other revision tests there too."""
-        terms = (term for passage in self.passages(file).get(header, ()) for term in passage.sets)
-        return {term for term in terms if other._includes.is_tested_behind(other.stored_at(header), term)}
+    def _is_stored(self, file: str) -> bool:
+        return self.has(file) and file not in self._forwarded
 
     def location(self, file: str, header: str) -> Location | None:
-        line, prefix = self.edges(file).get(header), self._sources.pair.prefixes[self._age]
-        return Location((prefix or "") + self.stored_at(file), line.line if line else None, prefix is not None)
+        line = self.edges(file).get(header)
+        return self._sources.locate(self._age, self.stored_at(file), line.line if line else None)
 
     def is_reported(self, file: str) -> bool:
         return self._is_reported(file) or self._is_reported(self.stored_at(file))
@@ -95,11 +85,7 @@ class SourceGraph:
 
     @functools.cached_property
     def _includers(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for file in self._files:
-            for header in self.edges(file):
-                found[header].append(file)
-        return found
+        return collect((header, file) for file in self._files for header in self.edges(file))
 
     def includers(self, file: str) -> Collection[str]:
         return self._includers.get(file, ())
@@ -114,8 +100,8 @@ class SourceGraph:
 
     def unread(self) -> Collection[str]:
         """The files met so far that could not be read, but for those that are neither reported nor included."""
-        errors = list(self._sources.outlines.errors[self._age])
-        files = (self.key(path) for path in errors if is_c(path) or path in self._sources.read_paths)
+        paths = (path for path in list(self._tree.errors) if is_c(path) or path in self._sources.read_paths)
+        files = (self._new_paths.get(path, path) for path in paths)
         return [file for file in files if self.is_reported(file) or self.includers(file)]
 
     def unfollowed(self) -> Collection[tuple[str, str]]:
@@ -124,16 +110,14 @@ class SourceGraph:
 
     def ties(self, file: str) -> Mapping[str, Sequence[str]]:
         lines = self._includes.lines(self.stored_at(file))
-        return {each.header: each.found.tied for each in lines if each.found.tied and not each.found.path}
+        return {external(line): found.tied for line, found in lines if found.tied and not found.path}
 
     def widest(self) -> "SourceGraph":
-        sources, tree = self._sources, self._includes.tree
-        with_ties = tree.with_ties | tree.other.with_ties if sources.files else set()
+        sources, narrow = self._sources, self._includes
+        with_ties = self._tree.with_ties | self._tree.other.with_ties if sources.files else set()
         if not (with_ties or sources.unmatched_inputs):
             return self
-        includes = Includes(
-            self._includes.macros, self._includes, lambda path: path not in with_ties, sources.fits_to_try
-        )
+        includes = Includes(narrow.macros, narrow, lambda path: path not in with_ties, sources.fits_to_try)
         return SourceGraph(sources, self._age, includes, heeds_input=not sources.unmatched_inputs)
 
     def has_evidence(self) -> bool:
@@ -141,25 +125,23 @@ class SourceGraph:
 
     def is_read(self, file: str) -> bool:
         """False for a file of the project that could not be read, and so has no lines and no includes here."""
-        return self.stored_at(file) not in self._sources.outlines.errors[self._age]
+        return self.stored_at(file) not in self._tree.errors
 
     def is_source(self, file: str) -> bool:
         return is_compiled(self.stored_at(file))
 
     def is_vendored(self, file: str) -> bool:
-        return self._includes.tree.lookup.paths.is_vendored(self.stored_at(file))
+        return self._tree.lookup.paths.is_vendored(self.stored_at(file))
 
     def lines(self, file: str) -> int:
-        is_there = self.has(file) and file not in self._forwarded
-        return self._includes.tree.outline(self.stored_at(file)).lines if is_there else 0
+        return self._tree.outline(self.stored_at(file)).lines if self._is_stored(file) else 0
 
     def defines(self, macro: str) -> bool:
         """Whether any file defines or undefines it, under whatever condition."""
-        return macro in self._includes.tree.writers
+        return macro in self._tree.writers
 
     def under(self, compiler: Compiler) -> "SourceGraph":
         """The same files, with the conditions decided as one compiler has them. The settings still come first."""
-        tree = self._includes.tree
-        decided = TreeMacros(tree, self._sources.settings, compiler)
-        includes = Includes(decided, self._includes, lambda path: tree.outline(path).is_plain)
+        tree = self._tree
+        includes = Includes(TreeMacros(tree, compiler), self._includes, lambda path: tree.outline(path).is_plain)
         return SourceGraph(self._sources, self._age, includes)

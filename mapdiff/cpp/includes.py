@@ -4,28 +4,28 @@ import functools
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both
+from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both, either
 from mapdiff.cpp.expansion import UNKNOWN, MacroState, names_in
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import END, TreeMacros
-from mapdiff.cpp.outline import RawInclude
-from mapdiff.cpp.preprocess import IncludeLine, merged
+from mapdiff.cpp.outline import Branch, IncludeLine
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS
 from mapdiff.graphs.bitsets import union
+from mapdiff.graphs.walks import walk
+from mapdiff.grouping import collect
 
 
-class ResolvedLine(NamedTuple):
-    include: RawInclude
-    line: IncludeLine
-    found: Resolution
+def external(include: IncludeLine) -> str:
+    """What stands for its header, if that is from outside the project."""
+    return sys.intern(f"<{normalized(include.spelling)}>")
 
-    @property
-    def header(self) -> str:
-        """The file's path, or `<name>` for a header from outside the project."""
-        return self.found.path or sys.intern(f"<{normalized(self.line.spelling)}>")
+
+def _merged(lines: Sequence[IncludeLine]) -> IncludeLine:
+    """One line for several that name one header: the first that is always taken, or else the first, with all ways."""
+    first = next((each for each in lines if each.ways == ALWAYS), lines[0])
+    return first._replace(ways=either(way for each in lines for way in each.ways))
 
 
 class Includes:
@@ -49,27 +49,25 @@ class Includes:
         self._decided = functools.cache(self._find_decided)
         self._names_behind = functools.cache(self._find_names_behind)
 
-    def lines(self, path: str) -> Iterator[ResolvedLine]:
+    def lines(self, path: str) -> Iterator[tuple[IncludeLine, Resolution]]:
         """Each include that some build may take, in order. A module from outside the project is no include."""
-        for include, line in self.macros.preprocessor(path).include_lines():
+        for line in self.macros.of(path).includes():
             found = self.tree.find(line, path)
             # A namesake that comes or goes does not take an include away from the file that it surely meant.
-            if found.tied and (meant := self.tree.other.find(line, path).path) and meant in found.tied:
+            if found.tied and (meant := self.tree.other.find(line, path).path) in found.tied:
                 found = found._replace(path=meant)
             if self._fits_to_try and found.tied and not found.path:
                 for fit in self._fits_to_try(path, found.tied):
                     ways = both(line.ways, ((Term(f"{line.written} is {fit}", True, lasts=False),),))
-                    yield ResolvedLine(include, line._replace(ways=ways), found._replace(path=fit))
+                    yield line._replace(ways=ways), found._replace(path=fit)
             elif line.form != "module" or found != NOT_FOUND:
-                yield ResolvedLine(include, line, found)
+                yield line, found
 
     def _by_header(self, path: str) -> Mapping[str, IncludeLine]:
         if self._like and self._is_like(path):
             return self._like.of(path)
-        lines: dict[str, list[IncludeLine]] = {}
-        for each in self.lines(path):
-            lines.setdefault(each.header, []).append(each.line)
-        return {header: merged(each) for header, each in lines.items()}
+        lines = collect((found.path or external(line), line) for line, found in self.lines(path))
+        return {header: _merged(each) if len(each) > 1 else each[0] for header, each in lines.items()}
 
     @functools.cached_property
     def _open_tests(self) -> dict[str, dict[str, int]]:
@@ -87,7 +85,7 @@ class Includes:
         """The macros of those tests that an includer may know, each with the headers that test it."""
 
         def may_be_known(name: str) -> bool:
-            is_set = any(each.macro != UNKNOWN and not each.is_default for _, each in self.macros.all_writes(name))
+            is_set = any(each.macro != UNKNOWN and not each.is_default for _, each in self.tree.all_writes(name))
             return is_set or name in LANGUAGE_MACROS or self.macros.compiler is not None
 
         return {name: union(tests.values()) for name, tests in self._open_tests.items() if may_be_known(name)}
@@ -95,19 +93,18 @@ class Includes:
     def switch_values(self) -> dict[tuple[str, str], MacroState]:
         """How each file that writes one of those macros leaves it."""
         written = ((path, name) for name in self._switches for path in self.tree.writers.get(name, ()))
-        return {(path, name): self.macros.preprocessor(path).macro(name, END, None) for path, name in written}
+        return {(path, name): self.macros.of(path).macro(name, END, None) for path, name in written}
 
     def _find_names_behind(self, header: str) -> dict[str, str | None]:
         """The switches that are tested behind a header. With each the header, if it writes it only after all tests."""
         reach, outline = self.tree.reach.by(header), self.tree.outline(header)
 
         def is_written_late(name: str) -> bool:
-            is_only_tester = self._switches[name] & reach == self.tree.headers.bit(header)
-            return (
-                is_only_tester
-                and name in outline.writes
-                and outline.writes[name][0].line > (outline.last_test_of(name) or END)
-            )
+            if name not in outline.writes or self._switches[name] & reach != self.tree.headers.bit(header):
+                return False
+            branches = walk(filter(None, (each.branch for each in outline.includes)), Branch.before)
+            tests = (each.start for each in branches if name in names_in(each.test))
+            return outline.writes[name][0].line > max(tests, default=END)
 
         return {name: header if is_written_late(name) else None for name, by in self._switches.items() if by & reach}
 
@@ -123,14 +120,14 @@ class Includes:
         return frozenset(Term(text, ways == ALWAYS) for text, ways in outcomes if ways in (ALWAYS, NEVER))
 
     def _find_passages(self, path: str) -> Mapping[str, Sequence[Passage]]:
-        if not (self._switches and any(map(self._names_behind, self.tree.named.get(path, ())))):
+        if not (self._switches and any(map(self._names_behind, self.tree.named_in(path)))):
             return {}
-        preprocessor = self.macros.preprocessor(path)
+        file = self.macros.of(path)
         found: dict[str, list[Passage]] = {}
-        for include, line, resolution in self.lines(path):
+        for line, resolution in self.lines(path):
             if header := resolution.path:
                 names = self._names_behind(header).items()
-                macros = ((name, preprocessor.macro_behind(name, include, late)) for name, late in names)
+                macros = ((name, file.macro_behind(name, line, late)) for name, late in names)
                 sets = self._decided(header, tuple(each for each in macros if each[1] != UNKNOWN))
                 found.setdefault(header, []).extend(Passage(way, sets) for way in line.ways)
         return {header: passages for header, passages in found.items() if any(each.sets for each in passages)}

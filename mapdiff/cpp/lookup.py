@@ -26,27 +26,23 @@ class Resolution(NamedTuple):
     is_guess: bool = False
     """Little but its name speaks for the file. A build may well make a header of that name, or find another."""
 
+    @property
+    def sure_path(self) -> str | None:
+        return None if self.is_guess else self.path
+
 
 NOT_FOUND = Resolution()
 
 
-class _Includer(NamedTuple):
-    """All that a lookup needs of the including file, so that its neighbours can share the answer."""
-
-    folder: str
-    is_test: bool
-    path: str = ""
-    """Set only if it has the name that is looked for."""
-
-
 class _Search(NamedTuple):
-    """A search among the files whose path ends as an include is spelled."""
+    """All that a lookup depends on but for the includer's folder, so that many includers can share an answer."""
 
     spelling: str
     quoted: bool
-    any_case: bool
-    is_test: bool
+    from_test: bool
     includer: str
+    """Set only if it has the name that is looked for."""
+    any_case: bool
     passed: tuple[str, ...]
     """The folders of the include path that an `#include_next` has left behind."""
 
@@ -57,8 +53,9 @@ def normalized(spelling: str) -> str:
 
 
 @functools.lru_cache(256)
-def _includer(path: str) -> _Includer:
-    return _Includer(path[: path.rfind("/") + 1], bool(_TEST_CODE.search(path)))
+def _place(includer: str) -> tuple[str, bool]:
+    """Its folder, and whether it is test code."""
+    return includer[: includer.rfind("/") + 1], bool(_TEST_CODE.search(includer))
 
 
 class IncludeLookup:
@@ -75,45 +72,46 @@ class IncludeLookup:
         self._from_roots, self._in_brackets = from_roots, in_brackets
         self._namesakes = functools.cache(lambda name: {paths.file_at(each) for each in paths.named(normalized(name))})
         self._tiers, self._best = functools.cache(self._find_tiers), functools.cache(self._find_best)
-        self._apart = functools.cache(self._find_apart)
         self._fitting, self._found = functools.cache(self._find_fitting), functools.cache(self._find)
+        self._apart = functools.cache(self._find_apart)
 
     def find(self, spelling: str, includer: str, *, quoted: bool, is_next: bool = False) -> Resolution:
         if not (namesakes := self._namesakes(spelling)):
             return NOT_FOUND
-        place = _includer(includer)._replace(path=includer) if includer in namesakes else _includer(includer)
-        return self._found(spelling, place, quoted=quoted, is_next=is_next)
+        folder, is_test = _place(includer)
+        return self._found(spelling, quoted, is_test, includer if includer in namesakes else "", folder, is_next)
 
-    def _find(self, spelling: str, includer: _Includer, *, quoted: bool, is_next: bool) -> Resolution:
+    def _find(self, spelling: str, quoted: bool, is_test: bool, itself: str, folder: str, is_next: bool) -> Resolution:
         """Beside the includer, on the include path, by the end of a path, and then all that in any letter case."""
         spelling = normalized(spelling)
-        folders = self._folders_after(includer) if is_next else [includer.folder] * quoted + self._include_path
+        passed = self._passed(folder) if is_next else ()
+        folders = [folder] * (quoted and not is_next) + self._include_path[len(passed) :]
         if spelling.startswith("../"):  # The include path most likely has a folder above the includer.
-            folders += _folders_above(includer.folder)
+            folders += _folders_above(folder)
         # In another letter case, a system header is not the project's namesake, as `string.h` is not `String.h`.
         for any_case in (False,) if is_system_header(spelling) else (False, True):
-            for folder in folders:
-                path = self.paths.file_at(posixpath.normpath(folder + spelling), any_case=any_case)
-                if path and not (any_case and path == includer.path):
+            for each in folders:
+                path = self.paths.file_at(posixpath.normpath(each + spelling), any_case=any_case)
+                if path and not (any_case and path == itself):
                     return Resolution(path)
-            if (fits := self._fitting(spelling, quoted=quoted, any_case=any_case)) is None:
+            if (fits := self._fitting(spelling, quoted, any_case)) is None:
                 return NOT_FOUND
-            passed = tuple(each for each in self._include_path if each not in folders) if is_next else ()
-            search = _Search(spelling, quoted, any_case, includer.is_test, includer.path, passed)
-            if (found := self._nearest(search, includer.folder)) != NOT_FOUND:
+            if (
+                found := self._nearest(_Search(spelling, quoted, is_test, itself, any_case, passed), folder)
+            ) != NOT_FOUND:
                 return found
-            if "/" in spelling and not is_next and not any_case and any(each.path == includer.path for each in fits):
-                return Resolution(includer.path)  # It includes itself.
-        if (found := self._template(spelling, includer)) != NOT_FOUND or is_next:
-            return found
-        return self._apart(spelling, includer.path, quoted=quoted)
+            if "/" in spelling and not is_next and not any_case and any(each.path == itself for each in fits):
+                return Resolution(itself)
+        if template := self._template(spelling, folder, is_test):
+            return Resolution(template, is_guess=True)
+        return NOT_FOUND if is_next else self._apart(spelling, quoted, itself)
 
-    def _folders_after(self, includer: _Includer) -> list[str]:
-        """Where `#include_next` looks: after the folder in which its own file was found."""
-        holding = [folder for folder in self._include_path if includer.folder.startswith(folder)]
-        return self._include_path[self._include_path.index(max(holding, key=len)) + 1 if holding else 0 :]
+    def _passed(self, folder: str) -> tuple[str, ...]:
+        """The include path up to the folder in which a file was found. Its `#include_next` looks after that."""
+        holding = [each for each in self._include_path if folder.startswith(each)]
+        return tuple(self._include_path[: self._include_path.index(max(holding, key=len)) + 1 if holding else 0])
 
-    def _find_fitting(self, spelling: str, *, quoted: bool, any_case: bool) -> list[Fit] | None:
+    def _find_fitting(self, spelling: str, quoted: bool, any_case: bool) -> list[Fit] | None:
         """The files whose path ends so. None if the name is known to be external."""
         fits = self.paths.ending(spelling, any_case=any_case)
         if not quoted and is_system_header(spelling):
@@ -139,7 +137,7 @@ class IncludeLookup:
 
     def _find_tiers(self, spelling: str, quoted: bool, any_case: bool) -> list[dict[str, list[Fit]]]:
         """The files that fit, in tiers that count for more than nearness, and in each by the folders above them."""
-        fits = self._fitting(spelling, quoted=quoted, any_case=any_case) or []
+        fits = self._fitting(spelling, quoted, any_case) or []
         tiers: dict[tuple[bool, int], dict[str, list[Fit]]] = {}
         for fit in fits:
             tier = tiers.setdefault((not fit.root, 0 if quoted or len(fits) == 1 else self._uses[fit.root]), {})
@@ -148,7 +146,7 @@ class IncludeLookup:
         return [tiers[rank] for rank in sorted(tiers, reverse=True)]
 
     def _nearest(self, search: _Search, folder: str) -> Resolution:
-        for at, tier in enumerate(self._tiers(*search[:3])):
+        for at, tier in enumerate(self._tiers(search.spelling, search.quoted, search.any_case)):
             for shared in folder, *_folders_above(folder), "":
                 if shared in tier and (found := self._best(search, at, shared)) != NOT_FOUND:
                     return found
@@ -156,10 +154,9 @@ class IncludeLookup:
 
     def _find_best(self, search: _Search, tier: int, shared: str) -> Resolution:
         """The best fit below one folder. All includers that share just this folder with it get the same answer."""
-        includer = _Includer(shared, search.is_test)
-        below = self._tiers(*search[:3])[tier][shared]
+        below = self._tiers(search.spelling, search.quoted, search.any_case)[tier][shared]
         fits = [each for each in below if each.path != search.includer and each.root not in search.passed]
-        fits = [each for each in fits if _serves(each.root, includer)]
+        fits = [each for each in fits if _serves(each.root, shared, search.from_test)]
         if len(fits) > 1:
             ranks = [self._rank(each, shared, quoted=search.quoted) for each in fits]
             best = max(ranks)
@@ -176,9 +173,9 @@ class IncludeLookup:
         is_root = all(self._uses[each] <= uses for each in _folders_above(fit.root))
         return fit.root == shared, not BUNDLED.search(fit.root), uses > 0, is_root, is_template
 
-    def _find_apart(self, spelling: str, includer: str, *, quoted: bool) -> Resolution:
+    def _find_apart(self, spelling: str, quoted: bool, itself: str) -> Resolution:
         """The files of tests and examples, where no other fits. Their mocks and configurations stand for others."""
-        fits = [each for each in self._fitting(spelling, quoted=quoted, any_case=False) or () if each.path != includer]
+        fits = [each for each in self._fitting(spelling, quoted, False) or () if each.path != itself]
         if not _TEST_CODE.search(spelling):
             if is_system_header(spelling) or _CONFIGURATION.search(spelling):
                 return NOT_FOUND
@@ -186,12 +183,14 @@ class IncludeLookup:
             fits = [each for each in fits if quoted or not _TEST_CODE.search(each.root)]
         return _one_of(fits, spelling)
 
-    def _template(self, spelling: str, includer: _Includer) -> Resolution:
+    def _template(self, spelling: str, folder: str = "", is_test: bool = False) -> str | None:
         """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
-        folder, _, name = spelling.rpartition("/")
-        fits = [each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, includer)]
-        is_own = len(fits) == 1 and folder.rpartition("/")[2] in self.paths.folder_names
-        return Resolution(fits[0].path, is_guess=True) if is_own and not is_system_header(spelling) else NOT_FOUND
+        prefix, _, name = spelling.rpartition("/")
+        fits = [
+            each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, folder, is_test)
+        ]
+        is_own = len(fits) == 1 and prefix.rpartition("/")[2] in self.paths.folder_names
+        return fits[0].path if is_own and not is_system_header(spelling) else None
 
     @functools.cached_property
     def places(self) -> dict[str, str]:
@@ -200,7 +199,7 @@ class IncludeLookup:
         for spelling in sorted(map(normalized, self._from_roots())) if self.paths.has_templates else ():
             folder = spelling.rpartition("/")[0]
             is_elsewhere = folder and not folder.startswith("..") and not self.paths.ending(spelling)
-            if is_elsewhere and (template := self._template(spelling, _includer("")).path):
+            if is_elsewhere and (template := self._template(spelling)):
                 roots = (root for root, _ in self._uses.most_common() if self.paths.has_folder(root + folder))
                 found.setdefault(template, next(roots, "") + spelling)
         return found
@@ -211,9 +210,8 @@ def _one_of(fits: Sequence[Fit], spelling: str) -> Resolution:
     if len(paths) != 1:
         return Resolution(None, paths)
     root = fits[0].root
-    return Resolution(
-        paths[0], is_guess=bool(root and ("/" not in spelling or BUNDLED.search(root) or _APART.search(root)))
-    )
+    is_guess = root and ("/" not in spelling or BUNDLED.search(root) or _APART.search(root))
+    return Resolution(paths[0], is_guess=bool(is_guess))
 
 
 def _folders_above(folder: str) -> list[str]:
@@ -221,7 +219,7 @@ def _folders_above(folder: str) -> list[str]:
     return [folder[: at + 1] for at in range(len(folder) - 2, 0, -1) if folder[at] == "/"]
 
 
-def _serves(root: str, includer: _Includer) -> bool:
-    """False if the folder is of tests, examples or a tool, and the includer is not."""
+def _serves(root: str, folder: str, is_test: bool) -> bool:
+    """False if the root is of tests, examples or a tool, and an includer in this folder is not."""
     apart = _APART.search(root)
-    return not apart or includer.folder.startswith(root[: apart.end()]) or bool(apart["test"] and includer.is_test)
+    return not apart or folder.startswith(root[: apart.end()]) or bool(apart["test"] and is_test)

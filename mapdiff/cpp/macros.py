@@ -6,19 +6,18 @@ give it another value.
 
 import functools
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.conditions import ALWAYS, Ways
+from mapdiff.cpp.conditions import ALWAYS, Term, Ways
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, outside_brackets, predefined
-from mapdiff.cpp.expressions import PRECEDENCE
-from mapdiff.cpp.outline import Outline, RawInclude, Write
-from mapdiff.cpp.preprocess import Preprocessor, Surroundings
+from mapdiff.cpp.expressions import PRECEDENCE, ways_to
+from mapdiff.cpp.outline import Branch, IncludeLine, Outline, Write
+from mapdiff.cpp.preprocess import Preprocessor, after_libraries
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
 from mapdiff.cpp.tree import Tree
 from mapdiff.graphs.bitsets import Reached, union
 from mapdiff.graphs.walks import groups
-from mapdiff.options import BuildSettings
 
 END = sys.maxsize
 """A line after all others."""
@@ -35,63 +34,53 @@ class Compiler(NamedTuple):
 class TreeMacros:
     """The macros of one revision, under the settings and perhaps under one compiler."""
 
-    def __init__(self, tree: Tree, settings: BuildSettings, compiler: Compiler | None = None) -> None:
-        self.tree, self.compiler = tree, compiler
+    def __init__(self, tree: Tree, compiler: Compiler | None = None) -> None:
+        self.tree, self.compiler, settings = tree, compiler, tree.settings
         self._given = {name: MacroState(True, value) for name, value in (compiler.macros.items() if compiler else ())}
         self._given |= dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
-        self._preprocessors: dict[Outline, Preprocessor] = {}
+        self._files: dict[Outline, FileMacros] = {}
         self._loose: dict[str, bool] = {}
         self._settled: set[str] = set()
-        self._sure = [Reached(functools.partial(self._sure_headers, guess), self._bit) for guess in (False, True)]
-        self._taken = functools.cache(self._find_taken)
+        self._sure_reach = [Reached(functools.partial(self._sure_headers, guess), self._bit) for guess in (False, True)]
+        self._taken = functools.cache(lambda path: self.of(path).always_taken())
         self.writing = functools.cache(lambda name: union(map(self._bit, tree.writers.get(name, ()))))
         """The headers that define or undefine a macro."""
         self.undefining = functools.cache(
-            lambda name: {path for path, each in self.all_writes(name) if each.macro == UNDEFINED}
+            lambda name: {path for path, each in tree.all_writes(name) if each.macro == UNDEFINED}
         )
         self.defining = functools.cache(self._find_defining)
-        self.leaving = Reached(lambda path: tree.named.get(path, ()), self._leaves)
+        self.leaving = Reached(tree.named_in, self._leaves)
         """Tells whether a file may lead to a header whose text is not known."""
 
     def _bit(self, path: str) -> int:
         return self.tree.headers.bit(path)
 
-    def preprocessor(self, path: str) -> Preprocessor:
+    def of(self, path: str) -> "FileMacros":
         outline = self.tree.outline(path)  # A source gets a longer one when it turns out to be included.
-        if outline not in self._preprocessors:
-            self._preprocessors[outline] = Preprocessor(outline, _OtherFiles(self, path))
-        return self._preprocessors[outline]
+        if outline not in self._files:
+            self._files[outline] = FileMacros(outline, path, self)
+        return self._files[outline]
 
     def given(self, name: str) -> MacroState:
+        """As the build sets it. The compiler lacks one that the project defines only in branches that it skips."""
         if name not in self._given and self.compiler:
             self._given[name] = UNKNOWN  # For a test that the macro's own definition stands under.
-            if self.compiler.is_undefined(name, False) or self._is_of_other_platform(name):
+            writes = self.tree.all_writes(name)
+            live = (each for path, each in writes if each.macro != UNDEFINED and self.of(path).ways(each.branch))
+            if self.compiler.is_undefined(name, False) or (writes and not any(live)):
                 self._given[name] = UNDEFINED
         return self._given.get(name, UNKNOWN)
 
-    def _is_of_other_platform(self, name: str) -> bool:
-        """Whether the project defines it, but only in branches that this compiler skips."""
-        writes = self.all_writes(name)
-        return bool(writes) and not any(
-            each.macro != UNDEFINED and self.preprocessor(path).ways(each.branch) for path, each in writes
-        )
-
-    def all_writes(self, name: str) -> list[tuple[str, Write]]:
-        return [(path, each) for path in self.tree.writers.get(name, ()) for each in self.writes(path, name)]
-
-    def writes(self, path: str, name: str) -> Sequence[Write]:
-        return self.tree.outline(path).writes.get(name, ())
-
     def _find_defining(self, name: str) -> int | None:
         """The headers that may define a macro. None if a template does, since a build can put that anywhere."""
-        paths = {path for path, each in self.all_writes(name) if each.macro != UNDEFINED}
+        paths = {path for path, each in self.tree.all_writes(name) if each.macro != UNDEFINED}
         return None if any(map(made_from, paths)) else union(map(self._bit, paths))
 
     def is_loose(self, name: str) -> bool:
         """Whether some definition of it has an operator outside brackets, perhaps through another macro."""
         if name not in self._loose:
             self._loose[name] = False  # Until it is known, which ends a walk round a cycle.
-            bodies = (list(outside_brackets(each.macro)) for _, each in self.all_writes(name))
+            bodies = (list(outside_brackets(each.macro)) for _, each in self.tree.all_writes(name))
             self._loose[name] = any(
                 (at > 0 and (token in PRECEDENCE or token == "?")) or ("defined" not in body and self.is_loose(token))
                 for body in bodies
@@ -100,44 +89,105 @@ class TreeMacros:
         return self._loose[name]
 
     def _leaves(self, path: str) -> bool:
-        found = (self.tree.find(each, path) for each in self.tree.outline(path).includes)
-        return any(not each.path or each.is_guess for each in found)
-
-    def header_of(self, path: str, include: RawInclude, guess: bool) -> str | None:
-        """The header that an include names in every build that takes it. With `guess`, also one found by its name."""
-        names = self.preprocessor(path).names(include) if include.form == "macro" else [(include, ALWAYS)]
-        if include.form == "module" or len(names) > 1 or names[0][1] != ALWAYS:
-            return None
-        found = self.tree.find(names[0][0], path)
-        return found.path if guess or not found.is_guess else None
-
-    def _find_taken(self, path: str) -> list[RawInclude]:
-        includes = self.tree.outline(path).includes
-        return [each for each in includes if not each.branch or self.preprocessor(path).ways(each.branch) == ALWAYS]
+        return not all(self.tree.find(each, path).sure_path for each in self.tree.outline(path).includes)
 
     def _sure_headers(self, guess: bool, path: str) -> list[str]:
-        return [header for each in self._taken(path) if (header := self.header_of(path, each, guess))]
+        return [header for each in self._taken(path) if (header := self.of(path).header_of(each, guess))]
 
     def always_reaches(self, header: str, writer: str, guess: bool) -> bool:
         if header == writer:
             return True
         # The deepest headers go first. Otherwise each test would ask the next header, until the stack runs out.
-        for group in groups([header], lambda path: self.tree.named.get(path, ()), self._settled):
+        for group in groups([header], self.tree.named_in, self._settled):
             self._settled.update(group)
             for path in group:
                 self._taken(path)
-        return self.tree.headers.holds(self._sure[guess].by(header), writer)
+        return self.tree.headers.holds(self._sure_reach[guess].by(header), writer)
 
 
-class _OtherFiles(Surroundings):
-    """The rest of a revision, as one file sees it."""
+class FileMacros(Preprocessor):
+    """Answers for a file with the help of the settings and of its headers."""
 
-    def __init__(self, macros: TreeMacros, path: str) -> None:
-        self._macros, self._tree, self._path = macros, macros.tree, path
-        self._touching: dict[str, Sequence[RawInclude]] = {}
-        self._named: dict[int, set[str]] = {}
+    def __init__(self, outline: Outline, path: str, macros: TreeMacros) -> None:
+        super().__init__(outline)
+        self._path, self._macros, self._tree = path, macros, macros.tree
+        self._touching: dict[str, Sequence[IncludeLine]] = {}
 
-    def given(self, name: str) -> MacroState:
+    def always_taken(self) -> list[IncludeLine]:
+        return [each for each in self._outline.includes if self.ways(each.branch) == ALWAYS]
+
+    def header_of(self, include: IncludeLine, guess: bool) -> str | None:
+        """The header that an include names in every build that takes it. With `guess`, also one found by its name."""
+        named, *others = self.spelled_out(include)
+        if include.form == "module" or others or named.ways != ALWAYS:
+            return None
+        found = self._tree.find(named, self._path)
+        return found.path if guess else found.sure_path
+
+    def macro_behind(self, name: str, include: IncludeLine, too_late: str | None) -> MacroState:
+        """As it stands in all that an include leads to. What the file `too_late` does to it no longer matters."""
+        if name not in self._outline.writes and not self._all_touching(name):
+            return self._given(name)
+        macro = self.macro(name, include.line, include.branch)
+        if macro == UNKNOWN or macro.is_guess:
+            return UNKNOWN
+        line = include.line
+        if any(each != too_late for each in self._changers(name, macro, line, line + 1, (line, include.branch))):
+            return UNKNOWN
+        kept = after_libraries(name, macro)
+        return kept if macro != kept and macro != self._given(name) and self._leaves(include) else macro
+
+    def _outcome(self, branch: Branch, holds: bool) -> Ways:
+        """A macro from a guessed header decides nothing. The terms that it would meet are marked as presumed."""
+        guesses: set[str] = set()
+
+        def guessed(name: str) -> MacroState:
+            macro = self.macro(name, branch.start, branch.outer)
+            return macro._replace(is_loose=True) if macro.value is None and self._macros.is_loose(name) else macro
+
+        def known(name: str) -> MacroState:
+            if not (macro := guessed(name)).is_guess:
+                return macro
+            guesses.add(name)
+            return MacroState(is_loose=self._macros.is_loose(name))
+
+        def presumed(term: Term) -> Term:
+            return term._replace(is_presumed=ways_to(term.holds, term.text, guessed) == ALWAYS)
+
+        ways = ways_to(holds, branch.test, known)
+        return tuple(tuple(map(presumed, way)) for way in ways) if guesses else ways
+
+    def _may_change(self, name: str, branch: Branch, line: int) -> bool:
+        return super()._may_change(name, branch, line) or (
+            name in self._tree.writers and any(self._changers(name, UNKNOWN, branch.line, line, (branch.start, branch)))
+        )
+
+    def _after_write(self, name: str, write: Write, line: int) -> MacroState:
+        is_changed = any(self._changers(name, write.macro, write.line, line, (0, None)))
+        return UNKNOWN if is_changed else super()._after_write(name, write, line)
+
+    def _inherited(self, name: str, line: int, branch: Branch | None) -> MacroState:
+        """What a header makes of the macro outranks the settings, unless that header is a guess."""
+        writers, found = self._writers(name, 0, line), UNKNOWN
+        if writers and all(each.is_default for each in self._writes(name, 0, line)):
+            found = after_libraries(name, self._defined_by(name, writers, self._sure(name, line, branch)))
+        if found != UNKNOWN and not (found.is_guess and self._given(name) != UNKNOWN):
+            return found
+        return self._given(name)
+
+    def _defined_by(self, name: str, writers: Sequence[str], sure: Sequence[IncludeLine]) -> MacroState:
+        """The definition in one of these headers, if the `sure` includes lead to it and no other file undoes it."""
+        for guess in False, True:
+            for writer in (each for each in writers if self._is_read(each, sure, guess)):
+                macro = self._macros.of(writer).macro(name, END, None)
+                if macro.is_defined and self._macros.undefining(name) <= {writer}:
+                    rivals = (write for each in writers if each != writer for write in self._tree.writes(each, name))
+                    is_guess = guess or macro.is_guess
+                    macro = MacroState(True) if any(each.changes(macro) for each in rivals) else macro
+                    return macro._replace(is_guess=is_guess)
+        return UNKNOWN
+
+    def _given(self, name: str) -> MacroState:
         """As the build sets it. A source that nothing includes has its language, and no macros but its headers'."""
         macro, compiler = self._macros.given(name), self._macros.compiler
         if macro != UNKNOWN or not (compiler or name in LANGUAGE_MACROS):
@@ -147,84 +197,74 @@ class _OtherFiles(Surroundings):
         if name in LANGUAGE_MACROS:
             return MacroState(language_macros(self._path)[name])
         defining = self._macros.defining(name)
-        is_near = (
-            defining is None or defining & self._tree.reach.by(self._path) or self._macros.writes(self._path, name)
-        )
+        is_near = defining is None or defining & self._tree.reach.by(self._path) or name in self._outline.writes
         return UNDEFINED if compiler and not is_near and compiler.is_undefined(name, True) else UNKNOWN
 
-    def is_loose(self, name: str) -> bool:
-        return name in self._tree.writers and self._macros.is_loose(name)
+    def _may_leave(self, after: int, before: int) -> bool:
+        return any(map(self._leaves, self._between(self._outline.includes, after, before)))
 
-    def may_leave(self, include: RawInclude) -> bool:
-        found = self._tree.find(include, self._path)
-        return not found.path or found.is_guess or bool(self._macros.leaving.by(found.path))
+    def _leaves(self, include: IncludeLine) -> bool:
+        header = self._tree.find(include, self._path).sure_path
+        return not header or bool(self._macros.leaving.by(header))
 
-    def _reach(self, include: RawInclude) -> int:
-        if include.line not in self._named:
-            self._named[include.line] = self._tree.named_by(self._path, [include])
-        return union(map(self._tree.reach.by, self._named[include.line]))
+    def _values(self, name: str, after: int, before: int) -> list[tuple[str, Ways]]:
+        """Those that the file and its headers give the macro or, failing those, that its includers may."""
+        values = super()._values(name, after, before)
+        for writer in self._writers(name, after, before):
+            if self._leads_back(writer):  # Its conditions may depend on this very include.
+                values += self._any_values(name, [writer])
+            else:
+                values += Preprocessor._values(self._macros.of(writer), name, 0, END)
+        if values or after or name not in self._tree.writers:
+            return values
+        read = union(map(self._tree.reach.by, filter(self._leads_back, self._tree.named)))
+        writers = (each for each in self._tree.writers[name] if each != self._path)
+        return self._any_values(
+            name, [each for each in writers if self._leads_back(each) or read & self._tree.headers.bit(each)]
+        )
 
-    def _others(self, name: str) -> int:
-        return self._macros.writing(name) & ~self._tree.headers.bit(self._path)
+    def _any_values(self, name: str, writers: Sequence[str]) -> list[tuple[str, Ways]]:
+        return [
+            (each.macro.value, ALWAYS) for path in writers for each in self._tree.writes(path, name) if each.macro.value
+        ]
 
-    def touching(self, name: str) -> Sequence[RawInclude]:
-        if name not in self._tree.writers:
+    def _reach(self, includes: Iterable[IncludeLine], name: str) -> int:
+        """The other files that write the macro, of those to which these includes may lead."""
+        reach = union(map(self._tree.reach.by, self._tree.named_by(self._path, includes)))
+        return reach & self._macros.writing(name) & ~self._tree.headers.bit(self._path)
+
+    def _all_touching(self, name: str) -> Sequence[IncludeLine]:
+        """The includes that may lead to another file that writes the macro."""
+        if name not in self._tree.writers or not self._macros.writing(name) & self._tree.reach.by(self._path):
             return ()
         if name not in self._touching:
-            if not (others := self._others(name) & self._tree.reach.by(self._path)):
-                return ()
-            includes = self._tree.outline(self._path).includes
-            self._touching[name] = [each for each in includes if self._reach(each) & others]
+            self._touching[name] = [each for each in self._outline.includes if self._reach([each], name)]
         return self._touching[name]
 
-    def _reached(self, name: str, includes: Sequence[RawInclude]) -> list[str]:
-        """The other files that write the macro, of those to which these includes may lead."""
-        return self._tree.headers.members(union(map(self._reach, includes)) & self._others(name)) if includes else []
+    def _writers(self, name: str, after: int, before: int) -> list[str]:
+        """The other files that write the macro, and that may be read between two lines."""
+        touching = self._all_touching(name)
+        return self._tree.headers.members(self._reach(self._between(touching, after, before), name)) if touching else []
+
+    def _sure(self, name: str, line: int, branch: Branch | None) -> list[IncludeLine]:
+        """The includes that may matter to the macro, and that every build has taken by a line of a branch."""
+        earlier = self._between(self._all_touching(name), 0, line)
+        return [each for each in earlier if self._is_passed(each.branch, branch)]
+
+    def _changers(
+        self, name: str, macro: MacroState, after: int, before: int, since: tuple[int, Branch | None]
+    ) -> Iterator[str]:
+        """The headers that may change a macro between two lines. One with a guard cannot, if it was read by `since`."""
+        for writer in self._writers(name, after, before):
+            if any(each.changes(macro) for each in self._tree.writes(writer, name)) and not (
+                self._tree.outline(writer).is_read_once and self._is_read(writer, self._sure(name, *since), True)
+            ):
+                yield writer
 
     def _leads_back(self, header: str) -> bool:
         return self._tree.headers.holds(self._tree.reach.by(header), self._path)
 
-    def _is_read(self, writer: str, sure: Sequence[RawInclude], *, guess: bool = False) -> bool:
+    def _is_read(self, writer: str, sure: Sequence[IncludeLine], guess: bool) -> bool:
         """Whether these includes always read it to its end. A header that leads back here may be only half read."""
-        headers = (self._macros.header_of(self._path, include, guess) for include in sure)
-        return any(
-            each and not self._leads_back(each) and self._macros.always_reaches(each, writer, guess) for each in headers
-        )
-
-    def defined_by(self, name: str, includes: Sequence[RawInclude], sure: Sequence[RawInclude]) -> MacroState:
-        reached = self._reached(name, includes)
-        for guess in False, True:
-            for writer in (each for each in reached if self._is_read(each, sure, guess=guess)):
-                macro = self._macros.preprocessor(writer).macro(name, END, None)
-                if macro.is_defined and self._macros.undefining(name) <= {writer}:
-                    rivals = (write for each in reached if each != writer for write in self._macros.writes(each, name))
-                    is_guess = guess or macro.is_guess
-                    macro = MacroState(True) if any(each.changes(macro) for each in rivals) else macro
-                    return macro._replace(is_guess=is_guess)
-        return UNKNOWN
-
-    def changers(
-        self, name: str, macro: MacroState, includes: Sequence[RawInclude], sure: Sequence[RawInclude]
-    ) -> Iterator[str]:
-        return (
-            writer
-            for writer in self._reached(name, includes)
-            if any(each.changes(macro) for each in self._macros.writes(writer, name))
-            # What a guarded header did is over, if it was read before.
-            and not (self._tree.outline(writer).is_read_once and self._is_read(writer, sure, guess=True))
-        )
-
-    def values(self, name: str, includes: Sequence[RawInclude] | None) -> Iterator[tuple[str, Ways]]:
-        for writer in self._reached(name, includes) if includes is not None else self._before_includers(name):
-            if includes is None or self._leads_back(writer):  # Its conditions may depend on this very include.
-                yield from (
-                    (each.macro.value, ALWAYS) for each in self._macros.writes(writer, name) if each.macro.value
-                )
-            else:
-                yield from self._macros.preprocessor(writer).values(name, END)
-
-    def _before_includers(self, name: str) -> list[str]:
-        """The files that write the macro, and that an includer of this file is or may read."""
-        writers = [each for each in self._tree.writers.get(name, ()) if each != self._path]
-        read = union(map(self._tree.reach.by, filter(self._leads_back, self._tree.named))) if writers else 0
-        return [each for each in writers if self._leads_back(each) or self._tree.headers.holds(read, each)]
+        headers = filter(None, (self.header_of(include, guess) for include in sure))
+        return any(not self._leads_back(each) and self._macros.always_reaches(each, writer, guess) for each in headers)

@@ -1,15 +1,15 @@
 """Knows a moved or renamed file again by its content."""
 
-import difflib
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank, decode
 from mapdiff.cpp.suffixes import made_from
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import SourceTree
 
 _INCLUDE = re.compile(r'#\s*(?:include|import)\w*\s*["<](?:[^">]*[/\\])?([^">]*)')
@@ -42,41 +42,41 @@ class _Fingerprint(NamedTuple):
     """With the file's own name taken out, since a class is often renamed with its file."""
     includes: frozenset[str]
     """Without their folders, which a move changes."""
-    sizes: Mapping[int, int] = {}
+    sizes: Mapping[int, int]
     """The length of each line after the licence, with the comments."""
-    words: frozenset[int] = frozenset()
+    words: frozenset[int]
     """The parts of the names in its code, most of which outlast a new prefix on each line."""
 
 
 def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> list[Move]:
     """Pairs the files that went with those that came. `changed` has the source files that differ."""
-    come = [path for path in changed if path in new.paths() and path not in old.paths()]
-    if not come:
+    if not (come := [path for path in changed if path not in old.paths()]):
         return []
-    arrivals = list(_fingerprints(new, come))
-    kept = [path for path in changed if path in old.paths() and path in new.paths()]
-    names = set(map(_name, arrivals))
-    stubs = (each for each in _fingerprints(new, kept, only_short=True) if len(each.code) <= _LINES_OF_FORWARDER)
-    forwarders = {each.path: each for each in stubs if each.includes & names}
-    gone = [path for path in changed if path in old.paths() and (path in forwarders or path not in new.paths())]
+    arrivals = sorted(_fingerprints(new, come))
+    names = {posixpath.basename(path) for path in come}
+    kept = _fingerprints(
+        new, (path for path in changed if path in old.paths() and path in new.paths()), only_short=True
+    )
+    forwarders = {each.path: each for each in kept if len(each.code) <= _LINES_OF_FORWARDER and each.includes & names}
+    gone = _fingerprints(old, (path for path in changed if path in forwarders or path not in new.paths()))
+    # Among files of one content, the paths with most parts in common are paired.
     scored = sorted(
-        (-likeness, -_path_likeness(before.path, after.path), before.path, after.path)
-        for before, after in _candidates(_fingerprints(old, gone), arrivals)
+        (-likeness, -len(_parts(before.path) & _parts(after.path)), before.path, after.path)
+        for before, after in _candidates(gone, arrivals)
         if (likeness := _likeness(before, after))
         and (before.path not in forwarders or _forwards(forwarders[before.path], before, after))
     )
-    moves: dict[str, Move] = {}
-    taken = set()
+    moves, paired = [], set[str]()
     for _, _, before, after in scored:
-        if before not in moves and after not in taken:
-            moves[before] = Move(before, after, before in forwarders)
-            taken.add(after)
-    return sorted(moves.values())
+        if paired.isdisjoint((before, after)):
+            moves.append(Move(before, after, before in forwarders))
+            paired |= {before, after}
+    return sorted(moves)
 
 
 def _forwards(stub: _Fingerprint, before: _Fingerprint, after: _Fingerprint) -> bool:
     """Whether what is left at the old path includes the new file, and has next to none of the old code."""
-    return _name(after) in stub.includes and len(stub.code & before.code) * 4 < len(before.code)
+    return posixpath.basename(after.path) in stub.includes and len(stub.code & before.code) * 4 < len(before.code)
 
 
 def _fingerprints(tree: SourceTree, paths: Iterable[str], *, only_short: bool = False) -> Iterator[_Fingerprint]:
@@ -84,8 +84,8 @@ def _fingerprints(tree: SourceTree, paths: Iterable[str], *, only_short: bool = 
         if isinstance(data, bytes) and not (only_short and len(data) > _BYTES_OF_FORWARDER):
             try:
                 yield _fingerprint(path, decode(data))
-            except MapdiffError:
-                yield _Fingerprint(path, hash(data), frozenset([hash(data)]), frozenset(), frozenset())
+            except MapdiffError:  # What is no text is known again only by equal bytes.
+                yield _fingerprint(path, str(hash(data)))
 
 
 def _fingerprint(path: str, text: str) -> _Fingerprint:
@@ -95,39 +95,30 @@ def _fingerprint(path: str, text: str) -> _Fingerprint:
     code = ["".join(line.split()) for line in telling]
     own_name = _stem(path).replace("_", "") if len(_stem(path)) > 2 else ""
     unnamed = (line.lower().replace("_", "").replace(own_name, "") for line in code)
-    sizes = {hash(line): len(line) for line in map(str.strip, _after_licence(text, lines))}
+    after_licence = next((at for at, line in enumerate(lines) if not _BOILERPLATE.match(line)), 0)
+    sizes = {hash(line): len(line) for line in map(str.strip, text.split("\n")[after_licence:])}
     words = frozenset(map(hash, _WORD.findall(" ".join(telling))))
     return _Fingerprint(
         path, hash(text), frozenset(map(hash, code)), frozenset(map(hash, unnamed)), includes, sizes, words
     )
 
 
-def _after_licence(text: str, code: list[str]) -> list[str]:
-    """The lines from the first that is neither a comment nor an include guard."""
-    start = next((at for at, line in enumerate(code) if not _BOILERPLATE.match(line)), 0)
-    return text.split("\n")[start:]
-
-
-def _name(file: _Fingerprint) -> str:
-    return posixpath.basename(file.path)
-
-
 def _stem(path: str) -> str:
     return posixpath.basename(path).partition(".")[0].lower()
+
+
+def _parts(path: str) -> set[str]:
+    return {*path.split("/"), _stem(path)}
 
 
 def _candidates(olds: Iterable[_Fingerprint], news: list[_Fingerprint]) -> Iterator[tuple[_Fingerprint, _Fingerprint]]:
     """Each old file with the few new ones that share most with it, so that the work grows in step with the files."""
 
     def traits(file: _Fingerprint) -> Iterable[object]:
-        ending = tuple(file.path.split("/")[-2:])
-        return ending, (file.whole, _name(file)), file.whole, _stem(file.path), *file.unnamed_code, *file.code
+        *_, folder, name = f"/{file.path}".split("/")
+        return (folder, name), (file.whole, name), file.whole, _stem(name), *file.unnamed_code, *file.code
 
-    holders: dict[object, list[int]] = defaultdict(list)
-    news = sorted(news)
-    for at, new in enumerate(news):
-        for trait in traits(new):
-            holders[trait].append(at)
+    holders = collect((trait, at) for at, new in enumerate(news) for trait in traits(new))
     for old in olds:
         lists = (holders.get(trait, ()) for trait in traits(old))
         shared = Counter(at for found in lists if len(found) <= _MOST_HOLDERS for at in found)
@@ -142,45 +133,30 @@ def _likeness(old: _Fingerprint, new: _Fingerprint) -> float:
     if made_from(new.path) == old.path or made_from(old.path) == new.path:
         return 1  # A header became its own template, or the other way round.
     if not old.code and not new.code:
-        share = _share(old.includes, new.includes) if old.includes or new.includes else 1
+        share = _share(old.includes, new.includes)
         return share if keeps_name and share >= 0.5 else 0
-    by_code, by_text = _code_share(old, new, keeps_name=keeps_name), _text_share(old, new)
-    is_alike_in_text = (by_text >= 0.5 and len(old.code & new.code) >= 2) or (by_text >= 1 / 3 and _is_part(old, new))
+    common = sum(old.sizes[line] for line in old.sizes.keys() & new.sizes.keys())
+    by_text = common / max(sum(old.sizes.values()), sum(new.sizes.values()))
+    by_code = _code_share(old, new, keeps_name=keeps_name)
+    less, more = sorted((old.code, new.code), key=len)
+    is_part = less and less <= more and old.includes and old.includes == new.includes
+    is_alike_in_text = (by_text >= 0.5 and len(less & more) >= 2) or (by_text >= 1 / 3 and is_part)
     if by_code < (0.4 if keeps_name else 0.6) and not is_alike_in_text:
         return 0
     # Of a file that was split, the part with most of its text goes on, as git has it.
     return by_text + 0.1 * by_code + 0.2 * keeps_name
 
 
-def _is_part(old: _Fingerprint, new: _Fingerprint) -> bool:
-    """Whether they have the same includes, and one has all the code of the other."""
-    less, more = sorted((old.code, new.code), key=len)
-    return bool(less and old.includes) and less <= more and old.includes == new.includes
-
-
 def _code_share(old: _Fingerprint, new: _Fingerprint, *, keeps_name: bool) -> float:
     """How much code two files share. A few common lines count only if they are all there is, or the name stays."""
     share = _share(old.code, new.code)
-    if _has_same_words(old, new, least=8 if keeps_name else 20) and (keeps_name or share >= 1 / 3):
+    has_same_words = len(old.words & new.words) >= (8 if keeps_name else 20) and _share(old.words, new.words) >= 0.75
+    if has_same_words and (keeps_name or share >= 1 / 3):
         return max(share, 0.75)
     if len(old.unnamed_code & new.unnamed_code) >= 4:
         return max(share, _share(old.unnamed_code, new.unnamed_code))
     return share if share == 1 or keeps_name or len(old.code & new.code) >= 3 else 0
 
 
-def _has_same_words(old: _Fingerprint, new: _Fingerprint, *, least: int) -> bool:
-    return len(old.words & new.words) >= least and _share(old.words, new.words) >= 0.75
-
-
-def _text_share(old: _Fingerprint, new: _Fingerprint) -> float:
-    common = sum(old.sizes[line] for line in old.sizes.keys() & new.sizes.keys())
-    return common / max(sum(old.sizes.values()), sum(new.sizes.values()), 1)
-
-
 def _share(first: frozenset[object], second: frozenset[object]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second))
-
-
-def _path_likeness(old: str, new: str) -> float:
-    """How alike two paths are, which decides among files of one content."""
-    return difflib.SequenceMatcher(None, old.split("/"), new.split("/")).ratio() + (_stem(old) == _stem(new))
+    return 1 if first == second else 2 * len(first & second) / (len(first) + len(second))

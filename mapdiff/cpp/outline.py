@@ -8,17 +8,18 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, defined_as, names_in
+from mapdiff.cpp.conditions import ALWAYS, Ways
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, defined_as
 from mapdiff.cpp.lexer import Directive, directives
-from mapdiff.graphs.walks import walk
 
 Form = Literal["quotes", "brackets", "macro", "module"]
 
-_TESTS = {"#if": "{}", "#ifdef": "defined({})", "#ifndef": "!defined({})"}
-_LATER_TESTS = {"#elif": "{}", "#elifdef": "defined({})", "#elifndef": "!defined({})", "#else": "1"}
+_TESTS = {"#if": "{0}", "#ifdef": "defined({1})", "#ifndef": "!defined({1})"}
+"""The test that a directive makes, from all that follows it or from the first word of that."""
+_LATER_TESTS = {"#elif": "{0}", "#elifdef": "defined({1})", "#elifndef": "!defined({1})", "#else": "1"}
 _INCLUDES = frozenset(("#include", "#include_next", "#import"))
 _WRITES = frozenset(("#define", "#undef", "#cmakedefine", "#cmakedefine01", "#mesondefine"))
-_NAME = re.compile(r"\w*")
+_NOT_IN_NAME = re.compile(r"\W")
 _POP_MACRO = re.compile(r'pop_macro\s*\(\s*"(\w+)')
 _MACRO_USE = re.compile(r"\w+(?:\s*\(.*\))?")
 _NOT_DEFINED = re.compile(r"\(?\s*!\s*defined\b\s*\(?\s*(\w+)[\s)]*")
@@ -42,14 +43,18 @@ class Branch:
         return [each] if (each := self.earlier or self.outer) else []
 
 
-class RawInclude(NamedTuple):
-    """An include as it is written, before its macro or its conditions are worked out."""
-
+class IncludeLine(NamedTuple):
     spelling: str
     form: Form
-    is_next: bool
-    line: int
-    branch: Branch | None
+    is_next: bool = False
+    line: int = 1
+    branch: Branch | None = None
+    ways: Ways = ALWAYS
+    """When a build takes it. In an outline, that is not yet worked out."""
+
+    @property
+    def written(self) -> str:
+        return {"quotes": '"{}"', "brackets": "<{}>"}.get(self.form, "{}").format(self.spelling)
 
 
 class Write(NamedTuple):
@@ -67,13 +72,14 @@ class Write(NamedTuple):
 
 
 class Outline:
-    __slots__ = "digest", "includes", "is_read_once", "lines", "module", "writes"
+    __slots__ = "digest", "includes", "is_read_once", "is_whole", "lines", "module", "writes"
 
-    def __init__(self, lines: int = 0) -> None:
-        self.lines = lines
+    def __init__(self, lines: int = 0, is_whole: bool = True) -> None:
+        self.lines, self.is_whole = lines, is_whole
+        """If it is not whole, it lacks the macros after the last include, which only an includer can use."""
         self.digest = 0
-        """Equal for two files whose directives are the same, wherever they stand."""
-        self.includes: list[RawInclude] = []
+        """Equal for two files whose directives are the same, wherever they stand. 0 if there are none."""
+        self.includes: list[IncludeLine] = []
         self.writes: dict[str, list[Write]] = {}
         self.is_read_once = False
         """It has an include guard or `#pragma once`."""
@@ -81,18 +87,9 @@ class Outline:
         """The C++20 module or partition that importers get from this file."""
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.includes or self.writes or self.is_read_once)
-
-    @property
     def is_plain(self) -> bool:
         """Whether no include depends on a macro."""
         return not any(each.branch or each.form == "macro" for each in self.includes)
-
-    def last_test_of(self, name: str) -> int | None:
-        """The line of the last `#if` that tests this macro for an include."""
-        branches = walk(filter(None, (each.branch for each in self.includes)), Branch.before)
-        return max((each.start for each in branches if name in names_in(each.test)), default=None)
 
 
 def header_name(text: str) -> tuple[str, Form] | None:
@@ -102,23 +99,25 @@ def header_name(text: str) -> tuple[str, Form] | None:
     return sys.intern(spelling), "quotes" if text[0] == '"' else "brackets"
 
 
-def read_outline(text: str, *, with_macros: bool = True, is_template: bool = False) -> Outline:
-    """Reads a file up to its last include or, `with_macros`, to its last macro, which only an includer can use."""
-    outline = Outline(text.count("\n") + (text[-1:] not in ("", "\n")))
-    found = list(directives(text, with_macros=with_macros))
-    outline.digest = hash(tuple(each[1:] for each in found))
+def read_outline(text: str, *, is_whole: bool = True, is_template: bool = False) -> Outline:
+    outline = Outline(text.count("\n") + (text[-1:] not in ("", "\n")), is_whole)
+    found = list(directives(text, with_macros=is_whole))
+    outline.digest = hash(tuple(each[1:] for each in found)) if found else 0
     module = ""
     for at, branch, guard_line in _with_branches(found):
         line, word, rest = found[at]
         if word in _INCLUDES and (header_name(rest) or _MACRO_USE.fullmatch(rest)):
             spelling, form = header_name(rest) or (rest, "macro")
-            outline.includes.append(RawInclude(spelling, form, word == "#include_next", line, branch))
+            outline.includes.append(IncludeLine(spelling, form, word == "#include_next", line, branch))
         elif word in _WRITES:
-            name, macro = _macro(word, rest, is_template=is_template)
+            name = _name(rest)
             is_default = at > 0 and _tested_as_undefined(found[at - 1]) == name
             if is_default and found[at - 1].line == guard_line:
-                # What looks like a guard may be a default, to which the build gives another value.
-                macro = MacroState(True)
+                macro = MacroState(True)  # What looks like a guard may be a default, which the build overrides.
+            elif word == "#define":
+                macro = defined_as(rest[len(name) :])
+            else:  # In a template, `#undef` marks the place where the build writes its own choice.
+                macro = UNDEFINED if word == "#undef" and not is_template else UNKNOWN
             outline.writes.setdefault(name, []).append(Write(macro, line, branch, is_default))
         elif word == "#pragma" and (restored := _POP_MACRO.match(rest)):
             outline.writes.setdefault(restored[1], []).append(Write(UNKNOWN, line, branch))
@@ -137,7 +136,7 @@ def _note_module_line(outline: Outline, directive: Directive, branch: Branch | N
         outline.module = name
     elif word == "import" or not name.startswith(":"):  # `module a;` imports the interface of `a`.
         spelling, form = header_name(rest) or (module + name if name.startswith(":") else name, "module")
-        outline.includes.append(RawInclude(spelling, form, False, line, branch))
+        outline.includes.append(IncludeLine(spelling, form, False, line, branch))
     return module if word == "import" else name.partition(":")[0] or module
 
 
@@ -148,7 +147,7 @@ def _with_branches(found: Sequence[Directive]) -> Iterator[tuple[int, Branch | N
     guard = 0
     for at, (line, word, rest) in enumerate(found):
         if word in _TESTS:
-            blocks.append(Branch(_test(word, rest), line, branch))
+            blocks.append(Branch(_TESTS[word].format(rest, _name(rest)), line, branch))
             if not branch and not guard and _is_guard(found, at):
                 guard = line
             else:
@@ -157,20 +156,14 @@ def _with_branches(found: Sequence[Directive]) -> Iterator[tuple[int, Branch | N
             ended = blocks.pop()
             branch, guard = ended.outer, 0 if ended.start == guard else guard
             if word != "#endif":
-                branch = Branch(_test(word, rest), line, branch, ended)
+                branch = Branch(_LATER_TESTS[word].format(rest, _name(rest)), line, branch, ended)
                 blocks.append(branch)
         else:
             yield at, branch, guard
 
 
-def _test(word: str, rest: str) -> str:
-    form = _TESTS.get(word) or _LATER_TESTS[word]
-    return form.format(rest if form == "{}" else rest.partition(" ")[0])
-
-
 def _name(text: str) -> str:
-    found = _NAME.match(text)
-    return found[0] if found else ""
+    return _NOT_IN_NAME.split(text, 1)[0]
 
 
 def _tested_as_undefined(directive: Directive) -> str | None:
@@ -196,11 +189,3 @@ def _is_guard(found: Sequence[Directive], at: int) -> bool:
         if not depth and word == "#define" and rest.split()[:1] == [name]:
             return bool(re.fullmatch(r"\s*\w*", rest[len(name) :]))
     return False
-
-
-def _macro(word: str, rest: str, *, is_template: bool) -> tuple[str, MacroState]:
-    name = _name(rest)
-    if word != "#define":
-        # In a template, `#undef` marks the place where the build writes its own choice.
-        return name, UNDEFINED if word == "#undef" and not is_template else UNKNOWN
-    return name, defined_as(rest[len(name) :])

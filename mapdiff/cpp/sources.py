@@ -1,76 +1,129 @@
-"""The way into this package: the sources of two revisions, their include graphs, and how those differ."""
+"""The way into this package: the C and C++ files of two revisions, which of them differ or moved, and their includes.
+
+Files are read on demand.
+"""
 
 import functools
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from mapdiff.age import AGES, NEW, OLD
-from mapdiff.cpp.conditions import Term, further_ways
-from mapdiff.cpp.files import SourceFiles
-from mapdiff.cpp.graph import SourceGraph
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.endings import PathEndings, endings_of
 from mapdiff.cpp.includes import Includes
 from mapdiff.cpp.macros import TreeMacros
-from mapdiff.inputs.revision import SourcePair, some
-from mapdiff.options import Options
-from mapdiff.report.basics import Change
+from mapdiff.cpp.moves import Move, find_moves
+from mapdiff.cpp.paths import folder_prefix
+from mapdiff.cpp.suffixes import is_c, is_code, may_be_included
+from mapdiff.cpp.tree import MOST_TIED, Tree
+from mapdiff.graphs.walks import walk
+from mapdiff.inputs.revision import SourcePair
+from mapdiff.options import Options, matcher
+from mapdiff.report.basics import Location
 
 
-class IncludeChange(NamedTuple):
-    """An include that some build takes in only one revision, or with other macros. The ends are keys of the graphs."""
-
-    change: Change
-    source: str
-    target: str
-
-
-class Sources(SourceFiles):
+class Sources:
     def __init__(self, pair: SourcePair, options: Options) -> None:
-        super().__init__(pair, options)
+        self.pair, self.settings = pair, options.build
+        self.changed = frozenset(pair.changed())
+        old, new = self.trees = Tree(pair.old, OLD, self.changed, options), Tree(pair.new, NEW, self.changed, options)
+        old.other, new.other = new, old
+        newer = Includes(TreeMacros(new))
+        self.includes = Includes(TreeMacros(old), newer, old.has_includes_as_in_new), newer
+        self._inputs = tuple(map(folder_prefix, self.settings.input or ["."]))
+        self._is_excluded = matcher((*self.settings.exclude, *options.exclude))
+        self._leading_to_changes = functools.cache(lambda fits: [each for each in fits if old.near_changes.by(each)])
+
+    def is_reported(self, path: str) -> bool:
+        return f"{path}/".startswith(self._inputs) and self.is_selected(path)
+
+    def is_selected(self, path: str) -> bool:
+        """Whether it is reported, or left out by `input` alone."""
+        return not self._is_excluded(path) and self.pair.is_selected(path)
+
+    @functools.cached_property
+    def unmatched_inputs(self) -> list[str]:
+        """The entries of `input` in which the new revision has no source, though it has some elsewhere."""
+        paths = self.pair.new.paths() if self.settings.input else ()
+        if not any(map(is_c, paths)):
+            return []
+        code = [f"{path}/" for path in paths if is_c(path) or is_code(path) or "." not in path.rpartition("/")[2]]
+        pairs = zip(self.settings.input, self._inputs, strict=True)
+        return [entry for entry, start in pairs if not any(path.startswith(start) for path in code)]
+
+    def fits_to_try(self, path: str, fits: tuple[str, ...]) -> Sequence[str]:
+        """Which files of a tie a rule tries: all or, of very many, those that are on a chain with a changed file."""
+        return fits if len(fits) <= MOST_TIED or path in self._behind_changes else self._leading_to_changes(fits)
+
+    @functools.cached_property
+    def _behind_changes(self) -> set[str]:
+        return set(walk(self.changed, self.trees[NEW].named_in))
+
+    @functools.cached_property
+    def _suspects(self) -> list[str]:
+        """The changed paths that may matter to an include."""
+        return sorted(filter(may_be_included, self.changed))
+
+    @functools.cached_property
+    def may_differ(self) -> bool:
+        """False if the changed files alone show that all includes are as they were. Then no other file is read."""
+        if not all(tree.has(path) for path in self._suspects for tree in self.trees):
+            return True  # A file or link has come or gone, so an unchanged include may find another.
+        for tree in self.trees:
+            tree.load(self._suspects, as_included=True)
         old, new = self.trees
-        newer = Includes(TreeMacros(new, self.settings))
-        self.includes = Includes(TreeMacros(old, self.settings), newer, old.has_includes_as_in_new), newer
-        self.graphs = [SourceGraph(self, age, self.includes[age]) for age in AGES]
+        return any(old.outline(path).digest != new.outline(path).digest for path in self._suspects)
 
     @functools.cached_property
-    def changed_edges(self) -> list[IncludeChange]:
-        old, new = self.graphs
-        found: list[IncludeChange] = []
-        for file in self.files if self.may_differ else ():
-            if old.edges(file) is not new.edges(file):
-                found += (IncludeChange("removed", file, each) for each in _gained(new, old, file))
-                found += (IncludeChange("added", file, each) for each in _gained(old, new, file))
-        found += (IncludeChange(change, *edge) for edge in self.switched for change in ("removed", "added"))
-        return list(dict.fromkeys(found))
+    def read_paths(self) -> set[str]:
+        """The files that either revision reads for its name or includes."""
+        return {path for tree in reversed(self.trees) for path in tree.named}
 
     @functools.cached_property
-    def switched(self) -> dict[tuple[str, str], tuple[set[Term], set[Term]]]:
-        """The kept includes behind which the includer's macros decide other tests now, with the terms of each side."""
-        if not self.may_differ:
-            return {}
-        (old, new), tree = self.graphs, self.trees[OLD]
-        is_far_reaching = (
-            tree.changed_macros and self.includes[OLD].switch_values() != self.includes[NEW].switch_values()
+    def changed_files(self) -> list[str]:
+        """The paths, old and new, of the files that differ. A link is no file."""
+        return [path for path in self._suspects if any(tree.has(path) for tree in self.trees) and self._is_read(path)]
+
+    def _is_read(self, path: str) -> bool:
+        """Whether a changed file is read for its name, or is included. Only all other files can tell the latter."""
+        if self.trees[NEW].is_read_for_name(path):
+            return True
+        is_worth_asking = self.may_differ or any(
+            path in tree.errors or tree.outline(path).digest for tree in self.trees
         )
-        found = {}
-        for file in (
-            each for each in self.files if each in self.changed or (is_far_reaching and tree.near_changes.by(each))
-        ):
-            kept = old.edges(file).keys() & new.edges(file).keys()
-            for header in sorted(kept & {*old.passages(file), *new.passages(file)}):
-                before, after = old.settled(file, header, new), new.settled(file, header, old)
-                if before != after:
-                    found[file, header] = before - after, after - before
-        return found
+        return is_worth_asking and path in self.read_paths
 
-    def notes(self) -> list[str]:
-        """Names the unchanged files that could not be read. It knows only those met so far, so ask last."""
-        unread = set(self.graphs[NEW].unread()) - self.unreadable().keys()
-        return [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []
+    @functools.cached_property
+    def moves(self) -> list[Move]:
+        old, new = self.pair.old, self.pair.new
+        return find_moves(old, new, self.changed_files) if old.paths() else []
 
+    @functools.cached_property
+    def new_paths(self) -> dict[str, str]:
+        """For each file that has left its old path."""
+        return {each.old: each.new for each in self.moves if not each.leaves_forwarder}
 
-def _gained(before: SourceGraph, after: SourceGraph, file: str) -> Iterator[str]:
-    """The headers that some build of a file includes only in `after`."""
-    had = before.edges(file)
-    for header, line in after.edges(file).items():
-        if header not in had or further_ways(had[header].ways, line.ways):
-            yield header
+    def key(self, age: Age, path: str) -> str:
+        """What a file is known by in both revisions, which is its last path."""
+        return self.new_paths.get(path, path) if age is OLD else path
+
+    def locate(self, age: Age, path: str, line: int | None) -> Location:
+        prefix = self.pair.prefixes[age]
+        return Location((prefix or "") + path, line, prefix is not None)
+
+    @functools.cached_property
+    def files(self) -> list[str]:
+        """The keys of both revisions' files."""
+        return sorted({self.new_paths.get(path, path) for path in self.read_paths})
+
+    @functools.cached_property
+    def _endings(self) -> PathEndings:
+        return PathEndings({*self.pair.new.paths(), *self.pair.old.paths()} - self.new_paths.keys())
+
+    def short_name(self, file: str) -> str:
+        """The shortest end of a file's path that no other file's path has, or else all of it."""
+        unique = (end for end in endings_of(file) if set(self._endings.ending_in(end)) <= {file})
+        return next(unique, file if "/" in file else f"./{file}")
+
+    def unreadable(self) -> dict[str, str]:
+        """The changed files that could not be compared, each with the cause."""
+        paths = filter(self.is_reported, self.changed_files)
+        return {path: tree.errors[path] for path in paths for tree in self.trees if path in tree.errors}

@@ -3,33 +3,29 @@
 import re
 from collections.abc import Iterable
 
+from mapdiff.grouping import word_set
 from mapdiff.inputs.revision import SourcePair, SourceTree, suffix
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_COMPILED = _set(".c .cc .cp .cpp .cxx .c++ .cppm .ccm .cxxm .c++m .ixx .mpp .cu .hip .m .mm .ino")
-C_SUFFIXES = _COMPILED | _set(".h .hh .hp .hpp .hxx .h++ .cuh .inl .ipp .i++ .tpp .tcc .txx .inc")
-_READ = C_SUFFIXES | _set(".y .yy .l .pch")
+_COMPILED = word_set(".c .cc .cp .cpp .cxx .c++ .cppm .ccm .cxxm .c++m .ixx .mpp .cu .hip .m .mm .ino")
+C_SUFFIXES = _COMPILED | word_set(".h .hh .hp .hpp .hxx .h++ .cuh .inl .ipp .i++ .tpp .tcc .txx .inc")
+_READ = C_SUFFIXES | word_set(".y .yy .l .pch")
 """Grammars, scanners and prefix headers hold includes too."""
 _ASSEMBLY = (".S", ".sx")
 """It goes through the preprocessor. With a small `.s` it does not."""
 LANGUAGE_MACROS = ("__cplusplus", "__OBJC__", "__ASSEMBLER__")
 
-_INTERFACES = _set(".idl .ice")
-_OTHER_LANGUAGES = _INTERFACES | _set(".cs .f .for .f90 .f95 .f03 .f08 .vhd .vhdl .java .php .d .py .pyw")
+_INTERFACES = word_set(".idl .ice")
+_OTHER_LANGUAGES = _INTERFACES | word_set(".cs .f .for .f90 .f95 .f03 .f08 .vhd .vhdl .java .php .d .py .pyw")
 PROSE_SUFFIXES = (".md", ".markdown", ".dox", ".txt", ".doc")
 """Doxygen makes pages of these."""
 
 _WITHOUT_INCLUDES = _OTHER_LANGUAGES - _INTERFACES | {".js", *PROSE_SUFFIXES}
-_NEVER_INCLUDED = _set("""
+_NEVER_INCLUDED = word_set("""
     .md .markdown .rst .adoc .tex .dox .1 .3 .html .htm .xhtml .css .js .ts .map .md5 .dot .svg .png .jpg .jpeg .gif
     .ico .pdf .zip .gz .xz .json .yml .yaml .toml .xml .ui .po .lock .sh .bat .ps1 .py .pl .rb .php .java .cs .go .rs
     .cmake .mk .am .ac .m4 .bazel .bzl .sln .vcxproj .gitignore .gitattributes .patch
 """)
-_NEVER_INCLUDED_NAMES = _set("CMakeLists.txt Makefile BUILD BUCK README LICENSE COPYING AUTHORS NEWS")
+_NEVER_INCLUDED_NAMES = word_set("CMakeLists.txt Makefile BUILD BUCK README LICENSE COPYING AUTHORS NEWS")
 _TEMPLATE = (
     r"(.+\.(?:h|hh|hpp|hxx))(?:\.cmake\.in|\.in\.cmake|\.in|\.cmake|\.cmakein|\.meson|\.template|\.tmpl|\.generic)"
     r"|(.+)\.in(\.h|\.hpp)|(.+\.h)in"

@@ -19,8 +19,8 @@ from mapdiff.declarations.tokens import (
     name_parts,
     pieces,
     tokenize,
-    word_set,
 )
+from mapdiff.grouping import word_set
 
 _DEEPEST = 100
 _LONGEST_RECEIVER = 60

@@ -9,7 +9,8 @@ from mapdiff.declarations.bodies import Call, Contents
 from mapdiff.declarations.lookup import Lookup, main_name
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import is_named_after_class
-from mapdiff.declarations.tokens import Tokens, is_name, name_parts, pieces, spell, split, tokenize, word_set
+from mapdiff.declarations.tokens import Tokens, is_name, name_parts, pieces, spell, split, tokenize
+from mapdiff.grouping import word_set
 
 _MOST_STEPS = 10
 _MAKES_POINTER = re.compile(r"make_(?:unique|shared)|\w+_pointer_cast")

@@ -22,9 +22,9 @@ from mapdiff.declarations.tokens import (
     spell,
     spell_value,
     split,
-    word_set,
 )
 from mapdiff.declarations.types import is_macro
+from mapdiff.grouping import word_set
 from mapdiff.report.basics import What
 
 _MOST_ANGLES = 250

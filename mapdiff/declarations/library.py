@@ -10,7 +10,7 @@ from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
 from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.lexer import decode
-from mapdiff.cpp.outline import RawInclude
+from mapdiff.cpp.outline import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import branches, macros
@@ -95,7 +95,7 @@ class Library:
         """Gives the files that one may include directly. One too many does no harm, so the file is not lexed."""
         paths: set[str] = set()
         for sign, name in _INCLUDE.findall(self._text(path)):
-            include = RawInclude(name, "quotes" if sign == '"' else "brackets", False, 0, None)
+            include = IncludeLine(name, "quotes" if sign == '"' else "brackets")
             found = self._sources.trees[self._age].find(include, path)
             paths.update([found.path] if found.path else found.tied[:_MOST_TIED])
         return sorted(paths)

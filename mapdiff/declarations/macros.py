@@ -11,7 +11,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
-from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize, word_set
+from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize
+from mapdiff.grouping import word_set
 
 _MAX_TOKENS = 20_000
 """The most that the macros of one statement may make, all steps counted."""

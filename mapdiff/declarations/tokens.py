@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from mapdiff.grouping import word_set
+
 Tokens = tuple[str, ...]
 
 WORD = re.compile(r"\w+")
@@ -25,10 +27,6 @@ _NOT_IN_A_BODYS_TEMPLATE_ARGUMENTS = frozenset(
 _LONGEST_TEMPLATE_ARGUMENTS = 1000
 _DEEPEST_TEMPLATE_ARGUMENTS = 25
 _NEAR = 300
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 POINTERS = word_set("* & && ^")

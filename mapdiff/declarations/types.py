@@ -24,8 +24,8 @@ from mapdiff.declarations.tokens import (
     spell,
     spell_value,
     split,
-    word_set,
 )
+from mapdiff.grouping import word_set
 
 _ATTRIBUTE_WORDS = word_set("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma")
 _ELABORATIONS = CLASS_KEYS | {"enum", "typename"}

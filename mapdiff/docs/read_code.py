@@ -12,7 +12,7 @@ from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.code import CodeEdits, compare_code
-from mapdiff.diff.includes import changed_pairs, file_at, include_edits
+from mapdiff.diff.includes import changed_pairs, file_at
 from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import FileTexts
@@ -34,7 +34,7 @@ class ReadCode:
         if not texts.changed:
             return []
         read = {path for pair in changed_pairs(texts.sources) for path in pair}
-        return [*include_edits(texts.sources), *self._in_other_languages(set(texts.changed) - read)]
+        return [*texts.include_diff.edits(), *self._in_other_languages(set(texts.changed) - read)]
 
     def _in_other_languages(self, paths: set[str]) -> Iterator[Edit]:
         """Such a file can only be new or deleted. One that has a namesake in the other revision has moved."""

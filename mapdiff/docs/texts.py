@@ -13,6 +13,7 @@ from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c, is_c_like, may_be_included
 from mapdiff.cpp.system_headers import is_system_header
+from mapdiff.diff.includes import IncludeDiff
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen.entries.shown import Shown
@@ -191,6 +192,10 @@ class FileTexts:
         hidden = {posixpath.dirname(path) for path in self.paths if "/." in f"/{path}"}
         build = self.options.build._replace(input=(".", *sorted(hidden)), exclude=())
         return Sources(pair, self.options._replace(build=build, exclude=()))
+
+    @functools.cached_property
+    def include_diff(self) -> IncludeDiff:
+        return IncludeDiff(self.sources)
 
 
 class _LaidOut(SourceTree):

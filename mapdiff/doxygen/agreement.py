@@ -7,7 +7,8 @@ from itertools import pairwise, zip_longest
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.lexer import blank, comments, directives
-from mapdiff.cpp.preprocess import IncludeLine, include_lines
+from mapdiff.cpp.outline import IncludeLine
+from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.cpp.system_headers import is_system_header
 

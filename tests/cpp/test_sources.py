@@ -9,22 +9,18 @@ from tests.cpp.trees import Link, compared, edited_files, graph_of
 PROJECT = {"a.h": '#include "b.h"\nint a;', "b.h": "#if B\n#include <map>\n#endif", "m.c": '#include "a.h"'}
 
 
-def edges(read):
-    return [tuple(each) for each in read.edges]
-
-
 @pytest.mark.parametrize(
     ("test", "changes"),
     [("1", ["added"]), ("B || C", ["added"]), ("B && C", ["removed"]), ("!B", ["removed", "added"]), ("B != 0", [])],
 )
 def test_an_include_changes_also_when_other_builds_take_it(test, changes):
     read = compared(PROJECT, {"b.h": f"#if {test}\n#include <map>\n#endif"})
-    assert edges(read) == [(change, "b.h", "<map>") for change in changes]
+    assert read.edges == [(change, "b.h", "<map>") for change in changes]
 
 
 def test_an_edit_of_code_alone_reads_no_other_file():
     read = compared(PROJECT, {"a.h": '\n#include "b.h" // why\nlong a;', "README.md": "# include <x>"})
-    assert (read.edges, read.warnings, read.sources.unreadable(), read.sources.notes()) == ([], [], {}, [])
+    assert (read.edges, read.warnings, read.sources.unreadable(), read.notes) == ([], [], {}, ())
     assert edited_files(read) == []
     assert {*read.sources.pair.old.reads, *read.sources.pair.new.reads} == {"a.h"}
 
@@ -37,19 +33,19 @@ def test_an_unchanged_file_is_read_once():
 def test_a_file_of_any_name_is_read_once_it_is_included_and_is_no_new_file_for_that():
     old = PROJECT | {"ops.def": '#include ".x/list"', ".x/list": "#include <set>", ".x/other.h": "#include <set>"}
     read = compared(old, {"m.c": '#include "a.h"\n#include "ops.def"'})
-    assert edges(read) == [("added", "m.c", "ops.def")]
+    assert read.edges == [("added", "m.c", "ops.def")]
     assert list(read.graphs[1].includers("<set>")) == [".x/list"]
 
 
 @pytest.mark.parametrize("name", ["parse.y", "version.cpp.in", "prefix.pch"])
 def test_a_file_that_holds_c_is_read_for_its_name(name):
-    assert edges(compared({name: ""}, {name: "#include <set>"})) == [("added", name, "<set>")]
+    assert compared({name: ""}, {name: "#include <set>"}).edges == [("added", name, "<set>")]
 
 
 @pytest.mark.parametrize(("start", "predefined"), [('#define B "t.def"\n#define A B\n', ()), ("", ('A="t.def"',))])
 def test_a_file_is_read_however_a_macro_comes_to_name_it(start, predefined):
     read = compared({"m.c": start + "#include A", "t.def": ""}, {"t.def": "#include <set>"}, predefined=predefined)
-    assert edges(read) == [("added", "t.def", "<set>")]
+    assert read.edges == [("added", "t.def", "<set>")]
 
 
 def test_an_edit_of_code_alone_counts_in_a_header_without_a_suffix_and_in_a_hidden_input():
@@ -70,7 +66,7 @@ def test_a_file_that_is_no_text_is_named_and_makes_up_no_change(age):
 def test_an_unchanged_file_that_is_no_text_gets_a_note():
     read = compared(PROJECT | {"b.h": bytes(99), "logo.bin": bytes(99)}, {"m.c": "", "logo.bin": bytes(98)})
     assert not read.sources.unreadable()
-    assert [note.endswith(": b.h.") for note in read.sources.notes()] == [True]
+    assert [note.endswith(": b.h.") for note in read.notes] == [True]
     assert not read.graphs[1].is_exact()
 
 
@@ -104,7 +100,10 @@ def test_what_the_old_revision_takes_from_the_new_is_what_it_would_find_alone(se
         compared(old, changes, include_path=INCLUDE_PATH).graphs[0],
         graph_of(old, include_path=INCLUDE_PATH),
     )
-    assert {file: shared.edges(file) for file in old} == {file: alone.edges(file) for file in old}
+    for file in old:
+        assert {each: line.ways for each, line in shared.edges(file).items()} == {
+            each: line.ways for each, line in alone.edges(file).items()
+        }
 
 
 @pytest.mark.parametrize(

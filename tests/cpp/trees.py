@@ -2,11 +2,14 @@
 
 from types import SimpleNamespace
 
+from mapdiff.assemble.sources import with_what_was_read
 from mapdiff.cpp import doubts
 from mapdiff.cpp.sources import Sources
-from mapdiff.diff.includes import include_edits
+from mapdiff.diff.includes import IncludeDiff
+from mapdiff.diff.model import CHANGES
 from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import BuildSettings, Options
+from mapdiff.report import Report
 
 
 class Link(str):
@@ -40,13 +43,15 @@ def pair_of(old, changes):
 
 def compared(old, changes, **settings):
     sources = Sources(pair_of(old, changes), Options(build=BuildSettings(**settings)))
-    return SimpleNamespace(
-        sources=sources, graphs=sources.graphs, edges=sources.changed_edges, warnings=doubts.warnings(sources)
-    )
+    diff = IncludeDiff(sources)
+    edges = [(CHANGES[age], *edge) for age, *edge in diff.edges]
+    warnings = doubts.warnings(sources, diff.graphs)
+    notes = with_what_was_read(Report(), sources, diff.graphs[1], ()).notes
+    return SimpleNamespace(sources=sources, diff=diff, graphs=diff.graphs, edges=edges, warnings=warnings, notes=notes)
 
 
 def edited_files(read):
-    return sorted({edit.subject.path for edit in include_edits(read.sources)})
+    return sorted({edit.subject.path for edit in read.diff.edits()})
 
 
 def graph_of(files, **settings):
