@@ -4,17 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mapdiff.render import cost_words, outline, words
+from mapdiff.render import cost_words, lines, map_words, words
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
-
-_STATUSES = {
-    "changed": "changed",
-    "added": "added",
-    "removed": "removed",
-    "layout": "changed in layout only",
-    "same": "the same",
-}
 
 
 def compared_anything(report: Report) -> bool:
@@ -23,13 +15,12 @@ def compared_anything(report: Report) -> bool:
 
 def _of_changes(report: Report) -> str:
     """As in ` (1 may break users' code, 2 edited in the source)`. Empty where nothing of the kind is known."""
-    counts = Counter(words.in_source(each) for each in report.changes)
-    known = [f"{counts[tag]:,} {tag}" for tag in words.IN_SOURCE.values() if counts[tag]]
-    if len(counts) == len(known) == 1:
-        known = [("all " if report.real_changes > 1 else "") + next(iter(counts))]
-    if breaking := sum(bool(each.breaking) for each in report.changes):
-        known.insert(0, f"{breaking:,} may break users' code")
-    return words.aside(", ".join(known))
+    tags: Counter[str | None] = Counter(each.in_source for each in report.changes)
+    known = [f"{tags[tag]:,} {said}" for tag, said in lines.IN_SOURCE.items() if tags[tag]]
+    if len(tags) == len(known) == 1:
+        known = [("all " if report.real_changes > 1 else "") + known[0].partition(" ")[2]]
+    breaking = sum(bool(each.breaking) for each in report.changes)
+    return words.aside(f"{breaking:,} may break users' code" if breaking else "", *known)
 
 
 def _found(report: Report) -> list[str]:
@@ -40,7 +31,7 @@ def _found(report: Report) -> list[str]:
         (levels["error"], "rule violation", ""),
         (levels["warning"], "rule warning", ""),
         (len(report.excused), "violation", " excused by an edit to the config"),
-        (sum(each.change == "added" for each in outline.cycles(report)), "cycle" if report.at else "new cycle", ""),
+        (sum(each.change == "added" for each in lines.cycles(report)), "cycle" if report.at else "new cycle", ""),
         (len(report.fixed), "violation", " mended"),
         (len(report.docs.stale) if report.docs else 0, "file", " with stale docs"),
         (len(report.docs.leftovers) if report.docs else 0, "leftover", ""),
@@ -93,7 +84,7 @@ def compared(report: Report) -> str:
     statuses: Counter[str] = Counter(each.status for each in report.maps)
     statuses["same"] += report.same
     parts = []
-    if maps := words.tally(((statuses[status], word) for status, word in _STATUSES.items()), "map"):
+    if maps := words.tally(((statuses[status], word) for status, word in map_words.STATUSES.items()), "map"):
         parts.append(f"{maps}.")
     elif report.from_sources and report.entities:
         parts.append(f"{plural(report.entities, 'file')} read.")
@@ -136,18 +127,15 @@ def docs(report: Report) -> str:
     return said
 
 
-def debt(report: Report, *, verbose: bool) -> list[str]:
+def debt(report: Report, *, verbose: bool) -> Iterator[str]:
     """How many old violations the change mends, and how many remain. Unless `verbose`, only where it mends some."""
-    mended, lines = Counter(each.rule for each in report.fixed), []
+    mended = Counter(each.rule for each in report.fixed)
     for rule, remaining in () if report.at else report.debts:
-        parts = [f"{plural(mended[rule], 'violation')} mended"] if mended[rule] else []
+        left = "no old one remains" if remaining == 0 else ""
         if remaining:
-            parts.append(f"{plural(remaining, 'old violation')} {'remains' if remaining == 1 else 'remain'}")
-        elif parts and remaining is not None:
-            parts.append("no old one remains")
-        if parts and (verbose or mended[rule]):
-            lines.append(f'rule "{rule}": {", ".join(parts)}')
-    return lines
+            left = f"{plural(remaining, 'old violation')} {'remains' if remaining == 1 else 'remain'}"
+        if mended[rule] or (verbose and remaining):
+            yield f'rule "{rule}": ' + words.joined(words.tally([(mended[rule], "mended")], "violation"), left)
 
 
 def built_from(report: Report) -> str:
@@ -161,5 +149,18 @@ def standing(report: Report, *, verbose: bool = False) -> list[str]:
     weighed, checked = cost_words.total(report) if verbose or cost_words.is_news(report) else "", docs(report)
     if report.docs and report.docs.leftovers and not verbose:
         checked += " JSON and --verbose list them."
-    lines = built_from(report), weighed and f"cost: {weighed}", *debt(report, verbose=verbose), checked
-    return [line for line in lines if line]
+    said = built_from(report), weighed and f"cost: {weighed}", *debt(report, verbose=verbose), checked
+    return [text for text in said if text]
+
+
+def notes(report: Report, *kinds: str) -> list[str]:
+    """What is said beside the lists, each as in `note: ...`. The warning of an excused violation is in its section."""
+    found = {
+        "not compared": (f"{each.path}: {each.error}" for each in report.errors),
+        "warning": (text for text in report.warnings if not any(each.text in text for each in report.excused)),
+        "layout": [map_words.layout(report.maps)],
+        "note": report.notes,
+        "set aside": report.set_aside,
+        "leftover": report.docs.leftovers if report.docs else (),
+    }
+    return [f"{kind}: {text}" for kind in kinds for text in found[kind] if text]

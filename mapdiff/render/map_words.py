@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mapdiff.render.words import SIGNS, tally
-from mapdiff.report.basics import plural
+from mapdiff.render.words import SIGNS, joined, tally
 from mapdiff.report.maps import Alteration, Box, MapDiff
 
+STATUSES = {
+    "changed": "changed",
+    "added": "added",
+    "removed": "removed",
+    "layout": "changed in layout only",
+    "same": "the same",
+}
 _ABSOLUTE = re.compile(r"(?:[A-Za-z]:)?[/\\]")
 
 
@@ -20,31 +26,17 @@ def heading(diff: MapDiff) -> str:
 
 def layout(maps: Sequence[MapDiff]) -> str:
     """As in `3 nodes moved, 1 resized`. Empty if no node did anything."""
-    counts = [
-        (sum(each.moved for each in maps), "moved"),
-        (sum(each.resized for each in maps), "resized"),
-        (sum(each.renumbered for each in maps), "renumbered"),
-    ]
-    return tally(counts, "node")
-
-
-def _counts(diff: MapDiff) -> str:
-    """As in `1 node added, 2 edges added`. Empty for a map that differs in layout only."""
-    found = [
-        (len(diff.added), "node", "added"),
-        (len(diff.removed), "node", "removed"),
-        (len(diff.edges_added), "edge", "added"),
-        (len(diff.edges_removed), "edge", "removed"),
-    ]
-    parts = [f"{plural(count, noun)} {change}" for count, noun, change in found if count]
-    if diff.altered:
-        parts.append(f"{len(diff.altered):,} altered")
-    return ", ".join(parts)
+    return tally(
+        ((sum(getattr(each, how) for each in maps), how) for how in ("moved", "resized", "renumbered")), "node"
+    )
 
 
 def summary(diff: MapDiff) -> str:
-    """What differs in one map, or why it could not be read."""
-    return diff.error or "; ".join(filter(None, (_counts(diff), layout([diff]))))
+    """What differs in one map, as in `1 node added, 2 edges added; 3 nodes moved`, or why it could not be read."""
+    nodes = tally([(len(diff.added), "added"), (len(diff.removed), "removed")], "node")
+    edges = tally([(len(diff.edges_added), "added"), (len(diff.edges_removed), "removed")], "edge")
+    altered = f"{len(diff.altered):,} altered" if diff.altered else ""
+    return diff.error or joined(joined(nodes, edges, altered), layout([diff]), by="; ")
 
 
 def differences(altered: Alteration) -> list[str]:
@@ -53,7 +45,7 @@ def differences(altered: Alteration) -> list[str]:
 
 def area(identifier: str | None, line: int | None, change: str) -> str:
     side = "old " if change == "removed" else ""
-    return ", ".join(filter(None, (identifier, f"{side}line {line}" if line else None)))
+    return joined(identifier, f"{side}line {line}" if line else None)
 
 
 def _match(old: Box, new: Box) -> str:
@@ -73,15 +65,12 @@ def details(diff: MapDiff) -> Iterator[tuple[str, str]]:
         sign = SIGNS[change]
         for node in nodes:
             via = node.via and f"via {node.via.ref.text} ({node.via.certainty})"
-            about = filter(
-                None, (area(node.id, node.line, change), via, "likely the node limit" if node.capped else "")
-            )
-            yield change, f"  {sign} {node.ref.text}    {', '.join(about)}"
+            about = joined(area(node.id, node.line, change), via, "likely the node limit" if node.capped else "")
+            yield change, f"  {sign} {node.ref.text}    {about}"
         for edge in edges:
             yield change, f"  {sign} edge {edge.source.text} → {edge.target.text}"
     for each in diff.altered:
         yield from (("altered", f"  ~ {each.ref.text}    {what}") for what in differences(each))
-    for box in diff.new.boxes if diff.old and diff.new else ():
-        before = diff.old.boxes[box.partner] if diff.old and box.partner is not None else None
-        if before and before.line and box.line and (what := _match(before, box)):
-            yield "quiet", f"  = {box.ref.text}    {what}; matched by {box.rule}"
+    for old, new in diff.matches:
+        if what := _match(old, new):
+            yield "quiet", f"  = {new.ref.text}    {what}; matched by {new.rule}"

@@ -38,7 +38,7 @@ def _edits(cause: Cause) -> Iterator[_Arrow]:
     marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
     ends = [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause)
     for relation, target in ends:
-        label = f"{'now' if cause.change == 'added' else 'no longer'} {effects.verb(relation)}{marks}"
+        label = f"{effects.WHEN[cause.change]} {effects.verb(relation)}{marks}"
         yield _Arrow(cause.source or cause.target, target, cause.change, label)
 
 
@@ -71,4 +71,4 @@ def diagram(report: Report) -> str:
         label = arrow.label and f"|{_quoted(arrow.label)}|"
         lines.append(f"{ids[source]} {_ARROWS[arrow.change]}{label} {ids[target]}")
     lines += (f"linkStyle {at} stroke:{_COLOURS[each.change]}" for at, each in enumerate(arrows) if each.change)
-    return "```mermaid\nflowchart LR\n" + "".join(f"  {line}\n" for line in lines) + "```\n"
+    return "\n```mermaid\nflowchart LR\n" + "".join(f"  {line}\n" for line in lines) + "```\n"

@@ -1,157 +1,168 @@
-"""Puts all that a report lists into sections, in the order that every format for people follows."""
+"""Picks and cuts a report's lines for people: the whole report, the opening of a long one, or one screen."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
+from mapdiff.grouping import collect
+from mapdiff.render import cost_words, effects, headline, lines, words
+from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report
-from mapdiff.report.basics import Location
+from mapdiff.report.basics import first_few, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle, Violation
+from mapdiff.report.impact import if_clause
 
-VIOLATIONS, EXCUSED = "Rule violations", "Excused, since this change also edits the config"
-WARNINGS, STALE, BREAKING, CYCLES = "New Doxygen warnings", "Stale docs", "May break users' code", "Cycles"
-INCLUDES, DECLARATIONS, TEXT, OTHER = "Includes", "Declarations", "Text", "Other changes"
-MENDED, INTERNAL, CALLS = "Mended violations", "Private and internal", "Calls"
-URGENT = EXCUSED, VIOLATIONS, WARNINGS, STALE, BREAKING
-MINOR = INTERNAL, CALLS
-"""A long report only counts these."""
-_ORDER = *URGENT, CYCLES, INCLUDES, DECLARATIONS, TEXT, OTHER, MENDED, *MINOR
-_MOST_WITHOUT_SUMMARY = 20
-
-Role = Literal["violation", "excused", "mended", "warning", "stale", "cycle", "change"]
-_TITLES: dict[Role, str] = {
-    "violation": VIOLATIONS,
-    "excused": EXCUSED,
-    "mended": MENDED,
-    "warning": WARNINGS,
-    "stale": STALE,
-    "cycle": CYCLES,
-}
+_MOST_LINES = {lines.INCLUDES: 30, lines.INTERNAL: 100, lines.CALLS: 100}
+"""Without `verbose`, these sections end after so many lines. The includes of the greatest effect come first."""
+_SCREEN = 23
+"""A terminal of 24 rows shows this many above its prompt."""
+_MOST_NOUNS = 3
+_MOST_OF_THE_GREATEST = 3
+_MOST_NOTES = 2
 
 
-class Remark(NamedTuple):
-    """A warning of Doxygen's, or a file with stale docs."""
-
-    text: str
-    location: Location | None
-
-
-Item = Violation | Remark | Cycle | Cause | Finding
-
-
-class ReportEntry(NamedTuple):
-    """One thing that a report lists."""
-
-    role: Role
-    item: Item
-    change: int | None = None
-    """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""
-    group: str = ""
-    """The file or class that was edited, or the rule that is broken."""
+def sections(report: Report, *, verbose: bool) -> Blocks:
+    """The report's lines. If many changes stand alike to the sources, only the headline says so."""
+    tags = Counter(each.in_source for each in report.changes if each.in_source in ("now", "earlier"))
+    usual = next((tag for tag, count in tags.most_common(1) if count > words.FEW and not verbose), None)
+    found = lines.sections(report, verbose=verbose, usual=usual)
+    leftovers = headline.notes(report, "leftover") if verbose else []
+    return found | collect(("Leftovers", Line(text)) for text in leftovers)
 
 
-class Section(NamedTuple):
-    title: str
-    entries: tuple[ReportEntry, ...]
+def _without_repeats(texts: Sequence[Line]) -> Iterator[Line]:
+    """Many texts in which the same words were replaced are one line, with the names of the others below it."""
+    from mapdiff.report.difference import pieces
 
-    @property
-    def has_changes(self) -> bool:
-        return self.entries[0].role == "change"
+    def edit(line: Line) -> object:
+        changed = line.values and frozenset((text.casefold(), how) for text, how in pieces(*line.values) if how)
+        return changed or line.change
 
-
-def is_long(report: Report) -> bool:
-    """Whether the report opens with a summary."""
-    lists = report.changes, report.violations, report.cycles, report.fixed, report.doxygen_warnings
-    return sum(map(len, lists)) + len(report.docs.stale if report.docs else ()) > _MOST_WITHOUT_SUMMARY
-
-
-def is_text(item: Item) -> bool:
-    """Whether the item is a change to what the docs say."""
-    return isinstance(item, Finding) and (item.aspect == "description" or item.what in ("page", "group"))
+    for first, *others in collect((edit(line), line) for line in texts).values():
+        if len(others) < words.FEW:
+            yield from (first, *others)
+        else:
+            names = [lines.subject(each.item) for each in others if isinstance(each.item, Finding)]
+            yield first._replace(below=(*first.below, f"the same edit in {first_few(names, 2)}"))
 
 
-def widest_reach(item: Item) -> int:
-    """The most files that gained or lost one header through it. Nought for the edited file alone, which is no news."""
-    reaches = item.reach if isinstance(item, Cause) else ()
-    most = max((each.gained + each.lost or sum(each.always) for each in reaches), default=0)
-    return most if most > 1 else 0
+def shortened(found: Blocks) -> Blocks:
+    """The sections as a report without `verbose` lists them."""
+    short = dict(found)
+    for title, most in _MOST_LINES.items():
+        if len(found) > 1 and (rest := found.get(title, [])[most:]):
+            short[title] = [*found[title][:most], Line(f"and {len(rest):,} more, which --verbose lists")]
+    if lines.TEXT in found:
+        short[lines.TEXT] = list(_without_repeats(found[lines.TEXT]))
+    return short
 
 
-def lines_weighed(item: Item) -> int:
-    """How many lines an include adds or saves. Nought where cost was not asked for."""
-    return item.weight.lines if isinstance(item, Cause) and item.weight else 0
-
-
-def subject(item: Item) -> str:
-    """The name of what a change edited."""
-    if isinstance(item, Cause):
-        return (item.source or item.target).text
-    ref = (item.new or item.old) if isinstance(item, Finding) else None
-    return ref.text if ref else ""
-
-
-def cycles(report: Report) -> list[Cycle]:
-    """The cycles that no violation tells of, the new ones first."""
-    told = {frozenset(each.path) for each in (*report.violations, *report.excused, *report.fixed) if each.cycle}
-    untold = (each for each in report.cycles if frozenset(each.path) not in told)
-    return sorted(untold, key=lambda each: each.change != "added")
-
-
-def _section_of(entry: ReportEntry) -> str:
-    change = entry.item
-    if not isinstance(change, Cause | Finding):
-        return _TITLES[entry.role]
-    if change.breaking:
-        return BREAKING
-    if isinstance(change, Cause) and change.source and change.relation == "calls":
-        return CALLS
-    if is_text(change) and (any(change.pages) or not change.is_private):  # What a page shows has readers.
-        return TEXT
-    if change.noun == "file" and ((isinstance(change, Cause) and change.source) or not change.members):
-        return INCLUDES
-    if change.is_private:
-        return INTERNAL
-    return DECLARATIONS if change.what or change.noun in ("class", "function") else OTHER
-
-
-def _entries(report: Report) -> Iterator[ReportEntry]:
-    errors_first = sorted(report.violations, key=lambda each: each.level != "error")
-    yield from (ReportEntry("violation", each, each.cause, each.rule) for each in errors_first)
-    yield from (ReportEntry("excused", each, each.cause, each.rule) for each in report.excused)
-    yield from (ReportEntry("mended", each, each.cause, each.rule) for each in report.fixed)
-    yield from (ReportEntry("warning", Remark(each.text, each.location)) for each in report.doxygen_warnings)
-    for each in report.docs.stale if report.docs else ():
-        yield ReportEntry(
-            "stale", Remark(f"{each.path} {each.text}", Location(each.path, each.line, in_repository=True))
+def _tally(section: Sequence[Line]) -> str:
+    """As in `9 includes added, 2 removed; 1 file renamed`, or for many kinds of thing `9 added, 3 altered`."""
+    changes = [line.item for line in section if isinstance(line.item, Cause | Finding)]
+    kinds = Counter(map(lines.kind_of, changes))
+    by_noun = collect((noun, (count, happened)) for (noun, happened), count in sorted(kinds.items()))
+    nouns = dict.fromkeys(noun for (noun, _), _ in kinds.most_common())
+    text = "; ".join(words.tally(by_noun[noun], noun) for noun in nouns)
+    if len(nouns) > _MOST_NOUNS:
+        text = ", ".join(
+            f"{count:,} {state}" for state, count in sorted(Counter(each.state for each in section).items())
         )
-    yield from (ReportEntry("cycle", each, each.cause) for each in cycles(report))
-    yield from (ReportEntry("change", each, at, each.group or subject(each)) for at, each in enumerate(report.changes))
+    likely = sum(each.certainty == "likely" if isinstance(each, Cause) else not each.proved for each in changes)
+    return f"{text} ({likely:,} of the {len(changes):,} only likely)" if likely else text
 
 
-def _rank(entry: ReportEntry) -> tuple[int, int]:
-    """Sorts the heaviest first, and among equals the widest."""
-    return -lines_weighed(entry.item), -widest_reach(entry.item)
+def counts(found: Blocks) -> dict[str, str]:
+    """Sums up each section of changes."""
+    return {title: _tally(section) for title, section in found.items() if section[0].role == "change"}
 
 
-def _place_in_group(entry: ReportEntry) -> tuple[int, int, str, int]:
-    location = entry.item.location or Location("")
-    return *_rank(entry), location.path, location.line or 0
+def problems(found: Blocks, report: Report, *, verbose: bool) -> Blocks:
+    """The sections that hold no changes, such as violations and cycles. One revision's violations go by rule."""
+    others = {title: section for title, section in found.items() if section[0].role != "change"}
+    rules = collect((line.group, line) for line in (others.pop(lines.VIOLATIONS, []) if report.at else []))
+    if verbose or len(rules) < 2:
+        return {f'Violations of "{rule}"': broken for rule, broken in rules.items()} | others
+    # A screen may have no room for a list for each rule, so one list has a violation of each rule in turn.
+    counted = (f'"{rule}" {len(rules[rule]):,}' for rule in sorted(rules, key=lambda rule: -len(rules[rule])))
+    in_turn = [line for turn in zip_longest(*rules.values()) for line in turn if line]
+    return {f"Violations by rule: {', '.join(counted)}": in_turn} | others
 
 
-def _grouped(entries: Iterable[ReportEntry], *, by_name: bool) -> Iterator[ReportEntry]:
-    """Puts each group's changes together. Unless `by_name`, the group with the greatest cost or reach comes first."""
-    groups: dict[str, list[ReportEntry]] = {}
-    for entry in sorted(entries, key=_rank):
-        groups.setdefault(entry.group, []).append(entry)
-    for name in sorted(groups, key=str.casefold) if by_name else groups:
-        yield from sorted(groups[name], key=_place_in_group)
+def by_cost(found: Blocks, report: Report) -> Blocks:
+    """The changed includes, or one revision's headers and cuts, each ranked by its lines."""
+    weighed = [
+        line._replace(location=None, below=(), about=cost_words.weight(line.item, report.cost))
+        for section in found.values()
+        for line in section
+        if line.figure and isinstance(line.item, Cause)
+    ]
+    return {
+        "Greatest changes in cost": sorted(weighed, key=lambda line: -line.figure),
+        words.joined("Costliest headers, in lines", cost_words.vagueness(report.cost)): [
+            Line(f"{each.header.text}, in {plural(each.sources, 'source')}", figure=each.cost)
+            for each in report.headers
+        ],
+        words.joined("Best cuts, in lines", cost_words.vagueness_of_cuts(report.cost)): [
+            Line(cost_words.include_of(each), each.location, figure=each.cost) for each in cost_words.best_cuts(report)
+        ],
+    }
 
 
-def sections(report: Report) -> list[Section]:
-    """Everything that the report lists, once. No section is empty."""
-    found: dict[str, list[ReportEntry]] = {title: [] for title in _ORDER}
-    for entry in _entries(report):
-        found[_section_of(entry)].append(entry)
-    for title in found.keys() - _TITLES.values():
-        found[title] = list(_grouped(found[title], by_name=title not in (INCLUDES, OTHER)))
-    return [Section(title, tuple(entries)) for title, entries in found.items() if entries]
+def _greatest(found: Blocks, report: Report) -> Blocks:
+    """By cost and by reach. An unnamed header means nothing without its includer, and one file is the edited one."""
+    wide = (each for each in report.reach if each.header.name and max(each.gained, each.lost, *each.always) > 1)
+    ranked = by_cost(found, report) | {"Greatest changes in reach": list(map(Line, effects.reach_sentences(wide)))}
+    return {title: listed for title, listed in ranked.items() if listed}
+
+
+def _counted(found: Blocks) -> Blocks:
+    return collect(("Changes", Line(f"{title}: {said}")) for title, said in counts(found).items())
+
+
+def opening(found: Blocks, report: Report) -> Blocks:
+    """What stands between the headline of a long report and its sections."""
+    ranked = _greatest(found, report)
+    return _counted(found) | {title: listed[:_MOST_OF_THE_GREATEST] for title, listed in ranked.items()}
+
+
+def _shared_out(found: Blocks, rows: int) -> Blocks:
+    """The blocks, cut to so many rows with their titles. Each keeps a line; a short one leaves room to others."""
+    turns = [title for taken in range(1, rows) for title in found if len(found[title]) > taken]
+    more, kept = Counter(turns[: max(0, rows - 2 * len(found))]), {}
+    for title, listed in found.items():
+        first = [line._replace(below=()) for line in listed[: 1 + more[title]]]
+        kept[title if len(first) == len(listed) else f"{title} ({len(first)} of {len(listed):,})"] = first
+    return kept
+
+
+def on_one_screen(report: Report, notes: Sequence[str], *, verbose: bool) -> tuple[Blocks, list[str]]:
+    """The lists that follow the headline and its `standing`, and the lines that close them. `verbose` cuts nothing."""
+    if report.chains and not verbose:  # The answer to --why takes the place of the lists on cost.
+        report = report._replace(headers=(), cuts=())
+    found = sections(report, verbose=verbose)
+    breaking = {title: section for title, section in found.items() if title == lines.BREAKING}
+    counted, listed = _counted(found), problems(found, report, verbose=verbose) | breaking | _greatest(found, report)
+    closing = [cost_words.CUT_CAVEAT] if report.cuts else []
+    if verbose:
+        return counted | listed, [*closing, *notes]
+    closing += notes[:_MOST_NOTES]
+    # The headline and the last line take a row each.
+    used = 2 + len(headline.standing(report)) + sum(1 + len(each) for each in counted.values()) + len(closing)
+    kept, untold = _shared_out(listed, _SCREEN - used), len(notes[_MOST_NOTES:])
+    if untold or kept.keys() != listed.keys():
+        more = f", and there {'is' if untold == 1 else 'are'} {plural(untold, 'more note')}" if untold else ""
+        closing.append(f"With --verbose, every list is whole{more}.")
+    return counted | kept, closing
+
+
+def why(report: Report) -> list[Line]:
+    """The answer to `--why`. In one revision, nothing is gained or lost."""
+    return [
+        Line(" → ".join(ref.text for ref in path) + if_clause(conditions), state="" if report.at else change)
+        for change, path, conditions, *_ in report.chains
+    ]
+
+
+def why_sentence(line: Line) -> str:
+    return words.joined("why:", words.SIGNS.get(line.state), line.text, by=" ")

@@ -84,7 +84,7 @@ def _invocation(report: Report, left_out: int, *, verbose: bool) -> Object:
 def render(
     report: Report, locate: Locate, *, version: str, fail_on: Collection[str] = (), verbose: bool = False
 ) -> str:
-    found = annotations.collect(report, locate, fail_on, verbose=verbose)
+    found = list(annotations.of_report(report, locate, fail_on, verbose=verbose))
     kept = found[:MOST_RESULTS]
     kinds = {each.kind.id: each.kind for each in kept}
     indexes = {name: index for index, name in enumerate(kinds)}
@@ -93,7 +93,7 @@ def render(
             "ruleId": each.kind.id,
             "ruleIndex": indexes[each.kind.id],
             "level": each.level,
-            "message": _message(*each.lines),
+            "message": _message(*each.message),
             "locations": [_location(_spot(each))],
             **fingerprint,
         }

@@ -136,3 +136,11 @@ class MapDiff(NamedTuple):
     old: Drawing | None = None
     new: Drawing | None = None
     """The drawings are made only on request."""
+
+    @property
+    def matches(self) -> list[tuple[Box, Box]]:
+        """The old and the new box of each node that has an area in both drawings."""
+        if not self.old or not self.new:
+            return []
+        pairs = ((self.old.boxes[box.partner], box) for box in self.new.boxes if box.partner is not None)
+        return [(old, new) for old, new in pairs if old.line and new.line]

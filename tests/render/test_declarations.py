@@ -5,7 +5,8 @@ import json
 import pytest
 
 from mapdiff.render import json as json_format
-from mapdiff.render import markdown, outline, text
+from mapdiff.render import markdown, text
+from mapdiff.render.lines import sections
 from mapdiff.report.difference import marked
 from mapdiff.report.docs import DoxygenWarning
 from tests.render.test_markdown import lines_of, rendered
@@ -33,7 +34,7 @@ def test_the_order_of_the_sections():
         doxygen_warnings=(WARNING,),
         violations=(violation("a.h", "b.h"),),
     )
-    assert [(title, len(entries)) for title, entries in outline.sections(found)] == [
+    assert [(title, len(entries)) for title, entries in sections(found).items()] == [
         ("Rule violations", 1),
         ("New Doxygen warnings", 1),
         ("May break users' code", 1),

@@ -5,8 +5,9 @@ import json
 import jsonschema
 import pytest
 
-from mapdiff.render import headline, outline, text, words
+from mapdiff.render import headline, text, words
 from mapdiff.render import json as json_format
+from mapdiff.render.lines import sections
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
 from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
@@ -33,7 +34,7 @@ def test_sections_groups_and_reach_give_the_order():
         cycles=(cycle("x.h", "y.h", change="removed"), cycle("a.h", "wide.h")),
         violations=(violation("a.h", "wide.h"),),
     )
-    assert [(title, [entry.item.text for entry in entries]) for title, entries in outline.sections(found)] == [
+    assert [(title, [entry.item.text for entry in entries]) for title, entries in sections(found).items()] == [
         ("Rule violations", ["rule light: a.h → wide.h"]),
         ("Cycles", ["new include cycle: a.h → wide.h → a.h", "broken include cycle: x.h → y.h → x.h"]),
         ("Includes", ["a.h now includes wide.h", "a.h now includes small.h", "b.h no longer includes middle.h"]),
@@ -108,7 +109,8 @@ def test_own_dependencies_have_their_verbs(change, below):
 
 @pytest.mark.parametrize(("path", "where"), [("a.h", ""), ("src/a.h", "src/a.h")])
 def test_a_path_without_a_line_is_given_where_it_tells_something(path, where):
-    assert words.where(outline.ReportEntry("change", cause("a.h", "b.h", "removed", location=Location(path)))) == where
+    found = report(cause("a.h", "b.h", "removed", location=Location(path)))
+    assert lines(found)[0] == f"- a.h no longer includes b.h {where}".rstrip()
 
 
 def test_what_was_set_aside_is_listed_if_all_is_asked_for():

@@ -112,7 +112,7 @@ def test_each_change_says_how_it_stands_to_the_source(render):
     ],
 )
 def test_debt(debt, fixed, said):
-    assert headline.debt(report(debts=(Debt("light", debt),), fixed=fixed), verbose=True) == [
+    assert headline.standing(report(debts=(Debt("light", debt),), fixed=fixed), verbose=True) == [
         f'rule "light": {each}' for each in said
     ]
 

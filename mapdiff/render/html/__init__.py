@@ -3,14 +3,14 @@
 import base64
 import hashlib
 import string
+from collections import Counter
 from html import escape
 from importlib import resources
 
-from mapdiff.render import headline, outline, text
+from mapdiff.render import headline, lines, text
 from mapdiff.render.html import overview
 from mapdiff.render.html.data import encode
 from mapdiff.render.html.reach_lists import ReachLists
-from mapdiff.render.html.views import views
 from mapdiff.report import Report
 
 _STYLES = "page.css drawing.css diagram.css summary.css matrix.css"
@@ -32,13 +32,21 @@ def _permit(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+def _addressed(report: Report) -> lines.Blocks:
+    """The sections, with the lines of each role numbered, as in `change-2`."""
+    found, counts = lines.sections(report), Counter[str]()
+    for section in found.values():
+        for at, line in enumerate(section):
+            counts[line.role] += 1
+            section[at] = line._replace(address=f"{line.role}-{counts[line.role]}")
+    return found
+
+
 def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
     """The whole page. `folders` lead from it to where the old and the new pages' paths start, if they are on disk."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     lead, _, gaps = headline.outcome(report).partition(". ")
-    reach_lists = ReachLists(report)
-    sections = outline.sections(report)
-    shown, notes = views(report, sections, reach_lists), overview.notes(report)
+    sections, reach_lists, notes = _addressed(report), ReachLists(report), overview.notes(report)
     return string.Template(_joined("page.html")).substitute(
         style=style,
         script=script,
@@ -55,6 +63,6 @@ def render(report: Report, *, folders: tuple[str, str] = ("", "")) -> str:
         notes="".join(notes),
         note_count=len(notes),
         notes_tone="warning" if report.warnings else "",
-        summary=overview.render(report, sections, shown, reach_lists, _joined("matrix.html")),
-        data=encode(report, shown, reach_lists.all, folders),
+        summary=overview.render(report, sections, reach_lists, _joined("matrix.html")),
+        data=encode(report, sections, reach_lists, folders),
     )

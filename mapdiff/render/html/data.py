@@ -1,33 +1,24 @@
 """The report as the page's scripts read it. report.js is the other half."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from mapdiff.render import cost_words, effects, outline, words
+from mapdiff.grouping import collect
+from mapdiff.render import cost_words, effects, lines, words
+from mapdiff.render.html import diagram
 from mapdiff.render.html.drawings import encode_map
-from mapdiff.render.html.matrix import encode_shape
-from mapdiff.render.html.packing import TextTable, compact, deflated
-from mapdiff.render.html.reach_lists import ReachList
-from mapdiff.render.html.views import View
+from mapdiff.render.html.overview import SIGNS
+from mapdiff.render.html.packing import TextTable, columns, compact, deflated
+from mapdiff.render.html.reach_lists import ReachList, ReachLists, Sentence
+from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
-from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import if_clause
+from mapdiff.report.impact import Cycle, Violation, if_clause
+from mapdiff.report.shape import Shape, ShapeInclude
 
-
-def _ends(item: outline.Item) -> tuple[Ref | None, Ref | None]:
-    """The things whose boxes to mark: a source and a target, or an old and a new name."""
-    if isinstance(item, Cause):
-        return item.source, item.target
-    if not isinstance(item, Finding):
-        return None, None
-    return (item.old if item.aspect == "renamed" else None), item.new or item.old
-
-
-def _old_and_new(change: Cause | Finding) -> tuple[str, str] | None:
-    if isinstance(change, Finding):
-        return change.values
-    return ("", change.signature) if change.change == "added" else (change.signature, "")
+_MOST_CHAINS = 3
+"""How many of its violations and cycles a change draws. It links to all."""
+_Fields = dict[str, object]
 
 
 def _page(page: str | None, folder: str) -> tuple[str, str]:
@@ -37,65 +28,136 @@ def _page(page: str | None, folder: str) -> tuple[str, str]:
     return name, link if name and folder else ""
 
 
-def _entry(view: View, report: Report, folders: Sequence[str], texts: TextTable) -> dict[str, object]:
-    """An empty field is left out, since a report can have thousands of entries."""
-    entry, item = view.entry, view.entry.item
-    weight = cost_words.weight(item, report.cost) if isinstance(item, Cause) else ""
-    lines = effects.consequences(item, report) if entry.role == "change" else []
-    below = weight or next((each for each in lines if not isinstance(each, words.CodeLine)), "")
-    found: dict[str, object] = {
-        "address": view.address,
-        "state": words.state(entry),
-        "sign": view.sign,
-        "said": texts.numbered((view.section, entry.group, words.title(entry), words.where(entry), below)),
-        "facts": texts.numbered(view.facts),
-        "figures": texts.numbered(view.figures),
-        "ends": texts.numbered([ref.text if ref else "" for ref in _ends(item)]),
-    }
-    if isinstance(item, Cause | Finding):
-        found |= {"members": texts.numbered([each.text for each in item.members]), "maps": item.map_indexes}
-        found |= {"index": entry.change, "line": item.place.line} if item.map_indexes else {}
-        found["pages"] = any(item.pages) and texts.numbered(list(map(_page, item.pages, folders)))
-        values = words.values(item) or _old_and_new(item)
-        found["difference"] = values and [[texts[text], change] for text, change in difference.pieces(*values)]
-        found["isProse"] = outline.is_text(item)
-        found["isInTitle"] = not words.values(item)
-    return {name: value for name, value in found.items() if value or name == "index"}
+class _Packer:
+    """Packs the parts that refer to entries. A change and the violations and cycles that it made link to each other."""
+
+    def __init__(
+        self, report: Report, entries: Sequence[Line], reach_lists: ReachLists, folders: Sequence[str]
+    ) -> None:
+        self._report, self._entries, self._reach_lists, self._folders = report, entries, reach_lists, folders
+        self.texts = TextTable()
+        self._index_of = {line.change: at for at, line in enumerate(entries) if line.role == "change"}
+        self._added_at = {line.location: line.address for line in entries if line.state == "added"}
+        self._made_by = collect((line.change, line) for line in entries if line.role != "change")
+
+    def _of_chain(self, line: Line, item: Violation | Cycle) -> _Fields:
+        """Names the include that made or ended it, and the others behind it."""
+        cause = [] if line.change is None else [self._entries[self._index_of[line.change]]]
+        facts: list[Sentence] = [[("Because ", ""), (each.text, each.address)] for each in cause]
+        for each in item.includes:
+            facts.append(
+                [(effects.include_and_place(each), self._added_at.get(each.location, "") if each.location else "")]
+            )
+        return self.texts.numbered_fields(facts=facts, figures=diagram.of_chain(line, self._report))
+
+    def _facts(self, line: Line, change: Cause | Finding) -> Iterator[Sentence]:
+        """What stands under a change's title. Its code has a place of its own."""
+        yield from ([(each.text, each.address)] for each in self._made_by.get(line.change, ()))
+        said = [lines.MAY_BREAK if change.breaking else "", lines.IN_SOURCE.get(change.in_source or "", "")]
+        said += effects.in_full(change._replace(reach=()) if isinstance(change, Cause) else change, self._report.cost)
+        yield from ([(text, "")] for text in said if text and not isinstance(text, words.CodeLine))
+        if isinstance(change, Cause):
+            yield from self._reach_lists.sentences(change.reach, line)
+
+    def _of_change(self, line: Line, change: Cause | Finding) -> _Fields:
+        """`ends` are the things whose boxes to mark: a source and a target, or an old and a new name."""
+        if isinstance(change, Cause):
+            ends = [change.source, change.target]
+            values = ("", change.signature) if change.change == "added" else (change.signature, "")
+        else:
+            ends = [change.old if change.aspect == "renamed" else None, change.new or change.old]
+            values = line.values or change.values or ("", "")
+        made = self._made_by.get(line.change, [])[:_MOST_CHAINS]
+        chains = (figure for each in made for figure in diagram.of_chain(each, self._report))
+        found = self.texts.numbered_fields(
+            facts=list(self._facts(line, change)),
+            figures=[*diagram.of_change(line, change, self._reach_lists), *chains],
+            ends=[ref.text if ref else "" for ref in ends],
+            members=[each.text for each in change.members],
+            pages=any(change.pages) and list(map(_page, change.pages, self._folders)),
+            isProse=lines.is_text(change),
+            isInTitle=not line.values,
+        )
+        if any(values):
+            found["difference"] = [[self.texts[text], how] for text, how in difference.pieces(*values)]
+        if change.map_indexes:
+            found |= {"maps": change.map_indexes, "index": line.change, "line": change.place.line}
+        return found
+
+    def entry(self, section: str, line: Line) -> _Fields:
+        item, below, own = line.item, "", {}
+        if isinstance(item, Cause | Finding):
+            below = cost_words.weight(item, self._report.cost) if isinstance(item, Cause) else ""
+            below = below or next((text for text in line.below if not isinstance(text, words.CodeLine)), "")
+            own = self._of_change(line, item)
+        elif item:
+            own = self._of_chain(line, item)
+        said = self.texts.numbered((section, line.group, line.text, line.where, below))
+        return {"address": line.address, "state": line.state, "sign": SIGNS[line.state], "said": said, **own}
+
+    def reach_list(self, listed: ReachList) -> _Fields:
+        """The search needs only the names of the files, so the chains are deflated apart from those."""
+        (address, tally, header, parts), texts = listed, self.texts
+        ways = [
+            [([ref.text for ref in each.path], if_clause(each.conditions)) for each in part] for part in parts.values()
+        ]
+        return {
+            "address": address,
+            "state": tally.change,
+            "sign": SIGNS[tally.change],
+            "text": texts[tally.start + header.text + tally.end],
+            "header": texts[header.text],
+            "parts": [
+                [self._index_of.get(cause), [texts[each.path[0].text] for each in parts[cause]]] for cause in parts
+            ],
+            "chains": deflated(texts.numbered(ways)) if parts else None,
+        }
 
 
-def _reach_list(listed: ReachList, entry_of: dict[int | None, int], texts: TextTable) -> dict[str, object]:
-    """The search needs only the names of the files, so the chains are deflated apart from those."""
-    parts = listed.parts.items()
-    ways = [[([ref.text for ref in each.path], if_clause(each.conditions)) for each in chains] for _, chains in parts]
-    return {
-        "address": listed.address,
-        "state": listed.change,
-        "sign": words.SIGNS[listed.change],
-        "text": texts[effects.reach(listed.total)],
-        "header": texts[listed.total.header.text],
-        "parts": [[entry_of.get(cause), [texts[chain.path[0].text] for chain in chains]] for cause, chains in parts],
-        "chains": deflated(texts.numbered(ways)) if parts else None,
-    }
+def _marks(shape: Shape, entries: Sequence[Line]) -> Iterator[tuple[ShapeInclude, int]]:
+    """Pairs includes with entries. A violation or cycle belongs to the include at its location, or to its cause's."""
+    by_place = collect(((shape.files[each.source].path, each.line), each) for each in shape.includes)
+    by_cause = collect((each.cause, each) for each in shape.includes)
+    for at, line in enumerate(entries):
+        found = []
+        if isinstance(line.item, Violation | Cycle) and line.location and line.location.line:
+            # A location starts at the top of the repository, and so can have more folders than the path of its file.
+            parts = line.location.path.split("/")
+            places = (("/".join(parts[start:]), line.location.line) for start in range(len(parts)))
+            found = [each for place in places for each in by_place.get(place, [])]
+            found = [each for each in found if (each.change == "removed") == line.is_on_old_side]
+        yield from ((each, at) for each in found or ([] if line.change is None else by_cause.get(line.change, [])))
 
 
-def encode(report: Report, views: Sequence[View], reach_lists: Sequence[ReachList], folders: Sequence[str]) -> str:
+def _matrix(shape: Shape, entries: Sequence[Line], texts: TextTable) -> _Fields:
+    """The files and includes behind the matrix, each include with the entries that tell of it."""
+    marks = collect(_marks(shape, entries))
+    files = (texts.numbered((path, component, path.startswith("<"), ref.text)) for path, ref, component in shape.files)
+    includes = (
+        [
+            *(each.source, each.target, each.line, each.change, texts[if_clause(each.conditions)]),
+            *(marks.get(each, ()), int(each.in_cycle), texts.numbered(each.rules), each.more),
+        ]
+        for each in shape.includes
+    )
+    return {"files": columns(files), "includes": columns(includes)}
+
+
+def encode(report: Report, sections: Blocks, reach_lists: ReachLists, folders: Sequence[str]) -> str:
     """JSON that can end no script element, and is no command to a CI runner that scans the log."""
-    entries = [each.entry for each in views]
-    texts = TextTable()
-    entry_of = {entry.change: at for at, entry in enumerate(entries) if entry.role == "change"}
-    packed = {
-        "reachLists": [_reach_list(each, entry_of, texts) for each in reach_lists],
-        "packedShape": report.shape and encode_shape(report.shape, entries, texts),
-    }
+    entries = [line for section in sections.values() for line in section]
+    packer = _Packer(report, entries, reach_lists, folders)
+    shape = report.shape and _matrix(report.shape, entries, packer.texts)
+    packed = {"reachLists": list(map(packer.reach_list, reach_lists.all)), "packedShape": shape}
     data = {
         "single": report.single,
-        "isLong": outline.is_long(report),
+        "isLong": lines.is_long(report),
         "hasAnswer": bool(report.at or report.chains or report.docs or cost_words.is_news(report)),
-        "minorSections": outline.MINOR,
+        "minorSections": lines.MINOR,
         "entryNoun": "finding" if report.at else "change",
-        "entries": [_entry(each, report, folders, texts) for each in views],
-        "maps": [encode_map(each, texts) for each in report.maps],
+        "entries": [packer.entry(title, line) for title, section in sections.items() for line in section],
+        "maps": [encode_map(each, packer.texts) for each in report.maps],
         "packed": deflated(packed),
-        "texts": [words.printable(text) for text in texts],
+        "texts": [words.printable(text) for text in packer.texts],
     }
     return compact(data).replace("<", "\\u003c")

@@ -4,10 +4,14 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mapdiff.grouping import collect
 from mapdiff.render import effects
+from mapdiff.render.html.reach_lists import ReachLists
+from mapdiff.render.lines import Line
+from mapdiff.report import Report
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle, Reach, Violation, if_clause
+from mapdiff.report.impact import Cycle, Violation, if_clause
 
 KINDS = {"includes": "include", "inherits": "base", "uses": "member", "calls": "call", "instantiates": "instance"}
 """What the page calls an edge of each relation. Each kind has an arrowhead of its own."""
@@ -27,7 +31,7 @@ class Step(NamedTuple):
     """One box, or a group of boxes, with the arrow that leads to it."""
 
     link: Arrow | None
-    names: tuple[str, ...]
+    names: Sequence[str]
     style: str = ""
     caption: str = ""
     more: int = 0
@@ -38,7 +42,7 @@ class Step(NamedTuple):
 
 class Figure(NamedTuple):
     caption: str
-    ranks: tuple[tuple[Step, ...], ...]
+    ranks: Sequence[Sequence[Step]]
     """From top to bottom."""
     loop: Arrow | None = None
     """From the last rank back to the first."""
@@ -49,102 +53,76 @@ def _link(relation: str, state: str = "", *, past: bool = False) -> Arrow:
     return Arrow(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
-def _end(link: Arrow | None, ref: Ref, state: str = "") -> Step:
-    return Step(link, (ref.text,), f"end {state}".strip())
+def _end(link: Arrow | None, ref: Ref, state: str = "") -> list[Step]:
+    """A rank that holds one end of the change."""
+    return [Step(link, [ref.text], f"end {state}".strip())]
 
 
-def _group(link: Arrow | None, refs: Sequence[Ref], style: str) -> Step:
-    return Step(link, tuple(ref.text for ref in sorted(refs, key=lambda ref: not ref.name)), style)
-
-
-def _reached_by(reach: Reach, source: Ref, address: str) -> Step | None:
-    """The files that gained or lost the header, other than the edited one, which has its own box."""
-    others = [ref for ref in reach.files if not _is_same(ref, source)]
-    if not others:
-        return None
-    unlisted = max(0, (reach.gained + reach.lost or sum(reach.always)) - len(reach.files))
-    return _group(None, others, "")._replace(caption=effects.reach(reach), more=unlisted, address=address)
-
-
-def _with_reach(cause: Cause, first: Ref, address: str, style: str = "") -> list[tuple[Step, ...]]:
-    """The first box of a cause, under the files that reach a header through it."""
-    files = _reached_by(cause.reach[0], first, address) if cause.reach else None
-    if not files:
-        return [(_end(None, first, style),)]
-    return [(files,), (_end(Arrow("through", "include", indirect=True), first, style),)]
-
-
-def _dependency(cause: Cause, source: Ref, address: str) -> Figure:
-    link = _link(cause.relation, cause.change)
-    when = "now" if cause.change == "added" else "no longer"
-    condition = ", under an #if" if cause.conditional else ""
-    link = link._replace(word=f"{when} {link.word}{condition}")
-    ranks = [*_with_reach(cause, source, address), (_end(link, cause.target, cause.change),)]
-    if cause.brought:
-        word = "brings" if cause.change == "added" else "takes with it"
-        ranks.append((_group(Arrow(word, indirect=True), cause.brought, cause.change),))
-    return Figure("", tuple(ranks))
-
-
-def _new_or_deleted(cause: Cause, address: str) -> Figure:
-    targets: dict[str, list[Ref]] = {}
-    for relation, target in effects.own_dependencies(cause):
-        targets.setdefault(relation, []).append(target)
-    past = cause.change == "removed"
-    branches = tuple(_group(_link(relation, cause.change, past=past), refs, "") for relation, refs in targets.items())
-    return Figure("", (*_with_reach(cause, cause.target, address, cause.change), *filter(None, [branches])))
-
-
-def of_change(change: Cause | Finding, address: str) -> list[Figure]:
-    """A change's figure, unless one box would be all. `address` lists the files that gained or lost its header."""
-    if isinstance(change, Cause):
-        figure = _dependency(change, change.source, address) if change.source else _new_or_deleted(change, address)
-        return [figure] if len(figure.ranks) > 1 or change.maps else []
-    old, new = change.old, change.new
-    if old and new and change.aspect == "renamed":
-        return [Figure("", ((_end(None, old),), (_end(Arrow("renamed to", state="altered"), new, "altered"),)))]
-    is_only_in_maps = change.maps and not change.values
-    return (
-        [Figure("", ((_end(None, new or old or Ref(None, None, change.text), change.change),),))]
-        if is_only_in_maps
-        else []
-    )
+def _names(refs: Sequence[Ref]) -> list[str]:
+    return [ref.text for ref in sorted(refs, key=lambda ref: not ref.name)]
 
 
 def _is_same(one: Ref, other: Ref | None) -> bool:
     return other is not None and (one.text == other.text or (one.href is not None and one.href == other.href))
 
 
-def _chain(caption: str, path: Sequence[Ref], relation: str, changed: int | None, state: str) -> Figure:
-    """`changed` is the place in the path of the first end of the edge that came or went."""
-    ends = () if changed is None else (changed, changed + 1)
-    links = [None, *(_link(relation, state if at == changed else "") for at in range(len(path) - 1))]
-    ranks = ((Step(links[at], (ref.text,), "end" if at in ends else ""),) for at, ref in enumerate(path))
-    return Figure(caption, tuple(ranks))
+def _start(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
+    """The edited thing, under the other files that gained or lost its first header through it."""
+    edited, state = (cause.source, "") if cause.source else (cause.target, cause.change)
+    for reach in cause.reach[:1]:
+        others = _names([ref for ref in reach.files if not _is_same(ref, edited)])
+        for tally in effects.tallies(reach) if others else ():
+            caption, address = effects.reach_sentences([reach])[0], reach_lists.address(tally, reach.header, line)
+            files = Step(None, others, "", caption, max(0, tally.files - len(reach.files)), address)
+            return [[files], _end(Arrow("through", "include", indirect=True), edited, state)]
+    return [_end(None, edited, state)]
 
 
-def _closed(caption: str, path: Sequence[Ref], relation: str, state: str) -> Figure:
-    """A cycle starts with the edge that came or went, which for a file that includes itself is the way back."""
-    way_back = _link(relation, state if len(path) == 1 else "")
-    return _chain(caption, path, relation, 0 if state else None, state)._replace(loop=way_back)
-
-
-def of_cycle(cycle: Cycle, *, is_change: bool) -> Figure:
-    """Marks the include that closed or broke it, unless the report is of one revision."""
-    caption, state = ("The new cycle", "cycle") if cycle.change == "added" else ("The cycle that is broken", "removed")
-    figure = _closed(caption if is_change else "The cycle", cycle.path, cycle.relation, state if is_change else "")
-    return figure._replace(conditions=if_clause(cycle.conditions))
-
-
-def of_violation(violation: Violation, cause: Cause | None, state: str) -> Figure:
-    """`state` marks the include that made or mended it, and is empty in a report of one revision."""
-    caption = f'{"Was against" if state == "removed" else "Against"} the rule "{violation.rule}"'
-    if violation.cycle:
-        figure = _closed(caption, violation.path, violation.cycle, state)
+def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
+    ranks, change = _start(line, cause, reach_lists), cause.change
+    if cause.source:
+        link = _link(cause.relation, change)
+        word = f"{effects.WHEN[change]} {link.word}{', under an #if' if cause.conditional else ''}"
+        ranks.append(_end(link._replace(word=word), cause.target, change))
+        last = [Step(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
     else:
-        edges = enumerate(itertools.pairwise(violation.path))
-        own = (
-            at for at, (one, other) in edges if cause and _is_same(one, cause.source) and _is_same(other, cause.target)
-        )
-        figure = _chain(caption, violation.path, "includes", next(own, None), state)
-    return figure._replace(conditions=if_clause(violation.conditions))
+        targets = collect(effects.own_dependencies(cause)).items()
+        last = [Step(_link(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
+    return [*ranks, last] if cause.brought else ranks
+
+
+def of_change(line: Line, change: Cause | Finding, reach_lists: ReachLists) -> list[Figure]:
+    """A change's figure, unless one box would be all and no map shows it."""
+    if isinstance(change, Cause):
+        ranks = _of_cause(line, change, reach_lists)
+    elif change.old and change.new and change.aspect == "renamed":
+        ranks = [_end(None, change.old), _end(Arrow("renamed to", state="altered"), change.new, "altered")]
+    elif change.values:
+        return []
+    else:
+        ranks = [_end(None, change.new or change.old or Ref(None, None, change.text), change.change)]
+    return [Figure("", ranks)] if len(ranks) > 1 or change.maps else []
+
+
+def of_chain(line: Line, report: Report) -> list[Figure]:
+    """The figure of a cycle or a violation. In a change, the include that made or ended it is marked."""
+    item = line.item
+    if not (isinstance(item, Violation | Cycle) and item.path):
+        return []
+    state = "" if report.at else {"mended": "removed", "cycle": "cycle"}.get(line.state, "violation")
+    if isinstance(item, Cycle):
+        caption = {"": "The cycle", "cycle": "The new cycle", "removed": "The cycle that is broken"}[state]
+    else:
+        caption = f'{"Was against" if state == "removed" else "Against"} the rule "{item.rule}"'
+    # A cycle starts with the edge that came or went, which for a file that includes itself is the way back.
+    loop = item.relation if isinstance(item, Cycle) else item.cycle
+    changed = 0 if loop and state else None
+    if not loop and item.cause is not None:
+        cause, edges = report.causes[item.cause], enumerate(itertools.pairwise(item.path))
+        changed = next((at for at, (a, b) in edges if _is_same(a, cause.source) and _is_same(b, cause.target)), None)
+    links = [None, *(_link(loop or "includes", state if at == changed else "") for at in range(len(item.path) - 1))]
+    ranks = [
+        [Step(links[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
+    ]
+    way_back = _link(loop, state if len(item.path) == 1 else "") if loop else None
+    return [Figure(caption, ranks, way_back, if_clause(item.conditions))]

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 class TextTable(dict[str, int]):
@@ -12,11 +13,15 @@ class TextTable(dict[str, int]):
     def __missing__(self, text: str) -> int:
         return self.setdefault(text, len(self))
 
-    def numbered(self, value: object) -> object:
+    def numbered(self, value: object) -> Any:
         """The value with each text in it, however deep in lists and tuples, replaced by its number."""
         if isinstance(value, str):
             return self[value]
         return [self.numbered(each) for each in value] if isinstance(value, list | tuple) else value
+
+    def numbered_fields(self, **fields: object) -> dict[str, object]:
+        """An empty field is left out, since a report can have thousands of entries."""
+        return {name: self.numbered(value) for name, value in fields.items() if value}
 
 
 def compact(value: object) -> str:

@@ -1,15 +1,17 @@
 """The full lists of the files that gained or lost a header, and the links to them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mapdiff.grouping import collect
 from mapdiff.render import effects
+from mapdiff.render.effects import Tally
+from mapdiff.render.lines import Line
 from mapdiff.report import Report
 from mapdiff.report.basics import Change, Ref
 from mapdiff.report.impact import Chain, Reach
 
-Sentence = tuple[tuple[str, str], ...]
+Sentence = Sequence[tuple[str, str]]
 """Pieces of text, each with the address that it links to, or with an empty one."""
 _MOST_IN_ONE_TOTAL = 8
 """How many headers share a line of the summary."""
@@ -19,20 +21,10 @@ class ReachList(NamedTuple):
     """The files that gained one header, or those that lost it."""
 
     address: str
-    change: Change
-    total: Reach
+    tally: Tally
+    header: Ref
     parts: dict[int | None, list[Chain]]
     """By the cause that counts them, the greatest part first. Under None stand those that no cause counts."""
-
-
-def _change(reach: Reach) -> Change:
-    """Whether a reach from `effects.reach_groups` is a gain or a loss."""
-    return "added" if reach.gained or reach.always[0] else "removed"
-
-
-def _is_of_always(reach: Reach) -> bool:
-    """Whether such a reach only counts the files that came or ceased to have the header in every build."""
-    return not (reach.gained or reach.lost)
 
 
 def _totals(report: Report) -> Iterator[Reach]:
@@ -42,21 +34,12 @@ def _totals(report: Report) -> Iterator[Reach]:
         listed = {chain.change for chain in each.chains if chain.of_always}
         gained = each.always[0] if each.gained and "added" in listed else 0
         lost = each.always[1] if each.lost and "removed" in listed else 0
-        yield each._replace(gained=0, lost=0, sources=(0, 0), always=(gained, lost))
+        yield each._replace(gained=0, lost=0, always=(gained, lost))
 
 
-def _parts(total: Reach) -> dict[int | None, list[Chain]]:
-    parts: dict[int | None, list[Chain]] = defaultdict(list)
-    for chain in sorted(total.chains, key=lambda each: (len(each.path), each.path[0].text)):
-        if chain.change == _change(total) and chain.of_always == _is_of_always(total):
-            for cause in chain.causes or [None]:
-                parts[cause].append(chain)
-    return dict(sorted(parts.items(), key=lambda part: (part[0] is None, -len(part[1]))))
-
-
-def _sentence(start: str, headers: Iterable[tuple[str, str]], end: str) -> Sentence:
+def _sentence(tally: Tally, headers: Iterable[tuple[str, str]]) -> Sentence:
     pieces = [piece for header in headers for piece in ((", ", ""), header)]
-    return (start, ""), *pieces[1:], *([(end, "")] if end else [])
+    return (tally.start, ""), *pieces[1:], *([(tally.end, "")] if tally.end else [])
 
 
 class ReachLists:
@@ -65,30 +48,31 @@ class ReachLists:
         self.totals: list[Sentence] = []
         """All of the report's changes in reach, the greatest first."""
         self._addresses: dict[tuple[Ref, Change, bool, int | None], str] = {}
-        for start, totals, end in effects.reach_groups(_totals(report)):
-            headers = [(total.header.text, self._add(total)) for total in totals]
+        for tally, group in effects.reach_groups(_totals(report)):
+            headers = [(each.header.text, self._add(tally, each)) for each in group]
             for at in range(0, len(headers), _MOST_IN_ONE_TOTAL):
-                self.totals.append(_sentence(start, headers[at : at + _MOST_IN_ONE_TOTAL], end))
+                self.totals.append(_sentence(tally, headers[at : at + _MOST_IN_ONE_TOTAL]))
 
-    def _add(self, total: Reach) -> str:
+    def _add(self, tally: Tally, reach: Reach) -> str:
         """Adds the list of one total, and gives its address."""
-        added = ReachList(f"reach-{len(self.all) + 1}", _change(total), total, _parts(total))
-        self.all.append(added)
+        chains = [each for each in reach.chains if (each.change, each.of_always) == (tally.change, tally.is_always)]
+        chains.sort(key=lambda each: (len(each.path), each.path[0].text))
+        parts = collect((cause, each) for each in chains for cause in each.causes or [None])
+        parts = dict(sorted(parts.items(), key=lambda part: (part[0] is None, -len(part[1]))))
+        address = f"reach-{len(self.all) + 1}"
+        self.all.append(ReachList(address, tally, reach.header, parts))
         # Headers without a name have equal refs, and differ only in their causes.
-        causes: list[int | None] = [each for each in added.parts if each is not None]
-        for cause in causes or [None]:
-            self._addresses.setdefault((total.header, added.change, _is_of_always(total), cause), added.address)
-        return added.address
+        for cause in parts.keys() - {None} or {None}:
+            self._addresses.setdefault((reach.header, tally.change, tally.is_always, cause), address)
+        return address
 
-    def address(self, reach: Reach, cause: int | None, entry_address: str) -> str:
-        """Of the list that holds this reach of one cause, with that cause's part first. Empty if there is none."""
-        key = reach.header, _change(reach), _is_of_always(reach)
-        found = self._addresses.get((*key, cause)) or self._addresses.get((*key, None))
-        return f"{found}/{entry_address}" if found else ""
+    def address(self, tally: Tally, header: Ref, line: Line) -> str:
+        """Of the list that holds one change's files, with that change's part first. Empty if there is none."""
+        key = header, tally.change, tally.is_always
+        found = self._addresses.get((*key, line.change)) or self._addresses.get((*key, None))
+        return f"{found}/{line.address}" if found else ""
 
-    def sentences(self, reaches: Iterable[Reach], cause: int | None, entry_address: str) -> Iterator[Sentence]:
-        """What one cause did to reach, with each header a link."""
-        for start, group, end in effects.reach_groups(reaches):
-            yield _sentence(
-                start, [(each.header.text, self.address(each, cause, entry_address)) for each in group], end
-            )
+    def sentences(self, reaches: Iterable[Reach], line: Line) -> Iterator[Sentence]:
+        """What one change did to reach, with each header a link."""
+        for tally, group in effects.reach_groups(reaches):
+            yield _sentence(tally, [(each.header.text, self.address(tally, each.header, line)) for each in group])

@@ -2,13 +2,10 @@
 
 from mapdiff.render import effects
 from mapdiff.render.html.reach_lists import ReachLists
+from mapdiff.render.lines import Line
 from tests.graphs import impact
 from tests.impact.test_impact_laws import SEEDS, revisions
 from tests.reports import report
-
-
-def files_counted(reach):
-    return reach.gained + reach.lost or sum(reach.always)
 
 
 def test_each_total_and_each_part_has_all_of_its_files():
@@ -18,7 +15,8 @@ def test_each_total_and_each_part_has_all_of_its_files():
         by_address = {f"{each.address}/": each for each in lists.all}
         for each in lists.all:
             files = {chain.path[0] for part in each.parts.values() for chain in part}
-            assert len(files) == files_counted(each.total), seed
+            assert len(files) == each.tally.files, seed
         for cause, reaches in found.reach_by_cause.items():
-            for reach in (each for _, group, _ in effects.reach_groups(reaches) for each in group):
-                assert len(by_address[lists.address(reach, cause, "")].parts[cause]) == files_counted(reach), seed
+            for tally, group in effects.reach_groups(reaches):
+                addresses = [lists.address(tally, each.header, Line("", change=cause)) for each in group]
+                assert {len(by_address[each].parts[cause]) for each in addresses} == {tally.files}, seed
