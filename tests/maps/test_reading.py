@@ -156,3 +156,23 @@ def test_an_edge_in_a_comment_is_no_edge():
     edge = next(line for line in data.splitlines() if b'id="edge' in line)
     without = read_maps(data.replace(edge, b"<!-- " + edge + b" -->"))[0].edge_areas
     assert without == tuple(column[1:] for column in read_maps(data)[0].edge_areas)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'coords="', b'coords="&#49;'),
+        (b'coords="', b'coords="\n'),
+        (b'coords="', b'coords="1,2,3,4" coords="'),
+        (b"<area ", b'<area href="x"/><area '),
+        (b"<area ", b"\n<area "),
+        (b'title=" "', b'title="a coords=" target="b"'),
+        (b"\n", b"\r\n"),
+    ],
+)
+def test_tags_met_before_do_not_change_how_a_map_is_read(old, new):
+    data = (SAMPLES / "edged/new/station_8h__incl.map").read_bytes()
+    read_maps(data)
+    for count in 1, -1:
+        edited = data.replace(old, new, count)
+        assert read_maps(edited) == read_maps(edited) == read_maps(edited + b"<!-- a comment -->")

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 Point = tuple[float, float]
 Attributes = tuple[tuple[str, str], ...]
+EdgeId = tuple[int, str, str]
+"""K, A and B in `edgeK_A_B`. The edge is the Kth that was written, and B is its end further from the root."""
 _SHAPES = {"circle": "circle", "circ": "circle", "poly": "poly", "polygon": "poly", "default": "default"}
 _FAR = 1e9
 
@@ -27,7 +29,7 @@ class Area(NamedTuple):
 class EdgeAreas(NamedTuple):
     """The polygons of Doxygen's whose ids name both of their ends, as columns, since a tree has millions."""
 
-    ids: list[str]
+    ids: list[EdgeId]
     lines: list[int]
     coords: tuple[str, ...]
 

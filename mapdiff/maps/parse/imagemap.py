@@ -1,26 +1,40 @@
 """Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, compress, repeat
-from operator import itemgetter, not_, sub
+from operator import attrgetter, itemgetter, not_, sub
+from sys import intern
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from mapdiff import limits
-from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
+from mapdiff.doxygen.parse.markup import Tag, decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.maps.parse import sniff
-from mapdiff.maps.parse.areas import Area, EdgeAreas, ImageMap, box, numbers, shape_named
+from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageMap, box, numbers, shape_named
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
-_USUAL_VALUES = itemgetter("id", "title", "coords")
+_LAST_COORDS = r' coords="([^"]*+)"/>\r?\n'
+_SEPARATE_TAGS = r'(?:<(?:map|area)(?: (?!coords)\w++="[^"<>\n]*+")*/?>\r?)*'
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
 _STRAY_QUOTE = r"""(?sx) < (?:
       !-- .*? (?:-->|\Z)
     | script\b .*? (?:</script|\Z)
     | (?:area|map)\b (?> (?: [^"'<>=]++ | =\s*+ (?> "[^"]*+" | '[^']*+' | ) )* ) (["'])?
 )"""
+
+
+class _AreaTag(NamedTuple):
+    """What an `<area>` says, apart from its coordinates."""
+
+    id: str
+    href: str
+    title: str
+    shape: str
+    other: Attributes
+    edge: EdgeId | None
 
 
 class _Pixels(dict[str, int]):
@@ -34,47 +48,94 @@ class _Pixels(dict[str, int]):
 
 
 _PIXELS = _Pixels({"-0": 0})
+_PARSED: dict[str, _AreaTag] = {}
+"""The tags met so far, by their text less the coordinates."""
 
 
-def _any_area(attributes: dict[str, str], line: int) -> Area:
-    shape, coords = shape_named(attributes.get("shape", "")), attributes.get("coords", "")
-    other = {name: value for name, value in attributes.items() if name not in _USUAL and value.strip()}
-    if shape != "rect":
-        other.update(shape=shape, coords=coords)
-    texts = attributes.get("href", "").strip(), attributes.get("title", "")
-    return Area(attributes.get("id", ""), line, *texts, *box(shape, coords), tuple(sorted(other.items())))
+def _edge_id(identifier: str) -> EdgeId | None:
+    if "_Node0" not in identifier or identifier[:4] != "edge" or identifier.count("_") != 2:
+        return None
+    count, near, far = identifier[4:].split("_")
+    return int(count) if len(count) < 10 and count.isdecimal() else 0, intern(near), intern(far)
 
 
-def _usual_areas(found: Sequence[dict[str, str]], lines: Iterable[int]) -> list[Area]:
-    """Reads boxes as Graphviz writes them, a column at a time. Raises KeyError or ValueError for any other area."""
-    ids, titles, coords = zip(*map(_USUAL_VALUES, found), strict=True)
-    hrefs = [each.get("href", "") for each in found]
-    if sum(map(len, found)) != 4 * len(found) - hrefs.count("") or set(map(str.count, coords, repeat(","))) != {3}:
+def _area_tag(attributes: dict[str, str]) -> _AreaTag:
+    get, other = attributes.get, []
+    if not _USUAL.issuperset(attributes):
+        other = sorted((name, value) for name, value in attributes.items() if name not in _USUAL and value.strip())
+    identifier, shape = intern(get("id", "")), shape_named(get("shape", ""))
+    return _AreaTag(identifier, get("href", "").strip(), get("title", ""), shape, tuple(other), _edge_id(identifier))
+
+
+def _any_area(tag: _AreaTag, coords: str, line: int) -> Area:
+    other = tag.other if tag.shape == "rect" else tuple(sorted([*tag.other, ("shape", tag.shape), ("coords", coords)]))
+    return Area(tag.id, line, tag.href, tag.title, *box(tag.shape, coords), other)
+
+
+def _rectangles(tags: Sequence[_AreaTag], coords: Sequence[str], lines: Sequence[int]) -> list[Area]:
+    """Reads boxes as Graphviz writes them, a column at a time. Raises ValueError for any other area."""
+    ids, hrefs, titles, shapes, others, _ = zip(*tags, strict=True)
+    if set(shapes) != {"rect"} or set(map(str.count, coords, repeat(","))) != {3}:
         raise ValueError
     pixels = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
     xs, ys = pixels[::4], pixels[1::4]
     widths, heights = list(map(sub, pixels[2::4], xs)), list(map(sub, pixels[3::4], ys))
     if min(widths) < 0 or min(heights) < 0:
         raise ValueError
-    rows = zip(ids, lines, hrefs, titles, xs, ys, widths, heights, repeat(()), strict=False)
+    rows = zip(ids, lines, hrefs, titles, xs, ys, widths, heights, others, strict=True)
     return list(map(tuple.__new__, repeat(Area), rows))
 
 
-def _read_areas(found: list[dict[str, str]], lines: list[int], name: str | None, image: str) -> ImageMap:
-    """Sorts a map's areas into nodes and edges. Most of a run is spent here, so Doxygen's own forms come first."""
-    ids = [each.get("id", "") for each in found]
-    is_edge = ["_Node0" in each and each[:4] == "edge" and each.count("_") == 2 for each in ids]
-    edges = None
-    if any(is_edge):
-        coords = tuple([each.get("coords", "") for each in compress(found, is_edge)])
-        edges = EdgeAreas(list(compress(ids, is_edge)), list(compress(lines, is_edge)), coords)
-        is_node = list(map(not_, is_edge))
-        found, lines = list(compress(found, is_node)), list(compress(lines, is_node))
+def _image_map(name: str | None, tags: Sequence[_AreaTag], coords: Sequence[str], lines: Sequence[int]) -> ImageMap:
+    """Sorts a map's areas into nodes and edges."""
+    ids, edges = list(map(attrgetter("edge"), tags)), None
+    if any(ids):
+        edges = EdgeAreas(list(filter(None, ids)), list(compress(lines, ids)), tuple(compress(coords, ids)))
+        kept = list(map(not_, ids))
+        tags, coords, lines = list(compress(tags, kept)), list(compress(coords, kept)), list(compress(lines, kept))
     try:
-        areas = _usual_areas(found, lines)
-    except (KeyError, ValueError):
-        areas = [_any_area(each, line) for each, line in zip(found, lines, strict=True)]
-    return ImageMap(name, areas, edges, image)
+        return ImageMap(name, _rectangles(tags, coords, lines), edges)
+    except ValueError:
+        return ImageMap(name, list(map(_any_area, tags, coords, lines)), edges)
+
+
+def _parse(text: str) -> tuple[str, list[Tag]]:
+    """The text as it was parsed, and its start tags. Two attributes that only give the default are left out."""
+    text = (
+        text.replace('<area shape="rect" ', "<area ")
+        .replace('" alt=""/>', '"/>')
+        .replace('" alt="" coords="', '" coords="')
+    )
+    return text, start_tags(text)
+
+
+def _name(attributes: dict[str, str]) -> str:
+    return attributes.get("name") or attributes.get("id", "")
+
+
+def _read_new_tags(text: str) -> ImageMap | None:
+    """Reads a whole map with one tag on each line, as Graphviz writes it. None for any other markup.
+
+    But for their coordinates, most tags occur in many maps. So the parser is given only those that it has not seen.
+    """
+    first, _, rest = text.partition("\n")
+    pieces = re.split(_LAST_COORDS, rest, maxsplit=limits.MAX_AREAS)
+    last, texts, coords = pieces.pop(), pieces[::2], pieces[1::2]
+    if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\n")):
+        return None
+    if len(_PARSED) > limits.MAX_AREAS:
+        _PARSED.clear()
+    tags: list[Any] = list(map(_PARSED.get, texts))
+    new = list(compress(range(len(tags)), map(not_, tags)))
+    abridged = first + "".join([texts[at] + "/>" for at in new])
+    if not re.fullmatch(_SEPARATE_TAGS, abridged) or first.rstrip().endswith("/>"):
+        return None
+    found = [each for each in _parse(abridged)[1] if each[0] in ("map", "area")]
+    if [tag for tag, _ in found] != ["map", *["area"] * len(new)]:
+        return None
+    for at, (_, attributes) in zip(new, found[1:], strict=True):
+        tags[at] = _PARSED[texts[at]] = _area_tag(attributes)
+    return _image_map(_name(found[0][1]), tags, coords, range(2, len(tags) + 2))
 
 
 def _lines(text: str, pieces: list[str], count: int) -> list[int]:
@@ -101,14 +162,12 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     areas: list[dict[str, str]] = []
     starts: list[tuple[int, str]] = []
     images = {}
-    # These two say nothing that is not the default, and are a quarter of the parser's work.
-    text = text.replace('<area shape="rect" ', "<area ").replace('" alt="" coords="', '" coords="')
-    tags = start_tags(text)
+    text, tags = _parse(text)
     for tag, attributes in tags:
         if tag == "area":
             areas.append(attributes)
         elif tag == "map":
-            starts.append((len(areas) if starts else 0, attributes.get("name") or attributes.get("id", "")))
+            starts.append((len(areas) if starts else 0, _name(attributes)))
         elif tag == "img":
             images[attributes.get("usemap", "").removeprefix("#")] = attributes.get("src", "")
     if not partial:
@@ -119,11 +178,12 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     if "'" in text or not is_regular or etree.LIBXML_VERSION < (2, 14):  # Before that, two faults can cancel out.
         _refuse_stray_quote(lower)
     lines = _lines(text, pieces, len(areas))
+    found, coords = list(map(_area_tag, areas)), [each.get("coords", "") for each in areas]
     if not starts:
-        return [_read_areas(areas, lines, None, "")] if areas else []
+        return [_image_map(None, found, coords, lines)] if areas else []
     ends = [start for start, _ in starts[1:]] + [len(areas)]
     return [
-        _read_areas(areas[start:end], lines[start:end], name, images.get(name, ""))
+        _image_map(name, found[start:end], coords[start:end], lines[start:end])._replace(image=images.get(name, ""))
         for (start, name), end in zip(starts, ends, strict=True)
     ]
 
@@ -144,7 +204,7 @@ def _read_imap(text: str) -> ImageMap:
                 raise MapdiffError(f"cut off: line {number} lacks coordinates")
         else:
             continue
-        areas.append(_any_area(attributes, number))
+        areas.append(_any_area(_area_tag(attributes), attributes["coords"], number))
     return ImageMap(None, areas)
 
 
@@ -153,6 +213,8 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
     text = decode(data)
     if not text or text.isspace():
         return [ImageMap(None, [])]
+    if text.startswith("<map ") and (image_map := _read_new_tags(text)):
+        return [image_map]
     if "\n" not in text:
         text = text.replace("\r", "\n")
     lower = text.lower()

@@ -1,6 +1,5 @@
 """The edges that a map holds, whether as ids, as bare polygons or as a directory graph's links."""
 
-import functools
 import re
 from array import array
 from collections import Counter, defaultdict
@@ -28,35 +27,25 @@ def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     return edge if a >= b else (edge[1], edge[0])
 
 
-@functools.lru_cache(maxsize=4096)
-def _count(word: str) -> int:
-    """K in `edgeK`."""
-    return int(word[4:]) if len(word) < 14 and word[4:].isdecimal() else 0
-
-
 def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Graph:
-    """Adds the edges that the areas' ids name.
-
-    `edgeK_A_B` joins A to B, B being further from the root, and K counts edges as they were written.
-    """
+    """Adds the edges that the areas' ids name."""
     if not areas:
         return with_edges(graph, [])
     identifiers, lines, coords = areas
-    words = "_".join(identifiers).split("_")
-    nears, fars = words[1::3], words[2::3]
+    counts, nears, fars = zip(*identifiers, strict=True)
     index = {node.id: at for at, node in enumerate(graph.nodes)}
     if unseen := sorted({*nears, *fars}.difference(index)):  # A patch left their lines out.
         index.update((end, at) for at, end in enumerate(unseen, len(graph.nodes)))
         graph = with_absent(graph, unseen)
     starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
     found = list(zip(map(index.__getitem__, starts), map(index.__getitem__, ends), strict=True))
-    order = sorted(range(len(found)), key=list(map(_count, words[::3])).__getitem__)
+    order = sorted(range(len(found)), key=counts.__getitem__)
     places = dict(zip(map(found.__getitem__, order), order, strict=True))  # A long spline is several polygons.
     edges = list(places)
     if graph.kind is INHERITANCE:
         edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
     if graph.kind is COLLABORATION:
-        drawn = Counter(edge for edge, _ in set(zip(found, words[::3], strict=True)))
+        drawn = Counter(edge for edge, _ in set(zip(found, counts, strict=True)))
         graph = graph._replace(doubled={edge for edge, count in drawn.items() if count > 1})
     marks = [EdgeMark(coords[at]) for at in places.values()] if keep_coords else ()
     first_lines = array("i", map(lines.__getitem__, places.values()))

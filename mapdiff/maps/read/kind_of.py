@@ -52,8 +52,8 @@ def _by_counter(number: int, label: str, image_map: ImageMap, links: Sequence[Li
 
 def _arrow_is_at_root(root: Area, image_map: ImageMap) -> bool | None:
     """Whether edges point at the root. A polygon starts at its tail, and leaves a gap there only for an arrowhead."""
-    for identifier, _, coords in zip(*image_map.edge_areas or (), strict=True):
-        if identifier.split("_")[1] == root.id and (points := vertices(coords)):
+    for (_, near, _), _, coords in zip(*image_map.edge_areas or (), strict=True):
+        if near == root.id and (points := vertices(coords)):
             x, y = points[0]
             return max(root.x - x, x - root.x - root.width, root.y - y, y - root.y - root.height) > 3.5
     return None
