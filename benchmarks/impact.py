@@ -130,15 +130,15 @@ def spread_revisions(count, edits):
 def cpu_time(call, *arguments):
     def once():
         start = time.process_time()
-        call(*arguments, rules=config_file.parse(GRAPH_RULES.encode()).options.rules, why=None)
+        call(*arguments, config_file.parse(GRAPH_RULES.encode()).options)
         return time.process_time() - start
 
     return min(once() for _ in range(3))
 
 
-def reach_alone(old, new, rules, why):
+def reach_alone(old, new, options):
     """Rules read every file, which would hide how the time grows with the changes."""
-    assess(old, new, changes(old, new), rules=(), why=why)
+    assess(old, new, changes(old, new), options._replace(rules=()))
 
 
 def stage(folder):

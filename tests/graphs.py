@@ -7,6 +7,7 @@ In the text of a project, `b.h?X&!Y` is an include under two conditions, and `~X
 from mapdiff.cpp.conditions import ALWAYS, Term
 from mapdiff.impact.assess import assess, survey
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
+from mapdiff.options import Options
 from mapdiff.report.basics import Location, Ref
 
 
@@ -101,13 +102,14 @@ def changes(old, new, ignored=()):
     return found
 
 
-def impact(old, new, *rules, why=None, ignored=(), **more):
+def impact(old, new, *rules, why=None, ignored=(), chains=False, **more):
     old, new = graph(old), graph(new)
-    return assess(old, new, changes(old, new, ignored), rules=rules, why=why, **more)
+    options = Options(rules=rules, why=why, most_drawn=1 if chains else None)
+    return assess(old, new, changes(old, new, ignored), options, **more)
 
 
-def state(side, *rules, why=None, **more):
-    return survey(graph(side), rules=rules, why=why, **more)
+def state(side, *rules, why=None, shape=False):
+    return survey(graph(side), Options(rules=rules, why=why, most_drawn=1 if shape else None))
 
 
 def names(path):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from mapdiff.impact.graph import Impact
+from mapdiff.impact.graph import Impact, unchecked_rules
 from mapdiff.report import Report
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def with_impact(report: Report, impact: Impact) -> Report:
         debts=tuple(impact.debts),
         chains=tuple(impact.chains),
         shape=impact.shape,
-        unchecked=tuple(impact.unchecked),
+        unchecked=unchecked_rules(impact.warnings),
         warnings=(*report.warnings, *(each.text for each in impact.warnings)),
     )
 
@@ -36,7 +36,7 @@ def with_cost(report: Report, weighed: Weighed, causes: Mapping[int | None, int]
         cost=weighed.cost,
         headers=tuple(weighed.headers),
         cuts=tuple(weighed.cuts),
-        unchecked=(*report.unchecked, *weighed.unchecked),
+        unchecked=(*report.unchecked, *unchecked_rules(weighed.warnings)),
         notes=(*report.notes, *weighed.notes),
-        warnings=(*report.warnings, *weighed.warnings),
+        warnings=(*report.warnings, *(each.text for each in weighed.warnings)),
     )

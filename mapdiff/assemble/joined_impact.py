@@ -49,7 +49,6 @@ def joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
         chains=_once(each.chains for each in impacts),
         warnings=list(_caveats(impacts, revisions)),
         shape=next((each.shape for each in impacts if each.shape), None),
-        unchecked=_once(each.unchecked for each in impacts),
     )
 
 

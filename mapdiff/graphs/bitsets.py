@@ -4,8 +4,8 @@ Comparing what each file reaches takes one set operation for each include. With 
 memory by files times headers; with bits, a few thousand headers cost about as much as one.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import compress
 from operator import or_
 from typing import Generic
@@ -67,36 +67,3 @@ class Reached(Generic[N]):
                     bits = reduce(or_, filter(None, map(known.get, self._step(member))), bits | self._own(member))
                 known.update(dict.fromkeys(group, bits))
         return known[node]
-
-
-# For each bit of a byte, a table that turns the byte into that bit's digit.
-_DIGITS = [(b"0" * 2**bit + b"1" * 2**bit) * (128 >> bit) for bit in range(8)]
-# Setting one bit at a time costs about as much as this many cells of a table that is turned round as a whole.
-CELLS_FOR_A_BIT = 200
-
-
-def columns(rows: Sequence[int], headers: Numbering) -> Callable[[str], int]:
-    """Takes each file's set of headers, and gives each header's set of files, with the first row as the lowest bit."""
-    is_sparse = sum(map(int.bit_count, rows)) * CELLS_FOR_A_BIT < len(rows) * len(headers.numbers)
-    column = _bit_by_bit(rows) if is_sparse else _byte_by_byte(rows, len(headers.numbers) // 8 + 1)
-    return cache(lambda header: column(headers.numbers[header]) if header in headers.numbers else 0)
-
-
-def _bit_by_bit(rows: Sequence[int]) -> Callable[[int], int]:
-    found: dict[int, int] = {}
-    for at, row in enumerate(rows):
-        while row:
-            number = row.bit_length() - 1
-            found[number] = found.get(number, 0) | 1 << at
-            row ^= 1 << number
-    return lambda number: found.get(number, 0)
-
-
-def _byte_by_byte(rows: Sequence[int], width: int) -> Callable[[int], int]:
-    """Each strip holds the same byte of every row. They are cut from a few rows at a time, which stay in the cache."""
-    strips = [bytearray() for _ in range(width)]
-    for start in range(0, len(rows), 256):
-        block = b"".join(row.to_bytes(width, "little") for row in rows[start : start + 256])
-        for byte, strip in enumerate(strips):
-            strip.extend(block[byte::width])
-    return lambda number: int(strips[number // 8].translate(_DIGITS[number % 8])[::-1] or b"0", 2)

@@ -6,6 +6,8 @@ None of them recurses, since a chain of includes can be longer than Python's sta
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from mapdiff.grouping import collect
+
 N = TypeVar("N", bound=Hashable)
 Step = Callable[[str], Iterable[str]]
 """From a node to its neighbours."""
@@ -87,8 +89,5 @@ def groups(starts: Iterable[N], step: Callable[[N], Iterable[N]], known: Contain
 
 def reverse(nodes: Iterable[str], step: Step) -> Step:
     """The edges that start at these nodes, turned round."""
-    sources: dict[str, list[str]] = {}
-    for node in nodes:
-        for each in step(node):
-            sources.setdefault(each, []).append(node)
+    sources = collect((each, node) for node in nodes for each in step(node))
     return lambda node: sources.get(node, ())

@@ -87,27 +87,8 @@ class Caveat(NamedTuple):
     kind: Literal["unused", "no header", "other"] = "other"
     """`unused` is for a rule's pattern or exception, and `no header` for the name given to `--why`. Both say that
     something is absent, which holds only if the graphs show the whole project."""
-
-
-class Breach(NamedTuple):
-    """A violation as a check finds it, before it is tied to its rule and to a line."""
-
-    edge: tuple[str, str]
-    """The include that is to blame."""
-    path: tuple[Ref, ...]
-    text: str
-    conditions: tuple[str, ...]
-    way_back: tuple[tuple[str, str], ...] = ()
-    """For a cycle, an include for each of its other links."""
-    was_conditional: bool = False
-    """The old revision had it too, but in fewer builds, or in others."""
-
-
-class Breaches(NamedTuple):
-    new: list[Breach]
-    fixed: list[Breach]
-    remaining: list[tuple[str, str]] | None
-    """One include for each old violation that is still there. None if they are too many to count."""
+    unchecked: str = ""
+    """The name of a rule that must not pass, since what it could not see may break it."""
 
 
 class Impact(NamedTuple):
@@ -120,8 +101,10 @@ class Impact(NamedTuple):
     fixed: Sequence[Violation] = ()
     debts: Sequence[Debt] = ()
     shape: Shape | None = None
-    unchecked: Sequence[str] = ()
-    """The names of the rules that would fail a run, and could not see everything."""
+
+
+def unchecked_rules(warnings: Sequence[Caveat]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.unchecked for each in warnings if each.unchecked))
 
 
 def counted(stage: str, items: Collection[T], progress: Progress | None) -> Iterator[T]:

@@ -1,11 +1,13 @@
-"""What the patterns of a rule match."""
+"""What the patterns of a rule match, and what a `forbid` or `layers` rule bans."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import made_from
 from mapdiff.graphs.walks import Test
-from mapdiff.impact.search.revisions import SearchGraph
+from mapdiff.grouping import collect
+from mapdiff.impact.search import Edge, SearchGraph
 from mapdiff.options import NAME, Rule, matcher
 
 _MARK = "\0"
@@ -81,17 +83,55 @@ def patterns_of(rule: Rule) -> list[str]:
     return list(dict.fromkeys(pattern.lstrip("!") for patterns in lists for pattern in patterns))
 
 
-def wanted_patterns(rule: Rule) -> list[str]:
-    """The patterns that bring files of the project under the rule."""
-    lists = rule.sources, rule.forbid, rule.components, *rule.layers
+def wanted(*lists: Sequence[str]) -> list[str]:
+    """Those of the patterns that take in files of the project."""
     return list(dict.fromkeys(each for patterns in lists for each in patterns if not each.startswith(("!", "<"))))
 
 
-def exists(test: Test, graphs: Sequence[SearchGraph], external: bool = False) -> bool:
-    """Whether the path of some file passes, or with `external` that of some included header."""
+def is_matched(pattern: str, *graphs: SearchGraph) -> bool:
+    """Whether it matches some file or, in angle brackets, some included header."""
     return any(
-        test(graph.path(each))
+        name_in(pattern)(graph.path(each)) is not None
         for graph in graphs
         for file in graph.files()
-        for each in (graph.includes(file) if external else [file])
+        for each in (graph.includes(file) if pattern.startswith("<") else [file])
     )
+
+
+class Ban(NamedTuple):
+    """Files that a rule forbids the same headers have the same ban. A `forbid` rule counts as two layers."""
+
+    layer: int
+    name: str
+    """What `{name}` stands for in their paths."""
+
+
+class Bans:
+    """Gives each path its ban under one rule, and each ban its forbidden headers. A file with a ban is *bound*."""
+
+    def __init__(self, rule: Rule) -> None:
+        self._first = 1 if rule.forbid else 0
+        self._layers = [Patterns(each) for each in rule.layers or (rule.forbid, rule.sources)]
+        self.of, self.forbids = cache(self._of), cache(self._forbids)
+
+    def _of(self, path: str) -> Ban | None:
+        """The ban of the first layer that the path fits. None for a file that the rule leaves free."""
+        for layer in range(self._first, len(self._layers)):
+            if (name := self._layers[layer].name(path)) is not None:
+                return Ban(layer, name) if layer else None
+        return None
+
+    def _forbids(self, ban: Ban) -> Test:
+        above = self._layers[: ban.layer]
+        return cache(lambda path: any(layer.match(path, ban.name) for layer in above))
+
+    def bound_files(self, graph: SearchGraph) -> dict[Ban, list[str]]:
+        return dict(
+            sorted(collect((ban, file) for file in graph.files() if (ban := self.of(graph.path(file)))).items())
+        )
+
+    def banned_includes(self, graph: SearchGraph) -> Iterator[Edge]:
+        for file in graph.files():
+            if ban := self.of(own := graph.path(file)):
+                forbids, paths = self.forbids(ban), ((each, graph.path(each)) for each in graph.includes(file))
+                yield from ((file, each) for each, path in paths if path != own and forbids(path))

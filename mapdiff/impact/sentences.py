@@ -3,16 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from mapdiff.impact.graph import Caveat
 from mapdiff.options import Rule
-from mapdiff.report.basics import Change, Ref
-from mapdiff.report.impact import Violation
-
-_UNITS = {"files": "include", "directories": "directory", "modules": "module", "components": "component"}
-
-
-def cycle(kind: str, path: Sequence[Ref], exact: bool = True) -> str:
-    units = " → ".join(each.text for each in (*path, path[0]))
-    return f"{_UNITS[kind]} cycle{'' if exact else ', likely'}: {units}"
+from mapdiff.report.basics import Change
+from mapdiff.report.impact import Violation, if_clause
 
 
 def named(rule: Rule) -> str:
@@ -20,9 +14,15 @@ def named(rule: Rule) -> str:
 
 
 def with_rule(rule: Rule, violation: Violation) -> Violation:
-    """Gives a violation its rule's level, and ends its text with the rule's message."""
-    text = f"{violation.text} — {rule.message}" if rule.message else violation.text
-    return violation._replace(text=text, level=rule.level)
+    """Gives a violation its rule's name, level and message."""
+    text = f"{named(rule)}: {violation.text}" + (f" — {rule.message}" if rule.message else "")
+    return violation._replace(rule=rule.name, text=text, level=rule.level)
+
+
+def in_builds(conditions: Sequence[str], *, was_in_others: bool) -> str:
+    """An ending that says which builds have a violation."""
+    earlier = "only in other builds before" if conditions else "in every build now, and only in some before"
+    return if_clause(conditions) + f" ({earlier})" * was_in_others
 
 
 def after_moves(moves: Sequence[tuple[str, str]], change: Change) -> str:
@@ -38,5 +38,5 @@ def no_evidence(rule: Rule) -> str:
     )
 
 
-def unchecked(rule: Rule, reason: str) -> str:
-    return f"{named(rule)} could not be checked: {reason}"
+def unchecked(rule: Rule, reason: str) -> Caveat:
+    return Caveat(f"{named(rule)} could not be checked: {reason}", unchecked=rule.name * (rule.level == "error"))

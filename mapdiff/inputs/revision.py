@@ -123,6 +123,8 @@ class SourcePair(NamedTuple):
     """What makes a tree's path start at the top of the repository, as `v2/`. None outside a repository."""
     folders: tuple[str, ...] = ()
     """The real paths of the folders on disk that hold the compared files. No program in them may be run."""
+    submodules: Collection[str] = ()
+    """The paths of the selected ones that differ."""
 
 
 class Origin(NamedTuple):

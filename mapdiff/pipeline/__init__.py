@@ -23,7 +23,7 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
     from mapdiff.cpp.suffixes import touches_sources
 
     pair = pair._replace(notes=(*pair.notes, *_about_other_languages(pair, options)))
-    if not (options.why or touches_sources(pair, by_lines=options.cost)):
+    if not (options.why or (options.rules and pair.submodules) or touches_sources(pair, by_lines=options.cost)):
         debts = tuple(Debt(rule.name, None) for rule in options.rules)  # Counting them would take reading every file.
         return Report(notes=pair.notes, debts=debts, from_sources=True)
     from mapdiff.pipeline.sources import compare_changed_sources

@@ -31,14 +31,7 @@ def _graphs(folder: WordedDocs, options: Options) -> tuple[IncludeGraph, Include
 
 
 def _assess(folder: WordedDocs, options: Options, *, is_long: bool) -> Impact:
-    return assess(
-        *_graphs(folder, options),
-        rules=options.rules,
-        why=options.why,
-        chains=options.is_for_html,
-        shape=options.is_for_html and (is_long or bool(options.rules)),
-        progress=options.progress,
-    )
+    return assess(*_graphs(folder, options), options, shape=options.is_for_html and (is_long or bool(options.rules)))
 
 
 def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:

@@ -47,16 +47,8 @@ def _assemble(diff: IncludeDiff, edits: Sequence[Edit], worded: WordedEdits, opt
         weighed = weigh_change(old, new, changed, options, sources.pair.folders)
     lines = {at: weight.lines for at, weight in weighed.weights.items()} if weighed else {}
     report = assemble_sources(sources, select([worded], options, lines), options)
-    impact = assess(
-        old,
-        new,
-        as_selected(changed, worded, options),
-        rules=options.rules,
-        why=options.why,
-        chains=options.is_for_html,
-        shape=options.is_for_html,
-        progress=options.progress,
-    )
+    changed, submodules = as_selected(changed, worded, options), sources.pair.submodules
+    impact = assess(old, new, changed, options, shape=options.is_for_html, submodules=submodules)
     report = with_impact(report, impact)
     return with_cost(report, weighed, worded.causes) if weighed else report
 
@@ -66,7 +58,6 @@ def survey_sources(pair: SourcePair, name: str, options: Options) -> Report:
 
     sources = Sources(pair, options)
     _, graph = graphs = [SourceGraph(sources, age) for age in AGES]
-    impact = survey(graph, rules=options.rules, why=options.why, shape=options.is_for_html, progress=options.progress)
-    report = with_impact(Report(from_sources=True, at=name), impact)
+    report = with_impact(Report(from_sources=True, at=name), survey(graph, options))
     report = with_cost(report, weigh_revision(graph, options, pair.folders), {})
     return with_what_was_read(report, sources, graph, doubts.warnings(sources, graphs))

@@ -10,8 +10,8 @@ import subprocess
 import pytest
 
 from mapdiff.graphs.walks import walk
-from mapdiff.impact.search.revisions import SearchGraph
-from mapdiff.impact.search.routes import file_of
+from mapdiff.impact.routes import file_of
+from mapdiff.impact.search import SearchGraph
 from tests.cpp.trees import graph_of
 from tests.support import need, write
 

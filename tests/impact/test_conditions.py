@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.impact.search import routes
+from mapdiff.impact import routes
 from mapdiff.options import Rule
 from mapdiff.report.impact import if_clause
 from tests.graphs import impact, names, state, texts

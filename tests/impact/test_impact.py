@@ -98,7 +98,7 @@ def test_why_takes_the_end_of_a_path(name):
     ],
 )
 def test_why_without_an_answer(name, warning):
-    assert impact(USERS, USERS, why=name).warnings == [(warning, "other" if "gained" in warning else "no header")]
+    assert impact(USERS, USERS, why=name).warnings == [(warning, "other" if "gained" in warning else "no header", "")]
 
 
 def asked(old, new):

@@ -5,7 +5,9 @@ import pytest
 from mapdiff import config_file, pipeline
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import survey
+from mapdiff.impact.graph import unchecked_rules
 from tests.cpp.trees import graph_of, pair_of
+from tests.support import Repo, run
 
 NO_STREAMS = 'from = ["core/*"]\nforbid = ["<iostream>"]\nindirect = true'
 LAYERS = 'layers = ["io/*", "core/*"]'
@@ -200,11 +202,48 @@ def test_a_pair_in_allow_that_settles_a_doubt_is_not_called_idle(header, edit):
 )
 def test_one_revision_is_open_or_broken_as_a_change_is(text, folders, expected):
     graph = graph_of(PROJECT | {"core/a.cpp": text} | {f"{folder}/port.h": "" for folder in folders.split()})
-    rules = config_file.parse(f'[[rule]]\nname = "r"\n{LAYERS}'.encode()).options.rules
-    found = survey(graph, rules=rules, why=None)
-    assert (len(found.violations), found.unchecked) == expected
+    options = config_file.parse(f'[[rule]]\nname = "r"\n{LAYERS}'.encode()).options
+    found = survey(graph, options)
+    assert (len(found.violations), [*unchecked_rules(found.warnings)]) == expected
 
 
 def test_a_header_that_is_found_only_by_its_name_can_switch_an_include_on():
     old = PROJECT | {"msvc/config.h": "#define TRACE 0\n", "core/a.cpp": '#include "config.h"\n' + under("TRACE", LOG)}
     assert verdict(LAYERS, old, {"msvc/config.h": "#define TRACE 1\n"}) == "broken"
+
+
+@pytest.mark.parametrize(
+    ("patterns", "changes", "expected"),
+    [
+        ('"croe/*"', {"core/a.cpp": LOG}, "open"),
+        ('"croe/*"', {"core/a.cpp": "#include <map>"}, "passes"),
+        ('"croe/*", "!core/*"', {"core/a.cpp": LOG}, "passes"),
+        ('"core/*", "*.hpp"', {"app/b.cpp": LOG}, "passes"),
+        ('"core/*"', {"core/a.cpp": None, "app/b.cpp": LOG}, "passes"),
+    ],
+)
+def test_a_from_that_matches_nothing_leaves_open_what_may_break_the_rule(patterns, changes, expected):
+    assert verdict(f'from = [{patterns}]\nforbid = ["io/*"]', PROJECT, changes) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "header", "status"),
+    [
+        (NO_STREAMS, "fmt/core.h", 2),
+        (NO_STREAMS, "map", 0),
+        (NO_STREAMS + '\nallow = [["*", "<fmt/*>"]]', "fmt/core.h", 0),
+        (NO_STREAMS + '\n[build]\nexclude = ["deps/*"]', "fmt/core.h", 0),
+        ("max-cost = 100", "fmt/core.h", 2),
+        (LAYERS, "fmt/core.h", 0),
+        ('layers = ["core/*", "deps/*"]', "map", 2),
+        ('forbid = ["<iostream>"]', "fmt/core.h", 0),
+    ],
+)
+def test_a_changed_submodule_leaves_open_a_rule_that_could_reach_it(tmp_path, rule, header, status):
+    repo = Repo(tmp_path / "repo")
+    repo.commit(PROJECT | {"core/a.cpp": f"#include <{header}>\n", ".mapdiff.toml": f'[[rule]]\nname = "r"\n{rule}'})
+    for digit in "12":
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},deps/fmt")
+        repo.git("commit", "-m", "Update fmt")
+    done = run("--git", "HEAD~..HEAD", "--build", "--fail-on", "rule", cwd=repo.path)
+    assert (done.returncode, "submodule deps/fmt, which changed" in done.stderr) == (status, bool(status))

@@ -129,9 +129,9 @@ def test_patterns_that_match_nothing():
     rule = Rule("r", ("croe/*", "new.h"), ("<regex>", "iostream", "print.h"), allow=(("gone.h", "util.h"),))
     new = {file: includes for file, includes in edited("new.h:").items() if file != "print.h"}
     assert texts(impact(OLD, new, rule).warnings) == [
-        'rule "r": "print.h" matches nothing any more, so it checks nothing from now on',
         'rule "r": "croe/*" matches nothing in either revision',
         'rule "r": "iostream" matches nothing in either revision; for the external header, write "<iostream>"',
+        'rule "r": "print.h" matches nothing any more, so it checks nothing from now on',
         'rule "r": "gone.h" matches nothing in either revision',
     ]
 

@@ -1,7 +1,6 @@
 """The list of includes for the picture of the whole project."""
 
-from mapdiff.impact import shape
-from mapdiff.impact.reach import chains
+from mapdiff.impact import chains, shape
 from mapdiff.options import Rule
 from tests.graphs import graph, impact, state
 

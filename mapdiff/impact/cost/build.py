@@ -3,18 +3,17 @@
 A set of files is the bits of an integer. Each include then costs one operation, however much lies behind it.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain
-from typing import NamedTuple
 
 from mapdiff.cpp.compiler_output import ExternalHeaders
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.graphs.bitsets import Reached, set_bits, union
-from mapdiff.graphs.walks import groups
-from mapdiff.impact.search.routes import Node, Routes, file_of
+from mapdiff.graphs.bitsets import Numbering, Reached, set_bits, union
+from mapdiff.graphs.walks import walk
+from mapdiff.grouping import collect
+from mapdiff.impact.routes import Node, Routes, file_of
 
 _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
 
@@ -52,63 +51,36 @@ class Headers:
         return 1 << self.numbers[header]
 
 
-class Frozen(NamedTuple):
-    """What both revisions have of a file that is left out of the report, so that its edits change no figure."""
-
-    lines: int
-    includes: Collection[str]
-
-
 class Build:
     """The sources of one language in one revision, and all that they read.
 
     A header can bring other files under other macros, so it is read once for each of its nodes in `Routes`.
     """
 
-    def __init__(
-        self,
-        graph: SourceGraph,
-        decided: SourceGraph,
-        sources: Sequence[str],
-        frozen: Mapping[str, Frozen],
-        headers: Headers,
-    ) -> None:
-        """`decided` has those of the graph's includes that this build may take."""
-        self.graph, self.sources, self.headers = graph, frozenset(sources), headers
-        self._decided, self._frozen = decided, frozen
-        self.includes = cache(self._includes)
-        self.routes = Routes(self.includes, decided.ways, decided.passages)
-        starts: list[Node] = [*sources]
-        self.order = list(groups(starts, self.routes.step))
-        """The nodes, as groups that include each other. A group comes after all that it includes."""
-        self.nodes: dict[str, list[Node]] = {}
+    def __init__(self, graph: SourceGraph, sources: Sequence[str], numbering: Numbering, headers: Headers) -> None:
+        """`graph` has the includes that this build may take. `numbering` is of the sources of both revisions."""
+        self.graph, self.numbering, self.headers = graph, numbering, headers
+        self.has_source = frozenset(sources).__contains__
+        self.sources = numbering.where(self.has_source)
+        self.includes, self.lines = cache(self._includes), cache(self._lines)
+        self.routes = Routes(self.includes, graph.ways, graph.passages)
+        self.nodes = collect((file_of(node), node) for node in walk(list[Node](sources), self.routes.step))
         """Those of each file that is read."""
-        for node in chain.from_iterable(self.order):
-            self.nodes.setdefault(file_of(node), []).append(node)
         self._included = {header for file in self.nodes for header in self.includes(file)}
         reached = Reached(self.routes.step, self.own)
-        self.reads = {node: reached.by(node) for node in chain.from_iterable(self.order)}
+        self.reads = {node: reached.by(node) for nodes in self.nodes.values() for node in nodes}
         """For each node, the headers that it brings. That is itself too, if something includes it."""
         reported = union(self.own(file) for file in self.nodes if graph.has(file) and graph.is_reported(file))
-        self.counted = {file for file in self.sources if graph.is_reported(file) or self.reads[file] & reported}
+        self.counted = numbering.where(
+            lambda file: self.has_source(file) and bool(graph.is_reported(file) or self.reads[file] & reported)
+        )
         """The sources that the figures cover: the reported ones, and those that read a reported header."""
         self.unweighed = union(self.own(file) for file in self.nodes if not self._is_weighed(file))
-        sure = Routes(self.includes, decided.ways, decided.passages, only_sure=True)
-        self.always_reads = Reached(sure.step, self.own)
-        """As `reads`, without what is read only under an open condition."""
-        self.lines = cache(self._lines)
 
     def _includes(self, file: str) -> list[str]:
-        includes = (each for each in self._decided.includes(file) if self._may_take(file, each))
-        return sorted(each for each in includes if file not in self._frozen or each in self._frozen[file].includes)
-
-    def lines_of(self, file: str) -> int:
-        """The file's own lines, without those of its headers."""
-        return self._frozen[file].lines if file in self._frozen else self.graph.lines(file)
-
-    def _may_take(self, file: str, header: str) -> bool:
-        """Whether this build may take the include. A condition that brings another platform's header cannot hold."""
-        return not self.headers.is_of_other_platform(header) or self._decided.ways(file, header) == ALWAYS
+        """Those that this build may take. A condition that brings another platform's header cannot hold."""
+        is_foreign, graph = self.headers.is_of_other_platform, self.graph
+        return sorted(each for each in graph.includes(file) if not is_foreign(each) or graph.ways(file, each) == ALWAYS)
 
     def own(self, node: Node) -> int:
         """The file's bits. A source that nothing includes gets none, which keeps the sets short."""
@@ -124,12 +96,14 @@ class Build:
             (node, to) for node in self.nodes.get(file, ()) for to in self.routes.step(node) if file_of(to) == header
         ]
 
-    def conditions(self, file: str, header: str) -> tuple[str, ...]:
-        """What must hold for the compiler to take this include. Of several ways, the one that asks for least."""
-        return self.routes.conditions((file, header))
-
     def cost(self, source: str) -> int:
-        return self._lines(self.reads[source]) + (0 if source in self._included else self.lines_of(source))
+        """The lines that a source reads. 0 for one that only the other revision has."""
+        if not self.has_source(source):
+            return 0
+        return self._lines(self.reads[source]) + (0 if source in self._included else self.graph.lines(source))
+
+    def whole(self) -> "Portion":
+        return self, {source: self.reads[source] for source in self.numbering.members(self.counted)}
 
     def unweighed_names(self, files: int) -> list[str]:
         first = len(self.headers.library_lines)
@@ -142,31 +116,18 @@ class Build:
     @cached_property
     def _having_digit(self) -> list[int]:
         """For each binary digit, the files whose number of lines has it."""
-        lines = [*self.headers.library_lines, *map(self.lines_of, self.headers.names)][::-1]
+        lines = [*self.headers.library_lines, *map(self.graph.lines, self.headers.names)][::-1]
         width = max(lines, default=0).bit_length()
         return [int("".join(["01"[count >> digit & 1] for count in lines]), 2) for digit in range(width)]
 
-    def readers(self, sources: Sequence[str]) -> dict[Node, int]:
-        """For each node, which of these sources read it, with the first as the lowest bit."""
-        found = dict.fromkeys(self.reads, 0)
-        found |= {source: 1 << number for number, source in enumerate(sources) if source in self.sources}
-        for group in reversed(self.order):
-            reading = union(found[node] for node in group)
-            for node in group:
-                for header in self.routes.step(node):
-                    found[header] |= reading
-        return found
+    @cached_property
+    def readers(self) -> dict[Node, int]:
+        """For each node, the sources that read it."""
+        return {node: sources & self.sources for node, sources in self.routes.readers(self.numbering)}
 
-    def by_file(self, readers: Mapping[Node, int]) -> dict[str, int]:
-        return {file: union(readers[node] for node in nodes) for file, nodes in self.nodes.items()}
+    def readers_of(self, file: str) -> int:
+        return union(self.readers[node] for node in self.nodes.get(file, ()))
 
 
-class Portion(NamedTuple):
-    """Some of what a build reads: for each of some sources, a set of files."""
-
-    build: Build
-    read: Mapping[str, int]
-
-
-def whole(build: Build) -> Portion:
-    return Portion(build, {source: build.reads[source] for source in build.counted})
+Portion = tuple[Build, Mapping[str, int]]
+"""Some of what a build reads: for each of some sources, a set of files."""

@@ -13,8 +13,9 @@ from mapdiff.cpp.compiler_output import ExternalHeaders, Language
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.macros import Compiler
+from mapdiff.graphs.bitsets import Numbering
 from mapdiff.graphs.walks import walk
-from mapdiff.impact.cost.build import Build, Frozen, Headers
+from mapdiff.impact.cost.build import Build, Headers, Portion
 from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.options import Progress
 
@@ -33,9 +34,7 @@ class Compilation:
         progress: Progress | None,
     ) -> None:
         self._graphs, self._progress = graphs, progress
-        left_out = _left_out(*graphs) if len(graphs) > 1 else set()
-        self._frozen = {file: _frozen(file, *graphs) for file in left_out if all(each.has(file) for each in graphs)}
-        absent = left_out - self._frozen.keys()
+        absent = _left_out(*graphs) if len(graphs) > 1 else set()
         sources = {language: [_sources(graph, language, absent) for graph in graphs] for language in Language}
         self._sources = {language: of_graphs for language, of_graphs in sources.items() if any(of_graphs)}
         wanted = {language: set().union(*map(_external, graphs, sources[language])) for language in self._sources}
@@ -52,12 +51,14 @@ class Compilation:
             library, graphs = self.answer.libraries.get(language), self._graphs
             if library:
                 is_undefined = functools.partial(self._is_undefined, library, options_open)
-                decided = [graph.under(Compiler(library.macros, is_undefined)) for graph in graphs]
-            else:
-                decided = list(graphs)
-            headers = Headers(library)
-            found.append([Build(*each, self._frozen, headers) for each in zip(graphs, decided, sources, strict=True)])
+                graphs = [graph.under(Compiler(library.macros, is_undefined)) for graph in graphs]
+            shared = Numbering(sorted(set().union(*sources))), Headers(library)
+            found.append([Build(graph, own, *shared) for graph, own in zip(graphs, sources, strict=True)])
         return found
+
+    def may_read_less(self, parts: Sequence[Portion]) -> bool:
+        """Whether a real build may skip includes that count here: under an open condition, or by an unknown #define."""
+        return any(build.routes.met_condition or (build.unweighed and self.options) for build, _ in parts)
 
     def _is_undefined(self, library: ExternalHeaders, options_open: bool, macro: str, is_out_of_reach: bool) -> bool:
         if library.defines(macro):
@@ -72,13 +73,11 @@ class Compilation:
 
 
 def _left_out(old: SourceGraph, new: SourceGraph) -> set[str]:
-    """The files that are not reported, and that no reported file reads."""
+    """The edited files that no reported file is or reads, and their includers. They must not change any figure."""
     read = (walk(filter(graph.is_reported, graph.files()), graph.includes) for graph in (old, new))
-    return {*old.files(), *new.files()}.difference(*read)
-
-
-def _frozen(file: str, old: SourceGraph, new: SourceGraph) -> Frozen:
-    return Frozen(old.lines(file), set(old.includes(file)).intersection(new.includes(file)))
+    outside = {*old.files(), *new.files()}.difference(*read)
+    edited = (file for file in outside if len({(each.lines(file), *each.includes(file)) for each in (old, new)}) > 1)
+    return set(walk(edited, new.includers))
 
 
 def _sources(graph: SourceGraph, language: Language, absent: set[str]) -> list[str]:

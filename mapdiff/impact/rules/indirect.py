@@ -1,37 +1,54 @@
-"""For `indirect = true`: the chains by which a change makes a bound file reach a forbidden header, build by build."""
+"""For `indirect = true`: the chains by which bound files reach forbidden headers, and which of them a change makes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either, further_ways
-from mapdiff.graphs.bitsets import Numbering, union
+from mapdiff.graphs.bitsets import Numbering, Reached, union
 from mapdiff.graphs.walks import groups, paths, reverse, walk
-from mapdiff.impact.rules.bans import Ban, Bans
-from mapdiff.impact.search.revisions import Edge, SearchGraph
-from mapdiff.impact.search.routes import Node, file_of
+from mapdiff.impact.patterns import Ban, Bans
+from mapdiff.impact.routes import Node, file_of
+from mapdiff.impact.search import Edge, SearchGraph
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20
 MOST_WAYS_TO_A_HEADER = 256
 _MOST_ROUNDS = 8
 """How often files that include each other are gone through."""
+Chains = dict[Edge, tuple[list[str], Ways]]
+"""For each include that is to blame: a chain through it, and when its first file reached its last before."""
 
 
-class NewChain(NamedTuple):
-    files: list[str]
-    had: Ways = NEVER
-    """When its first file reached its last before."""
+class Detours:
+    """The includes by which the files of one ban reach a forbidden header through files that the rule leaves free.
+
+    A chain through another bound file is that file's violation, and does not count again for each of its includers.
+    """
+
+    def __init__(self, graph: SearchGraph, bans: Bans, ban: Ban) -> None:
+        def step(node: Node) -> list[Node]:
+            own = bans.of(graph.path(file_of(node)))
+            return [] if own and own.name == ban.name else list(graph.routes.step(node))
+
+        self._routes, self._is_forbidden = graph.routes, cache(lambda file: bans.forbids(ban)(graph.path(file)))
+        self._reaches = Reached(cache(step), lambda node: self._is_forbidden(file_of(node))).by
+
+    def of(self, file: str) -> list[Edge]:
+        headers = (file_of(node) for node in self._routes.step(file) if self._reaches(node))
+        return [(file, header) for header in headers if not self._is_forbidden(header)]
+
+    def chain(self, edge: Edge) -> list[str]:
+        return next(self._routes.chains(edge, self._is_forbidden, self._reaches))
 
 
-def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool) -> dict[Edge, NewChain]:
-    """Each include that is to blame, with a chain through it. `by_build` also counts what only other builds had.
+def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool) -> Chains:
+    """`by_build` also counts what only other builds had.
 
-    One include can do that to thousands of files. It is given once, with the shortest chain from the nearest file.
+    One include can bring a header to thousands of files. It is given once, with the shortest chain from the nearest.
     """
     searches = (_NewChains(old, new, bans, ban, bound, by_build) for ban, bound in bans.bound_files(new).items())
-    return {edge: NewChain(files, each.had_before(files)) for each in searches for edge, files in each.chains()}
+    return {edge: (files, each.had_before(files)) for each in searches for edge, files in each.chains()}
 
 
 class _Reaching:
@@ -130,29 +147,13 @@ class _NewChains:
                 shown.update(pairwise(chain))
                 yield (source, target), chain
             explained |= brought if (source, target) in shown else 0
-        yield from self._unexplained(explained)
-
-    def _unexplained(self, explained: int) -> Iterator[tuple[Edge, list[str]]]:
-        """The violations that `chains` has missed, since its search upwards pays no heed to conditions."""
+        # The search upwards pays no heed to conditions, so it can miss a violation. That must not pass.
         for file in self._bound:
-            if offences := self._offences(file) & ~explained:
-                for edge, chain in self._through_suspects(file, offences):
-                    if not self._headers.holds(explained, chain[-1]) and self._is_reported(file, edge[0]):
-                        explained |= self._headers.bit(chain[-1])
-                        yield edge, chain
-
-    def _through_suspects(self, file: str, headers: int) -> Iterator[tuple[Edge, list[str]]]:
-        """The shortest chains from a file to these headers among those with a suspect, each with its last suspect."""
-
-        def step(state: tuple[Node, bool]) -> list[tuple[Node, bool]]:
-            node, is_new = state
-            onwards = (each for each in self._new.routes.step(node) if self._has.by(each) & headers)
-            return [(each, is_new or (file_of(node), file_of(each)) in self._suspects) for each in onwards]
-
-        start: tuple[Node, bool] = file, False
-        for path in paths([start], step, lambda state: state[1] and self._headers.holds(headers, file_of(state[0]))):
-            if len(set(chain := [file_of(node) for node, _ in path])) == len(chain):
-                yield [edge for edge in pairwise(chain) if edge in self._suspects][-1], chain
+            for chain in self._onwards([file], missed) if (missed := self._offences(file) & ~explained) else ():
+                edge = next((edge for edge in reversed([*pairwise(chain)]) if edge in self._suspects), (file, chain[1]))
+                if not self._headers.holds(explained, chain[-1]) and self._is_reported(file, edge[0]):
+                    explained |= self._headers.bit(chain[-1])
+                    yield edge, chain
 
     def _suspect_includes(self, file: str) -> list[str]:
         """The file's includes that are new, have other conditions or macros, or have just come under the ban."""
@@ -169,25 +170,23 @@ class _NewChains:
     def _chain(self, source: str, target: str, brought: int) -> list[str]:
         """Up from the include to the nearest bound file that gained one of these headers, and down to that header."""
 
-        def includers(file: str) -> Iterable[str]:
-            return self._includers(file) if brought & ~self._nothing_new(file) else ()
+        def includers(file: str) -> list[str]:
+            return list(self._includers(file)) if brought & ~self._nothing_new(file) else []
 
         def is_offender(file: str) -> bool:
             return bool(brought & self._offences(file)) and self._is_reported(file, source)
 
-        ups = (up[::-1] for up in paths([source], includers, is_offender) if target not in up)
+        ups = islice((up[::-1] for up in paths([source], includers, is_offender) if target not in up), MOST_FILES_TRIED)
         return next(
-            ([*up, *down] for up in islice(ups, MOST_FILES_TRIED) if (down := self._down(up, target, brought))), []
+            (chain for up in ups for chain in self._onwards([*up, target], brought & self._offences(up[0]))), []
         )
 
-    def _down(self, up: list[str], target: str, brought: int) -> list[str]:
-        routes, headers, passed = self._new.routes, brought & self._offences(up[0]), set(up)
-
-        def step(node: Node) -> list[Node]:
-            return [each for each in routes.step(node) if file_of(each) not in passed and self._has.by(each) & headers]
-
-        found = paths(routes.along([*up, target]), step, lambda node: self._headers.holds(headers, file_of(node)))
-        return list(map(file_of, next(found, [])))
+    def _onwards(self, start: list[str], headers: int) -> Iterator[list[str]]:
+        """The chains that begin with these files, and go on to one of these headers without coming back."""
+        passed, is_goal = set(start), partial(self._headers.holds, headers)
+        return self._new.routes.chains(
+            start, is_goal, lambda to: file_of(to) not in passed and self._has.by(to) & headers
+        )
 
     def _is_reported(self, bound: str, blamed: str) -> bool:
         return self._new.is_reported(bound) or self._new.is_reported(blamed)

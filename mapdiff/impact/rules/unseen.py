@@ -1,58 +1,67 @@
-"""What a rule could not see: an unreadable file, an include by an unknown macro, or one that fits several files.
+"""What may keep a rule from finding a violation.
 
-A *doubt* is the reason why the rule may be broken, with a way out.
+A *doubt* is something that the rule could not see and that may break it, worded with a way out. It keeps the rule from
+passing. A pattern or an exception that does nothing gets only a warning.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import starmap
+from posixpath import dirname
 
 from mapdiff.cpp.conditions import further_ways
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs.bitsets import Numbering, union
-from mapdiff.graphs.walks import walk
-from mapdiff.impact.graph import Breach
-from mapdiff.impact.patterns import path_test
-from mapdiff.impact.rules.bans import Bans
-from mapdiff.impact.search.revisions import Edge, SearchGraph
-from mapdiff.options import Rule
-from mapdiff.report.impact import if_clause
+from mapdiff.graphs.walks import Test, walk
+from mapdiff.impact.graph import Caveat
+from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, wanted
+from mapdiff.impact.search import Direction, Edge, SearchGraph
+from mapdiff.impact.sentences import after_moves, named, unchecked
+from mapdiff.options import NAME, Rule
+from mapdiff.report.impact import Violation
 
 
-def doubts_about(rule: Rule, new: SearchGraph, old: SearchGraph | None = None) -> Iterator[str]:
-    """The rule's doubts in one revision, less those that an older one had too."""
-    unread = sorted(_in_sight(rule, new).intersection(new.unread())) if new.unread() else []
-    for file in _newly_reached(rule, Numbering(unread), old, new) if old and unread else unread:
+def doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+    """The unreadable files and unknown macros in the rule's sight, less those that an older revision had there too."""
+    _, old, new, _ = direction
+    for file in _newly_reached(rule, Numbering(sorted(new.unread())), direction) if new.unread() else ():
         way_out = "make it text, or allow the include that leads there"
-        yield f"{new.path(file)} could not be read, so its includes are not known; {way_out}"
-    had = {edge: old.ways(*edge) for edge in _unfollowed(rule, old)} if old else {}
+        yield unchecked(rule, f"{new.path(file)} could not be read, so its includes are not known; {way_out}")
+    had = {edge: old.ways(*edge) for edge in _unfollowed(rule, old)} if old is not new else {}
     for edge in _unfollowed(rule, new):
         if further_ways(had.get(edge, ()), new.ways(*edge)):
             way_out = f"give it in predefined or undefined under [build], or allow the include of {edge[1]}"
-            yield f"{new.path(edge[0])} includes a header by a macro that is not known; {way_out}"
+            yield unchecked(rule, f"{new.path(edge[0])} includes a header by a macro that is not known; {way_out}")
 
 
-def includes_in_doubt(rule: Rule, graph: SearchGraph) -> list[Edge]:
-    """The includes behind which the rule sees nothing, so that a pair in `allow` has a use for them."""
-    unread = graph.unread() if rule.indirect or rule.cycles else ()
-    return [*_unfollowed(rule, graph), *((file, each) for each in unread for file in graph.includers(each))]
+def submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
+    """A changed submodule is not read, so any external header but the system's may be one of its files."""
+    why = "which changed and is not read; review it and override the check, or exclude it"
+    for path in (each for each in changed if wanted(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")):
+        yield unchecked(rule, f"it binds the submodule {path}, {why}")
+    for each in walk(_bound(rule, graph), graph.includes) if changed and (rule.indirect or rule.max_cost) else ():
+        if not graph.has(each) and not is_system_header(each.strip("<>")):
+            yield unchecked(rule, f"{each} may be in the submodule {' or '.join(changed)}, {why}")
 
 
-def told_apart(
-    graph: SearchGraph, possible: Sequence[Breach], known: Sequence[Breach]
-) -> tuple[list[Breach], list[str]]:
-    """Of the widest graph's further breaches: one for each tie whose every fit has one, and a doubt for each other."""
-    edges = {each.edge for each in known}
-    further = {each.edge: each for each in possible if each.edge not in edges}
-    sure = []
+def told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dict[Edge, Violation], ...]:
+    """Of the widest graph's further breaches: one for each tie whose every fit has one, and the doubtful others."""
+    sure, doubtful = {}, dict(further)
     for file in dict.fromkeys(file for file, _ in further if graph.is_reported(file)):
         for fits in graph.ties(file).values():
-            if all((file, each) in further for each in fits):
-                first, *_ = [further.pop((file, each)) for each in fits]
-                sure.append(first._replace(text=f"{first.text}, nor any other file that the include fits"))
-    way_out = "set include-path, or correct input, under [build]"
-    return sure, [f"it may be broken ({each.text}{if_clause(each.conditions)}); {way_out}" for each in further.values()]
+            if all((file, each) in doubtful for each in fits):
+                first, *_ = [doubtful.pop((file, each)) for each in fits]
+                sure[file, fits[0]] = first._replace(text=f"{first.text}, nor any other file that the include fits")
+    return sure, doubtful
+
+
+def _binds(rule: Rule) -> Test:
+    ban_of = Bans(rule).of
+    return (lambda path: bool(ban_of(path))) if rule.layers else path_test(rule.sources)
 
 
 def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
-    binds = path_test(rule.sources) if rule.cycles else Bans(rule).of
+    binds = _binds(rule)
     return [file for file in graph.files() if graph.is_reported(file) and binds(graph.path(file))]
 
 
@@ -61,22 +70,70 @@ def _may_offend(rule: Rule, graph: SearchGraph, file: str) -> bool:
     return rule.cycles != "files" or bool(graph.includers(file))
 
 
-def _in_sight(rule: Rule, graph: SearchGraph) -> set[str]:
-    """The files whose includes can break the rule."""
-    bound = _bound(rule, graph)
-    return set(walk(bound, graph.includes) if rule.indirect or rule.cycles else bound)
-
-
 def _unfollowed(rule: Rule, graph: SearchGraph) -> list[Edge]:
     """The includes by an unknown macro that can break the rule."""
     edges = [(file, header) for file, header in graph.unfollowed() if header in graph.includes(file)]
-    in_sight = _in_sight(rule, graph) if edges else set()
+    bound = _bound(rule, graph) if edges else []
+    in_sight = set(walk(bound, graph.includes) if rule.indirect or rule.cycles else bound)
     return [edge for edge in edges if edge[0] in in_sight and _may_offend(rule, graph, edge[0])]
 
 
-def _newly_reached(rule: Rule, unread: Numbering, old: SearchGraph, new: SearchGraph) -> list[str]:
+def _newly_reached(rule: Rule, unread: Numbering, direction: Direction) -> list[str]:
     """Those of the unreadable files that the rule newly binds, or that a bound file newly reaches."""
-    had, has, was_bound = old.routes.reached(unread), new.routes.reached(unread), set(_bound(rule, old))
+    _, old, new, _ = direction
+    had, has = old.routes.reached(unread), new.routes.reached(unread)
+    was_bound = set(_bound(rule, old) if old is not new else ())
     files = (file for file in _bound(rule, new) if rule.indirect or rule.cycles or file in unread.numbers)
-    files = (file for file in files if _may_offend(rule, new, file))
+    files = (file for file in files if old is new or _may_offend(rule, new, file))
     return unread.members(union(has.by(file) & ~(had.by(file) if file in was_bound else 0) for file in files))
+
+
+def idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+    """The patterns that match nothing. An external header that nobody includes is the aim of a ban, and no mistake."""
+    _, old, new, _ = direction
+    for pattern in (each for each in patterns_of(rule) if not is_matched(each, new)):
+        start, name, fits = f'{named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
+        if pattern.startswith("<"):
+            if (
+                name[:1] != "*"
+                and not is_system_header(name)
+                and is_matched(name, new)
+                and not is_matched(pattern, old)
+            ):
+                yield Caveat(f'{start} only external headers; for the project\'s own, write "{name}"')
+        elif files := [file for file in old.files() if fits(old.path(file))]:
+            why = after_moves([(old.path(file), new.path(file)) for file in files if new.has(file)][:1], "added")
+            yield Caveat(f"{start} nothing any more{why}, so it checks nothing from now on", "unused")
+        else:
+            hint = f'; for the external header, write "<{pattern}>"' * is_matched(f"<{pattern}>", new, old)
+            yield Caveat(f"{start} nothing{' in either revision' * (old is not new)}{hint}", "unused")
+    if rule.cycles == "directories" and len({dirname(new.path(file)) for file in new.files()}) < 2:
+        yield Caveat(f"{named(rule)} can find nothing, since the input shows all files in one directory")
+
+
+def stale_exceptions(
+    rule: Rule, at_stake: Callable[[SearchGraph], Iterable[Edge]], direction: Direction
+) -> Iterator[Caveat]:
+    """The pairs of `allow` that excuse none of the includes at stake, nor one behind which the rule sees nothing."""
+    _, old, new, _ = direction
+
+    def is_used(pair: Edge, graph: SearchGraph) -> bool:
+        return any(starmap(pair_test(*pair), paths(graph)))
+
+    @cache
+    def paths(graph: SearchGraph) -> list[Edge]:
+        unread = graph.unread() if rule.indirect or rule.cycles else ()
+        edges = (
+            *at_stake(graph),
+            *_unfollowed(rule, graph),
+            *((by, each) for each in unread for by in graph.includers(each)),
+        )
+        return [(graph.path(file), graph.path(header)) for file, header in edges]
+
+    for pair in rule.allow:
+        is_warned_of = not all(each.startswith("<") or is_matched(each.lstrip("!"), new) for each in pair)
+        # A pair for every file, or for each `{name}`, can be part of the rule. It is stale only as it loses its use.
+        is_general = pair[0] == "*" or NAME in pair[0]
+        if not (is_warned_of or is_used(pair, new)) and (not is_general or is_used(pair, old)) and new.is_exact():
+            text = f'["{pair[0]}", "{pair[1]}"] in allow excuses nothing; remove it, or it will hide a violation'
+            yield Caveat(f"{named(rule)}: {text}", "unused")

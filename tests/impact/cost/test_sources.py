@@ -235,3 +235,31 @@ def test_sources_outside_the_input_that_the_cost_counts_are_told_of(tmp_path):
     report = compare(tmp_path, old, old | {"src/a.h": "#include <map>\n"}, 'cost = true\n[build]\ninput = ["src"]')
     assert (report.reach[0].sources, report.cost.sources) == ((1, 0), 2)
     assert report.notes == ("The cost also counts 1 source outside the report, for reading headers inside it.",)
+
+
+def test_an_edit_to_a_test_outside_the_input_breaks_no_budget(tmp_path):
+    old = {"src/a.h": "", "tests/help.h": '#include "../src/a.h"\n', "tests/t.cc": '#include "help.h"\n'}
+    old["src/a.cc"] = '#include "a.h"\n'
+    new = old | {"src/a.h": "int a;\n", "tests/help.h": old["tests/help.h"] + "#include <map>\n"}
+    report = compare(tmp_path, old, new, budget(10) + '[build]\ninput = ["src"]')
+    assert (report.violations, report.cost.added) == ((), 1)
+
+
+MISSING = "#include <missing/lib.h>\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "edit", "may_be_less"),
+    [
+        ({"a.cc": ""}, {"a.cc": MISSING + "#include <map>\n"}, False),
+        # The missing header may bring what seems to go, though the source reads more in all.
+        ({"a.cc": "#include <cstddef>\n"}, {"a.cc": MISSING + "#include <cctype>\n" + "\n" * 9000}, True),
+        # It may define the macro.
+        ({"a.cc": ""}, {"a.cc": MISSING + "#ifndef HAS_MAP\n#include <map>\n#endif\n"}, True),
+        # A header that grows may not be read at all.
+        (GPU | {"config.h.in": "#cmakedefine WITH_GPU\n", "b.cc": MISSING}, {"gpu.h": "\n" * 20}, True),
+    ],
+)
+def test_only_a_lower_bound_is_given_as_one(tmp_path, old, edit, may_be_less):
+    cost = compare(tmp_path, old, old | edit).cost
+    assert (cost.exact, cost.may_be_less) == (False, may_be_less)

@@ -4,6 +4,7 @@ import pytest
 
 from mapdiff.cpp.compiler import Answer
 from mapdiff.impact.cost import compilation, weigh
+from mapdiff.impact.graph import unchecked_rules
 from mapdiff.options import Budget, Options, Rule
 from tests.impact.cost.weighed import Sized, of_change, of_revision
 
@@ -68,10 +69,10 @@ def test_weights(old, new, expected):
 def test_budgets(old, new, limit, expected):
     weighed, _ = of_change(old, new, budget(limit))
     is_unchecked = "could not be checked" in expected
-    said = weighed.warnings if is_unchecked else [each.text for each in weighed.violations]
+    said = [each.text for each in (weighed.warnings if is_unchecked else weighed.violations)]
     assert [expected in text for text in said] == [True] * bool(expected)
     assert len(weighed.warnings) + len(weighed.violations) == len(said)
-    assert weighed.unchecked == ["budget"] * is_unchecked
+    assert unchecked_rules(weighed.warnings) == ("budget",) * is_unchecked
 
 
 def test_a_broken_budget_points_at_the_heaviest_include():
@@ -84,7 +85,7 @@ def test_a_broken_budget_points_at_the_heaviest_include():
 
 def test_a_budget_that_only_warns_is_not_required_to_be_checked():
     weighed, _ = of_change("a.cpp:", "a.cpp: <absent>", budget("5", level="warning"))
-    assert (len(weighed.warnings), weighed.unchecked) == (1, [])
+    assert (len(weighed.warnings), unchecked_rules(weighed.warnings)) == (1, ())
 
 
 def test_without_a_compiler(monkeypatch):
@@ -92,14 +93,14 @@ def test_without_a_compiler(monkeypatch):
     weighed, weights = of_change("a.cpp: <map>", "a.cpp: <map> a.h", budget("5%"), budget("5"))
     assert (weighed.cost.added, weighed.cost.exact, weights["a.cpp a.h"].exact) == (10, False, True)
     assert weighed.notes == ["Not weighed, since there is none: <map>."]
-    assert "the old total is not known, since there is none" in weighed.warnings[0]
+    assert "the old total is not known, since there is none" in weighed.warnings[0].text
     assert len(weighed.violations) == 1
     assert of_change("a.cpp:", "a.cpp: a.h")[0].cost.exact
 
 
 def test_without_sources_nothing_passes_in_silence():
-    assert weigh.unweighed(Options(cost=True, rules=[budget("5%")])).unchecked == ["budget"]
-    assert "needs --build" in weigh.unweighed(Options(cost=True)).warnings[0]
+    assert weigh.unweighed(Options(cost=True, rules=[budget("5%")])).warnings[0].unchecked == "budget"
+    assert "needs --build" in weigh.unweighed(Options(cost=True)).warnings[0].text
     assert "no source file" in of_revision("a.h: <map>").notes[0]
 
 

@@ -1,17 +1,15 @@
 """A revision's includes, and the change between two revisions, in the form that the searches use."""
 
 import copy
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.graphs.bitsets import Reached
-from mapdiff.graphs.walks import walk
 from mapdiff.impact.graph import ChangedInclude, IncludeGraph
-from mapdiff.impact.search.routes import Routes
+from mapdiff.impact.routes import Routes
 from mapdiff.report.basics import Change
-from mapdiff.report.impact import PlacedInclude
 
 Edge = tuple[str, str]
 
@@ -58,14 +56,12 @@ class SearchGraph:
     def is_always(self, file: str, header: str) -> bool:
         return self.ways(file, header) == ALWAYS
 
-    def for_report(self, edges: Iterable[Edge]) -> tuple[PlacedInclude, ...]:
-        return tuple(
-            PlacedInclude(self.ref(file), self.ref(header), self.location(file, header)) for file, header in edges
-        )
-
 
 class Direction(NamedTuple):
-    """The change from one revision to the other. What is lost going forwards is found as a gain going backwards."""
+    """The change from one revision to the other. What is lost going forwards is found as a gain going backwards.
+
+    For one revision alone, `before` is `after`.
+    """
 
     change: Change
     before: SearchGraph
@@ -73,16 +69,9 @@ class Direction(NamedTuple):
     added: dict[Edge, ChangedInclude]
     """The includes that some build takes only in `after`, or with other macros."""
 
-    def always(self) -> "Direction":
-        """The change among the includes that every build takes."""
-        added = {edge: include for edge, include in self.added.items() if self.after.is_always(*edge)}
-        return Direction(self.change, self.before.always, self.after.always, added)
-
-    def narrowed(self) -> "Direction":
-        """With only the includes that lead to a new one, or to what lies behind it. No other can bring a header."""
-        edges = list(filter(self.can_matter, self.added))
-        behind = {*(source for source, _ in edges), *walk((target for _, target in edges), self.after.includes)}
-        return self._replace(before=self.before.leading_to(behind), after=self.after.leading_to(behind))
+    def viewed(self, view: Callable[[SearchGraph], SearchGraph]) -> "Direction":
+        before, after = map(cache(view), (self.before, self.after))
+        return self._replace(before=before, after=after)
 
     def widest(self) -> "Direction":
         """The change between the widest graphs. A new include that is a tie stands for one of each file that fits."""
@@ -91,10 +80,6 @@ class Direction(NamedTuple):
         ties = cache(self.after.ties)
         added = {(file, fit): each for (file, to), each in self.added.items() for fit in ties(file).get(to, [to])}
         return Direction(self.change, self.before.widest(), after, added)
-
-    def met_condition(self) -> bool:
-        """Whether a search has come upon a conditional include. If not, `always` would give the same answers."""
-        return self.before.routes.met_condition or self.after.routes.met_condition
 
     def is_exact(self) -> bool:
         return self.before.is_exact() and self.after.is_exact()

@@ -11,9 +11,11 @@ from typing import Literal
 
 from mapdiff.cpp.conditions import ALWAYS, Ways
 from mapdiff.cpp.suffixes import is_compiled, made_from
+from mapdiff.graphs.walks import Test, groups
+from mapdiff.grouping import collect
 from mapdiff.impact.patterns import name_in, path_test
-from mapdiff.impact.search.revisions import Edge, SearchGraph
-from mapdiff.impact.search.routes import Routes
+from mapdiff.impact.routes import Routes
+from mapdiff.impact.search import Edge, SearchGraph
 from mapdiff.options import NAME
 from mapdiff.report.basics import Ref
 
@@ -38,32 +40,39 @@ class Units:
     @cached_property
     def files(self) -> dict[str, list[str]]:
         """The files of each unit. Ask only where needed, since it takes the path of every file."""
-        found: dict[str, list[str]] = {}
-        for file in self.graph.files():
-            if unit := self.of(file):
-                found.setdefault(unit, []).append(file)
-        return found
+        return collect((unit, file) for file in self.graph.files() if (unit := self.of(file)))
+
+    @cached_property
+    def group_of(self) -> dict[str, int]:
+        """A number for each unit, the same for those that all reach each other."""
+        return {unit: number for number, group in enumerate(groups(self.files, self.uses)) for unit in group}
+
+    def cyclic_links(self, is_bound: Test = bool) -> dict[UnitLink, list[Edge]]:
+        """Each link within a group that bound files make, with their includes. Sorted by the unit that it leads to."""
+        group_of = self.group_of
+        links = sorted((to, unit) for unit in group_of for to in self.uses(unit) if group_of[to] == group_of[unit])
+        found = {(unit, to): [edge for edge in self.includes((unit, to)) if is_bound(edge[0])] for to, unit in links}
+        return {link: edges for link, edges in found.items() if edges}
 
     def link(self, edge: Edge) -> UnitLink | None:
         """The link that an include makes. None within one unit, unless a file includes itself."""
-        source, target = map(self.of, edge)
+        source, target = self.of(edge[0]), self.of(edge[1])
         return (source, target) if source and target and (source != target or self.kind == "files") else None
 
     def includes(self, link: UnitLink) -> list[Edge]:
-        """The includes that make the link."""
-        return self.uses(link[0]).get(link[1], [])
-
-    def one_include(self, link: UnitLink) -> Edge:
-        """An include that makes the link, if possible one that every build takes."""
-        return min(self.includes(link), key=lambda edge: not self.graph.is_always(*edge))
+        """The includes that make the link, first those that every build takes."""
+        return sorted(self.uses(link[0]).get(link[1], ()), key=lambda edge: not self.graph.is_always(*edge))
 
     def ref(self, unit: str) -> Ref:
         if self.kind == "files":
             return self.graph.ref(unit)
         return Ref(unit, None, f"{unit}/" if self.kind == "directories" else unit)
 
-    def former_name(self, before: "Units", unit: str) -> str:
-        """The name that the unit has in `before`, so that a rename leaves its old cycles old."""
+    def as_named_in(self, other: "Units", link: UnitLink) -> UnitLink:
+        """The link by the names that its units have in another revision, so that a rename leaves old cycles old."""
+        return self._former_name(other, link[0]), self._former_name(other, link[1])
+
+    def _former_name(self, before: "Units", unit: str) -> str:
         if self.kind == "files" or unit in before.files:
             return unit
         origins = {origin for origin in map(before.of, self.files.get(unit, ())) if origin}
@@ -95,15 +104,12 @@ class Units:
         return {file: stem for file, (claim, stem) in claims.items() if claim and claim == best[stem]}
 
     def _uses(self, unit: str) -> dict[str, list[Edge]]:
-        found: dict[str, list[Edge]] = {}
-        for file in [unit] if self.kind == "files" else self.files.get(unit, ()):
-            for each in self.graph.includes(file):
-                if (used := self.of(each)) and (used != unit or self.kind == "files"):
-                    found.setdefault(used, []).append((file, each))
-        return found
+        files = [unit] if self.kind == "files" else self.files.get(unit, ())
+        edges = ((file, each) for file in files for each in self.graph.includes(file))
+        return collect((link[1], edge) for edge in edges if (link := self.link(edge)))
 
     def _ways(self, unit: str, used: str) -> Ways:
-        ways = dict.fromkeys(way for edge in self.includes((unit, used)) for way in self.graph.ways(*edge))
+        ways = dict.fromkeys(way for edge in self.uses(unit).get(used, ()) for way in self.graph.ways(*edge))
         return ALWAYS if () in ways else tuple(ways)
 
 

@@ -1,37 +1,29 @@
-"""Finds cycles through given links, among any kind of unit."""
+"""Finds cycles among any kind of unit, and words those that are reported without a rule."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mapdiff.cpp.conditions import NEVER, Ways, further_ways, worded
+from mapdiff.cpp.conditions import Ways, further_ways, worded
 from mapdiff.graphs.walks import groups, paths
-from mapdiff.impact.cycles.units import UnitLink, Units
-from mapdiff.impact.search.revisions import Edge
-from mapdiff.impact.search.routes import Node, file_of
+from mapdiff.impact.graph import counted
+from mapdiff.impact.routes import Node, file_of
+from mapdiff.impact.search import Direction, Edge, SearchGraph
+from mapdiff.impact.units import UnitKind, UnitLink, Units
+from mapdiff.options import Progress
+from mapdiff.report.impact import Cycle, PlacedInclude, if_clause
 
 # Cycles up to this length are found in order of length. Longer ones are rare, and are taken as they come.
 LONGEST_IN_ORDER = 8
+_WITHOUT_A_RULE: tuple[UnitKind, ...] = "files", "directories"
+_NOUNS = {"files": "include", "directories": "directory", "modules": "module", "components": "component"}
 
 
 class UnitCycle(NamedTuple):
-    """A cycle of units. The last leads back to the first."""
-
-    path: list[str]
+    link: UnitLink
+    """The one through which the cycle was searched for."""
+    way_back: list[UnitLink]
     ways: Ways
-
-    @property
-    def conditions(self) -> tuple[str, ...]:
-        return worded(self.ways[0])
-
-    @property
-    def link(self) -> UnitLink:
-        """The link through which the cycle was searched for."""
-        return self.links[0]
-
-    @property
-    def links(self) -> list[UnitLink]:
-        return list(pairwise([*self.path, self.path[0]]))
 
 
 class CycleFinder:
@@ -54,7 +46,7 @@ class CycleFinder:
 
         for step in routes.always, routes.step:
             for cycle in self._cycles(links, step, is_wanted):
-                done.add(first_groups[cycle.path[0]])
+                done.add(first_groups[cycle.link[0]])
                 yield cycle
 
     def _cycles(
@@ -72,7 +64,7 @@ class CycleFinder:
             for searches, (starts, sources) in enumerate(self._searches(links), 1):
                 if is_wanted(file_of(starts[0])):
                     found = self._search(starts, sources, step, most_nodes)
-                    yield from (cycle for cycle in found if is_wanted(cycle.path[0]))
+                    yield from (cycle for cycle in found if is_wanted(cycle.link[0]))
                 if most_nodes is None and searches.bit_count() == 1:  # After 1, 2, 4, 8 ... searches.
                     self._regroup(links, step)
 
@@ -83,7 +75,7 @@ class CycleFinder:
         """
         found: dict[tuple[int, tuple[Node, ...]], set[str]] = {}
         for link in links:
-            strength = len(self._units.includes(link)).bit_length()
+            strength = len(self._units.uses(link[0])[link[1]]).bit_length()
             found.setdefault((strength, tuple(self._units.routes.along(link))), set()).add(link[0])
         return [(starts, sources) for (_, starts), sources in sorted(found.items(), key=lambda item: item[0][0])]
 
@@ -101,7 +93,7 @@ class CycleFinder:
         while sources and (way_back := list(map(file_of, next(found, [])))):
             sources.remove(source := way_back[-1])
             cut.add((source, target))
-            yield UnitCycle([source, *way_back[:-1]], self._units.routes.ways_along([source, *way_back]))
+            yield UnitCycle((source, target), [*pairwise(way_back)], self._units.routes.ways_along([source, *way_back]))
 
     def _regroup(self, links: Sequence[UnitLink], step: Callable[[str], Iterable[Node]]) -> list[UnitLink]:
         """Finds the strongly connected groups, and keeps the links that lie within one."""
@@ -114,57 +106,66 @@ class CycleFinder:
         return [link for link in links if link not in self._cut and group_of.get(link[0]) == group_of[link[1]]]
 
 
-def cycles_through_all(units: Units, links: Sequence[UnitLink]) -> list[UnitCycle]:
-    """Enough cycles that each of these links which is in a cycle is in one of them."""
-    found: list[UnitCycle] = []
-    while cycles := list(CycleFinder(units).cycles(links)):
-        found += cycles
-        shown = {link for cycle in cycles for link in cycle.links}
-        links = [link for link in links if link not in shown]
-    return found
+def described(units: Units, cycle: UnitCycle, edge: Edge, *, is_exact: bool = True) -> Cycle:
+    """The cycle for the report, at this include of its first link. Its text lacks the conditions."""
+    graph, path = units.graph, tuple(units.ref(unit) for unit, _ in (cycle.link, *cycle.way_back))
+    edges = edge, *(units.includes(link)[0] for link in cycle.way_back)
+    includes = tuple(PlacedInclude(graph.ref(file), graph.ref(to), graph.location(file, to)) for file, to in edges)
+    names = " → ".join(each.text for each in (*path, path[0]))
+    text = f"{_NOUNS[units.kind]} cycle{'' if is_exact else ', likely'}: {names}"
+    found = Cycle("added", "depends", path, text, includes[0].location, None, worded(cycle.ways[0]), includes)
+    return found._replace(relation="includes") if units.kind == "files" else found
 
 
-def cyclic_links(units: Units) -> list[UnitLink]:
-    """Every link within a strongly connected group, sorted by the unit that it leads to."""
-    found = [set(group) for group in groups(units.files, units.uses)]
-    links = ((unit, to) for group in found for unit in group for to in units.uses(unit) if to in group)
-    return sorted(links, key=lambda link: link[::-1])
+def all_cycles(graph: SearchGraph, progress: Progress | None) -> Iterator[Cycle]:
+    """The cycles of files and of directories in one revision."""
+    for kind in counted("finding cycles", _WITHOUT_A_RULE, progress):
+        units = Units(graph, kind)
+        links = units.cyclic_links(graph.is_reported)
+        for cycle in CycleFinder(units).cycles(list(links)):
+            found = described(units, cycle, links[cycle.link][0])
+            yield found._replace(text=found.text + if_clause(found.conditions))
 
 
-def former_ways(before: Units, after: Units, link: UnitLink) -> Ways:
-    """When a build had the link in `before`."""
-    former = after.former_name(before, link[0]), after.former_name(before, link[1])
-    return before.ways(*former) if before.includes(former) else NEVER
+def changed_cycles(direction: Direction) -> Iterator[Cycle]:
+    """One for each group of files or directories that gained a link."""
+    change, before, after, added = direction
+    for kind in _WITHOUT_A_RULE:
+        old, new, links = Units(before, kind), Units(after, kind), dict[UnitLink, Edge]()
+        for edge in direction.reported():
+            if (kind != "files" or direction.can_matter(edge)) and (link := new.link(edge)):
+                links.setdefault(link, edge)
+        fresh = [
+            link for link, edge in links.items() if not _is_shown_nearby(old, link, edge) and is_new(old, new, link)
+        ]
+        for cycle in list(CycleFinder(new).cycles(fresh, one_for_each_group=True)):
+            found = described(new, cycle, edge := links[cycle.link], is_exact=direction.is_exact())
+            text = f"{'new' if change == 'added' else 'broken'} {found.text}{if_clause(found.conditions)}"
+            yield found._replace(change=change, text=text, location=added[edge].location, cause=added[edge].cause)
 
 
-def is_new_link(before: Units, after: Units, link: UnitLink) -> bool:
+def includes_in_cycles(graph: SearchGraph) -> set[Edge]:
+    """The includes within each group of files in which some build has a cycle."""
+    links = list((units := Units(graph, "files")).cyclic_links())
+    found = {units.group_of[cycle.link[0]] for cycle in CycleFinder(units).cycles(links, one_for_each_group=True)}
+    return {link for link in links if units.group_of[link[0]] in found}
+
+
+def is_new(before: Units, after: Units, link: UnitLink) -> bool:
     """Whether `before` lacks the link, or has it under other conditions, which kept it out of any cycle."""
-    if not (had := former_ways(before, after, link)):
+    if not (had := before.ways(*(former := after.as_named_in(before, link)))):
         return True
-    former = after.former_name(before, link[0]), after.former_name(before, link[1])
     return bool(further_ways(had, after.ways(*link))) and not any(CycleFinder(before).cycles([former]))
 
 
-def new_links(before: Units, after: Units, edges: Iterable[Edge]) -> dict[UnitLink, Edge]:
-    """The new links that these includes make, each with the first include that makes it."""
-    links: dict[UnitLink, Edge] = {}
-    for edge in edges:
-        if link := after.link(edge):
-            links.setdefault(link, edge)
-    return {
-        link: edge
-        for link, edge in links.items()
-        if (after.kind == "files" or not _is_shown_nearby(before, link, edge)) and is_new_link(before, after, link)
-    }
-
-
 def _is_shown_nearby(units: Units, link: UnitLink, edge: Edge) -> bool:
-    """Whether another include of either file always makes the link. Most do, which saves listing all files."""
+    """Whether another include of either file always links the directories. Most do, which saves listing all files."""
     (source, target), graph = edge, units.graph
 
-    def makes_link(*other: str) -> bool:
-        return units.link((other[0], other[1])) == link and graph.is_always(*other)
+    def makes_link(others: Iterable[Edge]) -> bool:
+        return any(units.link(other) == link and graph.is_always(*other) for other in others)
 
-    if graph.has(source) and any(makes_link(source, each) for each in graph.includes(source)):
-        return True
-    return graph.has(target) and any(makes_link(each, target) for each in graph.includers(target))
+    return units.kind != "files" and (
+        (graph.has(source) and makes_link((source, each) for each in graph.includes(source)))
+        or (graph.has(target) and makes_link((each, target) for each in graph.includers(target)))
+    )

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from mapdiff.cpp.conditions import ALWAYS, Passage, Term, Ways, excludes, worded
 from mapdiff.graphs.bitsets import Numbering, Reached, set_bits, union
-from mapdiff.graphs.walks import Step, paths
+from mapdiff.graphs.walks import Step, Test, groups, paths
 
 Node = str | tuple[str, int]
 """A file, or a file with the bits of the terms that the way to it rules out."""
@@ -63,15 +63,23 @@ class Routes:
         """Which of these headers each file reaches. A header reaches itself."""
         return Reached(self.step, lambda node: headers.bit(file_of(node)))
 
-    def shortest(self, file: str, headers: Iterable[str]) -> Iterator[list[str]]:
-        """To each header that the file reaches, the shortest unconditional chain, or else the shortest of all."""
-        wanted = set(headers)
-        start: list[Node] = [file]
-        for step in self.always, self.step:
-            found = paths(start, step, lambda node: file_of(node) in wanted)
-            while wanted and (path := next(found, None)):
-                wanted.remove(file_of(path[-1]))
-                yield list(map(file_of, path))
+    def readers(self, files: Numbering) -> Iterator[tuple[Node, int]]:
+        """The reverse of `reached`: each node that these files reach, with the set of those that do."""
+        handed_down: dict[Node, int] = {}
+        for group in reversed(list(groups(list[Node](files.numbers), self.step))):
+            bits = union(handed_down.pop(node, 0) | (files.bit(node) if isinstance(node, str) else 0) for node in group)
+            for node in group:
+                yield node, bits
+                for each in self.step(node):
+                    handed_down[each] = handed_down.get(each, 0) | bits
+
+    def chains(self, start: Sequence[str], is_goal: Test, keep: Callable[[Node], object] = bool) -> Iterator[list[str]]:
+        """The shortest ways on from this path to each goal, over nodes that pass `keep`. Unconditional ones first."""
+
+        def by(step: Callable[[Node], Iterable[Node]]) -> Iterator[list[Node]]:
+            return paths(self.along(start), lambda node: filter(keep, step(node)), lambda node: is_goal(file_of(node)))
+
+        return ([*start[:-1], *map(file_of, path)] for step in (self.always, self.step) for path in by(step))
 
     def passages(self, file: str, header: str) -> Sequence[Passage]:
         return self._special(file).get(header, _PLAIN)

@@ -1,1 +1,0 @@
-"""Which files, directories, modules or components include each other? `units` groups files, and `find` searches."""

@@ -1,0 +1,154 @@
+"""Finds what breaks a rule on includes: `BanCheck` for `forbid` and `layers`, and `CycleCheck` for `cycles`.
+
+A *breach* is an include that is to blame, with its violation, which does not yet name the rule.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from mapdiff.cpp.conditions import NEVER, both, further_ways, worded
+from mapdiff.graphs.walks import reverse, walk
+from mapdiff.impact.cycles import CycleFinder, UnitCycle, described, is_new
+from mapdiff.impact.patterns import Bans, path_test
+from mapdiff.impact.rules.indirect import Chains, Detours, new_chains
+from mapdiff.impact.search import Direction, Edge, SearchGraph
+from mapdiff.impact.sentences import in_builds
+from mapdiff.impact.units import UnitKind, UnitLink, Units
+from mapdiff.options import Rule
+from mapdiff.report.impact import Violation
+
+MOST_LINKS_COUNTED = 2500
+"""Counting the old cycles takes quadratic time in the links that are part of one."""
+
+
+class Breaches(NamedTuple):
+    new: dict[Edge, Violation]
+    """For one revision, all."""
+    fixed: dict[Edge, Violation]
+    remaining: list[Edge] | None
+    """One include for each old violation that is still there. None if they are too many to count."""
+
+
+class BanCheck:
+    def __init__(self, rule: Rule) -> None:
+        self._bans, self._is_indirect = Bans(rule), rule.indirect
+
+    def breaches(self, direction: Direction) -> Breaches:
+        """It looks at all files, since a move can put an old include under a ban."""
+        _, old, new, _ = direction
+        has = set(self._bans.banned_includes(new))
+        if old is new:
+            chains = {edge: (detours.chain(edge), NEVER) for edge, detours in self._detours(new).items()}
+            return Breaches(_worded(new, chains | _direct(has)), {}, [])
+        had = set(self._bans.banned_includes(old))
+        widened = {
+            edge: ([*edge], ways) for edge in has & had if further_ways(ways := old.ways(*edge), new.ways(*edge))
+        }
+        # For one include, the best to show is that it is forbidden itself.
+        gained = self._indirect(old, new, by_build=True) | _direct(has - had) | widened
+        lost = self._indirect(new, old, by_build=False) | _direct(had - has)
+        # The detours of a file that broke the rule before count on, even if they run through other includes now.
+        offenders = {file for file, _ in (*had, *self._detours(old))}
+        blamed = {edge for files, _ in gained.values() for edge in pairwise(files)}
+        remaining = (has & had).difference(widened) | {
+            edge for edge in self._detours(new) if edge[0] in offenders
+        } - blamed
+        return Breaches(
+            _worded(new, gained), _worded(old, lost), [each for each in remaining if new.is_reported(each[0])]
+        )
+
+    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
+        """Those that a pair in `allow` could excuse: with `indirect`, every include on a way to a forbidden header."""
+        yield from self._bans.banned_includes(graph)
+        for ban, files in self._bans.bound_files(graph).items() if self._is_indirect else ():
+            forbids, below = self._bans.forbids(ban), list(walk(files, graph.includes))
+            includers = reverse(below, graph.includes)
+            for header in walk((each for each in below if forbids(graph.path(each))), includers):
+                yield from ((file, header) for file in includers(header))
+
+    def _indirect(self, before: SearchGraph, after: SearchGraph, *, by_build: bool) -> Chains:
+        return new_chains(before, after, self._bans, by_build=by_build) if self._is_indirect else {}
+
+    def _detours(self, graph: SearchGraph) -> dict[Edge, Detours]:
+        bound = self._bans.bound_files(graph) if self._is_indirect else {}
+        searches = ((Detours(graph, self._bans, ban), files) for ban, files in bound.items())
+        return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
+
+
+def _direct(edges: Iterable[Edge]) -> Chains:
+    """A forbidden include is its own chain."""
+    return {edge: ([*edge], NEVER) for edge in edges}
+
+
+def _worded(graph: SearchGraph, chains: Chains) -> dict[Edge, Violation]:
+    """A breach for each chain, sorted by path. It is kept if the bound file or the file to blame is reported."""
+    found = {}
+    for edge, (files, had) in sorted(chains.items(), key=lambda item: ([*map(graph.path, item[1][0])], item[0])):
+        if graph.is_reported(files[0]) or graph.is_reported(edge[0]):
+            first, *between, last = paths = [graph.path(file) or graph.ref(file).text for file in files]
+            text = f"{first} must not " + (f"reach {last}: {' → '.join(paths)}" if between else f"include {last}")
+            ways = graph.routes.ways_along(files)
+            conditions = worded((further_ways(had, ways) or ways)[0])
+            text += in_builds(conditions, was_in_others=bool(had))
+            found[edge] = Violation("", tuple(map(graph.ref, files)), text, conditions=conditions)
+    return found
+
+
+class CycleCheck:
+    def __init__(self, rule: Rule, kind: UnitKind) -> None:
+        self._binds, self._units = path_test(rule.sources), cache(lambda graph: Units(graph, kind, rule.components))
+
+    def breaches(self, direction: Direction) -> Breaches:
+        old, new = self._units(direction.before), self._units(direction.after)
+        links = self._links(new)
+        if old is new:
+            return Breaches(_cycles(new, links, list(links)), {}, [])
+        had = cache(lambda link: old.ways(*new.as_named_in(old, link)))
+        fresh = [link for link in links if further_ways(had(link), new.ways(*link))]
+        # An include that was written just now is a better place to point at than one whose file only moved.
+        fresh.sort(key=lambda link: direction.added.keys().isdisjoint(new.includes(link)))
+        found, cut = {}, {link for link in fresh if not had(link)}
+        for cycle in _cycles_through_all(new, fresh):
+            before = reduce(both, map(had, (cycle.link, *cycle.way_back)))
+            # A link that more builds have makes no new cycle if the other links keep those builds out.
+            if ways := further_ways(before, cycle.ways):
+                cut.add(cycle.link)
+                # Each new include of the link is named, since all of them must go.
+                for edge in [edge for edge in links[cycle.link] if edge in direction.added] or links[cycle.link][:1]:
+                    violation = _violation(new, cycle._replace(ways=ways), edge, was_in_others=bool(before))
+                    found[edge] = violation._replace(text=f"new {violation.text}")
+        old_links = self._links(old)
+        fixed = _cycles(old, old_links, [link for link in old_links if is_new(new, old, link)])
+        remaining = (links[cycle.link][0] for cycle in CycleFinder(new, cut).cycles(list(links)))
+        return Breaches(found, fixed, list(remaining) if len(links) <= MOST_LINKS_COUNTED else None)
+
+    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
+        """Those that a pair in `allow` could excuse."""
+        return (edge for edges in self._units(graph).cyclic_links().values() for edge in edges)
+
+    def _links(self, units: Units) -> dict[UnitLink, list[Edge]]:
+        return units.cyclic_links(lambda file: units.graph.is_reported(file) and self._binds(units.graph.path(file)))
+
+
+def _cycles(units: Units, links: dict[UnitLink, list[Edge]], through: list[UnitLink]) -> dict[Edge, Violation]:
+    found = ((cycle, links[cycle.link][0]) for cycle in CycleFinder(units).cycles(through))
+    return {edge: _violation(units, cycle, edge, was_in_others=False) for cycle, edge in found}
+
+
+def _cycles_through_all(units: Units, links: list[UnitLink]) -> Iterator[UnitCycle]:
+    """Enough cycles that each of these links which is in a cycle is in one of them."""
+    while cycles := list(CycleFinder(units).cycles(links)):
+        yield from cycles
+        shown = {link for cycle in cycles for link in (cycle.link, *cycle.way_back)}
+        links = [link for link in links if link not in shown]
+
+
+def _violation(units: Units, cycle: UnitCycle, edge: Edge, *, was_in_others: bool) -> Violation:
+    _, relation, path, text, _, _, conditions, includes = described(units, cycle, edge)
+    if units.kind != "files":  # The names of larger units do not tell which includes are meant.
+        back = ", ".join(f"{source.text} → {target.text}" for source, target, _ in includes[1:])
+        text += f", as {includes[0].source.text} includes {includes[0].target.text} (back by {back})"
+    text += in_builds(conditions, was_in_others=was_in_others)
+    return Violation("", path, text, cycle=relation, conditions=conditions, includes=includes)
