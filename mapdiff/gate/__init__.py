@@ -6,7 +6,7 @@ can: which violations a merge merely brings along, and which ones an edit of the
 
 from mapdiff.config import Request
 from mapdiff.gate.subjects import Commits, OneRevision, Patch, Subject, TwoPaths, check_request
-from mapdiff.gate.verdict import Outcome, judge
+from mapdiff.gate.verdict import Outcome
 
 __all__ = ["Commits", "OneRevision", "Outcome", "Patch", "Subject", "TwoPaths", "run"]
 
@@ -15,10 +15,9 @@ def run(subject: Subject, request: Request) -> Outcome:
     """Compares and judges. Raises MapdiffError for a request that does not fit the subject, and for bad input."""
     check_request(subject, request)
     if isinstance(subject, TwoPaths | Patch):
-        from mapdiff.gate.disk import disk_case
+        from mapdiff.gate.disk import judge_on_disk
 
-        return judge(disk_case(subject, request), subject, request)
-    from mapdiff.gate.commits import open_case
+        return judge_on_disk(subject, request)
+    from mapdiff.gate.commits import judge_commits, judge_revision
 
-    with open_case(subject, request) as case:
-        return judge(case, subject, request)
+    return judge_commits(subject, request) if isinstance(subject, Commits) else judge_revision(subject, request)

@@ -1,17 +1,18 @@
-"""Makes a range of commits, or one revision, ready to be compared."""
+"""Compares a range of commits, or surveys one revision, under the config that counts for it."""
 
 import contextlib
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from mapdiff import config, pipeline
 from mapdiff.age import NEW, OLD
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
-from mapdiff.gate import violations
+from mapdiff.gate.excuses import only_for_rules, without_inherited
 from mapdiff.gate.stored_config import StoredConfigs
 from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
+from mapdiff.gate.verdict import Outcome, judge
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
 from mapdiff.inputs.origins import Origins
@@ -58,12 +59,12 @@ class _Comparer(contextlib.ExitStack):
             report = report._replace(notes=(f"both sides are the commit {commits.new[:12]}{why}", *report.notes))
         if not report.violations:
             return report
-        for_rules = violations.only_for_rules(options, sources=self._subject.build)
+        for_rules = only_for_rules(options, sources=self._subject.build)
         for parent in dict.fromkeys([*self._subject.parents, *ranges.being_merged(self._repository, commits)]):
             if report.violations and parent != commits.old:
                 other = self._compare_once(commits._replace(old=parent), for_rules)
                 if not other.errors:  # A file that could not be read may hide a violation.
-                    report = violations.without_inherited(report, other.violations, parent)
+                    report = without_inherited(report, other.violations, parent)
         return report
 
 
@@ -96,12 +97,19 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
         used = stored.outside_sparse_checkout()
 
     def edit() -> ConfigEdit | None:
-        if old == new:
-            return None
-        before = stored.read(old, "old") if old else stored.before_renaming(commits)
-        return before, used if is_on_disk else stored.read(new, "new")
+        return None if old == new else (stored.read(old, "old"), used if is_on_disk else stored.read(new, "new"))
 
     return Case(compare, used, edit, is_tracked=True)
+
+
+def judge_commits(subject: Commits, request: Request) -> Outcome:
+    with Repository(subject.directory) as repository, _Comparer(repository, subject, request) as comparer:
+        return judge(_commits_case(repository, subject, request, comparer), subject, request)
+
+
+def judge_revision(subject: OneRevision, request: Request) -> Outcome:
+    with Repository(subject.directory) as repository:
+        return judge(Case(functools.partial(_survey, repository, subject), config.load(request)), subject, request)
 
 
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:
@@ -114,16 +122,6 @@ def _survey(repository: Repository, subject: OneRevision, options: Options) -> R
         commit = None if subject.name == "." else ranges.resolve_one(repository, subject.name)
         pair = sources_of_range(repository, ranges.Range(None, commit), subject.pathspecs)
     return pipeline.survey(pair, subject.name, options)
-
-
-@contextlib.contextmanager
-def open_case(subject: Commits | OneRevision, request: Request) -> Iterator[Case]:
-    with Repository(subject.directory) as repository:
-        if isinstance(subject, Commits):
-            with _Comparer(repository, subject, request) as comparer:
-                yield _commits_case(repository, subject, request, comparer)
-        else:
-            yield Case(lambda options: _survey(repository, subject, options), config.load(request))
 
 
 def _already_pushed(repository: Repository, new: str, *known: str) -> list[str]:

@@ -1,13 +1,15 @@
-"""Makes two paths, or a patch, ready to be compared."""
+"""Compares two paths, or a patch, under the config on disk."""
 
 import os
+from functools import partial
 
 from mapdiff import config, pipeline
 from mapdiff.age import OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
-from mapdiff.errors import MapdiffError, within
+from mapdiff.errors import within
 from mapdiff.gate.subjects import Case, ConfigEdit, Patch, TwoPaths
+from mapdiff.gate.verdict import Outcome, judge
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
@@ -70,28 +72,23 @@ def _compare_paths(subject: TwoPaths, request: Request, options: Options) -> Rep
     return _compare_docs(revisions, subject, request, options)
 
 
-def _patch_case(subject: Patch, request: Request, used: Config) -> Case:
+def _compare_patch(subject: Patch, request: Request, options: Options) -> Report:
     from mapdiff.inputs.patch import open_patch
 
-    names = {os.path.basename(path) for path in config.candidates(request)}
-    edited: set[str] = set()
-
-    def compare(options: Options) -> Report:
-        with open_patch(subject.patch, subject.directory) as revisions:
-            edited.update(names.intersection(map(os.path.basename, revisions.others)))
-            return _compare_docs(revisions, subject, request, options)
-
-    def edit() -> None:
-        if edited:
-            raise MapdiffError(f"the patch holds only a part of {min(edited)}; compare the commits with --git")
-
-    return Case(compare, used, edit)
+    with open_patch(subject.patch, subject.directory) as revisions:
+        report = _compare_docs(revisions, subject, request, options)
+    edited = set(map(os.path.basename, config.candidates(request))).intersection(
+        map(os.path.basename, revisions.others)
+    )
+    why = "so what its edit excuses could not be checked; compare the commits with --git"
+    return report._replace(
+        warnings=(*(f"the patch holds only a part of {each}, {why}" for each in edited), *report.warnings)
+    )
 
 
-def disk_case(subject: TwoPaths | Patch, request: Request) -> Case:
+def judge_on_disk(subject: TwoPaths | Patch, request: Request) -> Outcome:
     used = config.load(request)
     if isinstance(subject, Patch):
-        return _patch_case(subject, request, used)
-    return Case(
-        lambda options: _compare_paths(subject, request, options), used, lambda: _config_edit(subject, request, used)
-    )
+        return judge(Case(partial(_compare_patch, subject, request), used), subject, request)
+    case = Case(partial(_compare_paths, subject, request), used, partial(_config_edit, subject, request, used))
+    return judge(case, subject, request)

@@ -1,6 +1,5 @@
 """Reads the config file from a commit or the index, as a checkout would have it: through links, or in a submodule."""
 
-import contextlib
 import os
 from typing import NamedTuple
 
@@ -8,8 +7,7 @@ from mapdiff import config
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs.listing import follow_links, list_changes
-from mapdiff.inputs.ranges import Range
+from mapdiff.inputs.listing import follow_links
 from mapdiff.inputs.repository import Repository
 
 
@@ -63,13 +61,3 @@ class StoredConfigs:
         found = self.find(None)
         state = found and self._repository.run("ls-files", "-t", "--", f":(top,literal){self._places[found.path]}")
         return self.read(found if state and state.startswith("S") else None, "not checked out")
-
-    def before_renaming(self, commits: Range) -> Config:
-        """For a config that is new at its path: a TOML file with rules that the same change deletes, if any."""
-        if commits.old:
-            old, new = list_changes(self._repository, commits.old, commits.new, [":(top)*.toml"])
-            for path in sorted(old.files.keys() - new.files.keys()):
-                with contextlib.suppress(MapdiffError):  # It is some other tool's.
-                    if (found := parse(self._repository.blobs.content(old.files[path]), path)).options.rules:
-                        return found
-        return Config()

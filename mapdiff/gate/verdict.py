@@ -8,8 +8,8 @@ from mapdiff.age import OLD
 from mapdiff.config import FILE_NAME, Request, overridden
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
+from mapdiff.gate.excuses import describe_edit, with_excuses
 from mapdiff.gate.subjects import Case, Subject, why_never_met
-from mapdiff.gate.violations import describe_edit, with_excuses
 from mapdiff.inputs.revision import some
 from mapdiff.options import Rule
 from mapdiff.report import Report
@@ -72,11 +72,6 @@ def _not_looked_for(report: Report, used: Config) -> str:
     return _why_breaking_is_open(report, used.options.kinds) if "breaking" in fail_on else ""
 
 
-def _deletes_rules(case: Case) -> bool:
-    edit = case.edit()
-    return bool(edit and edit[OLD].options.rules)
-
-
 def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
     """Sets `is_edited`, which tells a rule renamed with its folder from a folder renamed into a rule."""
     with contextlib.suppress(MapdiffError):  # `judge` warns of it.
@@ -85,29 +80,22 @@ def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
     return rules
 
 
-def _with_config_edit(outcome: Outcome, case: Case, subject: Subject, request: Request, used: Config) -> Outcome:
-    if not (edit := case.edit()):
-        return outcome
-    old, new = (_settings(file, subject, request) for file in edit)
-    if old.means_the_same_as(new):
-        return outcome
-    report = with_excuses(outcome.report, case, old, new, used)
-    is_told = report.warnings != outcome.report.warnings
-    return outcome._replace(report=report, config_edit="" if is_told else describe_edit(old, new))
-
-
 def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     """Compares under the config that counts, and adds what could not be decided and what a config edit excuses."""
     used = _settings(case.file, subject, request)
     # A change that deletes the last rule is still compared, so that the report names what that excuses.
-    if (no_rules := _lack_of_rules(used)) and not _deletes_rules(case):
+    if (no_rules := _lack_of_rules(used)) and not ((edit := case.edit()) and edit[OLD].options.rules):
         raise MapdiffError(no_rules)
     report = case.compare(used.options._replace(rules=_marked_if_edited(used.options.rules, case)))
     if reason := no_rules or _not_looked_for(report, used):
         report = report._replace(warnings=(*report.warnings, reason))
-    outcome = Outcome(report, used.fail_on, bool(reason))
+    warnings, config_edit = report.warnings, ""
     try:
-        return _with_config_edit(outcome, case, subject, request, used)
+        old, new = (_settings(file, subject, request) for file in case.edit() or (case.file, case.file))
+        if not old.means_the_same_as(new):
+            report = with_excuses(report, case, old, new, used)
+            config_edit = describe_edit(old, new) if report.warnings == warnings else ""
     except MapdiffError as error:
         warning = f"the config may differ between the sides, and what that excuses could not be checked: {error}"
-        return outcome._replace(report=report._replace(warnings=(warning, *report.warnings)))
+        report = report._replace(warnings=(warning, *warnings))
+    return Outcome(report, used.fail_on, bool(reason), config_edit)

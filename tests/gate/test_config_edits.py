@@ -115,14 +115,6 @@ def test_deleting_the_last_rule_is_named_and_the_gate_cannot_pass(project, empti
     assert (status, places(report.excused), report.warnings[-1].startswith("fail-on is rule, but")) == (2, B, True)
 
 
-def test_a_renamed_config(project):
-    project.commit({"other.toml": "tool = 1"})
-    project.git("rm", "-q", ".mapdiff.toml", "other.toml")
-    project.commit(BREACH | {"rules.toml": RULES + ALLOW})
-    report = judged(LAST, config="rules.toml")[1]
-    assert report.warnings[0].startswith("this change also adds rules.toml in place of .mapdiff.toml, which excuses")
-
-
 def test_a_config_in_a_submodule(project):
     inner = Repo(project.path / "ci")
     first = inner.commit({"rules.toml": RULES})

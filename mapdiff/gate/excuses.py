@@ -1,29 +1,18 @@
 """What only a second comparison tells: which violations a merge brings along, and what an edited config excuses."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from mapdiff.config_file import Config
 from mapdiff.gate.subjects import Case
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import some
 from mapdiff.options import Options
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Violation
-
-
-class Judged(NamedTuple):
-    """What one config makes of a change."""
-
-    violations: Sequence[Violation]
-    fail_on: Collection[str]
-
-    def weight(self, violation: Violation) -> int:
-        """1 for a warning, 2 for an error, and 3 for an error that fails the run."""
-        return 1 if violation.level == "warning" else 3 if "rule" in self.fail_on else 2
 
 
 def only_for_rules(options: Options, *, sources: bool) -> Options:
@@ -40,18 +29,6 @@ def _marks(violation: Violation) -> set[Hashable]:
     if violation.cycle:
         return {frozenset(files), (violation.cycle, violation.location)}
     return {(files[0], files[-1]), (violation.location, violation.path[-1].name)}
-
-
-def _weakened(old: Judged, *others: Judged) -> tuple[Violation, ...]:
-    """Those of `old` that weigh less in all of the others, or are not there. A rule's name may have changed."""
-    weights: dict[Hashable, int] = {}
-    for judged in others:
-        for violation in judged.violations:
-            for mark in _marks(violation):
-                weights[mark] = max(weights.get(mark, 0), judged.weight(violation))
-    return tuple(
-        each for each in old.violations if old.weight(each) > max(weights.get(mark, 0) for mark in _marks(each))
-    )
 
 
 def _steps(violation: Violation) -> list[Hashable]:
@@ -86,11 +63,12 @@ def describe_edit(old: Config, new: Config) -> str:
     return f"this change also adds {new.path}" + (f" in place of {old.path}" if old.path else "")
 
 
-def _judged(case: Case, config: Config, used: Config, report: Report) -> Judged:
-    if config.means_the_same_as(used):
-        return Judged(report.violations, used.fail_on)
-    options = only_for_rules(config.options, sources=report.from_sources)
-    return Judged(case.compare(options).violations if options.rules else (), config.fail_on)
+def _weighed(case: Case, config: Config, used: Config, report: Report) -> dict[Violation, int]:
+    """The violations under a config: 1 for a warning, 2 for an error, and 3 for an error that fails the run."""
+    found, options = report.violations, only_for_rules(config.options, sources=report.from_sources)
+    if not config.means_the_same_as(used):
+        found = case.compare(options).violations if options.rules else ()
+    return {each: 1 if each.level == "warning" else 3 if "rule" in config.fail_on else 2 for each in found}
 
 
 def _meets(change: Cause | Finding, fail_on: str) -> bool:
@@ -103,7 +81,7 @@ def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> 
     if not values or any(report.meets(value) for value in used.fail_on) or old.means_the_same_as(used):
         return []
     before, escaped = case.compare(old.options), []
-    for value in (value for value in values if before.meets(value)):
+    for value in filter(before.meets, values):
         changes = [each.text for each in before.changes if _meets(each, value)]
         escaped.append(f"fail-on {value} would be met" + (f" by: {some(changes)}" if changes else ""))
     return escaped
@@ -111,7 +89,10 @@ def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> 
 
 def with_excuses(report: Report, case: Case, old: Config, new: Config, used: Config) -> Report:
     """Adds what the edit excuses to a report that was made under `used`, which may be neither `old` nor `new`."""
-    excused = _weakened(*(_judged(case, each, used, report) for each in (old, new, used)))
+    before, *others = (_weighed(case, each, used, report) for each in (old, new, used))
+    # A rule's name may have changed, so violations are known by their marks.
+    kept = collect((mark, weight) for found in others for each, weight in found.items() for mark in _marks(each))
+    excused = tuple(each for each in before if all(before[each] > max(kept.get(mark, [0])) for mark in _marks(each)))
     edit = describe_edit(old, new)
     warnings = [f"{edit}, which excuses a violation: {each.text}" for each in excused]
     warnings += [f"{edit}, without which {each}" for each in _escaped_failures(case, old, used, report)]
