@@ -2,6 +2,9 @@
 
 The names come from a repository that may be a stranger's. So the compiler gets only plain relative names, in a text
 of our own, in a folder of our own, for a limited time. No program inside the compared checkout is run.
+
+With `-dI`, GCC and Clang print each `#include` that they obey, between line markers that name the current file. That is
+the whole include graph of the libraries. `-dD` adds the macros, and `-v` logs the folders that are searched.
 """
 
 import os
@@ -9,25 +12,64 @@ import re
 import shlex
 import tempfile
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import Enum
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, TimeoutExpired
 from typing import NamedTuple
 
-from mapdiff.cpp.compiler_output import ExternalHeaders, Language, Unfinished, probe, read_output, version
+from mapdiff.cpp.suffixes import language_macros
+from mapdiff.grouping import word_set
 from mapdiff.programs import find_program, running
 
 TIME_LIMIT = 30
 """In seconds. Some hundreds of headers take about one."""
 _USUAL_NAMES = ("c++", "g++", "clang++", "cc", "gcc", "clang")
-_NEW_HEADERS = {
-    "2a": "barrier bit compare concepts coroutine format latch numbers ranges semaphore source_location span "
-    "stop_token syncstream",
-    "2b": "expected flat_map flat_set generator mdspan print spanstream stacktrace stdfloat",
+_STANDARDS = {
+    "-std=gnu++2a": word_set("""barrier bit compare concepts coroutine format latch numbers ranges semaphore
+        source_location span stop_token syncstream"""),
+    "-std=gnu++2b": word_set("expected flat_map flat_set generator mdspan print spanstream stacktrace stdfloat"),
 }
-_STANDARDS = {f"-std=gnu++{year}": frozenset(names.split()) for year, names in _NEW_HEADERS.items()}
 """Under an older standard these headers are next to empty."""
 _PLAIN_NAME = re.compile(r"\w[\w+.-]*(/\w[\w+.-]*)*", re.ASCII)
+_BEGIN, _END = "mapdiff_probe_begins", "mapdiff_probe_ends"
+_PROBE_FILE = re.compile(r'^# \d+ "probe\.(c\+\+|c)"\r?$', re.MULTILINE)
+_FOLDERS = re.compile(r"^#include <\.\.\.> search starts here:\s*?\n(.*?)^End of search list", re.MULTILINE | re.DOTALL)
+_INCLUDE_OR_MOVE = re.compile(r'\n#(?:(include|include_next|import) ([<"])(.*?)[>"]| \d+ "(.*)" ([12])\b)')
+_MACRO = re.compile(r"\n#define (\w+)(?: ([^\r\n]*))?(?=\r?\n)")
+_MACRO_NAME = re.compile(r"\n#define (\w+)")
+_BUILT_IN = re.compile(r"__has_|__is_|__(LINE|FILE|DATE|TIME|COUNTER|INCLUDE_LEVEL)__")
+"""The compiler knows these, and does not list them among its macros."""
+
+
+class Language(Enum):
+    """The values are those of the compiler's option `-x`."""
+
+    CXX = "c++"
+    C = "c"
+
+    @staticmethod
+    def of(source: str) -> "Language":
+        return Language.CXX if language_macros(source)["__cplusplus"] else Language.C
+
+
+class ExternalHeaders(NamedTuple):
+    """The headers outside the project, as the compiler reads them in one language. A file is its absolute path."""
+
+    headers: Mapping[str, str]
+    """The file of each header that was asked about and found."""
+    includes: Mapping[str, Iterable[str]]
+    lines: Mapping[str, int]
+    macros: Mapping[str, str]
+    """Those that the compiler predefines."""
+    header_macros: frozenset[str]
+    """Those that some header defines. Whether a source has them depends on what it includes."""
+
+    def defines(self, macro: str) -> bool:
+        """Whether the compiler or one of these headers does."""
+        return macro in self.macros or macro in self.header_macros or bool(_BUILT_IN.match(macro))
 
 
 class Answer(NamedTuple):
@@ -64,10 +106,10 @@ def ask_compiler(
             if Language.CXX in headers and not any(word.startswith("-std=") for word in command):
                 command += [option for option, names in _STANDARDS.items() if not names.isdisjoint(needed)][-1:]
             for language, result in _preprocess(command, pending, _trusted_path(checkouts), deadline).items():
-                if isinstance(result, Unfinished):
-                    pending[language].remove(result.header)
+                if isinstance(result, str):
+                    pending[language].remove(result)
                 else:
-                    libraries[language], name = result, _name(command) + version(result)
+                    libraries[language], name = result, _name(command) + _version(result)
                     del pending[language]
     except _NoAnswer as error:
         return Answer(libraries, name, str(error))
@@ -110,7 +152,7 @@ def _name(command: Sequence[str]) -> str:
 
 def _preprocess(
     command: Sequence[str], headers: Mapping[Language, Sequence[str]], path: Sequence[str], deadline: float
-) -> dict[Language, ExternalHeaders | Unfinished]:
+) -> dict[Language, ExternalHeaders | str]:
     """One run, with a result for at least one language. Its exit status is ignored: an `#error` spoils nothing."""
     # Clang refuses a standard of C++ for a text in C.
     arguments = [word for word in command if Language.CXX in headers or not re.match(r"-std=\w+\+\+", word)]
@@ -119,12 +161,13 @@ def _preprocess(
     try:
         with tempfile.TemporaryDirectory(prefix="mapdiff-") as folder:
             for language, names in headers.items():
-                Path(folder, language.probe_file).write_text(probe(names), encoding="ascii")
-                arguments += ["-x", language.value, language.probe_file]
+                probe = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in names)
+                Path(folder, f"probe.{language.value}").write_text(f"{_BEGIN}\n{probe}{_END}\n", encoding="ascii")
+                arguments += ["-x", language.value, f"probe.{language.value}"]
             with running(arguments, cwd=folder, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as process:
                 streams = process.communicate(timeout=deadline - time.monotonic())
         output, log = (each.decode(errors="surrogateescape") for each in streams)
-        results = read_output(output, log)
+        results = _read_output(output, log)
     except TimeoutExpired:
         raise _NoAnswer(f"{_name(command)} took more than {TIME_LIMIT} seconds") from None
     except OSError as error:
@@ -139,3 +182,68 @@ def _complaint(log: str) -> str:
     lines = log.strip().splitlines()
     chosen = [line for line in lines if "error:" in line][:1] or lines[-1:]
     return f" ({chosen[0].strip()[:200]})" if chosen else ""
+
+
+def _version(library: ExternalHeaders) -> str:
+    """The compiler's family and version, as in ` (GCC 12.2.0)`. Clang goes first, as it has GCC's macros too."""
+    for family, names in (
+        ("Clang", ("__clang_major__", "__clang_minor__", "__clang_patchlevel__")),
+        ("GCC", ("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__")),
+    ):
+        if all(name in library.macros for name in names):
+            return f" ({family} {'.'.join(library.macros[name] for name in names)})"
+    return ""
+
+
+def _read_output(text: str, log: str) -> dict[Language, ExternalHeaders | str]:
+    """For each probe that the preprocessor began, the result, or else the header inside which it gave up."""
+    starts: dict[Language, int] = {}
+    for marker in _PROBE_FILE.finditer(text):
+        starts.setdefault(Language(marker[1]), marker.start())
+    ends = [*starts.values(), len(text)][1:]
+    results: dict[Language, ExternalHeaders | str] = {}
+    for (language, start), end, listed in zip(starts.items(), ends, _FOLDERS.findall(log), strict=False):
+        preamble, _, body = text[start:end].partition(_BEGIN)
+        headers, includes = _read_includes([os.path.realpath(line.strip()) for line in listed.splitlines()], body)
+        if _END in body:
+            lines = {file: len(Path(file).read_bytes().splitlines()) for file in includes}
+            macros, header_macros = dict(_MACRO.findall(preamble)), frozenset(_MACRO_NAME.findall(body))
+            results[language] = ExternalHeaders(headers, includes, lines, macros, header_macros)
+        elif headers:
+            results[language] = [*headers][-1]
+    return results
+
+
+def _read_includes(folders: Sequence[str], body: str) -> tuple[dict[str, str], dict[str, set[str]]]:
+    """The file of each header that one probe includes, and the files that each file includes."""
+    headers: dict[str, str] = {}
+    includes: dict[str, set[str]] = {}
+    real_folder, current = cache(os.path.realpath), ""
+
+    def normal(path: str) -> str:
+        folder, name = os.path.split(path.replace("\\\\", "\\").replace('\\"', '"'))
+        return os.path.join(real_folder(folder), name)
+
+    found = [*_INCLUDE_OR_MOVE.findall(body), ("",) * 5]
+    for (directive, bracket, name, marked, _), (*_, entered, move) in pairwise(found):
+        if not directive:
+            current = normal(marked)
+            continue
+        if move == "1":
+            includes.setdefault(file := normal(entered), set())
+        else:  # No marker follows the include of a file that was read before and has a guard.
+            paths = (normal(os.path.join(each, name)) for each in _searched(folders, directive, bracket, current))
+            file = next((path for path in paths if path in includes), "")
+        if file and current in includes:
+            includes[current].add(file)
+        elif file:
+            headers[name] = file
+    return headers, includes
+
+
+def _searched(folders: Sequence[str], directive: str, bracket: str, includer: str) -> Sequence[str]:
+    """The folders in which the compiler looks for an include."""
+    if directive != "include_next":
+        return [os.path.dirname(includer), *folders] if bracket == '"' else folders
+    around = [folder for folder in folders if includer.startswith(folder + os.sep)]
+    return folders[folders.index(max(around, key=len)) + 1 :] if around else folders

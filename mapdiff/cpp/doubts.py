@@ -83,7 +83,7 @@ class _Doubts:
 
     def _alike(self, spelling: str, *, quoted: bool) -> set[str]:
         """The files that it may mean. Libraries share names such as `config.h`, so more than the name must fit."""
-        named = [path for path in self._paths.named(spelling) if is_c(path)]
+        named = [path for path in self._paths.namesakes(spelling) if is_c(path)]
         if self._paths.ending(spelling):  # The lookup has passed these over, as mocks or wrappers.
             named = [each.path for each in self._paths.ending(spelling)] if quoted else []
         elif ends := self._paths.ending("/".join(spelling.split("/")[-2:]), any_case=True):
@@ -103,8 +103,8 @@ class _Doubts:
     def _is_own_prefix(self, spelling: str, *, quoted: bool) -> bool:
         """Whether the project has a file of each name that is included from this folder, as where a build adds it."""
         spellings = self._by_prefix.get(spelling.partition("/")[0], ())
-        is_telling = len(spellings) > 1 or (quoted and len(self._paths.named(spelling)) == 1)
-        return is_telling and all(map(self._paths.named, spellings))
+        is_telling = len(spellings) > 1 or (quoted and len(self._paths.namesakes(spelling)) == 1)
+        return is_telling and all(map(self._paths.namesakes, spellings))
 
     def _is_in_own_folder(self, spelling: str) -> bool:
         """Whether other includes find the project's headers in the folder that it names."""

@@ -2,11 +2,12 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"""\d[\w']*|\w+|'(?:\\.|[^'])*'|&&|\|\||[<>=!]=|<<|>>|\S""")
 _SIGNS = {"not": "!", "and": "&&", "or": "||", "not_eq": "!=", "compl": "~", "bitand": "&", "bitor": "|", "xor": "^"}
+_OPERATOR = re.compile(r"[-+*/%&|^<>=?]|!=")
 _QUERY = re.compile(r"__has_\w+\s*\([^()]*\)")
 """As in `__has_include(<version>)`, which names no macro."""
 _MOST_STEPS = 1000
@@ -49,13 +50,14 @@ def names_in(test: str) -> frozenset[str]:
     return frozenset(filter(str.isidentifier, _TOKEN.findall(_QUERY.sub("", test)))) - {"defined"}
 
 
-def outside_brackets(macro: MacroState) -> Iterator[str]:
-    """The tokens of a macro's body that stand in no brackets."""
+def has_bare_operator(macro: MacroState) -> bool:
+    """Whether a macro's body has an operator between two operands, and no brackets around them."""
     depth = 0
-    for token in _TOKEN.findall(macro.function or macro.value or ""):
+    for at, token in enumerate(_TOKEN.findall(macro.function or macro.value or "")):
         depth += (token == "(") - (token == ")")
-        if not depth and token != ")":
-            yield _SIGNS.get(token, token)
+        if at and not depth and _OPERATOR.match(_SIGNS.get(token, token)):
+            return True
+    return False
 
 
 def expand(test: str, macros: Macros) -> list[str]:

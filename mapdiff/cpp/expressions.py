@@ -11,7 +11,7 @@ from mapdiff.cpp.expansion import Macros, expand
 
 _NUMBER = re.compile(r"(?i)(0x[0-9a-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})([ul]*)")
 _LEVELS = "|| ; && ; | ; ^ ; & ; == != ; < > <= >= ; << >> ; + - ; * / %"
-PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS.split(";"), 1) for sign in signs.split()}
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS.split(";"), 1) for sign in signs.split()}
 _UNARY: dict[str, Callable[[int], int]] = {"!": operator.not_, "-": operator.neg, "+": operator.pos, "~": operator.inv}
 _BINARY: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
@@ -81,9 +81,9 @@ def _until(end: str, tokens: list[str]) -> _Part:
 def _operations(least: int, tokens: list[str]) -> _Part:
     """Takes a row of operands, as long as the operators between them have this precedence at least."""
     left = _operand(tokens)
-    while PRECEDENCE.get(tokens[-1], 0) >= least:
+    while _PRECEDENCE.get(tokens[-1], 0) >= least:
         sign = tokens.pop()
-        right = _operations(PRECEDENCE[sign] + 1, tokens)
+        right = _operations(_PRECEDENCE[sign] + 1, tokens)
         apply = _logical if sign in ("&&", "||") else _binary
         left = apply(f"{left.text} {sign} {right.text}", sign, left, right)
     return left

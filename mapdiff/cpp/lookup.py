@@ -26,10 +26,6 @@ class Resolution(NamedTuple):
     is_guess: bool = False
     """Little but its name speaks for the file. A build may well make a header of that name, or find another."""
 
-    @property
-    def sure_path(self) -> str | None:
-        return None if self.is_guess else self.path
-
 
 NOT_FOUND = Resolution()
 
@@ -70,7 +66,9 @@ class IncludeLookup:
         self.paths = paths
         self._include_path = [folder_prefix(each) for each in include_path]
         self._from_roots, self._in_brackets = from_roots, in_brackets
-        self._namesakes = functools.cache(lambda name: {paths.file_at(each) for each in paths.named(normalized(name))})
+        self._namesakes = functools.cache(
+            lambda name: {paths.file_at(each) for each in paths.namesakes(normalized(name))}
+        )
         self._tiers, self._best = functools.cache(self._find_tiers), functools.cache(self._find_best)
         self._fitting, self._found = functools.cache(self._find_fitting), functools.cache(self._find)
         self._apart = functools.cache(self._find_apart)
@@ -200,7 +198,7 @@ class IncludeLookup:
             folder = spelling.rpartition("/")[0]
             is_elsewhere = folder and not folder.startswith("..") and not self.paths.ending(spelling)
             if is_elsewhere and (template := self._template(spelling)):
-                roots = (root for root, _ in self._uses.most_common() if self.paths.has_folder(root + folder))
+                roots = (root for root, _ in self._uses.most_common() if self.paths.below(f"{root}{folder}/"))
                 found.setdefault(template, next(roots, "") + spelling)
         return found
 

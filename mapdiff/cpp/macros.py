@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, Term, Ways
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, outside_brackets, predefined
-from mapdiff.cpp.expressions import PRECEDENCE, ways_to
+from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, has_bare_operator, predefined
+from mapdiff.cpp.expressions import ways_to
 from mapdiff.cpp.outline import Branch, IncludeLine, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor, after_libraries
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
 from mapdiff.cpp.tree import Tree
 from mapdiff.graphs.bitsets import Reached, union
-from mapdiff.graphs.walks import groups
+from mapdiff.graphs.walks import groups, walk
 
 END = sys.maxsize
 """A line after all others."""
@@ -39,7 +39,6 @@ class TreeMacros:
         self._given = {name: MacroState(True, value) for name, value in (compiler.macros.items() if compiler else ())}
         self._given |= dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
         self._files: dict[Outline, FileMacros] = {}
-        self._loose: dict[str, bool] = {}
         self._settled: set[str] = set()
         self._sure_reach = [Reached(functools.partial(self._sure_headers, guess), self._bit) for guess in (False, True)]
         self._taken = functools.cache(lambda path: self.of(path).always_taken())
@@ -49,8 +48,7 @@ class TreeMacros:
             lambda name: {path for path, each in tree.all_writes(name) if each.macro == UNDEFINED}
         )
         self.defining = functools.cache(self._find_defining)
-        self.leaving = Reached(tree.named_in, self._leaves)
-        """Tells whether a file may lead to a header whose text is not known."""
+        self.is_loose = functools.cache(self._is_loose)
 
     def _bit(self, path: str) -> int:
         return self.tree.headers.bit(path)
@@ -76,20 +74,10 @@ class TreeMacros:
         paths = {path for path, each in self.tree.all_writes(name) if each.macro != UNDEFINED}
         return None if any(map(made_from, paths)) else union(map(self._bit, paths))
 
-    def is_loose(self, name: str) -> bool:
-        """Whether some definition of it has an operator outside brackets, perhaps through another macro."""
-        if name not in self._loose:
-            self._loose[name] = False  # Until it is known, which ends a walk round a cycle.
-            bodies = (list(outside_brackets(each.macro)) for _, each in self.tree.all_writes(name))
-            self._loose[name] = any(
-                (at > 0 and (token in PRECEDENCE or token == "?")) or ("defined" not in body and self.is_loose(token))
-                for body in bodies
-                for at, token in enumerate(body)
-            )
-        return self._loose[name]
-
-    def _leaves(self, path: str) -> bool:
-        return not all(self.tree.find(each, path).sure_path for each in self.tree.outline(path).includes)
+    def _is_loose(self, name: str) -> bool:
+        """Whether some definition of it, or of a macro that it stands for, has an operator outside brackets."""
+        names = walk([name], lambda each: filter(None, (write.macro.value for _, write in self.tree.all_writes(each))))
+        return any(has_bare_operator(write.macro) for each in names for _, write in self.tree.all_writes(each))
 
     def _sure_headers(self, guess: bool, path: str) -> list[str]:
         return [header for each in self._taken(path) if (header := self.of(path).header_of(each, guess))]
@@ -122,7 +110,7 @@ class FileMacros(Preprocessor):
         if include.form == "module" or others or named.ways != ALWAYS:
             return None
         found = self._tree.find(named, self._path)
-        return found.path if guess else found.sure_path
+        return found.path if guess or not found.is_guess else None
 
     def macro_behind(self, name: str, include: IncludeLine, too_late: str | None) -> MacroState:
         """As it stands in all that an include leads to. What the file `too_late` does to it no longer matters."""
@@ -134,8 +122,7 @@ class FileMacros(Preprocessor):
         line = include.line
         if any(each != too_late for each in self._changers(name, macro, line, line + 1, (line, include.branch))):
             return UNKNOWN
-        kept = after_libraries(name, macro)
-        return kept if macro != kept and macro != self._given(name) and self._leaves(include) else macro
+        return macro if macro == self._given(name) else after_libraries(name, macro)
 
     def _outcome(self, branch: Branch, holds: bool) -> Ways:
         """A macro from a guessed header decides nothing. The terms that it would meet are marked as presumed."""
@@ -200,33 +187,23 @@ class FileMacros(Preprocessor):
         is_near = defining is None or defining & self._tree.reach.by(self._path) or name in self._outline.writes
         return UNDEFINED if compiler and not is_near and compiler.is_undefined(name, True) else UNKNOWN
 
-    def _may_leave(self, after: int, before: int) -> bool:
-        return any(map(self._leaves, self._between(self._outline.includes, after, before)))
-
-    def _leaves(self, include: IncludeLine) -> bool:
-        header = self._tree.find(include, self._path).sure_path
-        return not header or bool(self._macros.leaving.by(header))
-
     def _values(self, name: str, after: int, before: int) -> list[tuple[str, Ways]]:
         """Those that the file and its headers give the macro or, failing those, that its includers may."""
         values = super()._values(name, after, before)
         for writer in self._writers(name, after, before):
             if self._leads_back(writer):  # Its conditions may depend on this very include.
-                values += self._any_values(name, [writer])
+                values += self._any_values(name, writer)
             else:
                 values += Preprocessor._values(self._macros.of(writer), name, 0, END)
-        if values or after or name not in self._tree.writers:
-            return values
-        read = union(map(self._tree.reach.by, filter(self._leads_back, self._tree.named)))
-        writers = (each for each in self._tree.writers[name] if each != self._path)
-        return self._any_values(
-            name, [each for each in writers if self._leads_back(each) or read & self._tree.headers.bit(each)]
-        )
+        if not (values or after) and name in self._tree.writers:
+            read = union(map(self._tree.reach.by, filter(self._leads_back, self._tree.named)))
+            for writer in self._tree.writers[name]:
+                if writer != self._path and (self._leads_back(writer) or self._tree.headers.holds(read, writer)):
+                    values += self._any_values(name, writer)
+        return values
 
-    def _any_values(self, name: str, writers: Sequence[str]) -> list[tuple[str, Ways]]:
-        return [
-            (each.macro.value, ALWAYS) for path in writers for each in self._tree.writes(path, name) if each.macro.value
-        ]
+    def _any_values(self, name: str, path: str) -> list[tuple[str, Ways]]:
+        return [(each.macro.value, ALWAYS) for each in self._tree.writes(path, name) if each.macro.value]
 
     def _reach(self, includes: Iterable[IncludeLine], name: str) -> int:
         """The other files that write the macro, of those to which these includes may lead."""

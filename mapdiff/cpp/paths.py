@@ -4,7 +4,7 @@ import bisect
 import functools
 import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from mapdiff.cpp.endings import PathEndings, ends_in
@@ -24,24 +24,22 @@ class Fit(NamedTuple):
     """The folder that the include path would need, with its slash. Empty for the top."""
 
 
-class Paths:
+class Paths(PathEndings):
     def __init__(self, files: Collection[str], links: Mapping[str, str]) -> None:
         self._files = files
         self._aliases = {header: path for path in sorted(files) if (header := made_from(path))}
         self.has_templates = bool(self._aliases)
         targets = {link: _followed(link, links) for link in links}
         self._aliases |= {link: file for link, target in targets.items() if (file := self.file_at(target))}
+        self._sorted = sorted({*files, *self._aliases})
+        """The paths that pass no link to a folder, since such links can go round for ever."""
         for link in sorted(targets.keys() - self._aliases.keys()):
             folder = f"{targets[link]}/".removeprefix("./")
-            for path in self._below(folder):
+            for path in self.below(folder):
                 self._aliases[f"{link}/{path.removeprefix(folder)}"] = self.file_at(path) or path
+        super().__init__(sorted(dict.fromkeys([*self._sorted, *self._aliases])), any_case=True)
 
-    @functools.cached_property
-    def _sorted(self) -> list[str]:
-        """The paths that pass no link to a folder, since such links can go round for ever."""
-        return sorted({*self._files, *self._aliases})
-
-    def _below(self, folder: str) -> list[str]:
+    def below(self, folder: str) -> list[str]:
         end = bisect.bisect_left(self._sorted, folder[:-1] + "0") if folder else None  # `0` comes next after `/`.
         return self._sorted[bisect.bisect_left(self._sorted, folder) : end]
 
@@ -50,16 +48,8 @@ class Paths:
             return next((each.path for each in self.ending(path, any_case=True) if not each.root), None)
         return path if path in self._files else self._aliases.get(path)
 
-    @functools.cached_property
-    def _endings(self) -> PathEndings:
-        return PathEndings(sorted({*self._files, *self._aliases}), any_case=True)
-
-    def named(self, spelling: str) -> Sequence[str]:
-        """The paths with this one's last part, in any letter case."""
-        return self._endings.namesakes(spelling)
-
     def ending(self, spelling: str, *, any_case: bool = False) -> list[Fit]:
-        paths = (path for path in self._endings.ending_in(spelling) if any_case or ends_in(path, spelling))
+        paths = (path for path in self.ending_in(spelling) if any_case or ends_in(path, spelling))
         return [Fit(self.file_at(path) or path, path[: len(path) - len(spelling)]) for path in paths]
 
     @functools.cached_property
@@ -73,9 +63,6 @@ class Paths:
     def is_vendored(self, path: str) -> bool:
         """Whether a folder above the file is named as for a copy of another project, or has a licence of its own."""
         return bool(BUNDLED.search(path)) or path.startswith(self._licensed)
-
-    def has_folder(self, folder: str) -> bool:
-        return bool(self._below(f"{folder}/"))
 
 
 def folder_prefix(folder: str) -> str:

@@ -85,7 +85,9 @@ class Preprocessor:
         outer, names = first.outer, names_in(first.test)
 
         def is_tested_again(term: Term) -> bool:
-            return bool(outer and not term.holds and term.subject in names and self._may_leave(outer.line, first.line))
+            return bool(
+                outer and not term.holds and term.subject in names and self._includes_any(outer.line, first.line)
+            )
 
         return _unsettled(self._ways_at(outer, first.line), is_tested_again)
 
@@ -115,14 +117,14 @@ class Preprocessor:
     def _after_write(self, name: str, write: Write, line: int) -> MacroState:
         """What is left of a `#define` or an `#undef` at a later line."""
         kept = after_libraries(name, write.macro)
-        return kept if kept != write.macro and self._may_leave(write.line, line) else write.macro
+        return kept if kept != write.macro and self._includes_any(write.line, line) else write.macro
 
     def _inherited(self, name: str, line: int, branch: Branch | None) -> MacroState:
         """A macro that the file itself does not settle."""
         return UNKNOWN
 
-    def _may_leave(self, after: int, before: int) -> bool:
-        """Whether a header whose text is not known may be read between two lines."""
+    def _includes_any(self, after: int, before: int) -> bool:
+        """Whether a header may be read between two lines. Nearly each leads to one whose text is not known."""
         return any(self._between(self._outline.includes, after, before))
 
     def _writes(self, name: str, after: int, before: int) -> Iterator[Write]:

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from mapdiff.cpp import compiler
-from mapdiff.cpp.compiler import ask_compiler
-from mapdiff.cpp.compiler_output import Language
+from mapdiff.cpp.compiler import Language, ask_compiler
 from mapdiff.graphs.walks import walk
 from tests.support import write
 

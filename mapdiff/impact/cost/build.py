@@ -6,7 +6,7 @@ A set of files is the bits of an integer. Each include then costs one operation,
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 
-from mapdiff.cpp.compiler_output import ExternalHeaders
+from mapdiff.cpp.compiler import ExternalHeaders
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.system_headers import is_system_header

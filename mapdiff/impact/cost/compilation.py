@@ -8,8 +8,7 @@ import functools
 import re
 from collections.abc import Sequence
 
-from mapdiff.cpp.compiler import ask_compiler
-from mapdiff.cpp.compiler_output import ExternalHeaders, Language
+from mapdiff.cpp.compiler import ExternalHeaders, Language, ask_compiler
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.macros import Compiler

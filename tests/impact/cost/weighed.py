@@ -1,7 +1,6 @@
 """Graphs with lines, and a made-up compiler, for the tests of cost. See tests/graphs.py for the notation."""
 
-from mapdiff.cpp.compiler import Answer
-from mapdiff.cpp.compiler_output import ExternalHeaders, Language
+from mapdiff.cpp.compiler import Answer, ExternalHeaders, Language
 from mapdiff.impact.cost.weigh import weigh_change, weigh_revision
 from mapdiff.options import Options
 from tests.graphs import Graph, changes, project
