@@ -35,7 +35,7 @@ def test_click_expands_no_pattern_on_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(cli.steps, "run", seen.append)
     with pytest.raises(SystemExit):
         cli.main(words)
-    assert (seen[0].exclude, list(seen[0].inputs)) == (("*.md",), TREES)
+    assert (seen[0].request.exclude, list(seen[0].inputs)) == (("*.md",), TREES)
 
 
 def test_a_report_to_the_null_device_is_not_paged():

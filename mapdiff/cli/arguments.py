@@ -9,41 +9,26 @@ from typing import NamedTuple
 from mapdiff import gate
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
-from mapdiff.options import Options, Progress
 
 
 class Arguments(NamedTuple):
-    inputs: Sequence[str]
+    """The flags that choose the input and the output. All others are in `request`."""
+
+    inputs: Sequence[str] = ()
+    request: Request = Request(search=True)
     span: str | None = None
     staged: bool = False
     build: bool = False
     doxyfile: str | None = None
-    sources: Sequence[str] | None = None
-    sources_in: str | None = None
     at: str | None = None
-    check_docs: bool = False
-    cost: bool = False
     pre_commit: bool = False
     form: str | None = None
     file: str | None = None
     summary: bool = False
-    why: str | None = None
-    config: str | None = None
-    fail_on: Sequence[str] = ()
     exit_code: bool = False
-    exclude: Sequence[str] = ()
-    kinds: Sequence[str] = ()
-    ignore: Sequence[str] = ()
     split: str | None = None
     verbose: bool = False
     no_pager: bool = False
-
-
-def _misuse(message: str) -> Exception:
-    """An error that click prints below the command's usage."""
-    import click
-
-    return click.UsageError(message)
 
 
 def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
@@ -68,29 +53,33 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
 
 
 def spelled_out(given: Arguments) -> Arguments:
-    """Replaces the arguments that stand for others."""
-    fail_on = [*given.fail_on, "change"] if given.exit_code else given.fail_on
+    """Adds what each flag implies."""
+    request = given.request
+    fail_on = [*(request.fail_on or ()), "change"] if given.exit_code else request.fail_on
     # The hook shows its report only for a broken rule, and rules need only the includes.
-    includes_suffice = given.pre_commit and given.build and set(fail_on) == {"rule"}
+    includes_suffice = given.pre_commit and given.build and set(fail_on or ()) == {"rule"}
+    kinds = request.kinds or (["include"] if includes_suffice else None)
+    options = request.options._replace(drawings=given.verbose, annotating=given.form in ("github", "sarif"))
+    options = options.illustrated() if given.form == "html" else options
     return given._replace(
         span="HEAD" if (given.staged or given.pre_commit) and given.span is None else given.span,
         file=None if given.file == "-" else given.file,
-        fail_on=fail_on,
-        kinds=given.kinds or (["include"] if includes_suffice else []),
+        request=request._replace(fail_on=fail_on, kinds=kinds, options=options),
     )
 
 
 def check(given: Arguments) -> None:
     """Refuses flags that do not go together."""
     if given.at is not None and given.span is not None:
-        raise _misuse("--at shows one revision, and does not go with --git or --staged")
+        raise MapdiffError("--at shows one revision, and does not go with --git or --staged")
     if given.doxyfile is not None and given.span is None:
-        raise _misuse(f"--doxyfile needs commits, as in --git main...HEAD --doxyfile {given.doxyfile}")
-    compares = given.span is not None or given.at is not None or given.build or given.check_docs or given.cost
+        raise MapdiffError(f"--doxyfile needs commits, as in --git main...HEAD --doxyfile {given.doxyfile}")
+    options = given.request.options
+    compares = given.span is not None or given.at is not None or given.build or options.check_docs or options.cost
     if given.split is not None and (compares or len(given.inputs) > 1):
-        raise _misuse("--split takes one patch, and compares nothing")
+        raise MapdiffError("--split takes one patch, and compares nothing")
     if given.summary and given.form not in (None, "text", "markdown"):
-        raise _misuse("--summary goes with the formats text and markdown")
+        raise MapdiffError("--summary goes with the formats text and markdown")
 
 
 def subject_of(given: Arguments) -> gate.Subject:
@@ -108,16 +97,16 @@ def subject_of(given: Arguments) -> gate.Subject:
     if len(inputs) == 2:
         return gate.TwoPaths(inputs[0], inputs[1], given.build)
     if given.build:
-        raise _misuse("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
-    if given.check_docs and len(inputs) < 2:
-        raise _misuse("--check-docs needs commits, as in --git HEAD --check-docs, or two folders of docs")
+        raise MapdiffError("--build needs commits, as in --git main...HEAD --build, or two folders of sources")
+    if given.request.options.check_docs and len(inputs) < 2:
+        raise MapdiffError("--check-docs needs commits, as in --git HEAD --check-docs, or two folders of docs")
     return patch_of(given)
 
 
 def patch_of(given: Arguments) -> gate.Patch:
     inputs = given.inputs
     if len(inputs) > 1:
-        raise _misuse(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
+        raise MapdiffError(f"expected a patch, or OLD and NEW, but got {len(inputs)} arguments")
     if inputs and os.path.isdir(inputs[0]):
         raise MapdiffError(f"{inputs[0]}: one directory, not a patch; give two to compare: mapdiff OLD NEW")
     if inputs and inputs[0] != "-":
@@ -127,25 +116,3 @@ def patch_of(given: Arguments) -> gate.Patch:
 
         raise click.exceptions.NoArgsIsHelpError(click.get_current_context())
     return gate.Patch(sys.stdin.buffer)
-
-
-def request_of(given: Arguments, progress: Progress | None) -> Request:
-    options = Options(
-        drawings=given.verbose,
-        progress=progress,
-        why=given.why,
-        annotating=given.form in ("github", "sarif"),
-        cost=given.cost,
-        check_docs=given.check_docs,
-    )
-    return Request(
-        given.config,
-        search=True,
-        exclude=given.exclude or None,
-        kinds=given.kinds or None,
-        ignore=given.ignore or None,
-        fail_on=given.fail_on or None,
-        options=options.illustrated() if given.form == "html" else options,
-        sources=given.sources,
-        sources_in=given.sources_in,
-    )

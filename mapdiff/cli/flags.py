@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
-from mapdiff import __version__, config
+from mapdiff import __version__
 from mapdiff.cli import steps
 from mapdiff.cli.arguments import Arguments
-from mapdiff.cli.steps import FORMATS
+from mapdiff.config import FILE_NAME, Request
 from mapdiff.config_file import CHOICES
+from mapdiff.options import Options
 
+FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
 _EXAMPLES = """\b
 Docs:
   mapdiff --git main...HEAD --doxyfile Doxyfile
@@ -51,7 +53,7 @@ Exit status:
 @click.option("-o", "--output", "file", metavar="FILE", help="Write the report to FILE.")
 @click.option("--summary", is_flag=True, help="Print only the summary that opens a long report.")
 @click.option("--why", metavar="NAME", help="Show how each file came to include this header, or ceased to.")
-@click.option("--config", metavar="FILE", help=f"Read FILE in place of {config.FILE_NAME}.")
+@click.option("--config", metavar="FILE", help=f"Read FILE in place of {FILE_NAME}.")
 @click.option(
     "--fail-on",
     multiple=True,
@@ -82,4 +84,7 @@ Exit status:
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def command(**given: Any) -> None:
     """Report the edits behind a change of Doxygen docs or of sources, what follows from them, and broken rules."""
-    sys.exit(steps.run(Arguments(**given)))
+    given = {name: value for name, value in given.items() if value != ()}
+    asked = {name: given.pop(name) for name in Request._fields if name in given}
+    options = Options(**{name: given.pop(name) for name in ("why", "cost", "check_docs")})
+    sys.exit(steps.run(Arguments(**given, request=Request(**asked, search=True, options=options))))

@@ -13,7 +13,6 @@ from mapdiff.render.words import printable
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
-FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
 _FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
 
 
@@ -48,10 +47,10 @@ def _rendered(report: Report, given: Arguments, fail_on: Sequence[str]) -> str:
 
         return html.render(report, folders=_ways_to_docs(given))
     if given.form in ("github", "sarif"):
-        from mapdiff.integrations.checkout import Checkout
+        from mapdiff.integrations.checkout import locator
         from mapdiff.render import github, sarif
 
-        locate = Checkout(_base(given)).locate
+        locate = locator(_base(given))
         if given.form == "github":
             return github.render(report, locate, fail_on=fail_on, verbose=given.verbose)
         return sarif.render(report, locate, version=__version__, fail_on=fail_on, verbose=given.verbose)
@@ -77,8 +76,8 @@ def _deliver(text: str, given: Arguments) -> None:
 
 
 def _split(patch: gate.Patch, directory: str) -> int:
+    from mapdiff.inputs.copies import PARTIAL_SUFFIX, split
     from mapdiff.inputs.patch import open_patch
-    from mapdiff.inputs.split import PARTIAL_SUFFIX, split
 
     with open_patch(patch.patch) as revisions:
         whole, partial, errors = split(revisions, directory)
@@ -91,8 +90,9 @@ def _split(patch: gate.Patch, directory: str) -> int:
 
 def _compare(given: Arguments) -> gate.Outcome:
     progress = output.ProgressLine() if output.is_terminal(sys.stderr) else None
+    request = given.request._replace(options=given.request.options._replace(progress=progress))
     try:
-        return gate.run(arguments.subject_of(given), arguments.request_of(given, progress))
+        return gate.run(arguments.subject_of(given), request)
     finally:
         if progress:
             progress.clear()

@@ -1,4 +1,4 @@
-"""Writes the files of two revisions into folders, for a program to read. Nothing lands outside those folders."""
+"""Writes the files of two revisions into folders, for Doxygen or for `--split`. Nothing lands outside those folders."""
 
 import contextlib
 import os
@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.git import GitTree, commit_tree
-from mapdiff.inputs.reading import is_inside
+from mapdiff.inputs.reading import is_inside, os_errors
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.revision import Revision, Revisions, is_map
 
-# git refuses to check out such a path, but a commit can be made to hold it.
-_UNSAFE = re.compile(r"(?i)(^|/)(\.{0,2}|\.git)(/|$)" + (r"|[\\:]" if os.name == "nt" else ""))
+PARTIAL_SUFFIX = ".partial"
+# git refuses to check out such a path, but a commit or a patch can be made to hold it.
+_UNSAFE = re.compile(r"(?i)(^|/)(\.{0,2}|\.git)(/|$)|\0" + (r"|[\\:]" if os.name == "nt" else ""))
 
 
 def _checked(path: str) -> str:
@@ -21,7 +23,7 @@ def _checked(path: str) -> str:
 
 
 def _place(top: str, path: str) -> str:
-    """Where a link or a submodule is to go. Its folder is made, unless an earlier link leads that out of `top`."""
+    """Where a path is to go. Its folder is made, unless an earlier link leads that out of `top`."""
     folder = os.path.dirname(place := os.path.join(top, _checked(path)))
     if not is_inside(top, folder):
         raise MapdiffError(f"{path}: it lies behind a symbolic link")
@@ -77,3 +79,31 @@ def write_copies(
     for tree, top in zip(trees, tops, strict=True):
         _link(tree, top)
     return left_out
+
+
+def _write_map(revision: Revision, path: str, top: str) -> bool:
+    """Returns whether it is partial. An absolute path goes below `top` too."""
+    if _UNSAFE.search(below := re.sub(r"(?<![^/])\.?/", "", path)):
+        raise MapdiffError("its path leads out of the directory, so it was not written")
+    content = revision.read(path)
+    with open(_place(top, below + PARTIAL_SUFFIX if content.partial else below), "xb") as file:
+        file.write(content.data)
+    return content.partial
+
+
+def split(revisions: Revisions, directory: str) -> tuple[int, int, list[str]]:
+    """Writes the maps under `old` and `new`. Returns how many were whole and partial, and the errors."""
+    tops = [os.path.join(directory, side) for side in ("old", "new")]
+    for top in tops:  # Fresh directories hold no link that a path could follow, and no map of some other patch.
+        if os.path.islink(top) or (os.path.isdir(top) and os.listdir(top)):
+            raise MapdiffError(f"{top}: already exists and is not an empty directory")
+        os.makedirs(top, exist_ok=True)
+    partial, errors = [], set()
+    for revision, top in zip(revisions.sides, tops, strict=True):
+        for path in filter(is_map, revision.paths()):
+            try:
+                with os_errors():
+                    partial.append(_write_map(revision, path, top))
+            except MapdiffError as error:
+                errors.add(f"{path}: {error}")
+    return partial.count(False), partial.count(True), sorted(errors)

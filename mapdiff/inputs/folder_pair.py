@@ -10,7 +10,7 @@ from mapdiff.age import NEW, OLD
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.reading import read_inside
-from mapdiff.inputs.repository import prefix_in_repository
+from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import (
     XML_BESIDE,
     Content,
@@ -74,7 +74,7 @@ def _links_out(own: Folder, other: Folder) -> dict[str, bool]:
 
 def _shown_prefix(folder: str) -> str:
     """The folder from the top of its repository or, outside one, as it was given."""
-    prefix = prefix_in_repository(folder)
+    prefix = Repository(folder, trusted=False).prefix
     return os.path.join(folder, "").replace(os.sep, "/") if prefix is None else prefix
 
 
@@ -136,7 +136,8 @@ def sources_of_folders(old: str, new: str, options: Options) -> SourcePair:
     filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
     same, _, _ = filecmp.cmpfiles(old, new, before.files & after.files, shallow=False)
     changed = (before.files | after.files).difference(same) | differing(before.links(), after.links())
-    prefixes, places = (prefix_in_repository(old), prefix_in_repository(new)), tuple(map(os.path.realpath, (old, new)))
+    prefixes = Repository(old, trusted=False).prefix, Repository(new, trusted=False).prefix
+    places = os.path.realpath(old), os.path.realpath(new)
     return SourcePair(before, after, notes, lambda: changed, prefixes=prefixes, folders=places)
 
 

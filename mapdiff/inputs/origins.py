@@ -18,7 +18,7 @@ from mapdiff.inputs import ranges
 from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.git import commit_tree
 from mapdiff.inputs.reading import is_inside
-from mapdiff.inputs.repository import Repository, prefix_in_repository
+from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Origin, Revision, Revisions, SourceTree, has_page_suffix
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
@@ -98,7 +98,7 @@ class Origins(contextlib.ExitStack):
 
     def _place_of_folder(self, folder: str, docs: Revision, beside: SourceTree | None) -> _Place | None:
         repository = self.enter_context(Repository(folder, trusted=False))  # Downloaded docs may bring a .git along.
-        if (below := prefix_in_repository(folder)) is None:
+        if (below := repository.prefix) is None:
             return None
         uncommitted = None
         if isinstance(beside, SurroundingCheckout) and beside.repository:
@@ -180,6 +180,6 @@ class Origins(contextlib.ExitStack):
             return found
         if not os.path.isdir(name):
             raise MapdiffError(f"--sources {name}: no such revision or folder; fetch it, or give --sources-in DIR")
-        prefix, checkout = prefix_in_repository(name), SurroundingCheckout(name)
+        prefix, checkout = Repository(name, trusted=False).prefix, SurroundingCheckout(name)
         # At the top of a checkout, git tells the project's files from what was built or installed there.
         return Origin(checkout if prefix == "" else Folder(name), name, is_named=True, prefix=prefix)

@@ -17,7 +17,6 @@ from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Content, Revision, Revisions, has_docs_suffix, not_entered, some, suffix
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
-BlobReader = Callable[[str], bytes | None]
 Series = tuple[PatchEntry, ...]
 """The entries for one file, oldest first. A patch of several commits can hold more than one."""
 
@@ -77,7 +76,7 @@ def _all_series(entries: list[PatchEntry]) -> list[Series]:
     return [tuple(chain) for chain in chains]
 
 
-def _contents(series: Series, spool: IO[bytes], read_blob: BlobReader) -> tuple[Content, Content]:
+def _contents(series: Series, spool: IO[bytes], read_blob: Callable[[str], bytes | None]) -> tuple[Content, Content]:
     indexed = [entry.blobs for entry in series if entry.blobs]
     blobs = (indexed[0][OLD], indexed[-1][NEW]) if indexed else None
     fault = next((entry.fault for entry in series if entry.fault), "")
@@ -115,32 +114,20 @@ def _notes(entries: list[PatchEntry]) -> tuple[str, ...]:
     return not_entered(submodules, links) + ((unheld,) if folders else ())
 
 
-def _blob_reader(repository: Repository | None, entries: list[PatchEntry]) -> BlobReader:
-    """Reads the patch's blobs if git is there and has them. A partial clone fetches them all before the first."""
-
-    @functools.cache
-    def is_ready(repository: Repository) -> bool:
-        if not repository.ask("rev-parse", "--git-dir"):
-            return False
-        for age in AGES:  # One unknown blob fails a whole request, and the new blobs are often unknown.
-            names = (entry.blobs[age] for entry in entries if entry.blobs and entry.exists[age])
-            repository.blobs.fetch(name for name in names if len(name) in (40, 64))  # No short id can be fetched.
-        return True
-
-    return lambda name: repository.blobs.find(name) if repository and is_ready(repository) else None
-
-
 def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     entries = read_entries(stream, spool)
     docs = _docs_entries(entries)
     _strip_prefixes([*docs, *(entry for entry in entries if entry.kind in ("link", "submodule"))])
-    read_blob = _blob_reader(repository, docs)
     all_series = _all_series(docs)
     old = {each[0].names[OLD]: each for each in all_series if each[0].exists[OLD] and not each[0].copy}
     new = {each[-1].names[NEW]: each for each in all_series if each[-1].exists[NEW]}
     renames = {path: series[-1].names[NEW] for path, series in old.items() if series[-1].exists[NEW]}
-    contents = functools.lru_cache(maxsize=8)(lambda series: _contents(series, spool, read_blob))
+    has_git = functools.cache(lambda: repository and repository.ask("rev-parse", "--git-dir"))
+
+    @functools.lru_cache(maxsize=8)
+    def contents(series: Series) -> tuple[Content, Content]:
+        return _contents(series, spool, lambda name: repository.blobs.find(name) if repository and has_git() else None)
 
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.has_hunks for entry in old[path])

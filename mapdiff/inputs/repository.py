@@ -76,14 +76,12 @@ class Repository(GitCommand):
                 return place.removeprefix(top).replace(os.sep, "/")
         return None
 
+    @property
+    def prefix(self) -> str | None:
+        """The directory's path from the top, as `docs/html/`. None outside a working tree."""
+        top, path = os.path.join(self.working_tree or "", ""), os.path.join(os.path.realpath(self.directory), "")
+        return path.removeprefix(top).replace(os.sep, "/") if top and path.startswith(top) else None
+
     @functools.cached_property
     def empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin")
-
-
-def prefix_in_repository(folder: str) -> str | None:
-    """A folder's path from the top of its repository, as `docs/html/`. None outside a repository."""
-    if not (top := Repository(folder, trusted=False).working_tree):
-        return None
-    top, path = os.path.join(top, ""), os.path.join(os.path.realpath(folder), "")
-    return path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else None

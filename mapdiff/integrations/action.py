@@ -18,7 +18,7 @@ from mapdiff.destination import write_file
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
 from mapdiff.integrations import comment
-from mapdiff.integrations.checkout import Checkout
+from mapdiff.integrations.checkout import locator
 from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.options import Options
@@ -167,7 +167,7 @@ def _run() -> int:
     request, comments = _request(), _switch("comment")
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     outcome = _compare_folders(request) if _input("old") or _input("new") else _compare_commits(event, request)
-    report, fail_on, locate = outcome.report, outcome.fail_on, Checkout(_input("new") or None).locate
+    report, fail_on, locate = outcome.report, outcome.fail_on, locator(_input("new") or None)
     if outcome.config_edit:  # A change can loosen the rules for those after it, so its reviewers are told.
         report = report._replace(warnings=(outcome.config_edit, *report.warnings))
     outputs = {"verdict": _verdict(outcome), **_counts(report)}

@@ -2,9 +2,7 @@
 
 import contextlib
 import http.client
-import itertools
 import json
-import math
 import time
 import urllib.error
 import urllib.request
@@ -17,7 +15,6 @@ _PAGE = 100
 _PAUSES = 1, 3
 """Seconds before each new try after a server error, where GitHub names no time."""
 _LONGEST_PAUSE = 60
-_NEEDS_PERMISSION = "the token needs pull-requests: write, which a fork's never has"
 
 
 class Refused(MapdiffError):
@@ -27,37 +24,31 @@ class Refused(MapdiffError):
 class Temporary(MapdiffError):
     """A failure that a later try may not meet."""
 
-    def __init__(self, message: str, seconds: float | None = None) -> None:
+    def __init__(self, message: str, seconds: int | None = None) -> None:
         super().__init__(message)
         self.seconds = seconds
 
 
-def _message(error: urllib.error.HTTPError) -> str:
-    with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
-        return str(json.load(error)["message"]).rstrip(".")
-    return ""
-
-
-def _seconds_to_wait(error: urllib.error.HTTPError) -> float | None:
-    after, reset = error.headers.get("retry-after", ""), error.headers.get("x-ratelimit-reset", "")
-    if after.isdecimal():
-        return int(after)
-    if error.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-        return max(int(reset) - time.time(), 0)
-    return None
-
-
 def _failure(error: urllib.error.HTTPError) -> MapdiffError:
     """GitHub answers 403 for a rate limit and for a locked conversation too, so the status alone names no cause."""
-    message, seconds = _message(error), _seconds_to_wait(error)
+    message, wait = "", error.headers.get("retry-after", "")
+    with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
+        message = str(json.load(error)["message"]).rstrip(".")
     said = f"GitHub answered {error.code}" + (f" ({message})" if message else "")
+    if wait.isdecimal() and int(wait) <= _LONGEST_PAUSE:
+        return Temporary(said, int(wait))
     if error.code >= 500:
-        return Temporary(said, seconds)
-    if error.code == 429 or seconds is not None or "rate limit" in message.lower():
+        return Temporary(said)
+    if (
+        error.code == 429
+        or wait
+        or error.headers.get("x-ratelimit-remaining") == "0"
+        or "rate limit" in message.lower()
+    ):
         # Where GitHub names no time it asks for a minute or more, and may ban a client that comes back sooner.
-        return Temporary(f"{said}; its rate limit was reached", math.inf if seconds is None else seconds)
+        return MapdiffError(f"{said}; its rate limit was reached")
     if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
-        return Refused(f"{said}; {_NEEDS_PERMISSION}")
+        return Refused(f"{said}; the token needs pull-requests: write, which a fork's never has")
     return (Refused if error.code == 403 else MapdiffError)(said)
 
 
@@ -95,17 +86,12 @@ def _own_login(api: Api) -> str:
 
 def _find(api: Api, comments: str) -> int | None:
     """The id of our earlier comment. Any user or bot can paste the marker, so the author counts too."""
-    login = None
-    for page in itertools.count(1):
-        listed = api.call("GET", f"{comments}?per_page={_PAGE}&page={page}")
-        for each in listed:
-            if (each.get("body") or "").startswith(MARKER.strip()):
-                login = login or _own_login(api)
-                if (each.get("user") or {}).get("login") == login:
-                    return int(each["id"])
-        if len(listed) < _PAGE:
-            break
-    return None
+    listed: list[Any] = []
+    while len(page := api.call("GET", f"{comments}?per_page={_PAGE}&page={len(listed) // _PAGE + 1}")) == _PAGE:
+        listed += page
+    marked = [each for each in (*listed, *page) if (each.get("body") or "").startswith(MARKER.strip())]
+    login = marked and _own_login(api)
+    return next((int(each["id"]) for each in marked if (each.get("user") or {}).get("login") == login), None)
 
 
 def publish(api: Api, repository: str, number: int, markdown: str, *, create: bool) -> None:
@@ -119,6 +105,6 @@ def publish(api: Api, repository: str, number: int, markdown: str, *, create: bo
                 api.call("POST", comments, content)
             return
         except Temporary as failure:
-            if usual is None or (failure.seconds or 0) > _LONGEST_PAUSE:
+            if usual is None:
                 raise
             time.sleep(usual if failure.seconds is None else failure.seconds)

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 import mapdiff
 from mapdiff import config_file, gate, output
+from mapdiff.cli.flags import FORMATS
 from mapdiff.cli.flags import command as mapdiff_command
-from mapdiff.cli.steps import FORMATS
 from mapdiff.config import Request
 from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge

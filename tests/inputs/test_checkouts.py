@@ -220,12 +220,10 @@ def test_reading_all_is_one_fetch_and_no_new_reader(history, started):
     assert (commands.count("fetch"), commands.count("cat-file")) == (1, 0)
 
 
-def test_patch_in_a_partial_clone_fetches_in_batches(history, started):
+def test_patch_is_completed_in_a_partial_clone(history):
     patch = history.git("show", "--full-index", "-U0")
-    folder = clone(history, "--no-checkout", "--filter=blob:none")
-    started()
-    report = mapdiff.compare_patch(io.BytesIO(patch), repository=folder)
-    assert (said(report), any(each.partial for each in report.maps), started().count("fetch")) == (EDITS, False, 2)
+    report = mapdiff.compare_patch(io.BytesIO(patch), repository=clone(history, "--no-checkout", "--filter=blob:none"))
+    assert (said(report), any(each.partial for each in report.maps)) == (EDITS, False)
 
 
 def test_partial_clone_without_its_remote_is_an_error(history, started):

@@ -46,7 +46,6 @@ def test_without_graphql_a_bot_is_the_workflow_s(server):
     [
         ((502, {}), 1),
         ((429, {}, ("Retry-After", "20")), 20),
-        ((403, {}, ("X-RateLimit-Remaining", "0"), ("X-RateLimit-Reset", "1")), 0),
     ],
 )
 def test_a_passing_failure_is_tried_again(server, fault, pause):
@@ -59,6 +58,7 @@ def test_a_passing_failure_is_tried_again(server, fault, pause):
     [
         ((403, LIMIT), "rate limit", []),
         ((429, {}), "rate limit", []),
+        ((403, {}, ("X-RateLimit-Remaining", "0")), "rate limit", []),
         ((403, LIMIT, ("Retry-After", "3000")), "rate limit", []),
         ((403, {"message": "Unable to create comment because issue is locked."}), "issue is locked", []),
         ((403, {"message": "Resource not accessible by integration"}), "pull-requests: write", []),
