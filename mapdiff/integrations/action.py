@@ -22,7 +22,7 @@ from mapdiff.integrations.checkout import locator
 from mapdiff.integrations.events import Event, find_span
 from mapdiff.integrations.history import History
 from mapdiff.options import Options
-from mapdiff.render import github, html, markdown, markdown_text, sarif
+from mapdiff.render import github, html, markdown, sarif
 from mapdiff.render import json as json_format
 from mapdiff.report import Report
 
@@ -191,7 +191,7 @@ def _run() -> int:
 
 def _give_up(message: str) -> None:
     output.say(github.command("error", message), utf8=True)
-    summary = f"### mapdiff: Nothing could be compared.\n\nCause: {markdown_text.prose(message)}\n"
+    summary = f"### mapdiff: Nothing could be compared.\n\nCause: {markdown.prose(message)}\n"
     _append("GITHUB_STEP_SUMMARY", summary)
     _append("GITHUB_OUTPUT", "verdict=error\n")
 

@@ -1,12 +1,13 @@
 """What the formats that tie a report to a repository's lines share: what to say, where, and how loudly."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from mapdiff.render import cost_words, headline, lines, words
+from mapdiff.render import cost_words, headline, lines, outline, words
 from mapdiff.render.lines import Line
 from mapdiff.report import Report
-from mapdiff.report.basics import Location
+from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation
 
@@ -50,22 +51,13 @@ class Annotation(NamedTuple):
 
 _REBUILD = "Build the docs again, into an empty folder."
 _BY_ROLE = {
-    "error": Category(
-        "not-compared", "Not compared", "The report says nothing of this file until it is read.", "error"
-    ),
-    "warning": Category(
-        "docs/warning", "New Doxygen warning", "Mend the comment, or the code it describes.", "warning"
-    ),
+    "error": Category("not-compared", "Not compared", "Make this file readable, or exclude it.", "error"),
+    "warning": Category("docs/warning", "New Doxygen warning", "Mend the comment, or its code.", "warning"),
     "stale": Category("docs/stale", "Stale docs", _REBUILD, "warning"),
     "leftovers": Category("docs/leftovers", "Leftovers in the docs", _REBUILD, "warning"),
     "cut": Category("cut", "Costly include", cost_words.CUT_CAVEAT),
 }
-_BY_ASPECT = {
-    "renamed": "Renamed",
-    "description": "Text changed",
-    "signature": "Signature changed",
-    "access": "Access changed",
-}
+_TITLES = {"renamed": "Renamed", "description": "Text changed"}
 
 
 def _kind(line: Line) -> Category:
@@ -84,8 +76,8 @@ def _kind(line: Line) -> Category:
         if item.change == "removed":
             return Category(f"{noun}-cycle/removed", f"Broken {noun} cycle")
         return Category(f"{noun}-cycle/added", f"{noun.capitalize()} cycle", "Remove one of its includes.", "warning")
-    if isinstance(item, Finding) and (title := _BY_ASPECT.get(item.aspect or "")):
-        return Category(f"finding/{item.aspect}", title)
+    if isinstance(item, Finding) and item.aspect and item.aspect != "other":
+        return Category(f"finding/{item.aspect}", _TITLES.get(item.aspect, f"{item.aspect.capitalize()} changed"))
     if isinstance(item, Finding) and item.what in (None, "file"):
         return Category(f"finding/{item.change}", item.change.capitalize())
     noun, _ = lines.kind_of(item)
@@ -129,13 +121,12 @@ def _lines(report: Report, *, verbose: bool) -> Iterator[Line]:
         yield Line(f"{each.path}: {each.error}", Location(each.file or each.path), role="error")
     yield from (line for title in lines.URGENT for line in found.pop(title, ()))
     if paths := report.docs and report.docs.leftovers:
-        more = f"and {len(paths) - 1:,} more" if paths[1:] else ""
-        yield Line(
-            "left over from an earlier build", Location(paths[0], in_repository=True), role="leftovers", about=more
-        )
+        more, first = f"and {len(paths) - 1:,} more" if paths[1:] else "", Location(paths[0], in_repository=True)
+        yield Line("left over from an earlier build", first, role="leftovers", about=more)
     yield from (line for title, section in found.items() if title != lines.MENDED for line in section)
-    for cut in cost_words.best_cuts(report)[: None if verbose else _MOST_OF_A_REVISION]:
-        yield Line(cost_words.cut(cut, report), cut.location, role="cut", below=[cost_words.CUT_CAVEAT])
+    for cut in islice(outline.cuts(report), None if verbose else _MOST_OF_A_REVISION):
+        saving = cost_words.amount(cut.figure, cost_words.vagueness_of_cuts(report.cost))
+        yield cut._replace(text=f"{cut.text} would save {saving}", below=[cost_words.CUT_CAVEAT])
 
 
 def of_report(report: Report, locate: Locate, fail_on: Collection[str], *, verbose: bool) -> Iterator[Annotation]:
@@ -152,6 +143,7 @@ def remarks(report: Report, *, verbose: bool) -> list[str]:
     """What has no place in the new revision: cost, debt, the docs' verdict, and the costliest headers."""
     most = None if verbose else _MOST_OF_A_REVISION
     mended = (f"mended: {each.text}" for each in report.fixed[:most])
-    headers = (cost_words.header(each, report) for each in report.headers[:most])
+    costs = ((each, cost_words.amount(each.cost, cost_words.vagueness(report.cost))) for each in report.headers[:most])
+    headers = (f"{each.header.text} costs {cost} in {plural(each.sources, 'source')}" for each, cost in costs)
     leftovers = headline.notes(report, "leftover") if verbose else []
     return [*headline.standing(report, verbose=verbose), *mended, *headers, *leftovers]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from mapdiff.grouping import collect
-from mapdiff.render import annotations, headline, lines, outline, words
+from mapdiff.render import annotations, headline, lines, words
 from mapdiff.render.annotations import Annotation, Locate, Spot
 from mapdiff.report import Report
 from mapdiff.report.changes import Cause, Finding
@@ -81,6 +81,6 @@ def render(
     rooms[closing] -= 1
     commands = (text for level, room in rooms.items() for text in _commands(level, by_level.get(level, []), room))
     log = annotations.remarks(report, verbose=True) if verbose else []
-    log += *map(outline.why_sentence, outline.why(report)), headline.line(report)
+    log += *headline.notes(report, "why"), headline.line(report)
     plain = (words.line_start(words.printable(text)) + "\n" for text in log)
     return "".join((*commands, _closing(closing, report), *plain))

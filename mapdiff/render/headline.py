@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mapdiff.render import cost_words, lines, map_words, words
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
+from mapdiff.report.impact import if_clause
 
 
 def compared_anything(report: Report) -> bool:
@@ -83,17 +84,12 @@ def compared(report: Report) -> str:
     """As in `132 maps changed, 497 the same.`"""
     statuses: Counter[str] = Counter(each.status for each in report.maps)
     statuses["same"] += report.same
-    parts = []
-    if maps := words.tally(((statuses[status], word) for status, word in map_words.STATUSES.items()), "map"):
-        parts.append(f"{maps}.")
-    elif report.from_sources and report.entities:
-        parts.append(f"{plural(report.entities, 'file')} read.")
-    elif report.entities:
-        things = "file, class or function" if report.entities == 1 else "files, classes and functions"
-        parts.append(f"{report.entities:,} {things} compared.")
-    if report.skipped:
-        parts.append(f"Skipped {plural(report.skipped, 'file')} named .map but not an image map.")
-    return " ".join(parts)
+    said = words.tally(((statuses[status], word) for status, word in map_words.STATUSES.items()), "map")
+    if (count := report.entities) and not said:
+        things = "file, class or function" if count == 1 else "files, classes and functions"
+        said = f"{plural(count, 'file')} read" if report.from_sources else f"{count:,} {things} compared"
+    skipped = f"Skipped {plural(report.skipped, 'file')} named .map but not an image map." if report.skipped else ""
+    return words.joined(said and f"{said}.", skipped, by=" ")
 
 
 def line(report: Report) -> str:
@@ -153,14 +149,24 @@ def standing(report: Report, *, verbose: bool = False) -> list[str]:
     return [text for text in said if text]
 
 
-def notes(report: Report, *kinds: str) -> list[str]:
-    """What is said beside the lists, each as in `note: ...`. The warning of an excused violation is in its section."""
-    found = {
+def asides(report: Report) -> dict[str, Iterable[str]]:
+    """What is said beside the sections, by its kind. The warning of an excused violation is left to its section."""
+    signs = {} if report.at else words.SIGNS  # In one revision, nothing is gained or lost.
+    return {
         "not compared": (f"{each.path}: {each.error}" for each in report.errors),
         "warning": (text for text in report.warnings if not any(each.text in text for each in report.excused)),
-        "layout": [map_words.layout(report.maps)],
+        "why": (
+            words.joined(signs.get(change), " → ".join(ref.text for ref in path), by=" ") + if_clause(conditions)
+            for change, path, conditions, *_ in report.chains
+        ),
+        "layout": filter(None, [map_words.layout(report.maps)]),
         "note": report.notes,
         "set aside": report.set_aside,
         "leftover": report.docs.leftovers if report.docs else (),
     }
-    return [f"{kind}: {text}" for kind in kinds for text in found[kind] if text]
+
+
+def notes(report: Report, *kinds: str) -> list[str]:
+    """The asides of these kinds, each as in `note: ...`."""
+    found = asides(report)
+    return [f"{kind}: {text}" for kind in kinds for text in found[kind]]

@@ -1,13 +1,13 @@
-"""For a job summary, a pull request comment or release notes, in GitHub's Markdown."""
+"""For a job summary, a pull request comment or release notes, in GitHub's Markdown. Names from the input stay text."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from mapdiff.render import effects, headline, lines, map_words, markdown_text, mermaid, outline, words
+from mapdiff.render import effects, headline, lines, map_words, mermaid, outline, words
 from mapdiff.render.lines import Blocks, Line
-from mapdiff.render.markdown_text import path, prose
-from mapdiff.report import Report
+from mapdiff.report import Report, difference
 from mapdiff.report.basics import plural
 
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
@@ -17,7 +17,77 @@ _MOST_UNFOLDED = 30
 _MOST_UNGROUPED = 8
 _HEADINGS_BYTES = 3000
 """Kept back for the lists' headings, and for saying what is cut."""
+_LONGEST = 400
+_PLAIN_WORD = re.compile(r"[→—…,;.:]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
+_TAGS = {"": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 _FOLDED = "\n<details><summary>{}</summary>\n\n{}\n</details>\n"
+
+
+def _code(text: str) -> str:
+    """Only a code span keeps GitHub from making a mention, a link or an emoji of text; a backslash does not."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if len(fence) > 1 else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _name_end(pieces: Sequence[str], start: int) -> int:
+    """A name goes on until its quotes and brackets close, as `f(int a)` does. If they never do, it is one word."""
+    quotes = brackets = 0
+    for at in range(start, len(pieces)):
+        word = pieces[at].lstrip("(") if at == start else pieces[at]
+        quotes += word.count('"')
+        brackets += word.count("(") + word.count("<") - word.count(")") - word.count(">")
+        if quotes % 2 == 0 and brackets <= 0:
+            return at + 1
+    return start + 1
+
+
+def _set_off(name: str) -> str:
+    """The punctuation of the sentence around it stays outside the code span."""
+    bare = name.removesuffix(".").rstrip(",;:") or name
+    if bare.endswith(")") and bare.count(")") > bare.count("("):
+        bare = bare[:-1] or bare
+    return _code(bare) + name[len(bare) :]
+
+
+def _code_end(pieces: Sequence[str], start: int) -> int:
+    """Code of several words, such as `N = 1<<3`, goes on up to punctuation, an aside or a plain word."""
+    end = _name_end(pieces, start)
+    while end < len(pieces) and pieces[end - 1][-1] not in ",;:.":
+        if pieces[end - 1] != "=" and (pieces[end].startswith("(") or _PLAIN_WORD.fullmatch(pieces[end])):
+            break
+        end = _name_end(pieces, end)
+    return end
+
+
+def prose(text: str, most: int = _LONGEST) -> str:
+    """A sentence with all but its plain words in code spans, which also sets off the names of files."""
+    pieces, parts, start = words.clipped(text, most).split(), [], 0
+    while start < len(pieces):
+        plain = _PLAIN_WORD.fullmatch(pieces[start])
+        end = start + 1 if plain else _code_end(pieces, start)
+        run = " ".join(pieces[start:end])
+        parts.append(run if plain else _set_off(run))
+        start = end
+    return " ".join(parts)
+
+
+def _path(text: str) -> str:
+    return _code(words.clipped(text, _LONGEST))
+
+
+def _piece(piece: difference.Piece, *, is_code: bool) -> str:
+    """Marks one piece of a difference. The blanks around it stay outside any code span, which would drop them."""
+    text = words.printable(piece.text)
+    core = text.strip()
+    marked = _TAGS[piece.change].format(_code(core) if is_code else prose(core, len(core)))
+    return text.replace(core, marked, 1) if core else text
+
+
+def _marked(old: str, new: str, *, is_code: bool, verbose: bool) -> str:
+    """The difference of two texts, struck out and underlined."""
+    pieces = difference.excerpt(difference.pieces(old, new), verbose=verbose)
+    return "".join(_piece(each, is_code=is_code) for each in pieces)
 
 
 class _Room:
@@ -45,10 +115,13 @@ class _Room:
 def _bullet(line: Line, indent: str = "", *, verbose: bool = False) -> str:
     said = prose(line.text)
     if line.values:
-        said += ": " + markdown_text.marked(*line.values, is_code=not lines.is_text(line.item), verbose=verbose)
+        said += ": " + _marked(*line.values, is_code=not lines.is_text(line.item), verbose=verbose)
     figure = f"{line.figure:,}" if line.figure and not line.state else ""
-    said = words.joined(figure, said, markdown_text.where(line.where), prose(line.about), by=" · ")
-    below = (path(text) if isinstance(text, words.CodeLine) else prose(text) for text in line.below)
+    place = words.path_and_line(line.location, line.text)
+    said = words.joined(
+        figure, said, place and _path(place) + line.where.removeprefix(place), prose(line.about), by=" · "
+    )
+    below = (_path(text) if isinstance(text, words.CodeLine) else prose(text) for text in line.below)
     return f"{indent}- {said}\n" + "".join(f"{indent}  - {text}\n" for text in below)
 
 
@@ -56,7 +129,7 @@ def _bullets(section: Sequence[Line], *, verbose: bool) -> Iterator[str]:
     """In a long list, the changes to one class or file stand under its name."""
     is_grouped = len(section) > _MOST_UNGROUPED and section[0].role == "change"
     for name, (first, *rest) in groupby(section, lambda line: line.group if is_grouped else ""):
-        heading, indent = (f"- **{path(name)}**\n", "  ") if name and rest else ("", "")
+        heading, indent = (f"- **{_path(name)}**\n", "  ") if name and rest else ("", "")
         yield heading + _bullet(first, indent, verbose=verbose)
         yield from (_bullet(line, indent, verbose=verbose) for line in rest)
 
@@ -71,8 +144,8 @@ def _summary(found: Blocks, room: _Room) -> str:
 
 def _sections(found: Blocks, report: Report, room: _Room, *, verbose: bool) -> Iterator[str]:
     """What a reviewer must not miss comes first, since the end may be cut. The titles are plain words of our own."""
-    errors = [Line(f"{each.path}: {each.error}") for each in report.errors]
-    why = [Line(outline.why_sentence(each)) for each in outline.why(report)]
+    errors = list(map(Line, headline.asides(report)["not compared"]))
+    why = list(map(Line, headline.notes(report, "why")))
     shown = {"Not compared": errors, **(found if verbose else outline.shortened(found)), "Why": why}
     for title, section in shown.items():
         rows = room.fit(_bullets(section, verbose=verbose), len(section))
@@ -85,7 +158,7 @@ def _sections(found: Blocks, report: Report, room: _Room, *, verbose: bool) -> I
 
 def _maps(report: Report, room: _Room) -> str:
     found = [each for status in map_words.STATUSES for each in report.maps if each.status == status]
-    cells = ((path(each.path), each.status, prose(map_words.summary(each))) for each in found)
+    cells = ((_path(each.path), each.status, prose(map_words.summary(each))) for each in found)
     rows = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in cells)
     table = "| Map | Status | What differs |\n|---|---|---|\n" + room.fit(rows, len(found), "map")
     return _FOLDED.format(plural(len(found), "map"), table) if found else ""
@@ -96,7 +169,7 @@ def _screen(report: Report, room: _Room, *, verbose: bool) -> str:
     said = headline.notes(report, "not compared", "warning", "note")
     found, closing = outline.on_one_screen(report, said, verbose=verbose)
     notes = room.notes(closing)
-    return _summary(found, room) + room.notes([*map(outline.why_sentence, outline.why(report))], 1) + notes
+    return _summary(found, room) + room.notes(headline.notes(report, "why"), share=1) + notes
 
 
 def _body(report: Report, room: _Room, *, verbose: bool) -> str:

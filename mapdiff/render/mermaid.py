@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from mapdiff.render import effects, words
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref
-from mapdiff.report.changes import Cause
 
 _MOST_ARROWS = 15
 _LABEL = 100
@@ -22,53 +20,37 @@ _Box = tuple[str, str]
 """Its text, and what sets it apart from others with that text."""
 
 
-class _Arrow(NamedTuple):
-    source: Ref
-    target: Ref
-    change: str
-    """Empty for an arrow that only gives the context."""
-    label: str = ""
-
-
 def _quoted(text: str) -> str:
     return '"' + _NOT_PLAIN.sub(lambda found: f"#{ord(found[0])};", words.clipped(text, _LABEL)) + '"'
 
 
-def _edits(cause: Cause) -> Iterator[_Arrow]:
-    marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
-    ends = [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause)
-    for relation, target in ends:
-        label = f"{effects.WHEN[cause.change]} {effects.verb(relation)}{marks}"
-        yield _Arrow(cause.source or cause.target, target, cause.change, label)
-
-
-def _context(report: Report) -> Iterator[_Arrow]:
-    """The includes that, with the changed ones, make a violation or a cycle."""
-    rings = [each.path for each in report.cycles if each.relation == "includes"]
-    rings += (each.path for each in report.violations if each.cycle == "includes")
-    chains = [each.path for each in report.violations if not each.cycle]
-    for path in [(*ring, ring[0]) for ring in rings] + chains:
-        yield from (_Arrow(source, target, "") for source, target in pairwise(path))
-
-
-def _boxes(arrow: _Arrow) -> tuple[_Box, _Box]:
+def _boxes(source: Ref, target: Ref) -> tuple[_Box, _Box]:
     """Two headers without a name read alike, but may not be the same, so each includer gets its own."""
-    return (arrow.source.text, ""), (arrow.target.text, "" if arrow.target.name else arrow.source.text)
+    return (source.text, ""), (target.text, "" if target.name else source.text)
+
+
+def _edits(report: Report) -> Iterator[tuple[tuple[_Box, _Box], str, str]]:
+    """Gives the ends, the change and the label of an arrow for each changed dependency other than a call."""
+    for cause in (each for each in report.causes if each.noun != "function"):
+        marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
+        for relation, target in [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause):
+            label = _quoted(f"{effects.WHEN[cause.change]} {effects.verb(relation)}{marks}")
+            yield _boxes(cause.source or cause.target, target), cause.change, f"|{label}|"
 
 
 def diagram(report: Report) -> str:
     """A fenced block. Empty where one line says as much, or there is too much to take in at a glance."""
-    arrows = [arrow for cause in report.causes if cause.noun != "function" for arrow in _edits(cause)]
-    drawn = set(map(_boxes, arrows))
-    arrows += {_boxes(arrow): arrow for arrow in _context(report) if _boxes(arrow) not in drawn}.values()
+    arrows = list(_edits(report))
+    # The includes that, with the changed ones, make a violation or a cycle.
+    paths = [(*each.path, each.path[0]) for each in report.cycles if each.relation == "includes"]
+    paths += ((*each.path, each.path[0]) for each in report.violations if each.cycle == "includes")
+    paths += (each.path for each in report.violations if not each.cycle)
+    context = dict.fromkeys(_boxes(*ends) for path in paths for ends in pairwise(path))
+    arrows += [(ends, "", "") for ends in context if all(ends != edited for edited, _, _ in arrows)]
     if not 1 < len(arrows) <= _MOST_ARROWS:
         return ""
-    boxes = dict.fromkeys(box for arrow in arrows for box in _boxes(arrow))
-    ids = {box: f"n{number}" for number, box in enumerate(boxes)}
+    ids = {box: f"n{at}" for at, box in enumerate(dict.fromkeys(box for ends, _, _ in arrows for box in ends))}
     lines = [f"{name}[{_quoted(text)}]" for (text, _), name in ids.items()]
-    for arrow in arrows:
-        source, target = _boxes(arrow)
-        label = arrow.label and f"|{_quoted(arrow.label)}|"
-        lines.append(f"{ids[source]} {_ARROWS[arrow.change]}{label} {ids[target]}")
-    lines += (f"linkStyle {at} stroke:{_COLOURS[each.change]}" for at, each in enumerate(arrows) if each.change)
+    lines += (f"{ids[source]} {_ARROWS[change]}{label} {ids[target]}" for (source, target), change, label in arrows)
+    lines += (f"linkStyle {at} stroke:{_COLOURS[change]}" for at, (_, change, _) in enumerate(arrows) if change)
     return "\n```mermaid\nflowchart LR\n" + "".join(f"  {line}\n" for line in lines) + "```\n"

@@ -89,6 +89,13 @@ def problems(found: Blocks, report: Report, *, verbose: bool) -> Blocks:
     return {f"Violations by rule: {', '.join(counted)}": in_turn} | others
 
 
+def cuts(report: Report) -> Iterator[Line]:
+    """The greatest saving first, but a source's own header last, since that is no advice."""
+    for each in sorted(report.cuts, key=lambda each: each.own_header):
+        text = f"{each.source.text} → {each.target.text}{' (its own header)' if each.own_header else ''}"
+        yield Line(text + if_clause(each.conditions), each.location, role="cut", figure=each.cost)
+
+
 def by_cost(found: Blocks, report: Report) -> Blocks:
     """The changed includes, or one revision's headers and cuts, each ranked by its lines."""
     weighed = [
@@ -103,9 +110,7 @@ def by_cost(found: Blocks, report: Report) -> Blocks:
             Line(f"{each.header.text}, in {plural(each.sources, 'source')}", figure=each.cost)
             for each in report.headers
         ],
-        words.joined("Best cuts, in lines", cost_words.vagueness_of_cuts(report.cost)): [
-            Line(cost_words.include_of(each), each.location, figure=each.cost) for each in cost_words.best_cuts(report)
-        ],
+        words.joined("Best cuts, in lines", cost_words.vagueness_of_cuts(report.cost)): list(cuts(report)),
     }
 
 
@@ -154,15 +159,3 @@ def on_one_screen(report: Report, notes: Sequence[str], *, verbose: bool) -> tup
         more = f", and there {'is' if untold == 1 else 'are'} {plural(untold, 'more note')}" if untold else ""
         closing.append(f"With --verbose, every list is whole{more}.")
     return counted | kept, closing
-
-
-def why(report: Report) -> list[Line]:
-    """The answer to `--why`. In one revision, nothing is gained or lost."""
-    return [
-        Line(" → ".join(ref.text for ref in path) + if_clause(conditions), state="" if report.at else change)
-        for change, path, conditions, *_ in report.chains
-    ]
-
-
-def why_sentence(line: Line) -> str:
-    return words.joined("why:", words.SIGNS.get(line.state), line.text, by=" ")

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from mapdiff.render import annotations, headline, words
 from mapdiff.render.annotations import Annotation, Category, Locate, Spot
 from mapdiff.render.json import Object, harmless
-from mapdiff.render.markdown_text import prose
+from mapdiff.render.markdown import prose
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 
@@ -39,11 +39,6 @@ def _descriptor(kind: Category) -> Object:
     }
 
 
-def _spot(each: Annotation) -> Spot:
-    """Every result needs a file. Outside a repository, that is the path that the report gives."""
-    return each.spot if each.spot.file else each.shown
-
-
 def _location(spot: Spot) -> Object:
     """Code scanning wants a region, so the start of the file stands for the file as a whole."""
     region = {"startLine": spot.line or 1, "startColumn": 1, "endLine": spot.line or 1, "endColumn": 1}
@@ -51,25 +46,27 @@ def _location(spot: Spot) -> Object:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-def _fingerprints(found: Sequence[Annotation]) -> Iterator[Object]:
-    """For each result, its own fingerprint where GitHub's would not tell it from another.
+def _results(found: Sequence[Annotation], rule_ids: Sequence[str]) -> Iterator[Object]:
+    """GitHub's upload makes each result's fingerprint from its source line, and warns of each that is given.
 
-    GitHub's upload makes one from the source line, and warns of each that is given. So a result gets one only if it
-    has no line, as a removal, or shares its line with another of its kind.
+    So a result gets its own only if it has no line, as a removal, or shares its line with another of its kind.
     """
-    on_line = Counter((each.kind.id, _spot(each)) for each in found)
-    seen: Counter[str] = Counter()
-    for each in found:
-        spot = _spot(each)
+    # Every result needs a file. Outside a repository, that is the path that the report gives.
+    spots = [each.spot if each.spot.file else each.shown for each in found]
+    on_line, seen = Counter(zip((each.kind.id for each in found), spots, strict=True)), Counter[str]()
+    for each, spot in zip(found, spots, strict=True):
         digest = hashlib.sha256(json.dumps([each.kind.id, spot.file, each.sentence]).encode()).hexdigest()[:16]
         seen[digest] += 1
-        needs_one = not spot.line or on_line[each.kind.id, spot] > 1
-        yield {"partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}} if needs_one else {}
+        result: Object = {"ruleId": each.kind.id, "ruleIndex": rule_ids.index(each.kind.id), "level": each.level}
+        result |= {"message": _message(*each.message), "locations": [_location(spot)]}
+        if not spot.line or on_line[each.kind.id, spot] > 1:
+            result["partialFingerprints"] = {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}
+        yield result
 
 
 def _invocation(report: Report, left_out: int, *, verbose: bool) -> Object:
     """A file that was not compared is a result. Were the run called a failure, GitHub would refuse all the others."""
-    said = [("error", f"{each.path}: {each.error}") for each in report.errors]
+    said = [("error", text) for text in headline.asides(report)["not compared"]]
     if left_out:
         said.append(("warning", f"{plural(left_out, 'more result')} left out, to stay within GitHub's limit"))
     said += [("warning", each) for each in report.warnings]
@@ -87,21 +84,9 @@ def render(
     found = list(annotations.of_report(report, locate, fail_on, verbose=verbose))
     kept = found[:MOST_RESULTS]
     kinds = {each.kind.id: each.kind for each in kept}
-    indexes = {name: index for index, name in enumerate(kinds)}
-    results = [
-        {
-            "ruleId": each.kind.id,
-            "ruleIndex": indexes[each.kind.id],
-            "level": each.level,
-            "message": _message(*each.message),
-            "locations": [_location(_spot(each))],
-            **fingerprint,
-        }
-        for each, fingerprint in zip(kept, _fingerprints(kept), strict=True)
-    ]
     run = {
         "tool": {"driver": {"name": "mapdiff", "version": version, "rules": [*map(_descriptor, kinds.values())]}},
         "invocations": [_invocation(report, len(found) - len(kept), verbose=verbose)],
-        "results": results,
+        "results": list(_results(kept, list(kinds))),
     }
     return harmless(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)) + "\n"

@@ -78,17 +78,13 @@ def _sections(found: Blocks, report: Report, *, verbose: bool) -> Iterator[Style
         yield "", ""
 
 
-def _why(report: Report) -> list[StyledLine]:
-    return [(line.state, outline.why_sentence(line)) for line in outline.why(report)]
-
-
 def _closing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     """The warnings are not among these lines, since they go to standard error."""
     if verbose:
         yield from (("", f"in all, {each}") for each in effects.reach_sentences(report.reach, None))
     elif not lines.is_long(report):
         yield from _all("", effects.joint_reach(report))
-    yield from _why(report)
+    yield from _all("", headline.notes(report, "why"))
     yield from _all("quiet", headline.notes(report, "layout", "note", *(["set aside"] if verbose else [])))
     if not lines.is_long(report):
         yield from _all("", headline.standing(report, verbose=verbose))
@@ -132,9 +128,8 @@ def render(report: Report, *, verbose: bool = False, colour: bool = False, summa
     """The report as lines for a terminal. With `summary`, the summary alone."""
     if report.at or summary:
         found, closing = outline.on_one_screen(report, headline.notes(report, "note"), verbose=verbose)
-        return printed(
-            [*_summary(found, report, verbose=verbose), *_all("quiet", closing), *_why(report)], colour=colour
-        )
+        why = _all("", headline.notes(report, "why"))
+        return printed([*_summary(found, report, verbose=verbose), *_all("quiet", closing), *why], colour=colour)
     found, opening = outline.sections(report, verbose=verbose), []
     if lines.is_long(report):
         opening = [*_summary(outline.opening(found, report), report, verbose=verbose), ("", "")]

@@ -82,7 +82,7 @@ class Cause(NamedTuple):
     signature: str = ""
     """Of a new or deleted function."""
     pages: tuple[str | None, str | None] = (None, None)
-    """As for a finding."""
+    """The path of the old and of the new page that shows it, each with any anchor, where the docs are at hand."""
 
     @property
     def noun(self) -> Noun:
@@ -112,11 +112,8 @@ class Finding(NamedTuple):
     values: tuple[str, str] | None = None
     """The old and the new signature or description, whole. `text` may shorten them."""
     what: What | None = None
-    """What the author edited."""
+    """This and the fields below are as for a cause."""
     breaking: bool | None = None
-    """Whether it may break code that uses the project. None where that cannot be told."""
     members: tuple[FoldedMember, ...] = ()
     is_private: bool = False
-    """It is about a private member, or about what lies outside the public headers."""
     pages: tuple[str | None, str | None] = (None, None)
-    """The path of the old and of the new page that shows it, each with any anchor, where the docs are at hand."""

@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from mapdiff.render import markdown, markdown_text, words
+from mapdiff.render import markdown, words
 from mapdiff.report.basics import Ref
 from tests.reports import cause, cycle, many_changes, release, report, violation
 from tests.support import HOSTILE, SAMPLES, compare_files, hostile_maps, run
@@ -43,7 +43,7 @@ def test_markdown():
     ],
 )
 def test_each_name_is_one_code_span(text, spans):
-    page = rendered(markdown_text.prose(text))
+    page = rendered(markdown.prose(text))
     assert (page.xpath("//code/text()"), page.text_content().strip()) == (spans, text)
 
 

@@ -31,23 +31,19 @@ def _page(page: str | None, folder: str) -> tuple[str, str]:
 class _Packer:
     """Packs the parts that refer to entries. A change and the violations and cycles that it made link to each other."""
 
-    def __init__(
-        self, report: Report, entries: Sequence[Line], reach_lists: ReachLists, folders: Sequence[str]
-    ) -> None:
-        self._report, self._entries, self._reach_lists, self._folders = report, entries, reach_lists, folders
+    def __init__(self, report: Report, entries: list[Line], lists: ReachLists, folders: Sequence[str]) -> None:
+        self._report, self._entries, self._reach_lists, self._folders = report, entries, lists, folders
         self.texts = TextTable()
         self._index_of = {line.change: at for at, line in enumerate(entries) if line.role == "change"}
-        self._added_at = {line.location: line.address for line in entries if line.state == "added"}
+        added = (line for line in entries if line.location and line.state == "added")
+        self._added_at = {line.location: line.address for line in added}
         self._made_by = collect((line.change, line) for line in entries if line.role != "change")
 
     def _of_chain(self, line: Line, item: Violation | Cycle) -> _Fields:
         """Names the include that made or ended it, and the others behind it."""
         cause = [] if line.change is None else [self._entries[self._index_of[line.change]]]
         facts: list[Sentence] = [[("Because ", ""), (each.text, each.address)] for each in cause]
-        for each in item.includes:
-            facts.append(
-                [(effects.include_and_place(each), self._added_at.get(each.location, "") if each.location else "")]
-            )
+        facts += ([(effects.include_and_place(each), self._added_at.get(each.location, ""))] for each in item.includes)
         return self.texts.numbered_fields(facts=facts, figures=diagram.of_chain(line, self._report))
 
     def _facts(self, line: Line, change: Cause | Finding) -> Iterator[Sentence]:
@@ -99,7 +95,7 @@ class _Packer:
         """The search needs only the names of the files, so the chains are deflated apart from those."""
         (address, tally, header, parts), texts = listed, self.texts
         ways = [
-            [([ref.text for ref in each.path], if_clause(each.conditions)) for each in part] for part in parts.values()
+            [([ref.text for ref in way.path], if_clause(way.conditions)) for way in parts[cause]] for cause in parts
         ]
         return {
             "address": address,
@@ -108,7 +104,7 @@ class _Packer:
             "text": texts[tally.start + header.text + tally.end],
             "header": texts[header.text],
             "parts": [
-                [self._index_of.get(cause), [texts[each.path[0].text] for each in parts[cause]]] for cause in parts
+                [self._index_of.get(cause), [texts[way.path[0].text] for way in parts[cause]]] for cause in parts
             ],
             "chains": deflated(texts.numbered(ways)) if parts else None,
         }

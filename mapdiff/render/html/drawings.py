@@ -1,8 +1,6 @@
 """A map as the page's scripts read it. Its drawings are deflated by themselves, so opening the page decodes none."""
 
 import base64
-import itertools
-import math
 import struct
 import zlib
 from collections.abc import Sequence
@@ -10,24 +8,9 @@ from collections.abc import Sequence
 from mapdiff.render import map_words, words
 from mapdiff.render.html import diagram
 from mapdiff.render.html.packing import TextTable, columns, deflated
-from mapdiff.report.basics import plural
 from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
 
-_STRAIGHT = 2
-"""A point of a route that is within this many pixels of the line between its neighbours is left out."""
 _SIGNATURE_BYTES, _FRAME_BYTES = 8, 12
-Point = tuple[float, float]
-Differences = dict[tuple[str | None, int | None], str]
-"""What was altered in each node, by its id and line."""
-
-
-def _simplified(route: Sequence[Point]) -> list[Point]:
-    kept = list(route[:1])
-    for (x, y), (x2, y2) in itertools.pairwise(route[1:]):
-        x1, y1 = kept[-1]
-        if abs((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)) > _STRAIGHT * math.hypot(x2 - x1, y2 - y1):
-            kept.append((x, y))
-    return kept + list(route[1:][-1:])
 
 
 def _alteration(altered: Alteration) -> str:
@@ -45,14 +28,15 @@ def _box(box: Box, state: str, differences: str, texts: TextTable) -> list[objec
 
 def _stroke(stroke: Stroke, texts: TextTable) -> list[object]:
     state = "capped" if stroke.capped else stroke.state
-    route = [round(number) for point in _simplified(stroke.route) for number in point]
+    route = [round(number) for point in stroke.route for number in point]
     kind = texts[diagram.KINDS.get(stroke.relation, "")]
     return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
 
 
-def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differences, texts: TextTable) -> object:
+def _drawing(drawing: Drawing, lone: Sequence[NodeChange], altered: Sequence[Alteration], texts: TextTable) -> object:
     """A node that only Doxygen's limit let in or out gets the state `capped`."""
     limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
+    differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in altered}
     states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
     boxes = zip(drawing.boxes, states, strict=True)
     return {
@@ -60,14 +44,6 @@ def _drawing(drawing: Drawing, lone: Sequence[NodeChange], differences: Differen
         "strokes": columns(_stroke(stroke, texts) for stroke in drawing.strokes),
         "frames": columns(_box(frame, frame.state, "", texts) for frame in drawing.frames),
     }
-
-
-def _packed(diff: MapDiff, texts: TextTable) -> str | None:
-    if not diff.old and not diff.new:
-        return None
-    differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in diff.altered}
-    old = diff.old and _drawing(diff.old, diff.removed, {}, texts)
-    return deflated([old, diff.new and _drawing(diff.new, diff.added, differences, texts)])
 
 
 def _is_whole(png: bytes) -> bool:
@@ -98,23 +74,21 @@ def _picture(drawing: Drawing | None) -> dict[str, object] | None:
     return {"width": width, "height": height, "png": base64.b64encode(drawing.picture).decode()}
 
 
-def _summary(diff: MapDiff) -> str:
-    capped = sum(node.capped for node in (*diff.added, *diff.removed))
-    return map_words.summary(diff) + (f"; {plural(capped, 'node')} likely by Doxygen's limit alone" if capped else "")
-
-
 def encode_map(diff: MapDiff, texts: TextTable) -> dict[str, object]:
-    refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes]
-    refs += (node.ref for node in (*diff.added, *diff.removed))
+    lone = *diff.added, *diff.removed
+    refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes] + [node.ref for node in lone]
+    capped = words.tally([(sum(node.capped for node in lone), "likely by Doxygen's limit alone")], "node")
+    old = diff.old and _drawing(diff.old, diff.removed, (), texts)
+    new = diff.new and _drawing(diff.new, diff.added, diff.altered, texts)
     return {
         "path": texts[diff.path],
         "oldPath": texts[diff.old_path or diff.path],
         "heading": texts[diff.path if diff.error else map_words.heading(diff)],
-        "summary": texts[_summary(diff)],
+        "summary": texts[words.joined(map_words.summary(diff), capped, by="; ")],
         "altered": texts.numbered([_alteration(each) for each in diff.altered if each.real][:3]),
         "status": diff.status,
         "kind": diff.kind,
         "names": sorted({texts[ref.text] for ref in refs if ref.name}),
-        "packed": _packed(diff, texts),
+        "packed": deflated([old, new]) if old or new else None,
         "pictures": [_picture(diff.old), _picture(diff.new)],
     }

@@ -13,9 +13,7 @@ from mapdiff.report import Report
 
 SIGNS = words.SIGNS | {"mended": "✓", "cycle": "↻"}
 _LINE_NUMBER = re.compile(r":(\d+)(?: \(old\))?$")
-_SET_ASIDE = "Put down to the generator"
-_FIRST_ROWS = {"Why": 20, "Notes": 12, _SET_ASIDE: 0}
-"""How many rows of these lists are in view at the start. Of others it is 6, or with bars 10."""
+_FIRST_ROWS = 10
 _TONES = {"added": " heavier", "removed": " lighter", "": ""}
 """A bar has the colour of what a change does to the cost, since a saving in red would read as bad news."""
 
@@ -57,19 +55,17 @@ def notes(report: Report) -> list[str]:
     return [*(f'<li class="warning">Warning: {text(each)}</li>\n' for each in report.warnings), *_plain(others)]
 
 
-def _list(rows: Sequence[str], first: int = 6) -> str:
+def _list(rows: Sequence[str]) -> str:
     """The first few rows, and the rest behind a line that opens. One row alone is not worth that line."""
-    if len(rows) <= first + 1:
+    first, rest = rows[:_FIRST_ROWS], rows[_FIRST_ROWS:]
+    if len(rest) < 2:
         return f"<ul>\n{''.join(rows)}</ul>"
-    more = f"and {len(rows) - first:,} more" if first else f"{len(rows):,} lines"
-    rest = f"<details><summary>{more}</summary><ul>\n{''.join(rows[first:])}</ul></details>"
-    return f"<ul>\n{''.join(rows[:first])}</ul>{rest}"
+    return f"{_list(first)}<details><summary>and {len(rest):,} more</summary><ul>\n{''.join(rest)}</ul></details>"
 
 
 def _section(name: str, title: str, rows: Sequence[str]) -> str:
     remark = f"<p>{cost_words.CUT_CAVEAT}</p>" if title.startswith("Best cuts") else ""
-    listed = _list(rows, _FIRST_ROWS.get(title, 10 if "<svg" in rows[0] else 6))
-    return f'<section class="rows" data-name="{name}"><h3>{text(title)}</h3>{remark}{listed}</section>\n'
+    return f'<section class="rows" data-name="{name}"><h3>{text(title)}</h3>{remark}{_list(rows)}</section>\n'
 
 
 def _docs(report: Report, stale: Sequence[Line]) -> str:
@@ -106,16 +102,16 @@ def _lists(report: Report, sections: Blocks, reach_lists: ReachLists) -> list[tu
         "Debt": _plain(headline.debt(report, verbose=False)),
         **{title: _rows(listed) for title, listed in outline.by_cost(sections, report).items()},
         "Changes in reach": [f"<li>{''.join(starmap(_link, each))}</li>\n" for each in reach_lists.totals],
-        "Not compared": _plain(f"{each.path}: {each.error}" for each in report.errors),
+        "Not compared": _plain(headline.asides(report)["not compared"]),
         "Notes": notes(report),
-        _SET_ASIDE: _plain(report.set_aside),
+        "Put down to the generator": _plain(report.set_aside),
     }
     return [(f"list-{at}", title, found[title]) for at, title in enumerate(filter(found.get, found), 1)]
 
 
 def render(report: Report, sections: Blocks, reach_lists: ReachLists, matrix_template: str) -> str:
     lists, matrix = _lists(report, sections, reach_lists), _matrix(report, matrix_template)
-    weight, why = cost_words.total(report), _rows(outline.why(report))
+    weight, why = cost_words.total(report), _plain(headline.asides(report)["why"])
     contents = " · ".join(_link(title, f"summary/{name}") for name, title, _ in lists)
     counts = "".join(
         f"<li>{_link(title, sections[title][0].address)}: {text(said)}</li>\n"
