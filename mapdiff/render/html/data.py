@@ -81,13 +81,13 @@ class _Packer:
         return found
 
     def entry(self, section: str, line: Line) -> _Fields:
-        item, below, own = line.item, "", {}
+        item, below, own = line.item, "", self.texts.numbered_fields(ends=["", ""])
         if isinstance(item, Cause | Finding):
             below = cost_words.weight(item, self._report.cost) if isinstance(item, Cause) else ""
             below = below or next((text for text in line.below if not isinstance(text, words.CodeLine)), "")
             own = self._of_change(line, item)
         elif item:
-            own = self._of_chain(line, item)
+            own |= self._of_chain(line, item)
         said = self.texts.numbered((section, line.group, line.text, line.where, below))
         return {"address": line.address, "state": line.state, "sign": SIGNS[line.state], "said": said, **own}
 
