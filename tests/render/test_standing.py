@@ -148,6 +148,11 @@ def test_a_figure_that_may_be_too_high_is_no_lower_bound(render):
     assert ("about 7 more lines" in shown, "at least" in shown) == (True, False)
 
 
+def test_one_include_s_share_of_an_incomplete_total_says_so():
+    weighed = cause("a.h", "b.h", weight=Weight(2, 9, True))
+    assert cost_words.weight(weighed, Cost(9, 0, 90, 99, False, 2)).endswith("9 more lines (+10% of what was weighed)")
+
+
 def test_a_cycle_that_breaks_a_rule_is_told_once(render):
     broken = violation("b.h", "a.h", cycle="includes")
     shown = render(report(cause("a.h", "b.h"), cycles=(cycle("a.h", "b.h", cause=0),), violations=(broken,)))
