@@ -10,59 +10,26 @@ from urllib.parse import unquote
 from lxml import etree
 
 from mapdiff.doxygen.parse.markup import decode, parse_html
+from mapdiff.doxygen.parse.page import is_cut_off
+from mapdiff.errors import MapdiffError, within
+from mapdiff.inputs.revision import Revision
 
+VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")')
+"""Doxygen's mark: in the comment that follows any header, or in the standard header's `generator`."""
 _ADDRESSES = [
     etree.XPath(f"//@{name}", smart_strings=False) for name in ("href", "src", "data", "srcset", "action", "poster")
 ]
 _SCRIPTS = etree.XPath("//script/text()", smart_strings=False)
 _REDIRECTS = etree.XPath("//meta/@content", smart_strings=False)
-_BREAKS_LINKS = re.compile('["#]')
-_SOURCE = re.compile(rb'src="([^"]*)"')
 _MARKDOWN = re.compile(r"](?:\(|: *)([^\s()]++)")
 _TREE_PARTS = re.compile(r"var NAVTREEINDEX\s*=\s*\[([^]]*)")
 _SEARCH_TABLE = re.compile(r"var indexSection(sWithContent|Names)\s*=\s*\{(.*?)\};", re.DOTALL)
 _SEARCH_ROW = re.compile(r'(\d+):\s*"((?:[^"\\]|\\.)*)"')
 
 
-def loosely(path: str) -> str:
-    """Returns what is equal for a link and the file that it leads to.
-
-    On Windows and macOS, a file whose name changed in case alone keeps its old name. And under ALLOW_UNICODE_NAMES
-    Doxygen writes names that are not UTF-8.
-    """
-    return (path if path.isascii() else os.fsencode(path).decode(errors="replace")).lower()
-
-
 def breaks_links(path: str) -> bool:
     """Tells whether the file's name has a character that older Doxygens leave bare, so that no link leads to it."""
-    return bool(_BREAKS_LINKS.search(path, path.rfind("/") + 1))
-
-
-def _numbered_scripts(script: str) -> Iterator[str]:
-    """Names the parts of the tree view and of the search index, as a script does when it runs."""
-    if tree := _TREE_PARTS.search(script):
-        yield from (f"navtreeindex{number}.js" for number in range(tree[1].count(",") + 1))
-    tables = {name: dict(_SEARCH_ROW.findall(rows)) for name, rows in _SEARCH_TABLE.findall(script)}
-    for row, section in tables.get("Names", {}).items():
-        letters = tables.get("sWithContent", {}).get(row, "")
-        # Until about 1.8.5 the row is a mask of character codes.
-        is_mask = len(letters) > 100 and not letters.strip("01")
-        numbers = [at for at, letter in enumerate(letters) if letter == "1" or not is_mask]
-        yield from (f"{section}_{number:x}.js" for number in numbers)
-
-
-def _in_script(script: str) -> list[str]:
-    """Takes whatever stands between two quotes of one kind for a link, if it may be a file's name."""
-    strings = {each for quote in "\"'" for each in script.split(quote) if "." in each[1:] and "\n" not in each}
-    return [*strings, *_numbered_scripts(script)]
-
-
-def _in_markup(text: str) -> Iterator[str]:
-    root = parse_html(text.replace(" xlink:href=", " href="))
-    for search in _ADDRESSES:
-        yield from search(root)
-    yield from _in_script("\n".join(_SCRIPTS(root)))
-    yield from (each.partition("=")[2].strip("'\" ") for each in _REDIRECTS(root))
+    return not {'"', "#"}.isdisjoint(posixpath.basename(path))
 
 
 def resolved(path: str, links: Iterable[str]) -> set[str]:
@@ -72,17 +39,61 @@ def resolved(path: str, links: Iterable[str]) -> set[str]:
     return {posixpath.normpath(folder + unquote(link)) if "./" in link else folder + unquote(link) for link in local}
 
 
+def _in_script(script: str) -> Iterator[str]:
+    """Yields each string that may be a file's name, and the numbered parts of the tree view and the search index."""
+    yield from (each for quote in "\"'" for each in script.split(quote) if "." in each[1:] and "\n" not in each)
+    if tree := _TREE_PARTS.search(script):
+        yield from (f"navtreeindex{number}.js" for number in range(tree[1].count(",") + 1))
+    tables = {name: dict(_SEARCH_ROW.findall(rows)) for name, rows in _SEARCH_TABLE.findall(script)}
+    for row, section in tables.get("Names", {}).items():
+        letters = tables.get("sWithContent", {}).get(row, "")
+        yield from (f"{section}_{number:x}.js" for number in range(len(letters)))
+
+
 @functools.lru_cache(maxsize=16)  # Most indexes are the same in both revisions.
-def links_in(path: str, data: bytes) -> set[str]:
-    """Returns the paths that the file may lead to. Some are no links at all, and lead to no file."""
+def _links_in(path: str, data: bytes) -> set[str]:
     text = decode(data)
     if path.endswith(".js"):
         # The tree view's index has an entry for the list of pages even where there is no such list.
-        found = (each for each in _in_script(text) if not ("navtreeindex" in path and each.startswith("pages.")))
-        return resolved(path, found)
-    return resolved(path, {*_in_markup(text), *(_MARKDOWN.findall(text) if path.endswith(".md") else ())})
+        found = [each for each in _in_script(text) if not ("navtreeindex" in path and each.startswith("pages."))]
+    else:
+        root = parse_html(text.replace(" xlink:href=", " href="))
+        found = [link for search in _ADDRESSES for link in search(root)]
+        found += _in_script("\n".join(_SCRIPTS(root)))
+        found += (each.partition("=")[2].strip("'\" ") for each in _REDIRECTS(root))
+        found += _MARKDOWN.findall(text) if path.endswith(".md") else ()
+    return resolved(path, found)
 
 
-def plainly_shown(path: str, page: bytes) -> set[str]:
-    """Returns most pictures of a page without parsing it, which is enough to prove that a graph is in use."""
-    return resolved(path, map(decode, _SOURCE.findall(page)))
+def _loosely(path: str) -> str:
+    """A file renamed in case alone may keep its old name, and ALLOW_UNICODE_NAMES gives names that are not UTF-8."""
+    return os.fsencode(path).decode(errors="replace").lower()
+
+
+class Links:
+    """Reads the files of one revision. Raises MapdiffError for one that cannot be read, or has lost its end."""
+
+    def __init__(self, revision: Revision) -> None:
+        self.revision = revision
+        self.read = functools.lru_cache(maxsize=16)(self._read)
+        self.of = functools.lru_cache(maxsize=4096)(self._of)
+        self.met_placeholder = False
+        """Where Graphviz fails, Doxygen leaves comments on the pages in place of the graphs that it has drawn."""
+
+    def _read(self, path: str) -> bytes:
+        with within(path):
+            data = self.revision.read(path).data
+            is_unclosed = b"</html" not in data[-4096:] and not path.endswith((".js", ".svg", ".md"))
+            if is_unclosed and VERSION.search(data) and is_cut_off(decode(data)):
+                raise MapdiffError("the page is cut off")
+        self.met_placeholder |= b"<!-- SVG 0 -->" in data
+        return data
+
+    @functools.cached_property
+    def _by_loose_path(self) -> dict[str, str]:
+        return {_loosely(path): path for path in self.revision.paths()}
+
+    def _of(self, path: str) -> set[str]:
+        """Returns the paths that the file may lead to. Some lead to no file."""
+        links = _links_in(path, self.read(path))
+        return {link if self.revision.has(link) else self._by_loose_path.get(_loosely(link), link) for link in links}

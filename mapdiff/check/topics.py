@@ -1,72 +1,45 @@
 """Puts the entries on a site's pages together with the declarations and guides that they were made from."""
 
+import functools
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from mapdiff.check.prose import Phrase, letters_of, page_text, phrases_in, phrases_of
-from mapdiff.check.sources import Versions, texts
+from mapdiff.age import NEW
+from mapdiff.check.prose import letters_of, page_text, phrases_of, words_of
+from mapdiff.check.versions import Versions, texts
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like
 from mapdiff.declarations.comments import doc_comments
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import read_file
 from mapdiff.docs.trees import TextTree
-from mapdiff.doxygen import kinds
-from mapdiff.doxygen.entries.entry import without_arguments
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.entries.entry import PROSE, without_arguments
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import suffix
-from mapdiff.report.docs import StaleFile
 
-Files = Mapping[str, Sequence[Declaration]]
 Key = tuple[str, str]
-_MARKDOWN = (".md", ".markdown")
 _DOC_COMMENT = re.compile(r"/\*[*!]|//[/!]")
+_BORROWING = re.compile(r"[@\\](?:copy[bd]\w+|\w*include\w*|snippet\w*)(?:\{.*?})?\s+([\w:./-]*\w)")
+_ADDED = re.compile(r'<(?:dt|th|a class="el|div class="group[HT]\w+)\b[^<>]*>(?:<(?:b|p|a [^<>]*)>)*([^<]*)')
+_MAY_HIDE = re.compile(r"^\s*#\s*(?:if|el)|[@\\](?:cond|internal|private|if|relate|memberof)", re.MULTILINE)
 _BOILERPLATE = 50
 """A phrase that so many pages have tells none of them apart."""
-
-
-class Difference(NamedTuple):
-    file: StaleFile
-    is_proved: bool
-    """Otherwise Doxygen or its settings may have made it."""
 
 
 class Topic(NamedTuple):
     """All that has one name in one class, such as a function's overloads."""
 
-    entries: Sequence[Declaration]
-    written: Sequence[Declaration]
-    earlier: Sequence[Sequence[Declaration]]
-    """What each earlier version of the sources had in place of `written`, if it differs."""
-    inheritable: Sequence[Declaration]
-    """The members of that name in all classes."""
+    entries: list[Declaration]
+    written: list[Declaration]
+    borrowed: list[Declaration]
+    """The texts that Doxygen may add to theirs: those that they inherit, copy or include."""
 
 
-def _read(tree: TextTree, paths: Iterable[str], unlisted: Collection[str]) -> Files:
-    """Reads those files that have text for Doxygen, or whose code only the entries show."""
-    found: dict[str, Sequence[Declaration]] = {}
-    for path, text in texts(tree, paths):
-        if suffix(path) in _MARKDOWN:
-            found[path] = [Declaration("page", path, path=path, line=1, comment=text)]
-        elif (is_c_like(path) or suffix(path) in PROSE_SUFFIXES) and (path in unlisted or _DOC_COMMENT.search(text)):
-            found[path] = read_file(path, text).declarations
-    return found
-
-
-def _comments(versions: Versions, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, set[Phrase]]]:
-    for tree, paths in versions.all.items():
-        for path, text in texts(tree, filter(is_wanted, paths)):
-            yield from ((path, set(phrases_in(each.words))) for each in doc_comments(text))
-
-
-def _unnamed_inputs(entries: Iterable[Declaration], versions: Versions, documented: Collection[str]) -> set[str]:
-    """Doxygen also takes comments from files that it does not name. Words that no named file has tell which."""
-    shown = {phrase for each in entries for phrase in phrases_of(each.comment or "")}
-    for _, phrases in _comments(versions, documented.__contains__) if shown else ():
-        shown -= phrases
-    others = _comments(versions, lambda path: is_c(path) and path not in documented) if shown else ()
-    return {path for path, phrases in others if len(phrases & shown) > max(1, len(phrases) / 3)}
+def has_code(thing: Declaration) -> bool:
+    return thing.what not in ("file", "namespace", *PROSE)
 
 
 def _last_name(name: str) -> str:
@@ -75,65 +48,116 @@ def _last_name(name: str) -> str:
 
 class Topics:
     def __init__(
-        self, entries: Sequence[Declaration], versions: Versions, documented: Collection[str], unlisted: Collection[str]
+        self,
+        entries: Sequence[Declaration],
+        versions: Versions,
+        documented: Collection[str],
+        unlisted: Collection[str],
+        read_page: Callable[[str], str],
     ) -> None:
         """`documented` are the files that the site names, and `unlisted` those of them without a listing."""
+        self._added = functools.cache(lambda page: set(words_of(" ".join(_ADDED.findall(read_page(page))))))
+        self.versions, self.unlisted = versions, set(filter(is_c_like, unlisted))
         self._classes = {_last_name(each.name) for each in entries if each.what == "class"}
-        inputs = {*documented, *_unnamed_inputs(entries, versions, documented)}
-        self.files, *before = (
-            _read(tree, (path for path in paths if path in inputs or suffix(path) in PROSE_SUFFIXES), unlisted)
-            for tree, paths in versions.all.items()
-        )
-        self._entries = self._grouped(entries, [self.files, *before])
-        self._earlier = [
-            {path: found for path, found in self.files.items() if path not in changed} | dict(then)
-            for changed, then in zip(versions.changed.values(), before, strict=True)
-        ]
+        inputs = {*documented, *self._unnamed_inputs(entries, documented)}
+        now = self._read(versions.now, inputs)
+        self._files = {versions.now: now}
+        """For each version of the sources, the declarations and guides by their file."""
+        for then in versions.earlier:
+            kept = {path: found for path, found in now.items() if not then.differs(versions.now, path)}
+            self._files[then] = kept | self._read(then, inputs)
+        self._entries = collect((self._key_of_entry(each), each) for each in entries)
 
-    def key(self, thing: Declaration) -> Key:
+    def _texts(self, tree: TextTree, paths: Collection[str]) -> Iterator[tuple[str, str]]:
+        """Reads these files and all guides, but of an earlier version only those that differ from the present one."""
+        now = self.versions.now
+        wanted = (path for path in tree.tree.paths() if path in paths or suffix(path) in PROSE_SUFFIXES)
+        return texts(tree, (path for path in wanted if tree is now or tree.differs(now, path)))
+
+    def _unnamed_inputs(self, entries: Iterable[Declaration], documented: Collection[str]) -> Iterator[str]:
+        """Doxygen also takes comments from files that it does not name. Words that no named file has tell which."""
+        trees = [self.versions.now, *self.versions.earlier]
+        stray = set().union(*(phrases_of(each.comment or "") for each in entries))
+        for _, text in chain(*(self._texts(tree, documented) for tree in trees)):
+            stray.difference_update(*(phrases_of(each.words) for each in doc_comments(text)))
+        others = {path for tree in trees for path in tree.tree.paths() if is_c(path) and path not in documented}
+        for path, text in chain(*(self._texts(tree, others) for tree in trees if stray)):
+            comments = (phrases_of(each.words) for each in doc_comments(text))
+            if any(len(phrases & stray) > max(1, len(phrases) / 3) for phrases in comments):
+                yield path
+
+    def _read(self, tree: TextTree, paths: Collection[str]) -> dict[str, Sequence[Declaration]]:
+        """Parses those files that have text for Doxygen, or whose code only the entries show."""
+        found: dict[str, Sequence[Declaration]] = {}
+        for path, text in self._texts(tree, paths):
+            has_content = path in self.unlisted or _DOC_COMMENT.search(text)
+            if suffix(path) in (".md", ".markdown"):
+                found[path] = [Declaration("page", path, path=path, line=1, comment=text)]
+            elif (is_c_like(path) or suffix(path) in PROSE_SUFFIXES) and has_content:
+                found[path] = read_file(path, text).declarations
+        return found
+
+    def _key(self, thing: Declaration) -> Key:
         """Returns what an entry shares with its declarations. Namespaces are left out, since macros may open them."""
-        if thing.what in ("file", "page", "group"):
+        if thing.what in ("file", *PROSE):
             return f"<{thing.what}>", thing.path if thing.what == "file" else thing.name
         owner = _last_name(thing.scope)
         return owner if thing.access or owner in self._classes else "", _last_name(thing.name)
 
-    def is_shown(self, thing: Declaration) -> bool:
-        return self.key(thing) in self._entries
+    @functools.cached_property
+    def _guides_by_phrase(self) -> dict[tuple[str, ...], list[tuple[bool, Key]]]:
+        """With whether each is of the present version. Two more words at the start give any text a phrase."""
+        return collect(
+            ((each.what, *phrase), (tree is self.versions.now, self._key(each)))
+            for tree, files in self._files.items()
+            for each in chain(*files.values())
+            for phrase in (phrases_of(f"it starts {each.comment}") if each.what in PROSE else ())
+        )
 
-    def _grouped(self, entries: Iterable[Declaration], versions: Sequence[Files]) -> dict[Key, list[Declaration]]:
+    def _key_of_entry(self, entry: Declaration) -> Key:
         """Pages and groups have only titles, so each goes with the text that has most of its words, now or earlier."""
-        # Two more words at the start let a text of one word have a phrase.
-        holders: dict[tuple[str, Phrase], set[tuple[Key, bool]]] = defaultdict(set)
-        for files in versions:
-            for each in (each for each in chain(*files.values()) if each.what in ("page", "group")):
-                for phrase in phrases_in(f"it starts {each.comment}"):
-                    holders[each.what, phrase].add((self.key(each), files is versions[0]))
-        found = defaultdict(list)
-        for entry in entries:
-            key = self.key(entry)
-            if entry.what in ("page", "group"):
-                phrases, stem = set(phrases_of(f"it starts {page_text(entry)}")), letters_of(kinds.stem_of(entry.page))
-                telling = [keys for phrase in phrases if len(keys := holders[entry.what, phrase]) < _BOILERPLATE]
-                votes = Counter(chain(*telling))
-                # A text may have been copied or moved. Then its name counts, and a present one beats a former one.
-                ranked = [
-                    (stem.endswith(letters_of(each[1].removesuffix(".md"))), count * (1.1 if is_now else 1), each)
-                    for (each, is_now), count in votes.items()
-                    if 3 * count > len(telling)
-                ]
-                key = max(ranked)[-1] if ranked else ("<unknown>", entry.page)
-            found[key].append(entry)
-        return dict(found)
+        if entry.what not in PROSE:
+            return self._key(entry)
+        phrases, stem = (
+            phrases_of(f"it starts {page_text(entry)}"),
+            letters_of(names.unmangle(kinds.stem_of(entry.page))),
+        )
+        holders = (set(self._guides_by_phrase.get((entry.what, *phrase), ())) for phrase in phrases)
+        telling = [each for each in holders if len(each) < _BOILERPLATE]
+        # A text may have been copied or moved. Then its name counts, and a present one beats a former one.
+        ranked = [
+            (is_named, count * (1.1 if is_now else 1), key)
+            for (is_now, key), count in Counter(chain(*telling)).items()
+            if (is_named := stem.endswith(letters_of(key[1].removesuffix(".md")))) or 3 * count > len(telling)
+        ]
+        return max(ranked)[-1] if ranked else ("<unknown>", entry.page)
 
-    def __iter__(self) -> Iterator[Topic]:
-        now, *earlier = versions = [defaultdict[Key, list[Declaration]](list) for _ in range(len(self._earlier) + 1)]
-        for by_key, files in zip(versions, [self.files, *self._earlier], strict=True):
-            for each in chain(*files.values()):
-                by_key[self.key(each)].append(each)
-        members = defaultdict(list)
-        for each in chain(*self.files.values()):
-            if each.access and each.comment:
-                members[each.name].append(each)
+    def added_words(self, entry: Declaration) -> set[str]:
+        """Gives those that Doxygen may have put into its text: its own headings, and the titles of links and groups."""
+        return self._added(entry.page.partition("#")[0])
+
+    def unshown(self) -> Iterator[Declaration]:
+        """Finds the unlisted declarations without an entry that follow one with, where nothing could hide them."""
+        for path in self.unlisted:
+            lines = (self.versions.now.text(path) or "").split("\n")
+            for previous, each in pairwise(self._files[self.versions.now].get(path, ())):
+                is_public = each.comment and each.access != "private" and not each.is_local and has_code(each)
+                is_sibling = each.scope in (previous.scope, previous.full_name) and self._key(previous) in self._entries
+                if is_public and is_sibling and self._key(each) not in self._entries:
+                    between = "\n".join([*lines[(previous.line or 1) - 1 : each.line], each.comment or ""])
+                    yield from () if _MAY_HIDE.search(between) else [each]
+
+    def of(self, tree: TextTree) -> Iterator[Topic]:
+        """Yields them for one version of the sources, always in the same order."""
+        things = list(chain(*self._files[tree].values()))
+        by_key = collect((self._key(each), each) for each in things)
+        by_name = collect((_last_name(each.name), each) for each in things if each.comment)
         for key, entries in self._entries.items():
-            others = [then[key] for then in earlier if then[key] != now[key]]
-            yield Topic(entries, now[key], others, members[key[1]] if key[0] else ())
+            own = by_key.get(key, [])
+            named = [name for each in own for name in _BORROWING.findall(each.comment or "")]
+            # An entry without a declaration is made by a macro, or is in another language.
+            paths = [*map(tree.finder(NEW).find, named), *(each.path for each in entries if not own)]
+            borrowed = [Declaration("file", "", path=path, comment=tree.text(path)) for path in paths if path]
+            borrowed += (each for name in named for each in by_name.get(_last_name(name), ()))
+            inherited = [each for each in by_name.get(key[1], ()) if each.access and self._key(each) != key]
+            yield Topic(entries, own, borrowed + (inherited if key[0] else []))

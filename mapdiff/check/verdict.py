@@ -1,18 +1,19 @@
 """`--check-docs`: which of the new revision's docs are stale, and what earlier builds left among them."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count, islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
 
 from mapdiff.age import NEW
+from mapdiff.check.built import BuiltFolder, by_root
 from mapdiff.check.leftovers import find_leftovers
-from mapdiff.check.output import Output, by_root
-from mapdiff.check.site import Outcome, SiteCheck, Unchecked
-from mapdiff.check.sources import origin_for
+from mapdiff.check.links import Links
+from mapdiff.check.site import Grade, Outcome, SiteCheck
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import Revisions, some
+from mapdiff.grouping import collect
+from mapdiff.inputs.revision import Origin, Revisions, some
 from mapdiff.options import Options, matcher
 from mapdiff.report import Report
 from mapdiff.report.docs import DocsCheck, SiteVerdict, StaleFile
@@ -21,116 +22,95 @@ from mapdiff.report.maps import MapDiff
 _RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
 
 
-def _is_by_doxygen(output: Output) -> bool:
+def _is_by_doxygen(folder: BuiltFolder) -> bool:
     """Other generators, which read Doxygen's XML, name their pages as it does."""
-    sample = islice((path for path in output.pages if kinds.is_doxygen_page(kinds.stem_of(path))), 10)
+    sample = islice((path for path in folder.pages if kinds.is_doxygen_page(kinds.stem_of(path))), 10)
     try:
-        return any(output.page(path).version for path in sample)
+        return any(map(folder.version, sample))
     except MapdiffError:
         return True  # The check itself reports the cause.
 
 
-def _one_for_each_file(stale: Iterable[StaleFile]) -> tuple[StaleFile, ...]:
-    """A file can be stale in several docs folders."""
-    found: dict[str, StaleFile] = {}
-    for each in stale:
-        earlier = found.get(each.path)
-        found[each.path] = earlier._replace(text=f"{earlier.text}; {each.text}") if earlier else each
-    return tuple(found[path] for path in sorted(found))
+def _counts(outcomes: Sequence[Outcome]) -> tuple[int, int, int]:
+    """Counts the files that are stale, that were checked, and that could not be."""
+    grades = Counter(grade for _, grade in {(each.path, each.grade) for each in outcomes})
+    unchecked = grades[Grade.UNCHECKED] + grades[Grade.UNREADABLE]
+    return grades[Grade.STALE], grades[Grade.STALE] + grades[Grade.MATCH], unchecked
 
 
 class _Check:
-    """`docs` is the verdict. `errors` has the cause for each file that could not be read."""
-
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.notes: list[str] = []
         self.errors: dict[str, str] = {}
-        self._revisions, self._is_excluded = revisions, matcher(options.exclude)
+        self._revisions, self._is_excluded, self._links = revisions, matcher(options.exclude), Links(revisions.new)
         self._progress = options.progress or (lambda _work, _done, _total: None)
         self._prefix = revisions.new_prefix()
-        outputs = self._outputs()
-        self._has_several = len(outputs) > 1
-        leftovers = self._leftovers(outputs)
-        by_site = {each: self._outcomes(each, leftovers) for each in self._without_earlier_releases(outputs)}
-        outcomes = [each for found in by_site.values() for each in found]
-        unchecked = {each.path: each for each in outcomes if isinstance(each, Unchecked)}
-        self._tell_of(sorted(unchecked.values()))
-        listed = {path for path in leftovers if not self._is_excluded(path)}
-        self.docs = DocsCheck(
-            _one_for_each_file(each for each in outcomes if isinstance(each, StaleFile)),
-            tuple(sorted(self._prefix + path for path in listed)),
-            len({each.path for each in outcomes if not isinstance(each, Unchecked)}),
-            len(unchecked),
-            tuple(self._verdict(output, found) for output, found in by_site.items()),
-        )
-
-    def _shown(self, output: Output) -> str:
-        return self._prefix + output.root or "./"
-
-    def _verdict(self, output: Output, outcomes: Sequence[Outcome]) -> SiteVerdict:
-        counts = Counter(map(type, outcomes))
-        return SiteVerdict(self._shown(output), counts[StaleFile], len(outcomes) - counts[Unchecked], counts[Unchecked])
-
-    def _outputs(self) -> list[Output]:
-        new = self._revisions.new
-        folders = (Output(new, root, paths) for root, paths in sorted(by_root(new).items()))
-        found = list(filter(_is_by_doxygen, folders))
-        if not found:
+        every = (BuiltFolder(self._links, root, paths) for root, paths in sorted(by_root(revisions.new).items()))
+        if not (found := list(filter(_is_by_doxygen, every))):
             self.errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
-        return [each for each in found if not all(map(self._is_excluded, each.pages))]
+        self._folders = {
+            self._prefix + each.root or "./": each for each in found if not all(map(self._is_excluded, each.pages))
+        }
 
-    def _leftovers(self, outputs: Sequence[Output]) -> set[str]:
+    def _leftovers(self) -> set[str]:
+        folders = list(self._folders.values())
+        done, total = count(), sum(len(each.paths) for each in folders)
         try:
             if self._revisions.unreadable:
                 raise MapdiffError("{}: {}".format(*self._revisions.unreadable[0]))
-            if bare := some([self._shown(each) for each in outputs if not each.has_contents()]):
+            if bare := some([name for name, each in self._folders.items() if not each.has_contents()]):
                 self.notes.append(f"leftovers were not looked for in {bare}, as Doxygen's index pages are missing")
-            done, total = count(), sum(len(each.paths) for each in outputs)
             return find_leftovers(
-                self._revisions.new, outputs, lambda: self._progress("following links", min(next(done), total), total)
+                self._links, folders, lambda: self._progress("following links", min(next(done), total), total)
             )
         except MapdiffError as error:
-            self.errors[self._shown(outputs[0]) if outputs else "./"] = f"leftovers were not looked for: {error}"
+            self.errors[next(iter(self._folders), "./")] = f"leftovers were not looked for: {error}"
             return set()
 
-    def _without_earlier_releases(self, outputs: Sequence[Output]) -> list[Output]:
-        """A folder such as `docs/1.4/` is kept as it was, so it counts only if this change writes to it."""
-        releases = (each for each in outputs if self._has_several and _RELEASE.search(each.root))
-        if earlier := [each for each in releases if not each.is_changed(self._revisions)]:
-            folders = some([self._shown(each) for each in earlier])
-            self.notes.append(f"not held against the sources: {folders}, named for a release and not changed here")
-        return [each for each in outputs if each not in earlier]
-
-    def _outcomes(self, output: Output, leftovers: set[str]) -> list[Outcome]:
-        folder, origin = self._shown(output), origin_for(output, self._revisions)
-        check = origin and SiteCheck(output, leftovers, self._revisions, origin)
-        found = check.outcomes(lambda done, total: self._progress("checking the docs", done, total)) if check else []
+    def _outcomes(self, name: str, leftovers: set[str]) -> Iterator[Outcome]:
+        """Holds a site against the sources that the user or a deploy message names, or else those beside it."""
+        revisions, folder = self._revisions, self._folders[name]
+        named = [each for each in revisions.built_from(NEW, folder.root)[:1] if each.is_named]
+        origin = named[0] if named else (beside := revisions.sources[NEW]) and Origin(beside, ".")
+        found = SiteCheck(folder, leftovers, revisions, origin).outcomes(self._progress) if origin else []
         if not found:
-            missing = self._revisions.missing_commit(NEW, output.root)
+            missing = revisions.missing_commit(NEW, folder.root)
             advice = f"fetch {missing}, which their commit names" if missing else "name them with --sources"
-            self.notes.append(f"no sources were found for the docs in {folder}, so they may be stale; {advice}")
-        # Docs that are built into INPUT describe the scripts of the build before.
-        found = [each for each in found if not (each.path.startswith(folder) and each.path.endswith(".js"))]
-        return [
-            each._replace(text=f"{each.text} (in {folder})")
-            if isinstance(each, StaleFile) and self._has_several
-            else each
-            for each in found
-            if not self._is_excluded(each.path)
-        ]
+            self.notes.append(f"no sources were found for the docs in {name}, so they may be stale; {advice}")
+        for each in found:
+            # Docs that are built into INPUT describe the scripts of the build before.
+            if not (self._is_excluded(each.path) or (each.path.startswith(name) and each.path.endswith(".js"))):
+                names_site = each.grade is Grade.STALE and len(self._folders) > 1
+                yield each._replace(text=f"{each.text} (in {name})") if names_site else each
 
-    def _tell_of(self, unchecked: Sequence[Unchecked]) -> None:
-        by_reason = defaultdict(list)
-        for path, reason, is_error in unchecked:
-            if is_error:
-                self.errors[path] = f"not held against its docs: {reason}"
-            else:
-                by_reason[reason].append(path)
-        self.notes += (f"not held against the docs: {some(paths)} ({reason})" for reason, paths in by_reason.items())
+    def run(self) -> DocsCheck:
+        leftovers = self._leftovers()
+        releases = {name: each for name, each in self._folders.items() if _RELEASE.search(each.root)}
+        if kept := [
+            name for name in releases if len(self._folders) > 1 and not releases[name].is_changed(self._revisions)
+        ]:
+            self.notes.append(f"not held against the sources: {some(kept)}, named for a release and not changed here")
+        by_site = {name: list(self._outcomes(name, leftovers)) for name in self._folders if name not in kept}
+        outcomes = sorted(chain(*by_site.values()), key=lambda each: each.path)
+        reasons = collect((each.text, each.path) for each in outcomes if each.grade is Grade.UNCHECKED)
+        self.notes += (f"not held against the docs: {some(set(paths))} ({text})" for text, paths in reasons.items())
+        unreadable = (each for each in outcomes if each.grade is Grade.UNREADABLE)
+        self.errors |= {each.path: f"not held against its docs: {each.text}" for each in unreadable}
+        stale = collect((each.path, each) for each in outcomes if each.grade is Grade.STALE)
+        return DocsCheck(
+            tuple(
+                StaleFile(path, "; ".join(each.text for each in found), found[0].line) for path, found in stale.items()
+            ),
+            tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path))),
+            len(stale.keys() | {each.path for each in outcomes if each.grade is Grade.MATCH}),
+            _counts(outcomes)[-1],
+            tuple(SiteVerdict(name, *_counts(found)) for name, found in by_site.items()),
+        )
 
 
 def with_docs_check(report: Report, revisions: Revisions, options: Options) -> Report:
     """`revisions` must still have their leftovers."""
     check = _Check(revisions, options)
+    docs = check.run()
     errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in check.errors.items())
-    return report._replace(docs=check.docs, maps=(*report.maps, *errors), notes=(*report.notes, *check.notes))
+    return report._replace(docs=docs, maps=(*report.maps, *errors), notes=(*report.notes, *check.notes))

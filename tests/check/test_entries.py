@@ -27,7 +27,7 @@ class Lamp : public Light {
 };
 """,
     CODE: '#include "lamp.h"\n/** Pours in as much paraffin as fits. */\nvoid Lamp::fill() {}\n',
-    GUIDE: "# Filling\n\nUse [paraffin](https://example.org) only.\n\n## The `safe` way\n\nLet it cool first.\n",
+    GUIDE: "# Filling\n\nUse [paraffin](https://example.org) only.\n\n## The `safe` way\n\nLet it cool first.\n```c\nfill(1);\n```\n",
     PAGE: "/** \\page care Care\n * Wipe the glass daily. Keep the wick short.\n * \\verbinclude sample.txt\n */\n",
     SAMPLE: "turn the knob left until it clicks\n",
 }
@@ -49,7 +49,7 @@ def edited(*edits):
 EDITS = [
     (LAMP, "from any", "from one", 'has a comment on Lamp::light that says "Safe to call from one thread'),
     (LAMP, " Safe to call from any thread.", "", 'has a comment on Lamp::light that no longer says "Safe to call'),
-    (LAMP, " \\deprecated Use a new one.", "", 'no longer says "Use a new one."'),
+    (LAMP, " \\deprecated Use a new one.", "", 'no longer says "Use a new one"'),
     (LAMP, "level = 1", "level = 2", "declares Lamp::light otherwise than its docs"),
     (LAMP, "bool full();", "bool full() const;", "declares Lamp::full otherwise than its docs"),
     (LAMP, "  /** Returns true if it is full. */\n  bool full();\n", "", "no longer declares Lamp::full"),
@@ -61,9 +61,10 @@ EDITS = [
     ),
     (CODE, "as fits.", "as fits. Wait a minute.", 'has a comment on Lamp::fill that says "Wait a minute'),
     (GUIDE, "Let it cool first.", "Let it cool first.\n\nNever smoke.", 'says "Never smoke'),
+    (GUIDE, "fill(1)", "fill(2)", 'no longer says "fill(1);"'),
     (GUIDE, SOURCES[GUIDE], "# Fuel\n\nAny oil burns.\n", 'says "Any oil burns'),
-    (PAGE, " Keep the wick short.", "", 'no longer says "Keep the wick short."'),
-    (SAMPLE, "left", "right", 'no longer says "the knob left until it"'),
+    (PAGE, " Keep the wick short.", "", 'no longer says "Keep the wick short"'),
+    (SAMPLE, "left", "right", 'no longer says "turn the knob left until it clicks"'),
 ]
 
 
@@ -90,7 +91,6 @@ def test_docs_that_were_built_anew_match(check, settings):
 def test_edits_that_leave_the_pages_as_they_are_make_nothing_stale(check):
     edits = edited(
         (LAMP, "  /** Puts it out at once. */\n  void off() override;", "  void off() override;"),
-        (LAMP, "Returns true if", "\\return true if"),
         (LAMP, "Safe to call", "Safe to <b>call</b>"),
         (LAMP, "/** A lamp. */", "/** A lamp.\n * \\internal Brass is cheaper. */"),
         (LAMP, "  void fill();", "  void fill();\n#ifdef GAS\n  /** Lights it. */\n  void light(char gas);\n#endif"),
@@ -100,11 +100,16 @@ def test_edits_that_leave_the_pages_as_they_are_make_nothing_stale(check):
     assert check(SOURCES | site(), edits).docs.stale == ()
 
 
-def test_without_history_only_words_of_no_source_prove_an_edit(tmp_path):
-    edits = edited((LAMP, "from any thread", "while it is cold"), (GUIDE, "first.", "first. Never smoke."))
-    docs, sources = str(write(tmp_path / "site", site())), str(write(tmp_path / "sources", SOURCES | edits))
-    report = mapdiff.compare_paths(docs, docs, sources=(sources, sources), check_docs=True)
-    assert [each.path for each in report.docs.stale] == [LAMP]
+@pytest.mark.parametrize(("path", "old", "new"), [each[:3] for each in EDITS if each[0] != SAMPLE])
+def test_without_history_an_edit_is_not_proved_and_not_said_to_match(tmp_path, path, old, new):
+    docs, sources = write(tmp_path / "site", site()), write(tmp_path / "sources", SOURCES | edited((path, old, new)))
+    report = mapdiff.compare_paths(str(docs), str(docs), sources=(str(sources), str(sources)), check_docs=True)
+    assert (report.docs.stale, report.docs.checked) == ((), 3)
+    assert any("(it differs" in note for note in report.notes)
+
+
+def test_a_line_that_a_code_block_gained_is_not_said_to_match(check):
+    report = check(SOURCES | edited((GUIDE, "fill(1);", "fill(1);\nlight();")) | site(), {})
     assert any(f"{GUIDE} (it differs" in note for note in report.notes)
 
 

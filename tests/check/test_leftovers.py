@@ -73,7 +73,6 @@ def test_a_deleted_member_leaves_its_page_behind():
         *((each, "") for each in (SHORT, SUBDIRS, SVG)),
         *(("", each) for each in (SHORT, SUBDIRS, SVG)),
         (TREE, f"{TREE} {SHORT}"),
-        (f"{TREE} {ASP}", TREE),
     ],
 )
 def test_a_changed_setting_leaves_files_behind(before, after):

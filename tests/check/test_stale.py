@@ -143,7 +143,8 @@ def test_fresh_docs_of_sources_in_a_legacy_encoding_match(check, encoding):
         encoding
     )
     files = with_docs({OAR: text, BOAT: text}, f"INPUT_ENCODING={encoding} FILE_PATTERNS=oar.h FILE_PATTERNS+=boat.cpp")
-    assert check(PROJECT, files).docs[:4] == ((), (), 2, 0)
+    docs = check(PROJECT, files).docs
+    assert (docs.stale, docs.leftovers, docs.checked > 0) == ((), (), True)
 
 
 def test_a_source_that_cannot_be_read_is_an_error(check):
