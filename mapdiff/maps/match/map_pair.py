@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.maps.match.known_links import KnownLinks
 from mapdiff.maps.match.matching import NodeMatching
 from mapdiff.maps.match.side import Side
-from mapdiff.maps.read.ancestry import ancestry_of
+from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import Graph
 
 Md5 = Literal["equal", "different", "unknown"]
@@ -52,14 +52,13 @@ class MapPair(NamedTuple):
         return self.new if revision is NEW else self.old
 
 
-def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
+def _layout(old: Sequence[Area], new: Sequence[Area], partner: Sequence[int]) -> Layout:
     moved = resized = renumbered = stretched = 0
     touched = []
-    news = new.nodes
-    for node, (before, twin) in enumerate(zip(old.nodes, partner, strict=True)):
+    for node, twin in enumerate(partner):
         if twin >= 0:
-            a_id, a_line, a_href, a_title, a_x, a_y, a_width, a_height, a_other = before
-            b_id, b_line, b_href, b_title, b_x, b_y, b_width, b_height, b_other = news[twin]
+            a_id, a_line, a_href, a_title, a_x, a_y, a_width, a_height, a_other = old[node]
+            b_id, b_line, b_href, b_title, b_x, b_y, b_width, b_height, b_other = new[twin]
             if a_line and b_line:
                 if a_x != b_x or a_y != b_y:
                     moved += 1
@@ -74,19 +73,16 @@ def _layout(old: Graph, new: Graph, partner: Sequence[int]) -> Layout:
 
 
 def one_sided(revision: Age, graph: Graph) -> MapPair:
-    side = Side(revision, graph, ancestry_of(graph), [-1] * len(graph.nodes))
+    side = Side(revision, graph)
     side.compare_with(None)
     return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
 
 
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
     """Matches the nodes. `same_entry` says that a patch holds both as one file, and so omits the same lines."""
-    # Packed nodes are unpacked only while every one of them is being looked at.
-    graphs = [each if isinstance(each.nodes, list) else each._replace(nodes=list(each.nodes)) for each in (old, new)]
-    found = NodeMatching(graphs[OLD], graphs[NEW], links, same_source=md5 == "equal", same_entry=same_entry)
+    sides = before, after = Side(OLD, old), Side(NEW, new)
+    found = NodeMatching(sides, links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
-    before, after = map(Side, AGES, (old, new), found.ancestries, found.partners)
     before.compare_with(after, comparable=comparable)
     after.compare_with(before, comparable=comparable)
-    layout = _layout(graphs[OLD], graphs[NEW], found.partners[OLD])
-    return MapPair(before, after, (before, after), md5, found.rules, layout, found.scale.changed)
+    return MapPair(before, after, sides, md5, found.rules, _layout(*found.areas, before.partner), found.scale.changed)

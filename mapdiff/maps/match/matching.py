@@ -8,11 +8,12 @@ from itertools import islice, product
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
+from mapdiff.grouping import grouped
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.known_links import KnownLinks
 from mapdiff.maps.match.scale import SAME_TOOLCHAIN, learn_scale
-from mapdiff.maps.read.ancestry import ancestry_of
-from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
+from mapdiff.maps.match.side import Side
+from mapdiff.maps.read.graph import neighbours, outward_edges
 
 Nodes = Sequence[int]
 Pairs = list[tuple[int, int]]
@@ -24,16 +25,31 @@ _FEW_PAIRS = 4096
 """Up to this many, every old node is tried with every new one."""
 
 
-class NodeMatching:
-    """Matches on creation. `partners[side][node]` is the other side's node or -1, and `rules[old]` says why."""
+def _groups(key: NodeKey, nodes: Sequence[Nodes]) -> list[tuple[list[int], list[int]]]:
+    """The old and the new nodes of each key that both sides have."""
+    return [(olds, news) for olds, news in grouped(nodes, key) if olds and news and key(OLD, olds[0])]
 
-    def __init__(self, old: Graph, new: Graph, links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:
-        self.graphs, self._links = (old, new), links
-        self.ancestries = ancestry_of(old), ancestry_of(new)
-        self.partners = [-1] * len(old.nodes), [-1] * len(new.nodes)
+
+def _unique(keys: Sequence[str | None], start: int) -> dict[str | None, int]:
+    """The position of each key that occurs once from `start` on."""
+    places = {key: node for node, key in enumerate(keys[start:], start) if key is not None}
+    if len(places) + keys[start:].count(None) == len(keys) - start:
+        return places
+    return {key: places[key] for key, count in Counter(keys[start:]).items() if count == 1 and key is not None}
+
+
+class NodeMatching:
+    """Gives the nodes of two sides their partners, on creation. `rules[old]` says why."""
+
+    def __init__(self, sides: tuple[Side, Side], links: KnownLinks, *, same_source: bool, same_entry: bool) -> None:
+        self._sides, self._links = sides, links
+        self._graphs = old, new = sides[OLD].graph, sides[NEW].graph
+        self._partners = sides[OLD].partner, sides[NEW].partner
+        self._open: Sequence[Nodes] = range(len(old.nodes)), range(len(new.nodes))
+        self._keys = links.keys_of(old, new)
+        self.areas = list(old.nodes), list(new.nodes)  # They may be packed.
         self.rules = [""] * len(old.nodes)
         self.scale = SAME_TOOLCHAIN
-        self._keys = links.keys_of(old, new)
         if same_source and len(old.nodes) == len(new.nodes):
             self._join(enumerate(range(len(new.nodes))), "md5")
             return
@@ -43,69 +59,60 @@ class NodeMatching:
             self._by_key(self._omitted_id, "omitted")
         self._by_unique_link()
         self._learn_scale()
-        if all(self._left(linked=True)):
+        if has_links_left := all(self._left(linked=True)):
             self._by_key(lambda side, node: self._keys[side][node], "href")
         if any(old.labels[old.rooted :]):
             self._by_label()
-        if all(self._left(linked=True)):
+        if has_links_left and all(self._left(linked=True)):
             self._by_changed_link()
         if old.dialect == "plain":
-            for olds, news in self._groups(self._box, *self._left()):
+            for olds, news in _groups(self._box, self._left()):
                 self._join(zip(olds, news, strict=False), "link")
         self._by_place(*self._left(linked=False))
 
     def _left(self, *, linked: bool | None = None) -> tuple[Nodes, Nodes]:
         """The old and the new nodes that have no partner yet: all of them, or those with or without a link."""
-        olds, news = (
-            [node for node, twin in enumerate(partner) if twin < 0 and linked in (None, bool(graph.links[node]))]
-            for graph, partner in zip(self.graphs, self.partners, strict=True)
-        )
-        return olds, news
+        self._open = olds, news = self._unmatched(*self._open)
+        if linked is None:
+            return olds, news
+        before, after = self._graphs[OLD].links, self._graphs[NEW].links
+        return [old for old in olds if bool(before[old]) is linked], [new for new in news if bool(after[new]) is linked]
+
+    def _unmatched(self, olds: Nodes, news: Nodes) -> tuple[Nodes, Nodes]:
+        forward, backward = self._partners
+        return [old for old in olds if forward[old] < 0], [new for new in news if backward[new] < 0]
 
     def _join(self, pairs: Iterable[tuple[int, int]], rule: str) -> None:
         """Makes partners of the pairs whose nodes have none yet."""
-        (forward, backward), rules = self.partners, self.rules
+        (forward, backward), rules = self._partners, self.rules
         for old, new in pairs:
             if forward[old] < 0 and backward[new] < 0:
                 forward[old], backward[new], rules[old] = new, old, rule
 
-    def _groups(self, key: NodeKey, olds: Nodes, news: Nodes) -> list[tuple[Nodes, Nodes]]:
-        """The old and the new nodes of each key that both sides have."""
-        groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, nodes in zip(AGES, (olds, news), strict=True):
-            for node in nodes:
-                if value := key(side, node):
-                    groups[value][side].append(node)
-        return [group for group in groups.values() if group[0] and group[1]]
-
     def _by_key(self, key: NodeKey, rule: str) -> None:
         """Joins nodes with equal keys. Where a key repeats, label, size and place choose first, then order."""
-        for olds, news in self._groups(key, *self._left()):
+        for olds, news in _groups(key, self._left()):
             if len(olds) + len(news) > 2:
                 olds, news = self._by_place(olds, news, rule)
             self._join(zip(olds, news, strict=False), rule)
 
     def _omitted_id(self, side: Age, node: int) -> Hashable:
         """The id of a node whose line the patch leaves out, and which is therefore the same on both sides."""
-        area = self.graphs[side].nodes[node]
+        area = self.areas[side][node]
         return not area.line and area.id
 
     def _box(self, side: Age, node: int) -> Hashable:
-        area = self.graphs[side].nodes[node]
+        area = self.areas[side][node]
         return area.line and (area.x, area.y, area.width, area.height)
 
     def _by_unique_link(self) -> None:
         """Joins links that occur once on each side. Those that repeat wait for the boxes' sizes to be understood."""
-        places = []
-        for keys, graph in zip(self._keys, self.graphs, strict=True):
-            counts, others = Counter(keys[graph.rooted :]), islice(enumerate(keys), graph.rooted, None)
-            places.append({key: node for node, key in others if key is not None and counts[key] == 1})
-        old, new = places
+        old, new = (_unique(self._keys[side], self._graphs[side].rooted) for side in AGES)
         self._join([(node, new[key]) for key, node in old.items() if key in new], "href")
 
     def _learn_scale(self) -> None:
-        old, new = self.graphs
-        boxes = ((old.nodes[a], new.nodes[b]) for a, b in enumerate(self.partners[OLD]) if b >= 0)
+        (old, new), (before, after) = self._graphs, self.areas
+        boxes = ((before[a], after[b]) for a, b in enumerate(self._partners[OLD]) if b >= 0)
         root = next(boxes) if old.rooted and new.rooted else None
         if root and not (root[0].line and root[1].line and old.label == new.label):
             root = None
@@ -114,21 +121,21 @@ class NodeMatching:
 
     def _by_label(self) -> None:
         def label(side: Age, node: int) -> str | None:
-            return self.graphs[side].labels[node]
+            return self._graphs[side].labels[node]
 
-        if self.graphs[OLD].kind.noun != "file":
+        if self._graphs[OLD].kind.noun != "file":
             self._by_key(label, "label")
             return
         # Two linked files can both be spelled "config.h", so a label joins files only where one has no link.
-        for olds, news in self._groups(label, *self._left()):
-            if not (self.graphs[OLD].links[olds[0]] and self.graphs[NEW].links[news[0]]):
+        for olds, news in _groups(label, self._left()):
+            if not (self._graphs[OLD].links[olds[0]] and self._graphs[NEW].links[news[0]]):
                 self._join([(olds[0], news[0])], "label")
 
     def _by_changed_link(self) -> None:
         """Joins what is the same thing under a new anchor, page, directory or counter."""
         self._by_key(self._anchor, "link")
         self._by_key(self._page_and_function, "link")
-        for olds, news in self._groups(self._vanished, *self._left()):
+        for olds, news in _groups(self._vanished, self._left()):
             if self._anchor(OLD, olds[0]):
                 self._join(align(olds, news, self._may_be_one_function), "link")
             elif len(olds) == len(news) == 1:
@@ -138,34 +145,35 @@ class NodeMatching:
             self._by_place(olds, news, "link")  # A counter that no page explains is as good as no link.
 
     def _anchor(self, side: Age, node: int) -> Hashable:
-        link = self.graphs[side].links[node]
+        link = self._graphs[side].links[node]
         return link and link.anchor
 
     def _page_and_function(self, side: Age, node: int) -> Hashable:
-        link = self.graphs[side].links[node]
-        name = link and link.anchor and self._links.function_name(side, self.graphs[side], node)
+        link = self._graphs[side].links[node]
+        name = link and link.anchor and self._links.function_name(side, self._graphs[side], node)
         return link and name and (page_name(link), name)
 
     def _vanished(self, side: Age, node: int) -> Hashable:
         """The page of a function, or the base name of a file, that is nowhere to be seen on the other side."""
-        graph, link = self.graphs[side], self.graphs[side].links[node]
+        graph, link = self._graphs[side], self._graphs[side].links[node]
         if not link or not link.key or graph.dialect == "plain" or self._links.exists(side.other, graph, link):
             return None
         return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
 
     def _may_be_one_function(self, old: int, new: int) -> float:
         """How well two functions fit. Not at all if their names differ, or both their descriptions and callers do."""
-        (before, after), name = self.graphs, self._links.function_name
+        (before, after), name = self._graphs, self._links.function_name
         if name(OLD, before, old) and name(NEW, after, new):
             return 0
-        titles, parent = (before.nodes[old].title, after.nodes[new].title), self.ancestries[OLD].parent[old]
-        same_parent = parent >= 0 and self.partners[OLD][parent] == self.ancestries[NEW].parent[new]
+        titles = self.areas[OLD][old].title, self.areas[NEW][new].title
+        parent = self._sides[OLD].ancestry.parent[old]
+        same_parent = parent >= 0 and self._partners[OLD][parent] == self._sides[NEW].ancestry.parent[new]
         return self._fit(old, new) if same_parent or titles[0] == titles[1] or not all(map(str.strip, titles)) else 0
 
     def _fit(self, old: int, new: int) -> float:
         """How well two nodes agree in all but their place."""
-        before, after = self.graphs
-        a, b = before.nodes[old], after.nodes[new]
+        before, after = self._graphs
+        a, b = self.areas[OLD][old], self.areas[NEW][new]
         label = before.labels[old]
         if label and after.labels[new] and not a.href:
             return float(label == after.labels[new])
@@ -180,32 +188,31 @@ class NodeMatching:
     def _by_place(self, olds: Nodes, news: Nodes, rule: str = "") -> tuple[Nodes, Nodes]:
         """Joins nodes that have nothing to tell them by but their size and their place. Gives those that are left."""
         by_edges = [(self._by_run_and_edges, "edges"), (self._by_edges, "edges")]
-        first = by_edges if self.graphs[OLD].exact and self.graphs[NEW].exact else [(self._by_run, "order")]
-        forward, backward = self.partners
+        first = by_edges if self._graphs[OLD].exact and self._graphs[NEW].exact else [(self._by_run, "order")]
         for step, name in *first, (self._by_parent, "includer"), (self._by_order, "order"), (self._by_size, "size"):
             if olds and news:
                 self._join(step(olds, news), rule or name)
-                olds, news = [old for old in olds if forward[old] < 0], [new for new in news if backward[new] < 0]
+                olds, news = self._unmatched(olds, news)
         return olds, news
 
     def _by_run_and_edges(self, olds: Nodes, news: Nodes) -> Pairs:
         """The quick case: in an unchanged run, and with exactly the same edges."""
         pairs = self._by_run(olds, news)
-        forward = self.partners[OLD].copy()
+        forward = self._partners[OLD].copy()
         for old, new in pairs:
             forward[old] = new
-        before, after = (graph.edges or () for graph in self.graphs)
+        before, after = (graph.edges or () for graph in self._graphs)
         touched = set[int]().union(*{(forward[a], forward[b]) for a, b in before}.symmetric_difference(after))
         return [pair for pair in pairs if pair[1] not in touched]
 
     def _by_edges(self, olds: Nodes, news: Nodes) -> Pairs:
         """Each matched node aligns its two lists of children, which are in source order, and so casts votes."""
-        forward = self.partners[OLD]
-        children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self.graphs]
+        forward = self._partners[OLD]
+        children = [neighbours(len(graph.nodes), outward_edges(graph)) for graph in self._graphs]
         open_olds, open_news = set(olds), set(news)
         votes: dict[tuple[int, int], float] = defaultdict(float)
         fit = functools.cache(self._fit)  # A system header is the child of many nodes.
-        top = math.inf if any(self.graphs[OLD].links[old] for old in olds) else 1
+        top = math.inf if any(self._graphs[OLD].links[old] for old in olds) else 1
 
         def score(old: int, new: int) -> float:
             if old in open_olds:
@@ -239,7 +246,7 @@ class NodeMatching:
                 run.append(node)
                 previous = node
         pairs: Pairs = []
-        forward, fit = self.partners[OLD], self._fit
+        forward, fit = self._partners[OLD], self._fit
         for start, before in runs[OLD].items():
             after = runs[NEW].get(forward[start]) if start >= 0 and forward[start] >= 0 else None
             if after and len(before) == len(after) and all(map(fit, before, after)):
@@ -248,18 +255,18 @@ class NodeMatching:
 
     def _by_parent(self, olds: Nodes, news: Nodes) -> Pairs:
         def parent(side: Age, node: int) -> int:
-            found = self.ancestries[side].parent[node]
-            return 1 + (self.partners[OLD][found] if found >= 0 and side is OLD else found)
+            found = self._sides[side].ancestry.parent[node]
+            return 1 + (self._partners[OLD][found] if found >= 0 and side is OLD else found)
 
-        groups = self._groups(parent, olds, news)
+        groups = _groups(parent, (olds, news))
         pairs = [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
         return pairs + [pair for group in groups if self.scale.changed for pair in align(*group, self._rough_fit)]
 
     def _rough_fit(self, old: int, new: int) -> float:
-        before, after = self.graphs
+        before, after = self._graphs
         if before.links[old] or (before.labels[old] and after.labels[new]):
             return 0
-        return self.scale.rough_fit(before.nodes[old], after.nodes[new])
+        return self.scale.rough_fit(self.areas[OLD][old], self.areas[NEW][new])
 
     def _by_order(self, olds: Nodes, news: Nodes) -> Pairs:
         return align(olds, news, self._fit)
@@ -267,7 +274,7 @@ class NodeMatching:
     def _by_size(self, olds: Nodes, news: Nodes) -> Pairs:
         """What moved to another includer, and so to another place in the order."""
         if len(olds) * len(news) > _FEW_PAIRS:
-            before, after = (graph.nodes for graph in self.graphs)
+            before, after = self.areas
             olds, news = sorted(olds, key=lambda old: before[old].width), sorted(news, key=lambda new: after[new].width)
             return align(olds, news, self._fit)
         scored = [(-fit, old, new) for old in olds for new in news if (fit := self._fit(old, new))]

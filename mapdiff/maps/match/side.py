@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.age import NEW, Age
 from mapdiff.doxygen.kinds import DIRECTORY, INHERITANCE
-from mapdiff.maps.read.ancestry import Ancestry, edge_to, root_block
+from mapdiff.maps.read.ancestry import Ancestry, ancestry_of, edge_to, root_block
 from mapdiff.maps.read.graph import Edge, Graph, outward_edges
 from mapdiff.report.basics import Change
 
@@ -27,10 +27,10 @@ def same_dependencies(graph: Graph, other: Graph) -> bool:
 class Side:
     """What is *lone* here is removed, on the old side, or added, on the new."""
 
-    def __init__(self, revision: Age, graph: Graph, ancestry: Ancestry, partner: Sequence[int]) -> None:
-        self.revision, self.graph, self.ancestry = revision, graph, ancestry
+    def __init__(self, revision: Age, graph: Graph) -> None:
+        self.revision, self.graph = revision, graph
         self.change: Change = "added" if revision is NEW else "removed"
-        self.partner = partner
+        self.partner = [-1] * len(graph.nodes)
         """For each node, the same node on the other side, or -1."""
         self.other: Side | None = None
         self.lone: list[int] = []
@@ -39,6 +39,10 @@ class Side:
         self.edges_compared = False
         self.lone_edges: Sequence[int] = ()
         """Indexes into `graph.edges`."""
+
+    @functools.cached_property
+    def ancestry(self) -> Ancestry:
+        return ancestry_of(self.graph)
 
     def compare_with(self, other: "Side | None", *, comparable: bool = True) -> None:
         """Finds what is lone. Without `comparable`, that the other side lacks something proves nothing."""
@@ -99,7 +103,8 @@ class Side:
 
     def lone_parents(self) -> dict[int, tuple[int, bool]]:
         """For each lone node, the node that it hangs from, a matched one if possible, and whether that is proved."""
-        graph, parents, lone = self.graph, self.ancestry.parent, set(self.lone)
+        graph, lone = self.graph, set(self.lone)
+        parents = self.ancestry.parent if lone else ()
         found = {node: (parents[node], self.ancestry.proved(node)) for node in self.lone if parents[node] >= 0}
         outward = outward_edges(graph) if self.lone_edges else ()
         for near, far in (outward[at] for at in reversed(self.lone_edges)):
