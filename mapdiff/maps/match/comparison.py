@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import OTHER
+from mapdiff.doxygen.kinds import INCLUDE, OTHER
 from mapdiff.maps.match.gaps import Gaps
 from mapdiff.maps.match.known_links import GraphPair, KnownLinks, has_subject
 from mapdiff.maps.match.map_pair import MapPair, Md5, matched, one_sided
@@ -109,6 +109,9 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
     def match(old: Graph, new: Graph, md5: Md5) -> MapPair:
         return matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
 
+    own = ((age, graph.subject) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
+    pages = [(age, path) for age, root in own if root and (path := sites.sides[age].pages.paths.get(root.stem))]
+    sites.revisions.will_read(pages)
     for old, new in graphs:
         tick()
         md5 = _md5(old, new, sites.sides) if old and new else "unknown"

@@ -7,9 +7,10 @@ from collections.abc import Collection, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
+from mapdiff.graphs.walks import walk
 from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
-from mapdiff.maps.read.graph import Graph, breadth_first, neighbours, outward_edges
+from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
 from mapdiff.maps.read.sites import MapSitePair
 
 _FEW = 3
@@ -35,9 +36,9 @@ def unfinished(graph: Graph) -> set[int]:
     """In a truncated graph, the nodes that may have children left out. Doxygen draws breadth first until it is full."""
     if not graph.edges:
         return set(range(1, len(graph.nodes)))
-    parents = breadth_first(neighbours(len(graph.nodes), outward_edges(graph)))
-    order = list(parents)
-    start = order.index(parents[order[-1]]) if len(order) > 1 else 0
+    children = neighbours(len(graph.nodes), outward_edges(graph))
+    order = list(walk([0], children.__getitem__))
+    start = next((at for at, node in enumerate(order) if order[-1] in children[node]), 0)
     return set(range(1, len(graph.nodes))).difference(order[:start])
 
 

@@ -1,12 +1,12 @@
 """Pairs old maps with new ones: by path where the path means something, else by subject and content."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
-from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
+from mapdiff.grouping import collect, grouped
 from mapdiff.maps.read.graph import Graph
 
 PairingKey = Callable[[Graph], Hashable]
@@ -80,13 +80,10 @@ class _Pool:
                 self.join(old, new)
 
     def _grouped(self, key: PairingKey) -> Iterable[tuple[list[Graph], list[Graph]]]:
-        """The old and the new maps of each key. A map whose key is empty is in no group."""
-        groups: dict[Hashable, tuple[list[Graph], list[Graph]]] = defaultdict(lambda: ([], []))
-        for age, graphs in zip(AGES, (self.old, self.new), strict=True) if self.old and self.new else ():
-            for graph in graphs.values():
-                if value := key(graph):
-                    groups[value][age].append(graph)
-        return groups.values()
+        """The old and the new maps of each key that both sides have. A map whose key is empty is in no group."""
+        sides = list(self.old.values()), list(self.new.values())
+        groups = grouped(sides, lambda _, graph: key(graph)) if all(sides) else ()
+        return [(olds, news) for olds, news in groups if olds and news and key(olds[0])]
 
     def by_content(self) -> None:
         """Joins maps with no subject and the very same nodes, however many of them there are."""
@@ -113,15 +110,14 @@ class _Pool:
 
 def _alike(olds: list[Graph], news: list[Graph], new_path: NewPath) -> list[tuple[float, Graph, Graph]]:
     """Candidate pairs, best first, each with the share of the smaller map's nodes that the other has too."""
-    holders: dict[Hashable, list[int]] = defaultdict(list)
-    contents = [_tokens(graph) for graph in news] if olds else []
-    for at, tokens in enumerate(contents):
-        for token in tokens:
-            holders[token].append(at)
+    contents = list(map(_tokens, news))
+    holders = collect((token, at) for at, tokens in enumerate(contents) for token in tokens)
     found = []
-    for old in olds if news else ():
+    for old in olds:
         tokens = _tokens(old)
-        near = Counter(at for token in tokens if len(holders[token]) <= _COMMON for at in holders[token])
+        near = Counter(
+            at for token in tokens & holders.keys() if len(holders[token]) <= _COMMON for at in holders[token]
+        )
         for at in range(len(news)) if len(news) <= 8 else near:
             new, shared = news[at], len(tokens & contents[at])
             overlap = shared / (min(len(tokens), len(contents[at])) or 1) if tokens or contents[at] else 1

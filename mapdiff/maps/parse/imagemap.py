@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate, compress, repeat
-from operator import attrgetter, itemgetter, not_, sub
+from operator import attrgetter, not_, sub
 from sys import intern
 from typing import Any, NamedTuple
 
-from lxml import etree
-
 from mapdiff import limits
-from mapdiff.doxygen.parse.markup import Tag, decode, parse_html, start_tags
+from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageMap, box, numbers, shape_named
@@ -99,16 +97,6 @@ def _image_map(name: str | None, tags: Sequence[_AreaTag], coords: Sequence[str]
         return ImageMap(name, list(map(_any_area, tags, coords, lines)), edges)
 
 
-def _parse(text: str) -> tuple[str, list[Tag]]:
-    """The text as it was parsed, and its start tags. Two attributes that only give the default are left out."""
-    text = (
-        text.replace('<area shape="rect" ', "<area ")
-        .replace('" alt=""/>', '"/>')
-        .replace('" alt="" coords="', '" coords="')
-    )
-    return text, start_tags(text)
-
-
 def _name(attributes: dict[str, str]) -> str:
     return attributes.get("name") or attributes.get("id", "")
 
@@ -130,7 +118,9 @@ def _read_new_tags(text: str) -> ImageMap | None:
     abridged = first + "".join([texts[at] + "/>" for at in new])
     if not re.fullmatch(_SEPARATE_TAGS, abridged) or first.rstrip().endswith("/>"):
         return None
-    found = [each for each in _parse(abridged)[1] if each[0] in ("map", "area")]
+    # These two say nothing that is not the default, and are a quarter of the parser's work.
+    abridged = abridged.replace('<area shape="rect" ', "<area ").replace('" alt=""/>', '"/>')
+    found = [each for each in start_tags(abridged) if each[0] in ("map", "area")]
     if [tag for tag, _ in found] != ["map", *["area"] * len(new)]:
         return None
     for at, (_, attributes) in zip(new, found[1:], strict=True):
@@ -162,8 +152,7 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     areas: list[dict[str, str]] = []
     starts: list[tuple[int, str]] = []
     images = {}
-    text, tags = _parse(text)
-    for tag, attributes in tags:
+    for tag, attributes in start_tags(text):
         if tag == "area":
             areas.append(attributes)
         elif tag == "map":
@@ -173,10 +162,7 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
     if not partial:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
         sniff.refuse_cut_off(lower, len(starts) - closed)
-    # As Graphviz writes a map, each `<area` is a tag and each attribute has two quotes. Counting is quicker.
-    is_regular = len(pieces) == len(areas) + 1 and text.count('"') == 2 * sum(map(len, map(itemgetter(1), tags)))
-    if "'" in text or not is_regular or etree.LIBXML_VERSION < (2, 14):  # Before that, two faults can cancel out.
-        _refuse_stray_quote(lower)
+    _refuse_stray_quote(lower)
     lines = _lines(text, pieces, len(areas))
     found, coords = list(map(_area_tag, areas)), [each.get("coords", "") for each in areas]
     if not starts:

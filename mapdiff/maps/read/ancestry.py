@@ -99,7 +99,8 @@ def root_block(graph: Graph) -> set[int]:
     return set(order[: next(falls, len(order))])
 
 
-def _depths(graph: Graph, *, across: bool) -> list[float]:
+def _depths(graph: Graph) -> list[float]:
+    across = graph.kind.noun == "function"
     depths = geometry.centres(graph.nodes, across=across)
     if not graph.nodes[0].line:
         depths[0] = -math.inf
@@ -110,19 +111,17 @@ def _depths(graph: Graph, *, across: bool) -> list[float]:
 
 def top_rank(graph: Graph) -> set[int]:
     """The nodes with nothing between them and the root, so that only the root can have an edge to them."""
-    depths = _depths(graph, across=graph.kind.noun == "function")
+    depths = _depths(graph)
     limit = min(depths[1:], default=0) + geometry.RANK_TOLERANCE
     return {node for node in range(1, len(depths)) if depths[node] <= limit}
 
 
 def _from_order(graph: Graph) -> Ancestry:
     count = len(graph.nodes)
-    depths = _depths(graph, across=graph.kind.noun == "function")
-    order = [node for node in graph.order if node]
     if not graph.numbered:
-        top = min((depths[node] for node in order), default=0) + geometry.RANK_TOLERANCE
-        parent = [0 if node and depths[node] <= top and not graph.partial else -1 for node in range(count)]
-        return Ancestry(parent, [0] * count)
+        highest = () if graph.partial else top_rank(graph)
+        return Ancestry([0 if node in highest else -1 for node in range(count)], [0] * count)
+    depths, order = _depths(graph), [node for node in graph.order if node]
     finder = _finders(depths, graph.links)
     ancestry, sound = _owners(finder, order)
     if not sound:  # Under HIDE_UNDOC_RELATIONS=NO an unlinked node can have children.

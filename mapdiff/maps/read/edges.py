@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
+from mapdiff.grouping import collect
 from mapdiff.maps.parse.areas import Area, EdgeAreas, Point
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
@@ -91,10 +92,7 @@ def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
     The used directory is the box next to the counts. The user is the subject or, where that is never used itself,
     the last box before its first edge that is not.
     """
-    by_ends: dict[tuple[str, str], list[Area]] = defaultdict(list)
-    for area in areas:
-        if found := DEPENDENCY.search(area.href):
-            by_ends[found[1], found[2]].append(area)
+    by_ends = collect((found.groups(), area) for area in areas if (found := DEPENDENCY.search(area.href)))
     tips: dict[str, list[Point]] = defaultdict(list)
     boxes = geometry.BoxGrid(graph.nodes)
     place: dict[str, int] = {}

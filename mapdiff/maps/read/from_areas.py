@@ -14,7 +14,6 @@ from mapdiff.maps.read import edges
 from mapdiff.maps.read.graph import Graph, absent
 from mapdiff.maps.read.kind_of import by_content, by_hash
 
-_OTHER = attrgetter("other")
 _WITH_UNLINKED = ("dense", "edged", "inline")
 _ROOT_IDS = {"edged": "Node000001", "dense": "node1"}
 _GRAPHVIZ_ID = r"(?:.*_)?(?:(edge)\d+|edge\d+-\w+|clust\d+|graph\d+)"
@@ -121,7 +120,7 @@ def _sort_areas(areas: list[Area], kind: Kind) -> tuple[list[Area], list[Area], 
         frames = [area for area in boxes if _is_cluster(area, boxes)]
         dependencies = [area for area in areas if edges.DEPENDENCY.search(area.href)]
         return [area for area in boxes if area not in frames], dependencies, frames
-    if not any(map(_OTHER, areas)):
+    if not any(map(attrgetter("other"), areas)):
         return areas, [], ()
     return [area for area in areas if not edges.coords_of(area)], list(filter(edges.coords_of, areas)), ()
 
@@ -151,7 +150,7 @@ def _with_nodes(
     """A graph of Doxygen's without its edges, and the areas of those edges that no id ties to their ends."""
     kind, page, anchor = about
     areas, edge_areas, frames = _sort_areas(image_map.areas, kind)
-    numbers = [_number(area.id) for area in areas]
+    numbers = list(map(_number, map(attrgetter("id"), areas)))
     dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
     ranked, rooted = _walk_order(areas, numbers, kind, dialect, page), kind is not HIERARCHY
     no_area = absent("" if kind is DIRECTORY else _ROOT_IDS.get(dialect, ""))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
+from mapdiff.graphs.walks import walk
 from mapdiff.maps.parse.areas import Area
 
 Edge = tuple[int, int]
@@ -75,8 +76,6 @@ def box_size(graph: Graph, node: int) -> tuple[int, int] | None:
 
 
 def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
-    if not identifiers:
-        return graph
     blanks = [None] * len(identifiers)
     nodes = [*graph.nodes, *map(absent, identifiers)]
     return graph._replace(nodes=nodes, links=[*graph.links, *blanks], labels=[*graph.labels, *blanks])
@@ -100,8 +99,7 @@ def outward_edges(graph: Graph) -> Sequence[Edge]:
         return edges
     if graph.kind.outward < 0:
         return [(b, a) for a, b in edges]
-    bases = neighbours(len(graph.nodes), edges)
-    above = set(breadth_first(bases))
+    above = set(walk([0], neighbours(len(graph.nodes), edges).__getitem__)) if edges else ()
     return [(a, b) if a in above else (b, a) for a, b in edges]
 
 
@@ -110,15 +108,3 @@ def neighbours(count: int, edges: Sequence[Edge]) -> list[list[int]]:
     for start, end in edges:
         found[start].append(end)
     return found
-
-
-def breadth_first(children: Sequence[Sequence[int]]) -> dict[int, int]:
-    """Each node that the root reaches, in the order found, with the node that found it."""
-    parents = {0: -1} if children else {}
-    queue = list(parents)
-    for node in queue:
-        for child in children[node]:
-            if child not in parents:
-                parents[child] = node
-                queue.append(child)
-    return parents

@@ -1,7 +1,7 @@
 """The maps of one revision as graphs, and the files that lie beside them."""
 
 import functools
-from collections import defaultdict
+from itertools import filterfalse
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
@@ -9,6 +9,7 @@ from mapdiff.doxygen.kinds import Kind, is_doxygen_page, stem_of
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.parse.page import is_doxygens
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
 from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import ImageMap
@@ -54,13 +55,11 @@ class MapFiles:
     @functools.cached_property
     def pages(self) -> list[str]:
         """The pages' paths. HTML_FILE_EXTENSION is free text, so one file of each unknown extension is looked at."""
-        found, others = [], defaultdict(list)
-        for path in self.revision.paths():
-            if has_page_suffix(path):
-                found.append(path)
-            elif not has_docs_suffix(path) and suffix(path) not in _NOT_PAGES:
-                others[names.site_root(path), suffix(path)].append(path)
-        for paths in others.values():
+        found = list(filter(has_page_suffix, self.revision.paths()))
+        others = (
+            path for path in filterfalse(has_docs_suffix, self.revision.paths()) if suffix(path) not in _NOT_PAGES
+        )
+        for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
             sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
             content = self.evidence(sample) if sample else None
             if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):

@@ -14,12 +14,6 @@ _ACCESS = {"darkgreen": "protected", "#006400": "protected", "firebrick4": "priv
 _ORANGE = ("orange", "#ffa500")
 
 
-def _graphviz_order(sketch: Sketch) -> list[int]:
-    """The order of the areas: each node, then the heads of its edges by number, none twice."""
-    heads = neighbours(len(sketch.hrefs), sketch.edges)
-    return list(dict.fromkeys([each for node, own in enumerate(heads) for each in (node, *sorted(own))]))
-
-
 def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
     """What each edge of a class graph stands for. One class can be both a base and a member of another."""
     roles: dict[Edge, tuple[str, ...]] = {}
@@ -37,8 +31,8 @@ def _target(href: str) -> tuple[str, str] | None:
 
 
 def _same_links(graph: Graph, sketch: Sketch, place: dict[int, int]) -> bool:
-    own = [node.href for node in graph.nodes]
-    return bool(place) and all(_target(own[node]) == _target(sketch.hrefs[at]) for at, node in place.items())
+    own, drawn = [_target(node.href) for node in graph.nodes], list(map(_target, sketch.hrefs))
+    return bool(place) and [own[node] for node in place.values()] == [drawn[at] for at in place]
 
 
 def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:
@@ -49,7 +43,9 @@ def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:
 
 
 def _by_order(graph: Graph, sketch: Sketch) -> dict[int, int]:
-    order = _graphviz_order(sketch)
+    """Graphviz writes the area of each node, then those of the heads of its edges by number, none twice."""
+    heads = neighbours(len(sketch.hrefs), sketch.edges)
+    order = list(dict.fromkeys([each for node, own in enumerate(heads) for each in (node, *sorted(own))]))
     if not graph.holds_unlinked:
         order = [at for at in order if sketch.hrefs[at]]
     if len(order) != len(graph.order):
@@ -60,19 +56,20 @@ def _by_order(graph: Graph, sketch: Sketch) -> dict[int, int]:
     return place if graph.holds_unlinked or not graph.rooted else {0: 0, **place}
 
 
-def _with_unplaced(graph: Graph, sketch: Sketch, place: dict[int, int]) -> tuple[Graph, dict[int, int]]:
-    """Adds a node, and its place, for each of the sketch's nodes that has no area."""
-    unplaced = [at for at in range(len(sketch.labels)) if at not in place]
-    added = {at: node for node, at in enumerate(unplaced, len(graph.nodes))}
-    return with_absent(graph, [""] * len(unplaced)), place | added
-
-
 def _with_labels(graph: Graph, sketch: Sketch, place: dict[int, int]) -> Graph:
     """The sketch's labels, where the map has none."""
     labels = list(graph.labels)
     for at, node in place.items():
         labels[node] = labels[node] or sketch.labels[at]
     return graph._replace(labels=labels)
+
+
+def _with_all_nodes(graph: Graph, sketch: Sketch, place: dict[int, int]) -> tuple[Graph, list[Edge]]:
+    """Adds the sketch's labels, and those of its nodes that have no area. Also gives its edges, as written."""
+    unplaced = [at for at in range(len(sketch.labels)) if at not in place]
+    place = place | {at: node for node, at in enumerate(unplaced, len(graph.nodes))}
+    graph = _with_labels(with_absent(graph, [""] * len(unplaced)), sketch, place)
+    return graph, [(place[tail], place[head]) for tail, head in sketch.edges]
 
 
 def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
@@ -88,13 +85,10 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None
     # An old dialect has no area for an unlinked node.
-    graph, place = _with_unplaced(graph, sketch, place)
-    graph = _with_labels(graph, sketch, place)._replace(holds_unlinked=True)
-    edges = [(place[tail], place[head]) for tail, head in sketch.edges]
+    graph, edges = _with_all_nodes(graph, sketch, place)
     if graph.kind.back:
         edges = [(head, tail) for tail, head in edges]
-    if graph.kind.noun == "class":
-        graph = graph._replace(roles=_roles(edges, sketch))
+    graph = graph._replace(holds_unlinked=True, roles=_roles(edges, sketch) if graph.kind.noun == "class" else None)
     drawn = with_edges(graph, list(dict.fromkeys(edges)))
     if graph.edges is None:
         return drawn
@@ -120,14 +114,12 @@ def _overlay_plain(graph: Graph, sketch: Sketch) -> Graph | None:
         if href and href.rpartition("/")[2] != graph.nodes[node].href.rpartition("/")[2]:
             return None
     # A node with neither link nor tooltip has no area.
-    graph, place = _with_unplaced(graph, sketch, place)
-    labels = list(graph.labels)
-    for at, node in place.items():
-        labels[node] = sketch.labels[at] or sketch.names[at]
-    edges = list(dict.fromkeys((place[tail], place[head]) for tail, head in sketch.edges))
+    sketch = sketch._replace(labels=[label or name for label, name in zip(sketch.labels, sketch.names, strict=True)])
+    graph, edges = _with_all_nodes(graph._replace(labels=[None] * len(numbers)), sketch, place)
+    edges = list(dict.fromkeys(edges))
     own = dict(zip(graph.edges or (), zip(graph.edge_lines, graph.edge_marks, strict=True), strict=True))
     areas = [own.get(edge, (0, EdgeMark())) for edge in edges]
-    return with_edges(graph._replace(labels=labels), edges, [line for line, _ in areas], [mark for _, mark in areas])
+    return with_edges(graph, edges, [line for line, _ in areas], [mark for _, mark in areas])
 
 
 def overlay_file(graph: Graph, content: Content, extension: str) -> Graph | None:

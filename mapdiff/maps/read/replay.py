@@ -2,8 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.doxygen.kinds import DEFAULT_CAP
@@ -14,87 +13,67 @@ from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.overlay import overlay
 
 _DEEPEST_LIMIT = 12
-
-
-class _Listed(NamedTuple):
-    label: str
-    link: Link | None
-
-
-Includes = Mapping[str, _Listed]
+Listed = tuple[str, Link | None]
+"""An include's spelling, and its link."""
+Includes = Mapping[str, Listed]
 """A file's includes in order. Doxygen tells files apart by page, and headers that it did not find by spelling."""
+Lists = Callable[[Link], Includes]
 
 
-def _includes(entries: Iterable[tuple[str, Link | None]]) -> Includes:
-    found: dict[str, _Listed] = {}
+def _includes(entries: Iterable[Listed]) -> Includes:
+    found: dict[str, Listed] = {}
     for label, link in entries:
-        found.setdefault(link.stem if link else "<" + label, _Listed(label, link))
+        found.setdefault(link.stem if link else "<" + label, (label, link))
     return found
 
 
-class _Walk:
-    def __init__(self, root: Link, graph: Graph, read: Callable[[Link], Includes]) -> None:
-        self._read, self._root, self._children = read, root, functools.cache(self._find_children)
-        # A list leaves an undocumented file unlinked, where the map links its listing.
-        self._listings = {link.name: link for link in graph.links if link and "_source." in link.href}
+def _breadth_first(root: Link, lists: Lists, cap: float, allowed: Collection[str] | None) -> set[str]:
+    """The nodes that are drawn, which are the first `cap`."""
+    queue, found = [root], {root.stem}
+    for parent in queue:
+        for child, (_, link) in lists(parent).items():
+            if child not in found and (allowed is None or child in allowed):
+                if len(found) >= cap:
+                    return found
+                found.add(child)
+                if link:
+                    queue.append(link)
+    return found
 
-    def _find_children(self, link: Link) -> Includes:
-        found, listings = self._read(link), self._listings
-        if not listings:
-            return found
-        return _includes((label, own or listings.get(label.rpartition("/")[2])) for label, own in found.values())
 
-    def _depth_first(self, drawn: set[str] | None) -> Iterator[tuple[str, str, _Listed | None, int]]:
-        """Each edge as Doxygen meets it, with the entry of its head if that is new, and the head's depth."""
-        seen = {self._root.stem}
-        stack = [(self._root.stem, iter(self._children(self._root).items()))]
-        while stack:
-            parent, rest = stack[-1]
-            for child, entry in rest:
-                if child in seen:
-                    yield parent, child, None, len(stack)
-                elif drawn is None or child in drawn:
-                    seen.add(child)
-                    yield parent, child, entry, len(stack)
-                    if entry.link:
-                        stack.append((child, iter(self._children(entry.link).items())))
-                        break
-            else:
-                stack.pop()
+def _depth_first(root: Link, lists: Lists, drawn: Collection[str] | None) -> tuple[list[str], Sketch]:
+    """The nodes in the order in which Doxygen numbers them, and the graph that it writes."""
+    numbers, sketch = {root.stem: 0}, Sketch([], [None], [""], [], [])
+    _, labels, hrefs, edges, _ = sketch
+    stack = [(0, iter(lists(root).items()))]
+    while stack:
+        parent, rest = stack[-1]
+        for child, (label, link) in rest:
+            if child in numbers:
+                edges.append((parent, numbers[child]))
+            elif drawn is None or child in drawn:
+                numbers[child] = number = len(numbers)
+                edges.append((parent, number))
+                labels.append(label)
+                hrefs.append(link.href if link else "")
+                if link:
+                    stack.append((number, iter(lists(link).items())))
+                    break
+        else:
+            stack.pop()
+    return list(numbers), sketch
 
-    def drawn(self, cap: float, allowed: set[str] | None) -> set[str]:
-        """The first `cap` nodes, breadth first."""
-        queue, found = [self._root], {self._root.stem}
-        for parent in queue:
-            for child, entry in self._children(parent).items():
-                if child not in found and (allowed is None or child in allowed):
-                    if len(found) >= cap:
-                        return found
-                    found.add(child)
-                    if entry.link:
-                        queue.append(entry.link)
-        return found
 
-    def within_depths(self) -> Iterator[set[str] | None]:
-        """No limit, then each MAX_DOT_GRAPH_DEPTH, which goes by the least depth at which the walk meets a node."""
-        yield None
-        depths: dict[str, int] = {}
-        for _, child, _, depth in self._depth_first(None):
-            depths[child] = min(depth, depths.get(child, depth))
-        for limit in range(1, min(max(depths.values(), default=0), _DEEPEST_LIMIT)):
-            yield {child for child, depth in depths.items() if depth <= limit}
-
-    def sketch(self, drawn: set[str]) -> Sketch:
-        index = {self._root.stem: 0}
-        labels: list[str | None] = [None]
-        hrefs, edges = [""], []
-        for parent, child, entry, _ in self._depth_first(drawn):
-            if entry:
-                index[child] = len(index)
-                labels.append(entry.label)
-                hrefs.append(entry.link.href if entry.link else "")
-            edges.append((index[parent], index[child]))
-        return Sketch([], labels, hrefs, edges, [])
+def _within_depths(root: Link, lists: Lists) -> Iterator[set[str] | None]:
+    """No limit, then each MAX_DOT_GRAPH_DEPTH, which goes by the least depth at which the walk meets a node."""
+    yield None
+    nodes, sketch = _depth_first(root, lists, None)
+    first, least = {0: 0}, {0: 0}
+    for parent, child in sketch.edges:
+        first.setdefault(child, depth := first[parent] + 1)
+        least[child] = min(depth, least.get(child, depth))
+    for limit in range(1, min(max(least.values()), _DEEPEST_LIMIT)):
+        yield {nodes[child] for child, depth in least.items() if depth <= limit}
 
 
 class Replayer:
@@ -122,9 +101,16 @@ class Replayer:
 
     def replay(self, graph: Graph, root: Link) -> Graph | None:
         """The graph with what the pages add to it, if the walk gives the map's links in the map's order."""
-        walk = _Walk(root, graph, self._list_of)
-        for allowed in walk.within_depths() if self._list_of(root) else ():
+        # A list leaves an undocumented file unlinked, where the map links its listing.
+        listings = {link.name: link for link in graph.links if link and "_source." in link.href}
+
+        def with_listings(link: Link) -> Includes:
+            listed = self._list_of(link).values()
+            return _includes((label, own or listings.get(label.rpartition("/")[2])) for label, own in listed)
+
+        lists: Lists = functools.cache(with_listings) if listings else self._list_of
+        for allowed in _within_depths(root, lists) if self._list_of(root) else ():
             for cap in (len(graph.nodes),) if graph.holds_unlinked else (DEFAULT_CAP, math.inf):
-                if found := overlay(graph, walk.sketch(walk.drawn(cap, allowed))):
+                if found := overlay(graph, _depth_first(root, lists, _breadth_first(root, lists, cap, allowed))[1]):
                     return found
         return None

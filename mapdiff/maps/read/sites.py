@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -38,7 +39,7 @@ class SiteFiles(NamedTuple):
 
 def _is_stale(text: str, graphs: Mapping[str, Graph]) -> bool:
     """Whether a page's copy of a changed map has its boxes elsewhere than the map itself."""
-    for picture in re.findall(r'<img src="([^"]*)"[^<>]*usemap', text):
+    for picture in re.findall(r'<img src="([^"]*)"[^<>]*usemap', text) if "usemap" in text else ():
         if (graph := graphs.get(stem_of(picture))) and graph.file == graph.path and graph.order:
             box = graph.nodes[graph.order[-1]]
             # Graphviz can write 0 as -0.
@@ -78,7 +79,7 @@ class MapSite(Site):
 
     def resolved(self, graph: Graph) -> Graph:
         """The graph with a key for each link that is only a counter."""
-        if None not in [link.key for link in graph.links if link]:
+        if None not in map(attrgetter("key"), filter(None, graph.links)):
             return graph
         return graph._replace(links=[link and self.resolve(link, graph.kind.noun) for link in graph.links])
 
