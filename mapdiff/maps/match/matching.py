@@ -25,12 +25,12 @@ _FEW_PAIRS = 4096
 """Up to this many, every old node is tried with every new one."""
 
 
-def _groups(key: NodeKey, nodes: Sequence[Nodes]) -> list[tuple[list[int], list[int]]]:
+def _groups(key: NodeKey, nodes: Sequence[Nodes]) -> list[tuple[Nodes, Nodes]]:
     """The old and the new nodes of each key that both sides have."""
     return [(olds, news) for olds, news in grouped(nodes, key) if olds and news and key(OLD, olds[0])]
 
 
-def _unique(keys: Sequence[str | None], start: int) -> dict[str | None, int]:
+def _unique(keys: Sequence[str | None], start: int) -> dict[str, int]:
     """The position of each key that occurs once from `start` on."""
     places = {key: node for node, key in enumerate(keys[start:], start) if key is not None}
     if len(places) + keys[start:].count(None) == len(keys) - start:
