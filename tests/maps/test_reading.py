@@ -167,6 +167,9 @@ def test_an_edge_in_a_comment_is_no_edge():
         (b"<area ", b'<area href="x"/><area '),
         (b"<area ", b"\n<area "),
         (b'title=" "', b'title="a coords=" target="b"'),
+        (b'" id="', b'" alt="a id=" id="'),
+        (b'" id="', b'" id="first" id="'),
+        (b' id="Node', b' id="&#78;ode'),
         (b"\n", b"\r\n"),
     ],
 )

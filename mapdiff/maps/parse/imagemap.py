@@ -1,11 +1,13 @@
 """Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format."""
 
+import contextlib
+import functools
 import re
 from collections.abc import Sequence
 from itertools import accumulate, compress, repeat
 from operator import attrgetter, not_, sub
 from sys import intern
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
@@ -15,7 +17,7 @@ from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageM
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
 _LAST_COORDS = r' coords="([^"]*+)"/>\r?\n'
-_SEPARATE_TAGS = r'(?:<(?:map|area)(?: (?!coords)\w++="[^"<>\n]*+")*/?>\r?)*'
+_PLAIN_ATTRIBUTES = r'(?>(?: (?!coords)[a-z]++="[^"<>\n]*+")*)'
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
 _STRAY_QUOTE = r"""(?sx) < (?:
       !-- .*? (?:-->|\Z)
@@ -46,8 +48,6 @@ class _Pixels(dict[str, int]):
 
 
 _PIXELS = _Pixels({"-0": 0})
-_PARSED: dict[str, _AreaTag] = {}
-"""The tags met so far, by their text less the coordinates."""
 
 
 def _edge_id(identifier: str) -> EdgeId | None:
@@ -61,7 +61,7 @@ def _area_tag(attributes: dict[str, str]) -> _AreaTag:
     get, other = attributes.get, []
     if not _USUAL.issuperset(attributes):
         other = sorted((name, value) for name, value in attributes.items() if name not in _USUAL and value.strip())
-    identifier, shape = intern(get("id", "")), shape_named(get("shape", ""))
+    identifier, shape = get("id", ""), shape_named(get("shape", ""))
     return _AreaTag(identifier, get("href", "").strip(), get("title", ""), shape, tuple(other), _edge_id(identifier))
 
 
@@ -101,31 +101,48 @@ def _name(attributes: dict[str, str]) -> str:
     return attributes.get("name") or attributes.get("id", "")
 
 
-def _read_new_tags(text: str) -> ImageMap | None:
-    """Reads a whole map with one tag on each line, as Graphviz writes it. None for any other markup.
+def _plain_tag(name: str, text: str) -> dict[str, str]:
+    """The attributes of a lone tag. Raises ValueError unless it is so plain that it reads the same anywhere."""
+    if not re.fullmatch(f"<{name}{_PLAIN_ATTRIBUTES}>", text):
+        raise ValueError(text)
+    return start_tags(text)[-1][1]
 
-    But for their coordinates, most tags occur in many maps. So the parser is given only those that it has not seen.
+
+@functools.lru_cache(maxsize=1 << 15)
+def _plain_area(start: str) -> _AreaTag:
+    return _area_tag(_plain_tag("area", start + ">"))
+
+
+class _KnownAreas(dict[str, _AreaTag]):
+    """The areas by their text up to the coordinates. Those that differ only in their ids are parsed once."""
+
+    def __missing__(self, start: str) -> _AreaTag:
+        if len(self) > limits.MAX_AREAS:
+            self.clear()
+        before, _, rest = start.partition(' id="')
+        identifier, quote, after = rest.partition('"')
+        if not identifier.isidentifier():
+            return _plain_area(start)
+        _, href, title, shape, other, _ = _plain_area(f'{before} id="{quote}{after}')
+        self[start] = tag = _AreaTag(identifier, href, title, shape, other, _edge_id(identifier))
+        return tag
+
+
+_KNOWN_AREAS = _KnownAreas()
+
+
+def _read_by_line(text: str) -> ImageMap:
+    """Reads a whole map with one tag on each line, as Graphviz writes it. Raises ValueError for any other markup.
+
+    But for their ids and coordinates, the same areas occur in hundreds of maps. So each goes to the parser only once.
     """
     first, _, rest = text.partition("\n")
     pieces = re.split(_LAST_COORDS, rest, maxsplit=limits.MAX_AREAS)
-    last, texts, coords = pieces.pop(), pieces[::2], pieces[1::2]
+    last, starts, coords = pieces.pop(), pieces[::2], pieces[1::2]
     if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\n")):
-        return None
-    if len(_PARSED) > limits.MAX_AREAS:
-        _PARSED.clear()
-    tags: list[Any] = list(map(_PARSED.get, texts))
-    new = list(compress(range(len(tags)), map(not_, tags)))
-    abridged = first + "".join([texts[at] + "/>" for at in new])
-    if not re.fullmatch(_SEPARATE_TAGS, abridged) or first.rstrip().endswith("/>"):
-        return None
-    # These two say nothing that is not the default, and are a quarter of the parser's work.
-    abridged = abridged.replace('<area shape="rect" ', "<area ").replace('" alt=""/>', '"/>')
-    found = [each for each in start_tags(abridged) if each[0] in ("map", "area")]
-    if [tag for tag, _ in found] != ["map", *["area"] * len(new)]:
-        return None
-    for at, (_, attributes) in zip(new, found[1:], strict=True):
-        tags[at] = _PARSED[texts[at]] = _area_tag(attributes)
-    return _image_map(_name(found[0][1]), tags, coords, range(2, len(tags) + 2))
+        raise ValueError(last)
+    tags = list(map(_KNOWN_AREAS.__getitem__, starts))
+    return _image_map(_name(_plain_tag("map", first.rstrip())), tags, coords, range(2, len(tags) + 2))
 
 
 def _lines(text: str, pieces: list[str], count: int) -> list[int]:
@@ -199,8 +216,9 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
     text = decode(data)
     if not text or text.isspace():
         return [ImageMap(None, [])]
-    if text.startswith("<map ") and (image_map := _read_new_tags(text)):
-        return [image_map]
+    if text.startswith("<map "):
+        with contextlib.suppress(ValueError):
+            return [_read_by_line(text)]
     if "\n" not in text:
         text = text.replace("\r", "\n")
     lower = text.lower()
