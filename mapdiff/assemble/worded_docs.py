@@ -90,7 +90,7 @@ class WordedDocs(WordedEdits):
     def _listed_line(self, claim: Claim, header: Entity) -> int | None:
         """The file's listing may lie beside a pair of maps."""
         link, pages = claim.subject.link, self.docs.projects.sites.sides[claim.revision].pages
-        listing = pages.listing(link, only_includes=True) if link and header.name else None
+        listing = pages.listing(link, only_directives=True) if link and header.name else None
         pattern = rf'#\s*include\s*["<](?:.*/)?{re.escape(header.name or "")}[">]'
         found = re.search(pattern, listing.text) if listing else None
         return found.string.count("\n", 0, found.start()) + 1 if found else None

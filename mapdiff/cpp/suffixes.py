@@ -16,6 +16,7 @@ LANGUAGE_MACROS = ("__cplusplus", "__OBJC__", "__ASSEMBLER__")
 
 _INTERFACES = word_set(".idl .ice")
 _OTHER_LANGUAGES = _INTERFACES | word_set(".cs .f .for .f90 .f95 .f03 .f08 .vhd .vhdl .java .php .d .py .pyw")
+_CODE = C_SUFFIXES | _OTHER_LANGUAGES
 PROSE_SUFFIXES = (".md", ".markdown", ".dox", ".txt", ".doc")
 """Doxygen makes pages of these."""
 
@@ -61,7 +62,7 @@ def is_other_language(path: str) -> bool:
 
 def is_code(path: str) -> bool:
     """Whether it is in any language that Doxygen reads. A site's own scripts are not."""
-    return suffix(path) in C_SUFFIXES or is_other_language(path)
+    return suffix(path) in _CODE
 
 
 def is_c_like(path: str) -> bool:

@@ -82,11 +82,12 @@ class DocumentedFiles:
         xml = self._sites.xml
         return bool(xml and xml.includes(OLD).get(file.xml_path) != xml.includes(NEW).get(file.xml_path))
 
-    def listing(self, file: DocumentedFile) -> str | None:
+    def listing(self, file: DocumentedFile, *, only_directives: bool = False) -> str | None:
         """The code in the file's listing. None unless it has a whole one that can be read."""
         pages, link = self.site.pages, file.link
         path = pages.path_of(link, "_source") if link and link.stem not in self._stale else None
-        found = pages.listing(link) if link and path and not pages.header(path).partial else None
+        is_whole = path and not pages.header(path).partial
+        found = pages.listing(link, only_directives=only_directives) if link and is_whole else None
         return found.text if found else None
 
     def includes(self, file: DocumentedFile) -> Sequence[ListedInclude] | None:

@@ -212,12 +212,17 @@ class _LaidOut(SourceTree):
         return (self._texts.of(path).texts[self._age] or "").encode(errors="replace")
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        unchanged = []
+        """Serves the include graph, for which the directives of an unchanged listing are enough."""
+        unchanged, texts = [], self._texts
         for path in paths:
-            if self._source and self._source.has(path) and path not in self._texts.suspects:
+            if not self._source or path in texts.suspects:
+                yield path, self.read(path)
+            elif self._source.has(path):
                 unchanged.append(path)
             else:
-                yield path, self.read(path)
+                file = texts.files[NEW].get(path)
+                listing = file and texts.documented[NEW].listing(file, only_directives=True)
+                yield path, self.read(path) if listing is None else listing.encode(errors="replace")
         if self._source:
             yield from self._source.tree.read_all(unchanged)
 

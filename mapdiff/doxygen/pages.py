@@ -118,11 +118,11 @@ class PageReader:
     def include_list(self, link: Link) -> IncludeList | None:
         return self.parse(self.path_of(link), read_include_list)
 
-    def listing(self, link: Link, *, only_includes: bool = False) -> "Listing | None":
+    def listing(self, link: Link, *, only_directives: bool = False) -> "Listing | None":
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None
-        from mapdiff.doxygen.parse.listing import read_listed_includes, read_listing
+        from mapdiff.doxygen.parse.listing import read_listed_directives, read_listing
 
-        return self.parse(path, read_listed_includes if only_includes else read_listing)
+        return self.parse(path, read_listed_directives if only_directives else read_listing)

@@ -1,7 +1,6 @@
 """Reads a listing: the page on which Doxygen shows a file's source code, less its documentation comments."""
 
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from mapdiff import limits
@@ -9,8 +8,6 @@ from mapdiff.doxygen.parse.markup import parse_html, text_of, words
 from mapdiff.errors import MapdiffError
 
 _LINE_ANCHOR = re.compile(r"l(\d{5,9})")
-_INCLUDE = re.compile(r"#\s*(?:include|import)")
-_NEXT_LINE = re.compile(r"<a\s[^<>]{0,20}\bl\d{5}")
 _MARK = "\ue000"
 """A private-use character, which marks where each line starts in the page's text."""
 _LINE = re.compile(rf"{_MARK}(\d{{1,9}}){_MARK}\s*(?:0*\1)?([^{_MARK}]*)")
@@ -44,9 +41,7 @@ def read_listing(body: str) -> Listing:
     return Listing("\n".join(lines.get(number, "") for number in range(1, last + 1)), links)
 
 
-def read_listed_includes(body: str) -> Listing:
-    """As `read_listing`, but only as far as the last line that can be an `#include`, which is mostly near the top."""
-    last = max((found.end() for found in _INCLUDE.finditer(body)), default=0)
-    # The line after it is kept too, as a directive can go on there.
-    following = next(islice(_NEXT_LINE.finditer(body, last), 1, None), None)
-    return read_listing(body[: following.start()] if following else body)
+def read_listed_directives(body: str) -> Listing:
+    """As `read_listing`, but only for the lines that can be directives, which are few."""
+    lines = [line for line in body.split("\n") if "preprocessor" in line or "import" in line or "module" in line]
+    return read_listing("\n".join(lines) if "preprocessor" in body else body)

@@ -95,7 +95,7 @@ class Replayer:
             return []
         if page := pages.include_list(link):
             return [(each.spelling, each.href) for each in page.includes]
-        if listing := pages.listing(link, only_includes=True):
+        if listing := pages.listing(link, only_directives=True):
             return [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
         return []
 
