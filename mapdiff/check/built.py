@@ -42,6 +42,7 @@ def by_root(revision: Revision) -> dict[str, list[str]]:
     return found
 
 
+@functools.lru_cache(maxsize=1 << 17)  # Most pages are in both revisions.
 def role_by_name(stem: str) -> str:
     """Gives a key of LISTED_IN, or `member` under SEPARATE_MEMBER_PAGES, or one of these two.
 
@@ -68,6 +69,7 @@ class BuiltFolder:
     def __init__(self, links: Links, root: str, paths: Collection[str]) -> None:
         self.links, self.revision, self.root, self.paths = links, links.revision, root, paths
         self.version = functools.cache(self._version)
+        self.is_of_present_build = functools.cache(self._is_of_present_build)
         # HTML_FILE_EXTENSION is free text, so the front page shows it.
         fronts = (path.removeprefix(f"{root}index") for path in paths if path.startswith(f"{root}index."))
         self._front_suffixes = [each for each in fronts if each.count(".") == 1 and each not in _NOT_PAGES]
@@ -101,7 +103,7 @@ class BuiltFolder:
         paths = (f"{self.root}{stem}{suffixes[0]}" for stem in _INDEXES if len(suffixes) == 1)
         return list(filter(self.revision.has, paths))
 
-    def is_of_present_build(self, path: str) -> bool:
+    def _is_of_present_build(self, path: str) -> bool:
         """Goes by Doxygen's version and the extension. Where the author replaced the front page, an index tells."""
         model = next(filter(self.version, self.indexes), None)
         return model is not None and self.version(path) == self.version(model) and suffix(path) == suffix(model)

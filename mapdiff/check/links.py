@@ -29,7 +29,8 @@ _SEARCH_ROW = re.compile(r'(\d+):\s*"((?:[^"\\]|\\.)*)"')
 
 def breaks_links(path: str) -> bool:
     """Tells whether the file's name has a character that older Doxygens leave bare, so that no link leads to it."""
-    return not {'"', "#"}.isdisjoint(posixpath.basename(path))
+    name = path.rpartition("/")[2]
+    return '"' in name or "#" in name
 
 
 def resolved(path: str, links: Iterable[str]) -> set[str]:
@@ -67,7 +68,7 @@ def _links_in(path: str, data: bytes) -> set[str]:
 
 def _loosely(path: str) -> str:
     """A file renamed in case alone may keep its old name, and ALLOW_UNICODE_NAMES gives names that are not UTF-8."""
-    return os.fsencode(path).decode(errors="replace").lower()
+    return (path if path.isascii() else os.fsencode(path).decode(errors="replace")).lower()
 
 
 class Links:
