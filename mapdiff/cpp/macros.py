@@ -6,7 +6,7 @@ give it another value.
 
 import functools
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, Term, Ways
@@ -100,6 +100,7 @@ class FileMacros(Preprocessor):
         super().__init__(outline)
         self._path, self._macros, self._tree = path, macros, macros.tree
         self._touching: dict[str, Sequence[IncludeLine]] = {}
+        self._named: dict[int, set[str]] = {}
 
     def always_taken(self) -> list[IncludeLine]:
         return [each for each in self._outline.includes if self.ways(each.branch) == ALWAYS]
@@ -205,23 +206,27 @@ class FileMacros(Preprocessor):
     def _any_values(self, name: str, path: str) -> list[tuple[str, Ways]]:
         return [(each.macro.value, ALWAYS) for each in self._tree.writes(path, name) if each.macro.value]
 
-    def _reach(self, includes: Iterable[IncludeLine], name: str) -> int:
-        """The other files that write the macro, of those to which these includes may lead."""
-        reach = union(map(self._tree.reach.by, self._tree.named_by(self._path, includes)))
-        return reach & self._macros.writing(name) & ~self._tree.headers.bit(self._path)
+    def _reach(self, include: IncludeLine) -> int:
+        if include.line not in self._named:
+            self._named[include.line] = self._tree.named_by(self._path, [include])
+        return union(map(self._tree.reach.by, self._named[include.line]))
+
+    def _others(self, name: str) -> int:
+        """The other headers that write the macro."""
+        return self._macros.writing(name) & ~self._tree.headers.bit(self._path)
 
     def _all_touching(self, name: str) -> Sequence[IncludeLine]:
-        """The includes that may lead to another file that writes the macro."""
-        if name not in self._tree.writers or not self._macros.writing(name) & self._tree.reach.by(self._path):
-            return ()
-        if name not in self._touching:
-            self._touching[name] = [each for each in self._outline.includes if self._reach([each], name)]
-        return self._touching[name]
+        """The includes that may lead to one of those."""
+        is_due = name not in self._touching and name in self._tree.writers
+        if is_due and (others := self._others(name) & self._tree.reach.by(self._path)):
+            self._touching[name] = [each for each in self._outline.includes if self._reach(each) & others]
+        return self._touching.get(name, ())
 
     def _writers(self, name: str, after: int, before: int) -> list[str]:
-        """The other files that write the macro, and that may be read between two lines."""
+        """The other headers that write the macro, and that may be read between two lines."""
         touching = self._all_touching(name)
-        return self._tree.headers.members(self._reach(self._between(touching, after, before), name)) if touching else []
+        reach = union(map(self._reach, self._between(touching, after, before))) if touching else 0
+        return self._tree.headers.members(reach & self._others(name)) if reach else []
 
     def _sure(self, name: str, line: int, branch: Branch | None) -> list[IncludeLine]:
         """The includes that may matter to the macro, and that every build has taken by a line of a branch."""
