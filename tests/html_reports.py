@@ -3,11 +3,9 @@
 from mapdiff.report import Report
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import Place
-from mapdiff.report.cost import Cost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt
+from mapdiff.report.impact import Chain, Cost, Debt, Shape, ShapeFile, ShapeInclude, Weight
 from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
-from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
 from tests.reports import cause, cycle, finding, reach, ref, report, violation
 
 
@@ -66,7 +64,7 @@ def drawn(places, edges=(), *, path="a.map", added=(), width=80, **fields):
 def in_maps(change, maps, order=None):
     """A report of one cause, which all of these maps show, or those in `order`."""
     order = tuple(order or range(len(maps)))
-    place = Place(maps[order[0]].path, "", None, None, None, order[0])
+    place = Place(maps[order[0]].path, "", None, None, None)
     change = change._replace(maps=tuple(maps[at].path for at in order), map_indexes=order, place=place)
     return Report(tuple(maps), (change,), (), (), 0, 0)
 

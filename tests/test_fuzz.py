@@ -155,7 +155,7 @@ def check(target, rounds):
         texts = [module.render(report) for module in FORMATS]
         assert all(char.isprintable() or char in "\n\xa0" for char in set(texts[0])), seed
         assert json.loads(texts[1])["real_changes"] == report.real_changes, seed
-        annotations = github.render(report, lambda _: github.Spot())
+        annotations = github.render(report, lambda _: None)
         assert "##[" not in annotations + "".join(texts), seed
         reports += 1
     assert reports > rounds / 10

@@ -23,11 +23,7 @@ def _by_need(maps: Sequence[MapDiff], changes: Sequence[Cause | Finding]) -> lis
     Only the picture can name an unnamed box, so the changes that have one come first.
     """
     needy = sorted(changes, key=_has_unnamed_end, reverse=True)
-    best = [
-        (each.place.map_index, OLD if each.change == "removed" else NEW)
-        for each in needy
-        if each.place.map_index is not None
-    ]
+    best = [(each.map_indexes[0], OLD if each.change == "removed" else NEW) for each in needy if each.map_indexes]
     rest = sorted(range(len(maps)), key=lambda at: maps[at].status in ("same", "layout"))
     return list(
         dict.fromkeys(

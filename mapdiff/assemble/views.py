@@ -76,9 +76,9 @@ class MapPlaces:
 
     def _place(self, view: MapView, at: int) -> Place:
         side, edge = _shown(view, at)
-        graph, index, edit = side.graph, self._map_indexes.get(id(view.pair)), view.site.edits[at]
+        graph, edit = side.graph, view.site.edits[at]
         if not graph.nodes or edit.part_of_map in ("map", "all"):
-            return Place(view.pair.graph.path, graph.file, None, 1, side.revision or None, index)
+            return Place(view.pair.graph.path, graph.file, None, 1, side.revision or None)
         near, far = _near_and_far(side, edge)
         area = graph.nodes[far]
         line = area.line
@@ -90,7 +90,7 @@ class MapPlaces:
         elif view.pair.new:  # A removal is marked on its includer's line, if the new side still has that node.
             new, twin = view.pair.new.graph, side.partner[near]
             file, new_line = new.file, (twin >= 0 and new.nodes[twin].line) or 1
-        return Place(view.pair.graph.path, file, area.id or None, line or None, new_line, index)
+        return Place(view.pair.graph.path, file, area.id or None, line or None, new_line)
 
     def _brought(self, view: MapView, at: int) -> tuple[Ref, ...]:
         side, edge = _shown(view, at)

@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 from mapdiff.cpp.conditions import Passage, Ways
 from mapdiff.options import Progress
 from mapdiff.report.basics import Change, Location, Ref
-from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
-from mapdiff.report.shape import Shape
+from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Shape, Violation
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from mapdiff.impact.rules.check import Verdict
 from mapdiff.impact.search import Direction, Edge
 from mapdiff.impact.units import component_namer
 from mapdiff.options import Rule
-from mapdiff.report.shape import Shape, ShapeFile, ShapeInclude
+from mapdiff.report.impact import Shape, ShapeFile, ShapeInclude
 
 MOST_INCLUDES_LISTED = 60_000
 

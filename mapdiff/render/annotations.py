@@ -14,17 +14,8 @@ from mapdiff.report.impact import Cycle, Violation
 Severity = Literal["error", "warning", "note"]
 _MOST_OF_A_REVISION = 5
 """How many of one revision's cuts and headers are told, unless all are asked for."""
-
-
-class Spot(NamedTuple):
-    """A file, and a line of its new revision."""
-
-    file: str | None = None
-    line: int | None = None
-
-
-Locate = Callable[[Spot], Spot]
-"""Takes a spot in what was compared, and gives it from the top of the repository. It is empty if it lies outside."""
+Locate = Callable[[Location], Location | None]
+"""Takes a place in what was compared, and gives it from the top of the repository, or None if it lies outside."""
 
 
 class Category(NamedTuple):
@@ -43,10 +34,8 @@ class Annotation(NamedTuple):
     sentence: str
     """It holds no line number, so it stays the same while lines move."""
     message: tuple[str, ...]
-    spot: Spot
-    """From the top of the repository."""
-    shown: Spot
-    """As the report gives it, for where `spot` is empty."""
+    place: Location | None
+    """In the new revision."""
 
 
 _REBUILD = "Build the docs again, into an empty folder."
@@ -94,29 +83,28 @@ def _level(line: Line, kind: Category, fail_on: Collection[str]) -> Severity:
     return "warning" if item.breaking else kind.level
 
 
-def _in_docs(line: Line, report: Report) -> Spot:
+def _in_docs(line: Line, report: Report) -> Location | None:
     """Where the docs show the line's change, or the include that made its violation or cycle."""
-    if report.built_docs:
-        return Spot()
-    if line.role == "error" and line.location:
-        return Spot(line.location.path)
     change = line.item if line.change is None or line.role == "change" else report.causes[line.change]
-    return Spot(change.place.file, change.place.new_line) if isinstance(change, Cause | Finding) else Spot()
+    if isinstance(change, Cause | Finding) and change.place.file:
+        return Location(change.place.file, change.place.new_line)
+    return line.location if line.role == "error" else None
 
 
-def _spots(line: Line, report: Report, locate: Locate) -> tuple[Spot, Spot]:
-    """An annotation's `spot` and `shown`: the source line if it can be found, or else the place in the docs."""
-    in_docs, location = _in_docs(line, report), line.location
-    if not location:
-        return locate(in_docs), in_docs
-    is_gone = line.is_on_old_side or (isinstance(line.item, Cause | Finding) and line.item.in_source == "absent")
-    source = Spot(location.path, None if is_gone else location.line)  # In the new file, that number is another line's.
-    return source if location.in_repository else locate(source if report.from_sources else in_docs), source
+def _place(line: Line, report: Report, locate: Locate) -> Location | None:
+    """The source line if the repository has it, or else the place in the docs, or else the path that the report has."""
+    source, in_docs = line.location, None if report.built_docs else _in_docs(line, report)
+    if source and (line.is_on_old_side or (isinstance(line.item, Cause | Finding) and line.item.in_source == "absent")):
+        source = source._replace(line=None)  # In the new file, that number is some other line's.
+    if source and source.in_repository:
+        return source
+    sought = source if source and report.from_sources else in_docs
+    return (sought and locate(sought)) or source or in_docs
 
 
 def _lines(report: Report, *, verbose: bool) -> Iterator[Line]:
     """All that is tied to a place. What a reviewer must not miss comes first, since both formats have limits."""
-    found = lines.sections(report._replace(single=False), verbose=verbose)  # The annotation itself shows the area.
+    found = lines.explained(lines.sections(report, verbose=verbose), report, verbose=verbose, apart=True)
     for each in report.errors:
         yield Line(f"{each.path}: {each.error}", Location(each.file or each.path), role="error")
     yield from (line for title in lines.URGENT for line in found.pop(title, ()))
@@ -136,7 +124,7 @@ def of_report(report: Report, locate: Locate, fail_on: Collection[str], *, verbo
             where = f"was at {where.removesuffix(' (old)')}"
         breaking = [lines.MAY_BREAK] if isinstance(line.item, Cause | Finding) and line.item.breaking else []
         message = sentence + words.aside(where, line.about), *breaking, *line.below
-        yield Annotation(line, kind, _level(line, kind, fail_on), sentence, message, *_spots(line, report, locate))
+        yield Annotation(line, kind, _level(line, kind, fail_on), sentence, message, _place(line, report, locate))
 
 
 def remarks(report: Report, *, verbose: bool) -> list[str]:

@@ -3,7 +3,7 @@
 from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause
-from mapdiff.report.cost import Cost, Weight
+from mapdiff.report.impact import Cost, Weight
 
 CUT_CAVEAT = "A cut is what would be saved if the include went, not a claim that the include is unused."
 

@@ -10,8 +10,7 @@ from mapdiff.render.words import FEW, CodeLine, aside, names, path_and_line
 from mapdiff.report import Report
 from mapdiff.report.basics import Change, Ref, first_few, plural
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.cost import Cost
-from mapdiff.report.impact import PlacedInclude, Reach
+from mapdiff.report.impact import Cost, PlacedInclude, Reach
 
 WHEN: dict[Change, str] = {"added": "now", "removed": "no longer"}
 BRINGS = {"added": "brings", "removed": "takes with it"}

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from mapdiff.grouping import collect
 from mapdiff.render import annotations, headline, lines, words
-from mapdiff.render.annotations import Annotation, Locate, Spot
+from mapdiff.render.annotations import Annotation, Locate
 from mapdiff.report import Report
+from mapdiff.report.basics import Location
 from mapdiff.report.changes import Cause, Finding
 
 PER_LEVEL = 10
@@ -15,11 +16,10 @@ _LINE, _TITLE = 1000, 250
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
-def command(level: str, *message: str, title: str = "mapdiff", spot: Spot | None = None) -> str:
-    file, line = spot or Spot()
-    if file and words.printable(file) != file:  # Made harmless, it would no longer name the file.
-        file = None
-    properties = {"file": file, "line": file and line, "title": words.clipped(title, _TITLE)}
+def command(level: str, *message: str, title: str = "mapdiff", place: Location | None = None) -> str:
+    properties: dict[str, object] = {"title": words.clipped(title, _TITLE)}
+    if place and place.in_repository and words.printable(place.path) == place.path:  # Escaped, it would name no file.
+        properties = {"file": place.path, "line": place.line, **properties}
     head = ",".join(f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items() if value)
     body = "%0A".join(words.clipped(text, _LINE).replace("%", "%25") for text in message if text)
     return f"::{level} {head}::{body}\n"
@@ -44,10 +44,10 @@ def _level(each: Annotation) -> str:
 
 def _is_on_edited_line(each: Annotation) -> bool:
     """Whether the pull request's own diff is likely to show it."""
-    item = each.line.item
-    if isinstance(item, Cause | Finding) and item.in_source == "earlier":
+    item, place = each.line.item, each.place
+    if not (item and item.location and place and place.in_repository and place.line):
         return False
-    return bool(item and item.location and each.spot.line and each.spot.line == each.shown.line)
+    return place.line == item.location.line and not (isinstance(item, Cause | Finding) and item.in_source == "earlier")
 
 
 def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[str]:
@@ -56,7 +56,7 @@ def _commands(level: str, found: Sequence[Annotation], room: int) -> Iterator[st
     rest = found[room:]
     for at, each in enumerate(found[:room], 1):
         more = f"... and {len(rest):,} more, listed in the log." if rest and at == room else ""
-        yield command(level, *each.message, more, title=each.kind.title, spot=each.spot)
+        yield command(level, *each.message, more, title=each.kind.title, place=each.place)
     for each in rest:
         yield f"{words.SIGNS.get(each.line.state, '!')} {words.printable('; '.join(each.message))}\n"
 

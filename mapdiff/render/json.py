@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from mapdiff.render.effects import own_dependencies
-from mapdiff.report import Report, changes, cost, impact, maps
+from mapdiff.report import Report, changes, impact, maps
 
 SCHEMA = 1
 Object = dict[str, Any]
@@ -23,8 +23,8 @@ _FIELDS: dict[type, str] = {
     changes.Cause: f"{_CHANGE} relation certainty conditional from=source to=target brought reach weight",
     changes.Finding: f"{_CHANGE} old new",
     changes.Place: "map id line",
-    cost.Cut: "from=source to=target location cost conditions own_header",
-    cost.HeaderCost: f"{_HEADER} sources cost",
+    impact.Cut: "from=source to=target location cost conditions own_header",
+    impact.HeaderCost: f"{_HEADER} sources cost",
     impact.Chain: "change conditions",
     impact.Cycle: f"change relation {_CHAIN}",
     impact.Debt: "name=rule remaining",

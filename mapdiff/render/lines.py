@@ -1,5 +1,6 @@
 """Words each thing that a report lists, and puts it into its section, in the order that every format follows."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -41,12 +42,12 @@ class Line(NamedTuple):
     """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""
     group: str = ""
     """The file or class that was edited, or the rule that is broken."""
-    below: Sequence[str] = ()
-    about: str = ""
     values: tuple[str, str] | None = None
     """An old and a new text, whose difference follows `text`."""
     figure: int = 0
     """The lines of source by which it is ranked."""
+    below: Sequence[str] = ()
+    about: str = ""
     address: str = ""
     """In the HTML report."""
 
@@ -134,30 +135,11 @@ def _title_and_values(finding: Finding) -> tuple[str, tuple[str, str] | None]:
     return finding.text, None
 
 
-def _about(change: Cause | Finding, usual: str | None) -> str:
-    """As in `3 maps, edited in the source`: what shows a change, and how it stands to the sources, if not as `usual`.
-
-    The page is named for a text, which is best read there, and where no line of source is known.
-    """
-    page = (change.pages[1] or change.pages[0]) if is_text(change) or not change.location else None
-    shown_in = page.partition("#")[0] if page else plural(len(change.maps), "map") if change.maps else ""
-    return words.joined(shown_in, IN_SOURCE[change.in_source] if change.in_source and change.in_source != usual else "")
-
-
-def _of_changes(report: Report, usual: str | None, *, verbose: bool) -> Iterable[tuple[str, Line]]:
-    """Gives each change's section and line."""
-    long = is_long(report)
-    for at, each in enumerate(report.changes):
-        text, values = _title_and_values(each) if isinstance(each, Finding) else (each.text, None)
-        state = each.change if not values or all(values) else "removed" if values[0] else "added"
-        below = effects.in_full(each, report.cost) if verbose else effects.in_short(each, report.cost, is_long=long)
-        area = map_words.area(each.place.id, each.place.line, each.change) if report.single else ""
-        figure = each.weight.lines if isinstance(each, Cause) and each.weight else 0
-        group, about = each.group or subject(each), area or _about(each, usual)
-        yield (
-            _section_of(each),
-            Line(text, each.location, state, "change", each, at, group, below, about, values, figure),
-        )
+def _of_change(at: int, change: Cause | Finding) -> Line:
+    text, values = _title_and_values(change) if isinstance(change, Finding) else (change.text, None)
+    state = change.change if not values or all(values) else "removed" if values[0] else "added"
+    figure = change.weight.lines if isinstance(change, Cause) and change.weight else 0
+    return Line(text, change.location, state, "change", change, at, change.group or subject(change), values, figure)
 
 
 def _section_of(change: Cause | Finding) -> str:
@@ -202,12 +184,12 @@ def _of_chain(item: Violation | Cycle, role: str, *, verbose: bool) -> Line:
     below = [effects.include_and_place(each) for each in item.includes if is_unnamed]
     if len(below) > words.FEW and not verbose:
         below[words.FEW - 1 :] = [f"and {len(below) - words.FEW + 1:,} more"]
-    return Line(prefix + item.text, item.location, state, role, item, item.cause, rule, below)
+    return Line(prefix + item.text, item.location, state, role, item, item.cause, rule, below=below)
 
 
-def sections(report: Report, *, verbose: bool = False, usual: str | None = None) -> Blocks:
-    """Everything that the report lists, once. No line says that its `in_source` is `usual`. No section is empty."""
-    changes = collect(_of_changes(report, usual, verbose=verbose))
+def sections(report: Report, *, verbose: bool = False) -> Blocks:
+    """Everything that the report lists, once. No section is empty."""
+    changes = collect((_section_of(each), _of_change(at, each)) for at, each in enumerate(report.changes))
     found = {title: _grouped(lines, by_name=title not in (INCLUDES, OTHER)) for title, lines in changes.items()}
     for title, role, items in (
         (VIOLATIONS, "violation", sorted(report.violations, key=lambda each: each.level != "error")),
@@ -222,3 +204,23 @@ def sections(report: Report, *, verbose: bool = False, usual: str | None = None)
         for path, text, line in (report.docs.stale if report.docs else ())
     ]
     return {title: found[title] for title in _ORDER if found.get(title)}
+
+
+def explained(found: Blocks, report: Report, *, verbose: bool = False, apart: bool = False) -> Blocks:
+    """Adds what goes beside and below each change. Unless they are read `apart`, a tag that many share is left out."""
+    tags = Counter(each.in_source for each in report.changes if each.in_source in ("now", "earlier"))
+    usual = next((tag for tag, count in tags.most_common(1) if count > words.FEW and not (verbose or apart)), None)
+    long = is_long(report)
+
+    def explain(line: Line) -> Line:
+        if not isinstance(item := line.item, Cause | Finding):
+            return line
+        # A text is best read on its page, which is also named where no line of source is known.
+        page = (item.pages[1] or item.pages[0]) if is_text(item) or not item.location else None
+        shown_in = page.partition("#")[0] if page else plural(len(item.maps), "map") if item.maps else ""
+        tag = IN_SOURCE[item.in_source] if item.in_source and item.in_source != usual else ""
+        area = map_words.area(item.place.id, item.place.line, item.change) if report.single and not apart else ""
+        below = effects.in_full(item, report.cost) if verbose else effects.in_short(item, report.cost, is_long=long)
+        return line._replace(below=below, about=area or words.joined(shown_in, tag))
+
+    return {title: list(map(explain, section)) for title, section in found.items()}

@@ -77,17 +77,11 @@ def _path(text: str) -> str:
 
 
 def _piece(piece: difference.Piece, *, is_code: bool) -> str:
-    """Marks one piece of a difference. The blanks around it stay outside any code span, which would drop them."""
+    """Strikes out or underlines one piece of a difference. Its blanks stay outside a code span, which drops them."""
     text = words.printable(piece.text)
     core = text.strip()
     marked = _TAGS[piece.change].format(_code(core) if is_code else prose(core, len(core)))
     return text.replace(core, marked, 1) if core else text
-
-
-def _marked(old: str, new: str, *, is_code: bool, verbose: bool) -> str:
-    """The difference of two texts, struck out and underlined."""
-    pieces = difference.excerpt(difference.pieces(old, new), verbose=verbose)
-    return "".join(_piece(each, is_code=is_code) for each in pieces)
 
 
 class _Room:
@@ -115,7 +109,8 @@ class _Room:
 def _bullet(line: Line, indent: str = "", *, verbose: bool = False) -> str:
     said = prose(line.text)
     if line.values:
-        said += ": " + _marked(*line.values, is_code=not lines.is_text(line.item), verbose=verbose)
+        pieces = difference.excerpt(difference.pieces(*line.values), verbose=verbose)
+        said += ": " + "".join(_piece(each, is_code=not lines.is_text(line.item)) for each in pieces)
     figure = f"{line.figure:,}" if line.figure and not line.state else ""
     place = words.path_and_line(line.location, line.text)
     said = words.joined(
@@ -146,7 +141,7 @@ def _sections(found: Blocks, report: Report, room: _Room, *, verbose: bool) -> I
     """What a reviewer must not miss comes first, since the end may be cut. The titles are plain words of our own."""
     errors = list(map(Line, headline.asides(report)["not compared"]))
     why = list(map(Line, headline.notes(report, "why")))
-    shown = {"Not compared": errors, **(found if verbose else outline.shortened(found)), "Why": why}
+    shown = {"Not compared": errors, **outline.whole(found, report, verbose=verbose), "Why": why}
     for title, section in shown.items():
         rows = room.fit(_bullets(section, verbose=verbose), len(section))
         is_bulky = len(section) > _MOST_UNFOLDED and title not in (*lines.URGENT, lines.DECLARATIONS)
@@ -174,7 +169,7 @@ def _screen(report: Report, room: _Room, *, verbose: bool) -> str:
 
 def _body(report: Report, room: _Room, *, verbose: bool) -> str:
     """What stands under the heading of a whole report on a change."""
-    found, said = outline.sections(report, verbose=verbose), headline.notes(report, "layout", "warning", "note")
+    found, said = lines.sections(report, verbose=verbose), headline.notes(report, "layout", "warning", "note")
     if lines.is_long(report):
         opening, diagram = _summary(outline.opening(found, report), room), ""
     else:

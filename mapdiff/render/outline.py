@@ -21,13 +21,8 @@ _MOST_OF_THE_GREATEST = 3
 _MOST_NOTES = 2
 
 
-def sections(report: Report, *, verbose: bool) -> Blocks:
-    """The report's lines. If many changes stand alike to the sources, only the headline says so."""
-    tags = Counter(each.in_source for each in report.changes if each.in_source in ("now", "earlier"))
-    usual = next((tag for tag, count in tags.most_common(1) if count > words.FEW and not verbose), None)
-    found = lines.sections(report, verbose=verbose, usual=usual)
-    leftovers = headline.notes(report, "leftover") if verbose else []
-    return found | collect(("Leftovers", Line(text)) for text in leftovers)
+def _leftovers(report: Report) -> Blocks:
+    return collect(("Leftovers", Line(text)) for text in headline.notes(report, "leftover"))
 
 
 def _without_repeats(texts: Sequence[Line]) -> Iterator[Line]:
@@ -46,15 +41,16 @@ def _without_repeats(texts: Sequence[Line]) -> Iterator[Line]:
             yield first._replace(below=(*first.below, f"the same edit in {first_few(names, 2)}"))
 
 
-def shortened(found: Blocks) -> Blocks:
-    """The sections as a report without `verbose` lists them."""
+def whole(found: Blocks, report: Report, *, verbose: bool) -> Blocks:
+    """The sections as a whole report lists them."""
+    if verbose:
+        return lines.explained(found, report, verbose=True) | _leftovers(report)
     short = dict(found)
     for title, most in _MOST_LINES.items():
         if len(found) > 1 and (rest := found.get(title, [])[most:]):
             short[title] = [*found[title][:most], Line(f"and {len(rest):,} more, which --verbose lists")]
-    if lines.TEXT in found:
-        short[lines.TEXT] = list(_without_repeats(found[lines.TEXT]))
-    return short
+    short = lines.explained(short, report)
+    return short | ({lines.TEXT: list(_without_repeats(short[lines.TEXT]))} if lines.TEXT in short else {})
 
 
 def _tally(section: Sequence[Line]) -> str:
@@ -65,9 +61,8 @@ def _tally(section: Sequence[Line]) -> str:
     nouns = dict.fromkeys(noun for (noun, _), _ in kinds.most_common())
     text = "; ".join(words.tally(by_noun[noun], noun) for noun in nouns)
     if len(nouns) > _MOST_NOUNS:
-        text = ", ".join(
-            f"{count:,} {state}" for state, count in sorted(Counter(each.state for each in section).items())
-        )
+        states = sorted(Counter(each.state for each in section).items())
+        text = ", ".join(f"{count:,} {state}" for state, count in states)
     likely = sum(each.certainty == "likely" if isinstance(each, Cause) else not each.proved for each in changes)
     return f"{text} ({likely:,} of the {len(changes):,} only likely)" if likely else text
 
@@ -99,7 +94,7 @@ def cuts(report: Report) -> Iterator[Line]:
 def by_cost(found: Blocks, report: Report) -> Blocks:
     """The changed includes, or one revision's headers and cuts, each ranked by its lines."""
     weighed = [
-        line._replace(location=None, below=(), about=cost_words.weight(line.item, report.cost))
+        line._replace(location=None, about=cost_words.weight(line.item, report.cost))
         for section in found.values()
         for line in section
         if line.figure and isinstance(line.item, Cause)
@@ -145,12 +140,12 @@ def on_one_screen(report: Report, notes: Sequence[str], *, verbose: bool) -> tup
     """The lists that follow the headline and its `standing`, and the lines that close them. `verbose` cuts nothing."""
     if report.chains and not verbose:  # The answer to --why takes the place of the lists on cost.
         report = report._replace(headers=(), cuts=())
-    found = sections(report, verbose=verbose)
-    breaking = {title: section for title, section in found.items() if title == lines.BREAKING}
+    found = lines.sections(report, verbose=verbose)
+    breaking = lines.explained({title: found[title] for title in found.keys() & {lines.BREAKING}}, report)
     counted, listed = _counted(found), problems(found, report, verbose=verbose) | breaking | _greatest(found, report)
     closing = [cost_words.CUT_CAVEAT] if report.cuts else []
     if verbose:
-        return counted | listed, [*closing, *notes]
+        return counted | listed | _leftovers(report), [*closing, *notes]
     closing += notes[:_MOST_NOTES]
     # The headline and the last line take a row each.
     used = 2 + len(headline.standing(report)) + sum(1 + len(each) for each in counted.values()) + len(closing)

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote
 
 from mapdiff.render import annotations, headline, words
-from mapdiff.render.annotations import Annotation, Category, Locate, Spot
+from mapdiff.render.annotations import Annotation, Category, Locate
 from mapdiff.render.json import Object, harmless
 from mapdiff.render.markdown import prose
 from mapdiff.report import Report
-from mapdiff.report.basics import plural
+from mapdiff.report.basics import Location, plural
 
 MOST_RESULTS = 25_000
 """GitHub refuses a run with more."""
@@ -39,10 +39,10 @@ def _descriptor(kind: Category) -> Object:
     }
 
 
-def _location(spot: Spot) -> Object:
-    """Code scanning wants a region, so the start of the file stands for the file as a whole."""
-    region = {"startLine": spot.line or 1, "startColumn": 1, "endLine": spot.line or 1, "endColumn": 1}
-    uri = quote(spot.file or ".", errors="surrogateescape")
+def _location(place: Location) -> Object:
+    """Code scanning wants a file and a region, so the start of the file stands for the file as a whole."""
+    region = {"startLine": place.line or 1, "startColumn": 1, "endLine": place.line or 1, "endColumn": 1}
+    uri = quote(place.path, errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
@@ -51,15 +51,14 @@ def _results(found: Sequence[Annotation], rule_ids: Sequence[str]) -> Iterator[O
 
     So a result gets its own only if it has no line, as a removal, or shares its line with another of its kind.
     """
-    # Every result needs a file. Outside a repository, that is the path that the report gives.
-    spots = [each.spot if each.spot.file else each.shown for each in found]
-    on_line, seen = Counter(zip((each.kind.id for each in found), spots, strict=True)), Counter[str]()
-    for each, spot in zip(found, spots, strict=True):
-        digest = hashlib.sha256(json.dumps([each.kind.id, spot.file, each.sentence]).encode()).hexdigest()[:16]
+    on_line, seen = Counter((each.kind.id, each.place) for each in found), Counter[str]()
+    for each in found:
+        path = each.place and each.place.path
+        digest = hashlib.sha256(json.dumps([each.kind.id, path, each.sentence]).encode()).hexdigest()[:16]
         seen[digest] += 1
         result: Object = {"ruleId": each.kind.id, "ruleIndex": rule_ids.index(each.kind.id), "level": each.level}
-        result |= {"message": _message(*each.message), "locations": [_location(spot)]}
-        if not spot.line or on_line[each.kind.id, spot] > 1:
+        result |= {"message": _message(*each.message), "locations": [_location(each.place or Location("."))]}
+        if not (each.place and each.place.line) or on_line[each.kind.id, each.place] > 1:
             result["partialFingerprints"] = {"primaryLocationLineHash": f"{digest}:{seen[digest]}"}
         yield result
 

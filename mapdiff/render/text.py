@@ -66,14 +66,14 @@ def _summary(found: Blocks, report: Report, *, verbose: bool) -> Iterator[Styled
 
 def _sections(found: Blocks, report: Report, *, verbose: bool) -> Iterator[StyledLine]:
     """A short report is one list, in which each line speaks for itself."""
-    shown, is_long = found if verbose else outline.shortened(found), lines.is_long(report)
+    shown, is_long = outline.whole(found, report, verbose=verbose), lines.is_long(report)
     together = [line for section in shown.values() for line in section]
-    if not (is_long or lines.BREAKING in found or (len(together) > _MOST_WITHOUT_TITLES and len(found) > 1)):
+    if not (is_long or lines.BREAKING in found or (len(together) > _MOST_WITHOUT_TITLES and len(shown) > 1)):
         yield from _listed(together, report, verbose=verbose)
         return
     for title, section in shown.items():
         is_counted = is_long and title in lines.MINOR and len(found) > 1 and not verbose
-        yield "bold", f"{title} ({len(found[title]):,})" + (": --verbose lists them" if is_counted else "")
+        yield "bold", f"{title} ({len(found.get(title, section)):,})" + (": --verbose lists them" if is_counted else "")
         yield from _listed([] if is_counted else section, report, verbose=verbose)
         yield "", ""
 
@@ -130,7 +130,7 @@ def render(report: Report, *, verbose: bool = False, colour: bool = False, summa
         found, closing = outline.on_one_screen(report, headline.notes(report, "note"), verbose=verbose)
         why = _all("", headline.notes(report, "why"))
         return printed([*_summary(found, report, verbose=verbose), *_all("quiet", closing), *why], colour=colour)
-    found, opening = outline.sections(report, verbose=verbose), []
+    found, opening = lines.sections(report, verbose=verbose), []
     if lines.is_long(report):
         opening = [*_summary(outline.opening(found, report), report, verbose=verbose), ("", "")]
     body = (_single if report.single and report.maps else _tree)(found, report, verbose=verbose)

@@ -1,16 +1,12 @@
 """The result of a comparison. Renderers see nothing else."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.cost import Cost, Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck, DoxygenWarning
-from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Violation
+from mapdiff.report.impact import Chain, Cost, Cut, Cycle, Debt, HeaderCost, Reach, Shape, Violation
 from mapdiff.report.maps import MapDiff
-
-if TYPE_CHECKING:
-    from mapdiff.report.shape import Shape
 
 
 class Report(NamedTuple):
@@ -56,7 +52,7 @@ class Report(NamedTuple):
     """Of one revision, the greatest saving first."""
     from_sources: bool = False
     """The sources were compared, and no docs."""
-    shape: "Shape | None" = None
+    shape: Shape | None = None
     """All includes between the project's files. Only the HTML report asks for it."""
     left_out: tuple[str, ...] = ()
     """What was asked for and could not be compared, such as `some pages`."""

@@ -3,8 +3,7 @@
 from typing import Literal, NamedTuple
 
 from mapdiff.report.basics import Certainty, Change, Location, Noun, Ref, What
-from mapdiff.report.cost import Weight
-from mapdiff.report.impact import Reach
+from mapdiff.report.impact import Reach, Weight
 
 Aspect = Literal["renamed", "signature", "access", "description", "other"]
 InSource = Literal["now", "earlier", "absent"]
@@ -28,8 +27,6 @@ class Place(NamedTuple):
     """Of the added or removed area, on the side that has it."""
     new_line: int | None
     """On the new side: the same for an addition, the includer's for a removal. None if the map is gone."""
-    map_index: int | None = None
-    """The map's index in `Report.maps`. A path is no identity, since an added and a removed map can share one."""
 
 
 class FoldedMember(NamedTuple):
@@ -62,7 +59,7 @@ class Cause(NamedTuple):
     brought_relations: tuple[str, ...] = ()
     """For a new or deleted thing, its relation to each of `brought`."""
     map_indexes: tuple[int, ...] = ()
-    """`maps`, as indexes into `Report.maps`."""
+    """Into `Report.maps`, the best first. A path is no identity, since an added and a removed map can share one."""
     reach: tuple[Reach, ...] = ()
     """What this include did to reach: for its target, then for the headers behind that, or the nearest of them."""
     group: str = ""

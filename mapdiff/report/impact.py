@@ -1,4 +1,4 @@
-"""What follows from the includes: reach, cycles and rules."""
+"""What follows from the includes: reach, cycles, rules, cost in lines that a compiler reads, and the shape."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -98,3 +98,83 @@ class Debt(NamedTuple):
     rule: str
     remaining: int | None
     """None where the evidence cannot tell."""
+
+
+class Cost(NamedTuple):
+    """Of the whole change. For one revision, `old` and `new` are equal."""
+
+    added: int
+    removed: int
+    old: int
+    new: int
+    exact: bool
+    """False where some header was not weighed."""
+    sources: int = 0
+    """How many source files read more or fewer lines."""
+    compiler: str | None = None
+    """The one that weighed the external headers."""
+    may_be_less: bool = False
+    """Some lines may count that no one build reads, or reads anew. Then no figure is a lower bound."""
+
+
+class Weight(NamedTuple):
+    """What one changed include adds or saves."""
+
+    sources: int
+    lines: int
+    exact: bool
+
+
+class HeaderCost(NamedTuple):
+    header: Ref
+    sources: int
+    cost: int
+    """The sources that reach it, times the lines that it brings."""
+
+
+class Cut(NamedTuple):
+    """An include, with the lines that would be saved if it went. It may well be needed."""
+
+    source: Ref
+    target: Ref
+    location: Location | None
+    cost: int
+    conditions: tuple[str, ...] = ()
+    """What must hold for a build to take the include at all, each as in `defined(WITH_GPU)`."""
+    own_header: bool = False
+    """A source includes the header of its own name, which it can hardly do without."""
+
+
+class ShapeFile(NamedTuple):
+    path: str
+    """The new one, where the file has two. As in `<vector>` for an external header."""
+    ref: Ref
+    component: str = ""
+    """By the first rule that has `components`. Empty for a file in none."""
+
+
+class ShapeInclude(NamedTuple):
+    source: int
+    """An index into `Shape.files`, as `target` is."""
+    target: int
+    line: int | None
+    """On the old side for a removal."""
+    change: Change | None = None
+    """None where both revisions have it, and in a report of one revision."""
+    conditions: tuple[str, ...] = ()
+    cause: int | None = None
+    in_cycle: bool = False
+    """It is part of a cycle of files in the new revision."""
+    rules: tuple[str, ...] = ()
+    """The names of the rules that it breaks in the new revision, whether the violation is new or old."""
+    more: int = 0
+    """How many more includes between the same two folders it stands for. Only a very large project leaves some out."""
+
+
+class Shape(NamedTuple):
+    """Which files include which, in both revisions at once."""
+
+    files: tuple[ShapeFile, ...]
+    includes: tuple[ShapeInclude, ...]
+    exact: bool
+    """False where the evidence may lack includes."""

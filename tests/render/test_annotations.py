@@ -115,7 +115,7 @@ def test_hostile_text_is_one_annotation(repo):
 
 
 def printed(found, **options):
-    return github.render(found, lambda spot: spot._replace(file=spot.file and f"docs/{spot.file}"), **options)
+    return github.render(found, lambda place: Location(f"docs/{place.path}", place.line, True), **options)
 
 
 def test_a_removal_is_on_its_file_and_on_no_line():

@@ -10,9 +10,8 @@ from mapdiff.render import json as json_format
 from mapdiff.render.lines import sections
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt, PlacedInclude
+from mapdiff.report.impact import Chain, Cost, Cut, Debt, HeaderCost, PlacedInclude, Weight
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation
 from tests.support import ROOT

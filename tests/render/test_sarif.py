@@ -8,7 +8,6 @@ import jsonschema
 import pytest
 
 from mapdiff.render import sarif
-from mapdiff.render.annotations import Spot
 from mapdiff.report.basics import Location
 from mapdiff.report.maps import MapDiff
 from tests.reports import at, cause, cycle, finding, release, report, violation
@@ -33,7 +32,7 @@ def checked(text):
 
 
 def rendered(found, **options):
-    return checked(sarif.render(found, lambda _: Spot(), version="1.0", **options))
+    return checked(sarif.render(found, lambda _: None, version="1.0", **options))
 
 
 def results(found):

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from mapdiff.render import cost_words, github, headline, markdown, sarif, text
-from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Debt, PlacedInclude, Violation
+from mapdiff.report.impact import Chain, Cost, Cut, Debt, HeaderCost, PlacedInclude, Violation, Weight
 from mapdiff.report.maps import MapDiff
 from tests.render.test_markdown import rendered
 from tests.render.test_sarif import checked, results
@@ -20,18 +19,22 @@ STALE = DocsCheck(
 )
 
 
+def located(place):
+    return place._replace(in_repository=True)
+
+
 def in_sarif(found, **options):
-    return checked(sarif.render(found, lambda spot: spot, version="1", **options))
+    return checked(sarif.render(found, located, version="1", **options))
 
 
 def in_github(found, **options):
-    return annotations(github.render(found, lambda spot: spot, **options))
+    return annotations(github.render(found, located, **options))
 
 
 FORMATS = {
     "text": text.render,
     "markdown": lambda found, **options: rendered(markdown.render(found, **options)).text_content(),
-    "github": lambda found, **options: github.render(found, lambda spot: spot, **options).replace("%25", "%"),
+    "github": lambda found, **options: github.render(found, located, **options).replace("%25", "%"),
     "sarif": lambda found, **options: json.dumps(in_sarif(found, **options), ensure_ascii=False).replace('\\"', '"'),
 }
 

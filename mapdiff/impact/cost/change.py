@@ -9,7 +9,7 @@ from mapdiff.impact.cost.build import Build, Portion
 from mapdiff.impact.graph import ChangedInclude, counted
 from mapdiff.impact.routes import Node
 from mapdiff.options import Progress
-from mapdiff.report.cost import Weight
+from mapdiff.report.impact import Weight
 
 Pairs = Sequence[Sequence[Build]]
 """For each language, its old and its new build."""

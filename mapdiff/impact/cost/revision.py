@@ -17,7 +17,7 @@ from mapdiff.impact.graph import counted
 from mapdiff.impact.routes import Node, file_of
 from mapdiff.impact.search import Edge
 from mapdiff.options import Progress
-from mapdiff.report.cost import Cut, HeaderCost
+from mapdiff.report.impact import Cut, HeaderCost
 
 
 def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost]:

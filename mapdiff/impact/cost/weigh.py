@@ -12,8 +12,7 @@ from mapdiff.impact.patterns import path_test
 from mapdiff.impact.sentences import unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.basics import plural
-from mapdiff.report.cost import Cost, Cut, HeaderCost, Weight
-from mapdiff.report.impact import PlacedInclude, Violation
+from mapdiff.report.impact import Cost, Cut, HeaderCost, PlacedInclude, Violation, Weight
 
 _ONLY_DOCS = "cost is worked out from the sources, so it needs --build or --at"
 

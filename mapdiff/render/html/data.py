@@ -6,15 +6,13 @@ from urllib.parse import quote
 from mapdiff.grouping import collect
 from mapdiff.render import cost_words, effects, lines, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.drawings import encode_map
 from mapdiff.render.html.overview import SIGNS
-from mapdiff.render.html.packing import TextTable, columns, compact, deflated
+from mapdiff.render.html.packing import TextTable, columns, compact, deflated, encode_map
 from mapdiff.render.html.reach_lists import ReachList, ReachLists, Sentence
 from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
 from mapdiff.report.changes import Cause, Finding
-from mapdiff.report.impact import Cycle, Violation, if_clause
-from mapdiff.report.shape import Shape, ShapeInclude
+from mapdiff.report.impact import Cycle, Shape, ShapeInclude, Violation, if_clause
 
 _MOST_CHAINS = 3
 """How many of its violations and cycles a change draws. It links to all."""
@@ -83,8 +81,9 @@ class _Packer:
     def entry(self, section: str, line: Line) -> _Fields:
         item, below, own = line.item, "", self.texts.numbered_fields(ends=["", ""])
         if isinstance(item, Cause | Finding):
-            below = cost_words.weight(item, self._report.cost) if isinstance(item, Cause) else ""
-            below = below or next((text for text in line.below if not isinstance(text, words.CodeLine)), "")
+            weight = cost_words.weight(item, self._report.cost) if isinstance(item, Cause) else ""
+            effect = effects.in_short(item, self._report.cost, is_long=lines.is_long(self._report))
+            below = weight or next((text for text in effect if not isinstance(text, words.CodeLine)), "")
             own = self._of_change(line, item)
         elif item:
             own |= self._of_chain(line, item)

@@ -6,9 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from mapdiff.report.basics import Location
-from mapdiff.report.cost import Cost, Cut, HeaderCost
 from mapdiff.report.docs import DocsCheck, StaleFile
-from mapdiff.report.impact import Chain, Violation
+from mapdiff.report.impact import Chain, Cost, Cut, HeaderCost, Violation
 from mapdiff.report.maps import MapDiff
 from tests import reports
 from tests.browser import NARROW, visit, wait_for
