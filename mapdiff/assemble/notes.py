@@ -88,7 +88,7 @@ def _about_calls(folders: Sequence[DocsFolder]) -> Iterator[str]:
 def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
     if names := {name for each in folders if each.pages for name in each.pages.only_documented}:
         count = f"{len(names):,} files or declarations" if len(names) > 1 else "1 file or declaration"
-        yield f"{count} only came into the docs or left them, with no such edit in the source: {some(names)}"
+        yield f"{count} only came into the docs or left them, without being new or deleted in the source: {some(names)}"
 
 
 def _set_aside(what: str, problems: Mapping[str, str]) -> Iterator[str]:

@@ -64,6 +64,10 @@ class Matching:
         if not is_proved:
             self.guessed.add(old)
 
+    def give_name(self, holder: Declaration, named: Declaration) -> None:
+        """Notes that the members of an unnamed struct, which go by the name of its holder, are now those of a class."""
+        self._new_names[holder.full_name] = named.full_name
+
     def new_name(self, age: Age, found: Declaration) -> str:
         """Gives a thing's full name as the new revision has it."""
         if age is OLD and (renamed := self._new_names.get(found.full_name)):

@@ -7,7 +7,8 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.lookup import main_name
+from mapdiff.declarations.model import UNNAMED_TYPE, Declaration
 from mapdiff.declarations.spelling import bare, innermost, is_named_after_class, is_operator
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching
@@ -40,6 +41,7 @@ class _Traits(NamedTuple):
 
 def find_renames(matching: Matching) -> None:
     """Adds to the matching each thing that was renamed, or moved to another scope."""
+    _name_structs(matching)
     for _ in range(_ROUNDS):
         if not all(matching.alone(age) for age in AGES):
             return
@@ -51,6 +53,15 @@ def find_renames(matching: Matching) -> None:
         if len(matching.partners[OLD]) == count:
             return
         matching.by_name()
+
+
+def _name_structs(matching: Matching) -> None:
+    """Pairs the members of each unnamed struct that became a class of its own."""
+    classes = {each.name: each for at in matching.alone(NEW) if (each := matching.sides[NEW][at]).what == "class"}
+    for _, old, new in matching.pairs():
+        if UNNAMED_TYPE in old.type and (named := classes.get(main_name(new.type))):
+            matching.give_name(old, named)
+            matching.by_name()
 
 
 def _lone(matching: Matching, age: Age, kinds: Collection[str]) -> list[int]:

@@ -45,6 +45,9 @@ class EntryEdits:
         """What came into the docs or left them, with no edit to its code or its comment."""
         for edit in of_entries.edits:
             self._take(edit)
+        for edit in of_entries.in_other_markup:
+            if code.edited_lines and (place := code.edited_lines.place(edit)):
+                self.texts.append(edit._replace(place=place))
 
     def _take(self, edit: Edit) -> None:
         """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
@@ -111,8 +114,8 @@ class EntryEdits:
         subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
         lines, path = self._code.edited_lines, edit.subject.path
         if subject.what not in ("file", *PROSE) and is_c_like(path):
-            is_in_source = any((self._in_text(age, subject) or subject).full_name in self._commented for age in AGES)
-            is_in_source = is_in_source or self._is_made_by_comment(subject)
+            names = {(self._in_text(age, subject) or subject).full_name for age in AGES}
+            is_in_source = bool(names & self._commented) or self._is_made_by_comment(subject)
             has_source = path in self._texts.paths and self._texts.of(path).reader == "source"
         else:
             edit = edit._replace(place=lines.place(edit) if lines else None)
@@ -138,16 +141,14 @@ class EntryEdits:
         old, new = (self._in_text(age, subject) for age in AGES)
         if old and new and old.access != new.access:
             return  # That edit is told, and is why it came or went.
-        if old and new and old.text == new.text:
-            if self._texts.of(new.path).reader == "source":
-                is_edit = new.full_name in self._commented
-            else:  # A listing leaves comments out, but a new one still shifts the lines below it.
-                is_edit = new.path in self._texts.changed and not self._is_doubtful
-            if is_edit and subject.comment:
-                self.texts.append(_as_text(edit, old, new))
-            elif not is_edit:
+        if old and new and old.text == new.text and new.full_name not in self._commented:
+            # A listing leaves comments out, but a new one still shifts the lines below it.
+            is_shifted = self._texts.of(new.path).reader == "listing" and new.path in self._texts.changed
+            if not is_shifted or self._is_doubtful:
                 self.only_documented.append(subject)
                 return
+            if subject.comment:
+                self.texts.append(_as_text(edit, old, new))
         for member in edit.members:
             if not member.relation:
                 self._take_old_thing(member)

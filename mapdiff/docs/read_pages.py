@@ -1,23 +1,26 @@
 """All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
 
 import functools
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from mapdiff.age import AGES
 from mapdiff.diff.code import with_contents
-from mapdiff.diff.model import Edit
+from mapdiff.diff.includes import file_at
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.entry_edits import EntryEdits
 from mapdiff.docs.guessed_calls import GuessedCalls
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.docs.scope import DocsScope
-from mapdiff.docs.settings import edited_setting, guessed_setting
+from mapdiff.docs.settings import edited_settings, guessed_setting, may_reword
 from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
+from mapdiff.doxygen.entries.entry import PROSE
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
@@ -68,37 +71,48 @@ class ReadPages:
             self.of_entries = compare_folder(sites)
         of_code, self.warnings = self.code.code_edits()
         entries = EntryEdits(self.code, of_code, self.of_entries)
-        self.setting = self._changed_setting(entries)
+        settings = self._changed_settings(entries)
+        self.setting = "".join(settings[:1])
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
         from_lists: list[Edit] = []
-        one_sided = set(self._files_in_one_revision())
-        # A file comes into the docs with its `@file` comment, and then no pair of entries tells of that.
-        commented = {each.subject.name for each in of_code if each.is_about_text} & one_sided
-        in_code = [
-            each
-            for each in of_code
-            if not each.is_about_text or each.subject.name in commented or _is_new_or_lost_namespace(each, scope)
-        ]
+        in_code = [each for each in of_code if not each.is_about_text]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
         self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *entries.texts]
+        one_sided = list(self._files_in_one_revision())
+        comments = [each for each in of_code if each.is_about_text] + list(self._corrected_file_commands(one_sided))
+        self.confirmed += _comments_beside(entries.texts, comments, scope)
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
-        # A build that stopped midway lacks pages that nobody deleted.
-        texts = (each for each in entries.unedited_texts if each.change != "removed" or not self.of_entries.unread)
-        (self.set_aside if self.setting else self.confirmed).extend(texts)
-        self.only_documented = {each.full_name for each in entries.only_documented}
-        self.only_documented.update(path.rpartition("/")[2] for path in one_sided - commented)
+        for text in entries.unedited_texts:
+            is_reworded = text.altered and all(text.altered[0][1:])
+            if any(map(may_reword, settings)) if is_reworded else settings:
+                self.set_aside.append(text)
+            elif text.change != "removed" or not self.of_entries.unread:  # A build that stopped midway lacks pages.
+                self.confirmed.append(text)
+        told = {each.subject.full_name for each in self.confirmed if each.is_about_text}
+        self.only_documented = {each.full_name for each in entries.only_documented} - told
+        self.only_documented.update(path.rpartition("/")[2] for path in one_sided if path not in told)
 
-    def _changed_setting(self, entries: EntryEdits) -> str:
+    def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
         witnesses = self.texts.witnesses
-        edited = edited_setting(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else ""
-        return edited or ("" if self.texts.is_complete else guessed_setting(self.sites, self.texts, entries))
+        edited = edited_settings(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else []
+        if edited or self.texts.is_complete:
+            return edited
+        return list(filter(None, [guessed_setting(self.sites, self.texts, entries)]))
+
+    def _corrected_file_commands(self, paths: Iterable[str]) -> Iterator[Edit]:
+        """A file's comment is on its page only if `@file` has the right name, which is not among its words."""
+        for path in paths:
+            old, new = (re.findall(r"[@\\]file\b[ \t]*(\S*)", text or "") for text in self.texts.of(path).texts)
+            if old and new and old != new:
+                file = file_at(path)._replace(line=1)
+                yield Edit("altered", file, file, altered=(Altered("comment", "", ""),))
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
@@ -118,12 +132,20 @@ class ReadPages:
         return has_code and not any(each.has_code and each.code_differs for each in files)
 
 
-def _is_new_or_lost_namespace(text: Edit, scope: DocsScope) -> bool:
-    """Whether a namespace got its page with its comment, or lost it. Entries tell of no such namespace."""
-    if text.subject.what != "namespace":
-        return False
-    edit = scope.with_pages(text)
-    return bool(edit.old and edit.new and bool(edit.old.page) != bool(edit.new.page))
+def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: DocsScope) -> Iterator[Edit]:
+    """The edited comments that no pair of entries tells of, as one revision lacks the entry or it cannot be read."""
+
+    def words(edit: Edit) -> Hashable:
+        return edit.altered, "" if edit.altered and all(edit.altered[0][1:]) else edit.subject.page
+
+    places = {(each.subject.path, each.subject.line) for each in texts}
+    told = {words(each) for text in texts for each in (text, *text.members)}
+    for comment in comments:
+        if comment.subject.what not in PROSE and (comment.subject.path, comment.subject.line) not in places:
+            edit = scope.as_read(comment)
+            if edit and words(edit) not in told:
+                told.add(words(edit))
+                yield edit
 
 
 def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:

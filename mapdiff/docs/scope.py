@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.model import Edit
+from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
+from mapdiff.doxygen.entries.edits import say_the_same
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.pair import SitePair
@@ -56,9 +57,32 @@ class DocsScope:
             return False
         return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
 
+    def _is_listed(self, age: Age, thing: Declaration | None) -> bool:
+        """Whether a listing shows what has no entry. It counts there only if other files can use it."""
+        if not thing or thing.access == "private" or thing.is_hidden or thing.is_local:
+            return False
+        file = self._texts.files[age].get(thing.path)
+        return bool(file and file.link and self._sites.sides[age].pages.path_of(file.link, "_source"))
+
+    def as_read(self, comment: Edit) -> Edit | None:
+        """Gives an edited comment in the words of the pages, where they can be read. None if no reader sees it."""
+        entries = [side and shown.entry_for(side) for shown, side in zip(self._shown, comment[1:3], strict=True)]
+        seen, written = [(each and each.comment) or "" for each in entries], comment.altered[0][1:]
+        if not any(seen):
+            return comment if self._by_file and not all(entries) and self._is_shown(comment.subject) else None
+        # Where only one revision's docs have the thing, the other's comment is known only as it is written.
+        old, new = seen if all(entries[age] or not written[age] for age in AGES) else written
+        return (
+            None
+            if say_the_same(old, new)
+            else self.with_pages(comment._replace(altered=(Altered("comment", old, new),)))
+        )
+
     def _shows_call(self, edit: Edit) -> bool:
         """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""
-        if not edit.target or not (self._is_shown(edit.target) or self._shown[edit.age.other].page_of(edit.target)):
+        if not edit.target or not (self._is_shown(edit.old) or self._is_shown(edit.new)):
+            return False
+        if not (self._is_shown(edit.target) or self._shown[edit.age.other].page_of(edit.target)):
             return False
         if self._lists_calls:
             return True
@@ -81,7 +105,10 @@ class DocsScope:
         """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
         for edit in map(self.with_pages, edits):
             members = tuple(self.shown_among(edit.members))
-            if not any(self._is_shown((edit.old, edit.new)[age]) for age in AGES):
+            sides = list(zip(AGES, (edit.old, edit.new), strict=True))
+            if edit.subject.what == "namespace" and len(members) > 1:  # It stands for all that were altered alike.
+                yield edit._replace(members=members)
+            elif not any(self._is_shown(each) or self._is_listed(age, each) for age, each in sides):
                 yield from members
             elif edit.relation == "calls":
                 yield from [edit] if self._shows_call(edit) else ()

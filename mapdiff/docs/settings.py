@@ -12,20 +12,25 @@ from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.site import Site
 
 _DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|\.doxy\w*(?:\.in)?|doxy\w*\.(?:conf|config|cfg)(?:\.in)?)$")
-_SETTING = re.compile(
-    r"(?m)^\s*((?:EXTRACT|HIDE|EXPAND|EXCLUDE|INPUT|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN)\w*|ALIASES"
-    r"|\w+(?:_DOCS?|BRIEF)|PREDEFINED|MACRO_EXPANSION|FILE_PATTERNS|RECURSIVE|USE_MDFILE\w*)\s*\+?=((?:.*\\\r?\n)*.*)"
+_CHOOSING = r"(?:EXTRACT|HIDE|EXCLUDE|USE_MDFILE)\w*|INPUT|FILE_PATTERNS|RECURSIVE"
+"""The settings that choose what the docs show, and reword nothing."""
+_REWORDING = (
+    r"(?:EXPAND|INPUT_|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN)\w*|\w+(?:_DOCS?|BRIEF)|ALIASES|PREDEFINED"
 )
-"""Those that can change what a page says, each with its value."""
+_SETTING = re.compile(rf"(?m)^\s*({_CHOOSING}|{_REWORDING}|MACRO_EXPANSION)\s*\+?=((?:.*\\\r?\n)*.*)")
 
 
-def edited_setting(witnesses: Witnesses) -> str:
-    """Names a setting that differs in the sources' Doxyfiles, and can change what a page says."""
+def may_reword(setting: str) -> bool:
+    return not re.fullmatch(_CHOOSING, setting)
+
+
+def edited_settings(witnesses: Witnesses) -> list[str]:
+    """Names the settings that differ in the sources' Doxyfiles and can change a page, the most telling first."""
     old, new = (side.tree for side in witnesses.sides)
     paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and witnesses.differs(path)]
     settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
     before, after = ({(name, *value.split()) for name, value in side} for side in settings)
-    return min((name for name, *_ in before ^ after), key=lambda name: ("EXTRACT_" not in name, name), default="")
+    return sorted({name for name, *_ in before ^ after}, key=lambda name: ("EXTRACT_" not in name, name))
 
 
 def guessed_setting(sites: SitePair, texts: FileTexts, entries: EntryEdits) -> str:

@@ -238,4 +238,4 @@ def test_a_file_that_comes_into_the_docs_with_its_comment_gets_one_line(tmp_path
     old = {"pump.h": PUMP, name: "static int opened;\n"}
     docs(tmp_path, old, {name: "/** @file\n * Opens valves. */\n" + old[name]}, SETTINGS)
     report = with_sources(tmp_path)
-    assert subjects(report) == [name] and not noted(report, "no such edit")
+    assert subjects(report) == [name] and not noted(report, "only came into")

@@ -11,15 +11,23 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.doxygen import names
-from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between, is_text
-from mapdiff.doxygen.entries.entry import Entry, differing_names, scope_declaration, split_name, without_arguments
+from mapdiff.doxygen.entries.edits import classes_with_other_fields, edits_between, is_text, prose_edits
+from mapdiff.doxygen.entries.entry import (
+    LISTS,
+    Entry,
+    differing_names,
+    scope_declaration,
+    split_name,
+    without_arguments,
+)
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
+from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
 from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.parse.markup import decode, parse_html, words
+from mapdiff.doxygen.parse.markup import decode, parse_html
 from mapdiff.doxygen.parse.page import LINK_TO_A_LINE, content_of, differ, is_doxygens
-from mapdiff.doxygen.parse.split import SplitPage, parse_member, read_row, split_page
+from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import grouped
@@ -38,6 +46,8 @@ class PageEdits(NamedTuple):
     """By path, the pages that differ but could not be compared, each with the cause."""
     moved: Sequence[str] = ()
     """The author's pages that have another address, each as `old → new`."""
+    in_other_markup: Sequence[Edit] = ()
+    """The differences in the words of unread pages. Nothing tells the author's words from the theme's there."""
 
 
 def _with_other_bases(pair: SitePair) -> set[str]:
@@ -53,6 +63,7 @@ class _Comparison:
         self.heads: tuple[list[Declaration], list[Declaration]] = [], []
         self.entries: tuple[list[Entry], list[Entry]] = [], []
         self.unread: dict[str, str] = {}
+        self.other_markup: tuple[list[Declaration], list[Declaration]] = [], []
         self.doubt = ""
         self._read_keys: dict[tuple[Age, str], set[str]] = defaultdict(set)
         self._groups: list[list[tuple[Declaration, set[str]]]] = []
@@ -70,19 +81,17 @@ class _Comparison:
                 self._compare_page(stem)
             except MapdiffError as error:
                 self._set_aside.add(stem)
-                if str(error) == CUT_OFF or self._words(OLD, stem) != self._words(NEW, stem):
-                    path = (self.sides[NEW].pages.get(stem) or self.sides[OLD].pages[stem])[0]
-                    self.unread[path] = str(error)
+                self._name_if_changed(stem, str(error))
 
-    def _words(self, age: Age, stem: str) -> list[str] | Age:
-        """Gives all the text of a page that has no entries to go by, less the lines that hold a date or a version."""
-        side = self.sides[age]
-        try:
-            pages = (decode(side.site.revision.read(path).data) for path in side.pages.get(stem, ()))
-            contents = (content_of(_FOOTER_LINE.sub("", each)) for each in pages)
-            return [words(parse_html(re.sub(LINK_TO_A_LINE, '">', each))) for each in contents]
-        except MapdiffError:
-            return age  # It equals nothing on the other side.
+    def _name_if_changed(self, stem: str, cause: str) -> None:
+        """Compares all the words of a page that has no entries to go by."""
+        paths = [side.pages.get(stem, ()) for side in self.sides]
+        old, new = ([_as_prose(side.site, path) for path in own] for side, own in zip(self.sides, paths, strict=True))
+        if cause == CUT_OFF or old != new or any(each.comment is None for each in old):
+            self.unread[(paths[NEW] or paths[OLD])[0]] = cause
+        if cause == HIDDEN and not names.page_noun(names.doxygen_link(f"{stem}.html")) and stem not in LISTS:
+            self.other_markup[OLD].extend(old)
+            self.other_markup[NEW].extend(new)
 
     def _compare_page(self, stem: str) -> None:
         contents = [side.contents(stem) for side in self.sides]
@@ -170,6 +179,16 @@ class _Comparison:
         return old ^ new
 
 
+def _as_prose(site: Site, path: str) -> Declaration:
+    """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
+    if (data := read_if_any(site.revision, path)) is None:
+        return Declaration("page", path)
+    root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
+    main = next(root.iter("main"), root)
+    title = seen_words(list(main.iter("h1"))[:1]) or stem_of(path)
+    return Declaration("page", title, text=title, comment=seen_words([main]).removeprefix(title).strip(), page=path)
+
+
 def _lists_calls(side: Shown) -> bool:
     """Tells whether the pages were made with REFERENCES_RELATION, which is off by default."""
     pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
@@ -224,12 +243,16 @@ def _compare_pages(pair: SitePair) -> PageEdits:
         edits = found.edits()
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
-    return PageEdits([*edits, *found.regroupings(edits)], found.doubt, found.unread, list(found.moved_pages()))
+    edits += list(found.regroupings(edits))
+    return PageEdits(
+        edits, found.doubt, found.unread, list(found.moved_pages()), list(prose_edits(*found.other_markup))
+    )
 
 
 def compare_folder(pair: SitePair) -> PageEdits:
     """Subtracts the entries. Declarations come from any XML, which tells more, and text from the pages people read."""
-    edits, doubt, unread, moved = _compare_pages(pair)
+    found = _compare_pages(pair)
+    edits, doubt = found.edits, found.doubt
     if pair.xml:
         from mapdiff.doxygen.entries.compounds import compare_xml
 
@@ -240,7 +263,7 @@ def compare_folder(pair: SitePair) -> PageEdits:
             edits = [*(each for each in of_xml if not is_text(each)), *filter(is_text, edits)]
     if edits and pair.versions and len(set(pair.versions)) > 1:
         doubt = f"Doxygen {' to '.join(pair.versions)}"
-    return PageEdits(edits, doubt, unread, moved)
+    return found._replace(edits=edits, doubt=doubt)
 
 
 def named_pair(revisions: Revisions) -> SitePair | None:

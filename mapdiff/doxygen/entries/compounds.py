@@ -9,7 +9,7 @@ from mapdiff.age import AGES
 from mapdiff.declarations.model import Base, Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import edits_between
-from mapdiff.doxygen.entries.entry import SCOPES, Entry, as_in_source, scope_declaration
+from mapdiff.doxygen.entries.entry import LISTS, SCOPES, Entry, as_in_source, scope_declaration
 from mapdiff.doxygen.parse.markup import text_of
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.report.basics import What
@@ -18,7 +18,6 @@ _KINDS: dict[str, What] = {**SCOPES, "enum": "class", "concept": "concept", "fil
 _C_LANGUAGES = (None, "C++", "Objective-C")
 _KEYWORDS = ("static", "explicit", "constexpr", "consteval", "mutable")
 _INLINE = re.compile("ref|bold|emphasis|computeroutput|highlight|ulink|underline|strike|subscript|superscript")
-_LISTS = ("todo", "deprecated", "bug", "test", "citelist")
 
 
 def _text(parent: etree._Element, *tags: str) -> str:
@@ -108,7 +107,7 @@ def _head(compound: etree._Element) -> Declaration:
     path, line = _place(compound)
     if what in ("file", "group", "page"):
         title = path if what == "file" else _text(compound, "title")
-        comment = "" if what == "page" and name in _LISTS else _comment(compound)
+        comment = "" if what == "page" and name in LISTS else _comment(compound)
         return Declaration(what, title or name, path=path, line=line, text=title or name, comment=comment)
     bases = tuple(
         Base(as_in_source(text_of(each)), each.get("prot", "public"), each.get("virt") == "virtual")

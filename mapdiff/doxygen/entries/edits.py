@@ -30,14 +30,14 @@ def is_text(edit: Edit) -> bool:
     return edit.is_about_text or edit.subject.what in PROSE
 
 
-def _say_the_same(old: str, new: str) -> bool:
+def say_the_same(old: str, new: str) -> bool:
     """Compares texts but for white space, which a link can bring, and Doxygen's full stop after a brief description."""
     forms = ({"".join(each.split()) for each in (text, re.sub(r"\.(?= |$)", "", text, count=1))} for text in (old, new))
     before, after = forms
     return "".join(old.split()) in after or "".join(new.split()) in before
 
 
-def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
+def prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
     """Compares pages and groups. They are paired by their title, then by their file, then by their text."""
     unpaired = dict(enumerate(old))
     keys: Sequence[Callable[[Declaration], object]] = (
@@ -60,7 +60,7 @@ def _prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iter
                 f"{each.name} {each.comment}" if before.name != after.name else each.comment or ""
                 for each in (before, after)
             ]
-            if not _say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
+            if not say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
                 yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
         new = left
     # A page without words of its own is one of Doxygen's lists.
@@ -106,7 +106,7 @@ def _with_undocumented(
 def _is_real(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
     """Tells whether the author made a difference, and not Doxygen."""
     if altered.part == "comment":
-        return not _say_the_same(altered.old, altered.new)
+        return not say_the_same(altered.old, altered.new)
     # A summary row leaves out a long value, so one that comes with the details is not new.
     sides = zip((edit.old, edit.new), (altered.old, altered.new), rows_only, strict=True)
     is_left_out = any(each and not value and each.page in pages for each, value, pages in sides)
@@ -201,5 +201,5 @@ def edits_between(
     entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
     edits = _each_text_once(_declaration_edits(heads, entries, classes, files))
     texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
-    prose = _prose_edits(*([each for each in side if each.what in PROSE] for side in heads))
+    prose = prose_edits(*([each for each in side if each.what in PROSE] for side in heads))
     return [*edits, *_call_edits(entries, edits), *(each for each in prose if not _only_repeats(each, texts))]

@@ -21,6 +21,8 @@ SCOPES: dict[str, What] = {
 """Doxygen's words for what has members. A type is Fortran's."""
 PROSE = ("page", "group")
 """What has only a text, and no declaration in the code."""
+LISTS = ("todo", "deprecated", "bug", "test", "citelist")
+"""The pages on which Doxygen gathers parts of other texts."""
 
 
 class Entry(NamedTuple):

@@ -183,11 +183,11 @@ class Shown:
             found[_last_part(item.name if item else link.name or "")].append(stem)
         return found
 
-    def page_of(self, thing: Declaration) -> str | None:
-        """Gives the page and anchor that show a declaration from the sources, or else an overload of it."""
+    def entry_for(self, thing: Declaration) -> Declaration | None:
+        """Gives the entry that shows a declaration from the sources, or else an overload of it."""
         if thing.what == "file":
             pages = filter(None, map(self.try_open, self._stems.get(_last_part(thing.name), ())))
-            return next((self.pages[each.stem][0] for each in pages if may_name(each.subject.name, thing.name)), None)
+            return next((self.head(each) for each in pages if may_name(each.subject.name, thing.name)), None)
         owners = thing.name, thing.scope, thing.scope.rpartition("::")[0], thing.path
         stems = [stem for owner in owners if owner for stem in self._stems.get(_last_part(owner), ())]
         # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
@@ -200,9 +200,15 @@ class Shown:
         entries = (_named_as(each, name) for stem in dict.fromkeys(stems) for each in self.on_page(stem, name))
         fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
-        types = parameter_types(thing)
-        best = max(fitting, key=lambda each: (each.scope == thing.scope, parameter_types(each) == types), default=None)
-        return best.page if best else None
+
+        def fit(each: Declaration) -> tuple[bool, bool, bool]:
+            return each.scope == thing.scope, parameter_types(each) == parameter_types(thing), each.comment is not None
+
+        return max(fitting, key=fit, default=None)
+
+    def page_of(self, thing: Declaration) -> str | None:
+        """Gives the page and the anchor of that entry."""
+        return entry.page if (entry := self.entry_for(thing)) else None
 
 
 def _named_as(entry: Declaration, name: str) -> Declaration:

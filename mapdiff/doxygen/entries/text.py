@@ -11,6 +11,7 @@ _ADDED_CLASS = re.compile(
     r"definition|reference|dynheader|dyncontent|ttc|lineno|toc|reflist|obfuscator|compoundTemplParams"
     r"|memberdecls|fieldtable|mlabels|ingroups|permalink"
 )
+_NO_TEXT = ("script", "style", "map", "nav", "head")
 _INLINE = {"a", "b", "code", "em", "i", "span", "strong", "sub", "sup", "tt", "u", "s", "del", "ins", "small", "kbd"}
 _OWN_SENTENCE = re.compile(r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $")
 _NUMBERED_PICTURE = re.compile(r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d")
@@ -36,8 +37,10 @@ def _is_own_sentence(paragraph: etree._Element) -> bool:
 
 def _is_added(element: etree._Element) -> bool:
     tag, classes = element.tag, classes_of(element)
-    if tag in ("script", "style", "map") or (classes and _ADDED_CLASS.fullmatch(classes[0])) or "examples" in classes:
+    if tag in _NO_TEXT or (classes and _ADDED_CLASS.fullmatch(classes[0])) or "examples" in classes:
         return True
+    if tag == "span":  # Before 1.9.3, what hides a mail address has no class.
+        return element.text == ".nosp@m."
     if tag == "a":  # "More..." is the one link to an anchor that has no class.
         return not classes and bool(re.search(r"#(?:_?details|g?a?[0-9a-f]{32})$", element.get("href", "")))
     if tag == "h3":  # Before 1.9.2, a class's template head.

@@ -27,7 +27,7 @@ _FILES = re.compile(r"<hr\s*/?>[^<>]*+(?:<ul>\s*+<li>((?s:.{0,2000}?))</li>)")
 _PROMISED_MEMBERS = re.compile(r"""href=["']?#(?:p(?:ub|ro|ri)-[a-z-]+|(?:func|var|define|enum|typedef)-members)\b""")
 _INDENTED_NAME = re.compile(r"(<td[^<>]*+>&#160;(?:(?!</td>).){0,2000})(?:&#160;){3}(?=<a class|<b>)")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
-_HIDDEN = "not in Doxygen's own markup"
+HIDDEN = "not in Doxygen's own markup"
 
 
 class MemberMarkup(NamedTuple):
@@ -116,7 +116,7 @@ def split_page(content: str, *member_pages: str) -> SplitPage:
     Raises MapdiffError for a page whose entries cannot be found, since they would otherwise count as deleted.
     """
     if not (start := _CONTENTS.search(content)):
-        raise MapdiffError(_HIDDEN)
+        raise MapdiffError(HIDDEN)
     header, contents = content[: start.start()], content[start.end() :]
     files = _FILES.match(contents, max(contents.rfind("<hr"), 0))
     summary, details = _split_details(contents)
@@ -134,7 +134,7 @@ def split_page(content: str, *member_pages: str) -> SplitPage:
         or _OWN_ANCHOR.search(own)
         or (not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary)
     ):
-        raise MapdiffError(_HIDDEN)
+        raise MapdiffError(HIDDEN)
     return SplitPage(header, own, files[1] if files else "", members)
 
 
