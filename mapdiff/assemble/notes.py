@@ -1,7 +1,6 @@
 """What happened without being a change to the code, and what could not be seen. Each is said once."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD
@@ -10,6 +9,7 @@ from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import STALE
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Revisions, some
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
@@ -80,12 +80,9 @@ def _about_generator(folder: DocsFolder) -> Iterator[str]:
         yield folder.generator + "; what no listing confirms is marked likely" * is_unsure
 
 
-def _about_calls(folders: Sequence[DocsFolder]) -> Iterator[str]:
-    if count := sum(len(each.unsure_calls) for each in folders):
-        yield f"{plural(count, 'new or removed call')} left out, as mere guesses of Doxygen's (-v lists them)"
-
-
-def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
+def _about_left_out(folders: Sequence[DocsFolder]) -> Iterator[str]:
+    if calls := sum(len(each.unsure_calls) for each in folders):
+        yield f"{plural(calls, 'new or removed call')} left out, as mere guesses of Doxygen's (-v lists them)"
     if names := {name for each in folders if each.pages for name in each.pages.only_documented}:
         count = f"{len(names):,} files or declarations" if len(names) > 1 else "1 file or declaration"
         yield f"{count} only came into the docs or left them, without being new or deleted in the source: {some(names)}"
@@ -93,9 +90,7 @@ def _about_documenting(folders: Sequence[DocsFolder]) -> Iterator[str]:
 
 def _set_aside(what: str, problems: Mapping[str, str]) -> Iterator[str]:
     """One note for each problem, with the paths that have it."""
-    by_problem = defaultdict(set)
-    for path, problem in problems.items():
-        by_problem[problem.removeprefix("it is ")].add(path)
+    by_problem = collect((problem.removeprefix("it is "), path) for path, problem in problems.items())
     yield from (f"{what} set aside, {problem}: {some(paths)}" for problem, paths in by_problem.items())
 
 
@@ -175,7 +170,7 @@ def sentences(
     found += (
         note for site in folders for note in (*_about_generator(site), *_about_pages(site), *_about_witnesses(site))
     )
-    found += (*_about_calls(folders), *_about_documenting(folders))
+    found += _about_left_out(folders)
     found += _set_aside("XML", sites.xml_problems(beside_docs=True))
     found += _about_maps(report.maps, single=report.single)
     if revisions.are_trees:

@@ -4,12 +4,13 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import chain
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_other_language
 from mapdiff.diff.model import Edit
 from mapdiff.docs.witness import Witnesses
-from mapdiff.doxygen.entries.entry import without_arguments
+from mapdiff.doxygen.entries.entry import PROSE, without_arguments
 
 _WORD = re.compile(r"\w+")
 _Lines = dict[int, set[str]]
@@ -37,22 +38,18 @@ class EditedLines:
         return found
 
     @functools.cached_property
-    def _words(self) -> list[dict[str, set[str]]]:
-        return [{path: set().union(*lines.values()) for path, lines in side.items()} for side in self._lines]
+    def _words(self) -> list[dict[str, Counter[str]]]:
+        """For each revision and file, on how many of those lines each word is."""
+        return [{path: Counter(chain(*lines.values())) for path, lines in side.items()} for side in self._lines]
 
     def may_have(self, age: Age, name: str, path: str = "") -> bool:
         """Whether this revision has the name more often: in this file if it is there, or else in the edited lines."""
         words = _WORD.findall(without_arguments(name))[-1:]
         if not words or self._witnesses.lagging:
             return True
-        here, there = (self._counts(each, path)[words[0]] for each in (age, age.other))
-        return here > there if here else self._lines_with[age][words[0]] > self._lines_with[age.other][words[0]]
-
-    @functools.cached_property
-    def _lines_with(self) -> list[Counter[str]]:
-        return [
-            Counter(word for file in side.values() for line in file.values() for word in line) for side in self._lines
-        ]
+        in_file = [self._counts(each, path)[words[0]] for each in AGES]
+        counts = in_file if in_file[age] else [sum(file[words[0]] for file in side.values()) for side in self._words]
+        return counts[age] > counts[age.other]
 
     def first_with(self, age: Age, word: str, path: str) -> int | None:
         return next((number for number, words in self._lines[age].get(path, {}).items() if word in words), None)
@@ -60,9 +57,11 @@ class EditedLines:
     def _count_words(self, age: Age, path: str) -> Counter[str]:
         return Counter(_WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
 
-    def _best(self, age: Age, changed: set[str], every: set[str]) -> str | None:
+    def _best(self, age: Age, changed: set[str], every: set[str], *, is_prose: bool) -> str | None:
         """The file that holds most of a text's words, and has most of the changed ones in its edited lines."""
-        files = (path for path, words in self._words[age].items() if 2 * len(changed & words) > len(changed))
+        files = (path for path, words in self._words[age].items() if 2 * len(changed & words.keys()) > len(changed))
+        # All lines of a new file are edited, and its licence says what that of each other file does.
+        files = (path for path in files if is_prose or self._witnesses.sides[age.other].tree.has(path))
         shares = {path: len(every & self._counts(age, path).keys()) for path in files}
         return max((path for path in shares if 2 * shares[path] > len(every)), key=shares.__getitem__, default=None)
 
@@ -72,7 +71,7 @@ class EditedLines:
         counts = [Counter(_WORD.findall(text)) for text in texts]
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
-            if path := self._best(age, words, set(counts[age])):
+            if path := self._best(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
                 lines = self._lines[age][path]
                 best = max(lines, key=lambda number: len(words & lines[number])) if edit.altered else min(lines)
                 return path, best if age is edit.age else None

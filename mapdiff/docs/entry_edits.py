@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.entries.compare import PageEdits
@@ -22,14 +23,25 @@ def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
     return Edit("altered", old, new, altered=(Altered("comment", *texts),))
 
 
+def is_reworded(text: Edit) -> bool:
+    """Whether both revisions have a text, so that it did not come or go as a whole."""
+    return bool(text.altered) and all(text.altered[0][1:])
+
+
+def _has_other_words(text: Edit) -> bool:
+    """Another Doxygen shows words that it used to take for markup, or hides some, but puts none in others' place."""
+    old, new = (set(WORD.findall(each.lower())) for each in text.altered[0][1:])
+    return len(old - new) > 1 and len(new - old) > 1
+
+
 class EntryEdits:
     """Holds each edit of the entries against the texts, and sorts it into one of its public lists, or drops it."""
 
     def __init__(self, code: ReadCode, of_code: Sequence[Edit], of_entries: PageEdits) -> None:
         """`of_code` has all the edits that the texts show, in scope or not."""
         self._code, self._texts = code, code.texts
-        self._is_doubtful = bool(of_entries.doubt)
-        """Another Doxygen may have made the edits."""
+        self._doubt = of_entries.doubt
+        """Another Doxygen, or another language, may have made the edits."""
         commented = [each for each in of_code if each.is_about_text]
         self._made_by_comments = {each.subject.name for each in commented if each.subject.is_only_text}
         """The names in edited comments such as `@fn`, which can put on a page what no code declares."""
@@ -113,27 +125,25 @@ class EntryEdits:
         others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
         subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
         lines, path = self._code.edited_lines, edit.subject.path
-        if subject.what not in ("file", *PROSE) and is_c_like(path):
-            names = {(self._in_text(age, subject) or subject).full_name for age in AGES}
-            is_in_source = bool(names & self._commented) or self._is_made_by_comment(subject)
-            has_source = path in self._texts.paths and self._texts.of(path).reader == "source"
-        else:
-            edit = edit._replace(place=lines.place(edit) if lines else None)
-            is_in_source, has_source = bool(edit.place), bool(lines)
-        if is_in_source:
+        names = {(self._in_text(age, subject) or edit.subject).full_name for age in AGES}
+        is_commented = bool(self._commented & ({path} if subject.what == "file" else names))
+        is_in_code = subject.what not in ("file", *PROSE) and is_c_like(path)
+        place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
+        edit = edit if is_in_code and edit.subject.line else edit._replace(place=place)
+        has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
+        if is_commented or place or self._is_made_by_comment(subject):
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
-        elif self._is_doubtful and edit.altered:  # Another Doxygen rewords pages, but brings none of the author's.
+        elif self._doubt and edit.altered and not (self._doubt.startswith("Doxygen") and _has_other_words(edit)):
             self.set_aside.append(edit)
         else:
-            (self.unedited_texts if has_source or self._is_whole_but_shifts_nothing(edit) else self.texts).append(edit)
+            # A comment that brought or took a whole text would most likely have shifted the lines of its listing.
+            is_unshifted = self._reader(path) == "listing" and path not in self._texts.changed and not is_reworded(edit)
+            (self.unedited_texts if has_source or is_unshifted else self.texts).append(edit)
 
-    def _is_whole_but_shifts_nothing(self, edit: Edit) -> bool:
-        """A comment that brought or took a whole text would most likely have shifted the lines of its listing."""
-        path, texts = edit.subject.path, self._texts
-        is_whole = edit.is_about_text and not all(edit.altered[0][1:])
-        return is_whole and path in texts.paths and texts.of(path).has_code and path not in texts.changed
+    def _reader(self, path: str) -> str:
+        return self._texts.of(path).reader if path in self._texts.paths else "none"
 
     def _take_old_thing(self, edit: Edit) -> None:
         """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
@@ -142,13 +152,15 @@ class EntryEdits:
         if old and new and old.access != new.access:
             return  # That edit is told, and is why it came or went.
         if old and new and old.text == new.text and new.full_name not in self._commented:
-            # A listing leaves comments out, but a new one still shifts the lines below it.
-            is_shifted = self._texts.of(new.path).reader == "listing" and new.path in self._texts.changed
-            if not is_shifted or self._is_doubtful:
+            # A listing leaves comments out, but a new one still shifts the lines below it. In a source, a condition
+            # or `@cond` can hide a thing.
+            is_source = self._reader(new.path) == "source"
+            is_kept = all(new.path in files for files in self._texts.files) and new.access != "private"
+            if new.path not in self._texts.changed or self._doubt or (is_source and not (is_kept and subject.comment)):
                 self.only_documented.append(subject)
                 return
             if subject.comment:
-                self.texts.append(_as_text(edit, old, new))
+                (self.unedited_texts if is_source else self.texts).append(_as_text(edit, old, new))
         for member in edit.members:
             if not member.relation:
                 self._take_old_thing(member)
@@ -160,10 +172,10 @@ class EntryEdits:
             is_plain = edit.change != "altered" and (bool(lines) or subject.what in ("class", "function"))
             if lines and not subject.line and (line := lines.first_with(edit.age, subject.name, subject.path)):
                 edit = edit._replace(place=(subject.path, line))
-            (self.set_aside if self._is_doubtful and not is_plain else self.unconfirmed).append(edit)
+            (self.set_aside if self._doubt and not is_plain else self.unconfirmed).append(edit)
             return
         if edit.relation:
-            if self._is_doubtful:
+            if self._doubt:
                 self.set_aside.append(edit)
         elif subject.comment and lines and (place := lines.place(edit)) and place[0] == subject.path:
             self.texts.append(_as_text(edit, subject, subject)._replace(place=place))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,9 +25,6 @@ if TYPE_CHECKING:
     from mapdiff.docs.standing import Standing
 
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
-_FLOOD = 20
-"""Another Doxygen can draw hundreds of old dependencies for the first time. Beside more than this many unconfirmed
-ones, and more than the texts show edits, too few of them are edits for any to be called likely."""
 T = TypeVar("T", Edit, Claim)
 
 
@@ -112,21 +108,12 @@ class DocsFolder:
         standing = self.standing if edit and self.projects.revisions.are_trees else None
         return bool(edit and standing and standing.confirms(edit))
 
-    def _is_due_to_generator(self, alike: int) -> bool:
-        """Whether an unconfirmed edit is set aside. `alike` counts those with its relation."""
-        if not self.generator or not self.pages:
-            return False
-        return self._is_code_unchanged or alike > _FLOOD + len(self.pages.confirmed)
-
-    @functools.cached_property
-    def _is_code_unchanged(self) -> bool:
-        edits_a_source = any(map(is_code, self.projects.revisions.others))
-        return bool(self.pages and self.pages.is_code_unchanged and not edits_a_source)
-
     def _believed(self, unconfirmed: Sequence[T]) -> list[T]:
         """Keeps the edits that are no guess or change of Doxygen's. The sources beside the docs can prove one."""
-        found, counts = [], Counter(each.relation for each in unconfirmed)
-        sure = self.pages.calls.sure(unconfirmed) if self.pages else [None] * len(unconfirmed)
+        found, pages = [], self.pages
+        is_only_redrawn = self.generator and pages and pages.texts.has_same_code
+        is_only_redrawn = is_only_redrawn and not any(map(is_code, self.projects.revisions.others))
+        sure = pages.sure_calls(unconfirmed) if pages else [None] * len(unconfirmed)
         for each, is_sure in zip(unconfirmed, sure, strict=True):
             if is_sure is False:
                 self.unsure_calls.append(each)
@@ -134,7 +121,7 @@ class DocsFolder:
                 found.append(each._replace(proved=True))
             elif self._is_confirmed(each):
                 found.append(each._replace(proved=each.proved or each.change != "altered"))
-            elif self._is_due_to_generator(counts[each.relation]):
+            elif is_only_redrawn:
                 self.set_aside.append(each)
             else:
                 found.append(each._replace(proved=False))

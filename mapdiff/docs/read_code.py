@@ -2,7 +2,6 @@
 
 import functools
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -17,6 +16,7 @@ from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import FileTexts
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
+from mapdiff.grouping import collect
 
 
 class ReadCode:
@@ -58,12 +58,11 @@ class ReadCode:
         return CodeEdits(edits, [each for each in warnings if each.partition(":")[0] in texts.paths])
 
     def _by_word(self, paths: Iterable[str]) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in sorted(paths):
-            if (file := self.texts.of(path)).has_code:
-                for word in {word for text in set(file.texts) for word in WORD.findall(text or "")}:
-                    found[word].append(path)
-        return found
+        files = ((path, file) for path in sorted(paths) if (file := self.texts.of(path)).has_code)
+        words = (
+            (path, {word for text in set(file.texts) for word in WORD.findall(text or "")}) for path, file in files
+        )
+        return collect((word, path) for path, held in words for word in held)
 
     @functools.cached_property
     def _changed_by_word(self) -> dict[str, list[str]]:
@@ -75,10 +74,6 @@ class ReadCode:
 
     def may_be_edited(self, age: Age, name: str, path: str = "") -> bool:
         return not self.edited_lines or self.edited_lines.may_have(age, name, path)
-
-    def mentions(self, name: str) -> bool:
-        word = _last_word(name)
-        return word in self._changed_by_word or word in self._unchanged_by_word
 
     def declared(self, age: Age, full_name: str, shown: str = "") -> Sequence[Declaration]:
         """What the texts declare under this name. Of what is local to a file, only that in `shown`, if it is given."""
@@ -101,7 +96,7 @@ class ReadCode:
     def has_body(self, full_name: str, shown: str = "") -> bool:
         """Whether the texts settle what a function calls. With all sources at hand, they do even if it has no body."""
         if self.texts.is_complete:
-            return self.mentions(full_name)
+            return any(_last_word(full_name) in each for each in (self._changed_by_word, self._unchanged_by_word))
         return any(each.bodies for age in AGES for each in self.declared(age, full_name, shown))
 
 

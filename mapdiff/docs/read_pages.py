@@ -1,7 +1,6 @@
 """All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
 
 import functools
-import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -11,8 +10,8 @@ from mapdiff.diff.code import with_contents
 from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
-from mapdiff.docs.entry_edits import EntryEdits
-from mapdiff.docs.guessed_calls import GuessedCalls
+from mapdiff.docs.entry_edits import EntryEdits, is_reworded
+from mapdiff.docs.guessed_calls import sure_calls
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.docs.scope import DocsScope
 from mapdiff.docs.settings import edited_settings, guessed_setting, may_reword
@@ -23,6 +22,7 @@ from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.entry import PROSE
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.pair import SitePair
+from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
 
@@ -60,9 +60,8 @@ class ReadPages:
     def code(self) -> ReadCode:
         return ReadCode(self.texts)
 
-    @functools.cached_property
-    def calls(self) -> GuessedCalls:
-        return GuessedCalls(self.code)
+    def sure_calls(self, edits: Sequence[Edit | Claim]) -> Iterator[bool | None]:
+        return sure_calls(edits, self.texts)
 
     def _read(self, has_stale_pages: bool) -> None:
         sites = self.sites
@@ -83,14 +82,17 @@ class ReadPages:
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
         self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *entries.texts]
         one_sided = list(self._files_in_one_revision())
-        comments = [each for each in of_code if each.is_about_text] + list(self._corrected_file_commands(one_sided))
+        comments = [each for each in of_code if each.is_about_text]
+        # The name in `@file` is not among a comment's words, yet only the right one puts them on a page.
+        witnesses, unchanged = self.texts.witnesses, (Altered("comment", "", ""),)
+        corrected = (file_at(path) for path in one_sided if witnesses and witnesses.has_other_file_command(path))
+        comments += (Edit("altered", file, file, place=(file.path, 1), altered=unchanged) for file in corrected)
         self.confirmed += _comments_beside(entries.texts, comments, scope)
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         self.set_aside = entries.set_aside
         for text in entries.unedited_texts:
-            is_reworded = text.altered and all(text.altered[0][1:])
-            if any(map(may_reword, settings)) if is_reworded else settings:
+            if any(map(may_reword, settings)) if is_reworded(text) else settings:
                 self.set_aside.append(text)
             elif text.change != "removed" or not self.of_entries.unread:  # A build that stopped midway lacks pages.
                 self.confirmed.append(text)
@@ -104,15 +106,7 @@ class ReadPages:
         edited = edited_settings(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else []
         if edited or self.texts.is_complete:
             return edited
-        return list(filter(None, [guessed_setting(self.sites, self.texts, entries)]))
-
-    def _corrected_file_commands(self, paths: Iterable[str]) -> Iterator[Edit]:
-        """A file's comment is on its page only if `@file` has the right name, which is not among its words."""
-        for path in paths:
-            old, new = (re.findall(r"[@\\]file\b[ \t]*(\S*)", text or "") for text in self.texts.of(path).texts)
-            if old and new and old != new:
-                file = file_at(path)._replace(line=1)
-                yield Edit("altered", file, file, altered=(Altered("comment", "", ""),))
+        return list(filter(None, [guessed_setting(self.texts, self._shown, entries)]))
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
@@ -124,24 +118,20 @@ class ReadPages:
             with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
             yield from (path for path in with_page if None not in self.texts.of(path).texts)
 
-    @property
-    def is_code_unchanged(self) -> bool:
-        """Whether the docs hold code, and all of it is as it was."""
-        files = [self.texts.of(path) for path in self.texts.suspects]
-        has_code = any(self.texts.of(path).has_code for path in self.texts.paths)
-        return has_code and not any(each.has_code and each.code_differs for each in files)
-
 
 def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: DocsScope) -> Iterator[Edit]:
     """The edited comments that no pair of entries tells of, as one revision lacks the entry or it cannot be read."""
 
     def words(edit: Edit) -> Hashable:
-        return edit.altered, "" if edit.altered and all(edit.altered[0][1:]) else edit.subject.page
+        return edit.altered, "" if is_reworded(edit) else edit.subject.page
 
-    places = {(each.subject.path, each.subject.line) for each in texts}
+    def place(edit: Edit) -> Hashable:
+        return edit.subject.path, edit.subject.what == "file" or edit.subject.line
+
+    places = set(map(place, texts))
     told = {words(each) for text in texts for each in (text, *text.members)}
     for comment in comments:
-        if comment.subject.what not in PROSE and (comment.subject.path, comment.subject.line) not in places:
+        if comment.subject.what not in PROSE and place(comment) not in places:
             edit = scope.as_read(comment)
             if edit and words(edit) not in told:
                 told.add(words(edit))

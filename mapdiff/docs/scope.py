@@ -8,11 +8,16 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
+from mapdiff.doxygen.agreement import hidden_lines
 from mapdiff.doxygen.entries.edits import say_the_same
+from mapdiff.doxygen.entries.entry import PROSE
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.pair import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
+
+_NOT_LISTED = (*PROSE, "namespace")
+"""Their edits are to comments, which a listing leaves out, or stand for other edits."""
 
 
 class DocsScope:
@@ -29,6 +34,7 @@ class DocsScope:
         """With `by_file`, the pages cannot tell what they show, and all that is in a documented file counts."""
         self._sites, self._code, self._texts, self._shown = sites, code, code.texts, shown
         self._projects, self._lists_calls, self._by_file = projects, lists_calls, by_file
+        self._hidden_lines = functools.cache(hidden_lines)
 
     @functools.cached_property
     def _drawn_classes(self) -> list[dict[str | None, str]]:
@@ -58,11 +64,13 @@ class DocsScope:
         return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
 
     def _is_listed(self, age: Age, thing: Declaration | None) -> bool:
-        """Whether a listing shows what has no entry. It counts there only if other files can use it."""
-        if not thing or thing.access == "private" or thing.is_hidden or thing.is_local:
+        """Whether a listing shows what has no entry. It counts if others can use it, unless `@cond` hides it."""
+        if not thing or thing.access == "private" or thing.is_hidden or thing.is_local or thing.what in _NOT_LISTED:
             return False
         file = self._texts.files[age].get(thing.path)
-        return bool(file and file.link and self._sites.sides[age].pages.path_of(file.link, "_source"))
+        if not (file and file.link and self._sites.sides[age].pages.path_of(file.link, "_source")):
+            return False
+        return not any(thing.line in each for each in self._hidden_lines(self._texts.of(thing.path).texts[age] or ""))
 
     def as_read(self, comment: Edit) -> Edit | None:
         """Gives an edited comment in the words of the pages, where they can be read. None if no reader sees it."""
@@ -101,12 +109,17 @@ class DocsScope:
             return False
         return bool(self._shown[other].page_of(subject))
 
+    def _stays_folded(self, edit: Edit, members: Sequence[Edit]) -> bool:
+        """Whether one edit stands for many alike. Graphs can be put down to a new scope only for each thing apart."""
+        is_redrawn = self._projects.compared.pairs and any(each.part == "scope" for each in edit.altered)
+        return edit.subject.what == "namespace" and len(members) > 1 and not is_redrawn
+
     def shown_among(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
         for edit in map(self.with_pages, edits):
             members = tuple(self.shown_among(edit.members))
             sides = list(zip(AGES, (edit.old, edit.new), strict=True))
-            if edit.subject.what == "namespace" and len(members) > 1:  # It stands for all that were altered alike.
+            if self._stays_folded(edit, members):
                 yield edit._replace(members=members)
             elif not any(self._is_shown(each) or self._is_listed(age, each) for age, each in sides):
                 yield from members

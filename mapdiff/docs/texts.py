@@ -36,12 +36,6 @@ class FileText(NamedTuple):
     def has_code(self) -> bool:
         return self.reader in ("source", "listing")
 
-    @property
-    def code_differs(self) -> bool:
-        """Whether more than comments and white space do."""
-        old, new = (text and "".join(blank(text).split()) for text in self.texts)
-        return old != new
-
 
 def _as_path(shown: str) -> str:
     """Makes a path in the docs relative. It may start at the root of a machine, or above where Doxygen ran."""
@@ -93,7 +87,7 @@ class FileTexts:
         return found
 
     @functools.cached_property
-    def _source_paths(self) -> set[str]:
+    def source_paths(self) -> set[str]:
         sides = self.witnesses.sides if self.witnesses else ()
         return {path for side in sides for path in side.tree.tree.paths() if may_be_included(path)}
 
@@ -104,7 +98,7 @@ class FileTexts:
         for documented, files in zip(self.documented, self.files, strict=True):
             found.update(path for path, file in files.items() if documented.may_have_changed(file))
         if witnesses := self.witnesses:
-            found.update(filter(witnesses.differs, self.paths.union(filter(is_c, self._source_paths))))
+            found.update(filter(witnesses.differs, self.paths.union(filter(is_c, self.source_paths))))
             for side in witnesses.sides:
                 side.tree.tree.prefetch(filter(side.tree.has, found))
         return found
@@ -170,6 +164,13 @@ class FileTexts:
         return bool(self.witnesses) and all(self.of(path).has_code for path in self.suspects if is_c_like(path))
 
     @functools.cached_property
+    def has_same_code(self) -> bool:
+        """Whether the docs hold code, and no more than its comments and white space changed."""
+        codes = (file.texts for file in map(self.of, self.changed) if file.has_code)
+        is_same = all(len({text and "".join(blank(text).split()) for text in texts}) == 1 for texts in codes)
+        return is_same and any(self.of(path).has_code for path in self.paths)
+
+    @functools.cached_property
     def longer_spellings(self) -> dict[str, str]:
         """As links to their files: the spellings that have more folders than the docs show of those files' paths."""
         found = {}
@@ -180,10 +181,6 @@ class FileTexts:
                 if target not in (spelling, path) and not is_system_header(spelling):
                     found[spelling] = "../" * spelling.count("/") + target
         return found
-
-    def paths_in(self, age: Age) -> set[str]:
-        lacking = {path for path in self.changed if self.of(path).texts[age] is None}
-        return (self.paths | self._source_paths) - lacking
 
     @functools.cached_property
     def sources(self) -> Sources:
@@ -202,7 +199,9 @@ class _LaidOut(SourceTree):
     """One revision's texts as a tree of sources."""
 
     def __init__(self, texts: FileTexts, age: Age) -> None:
-        self._texts, self._age, self._paths = texts, age, texts.paths_in(age)
+        self._texts, self._age = texts, age
+        lacking = {path for path in texts.changed if texts.of(path).texts[age] is None}
+        self._paths = (texts.paths | texts.source_paths) - lacking
         self._source = texts.witnesses.sides[NEW].tree if texts.witnesses else None
 
     def paths(self) -> set[str]:

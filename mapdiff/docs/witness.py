@@ -5,6 +5,7 @@ with it.
 """
 
 import functools
+import re
 from collections.abc import Collection, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -62,6 +63,11 @@ class Witnesses:
     def texts(self, path: str) -> tuple[str | None, str | None]:
         return self.sides[OLD].tree.text(path), self.sides[NEW].tree.text(path)
 
+    def has_other_file_command(self, path: str) -> bool:
+        """Whether the `@file` that brings a file into the docs came, went or got another name."""
+        old, new = (text and re.findall(r"[@\\]file\b[ \t]*(\S*)", text) for text in self.texts(path))
+        return old != new and None not in (old, new)
+
     @functools.cached_property
     def lagging(self) -> list[str]:
         """The files whose old docs were behind even when they were committed, and have caught up since."""
@@ -80,6 +86,8 @@ class Witnesses:
         """Whether the old witness may have edits to this file that only the new docs show. A listing settles that."""
         old = self.sides[OLD]
         if (path in old.files and old.documented.listing(old.files[path]) is not None) or not self.lagging:
+            return False
+        if path not in old.files and self.has_other_file_command(path):
             return False
         pages = [side.documented.page_path(side.files[path]) for side in self.sides if path in side.files]
         if pages and not any(pages):

@@ -94,7 +94,7 @@ def _is_among(spelling: str, others: Iterable[str]) -> bool:
     return any(other == spelling or not (is_system_header(spelling) or is_system_header(other)) for other in alike)
 
 
-def _hidden_lines(source: str) -> list[range]:
+def hidden_lines(source: str) -> list[range]:
     r"""What stands between `\cond` and `\endcond`."""
     hidden, starts = [], []
     for line, comment in _numbered_comments(source) if _HIDING.search(source) else ():
@@ -116,7 +116,7 @@ def unlisted_includes(listed: Iterable[str], source: str) -> list[IncludeLine]:
     missing = [each for each in certain if not _is_among(each.spelling, spellings)]
     if not missing:
         return []
-    lines, hidden = source.split("\n"), _hidden_lines(source)
+    lines, hidden = source.split("\n"), hidden_lines(source)
     return [
         each
         for each in missing

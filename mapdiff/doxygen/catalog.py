@@ -2,7 +2,6 @@
 
 import functools
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
 from mapdiff.doxygen.parse.markup import parse_html, with_class, words
+from mapdiff.grouping import collect
 
 
 class Item(NamedTuple):
@@ -48,9 +48,7 @@ def _read_index(content: str) -> list[_Row] | None:
 
 def _short_names(paths: Iterable[str]) -> dict[str, str]:
     """Gives each path its base name or, where several have one base name, what follows the folders that they share."""
-    by_name = defaultdict(list)
-    for path in paths:
-        by_name[path.rpartition("/")[2]].append(path)
+    by_name = collect((path.rpartition("/")[2], path) for path in paths)
     shared = {name: os.path.commonprefix(alike).rfind("/") + 1 for name, alike in by_name.items()}
     return {path: path[shared[name] :] for name, alike in by_name.items() for path in alike}
 
@@ -101,8 +99,9 @@ class Catalog:
     def bases(self) -> dict[str, set[tuple[str, ...]]] | None:
         """The label of each base, with that of the class's row below it. None if the hierarchy cannot be read."""
         rows = self._rows("hierarchy")
-        found = defaultdict(set)
-        for row in rows or ():
-            if len(row.labels) > 1:
-                found[row.link.stem].add(row.labels[-2:])
-        return None if rows is None and "hierarchy" in self._pages.paths else dict(found)
+        found = collect((row.link.stem, row.labels[-2:]) for row in rows or () if len(row.labels) > 1)
+        return (
+            None
+            if rows is None and "hierarchy" in self._pages.paths
+            else {stem: set(each) for stem, each in found.items()}
+        )

@@ -435,3 +435,9 @@ def test_templates_that_differ_only_in_a_trait_are_two_overloads(overload):
     old = overload.format("std::is_enum")
     (change,) = compare({"a.h": (old, f"{old}\n{overload.format('std::is_integral')}")}).changes
     assert (change.change, change.location.line) == ("added", 2)
+
+
+def test_an_unnamed_struct_that_gets_a_name_keeps_its_fields():
+    fields = "typedef struct { int size; char *body; }"
+    report = compare({"a.h": (f"{fields} *List;", f"{fields} list;\ntypedef list *List;")})
+    assert sorted(said(report)) == ["List has a new type: struct {…}* → list*", "new class list"]

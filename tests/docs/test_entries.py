@@ -239,3 +239,78 @@ def test_a_file_that_comes_into_the_docs_with_its_comment_gets_one_line(tmp_path
     docs(tmp_path, old, {name: "/** @file\n * Opens valves. */\n" + old[name]}, SETTINGS)
     report = with_sources(tmp_path)
     assert subjects(report) == [name] and not noted(report, "only came into")
+
+
+def rewrite(folder, old, new, pages="*.html"):
+    for page in folder.glob(pages):
+        page.write_text(page.read_text().replace(old, new))
+
+
+def test_the_sources_give_the_texts_of_pages_in_other_markup(folder):
+    rewrite(folder, 'class="contents"', 'class="theme"', "[on]*/*.html")
+    report = with_sources(folder)
+    assert (subjects(report), noted(report, "not in Doxygen's own markup")) == (SUBJECTS, 1)
+    assert "Guide" not in subjects(compared(folder))
+
+
+def test_a_new_address_changes_a_page_in_other_markup(tmp_path):
+    guide = "# Guide\n\nGet [the pump](https://example.org/{}).\n".format
+    docs(tmp_path, OLD | {"guide.md": guide("one")}, {"guide.md": guide("two")}, SETTINGS)
+    rewrite(tmp_path, 'class="contents"', 'class="theme"', "[on]*/*.html")
+    assert compared(tmp_path).left_out and subjects(with_sources(tmp_path)) == ["Guide"]
+
+
+def test_a_setting_that_chooses_the_input_rewords_nothing(folder):
+    rewrite(folder, "Litres a minute", "Gallons an hour", "new/pump_8h.html")
+    write(folder, {"src-old/Doxyfile": "INPUT = .\n", "src-new/Doxyfile": "INPUT = . more\n"})
+    assert subjects(with_sources(folder)) == sorted([*SUBJECTS, "PUMP_MAX"])
+
+
+@pytest.mark.parametrize(("text", "is_told"), [("Gallons an hour", True), ("Litres [or so] a minute", False)])
+def test_another_doxygen_puts_no_words_in_the_place_of_others(folder, text, is_told):
+    rewrite(folder, "Litres a minute", text, "new/pump_8h.html")
+    rewrite(folder, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
+    report = with_sources(folder)
+    assert (subjects(report), len(report.set_aside)) == (sorted(SUBJECTS + ["PUMP_MAX"] * is_told), not is_told)
+
+
+def test_the_sources_bear_out_a_text_though_the_old_docs_lagged(folder):
+    write(folder, {"src-old/pump.h": PUMP + "int not_built_yet;\n"})
+    rewrite(folder, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
+    assert "Pump::start" in subjects(with_sources(folder))
+
+
+def test_a_listing_shows_what_other_files_can_use(tmp_path):
+    valve = "class Valve {{\npublic:\n    {} open();\nprivate:\n    {} turns;\n}};\n".format
+    old = {"pump.h": PUMP, "valve.h": valve("int", "int") + "enum Size { SMALL };\n"}
+    docs(tmp_path, old, {"valve.h": valve("long", "long")}, SETTINGS)
+    for report in compared(tmp_path), with_sources(tmp_path):
+        assert [each.split(":")[0] for each in plainly(report)] == ["Valve", "deleted enum Size"]
+
+
+def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
+    tank = "/** A tank. */\nstruct Tank {{\n    {}void fill({});\n    int litres;\n    int rust;\n}};\n".format
+    old = {"valve.c": "/** @file pump.c\n * Opens valves. */\n", "tank.h": tank("", ""), "pump.h": PUMP}
+    edits = {
+        "valve.c": old["valve.c"].replace("pump.c", "valve.c"),
+        "tank.h": tank("/** Fills it. */\n    ", "int"),
+        "pump.h": PUMP.replace("/** Litres", "#if OLD\n/** Litres").replace(" 10\n", " 10\n#endif\n"),
+    }
+    docs(tmp_path, old, edits, f"{SETTINGS} HIDE_UNDOC_MEMBERS=YES")
+    report = with_sources(tmp_path)
+    assert sorted(each.text for each in report.findings if each.aspect == "description") == [
+        "PUMP_MAX lost its text: [-Litres a minute.-]",
+        "Tank::fill() has new text: {+Fills it.+}",
+        "valve.c has new text: {+Opens valves.+}",
+    ]
+
+
+def test_many_things_that_are_altered_alike_stay_one_line(tmp_path):
+    text = "/** @file */\n" + "".join(f"/** Its {name}. */\n% int {name}();\n" for name in ("age", "size", "rate"))
+    docs(tmp_path, {"pump.h": text.replace("%", "")}, {"pump.h": text.replace("%", "[[nodiscard]]")}, SETTINGS)
+    assert plainly(with_sources(tmp_path)) == ["3 declarations are now nodiscard"]
+
+
+def test_what_hides_a_mail_address_is_no_text(folder):
+    rewrite(folder, "Litres", 'Lit<span style="display: none;">.nosp@m.</span>res', "new/pump_8h.html")
+    assert subjects(compared(folder)) == SUBJECTS

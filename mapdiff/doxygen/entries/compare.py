@@ -21,6 +21,7 @@ from mapdiff.doxygen.entries.entry import (
     without_arguments,
 )
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
+from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
@@ -85,7 +86,7 @@ class _Comparison:
 
     def _name_if_changed(self, stem: str, cause: str) -> None:
         """Compares all the words of a page that has no entries to go by."""
-        paths = [side.pages.get(stem, ()) for side in self.sides]
+        paths = [side.pages.get(stem, []) for side in self.sides]
         old, new = ([_as_prose(side.site, path) for path in own] for side, own in zip(self.sides, paths, strict=True))
         if cause == CUT_OFF or old != new or any(each.comment is None for each in old):
             self.unread[(paths[NEW] or paths[OLD])[0]] = cause
@@ -185,7 +186,7 @@ def _as_prose(site: Site, path: str) -> Declaration:
         return Declaration("page", path)
     root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
     main = next(root.iter("main"), root)
-    title = seen_words(list(main.iter("h1"))[:1]) or stem_of(path)
+    title = title_in(main) or stem_of(path)
     return Declaration("page", title, text=title, comment=seen_words([main]).removeprefix(title).strip(), page=path)
 
 
@@ -262,7 +263,7 @@ def compare_folder(pair: SitePair) -> PageEdits:
         elif not pair.xml.errors:
             edits = [*(each for each in of_xml if not is_text(each)), *filter(is_text, edits)]
     if edits and pair.versions and len(set(pair.versions)) > 1:
-        doubt = f"Doxygen {' to '.join(pair.versions)}"
+        doubt = doubt or f"Doxygen {' to '.join(pair.versions)}"
     return found._replace(edits=edits, doubt=doubt)
 
 

@@ -2,23 +2,22 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.lookup import Listed
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.model import CHANGES, Altered, Edit
+from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.doxygen.entries.entry import (
     PROSE,
-    SCOPES,
     Entry,
     declarations_of,
     differing_names,
     scope_declaration,
     split_name,
 )
+from mapdiff.grouping import collect, grouped
 
 _ONLY_IN_DETAILS = ("value", "explicit")
 _Heads = Sequence[Sequence[Declaration]]
@@ -39,33 +38,24 @@ def say_the_same(old: str, new: str) -> bool:
 
 def prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
     """Compares pages and groups. They are paired by their title, then by their file, then by their text."""
-    unpaired = dict(enumerate(old))
-    keys: Sequence[Callable[[Declaration], object]] = (
-        lambda each: (each.name, each.page),
-        lambda each: each.name,
-        lambda each: each.page,
-        lambda each: each.comment or each.page,
+    keys: Sequence[Callable[[Age, Declaration], Hashable]] = (
+        lambda _, each: (each.name, each.page),
+        lambda _, each: each.name,
+        lambda _, each: each.page,
+        lambda _, each: each.comment or each.page,
     )
     for key in keys:
-        candidates = defaultdict(list)
-        for number, each in reversed(unpaired.items()):
-            candidates[key(each)].append(number)
-        left = []
-        for after in new:
-            if not candidates[key(after)]:
-                left.append(after)
-                continue
-            before = unpaired.pop(candidates[key(after)].pop())
-            texts = [
-                f"{each.name} {each.comment}" if before.name != after.name else each.comment or ""
-                for each in (before, after)
-            ]
+        groups = grouped((old, new), key)
+        old, new = ([each for group in groups for each in group[age][len(group[age.other]) :]] for age in AGES)
+        for before, after in (pair for group in groups for pair in zip(*group, strict=False)):
+            titles = (f"{before.name} ", f"{after.name} ") if before.name != after.name else ("", "")
+            texts = f"{titles[OLD]}{before.comment}", f"{titles[NEW]}{after.comment}"
             if not say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
                 yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
-        new = left
     # A page without words of its own is one of Doxygen's lists.
-    yield from (Edit("removed", each, None) for each in unpaired.values() if each.comment or each.what == "group")
-    yield from (Edit("added", None, each) for each in new if each.comment or each.what == "group")
+    yield from (
+        lone_edit(age, each) for age in AGES for each in (old, new)[age] if each.comment or each.what == "group"
+    )
 
 
 def _with_new_paths(old: Sequence[Declaration], new: Sequence[Declaration]) -> list[Declaration]:
@@ -81,26 +71,11 @@ def _file_names(side: Iterable[Declaration]) -> set[str]:
     return {each.name for each in side if each.what == "file"}
 
 
-def _with_undocumented(
-    here: list[Declaration], there: list[Declaration], entries: Iterable[Entry], listed_files: Iterable[str]
-) -> list[Declaration]:
-    """Adds to one side the contents of the classes and files that it names, but has no page for.
-
-    Those things only entered or left the docs, so they stand here as they do on the other side, but without a text.
-    """
-    files = (_file_names(there) - _file_names(here)).intersection(listed_files)
-    rows = (each for each in entries if each.type in SCOPES and not each.rest and "#" not in each.page)
-    scopes = {each.full_name for row in rows for each in declarations_of(row)} & {each.full_name for each in there}
-    kept = [each for each in here if each.full_name not in scopes]
-    known = {each.full_name for each in kept}
-    hidden = (
-        each
-        for each in there
-        if each.full_name in scopes
-        or each.scope in scopes
-        or (each.path in files and not each.access and each.what != "class")
-    )
-    return kept + [each._replace(comment="") for each in hidden if each.full_name not in known]
+def _with_undocumented(here: list[Declaration], there: list[Declaration], listed: Iterable[str]) -> list[Declaration]:
+    """Adds to one side, without their texts, the contents of the files that it lists but has no page for."""
+    files, known = (_file_names(there) - _file_names(here)).intersection(listed), {each.full_name for each in here}
+    hidden = (each for each in there if each.path in files and not each.access and each.what != "class")
+    return here + [each._replace(comment="") for each in hidden if each.full_name not in known]
 
 
 def _is_real(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
@@ -113,19 +88,15 @@ def _is_real(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> boo
     return not (altered.part in _ONLY_IN_DETAILS and is_left_out)
 
 
-def _each_text_once(edits: Iterable[Edit]) -> list[Edit]:
+def _each_text_once(edits: Iterable[Edit]) -> Iterator[Edit]:
     """Overriding functions and `\\copydoc` repeat a text, so their edits become members of the first one."""
-    found: dict[object, list[Edit]] = defaultdict(list)
-    for number, edit in enumerate(edits):
-        if not edit.is_about_text:
-            found[number].append(edit)
-        else:
-            found[edit.altered, "" if edit.altered[0].old else edit.subject.name].append(edit)
-    result = []
-    for alike in found.values():
+
+    def text(edit: Edit) -> Hashable:
+        return edit.altered, "" if edit.altered[0].old else edit.subject.name
+
+    for alike in collect((text(each) if each.is_about_text else id(each), each) for each in edits).values():
         first, *others = sorted(alike, key=lambda each: bool({"override", "final"} & each.subject.parts.keys()))
-        result.append(first._replace(members=tuple(others)) if others else first)
-    return result
+        yield first._replace(members=tuple(others)) if others else first
 
 
 def _only_repeats(page: Edit, texts: Sequence[Altered]) -> bool:
@@ -143,13 +114,9 @@ def _call_edits(entries: _Entries, edits: Sequence[Edit]) -> Iterator[Edit]:
     """Compares the calls of kept functions. Overloads count as one, since references do not tell them apart."""
     renamed = {each.old.name for each in edits if each.old and each.new and each.old.name != each.new.name}
     renamed |= {each.new.name for each in edits if each.old and each.new and each.old.name in renamed}
-    functions: Sequence[dict[tuple[str, str], list[Entry]]] = defaultdict(list), defaultdict(list)
-    for age in AGES:
-        for entry in entries[age]:
-            if entry.rest.startswith("(") and entry.type != "#define" and entry.comment is not None:
-                functions[age][entry.scope, entry.name].append(entry)
-    for key in sorted(functions[OLD].keys() & functions[NEW].keys()):
-        sides = [functions[age][key] for age in AGES]
+    functions = ((each for each in side if each.rest.startswith("(") and each.type != "#define") for side in entries)
+    with_text = [[each for each in side if each.comment is not None] for side in functions]
+    for sides in filter(all, grouped(with_text, lambda _, each: (each.scope, each.name))):
         calls = [{split_name(name)[1]: name for each in side for name in sorted(each.calls)} for side in sides]
         if calls[OLD].keys() == calls[NEW].keys() or not all(each.is_whole for side in sides for each in side):
             continue
@@ -178,7 +145,7 @@ def _declaration_edits(
         for age in AGES
     ]
     sides[OLD] = _with_new_paths(*sides)
-    sides = [_with_undocumented(sides[age], sides[age.other], entries[age], files[age]) for age in AGES]
+    sides = [_with_undocumented(sides[age], sides[age.other], files[age]) for age in AGES]
     kept_files = _file_names(sides[OLD]) & _file_names(sides[NEW])
     old, new = ([each for each in side if each.what != "file" or each.name in kept_files] for side in sides)
     declared = None
@@ -199,7 +166,7 @@ def edits_between(
     # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
     names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
     entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
-    edits = _each_text_once(_declaration_edits(heads, entries, classes, files))
+    edits = list(_each_text_once(_declaration_edits(heads, entries, classes, files)))
     texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
     prose = prose_edits(*([each for each in side if each.what in PROSE] for side in heads))
     return [*edits, *_call_edits(entries, edits), *(each for each in prose if not _only_repeats(each, texts))]

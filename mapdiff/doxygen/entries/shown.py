@@ -26,6 +26,7 @@ from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 
 _MEMBER_PAGE = re.compile(r"(.+)_g?a[0-9a-f]{32}")
 _ROW_NAME = re.compile(r"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?[^\w<>]?(\w+)")
@@ -64,11 +65,9 @@ class Shown:
     @functools.cached_property
     def pages(self) -> dict[str, list[str]]:
         """By name, each page that can have entries: its path, and then those of its members' own pages."""
-        paths, found = self.site.pages.paths, defaultdict(list)
-        for stem in sorted(paths):
-            if not is_generated(self.site, stem):
-                found[owner if (owner := owner_of(stem)) in paths else stem].append(paths[stem])
-        return dict(found)
+        paths = self.site.pages.paths
+        stems = (stem for stem in sorted(paths) if not is_generated(self.site, stem))
+        return collect((owner if (owner := owner_of(stem)) in paths else stem, paths[stem]) for stem in stems)
 
     def contents(self, stem: str) -> list[str]:
         """Gives the markup of a page and of its members' own pages. Raises MapdiffError unless they are whole."""

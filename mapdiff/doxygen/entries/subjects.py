@@ -48,9 +48,12 @@ def is_generated(site: Site, stem: str) -> bool:
     return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(site.pages.paths[stem]))
 
 
-def title_of(page: SplitPage) -> str:
-    root = parse_html(page.header if "title" in page.header else page.own.partition("</h1>")[0])
+def title_in(root: etree._Element) -> str:
     return seen_words(with_class(root, "div", "title")[:1] or list(root.iter("h1"))[:1])[:_LONGEST_TITLE]
+
+
+def title_of(page: SplitPage) -> str:
+    return title_in(parse_html(page.header if "title" in page.header else page.own.partition("</h1>")[0]))
 
 
 def _named_by_stem(stem: str, title: str) -> Subject | None:

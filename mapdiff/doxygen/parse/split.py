@@ -8,6 +8,7 @@ from lxml import etree
 
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, words
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 
 _ANCHOR = r"(?:ga|a|g)?[0-9a-f]{32}"
 _CONTENTS = re.compile(r"""<div\s+class=["']?contents\b[^<>]*>""")
@@ -72,15 +73,12 @@ class Page(NamedTuple):
     """The anchors that two members have, as static functions of one namespace in two files do."""
     overloaded: frozenset[str]
     """The names that several members have."""
-    has_private: bool
 
 
 def _split_details(markup: str) -> tuple[str, dict[str, str]]:
     """Gives what comes before the first member's details, and the details by anchor."""
     before, *pieces = _DETAILS.split(markup)
-    found: dict[str, list[str]] = {}
-    for anchor, details in zip(pieces[::2], pieces[1::2], strict=True):
-        found.setdefault(anchor, []).append(details)
+    found = collect(zip(pieces[::2], pieces[1::2], strict=True))
     return before, {anchor: "".join(each) for anchor, each in found.items()}
 
 
@@ -173,5 +171,4 @@ def read_page(content: str) -> Page:
         anchors=frozenset(each.anchor for each in listed).union(details),
         repeated=frozenset(row.anchor for row in rows if members[row.anchor] is not row),
         overloaded=frozenset(name for name, count in counts.items() if count > 1),
-        has_private=any(each.section.startswith("pri-") for each in listed),
     )
