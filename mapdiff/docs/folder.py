@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     from mapdiff.docs.standing import Standing
 
 _DIALECTS = ("imap", "cmap", "sparse", "dense", "edged")
+_FLOOD = 20
+"""Another Doxygen or setting can show hundreds of old things for the first time. Beside more than this many unconfirmed
+edits of a kind, and more than the texts show, too few of them are edits for any to be called likely."""
 T = TypeVar("T", Edit, Claim)
 
 
@@ -110,9 +114,9 @@ class DocsFolder:
 
     def _believed(self, unconfirmed: Sequence[T]) -> list[T]:
         """Keeps the edits that are no guess or change of Doxygen's. The sources beside the docs can prove one."""
-        found, pages = [], self.pages
-        is_only_redrawn = self.generator and pages and pages.texts.has_same_code
-        is_only_redrawn = is_only_redrawn and not any(map(is_code, self.projects.revisions.others))
+        found, pages, alike = [], self.pages, Counter(each.relation for each in unconfirmed)
+        has_same_code = self.generator and pages and pages.texts.has_same_code
+        has_same_code = has_same_code and not any(map(is_code, self.projects.revisions.others))
         sure = pages.sure_calls(unconfirmed) if pages else [None] * len(unconfirmed)
         for each, is_sure in zip(unconfirmed, sure, strict=True):
             if is_sure is False:
@@ -121,7 +125,7 @@ class DocsFolder:
                 found.append(each._replace(proved=True))
             elif self._is_confirmed(each):
                 found.append(each._replace(proved=each.proved or each.change != "altered"))
-            elif is_only_redrawn:
+            elif has_same_code or (self.generator and pages and alike[each.relation] > _FLOOD + len(pages.confirmed)):
                 self.set_aside.append(each)
             else:
                 found.append(each._replace(proved=False))

@@ -76,9 +76,9 @@ class DocsScope:
         """Gives an edited comment in the words of the pages, where they can be read. None if no reader sees it."""
         entries = [side and shown.entry_for(side) for shown, side in zip(self._shown, comment[1:3], strict=True)]
         seen, written = [(each and each.comment) or "" for each in entries], comment.altered[0][1:]
-        if not any(seen):
-            return comment if self._by_file and not all(entries) and self._is_shown(comment.subject) else None
-        # Where only one revision's docs have the thing, the other's comment is known only as it is written.
+        if not any(seen) and (all(entries) or not self._by_file or not self._is_shown(comment.subject)):
+            return None
+        # Where a revision has no entry for the thing, its comment is known only as it is written.
         old, new = seen if all(entries[age] or not written[age] for age in AGES) else written
         return (
             None

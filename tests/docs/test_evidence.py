@@ -62,6 +62,14 @@ def test_what_another_doxygen_finds_in_a_file_without_a_listing(tmp_path, header
         assert (said(report), report.set_aside, report.reach) == ([], ("a.cpp now includes <list>",), ())
 
 
+def test_a_flood_from_another_doxygen_is_set_aside_though_code_changed(tmp_path):
+    includes = "".join(f"#include <old{number}.h>\n" for number in range(30))
+    trees = docs(tmp_path, PROJECT, {"a.cpp": includes + PROJECT["a.cpp"], "b.h": "#include <map>\n" + PROJECT["b.h"]})
+    rewrite(trees[1], lambda text: re.sub(r'content="Doxygen [\d.]+', 'content="Doxygen 9.9', text))
+    report = mapdiff.compare_paths(*trees)
+    assert (said(report), len(report.set_aside)) == (["b.h now includes <map>"], 30)
+
+
 def test_another_checkout_folder(tmp_path):
     files = {f"src/{'lib' if name == 'a.h' else 'app'}/{name}": text for name, text in PROJECT.items()}
     trees = [doxygen(write(tmp_path / each, files), tmp_path / f"{each}-docs", "STRIP_FROM_PATH=..") for each in "xy"]
