@@ -38,12 +38,11 @@ def _suggest_git(inputs: Sequence[str], *, build: bool) -> None:
     import shlex
 
     from mapdiff.inputs.repository import Repository
-    from mapdiff.programs import find_program
 
     first, *rest = inputs
     commit = Repository().commit
     if not re.search(r"[^./\\]\.\.\.?(?:[^./\\]|$)", first):
-        if not (find_program("git") and commit(first.removesuffix("^!"))):
+        if not commit(first.removesuffix("^!")):
             return
         if rest and not os.path.lexists(rest[0]) and commit(rest[0]):
             first = f"{first}..{rest.pop(0)}"

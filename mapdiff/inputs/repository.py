@@ -11,6 +11,7 @@ from mapdiff.inputs.blobs import Blobs
 from mapdiff.inputs.git_command import GitCommand
 from mapdiff.inputs.reading import as_text, real_place
 from mapdiff.inputs.revision import MAP_SUFFIXES, PAGE_SUFFIXES
+from mapdiff.programs import find_program
 
 
 class Repository(GitCommand):
@@ -29,10 +30,10 @@ class Repository(GitCommand):
         return Blobs(self)
 
     def commit(self, revision: str) -> str | None:
-        """The id of the commit that a revision names, if it names one."""
+        """The id of the commit that a revision names, if it names one. Without git, none does."""
         # After :/ all that follows is the text to search for, and so would a suffix be.
         name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
-        return None if "\n" in name else self.blobs.read(name).id or None
+        return None if "\n" in name or not find_program("git") else self.blobs.read(name).id or None
 
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""

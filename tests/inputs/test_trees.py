@@ -119,6 +119,7 @@ def test_missing_git(history):
     done = run("--git", "HEAD~1..HEAD", cwd=history.path, env={"PATH": ""})
     assert (done.returncode, "cannot run git" in done.stderr) == (2, True)
     assert run(stdin=history.git("show"), cwd=history.path, env={"PATH": ""}).returncode == 0
+    assert run(OLD, NEW, "--sources", SAMPLES / "src/old", SAMPLES / "src/new", env={"PATH": ""}).returncode == 0
 
 
 def test_only_changed_maps_are_parsed(monkeypatch):
