@@ -12,7 +12,8 @@ Decide = Callable[[str], bool | None]
 """Tells whether the test of an `#if` holds in every build, or in none. Otherwise it gives None."""
 
 _MOST_READINGS = 8
-_DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)((?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+)")
+_DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
+_LOGICAL_LINE = re.compile(r"(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
 _FIRST_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
 _TESTS = {**_FIRST_TESTS, "elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
 _ENDS_IN_MACRO = re.compile(r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$")
@@ -26,11 +27,15 @@ class DirectiveSpan(NamedTuple):
     end: int
 
 
-def directives(masked: str) -> list[DirectiveSpan]:
-    """Finds them in a text from `lexer.masked`."""
+def directives(masked: str, text: str) -> list[DirectiveSpan]:
+    """Finds them in a text from `lexer.masked`. Only the text itself has the backslashes inside a macro's comment."""
     # A pattern that starts with a line break is found much faster than one that starts with `^`.
-    found = _DIRECTIVE.finditer(f"\n{masked}")
-    return [DirectiveSpan(each[1], each.start(), each.start(2) - 1, each.end() - 1) for each in found]
+    found = ((each, _LOGICAL_LINE.match(text, each.end(1) - 1)) for each in _DIRECTIVE.finditer(f"\n{masked}"))
+    return [
+        DirectiveSpan(each[1], each.start(), line.start(), max(each.end() - 1, line.end()))
+        for each, line in found
+        if line
+    ]
 
 
 def blanked(text: str, spans: Sequence[Span]) -> str:

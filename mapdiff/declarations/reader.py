@@ -124,7 +124,7 @@ def read_file(
     """Reads a file. `macros` has those of its headers, as `macros.definitions` gives them."""
     mask = masked(text)
     line_ends = [each.start() for each in re.finditer("\n", text)]
-    every = branches.directives(mask)
+    every = branches.directives(mask, text)
     code = branches.blanked(mask, [(each.start, each.end) for each in every])
     comments = doc_comments(text) if has_comments else []
     frames: list[Segment] = []

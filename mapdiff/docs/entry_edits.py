@@ -65,7 +65,7 @@ class EntryEdits:
         """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
         came_or_went = edit.change != "altered" and not edit.relation
         if is_text(edit):
-            self._take_text(edit)
+            self._take_text(self._with_its_origin_first(edit))
         elif self._texts.is_foreign(self._path(edit.subject) or ""):
             if came_or_went:
                 self.only_documented.append(edit.subject)
@@ -120,13 +120,22 @@ class EntryEdits:
     def _is_made_by_comment(self, thing: Declaration) -> bool:
         return thing.name in self._made_by_comments and not any(self._in_text(age, thing) for age in AGES)
 
-    def _take_text(self, edit: Edit) -> None:
+    def _is_commented(self, thing: Declaration) -> bool:
+        if thing.what == "file":
+            return self._path(thing) in self._commented
+        return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
+
+    def _with_its_origin_first(self, text: Edit) -> Edit:
+        """Of the things that share a text, those whose comment was edited count. An override only inherits it."""
+        alike = [(self._is_commented(each.subject), each) for each in (text._replace(members=()), *text.members)]
+        (_, first), *rest = sorted(alike, key=lambda each: not each[0])
+        others = (each for is_edited, each in rest if is_edited or each.subject.name != first.subject.name)
+        return first._replace(members=tuple(others))
+
+    def _take_text(self, text: Edit) -> None:
         """Looks for a changed text in the source: as a changed comment, or else as words on edited lines."""
-        others = tuple(each for each in edit.members if each.subject.name != edit.subject.name or not edit.altered)
-        subject, edit = edit.subject, self._with_places(edit)._replace(members=others)  # An override only inherits it.
-        lines, path = self._code.edited_lines, edit.subject.path
-        names = {(self._in_text(age, subject) or edit.subject).full_name for age in AGES}
-        is_commented = bool(self._commented & ({path} if subject.what == "file" else names))
+        subject, edit, lines = text.subject, self._with_places(text), self._code.edited_lines
+        path, is_commented = edit.subject.path, self._is_commented(subject)
         is_in_code = subject.what not in ("file", *PROSE) and is_c_like(path)
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
         edit = edit if is_in_code and edit.subject.line else edit._replace(place=place)

@@ -71,7 +71,7 @@ class ReadPages:
         of_code, self.warnings = self.code.code_edits()
         entries = EntryEdits(self.code, of_code, self.of_entries)
         settings = self._changed_settings(entries)
-        self.setting = "".join(settings[:1])
+        self.setting, self.set_aside = "".join(settings[:1]), entries.set_aside
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
@@ -80,25 +80,30 @@ class ReadPages:
         in_code = [each for each in of_code if not each.is_about_text]
         for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
             (from_code if self._is_from_code(edit) else from_lists).append(edit)
-        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *entries.texts]
-        one_sided = list(self._files_in_one_revision())
-        comments = [each for each in of_code if each.is_about_text]
-        # The name in `@file` is not among a comment's words, yet only the right one puts them on a page.
-        witnesses, unchanged = self.texts.witnesses, (Altered("comment", "", ""),)
-        corrected = (file_at(path) for path in one_sided if witnesses and witnesses.has_other_file_command(path))
-        comments += (Edit("altered", file, file, place=(file.path, 1), altered=unchanged) for file in corrected)
-        self.confirmed += _comments_beside(entries.texts, comments, scope)
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
-        self.set_aside = entries.set_aside
+        texts = self._texts_that_stand(entries, [each for each in of_code if each.is_about_text], settings, scope)
+        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *texts]
+        told = {each.subject.full_name for each in texts}
+        self.only_documented = {each.full_name for each in entries.only_documented} - told
+        self.only_documented.update(path.rpartition("/")[2] for path in self._one_sided_files() if path not in told)
+
+    def _texts_that_stand(
+        self, entries: EntryEdits, comments: list[Edit], settings: Sequence[str], scope: DocsScope
+    ) -> list[Edit]:
+        texts, witnesses = list(entries.texts), self.texts.witnesses
         for text in entries.unedited_texts:
             if any(map(may_reword, settings)) if is_reworded(text) else settings:
                 self.set_aside.append(text)
+            elif text.old and text.new and bool(text.old.page) != bool(text.new.page):
+                comments.append(text)  # It left one page, and may still be on another.
             elif text.change != "removed" or not self.of_entries.unread:  # A build that stopped midway lacks pages.
-                self.confirmed.append(text)
-        told = {each.subject.full_name for each in self.confirmed if each.is_about_text}
-        self.only_documented = {each.full_name for each in entries.only_documented} - told
-        self.only_documented.update(path.rpartition("/")[2] for path in one_sided if path not in told)
+                texts.append(text)
+        # The name in `@file` is not among a comment's words, yet only the right one puts them on a page.
+        for path in filter(witnesses.has_other_file_command, self._one_sided_files()) if witnesses else ():
+            file = file_at(path)._replace(line=1)
+            comments.append(Edit("altered", file, file, altered=(Altered("comment", "", ""),)))
+        return [*texts, *_comments_beside(texts, comments, scope)]
 
     def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
@@ -111,7 +116,7 @@ class ReadPages:
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
 
-    def _files_in_one_revision(self) -> Iterator[str]:
+    def _one_sided_files(self) -> Iterator[str]:
         """Those that both revisions' sources have, and only one's docs."""
         for age in AGES if self.texts.witnesses else ():
             here, there = self.texts.files[age], self.texts.files[age.other]

@@ -107,7 +107,8 @@ class DocsScope:
             self._texts.is_complete or self._code.declared(other, subject.full_name)
         ):
             return False
-        return bool(self._shown[other].page_of(subject))
+        entry = self._shown[other].entry_for(subject)
+        return bool(entry and ("<" not in subject.name or entry.name == subject.name))  # Not its template, that is.
 
     def _stays_folded(self, edit: Edit, members: Sequence[Edit]) -> bool:
         """Whether one edit stands for many alike. Graphs can be put down to a new scope only for each thing apart."""

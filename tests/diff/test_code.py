@@ -441,3 +441,8 @@ def test_an_unnamed_struct_that_gets_a_name_keeps_its_fields():
     fields = "typedef struct { int size; char *body; }"
     report = compare({"a.h": (f"{fields} *List;", f"{fields} list;\ntypedef list *List;")})
     assert sorted(said(report)) == ["List has a new type: struct {…}* → list*", "new class list"]
+
+
+def test_a_comment_of_several_lines_does_not_end_a_macro():
+    macro = "#define NAMED \\\n{}    const char *name() {{ return 0; }}\n".format
+    assert not compare({"a.h": (macro(""), macro("    /* Gives \\\n       it. */ \\\n"))}).changes

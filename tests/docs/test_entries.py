@@ -288,6 +288,19 @@ def test_a_listing_shows_what_other_files_can_use(tmp_path):
         assert [each.split(":")[0] for each in plainly(report)] == ["Valve", "deleted enum Size"]
 
 
+def test_a_new_specialization_is_not_the_template_that_the_old_docs_show(tmp_path):
+    old = {"flow.h": "template <class T> struct Flows {};\n"}
+    docs(tmp_path, old, {"flow.h": old["flow.h"] + "template <> struct Flows<int> {};\n"}, "HAVE_DOT=NO")
+    assert plainly(compared(tmp_path)) == ["new class Flows<int>"]
+
+
+def test_an_inherited_text_is_told_where_it_was_edited(tmp_path):
+    text = "/** A pump. */\nstruct Pump {{\n    /** {} */\n    virtual void start();\n}};\n".format
+    old = {"pump.h": text("Starts it."), "hand.h": "/** By hand. */\nstruct Hand : Pump { void start(); };\n"}
+    docs(tmp_path, old, {"pump.h": text("Primes it.")}, SETTINGS)
+    assert subjects(with_sources(tmp_path)) == ["Pump::start"]
+
+
 def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
     tank = "/** A tank. */\nstruct Tank {{\n    {}void fill({});\n    int litres;\n    int rust;\n}};\n".format
     old = {"valve.c": "/** @file pump.c\n * Opens valves. */\n", "tank.h": tank("", ""), "pump.h": PUMP}
