@@ -246,4 +246,4 @@ def test_a_changed_submodule_leaves_open_a_rule_that_could_reach_it(tmp_path, ru
         repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},deps/fmt")
         repo.git("commit", "-m", "Update fmt")
     done = run("--git", "HEAD~..HEAD", "--build", "--fail-on", "rule", cwd=repo.path)
-    assert (done.returncode, "submodule deps/fmt, which changed" in done.stderr) == (status, bool(status))
+    assert (done.returncode, "exclude the submodule" in done.stderr) == (status, bool(status))

@@ -60,11 +60,11 @@ def on_conditions(parts: Sequence[Portion], whole: str) -> list[str]:
     by_condition: Counter[str] = Counter()
     for build, read in parts:
         always = Reached(Routes(build.includes, build.graph.ways, build.graph.passages, only_sure=True).step, build.own)
-        doubtful = {source: files & ~always.by(source) for source, files in read.items() if files}
+        doubtful = {each: left for each, files in read.items() if files and (left := files & ~always.by(each))}
         total += sum(map(build.lines, read.values()))
         conditional += sum(map(build.lines, doubtful.values()))
         # Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions.
-        sources, files = build.numbering.where(lambda each: bool(doubtful.get(each))), union(doubtful.values())  # noqa: B023
+        sources, files = build.numbering.where(doubtful.__contains__), union(doubtful.values())
         for node in (node for node in build.reads if files and build.readers[node] & sources):
             for header in build.routes.step(node):
                 for outermost in build.routes.conditions((file_of(node), file_of(header)))[:1]:

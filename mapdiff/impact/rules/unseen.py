@@ -36,12 +36,13 @@ def doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
 
 def submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
     """A changed submodule is not read, so any external header but the system's may be one of its files."""
-    why = "which changed and is not read; review it and override the check, or exclude it"
+    way_out = "review the update and override the check, or exclude the submodule"
     for path in (each for each in changed if wanted(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")):
-        yield unchecked(rule, f"it binds the submodule {path}, {why}")
+        yield unchecked(rule, f"it binds the submodule {path}, which changed and is not read; {way_out}")
     for each in walk(_bound(rule, graph), graph.includes) if changed and (rule.indirect or rule.max_cost) else ():
         if not graph.has(each) and not is_system_header(each.strip("<>")):
-            yield unchecked(rule, f"{each} may be in the submodule {' or '.join(changed)}, {why}")
+            why = f"it reaches external headers such as {each}, and a changed submodule may hold some"
+            yield unchecked(rule, f"{why} ({', '.join(changed)}); {way_out}")
 
 
 def told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dict[Edge, Violation], ...]:
