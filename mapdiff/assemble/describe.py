@@ -3,95 +3,58 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from mapdiff.age import NEW, OLD
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
+from mapdiff.maps.explain.marks import Marks
 from mapdiff.maps.match.attributes import AlteredPart
 from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
-from mapdiff.maps.read.graph import Edge, Graph
+from mapdiff.maps.read.graph import Graph
 from mapdiff.report.basics import Ref
 from mapdiff.report.maps import Alteration, EdgeChange, MapDiff, NodeChange, Status, Via
 
-
-class SideWriter:
-    def __init__(self, view: MapView, side: Side) -> None:
-        self._view, self.side, self.marks = view, side, view.marks[side.revision]
-        self._edits = view.site.edits
-        # An unlabelled box has its edit's name, unless another such edit of the same source could be meant.
-        by_source: dict[int, list[tuple[int, int]]] = {}
-        for (source, target), at in self.marks.edges.items():
-            is_unlabelled = not side.graph.links[target] and not side.graph.labels[target]
-            if is_unlabelled and self.marks.shown.get(at) == (source, target):
-                by_source.setdefault(source, []).append((target, at))
-        self._names = {found[0][0]: found[0][1] for found in by_source.values() if len(found) == 1}
-
-    def ref(self, node: int) -> Ref:
-        words = self._view.words
-        ref = self._view.box(self.side, node)
-        return words.target(self._edits[self._names[node]]) if ref.name is None and node in self._names else ref
-
-    def position(self, edit: int | None) -> int | None:
-        """In `Report.changes`."""
-        return None if edit is None else self._view.folder.positions.get(edit)
-
-    def _is_left_out(self, edit: int | None) -> bool:
-        return edit is not None and edit not in self._view.folder.positions
-
-    def _parents(self) -> dict[int, tuple[int, bool]]:
-        """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
-        side, found = self.side, self.side.lone_parents()
-        if side.edges_compared or side.graph.kind.outward <= 0:
-            return found
-        for (source, target), at in self.marks.edges.items():
-            sure = self._edits[at].proved and self._edits[at].source and side.graph.links[target]
-            if sure and side.partner[target] < 0 and not found.get(target, (0, False))[1]:
-                found[target] = source, True
-        return found
-
-    def nodes(self) -> Iterator[NodeChange]:
-        areas, parents = self.side.graph.nodes, self._parents() if self.side.lone else {}
-        for node in self.side.lone:
-            via, edit, area = None, self.marks.nodes.get(node), areas[node]
-            if node in parents:
-                parent, proved = parents[node]
-                via = Via(areas[parent].id or None, self.ref(parent), "proved" if proved else "likely")
-            if not self._is_left_out(edit):
-                yield NodeChange(
-                    area.id or None,
-                    area.line or None,
-                    self.ref(node),
-                    via,
-                    self._view.folder.causes.get(edit),
-                    node in self.marks.capped,
-                )
-
-    def edit_of(self, edge: Edge) -> int | None:
-        found = (self.marks.edges.get(edge), *map(self.marks.nodes.get, edge))
-        return next((each for each in found if each is not None), None)
-
-    def edges(self) -> Iterator[EdgeChange]:
-        side, graph = self.side, self.side.graph
-        if side.edges_compared:
-            lines = {(graph.edges or ())[at]: graph.edge_lines[at] if graph.edge_lines else 0 for at in side.lone_edges}
-        else:
-            lines = {edge_to(graph, side.ancestry, node): 0 for node in side.lone if side.ancestry.proved(node)}
-        for (a, b), line in lines.items():
-            if not self._is_left_out(edit := self.edit_of((a, b))):
-                ids = graph.nodes[a].id or None, graph.nodes[b].id or None
-                yield EdgeChange(*ids, self.ref(a), self.ref(b), line or None, self._view.folder.causes.get(edit))
+_IsIgnored = Callable[[Ref], bool]
 
 
-def _alteration(altered: AlteredPart, old: Side, new: SideWriter) -> Alteration:
-    refs = [new.ref(node) for node in altered.nodes]
+def _parents(view: MapView, marks: Marks) -> dict[int, Via]:
+    """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
+    side, found = marks.side, marks.side.lone_parents()
+    for (source, target), at in marks.edges.items() if not side.edges_compared and side.graph.kind.outward > 0 else ():
+        sure = view.site.edits[at].proved and view.site.edits[at].source and side.graph.links[target]
+        if sure and side.partner[target] < 0 and not found.get(target, (0, False))[1]:
+            found[target] = source, True
+    return {
+        node: Via(side.graph.nodes[parent].id or None, view.box(marks, parent), "proved" if proved else "likely")
+        for node, (parent, proved) in found.items()
+    }
+
+
+def _nodes(view: MapView, marks: Marks, is_ignored: _IsIgnored) -> Iterator[NodeChange]:
+    parents = _parents(view, marks) if marks.side.lone else {}
+    for node in marks.side.lone:
+        edit, area, ref = marks.nodes.get(node), marks.side.graph.nodes[node], view.box(marks, node)
+        if (edit is None or edit in view.folder.positions) and not is_ignored(ref):
+            cause = view.folder.causes.get(edit)
+            yield NodeChange(area.id or None, area.line or None, ref, parents.get(node), cause, node in marks.capped)
+
+
+def _edges(view: MapView, marks: Marks, is_ignored: _IsIgnored) -> Iterator[EdgeChange]:
+    side, areas = marks.side, marks.side.graph.nodes
+    proved = (edge_to(side.graph, side.ancestry, node) for node in side.lone if side.ancestry.proved(node))
+    for a, b in marks.lone_edges if side.edges_compared else proved:
+        edit, refs, line = marks.edit_of((a, b)), (view.box(marks, a), view.box(marks, b)), marks.lone_edges.get((a, b))
+        if (edit is None or edit in view.folder.positions) and not any(map(is_ignored, refs)):
+            yield EdgeChange(areas[a].id or None, areas[b].id or None, *refs, line, view.folder.causes.get(edit))
+
+
+def _alteration(view: MapView, altered: AlteredPart) -> Alteration:
+    (old, new), refs = view.pair.sides, [view.box(view.marks[NEW], node) for node in altered.nodes]
     if len(refs) == 1:
-        ids = new.side.graph.nodes[altered.nodes[0]].id, old.graph.nodes[new.side.partner[altered.nodes[0]]].id
+        ids = new.graph.nodes[altered.nodes[0]].id, old.graph.nodes[new.partner[altered.nodes[0]]].id
         return Alteration(ids[0] or None, ids[1] or None, altered.line, refs[0], altered.differences, altered.real)
-    ref = (
-        Ref(refs[0].name, None, f"{refs[0].text} → {refs[1].text}")
-        if refs
-        else Ref(None, None, "a cluster or edge label")
-    )
+    ref = Ref(refs[0].name if refs else None, None, " → ".join(each.text for each in refs) or "a cluster or edge label")
     return Alteration(None, None, altered.line, ref, altered.differences, altered.real)
 
 
@@ -115,12 +78,8 @@ def _quiet_notes(pair: MapPair, old: Side, new: Side) -> Iterator[str]:
     if comparable and any(a > b for a, b in pairwise(twin for twin in old.partner if twin >= 0)):
         yield "reordered"
     could_have_edges = graph.kind is not DIRECTORY and (graph.dialect != "plain" or graph.edges is not None)
-    if (
-        len(graph.nodes) > 2
-        and could_have_edges
-        and not (new.edges_compared and graph.exact)
-        and graph.dialect != "built-in"
-    ):
+    are_seen = (new.edges_compared and graph.exact) or graph.dialect == "built-in"
+    if len(graph.nodes) > 2 and could_have_edges and not are_seen:
         yield "edges-unseen"
     if not graph.holds_unlinked and not old.graph.holds_unlinked and graph.kind is INCLUDE:
         yield "unlinked-unseen"
@@ -152,25 +111,16 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
     return status, notes + ([] if pair.md5 == "equal" else list(_quiet_notes(pair, old, new)))
 
 
-def describe(view: MapView, is_ignored: Callable[[Ref], bool], *, single: bool) -> MapDiff:
+def describe(view: MapView, is_ignored: _IsIgnored, *, single: bool) -> MapDiff:
     pair, graph = view.pair, view.pair.graph
-    old, new = (side and SideWriter(view, side) for side in (pair.old, pair.new))
-    removed, added = (
-        tuple(each for each in side.nodes() if not is_ignored(each.ref)) if side else () for side in (old, new)
-    )
-    edges_removed, edges_added = (
-        tuple(each for each in side.edges() if not is_ignored(each.source) and not is_ignored(each.target))
-        if side
-        else ()
-        for side in (old, new)
-    )
-    altered = (_alteration(each, pair.old, new) for each in view.altered) if pair.old and new else ()
+    nodes = {marks.side.revision: tuple(_nodes(view, marks, is_ignored)) for marks in view.marks}
+    edges = {marks.side.revision: tuple(_edges(view, marks, is_ignored)) for marks in view.marks}
     # A patch entry with no lines at all is a plain rename, which leaves nothing unknown about the change.
     partial = any(side.graph.partial and (side.graph.order or side.graph.edges) for side in pair.sides)
     status, notes = _status_and_notes(view, single=single)
     subject = graph.label if graph.kind is not HIERARCHY else ""
     if not subject and graph.nodes and (graph.rooted or graph.kind is HIERARCHY):
-        subject = view.box(pair.sides[-1], 0).name or ""
+        subject = view.box(view.marks[-1], 0).name or ""
     return MapDiff(
         graph.path,
         pair.old.graph.path if pair.old else None,
@@ -180,11 +130,11 @@ def describe(view: MapView, is_ignored: Callable[[Ref], bool], *, single: bool) 
         graph.file,
         partial,
         (len(pair.old.graph.order) if pair.old else 0, len(graph.order) if pair.new else 0),
-        added,
-        removed,
-        tuple(each for each in altered if not is_ignored(each.ref)),
-        edges_added,
-        edges_removed,
+        nodes.get(NEW, ()),
+        nodes.get(OLD, ()),
+        tuple(found for each in view.altered if not is_ignored((found := _alteration(view, each)).ref)),
+        edges.get(NEW, ()),
+        edges.get(OLD, ()),
         pair.layout.moved,
         pair.layout.resized,
         pair.layout.renumbered,

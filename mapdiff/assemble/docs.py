@@ -6,7 +6,7 @@ from mapdiff.age import NEW, OLD
 from mapdiff.assemble import notes
 from mapdiff.assemble.describe import describe
 from mapdiff.assemble.selection import Selection, causes_and_findings, select
-from mapdiff.assemble.views import MapPlaces, MapView
+from mapdiff.assemble.views import MapView, with_maps
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
@@ -63,10 +63,10 @@ def assemble_docs(
     described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
-    places = MapPlaces({id(view.pair): at for at, (_, view) in enumerate(listed) if view})
-    causes, findings = causes_and_findings(map(places.with_maps, selection.lines))
+    indexes = {id(view.pair): at for at, (_, view) in enumerate(listed) if view}
+    causes, findings = causes_and_findings(with_maps(line, indexes) for line in selection.lines)
     if options.drawings:
-        from mapdiff.assemble.gallery import illustrate
+        from mapdiff.assemble.drawing import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
     set_aside = tuple(

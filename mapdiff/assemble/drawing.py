@@ -1,46 +1,49 @@
-"""One side of a map as boxes and strokes, for the renderers that show every node."""
+"""Maps as boxes and strokes, for the renderers that show every node, and which get them if there is no room for all."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
-from mapdiff.age import NEW
-from mapdiff.assemble.describe import SideWriter
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.views import MapView
 from mapdiff.doxygen.kinds import COLLABORATION, OTHER
-from mapdiff.maps.match.side import Side
-from mapdiff.maps.parse.areas import Area, Point, numbers
+from mapdiff.grouping import collect
+from mapdiff.maps.explain.marks import Marks
+from mapdiff.maps.parse.areas import Area, numbers
 from mapdiff.maps.read import geometry
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge
+from mapdiff.maps.read.mapfiles import MapFiles, beside
+from mapdiff.options import Options
 from mapdiff.report.basics import Ref
-from mapdiff.report.maps import Box, Drawing, Stroke
+from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
 
 _RELATIONS = {"member": "uses", "instance": "instantiates"}
+_PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 def _box(area: Area, ref: Ref) -> Box:
     other = dict(area.other)
-    shape, coords = other.get("shape", "rect"), tuple(numbers(other.get("coords", "")))
-    place = area.x, area.y, area.width, area.height
-    return Box(
-        area.id or None, area.line or None, ref, area.title.strip(), *place, shape, coords, "matched", None, None
+    outline = (
+        area.x,
+        area.y,
+        area.width,
+        area.height,
+        other.get("shape", "rect"),
+        tuple(numbers(other.get("coords", ""))),
     )
+    return Box(area.id or None, area.line or None, ref, area.title.strip(), *outline, "matched", None, None)
 
 
 class _Drawer:
-    def __init__(self, view: MapView, side: Side) -> None:
-        self._view, self._side, self._writer = view, side, SideWriter(view, side)
-        self._edits, self._lone = view.site.edits, set(side.lone)
-        self._shown: dict[Edge, list[int]] = defaultdict(list)
-        for edit, edge in self._writer.marks.shown.items():
-            self._shown[edge].append(edit)
+    def __init__(self, view: MapView, marks: Marks) -> None:
+        self._view, self._marks, self._side = view, marks, marks.side
+        self._edits, self._lone = view.site.edits, set(marks.side.lone)
+        self._shown = collect((edge, edit) for edit, edge in marks.shown.items())
 
     def _positions(self, edits: Iterable[int | None]) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(at for at in map(self._writer.position, edits) if at is not None))
-
-    def _route(self, coords: str) -> tuple[Point, ...]:
-        line = geometry.centre_line(coords)
-        return tuple(line[::-1] if self._side.graph.kind.back else line)
+        positions = self._view.folder.positions
+        return tuple(dict.fromkeys(positions[edit] for edit in edits if edit in positions))
 
     def _relation(self, edge: Edge) -> str:
         graph, edit = self._side.graph, next(iter(self._shown.get(edge, ())), None)
@@ -56,43 +59,39 @@ class _Drawer:
         That holds for the edges of a node that the limit let in or out, and for one that leads from a node of both
         sides to what another edit brought.
         """
-        side, marks, other = self._side, self._writer.marks, self._side.other
+        edit, outward, other = self._marks.edit_of(edge), self._side.graph.kind.outward, self._side.other
         if edge in self._shown or not other:
             return False
-        if any(node in marks.capped for node in edge):
-            return True
-        edit, outward = self._writer.edit_of(edge), side.graph.kind.outward
-        if edit is None or not outward or not self._edits[edit].dependency:
-            return False
-        return edge[outward < 0] not in self._lone and self._view.site.projects.compared.gaps.is_truncated(other)
+        is_brought = (
+            edit is not None and self._edits[edit].dependency and outward and edge[outward < 0] not in self._lone
+        )
+        is_cut = is_brought and self._view.site.projects.compared.gaps.is_truncated(other)
+        return bool(is_cut) or any(node in self._marks.capped for node in edge)
 
     def strokes(self) -> Iterator[Stroke]:
-        side, graph, marks = self._side, self._side.graph, self._writer.marks
-        if graph.edges is None:
-            # The likeliest includer of each node, and the edges that the edits are known to have changed.
+        side, graph, marks, edges = self._side, self._side.graph, self._marks, self._side.graph.edges
+        if (
+            edges is None
+        ):  # The likeliest includer of each node, and the edges that the edits are known to have changed.
             inferred = (
-                edge_to(graph, side.ancestry, node) for node, parent in enumerate(side.ancestry.parent) if parent >= 0
+                edge_to(graph, side.ancestry, at) for at, parent in enumerate(side.ancestry.parent) if parent >= 0
             )
             edges = list(dict.fromkeys([*inferred, *marks.edges]))
-        else:
-            edges = list(graph.edges)
-        changed = {edges[at] for at in side.lone_edges}
-        changed.update(edge for edge, edit in marks.edges.items() if self._edits[edit].change == side.change)
         for edge, polygon in zip(edges, [mark.coords for mark in graph.edge_marks] or [""] * len(edges), strict=True):
-            new = edge in changed or not self._lone.isdisjoint(edge)
+            is_edited = edge in marks.edges and self._edits[marks.edges[edge]].change == side.change
+            new = is_edited or edge in marks.lone_edges or not self._lone.isdisjoint(edge)
             guessed = graph.edges is None or not (graph.exact or polygon)
-            edits = self._positions(
-                [*(self._shown.get(edge, ()) if edge in marks.edges else ()), self._writer.edit_of(edge)]
-            )
-            route, relation, capped = self._route(polygon), self._relation(edge), new and self._is_capped(edge)
-            yield Stroke(*edge, side.change if new else "matched", guessed, route, edits, relation, capped)
+            edits = self._positions([*(self._shown.get(edge, ()) if edge in marks.edges else ()), marks.edit_of(edge)])
+            route = tuple(geometry.centre_line(polygon)[:: -1 if graph.kind.back else 1])
+            state, capped = side.change if new else "matched", new and self._is_capped(edge)
+            yield Stroke(*edge, state, guessed, route, edits, self._relation(edge), capped)
 
     def boxes(self) -> Iterator[Box]:
         side, view = self._side, self._view
         altered = {each.nodes[0] for each in view.altered if each.real and len(each.nodes) == 1}
         for node, area in enumerate(side.graph.nodes):
-            changes = self._positions([self._writer.marks.nodes.get(node), *self._shown.get((node, node), ())])
-            box, twin = _box(area, self._writer.ref(node))._replace(changes=changes), side.partner[node]
+            changes = self._positions([self._marks.nodes.get(node), *self._shown.get((node, node), ())])
+            box, twin = _box(area, view.box(self._marks, node))._replace(changes=changes), side.partner[node]
             if twin >= 0:
                 old, new = (twin, node) if side.revision is NEW else (node, twin)
                 yield box._replace(
@@ -101,8 +100,49 @@ class _Drawer:
             else:
                 yield box._replace(state=side.change if node in self._lone else "uncompared")
 
+    def drawing(self) -> Drawing:
+        frames = (_box(area, Ref(None, area.href or None, area.title.strip())) for area in self._side.graph.frames)
+        return Drawing(tuple(self.boxes()), tuple(self.strokes()), tuple(frames))
 
-def draw(view: MapView, side: Side) -> Drawing:
-    drawer = _Drawer(view, side)
-    frames = [_box(area, Ref(None, area.href or None, area.title.strip())) for area in side.graph.frames]
-    return Drawing(tuple(drawer.boxes()), tuple(drawer.strokes()), tuple(frames))
+
+def _has_unnamed_end(change: Cause | Finding) -> bool:
+    return isinstance(change, Cause) and not all(end.name for end in (change.source, change.target) if end)
+
+
+def _by_need(maps: Sequence[MapDiff], changes: Sequence[Cause | Finding]) -> Mapping[tuple[int, Age], None]:
+    """Each map's index with each revision: the side that shows a change best, the other side, other changes, layout.
+
+    Only the picture can name an unnamed box, so the changes that have one come first.
+    """
+    needy = sorted(changes, key=_has_unnamed_end, reverse=True)
+    best = [(at, OLD if each.change == "removed" else NEW) for each in needy for at in each.map_indexes[:1]]
+    rest = sorted(range(len(maps)), key=lambda at: maps[at].status in ("same", "layout"))
+    return dict.fromkeys([*best, *((at, age.other) for at, age in best), *product(rest, (NEW, OLD))])
+
+
+def illustrate(
+    maps: Sequence[MapDiff],
+    views: Sequence[MapView | None],
+    changes: Sequence[Cause | Finding],
+    files: Sequence[MapFiles],
+    options: Options,
+) -> list[MapDiff]:
+    """Gives the maps their drawings and pictures. One that could not be read has no view."""
+    wanted = _by_need(maps, changes)
+    drawn = set(list(dict.fromkeys(at for at, _ in wanted))[: options.most_drawn])
+    drawings: dict[tuple[int, Age], Drawing] = {}
+    budget = options.picture_bytes
+    for at, age in wanted:
+        if at in drawn and (view := views[at]) and (side := view.pair.side(age)):
+            drawing = _Drawer(view, view.marks[view.pair.sides.index(side)]).drawing()
+            picture = beside(side.graph.path, ".png")
+            worth = options.picture_bytes and (maps[at].status not in ("same", "layout") or len(maps) == 1)
+            if worth and files[age].revision.has(picture):
+                content = files[age].evidence(picture) if budget else None
+                if not budget or (content and len(content.data) > budget):
+                    drawing = drawing._replace(picture_left_out=True)
+                elif content and content.data.startswith(_PNG):
+                    budget -= len(content.data)
+                    drawing = drawing._replace(picture=content.data)
+            drawings[at, age] = drawing
+    return [diff._replace(old=drawings.get((at, OLD)), new=drawings.get((at, NEW))) for at, diff in enumerate(maps)]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from mapdiff.grouping import collect
 from mapdiff.options import Options, matcher
 from mapdiff.report.changes import Cause, Finding
 
@@ -79,10 +80,7 @@ def _add_lines(folder: WordedEdits, shown: Mapping[int, list[MapView]], lines: d
 def _asked_for(folder: WordedEdits, kinds: Collection[str]) -> tuple[list[MapView], dict[int, list[MapView]]]:
     """The maps that `--kind` leaves, and the edits that it leaves, each with those of the maps that show it."""
     views = [view for view in folder.views if not kinds or view.pair.graph.kind.name in kinds]
-    shown = defaultdict(list)
-    for view in views:
-        for at in view.edits():
-            shown[at].append(view)
+    shown = collect((at, view) for view in views for at in view.edits())
     return views, {
         at: shown.get(at, [])
         for at, each in enumerate(folder.worded)

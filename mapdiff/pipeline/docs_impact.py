@@ -1,22 +1,23 @@
-"""Reach, cycles and rules for the includes that docs show."""
+"""Reach, cycles and rules for the includes that docs show. Two docs folders can hold the docs of the same code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble.impact import with_cost, with_impact
-from mapdiff.assemble.joined_impact import joined, with_set_aside_includes
-from mapdiff.assemble.map_graph import MapGraph, MapIncludes
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
-from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph
+from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
 from mapdiff.impact.sentences import no_evidence
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options
 from mapdiff.report import Report
+from mapdiff.report.impact import Debt, Reach
 
 _LONG_REPORT = 20
 """With more changes than this, the HTML report opens on the project's shape, for which all files are read."""
+T = TypeVar("T")
 
 
 def _graphs(folder: WordedDocs, options: Options) -> tuple[IncludeGraph, IncludeGraph, Sequence[ChangedInclude]]:
@@ -26,20 +27,70 @@ def _graphs(folder: WordedDocs, options: Options) -> tuple[IncludeGraph, Include
         from mapdiff.assemble.text_graph import text_graphs
 
         return text_graphs(folder, pages.texts, options)
+    from mapdiff.assemble.map_graph import MapGraph, MapIncludes
+
     includes = MapIncludes(folder, with_unnamed=bool(options.rules))
     return MapGraph(includes, OLD), MapGraph(includes, NEW), includes.changed
 
 
-def _assess(folder: WordedDocs, options: Options, *, is_long: bool) -> Impact:
-    return assess(*_graphs(folder, options), options, shape=options.is_for_html and (is_long or bool(options.rules)))
+def _once(lists: Iterable[Sequence[T]]) -> list[T]:
+    return list(dict.fromkeys(each for found in lists for each in found))
+
+
+def _named(reach: Iterable[Reach]) -> tuple[Reach, ...]:
+    return tuple(each for each in reach if each.header.name)
+
+
+def _caveats(impacts: Sequence[Impact], revisions: Revisions) -> Iterator[Caveat]:
+    """A pattern is in order if it matches in one folder, or may match what a patch or a pair of maps does not show."""
+    for caveat in _once(each.warnings for each in impacts):
+        is_everywhere = all(caveat in each.warnings for each in impacts)
+        if caveat.kind == "other" or (is_everywhere and (revisions.are_trees or caveat.kind == "no header")):
+            yield caveat
+
+
+def _debts(impacts: Sequence[Impact]) -> Iterator[Debt]:
+    """Where several folders have old violations, they may or may not be the same ones."""
+    for debts in zip(*(each.debts for each in impacts), strict=True):
+        counts = [each.remaining for each in debts if each.remaining != 0] or [0]
+        yield debts[0]._replace(remaining=counts[0] if len(counts) == 1 else None)
+
+
+def _joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
+    return Impact(
+        reach=sorted(_named(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),
+        reach_by_cause={at: _named(reach) for each in impacts[::-1] for at, reach in each.reach_by_cause.items()},
+        cycles=_once(each.cycles for each in impacts),
+        violations=_once(each.violations for each in impacts),
+        fixed=_once(each.fixed for each in impacts),
+        debts=list(_debts(impacts)),
+        chains=_once(each.chains for each in impacts),
+        warnings=list(_caveats(impacts, revisions)),
+        shape=next((each.shape for each in impacts if each.shape), None),
+    )
+
+
+def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Report:
+    """An include that was put down to another Doxygen may be an edit after all, and then its violation is not old."""
+    for folder, edit in ((each, edit) for each in folders for edit in each.docs.set_aside):
+        if edit.relation == "includes" and edit.change == "added":
+            warnings = (
+                f'rule "{each.rule}" went unchecked for the includes that are put down to a change of Doxygen or its '
+                f'settings, such as "{folder.sentence(edit)}"; --build checks the sources'
+                for each in report.debts
+            )
+            debts = tuple(each._replace(remaining=None) for each in report.debts)
+            return report._replace(warnings=(*report.warnings, *warnings), debts=debts)
+    return report
 
 
 def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
     if options.rules and not folders:
         raise MapdiffError(f"the input holds no docs, and {no_evidence(options.rules[0])}")
     with_includes = [each for each in folders if each.docs.shows_includes] or folders[:1]
-    impacts = [_assess(each, options, is_long=report.real_changes > _LONG_REPORT) for each in with_includes]
-    report = with_set_aside_includes(with_impact(report, joined(impacts, revisions)), folders)
+    shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))
+    impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes]
+    report = _with_set_aside_includes(with_impact(report, _joined(impacts, revisions)), folders)
     if options.cost:
         from mapdiff.impact.cost.weigh import unweighed
 

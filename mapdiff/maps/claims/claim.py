@@ -7,13 +7,11 @@ from typing import Literal, NamedTuple
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.doxygen.names import Link
-from mapdiff.report.basics import Change, Noun
+from mapdiff.report.basics import Noun
 from mapdiff.report.changes import Aspect
 from mapdiff.report.maps import AttributeChange
 
 RELATIONS: dict[Noun, tuple[str, ...]] = {"file": ("includes",), "class": ("inherits", "uses"), "function": ("calls",)}
-CHANGES: tuple[Change, Change] = ("removed", "added")
-"""What it means for something to be in the old revision only, and in the new one only."""
 
 
 class Belief(enum.IntEnum):
@@ -86,10 +84,6 @@ class DependencyList(NamedTuple):
     """That map."""
     unlisted: Belief = Belief.NO
     """Whether it may depend on something that is not listed."""
-
-    @property
-    def is_certain(self) -> bool:
-        return self.unlisted is Belief.NO and all(abs(each.belief) == Belief.YES for each in self.listed)
 
 
 class Claim(NamedTuple):

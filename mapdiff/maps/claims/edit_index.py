@@ -51,71 +51,66 @@ class SideLookup:
     """The edits that one side of one map shows."""
 
     def __init__(self, index: EditIndex, projects: DrawnProjects, side: Side) -> None:
-        self._index, self._projects, self._side = index, projects, side
+        self._projects, self.side, self.graph, self.edits = projects, side, side.graph, index.edits
+        self.dependencies, self.unlinked = index.dependencies[side.revision], index.unlinked[side.revision]
         self.keys = projects.entities[side.revision].keys_in(side.graph)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
                 self.keys[node] = projects.of_box(side, node).key
-        self._found: dict[Edge, int] = {}
-        self._next: dict[tuple[Key | None, int | None], int] = {}
+        self._found: dict[Edge, int | None] = {}
+        self._taken: dict[tuple[Key | None, int | None], int] = defaultdict(int)
         """For each list of edits to unlinked targets, how many of them other boxes have taken."""
 
     @functools.cached_property
     def places(self) -> Mapping[Key | None, int]:
         """The first node of each key. The instances of a template share one."""
-        found = dict(zip(reversed(self.keys), range(len(self.keys) - 1, -1, -1), strict=True))
-        found.pop(None, None)
-        return found
+        return {key: node for node, key in reversed(list(enumerate(self.keys))) if key}
 
     def key(self, node: int) -> Key:
-        return self.keys[node] or self._projects.of_box(self._side, node).key
+        return self.keys[node] or self._projects.of_box(self.side, node).key
 
-    def fits_kind(self, edit: int, edge: Edge) -> bool:
+    def _fits_kind(self, edit: int, edge: Edge) -> bool:
         """Whether the edge can stand for an edit of this relation. A collaboration graph draws bases too."""
-        graph, relation = self._side.graph, self._index.edits[edit].relation
+        graph, relation = self.graph, self.edits[edit].relation
         if graph.roles and (roles := graph.roles.get(edge)):
             return any(role == "member" if relation == "uses" else role not in ("member", "instance") for role in roles)
         return relation == graph.kind.relation or (relation, graph.kind.relation) == ("inherits", "uses")
 
     def named(self, edge: Edge) -> list[int]:
         """The edits between these very entities."""
-        targets = self._index.dependencies[self._side.revision].get(self.keys[edge[0]])
-        return [each for each in targets.get(self.key(edge[1]), ()) if self.fits_kind(each, edge)] if targets else []
+        targets = self.dependencies.get(self.keys[edge[0]])
+        return [each for each in targets.get(self.key(edge[1]), ()) if self._fits_kind(each, edge)] if targets else []
 
     def edit_of(self, edge: Edge) -> int | None:
         """The edit of an edge. For an unlinked target, any of the same source whose box is of this size will do."""
         if named := self.named(edge):
             return named[0]
-        is_open = edge not in self._found and not self._side.graph.links[edge[1]]
-        if is_open and (found := self._take_by_size(edge)) is not None:
-            self._found[edge] = found
+        if self._found.get(edge) is None and not self.graph.links[edge[1]]:
+            self._found[edge] = self._take_by_size(edge)
         return self._found.get(edge)
 
     def _take_by_size(self, edge: Edge) -> int | None:
-        graph, key = self._side.graph, self.keys[edge[0]]
-        area, by_width = graph.nodes[edge[1]], self._index.unlinked[self._side.revision].get(key, {})
+        graph, key = self.graph, self.keys[edge[0]]
+        area, by_width = graph.nodes[edge[1]], self.unlinked.get(key, {})
         for width in (area.width, area.width - 1, area.width + 1, None) if by_width else ():
             edits = by_width.get(width, ())
-            for at in range(self._next.get((key, width), 0), len(edits)):
-                edit = self._index.edits[edits[at]]
+            for at in range(self._taken[key, width], len(edits)):
+                edit = self.edits[edits[at]]
                 # An edit that was read from this map, or whose target this map names, has its own box.
                 has_box = edit.target.key in self.places or (edit.target.is_unidentified and edit.file == graph.file)
-                if has_box and at == self._next.get((key, width), 0):
-                    self._next[key, width] = at + 1
-                elif not has_box and self._may_be_target(edit, edge[1]) and self.fits_kind(edits[at], edge):
-                    self._next[key, width] = at + 1
+                size = edit.dependency and edit.dependency.size
+                is_other = (graph.labels[edge[1]] and edit.target.name) or (size and abs(size[1] - area.height) > 1)
+                if has_box and at == self._taken[key, width]:
+                    self._taken[key, width] += 1
+                elif not has_box and not is_other and self._fits_kind(edits[at], edge):
+                    self._taken[key, width] = at + 1
                     return edits[at]
         return None
 
-    def _may_be_target(self, edit: Claim, node: int) -> bool:
-        graph, size = self._side.graph, edit.dependency and edit.dependency.size
-        both_named = graph.labels[node] and edit.target.name
-        return not both_named and (not size or abs(size[1] - graph.nodes[node].height) <= 1)
-
     def edit_reaching(self, node: int) -> tuple[Edge, int] | None:
         """An edit that leads to a node from any other in this map, for when its includer is not certain."""
-        table = self._index.dependencies if self._side.graph.links[node] else self._index.unlinked
-        sources = sorted(self.places[key] for key in self.places.keys() & table[self._side.revision].keys())
+        table = self.dependencies if self.graph.links[node] else self.unlinked
+        sources = sorted(self.places[key] for key in self.places.keys() & table.keys())
         # The includer comes before the node in Doxygen's walk, and the nearest is the likeliest.
         for source in sorted(sources, key=lambda source: (source > node, abs(node - source))):
             if source != node and (edit := self.edit_of((source, node))) is not None:

@@ -1,19 +1,19 @@
 """The last resort: edits read from any map, for the sources whose own maps could not be compared."""
 
-from collections import Counter
+import functools
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import Age
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
-from mapdiff.maps.claims.claim import Claim, Dependency, Key
-from mapdiff.maps.claims.counterparts import Counterparts
+from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
+from mapdiff.maps.claims.from_own_maps import OwnMapsReader
+from mapdiff.maps.claims.own_maps import dependency_on
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.labels import is_anonymous, template_arguments
-from mapdiff.maps.match.gaps import Gaps, unfinished
+from mapdiff.maps.labels import is_anonymous
+from mapdiff.maps.match.gaps import unfinished
 from mapdiff.maps.match.side import ChangedEdge, Side
-from mapdiff.maps.read.graph import box_size
 
 
 class _Candidate(NamedTuple):
@@ -26,135 +26,106 @@ class _Candidate(NamedTuple):
     capped: bool
     """The other side may lack it only because its graph was full."""
 
+    @property
+    def relation(self) -> str:
+        """Empty for the edge from a template's instance to the template."""
+        graph = self.side.graph
+        if not (roles := graph.roles and graph.roles.get(self.edge.edge)):
+            return graph.kind.relation
+        return "uses" if "member" in roles else "" if "instance" in roles else "inherits"
 
-def _candidates(gaps: Gaps, at: int, side: Side) -> Iterator[_Candidate]:
-    if side.changed_edges and not gaps.reason_missing(side):
-        open_ends = unfinished(side.other.graph) if side.other and gaps.is_truncated(side.other) else ()
-        for each in side.changed_edges:
-            yield _Candidate(at, side, each, side.partner[each.far] < 0 and side.partner[each.near] in open_ends)
+    def priority(self) -> tuple[bool, bool, bool, int]:
+        """Sorts the best first. Collaboration graphs wait for inheritance graphs, which tell bases from members."""
+        kind = self.side.graph.kind
+        far_from_root = self.edge.near != 0 and kind is not HIERARCHY
+        return kind is COLLABORATION, far_from_root, not self.side.other, KINDS.index(kind)
 
-
-def _priority(candidate: _Candidate) -> tuple[bool, bool, bool, int]:
-    """Sorts the best first. Collaboration graphs wait for inheritance graphs, which tell bases from members."""
-    kind = candidate.side.graph.kind
-    far_from_root = candidate.edge.near != 0 and kind is not HIERARCHY
-    return kind is COLLABORATION, far_from_root, not candidate.side.other, KINDS.index(kind)
-
-
-def _depth(candidate: _Candidate) -> int:
-    depth, node = 0, candidate.edge.near
-    while node > 0 and depth < DEFAULT_CAP:
-        depth, node = depth + 1, candidate.side.ancestry.parent[node]
-    return depth
-
-
-def _relation(side: Side, edge: ChangedEdge) -> str | None:
-    roles = side.graph.roles.get(edge.edge) if side.graph.roles else None
-    if not roles:
-        return side.graph.kind.relation
-    return "uses" if "member" in roles else None if "instance" in roles else "inherits"
+    def depth(self) -> int:
+        depth, node = 0, self.edge.near
+        while node > 0 and depth < DEFAULT_CAP:
+            depth, node = depth + 1, self.side.ancestry.parent[node]
+        return depth
 
 
-class _Reader:
-    def __init__(
-        self,
-        projects: DrawnProjects,
-        counterparts: Counterparts,
-        compared: Collection[tuple[Age, Key, str]],
-        index: EditIndex,
-    ) -> None:
-        self._projects, self._counterparts, self._compared, self._index = projects, counterparts, compared, index
-        self._lookup: tuple[Side, SideLookup] | None = None
+class AnyMapReader:
+    def __init__(self, projects: DrawnProjects, own: OwnMapsReader, index: EditIndex) -> None:
+        """`index` has the known edits, and gets those that are found."""
+        self._projects, self._twins, self._compared, self._index = projects, own.counterparts.twins, own.compared, index
+        self._lookup = functools.lru_cache(maxsize=1)(functools.partial(SideLookup, index, projects))
         """Only one map's is kept at a time, as a tree has too many."""
-        self._shown: dict[int, set[int]] = {}
+        self._shown: dict[int, set[int]] = defaultdict(set)
         """For each map, the edits that it is known to show."""
         self._maps: Counter[int] = Counter()
         """For each edit, how many maps are known to show it."""
 
-    def _is_accounted_for(self, candidate: _Candidate, relation: str) -> bool:
-        revision = candidate.side.revision
-        source, target = (self._projects.of_box(candidate.side, node) for node in candidate.edge.edge)
-        far = self._projects.of_box(candidate.side, candidate.edge.far)
-        edited, has_new_key = self._index.entities[revision], self._counterparts.has_new_key
-        has_own_maps = (revision, source.key, relation) in self._compared
-        came_with_its_source = source.key in edited and not has_new_key(revision, source.key)
-        is_only_renamed = candidate.side.partner[candidate.edge.far] < 0 and has_new_key(revision, far.key)
+    def read(self, kinds: Collection[Kind]) -> None:
+        """Adds the edits that the graphs of these kinds show."""
+        uncertain = defaultdict(list)
+        for each in sorted(self._candidates(kinds), key=_Candidate.priority):
+            if each.capped or not each.edge.proved:
+                uncertain[each.at].append(each)
+            elif self._is_new(each):
+                self._add(each, proved=bool(each.side.other))
+        for candidates in uncertain.values():
+            if left := list(filter(self._is_new, candidates)):
+                self._add_uncertain(left)
+
+    def _candidates(self, kinds: Collection[Kind]) -> Iterator[_Candidate]:
+        gaps = self._projects.compared.gaps
+        for at, pair in enumerate(self._projects.code_maps):
+            for side in pair.sides if pair.graph.kind in kinds and pair.md5 != "equal" else ():
+                edges, other = side.changed_edges, side.other
+                open_ends = unfinished(other.graph) if edges and other and gaps.is_truncated(other) else ()
+                for each in edges if edges and not gaps.reason_missing(side) else ():
+                    yield _Candidate(
+                        at, side, each, side.partner[each.far] < 0 and side.partner[each.near] in open_ends
+                    )
+
+    def _is_accounted_for(self, candidate: _Candidate) -> bool:
+        side, (near, far, edge, _) = candidate.side, candidate.edge
+        source, target = (self._projects.of_box(side, node) for node in edge)
+        edited, twins = self._index.entities[side.revision], self._twins[side.revision]
+        has_own_maps = (side.revision, source.key, candidate.relation) in self._compared
+        came_with_its_source = source.key in edited and source.key not in twins
+        is_only_renamed = side.partner[far] < 0 and self._projects.of_box(side, far).key in twins
         came_with_its_group = target.noun == "group" and target.key in edited  # Its own comment puts it there.
-        is_template_instance = source.key == target.key and candidate.edge.near != candidate.edge.far
+        is_template_instance = not candidate.relation or (source.key == target.key and near != far)
         is_nameless = source.noun == "class" and is_anonymous(source.name or "")
-        is_of_another_project = source.is_external and candidate.edge.edge[0] != 0 and not source.is_unidentified
+        is_of_another_project = source.is_external and edge[0] != 0 and not source.is_unidentified
         is_known = has_own_maps or came_with_its_source or is_only_renamed or came_with_its_group
         return is_known or is_template_instance or is_nameless or is_of_another_project
 
     def _note(self, candidate: _Candidate, edit: int) -> None:
-        shown = self._shown.setdefault(candidate.at, set())
-        self._maps[edit] += edit not in shown
-        shown.add(edit)
+        self._maps[edit] += edit not in self._shown[candidate.at]
+        self._shown[candidate.at].add(edit)
 
-    def is_new(self, candidate: _Candidate) -> bool:
+    def _is_new(self, candidate: _Candidate) -> bool:
         """Whether neither a known edit nor its source's own map accounts for it. Records which map shows the edit."""
-        side, edge = candidate.side, candidate.edge
-        if not self._lookup or self._lookup[0] is not side:
-            self._lookup = side, SideLookup(self._index, self._projects, side)
-        lookup = self._lookup[1]
-        edit = lookup.edit_of(edge.edge)
-        if edit is None and not edge.proved and edge.near and edge.far == edge.edge[1]:
-            edit = (lookup.edit_reaching(edge.far) or (None, None))[1]
+        lookup, (near, far, edge, proved) = self._lookup(candidate.side), candidate.edge
+        edit = lookup.edit_of(edge)
+        if edit is None and not proved and near and far == edge[1]:
+            _, edit = lookup.edit_reaching(far) or (None, None)
         if edit is not None:
             self._note(candidate, edit)
-        relation = _relation(side, edge)
-        return edit is None and bool(relation) and not self._is_accounted_for(candidate, relation or "")
+        return edit is None and not self._is_accounted_for(candidate)
 
-    def add(self, candidate: _Candidate, *, proved: bool) -> None:
-        side, edge = candidate.side, candidate.edge
-        graph, node = side.graph, edge.edge[1]
-        source, target = (self._projects.of_box(side, end) for end in edge.edge)
-        arguments = template_arguments(graph.labels[node] or "") if target.noun == "class" else ""
-        dependency = Dependency(target, arguments=arguments, size=box_size(graph, node))
-        edit = Claim(side.change, _relation(side, edge) or "", source, target, proved, dependency, graph.file)
+    def _add(self, candidate: _Candidate, *, proved: bool) -> None:
+        side, edge = candidate.side, candidate.edge.edge
+        source, target = (self._projects.of_box(side, end) for end in edge)
+        dependency = dependency_on(target, side.graph, edge[1])
+        edit = Claim(side.change, candidate.relation, source, target, proved, dependency, side.graph.file)
         self._note(candidate, self._index.add(edit))
 
-    def add_uncertain(self, uncertain: Sequence[_Candidate]) -> None:
+    def _add_uncertain(self, uncertain: Sequence[_Candidate]) -> None:
         """Adds those of one map's candidates whose includer is a guess, or that the node cap may account for."""
-        uncertain = [each for each in uncertain if self.is_new(each)]
-        shown = self._shown.get(uncertain[0].at, ()) if uncertain else ()
+        shown, side = self._shown[uncertain[0].at], uncertain[0].side
         # An edit that other maps show too is a better explanation than a guess from the order of the areas.
-        explained = any(
-            self._maps[edit] > 1 or self._index.edits[edit].file != uncertain[0].side.graph.file for edit in shown
-        )
-        for each in uncertain:
-            if not each.capped and (each.side.edges_compared or not explained):
-                self.add(each, proved=False)
-        if uncertain and all(each.capped for each in uncertain) and not shown and not uncertain[0].side.edges_compared:
+        explained = any(self._maps[edit] > 1 or self._index.edits[edit].file != side.graph.file for edit in shown)
+        found = [each for each in uncertain if not each.capped and (side.edges_compared or not explained)]
+        if not found and not shown and not side.edges_compared:
             # A full edge-less map that nothing else explains: the change nearest the root moved the others.
-            nearest = [each for each in uncertain if _depth(each) == min(map(_depth, uncertain))]
-            if len({each.side.revision for each in nearest}) == 1:
-                self.add(nearest[0], proved=False)
-
-
-def edits_from_maps(
-    projects: DrawnProjects,
-    counterparts: Counterparts,
-    compared: Collection[tuple[Age, Key, str]],
-    known: Sequence[Claim],
-    kinds: Collection[Kind],
-) -> list[Claim]:
-    """The edits that remain. `compared` has the lists that own maps gave, and `kinds` the graphs that may count."""
-    index, gaps = EditIndex(known), projects.compared.gaps
-    reader = _Reader(projects, counterparts, compared, index)
-    candidates = [
-        candidate
-        for at, pair in enumerate(projects.compared.pairs)
-        if pair.graph.kind in kinds and pair.graph.dialect != "plain" and pair.md5 != "equal"
-        for side in pair.sides
-        for candidate in _candidates(gaps, at, side)
-    ]
-    uncertain: dict[int, list[_Candidate]] = {}
-    for candidate in sorted(candidates, key=_priority):
-        if candidate.capped or not candidate.edge.proved:
-            uncertain.setdefault(candidate.at, []).append(candidate)
-        elif reader.is_new(candidate):
-            reader.add(candidate, proved=bool(candidate.side.other))
-    for found in uncertain.values():
-        reader.add_uncertain(found)
-    return index.edits[len(known) :]
+            depth = min(map(_Candidate.depth, uncertain))
+            nearest = [each for each in uncertain if each.depth() == depth]
+            found = nearest[:1] if len({each.side for each in nearest}) == 1 else []
+        for each in found:
+            self._add(each, proved=False)

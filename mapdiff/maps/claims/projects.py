@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mapdiff.age import AGES, Age
-from mapdiff.doxygen import names
-from mapdiff.doxygen.names import Link
-from mapdiff.maps.claims.claim import RELATIONS, Belief, Dependency, Entity, Key
-from mapdiff.maps.claims.entities import Entities, of_box
-from mapdiff.maps.claims.functions import FunctionKeys
+from mapdiff.doxygen.names import Link, is_file_name
+from mapdiff.maps.claims.claim import Belief, Entity, Key
+from mapdiff.maps.claims.entities import Entities, FunctionKeys, of_box
 from mapdiff.maps.claims.own_maps import OwnMaps
 from mapdiff.maps.match.comparison import ComparedSite
 from mapdiff.report.basics import Noun
@@ -26,10 +24,12 @@ class DrawnProjects:
 
     def __init__(self, compared: ComparedSite) -> None:
         self.compared, self.sites, self.revisions = compared, compared.sites, compared.sites.revisions
-        self._functions = FunctionKeys(self.sites.sides, self.drawn_links)
-        self.entities = [Entities(site, self._functions) for site in self.sites.sides]
+        functions = FunctionKeys(self.sites.sides, self.drawn_links)
+        self.entities = [Entities(site, functions) for site in self.sites.sides]
         self.of_box = functools.partial(of_box, self.entities)
-        self.maps = [OwnMaps(age, compared, self.entities) for age in AGES]
+        self.code_maps = [pair for pair in compared.pairs if pair.graph.dialect != "plain"]
+        """The changed maps that Doxygen made. Only they say something about code."""
+        self.maps = [OwnMaps(age, compared, self.code_maps, self.entities) for age in AGES]
         self.in_other = functools.cache(self._look_up)
         """Looks for one revision's entity in the other."""
 
@@ -53,42 +53,26 @@ class DrawnProjects:
         link, pages = entity.link, self.sites.sides[age].pages
         return pages.path_of(link) or pages.path_of(link, "_source") if link else None
 
-    def scopes(self, age: Age, function: Entity) -> list[Key]:
-        """The class, namespace or files that a function belongs to. An overload belongs to the same."""
-        link = function.link
-        pages = map(self.sites.sides[age].page_of, [link, *self._functions.links(age, link)]) if link else ()
-        return [Key("file" if names.is_file_name(page.name or "") else "class", page.key or "") for page in pages]
-
-    def is_false_loop(self, source: Entity, target: Entity) -> bool:
-        """Whether it is a call to itself that Doxygen 1.18.0 invents. Statics of two files count as one here."""
-        return source.noun == "function" and source.key.name == target.key.name and self.compared.gaps.has_false_loops
-
-    def own_dependencies(self, age: Age, entity: Entity) -> tuple[tuple[str, Dependency], ...]:
-        """All that an entity is known to depend on, each with its relation."""
-        found = {}
-        for relation in RELATIONS.get(entity.noun, ()):
-            known = self.maps[age].dependencies(entity, relation)
-            for each in known.listed if known else ():
-                if each.belief > Belief.UNKNOWN and not self.is_false_loop(entity, each.target):
-                    found[relation, each.target.key, each.arguments] = relation, each
-        return tuple(found.values())
+    def scope(self, age: Age, function: Entity) -> Key | None:
+        """The class, namespace or file on whose page a function is."""
+        page = function.link and self.sites.sides[age].page_of(function.link)
+        return page and Key("file" if is_file_name(page.name or "") else "class", page.key or "")
 
     def _look_up(self, age: Age, entity: Entity) -> Sought:
         if entity.is_external or entity.is_unidentified:
             return Sought(entity, Belief.LIKELY)
-        if found := self.entities[age.other].on_pages(age.other, entity):
+        if found := self.entities[age.other].on_pages(entity):
             return Sought(found, Belief.YES)
         if self._is_missing_from_pages(age, entity):
             return Sought(None, Belief.NO)
-        other = self.maps[age.other]
-        if found := other.find(entity):
+        if found := self.maps[age.other].find(entity):
             return Sought(found, Belief.LIKELY)  # A reused output folder keeps the map of what was deleted.
-        return Sought(None, other.absence(entity) if self.maps[age].find(entity) else Belief.UNKNOWN)
+        return Sought(None, Belief.UNLIKELY if self.maps[age].seems_lone(entity) else Belief.UNKNOWN)
 
     def _is_missing_from_pages(self, age: Age, entity: Entity) -> bool:
         """Whether the other revision's pages would show the entity, as its own do."""
         link, here, there = entity.link, self.sites.sides[age].pages, self.sites.sides[age.other].pages
-        if not link or self.revisions.named or not here.path_of(link) or not self.entities[age].on_pages(age, entity):
+        if not link or self.revisions.named or not here.path_of(link) or not self.entities[age].on_pages(entity):
             return False
         is_set_aside = link.anchor and there.path_of(link) and not there.page(link)
         return not is_set_aside and bool(there.paths or not self.revisions.whole)

@@ -1,13 +1,13 @@
 """Puts the differences in one map down to the edits."""
 
-from collections.abc import Collection, Mapping, Sequence
+import functools
+from collections.abc import Collection, Container, Iterator, Sequence
 
 from mapdiff.doxygen.kinds import FORWARD
-from mapdiff.maps.claims.claim import Key
+from mapdiff.grouping import collect
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.match.attributes import AlteredPart
-from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
@@ -16,7 +16,10 @@ from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
 class Marks:
     """What one side of a map shows. Edits are known by their position."""
 
-    def __init__(self) -> None:
+    def __init__(self, side: Side) -> None:
+        self.side, edges, lines = side, side.graph.edges or (), side.graph.edge_lines
+        self.lone_edges = {edges[at]: lines[at] or None if lines else None for at in side.lone_edges}
+        """The drawn edges that the other side lacks, each with its line if it has one."""
         self.shown: dict[int, Edge] = {}
         """For each edit its edge, or for an edit to an entity its node twice."""
         self.nodes: dict[int, int] = {}
@@ -25,55 +28,67 @@ class Marks:
         self.capped: Collection[int] = ()
         """Lone nodes that Doxygen's limits likely let in or pushed out."""
 
+    def edit_of(self, edge: Edge) -> int | None:
+        """Its own edit, or else that of one of its ends."""
+        return self.edges.get(edge, self.nodes.get(edge[0], self.nodes.get(edge[1])))
 
-class _Marker:
+    @functools.cached_property
+    def brought(self) -> dict[int, list[int]]:
+        """The lone nodes of each edit."""
+        return collect((edit, node) for node, edit in sorted(self.nodes.items()))
+
+    @functools.cached_property
+    def targets(self) -> dict[int, int]:
+        """For a box with neither link nor label, the edit that names it, unless another of its source could."""
+        graph, edges = self.side.graph, (edge for edge, edit in self.edges.items() if self.shown.get(edit) == edge)
+        by_source = collect(edge for edge in edges if not graph.links[edge[1]] and not graph.labels[edge[1]])
+        return {ends[0]: self.edges[source, ends[0]] for source, ends in by_source.items() if len(ends) == 1}
+
+
+class _Marker(SideLookup):
     """Fills in the marks of one side. Each public method is one way in which a map can show an edit."""
 
-    def __init__(self, index: EditIndex, projects: DrawnProjects, side: Side, marks: Marks) -> None:
-        self._index, self._side, self._graph = index, side, side.graph
-        self._lookup, self._lone = SideLookup(index, projects, side), set(side.lone)
-        self.shown, self.nodes, self.edges = marks.shown, marks.nodes, marks.edges
+    def __init__(self, index: EditIndex, projects: DrawnProjects, marks: Marks) -> None:
+        super().__init__(index, projects, marks.side)
+        self._index, self._lone, self._lone_edges = index, set(marks.side.lone), marks.lone_edges
+        self._shown, self._nodes, self._edges = marks.shown, marks.nodes, marks.edges
 
     def _mark(self, edge: Edge, edit: int) -> None:
-        self.shown.setdefault(edit, edge)
-        self.edges.setdefault(edge, edit)
-        ends = {1: edge[1:], -1: edge[:1]}.get(self._graph.kind.outward if self._graph.rooted else 0, edge)
+        self._shown.setdefault(edit, edge)
+        self._edges.setdefault(edge, edit)
+        ends = {1: edge[1:], -1: edge[:1]}.get(self.graph.kind.outward if self.graph.rooted else 0, edge)
         for node in self._lone.intersection(ends):
-            self.nodes.setdefault(node, edit)
+            self._nodes.setdefault(node, edit)
 
-    def _sources(self, table: Sequence[Mapping[Key | None, object]]) -> list[int]:
-        edited = table[self._side.revision]
-        return [node for node, key in enumerate(self._lookup.keys) if key in edited]
+    def _among(self, keys: Container[object]) -> list[int]:
+        return [node for node, key in enumerate(self.keys) if key in keys]
 
-    def drawn_edges(self) -> None:
-        sources, edges = set(self._sources(self._index.dependencies)), self._graph.edges or ()
-        lone = set(self._side.lone_edges)
-        for at, edge in [(at, edge) for at, edge in enumerate(edges) if edge[0] in sources]:
-            if self._lookup.keys[edge[1]]:
-                for edit in self._lookup.named(edge):
-                    self._mark(edge, edit)
-            changed = at in lone or edge[1] in self._lone
-            if changed and edge not in self.edges and (found := self._lookup.edit_of(edge)) is not None:
+    def _edges_of_edited(self) -> Iterator[Edge]:
+        """The edges from edited sources. In an edge-less map, those of the edits whose two ends it holds."""
+        sources = dict.fromkeys(self._among(self.dependencies))
+        yield from [edge for edge in self.graph.edges or () if edge[0] in sources]
+        for source in sources if self.graph.edges is None else ():
+            targets = self.dependencies[self.keys[source]].keys() & self.places.keys()
+            yield from sorted((source, self.places[key]) for key in targets)
+
+    def edges(self) -> None:
+        for edge in self._edges_of_edited():
+            for edit in self.named(edge) if self.keys[edge[1]] else ():
+                self._mark(edge, edit)
+            is_open = edge not in self._edges and (edge in self._lone_edges or edge[1] in self._lone)
+            if is_open and (found := self.edit_of(edge)) is not None:
                 self._mark(edge, found)
 
-    def edges_between_known_ends(self) -> None:
-        """Marks the edits of which the map holds both ends, as an edge-less one cannot show the edge itself."""
-        places, table = self._lookup.places, self._index.dependencies[self._side.revision]
-        for source in self._sources(self._index.dependencies):
-            for target in sorted(places[key] for key in table[self._lookup.keys[source]].keys() & places.keys()):
-                for edit in self._lookup.named((source, target)):
-                    self._mark((source, target), edit)
-
     def edges_to_lone_unlinked_nodes(self) -> None:
-        ancestry = self._side.ancestry
-        unlinked = [node for node in self._side.lone if not self._graph.links[node] and node not in self.nodes]
+        ancestry = self.side.ancestry
+        unlinked = [node for node in self.side.lone if not self.graph.links[node] and node not in self._nodes]
         for node in unlinked:
-            edge = edge_to(self._graph, ancestry, node)
-            if ancestry.parent[node] >= 0 and (edit := self._lookup.edit_of(edge)) is not None:
+            edge = edge_to(self.graph, ancestry, node)
+            if ancestry.parent[node] >= 0 and (edit := self.edit_of(edge)) is not None:
                 self._mark(edge, edit)
         for node in unlinked:
             below_lone = ancestry.proved(node) and ancestry.parent[node] in self._lone
-            if node not in self.nodes and not below_lone and (found := self._lookup.edit_reaching(node)):
+            if node not in self._nodes and not below_lone and (found := self.edit_reaching(node)):
                 self._mark(*found)
 
     def edges_to_old_unlinked_nodes(self, *, whole: bool) -> None:
@@ -81,91 +96,76 @@ class _Marker:
 
         A whole map draws all that a file includes. With one of its targets missing, the others fit only by chance.
         """
-        if not (sources := self._sources(self._index.unlinked)):
-            return
-        areas, lowest = list(self._graph.nodes), self._side.ancestry.lowest
-        by_width: dict[int | None, list[int]] = {}
-        for node, key in enumerate(self._lookup.keys):
-            for off in () if key else (-1, 0, 1):
-                by_width.setdefault(areas[node].width + off, []).append(node)
-
-        def reaches(source: int, node: int) -> bool:
-            return lowest[node] <= source and areas[node].y > areas[source].y
-
+        sources, lowest = self._among(self.unlinked), self.side.ancestry.lowest
+        areas = list(self.graph.nodes) if sources else []
+        boxes = (node for node in range(len(areas)) if not self.keys[node])
+        by_width = collect((areas[node].width + off, node) for node in boxes for off in (-1, 0, 1))
         for source in sources:
-            edits = self._index.unlinked[self._side.revision][self._lookup.keys[source]]
-            if whole and not edits.keys() <= by_width.keys():
-                continue
-            wanted = [width for width, found in edits.items() if not self.shown.keys() >= set(found)]
-            targets = {width: [node for node in by_width.get(width, ()) if reaches(source, node)] for width in wanted}
-            if whole and not all(targets.values()):
+            edits, top = self.unlinked[self.keys[source]], areas[source].y
+            targets = {
+                width: [node for node in by_width.get(width or 0, ()) if lowest[node] <= source and areas[node].y > top]
+                for width, found in edits.items()
+                if not self._shown.keys() >= set(found)
+            }
+            if whole and not (edits.keys() <= by_width.keys() and all(targets.values())):
                 continue
             for width, nodes in targets.items():
-                for edit in (each for each in edits[width] if nodes and self._index.edits[each].proved):
-                    self.shown.setdefault(edit, (source, nodes[0] if len(nodes) == 1 else source))
+                for edit in (each for each in edits[width] if nodes and self.edits[each].proved):
+                    self._shown.setdefault(edit, (source, nodes[0] if len(nodes) == 1 else source))
                     if len(nodes) == 1:
-                        self.edges.setdefault((source, nodes[0]), edit)
+                        self._edges.setdefault((source, nodes[0]), edit)
 
     def edits_of_root(self) -> None:
         """Marks the root's own edits, also where the map cannot show which box is meant."""
-        graph = self._graph
-        targets = self._index.dependencies[self._side.revision].get(self._lookup.keys[0], {}) if graph.rooted else {}
+        targets = self.dependencies.get(self.keys[0], {}) if self.graph.rooted else {}
         for edit in (edit for edits in targets.values() for edit in edits):
-            if FORWARD.get(self._index.edits[edit].relation) is graph.kind:
-                self.shown.setdefault(edit, (0, 0))
+            if FORWARD.get(self.edits[edit].relation) is self.graph.kind:
+                self._shown.setdefault(edit, (0, 0))
 
     def entities(self, altered: Sequence[AlteredPart]) -> None:
         """Marks the boxes of what is new, deleted or altered. One that a new edge brought stays with that edit."""
-        edits = self._index.entities[self._side.revision]
-        for node in self._sources(self._index.entities):
-            edit = edits[self._lookup.keys[node]]
-            self.shown.setdefault(edit, (node, node))
-            if node in self._lone and (node not in self.nodes or (node == 0 and self._graph.rooted)):
-                self.nodes[node] = edit
-        for (node,) in (each.nodes for each in altered if self._side.revision and len(each.nodes) == 1):
-            for edit in self._index.alterations.get(self._lookup.key(node), ()):
-                self.shown.setdefault(edit, (node, node))
-
-    def _children(self) -> list[list[int]]:
-        parent = self._side.ancestry.parent
-        guessed = [(parent[node], node) for node in self._side.lone if parent[node] >= 0]
-        return neighbours(len(self._graph.nodes), outward_edges(self._graph) if self._graph.edges else guessed)
+        edits = self._index.entities[self.side.revision]
+        for node in self._among(edits):
+            self._shown.setdefault(edit := edits[self.keys[node]], (node, node))
+            if node in self._lone and (node not in self._nodes or (node == 0 and self.graph.rooted)):
+                self._nodes[node] = edit
+        for (node,) in (each.nodes for each in altered if self.side.revision and len(each.nodes) == 1):
+            for edit in self._index.alterations.get(self.key(node), ()):
+                self._shown.setdefault(edit, (node, node))
 
     def what_came_along(self) -> None:
         """Attributes a lone node to its parent's edit, and a new or deleted map to its first edit."""
-        if not self._side.other and self.shown and self._graph.nodes:
-            self.nodes.setdefault(0, next(iter(self.nodes.values() or self.shown)))
-        if self.nodes and not self._lone <= self.nodes.keys():
-            children, queue = self._children(), list(self.nodes)
+        nodes, graph, parent = self._nodes, self.graph, self.side.ancestry.parent
+        if not self.side.other and self._shown and graph.nodes:
+            nodes.setdefault(0, next(iter(nodes.values() or self._shown)))
+        if nodes and not self._lone <= nodes.keys():
+            guessed = [(parent[node], node) for node in self.side.lone if parent[node] >= 0]
+            children, queue = neighbours(len(parent), outward_edges(graph) if graph.edges else guessed), list(nodes)
             for node in queue:
                 for child in children[node]:
-                    if child in self._lone and child not in self.nodes:
-                        self.nodes[child] = self.nodes[node]
+                    if child in self._lone and child not in nodes:
+                        nodes[child] = nodes[node]
                         queue.append(child)
-        edges = self._graph.edges or ()
-        for edge in (edges[at] for at in self._side.lone_edges):
-            if edge not in self.edges and (ends := [self.nodes[end] for end in edge if end in self.nodes]):
-                self.edges[edge] = ends[0]
+        for edge in self._lone_edges:
+            if ends := [nodes[end] for end in edge if end in nodes]:
+                self._edges.setdefault(edge, ends[0])
 
 
-def attribute(
-    index: EditIndex, projects: DrawnProjects, pair: MapPair, altered: Sequence[AlteredPart], marks: Sequence[Marks]
+def mark_edits(
+    index: EditIndex, projects: DrawnProjects, altered: Sequence[AlteredPart], marks: Sequence[Marks]
 ) -> None:
-    """Fills in the marks of the old and the new side."""
+    """Fills in the marks of each side of one map."""
     gaps = projects.compared.gaps
-    for side in pair.sides:
-        marker = _Marker(index, projects, side, marks[side.revision])
-        if side.graph.edges is not None:
-            marker.drawn_edges()
-        else:
-            marker.edges_between_known_ends()
+    for own in marks:
+        marker = _Marker(index, projects, own)
+        marker.edges()
+        if marker.graph.edges is None:
             marker.edges_to_lone_unlinked_nodes()
-            marker.edges_to_old_unlinked_nodes(whole=not side.graph.partial and not gaps.is_truncated(side))
+            marker.edges_to_old_unlinked_nodes(whole=not marker.graph.partial and not gaps.is_truncated(own.side))
         marker.edits_of_root()
         marker.entities(altered)
         marker.what_came_along()
-    for side in pair.sides:
-        own = marks[side.revision]
+    for own, side in ((own, own.side) for own in marks):
         if not side.other or not (left := set(side.lone).difference(own.nodes)):
             continue
         if gaps.is_truncated(side.other):

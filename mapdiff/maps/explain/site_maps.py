@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import NEW
 from mapdiff.doxygen.kinds import DIRECTORY, KINDS
 from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.counterparts import Counterparts
 from mapdiff.maps.claims.edit_index import EditIndex
-from mapdiff.maps.claims.from_any_map import edits_from_maps
-from mapdiff.maps.claims.from_own_maps import find_claims
+from mapdiff.maps.claims.from_any_map import AnyMapReader
+from mapdiff.maps.claims.from_own_maps import OwnMapsReader
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.directories import DirectoryEdges
 from mapdiff.maps.explain.map_only import add_map_only_edits
-from mapdiff.maps.explain.marks import Marks, attribute
+from mapdiff.maps.explain.marks import Marks, mark_edits
 from mapdiff.maps.match.attributes import AlteredPart, alterations
 
 
@@ -23,7 +24,8 @@ class EditedSite(NamedTuple):
     counterparts: Counterparts
     edits: Sequence[Claim]
     """Those that were given, in their order, and then the differences that say nothing about code."""
-    marks: Sequence[tuple[Marks, Marks]]
+    marks: Sequence[Sequence[Marks]]
+    """For each side that a map has."""
     alterations: Sequence[Sequence[AlteredPart]]
     directories: Mapping[int, tuple[str, str]]
     """For an include: the two folders of which it made or ended the dependency."""
@@ -39,23 +41,23 @@ class SiteMaps:
 
     def claims(self) -> list[Claim]:
         """The edits that the graphs show. Some of them may repeat a known one."""
-        projects = self._projects
-        claims, compared = find_claims(projects, self._counterparts, self._altered)
-        kinds = [kind for kind in KINDS if kind is not DIRECTORY or not self._fold_directories]
-        claims += edits_from_maps(projects, self._counterparts, compared, [*self._known, *claims], kinds)
-        return [each for each in claims if not (each.source and projects.is_false_loop(each.source, each.target))]
+        own, is_false_loop = OwnMapsReader(self._projects, self._counterparts), self._projects.maps[NEW].is_false_loop
+        index = EditIndex([*self._known, *own.claims(self._altered)])
+        AnyMapReader(self._projects, own, index).read(set(KINDS) - {DIRECTORY} if self._fold_directories else KINDS)
+        claims = index.edits[len(self._known) :]
+        return [each for each in claims if not (each.source and is_false_loop(each.source, each.target))]
 
     def explained_by(self, edits: Sequence[Claim]) -> EditedSite:
         """Puts each map's differences down to these edits. What is left over and real becomes an edit too."""
         projects, index, found = self._projects, EditIndex(edits), list(edits)
         directories = DirectoryEdges(projects, edits)
-        marks = [(Marks(), Marks()) for _ in self._altered]
+        marks = [list(map(Marks, pair.sides)) for pair in projects.compared.pairs]
         for pair, altered, own in zip(projects.compared.pairs, self._altered, marks, strict=True):
             is_plain, is_directory = pair.graph.dialect == "plain", pair.graph.kind is DIRECTORY
             if is_directory and self._fold_directories:
-                directories.attribute(pair, altered, own)
+                directories.mark(altered, own)
             elif pair.md5 != "equal" and not is_plain:
-                attribute(index, projects, pair, altered, own)
+                mark_edits(index, projects, altered, own)
             has_own_attributes = is_plain or (is_directory and not self._fold_directories)
-            add_map_only_edits(found, projects, pair, altered if has_own_attributes else (), own)
+            add_map_only_edits(found, projects, altered if has_own_attributes else (), own)
         return EditedSite(projects, self._counterparts, found, marks, self._altered, directories.consequences)
