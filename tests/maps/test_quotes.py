@@ -1,6 +1,8 @@
 """A map that lost a quote is refused, since an HTML parser would read other attributes than were written."""
 
 import itertools
+import os
+import random
 
 import pytest
 
@@ -41,3 +43,23 @@ def test_two_lost_quotes_do_not_hide_each_other():
 def test_quotes_that_are_in_order(markup, title):
     (found,) = read_maps(f'<map name="m">{markup}</map>'.encode())
     assert [area.title for area in found.areas] == [title]
+
+
+def outcome(data):
+    try:
+        return read_maps(data)
+    except MapdiffError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("dialect", ["edged", "edgeless"])
+def test_a_damaged_map_reads_the_same_line_by_line_as_whole(dialect):
+    rng, data = random.Random(0), (SAMPLES / dialect / "new/series_8h__incl.map").read_bytes()
+    pieces = [b"", b"", *(bytes([each]) for each in b"\"'<>/=& \n\r\0-_a0"), b' id="', b' coords="', b"<!--", b"&#49;"]
+    for _ in range(int(os.environ.get("FUZZ_ROUNDS", "1000"))):
+        edited = data
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len("<map "), len(edited))
+            edited = edited[:at] + rng.choice(pieces) + edited[at + rng.randrange(2) :]
+        # After a space, a file is never read line by line.
+        assert outcome(edited) == outcome(b" " + edited), edited

@@ -128,7 +128,7 @@ class _KnownAreas(dict[str, _AreaTag]):
         return tag
 
 
-_KNOWN_AREAS = _KnownAreas()
+KNOWN_AREAS = _KnownAreas()
 
 
 def _read_by_line(text: str) -> ImageMap:
@@ -139,9 +139,9 @@ def _read_by_line(text: str) -> ImageMap:
     first, _, rest = text.partition("\n")
     pieces = re.split(_LAST_COORDS, rest, maxsplit=limits.MAX_AREAS)
     last, starts, coords = pieces.pop(), pieces[::2], pieces[1::2]
-    if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\n")):
+    if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\r\n\0")):
         raise ValueError(last)
-    tags = list(map(_KNOWN_AREAS.__getitem__, starts))
+    tags = list(map(KNOWN_AREAS.__getitem__, starts))
     return _image_map(_name(_plain_tag("map", first.rstrip())), tags, coords, range(2, len(tags) + 2))
 
 

@@ -8,7 +8,7 @@ from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse import sniff
-from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.parse.imagemap import KNOWN_AREAS, read_maps
 from mapdiff.maps.read.graph import Edge, Graph
 from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
 from mapdiff.maps.read.packed import packed
@@ -38,6 +38,7 @@ class Inventory:
             self._take_named(revisions.named)
         else:
             self._take_trees()
+        KNOWN_AREAS.clear()  # The later stages need the memory.
 
     def _take_named(self, named: tuple[str | None, str | None]) -> None:
         for files, graphs, path in zip(self.files, self.graphs, named, strict=True):
