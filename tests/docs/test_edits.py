@@ -260,3 +260,11 @@ def test_a_conditional_include_breaks_rules_and_closes_a_cycle(tmp_path):
     report = mapdiff.compare_paths(*trees, config=config)
     assert [(each.rule, each.location.line) for each in report.violations] == [("layers", 3), ("no", 3)]
     assert report.cycles[0].conditions == ("defined(DEBUG)",)
+
+
+def test_maps_alone_know_a_specialisation_that_gains_a_parameter(tmp_path):
+    head = "struct Base {};\ntemplate <class... T> struct List {};\ntemplate <class T> struct Of {};\n"
+    old = head + "template <class T> struct Of<List<T>> : Base {};\n"
+    new = head + "template <class T, class A> struct Of<List<T, A>> : Base {};\n"
+    trees = copy_with(docs(tmp_path / "built", {"a.h": old}, {"a.h": new}), tmp_path, "maps")
+    assert changes(trees) == ["Of< List< T > > was renamed to Of< List< T, A > >"]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
+from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.from_own_maps import OwnMapsReader
@@ -60,14 +61,16 @@ class AnyMapReader:
 
     def read(self, kinds: Collection[Kind]) -> None:
         """Adds the edits that the graphs of these kinds show."""
-        uncertain = defaultdict(list)
-        for each in sorted(self._candidates(kinds), key=_Candidate.priority):
-            if each.capped or not each.edge.proved:
-                uncertain[each.at].append(each)
-            elif self._is_new(each):
+        candidates = sorted(self._candidates(kinds), key=_Candidate.priority)
+        if all(map(self._is_accounted_for, candidates)):  # As in most trees, and then no map's edits are looked up.
+            return
+        for each in candidates:
+            if each.edge.proved and not each.capped and self._is_new(each):
                 self._add(each, proved=bool(each.side.other))
-        for candidates in uncertain.values():
-            if left := list(filter(self._is_new, candidates)):
+        for uncertain in collect(
+            (each.at, each) for each in candidates if each.capped or not each.edge.proved
+        ).values():
+            if left := list(filter(self._is_new, uncertain)):
                 self._add_uncertain(left)
 
     def _candidates(self, kinds: Collection[Kind]) -> Iterator[_Candidate]:
@@ -83,16 +86,18 @@ class AnyMapReader:
 
     def _is_accounted_for(self, candidate: _Candidate) -> bool:
         side, (near, far, edge, _) = candidate.side, candidate.edge
-        source, target = (self._projects.of_box(side, node) for node in edge)
+        source = self._projects.of_box(side, edge[0])
+        if (side.revision, source.key, candidate.relation) in self._compared:
+            return True
+        target = self._projects.of_box(side, edge[1])
         edited, twins = self._index.entities[side.revision], self._twins[side.revision]
-        has_own_maps = (side.revision, source.key, candidate.relation) in self._compared
         came_with_its_source = source.key in edited and source.key not in twins
         is_only_renamed = side.partner[far] < 0 and self._projects.of_box(side, far).key in twins
         came_with_its_group = target.noun == "group" and target.key in edited  # Its own comment puts it there.
         is_template_instance = not candidate.relation or (source.key == target.key and near != far)
         is_nameless = source.noun == "class" and is_anonymous(source.name or "")
         is_of_another_project = source.is_external and edge[0] != 0 and not source.is_unidentified
-        is_known = has_own_maps or came_with_its_source or is_only_renamed or came_with_its_group
+        is_known = came_with_its_source or is_only_renamed or came_with_its_group
         return is_known or is_template_instance or is_nameless or is_of_another_project
 
     def _note(self, candidate: _Candidate, edit: int) -> None:

@@ -101,10 +101,9 @@ class OwnMapsReader:
             for key, each in here.items():
                 other = there.get(key)
                 opposite = other.belief if other else lists[age.other].unlisted
-                claim = Claim(CHANGES[age], relation, ends[age], each.target, True, each, lists[age].file)
-                values = other.access if other else "", each.access
-                if age is NEW and relation == "inherits" and all(values) and values[OLD] != values[NEW]:
-                    yield claim._replace(change="altered", aspect="access", before=ends[OLD], values=values)
+                if age is NEW and other and each.access and other.access not in ("", each.access):
+                    claim = Claim("altered", relation, ends[NEW], each.target, True, each, lists[NEW].file)
+                    yield claim._replace(aspect="access", before=ends[OLD], values=(other.access, each.access))
                 if each.belief <= Belief.UNKNOWN or opposite >= Belief.UNKNOWN:
                     continue
                 # What reads the same in both revisions is no edit, even if Doxygen now takes it for something else.
@@ -112,7 +111,8 @@ class OwnMapsReader:
                     unmatched[same] -= 1
                 else:  # A revision that lacks the target lacks any dependency on it.
                     is_absent = opposite is Belief.NO or self._projects.in_other(age, each.target).belief is Belief.NO
-                    yield claim._replace(proved=each.belief is Belief.YES and is_absent)
+                    proved = each.belief is Belief.YES and is_absent
+                    yield Claim(CHANGES[age], relation, ends[age], each.target, proved, each, lists[age].file)
 
     def _about(self, age: Age, entity: Entity) -> Claim:
         relation, page = RELATIONS.get(entity.noun, ("links",))[0], self._projects.page_path(age, entity)

@@ -20,11 +20,11 @@ from mapdiff.maps.read.graph import Graph, box_size
 _BASES = ("public", "protected", "private")
 
 
-def dependency_on(target: Entity, graph: Graph, node: int) -> Dependency:
+def dependency_on(target: Entity, graph: Graph, node: int, belief: Belief = Belief.YES, access: str = "") -> Dependency:
     """A template's instance has the template's link, so only the label of its box tells it apart."""
     label = graph.labels[node]
     arguments = label and template_arguments(label) if target.noun == "class" else ""
-    return Dependency(target, arguments=arguments, spelling=(node and label) or "", size=box_size(graph, node))
+    return Dependency(target, belief, arguments, (node and label) or "", access=access, size=box_size(graph, node))
 
 
 def _beliefs_at_root(side: Side) -> dict[int, Belief]:
@@ -155,12 +155,12 @@ class OwnMaps:
 
     def _is_misread(self, side: Side) -> bool:
         """Whether the ranks "prove" edges that their ends' own maps deny, as when a cycle turns an edge upward."""
-        graph, ancestry = side.graph, side.ancestry
+        graph, links = side.graph, side.graph.links
         if graph.edges is not None or graph.kind.noun == "class":
             return False
         keys, opposite = self._entities.keys_in(graph), (BACKWARD if graph.kind.outward > 0 else FORWARD)
-        linked = (node for node, link in enumerate(graph.links) if link and ancestry.proved(node))
-        proved = [(keys[ancestry.parent[node]], keys[node]) for node in linked]
+        parents, lowest, _ = side.ancestry
+        proved = [(keys[near], keys[at]) for at, near in enumerate(parents) if near == lowest[at] >= 0 and links[at]]
         claims = [(graph.kind, near, far) for near, far in proved if near != keys[0]]
         claims += [(opposite[graph.kind.relation], far, near) for near, far in proved]
         return any((block := self._block(kind, root)) and end not in block for kind, root, end in claims)
@@ -175,13 +175,13 @@ class OwnMaps:
         trusted = top_rank(graph) if self._is_misread(side) else range(len(graph.nodes))
         for node, belief in _beliefs_at_root(side).items():
             roles = graph.roles.get((0, node), ()) if graph.roles else ()
-            access = next((role for role in roles if role in _BASES), "")
+            access = next((role for role in roles if role in _BASES), "") if relation == "inherits" else ""
             has_role = not graph.roles or ("member" in roles if relation == "uses" else access)
             # An edge-less map cannot show an edge from the root to itself.
             is_unseen = node in side.uncompared or (node == 0 and not side.edges_compared)
             if has_role and (pair.md5 == "equal" or not is_unseen):
-                dependency = dependency_on(self._box(side, node), graph, node)
-                listed.append(dependency._replace(belief=belief if node in trusted else Belief.UNKNOWN, access=access))
+                sure = belief if node in trusted else Belief.UNKNOWN
+                listed.append(dependency_on(self._box(side, node), graph, node, sure, access))
         return DependencyList(listed, graph.file, Belief.UNLIKELY if graph.dialect == "built-in" else Belief.NO)
 
     def _backward_of(self, kind: Kind, key: Key) -> tuple[dict[Key, Belief], Belief]:

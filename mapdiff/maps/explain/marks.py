@@ -1,7 +1,7 @@
 """Puts the differences in one map down to the edits."""
 
 import functools
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Sequence
 
 from mapdiff.doxygen.kinds import FORWARD
 from mapdiff.grouping import collect
@@ -63,13 +63,14 @@ class _Marker(SideLookup):
     def _among(self, keys: Container[object]) -> list[int]:
         return [node for node, key in enumerate(self.keys) if key in keys]
 
-    def _edges_of_edited(self) -> Iterator[Edge]:
+    def _edges_of_edited(self) -> list[Edge]:
         """The edges from edited sources. In an edge-less map, those of the edits whose two ends it holds."""
-        sources = dict.fromkeys(self._among(self.dependencies))
-        yield from [edge for edge in self.graph.edges or () if edge[0] in sources]
-        for source in sources if self.graph.edges is None else ():
-            targets = self.dependencies[self.keys[source]].keys() & self.places.keys()
-            yield from sorted((source, self.places[key]) for key in targets)
+        sources, edited = set(self._among(self.dependencies)), self.dependencies
+        if self.graph.edges is not None:
+            return [edge for edge in self.graph.edges if edge[0] in sources]
+        return sorted(
+            (at, self.places[key]) for at in sources for key in edited[self.keys[at]].keys() & self.places.keys()
+        )
 
     def edges(self) -> None:
         for edge in self._edges_of_edited():
@@ -96,18 +97,19 @@ class _Marker(SideLookup):
 
         A whole map draws all that a file includes. With one of its targets missing, the others fit only by chance.
         """
-        sources, lowest = self._among(self.unlinked), self.side.ancestry.lowest
-        areas = list(self.graph.nodes) if sources else []
-        boxes = (node for node in range(len(areas)) if not self.keys[node])
-        by_width = collect((areas[node].width + off, node) for node in boxes for off in (-1, 0, 1))
+        if not (sources := self._among(self.unlinked)):
+            return
+        areas, lowest = list(self.graph.nodes), self.side.ancestry.lowest
+        by_width = collect([(areas[node].width, node) for node, key in enumerate(self.keys) if not key])
+
+        def boxes(width: int | None) -> list[int]:
+            return [node for off in (-1, 0, 1) for node in by_width.get(width + off, ())] if width else []
+
         for source in sources:
             edits, top = self.unlinked[self.keys[source]], areas[source].y
-            targets = {
-                width: [node for node in by_width.get(width or 0, ()) if lowest[node] <= source and areas[node].y > top]
-                for width, found in edits.items()
-                if not self._shown.keys() >= set(found)
-            }
-            if whole and not (edits.keys() <= by_width.keys() and all(targets.values())):
+            wanted = [width for width, found in edits.items() if not self._shown.keys() >= set(found)]
+            targets = {it: [at for at in boxes(it) if lowest[at] <= source and areas[at].y > top] for it in wanted}
+            if whole and not (all(targets.values()) and all(map(boxes, edits))):
                 continue
             for width, nodes in targets.items():
                 for edit in (each for each in edits[width] if nodes and self.edits[each].proved):
@@ -135,12 +137,12 @@ class _Marker(SideLookup):
 
     def what_came_along(self) -> None:
         """Attributes a lone node to its parent's edit, and a new or deleted map to its first edit."""
-        nodes, graph, parent = self._nodes, self.graph, self.side.ancestry.parent
+        nodes, graph = self._nodes, self.graph
         if not self.side.other and self._shown and graph.nodes:
             nodes.setdefault(0, next(iter(nodes.values() or self._shown)))
         if nodes and not self._lone <= nodes.keys():
-            guessed = [(parent[node], node) for node in self.side.lone if parent[node] >= 0]
-            children, queue = neighbours(len(parent), outward_edges(graph) if graph.edges else guessed), list(nodes)
+            guessed = ((near, node) for node in self.side.lone if (near := self.side.ancestry.parent[node]) >= 0)
+            children, queue = neighbours(len(graph.nodes), outward_edges(graph) or list(guessed)), list(nodes)
             for node in queue:
                 for child in children[node]:
                     if child in self._lone and child not in nodes:
