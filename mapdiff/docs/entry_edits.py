@@ -121,7 +121,7 @@ class EntryEdits:
         return thing.name in self._made_by_comments and not any(self._in_text(age, thing) for age in AGES)
 
     def _is_commented(self, thing: Declaration) -> bool:
-        if thing.what == "file":
+        if thing.what == "file" or not self._commented:
             return self._path(thing) in self._commented
         return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
 

@@ -84,7 +84,7 @@ class ReadPages:
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         texts = self._texts_that_stand(entries, [each for each in of_code if each.is_about_text], settings, scope)
         self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *texts]
-        told = {each.subject.full_name for each in texts}
+        told = {each.subject.full_name for each in self.confirmed if not each.relation}
         self.only_documented = {each.full_name for each in entries.only_documented} - told
         self.only_documented.update(path.rpartition("/")[2] for path in self._one_sided_files() if path not in told)
 

@@ -301,6 +301,21 @@ def test_an_inherited_text_is_told_where_it_was_edited(tmp_path):
     assert subjects(with_sources(tmp_path)) == ["Pump::start"]
 
 
+@pytest.mark.parametrize("head", ["enum", "enum class Speed"])
+def test_the_text_of_an_enumerator(tmp_path, head):
+    text = "/** @file */\n/** Speeds. */\n{} {{ SLOW, /**< {} */ FAST }};\n".format
+    docs(tmp_path, {"pump.h": text(head, "Drips.")}, {"pump.h": text(head, "Trickles.")}, SETTINGS)
+    rewrite(tmp_path, ">SLOW</a>", ">Speed::SLOW</a>" if "Speed" in head else ">SLOW</a>", "[on]*/pump_8h.html")
+    (line,) = plainly(compared(tmp_path))
+    assert line.endswith("SLOW: [-Drips-]{+Trickles+}.")
+
+
+def test_a_picture_in_an_object_is_part_of_a_text(folder):
+    for side in "old", "new":
+        rewrite(folder / side, "Litres", f'<object data="{side}.svg"></object>Litres', "pump_8h.html")
+    assert subjects(compared(folder)) == sorted([*SUBJECTS, "PUMP_MAX"])
+
+
 def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
     tank = "/** A tank. */\nstruct Tank {{\n    {}void fill({});\n    int litres;\n    int rust;\n}};\n".format
     old = {"valve.c": "/** @file pump.c\n * Opens valves. */\n", "tank.h": tank("", ""), "pump.h": PUMP}

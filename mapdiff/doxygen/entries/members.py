@@ -91,6 +91,8 @@ def read_member(markup: MemberMarkup) -> ShownMember | None:
     scope, name = split_name(row.name)
     kind = f"explicit {row.type}".strip() if "explicit" in labels else row.type
     rest = _with_value(row, value) if value else row.rest
+    if kind.startswith("enum"):  # Until 1.9.1, those of an `enum class` have its name before theirs.
+        rest = re.sub(r"(?<=[{,] )(?:\w+(?:\{[^{}]*\})?::)+", "", rest)
     enumerators = tuple((name, text) for kind, name, text in fields if not kind)
     if enumerators and "{" not in rest:  # ENUM_VALUES_PER_LINE can keep them out of the summary.
         rest += f" {{ {', '.join(name for name, _ in enumerators)} }}"

@@ -200,8 +200,9 @@ class Shown:
         fitting = [each for each in entries if without_arguments(each.name) == name and _may_show(each, thing)]
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
 
-        def fit(each: Declaration) -> tuple[bool, bool, bool]:
-            return each.scope == thing.scope, parameter_types(each) == parameter_types(thing), each.comment is not None
+        def fit(each: Declaration) -> tuple[bool, ...]:
+            has_its_types = parameter_types(each) == parameter_types(thing)
+            return each.scope == thing.scope, each.name == thing.name, has_its_types, each.comment is not None
 
         return max(fitting, key=fit, default=None)
 

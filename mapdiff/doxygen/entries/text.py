@@ -62,8 +62,8 @@ def _added(root: etree._Element) -> list[etree._Element]:
 
 def _target(element: etree._Element) -> str:
     """Tells what the author gave as a picture, or as the address of a link that leaves the docs."""
-    if element.tag == "img":
-        source = element.get("src", "")
+    if element.tag != "a":
+        source = element.get("src") or element.get("data", "")
         return (
             f" {element.get('alt', '')} " if _NUMBERED_PICTURE.search(source) else f" [{source.rpartition('../')[2]}] "
         )
@@ -79,7 +79,7 @@ def _pieces(root: etree._Element) -> Iterator[str]:
         gap = "" if not isinstance(each.tag, str) or each.tag in _INLINE else " "
         if event != "start":
             is_label = each.tag == "dt" or each.get("class") == "paramname"
-            ending = _target(each) if each.tag in ("a", "img") else _COLON * is_label
+            ending = _target(each) if each.tag in ("a", "img", "object") else _COLON * is_label
             yield f"{'' if each in added else ending}{gap}{each.tail or ''}"
         elif each in added:
             walk.skip_subtree()
