@@ -1,9 +1,8 @@
-"""Finds the calls and the local variables in a function's body, by its text alone."""
+"""Finds the calls in a function's body, and the local variables that they name, by its text alone."""
 
-import functools
 import re
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.declarations import types
@@ -32,111 +31,89 @@ _BRACKETS = ("(", "[", "{")
 _BEFORE_A_TYPE = KEYWORDS - word_set("return new else case throw delete") | {";", "{", ":", ",", "["}
 
 
+class Variable(NamedTuple):
+    type: str
+    value: Sequence[Tokens] = ()
+    variables: Mapping[str, "Variable"] = {}
+    """Those that its value names."""
+    is_element: bool = False
+    """It runs through its value, in a `for`."""
+
+
 class Call(NamedTuple):
     name: str
     chain: Sequence[Tokens]
     """All from the start of its receiver to its name, as `app.log()->open`."""
-    position: int
-    """Among the body's calls and variables."""
+    variables: Mapping[str, Variable]
+    """The local ones that its chain names."""
+    place: tuple[str, int]
+
+    def as_written(self) -> tuple[str, Tokens, str]:
+        """Gives its name, its receiver, and the type of the local variable that this starts with."""
+        local = self.variables.get(self.chain[0][0], Variable(""))
+        return self.name, flat(self.chain), " ".join(flat(local.value)) if "auto" in local.type else local.type
 
 
-class Variable(NamedTuple):
-    name: str
-    type: str
-    value: Sequence[Tokens] = ()
-    is_element: bool = False
-    """It runs through its value, in a `for`."""
-    position: int = -1
+def calls_in(body: Body) -> Iterator[Call]:
+    # Tokens have no lines, so the names are found again in the text.
+    lines: dict[str, deque[int]] = defaultdict(deque)
+    for number, line in enumerate(body.text.split("\n"), body.line):
+        for name in _CALLED_NAME.findall(line):
+            lines[name].append(number)
+    parameters = {each.name: Variable(each.type) for each in body.parameters}
+    for chain, variables in _chains(pieces(tokenize(body.text), in_body=True), parameters):
+        name = name_parts(chain[-1])[-1][0]
+        yield Call(name, chain, variables, (body.path, lines[name].popleft() if lines[name] else body.line))
 
 
-class Contents:
-    """The calls of one body, and the variables that are in scope at each."""
+def _chains(
+    parts: Sequence[Tokens], variables: dict[str, Variable], depth: int = 0, *, are_parameters: bool = False
+) -> Iterator[tuple[Sequence[Tokens], dict[str, Variable]]]:
+    """Gives each call's chain with the variables that it names. Adds to `variables` those that it passes."""
+    for at, piece in enumerate(parts):
+        before = parts[at - 1][0] if at else ""
+        if piece[0] in _BRACKETS and _declares_names(parts, at):
+            variables |= dict.fromkeys(piece, Variable(""))
+        elif piece[0] in _BRACKETS and depth < _DEEPEST:
+            inner, is_list = pieces(piece[1:-1], in_body=True), piece[0] == "(" and before in ("[", "catch")
+            visible = dict(variables) if piece[0] == "{" else variables
+            yield from _chains(inner, visible, depth + 1, are_parameters=is_list)
+        elif not _is_name(piece):
+            continue
+        elif found := _variable(parts, at, are_parameters=are_parameters):
+            variables[piece[0]] = found._replace(variables=_named_in(found.value, variables))
+        elif _has_arguments(parts, at) and before != "new":
+            chain = parts[_start_of_chain(parts, at) : at + 1]
+            yield chain, _named_in(chain, variables)
 
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        self.calls: list[Call] = []
-        self._variables = {each.name: [Variable(each.name, each.type)] for each in body.parameters}
-        self._count = 0
-        self._in_scope: list[int] = []
-        self._ends: dict[int, int] = {}
-        """For each variable's position, that at which its block ends."""
-        self._walk(pieces(tokenize(body.text), in_body=True), 0, are_parameters=False)
 
-    def variable(self, name: str, position: int) -> Variable | None:
-        """Gives the last one of this name that is in scope at a position."""
-        named = reversed(self._variables.get(name, ()))
-        return next(
-            (each for each in named if each.position < position <= self._ends.get(each.position, position)), None
-        )
+def _named_in(parts: Sequence[Tokens], variables: Mapping[str, Variable]) -> dict[str, Variable]:
+    return {token: variables[token] for piece in parts for token in piece if token in variables}
 
-    def as_written(self, call: Call) -> tuple[str, Tokens, str]:
-        """Gives a call's name, its receiver, and the type of the local variable that this starts with."""
-        local = self.variable(call.chain[0][0], call.position)
-        typed = " ".join(flat(local.value) if "auto" in local.type else [local.type]) if local else ""
-        return call.name, flat(call.chain), typed
 
-    @functools.cached_property
-    def lines(self) -> dict[int, int]:
-        """For each call's position, its line. The tokens have none, so the names are found again in the text."""
-        written: dict[str, deque[int]] = defaultdict(deque)
-        for number, line in enumerate(self.body.text.split("\n"), self.body.line):
-            for name in _CALLED_NAME.findall(line):
-                written[name].append(number)
-        return {
-            each.position: lines.popleft() if (lines := written[each.name]) else self.body.line for each in self.calls
-        }
+def _declares_names(parts: Sequence[Tokens], at: int) -> bool:
+    """Tells whether a bracket is that of `auto [key, value]` or of `void (*done)()`, whose names hide others."""
+    is_typed = any(piece[0] in BUILT_IN for piece in parts[max(0, at - 2) : at])
+    is_binding = parts[at][0] == "[" and (parts[at - 1][0] == "auto" or parts[at - 1][0] in POINTERS)
+    return is_typed and (is_binding or types.is_pointer_bracket(parts, at))
 
-    def _walk(self, parts: Sequence[Tokens], depth: int, *, are_parameters: bool) -> None:
-        for at, piece in enumerate(parts):
-            before = parts[at - 1][0] if at else ""
-            if piece[0] in _BRACKETS and depth < _DEEPEST:
-                if not self._read_bracketed_names(parts, at):
-                    is_list = piece[0] == "(" and before in ("[", "catch")
-                    outer = len(self._in_scope)
-                    self._walk(pieces(piece[1:-1], in_body=True), depth + 1, are_parameters=is_list)
-                    while piece[0] == "{" and len(self._in_scope) > outer:
-                        self._ends[self._in_scope.pop()] = self._count
-            elif not _is_name(piece) or self._read_variable(parts, at, are_parameters=are_parameters):
-                continue
-            elif _has_arguments(parts, at) and before != "new":
-                chain = parts[_start_of_chain(parts, at) : at + 1]
-                self.calls.append(Call(name_parts(piece)[-1][0], chain, self._next_position()))
 
-    def _next_position(self) -> int:
-        self._count += 1
-        return self._count
-
-    def _add(self, variable: Variable) -> None:
-        self._variables.setdefault(variable.name, []).append(variable._replace(position=self._next_position()))
-        self._in_scope.append(self._count)
-
-    def _read_bracketed_names(self, parts: Sequence[Tokens], at: int) -> bool:
-        """Reads `auto [key, value]` and `void (*done)()`, whose names hide others."""
-        is_typed = any(piece[0] in BUILT_IN for piece in parts[max(0, at - 2) : at])
-        is_binding = parts[at][0] == "[" and (parts[at - 1][0] == "auto" or parts[at - 1][0] in POINTERS)
-        if not is_typed or not (is_binding or types.is_pointer_bracket(parts, at)):
-            return False
-        for name in filter(is_name, pieces(parts[at][1:-1])):
-            self._add(Variable(name[0], ""))
-        return True
-
-    def _read_variable(self, parts: Sequence[Tokens], at: int, *, are_parameters: bool) -> bool:
-        """Adds the name at `at` as a variable if a type precedes it, and tells whether one did."""
-        start = at - 1
-        while start >= 0 and (parts[start][0] in POINTERS or parts[start][0] in CV):
-            start -= 1
-        if start < 0 or not (_is_name(parts[start]) or parts[start][0] in BUILT_IN):
-            return False
-        after = parts[at + 1][0] if at + 1 < len(parts) else ","
-        # `a * b(c)` and `f(a & b, c)` compute, and declare nothing.
-        allowed = ("=", ";", ":", "{", "(", ",", "[") if start == at - 1 or are_parameters else ("=", ";", ":", "{")
-        is_typed = parts[start][0] in BUILT_IN
-        if not is_typed and (after not in allowed or (start and parts[start - 1][0] not in _BEFORE_A_TYPE)):
-            return False
-        value = parts[at + 2 : at + 2 + _LONGEST_RECEIVER] if after in ("=", ":") else ()
-        end = next((end for end, piece in enumerate(value) if piece[0] in (";", ",")), len(value))
-        self._add(Variable(parts[at][0], types.read_type(parts[start:at]).type, value[:end], is_element=after == ":"))
-        return True
+def _variable(parts: Sequence[Tokens], at: int, *, are_parameters: bool) -> Variable | None:
+    """Reads the name at `at` as a variable if a type precedes it."""
+    start = at - 1
+    while start >= 0 and (parts[start][0] in POINTERS or parts[start][0] in CV):
+        start -= 1
+    if start < 0 or not (_is_name(parts[start]) or parts[start][0] in BUILT_IN):
+        return None
+    after = parts[at + 1][0] if at + 1 < len(parts) else ","
+    # `a * b(c)` and `f(a & b, c)` compute, and declare nothing.
+    allowed = ("=", ";", ":", "{", "(", ",", "[") if start == at - 1 or are_parameters else ("=", ";", ":", "{")
+    is_typed = parts[start][0] in BUILT_IN
+    if not is_typed and (after not in allowed or (start and parts[start - 1][0] not in _BEFORE_A_TYPE)):
+        return None
+    value = parts[at + 2 : at + 2 + _LONGEST_RECEIVER] if after in ("=", ":") else ()
+    end = next((end for end, piece in enumerate(value) if piece[0] in (";", ",")), len(value))
+    return Variable(types.read_type(parts[start:at]).type, value[:end], is_element=after == ":")
 
 
 def _is_name(piece: Tokens) -> bool:

@@ -1,17 +1,18 @@
 """Works out which function a call means. A call is named only where its scope or its receiver's type settles that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.declarations import types
-from mapdiff.declarations.bodies import Call, Contents
+from mapdiff.declarations.bodies import Call, Variable
 from mapdiff.declarations.lookup import Lookup, main_name
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import is_named_after_class
 from mapdiff.declarations.tokens import Tokens, is_name, name_parts, pieces, spell, split, tokenize
 from mapdiff.grouping import word_set
 
+_Locals = Mapping[str, Variable]
 _MOST_STEPS = 10
 _MAKES_POINTER = re.compile(r"make_(?:unique|shared)|\w+_pointer_cast")
 _POINTER = re.compile(r"(?:_ptr|Ptr|Pointer|optional|Optional)$")
@@ -28,38 +29,37 @@ class _Type(NamedTuple):
 
 
 class Callees:
-    """Looks up the calls in one body."""
+    """Looks up the calls of one function."""
 
-    def __init__(self, function: Declaration, contents: Contents, lookup: Lookup) -> None:
-        self._function, self._contents, self._lookup = function, contents, lookup
-        self._scope = function.scope
+    def __init__(self, function: Declaration, lookup: Lookup) -> None:
+        self._function, self._lookup, self._scope = function, lookup, function.scope
         if "(" in function.name:  # A test is a method of the fixture that its macro names.
             fixture = lookup.class_named("".join(re.findall(r"\(([\w:]+)", function.name)[:1]), function.scope)
             self._scope = fixture.full_name if fixture else function.scope
 
     def of(self, call: Call) -> Declaration | None:
         """Gives one of the functions of the name that is called. A constructor is none."""
-        found = self._named(call.chain, call.position, 0)
+        found = self._named(call.chain, call.variables, 0)
         function = next((each for each in found if each.what == "function"), None)
         return None if function and is_named_after_class(function) else function
 
-    def _named(self, chain: Sequence[Tokens], position: int, steps: int) -> Sequence[Declaration]:
+    def _named(self, chain: Sequence[Tokens], variables: _Locals, steps: int) -> Sequence[Declaration]:
         """Gives the declarations that the last name in a chain means."""
         chain = [piece for piece in chain if piece != ("template",)]
         name = name_parts(chain[-1])[-1][0]
         if len(chain) > 2 and len(name_parts(chain[-1])) > 1:  # As in `file->Log::open`.
             return self._lookup.find(spell(chain[-1]), self._scope)
         if len(chain) > 2:
-            receiver = self._type_of(chain[:-2], position, steps + 1)
+            receiver = self._type_of(chain[:-2], variables, steps + 1)
             owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
             return self._lookup.members(owner, name) if owner else ()
-        is_local = self._contents.variable(chain[0][0], position) or chain[0][0] in self._function.placeholders
+        is_local = variables.get(chain[0][0]) or chain[0][0] in self._function.placeholders
         if is_local or len(chain) > 1:
             return ()
         found = self._lookup.find(spell(chain[0]), self._scope)
         return found or (self._lookup.by_arguments(name, self._scope) if len(chain[0]) == 1 else ())
 
-    def _type_of(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+    def _type_of(self, chain: Sequence[Tokens], variables: _Locals, steps: int) -> _Type | None:
         """Gives the type of an expression, or None if it cannot be told."""
         if not chain or steps > _MOST_STEPS:
             return None
@@ -67,44 +67,46 @@ class Callees:
         if first == ("new",) and len(chain) > 1:
             return _Type(f"{spell(chain[1])}*", self._scope)
         if first in (("*",), ("&",)):
-            inner = self._type_of(chain[1:], position, steps + 1)
+            inner = self._type_of(chain[1:], variables, steps + 1)
             return self._inside(inner) if first == ("*",) else inner and inner._replace(spelled=f"{inner.spelled}*")
         if first[0] == "(" and len(chain) > 1 and (is_name(chain[1]) or chain[1][0] in ("(", "&")):  # A cast.
             return _Type(types.declarator(pieces(first[1:-1])).type, self._scope)
         if not all(is_name(piece) or piece[0] in ("(", "[", "{", ".", "->", "template") for piece in chain):
             return None
         if last[0] == "[":
-            return self._inside(self._type_of(chain[:-1], position, steps + 1))
+            return self._inside(self._type_of(chain[:-1], variables, steps + 1))
         if last[0] in ("(", "{"):
             if len(chain) == 1:
-                return self._type_of(pieces(last[1:-1], in_body=True), position, steps + 1)
-            return self._result_of(chain[:-1], position, steps) if is_name(chain[-2]) else None
-        return self._type_of_variable(chain, position, steps) if is_name(last) else None
+                return self._type_of(pieces(last[1:-1], in_body=True), variables, steps + 1)
+            return self._result_of(chain[:-1], variables, steps) if is_name(chain[-2]) else None
+        return self._type_of_variable(chain, variables, steps) if is_name(last) else None
 
-    def _type_of_variable(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+    def _type_of_variable(self, chain: Sequence[Tokens], variables: _Locals, steps: int) -> _Type | None:
         if chain == [("this",)]:
             return _Type(f"{self._scope}*", "")
-        local = self._contents.variable(chain[0][0], position) if len(chain) == 1 else None
+        local = variables.get(chain[0][0]) if len(chain) == 1 else None
         if not local:
-            return _agreed([each for each in self._named(chain, position, steps) if each.what in ("field", "variable")])
+            return _agreed(
+                [each for each in self._named(chain, variables, steps) if each.what in ("field", "variable")]
+            )
         if "auto" not in re.findall(r"\w+", local.type):
             is_open = main_name(local.type).partition("::")[0] in self._function.placeholders
             return None if is_open else _Type(local.type, self._scope)
-        value = self._type_of(local.value, local.position, steps + 1)
+        value = self._type_of(local.value, local.variables, steps + 1)
         return self._inside(value, is_loop=True) if local.is_element else value
 
-    def _result_of(self, chain: Sequence[Tokens], position: int, steps: int) -> _Type | None:
+    def _result_of(self, chain: Sequence[Tokens], variables: _Locals, steps: int) -> _Type | None:
         """Gives the type of a call's result, of a cast or of a temporary."""
         name, *rest = name_parts(chain[-1])[-1]
         if len(chain) == 1 and rest and (name.endswith("_cast") or _MAKES_POINTER.fullmatch(name)):
             target = types.declarator(split(pieces(rest[1:-1]) or [("void",)])[0]).type
             return _Type(f"{target}*" if _MAKES_POINTER.fullmatch(name) else target, self._scope)
-        found = self._named(chain, position, steps)
+        found = self._named(chain, variables, steps)
         if found and (found[0].what in ("class", "alias") or not found[0].type):
             return _Type(spell(chain[-1]), self._scope)
         is_generic = all(main_name(each.type) in each.placeholders[:1] for each in found)
         if is_generic and len(chain) > 2 and (name in _GIVES_ELEMENT or name in _GIVES_POINTER):
-            inner = self._inside(self._type_of(chain[:-2], position, steps + 1), is_loop=name.endswith("begin"))
+            inner = self._inside(self._type_of(chain[:-2], variables, steps + 1), is_loop=name.endswith("begin"))
             return inner if name in _GIVES_ELEMENT or not inner else inner._replace(spelled=f"{inner.spelled}*")
         return _agreed([each for each in found if each.what == "function"])
 

@@ -1,11 +1,12 @@
 """Tells what a statement declares from its head, which is all that comes before its `{` or `;`."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.declarations import types
 from mapdiff.declarations.model import Base, Declaration
+from mapdiff.declarations.spelling import as_text
 from mapdiff.declarations.tokens import (
     BUILT_IN,
     CLASS_KEYS,
@@ -16,12 +17,14 @@ from mapdiff.declarations.tokens import (
     flat,
     is_literal,
     is_name,
+    is_word,
     name_parts,
     pieces,
     position,
     spell,
     spell_value,
     split,
+    tokenize,
 )
 from mapdiff.declarations.types import is_macro
 from mapdiff.grouping import word_set
@@ -29,7 +32,6 @@ from mapdiff.report.basics import What
 
 _MOST_ANGLES = 250
 """Each `<` is searched for its end, so a statement with more would take seconds."""
-_MOST_DECLARATORS = 1000
 ACCESS = word_set("public protected private")
 _NO_PARTS = word_set("inline export restrict register typedef _Noreturn constinit")
 """Specifiers that change nothing for the code that uses a declaration."""
@@ -47,20 +49,13 @@ class Head(NamedTuple):
     """A constructor's initializers; the specifiers before a class; the names of a namespace; what a `using` names."""
 
 
-class _Template(NamedTuple):
-    parts: dict[str, str]
-    placeholders: Tokens
-    outer: Tokens
-    """The parameters of all its `template<...>` heads but the last."""
-
-
 @functools.lru_cache(maxsize=1 << 15)  # Most statements are in both revisions.
 def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
     """Reads a statement. `class_name` is that of the class that it is in, if any."""
-    if tokens.count("<") > _MOST_ANGLES:
+    if tokens.count("<") > _MOST_ANGLES or tokens.count("(") != tokens.count(")"):
         return Head("unread")
     parts, marks = types.without_attributes(pieces(tokens))
-    parts, template = _without_template(parts, marks)
+    parts, shared, placeholders = _without_template(parts)
     firsts = [piece[0] for piece in parts]
     if ")" in firsts or "]" in firsts:
         return Head("unread")
@@ -68,45 +63,53 @@ def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
         if has_brace and at == len(parts) - 1:
             return Head("linkage", rest=(firsts[at].strip('"'),))
         if firsts[at] == '"C"':
-            template.parts["linkage"] = "C"
+            shared["linkage"] = "C"
         del parts[at], firsts[at]
     head = _by_keyword(parts, firsts, has_brace=has_brace)
     head = head or _function_or_variables(parts, class_name, has_brace=has_brace)
-    return head._replace(declarations=[_with_template(each, template, marks) for each in head.declarations])
+    if not shared and not marks:
+        return head
+    shared |= _marked(marks)
+    return head._replace(declarations=[_with_template(each, shared, placeholders) for each in head.declarations])
+
+
+def with_typed_parameters(tokens: list[str]) -> list[str]:
+    """Turns the old style, `int f(a, b) int a; char *b;`, into `int f(int a, char *b)`."""
+    parts = pieces(tokens)
+    at = max((at for at, piece in enumerate(parts[:-1]) if piece[0] == "(" and is_word(parts[at + 1][0])), default=0)
+    heads = (read_head(flat(each), has_brace=False, class_name="") for each in split(parts[at + 1 :], ";"))
+    typed = {each.name: as_text(each) for head in heads for each in head.declarations}
+    listed = ", ".join(typed.get(name, f"int {name}") for name in parts[at][1:-1:2])
+    return [*(["int"] if at == 1 else []), *flat(parts[:at]), *tokenize(f"({listed})")]  # No result means `int`.
 
 
 def _marked(marks: frozenset[str] | set[str]) -> dict[str, str]:
     return {mark: mark for mark in sorted(marks - _NO_PARTS)}
 
 
-def _with_template(found: Declaration, template: _Template, marks: set[str]) -> Declaration:
-    if not template.parts and not marks:
-        return found
+def _with_template(found: Declaration, shared: dict[str, str], placeholders: Tokens) -> Declaration:
     scope = found.scope
-    for names in template.placeholders, template.outer:  # `Stack<T>::push` is of the template itself.
-        for arguments in ", ".join(names), ", ".join(names) + "...":
-            scope = scope.replace(f"<{arguments}>", "")
-    parts = {**template.parts, **_marked(marks), **found.parts}
-    return found._replace(scope=scope, parts=parts, placeholders=template.placeholders)
+    for count in range(len(placeholders), 0, -1) if scope else ():  # `Stack<T>::push` is of the template itself.
+        arguments = ", ".join(placeholders[:count])
+        scope = scope.replace(f"<{arguments}>", "").replace(f"<{arguments}...>", "")
+    return found._replace(scope=scope, parts={**shared, **found.parts}, placeholders=placeholders)
 
 
-def _without_template(parts: list[Tokens], marks: set[str]) -> tuple[list[Tokens], _Template]:
-    """Takes off each `template<...>`, with its constraint and with the macros before it."""
+def _without_template(parts: list[Tokens]) -> tuple[list[Tokens], dict[str, str], Tokens]:
+    """Takes off each `template<...>`, with its constraint and the macros before it. Gives their parts and names too."""
     found: dict[str, str] = {}
-    names: list[str] = []
-    outer: Tokens = ()
+    names: Tokens = ()
     while (at := next((at for at, piece in enumerate(parts) if piece[:2] == ("template", "<")), None)) is not None:
-        outer = tuple(names)
         parameters = [_template_parameter(each) for each in split(pieces(parts[at][2:-1]))]
-        names += (name[0] for name, _ in parameters if name)
+        names += tuple(name[0] for name, _ in parameters if name)
         found["template"] = f"template<{', '.join(spelled for _, spelled in parameters)}>"
-        marks |= types.marks_in([piece[0] for piece in parts[:at]])
+        found |= _marked(types.marks_in([piece[0] for piece in parts[:at]]))
         parts = parts[at + 1 :]
         if parts[:1] == [("requires",)]:
             end = _end_of_constraint(parts)
             found["constraint"] = f"requires {spell_value(parts[1:end])}"
             parts = parts[end:] if end < len(parts) else [("requires",)]
-    return parts, _Template(found, tuple(names), outer)
+    return parts, found, names
 
 
 def _template_parameter(parts: Sequence[Tokens]) -> tuple[Tokens, str]:
@@ -214,7 +217,18 @@ def _named(what: What, name: Tokens, parts: dict[str, str], spelled_type: str = 
     return Declaration(what, last, "::".join(scope), type=spelled_type, parts=parts)
 
 
-def _function_or_variables(parts: list[Tokens], class_name: str = "", *, has_brace: bool = False) -> Head:
+def _function_or_variables(parts: list[Tokens], class_name: str, *, has_brace: bool) -> Head:
+    """Reads each declarator of `int a = 1, *b, c();` as if it stood alone."""
+    first, *others = [parts] if has_brace or parts[0] == (",",) else split(parts)
+    head = _function_or_variable(first, class_name, has_brace=has_brace)
+    if not others or (not head.declarations and (":",) not in first):
+        return head
+    base = types.declarator(first[: _end_of_declarator(first, "=", ":")]).base
+    heads = [head, *(_function_or_variable([*base, *each], class_name, has_brace=False) for each in others if each)]
+    return Head("plain", [found for each in heads for found in each.declarations])
+
+
+def _function_or_variable(parts: list[Tokens], class_name: str, *, has_brace: bool) -> Head:
     parts = _without_spare_brackets(parts)
     at = None if ("typedef",) in parts else _position_of_function(parts, class_name)
     if at is not None and (has_brace or class_name or not _holds_values(parts[at + 1])):
@@ -228,7 +242,7 @@ def _function_or_variables(parts: list[Tokens], class_name: str = "", *, has_bra
         return Head("goes on" if is_value else "linkage")
     if at is not None:  # The bracket holds a variable's value.
         parts = [*parts[: at + 1], ("=",), parts[at + 1][1:-1], *parts[at + 2 :]]
-    found = list(_variables(parts))
+    found = _variable(parts)
     is_macro_statement = is_name(parts[0]) and all(is_macro(piece) or piece[0] == "(" for piece in parts[1:])
     is_padding = firsts[-2:-1] == [":"]  # A bit-field without a name.
     return Head("plain" if found or is_macro_statement or is_padding or "~" in firsts else "unread", found)
@@ -303,17 +317,14 @@ def _function(parts: list[Tokens], at: int, *, has_brace: bool) -> Head:
     is_in_constraint = requires < colon and requires + _end_of_constraint(tail[requires:]) > len(tail)
     if has_brace and (is_in_initializers or is_in_constraint):
         return Head("goes on")
-    own, *others = split(tail[:colon]) or [[]]
     result = types.read_type(parts[:at])
-    found, trailing = _after_parameters(own)
+    found, trailing = _after_parameters(tail[:colon])
     *scope, last = name_parts(parts[at])
     has_no_result = last[0] in ("~", "operator") or (scope and last[0] == scope[-1][0])
     result_type = trailing or ("" if has_no_result else result.type)
     function = _named("function", parts[at], {**_marked(result.marks - {"extern"}), **found}, result_type)
-    declarations = [function._replace(parameters=types.parameters(parts[at + 1]))]
-    for each in filter(None, others[:_MOST_DECLARATORS]):  # As in `int first(), second();`.
-        declarations += _function_or_variables([*result.base, *each]).declarations
-    return Head("function" if has_brace else "plain", declarations, flat(tail[colon:]))
+    function = function._replace(parameters=types.parameters(parts[at + 1]))
+    return Head("function" if has_brace else "plain", [function], flat(tail[colon:]))
 
 
 def _after_parameters(parts: Sequence[Tokens]) -> tuple[dict[str, str], str]:
@@ -342,29 +353,20 @@ def _after_parameters(parts: Sequence[Tokens]) -> tuple[dict[str, str], str]:
     return found, types.declarator(trailing).type if trailing else ""
 
 
-def _variables(parts: list[Tokens]) -> Iterator[Declaration]:
-    """Reads `int a = 1, *b;`, and the same after `typedef`."""
-    first: types.Declarator | None = None
-    for run in split(parts):
-        if first and _position_of_function([*first.base, *run], "") is not None and "typedef" not in first.marks:
-            yield from _function_or_variables([*first.base, *run]).declarations
-            continue
-        end = next((at for at, piece in enumerate(run) if piece[0] in ("=", ":") or piece[0][0] == "{"), len(run))
-        read = types.declarator([*first.base, *run[:end]] if first else run[:end])
-        first = first or read
-        if not read.name or not read.type:
-            continue
-        found = _marked(first.marks | read.marks)
-        if run[end:]:
-            found |= _value(run[end:])
-        yield _named("alias" if "typedef" in first.marks else "variable", read.name, found, read.type)
+def _variable(parts: list[Tokens]) -> list[Declaration]:
+    """Reads a variable or a `typedef`, with any width and initializer. `= 1`, `{1}` and `(1)` are the same."""
+    end, start = _end_of_declarator(parts, "=", ":"), _end_of_declarator(parts, "=")
+    read = types.declarator(parts[:end])
+    found = _marked(read.marks)
+    if end < start:
+        found["width"] = spell_value(parts[end + 1 : start])
+    if parts[start : start + 1] == [("=",)]:
+        found["value"] = spell_value(parts[start + 1 :])
+    elif value := spell_value(parts[start:]):
+        found["value"] = value[1:-1] if "," not in value and len(value) > 2 else value
+    what: What = "alias" if "typedef" in read.marks else "variable"
+    return [_named(what, read.name, found, read.type)] if read.name and read.type else []
 
 
-def _value(parts: Sequence[Tokens]) -> dict[str, str]:
-    """Reads a bit-field's width and an initializer. `= 1`, `{1}` and `(1)` are the same."""
-    if parts[0] == (":",):
-        end = next((at for at, piece in enumerate(parts) if piece[0] == "=" or piece[0][0] == "{"), len(parts))
-        return {"width": spell_value(parts[1:end]), **(_value(parts[end:]) if parts[end:] else {})}
-    value = spell_value(parts[1:] if parts[0] == ("=",) else parts)
-    is_single = parts[0] != ("=",) and "," not in value and len(value) > 2
-    return {"value": value[1:-1] if is_single else value}
+def _end_of_declarator(parts: Sequence[Tokens], *signs: str) -> int:
+    return next((at for at, piece in enumerate(parts) if piece[0] in signs or piece[0][0] == "{"), len(parts))

@@ -65,23 +65,15 @@ class Library:
     def _find_segments(self, name: str, path: str, *, is_needed: bool = False) -> list[Segment]:
         """Gives the segments that may declare a name. A file that does not spell it is read only if it `is_needed`."""
         offsets = list(_possible_declarations(self._text(path), name))
-        if not offsets and not is_needed:
-            return []
-        file = self.file(path)
-        return list(dict.fromkeys([*file.frames, *(segment for at in offsets for segment in file.segments_at(at))]))
+        return self.file(path).segments_at(offsets) if offsets or is_needed else []
 
-    def beside(self, name: str, owner: Declaration) -> Sequence[Declaration]:
-        return self._named(name, self._segments(bare(owner.name), owner.path, is_needed=True))
-
-    def _named(self, name: str, segments: Iterable[Segment]) -> list[Declaration]:
-        return [each for segment in segments for each in segment.by_name.get(name, ())]
+    def beside(self, name: str, owner: Declaration) -> list[Declaration]:
+        """Gives at least the members of a class that have this name."""
+        return _named(name, self._segments(bare(owner.name), owner.path, is_needed=True))
 
     def visible(self, name: str, path: str) -> list[Declaration]:
         """Gives the declarations that a name may mean in a file."""
-        found = [
-            *self._named(name, self._segments(name, path, is_needed=True)),
-            *self._in_any(name, self._included(path)),
-        ]
+        found = _named(name, self._segments(name, path, is_needed=True)) + self._in_any(name, self._included(path))
         # A header may rely on what its includer has included. But `open` or `free` is most likely the C library's.
         return found if found or (name.isalpha() and name.islower()) else self._in_any(name, self._neighbours(path))
 
@@ -89,7 +81,7 @@ class Library:
         return self.file(path).usings
 
     def _in_any(self, name: str, paths: Iterable[str]) -> list[Declaration]:
-        return [each for path in paths for each in self._named(name, self._segments(name, path))]
+        return _named(name, (segment for path in paths for segment in self._segments(name, path)))
 
     def _find_includes(self, path: str) -> list[str]:
         """Gives the files that one may include directly. One too many does no harm, so the file is not lexed."""
@@ -133,6 +125,10 @@ class Library:
         for header in reversed(self._included(path)):
             found |= self._definitions(self._text(header))
         return found
+
+
+def _named(name: str, segments: Iterable[Segment]) -> list[Declaration]:
+    return [each for segment in segments for each in segment.by_name.get(name, ())]
 
 
 def _possible_declarations(text: str, name: str) -> Iterator[int]:

@@ -2,8 +2,8 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import Protocol
 
+from mapdiff.declarations.library import Library
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, by_bare_name, join_scopes, scope_parts
 from mapdiff.declarations.tokens import is_name, pieces, spell, tokenize
@@ -13,17 +13,6 @@ _MOST_ALIASES = 8
 """How many aliases in a row are followed. It also ends a ring of them."""
 _MOST_BASES = 100
 _TYPES = ("class", "enum", "alias")
-
-
-class Declared(Protocol):
-    """Where declarations are found, by their names without scope or template arguments."""
-
-    def visible(self, name: str, path: str) -> Sequence[Declaration]: ...
-
-    def beside(self, name: str, owner: Declaration) -> Sequence[Declaration]:
-        """Gives at least those that are members of this class."""
-
-    def usings(self, path: str) -> Sequence[tuple[str, str]]: ...
 
 
 class Listed:
@@ -40,6 +29,10 @@ class Listed:
 
     def usings(self, _path: str) -> Sequence[tuple[str, str]]:
         return ()
+
+
+Declared = Library | Listed
+"""Where declarations are found, by their names without scope or template arguments."""
 
 
 class Lookup:

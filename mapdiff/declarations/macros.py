@@ -5,6 +5,7 @@ to the macro is then one line, not one for each use. `cpp/expansion.py` cannot s
 expands every macro, to work out the tests of `#if`s.
 """
 
+import bisect
 import functools
 import re
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
 from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize
+from mapdiff.graphs.walks import walk
 from mapdiff.grouping import word_set
 
 _MAX_TOKENS = 20_000
@@ -48,7 +50,7 @@ class Definition(NamedTuple):
     rest: str | None
 
 
-class TooLarge(Exception):
+class _TooLarge(Exception):
     """A macro's expansion passed its bound."""
 
 
@@ -56,15 +58,15 @@ def definitions(text: str) -> dict[str, str]:
     """Gives what follows each macro's name in a header, without the cost of lexing all of it."""
     found: dict[str, str] = {}
     for each in _DEFINE.finditer(text):
-        if not text[text.rfind("\n", 0, each.start()) + 1 : each.start()].strip():
-            _add_definition(found, each[1], each[2])
+        is_directive = not text[text.rfind("\n", 0, each.start()) + 1 : each.start()].strip()
+        if is_directive and _replaces(each[2], found.get(each[1])):
+            found[each[1]] = each[2]
     return found
 
 
-def _add_definition(known: dict[str, str], name: str, rest: str) -> None:
-    """Keeps a macro's first definition, unless that only turns off what a later branch means, such as `noexcept`."""
-    if name not in known or (not parse_macro(known[name]).body and "{" not in rest and "}" not in rest):
-        known[name] = rest
+def _replaces(rest: str, earlier: str | None) -> bool:
+    """A macro keeps its first definition, unless that only turns off what a later branch means, such as `noexcept`."""
+    return earlier is None or (not parse_macro(earlier).body and "{" not in rest and "}" not in rest)
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -78,96 +80,87 @@ def parse_macro(rest: str) -> Macro:
 
 
 class Macros:
-    """The macros that are known at one point of a file. That point moves with the reading."""
+    """The macros of a file: those of its headers, and its own from the offsets at which they are defined."""
 
     def __init__(self, included: Mapping[str, str], definitions: Sequence[Definition] = ()) -> None:
-        self._included, self._definitions, self._applied = {**included, **_WELL_KNOWN}, definitions, 0
-        self._known = dict(self._included)
-        self._own: dict[str, str] = {}
-        self._kept: dict[str, bool] = {}
-        self._declaring: dict[str, bool] = {}
-        self._left, self._left_in_file = _MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
+        self._included = {**included, **_WELL_KNOWN}
+        self._own: dict[str, list[Definition]] = {}
+        for each in definitions:
+            earlier = self._own[each.name][-1].rest if each.name in self._own else None
+            # Only an old compiler needs a keyword defined away.
+            is_idle = each.name in _KEYWORDS or each.name == (each.rest or "").strip()
+            if each.rest is None or (not is_idle and _replaces(each.rest, earlier)):
+                self._own.setdefault(each.name, []).append(each)
+        self.names = {*self._included, *self._own}
         self.function_heads: set[str] = set()
         """Those that have headed a function. A test framework's are slow to expand, and used by the hundred."""
+        self._offset, self._left, self._left_in_file = 0, _MAX_TOKENS, _MAX_TOKENS_IN_A_FILE
+        self._kept: dict[tuple[str, Macro], bool] = {}
+        self._may_declare = functools.cache(self._find_may_declare)
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._known
+    def _rest(self, name: str) -> str | None:
+        """Gives what follows a macro's name where the present statement stands, or None if it is no macro there."""
+        own = self._own.get(name)
+        count = bisect.bisect_left(own, (self._offset,)) if own else 0
+        return own[count - 1].rest if own and count else self._included.get(name)
 
-    def go_back_to(self, position: int) -> None:
-        if self._applied and self._definitions[self._applied - 1].start >= position:
-            self._known, self._own, self._kept, self._applied = dict(self._included), {}, {}, 0
-
-    def define_up_to(self, position: int) -> None:
-        while self._applied < len(self._definitions) and self._definitions[self._applied].start < position:
-            _, name, rest = self._definitions[self._applied]
-            self._applied += 1
-            for each in self._kept, self._declaring:
-                each.pop(name, None)
-            if rest is None:
-                self._own.pop(name, None)
-                self._known.pop(name, None)
-            elif rest.strip() != name and name not in _KEYWORDS:  # Only an old compiler needs a keyword defined away.
-                _add_definition(self._own, name, rest)
-                self._known[name] = self._own[name]
-
-    def may_declare(self, code: str) -> bool:
+    def may_declare(self, code: str, offset: int) -> bool:
         """Tells, without expanding any, whether the macros in some code may make braces, statements or names."""
-        names = (self._known.keys() & WORD.findall(code)) - self.function_heads
-        self._declaring |= {name: self._may_declare(name) for name in names if name not in self._declaring}
-        return any(self._declaring[name] for name in names)
+        self._offset, names = offset, self.names.intersection(WORD.findall(code)) - self.function_heads
+        return any(self._may_declare(self._rest(name) or "") for name in names)
 
-    def _may_declare(self, name: str) -> bool:
-        reached = [name]
-        for each in reached:  # The list grows by the macros that these use.
-            if len(reached) > _MAX_DEPTH or _DECLARING.search(self._known[each]):
-                return True
-            reached += (self._known.keys() & WORD.findall(self._known[each])).difference(reached)
-        return False
+    def _find_may_declare(self, rest: str) -> bool:
+        reached = walk([rest], lambda text: filter(None, map(self._rest, WORD.findall(text))))
+        return any(count > _MAX_DEPTH or _DECLARING.search(text) for count, text in enumerate(reached))
 
-    def expand(self, tokens: list[str]) -> list[str]:
-        """Expands the macros of one statement. Raises TooLarge."""
-        if self._known.keys().isdisjoint(tokens):
+    def expand(self, tokens: list[str], offset: int) -> list[str]:
+        """Expands the macros of the statement at an offset. Past the bound, gives one that cannot be parsed."""
+        if self.names.isdisjoint(tokens):
             return tokens
-        allowed = self._left = min(_MAX_TOKENS, self._left_in_file)
+        allowed = min(_MAX_TOKENS, self._left_in_file)
+        self._offset, self._left = offset, allowed
         try:
             return self._expand(tokens, frozenset(), everything=False)
+        except _TooLarge:
+            return [")", ";"]
         finally:
             self._left_in_file -= allowed - max(self._left, 0)
 
     def _expand(self, tokens: Sequence[str], active: frozenset[str], *, everything: bool) -> list[str]:
         """`active` are the macros that are being expanded. With `everything`, those for types and values are too."""
         found: list[str] = []
-        tokens, at, values = list(tokens), 0, _Values()
+        tokens, at = list(tokens), 0
         while at < len(tokens):
             name, end = tokens[at], at + 1
             made = None
-            if name in self._known and name not in active and (everything or not values.is_inside):
+            if name in ("=", "[") and not everything:
+                end = _end_of_value(tokens, end)
+            elif name in self.names and name not in active:
                 is_scope = tokens[at - 1 : at] == ["namespace"] or tokens[end : end + 1] == ["::"]
                 made, end = self._replacement(tokens, at, active, everything=everything or is_scope)
-            if made is None:
-                found.append(name)
-                values.step(name)
-                end = at + 1
-            elif made and made[-1] != name and made[-1] in self._known and tokens[end : end + 1] == ["("]:
-                found += made[:-1]  # The last word may be a macro whose arguments follow.
-                end -= 1
-                tokens[end] = made[-1]
+            if made and tokens[end : end + 1] == ["("] and self._ends_in_macro(made, name):
+                end -= 1  # Its arguments follow, so it is read again.
+                tokens[end] = made.pop()
                 self._spend(100)
-            else:
-                found += made
+            found += tokens[at:end] if made is None else made
             at = end
         return found
+
+    def _ends_in_macro(self, made: Sequence[str], maker: str) -> bool:
+        return bool(made) and made[-1] != maker and self._rest(made[-1]) is not None
 
     def _replacement(
         self, tokens: Sequence[str], at: int, active: frozenset[str], *, everything: bool
     ) -> tuple[list[str] | None, int]:
         """Gives what the macro at `at` becomes, or None if it stays, and where its arguments end."""
         name, end = tokens[at], at + 1
-        macro = parse_macro(self._known[name])
+        if (rest := self._rest(name)) is None:
+            return None, end
         if len(active) > _MAX_DEPTH:
-            raise TooLarge
+            raise _TooLarge
+        macro = parse_macro(rest)
         if macro.parameters is None:
-            if not everything and self._is_kept(name, active):
+            if not everything and self._is_kept(name, macro, active):
                 return None, end
             body: Sequence[str] = macro.body
         else:
@@ -177,32 +170,29 @@ class Macros:
                 return None, end
             end = closing(tokens, end)
             deeper = active | {str(len(active))}  # No macro has such a name, but it counts towards the depth.
-            body = self._substituted(macro, _arguments(tokens[at + 2 : end - 1]), deeper)
+            body = self._substituted(macro.body, _arguments(macro.parameters, tokens[at + 2 : end - 1]), deeper)
         self._spend(len(body) + 1)
         return self._expand(body, active | {name}, everything=everything), end
 
     def _spend(self, tokens: int) -> None:
         self._left -= tokens
         if self._left < 0:
-            raise TooLarge
+            raise _TooLarge
 
-    def _is_kept(self, name: str, active: frozenset[str]) -> bool:
+    def _is_kept(self, name: str, macro: Macro, active: frozenset[str]) -> bool:
         """Tells whether a macro without parameters keeps its name, as one for a type or a value does."""
-        if name not in self._kept:
-            made = self._expand(parse_macro(self._known[name]).body, active | {name}, everything=True)
-            names_macro = bool(made) and made[-1] != name and made[-1] in self._known
-            is_keyword = name in _ANNOTATIONS or name in _STRUCTURE
-            gives_shape = not _STRUCTURE.isdisjoint(made) or _is_annotation(made)
-            self._kept[name] = is_keyword or not (gives_shape or names_macro)
-        return self._kept[name]
+        if (name, macro) not in self._kept:
+            made = self._expand(macro.body, active | {name}, everything=True)
+            gives_shape = not _STRUCTURE.isdisjoint(made) or _is_annotation(made) or self._ends_in_macro(made, name)
+            self._kept[name, macro] = name in _ANNOTATIONS or name in _STRUCTURE or not gives_shape
+        return self._kept[name, macro]
 
-    def _substituted(self, macro: Macro, arguments: list[list[str]], active: frozenset[str]) -> list[str]:
+    def _substituted(self, body: Tokens, values: Mapping[str, list[str]], active: frozenset[str]) -> list[str]:
         """Puts the arguments into a macro's body, and carries out `#` and `##`."""
-        values = _by_parameter(macro.parameters or (), arguments)
         # A macro passes its arguments on to another so that they are expanded before they are pasted.
-        passes_on = any("##" in self._known.get(each, "") for each in macro.body)
+        passes_on = any("##" in (self._rest(each) or "") for each in self.names.intersection(body))
         found: list[str] = []
-        for before, token, after in zip(("", *macro.body), macro.body, (*macro.body[1:], ""), strict=False):
+        for before, token, after in zip(("", *body), body, (*body[1:], ""), strict=False):
             made = values.get(token, [token])
             if token in values and before == "#":
                 found[-1:], made = [], ['"' + " ".join(made).replace('"', "'") + '"']
@@ -217,26 +207,14 @@ class Macros:
         return found
 
 
-class _Values:
-    """Follows a statement's tokens, to tell whether they are in an initializer, a default or an array's size."""
-
-    def __init__(self) -> None:
-        self._depth = 0
-        self._start: int | None = None
-
-    @property
-    def is_inside(self) -> bool:
-        return self._start is not None
-
-    def step(self, token: str) -> None:
-        if token in ("(", "[", "{", "<"):
-            self._depth += 1
-        elif token in (")", "]", "}", ">"):
-            self._depth = max(0, self._depth - 1)
-        if self._start is None:
-            self._start = self._depth if token in ("=", "[") else None
-        elif self._depth < self._start or token == ";" or (token == "," and self._depth == self._start):
-            self._start = None
+def _end_of_value(tokens: Sequence[str], start: int) -> int:
+    """Gives the position at which an initializer, a default or an array's size ends."""
+    depth = 0
+    for at in range(start, len(tokens)):
+        depth += (tokens[at] in ("(", "[", "{", "<")) - (tokens[at] in (")", "]", "}", ">"))
+        if depth < 0 or tokens[at] == ";" or (tokens[at] == "," and not depth):
+            return at
+    return len(tokens)
 
 
 def _is_annotation(tokens: Sequence[str]) -> bool:
@@ -255,22 +233,15 @@ def _is_annotation(tokens: Sequence[str]) -> bool:
     return True
 
 
-def _arguments(tokens: Sequence[str]) -> list[list[str]]:
+def _arguments(parameters: Tokens, tokens: Sequence[str]) -> dict[str, list[str]]:
+    """Gives each parameter its tokens. The last one takes all that are left."""
     found: list[list[str]] = [[]]
     depth = 0
     for token in tokens:
         depth += (token == "(") - (token == ")")
-        if token == "," and not depth:
+        if token == "," and not depth and len(found) < len(parameters):
             found.append([])
         else:
             found[-1].append(token)
-    return found
-
-
-def _by_parameter(parameters: Tokens, arguments: list[list[str]]) -> dict[str, list[str]]:
-    values = {name: arguments[at] if at < len(arguments) else [] for at, name in enumerate(parameters)}
-    if parameters and parameters[-1].endswith("..."):
-        rest = [token for each in arguments[len(parameters) - 1 :] for token in (",", *each)][1:]
-        values[parameters[-1].removesuffix("...") or "__VA_ARGS__"] = rest
-        values.pop("...", None)
-    return values
+    names = (each.removesuffix("...") or "__VA_ARGS__" for each in parameters)
+    return dict(zip(names, found + [[]] * len(parameters), strict=False))

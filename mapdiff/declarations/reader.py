@@ -9,16 +9,15 @@ import functools
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
 
 from mapdiff.cpp.lexer import masked
 from mapdiff.declarations import branches
 from mapdiff.declarations.comments import Comment, doc_comments
 from mapdiff.declarations.macros import Definition, Macros, parse_macro
-from mapdiff.declarations.model import Declaration, Parameter, Parsed, Unread
-from mapdiff.declarations.scopes import NOBODY, Anchor, Manner, Scope, ScopeReader
-from mapdiff.declarations.spelling import bare, by_bare_name
-from mapdiff.declarations.statements import Statements
+from mapdiff.declarations.model import Declaration, Parameter, Parsed
+from mapdiff.declarations.scopes import NOBODY, Anchor, Scope, ScopeReader
+from mapdiff.declarations.spelling import bare, by_bare_name, innermost
+from mapdiff.declarations.statements import Source
 from mapdiff.declarations.tokens import WORD, spell
 from mapdiff.grouping import collect
 
@@ -29,25 +28,12 @@ _END_OF_A_FUNCTIONS_HEAD = re.compile(r"\)[\s\w]*+\{")
 _NEAR = 3000
 
 
-class _Reading(NamedTuple):
-    """A file with one choice among the branches of its `#if`s."""
-
-    path: str
-    text: str
-    masked: str
-    line_ends: Sequence[int]
-    code: str
-    has_comments: bool
-    macros: Macros = Macros({})
-    guard: str | None = None
-
-
 class Segment:
     """A declaration, with the comments and directives that precede it. Or a file's frame, which starts at -1."""
 
-    def __init__(self, reading: _Reading, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
+    def __init__(self, source: Source, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
         """Only a frame has a `reader`: the one that has read it already."""
-        self._reading, self._scope, self._reader = reading, scope, reader
+        self._source, self._scope, self._reader = source, scope, reader
         self.start, self.end = span
         self.directives: list[branches.DirectiveSpan] = []
         self.comments: list[Comment] = []
@@ -55,31 +41,25 @@ class Segment:
     @functools.cached_property
     def key(self) -> Hashable:
         """Two segments with one key declare the same, unless a macro differs."""
-        text, code = self._reading.text[self.start : self.end], self._reading.code[self.start : self.end]
+        text, code = self._source.text[self.start : self.end], self._source.code[self.start : self.end]
         return self._scope, text, code, *(each.words for each in self.comments), len(self.directives)
 
     def words(self) -> list[str]:
         """Gives all that it may declare, and more."""
-        code = self._reading.code[self.start : self.end]
+        code = self._source.code[self.start : self.end]
         head = _END_OF_A_FUNCTIONS_HEAD.search(code, 0, code.find("{") + 1) if code.endswith("}") else None
-        return WORD.findall(self._reading.masked, self.start, self.start + head.end() if head else self.end)
+        return WORD.findall(self._source.masked, self.start, self.start + head.end() if head else self.end)
 
     @functools.cached_property
     def parsed(self) -> Parsed:
-        file, reader = self._reading, self._reader
-        if not reader:
-            statements = Statements(file.code, file.text, file.macros, self.start, self.end)
-            reader = ScopeReader(file.path, statements, file.line_ends)
-            reader.read(self._scope)
-        found, anchors = reader.found, reader.anchors
-        _add_macros(file, self.directives, found, anchors)
+        source = self._source
+        reader = self._reader or ScopeReader(source, self._scope, (self.start, self.end))
+        _add_macros(source, self.directives, reader)
         if self._reader:
-            found.append(Declaration("file", file.path, path=file.path, line=1))
-        if file.has_comments:
-            found = _with_comments(file, found, sorted(anchors), self.comments)
-        found = [each for each in found if each.name and not _MADE_UP.search(each.full_name)]
-        unread = [Unread(file.path, _line(file, start), " ".join(text.split())) for start, text in reader.unread]
-        return Parsed([each for each in found if each.what != "namespace" or each.comment], unread)
+            reader.found.append(Declaration("file", source.path, path=source.path, line=1))
+        found = _with_comments(source, reader, self.comments) if source.has_comments else reader.found
+        named = (each for each in found if each.name and not _MADE_UP.search(each.full_name))
+        return Parsed([each for each in named if each.comment or not _is_nothing_without_text(each)], reader.unread)
 
     @functools.cached_property
     def by_name(self) -> Mapping[str, Sequence[Declaration]]:
@@ -108,9 +88,13 @@ class SourceFile:
         unread = [each for one in variants.values() if all(parsed.unread for parsed in one) for each in one[0].unread]
         return Parsed(sorted(found.values(), key=lambda each: each.line or 0), unread)
 
-    def segments_at(self, offset: int) -> list[Segment]:
-        end = bisect.bisect_right(self.segments, offset, key=lambda segment: segment.start)
-        return [segment for segment in self.segments[max(0, end - len(self.frames)) : end] if offset < segment.end]
+    def segments_at(self, offsets: Iterable[int]) -> list[Segment]:
+        """Gives the frames, and the segments in which some offsets lie."""
+        found = list(self.frames)
+        for offset in offsets:
+            end = bisect.bisect_right(self.segments, offset, key=lambda segment: segment.start)
+            found += (each for each in self.segments[max(0, end - len(self.frames)) : end] if offset < each.end)
+        return list(dict.fromkeys(found))
 
 
 def read_file(
@@ -134,11 +118,16 @@ def read_file(
         is_skipped = _in_spans(skipped)
         directives = [each for each in every if not is_skipped(each.start)]
         live = [each for each in comments if not is_skipped(each.start)]
-        file = _Reading(path, text, mask, line_ends, branches.blanked(code, skipped), has_comments)
-        file = file._replace(macros=Macros(macros, _definitions(file, directives)), guard=_guard(file, directives))
-        reader = _read_frame(file, is_whole=any(_is_far_from_its_subject(each, mask) for each in live))
-        frames.append(Segment(file, (-1, -1), Scope(), reader))
-        passed = [Segment(file, span, scope) for span, scope in reader.passed]
+        known = Macros(macros, _definitions(text, mask, directives))
+        source = Source(path, text, mask, branches.blanked(code, skipped), known, line_ends, has_comments)
+        is_whole = any(_is_far_from_its_subject(each, mask) for each in live)
+        reader = ScopeReader(source, Scope(), manner="whole" if is_whole else "passing over")
+        if not reader.is_balanced:
+            reader = ScopeReader(source, Scope(), manner="by indent")
+        frames.append(Segment(source, (-1, -1), Scope(), reader))
+        passed = [Segment(source, span, scope) for span, scope in reader.passed]
+        guard = _guard(source, directives)
+        directives = [each._replace(word="guard") if each is guard else each for each in directives]
         _share_out(mask, frames[-1], passed, directives, live)
         for segment in passed:
             segments.setdefault((segment.start, segment.key), segment)
@@ -148,10 +137,9 @@ def read_file(
 
 def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> list[Declaration]:
     """Reads one declaration as a page or XML shows it, without its scope's name. It gets no place and no comment."""
-    mask = masked(text + ";")
-    reader = ScopeReader("", Statements(mask, text + ";", Macros({})), ())
-    class_name = scope.partition("<")[0].rpartition("::")[2] if in_class else ""
-    reader.read(Scope(scope, class_name, "public" if in_class else ""))
+    mask, class_name = masked(f"{text};"), innermost(scope) if in_class else ""
+    source = Source("", f"{text};", mask, mask, Macros({}))
+    reader = ScopeReader(source, Scope(scope, class_name, "public" if in_class else ""))
     return [each._replace(line=None, written="") for each in reader.found]
 
 
@@ -162,14 +150,8 @@ def _is_far_from_its_subject(comment: Comment, mask: str) -> bool:
     return comment.last_name not in mask[comment.start : comment.start + _NEAR].partition(";")[0]
 
 
-def _read_frame(file: _Reading, *, is_whole: bool) -> ScopeReader:
-    """Reads a file by its braces or, if those do not add up, by its indentation."""
-    manners: list[Manner] = ["whole" if is_whole else "passing over", "by indent"]
-    for manner in manners:
-        reader = ScopeReader(file.path, Statements(file.code, file.text, file.macros), file.line_ends, manner)
-        if reader.read(Scope()):
-            break
-    return reader
+def _is_nothing_without_text(found: Declaration) -> bool:
+    return found.is_only_text or found.what in ("namespace", "page", "group")
 
 
 def _share_out(
@@ -195,93 +177,76 @@ def _share_out(
         owner.comments.append(comment)
 
 
-def _line(file: _Reading, offset: int) -> int:
-    return bisect.bisect_left(file.line_ends, offset) + 1
-
-
 def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
     starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
     return lambda offset: bisect.bisect_right(starts, offset) > bisect.bisect_right(ends, offset)
 
 
-def _definitions(file: _Reading, directives: Sequence[branches.DirectiveSpan]) -> list[Definition]:
+def _definitions(text: str, mask: str, directives: Sequence[branches.DirectiveSpan]) -> list[Definition]:
     return [
-        Definition(each.start, name[1], file.text[name.end() : each.end] if each.word == "define" else None)
+        Definition(each.start, name[1], text[name.end() : each.end] if each.word == "define" else None)
         for each in directives
-        if each.word in ("define", "undef") and (name := _NAME.match(file.masked, each.rest, each.end))
+        if each.word in ("define", "undef") and (name := _NAME.match(mask, each.rest, each.end))
     ]
 
 
-def _add_macros(
-    file: _Reading, directives: Sequence[branches.DirectiveSpan], found: list[Declaration], anchors: list[Anchor]
-) -> None:
-    """Adds each `#define` but the include guard. A comment before that or before an include is about no declaration."""
-    anchors += (Anchor(each.start, each.start, NOBODY) for each in directives if each.word == "include")
-    for start, name, rest in _definitions(file, directives):
-        if rest is None:
-            continue
-        anchors.append(Anchor(start, start, NOBODY if name == file.guard else len(found)))
-        if name != file.guard:
+def _add_macros(source: Source, directives: Sequence[branches.DirectiveSpan], reader: ScopeReader) -> None:
+    """Adds each `#define`. A comment before the include guard or before an include is about no declaration."""
+    reader.anchors += (Anchor(at, at, NOBODY) for word, at, *_ in directives if word in ("include", "guard"))
+    for start, name, rest in _definitions(source.text, source.masked, directives):
+        if rest is not None:
             names, body = parse_macro(rest)
             value = spell(body, is_value=True)
             head = name if names is None else f"{name}({', '.join(names)})"
             parameters = None if names is None else tuple(Parameter(each, each) for each in names)
-            text = f"#define {head} {value}".rstrip()
-            line, parts = _line(file, start), {"value": value}
-            found.append(Declaration("macro", name, "", file.path, line, text, parameters=parameters, parts=parts))
+            found = Declaration("macro", name, "", source.path, source.line(start), f"#define {head} {value}".rstrip())
+            reader.anchors.append(Anchor(start, start, len(reader.found)))
+            reader.found.append(found._replace(parameters=parameters, parts={"value": value}))
 
 
-def _guard(file: _Reading, directives: Sequence[branches.DirectiveSpan]) -> str | None:
-    """Names the macro that the file's first `#ifndef` tests, if that defines it at once, and as no more than a flag."""
+def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> branches.DirectiveSpan | None:
+    """Gives the `#define` of what the first `#ifndef` tests, if that follows at once and is no more than a flag."""
     first = next((at for at, each in enumerate(directives) if each.word.startswith("if")), len(directives))
-    code, following = file.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]
+    code, following = source.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]
     if not following or following[0].word != "define" or code[: directives[first].start].strip():
         return None
     if len(following) > 1 and following[1].word == "endif" and not code[: following[1].start].strip() and following[2:]:
         return None  # It only gives a setting its default.
-    tested = _GUARD_TEST.fullmatch(file.masked, directives[first].rest, directives[first].end)
-    name, *value = file.masked[following[0].rest : following[0].end].split() or [""]
-    return name if tested and tested[1] == name and value in ([], ["1"], [name]) else None
+    tested = _GUARD_TEST.fullmatch(source.masked, directives[first].rest, directives[first].end)
+    name, *value = source.masked[following[0].rest : following[0].end].split() or [""]
+    return following[0] if tested and tested[1] == name and value in ([], ["1"], [name]) else None
 
 
-def _with_comments(
-    file: _Reading, found: list[Declaration], anchors: list[Anchor], comments: Sequence[Comment]
-) -> list[Declaration]:
-    """Gives each comment to what it is about, and adds the pages and groups that comments make."""
-    found = list(found)
-    named: dict[tuple[str, str], int] = {("name", each.name): at for at, each in reversed(list(enumerate(found)))}
+def _with_comments(source: Source, reader: ScopeReader, comments: Sequence[Comment]) -> list[Declaration]:
+    """Gives each comment to what it is about, and adds the things that only comments make, such as pages."""
+    found, anchors = list(reader.found), sorted(reader.anchors)
+    named = {(each.name, "name"): at for at, each in reversed(list(enumerate(found)))}
     given: dict[int, list[Comment]] = {}
-    starts = [each.start for each in anchors]
     for comment in comments:
-        at = _neighbour(comment, anchors, starts)
+        at = _neighbour(comment, anchors) if comment.about in ("neighbour", "name") else NOBODY
+        at = reader.stand_ins.get(at, at)
+        is_apart = comment.about == "name" and (at == NOBODY or bare(found[at].name) != comment.last_name)
         if comment.about == "file":
-            at = named["name", file.path]
-        elif comment.about in ("page", "group"):
-            at = named.setdefault((comment.about, comment.name), len(found))
-            if at == len(found):
-                found.append(Declaration(comment.about, comment.name, path=file.path, line=_line(file, comment.start)))
-        elif comment.about == "nothing":
-            at = NOBODY
-        elif comment.about == "name" and (at == NOBODY or bare(found[at].name) != comment.last_name):
-            at = named.setdefault(("name", comment.last_name), len(found))
-            if at == len(found):
-                scope, line = comment.name.rpartition("::")[0], _line(file, comment.start)
-                found.append(Declaration(comment.what, comment.last_name, scope, file.path, line, is_only_text=True))
+            at = named[source.path, "name"]
+        elif is_apart or comment.about in ("page", "group"):
+            scope, name = (comment.name.rpartition("::")[0], comment.last_name) if is_apart else ("", comment.name)
+            if (at := named.setdefault((name, comment.about), len(found))) == len(found):
+                line = source.line(comment.start)
+                found.append(Declaration(comment.what, name, scope, source.path, line, is_only_text=is_apart))
         if comment.words:
             given.setdefault(at, []).append(comment)
-    found = [_commented(file, each, given.get(at, ())) for at, each in enumerate(found)]
-    return [each for each in found if each.comment or not (each.is_only_text or each.what in ("page", "group"))]
+    return [_commented(source, each, given.get(at, ())) for at, each in enumerate(found)]
 
 
-def _commented(file: _Reading, found: Declaration, comments: Sequence[Comment]) -> Declaration:
-    numbered = (line for each in comments for line in enumerate(each.lines, _line(file, each.start)))
-    lines = tuple((file.path, number, text.strip()) for number, text in numbered if text.strip())
+def _commented(source: Source, found: Declaration, comments: Sequence[Comment]) -> Declaration:
+    numbered = (line for each in comments for line in enumerate(each.lines, source.line(each.start)))
+    lines = tuple((source.path, number, text.strip()) for number, text in numbered if text.strip())
     return found._replace(comment=" ".join(each.words for each in comments), comment_lines=lines)
 
 
-def _neighbour(comment: Comment, anchors: Sequence[Anchor], starts: Sequence[int]) -> int:
+def _neighbour(comment: Comment, anchors: Sequence[Anchor]) -> int:
     """Gives the index of the declaration that a comment stands beside, or `NOBODY`."""
-    after = bisect.bisect_right(starts, comment.start)
+    after = bisect.bisect_left(anchors, (comment.start + 1,))
     if after and (comment.is_trailing or comment.start < anchors[after - 1].end):
         return anchors[after - 1].owner
     is_taken = not comment.is_trailing and after < len(anchors) and anchors[after].takes_leading

@@ -1,28 +1,16 @@
 """Walks the namespaces, classes and enums of a file, and collects what their statements declare."""
 
-import bisect
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.declarations.branches import Span
 from mapdiff.declarations.heads import ACCESS, Head, read_head
-from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, is_implementation
+from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, Unread, is_implementation
 from mapdiff.declarations.spelling import as_text, join_scopes
-from mapdiff.declarations.statements import END, UNREADABLE, Braces, Statement, Statements
-from mapdiff.declarations.tokens import (
-    flat,
-    is_name,
-    is_word,
-    looks_like_macro,
-    pieces,
-    position,
-    spell,
-    spell_value,
-    split,
-    tokenize,
-)
-from mapdiff.declarations.types import marks_in, without_attributes
+from mapdiff.declarations.statements import END, Braces, Source, Statement, Statements
+from mapdiff.declarations.tokens import flat, is_name, looks_like_macro, pieces, position, spell, spell_value, split
+from mapdiff.declarations.types import marks_in
 
 _DEEPEST = 100
 _MOST_BRACES_IN_A_HEAD = 300
@@ -66,45 +54,42 @@ Manner = Literal["passing over", "whole", "by indent"]
 
 
 class ScopeReader:
-    def __init__(self, path: str, statements: Statements, line_ends: Sequence[int], manner: Manner = "whole") -> None:
-        self._path, self._statements, self._line_ends, self._manner = path, statements, line_ends, manner
-        self._code = statements.code
+    """Reads some text when it is made."""
+
+    def __init__(self, source: Source, scope: Scope, span: Span | None = None, manner: Manner = "whole") -> None:
+        self._source, self._code, self._manner = source, source.code, manner
+        self._statements = Statements(source, span or (0, len(source.code)))
         self.passed: list[tuple[Span, Scope]] = []
         self.found: list[Declaration] = []
         self.anchors: list[Anchor] = []
+        self.stand_ins: dict[int, int] = {}
+        """For a declaration that is not kept, the one that gets its comments."""
         self.usings: list[tuple[str, str]] = []
-        self.unread: list[tuple[int, str]] = []
-        """The offset and the text of each part that could not be read."""
-        self._is_balanced = True
-
-    def read(self, scope: Scope) -> bool:
-        """Reads all of the file, and tells whether its braces add up."""
+        self.unread: list[Unread] = []
+        self.is_balanced = True
         start = 0
         while (last := self._read_block(scope)).stop != END:
-            self._is_balanced = False  # A brace too many closed something early, and what was since read is in doubt.
-            self._give_up(last.end, last.end, self._code[start : last.end])
+            self.is_balanced = False  # A brace too many closed something early, and what was since read is in doubt.
+            self._give_up(start, last.end, at=last.end)
             start = last.end
-        return self._is_balanced
 
     def _read_block(self, scope: Scope) -> Statement:
-        """Reads up to a closing brace or the end of the file, and gives the statement that ends there."""
+        """Reads up to a closing brace or the end of the text, and gives the statement that ends there."""
         while True:
             while self._manner == "passing over" and not scope.class_name and (span := self._statements.pass_over()):
                 self.passed.append((span, scope))
             statement = self._statements.next()
             if scope.class_name and statement.tokens:
                 statement, scope = self._without_labels(statement, scope)
-            if statement.stop in (";", "{"):
-                if statement.tokens or statement.stop == "{":
-                    self._read_statement(statement, scope)
-                continue
-            is_macros = all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens))
-            if statement.stop == UNREADABLE or not is_macros:
-                self._give_up(statement.start, statement.end)
-            if statement.stop != END:
-                self._drop_comments_at(statement.end)
-            if statement.stop != UNREADABLE:
-                return statement
+            if statement.stop not in (";", "{"):
+                break
+            if statement.tokens or statement.stop == "{":
+                self._read_statement(statement, scope)
+        if not all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens)):
+            self._give_up(statement.start, statement.end)
+        if statement.stop != END:
+            self._drop_comments_at(statement.end)
+        return statement
 
     def _drop_comments_at(self, offset: int) -> None:
         """Keeps the comments before an offset from going to the declaration after it."""
@@ -134,7 +119,7 @@ class ScopeReader:
 
     def _read_statement(self, statement: Statement, scope: Scope) -> list[int]:
         """Reads a statement with any body. If it has none, gives the indexes of what it declares."""
-        statement, head = self._whole_head(_with_old_style_parameters(statement, self._statements), scope)
+        statement, head = self._whole_head(statement, scope)
         if head.kind in ("namespace", "linkage", "class") and scope.depth < _DEEPEST:
             self._read_scope(statement, head, scope)
         elif head.kind == "enum":
@@ -162,8 +147,8 @@ class ScopeReader:
             block = self._statements.skip_braces(statement)
             value, rest = spell(self._statements.tokens_in(block), is_value=True), self._statements.next()
             if rest.stop not in (";", "{"):
-                self._is_balanced &= block.is_closed
-                self._statements.put_back(rest._replace(tokens=[], stop=";" if rest.stop == UNREADABLE else rest.stop))
+                self.is_balanced &= block.is_closed
+                self._statements.put_back(rest._replace(tokens=[]))
                 return rest._replace(start=statement.start), Head("unread")
             tokens, written = [*statement.tokens, value, *rest.tokens], f"{statement.written} {value} {rest.written}"
             statement = Statement(tokens, rest.stop, statement.start, rest.end, written)
@@ -180,8 +165,8 @@ class ScopeReader:
             what="field" if is_member and found.what == "variable" else found.what,
             type="" if found.what == "function" and found.name == scope.class_name else found.type,
             scope=join_scopes(scope.name, found.scope),
-            path=self._path,
-            line=self._line(at),
+            path=self._source.path,
+            line=self._source.line(at),
             parts=parts,
             access="public" if "friend" in parts and is_member else scope.access,
             placeholders=scope.placeholders + found.placeholders,
@@ -204,12 +189,10 @@ class ScopeReader:
         before = code[statement.start : statement.end].partition("(")[0].rstrip()
         return statement.start + max(0, len(before) - 1)
 
-    def _line(self, offset: int) -> int:
-        return bisect.bisect_left(self._line_ends, offset) + 1
-
-    def _give_up(self, start: int, end: int, text: str | None = None) -> None:
-        part = self._code[start:end]
-        self.unread.append((start + len(part) - len(part.lstrip()), part if text is None else text))
+    def _give_up(self, start: int, end: int, *, at: int | None = None) -> None:
+        text = self._code[start:end].lstrip()
+        self.unread.append(Unread(self._source.path, self._source.line(at or end - len(text)), " ".join(text.split())))
+        self._drop_comments_at(end - 1)
 
     def _skip(self, statement: Statement) -> Braces:
         indent = None
@@ -219,33 +202,23 @@ class ScopeReader:
             line = self._code[self._code.rfind("\n", 0, first) + 1 : first]
             indent = len(line) - len(line.lstrip())
         block = self._statements.skip_braces(statement, indent=indent)
-        self._is_balanced &= block.is_closed
+        self.is_balanced &= block.is_closed
         return block
 
     def _read_function(self, statement: Statement, head: Head, scope: Scope) -> None:
         index = self._add(head.declarations[0], statement, scope)
         block = self._skip(statement)
-        end, code = block.end, block.code
-        before_initializers = statement.tokens[: len(statement.tokens) - len(head.rest)]
-        while before_initializers[-1:] == ["try"]:  # Its handlers are part of its body.
-            handler = self._statements.next()
-            if handler.tokens[:1] != ["catch"] or handler.stop != "{":
-                self._statements.put_back(handler)
-                break
-            last = self._statements.skip_braces(handler).end
-            end, code = last, code + self._code[end:last]
         if not block.is_closed:
-            self._give_up(statement.start, end)
-        found = self.found[index]
-        text = spell(head.rest, is_value=True) + code if head.rest else code
-        body = Body(text, self._path, self._line(block.start), found.parameters or ())
+            self._give_up(statement.start, block.end)
+        found, end, text = self.found[index], block.end, spell(head.rest, is_value=True) + block.code
+        body = Body(text, found.path, self._source.line(block.start), found.parameters or ())
         self.found[index] = found._replace(bodies=(body,))
         self.anchors += Anchor(statement.end, end, NOBODY), Anchor(end - 1, end - 1, index, takes_leading=False)
 
     def _read_using(self, statement: Statement, name: str, scope: Scope) -> None:
         """Notes a `using` for lookup. In a class or a header's namespace, it also gives users one more name."""
         self.usings.append((scope.name, name))
-        if not name.endswith("::") and (scope.class_name or (scope.name and not is_implementation(self._path))):
+        if not name.endswith("::") and (scope.class_name or (scope.name and not is_implementation(self._source.path))):
             alias = Declaration("alias", name.rpartition("::")[2], type=name, parts={"using": "using"})
             self._add(alias, statement, scope)
 
@@ -265,8 +238,7 @@ class ScopeReader:
         elif head.kind == "linkage" and head.rest:
             inner = inner._replace(has_c_linkage=head.rest == ("C",))
         if (last := self._read_block(inner)).stop == END:
-            self._is_balanced = False
-            self._statements.put_back(last._replace(tokens=[]))
+            self.is_balanced = False
             if head.kind == "class":  # What follows a namespace's missing brace is in that namespace in any case.
                 self._give_up(statement.start, last.end)
         elif head.kind == "class":
@@ -297,32 +269,25 @@ class ScopeReader:
         new = join_scopes(self.found[start].scope, name)
         for at in range(start + 1, end):
             self.found[at] = self.found[at]._replace(scope=self.found[at].scope.replace(old, new, 1).removeprefix("::"))
-        owner = start if alias else end if declared else NOBODY
+        # The comments on the type and on the first name after it go to the one of the two that is kept.
+        if declared:
+            self.stand_ins |= {end: start} if alias else {start: end}
         if alias:
             named = self.found[start]._replace(name=name)
             self.found[start] = named._replace(text=as_text(named))
             for at in range(end, len(self.found)):
                 each = self.found[at]._replace(type=self.found[at].type.replace(kind, name))
                 self.found[at] = each._replace(name="" if each.name == name else each.name, text=as_text(each))
-        # The comments on the type and on the first name after it go to the one of the two that is kept.
-        own = {start, end} if declared else {start}
-        for at in reversed(range(len(self.anchors))):
-            anchor = self.anchors[at]
-            if anchor.owner in own:
-                self.anchors[at] = anchor._replace(owner=owner)
-            if anchor.owner == start and anchor.takes_leading:
-                break
 
     def _read_enum(self, statement: Statement, head: Head, scope: Scope) -> None:
         start = self._add(head.declarations[0], statement, scope)
         enum, block = self.found[start], self._statements.skip_braces(statement)
-        if not block.is_closed or ";" in block.code:
+        items = list(self._statements.items_in(block))
+        if not block.is_closed or any(";" in item.tokens for item in items):
             self._give_up(statement.start, block.end)
         inner = scope._replace(name=join_scopes(enum.scope, enum.name or _UNNAMED), class_name="", placeholders=())
         base, count = "0", 0
-        for item in self._statements.items_in(block):
-            if item.stop == UNREADABLE:
-                self._give_up(item.start, item.end)
+        for item in items:
             for parts in split(pieces(item.tokens)):
                 if not parts or not is_name(parts[0]) or (len(parts) > 1 and parts[1][0] == "("):
                     continue  # A macro from outside the project.
@@ -338,34 +303,6 @@ class ScopeReader:
                 count += 1
         self._drop_comments_at(block.end - 1)
         self._read_after_class(start, head, scope)
-
-
-def _with_old_style_parameters(statement: Statement, statements: Statements) -> Statement:
-    """Turns `int f(a, b) int a; char *b; {` into `int f(int a, char *b) {`."""
-    if statement.stop != ";" or ")" not in statement.tokens[:-2]:
-        return statement
-    tokens = list(flat(without_attributes(pieces(statement.tokens))[0]))
-    if ")" not in tokens[:-2] or "(" not in tokens:
-        return statement
-    start, end = tokens.index("("), tokens.index(")")
-    names, declared = tokens[start + 1 : end : 2], [tokens[end + 1 :]]
-    is_bare = set(tokens[start + 2 : end : 2]) <= {","} and start > 0 and not looks_like_macro(tokens[start - 1])
-    if not is_bare or not is_word(declared[0][0]) or set(names).isdisjoint(declared[0][1:]):
-        return statement
-    following = [statements.next()]
-    while following[-1].stop == ";" and len(following) <= len(names):
-        following.append(statements.next())
-    if following[-1].stop != "{" or following[-1].tokens:
-        for each in reversed(following):
-            statements.put_back(each)
-        return statement
-    declared += [each.tokens for each in following]
-    heads = (read_head(tuple(each), has_brace=False, class_name="") for each in declared)
-    typed = {each.name: as_text(each) for head in heads for each in head.declarations}
-    listed = f"({', '.join(typed.get(name, f'int {name}') for name in names)})"
-    named = tokens[:start] if start > 1 else ["int", tokens[0]]  # A result that is left out is `int`.
-    result = named + tokenize(listed)
-    return Statement(result, "{", statement.start, following[-1].end, " ".join(result))
 
 
 def _class_scope(found: Declaration, outer: Scope) -> Scope:

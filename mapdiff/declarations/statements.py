@@ -1,5 +1,6 @@
 """Cuts a file's code into statements, with their macros expanded. Bodies are skipped without being cut into tokens."""
 
+import bisect
 import itertools
 import re
 from collections import deque
@@ -7,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.declarations.branches import Span
-from mapdiff.declarations.macros import Macros, TooLarge
+from mapdiff.declarations.heads import with_typed_parameters
+from mapdiff.declarations.macros import Macros
 from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, tokenize_part
 
 _STOP = re.compile(r"[{}(;]")
@@ -15,20 +17,39 @@ _BRACKET = re.compile(r"[(){};]")
 _BRACE = re.compile(r"[{}]")
 _ENUM_SIGN = re.compile(r"[(){},]")
 _FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(?P<word>\w*+)\s*+(?P<bracket>\(?)")
-_NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$|\([\w\s,]++\)\s*+\w++[\s*(]++\w')
-"""The last two are `extern "C"`, and parameters that are declared after their list."""
+_NEEDS_PARSING = re.compile(r'\b(?:namespace|using|requires)\b|"\s*$')
+"""The last is `extern "C"`."""
+_OLD_STYLE_PARAMETERS = re.compile(r"\([\w\s,]++\)(?>\s*+\w(?>(?:[^;{}=)]++|\)(?!\s*\w))*);){1,50}\s*+(?=\{)")
+"""As in `(a, b) int a; char *b;` before a body."""
+_HANDLER = re.compile(r"\s*+catch\s*+\([^{}]*+\{")
 _AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
-_GOES_ON = re.compile(r"\s*+(?:[^\w\s}]|catch\b)")
+_GOES_ON = re.compile(r"\s*+[^\w\s}]")
 _DEEPEST = 20
 _FARTHEST_BRACKET = 5000
 """How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
-END, UNREADABLE = "", "?"
+END = ""
+
+
+class Source(NamedTuple):
+    """A file with one choice among the branches of its `#if`s."""
+
+    path: str
+    text: str
+    masked: str
+    code: str
+    """The masked text without its directives and its skipped branches."""
+    macros: Macros
+    line_ends: Sequence[int] = ()
+    has_comments: bool = False
+
+    def line(self, offset: int) -> int:
+        return bisect.bisect_left(self.line_ends, offset) + 1
 
 
 class Statement(NamedTuple):
     tokens: list[str]
     stop: str
-    """What ends it: `;`, `{`, `}`, the `END` of the file, or `UNREADABLE` text."""
+    """What ends it: `;`, `{`, `}` or the `END` of the text."""
     start: int
     end: int
     """Offsets into the file. For what a macro made, they are those of its use."""
@@ -41,25 +62,19 @@ class Braces(NamedTuple):
     code: str
     start: int
     end: int
-    is_closed: bool = True
+    is_closed: bool
     is_from_macro: bool = False
 
 
 class Statements:
-    def __init__(self, code: str, text: str, macros: Macros, start: int = 0, end: int | None = None) -> None:
-        """`code` is `text` masked, and without its directives and skipped branches."""
-        self.code, self.text, self.macros = code, text, macros
+    def __init__(self, source: Source, span: Span) -> None:
+        self._code, self._text, self._macros = source.code, source.text, source.macros
         self._made: deque[Statement] = deque()
-        self._position, self._end = start, len(code) if end is None else end
-        macros.go_back_to(start)
+        self._position, self._end = span
 
     def next(self) -> Statement:
         while not self._made:
-            start = self._position
-            try:
-                self._read()
-            except TooLarge:
-                return Statement([], UNREADABLE, start, self._position)
+            self._made += self._read()
         return self._made.popleft()
 
     def put_back(self, statement: Statement) -> None:
@@ -67,71 +82,72 @@ class Statements:
 
     def pass_over(self) -> Span | None:
         """Moves past the next declaration without parsing it, if its end is plain to see and it opens no namespace."""
-        start = self._position
+        first = self._position
         while not self._made:
-            end, stop = self._find_stop()
-            head = self.code[self._position : end]
-            self.macros.define_up_to(end)
-            if stop not in (";", "{") or _NEEDS_PARSING.search(head) or self.macros.may_declare(head):
+            start, end, stop = self._advance()
+            head = self._code[start:end]
+            if stop not in (";", "{") or _NEEDS_PARSING.search(head) or self._macros.may_declare(head, end):
                 break
-            self._position = end + 1
             if stop == "{" and not self.skip_braces(Statement([], stop, start, end)).is_closed:
                 break
-            if stop == ";" or not (_AWAITS_NAMES.search(head) or _GOES_ON.match(self.code, self._position)):
-                return start, self._position
-        self._position = start
+            if stop == ";" or not (_AWAITS_NAMES.search(head) or _GOES_ON.match(self._code, self._position)):
+                return first, self._position
+        self._position = first
         return None
 
-    def _read(self) -> None:
-        """Queues the next statement, or all those that its macros make."""
-        first = _FIRST_WORD.match(self.code, self._position, self._end)
+    def _as_written(self, start: int, end: int, stop: str) -> Statement:
+        tokens = tokenize_part(self._code, self._text, start, end)
+        return Statement(tokens, stop, start, end, " ".join(tokens))
+
+    def _read(self) -> list[Statement]:
+        """Gives the next statement, or all those that its macros make."""
+        first = _FIRST_WORD.match(self._code, self._position, self._end)
         assert first
-        self.macros.define_up_to(first.end())
-        is_head = first["word"] in self.macros.function_heads
-        if first["word"] in self.macros and not is_head and self._read_macro_alone(first):
-            return
-        start, (end, stop) = self._position, self._find_stop()
-        self._position = end if stop in (END, UNREADABLE) else end + 1
-        self.macros.define_up_to(end)
-        tokens = tokenize_part(self.code, self.text, start, end)
-        made = tokens if stop == UNREADABLE or (is_head and stop == "{") else self.macros.expand(tokens)
-        whole = Statement(tokens, stop, start, end, " ".join(tokens))
-        if made is tokens:
-            self._made.append(whole)
-        elif stop == "{" and _is_known_as_written(tokens, made):
-            if first["bracket"]:
-                self.macros.function_heads.add(first["word"])
-            self._made.append(whole)
-        else:
-            self._made += _cut([*made, stop], whole)
+        is_head = first["word"] in self._macros.function_heads
+        if first["word"] in self._macros.names and not is_head and (alone := self._read_macro_alone(first)):
+            return alone
+        whole = self._as_written(*self._advance())
+        if (is_head and whole.stop == "{") or whole.tokens.count("(") > whole.tokens.count(")"):
+            return [whole]
+        made = self._macros.expand(whole.tokens, whole.end)
+        if whole.stop == "{" and whole.tokens[-1:] == [";"]:
+            return [whole._replace(tokens=with_typed_parameters(made))]
+        if made is whole.tokens:
+            return [whole]
+        if whole.stop == "{" and _is_known_as_written(whole.tokens, made):
+            self._macros.function_heads.update([first["word"]] if first["bracket"] else [])
+            return [whole]
+        return list(_cut([*made, whole.stop], whole))
 
-    def _read_macro_alone(self, first: re.Match[str]) -> bool:
+    def _read_macro_alone(self, first: re.Match[str]) -> list[Statement]:
         """Reads a macro that makes whole statements, since no `;` need part it from the next."""
-        start = self._position
-        self._position = end = self._end_of_brackets(first.start("bracket")) if first["bracket"] else first.end("word")
-        tokens = tokenize_part(self.code, self.text, start, end)
-        made = self.macros.expand(tokens)
-        if made[-1:] in ([";"], ["{"]) or (made[-1:] == ["}"] and not _ends_in_class(made)):
-            self._made += _cut(made, Statement(tokens, "", start, end, " ".join(tokens)))
-            return True
-        self._position = start
-        return False
+        end = self._end_of_brackets(first.start("bracket")) if first["bracket"] else first.end("word")
+        use = self._as_written(self._position, end, END)
+        made = self._macros.expand(use.tokens, end)
+        if made[-1:] not in ([";"], ["{"], ["}"]) or _ends_in_class(made):
+            return []
+        self._position = end
+        return list(_cut(made, use))
 
-    def _find_stop(self) -> tuple[int, str]:
-        position = self._position
-        while stop := _STOP.search(self.code, position, self._end):
+    def _advance(self) -> tuple[int, int, str]:
+        """Moves past the next stop outside round brackets. Gives the offsets of the text before it, and the stop."""
+        start = self._position
+        while stop := _STOP.search(self._code, self._position, self._end):
             if stop[0] != "(":
-                return stop.start(), stop[0]
-            position = self._end_of_brackets(stop.start())
-            if self.code[position - 1] != ")":
-                return position, UNREADABLE
-        return self._end, END
+                self._position = stop.end()
+                return start, stop.start(), stop[0]
+            old_style = _OLD_STYLE_PARAMETERS.match(self._code, stop.start(), self._end)
+            self._position = old_style.end() if old_style else self._end_of_brackets(stop.start())
+            if not old_style and self._code[self._position - 1] != ")":  # It is never closed.
+                return start, self._position, ";"
+        self._position = self._end
+        return start, self._end, END
 
     def _end_of_brackets(self, start: int) -> int:
         """Gives the offset after the bracket that closes a round one. If none does, that of the statement's end."""
         depth = braces = 0
         statement_end = None
-        for found in _BRACKET.finditer(self.code, start, self._end):
+        for found in _BRACKET.finditer(self._code, start, self._end):
             sign = found[0]
             depth += (sign == "(") - (sign == ")")
             braces += (sign == "{") - (sign == "}")
@@ -154,25 +170,25 @@ class Statements:
             tokens, stop, *_ = self._made.popleft()
             depth += (stop == "{") - (stop == "}")
             made += *tokens, stop or " "
-        is_from_macro = len(made) > 1 or self.code[opening.end : opening.end + 1] != "{"
+        is_from_macro = len(made) > 1 or self._code[opening.end : opening.end + 1] != "{"
         start = self._position
         limit = self._end if indent is None or is_from_macro else self._end_by_indent(start, indent)
         end = start if not depth else limit
-        for brace in _BRACE.finditer(self.code, start, limit) if depth else ():
+        for brace in _BRACE.finditer(self._code, start, limit) if depth else ():
             depth += 1 if brace[0] == "{" else -1
-            if not depth:
+            if not depth and not _HANDLER.match(self._code, brace.end()):  # Those of `try` are part of a body.
                 end = brace.end()
                 break
-        if indent is not None and not depth and "\n" in self.code[start:end] and self.code[end:limit].strip(" \n\t;"):
+        if indent is not None and not depth and "\n" in self._code[start:end] and self._code[end:limit].strip(" \n\t;"):
             end, depth = limit, 1  # It has a closing brace too many.
         self._position = end
         if is_from_macro:
-            return Braces(spell(made, is_value=True) + self.code[start:end], opening.end, end, not depth, True)
-        return Braces(self.code[start - 1 : end], start - 1, end, not depth)
+            return Braces(spell(made, is_value=True) + self._code[start:end], opening.end, end, not depth, True)
+        return Braces(self._code[start - 1 : end], start - 1, end, not depth)
 
     def _end_by_indent(self, start: int, indent: int) -> int:
         """Gives the offset at which a line first stands no further right than `indent`, after its brace if any."""
-        line = re.compile(rf"\n[ \t]{{0,{indent}}}(?!\w+:\s)([^\s{{])").search(self.code, start)
+        line = re.compile(rf"\n[ \t]{{0,{indent}}}(?!\w+:\s)([^\s{{])").search(self._code, start)
         if not line:
             return self._end
         return line.end() if line[1] == "}" and len(line[0]) == indent + 2 else line.start()
@@ -180,7 +196,7 @@ class Statements:
     def tokens_in(self, braces: Braces) -> list[str]:
         if braces.is_from_macro:
             return tokenize(braces.code)
-        return tokenize_part(self.code, self.text, braces.start, braces.end)
+        return tokenize_part(self._code, self._text, braces.start, braces.end)
 
     def items_in(self, braces: Braces) -> Iterator[Statement]:
         """Gives the text between the commas of an enum, with its macros expanded."""
@@ -188,20 +204,18 @@ class Statements:
             yield Statement(self.tokens_in(braces)[1:-1], ",", braces.start, braces.start)
             return
         depth, start = 0, braces.start + 1
-        for sign in _ENUM_SIGN.finditer(self.code, start, braces.end):
+        for sign in _ENUM_SIGN.finditer(self._code, start, braces.end):
             depth += (sign[0] in "({") - (sign[0] in ")}")
             if depth < 0 or (sign[0] == "," and not depth):
                 yield self._item(start, sign.start())
                 start = sign.end()
 
     def _item(self, start: int, end: int) -> Statement:
-        code, tokens = self.code[start:end], tokenize_part(self.code, self.text, start, end)
-        self.macros.define_up_to(start + len(code.partition("(")[0].rstrip()))
-        try:
-            made, stop = tokens if tokens[1:2] == ["="] else self.macros.expand(tokens), ","
-        except TooLarge:
-            made, stop = [], UNREADABLE
-        return Statement(made or tokens[:1], stop, start, start + len(code.rstrip()), " ".join(tokens))
+        code = self._code[start:end]
+        item = self._as_written(start, start + len(code.rstrip()), ",")
+        offset = start + len(code.partition("(")[0].rstrip())  # Directives may follow a macro that lists the names.
+        made = item.tokens if item.tokens[1:2] == ["="] else self._macros.expand(item.tokens, offset)
+        return item._replace(tokens=made or item.tokens[:1])
 
 
 def _cut(tokens: list[str], source: Statement) -> Iterator[Statement]:
@@ -216,7 +230,7 @@ def _cut(tokens: list[str], source: Statement) -> Iterator[Statement]:
 
 def _ends_in_class(made: Sequence[str]) -> bool:
     """Tells whether a macro makes `struct {...}` and no more, so that a variable's name or a `;` is still to come."""
-    return made[0] in ("struct", "union", "enum", "class") and made.count("{") == 1
+    return made[0] in ("struct", "union", "enum", "class") and made[-1] == "}" and made.count("{") == 1
 
 
 def _is_known_as_written(written: list[str], made: list[str]) -> bool:

@@ -19,6 +19,7 @@ from mapdiff.declarations.tokens import (
     flat,
     is_name,
     looks_like_macro,
+    name_parts,
     pieces,
     position,
     spell,
@@ -48,7 +49,7 @@ class Declarator(NamedTuple):
     """Empty if there is none, as in `void (*)(int)`."""
     type: str
     base: Sequence[Tokens]
-    """The part of the type that the next declarator after a comma has too."""
+    """Its specifiers, and the part of the type that the next declarator after a comma has too."""
     marks: frozenset[str]
     """Its specifiers, such as `static`, and what its attributes and macros say, such as `deprecated`."""
 
@@ -156,7 +157,8 @@ def read_type(parts: Sequence[Tokens], depth: int = 0) -> Declarator:
         name = " ".join(spell_name(piece, depth) for piece in named)
     pointers = spell(flat(piece for piece in parts[end:] if not is_name(piece)))
     space = " " if pointers[:1].isalpha() else ""
-    return Declarator((), " ".join([*qualifiers, name]).strip() + space + pointers, parts[:end], frozenset(marks))
+    base = [*((mark,) for mark in marks & SPECIFIERS), *parts[:end]]
+    return Declarator((), " ".join([*qualifiers, name]).strip() + space + pointers, base, frozenset(marks))
 
 
 def _with_macro_arguments(parts: Sequence[Tokens]) -> list[Tokens]:
@@ -192,19 +194,12 @@ def spell_name(name: Tokens, depth: int = 0) -> str:
     """Spells a name, with the types among its template arguments in their one spelling."""
     if "<" not in name or depth > _DEEPEST:
         return name[0] if len(name) == 1 else spell(name)
-    start = name.index("<")
-    first = pieces(("_", *name[start:]))[0]
-    end = start + next((at for at in range(2, len(first)) if _closes_first_angle(first, at)), 0)
-    if end == start:
-        return spell(name)
-    arguments = ", ".join(_template_argument(each, depth) for each in split(pieces(name[start + 1 : end - 1])))
-    return f"{spell(name[:start])}<{arguments}>{spell_name(name[end:], depth + 1) if name[end:] else ''}"
-
-
-def _closes_first_angle(name: Tokens, at: int) -> bool:
-    return (
-        name[at] == ">" and name[at + 1 : at + 2] in ((), ("::",)) and name[:at].count("<") == name[:at].count(">") + 1
-    )
+    spelled = []
+    for part in name_parts(name):
+        arguments = split(pieces(part[2:-1])) if part[1:2] == ("<",) and part[-1] == ">" else []
+        listed = ", ".join(_template_argument(each, depth) for each in arguments)
+        spelled.append(f"{part[0]}<{listed}>" if arguments else spell(part))
+    return ("::" if name[0] == "::" else "") + "::".join(spelled)
 
 
 def _template_argument(parts: Sequence[Tokens], depth: int) -> str:

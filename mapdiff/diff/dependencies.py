@@ -1,32 +1,25 @@
 """Subtracts the bases that classes have, the classes that their fields use, and the functions that bodies call."""
 
 import functools
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.bodies import Contents
+from mapdiff.declarations.bodies import Call, calls_in
 from mapdiff.declarations.calls import Callees
 from mapdiff.declarations.lookup import Declared, Lookup
 from mapdiff.declarations.model import Base, Body, Declaration
 from mapdiff.declarations.spelling import bare, base_text, scope_parts
 from mapdiff.diff.match import Matching
 from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
-
-
-class _Called(NamedTuple):
-    known: dict[str, tuple[Declaration, tuple[str, int]]]
-    """Each by its new name, with the path and line of its first call."""
-    unknown: set[str]
-    """The names that are called where it cannot be told which function is meant."""
+from mapdiff.graphs.walks import walk
+from mapdiff.grouping import collect
 
 
 class Dependencies:
     def __init__(self, matching: Matching, declared: Sequence[Declared]) -> None:
         self._matching, self._same = matching, matching.same
         self._lookup = functools.cache(lambda age, path: Lookup(declared[age], path))
-        self._contents = functools.cache(Contents)
+        self._calls_in = functools.cache(lambda body: list(calls_in(body)))
         self._gained_by = functools.cache(self._find_gained_by)
 
     def of_one(self, age: Age, at: int) -> Iterator[Edit]:
@@ -36,9 +29,8 @@ class Dependencies:
         yield from (pair._replace(relation="inherits", target=self._base(age, found, each)) for each in found.bases)
         used = self._used(age, found, self._matching.members(age, at))
         yield from (pair._replace(relation="uses", target=each) for each, _ in used.values())
-        contents = [self._contents(body) for body in found.bodies]
-        callees = self._callees(age, found, contents, {call.name for each in contents for call in each.calls})
-        yield from (pair._replace(relation="calls", target=each) for each, _ in callees.known.values())
+        called, _ = self._called(age, found, self._calls(found.bodies))
+        yield from (pair._replace(relation="calls", target=each) for each, _ in called.values())
 
     def of_bases(self, old: Declaration, new: Declaration) -> Iterator[Edit]:
         """Gives the bases that a class gained or lost, those of another kind now, and a change to their order."""
@@ -102,67 +94,59 @@ class Dependencies:
         """Gives the functions that one came to call or ceased to. Both revisions must have a body for it."""
         found: dict[tuple[Age, str], Edit] = {}
         for bodies in _paired_bodies(old, new, self._matching):
-            contents = [[self._contents(body) for body in side] for side in bodies]
-            names = self._differently_called(contents)
+            calls = [self._calls(side) for side in bodies]
+            names = self._differently_called(calls)
             callees = [
-                self._callees(age, side, contents[age], names) for age, side in zip(AGES, (old, new), strict=True)
+                self._called(age, side, [each for each in calls[age] if each.name in names])
+                for age, side in zip(AGES, (old, new), strict=True)
             ]
             for age in AGES:
-                other = callees[age.other]
-                for key, (target, place) in callees[age].known.items():
-                    may_be_called = key in other.known or target.name in other.unknown
-                    if not may_be_called and target.name not in self._through_helpers(age.other, contents[age.other]):
-                        found.setdefault((age, key), Edit(CHANGES[age], old, new, "calls", target, place))
+                (own, _), (other, unknown) = callees[age], callees[age.other]
+                for key, (target, call) in own.items():
+                    may_be_called = key in other or target.name in unknown
+                    if not may_be_called and not self._is_in_helper(target.name, age.other, calls[age.other]):
+                        found.setdefault((age, key), Edit(CHANGES[age], old, new, "calls", target, call.place))
         yield from found.values()
 
-    def _differently_called(self, contents: Sequence[Sequence[Contents]]) -> set[str]:
+    def _calls(self, bodies: Iterable[Body]) -> list[Call]:
+        return [call for body in bodies for call in self._calls_in(body)]
+
+    def _differently_called(self, calls: Sequence[Sequence[Call]]) -> set[str]:
         """Only these names are looked up, since a call that reads as before is no edit."""
-        spelled = [{each.as_written(call) for each in side for call in each.calls} for side in contents]
-        names = {name for name, *_ in spelled[OLD] ^ spelled[NEW]}
-        return names | {new for old in names for new in self._same.new_names(old)}
+        old, new = ({call.as_written() for call in side} for side in calls)
+        names = {name for name, *_ in old ^ new}
+        return names.union(*map(self._same.new_names, names))
 
-    def _callees(
-        self, age: Age, function: Declaration, contents: Sequence[Contents], names: Collection[str]
-    ) -> _Called:
-        """Looks up a function's calls to some names. Those to itself are left out."""
-        found = _Called({}, set())
-        for each in contents:
-            if not (calls := [call for call in each.calls if call.name in names]):
-                continue
-            callees = Callees(function, each, self._lookup(age, each.body.path))
-            for call in calls:
-                if not (target := callees.of(call)):
-                    found.unknown.add(call.name)
-                elif target.full_name != function.full_name:
-                    place = each.body.path, each.lines[call.position]
-                    found.known.setdefault(self._matching.new_name(age, target), (target, place))
-        return found
+    def _called(
+        self, age: Age, function: Declaration, calls: Sequence[Call]
+    ) -> tuple[dict[str, tuple[Declaration, Call]], set[str]]:
+        """Gives by its new name each other function that is called, and the names whose callees cannot be told."""
+        known: dict[str, tuple[Declaration, Call]] = {}
+        unknown: set[str] = set()
+        for call in calls:
+            if not (target := Callees(function, self._lookup(age, call.place[0])).of(call)):
+                unknown.add(call.name)
+            elif target.full_name != function.full_name:
+                known.setdefault(self._matching.new_name(age, target), (target, call))
+        return known, unknown
 
-    def _through_helpers(self, age: Age, contents: Sequence[Contents]) -> set[str]:
-        """Gives the names that some bodies reach through functions that call them in this revision only."""
-        unseen = {call.name for each in contents for call in each.calls}
-        reached: set[str] = set()
-        while unseen:
-            gained = self._gained_by(age, unseen.pop())
-            unseen |= gained - reached
-            reached |= gained
-        return reached
+    def _is_in_helper(self, name: str, age: Age, calls: Sequence[Call]) -> bool:
+        """Tells whether some calls reach a name through functions that call it in this revision only."""
+        gained_by = functools.partial(self._gained_by, age)
+        return any(name in gained_by(each) for each in walk((call.name for call in calls), gained_by))
 
     @functools.cached_property
-    def _functions(self) -> list[dict[str, list[Body]]]:
-        found: list[dict[str, list[Body]]] = [defaultdict(list), defaultdict(list)]
-        for age in AGES:
-            for each in self._matching.sides[age]:
-                found[age][self._matching.new_name(age, each).rpartition("::")[2]] += each.bodies
-        return found
+    def _bodies(self) -> dict[tuple[Age, str], list[Body]]:
+        things = ((age, each) for age in AGES for each in self._matching.sides[age] if each.bodies)
+        named = ((age, self._matching.new_name(age, each).rpartition("::")[2], each) for age, each in things)
+        return collect(((age, name), body) for age, name, each in named for body in each.bodies)
 
     def _find_gained_by(self, age: Age, name: str) -> set[str]:
         """Gives the names that the functions of this name call in this revision only."""
-        own, other = (self._functions[each].get(name, []) for each in (age, age.other))
-        if Counter(body.text for body in own) == Counter(body.text for body in other):
+        own, other = (self._bodies.get((each, name), []) for each in (age, age.other))
+        if {body.text for body in own} == {body.text for body in other}:
             return set()
-        called = [{call.name for body in side for call in self._contents(body).calls} for side in (own, other)]
-        return called[0] - called[1]
+        return {call.name for call in self._calls(own)} - {call.name for call in self._calls(other)}
 
 
 def _paired_bodies(old: Declaration, new: Declaration, matching: Matching) -> Iterator[Sequence[Sequence[Body]]]:
