@@ -16,6 +16,7 @@ from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageMap, box, numbers, shape_named
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
+_MOST_KNOWN = 20_000
 _LAST_COORDS = r' coords="([^"]*+)"/>\r?\n'
 _PLAIN_ATTRIBUTES = r'(?>(?: (?!coords)[a-z]++="[^"<>\n]*+")*)'
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
@@ -108,7 +109,7 @@ def _plain_tag(name: str, text: str) -> dict[str, str]:
     return start_tags(text)[-1][1]
 
 
-@functools.lru_cache(maxsize=1 << 15)
+@functools.lru_cache(maxsize=_MOST_KNOWN)
 def _plain_area(start: str) -> _AreaTag:
     return _area_tag(_plain_tag("area", start + ">"))
 
@@ -117,7 +118,7 @@ class _KnownAreas(dict[str, _AreaTag]):
     """The areas by their text up to the coordinates. Those that differ only in their ids are parsed once."""
 
     def __missing__(self, start: str) -> _AreaTag:
-        if len(self) > limits.MAX_AREAS:
+        if len(self) > _MOST_KNOWN:
             self.clear()
         before, _, rest = start.partition(' id="')
         identifier, quote, after = rest.partition('"')
@@ -128,7 +129,7 @@ class _KnownAreas(dict[str, _AreaTag]):
         return tag
 
 
-KNOWN_AREAS = _KnownAreas()
+_KNOWN_AREAS = _KnownAreas()
 
 
 def _read_by_line(text: str) -> ImageMap:
@@ -141,7 +142,7 @@ def _read_by_line(text: str) -> ImageMap:
     last, starts, coords = pieces.pop(), pieces[::2], pieces[1::2]
     if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\r\n\0")):
         raise ValueError(last)
-    tags = list(map(KNOWN_AREAS.__getitem__, starts))
+    tags = list(map(_KNOWN_AREAS.__getitem__, starts))
     return _image_map(_name(_plain_tag("map", first.rstrip())), tags, coords, range(2, len(tags) + 2))
 
 

@@ -39,10 +39,9 @@ def _from_edges(graph: Graph) -> Ancestry:
     for near, far in outward:
         if near != far and not 0 <= parent[far] < near and (far or not graph.rooted):
             parent[far] = near
-    below: frozenset[int] = frozenset()
-    if graph.kind is INHERITANCE:
-        below = frozenset(far for edge, (near, far) in zip(graph.edges or (), outward, strict=True) if edge[0] != near)
-    return Ancestry(parent, parent if graph.exact else [-1] * len(parent), below)
+    ancestry = Ancestry(parent, parent if graph.exact else [-1] * len(parent))
+    below = (far for edge, (near, far) in zip(graph.edges or (), outward, strict=True) if edge[0] != near)
+    return ancestry._replace(below=frozenset(below)) if graph.kind is INHERITANCE else ancestry
 
 
 def _finders(depths: Sequence[float], fertile: Sequence[object]) -> list[int]:

@@ -8,8 +8,8 @@ from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse import sniff
-from mapdiff.maps.parse.imagemap import KNOWN_AREAS, read_maps
-from mapdiff.maps.read.graph import Edge, Graph
+from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
 from mapdiff.maps.read.packed import packed
 from mapdiff.options import Options, matcher
@@ -32,13 +32,12 @@ class Inventory:
         self.skipped: set[str] = set()
         self.same: list[str] = []
         self._options = options
-        self._edges: dict[Edge, Edge] = {}
+        self._shared: dict[object, object] = {}
         self.is_excluded = matcher(options.exclude)
         if revisions.named:
             self._take_named(revisions.named)
         else:
             self._take_trees()
-        KNOWN_AREAS.clear()  # The later stages need the memory.
 
     def _take_named(self, named: tuple[str | None, str | None]) -> None:
         for files, graphs, path in zip(self.files, self.graphs, named, strict=True):
@@ -121,7 +120,7 @@ class Inventory:
                 return
         if not foreign:
             for side, graph in found.items():
-                self.graphs[side][path] = packed(graph, self._edges) if len(self.paths[side]) > _MANY_MAPS else graph
+                self.graphs[side][path] = packed(graph, self._shared) if len(self.paths[side]) > _MANY_MAPS else graph
         elif _has_usual_name(path) or any(graph.order for graph in found.values()):
             self.errors[path] = foreign
         else:

@@ -7,7 +7,7 @@ from sys import intern
 from typing import Any
 
 from mapdiff.maps.parse.areas import Area
-from mapdiff.maps.read.graph import Edge, Graph
+from mapdiff.maps.read.graph import Graph
 
 
 class _PackedAreas(Sequence[Area]):
@@ -15,10 +15,12 @@ class _PackedAreas(Sequence[Area]):
 
     __slots__ = ("_hrefs", "_ids", "_numbers", "_others", "_titles")
 
-    def __init__(self, areas: Sequence[Area]) -> None:
+    def __init__(self, areas: Sequence[Area], shared: dict[Any, Any]) -> None:
         ids, lines, hrefs, titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
-        self._ids, self._hrefs, self._titles = (tuple(map(intern, column)) for column in (ids, hrefs, titles))
-        self._numbers = array("i", lines + xs + ys + widths + heights)
+        texts = [tuple(map(intern, column)) for column in (ids, hrefs, titles)]
+        self._ids, self._hrefs, self._titles = map(shared.setdefault, texts, texts)
+        numbers = lines + xs + ys + widths + heights
+        self._numbers = array("h" if max(map(abs, numbers)) < 1 << 15 else "i", numbers)
         self._others = others if any(others) else None
 
     def __len__(self) -> int:
@@ -36,7 +38,8 @@ class _PackedAreas(Sequence[Area]):
         return map(tuple.__new__, repeat(Area), rows)
 
 
-def packed(graph: Graph, shared: dict[Edge, Edge]) -> Graph:
-    """Packs a graph. `shared` keeps one object for each edge, as a tree has millions but few different ones."""
-    edges = graph.edges and list(map(shared.setdefault, graph.edges, graph.edges))
-    return graph._replace(nodes=_PackedAreas(graph.nodes), edges=edges) if graph.nodes else graph
+def packed(graph: Graph, shared: dict[Any, Any]) -> Graph:
+    """Packs a graph. `shared` keeps one object for each edge and column, as a tree has many but few different ones."""
+    edges = graph.edges and list(map(shared.setdefault, graph.edges, graph.edges)).copy()  # A copy has no spare room.
+    nodes = _PackedAreas(graph.nodes, shared) if graph.nodes else graph.nodes
+    return graph._replace(nodes=nodes, edges=edges, links=tuple(graph.links))
