@@ -102,6 +102,7 @@ def _name(attributes: dict[str, str]) -> str:
     return attributes.get("name") or attributes.get("id", "")
 
 
+@functools.lru_cache(maxsize=2)  # The two revisions of a map mostly start alike.
 def _plain_tag(name: str, text: str) -> dict[str, str]:
     """The attributes of a lone tag. Raises ValueError unless it is so plain that it reads the same anywhere."""
     if not re.fullmatch(f"<{name}{_PLAIN_ATTRIBUTES}>", text):
