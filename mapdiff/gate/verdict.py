@@ -43,13 +43,13 @@ def _lack_of_rules(used: Config) -> str:
     return f"fail-on is rule, but there is no {FILE_NAME} in the working folder or at the top of the repository"
 
 
-def _why_breaking_is_open(report: Report, kinds: Sequence[str]) -> str:
+def _why_breaking_is_open(report: Report) -> str:
     """A sentence, where no change is known to break others' code, and yet one may."""
     if any(each.breaking for each in report.changes):
         return ""
     if not report.has_declarations:
         return "fail-on breaking needs declarations, and there are no pages or XML here; use --build or --doxyfile"
-    if kinds and "declaration" not in kinds:
+    if report.omits_declarations:
         return "fail-on breaking needs declarations, which the chosen kinds leave out; add the kind declaration"
     if unjudged := [each.text for each in report.changes if each.breaking is None]:
         return f"fail-on breaking cannot tell whether this breaks others' code: {some(unjudged)}"
@@ -69,7 +69,7 @@ def _not_looked_for(report: Report, used: Config) -> str:
             place = f" in {some(sites)}" if report.docs.checked else ""
             advice = "if their sources lie elsewhere, give --sources OLD NEW"
             return f"fail-on stale found no docs that it could check{place}; {advice}"
-    return _why_breaking_is_open(report, used.options.kinds) if "breaking" in fail_on else ""
+    return _why_breaking_is_open(report) if "breaking" in fail_on else ""
 
 
 def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
@@ -87,6 +87,8 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     if (no_rules := _lack_of_rules(used)) and not ((edit := case.edit()) and edit[OLD].options.rules):
         raise MapdiffError(no_rules)
     report = case.compare(used.options._replace(rules=_marked_if_edited(used.options.rules, case)))
+    if used.options.kinds and "declaration" not in used.options.kinds:
+        report = report._replace(omits_declarations=True)
     if reason := no_rules or _not_looked_for(report, used):
         report = report._replace(warnings=(*report.warnings, reason))
     warnings, config_edit = report.warnings, ""

@@ -133,11 +133,12 @@ def _verdict(outcome: gate.Outcome) -> str:
 def _counts(report: Report) -> dict[str, object]:
     """The outputs that are numbers. What was not looked for is empty, so that no workflow takes it for nought."""
     changes, docs, cost = Counter(each.change for each in report.changes), report.docs, report.cost
+    breaking = sum(each.breaking is not False for each in report.changes)
     return {
         "real-changes": report.real_changes,
         "added": changes["added"],
         "removed": changes["removed"],
-        "breaking": sum(each.breaking is not False for each in report.changes) if report.has_declarations else "",
+        "breaking": breaking if report.has_declarations and (breaking or not report.omits_declarations) else "",
         "doxygen-warnings": len(report.doxygen_warnings) if report.built_docs else "",
         "violations": sum(each.level == "error" for each in report.violations),
         "excused": len(report.excused),

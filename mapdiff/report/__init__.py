@@ -66,6 +66,8 @@ class Report(NamedTuple):
     """mapdiff built the docs itself, so no map or page of this report is a file in the repository."""
     shows_declarations: bool = False
     """The docs have pages or XML. Maps alone, or no docs at all, say nothing of what may break others' code."""
+    omits_declarations: bool = False
+    """The chosen kinds leave out changes to declarations."""
 
     @property
     def changes(self) -> tuple[Cause | Finding, ...]:
@@ -106,6 +108,8 @@ class Report(NamedTuple):
             if self.docs is None:
                 raise MapdiffError('fails("stale") needs a check of the docs; pass check_docs=True')
             has_gap = not (self.docs.checked and all(site.checked for site in self.docs.sites))
+        elif on == "rule":
+            has_gap = bool(self.unchecked)
         else:
-            has_gap = bool(self.unchecked if on == "rule" else on != "warning" and self.left_out)
+            has_gap = on != "warning" and (bool(self.left_out) or (on == "breaking" and self.omits_declarations))
         return on not in ("never", None) and (self.meets(on) or has_gap or bool(self.errors))

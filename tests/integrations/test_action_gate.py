@@ -55,6 +55,7 @@ def test_breaking_changes_are_counted(project):
     event = pull_request(project, {"src/core/pump.h": "void start();\nint level;\n"})
     result = run_action(project.path, *event, {"build": "true", "fail-on": "breaking"})
     assert (result.status, result.outputs["real-changes"], result.outputs["breaking"]) == (1, "2", "1")
+    assert run_action(project.path, *event, {"build": "true", "kind": "include"}).outputs["breaking"] == ""
 
 
 def test_a_first_commit_is_checked(repo):
