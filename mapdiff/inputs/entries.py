@@ -21,6 +21,7 @@ from mapdiff.inputs.reading import as_text, refuse_archive
 from mapdiff.inputs.revision import has_docs_suffix
 
 BINARY = "the patch holds it as binary data; make the patch with git diff --text"
+NOT_HELD = "the patch names it but does not hold it; make the patch with diff -ruNa"
 _CHUNK = 1 << 20
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _DOCS_NAME = r".+\.(?i:map|html)"
@@ -105,7 +106,7 @@ class PatchEntry:
         elif found := re.match(r"Only in (.+?)/?: (.+)|.+ and (.+) differ", line):  # diff -r, in place of hunks.
             name = found[3] or f"{found[1]}/{found[2]}"
             self.names, self.exact, self.kind = [name] * 2, True, "file" if has_docs_suffix(name) else "folder"
-            self.fault = "the patch names it but does not hold it; make the patch with diff -ruNa"
+            self.fault = NOT_HELD
         else:
             if found := re.match(r"index ([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})", line):
                 self.blobs = found[1], found[2]

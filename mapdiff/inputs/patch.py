@@ -10,7 +10,7 @@ from typing import IO
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs.entries import BINARY, PatchEntry, read_entries
+from mapdiff.inputs.entries import BINARY, NOT_HELD, PatchEntry, read_entries
 from mapdiff.inputs.hunks import rebuild
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
 from mapdiff.inputs.repository import Repository
@@ -139,8 +139,11 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
 
     before = Revision(old.keys(), lambda path: read(old[path], OLD))
     after = Revision(new.keys(), lambda path: read(new[path], NEW))
-    others = tuple(sorted(entry.name(NEW) for entry in set(entries).difference(docs)))
-    return Revisions(before, after, differs, renames=renames, whole=False, others=others, notes=_notes(entries))
+    others, notes = tuple(sorted(entry.name(NEW) for entry in set(entries).difference(docs))), _notes(entries)
+    unreadable = tuple((entry.name(NEW), NOT_HELD) for entry in docs if entry.fault == NOT_HELD)
+    return Revisions(
+        before, after, differs, renames=renames, whole=False, unreadable=unreadable, others=others, notes=notes
+    )
 
 
 @contextlib.contextmanager

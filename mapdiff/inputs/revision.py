@@ -153,7 +153,7 @@ class Revisions(NamedTuple):
     whole: bool = True
     """False for a patch, which says nothing of the files that did not change."""
     unreadable: tuple[tuple[str, str], ...] = ()
-    """Directories that could not be listed, each with the cause."""
+    """Folders that could not be listed, and files that a patch only names, each with the cause."""
     others: tuple[str, ...] = ()
     """The files in a patch that are of no use to mapdiff."""
     sources: tuple[SourceTree | None, SourceTree | None] = (None, None)

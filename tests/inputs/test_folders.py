@@ -14,7 +14,7 @@ from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git
-from tests.support import SAMPLES, Repo, run, said, write
+from tests.support import SAMPLES, Repo, git, run, said, write
 
 EDITS = ["sensor.h no longer includes log.h", "series.h now includes <algorithm>"]
 OLD, NEW = SAMPLES / "edged/old", SAMPLES / "edged/new"
@@ -162,6 +162,18 @@ def test_diff_of_two_directories_that_leaves_something_out(tmp_path):
             revisions.new.read("new/x.MAP")
     with pytest.raises(MapdiffError, match="diff -ruNa"):
         mapdiff.compare_patch(io.BytesIO(b"Only in new: api\n"), repository=tmp_path)
+
+
+@pytest.mark.parametrize("side", ["old", "new"])
+def test_a_page_that_diff_only_names_is_not_compared_and_costs_no_other_result(tmp_path, side):
+    patch = git(SAMPLES / "edged", "diff", "--no-index", "old", "new", statuses=(1,))
+    patch += f"Only in {side}: classPump.html\n".encode()
+    report = mapdiff.compare_patch(io.BytesIO(patch), repository=tmp_path)
+    assert [(each.path, "diff -ruNa" in each.error) for each in report.errors] == [("classPump.html", True)]
+    assert said(report) == EDITS
+    done = run("-", stdin=patch, cwd=tmp_path)
+    assert (done.returncode, "1 file could not be compared" in done.stdout) == (2, True)
+    assert not mapdiff.compare_patch(io.BytesIO(patch), repository=tmp_path, exclude=["classPump.html"]).errors
 
 
 def test_checkout_around_the_docs(repo, tmp_path, monkeypatch):

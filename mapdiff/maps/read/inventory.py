@@ -28,12 +28,12 @@ class Inventory:
         self.graphs: tuple[dict[str, Graph], dict[str, Graph]] = {}, {}
         """For each side, the maps that differ from the other side's at that path."""
         self.paths: tuple[set[str], set[str]] = set(), set()
-        self.errors = dict(revisions.unreadable)
+        self.is_excluded = matcher(options.exclude)
+        self.errors = {path: cause for path, cause in revisions.unreadable if not self.is_excluded(path)}
         self.skipped: set[str] = set()
         self.same: list[str] = []
         self._options = options
         self._shared: dict[object, object] = {}
-        self.is_excluded = matcher(options.exclude)
         if revisions.named:
             self._take_named(revisions.named)
         else:
