@@ -9,7 +9,7 @@ from mapdiff.check.links import VERSION, Links, breaks_links
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, Revisions, suffix
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from mapdiff.check.built import BuiltFolder, owner_names, role_by_name
 from mapdiff.check.links import Links, breaks_links
 from mapdiff.doxygen import kinds
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.inputs.revision import has_page_suffix
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"

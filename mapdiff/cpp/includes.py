@@ -6,14 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both, either
-from mapdiff.cpp.expansion import UNKNOWN, MacroState, names_in
-from mapdiff.cpp.expressions import ways_to
+from mapdiff.cpp.expressions import UNKNOWN, MacroState, names_in, ways_to
 from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
 from mapdiff.cpp.macros import END, TreeMacros
 from mapdiff.cpp.outline import Branch, IncludeLine
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS
-from mapdiff.graphs.bitsets import union
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import union, walk
 from mapdiff.grouping import collect
 
 

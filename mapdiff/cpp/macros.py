@@ -10,14 +10,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, Term, Ways
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, has_bare_operator, predefined
-from mapdiff.cpp.expressions import ways_to
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, MacroState, has_bare_operator, predefined, ways_to
 from mapdiff.cpp.outline import Branch, IncludeLine, Outline, Write
 from mapdiff.cpp.preprocess import Preprocessor, after_libraries
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS, is_compiled, language_macros, made_from
 from mapdiff.cpp.tree import Tree
-from mapdiff.graphs.bitsets import Reached, union
-from mapdiff.graphs.walks import groups, walk
+from mapdiff.graphs import Reached, groups, union, walk
 
 END = sys.maxsize
 """A line after all others."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.cpp.conditions import ALWAYS, Ways
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, defined_as
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, MacroState, defined_as
 from mapdiff.cpp.lexer import Directive, directives
 
 Form = Literal["quotes", "brackets", "macro", "module"]

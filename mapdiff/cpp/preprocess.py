@@ -5,11 +5,10 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, MacroState, names_in
-from mapdiff.cpp.expressions import MOST_WAYS, ways_to
+from mapdiff.cpp.expressions import MOST_WAYS, UNDEFINED, UNKNOWN, MacroState, names_in, ways_to
 from mapdiff.cpp.outline import Branch, IncludeLine, Outline, Write, header_name, read_outline
 from mapdiff.cpp.system_headers import is_library_macro
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 
 _LINE = operator.attrgetter("line")
 _MOST_ALIASES = 4

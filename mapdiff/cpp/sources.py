@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.endings import PathEndings, endings_of
 from mapdiff.cpp.includes import Includes
+from mapdiff.cpp.lookup import folder_prefix
 from mapdiff.cpp.macros import TreeMacros
 from mapdiff.cpp.moves import Move, find_moves
-from mapdiff.cpp.paths import folder_prefix
 from mapdiff.cpp.suffixes import is_c, is_code, may_be_included
 from mapdiff.cpp.tree import MOST_TIED, Tree
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.inputs.revision import SourcePair
 from mapdiff.options import Options, matcher
 from mapdiff.report.basics import Location

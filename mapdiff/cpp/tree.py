@@ -6,15 +6,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expansion import UNDEFINED, MacroState, predefined
+from mapdiff.cpp.expressions import UNDEFINED, MacroState, predefined
 from mapdiff.cpp.lexer import decode
-from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Resolution, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Paths, Resolution, folder_prefix, normalized
 from mapdiff.cpp.outline import IncludeLine, Outline, Write, header_name, read_outline
-from mapdiff.cpp.paths import Paths, folder_prefix
 from mapdiff.cpp.suffixes import is_c, is_compiled, made_from
 from mapdiff.errors import MapdiffError
-from mapdiff.graphs.bitsets import Numbering, Reached
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import Numbering, Reached, walk
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import SourceTree
 from mapdiff.options import Options

@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expansion import UNDEFINED, UNKNOWN, predefined
-from mapdiff.cpp.expressions import ways_to
+from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, predefined, ways_to
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.outline import IncludeLine
 from mapdiff.cpp.sources import Sources

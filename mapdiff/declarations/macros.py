@@ -1,7 +1,7 @@
 """Expands the project's macros where they shape a declaration.
 
 A macro that only stands for a type, a name or a value is kept. The author knows a signature by that name, and an edit
-to the macro is then one line, not one for each use. `cpp/expansion.py` cannot serve here, since it
+to the macro is then one line, not one for each use. `cpp/expressions.py` cannot serve here, since it
 expands every macro, to work out the tests of `#if`s.
 """
 
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
 from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.grouping import word_set
 
 _MAX_TOKENS = 20_000

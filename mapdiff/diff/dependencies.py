@@ -11,7 +11,7 @@ from mapdiff.declarations.model import Base, Body, Declaration
 from mapdiff.declarations.spelling import bare, base_text, scope_parts
 from mapdiff.diff.match import Matching
 from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.grouping import collect
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from mapdiff.impact.chains import no_answer, why_at, why_gained, with_chains
 from mapdiff.impact.cycles import all_cycles, changed_cycles
-from mapdiff.impact.graph import ChangedInclude, Impact, IncludeGraph, counted
-from mapdiff.impact.reach import AllGains, overall_reach, reach_by_cause
+from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph, counted
+from mapdiff.impact.reach import AllGains, no_answer, overall_reach, reach_by_cause, why_at, why_gained, with_chains
 from mapdiff.impact.rules.check import verdict
-from mapdiff.impact.search import Direction, SearchGraph
 from mapdiff.impact.shape import shape_of
 from mapdiff.options import Options, matcher
 from mapdiff.report.basics import Change

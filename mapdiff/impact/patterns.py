@@ -5,9 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import made_from
-from mapdiff.graphs.walks import Test
+from mapdiff.graphs import Test
 from mapdiff.grouping import collect
-from mapdiff.impact.search import Edge, SearchGraph
+from mapdiff.impact.graph import Edge, SearchGraph
 from mapdiff.options import NAME, Rule, matcher
 
 _MARK = "\0"

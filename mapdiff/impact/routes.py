@@ -10,8 +10,7 @@ from functools import cache
 from itertools import pairwise
 
 from mapdiff.cpp.conditions import ALWAYS, Passage, Term, Ways, excludes, worded
-from mapdiff.graphs.bitsets import Numbering, Reached, set_bits, union
-from mapdiff.graphs.walks import Step, Test, groups, paths
+from mapdiff.graphs import Numbering, Reached, Step, Test, groups, paths, set_bits, union
 
 Node = str | tuple[str, int]
 """A file, or a file with the bits of the terms that the way to it rules out."""

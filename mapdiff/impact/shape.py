@@ -4,10 +4,9 @@ import posixpath
 from collections.abc import Sequence
 
 from mapdiff.grouping import collect
-from mapdiff.impact.cycles import includes_in_cycles
+from mapdiff.impact.cycles import component_namer, includes_in_cycles
+from mapdiff.impact.graph import Direction, Edge
 from mapdiff.impact.rules.check import Verdict
-from mapdiff.impact.search import Direction, Edge
-from mapdiff.impact.units import component_namer
 from mapdiff.options import Rule
 from mapdiff.report.impact import Shape, ShapeFile, ShapeInclude
 

@@ -9,9 +9,9 @@ import subprocess
 
 import pytest
 
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
+from mapdiff.impact.graph import SearchGraph
 from mapdiff.impact.routes import file_of
-from mapdiff.impact.search import SearchGraph
 from tests.cpp.trees import graph_of
 from tests.support import need, write
 

@@ -9,7 +9,7 @@ import pytest
 
 from mapdiff.cpp import compiler
 from mapdiff.cpp.compiler import Language, ask_compiler
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from tests.support import write
 
 CXX, C = Language.CXX, Language.C

@@ -1,6 +1,6 @@
 """The list of includes for the picture of the whole project."""
 
-from mapdiff.impact import chains, shape
+from mapdiff.impact import shape
 from mapdiff.options import Rule
 from tests.graphs import graph, impact, state
 
@@ -42,6 +42,6 @@ def test_a_large_project_keeps_its_counts_and_its_marks(monkeypatch):
 
 
 def test_a_header_has_all_of_its_chains_or_none(monkeypatch):
-    monkeypatch.setattr(chains, "MOST_CHAINS_LISTED", 6)
+    monkeypatch.setattr("mapdiff.impact.reach.MOST_CHAINS_LISTED", 6)
     reach = impact(OLD, f"{OLD}; core/b.h: app/app.h <x> <y>; core/c.h: <z>", chains=True).reach
     assert [(each.gained, len(each.chains)) for each in reach] == [(4, 4), (4, 0), (2, 2)]

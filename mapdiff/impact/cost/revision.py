@@ -11,11 +11,10 @@ from functools import cache
 from typing import NamedTuple
 
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.graphs.walks import groups
+from mapdiff.graphs import groups
 from mapdiff.impact.cost.build import Build
-from mapdiff.impact.graph import counted
+from mapdiff.impact.graph import Edge, counted
 from mapdiff.impact.routes import Node, file_of
-from mapdiff.impact.search import Edge
 from mapdiff.options import Progress
 from mapdiff.report.impact import Cut, HeaderCost
 

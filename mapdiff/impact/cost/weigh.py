@@ -1,20 +1,25 @@
-"""The ways into this stage: the cost of a change with the verdict on its budgets, and the cost of one revision."""
+"""The ways into this stage: the cost of a change, with its budgets, or of one revision, and what each leaves open."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.expressions import names_in
 from mapdiff.cpp.graph import SourceGraph
-from mapdiff.impact.cost import notes, revision
+from mapdiff.graphs import Reached, union
+from mapdiff.impact.cost import revision
+from mapdiff.impact.cost.build import Build, Compilation, Portion
 from mapdiff.impact.cost.change import Pairs, SourceCost, gained, source_costs, weights
-from mapdiff.impact.cost.compilation import Compilation
 from mapdiff.impact.graph import Caveat, ChangedInclude
 from mapdiff.impact.patterns import path_test
+from mapdiff.impact.routes import Routes, file_of
 from mapdiff.impact.sentences import unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.basics import plural
 from mapdiff.report.impact import Cost, Cut, HeaderCost, PlacedInclude, Violation, Weight
 
 _ONLY_DOCS = "cost is worked out from the sources, so it needs --build or --at"
+_NOTABLE_SHARE = 0.05
 
 
 class Weighed(NamedTuple):
@@ -37,7 +42,7 @@ def weigh_change(
     costs, by_cause = list(source_costs(pairs)), weights(pairs, changed, options.progress)
     differences = [gained(*ends) for pair in pairs for ends in (pair, pair[::-1])]
     everything = [build.whole() for pair in pairs for build in pair]
-    missing = list(dict.fromkeys(notes.not_weighed(differences) + notes.not_weighed(everything)))
+    missing = list(dict.fromkeys(_not_weighed(differences) + _not_weighed(everything)))
     cost = Cost(
         added=sum(max(each.new - each.old, 0) for each in costs),
         removed=sum(max(each.old - each.new, 0) for each in costs),
@@ -50,8 +55,8 @@ def weigh_change(
     )
     # Where no source gains or loses a header, those that were not weighed are as they were.
     told = missing if any(any(read.values()) for _, read in differences) else []
-    said = notes.on_weights(told, answer.failure, has_sources=bool(costs)) + notes.on_left_out(differences)
-    said += notes.on_conditions(differences, "the headers' lines that came or went")
+    said = _on_weights(told, answer.failure, has_sources=bool(costs)) + _on_left_out(differences)
+    said += _on_conditions(differences, "the headers' lines that came or went")
     outcomes = {rule: _check_budget(rule, costs, answer.failure) for rule in options.rules}
     broken = [
         with_rule(rule, _blamed(each, pairs, changed, by_cause))
@@ -68,10 +73,10 @@ def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str
     everything = [build.whole() for build in builds]
     costs, missing = (
         [build.cost(source) for build, read in everything for source in read],
-        notes.not_weighed(everything),
+        _not_weighed(everything),
     )
-    said = notes.on_weights(missing, answer.failure, has_sources=bool(costs))
-    said += notes.on_options(graph, builds, compilation.options) + notes.on_conditions(everything, "the headers' lines")
+    said = _on_weights(missing, answer.failure, has_sources=bool(costs))
+    said += _on_options(graph, builds, compilation.options) + _on_conditions(everything, "the headers' lines")
     cost = Cost(
         0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler, compilation.may_read_less(everything)
     )
@@ -110,7 +115,7 @@ def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str 
     def open_by(verb: str, headers: Iterable[str]) -> Caveat:
         way_out = 'install it, rule out its #if with undefined under [build], or give the rule level = "warning"'
         why = f"and {failure}" if failure else f"which could not be weighed; {way_out}"
-        return unchecked(rule, f"the change {verb} {notes.listed(sorted(headers))}, {why}")
+        return unchecked(rule, f"the change {verb} {_listed(sorted(headers))}, {why}")
 
     if not (budget := rule.max_cost):
         return None
@@ -151,3 +156,75 @@ def _blamed(text: str, pairs: Pairs, changed: Sequence[ChangedInclude], by_cause
     _, location, cause = max(found, key=lambda each: each[0], default=(0, None, None))
     includes = tuple(PlacedInclude(graph.ref(each.source), graph.ref(each.target), each.location) for each in heavy)
     return Violation("", (), text, location, cause, includes=includes)
+
+
+def _listed(names: Sequence[str], most: int = 5) -> str:
+    """As in `<a>, <b> and 3 more`."""
+    *first, last = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _not_weighed(parts: Sequence[Portion]) -> list[str]:
+    """The headers that have no weight, first those that most sources read."""
+    names = (name for build, read in parts for files in read.values() for name in build.unweighed_names(files))
+    return _ranked(Counter(names))
+
+
+def _on_weights(missing: Sequence[str], failure: str, *, has_sources: bool) -> list[str]:
+    """Names the headers that were not weighed. `failure` is why the compiler gave no answer, if it gave none."""
+    if not has_sources:
+        return ["Cost is the lines that source files read, and there is no source file here."]
+    return (
+        [f"Not weighed, since {failure or 'they are missing or cannot be read'}: {_listed(missing)}."]
+        if missing
+        else []
+    )
+
+
+def _on_left_out(parts: Sequence[Portion]) -> list[str]:
+    """Reach counts only the reported sources, so this tells why cost counts more."""
+    sources = {each for build, read in parts for each in read if read[each] and not build.graph.is_reported(each)}
+    text = f"The cost also counts {plural(len(sources), 'source')} outside the report, for reading headers inside it."
+    return [text] if sources else []
+
+
+def _on_options(graph: SourceGraph, builds: Sequence[Build], options: Collection[str]) -> list[str]:
+    """Names the options that keep an include of the graph from being read, first those that do so for most sources."""
+    sources: Counter[str] = Counter()
+    for build in builds if options else ():
+        for file, nodes in build.nodes.items():
+            skipped = set(graph.includes(file)) - {file_of(each) for node in nodes for each in build.routes.step(node)}
+            terms = (term for header in skipped for way in graph.ways(file, header) for term in way)
+            for option in {name for term in terms for name in names_in(term.text)}.intersection(options):
+                sources[option] += (build.readers_of(file) & build.counted).bit_count()
+    names = _ranked(sources)
+    return [f"Taken as undefined, until predefined under [build] sets them: {_listed(names, 3)}."] if names else []
+
+
+def _on_conditions(parts: Sequence[Portion], whole: str) -> list[str]:
+    """A note if open conditions bring a notable share of these lines. `whole` says which lines they are."""
+    total = conditional = 0
+    by_condition: Counter[str] = Counter()
+    for build, read in parts:
+        always = Reached(Routes(build.includes, build.graph.ways, build.graph.passages, only_sure=True).step, build.own)
+        doubtful = {each: left for each, files in read.items() if files and (left := files & ~always.by(each))}
+        total += sum(map(build.lines, read.values()))
+        conditional += sum(map(build.lines, doubtful.values()))
+        # Roughly how many of these lines each condition brings. An include goes under the outermost of its conditions.
+        sources, files = build.numbering.where(doubtful.__contains__), union(doubtful.values())
+        for node in (node for node in build.reads if files and build.readers[node] & sources):
+            for header in build.routes.step(node):
+                for outermost in build.routes.conditions((file_of(node), file_of(header)))[:1]:
+                    brought = build.reads[header] & files & ~always.by(file_of(node))
+                    by_condition[outermost] += (build.readers[node] & sources).bit_count() * build.lines(brought)
+    if conditional <= _NOTABLE_SHARE * total:
+        return []
+    return [
+        f"{conditional / total:.0%} of {whole} are read only under conditions, such as "
+        f"{_listed(_ranked(by_condition)[:3])}. "
+        "All their branches count, until predefined or undefined under [build] decides them."
+    ]
+
+
+def _ranked(counts: Counter[str]) -> list[str]:
+    return sorted(+counts, key=lambda name: (-counts[name], name))

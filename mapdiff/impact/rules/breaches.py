@@ -9,13 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import NEVER, both, further_ways, worded
-from mapdiff.graphs.walks import reverse, walk
-from mapdiff.impact.cycles import CycleFinder, UnitCycle, described, is_new
+from mapdiff.graphs import reverse, walk
+from mapdiff.impact.cycles import CycleFinder, UnitCycle, UnitKind, UnitLink, Units, described, is_new
+from mapdiff.impact.graph import Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import Bans, path_test
 from mapdiff.impact.rules.indirect import Chains, Detours, new_chains
-from mapdiff.impact.search import Direction, Edge, SearchGraph
 from mapdiff.impact.sentences import in_builds
-from mapdiff.impact.units import UnitKind, UnitLink, Units
 from mapdiff.options import Rule
 from mapdiff.report.impact import Violation
 

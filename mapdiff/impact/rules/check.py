@@ -1,18 +1,26 @@
-"""Checks one rule of the config file: its new, mended and old violations, and what it could not see."""
+"""Checks one rule of the config file: its new, mended and old violations, and what it could not see.
 
-from collections.abc import Collection, Mapping, Sequence
+A *doubt* is something that the rule could not see and that may break it, worded with a way out. It keeps the rule from
+passing. A pattern or an exception that does nothing gets only a warning.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import starmap
+from posixpath import dirname
 from typing import NamedTuple
 
+from mapdiff.cpp.conditions import further_ways
+from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
+from mapdiff.graphs import Numbering, Test, union, walk
 from mapdiff.impact import sentences
-from mapdiff.impact.graph import Caveat
-from mapdiff.impact.patterns import is_matched, pair_test, path_test, wanted
+from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
+from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, wanted
 from mapdiff.impact.rules.breaches import BanCheck, CycleCheck
 from mapdiff.impact.rules.renames import across_renames
-from mapdiff.impact.rules.unseen import doubts_about, idle_patterns, stale_exceptions, submodule_doubts, told_apart
-from mapdiff.impact.search import Direction, Edge, SearchGraph
-from mapdiff.options import Rule
+from mapdiff.impact.sentences import after_moves, named, unchecked
+from mapdiff.options import NAME, Rule
 from mapdiff.report.basics import Location
 from mapdiff.report.impact import Debt, Violation
 
@@ -91,3 +99,122 @@ def _placed(rule: Rule, direction: Direction, breaches: Mapping[Edge, Violation]
         text, cause = violation.text + sentences.after_moves(moves, change), include.cause if include else None
         found.append(sentences.with_rule(rule, violation._replace(text=text, location=location, cause=cause)))
     return found
+
+
+def doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+    """The unreadable files and unknown macros in the rule's sight, less those that an older revision had there too."""
+    _, old, new, _ = direction
+    for file in _newly_reached(rule, Numbering(sorted(new.unread())), direction) if new.unread() else ():
+        way_out = "make it text, or allow the include that leads there"
+        yield unchecked(rule, f"{new.path(file)} could not be read, so its includes are not known; {way_out}")
+    had = {edge: old.ways(*edge) for edge in _unfollowed(rule, old)} if old is not new else {}
+    for edge in _unfollowed(rule, new):
+        if further_ways(had.get(edge, ()), new.ways(*edge)):
+            way_out = f"give it in predefined or undefined under [build], or allow the include of {edge[1]}"
+            yield unchecked(rule, f"{new.path(edge[0])} includes a header by a macro that is not known; {way_out}")
+
+
+def submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
+    """A changed submodule is not read, so any external header but the system's may be one of its files."""
+    way_out = "review the update and override the check, or exclude the submodule"
+    for path in (each for each in changed if wanted(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")):
+        yield unchecked(rule, f"it binds the submodule {path}, which changed and is not read; {way_out}")
+    for each in walk(_bound(rule, graph), graph.includes) if changed and (rule.indirect or rule.max_cost) else ():
+        if not graph.has(each) and not is_system_header(each.strip("<>")):
+            why = f"it reaches external headers such as {each}, and a changed submodule may hold some"
+            yield unchecked(rule, f"{why} ({', '.join(changed)}); {way_out}")
+
+
+def told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dict[Edge, Violation], ...]:
+    """Of the widest graph's further breaches: one for each tie whose every fit has one, and the doubtful others."""
+    sure, doubtful = {}, dict(further)
+    for file in dict.fromkeys(file for file, _ in further if graph.is_reported(file)):
+        for fits in graph.ties(file).values():
+            if all((file, each) in doubtful for each in fits):
+                first, *_ = [doubtful.pop((file, each)) for each in fits]
+                sure[file, fits[0]] = first._replace(text=f"{first.text}, nor any other file that the include fits")
+    return sure, doubtful
+
+
+def _binds(rule: Rule) -> Test:
+    ban_of = Bans(rule).of
+    return (lambda path: bool(ban_of(path))) if rule.layers else path_test(rule.sources)
+
+
+def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
+    binds = _binds(rule)
+    return [file for file in graph.files() if graph.is_reported(file) and binds(graph.path(file))]
+
+
+def _may_offend(rule: Rule, graph: SearchGraph, file: str) -> bool:
+    """Whether the file's includes can break the rule. One that nothing includes closes no cycle of files."""
+    return rule.cycles != "files" or bool(graph.includers(file))
+
+
+def _unfollowed(rule: Rule, graph: SearchGraph) -> list[Edge]:
+    """The includes by an unknown macro that can break the rule."""
+    edges = [(file, header) for file, header in graph.unfollowed() if header in graph.includes(file)]
+    bound = _bound(rule, graph) if edges else []
+    in_sight = set(walk(bound, graph.includes) if rule.indirect or rule.cycles else bound)
+    return [edge for edge in edges if edge[0] in in_sight and _may_offend(rule, graph, edge[0])]
+
+
+def _newly_reached(rule: Rule, unread: Numbering, direction: Direction) -> list[str]:
+    """Those of the unreadable files that the rule newly binds, or that a bound file newly reaches."""
+    _, old, new, _ = direction
+    had, has = old.routes.reached(unread), new.routes.reached(unread)
+    was_bound = set(_bound(rule, old) if old is not new else ())
+    files = (file for file in _bound(rule, new) if rule.indirect or rule.cycles or file in unread.numbers)
+    files = (file for file in files if old is new or _may_offend(rule, new, file))
+    return unread.members(union(has.by(file) & ~(had.by(file) if file in was_bound else 0) for file in files))
+
+
+def idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+    """The patterns that match nothing. An external header that nobody includes is the aim of a ban, and no mistake."""
+    _, old, new, _ = direction
+    for pattern in (each for each in patterns_of(rule) if not is_matched(each, new)):
+        start, name, fits = f'{named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
+        if pattern.startswith("<"):
+            if (
+                name[:1] != "*"
+                and not is_system_header(name)
+                and is_matched(name, new)
+                and not is_matched(pattern, old)
+            ):
+                yield Caveat(f'{start} only external headers; for the project\'s own, write "{name}"')
+        elif files := [file for file in old.files() if fits(old.path(file))]:
+            why = after_moves([(old.path(file), new.path(file)) for file in files if new.has(file)][:1], "added")
+            yield Caveat(f"{start} nothing any more{why}, so it checks nothing from now on", "unused")
+        else:
+            hint = f'; for the external header, write "<{pattern}>"' * is_matched(f"<{pattern}>", new, old)
+            yield Caveat(f"{start} nothing{' in either revision' * (old is not new)}{hint}", "unused")
+    if rule.cycles == "directories" and len({dirname(new.path(file)) for file in new.files()}) < 2:
+        yield Caveat(f"{named(rule)} can find nothing, since the input shows all files in one directory")
+
+
+def stale_exceptions(
+    rule: Rule, at_stake: Callable[[SearchGraph], Iterable[Edge]], direction: Direction
+) -> Iterator[Caveat]:
+    """The pairs of `allow` that excuse none of the includes at stake, nor one behind which the rule sees nothing."""
+    _, old, new, _ = direction
+
+    def is_used(pair: Edge, graph: SearchGraph) -> bool:
+        return any(starmap(pair_test(*pair), paths(graph)))
+
+    @cache
+    def paths(graph: SearchGraph) -> list[Edge]:
+        unread = graph.unread() if rule.indirect or rule.cycles else ()
+        edges = (
+            *at_stake(graph),
+            *_unfollowed(rule, graph),
+            *((by, each) for each in unread for by in graph.includers(each)),
+        )
+        return [(graph.path(file), graph.path(header)) for file, header in edges]
+
+    for pair in rule.allow:
+        is_warned_of = not all(each.startswith("<") or is_matched(each.lstrip("!"), new) for each in pair)
+        # A pair for every file, or for each `{name}`, can be part of the rule. It is stale only as it loses its use.
+        is_general = pair[0] == "*" or NAME in pair[0]
+        if not (is_warned_of or is_used(pair, new)) and (not is_general or is_used(pair, old)) and new.is_exact():
+            text = f'["{pair[0]}", "{pair[1]}"] in allow excuses nothing; remove it, or it will hide a violation'
+            yield Caveat(f"{named(rule)}: {text}", "unused")

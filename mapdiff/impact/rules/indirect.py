@@ -5,11 +5,10 @@ from functools import cache, partial
 from itertools import islice, pairwise
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either, further_ways
-from mapdiff.graphs.bitsets import Numbering, Reached, union
-from mapdiff.graphs.walks import groups, paths, reverse, walk
+from mapdiff.graphs import Numbering, Reached, groups, paths, reverse, union, walk
+from mapdiff.impact.graph import Edge, SearchGraph
 from mapdiff.impact.patterns import Ban, Bans
 from mapdiff.impact.routes import Node, file_of
-from mapdiff.impact.search import Edge, SearchGraph
 
 # Conditions can rule out the way from the nearest bound file. Then so many are tried for one include.
 MOST_FILES_TRIED = 20

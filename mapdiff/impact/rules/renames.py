@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from posixpath import basename, dirname, join
 
+from mapdiff.impact.graph import Direction, SearchGraph
 from mapdiff.impact.patterns import Bans, is_matched, path_test, patterns_of, wanted
-from mapdiff.impact.search import Direction, SearchGraph
 from mapdiff.options import Rule
 
 Renames = Mapping[str, tuple[str, str]]

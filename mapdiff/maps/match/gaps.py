@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Graph, neighbours, outward_edges

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from mapdiff.maps.parse.areas import Area
 
 Edge = tuple[int, int]

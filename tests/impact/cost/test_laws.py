@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mapdiff.graphs.walks import walk
+from mapdiff.graphs import walk
 from tests.graphs import edges
 from tests.impact.cost.weighed import SYSTEM, SYSTEM_LINES, Sized, of_change, of_revision
 

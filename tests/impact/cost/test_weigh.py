@@ -3,7 +3,7 @@
 import pytest
 
 from mapdiff.cpp.compiler import Answer
-from mapdiff.impact.cost import compilation, weigh
+from mapdiff.impact.cost import build, weigh
 from mapdiff.impact.graph import unchecked_rules
 from mapdiff.options import Budget, Options, Rule
 from tests.impact.cost.weighed import Sized, of_change, of_revision
@@ -89,7 +89,7 @@ def test_a_budget_that_only_warns_is_not_required_to_be_checked():
 
 
 def test_without_a_compiler(monkeypatch):
-    monkeypatch.setattr(compilation, "ask_compiler", lambda *_: Answer({}, None, "there is none"))
+    monkeypatch.setattr(build, "ask_compiler", lambda *_: Answer({}, None, "there is none"))
     weighed, weights = of_change("a.cpp: <map>", "a.cpp: <map> a.h", budget("5%"), budget("5"))
     assert (weighed.cost.added, weighed.cost.exact, weights["a.cpp a.h"].exact) == (10, False, True)
     assert weighed.notes == ["Not weighed, since there is none: <map>."]

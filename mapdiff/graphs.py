@@ -1,10 +1,17 @@
-"""Searches in a graph that is given only by a function, so that they ask about no more nodes than they visit.
+"""Searches and sets for any directed graph. They know nothing of C or of includes.
 
-None of them recurses, since a chain of includes can be longer than Python's stack.
+A graph is given only by a function, so that a search asks about no more nodes than it visits. None of them recurses,
+since a chain of includes can be longer than Python's stack.
+
+A set of files is the bits of an integer. Comparing what each file reaches takes one set operation for each include.
+With Python's sets that costs time and memory by files times headers; with bits, thousands of headers cost about as one.
 """
 
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from functools import reduce
+from itertools import compress
+from operator import or_
+from typing import Generic, TypeVar
 
 from mapdiff.grouping import collect
 
@@ -12,6 +19,7 @@ N = TypeVar("N", bound=Hashable)
 Step = Callable[[str], Iterable[str]]
 """From a node to its neighbours."""
 Test = Callable[[str], bool]
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 def walk(
@@ -91,3 +99,57 @@ def reverse(nodes: Iterable[str], step: Step) -> Step:
     """The edges that start at these nodes, turned round."""
     sources = collect((each, node) for node in nodes for each in step(node))
     return lambda node: sources.get(node, ())
+
+
+def set_bits(bits: int) -> Iterator[int]:
+    """The numbers of the bits that are set."""
+    digits = f"{bits:b}"
+    place = digits.find("1")
+    while place >= 0:
+        yield len(digits) - 1 - place
+        place = digits.find("1", place + 1)
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+class Numbering:
+    """Gives each of some files a bit."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self._files = list(dict.fromkeys(files))
+        self.numbers = {file: number for number, file in enumerate(self._files)}
+
+    def bit(self, file: str) -> int:
+        return 1 << self.numbers[file] if file in self.numbers else 0
+
+    def holds(self, bits: int, file: str) -> bool:
+        return bool(bits & self.bit(file))
+
+    def members(self, bits: int) -> list[str]:
+        if bits.bit_count() * 20 < bits.bit_length():
+            return [self._files[number] for number in set_bits(bits)][::-1]
+        return list(compress(self._files, f"{bits:b}".encode()[::-1].translate(_FLAGS)))
+
+    def where(self, test: Test) -> int:
+        """The files that pass."""
+        return int("0" + "".join("01"[test(file)] for file in reversed(self.numbers)), 2)
+
+
+class Reached(Generic[N]):
+    """For each node, its own bits with those of all that it leads to. Worked out on demand, once for each node."""
+
+    def __init__(self, step: Callable[[N], Iterable[N]], own: Callable[[N], int]) -> None:
+        self._step, self._own = step, own
+        self._bits: dict[N, int] = {}
+
+    def by(self, node: N) -> int:
+        known = self._bits
+        if node not in known:
+            for group in groups([node], self._step, known):
+                bits = 0
+                for member in group:
+                    bits = reduce(or_, filter(None, map(known.get, self._step(member))), bits | self._own(member))
+                known.update(dict.fromkeys(group, bits))
+        return known[node]
