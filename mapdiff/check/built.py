@@ -123,14 +123,15 @@ class BuiltFolder:
         """Tells whether there is an index of files, classes or the like. Only they rule a page out."""
         return bool(self._listed_roles)
 
-    def is_listed(self, path: str) -> bool:
-        present = (each for each in self.indexes if path in self.links.of(each))
-        return breaks_links(path) or any(map(self.is_of_present_build, present))
+    @functools.cached_property
+    def listed(self) -> set[str]:
+        """What the main indexes link to."""
+        return set(self.main_indexes).union(*map(self.links.of, self.main_indexes))
 
     @functools.cached_property
     def has_short_names(self) -> bool:
-        stems = (stem for stem in self._by_stem if names.counter(stem.removesuffix("_source")) is not None)
-        return any(map(self.is_listed, self.pages_named(stems)))
+        stems = (kinds.stem_of(path).removesuffix("_source") for path in self.listed if "a0" in path)
+        return any(names.counter(stem) is not None for stem in stems)
 
     def _role(self, path: str) -> str:
         """As `role_by_name`, but it also reads the page, since a name can mislead or tell too little."""
@@ -146,7 +147,7 @@ class BuiltFolder:
     def _has_former_name(self, path: str, role: str) -> bool:
         """Tells whether the page's name or place is one that SHORT_NAMES and CREATE_SUBDIRS no longer give."""
         stem = kinds.stem_of(path)
-        if stem not in _INDEXES and any(self.is_listed(each) for each in self._by_stem[stem] if each != path):
+        if stem not in _INDEXES and self.listed.intersection(self._by_stem[stem]):
             return True
         if self.has_short_names:
             return role != "free" and ("_8" in stem or stem.startswith("md_"))
@@ -156,7 +157,7 @@ class BuiltFolder:
         """Tells whether an index, or the page of a member's owner, would link to it if it were still written."""
         stem = kinds.stem_of(path)
         if role == "member":
-            owners = list(filter(self.is_listed, self.pages_named([stem.rpartition("_")[0]])))
+            owners = self.listed.intersection(self.pages_named([stem.rpartition("_")[0]]))
             return bool(owners) and not any(path in self.links.of(each) for each in owners)
         if names.is_directory_page(stem):  # The index lists each directory that has a file with a page or a listing.
             inside = (
@@ -167,6 +168,11 @@ class BuiltFolder:
         is_guide = stem.startswith("md_") and "readme" not in names.unmangle(stem).lower()
         return role in self._listed_roles or (is_guide and "pages" in map(kinds.stem_of, self.indexes))
 
+    def _is_in_an_index(self, path: str) -> bool:
+        """A layout or a custom header may leave out each link to an index, so following links does not tell."""
+        linking = (each for each in self.indexes if path in self.links.of(each))
+        return breaks_links(path) or any(map(self.is_of_present_build, linking))
+
     def left_among(self, unlinked: Iterable[str]) -> set[str]:
         """Returns those pages that an earlier build wrote. Doxygen also writes some that it never links to."""
         found, others = [], []
@@ -174,7 +180,7 @@ class BuiltFolder:
             role = self._role(path)
             # A page with a free name may be the author's copy of one of Doxygen's.
             is_left = role != "free" and (self._would_be_linked(path, role) or not self.is_of_present_build(path))
-            if (is_left or self._has_former_name(path, role)) and not self.is_listed(path):
+            if (is_left or self._has_former_name(path, role)) and not self._is_in_an_index(path):
                 found.append(path)
             elif role != "free":
                 others.append(path)
@@ -183,6 +189,7 @@ class BuiltFolder:
         return set(walk(found, lambda path: linked_from.get(path, ())))
 
 
+@functools.lru_cache(maxsize=1 << 14)  # Both revisions have much the same graphs.
 def owner_names(graph: str) -> list[str]:
     """Gives the names of the pages that may show a graph. Empty if its name does not tell."""
     stem = graph.rpartition("/")[2]

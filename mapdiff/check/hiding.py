@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD
-from mapdiff.check.built import LISTED_IN, BuiltFolder, by_root, role_by_name
+from mapdiff.check.built import LISTED_IN, BuiltFolder, by_root, owner_names, role_by_name
 from mapdiff.check.links import Links, resolved
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.parse.markup import decode
@@ -22,32 +22,31 @@ _SOURCE = re.compile(rb'src="([^"]*)"')
 
 def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> set[str]:
     def is_in_doubt(path: str) -> bool:
-        """Tells whether a page is worth reading. One that was rewritten is of the present build."""
+        """Tells whether an unlisted page is worth reading. One that was rewritten is of the present build."""
+        if not other.revision.has(path) or path in other.listed:
+            return True
         stem = kinds.stem_of(path)
-        role = role_by_name(stem)
-        if role == "member" and path not in changed:
+        role = "" if path in changed else role_by_name(stem)
+        if role == "member":
             return not changed.isdisjoint(folder.pages_named([stem.rpartition("_")[0]]))
-        is_always_listed = role in LISTED_IN and not (role == "counter" and folder.has_short_names)
-        if not other.revision.has(path) or (is_always_listed and path not in changed):
-            return not folder.is_listed(path)
-        return not folder.is_listed(path) and other.is_listed(path)
+        return role in LISTED_IN and not (role == "counter" and folder.has_short_names)
 
-    in_doubt = set(filter(is_in_doubt, folder.pages))
+    in_doubt = set(filter(is_in_doubt, set(folder.pages) - folder.listed))
     if not folder.left_among(in_doubt):
         return set()
-    return folder.left_among(in_doubt.difference(*map(folder.links.of, filter(folder.is_listed, changed))))
+    return folder.left_among(in_doubt.difference(*map(folder.links.of, changed & folder.listed)))
 
 
 def _left_graph_files(folder: BuiltFolder, other: BuiltFolder, changed: set[str], left: set[str]) -> Iterator[str]:
     """Yields those whose pages are left over, or have changed and do not show them."""
-    links = folder.links
+    links, touched = folder.links, set(map(kinds.stem_of, changed | left))
     plainly_shown = functools.cache(lambda page: resolved(page, map(decode, _SOURCE.findall(links.read(page)))))
     for path in (each for each in folder.paths if each.endswith(_DRAWN)):
         graph = path[:-4].removesuffix("_org")
+        if touched.isdisjoint(owner_names(graph)) and other.revision.has(path):
+            continue
         owners = folder.owners_of(graph)
         remaining = [page for page in owners if page not in left]
-        if remaining == owners and changed.isdisjoint(owners) and other.revision.has(path):
-            continue
         pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else _PICTURES)}
         # Parsing a page is slow, so it is left for the few graphs that a plain search does not find.
         is_shown = any(pictures & shown(page) for shown in (plainly_shown, links.of) for page in remaining)

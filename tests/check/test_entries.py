@@ -27,7 +27,8 @@ class Lamp : public Light {
 };
 """,
     CODE: '#include "lamp.h"\n/** Pours in as much paraffin as fits. */\nvoid Lamp::fill() {}\n',
-    GUIDE: "# Filling\n\nUse [paraffin](https://example.org) only.\n\n## The `safe` way\n\nLet it cool first.\n```c\nfill(1);\n```\n",
+    GUIDE: "# Filling\n\nUse [paraffin](https://example.org) only.\n\n## The `safe` way\n\nLet it cool first.\n"
+    "```c\nfill(1);\n```\n",
     PAGE: "/** \\page care Care\n * Wipe the glass daily. Keep the wick short.\n * \\verbinclude sample.txt\n */\n",
     SAMPLE: "turn the knob left until it clicks\n",
 }
