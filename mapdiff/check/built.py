@@ -155,14 +155,12 @@ class BuiltFolder:
 
     def _would_be_linked(self, path: str, role: str) -> bool:
         """Tells whether an index, or the page of a member's owner, would link to it if it were still written."""
-        stem = kinds.stem_of(path)
+        stem, ending = kinds.stem_of(path), suffix(path)
         if role == "member":
             owners = self.listed.intersection(self.pages_named([stem.rpartition("_")[0]]))
             return bool(owners) and not any(path in self.links.of(each) for each in owners)
         if names.is_directory_page(stem):  # The index lists each directory that has a file with a page or a listing.
-            inside = (
-                link for link in self.links.of(path) if link.startswith(self.root) and suffix(link) == suffix(path)
-            )
+            inside = [link for link in self.links.of(path) if link.startswith(self.root) and suffix(link) == ending]
             return "file" in self._listed_roles and "file" in map(role_by_name, map(kinds.stem_of, inside))
         # A README may be the front page and still get a page of its own.
         is_guide = stem.startswith("md_") and "readme" not in names.unmangle(stem).lower()

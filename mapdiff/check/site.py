@@ -12,18 +12,17 @@ from mapdiff.check.built import BuiltFolder
 from mapdiff.check.entries import EntryCheck
 from mapdiff.check.links import resolved
 from mapdiff.check.topics import Topics
-from mapdiff.check.versions import Versions, texts
+from mapdiff.check.versions import Versions
 from mapdiff.cpp import lexer
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
-from mapdiff.doxygen import agreement, kinds, names
+from mapdiff.doxygen import agreement, kinds
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.expected import ExpectedFiles
 from mapdiff.doxygen.pages import PageReader, Parsed
 from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
@@ -41,10 +40,9 @@ _DIGIT_SEPARATOR = re.compile(r"#\s*define\b.*\d[0-9A-Fa-fx]*'[0-9A-Fa-f]{2}")
 
 
 class Grade(enum.IntEnum):
-    MATCH = 0
-    UNCHECKED = 1
-    STALE = 2
-    UNREADABLE = 3
+    """Of several for one file, the highest counts."""
+
+    NOT_SHOWN, MATCH, UNCHECKED, STALE, UNREADABLE = range(-1, 4)
 
 
 class Outcome(NamedTuple):
@@ -58,7 +56,7 @@ class Outcome(NamedTuple):
 class SiteCheck:
     def __init__(self, folder: BuiltFolder, leftovers: Collection[str], revisions: Revisions, origin: Origin) -> None:
         pages = {kinds.stem_of(path): path for path in folder.pages if path not in leftovers}
-        self._folder, self._parsed = folder, Parsed()
+        self._links, self._parsed = folder.links, Parsed()
         reader = PageReader(folder.revision, folder.root, pages, lambda _: False, self._parsed)
         self._site = Site(folder.revision, folder.root, {}, reader, {})
         self._docs = DocumentedFiles(SitePair(revisions, [self._site] * 2, None, lambda _: False), NEW, (), ())
@@ -103,16 +101,15 @@ class SiteCheck:
 
     @functools.cached_property
     def _has_digit_separator(self) -> bool:
-        return any(_DIGIT_SEPARATOR.search(text) for _, text in texts(self._tree, filter(None, self._found.values())))
+        return any(_DIGIT_SEPARATOR.search(self._tree.text(path) or "") for path in self._found.values() if path)
 
     def _doubt(self, file: DocumentedFile, path: str, source: str) -> Outcome | None:
         """Tells what else than an edit may make the file's code differ from its docs."""
         if (places := self._finder.usual_places(file.shown)) and path not in (file.shown, *places):
             return Outcome(Grade.UNCHECKED, file.shown, _NOT_FOUND)
         has_listing = self._docs.listing(file) is not None
-        if self._versions.is_filtered(path) and (
-            not has_listing or "YES" in self._versions.setting("FILTER_SOURCE_FILES")
-        ):
+        shows_filtered = not has_listing or "YES" in self._versions.setting("FILTER_SOURCE_FILES")
+        if shows_filtered and self._versions.is_filtered(path):
             return Outcome(Grade.UNCHECKED, path, "Doxygen reads it through a filter")
         listed = [each.spelling for each in self._docs.includes(file) or ()]
         lacks_the_last = listed == [each.spelling for each in include_lines(source)][: len(listed)]
@@ -122,18 +119,17 @@ class SiteCheck:
 
     def _has_graph_of_another_build(self, page: str) -> bool:
         """Tells whether a file's page disagrees with a map of its includes, as when only one of them was committed."""
-        read = self._folder.links.read
-        for graph, areas in _GRAPH_WITH_MAP.findall(read(page)):
-            for path in filter(self._folder.revision.has, resolved(page, [f"{decode(graph)}.map"])):
-                if not path.endswith("cgraph.map") and set(_COORDS.findall(areas)) - set(_COORDS.findall(read(path))):
+        for graph, areas in _GRAPH_WITH_MAP.findall(self._links.read(page)):
+            for path in filter(self._site.revision.has, resolved(page, [f"{graph.decode(errors='replace')}.map"])):
+                if "cgraph" not in path and set(_COORDS.findall(areas)) - set(_COORDS.findall(self._links.read(path))):
                     return True
         return False
 
-    def _of_code(self, file: DocumentedFile, path: str) -> Outcome | None:
+    def _of_code(self, file: DocumentedFile, path: str) -> Outcome:
         self._parsed.clear()  # Each page is needed once, and a site's listings would fill the memory.
         listing, source = self._docs.listing(file), lexer.decode(self._tree.tree.read(path))
         if listing is None and self._docs.includes(file) is None:
-            return None
+            return Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN)
         difference = self._code_difference(file, path, source)
         if (difference or not may_name(file.shown, path)) and (deleted := self._deleted(file.shown)):
             return deleted
@@ -142,20 +138,16 @@ class SiteCheck:
         if difference:
             return difference if agreeing else self._doubt(file, path, source) or difference
         # A listing shows that a comment grew or shrank by its line numbers.
-        if (
-            listing
-            and is_c_like(path)
-            and "\ufffd" not in source
-            and (line := agreement.first_line_that_moved(listing, source))
-        ):
-            if all(agreement.first_line_that_moved(listing, each) for each in agreeing):
+        numbered = listing if is_c_like(path) and "\ufffd" not in source else None
+        if numbered and (line := agreement.first_line_that_moved(numbered, source)):
+            if all(agreement.first_line_that_moved(numbered, each) for each in agreeing):
                 return Outcome(Grade.UNCHECKED, path, _UNPROVED)
             return Outcome(Grade.STALE, path, "has other comments or another layout than when it was listed", line)
         if self._has_graph_of_another_build(self._docs.page_path(file) or ""):
             return Outcome(Grade.STALE, path, "has a page and an include graph from different builds")
         return Outcome(Grade.MATCH, path)
 
-    def _of_files(self, progress: Progress) -> Iterator[Outcome | None]:
+    def _of_files(self, progress: Progress) -> Iterator[Outcome]:
         self._tree.tree.prefetch(filter(None, self._found.values()))
         for done, (file, path) in enumerate(self._found.items()):
             progress("checking the docs", done, len(self._found))
@@ -178,28 +170,22 @@ class SiteCheck:
                 if any((folder, suffix(path)) in places for folder in folders):
                     yield Outcome(Grade.UNCHECKED, path, "new since the docs last changed, and not in them")
 
+    def _of_entries(self) -> Iterator[Outcome]:
+        pages, files = self._site.pages, ((path, file.link) for file, path in self._found.items() if path)
+        with_listing = {path: bool(link and pages.path_of(link, "_source")) for path, link in files}
+        check = EntryCheck(topics := Topics(Shown(self._site), self._versions, with_listing))
+        yield from (Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
+        yield from (Outcome(Grade.MATCH, path) for path in check.compared())
+        yield from (Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
+        for path, text, line in check.stale():
+            yield Outcome(Grade.STALE, path, text, line) if self._tree.has(path) else Outcome(Grade.STALE, path, _GONE)
+
     def outcomes(self, progress: Progress) -> list[Outcome]:
         """Returns the gravest for each file. It is empty if these are not the sources of the site."""
         if not (any(self._found.values()) if self._found else any(map(is_code, self._tree.tree.paths()))):
             return []
-        pages, find = self._site.pages, functools.cache(self._finder.find)
-        shown = (each for each in Shown(self._site).all() if not names.is_directory_page(kinds.stem_of(each.page)))
-        entries = [each._replace(path=(each.path and find(each.path)) or "") for each in shown]
-        documented = {path for path in (*self._found.values(), *(each.path for each in entries)) if path}
-        listed = {path for file, path in self._found.items() if file.link and pages.path_of(file.link, "_source")}
-        check = EntryCheck(Topics(entries, self._versions, documented, documented.difference(listed), pages.whole))
-        found = [
-            *filter(None, self._of_files(progress)),
-            *(Outcome(Grade.MATCH, path) for path in check.compared()),
-            *(Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted()),
-            *(
-                Outcome(Grade.STALE, *(each if self._tree.has(each.path) else (each.path, _GONE)))
-                for each in check.stale()
-            ),
-            *(Outcome(Grade.UNREADABLE, path, cause) for path, cause in pages.problems().items()),
-        ]
-
-        found += self._since_the_build(documented | {each.path for each in found})
-        found += (Outcome(Grade.UNCHECKED, path, _NOT_SHOWN) for path in documented - {each.path for each in found})
+        found = [*self._of_files(progress), *self._of_entries()]
+        found += (Outcome(Grade.UNREADABLE, path, cause) for path, cause in self._site.pages.problems().items())
+        found += self._since_the_build({each.path for each in found})
         by_path = collect((each.path, each) for each in found)
         return [max(each, key=lambda outcome: outcome.grade) for each in by_path.values()]

@@ -3,13 +3,13 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mapdiff.age import NEW
 from mapdiff.check.prose import letters_of, page_text, phrases_of, words_of
-from mapdiff.check.versions import Versions, texts
+from mapdiff.check.versions import Versions
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like
 from mapdiff.declarations.comments import doc_comments
 from mapdiff.declarations.model import Declaration
@@ -17,6 +17,7 @@ from mapdiff.declarations.reader import read_file
 from mapdiff.docs.trees import TextTree
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
+from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import suffix
 
@@ -47,17 +48,17 @@ def _last_name(name: str) -> str:
 
 
 class Topics:
-    def __init__(
-        self,
-        entries: Sequence[Declaration],
-        versions: Versions,
-        documented: Collection[str],
-        unlisted: Collection[str],
-        read_page: Callable[[str], str],
-    ) -> None:
-        """`documented` are the files that the site names, and `unlisted` those of them without a listing."""
-        self._added = functools.cache(lambda page: set(words_of(" ".join(_ADDED.findall(read_page(page))))))
-        self.versions, self.unlisted = versions, set(filter(is_c_like, unlisted))
+    def __init__(self, shown: Shown, versions: Versions, with_listing: Mapping[str, bool]) -> None:
+        """`with_listing` tells of each file that has a page or a listing whether it has the latter."""
+        find = functools.cache(versions.now.finder(NEW).find)
+        entries = [each for each in shown.all() if not names.is_directory_page(kinds.stem_of(each.page))]
+        entries = [each._replace(path=(each.path and find(each.path)) or "") for each in entries]
+        self.documented = documented = {*with_listing, *(each.path for each in entries if each.path)}
+        self._added = functools.cache(
+            lambda stem: set(words_of(" ".join(_ADDED.findall("".join(shown.contents(stem))))))
+        )
+        self.unlisted = {path for path in documented if is_c_like(path) and not with_listing.get(path)}
+        self.versions = versions
         self._classes = {_last_name(each.name) for each in entries if each.what == "class"}
         inputs = {*documented, *self._unnamed_inputs(entries, documented)}
         now = self._read(versions.now, inputs)
@@ -71,8 +72,9 @@ class Topics:
     def _texts(self, tree: TextTree, paths: Collection[str]) -> Iterator[tuple[str, str]]:
         """Reads these files and all guides, but of an earlier version only those that differ from the present one."""
         now = self.versions.now
-        wanted = (path for path in tree.tree.paths() if path in paths or suffix(path) in PROSE_SUFFIXES)
-        return texts(tree, (path for path in wanted if tree is now or tree.differs(now, path)))
+        wanted = [path for path in sorted(tree.tree.paths()) if path in paths or suffix(path) in PROSE_SUFFIXES]
+        tree.tree.prefetch(wanted := [path for path in wanted if tree is now or tree.differs(now, path)])
+        return ((path, tree.text(path) or "") for path in wanted)
 
     def _unnamed_inputs(self, entries: Iterable[Declaration], documented: Collection[str]) -> Iterator[str]:
         """Doxygen also takes comments from files that it does not name. Words that no named file has tell which."""
@@ -118,10 +120,8 @@ class Topics:
         """Pages and groups have only titles, so each goes with the text that has most of its words, now or earlier."""
         if entry.what not in PROSE:
             return self._key(entry)
-        phrases, stem = (
-            phrases_of(f"it starts {page_text(entry)}"),
-            letters_of(names.unmangle(kinds.stem_of(entry.page))),
-        )
+        stem = letters_of(names.unmangle(kinds.stem_of(entry.page)))
+        phrases = phrases_of(f"it starts {page_text(entry)}")
         holders = (set(self._guides_by_phrase.get((entry.what, *phrase), ())) for phrase in phrases)
         telling = [each for each in holders if len(each) < _BOILERPLATE]
         # A text may have been copied or moved. Then its name counts, and a present one beats a former one.
@@ -134,7 +134,7 @@ class Topics:
 
     def added_words(self, entry: Declaration) -> set[str]:
         """Gives those that Doxygen may have put into its text: its own headings, and the titles of links and groups."""
-        return self._added(entry.page.partition("#")[0])
+        return self._added(kinds.stem_of(entry.page))
 
     def unshown(self) -> Iterator[Declaration]:
         """Finds the unlisted declarations without an entry that follow one with, where nothing could hide them."""
@@ -159,5 +159,6 @@ class Topics:
             paths = [*map(tree.finder(NEW).find, named), *(each.path for each in entries if not own)]
             borrowed = [Declaration("file", "", path=path, comment=tree.text(path)) for path in paths if path]
             borrowed += (each for name in named for each in by_name.get(_last_name(name), ()))
-            inherited = [each for each in by_name.get(key[1], ()) if each.access and self._key(each) != key]
-            yield Topic(entries, own, borrowed + (inherited if key[0] else []))
+            if key[0] and sum(bool(each.comment) for each in own) < sum(bool(each.comment) for each in entries):
+                borrowed += (each for each in by_name.get(key[1], ()) if each.access)
+            yield Topic(entries, own, borrowed)

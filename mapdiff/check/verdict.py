@@ -1,7 +1,6 @@
 """`--check-docs`: which of the new revision's docs are stale, and what earlier builds left among them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 
@@ -19,6 +18,7 @@ from mapdiff.report import Report
 from mapdiff.report.docs import DocsCheck, SiteVerdict, StaleFile
 from mapdiff.report.maps import MapDiff
 
+_NOTED = Grade.NOT_SHOWN, Grade.UNCHECKED
 _RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
 
 
@@ -33,9 +33,9 @@ def _is_by_doxygen(folder: BuiltFolder) -> bool:
 
 def _counts(outcomes: Sequence[Outcome]) -> tuple[int, int, int]:
     """Counts the files that are stale, that were checked, and that could not be."""
-    grades = Counter(grade for _, grade in {(each.path, each.grade) for each in outcomes})
-    unchecked = grades[Grade.UNCHECKED] + grades[Grade.UNREADABLE]
-    return grades[Grade.STALE], grades[Grade.STALE] + grades[Grade.MATCH], unchecked
+    checked = [each for each in outcomes if each.grade in (Grade.MATCH, Grade.STALE)]
+    stale, unchecked = (each for each in checked if each.grade is Grade.STALE), set(outcomes).difference(checked)
+    return len(list(stale)), len({each.path for each in checked}), len({each.path for each in unchecked})
 
 
 class _Check:
@@ -48,9 +48,11 @@ class _Check:
         every = (BuiltFolder(self._links, root, paths) for root, paths in sorted(by_root(revisions.new).items()))
         if not (found := list(filter(_is_by_doxygen, every))):
             self.errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
-        self._folders = {
-            self._prefix + each.root or "./": each for each in found if not all(map(self._is_excluded, each.pages))
-        }
+        selected = [each for each in found if not all(map(self._is_excluded, each.pages))]
+        self._folders, self._has_several = (
+            {self._prefix + each.root or "./": each for each in selected},
+            len(selected) > 1,
+        )
 
     def _leftovers(self) -> set[str]:
         folders = list(self._folders.values())
@@ -80,30 +82,25 @@ class _Check:
         for each in found:
             # Docs that are built into INPUT describe the scripts of the build before.
             if not (self._is_excluded(each.path) or (each.path.startswith(name) and each.path.endswith(".js"))):
-                names_site = each.grade is Grade.STALE and len(self._folders) > 1
+                names_site = each.grade is Grade.STALE and self._has_several
                 yield each._replace(text=f"{each.text} (in {name})") if names_site else each
 
     def run(self) -> DocsCheck:
         leftovers = self._leftovers()
-        releases = {name: each for name, each in self._folders.items() if _RELEASE.search(each.root)}
-        if kept := [
-            name for name in releases if len(self._folders) > 1 and not releases[name].is_changed(self._revisions)
-        ]:
+        releases = [name for name, each in self._folders.items() if _RELEASE.search(each.root) and self._has_several]
+        if kept := [name for name in releases if not self._folders[name].is_changed(self._revisions)]:
             self.notes.append(f"not held against the sources: {some(kept)}, named for a release and not changed here")
         by_site = {name: list(self._outcomes(name, leftovers)) for name in self._folders if name not in kept}
         outcomes = sorted(chain(*by_site.values()), key=lambda each: each.path)
-        reasons = collect((each.text, each.path) for each in outcomes if each.grade is Grade.UNCHECKED)
+        reasons = collect((each.text, each.path) for each in outcomes if each.grade in _NOTED)
         self.notes += (f"not held against the docs: {some(set(paths))} ({text})" for text, paths in reasons.items())
         unreadable = (each for each in outcomes if each.grade is Grade.UNREADABLE)
         self.errors |= {each.path: f"not held against its docs: {each.text}" for each in unreadable}
-        stale = collect((each.path, each) for each in outcomes if each.grade is Grade.STALE)
+        stale = collect((each.path, each) for each in outcomes if each.grade is Grade.STALE).items()
         return DocsCheck(
-            tuple(
-                StaleFile(path, "; ".join(each.text for each in found), found[0].line) for path, found in stale.items()
-            ),
+            tuple(StaleFile(path, "; ".join(each.text for each in found), found[0].line) for path, found in stale),
             tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path))),
-            len(stale.keys() | {each.path for each in outcomes if each.grade is Grade.MATCH}),
-            _counts(outcomes)[-1],
+            *_counts(outcomes)[1:],
             tuple(SiteVerdict(name, *_counts(found)) for name, found in by_site.items()),
         )
 

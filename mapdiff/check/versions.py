@@ -1,29 +1,19 @@
 """The sources that one site is held against, their earlier versions, and what their Doxyfiles say."""
 
-import contextlib
 import fnmatch
 import functools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from mapdiff.age import AGES, OLD
 from mapdiff.check.built import BuiltFolder
-from mapdiff.cpp.lexer import decode, splice
+from mapdiff.cpp.lexer import splice
 from mapdiff.cpp.suffixes import is_code
 from mapdiff.docs.trees import TextTree
 from mapdiff.doxygen.run.doxyfile import Doxyfile
-from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Origin, Revisions
 
 _DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|doxygen?[^/]*\.(?:cfg|conf|config|ini)|\.doxy(?:gen)?)(?:\.in)?$")
-
-
-def texts(tree: TextTree, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Passes over what is not there or cannot be read. For a documented file, the check of its code reports that."""
-    for path, data in tree.tree.read_all(sorted(filter(tree.has, paths))):
-        with contextlib.suppress(MapdiffError):
-            if isinstance(data, bytes):
-                yield path, decode(data)
 
 
 class Versions:
@@ -47,8 +37,9 @@ class Versions:
         """Those of the Doxyfiles that are nearest to the top. Deeper ones are likely those of bundled libraries."""
         paths = [path for path in self.now.tree.paths() if "oxy" in path.lower() and _DOXYFILE.search(path)]
         deepest = max(min((path.count("/") for path in paths), default=0), 1)
-        nearest = texts(self.now, (path for path in paths if path.count("/") <= deepest))
-        return [Doxyfile(splice(text), "").settings for _, text in nearest]
+        return [
+            Doxyfile(splice(self.now.text(path) or ""), "").settings for path in paths if path.count("/") <= deepest
+        ]
 
     def setting(self, key: str) -> list[str]:
         return [word for settings in self._settings for word in settings.get(key, ())]

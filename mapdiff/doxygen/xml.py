@@ -117,10 +117,15 @@ class XmlPair:
     def compounds(self, compound: str) -> Sequence[etree._Element | None]:
         """Parses the old and the new one. None for a side that lacks it, and for both if one cannot be read."""
         try:
+            if all(compound in index.compounds for index in self.indexes) and self._is_same(self._path(compound)):
+                return [self._read(NEW, compound)] * 2
             return [self._read(age, compound) if compound in self.indexes[age].compounds else None for age in AGES]
         except MapdiffError as error:
             self.errors[self._path(compound)] = str(error)
             return None, None
+
+    def _is_same(self, path: str) -> bool:
+        return all(side.has(path) for side in self._revisions.sides) and not self._revisions.differs(path)
 
     def _read(self, age: Age, compound: str) -> etree._Element:
         revision, path = self._revisions.sides[age], self._path(compound)

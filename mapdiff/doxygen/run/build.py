@@ -139,13 +139,6 @@ def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Seque
     return notes
 
 
-def _remove(sides: Sequence[_Side]) -> None:
-    """Removes both sides' docs at once, which takes as long as comparing them. `Scratch` removes what is left."""
-    with ThreadPoolExecutor() as threads:
-        for side in sides:
-            threads.submit(shutil.rmtree, side.output)
-
-
 @contextlib.contextmanager
 def build_docs(
     repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress | None
@@ -157,17 +150,17 @@ def build_docs(
     with Scratch() as scratch:
         project = os.path.basename(repository.working_tree or "") or "project"
         sides = [_Side(scratch.folder, name, project) for name in ("old", "new")]
-        scratch.callback(_remove, sides)
-        submodules = write_copies(repository, trees, [side.top for side in sides], _may_be_documented)
-        old, new = sides
+        (old, new), tops = sides, [side.top for side in sides]
+        # Removing the files takes as long as comparing them, so threads share it. `Scratch` removes what they leave.
+        threads = scratch.enter_context(ThreadPoolExecutor())
+        scratch.callback(threads.map, shutil.rmtree, [side.output / each for side in sides for each in ("html", "xml")])
+        submodules = write_copies(repository, trees, tops, lambda path: is_code(path) or path.endswith(PROSE_SUFFIXES))
         with within(doxyfile):
             before, after, notes = _doxyfiles(repository, doxyfile, sides)
             _wait({old: old.start(program, before, scratch), new: new.start(program, after, scratch)}, progress)
             notes += _check_content(sides, after, submodules)
+        warnings = new_warnings(*(read_warnings(_text(side.log), side.top) for side in sides))
+        threads.map(shutil.rmtree, tops)
         docs = docs_of_folders(str(old.output), str(new.output))._replace(new_prefix=str, notes=tuple(notes))
         origins = (Origin(trees[age], commits.sides[age] or ".", is_named=True) for age in AGES)
-        yield with_sources(docs, *origins), new_warnings(*(read_warnings(_text(side.log), side.top) for side in sides))
-
-
-def _may_be_documented(path: str) -> bool:
-    return is_code(path) or path.endswith(PROSE_SUFFIXES)
+        yield with_sources(docs, *origins), warnings

@@ -5,7 +5,8 @@ import fnmatch
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import is_code
@@ -35,6 +36,7 @@ CREATE_SUBDIRS = NO
 SHORT_NAMES = NO
 USE_MATHJAX = YES
 SEARCHENGINE = NO
+SOURCE_TOOLTIPS = NO
 GENERATE_XML = YES
 XML_OUTPUT = xml
 XML_PROGRAMLISTING = NO
@@ -62,10 +64,6 @@ Settings = dict[str, list[str]]
 
 def _words(value: str) -> list[str]:
     return [quoted or bare for quoted, bare in re.findall(r'"((?:\\.|[^"\\])*)"|([^\s,]+)', value)]
-
-
-def _quoted(words: Iterable[str]) -> str:
-    return " ".join(f'"{word}"' for word in words)
 
 
 def _settings(text: str) -> Settings:
@@ -110,11 +108,7 @@ class _Folders:
     """
 
     def __init__(self, top: str, path: str) -> None:
-        self._top, self._candidates = top, []
-        """The nearest first."""
-        while path:
-            path = posixpath.dirname(path)
-            self._candidates.append(path or ".")
+        self._top, self._candidates = top, list(map(str, PurePosixPath(path).parents))
 
     def _found(self, folder: str, paths: Iterable[str]) -> list[str]:
         places = (os.path.normpath(os.path.join(self._top, folder, path)) for path in paths)
@@ -182,23 +176,6 @@ def read_doxyfile(file: str, top: str, path: str, checkout: str | None) -> Doxyf
     return doxyfile
 
 
-def _for_the_copy(settings: Settings, top: str, start: str) -> Iterator[str]:
-    """The settings that must change because the project lies in a temporary folder, with only its tracked files."""
-    for key in _LOOKS:
-        present = [path for path in settings.get(key, ()) if os.path.exists(os.path.join(start, path))]
-        if not os.path.exists(os.path.join(start, " ".join(settings.get(key, ())))):  # One path may have blanks.
-            yield f"{key} = {_quoted(present)}"
-    # No page may show the temporary folder, and a pattern such as */tmp/* must not match it.
-    yield f"STRIP_FROM_PATH = {_quoted([*(settings.get('STRIP_FROM_PATH') or ['.']), top])}"
-    above, patterns = posixpath.dirname(top), settings.get("EXCLUDE_PATTERNS", ())
-    anchored = (above + each if fnmatch.fnmatch(f"{above}/", each) else each for each in patterns)
-    yield f"EXCLUDE_PATTERNS = {_quoted(anchored)}"
-    if not any(map(os.path.exists, settings.get("DOT_PATH", ()))):
-        yield "DOT_PATH ="
-        if not find_program("dot"):
-            yield "HAVE_DOT = NO"
-
-
 def adapted(doxyfile: Doxyfile, top: str, output: str, log: str) -> str:
     """The text to give Doxygen, so that it documents the copy at `top`, and writes only HTML, XML and warnings."""
     top, output, log = (path.replace(os.sep, "/") for path in (top, output, log))
@@ -206,6 +183,15 @@ def adapted(doxyfile: Doxyfile, top: str, output: str, log: str) -> str:
     for program, *_ in doxyfile.filters:  # Doxygen takes a filter that cannot start for one that leaves nothing.
         if not (find_program(program) or os.path.isfile(os.path.join(start, program))):
             raise MapdiffError(f"the filter {program} is neither on the PATH nor in the repository")
-    off = (f"GENERATE_{each} = NO" for each in _OTHER_OUTPUTS.split())
-    own = _OWN_SETTINGS.format(output=output, log=log)
-    return "\n".join([doxyfile.text, *_for_the_copy(settings, top, start), *off, own])
+    own: Settings = {f"GENERATE_{each}": ["NO"] for each in _OTHER_OUTPUTS.split()}
+    for key in _LOOKS:
+        if not os.path.exists(os.path.join(start, " ".join(settings.get(key, ())))):  # One path may have blanks.
+            own[key] = [path for path in settings.get(key, ()) if os.path.exists(os.path.join(start, path))]
+    # No page may show the temporary folder, and a pattern such as */tmp/* must not match it.
+    own["STRIP_FROM_PATH"] = [*(settings.get("STRIP_FROM_PATH") or ["."]), top]
+    above, patterns = posixpath.dirname(top), settings.get("EXCLUDE_PATTERNS", ())
+    own["EXCLUDE_PATTERNS"] = [above + each if fnmatch.fnmatch(f"{above}/", each) else each for each in patterns]
+    if not any(map(os.path.exists, settings.get("DOT_PATH", ()))):
+        own |= {"DOT_PATH": []} if find_program("dot") else {"DOT_PATH": [], "HAVE_DOT": ["NO"]}
+    lines = (f"{key} =" + "".join(f' "{word}"' for word in words) for key, words in own.items())
+    return "\n".join([doxyfile.text, *lines, _OWN_SETTINGS.format(output=output, log=log)])

@@ -4,10 +4,11 @@ import functools
 import os
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from mapdiff.age import Age
+from mapdiff.grouping import grouped
 from mapdiff.inputs.reading import read_file
 from mapdiff.report.basics import Location
 from mapdiff.report.docs import DoxygenWarning
@@ -45,7 +46,7 @@ def read_warnings(log: str, top: str) -> list[Logged]:
     return list(dict.fromkeys(found))
 
 
-def _likeness(logged: Logged, *, same_file: bool, same_line: bool) -> Hashable:
+def _likeness(same_file: bool, same_line: bool, _age: Age, logged: Logged) -> Hashable:
     text, location = logged.warning
     text, path = _COUNTER.sub("", text), location.path if location else ""
     if path and not same_file:  # The text may name the file, which may have been renamed.
@@ -56,18 +57,10 @@ def _likeness(logged: Logged, *, same_file: bool, same_line: bool) -> Hashable:
 def new_warnings(old: Sequence[Logged], new: Sequence[Logged]) -> tuple[DoxygenWarning, ...]:
     """The warnings that remain when each old one has taken out a new one with its text, the likeliest pairs first."""
     for same_file, same_line in (True, True), (True, False), (False, True), (False, False):
-        likeness = functools.partial(_likeness, same_file=same_file, same_line=same_line)
-        old, new = _without(old, new, likeness), _without(new, old, likeness)
+        groups = grouped((old, new), functools.partial(_likeness, same_file, same_line))
+        old = [each for before, after in groups for each in before[len(after) :]]
+        new = [each for before, after in groups for each in after[len(before) :]]
     return tuple(sorted((each.warning for each in new), key=_order))
-
-
-def _without(own: Sequence[Logged], other: Sequence[Logged], likeness: Callable[[Logged], Hashable]) -> list[Logged]:
-    unused, left = Counter(map(likeness, other)), []
-    for each in own:
-        unused[key := likeness(each)] -= 1
-        if unused[key] < 0:
-            left.append(each)
-    return left
 
 
 def _order(warning: DoxygenWarning) -> tuple[str, int, str]:
