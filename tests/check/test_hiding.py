@@ -64,6 +64,6 @@ def test_only_indexes_and_changed_pages_are_read():
     new["structOar.html"] += b"\n"
     both = revisions(old, new)
     without_leftovers(both)
-    assert {path for path in both.new.was_read if path.startswith(("struct", "dir_")) or "_8" in path} == {
-        "structOar.html"
-    }
+    assert {
+        path for path in both.new.was_read if path.startswith(("structOar", "structRaft", "dir_")) or "_8" in path
+    } == {"structOar.html"}

@@ -150,17 +150,21 @@ def build_docs(
     with Scratch() as scratch:
         project = os.path.basename(repository.working_tree or "") or "project"
         sides = [_Side(scratch.folder, name, project) for name in ("old", "new")]
-        (old, new), tops = sides, [side.top for side in sides]
+        tops = [side.top for side in sides]
         # Removing the files takes as long as comparing them, so threads share it. `Scratch` removes what they leave.
         threads = scratch.enter_context(ThreadPoolExecutor())
         scratch.callback(threads.map, shutil.rmtree, [side.output / each for side in sides for each in ("html", "xml")])
         submodules = write_copies(repository, trees, tops, lambda path: is_code(path) or path.endswith(PROSE_SUFFIXES))
         with within(doxyfile):
             before, after, notes = _doxyfiles(repository, doxyfile, sides)
-            _wait({old: old.start(program, before, scratch), new: new.start(program, after, scratch)}, progress)
+            # A signal interrupts only the main thread, so none can come between starting a program and recording it.
+            started = threads.map(lambda side, file: side.start(program, file, scratch), sides, (before, after))
+            _wait(dict(zip(sides, started, strict=True)), progress)
             notes += _check_content(sides, after, submodules)
         warnings = new_warnings(*(read_warnings(_text(side.log), side.top) for side in sides))
         threads.map(shutil.rmtree, tops)
-        docs = docs_of_folders(str(old.output), str(new.output))._replace(new_prefix=str, notes=tuple(notes))
+        docs = docs_of_folders(str(sides[OLD].output), str(sides[NEW].output))._replace(
+            new_prefix=str, notes=tuple(notes)
+        )
         origins = (Origin(trees[age], commits.sides[age] or ".", is_named=True) for age in AGES)
         yield with_sources(docs, *origins), warnings

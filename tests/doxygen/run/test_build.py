@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import signal
 import subprocess
 import time
@@ -144,13 +145,15 @@ def test_a_doxygen_that_fails(project, stand_in, monkeypatch, script, cause):
 def test_a_signal_leaves_no_process_and_no_file(tmp_path, project, stand_in, number):
     """The stand-in is a wrapper, and its child holds a pipe open for as long as it lives."""
     os.mkfifo(tmp_path / "pipe")
-    scratch = stand_in(f"(echo started; exec sleep 600) > {tmp_path / 'pipe'}; true")
+    pause = "sleep 1; " if number == signal.SIGKILL else ""  # The janitor can end only a program that it was told of.
+    scratch = stand_in(f"{pause}(echo started; exec sleep 600) > {tmp_path / 'pipe'}; true")
     command = [*MAPDIFF, *LAST, "Doxyfile"]
     # A test run in the background ignores SIGINT, and so would mapdiff.
     options = {"cwd": project.path, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen(command, **options) as process, open(tmp_path / "pipe", "rb") as pipe:
         assert [pipe.readline(), pipe.readline()] == [b"started\n"] * 2
         process.send_signal(number)
+        assert select.select([pipe], [], [], 30)[0], "a program lives on"
         assert pipe.read() == b""
     deadline = time.monotonic() + (60 if number == signal.SIGKILL else 0)  # The janitor works on after mapdiff.
     while any(scratch.iterdir()) and time.monotonic() < deadline:
