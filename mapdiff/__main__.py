@@ -15,9 +15,9 @@ def _status_of(command: Callable[[], int]) -> int:
         return 130
     except OSError as error:  # From click's own printing of --help or --version.
         from mapdiff import output
-        from mapdiff.inputs.reading import cause
+        from mapdiff.inputs.reading import reason
 
-        output.complain(f"standard output: {cause(error)}")
+        output.complain(f"standard output: {reason(error)}")
         return output.TROUBLE
 
 

@@ -56,10 +56,8 @@ class Options(NamedTuple):
     kinds: Sequence[str] = ()
     ignore: Sequence[str] = ()
     drawings: bool = False
-    most_drawn: int | None = None
-    """How many maps get drawings."""
-    picture_bytes: int = 0
-    """How much of the graphs' own PNG files to read into the drawings."""
+    is_for_html: bool = False
+    """The report also gets what only that format shows: pictures, the chains behind reach, and the shape."""
     progress: Progress | None = None
     rules: Sequence[Rule] = ()
     why: str | None = None
@@ -73,17 +71,9 @@ class Options(NamedTuple):
     """The files whose declarations can break others' code. Empty means all headers outside tests and examples."""
 
     @property
-    def is_for_html(self) -> bool:
-        return self.most_drawn is not None
-
-    @property
     def wants_code(self) -> bool:
         """Whether a comparison of sources must read more than the includes."""
         return not self.kinds or not CODE_KINDS.isdisjoint(self.kinds)
-
-    def illustrated(self) -> "Options":
-        """With what the HTML report shows, within its budget."""
-        return self._replace(drawings=True, most_drawn=3000, picture_bytes=8 << 20)
 
 
 def _expression(pattern: str) -> str:

@@ -1,15 +1,17 @@
-"""A command's standard output and error, its signals and its exit status. No failure shows a traceback."""
+"""A command's standard output and error, its report file, its signals and its exit status. It shows no traceback."""
 
 import contextlib
+import errno
 import os
 import signal
+import stat
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, TextIO
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import cause, is_closed_pipe
+from mapdiff.inputs.reading import reason
 from mapdiff.render.words import printable
 
 if TYPE_CHECKING:
@@ -60,14 +62,21 @@ def _write(stream: TextIO, text: str, encoding: str) -> None:
         data = data[raw.write(data) or 0 :]
 
 
-def say(text: str, *, utf8: bool = False) -> None:
-    """Writes to standard output. A reader that has gone away, as `head` does, is no fault."""
+@contextlib.contextmanager
+def _writing_to(name: str, *, may_be_pipe: bool = True) -> Iterator[None]:
+    """Names the destination in an error. A pipe whose reader has gone away, as `head` does, is no fault."""
     try:
-        if sys.stdout:
-            _write(sys.stdout, text, "utf-8" if utf8 else sys.stdout.encoding)
+        yield
     except OSError as error:
-        if not is_closed_pipe(error):
-            raise MapdiffError(f"standard output: {cause(error)}") from None
+        is_closed = error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+        if not (is_closed and may_be_pipe):
+            raise MapdiffError(f"{name}: {reason(error)}") from None
+
+
+def say(text: str, *, utf8: bool = False) -> None:
+    if sys.stdout:
+        with _writing_to("standard output"):
+            _write(sys.stdout, text, "utf-8" if utf8 else sys.stdout.encoding)
 
 
 def _is_too_tall(text: str) -> bool:
@@ -82,7 +91,8 @@ def page(text: str) -> None:
     """As `say`, but through the user's pager where a terminal is too small for the text."""
     pager = os.environ.get("PAGER", "less" if os.name == "posix" else "")
     if not pager.strip() or not _is_too_tall(text):
-        return say(text)
+        say(text)
+        return
     import subprocess
 
     environment = {"LESS": "FRX", "LV": "-c", **os.environ}  # As git sets them: keep the colours and the screen.
@@ -91,7 +101,6 @@ def page(text: str) -> None:
         done = subprocess.run(pager, shell=True, input=_encoded(text, sys.stdout.encoding), env=environment)
     if done.returncode in _COULD_NOT_START:
         say(text)
-    return None
 
 
 def _to_stderr(text: str) -> None:
@@ -136,7 +145,7 @@ def guarded(work: Callable[[], int], tell: Callable[[str], None] = complain) -> 
     except MapdiffError as error:
         tell(str(error))
     except OSError as error:
-        tell(f"{error.filename}: {cause(error)}" if error.filename else cause(error))
+        tell(f"{error.filename}: {reason(error)}" if error.filename else reason(error))
     except MemoryError:
         tell("out of memory")
     except KeyboardInterrupt:
@@ -159,3 +168,54 @@ class ProgressLine:
     def clear(self) -> None:
         if self._shown:
             _to_stderr("\r\x1b[K")
+
+
+def check_destination(path: str) -> None:
+    """Refuses what cannot be a report's file, so that a long run does not end in that."""
+    folder, name = os.path.split(path)
+    if not name or os.path.isdir(path):
+        raise MapdiffError(f"-o {path}: that names a directory; give a file, such as {os.path.join(path, 'report')}")
+    if not os.path.isdir(folder or "."):
+        raise MapdiffError(f"-o {path}: there is no directory {folder}")
+
+
+def _descriptor(path: str) -> int | None:
+    """The open file that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(40):  # Links can form a loop.
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd") and os.path.exists(path):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _replace(path: str, data: bytes) -> None:
+    """Replaces the file in one step, so that a failure leaves the previous file whole."""
+    target = os.path.realpath(path)
+    scratch = f"{target}.{os.getpid()}.tmp"
+    try:
+        with open(scratch, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(scratch, target)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(scratch)
+
+
+def write_file(path: str, text: str) -> None:
+    data = text.encode("utf-8", "backslashreplace")
+    with _writing_to(path, may_be_pipe=os.path.exists(path)):
+        if (descriptor := _descriptor(path)) is not None:  # Opened anew, a log behind >> would lose what it holds.
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(data)
+        elif os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe cannot be replaced.
+            with open(path, "wb") as file:
+                file.write(data)
+        else:
+            _replace(path, data)

@@ -104,12 +104,12 @@ def changes(old, new, ignored=()):
 
 def impact(old, new, *rules, why=None, ignored=(), chains=False, **more):
     old, new = graph(old), graph(new)
-    options = Options(rules=rules, why=why, most_drawn=1 if chains else None)
+    options = Options(rules=rules, why=why, is_for_html=chains)
     return assess(old, new, changes(old, new, ignored), options, **more)
 
 
 def state(side, *rules, why=None, shape=False):
-    return survey(graph(side), Options(rules=rules, why=why, most_drawn=1 if shape else None))
+    return survey(graph(side), Options(rules=rules, why=why, is_for_html=shape))
 
 
 def names(path):

@@ -1,9 +1,8 @@
 """Reports that are put together directly, so that a test of the page says just what is in them."""
 
-from mapdiff.report import Report
+from mapdiff.report import DocsCheck, Report, StaleFile
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import Place
-from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Cost, Debt, Shape, ShapeFile, ShapeInclude, Weight
 from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
 from tests.reports import cause, cycle, finding, reach, ref, report, violation

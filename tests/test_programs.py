@@ -9,7 +9,7 @@ import click
 import pytest
 
 from mapdiff import cli, output
-from mapdiff.inputs import listing
+from mapdiff.inputs import git_files
 from mapdiff.programs import running
 from tests.support import MAPDIFF, SAMPLES, write
 
@@ -64,6 +64,6 @@ def test_a_windows_console_is_asked_for_colour(monkeypatch, is_console, has_colo
 
 @pytest.mark.skipif(sys.platform == "linux", reason="case matters in this file system")
 def test_a_folder_that_git_spells_in_another_case(tmp_path):
-    files = listing.GitFiles.empty()
-    listing._look_on_disk(files, os.path.realpath(write(tmp_path, {"Core/a.h": ""})), "core/a.h")
+    files = git_files.GitFiles.empty()
+    git_files._look_on_disk(files, os.path.realpath(write(tmp_path, {"Core/a.h": ""})), "core/a.h")
     assert list(files.files) == ["core/a.h"]

@@ -18,6 +18,8 @@ from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.maps import Box, Drawing, MapDiff, Stroke
 
+MOST_DRAWN, PICTURE_BYTES = 3000, 8 << 20
+"""The HTML report's budget: how many maps it draws, and how much of their own PNG files it holds."""
 _RELATIONS = {"member": "uses", "instance": "instantiates"}
 _PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
@@ -129,14 +131,14 @@ def illustrate(
 ) -> list[MapDiff]:
     """Gives the maps their drawings and pictures. One that could not be read has no view."""
     wanted = _by_need(maps, changes)
-    drawn = set(list(dict.fromkeys(at for at, _ in wanted))[: options.most_drawn])
+    drawn = set(list(dict.fromkeys(at for at, _ in wanted))[: MOST_DRAWN if options.is_for_html else None])
     drawings: dict[tuple[int, Age], Drawing] = {}
-    budget = options.picture_bytes
+    budget = PICTURE_BYTES
     for at, age in wanted:
         if at in drawn and (view := views[at]) and (side := view.pair.side(age)):
             drawing = _Drawer(view, view.marks[view.pair.sides.index(side)]).drawing()
             picture = beside(side.graph.path, ".png")
-            worth = options.picture_bytes and (maps[at].status not in ("same", "layout") or len(maps) == 1)
+            worth = options.is_for_html and (maps[at].status not in ("same", "layout") or len(maps) == 1)
             if worth and files[age].revision.has(picture):
                 content = files[age].evidence(picture) if budget else None
                 if not budget or (content and len(content.data) > budget):

@@ -15,7 +15,7 @@ from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.alterations import alterations
 from mapdiff.diff.sameness import Sameness, overload
-from mapdiff.report.docs import StaleFile
+from mapdiff.report import StaleFile
 
 _MACRO = re.compile(r"\b[A-Z_][A-Z\d_]{2,}\b")
 _LEFT_OUT = ("value", "kind", "exported", "template", "linkage", "nodiscard", "deprecated", "mutable")

@@ -14,8 +14,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Origin, Revisions, some
 from mapdiff.options import Options, matcher
-from mapdiff.report import Report
-from mapdiff.report.docs import DocsCheck, SiteVerdict, StaleFile
+from mapdiff.report import DocsCheck, Report, SiteVerdict, StaleFile
 from mapdiff.report.maps import MapDiff
 
 _NOTED = Grade.NOT_SHOWN, Grade.UNCHECKED

@@ -4,13 +4,12 @@ import os
 from collections.abc import Sequence
 
 from mapdiff.cli import steps
-from mapdiff.cli.arguments import Arguments
 
 
 def main(words: Sequence[str]) -> int:
     # git difftool starts `mapdiff OLD NEW` for each file. That has no flag to parse, and click is slow to import.
     if len(words) == 2 and all(os.path.exists(each) and not each.startswith("-") for each in words):
-        return steps.run(Arguments(words))
+        return steps.run(steps.Arguments(words))
     from mapdiff.cli.flags import command
 
     # Left to fetch the words itself, click would expand --exclude "*.md" on Windows.

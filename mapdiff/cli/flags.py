@@ -7,7 +7,6 @@ import click
 
 from mapdiff import __version__
 from mapdiff.cli import steps
-from mapdiff.cli.arguments import Arguments
 from mapdiff.config import FILE_NAME, Request
 from mapdiff.config_file import CHOICES
 from mapdiff.options import Options
@@ -87,4 +86,4 @@ def command(**given: Any) -> None:
     given = {name: value for name, value in given.items() if value != ()}
     asked = {name: given.pop(name) for name in Request._fields if name in given}
     options = Options(**{name: given.pop(name) for name in ("why", "cost", "check_docs")})
-    sys.exit(steps.run(Arguments(**given, request=Request(**asked, search=True, options=options))))
+    sys.exit(steps.run(steps.Arguments(**given, request=Request(**asked, search=True, options=options))))

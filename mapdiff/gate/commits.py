@@ -15,13 +15,12 @@ from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
 from mapdiff.gate.verdict import Outcome, judge, only_for_rules, without_inherited
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
-from mapdiff.inputs.listing import follow_links
+from mapdiff.inputs.git_files import follow_links
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options, matcher
-from mapdiff.report import Report
-from mapdiff.report.docs import DoxygenWarning
+from mapdiff.report import DoxygenWarning, Report
 
 
 class Found(NamedTuple):
@@ -168,7 +167,7 @@ def judge_revision(subject: OneRevision, request: Request) -> Outcome:
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:
     """Reports on one revision, as the new side of a pair whose old side is empty."""
     if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
-        from mapdiff.inputs.folder_pair import sources_of_one_folder
+        from mapdiff.inputs.folders import sources_of_one_folder
 
         pair = sources_of_one_folder(subject.directory, subject.pathspecs, options)
     else:

@@ -62,7 +62,7 @@ def _compare_docs(revisions: Revisions, subject: TwoPaths | Patch, request: Requ
 
 def _compare_paths(subject: TwoPaths, request: Request, options: Options) -> Report:
     if subject.build:
-        from mapdiff.inputs.folder_pair import sources_of_folders
+        from mapdiff.inputs.folders import sources_of_folders
 
         return pipeline.compare_sources(sources_of_folders(subject.old, subject.new, options), options)
     revisions = from_disk(subject.old, subject.new, options.exclude)

@@ -113,7 +113,7 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
 def only_for_rules(options: Options, *, sources: bool) -> Options:
     """Without the work that no violation depends on."""
     kinds = ("include",) if sources else options.kinds
-    return options._replace(kinds=kinds, drawings=False, picture_bytes=0, why=None, check_docs=False)
+    return options._replace(kinds=kinds, drawings=False, is_for_html=False, why=None, check_docs=False)
 
 
 def _marks(violation: Violation) -> set[Hashable]:

@@ -1,4 +1,4 @@
-"""Opens two paths on disk. Two files are read here, and two folders in `folder_pair.py`."""
+"""Opens two paths on disk. Two files are read here, and two folders in `folders.py`."""
 
 import os
 import stat
@@ -53,7 +53,7 @@ def from_disk(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
     for path in old, new:
         _check(path)
     if os.path.isdir(old) and os.path.isdir(new):
-        from mapdiff.inputs.folder_pair import docs_of_folders
+        from mapdiff.inputs.folders import docs_of_folders
 
         return docs_of_folders(old, new, exclude)
     for path, other in (old, new), (new, old):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 
 from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.listing import GitFiles, as_checked_out, list_changes, list_commit, list_working_tree
+from mapdiff.inputs.git_files import GitFiles, as_checked_out, list_changes, list_commit, list_working_tree
 from mapdiff.inputs.ranges import Range
 from mapdiff.inputs.reading import as_text, reader_inside
 from mapdiff.inputs.repository import Repository

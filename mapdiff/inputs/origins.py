@@ -15,7 +15,6 @@ from typing import NamedTuple
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs import ranges
-from mapdiff.inputs.folder import Folder
 from mapdiff.inputs.git import commit_tree
 from mapdiff.inputs.reading import is_inside
 from mapdiff.inputs.repository import Repository
@@ -180,6 +179,8 @@ class Origins(contextlib.ExitStack):
             return found
         if not os.path.isdir(name):
             raise MapdiffError(f"--sources {name}: no such revision or folder; fetch it, or give --sources-in DIR")
+        from mapdiff.inputs.folders import Folder
+
         prefix, checkout = Repository(name, trusted=False).prefix, SurroundingCheckout(name)
         # At the top of a checkout, git tells the project's files from what was built or installed there.
         return Origin(checkout if prefix == "" else Folder(name), name, is_named=True, prefix=prefix)

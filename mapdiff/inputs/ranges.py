@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.listing import follow_links
+from mapdiff.inputs.git_files import follow_links
 from mapdiff.inputs.reading import read_file
 from mapdiff.inputs.repository import Repository
 

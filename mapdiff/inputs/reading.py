@@ -1,7 +1,6 @@
 """Reads one file from disk, and knows the kinds of file that stand in for the real ones."""
 
 import contextlib
-import errno
 import functools
 import os
 import sys
@@ -22,23 +21,18 @@ _ARCHIVES = (
 )
 
 
-def cause(error: OSError) -> str:
-    """In the C library's words, where Windows would give its own."""
+def reason(error: OSError) -> str:
+    """Says what went wrong in the C library's words, where Windows would give its own."""
     return (os.strerror(error.errno) if error.errno else str(error)).lower()
 
 
 @contextlib.contextmanager
 def os_errors() -> Iterator[None]:
-    """Turns an OSError into a MapdiffError with its cause."""
+    """Turns an OSError into a MapdiffError."""
     try:
         yield
     except OSError as error:
-        raise MapdiffError(cause(error)) from None
-
-
-def is_closed_pipe(error: OSError) -> bool:
-    """Whether a write failed because its reader has gone. Windows calls that an invalid argument."""
-    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+        raise MapdiffError(reason(error)) from None
 
 
 def as_text(data: bytes) -> str:

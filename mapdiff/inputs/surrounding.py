@@ -1,12 +1,14 @@
-"""The checkout in which mapdiff runs, as the likely sources of docs that come as a patch, as files or as folders."""
+"""The checkout in which mapdiff runs: the likely sources of docs from a patch or the disk, and what is annotated."""
 
 import functools
-from collections.abc import Collection, Iterable
+import os
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import is_inside
 from mapdiff.inputs.revision import SourceTree
+from mapdiff.report.basics import Location
 
 if TYPE_CHECKING:
     from mapdiff.inputs.repository import Repository
@@ -42,7 +44,7 @@ class SurroundingCheckout(SourceTree):
     @functools.cached_property
     def _tree(self) -> SourceTree:
         from mapdiff.inputs.git import GitTree
-        from mapdiff.inputs.listing import list_working_tree
+        from mapdiff.inputs.git_files import list_working_tree
 
         if not self.repository:
             return SourceTree()
@@ -60,3 +62,19 @@ class SurroundingCheckout(SourceTree):
 
     def prefetch(self, paths: Iterable[str]) -> None:
         self._tree.prefetch(paths)
+
+
+def locator(base: str | None) -> Callable[[Location], Location | None]:
+    """Turns places that start from `base`, or else from the top of the repository, into places in the checkout."""
+    from mapdiff.inputs.repository import Repository
+
+    # The docs may lie in another repository than the one that is annotated, or in none.
+    found = Repository().working_tree or Repository(base or ".").working_tree or os.environ.get("GITHUB_WORKSPACE")
+    top = os.path.join(os.path.realpath(found or "."), "")
+
+    def locate(place: Location) -> Location | None:
+        path = os.path.realpath(os.path.join(base or top, place.path))
+        inside = path.removeprefix(top).replace(os.sep, "/")
+        return Location(inside, place.line, in_repository=True) if path.startswith(top) else None
+
+    return locate

@@ -14,13 +14,11 @@ from pathlib import Path
 from mapdiff import __version__, config, gate, output
 from mapdiff.config import Request
 from mapdiff.config_file import check_choice
-from mapdiff.destination import write_file
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
+from mapdiff.inputs.surrounding import locator
 from mapdiff.integrations import comment
-from mapdiff.integrations.checkout import locator
-from mapdiff.integrations.events import Event, find_span
-from mapdiff.integrations.history import History
+from mapdiff.integrations.events import Event, History, find_span
 from mapdiff.options import Options
 from mapdiff.render import github, html, markdown, sarif
 from mapdiff.render import json as json_format
@@ -47,6 +45,7 @@ def _switch(name: str) -> bool:
 
 def _request() -> Request:
     """What the inputs ask for. An empty one leaves its key of the config file in force."""
+    cost, check_docs = _switch("cost"), _switch("check-docs")
     return Request(
         _input("config") or None,
         search=True,
@@ -54,7 +53,7 @@ def _request() -> Request:
         kinds=_words("kind") or None,
         ignore=_lines("ignore") or None,
         fail_on=_words("fail-on") or None,
-        options=Options(annotating=True, cost=_switch("cost"), check_docs=_switch("check-docs")).illustrated(),
+        options=Options(drawings=True, is_for_html=True, annotating=True, cost=cost, check_docs=check_docs),
         sources=(_lines if "\n" in _input("sources") else _words)("sources") or None,
         sources_in=_input("sources-in") or None,
         find_commit=lambda repository, name: History(repository).named_commit(name),
@@ -180,7 +179,7 @@ def _run() -> int:
         ("sarif", "sarif", sarif.render(report, locate, version=__version__, fail_on=fail_on)),
     ):
         outputs[name] = path = os.path.join(folder, f"mapdiff.{ending}")
-        write_file(path, text)
+        output.write_file(path, text)
     _append("GITHUB_STEP_SUMMARY", markdown.render(report, limit=markdown.SUMMARY_BYTES))
     # No value comes from the pull request or holds a line break, so none needs a delimiter.
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))

@@ -8,9 +8,8 @@ from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
 from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge
-from mapdiff.report import Report
+from mapdiff.report import DocsCheck, Report, SiteVerdict
 from mapdiff.report.changes import Finding, Place
-from mapdiff.report.docs import DocsCheck, SiteVerdict
 
 COMMITS = gate.Commits("A..B")
 

@@ -9,8 +9,8 @@ import pytest
 
 import mapdiff
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.blobs import ObjectReader
 from mapdiff.inputs.patch import open_patch
+from mapdiff.inputs.repository import Blobs
 from tests.inputs.opening import open_git, open_source_commits
 from tests.support import SAMPLES, Repo, git, run, said, write
 
@@ -248,8 +248,8 @@ def test_corrupt_blob_costs_only_itself(repo):
 
 
 def test_few_processes_and_each_blob_once(history, started, monkeypatch):
-    asked, exchange = [], ObjectReader._exchange
-    monkeypatch.setattr(ObjectReader, "_exchange", lambda self, names: asked.extend(names) or exchange(self, names))
+    asked, exchange = [], Blobs._exchange
+    monkeypatch.setattr(Blobs, "_exchange", lambda self, names: asked.extend(names) or exchange(self, names))
     started()
     assert said(mapdiff.compare_git("HEAD~1..HEAD", repository=history.path)) == EDITS
     assert len(started()) <= 9

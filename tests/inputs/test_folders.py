@@ -11,7 +11,7 @@ import mapdiff
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.folder import Folder
+from mapdiff.inputs.folders import Folder
 from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git
 from tests.support import SAMPLES, Repo, git, run, said, write

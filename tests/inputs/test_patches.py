@@ -9,7 +9,7 @@ import pytest
 
 import mapdiff
 from mapdiff import limits
-from mapdiff.inputs import entries
+from mapdiff.inputs import patch_entries
 from tests.support import SAMPLES, git, need, run, said, write
 from tests.synthetic import include_map, with_include
 
@@ -199,7 +199,7 @@ def test_it_does_not_matter_where_the_stream_is_cut(repo, tmp_path, monkeypatch,
     patch = patch_of(repo, *options)
     whole = read(patch, tmp_path)
     for size in range(1, 40):
-        monkeypatch.setattr(entries, "_CHUNK", size)
+        monkeypatch.setattr(patch_entries, "_CHUNK", size)
         assert read(patch, tmp_path) == whole
 
 
@@ -209,7 +209,7 @@ def test_a_hunk_after_an_interruption_is_not_passed_over(tmp_path):
 
 
 def test_a_file_past_the_limit_costs_only_itself(repo, tmp_path, monkeypatch):
-    monkeypatch.setattr(entries, "_CHUNK", 500)
+    monkeypatch.setattr(patch_entries, "_CHUNK", 500)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2000)
     report = read(b"--- a/y.map\n+++ b/y.map\n@@ -1 +1 @@\n-\n+" + b"x" * 9000 + b"\n" + patch_of(repo), tmp_path)
     assert (said(report), "larger than the limit" in report.errors[0].error) == (EDIT, True)

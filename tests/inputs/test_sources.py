@@ -11,8 +11,8 @@ import pytest
 import mapdiff
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import folder as folder_module
-from mapdiff.inputs.folder_pair import sources_of_folders
+from mapdiff.inputs import folders as folder_module
+from mapdiff.inputs.folders import sources_of_folders
 from mapdiff.inputs.repository import Repository
 from mapdiff.options import Options
 from tests.inputs.opening import open_one_revision, open_source_commits

@@ -4,8 +4,7 @@ import pytest
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
-from mapdiff.integrations.events import find_span
-from mapdiff.integrations.history import History
+from mapdiff.integrations.events import History, find_span
 from tests.support import Repo
 
 

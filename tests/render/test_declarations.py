@@ -7,8 +7,8 @@ import pytest
 from mapdiff.render import json as json_format
 from mapdiff.render import markdown, text
 from mapdiff.render.lines import sections
+from mapdiff.report import DoxygenWarning
 from mapdiff.report.difference import marked
-from mapdiff.report.docs import DoxygenWarning
 from tests.render.test_markdown import lines_of, rendered
 from tests.render.test_report_text import lines
 from tests.render.test_sarif import results

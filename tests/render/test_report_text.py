@@ -8,9 +8,8 @@ import pytest
 from mapdiff.render import headline, text, words
 from mapdiff.render import json as json_format
 from mapdiff.render.lines import sections
-from mapdiff.report import Report
+from mapdiff.report import DocsCheck, Report, StaleFile
 from mapdiff.report.basics import Location, Ref
-from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Cost, Cut, Debt, HeaderCost, PlacedInclude, Weight
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, cycle, finding, reach, ref, release, report, violation

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mapdiff.render import cost_words, github, headline, markdown, sarif, text
-from mapdiff.report.docs import DocsCheck, StaleFile
+from mapdiff.report import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Cost, Cut, Debt, HeaderCost, PlacedInclude, Violation, Weight
 from mapdiff.report.maps import MapDiff
 from tests.render.test_markdown import rendered

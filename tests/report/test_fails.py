@@ -7,7 +7,7 @@ from mapdiff import config_file, gate, output
 from mapdiff.config import Request
 from mapdiff.gate.subjects import Case
 from mapdiff.gate.verdict import judge
-from mapdiff.report.docs import DocsCheck, SiteVerdict
+from mapdiff.report import DocsCheck, SiteVerdict
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, report, violation
 from tests.support import run, write

@@ -16,7 +16,7 @@ from mapdiff.doxygen.run.doxyfile import BUILD_FOLDER, Doxyfile, adapted, read_d
 from mapdiff.doxygen.run.warnings import new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.copies import write_copies
-from mapdiff.inputs.folder_pair import docs_of_folders
+from mapdiff.inputs.folders import docs_of_folders
 from mapdiff.inputs.git import Sides
 from mapdiff.inputs.origins import with_sources
 from mapdiff.inputs.ranges import Range
@@ -25,7 +25,7 @@ from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Origin, Revisions, some
 from mapdiff.options import Progress
 from mapdiff.programs import Process, Scratch, find_program
-from mapdiff.report.docs import DoxygenWarning
+from mapdiff.report import DoxygenWarning
 
 TIME_LIMIT = 3600
 """In seconds, for both runs together."""

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from mapdiff.age import Age
 from mapdiff.grouping import grouped
 from mapdiff.inputs.reading import read_file
+from mapdiff.report import DoxygenWarning
 from mapdiff.report.basics import Location
-from mapdiff.report.docs import DoxygenWarning
 
 _START = re.compile(r"^(?:(\S.*?):(-?\d+): ?)?(?:warning|error): ", re.MULTILINE)
 _COUNTER = re.compile(r"(?<=line )\d+|(?<=@)\d+|(?<=\w:)\d+")

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from mapdiff.report.docs import DocsCheck, DoxygenWarning
+from mapdiff.report import DocsCheck, DoxygenWarning
 from mapdiff.report.impact import PlacedInclude, Violation
 from tests import projects, reports
 from tests.browser import NARROW, node, visit, wait_for, within

@@ -194,10 +194,12 @@ def test_many_maps_are_listed_and_drawn_on_demand(report, tmp_path):
     expect(page.locator("#maps a")).to_have_count(210)
 
 
-def test_budgets_go_to_the_side_that_shows_the_widest_change():
+def test_budgets_go_to_the_side_that_shows_the_widest_change(monkeypatch):
     old, new = ({path.name: path.read_bytes() for path in side.iterdir()} for side in EDGED)
     picture = old["sensor_8h__incl.png"]
-    result = compare_files(old, new, drawings=True, most_drawn=2, picture_bytes=len(picture))
+    monkeypatch.setattr("mapdiff.assemble.drawing.MOST_DRAWN", 2)
+    monkeypatch.setattr("mapdiff.assemble.drawing.PICTURE_BYTES", len(picture))
+    result = compare_files(old, new, drawings=True, is_for_html=True)
     drawn = {each.path: (each.old.picture, each.new.picture) for each in result.maps if each.old}
     assert drawn == {"sensor_8h__incl.map": (picture, None), "series_8h__incl.map": (None, None)}
     assert html.render(result).count('"packed":null') == 4

@@ -5,8 +5,8 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from mapdiff.report import DocsCheck, StaleFile
 from mapdiff.report.basics import Location
-from mapdiff.report.docs import DocsCheck, StaleFile
 from mapdiff.report.impact import Chain, Cost, Cut, HeaderCost, Violation
 from mapdiff.report.maps import MapDiff
 from tests import reports

@@ -1,6 +1,6 @@
 """Cuts a stream of patch text at its headers, into one entry for each file.
 
-unidiff reads the hunks (see hunks.py). It is not given the whole patch, because it holds all of it in memory,
+unidiff reads the hunks (see patch.py). It is not given the whole patch, because it holds all of it in memory,
 lets one bad entry spoil the rest, and finds no files, without complaint, in coloured or CRLF text.
 Here a line is kept with the newline before it, for which a regular expression can search quickly.
 """
