@@ -2,7 +2,7 @@
 
 import functools
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.endings import PathEndings, may_name
@@ -23,6 +23,7 @@ class ReadCode:
     def __init__(self, texts: FileTexts) -> None:
         self.texts = texts
         self.edited_lines = EditedLines(texts.witnesses, texts.paths) if texts.witnesses else None
+        self._by_word = functools.cache(self._index)
 
     @functools.cached_property
     def _libraries(self) -> tuple[Library, Library]:
@@ -57,20 +58,11 @@ class ReadCode:
         edits, warnings = compare_code(self._libraries[OLD], self._libraries[NEW], pairs)
         return CodeEdits(edits, [each for each in warnings if each.partition(":")[0] in texts.paths])
 
-    def _by_word(self, paths: Iterable[str]) -> dict[str, list[str]]:
-        files = ((path, file) for path in sorted(paths) if (file := self.texts.of(path)).has_code)
-        words = (
-            (path, {word for text in set(file.texts) for word in WORD.findall(text or "")}) for path, file in files
-        )
-        return collect((word, path) for path, held in words for word in held)
-
-    @functools.cached_property
-    def _changed_by_word(self) -> dict[str, list[str]]:
-        return self._by_word(self.texts.changed)
-
-    @functools.cached_property
-    def _unchanged_by_word(self) -> dict[str, list[str]]:
-        return self._by_word(self.texts.paths.difference(self.texts.changed))
+    def _index(self, are_changed: bool) -> dict[str, list[str]]:
+        """Gives for each word the files with code that have it: the changed ones, or the other documented ones."""
+        paths = self.texts.changed if are_changed else sorted(self.texts.paths.difference(self.texts.changed))
+        texts = ((path, set(file.texts)) for path in paths if (file := self.texts.of(path)).has_code)
+        return collect((word, path) for path, own in texts for word in set(WORD.findall(" ".join(filter(None, own)))))
 
     def may_be_edited(self, age: Age, name: str, path: str = "") -> bool:
         return not self.edited_lines or self.edited_lines.may_have(age, name, path)
@@ -91,12 +83,12 @@ class ReadCode:
             ]
             return [each for each in found if not (each.is_local and shown) or may_name(shown, each.path)]
 
-        return among(self._changed_by_word) or among(self._unchanged_by_word)
+        return among(self._by_word(True)) or among(self._by_word(False))
 
     def has_body(self, full_name: str, shown: str = "") -> bool:
         """Whether the texts settle what a function calls. With all sources at hand, they do even if it has no body."""
         if self.texts.is_complete:
-            return any(_last_word(full_name) in each for each in (self._changed_by_word, self._unchanged_by_word))
+            return any(_last_word(full_name) in self._by_word(are_changed) for are_changed in (True, False))
         return any(each.bodies for age in AGES for each in self.declared(age, full_name, shown))
 
 
