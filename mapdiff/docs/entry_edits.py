@@ -65,7 +65,8 @@ class EntryEdits:
         """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
         came_or_went = edit.change != "altered" and not edit.relation
         if is_text(edit):
-            self._take_text(self._with_its_origin_first(edit))
+            for text in self._origins(edit):
+                self._take_text(text)
         elif self._texts.is_foreign(self._path(edit.subject) or ""):
             if came_or_went:
                 self.only_documented.append(edit.subject)
@@ -125,12 +126,14 @@ class EntryEdits:
             return self._path(thing) in self._commented
         return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
 
-    def _with_its_origin_first(self, text: Edit) -> Edit:
-        """Of the things that share a text, those whose comment was edited count. An override only inherits it."""
-        alike = [(self._is_commented(each.subject), each) for each in (text._replace(members=()), *text.members)]
-        (_, first), *rest = sorted(alike, key=lambda each: not each[0])
-        others = (each for is_edited, each in rest if is_edited or each.subject.name != first.subject.name)
-        return first._replace(members=tuple(others))
+    def _origins(self, text: Edit) -> list[Edit]:
+        """Of the things that share a text, each whose comment was edited is an edit. Files stay one edit."""
+        alike = [text._replace(members=()), *text.members]
+        edited = [each for each in alike if each.subject.what != "file" and self._is_commented(each.subject)]
+        first, *others = edited or alike[:1]
+        # An override only inherits it.
+        copies = (each for each in alike if each not in edited and each.subject.name != first.subject.name)
+        return [first._replace(members=tuple(copies)), *others]
 
     def _take_text(self, text: Edit) -> None:
         """Looks for a changed text in the source: as a changed comment, or else as words on edited lines."""

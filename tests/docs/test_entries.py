@@ -316,6 +316,12 @@ def test_a_picture_in_an_object_is_part_of_a_text(folder):
     assert subjects(compared(folder)) == sorted([*SUBJECTS, "PUMP_MAX"])
 
 
+def test_each_edited_comment_is_told_though_they_say_the_same(tmp_path):
+    text = "/** A pump. */\nstruct Pump {{ {0} int size; }};\n/** A tank. */\nstruct Tank {{ {0} int size; }};\n".format
+    docs(tmp_path, {"pump.h": text("")}, {"pump.h": text("/** In litres. */")}, SETTINGS)
+    assert subjects(with_sources(tmp_path)) == ["Pump::size", "Tank::size"]
+
+
 def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
     tank = "/** A tank. */\nstruct Tank {{\n    {}void fill({});\n    int litres;\n    int rust;\n}};\n".format
     old = {"valve.c": "/** @file pump.c\n * Opens valves. */\n", "tank.h": tank("", ""), "pump.h": PUMP}
