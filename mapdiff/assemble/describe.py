@@ -113,8 +113,8 @@ def _status_and_notes(view: MapView, *, single: bool) -> tuple[Status, list[str]
 
 def describe(view: MapView, is_ignored: _IsIgnored, *, single: bool) -> MapDiff:
     pair, graph = view.pair, view.pair.graph
-    nodes = {marks.side.revision: tuple(_nodes(view, marks, is_ignored)) for marks in view.marks}
-    edges = {marks.side.revision: tuple(_edges(view, marks, is_ignored)) for marks in view.marks}
+    nodes = {marks.side.age: tuple(_nodes(view, marks, is_ignored)) for marks in view.marks}
+    edges = {marks.side.age: tuple(_edges(view, marks, is_ignored)) for marks in view.marks}
     # A patch entry with no lines at all is a plain rename, which leaves nothing unknown about the change.
     partial = any(side.graph.partial and (side.graph.order or side.graph.edges) for side in pair.sides)
     status, notes = _status_and_notes(view, single=single)

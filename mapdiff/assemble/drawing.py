@@ -95,7 +95,7 @@ class _Drawer:
             changes = self._positions([self._marks.nodes.get(node), *self._shown.get((node, node), ())])
             box, twin = _box(area, view.box(self._marks, node))._replace(changes=changes), side.partner[node]
             if twin >= 0:
-                old, new = (twin, node) if side.revision is NEW else (node, twin)
+                old, new = (twin, node) if side.age is NEW else (node, twin)
                 yield box._replace(
                     state="altered" if new in altered else "matched", partner=twin, rule=view.pair.rules[old]
                 )

@@ -54,7 +54,7 @@ class MapIncludes:
         return header.key != file.key and bool(header.name or header.link or self._with_unnamed)
 
     def _changed(self, at: int, edit: Claim) -> Iterator[ChangedInclude]:
-        age, folder, told = edit.revision, self.folder, self.folder.worded[at].change
+        age, folder, told = edit.age, self.folder, self.folder.worded[at].change
         if edit.relation != "includes" or edit.change == "altered":
             return
         if edit.source and age is NEW and told.in_source == "absent":
@@ -93,7 +93,7 @@ class MapIncludes:
         """A patch lacks the unchanged files' own maps. Without their includes, reach would come out too high."""
         found: list[tuple[str, str]] = []
         for side, graph, ancestry in ((side, side.graph, side.ancestry) for side in self._sides):
-            keys = [self._key(side.revision, self._projects.of_box(side, node)) for node in range(len(graph.nodes))]
+            keys = [self._key(side.age, self._projects.of_box(side, node)) for node in range(len(graph.nodes))]
             edges = graph.edges or [(parent, at) for at, parent in enumerate(ancestry.parent) if ancestry.proved(at)]
             found += ((keys[a], keys[b]) for a, b in edges if a != b and (graph.links[b] or graph.labels[b]))
         return collect(dict.fromkeys(found))
@@ -101,7 +101,7 @@ class MapIncludes:
     @functools.cached_property
     def files(self) -> Collection[str]:
         """The subjects of the changed maps, as reading all others would cost more than comparing does."""
-        sides = (side for side in self._sides if side.revision is NEW and side.graph.rooted)
+        sides = (side for side in self._sides if side.age is NEW and side.graph.rooted)
         return dict.fromkeys(self._key(NEW, self._projects.of_box(side, 0)) for side in sides)
 
     @functools.cached_property

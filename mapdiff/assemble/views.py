@@ -28,7 +28,7 @@ class MapView(NamedTuple):
     def box(self, marks: Marks, node: int) -> Ref:
         """An unlabelled box has the name that its edit gives it."""
         side = marks.side
-        ref = self.words.box(side.revision, self.site.projects.of_box(side, node), side.graph.labels[node] or "")
+        ref = self.words.box(side.age, self.site.projects.of_box(side, node), side.graph.labels[node] or "")
         return (
             self.words.target(self.site.edits[marks.targets[node]]) if not ref.name and node in marks.targets else ref
         )
@@ -63,12 +63,12 @@ def _near_and_far(side: Side, edge: Edge) -> Edge:
 def _place(view: MapView, marks: Marks, at: int) -> Place:
     side, graph, edge = marks.side, marks.side.graph, marks.shown[at]
     if not graph.nodes or view.site.edits[at].part_of_map in ("map", "all"):
-        return Place(view.pair.graph.path, graph.file, None, 1, side.revision or None)
+        return Place(view.pair.graph.path, graph.file, None, 1, side.age or None)
     near, far = _near_and_far(side, edge)
     # Where only the edge is new, its own area shows it.
     line = (side.partner[far] >= 0 and marks.lone_edges.get(edge)) or graph.nodes[far].line
     file, new_line = graph.file, None
-    if side.revision is NEW:
+    if side.age is NEW:
         new_line = line or 1
     elif view.pair.new:  # A removal is marked on its includer's line, if the new side still has that node.
         new, twin = view.pair.new.graph, side.partner[near]

@@ -84,12 +84,12 @@ class WordedDocs(WordedEdits):
         location, in_source = self.place(edit)
         if location and not location.line and header:
             location = location._replace(line=self._listed_line(claim, header))
-        is_known = location and (location.in_repository or self.docs.projects.path(claim.revision, claim.subject))
+        is_known = location and (location.in_repository or self.docs.projects.path(claim.age, claim.subject))
         return location if is_known else None, in_source
 
     def _listed_line(self, claim: Claim, header: Entity) -> int | None:
         """The file's listing may lie beside a pair of maps."""
-        link, pages = claim.subject.link, self.docs.projects.sites.sides[claim.revision].pages
+        link, pages = claim.subject.link, self.docs.projects.sites.sides[claim.age].pages
         listing = pages.listing(link, only_directives=True) if link and header.name else None
         pattern = rf'#\s*include\s*["<](?:.*/)?{re.escape(header.name or "")}[">]'
         found = re.search(pattern, listing.text) if listing else None
@@ -124,7 +124,7 @@ class WordedDocs(WordedEdits):
         return worded._replace(change=change._replace(source=source, target=target))
 
     def _of_claim(self, claim: Claim, is_in_a_map: bool) -> Worded:
-        age, projects = claim.revision, self.docs.projects
+        age, projects = claim.age, self.docs.projects
         location, in_source = self.place_of_claim(claim, claim.source and claim.target)
         change = self._finding(claim) if claim.change == "altered" or claim.part_of_map else self._cause(claim)
         is_declared = not claim.part_of_map and claim.subject.noun in ("file", "class", "function")
@@ -152,7 +152,7 @@ class WordedDocs(WordedEdits):
         return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link), needs_map=needs_map)
 
     def _cause(self, claim: Claim) -> Cause:
-        words, age = self.words, claim.revision
+        words, age = self.words, claim.age
         return Cause(
             "added" if age is NEW else "removed",
             claim.relation,
@@ -183,6 +183,6 @@ class WordedDocs(WordedEdits):
 
     def _group(self, claim: Claim) -> str:
         """A function goes with the class or file on whose page it is."""
-        site, link = self.docs.projects.sites.sides[claim.revision], claim.subject.link
+        site, link = self.docs.projects.sites.sides[claim.age], claim.subject.link
         owner = site.page_of(link).name if link and link.anchor and site.pages.path_of(link) else None
-        return owner or self.words.ref(claim.revision, claim.subject).text
+        return owner or self.words.ref(claim.age, claim.subject).text

@@ -47,43 +47,43 @@ class Wording:
         self._texts: dict[tuple[Age, Key], str] = {}
         """For the entities that their plain name would not tell apart."""
         alike: dict[str, dict[Key, tuple[Age, Entity]]] = defaultdict(dict)
-        for revision, entity in self._entities_in_edits():
+        for age, entity in self._entities_in_edits():
             if entity.name and not entity.is_external and not entity.is_unidentified:
-                alike[_plain_text(entity)][site.counterparts.new_key(revision, entity.key)] = revision, entity
+                alike[_plain_text(entity)][site.counterparts.new_key(age, entity.key)] = age, entity
                 if entity.noun == "function":
-                    self._texts[revision, entity.key] = self._function_text(revision, entity)
-        for revision, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
-            if entity.noun in ("file", "directory") and (path := self._projects.path(revision, entity)):
-                self._texts[revision, entity.key] = text = _plain_text(entity._replace(name=path))
-                self._texts.setdefault((revision.other, entity.key), text)
+                    self._texts[age, entity.key] = self._function_text(age, entity)
+        for age, entity in (each for group in alike.values() if len(group) > 1 for each in group.values()):
+            if entity.noun in ("file", "directory") and (path := self._projects.path(age, entity)):
+                self._texts[age, entity.key] = text = _plain_text(entity._replace(name=path))
+                self._texts.setdefault((age.other, entity.key), text)
 
     def _entities_in_edits(self) -> Iterator[tuple[Age, Entity]]:
         for edit in self._edits:
-            yield from ((edit.revision, each) for each in (edit.source, edit.target) if each)
+            yield from ((edit.age, each) for each in (edit.source, edit.target) if each)
             if edit.before:
                 yield OLD, edit.before
 
-    def _function_text(self, revision: Age, function: Entity) -> str:
+    def _function_text(self, age: Age, function: Entity) -> str:
         """An overload has its parameters, and a static function whose name another file has too has its file."""
         link = function.link
-        page = self._projects.sites.sides[revision].pages.page(link) if link else None
+        page = self._projects.sites.sides[age].pages.page(link) if link else None
         member = page.members.get(link.anchor) if link and page else None
         parameters = member.rest if page and member and member.name in page.overloaded else ""
         return f"{function.name}{parameters or '()'}" + (f" in {function.key.file}" if function.key.file else "")
 
-    def ref(self, revision: Age, entity: Entity) -> Ref:
-        text = self._texts.get((revision, entity.key)) or _plain_text(entity)
+    def ref(self, age: Age, entity: Entity) -> Ref:
+        text = self._texts.get((age, entity.key)) or _plain_text(entity)
         return Ref(entity.name, (entity.link and entity.link.href) or None, text)
 
-    def box(self, revision: Age, entity: Entity, label: str) -> Ref:
+    def box(self, age: Age, entity: Entity, label: str) -> Ref:
         """The box of a template's instance links to the template, and has the arguments in its label."""
         if entity.noun == "class" and "<" in label:
-            return self.dependency(revision, Dependency(entity, arguments=template_arguments(label), spelling=label))
-        return self.ref(revision, entity)
+            return self.dependency(age, Dependency(entity, arguments=template_arguments(label), spelling=label))
+        return self.ref(age, entity)
 
-    def dependency(self, revision: Age, dependency: Dependency) -> Ref:
+    def dependency(self, age: Age, dependency: Dependency) -> Ref:
         """With a template's arguments."""
-        ref = self.ref(revision, dependency.target)
+        ref = self.ref(age, dependency.target)
         if dependency.arguments and "<" not in ref.text and ref.name:
             _, bracket, spelled = dependency.spelling.partition("<")
             return ref._replace(text=ref.text + (bracket + spelled or dependency.arguments))
@@ -91,13 +91,13 @@ class Wording:
 
     def target(self, edit: Claim) -> Ref:
         if edit.source and edit.dependency:
-            ref = self.dependency(edit.revision, edit.dependency)
+            ref = self.dependency(edit.age, edit.dependency)
             if edit.source.key != edit.target.key or edit.dependency.arguments:
                 return ref
             # Only the code tells this from `#include <fmt/chrono.h>` in a chrono.h, which Doxygen takes for the same.
             spelling = edit.dependency.spelling if edit.relation == "includes" else ""
             return Ref(spelling, None, f"<{spelling}>") if spelling else Ref(ref.name, None, "itself")
-        return self.ref(edit.revision, edit.target)
+        return self.ref(edit.age, edit.target)
 
     def sentence(self, edit: Claim) -> str:
         if edit.part_of_map:
@@ -107,7 +107,7 @@ class Wording:
         target = self.target(edit).text
         if edit.source:
             verb = ("now " if edit.change == "added" else "no longer ") + _VERBS[edit.relation]
-            text = f"{self.ref(edit.revision, edit.source).text} {verb} {target}"
+            text = f"{self.ref(edit.age, edit.source).text} {verb} {target}"
         else:
             text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
         return text + " (likely)" * (not edit.proved)
@@ -127,7 +127,7 @@ class Wording:
         return text + " (likely)" * (not edit.proved)
 
     def _about_map(self, edit: Claim) -> str:
-        source, target = (self.ref(edit.revision, each).text if each else "" for each in (edit.source, edit.target))
+        source, target = (self.ref(edit.age, each).text if each else "" for each in (edit.source, edit.target))
         if edit.part_of_map == "attributes":
             parts = (f"{attribute} {_quoted(old)} → {_quoted(new)}" for attribute, old, new in edit.differences)
             return f"{' → '.join(filter(None, (source, target)))}: {'; '.join(parts)}"

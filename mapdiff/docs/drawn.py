@@ -92,7 +92,7 @@ class OwnClaims:
         """`unread` has the paths of the pages whose entries could not be compared."""
         self._projects, self._code, self._texts, self._unread = projects, code, code.texts, unread
         self._known = set(map(_ends, known))
-        self._edited = {(each.revision, each.target.key) for each in known if not each.source}
+        self._edited = {(each.age, each.target.key) for each in known if not each.source}
         self._edited.update(part for each in known for part in each.parts)
         self._edited.update((OLD, each.before.key) for each in known if each.before)
 
@@ -106,8 +106,8 @@ class OwnClaims:
 
     def _has_text(self, claim: Claim) -> bool:
         subject = claim.subject
-        name, path = without_arguments(subject.name or ""), self._file_of(claim.revision, subject)
-        page = self._projects.page_path(claim.revision, subject)
+        name, path = without_arguments(subject.name or ""), self._file_of(claim.age, subject)
+        page = self._projects.page_path(claim.age, subject)
         if subject.noun == "file":
             return bool(path) and (self._texts.of(path).reader != "none" or bool(page and not claim.source))
         if claim.relation == "calls" and claim.source:
@@ -130,7 +130,7 @@ class OwnClaims:
     def has(self, claim: Claim) -> bool:
         if _ends(claim) in self._known or self._has_text(claim) or _says_nothing(claim):
             return False
-        age, source, target = claim.revision, claim.source, claim.target
+        age, source, target = claim.age, claim.source, claim.target
         is_declared = target.noun == "class" or (target.noun == "function" and not source)
         if is_declared and claim.change != "altered" and not self._code.may_be_edited(age, target.name or ""):
             return False

@@ -99,9 +99,9 @@ class DocsFolder:
         """A claim about a file, in the form in which it can be looked for in the sources."""
         if claim.subject.noun != "file" or claim.part_of_map or claim.aspect == "description":
             return None
-        file = self._file(claim.revision, claim.subject)
+        file = self._file(claim.age, claim.subject)
         edit = Edit(claim.change, file, file)
-        return edit._replace(relation="includes", target=self._file(claim.revision, header)) if header else edit
+        return edit._replace(relation="includes", target=self._file(claim.age, header)) if header else edit
 
     def _is_confirmed(self, each: Edit | Claim) -> bool:
         witnesses = self.pages.texts.witnesses if self.pages else None
@@ -171,16 +171,14 @@ def _less_renamed(known: Sequence[Claim], claims: Sequence[Claim]) -> list[int]:
     renames = [(each.before, each.target) for each in claims if each.aspect == "renamed" and each.before]
     ends = {(age, pair[age].key) for pair in renames for age in (OLD, NEW)}
     return [
-        at
-        for at, each in enumerate(known)
-        if not each.is_new_or_deleted or (each.revision, each.target.key) not in ends
+        at for at, each in enumerate(known) if not each.is_new_or_deleted or (each.age, each.target.key) not in ends
     ]
 
 
 def _doubting_new_targets(claims: Sequence[Claim]) -> list[Claim]:
     """A dependency on something that is only likely new may be an old one, drawn for the first time."""
-    doubted = {(each.revision, each.target.key) for each in claims if each.is_new_or_deleted and not each.proved}
-    return [each._replace(proved=False) if (each.revision, each.target.key) in doubted else each for each in claims]
+    doubted = {(each.age, each.target.key) for each in claims if each.is_new_or_deleted and not each.proved}
+    return [each._replace(proved=False) if (each.age, each.target.key) in doubted else each for each in claims]
 
 
 def _differs_at_root(pair: MapPair) -> bool:

@@ -115,7 +115,7 @@ class Claim(NamedTuple):
     """Of such attributes."""
 
     @property
-    def revision(self) -> Age:
+    def age(self) -> Age:
         """The one that its entities are of."""
         return OLD if self.change == "removed" else NEW
 

@@ -133,7 +133,7 @@ class Counterparts:
 
     def _neighbours(self, age: Age, claims: Sequence[Claim]) -> _Neighbours:
         alone, maps = list(filter(_can_be_renamed, self.alone(age))), self._projects.maps[age]
-        links = [(each.source, each.relation, each.target) for each in claims if each.source and each.revision == age]
+        links = [(each.source, each.relation, each.target) for each in claims if each.source and each.age == age]
         links += [(each, relation, own.target) for each in alone for relation, own in maps.all_dependencies(each)]
         found = defaultdict(set)
         for source, relation, target in links:

@@ -31,17 +31,17 @@ class EditIndex:
             self.add(edit)
 
     def add(self, edit: Claim) -> int:
-        at, revision, dependency = len(self.edits), edit.revision, edit.dependency
+        at, age, dependency = len(self.edits), edit.age, edit.dependency
         self.edits.append(edit)
         if edit.source and dependency and (dependency.is_drawn or edit.change == "altered"):
-            self.dependencies[revision].setdefault(edit.source.key, {}).setdefault(edit.target.key, []).append(at)
+            self.dependencies[age].setdefault(edit.source.key, {}).setdefault(edit.target.key, []).append(at)
             if not edit.target.link and edit.change != "altered":
                 width = dependency.size[0] if dependency.size else None
-                self.unlinked[revision].setdefault(edit.source.key, {}).setdefault(width, []).append(at)
+                self.unlinked[age].setdefault(edit.source.key, {}).setdefault(width, []).append(at)
         elif edit.aspect in ("description", "other"):
             self.alterations[edit.target.key].append(at)
         elif not edit.source:
-            keys = [(revision, edit.target.key), *edit.parts, *([(OLD, edit.before.key)] if edit.before else [])]
+            keys = [(age, edit.target.key), *edit.parts, *([(OLD, edit.before.key)] if edit.before else [])]
             for side, key in keys:
                 self.entities[side][key] = at
         return at
@@ -52,8 +52,8 @@ class SideLookup:
 
     def __init__(self, index: EditIndex, projects: DrawnProjects, side: Side) -> None:
         self._projects, self.side, self.graph, self.edits = projects, side, side.graph, index.edits
-        self.dependencies, self.unlinked = index.dependencies[side.revision], index.unlinked[side.revision]
-        self.keys = projects.entities[side.revision].keys_in(side.graph)
+        self.dependencies, self.unlinked = index.dependencies[side.age], index.unlinked[side.age]
+        self.keys = projects.entities[side.age].keys_in(side.graph)
         for node, link in enumerate(side.graph.links) if None in self.keys else ():
             if self.keys[node] is None and (link or (node == 0 and side.graph.rooted)):
                 self.keys[node] = projects.of_box(side, node).key

@@ -160,17 +160,17 @@ class Entities:
 
 def of_box(entities: Sequence[Entities], side: Side, node: int) -> Entity:
     """A box's entity. One that nothing identifies has the key and name of the box that it was matched with."""
-    own = entities[side.revision].of_own_box(side.graph, node)
+    own = entities[side.age].of_own_box(side.graph, node)
     if own and own.name and not own.is_unidentified:
         return own
     other, twin = side.other, side.partner[node]
-    matched = entities[other.revision].of_own_box(other.graph, twin) if other and twin >= 0 else None
+    matched = entities[other.age].of_own_box(other.graph, twin) if other and twin >= 0 else None
     if own and not own.is_unidentified:
         return own._replace(name=matched and matched.name)
     if matched and not matched.is_unidentified and bool(matched.link) == bool(own and own.link):
         return matched._replace(link=own and own.link)
-    newest = other if other and side.revision is OLD else side
-    place = f"new {twin}" if twin >= 0 and side.revision is OLD else f"{'new' if side.revision else 'old'} {node}"
+    newest = other if other and side.age is OLD else side
+    place = f"new {twin}" if twin >= 0 and side.age is OLD else f"{'new' if side.age else 'old'} {node}"
     key, noun = Key("box", place, newest.graph.path), side.graph.kind.noun
     if own:
         return own._replace(key=key)

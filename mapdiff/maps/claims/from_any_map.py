@@ -87,10 +87,10 @@ class AnyMapReader:
     def _is_accounted_for(self, candidate: _Candidate) -> bool:
         side, (near, far, edge, _) = candidate.side, candidate.edge
         source = self._projects.of_box(side, edge[0])
-        if (side.revision, source.key, candidate.relation) in self._compared:
+        if (side.age, source.key, candidate.relation) in self._compared:
             return True
         target = self._projects.of_box(side, edge[1])
-        edited, twins = self._index.entities[side.revision], self._twins[side.revision]
+        edited, twins = self._index.entities[side.age], self._twins[side.age]
         came_with_its_source = source.key in edited and source.key not in twins
         is_only_renamed = side.partner[far] < 0 and self._projects.of_box(side, far).key in twins
         came_with_its_group = target.noun == "group" and target.key in edited  # Its own comment puts it there.

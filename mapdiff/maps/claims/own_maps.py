@@ -87,9 +87,9 @@ class OwnMaps:
         lone = [
             (side, self._box(side, at)) for side in sides if not self._gaps.reason_missing(side) for at in side.lone
         ]
-        if any(side.revision != self._age and each.link and each.is_unidentified for side, each in lone):
+        if any(side.age != self._age and each.link and each.is_unidentified for side, each in lone):
             return set()
-        return {each.key for side, each in lone if side.revision == self._age}
+        return {each.key for side, each in lone if side.age == self._age}
 
     @functools.cached_property
     def _included(self) -> set[Key | None]:

@@ -26,7 +26,7 @@ class DirectoryEdges:
         for at, edit in enumerate(self._edits):
             includes = edit.dependencies if edit.relation == "includes" and edit.change != "altered" else ()
             for target in (each.target for each in includes if each.is_drawn and not each.target.is_external):
-                paths = (self._projects.shown_path(edit.revision, file) for file in (edit.subject, target))
+                paths = (self._projects.shown_path(edit.age, file) for file in (edit.subject, target))
                 user, used = (path[: path.rfind("/") + 1] for path in paths)
                 if user and used != user:
                     yield at, user, used
@@ -34,7 +34,7 @@ class DirectoryEdges:
     @functools.cached_property
     def _by_folder(self) -> dict[tuple[Age, str], list[_Crossing]]:
         """By revision, and the name of each folder that the including file is below."""
-        crossings = ((self._edits[each[0]].revision, each) for each in self._crossings())
+        crossings = ((self._edits[each[0]].age, each) for each in self._crossings())
         return collect(((age, name), each) for age, each in crossings for name in set(each[1].split("/")))
 
     def _behind(self, age: Age, user: str, used: str) -> list[_Crossing]:
@@ -44,14 +44,14 @@ class DirectoryEdges:
 
     def _ends(self, side: Side, edge: Sequence[int]) -> list[str]:
         directories = (self._projects.of_box(side, node) for node in edge)
-        return [(self._projects.path(side.revision, each) or each.name or "").strip("/") for each in directories]
+        return [(self._projects.path(side.age, each) or each.name or "").strip("/") for each in directories]
 
     def mark(self, altered: Sequence[AlteredPart], marks: Sequence[Marks]) -> None:
         """Marks the includes behind a directory graph's changed edges, and behind its changed counts of file pairs."""
         for own in marks:
             for edge in own.lone_edges:
                 user, used = self._ends(own.side, edge)
-                for edit, start, end in self._behind(own.side.revision, user, used):
+                for edit, start, end in self._behind(own.side.age, user, used):
                     own.shown.setdefault(edit, edge)
                     own.edges.setdefault(edge, edit)
                     # A parent directory's graph shows the same dependency again, from further up.

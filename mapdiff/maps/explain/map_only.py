@@ -33,7 +33,7 @@ def _differences(
     if not side.other:
         reason = projects.compared.gaps.reason_missing(side)
         # Where the other side has pages, the code was still compared.
-        if reason == "no-other-side" and not projects.sites.sides[side.revision.other].pages.paths:
+        if reason == "no-other-side" and not projects.sites.sides[side.age.other].pages.paths:
             yield claim._replace(target=_FRAME._replace(hint=""), part_of_map="all"), (0, 0)
         elif reason == "blank" or (not explained and (plain or projects.revisions.named)):
             name = f"{'map' if graph.kind is OTHER else graph.kind.name + ' graph of'} {graph.label or graph.path}"
@@ -48,7 +48,7 @@ def _differences(
     for source, target in ((graph.edges or ())[at] for at in side.lone_edges if plain):
         if min(side.partner[source], side.partner[target]) >= 0:
             yield claim._replace(source=box(source), target=box(target), part_of_map="edge"), (source, target)
-    for each in (each for each in altered if each.real and side.revision):
+    for each in (each for each in altered if each.real and side.age):
         ends, place = list(map(box, each.nodes)) or [_FRAME], each.nodes or (0,)
         edit = Claim("altered", "", ends[0] if ends[1:] else None, ends[-1], True, file=graph.file, aspect="other")
         yield edit._replace(part_of_map="attributes", differences=each.differences), (place[0], place[-1])

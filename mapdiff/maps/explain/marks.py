@@ -126,12 +126,12 @@ class _Marker(SideLookup):
 
     def entities(self, altered: Sequence[AlteredPart]) -> None:
         """Marks the boxes of what is new, deleted or altered. One that a new edge brought stays with that edit."""
-        edits = self._index.entities[self.side.revision]
+        edits = self._index.entities[self.side.age]
         for node in self._among(edits):
             self._shown.setdefault(edit := edits[self.keys[node]], (node, node))
             if node in self._lone and (node not in self._nodes or (node == 0 and self.graph.rooted)):
                 self._nodes[node] = edit
-        for (node,) in (each.nodes for each in altered if self.side.revision and len(each.nodes) == 1):
+        for (node,) in (each.nodes for each in altered if self.side.age and len(each.nodes) == 1):
             for edit in self._index.alterations.get(self.key(node), ()):
                 self._shown.setdefault(edit, (node, node))
 

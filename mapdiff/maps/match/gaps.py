@@ -17,9 +17,9 @@ _FEW = 3
 """More maps than this, of a kind that the other revision never has, mean a changed setting."""
 
 
-def _node_cap(pairs: Sequence[MapPair], revision: Age) -> int:
+def _node_cap(pairs: Sequence[MapPair], age: Age) -> int:
     """DOT_GRAPH_MAX_NODES, if the largest graphs seem to have reached it; else 0."""
-    sides = [side for pair in pairs if (side := pair.side(revision)) and side.graph.rooted and not side.graph.partial]
+    sides = [side for pair in pairs if (side := pair.side(age)) and side.graph.rooted and not side.graph.partial]
     size = max((len(side.graph.nodes) for side in sides), default=0)
     largest = [(side, side.other) for side in sides if len(side.graph.nodes) == size]
     # At the cap one node pushes another out, and a higher cap lets many graphs grow at once.
@@ -51,14 +51,14 @@ class Gaps:
     def is_truncated(self, side: Side) -> bool:
         """Whether Doxygen may have left nodes out of this graph."""
         graph = side.graph
-        return graph.rooted and (graph.skips_ids or len(graph.nodes) == self.caps[side.revision])
+        return graph.rooted and (graph.skips_ids or len(graph.nodes) == self.caps[side.age])
 
     @functools.cached_property
     def has_false_loops(self) -> bool:
         """Whether a revision's Doxygen draws a call from most functions to themselves, as 1.18.0 does."""
         sides = [side for pair in self._pairs for side in pair.sides if side.graph.kind.noun == "function"]
-        for revision, version in zip(AGES, self._sites.versions or ("", ""), strict=True):
-            graphs = [side.graph for side in sides if side.revision == revision]
+        for age, version in zip(AGES, self._sites.versions or ("", ""), strict=True):
+            graphs = [side.graph for side in sides if side.age == age]
             loops = sum(graph.false_loops or (0, 0) in (graph.edges or ()) for graph in graphs)
             numbers = [int(each) for each in version.split(".") if each.isdecimal()]
             suspect = numbers >= [1, 18] if numbers else loops > _FEW or any(graph.false_loops for graph in graphs)
@@ -71,7 +71,7 @@ class Gaps:
         """The kinds of graph that each revision has, as far as the input shows."""
         found = [{kind for kind, _, _ in site.map_names} for site in self._sites.sides]
         for side in (side for pair in self._pairs for side in pair.sides):
-            found[side.revision].add(side.graph.kind)
+            found[side.age].add(side.graph.kind)
         inventory = self._sites.inventory
         if any(names.counter(kinds.stem_of(path)) is not None for path in inventory.same):
             # Under SHORT_NAMES the name of an unchanged map does not tell its kind.
@@ -87,23 +87,23 @@ class Gaps:
         """The kinds of graph that only one revision draws, with that revision."""
         revisions = self._sites.revisions
         alone = [pair.first for pair in self._pairs if len(pair.sides) == 1 and not revisions.named]
-        counts = Counter((side.revision, side.graph.kind) for side in alone)
+        counts = Counter((side.age, side.graph.kind) for side in alone)
         # Doxygen draws no hierarchy until some class has a base, and then one for every class.
         found = {
-            (revision, kind)
-            for (revision, kind), count in counts.items()
-            if (count > _FEW or kind is HIERARCHY) and kind not in self.drawn[revision.other]
+            (age, kind)
+            for (age, kind), count in counts.items()
+            if (count > _FEW or kind is HIERARCHY) and kind not in self.drawn[age.other]
         }
         if revisions.whole:
             return found
         # A patch leaves unchanged maps out. But hierarchies count from 0, so a side without that one has none.
-        first = {side.revision for side in alone if side.graph.path.endswith("graph_0.map")}
-        return {(revision, kind) for revision, kind in found if kind is HIERARCHY and revision in first}
+        first = {side.age for side in alone if side.graph.path.endswith("graph_0.map")}
+        return {(age, kind) for age, kind in found if kind is HIERARCHY and age in first}
 
     def _lacks_the_page(self, side: Side) -> bool:
         """Whether the other revision has its maps only inside pages, and neither has the page that would hold this."""
         root, sites = side.graph.subject, self._sites.sides
-        other = sites[side.revision.other]
+        other = sites[side.age.other]
         in_pages = other.files.embedded and other.pages.paths
         return bool(root and in_pages and not any(each.has_page(root) for each in sites))
 
@@ -116,14 +116,14 @@ class Gaps:
             return "blank"
         if graph.dialect == "plain":
             return None
-        if inventory.revisions.whole and not inventory.paths[side.revision.other] and len(self._pairs) > _FEW:
+        if inventory.revisions.whole and not inventory.paths[side.age.other] and len(self._pairs) > _FEW:
             return "no-other-side"
-        if (side.revision, graph.kind) in self._switched_on or self._lacks_the_page(side):
+        if (side.age, graph.kind) in self._switched_on or self._lacks_the_page(side):
             return "switched"
         if not graph.rooted:
             return None if any(graph.links) else "empty"
         # Doxygen draws nothing where the root's own neighbours reach the cap. The edit may have taken some away.
-        direct, cap = side.ancestry.parent.count(0), self.caps[side.revision.other] or DEFAULT_CAP
+        direct, cap = side.ancestry.parent.count(0), self.caps[side.age.other] or DEFAULT_CAP
         if direct >= max(cap // 2, min(cap - 2, 10)):
             return "too-big"
         return "empty" if not direct and graph.kind.noun == "function" and self.has_false_loops else None

@@ -48,8 +48,8 @@ class MapPair(NamedTuple):
         """The old side, or the only one."""
         return self.sides[0]
 
-    def side(self, revision: Age) -> Side | None:
-        return self.new if revision is NEW else self.old
+    def side(self, age: Age) -> Side | None:
+        return self.new if age is NEW else self.old
 
 
 def _layout(old: Sequence[Area], new: Sequence[Area], partner: Sequence[int]) -> Layout:
@@ -72,10 +72,10 @@ def _layout(old: Sequence[Area], new: Sequence[Area], partner: Sequence[int]) ->
     return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched or ())
 
 
-def one_sided(revision: Age, graph: Graph) -> MapPair:
-    side = Side(revision, graph)
+def one_sided(age: Age, graph: Graph) -> MapPair:
+    side = Side(age, graph)
     side.compare_with(None)
-    return MapPair(None, side, (side,)) if revision is NEW else MapPair(side, None, (side,))
+    return MapPair(None, side, (side,)) if age is NEW else MapPair(side, None, (side,))
 
 
 def matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:

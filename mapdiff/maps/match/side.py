@@ -27,9 +27,9 @@ def same_dependencies(graph: Graph, other: Graph) -> bool:
 class Side:
     """What is *lone* here is removed, on the old side, or added, on the new."""
 
-    def __init__(self, revision: Age, graph: Graph) -> None:
-        self.revision, self.graph = revision, graph
-        self.change: Change = "added" if revision is NEW else "removed"
+    def __init__(self, age: Age, graph: Graph) -> None:
+        self.age, self.graph = age, graph
+        self.change: Change = "added" if age is NEW else "removed"
         self.partner = [-1] * len(graph.nodes)
         """For each node, the same node on the other side, or -1."""
         self.other: Side | None = None
