@@ -273,10 +273,6 @@ def _comparison(sign: str, left: _Part, right: _Part) -> tuple[Ways, Ways]:
     if left.value is not None:
         sign, left, right = _MIRRORED[sign], right, left
     if sign in ("==", "!=") and right.text == "0":
-        (false, true), is_opposite = left.ways, sign == "=="
-    else:
-        (false, true), is_opposite = (
-            _open(f"{left.text} {_OPPOSITE.get(sign, sign)} {right.text}").ways,
-            sign in _OPPOSITE,
-        )
-    return (true, false) if is_opposite else (false, true)
+        return left.ways[::-1] if sign == "==" else left.ways
+    ways = _open(f"{left.text} {_OPPOSITE.get(sign, sign)} {right.text}").ways
+    return ways[::-1] if sign in _OPPOSITE else ways

@@ -76,16 +76,12 @@ class SourceGraph:
     def is_reported(self, file: str) -> bool:
         return self._is_reported(file) or self._is_reported(self.stored_at(file))
 
-    @functools.cached_property
-    def _files(self) -> list[str]:
-        return [file for file in self._sources.files if self.has(file)]
-
     def files(self) -> Collection[str]:
-        return self._files
+        return [file for file in self._sources.files if self.has(file)]
 
     @functools.cached_property
     def _includers(self) -> dict[str, list[str]]:
-        return collect((header, file) for file in self._files for header in self.edges(file))
+        return collect((header, file) for file in self.files() for header in self.edges(file))
 
     def includers(self, file: str) -> Collection[str]:
         return self._includers.get(file, ())

@@ -13,7 +13,7 @@ from mapdiff.cpp.suffixes import is_c, made_from
 from mapdiff.cpp.system_headers import is_standard_header, is_system_header
 
 _LINKS_IN_A_ROW = 8
-BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps|[^/]+-\d+(?:\.\d+)+)/")
+_BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps|[^/]+-\d+(?:\.\d+)+)/")
 """Such folders hold copies of other projects."""
 _LICENCE = re.compile(r"(?i)(.+/)(?:licen[cs]e|copying)(?:\.txt|\.md)?")
 _TEST_WORDS = r"(?:unit_?)?tests?|testing|testsuite|mocks?|stubs?|fakes?"
@@ -32,6 +32,8 @@ class Fit(NamedTuple):
 
 
 class Paths(PathEndings):
+    """The paths by which a compiler can open a revision's files: their own, those through links, and a template's."""
+
     def __init__(self, files: Collection[str], links: Mapping[str, str]) -> None:
         self._files = files
         self._aliases = {header: path for path in sorted(files) if (header := made_from(path))}
@@ -69,7 +71,7 @@ class Paths(PathEndings):
 
     def is_vendored(self, path: str) -> bool:
         """Whether a folder above the file is named as for a copy of another project, or has a licence of its own."""
-        return bool(BUNDLED.search(path)) or path.startswith(self._licensed)
+        return bool(_BUNDLED.search(path)) or path.startswith(self._licensed)
 
 
 def folder_prefix(folder: str) -> str:
@@ -164,9 +166,8 @@ class IncludeLookup:
                     return Resolution(path)
             if (fits := self._fitting(spelling, quoted, any_case)) is None:
                 return NOT_FOUND
-            if (
-                found := self._nearest(_Search(spelling, quoted, is_test, itself, any_case, passed), folder)
-            ) != NOT_FOUND:
+            found = self._nearest(_Search(spelling, quoted, is_test, itself, any_case, passed), folder)
+            if found != NOT_FOUND:
                 return found
             if "/" in spelling and not is_next and not any_case and any(each.path == itself for each in fits):
                 return Resolution(itself)
@@ -239,7 +240,7 @@ class IncludeLookup:
         # Where most includes start at `include/`, its `lib/x.h` is written so, and `x.h` means another file.
         uses = self._uses[fit.root]
         is_root = all(self._uses[each] <= uses for each in _folders_above(fit.root))
-        return fit.root == shared, not BUNDLED.search(fit.root), uses > 0, is_root, is_template
+        return fit.root == shared, not _BUNDLED.search(fit.root), uses > 0, is_root, is_template
 
     def _find_apart(self, spelling: str, quoted: bool, itself: str) -> Resolution:
         """The files of tests and examples, where no other fits. Their mocks and configurations stand for others."""
@@ -247,16 +248,15 @@ class IncludeLookup:
         if not _TEST_CODE.search(spelling):
             if is_system_header(spelling) or _CONFIGURATION.search(spelling):
                 return NOT_FOUND
-            fits = [each for each in fits if not (_STAND_IN.search(each.root) or BUNDLED.search(each.root))]
+            fits = [each for each in fits if not (_STAND_IN.search(each.root) or _BUNDLED.search(each.root))]
             fits = [each for each in fits if quoted or not _TEST_CODE.search(each.root)]
         return _one_of(fits, spelling)
 
     def _template(self, spelling: str, folder: str = "", is_test: bool = False) -> str | None:
         """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
         prefix, _, name = spelling.rpartition("/")
-        fits = [
-            each for each in self.paths.ending(name) if made_from(each.path) and _serves(each.root, folder, is_test)
-        ]
+        templates = (each for each in self.paths.ending(name) if made_from(each.path))
+        fits = [each for each in templates if _serves(each.root, folder, is_test)]
         is_own = len(fits) == 1 and prefix.rpartition("/")[2] in self.paths.folder_names
         return fits[0].path if is_own and not is_system_header(spelling) else None
 
@@ -278,7 +278,7 @@ def _one_of(fits: Sequence[Fit], spelling: str) -> Resolution:
     if len(paths) != 1:
         return Resolution(None, paths)
     root = fits[0].root
-    is_guess = root and ("/" not in spelling or BUNDLED.search(root) or _APART.search(root))
+    is_guess = root and ("/" not in spelling or _BUNDLED.search(root) or _APART.search(root))
     return Resolution(paths[0], is_guess=bool(is_guess))
 
 

@@ -54,9 +54,8 @@ def find_moves(old: SourceTree, new: SourceTree, changed: Collection[str]) -> li
         return []
     arrivals = sorted(_fingerprints(new, come))
     names = {posixpath.basename(path) for path in come}
-    kept = _fingerprints(
-        new, (path for path in changed if path in old.paths() and path in new.paths()), only_short=True
-    )
+    edited = (path for path in changed if path in old.paths() and path in new.paths())
+    kept = _fingerprints(new, edited, only_short=True)
     forwarders = {each.path: each for each in kept if len(each.code) <= _LINES_OF_FORWARDER and each.includes & names}
     gone = _fingerprints(old, (path for path in changed if path in forwarders or path not in new.paths()))
     # Among files of one content, the paths with most parts in common are paired.

@@ -80,9 +80,8 @@ class IncludeDiff:
         """The kept includes behind which the includer's macros decide other tests now."""
         (old, new), tree, includes = self.graphs, self.sources.trees[OLD], self.sources.includes
         is_wide = files and tree.changed_macros and includes[OLD].switch_values() != includes[NEW].switch_values()
-        for file in (
-            each for each in files if each in self.sources.changed or (is_wide and tree.near_changes.by(each))
-        ):
+        suspects = (each for each in files if each in self.sources.changed or (is_wide and tree.near_changes.by(each)))
+        for file in suspects:
             kept = old.edges(file).keys() & new.edges(file).keys()
             for header in sorted(kept & {*old.passages(file), *new.passages(file)}):
                 before, after = (self._settled(age, file, header) for age in AGES)

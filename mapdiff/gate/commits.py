@@ -23,7 +23,7 @@ from mapdiff.options import Options, matcher
 from mapdiff.report import DoxygenWarning, Report
 
 
-class Found(NamedTuple):
+class _StoredFile(NamedTuple):
     """A config file in git. Two that are equal have the same content."""
 
     path: str
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     submodule: str = ""
 
 
-class StoredConfigs:
+class _StoredConfigs:
     """Looks for the config at the places where it is looked for on disk."""
 
     def __init__(self, repository: Repository, request: Request) -> None:
@@ -41,18 +41,18 @@ class StoredConfigs:
         inside = {path: repository.from_top(path) for path in config.candidates(request)}
         self._places = {path: place for path, place in inside.items() if place}
 
-    def find(self, commit: str | None) -> Found | None:
+    def find(self, commit: str | None) -> _StoredFile | None:
         """A `commit` of None is the index."""
         for path, inside in self._places.items():
             real, listing = follow_links(self._repository, commit, inside)
             if real in listing.files:
-                return Found(path, listing.files[real])
+                return _StoredFile(path, listing.files[real])
             for submodule, at in listing.submodules.items():
                 if real.startswith(f"{submodule}/"):
-                    return Found(path, f"{at}:{real.removeprefix(f'{submodule}/')}", submodule)
+                    return _StoredFile(path, f"{at}:{real.removeprefix(f'{submodule}/')}", submodule)
         return None
 
-    def _content(self, found: Found) -> bytes:
+    def _content(self, found: _StoredFile) -> bytes:
         if not found.submodule:
             return self._repository.blobs.content(found.name)
         # In a hook, the environment may name the outer repository, and only this option outranks it.
@@ -62,7 +62,7 @@ class StoredConfigs:
         except MapdiffError:
             raise MapdiffError(f"this clone of the submodule {found.submodule} lacks {found.name}") from None
 
-    def read(self, found: Found | None, side: str) -> Config:
+    def read(self, found: _StoredFile | None, side: str) -> Config:
         if not found:
             return Config()
         with within(f"{found.path} ({side})"):
@@ -136,7 +136,7 @@ def _check_paths(repository: Repository, subject: Commits, commits: ranges.Range
 def _commits_case(repository: Repository, subject: Commits, request: Request, comparer: _Comparer) -> Case:
     commits = ranges.resolve(repository, subject.span)
     _check_paths(repository, subject, commits)
-    stored = StoredConfigs(repository, request)
+    stored = _StoredConfigs(repository, request)
     is_on_disk = not (commits.new or subject.staged)
     old = stored.find(commits.old) if commits.old else None
     new = None if is_on_disk else stored.find(commits.new)

@@ -77,13 +77,10 @@ def _compare_patch(subject: Patch, request: Request, options: Options) -> Report
 
     with open_patch(subject.patch, subject.directory) as revisions:
         report = _compare_docs(revisions, subject, request, options)
-    edited = set(map(os.path.basename, config.candidates(request))).intersection(
-        map(os.path.basename, revisions.others)
-    )
+    edited = set(map(os.path.basename, config.candidates(request))) & set(map(os.path.basename, revisions.others))
     why = "so what its edit excuses could not be checked; compare the commits with --git"
-    return report._replace(
-        warnings=(*(f"the patch holds only a part of {each}, {why}" for each in edited), *report.warnings)
-    )
+    warnings = [f"the patch holds only a part of {each}, {why}" for each in edited]
+    return report._replace(warnings=(*warnings, *report.warnings))
 
 
 def judge_on_disk(subject: TwoPaths | Patch, request: Request) -> Outcome:

@@ -102,8 +102,8 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
     try:
         old, new = (_settings(file, subject, request) for file in case.edit() or (case.file, case.file))
         if not old.means_the_same_as(new):
-            report = with_excuses(report, case, old, new, used)
-            config_edit = describe_edit(old, new) if report.warnings == warnings else ""
+            report = _with_excuses(report, case, old, new, used)
+            config_edit = _describe_edit(old, new) if report.warnings == warnings else ""
     except MapdiffError as error:
         warning = f"the config may differ between the sides, and what that excuses could not be checked: {error}"
         report = report._replace(warnings=(warning, *warnings))
@@ -150,7 +150,7 @@ def without_inherited(report: Report, against_parent: Iterable[Violation], paren
     return report._replace(violations=kept, debts=debts, notes=(*report.notes, note))
 
 
-def describe_edit(old: Config, new: Config) -> str:
+def _describe_edit(old: Config, new: Config) -> str:
     if not new.path:
         return f"this change also deletes {old.path}"
     if old.path == new.path:
@@ -158,7 +158,7 @@ def describe_edit(old: Config, new: Config) -> str:
     return f"this change also adds {new.path}" + (f" in place of {old.path}" if old.path else "")
 
 
-def _weighed(case: Case, config: Config, used: Config, report: Report) -> dict[Violation, int]:
+def _severities(case: Case, config: Config, used: Config, report: Report) -> dict[Violation, int]:
     """The violations under a config: 1 for a warning, 2 for an error, and 3 for an error that fails the run."""
     found, options = report.violations, only_for_rules(config.options, sources=report.from_sources)
     if not config.means_the_same_as(used):
@@ -182,13 +182,13 @@ def _escaped_failures(case: Case, old: Config, used: Config, report: Report) -> 
     return escaped
 
 
-def with_excuses(report: Report, case: Case, old: Config, new: Config, used: Config) -> Report:
+def _with_excuses(report: Report, case: Case, old: Config, new: Config, used: Config) -> Report:
     """Adds what the edit excuses to a report that was made under `used`, which may be neither `old` nor `new`."""
-    before, *others = (_weighed(case, each, used, report) for each in (old, new, used))
+    before, *others = (_severities(case, each, used, report) for each in (old, new, used))
     # A rule's name may have changed, so violations are known by their marks.
-    kept = collect((mark, weight) for found in others for each, weight in found.items() for mark in _marks(each))
+    kept = collect((mark, severity) for found in others for each, severity in found.items() for mark in _marks(each))
     excused = tuple(each for each in before if all(before[each] > max(kept.get(mark, [0])) for mark in _marks(each)))
-    edit = describe_edit(old, new)
+    edit = _describe_edit(old, new)
     warnings = [f"{edit}, which excuses a violation: {each.text}" for each in excused]
     warnings += [f"{edit}, without which {each}" for each in _escaped_failures(case, old, used, report)]
     return report._replace(excused=excused, warnings=(*warnings, *report.warnings))

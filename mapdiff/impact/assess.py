@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from mapdiff.impact.cycles import all_cycles, changed_cycles
-from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph, counted
+from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph, with_progress
 from mapdiff.impact.reach import AllGains, no_answer, overall_reach, reach_by_cause, why_at, why_gained, with_chains
-from mapdiff.impact.rules.check import verdict
+from mapdiff.impact.rules.check import check_rule
 from mapdiff.impact.shape import shape_of
 from mapdiff.options import Options, matcher
 from mapdiff.report.basics import Change
@@ -30,13 +30,13 @@ def assess(
     before, after = SearchGraph(old), SearchGraph(new)
     both = _direction("added", before, after, changed), _direction("removed", after, before, changed)
     # A graph's `is_exact` covers every answer so far, so what reads least is worked out first.
-    gains = [AllGains(each) for each in counted("following includes", both, progress)]
+    gains = [AllGains(each) for each in with_progress("following includes", both, progress)]
     exact = both[0].is_exact()
     overall = overall_reach(*gains, exact=exact)
     impact = Impact(
         list(with_chains(overall, gains, progress) if options.is_for_html else overall.values()),
         reach_by_cause(gains, exact=exact),
-        [cycle for each in counted("finding cycles", both, progress) for cycle in changed_cycles(each)],
+        [cycle for each in with_progress("finding cycles", both, progress) for cycle in changed_cycles(each)],
         chains=[] if why is None else [chain for each in gains for chain in why_gained(each, why)],
     )
     is_excluded = matcher([*options.exclude, *options.build.exclude])
@@ -61,16 +61,16 @@ def _direction(change: Change, before: SearchGraph, after: SearchGraph, changed:
 def _with_rules(
     impact: Impact, both: Sequence[Direction], options: Options, submodules: Sequence[str], *, shape: bool
 ) -> Impact:
-    """Adds what takes reading every file's includes: the verdicts, the shape, and why `--why` has no answer."""
-    (forwards, backwards), rules = both, counted("checking rules", options.rules, options.progress)
-    verdicts = [verdict(rule, forwards, backwards, submodules) for rule in rules]
-    warnings = [each for found in verdicts for each in found.warnings]
+    """Adds what takes reading every file's includes: the rules, the shape, and why `--why` has no answer."""
+    (forwards, backwards), rules = both, with_progress("checking rules", options.rules, options.progress)
+    checked = [check_rule(rule, forwards, backwards, submodules) for rule in rules]
+    warnings = [each for found in checked for each in found.warnings]
     if options.why is not None and not impact.chains:
         warnings.append(no_answer(options.why, forwards))
     return impact._replace(
-        violations=[each for found in verdicts for each in found.violations],
-        fixed=[each for found in verdicts for each in found.fixed],
-        debts=[found.debt for found in verdicts],
+        violations=[each for found in checked for each in found.violations],
+        fixed=[each for found in checked for each in found.fixed],
+        debts=[found.debt for found in checked],
         warnings=warnings,
-        shape=shape_of(forwards, backwards, options.rules, verdicts) if shape else None,
+        shape=shape_of(forwards, backwards, options.rules, checked) if shape else None,
     )

@@ -14,7 +14,7 @@ from mapdiff.cpp.conditions import ALWAYS, Ways, further_ways, worded
 from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.graphs import Test, groups, paths
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import Direction, Edge, SearchGraph, counted
+from mapdiff.impact.graph import Direction, Edge, SearchGraph, with_progress
 from mapdiff.impact.patterns import name_in, path_test
 from mapdiff.impact.routes import Node, Routes, file_of
 from mapdiff.options import NAME, Progress
@@ -92,18 +92,18 @@ class Units:
             return file
         path = self.graph.path(file)
         if self.kind == "modules":  # A source with no header beside it joins the header that it implements.
-            return self._implemented.get(file) or _stem(path)
+            return self._implemented.get(file) or _without_suffix(path)
         return self._component(path) if self.kind == "components" else posixpath.dirname(path) or "."
 
     @cached_property
     def _implemented(self) -> dict[str, str]:
         """For each source, the stem of the header that it implements. Of several sources, the best placed do."""
         graph = self.graph
-        headers = {_stem(path) for path in map(graph.path, graph.files()) if not is_compiled(path)}
-        sources = {file: _stem(graph.path(file)) for file in graph.files() if is_compiled(graph.path(file))}
+        headers = {_without_suffix(path) for path in map(graph.path, graph.files()) if not is_compiled(path)}
+        sources = {file: _without_suffix(graph.path(file)) for file in graph.files() if is_compiled(graph.path(file))}
         claims = {}
         for file, own in sources.items():
-            included = (_stem(graph.path(each)) for each in graph.includes(file) if graph.has(each))
+            included = (_without_suffix(graph.path(each)) for each in graph.includes(file) if graph.has(each))
             stems = [own] if own in headers else included
             claims[file] = max(((_claim(own, stem), stem) for stem in stems), default=(0, own))
         best = {stem: claim for claim, stem in sorted(claims.values())}
@@ -119,7 +119,7 @@ class Units:
         return ALWAYS if () in ways else tuple(ways)
 
 
-def _stem(path: str) -> str:
+def _without_suffix(path: str) -> str:
     return posixpath.splitext(made_from(path) or path)[0]
 
 
@@ -245,7 +245,7 @@ def described(units: Units, cycle: UnitCycle, edge: Edge, *, is_exact: bool = Tr
 
 def all_cycles(graph: SearchGraph, progress: Progress | None) -> Iterator[Cycle]:
     """The cycles of files and of directories in one revision."""
-    for kind in counted("finding cycles", _WITHOUT_A_RULE, progress):
+    for kind in with_progress("finding cycles", _WITHOUT_A_RULE, progress):
         units = Units(graph, kind)
         links = units.cyclic_links(graph.is_reported)
         for cycle in CycleFinder(units).cycles(list(links)):

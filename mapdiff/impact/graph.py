@@ -114,7 +114,7 @@ def unchecked_rules(warnings: Sequence[Caveat]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.unchecked for each in warnings if each.unchecked))
 
 
-def counted(stage: str, items: Collection[T], progress: Progress | None) -> Iterator[T]:
+def with_progress(stage: str, items: Collection[T], progress: Progress | None) -> Iterator[T]:
     """The items, with a report of progress before each."""
     for done, item in enumerate(items):
         if progress:

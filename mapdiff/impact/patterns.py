@@ -83,7 +83,7 @@ def patterns_of(rule: Rule) -> list[str]:
     return list(dict.fromkeys(pattern.lstrip("!") for patterns in lists for pattern in patterns))
 
 
-def wanted(*lists: Sequence[str]) -> list[str]:
+def project_patterns(*lists: Sequence[str]) -> list[str]:
     """Those of the patterns that take in files of the project."""
     return list(dict.fromkeys(each for patterns in lists for each in patterns if not each.startswith(("!", "<"))))
 
@@ -126,9 +126,8 @@ class Bans:
         return cache(lambda path: any(layer.match(path, ban.name) for layer in above))
 
     def bound_files(self, graph: SearchGraph) -> dict[Ban, list[str]]:
-        return dict(
-            sorted(collect((ban, file) for file in graph.files() if (ban := self.of(graph.path(file)))).items())
-        )
+        files = collect((ban, file) for file in graph.files() if (ban := self.of(graph.path(file))))
+        return dict(sorted(files.items()))
 
     def banned_includes(self, graph: SearchGraph) -> Iterator[Edge]:
         for file in graph.files():

@@ -8,7 +8,7 @@ from itertools import islice
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.graphs import Numbering, Test, union, walk
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, counted
+from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, with_progress
 from mapdiff.impact.routes import file_of
 from mapdiff.options import Progress, matcher
 from mapdiff.report.basics import Change
@@ -250,7 +250,7 @@ def _chains(
     """From each of a header's files to that header. One search from a file finds all of its chains."""
     headers_of = collect((file, header) for header, files in files_of.items() for file in files)
     routes = graph.leading_to(files_of).routes
-    for file, headers in counted("listing chains", headers_of.items(), progress):
+    for file, headers in with_progress("listing chains", headers_of.items(), progress):
         wanted = set(headers)
         found = routes.chains([file], wanted.__contains__)
         while wanted and (path := next(found, None)):

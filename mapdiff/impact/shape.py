@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from mapdiff.grouping import collect
 from mapdiff.impact.cycles import component_namer, includes_in_cycles
 from mapdiff.impact.graph import Direction, Edge
-from mapdiff.impact.rules.check import Verdict
+from mapdiff.impact.rules.check import CheckedRule
 from mapdiff.options import Rule
 from mapdiff.report.impact import Shape, ShapeFile, ShapeInclude
 
 MOST_INCLUDES_LISTED = 60_000
 
 
-def shape_of(forwards: Direction, backwards: Direction, rules: Sequence[Rule], verdicts: Sequence[Verdict]) -> Shape:
+def shape_of(forwards: Direction, backwards: Direction, rules: Sequence[Rule], checked: Sequence[CheckedRule]) -> Shape:
     """The files and includes of both revisions, marked with changes, cycles and rules."""
     _, old, new, _ = forwards
     # An include that only gained or lost a condition is neither new nor gone.
@@ -40,7 +40,7 @@ def shape_of(forwards: Direction, backwards: Direction, rules: Sequence[Rule], v
             () if graph.is_always(*edge) else graph.routes.conditions(edge),
             changed.cause if changed else None,
             edge in in_cycles,
-            tuple(each.debt.rule for each in verdicts if edge in each.includes),
+            tuple(each.debt.rule for each in checked if edge in each.includes),
         )
 
     includes = list(map(listed, edges))

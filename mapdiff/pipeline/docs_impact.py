@@ -9,7 +9,7 @@ from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
-from mapdiff.impact.sentences import no_evidence
+from mapdiff.impact.rules.check import no_evidence
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options
 from mapdiff.report import Report

@@ -16,7 +16,7 @@ from mapdiff.cpp.macros import Compiler
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs import Numbering, Reached, set_bits, union, walk
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import ChangedInclude, counted
+from mapdiff.impact.graph import ChangedInclude, with_progress
 from mapdiff.impact.routes import Node, Routes, file_of
 from mapdiff.options import Progress
 
@@ -25,7 +25,7 @@ _RESERVED = re.compile(r"_[A-Z_]")
 """Such a name, as `_WIN32`, is the compiler's to define, and so is no option."""
 
 
-class Headers:
+class HeaderBits:
     """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
 
     def __init__(self, library: ExternalHeaders | None) -> None:
@@ -64,7 +64,7 @@ class Build:
     A header can bring other files under other macros, so it is read once for each of its nodes in `Routes`.
     """
 
-    def __init__(self, graph: SourceGraph, sources: Sequence[str], numbering: Numbering, headers: Headers) -> None:
+    def __init__(self, graph: SourceGraph, sources: Sequence[str], numbering: Numbering, headers: HeaderBits) -> None:
         """`graph` has the includes that this build may take. `numbering` is of the sources of both revisions."""
         self.graph, self.numbering, self.headers = graph, numbering, headers
         self.has_source = frozenset(sources).__contains__
@@ -164,12 +164,12 @@ class Compilation:
     def builds(self, *, options_open: bool = False) -> list[list[Build]]:
         """For each language, a build of each revision. Options are undefined, or else all their branches count."""
         found = []
-        for language, sources in counted("weighing sources", self._sources.items(), self._progress):
+        for language, sources in with_progress("weighing sources", self._sources.items(), self._progress):
             library, graphs = self.answer.libraries.get(language), self._graphs
             if library:
                 is_undefined = functools.partial(self._is_undefined, library, options_open)
                 graphs = [graph.under(Compiler(library.macros, is_undefined)) for graph in graphs]
-            shared = Numbering(sorted(set().union(*sources))), Headers(library)
+            shared = Numbering(sorted(set().union(*sources))), HeaderBits(library)
             found.append([Build(graph, own, *shared) for graph, own in zip(graphs, sources, strict=True)])
         return found
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapdiff.grouping import collect
 from mapdiff.impact.cost.build import Build, Portion
-from mapdiff.impact.graph import ChangedInclude, counted
+from mapdiff.impact.graph import ChangedInclude, with_progress
 from mapdiff.impact.routes import Node
 from mapdiff.options import Progress
 from mapdiff.report.impact import Weight
@@ -48,7 +48,7 @@ def gained(before: Build, after: Build) -> Portion:
 def weights(pairs: Pairs, changed: Sequence[ChangedInclude], progress: Progress | None) -> dict[int, Weight]:
     """The weight of each cause. A header that two new includes bring is counted under both."""
     by_cause, found = collect((each.cause, each) for each in changed if each.cause is not None), {}
-    for cause, includes in counted("weighing includes", by_cause.items(), progress):
+    for cause, includes in with_progress("weighing includes", by_cause.items(), progress):
         # What a removal saves is what it would add, going backwards. An include with other macros is both, and adds.
         ends = pairs if any(each.change == "added" for each in includes) else [pair[::-1] for pair in pairs]
         gains = [gain for before, after in ends for gain in _gains(before, after, includes)]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.graphs import groups
 from mapdiff.impact.cost.build import Build
-from mapdiff.impact.graph import Edge, counted
+from mapdiff.impact.graph import Edge, with_progress
 from mapdiff.impact.routes import Node, file_of
 from mapdiff.options import Progress
 from mapdiff.report.impact import Cut, HeaderCost
@@ -33,9 +33,8 @@ def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost
         own_files = [file for file in reported if not graph.is_vendored(file)]
         own.update(own_files, (header for file in own_files for header in build.includes(file) if header in external))
         for header in {file for file in reported if not graph.is_source(file)} | external:
-            left = (
-                build.counted
-            )  # A source that reads a header under two sets of macros counts once, with the costlier.
+            # A source that reads a header under two sets of macros counts once, with the costlier.
+            left = build.counted
             for node in sorted(build.nodes.get(header, ()), key=lambda node: -build.lines(build.reads[node])):
                 count, left = (build.readers[node] & left).bit_count(), left & ~build.readers[node]
                 sources[header] += count
@@ -49,13 +48,10 @@ def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress | 
     saved: Counter[Edge] = Counter()
     needs: dict[Edge, tuple[str, ...]] = {}
     for build in builds:
-        found = {
-            include: lines
-            for include, lines in _savings(build, progress).items()
-            if lines and graph.is_reported(include[0])
-        }
-        saved.update(found)
-        needs |= {include: build.routes.conditions(include) for include in found}
+        for include, lines in _savings(build, progress).items():
+            if lines and graph.is_reported(include[0]):
+                saved[include] += lines
+                needs[include] = build.routes.conditions(include)
     ref = cache(graph.ref)
 
     def cut(file: str, header: str) -> Cut:
@@ -84,7 +80,7 @@ def _savings(build: Build, progress: Progress | None) -> dict[Edge, int]:
     numbers = {include: number for number, include in enumerate(includes)}
     users = Counter(header for node in build.reads for header in build.routes.step(node))
     saved, tables, (_, sources) = [0] * len(includes), dict[Node, _Table](), build.whole()
-    for group in counted("finding cuts", list(groups(build.reads, build.routes.step)), progress):
+    for group in with_progress("finding cuts", list(groups(build.reads, build.routes.step)), progress):
         _read_group(group, build, numbers, tables)
         for source in filter(sources.__contains__, group):
             for number, files in tables[source].lost_without.items():

@@ -13,7 +13,7 @@ from mapdiff.impact.cost.change import Pairs, SourceCost, gained, source_costs, 
 from mapdiff.impact.graph import Caveat, ChangedInclude
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.routes import Routes, file_of
-from mapdiff.impact.sentences import unchecked, with_rule
+from mapdiff.impact.rules.check import unchecked, with_rule
 from mapdiff.options import Options, Rule
 from mapdiff.report.basics import plural
 from mapdiff.report.impact import Cost, Cut, HeaderCost, PlacedInclude, Violation, Weight
@@ -71,15 +71,12 @@ def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str
     compilation = Compilation([graph], (), checkouts, options.progress)
     answer, builds = compilation.answer, [build for (build,) in compilation.builds()]
     everything = [build.whole() for build in builds]
-    costs, missing = (
-        [build.cost(source) for build, read in everything for source in read],
-        _not_weighed(everything),
-    )
+    costs = [build.cost(source) for build, read in everything for source in read]
+    missing = _not_weighed(everything)
     said = _on_weights(missing, answer.failure, has_sources=bool(costs))
     said += _on_options(graph, builds, compilation.options) + _on_conditions(everything, "the headers' lines")
-    cost = Cost(
-        0, 0, sum(costs), sum(costs), not missing, len(costs), answer.compiler, compilation.may_read_less(everything)
-    )
+    total, may_be_less = sum(costs), compilation.may_read_less(everything)
+    cost = Cost(0, 0, total, total, not missing, len(costs), answer.compiler, may_be_less)
     headers, cuts = revision.header_costs(graph, builds), revision.best_cuts(graph, builds, options.progress)
     return Weighed(cost, said, headers=headers, cuts=cuts)
 
@@ -104,9 +101,8 @@ def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> 
     opened = compilation.builds(options_open=True)
     # Open options can also hide what a plain build gains.
     growth, open_growth = (sum(each.new - each.old for each in source_costs(pairs)) for pairs in (plain, opened))
-    return (
-        opened if (open_growth >= growth or growth <= 0) and any(is_taken(each, opened) for each in skipped) else plain
-    )
+    hides_growth = growth > max(open_growth, 0)
+    return opened if not hides_growth and any(is_taken(each, opened) for each in skipped) else plain
 
 
 def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str | Caveat | None:
@@ -133,9 +129,8 @@ def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str 
     figure = f"the change adds {plural(added, 'weighed line' if unweighed_gains else 'line')}"
     if not budget.is_percent:
         return f"{figure}, and the budget is {budget.amount:,.0f}"
-    if (
-        failure and not old_is_exact
-    ):  # External headers are nearly all of the cost, so a share of the rest means nothing.
+    # External headers are nearly all of the cost, so a share of the rest means nothing.
+    if failure and not old_is_exact:
         return unchecked(rule, f"{figure}, but the old total is not known, since {failure}")
     whole = f"{old:,}" if old_is_exact else f"the {old:,} that were weighed"
     return f"{figure} to {whole}, and the budget is {budget.amount:g}%"
@@ -174,11 +169,8 @@ def _on_weights(missing: Sequence[str], failure: str, *, has_sources: bool) -> l
     """Names the headers that were not weighed. `failure` is why the compiler gave no answer, if it gave none."""
     if not has_sources:
         return ["Cost is the lines that source files read, and there is no source file here."]
-    return (
-        [f"Not weighed, since {failure or 'they are missing or cannot be read'}: {_listed(missing)}."]
-        if missing
-        else []
-    )
+    why = failure or "they are missing or cannot be read"
+    return [f"Not weighed, since {why}: {_listed(missing)}."] if missing else []
 
 
 def _on_left_out(parts: Sequence[Portion]) -> list[str]:

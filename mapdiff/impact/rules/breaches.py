@@ -3,7 +3,7 @@
 A *breach* is an include that is to blame, with its violation, which does not yet name the rule.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,9 +14,8 @@ from mapdiff.impact.cycles import CycleFinder, UnitCycle, UnitKind, UnitLink, Un
 from mapdiff.impact.graph import Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import Bans, path_test
 from mapdiff.impact.rules.indirect import Chains, Detours, new_chains
-from mapdiff.impact.sentences import in_builds
 from mapdiff.options import Rule
-from mapdiff.report.impact import Violation
+from mapdiff.report.impact import Violation, if_clause
 
 MOST_LINKS_COUNTED = 2500
 """Counting the old cycles takes quadratic time in the links that are part of one."""
@@ -51,12 +50,9 @@ class BanCheck:
         # The detours of a file that broke the rule before count on, even if they run through other includes now.
         offenders = {file for file, _ in (*had, *self._detours(old))}
         blamed = {edge for files, _ in gained.values() for edge in pairwise(files)}
-        remaining = (has & had).difference(widened) | {
-            edge for edge in self._detours(new) if edge[0] in offenders
-        } - blamed
-        return Breaches(
-            _worded(new, gained), _worded(old, lost), [each for each in remaining if new.is_reported(each[0])]
-        )
+        old_detours = {edge for edge in self._detours(new) if edge[0] in offenders} - blamed
+        remaining = [edge for edge in (has & had).difference(widened) | old_detours if new.is_reported(edge[0])]
+        return Breaches(_worded(new, gained), _worded(old, lost), remaining)
 
     def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
         """Those that a pair in `allow` could excuse: with `indirect`, every include on a way to a forbidden header."""
@@ -90,7 +86,7 @@ def _worded(graph: SearchGraph, chains: Chains) -> dict[Edge, Violation]:
             text = f"{first} must not " + (f"reach {last}: {' → '.join(paths)}" if between else f"include {last}")
             ways = graph.routes.ways_along(files)
             conditions = worded((further_ways(had, ways) or ways)[0])
-            text += in_builds(conditions, was_in_others=bool(had))
+            text += _in_builds(conditions, was_in_others=bool(had))
             found[edge] = Violation("", tuple(map(graph.ref, files)), text, conditions=conditions)
     return found
 
@@ -149,5 +145,11 @@ def _violation(units: Units, cycle: UnitCycle, edge: Edge, *, was_in_others: boo
     if units.kind != "files":  # The names of larger units do not tell which includes are meant.
         back = ", ".join(f"{source.text} → {target.text}" for source, target, _ in includes[1:])
         text += f", as {includes[0].source.text} includes {includes[0].target.text} (back by {back})"
-    text += in_builds(conditions, was_in_others=was_in_others)
+    text += _in_builds(conditions, was_in_others=was_in_others)
     return Violation("", path, text, cycle=relation, conditions=conditions, includes=includes)
+
+
+def _in_builds(conditions: Sequence[str], *, was_in_others: bool) -> str:
+    """An ending that says which builds have a violation."""
+    earlier = "only in other builds before" if conditions else "in every build now, and only in some before"
+    return if_clause(conditions) + f" ({earlier})" * was_in_others

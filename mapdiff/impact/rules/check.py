@@ -4,6 +4,7 @@ A *doubt* is something that the rule could not see and that may break it, worded
 passing. A pattern or an exception that does nothing gets only a warning.
 """
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import starmap
@@ -14,20 +15,18 @@ from mapdiff.cpp.conditions import further_ways
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
 from mapdiff.graphs import Numbering, Test, union, walk
-from mapdiff.impact import sentences
 from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
-from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, wanted
+from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, project_patterns
 from mapdiff.impact.rules.breaches import BanCheck, CycleCheck
 from mapdiff.impact.rules.renames import across_renames
-from mapdiff.impact.sentences import after_moves, named, unchecked
 from mapdiff.options import NAME, Rule
-from mapdiff.report.basics import Location
+from mapdiff.report.basics import Change, Location
 from mapdiff.report.impact import Debt, Violation
 
 _INCOMPLETE = "was checked on incomplete evidence, so it may miss a violation or take an old one for new"
 
 
-class Verdict(NamedTuple):
+class CheckedRule(NamedTuple):
     debt: Debt
     warnings: Sequence[Caveat]
     violations: Sequence[Violation] = ()
@@ -36,34 +35,37 @@ class Verdict(NamedTuple):
     """Those that are to blame for its new and its old violations."""
 
 
-def verdict(rule: Rule, forwards: Direction, backwards: Direction, submodules: Sequence[str]) -> Verdict:
+def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules: Sequence[str]) -> CheckedRule:
     """In a change, only what the old revision lacked can break a rule. A budget is checked with the cost."""
-    seen = _without_allowed(rule, renamed := across_renames(rule, forwards))
+    renamed = across_renames(rule, forwards)
+    seen = _without_allowed(rule, renamed)
     if rule.max_cost:
-        return Verdict(Debt(rule.name, 0), [*submodule_doubts(rule, seen.after, submodules)][:1])
+        return CheckedRule(Debt(rule.name, 0), [*_submodule_doubts(rule, seen.after, submodules)][:1])
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
-        raise MapdiffError(sentences.no_evidence(rule))
-    found = (check := _check(rule)).breaches(seen)
+        raise MapdiffError(no_evidence(rule))
+    check = _check(rule)
+    found = check.breaches(seen)
     violations, fixed = _placed(rule, forwards, found.new), _placed(rule, backwards, found.fixed)
-    doubts = [*doubts_about(rule, seen), *submodule_doubts(rule, seen.after, submodules)]
+    doubts = [*_doubts_about(rule, seen), *_submodule_doubts(rule, seen.after, submodules)]
     if (widest := forwards.widest()) is not forwards:
         possible = check.breaches(_without_allowed(rule, across_renames(rule, widest))).new
-        sure, doubtful = told_apart(
-            forwards.after, {edge: possible[edge] for edge in possible if edge not in found.new}
-        )
+        further = {edge: each for edge, each in possible.items() if edge not in found.new}
+        sure, doubtful = _told_apart(forwards.after, further)
         violations += _placed(rule, widest, sure)
         doubts += _may_be_broken(rule, doubtful, "set include-path, or correct input, under [build]")
-    if (patterns := wanted(rule.sources)) and not any(is_matched(each, seen.after, seen.before) for each in patterns):
+    if (patterns := project_patterns(rule.sources)) and not any(
+        is_matched(each, seen.after, seen.before) for each in patterns
+    ):
         # A mistyped `from` may have been meant for any file, so the rule is tried on all.
         possible = _check(rule._replace(sources=(*rule.sources, "*"))).breaches(seen).new
         doubts += (each._replace(kind="unused") for each in _may_be_broken(rule, possible, "correct its from"))
-    warnings = [*idle_patterns(rule, forwards), *stale_exceptions(rule, check.includes_at_stake, renamed)]
+    warnings = [*_idle_patterns(rule, forwards), *_stale_exceptions(rule, check.includes_at_stake, renamed)]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(seen.after.path(to) for _, to in forwards.added))
-    warnings += doubts[:1] or [Caveat(f"{sentences.named(rule)} {_INCOMPLETE}")] * (not is_exact)
+    warnings += doubts[:1] or [Caveat(f"{_named(rule)} {_INCOMPLETE}")] * (not is_exact)
     count = len(found.remaining) if is_exact and found.remaining is not None else None
     debt = Debt(rule.name, 0 if forwards.before is forwards.after else count)
-    return Verdict(debt, warnings, violations, fixed, {*found.new, *(found.remaining or ())})
+    return CheckedRule(debt, warnings, violations, fixed, {*found.new, *(found.remaining or ())})
 
 
 def _check(rule: Rule) -> BanCheck | CycleCheck:
@@ -84,7 +86,7 @@ def _without_allowed(rule: Rule, direction: Direction) -> Direction:
 
 
 def _may_be_broken(rule: Rule, possible: Mapping[Edge, Violation], way_out: str) -> list[Caveat]:
-    return [sentences.unchecked(rule, f"it may be broken ({each.text}); {way_out}") for each in possible.values()]
+    return [unchecked(rule, f"it may be broken ({each.text}); {way_out}") for each in possible.values()]
 
 
 def _placed(rule: Rule, direction: Direction, breaches: Mapping[Edge, Violation]) -> list[Violation]:
@@ -96,12 +98,12 @@ def _placed(rule: Rule, direction: Direction, breaches: Mapping[Edge, Violation]
         include = added.get(edge)
         location = (include and include.location) or after.location(*edge) or Location(after.path(edge[0]))
         moves = [(old.path(file), new.path(file)) for file in edge if not include and old.path(file) != new.path(file)]
-        text, cause = violation.text + sentences.after_moves(moves, change), include.cause if include else None
-        found.append(sentences.with_rule(rule, violation._replace(text=text, location=location, cause=cause)))
+        text, cause = violation.text + _after_moves(moves, change), include.cause if include else None
+        found.append(with_rule(rule, violation._replace(text=text, location=location, cause=cause)))
     return found
 
 
-def doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+def _doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
     """The unreadable files and unknown macros in the rule's sight, less those that an older revision had there too."""
     _, old, new, _ = direction
     for file in _newly_reached(rule, Numbering(sorted(new.unread())), direction) if new.unread() else ():
@@ -114,10 +116,12 @@ def doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
             yield unchecked(rule, f"{new.path(edge[0])} includes a header by a macro that is not known; {way_out}")
 
 
-def submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
+def _submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
     """A changed submodule is not read, so any external header but the system's may be one of its files."""
     way_out = "review the update and override the check, or exclude the submodule"
-    for path in (each for each in changed if wanted(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")):
+    for path in (
+        each for each in changed if project_patterns(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")
+    ):
         yield unchecked(rule, f"it binds the submodule {path}, which changed and is not read; {way_out}")
     for each in walk(_bound(rule, graph), graph.includes) if changed and (rule.indirect or rule.max_cost) else ():
         if not graph.has(each) and not is_system_header(each.strip("<>")):
@@ -125,7 +129,7 @@ def submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> 
             yield unchecked(rule, f"{why} ({', '.join(changed)}); {way_out}")
 
 
-def told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dict[Edge, Violation], ...]:
+def _told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dict[Edge, Violation], ...]:
     """Of the widest graph's further breaches: one for each tie whose every fit has one, and the doubtful others."""
     sure, doubtful = {}, dict(further)
     for file in dict.fromkeys(file for file, _ in further if graph.is_reported(file)):
@@ -169,30 +173,26 @@ def _newly_reached(rule: Rule, unread: Numbering, direction: Direction) -> list[
     return unread.members(union(has.by(file) & ~(had.by(file) if file in was_bound else 0) for file in files))
 
 
-def idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
+def _idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
     """The patterns that match nothing. An external header that nobody includes is the aim of a ban, and no mistake."""
     _, old, new, _ = direction
     for pattern in (each for each in patterns_of(rule) if not is_matched(each, new)):
-        start, name, fits = f'{named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
+        start, name, fits = f'{_named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
         if pattern.startswith("<"):
-            if (
-                name[:1] != "*"
-                and not is_system_header(name)
-                and is_matched(name, new)
-                and not is_matched(pattern, old)
-            ):
+            may_mean_own = name[:1] != "*" and not is_system_header(name) and is_matched(name, new)
+            if may_mean_own and not is_matched(pattern, old):
                 yield Caveat(f'{start} only external headers; for the project\'s own, write "{name}"')
         elif files := [file for file in old.files() if fits(old.path(file))]:
-            why = after_moves([(old.path(file), new.path(file)) for file in files if new.has(file)][:1], "added")
+            why = _after_moves([(old.path(file), new.path(file)) for file in files if new.has(file)][:1], "added")
             yield Caveat(f"{start} nothing any more{why}, so it checks nothing from now on", "unused")
         else:
             hint = f'; for the external header, write "<{pattern}>"' * is_matched(f"<{pattern}>", new, old)
             yield Caveat(f"{start} nothing{' in either revision' * (old is not new)}{hint}", "unused")
     if rule.cycles == "directories" and len({dirname(new.path(file)) for file in new.files()}) < 2:
-        yield Caveat(f"{named(rule)} can find nothing, since the input shows all files in one directory")
+        yield Caveat(f"{_named(rule)} can find nothing, since the input shows all files in one directory")
 
 
-def stale_exceptions(
+def _stale_exceptions(
     rule: Rule, at_stake: Callable[[SearchGraph], Iterable[Edge]], direction: Direction
 ) -> Iterator[Caveat]:
     """The pairs of `allow` that excuse none of the includes at stake, nor one behind which the rule sees nothing."""
@@ -204,11 +204,8 @@ def stale_exceptions(
     @cache
     def paths(graph: SearchGraph) -> list[Edge]:
         unread = graph.unread() if rule.indirect or rule.cycles else ()
-        edges = (
-            *at_stake(graph),
-            *_unfollowed(rule, graph),
-            *((by, each) for each in unread for by in graph.includers(each)),
-        )
+        to_unread = ((file, each) for each in unread for file in graph.includers(each))
+        edges = *at_stake(graph), *_unfollowed(rule, graph), *to_unread
         return [(graph.path(file), graph.path(header)) for file, header in edges]
 
     for pair in rule.allow:
@@ -217,4 +214,32 @@ def stale_exceptions(
         is_general = pair[0] == "*" or NAME in pair[0]
         if not (is_warned_of or is_used(pair, new)) and (not is_general or is_used(pair, old)) and new.is_exact():
             text = f'["{pair[0]}", "{pair[1]}"] in allow excuses nothing; remove it, or it will hide a violation'
-            yield Caveat(f"{named(rule)}: {text}", "unused")
+            yield Caveat(f"{_named(rule)}: {text}", "unused")
+
+
+def with_rule(rule: Rule, violation: Violation) -> Violation:
+    """Gives a violation its rule's name, level and message."""
+    text = f"{_named(rule)}: {violation.text}" + (f" — {rule.message}" if rule.message else "")
+    return violation._replace(rule=rule.name, text=text, level=rule.level)
+
+
+def unchecked(rule: Rule, reason: str) -> Caveat:
+    name = rule.name if rule.level == "error" else ""
+    return Caveat(f"{_named(rule)} could not be checked: {reason}", unchecked=name)
+
+
+def no_evidence(rule: Rule) -> str:
+    return (
+        f"{_named(rule)} cannot be checked without the include graphs of both revisions; "
+        f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
+    )
+
+
+def _named(rule: Rule) -> str:
+    return f'rule "{rule.name}"'
+
+
+def _after_moves(moves: Sequence[tuple[str, str]], change: Change) -> str:
+    """An ending for a violation that came or went without an edit to its include."""
+    became = " and ".join(f"{old} became {new}" for old, new in moves)
+    return f" ({'since' if change == 'added' else 'until'} {became})" if moves else ""

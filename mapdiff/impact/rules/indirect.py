@@ -176,9 +176,8 @@ class _NewChains:
             return bool(brought & self._offences(file)) and self._is_reported(file, source)
 
         ups = islice((up[::-1] for up in paths([source], includers, is_offender) if target not in up), MOST_FILES_TRIED)
-        return next(
-            (chain for up in ups for chain in self._onwards([*up, target], brought & self._offences(up[0]))), []
-        )
+        chains = (chain for up in ups for chain in self._onwards([*up, target], brought & self._offences(up[0])))
+        return next(chains, [])
 
     def _onwards(self, start: list[str], headers: int) -> Iterator[list[str]]:
         """The chains that begin with these files, and go on to one of these headers without coming back."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from posixpath import basename, dirname, join
 
 from mapdiff.impact.graph import Direction, SearchGraph
-from mapdiff.impact.patterns import Bans, is_matched, path_test, patterns_of, wanted
+from mapdiff.impact.patterns import Bans, is_matched, path_test, patterns_of, project_patterns
 from mapdiff.options import Rule
 
 Renames = Mapping[str, tuple[str, str]]
@@ -52,10 +52,8 @@ def _new_paths(renames: Renames, old: SearchGraph, new: SearchGraph, rule: Rule)
 
 def _old_paths(renames: Renames, old: SearchGraph, new: SearchGraph, rule: Rule) -> dict[str, str]:
     """The old path of each file whose pattern was left behind, and of new files beside it, so the rule stays on."""
-    patterns, tests = (
-        wanted(rule.sources, rule.forbid, rule.components, *rule.layers),
-        [path_test([each]) for each in patterns_of(rule)],
-    )
+    patterns = project_patterns(rule.sources, rule.forbid, rule.components, *rule.layers)
+    tests = [path_test([each]) for each in patterns_of(rule)]
     emptied = [path_test([each]) for each in patterns if not is_matched(each, new)]
     old_folders = {dirname(old.path(file)) for file in old.files()}
 
