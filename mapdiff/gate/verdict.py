@@ -7,6 +7,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from mapdiff.age import OLD
@@ -112,8 +113,8 @@ def judge(case: Case, subject: Subject, request: Request) -> Outcome:
 
 def only_for_rules(options: Options, *, sources: bool) -> Options:
     """Without the work that no violation depends on."""
-    kinds = ("include",) if sources else options.kinds
-    return options._replace(kinds=kinds, drawings=False, is_for_html=False, why=None, check_docs=False)
+    kinds, cost = ("include",) if sources else options.kinds, any(rule.max_cost for rule in options.rules)
+    return options._replace(kinds=kinds, cost=cost, drawings=False, is_for_html=False, why=None, check_docs=False)
 
 
 def _marks(violation: Violation) -> set[Hashable]:
@@ -158,11 +159,20 @@ def _describe_edit(old: Config, new: Config) -> str:
     return f"this change also adds {new.path}" + (f" in place of {old.path}" if old.path else "")
 
 
+def _violations_as_in(report: Report, other: Report) -> list[Violation]:
+    """Those of another report on the same change, each with its cause's index in this one, if that has the cause."""
+    identity = attrgetter("change", "relation", "source", "target")
+    indexes = {identity(cause): at for at, cause in enumerate(report.causes)}
+    own = {at: indexes.get(identity(cause)) for at, cause in enumerate(other.causes)}
+    return [each if each.cause is None else each._replace(cause=own[each.cause]) for each in other.violations]
+
+
 def _severities(case: Case, config: Config, used: Config, report: Report) -> dict[Violation, int]:
     """The violations under a config: 1 for a warning, 2 for an error, and 3 for an error that fails the run."""
-    found, options = report.violations, only_for_rules(config.options, sources=report.from_sources)
+    found: Sequence[Violation] = report.violations
     if not config.means_the_same_as(used):
-        found = case.compare(options).violations if options.rules else ()
+        options = only_for_rules(config.options, sources=report.from_sources)
+        found = _violations_as_in(report, case.compare(options)) if options.rules else ()
     return {each: 1 if each.level == "warning" else 3 if "rule" in config.fail_on else 2 for each in found}
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import mapdiff
 from mapdiff import gate, pipeline
-from tests.gate.project import ALLOW, BREACH, CLEAN, OTHER_BREACH, RULES, judged, places
+from tests.gate.project import ALLOW, BREACH, CLEAN, HARMLESS, OTHER_BREACH, RULES, judged, places
 from tests.support import SAMPLES, Repo, annotations, run, write
 
 GATED = f'fail-on = "rule"\n{RULES}'
@@ -48,6 +48,16 @@ def test_ignore_excuses_no_violation_but_can_hide_a_change(project):
     status, report = judged(LAST, fail_on=["added"])
     assert status == 0
     assert report.warnings[0].endswith("without which fail-on added would be met by: b.h now includes log.h")
+
+
+@pytest.mark.parametrize(("old", "new", "cause"), [("t.cpp", "x.h", "b.h now includes log.h"), ("x.h", "log.h", None)])
+def test_an_excused_violation_has_its_cause_in_the_report_that_names_it(project, old, new, cause):
+    project.commit({".mapdiff.toml": f'ignore = ["{old}"]\n{RULES}'})
+    project.commit(BREACH | HARMLESS | {".mapdiff.toml": f'ignore = ["{new}"]'})
+    report = judged(LAST)[1]
+    (excused,) = report.excused
+    assert (None if excused.cause is None else report.causes[excused.cause].text) == cause
+    assert run("--git", "HEAD~1..HEAD", "--build", "--format", "html").returncode == 0
 
 
 def test_a_raised_budget_is_an_excuse(project):
