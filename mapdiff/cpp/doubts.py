@@ -15,9 +15,9 @@ from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import some, suffix
 
-_MOST = 10
-_MOST_IN_ALL = 2
-"""For one revision alone, in which every include counts as new."""
+_MOST_WARNINGS = 10
+_MOST_FOR_ONE_REVISION = 2
+"""Fewer, since every include counts as new there."""
 _GENERATORS = frozenset((".proto", ".capnp", ".fbs", ".thrift", ".idl", ".y", ".yy", ".l", ".ll", ".td", ".msg"))
 """The suffixes of files from which a build makes a header of the same name."""
 
@@ -35,7 +35,7 @@ def warnings(sources: Sources, graphs: Sequence[SourceGraph]) -> list[str]:
     found = sorted(_Doubts(sources, graphs), key=lambda each: not each[2].startswith("fits"))  # A tie hides a file.
     places = collect(((line.written, doubt), f"{file}:{line.line}") for file, line, doubt in found)
     said = [f"{some(at)}: the include of {written} {doubt}" for (written, doubt), at in places.items()]
-    most = _MOST if sources.pair.old.paths() else _MOST_IN_ALL
+    most = _MOST_WARNINGS if sources.pair.old.paths() else _MOST_FOR_ONE_REVISION
     if len(said) > most + 1:
         rest = [written for written, _ in list(places)[most:]]
         said[most:] = [f"{len(rest):,} more includes could not be resolved, and count as external: {some(rest)}."]

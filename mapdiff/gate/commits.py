@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff import config, pipeline
@@ -12,7 +12,7 @@ from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import MapdiffError, within
 from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
-from mapdiff.gate.verdict import Outcome, judge, only_for_rules, without_inherited
+from mapdiff.gate.verdict import only_for_rules, without_inherited
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
 from mapdiff.inputs.git_files import follow_links
@@ -154,14 +154,14 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
     return Case(compare, used, edit, is_tracked=True)
 
 
-def judge_commits(subject: Commits, request: Request) -> Outcome:
-    with Repository(subject.directory) as repository, _Comparer(repository, subject, request) as comparer:
-        return judge(_commits_case(repository, subject, request, comparer), subject, request)
-
-
-def judge_revision(subject: OneRevision, request: Request) -> Outcome:
+@contextlib.contextmanager
+def case_in_git(subject: Commits | OneRevision, request: Request) -> Iterator[Case]:
     with Repository(subject.directory) as repository:
-        return judge(Case(functools.partial(_survey, repository, subject), config.load(request)), subject, request)
+        if isinstance(subject, OneRevision):
+            yield Case(functools.partial(_survey, repository, subject), config.load(request))
+        else:
+            with _Comparer(repository, subject, request) as comparer:
+                yield _commits_case(repository, subject, request, comparer)
 
 
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:

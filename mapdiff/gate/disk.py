@@ -9,7 +9,6 @@ from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import within
 from mapdiff.gate.subjects import Case, ConfigEdit, Patch, TwoPaths
-from mapdiff.gate.verdict import Outcome, judge
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
@@ -83,9 +82,8 @@ def _compare_patch(subject: Patch, request: Request, options: Options) -> Report
     return report._replace(warnings=(*warnings, *report.warnings))
 
 
-def judge_on_disk(subject: TwoPaths | Patch, request: Request) -> Outcome:
+def case_on_disk(subject: TwoPaths | Patch, request: Request) -> Case:
     used = config.load(request)
     if isinstance(subject, Patch):
-        return judge(Case(partial(_compare_patch, subject, request), used), subject, request)
-    case = Case(partial(_compare_paths, subject, request), used, partial(_config_edit, subject, request, used))
-    return judge(case, subject, request)
+        return Case(partial(_compare_patch, subject, request), used)
+    return Case(partial(_compare_paths, subject, request), used, partial(_config_edit, subject, request, used))

@@ -88,7 +88,7 @@ class ChangedInclude(NamedTuple):
 
 
 class Caveat(NamedTuple):
-    """A warning about a rule or about `--why`."""
+    """A warning about a rule, the cost or `--why`."""
 
     text: str
     kind: Literal["unused", "no header", "other"] = "other"
@@ -133,9 +133,7 @@ class SearchGraph:
     ) -> None:
         """With `counts`, only the includes that pass this test are there. `path` replaces the graph's own."""
         self.includes = cache(lambda file: sorted(to for to in graph.includes(file) if not counts or counts(file, to)))
-        self.includers = cache(
-            lambda file: sorted(by for by in graph.includers(file) if not counts or counts(by, file))
-        )
+        self.includers = cache(lambda to: sorted(by for by in graph.includers(to) if not counts or counts(by, to)))
         self.files = cache(lambda: sorted(graph.files()))
         self.has, self.path, self.ref = cache(graph.has), cache(path or graph.path), cache(graph.ref)
         self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
