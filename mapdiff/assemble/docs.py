@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble import notes
-from mapdiff.assemble.describe import describe
 from mapdiff.assemble.selection import Selection, causes_and_findings, select
-from mapdiff.assemble.views import MapView, with_maps
+from mapdiff.assemble.views import MapView, describe, with_maps
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds

@@ -9,8 +9,8 @@ from mapdiff.doxygen.kinds import COLLABORATION, OTHER
 from mapdiff.grouping import collect
 from mapdiff.maps.explain.marks import Marks
 from mapdiff.maps.parse.areas import Area, numbers
-from mapdiff.maps.read import geometry
 from mapdiff.maps.read.ancestry import edge_to
+from mapdiff.maps.read.edges import centre_line
 from mapdiff.maps.read.graph import Edge
 from mapdiff.maps.read.mapfiles import MapFiles, beside
 from mapdiff.options import Options
@@ -84,7 +84,7 @@ class _Drawer:
             new = is_edited or edge in marks.lone_edges or not self._lone.isdisjoint(edge)
             guessed = graph.edges is None or not (graph.exact or polygon)
             edits = self._positions([*(self._shown.get(edge, ()) if edge in marks.edges else ()), marks.edit_of(edge)])
-            route = tuple(geometry.centre_line(polygon)[:: -1 if graph.kind.back else 1])
+            route = tuple(centre_line(polygon)[:: -1 if graph.kind.back else 1])
             state, capped = side.change if new else "matched", new and self._is_capped(edge)
             yield Stroke(*edge, state, guessed, route, edits, self._relation(edge), capped)
 

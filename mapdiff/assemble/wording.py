@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.maps.claims.claim import Claim, Dependency, Entity, Key
+from mapdiff.maps.claims.claim import Claim, Dependency, Entity, Key, template_arguments
 from mapdiff.maps.explain.site_maps import EditedSite
-from mapdiff.maps.labels import template_arguments
 from mapdiff.report.basics import Ref, plural
 
 _VERBS = {

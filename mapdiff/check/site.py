@@ -11,8 +11,7 @@ from mapdiff.age import NEW
 from mapdiff.check.built import BuiltFolder
 from mapdiff.check.entries import EntryCheck
 from mapdiff.check.links import resolved
-from mapdiff.check.topics import Topics
-from mapdiff.check.versions import Versions
+from mapdiff.check.topics import Topics, Versions
 from mapdiff.cpp import lexer
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.preprocess import include_lines

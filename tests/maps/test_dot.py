@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.maps.parse.dot import read_dot
+from mapdiff.maps.parse.sketch import read_dot
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -59,6 +60,16 @@ def external(name: str, noun: Noun) -> Entity:
     """The entity for a name without a link. A class keeps its key when it gains a page, and a header cannot."""
     key = Key("external header", name) if noun == "file" else Key(noun, name.partition("<")[0].strip())
     return Entity(key, noun, name, is_external=True)
+
+
+def template_arguments(label: str) -> str:
+    """A label's template arguments without spaces, as `<int,long>`. Empty if it has none."""
+    return "".join(label[label.index("<") :].split()) if "<" in label else ""
+
+
+def is_anonymous(name: str) -> bool:
+    """Whether Doxygen made a class's name up. It numbers these through the project, so a new one renames the rest."""
+    return bool(re.search(r"__unnamed\d*__|@\d+(?:$|\.)|\[(?:struct|union)\]", name))
 
 
 class Dependency(NamedTuple):

@@ -9,9 +9,9 @@ from itertools import product
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.grouping import collect, grouped
-from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Entity, Key, Twins
+from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Entity, Key, Twins, is_anonymous
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.labels import is_anonymous, unscoped
+from mapdiff.maps.match.known_links import unscoped
 
 _MOST_ALIKE = 40
 """A name or a neighbour that more entities than this share says too little to be worth the comparisons."""

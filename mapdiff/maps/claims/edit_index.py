@@ -42,8 +42,8 @@ class EditIndex:
             self.alterations[edit.target.key].append(at)
         elif not edit.source:
             keys = [(age, edit.target.key), *edit.parts, *([(OLD, edit.before.key)] if edit.before else [])]
-            for side, key in keys:
-                self.entities[side][key] = at
+            for key_age, key in keys:
+                self.entities[key_age][key] = at
         return at
 
 

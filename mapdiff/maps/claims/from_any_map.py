@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
 from mapdiff.grouping import collect
-from mapdiff.maps.claims.claim import Claim
+from mapdiff.maps.claims.claim import Claim, is_anonymous
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.from_own_maps import OwnMapsReader
 from mapdiff.maps.claims.own_maps import dependency_on
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.labels import is_anonymous
 from mapdiff.maps.match.gaps import unfinished
 from mapdiff.maps.match.side import ChangedEdge, Side
 

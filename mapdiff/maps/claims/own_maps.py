@@ -8,9 +8,8 @@ from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen.kinds import BACKWARD, CALL, FORWARD, GROUP, HIERARCHY, INCLUDE, Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.errors import MapdiffError
-from mapdiff.maps.claims.claim import RELATIONS, Belief, Dependency, DependencyList, Entity, Key
+from mapdiff.maps.claims.claim import RELATIONS, Belief, Dependency, DependencyList, Entity, Key, template_arguments
 from mapdiff.maps.claims.entities import Entities, of_box
-from mapdiff.maps.labels import template_arguments
 from mapdiff.maps.match.comparison import ComparedSite
 from mapdiff.maps.match.map_pair import MapPair, one_sided
 from mapdiff.maps.match.side import Side

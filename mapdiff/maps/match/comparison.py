@@ -44,8 +44,8 @@ def _pair_paths(
         return after.root + path.removeprefix(before.root)
 
     def stays(graph: Graph) -> bool:
-        side = NEW if new.get(graph.path) is graph else OLD
-        other = by_root[side][names.site_root(graph.path)].sides[side.other]
+        age = NEW if new.get(graph.path) is graph else OLD
+        other = by_root[age][names.site_root(graph.path)].sides[age.other]
         return bool(graph.subject and has_subject(other, graph.subject, graph.kind.noun))
 
     paths = pair_maps(old, new, inventory.revisions.renames, new_path, stays)
@@ -126,14 +126,14 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
 
 
 def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: Progress | None) -> list[ComparedSite]:
-    by_root = [{pair.sides[side].root: pair for pair in sites} for side in AGES]
+    by_root = [{pair.sides[age].root: pair for pair in sites} for age in AGES]
     old, new = graphs = [
         {
-            path: pair.sides[side].resolved(graph)
-            for path, graph in inventory.graphs[side].items()
-            if (pair := by_root[side].get(names.site_root(path)))
+            path: pair.sides[age].resolved(graph)
+            for path, graph in inventory.graphs[age].items()
+            if (pair := by_root[age].get(names.site_root(path)))
         }
-        for side in AGES
+        for age in AGES
     ]
     paths = _pair_paths(inventory, graphs, by_root)
     by_site: dict[MapSitePair, list[GraphPair]] = {pair: [] for pair in sites}

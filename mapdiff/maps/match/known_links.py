@@ -1,16 +1,25 @@
 """What the maps of a docs folder say about each other's links: which exist, and which only changed their spelling."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.names import Link
-from mapdiff.maps.labels import unscoped
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.sites import MapSite
 
 GraphPair = tuple[Graph | None, Graph | None]
+
+
+def unscoped(name: str) -> str:
+    """A class or function without its scope, and without template arguments."""
+    if (operator := name.find("operator")) >= 0 and not name[operator + 8 : operator + 9].isidentifier():
+        return name[operator:]
+    while name != (shorter := re.sub(r"<[^<>]*>", "", name)):
+        name = shorter
+    return re.split(r"::|[.\\]", name)[-1].strip()
 
 
 def has_subject(site: MapSite, link: Link, noun: str) -> bool:
@@ -38,7 +47,7 @@ class KnownLinks:
 
     @functools.cached_property
     def _keys(self) -> list[set[str | None]]:
-        graphs = ([graph for pair in self._pairs if (graph := pair[side])] for side in AGES)
+        graphs = ([graph for pair in self._pairs if (graph := pair[age])] for age in AGES)
         return [{link.key for graph in side for link in graph.links if link} for side in graphs]
 
     def keys_of(self, old: Graph, new: Graph) -> tuple[list[str | None], list[str | None]]:
@@ -51,12 +60,12 @@ class KnownLinks:
         if old and new and old.key and new.key and old.key != new.key and not self.exists(NEW, graph, old):
             self.renames.setdefault(old.key, new.key)
 
-    def exists(self, side: Age, near: Graph, link: Link) -> bool:
-        """Whether this side shows any sign of what a link in the other side's graph leads to."""
-        return link.key in self._keys[side] or has_subject(self._sites[side], link, near.kind.noun)
+    def exists(self, age: Age, near: Graph, link: Link) -> bool:
+        """Whether this revision shows any sign of what a link in the other one's graph leads to."""
+        return link.key in self._keys[age] or has_subject(self._sites[age], link, near.kind.noun)
 
-    def function_name(self, side: Age, graph: Graph, node: int) -> str | None:
+    def function_name(self, age: Age, graph: Graph, node: int) -> str | None:
         """Gives the name without its scope, which a label has or lacks depending on the graph."""
         link = graph.links[node]
-        name = graph.labels[node] or (link and self._sites[side].name(link, "function"))
+        name = graph.labels[node] or (link and self._sites[age].name(link, "function"))
         return unscoped(name) if name else None

@@ -5,14 +5,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice, product
+from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
 from mapdiff.grouping import grouped
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.known_links import KnownLinks
-from mapdiff.maps.match.scale import SAME_TOOLCHAIN, learn_scale
 from mapdiff.maps.match.side import Side
+from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import neighbours, outward_edges
 
 Nodes = Sequence[int]
@@ -23,6 +24,50 @@ _SAMPLE = 7
 """So many matched boxes are enough to tell whether the font changed."""
 _FEW_PAIRS = 4096
 """Up to this many, every old node is tried with every new one."""
+
+
+class Scale(NamedTuple):
+    """How a label's box changed in size. With one toolchain it varies by 1 px, and another font stretches it."""
+
+    changed: bool = False
+    width: float = 1
+    height: float = 1
+
+    def rough_fit(self, old: Area, new: Area) -> float:
+        """1 if two boxes could hold one label in two typefaces, which stretch each label differently. Otherwise 0."""
+        narrow, wide = sorted((old.width * self.width, new.width))
+        return float(abs(self.width - 1) > 0.04 and narrow >= wide * 0.65)
+
+    def fit(self, old: Area, new: Area) -> float:
+        """Near 1 for a good fit, 0 for none."""
+        if not self.changed:
+            off = abs(old.width - new.width)
+            return 1 - off / 16 if off <= 1 and -1 <= old.height - new.height <= 1 else 0
+        slack = 3 + new.width * (0.02 + min(abs(self.width - 1), 0.08))
+        error = abs(old.width * self.width - new.width) / slack
+        as_high = abs(old.height * self.height - new.height) <= 3 + new.height * 0.15
+        return 1 - error / 2 if error <= 1 and as_high else 0
+
+
+_SAME_TOOLCHAIN = Scale()
+
+
+def _scale_of(root: tuple[Area, Area] | None, linked: Sequence[tuple[Area, Area]], *, changed: bool) -> Scale:
+    """Tells from matched boxes how a label's size changed. `changed` says that the toolchain is known to differ.
+
+    The root's label is known to be the same. A linked file's is not, as it is spelled as in the #include.
+    """
+    if root and _SAME_TOOLCHAIN.fit(*root):
+        linked = [(old, new) for old, new in linked if abs(old.width - new.width) <= 4]
+    elif root:
+        changed = True
+    resized = sum(not _SAME_TOOLCHAIN.fit(old, new) for old, new in linked)
+    if not changed and (resized < 3 or resized * 2 <= len(linked)):
+        return _SAME_TOOLCHAIN
+    sized = [*linked, root, root] if root else linked
+    widths = sorted(new.width / old.width for old, new in sized if old.width) or [1]
+    heights = sorted(new.height / old.height for old, new in sized if old.height) or [1]
+    return Scale(True, widths[len(widths) // 2], heights[len(heights) // 2])
 
 
 def _groups(key: NodeKey, nodes: Sequence[Nodes]) -> list[tuple[Nodes, Nodes]]:
@@ -49,7 +94,7 @@ class NodeMatching:
         self._keys = links.keys_of(old, new)
         self.areas = list(old.nodes), list(new.nodes)  # They may be packed.
         self.rules = [""] * len(old.nodes)
-        self.scale = SAME_TOOLCHAIN
+        self.scale = _SAME_TOOLCHAIN
         if same_source and len(old.nodes) == len(new.nodes):
             self._join(enumerate(range(len(new.nodes))), "md5")
             return
@@ -60,7 +105,7 @@ class NodeMatching:
         self._by_unique_link()
         self._learn_scale()
         if has_links_left := all(self._left(linked=True)):
-            self._by_key(lambda side, node: self._keys[side][node], "href")
+            self._by_key(lambda age, node: self._keys[age][node], "href")
         if any(old.labels[old.rooted :]):
             self._by_label()
         if has_links_left and all(self._left(linked=True)):
@@ -96,18 +141,18 @@ class NodeMatching:
                 olds, news = self._by_place(olds, news, rule)
             self._join(zip(olds, news, strict=False), rule)
 
-    def _omitted_id(self, side: Age, node: int) -> Hashable:
+    def _omitted_id(self, age: Age, node: int) -> Hashable:
         """The id of a node whose line the patch leaves out, and which is therefore the same on both sides."""
-        area = self.areas[side][node]
+        area = self.areas[age][node]
         return not area.line and area.id
 
-    def _box(self, side: Age, node: int) -> Hashable:
-        area = self.areas[side][node]
+    def _box(self, age: Age, node: int) -> Hashable:
+        area = self.areas[age][node]
         return area.line and (area.x, area.y, area.width, area.height)
 
     def _by_unique_link(self) -> None:
         """Joins links that occur once on each side. Those that repeat wait for the boxes' sizes to be understood."""
-        old, new = (_unique(self._keys[side], self._graphs[side].rooted) for side in AGES)
+        old, new = (_unique(self._keys[age], self._graphs[age].rooted) for age in AGES)
         self._join([(node, new[key]) for key, node in old.items() if key in new], "href")
 
     def _learn_scale(self) -> None:
@@ -117,11 +162,11 @@ class NodeMatching:
         if root and not (root[0].line and root[1].line and old.label == new.label):
             root = None
         linked = [(a, b) for a, b in islice(boxes, _SAMPLE) if a.line and b.line]
-        self.scale = learn_scale(root, linked, changed=self._links.new_toolchain or old.dialect != new.dialect)
+        self.scale = _scale_of(root, linked, changed=self._links.new_toolchain or old.dialect != new.dialect)
 
     def _by_label(self) -> None:
-        def label(side: Age, node: int) -> str | None:
-            return self._graphs[side].labels[node]
+        def label(age: Age, node: int) -> str | None:
+            return self._graphs[age].labels[node]
 
         if self._graphs[OLD].kind.noun != "file":
             self._by_key(label, "label")
@@ -144,19 +189,19 @@ class NodeMatching:
         if any(self._keys[OLD][node] is None for node in olds) or any(self._keys[NEW][node] is None for node in news):
             self._by_place(olds, news, "link")  # A counter that no page explains is as good as no link.
 
-    def _anchor(self, side: Age, node: int) -> Hashable:
-        link = self._graphs[side].links[node]
+    def _anchor(self, age: Age, node: int) -> Hashable:
+        link = self._graphs[age].links[node]
         return link and link.anchor
 
-    def _page_and_function(self, side: Age, node: int) -> Hashable:
-        link = self._graphs[side].links[node]
-        name = link and link.anchor and self._links.function_name(side, self._graphs[side], node)
+    def _page_and_function(self, age: Age, node: int) -> Hashable:
+        link = self._graphs[age].links[node]
+        name = link and link.anchor and self._links.function_name(age, self._graphs[age], node)
         return link and name and (page_name(link), name)
 
-    def _vanished(self, side: Age, node: int) -> Hashable:
+    def _vanished(self, age: Age, node: int) -> Hashable:
         """The page of a function, or the base name of a file, that is nowhere to be seen on the other side."""
-        graph, link = self._graphs[side], self._graphs[side].links[node]
-        if not link or not link.key or graph.dialect == "plain" or self._links.exists(side.other, graph, link):
+        graph, link = self._graphs[age], self._graphs[age].links[node]
+        if not link or not link.key or graph.dialect == "plain" or self._links.exists(age.other, graph, link):
             return None
         return ("#", page_name(link)) if link.anchor else graph.kind.noun == "file" and link.key.rpartition("/")[2]
 
@@ -238,11 +283,11 @@ class NodeMatching:
     def _by_run(self, olds: Nodes, news: Nodes) -> Pairs:
         """Pairs the runs of nodes that follow the same matched node in the walk, and are unchanged in every size."""
         runs: list[dict[int, list[int]]] = [{}, {}]
-        for side, nodes in zip(AGES, (olds, news), strict=True):
+        for age, nodes in zip(AGES, (olds, news), strict=True):
             previous, run = -2, []
             for node in nodes:
                 if node != previous + 1:
-                    run = runs[side][node - 1] = []
+                    run = runs[age][node - 1] = []
                 run.append(node)
                 previous = node
         pairs: Pairs = []
@@ -254,9 +299,9 @@ class NodeMatching:
         return pairs
 
     def _by_parent(self, olds: Nodes, news: Nodes) -> Pairs:
-        def parent(side: Age, node: int) -> int:
-            found = self._sides[side].ancestry.parent[node]
-            return 1 + (self._partners[OLD][found] if found >= 0 and side is OLD else found)
+        def parent(age: Age, node: int) -> int:
+            found = self._sides[age].ancestry.parent[node]
+            return 1 + (self._partners[OLD][found] if found >= 0 and age is OLD else found)
 
         groups = _groups(parent, (olds, news))
         pairs = [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]

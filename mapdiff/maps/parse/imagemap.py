@@ -1,4 +1,7 @@
-"""Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format."""
+"""Reads image maps: client-side ones in markup, alone or in a page, and the server-side line format.
+
+The HTML parser accepts any file in silence, so what is not a sound image map is refused first, with the cause.
+"""
 
 import contextlib
 import functools
@@ -12,7 +15,6 @@ from typing import NamedTuple
 from mapdiff import limits
 from mapdiff.doxygen.parse.markup import decode, parse_html, start_tags
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageMap, box, numbers, shape_named
 
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
@@ -25,6 +27,53 @@ _STRAY_QUOTE = r"""(?sx) < (?:
     | script\b .*? (?:</script|\Z)
     | (?:area|map)\b (?> (?: [^"'<>=]++ | =\s*+ (?> "[^"]*+" | '[^']*+' | ) )* ) (["'])?
 )"""
+_NO_AREAS = "not an image map: it has no <map> or <area> element"
+_IMAP_START = (
+    r"(?i)(?>(?:\s|#.*\n|```.*\n)*)(?:base referer|default \S+\s*(?:\n|$)|(?:rect|rectangle|circle|poly)\s.*\d,\d)"
+)
+
+
+def _refuse_other_files(text: str, lower: str) -> None:
+    start = text[:2048].lstrip()
+    if start.startswith("version https://git-lfs"):
+        raise MapdiffError("a Git LFS pointer, not the map itself; fetch it with git lfs pull")
+    if "<<<<<<<" in text and re.search(r"^<{7}(?: .*)?\r?$", text, re.MULTILINE):
+        raise MapdiffError("holds merge conflict markers")
+    if start.startswith(("{", ")]}'")) and ('"version"' in text or '"mappings"' in text):
+        raise NotAMap("a JavaScript or CSS source map, not an image map")
+    if start.startswith("<"):
+        return
+    if "\0" in start:
+        raise NotAMap("binary data, not an image map")
+    if "linker script and memory map" in lower or "preferred load address" in lower or start.startswith("# Path:"):
+        raise NotAMap("a linker map, not an image map")
+    if "@@ -" in text and re.search(r"^\S*\+\+\+ .*\n\S*@@ -|^diff --git ", text, re.MULTILINE):
+        raise NotAMap("a patch, not an image map; give it alone: mapdiff PATCH")
+
+
+def is_page(data: bytes) -> bool:
+    opening = r"(?is)[^<]{0,9}(?>(?:\s|<\?xml.*?>|<!--.*?-->)*)<(?:!doctype html|html)"
+    return bool(re.match(opening, decode(data[:4096])))
+
+
+def refuse_without_areas(data: bytes) -> None:
+    text = decode(data)
+    lower = text.lower()
+    _refuse_other_files(text, lower)
+    if text.strip() and "<area" not in lower and "<map" not in lower and not re.match(_IMAP_START, text):
+        raise NotAMap(_NO_AREAS)
+
+
+def _refuse_cut_off(lower: str, maps: int) -> None:
+    """Raises for a file that lost its start or its end. `maps` counts the `<map>` elements that need an end tag."""
+    ends = lower.count("</map")
+    if ends < maps:
+        raise MapdiffError("cut off: <map> is never closed")
+    if ends and "<map" not in lower:
+        raise MapdiffError("cut off: </map> has no <map> before it")
+    last = lower[lower.rfind("<") :]
+    if ">" not in last and any(tag.startswith(last[:5]) for tag in ("<area", "</map")):
+        raise MapdiffError("cut off in the middle of a tag")
 
 
 class _AreaTag(NamedTuple):
@@ -180,7 +229,7 @@ def _read_markup(text: str, lower: str, *, partial: bool) -> list[ImageMap]:
             images[attributes.get("usemap", "").removeprefix("#")] = attributes.get("src", "")
     if not partial:
         closed = len(re.findall(r"<map\b[^<>]*/>", lower)) if not areas or len(starts) > 1 else 0
-        sniff.refuse_cut_off(lower, len(starts) - closed)
+        _refuse_cut_off(lower, len(starts) - closed)
     _refuse_stray_quote(lower)
     lines = _lines(text, pieces, len(areas))
     found, coords = list(map(_area_tag, areas)), [each.get("coords", "") for each in areas]
@@ -224,11 +273,11 @@ def read_maps(data: bytes, *, partial: bool = False) -> list[ImageMap]:
     if "\n" not in text:
         text = text.replace("\r", "\n")
     lower = text.lower()
-    sniff.refuse_other_files(text, lower)
+    _refuse_other_files(text, lower)
     if ("<area" in lower or "<map" in lower) and (found := _read_markup(text, lower, partial=partial)):
         return found
-    if sniff.is_imap(text):
+    if re.match(_IMAP_START, text):
         return [_read_imap(text)]
     if "<map".startswith(lower.strip()[:4]) or lower.lstrip().startswith("<area"):
         raise MapdiffError("cut off in the middle of a tag")
-    raise NotAMap(sniff.NO_AREAS)
+    raise NotAMap(_NO_AREAS)

@@ -7,12 +7,15 @@ lowest-numbered node with an edge to them, and an owner is always an ancestor in
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import GROUP, HIERARCHY, INHERITANCE, OTHER
-from mapdiff.maps.read import geometry
+from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import Edge, Graph, outward_edges
 
+_RANK_TOLERANCE = 3
+_RANK_GAP = 32  # Graphviz leaves 48 px between ranks, and 24 between the nodes of one.
 _ROW_HEIGHT = 56
 
 
@@ -44,12 +47,36 @@ def _from_edges(graph: Graph) -> Ancestry:
     return ancestry._replace(below=frozenset(below)) if graph.kind is INHERITANCE else ancestry
 
 
+def _centres(nodes: Sequence[Area], *, across: bool) -> list[float]:
+    return [node.x + node.width / 2 for node in nodes] if across else [node.y + node.height / 2 for node in nodes]
+
+
+def _ranks(spans: list[tuple[float, float]]) -> int:
+    """How many ranks boxes with these centres and sizes make, or 0 if they do not lie in ranks."""
+    ranks: list[tuple[float, float]] = []  # Each has the size of its largest box.
+    for centre, size in sorted(spans):
+        if ranks and centre - ranks[-1][0] <= _RANK_TOLERANCE:
+            ranks[-1] = centre, max(size, ranks[-1][1])
+        else:
+            ranks.append((centre, size))
+    gaps = (after - before - (size + next_size) / 2 for (before, size), (after, next_size) in pairwise(ranks))
+    return len(ranks) if all(gap >= _RANK_GAP for gap in gaps) else 0
+
+
+def runs_across(nodes: Sequence[Area]) -> bool:
+    """Whether a class graph is laid out left to right, as Doxygen does with a wide one."""
+    drawn = [node for node in nodes if node.line]
+    down = _ranks([(node.y + node.height / 2, node.height) for node in drawn])
+    across = _ranks([(node.x + node.width / 2, node.width) for node in drawn])
+    return across > 1 and (down < 2 or across < down)
+
+
 def _finders(depths: Sequence[float], fertile: Sequence[object]) -> list[int]:
     """For each node, the last one before it that is on a higher rank and can have children. Its chain is A(v)."""
     finder = [-1] * len(depths)
     top = 0
     for node in range(1, len(depths)):
-        limit = depths[node] - geometry.RANK_TOLERANCE
+        limit = depths[node] - _RANK_TOLERANCE
         while top > 0 and depths[top] >= limit:
             top = finder[top]
         finder[node] = top
@@ -100,7 +127,7 @@ def root_block(graph: Graph) -> set[int]:
 
 def _depths(graph: Graph) -> list[float]:
     across = graph.kind.noun == "function"
-    depths = geometry.centres(graph.nodes, across=across)
+    depths = _centres(graph.nodes, across=across)
     if not graph.nodes[0].line:
         depths[0] = -math.inf
     elif len(depths) > 1 and depths[1] < depths[0] and across:  # Caller graphs run right to left from 1.8.15.
@@ -111,7 +138,7 @@ def _depths(graph: Graph) -> list[float]:
 def top_rank(graph: Graph) -> set[int]:
     """The nodes with nothing between them and the root, so that only the root can have an edge to them."""
     depths = _depths(graph)
-    limit = min(depths[1:], default=0) + geometry.RANK_TOLERANCE
+    limit = min(depths[1:], default=0) + _RANK_TOLERANCE
     return {node for node in range(1, len(depths)) if depths[node] <= limit}
 
 
@@ -144,12 +171,12 @@ def _from_ranks(graph: Graph) -> Ancestry:
     parent, lowest = [-1] * count, [-1] * count
     if not graph.numbered or graph.partial or (graph.rooted and not graph.nodes[0].line):
         return Ancestry(parent, lowest)
-    depths = geometry.centres(graph.nodes, across=graph.kind is HIERARCHY or geometry.runs_across(graph.nodes))
+    depths = _centres(graph.nodes, across=graph.kind is HIERARCHY or runs_across(graph.nodes))
     origin = depths[0] if graph.rooted else -1
     stacks: dict[bool, list[int]] = {False: [], True: []}
     for node in range(graph.rooted, count):
         stack = stacks[depths[node] > origin]
-        while stack and abs(depths[stack[-1]] - origin) >= abs(depths[node] - origin) - geometry.RANK_TOLERANCE:
+        while stack and abs(depths[stack[-1]] - origin) >= abs(depths[node] - origin) - _RANK_TOLERANCE:
             stack.pop()
         if stack or graph.rooted:
             parent[node], lowest[node] = stack[-1] if stack else 0, 0 if graph.rooted else -1

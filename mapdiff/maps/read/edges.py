@@ -1,5 +1,6 @@
 """The edges that a map holds, whether as ids, as bare polygons or as a directory graph's links."""
 
+import math
 import re
 from array import array
 from collections import Counter, defaultdict
@@ -7,11 +8,60 @@ from collections.abc import Sequence
 
 from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
 from mapdiff.grouping import collect
-from mapdiff.maps.parse.areas import Area, EdgeAreas, Point
-from mapdiff.maps.read import geometry
+from mapdiff.maps.parse.areas import Area, EdgeAreas, Point, vertices
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
 
 DEPENDENCY = re.compile(r"dir_(\d+)_(\d+)\.")
+_TOUCHING = 3
+_ARROWHEAD = 14
+_REACH = 24
+_CELL = 128
+
+
+def _distance(point: Point, node: Area) -> float:
+    x, y = point
+    return math.hypot(max(node.x - x, 0, x - node.x - node.width), max(node.y - y, 0, y - node.y - node.height))
+
+
+def centre_line(coords: str) -> list[Point]:
+    """An edge's route from its tail. Its polygon runs out along one side of the spline and back along the other."""
+    points = vertices(coords)
+    sides = zip(points[: len(points) // 2], reversed(points), strict=False)
+    return [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in sides]
+
+
+class _BoxGrid:
+    """Finds the box at a point without looking at all of them."""
+
+    def __init__(self, nodes: Sequence[Area]) -> None:
+        self._nodes = nodes
+        self._cells: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for index, node in enumerate(nodes):
+            columns = range((node.x - _REACH) // _CELL, (node.x + node.width + _REACH) // _CELL + 1)
+            rows = range((node.y - _REACH) // _CELL, (node.y + node.height + _REACH) // _CELL + 1)
+            if node.line and len(columns) * len(rows) <= 256:
+                for cell in ((column, row) for column in columns for row in rows):
+                    self._cells[cell].append(index)
+
+    def nearest(self, point: Point) -> tuple[float, int]:
+        """The distance and the node, or -1 if none is within reach."""
+        near = self._cells.get((int(point[0] // _CELL), int(point[1] // _CELL)), [])[:64]
+        found = min(((_distance(point, self._nodes[index]), index) for index in near), default=(math.inf, -1))
+        return found if found[0] <= _REACH else (math.inf, -1)
+
+    def _end(self, line: list[Point], *, arrow: bool | None) -> int:
+        (x, y), (before_x, before_y) = line[-1], next((point for point in line[::-1] if point != line[-1]), line[-1])
+        gap, node = self.nearest((x, y))
+        if arrow or (arrow is None and gap > _TOUCHING):
+            step = _ARROWHEAD / (math.hypot(x - before_x, y - before_y) or 1)
+            gap, node = self.nearest((x + (x - before_x) * step, y + (y - before_y) * step))
+        return node if gap <= _ARROWHEAD else -1
+
+    def ends(self, line: list[Point], *, back: bool | None) -> tuple[int, int]:
+        """Tail and head, or -1 at no box. The line stops short of the arrowhead, which `back` puts at the tail."""
+        if not line:
+            return -1, -1
+        return self._end(line[::-1], arrow=back), self._end(line, arrow=None if back is None else not back)
 
 
 def coords_of(area: Area) -> str:
@@ -20,11 +70,8 @@ def coords_of(area: Area) -> str:
 
 def _derived_first(nodes: Sequence[Area], edge: Edge, coords: str) -> Edge:
     """Turns an inheritance edge to run from the derived class. Its id does not tell, but it is drawn from the base."""
-    line = geometry.centre_line(coords) or [(0, 0)]
-    a, b = (
-        geometry.distance(line[0], nodes[end]) - geometry.distance(line[-1], nodes[end]) if nodes[end].line else 0
-        for end in edge
-    )
+    line = centre_line(coords) or [(0, 0)]
+    a, b = (_distance(line[0], nodes[end]) - _distance(line[-1], nodes[end]) if nodes[end].line else 0 for end in edge)
     return edge if a >= b else (edge[1], edge[0])
 
 
@@ -56,10 +103,10 @@ def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Gra
 def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     """Finds each polygon's ends by where it starts and stops. One that ends at no area is kept as a frame."""
     doxygen = graph.dialect != "plain"
-    boxes = geometry.BoxGrid(graph.nodes)
+    boxes = _BoxGrid(graph.nodes)
     splines: list[tuple[Area, list[Point]]] = []
     for polygon in polygons:
-        line = geometry.centre_line(coords_of(polygon))
+        line = centre_line(coords_of(polygon))
         last, before = splines[-1] if splines else (None, [])
         # A long spline is several polygons, each starting where the one before it stopped, away from any box.
         if last and last.id == polygon.id and line and before and (polygon.id or _continues(before, line, boxes)):
@@ -80,9 +127,9 @@ def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     return graph._replace(frames=frames, exact=doxygen, splines=hash(tuple(map(coords_of, polygons))))
 
 
-def _continues(before: list[Point], line: list[Point], boxes: geometry.BoxGrid) -> bool:
+def _continues(before: list[Point], line: list[Point], boxes: _BoxGrid) -> bool:
     (x1, y1), (x2, y2) = before[-1], line[0]
-    return abs(x1 - x2) + abs(y1 - y2) < 6 and boxes.nearest(line[0])[0] > geometry.RANK_TOLERANCE
+    return abs(x1 - x2) + abs(y1 - y2) < 6 and boxes.nearest(line[0])[0] > _TOUCHING
 
 
 def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
@@ -94,16 +141,16 @@ def from_dependencies(graph: Graph, areas: Sequence[Area]) -> Graph:
     """
     by_ends = collect((found.groups(), area) for area in areas if (found := DEPENDENCY.search(area.href)))
     tips: dict[str, list[Point]] = defaultdict(list)
-    boxes = geometry.BoxGrid(graph.nodes)
+    boxes = _BoxGrid(graph.nodes)
     place: dict[str, int] = {}
     for (user, used), marks in by_ends.items():
         tips[used] += [(mark.x + mark.width / 2, mark.y + mark.height / 2) for mark in marks if not coords_of(mark)]
         if coords := next(filter(None, map(coords_of, marks)), ""):
-            ends = boxes.ends(geometry.centre_line(coords), back=False)
+            ends = boxes.ends(centre_line(coords), back=False)
             place.update((number, node) for number, node in zip((user, used), ends, strict=True) if node >= 0)
     drawn = graph.order[:256]
     costs = (
-        (sum(geometry.distance(tip, graph.nodes[node]) for tip in points[:16]) / len(points[:16]), number, node)
+        (sum(_distance(tip, graph.nodes[node]) for tip in points[:16]) / len(points[:16]), number, node)
         for number, points in list(tips.items())[:256]
         for node in drawn
         if points

@@ -1,22 +1,60 @@
 """Finds the maps of two revisions, and parses those that may have changed."""
 
 import posixpath
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from sys import intern
+from typing import Any
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
-from mapdiff.maps.parse import sniff
-from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.parse.areas import Area
+from mapdiff.maps.parse.imagemap import is_page, read_maps, refuse_without_areas
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
-from mapdiff.maps.read.packed import packed
 from mapdiff.options import Options, matcher
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
 _MANY_MAPS = 5000
 """In a larger tree, memory matters more than the time that packing the areas takes."""
+
+
+class _PackedAreas(Sequence[Area]):
+    """Stores columns, and makes an Area when one is asked for. It takes no slices."""
+
+    __slots__ = ("_hrefs", "_ids", "_numbers", "_others", "_titles")
+
+    def __init__(self, areas: Sequence[Area], shared: dict[Any, Any]) -> None:
+        ids, lines, hrefs, titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
+        texts = [tuple(map(intern, column)) for column in (ids, hrefs, titles)]
+        self._ids, self._hrefs, self._titles = map(shared.setdefault, texts, texts)
+        numbers = lines + xs + ys + widths + heights
+        self._numbers = array("h" if max(map(abs, numbers)) < 1 << 15 else "i", numbers)
+        self._others = others if any(others) else None
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, at: Any) -> Any:
+        line, x, y, width, height = self._numbers[at :: len(self._ids)]
+        other = self._others[at] if self._others else ()
+        return Area(self._ids[at], line, self._hrefs[at], self._titles[at], x, y, width, height, other)
+
+    def __iter__(self) -> Iterator[Area]:
+        count = len(self._ids)
+        lines, *box = (self._numbers[start : start + count] for start in range(0, 5 * count, count))
+        rows = zip(self._ids, lines, self._hrefs, self._titles, *box, self._others or repeat(()), strict=False)
+        return map(tuple.__new__, repeat(Area), rows)
+
+
+def _packed(graph: Graph, shared: dict[Any, Any]) -> Graph:
+    """The graph in a third of the memory. `shared` keeps one object for each edge and column, as most are repeats."""
+    edges = graph.edges and list(map(shared.setdefault, graph.edges, graph.edges)).copy()  # A copy has no spare room.
+    nodes = _PackedAreas(graph.nodes, shared) if graph.nodes else graph.nodes
+    return graph._replace(nodes=nodes, edges=edges, links=tuple(graph.links))
 
 
 class Inventory:
@@ -99,7 +137,7 @@ class Inventory:
         """Counts an unchanged map. One with none of the usual names is looked at first, as it may be a linker's."""
         try:
             if self.revisions.whole and not _has_usual_name(path) and path not in self.files[NEW].embedded:
-                sniff.refuse_without_areas(self.revisions.new.read(path).data)
+                refuse_without_areas(self.revisions.new.read(path).data)
             self.same.append(path)
         except NotAMap:
             self.skipped.add(path)
@@ -109,27 +147,27 @@ class Inventory:
     def _parse(self, path: str) -> None:
         found: dict[Age, Graph] = {}
         foreign = ""
-        for side, files in zip(AGES, self.files, strict=True):
+        for age, files in zip(AGES, self.files, strict=True):
             try:
-                if path in self.paths[side]:
-                    found[side] = files.graph(path)
+                if path in self.paths[age]:
+                    found[age] = files.graph(path)
             except NotAMap as error:
                 foreign = str(error)
             except MapdiffError as error:
                 self.errors[path] = str(error)
                 return
         if not foreign:
-            for side, graph in found.items():
-                self.graphs[side][path] = packed(graph, self._shared) if len(self.paths[side]) > _MANY_MAPS else graph
+            for age, graph in found.items():
+                self.graphs[age][path] = _packed(graph, self._shared) if len(self.paths[age]) > _MANY_MAPS else graph
         elif _has_usual_name(path) or any(graph.order for graph in found.values()):
             self.errors[path] = foreign
         else:
             self.skipped.add(path)
 
-    def _has_maps(self, side: Age) -> bool:
-        for path in self.paths[side]:
+    def _has_maps(self, age: Age) -> bool:
+        for path in self.paths[age]:
             try:
-                if _has_usual_name(path) or self.files[side].graph(path).order:
+                if _has_usual_name(path) or self.files[age].graph(path).order:
                     return True
             except NotAMap:
                 continue
@@ -139,30 +177,30 @@ class Inventory:
 
     def _find_embedded(self) -> None:
         """Falls back on SVG files and pages for a side that has no map files."""
-        bare = [side for side in AGES if not self._has_maps(side)]
+        bare = [age for age in AGES if not self._has_maps(age)]
         if not self.revisions.whole and len(bare) < 2:
             return  # A patch that only adds or deletes maps.
-        for side in bare:
-            paths = self.files[side].revision.paths()
+        for age in bare:
+            paths = self.files[age].revision.paths()
             # An SVG has labels and edges, so it comes last and takes the place of a page's copy of the same map.
-            holders = self.files[side].pages + sorted(each for each in paths if suffix(each) == ".svg")
+            holders = self.files[age].pages + sorted(each for each in paths if suffix(each) == ".svg")
             for path in holders:
                 if not self.is_excluded(path):
-                    self._take_embedded(side, path, skip_if_same=len(bare) == 2)
-        for side in bare:
-            embedded = self.files[side].embedded
-            self.paths[side].update(path for path in embedded if embedded[path].file not in self.errors)
+                    self._take_embedded(age, path, skip_if_same=len(bare) == 2)
+        for age in bare:
+            embedded = self.files[age].embedded
+            self.paths[age].update(path for path in embedded if embedded[path].file not in self.errors)
 
-    def _take_embedded(self, side: Age, path: str, *, skip_if_same: bool) -> None:
-        files, in_both = self.files[side], self.files[side.other].revision.has(path)
+    def _take_embedded(self, age: Age, path: str, *, skip_if_same: bool) -> None:
+        files, in_both = self.files[age], self.files[age.other].revision.has(path)
         if skip_if_same and in_both and not self.revisions.differs(path):
-            if side and (content := files.evidence(path)):
+            if age is NEW and (content := files.evidence(path)):
                 self.same += [path] * (content.data.count(b"</map>") + content.data.count(b'class="graph"'))
             return
         try:
             if not files.revision.read(path).partial:
                 files.embedded.update(_embedded_in(files, path, in_both=in_both))
-            elif side and any(_shows_areas(each, path) for each in self.files):
+            elif age is NEW and any(_shows_areas(each, path) for each in self.files):
                 self.errors[path] = "the patch holds only part of this page's maps; make it with more context"
         except NotAMap:
             pass
@@ -183,7 +221,7 @@ def _is_page_or_svg(files: MapFiles, path: str) -> bool:
     """Whether a file that the user named holds its maps inside. It may be a copy such as `page.html.orig`."""
     if has_page_suffix(path) or suffix(path) == ".svg":
         return True
-    return not is_map(path) and sniff.is_page(files.revision.read(path).data)
+    return not is_map(path) and is_page(files.revision.read(path).data)
 
 
 def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple[str, Embedded]]:
@@ -192,7 +230,7 @@ def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple
     if in_both and not data.strip():
         raise MapdiffError("the file is empty, as a failed build leaves it")
     if path.lower().endswith(".svg"):
-        from mapdiff.maps.parse.svg import read_svg
+        from mapdiff.maps.parse.sketch import read_svg
 
         if not path.endswith(("_org.svg", "graph_legend.svg")):
             yield beside(path, ".map"), Embedded(path, read_svg(data)[0])

@@ -5,18 +5,16 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import Kind, is_doxygen_page, stem_of
+from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, is_doxygen_page, stem_of
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.parse.page import is_doxygens
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
-from mapdiff.maps.parse import sniff
 from mapdiff.maps.parse.areas import ImageMap
-from mapdiff.maps.parse.imagemap import read_maps
+from mapdiff.maps.parse.imagemap import is_page, read_maps
 from mapdiff.maps.read.from_areas import graph_of
 from mapdiff.maps.read.graph import Graph
-from mapdiff.maps.read.kind_of import by_neighbours
 
 _NOT_PAGES = ("", ".js", ".tex", ".rtf", ".pdf", ".eps", ".3")
 """Doxygen's other outputs, which are named as its pages are."""
@@ -62,7 +60,7 @@ class MapFiles:
         for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
             sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
             content = self.evidence(sample) if sample else None
-            if content and (sniff.is_page(content.data) or (content.partial and b"</div>" in content.data)):
+            if content and (is_page(content.data) or (content.partial and b"</div>" in content.data)):
                 found += paths
         return sorted(found)
 
@@ -79,16 +77,24 @@ class MapFiles:
         return graph_of(path, path, first, partial=partial, kind=kind, detail=self._detail)
 
     def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
+        """The kind of a map that is named by a counter, by the pages and maps that lie so many counters on.
+
+        Doxygen hands out counters in runs: three to a file and four to a class, with each map at a fixed place.
+        """
         number = names.counter(stem_of(path))
         if number is None or not label:
             return None
 
-        def has(offset: int, what: str) -> bool:
+        def has(offset: int, *extensions: str) -> bool:
             stem = f"a{number + offset:05}"
             base = names.site_root(path) + names.subdirectory(stem, path) + stem
-            return any(self.revision.has(base + each) for each in ([".map"] if what == "map" else PAGE_SUFFIXES))
+            return any(self.revision.has(base + each) for each in extensions)
 
-        return by_neighbours(label, has)
+        first, second = (INCLUDE, INCLUDED_BY) if names.is_file_name(label) else (COLLABORATION, INHERITANCE)
+        for kind in sorted((first, second), key=lambda kind: abs(kind.offset)):
+            if has(-kind.offset, *PAGE_SUFFIXES):
+                return kind
+        return second if has(-1, ".map") else first if has(1, ".map") else None
 
     def md5(self, path: str) -> bytes | None:
         """The hash of the graph's `.dot` text, which covers all but the layout."""

@@ -5,8 +5,7 @@ import functools
 from mapdiff.doxygen import names
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content
-from mapdiff.maps.parse.dot import Sketch, read_dot
-from mapdiff.maps.parse.svg import read_svg
+from mapdiff.maps.parse.sketch import Sketch, read_dot, read_svg
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, neighbours, with_absent, with_edges
 
 # A `.dot` file names its colours, and an `.svg` may give them in hexadecimal.

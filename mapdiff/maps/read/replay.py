@@ -8,7 +8,7 @@ from mapdiff.cpp.preprocess import include_lines
 from mapdiff.doxygen.kinds import DEFAULT_CAP
 from mapdiff.doxygen.names import Link, doxygen_link
 from mapdiff.doxygen.pages import PageReader
-from mapdiff.maps.parse.dot import Sketch
+from mapdiff.maps.parse.sketch import Sketch
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.overlay import overlay
 

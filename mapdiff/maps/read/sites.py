@@ -48,14 +48,14 @@ def _is_stale(text: str, graphs: Mapping[str, Graph]) -> bool:
     return False
 
 
-def _labels(inventory: Inventory, side: Age, folder: SiteFiles) -> dict[tuple[str, str], str]:
+def _labels(inventory: Inventory, age: Age, folder: SiteFiles) -> dict[tuple[str, str], str]:
     """The changed maps' labels, by their subject's page and anchor."""
     renames, found = inventory.revisions.renames, {}
-    other_paths = {new: old for old, new in renames.items()} if side is NEW else renames
+    other_paths = {new: old for old, new in renames.items()} if age is NEW else renames
     for graph in folder.graphs.values():
         if root := graph.subject:
             # Where a patch leaves a renamed map's label out, the name that it had on the other side stands in.
-            other = inventory.graphs[side.other].get(other_paths.get(graph.path, ""))
+            other = inventory.graphs[age.other].get(other_paths.get(graph.path, ""))
             other_root = other.subject if other and root.key is None and not root.anchor else None
             if label := graph.labels[0] or (other_root and other_root.key):
                 found[root.stem, root.anchor] = label
@@ -65,10 +65,10 @@ def _labels(inventory: Inventory, side: Age, folder: SiteFiles) -> dict[tuple[st
 class MapSite(Site):
     """One docs folder in one revision, with its maps."""
 
-    def __init__(self, inventory: Inventory, side: Age, root: str, folder: SiteFiles, parsed: Parsed) -> None:
-        self.files = files = inventory.files[side]
+    def __init__(self, inventory: Inventory, age: Age, root: str, folder: SiteFiles, parsed: Parsed) -> None:
+        self.files = files = inventory.files[age]
         pages = PageReader(files.revision, root, folder.pages, lambda text: _is_stale(text, folder.graphs), parsed)
-        super().__init__(files.revision, root, folder.maps, pages, _labels(inventory, side, folder))
+        super().__init__(files.revision, root, folder.maps, pages, _labels(inventory, age, folder))
 
     def root_label(self, path: str) -> str | None:
         try:
@@ -118,7 +118,7 @@ class MapSitePair(SitePair):
         self, inventory: Inventory, roots: tuple[str, str], folders: tuple[SiteFiles, SiteFiles], xml: "XmlPair | None"
     ) -> None:
         parsed: Parsed = {}
-        sides = [MapSite(inventory, side, roots[side], folders[side], parsed) for side in AGES]
+        sides = [MapSite(inventory, age, roots[age], folders[age], parsed) for age in AGES]
         super().__init__(inventory.revisions, sides, xml, inventory.is_excluded)
         self.inventory = inventory
 
@@ -152,14 +152,14 @@ def _are_doxygens(inventory: Inventory, root: str, pages: Mapping[str, str]) -> 
     return any(files.has_doxygens_markup(path) for path in in_patch for files in inventory.files)
 
 
-def _folders(inventory: Inventory, side: Age) -> dict[str, SiteFiles]:
+def _folders(inventory: Inventory, age: Age) -> dict[str, SiteFiles]:
     """By root: each folder with maps, or with Doxygen's pages."""
-    files = inventory.files[side]
+    files = inventory.files[age]
     found: dict[str, SiteFiles] = defaultdict(lambda: SiteFiles({}, {}, {}))
-    for path in inventory.paths[side]:
+    for path in inventory.paths[age]:
         folder, name = found[names.site_root(path)], path.rpartition("/")[2] if "#" in path else _name(path)
         folder.maps[name] = path
-        if graph := inventory.graphs[side].get(path):
+        if graph := inventory.graphs[age].get(path):
             folder.graphs[name] = graph
     if inventory.revisions.named:  # Two pages can be compared without a map.
         return dict(found) if any(inventory.paths) else {"": found[""]}
@@ -195,10 +195,10 @@ def _xml_folders(inventory: Inventory, roots: Sequence[str]) -> dict[str, str | 
     """The folders that may hold Doxygen's XML, each with the root of the docs that it lies beside."""
     found: dict[str, str | None] = {}
     sides = inventory.revisions.sides
-    for side in sides:
-        for path in (each for each in side.paths() if each.endswith("index.xml")):
+    for revision in sides:
+        for path in (each for each in revision.paths() if each.endswith("index.xml")):
             folder = path[: path.rfind("/") + 1]
-            if f"/{folder}".endswith("/xml/") or not folder or side.has(f"{folder}index.xsd"):
+            if f"/{folder}".endswith("/xml/") or not folder or revision.has(f"{folder}index.xsd"):
                 found[folder] = None
     for root in roots:
         sibling = f"{root[: root.rfind('/', 0, -1) + 1]}xml/" if root else XML_BESIDE
@@ -221,7 +221,7 @@ def _read_xml(inventory: Inventory, roots: Sequence[str]) -> tuple[dict[str, "Xm
         except NotAMap:
             continue
         except MapdiffError as error:
-            is_spare = bool(roots) and not all(side.has(f"{folder}index.xml") for side in revisions.sides)
+            is_spare = bool(roots) and not all(each.has(f"{folder}index.xml") for each in revisions.sides)
             unusable[f"{folder}index.xml"] = root is not None or is_spare, str(error)
             continue
         # XML that did not change tells nothing that the docs do not, and may be stale.
@@ -235,14 +235,14 @@ def find_sites(inventory: Inventory) -> Sites:
     paired = _pair_roots(old, new, named=bool(inventory.revisions.named))
     roots = [(before, after) for after, before in paired.items()]
     copies = []
-    for side, taken in zip(AGES, (set(paired.values()), paired.keys()), strict=True):
-        originals = {root: folders[side][root] for root in taken}
-        for root in sorted(folders[side].keys() - taken):
-            original = _most_alike(folders[side][root], originals, _ALIKE)
+    for age, taken in zip(AGES, (set(paired.values()), paired.keys()), strict=True):
+        originals = {root: folders[age][root] for root in taken}
+        for root in sorted(folders[age].keys() - taken):
+            original = _most_alike(folders[age][root], originals, _ALIKE)
             if original is None:
                 roots.append((root, root))
             else:
-                copies.append((side, root, original))
+                copies.append((age, root, original))
     empty = SiteFiles({}, {}, {})
     xml, unusable_xml = _read_xml(inventory, [before for before, after in roots if before == after])
     roots += ((folder, folder) for folder in xml.keys() - {before for before, _ in roots})

@@ -3,7 +3,7 @@
 import pytest
 
 from mapdiff.maps.parse.areas import Area
-from mapdiff.maps.read.geometry import runs_across
+from mapdiff.maps.read.ancestry import runs_across
 
 
 @pytest.mark.parametrize(("gap", "across"), [(24, False), (48, True)])
