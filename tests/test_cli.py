@@ -260,7 +260,7 @@ def test_one_pair_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "lxml.etree" in imported
     assert not imported & {"click", "deepdiff", "unidiff", "subprocess", "json", "tempfile", "tomllib", "PIL"}
-    assert not imported & {f"mapdiff.{each}" for each in ("cpp.definitions", "impact", "gate.commits", "render.html")}
+    assert not imported & {f"mapdiff.{each}" for each in ("cpp.sources", "impact", "gate.commits", "render.html")}
 
 
 @pytest.mark.parametrize("content", [b"--- a\n+++ b\n", "--- a\n+++ b\n"])

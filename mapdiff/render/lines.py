@@ -36,7 +36,7 @@ class Line(NamedTuple):
     state: str = ""
     """What gives it its sign and colour: a key of `words.SIGNS`."""
     role: str = ""
-    """In a section: `violation`, `excused`, `mended`, `warning`, `stale`, `cycle` or `change`."""
+    """`violation`, `excused`, `mended`, `warning`, `stale`, `cycle`, `change`, `error`, `leftovers` or `cut`."""
     item: Violation | Cycle | Cause | Finding | None = None
     change: int | None = None
     """The index in `Report.changes` of the item, or of the include that made a violation or a cycle."""

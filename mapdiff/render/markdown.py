@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from mapdiff.render import effects, headline, lines, map_words, mermaid, outline, words
+from mapdiff.render import effects, headline, lines, map_words, outline, words
 from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
-from mapdiff.report.basics import plural
+from mapdiff.report.basics import Ref, plural
 
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
 COMMENT_BYTES = 65_000
@@ -21,6 +21,16 @@ _LONGEST = 400
 _PLAIN_WORD = re.compile(r"[→—…,;.:]|\(?(?:[+-]?\d[\d,.]*%?|[^\W_]+(?:['-][^\W\d_]+)*'?)\)?[,;.:]?")
 _TAGS = {"": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 _FOLDED = "\n<details><summary>{}</summary>\n\n{}\n</details>\n"
+_MOST_ARROWS = 15
+_LONGEST_LABEL = 100
+_ARROWS = {"added": "==>", "removed": "-.->", "": "-->"}
+_COLOURS = {"added": "#2da44e", "removed": "#cf222e"}
+# Mermaid reads HTML, Markdown, icons and formulas in a label. Punctuation inside a word starts none of them.
+# It also takes any line that holds `direction TB` for that statement, even within quotes.
+_NOT_PLAIN = re.compile(r"(?<=www)\.|(?<=direction) |(?<![^\W_])[._/-]|[._/-](?![^\W_])|[^\w ./-]")
+
+_Node = tuple[str, str]
+"""Its text, and what sets it apart from others with that text."""
 
 
 def _code(text: str) -> str:
@@ -159,6 +169,42 @@ def _maps(report: Report, room: _Room) -> str:
     return _FOLDED.format(plural(len(found), "map"), table) if found else ""
 
 
+def _label(text: str) -> str:
+    return '"' + _NOT_PLAIN.sub(lambda found: f"#{ord(found[0])};", words.clipped(text, _LONGEST_LABEL)) + '"'
+
+
+def _ends(source: Ref, target: Ref) -> tuple[_Node, _Node]:
+    """Two headers without a name read alike, but may not be the same, so each includer gets its own."""
+    return (source.text, ""), (target.text, "" if target.name else source.text)
+
+
+def _arrows(report: Report) -> Iterator[tuple[tuple[_Node, _Node], str, str]]:
+    """Gives the ends, the change and the label of an arrow for each changed dependency other than a call."""
+    for cause in (each for each in report.causes if each.noun != "function"):
+        marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
+        for relation, target in [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause):
+            label = _label(f"{effects.WHEN[cause.change]} {effects.verb(relation)}{marks}")
+            yield _ends(cause.source or cause.target, target), cause.change, f"|{label}|"
+
+
+def _flowchart(report: Report) -> str:
+    """A Mermaid block, which GitHub and GitLab draw. Empty where one line says as much, or there is too much."""
+    arrows = list(_arrows(report))
+    # The includes that, with the changed ones, make a violation or a cycle.
+    paths = [(*each.path, each.path[0]) for each in report.cycles if each.relation == "includes"]
+    paths += ((*each.path, each.path[0]) for each in report.violations if each.cycle == "includes")
+    paths += (each.path for each in report.violations if not each.cycle)
+    context = dict.fromkeys(_ends(*ends) for path in paths for ends in pairwise(path))
+    arrows += [(ends, "", "") for ends in context if all(ends != edited for edited, _, _ in arrows)]
+    if not 1 < len(arrows) <= _MOST_ARROWS:
+        return ""
+    ids = {box: f"n{at}" for at, box in enumerate(dict.fromkeys(box for ends, _, _ in arrows for box in ends))}
+    rows = [f"{name}[{_label(text)}]" for (text, _), name in ids.items()]
+    rows += (f"{ids[source]} {_ARROWS[change]}{label} {ids[target]}" for (source, target), change, label in arrows)
+    rows += (f"linkStyle {at} stroke:{_COLOURS[change]}" for at, (_, change, _) in enumerate(arrows) if change)
+    return "\n```mermaid\nflowchart LR\n" + "".join(f"  {row}\n" for row in rows) + "```\n"
+
+
 def _screen(report: Report, room: _Room, *, verbose: bool) -> str:
     """What stands under the heading of a summary, or of one revision's report."""
     said = headline.notes(report, "not compared", "warning", "note")
@@ -173,7 +219,7 @@ def _body(report: Report, room: _Room, *, verbose: bool) -> str:
     if lines.is_long(report):
         opening, diagram = _summary(outline.opening(found, report), room), ""
     else:
-        opening, diagram, said = "", mermaid.diagram(report), [*effects.joint_reach(report), *said]
+        opening, diagram, said = "", _flowchart(report), [*effects.joint_reach(report), *said]
     # The notes say what could not be seen, so their room comes first.
     notes = f"\n#### Notes\n\n{room.notes(said)}" if said else ""
     room.left -= len(diagram.encode())

@@ -1,22 +1,142 @@
-"""The report as the page's scripts read it. report.js is the other half."""
+"""The report as the page's scripts read it. report.js is the other half.
 
-from collections.abc import Iterator, Sequence
+To keep the page small and quick to open, each text is stored once, and each map is deflated by itself.
+"""
+
+import base64
+import json
+import struct
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 from urllib.parse import quote
 
 from mapdiff.grouping import collect
-from mapdiff.render import cost_words, effects, lines, words
+from mapdiff.render import cost_words, effects, lines, map_words, words
 from mapdiff.render.html import diagram
-from mapdiff.render.html.overview import SIGNS
-from mapdiff.render.html.packing import TextTable, columns, compact, deflated, encode_map
 from mapdiff.render.html.reach_lists import ReachList, ReachLists, Sentence
 from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Shape, ShapeInclude, Violation, if_clause
+from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
 
+_SIGNATURE_BYTES, _FRAME_BYTES = 8, 12
+SIGNS = words.SIGNS | {"mended": "✓", "cycle": "↻"}
 _MOST_CHAINS = 3
 """How many of its violations and cycles a change draws. It links to all."""
 _Fields = dict[str, object]
+
+
+class _TextTable(dict[str, int]):
+    """Numbers each text when it is first looked up."""
+
+    def __missing__(self, text: str) -> int:
+        return self.setdefault(text, len(self))
+
+    def numbered(self, value: object) -> Any:
+        """The value with each text in it, however deep in lists and tuples, replaced by its number."""
+        if isinstance(value, str):
+            return self[value]
+        return [self.numbered(each) for each in value] if isinstance(value, list | tuple) else value
+
+    def numbered_fields(self, **fields: object) -> dict[str, object]:
+        """An empty field is left out, since a report can have thousands of entries."""
+        return {name: self.numbered(value) for name, value in fields.items() if value}
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _deflated(value: object) -> str:
+    return base64.b64encode(zlib.compress(_compact(value).encode())).decode()
+
+
+def _columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
+    """Like values deflate better side by side."""
+    return list(zip(*rows, strict=True))
+
+
+def _alteration(altered: Alteration) -> str:
+    """Without the values of a link, which are mostly hashes. Pointing at the node gives them."""
+    said = zip(altered.differences, map_words.differences(altered), strict=True)
+    what = ("another link" if difference.attribute == "href" else text for difference, text in said)
+    return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
+
+
+def _box(box: Box, state: str, differences: str, texts: _TextTable) -> list[object]:
+    said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
+    place = box.x, box.y, box.width, box.height, box.coords
+    return [box.line, state, box.partner, box.changes, *place, *(texts[text or ""] for text in said)]
+
+
+def _stroke(stroke: Stroke, texts: _TextTable) -> list[object]:
+    state = "capped" if stroke.capped else stroke.state
+    route = [round(number) for point in stroke.route for number in point]
+    kind = texts[diagram.KINDS.get(stroke.relation, "")]
+    return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
+
+
+def _drawing(drawing: Drawing, lone: Sequence[NodeChange], altered: Sequence[Alteration], texts: _TextTable) -> object:
+    """A node that only Doxygen's limit let in or out gets the state `capped`."""
+    limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
+    differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in altered}
+    states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
+    boxes = zip(drawing.boxes, states, strict=True)
+    return {
+        "boxes": _columns(_box(box, state, differences.get((box.id, box.line), ""), texts) for box, state in boxes),
+        "strokes": _columns(_stroke(stroke, texts) for stroke in drawing.strokes),
+        "frames": _columns(_box(frame, frame.state, "", texts) for frame in drawing.frames),
+    }
+
+
+def _is_whole(png: bytes) -> bool:
+    """Whether every chunk up to the last has its checksum. A browser would show a cut file in part, with no error."""
+    at = _SIGNATURE_BYTES
+    while at + _FRAME_BYTES <= len(png):
+        length, name = struct.unpack_from(">I4s", png, at)
+        end = at + _FRAME_BYTES + length
+        if png[end - 4 : end] != zlib.crc32(png[at + 4 : end - 4]).to_bytes(4):
+            return False
+        if name == b"IEND":
+            return at > _SIGNATURE_BYTES
+        at = end
+    return False
+
+
+def _picture(drawing: Drawing | None) -> dict[str, object] | None:
+    """The picture and its size, or what is wrong with it, to follow the words "The picture". None if there is none."""
+    if drawing and drawing.picture_left_out:
+        return {"lacking": "is left out, to keep the report small"}
+    if not drawing or not drawing.picture:
+        return None
+    if not _is_whole(drawing.picture):
+        return {"lacking": "is damaged"}
+    width, height = struct.unpack_from(">II", drawing.picture, 16)
+    if any(box.x + box.width > width + 2 or box.y + box.height > height + 2 for box in drawing.boxes):
+        return {"lacking": "does not fit this map"}
+    return {"width": width, "height": height, "png": base64.b64encode(drawing.picture).decode()}
+
+
+def _map(diff: MapDiff, texts: _TextTable) -> dict[str, object]:
+    lone = *diff.added, *diff.removed
+    refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes] + [node.ref for node in lone]
+    capped = words.tally([(sum(node.capped for node in lone), "likely by Doxygen's limit alone")], "node")
+    old = diff.old and _drawing(diff.old, diff.removed, (), texts)
+    new = diff.new and _drawing(diff.new, diff.added, diff.altered, texts)
+    return {
+        "path": texts[diff.path],
+        "oldPath": texts[diff.old_path or diff.path],
+        "heading": texts[diff.path if diff.error else map_words.heading(diff)],
+        "summary": texts[words.joined(map_words.summary(diff), capped, by="; ")],
+        "altered": texts.numbered([_alteration(each) for each in diff.altered if each.real][:3]),
+        "status": diff.status,
+        "kind": diff.kind,
+        "names": sorted({texts[ref.text] for ref in refs if ref.name}),
+        "packed": _deflated([old, new]) if old or new else None,
+        "pictures": [_picture(diff.old), _picture(diff.new)],
+    }
 
 
 def _page(page: str | None, folder: str) -> tuple[str, str]:
@@ -31,7 +151,7 @@ class _Packer:
 
     def __init__(self, report: Report, entries: list[Line], lists: ReachLists, folders: Sequence[str]) -> None:
         self._report, self._entries, self._reach_lists, self._folders = report, entries, lists, folders
-        self.texts = TextTable()
+        self.texts = _TextTable()
         self._index_of = {line.change: at for at, line in enumerate(entries) if line.role == "change"}
         added = (line for line in entries if line.location and line.state == "added")
         self._added_at = {line.location: line.address for line in added}
@@ -105,7 +225,7 @@ class _Packer:
             "parts": [
                 [self._index_of.get(cause), [texts[way.path[0].text] for way in parts[cause]]] for cause in parts
             ],
-            "chains": deflated(texts.numbered(ways)) if parts else None,
+            "chains": _deflated(texts.numbered(ways)) if parts else None,
         }
 
 
@@ -124,7 +244,7 @@ def _marks(shape: Shape, entries: Sequence[Line]) -> Iterator[tuple[ShapeInclude
         yield from ((each, at) for each in found or ([] if line.change is None else by_cause.get(line.change, [])))
 
 
-def _matrix(shape: Shape, entries: Sequence[Line], texts: TextTable) -> _Fields:
+def _matrix(shape: Shape, entries: Sequence[Line], texts: _TextTable) -> _Fields:
     """The files and includes behind the matrix, each include with the entries that tell of it."""
     marks = collect(_marks(shape, entries))
     files = (texts.numbered((path, component, path.startswith("<"), ref.text)) for path, ref, component in shape.files)
@@ -135,7 +255,7 @@ def _matrix(shape: Shape, entries: Sequence[Line], texts: TextTable) -> _Fields:
         ]
         for each in shape.includes
     )
-    return {"files": columns(files), "includes": columns(includes)}
+    return {"files": _columns(files), "includes": _columns(includes)}
 
 
 def encode(report: Report, sections: Blocks, reach_lists: ReachLists, folders: Sequence[str]) -> str:
@@ -151,8 +271,8 @@ def encode(report: Report, sections: Blocks, reach_lists: ReachLists, folders: S
         "minorSections": lines.MINOR,
         "entryNoun": "finding" if report.at else "change",
         "entries": [packer.entry(title, line) for title, section in sections.items() for line in section],
-        "maps": [encode_map(each, packer.texts) for each in report.maps],
-        "packed": deflated(packed),
+        "maps": [_map(each, packer.texts) for each in report.maps],
+        "packed": _deflated(packed),
         "texts": [words.printable(text) for text in packer.texts],
     }
-    return compact(data).replace("<", "\\u003c")
+    return _compact(data).replace("<", "\\u003c")

@@ -27,10 +27,10 @@ class Arrow(NamedTuple):
     """It stands for a way of any length."""
 
 
-class Step(NamedTuple):
+class Branch(NamedTuple):
     """One box, or a group of boxes, with the arrow that leads to it."""
 
-    link: Arrow | None
+    arrow: Arrow | None
     names: Sequence[str]
     style: str = ""
     caption: str = ""
@@ -42,20 +42,20 @@ class Step(NamedTuple):
 
 class Figure(NamedTuple):
     caption: str
-    ranks: Sequence[Sequence[Step]]
+    ranks: Sequence[Sequence[Branch]]
     """From top to bottom."""
     loop: Arrow | None = None
     """From the last rank back to the first."""
     conditions: str = ""
 
 
-def _link(relation: str, state: str = "", *, past: bool = False) -> Arrow:
+def _arrow(relation: str, state: str = "", *, past: bool = False) -> Arrow:
     return Arrow(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
-def _end(link: Arrow | None, ref: Ref, state: str = "") -> list[Step]:
+def _end(arrow: Arrow | None, ref: Ref, state: str = "") -> list[Branch]:
     """A rank that holds one end of the change."""
-    return [Step(link, [ref.text], f"end {state}".strip())]
+    return [Branch(arrow, [ref.text], f"end {state}".strip())]
 
 
 def _names(refs: Sequence[Ref]) -> list[str]:
@@ -66,28 +66,28 @@ def _is_same(one: Ref, other: Ref | None) -> bool:
     return other is not None and (one.text == other.text or (one.href is not None and one.href == other.href))
 
 
-def _start(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
+def _start(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Branch]]:
     """The edited thing, under the other files that gained or lost its first header through it."""
     edited, state = (cause.source, "") if cause.source else (cause.target, cause.change)
     for reach in cause.reach[:1]:
         others = _names([ref for ref in reach.files if not _is_same(ref, edited)])
         for tally in effects.tallies(reach) if others else ():
             caption, address = effects.reach_sentences([reach])[0], reach_lists.address(tally, reach.header, line)
-            files = Step(None, others, "", caption, max(0, tally.files - len(reach.files)), address)
+            files = Branch(None, others, "", caption, max(0, tally.files - len(reach.files)), address)
             return [[files], _end(Arrow("through", "include", indirect=True), edited, state)]
     return [_end(None, edited, state)]
 
 
-def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
+def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Branch]]:
     ranks, change = _start(line, cause, reach_lists), cause.change
     if cause.source:
-        link = _link(cause.relation, change)
-        word = f"{effects.WHEN[change]} {link.word}{', under an #if' if cause.conditional else ''}"
-        ranks.append(_end(link._replace(word=word), cause.target, change))
-        last = [Step(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
+        arrow = _arrow(cause.relation, change)
+        word = f"{effects.WHEN[change]} {arrow.word}{', under an #if' if cause.conditional else ''}"
+        ranks.append(_end(arrow._replace(word=word), cause.target, change))
+        last = [Branch(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
     else:
         targets = collect(effects.own_dependencies(cause)).items()
-        last = [Step(_link(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
+        last = [Branch(_arrow(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
     return [*ranks, last] if cause.brought else ranks
 
 
@@ -120,9 +120,9 @@ def of_chain(line: Line, report: Report) -> list[Figure]:
     if not loop and item.cause is not None:
         cause, edges = report.causes[item.cause], enumerate(itertools.pairwise(item.path))
         changed = next((at for at, (a, b) in edges if _is_same(a, cause.source) and _is_same(b, cause.target)), None)
-    links = [None, *(_link(loop or "includes", state if at == changed else "") for at in range(len(item.path) - 1))]
+    arrows = [None, *(_arrow(loop or "includes", state if at == changed else "") for at in range(len(item.path) - 1))]
     ranks = [
-        [Step(links[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
+        [Branch(arrows[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
     ]
-    way_back = _link(loop, state if len(item.path) == 1 else "") if loop else None
+    way_back = _arrow(loop, state if len(item.path) == 1 else "") if loop else None
     return [Figure(caption, ranks, way_back, if_clause(item.conditions))]
