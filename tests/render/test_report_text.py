@@ -204,7 +204,8 @@ def test_json_of_rules_docs_and_cost():
 
 
 def test_json_has_every_field_of_a_report():
-    known = {*json.loads(json_format.render(report())), "single", "debts", "shape", "built_docs", "shows_declarations"}
+    internal = "single", "debts", "shape", "built_docs", "shows_declarations", "omits_declarations"
+    known = {*json.loads(json_format.render(report())), *internal}
     assert set(Report._fields) - known == set()
 
 
