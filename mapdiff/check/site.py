@@ -1,5 +1,6 @@
 """Holds one site against its sources, and gives each source file an outcome."""
 
+import contextlib
 import enum
 import functools
 import posixpath
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from mapdiff.age import NEW
 from mapdiff.check.built import BuiltFolder
 from mapdiff.check.entries import EntryCheck
-from mapdiff.check.links import resolved
+from mapdiff.check.links import VERSION, resolved
 from mapdiff.check.topics import Topics, Versions
 from mapdiff.cpp import lexer
 from mapdiff.cpp.endings import may_name
@@ -31,6 +32,7 @@ from mapdiff.options import Progress
 _NOT_FOUND = "not found among the sources"
 _NOT_SHOWN = "the docs show nothing of it that can be compared"
 _UNPROVED = "it differs in a way that Doxygen may have caused"
+_UNPARSED = "a page is not in Doxygen's usual markup"
 _EDITED = "edited since the docs last changed, in a way that the docs cannot confirm"
 _GONE = "is gone, but still has docs"
 _GRAPH_WITH_MAP = re.compile(rb'<img src="([^"]+)\.\w+"[^<>]*usemap=[^<>]*></div>\s*<map[^<>]*>((?:\s*<area[^<>]*>)*)')
@@ -172,10 +174,15 @@ class SiteCheck:
     def _of_entries(self) -> Iterator[Outcome]:
         pages, files = self._site.pages, ((path, file.link) for file, path in self._found.items() if path)
         with_listing = {path: bool(link and pages.path_of(link, "_source")) for path, link in files}
-        check = EntryCheck(topics := Topics(Shown(self._site), self._versions, with_listing))
+        check = EntryCheck(topics := Topics(shown := Shown(self._site), self._versions, with_listing))
         yield from (Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
         yield from (Outcome(Grade.MATCH, path) for path in check.compared())
         yield from (Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
+        for page in (paths[0] for stem, paths in shown.pages.items() if not shown.try_open(stem)):
+            with contextlib.suppress(MapdiffError):  # The search for leftovers reports a page that cannot be read.
+                if VERSION.search(data := self._links.read(page)):
+                    files_on_it = topics.files_named_in(data.decode(errors="replace"))
+                    yield from (Outcome(Grade.UNCHECKED, path, _UNPARSED) for path in (page, *files_on_it))
         for path, text, line in check.stale():
             yield Outcome(Grade.STALE, path, text, line) if self._tree.has(path) else Outcome(Grade.STALE, path, _GONE)
 

@@ -176,6 +176,12 @@ class Topics:
         """Gives those that Doxygen may have put into its text: its own headings, and the titles of links and groups."""
         return self._added(kinds.stem_of(entry.page))
 
+    def files_named_in(self, page: str) -> set[str]:
+        """Gives the files that comment on something without an entry, whose name is on this page."""
+        words, things = set(re.findall(r"\w+", page)), chain(*self._files[self.versions.now].values())
+        named = (each for each in things if each.comment and each.name in words)
+        return {each.path for each in named if self._key(each) not in self._entries}
+
     def unshown(self) -> Iterator[Declaration]:
         """Finds the unlisted declarations without an entry that follow one with, where nothing could hide them."""
         for path in self.unlisted:

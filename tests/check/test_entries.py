@@ -3,6 +3,7 @@
 import pytest
 
 import mapdiff
+from mapdiff.doxygen.entries.shown import Shown
 from tests.check.sites import PROJECT, built
 from tests.support import write
 
@@ -112,6 +113,14 @@ def test_without_history_an_edit_is_not_proved_and_not_said_to_match(tmp_path, p
 def test_a_line_that_a_code_block_gained_is_not_said_to_match(check):
     report = check(SOURCES | edited((GUIDE, "fill(1);", "fill(1);\nlight();")) | site(), {})
     assert any(f"{GUIDE} (it differs" in note for note in report.notes)
+
+
+def test_what_is_on_a_page_that_cannot_be_parsed_is_not_said_to_match(check, monkeypatch):
+    opened = Shown._try_open
+    monkeypatch.setattr(Shown, "_try_open", lambda self, stem: None if stem == "classLamp" else opened(self, stem))
+    report = check(SOURCES | site(), {})
+    assert any("docs/classLamp.html" in note and "usual markup" in note for note in report.notes)
+    assert any(LAMP in note for note in report.notes)
 
 
 def test_words_that_doxygen_puts_together_or_that_come_from_elsewhere_prove_nothing(check):
