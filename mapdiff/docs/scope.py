@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
@@ -80,11 +81,9 @@ class DocsScope:
             return None
         # Where a revision has no entry for the thing, its comment is known only as it is written.
         old, new = seen if all(entries[age] or not written[age] for age in AGES) else written
-        return (
-            None
-            if say_the_same(old, new)
-            else self.with_pages(comment._replace(altered=(Altered("comment", old, new),)))
-        )
+        if say_the_same(old, new) and WORD.findall(old) == WORD.findall(new):  # The author may have joined two words.
+            return None
+        return self.with_pages(comment._replace(altered=(Altered("comment", old, new),)))
 
     def _shows_call(self, edit: Edit) -> bool:
         """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""

@@ -322,6 +322,11 @@ def test_each_edited_comment_is_told_though_they_say_the_same(tmp_path):
     assert subjects(with_sources(tmp_path)) == ["Pump::size", "Tank::size"]
 
 
+def test_two_words_that_become_one(tmp_path):
+    docs(tmp_path, OLD, {"pump.h": PUMP.replace("Starts it", "Startsit")}, SETTINGS)
+    assert subjects(with_sources(tmp_path)) == ["Pump::start"]
+
+
 def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
     tank = "/** A tank. */\nstruct Tank {{\n    {}void fill({});\n    int litres;\n    int rust;\n}};\n".format
     old = {"valve.c": "/** @file pump.c\n * Opens valves. */\n", "tank.h": tank("", ""), "pump.h": PUMP}
