@@ -180,7 +180,7 @@ def _in_short(found: Declaration) -> str:
 def _about_text(name: str, old: str, new: str) -> str:
     if old and new:
         return f"{name}: {marked(old, new)}"
-    return f"{name} {'has new text' if new else 'lost its text'}: {marked(old, new)}"
+    return f"{name}: description {marked(old, '') or 'none'} → {marked('', new) or 'none'}"
 
 
 def _whereabouts(edit: Edit) -> Iterator[str]:

@@ -66,7 +66,7 @@ def in_class(member):
         ("void f();", "[[deprecated]] void f();", "f() is now deprecated", False),
         ("void f();", 'extern "C" void f();', "f() now has C linkage, no longer external", True),
         ("/// Old.\nvoid f();", "/// New.\nvoid f();", "f(): [-Old-]{+New+}.", False),
-        ("/// Old.\nvoid f();", "void f();", "f() lost its text: [-Old.-]", False),
+        ("/// Old.\nvoid f();", "void f();", "f(): description [-Old.-] → none", False),
         (in_class("void f();"), in_class("private: void f();"), "C::f() is now private, no longer public", True),
         (in_class("private: void f();"), in_class("void f();"), "C::f() is now public, no longer private", False),
         (in_class("private: int a;"), in_class("private: long a;"), "C::a has a new type: int → long", False),

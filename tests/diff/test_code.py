@@ -185,7 +185,7 @@ def test_comment_commands_neither_hide_nor_invent():
         "new class B",
         "new class C",
         'new variable glob = "a/**@ab"',
-        "a.h has new text: {+The licence.+}",
+        "a.h: description none → {+The licence.+}",
     ]
 
 
@@ -389,7 +389,9 @@ def test_a_friend_is_one_function_with_its_prototype_and_its_definition():
 
 
 def test_a_namespace_gains_its_first_comment():
-    assert said(compare({"a.h": ("namespace n {}", "/// Nets.\nnamespace n {}")})) == ["n has new text: {+Nets.+}"]
+    assert said(compare({"a.h": ("namespace n {}", "/// Nets.\nnamespace n {}")})) == [
+        "n: description none → {+Nets.+}"
+    ]
 
 
 def test_a_further_branch_reads_as_one():

@@ -26,7 +26,7 @@ FOUND = [
 ]
 ON_PAGES = [
     FOUND[0],
-    "SerialSensor::read() lost its text: [-Takes one reading.-]",
+    "SerialSensor::read(): description [-Takes one reading.-] → none",
     *FOUND[2:5],
     "new field Station::last (Reading), so Station now uses Reading",
     FOUND[5],

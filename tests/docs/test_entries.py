@@ -338,9 +338,9 @@ def test_comments_of_what_only_one_revision_has_an_entry_for(tmp_path):
     docs(tmp_path, old, edits, f"{SETTINGS} HIDE_UNDOC_MEMBERS=YES")
     report = with_sources(tmp_path)
     assert sorted(each.text for each in report.findings if each.aspect == "description") == [
-        "PUMP_MAX lost its text: [-Litres a minute.-]",
-        "Tank::fill() has new text: {+Fills it.+}",
-        "valve.c has new text: {+Opens valves.+}",
+        "PUMP_MAX: description [-Litres a minute.-] → none",
+        "Tank::fill(): description none → {+Fills it.+}",
+        "valve.c: description none → {+Opens valves.+}",
     ]
 
 

@@ -42,7 +42,7 @@ def test_extract_all_is_one_note(tmp_path):
 def test_documenting_a_class_does_not_make_it_new(tmp_path):
     header = PROJECT["a.h"].replace("struct Plain", "/** Now known too. */\nstruct Plain").replace("<set>", "<map>")
     report = mapdiff.compare_paths(*docs(tmp_path, PROJECT, {"a.h": header}, "EXTRACT_ALL=NO"))
-    text = "Plain has new text: {+Now known too.+}"
+    text = "Plain: description none → {+Now known too.+}"
     assert sorted(said(report)) == [text, "a.h no longer includes <set>", "a.h now includes <map>"]
 
 

@@ -118,7 +118,7 @@ def test_a_class_that_moves_to_a_file_without_docs_is_not_deleted(repo):
     header, rudder = OAR.split("/** Steers. */")
     build(repo, {"src/oar.h": header, "src/raft.cpp": FIRST["src/raft.cpp"] + rudder})
     repo.commit()
-    assert plainly(last(repo)) == ["Rudder lost its text: [-Steers.-]", "Rudder moved from oar.h to raft.cpp"]
+    assert plainly(last(repo)) == ["Rudder moved from oar.h to raft.cpp", "Rudder: description [-Steers.-] → none"]
 
 
 def test_quotes_name_the_twin_beside_the_includer(repo):
