@@ -20,17 +20,15 @@ from mapdiff.report.maps import MapDiff
 def _maps(
     selection: Selection, errors: Mapping[str, str], options: Options, *, single: bool
 ) -> list[tuple[MapDiff, MapView | None]]:
-    """By path, with those that could not be read."""
+    """The report's maps, sorted by path. One that could not be read has no view."""
     matches = matcher(options.ignore)
 
     def is_ignored(ref: Ref) -> bool:
         return bool(ref.name) and (matches(ref.name or "") or matches(ref.text))
 
-    found: list[tuple[MapDiff, MapView | None]] = [
-        (describe(view, is_ignored, single=single), view) for view in selection.views
-    ]
-    found += ((MapDiff(path, path, "error", file=path, error=error), None) for path, error in errors.items())
-    return sorted(found, key=lambda each: (each[0].path, each[0].status))
+    described = [(describe(view, is_ignored, single=single), view) for view in selection.views]
+    unread = [(MapDiff(path, path, "error", file=path, error=error), None) for path, error in errors.items()]
+    return sorted(described + unread, key=lambda each: (each[0].path, each[0].status))
 
 
 def _count_same(inventory: Inventory, options: Options) -> int:
@@ -68,10 +66,7 @@ def assemble_docs(
         from mapdiff.assemble.drawing import illustrate
 
         maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
-    set_aside = tuple(
-        folder.sentence(edit) for folder in folders for edit in (*folder.docs.set_aside, *folder.docs.unsure_calls)
-    )
-    entities = 0 if maps or same else _count_entities(docs)
+    set_aside = (each.sentence(edit) for each in folders for edit in (*each.docs.set_aside, *each.docs.unsure_calls))
     report = Report(
         tuple(maps),
         causes,
@@ -79,8 +74,8 @@ def assemble_docs(
         same=same,
         skipped=len(inventory.skipped),
         single=single,
-        set_aside=set_aside,
-        entities=entities,
+        set_aside=tuple(set_aside),
+        entities=0 if maps or same else _count_entities(docs),
         warnings=tuple(warning for each in pages for warning in each.warnings),
         left_out=("some pages",) if any(each.of_entries.unread for each in pages) else (),
         built_from=_built_from(docs),

@@ -26,14 +26,8 @@ _PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 def _box(area: Area, ref: Ref) -> Box:
     other = dict(area.other)
-    outline = (
-        area.x,
-        area.y,
-        area.width,
-        area.height,
-        other.get("shape", "rect"),
-        tuple(numbers(other.get("coords", ""))),
-    )
+    shape, coords = other.get("shape", "rect"), tuple(numbers(other.get("coords", "")))
+    outline = area.x, area.y, area.width, area.height, shape, coords
     return Box(area.id or None, area.line or None, ref, area.title.strip(), *outline, "matched", None, None)
 
 
@@ -64,20 +58,16 @@ class _Drawer:
         edit, outward, other = self._marks.edit_of(edge), self._side.graph.kind.outward, self._side.other
         if edge in self._shown or not other:
             return False
-        is_brought = (
-            edit is not None and self._edits[edit].dependency and outward and edge[outward < 0] not in self._lone
-        )
+        starts_in_both = outward and edge[outward < 0] not in self._lone
+        is_brought = starts_in_both and edit is not None and self._edits[edit].dependency
         is_cut = is_brought and self._view.site.projects.compared.gaps.is_truncated(other)
         return bool(is_cut) or any(node in self._marks.capped for node in edge)
 
     def strokes(self) -> Iterator[Stroke]:
         side, graph, marks, edges = self._side, self._side.graph, self._marks, self._side.graph.edges
-        if (
-            edges is None
-        ):  # The likeliest includer of each node, and the edges that the edits are known to have changed.
-            inferred = (
-                edge_to(graph, side.ancestry, at) for at, parent in enumerate(side.ancestry.parent) if parent >= 0
-            )
+        if edges is None:  # Draws each node's likeliest includer, and the edges that the edits have changed.
+            ancestry = side.ancestry
+            inferred = (edge_to(graph, ancestry, at) for at, parent in enumerate(ancestry.parent) if parent >= 0)
             edges = list(dict.fromkeys([*inferred, *marks.edges]))
         for edge, polygon in zip(edges, [mark.coords for mark in graph.edge_marks] or [""] * len(edges), strict=True):
             is_edited = edge in marks.edges and self._edits[marks.edges[edge]].change == side.change
@@ -96,9 +86,8 @@ class _Drawer:
             box, twin = _box(area, view.box(self._marks, node))._replace(changes=changes), side.partner[node]
             if twin >= 0:
                 old, new = (twin, node) if side.age is NEW else (node, twin)
-                yield box._replace(
-                    state="altered" if new in altered else "matched", partner=twin, rule=view.pair.rules[old]
-                )
+                box = box._replace(partner=twin, rule=view.pair.rules[old])
+                yield box._replace(state="altered") if new in altered else box
             else:
                 yield box._replace(state=side.change if node in self._lone else "uncompared")
 

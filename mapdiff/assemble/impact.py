@@ -1,7 +1,5 @@
 """Puts what follows from the includes, and what they cost, into the report."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -27,7 +25,7 @@ def with_impact(report: Report, impact: Impact) -> Report:
     )
 
 
-def with_cost(report: Report, weighed: Weighed, causes: Mapping[int | None, int]) -> Report:
+def with_cost(report: Report, weighed: "Weighed", causes: Mapping[int | None, int]) -> Report:
     """`weighed` knows the edits by their own positions, and `causes` has their indexes in `Report.causes`."""
     weights = {causes[edit]: weight for edit, weight in weighed.weights.items() if edit in causes}
     return report._replace(

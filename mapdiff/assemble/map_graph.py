@@ -69,7 +69,7 @@ class MapIncludes:
             yield ChangedInclude(CHANGES[age], *ends, folder.causes.get(at), location, at in folder.positions)
 
     def _includes(self, key: str) -> Collection[str]:
-        """As the new revision's maps have them."""
+        """What a file includes, by the new revision's maps."""
         age, file = self.entities[key]
         found = self._read(key, file) if age is NEW and not file.is_external else ()
         return dict.fromkeys(each for each in found if (key, each) not in self._not_in_source)
@@ -109,7 +109,7 @@ class MapIncludes:
         return collect((header, key) for key in self.files for header in self.includes(key))
 
     def includers(self, key: str) -> Collection[str]:
-        """By the changed maps, and by the file's included-by map. Without that one, some may be missing."""
+        """What includes a file, by the changed maps and its included-by map. Without that one, some may be missing."""
         (age, file), gaps = self.entities[key], self._projects.compared.gaps
         if age is OLD:
             return ()
@@ -124,7 +124,7 @@ class MapIncludes:
 
 
 class MapGraph(IncludeGraph):
-    """One revision of them."""
+    """The includes of one revision."""
 
     def __init__(self, includes: MapIncludes, age: Age) -> None:
         self._all, self._folder, self._age = includes, includes.folder, age

@@ -18,7 +18,7 @@ class TextGraph(SourceGraph):
 
     def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
         super().__init__(texts.sources, age)
-        self._folder, self._texts, self._own_age, self._left_out = folder, texts, age, left_out
+        self._folder, self._texts, self._left_out = folder, texts, left_out
         self._all_edges, self.edges = self.edges, self._documented_edges
         self._with_left_out = {file for file, _ in left_out}
 
@@ -36,11 +36,11 @@ class TextGraph(SourceGraph):
 
     def path(self, file: str) -> str:
         path = super().path(file)
-        return path if file.startswith("<") else self._folder.repository_path(self._own_age, path) or path
+        return path if file.startswith("<") else self._folder.repository_path(self._age, path) or path
 
     def location(self, file: str, header: str) -> Location | None:
         path, line = self.stored_at(file), self.edges(file).get(header)
-        in_repository = self._folder.repository_path(self._own_age, path)
+        in_repository = self._folder.repository_path(self._age, path)
         number = line.line if line and self._texts.of(path).has_code else None
         return Location(in_repository or path, number, bool(in_repository))
 

@@ -35,9 +35,8 @@ class MapView(NamedTuple):
         """An unlabelled box has the name that its edit gives it."""
         side = marks.side
         ref = self.words.box(side.age, self.site.projects.of_box(side, node), side.graph.labels[node] or "")
-        return (
-            self.words.target(self.site.edits[marks.targets[node]]) if not ref.name and node in marks.targets else ref
-        )
+        edit = None if ref.name else marks.targets.get(node)
+        return ref if edit is None else self.words.target(self.site.edits[edit])
 
     def edits(self) -> set[int]:
         return {*self.marks[0].shown, *self.marks[-1].shown}
@@ -208,14 +207,14 @@ def describe(view: MapView, is_ignored: _IsIgnored, *, single: bool) -> MapDiff:
         subject,
         graph.file,
         partial,
-        (len(pair.old.graph.order) if pair.old else 0, len(graph.order) if pair.new else 0),
-        nodes.get(NEW, ()),
-        nodes.get(OLD, ()),
-        tuple(found for each in view.altered if not is_ignored((found := _alteration(view, each)).ref)),
-        edges.get(NEW, ()),
-        edges.get(OLD, ()),
-        pair.layout.moved,
-        pair.layout.resized,
-        pair.layout.renumbered,
-        (*["partial"] * partial, *notes),
+        nodes=(len(pair.old.graph.order) if pair.old else 0, len(graph.order) if pair.new else 0),
+        added=nodes.get(NEW, ()),
+        removed=nodes.get(OLD, ()),
+        altered=tuple(found for each in view.altered if not is_ignored((found := _alteration(view, each)).ref)),
+        edges_added=edges.get(NEW, ()),
+        edges_removed=edges.get(OLD, ()),
+        moved=pair.layout.moved,
+        resized=pair.layout.resized,
+        renumbered=pair.layout.renumbered,
+        notes=(*["partial"] * partial, *notes),
     )

@@ -1,7 +1,5 @@
 """The edits of one docs folder as the report's causes and findings, each placed in the sources if they are at hand."""
 
-from __future__ import annotations
-
 import functools
 import re
 from typing import TYPE_CHECKING
@@ -34,9 +32,7 @@ class WordedDocs(WordedEdits):
         views = [MapView(self, self.site, self.words, *each) for each in maps]
         in_maps = set[int]().union(*(view.edits() for view in views))
         worded = list(map(self._of_edit, docs.edits))
-        worded += (
-            self._of_claim(each, at in in_maps) for at, each in enumerate(self.site.edits) if at >= len(docs.edits)
-        )
+        worded += (self._of_claim(each, at in in_maps) for at, each in enumerate(docs.own_claims, len(docs.edits)))
         super().__init__([self._with_details(at, each) for at, each in enumerate(worded)])
         self.views = views
 
@@ -49,7 +45,7 @@ class WordedDocs(WordedEdits):
         return self.writer.worded(edit).change.text if isinstance(edit, Edit) else self.words.sentence(edit)
 
     @functools.cached_property
-    def writer(self) -> EditWriter:
+    def writer(self) -> "EditWriter":
         from mapdiff.assemble.breaking import Public
         from mapdiff.assemble.sources import EditWriter  # Maps alone need none of the readers of code.
 
@@ -113,9 +109,8 @@ class WordedDocs(WordedEdits):
         worded, (location, in_source) = self.writer.worded(self._as_drawn(edit)), self.place(edit)
         page = edit.subject.page.partition("#")[0] or edit.subject.path
         worded = worded._replace(needs_map=bool(edit.subject.page) and self.docs.projects.sites.is_excluded(page))
-        change = worded.change._replace(
-            location=location, in_source=in_source, place=Place(page, page, None, None, None)
-        )
+        place = Place(page, page, None, None, None)
+        change = worded.change._replace(location=location, in_source=in_source, place=place)
         if isinstance(change, Finding):
             old, new = self._with_href(OLD, change.old, edit.old), self._with_href(NEW, change.new, edit.new)
             return worded._replace(change=change._replace(old=old, new=new))
@@ -138,9 +133,8 @@ class WordedDocs(WordedEdits):
         )
         ends = [each for each in (claim.source, claim.target) if each]
         names = [name for end in ends if end.name for name in (end.name, self.words.ref(age, end).text)]
-        names += (
-            path for end in ends if end.noun == "file" and self._options.ignore and (path := projects.path(age, end))
-        )
+        if self._options.ignore:  # Only then is a path worth looking up.
+            names += (path for end in ends if end.noun == "file" and (path := projects.path(age, end)))
         kinds = ["text"] if claim.aspect == "description" else ["declaration"] * (is_declared and not claim.source)
         if claim.part_of_map:
             return Worded(change, kinds, names, map_file=None if claim.part_of_map == "all" else claim.file)

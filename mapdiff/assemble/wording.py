@@ -33,7 +33,7 @@ def _quoted(value: str | None) -> str:
 
 
 def _last_folders(first: str, second: str) -> tuple[str, str]:
-    """Less the folders that both start with, though never less the whole of either."""
+    """Drops the folders that both paths start with, but keeps the last of each."""
     one, other = first.strip("/").split("/"), second.strip("/").split("/")
     while one[1:] and other[1:] and one[0] == other[0]:
         one, other = one[1:], other[1:]
@@ -81,7 +81,7 @@ class Wording:
         return self.ref(age, entity)
 
     def dependency(self, age: Age, dependency: Dependency) -> Ref:
-        """With a template's arguments."""
+        """Names the target, with its template arguments."""
         ref = self.ref(age, dependency.target)
         if dependency.arguments and "<" not in ref.text and ref.name:
             _, bracket, spelled = dependency.spelling.partition("<")

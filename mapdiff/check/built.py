@@ -21,6 +21,7 @@ LISTED_IN = {
     "group": ("modules", "topics"),
 }
 """For each role whose pages an index always lists, the names that this index may have."""
+PICTURES = (".png", ".svg", ".gif", ".jpg")
 _INDEXES = (
     *("index", "files", "annotated", "namespaces", "modules", "topics", "pages", "dirs", "classes", "hierarchy"),
     *("inherits", "examples", "concepts", "interfaces", "structs", "exceptions"),
@@ -78,7 +79,7 @@ class BuiltFolder:
         self._by_stem = collect((kinds.stem_of(path), path) for path in self.pages)
 
     def _version(self, path: str) -> bytes:
-        """Gives that of the Doxygen that wrote the page. Empty for a page that is not Doxygen's."""
+        """Gives the version of the Doxygen that wrote the page. Empty for a page that is not Doxygen's."""
         data = self.links.read(path)
         if not data.strip() and role_by_name(kinds.stem_of(path)) != "free":
             raise MapdiffError(f"{path}: the page is cut off")

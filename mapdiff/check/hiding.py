@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD
-from mapdiff.check.built import LISTED_IN, BuiltFolder, by_root, owner_names, role_by_name
+from mapdiff.check.built import LISTED_IN, PICTURES, BuiltFolder, by_root, owner_names, role_by_name
 from mapdiff.check.links import Links, resolved
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.parse.markup import decode
@@ -16,7 +16,6 @@ from mapdiff.report.basics import plural
 
 _DRAWN = (".map", ".svg")
 """The files of a graph that a comparison reads as one."""
-_PICTURES = (".png", ".svg", ".gif", ".jpg")
 _SOURCE = re.compile(rb'src="([^"]*)"')
 
 
@@ -38,7 +37,7 @@ def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> s
 
 
 def _left_graph_files(folder: BuiltFolder, other: BuiltFolder, changed: set[str], left: set[str]) -> Iterator[str]:
-    """Yields those whose pages are left over, or have changed and do not show them."""
+    """Yields the files of the graphs whose pages are left over, or have changed and do not show them."""
     links, touched = folder.links, set(map(kinds.stem_of, changed | left))
     plainly_shown = functools.cache(lambda page: resolved(page, map(decode, _SOURCE.findall(links.read(page)))))
     for path in (each for each in folder.paths if each.endswith(_DRAWN)):
@@ -47,7 +46,7 @@ def _left_graph_files(folder: BuiltFolder, other: BuiltFolder, changed: set[str]
             continue
         owners = folder.owners_of(graph)
         remaining = [page for page in owners if page not in left]
-        pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else _PICTURES)}
+        pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else PICTURES)}
         # Parsing a page is slow, so it is left for the few graphs that a plain search does not find.
         is_shown = any(pictures & shown(page) for shown in (plainly_shown, links.of) for page in remaining)
         has_former_name = names.counter(kinds.stem_of(path)) is not None and not folder.has_short_names
@@ -79,17 +78,13 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
 
 
 def without_leftovers(revisions: Revisions) -> Revisions:
-    """Hides the leftovers, with a note on how many. A patch, or a folder without indexes, stays as it is."""
-    if not revisions.are_trees:
-        return revisions
+    """Hides the leftovers in two whole trees, with a note on how many. A folder without indexes stays as it is."""
     differs = functools.cache(revisions.differs)
     before, after = map(by_root, revisions.sides)
     left, pages = [set[str](), set[str]()], set[str]()
     for root in before.keys() | after.keys():
-        old, new = (
-            BuiltFolder(Links(revisions.old), root, before[root]),
-            BuiltFolder(Links(revisions.new), root, after[root]),
-        )
+        old = BuiltFolder(Links(revisions.old), root, before[root])
+        new = BuiltFolder(Links(revisions.new), root, after[root])
         if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not any(map(differs, new.pages))):
             continue
         pages.update(old.pages, new.pages)

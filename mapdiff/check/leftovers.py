@@ -6,7 +6,7 @@ A leftover is a file that Doxygen wrote, that no link from an index reaches, and
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from mapdiff.check.built import BuiltFolder, owner_names, role_by_name
+from mapdiff.check.built import PICTURES, BuiltFolder, owner_names, role_by_name
 from mapdiff.check.links import Links, breaks_links
 from mapdiff.doxygen import kinds
 from mapdiff.graphs import walk
@@ -14,7 +14,6 @@ from mapdiff.inputs.revision import has_page_suffix
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"
 _INDEX_PART = re.compile(rf"navtreeindex\d+\.js|(?P<search>search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+")
-_PICTURES = (".png", ".svg", ".gif", ".jpg")
 _GRAPH_ENDING = re.compile(r"(?:_org\.svg|\.(?:map|md5|dot|png|svg|gif|jpg))\Z")
 _PLAINLY_A_GRAPH = re.compile(
     r"(?s).+(?:__incl|__(?:inherit|coll)__graph|_g?a?[0-9a-f]{32}_i?cgraph)|dir_[0-9a-f]{32}_dep|inherit_+graph_+\d+"
@@ -30,15 +29,15 @@ def _graph_of(path: str) -> str:
 def _left_graph_files(folder: BuiltFolder, in_use: set[str], left_pages: set[str]) -> Iterator[str]:
     """Yields the files of graphs that no remaining page shows, and pictures in a former format."""
     has = folder.revision.has
-    shown = {_graph_of(path) for path in in_use if path.endswith(_PICTURES)}
-    once_shown = {_graph_of(link) for path in left_pages for link in folder.links.of(path) if link.endswith(_PICTURES)}
+    shown = {_graph_of(path) for path in in_use if path.endswith(PICTURES)}
+    once_shown = {_graph_of(link) for path in left_pages for link in folder.links.of(path) if link.endswith(PICTURES)}
     # A missing page may show any graph. So may that of a member, which Doxygen 1.18 can write twice.
-    unknown = {kinds.stem_of(path) for path in in_use if not has(path) and not path.endswith(_PICTURES)}
+    unknown = {kinds.stem_of(path) for path in in_use if not has(path) and not path.endswith(PICTURES)}
     remaining = (kinds.stem_of(path) for path in folder.pages if path not in left_pages)
     unknown.update(stem for stem in remaining if role_by_name(stem) == "member" or stem.endswith("-members"))
     for path in folder.paths:
         graph, stem = _graph_of(path), kinds.stem_of(path).removesuffix("_org")
-        is_shown = path.replace("_org.svg", ".svg") in in_use if path.endswith(_PICTURES) else graph in shown
+        is_shown = path.replace("_org.svg", ".svg") in in_use if path.endswith(PICTURES) else graph in shown
         if graph == path or path in in_use or is_shown or breaks_links(path) or unknown.intersection(owner_names(stem)):
             continue
         # An author could give a picture any name, so the name alone proves nothing.
@@ -46,11 +45,8 @@ def _left_graph_files(folder: BuiltFolder, in_use: set[str], left_pages: set[str
         has_sign = graph in once_shown or graph in shown or has(f"{graph}.md5") or has(f"{graph}.map")
         # Without Graphviz, the diagram of a class is named as its page is.
         is_diagram = graph in once_shown and not left_pages.isdisjoint(folder.pages_named([stem]))
-        if (
-            is_diagram
-            or (has_sign and (is_plain or kinds.is_doxygen_name(stem)))
-            or (is_plain and folder.owners_of(stem))
-        ):
+        has_doxygens_name = is_plain or kinds.is_doxygen_name(stem)
+        if is_diagram or (has_sign and has_doxygens_name) or (is_plain and folder.owners_of(stem)):
             yield path
 
 
@@ -79,9 +75,8 @@ def _in_use_by_themselves(links: Links, folders: Sequence[BuiltFolder]) -> Itera
             yield path
     for folder in folders:
         yield from folder.main_indexes
-        yield from (
-            path for path in folder.pages if not folder.has_contents() or breaks_links(path) or not folder.version(path)
-        )
+        has_contents = folder.has_contents()
+        yield from (path for path in folder.pages if not has_contents or breaks_links(path) or not folder.version(path))
 
 
 def find_leftovers(links: Links, folders: Sequence[BuiltFolder], tick: Callable[[], None]) -> set[str]:

@@ -20,11 +20,11 @@ from mapdiff.docs.trees import TextTree
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
 from mapdiff.doxygen.entries.shown import Shown
-from mapdiff.doxygen.run.doxyfile import Doxyfile
+from mapdiff.doxygen.run.doxyfile import read_settings
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Origin, Revisions, suffix
 
-Key = tuple[str, str]
+_TopicKey = tuple[str, str]
 _DOC_COMMENT = re.compile(r"/\*[*!]|//[/!]")
 _BORROWING = re.compile(r"[@\\](?:copy[bd]\w+|\w*include\w*|snippet\w*)(?:\{.*?})?\s+([\w:./-]*\w)")
 _ADDED = re.compile(r'<(?:dt|th|a class="el|div class="group[HT]\w+)\b[^<>]*>(?:<(?:b|p|a [^<>]*)>)*([^<]*)')
@@ -54,12 +54,10 @@ class Versions:
 
     @functools.cached_property
     def _settings(self) -> list[dict[str, list[str]]]:
-        """Those of the Doxyfiles that are nearest to the top. Deeper ones are likely those of bundled libraries."""
+        """The settings of the Doxyfiles nearest to the top. Deeper ones likely belong to bundled libraries."""
         paths = [path for path in self.now.tree.paths() if "oxy" in path.lower() and _DOXYFILE.search(path)]
         deepest = max(min((path.count("/") for path in paths), default=0), 1)
-        return [
-            Doxyfile(splice(self.now.text(path) or ""), "").settings for path in paths if path.count("/") <= deepest
-        ]
+        return [read_settings(splice(self.now.text(path) or "")) for path in paths if path.count("/") <= deepest]
 
     def setting(self, key: str) -> list[str]:
         return [word for settings in self._settings for word in settings.get(key, ())]
@@ -139,7 +137,7 @@ class Topics:
                 found[path] = read_file(path, text).declarations
         return found
 
-    def _key(self, thing: Declaration) -> Key:
+    def _key(self, thing: Declaration) -> _TopicKey:
         """Returns what an entry shares with its declarations. Namespaces are left out, since macros may open them."""
         if thing.what in ("file", *PROSE):
             return f"<{thing.what}>", thing.path if thing.what == "file" else thing.name
@@ -147,7 +145,7 @@ class Topics:
         return owner if thing.access or owner in self._classes else "", _last_name(thing.name)
 
     @functools.cached_property
-    def _guides_by_phrase(self) -> dict[tuple[str, ...], list[tuple[bool, Key]]]:
+    def _guides_by_phrase(self) -> dict[tuple[str, ...], list[tuple[bool, _TopicKey]]]:
         """With whether each is of the present version. Two more words at the start give any text a phrase."""
         return collect(
             ((each.what, *phrase), (tree is self.versions.now, self._key(each)))
@@ -156,7 +154,7 @@ class Topics:
             for phrase in (phrases_of(f"it starts {each.comment}") if each.what in PROSE else ())
         )
 
-    def _key_of_entry(self, entry: Declaration) -> Key:
+    def _key_of_entry(self, entry: Declaration) -> _TopicKey:
         """Pages and groups have only titles, so each goes with the text that has most of its words, now or earlier."""
         if entry.what not in PROSE:
             return self._key(entry)
@@ -173,7 +171,7 @@ class Topics:
         return max(ranked)[-1] if ranked else ("<unknown>", entry.page)
 
     def added_words(self, entry: Declaration) -> set[str]:
-        """Gives those that Doxygen may have put into its text: its own headings, and the titles of links and groups."""
+        """Gives the words that Doxygen may have put into an entry: its headings, and the titles of links and groups."""
         return self._added(kinds.stem_of(entry.page))
 
     def files_named_in(self, page: str) -> set[str]:
@@ -194,7 +192,7 @@ class Topics:
                     yield from () if _MAY_HIDE.search(between) else [each]
 
     def of(self, tree: TextTree) -> Iterator[Topic]:
-        """Yields them for one version of the sources, always in the same order."""
+        """Yields the topics for one version of the sources, always in the same order."""
         things = list(chain(*self._files[tree].values()))
         by_key = collect((self._key(each), each) for each in things)
         by_name = collect((_last_name(each.name), each) for each in things if each.comment)

@@ -17,6 +17,7 @@ from mapdiff.options import Options, matcher
 from mapdiff.report import DocsCheck, Report, SiteVerdict, StaleFile
 from mapdiff.report.maps import MapDiff
 
+_CHECKED = Grade.MATCH, Grade.STALE
 _NOTED = Grade.NOT_SHOWN, Grade.UNCHECKED
 _RELEASE = re.compile(r"(?:^|/)[^/]*\d+\.(?:\d+|x)[^/]*/|(?:^|/)v\d+/")
 
@@ -32,9 +33,9 @@ def _is_by_doxygen(folder: BuiltFolder) -> bool:
 
 def _counts(outcomes: Sequence[Outcome]) -> tuple[int, int, int]:
     """Counts the files that are stale, that were checked, and that could not be."""
-    checked = [each for each in outcomes if each.grade in (Grade.MATCH, Grade.STALE)]
-    stale, unchecked = (each for each in checked if each.grade is Grade.STALE), set(outcomes).difference(checked)
-    return len(list(stale)), len({each.path for each in checked}), len({each.path for each in unchecked})
+    checked = {each.path for each in outcomes if each.grade in _CHECKED}
+    unchecked = {each.path for each in outcomes if each.grade not in _CHECKED}
+    return sum(each.grade is Grade.STALE for each in outcomes), len(checked), len(unchecked)
 
 
 class _Check:
@@ -48,10 +49,8 @@ class _Check:
         if not (found := list(filter(_is_by_doxygen, every))):
             self.errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
         selected = [each for each in found if not all(map(self._is_excluded, each.pages))]
-        self._folders, self._has_several = (
-            {self._prefix + each.root or "./": each for each in selected},
-            len(selected) > 1,
-        )
+        self._folders = {self._prefix + each.root or "./": each for each in selected}
+        self._has_several = len(selected) > 1
 
     def _leftovers(self) -> set[str]:
         folders = list(self._folders.values())

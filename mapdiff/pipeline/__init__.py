@@ -3,6 +3,7 @@
 Each is imported where it begins, since a run needs only one of them, and imports are much of a short run.
 """
 
+from mapdiff.cpp.suffixes import is_c, is_other_language, touches_sources
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revisions, SourcePair, some
 from mapdiff.options import Options
@@ -20,8 +21,6 @@ def compare(revisions: Revisions, options: Options) -> Report:
 
 def compare_sources(pair: SourcePair, options: Options) -> Report:
     """Compares two revisions of sources."""
-    from mapdiff.cpp.suffixes import touches_sources
-
     pair = pair._replace(notes=(*pair.notes, *_about_other_languages(pair, options)))
     if not (options.why or (options.rules and pair.submodules) or touches_sources(pair, by_lines=options.cost)):
         debts = tuple(Debt(rule.name, None) for rule in options.rules)  # Counting them would take reading every file.
@@ -33,8 +32,6 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
 
 def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
     """Counts their changed files in a note, and refuses a project that has nothing else."""
-    from mapdiff.cpp.suffixes import is_c, is_other_language
-
     changed = pair.changed()
     others = [path for path in changed if is_other_language(path) or path.endswith((".m", ".mm"))]
     others = list(filter(pair.is_selected, others))
@@ -46,9 +43,8 @@ def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
         )
     if not others or not options.wants_code:
         return []
-    return [
-        f"{plural(len(others), 'changed file')} in other languages not compared, which takes --doxyfile: {some(others)}"
-    ]
+    count = plural(len(others), "changed file")
+    return [f"{count} in other languages not compared, which takes --doxyfile: {some(others)}"]
 
 
 def survey(pair: SourcePair, name: str, options: Options) -> Report:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def _graphs(folder: WordedDocs, options: Options) -> tuple[IncludeGraph, IncludeGraph, Sequence[ChangedInclude]]:
-    """By the files' texts, unless only the maps show some of the changed includes, or the input lacks most files."""
+    """Reads the includes from the files' texts, unless only the maps show some edit, or the input lacks most files."""
     pages, in_maps = folder.docs.pages, any(each.relation == "includes" for each in folder.docs.own_claims)
     if pages and pages.texts.paths and folder.docs.projects.revisions.are_trees and not in_maps:
         from mapdiff.assemble.text_graph import text_graphs

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from mapdiff.check.hiding import without_leftovers
+from mapdiff.options import Options
+from mapdiff.pipeline import compare
 from tests.check.sites import PROJECT, built, revisions
 
 NO_RAFT = {"src/raft/raft.cpp": None}
@@ -55,8 +57,9 @@ def test_nothing_is_hidden_unless_both_sides_have_their_indexes(spoil):
 
 
 def test_a_patch_stays_as_it_is():
-    patch = revisions(built(), built() | built(edits=NO_RAFT))._replace(whole=False)
-    assert without_leftovers(patch) is patch
+    trees = revisions(built(), built() | built(edits=NO_RAFT))
+    assert "leftovers" in " ".join(compare(trees, Options()).notes)
+    assert "leftovers" not in " ".join(compare(trees._replace(whole=False), Options()).notes)
 
 
 def test_only_indexes_and_changed_pages_are_read():

@@ -163,8 +163,6 @@ def build_docs(
             notes += _check_content(sides, after, submodules)
         warnings = new_warnings(*(read_warnings(_text(side.log), side.top) for side in sides))
         threads.map(shutil.rmtree, tops)
-        docs = docs_of_folders(str(sides[OLD].output), str(sides[NEW].output))._replace(
-            new_prefix=str, notes=tuple(notes)
-        )
+        docs = docs_of_folders(str(sides[OLD].output), str(sides[NEW].output))
         origins = (Origin(trees[age], commits.sides[age] or ".", is_named=True) for age in AGES)
-        yield with_sources(docs, *origins), warnings
+        yield with_sources(docs._replace(new_prefix=str, notes=tuple(notes)), *origins), warnings

@@ -66,7 +66,7 @@ def _words(value: str) -> list[str]:
     return [quoted or bare for quoted, bare in re.findall(r'"((?:\\.|[^"\\])*)"|([^\s,]+)', value)]
 
 
-def _settings(text: str) -> Settings:
+def read_settings(text: str) -> Settings:
     settings: Settings = {}
     for key, operator, value in _SETTING.findall(text):
         settings[key] = (settings.get(key, []) if operator == "+=" else []) + _words(value)
@@ -90,7 +90,7 @@ class Doxyfile(NamedTuple):
 
     @property
     def settings(self) -> Settings:
-        return _settings(self.text)
+        return read_settings(self.text)
 
     @property
     def filters(self) -> list[list[str]]:
@@ -149,7 +149,7 @@ class _Folders:
             if not include:
                 return text
             before = text[: include.start()]
-            included = (self._included(name, _settings(before)) for name in _words(include[3]))
+            included = (self._included(name, read_settings(before)) for name in _words(include[3]))
             text = before + "".join(included) + text[include.end() :]
         raise MapdiffError(f"more than {_MOST_INCLUDES} @INCLUDEs; a file may be including itself")
 
@@ -160,7 +160,7 @@ def read_doxyfile(file: str, top: str, path: str, checkout: str | None) -> Doxyf
     text = folders.with_includes(_read(file))
     if checkout:  # As in a Doxyfile that CMake has configured. Both sides would document the working tree.
         text = re.sub(rf'(?<=[\s"=]){re.escape(checkout.replace(os.sep, "/"))}(?=[/\s"])', "@top_srcdir@", text)
-    settings = _settings(text)
+    settings = read_settings(text)
     if not settings:
         raise MapdiffError("it has no settings, and so is no Doxyfile")
     start = folders.start(settings)

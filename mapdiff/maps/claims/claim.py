@@ -76,15 +76,15 @@ class Dependency(NamedTuple):
     target: Entity
     belief: Belief = Belief.YES
     arguments: str | None = ""
-    """Of a template. None where the map does not show them."""
+    """A template's arguments. None where the map does not show them."""
     spelling: str = ""
     """The label of the target's box."""
     is_drawn: bool = True
     """False for an include that no graph has, since Doxygen skipped its `#if`."""
     access: str = ""
-    """Of a base, where the map shows it."""
+    """A base's access, where the map shows it."""
     size: tuple[int, int] | None = None
-    """Of an unlinked target's box, by which it is known in maps that have no label for it."""
+    """The size of an unlinked target's box, by which it is known in maps that have no label for it."""
 
 
 class DependencyList(NamedTuple):
@@ -92,7 +92,6 @@ class DependencyList(NamedTuple):
 
     listed: Sequence[Dependency]
     file: str
-    """That map."""
     unlisted: Belief = Belief.NO
     """Whether it may depend on something that is not listed."""
 
@@ -123,11 +122,11 @@ class Claim(NamedTuple):
     part_of_map: Literal["", "all", "map", "node", "edge", "attributes"] = ""
     """Set for a difference that cannot be put in terms of code. For a node, `source` is then its neighbour."""
     differences: tuple[AttributeChange, ...] = ()
-    """Of such attributes."""
+    """How the attributes differ, where `part_of_map` is `attributes`."""
 
     @property
     def age(self) -> Age:
-        """The one that its entities are of."""
+        """The revision that has its source and its target."""
         return OLD if self.change == "removed" else NEW
 
     @property
@@ -137,7 +136,7 @@ class Claim(NamedTuple):
 
     @property
     def dependencies(self) -> list[Dependency]:
-        """Its own, or those of the entity that came or went."""
+        """The one that changed, or those of the entity that came or went."""
         return [self.dependency] if self.dependency else [each for _, each in self.own]
 
     @property

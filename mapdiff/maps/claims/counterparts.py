@@ -153,9 +153,8 @@ class Counterparts:
         places, scored = {new: at for at, new in enumerate(news)}, []
         for old, neighbours in olds.items():
             lists = (holders.get((old.noun, is_compiled(old.name), each), ()) for each in neighbours)
-            for new in sorted(
-                {new for found in lists if len(found) <= _MOST_ALIKE for new in found}, key=places.__getitem__
-            ):
+            candidates = {new for found in lists if len(found) <= _MOST_ALIKE for new in found}
+            for new in sorted(candidates, key=places.__getitem__):
                 shared = neighbours & news[new]
                 share = len(shared) / len(neighbours | news[new])
                 # Any two files may include <string> and <vector>.

@@ -1,4 +1,4 @@
-"""The last resort: edits read from any map, for the sources whose own maps could not be compared."""
+"""The claims that any map makes about the entities whose own maps could not be compared."""
 
 import functools
 from collections import Counter, defaultdict
@@ -66,9 +66,8 @@ class AnyMapReader:
         for each in candidates:
             if each.edge.proved and not each.capped and self._is_new(each):
                 self._add(each, proved=bool(each.side.other))
-        for uncertain in collect(
-            (each.at, each) for each in candidates if each.capped or not each.edge.proved
-        ).values():
+        by_map = collect((each.at, each) for each in candidates if each.capped or not each.edge.proved)
+        for uncertain in by_map.values():
             if left := list(filter(self._is_new, uncertain)):
                 self._add_uncertain(left)
 
@@ -79,9 +78,8 @@ class AnyMapReader:
                 edges, other = side.changed_edges, side.other
                 open_ends = unfinished(other.graph) if edges and other and gaps.is_truncated(other) else ()
                 for each in edges if edges and not gaps.reason_missing(side) else ():
-                    yield _Candidate(
-                        at, side, each, side.partner[each.far] < 0 and side.partner[each.near] in open_ends
-                    )
+                    capped = side.partner[each.far] < 0 and side.partner[each.near] in open_ends
+                    yield _Candidate(at, side, each, capped)
 
     def _is_accounted_for(self, candidate: _Candidate) -> bool:
         side, (near, far, edge, _) = candidate.side, candidate.edge

@@ -6,12 +6,11 @@ from itertools import product
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.diff.model import CHANGES
-from mapdiff.doxygen import names
 from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, DependencyList, Entity, Key, Twins
 from mapdiff.maps.claims.counterparts import Counterparts
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.match.attributes import AlteredPart
+from mapdiff.maps.match.attributes import AlteredPart, keyword
 from mapdiff.maps.match.side import Side
 
 _RENAME_ROUNDS = 3
@@ -25,11 +24,6 @@ def _appearances(dependency: Dependency) -> Sequence[object]:
     if dependency.spelling or not dependency.size:
         return [dependency.spelling]
     return list(product(*((each, each - 1, each + 1) for each in dependency.size)))
-
-
-def _keyword(href: str | None) -> str:
-    stem = names.doxygen_link(href or "").stem
-    return next((word for word in ("class", "struct", "union") if stem.startswith(word)), "")
 
 
 class OwnMapsReader:
@@ -114,12 +108,12 @@ class OwnMapsReader:
                     proved = each.belief is Belief.YES and is_absent
                     yield Claim(CHANGES[age], relation, ends[age], each.target, proved, each, lists[age].file)
 
-    def _about(self, age: Age, entity: Entity) -> Claim:
+    def _claim_about(self, age: Age, entity: Entity) -> Claim:
         relation, page = RELATIONS.get(entity.noun, ("links",))[0], self._projects.page_path(age, entity)
         return Claim(CHANGES[age], relation, None, entity, proved=False, file=page or "")
 
     def _alteration(self, old: Entity, new: Entity) -> Claim:
-        return self._about(NEW, new)._replace(change="altered", before=old)
+        return self._claim_about(NEW, new)._replace(change="altered", before=old)
 
     def _class_of(self, age: Age, function: Entity) -> Key | None:
         scope = self._projects.scope(age, function) if function.noun == "function" else None
@@ -133,7 +127,7 @@ class OwnMapsReader:
         for key, entity in absent.items():
             if self._class_of(age, entity) not in absent:
                 own = self._projects.maps[age].all_dependencies(entity)
-                claim = self._about(age, entity)._replace(own=own, parts=tuple(methods.get(key, ())))
+                claim = self._claim_about(age, entity)._replace(own=own, parts=tuple(methods.get(key, ())))
                 yield claim._replace(relation="uses") if {relation for relation, _ in own} == {"uses"} else claim
 
     def _with_new_keys(self, renames: Mapping[Key, int]) -> Iterator[Claim]:
@@ -150,9 +144,8 @@ class OwnMapsReader:
             else:
                 yield self._alteration(old, new)._replace(aspect="signature")
         for key, uses in renames.items():
-            yield self._alteration(olds[key], news[key])._replace(
-                aspect="renamed", parts=tuple(methods[key]), uses=uses
-            )
+            claim = self._alteration(olds[key], news[key])
+            yield claim._replace(aspect="renamed", parts=tuple(methods[key]), uses=uses)
 
     def _of_boxes(self, sides: Sequence[Side], altered: Sequence[AlteredPart]) -> Iterator[Claim]:
         """The edits that boxes show: a tooltip is the brief description, and a class's link has its keyword."""
@@ -164,5 +157,5 @@ class OwnMapsReader:
                 claim = self._alteration(old, new)._replace(proved=True)
                 if attribute == "title":
                     yield claim._replace(aspect="description", values=(before or "", after or ""))
-                elif new.noun == "class" and len({_keyword(before), _keyword(after)} - {""}) == 2:
-                    yield claim._replace(aspect="other", values=(_keyword(before), _keyword(after)))
+                elif new.noun == "class" and len({keyword(before), keyword(after)} - {""}) == 2:
+                    yield claim._replace(aspect="other", values=(keyword(before), keyword(after)))

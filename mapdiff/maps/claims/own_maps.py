@@ -14,16 +14,17 @@ from mapdiff.maps.match.comparison import ComparedSite
 from mapdiff.maps.match.map_pair import MapPair, one_sided
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.ancestry import root_block, top_rank
-from mapdiff.maps.read.graph import Graph, box_size
+from mapdiff.maps.read.graph import Graph
 
 _BASES = ("public", "protected", "private")
 
 
 def dependency_on(target: Entity, graph: Graph, node: int, belief: Belief = Belief.YES, access: str = "") -> Dependency:
     """A template's instance has the template's link, so only the label of its box tells it apart."""
-    label = graph.labels[node]
+    label, area = graph.labels[node], None if graph.links[node] else graph.nodes[node]
+    size = (area.width, area.height) if area and area.line else None
     arguments = label and template_arguments(label) if target.noun == "class" else ""
-    return Dependency(target, belief, arguments, (node and label) or "", access=access, size=box_size(graph, node))
+    return Dependency(target, belief, arguments, (node and label) or "", access=access, size=size)
 
 
 def _beliefs_at_root(side: Side) -> dict[int, Belief]:
@@ -83,9 +84,8 @@ class OwnMaps:
     def _lone_in_hierarchy(self) -> set[Key]:
         """The hierarchy has every class, related or not. But a counter that nothing explains may be any of them."""
         sides = (side for pair in self._pairs for side in pair.sides if side.graph.kind is HIERARCHY)
-        lone = [
-            (side, self._box(side, at)) for side in sides if not self._gaps.reason_missing(side) for at in side.lone
-        ]
+        sides = (side for side in sides if not self._gaps.reason_missing(side))
+        lone = [(side, self._box(side, at)) for side in sides for at in side.lone]
         if any(side.age != self._age and each.link and each.is_unidentified for side, each in lone):
             return set()
         return {each.key for side, each in lone if side.age == self._age}
@@ -186,9 +186,9 @@ class OwnMaps:
     def _backward_of(self, kind: Kind, key: Key) -> tuple[dict[Key, Belief], Belief]:
         """What an included-by or caller map says of each edge to its root and of any other, if that map changed."""
         found = self._at_root(self._by_root.get((kind, key)), kind.relation)
-        return (
-            ({each.target.key: each.belief for each in found.listed}, found.unlisted) if found else ({}, Belief.UNKNOWN)
-        )
+        if not found:
+            return {}, Belief.UNKNOWN
+        return {each.target.key: each.belief for each in found.listed}, found.unlisted
 
     def _checked_backward(self, source: Entity, pair: MapPair, found: DependencyList, kind: Kind) -> list[Dependency]:
         """Holds each edge against the map at its other end, also those that only the other revision lists."""

@@ -20,7 +20,7 @@ class Sought(NamedTuple):
 
 
 class DrawnProjects:
-    """Each list has an entry for each revision."""
+    """What the boxes stand for, and what exists. `entities` and `maps` have an entry for each revision."""
 
     def __init__(self, compared: ComparedSite) -> None:
         self.compared, self.sites, self.revisions = compared, compared.sites, compared.sites.revisions

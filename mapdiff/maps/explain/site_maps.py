@@ -13,7 +13,7 @@ from mapdiff.maps.claims.from_any_map import AnyMapReader
 from mapdiff.maps.claims.from_own_maps import OwnMapsReader
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.marks import DirectoryEdges, Marks, mark_edits
-from mapdiff.maps.match.attributes import AlteredPart, alterations
+from mapdiff.maps.match.attributes import AlteredPart, altered_parts
 from mapdiff.maps.match.side import Side
 from mapdiff.maps.read.graph import Edge
 
@@ -98,7 +98,7 @@ class SiteMaps:
         self._projects, self._known, self._fold_directories = projects, known, fold_directories
         twins = ((each.before, each.target) for each in known if each.before and not each.source)
         self._counterparts = Counterparts(projects, (pair for pair in twins if pair[0].key != pair[1].key))
-        self._altered = [alterations(pair) or () for pair in projects.compared.pairs]
+        self._altered = [altered_parts(pair) or () for pair in projects.compared.pairs]
 
     def claims(self) -> list[Claim]:
         """The edits that the graphs show. Some of them may repeat a known one."""

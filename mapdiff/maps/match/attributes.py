@@ -7,10 +7,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY
+from mapdiff.doxygen.names import doxygen_link
 from mapdiff.maps.match.map_pair import MapPair
 from mapdiff.maps.match.side import Side, same_dependencies
-from mapdiff.maps.parse.areas import Attributes
-from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.parse.areas import Area, Attributes
+from mapdiff.maps.read.graph import EdgeMark, Graph
 from mapdiff.report.maps import AttributeChange
 
 COUNT = "file pairs"
@@ -31,27 +32,33 @@ def _differences(old: Attributes, new: Attributes) -> tuple[AttributeChange, ...
         return ()
     from deepdiff import DeepDiff  # It takes longer to import than a whole comparison does to run.
 
-    tree = DeepDiff(dict(old), dict(new), view="tree", threshold_to_diff_deeper=0)
-    levels = [level for group in tree.values() for level in group]
-    values = [[value if isinstance(value, str) else None for value in (level.t1, level.t2)] for level in levels]
-    named = (
-        AttributeChange(level.path(output_format="list")[0], *pair) for level, pair in zip(levels, values, strict=True)
-    )
-    return tuple(sorted(named, key=lambda difference: difference.attribute))
+    before, after = dict(old), dict(new)
+    tree = DeepDiff(before, after, view="tree", threshold_to_diff_deeper=0)
+    names = sorted(level.path(output_format="list")[0] for group in tree.values() for level in group)
+    return tuple(AttributeChange(name, before.get(name), after.get(name)) for name in names)
 
 
 def _present(**values: str | None) -> Attributes:
     return tuple((name, " ".join(value.split())) for name, value in values.items() if value and not value.isspace())
 
 
+def _link_and_title(part: Area | EdgeMark) -> Attributes:
+    return _present(href=part.href, title=part.title)
+
+
 def _attributes(graph: Graph, node: int, *, titles: bool) -> Attributes:
     area, link = graph.nodes[node], graph.links[node]
     if graph.dialect == "plain":
-        return _present(href=area.href, title=area.title) + tuple(pair for pair in area.other if pair[0] != "coords")
+        return _link_and_title(area) + tuple(pair for pair in area.other if pair[0] != "coords")
     is_label = graph.kind is DIRECTORY or (graph.dialect in ("sparse", "cmap") and graph.labels[node])
-    return _present(
-        href=link.href if link and area.href else None, title=area.title if titles and not is_label else None
-    )
+    href = link.href if link and area.href else None
+    return _present(href=href, title=area.title if titles and not is_label else None)
+
+
+def keyword(href: str | None) -> str:
+    """`class`, `struct` or `union`, with which the name of a class's page starts. Empty for any other link."""
+    stem = doxygen_link(href or "").stem
+    return next((word for word in ("class", "struct", "union") if stem.startswith(word)), "")
 
 
 def _is_real(difference: AttributeChange, pair: MapPair, old: Side, new: Side, node: int) -> bool:
@@ -64,8 +71,7 @@ def _is_real(difference: AttributeChange, pair: MapPair, old: Side, new: Side, n
     if not before or not after:
         return True
     # A new anchor means a new signature, and `class` may have become `struct`. A page's name means nothing.
-    keywords = {link.stem[:5] for link in (before, after)}
-    new_keyword = len(keywords) == 2 and keywords <= {"class", "struc", "union"}
+    new_keyword = len({keyword(before.href), keyword(after.href)} - {""}) == 2
     return not pair.rescaled and (before.anchor != after.anchor or new_keyword)
 
 
@@ -93,23 +99,21 @@ def _edges(old: Side, new: Side) -> Iterator[AlteredPart]:
             if after.kind is DIRECTORY:
                 found = _differences(((COUNT, earlier.title),), ((COUNT, mark.title),))
             else:
-                found = _differences(*(_present(href=each.href, title=each.title) for each in (earlier, mark)))
+                found = _differences(_link_and_title(earlier), _link_and_title(mark))
             if found:
                 yield AlteredPart((a, b), line or None, found)
 
 
 def _frames(old: Side, new: Side) -> Iterator[AlteredPart]:
     """The clusters and edge labels of a plain graph that differ. They are known only by link and tooltip."""
-    before, after = (
-        Counter(_present(href=area.href, title=area.title) for area in side.graph.frames) for side in (old, new)
-    )
-    lines = {_present(href=area.href, title=area.title): area.line for area in new.graph.frames}
+    before, after = (Counter(map(_link_and_title, side.graph.frames)) for side in (old, new))
+    lines = {_link_and_title(area): area.line for area in new.graph.frames}
     for was, now in zip_longest((before - after).elements(), (after - before).elements(), fillvalue=()):
         if found := _differences(was, now):
             yield AlteredPart((), lines.get(now), found)
 
 
-def alterations(pair: MapPair) -> list[AlteredPart]:
+def altered_parts(pair: MapPair) -> list[AlteredPart]:
     old, new = pair.old, pair.new
     if not old or not new:
         return []

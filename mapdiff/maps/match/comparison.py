@@ -15,9 +15,6 @@ from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import MapSite, MapSitePair
 from mapdiff.options import Progress
 
-SitesByRoot = Sequence[Mapping[str, MapSitePair]]
-"""For each revision."""
-
 
 class ComparedSite(NamedTuple):
     """The maps that differ between two revisions of one docs folder."""
@@ -32,8 +29,9 @@ def is_one_pair(inventory: Inventory) -> bool:
 
 
 def _pair_paths(
-    inventory: Inventory, graphs: Sequence[Mapping[str, Graph]], by_root: SitesByRoot
+    inventory: Inventory, graphs: Sequence[Mapping[str, Graph]], by_root: Sequence[Mapping[str, MapSitePair]]
 ) -> list[tuple[str | None, str | None]]:
+    """`graphs` and `by_root` have an entry for each revision."""
     old, new = graphs
     if is_one_pair(inventory):
         return [(next(iter(old), None), next(iter(new), None))] if old or new else []

@@ -1,7 +1,6 @@
 """Pairs old maps with new ones: by path where the path means something, else by subject and content."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from mapdiff.doxygen import kinds, names
@@ -115,9 +114,7 @@ def _alike(olds: list[Graph], news: list[Graph], new_path: NewPath) -> list[tupl
     found = []
     for old in olds:
         tokens = _tokens(old)
-        near = Counter(
-            at for token in tokens & holders.keys() if len(holders[token]) <= _COMMON for at in holders[token]
-        )
+        near = {at for token in tokens & holders.keys() if len(holders[token]) <= _COMMON for at in holders[token]}
         for at in range(len(news)) if len(news) <= 8 else near:
             new, shared = news[at], len(tokens & contents[at])
             overlap = shared / (min(len(tokens), len(contents[at])) or 1) if tokens or contents[at] else 1

@@ -160,9 +160,8 @@ def _from_order(graph: Graph) -> Ancestry:
         return ancestry
     # A(v) is known only while the patch shows every node before v.
     shown = next((node for node in range(1, count) if graph.nodes[node].id != f"node{node + 1}"), count)
-    return Ancestry(
-        [*ancestry.parent[:shown], *[-1] * (count - shown)], [-1] * count if shown < count else ancestry.lowest
-    )
+    parent = [*ancestry.parent[:shown], *[-1] * (count - shown)]
+    return Ancestry(parent, [-1] * count if shown < count else ancestry.lowest)
 
 
 def _from_ranks(graph: Graph) -> Ancestry:

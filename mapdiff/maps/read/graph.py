@@ -69,12 +69,6 @@ def absent(identifier: str = "") -> Area:
     return Area(identifier, 0, "", "", 0, 0, 0, 0)
 
 
-def box_size(graph: Graph, node: int) -> tuple[int, int] | None:
-    """The size of an unlinked node's box, which is all that a map without labels shows of it."""
-    area = None if graph.links[node] else graph.nodes[node]
-    return (area.width, area.height) if area and area.line else None
-
-
 def with_absent(graph: Graph, identifiers: Sequence[str]) -> Graph:
     blanks = [None] * len(identifiers)
     nodes = [*graph.nodes, *map(absent, identifiers)]

@@ -70,7 +70,7 @@ class Inventory:
         self.errors = {path: cause for path, cause in revisions.unreadable if not self.is_excluded(path)}
         self.skipped: set[str] = set()
         self.same: list[str] = []
-        self._options = options
+        self._progress = options.progress
         self._shared: dict[object, object] = {}
         if revisions.named:
             self._take_named(revisions.named)
@@ -100,9 +100,8 @@ class Inventory:
     def _take_trees(self) -> None:
         for files, paths in zip(self.files, self.paths, strict=True):
             paths.update(path for path in files.revision.paths() if is_map(path) and "graph_legend." not in path)
-            self.skipped.update(
-                path for path in paths if path.lower().endswith(_SOURCE_MAPS) and not self.is_excluded(path)
-            )
+            source_maps = (path for path in paths if path.lower().endswith(_SOURCE_MAPS))
+            self.skipped.update(path for path in source_maps if not self.is_excluded(path))
             paths -= self.skipped
         self._find_embedded()
         blocked = tuple(folder for folder, _ in self.revisions.unreadable)
@@ -111,8 +110,8 @@ class Inventory:
         changed = (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
         self.revisions.will_read((age, path) for path in changed for age in AGES)
         for done, path in enumerate(every):
-            if self._options.progress:
-                self._options.progress("reading maps", done, len(every))
+            if self._progress:
+                self._progress("reading maps", done, len(every))
             if self.is_excluded(path) or path.startswith(blocked):
                 continue
             if path in self.paths[OLD] and path in self.paths[NEW] and not self.differs(path):

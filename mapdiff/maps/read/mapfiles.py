@@ -54,9 +54,8 @@ class MapFiles:
     def pages(self) -> list[str]:
         """The pages' paths. HTML_FILE_EXTENSION is free text, so one file of each unknown extension is looked at."""
         found = list(filter(has_page_suffix, self.revision.paths()))
-        others = (
-            path for path in filterfalse(has_docs_suffix, self.revision.paths()) if suffix(path) not in _NOT_PAGES
-        )
+        unknown = filterfalse(has_docs_suffix, self.revision.paths())
+        others = (path for path in unknown if suffix(path) not in _NOT_PAGES)
         for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
             sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
             content = self.evidence(sample) if sample else None
