@@ -11,8 +11,7 @@ from mapdiff.doxygen.kinds import DIRECTORY, HIERARCHY, INCLUDE
 from mapdiff.maps.explain.marks import Marks
 from mapdiff.maps.explain.site_maps import EditedSite
 from mapdiff.maps.match.attributes import AlteredPart
-from mapdiff.maps.match.map_pair import MapPair
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import MapPair, Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, Graph
 from mapdiff.report.basics import Ref

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from mapdiff.age import OLD
 from mapdiff.maps.claims.claim import Claim, Key
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.read.graph import Edge
 
 ByWidth = dict[int | None, list[int]]

@@ -12,7 +12,7 @@ from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.site import Site, read_if_any
 from mapdiff.grouping import collect, grouped
 from mapdiff.maps.claims.claim import Entity, Key, external
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.read.graph import Graph
 from mapdiff.report.basics import Noun
 

@@ -6,14 +6,15 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import COLLABORATION, DEFAULT_CAP, HIERARCHY, KINDS, Kind
+from mapdiff.graphs import walk
 from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import Claim, is_anonymous
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.from_own_maps import OwnMapsReader
 from mapdiff.maps.claims.own_maps import dependency_on
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.match.gaps import unfinished
-from mapdiff.maps.match.side import ChangedEdge, Side
+from mapdiff.maps.match.map_pair import ChangedEdge, Side
+from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
 
 
 class _Candidate(NamedTuple):
@@ -47,6 +48,16 @@ class _Candidate(NamedTuple):
         return depth
 
 
+def _unfinished(graph: Graph) -> set[int]:
+    """In a truncated graph, the nodes that may have children left out. Doxygen draws breadth first until it is full."""
+    if not graph.edges:
+        return set(range(1, len(graph.nodes)))
+    children = neighbours(len(graph.nodes), outward_edges(graph))
+    order = list(walk([0], children.__getitem__))
+    start = next((at for at, node in enumerate(order) if order[-1] in children[node]), 0)
+    return set(range(1, len(graph.nodes))).difference(order[:start])
+
+
 class AnyMapReader:
     def __init__(self, projects: DrawnProjects, own: OwnMapsReader, index: EditIndex) -> None:
         """`index` has the known edits, and gets those that are found."""
@@ -76,7 +87,7 @@ class AnyMapReader:
         for at, pair in enumerate(self._projects.code_maps):
             for side in pair.sides if pair.graph.kind in kinds and pair.md5 != "equal" else ():
                 edges, other = side.changed_edges, side.other
-                open_ends = unfinished(other.graph) if edges and other and gaps.is_truncated(other) else ()
+                open_ends = _unfinished(other.graph) if edges and other and gaps.is_truncated(other) else ()
                 for each in edges if edges and not gaps.reason_missing(side) else ():
                     capped = side.partner[each.far] < 0 and side.partner[each.near] in open_ends
                     yield _Candidate(at, side, each, capped)

@@ -11,7 +11,7 @@ from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, Depe
 from mapdiff.maps.claims.counterparts import Counterparts
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.match.attributes import AlteredPart, keyword
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 
 _RENAME_ROUNDS = 3
 """A rename gives its neighbours one more neighbour in common, which may show that they were renamed too."""

@@ -11,8 +11,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.maps.claims.claim import RELATIONS, Belief, Dependency, DependencyList, Entity, Key, template_arguments
 from mapdiff.maps.claims.entities import Entities, of_box
 from mapdiff.maps.match.comparison import ComparedSite
-from mapdiff.maps.match.map_pair import MapPair, one_sided
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import MapPair, Side, one_sided
 from mapdiff.maps.read.ancestry import root_block, top_rank
 from mapdiff.maps.read.graph import Graph
 

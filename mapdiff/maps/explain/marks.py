@@ -11,7 +11,7 @@ from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.match.attributes import COUNT, AlteredPart
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
 

@@ -14,7 +14,7 @@ from mapdiff.maps.claims.from_own_maps import OwnMapsReader
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.marks import DirectoryEdges, Marks, mark_edits
 from mapdiff.maps.match.attributes import AlteredPart, altered_parts
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.read.graph import Edge
 
 _FRAME = Entity(Key("box", ""), "node", None, is_external=True, hint="a cluster or edge label")

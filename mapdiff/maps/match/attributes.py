@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import DIRECTORY
 from mapdiff.doxygen.names import doxygen_link
-from mapdiff.maps.match.map_pair import MapPair
-from mapdiff.maps.match.side import Side, same_dependencies
+from mapdiff.maps.match.map_pair import MapPair, Side, same_dependencies
 from mapdiff.maps.parse.areas import Area, Attributes
 from mapdiff.maps.read.graph import EdgeMark, Graph
 from mapdiff.report.maps import AttributeChange

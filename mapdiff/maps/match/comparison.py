@@ -9,7 +9,9 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import INCLUDE, OTHER
 from mapdiff.maps.match.gaps import Gaps
 from mapdiff.maps.match.known_links import GraphPair, KnownLinks, has_subject
-from mapdiff.maps.match.map_pair import MapPair, Md5, matched, one_sided
+from mapdiff.maps.match.map_pair import Layout, MapPair, Md5, Side, one_sided
+from mapdiff.maps.match.matching import NodeMatching
+from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import MapSite, MapSitePair
@@ -83,6 +85,36 @@ def _comparable(sites: Sequence[MapSite], old: Graph | None, new: Graph | None, 
     return old, new
 
 
+def _layout(old: Sequence[Area], new: Sequence[Area], partner: Sequence[int]) -> Layout:
+    moved = resized = renumbered = stretched = 0
+    touched = []
+    for node, twin in enumerate(partner):
+        if twin >= 0:
+            a_id, a_line, a_href, a_title, a_x, a_y, a_width, a_height, a_other = old[node]
+            b_id, b_line, b_href, b_title, b_x, b_y, b_width, b_height, b_other = new[twin]
+            if a_line and b_line:
+                if a_x != b_x or a_y != b_y:
+                    moved += 1
+                if a_width != b_width or a_height != b_height:
+                    stretched += 1
+                    resized += abs(a_width - b_width) > 1 or abs(a_height - b_height) > 1
+                if a_id != b_id and a_id and b_id:
+                    renumbered += 1
+                if a_href != b_href or a_title != b_title or a_other != b_other:
+                    touched.append(node)
+    return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched or ())
+
+
+def _matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
+    """Matches the nodes. `same_entry` says that a patch holds both as one file, and so omits the same lines."""
+    sides = before, after = Side(OLD, old), Side(NEW, new)
+    found = NodeMatching(sides, links, same_source=md5 == "equal", same_entry=same_entry)
+    comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
+    before.compare_with(after, comparable=comparable)
+    after.compare_with(before, comparable=comparable)
+    return MapPair(before, after, sides, md5, found.rules, _layout(*found.areas, before.partner), found.scale.changed)
+
+
 def _match_again(pairs: list[MapPair], links: KnownLinks, match: Callable[[Graph, Graph, Md5], MapPair]) -> None:
     """Matches a pair anew where what the other maps proved can change the result."""
     both = [(at, pair, pair.old, pair.new) for at, pair in enumerate(pairs) if pair.old and pair.new]
@@ -105,7 +137,7 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
     links, pairs = KnownLinks(sites.sides, graphs), []
 
     def match(old: Graph, new: Graph, md5: Md5) -> MapPair:
-        return matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
+        return _matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
 
     own = ((age, graph.subject) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
     pages = [(age, path) for age, root in own if root and (path := sites.sides[age].pages.paths.get(root.stem))]

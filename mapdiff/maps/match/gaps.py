@@ -7,10 +7,7 @@ from collections.abc import Collection, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import DEFAULT_CAP, HIERARCHY, Kind
-from mapdiff.graphs import walk
-from mapdiff.maps.match.map_pair import MapPair
-from mapdiff.maps.match.side import Side
-from mapdiff.maps.read.graph import Graph, neighbours, outward_edges
+from mapdiff.maps.match.map_pair import MapPair, Side
 from mapdiff.maps.read.sites import MapSitePair
 
 _FEW = 3
@@ -30,16 +27,6 @@ def _node_cap(pairs: Sequence[MapPair], age: Age) -> int:
     if size >= 5 and (outgrown or (swapped and (size % 5 == 0 or len(largest) >= _FEW))):
         return size
     return size if any(side.graph.skips_ids for side, _ in largest) else 0
-
-
-def unfinished(graph: Graph) -> set[int]:
-    """In a truncated graph, the nodes that may have children left out. Doxygen draws breadth first until it is full."""
-    if not graph.edges:
-        return set(range(1, len(graph.nodes)))
-    children = neighbours(len(graph.nodes), outward_edges(graph))
-    order = list(walk([0], children.__getitem__))
-    start = next((at for at, node in enumerate(order) if order[-1] in children[node]), 0)
-    return set(range(1, len(graph.nodes))).difference(order[:start])
 
 
 class Gaps:

@@ -12,7 +12,7 @@ from mapdiff.doxygen.names import page_name
 from mapdiff.grouping import grouped
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.known_links import KnownLinks
-from mapdiff.maps.match.side import Side
+from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import neighbours, outward_edges
 
