@@ -6,16 +6,17 @@ from mapdiff.age import Age
 from mapdiff.assemble.breaking import Public
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
-from mapdiff.diff.merge import EITHER
-from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.model import CHANGES, EITHER, Altered, Edit
 from mapdiff.inputs.revision import some
 from mapdiff.report.basics import Location, Noun, Ref
 from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
+_Ends = tuple[Ref | None, Ref]
 _LONGEST_VALUE = 60
 _LONGEST_PAIR = 200
 _VERBS = {"calls": "calls", "inherits": "derives from", "uses": "uses"}
+_RELATIONS = {"function": "calls", "class": "inherits", "file": "includes"}
 _KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses": ["collaboration", "declaration"]}
 _SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
 _WHEREABOUTS = frozenset(("name", "scope", "base class", "file"))
@@ -51,12 +52,14 @@ def as_change(edit: Edit, locate: Callable[[Age, str, int | None], Location], pu
         what=subject.what,
         pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
         breaking=public.is_broken_by(edit),
-        members=tuple(
-            FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation
-        ),
+        members=_members(edit),
         is_private=public.is_unseen(edit),
         details=(f"also in {some({each.subject.path for each in edit.copies})}",) if edit.copies else (),
     )
+
+
+def _members(edit: Edit) -> tuple[FoldedMember, ...]:
+    return tuple(FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation)
 
 
 def _group(found: Declaration) -> str:
@@ -84,26 +87,28 @@ def _target(found: Declaration) -> Ref:
 
 def _cause(edit: Edit, place: Place) -> Cause:
     subject = _ref(edit.subject, with_parameters=edit.is_overloaded)
-    own = [(each.relation, _target(each.target)) for each in edit.members if each.target]
-    if edit.target:
-        text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {_VERBS[edit.relation]} "
-        source, target = subject, _target(edit.target)
-        fields = [each for each in edit.members if each.altered or each.change != "altered"]
-        text = "".join(f"{_sentence(each)}, so " for each in fields[:1]) + text + target.text
-    else:
-        source, target, text = None, subject, _sentence(edit)
+    if not edit.target:
+        cause = as_cause(edit, _sentence(edit), (None, subject), _target, place)
+        return cause._replace(signature="" if edit.subject.parameters is None else edit.subject.text)
+    target, fields = _target(edit.target), [each for each in edit.members if each.altered or each.change != "altered"]
+    text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {_VERBS[edit.relation]} {target.text}"
+    return as_cause(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target, place)
+
+
+def as_cause(edit: Edit, text: str, ends: _Ends, ref: Callable[[Declaration], Ref], place: Place) -> Cause:
+    """Makes the cause for a thing or a dependency that came or went. `ref` names what a whole thing depends on."""
+    own = [(each.relation, ref(each.target)) for each in edit.members if each.target]
     return Cause(
-        "added" if edit.change == "added" else "removed",
-        edit.relation or ("calls" if edit.subject.what == "function" else "inherits"),
-        source,
-        target,
+        CHANGES[edit.age],
+        edit.relation or _RELATIONS[edit.subject.what],
+        *ends,
         "proved" if edit.proved else "likely",
         _hedged(edit, text),
         (),
-        tuple(ref for _, ref in own),
+        tuple(target for _, target in own),
         place,
         brought_relations=tuple(relation for relation, _ in own),
-        signature=edit.subject.text if not edit.target and edit.subject.parameters is not None else "",
+        members=_members(edit),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.declarations import as_cause, as_change, kinds_of
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.sources import Sources
@@ -17,7 +18,7 @@ from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
 from mapdiff.report import Report
 from mapdiff.report.basics import Ref, plural
-from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
+from mapdiff.report.changes import Cause, Finding, Place
 from mapdiff.report.maps import MapDiff
 
 
@@ -28,8 +29,6 @@ class EditWriter:
     def worded(self, edit: Edit) -> Worded:
         ends = [each for each in (edit.subject, edit.target) if each]
         if not edit.is_about_files:
-            from mapdiff.assemble.declarations import as_change, kinds_of
-
             names = [name for end in ends for name in (end.full_name, end.path) if name]
             return Worded(as_change(edit, self._sources.locate, self._public), kinds_of(edit), names)
         refs = [self._ref(edit.age, end) for end in ends]
@@ -60,24 +59,9 @@ class EditWriter:
             text = f"{file.text} {'now' if edit.age is NEW else 'no longer'} includes {target.text}"
         else:
             text = f"{'new' if edit.new else 'deleted'} file {file.text}"
-        is_conditional = bool(edit.target and CONDITION in edit.target.parts)
-        headers = [each.target for each in edit.members if each.relation == "includes" and each.target]
-        return Cause(
-            CHANGES[edit.age],
-            "includes",
-            file if edit.target else None,
-            target,
-            "proved" if edit.proved else "likely",
-            text + " (likely)" * (not edit.proved) + " (conditional)" * is_conditional,
-            (),
-            tuple(self._ref(edit.age, each) for each in headers),
-            place,
-            conditional=is_conditional,
-            brought_relations=("includes",) * len(headers),
-            members=tuple(
-                FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation
-            ),
-        )
+        cause = as_cause(edit, text, (edit.target and file, target), lambda each: self._ref(edit.age, each), place)
+        is_conditional = edit.target and CONDITION in edit.target.parts
+        return cause._replace(text=f"{cause.text} (conditional)", conditional=True) if is_conditional else cause
 
     def _alteration(self, edit: Edit, file: Ref, target: Ref, place: Place) -> Finding:
         old, altered = self._ref(OLD, edit.old or edit.subject), edit.altered[0]

@@ -4,12 +4,14 @@
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mapdiff.cpp.expressions import UNKNOWN, MacroState, ways_to
+
 Span = tuple[int, int]
-Decide = Callable[[str], bool | None]
-"""Tells whether the test of an `#if` holds in every build, or in none. Otherwise it gives None."""
+Known = Mapping[str, MacroState]
+"""The macros that are the same in every build."""
 
 _MOST_READINGS = 8
 _DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
@@ -50,27 +52,20 @@ def blanked(text: str, spans: Sequence[Span]) -> str:
     return "".join(kept) + text[position:]
 
 
-def decide_plainly(test: str) -> bool | None:
-    """Decides only the tests that need no macro, such as `0`."""
-    if re.match(r"[\s(]*(?:0|false)[\s)]*(?:$|&&[^|]*$)", test):
-        return False
-    return True if test.strip() in ("1", "true") else None
-
-
-def readings(masked: str, code: str, found: Sequence[DirectiveSpan], decide: Decide) -> Iterator[list[Span]]:
+def readings(mask: str, code: str, found: Sequence[DirectiveSpan], known: Known) -> Iterator[list[Span]]:
     """Gives the spans to skip, once for each time that the file must be read. `code` has the directives blanked.
 
     Branches of whole declarations are read side by side. Others, such as two heads for one body, are read in turn.
     """
     dead: list[Span] = []
     in_turn: list[list[Span]] = []
-    for block in _blocks(masked, found):
+    for block in _blocks(mask, found):
         live: list[Span] = []
         is_settled = False
         for test, span in block:
-            holds = False if is_settled else decide(test)
-            (dead if holds is False else live).append(span)
-            is_settled = is_settled or holds is True
+            may_hold, may_fail = (ways_to(way, test, lambda name: known.get(name, UNKNOWN)) for way in (True, False))
+            (live if may_hold and not is_settled else dead).append(span)
+            is_settled = is_settled or not may_fail
         if len(live) > 1 and not _stand_side_by_side(code, live, block[0][1][0]):
             in_turn.append(live)
     for turn in range(min(_MOST_READINGS, max(map(len, in_turn), default=1))):

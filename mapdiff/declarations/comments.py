@@ -14,18 +14,14 @@ _RULE = re.compile(r"[-=*/]{4,}")
 _HIDDEN = re.compile(r"@cond\b.*?(?:@endcond\b|\Z)", re.DOTALL)
 _UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@ingroup\b[^\n@]*+")
 """Commands that put no word on a page."""
-_SUBJECT = re.compile(
-    r"@(file|mainpage|page|defgroup|addtogroup|weakgroup|name|dir|example|namespace|class|struct|union|enum|def|fn|var"
-    r"|typedef|concept)\b[ \t]*+([^\n@]*+)"
-)
+_About = What | Literal["neighbour", "nothing"]
+_ABOUT: dict[str, _About] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
+_ABOUT |= {"class": "class", "struct": "class", "union": "class", "namespace": "namespace", "concept": "concept"}
+_ABOUT |= {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group", "addtogroup": "group"}
+_ABOUT |= {"name": "nothing", "dir": "nothing", "example": "nothing", "weakgroup": "nothing"}
+_SUBJECT = re.compile(rf"@({'|'.join(_ABOUT)})\b[ \t]*+([^\n@]*+)")
 _NAMING_LINE = re.compile(r"\s*+[@\\](?:class|struct|union|enum|def|fn|var|typedef)\b")
 _WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
-_NAMED: dict[str, What] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
-_NAMED |= {"namespace": "namespace", "concept": "concept", "mainpage": "page", "page": "page"}
-_NAMED |= {"defgroup": "group", "addtogroup": "group"}
-_About = Literal["neighbour", "name", "file", "page", "group", "nothing"]
-_ABOUT: dict[str, _About] = {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group"}
-_ABOUT |= {"addtogroup": "group", "name": "nothing", "dir": "nothing", "example": "nothing", "weakgroup": "nothing"}
 
 
 class Comment(NamedTuple):
@@ -34,16 +30,14 @@ class Comment(NamedTuple):
     is_trailing: bool
     """It is about what precedes it, as `///<` is."""
     about: _About = "neighbour"
-    """It is `name` if a command such as `@class` names a declaration."""
+    """A command such as `@class` or `@page` makes it about the thing that it names."""
     name: str = ""
     """For a declaration, with any scope."""
-    what: What = "function"
-    """What it says that the named declaration is."""
     lines: Sequence[str] = ()
 
     @property
-    def last_name(self) -> str:
-        return self.name.partition("<")[0].rpartition("::")[2]
+    def names_declaration(self) -> bool:
+        return self.about not in ("neighbour", "nothing", "file", "page", "group")
 
 
 def doc_comments(text: str) -> list[Comment]:
@@ -96,10 +90,9 @@ def _comment(start: int, content: str, is_trailing: bool) -> Comment:
         name, title = "".join(re.findall(r"[\w:~]+", rest.partition("(")[0])[-1:]), ""
     else:
         name, _, title = ("index", "", rest) if command == "mainpage" else rest.partition(" ")
-    about = _ABOUT.get(command, "name")
     is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
     words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
-    return Comment(start, words, is_trailing, about, name.partition("(")[0], _NAMED.get(command, "class"))
+    return Comment(start, words, is_trailing, _ABOUT[command], name.partition("(")[0])
 
 
 def _words(content: str) -> str:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.cpp.expressions import UNDEFINED, UNKNOWN, predefined, ways_to
+from mapdiff.cpp.expressions import UNDEFINED, predefined
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.outline import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
-from mapdiff.declarations import branches, macros
+from mapdiff.declarations import macros
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import Segment, SourceFile, read_file
 from mapdiff.declarations.spelling import bare
@@ -145,18 +145,7 @@ def _possible_declarations(text: str, name: str) -> Iterator[int]:
 
 def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool = True) -> tuple[Library, Library]:
     """Makes the old and the new library of some sources. A file that both have alike is read once."""
-    read = functools.partial(read_file, decide=_decider(settings), has_comments=has_comments)
+    known = dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
+    read = functools.partial(read_file, known=known, has_comments=has_comments)
     old = Library(sources, OLD, read)
     return old, Library(sources, NEW, read, old)
-
-
-def _decider(settings: BuildSettings) -> branches.Decide:
-    known = dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
-
-    def decide(test: str) -> bool | None:
-        if not any(name in test for name in known):
-            return branches.decide_plainly(test)
-        may_hold, may_fail = (ways_to(holds, test, lambda name: known.get(name, UNKNOWN)) for holds in (True, False))
-        return None if may_hold and may_fail else bool(may_hold)
-
-    return decide

@@ -21,11 +21,10 @@ class Listed:
     def __init__(self, declarations: Sequence[Declaration]) -> None:
         self._by_name = by_bare_name(declarations)
 
-    def visible(self, name: str, _path: str) -> Sequence[Declaration]:
+    def visible(self, name: str, _place: str | Declaration) -> Sequence[Declaration]:
         return self._by_name.get(name, ())
 
-    def beside(self, name: str, _owner: Declaration) -> Sequence[Declaration]:
-        return self._by_name.get(name, ())
+    beside = visible
 
     def usings(self, _path: str) -> Sequence[tuple[str, str]]:
         return ()

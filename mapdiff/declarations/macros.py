@@ -115,7 +115,7 @@ class Macros:
 
     def expand(self, tokens: list[str], offset: int) -> list[str]:
         """Expands the macros of the statement at an offset. Past the bound, gives one that cannot be parsed."""
-        if self.names.isdisjoint(tokens):
+        if self.names.isdisjoint(tokens) or tokens.count("(") > tokens.count(")"):
             return tokens
         allowed = min(_MAX_TOKENS, self._left_in_file)
         self._offset, self._left = offset, allowed

@@ -101,7 +101,7 @@ def read_file(
     path: str,
     text: str,
     macros: Mapping[str, str] = MappingProxyType({}),
-    decide: branches.Decide = branches.decide_plainly,
+    known: branches.Known = MappingProxyType({}),
     *,
     has_comments: bool = True,
 ) -> SourceFile:
@@ -114,13 +114,13 @@ def read_file(
     frames: list[Segment] = []
     segments: dict[Hashable, Segment] = {}
     usings: dict[tuple[str, str], None] = {}
-    for skipped in branches.readings(mask, code, every, decide):
+    for skipped in branches.readings(mask, code, every, known):
         is_skipped = _in_spans(skipped)
         directives = [each for each in every if not is_skipped(each.start)]
         live = [each for each in comments if not is_skipped(each.start)]
-        known = Macros(macros, _definitions(text, mask, directives))
-        source = Source(path, text, mask, branches.blanked(code, skipped), known, line_ends, has_comments)
-        is_whole = any(_is_far_from_its_subject(each, mask) for each in live)
+        own = Macros(macros, _definitions(text, mask, directives))
+        source = Source(path, text, mask, branches.blanked(code, skipped), own, line_ends, has_comments)
+        is_whole = any(each.names_declaration and not _precedes_its_subject(each, mask) for each in live)
         reader = ScopeReader(source, Scope(), manner="whole" if is_whole else "passing over")
         if not reader.is_balanced:
             reader = ScopeReader(source, Scope(), manner="by indent")
@@ -143,11 +143,8 @@ def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> lis
     return [each._replace(line=None, written="") for each in reader.found]
 
 
-def _is_far_from_its_subject(comment: Comment, mask: str) -> bool:
-    """Tells whether a comment names a declaration that does not follow it, as one with `@class` may."""
-    if comment.about != "name":
-        return False
-    return comment.last_name not in mask[comment.start : comment.start + _NEAR].partition(";")[0]
+def _precedes_its_subject(comment: Comment, mask: str) -> bool:
+    return bare(comment.name).rpartition("::")[2] in mask[comment.start : comment.start + _NEAR].partition(";")[0]
 
 
 def _is_nothing_without_text(found: Declaration) -> bool:
@@ -220,19 +217,19 @@ def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> bran
 def _with_comments(source: Source, reader: ScopeReader, comments: Sequence[Comment]) -> list[Declaration]:
     """Gives each comment to what it is about, and adds the things that only comments make, such as pages."""
     found, anchors = list(reader.found), sorted(reader.anchors)
-    named = {(each.name, "name"): at for at, each in reversed(list(enumerate(found)))}
+    named = {(each.name, ""): at for at, each in reversed(list(enumerate(found)))}
     given: dict[int, list[Comment]] = {}
     for comment in comments:
-        at = _neighbour(comment, anchors) if comment.about in ("neighbour", "name") else NOBODY
-        at = reader.stand_ins.get(at, at)
-        is_apart = comment.about == "name" and (at == NOBODY or bare(found[at].name) != comment.last_name)
-        if comment.about == "file":
-            at = named[source.path, "name"]
-        elif is_apart or comment.about in ("page", "group"):
-            scope, name = (comment.name.rpartition("::")[0], comment.last_name) if is_apart else ("", comment.name)
-            if (at := named.setdefault((name, comment.about), len(found))) == len(found):
+        beside = _neighbour(comment, anchors)
+        at, about = reader.stand_ins.get(beside, beside), comment.about
+        scope, _, name = bare(comment.name).rpartition("::")
+        if about == "file" or about == "nothing":
+            at = named[source.path, ""] if about == "file" else NOBODY
+        elif about != "neighbour" and (not comment.names_declaration or at == NOBODY or bare(found[at].name) != name):
+            is_only_text = comment.names_declaration
+            if (at := named.setdefault((name, "" if is_only_text else about), len(found))) == len(found):
                 line = source.line(comment.start)
-                found.append(Declaration(comment.what, name, scope, source.path, line, is_only_text=is_apart))
+                found.append(Declaration(about, name, scope, source.path, line, is_only_text=is_only_text))
         if comment.words:
             given.setdefault(at, []).append(comment)
     return [_commented(source, each, given.get(at, ())) for at, each in enumerate(found)]
@@ -249,5 +246,4 @@ def _neighbour(comment: Comment, anchors: Sequence[Anchor]) -> int:
     after = bisect.bisect_left(anchors, (comment.start + 1,))
     if after and (comment.is_trailing or comment.start < anchors[after - 1].end):
         return anchors[after - 1].owner
-    is_taken = not comment.is_trailing and after < len(anchors) and anchors[after].takes_leading
-    return anchors[after].owner if is_taken else NOBODY
+    return NOBODY if comment.is_trailing or after == len(anchors) else anchors[after].owner

@@ -45,7 +45,6 @@ class Anchor(NamedTuple):
     end: int
     owner: int
     """The index of the declaration that gets them, or `NOBODY`."""
-    takes_leading: bool = True
 
 
 Manner = Literal["passing over", "whole", "by indent"]
@@ -85,7 +84,7 @@ class ScopeReader:
                 break
             if statement.tokens or statement.stop == "{":
                 self._read_statement(statement, scope)
-        if not all(looks_like_macro(each[0]) or each[0] == "(" for each in pieces(statement.tokens)):
+        if not all(looks_like_macro(each[0]) or each[-1] == ")" for each in pieces(statement.tokens)):
             self._give_up(statement.start, statement.end)
         if statement.stop != END:
             self._drop_comments_at(statement.end)
@@ -213,7 +212,7 @@ class ScopeReader:
         found, end, text = self.found[index], block.end, spell(head.rest, is_value=True) + block.code
         body = Body(text, found.path, self._source.line(block.start), found.parameters or ())
         self.found[index] = found._replace(bodies=(body,))
-        self.anchors += Anchor(statement.end, end, NOBODY), Anchor(end - 1, end - 1, index, takes_leading=False)
+        self.anchors += Anchor(statement.end, end, NOBODY), Anchor(end - 1, end - 1, index)
 
     def _read_using(self, statement: Statement, name: str, scope: Scope) -> None:
         """Notes a `using` for lookup. In a class or a header's namespace, it also gives users one more name."""
@@ -256,7 +255,7 @@ class ScopeReader:
         elif after.stop != ";":
             self._statements.put_back(after)
         if not declared:
-            self.anchors.append(Anchor(after.end, after.end, start, takes_leading=False))
+            self.anchors.append(Anchor(after.end, after.end, start))
         if not found.name:
             self._name_unnamed(start, end, [self.found[at] for at in declared], kind)
 

@@ -13,7 +13,7 @@ from mapdiff.declarations.macros import Macros
 from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, tokenize_part
 
 _STOP = re.compile(r"[{}(;]")
-_BRACKET = re.compile(r"[(){};]")
+_BRACKET = re.compile(r"[(){}]")
 _BRACE = re.compile(r"[{}]")
 _ENUM_SIGN = re.compile(r"[(){},]")
 _FIRST_WORD = re.compile(r"\s*+(?:(?:public|protected|private)\s*:\s*)?(?P<word>\w*+)\s*+(?P<bracket>\(?)")
@@ -24,9 +24,7 @@ _OLD_STYLE_PARAMETERS = re.compile(r"\([\w\s,]++\)(?>\s*+\w(?>(?:[^;{}=)]++|\)(?
 _HANDLER = re.compile(r"\s*+catch\s*+\([^{}]*+\{")
 _AWAITS_NAMES = re.compile(r"\b(?:class|struct|union|enum)\b(?:[^()]*+$|\s*+(?:__|[A-Z_]++\s*\())")
 _GOES_ON = re.compile(r"\s*+[^\w\s}]")
-_DEEPEST = 20
-_FARTHEST_BRACKET = 5000
-"""How many characters after a `;` a round bracket may still close, as in a macro that takes statements."""
+_DEEPEST = 50
 END = ""
 
 
@@ -107,7 +105,7 @@ class Statements:
         if first["word"] in self._macros.names and not is_head and (alone := self._read_macro_alone(first)):
             return alone
         whole = self._as_written(*self._advance())
-        if (is_head and whole.stop == "{") or whole.tokens.count("(") > whole.tokens.count(")"):
+        if is_head and whole.stop == "{":
             return [whole]
         made = self._macros.expand(whole.tokens, whole.end)
         if whole.stop == "{" and whole.tokens[-1:] == [";"]:
@@ -138,30 +136,20 @@ class Statements:
                 return start, stop.start(), stop[0]
             old_style = _OLD_STYLE_PARAMETERS.match(self._code, stop.start(), self._end)
             self._position = old_style.end() if old_style else self._end_of_brackets(stop.start())
-            if not old_style and self._code[self._position - 1] != ")":  # It is never closed.
-                return start, self._position, ";"
         self._position = self._end
         return start, self._end, END
 
     def _end_of_brackets(self, start: int) -> int:
-        """Gives the offset after the bracket that closes a round one. If none does, that of the statement's end."""
+        """Gives the offset after the bracket that closes a round one. If none does, that after this one."""
         depth = braces = 0
-        statement_end = None
         for found in _BRACKET.finditer(self._code, start, self._end):
-            sign = found[0]
-            depth += (sign == "(") - (sign == ")")
-            braces += (sign == "{") - (sign == "}")
+            depth += (found[0] == "(") - (found[0] == ")")
+            braces += (found[0] == "{") - (found[0] == "}")
             if not depth:
                 return found.end()
-            if braces < 0:
-                return statement_end or max(found.start(), start + 1)
-            if statement_end is None and not braces and sign in ";}":
-                statement_end = found.end()
-            elif statement_end and sign == ";":
-                is_too_far = found.start() > statement_end + _FARTHEST_BRACKET
-                if is_too_far or depth > _DEEPEST:
-                    break
-        return statement_end or self._end
+            if braces < 0 or depth > _DEEPEST:
+                break
+        return start + 1
 
     def skip_braces(self, opening: Statement, *, indent: int | None = None) -> Braces:
         """Skips to the brace that closes the last statement's. With `indent`, no line that far left is in between."""

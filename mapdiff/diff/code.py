@@ -9,9 +9,10 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.library import Library
 from mapdiff.declarations.model import Declaration, Parsed, Unread, is_implementation
 from mapdiff.declarations.reader import SourceFile
-from mapdiff.declarations.spelling import bare, innermost
+from mapdiff.declarations.spelling import bare
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
+from mapdiff.diff.merge import namesake_key
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.grouping import collect, grouped
@@ -31,7 +32,7 @@ class CodeEdits(NamedTuple):
 def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeEdits:
     """Gives the edits to declarations, comments, bases, uses and calls. A new or deleted file holds its contents."""
     libraries = old, new
-    named = [[_if_c(pair[age]) for pair in files] for age in AGES]
+    named = [[None if (pair[age] or "").endswith(_NOT_ALL_C) else pair[age] for pair in files] for age in AGES]
     opened = [[libraries[age].file(path) if path else _NO_FILE for path in named[age]] for age in AGES]
     read = _what_may_differ(list(zip(*opened, strict=True)))
     own = [[each for file in read[age] for each in _declared(file.declarations)] for age in AGES]
@@ -72,10 +73,6 @@ def _without_copies(edits: Sequence[Edit], sizes: Mapping[str | None, int]) -> I
         yield first._replace(copies=tuple(each for each in others if each.subject.path != first.subject.path))
 
 
-def _if_c(path: str | None) -> str | None:
-    return None if path and path.endswith(_NOT_ALL_C) else path
-
-
 def _what_may_differ(files: Sequence[Sequence[SourceFile]]) -> list[list[Parsed]]:
     """Parses the segments that were edited, and then those that name an edited thing, such as its prototype."""
     edited = [_edited_segments(pair) for pair in files]
@@ -113,11 +110,14 @@ def _declared(found: Sequence[Declaration]) -> Iterator[Declaration]:
     """Leaves out what a source file only declares in order to use it, since it belongs to another file."""
     defined = {each.name for each in found if each.bodies or (each.what == "variable" and "extern" not in each.parts)}
     for each in found:
-        is_external = each.what in ("function", "variable") and not each.access and not each.is_local
         is_defined = each.name in defined or "defaulted" in each.parts
-        is_borrowed = is_external and not is_defined and is_implementation(each.path)
+        is_borrowed = _is_external(each) and not is_defined and is_implementation(each.path)
         if not is_borrowed and not _is_only_text(each):
             yield each
+
+
+def _is_external(found: Declaration) -> bool:
+    return found.what in ("function", "variable") and not found.access and not found.is_local
 
 
 def _is_only_text(found: Declaration) -> bool:
@@ -144,9 +144,9 @@ def _from_unchanged_headers(
     found: dict[int, Declaration] = {}
     for age in AGES:
         for each in own[age]:
-            may_define = each.what in ("function", "variable") and not each.access and not each.is_local
-            if may_define and _content(each) not in content[age.other]:
-                found |= {id(one): one for one in _prototypes(libraries[age], each) if one.path not in changed}
+            if _is_external(each) and _content(each) not in content[age.other]:
+                named = (one for one in libraries[age].visible(each.name, each.path) if one.path not in changed)
+                found |= {id(one): one for one in named if namesake_key(one) == namesake_key(each)}
     return list(found.values())
 
 
@@ -154,16 +154,6 @@ def _content(found: Declaration) -> Hashable:
     """Gives all that an edit can change, and nothing that shifts with the lines around it."""
     bodies = tuple(body.text for body in found.bodies)
     return found.path, found.scope, found.text, found.access, found.is_local, found.comment, bodies
-
-
-def _prototypes(library: Library, definition: Declaration) -> list[Declaration]:
-    owner = innermost(definition.scope)
-    classes = [each for each in library.visible(owner, definition.path) if each.what == "class"] if owner else []
-    if classes:
-        named = [each for one in classes for each in library.beside(definition.name, one)]
-    else:
-        named = library.visible(definition.name, definition.path)
-    return [each for each in named if each.what in ("function", "variable", "field") and each.scope.endswith(owner)]
 
 
 def _changed(unread: Sequence[Sequence[Unread]]) -> list[Unread]:

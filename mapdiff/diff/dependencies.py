@@ -4,8 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.bodies import Call, calls_in
-from mapdiff.declarations.calls import Callees
+from mapdiff.declarations.calls import Call, Callees, calls_in
 from mapdiff.declarations.lookup import Declared, Lookup
 from mapdiff.declarations.model import Base, Body, Declaration
 from mapdiff.declarations.spelling import bare, base_text, scope_parts

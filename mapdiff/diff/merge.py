@@ -1,27 +1,18 @@
 """Makes one thing of a prototype and its definition, and of the definitions in the branches of an `#if`."""
 
-import enum
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
 
 from mapdiff.declarations.model import Declaration, is_implementation
 from mapdiff.declarations.spelling import as_text, bare, innermost, scope_parts
 from mapdiff.declarations.tokens import WORD
+from mapdiff.diff.model import EITHER
 from mapdiff.diff.sameness import overload, share, template_overload
 from mapdiff.grouping import collect
 
-EITHER = " or "
-"""It joins what a thing has in the branches of an `#if`."""
 _MOST_CANDIDATES = 50
-
-
-class _Rank(enum.IntEnum):
-    """Of the declarations of one thing, that of the lowest rank stands for it."""
-
-    PUBLISHED = 0
-    PRIVATE_PROTOTYPE = 1
-    """That of a friend, or one in a source file."""
-    DEFINITION = 2
+_PUBLISHED, _PRIVATE_PROTOTYPE, _DEFINITION = _RANKS = range(3)
+"""The declaration of the lowest rank stands for a thing. A prototype is private for a friend, or in a source file."""
 
 
 def family(found: Declaration) -> str:
@@ -29,9 +20,14 @@ def family(found: Declaration) -> str:
     return "variable" if found.what == "field" else found.what
 
 
+def namesake_key(found: Declaration) -> Hashable:
+    """Gives what all declarations of one thing have alike."""
+    return family(found), found.name, innermost(found.scope)
+
+
 def merged(declarations: Sequence[Declaration]) -> list[Declaration]:
     """Gives each thing once, at the place of its first declaration."""
-    alike = collect(((family(each), each.name, innermost(each.scope)), each) for each in declarations)
+    alike = collect((namesake_key(each), each) for each in declarations)
     things = (thing for group in alike.values() for thing in (_things_in(group) if group[1:] else group))
     kept = (each for each in things if not _is_spare_typedef(each, alike))
     return sorted(kept, key=lambda each: (each.path, each.line or 0))
@@ -43,15 +39,15 @@ def _is_spare_typedef(alias: Declaration, declared: Container[Hashable]) -> bool
     return is_own_name and any((what, alias.name, innermost(alias.scope)) in declared for what in ("class", "enum"))
 
 
-def _rank(found: Declaration) -> _Rank:
+def _rank(found: Declaration) -> int:
     if not found.path:
-        return _Rank.DEFINITION
+        return _DEFINITION
     if found.access or family(found) not in ("function", "variable"):
-        return _Rank.PUBLISHED
+        return _PUBLISHED
     defines_variable = found.what == "variable" and "extern" not in found.parts and found.written
     if found.bodies or "defaulted" in found.parts or defines_variable:
-        return _Rank.DEFINITION
-    return _Rank.PRIVATE_PROTOTYPE if is_implementation(found.path) or "friend" in found.parts else _Rank.PUBLISHED
+        return _DEFINITION
+    return _PRIVATE_PROTOTYPE if is_implementation(found.path) or "friend" in found.parts else _PUBLISHED
 
 
 def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
@@ -59,12 +55,12 @@ def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
     variants = collect(((_rank(each), each.scope, each.path, template_overload(each)), each) for each in group)
     things: list[Declaration] = []
     by_overload: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for rank in _Rank:
+    for rank in _RANKS:
         count = len(things)
         for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
             exact = [at for at in by_overload[overload(found)] if at < count]
             at = _best(found, things, exact, is_exact=True)
-            if at is None and rank > _Rank.PUBLISHED and count <= _MOST_CANDIDATES:
+            if at is None and rank > _PUBLISHED and count <= _MOST_CANDIDATES:
                 at = _best(found, things, range(count), is_exact=False)
             if at is None:
                 by_overload[overload(found)].append(len(things))

@@ -7,6 +7,8 @@ from mapdiff.declarations.model import Declaration
 
 CHANGES: tuple[Literal["removed"], Literal["added"]] = "removed", "added"
 """What it means for something to be in the old revision only, and in the new one only."""
+EITHER = " or "
+"""It joins what a thing has in the branches of an `#if`."""
 
 
 class Altered(NamedTuple):

@@ -99,6 +99,7 @@ def test_an_edit_has_one_line(old, new, line, is_breaking):
         ("#define TWICE(a) ((a) * 2)", "#define TWICE(b) \\\n  ((b)*2)"),
         ("enum class E { A };", "enum class E : int { A = 0 };"),
         ("typedef int T;", "using T = int;"),
+        ("using T = A::B<int>;", "using T = typename A::template B<int>;"),
         ("const int n = 16;", "const int n{0x10};"),
         ("/** One two\n * three. */ void f();", "/// \\brief One\n/// two three.\nvoid f();"),
         ("namespace a { namespace b { void f(a::T); } }", "namespace a::b { void f(T); }"),

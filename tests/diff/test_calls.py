@@ -68,3 +68,8 @@ def test_a_test_calls_the_methods_of_its_fixture():
 def test_a_function_with_the_name_of_its_namespace_is_no_constructor():
     source = edited("namespace trace { void trace(); }\nvoid run() { ; }", "{ ; }", "{ trace::trace(); }")
     assert [each.text for each in compare({"a.cpp": source}).changes] == ["run() now calls trace::trace()"]
+
+
+def test_the_handlers_of_a_function_try_block_are_part_of_its_body():
+    source = edited("void stop();\nvoid run() try {} catch (int) {} catch (...) { ; }", "{ ; }", "{ stop(); }")
+    assert said(compare({"a.cpp": source})) == ["run() now calls stop()"]
