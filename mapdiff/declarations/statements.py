@@ -80,7 +80,9 @@ class Statements:
 
     def pass_over(self) -> Span | None:
         """Moves past the next declaration without parsing it, if its end is plain to see and it opens no namespace."""
-        first = self._position
+        first, word = self._position, _FIRST_WORD.match(self._code, self._position)
+        if word and word["word"] in self._macros.names and self._macros.may_declare(word["word"], word.end()):
+            return None  # Such macros need no `;`, so the next stop may be thousands of them away.
         while not self._made:
             start, end, stop = self._advance()
             head = self._code[start:end]

@@ -114,7 +114,10 @@ def test_old_style_parameters_get_their_types():
     assert found.text == "int put(char* out, long n, long m)"
 
 
-@pytest.mark.parametrize("broken", ["int broken(int a;", "int broken(int a {\n  f();\n}", "void broken() {\n  if (a) {\n}", "int ) broken + ;"])
+@pytest.mark.parametrize(
+    "broken",
+    ["int broken(int a;", "int broken(int a {\n  f();\n}", "void broken() {\n  if (a) {\n}", "int ) broken + ;"],
+)
 def test_text_that_cannot_be_parsed_costs_only_its_declaration(broken):
     found, unread = read(f"int before;\n{broken}\nint after;\n")
     assert {"before", "after"} <= {each.name for each in found} and [each.line for each in unread] == [2]

@@ -448,3 +448,10 @@ def test_an_unnamed_struct_that_gets_a_name_keeps_its_fields():
 def test_a_comment_of_several_lines_does_not_end_a_macro():
     macro = "#define NAMED \\\n{}    const char *name() {{ return 0; }}\n".format
     assert not compare({"a.h": (macro(""), macro("    /* Gives \\\n       it. */ \\\n"))}).changes
+
+
+def test_a_struct_is_known_again_through_its_renamed_typedef():
+    struct, user = "typedef struct hdr_s { unsigned seconds; unsigned micros; } hdr_t;\n", "int size(hdr_t *first);\n"
+    moved = struct.replace("hdr", "net_hdr").replace("micros;", "micros; char result;")
+    files = {"a.h": (struct + user, user.replace("hdr", "net_hdr")), "b.h": ("", moved)}
+    assert "hdr_s was renamed to net_hdr_s, and moved from a.h to b.h" in said(compare(files))
