@@ -184,6 +184,7 @@ class Macros:
         if (name, macro) not in self._kept:
             made = self._expand(macro.body, active | {name}, everything=True)
             gives_shape = not _STRUCTURE.isdisjoint(made) or _is_annotation(made) or self._ends_in_macro(made, name)
+            gives_shape |= made[-1:] == [","]  # A list of enumerators.
             self._kept[name, macro] = name in _ANNOTATIONS or name in _STRUCTURE or not gives_shape
         return self._kept[name, macro]
 

@@ -203,7 +203,7 @@ class Statements:
     def _item(self, start: int, end: int) -> Statement:
         code = self._code[start:end]
         item = self._as_written(start, start + len(code.rstrip()), ",")
-        offset = start + len(code.partition("(")[0].rstrip())  # Directives may follow a macro that lists the names.
+        offset = end - len(code.lstrip())  # Directives may follow a macro that lists the names.
         made = item.tokens if item.tokens[1:2] == ["="] else self._macros.expand(item.tokens, offset)
         return item._replace(tokens=made or item.tokens[:1])
 

@@ -76,12 +76,14 @@ def test_what_a_text_declares(text, things):
         ("#define BEGIN namespace lib {\n#define END }", "BEGIN int a; END int b;", ["variable lib::a", "variable b"]),
         ("#define GETTER(n) int get_##n();", "GETTER(size) GETTER(age)", ["function get_size", "function get_age"]),
         ("#define ALL(X) X(A) X(B)\n#define ONE(n) n,", "enum { ALL(ONE) };", ["enumerator A", "enumerator B"]),
+        ("#define ALL X(A)", "enum {\n#define X(n) n,\nALL\n#undef X\nB };", ["enumerator A", "enumerator B"]),
+        ("#define ALL X(a)", "#define X(n) int n;\nALL\n#undef X\nint b;", ["variable a", "variable b"]),
         ('#define POP _Pragma("pop")', "namespace a { int b; POP }", ["variable a::b"]),
         ("#define unlink delete", "int unlink(const char*);", ["function unlink"]),
     ],
 )
 def test_the_projects_macros_are_expanded_where_they_declare(header, text, things):
-    assert listed(text, header) == things
+    assert [each for each in listed(text, header) if each != "macro X"] == things
 
 
 @pytest.mark.parametrize(
