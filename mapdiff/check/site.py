@@ -19,11 +19,8 @@ from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.doxygen import agreement, kinds
-from mapdiff.doxygen.entries.shown import Shown
-from mapdiff.doxygen.expected import ExpectedFiles
 from mapdiff.doxygen.pages import PageReader, Parsed
-from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.site import Site
+from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Origin, Revisions, some, suffix
@@ -58,12 +55,10 @@ class SiteCheck:
     def __init__(self, folder: BuiltFolder, leftovers: Collection[str], revisions: Revisions, origin: Origin) -> None:
         pages = {kinds.stem_of(path): path for path in folder.pages if path not in leftovers}
         self._links, self._parsed = folder.links, Parsed()
-        reader = PageReader(folder.revision, folder.root, pages, lambda _: False, self._parsed)
-        self._site = Site(folder.revision, folder.root, {}, reader, {})
+        self._site = Site(PageReader(folder.revision, folder.root, pages, lambda _: False, self._parsed), {}, {})
         self._docs = DocumentedFiles(SitePair(revisions, [self._site] * 2, None, lambda _: False), NEW, (), ())
         self._versions = Versions(revisions, folder, origin, [file.shown for file in self._docs.all])
         self._tree, self._finder = self._versions.now, self._versions.now.finder(NEW)
-        self._expected = ExpectedFiles(origin.tree)
         self._found = {file: self._finder.find(file.shown) for file in self._docs.all}
 
     def _deleted(self, shown: str) -> Outcome | None:
@@ -77,7 +72,7 @@ class SiteCheck:
         if any(map(self._tree.has, places)):
             return Outcome(Grade.UNCHECKED, shown, "several sources have that name")
         # A bare name could be of any folder, such as that of a library outside the repository.
-        if places and ("/" in shown or len(places) == 1) and self._expected.should_have(places[0]):
+        if places and ("/" in shown or len(places) == 1) and self._tree.should_have(places[0]):
             return Outcome(Grade.STALE, places[0], "has docs, but is not in the repository")
         return Outcome(Grade.UNCHECKED, shown, _NOT_FOUND)
 
@@ -174,7 +169,7 @@ class SiteCheck:
     def _of_entries(self) -> Iterator[Outcome]:
         pages, files = self._site.pages, ((path, file.link) for file, path in self._found.items() if path)
         with_listing = {path: bool(link and pages.path_of(link, "_source")) for path, link in files}
-        check = EntryCheck(topics := Topics(shown := Shown(self._site), self._versions, with_listing))
+        check = EntryCheck(topics := Topics(shown := self._docs.entries, self._versions, with_listing))
         yield from (Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
         yield from (Outcome(Grade.MATCH, path) for path in check.compared())
         yield from (Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())

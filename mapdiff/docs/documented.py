@@ -7,10 +7,11 @@ from typing import NamedTuple
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 from mapdiff.doxygen import agreement, kinds, names
+from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.page import ListedInclude
 from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.doxygen.site import SitePair
 
 _FEW = 2
 """So many files may really include nothing."""
@@ -27,7 +28,7 @@ class DocumentedFile(NamedTuple):
 class DocumentedFiles:
     def __init__(self, sites: SitePair, age: Age, stale: Collection[str], drawn: Iterable[Link]) -> None:
         """`stale` has the names of the pages that their own graphs contradict, and `drawn` the graphs' files."""
-        self._drawn = drawn
+        self._drawn, self.entries = drawn, Shown(sites.sides[age])
         self.site, self._sites, self._age, self._stale = sites.sides[age], sites, age, stale
         self.is_empty = sites.revisions.whole and not (self.site.pages.paths or self.site.maps or sites.xml)
 
@@ -63,8 +64,8 @@ class DocumentedFiles:
         by_page = {file.link and file.link.stem: file for file in reversed(found)}
         files = {file.shown: file for file in by_page.values()}
         if self._sites.xml:
-            finder = SourcePaths(list(files), self._sites.xml.includes(self._age).keys)
-            for path in self._sites.xml.includes(self._age):
+            finder = SourcePaths(list(files), self._sites.xml.includes[self._age].keys)
+            for path in self._sites.xml.includes[self._age]:
                 file = files.get(finder.find(path) or "", DocumentedFile(path, None))
                 files[file.shown] = file._replace(xml_path=path)
         return [file for shown, file in sorted(files.items()) if not shown.lower().endswith(PROSE_SUFFIXES)]
@@ -80,7 +81,7 @@ class DocumentedFiles:
         if self._sites.is_excluded(self.page_path(file) or "") or not self._sites.changed_pages.isdisjoint(stems):
             return True
         xml = self._sites.xml
-        return bool(xml and xml.includes(OLD).get(file.xml_path) != xml.includes(NEW).get(file.xml_path))
+        return bool(xml and xml.includes[OLD].get(file.xml_path) != xml.includes[NEW].get(file.xml_path))
 
     def listing(self, file: DocumentedFile, *, only_directives: bool = False) -> str | None:
         """The code in the file's listing. None unless it has a whole one that can be read."""
@@ -95,7 +96,7 @@ class DocumentedFiles:
         if not is_c_like(file.shown):
             return None
         if self._sites.xml and file.xml_path:
-            in_xml = self._sites.xml.includes(self._age)[file.xml_path]
+            in_xml = self._sites.xml.includes[self._age][file.xml_path]
             return [ListedInclude(spelling, "", quoted=bool(path)) for spelling, path in in_xml]
         listed = self._listed_on_page(file)
         return None if listed == [] and self._hides_includes else listed

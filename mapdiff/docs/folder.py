@@ -13,7 +13,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
-from mapdiff.doxygen.pair import SitePair
+from mapdiff.doxygen.site import SitePair
 from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.site_maps import SiteMaps
@@ -117,7 +117,7 @@ class DocsFolder:
         found, pages, alike = [], self.pages, Counter(each.relation for each in unconfirmed)
         has_same_code = self.generator and pages and pages.texts.has_same_code
         has_same_code = has_same_code and not any(map(is_code, self.projects.revisions.others))
-        sure = pages.sure_calls(unconfirmed) if pages else [None] * len(unconfirmed)
+        sure = pages.code.sure_calls(unconfirmed) if pages else [None] * len(unconfirmed)
         for each, is_sure in zip(unconfirmed, sure, strict=True):
             if is_sure is False:
                 self.unsure_calls.append(each)

@@ -2,21 +2,27 @@
 
 import functools
 import posixpath
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.endings import PathEndings, may_name
-from mapdiff.cpp.suffixes import is_compiled
+from mapdiff.cpp.suffixes import is_c_like, is_compiled
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.reader import read_file
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at
 from mapdiff.diff.model import Edit, lone_edit
-from mapdiff.docs.edited_lines import EditedLines
 from mapdiff.docs.texts import FileTexts
+from mapdiff.docs.witness import EditedLines
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
 from mapdiff.grouping import collect
+from mapdiff.maps.claims.claim import Claim
+
+_PYTHON_FUNCTION = re.compile(r"(?m)^([ \t]*)(?:async )?def (\w+)((?:.*\n(?=\1[ \t)]|[ \t\r]*$))*.*)")
 
 
 class ReadCode:
@@ -91,6 +97,50 @@ class ReadCode:
             return any(_last_word(full_name) in self._by_word(are_changed) for are_changed in (True, False))
         return any(each.bodies for age in AGES for each in self.declared(age, full_name, shown))
 
+    def sure_calls(self, edits: Sequence[Edit | Claim]) -> Iterator[bool | None]:
+        """For each call, whether it is far more often right than wrong. None for any other edit.
+
+        These are the calls that only Doxygen shows. It guesses at receivers, and in Python at where a body ends.
+        """
+        calls = [_words_of_ends(each) if each.relation == "calls" and each.target else () for each in edits]
+        whole = {(each.change, *call) for each, call in zip(edits, calls, strict=True) if len(call) == 2}
+        # Where Doxygen cannot tell the receiver, it takes each method of that name.
+        namesakes = Counter((change, caller, callee[-1]) for change, caller, callee in whole)
+        bodies = [_words_in_bodies(self.texts, age) for age in AGES if whole]
+        for each, call in zip(edits, calls, strict=True):
+            if len(call) < 2:
+                yield None
+                continue
+            (*scope, caller), (*owner, callee) = call
+            if namesakes[each.change, call[0], callee] > 1 and scope != owner:
+                yield False
+            elif all(caller in side for side in bodies):
+                yield [age for age in AGES if callee in bodies[age][caller]] == [NEW if each.change == "added" else OLD]
+            else:
+                yield each.proved
+
 
 def _last_word(name: str) -> str:
     return "".join(WORD.findall(name)[-1:])
+
+
+def _words_of_ends(call: Edit | Claim) -> tuple[tuple[str, ...], ...]:
+    """The words of the caller's full name, and those of the callee's."""
+    if isinstance(call, Edit):
+        names = [end.full_name for end in (call.subject, call.target) if end]
+    else:
+        names = [end.name or "" for end in (call.source, call.target) if end]
+    return tuple(tuple(WORD.findall(name)) or ("",) for name in names)
+
+
+def _words_in_bodies(texts: FileTexts, age: Age) -> dict[str, set[str]]:
+    """Reads them by the functions' names, from the sources of the files that have no better text."""
+    found = defaultdict(set)
+    for path in (path for path in texts.paths if not texts.of(path).has_code):
+        text = (texts.witnesses and texts.witnesses.sides[age].tree.text(path)) or ""
+        for function in read_file(path, text).declarations if is_c_like(path) else ():
+            for body in function.bodies:
+                found[function.name].update(WORD.findall(body.text))
+        for _, name, code in _PYTHON_FUNCTION.findall(text) if path.endswith(".py") else ():
+            found[name].update(WORD.findall(code))
+    return found

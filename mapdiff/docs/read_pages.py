@@ -1,30 +1,39 @@
 """All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
 
 import functools
+import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mapdiff.age import AGES
+from mapdiff.age import AGES, NEW, OLD
+from mapdiff.declarations.model import Declaration
 from mapdiff.diff.code import with_contents
 from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.entry_edits import EntryEdits, is_reworded
-from mapdiff.docs.guessed_calls import sure_calls
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.docs.scope import DocsScope
-from mapdiff.docs.settings import edited_settings, guessed_setting, may_reword
 from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
-from mapdiff.docs.witness import find_witnesses
+from mapdiff.docs.witness import Witnesses, find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.entry import PROSE
-from mapdiff.doxygen.entries.shown import Shown
-from mapdiff.doxygen.pair import SitePair
-from mapdiff.maps.claims.claim import Claim
+from mapdiff.doxygen.site import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
+
+_DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|\.doxy\w*(?:\.in)?|doxy\w*\.(?:conf|config|cfg)(?:\.in)?)$")
+_CHOOSING = r"(?:EXTRACT|HIDE|EXCLUDE|USE_MDFILE)\w*|INPUT|FILE_PATTERNS|RECURSIVE"
+"""The settings that choose what the docs show, and reword nothing."""
+_REWORDING = r"(?:EXPAND|INPUT_|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN|INHERIT|INTERNAL|DISTRIBUTE|MACRO)\w*"
+_REWORDING += r"|\w+(?:AUTO|IS_)BRIEF|REPEAT_BRIEF|ALIASES|PREDEFINED"
+_SETTING = re.compile(rf"(?m)^\s*({_CHOOSING}|{_REWORDING})\s*\+?=((?:.*\\\r?\n)*.*)")
+_EXTRACTED: dict[str, Callable[[Declaration], bool]] = {
+    "EXTRACT_STATIC": lambda each: each.is_local,
+    "EXTRACT_PRIVATE": lambda each: each.access == "private",
+}
 
 
 class ReadPages:
@@ -33,7 +42,6 @@ class ReadPages:
     def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
         self.sites, self._projects, self._options = sites, projects, options
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
-        self._shown = [Shown(site) for site in sites.sides]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
         self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml)
         self.confirmed: list[Edit] = []
@@ -54,27 +62,24 @@ class ReadPages:
     def texts(self) -> FileTexts:
         has_witnesses = self.has_changed and self.sites.revisions.are_trees
         witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
-        return FileTexts(self._documented, self._shown, witnesses, self._options)
+        return FileTexts(self._documented, witnesses, self._options)
 
     @functools.cached_property
     def code(self) -> ReadCode:
         return ReadCode(self.texts)
 
-    def sure_calls(self, edits: Sequence[Edit | Claim]) -> Iterator[bool | None]:
-        return sure_calls(edits, self.texts)
-
     def _read(self, has_stale_pages: bool) -> None:
         sites = self.sites
         has_pages = all(each.site.pages.paths or each.is_empty for each in self._documented)
         if has_pages or sites.xml or not sites.revisions.whole:
-            self.of_entries = compare_folder(sites)
+            self.of_entries = compare_folder(sites, [each.entries for each in self._documented])
         of_code, self.warnings = self.code.code_edits()
         entries = EntryEdits(self.code, of_code, self.of_entries)
         settings = self._changed_settings(entries)
         self.setting, self.set_aside = "".join(settings[:1]), entries.set_aside
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
-        scope = DocsScope(sites, self._projects, self.code, self._shown, lists_calls=lists_calls, by_file=by_file)
+        scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
         from_code: list[Edit] = []
         from_lists: list[Edit] = []
         in_code = [each for each in of_code if not each.is_about_text]
@@ -93,7 +98,7 @@ class ReadPages:
     ) -> list[Edit]:
         texts, witnesses = list(entries.texts), self.texts.witnesses
         for text in entries.unedited_texts:
-            if any(map(may_reword, settings)) if is_reworded(text) else settings:
+            if any(map(_may_reword, settings)) if is_reworded(text) else settings:
                 self.set_aside.append(text)
             elif text.old and text.new and bool(text.old.page) != bool(text.new.page):
                 comments.append(text)  # It left one page, and may still be on another.
@@ -108,10 +113,10 @@ class ReadPages:
     def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
         witnesses = self.texts.witnesses
-        edited = edited_settings(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else []
+        edited = _edited_settings(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else []
         if edited or self.texts.is_complete:
             return edited
-        return list(filter(None, [guessed_setting(self.texts, self._shown, entries)]))
+        return list(filter(None, [_guessed_setting(self.texts, entries)]))
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
@@ -190,3 +195,39 @@ def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) ->
         for each in of_files
     )
     return [*files, *left]
+
+
+def _may_reword(setting: str) -> bool:
+    return not re.fullmatch(_CHOOSING, setting)
+
+
+def _edited_settings(witnesses: Witnesses) -> list[str]:
+    """Names the settings that differ in the sources' Doxyfiles and can change a page, the most telling first."""
+    old, new = (side.tree for side in witnesses.sides)
+    paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and witnesses.differs(path)]
+    settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
+    before, after = ({(name, *value.split()) for name, value in side} for side in settings)
+    return sorted({name for name, *_ in before ^ after}, key=lambda name: ("EXTRACT_" not in name, name))
+
+
+def _guessed_setting(texts: FileTexts, entries: EntryEdits) -> str:
+    """Names a setting that has changed, going by what the pages document."""
+    if any(each.what == "class" for each in entries.only_documented) or _gains_a_page(texts):
+        return "EXTRACT_ALL"
+    edits = (each for edit in entries.unconfirmed for each in (edit, *edit.members))
+    lone = [each.subject for each in edits if each.change != "altered"] + entries.only_documented
+    for setting, is_extracted in _EXTRACTED.items():
+        pages = {each.page.partition("#")[0] for each in filter(is_extracted, lone)}
+        if len(pages) > 1 and not all(any(map(is_extracted, side.entries.all())) for side in texts.documented):
+            return setting
+    return ""
+
+
+def _gains_a_page(texts: FileTexts) -> bool:
+    """Whether a file gained or lost its page, though its listing is the same line for line."""
+    for path in texts.suspects & texts.files[OLD].keys() & texts.files[NEW].keys():
+        if texts.of(path).reader == "listing" and path not in texts.changed:
+            old, new = (texts.documented[age].page_path(texts.files[age][path]) or "" for age in AGES)
+            if ("_source." in old) != ("_source." in new):
+                return True
+    return False

@@ -12,9 +12,7 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.agreement import hidden_lines
 from mapdiff.doxygen.entries.edits import say_the_same
 from mapdiff.doxygen.entries.entry import PROSE
-from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.kinds import CALL, CALLER
-from mapdiff.doxygen.pair import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
 
 _NOT_LISTED = (*PROSE, "namespace")
@@ -22,18 +20,9 @@ _NOT_LISTED = (*PROSE, "namespace")
 
 
 class DocsScope:
-    def __init__(
-        self,
-        sites: SitePair,
-        projects: DrawnProjects,
-        code: ReadCode,
-        shown: Sequence[Shown],
-        *,
-        lists_calls: bool,
-        by_file: bool,
-    ) -> None:
+    def __init__(self, code: ReadCode, projects: DrawnProjects, *, lists_calls: bool, by_file: bool) -> None:
         """With `by_file`, the pages cannot tell what they show, and all that is in a documented file counts."""
-        self._sites, self._code, self._texts, self._shown = sites, code, code.texts, shown
+        self._code, self._texts, self._docs = code, code.texts, code.texts.documented
         self._projects, self._lists_calls, self._by_file = projects, lists_calls, by_file
         self._hidden_lines = functools.cache(hidden_lines)
 
@@ -43,7 +32,7 @@ class DocsScope:
         links = (set(self._projects.drawn_links(age, "class")) for age in AGES)
         return [
             {link.name: site.root + link.href for link in side if not link.external and not site.has_page(link)}
-            for site, side in zip(self._sites.sides, links, strict=True)
+            for site, side in zip((each.site for each in self._docs), links, strict=True)
         ]
 
     def _with_page(self, age: Age, thing: Declaration | None) -> Declaration | None:
@@ -51,9 +40,9 @@ class DocsScope:
             return thing
         if thing.what != "file":
             drawn = self._drawn_classes[age].get(thing.full_name, "") if thing.what == "class" else ""
-            return thing._replace(page=self._shown[age].page_of(thing) or drawn)
+            return thing._replace(page=self._docs[age].entries.page_of(thing) or drawn)
         file = self._texts.files[age].get(thing.path)
-        return thing._replace(page=(file and self._texts.documented[age].page_path(file)) or "")
+        return thing._replace(page=(file and self._docs[age].page_path(file)) or "")
 
     def with_pages(self, edit: Edit) -> Edit:
         old, new = self._with_page(OLD, edit.old), self._with_page(NEW, edit.new)
@@ -69,13 +58,14 @@ class DocsScope:
         if not thing or thing.access == "private" or thing.is_hidden or thing.is_local or thing.what in _NOT_LISTED:
             return False
         file = self._texts.files[age].get(thing.path)
-        if not (file and file.link and self._sites.sides[age].pages.path_of(file.link, "_source")):
+        if not (file and file.link and self._docs[age].site.pages.path_of(file.link, "_source")):
             return False
         return not any(thing.line in each for each in self._hidden_lines(self._texts.of(thing.path).texts[age] or ""))
 
     def as_read(self, comment: Edit) -> Edit | None:
         """Gives an edited comment in the words of the pages, where they can be read. None if no reader sees it."""
-        entries = [side and shown.entry_for(side) for shown, side in zip(self._shown, comment[1:3], strict=True)]
+        sides = zip(self._docs, (comment.old, comment.new), strict=True)
+        entries = [thing and docs.entries.entry_for(thing) for docs, thing in sides]
         seen, written = [(each and each.comment) or "" for each in entries], comment.altered[0][1:]
         if not any(seen) and (all(entries) or not self._by_file or not self._is_shown(comment.subject)):
             return None
@@ -89,11 +79,11 @@ class DocsScope:
         """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""
         if not edit.target or not (self._is_shown(edit.old) or self._is_shown(edit.new)):
             return False
-        if not (self._is_shown(edit.target) or self._shown[edit.age.other].page_of(edit.target)):
+        if not (self._is_shown(edit.target) or self._docs[edit.age.other].entries.page_of(edit.target)):
             return False
         if self._lists_calls:
             return True
-        site = self._sites.sides[edit.age]
+        site = self._docs[edit.age].site
         ends = (edit.subject, CALL), (edit.target, CALLER)
         return any(site.own_map(names.doxygen_link(end.page.removeprefix(site.root)), kind) for end, kind in ends)
 
@@ -106,7 +96,7 @@ class DocsScope:
             self._texts.is_complete or self._code.declared(other, subject.full_name)
         ):
             return False
-        entry = self._shown[other].entry_for(subject)
+        entry = self._docs[other].entries.entry_for(subject)
         return bool(entry and ("<" not in subject.name or entry.name == subject.name))  # Not its template, that is.
 
     def _stays_folded(self, edit: Edit, members: Sequence[Edit]) -> bool:

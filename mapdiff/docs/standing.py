@@ -1,7 +1,6 @@
 """Looks for an edit in the repository's sources: where it is, and whether the compared range made it."""
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD, Age
@@ -10,14 +9,13 @@ from mapdiff.cpp.lexer import directives
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.errors import MapdiffError
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
-
-_WORD = re.compile(r"\w+")
 
 
 def _include_lines(text: str, edit: Edit, header: Declaration) -> list[int] | None:
@@ -34,9 +32,9 @@ def _include_lines(text: str, edit: Edit, header: Declaration) -> list[int] | No
 
 def _has_new_words(edit: Edit, text: str) -> bool:
     """Whether a text has the words that an alteration brings, and lacks those that it takes away."""
-    old = {word for each in edit.altered for word in _WORD.findall(each.old)}
-    new = {word for each in edit.altered for word in _WORD.findall(each.new)}
-    words = set(_WORD.findall(text))
+    old = {word for each in edit.altered for word in WORD.findall(each.old)}
+    new = {word for each in edit.altered for word in WORD.findall(each.new)}
+    words = set(WORD.findall(text))
     return new - old <= words and (bool(new - old) or words.isdisjoint(old - new))
 
 
@@ -45,9 +43,9 @@ def _lines_of(found: Declaration, edit: Edit) -> Iterator[int]:
     if edit.target and edit.relation == "calls":
         for body in found.bodies:
             lines = enumerate(body.text.split("\n"), body.line)
-            yield from (number for number, line in lines if edit.target.name in _WORD.findall(line))
+            yield from (number for number, line in lines if edit.target.name in WORD.findall(line))
     elif edit.target and edit.relation == "inherits":
-        yield from (found.line or 1 for base in found.bases if edit.target.name in _WORD.findall(base.name))
+        yield from (found.line or 1 for base in found.bases if edit.target.name in WORD.findall(base.name))
     elif _has_new_words(edit, f"{found.full_name} {found.text} {found.access} {found.comment} {found.parts}"):
         yield found.line or 1
 

@@ -16,7 +16,6 @@ from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.diff.includes import IncludeDiff
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
-from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import Options
@@ -59,14 +58,8 @@ def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict
 class FileTexts:
     """`of` gives a file's texts, by its path in the sources, or else by the one that the docs show."""
 
-    def __init__(
-        self,
-        documented: Sequence[DocumentedFiles],
-        shown: Sequence[Shown],
-        witnesses: Witnesses | None,
-        options: Options,
-    ) -> None:
-        self.documented, self._shown, self.witnesses, self.options = documented, shown, witnesses, options
+    def __init__(self, documented: Sequence[DocumentedFiles], witnesses: Witnesses | None, options: Options) -> None:
+        self.documented, self.witnesses, self.options = documented, witnesses, options
         old, new = (self._by_path(age) for age in AGES)
         self.files = [old if witnesses else _with_new_top(old, new), new]
         """Each revision's documented files."""
@@ -155,7 +148,7 @@ class FileTexts:
 
     def _entries(self, age: Age, file: DocumentedFile) -> str:
         """The names on a file's page, by which it is known again if it was renamed. Its includes alone do not tell."""
-        entries = self._shown[age].on_page(file.link.stem)[1:] if file.link else ()
+        entries = self.documented[age].entries.on_page(file.link.stem)[1:] if file.link else ()
         return "".join(f"{each.full_name};\n" for each in entries) or f"{file.shown};\n"
 
     @functools.cached_property

@@ -1,23 +1,28 @@
-"""The trees of sources that may bear on one docs folder, read as text."""
+"""The trees of sources that may bear on one docs folder, read as text, and which files they should hold."""
 
 import functools
+import posixpath
+import re
 from collections.abc import Callable, Iterable
 
 from mapdiff.age import AGES, OLD, Age
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.suffixes import is_code
-from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.paths import SourcePaths
+from mapdiff.doxygen.site import SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import UNKNOWN, Origin, SourceTree
+from mapdiff.options import matcher
+
+_TEMPLATE_SUFFIXES = (".in", ".cmake", ".tpl", ".template", ".j2", ".proto", ".y", ".yy", ".l", ".ll", ".ui", ".idl")
 
 
 class TextTree:
     def __init__(self, origin: Origin, shown: Callable[[Age], Iterable[str]]) -> None:
-        self.origin, self.tree, self._shown = origin, origin.tree, shown
+        self.origin, self.tree = origin, origin.tree
         self.text = functools.lru_cache(maxsize=512)(self._text)
         """None for a file that the tree lacks, or that cannot be read."""
-        self.finder = functools.cache(self._make_finder)
+        self.finder = functools.cache(lambda age: SourcePaths(self.tree.paths(), lambda: shown(age)))
         """It finds the files by the paths that one revision's docs show."""
 
     def has(self, path: str) -> bool:
@@ -29,14 +34,38 @@ class TextTree:
         except MapdiffError:
             return None
 
-    def _make_finder(self, age: Age) -> SourcePaths:
-        return SourcePaths(self.tree.paths(), lambda: self._shown(age))
-
     def differs(self, other: "TextTree", path: str) -> bool:
         if not (self.has(path) and other.has(path)):
             return self.has(path) != other.has(path)
         ids = self.tree.content_id(path), other.tree.content_id(path)
         return self.text(path) != other.text(path) if UNKNOWN in ids else ids[0] != ids[1]
+
+    @functools.cached_property
+    def _folders(self) -> set[str]:
+        return set(map(posixpath.dirname, self.tree.paths()))
+
+    @functools.cached_property
+    def _templates(self) -> set[str]:
+        """The names, up to their first dot, of files from which a build makes sources."""
+        paths = (path for path in self.tree.paths() if path.endswith(_TEMPLATE_SUFFIXES))
+        return {posixpath.basename(path).partition(".")[0] for path in paths}
+
+    def _is_ignored(self, path: str) -> bool:
+        folders = (path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/")
+        return any(matcher((self.text(f"{each}.gitignore") or "").split())(path.removeprefix(each)) for each in folders)
+
+    def should_have(self, path: str) -> bool:
+        """Whether a missing file would be in the repository if it existed: not made by a build, nor in a submodule."""
+        folder, name = posixpath.split(path)
+        if folder not in self._folders or name.partition(".")[0] in self._templates:
+            return False
+        return path not in self.tree.links() and not self._is_ignored(path)
+
+    def kept_in(self, path: str) -> str | None:
+        """The submodule or link that holds a file, which somebody wrote though the tree lacks it."""
+        submodules = re.findall(r"^\s*path\s*=\s*(.*\S)", self.text(".gitmodules") or "", re.MULTILINE)
+        folders = (f"{each}/" for each in (*submodules, *self.tree.links()))
+        return next((each for each in folders if f"{path}/".startswith(each)), None)
 
 
 class Trees:

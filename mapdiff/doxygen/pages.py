@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mapdiff import limits
 from mapdiff.doxygen.names import Link
+from mapdiff.doxygen.parse import page as parsers
 from mapdiff.doxygen.parse.markup import decode
-from mapdiff.doxygen.parse.page import (
-    IncludeList,
-    content_of,
-    is_cut_off,
-    read_include_list,
-    version_of,
-    without_layout,
-)
+from mapdiff.doxygen.parse.page import IncludeList, Listing, content_of, is_cut_off, version_of, without_layout
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
 
 if TYPE_CHECKING:
-    from mapdiff.doxygen.parse.listing import Listing
     from mapdiff.doxygen.parse.split import Page
 
 T = TypeVar("T")
@@ -48,7 +41,7 @@ class PageReader:
     ) -> None:
         """`paths` is by file name less extension. `is_stale` tells whether the maps contradict a page's text."""
         self.paths = paths
-        self._revision, self._root, self._is_stale, self._parsed = revision, root, is_stale, parsed
+        self.revision, self.root, self._is_stale, self._parsed = revision, root, is_stale, parsed
         self._headers: dict[str, Header] = {}
         self._read = functools.lru_cache(maxsize=8)(self._read_anew)  # A page is mostly parsed right after its header.
 
@@ -60,11 +53,11 @@ class PageReader:
             return found
         # A page can lie beside a file that the user named, or outside the paths that they chose.
         folder, slash, name = link.href.partition("#")[0].rpartition("/")
-        path = f"{self._root}{folder}{slash}{link.stem}{ending}.{name.rpartition('.')[2]}"
-        return path if self._revision.has(path) else None
+        path = f"{self.root}{folder}{slash}{link.stem}{ending}.{name.rpartition('.')[2]}"
+        return path if self.revision.has(path) else None
 
     def _text(self, path: str) -> tuple[str, bool]:
-        data, partial = self._revision.read(path)
+        data, partial = self.revision.read(path)
         limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)
         return decode(data), partial
 
@@ -116,13 +109,11 @@ class PageReader:
         return self.parse(path, read_page)
 
     def include_list(self, link: Link) -> IncludeList | None:
-        return self.parse(self.path_of(link), read_include_list)
+        return self.parse(self.path_of(link), parsers.read_include_list)
 
-    def listing(self, link: Link, *, only_directives: bool = False) -> "Listing | None":
+    def listing(self, link: Link, *, only_directives: bool = False) -> Listing | None:
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None
-        from mapdiff.doxygen.parse.listing import read_listed_directives, read_listing
-
-        return self.parse(path, read_listed_directives if only_directives else read_listing)
+        return self.parse(path, parsers.read_listed_directives if only_directives else parsers.read_listing)

@@ -1,16 +1,23 @@
-"""One docs folder in one revision: where its links lead, and what those things are called."""
+"""One docs folder: where its links lead and what those things are called, and which of its pages changed."""
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
+from mapdiff.age import AGES
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.pages import PageReader
+from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.parse.page import content_of, differ, without_layout
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import Revision
+from mapdiff.inputs.revision import Revision, Revisions
+
+if TYPE_CHECKING:
+    from mapdiff.doxygen.xml import XmlPair
 
 
 def read_if_any(revision: Revision, path: str) -> bytes | None:
@@ -22,16 +29,11 @@ def read_if_any(revision: Revision, path: str) -> bytes | None:
 
 
 class Site:
-    def __init__(
-        self,
-        revision: Revision,
-        root: str,
-        maps: Mapping[str, str],
-        pages: PageReader,
-        labels: Mapping[tuple[str, str], str],
-    ) -> None:
+    """The folder in one revision."""
+
+    def __init__(self, pages: PageReader, maps: Mapping[str, str], labels: Mapping[tuple[str, str], str]) -> None:
         """`maps` has each map's path by its name, and `labels` the changed maps' labels by their page and anchor."""
-        self.revision, self.root, self.maps, self.pages = revision, root, maps, pages
+        self.revision, self.root, self.maps, self.pages = pages.revision, pages.root, maps, pages
         self.catalog = Catalog(pages)
         self._labels: dict[tuple[str, str], str | None] = dict(labels)
         self._resolved: dict[Link, Link] = {}
@@ -135,3 +137,55 @@ class Site:
             found = re.search(rf"\S*{re.escape(link.name)}(?!\S)", html.unescape(self.pages.header(page).title))
             return found[0] if found else None
         return None
+
+
+class SitePair:
+    """The folder in both revisions."""
+
+    def __init__(
+        self, revisions: Revisions, sides: Sequence[Site], xml: "XmlPair | None", is_excluded: Callable[[str], bool]
+    ) -> None:
+        self.revisions, self.sides, self.xml, self.is_excluded = revisions, sides, xml, is_excluded
+        self.has_docs = any(each.maps or each.pages.paths for each in sides)
+        """Otherwise it is a folder of XML alone."""
+
+    @functools.cached_property
+    def same_pages(self) -> set[str]:
+        """The names of those that both sides have, byte for byte."""
+        old, new = (site.pages.paths for site in self.sides)
+        differs = self.revisions.differs
+        return {stem for stem, path in new.items() if old.get(stem) == path and not differs(path)}
+
+    @functools.cached_property
+    def rewritten_pages(self) -> set[str]:
+        """The names of the pages that differ in any byte, but for those that `--exclude` leaves out."""
+        old, new = (site.pages.paths for site in self.sides)
+        stems = (old.keys() | new.keys()) - self.same_pages
+        return {stem for stem in stems if not self.is_excluded(new.get(stem) or old[stem])}
+
+    @functools.cached_property
+    def versions(self) -> Sequence[str] | None:
+        """The old and the new version of Doxygen, if a file that changed has them."""
+        if self.xml and all(self.xml.versions):
+            return self.xml.versions
+        old, new = (site.pages for site in self.sides)
+        both = sorted(self.rewritten_pages & old.paths.keys() & new.paths.keys())
+        found = ([pages.header(pages.paths[stem]).version for pages in (old, new)] for stem in both)
+        return next(filter(all, found), None)
+
+    @functools.cached_property
+    def changed_pages(self) -> set[str]:
+        """The rewritten pages that differ in more than their date, line numbers in links, and layout."""
+        stems = sorted(self.rewritten_pages)
+        paths = ((age, self.sides[age].pages.paths.get(stem)) for stem in stems for age in AGES)
+        self.revisions.will_read((age, path) for age, path in paths if path)
+        return {stem for stem in stems if self._says_something_else(stem)}
+
+    def _says_something_else(self, stem: str) -> bool:
+        pages = []
+        for site in self.sides:
+            path = site.pages.paths.get(stem)
+            if not path or (data := read_if_any(site.revision, path)) is None:
+                return True
+            pages.append(content_of(decode(data)))
+        return pages[0] != pages[1] and differ(*map(without_layout, pages))

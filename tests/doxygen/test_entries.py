@@ -136,6 +136,10 @@ def both(folder, old, new, settings=""):
     return documented(folder / "old", old, settings), documented(folder / "new", new, settings)
 
 
+def compared(pair):
+    return compare_folder(pair, [Shown(site) for site in pair.sides])
+
+
 def pair_of(old, new, revision=InMemory):
     revisions = Revisions(revision(old), revision(new), lambda path: old[path] != new[path])
     (pair,) = find_sites(Inventory(revisions, Options())).pairs
@@ -161,7 +165,7 @@ def class_page(site):
 
 
 def test_each_edit_is_told_once(sites):
-    found = compare_folder(pair_of(*sites))
+    found = compared(pair_of(*sites))
     assert told(found.edits) == EDITS and not found.unread and not found.doubt
     by_name = {each.subject.name: each for each in found.edits}
     assert by_name["shine"].altered[0][1:] == ("Shines. Until it is stopped.", "Shines. Until dawn.")
@@ -182,7 +186,7 @@ def test_each_edit_is_told_once(sites):
     ],
 )
 def test_other_settings_give_the_same_edits(tmp_path, settings):
-    assert told(compare_folder(pair_of(*both(tmp_path, OLD, NEW, settings))).edits) == EDITS
+    assert told(compared(pair_of(*both(tmp_path, OLD, NEW, settings))).edits) == EDITS
 
 
 @pytest.mark.parametrize("settings", ["", "GENERATE_XML=YES GENERATE_HTML=NO"])
@@ -203,7 +207,7 @@ def test_other_languages(tmp_path, settings):
     }
     new = {path: re.sub("|".join(map(re.escape, replaced)), lambda at: replaced[at[0]], old[path]) for path in old}
     new["pots.py"] += '    def fill(self):\n        """Fills."""\n'
-    assert told(compare_folder(pair_of(*both(tmp_path, old, new, settings))).edits) == [
+    assert told(compared(pair_of(*both(tmp_path, old, new, settings))).edits) == [
         "added function pots::Pot::fill",
         "altered field Oven::Heat: type",
         "altered function Stove::light: parameters",
@@ -218,7 +222,7 @@ def test_bases_and_calls(tmp_path, settings):
     old = "struct A {};\nstruct B {};\nstruct C : A {};\nvoid f() {}\nvoid g() {}\nvoid h()\n{\n  f();\n}\n"
     new = old.replace("C : A", "C : A, B").replace("  f();", "  g();")
     sides = both(tmp_path, {"a.h": old}, {"a.h": new}, f"EXTRACT_ALL=YES REFERENCES_RELATION=YES {settings}")
-    assert told(compare_folder(pair_of(*sides)).edits) == [
+    assert told(compared(pair_of(*sides)).edits) == [
         "added class C inherits B",
         "added function h calls g",
         "removed function h calls f",
@@ -230,13 +234,13 @@ def test_the_sentence_on_bases_is_no_text_in_any_language(tmp_path):
     sides = both(
         tmp_path, {"a.cs": old}, {"a.cs": old.replace(": A", ": B")}, "CLASS_GRAPH=TEXT OUTPUT_LANGUAGE=German"
     )
-    assert told(compare_folder(pair_of(*sides)).edits) == ["added class C inherits B", "removed class C inherits A"]
+    assert told(compared(pair_of(*sides)).edits) == ["added class C inherits B", "removed class C inherits A"]
 
 
 def test_an_old_thing_that_joins_a_group(tmp_path):
     old = "/** \\file */\n/** \\defgroup tools Tools */\n/** A saw. */\nstruct Saw {};\n/** Cuts. */\nvoid cut();\n"
     new = f"{old}/** Bores. */\nvoid bore();\n".replace(". */", ". \\ingroup tools */")
-    edits = compare_folder(pair_of(*both(tmp_path, {"a.h": old}, {"a.h": new}))).edits
+    edits = compared(pair_of(*both(tmp_path, {"a.h": old}, {"a.h": new}))).edits
     assert told(edits) == ["added function bore", "altered group Tools: comment"]
     assert edits[-1].altered[0].new == "Members: Saw, cut"
 
@@ -244,19 +248,19 @@ def test_an_old_thing_that_joins_a_group(tmp_path):
 def test_what_only_enters_the_docs_gains_its_text(tmp_path):
     header = "/** Starts it. */\nvoid start();\nvoid stop();\n"
     sides = both(tmp_path, {"a.h": header}, {"a.h": f"/** \\file */\n{header}"}, "VERBATIM_HEADERS=YES")
-    assert told(compare_folder(pair_of(*sides)).edits) == ["altered function start: comment"]
+    assert told(compared(pair_of(*sides)).edits) == ["altered function start: comment"]
 
 
 def test_dates_and_the_projects_version_are_no_change(sites, tmp_path):
     later = documented(tmp_path, OLD, "PROJECT_NUMBER=2.0 HTML_TIMESTAMP=YES TIMESTAMP=YES GENERATE_TREEVIEW=YES")
-    assert later != sites[0] and not any(compare_folder(pair_of(sites[0], later)))
+    assert later != sites[0] and not any(compared(pair_of(sites[0], later)))
 
 
 def test_differences_across_a_change_of_doxygen_or_language_are_doubtful(sites, tmp_path):
     upgraded = {path: re.sub(rb'"Doxygen [\d.]+', b'"Doxygen 9.0', data) for path, data in sites[1].items()}
-    found = compare_folder(pair_of(sites[0], upgraded))
+    found = compared(pair_of(sites[0], upgraded))
     assert told(found.edits) == EDITS and found.doubt.endswith(" to 9.0")
-    found = compare_folder(pair_of(sites[0], documented(tmp_path, OLD, "OUTPUT_LANGUAGE=German")))
+    found = compared(pair_of(sites[0], documented(tmp_path, OLD, "OUTPUT_LANGUAGE=German")))
     assert found.doubt == "OUTPUT_LANGUAGE"
 
 
@@ -274,7 +278,7 @@ def test_a_page_without_readable_entries_is_named_and_deletes_nothing(sites, dam
     old = sites[0]
     for path in class_page(old), "html/group__power.html":
         new = old | {path: damage(old[path].replace(b"Plugs", b"Dims"))}
-        found = compare_folder(pair_of(old, new))
+        found = compared(pair_of(old, new))
         assert not found.edits and list(found.unread) == [path]
 
 
@@ -288,8 +292,8 @@ def test_a_page_without_readable_entries_is_named_and_deletes_nothing(sites, dam
 )
 def test_pages_as_they_are_saved_or_minified(sites, resave):
     old, new = ({path: resave(data) for path, data in side.items()} for side in sites)
-    assert told(compare_folder(pair_of(old, new)).edits) == EDITS
-    assert not any(compare_folder(pair_of(sites[0], old)))
+    assert told(compared(pair_of(old, new)).edits) == EDITS
+    assert not any(compared(pair_of(sites[0], old)))
 
 
 def test_a_part_of_a_page_is_named_unless_it_is_only_the_footer(sites):
@@ -300,12 +304,12 @@ def test_a_part_of_a_page_is_named_unless_it_is_only_the_footer(sites):
     footer = b'Generated on %s by <a href="https://www.doxygen.org/index.html">'
     old = {"a_8h.html": footer % b"Monday", "b_8h.html": b"<p>Cold.</p>"}
     new = {"a_8h.html": footer % b"Friday", "b_8h.html": b"<p>Hot.</p>"}
-    assert compare_folder(pair_of(old, new, Partial)).unread == {"b_8h.html": "only partly in the patch"}
+    assert compared(pair_of(old, new, Partial)).unread == {"b_8h.html": "only partly in the patch"}
 
 
 def test_a_page_that_the_index_still_links_to_is_not_deleted(sites):
     old, path = sites[0], class_page(sites[0])
-    found = compare_folder(pair_of(old, {each: old[each] for each in old if each != path}))
+    found = compared(pair_of(old, {each: old[each] for each in old if each != path}))
     assert not found.edits and list(found.unread) == [path]
 
 
@@ -315,9 +319,7 @@ def test_two_single_pages_of_any_name(sites, tmp_path):
         (tmp_path / f"class-{name}").write_text(site[class_page(site)].decode(), encoding="utf-16")
     (line,) = said(mapdiff.compare_paths(tmp_path / "before.html", tmp_path / "after.html"))
     assert "Filling" in line and "Never use petrol" in line
-    found = compare_folder(
-        named_pair(from_disk(*(str(tmp_path / f"class-{each}.html") for each in ("before", "after"))))
-    )
+    found = compared(named_pair(from_disk(*(str(tmp_path / f"class-{each}.html") for each in ("before", "after")))))
     inherited = "altered function home::Lamp::shine: comment"
     assert told(found.edits) == sorted([inherited, *(each for each in EDITS if "home::Lamp" in each)])
 
@@ -348,7 +350,7 @@ struct Knob {{ /** A dial. */ {field} dial; }};"""
     old = header("", "", "", "int")
     new = header("\\brief", "/** Better. */ struct Better : Helper { void run(); };", "return;", "long")
     sides = both(tmp_path, old, new, f"INLINE_SOURCES=YES SOURCE_BROWSER=YES OUTPUT_LANGUAGE=Dutch {settings}")
-    assert told(compare_folder(pair_of(*sides)).edits) == ["added class Better", "altered field Knob::dial: type"]
+    assert told(compared(pair_of(*sides)).edits) == ["added class Better", "altered field Knob::dial: type"]
 
 
 def test_the_page_that_shows_a_thing(sites):
@@ -367,7 +369,7 @@ def test_the_page_that_shows_a_thing(sites):
 
 def test_control_characters_stay_in_a_text(sites):
     new = sites[0] | {"html/filling.html": sites[0]["html/filling.html"].replace(b"paraffin", b"\x1b[2J")}
-    (edit,) = compare_folder(pair_of(sites[0], new)).edits
+    (edit,) = compared(pair_of(sites[0], new)).edits
     assert edit.altered[0].new == "Use \x1b[2J."
 
 
@@ -388,6 +390,6 @@ def test_damage_gives_edits_or_names_the_page(sites):
         old, new = ({"html/files.html": side["html/files.html"], path: side[path]} for side in sites)
         start = new[path].index(b'<div class="header">')
         new[path] = new[path][:start] + rng.choice([damaged, with_pieces_moved])(rng, new[path][start:])
-        found = compare_folder(pair_of(old, new))
+        found = compared(pair_of(old, new))
         named += bool(found.edits or found.unread)
     assert named > ROUNDS / 2

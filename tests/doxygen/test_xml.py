@@ -7,7 +7,6 @@ import pytest
 from lxml import etree
 
 from mapdiff import limits
-from mapdiff.doxygen.entries.compounds import compare_xml
 from mapdiff.doxygen.xml import XmlPair
 from mapdiff.inputs.revision import InMemory, Revisions
 
@@ -36,7 +35,7 @@ def new_car(data):
     """The edits and the errors where the new revision has this as its only compound."""
     old, new = {"index.xml": b"<doxygenindex/>"}, {"index.xml": INDEX, "class_car.xml": data}
     xml = XmlPair(Revisions(InMemory(old), InMemory(new), lambda _: True), "", lambda _: False)
-    return compare_xml(xml), xml.errors
+    return xml.edits(), xml.errors
 
 
 @pytest.mark.parametrize(

@@ -25,11 +25,10 @@ from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import CUT_OFF, PageReader
-from mapdiff.doxygen.pair import SitePair
 from mapdiff.doxygen.parse.markup import decode, parse_html
 from mapdiff.doxygen.parse.page import LINK_TO_A_LINE, content_of, differ, is_doxygens
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
-from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.doxygen.site import Site, SitePair, read_if_any
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import grouped
 from mapdiff.inputs.revision import Revisions
@@ -58,9 +57,8 @@ def _with_other_bases(pair: SitePair) -> set[str]:
 
 
 class _Comparison:
-    def __init__(self, pair: SitePair) -> None:
-        self._pair = pair
-        self.sides = [Shown(site) for site in pair.sides]
+    def __init__(self, pair: SitePair, sides: Sequence[Shown]) -> None:
+        self._pair, self.sides = pair, sides
         self.heads: tuple[list[Declaration], list[Declaration]] = [], []
         self.entries: tuple[list[Entry], list[Entry]] = [], []
         self.unread: dict[str, str] = {}
@@ -132,11 +130,13 @@ class _Comparison:
         return found
 
     def edits(self) -> list[Edit]:
-        catalogs = [side.catalog for side in self._pair.sides]
-        files = [[item.path for item in each.files.values()] for each in catalogs]
-        classes = [[item.name for item in each.classes.values() if item.noun == "class"] for each in catalogs]
-        entries = [_merged(side) for side in self.entries]
-        return edits_between(self.heads, entries, classes=classes, files=files)
+        return edits_between(self.heads, [_merged(side) for side in self.entries], self._classes, self._files)
+
+    def _classes(self, age: Age) -> list[str]:
+        return [item.name for item in self._pair.sides[age].catalog.classes.values() if item.noun == "class"]
+
+    def _files(self, age: Age) -> list[str]:
+        return [item.path for item in self._pair.sides[age].catalog.files.values()]
 
     def read_twins(self) -> bool:
         """Adds the other entries for what is in no class, which the pages of its files, namespace and group repeat.
@@ -234,10 +234,10 @@ def _merged(entries: Sequence[Entry]) -> list[Entry]:
     return list(found.values())
 
 
-def _compare_pages(pair: SitePair) -> PageEdits:
+def _compare_pages(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     if not pair.changed_pages:
         return PageEdits()
-    found = _Comparison(pair)
+    found = _Comparison(pair, shown)
     found.read_pages()
     edits = found.edits()
     if edits and found.read_twins():  # Finding them reads many pages that did not change.
@@ -250,14 +250,12 @@ def _compare_pages(pair: SitePair) -> PageEdits:
     )
 
 
-def compare_folder(pair: SitePair) -> PageEdits:
+def compare_folder(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     """Subtracts the entries. Declarations come from any XML, which tells more, and text from the pages people read."""
-    found = _compare_pages(pair)
+    found = _compare_pages(pair, shown)
     edits, doubt = found.edits, found.doubt
     if pair.xml:
-        from mapdiff.doxygen.entries.compounds import compare_xml
-
-        of_xml = compare_xml(pair.xml)
+        of_xml = pair.xml.edits()
         if not any(side.pages.paths for side in pair.sides):
             edits = of_xml
         elif not pair.xml.errors:
@@ -275,5 +273,5 @@ def named_pair(revisions: Revisions) -> SitePair | None:
         is_doxygen |= is_doxygens(page)
         own = _OWN_NAME.search(page)
         paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
-        sites.append(Site(revision, "", {}, PageReader(revision, "", paths, lambda _: False, {}), {}))
+        sites.append(Site(PageReader(revision, "", paths, lambda _: False, {}), {}, {}))
     return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

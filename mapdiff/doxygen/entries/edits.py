@@ -22,6 +22,8 @@ from mapdiff.grouping import collect, grouped
 _ONLY_IN_DETAILS = ("value", "explicit")
 _Heads = Sequence[Sequence[Declaration]]
 _Entries = Sequence[Sequence[Entry]]
+_Names = Callable[[Age], Iterable[str]]
+"""What one revision's index lists. An index is large, so it is read only if an edit depends on it."""
 
 
 def is_text(edit: Edit) -> bool:
@@ -136,21 +138,19 @@ def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set
     return {scope for scope, _, _ in before ^ after}
 
 
-def _declaration_edits(
-    heads: _Heads, entries: _Entries, classes: Sequence[Iterable[str]], files: Sequence[Iterable[str]]
-) -> Iterator[Edit]:
+def _declaration_edits(heads: _Heads, entries: _Entries, classes: _Names, files: _Names) -> Iterator[Edit]:
     sides = [
         [each for each in heads[age] if each.what not in PROSE and each.name]
         + [each for entry in entries[age] for each in declarations_of(entry)]
         for age in AGES
     ]
     sides[OLD] = _with_new_paths(*sides)
-    sides = [_with_undocumented(sides[age], sides[age.other], files[age]) for age in AGES]
+    sides = [_with_undocumented(sides[age], sides[age.other], files(age)) for age in AGES]
     kept_files = _file_names(sides[OLD]) & _file_names(sides[NEW])
     old, new = ([each for each in side if each.what != "file" or each.name in kept_files] for side in sides)
     declared = None
     if any(each.what == "field" or each.bases for each in (*old, *new)):
-        others = ([scope_declaration("class", name) for name in side] for side in classes)
+        others = ([scope_declaration("class", name) for name in classes(age)] for age in AGES)
         declared = [Listed([*side, *more]) for side, more in zip((old, new), others, strict=True)]
     rows_only = [{each.page for each in side if not each.is_whole} for side in entries]
     for edit in compare_declarations(old, new, declared=declared):
@@ -159,9 +159,7 @@ def _declaration_edits(
             yield edit._replace(altered=altered)
 
 
-def edits_between(
-    heads: _Heads, entries: _Entries, *, classes: Sequence[Iterable[str]], files: Sequence[Iterable[str]]
-) -> list[Edit]:
+def edits_between(heads: _Heads, entries: _Entries, classes: _Names, files: _Names) -> list[Edit]:
     """`heads` are what the pages are about, and the rest is what the indexes list. No file comes or goes here."""
     # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
     names, scopes = differing_names(*entries), classes_with_other_fields(*entries)

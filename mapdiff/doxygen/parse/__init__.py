@@ -1,1 +1,1 @@
-"""Bytes become values: pages, indexes, listings and XML."""
+"""The markup of Doxygen's pages becomes plain values."""

@@ -12,8 +12,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, INCLUDED_BY, is_doxygen_page, stem_of
 from mapdiff.doxygen.pages import PageReader, Parsed
-from mapdiff.doxygen.pair import SitePair
-from mapdiff.doxygen.site import Site
+from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import XML_BESIDE
 from mapdiff.maps.read.graph import Graph
@@ -68,7 +67,7 @@ class MapSite(Site):
     def __init__(self, inventory: Inventory, age: Age, root: str, folder: SiteFiles, parsed: Parsed) -> None:
         self.files = files = inventory.files[age]
         pages = PageReader(files.revision, root, folder.pages, lambda text: _is_stale(text, folder.graphs), parsed)
-        super().__init__(files.revision, root, folder.maps, pages, _labels(inventory, age, folder))
+        super().__init__(pages, folder.maps, _labels(inventory, age, folder))
 
     def root_label(self, path: str) -> str | None:
         try:
