@@ -63,10 +63,13 @@ class Boxes:
             own = ((each.relation, self._dependency(each, each.target)) for each in edit.members if each.target)
             parts = ((age, self._entity(age, each.subject).key) for each in edit.members if not each.relation)
             return claim._replace(own=tuple(own), parts=tuple(parts))
+        if edit.subject.what == "namespace":  # It stands for the things that went the same way.
+            twins = tuple(pair for each in edit.members for pair in self.claim(each).twins)
+            return claim._replace(twins=twins, parts=tuple((age, pair[age].key) for pair in twins for age in AGES))
         before = self._entity(OLD, edit.old)
         if edit.is_about_text or before.key == subject.key or _UNDRAWN in (before, subject):
             return claim._replace(aspect="other")
-        return claim._replace(aspect="renamed", before=before)
+        return claim._replace(aspect="renamed", before=before, twins=((before, subject),))
 
 
 def _ends(claim: Claim) -> tuple[str, Key | None, Key | str]:

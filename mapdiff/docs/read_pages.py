@@ -108,7 +108,9 @@ class ReadPages:
         for path in filter(witnesses.has_other_file_command, self._one_sided_files()) if witnesses else ():
             file = file_at(path)._replace(line=1)
             comments.append(Edit("altered", file, file, altered=(Altered("comment", "", ""),)))
-        return [*texts, *_comments_beside(texts, comments, scope)]
+        texts += _comments_beside(tuple(texts), comments, scope)
+        unedited = {each.subject.full_name for each in entries.unedited_texts if not is_reworded(each)}
+        return list(_under_their_files(texts, unedited))
 
     def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
@@ -146,6 +148,18 @@ def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: Doc
             if edit and words(edit) not in told:
                 told.add(words(edit))
                 yield edit
+
+
+def _under_their_files(texts: Sequence[Edit], unedited: Collection[str]) -> Iterator[Edit]:
+    """A file's first comment brings the old comments in that file onto a page, and they leave with it too."""
+    files = {each.subject.path: each for each in texts if each.subject.what == "file" and not is_reworded(each)}
+    for text in texts:
+        file = files.get(text.subject.path)
+        if file and text.subject.what != "file" and text.subject.full_name in unedited:
+            files[text.subject.path] = file._replace(members=(*file.members, text))
+        elif not file or text.subject.what != "file":
+            yield text
+    yield from files.values()
 
 
 def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:

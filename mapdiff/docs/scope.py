@@ -54,8 +54,8 @@ class DocsScope:
         return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
 
     def _is_listed(self, age: Age, thing: Declaration | None) -> bool:
-        """Whether a listing shows what has no entry. It counts if others can use it, unless `@cond` hides it."""
-        if not thing or thing.access == "private" or thing.is_hidden or thing.is_local or thing.what in _NOT_LISTED:
+        """Whether a listing shows what has no entry. With `@cond`, the author has taken it out of the docs."""
+        if not thing or thing.what in _NOT_LISTED:
             return False
         file = self._texts.files[age].get(thing.path)
         if not (file and file.link and self._docs[age].site.pages.path_of(file.link, "_source")):
@@ -99,17 +99,12 @@ class DocsScope:
         entry = self._docs[other].entries.entry_for(subject)
         return bool(entry and ("<" not in subject.name or entry.name == subject.name))  # Not its template, that is.
 
-    def _stays_folded(self, edit: Edit, members: Sequence[Edit]) -> bool:
-        """Whether one edit stands for many alike. Graphs can be put down to a new scope only for each thing apart."""
-        is_redrawn = self._projects.compared.pairs and any(each.part == "scope" for each in edit.altered)
-        return edit.subject.what == "namespace" and len(members) > 1 and not is_redrawn
-
     def shown_among(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
         for edit in map(self.with_pages, edits):
             members = tuple(self.shown_among(edit.members))
             sides = list(zip(AGES, (edit.old, edit.new), strict=True))
-            if self._stays_folded(edit, members):
+            if edit.subject.what == "namespace" and len(members) > 1:  # It stands for many alike.
                 yield edit._replace(members=members)
             elif not any(self._is_shown(each) or self._is_listed(age, each) for age, each in sides):
                 yield from members

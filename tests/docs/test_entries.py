@@ -280,12 +280,32 @@ def test_the_sources_bear_out_a_text_though_the_old_docs_lagged(folder):
     assert "Pump::start" in subjects(with_sources(folder))
 
 
-def test_a_listing_shows_what_other_files_can_use(tmp_path):
+def test_what_only_a_listing_shows_counts(tmp_path):
     valve = "class Valve {{\npublic:\n    {} open();\nprivate:\n    {} turns;\n}};\n".format
     old = {"pump.h": PUMP, "valve.h": valve("int", "int") + "enum Size { SMALL };\n"}
     docs(tmp_path, old, {"valve.h": valve("long", "long")}, SETTINGS)
     for report in compared(tmp_path), with_sources(tmp_path):
-        assert [each.split(":")[0] for each in plainly(report)] == ["Valve", "deleted enum Size"]
+        assert [each.split(" has")[0] for each in plainly(report)] == [
+            "Valve::open()",
+            "Valve::turns",
+            "deleted enum Size",
+        ]
+
+
+def test_old_comments_stand_under_the_file_comment_that_brought_them(tmp_path):
+    old = "/** Opens. */\nvoid open();\n/** Shuts. */\nvoid shut();\n"
+    docs(tmp_path, {"pump.h": PUMP, "valve.h": old}, {"valve.h": "/** @file\n * Valves. */\n" + old}, SETTINGS)
+    (change,) = with_sources(tmp_path).changes
+    assert (change.new.name, [each.name for each in change.members]) == ("valve.h", ["open", "shut"])
+
+
+def test_a_move_to_a_namespace_is_one_edit_that_accounts_for_the_graphs(tmp_path):
+    old = "struct Pump {};\nstruct Hand : Pump {};\nstruct Foot : Pump {};\n"
+    docs(tmp_path, {"pump.h": old}, {"pump.h": f"namespace well {{\n{old}}}\n"})
+    report = compared(tmp_path)
+    assert plainly(report) == ["3 declarations moved from the global namespace to namespace well"]
+    assert report.changes[0].maps
+    assert not noted(report, "no edit to the code accounts for it")
 
 
 def test_a_new_specialization_is_not_the_template_that_the_old_docs_show(tmp_path):

@@ -115,6 +115,8 @@ class Claim(NamedTuple):
     aspect: Aspect | None = None
     before: Entity | None = None
     """For an alteration, the subject as the old revision has it."""
+    twins: tuple[Twins, ...] = ()
+    """The things that a better reader has found again under another key."""
     values: tuple[str, str] = ("", "")
     """For an alteration: the old and the new access, keyword or description."""
     uses: int = 0

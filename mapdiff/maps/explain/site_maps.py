@@ -96,8 +96,7 @@ class SiteMaps:
     def __init__(self, projects: DrawnProjects, known: Sequence[Claim], *, fold_directories: bool) -> None:
         """`known` has the edits from better readers. With `fold_directories`, directory graphs make no claims."""
         self._projects, self._known, self._fold_directories = projects, known, fold_directories
-        twins = ((each.before, each.target) for each in known if each.before and not each.source)
-        self._counterparts = Counterparts(projects, (pair for pair in twins if pair[0].key != pair[1].key))
+        self._counterparts = Counterparts(projects, (pair for each in known for pair in each.twins))
         self._altered = [altered_parts(pair) or () for pair in projects.compared.pairs]
 
     def claims(self) -> list[Claim]:
