@@ -56,7 +56,7 @@ def _nothing_found(report: Report) -> str:
         clean = "no rule violation and no cycle." if report.debts else "no cycle."
         return clean if report.entities else "no source file was found."
     if not compared_anything(report):
-        hint = "No image maps to compare. For the source code itself, use --build with --git RANGE or two folders."
+        hint = "No docs to compare. With --git RANGE, --doxyfile FILE builds them, and --build compares the sources."
         return "No real change. No source file differs." if report.from_sources else hint
     if any(each.partial for each in report.maps):
         return "No real change in the part that the patch holds."

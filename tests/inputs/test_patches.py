@@ -190,7 +190,7 @@ def test_one_bad_entry_costs_only_itself(repo, tmp_path):
 def test_patch_without_maps_says_so(patch):
     done = run(stdin=patch)
     assert done.returncode == 0
-    assert done.stdout.splitlines()[-1].startswith("No image maps to compare.")
+    assert done.stdout.splitlines()[-1].startswith("No docs to compare.")
     assert "--build with --git RANGE" in done.stdout  # A patch does not go with --build.
 
 

@@ -194,7 +194,7 @@ def test_no_maps_is_said_plainly(tmp_path):
     done = run(write(tmp_path / "a", {"x.txt": "1"}), write(tmp_path / "b", {"x.html": "<p>"}))
     assert (done.returncode, done.stdout) == (
         0,
-        "No image maps to compare. For the source code itself, use --build with --git RANGE or two folders.\n",
+        "No docs to compare. With --git RANGE, --doxyfile FILE builds them, and --build compares the sources.\n",
     )
 
 

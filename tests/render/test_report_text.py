@@ -149,7 +149,7 @@ UNREADABLE = (MapDiff("a.xml", None, "error", error="cut off"),)
     ("fields", "start"),
     [
         ({}, "No real change. 50 files, classes and functions compared."),
-        ({"entities": 0}, "No image maps to compare. For the source code itself"),
+        ({"entities": 0}, "No docs to compare. With --git RANGE, --doxyfile FILE"),
         ({"maps": UNREADABLE}, "Incomplete: 1 file could not be compared. Nothing was found in the rest."),
         ({"maps": UNREADABLE, "entities": 0}, "Nothing could be compared."),
         ({"violations": (violation("a.h", "b.h"),)}, "1 rule violation."),
