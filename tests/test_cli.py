@@ -1,6 +1,7 @@
 """The command line: output, statuses, and the faults of the world around it."""
 
 import errno
+import importlib.util
 import json
 import os
 import pty
@@ -259,8 +260,9 @@ def test_one_pair_imports_nothing_heavy():
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "lxml.etree" in imported
-    assert not imported & {"click", "deepdiff", "unidiff", "subprocess", "json", "tempfile", "tomllib", "PIL"}
-    assert not imported & {f"mapdiff.{each}" for each in ("cpp.sources", "impact", "gate.commits", "render.html")}
+    heavy = {"click", "deepdiff", "unidiff", "subprocess", "json", "tempfile", "tomllib", "PIL"}
+    ours = {f"mapdiff.{each}" for each in ("cpp.sources", "impact", "gate.commits", "render.html")}
+    assert [name for name in sorted(heavy | ours) if name in imported or not importlib.util.find_spec(name)] == []
 
 
 @pytest.mark.parametrize("content", [b"--- a\n+++ b\n", "--- a\n+++ b\n"])
