@@ -31,6 +31,7 @@ from mapdiff.grouping import word_set
 _ATTRIBUTE_WORDS = word_set("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma")
 _ELABORATIONS = CLASS_KEYS | {"enum", "typename"}
 _ANNOTATION_MACRO = re.compile(r"API|CALL|EXPORT|EXTERN|INLINE|DECL|ATTR|CONST|STATIC|^__|^Q_|^(?:IN|OUT|FAR)$")
+_VENDOR_KEYWORD = re.compile(r"_?(?:far|near|huge|cdecl|pascal|stdcall|fastcall|export|inline)|_Nonnull|_Nullable")
 _MARKS = {
     "deprecated": re.compile(r"deprecated", re.IGNORECASE),
     "nodiscard": re.compile(r"nodiscard|warn_unused_result", re.IGNORECASE),
@@ -177,6 +178,7 @@ def _naming_words(words: Sequence[Tokens]) -> list[Tokens]:
     if built_in := [piece for piece in words if piece[0] in BUILT_IN]:
         return built_in
     names = list(filter(is_name, words))
+    names = [piece for piece in names if not _VENDOR_KEYWORD.fullmatch(piece[0])] or names
     plain = [piece for piece in names if not looks_like_macro(piece[0]) or piece[1:2] not in ((), ("(",))]
     unlike_annotations = [piece for piece in names if not _ANNOTATION_MACRO.search(piece[0])]
     return plain[-1:] or unlike_annotations[-1:] or names[-1:]

@@ -1,7 +1,7 @@
 """The docs set the scope: an edit that a text shows counts only if either revision's docs show the thing."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration

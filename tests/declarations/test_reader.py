@@ -111,6 +111,12 @@ protected:
     ]
 
 
+@pytest.mark.parametrize("written", ["crc_t _far *", "crc_t FAR *", "CRC _huge *", "crc_t * _cdecl", "near *"])
+def test_a_compilers_own_keyword_is_not_the_type(written):
+    (found,), _ = read(f"const {written} table(void);", "#define FAR far")
+    assert found.type == f"const {written.split()[0]}*"
+
+
 def test_old_style_parameters_get_their_types():
     (found,), _ = read("put(out, n, m) char FAR *out; long n, m; { }", "#define FAR __far")
     assert found.text == "int put(char* out, long n, long m)"
