@@ -52,7 +52,8 @@ class TextTree:
 
     def _is_ignored(self, path: str) -> bool:
         folders = (path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/")
-        return any(matcher((self.text(f"{each}.gitignore") or "").split())(path.removeprefix(each)) for each in folders)
+        lists = {each: re.sub(r"(?m)^#.*", "", self.text(f"{each}.gitignore") or "").split() for each in folders}
+        return any(matcher(patterns)(path.removeprefix(folder)) for folder, patterns in lists.items())
 
     def should_have(self, path: str) -> bool:
         """Whether a missing file would be in the repository if it existed: not made by a build, nor in a submodule."""

@@ -53,7 +53,13 @@ def test_an_edit_in_an_earlier_commit_makes_the_docs_stale(check, edits, stale):
 
 
 @pytest.mark.parametrize(
-    ("others", "stale"), [({}, [BOAT]), ({"src/boat.cpp.in": ""}, []), ({".gitignore": "/src/boat.*\n"}, [])]
+    ("others", "stale"),
+    [
+        ({}, [BOAT]),
+        ({"src/boat.cpp.in": ""}, []),
+        ({".gitignore": "/src/boat.*\n"}, []),
+        ({".gitignore": "# What src is compiled to\n*.o\n"}, [BOAT]),
+    ],
 )
 def test_a_file_that_was_never_committed_is_stale_unless_a_build_makes_it(check, others, stale):
     docs = check(with_docs() | {BOAT: None} | others, {}).docs
