@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES
 from mapdiff.assemble.selection import Selection
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import STALE
 from mapdiff.grouping import collect
-from mapdiff.inputs.revision import Revisions, some
+from mapdiff.inputs.revision import Revisions, differing, some
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options
@@ -124,17 +124,15 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
         yield "no sources were found for these docs, so only their pages were read; give them with --sources OLD NEW"
 
 
-def _about_kinds(folders: Sequence[DocsFolder], asked: Sequence[str]) -> Iterator[str]:
+def _about_kinds(drawn: set[kinds.Kind], asked: Sequence[str]) -> Iterator[str]:
     """Without graphs, only the edits of the four plain kinds are known."""
-    drawn = {kind for site in folders for side in site.projects.compared.gaps.drawn for kind in side}
-    for kind in (kind for kind in kinds.KINDS if kind.name in asked and kind not in drawn):
-        if kind not in kinds.FORWARD.values():
+    for kind in kinds.KINDS:
+        if kind.name in asked and kind not in drawn and kind not in kinds.FORWARD.values():
             yield f"neither side has {kind.name} graphs, so --kind {kind.name} shows nothing"
 
 
-def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder]) -> Iterator[str]:
+def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder], drawn: set[kinds.Kind]) -> Iterator[str]:
     """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
-    drawn = {kind for each in folders for side in each.projects.compared.gaps.drawn for kind in side}
     has_pages = any(each.pages for each in folders)
     if drawn <= {kinds.OTHER} and not has_pages:
         return
@@ -151,9 +149,9 @@ def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder]) -> Iter
 
 def _about_sources(revisions: Revisions) -> Iterator[str]:
     """For docs that did not change, so that "No real change" is not taken to be about the code."""
-    old, new = revisions.sources
-    ids = [{path: tree.content_id(path) for path in tree.paths() if is_code(path)} for tree in (old, new) if tree]
-    if len(ids) == 2 and all(ids) and (edited := {path for path, _ in ids[OLD].items() ^ ids[NEW].items()}):
+    trees = filter(None, revisions.sources)
+    ids = [{path: tree.content_id(path) for path in tree.paths() if is_code(path)} for tree in trees]
+    if len(ids) == 2 and all(ids) and (edited := differing(*ids)):
         yield f"{plural(len(edited), 'source file')} changed and no docs did; --check-docs or --build looks at them"
 
 
@@ -167,19 +165,19 @@ def sentences(
 ) -> tuple[str, ...]:
     revisions = inventory.revisions
     found = [*_about_folders(sites, inventory)]
-    found += (
-        note for site in folders for note in (*_about_generator(site), *_about_pages(site), *_about_witnesses(site))
-    )
+    for folder in folders:
+        found += (*_about_generator(folder), *_about_pages(folder), *_about_witnesses(folder))
     found += _about_left_out(folders)
     found += _set_aside("XML", sites.xml_problems(beside_docs=True))
     found += _about_maps(report.maps, single=report.single)
     if revisions.are_trees:
+        drawn = {kind for each in folders for side in each.projects.compared.gaps.drawn for kind in side}
         has_changed = report.maps or report.real_changes or any(each.changed_pages for each in sites.pairs)
         if has_changed or not options.check_docs:
-            found += _about_missing_graphs(report, folders)
+            found += _about_missing_graphs(report, folders, drawn)
         if folders and not has_changed and not options.check_docs:
             found += _about_sources(revisions)
-        found += _about_kinds(folders, options.kinds)
+        found += _about_kinds(drawn, options.kinds)
     found += revisions.notes
     if selection.ignored_maps:
         found.append(f"{plural(selection.ignored_maps, 'changed map')} left out by --ignore")

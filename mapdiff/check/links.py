@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from mapdiff.doxygen.pages import is_cut_off
 from mapdiff.doxygen.parse.markup import decode, parse_html
-from mapdiff.doxygen.parse.page import is_cut_off
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.revision import Revision
 

@@ -9,7 +9,7 @@ from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_compiled
 from mapdiff.doxygen import agreement, kinds, names
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.parse.page import ListedInclude
+from mapdiff.doxygen.pages import ListedInclude
 from mapdiff.doxygen.paths import SourcePaths
 from mapdiff.doxygen.site import SitePair
 

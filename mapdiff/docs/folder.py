@@ -91,9 +91,8 @@ class DocsFolder:
         return (self._file(age, self.projects.entities[age].of_link(link, "file")).path for link in links.values())
 
     def _file(self, age: Age, file: Entity) -> Declaration:
-        return Declaration(
-            "file", file.name or "", path="" if file.is_external else self.projects.shown_path(age, file)
-        )
+        path = "" if file.is_external else self.projects.shown_path(age, file)
+        return Declaration("file", file.name or "", path=path)
 
     def as_edit(self, claim: Claim, header: Entity | None) -> Edit | None:
         """A claim about a file, in the form in which it can be looked for in the sources."""
@@ -170,9 +169,7 @@ def _less_renamed(known: Sequence[Claim], claims: Sequence[Claim]) -> list[int]:
     """The positions of the known edits, less the deletions and additions that the graphs know as one rename."""
     renames = [(each.before, each.target) for each in claims if each.aspect == "renamed" and each.before]
     ends = {(age, pair[age].key) for pair in renames for age in (OLD, NEW)}
-    return [
-        at for at, each in enumerate(known) if not each.is_new_or_deleted or (each.age, each.target.key) not in ends
-    ]
+    return [at for at, each in enumerate(known) if not (each.is_new_or_deleted and (each.age, each.target.key) in ends)]
 
 
 def _doubting_new_targets(claims: Sequence[Claim]) -> list[Claim]:

@@ -79,14 +79,10 @@ class ReadCode:
 
         def among(by_word: dict[str, list[str]]) -> list[Declaration]:
             paths = by_word.get(_last_word(without_arguments(full_name)), ())
-            there = (path for path in paths if self.texts.of(path).texts[age])
-            named = [
-                each for path in there for each in self._libraries[age].file(path).declarations if each.name == name
-            ]
-            found = [each for each in named if each.full_name == full_name]
-            found = found or [
-                each for each in named if bool(each.access) <= bool(scope) and may_be_same(each.full_name, full_name)
-            ]
+            files = (self._libraries[age].file(path) for path in paths if self.texts.of(path).texts[age])
+            named = [each for file in files for each in file.declarations if each.name == name]
+            alike = (each for each in named if (scope or not each.access) and may_be_same(each.full_name, full_name))
+            found = [each for each in named if each.full_name == full_name] or alike
             return [each for each in found if not (each.is_local and shown) or may_name(shown, each.path)]
 
         return among(self._by_word(True)) or among(self._by_word(False))

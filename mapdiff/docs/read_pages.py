@@ -4,7 +4,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.declarations.model import Declaration
@@ -80,11 +80,9 @@ class ReadPages:
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
-        from_code: list[Edit] = []
-        from_lists: list[Edit] = []
         in_code = [each for each in of_code if not each.is_about_text]
-        for edit in scope.shown_among(with_contents(self.code.file_edits(), in_code)):
-            (from_code if self._is_from_code(edit) else from_lists).append(edit)
+        shown = list(scope.shown_among(with_contents(self.code.file_edits(), in_code)))
+        from_code, from_lists = list(filter(self._is_from_code, shown)), list(filterfalse(self._is_from_code, shown))
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         texts = self._texts_that_stand(entries, [each for each in of_code if each.is_about_text], settings, scope)
@@ -197,18 +195,16 @@ def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
             yield whole._replace(members=(*whole.members, *(each for each in members if each is not whole)))
 
 
-def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) -> list[Edit]:
+def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) -> Iterator[Edit]:
     """The entries of a new or deleted file come or go with it."""
     whole = {(each.change, each.subject.path): list(each.members) for each in of_files if not each.relation}
     left: list[Edit] = []
     for edit in of_entries:
         members = None if edit.relation or edit.change == "altered" else whole.get((edit.change, edit.subject.path))
         (left if members is None else members).append(edit)
-    files = (
-        each if each.relation else each._replace(members=tuple(whole[each.change, each.subject.path]))
-        for each in of_files
-    )
-    return [*files, *left]
+    for file in of_files:
+        yield file if file.relation else file._replace(members=tuple(whole[file.change, file.subject.path]))
+    yield from left
 
 
 def _may_reword(setting: str) -> bool:

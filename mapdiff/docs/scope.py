@@ -39,8 +39,9 @@ class DocsScope:
         if not thing or thing.page:
             return thing
         if thing.what != "file":
+            entry = self._docs[age].entries.entry_for(thing)
             drawn = self._drawn_classes[age].get(thing.full_name, "") if thing.what == "class" else ""
-            return thing._replace(page=self._docs[age].entries.page_of(thing) or drawn)
+            return thing._replace(page=entry.page if entry else drawn)
         file = self._texts.files[age].get(thing.path)
         return thing._replace(page=(file and self._docs[age].page_path(file)) or "")
 
@@ -48,14 +49,12 @@ class DocsScope:
         old, new = self._with_page(OLD, edit.old), self._with_page(NEW, edit.new)
         return edit._replace(old=old, new=new, target=self._with_page(edit.age, edit.target))
 
-    def _is_shown(self, thing: Declaration | None) -> bool:
-        if not thing:
-            return False
+    def _is_shown(self, thing: Declaration) -> bool:
         return bool(thing.page) or ((self._by_file or thing.what == "file") and thing.path in self._texts.paths)
 
-    def _is_listed(self, age: Age, thing: Declaration | None) -> bool:
+    def _is_listed(self, age: Age, thing: Declaration) -> bool:
         """Whether a listing shows what has no entry. With `@cond`, the author has taken it out of the docs."""
-        if not thing or thing.what in _NOT_LISTED:
+        if thing.what in _NOT_LISTED:
             return False
         file = self._texts.files[age].get(thing.path)
         if not (file and file.link and self._docs[age].site.pages.path_of(file.link, "_source")):
@@ -77,9 +76,9 @@ class DocsScope:
 
     def _shows_call(self, edit: Edit) -> bool:
         """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""
-        if not edit.target or not (self._is_shown(edit.old) or self._is_shown(edit.new)):
+        if not edit.target or not any(self._is_shown(each) for each in (edit.old, edit.new) if each):
             return False
-        if not (self._is_shown(edit.target) or self._docs[edit.age.other].entries.page_of(edit.target)):
+        if not (self._is_shown(edit.target) or self._docs[edit.age.other].entries.entry_for(edit.target)):
             return False
         if self._lists_calls:
             return True
@@ -92,9 +91,8 @@ class DocsScope:
         subject, other = edit.subject, edit.age.other
         if edit.change == "altered" or edit.relation or subject.what == "file":
             return False
-        if subject.path in self._texts.paths and (
-            self._texts.is_complete or self._code.declared(other, subject.full_name)
-        ):
+        is_read = subject.path in self._texts.paths
+        if is_read and (self._texts.is_complete or self._code.declared(other, subject.full_name)):
             return False
         entry = self._docs[other].entries.entry_for(subject)
         return bool(entry and ("<" not in subject.name or entry.name == subject.name))  # Not its template, that is.
@@ -103,10 +101,10 @@ class DocsScope:
         """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
         for edit in map(self.with_pages, edits):
             members = tuple(self.shown_among(edit.members))
-            sides = list(zip(AGES, (edit.old, edit.new), strict=True))
+            sides = zip(AGES, (edit.old, edit.new), strict=True)
             if edit.subject.what == "namespace" and len(members) > 1:  # It stands for many alike.
                 yield edit._replace(members=members)
-            elif not any(self._is_shown(each) or self._is_listed(age, each) for age, each in sides):
+            elif not any(self._is_shown(each) or self._is_listed(age, each) for age, each in sides if each):
                 yield from members
             elif edit.relation == "calls":
                 yield from [edit] if self._shows_call(edit) else ()

@@ -16,6 +16,7 @@ from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.diff.includes import IncludeDiff
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
+from mapdiff.doxygen.paths import normal_path, shift_between
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import Options
@@ -38,17 +39,13 @@ class FileText(NamedTuple):
 
 def _as_path(shown: str) -> str:
     """Makes a path in the docs relative. It may start at the root of a machine, or above where Doxygen ran."""
-    return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", posixpath.normpath(shown.replace("\\", "/")))
+    return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", normal_path(shown))
 
 
 def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict[str, DocumentedFile]:
     """Where most paths start differently in the new docs, the old ones get that start too. No file moved then."""
     by_name = {posixpath.basename(path): path for path in new}
-    shifts: Counter[tuple[str, str]] = Counter()
-    for path in old:
-        if twin := by_name.get(posixpath.basename(path)):
-            shared = max(set(endings_of(path)) & set(endings_of(twin)), key=len)
-            shifts[path.removesuffix(shared), twin.removesuffix(shared)] += 1
+    shifts = Counter(shift_between(path, twin) for path in old if (twin := by_name.get(posixpath.basename(path))))
     for (cut, put), count in shifts.most_common(1):
         if 2 * count > len(old) and all(path.startswith(cut) for path in old):
             return {put + path.removeprefix(cut): file for path, file in old.items()}
@@ -74,9 +71,10 @@ class FileTexts:
             paths = ((_as_path(file.shown), others.get(file.link.key, "") if file.link else "", file) for file in files)
             return {path if posixpath.basename(path) == own else own: file for own, path, file in paths}
         found = dict(witnesses.sides[age].files)
-        other = witnesses.sides[age.other].tree.finder(age)
+        here, there = (witnesses.sides[each].tree.finder(age) for each in (age, age.other))
         for file in sorted(set(files) - set(found.values())):
-            found.setdefault(other.find(file.shown) or _as_path(witnesses.usual_places(age, file)[0]), file)
+            usual = here.usual_places(file.shown) or [file.shown]
+            found.setdefault(there.find(file.shown) or _as_path(usual[0]), file)
         return found
 
     @functools.cached_property
@@ -105,10 +103,8 @@ class FileTexts:
         if witnesses and (witnesses.sides[NEW].tree.has(path) and path not in self.suspects):
             text = witnesses.sides[NEW].tree.text(path) or ""
             return FileText("source" if is_c_like(path) else "none", (text, text))
-        is_misplaced = witnesses and any(
-            path in self.files[age] and path not in witnesses.sides[age].files for age in AGES
-        )
-        if witnesses and not is_misplaced and witnesses.speak_for(path):
+        in_docs = (age for age in AGES if path in self.files[age])
+        if witnesses and all(path in witnesses.sides[age].files for age in in_docs) and witnesses.speak_for(path):
             return FileText("source" if is_c_like(path) else "none", witnesses.texts(path))
         if old and new:
             return self._of_kept_file(old, new)
@@ -131,7 +127,7 @@ class FileTexts:
     def _of_lone_file(self, age: Age, path: str, file: DocumentedFile) -> FileText:
         """Reads a file that only this revision's docs have."""
         listing = self.documented[age].listing(file) if is_c_like(path) else None
-        text = listing if listing is not None else (self._include_lines(age, file) or "") + self._entries(age, file)
+        text = (self._include_lines(age, file) or "") + self._on_its_page(age, file) if listing is None else listing
         if self.is_foreign(path) or not self.documented[age.other].would_show(file, self.documented[age]):
             return FileText("none", (text, text))
         return FileText("includes" if listing is None else "listing", (None, text) if age is NEW else (text, None))
@@ -146,7 +142,7 @@ class FileTexts:
             return None
         return "".join(f'#include "{name}"\n' if quoted else f"#include <{name}>\n" for name, _, quoted in includes)
 
-    def _entries(self, age: Age, file: DocumentedFile) -> str:
+    def _on_its_page(self, age: Age, file: DocumentedFile) -> str:
         """The names on a file's page, by which it is known again if it was renamed. Its includes alone do not tell."""
         entries = self.documented[age].entries.on_page(file.link.stem)[1:] if file.link else ()
         return "".join(f"{each.full_name};\n" for each in entries) or f"{file.shown};\n"

@@ -14,7 +14,7 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_other_language
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Edit
-from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
+from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
 
@@ -84,10 +84,8 @@ class Witnesses:
     @functools.cached_property
     def _before_the_lag(self) -> TextTree | None:
         """The sources of the docs commit before the old one, if all lagging files were edited since then."""
-        earlier = self._trees.before_old
-        return (
-            earlier if earlier and all(earlier.differs(self.sides[OLD].tree, path) for path in self.lagging) else None
-        )
+        earlier, old = self._trees.before_old, self.sides[OLD].tree
+        return earlier if earlier and all(earlier.differs(old, path) for path in self.lagging) else None
 
     def _may_be_ahead(self, path: str) -> bool:
         """Whether the old witness may have edits to this file that only the new docs show. A listing settles that."""
@@ -113,10 +111,6 @@ class Witnesses:
     def _hold_most(self) -> bool:
         """Otherwise most documented files are outside the repository, and one that is missing tells nothing."""
         return any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self.sides)
-
-    def usual_places(self, age: Age, file: DocumentedFile) -> list[str]:
-        """Where a documented file that the witness lacks would lie."""
-        return self.sides[age].tree.finder(age).usual_places(file.shown) or [file.shown]
 
     def should_have(self, path: str) -> bool:
         """Whether the new witness would have this file if it existed."""
@@ -173,7 +167,7 @@ class EditedLines:
     def _count_words(self, age: Age, path: str) -> Counter[str]:
         return Counter(WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
 
-    def _best(self, age: Age, changed: set[str], every: set[str], *, is_prose: bool) -> str | None:
+    def _likeliest_file(self, age: Age, changed: set[str], every: set[str], *, is_prose: bool) -> str | None:
         """The file that holds most of a text's words, and has most of the changed ones in its edited lines."""
         files = (path for path, words in self._words[age].items() if 2 * len(changed & words.keys()) > len(changed))
         # All lines of a new file are edited, and its licence says what that of each other file does.
@@ -187,7 +181,7 @@ class EditedLines:
         counts = [Counter(WORD.findall(text)) for text in texts]
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
-            if path := self._best(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
+            if path := self._likeliest_file(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
                 lines = self._lines[age][path]
                 best = max(lines, key=lambda number: len(words & lines[number])) if edit.altered else min(lines)
                 return path, best if age is edit.age else None

@@ -99,9 +99,7 @@ class Catalog:
     def bases(self) -> dict[str, set[tuple[str, ...]]] | None:
         """The label of each base, with that of the class's row below it. None if the hierarchy cannot be read."""
         rows = self._rows("hierarchy")
+        if rows is None and "hierarchy" in self._pages.paths:
+            return None
         found = collect((row.link.stem, row.labels[-2:]) for row in rows or () if len(row.labels) > 1)
-        return (
-            None
-            if rows is None and "hierarchy" in self._pages.paths
-            else {stem: set(each) for stem, each in found.items()}
-        )
+        return {stem: set(each) for stem, each in found.items()}

@@ -1,15 +1,15 @@
-"""The pages of one docs folder in one revision. Each is read when it is first needed, and parsed at most once."""
+"""The pages of one docs folder in one revision: what each says, its list of includes, and its listing."""
 
 import functools
 import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from lxml import etree
+
 from mapdiff import limits
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.parse import page as parsers
-from mapdiff.doxygen.parse.markup import decode
-from mapdiff.doxygen.parse.page import IncludeList, Listing, content_of, is_cut_off, version_of, without_layout
+from mapdiff.doxygen.parse.markup import decode, parse_html, text_of, words
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Revision
 
@@ -21,6 +21,137 @@ Parsed = dict[tuple[object, int], Any]
 """By parser and hash of the content. The two revisions share one, since most pages differ only in their graphs."""
 
 CUT_OFF, STALE = "cut off", "stale, as it does not agree with its map"
+# These are compiled when they are first used, since two maps need none of them.
+_START = r"""<div\s+class=["']?(?:header|headertitle|contents)["'\s>]"""
+_ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"', '<hr size="1"', '<div id="nav-path"')
+_VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
+_INLINE_MAP = r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>"
+_FRAME_SIZE = r'\.svg" width="[^"]*" height="[^"]*"'
+LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
+_INCLUDE = r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]'
+_LINE_ANCHOR = r"l(\d{5,9})"
+_MARK = "\ue000"
+"""A private-use character, which marks where each line starts in the page's text."""
+_LINE = rf"{_MARK}(\d{{1,9}}){_MARK}\s*(?:0*\1)?([^{_MARK}]*)"
+
+
+class ListedInclude(NamedTuple):
+    spelling: str
+    href: str
+    quoted: bool
+
+
+class IncludeList(NamedTuple):
+    includes: tuple[ListedInclude, ...]
+    """In source order, without repeats."""
+    pictures: frozenset[str]
+    """The file names of the graphs beside the list, less their extensions."""
+
+
+def read_if_any(revision: Revision, path: str) -> bytes | None:
+    """Reads a file that the comparison can do without. None if it is missing or cannot be read."""
+    try:
+        return revision.read(path).data if revision.has(path) else None
+    except MapdiffError:
+        return None
+
+
+def _version_of(page: str) -> str:
+    """Gives the version of Doxygen, which is in the head or else in the footer."""
+    found = re.search(_VERSION, page[:8192]) or re.search(_VERSION, page[-2048:])
+    return found[1] or found[2] if found else ""
+
+
+def is_doxygens(page: str) -> bool:
+    """Tells whether Doxygen wrote a page. A part of one may do."""
+    return bool(_version_of(page) or re.search(r'class="(?:memItemLeft|memdoc|textblock)"|<a class="el" href=', page))
+
+
+def is_cut_off(page: str) -> bool:
+    """A minifier may drop the end tag of `html`, but not that of a `div`."""
+    has_end = "</html" in page[-4096:].lower()
+    return not has_end and ("contents" not in page or page.count("<div") > page.count("</div"))
+
+
+def content_of(page: str) -> str:
+    """Leaves out the head, the menus and the footer, which hold the date and the project's version."""
+    start = found.start() if (found := re.search(_START, page)) else 0
+    end = next((place for mark in _ENDS if (place := page.rfind(mark)) > start), len(page))
+    return page[start:end]
+
+
+def without_layout(content: str) -> str:
+    """Leaves out the boxes and sizes of graphs, and a listing's tooltips, which repeat other pages."""
+    # A listing's tooltips all follow its last line. On other pages they follow each piece of code.
+    tooltips = content.find('<div class="ttc"', max(content.rfind('<div class="line"'), 0))
+    if tooltips >= 0 and 'name="l00001"' in content and "<h2" not in content:
+        content = content[:tooltips]
+    return re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", content))
+
+
+def differ(old: str, new: str) -> bool:
+    """Compares markup but for its links to lines, which one new line in a header changes on many pages."""
+    return old != new and re.sub(LINK_TO_A_LINE, "", old) != re.sub(LINK_TO_A_LINE, "", new)
+
+
+def _is_a_line_of_its_own(code: etree._Element) -> bool:
+    """That tells an entry in the list from an `#include` that the documentation quotes."""
+    before, parent, after = code.getprevious(), code.getparent(), code.getnext()
+    if after is None or after.tag != "br":
+        return False
+    if before is None:
+        return parent is None or not (parent.text or "").strip()
+    return before.tag in ("br", "p", "div", "h1") and not (before.tail or "").strip()
+
+
+def _read_include_list(content: str) -> IncludeList:
+    """Only what comes before the first heading is parsed, as the members below it can run to megabytes."""
+    root = parse_html(content.partition("<h2")[0])
+    found: dict[str, ListedInclude] = {}
+    for code in filter(_is_a_line_of_its_own, root.iter("code")):
+        if label := re.match(_INCLUDE, words(code)):
+            link = code.find(".//a")
+            href = "" if link is None else link.get("href", "")
+            found.setdefault(label[2], ListedInclude(label[2], href, label[1] == '"'))
+    sources = (each.get("src") or each.get("data") or "" for each in root.iter("img", "iframe", "object"))
+    pictures = frozenset(source.rpartition("/")[2].rpartition(".")[0] for source in sources)
+    return IncludeList(tuple(found.values()), pictures)
+
+
+class Listing(NamedTuple):
+    """The page that shows a file's source code."""
+
+    text: str
+    """The code without comments, each line at its own number."""
+    links: dict[str, str]
+    """For the spelling in an `#include`, the link to that file."""
+
+
+def _read_listing(body: str) -> Listing:
+    """Lines are numbered by their anchors, since those of documentation comments are left out."""
+    root = parse_html(body)
+    fragment = next((each for each in root.iter("div", "pre") if each.get("class") == "fragment"), root)
+    # A part of a listing may lack the line that opens a comment, but each line of one is marked.
+    for other in [each for each in fragment.iter("div", "span") if each.get("class") in ("ttc", "comment")]:
+        if other.tag == "div" or other.find("a[@name]") is None:
+            other.clear(keep_tail=True)
+    links = {}
+    for link in fragment.iter("a"):
+        if not (href := link.get("href")):
+            if anchor := re.fullmatch(_LINE_ANCHOR, link.get("id") or link.get("name") or ""):
+                link.text = f"{_MARK}{int(anchor[1])}{_MARK}"
+        elif "#" not in href and link.get("class") != "line":
+            links[words(link)] = href
+    lines = {int(number): " ".join(text.split()) for number, text in re.findall(_LINE, text_of(fragment))}
+    if (last := max(lines, default=0)) > limits.MAX_LINES:
+        raise MapdiffError(f"more than the limit of {limits.MAX_LINES:,} lines for one file")
+    return Listing("\n".join(lines.get(number, "") for number in range(1, last + 1)), links)
+
+
+def _read_listed_directives(body: str) -> Listing:
+    """As `_read_listing`, but only for the lines that can be directives, which are few."""
+    lines = [line for line in body.split("\n") if "preprocessor" in line or "import" in line or "module" in line]
+    return _read_listing("\n".join(lines) if "preprocessor" in body else body)
 
 
 class Header(NamedTuple):
@@ -36,6 +167,8 @@ class Header(NamedTuple):
 
 
 class PageReader:
+    """Reads each page when it is first needed, and parses it at most once."""
+
     def __init__(
         self, revision: Revision, root: str, paths: Mapping[str, str], is_stale: Callable[[str], bool], parsed: Parsed
     ) -> None:
@@ -81,7 +214,7 @@ class PageReader:
         problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if self._is_stale(text) else ""
         title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
         content = without_layout(content_of(text))
-        return Header(hash(content), partial, version_of(text), title, problem), content
+        return Header(hash(content), partial, _version_of(text), title, problem), content
 
     def problems(self) -> dict[str, str]:
         """Gives the pages read so far that were set aside, each with the reason."""
@@ -109,11 +242,11 @@ class PageReader:
         return self.parse(path, read_page)
 
     def include_list(self, link: Link) -> IncludeList | None:
-        return self.parse(self.path_of(link), parsers.read_include_list)
+        return self.parse(self.path_of(link), _read_include_list)
 
     def listing(self, link: Link, *, only_directives: bool = False) -> Listing | None:
         """A file's page and its listing are written together, so a stale page takes the listing with it."""
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None
-        return self.parse(path, parsers.read_listed_directives if only_directives else parsers.read_listing)
+        return self.parse(path, _read_listed_directives if only_directives else _read_listing)

@@ -23,7 +23,7 @@ class _Shift(NamedTuple):
         return self.put + shown[len(self.cut) :] if shown.startswith(self.cut) else None
 
 
-def _shift(shown: str, path: str) -> _Shift:
+def shift_between(shown: str, path: str) -> _Shift:
     """What is left of two paths of one name without the ending that they share."""
     cut, put = shown.split("/"), path.split("/")
     while cut and put and cut[-1] == put[-1]:
@@ -31,7 +31,7 @@ def _shift(shown: str, path: str) -> _Shift:
     return _Shift("".join(f"{part}/" for part in cut), "".join(f"{part}/" for part in put))
 
 
-def _normal(shown: str) -> str:
+def normal_path(shown: str) -> str:
     return posixpath.normpath(shown.replace("\\", "/"))
 
 
@@ -43,11 +43,11 @@ class SourcePaths:
 
     @functools.cached_property
     def _shown(self) -> Counter[str]:
-        return Counter(map(_normal, self._shown_in_site()))
+        return Counter(map(normal_path, self._shown_in_site()))
 
     def _best_fits(self, shown: str) -> list[_Shift]:
         """The shifts to those namesakes that share the longest ending with it."""
-        shifts = [_shift(shown, path) for path in self._endings.namesakes(shown)]
+        shifts = [shift_between(shown, path) for path in self._endings.namesakes(shown)]
         least = min((len(each.cut) for each in shifts), default=0)
         return [each for each in shifts if len(each.cut) == least]
 
@@ -76,7 +76,7 @@ class SourcePaths:
 
     def find(self, shown: str) -> str | None:
         """None if no file fits, or if nothing tells which of several it is."""
-        shown = _normal(shown)
+        shown = normal_path(shown)
         namesakes = self._endings.namesakes(shown)
         if not namesakes:  # Where the docs were built, letter case may not have mattered.
             others = self._any_case().ending_in(shown)
@@ -86,7 +86,7 @@ class SourcePaths:
         if self._shown[shown] > 1:
             return None
         for folder in posixpath.dirname(shown), None:
-            if found := self._places(shown, folder, (_shift(shown, path) for path in namesakes)):
+            if found := self._places(shown, folder, (shift_between(shown, path) for path in namesakes)):
                 return found[0][0] if len(found) == 1 or found[0][1] > found[1][1] else None
             if folder and self._all_places(shown, folder):
                 return None  # The other files of its folder are there, and it is not.
@@ -97,5 +97,5 @@ class SourcePaths:
 
     def usual_places(self, shown: str) -> list[str]:
         """Where it would lie, going by the other files of its folder, or else of the site. The likeliest is first."""
-        shown = _normal(shown)
+        shown = normal_path(shown)
         return self._all_places(shown, posixpath.dirname(shown)) or self._all_places(shown, None)

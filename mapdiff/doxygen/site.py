@@ -10,22 +10,12 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader
+from mapdiff.doxygen.pages import PageReader, content_of, differ, read_if_any, without_layout
 from mapdiff.doxygen.parse.markup import decode
-from mapdiff.doxygen.parse.page import content_of, differ, without_layout
-from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import Revision, Revisions
+from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.xml import XmlPair
-
-
-def read_if_any(revision: Revision, path: str) -> bytes | None:
-    """Reads a file that the comparison can do without. None if it is missing or cannot be read."""
-    try:
-        return revision.read(path).data if revision.has(path) else None
-    except MapdiffError:
-        return None
 
 
 class Site:

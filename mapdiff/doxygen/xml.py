@@ -1,6 +1,5 @@
 """A folder of Doxygen's XML in both revisions: an index, and a file for each compound, which is read as entries."""
 
-import contextlib
 import functools
 import posixpath
 import re
@@ -15,6 +14,7 @@ from mapdiff.declarations.model import Base, Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import edits_between
 from mapdiff.doxygen.entries.entry import LISTS, SCOPES, Entry, as_in_source, scope_declaration
+from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import decode, text_of
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions
@@ -163,9 +163,8 @@ class XmlPair:
         """Doxygen records its settings from version 1.9.2 on."""
         revision = self._revisions.sides[age]
         has_settings = revision.has(self._path("Doxyfile"))
-        for path in map(self._path, ["Doxyfile"] if has_settings else self.indexes[age].compounds):
-            with contextlib.suppress(MapdiffError):
-                yield revision.read(path).data if revision.has(path) else b""
+        names = ["Doxyfile"] if has_settings else self.indexes[age].compounds
+        return (read_if_any(revision, self._path(name)) or b"" for name in names)
 
     def _classes(self, age: Age) -> list[str]:
         return [name for kind, name in self.indexes[age].compounds.values() if _KINDS.get(kind) == "class"]

@@ -355,16 +355,20 @@ struct Knob {{ /** A dial. */ {field} dial; }};"""
 
 def test_the_page_that_shows_a_thing(sites):
     shown = Shown(pair_of(*sites).sides[0])
-    assert shown.page_of(Declaration("function", "dim", "home::Lamp", access="public")).startswith(class_page(sites[0]))
-    assert shown.page_of(Declaration("function", "plug", path="src/lamp.h")).startswith("html/group__power.html#")
-    assert shown.page_of(Declaration("enumerator", "RED", "Colour", "lamp.h")).startswith("html/lamp_8h.html#")
-    assert shown.page_of(Declaration("file", "src/lamp.h")) == "html/lamp_8h.html"
+
+    def page_of(thing):
+        return (entry := shown.entry_for(thing)) and entry.page
+
+    assert page_of(Declaration("function", "dim", "home::Lamp", access="public")).startswith(class_page(sites[0]))
+    assert page_of(Declaration("function", "plug", path="src/lamp.h")).startswith("html/group__power.html#")
+    assert page_of(Declaration("enumerator", "RED", "Colour", "lamp.h")).startswith("html/lamp_8h.html#")
+    assert page_of(Declaration("file", "src/lamp.h")) == "html/lamp_8h.html"
     in_macro_namespace = Declaration("function", "dim", "lib::home::Lamp", "lamp.h", access="public")
-    assert shown.page_of(in_macro_namespace).startswith(class_page(sites[0]))
-    assert shown.page_of(Declaration("function", "count", "lib", "lamp.h")).startswith("html/lamp_8h.html#")
-    assert shown.page_of(Declaration("function", "count", "lib", "other.h")) is None
-    assert shown.page_of(Declaration("function", "count", "home::Lamp", "lamp.h", access="private")) is None
-    assert shown.page_of(Declaration("function", "unplug", path="lamp.h")) is None
+    assert page_of(in_macro_namespace).startswith(class_page(sites[0]))
+    assert page_of(Declaration("function", "count", "lib", "lamp.h")).startswith("html/lamp_8h.html#")
+    assert page_of(Declaration("function", "count", "lib", "other.h")) is None
+    assert page_of(Declaration("function", "count", "home::Lamp", "lamp.h", access="private")) is None
+    assert page_of(Declaration("function", "unplug", path="lamp.h")) is None
 
 
 def test_control_characters_stay_in_a_text(sites):

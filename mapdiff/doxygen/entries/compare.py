@@ -24,13 +24,12 @@ from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import CUT_OFF, PageReader
+from mapdiff.doxygen.pages import CUT_OFF, LINK_TO_A_LINE, PageReader, content_of, differ, is_doxygens, read_if_any
 from mapdiff.doxygen.parse.markup import decode, parse_html
-from mapdiff.doxygen.parse.page import LINK_TO_A_LINE, content_of, differ, is_doxygens
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
-from mapdiff.doxygen.site import Site, SitePair, read_if_any
+from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
-from mapdiff.grouping import grouped
+from mapdiff.grouping import collect, grouped
 from mapdiff.inputs.revision import Revisions
 
 _OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
@@ -145,11 +144,9 @@ class _Comparison:
         """
         differing = differing_names(*self.entries)
         wanted = {each.name for side in self.entries for each in side if not each.access and each.name in differing}
-        by_page = defaultdict(set)
-        for name in wanted | self._classes_on_one_side():
-            for side in self.sides:
-                for stem in side.pages_with_row(name):
-                    by_page[stem].add(name)
+        old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
+        wanted |= old ^ new
+        by_page = collect((stem, name) for name in wanted for side in self.sides for stem in side.pages_with_row(name))
         added = False
         for stem in sorted(by_page.keys() - self._set_aside):
             for age, side in zip(AGES, self.sides, strict=True):
@@ -174,10 +171,6 @@ class _Comparison:
                 before, after = stem_of(old[0].page), stem_of(new[0].page)
                 if before != after and names.counter(before) is None:
                     yield f"{posixpath.basename(old[0].page)} → {posixpath.basename(new[0].page)}"
-
-    def _classes_on_one_side(self) -> set[str]:
-        old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
-        return old ^ new
 
 
 def _as_prose(site: Site, path: str) -> Declaration:
@@ -245,9 +238,8 @@ def _compare_pages(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
     edits += list(found.regroupings(edits))
-    return PageEdits(
-        edits, found.doubt, found.unread, list(found.moved_pages()), list(prose_edits(*found.other_markup))
-    )
+    in_other_markup = list(prose_edits(*found.other_markup))
+    return PageEdits(edits, found.doubt, found.unread, list(found.moved_pages()), in_other_markup)
 
 
 def compare_folder(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:

@@ -55,9 +55,8 @@ def prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Itera
             if not say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
                 yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
     # A page without words of its own is one of Doxygen's lists.
-    yield from (
-        lone_edit(age, each) for age in AGES for each in (old, new)[age] if each.comment or each.what == "group"
-    )
+    for age, side in zip(AGES, (old, new), strict=True):
+        yield from (lone_edit(age, each) for each in side if each.comment or each.what == "group")
 
 
 def _with_new_paths(old: Sequence[Declaration], new: Sequence[Declaration]) -> list[Declaration]:

@@ -22,9 +22,10 @@ from mapdiff.doxygen.entries.entry import (
 )
 from mapdiff.doxygen.entries.members import ShownMember, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
+from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
-from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 
@@ -150,12 +151,9 @@ class Shown:
 
     @functools.cached_property
     def _stems_by_row(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for stem, paths in self.pages.items():
-            if not _CLASS_PAGE.match(stem):
-                for word in set(_ROW_NAME.findall(decode(read_if_any(self.site.revision, paths[0]) or b""))):
-                    found[word].append(stem)
-        return found
+        paths = ((stem, own[0]) for stem, own in self.pages.items() if not _CLASS_PAGE.match(stem))
+        pages = ((stem, decode(read_if_any(self.site.revision, path) or b"")) for stem, path in paths)
+        return collect((word, stem) for stem, page in pages for word in set(_ROW_NAME.findall(page)))
 
     def pages_with_row(self, name: str) -> Sequence[str]:
         """Gives the pages of files, namespaces and groups that may have a row for something of this name."""
@@ -205,10 +203,6 @@ class Shown:
             return each.scope == thing.scope, each.name == thing.name, has_its_types, each.comment is not None
 
         return max(fitting, key=fit, default=None)
-
-    def page_of(self, thing: Declaration) -> str | None:
-        """Gives the page and the anchor of that entry."""
-        return entry.page if (entry := self.entry_for(thing)) else None
 
 
 def _named_as(entry: Declaration, name: str) -> Declaration:

@@ -11,9 +11,10 @@ from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
 from mapdiff.doxygen.entries.members import defining_line
 from mapdiff.doxygen.entries.text import joined, seen_words
+from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, with_class, words
 from mapdiff.doxygen.parse.split import SplitPage
-from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.doxygen.site import Site
 from mapdiff.report.basics import What
 
 _INDEX = re.compile("classes|concepts|dirs|examples|files|functions|hierarchy|modules|namespaces|pages|search|topics")
@@ -112,9 +113,8 @@ def _brief(root: etree._Element) -> list[etree._Element]:
 
 
 def _template_head(root: etree._Element) -> str:
-    heads = with_class(root, "div", "compoundTemplParams") or [
-        each for each in root.iter("h3") if (each.text or "").startswith("template<")
-    ]
+    before_1_9_2 = [each for each in root.iter("h3") if (each.text or "").startswith("template<")]
+    heads = with_class(root, "div", "compoundTemplParams") or before_1_9_2
     return re.split(r"(?<=>) ?(?:class|struct|union|interface) [^,=]*(?:<.*)?$", words(heads[0]))[0] if heads else ""
 
 

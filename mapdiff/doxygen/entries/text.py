@@ -64,9 +64,8 @@ def _target(element: etree._Element) -> str:
     """Tells what the author gave as a picture, or as the address of a link that leaves the docs."""
     if element.tag != "a":
         source = element.get("src") or element.get("data", "")
-        return (
-            f" {element.get('alt', '')} " if _NUMBERED_PICTURE.search(source) else f" [{source.rpartition('../')[2]}] "
-        )
+        is_numbered = _NUMBERED_PICTURE.search(source)
+        return f" {element.get('alt', '')} " if is_numbered else f" [{source.rpartition('../')[2]}] "
     href = element.get("href", "")
     is_authors = "://" in href and not element.get("class") and href != text_of(element)
     return f" ({href})" if is_authors else ""

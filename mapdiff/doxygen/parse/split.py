@@ -127,11 +127,8 @@ def split_page(content: str, *member_pages: str) -> SplitPage:
     members |= {anchor: MemberMarkup(anchor, details=markup) for anchor, markup in details.items()}
     # A summary among the details is that of a class inside a group's page, or comes of a custom layout.
     is_out_of_order = 'class="memberdecls"' in contents[len(summary) :] or 'name="details"' in contents[len(summary) :]
-    if (
-        is_out_of_order
-        or _OWN_ANCHOR.search(own)
-        or (not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary)
-    ):
+    lacks_its_rows = not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary
+    if is_out_of_order or lacks_its_rows or _OWN_ANCHOR.search(own):
         raise MapdiffError(HIDDEN)
     return SplitPage(header, own, files[1] if files else "", members)
 

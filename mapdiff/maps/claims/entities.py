@@ -9,7 +9,8 @@ from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.site import Site, read_if_any
+from mapdiff.doxygen.pages import read_if_any
+from mapdiff.doxygen.site import Site
 from mapdiff.grouping import collect, grouped
 from mapdiff.maps.claims.claim import Entity, Key, external
 from mapdiff.maps.match.map_pair import Side

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, is_doxygen_page, stem_of
+from mapdiff.doxygen.pages import is_doxygens
 from mapdiff.doxygen.parse.markup import decode
-from mapdiff.doxygen.parse.page import is_doxygens
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
