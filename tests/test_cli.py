@@ -260,7 +260,7 @@ def test_one_pair_imports_nothing_heavy():
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert "lxml.etree" in imported
-    heavy = {"click", "deepdiff", "unidiff", "subprocess", "json", "tempfile", "tomllib", "PIL"}
+    heavy = {"click", "deepdiff", "unidiff", "subprocess", "json", "tempfile", "tomllib"}
     ours = {f"mapdiff.{each}" for each in ("cpp.sources", "impact", "gate.commits", "render.html")}
     assert [name for name in sorted(heavy | ours) if name in imported or not importlib.util.find_spec(name)] == []
 

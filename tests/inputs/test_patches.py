@@ -191,7 +191,7 @@ def test_patch_without_maps_says_so(patch):
     done = run(stdin=patch)
     assert done.returncode == 0
     assert done.stdout.splitlines()[-1].startswith("No docs to compare.")
-    assert "--build with --git RANGE" in done.stdout  # A patch does not go with --build.
+    assert "With --git RANGE" in done.stdout  # A patch does not go with --build.
 
 
 @pytest.mark.parametrize("options", [[], ["--color=always"]])
