@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 import mapdiff
-from mapdiff.doxygen.parse import markup
 from mapdiff.inputs.ranges import resolve
 from mapdiff.inputs.repository import Repository
+from mapdiff.maps.read import mapfiles
 from tests.support import SAMPLES, compare_files, git, run, run_json, said, write
 from tests.synthetic import site, with_include
 
@@ -123,8 +123,8 @@ def test_missing_git(history):
 
 
 def test_only_changed_maps_are_parsed(monkeypatch):
-    parsed, parse = [], markup._parse
-    monkeypatch.setattr(markup, "_parse", lambda text, parser: parsed.append(text) or parse(text, parser))
+    parsed, parse = [], mapfiles.read_maps
+    monkeypatch.setattr(mapfiles, "read_maps", lambda data, **how: parsed.append(data) or parse(data, **how))
     others = site({f"f{at}.c": ["x"] for at in range(200)})
     report = compare_files(others | site(PROJECT), others | site(with_include(PROJECT, "b.h", "map")))
     assert (len(parsed), report.same) == (4, 200)
