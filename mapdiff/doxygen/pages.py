@@ -20,7 +20,7 @@ T = TypeVar("T")
 Parsed = dict[tuple[object, int], Any]
 """By parser and hash of the content. The two revisions share one, since most pages differ only in their graphs."""
 
-CUT_OFF, STALE = "cut off", "stale, as it does not agree with its map"
+CUT_OFF, PARTIAL, STALE = "cut off", "only partly in the patch", "stale, as it does not agree with its map"
 # These are compiled when they are first used, since two maps need none of them.
 _START = r"""<div\s+class=["']?(?:header|headertitle|contents)["'\s>]"""
 _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"', '<hr size="1"', '<div id="nav-path"')
@@ -198,7 +198,7 @@ class PageReader:
         """Gives a page's content. Raises MapdiffError unless all of it is there."""
         text, partial = self._text(path)
         if partial or is_cut_off(text):
-            raise MapdiffError("only partly in the patch" if partial else CUT_OFF)
+            raise MapdiffError(PARTIAL if partial else CUT_OFF)
         return content_of(text)
 
     def header(self, path: str) -> Header:

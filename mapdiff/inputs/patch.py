@@ -20,7 +20,16 @@ from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.patch_entries import BINARY, NOT_HELD, PatchEntry, read_entries
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import Content, Revision, Revisions, has_docs_suffix, not_entered, some, suffix
+from mapdiff.inputs.revision import (
+    Content,
+    Revision,
+    Revisions,
+    has_docs_suffix,
+    has_page_suffix,
+    not_entered,
+    some,
+    suffix,
+)
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 Series = tuple[PatchEntry, ...]
@@ -195,6 +204,17 @@ def _all_series(entries: list[PatchEntry]) -> list[Series]:
     return [tuple(chain) for chain in chains]
 
 
+def _page_on_disk(directory: str, name: str, blob: str) -> bytes | None:
+    """The page that `git diff --no-index` read, if it is still below `directory` and has the blob's hash."""
+    with contextlib.suppress(OSError, ValueError):
+        top, path = (os.path.realpath(os.path.join(directory, each)) for each in ("", name.removeprefix("b/")))
+        if has_page_suffix(name) and len(blob) > 6 and path.startswith(top + os.sep) and os.path.isfile(path):
+            with open(path, "rb") as file:
+                data = file.read(limits.MAX_FILE_BYTES)
+            return data if _is_blob(data, blob) else None
+    return None
+
+
 def _contents(series: Series, spool: IO[bytes], read_blob: Callable[[str], bytes | None]) -> tuple[Content, Content]:
     indexed = [entry.blobs for entry in series if entry.blobs]
     blobs = (indexed[0][OLD], indexed[-1][NEW]) if indexed else None
@@ -233,10 +253,13 @@ def _notes(entries: list[PatchEntry]) -> tuple[str, ...]:
     return not_entered(submodules, links) + ((unheld,) if folders else ())
 
 
-def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None) -> Revisions:
+def from_patch(
+    stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None, directory: str = "."
+) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     entries = read_entries(stream, spool)
     docs = _docs_entries(entries)
+    full_names = {entry.blobs[NEW]: entry.names[NEW] for entry in docs if entry.blobs}
     _strip_prefixes([*docs, *(entry for entry in entries if entry.kind in ("link", "submodule"))])
     all_series = _all_series(docs)
     old = {each[0].names[OLD]: each for each in all_series if each[0].exists[OLD] and not each[0].copy}
@@ -244,9 +267,13 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
     renames = {path: series[-1].names[NEW] for path, series in old.items() if series[-1].exists[NEW]}
     has_git = functools.cache(lambda: repository and repository.ask("rev-parse", "--git-dir"))
 
+    def read_blob(blob: str) -> bytes | None:
+        found = repository.blobs.find(blob) if repository and has_git() else None
+        return _page_on_disk(directory, full_names.get(blob, ""), blob) if found is None else found
+
     @functools.lru_cache(maxsize=8)
     def contents(series: Series) -> tuple[Content, Content]:
-        return _contents(series, spool, lambda name: repository.blobs.find(name) if repository and has_git() else None)
+        return _contents(series, spool, read_blob)
 
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.has_hunks for entry in old[path])
@@ -267,11 +294,11 @@ def from_patch(stream: IO[bytes], spool: IO[bytes], repository: Repository | Non
 
 @contextlib.contextmanager
 def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisions]:
-    """Opens a path or a stream. A repository around `directory` completes the files that the patch holds in part."""
+    """Opens a path or a stream. What is in `directory`, or its repository, completes the files held in part."""
     with contextlib.ExitStack() as stack:
         repository = stack.enter_context(Repository(directory))
         spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))
         with within(patch if isinstance(patch, str) else "standard input"), os_errors():
             stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
-            revisions = from_patch(stream, spool, repository)
+            revisions = from_patch(stream, spool, repository, directory)
         yield revisions._replace(sources=(None, SurroundingCheckout(directory)))

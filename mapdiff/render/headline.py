@@ -73,7 +73,7 @@ def outcome(report: Report) -> str:
     else:
         said = f"Incomplete: {gaps}. Nothing was found in the rest." if gaps else _nothing_found(report)
     if report.changed_pages and not report.real_changes:
-        where = "" if report.set_aside else ", in no declaration or text"
+        where = "" if report.set_aside or report.left_out else ", in no declaration or text"
         said += f" {plural(report.changed_pages, 'page')} changed{where}."
     if report.at:
         return f"In the working tree: {said}" if report.at == "." else f"At {report.at}: {said}"

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -150,6 +151,33 @@ def test_a_patch_is_completed_from_the_repository(folder):
     assert not [text for text in plainly(alone) if "deleted" in text]
 
 
+@pytest.mark.parametrize(
+    ("page", "old", "new"),
+    [
+        ("pump_8h.html", '<td class="memItemRight"', '<td>const</td><td class="memItemRight"'),
+        ("pump_8h_source.html", ">void<", ">[[deprecated]] void<"),
+        ("md_*guide.html", "Prime", "Fill"),
+    ],
+)
+def test_no_gate_passes_on_a_part_of_a_page(folder, page, old, new):
+    shutil.copytree(folder / "old", folder / "edited")
+    rewrite(folder / "edited", old, new, page)
+    diff = subprocess.run(["git", "diff", "--no-index", "-U1", "old", "edited"], cwd=folder, capture_output=True)
+    patch = write(folder, {"docs.diff": diff.stdout}) / "docs.diff"
+    assert not mapdiff.compare_patch(patch, repository=folder).left_out
+    assert mapdiff.compare_patch(patch, repository=folder / "src-old").left_out
+    rewrite(folder / "edited", "</html>", "</html> ", page)
+    assert mapdiff.compare_patch(patch, repository=folder).left_out
+
+
+def test_an_enumerator_changes_a_page_in_other_markup(folder):
+    shutil.copytree(folder / "old", folder / "edited")
+    for side in "old", "edited":
+        table = f'<table class="fieldtable"><tr><td>{side}</td></tr></table><div class="theme"'
+        rewrite(folder / side, '<div class="contents"', table, "pump_8h.html")
+    assert mapdiff.compare_paths(folder / "old", folder / "edited").left_out
+
+
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "github"])
 def test_a_comment_stays_text(folder, form):
     page = folder / "new/structPump.html"
@@ -188,6 +216,13 @@ def test_the_first_comment_of_a_namespace(tmp_path):
     text = "/** \\file */\n%snamespace valve {}\n"
     docs(tmp_path, {"valve.h": text % ""}, {"valve.h": text % "/** Valves. */\n"}, SETTINGS)
     assert subjects(with_sources(tmp_path)) == ["valve"]
+
+
+def test_the_pages_alone_tell_that_a_namespace_lost_or_gained_its_text(tmp_path):
+    text = "%snamespace valve {\n/** A tap. */\nstruct Tap {};\n}\n"
+    trees = docs(tmp_path, {"valve.h": text % "/** Valves. */\n"}, {"valve.h": text % ""}, SETTINGS)
+    assert plainly(mapdiff.compare_paths(*trees)) == ["valve: description [-Valves.-] → none"]
+    assert plainly(mapdiff.compare_paths(*trees[::-1])) == ["valve: description none → {+Valves.+}"]
 
 
 def test_named_sources_without_the_documented_files(folder):

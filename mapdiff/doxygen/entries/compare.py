@@ -24,8 +24,17 @@ from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import CUT_OFF, LINK_TO_A_LINE, PageReader, content_of, differ, is_doxygens, read_if_any
-from mapdiff.doxygen.parse.markup import decode, parse_html
+from mapdiff.doxygen.pages import (
+    CUT_OFF,
+    LINK_TO_A_LINE,
+    PARTIAL,
+    PageReader,
+    content_of,
+    differ,
+    is_doxygens,
+    read_if_any,
+)
+from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
@@ -79,12 +88,24 @@ class _Comparison:
                 self._compare_page(stem)
             except MapdiffError as error:
                 self._set_aside.add(stem)
-                self._name_if_changed(stem, str(error))
+                self._name_if_changed(stem, str(error), [side.pages.get(stem, []) for side in self.sides])
+        # A listing has code that no entry shows, and a part of an index may be a part of an author's page.
+        for stem in sorted(rewritten - self.sides[OLD].pages.keys() - self.sides[NEW].pages.keys()):
+            if owner_of(stem) == stem and (stem.endswith("source") or not self._pair.revisions.whole):
+                self._name_unless_whole(stem)
 
-    def _name_if_changed(self, stem: str, cause: str) -> None:
+    def _name_unless_whole(self, stem: str) -> None:
+        paths = [list(filter(None, [site.pages.paths.get(stem)])) for site in self._pair.sides]
+        try:
+            for age in AGES:
+                for path in paths[age]:
+                    self._pair.sides[age].pages.whole(path)
+        except MapdiffError as error:
+            self._name_if_changed(stem, str(error), paths)
+
+    def _name_if_changed(self, stem: str, cause: str, paths: Sequence[Sequence[str]]) -> None:
         """Compares all the words of a page that has no entries to go by."""
-        paths = [side.pages.get(stem, []) for side in self.sides]
-        old, new = ([_as_prose(side.site, path) for path in own] for side, own in zip(self.sides, paths, strict=True))
+        old, new = ([_as_prose(self._pair.sides[age], path, cause) for path in paths[age]] for age in AGES)
         if cause == CUT_OFF or old != new or any(each.comment is None for each in old):
             self.unread[(paths[NEW] or paths[OLD])[0]] = cause
         if cause == HIDDEN and not names.page_noun(names.doxygen_link(f"{stem}.html")) and stem not in LISTS:
@@ -173,14 +194,17 @@ class _Comparison:
                     yield f"{posixpath.basename(old[0].page)} → {posixpath.basename(new[0].page)}"
 
 
-def _as_prose(site: Site, path: str) -> Declaration:
+def _as_prose(site: Site, path: str, cause: str) -> Declaration:
     """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
     if (data := read_if_any(site.revision, path)) is None:
         return Declaration("page", path)
     root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
     main = next(root.iter("main"), root)
     title = title_in(main) or stem_of(path)
-    return Declaration("page", title, text=title, comment=seen_words([main]).removeprefix(title).strip(), page=path)
+    comment = seen_words([main]).removeprefix(title).strip()
+    # A text leaves out prototypes and enumerators. In a part of a page, any element may seem to hold all the rest.
+    rest = words(main) if cause == PARTIAL else " ".join(map(words, main.iter("td")))
+    return Declaration("page", title, text=title, comment=comment, page=path, written=rest)
 
 
 def _lists_calls(side: Shown) -> bool:

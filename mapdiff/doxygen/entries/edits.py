@@ -79,6 +79,14 @@ def _with_undocumented(here: list[Declaration], there: list[Declaration], listed
     return here + [each._replace(comment="") for each in hidden if each.full_name not in known]
 
 
+def _with_bare_namespaces(sides: _Heads, age: Age, classes: _Names) -> list[Declaration]:
+    """Adds to one side the namespaces that hold something there, but have no page for lack of a text."""
+    known = {each.full_name for each in sides[age]}
+    lone = (each for each in sides[age.other] if each.what == "namespace" and each.full_name not in known)
+    held = (each for each in lone if any(name.startswith(f"{each.full_name}::") for name in (*known, *classes(age))))
+    return [*sides[age], *(each._replace(comment="", page="") for each in held)]
+
+
 def _is_real(altered: Altered, edit: Edit, rows_only: Sequence[set[str]]) -> bool:
     """Tells whether the author made a difference, and not Doxygen."""
     if altered.part == "comment":
@@ -145,6 +153,7 @@ def _declaration_edits(heads: _Heads, entries: _Entries, classes: _Names, files:
     ]
     sides[OLD] = _with_new_paths(*sides)
     sides = [_with_undocumented(sides[age], sides[age.other], files(age)) for age in AGES]
+    sides = [_with_bare_namespaces(sides, age, classes) for age in AGES]
     kept_files = _file_names(sides[OLD]) & _file_names(sides[NEW])
     old, new = ([each for each in side if each.what != "file" or each.name in kept_files] for side in sides)
     declared = None

@@ -89,7 +89,7 @@ class Inventory:
                     graphs[path] = files.graph(path)
             except MapdiffError as error:
                 raise type(error)(f"{path}: {error}") from None
-        pages = (files.has_doxygens_markup(path) for files, path in zip(self.files, named, strict=True) if path)
+        pages = (files.may_be_doxygens(path) for files, path in zip(self.files, named, strict=True) if path)
         if not any(self.graphs) and not any(pages):
             raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map, or is a page of Doxygen's")
         for paths, graphs in zip(self.paths, self.graphs, strict=True):

@@ -46,9 +46,10 @@ class MapFiles:
         except MapdiffError:
             return None
 
-    def has_doxygens_markup(self, path: str) -> bool:
+    def may_be_doxygens(self, path: str) -> bool:
+        """Goes by a page's markup. The part that a patch holds can be plain paragraphs, which rule nothing out."""
         content = self.evidence(path)
-        return bool(content and is_doxygens(decode(content.data)))
+        return bool(content and (content.partial or is_doxygens(decode(content.data))))
 
     @functools.cached_property
     def pages(self) -> list[str]:

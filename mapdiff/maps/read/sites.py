@@ -148,7 +148,7 @@ def _are_doxygens(inventory: Inventory, root: str, pages: Mapping[str, str]) -> 
     if any(map(is_doxygen_page, pages)) or any(each.revision.has(f"{root}doxygen.css") for each in inventory.files):
         return True
     in_patch = () if inventory.revisions.whole else pages.values()
-    return any(files.has_doxygens_markup(path) for path in in_patch for files in inventory.files)
+    return any(files.may_be_doxygens(path) for path in in_patch for files in inventory.files)
 
 
 def _folders(inventory: Inventory, age: Age) -> dict[str, SiteFiles]:
