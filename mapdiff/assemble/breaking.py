@@ -13,7 +13,7 @@ _NOT_FOR_USERS = re.compile(
 )
 _INTERNAL = re.compile(r"(?:^|::|/)(?:details?|impl|internal)(?:$|::|/)")
 _OPENNESS = ("private", "protected", "public")
-_HARMLESS = frozenset(("comment", "deprecated", "nodiscard", "noreturn", "base class"))
+_HARMLESS = frozenset(("comment", "deprecated", "nodiscard", "noreturn", "base class", "friends"))
 _HARMLESS_TO_GAIN = frozenset(("default", "exported"))
 
 

@@ -21,6 +21,7 @@ _KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses":
 _SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
 _WHEREABOUTS = frozenset(("name", "scope", "base class", "file"))
 _NOUNS = {"template": "template head", "bases": "order of bases", "parameters": "list of parameters"}
+_NOUNS |= {"friends": "list of friends"}
 _NOUNS_OF_GRAPHS: dict[str, Noun] = {"function": "function", "class": "class", "file": "file"}
 _ADJECTIVES = {"= 0": "pure virtual", "= delete": "deleted"}
 

@@ -18,7 +18,7 @@ from mapdiff.diff.sameness import Sameness, overload
 from mapdiff.report import StaleFile
 
 _MACRO = re.compile(r"\b[A-Z_][A-Z\d_]{2,}\b")
-_LEFT_OUT = ("value", "kind", "exported", "template", "linkage", "nodiscard", "deprecated", "mutable")
+_LEFT_OUT = ("value", "friends", "kind", "exported", "template", "linkage", "nodiscard", "deprecated", "mutable")
 """The parts of a declaration that an entry may lack."""
 _QUOTED_WORDS = 8
 

@@ -41,12 +41,12 @@ _DECLARES_NOTHING = word_set("static_assert _Static_assert module import asm __a
 
 
 class Head(NamedTuple):
-    kind: Literal["namespace", "linkage", "class", "enum", "function", "using", "plain", "goes on", "unread"]
+    kind: Literal["namespace", "linkage", "class", "enum", "function", "using", "friend", "plain", "goes on", "unread"]
     """What a brace after it opens. If it `goes on`, the brace holds a value, and is part of the head."""
     declarations: Sequence[Declaration] = ()
     """The `scope` of each has only what qualifies its name."""
     rest: Tokens = ()
-    """A constructor's initializers; the specifiers before a class; the names of a namespace; what a `using` names."""
+    """A constructor's initializers; the specifiers before a class; the names of a namespace; a friend; what is used."""
 
 
 @functools.lru_cache(maxsize=1 << 15)  # Most statements are in both revisions.
@@ -150,8 +150,9 @@ def _by_keyword(parts: list[Tokens], firsts: list[str], *, has_brace: bool) -> H
         value = spell_value(parts[firsts.index("=") + 1 :])
         return Head("plain", [Declaration("concept", firsts[1], parts={"value": value})])
     if "friend" in firsts and not has_brace:
-        at = _position_of_function(parts, "")
-        return None if at is not None and len(parts[at]) == 1 else Head("plain")  # A longer name is declared elsewhere.
+        if (at := _position_of_function(parts, "")) is None:
+            return Head("friend", rest=parts[-1])
+        return None if len(parts[at]) == 1 else Head("plain")  # A longer name is declared elsewhere.
     key = next((at for at, first in enumerate(firsts) if first in CLASS_KEYS or first == "enum"), None)
     return None if key is None or "=" in firsts else _class_or_enum(parts, key, has_brace=has_brace)
 

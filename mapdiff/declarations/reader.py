@@ -127,7 +127,10 @@ def read_file(
         frames.append(Segment(source, (-1, -1), Scope(), reader))
         passed = [Segment(source, span, scope) for span, scope in reader.passed]
         guard = _guard(source, directives)
-        directives = [each._replace(word="guard") if each is guard else each for each in directives]
+        flag = guard and mask[guard.start : guard.end]  # A header may have been pasted twice into one file.
+        directives = [
+            each._replace(word="guard") if mask[each.start : each.end] == flag else each for each in directives
+        ]
         _share_out(mask, frames[-1], passed, directives, live)
         for segment in passed:
             segments.setdefault((segment.start, segment.key), segment)

@@ -64,6 +64,7 @@ class ScopeReader:
         self.stand_ins: dict[int, int] = {}
         """For a declaration that is not kept, the one that gets its comments."""
         self.usings: list[tuple[str, str]] = []
+        self._friends: dict[str, set[str]] = {}
         self.unread: list[Unread] = []
         self.is_balanced = True
         start = 0
@@ -127,6 +128,9 @@ class ScopeReader:
             self._read_function(statement, head, scope)
         elif head.kind == "using":
             self._read_using(statement, head.rest[0], scope)
+        elif head.kind == "friend":
+            self._friends.setdefault(scope.name, set()).add(spell(head.rest))
+            self._drop_comments_at(statement.end)
         elif head.kind == "plain" and statement.stop == ";":
             if not head.declarations:
                 self._drop_comments_at(statement.end)
@@ -241,6 +245,10 @@ class ScopeReader:
             if head.kind == "class":  # What follows a namespace's missing brace is in that namespace in any case.
                 self._give_up(statement.start, last.end)
         elif head.kind == "class":
+            if friends := ", ".join(sorted(self._friends.pop(inner.name, ()))):
+                found = self.found[start]
+                parts = {**found.parts, "friends": friends}
+                self.found[start] = found._replace(parts=parts, written=f"{found.written} {friends}")
             self._read_after_class(start, head, scope)
 
     def _read_after_class(self, start: int, head: Head, scope: Scope) -> None:

@@ -74,8 +74,11 @@ class ReadCode:
         return not self.edited_lines or self.edited_lines.may_have(age, name, path)
 
     def declared(self, age: Age, full_name: str, shown: str = "") -> Sequence[Declaration]:
-        """What the texts declare under this name. Of what is local to a file, only that in `shown`, if it is given."""
+        """What the texts declare under this name. What is local, or lacks its scope, must be in any file `shown`."""
         scope, name = split_name(full_name)
+
+        def is_anywhere(each: Declaration) -> bool:
+            return not each.is_local and bool(each.scope or not scope)
 
         def among(by_word: dict[str, list[str]]) -> list[Declaration]:
             paths = by_word.get(_last_word(without_arguments(full_name)), ())
@@ -83,7 +86,7 @@ class ReadCode:
             named = [each for file in files for each in file.declarations if each.name == name]
             alike = (each for each in named if (scope or not each.access) and may_be_same(each.full_name, full_name))
             found = [each for each in named if each.full_name == full_name] or alike
-            return [each for each in found if not (each.is_local and shown) or may_name(shown, each.path)]
+            return [each for each in found if not shown or is_anywhere(each) or may_name(shown, each.path)]
 
         return among(self._by_word(True)) or among(self._by_word(False))
 

@@ -168,12 +168,20 @@ class EditedLines:
         return Counter(WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
 
     def _likeliest_file(self, age: Age, changed: set[str], every: set[str], *, is_prose: bool) -> str | None:
-        """The file that holds most of a text's words, and has most of the changed ones in its edited lines."""
-        files = (path for path, words in self._words[age].items() if 2 * len(changed & words.keys()) > len(changed))
-        # All lines of a new file are edited, and its licence says what that of each other file does.
-        files = (path for path in files if is_prose or self._witnesses.sides[age.other].tree.has(path))
-        shares = {path: len(every & self._counts(age, path).keys()) for path in files}
-        return max((path for path in shares if 2 * shares[path] > len(every)), key=shares.__getitem__, default=None)
+        """The file that holds most of a text's words, and has most of the changed ones in its edited lines.
+
+        For a whole page, any edit will do in a file that holds little else.
+        """
+        merits = {}
+        for path, edited in self._words[age].items():
+            is_edited_so = 2 * len(changed & edited.keys()) > len(changed)
+            # All lines of a new file are edited, and its licence says what that of each other file does.
+            if is_prose or (is_edited_so and self._witnesses.sides[age.other].tree.has(path)):
+                held = self._counts(age, path).keys()
+                share = len(every & held)
+                if 2 * share > len(every) and (is_edited_so or (changed == every and 2 * share > len(held))):
+                    merits[path] = share, is_edited_so, is_prose and "defgroup" in edited
+        return max(merits, key=merits.__getitem__, default=None)
 
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
@@ -182,7 +190,7 @@ class EditedLines:
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
             if path := self._likeliest_file(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
-                lines = self._lines[age][path]
-                best = max(lines, key=lambda number: len(words & lines[number])) if edit.altered else min(lines)
+                lines, wanted = self._lines[age][path], words if edit.altered else set(WORD.findall(edit.subject.name))
+                best = max(lines, key=lambda number: len(wanted & lines[number]), default=None)
                 return path, best if age is edit.age else None
         return None

@@ -74,6 +74,7 @@ def in_class(member):
         (in_class(""), in_class("virtual void f() = 0;"), "new function C::f()", True),
         (in_class("virtual void f();"), in_class("virtual void f() = 0;"), "C::f() is now pure virtual", True),
         (in_class("C(int);"), in_class("explicit C(int);"), "C::C() is now explicit", True),
+        (in_class(""), in_class("friend class B; friend A;"), "C has a new list of friends: none → A, B", False),
         ("struct C {};", "struct C final {};", "C is now final", True),
         ("struct C : A, B {};", "struct C : B, A {};", "C has a new order of bases: A, B → B, A", True),
         ("namespace detail { void f(); }", "namespace detail {}", "deleted function detail::f()", False),
@@ -104,6 +105,9 @@ def test_an_edit_has_one_line(old, new, line, is_breaking):
         ("/** One two\n * three. */ void f();", "/// \\brief One\n/// two three.\nvoid f();"),
         ("namespace a { namespace b { void f(a::T); } }", "namespace a::b { void f(T); }"),
         (in_class("virtual void f() override;"), in_class("void f() override;")),
+        (in_class("virtual void f();"), in_class("void f() override;")),
+        (in_class("friend class A; friend struct B;"), in_class("friend B; friend class A;")),
+        ("#ifndef A\n#define A\nint a;\n#endif\n", "#ifndef A\n#define A\nint a;\n#endif\n" * 2),
     ],
 )
 def test_another_spelling_has_none(old, new):

@@ -408,3 +408,26 @@ def test_many_things_that_are_altered_alike_stay_one_line(tmp_path):
 def test_what_hides_a_mail_address_is_no_text(folder):
     rewrite(folder, "Litres", 'Lit<span style="display: none;">.nosp@m.</span>res', "new/pump_8h.html")
     assert subjects(compared(folder)) == SUBJECTS
+
+
+def test_a_group_keeps_its_text_when_it_gets_a_first_member_which_is_placed_where_it_is_defined(tmp_path):
+    groups = "/** @defgroup all All\n * @brief Parts.\n * @details They all turn. */\n"
+    edits = {"z.dox": groups + "\n/** @defgroup pumps Pumps\n * @ingroup all */\n", "pump.h": PUMP + "// Pumps\n"}
+    docs(tmp_path, {"pump.h": PUMP, "z.dox": groups}, edits, SETTINGS)
+    assert [(each.text, *each.location[:2]) for each in with_sources(tmp_path).changes] == [
+        ("new group Pumps", "z.dox", 5)
+    ]
+
+
+def test_a_page_that_a_setting_brings_is_told_if_its_file_was_edited(tmp_path):
+    old = OLD | {"Doxyfile": "INPUT = pump.h\n", "notes.md": "# Notes\n\nMind the seals.\n"}
+    edits = {"Doxyfile": "INPUT = .\n", "guide.md": OLD["guide.md"] + "Gently.\n"}
+    docs(tmp_path, old, edits, f"{SETTINGS} FILE_PATTERNS=pump.*", SETTINGS)
+    assert plainly(with_sources(tmp_path)) == ["new page Guide"]
+
+
+def test_a_method_is_not_placed_at_a_free_namesake_in_another_file(tmp_path):
+    docs(tmp_path, {"pump.h": PUMP, "z.h": ""}, {"pump.h": EDITS["pump.h"], "z.h": "void start();\n"}, SETTINGS)
+    write(tmp_path / "src-old", {"pump.h": EDITS["pump.h"].replace("12", "10")})
+    write(tmp_path / "src-new", {"pump.h": EDITS["pump.h"].replace("12", "10")})
+    assert [each.location.path for each in with_sources(tmp_path).changes if "Pump::" in each.text] == ["pump.h"]

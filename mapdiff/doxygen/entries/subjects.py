@@ -86,9 +86,10 @@ def subject_of(stem: str, page: SplitPage, catalog: Catalog) -> Subject:
     return subject or Subject("group" if page.members and not names.is_directory_page(stem) else "page", title)
 
 
-def _details(root: etree._Element) -> list[etree._Element]:
+def _details(root: etree._Element, what: What) -> list[etree._Element]:
     """Finds what follows the heading of the detailed description. A group's text has no element around it."""
     anchors = [each for each in root.iter("a") if (each.get("id") or each.get("name")) in ("details", "_details")]
+    anchors = anchors or (_brief(root) if what == "group" else [])  # A group without members has no such heading.
     if not anchors:
         return [each for each in with_class(root, "div", "textblock") if each.find("code") is None]
     found = []
@@ -129,7 +130,7 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     template = _template_head(root)
     definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
     headings = seen_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
-    comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root)))} {headings}".strip()
+    comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root, subject.what)))} {headings}".strip()
     if subject.what in ("file", "group"):
         return Declaration(subject.what, subject.name, path=path, text=subject.name, comment=comment), ""
     found = scope_declaration(subject.what, subject.name, template, definition, is_final=">final<" in page.header)
