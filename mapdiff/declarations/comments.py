@@ -14,14 +14,18 @@ _RULE = re.compile(r"[-=*/]{4,}")
 _HIDDEN = re.compile(r"@cond\b.*?(?:@endcond\b|\Z)", re.DOTALL)
 _UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@ingroup\b[^\n@]*+")
 """Commands that put no word on a page."""
-_About = What | Literal["neighbour", "nothing"]
+_About = What | Literal["neighbour", "members"]
 _ABOUT: dict[str, _About] = {"fn": "function", "var": "variable", "def": "macro", "typedef": "alias", "enum": "enum"}
 _ABOUT |= {"class": "class", "struct": "class", "union": "class", "namespace": "namespace", "concept": "concept"}
 _ABOUT |= {"file": "file", "mainpage": "page", "page": "page", "defgroup": "group", "addtogroup": "group"}
-_ABOUT |= {"name": "nothing", "dir": "nothing", "example": "nothing", "weakgroup": "nothing"}
-_SUBJECT = re.compile(rf"@({'|'.join(_ABOUT)})\b[ \t]*+([^\n@]*+)")
+_ABOUT |= {"name": "members", "dir": "page", "example": "page", "weakgroup": "group"}
+_SUBJECT = re.compile(rf"@({'|'.join(_ABOUT)})\b(?:\{{\w*}})?[ \t]*+([^\n@]*+)")
 _NAMING_LINE = re.compile(r"\s*+[@\\](?:class|struct|union|enum|def|fn|var|typedef)\b")
 _WITHOUT_TITLE = frozenset(("file", "namespace", "class", "struct", "union", "enum", "def", "concept"))
+
+MEMBER_GROUP = "@name"
+"""The name of all groups of members in a scope, since they have only titles, and those are part of their text."""
+_IMPLIED_NAMES = {"mainpage": "index ", "name": f"{MEMBER_GROUP} "}
 
 
 class Comment(NamedTuple):
@@ -37,7 +41,7 @@ class Comment(NamedTuple):
 
     @property
     def names_declaration(self) -> bool:
-        return self.about not in ("neighbour", "nothing", "file", "page", "group")
+        return self.about not in ("neighbour", "members", "file", "page", "group")
 
 
 def doc_comments(text: str) -> list[Comment]:
@@ -89,7 +93,8 @@ def _comment(start: int, content: str, is_trailing: bool) -> Comment:
     if command in ("fn", "var", "typedef"):
         name, title = "".join(re.findall(r"[\w:~]+", rest.partition("(")[0])[-1:]), ""
     else:
-        name, _, title = ("index", "", rest) if command == "mainpage" else rest.partition(" ")
+        name, _, title = (_IMPLIED_NAMES.get(command, "") + rest).partition(" ")
+        name = name or (f"@{command}" if _ABOUT[command] == "page" else "")  # As `@dir` alone is about its own folder.
     is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
     words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
     return Comment(start, words, is_trailing, _ABOUT[command], name.partition("(")[0])

@@ -226,8 +226,12 @@ def _with_comments(source: Source, reader: ScopeReader, comments: Sequence[Comme
         beside = _neighbour(comment, anchors)
         at, about = reader.stand_ins.get(beside, beside), comment.about
         scope, _, name = bare(comment.name).rpartition("::")
-        if about == "file" or about == "nothing":
-            at = named[source.path, ""] if about == "file" else NOBODY
+        if about == "file":
+            at = named[source.path, ""]
+        elif about == "members":
+            scope = "" if at == NOBODY else found[at].scope
+            if (at := named.setdefault((name, scope), len(found))) == len(found):
+                found.append(Declaration("group", name, scope, source.path, source.line(comment.start), "of members"))
         elif about != "neighbour" and (not comment.names_declaration or at == NOBODY or bare(found[at].name) != name):
             is_only_text = comment.names_declaration
             if (at := named.setdefault((name, "" if is_only_text else about), len(found))) == len(found):

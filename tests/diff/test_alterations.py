@@ -168,3 +168,22 @@ def test_one_attribute_on_many_functions_is_one_line(names, attribute, line):
 def test_a_comment_that_deprecates_is_among_the_declarations(words, count):
     sides = "/// Runs.\nvoid f();", f"/// Runs. {words}\nvoid f();"
     assert len(compare({"a.h": sides}, kinds=("declaration",)).changes) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        (in_class("\n/// \\name Access\n/// Ways %.\n///@{\nint get();\n///@}\n"), "of members"),
+        ("/** @name Ways % */\n#define DOOR 1", "of members"),
+        ("/** @weakgroup doors Ways % */", "doors"),
+        ("/** \\example{lineno} demo.cpp\n * Ways %. */", "demo.cpp"),
+        ("/** @dir\n * Ways %. */", "@dir"),
+    ],
+)
+def test_each_comment_that_makes_a_page_or_group_is_compared(text, subject):
+    (line,) = said(compare({"a.h": (text.replace("%", "in"), text.replace("%", "out"))}))
+    assert subject in line and "[-in" in line and "{+out" in line
+
+
+def test_a_group_of_members_comes_with_its_class():
+    assert only_change("", in_class("/** @name Access */ int get();")).text == "new class C"
