@@ -18,9 +18,9 @@ _MARKUP = re.compile(
     | @startuml.*?(?:@enduml|\Z) | <(?P<tag>script|style)\b.*?(?:</(?P=tag)>|\Z)
     | (?:(?P<fence>```+|~~~+)|@code\b|@verbatim\b)[\w{}.+]* (?P<code>.*?) (?:(?P=fence)|@endcode|@endverbatim|\Z)
     | @(?:ref|subpage|anchor|link|(?:sub)*section|(?:sub)*paragraph|page)\s+[^\s(]+(?:\([^()]*\))?
-    | ]\([^()]*\) | ]\ ?\[[^][]*] | \[[^][\n]*]:\ *\S+(?:\ +"[^"]*")? | \[(?:TOC|![A-Z]+)] | \$\(\w+\)
+    | ]\([^()]*\) | ]\ ?\[[^][]*] | \[[^][\n]*]:\ *\S+(?:\ +"[^"]*")? | \[(?:TOC|![A-Z]+)] | \Anotitle | \$\(\w+\)
     | &\#?\w+; | (?<!\w):[\w+-]+: | (?<!\S)[^\s\ufffd]*+\ufffd\S* | (?<![\w.+-])[\w.+-]++@\w+\.[\w.]+
-    | @(?P<command>[a-zA-Z]+)(?:\s*\[[\w, ]*])?
+    | @(?P<command>[a-zA-Z]+)(?:\s*\[(?!(?:in|out|in,\s*out)])[\w, ]*])?
     | (?P<paragraph>\n[ \t]*\n)
     | \[[ xX]] | \{[#:][^{}]*} | (?<!\w)\w+://\S+ | </?\w[^<>]*> | \((?:[cCrR]|tm|TM)\) | (?<![\w.])\d+[.)](?=\s)
     | [.?!:](?=\s)
@@ -65,7 +65,7 @@ def page_text(entry: Declaration) -> str:
 
 
 def runs_of(written: Declaration) -> list[Run]:
-    """Cuts a comment or a guide at its markup. Leaves out the title of a page, which Doxygen may replace."""
+    """Cuts a comment or a guide at its markup."""
     text = re.sub(r"\\(?=[a-z])", "@", written.comment or "") + "\n\n"
     runs, is_certain, start, line = [], True, 0, 0
     for markup in _MARKUP.finditer(text):
@@ -79,4 +79,4 @@ def runs_of(written: Declaration) -> list[Run]:
             is_certain = False
         elif markup["paragraph"] or len(command) > len("em"):  # The commands within a paragraph have short names.
             is_certain = True
-    return runs[1:] if written.what == "page" else runs
+    return runs

@@ -63,7 +63,7 @@ class SiteCheck:
 
     def _deleted(self, shown: str) -> Outcome | None:
         """Tells if the file is known to have had a path that is now gone."""
-        paths = filter(None, (each.finder(NEW).find(shown) for each in self._versions.earlier))
+        paths = filter(None, (each.finder(NEW).find(shown) for each in self._versions.recent))
         gone = (path for path in paths if not self._tree.has(path) and path not in self._tree.tree.links())
         return next((Outcome(Grade.STALE, path, _GONE) for path in gone), None)
 

@@ -13,7 +13,7 @@ from mapdiff.check.built import BuiltFolder
 from mapdiff.check.prose import letters_of, page_text, phrases_of, words_of
 from mapdiff.cpp.lexer import splice
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like, is_code
-from mapdiff.declarations.comments import doc_comments
+from mapdiff.declarations.comments import MEMBER_GROUP, doc_comments
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import read_file
 from mapdiff.docs.trees import TextTree
@@ -43,12 +43,16 @@ class Versions:
             [each.tree for each in revisions.built_from(age, folder.root) if each.is_named == origin.is_named]
             for age in AGES
         )
-        candidates = filter(None, (origin.tree, revisions.sources[OLD], *old, *new))
+        deployed = [each.tree for each in revisions.deployed_from(folder.root)]
+        candidates = filter(None, (origin.tree, revisions.sources[OLD], *old, *new, *deployed))
         trees = {tree: TextTree(Origin(tree, ""), lambda _: shown) for tree in candidates}
         self.now, *others = trees.values()
-        self.earlier = [then for then in others if not origin.is_named or any(map(is_code, then.tree.paths()))]
+        self.recent = [then for then in others if not origin.is_named or any(map(is_code, then.tree.paths()))]
+        """Those that the comparison or a deploy names. Further back, a file that is now generated may be committed."""
+        ancestors = () if deployed else (tree for tree in revisions.history() if tree not in trees)
+        self.earlier = [*self.recent, *(TextTree(Origin(tree, ""), lambda _: shown) for tree in ancestors)]
         """One that agrees with the docs where the present one does not proves an edit."""
-        built = new[:1] if folder.is_changed(revisions) else (old if origin.is_named else new)[-1:]
+        built = deployed or (new[:1] if folder.is_changed(revisions) else (old if origin.is_named else new)[-1:])
         self.when_built = trees[built[0]] if built else self.now
         """The sources as they were when the docs last changed. The present ones, if that is not known."""
 
@@ -134,7 +138,7 @@ class Topics:
             if suffix(path) in (".md", ".markdown"):
                 found[path] = [Declaration("page", path, path=path, line=1, comment=text)]
             elif (is_c_like(path) or suffix(path) in PROSE_SUFFIXES) and has_content:
-                found[path] = read_file(path, text).declarations
+                found[path] = [each for each in read_file(path, text).declarations if each.name != MEMBER_GROUP]
         return found
 
     def _key(self, thing: Declaration) -> _TopicKey:

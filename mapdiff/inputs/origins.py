@@ -22,6 +22,8 @@ from mapdiff.inputs.revision import Origin, Revision, Revisions, SourceTree, has
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 _MOST_HASHES = 5
+_STEPS_BACK = (1, 2, 4, 8, 16, 32, 64)
+"""Any version from before an edit can prove it, and each costs a reading of the files that differ."""
 
 
 def hashes_in(message: str) -> list[str]:
@@ -109,18 +111,26 @@ class Origins(contextlib.ExitStack):
         return _Place(docs, repository, None, below, uncommitted)
 
     def _with_history(self, revisions: Revisions, place_of: Callable[[Age], _Place | None]) -> Revisions:
-        if self._given:
-            return self.of_files(revisions)
-
         @functools.cache
         def search(age: Age, root: str) -> tuple[list[Origin], str | None]:
             return self._search(place, root) if (place := place_of(age)) else ([], None)
 
+        if self._given:
+            return self.of_files(revisions)._replace(
+                deployed_from=lambda root: [each for each in search(NEW, root)[0][:1] if each.is_named],
+                history=functools.partial(self._ancestors, self._given[NEW]),
+            )
         return revisions._replace(
             built_from=lambda age, root: search(age, root)[0],
             missing_commit=lambda age, root: search(age, root)[1],
             build_before_old=lambda root: self._build_before(place_of(OLD), root),
         )
+
+    def _ancestors(self, name: str) -> list[SourceTree]:
+        commit = self._find_commit(self._home, name)
+        line = self._home.run("rev-list", "--first-parent", f"-{_STEPS_BACK[-1] + 1}", commit).split() if commit else []
+        found = dict.fromkeys(line[min(steps, len(line) - 1)] for steps in _STEPS_BACK if line)
+        return [self._origin(self._home, each).tree for each in found]
 
     def _search(self, place: _Place, root: str) -> tuple[list[Origin], str | None]:
         """A site's possible sources, the likeliest first, and a hash that its message names in vain."""

@@ -160,6 +160,10 @@ class Revisions(NamedTuple):
     """The sources that the user named, or else those that lie beside the docs."""
     built_from: Callable[[Age, str], Sequence[Origin]] = lambda _age, _root: ()
     """What one revision's docs folder may have been built from, the likeliest first. Some may hold no code."""
+    deployed_from: Callable[[str], Sequence[Origin]] = lambda _root: ()
+    """Where the user named the sources: the commit, if any, that the deploy of a folder of new docs names."""
+    history: Callable[[], Iterable[SourceTree]] = tuple
+    """Some ancestors of the revision that the user named as the new sources."""
     missing_commit: Callable[[Age, str], str | None] = lambda _age, _root: None
     """The hash in the message that deployed such a folder, if it names no commit here."""
     build_before_old: Callable[[str], SourceTree | None] = lambda _root: None

@@ -61,10 +61,13 @@ EDITS = [
         "  void fill();\n  /** Dims it. */\n  void dim();",
         "declares Lamp::dim, which its docs lack",
     ),
+    (LAMP, "\\param level", "\\param[in] level", 'says "[in] level From 0 to'),
+    (GUIDE, "# Filling", "# Refuelling", 'says "# Refuelling'),
+    (PAGE, "care Care", "care Upkeep", 'says "Upkeep'),
     (CODE, "as fits.", "as fits. Wait a minute.", 'has a comment on Lamp::fill that says "Wait a minute'),
     (GUIDE, "Let it cool first.", "Let it cool first.\n\nNever smoke.", 'says "Never smoke'),
     (GUIDE, "fill(1)", "fill(2)", 'no longer says "fill(1);"'),
-    (GUIDE, SOURCES[GUIDE], "# Fuel\n\nAny oil burns.\n", 'says "Any oil burns'),
+    (GUIDE, SOURCES[GUIDE], "# Fuel\n\nAny oil burns.\n", 'says "# Fuel'),
     (PAGE, " Keep the wick short.", "", 'no longer says "Keep the wick short"'),
     (SAMPLE, "left", "right", 'no longer says "turn the knob left until it clicks"'),
 ]
@@ -152,7 +155,7 @@ def test_sources_as_windows_saves_them_give_the_same_verdict(check, encoding):
         return {path: text.replace("\n", "\r\n").encode(encoding) for path, text in files.items()}
 
     assert check(SOURCES | site(), saved(SOURCES)).docs[::3] == ((), 0)
-    assert [each.path for each in check(saved(edited(EDITS[0][:3], EDITS[8][:3]))).docs.stale] == [GUIDE, LAMP]
+    assert [each.path for each in check(saved(edited(EDITS[0][:3], EDITS[11][:3]))).docs.stale] == [GUIDE, LAMP]
 
 
 def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(repo):
@@ -165,4 +168,21 @@ def test_a_docs_branch_is_held_against_the_commit_that_its_last_deploy_names(rep
     for commit, stale in (old, []), (old, []), (new, [LAMP]):
         repo.git("commit", "-q", "--allow-empty", "-m", f"deploy: {commit}")
         docs = mapdiff.compare_git("HEAD^!", repository=repo.path, check_docs=True).docs
+        assert ([each.path for each in docs.stale], docs.checked) == (stale, 4)
+
+
+@pytest.mark.parametrize(("names_its_commit", "later_commits"), [(True, 2), (False, 0), (False, 2)])
+def test_named_sources_are_proved_edited_by_the_deploy_or_their_history(repo, names_its_commit, later_commits):
+    repo.commit(SOURCES)
+    base = repo.git("rev-parse", "HEAD").decode().strip()
+    repo.git("switch", "-q", *(["--orphan"] if names_its_commit else ["-c"]), "edited")
+    repo.commit(SOURCES | edited(EDITS[0][:3]))
+    for number in range(later_commits):
+        repo.commit({"notes.txt": str(number)})
+    repo.git("switch", "-q", "--orphan", "pages")
+    write(repo.path, {path.removeprefix("docs/"): data for path, data in site().items()})
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "-m", f"deploy: {base}" if names_its_commit else "deploy")
+    for name, stale in (base, []), ("edited", [LAMP]):
+        docs = mapdiff.compare_git("pages..pages", repository=repo.path, sources=(name, name), check_docs=True).docs
         assert ([each.path for each in docs.stale], docs.checked) == (stale, 4)
