@@ -31,7 +31,6 @@ _ADDED = re.compile(r'<(?:dt|th|a class="el|div class="group[HT]\w+)\b[^<>]*>(?:
 _MAY_HIDE = re.compile(r"^\s*#\s*(?:if|el)|[@\\](?:cond|internal|private|if|relate|memberof)", re.MULTILINE)
 _BOILERPLATE = 50
 """A phrase that so many pages have tells none of them apart."""
-_DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|doxygen?[^/]*\.(?:cfg|conf|config|ini)|\.doxy(?:gen)?)(?:\.in)?$")
 
 
 class Versions:
@@ -59,7 +58,7 @@ class Versions:
     @functools.cached_property
     def _settings(self) -> list[dict[str, list[str]]]:
         """The settings of the Doxyfiles nearest to the top. Deeper ones likely belong to bundled libraries."""
-        paths = [path for path in self.now.tree.paths() if "oxy" in path.lower() and _DOXYFILE.search(path)]
+        paths = list(filter(names.is_doxyfile, self.now.tree.paths()))
         deepest = max(min((path.count("/") for path in paths), default=0), 1)
         return [read_settings(splice(self.now.text(path) or "")) for path in paths if path.count("/") <= deepest]
 

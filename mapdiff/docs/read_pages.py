@@ -20,11 +20,11 @@ from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import Witnesses, find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.entry import PROSE
+from mapdiff.doxygen.names import is_doxyfile
 from mapdiff.doxygen.site import SitePair
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
 
-_DOXYFILE = re.compile(r"(?i)(?:doxyfile[^/]*|\.doxy\w*(?:\.in)?|doxy\w*\.(?:conf|config|cfg)(?:\.in)?)$")
 _CHOOSING = r"(?:EXTRACT|HIDE|EXCLUDE|USE_MDFILE)\w*|INPUT|FILE_PATTERNS|RECURSIVE"
 """The settings that choose what the docs show, and reword nothing."""
 _REWORDING = r"(?:EXPAND|INPUT_|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN|INHERIT|INTERNAL|DISTRIBUTE|MACRO)\w*"
@@ -214,7 +214,7 @@ def _may_reword(setting: str) -> bool:
 def _edited_settings(witnesses: Witnesses) -> list[str]:
     """Names the settings that differ in the sources' Doxyfiles and can change a page, the most telling first."""
     old, new = (side.tree for side in witnesses.sides)
-    paths = [path for path in new.tree.paths() if _DOXYFILE.search(path) and old.has(path) and witnesses.differs(path)]
+    paths = [path for path in filter(is_doxyfile, new.tree.paths()) if old.has(path) and witnesses.differs(path)]
     settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
     before, after = ({(name, *value.split()) for name, value in side} for side in settings)
     return sorted({name for name, *_ in before ^ after}, key=lambda name: ("EXTRACT_" not in name, name))

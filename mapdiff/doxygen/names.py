@@ -145,3 +145,8 @@ def subdirectory(stem: str, sample: str) -> str:
         return ""
     levels = (level for level in range(8, -1, -1) if place(name.rpartition(".")[0], level) == folder + "/")
     return place(stem, next(levels, 8))
+
+
+def is_doxyfile(path: str) -> bool:
+    pattern = r"(?:doxyfile[^/]*|doxy[^/]*\.(?:cfg|conf|config|ini)|\.doxy\w*)(?:\.in)?$"
+    return "doxy" in path.lower() and bool(re.search(pattern, path.lower()))

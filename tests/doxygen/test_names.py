@@ -49,3 +49,8 @@ def test_unmangle_undoes_mangle(name, keep_case):
 )
 def test_link(href, normal, key, name):
     assert doxygen_link(href)[:3] == (normal, key, name)
+
+
+def test_the_usual_names_of_a_doxyfile():
+    named = ["Doxyfile", "doc/Doxyfile.in", "doxy.conf", "doc/doxygen.cfg.in", "pump.doxyfile", ".doxygen"]
+    assert list(filter(names.is_doxyfile, [*named, "doxygen/main.c", "doxygen.css", "pump.conf"])) == named
