@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapdiff.doxygen.names import doxygen_link, mangle, unmangle
+from mapdiff.doxygen.names import doxygen_link, is_doxyfile, mangle, unmangle
 
 ANCHOR = "a" + "0123456789abcdef" * 2
 
@@ -53,4 +53,4 @@ def test_link(href, normal, key, name):
 
 def test_the_usual_names_of_a_doxyfile():
     named = ["Doxyfile", "doc/Doxyfile.in", "doxy.conf", "doc/doxygen.cfg.in", "pump.doxyfile", ".doxygen"]
-    assert list(filter(names.is_doxyfile, [*named, "doxygen/main.c", "doxygen.css", "pump.conf"])) == named
+    assert list(filter(is_doxyfile, [*named, "doxygen/main.c", "doxygen.css", "pump.conf"])) == named
