@@ -1,7 +1,7 @@
 """Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import is_c_like
@@ -55,6 +55,7 @@ class EntryEdits:
         self.set_aside: list[Edit] = []
         self.only_documented: list[Declaration] = []
         """What came into the docs or left them, with no edit to its code or its comment."""
+        self._quoted: dict[Hashable, int] = {}
         for edit in of_entries.edits:
             self._take(edit)
         for edit in of_entries.in_other_markup:
@@ -141,9 +142,11 @@ class EntryEdits:
         path, is_commented = edit.subject.path, self._is_commented(subject)
         is_in_code = subject.what not in ("file", *PROSE) and is_c_like(path)
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
-        edit = edit if is_in_code and edit.subject.line else edit._replace(place=place)
+        edit = edit if is_in_code and edit.subject.line and not place else edit._replace(place=place)
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
-        if is_commented or place or self._is_made_by_comment(subject):
+        if place and place[1] and edit.altered and not is_commented:
+            self._take_quoted(edit)
+        elif is_commented or place or self._is_made_by_comment(subject):
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
@@ -153,6 +156,16 @@ class EntryEdits:
             # A comment that brought or took a whole text would most likely have shifted the lines of its listing.
             is_unshifted = self._reader(path) == "listing" and path not in self._texts.changed and not is_reworded(edit)
             (self.unedited_texts if has_source or is_unshifted else self.texts).append(edit)
+
+    def _take_quoted(self, text: Edit) -> None:
+        """One edit to a snippet or an alias changes the same words in all texts that use it, and is told once."""
+        old, new = (set(each.split()) for each in text.altered[0][1:])
+        at = self._quoted.setdefault((text.place, frozenset(old ^ new)), len(self.texts))
+        if at == len(self.texts):
+            self.texts.append(text)
+        else:
+            first = self.texts[at]
+            self.texts[at] = first._replace(members=(*first.members, text._replace(members=()), *text.members))
 
     def _reader(self, path: str) -> str:
         return self._texts.of(path).reader if path in self._texts.paths else "none"

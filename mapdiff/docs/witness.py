@@ -8,20 +8,22 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_other_language
+from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_code
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
+from mapdiff.doxygen.names import is_doxyfile
 
 _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 _Lines = dict[int, set[str]]
 """The words of each line, by its number."""
+_WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
 class Witness:
@@ -130,22 +132,30 @@ class EditedLines:
 
     def __init__(self, witnesses: Witnesses, documented: Collection[str]) -> None:
         self._witnesses, self._documented = witnesses, documented
-        self._counts = functools.cache(self._count_words)
+        self._counts, self._pairs = functools.cache(self._count_words), functools.cache(self._find_pairs)
 
     @functools.cached_property
-    def _lines(self) -> list[dict[str, _Lines]]:
-        """For each revision and file, the lines that the other revision lacks."""
+    def _edited(self) -> list[dict[str, dict[int, str]]]:
+        """For each revision and file that a page may draw on, the lines that the other revision lacks."""
         trees = [side.tree for side in self._witnesses.sides]
         every = (path for each in trees for path in each.tree.paths())
-        paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_other_language(path)}
-        found: list[dict[str, _Lines]] = [{}, {}]
+        paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_code(path) or is_doxyfile(path)}
+        found: list[dict[str, dict[int, str]]] = [{}, {}]
         for path in filter(self._witnesses.differs, sorted(paths.union(self._documented))):
             sides = [(each.text(path) or "").splitlines() for each in trees]
             for age in AGES:
                 others = set(sides[age.other])
-                lone = ((number, line) for number, line in enumerate(sides[age], 1) if line not in others)
-                found[age][path] = {number: set(WORD.findall(line)) for number, line in lone}
+                found[age][path] = {number: line for number, line in enumerate(sides[age], 1) if line not in others}
         return found
+
+    @functools.cached_property
+    def _lines(self) -> list[dict[str, _Lines]]:
+        """Their words, less those of the files that can only be quoted."""
+        paths = [path for path in self._edited[NEW] if path in self._documented or not is_c_like(path)]
+        return [
+            {path: {number: set(WORD.findall(line)) for number, line in side[path].items()} for path in paths}
+            for side in self._edited
+        ]
 
     @functools.cached_property
     def _words(self) -> list[dict[str, Counter[str]]]:
@@ -183,9 +193,36 @@ class EditedLines:
                     merits[path] = share, is_edited_so, is_prose and "defgroup" in edited
         return max(merits, key=merits.__getitem__, default=None)
 
+    def _find_pairs(self, age: Age, token: re.Pattern[str]) -> dict[str, dict[tuple[str, str], int]]:
+        """For each kept file, the pairs of neighbours that its edits brought to this revision, each with its line."""
+        found = {}
+        for path in (path for path in self._edited[age] if self._witnesses.sides[age.other].tree.has(path)):
+            pairs = [
+                {pair: number for number, line in side[path].items() for pair in pairwise(token.findall(line))}
+                for side in self._edited
+            ]
+            found[path] = {pair: number for pair, number in pairs[age].items() if pair not in pairs[age.other]}
+        return found
+
+    def _place_of_phrase(self, texts: Sequence[str]) -> tuple[str, int | None] | None:
+        """Goes by what stands side by side. That finds an edit to a snippet or an alias, or to marks alone."""
+        words = [WORD.findall(text) for text in texts]
+        token = WORD if words[OLD] != words[NEW] else _WORD_OR_MARK
+        pairs = [set(pairwise(token.findall(text))) for text in texts]
+        for age in NEW, OLD:
+            changed, own = pairs[age] - pairs[age.other], set(words[age])
+            for path, edited in self._pairs(age, token).items():
+                lines = [edited[pair] for pair in changed & edited.keys()]
+                # Any code has marks side by side, so they count only in the text's own file.
+                if 2 * len(lines) >= len(changed) > 0 and (
+                    token is WORD or 2 * len(own & self._counts(age, path).keys()) > len(own)
+                ):
+                    return path, min(lines) if age is NEW else None
+        return None
+
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
-        texts = (f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new))
+        texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
         counts = [Counter(WORD.findall(text)) for text in texts]
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
@@ -193,4 +230,4 @@ class EditedLines:
                 lines, wanted = self._lines[age][path], words if edit.altered else set(WORD.findall(edit.subject.name))
                 best = max(lines, key=lambda number: len(wanted & lines[number]), default=None)
                 return path, best if age is edit.age else None
-        return None
+        return self._place_of_phrase(texts) if edit.altered else None

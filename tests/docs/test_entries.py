@@ -431,3 +431,28 @@ def test_a_method_is_not_placed_at_a_free_namesake_in_another_file(tmp_path):
     write(tmp_path / "src-old", {"pump.h": EDITS["pump.h"].replace("12", "10")})
     write(tmp_path / "src-new", {"pump.h": EDITS["pump.h"].replace("12", "10")})
     assert [each.location.path for each in with_sources(tmp_path).changes if "Pump::" in each.text] == ["pump.h"]
+
+
+def test_an_edit_is_placed_in_what_a_text_quotes_and_told_once(tmp_path):
+    pump = "/** A pump. */\nstruct Pump {\n/** Starts it by hand. \\snippet demo.c use */\nvoid start();\n"
+    pump += "/** Stops it at once, as shown. \\snippet demo.c use */\nvoid stop();\n"
+    pump += "/** Oils all of its moving parts. \\safe */\nvoid oil();\n"
+    pump += "/** \\name Care\n * Ways to keep it. */\n/** @{ */\n/** Dries. */\nvoid dry();\n/** @} */\n};\n"
+    old = {
+        "pump.h": pump,
+        "demo.c": "//! [use]\nint turns = 3;\n//! [use]\n",
+        "guide.md": "# Guide\n\nSet it to 1 bar.\n",
+    }
+    old["Doxyfile"] = 'ALIASES = safe="Safe to call."\n'
+    words = {"= 3": "= 4", "to 1": "to -1", "keep it": "clean it", "Safe to call": "Never from threads"}
+    for side in "old", "new":
+        source = write(tmp_path / f"src-{side}", old)
+        for before, after in words.items() if side == "new" else ():
+            rewrite(source, before, after, "*")
+        doxygen(
+            source,
+            tmp_path / side,
+            f"{SETTINGS} FILE_PATTERNS=*.h FILE_PATTERNS+=*.md EXAMPLE_PATH=. @INCLUDE=Doxyfile",
+        )
+    places = [(each.location.path.rpartition("/")[2], each.location.line) for each in with_sources(tmp_path).changes]
+    assert sorted(places) == [("Doxyfile", 1), ("demo.c", 2), ("guide.md", 3), ("pump.h", 10)]
