@@ -456,3 +456,17 @@ def test_an_edit_is_placed_in_what_a_text_quotes_and_told_once(tmp_path):
         )
     places = [(each.location.path.rpartition("/")[2], each.location.line) for each in with_sources(tmp_path).changes]
     assert sorted(places) == [("Doxyfile", 1), ("demo.c", 2), ("guide.md", 3), ("pump.h", 10)]
+
+
+def test_the_line_of_a_definition_is_no_text_where_it_stands_alone(folder):
+    line = '<p>At line <a class="el" href="pump_8h_source.html#l00005">5</a>.</p>'
+    rewrite(folder, '<div class="textblock">', f'<div class="textblock">\n{line}', "new/structPump.html")
+    assert subjects(compared(folder)) == SUBJECTS
+
+
+def test_the_text_of_a_specialized_method(tmp_path):
+    text = "/** A pump. */\nstruct Pump {{\n/** Any. */\ntemplate <class T> T rate();\n}};\n"
+    text += "/** @brief Whole.\n\n{}. */\ntemplate <> int Pump::rate<int>() {{ return 1; }}\n"
+    docs(tmp_path, {"pump.h": text.format("Litres")}, {"pump.h": text.format("Gallons")}, SETTINGS)
+    rewrite(tmp_path, '"memTemplParams" colspan="2">template&lt;&gt;', '"memItemLeft">template&lt;&gt;', "*/*.html")
+    assert subjects(compared(tmp_path)) == ["Pump::rate"]

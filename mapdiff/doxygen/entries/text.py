@@ -26,6 +26,8 @@ def _is_own_sentence(paragraph: etree._Element) -> bool:
     """
     if not len(paragraph) or any(each.get("class") not in ("el", "elRef") for each in paragraph):
         return False
+    if any(re.search(r"#l\d{5,9}$", each.get("href", "")) for each in paragraph):
+        return True  # Only Doxygen links to a line of a listing.
     before, parent = paragraph.getprevious(), paragraph.getparent()
     gap = before.tail if before is not None else parent.text if parent is not None else ""
     if (gap or "").replace("\r", "").endswith(("\n\n", " \n")) and not (paragraph[-1].tail or "").endswith(" "):

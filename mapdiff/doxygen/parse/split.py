@@ -93,8 +93,8 @@ def _split_rows(markup: str) -> tuple[str, list[MemberMarkup]]:
             if '"member-group"' in row:  # The author gave this heading.
                 rest.append(f'<div class="groupHeader">{row[row.find("</a>") :]}</div>')
             section = named[1] if (named := _SECTION.search(row)) else ""
-        elif cell == "memTemplParams":
-            template = row
+        elif cell == "memTemplParams" or row.endswith(">template&lt;&gt; </td>"):  # 1.9 gives that another class.
+            template = row.replace("memItemLeft", "memTemplParams")
         elif cell == "mdescLeft" and awaits_brief:
             found[-1], awaits_brief = MemberMarkup(found[-1].anchor, section, found[-1].rows + row), False
         elif cell.endswith("ItemLeft"):
