@@ -81,12 +81,12 @@ class ReadPages:
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
         in_code = [each for each in of_code if not each.is_about_text]
-        shown = list(scope.shown_among(with_contents(self.code.file_edits(), in_code)))
+        shown = list(scope.shown_among(_with_classes_apart(with_contents(self.code.file_edits(), in_code))))
         from_code, from_lists = list(filter(self._is_from_code, shown)), list(filterfalse(self._is_from_code, shown))
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
         texts = self._texts_that_stand(entries, [each for each in of_code if each.is_about_text], settings, scope)
-        self.confirmed = [*_with_classes_apart(_with_renames(from_code, self.of_entries)), *texts]
+        self.confirmed = [*_with_renames(from_code, self.of_entries), *texts]
         told = {each.subject.full_name for each in self.confirmed if not each.relation}
         self.only_documented = {each.full_name for each in entries.only_documented} - told
         self.only_documented.update(path.rpartition("/")[2] for path in self._one_sided_files() if path not in told)

@@ -470,3 +470,8 @@ def test_the_text_of_a_specialized_method(tmp_path):
     docs(tmp_path, {"pump.h": text.format("Litres")}, {"pump.h": text.format("Gallons")}, SETTINGS)
     rewrite(tmp_path, '"memTemplParams" colspan="2">template&lt;&gt;', '"memItemLeft">template&lt;&gt;', "*/*.html")
     assert subjects(compared(tmp_path)) == ["Pump::rate"]
+
+
+def test_a_new_class_keeps_its_members_where_the_docs_leave_out_its_file(tmp_path):
+    docs(tmp_path, OLD, {"tank.c": "/** A tank. */\nstruct Tank {\n    int litres;\n};\n"}, SETTINGS)
+    assert plainly(with_sources(tmp_path)) == ["new class Tank"]
