@@ -142,9 +142,10 @@ class EntryEdits:
         path, is_commented = edit.subject.path, self._is_commented(subject)
         is_in_code = subject.what not in ("file", *PROSE) and is_c_like(path)
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
-        edit = edit if is_in_code and edit.subject.line and not place else edit._replace(place=place)
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
-        if place and place[1] and edit.altered and not is_commented:
+        # Only its source can tell that its own comment is as before, and so that the words came from elsewhere.
+        edit = edit if is_in_code and edit.subject.line and not (place and has_source) else edit._replace(place=place)
+        if has_source and place and place[1] and edit.altered and not is_commented:
             self._take_quoted(edit)
         elif is_commented or place or self._is_made_by_comment(subject):
             self.texts.append(edit)

@@ -475,3 +475,9 @@ def test_the_text_of_a_specialized_method(tmp_path):
 def test_a_new_class_keeps_its_members_where_the_docs_leave_out_its_file(tmp_path):
     docs(tmp_path, OLD, {"tank.c": "/** A tank. */\nstruct Tank {\n    int litres;\n};\n"}, SETTINGS)
     assert plainly(with_sources(tmp_path)) == ["new class Tank"]
+
+
+def test_a_text_stays_at_its_declaration_where_only_the_listing_is_read(folder):
+    stale = EDITS["pump.h"].replace("Starts it slowly", "Runs").replace("12", "14")
+    write(folder / "src-new", {"pump.h": stale, "guide.md": EDITS["guide.md"] + "Pump::start: Starts it slowly.\n"})
+    assert [each.location.path for each in with_sources(folder).changes if each.text.startswith("Pump::")] == ["pump.h"]
