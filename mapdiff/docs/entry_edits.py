@@ -144,8 +144,9 @@ class EntryEdits:
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
         # Only its source can tell that its own comment is as before, and so that the words came from elsewhere.
-        edit = edit if is_in_code and edit.subject.line and not (place and has_source) else edit._replace(place=place)
-        if has_source and place and place[1] and edit.altered and not is_commented:
+        is_quoted = has_source and place and place[1]
+        edit = edit if is_in_code and edit.subject.line and not is_quoted else edit._replace(place=place)
+        if is_quoted and edit.altered and not is_commented:
             self._take_quoted(edit)
         elif is_commented or place or self._is_made_by_comment(subject):
             self.texts.append(edit)

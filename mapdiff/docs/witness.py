@@ -204,7 +204,7 @@ class EditedLines:
             found[path] = {pair: number for pair, number in pairs[age].items() if pair not in pairs[age.other]}
         return found
 
-    def _place_of_phrase(self, texts: Sequence[str]) -> tuple[str, int | None] | None:
+    def _place_of_phrase(self, texts: Sequence[str], home: str) -> tuple[str, int | None] | None:
         """Goes by what stands side by side. That finds an edit to a snippet or an alias, or to marks alone."""
         words = [WORD.findall(text) for text in texts]
         token = WORD if words[OLD] != words[NEW] else _WORD_OR_MARK
@@ -215,7 +215,8 @@ class EditedLines:
                 lines = [edited[pair] for pair in changed & edited.keys()]
                 # Any code has marks side by side, so they count only in the text's own file.
                 if 2 * len(lines) >= len(changed) > 0 and (
-                    token is WORD or 2 * len(own & self._counts(age, path).keys()) > len(own)
+                    token is WORD
+                    or (path == home if home else 2 * len(own & self._counts(age, path).keys()) > len(own))
                 ):
                     return path, min(lines) if age is NEW else None
         return None
@@ -230,4 +231,4 @@ class EditedLines:
                 lines, wanted = self._lines[age][path], words if edit.altered else set(WORD.findall(edit.subject.name))
                 best = max(lines, key=lambda number: len(wanted & lines[number]), default=None)
                 return path, best if age is edit.age else None
-        return self._place_of_phrase(texts) if edit.altered else None
+        return self._place_of_phrase(texts, edit.subject.path) if edit.altered else None
