@@ -28,12 +28,6 @@ def is_reworded(text: Edit) -> bool:
     return bool(text.altered) and all(text.altered[0][1:])
 
 
-def _has_other_words(text: Edit) -> bool:
-    """Another Doxygen shows words that it used to take for markup, or hides some, but puts none in others' place."""
-    old, new = (set(WORD.findall(each.lower())) for each in text.altered[0][1:])
-    return len(old - new) > 1 and len(new - old) > 1
-
-
 class EntryEdits:
     """Holds each edit of the entries against the texts, and sorts it into one of its public lists, or drops it."""
 
@@ -152,12 +146,18 @@ class EntryEdits:
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
-        elif self._doubt and edit.altered and not (self._doubt.startswith("Doxygen") and _has_other_words(edit)):
+        elif self._doubt and edit.altered and not self._is_rewritten(edit):
             self.set_aside.append(edit)
         else:
             # A comment that brought or took a whole text would most likely have shifted the lines of its listing.
             is_unshifted = self._reader(path) == "listing" and path not in self._texts.changed and not is_reworded(edit)
             (self.unedited_texts if has_source or is_unshifted else self.texts).append(edit)
+
+    def _is_rewritten(self, text: Edit) -> bool:
+        """Whether words stand in others' place. Another Doxygen does that only where it mixes up declarations."""
+        old, new = (set(WORD.findall(each.lower())) for each in text.altered[0][1:])
+        is_sure = text.subject.what == "page" or text.subject.path in self._texts.changed
+        return self._doubt.startswith("Doxygen") and is_sure and len(old - new) > 1 and len(new - old) > 1
 
     def _take_quoted(self, text: Edit) -> None:
         """One edit to a snippet or an alias changes the same words in all texts that use it, and is told once."""

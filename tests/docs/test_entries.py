@@ -309,6 +309,14 @@ def test_another_doxygen_puts_no_words_in_the_place_of_others(folder, text, is_t
     assert (subjects(report), len(report.set_aside)) == (sorted(SUBJECTS + ["PUMP_MAX"] * is_told), not is_told)
 
 
+def test_another_doxygen_may_put_other_words_on_the_page_of_an_unedited_file(tmp_path):
+    docs(tmp_path, OLD, {}, SETTINGS)
+    rewrite(tmp_path, "Litres a minute", "Gallons an hour", "new/pump_8h.html")
+    rewrite(tmp_path, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
+    report = compared(tmp_path)
+    assert (report.real_changes, len(report.set_aside)) == (0, 1)
+
+
 def test_the_sources_bear_out_a_text_though_the_old_docs_lagged(folder):
     write(folder, {"src-old/pump.h": PUMP + "int not_built_yet;\n"})
     rewrite(folder, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
