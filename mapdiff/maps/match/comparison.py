@@ -1,10 +1,10 @@
 """Compares the maps of two revisions: pairs them, adds what lies beside them, and matches each pair's nodes."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import INCLUDE, OTHER
 from mapdiff.maps.match.gaps import Gaps
@@ -131,6 +131,15 @@ def _match_again(pairs: list[MapPair], links: KnownLinks, match: Callable[[Graph
             pairs[at] = match(old.graph, new.graph, pair.md5)
 
 
+def _pages_to_replay(sites: MapSitePair, graphs: Sequence[GraphPair]) -> Iterator[tuple[Age, str]]:
+    """The page or listing of each file in an include graph, in the order in which the graphs are drawn again."""
+    drawn = ((age, graph) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
+    for age, link in dict.fromkeys((age, link) for age, graph in drawn for link in graph.links if link):
+        pages = sites.sides[age].pages
+        if path := pages.path_of(link) or pages.path_of(link, "_source"):
+            yield age, path
+
+
 def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callable[[], None]) -> ComparedSite:
     blank: set[str] = set()
     graphs = [_comparable(sites.sides, old, new, blank) for old, new in graphs]
@@ -139,9 +148,7 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
     def match(old: Graph, new: Graph, md5: Md5) -> MapPair:
         return _matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
 
-    own = ((age, graph.subject) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
-    pages = [(age, path) for age, root in own if root and (path := sites.sides[age].pages.paths.get(root.stem))]
-    sites.revisions.will_read(pages)
+    sites.revisions.will_read(_pages_to_replay(sites, graphs))
     for old, new in graphs:
         tick()
         md5 = _md5(old, new, sites.sides) if old and new else "unknown"
