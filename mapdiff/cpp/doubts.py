@@ -4,9 +4,10 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from mapdiff.age import NEW, OLD
+from mapdiff.cpp.endings import normalized
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.includes import external
-from mapdiff.cpp.lookup import Resolution, normalized
+from mapdiff.cpp.lookup import Resolution
 from mapdiff.cpp.outline import IncludeLine
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c

@@ -1,8 +1,13 @@
 """Finds files by the end of their path, as an `#include` or a page of the docs gives it."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+
+
+def normalized(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def ends_in(path: str, ending: str) -> bool:

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Passage, Term, both, either
+from mapdiff.cpp.endings import normalized
 from mapdiff.cpp.expressions import UNKNOWN, MacroState, names_in, ways_to
-from mapdiff.cpp.lookup import NOT_FOUND, Resolution, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, Resolution
 from mapdiff.cpp.macros import END, TreeMacros
 from mapdiff.cpp.outline import Branch, IncludeLine
 from mapdiff.cpp.suffixes import LANGUAGE_MACROS

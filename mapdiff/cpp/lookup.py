@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.endings import PathEndings, ends_in
+from mapdiff.cpp.endings import PathEndings, ends_in, normalized
 from mapdiff.cpp.suffixes import is_c, made_from
 from mapdiff.cpp.system_headers import is_standard_header, is_system_header
 
@@ -116,10 +116,6 @@ class _Search(NamedTuple):
 
 
 @functools.lru_cache(1 << 16)
-def normalized(spelling: str) -> str:
-    return posixpath.normpath(spelling.replace("\\", "/"))
-
-
 @functools.lru_cache(256)
 def _place(includer: str) -> tuple[str, bool]:
     """Its folder, and whether it is test code."""

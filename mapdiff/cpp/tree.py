@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.cpp.endings import normalized
 from mapdiff.cpp.expressions import UNDEFINED, MacroState, predefined
 from mapdiff.cpp.lexer import decode
-from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Paths, Resolution, folder_prefix, normalized
+from mapdiff.cpp.lookup import NOT_FOUND, IncludeLookup, Paths, Resolution, folder_prefix
 from mapdiff.cpp.outline import IncludeLine, Outline, Write, header_name, read_outline
 from mapdiff.cpp.suffixes import is_c, is_compiled, made_from
 from mapdiff.errors import MapdiffError

@@ -8,6 +8,7 @@ from mapdiff.grouping import word_set
 Tokens = tuple[str, ...]
 
 WORD = re.compile(r"\w+")
+WORD_OR_SIGN = re.compile(r"\w+|\S")
 _OPERATOR_SIGNS = r"""\(\s*\)|\[\s*\]|(?:new|delete)\b(?:\s*\[\s*\])?|""\s*\w+|<=>|->\*?|\+\+|--|&&|\|\||<<=?|>>=?"""
 # `>>` stays two tokens, as it may close two templates. So does the `>=` in `enable_if_t<A, int>=0>`.
 _TOKEN = re.compile(

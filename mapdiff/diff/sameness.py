@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterable
 
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, scope_parts
-from mapdiff.declarations.tokens import WORD, is_word, tokenize
+from mapdiff.declarations.tokens import WORD, WORD_OR_SIGN, is_word, tokenize
 
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
-_WORD_OR_SIGN = re.compile(r"\w+|\S")
 _SCOPE = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
 _NAMESPACE = re.compile(r"\w*::")
 _DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")
@@ -40,7 +39,7 @@ class Sameness:
 
     def of_words(self, before: str, after: str) -> bool:
         """Compares two comments."""
-        return before == after or self._are_equal(_WORD_OR_SIGN.findall(before), _WORD_OR_SIGN.findall(after), {})
+        return before == after or self._are_equal(WORD_OR_SIGN.findall(before), WORD_OR_SIGN.findall(after), {})
 
     def _are_equal(self, before: list[str], after: list[str], own: dict[str, str]) -> bool:
         if len(before) != len(after):

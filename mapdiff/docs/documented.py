@@ -73,7 +73,7 @@ class DocumentedFiles:
     def page_path(self, file: DocumentedFile) -> str | None:
         """The path of the file's page, or else of its listing."""
         pages = self.site.pages
-        return (pages.path_of(file.link) or pages.path_of(file.link, "_source")) if file.link else None
+        return pages.page_or_listing(file.link) if file.link else None
 
     def may_have_changed(self, file: DocumentedFile) -> bool:
         """Whether its docs differ. A page that `--exclude` leaves out may, and can account for another file's map."""

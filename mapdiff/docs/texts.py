@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.cpp.endings import endings_of
+from mapdiff.cpp.endings import endings_of, normalized
 from mapdiff.cpp.lexer import blank
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c, is_c_like, may_be_included
@@ -16,7 +16,7 @@ from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.diff.includes import IncludeDiff
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.docs.witness import Witnesses
-from mapdiff.doxygen.paths import normal_path, shift_between
+from mapdiff.doxygen.paths import shift_between
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import SourcePair, SourceTree
 from mapdiff.options import Options
@@ -39,7 +39,7 @@ class FileText(NamedTuple):
 
 def _as_path(shown: str) -> str:
     """Makes a path in the docs relative. It may start at the root of a machine, or above where Doxygen ran."""
-    return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", normal_path(shown))
+    return re.sub(r"^(?:[A-Za-z]:|/|\.\./)+", "", normalized(shown))
 
 
 def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict[str, DocumentedFile]:

@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_code
-from mapdiff.declarations.tokens import WORD
+from mapdiff.declarations.tokens import WORD, WORD_OR_SIGN
 from mapdiff.diff.model import Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
@@ -23,7 +23,6 @@ _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 _Lines = dict[int, set[str]]
 """The words of each line, by its number."""
-_WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
 class Witness:
@@ -207,7 +206,7 @@ class EditedLines:
     def _place_of_phrase(self, texts: Sequence[str], home: str) -> tuple[str, int | None] | None:
         """Goes by what stands side by side. That finds an edit to a snippet or an alias, or to marks alone."""
         words = [WORD.findall(text) for text in texts]
-        token = WORD if words[OLD] != words[NEW] else _WORD_OR_MARK
+        token = WORD if words[OLD] != words[NEW] else WORD_OR_SIGN
         pairs = [set(pairwise(token.findall(text))) for text in texts]
         for age in NEW, OLD:
             changed, own = pairs[age] - pairs[age.other], set(words[age])

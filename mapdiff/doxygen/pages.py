@@ -189,6 +189,9 @@ class PageReader:
         path = f"{self.root}{folder}{slash}{link.stem}{ending}.{name.rpartition('.')[2]}"
         return path if self.revision.has(path) else None
 
+    def page_or_listing(self, link: Link) -> str | None:
+        return self.path_of(link) or self.path_of(link, "_source")
+
     def _text(self, path: str) -> tuple[str, bool]:
         data, partial = self.revision.read(path)
         limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from mapdiff.cpp.endings import PathEndings
+from mapdiff.cpp.endings import PathEndings, normalized
 
 
 class _Shift(NamedTuple):
@@ -31,10 +31,6 @@ def shift_between(shown: str, path: str) -> _Shift:
     return _Shift("".join(f"{part}/" for part in cut), "".join(f"{part}/" for part in put))
 
 
-def normal_path(shown: str) -> str:
-    return posixpath.normpath(shown.replace("\\", "/"))
-
-
 class SourcePaths:
     def __init__(self, paths: Collection[str], shown_in_site: Callable[[], Iterable[str]] = tuple) -> None:
         """`paths` are the repository's. `shown_in_site` gives each documented file's path, and is called late."""
@@ -43,7 +39,7 @@ class SourcePaths:
 
     @functools.cached_property
     def _shown(self) -> Counter[str]:
-        return Counter(map(normal_path, self._shown_in_site()))
+        return Counter(map(normalized, self._shown_in_site()))
 
     def _best_fits(self, shown: str) -> list[_Shift]:
         """The shifts to those namesakes that share the longest ending with it."""
@@ -76,7 +72,7 @@ class SourcePaths:
 
     def find(self, shown: str) -> str | None:
         """None if no file fits, or if nothing tells which of several it is."""
-        shown = normal_path(shown)
+        shown = normalized(shown)
         namesakes = self._endings.namesakes(shown)
         if not namesakes:  # Where the docs were built, letter case may not have mattered.
             others = self._any_case().ending_in(shown)
@@ -97,5 +93,5 @@ class SourcePaths:
 
     def usual_places(self, shown: str) -> list[str]:
         """Where it would lie, going by the other files of its folder, or else of the site. The likeliest is first."""
-        shown = normal_path(shown)
+        shown = normalized(shown)
         return self._all_places(shown, posixpath.dirname(shown)) or self._all_places(shown, None)

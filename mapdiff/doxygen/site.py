@@ -56,7 +56,7 @@ class Site:
         return names.doxygen_link(f"{path[: path.rfind('/') + 1]}{stem}.{path.rpartition('.')[2]}")
 
     def has_page(self, link: Link) -> bool:
-        return bool(self.pages.path_of(link) or self.pages.path_of(link, "_source"))
+        return bool(self.pages.page_or_listing(link))
 
     def has_own_map(self, link: Link, noun: str) -> bool:
         return any(self.own_map(link, kind) for kind in kinds.KINDS if kind.noun == noun)

@@ -51,7 +51,7 @@ class DrawnProjects:
 
     def page_path(self, age: Age, entity: Entity) -> str | None:
         link, pages = entity.link, self.sites.sides[age].pages
-        return pages.path_of(link) or pages.path_of(link, "_source") if link else None
+        return pages.page_or_listing(link) if link else None
 
     def scope(self, age: Age, function: Entity) -> Key | None:
         """The class, namespace or file on whose page a function is."""

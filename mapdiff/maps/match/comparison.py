@@ -136,7 +136,7 @@ def _pages_to_replay(sites: MapSitePair, graphs: Sequence[GraphPair]) -> Iterato
     drawn = ((age, graph) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
     for age, link in dict.fromkeys((age, link) for age, graph in drawn for link in graph.links if link):
         pages = sites.sides[age].pages
-        if path := pages.path_of(link) or pages.path_of(link, "_source"):
+        if path := pages.page_or_listing(link):
             yield age, path
 
 

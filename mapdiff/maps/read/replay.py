@@ -90,7 +90,7 @@ class Replayer:
     def _read(self, link: Link) -> list[tuple[str, str]]:
         """The labels and links on the file's page or, for an undocumented file, in its listing."""
         pages = self._pages
-        path = pages.path_of(link) or pages.path_of(link, "_source")
+        path = pages.page_or_listing(link)
         if not path or pages.header(path).partial:
             return []
         if page := pages.include_list(link):
