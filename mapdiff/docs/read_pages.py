@@ -22,6 +22,7 @@ from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.entry import PROSE
 from mapdiff.doxygen.names import is_doxyfile
 from mapdiff.doxygen.site import SitePair
+from mapdiff.grouping import collect
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
 
@@ -151,13 +152,13 @@ def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: Doc
 def _under_their_files(texts: Sequence[Edit], unedited: Collection[str]) -> Iterator[Edit]:
     """A file's first comment brings the old comments in that file onto a page, and they leave with it too."""
     files = {each.subject.path: each for each in texts if each.subject.what == "file" and not is_reworded(each)}
-    for text in texts:
-        file = files.get(text.subject.path)
-        if file and text.subject.what != "file" and text.subject.full_name in unedited:
-            files[text.subject.path] = file._replace(members=(*file.members, text))
-        elif not file or text.subject.what != "file":
-            yield text
-    yield from files.values()
+
+    def came_along(text: Edit) -> bool:
+        return text.subject.what != "file" and text.subject.path in files and text.subject.full_name in unedited
+
+    along = collect((id(files[each.subject.path]), each) for each in texts if came_along(each))
+    for text in filterfalse(came_along, texts):
+        yield text._replace(members=(*text.members, *along.get(id(text), ())))
 
 
 def _with_renames(of_code: Sequence[Edit], of_entries: PageEdits) -> list[Edit]:

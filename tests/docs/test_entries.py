@@ -7,6 +7,9 @@ import subprocess
 import pytest
 
 import mapdiff
+from mapdiff.declarations.model import Declaration
+from mapdiff.diff.model import Altered, Edit
+from mapdiff.docs.read_pages import _under_their_files
 from tests.projects import docs, doxygen, plainly
 from tests.support import Repo, run, write
 
@@ -489,3 +492,9 @@ def test_a_text_stays_at_its_declaration_where_only_the_listing_is_read(folder):
     stale = EDITS["pump.h"].replace("Starts it slowly", "Runs").replace("12", "14")
     write(folder / "src-new", {"pump.h": stale, "guide.md": EDITS["guide.md"] + "Pump::start: Starts it slowly.\n"})
     assert [each.location.path for each in with_sources(folder).changes if each.text.startswith("Pump::")] == ["pump.h"]
+
+
+def test_the_first_comments_of_two_files_that_show_one_path_are_both_kept():
+    files = [Declaration("file", "util.h", path="util.h", page=page) for page in ("a_2util_8h.html", "b_2util_8h.html")]
+    texts = [Edit("altered", file, file, altered=(Altered("comment", "", file.page),)) for file in files]
+    assert list(_under_their_files(texts, ())) == texts
