@@ -115,7 +115,6 @@ class _Search(NamedTuple):
     """The folders of the include path that an `#include_next` has left behind."""
 
 
-@functools.lru_cache(1 << 16)
 @functools.lru_cache(256)
 def _place(includer: str) -> tuple[str, bool]:
     """Its folder, and whether it is test code."""

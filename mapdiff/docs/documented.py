@@ -91,6 +91,10 @@ class DocumentedFiles:
         found = pages.listing(link, only_directives=only_directives) if link and is_whole else None
         return found.text if found else None
 
+    def will_read_listings(self, files: Iterable[DocumentedFile]) -> None:
+        paths = (self.site.pages.path_of(file.link, "_source") for file in files if file.link)
+        self._sites.revisions.will_read((self._age, path) for path in paths if path)
+
     def includes(self, file: DocumentedFile) -> Sequence[ListedInclude] | None:
         """The includes that Doxygen obeyed. None where the docs do not list them."""
         if not is_c_like(file.shown):

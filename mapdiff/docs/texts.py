@@ -201,18 +201,17 @@ class _LaidOut(SourceTree):
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
         """Serves the include graph, for which the directives of an unchanged listing are enough."""
-        unchanged, texts = [], self._texts
-        for path in paths:
-            if not self._source or path in texts.suspects:
-                yield path, self.read(path)
-            elif self._source.has(path):
-                unchanged.append(path)
-            else:
-                file = texts.files[NEW].get(path)
-                listing = file and texts.documented[NEW].listing(file, only_directives=True)
-                yield path, self.read(path) if listing is None else listing.encode(errors="replace")
-        if self._source:
-            yield from self._source.tree.read_all(unchanged)
+        texts, source, paths = self._texts, self._source, list(paths)
+        yield from ((path, self.read(path)) for path in paths if not source or path in texts.suspects)
+        if not source:
+            return
+        unchanged = [path for path in paths if path not in texts.suspects]
+        yield from source.tree.read_all(filter(source.has, unchanged))
+        files = {path: texts.files[NEW].get(path) for path in unchanged if not source.has(path)}
+        texts.documented[NEW].will_read_listings(filter(None, files.values()))
+        for path, file in files.items():
+            listing = file and texts.documented[NEW].listing(file, only_directives=True)
+            yield path, self.read(path) if listing is None else listing.encode(errors="replace")
 
     def links(self) -> Mapping[str, str]:
         return self._source.tree.links() if self._source else self._texts.longer_spellings

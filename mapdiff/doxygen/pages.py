@@ -11,7 +11,7 @@ from mapdiff import limits
 from mapdiff.doxygen.names import Link
 from mapdiff.doxygen.parse.markup import decode, parse_html, text_of, words
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.revision import Revision
+from mapdiff.inputs.revision import Content, Revision
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.parse.split import Page
@@ -80,18 +80,30 @@ def content_of(page: str) -> str:
     return page[start:end]
 
 
-def without_layout(content: str) -> str:
-    """Leaves out the boxes and sizes of graphs, and a listing's tooltips, which repeat other pages."""
-    # A listing's tooltips all follow its last line. On other pages they follow each piece of code.
-    tooltips = content.find('<div class="ttc"', max(content.rfind('<div class="line"'), 0))
-    if tooltips >= 0 and 'name="l00001"' in content and "<h2" not in content:
-        content = content[:tooltips]
+def _without_tooltips(content: str) -> str:
+    """Leaves out those of the last piece of code. They repeat other pages, and are much of a listing."""
+    end = max(content.rfind("<!-- fragment -->"), 0)
+    start = content.find('<div class="ttc"', max(content.rfind('<div class="line"', 0, end), 0), end)
+    return content if start < 0 else f"{content[:start]}</div>{content[end:]}"
+
+
+def _without_layout(content: str) -> str:
+    """Leaves out the boxes and sizes of graphs."""
     return re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", content))
 
 
 def differ(old: str, new: str) -> bool:
     """Compares markup but for its links to lines, which one new line in a header changes on many pages."""
     return old != new and re.sub(LINK_TO_A_LINE, "", old) != re.sub(LINK_TO_A_LINE, "", new)
+
+
+def pages_differ(old: str, new: str) -> bool:
+    """Compares what two pages say. Each step costs more than the one before, and most pairs need only some."""
+    for step in content_of, _without_tooltips, _without_layout:
+        old, new = step(old), step(new)
+        if old == new:
+            return False
+    return differ(old, new)
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:
@@ -166,6 +178,21 @@ class Header(NamedTuple):
     """Why it is set aside."""
 
 
+def _decoded(data: bytes) -> str:
+    limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)
+    return decode(data)
+
+
+@functools.lru_cache(maxsize=16)  # A page is mostly parsed right after its header, and read next for the other revision.
+def _opened(page: Content) -> tuple[Header, str, str]:
+    """Gives a page's header, its whole text, and the content that is parsed."""
+    text = _decoded(page.data)
+    title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
+    content = _without_layout(_without_tooltips(content_of(text)))
+    problem = CUT_OFF if not page.partial and is_cut_off(text) else ""
+    return Header(hash(content), page.partial, _version_of(text), title, problem), text, content
+
+
 class PageReader:
     """Reads each page when it is first needed, and parses it at most once."""
 
@@ -176,7 +203,6 @@ class PageReader:
         self.paths = paths
         self.revision, self.root, self._is_stale, self._parsed = revision, root, is_stale, parsed
         self._headers: dict[str, Header] = {}
-        self._read = functools.lru_cache(maxsize=8)(self._read_anew)  # A page is mostly parsed right after its header.
 
     def path_of(self, link: Link, ending: str = "") -> str | None:
         """Gives the page that a link leads to, or with the ending `_source` its listing, if this revision has it."""
@@ -192,32 +218,22 @@ class PageReader:
     def page_or_listing(self, link: Link) -> str | None:
         return self.path_of(link) or self.path_of(link, "_source")
 
-    def _text(self, path: str) -> tuple[str, bool]:
-        data, partial = self.revision.read(path)
-        limits.check_tags(data.count(b"<") if len(data) > limits.MAX_TAGS else 0)
-        return decode(data), partial
-
     def whole(self, path: str) -> str:
         """Gives a page's content. Raises MapdiffError unless all of it is there."""
-        text, partial = self._text(path)
-        if partial or is_cut_off(text):
+        data, partial = self.revision.read(path)
+        if partial or is_cut_off(text := _decoded(data)):
             raise MapdiffError(PARTIAL if partial else CUT_OFF)
         return content_of(text)
 
     def header(self, path: str) -> Header:
         if path not in self._headers:
-            self._headers[path] = self._read(path)[0]
+            try:
+                header, text, _ = _opened(self.revision.read(path))
+                is_stale = not (header.partial or header.problem) and self._is_stale(text)
+                self._headers[path] = header._replace(problem=STALE) if is_stale else header
+            except MapdiffError as error:
+                self._headers[path] = Header(0, False, "", "", str(error))
         return self._headers[path]
-
-    def _read_anew(self, path: str) -> tuple[Header, str]:
-        try:
-            text, partial = self._text(path)
-        except MapdiffError as error:
-            return Header(0, False, "", "", str(error)), ""
-        problem = "" if partial else CUT_OFF if is_cut_off(text) else STALE if self._is_stale(text) else ""
-        title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
-        content = without_layout(content_of(text))
-        return Header(hash(content), partial, _version_of(text), title, problem), content
 
     def problems(self) -> dict[str, str]:
         """Gives the pages read so far that were set aside, each with the reason."""
@@ -230,7 +246,7 @@ class PageReader:
         key = parser, header.content_hash
         if key not in self._parsed:
             try:
-                self._parsed[key] = parser(self._read(path)[1])
+                self._parsed[key] = parser(_opened(self.revision.read(path))[-1])
             except MapdiffError as error:
                 self._headers[path] = header._replace(problem=str(error))
                 return None

@@ -10,7 +10,7 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader, content_of, differ, read_if_any, without_layout
+from mapdiff.doxygen.pages import PageReader, pages_differ, read_if_any
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.inputs.revision import Revisions
 
@@ -177,5 +177,5 @@ class SitePair:
             path = site.pages.paths.get(stem)
             if not path or (data := read_if_any(site.revision, path)) is None:
                 return True
-            pages.append(content_of(decode(data)))
-        return pages[0] != pages[1] and differ(*map(without_layout, pages))
+            pages.append(decode(data))
+        return pages_differ(*pages)

@@ -5,8 +5,6 @@ from collections.abc import Collection, Sequence
 from mapdiff.impact.cycles import all_cycles, changed_cycles
 from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph, with_progress
 from mapdiff.impact.reach import AllGains, no_answer, overall_reach, reach_by_cause, why_at, why_gained, with_chains
-from mapdiff.impact.rules.check import check_rule
-from mapdiff.impact.shape import shape_of
 from mapdiff.options import Options, matcher
 from mapdiff.report.basics import Change
 
@@ -62,6 +60,11 @@ def _with_rules(
     impact: Impact, both: Sequence[Direction], options: Options, submodules: Sequence[str], *, shape: bool
 ) -> Impact:
     """Adds what takes reading every file's includes: the rules, the shape, and why `--why` has no answer."""
+    if not options.rules and options.why is None and not shape:
+        return impact
+    from mapdiff.impact.rules.check import check_rule
+    from mapdiff.impact.shape import shape_of
+
     (forwards, backwards), rules = both, with_progress("checking rules", options.rules, options.progress)
     checked = [check_rule(rule, forwards, backwards, submodules) for rule in rules]
     warnings = [each for found in checked for each in found.warnings]

@@ -85,11 +85,6 @@ class GitTree(SourceTree):
         listing = self.listing()
         return (listing.files[path] for path in paths if path in listing.files and path not in listing.on_disk)
 
-    def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
-        self.prefetch(paths := list(paths))
-        self._blobs.expect(self.blob_ids(paths))
-        return super().read_all(paths)
-
     def content_id(self, path: str) -> str:
         return self.listing().files.get(path, UNKNOWN)
 
@@ -102,7 +97,8 @@ class GitTree(SourceTree):
         }
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        self._blobs.fetch(self.blob_ids(paths))
+        self._blobs.fetch(names := list(self.blob_ids(paths)))
+        self._blobs.expect(names)
 
 
 def commit_tree(repository: Repository, commit: str) -> GitTree:

@@ -1,5 +1,6 @@
 """What every kind of input becomes: an old and a new revision, of docs or of sources."""
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -17,6 +18,7 @@ UNKNOWN = ""
 """In place of a content id, for a file on disk that git has not vouched for."""
 
 
+@functools.lru_cache(maxsize=1 << 15)  # Each stage asks about the same paths, for both revisions.
 def suffix(path: str) -> str:
     """The file name's last dot and what follows it, in lower case. Empty if the name has no dot."""
     dot = path.rfind(".")
@@ -90,7 +92,8 @@ class SourceTree:
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
         """Each path once, in any order, with its bytes or what `read` would raise. From git, faster than `read`."""
-        for path in dict.fromkeys(paths):
+        self.prefetch(paths := dict.fromkeys(paths))
+        for path in paths:
             try:
                 yield path, self.read(path)
             except MapdiffError as error:
@@ -105,7 +108,7 @@ class SourceTree:
         return {}
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        """Says that these files will be read, so that a partial clone gets them in one request."""
+        """Says that these files will be read, so that git can unpack them meanwhile, and fetch them at once."""
 
 
 class SourcePair(NamedTuple):

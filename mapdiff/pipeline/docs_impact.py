@@ -9,7 +9,6 @@ from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
-from mapdiff.impact.rules.check import no_evidence
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options
 from mapdiff.report import Report
@@ -86,6 +85,8 @@ def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> R
 
 def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
     if options.rules and not folders:
+        from mapdiff.impact.rules.check import no_evidence
+
         raise MapdiffError(f"the input holds no docs, and {no_evidence(options.rules[0])}")
     with_includes = [each for each in folders if each.docs.shows_includes] or folders[:1]
     shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))

@@ -20,6 +20,7 @@ from mapdiff.maps.parse.areas import Area, Attributes, EdgeAreas, EdgeId, ImageM
 _USUAL = frozenset(("shape", "id", "href", "title", "coords"))
 _MOST_KNOWN = 20_000
 _LAST_COORDS = r' coords="([^"]*+)"/>\r?\n'
+_EDGE_ID = re.compile(r"edge(\d{0,9})_(Node0\d*)_(Node0\d*)")
 _PLAIN_ATTRIBUTES = r'(?>(?: (?!coords)[a-z]++="[^"<>\n]*+")*)'
 # Goes through each <map> and <area> tag outside comments and scripts, and captures a quote that belongs to no value.
 _STRAY_QUOTE = r"""(?sx) < (?:
@@ -101,10 +102,8 @@ _PIXELS = _Pixels({"-0": 0})
 
 
 def _edge_id(identifier: str) -> EdgeId | None:
-    if "_Node0" not in identifier or identifier[:4] != "edge" or identifier.count("_") != 2:
-        return None
-    count, near, far = identifier[4:].split("_")
-    return int(count) if len(count) < 10 and count.isdecimal() else 0, intern(near), intern(far)
+    found = _EDGE_ID.fullmatch(identifier)
+    return (int(found[1] or 0), intern(found[2]), intern(found[3])) if found else None
 
 
 def _area_tag(attributes: dict[str, str]) -> _AreaTag:

@@ -83,6 +83,8 @@ def overlay(graph: Graph, sketch: Sketch) -> Graph | None:
         return None
     if graph.holds_unlinked and not len(place) == len(graph.nodes) == len(sketch.hrefs):
         return None
+    if not sketch.names and sketch.edges == graph.edges and graph.dialect == "edged":
+        return _with_labels(graph, sketch, place)  # The walk has only confirmed the map's own edges.
     # An old dialect has no area for an unlinked node.
     graph, edges = _with_all_nodes(graph, sketch, place)
     if graph.kind.back:
