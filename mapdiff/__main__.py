@@ -24,6 +24,8 @@ def _status_of(command: Callable[[], int]) -> int:
 def _run(command: Callable[[], int]) -> None:
     """Runs a command and exits, without collecting garbage: nearly all that a run allocates lives to its end."""
     gc.disable()
+    # Once it has freed a block this large, glibc reuses the memory of large pages, and stops asking the system anew.
+    bytes(16 << 20)
     # Both click and `output` flush what they write, and all temporary files are gone by now.
     os._exit(_status_of(command))
 

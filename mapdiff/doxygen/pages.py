@@ -27,7 +27,8 @@ _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"'
 _VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
 _INLINE_MAP = r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>"
 _FRAME_SIZE = r'\.svg" width="[^"]*" height="[^"]*"'
-LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
+_END_OF_CODE = "</div><!-- fragment -->"
+ANCHOR_IN_LINK = r'#(?:l\d{5,9}">\d*|g?a[0-9a-f]{32}">)'
 _INCLUDE = r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]'
 _LINE_ANCHOR = r"l(\d{5,9})"
 _MARK = "\ue000"
@@ -81,10 +82,14 @@ def content_of(page: str) -> str:
 
 
 def _without_tooltips(content: str) -> str:
-    """Leaves out those of the last piece of code. They repeat other pages, and are much of a listing."""
-    end = max(content.rfind("<!-- fragment -->"), 0)
-    start = content.find('<div class="ttc"', max(content.rfind('<div class="line"', 0, end), 0), end)
-    return content if start < 0 else f"{content[:start]}</div>{content[end:]}"
+    """They end each piece of code, and repeat other pages. In a listing they can outweigh the code."""
+    *up_to_ends, rest = content.split(_END_OF_CODE)
+    return _END_OF_CODE.join([*(each.partition('<div class="ttc"')[0] for each in up_to_ends), rest])
+
+
+def _without_anchors(markup: str) -> str:
+    """Leaves out those in links to lines and members. One new line or parameter changes them on many pages."""
+    return re.sub(ANCHOR_IN_LINK, "", markup)
 
 
 def _without_layout(content: str) -> str:
@@ -93,17 +98,17 @@ def _without_layout(content: str) -> str:
 
 
 def differ(old: str, new: str) -> bool:
-    """Compares markup but for its links to lines, which one new line in a header changes on many pages."""
-    return old != new and re.sub(LINK_TO_A_LINE, "", old) != re.sub(LINK_TO_A_LINE, "", new)
+    """Compares two pieces of markup but for the anchors in their links."""
+    return old != new and _without_anchors(old) != _without_anchors(new)
 
 
 def pages_differ(old: str, new: str) -> bool:
-    """Compares what two pages say. Each step costs more than the one before, and most pairs need only some."""
-    for step in content_of, _without_tooltips, _without_layout:
+    """Compares what two pages say. It leaves out more and more, since most pairs are equal before the last step."""
+    for step in content_of, _without_tooltips, _without_anchors, _without_layout:
         old, new = step(old), step(new)
         if old == new:
             return False
-    return differ(old, new)
+    return True
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:
@@ -183,7 +188,7 @@ def _decoded(data: bytes) -> str:
     return decode(data)
 
 
-@functools.lru_cache(maxsize=16)  # A page is mostly parsed right after its header, and read next for the other revision.
+@functools.lru_cache(maxsize=16)  # A page is mostly parsed right after its header, and then read for the other side.
 def _opened(page: Content) -> tuple[Header, str, str]:
     """Gives a page's header, its whole text, and the content that is parsed."""
     text = _decoded(page.data)

@@ -165,7 +165,7 @@ class SitePair:
 
     @functools.cached_property
     def changed_pages(self) -> set[str]:
-        """The rewritten pages that differ in more than their date, line numbers in links, and layout."""
+        """The rewritten pages that differ in more than their date, tooltips, layout, and the anchors in links."""
         stems = sorted(self.rewritten_pages)
         paths = ((age, self.sides[age].pages.paths.get(stem)) for stem in stems for age in AGES)
         self.revisions.will_read((age, path) for age, path in paths if path)

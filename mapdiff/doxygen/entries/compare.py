@@ -25,8 +25,8 @@ from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import (
+    ANCHOR_IN_LINK,
     CUT_OFF,
-    LINK_TO_A_LINE,
     PARTIAL,
     PageReader,
     content_of,
@@ -198,7 +198,7 @@ def _as_prose(site: Site, path: str, cause: str) -> Declaration:
     """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
     if (data := read_if_any(site.revision, path)) is None:
         return Declaration("page", path)
-    root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
+    root = parse_html(re.sub(ANCHOR_IN_LINK, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
     main = next(root.iter("main"), root)
     title = title_in(main) or stem_of(path)
     comment = seen_words([main]).removeprefix(title).strip()
