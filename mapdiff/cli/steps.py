@@ -1,6 +1,7 @@
 """The steps from the command's arguments to its exit status: check them, compare, render, deliver."""
 
 import contextlib
+import importlib
 import os
 import re
 import sys
@@ -195,7 +196,17 @@ def _split(patch: gate.Patch, directory: str) -> int:
     return output.TROUBLE if errors else output.SUCCESS
 
 
+def _import_docs_stages() -> None:
+    for name in "pipeline.docs", "check.hiding", "docs.read_pages":
+        importlib.import_module(f"mapdiff.{name}")
+
+
 def _compare(given: Arguments) -> gate.Outcome:
+    if given.span is not None and not given.build:
+        import threading
+
+        # Imports are a fifth of such a run, and this way they fill the time that it spends waiting for git or Doxygen.
+        threading.Thread(target=_import_docs_stages).start()
     progress = output.ProgressLine() if output.is_terminal(sys.stderr) else None
     request = given.request._replace(options=given.request.options._replace(progress=progress))
     try:
