@@ -44,7 +44,7 @@ def as_change(edit: Edit, locate: Callable[[Age, str, int | None], Location], pu
     subject = edit.subject
     path, line = edit.edited_line or edit.place or (subject.path, subject.line)
     file = path or subject.page.partition("#")[0]
-    place = Place(file, file, None, None, None)
+    place = Place(file, file)
     is_cause = edit.change != "altered" and (bool(edit.relation) or subject.what in ("class", "function"))
     change = _cause(edit, place) if is_cause else _finding(edit, place)
     return change._replace(

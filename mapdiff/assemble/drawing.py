@@ -129,11 +129,10 @@ def illustrate(
             picture = beside(side.graph.path, ".png")
             worth = options.is_for_html and (maps[at].status not in ("same", "layout") or len(maps) == 1)
             if worth and files[age].revision.has(picture):
-                content = files[age].evidence(picture) if budget else None
-                if not budget or (content and len(content.data) > budget):
+                if not budget or len(data := files[age].revision.evidence(picture).data) > budget:
                     drawing = drawing._replace(picture_left_out=True)
-                elif content and content.data.startswith(_PNG):
-                    budget -= len(content.data)
-                    drawing = drawing._replace(picture=content.data)
+                elif data.startswith(_PNG):
+                    budget -= len(data)
+                    drawing = drawing._replace(picture=data)
             drawings[at, age] = drawing
     return [diff._replace(old=drawings.get((at, OLD)), new=drawings.get((at, NEW))) for at, diff in enumerate(maps)]

@@ -34,7 +34,7 @@ class EditWriter:
         refs = [self._ref(edit.age, end) for end in ends]
         path, line = edit.place or (edit.subject.path, None)
         word = self._alteration if edit.change == "altered" else self._cause
-        change = word(edit, refs[0], refs[-1], Place(path, path, None, None, None))._replace(
+        change = word(edit, refs[0], refs[-1], Place(path, path))._replace(
             location=self._sources.locate(edit.age, path, line),
             group=refs[0].text,
             what="file",

@@ -109,8 +109,7 @@ class WordedDocs(WordedEdits):
         worded, (location, in_source) = self.writer.worded(self._as_drawn(edit)), self.place(edit)
         page = edit.subject.page.partition("#")[0] or edit.subject.path
         worded = worded._replace(needs_map=bool(edit.subject.page) and self.docs.projects.sites.is_excluded(page))
-        place = Place(page, page, None, None, None)
-        change = worded.change._replace(location=location, in_source=in_source, place=place)
+        change = worded.change._replace(location=location, in_source=in_source, place=Place(page, page))
         if isinstance(change, Finding):
             old, new = self._with_href(OLD, change.old, edit.old), self._with_href(NEW, change.new, edit.new)
             return worded._replace(change=change._replace(old=old, new=new))
@@ -156,7 +155,7 @@ class WordedDocs(WordedEdits):
             words.sentence(claim),
             (),
             tuple(words.dependency(age, each) for _, each in claim.own),
-            Place(claim.file, claim.file, None, None, None),
+            Place(claim.file, claim.file),
             brought_relations=tuple(relation for relation, _ in claim.own),
         )
 
@@ -166,7 +165,7 @@ class WordedDocs(WordedEdits):
             claim.change,
             self.words.sentence(claim),
             (),
-            Place(claim.file, claim.file, None, None, None),
+            Place(claim.file, claim.file),
             claim.aspect,
             self.words.ref(OLD, claim.before) if claim.before else new,
             new,

@@ -15,7 +15,7 @@ from mapdiff.cpp.lexer import splice
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like, is_code
 from mapdiff.declarations.comments import MEMBER_GROUP, doc_comments
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.reader import read_file
+from mapdiff.declarations.reader import read_source
 from mapdiff.docs.trees import TextTree
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
@@ -137,7 +137,7 @@ class Topics:
             if suffix(path) in (".md", ".markdown"):
                 found[path] = [Declaration("page", path, path=path, line=1, comment=text)]
             elif (is_c_like(path) or suffix(path) in PROSE_SUFFIXES) and has_content:
-                found[path] = [each for each in read_file(path, text).declarations if each.name != MEMBER_GROUP]
+                found[path] = [each for each in read_source(path, text).declarations if each.name != MEMBER_GROUP]
         return found
 
     def _key(self, thing: Declaration) -> _TopicKey:

@@ -32,6 +32,7 @@ _LONGEST_RECEIVER = 60
 _NO_NAMES = word_set(
     "if for while switch do goto catch sizeof alignof typeid and or not co_await co_return co_yield emit Q_EMIT defined"
 )
+_CALLED_KEYWORDS = word_set("static_assert static_cast dynamic_cast const_cast reinterpret_cast")
 _CALLED_NAME = re.compile(r"\b\w++(?=\s*+(?:[(<]|$))")
 _BRACKETS = ("(", "[", "{")
 _BEFORE_A_TYPE = KEYWORDS - word_set("return new else case throw delete") | {";", "{", ":", ",", "["}
@@ -111,7 +112,7 @@ class Callees:
             owner = self._class_of(self._inside(receiver) if chain[-2] == ("->",) else receiver)
             return self._lookup.members(owner, name) if owner else ()
         is_local = variables.get(chain[0][0]) or chain[0][0] in self._function.placeholders
-        if is_local or len(chain) > 1:
+        if is_local or len(chain) > 1 or name in _CALLED_KEYWORDS:
             return ()
         found = self._lookup.find(spell(chain[0]), self._scope)
         return found or (self._lookup.by_arguments(name, self._scope) if len(chain[0]) == 1 else ())

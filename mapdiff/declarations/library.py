@@ -14,7 +14,7 @@ from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import C_SUFFIXES, is_compiled
 from mapdiff.declarations import macros
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.reader import Segment, SourceFile, read_file
+from mapdiff.declarations.reader import Segment, SourceFile, read_source
 from mapdiff.declarations.spelling import bare
 from mapdiff.errors import MapdiffError
 from mapdiff.options import BuildSettings
@@ -146,6 +146,6 @@ def _possible_declarations(text: str, name: str) -> Iterator[int]:
 def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool = True) -> tuple[Library, Library]:
     """Makes the old and the new library of some sources. A file that both have alike is read once."""
     known = dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
-    read = functools.partial(read_file, known=known, has_comments=has_comments)
+    read = functools.partial(read_source, known=known, has_comments=has_comments)
     old = Library(sources, OLD, read)
     return old, Library(sources, NEW, read, old)

@@ -97,7 +97,7 @@ class SourceFile:
         return list(dict.fromkeys(found))
 
 
-def read_file(
+def read_source(
     path: str,
     text: str,
     macros: Mapping[str, str] = MappingProxyType({}),

@@ -9,7 +9,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
-from mapdiff.doxygen.entries.compare import PageEdits
+from mapdiff.doxygen.entries.compare import UPGRADE, PageEdits
 from mapdiff.doxygen.entries.edits import is_text
 from mapdiff.doxygen.entries.entry import PROSE, parameter_types
 from mapdiff.doxygen.paths import SourcePaths
@@ -157,7 +157,7 @@ class EntryEdits:
         """Whether words stand in others' place. Another Doxygen does that only where it mixes up declarations."""
         old, new = (set(WORD.findall(each.lower())) for each in text.altered[0][1:])
         is_sure = text.subject.what == "page" or text.subject.path in self._texts.changed
-        return self._doubt.startswith("Doxygen") and is_sure and len(old - new) > 1 and len(new - old) > 1
+        return self._doubt == UPGRADE and is_sure and len(old - new) > 1 and len(new - old) > 1
 
     def _take_quoted(self, text: Edit) -> None:
         """One edit to a snippet or an alias changes the same words in all texts that use it, and is told once."""

@@ -11,7 +11,7 @@ from mapdiff.cpp.endings import PathEndings, may_name
 from mapdiff.cpp.suffixes import is_c_like, is_compiled
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.reader import read_file
+from mapdiff.declarations.reader import read_source
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at
@@ -137,7 +137,7 @@ def _words_in_bodies(texts: FileTexts, age: Age) -> dict[str, set[str]]:
     found = defaultdict(set)
     for path in (path for path in texts.paths if not texts.of(path).has_code):
         text = (texts.witnesses and texts.witnesses.sides[age].tree.text(path)) or ""
-        for function in read_file(path, text).declarations if is_c_like(path) else ():
+        for function in read_source(path, text).declarations if is_c_like(path) else ():
             for body in function.bodies:
                 found[function.name].update(WORD.findall(body.text))
         for _, name, code in _PYTHON_FUNCTION.findall(text) if path.endswith(".py") else ():

@@ -9,6 +9,7 @@ from mapdiff.cpp.lexer import directives
 from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.spelling import innermost
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
@@ -56,9 +57,9 @@ class Standing:
         self._read = functools.lru_cache(maxsize=64)(self._read_file)
 
     def _read_file(self, tree: TextTree, path: str) -> Sequence[Declaration]:
-        from mapdiff.declarations.reader import read_file  # Maps alone need none of it.
+        from mapdiff.declarations.reader import read_source  # Maps alone need none of it.
 
-        return read_file(path, tree.text(path) or "").declarations
+        return read_source(path, tree.text(path) or "").declarations
 
     def _lines(self, edit: Edit, tree: TextTree, path: str) -> list[int] | None:
         """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
@@ -77,7 +78,9 @@ class Standing:
             named = [each for each in self._read(tree, path) if each.name == subject.name]
         except MapdiffError:
             return None
-        found = [each for each in named if each.scope == subject.scope] or named
+        # Pages and sources can disagree on a namespace, but not on a member's class.
+        alike = [each for each in named if not subject.access or innermost(each.scope) == innermost(subject.scope)]
+        found = [each for each in named if each.scope == subject.scope] or alike
         return [line for each in found for line in _lines_of(each, edit)]
 
     def find(self, age: Age, shown: str) -> str | None:

@@ -49,14 +49,6 @@ class IncludeList(NamedTuple):
     """The file names of the graphs beside the list, less their extensions."""
 
 
-def read_if_any(revision: Revision, path: str) -> bytes | None:
-    """Reads a file that the comparison can do without. None if it is missing or cannot be read."""
-    try:
-        return revision.read(path).data if revision.has(path) else None
-    except MapdiffError:
-        return None
-
-
 def _version_of(page: str) -> str:
     """Gives the version of Doxygen, which is in the head or else in the footer."""
     found = re.search(_VERSION, page[:8192]) or re.search(_VERSION, page[-2048:])
@@ -82,7 +74,7 @@ def content_of(page: str) -> str:
 
 
 def _without_tooltips(content: str) -> str:
-    """They end each piece of code, and repeat other pages. In a listing they can outweigh the code."""
+    """They end each piece of code, and repeat other pages. Only in a whole page is the next end sure to be theirs."""
     *up_to_ends, rest = content.split(_END_OF_CODE)
     return _END_OF_CODE.join([*(each.partition('<div class="ttc"')[0] for each in up_to_ends), rest])
 
@@ -102,11 +94,15 @@ def differ(old: str, new: str) -> bool:
     return old != new and _without_anchors(old) != _without_anchors(new)
 
 
-def pages_differ(old: str, new: str) -> bool:
+def pages_differ(old: Content, new: Content) -> bool:
     """Compares what two pages say. It leaves out more and more, since most pairs are equal before the last step."""
-    for step in content_of, _without_tooltips, _without_anchors, _without_layout:
-        old, new = step(old), step(new)
-        if old == new:
+    before, after = decode(old.data), decode(new.data)
+    steps = [content_of, _without_tooltips, _without_anchors, _without_layout]
+    if old.partial:
+        steps.remove(_without_tooltips)
+    for step in steps:
+        before, after = step(before), step(after)
+        if before == after:
             return False
     return True
 
@@ -193,7 +189,7 @@ def _opened(page: Content) -> tuple[Header, str, str]:
     """Gives a page's header, its whole text, and the content that is parsed."""
     text = _decoded(page.data)
     title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
-    content = _without_layout(_without_tooltips(content_of(text)))
+    content = _without_layout(content_of(text if page.partial else _without_tooltips(text)))
     problem = CUT_OFF if not page.partial and is_cut_off(text) else ""
     return Header(hash(content), page.partial, _version_of(text), title, problem), text, content
 

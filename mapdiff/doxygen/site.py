@@ -10,8 +10,7 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader, pages_differ, read_if_any
-from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.pages import PageReader, pages_differ
 from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
@@ -172,10 +171,6 @@ class SitePair:
         return {stem for stem in stems if self._says_something_else(stem)}
 
     def _says_something_else(self, stem: str) -> bool:
-        pages = []
-        for site in self.sides:
-            path = site.pages.paths.get(stem)
-            if not path or (data := read_if_any(site.revision, path)) is None:
-                return True
-            pages.append(decode(data))
-        return pages_differ(*pages)
+        """A page that one side lacks, or cannot read, does."""
+        old, new = (site.revision.evidence(site.pages.paths.get(stem, "")) for site in self.sides)
+        return not (old.data and new.data) or pages_differ(old, new)

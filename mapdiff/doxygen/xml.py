@@ -14,7 +14,6 @@ from mapdiff.declarations.model import Base, Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.entries.edits import edits_between
 from mapdiff.doxygen.entries.entry import LISTS, SCOPES, Entry, as_in_source, scope_declaration
-from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import decode, text_of
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import Revisions
@@ -164,7 +163,7 @@ class XmlPair:
         revision = self._revisions.sides[age]
         has_settings = revision.has(self._path("Doxyfile"))
         names = ["Doxyfile"] if has_settings else self.indexes[age].compounds
-        return (read_if_any(revision, self._path(name)) or b"" for name in names)
+        return (revision.evidence(self._path(name)).data for name in names)
 
     def _classes(self, age: Age) -> list[str]:
         return [name for kind, name in self.indexes[age].compounds.values() if _KINDS.get(kind) == "class"]

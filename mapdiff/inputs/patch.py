@@ -18,7 +18,7 @@ from mapdiff import limits
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.patch_entries import BINARY, NOT_HELD, PatchEntry, read_entries
-from mapdiff.inputs.reading import is_lfs_pointer, os_errors
+from mapdiff.inputs.reading import is_lfs_pointer, os_errors, read_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import (
     Content,
@@ -206,12 +206,9 @@ def _all_series(entries: list[PatchEntry]) -> list[Series]:
 
 def _page_on_disk(directory: str, name: str, blob: str) -> bytes | None:
     """The page that `git diff --no-index` read, if it is still below `directory` and has the blob's hash."""
-    with contextlib.suppress(OSError, ValueError):
-        top, path = (os.path.realpath(os.path.join(directory, each)) for each in ("", name.removeprefix("b/")))
-        if has_page_suffix(name) and len(blob) > 6 and path.startswith(top + os.sep) and os.path.isfile(path):
-            with open(path, "rb") as file:
-                data = file.read(limits.MAX_FILE_BYTES)
-            return data if _is_blob(data, blob) else None
+    with contextlib.suppress(MapdiffError, ValueError):
+        if has_page_suffix(name) and len(blob) > 6:
+            return data if _is_blob(data := read_inside(directory, name.removeprefix("b/")), blob) else None
     return None
 
 

@@ -73,6 +73,13 @@ class Revision:
         """Raises MapdiffError, with the cause but not the path."""
         return self._read(path)
 
+    def evidence(self, path: str) -> Content:
+        """Reads a file that the comparison can do without. It is empty if it is missing or cannot be read."""
+        try:
+            return self._read(path) if self.has(path) else Content(b"")
+        except MapdiffError:
+            return Content(b"")
+
 
 class InMemory(Revision):
     def __init__(self, files: Mapping[str, bytes]) -> None:

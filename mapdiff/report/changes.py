@@ -22,10 +22,10 @@ class Place(NamedTuple):
 
     map: str
     file: str
-    id: str | None
-    line: int | None
+    id: str | None = None
+    line: int | None = None
     """Of the added or removed area, on the side that has it."""
-    new_line: int | None
+    new_line: int | None = None
     """On the new side: the same for an addition, the includer's for a removal. None if the map is gone."""
 
 

@@ -3,11 +3,11 @@
 import pytest
 
 from mapdiff.declarations.macros import definitions
-from mapdiff.declarations.reader import read_file
+from mapdiff.declarations.reader import read_source
 
 
 def read(text, header=""):
-    file = read_file("a.h", text, definitions(header))
+    file = read_source("a.h", text, definitions(header))
     found = file.parsed(file.segments)
     return [each for each in found.declarations if each.what != "file"], found.unread
 

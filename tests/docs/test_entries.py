@@ -498,3 +498,12 @@ def test_the_first_comments_of_two_files_that_show_one_path_are_both_kept():
     files = [Declaration("file", "util.h", path="util.h", page=page) for page in ("a_2util_8h.html", "b_2util_8h.html")]
     texts = [Edit("altered", file, file, altered=(Altered("comment", "", file.page),)) for file in files]
     assert list(_under_their_files(texts, ())) == texts
+
+
+def test_a_member_is_not_placed_at_its_namesake_in_another_class(tmp_path):
+    tank = "/** A tank. */\nstruct Tank {\n    int level;\n};\n"
+    docs(tmp_path, {"pump.h": PUMP + tank}, {"pump.h": PUMP.replace("};", "int level;\n};") + tank}, SETTINGS)
+    write(tmp_path / "src-new", {"pump.h": "\n" * 50 + PUMP + tank})
+    assert [(each.text, each.location.line) for each in with_sources(tmp_path).changes] == [
+        ("new field Pump::level (int)", 8)
+    ]

@@ -24,16 +24,7 @@ from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import (
-    ANCHOR_IN_LINK,
-    CUT_OFF,
-    PARTIAL,
-    PageReader,
-    content_of,
-    differ,
-    is_doxygens,
-    read_if_any,
-)
+from mapdiff.doxygen.pages import ANCHOR_IN_LINK, CUT_OFF, PARTIAL, PageReader, content_of, differ, is_doxygens
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, SitePair
@@ -41,6 +32,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect, grouped
 from mapdiff.inputs.revision import Revisions
 
+UPGRADE = "the version of Doxygen"
 _OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
 _FOOTER_LINE = re.compile(r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
 _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
@@ -49,7 +41,7 @@ _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 class PageEdits(NamedTuple):
     edits: Sequence[Edit] = ()
     doubt: str = ""
-    """A change of Doxygen or of its language that may have made the edits. The code must then bear them out."""
+    """`UPGRADE` or `OUTPUT_LANGUAGE`, if that may have made the edits. The code must then bear them out."""
     unread: Mapping[str, str] = MappingProxyType({})
     """By path, the pages that differ but could not be compared, each with the cause."""
     moved: Sequence[str] = ()
@@ -196,7 +188,7 @@ class _Comparison:
 
 def _as_prose(site: Site, path: str, cause: str) -> Declaration:
     """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
-    if (data := read_if_any(site.revision, path)) is None:
+    if not (data := site.revision.evidence(path).data):
         return Declaration("page", path)
     root = parse_html(re.sub(ANCHOR_IN_LINK, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
     main = next(root.iter("main"), root)
@@ -209,8 +201,8 @@ def _as_prose(site: Site, path: str, cause: str) -> Declaration:
 
 def _lists_calls(side: Shown) -> bool:
     """Tells whether the pages were made with REFERENCES_RELATION, which is off by default."""
-    pages = (read_if_any(side.site.revision, path) for paths in side.pages.values() for path in paths)
-    return any(re.search(rb'<p(?: class="reference")?>References ', each or b"") for each in pages)
+    pages = (side.site.revision.evidence(path).data for paths in side.pages.values() for path in paths)
+    return any(re.search(rb'<p(?: class="reference")?>References ', each) for each in pages)
 
 
 def _row_names(page: OpenPage, keys: set[str]) -> set[str]:
@@ -277,7 +269,7 @@ def compare_folder(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
         elif not pair.xml.errors:
             edits = [*(each for each in of_xml if not is_text(each)), *filter(is_text, edits)]
     if edits and pair.versions and len(set(pair.versions)) > 1:
-        doubt = doubt or f"Doxygen {' to '.join(pair.versions)}"
+        doubt = doubt or UPGRADE
     return found._replace(edits=edits, doubt=doubt)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mapdiff.declarations.model import Declaration, Parameter
-from mapdiff.declarations.reader import read_file, read_prototype
+from mapdiff.declarations.reader import read_prototype, read_source
 from mapdiff.declarations.spelling import join_scopes
 from mapdiff.declarations.tokens import spell, tokenize
 from mapdiff.report.basics import What
@@ -148,7 +148,7 @@ def _in_any_language(entry: Entry) -> Declaration:
 
 def _in_c(entry: Entry) -> list[Declaration]:
     if entry.type == "#define":
-        return list(read_file("", f"#define {entry.name}{entry.rest}", has_comments=False).declarations)
+        return list(read_source("", f"#define {entry.name}{entry.rest}", has_comments=False).declarations)
     kind, name, rest = entry.type.replace("friend ", ""), entry.name, entry.rest
     if (pointer := _POINTER_TYPE.fullmatch(kind)) and (pointer[2] + rest).startswith((")(", ")[")):
         kind, name = pointer[1], name + pointer[2]  # Newer versions write `void(*) f(int)`.

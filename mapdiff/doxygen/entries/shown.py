@@ -22,7 +22,6 @@ from mapdiff.doxygen.entries.entry import (
 )
 from mapdiff.doxygen.entries.members import ShownMember, read_member
 from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
-from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
 from mapdiff.doxygen.site import Site
@@ -152,7 +151,7 @@ class Shown:
     @functools.cached_property
     def _stems_by_row(self) -> dict[str, list[str]]:
         paths = ((stem, own[0]) for stem, own in self.pages.items() if not _CLASS_PAGE.match(stem))
-        pages = ((stem, decode(read_if_any(self.site.revision, path) or b"")) for stem, path in paths)
+        pages = ((stem, decode(self.site.revision.evidence(path).data)) for stem, path in paths)
         return collect((word, stem) for stem, page in pages for word in set(_ROW_NAME.findall(page)))
 
     def pages_with_row(self, name: str) -> Sequence[str]:

@@ -11,7 +11,6 @@ from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
 from mapdiff.doxygen.entries.members import defining_line
 from mapdiff.doxygen.entries.text import joined, seen_words
-from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, with_class, words
 from mapdiff.doxygen.parse.split import SplitPage
 from mapdiff.doxygen.site import Site
@@ -45,7 +44,7 @@ class Subject(NamedTuple):
 def is_generated(site: Site, stem: str) -> bool:
     """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
     if _INDEX.fullmatch(stem):  # An author can take such a name too.
-        return not _AUTHORS_PAGE.search(read_if_any(site.revision, site.pages.paths[stem]) or b"")
+        return not _AUTHORS_PAGE.search(site.revision.evidence(site.pages.paths[stem]).data)
     return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(site.pages.paths[stem]))
 
 

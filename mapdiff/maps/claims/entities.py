@@ -9,7 +9,6 @@ from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import CALL, CALLER
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import read_if_any
 from mapdiff.doxygen.site import Site
 from mapdiff.grouping import collect, grouped
 from mapdiff.maps.claims.claim import Entity, Key, external
@@ -29,7 +28,7 @@ def _member_link(page: Link, anchor: str) -> Link:
 def _call_maps(site: Site, link: Link) -> tuple[bytes | None, ...]:
     """A function's call and caller maps, which are the very same on each of its pages."""
     paths = (site.own_map(link, kind) for kind in (CALL, CALLER))
-    return tuple(read_if_any(site.revision, path) if path else None for path in paths)
+    return tuple(site.revision.evidence(path).data if path else None for path in paths)
 
 
 class FunctionKeys:

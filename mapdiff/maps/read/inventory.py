@@ -193,8 +193,8 @@ class Inventory:
     def _take_embedded(self, age: Age, path: str, *, skip_if_same: bool) -> None:
         files, in_both = self.files[age], self.files[age.other].revision.has(path)
         if skip_if_same and in_both and not self.revisions.differs(path):
-            if age is NEW and (content := files.evidence(path)):
-                self.same += [path] * (content.data.count(b"</map>") + content.data.count(b'class="graph"'))
+            if age is NEW and (data := files.revision.evidence(path).data):
+                self.same += [path] * (data.count(b"</map>") + data.count(b'class="graph"'))
             return
         try:
             if not files.revision.read(path).partial:
@@ -212,8 +212,8 @@ def _has_usual_name(path: str) -> bool:
 
 
 def _shows_areas(files: MapFiles, path: str) -> bool:
-    content = files.evidence(path)
-    return bool(content and (b"<area " in content.data or b'class="node"' in content.data))
+    data = files.revision.evidence(path).data
+    return b"<area " in data or b'class="node"' in data
 
 
 def _is_page_or_svg(files: MapFiles, path: str) -> bool:

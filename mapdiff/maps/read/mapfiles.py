@@ -8,9 +8,8 @@ from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, is_doxygen_page, stem_of
 from mapdiff.doxygen.pages import is_doxygens
 from mapdiff.doxygen.parse.markup import decode
-from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
-from mapdiff.inputs.revision import PAGE_SUFFIXES, Content, Revision, has_docs_suffix, has_page_suffix, suffix
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, has_docs_suffix, has_page_suffix, suffix
 from mapdiff.maps.parse.areas import ImageMap
 from mapdiff.maps.parse.imagemap import is_page, read_maps
 from mapdiff.maps.read.from_areas import graph_of
@@ -39,17 +38,10 @@ class MapFiles:
         self.embedded: dict[str, Embedded] = {}
         self._detail = detail
 
-    def evidence(self, path: str) -> Content | None:
-        """Reads a file that may help. One that cannot be read is only evidence less."""
-        try:
-            return self.revision.read(path) if self.revision.has(path) else None
-        except MapdiffError:
-            return None
-
     def may_be_doxygens(self, path: str) -> bool:
         """Goes by a page's markup. The part that a patch holds can be plain paragraphs, which rule nothing out."""
-        content = self.evidence(path)
-        return bool(content and (content.partial or is_doxygens(decode(content.data))))
+        data, partial = self.revision.evidence(path)
+        return partial or is_doxygens(decode(data))
 
     @functools.cached_property
     def pages(self) -> list[str]:
@@ -58,9 +50,9 @@ class MapFiles:
         unknown = filterfalse(has_docs_suffix, self.revision.paths())
         others = (path for path in unknown if suffix(path) not in _NOT_PAGES)
         for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
-            sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default=None)
-            content = self.evidence(sample) if sample else None
-            if content and (is_page(content.data) or (content.partial and b"</div>" in content.data)):
+            sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default="")
+            data, partial = self.revision.evidence(sample)
+            if is_page(data) or (partial and b"</div>" in data):
                 found += paths
         return sorted(found)
 
@@ -98,5 +90,5 @@ class MapFiles:
 
     def md5(self, path: str) -> bytes | None:
         """The hash of the graph's `.dot` text, which covers all but the layout."""
-        found = self.evidence(beside(path, ".md5"))
-        return found.data.strip() if found and len(found.data.strip()) == 32 else None
+        found = self.revision.evidence(beside(path, ".md5")).data.strip()
+        return found if len(found) == 32 else None

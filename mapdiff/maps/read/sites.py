@@ -97,7 +97,7 @@ class MapSite(Site):
         return self._with_file(graph, ".svg") or graph
 
     def _with_file(self, graph: Graph, extension: str) -> Graph | None:
-        if not (content := self.files.evidence(beside(graph.path, extension))):
+        if not (content := self.revision.evidence(beside(graph.path, extension))).data:
             return None
         from mapdiff.maps.read.overlay import overlay_file
 

@@ -1,0 +1,42 @@
+"""Which pages say something else than before. Only those are parsed."""
+
+import pytest
+
+from mapdiff.doxygen.pages import pages_differ
+from mapdiff.inputs.revision import Content
+
+PAGE = f"""<html><div class="contents">
+<p>See <a class="el" href="pump_8h.html#a{"1" * 32}">start</a>, at line <a href="pump_8h_source.html#l00007">7</a>.</p>
+<div class="fragment"><div class="line">start(litres);</div>
+<div class="ttc" id="a"><div class="ttname">start</div><div class="ttdef">pump.h:7</div></div>
+</div><!-- fragment --><p>Prime it first.</p>
+<div class="fragment"><div class="line">stop();</div>
+<div class="ttc" id="b"><div class="ttname">stop</div><div class="ttdoc">Halts.</div></div>
+</div><!-- fragment --><map name="m"><area coords="1,2,3,4"/></map><p>Never dry.</p>
+</div><!-- contents -->Generated on Monday</html>"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "differs"),
+    [
+        ("1" * 32, "2" * 32, False),
+        ('00007">7', '00008">8', False),
+        ("pump.h:7", "pump.h:8", False),
+        ("Halts", "Stops", False),
+        ("1,2,3,4", "5,6,7,8", False),
+        ("Monday", "Friday", False),
+        (">start</a>", ">begin</a>", True),
+        ("pump_8h.html", "tank_8h.html", True),
+        ("litres", "gallons", True),
+        ("first", "last", True),
+        ("stop();", "halt();", True),
+        ("Never", "Always", True),
+    ],
+)
+def test_only_what_a_reader_sees_counts(old, new, differs):
+    assert pages_differ(Content(PAGE.encode()), Content(PAGE.replace(old, new).encode())) == differs
+
+
+def test_a_text_after_tooltips_counts_where_a_patch_leaves_out_their_end():
+    part = PAGE.replace("</div><!-- fragment -->", "\n", 1).encode()
+    assert pages_differ(Content(part, partial=True), Content(part.replace(b"first", b"last"), partial=True))
