@@ -9,7 +9,7 @@ import pytest
 
 import mapdiff
 from mapdiff.declarations.model import Declaration
-from mapdiff.doxygen.entries.compare import compare_folder, named_pair
+from mapdiff.doxygen.entries.compare import UPGRADE, compare_folder, named_pair
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.revision import Content, InMemory, Revisions
@@ -259,7 +259,7 @@ def test_dates_and_the_projects_version_are_no_change(sites, tmp_path):
 def test_differences_across_a_change_of_doxygen_or_language_are_doubtful(sites, tmp_path):
     upgraded = {path: re.sub(rb'"Doxygen [\d.]+', b'"Doxygen 9.0', data) for path, data in sites[1].items()}
     found = compared(pair_of(sites[0], upgraded))
-    assert told(found.edits) == EDITS and found.doubt.endswith(" to 9.0")
+    assert told(found.edits) == EDITS and found.doubt == UPGRADE
     found = compared(pair_of(sites[0], documented(tmp_path, OLD, "OUTPUT_LANGUAGE=German")))
     assert found.doubt == "OUTPUT_LANGUAGE"
 
