@@ -2,17 +2,18 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 
 
 def _status_of(command: Callable[[], int]) -> int:
     try:
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # click would make Ctrl-C the status for "changed".
+            signal.signal(signal.SIGINT, lambda *_: sys.exit(130))
         return command()
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(bool(stop.code))
-    except KeyboardInterrupt:
-        return 130
     except OSError as error:  # From click's own printing of --help or --version.
         from mapdiff import output
         from mapdiff.inputs.reading import reason
@@ -24,7 +25,7 @@ def _status_of(command: Callable[[], int]) -> int:
 def _run(command: Callable[[], int]) -> None:
     """Runs a command and exits, without collecting garbage: nearly all that a run allocates lives to its end."""
     gc.disable()
-    # Once it has freed a block this large, glibc reuses the memory of large pages, and stops asking the system anew.
+    # Freeing so large a block raises glibc's mmap threshold, so that it reuses the memory of big texts.
     bytes(16 << 20)
     # Both click and `output` flush what they write, and all temporary files are gone by now.
     os._exit(_status_of(command))

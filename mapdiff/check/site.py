@@ -19,7 +19,7 @@ from mapdiff.cpp.preprocess import include_lines
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.doxygen import agreement, kinds
-from mapdiff.doxygen.pages import PageReader, Parsed
+from mapdiff.doxygen.pages import PageCache, PageReader
 from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
@@ -54,8 +54,8 @@ class Outcome(NamedTuple):
 class SiteCheck:
     def __init__(self, folder: BuiltFolder, leftovers: Collection[str], revisions: Revisions, origin: Origin) -> None:
         pages = {kinds.stem_of(path): path for path in folder.pages if path not in leftovers}
-        self._links, self._parsed = folder.links, Parsed()
-        self._site = Site(PageReader(folder.revision, folder.root, pages, lambda _: False, self._parsed), {}, {})
+        self._links, self._cache = folder.links, PageCache()
+        self._site = Site(PageReader(folder.revision, folder.root, pages, lambda _: False, self._cache), {}, {})
         self._docs = DocumentedFiles(SitePair(revisions, [self._site] * 2, None, lambda _: False), NEW, (), ())
         self._versions = Versions(revisions, folder, origin, [file.shown for file in self._docs.all])
         self._tree, self._finder = self._versions.now, self._versions.now.finder(NEW)
@@ -122,7 +122,7 @@ class SiteCheck:
         return False
 
     def _of_code(self, file: DocumentedFile, path: str) -> Outcome:
-        self._parsed.clear()  # Each page is needed once, and a site's listings would fill the memory.
+        self._cache.parsed.clear()  # Each page is needed once, and a site's listings would fill the memory.
         listing, source = self._docs.listing(file), lexer.decode(self._tree.tree.read(path))
         if listing is None and self._docs.includes(file) is None:
             return Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN)

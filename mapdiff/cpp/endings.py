@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
+
+from mapdiff.grouping import collect
 
 
 def normalized(path: str) -> str:
@@ -30,9 +31,7 @@ def may_name(spelling: str, path: str) -> bool:
 class PathEndings:
     def __init__(self, paths: Iterable[str], *, any_case: bool = False) -> None:
         self._fold = str.lower if any_case else str
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in paths:
-            self._by_name[self._fold(path.rpartition("/")[2])].append(path)
+        self._by_name = collect((self._fold(path.rpartition("/")[2]), path) for path in paths)
         self._by_ending: dict[str, dict[str, list[str]]] = {}
         """For each name that was asked for, since a thousand files can share one."""
 
@@ -42,8 +41,6 @@ class PathEndings:
 
     def ending_in(self, ending: str) -> list[str]:
         if (name := ending.rpartition("/")[2]) not in self._by_ending:
-            self._by_ending[name] = defaultdict(list)
-            for path in self.namesakes(name):
-                for each in endings_of(self._fold(path)):
-                    self._by_ending[name][each].append(path)
+            paths = self.namesakes(name)
+            self._by_ending[name] = collect((each, path) for path in paths for each in endings_of(self._fold(path)))
         return list(self._by_ending[name].get(self._fold(ending), ()))

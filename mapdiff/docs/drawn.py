@@ -114,7 +114,7 @@ class OwnClaims:
         if subject.noun == "file":
             return bool(path) and (self._texts.of(path).reader != "none" or bool(page and not claim.source))
         if claim.relation == "calls" and claim.source:
-            return self._code.has_body(name, path)
+            return self._code.settles_call(claim.age, name, without_arguments(claim.target.name or ""), path)
         return subject.noun in ("class", "function") and any(self._code.declared(age, name, path) for age in AGES)
 
     def _has_entries(self, age: Age, entity: Entity) -> bool:

@@ -106,8 +106,8 @@ class EntryEdits:
 
     def _has_text(self, edit: Edit) -> bool:
         subject = edit.subject
-        if edit.relation == "calls":
-            return self._code.has_body(subject.full_name, subject.path)
+        if edit.relation == "calls" and edit.target:
+            return self._code.settles_call(edit.age, subject.full_name, edit.target.full_name, subject.path)
         path = self._path(subject)
         if path and self._texts.of(path).has_code:
             return True

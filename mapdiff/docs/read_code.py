@@ -12,6 +12,7 @@ from mapdiff.cpp.suffixes import is_c_like, is_compiled
 from mapdiff.declarations.library import Library, libraries
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import read_source
+from mapdiff.declarations.spelling import innermost
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at
@@ -90,11 +91,23 @@ class ReadCode:
 
         return among(self._by_word(True)) or among(self._by_word(False))
 
-    def has_body(self, full_name: str, shown: str = "") -> bool:
-        """Whether the texts settle what a function calls. With all sources at hand, they do even if it has no body."""
+    def under_typedefs(self, age: Age, thing: Declaration) -> Iterator[Declaration]:
+        """The thing as TYPEDEF_HIDES_STRUCT shows it, with a typedef's name in place of that of its struct or enum."""
+        is_type, file = thing.what in ("class", "enum"), self.texts.of(thing.path)
+        tag = thing.name if is_type else innermost(thing.scope)
+        if tag and re.search(rf"typedef\s+(?:struct|union|enum)\s+{re.escape(tag)}\b", file.texts[age] or ""):
+            for alias in self._libraries[age].file(thing.path).declarations:
+                if alias.what == "alias" and alias.type == tag:
+                    yield thing._replace(name=alias.name) if is_type else thing._replace(scope=alias.full_name)
+
+    def settles_call(self, age: Age, caller: str, callee: str, shown: str) -> bool:
+        """Whether the texts tell if only this revision has a call. With all sources at hand, they always do."""
         if self.texts.is_complete:
-            return any(_last_word(full_name) in self._by_word(are_changed) for are_changed in (True, False))
-        return any(each.bodies for age in AGES for each in self.declared(age, full_name, shown))
+            return any(_last_word(caller) in self._by_word(are_changed) for are_changed in (True, False))
+        bodies = [[body.text for each in self.declared(side, caller, shown) for body in each.bodies] for side in AGES]
+        naming = [side for side in AGES if _last_word(callee) in WORD.findall(" ".join(bodies[side]))]
+        # A body can rule a call out. But the reader names no callee whose declaration it lacks, as in a patch.
+        return any(bodies) and (naming != [age] or bool(self.declared(age, callee)))
 
     def sure_calls(self, edits: Sequence[Edit | Claim]) -> Iterator[bool | None]:
         """For each call, whether it is far more often right than wrong. None for any other edit.

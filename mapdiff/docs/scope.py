@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -39,7 +40,8 @@ class DocsScope:
         if not thing or thing.page:
             return thing
         if thing.what != "file":
-            entry = self._docs[age].entries.entry_for(thing)
+            spellings = chain([thing], self._code.under_typedefs(age, thing))
+            entry = next(filter(None, map(self._docs[age].entries.entry_for, spellings)), None)
             drawn = self._drawn_classes[age].get(thing.full_name, "") if thing.what == "class" else ""
             return thing._replace(page=entry.page if entry else drawn)
         file = self._texts.files[age].get(thing.path)

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from mapdiff.doxygen.parse.split import Page
 
 T = TypeVar("T")
-Parsed = dict[tuple[object, int], Any]
-"""By parser and hash of the content. The two revisions share one, since most pages differ only in their graphs."""
-
 CUT_OFF, PARTIAL, STALE = "cut off", "only partly in the patch", "stale, as it does not agree with its map"
 # These are compiled when they are first used, since two maps need none of them.
 _START = r"""<div\s+class=["']?(?:header|headertitle|contents)["'\s>]"""
@@ -27,8 +24,9 @@ _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"'
 _VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
 _INLINE_MAP = r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>"
 _FRAME_SIZE = r'\.svg" width="[^"]*" height="[^"]*"'
-_END_OF_CODE = "</div><!-- fragment -->"
-ANCHOR_IN_LINK = r'#(?:l\d{5,9}">\d*|g?a[0-9a-f]{32}">)'
+_TOOLTIP = r'<div class="ttc"[^<\n]*+(?>(?:<(?!/div></div>)[^<\n]*+)*)</div></div>\r?\n?'
+LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
+_LINK_IN_CODE = r'<a class="code[^<>]*>'
 _INCLUDE = r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]'
 _LINE_ANCHOR = r"l(\d{5,9})"
 _MARK = "\ue000"
@@ -73,38 +71,12 @@ def content_of(page: str) -> str:
     return page[start:end]
 
 
-def _without_tooltips(content: str) -> str:
-    """They end each piece of code, and repeat other pages. Only in a whole page is the next end sure to be theirs."""
-    *up_to_ends, rest = content.split(_END_OF_CODE)
-    return _END_OF_CODE.join([*(each.partition('<div class="ttc"')[0] for each in up_to_ends), rest])
-
-
-def _without_anchors(markup: str) -> str:
-    """Leaves out those in links to lines and members. One new line or parameter changes them on many pages."""
-    return re.sub(ANCHOR_IN_LINK, "", markup)
-
-
-def _without_layout(content: str) -> str:
-    """Leaves out the boxes and sizes of graphs."""
-    return re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", content))
-
-
 def differ(old: str, new: str) -> bool:
-    """Compares two pieces of markup but for the anchors in their links."""
-    return old != new and _without_anchors(old) != _without_anchors(new)
-
-
-def pages_differ(old: Content, new: Content) -> bool:
-    """Compares what two pages say. It leaves out more and more, since most pairs are equal before the last step."""
-    before, after = decode(old.data), decode(new.data)
-    steps = [content_of, _without_tooltips, _without_anchors, _without_layout]
-    if old.partial:
-        steps.remove(_without_tooltips)
-    for step in steps:
-        before, after = step(before), step(after)
-        if before == after:
-            return False
-    return True
+    """Compares markup but for layout, and for what edits elsewhere change: tooltips, links to lines, links in code."""
+    for pattern in _TOOLTIP, LINK_TO_A_LINE, _LINK_IN_CODE, _INLINE_MAP, _FRAME_SIZE:
+        if old != new:  # Most pairs are equal after the first few.
+            old, new = re.sub(pattern, "", old), re.sub(pattern, "", new)
+    return old != new
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:
@@ -184,25 +156,33 @@ def _decoded(data: bytes) -> str:
     return decode(data)
 
 
-@functools.lru_cache(maxsize=16)  # A page is mostly parsed right after its header, and then read for the other side.
-def _opened(page: Content) -> tuple[Header, str, str]:
-    """Gives a page's header, its whole text, and the content that is parsed."""
+def _open(page: Content) -> tuple[Header, str, str]:
+    """Gives a page's header, its whole text, and the content that is parsed, which lacks tooltips and layout."""
     text = _decoded(page.data)
     title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
-    content = _without_layout(content_of(text if page.partial else _without_tooltips(text)))
+    content = re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", re.sub(_TOOLTIP, "", content_of(text))))
     problem = CUT_OFF if not page.partial and is_cut_off(text) else ""
     return Header(hash(content), page.partial, _version_of(text), title, problem), text, content
+
+
+class PageCache:
+    """The two revisions share one, since most pages are the same in both, or differ only in their graphs."""
+
+    def __init__(self) -> None:
+        self.open = functools.lru_cache(maxsize=6)(_open)  # A page is mostly needed a few times in a row.
+        self.parsed: dict[tuple[object, int], Any] = {}
+        """By parser and hash of the content."""
 
 
 class PageReader:
     """Reads each page when it is first needed, and parses it at most once."""
 
     def __init__(
-        self, revision: Revision, root: str, paths: Mapping[str, str], is_stale: Callable[[str], bool], parsed: Parsed
+        self, revision: Revision, root: str, paths: Mapping[str, str], is_stale: Callable[[str], bool], cache: PageCache
     ) -> None:
         """`paths` is by file name less extension. `is_stale` tells whether the maps contradict a page's text."""
         self.paths = paths
-        self.revision, self.root, self._is_stale, self._parsed = revision, root, is_stale, parsed
+        self.revision, self.root, self._is_stale, self._cache = revision, root, is_stale, cache
         self._headers: dict[str, Header] = {}
 
     def path_of(self, link: Link, ending: str = "") -> str | None:
@@ -229,7 +209,7 @@ class PageReader:
     def header(self, path: str) -> Header:
         if path not in self._headers:
             try:
-                header, text, _ = _opened(self.revision.read(path))
+                header, text, _ = self._cache.open(self.revision.read(path))
                 is_stale = not (header.partial or header.problem) and self._is_stale(text)
                 self._headers[path] = header._replace(problem=STALE) if is_stale else header
             except MapdiffError as error:
@@ -244,14 +224,15 @@ class PageReader:
         """Gives None if there is no such page, or it is set aside. So do the methods below."""
         if not path or (header := self.header(path)).problem:
             return None
-        key = parser, header.content_hash
-        if key not in self._parsed:
+        key, parsed = (parser, header.content_hash), self._cache.parsed
+        if key not in parsed:
             try:
-                self._parsed[key] = parser(_opened(self.revision.read(path))[-1])
+                _, _, content = self._cache.open(self.revision.read(path))
+                parsed[key] = parser(content)
             except MapdiffError as error:
                 self._headers[path] = header._replace(problem=str(error))
                 return None
-        found: T = self._parsed[key]
+        found: T = parsed[key]
         return found
 
     def page(self, link: Link) -> "Page | None":

@@ -10,7 +10,8 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader, pages_differ
+from mapdiff.doxygen.pages import PageReader, content_of, differ
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
@@ -164,13 +165,13 @@ class SitePair:
 
     @functools.cached_property
     def changed_pages(self) -> set[str]:
-        """The rewritten pages that differ in more than their date, tooltips, layout, and the anchors in links."""
+        """The rewritten pages that differ in more than their date, layout, tooltips, and links in or into code."""
         stems = sorted(self.rewritten_pages)
         paths = ((age, self.sides[age].pages.paths.get(stem)) for stem in stems for age in AGES)
         self.revisions.will_read((age, path) for age, path in paths if path)
         return {stem for stem in stems if self._says_something_else(stem)}
 
     def _says_something_else(self, stem: str) -> bool:
-        """A page that one side lacks, or cannot read, does."""
-        old, new = (site.revision.evidence(site.pages.paths.get(stem, "")) for site in self.sides)
-        return not (old.data and new.data) or pages_differ(old, new)
+        """True also for a page that one side lacks, or cannot read."""
+        old, new = (site.revision.evidence(site.pages.paths.get(stem, "")).data for site in self.sides)
+        return not (old and new) or differ(content_of(decode(old)), content_of(decode(new)))

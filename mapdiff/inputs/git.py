@@ -221,8 +221,7 @@ def docs_of_range(
         return bytes_differ(old, new, path) if name == UNKNOWN else name != before.files.get(path)
 
     def will_read(files: Iterable[tuple[Age, str]]) -> None:
-        names = (name for age, path in files for name in selected.trees[age].blob_ids([path]))
-        repository.blobs.expect(name for name in names if not repository.blobs.may_lack(name))
+        repository.blobs.expect(name for age, path in files for name in selected.trees[age].blob_ids([path]))
 
     sources = (Sides(repository, Range(*commits.sides)) if any(commits.folders) else whole).trees
     prefix = commits.folders[NEW]

@@ -160,8 +160,9 @@ class Blobs:
         """The blobs that `fetch` has seen to, each with the cause if it failed."""
 
     def expect(self, names: Iterable[str]) -> None:
-        """Names the objects that are read next, in their order."""
-        self._expected = OrderedDict((each, None) for each in names if each not in self._cache)
+        """Names the objects that are read next, in their order. Those that were named before are forgotten."""
+        unread = (each for each in names if each not in self._cache and not self.may_lack(each))
+        self._expected = OrderedDict.fromkeys(unread)
 
     def read(self, name: str) -> GitObject:
         """The object that git knows by this name, which must be one line."""

@@ -115,7 +115,7 @@ class SourceTree:
         return {}
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        """Says that these files will be read, so that git can unpack them meanwhile, and fetch them at once."""
+        """Names the files that are read next, so that git can fetch them in one request, and unpack them ahead."""
 
 
 class SourcePair(NamedTuple):

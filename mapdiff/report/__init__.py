@@ -78,7 +78,7 @@ class Report(NamedTuple):
     """What would be a new violation, had the change not edited the config too."""
     docs: DocsCheck | None = None
     changed_pages: int = 0
-    """How many pages differ in more than their date, tooltips, the anchors in links, and layout."""
+    """How many pages differ in more than their date, layout, tooltips, and links in or into code."""
     cost: Cost | None = None
     at: str | None = None
     """Set where the report is of this one revision, and not of a change."""

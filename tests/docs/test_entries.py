@@ -1,5 +1,6 @@
 """Sites without graphs: what their pages tell, with and without the sources, and when they cannot be read."""
 
+import io
 import re
 import shutil
 import subprocess
@@ -507,3 +508,31 @@ def test_a_member_is_not_placed_at_its_namesake_in_another_class(tmp_path):
     assert [(each.text, each.location.line) for each in with_sources(tmp_path).changes] == [
         ("new field Pump::level (int)", 8)
     ]
+
+
+def test_a_struct_or_enum_that_the_docs_name_by_its_typedef_is_in_scope(tmp_path):
+    old = "/** @file */\n/** A pump. */\ntypedef struct pump_s {\n  int rate; /**< Litres. */\n} pump_t;\n"
+    old += "/** Modes. */\ntypedef enum mode_e { SLOW } mode_t;\n"
+    new = old.replace("int rate;", "int extra; /**< More. */\n  long rate;").replace("SLOW", "SLOW, FAST")
+    docs(tmp_path, {"pump.h": old}, {"pump.h": new}, f"{SETTINGS} TYPEDEF_HIDES_STRUCT=YES VERBATIM_HEADERS=NO")
+    assert sorted(plainly(with_sources(tmp_path))) == [
+        "new enumerator mode_e::FAST",
+        "new field pump_s::extra (int)",
+        "pump_s::rate has a new type: int → long",
+    ]
+
+
+def test_a_link_to_a_member_in_other_docs_is_part_of_the_text(tmp_path):
+    old, new = (f"# Guide\n\nSee [{words}](https://example.org/a.html#a{'1' * 32}).\n" for words in ("tanks", "pipes"))
+    docs(tmp_path, {**OLD, "guide.md": old}, {"guide.md": new}, SETTINGS)
+    assert [each.values[1].split(" (")[0] for each in compared(tmp_path).changes] == ["See pipes"]
+
+
+def test_a_patch_tells_a_call_whose_callee_is_declared_outside_it(tmp_path):
+    header = "/** @file */\n/** Primes. */\nint prime();\n/** Fills. */\nint fill();\n"
+    old = '/** @file */\n#include "a.h"\n/** Runs. */\nint run() { return fill(); }\n'
+    new, settings = old.replace("fill()", "fill() + prime()"), "SOURCE_BROWSER=YES REFERENCES_RELATION=YES"
+    docs(tmp_path, {"a.h": header, "b.c": old}, {"b.c": new}, f"{SETTINGS} {settings}")
+    command = ["git", "diff", "--no-index", "-U9999", "old", "new"]
+    patch = subprocess.run(command, cwd=tmp_path, capture_output=True).stdout
+    assert plainly(mapdiff.compare_patch(io.BytesIO(patch), repository=tmp_path)) == ["run() now calls prime()"]

@@ -2,15 +2,15 @@
 
 import pytest
 
-from mapdiff.doxygen.pages import pages_differ
-from mapdiff.inputs.revision import Content
+from mapdiff.doxygen.pages import content_of, differ
 
-PAGE = f"""<html><div class="contents">
-<p>See <a class="el" href="pump_8h.html#a{"1" * 32}">start</a>, at line <a href="pump_8h_source.html#l00007">7</a>.</p>
+PAGE = """<html><div class="contents">
+<p>See <a href="https://example.org/tank.html#a11">start</a>, at line <a href="pump_8h_source.html#l00007">7</a>.</p>
 <div class="fragment"><div class="line">start(litres);</div>
 <div class="ttc" id="a"><div class="ttname">start</div><div class="ttdef">pump.h:7</div></div>
+<div class="line">wait(100);</div>
 </div><!-- fragment --><p>Prime it first.</p>
-<div class="fragment"><div class="line">stop();</div>
+<div class="fragment"><div class="line"><a class="code hl_function" href="pump_8h.html#a22">stop</a>();</div>
 <div class="ttc" id="b"><div class="ttname">stop</div><div class="ttdoc">Halts.</div></div>
 </div><!-- fragment --><map name="m"><area coords="1,2,3,4"/></map><p>Never dry.</p>
 </div><!-- contents -->Generated on Monday</html>"""
@@ -19,24 +19,25 @@ PAGE = f"""<html><div class="contents">
 @pytest.mark.parametrize(
     ("old", "new", "differs"),
     [
-        ("1" * 32, "2" * 32, False),
+        ("#a22", "#a33", False),
         ('00007">7', '00008">8', False),
         ("pump.h:7", "pump.h:8", False),
         ("Halts", "Stops", False),
         ("1,2,3,4", "5,6,7,8", False),
         ("Monday", "Friday", False),
         (">start</a>", ">begin</a>", True),
-        ("pump_8h.html", "tank_8h.html", True),
+        ("#a11", "#a33", True),
         ("litres", "gallons", True),
+        ("100", "200", True),
         ("first", "last", True),
-        ("stop();", "halt();", True),
+        ("stop</a>", "halt</a>", True),
         ("Never", "Always", True),
     ],
 )
 def test_only_what_a_reader_sees_counts(old, new, differs):
-    assert pages_differ(Content(PAGE.encode()), Content(PAGE.replace(old, new).encode())) == differs
+    assert differ(content_of(PAGE), content_of(PAGE.replace(old, new))) == differs
 
 
 def test_a_text_after_tooltips_counts_where_a_patch_leaves_out_their_end():
-    part = PAGE.replace("</div><!-- fragment -->", "\n", 1).encode()
-    assert pages_differ(Content(part, partial=True), Content(part.replace(b"first", b"last"), partial=True))
+    part = PAGE.replace("</div><!-- fragment -->", "\n", 1)
+    assert differ(part, part.replace("first", "last"))

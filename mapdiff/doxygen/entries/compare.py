@@ -24,7 +24,16 @@ from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import ANCHOR_IN_LINK, CUT_OFF, PARTIAL, PageReader, content_of, differ, is_doxygens
+from mapdiff.doxygen.pages import (
+    CUT_OFF,
+    LINK_TO_A_LINE,
+    PARTIAL,
+    PageCache,
+    PageReader,
+    content_of,
+    differ,
+    is_doxygens,
+)
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, SitePair
@@ -41,7 +50,7 @@ _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 class PageEdits(NamedTuple):
     edits: Sequence[Edit] = ()
     doubt: str = ""
-    """`UPGRADE` or `OUTPUT_LANGUAGE`, if that may have made the edits. The code must then bear them out."""
+    """What else may have made the edits: a setting by its name, or `UPGRADE`. The code must then bear them out."""
     unread: Mapping[str, str] = MappingProxyType({})
     """By path, the pages that differ but could not be compared, each with the cause."""
     moved: Sequence[str] = ()
@@ -190,7 +199,7 @@ def _as_prose(site: Site, path: str, cause: str) -> Declaration:
     """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
     if not (data := site.revision.evidence(path).data):
         return Declaration("page", path)
-    root = parse_html(re.sub(ANCHOR_IN_LINK, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
+    root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
     main = next(root.iter("main"), root)
     title = title_in(main) or stem_of(path)
     comment = seen_words([main]).removeprefix(title).strip()
@@ -281,5 +290,5 @@ def named_pair(revisions: Revisions) -> SitePair | None:
         is_doxygen |= is_doxygens(page)
         own = _OWN_NAME.search(page)
         paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
-        sites.append(Site(PageReader(revision, "", paths, lambda _: False, {}), {}, {}))
+        sites.append(Site(PageReader(revision, "", paths, lambda _: False, PageCache()), {}, {}))
     return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

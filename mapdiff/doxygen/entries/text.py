@@ -43,8 +43,8 @@ def _is_added(element: etree._Element) -> bool:
         return True
     if tag == "span":  # Before 1.9.3, what hides a mail address has no class.
         return element.text == ".nosp@m."
-    if tag == "a":  # "More..." is the one link to an anchor that has no class.
-        return not classes and bool(re.search(r"#(?:_?details|g?a?[0-9a-f]{32})$", element.get("href", "")))
+    if tag == "a":  # "More..." is the one link to an anchor in these docs that has no class.
+        return not classes and bool(re.fullmatch(r"[^:#]*#(?:_?details|g?a?[0-9a-f]{32})", element.get("href", "")))
     if tag == "h3":  # Before 1.9.2, a class's template head.
         return (element.text or "").startswith("template<")
     if tag == "dl" and not classes:  # The examples, before 1.8.14.

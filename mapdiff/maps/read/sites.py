@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import DIRECTORY, INCLUDE, INCLUDED_BY, is_doxygen_page, stem_of
-from mapdiff.doxygen.pages import PageReader, Parsed
+from mapdiff.doxygen.pages import PageCache, PageReader
 from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import XML_BESIDE
@@ -64,9 +64,9 @@ def _labels(inventory: Inventory, age: Age, folder: SiteFiles) -> dict[tuple[str
 class MapSite(Site):
     """One docs folder in one revision, with its maps."""
 
-    def __init__(self, inventory: Inventory, age: Age, root: str, folder: SiteFiles, parsed: Parsed) -> None:
+    def __init__(self, inventory: Inventory, age: Age, root: str, folder: SiteFiles, cache: PageCache) -> None:
         self.files = files = inventory.files[age]
-        pages = PageReader(files.revision, root, folder.pages, lambda text: _is_stale(text, folder.graphs), parsed)
+        pages = PageReader(files.revision, root, folder.pages, lambda text: _is_stale(text, folder.graphs), cache)
         super().__init__(pages, folder.maps, _labels(inventory, age, folder))
 
     def root_label(self, path: str) -> str | None:
@@ -116,8 +116,8 @@ class MapSitePair(SitePair):
     def __init__(
         self, inventory: Inventory, roots: tuple[str, str], folders: tuple[SiteFiles, SiteFiles], xml: "XmlPair | None"
     ) -> None:
-        parsed: Parsed = {}
-        sides = [MapSite(inventory, age, roots[age], folders[age], parsed) for age in AGES]
+        cache = PageCache()
+        sides = [MapSite(inventory, age, roots[age], folders[age], cache) for age in AGES]
         super().__init__(inventory.revisions, sides, xml, inventory.is_excluded)
         self.inventory = inventory
 
