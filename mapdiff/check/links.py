@@ -92,7 +92,8 @@ class Links:
 
     @functools.cached_property
     def _by_loose_path(self) -> dict[str, str]:
-        return {_loosely(path): path for path in self.revision.paths()}
+        paths = self.revision.paths()
+        return dict(zip(_loosely("\0".join(paths)).split("\0"), paths, strict=False))
 
     def _of(self, path: str) -> set[str]:
         """Returns the paths that the file may lead to. Some lead to no file."""

@@ -24,7 +24,7 @@ _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"'
 _VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
 _INLINE_MAP = r"<map\b[^<]*+(?>(?:<(?!/?map\b)[^<]*+)*)</map>"
 _FRAME_SIZE = r'\.svg" width="[^"]*" height="[^"]*"'
-_TOOLTIP = r'<div class="ttc"[^<\n]*+(?>(?:<(?!/div></div>)[^<\n]*+)*)</div></div>\r?\n?'
+_TOOLTIP = '<div class="ttc"'
 LINK_TO_A_LINE = r'#l\d{5,9}">\d*'
 _LINK_IN_CODE = r'<a class="code[^<>]*>'
 _INCLUDE = r'#\s*(?:include|import)\s*(["<])\s*([^">]*?)\s*[">]'
@@ -71,9 +71,22 @@ def content_of(page: str) -> str:
     return page[start:end]
 
 
+def _without_tooltips(markup: str) -> str:
+    """Tooltips are half of a listing, so they are cut out without a regex. One that spans lines stays."""
+    first, *pieces = markup.split(_TOOLTIP)
+    kept = [first]
+    for piece in pieces:
+        tooltip, end, rest = piece.partition("</div></div>")
+        kept.append(rest.lstrip("\r\n") if end and "\n" not in tooltip else _TOOLTIP + piece)
+    return "".join(kept)
+
+
 def differ(old: str, new: str) -> bool:
     """Compares markup but for layout, and for what edits elsewhere change: tooltips, links to lines, links in code."""
-    for pattern in _TOOLTIP, LINK_TO_A_LINE, _LINK_IN_CODE, _INLINE_MAP, _FRAME_SIZE:
+    if old == new:
+        return False
+    old, new = _without_tooltips(old), _without_tooltips(new)
+    for pattern in LINK_TO_A_LINE, _LINK_IN_CODE, _INLINE_MAP, _FRAME_SIZE:
         if old != new:  # Most pairs are equal after the first few.
             old, new = re.sub(pattern, "", old), re.sub(pattern, "", new)
     return old != new
@@ -160,7 +173,7 @@ def _open(page: Content) -> tuple[Header, str, str]:
     """Gives a page's header, its whole text, and the content that is parsed, which lacks tooltips and layout."""
     text = _decoded(page.data)
     title = found[1] if (found := re.search(r"<title>([^<]*)", text[:8192])) else ""
-    content = re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", re.sub(_TOOLTIP, "", content_of(text))))
+    content = re.sub(_FRAME_SIZE, '.svg"', re.sub(_INLINE_MAP, "", _without_tooltips(content_of(text))))
     problem = CUT_OFF if not page.partial and is_cut_off(text) else ""
     return Header(hash(content), page.partial, _version_of(text), title, problem), text, content
 

@@ -174,7 +174,7 @@ class _KnownAreas(dict[str, _AreaTag]):
         if not identifier.isidentifier():
             return _plain_area(start)
         _, href, title, shape, other, _ = _plain_area(f'{before} id="{quote}{after}')
-        self[start] = tag = _AreaTag(identifier, href, title, shape, other, _edge_id(identifier))
+        self[start] = tag = tuple.__new__(_AreaTag, (identifier, href, title, shape, other, _edge_id(identifier)))
         return tag
 
 

@@ -1,7 +1,5 @@
 """Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
 
-import functools
-
 from mapdiff.doxygen import names
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content
@@ -22,7 +20,6 @@ def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
     return roles
 
 
-@functools.lru_cache(maxsize=1 << 15)
 def _target(href: str) -> tuple[str, str] | None:
     """What a link leads to, in whichever way it is written."""
     link = names.doxygen_link(href) if href else None
@@ -30,8 +27,9 @@ def _target(href: str) -> tuple[str, str] | None:
 
 
 def _same_links(graph: Graph, sketch: Sketch, place: dict[int, int]) -> bool:
-    own, drawn = [_target(node.href) for node in graph.nodes], list(map(_target, sketch.hrefs))
-    return bool(place) and [own[node] for node in place.values()] == [drawn[at] for at in place]
+    nodes, hrefs = graph.nodes, sketch.hrefs
+    unlike = [(nodes[node].href, hrefs[at]) for at, node in place.items() if nodes[node].href != hrefs[at]]
+    return bool(place) and all(_target(own) == _target(drawn) for own, drawn in unlike)
 
 
 def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:

@@ -79,13 +79,10 @@ def _within_depths(root: Link, lists: Lists) -> Iterator[set[str] | None]:
 class Replayer:
     def __init__(self, pages: PageReader) -> None:
         self._pages = pages
-        self._lists: dict[str, Includes] = {}
+        self._list_of = functools.cache(self._linked)
 
-    def _list_of(self, link: Link) -> Includes:
-        if link.stem not in self._lists:
-            entries = self._read(link)
-            self._lists[link.stem] = _includes((label, doxygen_link(href) if href else None) for label, href in entries)
-        return self._lists[link.stem]
+    def _linked(self, link: Link) -> Includes:
+        return _includes((label, doxygen_link(href) if href else None) for label, href in self._read(link))
 
     def _read(self, link: Link) -> list[tuple[str, str]]:
         """The labels and links on the file's page or, for an undocumented file, in its listing."""
