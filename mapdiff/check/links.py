@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
 
 from lxml import etree
 
@@ -37,7 +36,11 @@ def resolved(path: str, links: Iterable[str]) -> set[str]:
     """Turns the links in the file at `path` into paths."""
     folder = path[: path.rfind("/") + 1]
     local = {link.partition("#")[0].partition("?")[0].strip() for link in links if "://" not in link}
-    return {posixpath.normpath(folder + unquote(link)) if "./" in link else folder + unquote(link) for link in local}
+    if any("%" in link for link in local):
+        from urllib.parse import unquote
+
+        local = set(map(unquote, local))
+    return {posixpath.normpath(folder + link) if "./" in link else folder + link for link in local}
 
 
 def _in_script(script: str) -> Iterator[str]:

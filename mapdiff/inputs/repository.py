@@ -36,7 +36,7 @@ class Repository:
         self._environment = os.environ | dict.fromkeys(_PATHSPEC_SWITCHES, "0")
         if not trusted:
             self._environment["GIT_ALLOW_PROTOCOL"] = ""
-        self.directory, self.blobs = directory, Blobs(self)
+        self.directory, self.blobs, self._program = directory, Blobs(self), find_program("git")
 
     def __enter__(self) -> Self:
         self.blobs.users += 1
@@ -47,10 +47,10 @@ class Repository:
         self.blobs.end_if_unused()
 
     def running(self, *arguments: str, stderr: int = subprocess.DEVNULL) -> contextlib.AbstractContextManager[Process]:
-        if not (git := find_program("git")):
+        if not self._program:
             raise MapdiffError("cannot run git (not found); is it installed and on PATH?")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
-        return running([git, *self._command, *arguments], keeps_terminal=True, env=self._environment, **pipes)
+        return running([self._program, *self._command, *arguments], keeps_terminal=True, env=self._environment, **pipes)
 
     def output(self, *arguments: str, statuses: tuple[int, ...] = (0,), given: bytes = b"") -> bytes:
         """What a git command writes, with `given` as its input. A failure raises with git's own first line."""
@@ -80,7 +80,7 @@ class Repository:
         """The id of the commit that a revision names, if it names one. Without git, none does."""
         # After :/ all that follows is the text to search for, and so would a suffix be.
         name = revision if revision.startswith(":/") else f"{revision}^{{commit}}"
-        return None if "\n" in name or not find_program("git") else self.blobs.read(name).id or None
+        return None if "\n" in name or not self._program else self.blobs.read(name).id or None
 
     def parents(self, commit: str) -> list[str]:
         """From the commit's own text, which lists them even where a shallow clone has cut them off."""

@@ -1,6 +1,5 @@
 """Reads Graphviz's `.dot` and `.svg` files, which have every label and edge of a graph."""
 
-import html
 import re
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
@@ -45,6 +44,8 @@ def _plain(token: str) -> str:
 def _dot_label(token: str) -> str:
     """The name in a label: without the line breaks of a wrapped one, or the members that follow it in a UML box."""
     if token.startswith("<"):
+        import html
+
         return html.unescape(re.sub(r"<[^<>]*>", "", token[1:].partition("</TD>")[0].removesuffix(">"))).strip()
     label = _plain(token)
     if label.startswith("{"):

@@ -88,7 +88,7 @@ def from_ids(graph: Graph, areas: EdgeAreas | None, *, keep_coords: bool) -> Gra
     starts, ends = (nears, fars) if graph.kind.outward >= 0 else (fars, nears)
     found = list(zip(map(index.__getitem__, starts), map(index.__getitem__, ends), strict=True))
     order = sorted(range(len(found)), key=counts.__getitem__)
-    places = dict(zip(map(found.__getitem__, order), order, strict=True))  # A long spline is several polygons.
+    places = {found[at]: at for at in order}  # A long spline is several polygons.
     edges = list(places)
     if graph.kind is INHERITANCE:
         edges = [_derived_first(graph.nodes, edge, coords[at]) for edge, at in places.items()]
