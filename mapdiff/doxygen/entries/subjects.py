@@ -22,7 +22,7 @@ _GENERATED = re.compile(
     r"|(?:functions|globals|namespacemembers|modulemembers)"
     r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?"
 )
-_SEARCH_RESULTS = re.compile(r"(?:^|/)search/(?:[a-z]+_[0-9a-f]+|nomatches)\.\w+$")
+_SEARCH_RESULTS = re.compile(r"/search/(?:[a-z]+_[0-9a-f]+|nomatches)\.\w+$")
 _LIST = re.compile(r'<table class="directory"|<tr class="memlist"|<ul>\s*<li><a href="index\.\w+"><span>')
 _AUTHORS_PAGE = re.compile(rb'<div(?: class="PageDoc")?><div class="header">|</div></div><!-- contents')
 _PREFIX = re.compile(r"(class|struct|union|interface|protocol|category|exception|enum|namespace|concept)(.+)")
@@ -45,7 +45,7 @@ def is_generated(site: Site, stem: str) -> bool:
     """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
     if _INDEX.fullmatch(stem):  # An author can take such a name too.
         return not _AUTHORS_PAGE.search(site.revision.evidence(site.pages.paths[stem]).data)
-    return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(site.pages.paths[stem]))
+    return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(f"/{site.pages.paths[stem]}"))
 
 
 def title_in(root: etree._Element) -> str:
