@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from mapdiff.check.links import VERSION, Links, breaks_links
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES
@@ -189,8 +189,7 @@ class BuiltFolder:
 
 
 @functools.lru_cache(maxsize=1 << 14)  # Both revisions have much the same graphs.
-@functools.lru_cache(maxsize=1 << 15)  # A graph has several files, in both revisions.
-def owner_names(graph: str) -> Sequence[str]:
+def owner_names(graph: str) -> list[str]:
     """Gives the names of the pages that may show a graph. Empty if its name does not tell."""
     stem = graph.rpartition("/")[2]
     if (number := names.counter(stem)) is not None:

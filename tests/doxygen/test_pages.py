@@ -41,3 +41,8 @@ def test_only_what_a_reader_sees_counts(old, new, differs):
 def test_a_text_after_tooltips_counts_where_a_patch_leaves_out_their_end():
     part = PAGE.replace("</div><!-- fragment -->", "\n", 1)
     assert differ(part, part.replace("first", "last"))
+
+
+def test_a_text_after_a_tooltip_that_is_never_closed_counts():
+    broken = PAGE.replace("pump.h:7</div></div>", "pump.h:7")
+    assert differ(broken, broken.replace("100", "200"))
