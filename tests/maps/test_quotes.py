@@ -45,6 +45,11 @@ def test_quotes_that_are_in_order(markup, title):
     assert [area.title for area in found.areas] == [title]
 
 
+def test_a_nul_in_a_tag_hides_no_later_area():
+    (found,) = read_maps(b'<map name="m"><area title="a\0b"><area title="c"></map>')
+    assert [area.title for area in found.areas] == ["a\ufffdb", "c"]
+
+
 def outcome(data):
     try:
         return read_maps(data)

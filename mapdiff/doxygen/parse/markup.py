@@ -37,7 +37,8 @@ _PARSERS = _Parsers()
 
 
 def _parse(text: str, parser: Any) -> Any:
-    return etree.fromstring(text.encode(), parser) if text and not text.isspace() else None
+    # libxml2 2.11, which lxml's wheels for Windows hold, silently drops all that follows a NUL in a tag.
+    return etree.fromstring(text.replace("\0", "\ufffd").encode(), parser) if text and not text.isspace() else None
 
 
 def decode(data: bytes) -> str:
