@@ -20,6 +20,7 @@ from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.documented import DocumentedFile, DocumentedFiles
 from mapdiff.doxygen import agreement, kinds
 from mapdiff.doxygen.pages import PageCache, PageReader
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
@@ -173,10 +174,10 @@ class SiteCheck:
         yield from (Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
         yield from (Outcome(Grade.MATCH, path) for path in check.compared())
         yield from (Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
-        for page in (paths[0] for stem, paths in shown.pages.items() if not shown.try_open(stem)):
+        for page in (paths[0] for stem, paths in shown.pages.items() if stem in shown.unopened):
             with contextlib.suppress(MapdiffError):  # The search for leftovers reports a page that cannot be read.
                 if VERSION.search(data := self._links.read(page)):
-                    files_on_it = topics.files_named_in(data.decode(errors="replace"))
+                    files_on_it = topics.files_named_in(decode(data))
                     yield from (Outcome(Grade.UNCHECKED, path, _UNPARSED) for path in (page, *files_on_it))
         for path, text, line in check.stale():
             yield Outcome(Grade.STALE, path, text, line) if self._tree.has(path) else Outcome(Grade.STALE, path, _GONE)

@@ -16,6 +16,7 @@ from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c, is_c_like, is_code
 from mapdiff.declarations.comments import MEMBER_GROUP, doc_comments
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.reader import read_source
+from mapdiff.declarations.tokens import WORD
 from mapdiff.docs.trees import TextTree
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
@@ -179,7 +180,7 @@ class Topics:
 
     def files_named_in(self, page: str) -> set[str]:
         """Gives the files that comment on something without an entry, whose name is on this page."""
-        words, things = set(re.findall(r"\w+", page)), chain(*self._files[self.versions.now].values())
+        words, things = set(WORD.findall(page)), chain(*self._files[self.versions.now].values())
         named = (each for each in things if each.comment and each.name in words)
         return {each.path for each in named if self._key(each) not in self._entries}
 

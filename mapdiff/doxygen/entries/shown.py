@@ -61,6 +61,8 @@ class Shown:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.try_open = functools.lru_cache(maxsize=64)(self._try_open)
+        self.unopened: set[str] = set()
+        """The pages that `on_page` has found no way to open. After `all`, that is each such page."""
 
     @functools.cached_property
     def pages(self) -> dict[str, list[str]]:
@@ -161,6 +163,7 @@ class Shown:
     def on_page(self, stem: str, name: str = "") -> list[Declaration]:
         """Gives what the page is about, and then its members: all, or at least those of this name."""
         if not (page := self.try_open(stem)):
+            self.unopened.add(stem)
             return []
         entries = self.entries(page, page.keys_for([name]) if name else page.parts.members)
         return [self.head(page), *(each for entry in entries for each in declarations_of(entry))]
