@@ -95,8 +95,7 @@ class Links:
 
     @functools.cached_property
     def _by_loose_path(self) -> dict[str, str]:
-        paths = self.revision.paths()  # One call for all is quicker, and no path holds a NUL.
-        return dict(zip(_loosely("\0".join(paths)).split("\0"), paths, strict=False))
+        return {_loosely(path): path for path in self.revision.paths()}
 
     def _of(self, path: str) -> set[str]:
         """Returns the paths that the file may lead to. Some lead to no file."""

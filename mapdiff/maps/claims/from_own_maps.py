@@ -10,7 +10,7 @@ from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, DependencyList, Entity, Key, Twins
 from mapdiff.maps.claims.counterparts import Counterparts
 from mapdiff.maps.claims.projects import DrawnProjects
-from mapdiff.maps.match.attributes import AlteredPart, keyword
+from mapdiff.maps.match.attributes import AlteredPart, changed_keyword
 from mapdiff.maps.match.map_pair import Side
 
 _RENAME_ROUNDS = 3
@@ -157,5 +157,5 @@ class OwnMapsReader:
                 claim = self._alteration(old, new)._replace(proved=True)
                 if attribute == "title":
                     yield claim._replace(aspect="description", values=(before or "", after or ""))
-                elif new.noun == "class" and len({keyword(before), keyword(after)} - {""}) == 2:
-                    yield claim._replace(aspect="other", values=(keyword(before), keyword(after)))
+                elif new.noun == "class" and (keywords := changed_keyword(before, after)):
+                    yield claim._replace(aspect="other", values=keywords)

@@ -54,10 +54,16 @@ def _attributes(graph: Graph, node: int, *, titles: bool) -> Attributes:
     return _present(href=href, title=area.title if titles and not is_label else None)
 
 
-def keyword(href: str | None) -> str:
+def _keyword(href: str | None) -> str:
     """`class`, `struct` or `union`, with which the name of a class's page starts. Empty for any other link."""
     stem = doxygen_link(href or "").stem
     return next((word for word in ("class", "struct", "union") if stem.startswith(word)), "")
+
+
+def changed_keyword(old_href: str | None, new_href: str | None) -> tuple[str, str] | None:
+    """The old and the new keyword, if both links lead to a class's page and the two differ."""
+    old, new = _keyword(old_href), _keyword(new_href)
+    return (old, new) if old and new and old != new else None
 
 
 def _is_real(difference: AttributeChange, pair: MapPair, old: Side, new: Side, node: int) -> bool:
@@ -70,7 +76,7 @@ def _is_real(difference: AttributeChange, pair: MapPair, old: Side, new: Side, n
     if not before or not after:
         return True
     # A new anchor means a new signature, and `class` may have become `struct`. A page's name means nothing.
-    new_keyword = len({keyword(before.href), keyword(after.href)} - {""}) == 2
+    new_keyword = bool(changed_keyword(before.href, after.href))
     return not pair.rescaled and (before.anchor != after.anchor or new_keyword)
 
 
