@@ -14,6 +14,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
+from mapdiff.doxygen.entries.entry import parameter_types
 from mapdiff.errors import MapdiffError
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
@@ -61,7 +62,7 @@ class Standing:
 
         return read_source(path, tree.text(path) or "").declarations
 
-    def _lines(self, edit: Edit, tree: TextTree, path: str) -> list[int] | None:
+    def _lines(self, edit: Edit, tree: TextTree, path: str, *, any_overload: bool = True) -> list[int] | None:
         """Where a tree has what the edit adds, removes or alters. None if that cannot be told."""
         if edit.relation == "uses" and edit.members:
             edit = edit.members[0]
@@ -81,7 +82,8 @@ class Standing:
         # Pages and sources can disagree on a namespace, but not on a member's class.
         alike = [each for each in named if not subject.access or innermost(each.scope) == innermost(subject.scope)]
         found = [each for each in named if each.scope == subject.scope] or alike
-        return [line for each in found for line in _lines_of(each, edit)]
+        same = [each for each in found if any_overload or parameter_types(each) == parameter_types(subject)]
+        return [line for each in same for line in _lines_of(each, edit)]
 
     def find(self, age: Age, shown: str) -> str | None:
         """The path of a file that this revision's docs show, in the first tree that has it."""
@@ -99,7 +101,10 @@ class Standing:
         for tree in () if only_lost_words else trees:
             if line and read is not None and tree.text(path) == read:
                 break
-            if lines := self._lines(edit, tree, path):
+            # Pages can spell a type otherwise than the sources, so any overload is better than no line at all.
+            if lines := self._lines(edit, tree, path, any_overload=False) or (
+                not line and self._lines(edit, tree, path)
+            ):
                 line = line if line in lines else lines[0]
                 break
         return Location((prefix or "") + path, line, prefix is not None)

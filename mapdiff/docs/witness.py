@@ -21,8 +21,6 @@ from mapdiff.doxygen.names import is_doxyfile
 
 _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
-_Lines = dict[int, set[str]]
-"""The words of each line, by its number."""
 
 
 class Witness:
@@ -100,11 +98,12 @@ class Witnesses:
             return False  # Only graphs draw it, and they tell less than even such a witness.
         return not self._before_the_lag or self._before_the_lag.differs(old.tree, path)
 
+    def is_unreadable(self, path: str) -> bool:
+        return any(side.tree.has(path) and side.tree.text(path) is None for side in self.sides)
+
     def speak_for(self, path: str) -> bool:
         """Whether the file's text in both witnesses, or its absence from one, is what the docs were built from."""
-        if not any(side.tree.has(path) for side in self.sides) or self._may_be_ahead(path):
-            return False
-        if any(side.tree.has(path) and side.tree.text(path) is None for side in self.sides):
+        if not any(side.tree.has(path) for side in self.sides) or self._may_be_ahead(path) or self.is_unreadable(path):
             return False
         return all(side.agrees(path) for side in self.sides if path in side.files)
 
@@ -132,6 +131,7 @@ class EditedLines:
     def __init__(self, witnesses: Witnesses, documented: Collection[str]) -> None:
         self._witnesses, self._documented = witnesses, documented
         self._counts, self._pairs = functools.cache(self._count_words), functools.cache(self._find_pairs)
+        self._lines = functools.cache(self._split_lines)
 
     @functools.cached_property
     def _edited(self) -> list[dict[str, dict[int, str]]]:
@@ -147,19 +147,15 @@ class EditedLines:
                 found[age][path] = {number: line for number, line in enumerate(sides[age], 1) if line not in others}
         return found
 
-    @functools.cached_property
-    def _lines(self) -> list[dict[str, _Lines]]:
-        """Their words, less those of the files that can only be quoted."""
-        paths = [path for path in self._edited[NEW] if path in self._documented or not is_c_like(path)]
-        return [
-            {path: {number: set(WORD.findall(line)) for number, line in side[path].items()} for path in paths}
-            for side in self._edited
-        ]
+    def _split_lines(self, age: Age, path: str) -> dict[int, frozenset[str]]:
+        """The words of each edited line, by its number."""
+        return {number: frozenset(WORD.findall(line)) for number, line in self._edited[age][path].items()}
 
     @functools.cached_property
     def _words(self) -> list[dict[str, Counter[str]]]:
-        """For each revision and file, on how many of those lines each word is."""
-        return [{path: Counter(chain(*lines.values())) for path, lines in side.items()} for side in self._lines]
+        """For each revision and file, on how many of those lines each word is. Files that are only quoted have none."""
+        paths = [path for path in self._edited[NEW] if path in self._documented or not is_c_like(path)]
+        return [{path: Counter(chain(*self._lines(age, path).values())) for path in paths} for age in AGES]
 
     def may_have(self, age: Age, name: str, path: str = "") -> bool:
         """Whether this revision has the name more often: in this file if it is there, or else in the edited lines."""
@@ -171,7 +167,8 @@ class EditedLines:
         return counts[age] > counts[age.other]
 
     def first_with(self, age: Age, word: str, path: str) -> int | None:
-        return next((number for number, words in self._lines[age].get(path, {}).items() if word in words), None)
+        lines = self._lines(age, path) if path in self._words[age] else {}
+        return next((number for number, words in lines.items() if word in words), None)
 
     def _count_words(self, age: Age, path: str) -> Counter[str]:
         return Counter(WORD.findall(self._witnesses.sides[age].tree.text(path) or ""))
@@ -220,6 +217,17 @@ class EditedLines:
                     return path, min(lines) if age is NEW else None
         return None
 
+    def _line_edited_alike(self, counts: Sequence[Counter[str]]) -> tuple[str, int | None] | None:
+        """Finds a line in which the very same words came and went. A lone word, as of an alias, has no neighbour."""
+        for age in NEW, OLD:
+            own, others = set(counts[age] - counts[age.other]), set(counts[age.other] - counts[age])
+            for path in (path for path in self._edited[age] if own and own <= self._counts(age, path).keys()):
+                before = set(self._lines(age.other, path).values())
+                for number, words in self._lines(age, path).items():
+                    if own < words and ((words - own) | others) in before:
+                        return path, number if age is NEW else None
+        return None
+
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
         texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
@@ -227,7 +235,9 @@ class EditedLines:
         for age in NEW, OLD:
             words = set(counts[age] - counts[age.other])
             if path := self._likeliest_file(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
-                lines, wanted = self._lines[age][path], words if edit.altered else set(WORD.findall(edit.subject.name))
+                lines, wanted = self._lines(age, path), words if edit.altered else set(WORD.findall(edit.subject.name))
                 best = max(lines, key=lambda number: len(wanted & lines[number]), default=None)
                 return path, best if age is edit.age else None
-        return self._place_of_phrase(texts, edit.subject.path) if edit.altered else None
+        if not edit.altered:
+            return None
+        return self._place_of_phrase(texts, edit.subject.path) or self._line_edited_alike(counts)

@@ -470,6 +470,30 @@ def test_an_edit_is_placed_in_what_a_text_quotes_and_told_once(tmp_path):
     assert sorted(places) == [("Doxyfile", 1), ("demo.c", 2), ("guide.md", 3), ("pump.h", 10)]
 
 
+@pytest.mark.parametrize(("old", "new"), [("litres", "gallons"), ("", "gallons"), ("litres", "")])
+def test_an_edit_to_an_alias_of_one_word_is_a_change(tmp_path, old, new):
+    files = {
+        "pump.h": "/** A pump for ten \\unit an hour. */\nstruct Pump {};\n",
+        "Doxyfile": f"ALIASES = unit={old}\n",
+    }
+    docs(tmp_path, files, {"Doxyfile": f"ALIASES = unit={new}\n"}, f"{SETTINGS} @INCLUDE=Doxyfile")
+    report = with_sources(tmp_path)
+    assert (subjects(report), len(report.set_aside)) == (["Pump"], 0)
+    assert not new or report.changes[0].location.path.endswith("Doxyfile")
+
+
+def test_a_patch_is_not_placed_at_an_overload_in_another_branch(tmp_path):
+    repo, old = Repo(tmp_path / "repo"), "/** \\file */\n/** By number. */\nvoid open(int);\n"
+    for text in old, f"{old}/** By name. */\nvoid open(char*);\n":
+        doxygen(write(repo.path, {"src/a.h": text}) / "src", repo.path / "docs", SETTINGS)
+        repo.commit()
+    patch = repo.git("diff", "HEAD~1", "HEAD")
+    for commit in "main", "main~1":
+        repo.git("checkout", "-q", commit)
+        report = mapdiff.compare_patch(io.BytesIO(patch), repository=repo.path)
+        assert [each.location.line for each in report.changes] == [5]
+
+
 def test_the_line_of_a_definition_is_no_text_where_it_stands_alone(folder):
     line = '<p>At line <a class="el" href="pump_8h_source.html#l00005">5</a>.</p>'
     rewrite(folder, '<div class="textblock">', f'<div class="textblock">\n{line}', "new/structPump.html")
