@@ -254,6 +254,26 @@ def test_interrupt():
         assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
+@pytest.mark.parametrize(("count", "flags", "lines"), [(10, [], 10), (11, [], 1), (11, ["-v"], 11)])
+def test_many_errors_with_one_cause_share_a_line(tmp_path, count, flags, lines):
+    whole = pair("main_8cpp__incl.map")[0].read_text()
+    texts = {"old": whole, "new": whole[:-20]}
+    write(tmp_path, {f"{side}/f{at}_8h__incl.map": texts[side] for side in texts for at in range(count)})
+    done = run("old", "new", *flags, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("cut off")) == (2, lines)
+
+
+def test_the_packages_that_two_threads_import_load_none_of_their_own_modules():
+    code = """if 1:
+        import importlib, pkgutil, sys, mapdiff.cli
+        for _, name, is_package in pkgutil.iter_modules(mapdiff.__path__, "mapdiff."):
+            if is_package and name not in sys.modules:
+                importlib.import_module(name)
+                print(*(each for each in sys.modules if each.startswith(name + ".")), end="")
+    """
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout == b""
+
+
 def test_one_pair_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *MAPDIFF[1:], *pair("main_8cpp__incl.map")], capture_output=True

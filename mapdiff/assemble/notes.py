@@ -111,7 +111,10 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
     texts, roots = pages.texts, [site.root for site in folder.projects.sites.sides]
     if witnesses := texts.witnesses:
         in_sources = (path for path in texts.suspects if any(path in side.files for side in witnesses.sides))
-        if others := [path for path in in_sources if is_c_like(path) and texts.of(path).reader != "source"]:
+        unused = {path for path in in_sources if is_c_like(path) and texts.of(path).reader != "source"}
+        if unreadable := set(filter(witnesses.is_unreadable, unused)):
+            yield f"the sources of {some(unreadable)} could not be read, which leaves only their pages"
+        if others := unused - unreadable:
             yield f"the sources are not those of the docs for {some(others)}, so the pages were read instead"
     elif missing := list(filter(None, (revisions.missing_commit(age, roots[age]) for age in AGES))):
         yield (

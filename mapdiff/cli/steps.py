@@ -11,11 +11,13 @@ from typing import NamedTuple
 from mapdiff import __version__, gate, output
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 from mapdiff.render.words import printable
 from mapdiff.report import Report
-from mapdiff.report.basics import plural
+from mapdiff.report.basics import first_few, plural
 
 _FORMAT_OF_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".md": "markdown", ".sarif": "sarif"}
+_MOST_ERRORS_ALIKE = 10
 
 
 class Arguments(NamedTuple):
@@ -226,8 +228,10 @@ def _run(given: Arguments) -> int:
     _deliver(_rendered(outcome.report, given, outcome.fail_on), given)
     for warning in outcome.report.warnings:
         output.complain(f"warning: {warning}")
-    for each in outcome.report.errors:
-        output.complain(f"{each.path}: {each.error}")
+    for cause, paths in collect((each.error, each.path) for each in outcome.report.errors).items():
+        is_long = len(paths) > _MOST_ERRORS_ALIKE and not given.verbose
+        for path in [f"{first_few(paths, 3)} (-v lists them)"] if is_long else paths:
+            output.complain(f"{path}: {cause}")
     return output.status(outcome)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import mapdiff
 from tests.projects import doxygen, plainly
-from tests.support import Repo, git, write
+from tests.support import Repo, git, run, write
 
 SETTINGS = "EXTRACT_ALL=NO DIRECTORY_GRAPH=NO INCLUDED_BY_GRAPH=NO COLLABORATION_GRAPH=NO GRAPHICAL_HIERARCHY=NO"
 DOCUMENTED = "/** \\file */\n"
@@ -51,6 +51,17 @@ def last(repo, **options):
 
 def standing(report):
     return [(each.text, each.in_source, *each.location[:2]) for each in (*report.causes, *report.findings)]
+
+
+def test_sources_that_a_partial_clone_cannot_fetch_are_not_called_wrong(repo, tmp_path):
+    build(repo, EDIT)
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--filter=blob:none", "--no-checkout", repo.path.as_uri(), "clone")
+    repo.path.rename(tmp_path / "moved")
+    done = run("--git", "HEAD^!", cwd=tmp_path / "clone")
+    assert (done.returncode, "boat.cpp could not be read" in done.stdout) == (2, True)
+    assert "not those of the docs" not in done.stdout
 
 
 def upgrade(folder):
