@@ -8,14 +8,13 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
 from mapdiff.diff.model import CHANGES, EITHER, Altered, Edit
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import Location, Noun, Ref
+from mapdiff.report.basics import Location, Noun, Ref, verb
 from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
 _Ends = tuple[Ref | None, Ref]
 _LONGEST_VALUE = 60
 _LONGEST_PAIR = 200
-_VERBS = {"calls": "calls", "inherits": "derives from", "uses": "uses"}
 _RELATIONS = {"function": "calls", "class": "inherits", "file": "includes"}
 _KINDS = {"calls": ["call"], "inherits": ["inheritance", "declaration"], "uses": ["collaboration", "declaration"]}
 _SIGNATURE = frozenset(("type", "parameters", "default", "qualifiers", "template", "constraint"))
@@ -53,7 +52,6 @@ def as_change(edit: Edit, locate: Callable[[Age, str, int | None], Location], pu
         what=subject.what,
         pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
         breaking=public.is_broken_by(edit),
-        members=_members(edit),
         is_private=public.is_unseen(edit),
         details=(f"also in {some({each.subject.path for each in edit.copies})}",) if edit.copies else (),
     )
@@ -92,7 +90,7 @@ def _cause(edit: Edit, place: Place) -> Cause:
         cause = as_cause(edit, _sentence(edit), (None, subject), _target, place)
         return cause._replace(signature="" if edit.subject.parameters is None else edit.subject.text)
     target, fields = _target(edit.target), [each for each in edit.members if each.altered or each.change != "altered"]
-    text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {_VERBS[edit.relation]} {target.text}"
+    text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {verb(edit.relation)} {target.text}"
     return as_cause(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target, place)
 
 
@@ -128,6 +126,7 @@ def _finding(edit: Edit, place: Place) -> Finding:
         _NOUNS_OF_GRAPHS.get(edit.subject.what, "node"),
         proved=edit.proved,
         values=values,
+        members=_members(edit),
     )
 
 

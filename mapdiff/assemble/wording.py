@@ -6,16 +6,7 @@ from collections.abc import Iterator
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.maps.claims.claim import Claim, Dependency, Entity, Key, template_arguments
 from mapdiff.maps.explain.site_maps import EditedSite
-from mapdiff.report.basics import Ref, plural
-
-_VERBS = {
-    "includes": "includes",
-    "calls": "calls",
-    "inherits": "derives from",
-    "uses": "uses",
-    "depends": "depends on",
-    "links": "links to",
-}
+from mapdiff.report.basics import Ref, plural, verb
 
 
 def _plain_text(entity: Entity) -> str:
@@ -105,8 +96,8 @@ class Wording:
             return self._alteration(edit)
         target = self.target(edit).text
         if edit.source:
-            verb = ("now " if edit.change == "added" else "no longer ") + _VERBS[edit.relation]
-            text = f"{self.ref(edit.age, edit.source).text} {verb} {target}"
+            when = "now" if edit.change == "added" else "no longer"
+            text = f"{self.ref(edit.age, edit.source).text} {when} {verb(edit.relation)} {target}"
         else:
             text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
         return text + " (likely)" * (not edit.proved)

@@ -1,4 +1,4 @@
-"""Holds one site against its sources, and gives each source file an outcome."""
+"""Holds one site against its sources, and gives each source file a grade."""
 
 import contextlib
 import enum
@@ -44,7 +44,7 @@ class Grade(enum.IntEnum):
     NOT_SHOWN, MATCH, UNCHECKED, STALE, UNREADABLE = range(-1, 4)
 
 
-class Outcome(NamedTuple):
+class Graded(NamedTuple):
     grade: Grade
     path: str
     """The repository's, or else as the docs show it."""
@@ -62,22 +62,22 @@ class SiteCheck:
         self._tree, self._finder = self._versions.now, self._versions.now.finder(NEW)
         self._found = {file: self._finder.find(file.shown) for file in self._docs.all}
 
-    def _deleted(self, shown: str) -> Outcome | None:
+    def _deleted(self, shown: str) -> Graded | None:
         """Tells if the file is known to have had a path that is now gone."""
         paths = filter(None, (each.finder(NEW).find(shown) for each in self._versions.recent))
         gone = (path for path in paths if not self._tree.has(path) and path not in self._tree.tree.links())
-        return next((Outcome(Grade.STALE, path, _GONE) for path in gone), None)
+        return next((Graded(Grade.STALE, path, _GONE) for path in gone), None)
 
-    def _missing(self, shown: str) -> Outcome:
+    def _missing(self, shown: str) -> Graded:
         places = self._finder.usual_places(shown)
         if any(map(self._tree.has, places)):
-            return Outcome(Grade.UNCHECKED, shown, "several sources have that name")
+            return Graded(Grade.UNCHECKED, shown, "several sources have that name")
         # A bare name could be of any folder, such as that of a library outside the repository.
         if places and ("/" in shown or len(places) == 1) and self._tree.should_have(places[0]):
-            return Outcome(Grade.STALE, places[0], "has docs, but is not in the repository")
-        return Outcome(Grade.UNCHECKED, shown, _NOT_FOUND)
+            return Graded(Grade.STALE, places[0], "has docs, but is not in the repository")
+        return Graded(Grade.UNCHECKED, shown, _NOT_FOUND)
 
-    def _code_difference(self, file: DocumentedFile, path: str, source: str) -> Outcome | None:
+    def _code_difference(self, file: DocumentedFile, path: str, source: str) -> Graded | None:
         """Holds a text against the file's listing, or else against the list of includes on its page."""
         line, parts = None, []
         if (listing := self._docs.listing(file)) is None:
@@ -93,25 +93,25 @@ class SiteCheck:
         if removed:
             parts.append(f"no longer includes {some(removed)}, which its docs show")
         if parts and is_c_like(path):
-            return Outcome(Grade.STALE, path, "; ".join(parts), added[0].line if added else line)
-        return Outcome(Grade.STALE, path, "differs from its listing in the docs", line) if line else None
+            return Graded(Grade.STALE, path, "; ".join(parts), added[0].line if added else line)
+        return Graded(Grade.STALE, path, "differs from its listing in the docs", line) if line else None
 
     @functools.cached_property
     def _has_digit_separator(self) -> bool:
         return any(_DIGIT_SEPARATOR.search(self._tree.text(path) or "") for path in self._found.values() if path)
 
-    def _doubt(self, file: DocumentedFile, path: str, source: str) -> Outcome | None:
+    def _doubt(self, file: DocumentedFile, path: str, source: str) -> Graded | None:
         """Tells what else than an edit may make the file's code differ from its docs."""
         if (places := self._finder.usual_places(file.shown)) and path not in (file.shown, *places):
-            return Outcome(Grade.UNCHECKED, file.shown, _NOT_FOUND)
+            return Graded(Grade.UNCHECKED, file.shown, _NOT_FOUND)
         has_listing = self._docs.listing(file) is not None
         shows_filtered = not has_listing or "YES" in self._versions.setting("FILTER_SOURCE_FILES")
         if shows_filtered and self._versions.is_filtered(path):
-            return Outcome(Grade.UNCHECKED, path, "Doxygen reads it through a filter")
+            return Graded(Grade.UNCHECKED, path, "Doxygen reads it through a filter")
         listed = [each.spelling for each in self._docs.includes(file) or ()]
         lacks_the_last = listed == [each.spelling for each in include_lines(source)][: len(listed)]
         if lacks_the_last and not has_listing and self._has_digit_separator:
-            return Outcome(Grade.UNCHECKED, path, "Doxygen loses the includes after a macro with a digit separator")
+            return Graded(Grade.UNCHECKED, path, "Doxygen loses the includes after a macro with a digit separator")
         return None
 
     def _has_graph_of_another_build(self, page: str) -> bool:
@@ -122,11 +122,11 @@ class SiteCheck:
                     return True
         return False
 
-    def _of_code(self, file: DocumentedFile, path: str) -> Outcome:
+    def _of_code(self, file: DocumentedFile, path: str) -> Graded:
         self._cache.parsed.clear()  # Each page is needed once, and a site's listings would fill the memory.
         listing, source = self._docs.listing(file), lexer.decode(self._tree.tree.read(path))
         if listing is None and self._docs.includes(file) is None:
-            return Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN)
+            return Graded(Grade.NOT_SHOWN, path, _NOT_SHOWN)
         difference = self._code_difference(file, path, source)
         if (difference or not may_name(file.shown, path)) and (deleted := self._deleted(file.shown)):
             return deleted
@@ -138,22 +138,22 @@ class SiteCheck:
         numbered = listing if is_c_like(path) and "\ufffd" not in source else None
         if numbered and (line := agreement.first_line_that_moved(numbered, source)):
             if all(agreement.first_line_that_moved(numbered, each) for each in agreeing):
-                return Outcome(Grade.UNCHECKED, path, _UNPROVED)
-            return Outcome(Grade.STALE, path, "has other comments or another layout than when it was listed", line)
+                return Graded(Grade.UNCHECKED, path, _UNPROVED)
+            return Graded(Grade.STALE, path, "has other comments or another layout than when it was listed", line)
         if self._has_graph_of_another_build(self._docs.page_path(file) or ""):
-            return Outcome(Grade.STALE, path, "has a page and an include graph from different builds")
-        return Outcome(Grade.MATCH, path)
+            return Graded(Grade.STALE, path, "has a page and an include graph from different builds")
+        return Graded(Grade.MATCH, path)
 
-    def _of_files(self, progress: Progress) -> Iterator[Outcome]:
+    def _of_files(self, progress: Progress) -> Iterator[Graded]:
         self._tree.tree.prefetch(filter(None, self._found.values()))
         for done, (file, path) in enumerate(self._found.items()):
             progress("checking the docs", done, len(self._found))
             try:
                 yield self._of_code(file, path) if path else self._deleted(file.shown) or self._missing(file.shown)
             except MapdiffError as error:
-                yield Outcome(Grade.UNREADABLE, path or file.shown, str(error))
+                yield Graded(Grade.UNREADABLE, path or file.shown, str(error))
 
-    def _since_the_build(self, known: Collection[str]) -> Iterator[Outcome]:
+    def _since_the_build(self, known: Collection[str]) -> Iterator[Graded]:
         """Yields the files that were edited after the docs last changed, and new ones that may belong in them."""
         then, now = self._versions.when_built, self._tree
         places = {(posixpath.dirname(path), suffix(path)) for path in known if now.has(path)}
@@ -161,33 +161,33 @@ class SiteCheck:
             places |= {(top, ending) for _, ending in places}
         for path in now.tree.paths() if then is not now else ():
             if path in known and then.has(path) and then.differs(now, path) and then.text(path) != now.text(path):
-                yield Outcome(Grade.UNCHECKED, path, _EDITED)
+                yield Graded(Grade.UNCHECKED, path, _EDITED)
             elif path not in known and not then.has(path):
                 folders = [path[:at] for at, sign in enumerate(path) if sign == "/"] or [""]
                 if any((folder, suffix(path)) in places for folder in folders):
-                    yield Outcome(Grade.UNCHECKED, path, "new since the docs last changed, and not in them")
+                    yield Graded(Grade.UNCHECKED, path, "new since the docs last changed, and not in them")
 
-    def _of_entries(self) -> Iterator[Outcome]:
+    def _of_entries(self) -> Iterator[Graded]:
         pages, files = self._site.pages, ((path, file.link) for file, path in self._found.items() if path)
         with_listing = {path: bool(link and pages.path_of(link, "_source")) for path, link in files}
         check = EntryCheck(topics := Topics(shown := self._docs.entries, self._versions, with_listing))
-        yield from (Outcome(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
-        yield from (Outcome(Grade.MATCH, path) for path in check.compared())
-        yield from (Outcome(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
+        yield from (Graded(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
+        yield from (Graded(Grade.MATCH, path) for path in check.compared())
+        yield from (Graded(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
         for page in (paths[0] for stem, paths in shown.pages.items() if stem in shown.unopened):
             with contextlib.suppress(MapdiffError):  # The search for leftovers reports a page that cannot be read.
                 if VERSION.search(data := self._links.read(page)):
                     files_on_it = topics.files_named_in(decode(data))
-                    yield from (Outcome(Grade.UNCHECKED, path, _UNPARSED) for path in (page, *files_on_it))
+                    yield from (Graded(Grade.UNCHECKED, path, _UNPARSED) for path in (page, *files_on_it))
         for path, text, line in check.stale():
-            yield Outcome(Grade.STALE, path, text, line) if self._tree.has(path) else Outcome(Grade.STALE, path, _GONE)
+            yield Graded(Grade.STALE, path, text, line) if self._tree.has(path) else Graded(Grade.STALE, path, _GONE)
 
-    def outcomes(self, progress: Progress) -> list[Outcome]:
+    def grades(self, progress: Progress) -> list[Graded]:
         """Returns the gravest for each file. It is empty if these are not the sources of the site."""
         if not (any(self._found.values()) if self._found else any(map(is_code, self._tree.tree.paths()))):
             return []
         found = [*self._of_files(progress), *self._of_entries()]
-        found += (Outcome(Grade.UNREADABLE, path, cause) for path, cause in self._site.pages.problems().items())
+        found += (Graded(Grade.UNREADABLE, path, cause) for path, cause in self._site.pages.problems().items())
         found += self._since_the_build({each.path for each in found})
         by_path = collect((each.path, each) for each in found)
-        return [max(each, key=lambda outcome: outcome.grade) for each in by_path.values()]
+        return [max(each, key=lambda graded: graded.grade) for each in by_path.values()]

@@ -8,7 +8,7 @@ from mapdiff.age import NEW
 from mapdiff.check.built import BuiltFolder, by_root
 from mapdiff.check.leftovers import find_leftovers
 from mapdiff.check.links import Links
-from mapdiff.check.site import Grade, Outcome, SiteCheck
+from mapdiff.check.site import Grade, Graded, SiteCheck
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
@@ -31,11 +31,11 @@ def _is_by_doxygen(folder: BuiltFolder) -> bool:
         return True  # The check itself reports the cause.
 
 
-def _counts(outcomes: Sequence[Outcome]) -> tuple[int, int, int]:
+def _counts(grades: Sequence[Graded]) -> tuple[int, int, int]:
     """Counts the files that are stale, that were checked, and that could not be."""
-    checked = {each.path for each in outcomes if each.grade in _CHECKED}
-    unchecked = {each.path for each in outcomes if each.grade not in _CHECKED}
-    return sum(each.grade is Grade.STALE for each in outcomes), len(checked), len(unchecked)
+    checked = {each.path for each in grades if each.grade in _CHECKED}
+    unchecked = {each.path for each in grades if each.grade not in _CHECKED}
+    return sum(each.grade is Grade.STALE for each in grades), len(checked), len(unchecked)
 
 
 class _Check:
@@ -67,12 +67,12 @@ class _Check:
             self.errors[next(iter(self._folders), "./")] = f"leftovers were not looked for: {error}"
             return set()
 
-    def _outcomes(self, name: str, leftovers: set[str]) -> Iterator[Outcome]:
+    def _grades(self, name: str, leftovers: set[str]) -> Iterator[Graded]:
         """Holds a site against the sources that the user or a deploy message names, or else those beside it."""
         revisions, folder = self._revisions, self._folders[name]
         named = [each for each in revisions.built_from(NEW, folder.root)[:1] if each.is_named]
         origin = named[0] if named else (beside := revisions.sources[NEW]) and Origin(beside, ".")
-        found = SiteCheck(folder, leftovers, revisions, origin).outcomes(self._progress) if origin else []
+        found = SiteCheck(folder, leftovers, revisions, origin).grades(self._progress) if origin else []
         if not found:
             missing = revisions.missing_commit(NEW, folder.root)
             advice = f"fetch {missing}, which their commit names" if missing else "name them with --sources"
@@ -88,17 +88,17 @@ class _Check:
         releases = [name for name, each in self._folders.items() if _RELEASE.search(each.root) and self._has_several]
         if kept := [name for name in releases if not self._folders[name].is_changed(self._revisions)]:
             self.notes.append(f"not held against the sources: {some(kept)}, named for a release and not changed here")
-        by_site = {name: list(self._outcomes(name, leftovers)) for name in self._folders if name not in kept}
-        outcomes = sorted(chain(*by_site.values()), key=lambda each: each.path)
-        reasons = collect((each.text, each.path) for each in outcomes if each.grade in _NOTED)
+        by_site = {name: list(self._grades(name, leftovers)) for name in self._folders if name not in kept}
+        grades = sorted(chain(*by_site.values()), key=lambda each: each.path)
+        reasons = collect((each.text, each.path) for each in grades if each.grade in _NOTED)
         self.notes += (f"not held against the docs: {some(set(paths))} ({text})" for text, paths in reasons.items())
-        unreadable = (each for each in outcomes if each.grade is Grade.UNREADABLE)
+        unreadable = (each for each in grades if each.grade is Grade.UNREADABLE)
         self.errors |= {each.path: f"not held against its docs: {each.text}" for each in unreadable}
-        stale = collect((each.path, each) for each in outcomes if each.grade is Grade.STALE).items()
+        stale = collect((each.path, each) for each in grades if each.grade is Grade.STALE).items()
         return DocsCheck(
             tuple(StaleFile(path, "; ".join(each.text for each in found), found[0].line) for path, found in stale),
             tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path))),
-            *_counts(outcomes)[1:],
+            *_counts(grades)[1:],
             tuple(SiteVerdict(name, *_counts(found)) for name, found in by_site.items()),
         )
 

@@ -8,7 +8,7 @@ from mapdiff.grouping import collect
 from mapdiff.render import cost_words
 from mapdiff.render.words import FEW, CodeLine, aside, names, path_and_line
 from mapdiff.report import Report
-from mapdiff.report.basics import Change, Ref, first_few, plural
+from mapdiff.report.basics import Change, Ref, first_few, plural, verb
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cost, PlacedInclude, Reach
 
@@ -16,16 +16,6 @@ WHEN: dict[Change, str] = {"added": "now", "removed": "no longer"}
 BRINGS = {"added": "brings", "removed": "takes with it"}
 _LINE = 100
 _MOST_MEMBERS = 8
-# For each relation, what a new thing does and what a deleted one did.
-_VERBS = {
-    "includes": ("includes", "included"),
-    "inherits": ("derives from", "derived from"),
-    "uses": ("uses", "used"),
-    "calls": ("calls", "called"),
-    "instantiates": ("instantiates", "instantiated"),
-    "depends": ("depends on", "depended on"),
-    "links": ("links to", "linked to"),
-}
 
 
 class Tally(NamedTuple):
@@ -97,10 +87,6 @@ def reach_of(cause: Cause) -> str:
 def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
     """For a new or deleted thing, each relation with its target."""
     return list(zip(cause.brought_relations or [cause.relation] * len(cause.brought), cause.brought, strict=True))
-
-
-def verb(relation: str, *, past: bool = False) -> str:
-    return _VERBS.get(relation, _VERBS["uses"])[past]
 
 
 def _brought(cause: Cause, most: int | None = FEW) -> str:

@@ -21,6 +21,19 @@ What = Literal[
     "page",
     "group",
 ]
+_VERBS = {
+    "includes": ("includes", "included"),
+    "inherits": ("derives from", "derived from"),
+    "uses": ("uses", "used"),
+    "calls": ("calls", "called"),
+    "instantiates": ("instantiates", "instantiated"),
+    "depends": ("depends on", "depended on"),
+    "links": ("links to", "linked to"),
+}
+
+
+def verb(relation: str, *, past: bool = False) -> str:
+    return _VERBS.get(relation, _VERBS["uses"])[past]
 
 
 def plural(count: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from mapdiff.render import effects
 from mapdiff.render.html.reach_lists import ReachLists
 from mapdiff.render.lines import Line
 from mapdiff.report import Report
-from mapdiff.report.basics import Ref
+from mapdiff.report.basics import Ref, verb
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation, if_clause
 
@@ -27,7 +27,7 @@ class Arrow(NamedTuple):
     """It stands for a way of any length."""
 
 
-class Branch(NamedTuple):
+class Step(NamedTuple):
     """One box, or a group of boxes, with the arrow that leads to it."""
 
     arrow: Arrow | None
@@ -42,7 +42,7 @@ class Branch(NamedTuple):
 
 class Figure(NamedTuple):
     caption: str
-    ranks: Sequence[Sequence[Branch]]
+    ranks: Sequence[Sequence[Step]]
     """From top to bottom."""
     loop: Arrow | None = None
     """From the last rank back to the first."""
@@ -50,12 +50,12 @@ class Figure(NamedTuple):
 
 
 def _arrow(relation: str, state: str = "", *, past: bool = False) -> Arrow:
-    return Arrow(effects.verb(relation, past=past), KINDS.get(relation, ""), state)
+    return Arrow(verb(relation, past=past), KINDS.get(relation, ""), state)
 
 
-def _end(arrow: Arrow | None, ref: Ref, state: str = "") -> list[Branch]:
+def _end(arrow: Arrow | None, ref: Ref, state: str = "") -> list[Step]:
     """A rank that holds one end of the change."""
-    return [Branch(arrow, [ref.text], f"end {state}".strip())]
+    return [Step(arrow, [ref.text], f"end {state}".strip())]
 
 
 def _names(refs: Sequence[Ref]) -> list[str]:
@@ -66,28 +66,28 @@ def _is_same(one: Ref, other: Ref | None) -> bool:
     return other is not None and (one.text == other.text or (one.href is not None and one.href == other.href))
 
 
-def _start(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Branch]]:
+def _start(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
     """The edited thing, under the other files that gained or lost its first header through it."""
     edited, state = (cause.source, "") if cause.source else (cause.target, cause.change)
     for reach in cause.reach[:1]:
         others = _names([ref for ref in reach.files if not _is_same(ref, edited)])
         for tally in effects.tallies(reach) if others else ():
             caption, address = effects.reach_sentences([reach])[0], reach_lists.address(tally, reach.header, line)
-            files = Branch(None, others, "", caption, max(0, tally.files - len(reach.files)), address)
+            files = Step(None, others, "", caption, max(0, tally.files - len(reach.files)), address)
             return [[files], _end(Arrow("through", "include", indirect=True), edited, state)]
     return [_end(None, edited, state)]
 
 
-def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Branch]]:
+def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[Step]]:
     ranks, change = _start(line, cause, reach_lists), cause.change
     if cause.source:
         arrow = _arrow(cause.relation, change)
         word = f"{effects.WHEN[change]} {arrow.word}{', under an #if' if cause.conditional else ''}"
         ranks.append(_end(arrow._replace(word=word), cause.target, change))
-        last = [Branch(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
+        last = [Step(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
     else:
         targets = collect(effects.own_dependencies(cause)).items()
-        last = [Branch(_arrow(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
+        last = [Step(_arrow(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
     return [*ranks, last] if cause.brought else ranks
 
 
@@ -122,7 +122,7 @@ def of_chain(line: Line, report: Report) -> list[Figure]:
         changed = next((at for at, (a, b) in edges if _is_same(a, cause.source) and _is_same(b, cause.target)), None)
     arrows = [None, *(_arrow(loop or "includes", state if at == changed else "") for at in range(len(item.path) - 1))]
     ranks = [
-        [Branch(arrows[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
+        [Step(arrows[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
     ]
     way_back = _arrow(loop, state if len(item.path) == 1 else "") if loop else None
     return [Figure(caption, ranks, way_back, if_clause(item.conditions))]
