@@ -8,10 +8,8 @@ from mapdiff.declarations.tokens import pieces, split, tokenize
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.options import matcher
 
-_NOT_FOR_USERS = re.compile(
-    r"(?i)(?:^|/)(?:\w+[-_])?(?:(?:unit_?)?tests?|testing|testsuite|examples?|samples?|demos?)/"
-)
-_INTERNAL = re.compile(r"(?:^|::|/)(?:details?|impl|internal)(?:$|::|/)")
+_NOT_FOR_USERS = r"(?i)(?:^|/)(?:\w+[-_])?(?:(?:unit_?)?tests?|testing|testsuite|examples?|samples?|demos?)/"
+_INTERNAL = r"(?:^|::|/)(?:details?|impl|internal)(?:$|::|/)"
 _OPENNESS = ("private", "protected", "public")
 _HARMLESS = frozenset(("comment", "deprecated", "nodiscard", "noreturn", "base class", "friends"))
 _HARMLESS_TO_GAIN = frozenset(("default", "exported"))
@@ -32,11 +30,11 @@ class Public:
     def has(self, found: Declaration) -> bool | None:
         """Tells whether others may rely on a declaration, or gives None if that depends on an unknown file."""
         is_private = found.access == "private" or found.is_hidden or is_implementation(found.path)
-        if is_private or _INTERNAL.search(found.full_name if found.what == "namespace" else found.scope):
+        if is_private or re.search(_INTERNAL, found.full_name if found.what == "namespace" else found.scope):
             return False
         if self._matches:
             return self._matches(found.path) if found.path and not self._matches_nothing else None
-        return not _NOT_FOR_USERS.search(found.path)
+        return not re.search(_NOT_FOR_USERS, found.path)
 
     def is_unseen(self, edit: Edit) -> bool:
         """Tells whether others could rely on neither side of an edit. A page is for all to read, wherever it lies."""
@@ -56,7 +54,7 @@ class Public:
         if edit.change == "added":  # A class that others derive from asks one more method of them.
             return not edit.relation and "pure" in edit.subject.parts and self.has(edit.subject._replace(access=""))
         assert edit.old
-        if edit.old.what == "file" and not self._matches and _INTERNAL.search(edit.old.path):
+        if edit.old.what == "file" and not self._matches and re.search(_INTERNAL, edit.old.path):
             return edit.change == "removed" and any(map(self.is_broken_by, edit.members))
         if edit.change == "removed":
             is_private_base = edit.target and edit.target.access == "private"

@@ -11,7 +11,7 @@ from lxml import etree
 from mapdiff.doxygen.pages import is_cut_off
 from mapdiff.doxygen.parse.markup import decode, parse_html
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs.revision import Revision
+from mapdiff.inputs.revision import Revision, suffix
 
 VERSION = re.compile(rb'Doxygen (\d+\.\d[^\s"<>]*)(?: \([^()<>]*\))?(?: -->|")')
 """Doxygen's mark: in the comment that follows any header, or in the standard header's `generator`."""
@@ -81,6 +81,7 @@ class Links:
         self.revision = revision
         self.read = functools.lru_cache(maxsize=16)(self._read)
         self.of = functools.lru_cache(maxsize=4096)(self._of)
+        self._by_loose_path = functools.cache(self._loosely_named)
         self.met_placeholder = False
         """Where Graphviz fails, Doxygen leaves comments on the pages in place of the graphs that it has drawn."""
 
@@ -93,11 +94,10 @@ class Links:
         self.met_placeholder |= b"<!-- SVG 0 -->" in data
         return data
 
-    @functools.cached_property
-    def _by_loose_path(self) -> dict[str, str]:
-        return {_loosely(path): path for path in self.revision.paths()}
+    def _loosely_named(self, ending: str) -> dict[str, str]:
+        return {_loosely(path): path for path in self.revision.with_suffix(ending)}
 
     def _of(self, path: str) -> set[str]:
         """Returns the paths that the file may lead to. Some lead to no file."""
-        links = _links_in(path, self.read(path))
-        return {link if self.revision.has(link) else self._by_loose_path.get(_loosely(link), link) for link in links}
+        has, links = self.revision.has, _links_in(path, self.read(path))
+        return {link if has(link) else self._by_loose_path(suffix(link)).get(_loosely(link), link) for link in links}

@@ -44,13 +44,13 @@ _NEXT_DIRECTIVE = re.compile(
 _TOKEN = re.compile(
     rf"#{_GAP}{_INCLUDE_WORD}{_GAP}(?:{_HEADER_NAME})|{_COMMENT}|{_RAW_STRING}|{_DIGIT_SEPARATOR}|{_STRING}"
 )
-_COMMENT_IN_INCLUDE = re.compile(rf"{_HEADER_NAME}|{_BLOCK_COMMENT}")
+_COMMENT_IN_INCLUDE = rf"{_HEADER_NAME}|{_BLOCK_COMMENT}"
 _CONTINUATION = re.compile(r"\\[ \t]*+\n")
 _CONTINUED_LINES = re.compile(_CONTINUATION.pattern + _any(r"[^\n]*" + _CONTINUATION.pattern) + r"[^\n]*+")
 _MAY_INCLUDE = re.compile(r"#\s*+(?:include|import|/\*)")
 _MAY_INCLUDE_OR_DEFINE = re.compile(r"#\s*+(?:include|import|/\*|\w*define|undef|pragma\s+(?:once|pop_macro))")
 _MAY_NAME_MODULE = re.compile(r"(?:import|module)\b[ \t]*+[\w:<\"/][^\n;]{0,1000}+;")
-_HALF_A_CHARACTER = re.compile(r'(?<=[^\0-\x7f])\\(?=[ \t]*+[\r\n]|"(?:[,;)}]*+[ \t]*+[\r\n]|\)[,;]|, *+"))')
+_HALF_A_CHARACTER = r'(?<=[^\0-\x7f])\\(?=[ \t]*+[\r\n]|"(?:[,;)}]*+[ \t]*+[\r\n]|\)[,;]|, *+"))'
 """In Shift-JIS, Big5 and GBK, the second byte of a character can be that of a backslash."""
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
@@ -75,7 +75,7 @@ def decode(data: bytes) -> str:
         raise MapdiffError("a Git LFS pointer, not the source itself")
     if "\ufffd" in text:
         # The encoding is not known, so such a backslash must not hide the next line, or the end of a string.
-        text = _HALF_A_CHARACTER.sub("\ufffd", text)
+        text = re.sub(_HALF_A_CHARACTER, "\ufffd", text)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -90,7 +90,7 @@ def blank(text: str) -> str:
     def blanked(found: re.Match[str]) -> str:
         token = found[0]
         if token[0] == "#":
-            return _COMMENT_IN_INCLUDE.sub(blanked, token) if "/*" in token else token
+            return re.sub(_COMMENT_IN_INCLUDE, blanked, token) if "/*" in token else token
         if token[0] == "/":
             return " " + _line_ends(token)
         return '""' + _line_ends(token) if found.re is _TOKEN and found["mark"] is not None else token

@@ -39,7 +39,7 @@ _PLATFORMS = """
 """
 _STANDARD = frozenset((*_CPP.split(), *(f"{name}.h" for name in _C_AND_POSIX.split())))
 _ALL = _STANDARD | {f"{name}.h" for name in _PLATFORMS.split()}
-_LIBRARY_MACRO = re.compile(
+_LIBRARY_MACRO = (
     r"_\w+|\w+_(?:MAX|MIN|BIT|EPSILON|ENDIAN)|E[A-Z]+|SIG[A-Z_]+|(?:O|F|S|FD|LC|AF|SO|MAP|SEEK|CLOCK)_[A-Z]+"
     r"|NULL|BUFSIZ|BYTE_ORDER|MAXPATHLEN|MAX_PATH|NSIG|PAGE_?SIZE|CLOCKS_PER_SEC|WINVER|TRUE|FALSE"
 )
@@ -47,7 +47,7 @@ _LIBRARY_MACRO = re.compile(
 
 def is_library_macro(name: str) -> bool:
     """Whether the name is of those that a system's headers define, whatever a program made of it before."""
-    return bool(_LIBRARY_MACRO.fullmatch(name))
+    return bool(re.fullmatch(_LIBRARY_MACRO, name))
 
 
 def is_standard_header(spelling: str) -> bool:

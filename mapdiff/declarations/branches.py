@@ -18,7 +18,7 @@ _DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)(?>(?:[^\n]*\\[ \t]*\n)*)[^
 _LOGICAL_LINE = re.compile(r"(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
 _FIRST_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
 _TESTS = {**_FIRST_TESTS, "elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
-_ENDS_IN_MACRO = re.compile(r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$")
+_ENDS_IN_MACRO = r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$"
 
 
 class DirectiveSpan(NamedTuple):
@@ -92,4 +92,6 @@ def _stand_side_by_side(code: str, live: Sequence[Span], start: int) -> bool:
     texts = [code[start:end] for start, end in live]
     are_balanced = all(each.count("{") == each.count("}") and each.count("(") == each.count(")") for each in texts)
     ends = (each.rstrip()[-200:] for each in (code[max(0, start - 1000) : start], *texts))
-    return are_balanced and all(each[-1:] in ("", ";", "{", "}", ":") or _ENDS_IN_MACRO.search(each) for each in ends)
+    return are_balanced and all(
+        each[-1:] in ("", ";", "{", "}", ":") or re.search(_ENDS_IN_MACRO, each) for each in ends
+    )

@@ -18,7 +18,7 @@ _UNNAMED = "\0"
 """The name of a class or an enum that has none, until what follows its closing brace is read."""
 _LABELS = {**{each: each for each in ACCESS}, "signals": "public", "Q_SIGNALS": "public"}
 _OPENS_SCOPE = frozenset(("class", "struct", "union", "enum", "namespace"))
-_INTEGER = re.compile(r"(-?[1-9]\d{0,30}|0|0[xX][\da-fA-F]{1,30})([uUlL]*)")
+_INTEGER = r"(-?[1-9]\d{0,30}|0|0[xX][\da-fA-F]{1,30})([uUlL]*)"
 NOBODY = -1
 """The owner of a comment that is about no declaration."""
 
@@ -328,6 +328,6 @@ def _counted_on(base: str, count: int) -> str:
     """Gives the value of an enumerator that stands `count` places after one of the value `base`."""
     if not count:
         return base
-    if number := _INTEGER.fullmatch(base):
+    if number := re.fullmatch(_INTEGER, base):
         return f"{int(number[1], 0) + count}{number[2]}"
     return f"({base}) + {count}" if " " in base else f"{base} + {count}"

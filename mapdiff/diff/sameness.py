@@ -9,7 +9,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, scope_parts
 from mapdiff.declarations.tokens import WORD, WORD_OR_SIGN, is_word, tokenize
 
-_INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)")
+_INTEGER = r"(0[xX][\da-fA-F]{1,40}|0[bB][01]{1,200}|[1-9]\d{0,40})([uUlL]*)"
 _SCOPE = re.compile(r"(?:\w+(?:<[^<>]*>)?)?::")
 _NAMESPACE = re.compile(r"\w*::")
 _DEFAULT_IN_TEMPLATE = re.compile(r" = [^,]*?(?=,|>$)")
@@ -59,7 +59,7 @@ class Sameness:
                     kept.pop()
                 if is_needless and is_word(token):
                     continue
-            number = _INTEGER.fullmatch(token.replace("'", "")) if token[0].isdigit() else None
+            number = re.fullmatch(_INTEGER, token.replace("'", "")) if token[0].isdigit() else None
             kept.append(f"{int(number[1], 0)}{number[2].lower()}" if number else token)
         return kept[-2::-1] if kept[-1:] == ["::"] else kept[::-1]
 

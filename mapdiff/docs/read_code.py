@@ -23,7 +23,7 @@ from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_argum
 from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import Claim
 
-_PYTHON_FUNCTION = re.compile(r"(?m)^([ \t]*)(?:async )?def (\w+)((?:.*\n(?=\1[ \t)]|[ \t\r]*$))*.*)")
+_PYTHON_FUNCTION = r"(?m)^([ \t]*)(?:async )?def (\w+)((?:.*\n(?=\1[ \t)]|[ \t\r]*$))*.*)"
 
 
 class ReadCode:
@@ -153,6 +153,6 @@ def _words_in_bodies(texts: FileTexts, age: Age) -> dict[str, set[str]]:
         for function in read_source(path, text).declarations if is_c_like(path) else ():
             for body in function.bodies:
                 found[function.name].update(WORD.findall(body.text))
-        for _, name, code in _PYTHON_FUNCTION.findall(text) if path.endswith(".py") else ():
+        for _, name, code in re.findall(_PYTHON_FUNCTION, text) if path.endswith(".py") else ():
             found[name].update(WORD.findall(code))
     return found

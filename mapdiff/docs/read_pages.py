@@ -30,7 +30,7 @@ _CHOOSING = r"(?:EXTRACT|HIDE|EXCLUDE|USE_MDFILE)\w*|INPUT|FILE_PATTERNS|RECURSI
 """The settings that choose what the docs show, and reword nothing."""
 _REWORDING = r"(?:EXPAND|INPUT_|INLINE|OPTIMIZE|ENABLE|FILTER|EXAMPLE|MARKDOWN|INHERIT|INTERNAL|DISTRIBUTE|MACRO)\w*"
 _REWORDING += r"|\w+(?:AUTO|IS_)BRIEF|REPEAT_BRIEF|ALIASES|PREDEFINED"
-_SETTING = re.compile(rf"(?m)^\s*({_CHOOSING}|{_REWORDING})\s*\+?=((?:.*\\\r?\n)*.*)")
+_SETTING = rf"(?m)^\s*({_CHOOSING}|{_REWORDING})\s*\+?=((?:.*\\\r?\n)*.*)"
 _EXTRACTED: dict[str, Callable[[Declaration], bool]] = {
     "EXTRACT_STATIC": lambda each: each.is_local,
     "EXTRACT_PRIVATE": lambda each: each.access == "private",
@@ -216,7 +216,7 @@ def _edited_settings(witnesses: Witnesses) -> list[str]:
     """Names the settings that differ in the sources' Doxyfiles and can change a page, the most telling first."""
     old, new = (side.tree for side in witnesses.sides)
     paths = [path for path in filter(is_doxyfile, new.tree.paths()) if old.has(path) and witnesses.differs(path)]
-    settings = (_SETTING.findall("\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
+    settings = (re.findall(_SETTING, "\n".join(tree.text(path) or "" for path in paths)) for tree in (old, new))
     before, after = ({(name, *value.split()) for name, value in side} for side in settings)
     return sorted({name for name, *_ in before ^ after}, key=lambda name: ("EXTRACT_" not in name, name))
 

@@ -24,7 +24,7 @@ from mapdiff.options import Options
 Reader = Literal["source", "listing", "includes", "none"]
 """With `includes`, the text is made up from the list on the file's page or in the XML. With `none`, it is the same in
 both revisions, so that it shows no edit."""
-_INCLUDED = re.compile(r'#\s*(?:include|import)\s*["<]([^">\n]*/[^">\n]*)')
+_INCLUDED = r'#\s*(?:include|import)\s*["<]([^">\n]*/[^">\n]*)'
 
 
 class FileText(NamedTuple):
@@ -164,7 +164,7 @@ class FileTexts:
         """As links to their files: the spellings that have more folders than the docs show of those files' paths."""
         found = {}
         for path in () if self.witnesses else sorted(self.paths):
-            for spelling in {each for text in set(self.of(path).texts) for each in _INCLUDED.findall(text or "")}:
+            for spelling in {each for text in set(self.of(path).texts) for each in re.findall(_INCLUDED, text or "")}:
                 endings = endings_of(spelling := _as_path(spelling))
                 target = max(self.paths.intersection(endings), key=len, default=spelling)
                 if target not in (spelling, path) and not is_system_header(spelling):

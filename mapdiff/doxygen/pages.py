@@ -1,8 +1,10 @@
 """The pages of one docs folder in one revision: what each says, its list of includes, and its listing."""
 
 import functools
+import io
 import re
 from collections.abc import Callable, Mapping
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lxml import etree
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 CUT_OFF, PARTIAL, STALE = "cut off", "only partly in the patch", "stale, as it does not agree with its map"
-# These are compiled when they are first used, since two maps need none of them.
 _START = r"""<div\s+class=["']?(?:header|headertitle|contents)["'\s>]"""
 _ENDS = ("<!-- contents -->", "<!-- start footer part -->", '<hr class="footer"', '<hr size="1"', '<div id="nav-path"')
 _VERSION = r'content="Doxygen ([\d.]+)|doxygen"[^<>]*>\s*</a> ([\d.]+)'
@@ -90,6 +91,13 @@ def differ(old: str, new: str) -> bool:
         if old != new:  # Most pairs are equal after the first few.
             old, new = re.sub(pattern, "", old), re.sub(pattern, "", new)
     return old != new
+
+
+def whole_pages_differ(old: bytes, new: bytes) -> bool:
+    """As `differ`, for their content. Most have only a few unequal lines, so those are tried first, as bytes."""
+    lines = zip_longest(io.BytesIO(old), io.BytesIO(new), fillvalue=b"")
+    may_differ = any(differ(one.decode("latin-1"), other.decode("latin-1")) for one, other in lines if one != other)
+    return may_differ and differ(content_of(decode(old)), content_of(decode(new)))
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:

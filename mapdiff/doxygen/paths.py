@@ -63,9 +63,9 @@ class SourcePaths:
     def _places(self, shown: str, folder: str | None, shifts: Iterable[_Shift]) -> list[tuple[str, int]]:
         """Where those shifts that other files need would put this one, each with its votes. The likeliest is first."""
         fits = self._best_fits(shown)
-        own = Counter(fits if len(fits) == 1 and shown in self._shown else ())
-        needed = (Counter({each: self._votes[folder][each] for each in shifts}) - own).most_common()
-        return [(place, votes) for shift, votes in needed if (place := shift.applied_to(shown))]
+        own = fits if len(fits) == 1 and shown in self._shown else []
+        votes = Counter({each: self._votes[folder][each] - (each in own) for each in shifts}).most_common()
+        return [(place, count) for shift, count in votes if count > 0 and (place := shift.applied_to(shown))]
 
     def _all_places(self, shown: str, folder: str | None) -> list[str]:
         return [place for place, _ in self._places(shown, folder, self._votes[folder])]

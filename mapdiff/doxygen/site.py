@@ -10,8 +10,7 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader, content_of, differ
-from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.pages import PageReader, whole_pages_differ
 from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
@@ -174,4 +173,4 @@ class SitePair:
     def _says_something_else(self, stem: str) -> bool:
         """True also for a page that one side lacks, or cannot read."""
         old, new = (site.revision.evidence(site.pages.paths.get(stem, "")).data for site in self.sides)
-        return not (old and new) or differ(content_of(decode(old)), content_of(decode(new)))
+        return not (old and new) or whole_pages_differ(old, new)

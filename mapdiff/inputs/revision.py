@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mapdiff.age import Age
 from mapdiff.errors import MapdiffError
+from mapdiff.grouping import collect
 from mapdiff.report.basics import first_few, plural
 
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
@@ -68,6 +69,13 @@ class Revision:
     def paths(self) -> Collection[str]:
         """The files to compare. `has` and `read` may reach more, as evidence."""
         return self._paths
+
+    @functools.cached_property
+    def by_suffix(self) -> Mapping[str, Sequence[str]]:
+        return collect(zip(map(suffix, self._paths), self._paths, strict=True))
+
+    def with_suffix(self, *suffixes: str) -> list[str]:
+        return [path for each in suffixes for path in self.by_suffix.get(each, ())]
 
     def read(self, path: str) -> Content:
         """Raises MapdiffError, with the cause but not the path."""

@@ -13,13 +13,13 @@ STATUSES = {
     "layout": "changed in layout only",
     "same": "the same",
 }
-_ABSOLUTE = re.compile(r"(?:[A-Za-z]:)?[/\\]")
+_ABSOLUTE = r"(?:[A-Za-z]:)?[/\\]"
 
 
 def heading(diff: MapDiff) -> str:
     kind = {"other": "map", "hierarchy": "class hierarchy"}.get(diff.kind, f"{diff.kind} graph")
     name = diff.subject or diff.path
-    if _ABSOLUTE.match(diff.subject):  # The builder's own folders are of no use to a reader.
+    if re.match(_ABSOLUTE, diff.subject):  # The builder's own folders are of no use to a reader.
         name = "/".join(name.replace("\\", "/").split("/")[-2:])
     return f"{name} ({kind}{', partial' if diff.partial else ''})"
 

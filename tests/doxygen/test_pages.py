@@ -2,7 +2,7 @@
 
 import pytest
 
-from mapdiff.doxygen.pages import content_of, differ
+from mapdiff.doxygen.pages import differ, whole_pages_differ
 
 PAGE = """<html><div class="contents">
 <p>See <a href="https://example.org/tank.html#a11">start</a>, at line <a href="pump_8h_source.html#l00007">7</a>.</p>
@@ -12,7 +12,9 @@ PAGE = """<html><div class="contents">
 </div><!-- fragment --><p>Prime it first.</p>
 <div class="fragment"><div class="line"><a class="code hl_function" href="pump_8h.html#a22">stop</a>();</div>
 <div class="ttc" id="b"><div class="ttname">stop</div><div class="ttdoc">Halts.</div></div>
-</div><!-- fragment --><map name="m"><area coords="1,2,3,4"/></map><p>Never dry.</p>
+</div><!-- fragment --><map name="m">
+<area coords="1,2,3,4"/>
+</map><p>Never dry.</p>
 </div><!-- contents -->Generated on Monday</html>"""
 
 
@@ -32,10 +34,15 @@ PAGE = """<html><div class="contents">
         ("first", "last", True),
         ("stop</a>", "halt</a>", True),
         ("Never", "Always", True),
+        ("</map>", "</map>\n<p>Wait.</p>", True),
+        ("<area", "<area/>\n<area", False),
     ],
 )
-def test_only_what_a_reader_sees_counts(old, new, differs):
-    assert differ(content_of(PAGE), content_of(PAGE.replace(old, new))) == differs
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", ""])
+def test_only_what_a_reader_sees_counts(old, new, differs, encoding, line_end):
+    pages = (each.replace("\n", line_end).encode(encoding) for each in (PAGE, PAGE.replace(old, new)))
+    assert whole_pages_differ(*pages) == differs
 
 
 def test_a_text_after_tooltips_counts_where_a_patch_leaves_out_their_end():

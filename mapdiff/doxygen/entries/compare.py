@@ -42,8 +42,8 @@ from mapdiff.grouping import collect, grouped
 from mapdiff.inputs.revision import Revisions
 
 UPGRADE = "the version of Doxygen"
-_OWN_NAME = re.compile(r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">""")
-_FOOTER_LINE = re.compile(r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*')
+_OWN_NAME = r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">"""
+_FOOTER_LINE = r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*'
 _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 
 
@@ -199,7 +199,7 @@ def _as_prose(site: Site, path: str, cause: str) -> Declaration:
     """Reads any HTML as a title and a text, less the lines with a date or a version. Unreadable, it has no text."""
     if not (data := site.revision.evidence(path).data):
         return Declaration("page", path)
-    root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(_FOOTER_LINE.sub("", decode(data)))))
+    root = parse_html(re.sub(LINK_TO_A_LINE, '">', content_of(re.sub(_FOOTER_LINE, "", decode(data)))))
     main = next(root.iter("main"), root)
     title = title_in(main) or stem_of(path)
     comment = seen_words([main]).removeprefix(title).strip()
@@ -288,7 +288,7 @@ def named_pair(revisions: Revisions) -> SitePair | None:
     for revision, path in zip(revisions.sides, revisions.named or (), strict=True):
         page = decode(revision.read(path).data) if path else ""
         is_doxygen |= is_doxygens(page)
-        own = _OWN_NAME.search(page)
+        own = re.search(_OWN_NAME, page)
         paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
         sites.append(Site(PageReader(revision, "", paths, lambda _: False, PageCache()), {}, {}))
     return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

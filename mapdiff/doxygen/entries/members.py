@@ -13,13 +13,13 @@ from mapdiff.doxygen.parse.split import MemberMarkup, Row, parse_member, read_ro
 
 _ACCESS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
 _LINE = re.compile(r"#l0*(\d{1,9})$")
-_QUALIFIED_NAME = re.compile(r"(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:[=\[:]|\)\().*)?", re.DOTALL)
+_QUALIFIED_NAME = r"(?s)(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:[=\[:]|\)\().*)?"
 
 
 def _row_from_details(root: etree._Element) -> Row | None:
     """Reads the prototype above the details, for a layout without the summary."""
     cells = [each for table in with_class(root, "table", "memname")[:1] for each in table.iter("td")]
-    if not cells or not (found := _QUALIFIED_NAME.fullmatch(re.sub(r"<[^<>]*>::", "::", words(cells[0])[:2000]))):
+    if not cells or not (found := re.fullmatch(_QUALIFIED_NAME, re.sub(r"<[^<>]*>::", "::", words(cells[0])[:2000]))):
         return None
     rest = f"{found[3] or ''} {' '.join(map(words, cells[1:]))}".strip()
     return Row("", found[1], found[2], rest)

@@ -29,7 +29,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 
 _MEMBER_PAGE = re.compile(r"(.+)_g?a[0-9a-f]{32}")
-_ROW_NAME = re.compile(r"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?[^\w<>]?(\w+)")
+_ROW_NAME = r"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?[^\w<>]?(\w+)"
 _HREF = re.compile(r'href="([^"]*)"')
 _CLASS_PAGE = re.compile(r"(?:class|struct|union|interface)(?!.*_8)")
 
@@ -154,7 +154,7 @@ class Shown:
     def _stems_by_row(self) -> dict[str, list[str]]:
         paths = ((stem, own[0]) for stem, own in self.pages.items() if not _CLASS_PAGE.match(stem))
         pages = ((stem, decode(self.site.revision.evidence(path).data)) for stem, path in paths)
-        return collect((word, stem) for stem, page in pages for word in set(_ROW_NAME.findall(page)))
+        return collect((word, stem) for stem, page in pages for word in set(re.findall(_ROW_NAME, page)))
 
     def pages_with_row(self, name: str) -> Sequence[str]:
         """Gives the pages of files, namespaces and groups that may have a row for something of this name."""
@@ -192,7 +192,9 @@ class Shown:
         # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
         is_in_class = bool(thing.access) and _last_part(thing.scope) in self._stems
         if not is_in_class:
-            stems += (*self.pages_with_row(thing.name), *self.pages_with_row(thing.scope.rpartition("::")[2]))
+            stems += self.pages_with_row(thing.name)
+            if thing.access or thing.what == "enumerator":  # It can be shown within the entry of its struct or enum.
+                stems += self.pages_with_row(thing.scope.rpartition("::")[2])
             # A friend or a related function is on the page of a class, which its parameters mostly name.
             stems += (stem for word in re.findall(r"\w+", thing.text.lower()) for stem in self._stems.get(word, ()))
         name = without_arguments(thing.name)

@@ -23,10 +23,10 @@ _GENERATED = re.compile(
     r"(?:_(?:func|vars|type|enum|eval|defs|rela|prop|evnt))?(?:_.|_0x\w+|_\w_?|_dup)?"
 )
 _SEARCH_RESULTS = re.compile(r"/search/(?:[a-z]+_[0-9a-f]+|nomatches)\.\w+$")
-_LIST = re.compile(r'<table class="directory"|<tr class="memlist"|<ul>\s*<li><a href="index\.\w+"><span>')
+_LIST = r'<table class="directory"|<tr class="memlist"|<ul>\s*<li><a href="index\.\w+"><span>'
 _AUTHORS_PAGE = re.compile(rb'<div(?: class="PageDoc")?><div class="header">|</div></div><!-- contents')
 _PREFIX = re.compile(r"(class|struct|union|interface|protocol|category|exception|enum|namespace|concept)(.+)")
-_ENGLISH_TITLE = re.compile(
+_ENGLISH_TITLE = (
     r"(?:(.+?) (Class|Struct|Union|Interface|Protocol|Enum|Namespace|Module|Package|Concept|File)"
     r"(?: Template)? Reference|Package (\S+))"
 )
@@ -80,7 +80,7 @@ def subject_of(stem: str, page: SplitPage, catalog: Catalog) -> Subject:
         return subject
     if (item := catalog.files.get(stem) if subject else catalog.item(stem)) and item.noun != "directory":
         return Subject("file", item.path) if item.path else Subject(_KINDS.get(item.noun, "class"), item.name)
-    if not subject and (found := _ENGLISH_TITLE.fullmatch(title)) and (page.members or not is_spelled_out):
+    if not subject and (found := re.fullmatch(_ENGLISH_TITLE, title)) and (page.members or not is_spelled_out):
         subject = Subject(_KINDS.get((found[2] or "package").lower(), "class"), found[1] or found[3])
     return subject or Subject("group" if page.members and not names.is_directory_page(stem) else "page", title)
 
@@ -123,7 +123,7 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     root = parse_html(f"<body>{page.own}")
     if subject.what == "page":
         # Only its markup tells an author's page from a main page that Doxygen filled, or a list under SHORT_NAMES.
-        is_list = _LIST.search(page.own)
+        is_list = re.search(_LIST, page.own)
         return Declaration("page", subject.name, text=subject.name, comment="" if is_list else seen_words([root])), ""
     listing, line = defining_line(root)
     template = _template_head(root)

@@ -13,8 +13,8 @@ _ADDED_CLASS = re.compile(
 )
 _NO_TEXT = ("script", "style", "map", "nav", "head")
 _INLINE = {"a", "b", "code", "em", "i", "span", "strong", "sub", "sup", "tt", "u", "s", "del", "ins", "small", "kbd"}
-_OWN_SENTENCE = re.compile(r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $")
-_NUMBERED_PICTURE = re.compile(r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d")
+_OWN_SENTENCE = r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $"
+_NUMBERED_PICTURE = r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d"
 _COLON = "\ue000"
 """Stands in for the colon after a label, such as a parameter's name, which the page shows by its layout."""
 
@@ -34,7 +34,7 @@ def _is_own_sentence(paragraph: etree._Element) -> bool:
         return True
     # A minifier takes out the line breaks, and then only the English words are known.
     is_only_a_list = all(len((each.tail or "").split()) <= 2 for each in paragraph)
-    return is_only_a_list and not gap and bool(_OWN_SENTENCE.match(paragraph.text or ""))
+    return is_only_a_list and not gap and bool(re.match(_OWN_SENTENCE, paragraph.text or ""))
 
 
 def _is_added(element: etree._Element) -> bool:
@@ -66,7 +66,7 @@ def _target(element: etree._Element) -> str:
     """Tells what the author gave as a picture, or as the address of a link that leaves the docs."""
     if element.tag != "a":
         source = element.get("src") or element.get("data", "")
-        is_numbered = _NUMBERED_PICTURE.search(source)
+        is_numbered = re.search(_NUMBERED_PICTURE, source)
         return f" {element.get('alt', '')} " if is_numbered else f" [{source.rpartition('../')[2]}] "
     href = element.get("href", "")
     is_authors = "://" in href and not element.get("class") and href != text_of(element)

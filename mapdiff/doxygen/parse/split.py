@@ -25,7 +25,7 @@ _SECTION = re.compile(r"""<a\s+(?:id|name)=["']?([\w-]+)""")
 _OWN_ANCHOR = re.compile(rf"""<a\s+(?:class=["']?anchor["']?\s+)?(?:id|name)=["']?({_ANCHOR})""")
 _LINKED_ANCHOR = re.compile(r"ItemRight[^<>]*+>\s*+<a\s[^<>#]*+#(\w+)")
 _FILES = re.compile(r"<hr\s*/?>[^<>]*+(?:<ul>\s*+<li>((?s:.{0,2000}?))</li>)")
-_PROMISED_MEMBERS = re.compile(r"""href=["']?#(?:p(?:ub|ro|ri)-[a-z-]+|(?:func|var|define|enum|typedef)-members)\b""")
+_PROMISED_MEMBERS = r"""href=["']?#(?:p(?:ub|ro|ri)-[a-z-]+|(?:func|var|define|enum|typedef)-members)\b"""
 _INDENTED_NAME = re.compile(r"(<td[^<>]*+>&#160;(?:(?!</td>).){0,2000})(?:&#160;){3}(?=<a class|<b>)")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
 HIDDEN = "not in Doxygen's own markup"
@@ -127,7 +127,7 @@ def split_page(content: str, *member_pages: str) -> SplitPage:
     members |= {anchor: MemberMarkup(anchor, details=markup) for anchor, markup in details.items()}
     # A summary among the details is that of a class inside a group's page, or comes of a custom layout.
     is_out_of_order = 'class="memberdecls"' in contents[len(summary) :] or 'name="details"' in contents[len(summary) :]
-    lacks_its_rows = not rows and _PROMISED_MEMBERS.search(header) and "inherit" not in summary
+    lacks_its_rows = not rows and re.search(_PROMISED_MEMBERS, header) and "inherit" not in summary
     if is_out_of_order or lacks_its_rows or _OWN_ANCHOR.search(own):
         raise MapdiffError(HIDDEN)
     return SplitPage(header, own, files[1] if files else "", members)

@@ -24,8 +24,6 @@ class _Candidate(NamedTuple):
     """The map's position among the pairs."""
     side: Side
     edge: ChangedEdge
-    capped: bool
-    """The other side may lack it only because its graph was full."""
 
     @property
     def relation(self) -> str:
@@ -64,6 +62,7 @@ class AnyMapReader:
         self._projects, self._twins, self._compared, self._index = projects, own.counterparts.twins, own.compared, index
         self._lookup = functools.lru_cache(maxsize=1)(functools.partial(SideLookup, index, projects))
         """Only one map's is kept at a time, as a tree has too many."""
+        self._unfinished = functools.lru_cache(maxsize=1)(lambda side: _unfinished(side.graph))
         self._shown: dict[int, set[int]] = defaultdict(set)
         """For each map, the edits that it is known to show."""
         self._maps: Counter[int] = Counter()
@@ -75,9 +74,9 @@ class AnyMapReader:
         if all(map(self._is_accounted_for, candidates)):  # As in most trees, and then no map's edits are looked up.
             return
         for each in candidates:
-            if each.edge.proved and not each.capped and self._is_new(each):
+            if each.edge.proved and not self._is_capped(each) and self._is_new(each):
                 self._add(each, proved=bool(each.side.other))
-        by_map = collect((each.at, each) for each in candidates if each.capped or not each.edge.proved)
+        by_map = collect((each.at, each) for each in candidates if self._is_capped(each) or not each.edge.proved)
         for uncertain in by_map.values():
             if left := list(filter(self._is_new, uncertain)):
                 self._add_uncertain(left)
@@ -86,11 +85,15 @@ class AnyMapReader:
         gaps = self._projects.compared.gaps
         for at, pair in enumerate(self._projects.code_maps):
             for side in pair.sides if pair.graph.kind in kinds and pair.md5 != "equal" else ():
-                edges, other = side.changed_edges, side.other
-                open_ends = _unfinished(other.graph) if edges and other and gaps.is_truncated(other) else ()
-                for each in edges if edges and not gaps.reason_missing(side) else ():
-                    capped = side.partner[each.far] < 0 and side.partner[each.near] in open_ends
-                    yield _Candidate(at, side, each, capped)
+                if side.changed_edges and not gaps.reason_missing(side):
+                    yield from (_Candidate(at, side, each) for each in side.changed_edges)
+
+    def _is_capped(self, candidate: _Candidate) -> bool:
+        """Whether the other side may lack the edge only because its graph was full."""
+        side, other, (near, far, _, _) = candidate.side, candidate.side.other, candidate.edge
+        if not (other and self._projects.compared.gaps.is_truncated(other)):
+            return False
+        return side.partner[far] < 0 and side.partner[near] in self._unfinished(other)
 
     def _is_accounted_for(self, candidate: _Candidate) -> bool:
         side, (near, far, edge, _) = candidate.side, candidate.edge
@@ -134,7 +137,7 @@ class AnyMapReader:
         shown, side = self._shown[uncertain[0].at], uncertain[0].side
         # An edit that other maps show too is a better explanation than a guess from the order of the areas.
         explained = any(self._maps[edit] > 1 or self._index.edits[edit].file != side.graph.file for edit in shown)
-        found = [each for each in uncertain if not each.capped and (side.edges_compared or not explained)]
+        found = [each for each in uncertain if not self._is_capped(each) and (side.edges_compared or not explained)]
         if not found and not shown and not side.edges_compared:
             # A full edge-less map that nothing else explains: the change nearest the root moved the others.
             depth = min(map(_Candidate.depth, uncertain))

@@ -9,7 +9,6 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, compress, repeat
 from operator import attrgetter, not_, sub
-from sys import intern
 from typing import NamedTuple
 
 from mapdiff import limits
@@ -103,7 +102,7 @@ _PIXELS = _Pixels({"-0": 0})
 
 def _edge_id(identifier: str) -> EdgeId | None:
     found = _EDGE_ID.fullmatch(identifier)
-    return (int(found[1] or 0), intern(found[2]), intern(found[3])) if found else None
+    return (int(found[1] or 0), found[2], found[3]) if found else None
 
 
 def _area_tag(attributes: dict[str, str]) -> _AreaTag:

@@ -13,11 +13,8 @@ from mapdiff.maps.parse.areas import Area, ImageMap, bounds, numbers, vertices
 
 _QUOTED = r'"(?>(?:[^"\\]++|\\.)*)"?'
 _HTML = r"<(?>(?:[^<>]++|<[^<>]*+>)*)>?"
-_TOKEN = re.compile(
-    rf"""//[^\n]*+|/\*.*?(?:\*/|\Z)|^\#[^\n]*+
-    |(\[(?>(?:[^\]"<]++|{_QUOTED}|{_HTML})*)\]?|{_QUOTED}|{_HTML}|->|--|[\w.]++|[{{}};=:])""",
-    re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
+_TOKEN = rf"""(?smx) //[^\n]*+|/\*.*?(?:\*/|\Z)|^\#[^\n]*+
+    |(\[(?>(?:[^\]"<]++|{_QUOTED}|{_HTML})*)\]?|{_QUOTED}|{_HTML}|->|--|[\w.]++|[{{}};=:])"""
 _ATTRIBUTE = re.compile(rf"(\w++)\s*+=\s*+({_QUOTED}|{_HTML}|[^\s,;\]]*+)", re.DOTALL)
 _KEYWORDS = ("node", "edge", "graph", "digraph", "subgraph", "strict")
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
@@ -119,7 +116,7 @@ def _statement_tokens(tokens: list[str]) -> list[str]:
 
 def read_dot(data: bytes) -> Sketch:
     """Defaults from `node [...]` and `edge [...]` are not applied."""
-    tokens = [token for token in _TOKEN.findall(decode(data)) if token]
+    tokens = [token for token in re.findall(_TOKEN, decode(data)) if token]
     limits.check_tags(len(tokens))
     reader = _DotReader()
     for token in _statement_tokens(tokens):

@@ -10,7 +10,7 @@ from typing import Any
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.inputs.revision import Revisions, has_page_suffix, is_map, suffix
+from mapdiff.inputs.revision import MAP_SUFFIXES, Revisions, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.parse.imagemap import is_page, read_maps, refuse_without_areas
 from mapdiff.maps.read.graph import Graph
@@ -99,7 +99,7 @@ class Inventory:
 
     def _take_trees(self) -> None:
         for files, paths in zip(self.files, self.paths, strict=True):
-            paths.update(path for path in files.revision.paths() if is_map(path) and "graph_legend." not in path)
+            paths.update(path for path in files.revision.with_suffix(*MAP_SUFFIXES) if "graph_legend." not in path)
             source_maps = (path for path in paths if path.lower().endswith(_SOURCE_MAPS))
             self.skipped.update(path for path in source_maps if not self.is_excluded(path))
             paths -= self.skipped
@@ -180,9 +180,8 @@ class Inventory:
         if not self.revisions.whole and len(bare) < 2:
             return  # A patch that only adds or deletes maps.
         for age in bare:
-            paths = self.files[age].revision.paths()
             # An SVG has labels and edges, so it comes last and takes the place of a page's copy of the same map.
-            holders = self.files[age].pages + sorted(each for each in paths if suffix(each) == ".svg")
+            holders = self.files[age].pages + sorted(self.files[age].revision.with_suffix(".svg"))
             for path in holders:
                 if not self.is_excluded(path):
                     self._take_embedded(age, path, skip_if_same=len(bare) == 2)

@@ -1,7 +1,6 @@
 """The maps of one revision as graphs, and the files that lie beside them."""
 
 import functools
-from itertools import filterfalse
 from typing import NamedTuple
 
 from mapdiff.doxygen import names
@@ -9,7 +8,7 @@ from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITAN
 from mapdiff.doxygen.pages import is_doxygens
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.grouping import collect
-from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, has_docs_suffix, has_page_suffix, suffix
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, has_docs_suffix, suffix
 from mapdiff.maps.parse.areas import ImageMap
 from mapdiff.maps.parse.imagemap import is_page, read_maps
 from mapdiff.maps.read.from_areas import graph_of
@@ -46,9 +45,9 @@ class MapFiles:
     @functools.cached_property
     def pages(self) -> list[str]:
         """The pages' paths. HTML_FILE_EXTENSION is free text, so one file of each unknown extension is looked at."""
-        found = list(filter(has_page_suffix, self.revision.paths()))
-        unknown = filterfalse(has_docs_suffix, self.revision.paths())
-        others = (path for path in unknown if suffix(path) not in _NOT_PAGES)
+        found = self.revision.with_suffix(*PAGE_SUFFIXES)
+        unknown = (each for each in self.revision.by_suffix if not has_docs_suffix(each) and each not in _NOT_PAGES)
+        others = self.revision.with_suffix(*unknown)
         for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
             sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default="")
             data, partial = self.revision.evidence(sample)

@@ -1,5 +1,7 @@
 """Lays a `.dot`, an `.svg` or a replayed walk over a map, after checking that the two show the same graph."""
 
+import functools
+
 from mapdiff.doxygen import names
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.revision import Content
@@ -20,6 +22,7 @@ def _roles(edges: list[Edge], sketch: Sketch) -> dict[Edge, tuple[str, ...]]:
     return roles
 
 
+@functools.lru_cache(maxsize=1 << 15)
 def _target(href: str) -> tuple[str, str] | None:
     """What a link leads to, in whichever way it is written."""
     link = names.doxygen_link(href) if href else None
@@ -28,8 +31,7 @@ def _target(href: str) -> tuple[str, str] | None:
 
 def _same_links(graph: Graph, sketch: Sketch, place: dict[int, int]) -> bool:
     nodes, hrefs = graph.nodes, sketch.hrefs
-    unlike = [(nodes[node].href, hrefs[at]) for at, node in place.items() if nodes[node].href != hrefs[at]]
-    return bool(place) and all(_target(own) == _target(drawn) for own, drawn in unlike)
+    return bool(place) and all(_target(nodes[node].href) == _target(hrefs[at]) for at, node in place.items())
 
 
 def _by_name(graph: Graph, sketch: Sketch) -> dict[int, int]:

@@ -195,7 +195,7 @@ def _xml_folders(inventory: Inventory, roots: Sequence[str]) -> dict[str, str | 
     found: dict[str, str | None] = {}
     sides = inventory.revisions.sides
     for revision in sides:
-        for path in (each for each in revision.paths() if each.endswith("index.xml")):
+        for path in (each for each in revision.with_suffix(".xml") if each.endswith("index.xml")):
             folder = path[: path.rfind("/") + 1]
             if f"/{folder}".endswith("/xml/") or not folder or revision.has(f"{folder}index.xsd"):
                 found[folder] = None
