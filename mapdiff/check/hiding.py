@@ -3,9 +3,9 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mapdiff.age import AGES, NEW, OLD
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.check.built import LISTED_IN, PICTURES, BuiltFolder, by_root, owner_names, role_by_name
 from mapdiff.check.links import Links, resolved
 from mapdiff.doxygen import kinds, names
@@ -16,7 +16,12 @@ from mapdiff.report.basics import plural
 
 _DRAWN = (".map", ".svg")
 """The files of a graph that a comparison reads as one."""
+_WillRead = Callable[[Iterable[str]], None]
 _SOURCE = re.compile(rb'src="([^"]*)"')
+
+
+def _graph_of(path: str) -> str:
+    return path[:-4].removesuffix("_org")
 
 
 def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> set[str]:
@@ -36,15 +41,21 @@ def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> s
     return folder.left_among(in_doubt.difference(*map(folder.links.of, changed & folder.listed)))
 
 
-def _left_graph_files(folder: BuiltFolder, other: BuiltFolder, changed: set[str], left: set[str]) -> Iterator[str]:
+def _left_graph_files(
+    folder: BuiltFolder, other: BuiltFolder, changed: set[str], left: set[str], will_read: _WillRead
+) -> Iterator[str]:
     """Yields the files of the graphs whose pages are left over, or have changed and do not show them."""
     links, touched = folder.links, set(map(kinds.stem_of, changed | left))
     plainly_shown = functools.cache(lambda page: resolved(page, map(decode, _SOURCE.findall(links.read(page)))))
-    for path in (each for each in folder.paths if each.endswith(_DRAWN)):
-        graph = path[:-4].removesuffix("_org")
-        if touched.isdisjoint(owner_names(graph)) and other.revision.has(path):
-            continue
-        owners = folder.owners_of(graph)
+    graphs = ((path, _graph_of(path)) for path in folder.paths if path.endswith(_DRAWN))
+    in_doubt = {
+        path: folder.owners_of(graph)
+        for path, graph in graphs
+        if not touched.isdisjoint(owner_names(graph)) or not other.revision.has(path)
+    }
+    will_read(page for owners in in_doubt.values() for page in owners if page not in left)
+    for path, owners in in_doubt.items():
+        graph = _graph_of(path)
         remaining = [page for page in owners if page not in left]
         pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else PICTURES)}
         # Parsing a page is slow, so it is left for the few graphs that a plain search does not find.
@@ -54,10 +65,13 @@ def _left_graph_files(folder: BuiltFolder, other: BuiltFolder, changed: set[str]
             yield from (path, f"{graph}.md5", f"{graph}.dot", *pictures) if path.endswith(".map") else [path]
 
 
-def _left(folder: BuiltFolder, other: BuiltFolder, differs: Callable[[str], bool]) -> set[str]:
-    changed = {path for path in folder.pages if not other.revision.has(path) or differs(path)}
+def _left(revisions: Revisions, age: Age, folder: BuiltFolder, other: BuiltFolder) -> set[str]:
+    def will_read(paths: Iterable[str]) -> None:
+        revisions.will_read((age, path) for path in paths)
+
+    changed = {path for path in folder.pages if not other.revision.has(path) or revisions.differs(path)}
     pages = _left_pages(folder, other, changed)
-    return pages.union(_left_graph_files(folder, other, changed, pages))
+    return pages.union(_left_graph_files(folder, other, changed, pages, will_read))
 
 
 def _without(revision: Revision, hidden: set[str]) -> Revision:
@@ -71,7 +85,7 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
     """Counts what is hidden. What is a leftover on both sides is no part of the change."""
     for age in AGES:
         own = left[age] - left[age.other]
-        graphs = {path[:-4].removesuffix("_org") for path in own if path.endswith(_DRAWN)}
+        graphs = {_graph_of(path) for path in own if path.endswith(_DRAWN)}
         counts = {"page": len(own & pages), "graph": len(graphs)}
         if words := [plural(count, noun) for noun, count in counts.items() if count]:
             yield f"not compared: {' and '.join(words)} that only the {age.name.lower()} docs hold as leftovers"
@@ -79,7 +93,7 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
 
 def without_leftovers(revisions: Revisions) -> Revisions:
     """Hides the leftovers in two whole trees, with a note on how many. A folder without indexes stays as it is."""
-    differs = functools.cache(revisions.differs)
+    revisions = revisions._replace(differs=(differs := functools.cache(revisions.differs)))
     before, after = map(by_root, revisions.sides)
     left, pages = [set[str](), set[str]()], set[str]()
     for root in before.keys() | after.keys():
@@ -91,7 +105,7 @@ def without_leftovers(revisions: Revisions) -> Revisions:
         with contextlib.suppress(MapdiffError):  # Whoever reads that page next reports the cause.
             # What only one side could rule out would pass for new or deleted on the other.
             if all(each.has_contents() or not each.paths for each in (old, new)):
-                left = [left[OLD] | _left(old, new, differs), left[NEW] | _left(new, old, differs)]
+                left = [left[OLD] | _left(revisions, OLD, old, new), left[NEW] | _left(revisions, NEW, new, old)]
     old_side, new_side = map(_without, revisions.sides, left)
     notes = (*revisions.notes, *_notes(left, pages))
-    return revisions._replace(old=old_side, new=new_side, differs=differs, notes=notes)
+    return revisions._replace(old=old_side, new=new_side, notes=notes)
