@@ -99,6 +99,7 @@ def test_a_wide_graph_opens_on_the_change_and_pans_and_zooms(report, corpus):
     page.click("#to-map")
     added = page.locator("#new .node.added")
     expect(page.locator("#new .node")).to_have_count(130)
+    expect(added).to_be_visible()
     first = added.bounding_box()
     assert first["height"] > 30
     assert within(page, "new", added)
