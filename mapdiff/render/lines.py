@@ -26,6 +26,8 @@ _DEPENDENCIES = {"includes": "include", "inherits": "base", "uses": "use", "call
 _MOST_WITHOUT_SUMMARY = 20
 _LONG_NAME = 100
 """Two names that are longer than this are hard to compare by eye."""
+_BRIEF = "now has a brief description", "lost its brief description"
+"""A map shows no more of a text than that."""
 
 
 class Line(NamedTuple):
@@ -127,7 +129,8 @@ def _title_and_values(finding: Finding) -> tuple[str, tuple[str, str] | None]:
         return f"{new.name}{'()' if finding.noun == 'function' else ''} has a new signature{likely}", values
     if finding.aspect == "description" and values:
         name = f"{finding.what} {subject(finding)}" if finding.what in ("page", "group") else subject(finding)
-        happened = "has changed text" if all(values) else "lost its docs" if values[0] else "is now documented"
+        came, went = _BRIEF if finding.maps and not any(finding.pages) else ("is now documented", "lost its docs")
+        happened = "has changed text" if all(values) else went if values[0] else came
         return f"{name} {happened}{likely}", values
     has_marks = "[-" in finding.text or "{+" in finding.text
     if values and has_marks and (title := finding.text.rpartition(f": {_marked(values)}")[0]):

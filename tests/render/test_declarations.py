@@ -14,7 +14,7 @@ from tests.render.test_report_text import lines
 from tests.render.test_sarif import results
 from tests.render.test_standing import FORMATS, in_github, in_sarif
 from tests.reports import at, cause, declared, release, report, reworded, violation
-from tests.support import HOSTILE, annotations
+from tests.support import HOSTILE, annotations, compare_maps
 
 GONE = declared("deleted field Pump::rate", "Pump::rate", "field", "removed", breaking=True)
 ENUM = declared("new enum Mode", "Mode", "enum", "added", " ".join(f"mode{number}" for number in range(10)))
@@ -161,3 +161,12 @@ def test_hostile_text_stays_text():
         assert not {"@team", "www.a.org"} & set(" ".join(page.xpath("//text()[not(parent::code)]")).split())
         assert all("title" in each for each in in_github(found, verbose=verbose))
         assert not annotations(text.render(found, verbose=verbose))
+
+
+def test_a_map_tells_only_of_the_brief_description():
+    old, new = (
+        f'<map id="f" name="f">\n<area shape="rect" id="node1" title="{title}" alt="" coords="5,5,60,30"/>\n</map>\n'
+        for title in ("Starts it.", " ")
+    )
+    found = compare_maps(old, new, "a_8h_a0123456789abcdef0123456789abcdef_cgraph.map")
+    assert lines(found)[1].startswith("- f() lost its brief description")
