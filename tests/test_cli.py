@@ -266,8 +266,8 @@ def test_many_errors_with_one_cause_share_a_line(tmp_path, count, flags, lines):
 def test_the_packages_that_two_threads_import_load_none_of_their_own_modules():
     code = """if 1:
         import importlib, pkgutil, sys, mapdiff.cli
-        for _, name, is_package in pkgutil.iter_modules(mapdiff.__path__, "mapdiff."):
-            if is_package and name not in sys.modules:
+        for _, name, is_package in pkgutil.walk_packages(mapdiff.__path__, "mapdiff."):
+            if is_package and name not in sys.modules and name != "mapdiff.render.html":
                 importlib.import_module(name)
                 print(*(each for each in sys.modules if each.startswith(name + ".")), end="")
     """

@@ -1,6 +1,7 @@
 """The report on docs: its maps, its changes and its notes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from mapdiff.age import NEW, OLD
 from mapdiff.assemble import notes
@@ -9,6 +10,7 @@ from mapdiff.assemble.views import MapView, describe, with_maps
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
+from mapdiff.errors import MapdiffError
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options, matcher
@@ -29,6 +31,19 @@ def _maps(
     described = [(describe(view, is_ignored, single=single), view) for view in selection.views]
     unread = [(MapDiff(path, path, "error", file=path, error=error), None) for path, error in errors.items()]
     return sorted(described + unread, key=lambda each: (each[0].path, each[0].status))
+
+
+def _unreadable_pages(folders: Sequence[DocsFolder]) -> Iterator[tuple[str, str]]:
+    """Of the changed pages that were not compared, those of which git or the disk gives nothing, with the cause."""
+    for folder in folders:
+        for path, side in product(
+            folder.pages.of_entries.unread if folder.pages else (), folder.projects.revisions.sides
+        ):
+            try:
+                if side.has(path):
+                    side.read(path)
+            except MapdiffError as error:
+                yield path, str(error)
 
 
 def _count_same(inventory: Inventory, options: Options) -> int:
@@ -57,7 +72,8 @@ def assemble_docs(
     docs = [folder.docs for folder in folders]
     pages = [each.pages for each in docs if each.pages]
     selection = select(folders, options)
-    described = _maps(selection, inventory.errors | sites.xml_problems(beside_docs=False), options, single=single)
+    errors = dict(_unreadable_pages(docs)) | inventory.errors | sites.xml_problems(beside_docs=False)
+    described = _maps(selection, errors, options, single=single)
     listed = [(diff, view) for diff, view in described if diff.status != "same" or diff.notes or single]
     maps, same = [diff for diff, _ in listed], _count_same(inventory, options) + len(described) - len(listed)
     indexes = {id(view.pair): at for at, (_, view) in enumerate(listed) if view}

@@ -78,7 +78,7 @@ Exit status:
     help="Leave out changes to or from such names or paths. Repeatable.",
 )
 @click.option("--split", metavar="DIR", help="Write the maps in a patch under DIR/old and DIR/new.")
-@click.option("-v", "--verbose", is_flag=True, help="List every node that differs, and the rule that matched it.")
+@click.option("-v", "--verbose", is_flag=True, help="List all that is only counted, and each node that differs.")
 @click.option("--no-pager", is_flag=True, help="Print a long report without the pager.")
 @click.version_option(__version__, prog_name="mapdiff", message="%(prog)s %(version)s")
 def command(**given: Any) -> None:

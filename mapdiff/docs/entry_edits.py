@@ -11,7 +11,7 @@ from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.entries.compare import UPGRADE, PageEdits
 from mapdiff.doxygen.entries.edits import is_text
-from mapdiff.doxygen.entries.entry import PROSE, parameter_types
+from mapdiff.doxygen.entries.entry import PROSE, is_same_overload
 from mapdiff.doxygen.paths import SourcePaths
 
 
@@ -90,7 +90,7 @@ class EntryEdits:
             return None
 
         def fit(each: Declaration) -> tuple[bool, bool, bool]:
-            return parameter_types(each) == parameter_types(thing), bool(each.comment), not each.bodies
+            return is_same_overload(each, thing), bool(each.comment), not each.bodies
 
         return max(self._code.declared(age, thing.full_name, thing.path), key=fit, default=None)
 
@@ -138,7 +138,7 @@ class EntryEdits:
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
         # Only its source can tell that its own comment is as before, and so that the words came from elsewhere.
-        is_quoted = has_source and place and place[1]
+        is_quoted = has_source and place and (place[1] or place[0] != path)
         edit = edit if is_in_code and edit.subject.line and not is_quoted else edit._replace(place=place)
         if is_quoted and edit.altered and not is_commented:
             self._take_quoted(edit)

@@ -14,7 +14,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
-from mapdiff.doxygen.entries.entry import parameter_types
+from mapdiff.doxygen.entries.entry import is_same_overload
 from mapdiff.errors import MapdiffError
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
@@ -82,7 +82,7 @@ class Standing:
         # Pages and sources can disagree on a namespace, but not on a member's class.
         alike = [each for each in named if not subject.access or innermost(each.scope) == innermost(subject.scope)]
         found = [each for each in named if each.scope == subject.scope] or alike
-        same = [each for each in found if any_overload or parameter_types(each) == parameter_types(subject)]
+        same = [each for each in found if any_overload or is_same_overload(each, subject)]
         return [line for each in same for line in _lines_of(each, edit)]
 
     def find(self, age: Age, shown: str) -> str | None:
@@ -98,13 +98,14 @@ class Standing:
         trees = self._trees.of_revision(edit.age)
         prefix = next((each.origin.prefix for each in trees if each.has(path)), "")
         only_lost_words = edit.is_about_text and edit.place and not line  # No line of the new file has them.
-        for tree in () if only_lost_words else trees:
+        for tree in (
+            () if only_lost_words or self._trees.is_another_branch(edit.subject.page.partition("#")[0]) else trees
+        ):
             if line and read is not None and tree.text(path) == read:
                 break
-            # Pages can spell a type otherwise than the sources, so any overload is better than no line at all.
-            if lines := self._lines(edit, tree, path, any_overload=False) or (
-                not line and self._lines(edit, tree, path)
-            ):
+            # Pages can spell a type otherwise than the sources, so for a function without overloads its name will do.
+            exact = self._lines(edit, tree, path, any_overload=False)
+            if lines := exact if exact or edit.is_overloaded else self._lines(edit, tree, path):
                 line = line if line in lines else lines[0]
                 break
         return Location((prefix or "") + path, line, prefix is not None)

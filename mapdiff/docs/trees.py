@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 
-from mapdiff.age import AGES, OLD, Age
+from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.lexer import decode
 from mapdiff.cpp.suffixes import is_code
 from mapdiff.doxygen.paths import SourcePaths
@@ -100,6 +100,13 @@ class Trees:
         """The sources at the last commit but one that changed the old docs."""
         tree = self._revisions.build_before_old(self._sites.sides[OLD].root)
         return self._of(Origin(tree, "")) if tree else None
+
+    def is_another_branch(self, page: str) -> bool:
+        """Whether the checkout around a patch has this page, but not as the patch leaves it."""
+        if self._revisions.whole or not (checkout := self.beside[NEW]) or not checkout.has(page):
+            return False
+        data, partial = self._revisions.new.evidence(page)
+        return bool(data) and not partial and checkout.text(page) != data.decode(errors="replace").replace("\r\n", "\n")
 
     def of_revision(self, age: Age) -> list[TextTree]:
         """All in which to look for one revision's code, its own first."""

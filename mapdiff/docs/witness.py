@@ -8,7 +8,7 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.cpp.suffixes import PROSE_SUFFIXES, is_c_like, is_code
@@ -217,16 +217,31 @@ class EditedLines:
                     return path, min(lines) if age is NEW else None
         return None
 
-    def _line_edited_alike(self, counts: Sequence[Counter[str]]) -> tuple[str, int | None] | None:
-        """Finds a line in which the very same words came and went. A lone word, as of an alias, has no neighbour."""
-        for age in NEW, OLD:
-            own, others = set(counts[age] - counts[age.other]), set(counts[age.other] - counts[age])
-            for path in (path for path in self._edited[age] if own and own <= self._counts(age, path).keys()):
-                before = set(self._lines(age.other, path).values())
-                for number, words in self._lines(age, path).items():
-                    if own < words and ((words - own) | others) in before:
-                        return path, number if age is NEW else None
-        return None
+    @functools.cached_property
+    def _by_all_words(self) -> list[dict[frozenset[str], tuple[str, int]]]:
+        """For each revision, where the edited lines of several words are, by those words."""
+        kept = [path for path in self._edited[NEW] if all(side.tree.has(path) for side in self._witnesses.sides)]
+        return [
+            {words: (path, at) for path in kept for at, words in self._lines(age, path).items() if len(words) > 1}
+            for age in AGES
+        ]
+
+    @functools.cached_property
+    def _in_settings(self) -> list[dict[str, tuple[str, int]]]:
+        """For each revision, where the words are that edits brought to the settings of a Doxyfile."""
+        found: list[dict[str, tuple[str, int]]] = [{}, {}]
+        for age, path in product(AGES, filter(is_doxyfile, self._edited[NEW])):
+            for at, line in self._edited[age][path].items():
+                found[age] |= dict.fromkeys(WORD.findall(line.partition("#")[0]), (path, at))
+        return [{word: place for word, place in found[age].items() if word not in found[age.other]} for age in AGES]
+
+    def _place_of_lone_words(self, counts: Sequence[Counter[str]]) -> tuple[str, int | None] | None:
+        """For changed words that have other neighbours in the text: a whole line of a snippet, or a short alias."""
+        changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
+        age = NEW if changed[NEW] else OLD
+        is_alias = changed[age] and all(changed[each] <= self._in_settings[each].keys() for each in AGES)
+        found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words[age].get(changed[age])
+        return found and (found[0], found[1] if age is NEW else None)
 
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
@@ -240,4 +255,4 @@ class EditedLines:
                 return path, best if age is edit.age else None
         if not edit.altered:
             return None
-        return self._place_of_phrase(texts, edit.subject.path) or self._line_edited_alike(counts)
+        return self._place_of_phrase(texts, edit.subject.path) or self._place_of_lone_words(counts)

@@ -94,7 +94,8 @@ def differ(old: str, new: str) -> bool:
 
 
 def whole_pages_differ(old: bytes, new: bytes) -> bool:
-    """As `differ`, for their content. Most have only a few unequal lines, so those are tried first, as bytes."""
+    """Applies `differ` to the content of two pages."""
+    # For most pairs, the few unequal lines are enough to rule a difference out. Latin-1 loses no byte of any encoding.
     lines = zip_longest(io.BytesIO(old), io.BytesIO(new), fillvalue=b"")
     may_differ = any(differ(one.decode("latin-1"), other.decode("latin-1")) for one, other in lines if one != other)
     return may_differ and differ(content_of(decode(old)), content_of(decode(new)))

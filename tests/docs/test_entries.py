@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 import mapdiff
+from mapdiff import limits
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_pages import _under_their_files
@@ -470,28 +471,73 @@ def test_an_edit_is_placed_in_what_a_text_quotes_and_told_once(tmp_path):
     assert sorted(places) == [("Doxyfile", 1), ("demo.c", 2), ("guide.md", 3), ("pump.h", 10)]
 
 
-@pytest.mark.parametrize(("old", "new"), [("litres", "gallons"), ("", "gallons"), ("litres", "")])
-def test_an_edit_to_an_alias_of_one_word_is_a_change(tmp_path, old, new):
-    files = {
-        "pump.h": "/** A pump for ten \\unit an hour. */\nstruct Pump {};\n",
-        "Doxyfile": f"ALIASES = unit={old}\n",
-    }
-    docs(tmp_path, files, {"Doxyfile": f"ALIASES = unit={new}\n"}, f"{SETTINGS} @INCLUDE=Doxyfile")
+def placed(report):
+    return [(each.location.path.rpartition("/")[2], each.location.line, each.in_source) for each in report.changes]
+
+
+@pytest.mark.parametrize(("old", "new", "line"), [("litres", "gallons", 1), ("", "gallons", 1), ("litres", "", None)])
+def test_an_edit_to_an_alias_of_one_word_is_a_change(tmp_path, old, new, line):
+    sides = [
+        {"Doxyfile": f"ALIASES = unit={word} other=a{word}\n", "A/unrelated.c": f"int rate, {word};\n"}
+        for word in (old, new)
+    ]
+    pump = {"pump.h": "/** A pump for ten \\unit an hour. */\nstruct Pump {};\n"}
+    docs(tmp_path, pump | sides[0], sides[1], f"{SETTINGS} FILE_PATTERNS=*.h @INCLUDE=Doxyfile")
     report = with_sources(tmp_path)
-    assert (subjects(report), len(report.set_aside)) == (["Pump"], 0)
-    assert not new or report.changes[0].location.path.endswith("Doxyfile")
+    assert (subjects(report), placed(report)) == (["Pump"], [("Doxyfile", line, "now")])
 
 
-def test_a_patch_is_not_placed_at_an_overload_in_another_branch(tmp_path):
+def test_a_line_that_left_a_snippet_is_not_put_down_to_a_setting(tmp_path):
+    demo = "int before = 1;\n//! [use]\nprime(10);\npump.start();\n//! [use]\n"
+    old = {"pump.h": "/** A pump. \\snippet demo.c use\nThat is all. */\nstruct Pump {};\n", "demo.c": demo}
+    edits = {"demo.c": demo.replace("pump.start();\n", "").replace("= 1", "= 2"), "Doxyfile": "ALIASES = a=b\n"}
+    docs(tmp_path, old | {"Doxyfile": ""}, edits, f"{SETTINGS} FILE_PATTERNS=*.h EXAMPLE_PATH=.")
+    assert placed(with_sources(tmp_path)) == [("demo.c", None, "now")]
+
+
+def test_the_text_of_a_field_in_an_unnamed_union(tmp_path):
+    text = "/** A pump. */\nstruct Pump {{\nunion {{\nint litres; ///< {}.\nfloat rate; ///< A rate.\n}};\n}};\n"
+    settings = f"{SETTINGS} JAVADOC_AUTOBRIEF=NO"
+    docs(tmp_path, {"pump.h": text.format("Whole")}, {"pump.h": text.format("Rounded")}, settings)
+    assert subjects(compared(tmp_path)) == ["Pump::litres"]
+
+
+def test_a_deleted_const_overload_takes_no_docs_from_the_other(tmp_path):
+    text = "/** A pump. */\nstruct Pump {{\n/// To change.\nint& at(int);\n{}}};\n"
+    docs(tmp_path, {"pump.h": text.format("/// To read.\nint at(int) const;\n")}, {"pump.h": text.format("")}, SETTINGS)
+    assert plainly(compared(tmp_path)) == ["deleted function Pump::at(int) const"]
+
+
+@pytest.mark.parametrize(
+    ("added", "commit", "source", "line"),
+    [
+        ("open(char*)", "main", None, 5),
+        ("open(char*)", "main~1", "\nvoid open(char*);\n", 5),
+        ("open(char*)", "main", "void open(int);\n", 5),
+        ("open(char*)", "main", "void open(int);\nvoid open(char*);\n", 2),
+        ("shut(char*)", "main", "void shut(text);\n", 1),
+    ],
+    ids=["applied", "another branch", "only an overload", "moved since", "retyped since"],
+)
+def test_where_a_patch_is_placed_in_the_checkout(tmp_path, added, commit, source, line):
     repo, old = Repo(tmp_path / "repo"), "/** \\file */\n/** By number. */\nvoid open(int);\n"
-    for text in old, f"{old}/** By name. */\nvoid open(char*);\n":
+    for text in old, f"{old}/** By name. */\nvoid {added};\n":
         doxygen(write(repo.path, {"src/a.h": text}) / "src", repo.path / "docs", SETTINGS)
         repo.commit()
     patch = repo.git("diff", "HEAD~1", "HEAD")
-    for commit in "main", "main~1":
-        repo.git("checkout", "-q", commit)
-        report = mapdiff.compare_patch(io.BytesIO(patch), repository=repo.path)
-        assert [each.location.line for each in report.changes] == [5]
+    repo.git("checkout", "-q", commit)
+    write(repo.path, {"src/a.h": source} if source else {})
+    report = mapdiff.compare_patch(io.BytesIO(patch), repository=repo.path)
+    assert [each.location.line for each in report.changes] == [line]
+
+
+def test_a_page_that_cannot_be_read_is_an_error_and_may_be_the_new_one(folder):
+    old, new = (next((folder / side).glob("md_*guide.html")) for side in ("old", "new"))
+    new.rename(new.with_name("md_manual.html"))
+    (folder / "new/pages.html").unlink()
+    old.write_bytes(b" " * (limits.MAX_FILE_BYTES + 1))
+    done = run("old", "new", cwd=folder)
+    assert (done.returncode, old.name in done.stderr, "new page Guide (likely)" in done.stdout) == (2, True, True)
 
 
 def test_the_line_of_a_definition_is_no_text_where_it_stands_alone(folder):

@@ -263,6 +263,12 @@ def _compare_pages(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
         edits = [each for each in edits if each.relation != "calls"]
     edits += list(found.regroupings(edits))
+    unread_prose = (path for path in found.unread if not names.page_noun(names.doxygen_link(path)))
+    if any(not site.revision.has(path) for path in unread_prose for site in pair.sides):
+        # A page that seems new or deleted may be that unread one, under another name.
+        edits = [
+            each._replace(proved=False) if each.subject.what == "page" and not each.altered else each for each in edits
+        ]
     in_other_markup = list(prose_edits(*found.other_markup))
     return PageEdits(edits, found.doubt, found.unread, list(found.moved_pages()), in_other_markup)
 

@@ -85,8 +85,9 @@ def split_name(name: str) -> tuple[str, str]:
     return "", name
 
 
-def parameter_types(thing: Declaration) -> list[str]:
-    return [each.type for each in thing.parameters or ()]
+def is_same_overload(one: Declaration, other: Declaration) -> bool:
+    types = [[each.type for each in thing.parameters or ()] for thing in (one, other)]
+    return types[0] == types[1] and one.parts.get("qualifiers") == other.parts.get("qualifiers")
 
 
 def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:

@@ -15,8 +15,8 @@ from mapdiff.doxygen.entries.entry import (
     Entry,
     as_in_source,
     declarations_of,
+    is_same_overload,
     may_be_same,
-    parameter_types,
     split_name,
     without_arguments,
 )
@@ -203,8 +203,8 @@ class Shown:
         fitting = [each for each in fitting if each.access or each.what == "class" or not is_in_class]
 
         def fit(each: Declaration) -> tuple[bool, ...]:
-            has_its_types = parameter_types(each) == parameter_types(thing)
-            return each.scope == thing.scope, each.name == thing.name, has_its_types, each.comment is not None
+            has_text = each.comment is not None
+            return each.scope == thing.scope, each.name == thing.name, is_same_overload(each, thing), has_text
 
         return max(fitting, key=fit, default=None)
 

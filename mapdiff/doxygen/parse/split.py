@@ -26,7 +26,7 @@ _OWN_ANCHOR = re.compile(rf"""<a\s+(?:class=["']?anchor["']?\s+)?(?:id|name)=["'
 _LINKED_ANCHOR = re.compile(r"ItemRight[^<>]*+>\s*+<a\s[^<>#]*+#(\w+)")
 _FILES = re.compile(r"<hr\s*/?>[^<>]*+(?:<ul>\s*+<li>((?s:.{0,2000}?))</li>)")
 _PROMISED_MEMBERS = r"""href=["']?#(?:p(?:ub|ro|ri)-[a-z-]+|(?:func|var|define|enum|typedef)-members)\b"""
-_INDENTED_NAME = re.compile(r"(<td[^<>]*+>&#160;(?:(?!</td>).){0,2000})(?:&#160;){3}(?=<a class|<b>)")
+_INDENTED_NAME = re.compile(r"(<td[^<>]*+>\s*+&#160;(?:(?!</td>).){0,2000})(?:&#160;){3}(?=<a class|<b>)")
 _TYPES_AND_MACROS = ("#define", "typedef", "using", "enum", "friend class", "friend struct")
 HIDDEN = "not in Doxygen's own markup"
 

@@ -61,8 +61,8 @@ class AnyMapReader:
         """`index` has the known edits, and gets those that are found."""
         self._projects, self._twins, self._compared, self._index = projects, own.counterparts.twins, own.compared, index
         self._lookup = functools.lru_cache(maxsize=1)(functools.partial(SideLookup, index, projects))
-        """Only one map's is kept at a time, as a tree has too many."""
-        self._unfinished = functools.lru_cache(maxsize=1)(lambda side: _unfinished(side.graph))
+        self._open_ends = functools.lru_cache(maxsize=1)(lambda side: _unfinished(side.graph))
+        """Of both, only one map's is kept at a time, as a tree has too many."""
         self._shown: dict[int, set[int]] = defaultdict(set)
         """For each map, the edits that it is known to show."""
         self._maps: Counter[int] = Counter()
@@ -93,7 +93,7 @@ class AnyMapReader:
         side, other, (near, far, _, _) = candidate.side, candidate.side.other, candidate.edge
         if not (other and self._projects.compared.gaps.is_truncated(other)):
             return False
-        return side.partner[far] < 0 and side.partner[near] in self._unfinished(other)
+        return side.partner[far] < 0 and side.partner[near] in self._open_ends(other)
 
     def _is_accounted_for(self, candidate: _Candidate) -> bool:
         side, (near, far, edge, _) = candidate.side, candidate.edge
