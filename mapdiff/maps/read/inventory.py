@@ -2,8 +2,8 @@
 
 import posixpath
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
 from sys import intern
 from typing import Any
 
@@ -20,6 +20,8 @@ from mapdiff.options import Options, matcher
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
 _MANY_MAPS = 5000
 """In a larger tree, memory matters more than the time that packing the areas takes."""
+_MOST_PAGES_AHEAD = 100
+"""Many more would not fit into the cache of git's objects until they are needed."""
 
 
 class _PackedAreas(Sequence[Area]):
@@ -97,6 +99,10 @@ class Inventory:
             for path in [path for path in graphs if self.is_excluded(path)]:
                 del graphs[path]
 
+    def _rewritten(self, paths: Iterable[str]) -> Iterator[str]:
+        on_both_sides = (path for path in paths if all(each.revision.has(path) for each in self.files))
+        return (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
+
     def _take_trees(self) -> None:
         for files, paths in zip(self.files, self.paths, strict=True):
             paths.update(path for path in files.revision.with_suffix(*MAP_SUFFIXES) if "graph_legend." not in path)
@@ -106,9 +112,10 @@ class Inventory:
         self._find_embedded()
         blocked = tuple(folder for folder, _ in self.revisions.unreadable)
         every = sorted(self.paths[OLD] | self.paths[NEW])
-        on_both_sides = (path for path in every if all(each.revision.has(path) for each in self.files))
-        changed = (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
-        self.revisions.will_read((age, path) for path in changed for age in AGES)
+        # A map takes longer to parse than to unpack, so in between git has time for pages that are compared later.
+        pages = islice(self._rewritten(self.files[NEW].pages), _MOST_PAGES_AHEAD)
+        paths_ahead = (path for each in self._rewritten(every) for path in (each, *islice(pages, 1)))
+        self.revisions.will_read((age, path) for path in paths_ahead for age in AGES)
         for done, path in enumerate(every):
             if self._progress:
                 self._progress("reading maps", done, len(every))
