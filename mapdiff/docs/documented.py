@@ -1,6 +1,7 @@
 """The source files that one revision of a docs folder shows, and what it shows of their text."""
 
 import functools
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from mapdiff.doxygen.site import SitePair
 
 _FEW = 2
 """So many files may really include nothing."""
+_MAY_BE_OF_A_FILE = re.compile(r"_8|\.|source$|^a\d")
+"""The name of such a page has a dot, or is that of a listing or a counter. Most pages of a site have none of these."""
 
 
 class DocumentedFile(NamedTuple):
@@ -34,7 +37,7 @@ class DocumentedFiles:
 
     def _on_pages(self) -> Iterator[DocumentedFile]:
         site = self.site
-        for stem in sorted(site.pages.paths):
+        for stem in sorted(filter(_MAY_BE_OF_A_FILE.search, site.pages.paths)):
             link = site.link_to_page(stem)
             if link.key is None:
                 is_file = bool((item := site.catalog.files.get(link.stem)) and item.noun == "file")

@@ -1,5 +1,6 @@
 """What a page is about, and what it says of that thing itself."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -45,7 +46,12 @@ def is_generated(site: Site, stem: str) -> bool:
     """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
     if _INDEX.fullmatch(stem):  # An author can take such a name too.
         return not _AUTHORS_PAGE.search(site.revision.evidence(site.pages.paths[stem]).data)
-    return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(f"/{site.pages.paths[stem]}"))
+    return _has_generated_name(stem, site.pages.paths[stem])
+
+
+@functools.lru_cache(maxsize=1 << 15)  # Most pages are in both revisions.
+def _has_generated_name(stem: str, path: str) -> bool:
+    return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(f"/{path}"))
 
 
 def title_in(root: etree._Element) -> str:
