@@ -36,9 +36,8 @@ def _maps(
 def _unreadable_pages(folders: Sequence[DocsFolder]) -> Iterator[tuple[str, str]]:
     """Of the changed pages that were not compared, those of which git or the disk gives nothing, with the cause."""
     for folder in folders:
-        for path, side in product(
-            folder.pages.of_entries.unread if folder.pages else (), folder.projects.revisions.sides
-        ):
+        unread = folder.pages.of_entries.unread if folder.pages else {}
+        for path, side in product(unread, folder.projects.revisions.sides):
             try:
                 if side.has(path):
                     side.read(path)

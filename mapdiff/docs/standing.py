@@ -98,9 +98,8 @@ class Standing:
         trees = self._trees.of_revision(edit.age)
         prefix = next((each.origin.prefix for each in trees if each.has(path)), "")
         only_lost_words = edit.is_about_text and edit.place and not line  # No line of the new file has them.
-        for tree in (
-            () if only_lost_words or self._trees.is_another_branch(edit.subject.page.partition("#")[0]) else trees
-        ):
+        is_another_branch = self._trees.is_another_branch(edit.subject.page.partition("#")[0])
+        for tree in () if only_lost_words or is_another_branch else trees:
             if line and read is not None and tree.text(path) == read:
                 break
             # Pages can spell a type otherwise than the sources, so for a function without overloads its name will do.
