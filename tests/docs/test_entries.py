@@ -12,6 +12,7 @@ from mapdiff import limits
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_pages import _under_their_files
+from mapdiff.doxygen.entries.entry import is_same_overload
 from tests.projects import docs, doxygen, plainly
 from tests.support import Repo, run, write
 
@@ -500,6 +501,14 @@ def test_the_text_of_a_field_in_an_unnamed_union(tmp_path):
     settings = f"{SETTINGS} JAVADOC_AUTOBRIEF=NO"
     docs(tmp_path, {"pump.h": text.format("Whole")}, {"pump.h": text.format("Rounded")}, settings)
     assert subjects(compared(tmp_path)) == ["Pump::litres"]
+
+
+@pytest.mark.parametrize(
+    ("on_page", "is_same"), [("=default", True), ("noexcept", True), ("const", False), ("&&", False)]
+)
+def test_only_const_and_a_reference_tell_overloads_of_the_same_types_apart(on_page, is_same):
+    in_source = Declaration("function", "Pump", parameters=())
+    assert is_same_overload(in_source, in_source._replace(parts={"qualifiers": on_page})) == is_same
 
 
 def test_a_deleted_const_overload_takes_no_docs_from_the_other(tmp_path):

@@ -87,7 +87,9 @@ def split_name(name: str) -> tuple[str, str]:
 
 def is_same_overload(one: Declaration, other: Declaration) -> bool:
     types = [[each.type for each in thing.parameters or ()] for thing in (one, other)]
-    return types[0] == types[1] and one.parts.get("qualifiers") == other.parts.get("qualifiers")
+    # Of a constructor on a page, all that follows the parameters counts as qualifiers, even `=default`.
+    qualifiers = [re.findall(r"\bconst\b|&+", thing.parts.get("qualifiers", "")) for thing in (one, other)]
+    return types[0] == types[1] and qualifiers[0] == qualifiers[1]
 
 
 def differing_names(old: Iterable[Entry], new: Iterable[Entry]) -> set[str]:
