@@ -93,13 +93,13 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
 
 def without_leftovers(revisions: Revisions) -> Revisions:
     """Hides the leftovers in two whole trees, with a note on how many. A folder without indexes stays as it is."""
-    revisions = revisions._replace(differs=(differs := functools.cache(revisions.differs)))
+    revisions = revisions._replace(differs=functools.cache(revisions.differs))
     before, after = map(by_root, revisions.sides)
     left, pages = [set[str](), set[str]()], set[str]()
     for root in before.keys() | after.keys():
         old = BuiltFolder(Links(revisions.old), root, before[root])
         new = BuiltFolder(Links(revisions.new), root, after[root])
-        if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not any(map(differs, new.pages))):
+        if not (old.pages or new.pages) or (set(old.paths) == set(new.paths) and not new.is_changed(revisions)):
             continue
         pages.update(old.pages, new.pages)
         with contextlib.suppress(MapdiffError):  # Whoever reads that page next reports the cause.

@@ -14,7 +14,6 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.trees import TextTree, Trees
-from mapdiff.doxygen.entries.entry import is_same_overload
 from mapdiff.errors import MapdiffError
 from mapdiff.report.basics import Location
 from mapdiff.report.changes import InSource
@@ -82,8 +81,11 @@ class Standing:
         # Pages and sources can disagree on a namespace, but not on a member's class.
         alike = [each for each in named if not subject.access or innermost(each.scope) == innermost(subject.scope)]
         found = [each for each in named if each.scope == subject.scope] or alike
-        same = [each for each in found if any_overload or is_same_overload(each, subject)]
-        return [line for each in same for line in _lines_of(each, edit)]
+        if not any_overload:
+            from mapdiff.doxygen.entries.entry import is_same_overload  # It would load the reader for maps alone too.
+
+            found = [each for each in found if is_same_overload(each, subject)]
+        return [line for each in found for line in _lines_of(each, edit)]
 
     def find(self, age: Age, shown: str) -> str | None:
         """The path of a file that this revision's docs show, in the first tree that has it."""

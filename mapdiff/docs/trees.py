@@ -76,6 +76,7 @@ class Trees:
         """`shown` gives the paths of all files that one revision's docs show."""
         self._sites, self._revisions, self._shown = sites, sites.revisions, shown
         self._known: dict[SourceTree, TextTree | None] = {}
+        self.is_another_branch = functools.cache(self._is_another_branch)  # Many edits are on one page.
 
     def _of(self, origin: Origin) -> TextTree | None:
         if origin.tree not in self._known:
@@ -101,7 +102,7 @@ class Trees:
         tree = self._revisions.build_before_old(self._sites.sides[OLD].root)
         return self._of(Origin(tree, "")) if tree else None
 
-    def is_another_branch(self, page: str) -> bool:
+    def _is_another_branch(self, page: str) -> bool:
         """Whether the checkout around a patch has this page, but not as the patch leaves it."""
         if self._revisions.whole or not (checkout := self.beside[NEW]) or not checkout.has(page):
             return False

@@ -235,9 +235,8 @@ class EditedLines:
                 found[age] |= dict.fromkeys(WORD.findall(line.partition("#")[0]), (path, at))
         return [{word: place for word, place in found[age].items() if word not in found[age.other]} for age in AGES]
 
-    def _place_of_lone_words(self, counts: Sequence[Counter[str]]) -> tuple[str, int | None] | None:
+    def _place_of_lone_words(self, changed: Sequence[frozenset[str]]) -> tuple[str, int | None] | None:
         """For changed words that have other neighbours in the text: a whole line of a snippet, or a short alias."""
-        changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
         age = NEW if changed[NEW] else OLD
         is_alias = changed[age] and all(changed[each] <= self._in_settings[each].keys() for each in AGES)
         found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words[age].get(changed[age])
@@ -247,12 +246,13 @@ class EditedLines:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
         texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
         counts = [Counter(WORD.findall(text)) for text in texts]
+        changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
         for age in NEW, OLD:
-            words = set(counts[age] - counts[age.other])
+            words = set(changed[age])
             if path := self._likeliest_file(age, words, set(counts[age]), is_prose=edit.subject.what in PROSE):
                 lines, wanted = self._lines(age, path), words if edit.altered else set(WORD.findall(edit.subject.name))
                 best = max(lines, key=lambda number: len(wanted & lines[number]), default=None)
                 return path, best if age is edit.age else None
         if not edit.altered:
             return None
-        return self._place_of_phrase(texts, edit.subject.path) or self._place_of_lone_words(counts)
+        return self._place_of_phrase(texts, edit.subject.path) or self._place_of_lone_words(changed)
