@@ -107,7 +107,10 @@ class Trees:
         if self._revisions.whole or not (checkout := self.beside[NEW]) or not checkout.has(page):
             return False
         data, partial = self._revisions.new.evidence(page)
-        return bool(data) and not partial and checkout.text(page) != data.decode(errors="replace").replace("\r\n", "\n")
+        try:
+            return bool(data) and not partial and checkout.text(page) != decode(data)
+        except MapdiffError:
+            return True
 
     def of_revision(self, age: Age) -> list[TextTree]:
         """All in which to look for one revision's code, its own first."""

@@ -1,5 +1,6 @@
 """Sites without graphs: what their pages tell, with and without the sources, and when they cannot be read."""
 
+import codecs
 import io
 import re
 import shutil
@@ -528,10 +529,12 @@ def test_a_deleted_const_overload_takes_no_docs_from_the_other(tmp_path):
     ],
     ids=["applied", "another branch", "only an overload", "moved since", "retyped since"],
 )
-def test_where_a_patch_is_placed_in_the_checkout(tmp_path, added, commit, source, line):
+@pytest.mark.parametrize("start", [b"", codecs.BOM_UTF8], ids=["plain", "byte order mark"])
+def test_where_a_patch_is_placed_in_the_checkout(tmp_path, start, added, commit, source, line):
     repo, old = Repo(tmp_path / "repo"), "/** \\file */\n/** By number. */\nvoid open(int);\n"
     for text in old, f"{old}/** By name. */\nvoid {added};\n":
         doxygen(write(repo.path, {"src/a.h": text}) / "src", repo.path / "docs", SETTINGS)
+        write(repo.path, {"docs/a_8h.html": start + (repo.path / "docs/a_8h.html").read_bytes()})
         repo.commit()
     patch = repo.git("diff", "HEAD~1", "HEAD")
     repo.git("checkout", "-q", commit)
