@@ -14,6 +14,7 @@ from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.entry_edits import EntryEdits, is_reworded
 from mapdiff.docs.read_code import ReadCode
+from mapdiff.docs.same_words import changed_links, replaced_pictures, with_marks
 from mapdiff.docs.scope import DocsScope
 from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
@@ -58,6 +59,8 @@ class ReadPages:
         self.of_entries = PageEdits()
         if self.has_changed:
             self._read(bool(stale))
+        pictures = replaced_pictures(sites, [each.entries for each in self._documented])  # They change no page.
+        self.confirmed = with_marks(self.confirmed, pictures)
 
     @functools.cached_property
     def texts(self) -> FileTexts:
@@ -109,7 +112,8 @@ class ReadPages:
             comments.append(Edit("altered", file, file, altered=(Altered("comment", "", ""),)))
         texts += _comments_beside(tuple(texts), comments, scope)
         unedited = {each.subject.full_name for each in entries.unedited_texts if not is_reworded(each)}
-        return list(_under_their_files(texts, unedited))
+        links = changed_links(self.sites, witnesses) if witnesses else ()
+        return with_marks(list(_under_their_files(texts, unedited)), links)
 
     def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""

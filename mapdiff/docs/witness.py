@@ -69,6 +69,13 @@ class Witnesses:
     def texts(self, path: str) -> tuple[str | None, str | None]:
         return self.sides[OLD].tree.text(path), self.sides[NEW].tree.text(path)
 
+    @functools.cached_property
+    def edited_files(self) -> list[str]:
+        """Those that differ, of the files that a page may draw on."""
+        every = (path for side in self.sides for path in side.tree.tree.paths())
+        paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_code(path) or is_doxyfile(path)}
+        return list(filter(self.differs, sorted(paths.union(*(side.files for side in self.sides)))))
+
     def has_other_file_command(self, path: str) -> bool:
         """Whether the `@file` that brings a file into the docs came, went or got another name."""
         old, new = (text and re.findall(r"[@\\]file\b[ \t]*(\S*)", text) for text in self.texts(path))
@@ -135,13 +142,10 @@ class EditedLines:
 
     @functools.cached_property
     def _edited(self) -> list[dict[str, dict[int, str]]]:
-        """For each revision and file that a page may draw on, the lines that the other revision lacks."""
-        trees = [side.tree for side in self._witnesses.sides]
-        every = (path for each in trees for path in each.tree.paths())
-        paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_code(path) or is_doxyfile(path)}
+        """For each revision and edited file, the lines that the other revision lacks."""
         found: list[dict[str, dict[int, str]]] = [{}, {}]
-        for path in filter(self._witnesses.differs, sorted(paths.union(self._documented))):
-            sides = [(each.text(path) or "").splitlines() for each in trees]
+        for path in self._witnesses.edited_files:
+            sides = [(text or "").splitlines() for text in self._witnesses.texts(path)]
             for age in AGES:
                 others = set(sides[age.other])
                 found[age][path] = {number: line for number, line in enumerate(sides[age], 1) if line not in others}
