@@ -8,7 +8,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
 from mapdiff.diff.model import CHANGES, EITHER, Altered, Edit
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import Location, Noun, Ref, verb
+from mapdiff.report.basics import WHEN, Location, Noun, Ref, verb
 from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
@@ -90,7 +90,7 @@ def _cause(edit: Edit, place: Place) -> Cause:
         cause = as_cause(edit, _sentence(edit), (None, subject), _target, place)
         return cause._replace(signature="" if edit.subject.parameters is None else edit.subject.text)
     target, fields = _target(edit.target), [each for each in edit.members if each.altered or each.change != "altered"]
-    text = f"{subject.text} {'now' if edit.change == 'added' else 'no longer'} {verb(edit.relation)} {target.text}"
+    text = f"{subject.text} {WHEN[edit.change]} {verb(edit.relation)} {target.text}"
     return as_cause(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target, place)
 
 

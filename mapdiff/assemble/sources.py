@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import NEW, OLD, Age
+from mapdiff.age import OLD, Age
 from mapdiff.assemble.breaking import Public
 from mapdiff.assemble.declarations import as_cause, as_change, kinds_of
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
@@ -17,7 +17,7 @@ from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
 from mapdiff.report import Report
-from mapdiff.report.basics import Ref, plural
+from mapdiff.report.basics import WHEN, Ref, plural
 from mapdiff.report.changes import Cause, Finding, Place
 from mapdiff.report.maps import MapDiff
 
@@ -56,7 +56,7 @@ class EditWriter:
         """An include or a whole file that came or went."""
         if edit.target:
             target = _or_itself(edit, target)
-            text = f"{file.text} {'now' if edit.age is NEW else 'no longer'} includes {target.text}"
+            text = f"{file.text} {WHEN[edit.change]} includes {target.text}"
         else:
             text = f"{'new' if edit.new else 'deleted'} file {file.text}"
         cause = as_cause(edit, text, (edit.target and file, target), lambda each: self._ref(edit.age, each), place)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.maps.claims.claim import Claim, Dependency, Entity, Key, template_arguments
 from mapdiff.maps.explain.site_maps import EditedSite
-from mapdiff.report.basics import Ref, plural, verb
+from mapdiff.report.basics import WHEN, Ref, plural, verb
 
 
 def _plain_text(entity: Entity) -> str:
@@ -96,8 +96,7 @@ class Wording:
             return self._alteration(edit)
         target = self.target(edit).text
         if edit.source:
-            when = "now" if edit.change == "added" else "no longer"
-            text = f"{self.ref(edit.age, edit.source).text} {when} {verb(edit.relation)} {target}"
+            text = f"{self.ref(edit.age, edit.source).text} {WHEN[edit.change]} {verb(edit.relation)} {target}"
         else:
             text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
         return text + " (likely)" * (not edit.proved)
@@ -134,7 +133,7 @@ class Wording:
         edit = self._edits[at]
         if folders := self._directories.get(at):
             user, used = _last_folders(*folders)
-            return (f"so {user} {'now' if edit.change == 'added' else 'no longer'} depends on {used}",)
+            return (f"so {user} {WHEN[edit.change]} depends on {used}",)
         if edit.aspect == "renamed" and edit.uses:
             return (f"{plural(edit.uses, 'use')} of it respelled",)
         if edit.change != "altered" and edit.parts and not has_members:

@@ -20,7 +20,7 @@ _WillRead = Callable[[Iterable[str]], None]
 _SOURCE = re.compile(rb'src="([^"]*)"')
 
 
-def _graph_of(path: str) -> str:
+def _without_ending(path: str) -> str:
     return path[:-4].removesuffix("_org")
 
 
@@ -47,7 +47,7 @@ def _left_graph_files(
     """Yields the files of the graphs whose pages are left over, or have changed and do not show them."""
     links, touched = folder.links, set(map(kinds.stem_of, changed | left))
     plainly_shown = functools.cache(lambda page: resolved(page, map(decode, _SOURCE.findall(links.read(page)))))
-    graphs = ((path, _graph_of(path)) for path in folder.paths if path.endswith(_DRAWN))
+    graphs = ((path, _without_ending(path)) for path in folder.paths if path.endswith(_DRAWN))
     in_doubt = {
         path: folder.owners_of(graph)
         for path, graph in graphs
@@ -55,7 +55,7 @@ def _left_graph_files(
     }
     will_read(page for owners in in_doubt.values() for page in owners if page not in left)
     for path, owners in in_doubt.items():
-        graph = _graph_of(path)
+        graph = _without_ending(path)
         remaining = [page for page in owners if page not in left]
         pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else PICTURES)}
         # Parsing a page is slow, so it is left for the few graphs that a plain search does not find.
@@ -85,7 +85,7 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
     """Counts what is hidden. What is a leftover on both sides is no part of the change."""
     for age in AGES:
         own = left[age] - left[age.other]
-        graphs = {_graph_of(path) for path in own if path.endswith(_DRAWN)}
+        graphs = {_without_ending(path) for path in own if path.endswith(_DRAWN)}
         counts = {"page": len(own & pages), "graph": len(graphs)}
         if words := [plural(count, noun) for noun, count in counts.items() if count]:
             yield f"not compared: {' and '.join(words)} that only the {age.name.lower()} docs hold as leftovers"

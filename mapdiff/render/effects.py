@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from mapdiff.grouping import collect
 from mapdiff.render import cost_words
 from mapdiff.render.words import FEW, CodeLine, aside, names, path_and_line
 from mapdiff.report import Report
-from mapdiff.report.basics import Change, Ref, first_few, plural, verb
+from mapdiff.report.basics import WHEN, Change, Ref, first_few, plural, verb
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cost, PlacedInclude, Reach
 
-WHEN: dict[Change, str] = {"added": "now", "removed": "no longer"}
 BRINGS = {"added": "brings", "removed": "takes with it"}
 _LINE = 100
 _MOST_MEMBERS = 8
@@ -39,7 +38,7 @@ def _which_files(count: int, sources: int, shared: int) -> str:
 def tallies(reach: Reach) -> Iterator[Tally]:
     """Gives the gain and the loss of one header, where there is any."""
     for change, count, always, sources in zip(
-        WHEN, (reach.gained, reach.lost), reach.always, reach.sources, strict=True
+        get_args(Change), (reach.gained, reach.lost), reach.always, reach.sources, strict=True
     ):
         if files := count or always:
             when = WHEN[change] if count else f"{WHEN[change]} always"

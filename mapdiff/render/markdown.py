@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from mapdiff.render import effects, headline, lines, map_words, outline, words
 from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
-from mapdiff.report.basics import Ref, plural, verb
+from mapdiff.report.basics import WHEN, Ref, plural, verb
 
 # In bytes, a little under GitHub's limits: it refuses a comment over 65,536 characters and drops a summary over 1 MiB.
 COMMENT_BYTES = 65_000
@@ -183,7 +183,7 @@ def _arrows(report: Report) -> Iterator[tuple[tuple[_Node, _Node], str, str]]:
     for cause in (each for each in report.causes if each.noun != "function"):
         marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
         for relation, target in [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause):
-            label = _label(f"{effects.WHEN[cause.change]} {verb(relation)}{marks}")
+            label = _label(f"{WHEN[cause.change]} {verb(relation)}{marks}")
             yield _ends(cause.source or cause.target, target), cause.change, f"|{label}|"
 
 

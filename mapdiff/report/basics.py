@@ -21,6 +21,7 @@ What = Literal[
     "page",
     "group",
 ]
+WHEN = {"added": "now", "removed": "no longer"}
 _VERBS = {
     "includes": ("includes", "included"),
     "inherits": ("derives from", "derived from"),

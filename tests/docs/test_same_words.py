@@ -108,7 +108,7 @@ def test_a_picture_is_told_with_the_other_edits_to_its_text(tmp_path):
 
 
 def test_other_line_ends_and_doxygens_own_pictures_are_no_edit(tmp_path):
-    text = "/** Base. */\nstruct A { /** Runs. */ void f(); };\n/** Derived. \\image html wiring.svg */\nstruct B : A {};\n"
+    text = "/** Base. */\nstruct A {};\n/** Derived. \\image html wiring.svg */\nstruct B : A {};\n"
     trees = docs(
         tmp_path, {"a.h": text, "wiring.svg": SVG.format(1)}, {}, SETTINGS, f"{SETTINGS} HTML_COLORSTYLE_HUE=9"
     )

@@ -9,7 +9,7 @@ from mapdiff.render import effects
 from mapdiff.render.html.reach_lists import ReachLists
 from mapdiff.render.lines import Line
 from mapdiff.report import Report
-from mapdiff.report.basics import Ref, verb
+from mapdiff.report.basics import WHEN, Ref, verb
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Violation, if_clause
 
@@ -82,7 +82,7 @@ def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[St
     ranks, change = _start(line, cause, reach_lists), cause.change
     if cause.source:
         arrow = _arrow(cause.relation, change)
-        word = f"{effects.WHEN[change]} {arrow.word}{', under an #if' if cause.conditional else ''}"
+        word = f"{WHEN[change]} {arrow.word}{', under an #if' if cause.conditional else ''}"
         ranks.append(_end(arrow._replace(word=word), cause.target, change))
         last = [Step(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
     else:
