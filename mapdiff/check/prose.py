@@ -30,7 +30,7 @@ _MARKUP = re.compile(
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 """Beyond ASCII each character counts as one, since Chinese has no spaces."""
 _NOT_WRITTEN = re.compile(
-    r" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]|</?(?:tt|strong|em)>|&[lr][sd]quo;|\.nosp@m\."
+    r" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]| \[diagram]|</?(?:tt|strong|em)>|&[lr][sd]quo;|\.nosp@m\."
 )
 """On a page: the targets of links and pictures, markup that some versions leave in a heading, and a spam trap."""
 

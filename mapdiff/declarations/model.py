@@ -67,6 +67,8 @@ class Declaration(NamedTuple):
     """The words of its documentation. Empty if it has none, and None if the input does not show comments."""
     comment_lines: tuple[tuple[str, int, str], ...] = ()
     """The path, number and text of each line of that documentation, where it was read from a source."""
+    links: tuple[tuple[int, str], ...] = ()
+    """Where in `comment` each link within the docs ends, and its address, where it was read from a page."""
     placeholders: tuple[str, ...] = ()
     """The names of its template parameters, after those of the classes around it. Only their positions matter."""
     is_local: bool = False

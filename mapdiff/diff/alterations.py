@@ -19,7 +19,9 @@ def edits_to_pair(matching: Matching, at: int) -> Iterator[Edit]:
     old, new = matching.sides[OLD][at], matching.sides[NEW][matching.partners[OLD][at]]
     if old.what != "namespace" and (altered := (*_whereabouts(matching, at), *alterations(old, new, matching.same))):
         yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
-    if old.comment is not None and new.comment is not None and not matching.same.of_words(old.comment, new.comment):
+    if old.comment is None or new.comment is None:
+        return
+    if not matching.same.of_words(old.comment, new.comment) or (old.comment == new.comment and old.links != new.links):
         yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
 
 

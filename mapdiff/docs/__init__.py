@@ -4,6 +4,6 @@
 2. `read_code` subtracts those texts, and `scope` keeps what the docs show. An edited `#include` comes this way.
 3. `doxygen.entries` subtracts the pages, and `entry_edits` keeps what step 2 cannot know. An edited comment comes this
    way, or from step 2 where no pair of entries shows it. `witness` finds the prose that no reader of code can.
-4. `read_pages` tells whether Doxygen's settings made the rest. `same_words` adds the edits to links and pictures.
+4. `read_pages` tells whether Doxygen's settings made the rest. `pictures` adds the edits that change no page.
 5. `drawn` ties the edits to the graphs, and `standing` places each in the sources.
 """

@@ -13,14 +13,15 @@ from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.entry_edits import EntryEdits, is_reworded
+from mapdiff.docs.pictures import changed_pictures, edited_diagrams, has_diagram, with_replaced_pictures
 from mapdiff.docs.read_code import ReadCode
-from mapdiff.docs.same_words import changed_links, replaced_pictures, with_marks
 from mapdiff.docs.scope import DocsScope
 from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import Witnesses, find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
 from mapdiff.doxygen.entries.entry import PROSE
+from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.doxygen.names import is_doxyfile
 from mapdiff.doxygen.site import SitePair
 from mapdiff.grouping import collect
@@ -45,7 +46,9 @@ class ReadPages:
         self.sites, self._projects, self._options = sites, projects, options
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
-        self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml)
+        self._pictures = changed_pictures(sites)
+        self._has_other_diagram = has_diagram(self._pictures)
+        self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml or self._has_other_diagram)
         self.confirmed: list[Edit] = []
         """The edits that the code shows, and those to the documentation's text."""
         self.unconfirmed: list[Edit] = []
@@ -59,8 +62,9 @@ class ReadPages:
         self.of_entries = PageEdits()
         if self.has_changed:
             self._read(bool(stale))
-        pictures = replaced_pictures(sites, [each.entries for each in self._documented])  # They change no page.
-        self.confirmed = with_marks(self.confirmed, pictures)
+        if self._pictures:
+            shown = [each.entries for each in self._documented]
+            self.confirmed = with_replaced_pictures(self.confirmed, self._pictures, shown)
 
     @functools.cached_property
     def texts(self) -> FileTexts:
@@ -112,8 +116,8 @@ class ReadPages:
             comments.append(Edit("altered", file, file, altered=(Altered("comment", "", ""),)))
         texts += _comments_beside(tuple(texts), comments, scope)
         unedited = {each.subject.full_name for each in entries.unedited_texts if not is_reworded(each)}
-        links = changed_links(self.sites, witnesses) if witnesses else ()
-        return with_marks(list(_under_their_files(texts, unedited)), links)
+        diagrams = edited_diagrams(witnesses, self._pictures) if witnesses and self._has_other_diagram else ()
+        return [*_under_their_files(texts, unedited), *diagrams]
 
     def _changed_settings(self, entries: EntryEdits) -> list[str]:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
@@ -138,7 +142,11 @@ def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: Doc
     """The edited comments that no pair of entries tells of, as one revision lacks the entry or it cannot be read."""
 
     def words(edit: Edit) -> Hashable:
-        return edit.altered, "" if is_reworded(edit) else edit.subject.page
+        """Goes by the entries' own texts where the edit's have the targets of links, which a comment's lack."""
+        values = [value for each in edit.altered for value in each[1:]]
+        if any(LEADS_TO in each for each in values):
+            values = [each.comment or "" for each in (edit.old, edit.new) if each]
+        return *values, "" if is_reworded(edit) else edit.subject.page
 
     def place(edit: Edit) -> Hashable:
         return edit.subject.path, edit.subject.what == "file" or edit.subject.line

@@ -16,7 +16,9 @@ from mapdiff.declarations.tokens import WORD, WORD_OR_SIGN
 from mapdiff.diff.model import Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
+from mapdiff.doxygen.entries.edits import say_the_same
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
+from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.doxygen.names import is_doxyfile
 
 _MOST_CHECKED = 300
@@ -246,9 +248,19 @@ class EditedLines:
         found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words[age].get(changed[age])
         return found and (found[0], found[1] if age is NEW else None)
 
+    def _place_of_link(self, word: str, text: str) -> tuple[str, int | None] | None:
+        """Looks for an edited line with the link's last word. Markdown can also give the target on any other line."""
+        every = set(WORD.findall(text))
+        searches = (self._likeliest_file(NEW, wanted, every, is_prose=True) for wanted in ({word}, every))
+        path = next(filter(None, searches), None)
+        return (path, self.first_with(NEW, word, path) or min(self._lines(NEW, path), default=None)) if path else None
+
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
         texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
+        linked = [each.partition(LEADS_TO)[0] for altered in edit.altered for each in altered[1:] if LEADS_TO in each]
+        if linked and say_the_same(*texts):
+            return self._place_of_link("".join(WORD.findall(min(linked, key=len))[-1:]), texts[NEW])
         counts = [Counter(WORD.findall(text)) for text in texts]
         changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
         for age in NEW, OLD:

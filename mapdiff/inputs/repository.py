@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text, is_lfs_pointer, read_file, real_place
-from mapdiff.inputs.revision import MAP_SUFFIXES, PAGE_SUFFIXES
+from mapdiff.inputs.revision import DIAGRAM_PREFIXES, MAP_SUFFIXES, PAGE_SUFFIXES
 from mapdiff.programs import Process, find_program, running
 
 # Editors set these for the hooks that they start. With one of them, git would misread mapdiff's own pathspecs.
@@ -97,6 +97,7 @@ class Repository:
         # A commit that only adds a README or a .nojekyll to the folder is no build of the docs.
         below = re.sub(r"[][*?\\]", r"\\\g<0>", posixpath.join(folder, ""))
         written = [f":(top){below}*{each}" for each in (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".xml")]
+        written += (f":(top){below}{start}*{end}" for start in DIAGRAM_PREFIXES for end in (".png", ".svg"))
         if not (words := (self.ask("rev-list", "-1", "--format=%P", commit, "--", *written) or "").split()):
             return None
         _, found, *parents = words

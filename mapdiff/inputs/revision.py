@@ -13,6 +13,8 @@ from mapdiff.report.basics import first_few, plural
 MAP_SUFFIXES = (".map", ".cmapx", ".imap")
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php")
 PICTURE_SUFFIXES = (".png", ".svg", ".gif", ".jpg", ".jpeg", ".webp")
+DIAGRAM_PREFIXES = ("dot_", "msc_", "inline_umlgraph")
+"""Doxygen starts so the names of the pictures that it has drawn from an author's description."""
 _DOCS_SUFFIXES = (*MAP_SUFFIXES, *PAGE_SUFFIXES, ".md5", ".dot", ".svg", ".png", ".xml")
 XML_BESIDE = "../xml/"
 """Where `has` and `read` find the files of an `xml` folder that lies beside a compared folder."""

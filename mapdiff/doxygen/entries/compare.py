@@ -20,6 +20,7 @@ from mapdiff.doxygen.entries.entry import (
     split_name,
     without_arguments,
 )
+from mapdiff.doxygen.entries.links import LinkTargets
 from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
 from mapdiff.doxygen.entries.subjects import title_in
 from mapdiff.doxygen.entries.text import seen_words
@@ -151,7 +152,9 @@ class _Comparison:
         return found
 
     def edits(self) -> list[Edit]:
-        return edits_between(self.heads, [_merged(side) for side in self.entries], self._classes, self._files)
+        entries = [_merged(side) for side in self.entries]
+        links = LinkTargets(self.sides, has_all_pages=self._pair.revisions.are_trees)
+        return edits_between(self.heads, entries, self._classes, self._files, links.texts)
 
     def _classes(self, age: Age) -> list[str]:
         return [item.name for item in self._pair.sides[age].catalog.classes.values() if item.noun == "class"]

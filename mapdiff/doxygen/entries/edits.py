@@ -24,6 +24,12 @@ _Heads = Sequence[Sequence[Declaration]]
 _Entries = Sequence[Sequence[Entry]]
 _Names = Callable[[Age], Iterable[str]]
 """What one revision's index lists. An index is large, so it is read only if an edit depends on it."""
+_TextsOf = Callable[[Declaration, Declaration], tuple[str, str]]
+"""It gives the two texts of one thing, as they are to be compared."""
+
+
+def _comments(old: Declaration, new: Declaration) -> tuple[str, str]:
+    return f"{old.comment}", f"{new.comment}"
 
 
 def is_text(edit: Edit) -> bool:
@@ -38,7 +44,9 @@ def say_the_same(old: str, new: str) -> bool:
     return "".join(old.split()) in after or "".join(new.split()) in before
 
 
-def prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Iterator[Edit]:
+def prose_edits(
+    old: Sequence[Declaration], new: Sequence[Declaration], texts_of: _TextsOf = _comments
+) -> Iterator[Edit]:
     """Compares pages and groups. They are paired by their title, then by their file, then by their text."""
     keys: Sequence[Callable[[Age, Declaration], Hashable]] = (
         lambda _, each: (each.name, each.page),
@@ -50,8 +58,9 @@ def prose_edits(old: Sequence[Declaration], new: Sequence[Declaration]) -> Itera
         groups = grouped((old, new), key)
         old, new = ([each for group in groups for each in group[age][len(group[age.other]) :]] for age in AGES)
         for before, after in (pair for group in groups for pair in zip(*group, strict=False)):
-            titles = (f"{before.name} ", f"{after.name} ") if before.name != after.name else ("", "")
-            texts = f"{titles[OLD]}{before.comment}", f"{titles[NEW]}{after.comment}"
+            texts = texts_of(before, after)
+            if before.name != after.name:
+                texts = f"{before.name} {texts[OLD]}", f"{after.name} {texts[NEW]}"
             if not say_the_same(*texts) and (before.comment or after.comment or after.what == "group"):
                 yield Edit("altered", before, after, altered=(Altered("comment", *texts),))
     # A page without words of its own is one of Doxygen's lists.
@@ -145,7 +154,9 @@ def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set
     return {scope for scope, _, _ in before ^ after}
 
 
-def _declaration_edits(heads: _Heads, entries: _Entries, classes: _Names, files: _Names) -> Iterator[Edit]:
+def _declaration_edits(
+    heads: _Heads, entries: _Entries, classes: _Names, files: _Names, texts_of: _TextsOf
+) -> Iterator[Edit]:
     sides = [
         [each for each in heads[age] if each.what not in PROSE and each.name]
         + [each for entry in entries[age] for each in declarations_of(entry)]
@@ -162,17 +173,22 @@ def _declaration_edits(heads: _Heads, entries: _Entries, classes: _Names, files:
         declared = [Listed([*side, *more]) for side, more in zip((old, new), others, strict=True)]
     rows_only = [{each.page for each in side if not each.is_whole} for side in entries]
     for edit in compare_declarations(old, new, declared=declared):
+        if edit.is_about_text and edit.old and edit.new:
+            edit = edit._replace(altered=(Altered("comment", *texts_of(edit.old, edit.new)),))
         altered = tuple(each for each in edit.altered if _is_real(each, edit, rows_only))
         if altered or not edit.altered:
             yield edit._replace(altered=altered)
 
 
-def edits_between(heads: _Heads, entries: _Entries, classes: _Names, files: _Names) -> list[Edit]:
+def edits_between(
+    heads: _Heads, entries: _Entries, classes: _Names, files: _Names, texts_of: _TextsOf = _comments
+) -> list[Edit]:
     """`heads` are what the pages are about, and the rest is what the indexes list. No file comes or goes here."""
     # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
     names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
     entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]
-    edits = list(_each_text_once(_declaration_edits(heads, entries, classes, files)))
+    edits = list(_each_text_once(_declaration_edits(heads, entries, classes, files, texts_of)))
     texts = [each for edit in edits for each in edit.altered if each.part == "comment" and each.old and each.new]
-    prose = prose_edits(*([each for each in side if each.what in PROSE] for side in heads))
+    old, new = ([each for each in side if each.what in PROSE] for side in heads)
+    prose = prose_edits(old, new, texts_of)
     return [*edits, *_call_edits(entries, edits), *(each for each in prose if not _only_repeats(each, texts))]

@@ -8,6 +8,7 @@ from mapdiff.declarations.model import Declaration, Parameter
 from mapdiff.declarations.reader import read_prototype, read_source
 from mapdiff.declarations.spelling import join_scopes
 from mapdiff.declarations.tokens import spell, tokenize
+from mapdiff.doxygen.entries.text import split_links
 from mapdiff.report.basics import What
 
 _DEPTHS = {**dict.fromkeys("([{<", 1), **dict.fromkeys(")]}>", -1)}
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
     access: str
     """Empty outside a class."""
     comment: str | None
-    """None where the text is on another page."""
+    """As `linked_words` gives it. None where the text is on another page."""
     is_c: bool
     path: str = ""
     line: int | None = None
@@ -166,6 +167,11 @@ def _in_c(entry: Entry) -> list[Declaration]:
     return found if len(found) == 1 and (found[0].what == "function" or not is_function) else []
 
 
+def with_text(thing: Declaration, linked: str | None) -> Declaration:
+    comment, links = (None, ()) if linked is None else split_links(linked)
+    return thing._replace(comment=comment, links=links)
+
+
 def declarations_of(entry: Entry) -> list[Declaration]:
     """Gives one declaration, or an enum with its enumerators."""
     if entry.type in SCOPES and not entry.rest:
@@ -180,13 +186,8 @@ def declarations_of(entry: Entry) -> list[Declaration]:
     enumerators, is_local = dict(entry.enumerators), "anonymous_namespace{" in entry.scope
     no_text = None if entry.comment is None else ""
     return [
-        each._replace(
-            path=entry.path,
-            line=entry.line,
-            page=entry.page,
-            comment=enumerators.get(each.name, no_text) if each.what == "enumerator" else entry.comment,
-            access=entry.access,
-            is_local=each.is_local or is_local,
+        with_text(each, enumerators.get(each.name, no_text) if each.what == "enumerator" else entry.comment)._replace(
+            path=entry.path, line=entry.line, page=entry.page, access=entry.access, is_local=each.is_local or is_local
         )
         for each in found
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from mapdiff.doxygen.entries.entry import Entry, split_name
-from mapdiff.doxygen.entries.text import joined, seen_words
+from mapdiff.doxygen.entries.text import joined, linked_words, seen_words
 from mapdiff.doxygen.parse.markup import classes_of, with_class, words
 from mapdiff.doxygen.parse.split import MemberMarkup, Row, parse_member, read_row
 
@@ -48,7 +48,7 @@ def _fields(text: etree._Element) -> Iterator[tuple[str, str, str]]:
             cells = {each.get("class"): each for each in row.iterfind("td")}
             if "fieldname" in cells and "fielddoc" in cells:
                 kind = words(cells["fieldtype"]) if "fieldtype" in cells else ""
-                yield kind, words(cells["fieldname"]), seen_words([cells["fielddoc"]])
+                yield kind, words(cells["fieldname"]), linked_words([cells["fielddoc"]])
 
 
 def _calls(text: etree._Element) -> frozenset[str]:
@@ -84,7 +84,7 @@ def read_member(markup: MemberMarkup) -> ShownMember | None:
     listing, line = defining_line(root)
     value, calls = (_take_value(texts[0]), _calls(texts[0])) if texts else ("", frozenset())
     fields = tuple(_fields(texts[0])) if texts else ()
-    comment = joined(seen_words(with_class(root, "td", "mdescRight")), seen_words(texts))
+    comment = joined(linked_words(with_class(root, "td", "mdescRight")), linked_words(texts))
     access = next(iter(labels.intersection(_ACCESS.values())), None)
     if not access and markup.section[3:4] == "-":
         access = _ACCESS.get(markup.section[:3])

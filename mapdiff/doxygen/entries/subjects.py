@@ -9,9 +9,9 @@ from lxml import etree
 from mapdiff.declarations.model import Declaration
 from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Catalog
-from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, without_arguments
+from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, with_text, without_arguments
 from mapdiff.doxygen.entries.members import defining_line
-from mapdiff.doxygen.entries.text import joined, seen_words
+from mapdiff.doxygen.entries.text import joined, linked_words, seen_words
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, with_class, words
 from mapdiff.doxygen.parse.split import SplitPage
 from mapdiff.doxygen.site import Site
@@ -129,14 +129,14 @@ def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Decla
     root = parse_html(f"<body>{page.own}")
     if subject.what == "page":
         # Only its markup tells an author's page from a main page that Doxygen filled, or a list under SHORT_NAMES.
-        is_list = re.search(_LIST, page.own)
-        return Declaration("page", subject.name, text=subject.name, comment="" if is_list else seen_words([root])), ""
+        text = "" if re.search(_LIST, page.own) else linked_words([root])
+        return with_text(Declaration("page", subject.name, text=subject.name), text), ""
     listing, line = defining_line(root)
     template = _template_head(root)
     definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
-    headings = seen_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
-    comment = f"{joined(seen_words(_brief(root)), seen_words(_details(root, subject.what)))} {headings}".strip()
+    headings = linked_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
+    comment = f"{joined(linked_words(_brief(root)), linked_words(_details(root, subject.what)))} {headings}".strip()
     if subject.what in ("file", "group"):
-        return Declaration(subject.what, subject.name, path=path, text=subject.name, comment=comment), ""
+        return with_text(Declaration(subject.what, subject.name, path=path, text=subject.name), comment), ""
     found = scope_declaration(subject.what, subject.name, template, definition, is_final=">final<" in page.header)
-    return found._replace(path=path, line=line, comment=comment), listing
+    return with_text(found._replace(path=path, line=line), comment), listing

@@ -14,7 +14,12 @@ _ADDED_CLASS = re.compile(
 _NO_TEXT = ("script", "style", "map", "nav", "head")
 _INLINE = {"a", "b", "code", "em", "i", "span", "strong", "sub", "sup", "tt", "u", "s", "del", "ins", "small", "kbd"}
 _OWN_SENTENCE = r"(?:Reimplemented (?:from|in)|Implements|Implemented in|References|Referenced by) $"
-_NUMBERED_PICTURE = r"(?:^|/)(?:form|dot_inline_dotgraph|msc_inline_mscgraph|inline_\w+graph)_\d"
+_FORMULA = r"(?:^|/)form_\d"
+_DIAGRAM_CLASSES = ("dotgraph", "mscgraph", "diagraph", "plantumlgraph")
+LEADS_TO = " (→ "
+"""In a changed text, it follows a link that differs and comes before its target."""
+_LINK = "\ue001([^\ue002]*)\ue002"
+"""The address of a link within the docs stands between these two characters, behind the link's words."""
 _COLON = "\ue000"
 """Stands in for the colon after a label, such as a parameter's name, which the page shows by its layout."""
 
@@ -62,15 +67,31 @@ def _added(root: etree._Element) -> list[etree._Element]:
     return found
 
 
+def _is_diagram(element: etree._Element) -> bool:
+    """Tells whether it is a picture that Doxygen had drawn from the author's description."""
+    holders = element.iterancestors("div") if element.tag in ("img", "object", "iframe") else ()
+    return any(each.get("class") in _DIAGRAM_CLASSES for each in holders)
+
+
+def _address(link: etree._Element) -> str:
+    """Gives where a link leads, unless that is its words, nobody can click it, or it is in code or of a tag file."""
+    href, classes, shown = link.get("href", ""), link.get("class", ""), text_of(link)
+    if href.removeprefix("mailto:") in ("", "#", shown) or classes not in ("", "el"):
+        return ""
+    if "://" in href:
+        return "" if classes else f" ({href})"
+    return f"\ue001{href}\ue002" if shown or len(link) else ""
+
+
 def _target(element: etree._Element) -> str:
-    """Tells what the author gave as a picture, or as the address of a link that leaves the docs."""
-    if element.tag != "a":
-        source = element.get("src") or element.get("data", "")
-        is_numbered = re.search(_NUMBERED_PICTURE, source)
-        return f" {element.get('alt', '')} " if is_numbered else f" [{source.rpartition('../')[2]}] "
-    href = element.get("href", "")
-    is_authors = "://" in href and not element.get("class") and href != text_of(element)
-    return f" ({href})" if is_authors else ""
+    """Tells what the author gave as a picture, or where a link leads."""
+    if element.tag == "a":
+        return _address(element)
+    source = element.get("src") or element.get("data", "")
+    if _is_diagram(element):
+        # Older Doxygens number the diagrams of all pages. Newer ones name each by a hash, which is kept as its target.
+        return " [diagram]" + "".join(f"\ue001{each[:8]}\ue002" for each in re.findall("[0-9a-f]{32}", source)) + " "
+    return f" {element.get('alt', '')} " if re.search(_FORMULA, source) else f" [{source.rpartition('../')[2]}] "
 
 
 def _pieces(root: etree._Element) -> Iterator[str]:
@@ -80,20 +101,35 @@ def _pieces(root: etree._Element) -> Iterator[str]:
         gap = "" if not isinstance(each.tag, str) or each.tag in _INLINE else " "
         if event != "start":
             is_label = each.tag == "dt" or each.get("class") == "paramname"
-            ending = _target(each) if each.tag in ("a", "img", "object") else _COLON * is_label
+            ending = _target(each) if each.tag in ("a", "img", "object") or _is_diagram(each) else _COLON * is_label
             yield f"{'' if each in added else ending}{gap}{each.tail or ''}"
-        elif each in added:
+        elif each in added or _is_diagram(each):  # A frame holds only words for browsers that show none.
             walk.skip_subtree()
         else:
             yield gap + (each.text or "")
 
 
-def seen_words(elements: Iterable[etree._Element]) -> str:
-    """Gives the words on one line."""
+def linked_words(elements: Iterable[etree._Element]) -> str:
+    """Gives the words on one line, with the addresses that `split_links` takes out again."""
     text = "".join(piece for root in elements for piece in _pieces(root))
-    return re.sub(f":? ?{_COLON}", ":", " ".join(text.split()))
+    return re.sub(f":? ?(?:{_LINK} ?)?{_COLON}", ":", " ".join(text.split()))
+
+
+def split_links(linked: str) -> tuple[str, tuple[tuple[int, str], ...]]:
+    """Gives the words alone, and for each link where its words end and its address."""
+    text, *rest = re.split(_LINK, linked)
+    links = []
+    for href, words in zip(rest[::2], rest[1::2], strict=True):
+        links.append((len(text) - text.endswith(" "), href))
+        text += words if text[-1:].strip() else words.lstrip()
+    return text.rstrip(), tuple(links)
+
+
+def seen_words(elements: Iterable[etree._Element]) -> str:
+    return split_links(linked_words(elements))[0]
 
 
 def joined(brief: str, details: str) -> str:
     """The details mostly repeat the brief description, with a full stop that it may lack."""
-    return details if details.startswith(brief.rstrip(".")) else f"{brief} {details}".strip()
+    is_repeated = split_links(details)[0].startswith(split_links(brief)[0].rstrip("."))
+    return details if is_repeated else f"{brief} {details}".strip()

@@ -1,0 +1,217 @@
+"""Edits that leave a text's words as they were: to its links, its pictures and its diagrams."""
+
+import pytest
+
+import mapdiff
+from mapdiff.doxygen.entries.text import linked_words, split_links
+from mapdiff.doxygen.parse.markup import parse_html
+from tests.projects import docs, doxygen, plainly
+from tests.support import Repo, write
+
+SETTINGS = "HAVE_DOT=NO EXTRACT_ALL=NO IMAGE_PATH=. DOTFILE_DIRS=."
+PUMP = """/** \\file */
+/** Starts it. {} */
+void start();
+/** Stops it. */
+void stop();
+/** Stops it later. */
+void stop(int s);
+/** Lets all the water out. */
+void drain();
+"""
+SVG = '<svg xmlns="http://www.w3.org/2000/svg">\n<text>{}</text>\n</svg>\n'
+PROJECT = {"pump.h": PUMP.format(""), "a.md": "# Valves\n\nAll about them.\n", "b.md": "# Pipes\n\nAll about those.\n"}
+
+
+def guide(text, path="guide.md"):
+    return {path: f"# Guide\n\n{text}\n"}
+
+
+def compared(folder, old, edits, settings="", new_settings=""):
+    trees = docs(folder, PROJECT | old, edits, f"{SETTINGS} {settings}", f"{SETTINGS} {settings} {new_settings}")
+    return mapdiff.compare_paths(*trees, sources=(folder / "src-old", folder / "src-new"))
+
+
+def from_pages(folder, **options):
+    return mapdiff.compare_paths(folder / "old", folder / "new", **options)
+
+
+@pytest.mark.parametrize(
+    ("link", "old", "new", "names"),
+    [
+        ('\\ref {}\n * "this"', "stop()", "drain", ("stop()", "drain()")),
+        ("\\link {} this\\endlink", "stop()", "stop(int)", ("stop()", "stop(int s)")),
+        ('<a href="{}">this</a>', "v1.pdf", "v2.pdf", ("v1.pdf", "v2.pdf")),
+        ('<a href="../{}/index.html">this</a>', "v1", "v2", ("v1/index.html", "v2/index.html")),
+    ],
+    ids=["function", "overload", "no page", "other docs"],
+)
+def test_a_link_in_a_comment_leads_elsewhere(tmp_path, link, old, new, names):
+    before, after = ({"pump.h": PUMP.format(f"Undo this with {link.format(each)} one.")} for each in (old, new))
+    report = compared(tmp_path, before, after)
+    (change,) = report.changes
+    assert change.values == tuple(f"Starts it. Undo this with this (→ {each}) one." for each in names)
+    assert (change.new.name, change.location[:2], change.breaking) == ("start", ("pump.h", 2), False)
+    assert report.fails("change")
+    assert plainly(from_pages(tmp_path)) == plainly(report)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "values", "line"),
+    [
+        ("[it](a.md), [it](a.md).", "[it](a.md), [it](b.md).", ("it, it (→ Valves).", "it, it (→ Pipes)."), 3),
+        ("[x](a.md) [x](b.md)", "[x](b.md) [x](a.md)", ("x (→ Valves) x (→ Pipes)", "x (→ Pipes) x (→ Valves)"), 3),
+        (
+            "Go see [it][b].\n\n[b]: a.md",
+            "Go see [it][b].\n\n[b]: b.md",
+            ("Go see it (→ Valves).", "Go see it (→ Pipes)."),
+            5,
+        ),
+        ("Mind\nthe flow.", "Mind\n[the flow](a.md).", ("Mind the flow.", "Mind the flow (→ Valves)."), 4),
+        ("Mind [the flow](a.md).", "Mind the flow.", ("Mind the flow (→ Valves).", "Mind the flow."), 3),
+        ("See [it](@ref typo).", "See [it](@ref drain).", ("See it.", "See it (→ drain())."), 3),
+        ("See [it](a.md).", "Do read [it](b.md).", ("See it (→ Valves).", "Do read it (→ Pipes)."), 3),
+        ("See it.", "Do read [it](b.md).", ("See it.", "Do read it."), 3),
+    ],
+    ids=["second", "swapped", "label", "added", "removed", "mended", "and reworded", "with new words"],
+)
+def test_a_link_in_a_guide(tmp_path, old, new, values, line):
+    (change,) = compared(tmp_path, guide(old), guide(new)).changes
+    assert (change.values, change.location[:2], change.proved) == (values, ("guide.md", line), True)
+
+
+def test_a_link_changes_in_a_guide_that_moves(tmp_path):
+    moved = {"guide.md": None, **guide("See [it](b.md).", "manual.md")}
+    assert plainly(compared(tmp_path, guide("See [it](a.md)."), moved)) == ["Guide: See it (→ [-Valves-]{+Pipes+})."]
+
+
+def test_an_inherited_link_is_told_once_where_it_was_edited(tmp_path):
+    text = "/** Z. */\nstruct Z {{ /** [It]({}). */ virtual void f(); }};\n/** B. */ struct B : Z {{ void f(); }};\n"
+    (change,) = compared(tmp_path, {"z.h": text.format("a.md")}, {"z.h": text.format("b.md")}).changes
+    assert change.new.name == "Z::f"
+
+
+LINKED = (
+    PUMP.format('Undo it with \\ref drain "this", as \\ref hot "told".') + "/** \\page p P\n\\anchor hot\nIf hot. */\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("drain", "empty", ["drain() was renamed to empty()"]),
+        (' hot "told"', ' hot  "told"', []),
+        ('\\ref drain "this"', "[this](@ref drain)", []),
+        ("/** Lets all", "/** \\defgroup g G */\n/** \\ingroup g\nLets all", ["new group G"]),
+    ],
+    ids=["renamed", "spaced", "respelled", "grouped"],
+)
+def test_a_link_that_leads_to_the_same_thing_gets_no_line(tmp_path, old, new, told):
+    assert plainly(compared(tmp_path, {"pump.h": LINKED}, {"pump.h": LINKED.replace(old, new)})) == told
+
+
+def test_two_single_pages_do_not_show_whether_a_target_was_renamed(tmp_path):
+    old = {"pump.h": PUMP.format(""), **guide("Undo it with [this](@ref drain).")}
+    compared(tmp_path, old, {path: text.replace("drain", "empty") for path, text in old.items()})
+    assert not mapdiff.compare_paths(
+        *(next((tmp_path / side).glob("md_*guide.html")) for side in ("old", "new"))
+    ).changes
+
+
+def test_a_link_to_a_renamed_anchor_gets_no_line(tmp_path):
+    renamed = LINKED.replace("ref hot", "ref hot_pump").replace("anchor hot", "anchor hot_pump")
+    assert not compared(tmp_path, {"pump.h": LINKED}, {"pump.h": renamed}).changes
+
+
+def test_a_link_whose_words_name_its_target_needs_no_more(tmp_path):
+    text = "/** Z. */\nstruct Z {{ /** A. */ int n; void f(); }};\n/** Y. */\nstruct Y {{ /** B. */ int n; }};\n"
+    source = '#include "z.h"\n/** See {0}::n, and [it]({1}). */\nvoid Z::f() {{}}\n'
+    old = {"z.h": text.format().replace("void f", "/** Runs. */ void f"), "z.cpp": source.format("Z", "a.md")}
+    (change,) = compared(tmp_path, old, {"z.cpp": source.format("Y", "b.md")}).changes
+    assert change.values == ("Runs. See Z::n, and it (→ Valves).", "Runs. See Y::n, and it (→ Pipes).")
+
+
+def test_the_counters_of_short_names_shift_without_an_edit(tmp_path):
+    old = guide("See [this](@ref Tank) and [that](@ref Well).") | {"t.h": "/** T. */ struct Tank {};\n"}
+    old["w.h"] = "/** W. */ struct Well {};\n"
+    report = compared(tmp_path, old, {"t.h": "/** A. */ struct Air {};\n" + old["t.h"]}, "SHORT_NAMES=YES")
+    assert plainly(report) == ["new class Air"]
+
+
+def test_a_name_that_doxygen_links_once_it_is_documented_is_no_edit(tmp_path):
+    old = {
+        "pump.h": PUMP.format("It fills a Tank, as full(int) does.") + "Tank* full(int);\n",
+        **guide("A Tank leaks."),
+    }
+    new = old["pump.h"].replace("Tank* full", "/** Fills. */ Tank* full") + "/** Holds water. */\nstruct Tank {};\n"
+    told = ["full(): description none → {+Fills.+}", "new class Tank"]
+    assert plainly(compared(tmp_path, old, {"pump.h": new})) == plainly(from_pages(tmp_path)) == told
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "links"),
+    [
+        ('<a href="a">one</a> <a href="b">two </a> three', "one two three", ((3, "a"), (7, "b"))),
+        ('<a href="a"><b></b></a> one<a href="doxygen_crawl.html"></a>', "one", ((0, "a"),)),
+        ('<dl><dt><a class="el" href="todo">Todo:</a> </dt><dd>it</dd></dl>', "Todo: it", ()),
+        ('<a class="code" href="a">f</a> <a class="elRef" href="b">g</a> <a href="mailto:c">c</a>', "f g c", ()),
+        ('<a href="https://x">one</a>', "one (https://x)", ()),
+        ('<iframe src="https://x">one</iframe>', "one", ()),
+    ],
+)
+def test_links_leave_no_trace_in_the_words(markup, text, links):
+    assert split_links(linked_words([parse_html(markup)])) == (text, links)
+
+
+@pytest.mark.parametrize("name", ["wiring.svg", "dot_product.png", "a&b.jpg"])
+@pytest.mark.parametrize("settings", ["", "CREATE_SUBDIRS=YES"])
+def test_a_picture_is_replaced(tmp_path, name, settings):
+    shown = f'\\image html "{name}"'
+    old = {"pump.h": PUMP.format(shown), **guide(shown), name: SVG.format(1)}
+    (change,) = compared(tmp_path, old, {name: SVG.format(2)}, settings).changes
+    assert change.values == tuple(f"[{name}] ({age} picture)" for age in ("old", "new"))
+    assert (change.location, change.in_source, change.breaking) == (None, None, False)
+    assert len(from_pages(tmp_path).changes) == 1
+    assert not from_pages(tmp_path, exclude=[name]).changes
+    assert not from_pages(tmp_path, kinds=["declaration"]).changes
+
+
+def test_a_picture_is_told_with_the_other_edits_to_its_text(tmp_path):
+    old = guide("Wired so:\n\n![](wiring.svg)") | {"wiring.svg": SVG.format(1)}
+    edits = {"guide.md": None, **guide("Wired thus:\n\n![](wiring.svg)", "manual.md"), "wiring.svg": SVG.format(2)}
+    (change,) = compared(tmp_path, old, edits).changes
+    assert change.values == ("Wired so: [wiring.svg] (old picture)", "Wired thus: [wiring.svg] (new picture)")
+
+
+def test_other_line_ends_and_doxygens_own_pictures_are_no_edit(tmp_path):
+    text = "/** Base. */\nstruct A {};\n/** Derived. \\image html wiring.svg */\nstruct B : A {};\n"
+    compared(tmp_path, {"a.h": text, "wiring.svg": SVG.format(1)}, {}, new_settings="HTML_COLORSTYLE_HUE=9")
+    write(tmp_path / "new", {"wiring.svg": SVG.format(1).replace("\n", "\r\n").encode(), "structB.png": b"drawn anew"})
+    assert not from_pages(tmp_path).changes
+
+
+DIAGRAMS = (
+    "/** \\page flow Flow\n * It runs so.\n * \\dot\n * digraph { a -> b }\n * \\enddot\n * \\dotfile x.dot\n */\n"
+)
+DRAWN = {"flow.dox": DIAGRAMS, "x.dot": "digraph { c -> d }\n", "unused.dot": "digraph { e }\n"}
+
+
+@pytest.mark.parametrize(("path", "line"), [("flow.dox", 3), ("x.dot", 1)])
+def test_a_diagram_is_edited_in_committed_docs(tmp_path, path, line):
+    repo = Repo(tmp_path / "repo")
+    for files in PROJECT | DRAWN, {path: DRAWN[path].replace("->", "-> z ->"), "unused.dot": "digraph { f }\n"}:
+        doxygen(write(repo.path / "src", files), repo.path / "docs", f"{SETTINGS} HAVE_DOT=YES")
+        repo.commit()
+    (change,) = mapdiff.compare_git("HEAD^!", repository=repo.path).changes
+    # Newer Doxygens name the picture by a hash, so that the page changes.
+    assert "[diagram] (→" in change.text or (change.location[:2], "z" in change.values[1]) == (
+        (f"src/{path}", line),
+        True,
+    )
+
+
+@pytest.mark.parametrize("setting", ["DOT_IMAGE_FORMAT=svg", "DOT_FONTSIZE=20"])
+def test_diagrams_that_are_drawn_or_numbered_anew_are_no_edit(tmp_path, setting):
+    first = {"a.dox": "/** \\page a A\n * \\dot\n * digraph { q }\n * \\enddot\n */\n"}
+    changes = compared(tmp_path, DRAWN, first, "HAVE_DOT=YES", setting).changes
+    assert [each.text for each in changes if each.what] == ["new page A"]
