@@ -110,12 +110,12 @@ def test_a_link_that_leads_to_the_same_thing_gets_no_line(tmp_path, old, new, to
     assert plainly(compared(tmp_path, {"pump.h": LINKED}, {"pump.h": LINKED.replace(old, new)})) == told
 
 
-def test_two_single_pages_do_not_show_whether_a_target_was_renamed(tmp_path):
+def test_a_lone_page_does_not_show_whether_a_target_was_renamed(tmp_path):
     old = {"pump.h": PUMP.format(""), **guide("Undo it with [this](@ref drain).")}
     compared(tmp_path, old, {path: text.replace("drain", "empty") for path, text in old.items()})
-    assert not mapdiff.compare_paths(
-        *(next((tmp_path / side).glob("md_*guide.html")) for side in ("old", "new"))
-    ).changes
+    for side in "old", "new":
+        next((tmp_path / side).glob("md_*guide.html")).rename(tmp_path / f"{side}.html")
+    assert not mapdiff.compare_paths(tmp_path / "old.html", tmp_path / "new.html").changes
 
 
 def test_a_link_to_a_renamed_anchor_gets_no_line(tmp_path):
@@ -146,6 +146,37 @@ def test_a_name_that_doxygen_links_once_it_is_documented_is_no_edit(tmp_path):
     new = old["pump.h"].replace("Tank* full", "/** Fills. */ Tank* full") + "/** Holds water. */\nstruct Tank {};\n"
     told = ["full(): description none → {+Fills.+}", "new class Tank"]
     assert plainly(compared(tmp_path, old, {"pump.h": new})) == plainly(from_pages(tmp_path)) == told
+
+
+HASH = "a" + "0" * 32
+PAGE = """<html><div class="header"><div class="headertitle"><div class="title">{}</div></div></div>
+<div class="contents"><div class="textblock">{}</div></div><!-- contents --></html>"""
+ANCHORS = "".join(f'<i id="{each}"></i>' for each in ("x", "y", "autotoc_md1", "autotoc_md2"))
+TARGETS = {
+    "setup.html": PAGE.format("Setup", f"First. {ANCHORS}"),
+    "structTank.html": PAGE.format("Tank Struct Reference", f'A tank. <i title="{HASH}"></i>'),
+    "a_8h_source.html": PAGE.format("a.h", ""),
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "values"),
+    [
+        ("Setup", '<a href="setup.html">Setup</a>', ("Setup", "Setup (→ Setup)")),
+        ('<a href="#x">it</a>', '<a href="#y">it</a>', ("it (→ Guide#x)", "it (→ Guide#y)")),
+        ('<a href="setup.html#autotoc_md1">it</a>', '<a href="setup.html#autotoc_md2">it</a>', None),
+        ("Tank(int)", '<a class="el" href="structTank.html">Tank(int)</a>', None),
+        ("FULL", f'<a class="el" href="structTank.html#{HASH}">FULL</a>', None),
+        ("a.h", '<a class="el" href="a_8h_source.html">a.h</a>', None),
+        ("well_t", '<a class="el" href="structWell.html">well_t</a>', None),
+    ],
+    ids=["a page's title", "on the same page", "numbered heading", "parameters", "enumerator", "listing", "alias"],
+)
+def test_which_links_are_the_authors(tmp_path, old, new, values):
+    write(tmp_path / "old", TARGETS | {"guide.html": PAGE.format("Guide", old + ANCHORS)})
+    well = {"structWell.html": PAGE.format("Well Struct Reference", "A well.")}
+    write(tmp_path / "new", TARGETS | well | {"guide.html": PAGE.format("Guide", new + ANCHORS)})
+    assert [each.values for each in from_pages(tmp_path).findings] == [values] * bool(values)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +212,14 @@ def test_a_picture_is_told_with_the_other_edits_to_its_text(tmp_path):
     edits = {"guide.md": None, **guide("Wired thus:\n\n![](wiring.svg)", "manual.md"), "wiring.svg": SVG.format(2)}
     (change,) = compared(tmp_path, old, edits).changes
     assert change.values == ("Wired so: [wiring.svg] (old picture)", "Wired thus: [wiring.svg] (new picture)")
+
+
+def test_a_picture_of_which_git_lfs_has_only_the_id(tmp_path):
+    repo, pointer = Repo(tmp_path / "repo"), "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n"
+    pages = TARGETS | {"guide.html": PAGE.format("Guide", '<img src="a.png"/>')}
+    for digit in "12":
+        repo.commit(pages | {"a.png": pointer.format(digit * 64)})
+    assert plainly(mapdiff.compare_git("HEAD^!", repository=repo.path)) == ["Guide: [a.png] ([-old-]{+new+} picture)"]
 
 
 def test_other_line_ends_and_doxygens_own_pictures_are_no_edit(tmp_path):
