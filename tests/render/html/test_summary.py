@@ -222,6 +222,7 @@ def test_text_stays_text_in_the_matrix_and_the_lists(report):
     )
     page = report(hostile)
     page.locator("#matrix td.kept").click()
+    expect(page.locator("#cell")).not_to_be_empty()  # The page skips an address that is left before it is drawn.
     visit(page, "#reach-1")
     visit(page, "#change-1")
     for part in "#matrix", "#cell", "#stale", "#leftovers", "#lists", "#reach", "#values":
