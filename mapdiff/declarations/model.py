@@ -41,6 +41,15 @@ class Body(NamedTuple):
     """As this definition names them."""
 
 
+class TextLink(NamedTuple):
+    """A link from a text to another place in the docs. A diagram whose name is a hash counts as a link to that hash."""
+
+    words: str
+    href: str
+    end: int
+    """Where its words end in the text."""
+
+
 class Declaration(NamedTuple):
     """A named thing. Its types are in one spelling, so `T const&` and `const T &` are both `const T&`."""
 
@@ -67,8 +76,8 @@ class Declaration(NamedTuple):
     """The words of its documentation. Empty if it has none, and None if the input does not show comments."""
     comment_lines: tuple[tuple[str, int, str], ...] = ()
     """The path, number and text of each line of that documentation, where it was read from a source."""
-    links: tuple[tuple[int, str], ...] = ()
-    """Where in `comment` each link within the docs ends, and its address, where it was read from a page."""
+    links: tuple[TextLink, ...] = ()
+    """Those in `comment`, where it was read from a page."""
     placeholders: tuple[str, ...] = ()
     """The names of its template parameters, after those of the classes around it. Only their positions matter."""
     is_local: bool = False

@@ -21,6 +21,7 @@ def edits_to_pair(matching: Matching, at: int) -> Iterator[Edit]:
         yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
     if old.comment is None or new.comment is None:
         return
+    # Only the reader of pages can tell whether other links are an edit, so it gets such a pair to decide on.
     if not matching.same.of_words(old.comment, new.comment) or (old.comment == new.comment and old.links != new.links):
         yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
 

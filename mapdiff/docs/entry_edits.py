@@ -10,8 +10,9 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.entries.compare import UPGRADE, PageEdits
-from mapdiff.doxygen.entries.edits import is_text
+from mapdiff.doxygen.entries.edits import is_text, say_the_same
 from mapdiff.doxygen.entries.entry import PROSE, is_same_overload
+from mapdiff.doxygen.entries.text import DIAGRAM, LEADS_TO
 from mapdiff.doxygen.paths import SourcePaths
 
 
@@ -26,6 +27,19 @@ def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
 def is_reworded(text: Edit) -> bool:
     """Whether both revisions have a text, so that it did not come or go as a whole."""
     return bool(text.altered) and all(text.altered[0][1:])
+
+
+def _is_about_links(text: Edit) -> bool:
+    """Whether the text has kept its words, so that only its links differ."""
+    old, new = (each and f"{each.name} {each.comment}" for each in (text.old, text.new))
+    return bool(old and new and say_the_same(old, new) and any(LEADS_TO in each for each in text.altered[0]))
+
+
+def _is_authors_link(text: Edit, *, is_in_source: bool | None) -> bool:
+    """Doxygen also resolves a link anew, as when its target gets docs. `is_in_source` is None without a source."""
+    if is_in_source is None:
+        return all(LEADS_TO in each for each in text.altered[0][1:])
+    return is_in_source and DIAGRAM + LEADS_TO not in text.altered[0].new  # `edited_diagrams` has the source's words.
 
 
 class EntryEdits:
@@ -137,6 +151,9 @@ class EntryEdits:
         is_in_code = subject.what not in ("file", *PROSE) and is_c_like(path)
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
+        is_in_source = is_commented or (bool(place) and not is_in_code) if has_source else None
+        if _is_about_links(text) and not _is_authors_link(text, is_in_source=is_in_source):
+            return
         # Only its source can tell that its own comment is as before, and so that the words came from elsewhere.
         is_quoted = has_source and place and (place[1] or place[0] != path)
         edit = edit if is_in_code and edit.subject.line and not is_quoted else edit._replace(place=place)

@@ -4,19 +4,23 @@ import html
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, product
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import NEW
+from mapdiff.cpp.suffixes import is_c_like, is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.sameness import share
 from mapdiff.docs.witness import Witnesses
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.site import SitePair
+from mapdiff.grouping import collect
 from mapdiff.inputs.revision import DIAGRAM_PREFIXES, PICTURE_SUFFIXES
 
-_DIAGRAM = r"(?s)[@\\](?:dot|msc|startuml)\b(.*?)(?:[@\\]end(?:dot|msc|uml)\b|\Z)"
+_DIAGRAM = r"(?s)[@\\](?:(?:dot|msc)\s|startuml\b)(.*?)(?:[@\\]end(?:dot|msc|uml)\b|\Z)"
 _DIAGRAM_SUFFIXES = (".dot", ".gv", ".msc", ".puml")
 
 
@@ -27,8 +31,10 @@ def changed_pictures(sites: SitePair) -> set[str]:
     for path in new.revision.with_suffix(*PICTURE_SUFFIXES) if sites.revisions.are_trees else ():
         stem, name = kinds.stem_of(path).removesuffix("_org"), path.removeprefix(new.root)
         is_graph = kinds.is_doxygen_name(stem) or (kinds.is_class_page(stem) and stem in new.pages.paths)
-        is_in_both = path.startswith(new.root) and old.revision.has(old.root + name)
-        if is_in_both and not is_graph and not sites.is_excluded(path) and _differs(sites, name):
+        if not path.startswith(new.root) or is_graph or sites.is_excluded(path):
+            continue
+        # Newer Doxygens give an edited diagram another name.
+        if _differs(sites, name) if old.revision.has(old.root + name) else is_diagram(name):
             found.add(name)
     return found
 
@@ -43,51 +49,71 @@ def _differs(sites: SitePair, name: str) -> bool:
     return before.splitlines() != after.splitlines()  # A checkout may give an SVG file other line ends.
 
 
-def _first_texts(shown: Shown, pictures: Collection[str]) -> dict[str, Declaration]:
-    """Gives for each picture, as a text spells it, the first text that shows it. Doxygen's own icons are in none."""
-    found: dict[str, Declaration] = {}
+def _texts_with(shown: Shown, pictures: Collection[str]) -> Iterator[tuple[str, Declaration]]:
+    """Gives each picture, as a text spells it, with each text that shows it. Doxygen's own icons are in none."""
     for stem, paths in shown.pages.items():
         markup = "".join(decode(shown.site.revision.evidence(path).data) for path in paths)
         sources = (html.unescape(each).rpartition("../")[2] for each in re.findall('(?:src|data)="([^"]*)', markup))
-        wanted = {f"[{each}]" for each in sources if posixpath.normpath(each) in pictures} - found.keys()
+        wanted = sorted({f"[{each}]" for each in sources if posixpath.normpath(each) in pictures})
         for thing in shown.on_page(stem) if wanted else ():
-            found = {each: thing for each in sorted(wanted) if each in (thing.comment or "")} | found
-    return found
+            yield from ((each, thing) for each in wanted if each in (thing.comment or ""))
+
+
+def _kept_texts(shown: Sequence[Shown], pictures: Collection[str]) -> Iterator[tuple[str, Declaration, Declaration]]:
+    """Gives each picture with the first text that shows it in both revisions."""
+    old, new = (collect(_texts_with(side, pictures)) for side in shown)
+    for picture in sorted(old.keys() & new.keys()):
+        pairs = product(old[picture], new[picture])
+        kept = ((one, other) for one, other in pairs if one.full_name == other.full_name or one.page == other.page)
+        yield from ((picture, *pair) for pair in islice(kept, 1))
 
 
 def with_replaced_pictures(edits: Sequence[Edit], pictures: Collection[str], shown: Sequence[Shown]) -> list[Edit]:
     """Marks each picture in the edit to a text that shows it. A text that has no edit yet gets one."""
     found = list(edits)
-    old, new = (_first_texts(side, pictures) for side in shown)
     texts = ((at, (edit, *edit.members)) for at, edit in enumerate(edits) if edit.is_about_text)
     positions = {(each.subject.page, each.subject.name): at for at, alike in texts for each in alike}
-    for picture in sorted(old.keys() & new.keys()):
-        thing, text = new[picture], new[picture].comment or ""
-        if (at := positions.setdefault((thing.page, thing.name), len(found))) == len(found):
-            before = old[picture] if old[picture].name == thing.name else thing
+    for picture, old, new in _kept_texts(shown, pictures):
+        if (at := positions.setdefault((new.page, new.name), len(found))) == len(found):
+            same = Altered("comment", new.comment or "", new.comment or "")
             # It has no place in the sources, since the comment that names the picture was not edited.
-            found.append(Edit("altered", before, thing, altered=(Altered("comment", text, text),), place=("", None)))
+            found.append(Edit("altered", old, new, altered=(same,), place=("", None)))
         _, was, now = found[at].altered[0]
         marked = was.replace(picture, f"{picture} (old picture)"), now.replace(picture, f"{picture} (new picture)")
         found[at] = found[at]._replace(altered=(Altered("comment", *marked),))
     return found
 
 
-def has_diagram(pictures: Collection[str]) -> bool:
-    """Tells whether Doxygen had one of these pictures drawn from the author's description."""
-    return any(posixpath.basename(each).startswith(DIAGRAM_PREFIXES) for each in pictures)
+def is_diagram(picture: str) -> bool:
+    """Tells whether Doxygen had a picture drawn from the author's description."""
+    return posixpath.basename(picture).startswith(DIAGRAM_PREFIXES)
+
+
+def _descriptions(text: str | None, pattern: str) -> dict[str, int]:
+    """Gives each without the marks of its comment, and with where it starts."""
+    found = (
+        (re.sub(r"(?m)^[ \t]*(?:\*|//[/!])", "", each[1]), each.start()) for each in re.finditer(pattern, text or "")
+    )
+    return {" ".join(words.split()): start for words, start in found}
 
 
 def edited_diagrams(witnesses: Witnesses, pictures: Collection[str]) -> Iterator[Edit]:
     """Compares the diagrams' descriptions in the sources, since another Graphviz gives other pictures too."""
-    tree, stems = witnesses.sides[NEW].tree.tree, set(map(kinds.stem_of, pictures))
-    files = [path for path in tree.paths() if path.endswith(_DIAGRAM_SUFFIXES)]
-    files = [path for path in files if not stems.isdisjoint(f"{each}_{kinds.stem_of(path)}" for each in ("dot", "msc"))]
-    for path in (*sorted(files), *witnesses.edited_files):
-        pattern = "(?s)(.+)" if path in files else _DIAGRAM
-        sides = [list(re.finditer(pattern, text or "")) for text in witnesses.texts(path)]
-        for pair in zip(*sides, strict=True) if len(sides[OLD]) == len(sides[NEW]) else ():
-            old, new = (" ".join(re.sub(r"(?m)^[ \t]*(?:\*|//[/!])", "", each[1]).split()) for each in pair)
-            if old != new:
-                file, line = file_at(path), pair[NEW].string.count("\n", 0, pair[NEW].start()) + 1
-                yield Edit("altered", file, file, altered=(Altered("comment", old, new),), place=(path, line))
+    side = witnesses.sides[NEW]
+    stems = {posixpath.basename(each).partition("_")[2].partition(".")[0] for each in pictures}
+    files = sorted(path for path in side.tree.tree.paths() if path.endswith(_DIAGRAM_SUFFIXES))
+    patterns = {path: "(?s)(.+)" for path in files if kinds.stem_of(path) in stems}
+    for path in witnesses.edited_files:
+        if path in side.files or is_compiled(path) or not is_c_like(path):  # The docs name each header that they show.
+            patterns[path] = _DIAGRAM
+    for path, pattern in patterns.items():
+        before, after = witnesses.texts(path)
+        old, new = _descriptions(before, pattern), _descriptions(after, pattern)
+        come = [each for each in new if each not in old]
+        for gone in (each for each in old if each not in new):
+            if come:  # A diagram that only comes or goes shows in its page's text.
+                come.remove(closest := max(come, key=lambda each: share(each.split(), gone.split())))
+                place = path, (after or "").count("\n", 0, new[closest]) + 1
+                yield Edit(
+                    "altered", file_at(path), file_at(path), altered=(Altered("comment", gone, closest),), place=place
+                )

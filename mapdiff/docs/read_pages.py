@@ -13,7 +13,7 @@ from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.entry_edits import EntryEdits, is_reworded
-from mapdiff.docs.pictures import changed_pictures, edited_diagrams, has_diagram, with_replaced_pictures
+from mapdiff.docs.pictures import changed_pictures, edited_diagrams, is_diagram, with_replaced_pictures
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.docs.scope import DocsScope
 from mapdiff.docs.texts import FileTexts
@@ -47,8 +47,8 @@ class ReadPages:
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
         self._pictures = changed_pictures(sites)
-        self._has_other_diagram = has_diagram(self._pictures)
-        self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml or self._has_other_diagram)
+        self._is_redrawn = any(map(is_diagram, self._pictures))
+        self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml or self._is_redrawn)
         self.confirmed: list[Edit] = []
         """The edits that the code shows, and those to the documentation's text."""
         self.unconfirmed: list[Edit] = []
@@ -116,7 +116,7 @@ class ReadPages:
             comments.append(Edit("altered", file, file, altered=(Altered("comment", "", ""),)))
         texts += _comments_beside(tuple(texts), comments, scope)
         unedited = {each.subject.full_name for each in entries.unedited_texts if not is_reworded(each)}
-        diagrams = edited_diagrams(witnesses, self._pictures) if witnesses and self._has_other_diagram else ()
+        diagrams = edited_diagrams(witnesses, self._pictures) if witnesses and self._is_redrawn else ()
         return [*_under_their_files(texts, unedited), *diagrams]
 
     def _changed_settings(self, entries: EntryEdits) -> list[str]:

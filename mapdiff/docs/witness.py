@@ -249,9 +249,11 @@ class EditedLines:
         return found and (found[0], found[1] if age is NEW else None)
 
     def _place_of_link(self, word: str, text: str) -> tuple[str, int | None] | None:
-        """Looks for an edited line with the link's last word. Markdown can also give the target on any other line."""
+        """Looks for an edited line with the link's last word or its command. In Markdown, any other line may do."""
         every = set(WORD.findall(text))
-        searches = (self._likeliest_file(NEW, wanted, every, is_prose=True) for wanted in ({word}, every))
+        searches = (
+            self._likeliest_file(NEW, each, every, is_prose=True) for each in ({word}, {"ref"}, {"link"}, every)
+        )
         path = next(filter(None, searches), None)
         return (path, self.first_with(NEW, word, path) or min(self._lines(NEW, path), default=None)) if path else None
 

@@ -80,6 +80,14 @@ def test_a_link_in_a_guide(tmp_path, old, new, values, line):
     assert (change.values, change.location[:2], change.proved) == (values, ("guide.md", line), True)
 
 
+def test_a_link_over_two_lines_in_a_file_of_several_pages(tmp_path):
+    text = (
+        '/** \\page p P\nSee \\ref {}\n"this". */\n/** \\page q Q\nMany other words stand on the next page, too. */\n'
+    )
+    (change,) = compared(tmp_path, {"p.dox": text.format("q")}, {"p.dox": text.format("drain")}).changes
+    assert (change.values[1], change.location[:2]) == ("See this (→ drain()).", ("p.dox", 2))
+
+
 def test_a_link_changes_in_a_guide_that_moves(tmp_path):
     moved = {"guide.md": None, **guide("See [it](b.md).", "manual.md")}
     assert plainly(compared(tmp_path, guide("See [it](a.md)."), moved)) == ["Guide: See it (→ [-Valves-]{+Pipes+})."]
@@ -131,6 +139,32 @@ def test_a_link_whose_words_name_its_target_needs_no_more(tmp_path):
     assert change.values == ("Runs. See Z::n, and it (→ Valves).", "Runs. See Y::n, and it (→ Pipes).")
 
 
+@pytest.mark.parametrize(
+    ("declared", "told"),
+    [
+        (("void halt();", "/** Halts. */ void halt();"), "halt(): description none → {+Halts.+}"),
+        (("/** A. */ void halt(int);", "/** B. */ void halt();\n/** A. */ void halt(int);"), "new function halt()"),
+    ],
+    ids=["documented", "overloaded"],
+)
+def test_a_link_that_doxygen_resolves_anew_is_no_edit(tmp_path, declared, told):
+    old, new = ({"pump.h": PUMP.format('Use \\ref halt "the brake".') + each} for each in declared)
+    assert plainly(compared(tmp_path, old | guide("Use [the brake](@ref halt)."), new)) == [told]
+
+
+def test_a_dead_link_stays_what_it_is_when_its_page_moves(tmp_path):
+    text = '<a href="#ideas">Ideas</a> and [it]({}).'
+    edits = {"guide.md": None, **guide(text.format("b.md"), "manual.md")}
+    (change,) = compared(tmp_path, guide(text.format("a.md")), edits).changes
+    assert change.values == ("Ideas and it (→ Valves).", "Ideas and it (→ Pipes).")
+
+
+def test_automatic_links_to_macros_leave_a_rewording_as_it_is(tmp_path):
+    macros = "/** A. */\n#define UP(a) ((a) + 1)\n/** B. */\n#define DOWN(a) ((a) - 1)\n"
+    old, new = ({"pump.h": PUMP.format(each) + macros} for each in ("As UP() does.", "As %UP() does."))
+    assert not compared(tmp_path, old, new).changes
+
+
 def test_the_counters_of_short_names_shift_without_an_edit(tmp_path):
     old = guide("See [this](@ref Tank) and [that](@ref Well).") | {"t.h": "/** T. */ struct Tank {};\n"}
     old["w.h"] = "/** W. */ struct Well {};\n"
@@ -151,10 +185,16 @@ def test_a_name_that_doxygen_links_once_it_is_documented_is_no_edit(tmp_path):
 HASH = "a" + "0" * 32
 PAGE = """<html><div class="header"><div class="headertitle"><div class="title">{}</div></div></div>
 <div class="contents"><div class="textblock">{}</div></div><!-- contents --></html>"""
-ANCHORS = "".join(f'<i id="{each}"></i>' for each in ("x", "y", "autotoc_md1", "autotoc_md2"))
+ANCHORS = "".join(f'<i id="{each}"></i>' for each in ("x", "y", "autotoc_md1", "autotoc_md2", "md_setup"))
+
+
+def link(href, words="it"):
+    return f'<a class="el" href="{href}">{words}</a>'
+
+
 TARGETS = {
     "setup.html": PAGE.format("Setup", f"First. {ANCHORS}"),
-    "structTank.html": PAGE.format("Tank Struct Reference", f'A tank. <i title="{HASH}"></i>'),
+    "structTank.html": PAGE.format("Tank Struct Reference", f'A tank. <i id="{HASH}"></i>'),
     "a_8h_source.html": PAGE.format("a.h", ""),
 }
 
@@ -162,32 +202,34 @@ TARGETS = {
 @pytest.mark.parametrize(
     ("old", "new", "values"),
     [
-        ("Setup", '<a href="setup.html">Setup</a>', ("Setup", "Setup (→ Setup)")),
-        ('<a href="#x">it</a>', '<a href="#y">it</a>', ("it (→ Guide#x)", "it (→ Guide#y)")),
-        ('<a href="setup.html#autotoc_md1">it</a>', '<a href="setup.html#autotoc_md2">it</a>', None),
-        ("Tank(int)", '<a class="el" href="structTank.html">Tank(int)</a>', None),
-        ("FULL", f'<a class="el" href="structTank.html#{HASH}">FULL</a>', None),
-        ("a.h", '<a class="el" href="a_8h_source.html">a.h</a>', None),
-        ("well_t", '<a class="el" href="structWell.html">well_t</a>', None),
+        (link("setup.html", "Tank"), link("structTank.html", "Tank"), ("Tank (→ Setup)", "Tank (→ Tank)")),
+        (link("#x"), link("#y"), ("it (→ Guide#x)", "it (→ Guide#y)")),
+        (link("structTank.html", "Setup"), link("setup.html", "Setup"), ("Setup (→ Tank)", "Setup (→ Setup)")),
+        (link("setup.html#autotoc_md1"), link("setup.html#autotoc_md2"), None),
+        (link("setup.html#md_setup"), link("setup.html"), None),
+        ("it", link("setup.html"), None),
+        (link("setup.html", "the") + " way", link("setup.html", "the way"), None),
+        (link("structTank.html", "Tank(f(int))"), link(f"structTank.html#{HASH}", "Tank(f(int))"), None),
+        (link("a_8h_source.html", "Tank"), link("structTank.html", "Tank"), None),
     ],
-    ids=["a page's title", "on the same page", "numbered heading", "parameters", "enumerator", "listing", "alias"],
+    ids=["to code", "same page", "by title", "heading", "top", "added", "longer", "enumerator", "listing"],
 )
-def test_which_links_are_the_authors(tmp_path, old, new, values):
+def test_which_links_count_from_pages_alone(tmp_path, old, new, values):
     write(tmp_path / "old", TARGETS | {"guide.html": PAGE.format("Guide", old + ANCHORS)})
-    well = {"structWell.html": PAGE.format("Well Struct Reference", "A well.")}
-    write(tmp_path / "new", TARGETS | well | {"guide.html": PAGE.format("Guide", new + ANCHORS)})
+    write(tmp_path / "new", TARGETS | {"guide.html": PAGE.format("Guide", new + ANCHORS)})
     assert [each.values for each in from_pages(tmp_path).findings] == [values] * bool(values)
 
 
 @pytest.mark.parametrize(
     ("markup", "text", "links"),
     [
-        ('<a href="a">one</a> <a href="b">two </a> three', "one two three", ((3, "a"), (7, "b"))),
-        ('<a href="a"><b></b></a> one<a href="doxygen_crawl.html"></a>', "one", ((0, "a"),)),
+        ('<a href="a">one</a> <a href="b">two </a> three', "one two three", (("one", "a", 3), ("two", "b", 7))),
+        ('<a href="a"><b></b></a> one<a href="doxygen_crawl.html"></a>', "one", (("", "a", 0),)),
         ('<dl><dt><a class="el" href="todo">Todo:</a> </dt><dd>it</dd></dl>', "Todo: it", ()),
         ('<a class="code" href="a">f</a> <a class="elRef" href="b">g</a> <a href="mailto:c">c</a>', "f g c", ()),
         ('<a href="https://x">one</a>', "one (https://x)", ()),
         ('<iframe src="https://x">one</iframe>', "one", ()),
+        ("Icon \ue001 and \ue002 &#0;.", "Icon \ue001 and \ue002 \ufffd.", ()),
     ],
 )
 def test_links_leave_no_trace_in_the_words(markup, text, links):
@@ -212,6 +254,12 @@ def test_a_picture_is_told_with_the_other_edits_to_its_text(tmp_path):
     edits = {"guide.md": None, **guide("Wired thus:\n\n![](wiring.svg)", "manual.md"), "wiring.svg": SVG.format(2)}
     (change,) = compared(tmp_path, old, edits).changes
     assert change.values == ("Wired so: [wiring.svg] (old picture)", "Wired thus: [wiring.svg] (new picture)")
+
+
+def test_a_picture_goes_with_a_text_that_showed_it_before(tmp_path):
+    old = guide("![](wiring.svg)") | {"wiring.svg": SVG.format(1)}
+    report = compared(tmp_path, old, {"aa.md": "# Intro\n\nSee:\n\n![](wiring.svg)\n", "wiring.svg": SVG.format(2)})
+    assert plainly(report) == ["Guide: [wiring.svg] ([-old-]{+new+} picture)", "new page Intro"]
 
 
 def test_a_picture_of_which_git_lfs_has_only_the_id(tmp_path):
@@ -242,11 +290,19 @@ def test_a_diagram_is_edited_in_committed_docs(tmp_path, path, line):
         doxygen(write(repo.path / "src", files), repo.path / "docs", f"{SETTINGS} HAVE_DOT=YES")
         repo.commit()
     (change,) = mapdiff.compare_git("HEAD^!", repository=repo.path).changes
-    # Newer Doxygens name the picture by a hash, so that the page changes.
-    assert "[diagram] (→" in change.text or (change.location[:2], "z" in change.values[1]) == (
-        (f"src/{path}", line),
-        True,
-    )
+    assert (change.location[:2], change.values[1]) == ((f"src/{path}", line), change.values[0].replace("->", "-> z ->"))
+
+
+def test_diagrams_are_paired_by_what_they_say(tmp_path):
+    page = "/** \\page {0} {0}\n\\f$\\dot{{x}}\\f$\n\\dot\ndigraph {{ {1} }}\n\\enddot\n*/\n".format
+    hidden = "/** \\dot\ndigraph {{ {} }}\n\\enddot */\nint hidden;\n".format
+    old = {"d.dox": page("A", "a -> b") + page("B", "c -> d -> e") + page("C", "f"), "h.h": hidden("g")}
+    new = {
+        "d.dox": page("N", "n") + page("C", "  f") + page("B", "c -> d -> z") + page("A", "a -> b"),
+        "h.h": hidden("h"),
+    }
+    report = compared(tmp_path, old, new, "HAVE_DOT=YES USE_MATHJAX=YES VERBATIM_HEADERS=NO")
+    assert plainly(report) == ["d.dox: digraph { c -> d -> [-e-]{+z+} }", "new page N"]
 
 
 @pytest.mark.parametrize("setting", ["DOT_IMAGE_FORMAT=svg", "DOT_FONTSIZE=20"])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
+from mapdiff.declarations.model import TextLink
 from mapdiff.doxygen.parse.markup import classes_of, text_of, with_class
 
 _ADDED_CLASS = re.compile(
@@ -18,8 +19,9 @@ _FORMULA = r"(?:^|/)form_\d"
 _DIAGRAM_CLASSES = ("dotgraph", "mscgraph", "diagraph", "plantumlgraph")
 LEADS_TO = " (→ "
 """In a changed text, it follows a link that differs and comes before its target."""
-_LINK = "\ue001([^\ue002]*)\ue002"
-"""The address of a link within the docs stands between these two characters, behind the link's words."""
+DIAGRAM = "[diagram]"
+_LINK = "\0([^\0]*)\0([^\0]*)\0"
+"""It follows a link within the docs, and holds its words and its address. No parsed page has that character."""
 _COLON = "\ue000"
 """Stands in for the colon after a label, such as a parameter's name, which the page shows by its layout."""
 
@@ -80,7 +82,7 @@ def _address(link: etree._Element) -> str:
         return ""
     if "://" in href:
         return "" if classes else f" ({href})"
-    return f"\ue001{href}\ue002" if shown or len(link) else ""
+    return f"\0{shown}\0{href}\0" if shown or len(link) else ""
 
 
 def _target(element: etree._Element) -> str:
@@ -90,7 +92,7 @@ def _target(element: etree._Element) -> str:
     source = element.get("src") or element.get("data", "")
     if _is_diagram(element):
         # Older Doxygens number the diagrams of all pages. Newer ones name each by a hash, which is kept as its target.
-        return " [diagram]" + "".join(f"\ue001{each[:8]}\ue002" for each in re.findall("[0-9a-f]{32}", source)) + " "
+        return f" {DIAGRAM}" + "".join(f"\0\0{each[:8]}\0" for each in re.findall("[0-9a-f]{32}", source)) + " "
     return f" {element.get('alt', '')} " if re.search(_FORMULA, source) else f" [{source.rpartition('../')[2]}] "
 
 
@@ -115,13 +117,13 @@ def linked_words(elements: Iterable[etree._Element]) -> str:
     return re.sub(f":? ?(?:{_LINK} ?)?{_COLON}", ":", " ".join(text.split()))
 
 
-def split_links(linked: str) -> tuple[str, tuple[tuple[int, str], ...]]:
-    """Gives the words alone, and for each link where its words end and its address."""
+def split_links(linked: str) -> tuple[str, tuple[TextLink, ...]]:
+    """Takes apart what `linked_words` gave."""
     text, *rest = re.split(_LINK, linked)
     links = []
-    for href, words in zip(rest[::2], rest[1::2], strict=True):
-        links.append((len(text) - text.endswith(" "), href))
-        text += words if text[-1:].strip() else words.lstrip()
+    for words, href, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        links.append(TextLink(words.strip(), href, len(text) - text.endswith(" ")))
+        text += after if text[-1:].strip() else after.lstrip()
     return text.rstrip(), tuple(links)
 
 
