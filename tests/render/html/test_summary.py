@@ -110,6 +110,7 @@ def test_one_revision_of_1500_files_in_100_folders_can_be_read_and_searched(repo
     expect(page.get_by_text("not a claim that the include is unused")).to_be_in_viewport()
     page.keyboard.type("/cut299\n")
     expect(page.locator(".bar:visible")).to_have_text("701: cut299.h → <regex> a.h:300")
+    wait_for(page, "#summary")  # Drawing it takes the focus from the search.
     page.keyboard.type("/file777.h\n")
     expect(page.locator("#hits")).to_have_text("Found 1 file in the matrix")
     expect(page.locator("#cell h4")).to_have_text("src/lib51/file777.h")
