@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mapdiff.declarations.model import Declaration
+from mapdiff.doxygen.entries.text import DIAGRAM
 
 _PLAIN_COMMAND = re.compile(
     "[abcenp]|em|li|arg|brief|short|details|t?param|returns?|result|retval|throws?|exception|note|remarks?|warning|par"
@@ -30,7 +31,8 @@ _MARKUP = re.compile(
 _WORD = re.compile(r"[0-9a-z]+|[^\W_]")
 """Beyond ASCII each character counts as one, since Chinese has no spaces."""
 _NOT_WRITTEN = re.compile(
-    r" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]| \[diagram]|</?(?:tt|strong|em)>|&[lr][sd]quo;|\.nosp@m\."
+    rf" \(\w+://\S*\)| \[\S+\.(?:png|jpe?g|gif|svg)\S*]| {re.escape(DIAGRAM)}"
+    r"|</?(?:tt|strong|em)>|&[lr][sd]quo;|\.nosp@m\."
 )
 """On a page: the targets of links and pictures, markup that some versions leave in a heading, and a spam trap."""
 

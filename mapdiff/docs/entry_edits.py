@@ -10,7 +10,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen.entries.compare import UPGRADE, PageEdits
-from mapdiff.doxygen.entries.edits import is_text, say_the_same
+from mapdiff.doxygen.entries.edits import is_about_links, is_text, texts_with_targets
 from mapdiff.doxygen.entries.entry import PROSE, is_same_overload
 from mapdiff.doxygen.entries.text import DIAGRAM, LEADS_TO
 from mapdiff.doxygen.paths import SourcePaths
@@ -29,16 +29,10 @@ def is_reworded(text: Edit) -> bool:
     return bool(text.altered) and all(text.altered[0][1:])
 
 
-def _is_about_links(text: Edit) -> bool:
-    """Whether the text has kept its words, so that only its links differ."""
-    old, new = (each and f"{each.name} {each.comment}" for each in (text.old, text.new))
-    return bool(old and new and say_the_same(old, new) and any(LEADS_TO in each for each in text.altered[0]))
-
-
 def _is_authors_link(text: Edit, *, is_in_source: bool | None) -> bool:
     """Doxygen also resolves a link anew, as when its target gets docs. `is_in_source` is None without a source."""
     if is_in_source is None:
-        return all(LEADS_TO in each for each in text.altered[0][1:])
+        return len(texts_with_targets(text)) == 2
     return is_in_source and DIAGRAM + LEADS_TO not in text.altered[0].new  # `edited_diagrams` has the source's words.
 
 
@@ -152,7 +146,7 @@ class EntryEdits:
         place = lines.place(edit) if lines and not (is_commented and is_in_code) else None
         has_source = bool(lines) and (not is_in_code or self._reader(path) == "source")
         is_in_source = is_commented or (bool(place) and not is_in_code) if has_source else None
-        if _is_about_links(text) and not _is_authors_link(text, is_in_source=is_in_source):
+        if is_about_links(text) and not _is_authors_link(text, is_in_source=is_in_source):
             return
         # Only its source can tell that its own comment is as before, and so that the words came from elsewhere.
         is_quoted = has_source and place and (place[1] or place[0] != path)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 
-from mapdiff.age import NEW
+from mapdiff.age import NEW, OLD
 from mapdiff.cpp.suffixes import is_c_like, is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import file_at
@@ -61,7 +61,8 @@ def _texts_with(shown: Shown, pictures: Collection[str]) -> Iterator[tuple[str, 
 
 def _kept_texts(shown: Sequence[Shown], pictures: Collection[str]) -> Iterator[tuple[str, Declaration, Declaration]]:
     """Gives each picture with the first text that shows it in both revisions."""
-    old, new = (collect(_texts_with(side, pictures)) for side in shown)
+    new = collect(_texts_with(shown[NEW], pictures))
+    old = collect(_texts_with(shown[OLD], pictures)) if new else {}  # That reads every page.
     for picture in sorted(old.keys() & new.keys()):
         pairs = product(old[picture], new[picture])
         kept = ((one, other) for one, other in pairs if one.full_name == other.full_name or one.page == other.page)
@@ -97,6 +98,17 @@ def _descriptions(text: str | None, pattern: str) -> dict[str, int]:
     return {" ".join(words.split()): start for words, start in found}
 
 
+def _edits_in(path: str, pattern: str, before: str | None, after: str | None) -> Iterator[Edit]:
+    """Pairs each description that went with the most like one that came. Any other shows in its page's text."""
+    old, new, file = _descriptions(before, pattern), _descriptions(after, pattern), file_at(path)
+    gone, come = [each for each in old if each not in new], [each for each in new if each not in old]
+    for was in gone[: len(come)]:
+        now = max(come, key=lambda each: share(each.split(), was.split()))
+        come.remove(now)
+        line = (after or "").count("\n", 0, new[now]) + 1
+        yield Edit("altered", file, file, altered=(Altered("comment", was, now),), place=(path, line))
+
+
 def edited_diagrams(witnesses: Witnesses, pictures: Collection[str]) -> Iterator[Edit]:
     """Compares the diagrams' descriptions in the sources, since another Graphviz gives other pictures too."""
     side = witnesses.sides[NEW]
@@ -107,13 +119,4 @@ def edited_diagrams(witnesses: Witnesses, pictures: Collection[str]) -> Iterator
         if path in side.files or is_compiled(path) or not is_c_like(path):  # The docs name each header that they show.
             patterns[path] = _DIAGRAM
     for path, pattern in patterns.items():
-        before, after = witnesses.texts(path)
-        old, new = _descriptions(before, pattern), _descriptions(after, pattern)
-        come = [each for each in new if each not in old]
-        for gone in (each for each in old if each not in new):
-            if come:  # A diagram that only comes or goes shows in its page's text.
-                come.remove(closest := max(come, key=lambda each: share(each.split(), gone.split())))
-                place = path, (after or "").count("\n", 0, new[closest]) + 1
-                yield Edit(
-                    "altered", file_at(path), file_at(path), altered=(Altered("comment", gone, closest),), place=place
-                )
+        yield from _edits_in(path, pattern, *witnesses.texts(path))

@@ -20,8 +20,8 @@ from mapdiff.docs.texts import FileTexts
 from mapdiff.docs.trees import Trees
 from mapdiff.docs.witness import Witnesses, find_witnesses
 from mapdiff.doxygen.entries.compare import PageEdits, compare_folder
+from mapdiff.doxygen.entries.edits import texts_with_targets
 from mapdiff.doxygen.entries.entry import PROSE
-from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.doxygen.names import is_doxyfile
 from mapdiff.doxygen.site import SitePair
 from mapdiff.grouping import collect
@@ -144,7 +144,7 @@ def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: Doc
     def words(edit: Edit) -> Hashable:
         """Goes by the entries' own texts where the edit's have the targets of links, which a comment's lack."""
         values = [value for each in edit.altered for value in each[1:]]
-        if any(LEADS_TO in each for each in values):
+        if texts_with_targets(edit):
             values = [each.comment or "" for each in (edit.old, edit.new) if each]
         return *values, "" if is_reworded(edit) else edit.subject.page
 

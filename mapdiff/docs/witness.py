@@ -16,7 +16,7 @@ from mapdiff.declarations.tokens import WORD, WORD_OR_SIGN
 from mapdiff.diff.model import Edit
 from mapdiff.docs.documented import DocumentedFiles
 from mapdiff.docs.trees import TextTree, Trees
-from mapdiff.doxygen.entries.edits import say_the_same
+from mapdiff.doxygen.entries.edits import is_about_links, texts_with_targets
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
 from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.doxygen.names import is_doxyfile
@@ -260,9 +260,9 @@ class EditedLines:
     def place(self, edit: Edit) -> tuple[str, int | None] | None:
         """Where a text was edited, going by the words that came or went. None if no file was edited so."""
         texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
-        linked = [each.partition(LEADS_TO)[0] for altered in edit.altered for each in altered[1:] if LEADS_TO in each]
-        if linked and say_the_same(*texts):
-            return self._place_of_link("".join(WORD.findall(min(linked, key=len))[-1:]), texts[NEW])
+        if is_about_links(edit):
+            before_link = min((each.partition(LEADS_TO)[0] for each in texts_with_targets(edit)), key=len)
+            return self._place_of_link("".join(WORD.findall(before_link)[-1:]), texts[NEW])
         counts = [Counter(WORD.findall(text)) for text in texts]
         changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
         for age in NEW, OLD:

@@ -159,7 +159,7 @@ def test_a_dead_link_stays_what_it_is_when_its_page_moves(tmp_path):
     assert change.values == ("Ideas and it (→ Valves).", "Ideas and it (→ Pipes).")
 
 
-def test_automatic_links_to_macros_leave_a_rewording_as_it_is(tmp_path):
+def test_an_automatic_link_to_a_macro_is_no_edit(tmp_path):
     macros = "/** A. */\n#define UP(a) ((a) + 1)\n/** B. */\n#define DOWN(a) ((a) - 1)\n"
     old, new = ({"pump.h": PUMP.format(each) + macros} for each in ("As UP() does.", "As %UP() does."))
     assert not compared(tmp_path, old, new).changes

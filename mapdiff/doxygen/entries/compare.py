@@ -78,6 +78,7 @@ class _Comparison:
         self._groups: list[list[tuple[Declaration, set[str]]]] = []
         self._set_aside: set[str] = set()
         self._other_bases = _with_other_bases(pair)
+        self._links = LinkTargets(sides, has_all_pages=pair.revisions.are_trees)
 
     def read_pages(self) -> None:
         rewritten = self._pair.changed_pages | self._other_bases
@@ -153,8 +154,7 @@ class _Comparison:
 
     def edits(self) -> list[Edit]:
         entries = [_merged(side) for side in self.entries]
-        links = LinkTargets(self.sides, has_all_pages=self._pair.revisions.are_trees)
-        return edits_between(self.heads, entries, self._classes, self._files, links.texts)
+        return edits_between(self.heads, entries, self._classes, self._files, self._links.texts)
 
     def _classes(self, age: Age) -> list[str]:
         return [item.name for item in self._pair.sides[age].catalog.classes.values() if item.noun == "class"]

@@ -17,6 +17,7 @@ from mapdiff.doxygen.entries.entry import (
     scope_declaration,
     split_name,
 )
+from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.grouping import collect, grouped
 
 _ONLY_IN_DETAILS = ("value", "explicit")
@@ -42,6 +43,19 @@ def say_the_same(old: str, new: str) -> bool:
     forms = ({"".join(each.split()) for each in (text, re.sub(r"\.(?= |$)", "", text, count=1))} for text in (old, new))
     before, after = forms
     return "".join(old.split()) in after or "".join(new.split()) in before
+
+
+def texts_with_targets(edit: Edit) -> list[str]:
+    """Gives those of an edit's two texts in which a link is followed by its target."""
+    return [text for each in edit.altered for text in (each.old, each.new) if LEADS_TO in text]
+
+
+def is_about_links(edit: Edit) -> bool:
+    """Tells whether a text has kept its words, so that only its links differ."""
+    old, new = edit.old, edit.new
+    if not (old and new and texts_with_targets(edit)):
+        return False
+    return say_the_same(f"{old.name} {old.comment}", f"{new.name} {new.comment}")
 
 
 def prose_edits(

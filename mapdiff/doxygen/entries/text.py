@@ -69,10 +69,9 @@ def _added(root: etree._Element) -> list[etree._Element]:
     return found
 
 
-def _is_diagram(element: etree._Element) -> bool:
-    """Tells whether it is a picture that Doxygen had drawn from the author's description."""
-    holders = element.iterancestors("div") if element.tag in ("img", "object", "iframe") else ()
-    return any(each.get("class") in _DIAGRAM_CLASSES for each in holders)
+def _is_in_diagram(picture: etree._Element) -> bool:
+    """Tells whether Doxygen had it drawn from the author's description."""
+    return any(each.get("class") in _DIAGRAM_CLASSES for each in picture.iterancestors("div"))
 
 
 def _address(link: etree._Element) -> str:
@@ -90,22 +89,22 @@ def _target(element: etree._Element) -> str:
     if element.tag == "a":
         return _address(element)
     source = element.get("src") or element.get("data", "")
-    if _is_diagram(element):
+    if _is_in_diagram(element):
         # Older Doxygens number the diagrams of all pages. Newer ones name each by a hash, which is kept as its target.
         return f" {DIAGRAM}" + "".join(f"\0\0{each[:8]}\0" for each in re.findall("[0-9a-f]{32}", source)) + " "
     return f" {element.get('alt', '')} " if re.search(_FORMULA, source) else f" [{source.rpartition('../')[2]}] "
 
 
 def _pieces(root: etree._Element) -> Iterator[str]:
-    added = set(_added(root))
+    added, diagrams = set(_added(root)), set(filter(_is_in_diagram, root.iter("img", "object", "iframe")))
     walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
     for event, each in walk:
         gap = "" if not isinstance(each.tag, str) or each.tag in _INLINE else " "
         if event != "start":
             is_label = each.tag == "dt" or each.get("class") == "paramname"
-            ending = _target(each) if each.tag in ("a", "img", "object") or _is_diagram(each) else _COLON * is_label
+            ending = _target(each) if each.tag in ("a", "img", "object") or each in diagrams else _COLON * is_label
             yield f"{'' if each in added else ending}{gap}{each.tail or ''}"
-        elif each in added or _is_diagram(each):  # A frame holds only words for browsers that show none.
+        elif each in added or each in diagrams:  # A frame holds only words for browsers that show none.
             walk.skip_subtree()
         else:
             yield gap + (each.text or "")
