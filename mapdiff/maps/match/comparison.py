@@ -1,14 +1,14 @@
 """Compares the maps of two revisions: pairs them, adds what lies beside them, and matches each pair's nodes."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import INCLUDE, OTHER
 from mapdiff.maps.match.gaps import Gaps
-from mapdiff.maps.match.known_links import GraphPair, KnownLinks, has_subject
+from mapdiff.maps.match.known_links import GraphPair, KnownLinks
 from mapdiff.maps.match.map_pair import Layout, MapPair, Md5, Side, one_sided
 from mapdiff.maps.match.matching import NodeMatching
 from mapdiff.maps.parse.areas import Area
@@ -30,26 +30,25 @@ def is_one_pair(inventory: Inventory) -> bool:
     return bool(inventory.revisions.named) and all(len(paths) <= 1 for paths in inventory.paths)
 
 
-def _pair_paths(
-    inventory: Inventory, graphs: Sequence[Mapping[str, Graph]], by_root: Sequence[Mapping[str, MapSitePair]]
-) -> list[tuple[str | None, str | None]]:
-    """`graphs` and `by_root` have an entry for each revision."""
-    old, new = graphs
+def _paired(inventory: Inventory, sites: Sequence[MapSitePair]) -> dict[MapSitePair, list[GraphPair]]:
+    """The changed maps of each docs folder, in the order of their paths, each with its other revision."""
+    by_root = [{pair.sides[age].root: pair for pair in sites} for age in AGES]
+    graphs: list[dict[str, Graph]] = [{}, {}]
+    for age in AGES:
+        for path, graph in inventory.graphs[age].items():
+            if pair := by_root[age].get(names.site_root(path)):
+                graphs[age][path] = pair.sides[age].resolved(graph)
     if is_one_pair(inventory):
-        return [(next(iter(old), None), next(iter(new), None))] if old or new else []
-    from mapdiff.maps.match.pairing import pair_maps
+        paths = [(next(iter(graphs[OLD]), None), next(iter(graphs[NEW]), None))] if any(graphs) else []
+    else:
+        from mapdiff.maps.match.pairing import pair_maps
 
-    def new_path(path: str) -> str:
-        before, after = by_root[OLD][names.site_root(path)].sides
-        return after.root + path.removeprefix(before.root)
-
-    def stays(graph: Graph) -> bool:
-        age = NEW if new.get(graph.path) is graph else OLD
-        other = by_root[age][names.site_root(graph.path)].sides[age.other]
-        return bool(graph.subject and has_subject(other, graph.subject, graph.kind.noun))
-
-    paths = pair_maps(old, new, inventory.revisions.renames, new_path, stays)
-    return sorted(paths, key=lambda pair: pair[1] or pair[0] or "")
+        paths = pair_maps(graphs, by_root, inventory.revisions.renames)
+    by_site: dict[MapSitePair, list[GraphPair]] = {pair: [] for pair in sites}
+    for before, after in sorted(paths, key=lambda pair: pair[1] or pair[0] or ""):
+        site = by_root[NEW if after else OLD][names.site_root(after or before or "")]
+        by_site[site].append((graphs[OLD].get(before or ""), graphs[NEW].get(after or "")))
+    return by_site
 
 
 def _is_blank(graph: Graph) -> bool:
@@ -105,8 +104,9 @@ def _layout(old: Sequence[Area], new: Sequence[Area], partner: Sequence[int]) ->
     return Layout(moved, resized, renumbered, bool(moved or stretched or renumbered), touched or ())
 
 
-def _matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry: bool) -> MapPair:
-    """Matches the nodes. `same_entry` says that a patch holds both as one file, and so omits the same lines."""
+def _matched(sites: MapSitePair, links: KnownLinks, old: Graph, new: Graph, md5: Md5) -> MapPair:
+    # Where a patch holds both as one file, it omits the same lines of each.
+    same_entry = sites.revisions.renames.get(old.path) == new.path
     sides = before, after = Side(OLD, old), Side(NEW, new)
     found = NodeMatching(sides, links, same_source=md5 == "equal", same_entry=same_entry)
     comparable = md5 != "equal" and (same_entry or not (old.partial or new.partial))
@@ -115,7 +115,7 @@ def _matched(old: Graph, new: Graph, links: KnownLinks, md5: Md5, *, same_entry:
     return MapPair(before, after, sides, md5, found.rules, _layout(*found.areas, before.partner), found.scale.changed)
 
 
-def _match_again(pairs: list[MapPair], links: KnownLinks, match: Callable[[Graph, Graph, Md5], MapPair]) -> None:
+def _match_again(sites: MapSitePair, links: KnownLinks, pairs: list[MapPair]) -> None:
     """Matches a pair anew where what the other maps proved can change the result."""
     both = [(at, pair, pair.old, pair.new) for at, pair in enumerate(pairs) if pair.old and pair.new]
     known = len(links.renames)
@@ -128,15 +128,14 @@ def _match_again(pairs: list[MapPair], links: KnownLinks, match: Callable[[Graph
     rescaled = links.new_toolchain = sum(pair.rescaled for pair in pairs) * 4 > len(both) > 3
     for at, pair, old, new in both if rescaled or len(links.renames) > known else ():
         if (rescaled and not pair.rescaled) or (old.lone and new.lone):
-            pairs[at] = match(old.graph, new.graph, pair.md5)
+            pairs[at] = _matched(sites, links, old.graph, new.graph, pair.md5)
 
 
 def _pages_to_replay(sites: MapSitePair, graphs: Sequence[GraphPair]) -> Iterator[tuple[Age, str]]:
     """The page or listing of each file in an include graph, in the order in which the graphs are drawn again."""
     drawn = ((age, graph) for pair in graphs for age in AGES if (graph := pair[age]) and graph.kind is INCLUDE)
     for age, link in dict.fromkeys((age, link) for age, graph in drawn for link in graph.links if link):
-        pages = sites.sides[age].pages
-        if path := pages.page_or_listing(link):
+        if path := sites.sides[age].pages.page_or_listing(link):
             yield age, path
 
 
@@ -144,10 +143,6 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
     blank: set[str] = set()
     graphs = [_comparable(sites.sides, old, new, blank) for old, new in graphs]
     links, pairs = KnownLinks(sites.sides, graphs), []
-
-    def match(old: Graph, new: Graph, md5: Md5) -> MapPair:
-        return _matched(old, new, links, md5, same_entry=sites.revisions.renames.get(old.path) == new.path)
-
     sites.revisions.will_read(_pages_to_replay(sites, graphs))
     for old, new in graphs:
         tick()
@@ -155,32 +150,19 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
         if md5 != "equal":
             old, new = old and sites.sides[OLD].enriched(old), new and sites.sides[NEW].enriched(new)
         if old and new:
-            pairs.append(match(old, new, md5))
+            pairs.append(_matched(sites, links, old, new, md5))
         elif graph := old or new:
             pairs.append(one_sided(OLD if old else NEW, graph))
-    _match_again(pairs, links, match)
+    _match_again(sites, links, pairs)
     return ComparedSite(sites, pairs, Gaps(sites, pairs, blank))
 
 
 def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: Progress | None) -> list[ComparedSite]:
-    by_root = [{pair.sides[age].root: pair for pair in sites} for age in AGES]
-    old, new = graphs = [
-        {
-            path: pair.sides[age].resolved(graph)
-            for path, graph in inventory.graphs[age].items()
-            if (pair := by_root[age].get(names.site_root(path)))
-        }
-        for age in AGES
-    ]
-    paths = _pair_paths(inventory, graphs, by_root)
-    by_site: dict[MapSitePair, list[GraphPair]] = {pair: [] for pair in sites}
-    for before, after in paths:
-        site = by_root[NEW if after else OLD][names.site_root(after or before or "")]
-        by_site[site].append((old.get(before or ""), new.get(after or "")))
-    done = itertools.count()
+    by_site = _paired(inventory, sites)
+    done, total = itertools.count(), sum(map(len, by_site.values()))
 
     def tick() -> None:
         if progress:
-            progress("comparing maps", next(done), len(paths))
+            progress("comparing maps", next(done), total)
 
     return [_compare_site(site, pairs, tick) for site, pairs in by_site.items()]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
-from mapdiff.grouping import grouped
+from mapdiff.grouping import collect, grouped
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.known_links import KnownLinks
 from mapdiff.maps.match.map_pair import Side
@@ -32,11 +32,6 @@ class Scale(NamedTuple):
     changed: bool = False
     width: float = 1
     height: float = 1
-
-    def rough_fit(self, old: Area, new: Area) -> float:
-        """1 if two boxes could hold one label in two typefaces, which stretch each label differently. Otherwise 0."""
-        narrow, wide = sorted((old.width * self.width, new.width))
-        return float(abs(self.width - 1) > 0.04 and narrow >= wide * 0.65)
 
     def fit(self, old: Area, new: Area) -> float:
         """Near 1 for a good fit, 0 for none."""
@@ -81,6 +76,11 @@ def _unique(keys: Sequence[str | None], start: int) -> dict[str, int]:
     if len(places) + keys[start:].count(None) == len(keys) - start:
         return places
     return {key: places[key] for key, count in Counter(keys[start:]).items() if count == 1 and key is not None}
+
+
+def _runs(nodes: Nodes) -> dict[int, list[int]]:
+    """The runs of consecutive nodes, each by the node before it."""
+    return {run[0] - 1: run for run in collect((node - at, node) for at, node in enumerate(nodes)).values()}
 
 
 class NodeMatching:
@@ -282,18 +282,10 @@ class NodeMatching:
 
     def _by_run(self, olds: Nodes, news: Nodes) -> Pairs:
         """Pairs the runs of nodes that follow the same matched node in the walk, and are unchanged in every size."""
-        runs: list[dict[int, list[int]]] = [{}, {}]
-        for age, nodes in zip(AGES, (olds, news), strict=True):
-            previous, run = -2, []
-            for node in nodes:
-                if node != previous + 1:
-                    run = runs[age][node - 1] = []
-                run.append(node)
-                previous = node
         pairs: Pairs = []
-        forward, fit = self._partners[OLD], self._fit
-        for start, before in runs[OLD].items():
-            after = runs[NEW].get(forward[start]) if start >= 0 and forward[start] >= 0 else None
+        forward, fit, new_runs = self._partners[OLD], self._fit, _runs(news)
+        for start, before in _runs(olds).items():
+            after = new_runs.get(forward[start]) if start >= 0 and forward[start] >= 0 else None
             if after and len(before) == len(after) and all(map(fit, before, after)):
                 pairs += zip(before, after, strict=True)
         return pairs
@@ -308,10 +300,12 @@ class NodeMatching:
         return pairs + [pair for group in groups if self.scale.changed for pair in align(*group, self._rough_fit)]
 
     def _rough_fit(self, old: int, new: int) -> float:
-        before, after = self._graphs
+        """1 if two boxes could hold one label in two typefaces, which stretch each label differently. Otherwise 0."""
+        (before, after), stretch = self._graphs, self.scale.width
         if before.links[old] or (before.labels[old] and after.labels[new]):
             return 0
-        return self.scale.rough_fit(self.areas[OLD][old], self.areas[NEW][new])
+        narrow, wide = sorted((self.areas[OLD][old].width * stretch, self.areas[NEW][new].width))
+        return float(abs(stretch - 1) > 0.04 and narrow >= wide * 0.65)
 
     def _by_order(self, olds: Nodes, news: Nodes) -> Pairs:
         return align(olds, news, self._fit)

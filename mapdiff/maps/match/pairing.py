@@ -1,16 +1,18 @@
 """Pairs old maps with new ones: by path where the path means something, else by subject and content."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
+from mapdiff.age import NEW, OLD
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
 from mapdiff.grouping import collect, grouped
+from mapdiff.maps.match.known_links import has_subject
 from mapdiff.maps.read.graph import Graph
+from mapdiff.maps.read.sites import MapSitePair
 
 PairingKey = Callable[[Graph], Hashable]
-NewPath = Callable[[str], str]
-"""Where an old map would lie in the new revision, whose docs folder may be another."""
+SitesByRoot = Sequence[Mapping[str, MapSitePair]]
 _COMMON = 64
 """A link that more maps than this share says too little to be worth the comparisons."""
 
@@ -65,9 +67,20 @@ def _without_root(graph: Graph) -> Hashable:
 
 
 class _Pool:
-    def __init__(self, old: Mapping[str, Graph], new: Mapping[str, Graph], new_path: NewPath) -> None:
-        self.old, self.new, self._new_path = dict(old), dict(new), new_path
+    def __init__(self, graphs: Sequence[Mapping[str, Graph]], sites: SitesByRoot) -> None:
+        self.old, self.new, self._sites = dict(graphs[OLD]), dict(graphs[NEW]), sites
         self.pairs: list[tuple[str | None, str | None]] = []
+
+    def _new_path(self, path: str) -> str:
+        """Where an old map would lie in the new revision, whose docs folder may be another."""
+        before, after = self._sites[OLD][names.site_root(path)].sides
+        return after.root + path.removeprefix(before.root)
+
+    def stays(self, graph: Graph) -> bool:
+        """Whether the other revision still has a map's subject, which then has not become something else."""
+        age = NEW if self.new.get(graph.path) is graph else OLD
+        other = self._sites[age][names.site_root(graph.path)].sides[age.other]
+        return bool(graph.subject and has_subject(other, graph.subject, graph.kind.noun))
 
     def join(self, old: str, new: str) -> None:
         del self.old[old], self.new[new]
@@ -107,7 +120,7 @@ class _Pool:
                     self.join(old.path, new.path)
 
 
-def _alike(olds: list[Graph], news: list[Graph], new_path: NewPath) -> list[tuple[float, Graph, Graph]]:
+def _alike(olds: list[Graph], news: list[Graph], new_path: Callable[[str], str]) -> list[tuple[float, Graph, Graph]]:
     """Candidate pairs, best first, each with the share of the smaller map's nodes that the other has too."""
     contents = list(map(_tokens, news))
     holders = collect((token, at) for at, tokens in enumerate(contents) for token in tokens)
@@ -125,17 +138,10 @@ def _alike(olds: list[Graph], news: list[Graph], new_path: NewPath) -> list[tupl
 
 
 def pair_maps(
-    old: Mapping[str, Graph],
-    new: Mapping[str, Graph],
-    renames: Mapping[str, str],
-    new_path: NewPath,
-    stays: Callable[[Graph], bool],
+    graphs: Sequence[Mapping[str, Graph]], sites: SitesByRoot, renames: Mapping[str, str]
 ) -> list[tuple[str | None, str | None]]:
-    """Old and new paths, with None for the missing side. `renames` is what a patch holds as one entry.
-
-    `stays` tells whether the other revision still has a map's subject, which then has not become something else.
-    """
-    pool = _Pool(old, new, new_path)
+    """Old and new paths, with None for the missing side. `renames` is what a patch holds as one entry."""
+    pool = _Pool(graphs, sites)
     pool.by_path(lambda a, b: _stable(a) and a.label == b.label)
     # Where a patch leaves the first line out, it is the same on both sides, and so is the subject.
     for before, after in renames.items():
@@ -151,7 +157,7 @@ def pair_maps(
     pool.by_path(lambda a, _: _stable(a))
     pool.by_key(_by_subject)
     pool.by_key(lambda graph: graph.rooted and graph.labels[0], vague=True)
-    pool.by_key(lambda graph: not stays(graph) and _by_base_name(graph), likeness=0.5)
+    pool.by_key(lambda graph: not pool.stays(graph) and _by_base_name(graph), likeness=0.5)
     pool.by_key(_without_root, likeness=0.5)
     pool.by_content()
     # A path that is only a position counts where the content is too poor to speak against it.
