@@ -103,7 +103,7 @@ def test_one_new_header_is_found_with_its_includer(rng, edged):
 def test_a_proved_includer_is_a_real_one(rng):
     files = project(rng)
     numbers, edges = walk(files, "a.c")
-    ancestry = ancestry_of(graph_of(NAME, NAME, read_maps(include_map(files, "a.c").encode())[0]))
+    ancestry = ancestry_of(graph_of(NAME, read_maps(include_map(files, "a.c").encode())[0]._replace(file=NAME)))
     proved = {(ancestry.parent[node] + 1, node + 1) for node in range(len(numbers)) if ancestry.proved(node)}
     assert (1, 2) in proved
     assert proved <= {(numbers[tail], numbers[head]) for tail, head in edges}

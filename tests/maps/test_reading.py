@@ -16,7 +16,7 @@ EDITS = ["sensor.h no longer includes log.h", "series.h now includes an external
 
 
 def graph(text, name="x.map"):
-    return graph_of(name, name, read_maps(text.encode())[0])
+    return graph_of(name, read_maps(text.encode())[0]._replace(file=name))
 
 
 @pytest.mark.parametrize(

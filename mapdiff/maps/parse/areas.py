@@ -41,6 +41,9 @@ class ImageMap(NamedTuple):
     edge_areas: EdgeAreas | None = None
     image: str = ""
     """In a page, the `src` of the picture that uses this map."""
+    file: str = ""
+    """The map's own file, or the page or SVG that stands in for it."""
+    partial: bool = False
 
 
 def shape_named(name: str) -> str:

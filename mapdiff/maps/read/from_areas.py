@@ -44,7 +44,7 @@ def _is_doxygen(image_map: ImageMap) -> bool:
     ) or bool(image_map.edge_areas)
 
 
-def _plain(path: str, file: str, image_map: ImageMap) -> Graph:
+def _plain(path: str, image_map: ImageMap) -> Graph:
     nodes: list[Area] = []
     polygons: list[Area] = []
     frames: list[Area] = []
@@ -53,8 +53,8 @@ def _plain(path: str, file: str, image_map: ImageMap) -> Graph:
         (nodes if not role else polygons if role[1] and edges.coords_of(area) else frames).append(area)
     links = [names.plain_link(node.href) if node.href else None for node in nodes]
     labels = [(dict(node.other).get("alt") or node.title).strip() or None for node in nodes]
-    graph = Graph(path, file, OTHER, "plain", image_map.name or "", nodes, links, labels, range(len(nodes)), False)
-    graph = graph._replace(frames=frames)
+    graph = Graph(path, image_map.file, OTHER, "plain", image_map.name or "", nodes, links, labels, range(len(nodes)))
+    graph = graph._replace(partial=image_map.partial, frames=frames)
     return edges.from_polygons(graph, polygons) if any("node" in node.id for node in nodes) else graph
 
 
@@ -72,17 +72,17 @@ def _subject(path: str, label: str, page: str, anchor: str, links: Sequence[Link
     return doxygen_link(f"{folder}{page}.{extension}" + (anchor and "#" + anchor))
 
 
-def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kind: Kind, *, partial: bool) -> str:
+def _dialect(image_map: ImageMap, nodes: Sequence[Area], numbers: list[int], kind: Kind) -> str:
     if image_map.edge_areas or (nodes and nodes[0].id.startswith("Node0")):
         return "edged"
     if any(not node.href or node.title == " " for node in nodes) or kind is DIRECTORY:
         return "dense" if not nodes or numbers[0] >= 0 else "inline"
-    if image_map.name is None and not partial:
+    if image_map.name is None and not image_map.partial:
         return "cmap" if not nodes or nodes[0].title else "imap"
     # A hierarchy has no root to miss, and a part of a map need not show it. Gaps or old titles tell.
-    if nodes and (kind is HIERARCHY or partial):
+    if nodes and (kind is HIERARCHY or image_map.partial):
         labelled = any(node.title.endswith(" ") or _title_is_label(node, doxygen_link(node.href)) for node in nodes)
-        if not labelled and (partial or max(numbers) <= len(nodes)):
+        if not labelled and (image_map.partial or max(numbers) <= len(nodes)):
             return "dense" if numbers[0] >= 0 else "inline"
     return "sparse"
 
@@ -97,15 +97,6 @@ def _title_is_label(node: Area, link: Link) -> bool:
     if link.anchor:
         return " " not in title.partition("<")[0] and not title.endswith(".")
     return link.name is not None and title.partition("<")[0].endswith(link.name.partition("<")[0].rpartition("/")[2])
-
-
-def _root_at(kind: Kind, dialect: str, nodes: Sequence[Area], page: str) -> int | None:
-    """The root's place among nodes in walk order, or None if it has no area."""
-    if kind is DIRECTORY:
-        return next((at for at, node in enumerate(nodes) if node.href and doxygen_link(node.href).stem == page), None)
-    if kind is GROUP:
-        return next((at for at, node in enumerate(nodes) if not node.href), None)
-    return 0 if nodes and not nodes[0].href and (dialect == "inline" or _number(nodes[0].id) == 1) else None
 
 
 def _root_label(image_map: ImageMap, *, named_by_file: bool) -> str:
@@ -139,9 +130,15 @@ def _sort_areas(areas: list[Area], kind: Kind) -> tuple[list[Area], list[Area], 
 def _walk_order(areas: list[Area], numbers: list[int], kind: Kind, dialect: str, page: str) -> list[int]:
     """The areas' positions, the root's first and then by id. -1 stands for a root that has no area."""
     ranked = sorted(range(len(areas)), key=numbers.__getitem__ if min(numbers, default=0) >= 0 else None)
-    if kind is not HIERARCHY:
-        root = _root_at(kind, dialect, [areas[at] for at in ranked], page)
-        ranked.insert(0, -1 if root is None else ranked.pop(root))
+    if kind is HIERARCHY:
+        return ranked
+    if kind is DIRECTORY:
+        roots = [at for at in ranked if areas[at].href and doxygen_link(areas[at].href).stem == page]
+    elif kind is GROUP:
+        roots = [at for at in ranked if not areas[at].href]
+    else:
+        roots = [at for at in ranked[:1] if not areas[at].href and (dialect == "inline" or numbers[at] == 1)]
+    ranked.insert(0, ranked.pop(ranked.index(roots[0])) if roots else -1)
     return ranked
 
 
@@ -155,14 +152,12 @@ def _labels(kind: Kind, dialect: str, nodes: Sequence[Area], links: Sequence[Lin
     return [_unwrapped(node.title) or None if link and _title_is_label(node, link) else None for node, link in linked]
 
 
-def _with_nodes(
-    path: str, file: str, image_map: ImageMap, label: str, about: tuple[Kind, str, str], *, partial: bool
-) -> tuple[Graph, list[Area]]:
+def _with_nodes(path: str, image_map: ImageMap, label: str, about: tuple[Kind, str, str]) -> tuple[Graph, list[Area]]:
     """A graph of Doxygen's without its edges, and the areas of those edges that no id ties to their ends."""
-    kind, page, anchor = about
+    (kind, page, anchor), file, partial = about, image_map.file, image_map.partial
     areas, edge_areas, frames = _sort_areas(image_map.areas, kind)
     numbers = list(map(_number, map(attrgetter("id"), areas)))
-    dialect = _dialect(image_map, areas, numbers, kind, partial=partial)
+    dialect = _dialect(image_map, areas, numbers, kind)
     ranked, rooted = _walk_order(areas, numbers, kind, dialect, page), kind is not HIERARCHY
     no_area = absent("" if kind is DIRECTORY else _ROOT_IDS.get(dialect, ""))
     nodes = [areas[at] if at >= 0 else no_area for at in ranked]
@@ -185,9 +180,9 @@ def _is_built_in(image_map: ImageMap) -> bool:
     return named and all("alt" in dict(area.other) and not area.id for area in image_map.areas)
 
 
-def _built_in(path: str, file: str, image_map: ImageMap) -> Graph:
+def _built_in(path: str, image_map: ImageMap) -> Graph:
     """The graph of a built-in diagram. It has areas only for the other classes with a page, labelled in `alt`."""
-    label, areas = (image_map.name or "")[:-4], image_map.areas
+    label, areas, file = (image_map.name or "")[:-4], image_map.areas, image_map.file
     page = file[len(names.site_root(file)) : file.rfind("/") + 1] + kinds.stem_of(image_map.image) + ".html"
     links = [doxygen_link(href) if href else None for href in (page, *(area.href for area in areas))]
     labels = [label, *(dict(area.other)["alt"] for area in areas)]
@@ -263,27 +258,25 @@ def _kind_by_content(stem: str, label: str, image_map: ImageMap) -> Kind:
     return OTHER
 
 
-def graph_of(
-    path: str, file: str, image_map: ImageMap, *, partial: bool = False, kind: Kind | None = None, detail: bool = False
-) -> Graph:
+def graph_of(path: str, image_map: ImageMap, kind: Kind | None = None, *, detail: bool = False) -> Graph:
     """Reads a map as a graph. `kind` settles one whose kind is left open, and `detail` keeps the edges' routes."""
     if _is_built_in(image_map):
-        return _built_in(path, file, image_map)
+        return _built_in(path, image_map)
     stem = kinds.stem_of(path)
     told = kinds.by_name(stem)
     label = _root_label(image_map, named_by_file=bool(told))
     if not told and len(stem) == names.CUT_LENGTH:
         told = _kind_by_hash(stem, label)
     if not told and not _is_doxygen(image_map) and not (kind and not image_map.areas):
-        return _plain(path, file, image_map)._replace(partial=partial)
+        return _plain(path, image_map)
     kind, page, anchor = told or (kind or _kind_by_content(stem, label, image_map), "", "")
     if not page and kind.offset and (number := names.counter(stem)) is not None:
         page = f"a{number - kind.offset:05}"
-    graph, edge_areas = _with_nodes(path, file, image_map, label, (kind, page, anchor), partial=partial)
+    graph, edge_areas = _with_nodes(path, image_map, label, (kind, page, anchor))
     if kind is DIRECTORY:
         return edges.from_dependencies(graph, edge_areas)
     if kind is GROUP:  # An edge to a subgroup has no area in any dialect.
         return graph
-    if graph.dialect == "edged" and file == path:
+    if graph.dialect == "edged" and graph.file == path:
         return edges.from_ids(graph, image_map.edge_areas, keep_coords=detail)
     return edges.from_polygons(graph, edge_areas) if edge_areas else graph

@@ -35,7 +35,7 @@ class Graph(NamedTuple):
     labels: Sequence[str | None]
     order: Sequence[int]
     """The nodes that have an area, in the order of the file."""
-    rooted: bool
+    rooted: bool = False
     numbered: bool = False
     holds_unlinked: bool = True
     partial: bool = False

@@ -11,11 +11,11 @@ from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.inputs.revision import MAP_SUFFIXES, Revisions, has_page_suffix, is_map, suffix
-from mapdiff.maps.parse.areas import Area
+from mapdiff.maps.parse.areas import Area, ImageMap
 from mapdiff.maps.parse.imagemap import is_page, read_maps, refuse_without_areas
 from mapdiff.maps.read.graph import Graph
-from mapdiff.maps.read.mapfiles import Embedded, MapFiles, beside
-from mapdiff.options import Options, matcher
+from mapdiff.maps.read.mapfiles import MapFiles, beside
+from mapdiff.options import Options, Progress, matcher
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
 _MANY_MAPS = 5000
@@ -72,12 +72,11 @@ class Inventory:
         self.errors = {path: cause for path, cause in revisions.unreadable if not self.is_excluded(path)}
         self.skipped: set[str] = set()
         self.same: list[str] = []
-        self._progress = options.progress
         self._shared: dict[object, object] = {}
         if revisions.named:
             self._take_named(revisions.named)
         else:
-            self._take_trees()
+            self._take_trees(options.progress)
 
     def _take_named(self, named: tuple[str | None, str | None]) -> None:
         for files, graphs, path in zip(self.files, self.graphs, named, strict=True):
@@ -103,7 +102,7 @@ class Inventory:
         on_both_sides = (path for path in paths if all(each.revision.has(path) for each in self.files))
         return (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
 
-    def _take_trees(self) -> None:
+    def _take_trees(self, progress: Progress | None) -> None:
         for files, paths in zip(self.files, self.paths, strict=True):
             paths.update(path for path in files.revision.with_suffix(*MAP_SUFFIXES) if "graph_legend." not in path)
             source_maps = (path for path in paths if path.lower().endswith(_SOURCE_MAPS))
@@ -117,8 +116,8 @@ class Inventory:
         paths_ahead = (path for each in self._rewritten(every) for path in (each, *islice(pages, 1)))
         self.revisions.will_read((age, path) for path in paths_ahead for age in AGES)
         for done, path in enumerate(every):
-            if self._progress:
-                self._progress("reading maps", done, len(every))
+            if progress:
+                progress("reading maps", done, len(every))
             if self.is_excluded(path) or path.startswith(blocked):
                 continue
             if path in self.paths[OLD] and path in self.paths[NEW] and not self.differs(path):
@@ -188,8 +187,7 @@ class Inventory:
             return  # A patch that only adds or deletes maps.
         for age in bare:
             # An SVG has labels and edges, so it comes last and takes the place of a page's copy of the same map.
-            holders = self.files[age].pages + sorted(self.files[age].revision.with_suffix(".svg"))
-            for path in holders:
+            for path in self.files[age].pages + sorted(self.files[age].revision.with_suffix(".svg")):
                 if not self.is_excluded(path):
                     self._take_embedded(age, path, skip_if_same=len(bare) == 2)
         for age in bare:
@@ -229,7 +227,7 @@ def _is_page_or_svg(files: MapFiles, path: str) -> bool:
     return not is_map(path) and is_page(files.revision.read(path).data)
 
 
-def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple[str, Embedded]]:
+def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple[str, ImageMap]]:
     """Each map under the path that its own file would have, so that it pairs with a map file on the other side."""
     data = files.revision.read(path).data
     if in_both and not data.strip():
@@ -238,13 +236,13 @@ def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple
         from mapdiff.maps.parse.sketch import read_svg
 
         if not path.endswith(("_org.svg", "graph_legend.svg")):
-            yield beside(path, ".map"), Embedded(path, read_svg(data)[0])
+            yield beside(path, ".map"), read_svg(data)[0]._replace(file=path)
         return
     try:
         maps = read_maps(data) if data.strip() else []
     except NotAMap:
         return
-    for image_map in maps:
-        image = posixpath.normpath(posixpath.join(posixpath.dirname(path), image_map.image))
-        is_doxygens = image_map.image and kinds.is_doxygen_name(kinds.stem_of(image))
-        yield beside(image, ".map") if is_doxygens else f"{path}#{image_map.name or ''}", Embedded(path, image_map)
+    for found in maps:
+        image = posixpath.normpath(posixpath.join(posixpath.dirname(path), found.image))
+        is_doxygens = found.image and kinds.is_doxygen_name(kinds.stem_of(image))
+        yield beside(image, ".map") if is_doxygens else f"{path}#{found.name or ''}", found._replace(file=path)

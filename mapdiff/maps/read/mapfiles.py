@@ -1,7 +1,6 @@
 """The maps of one revision as graphs, and the files that lie beside them."""
 
 import functools
-from typing import NamedTuple
 
 from mapdiff.doxygen import names
 from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, is_doxygen_page, stem_of
@@ -18,13 +17,6 @@ _NOT_PAGES = ("", ".js", ".tex", ".rtf", ".pdf", ".eps", ".3")
 """Doxygen's other outputs, which are named as its pages are."""
 
 
-class Embedded(NamedTuple):
-    """A map that is no file of its own, because it was found in a page or made from an SVG."""
-
-    file: str
-    image_map: ImageMap
-
-
 def beside(path: str, extension: str) -> str:
     """The path of a map's file with another extension. Sphinx calls the map of `x.png` `x.png.map`."""
     base = path.rpartition(".")[0]
@@ -34,7 +26,8 @@ def beside(path: str, extension: str) -> str:
 class MapFiles:
     def __init__(self, revision: Revision, *, detail: bool) -> None:
         self.revision = revision
-        self.embedded: dict[str, Embedded] = {}
+        self.embedded: dict[str, ImageMap] = {}
+        """The maps that are no file of their own, because they were found in a page or made from an SVG."""
         self._detail = detail
 
     def may_be_doxygens(self, path: str) -> bool:
@@ -58,14 +51,12 @@ class MapFiles:
     def graph(self, path: str, kind: Kind | None = None) -> Graph:
         """Reads a map, without what the files beside it add. Raises MapdiffError."""
         if path in self.embedded:
-            file, image_map = self.embedded[path]
-            return graph_of(path, file, image_map, kind=kind, detail=self._detail)
+            return graph_of(path, self.embedded[path], kind, detail=self._detail)
         data, partial = self.revision.read(path)
         first, *rest = read_maps(data, partial=partial)
-        if rest:
-            first = first._replace(areas=first.areas + [area for other in rest for area in other.areas])
-        kind = kind or self._kind_of_counter(path, first.name)
-        return graph_of(path, path, first, partial=partial, kind=kind, detail=self._detail)
+        areas = first.areas + [area for other in rest for area in other.areas]
+        whole = first._replace(areas=areas, file=path, partial=partial)
+        return graph_of(path, whole, kind or self._kind_of_counter(path, first.name), detail=self._detail)
 
     def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
         """The kind of a map that is named by a counter, by the pages and maps that lie so many counters on.
