@@ -1,7 +1,8 @@
 """Puts the differences in one map down to the edits."""
 
 import functools
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Container, Sequence
 
 from mapdiff.age import NEW, OLD, Age
 from mapdiff.cpp.endings import ends_in
@@ -195,20 +196,18 @@ class DirectoryEdges:
         self.consequences: dict[int, tuple[str, str]] = {}
         """For an edit, the two folders of which it made or ended the dependency."""
 
-    def _crossings(self) -> Iterator[_Crossing]:
+    @functools.cached_property
+    def _by_folder(self) -> dict[tuple[Age, str], list[_Crossing]]:
+        """By revision, and the name of each folder that the including file is below."""
+        found = defaultdict(list)
         for at, edit in enumerate(self._edits):
             includes = edit.dependencies if edit.relation == "includes" and edit.change != "altered" else ()
             for target in (each.target for each in includes if each.is_drawn and not each.target.is_external):
                 paths = (self._projects.shown_path(edit.age, file) for file in (edit.subject, target))
                 user, used = (path[: path.rfind("/") + 1] for path in paths)
-                if user and used != user:
-                    yield at, user, used
-
-    @functools.cached_property
-    def _by_folder(self) -> dict[tuple[Age, str], list[_Crossing]]:
-        """By revision, and the name of each folder that the including file is below."""
-        crossings = ((self._edits[each[0]].age, each) for each in self._crossings())
-        return collect(((age, name), each) for age, each in crossings for name in set(each[1].split("/")))
+                for name in set(user.split("/")) if user and used != user else ():
+                    found[edit.age, name].append((at, user, used))
+        return found
 
     def _behind(self, age: Age, user: str, used: str) -> list[_Crossing]:
         """The includes that would make or end a dependency. A map may give only the last name of a directory."""

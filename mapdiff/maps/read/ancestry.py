@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mapdiff.doxygen.kinds import GROUP, HIERARCHY, INHERITANCE, OTHER
+from mapdiff.doxygen.kinds import GROUP, HIERARCHY, INHERITANCE
 from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import Edge, Graph, outward_edges
 
@@ -196,15 +196,12 @@ def _from_rows(graph: Graph) -> Ancestry:
 
 
 def ancestry_of(graph: Graph) -> Ancestry:
-    count = len(graph.nodes)
     if graph.edges is not None:
         return _from_edges(graph)
     if graph.dialect == "built-in":
         return _from_rows(graph)
     if graph.kind is GROUP:
-        return Ancestry([-1, *[0] * (count - 1)], [-1] * count)
-    if not count or (graph.kind is OTHER and not graph.rooted):
-        return Ancestry([-1] * count, [-1] * count)
+        return Ancestry([-1, *[0] * (len(graph.nodes) - 1)], [-1] * len(graph.nodes))
     if graph.kind.noun in ("file", "function"):
         return _from_order(graph)
     return _from_ranks(graph)

@@ -6,7 +6,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE
+from mapdiff.doxygen.kinds import COLLABORATION, INHERITANCE, OTHER
 from mapdiff.grouping import collect
 from mapdiff.maps.parse.areas import Area, EdgeAreas, Point, vertices
 from mapdiff.maps.read.graph import Edge, EdgeMark, Graph, with_absent, with_edges
@@ -44,10 +44,9 @@ class _BoxGrid:
                     self._cells[cell].append(index)
 
     def nearest(self, point: Point) -> tuple[float, int]:
-        """The distance and the node, or -1 if none is within reach."""
+        """The distance and the node, or -1 if none is near."""
         near = self._cells.get((int(point[0] // _CELL), int(point[1] // _CELL)), [])[:64]
-        found = min(((_distance(point, self._nodes[index]), index) for index in near), default=(math.inf, -1))
-        return found if found[0] <= _REACH else (math.inf, -1)
+        return min(((_distance(point, self._nodes[index]), index) for index in near), default=(math.inf, -1))
 
     def _end(self, line: list[Point], *, arrow: bool | None) -> int:
         (x, y), (before_x, before_y) = line[-1], next((point for point in line[::-1] if point != line[-1]), line[-1])
@@ -116,7 +115,7 @@ def from_polygons(graph: Graph, polygons: Sequence[Area]) -> Graph:
     found: dict[Edge, Area] = {}
     frames = list(graph.frames)
     for polygon, line in splines:
-        tail, head = boxes.ends(line, back=graph.kind.back if doxygen and graph.kind.name != "other" else None)
+        tail, head = boxes.ends(line, back=None if graph.kind is OTHER else graph.kind.back)
         edge = (head, tail) if graph.kind.back else (tail, head)
         if min(edge) >= 0 and edge not in found:
             found[edge] = polygon

@@ -1,6 +1,7 @@
 """A map, understood. Nodes are referred to by their index in `nodes`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import Kind
@@ -79,10 +80,8 @@ def with_edges(graph: Graph, edges: Sequence[Edge], lines: Sequence[int] = (), m
     """Sets the edges, all known exactly. Those that Doxygen 1.18.0 draws from every function to itself are dropped."""
     loops = graph.kind.noun == "function" and len({a for a, b in edges if a == b}) >= max(len(graph.order), 2)
     if loops:
-        kept = [at for at, (a, b) in enumerate(edges) if a != b]
-        edges = [edges[at] for at in kept]
-        lines = [lines[at] for at in kept if lines]
-        marks = [marks[at] for at in kept if marks]
+        kept = [a != b for a, b in edges]
+        edges, lines, marks = list(compress(edges, kept)), list(compress(lines, kept)), list(compress(marks, kept))
     return graph._replace(edges=edges, edge_lines=lines, edge_marks=marks, exact=True, false_loops=loops)
 
 
