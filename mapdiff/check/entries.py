@@ -94,9 +94,7 @@ class EntryCheck:
     def __init__(self, topics: Topics) -> None:
         self._topics, self._versions, self._unshown = topics, topics.versions, list(topics.unshown())
         self._now = [_Fit(topic, topics) for topic in topics.of(self._versions.now)]
-
-    def compared(self) -> set[str]:
-        return {each.path for fit in self._now for each in fit.written}
+        self.compared = {each.path for fit in self._now for each in fit.written}
 
     def doubted(self) -> Iterator[str]:
         """Yields the files that differ from their entries in any way, and the pages whose text has no source."""

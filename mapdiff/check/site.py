@@ -168,11 +168,10 @@ class SiteCheck:
                     yield Graded(Grade.UNCHECKED, path, "new since the docs last changed, and not in them")
 
     def _of_entries(self) -> Iterator[Graded]:
-        pages, files = self._site.pages, ((path, file.link) for file, path in self._found.items() if path)
-        with_listing = {path: bool(link and pages.path_of(link, "_source")) for path, link in files}
+        with_listing = {path: bool(self._docs.listing_path(file)) for file, path in self._found.items() if path}
         check = EntryCheck(topics := Topics(shown := self._docs.entries, self._versions, with_listing))
         yield from (Graded(Grade.NOT_SHOWN, path, _NOT_SHOWN) for path in topics.documented)
-        yield from (Graded(Grade.MATCH, path) for path in check.compared())
+        yield from (Graded(Grade.MATCH, path) for path in check.compared)
         yield from (Graded(Grade.UNCHECKED, path, _UNPROVED) for path in check.doubted())
         for page in (paths[0] for stem, paths in shown.pages.items() if stem in shown.unopened):
             with contextlib.suppress(MapdiffError):  # The search for leftovers reports a page that cannot be read.

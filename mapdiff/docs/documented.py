@@ -75,8 +75,10 @@ class DocumentedFiles:
 
     def page_path(self, file: DocumentedFile) -> str | None:
         """The path of the file's page, or else of its listing."""
-        pages = self.site.pages
-        return pages.page_or_listing(file.link) if file.link else None
+        return self.site.pages.page_or_listing(file.link) if file.link else None
+
+    def listing_path(self, file: DocumentedFile) -> str | None:
+        return self.site.pages.path_of(file.link, "_source") if file.link else None
 
     def may_have_changed(self, file: DocumentedFile) -> bool:
         """Whether its docs differ. A page that `--exclude` leaves out may, and can account for another file's map."""
@@ -88,15 +90,13 @@ class DocumentedFiles:
 
     def listing(self, file: DocumentedFile, *, only_directives: bool = False) -> str | None:
         """The code in the file's listing. None unless it has a whole one that can be read."""
-        pages, link = self.site.pages, file.link
-        path = pages.path_of(link, "_source") if link and link.stem not in self._stale else None
-        is_whole = path and not pages.header(path).partial
+        pages, link, path = self.site.pages, file.link, self.listing_path(file)
+        is_whole = link and path and link.stem not in self._stale and not pages.header(path).partial
         found = pages.listing(link, only_directives=only_directives) if link and is_whole else None
         return found.text if found else None
 
     def will_read_listings(self, files: Iterable[DocumentedFile]) -> None:
-        paths = (self.site.pages.path_of(file.link, "_source") for file in files if file.link)
-        self._sites.revisions.will_read((self._age, path) for path in paths if path)
+        self._sites.revisions.will_read((self._age, path) for path in map(self.listing_path, files) if path)
 
     def includes(self, file: DocumentedFile) -> Sequence[ListedInclude] | None:
         """The includes that Doxygen obeyed. None where the docs do not list them."""
@@ -127,8 +127,7 @@ class DocumentedFiles:
 
     @functools.cached_property
     def _sorts_with_listings(self) -> set[bool]:
-        listed = (file for file in self.all if file.link and self.site.pages.path_of(file.link, "_source"))
-        return {is_compiled(file.shown) for file in listed}
+        return {is_compiled(file.shown) for file in self.all if self.listing_path(file)}
 
     def would_show(self, file: DocumentedFile, other: "DocumentedFiles") -> bool:
         """Whether a file of the other revision's docs would be in these too, had it been there.

@@ -1,6 +1,5 @@
 """Ties the edits from texts and entries to the graphs, which add a claim only where those readers could not look."""
 
-import functools
 from collections.abc import Collection, Sequence
 
 from mapdiff.age import AGES, OLD, Age
@@ -8,6 +7,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import Edit
 from mapdiff.docs.read_code import ReadCode
+from mapdiff.docs.texts import FileTexts
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import without_arguments
 from mapdiff.maps.claims.claim import RELATIONS, Belief, Claim, Dependency, Entity, Key, external
@@ -22,8 +22,8 @@ _UNDRAWN = Entity(Key("box", "undrawn"), "node", None, is_external=True)
 class Boxes:
     """Puts an edit in the terms of maps, so that their differences can be put down to it."""
 
-    def __init__(self, projects: DrawnProjects, code: ReadCode) -> None:
-        self._projects, self._texts = projects, code.texts
+    def __init__(self, projects: DrawnProjects, texts: FileTexts) -> None:
+        self._projects, self._texts = projects, texts
         self._drawn = {"file", *(pair.graph.kind.noun for pair in projects.compared.pairs)}
 
     def _entity(self, age: Age, thing: Declaration | None) -> Entity:
@@ -98,10 +98,7 @@ class OwnClaims:
         self._edited = {(each.age, each.target.key) for each in known if not each.source}
         self._edited.update(part for each in known for part in each.parts)
         self._edited.update((OLD, each.before.key) for each in known if each.before)
-
-    @functools.cached_property
-    def _paths(self) -> list[dict[str, str]]:
-        return [{file.link.stem: path for path, file in files.items() if file.link} for files in self._texts.files]
+        self._paths = [{file.link.stem: path for path, file in side.items() if file.link} for side in code.texts.files]
 
     def _file_of(self, age: Age, entity: Entity) -> str:
         """The file that it is, or on whose page it is."""

@@ -1,6 +1,5 @@
 """Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
 
-import functools
 from collections.abc import Hashable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -42,6 +41,8 @@ class EntryEdits:
     def __init__(self, code: ReadCode, of_code: Sequence[Edit], of_entries: PageEdits) -> None:
         """`of_code` has all the edits that the texts show, in scope or not."""
         self._code, self._texts = code, code.texts
+        self._paths = {file.shown: path for files in code.texts.files for path, file in files.items()}
+        self._finder = SourcePaths(code.texts.paths)
         self._doubt = of_entries.doubt
         """Another Doxygen, or another language, may have made the edits."""
         commented = [each for each in of_code if each.is_about_text]
@@ -79,14 +80,6 @@ class EntryEdits:
             self._take_without_text(self._with_places(edit))
         elif came_or_went:
             self._take_old_thing(edit)
-
-    @functools.cached_property
-    def _finder(self) -> SourcePaths:
-        return SourcePaths(self._texts.paths)
-
-    @functools.cached_property
-    def _paths(self) -> dict[str, str]:
-        return {file.shown: path for files in self._texts.files for path, file in files.items()}
 
     def _path(self, thing: Declaration) -> str | None:
         """The path that its file has among the texts."""

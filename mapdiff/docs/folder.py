@@ -36,23 +36,27 @@ class DocsFolder:
     def __init__(self, compared: ComparedSite, options: Options) -> None:
         self.projects = DrawnProjects(compared)
         self.stale_pages = _stale_pages(compared)
-        self.pages = self._read_pages(compared, options)
+        self.pages = pages = self._read_pages(compared, options)
         """None for maps alone."""
-        self.generator = self._generator_change()
+        setting = f"a setting such as {pages.setting} changed" if pages and pages.setting else ""
+        self.generator = _other_doxygen(compared, pages.sites if pages else compared.sites) or setting
         """How Doxygen or its settings changed, as the start of a note."""
-        self.set_aside: list[Edit | Claim] = [*self.pages.set_aside] if self.pages else []
+        self.set_aside: list[Edit | Claim] = [*pages.set_aside] if pages else []
         """Differences that are put down to that."""
         self.unsure_calls: list[Edit | Claim] = []
         """The calls that Doxygen guessed, which are wrong too often to be told."""
-        edits = [*self.pages.confirmed, *self._believed(self.pages.unconfirmed)] if self.pages else []
+        draws_includes = any(kind.relation == "includes" for kind in compared.gaps.drawn_in_either)
+        self.shows_includes = draws_includes or bool(pages and pages.texts.paths)
+        edits = [*pages.confirmed, *self._believed(pages.unconfirmed)] if pages else []
         known = self._in_terms_of_maps(edits)
-        folds = "directory" not in options.kinds and self.shows_includes
-        maps = SiteMaps(self.projects, known, fold_directories=folds)
+        maps = SiteMaps(self.projects, known, fold_directories="directory" not in options.kinds and self.shows_includes)
         claims = self._believed(self._without_better_reader(maps.claims() if compared.pairs else [], known))
         kept = _less_renamed(known, claims)
         self.edits = [edits[at] for at in kept]
         """From texts and entries. They are the first of `site.edits` too, where the graphs' own claims follow."""
         self.site = maps.explained_by([*(known[at] for at in kept), *_doubting_new_targets(claims)])
+        self.own_claims = self.site.edits[len(self.edits) :]
+        """The edits that only the graphs show."""
 
     def _read_pages(self, compared: ComparedSite, options: Options) -> ReadPages | None:
         sites = _named_pages(compared) if compared.sites.revisions.named else compared.sites
@@ -61,20 +65,6 @@ class DocsFolder:
         from mapdiff.docs.read_pages import ReadPages  # Maps alone need none of the readers of code.
 
         return ReadPages(sites, self.stale_pages, self.projects, options)
-
-    def _generator_change(self) -> str:
-        setting = self.pages and (self.pages.setting or self.pages.of_entries.doubt)
-        doxygen = _other_doxygen(self.projects.compared, self.pages.sites if self.pages else None)
-        return doxygen or (f"a setting such as {setting} changed" if setting else "")
-
-    @property
-    def own_claims(self) -> Sequence[Claim]:
-        """The edits that only the graphs show."""
-        return self.site.edits[len(self.edits) :]
-
-    @functools.cached_property
-    def shows_includes(self) -> bool:
-        return self.projects.draws("includes") or bool(self.pages and self.pages.texts.paths)
 
     @functools.cached_property
     def standing(self) -> Standing | None:
@@ -135,7 +125,7 @@ class DocsFolder:
             return []
         from mapdiff.docs.drawn import Boxes
 
-        return list(map(Boxes(self.projects, self.pages.code).claim, edits))
+        return list(map(Boxes(self.projects, self.pages.texts).claim, edits))
 
     def _without_better_reader(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
         if not self.pages or not claims:
@@ -147,9 +137,9 @@ class DocsFolder:
         return list(filter(OwnClaims(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
 
 
-def _other_doxygen(compared: ComparedSite, pages: SitePair | None) -> str:
+def _other_doxygen(compared: ComparedSite, sites: SitePair) -> str:
     """Says how Doxygen changed, if it did. Where no page gives the versions, the maps' dialects may tell."""
-    if versions := (pages or compared.sites).versions:
+    if versions := sites.versions:
         return f"Doxygen went from {' to '.join(versions)}" if versions[0] != versions[1] else ""
     whole = [pair for pair in compared.pairs if pair.old and pair.new and not pair.graph.partial]
     dialects = [{side.graph.dialect for side in pair.sides} for pair in whole]

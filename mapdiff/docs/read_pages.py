@@ -1,6 +1,5 @@
 """All that a docs folder shows besides its graphs: the edits in its files' texts, and in the entries on its pages."""
 
-import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
@@ -43,12 +42,16 @@ class ReadPages:
     """Finds the edits and sorts them into its public lists. `_read` has the steps in order."""
 
     def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
-        self.sites, self._projects, self._options = sites, projects, options
+        self.sites, self._projects = sites, projects
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
         self._pictures = changed_pictures(sites)
         self._is_redrawn = any(map(is_diagram, self._pictures))
         self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml or self._is_redrawn)
+        has_witnesses = self.has_changed and sites.revisions.are_trees
+        witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
+        self.texts = FileTexts(self._documented, witnesses, options)
+        self.code = ReadCode(self.texts)
         self.confirmed: list[Edit] = []
         """The edits that the code shows, and those to the documentation's text."""
         self.unconfirmed: list[Edit] = []
@@ -66,16 +69,6 @@ class ReadPages:
             shown = [each.entries for each in self._documented]
             self.confirmed = with_replaced_pictures(self.confirmed, self._pictures, shown)
 
-    @functools.cached_property
-    def texts(self) -> FileTexts:
-        has_witnesses = self.has_changed and self.sites.revisions.are_trees
-        witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
-        return FileTexts(self._documented, witnesses, self._options)
-
-    @functools.cached_property
-    def code(self) -> ReadCode:
-        return ReadCode(self.texts)
-
     def _read(self, has_stale_pages: bool) -> None:
         sites = self.sites
         has_pages = all(each.site.pages.paths or each.is_empty for each in self._documented)
@@ -84,7 +77,7 @@ class ReadPages:
         of_code, self.warnings = self.code.code_edits()
         entries = EntryEdits(self.code, of_code, self.of_entries)
         settings = self._changed_settings(entries)
-        self.setting, self.set_aside = "".join(settings[:1]), entries.set_aside
+        self.setting, self.set_aside = settings[0] if settings else self.of_entries.doubt, entries.set_aside
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
         by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
         scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
@@ -103,8 +96,9 @@ class ReadPages:
         self, entries: EntryEdits, comments: list[Edit], settings: Sequence[str], scope: DocsScope
     ) -> list[Edit]:
         texts, witnesses = list(entries.texts), self.texts.witnesses
+        rewording = [each for each in settings if not re.fullmatch(_CHOOSING, each)]
         for text in entries.unedited_texts:
-            if any(map(_may_reword, settings)) if is_reworded(text) else settings:
+            if rewording if is_reworded(text) else settings:
                 self.set_aside.append(text)
             elif text.old and text.new and bool(text.old.page) != bool(text.new.page):
                 comments.append(text)  # It left one page, and may still be on another.
@@ -123,9 +117,7 @@ class ReadPages:
         """Looks in the sources' Doxyfiles, and guesses from the pages only where some sources are not at hand."""
         witnesses = self.texts.witnesses
         edited = _edited_settings(witnesses) if witnesses and (entries.unedited_texts or entries.unconfirmed) else []
-        if edited or self.texts.is_complete:
-            return edited
-        return list(filter(None, [_guessed_setting(self.texts, entries)]))
+        return edited if edited or self.texts.is_complete else _guessed_settings(self.texts, entries)
 
     def _is_from_code(self, edit: Edit) -> bool:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
@@ -220,10 +212,6 @@ def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) ->
     yield from left
 
 
-def _may_reword(setting: str) -> bool:
-    return not re.fullmatch(_CHOOSING, setting)
-
-
 def _edited_settings(witnesses: Witnesses) -> list[str]:
     """Names the settings that differ in the sources' Doxyfiles and can change a page, the most telling first."""
     old, new = (side.tree for side in witnesses.sides)
@@ -233,17 +221,17 @@ def _edited_settings(witnesses: Witnesses) -> list[str]:
     return sorted({name for name, *_ in before ^ after}, key=lambda name: ("EXTRACT_" not in name, name))
 
 
-def _guessed_setting(texts: FileTexts, entries: EntryEdits) -> str:
-    """Names a setting that has changed, going by what the pages document."""
+def _guessed_settings(texts: FileTexts, entries: EntryEdits) -> list[str]:
+    """Names at most one setting that has changed, going by what the pages document."""
     if any(each.what == "class" for each in entries.only_documented) or _gains_a_page(texts):
-        return "EXTRACT_ALL"
+        return ["EXTRACT_ALL"]
     edits = (each for edit in entries.unconfirmed for each in (edit, *edit.members))
     lone = [each.subject for each in edits if each.change != "altered"] + entries.only_documented
     for setting, is_extracted in _EXTRACTED.items():
         pages = {each.page.partition("#")[0] for each in filter(is_extracted, lone)}
         if len(pages) > 1 and not all(any(map(is_extracted, side.entries.all())) for side in texts.documented):
-            return setting
-    return ""
+            return [setting]
+    return []
 
 
 def _gains_a_page(texts: FileTexts) -> bool:

@@ -56,10 +56,8 @@ class DocsScope:
 
     def _is_listed(self, age: Age, thing: Declaration) -> bool:
         """Whether a listing shows what has no entry. With `@cond`, the author has taken it out of the docs."""
-        if thing.what in _NOT_LISTED:
-            return False
         file = self._texts.files[age].get(thing.path)
-        if not (file and file.link and self._docs[age].site.pages.path_of(file.link, "_source")):
+        if thing.what in _NOT_LISTED or not (file and self._docs[age].listing_path(file)):
             return False
         return not any(thing.line in each for each in self._hidden_lines(self._texts.of(thing.path).texts[age] or ""))
 

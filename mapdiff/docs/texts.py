@@ -61,6 +61,8 @@ class FileTexts:
         self.files = [old if witnesses else _with_new_top(old, new), new]
         """Each revision's documented files."""
         self.paths = self.files[OLD].keys() | self.files[NEW].keys()
+        sides = witnesses.sides if witnesses else ()
+        self.source_paths = {path for side in sides for path in side.tree.tree.paths() if may_be_included(path)}
         self.of = functools.cache(self._read)
 
     def _by_path(self, age: Age) -> dict[str, DocumentedFile]:
@@ -76,11 +78,6 @@ class FileTexts:
             usual = here.usual_places(file.shown) or [file.shown]
             found.setdefault(there.find(file.shown) or _as_path(usual[0]), file)
         return found
-
-    @functools.cached_property
-    def source_paths(self) -> set[str]:
-        sides = self.witnesses.sides if self.witnesses else ()
-        return {path for side in sides for path in side.tree.tree.paths() if may_be_included(path)}
 
     @functools.cached_property
     def suspects(self) -> set[str]:

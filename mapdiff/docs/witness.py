@@ -64,6 +64,8 @@ def find_witnesses(trees: Trees, documented: Sequence[DocumentedFiles]) -> "Witn
 class Witnesses:
     def __init__(self, old: Witness, new: Witness, trees: Trees) -> None:
         self.sides, self._trees = (old, new), trees
+        self._hold_most = any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self.sides)
+        """Otherwise most documented files are outside the repository, and one that is missing tells nothing."""
 
     def differs(self, path: str) -> bool:
         return self.sides[OLD].tree.differs(self.sides[NEW].tree, path)
@@ -115,11 +117,6 @@ class Witnesses:
         if not any(side.tree.has(path) for side in self.sides) or self._may_be_ahead(path) or self.is_unreadable(path):
             return False
         return all(side.agrees(path) for side in self.sides if path in side.files)
-
-    @functools.cached_property
-    def _hold_most(self) -> bool:
-        """Otherwise most documented files are outside the repository, and one that is missing tells nothing."""
-        return any(2 * len(each.files) >= len(each.documented.all) > 0 for each in self.sides)
 
     def should_have(self, path: str) -> bool:
         """Whether the new witness would have this file if it existed."""

@@ -37,9 +37,6 @@ class DrawnProjects:
         sides = (pair.side(age) for pair in self.compared.pairs if pair.graph.kind.noun == noun)
         return (link for side in sides if side for link in side.graph.links if link)
 
-    def draws(self, relation: str) -> bool:
-        return any(kind.relation == relation for kind in self.compared.gaps.drawn_in_either)
-
     def path(self, age: Age, file: Entity) -> str | None:
         """The path of a file or directory, or None where only its name is known."""
         return self.sites.sides[age].path(file.link) if file.link and not file.is_external else None
