@@ -188,6 +188,11 @@ class BuiltFolder:
         return set(walk(found, lambda path: linked_from.get(path, ())))
 
 
+def graph_of(path: str) -> str:
+    """Gives what all files of one graph share, going by one of them. Each extension has three letters."""
+    return path.removesuffix("_org.svg") if path.endswith("_org.svg") else path[:-4]
+
+
 @functools.lru_cache(maxsize=1 << 14)  # Both revisions have much the same graphs.
 def owner_names(graph: str) -> list[str]:
     """Gives the names of the pages that may show a graph. Empty if its name does not tell."""

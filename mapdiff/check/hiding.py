@@ -3,10 +3,10 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.check.built import LISTED_IN, PICTURES, BuiltFolder, by_root, owner_names, role_by_name
+from mapdiff.check.built import LISTED_IN, PICTURES, BuiltFolder, by_root, graph_of, owner_names, role_by_name
 from mapdiff.check.links import Links, resolved
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.parse.markup import decode
@@ -16,12 +16,7 @@ from mapdiff.report.basics import plural
 
 _DRAWN = (".map", ".svg")
 """The files of a graph that a comparison reads as one."""
-_WillRead = Callable[[Iterable[str]], None]
 _SOURCE = re.compile(rb'src="([^"]*)"')
-
-
-def _without_ending(path: str) -> str:
-    return path[:-4].removesuffix("_org")
 
 
 def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> set[str]:
@@ -41,21 +36,12 @@ def _left_pages(folder: BuiltFolder, other: BuiltFolder, changed: set[str]) -> s
     return folder.left_among(in_doubt.difference(*map(folder.links.of, changed & folder.listed)))
 
 
-def _left_graph_files(
-    folder: BuiltFolder, other: BuiltFolder, changed: set[str], left: set[str], will_read: _WillRead
-) -> Iterator[str]:
-    """Yields the files of the graphs whose pages are left over, or have changed and do not show them."""
-    links, touched = folder.links, set(map(kinds.stem_of, changed | left))
+def _left_graph_files(folder: BuiltFolder, in_doubt: Mapping[str, Sequence[str]], left: set[str]) -> Iterator[str]:
+    """Yields the files of those graphs, each given with its pages, whose pages are left over or do not show them."""
+    links = folder.links
     plainly_shown = functools.cache(lambda page: resolved(page, map(decode, _SOURCE.findall(links.read(page)))))
-    graphs = ((path, _without_ending(path)) for path in folder.paths if path.endswith(_DRAWN))
-    in_doubt = {
-        path: folder.owners_of(graph)
-        for path, graph in graphs
-        if not touched.isdisjoint(owner_names(graph)) or not other.revision.has(path)
-    }
-    will_read(page for owners in in_doubt.values() for page in owners if page not in left)
     for path, owners in in_doubt.items():
-        graph = _without_ending(path)
+        graph = graph_of(path)
         remaining = [page for page in owners if page not in left]
         pictures = {graph + each for each in ([".svg"] if path.endswith(".svg") else PICTURES)}
         # Parsing a page is slow, so it is left for the few graphs that a plain search does not find.
@@ -66,12 +52,17 @@ def _left_graph_files(
 
 
 def _left(revisions: Revisions, age: Age, folder: BuiltFolder, other: BuiltFolder) -> set[str]:
-    def will_read(paths: Iterable[str]) -> None:
-        revisions.will_read((age, path) for path in paths)
-
     changed = {path for path in folder.pages if not other.revision.has(path) or revisions.differs(path)}
     pages = _left_pages(folder, other, changed)
-    return pages.union(_left_graph_files(folder, other, changed, pages, will_read))
+    touched = set(map(kinds.stem_of, changed | pages))
+    graphs = ((path, graph_of(path)) for path in folder.paths if path.endswith(_DRAWN))
+    in_doubt = {
+        path: folder.owners_of(graph)
+        for path, graph in graphs
+        if not touched.isdisjoint(owner_names(graph)) or not other.revision.has(path)
+    }
+    revisions.will_read((age, page) for owners in in_doubt.values() for page in owners if page not in pages)
+    return pages.union(_left_graph_files(folder, in_doubt, pages))
 
 
 def _without(revision: Revision, hidden: set[str]) -> Revision:
@@ -85,7 +76,7 @@ def _notes(left: Sequence[set[str]], pages: set[str]) -> Iterator[str]:
     """Counts what is hidden. What is a leftover on both sides is no part of the change."""
     for age in AGES:
         own = left[age] - left[age.other]
-        graphs = {_without_ending(path) for path in own if path.endswith(_DRAWN)}
+        graphs = {graph_of(path) for path in own if path.endswith(_DRAWN)}
         counts = {"page": len(own & pages), "graph": len(graphs)}
         if words := [plural(count, noun) for noun, count in counts.items() if count]:
             yield f"not compared: {' and '.join(words)} that only the {age.name.lower()} docs hold as leftovers"

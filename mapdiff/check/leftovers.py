@@ -6,7 +6,7 @@ A leftover is a file that Doxygen wrote, that no link from an index reaches, and
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from mapdiff.check.built import PICTURES, BuiltFolder, owner_names, role_by_name
+from mapdiff.check.built import PICTURES, BuiltFolder, graph_of, owner_names, role_by_name
 from mapdiff.check.links import Links, breaks_links
 from mapdiff.doxygen import kinds
 from mapdiff.graphs import walk
@@ -14,31 +14,26 @@ from mapdiff.inputs.revision import has_page_suffix
 
 _SEARCHED = "all|classes|namespaces|files|functions|variables|typedefs|enums|enumvalues|related|defines|groups|pages"
 _INDEX_PART = re.compile(rf"navtreeindex\d+\.js|(?P<search>search/)(?:{_SEARCHED})_[0-9a-f]+\.\w+")
-_GRAPH_ENDING = re.compile(r"(?:_org\.svg|\.(?:map|md5|dot|png|svg|gif|jpg))\Z")
+_OF_A_GRAPH = (".map", ".md5", ".dot", *PICTURES)
 _PLAINLY_A_GRAPH = re.compile(
     r"(?s).+(?:__incl|__(?:inherit|coll)__graph|_g?a?[0-9a-f]{32}_i?cgraph)|dir_[0-9a-f]{32}_dep|inherit_+graph_+\d+"
     r"|(?:dot|msc)_inline_(?:dot|msc)graph_\w+|graph_legend"
 )
 
 
-def _graph_of(path: str) -> str:
-    """Gives what all files of one graph share. For a file that no graph has, it is the path itself."""
-    return _GRAPH_ENDING.sub("", path)
-
-
 def _left_graph_files(folder: BuiltFolder, in_use: set[str], left_pages: set[str]) -> Iterator[str]:
     """Yields the files of graphs that no remaining page shows, and pictures in a former format."""
     has = folder.revision.has
-    shown = {_graph_of(path) for path in in_use if path.endswith(PICTURES)}
-    once_shown = {_graph_of(link) for path in left_pages for link in folder.links.of(path) if link.endswith(PICTURES)}
+    shown = {graph_of(path) for path in in_use if path.endswith(PICTURES)}
+    once_shown = {graph_of(link) for path in left_pages for link in folder.links.of(path) if link.endswith(PICTURES)}
     # A missing page may show any graph. So may that of a member, which Doxygen 1.18 can write twice.
     unknown = {kinds.stem_of(path) for path in in_use if not has(path) and not path.endswith(PICTURES)}
     remaining = (kinds.stem_of(path) for path in folder.pages if path not in left_pages)
     unknown.update(stem for stem in remaining if role_by_name(stem) == "member" or stem.endswith("-members"))
-    for path in folder.paths:
-        graph, stem = _graph_of(path), kinds.stem_of(path).removesuffix("_org")
+    for path in (path for path in folder.paths if path.endswith(_OF_A_GRAPH)):
+        graph, stem = graph_of(path), kinds.stem_of(path).removesuffix("_org")
         is_shown = path.replace("_org.svg", ".svg") in in_use if path.endswith(PICTURES) else graph in shown
-        if graph == path or path in in_use or is_shown or breaks_links(path) or unknown.intersection(owner_names(stem)):
+        if path in in_use or is_shown or breaks_links(path) or unknown.intersection(owner_names(stem)):
             continue
         # An author could give a picture any name, so the name alone proves nothing.
         is_plain = _PLAINLY_A_GRAPH.fullmatch(stem)
