@@ -21,8 +21,8 @@ from mapdiff.doxygen.entries.entry import (
     without_arguments,
 )
 from mapdiff.doxygen.entries.links import LinkTargets
-from mapdiff.doxygen.entries.shown import OpenPage, Shown, owner_of
-from mapdiff.doxygen.entries.subjects import title_in
+from mapdiff.doxygen.entries.shown import Shown, keys_for, owner_of
+from mapdiff.doxygen.entries.subjects import OpenPage, title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.doxygen.pages import (
@@ -134,14 +134,13 @@ class _Comparison:
         if keys and classes_with_other_fields(*taken):
             for age, page in opened.items():
                 self._take(age, page, None)
-        if keys and [page.subject.what for page in opened.values()] == ["group", "group"]:
-            self._groups.append([(self.sides[age].head(page), _row_names(page, keys)) for age, page in opened.items()])
+        if keys and [page.what for page in opened.values()] == ["group", "group"]:
+            self._groups.append([(page.head(), _row_names(page, keys)) for page in opened.values()])
         for age, page in opened.items():
             if has_other_head:
-                bases = self.sides[age].bases(page) if self._other_bases else ()
-                self.heads[age].append(self.sides[age].head(page)._replace(bases=bases))
-            elif page.subject.what == "class":
-                self.heads[age].append(scope_declaration("class", page.subject.name)._replace(path=page.source))
+                self.heads[age].append(page.head()._replace(bases=page.bases() if self._other_bases else ()))
+            elif page.what == "class":
+                self.heads[age].append(scope_declaration("class", page.name)._replace(path=page.source))
 
     def _take(self, age: Age, page: OpenPage, keys: Container[str] | None) -> list[Entry]:
         """Reads the members with these keys, or all, but none twice."""
@@ -176,7 +175,7 @@ class _Comparison:
         for stem in sorted(by_page.keys() - self._set_aside):
             for age, side in zip(AGES, self.sides, strict=True):
                 if page := side.try_open(stem):
-                    added |= bool(self._take(age, page, set(page.keys_for(by_page[stem]))))
+                    added |= bool(self._take(age, page, set(keys_for(page, by_page[stem]))))
         return added
 
     def regroupings(self, edits: Iterable[Edit]) -> Iterator[Edit]:

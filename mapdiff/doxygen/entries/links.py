@@ -76,12 +76,12 @@ class LinkTargets:
         is_code = bool(names.page_noun(link) not in (None, "group") or re.search(_MEMBER_ANCHOR, link.anchor))
         if not self._exists(age, address) or not (page := self._sides[age].try_open(owner_of(link.stem))):
             return _Target(address.partition("#l0")[0], is_code)
-        (what, subject), member = page.subject, page.parts.members.get(link.anchor)
+        member = page.parts.members.get(link.anchor)
         if member and (row := read_row(parse_member(member))):
             name = row.name + (row.rest if row.rest.startswith("(") and row.type != "#define" else "")
-            return _Target(f"{subject}::{name}" if what == "class" else name, is_code=True)
-        name = f"{subject}#{re.sub(_DOXYGENS_ANCHOR, '', link.anchor)}".removesuffix("#")
-        return _Target(name, is_code or what not in PROSE)
+            return _Target(f"{page.name}::{name}" if page.what == "class" else name, is_code=True)
+        name = f"{page.name}#{re.sub(_DOXYGENS_ANCHOR, '', link.anchor)}".removesuffix("#")
+        return _Target(name, is_code or page.what not in PROSE)
 
     def _address(self, age: Age, thing: Declaration, link: TextLink) -> str:
         """Makes a link start at the top of the docs, also where it leads to a place on the same page."""

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.entries.entry import Entry, split_name
 from mapdiff.doxygen.entries.text import joined, linked_words, seen_words
+from mapdiff.doxygen.names import doxygen_link
 from mapdiff.doxygen.parse.markup import classes_of, with_class, words
 from mapdiff.doxygen.parse.split import MemberMarkup, Row, parse_member, read_row
 
@@ -57,23 +59,23 @@ def _calls(text: etree._Element) -> frozenset[str]:
     return frozenset(name for each in lists for name in re.findall(r"(?:^References|,|, and| and) (\S+)\(\)", each))
 
 
-def defining_line(root: etree._Element) -> tuple[str, int | None]:
-    """Gives the listing and the line that "Definition at line 12 of file a.h" links to."""
+def definition_in(root: etree._Element, catalog: Catalog) -> tuple[str, int | None]:
+    """Gives the file and the line that "Definition at line 12 of file a.h" links to."""
     for link in root.iterfind(".//p/a"):
         if (line := _LINE.search(link.get("href", ""))) and words(link) == line[1]:
-            return link.get("href", "").partition("#")[0], int(line[1])
+            listing = doxygen_link(link.get("href", "").partition("#")[0])
+            item = catalog.files.get(listing.stem)
+            return item.path if item else listing.name or "", int(line[1])
     return "", None
 
 
 class ShownMember(NamedTuple):
     entry: Entry
     href: str
-    listing: str
-    """The link to the listing that `entry.line` is in."""
     fields: tuple[tuple[str, str, str], ...]
 
 
-def read_member(markup: MemberMarkup) -> ShownMember | None:
+def read_member(markup: MemberMarkup, catalog: Catalog) -> ShownMember | None:
     """Reads it, with only the scope that its row spells out. None if it declares nothing, as the end of a union."""
     root = parse_member(markup)
     labels = {words(each) for each in with_class(root, "span", "mlabel")}
@@ -81,7 +83,7 @@ def read_member(markup: MemberMarkup) -> ShownMember | None:
     if row is None or "inherited" in labels or re.fullmatch(r"(?:struct|union)\s*\{.*", row.type):
         return None
     texts = with_class(root, "div", "memdoc")
-    listing, line = defining_line(root)
+    path, line = definition_in(root, catalog)
     value, calls = (_take_value(texts[0]), _calls(texts[0])) if texts else ("", frozenset())
     fields = tuple(_fields(texts[0])) if texts else ()
     comment = joined(linked_words(with_class(root, "td", "mdescRight")), linked_words(texts))
@@ -96,6 +98,6 @@ def read_member(markup: MemberMarkup) -> ShownMember | None:
     enumerators = tuple((name, text) for kind, name, text in fields if not kind)
     if enumerators and "{" not in rest:  # ENUM_VALUES_PER_LINE can keep them out of the summary.
         rest += f" {{ {', '.join(name for name, _ in enumerators)} }}"
-    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, line=line, calls=calls)
+    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, path, line, calls=calls)
     entry = entry._replace(enumerators=enumerators, is_whole=bool(texts))
-    return ShownMember(entry, row.href, listing, tuple(each for each in fields if each[0]))
+    return ShownMember(entry, row.href, tuple(each for each in fields if each[0]))

@@ -2,18 +2,15 @@
 
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from mapdiff.cpp.endings import may_name
 from mapdiff.cpp.suffixes import is_c_like
-from mapdiff.declarations.model import Base, Declaration
+from mapdiff.declarations.model import Declaration
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import (
     SCOPES,
     Entry,
-    as_in_source,
     declarations_of,
     is_same_overload,
     may_be_same,
@@ -21,8 +18,8 @@ from mapdiff.doxygen.entries.entry import (
     without_arguments,
 )
 from mapdiff.doxygen.entries.members import ShownMember, read_member
-from mapdiff.doxygen.entries.subjects import Subject, is_generated, own_declaration, subject_of, title_of
-from mapdiff.doxygen.parse.markup import decode, parse_html, words
+from mapdiff.doxygen.entries.subjects import OpenPage, is_generated
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
 from mapdiff.doxygen.site import Site
 from mapdiff.errors import MapdiffError
@@ -30,7 +27,6 @@ from mapdiff.grouping import collect
 
 _MEMBER_PAGE = re.compile(r"(.+)_g?a[0-9a-f]{32}")
 _ROW_NAME = r"ItemRight[^<>]*+>\s*+(?:<a\s[^<>]*+>|<b>)(?:[^<>]*(?:::|\.))?[^\w<>]?(\w+)"
-_HREF = re.compile(r'href="([^"]*)"')
 _CLASS_PAGE = re.compile(r"(?:class|struct|union|interface)(?!.*_8)")
 
 
@@ -39,22 +35,13 @@ def owner_of(stem: str) -> str:
     return found[1] if len(stem) > 34 and (found := _MEMBER_PAGE.fullmatch(stem)) else stem
 
 
-def _markup_with_names(member: MemberMarkup) -> str:
-    """Under INLINE_SIMPLE_STRUCTS, a struct's fields are only in its details."""
-    return member.details if "fieldtype" in member.details else member.rows or member.details
-
-
-class OpenPage(NamedTuple):
-    stem: str
-    parts: SplitPage
-    subject: Subject
-    source: str
-    """The path of the file that its entries are in, where it tells one."""
-
-    def keys_for(self, names: Iterable[str]) -> list[str]:
-        """Finds the members that may have one of these names, without parsing any."""
-        wanted = re.compile(rf"\b(?:{'|'.join(map(_first_word, names))})\b")
-        return [key for key, each in self.parts.members.items() if wanted.search(_markup_with_names(each))]
+def keys_for(page: OpenPage, names: Iterable[str]) -> Iterator[str]:
+    """Finds the members that may have one of these names, without parsing any."""
+    wanted = re.compile(rf"\b(?:{'|'.join(map(_first_word, names))})\b")
+    for key, member in page.parts.members.items():
+        # Under INLINE_SIMPLE_STRUCTS, a struct's fields are only in its details.
+        if wanted.search(member.details if "fieldtype" in member.details else member.rows or member.details):
+            yield key
 
 
 class Shown:
@@ -86,29 +73,7 @@ class Shown:
             return None
 
     def open(self, stem: str, parts: SplitPage) -> OpenPage:
-        subject = subject_of(stem, parts, self.site.catalog)
-        source = subject.name if subject.what == "file" else ""
-        if subject.what == "class" and parts.source:
-            # The index spells a path the same for all pages, where a class's page may give an absolute one.
-            link = _HREF.search(parts.source)
-            listed = self.site.catalog.files.get(names.doxygen_link(link[1]).stem) if link else None
-            source = listed.path if listed else words(parse_html(parts.source))
-        return OpenPage(stem, parts, subject, source)
-
-    def _listed_file(self, href: str) -> str:
-        link = names.doxygen_link(href)
-        item = self.site.catalog.files.get(link.stem)
-        return item.path if item else link.name or ""
-
-    def head(self, page: OpenPage) -> Declaration:
-        """Gives what the page is about."""
-        found, listing = own_declaration(page.subject, page.parts, page.source)
-        return found._replace(path=found.path or self._listed_file(listing), page=self.pages[page.stem][0])
-
-    def bases(self, page: OpenPage) -> tuple[Base, ...]:
-        """Reads them from the hierarchy, less its rows for a template's instances, which the title does not name."""
-        rows, title = (self.site.catalog.bases or {}).get(page.stem, ()), title_of(page.parts)
-        return tuple(Base(as_in_source(base)) for base, label in sorted(rows) if label in title)
+        return OpenPage(stem, self.pages[stem][0], parts, self.site.catalog)
 
     @functools.cached_property
     def _has_c(self) -> bool:
@@ -117,7 +82,7 @@ class Shown:
 
     def _placed(self, page: OpenPage, markup: MemberMarkup, member: ShownMember) -> Entry | None:
         """Adds what only the page tells of a member. None if the member belongs to another page's subject."""
-        entry, (what, owner) = member.entry, page.subject
+        entry, what, owner = member.entry, page.what, page.name
         target, _, anchor = member.href.partition("#")
         stem = owner_of(names.doxygen_link(target).stem) if target else page.stem
         in_class = what == "class" and markup.section != "related"
@@ -127,22 +92,21 @@ class Shown:
         if has_own_page or is_friend_class or is_inherited or (in_class and _is_no_member(entry, page)):
             return None
         scope = owner if in_class or what == "namespace" else split_name(owner)[0] if what == "class" else entry.scope
-        defined_in = self._listed_file(member.listing)
-        path = page.source or defined_in
+        path = page.source or entry.path
         return entry._replace(
             scope=scope,
             access=(entry.access or "public") if in_class else "",
             comment=None if stem != page.stem and stem in self.pages else entry.comment,
             is_c=is_c_like(path) if path else self._has_c and entry.type not in ("", "def"),
             path=path,
-            line=entry.line if defined_in.endswith(path.rpartition("/")[2]) else None,
+            line=entry.line if entry.path.endswith(path.rpartition("/")[2]) else None,
             page=f"{self.pages.get(stem, self.pages[page.stem])[0]}#{anchor or markup.anchor}".removesuffix("#"),
         )
 
     def entries(self, page: OpenPage, keys: Iterable[str]) -> Iterator[Entry]:
         """Reads the members with these keys. A row that links to another page gives an entry without a text."""
-        for key in keys if page.subject.what != "page" else ():
-            member = read_member(page.parts.members[key])
+        for key in keys if page.what != "page" else ():
+            member = read_member(page.parts.members[key], self.site.catalog)
             if member and (entry := self._placed(page, page.parts.members[key], member)):
                 yield entry
                 scope = f"{entry.scope}::{entry.name}".removeprefix("::")
@@ -165,8 +129,8 @@ class Shown:
         if not (page := self.try_open(stem)):
             self.unopened.add(stem)
             return []
-        entries = self.entries(page, page.keys_for([name]) if name else page.parts.members)
-        return [self.head(page), *(each for entry in entries for each in declarations_of(entry))]
+        entries = self.entries(page, keys_for(page, [name]) if name else page.parts.members)
+        return [page.head(), *(each for entry in entries for each in declarations_of(entry))]
 
     def all(self) -> Iterator[Declaration]:
         """Gives each entry from the page that has its text."""
@@ -175,18 +139,18 @@ class Shown:
     @functools.cached_property
     def _stems(self) -> dict[str, list[str]]:
         """The pages of classes, namespaces and files, by the last part of their names."""
-        found = defaultdict(list)
+        found: dict[str, list[str]] = {}
         for stem in self.pages:
             link = names.doxygen_link(f"{stem}.html")
             item = None if link.name and not link.name.endswith("…") else self.site.catalog.item(stem)
-            found[_last_part(item.name if item else link.name or "")].append(stem)
+            found.setdefault(_last_part(item.name if item else link.name or ""), []).append(stem)
         return found
 
     def entry_for(self, thing: Declaration) -> Declaration | None:
         """Gives the entry that shows a declaration from the sources, or else an overload of it."""
         if thing.what == "file":
             pages = filter(None, map(self.try_open, self._stems.get(_last_part(thing.name), ())))
-            return next((self.head(each) for each in pages if may_name(each.subject.name, thing.name)), None)
+            return next((each.head() for each in pages if may_name(each.name, thing.name)), None)
         owners = thing.name, thing.scope, thing.scope.rpartition("::")[0], thing.path
         stems = [stem for owner in owners if owner for stem in self._stems.get(_last_part(owner), ())]
         # Where Doxygen cannot read the head of a class, it lists the members as if they were outside.
@@ -216,7 +180,7 @@ def _named_as(entry: Declaration, name: str) -> Declaration:
 
 def _is_no_member(entry: Entry, page: OpenPage) -> bool:
     """In C++, what has no type and another name than its class is an inherited constructor, or the use of a macro."""
-    is_own = _first_word(entry.name).lower() in ("operator", _last_part(page.subject.name))
+    is_own = _first_word(entry.name).lower() in ("operator", _last_part(page.name))
     return entry.type in ("", "explicit") and is_c_like(page.source) and not is_own
 
 

@@ -1,16 +1,14 @@
 """What a page is about, and what it says of that thing itself."""
 
-import functools
 import re
-from typing import NamedTuple
 
 from lxml import etree
 
-from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.model import Base, Declaration
 from mapdiff.doxygen import names
 from mapdiff.doxygen.catalog import Catalog
-from mapdiff.doxygen.entries.entry import SCOPES, scope_declaration, with_text, without_arguments
-from mapdiff.doxygen.entries.members import defining_line
+from mapdiff.doxygen.entries.entry import SCOPES, as_in_source, scope_declaration, with_text, without_arguments
+from mapdiff.doxygen.entries.members import definition_in
 from mapdiff.doxygen.entries.text import joined, linked_words, seen_words
 from mapdiff.doxygen.parse.markup import classes_of, parse_html, text_of, with_class, words
 from mapdiff.doxygen.parse.split import SplitPage
@@ -34,23 +32,15 @@ _ENGLISH_TITLE = (
 _LONGEST_TITLE = 2000
 """Looking for a name in a title takes time with the square of its length."""
 _KINDS: dict[str, What] = {**SCOPES, "concept": "concept", "file": "file"}
-
-
-class Subject(NamedTuple):
-    what: What
-    name: str
-    """With its scope. For a file its path, and for a page or a group its title."""
+_HREF = re.compile(r'href="([^"]*)"')
+_Subject = tuple[What, str]
 
 
 def is_generated(site: Site, stem: str) -> bool:
     """Tells whether a page is an index, a listing or a list of members, which only repeat what other pages say."""
+    path = site.pages.paths[stem]
     if _INDEX.fullmatch(stem):  # An author can take such a name too.
-        return not _AUTHORS_PAGE.search(site.revision.evidence(site.pages.paths[stem]).data)
-    return _has_generated_name(stem, site.pages.paths[stem])
-
-
-@functools.lru_cache(maxsize=1 << 15)  # Most pages are in both revisions.
-def _has_generated_name(stem: str, path: str) -> bool:
+        return not _AUTHORS_PAGE.search(site.revision.evidence(path).data)
     return bool(_GENERATED.fullmatch(stem) or _SEARCH_RESULTS.search(f"/{path}"))
 
 
@@ -58,37 +48,32 @@ def title_in(root: etree._Element) -> str:
     return seen_words(with_class(root, "div", "title")[:1] or list(root.iter("h1"))[:1])[:_LONGEST_TITLE]
 
 
-def title_of(page: SplitPage) -> str:
-    return title_in(parse_html(page.header if "title" in page.header else page.own.partition("</h1>")[0]))
-
-
-def _named_by_stem(stem: str, title: str) -> Subject | None:
+def _named_by_stem(stem: str, title: str) -> _Subject | None:
     """The name must be in the title too, since an author can call a page `structure` or `class_overview`."""
     name = names.unmangle(stem)
     if names.is_file_name(name) and not stem.endswith("-example") and not stem.startswith(("md_", "group_")):
         shown = re.search(rf"\S*{re.escape(name.rpartition('/')[2])}", title)
-        return Subject("file", max(shown[0], name, key=len)) if shown and shown[0] != title else None
+        return ("file", max(shown[0], name, key=len)) if shown and shown[0] != title else None
     if found := _PREFIX.fullmatch(name):
         last = without_arguments(found[2]).rpartition("::")[2].removesuffix("-p").removesuffix("-g")
         if re.search(rf"(?<![a-z0-9_]){re.escape(last.lower())}(?![a-z0-9_])", title.lower()):
-            return Subject(_KINDS.get(found[1], "class"), found[2])
+            return _KINDS.get(found[1], "class"), found[2]
     return None
 
 
-def subject_of(stem: str, page: SplitPage, catalog: Catalog) -> Subject:
+def _subject_of(stem: str, title: str, page: SplitPage, catalog: Catalog) -> _Subject:
     """Goes by the page's name, or under SHORT_NAMES by the indexes, since a title is in the language of the docs."""
-    title = title_of(page)
     if stem.startswith("group__"):
-        return Subject("group", title)
+        return "group", title
     is_spelled_out = names.counter(stem) is None and len(stem) != names.CUT_LENGTH
     subject = _named_by_stem(stem, title) if is_spelled_out else None
-    if subject and subject.what != "file":
+    if subject and subject[0] != "file":
         return subject
     if (item := catalog.files.get(stem) if subject else catalog.item(stem)) and item.noun != "directory":
-        return Subject("file", item.path) if item.path else Subject(_KINDS.get(item.noun, "class"), item.name)
+        return ("file", item.path) if item.path else (_KINDS.get(item.noun, "class"), item.name)
     if not subject and (found := re.fullmatch(_ENGLISH_TITLE, title)) and (page.members or not is_spelled_out):
-        subject = Subject(_KINDS.get((found[2] or "package").lower(), "class"), found[1] or found[3])
-    return subject or Subject("group" if page.members and not names.is_directory_page(stem) else "page", title)
+        return _KINDS.get((found[2] or "package").lower(), "class"), found[1] or found[3]
+    return subject or ("group" if page.members and not names.is_directory_page(stem) else "page", title)
 
 
 def _details(root: etree._Element, what: What) -> list[etree._Element]:
@@ -124,19 +109,38 @@ def _template_head(root: etree._Element) -> str:
     return re.split(r"(?<=>) ?(?:class|struct|union|interface) [^,=]*(?:<.*)?$", words(heads[0]))[0] if heads else ""
 
 
-def own_declaration(subject: Subject, page: SplitPage, path: str) -> tuple[Declaration, str]:
-    """Gives the thing that the page is about, and the link to the listing that its line is in."""
-    root = parse_html(f"<body>{page.own}")
-    if subject.what == "page":
-        # Only its markup tells an author's page from a main page that Doxygen filled, or a list under SHORT_NAMES.
-        text = "" if re.search(_LIST, page.own) else linked_words([root])
-        return with_text(Declaration("page", subject.name, text=subject.name), text), ""
-    listing, line = defining_line(root)
-    template = _template_head(root)
-    definition = seen_words(with_class(root, "div", "fragment")[:1]) if subject.what == "concept" else ""
-    headings = linked_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
-    comment = f"{joined(linked_words(_brief(root)), linked_words(_details(root, subject.what)))} {headings}".strip()
-    if subject.what in ("file", "group"):
-        return with_text(Declaration(subject.what, subject.name, path=path, text=subject.name), comment), ""
-    found = scope_declaration(subject.what, subject.name, template, definition, is_final=">final<" in page.header)
-    return with_text(found._replace(path=path, line=line), comment), listing
+class OpenPage:
+    """Its subject's `name` has the scope. That of a file is its path, and that of a page or a group its title."""
+
+    def __init__(self, stem: str, path: str, parts: SplitPage, catalog: Catalog) -> None:
+        self.stem, self._path, self.parts, self._catalog = stem, path, parts, catalog
+        self._title = title_in(parse_html(parts.header if "title" in parts.header else parts.own.partition("</h1>")[0]))
+        self.what, self.name = _subject_of(stem, self._title, parts, catalog)
+        self.source = self.name if self.what == "file" else ""
+        """The path of the file that its entries are in, where it tells one."""
+        if self.what == "class" and parts.source:
+            # The index spells a path the same for all pages, where a class's page may give an absolute one.
+            link = _HREF.search(parts.source)
+            listed = catalog.files.get(names.doxygen_link(link[1]).stem) if link else None
+            self.source = listed.path if listed else words(parse_html(parts.source))
+
+    def head(self) -> Declaration:
+        """Gives what the page is about."""
+        root, what, name = parse_html(f"<body>{self.parts.own}"), self.what, self.name
+        plain = Declaration(what, name, path=self.source, text=name, page=self._path)
+        if what == "page":
+            # Only its markup tells an author's page from a main page that Doxygen filled, or a list under SHORT_NAMES.
+            return with_text(plain, "" if re.search(_LIST, self.parts.own) else linked_words([root]))
+        headings = linked_words(each for each in root.iter("div") if each.get("class") in ("groupHeader", "groupText"))
+        comment = f"{joined(linked_words(_brief(root)), linked_words(_details(root, what)))} {headings}".strip()
+        if what in ("file", "group"):
+            return with_text(plain, comment)
+        path, line = definition_in(root, self._catalog)
+        value = seen_words(with_class(root, "div", "fragment")[:1]) if what == "concept" else ""
+        found = scope_declaration(what, name, _template_head(root), value, is_final=">final<" in self.parts.header)
+        return with_text(found._replace(path=self.source or path, line=line, page=self._path), comment)
+
+    def bases(self) -> tuple[Base, ...]:
+        """Reads them from the hierarchy, less its rows for a template's instances, which the title does not name."""
+        rows = (self._catalog.bases or {}).get(self.stem, ())
+        return tuple(Base(as_in_source(base)) for base, label in sorted(rows) if label in self._title)
