@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import OLD
 from mapdiff.declarations.model import Declaration, Parameter, is_implementation
 from mapdiff.declarations.types import without_outer_const
-from mapdiff.diff.match import Matching
+from mapdiff.diff.match import Matching, Thing
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.diff.renames import is_pulled_up
 from mapdiff.diff.sameness import Sameness
@@ -14,11 +14,12 @@ _NO_ALTERATIONS = frozenset(("override", "defaulted", "extern", "counted", "frie
 """Parts that help to read a declaration, and change nothing for its users."""
 
 
-def edits_to_pair(matching: Matching, at: int) -> Iterator[Edit]:
+def edits_to_pair(matching: Matching, before: Thing, after: Thing) -> Iterator[Edit]:
     """Compares an old thing with its partner. Its code and its comment each get an edit of their own."""
-    old, new = matching.sides[OLD][at], matching.sides[NEW][matching.partners[OLD][at]]
-    if old.what != "namespace" and (altered := (*_whereabouts(matching, at), *alterations(old, new, matching.same))):
-        yield Edit("altered", old, new, altered=altered, proved=at not in matching.guessed)
+    old, new = before.found, after.found
+    altered = *_whereabouts(matching, before, after), *alterations(old, new, matching.same)
+    if altered and old.what != "namespace":
+        yield Edit("altered", old, new, altered=altered, proved=before.is_proved)
     if old.comment is None or new.comment is None:
         return
     # Only the reader of pages can tell whether other links are an edit, so it gets such a pair to decide on.
@@ -26,25 +27,21 @@ def edits_to_pair(matching: Matching, at: int) -> Iterator[Edit]:
         yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
 
 
-def _whereabouts(matching: Matching, at: int) -> Iterator[Altered]:
+def _whereabouts(matching: Matching, before: Thing, after: Thing) -> Iterator[Altered]:
     """Gives the changes to a thing's name, scope and header, but those that follow from its class's."""
-    partner = matching.partners[OLD][at]
-    old, new = matching.sides[OLD][at], matching.sides[NEW][partner]
+    old, new = before.found, after.found
     if old.what == "file":
         return
-    if matching.name(OLD, old) != new.name and ("<" not in new.name or not _is_respelled(old, new)):
+    # A specialization's name may have changed only with the names of its template's parameters.
+    is_respelled = "<" in new.name and Sameness().of_code(old.name, new.name, old, new)
+    if matching.name(OLD, old) != new.name and not is_respelled:
         yield Altered("name", old.name, new.name)
     if matching.scope(OLD, old) != new.scope:
-        yield Altered("base class" if is_pulled_up(matching, at, partner) else "scope", old.scope, new.scope)
-    elif old.path and new.path and matching.path(OLD, old) != new.path and matching.owner(NEW, partner) is None:
+        yield Altered("base class" if is_pulled_up(before, after) else "scope", old.scope, new.scope)
+    elif old.path and new.path and matching.path(OLD, old) != new.path and not after.owner:
         is_in_header = not (is_implementation(old.path) and is_implementation(new.path))
         if is_in_header and old.what not in ("page", "group"):
             yield Altered("file", old.path, new.path)
-
-
-def _is_respelled(old: Declaration, new: Declaration) -> bool:
-    """Tells whether a specialization's name changed only with the names of its template's parameters."""
-    return Sameness().of_code(old.name, new.name, old, new)
 
 
 def alterations(old: Declaration, new: Declaration, same: Sameness) -> Iterator[Altered]:

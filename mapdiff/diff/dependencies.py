@@ -8,7 +8,7 @@ from mapdiff.declarations.calls import Call, Callees, calls_in
 from mapdiff.declarations.lookup import Declared, Lookup
 from mapdiff.declarations.model import Base, Body, Declaration
 from mapdiff.declarations.spelling import bare, base_text, scope_parts
-from mapdiff.diff.match import Matching
+from mapdiff.diff.match import Matching, Thing
 from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
 from mapdiff.graphs import walk
 from mapdiff.grouping import collect
@@ -21,12 +21,12 @@ class Dependencies:
         self._calls_in = functools.cache(lambda body: list(calls_in(body)))
         self._gained_by = functools.cache(self._find_gained_by)
 
-    def of_one(self, age: Age, at: int) -> Iterator[Edit]:
+    def of_one(self, thing: Thing) -> Iterator[Edit]:
         """Gives all that a new or deleted thing depends on."""
-        found = self._matching.sides[age][at]
+        age, found = thing.age, thing.found
         pair = lone_edit(age, found)
         yield from (pair._replace(relation="inherits", target=self._base(age, found, each)) for each in found.bases)
-        used = self._used(age, found, self._matching.members(age, at))
+        used = self._used(thing, thing.members)
         yield from (pair._replace(relation="uses", target=each) for each, _ in used.values())
         called, _ = self._called(age, found, self._calls(found.bodies))
         yield from (pair._replace(relation="calls", target=each) for each, _ in called.values())
@@ -63,30 +63,24 @@ class Dependencies:
         is_alias = found.name != bare(name)  # Its arguments are not those of the class.
         return found._replace(name=found.name if is_alias else name, access=base.access)
 
-    def of_fields(self, at: int, edits: Sequence[Edit]) -> Iterator[Edit]:
+    def of_fields(self, old: Thing, new: Thing, edits: Sequence[Edit]) -> Iterator[Edit]:
         """Gives the classes that one came to use or ceased to, each with the edits to its fields that did it."""
-        indexes = at, self._matching.partners[OLD][at]
-        old, new = sides = [self._matching.sides[age][indexes[age]] for age in AGES]
-        for age in AGES:
-            edited = {id(field): each for each in edits if (field := (each.old, each.new)[age])}
-            fields = [each for each in self._matching.members(age, indexes[age]) if id(each) in edited]
-            if not (used := self._used(age, sides[age], fields)):
-                continue
-            other = self._used(age.other, sides[age.other], self._matching.members(age.other, indexes[age.other]))
+        for own, other in (old, new), (new, old):
+            edited = {id(field): each for each in edits if (field := (each.old, each.new)[own.age])}
+            used = self._used(own, [each for each in own.members if id(each) in edited])
+            kept = self._used(other, other.members) if used else {}
             for name, (target, by) in used.items():
-                if name not in other:
-                    behind = tuple(edited[id(each)] for each in by)
-                    yield Edit(CHANGES[age], old, new, "uses", target, (by[0].path, by[0].line), members=behind)
+                if name not in kept:
+                    place, behind = (by[0].path, by[0].line), tuple(edited[id(each)] for each in by)
+                    yield Edit(CHANGES[own.age], old.found, new.found, "uses", target, place, members=behind)
 
-    def _used(
-        self, age: Age, owner: Declaration, members: Sequence[Declaration]
-    ) -> dict[str, tuple[Declaration, list[Declaration]]]:
+    def _used(self, owner: Thing, members: Sequence[Declaration]) -> dict[str, tuple[Declaration, list[Declaration]]]:
         """Gives by its new name each class that some fields use, with those fields."""
         found: dict[str, tuple[Declaration, list[Declaration]]] = {}
         for field in (each for each in members if each.what == "field"):
-            for target in self._lookup(age, field.path).classes_in(field):
-                if target.full_name != owner.full_name:
-                    found.setdefault(self._matching.new_name(age, target), (target, []))[1].append(field)
+            for target in self._lookup(owner.age, field.path).classes_in(field):
+                if target.full_name != owner.found.full_name:
+                    found.setdefault(self._matching.new_name(owner.age, target), (target, []))[1].append(field)
         return found
 
     def of_calls(self, old: Declaration, new: Declaration) -> Iterator[Edit]:

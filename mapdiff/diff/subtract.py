@@ -9,7 +9,7 @@ from mapdiff.declarations.lookup import Declared, Listed, main_name
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.alterations import edits_to_pair
 from mapdiff.diff.dependencies import Dependencies
-from mapdiff.diff.match import Matching
+from mapdiff.diff.match import Matching, Thing
 from mapdiff.diff.merge import merged
 from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.diff.renames import find_renames
@@ -32,15 +32,15 @@ def compare_declarations(
 
     `declared` is where each revision's names are looked up, by default among these declarations themselves.
     """
-    matching = Matching(merged(old), merged(new), moves, Sameness(open_scopes))
+    matching = Matching((merged(old), merged(new)), moves, Sameness(open_scopes))
     matching.by_name()
     find_renames(matching)
     dependencies = Dependencies(matching, declared or [Listed(side) for side in matching.sides])
     edits: list[Edit] = []
-    for at, before, after in matching.pairs():
-        edits += edits_to_pair(matching, at)
-        edits += dependencies.of_bases(before, after)
-        edits += dependencies.of_calls(before, after)
+    for before, after in matching.pairs():
+        edits += edits_to_pair(matching, before, after)
+        edits += dependencies.of_bases(before.found, after.found)
+        edits += dependencies.of_calls(before.found, after.found)
     for age in AGES:
         edits += _lone(matching, dependencies, age)
     edits = _without_recounts(edits)
@@ -58,22 +58,21 @@ def _overloaded(side: Sequence[Declaration]) -> list[tuple[str, str]]:
 
 def _lone(matching: Matching, dependencies: Dependencies, age: Age) -> Iterator[Edit]:
     """Gives the new or the deleted things. What came or went with its file, class or enum is among their members."""
-    side = matching.sides[age]
-    alone = [at for at in matching.alone(age) if side[at].what != "namespace"]
-    files = {side[at].path: at for at in alone if side[at].what == "file" and side[at].path}
-    types = {(side[at].name, side[at].path): at for at in alone if side[at].what in ("class", "enum")}
+    alone = {each: each.found for each in matching.alone(age) if each.found.what != "namespace"}
+    files = {found.path: each for each, found in alone.items() if found.what == "file" and found.path}
+    types = {(found.name, found.path): each for each, found in alone.items() if found.what in ("class", "enum")}
 
-    def holder(at: int) -> int:
-        found, owner = side[at], matching.owner(age, at)
-        if found.what == "alias" and owner is None:  # As in `typedef struct node {...} node_t;`.
-            owner = types.get((main_name(found.type), found.path)) if "<" not in found.type else None
-        if owner is not None and owner not in matching.partners[age]:
+    def holder(thing: Thing) -> Thing:
+        found, owner = thing.found, thing.owner
+        if found.what == "alias" and not owner and "<" not in found.type:  # As in `typedef struct node {...} node_t;`.
+            owner = types.get((main_name(found.type), found.path))
+        if owner and not owner.partner:
             return holder(owner)
-        return files.get(found.path, at) if found.what != "page" else at
+        return files.get(found.path, thing) if found.what != "page" else thing
 
-    for top, held in collect((holder(at), at) for at in alone).items():
-        parts = [lone_edit(age, side[at]) for at in held if at != top]
-        yield lone_edit(age, side[top])._replace(members=(*parts, *dependencies.of_one(age, top)))
+    for top, held in collect((holder(each), each) for each in alone).items():
+        parts = [lone_edit(age, each.found) for each in held if each is not top]
+        yield lone_edit(age, top.found)._replace(members=(*parts, *dependencies.of_one(top)))
 
 
 def _without_recounts(edits: list[Edit]) -> list[Edit]:
@@ -110,8 +109,10 @@ def _with_uses(matching: Matching, dependencies: Dependencies, edits: list[Edit]
     retyped = (each for each in edits if not each.altered or any(one.part == "type" for one in each.altered))
     fields = (each for each in retyped if each.subject.what == "field")
     of_fields = collect((matching.scope(each.age, each.subject), each) for each in fields)
-    classes = ((at, new) for at, _, new in matching.pairs() if new.what == "class" and new.full_name in of_fields)
-    uses = [each for at, new in classes for each in dependencies.of_fields(at, of_fields[new.full_name])]
+    uses: list[Edit] = []
+    for old, new in matching.pairs():
+        if new.found.what == "class" and new.found.full_name in of_fields:
+            uses += dependencies.of_fields(old, new, of_fields[new.found.full_name])
     told = {id(field) for each in uses for field in each.members}
     gained = {id(field) for each in uses if each.change == "added" for field in each.members}
 
