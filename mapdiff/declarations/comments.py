@@ -30,6 +30,7 @@ _IMPLIED_NAMES = {"mainpage": "index ", "name": f"{MEMBER_GROUP} "}
 
 class Comment(NamedTuple):
     start: int
+    lines: Sequence[str]
     words: str
     is_trailing: bool
     """It is about what precedes it, as `///<` is."""
@@ -37,7 +38,6 @@ class Comment(NamedTuple):
     """A command such as `@class` or `@page` makes it about the thing that it names."""
     name: str = ""
     """For a declaration, with any scope."""
-    lines: Sequence[str] = ()
 
     @property
     def names_declaration(self) -> bool:
@@ -56,10 +56,11 @@ def doc_comments(text: str) -> list[Comment]:
         if is_line and end >= 0 and gap.isspace() and gap.count("\n") == 1 and (runs[-1][1] or not is_trailing):
             runs[-1][2].append(content)
         else:
-            runs.append((found.start(), is_trailing, [content if is_line else _without_frame(content)]))
+            unframed = content if is_line else _LINE_START.sub("", content.removesuffix("*/").rstrip("*"))
+            runs.append((found.start(), is_trailing, [unframed]))
         end = found.end() if is_line else -1
     return [
-        _comment(offset, "\n".join(lines), is_trailing)._replace(lines=lines)
+        _comment(offset, lines, is_trailing)
         for start, is_trailing, run in runs
         for offset, lines in _by_subject(text, start, "\n".join(run).split("\n"))
     ]
@@ -80,15 +81,10 @@ def _by_subject(text: str, start: int, lines: Sequence[str]) -> Iterator[tuple[i
     yield start, part
 
 
-def _without_frame(content: str) -> str:
-    return _LINE_START.sub("", content.removesuffix("*/").rstrip("*"))
-
-
-def _comment(start: int, content: str, is_trailing: bool) -> Comment:
-    content = _COMMAND.sub("@", content)
-    content = _HIDDEN.sub(" ", content)
+def _comment(start: int, lines: Sequence[str], is_trailing: bool) -> Comment:
+    content = _HIDDEN.sub(" ", _COMMAND.sub("@", "\n".join(lines)))
     if not (subject := _SUBJECT.search(content)):
-        return Comment(start, _words(content), is_trailing)
+        return Comment(start, lines, _words(content), is_trailing)
     command, rest = subject[1], subject[2].strip()
     if command in ("fn", "var", "typedef"):
         name, title = "".join(re.findall(r"[\w:~]+", rest.partition("(")[0])[-1:]), ""
@@ -97,7 +93,7 @@ def _comment(start: int, content: str, is_trailing: bool) -> Comment:
         name = name or (f"@{command}" if _ABOUT[command] == "page" else "")  # As `@dir` alone is about its own folder.
     is_header = command in _WITHOUT_TITLE and re.fullmatch(r"\S+\.h\w*(?:\s+\S+\.h\w*>?\"?)?", title.strip())
     words = _words(f"{content[: subject.start()]} {'' if is_header else title} {content[subject.end() :]}")
-    return Comment(start, words, is_trailing, _ABOUT[command], name.partition("(")[0])
+    return Comment(start, lines, words, is_trailing, _ABOUT[command], name.partition("(")[0])
 
 
 def _words(content: str) -> str:

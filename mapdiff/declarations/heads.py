@@ -15,7 +15,6 @@ from mapdiff.declarations.tokens import (
     SPECIFIERS,
     Tokens,
     flat,
-    is_literal,
     is_name,
     is_word,
     name_parts,
@@ -36,6 +35,7 @@ ACCESS = word_set("public protected private")
 _NO_PARTS = word_set("inline export restrict register typedef _Noreturn constinit")
 """Specifiers that change nothing for the code that uses a declaration."""
 _AFTER_PARAMETERS = word_set("const volatile & && noexcept throw override final -> = : requires try")
+_STARTS_A_VALUE = POINTERS | word_set("true false nullptr NULL new this - !")
 _IN_PLACE_OF_A_BODY = {"0": "pure", "delete": "deleted", "default": "defaulted"}
 _DECLARES_NOTHING = word_set("static_assert _Static_assert module import asm __asm__ template")
 
@@ -67,8 +67,6 @@ def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
         del parts[at], firsts[at]
     head = _by_keyword(parts, firsts, has_brace=has_brace)
     head = head or _function_or_variables(parts, class_name, has_brace=has_brace)
-    if not shared and not marks:
-        return head
     shared |= _marked(marks)
     return head._replace(declarations=[_with_template(each, shared, placeholders) for each in head.declarations])
 
@@ -301,7 +299,7 @@ def _holds_values(bracket: Tokens) -> bool:
         if not argument:
             continue
         first = argument[0][0]
-        if is_literal(first) or first in POINTERS or first in ("new", "this", "-", "!") or first[0] == "{":
+        if first in _STARTS_A_VALUE or first[0].isdigit() or first[0] == "{" or first[-1] in "\"'":
             return True
         if any(piece[0] in (".", "->", "+", "-", "/", "|", "<<", "?") for piece in argument):
             return True

@@ -125,17 +125,15 @@ class Lookup:
 
 def main_name(spelled: str) -> str:
     """Gives `a::List<int>` for `const a::List<int>&`."""
-    return next((spell(piece) for piece in pieces(tokenize(spelled)) if is_name(piece)), "")
+    return next(_names_in(spelled), "")
 
 
 def _names_in(spelled: str) -> Iterator[str]:
-    unread = pieces(tokenize(spelled))
-    while unread:
-        piece = unread.pop(0)
-        if is_name(piece):
-            yield spell(piece)
-        if is_name(piece) and "<" in piece:
-            unread += pieces(piece[piece.index("<") + 1 :])
+    parts = pieces(tokenize(spelled))
+    for piece in filter(is_name, parts):  # The list grows by the template arguments.
+        yield spell(piece)
+        if "<" in piece:
+            parts += pieces(piece[piece.index("<") + 1 :])
 
 
 def _fitting(found: Sequence[Declaration], is_type: bool) -> Sequence[Declaration]:

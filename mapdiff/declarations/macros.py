@@ -117,14 +117,11 @@ class Macros:
         """Expands the macros of the statement at an offset. Past the bound, gives one that cannot be parsed."""
         if self.names.isdisjoint(tokens) or tokens.count("(") > tokens.count(")"):
             return tokens
-        allowed = min(_MAX_TOKENS, self._left_in_file)
-        self._offset, self._left = offset, allowed
+        self._offset, self._left = offset, min(_MAX_TOKENS, self._left_in_file)
         try:
             return self._expand(tokens, frozenset(), everything=False)
         except _TooLarge:
             return [")", ";"]
-        finally:
-            self._left_in_file -= allowed - max(self._left, 0)
 
     def _expand(self, tokens: Sequence[str], active: frozenset[str], *, everything: bool) -> list[str]:
         """`active` are the macros that are being expanded. With `everything`, those for types and values are too."""
@@ -175,6 +172,7 @@ class Macros:
         return self._expand(body, active | {name}, everything=everything), end
 
     def _spend(self, tokens: int) -> None:
+        self._left_in_file -= min(tokens, self._left)
         self._left -= tokens
         if self._left < 0:
             raise _TooLarge

@@ -33,7 +33,7 @@ class Segment:
 
     def __init__(self, source: Source, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
         """Only a frame has a `reader`: the one that has read it already."""
-        self._source, self._scope, self._reader = source, scope, reader
+        self._source, self._scope, self.reader = source, scope, reader
         self.start, self.end = span
         self.directives: list[branches.DirectiveSpan] = []
         self.comments: list[Comment] = []
@@ -53,9 +53,9 @@ class Segment:
     @functools.cached_property
     def parsed(self) -> Parsed:
         source = self._source
-        reader = self._reader or ScopeReader(source, self._scope, (self.start, self.end))
+        reader = self.reader or ScopeReader(source, self._scope, (self.start, self.end))
         _add_macros(source, self.directives, reader)
-        if self._reader:
+        if self.reader:
             reader.found.append(Declaration("file", source.path, path=source.path, line=1))
         found = _with_comments(source, reader, self.comments) if source.has_comments else reader.found
         named = (each for each in found if each.name and not _MADE_UP.search(each.full_name))
@@ -69,11 +69,9 @@ class Segment:
 class SourceFile:
     """It has a frame for each reading. Its segments are in order, and two overlap where the readings differ."""
 
-    def __init__(
-        self, frames: Sequence[Segment], segments: Sequence[Segment], usings: Sequence[tuple[str, str]]
-    ) -> None:
+    def __init__(self, frames: Sequence[Segment], segments: Sequence[Segment]) -> None:
         self.frames, self.segments = frames, segments
-        self.usings = usings
+        self.usings = list(dict.fromkeys(each for frame in frames if frame.reader for each in frame.reader.usings))
         """Each scope with what a `using` brings into it: `std::` for a whole namespace, and `std::swap` for a name."""
 
     @functools.cached_property
@@ -113,29 +111,16 @@ def read_source(
     comments = doc_comments(text) if has_comments else []
     frames: list[Segment] = []
     segments: dict[Hashable, Segment] = {}
-    usings: dict[tuple[str, str], None] = {}
     for skipped in branches.readings(mask, code, every, known):
         is_skipped = _in_spans(skipped)
         directives = [each for each in every if not is_skipped(each.start)]
-        live = [each for each in comments if not is_skipped(each.start)]
         own = Macros(macros, _definitions(text, mask, directives))
         source = Source(path, text, mask, branches.blanked(code, skipped), own, line_ends, has_comments)
-        is_whole = any(each.names_declaration and not _precedes_its_subject(each, mask) for each in live)
-        reader = ScopeReader(source, Scope(), manner="whole" if is_whole else "passing over")
-        if not reader.is_balanced:
-            reader = ScopeReader(source, Scope(), manner="by indent")
-        frames.append(Segment(source, (-1, -1), Scope(), reader))
-        passed = [Segment(source, span, scope) for span, scope in reader.passed]
-        guard = _guard(source, directives)
-        flag = guard and mask[guard.start : guard.end]  # A header may have been pasted twice into one file.
-        directives = [
-            each._replace(word="guard") if mask[each.start : each.end] == flag else each for each in directives
-        ]
-        _share_out(mask, frames[-1], passed, directives, live)
+        frame, *passed = _segments(source, directives, [each for each in comments if not is_skipped(each.start)])
+        frames.append(frame)
         for segment in passed:
             segments.setdefault((segment.start, segment.key), segment)
-        usings |= dict.fromkeys(reader.usings)
-    return SourceFile(frames, sorted(segments.values(), key=lambda segment: segment.start), list(usings))
+    return SourceFile(frames, sorted(segments.values(), key=lambda segment: segment.start))
 
 
 def read_prototype(text: str, scope: str = "", *, in_class: bool = False) -> list[Declaration]:
@@ -154,27 +139,29 @@ def _is_nothing_without_text(found: Declaration) -> bool:
     return found.is_only_text or found.what in ("namespace", "page", "group")
 
 
-def _share_out(
-    mask: str,
-    frame: Segment,
-    segments: Sequence[Segment],
-    directives: Sequence[branches.DirectiveSpan],
-    comments: Sequence[Comment],
-) -> None:
-    """Gives each directive and comment to its segment. A comment such as `///<` goes with the code before it."""
-    starts = [segment.start for segment in segments]
+def _segments(source: Source, directives: list[branches.DirectiveSpan], comments: list[Comment]) -> list[Segment]:
+    """Gives the frame and the segments, with their directives and comments. A `///<` goes with the code before it."""
+    mask, guard = source.masked, _guard(source, directives)
+    is_whole = any(each.names_declaration and not _precedes_its_subject(each, mask) for each in comments)
+    reader = ScopeReader(source, Scope(), manner="whole" if is_whole else "passing over")
+    if not reader.is_balanced:
+        reader = ScopeReader(source, Scope(), manner="by indent")
+    frame = Segment(source, (-1, -1), Scope(), reader)
+    segments = [Segment(source, span, scope) for span, scope in reader.passed]
 
     def segment_at(offset: int) -> Segment:
-        at = bisect.bisect_right(starts, offset) - 1
+        at = bisect.bisect_right(segments, offset, key=lambda segment: segment.start) - 1
         return segments[at] if at >= 0 and offset < segments[at].end else frame
 
-    for directive in directives:
-        segment_at(directive.start).directives.append(directive)
+    for each in directives:
+        is_guard = mask[each.start : each.end] == guard  # A header may have been pasted twice into one file.
+        segment_at(each.start).directives.append(each._replace(word="guard") if is_guard else each)
     for comment in comments:
         start = max(0, comment.start - _NEAR)
         offset = start + len(mask[start : comment.start].rstrip()) - 1 if comment.is_trailing else comment.start
         owner = frame if comment.about in ("file", "page", "group") else segment_at(offset)
         owner.comments.append(comment)
+    return [frame, *segments]
 
 
 def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
@@ -204,7 +191,7 @@ def _add_macros(source: Source, directives: Sequence[branches.DirectiveSpan], re
             reader.found.append(found._replace(parameters=parameters, parts={"value": value}))
 
 
-def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> branches.DirectiveSpan | None:
+def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> str | None:
     """Gives the `#define` of what the first `#ifndef` tests, if that follows at once and is no more than a flag."""
     first = next((at for at, each in enumerate(directives) if each.word.startswith("if")), len(directives))
     code, following = source.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]
@@ -214,7 +201,8 @@ def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> bran
         return None  # It only gives a setting its default.
     tested = _GUARD_TEST.fullmatch(source.masked, directives[first].rest, directives[first].end)
     name, *value = source.masked[following[0].rest : following[0].end].split() or [""]
-    return following[0] if tested and tested[1] == name and value in ([], ["1"], [name]) else None
+    is_flag = tested and tested[1] == name and value in ([], ["1"], [name])
+    return source.masked[following[0].start : following[0].end] if is_flag else None
 
 
 def _with_comments(source: Source, reader: ScopeReader, comments: Sequence[Comment]) -> list[Declaration]:

@@ -69,10 +69,6 @@ def is_word(token: str) -> bool:
     return (token[0].isalpha() or token[0] in "_$") and token[-1] not in "\"'"
 
 
-def is_literal(token: str) -> bool:
-    return token[0].isdigit() or token[-1] in "\"'" or token in ("true", "false", "nullptr", "NULL")
-
-
 def looks_like_macro(word: str) -> bool:
     """Tells whether a word is spelled as macros and the keywords of one compiler are."""
     return (word.isupper() and len(word) > 1) or word.startswith("__") or (word[0] == word[-1] == "_")

@@ -3,7 +3,6 @@
 No table of types is at hand, so a word that is spelled like a macro is taken for one wherever another can be the type.
 """
 
-import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -56,14 +55,9 @@ class Declarator(NamedTuple):
 
 
 def marks_in(tokens: Sequence[str]) -> set[str]:
-    """Tells what some attributes or unknown macros say."""
-    return {mark for token in tokens for mark in _marks_of(token)}
-
-
-@functools.lru_cache(maxsize=1 << 10)
-def _marks_of(token: str) -> list[str]:
-    is_message = token.startswith('"') and token != '"default"'
-    return [] if is_message else [mark for mark, pattern in _MARKS.items() if pattern.search(token)]
+    """Tells what some attributes or unknown macros say. The words of a message do not count."""
+    words = (token for token in tokens if not token.startswith('"') or token == '"default"')
+    return {mark for word in words for mark, pattern in _MARKS.items() if pattern.search(word)}
 
 
 def without_attributes(parts: Sequence[Tokens]) -> tuple[list[Tokens], set[str]]:

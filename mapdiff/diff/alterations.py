@@ -75,8 +75,6 @@ def _listed(parameters: tuple[Parameter, ...] | None) -> str:
 
 
 def _of_parameters(old: Declaration, new: Declaration, same: Sameness) -> Iterator[Altered]:
-    if old.parameters == new.parameters:
-        return
     before, after = _listed(old.parameters), _listed(new.parameters)
     if not same.of_code(before, after, old, new):
         yield Altered("parameters", before, after)

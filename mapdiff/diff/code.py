@@ -20,7 +20,7 @@ from mapdiff.report.basics import plural
 
 _NOT_ALL_C = (".m", ".mm", ".S", ".sx", ".s", ".y", ".yy", ".l", ".idl", ".ice")
 """Objective-C, assembly, grammars and interfaces have includes, but their declarations are not those of C."""
-_NO_FILE = SourceFile((), (), ())
+_NO_FILE = SourceFile((), ())
 
 
 class CodeEdits(NamedTuple):

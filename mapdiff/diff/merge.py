@@ -59,9 +59,9 @@ def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
         count = len(things)
         for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
             exact = [at for at in by_overload[overload(found)] if at < count]
-            at = _best(found, things, exact, is_exact=True)
-            if at is None and rank > _PUBLISHED and count <= _MOST_CANDIDATES:
-                at = _best(found, things, range(count), is_exact=False)
+            at = _best(found, things, exact)
+            if at is None and count <= _MOST_CANDIDATES:
+                at = _best(found, things, [at for at in range(count) if _may_be_respelled(found, things[at])])
             if at is None:
                 by_overload[overload(found)].append(len(things))
                 things.append(found)
@@ -70,9 +70,9 @@ def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
     return things
 
 
-def _best(found: Declaration, things: Sequence[Declaration], among: Iterable[int], *, is_exact: bool) -> int | None:
+def _best(found: Declaration, things: Sequence[Declaration], among: Iterable[int]) -> int | None:
     """Picks the prototype that a definition belongs to."""
-    fitting = [at for at in among if _may_define(found, things[at], is_exact=is_exact)][:_MOST_CANDIDATES]
+    fitting = [at for at in among if _may_define(found, things[at])][:_MOST_CANDIDATES]
     words = WORD.findall(found.text)
 
     def merit(at: int) -> tuple[bool, bool, float]:
@@ -82,17 +82,17 @@ def _best(found: Declaration, things: Sequence[Declaration], among: Iterable[int
     return max(fitting, key=merit, default=None)
 
 
-def _may_define(found: Declaration, thing: Declaration, *, is_exact: bool) -> bool:
+def _may_define(found: Declaration, thing: Declaration) -> bool:
     if found.path and thing.path != found.path and (found.is_local or is_implementation(thing.path)):
         return False
     if thing.access:  # After `using namespace`, a method's definition lacks the first scopes.
         own, whole = ([bare(each) for each in scope_parts(side.scope)] for side in (found, thing))
-        is_in_scope = whole[-len(own) :] == own
-    else:
-        is_in_scope = thing.scope == found.scope
-    if is_exact or not is_in_scope:
-        return is_in_scope
-    # An alias can spell a type in another way. C has no overloads, and a method must have been declared.
+        return whole[-len(own) :] == own
+    return thing.scope == found.scope
+
+
+def _may_be_respelled(found: Declaration, thing: Declaration) -> bool:
+    """An alias can spell a type in another way. C has no overloads, and a method must have been declared."""
     has_no_other = (bool(thing.access) and not thing.bodies) or found.path.endswith(".c")
     return has_no_other and len(found.parameters or ()) == len(thing.parameters or ())
 

@@ -91,8 +91,6 @@ def _without_recounts(edits: list[Edit]) -> list[Edit]:
 def _under_macros(matching: Matching, edits: list[Edit]) -> list[Edit]:
     """Puts what came or went at an unchanged use of a macro under the edit to that macro."""
     macros = {each.subject.name: each for each in edits if each.subject.what == "macro" and not each.is_about_text}
-    if not macros:
-        return edits
     written = [{(each.scope, each.written) for each in side} for side in matching.sides]
     made: dict[int, list[Edit]] = defaultdict(list)
     kept: list[Edit] = []
