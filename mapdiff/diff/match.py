@@ -4,7 +4,8 @@ import itertools
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
-from mapdiff.age import AGES, OLD, Age
+from mapdiff.age import AGES, NEW, OLD, Age
+from mapdiff.declarations.lookup import main_name
 from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, is_implementation
 from mapdiff.declarations.spelling import innermost, is_named_after_class, is_operator, join_scopes, scope_parts
 from mapdiff.declarations.tokens import WORD
@@ -65,9 +66,13 @@ class Matching:
         self.same.add_rename(old.found, new.found)
         self._new_names[old.found.full_name] = new.found.full_name
 
-    def give_name(self, holder: Declaration, named: Declaration) -> None:
-        """Notes that the members of an unnamed struct, which go by the name of its holder, are now those of a class."""
-        self._new_names[holder.full_name] = named.full_name
+    def name_structs(self) -> None:
+        """Pairs the members of each unnamed struct that became a class. So far they went by its holder's name."""
+        classes = {each.found.name: each.found for each in self.alone(NEW) if each.found.what == "class"}
+        for old, new in list(self.pairs()):
+            if UNNAMED_TYPE in old.found.type and (named := classes.get(main_name(new.found.type))):
+                self._new_names[old.found.full_name] = named.full_name
+                self.by_name()
 
     def new_name(self, age: Age, found: Declaration) -> str:
         """Gives a thing's full name as the new revision has it."""

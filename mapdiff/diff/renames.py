@@ -7,8 +7,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
-from mapdiff.declarations.lookup import main_name
-from mapdiff.declarations.model import UNNAMED_TYPE, Declaration
+from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, innermost, is_named_after_class, is_operator
 from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.match import Matching, Thing
@@ -42,21 +41,12 @@ class _Traits(NamedTuple):
 
 def find_renames(matching: Matching) -> None:
     """Adds to the matching each thing that was renamed, or moved to another scope."""
-    _name_structs(matching)
+    matching.name_structs()
     for _ in range(_ROUNDS):
         # What is in a renamed type must be paired by name before the other kinds have their turn.
         if not (_pair_some(matching, _TYPES) or _pair_some(matching, _OTHER_KINDS)):
             return
         matching.by_name()
-
-
-def _name_structs(matching: Matching) -> None:
-    """Pairs the members of each unnamed struct that became a class of its own."""
-    classes = {each.found.name: each.found for each in matching.alone(NEW) if each.found.what == "class"}
-    for old, new in list(matching.pairs()):
-        if UNNAMED_TYPE in old.found.type and (named := classes.get(main_name(new.found.type))):
-            matching.give_name(old.found, named)
-            matching.by_name()
 
 
 def _pair_some(matching: Matching, kinds: Collection[str]) -> bool:
