@@ -7,23 +7,11 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from mapdiff.declarations import types
+from mapdiff.declarations.keywords import BUILT_IN, CV, KEYWORDS, POINTERS
 from mapdiff.declarations.lookup import Lookup, main_name
 from mapdiff.declarations.model import Body, Declaration
 from mapdiff.declarations.spelling import is_named_after_class
-from mapdiff.declarations.tokens import (
-    BUILT_IN,
-    CV,
-    KEYWORDS,
-    POINTERS,
-    Tokens,
-    flat,
-    is_name,
-    name_parts,
-    pieces,
-    spell,
-    split,
-    tokenize,
-)
+from mapdiff.declarations.tokens import Tokens, flat, is_name, name_parts, pieces, spell, split, tokenize
 from mapdiff.grouping import word_set
 
 _Locals = Mapping[str, "_Variable"]

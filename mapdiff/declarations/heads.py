@@ -5,33 +5,15 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.declarations import types
+from mapdiff.declarations.keywords import ACCESS, BUILT_IN, CLASS_KEYS, CV, POINTERS, SPECIFIERS
 from mapdiff.declarations.model import Base, Declaration
-from mapdiff.declarations.spelling import as_text
-from mapdiff.declarations.tokens import (
-    BUILT_IN,
-    CLASS_KEYS,
-    CV,
-    POINTERS,
-    SPECIFIERS,
-    Tokens,
-    flat,
-    is_name,
-    is_word,
-    name_parts,
-    pieces,
-    position,
-    spell,
-    spell_value,
-    split,
-    tokenize,
-)
+from mapdiff.declarations.tokens import Tokens, flat, is_name, name_parts, pieces, position, spell, spell_value, split
 from mapdiff.declarations.types import is_macro
 from mapdiff.grouping import word_set
 from mapdiff.report.basics import What
 
 _MOST_ANGLES = 250
 """Each `<` is searched for its end, so a statement with more would take seconds."""
-ACCESS = word_set("public protected private")
 _NO_PARTS = word_set("inline export restrict register typedef _Noreturn constinit")
 """Specifiers that change nothing for the code that uses a declaration."""
 _AFTER_PARAMETERS = word_set("const volatile & && noexcept throw override final -> = : requires try")
@@ -69,16 +51,6 @@ def read_head(tokens: Tokens, *, has_brace: bool, class_name: str) -> Head:
     head = head or _function_or_variables(parts, class_name, has_brace=has_brace)
     shared |= _marked(marks)
     return head._replace(declarations=[_with_template(each, shared, placeholders) for each in head.declarations])
-
-
-def with_typed_parameters(tokens: list[str]) -> list[str]:
-    """Turns the old style, `int f(a, b) int a; char *b;`, into `int f(int a, char *b)`."""
-    parts = pieces(tokens)
-    at = max((at for at, piece in enumerate(parts[:-1]) if piece[0] == "(" and is_word(parts[at + 1][0])), default=0)
-    heads = (read_head(flat(each), has_brace=False, class_name="") for each in split(parts[at + 1 :], ";"))
-    typed = {each.name: as_text(each) for head in heads for each in head.declarations}
-    listed = ", ".join(typed.get(name, f"int {name}") for name in parts[at][1:-1:2])
-    return [*(["int"] if at == 1 else []), *flat(parts[:at]), *tokenize(f"({listed})")]  # No result means `int`.
 
 
 def _marked(marks: frozenset[str] | set[str]) -> dict[str, str]:

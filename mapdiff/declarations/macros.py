@@ -12,7 +12,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
-from mapdiff.declarations.tokens import SPECIFIERS, WORD, Tokens, closing, looks_like_macro, tokenize
+from mapdiff.declarations.keywords import SPECIFIERS, looks_like_macro
+from mapdiff.declarations.tokens import WORD, Tokens, closing, tokenize
 from mapdiff.graphs import walk
 from mapdiff.grouping import word_set
 

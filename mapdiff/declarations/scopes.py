@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mapdiff.declarations.branches import Span
-from mapdiff.declarations.heads import ACCESS, Head, read_head
+from mapdiff.declarations.heads import Head, read_head
+from mapdiff.declarations.keywords import ACCESS, looks_like_macro
 from mapdiff.declarations.model import UNNAMED_TYPE, Body, Declaration, Unread, is_implementation
 from mapdiff.declarations.spelling import as_text, join_scopes
 from mapdiff.declarations.statements import END, Braces, Source, Statement, Statements
-from mapdiff.declarations.tokens import flat, is_name, looks_like_macro, pieces, position, spell, spell_value, split
+from mapdiff.declarations.tokens import flat, is_name, pieces, position, spell, spell_value, split
 from mapdiff.declarations.types import marks_in
 
 _DEEPEST = 100

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.declarations.branches import Span
-from mapdiff.declarations.heads import with_typed_parameters
+from mapdiff.declarations.heads import read_head
 from mapdiff.declarations.macros import Macros
-from mapdiff.declarations.tokens import closing, is_word, spell, tokenize, tokenize_part
+from mapdiff.declarations.spelling import as_text
+from mapdiff.declarations.tokens import closing, flat, is_word, pieces, spell, split, tokenize, tokenize_part
 
 _STOP = re.compile(r"[{}(;]")
 _BRACKET = re.compile(r"[(){}]")
@@ -111,7 +112,7 @@ class Statements:
             return [whole]
         made = self._macros.expand(whole.tokens, whole.end)
         if whole.stop == "{" and whole.tokens[-1:] == [";"]:
-            return [whole._replace(tokens=with_typed_parameters(made))]
+            return [whole._replace(tokens=_with_typed_parameters(made))]
         if made is whole.tokens:
             return [whole]
         if whole.stop == "{" and _is_known_as_written(whole.tokens, made):
@@ -216,6 +217,16 @@ def _cut(tokens: list[str], source: Statement) -> Iterator[Statement]:
             yield source._replace(tokens=tokens[start:at], stop=tokens[at])
             start = at + 1
         at = max(at + 1, min(closing(tokens, at), len(tokens) - 1)) if tokens[at] == "(" else at + 1
+
+
+def _with_typed_parameters(tokens: list[str]) -> list[str]:
+    """Turns the old style, `int f(a, b) int a; char *b;`, into `int f(int a, char *b)`."""
+    parts = pieces(tokens)
+    at = max((at for at, piece in enumerate(parts[:-1]) if piece[0] == "(" and is_word(parts[at + 1][0])), default=0)
+    heads = (read_head(flat(each), has_brace=False, class_name="") for each in split(parts[at + 1 :], ";"))
+    typed = {each.name: as_text(each) for head in heads for each in head.declarations}
+    listed = ", ".join(typed.get(name, f"int {name}") for name in parts[at][1:-1:2])
+    return [*(["int"] if at == 1 else []), *flat(parts[:at]), *tokenize(f"({listed})")]  # No result means `int`.
 
 
 def _ends_in_class(made: Sequence[str]) -> bool:

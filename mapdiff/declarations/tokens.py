@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from mapdiff.grouping import word_set
+from mapdiff.declarations.keywords import KEYWORDS, POINTERS, TYPE_OPERATORS
 
 Tokens = tuple[str, ...]
 
@@ -30,19 +30,6 @@ _DEEPEST_TEMPLATE_ARGUMENTS = 25
 _NEAR = 300
 
 
-POINTERS = word_set("* & && ^")
-BUILT_IN = word_set("void bool _Bool char wchar_t short int long float double signed unsigned auto _Complex __int128")
-CV = word_set("const volatile")
-CLASS_KEYS = word_set("class struct union")
-SPECIFIERS = word_set(
-    "static extern inline constexpr consteval constinit virtual explicit friend mutable thread_local _Thread_local "
-    "register typedef export restrict _Noreturn"
-)
-KEYWORDS = BUILT_IN | CV | CLASS_KEYS | SPECIFIERS
-KEYWORDS |= word_set("enum typename namespace using concept requires noexcept throw try return new else case delete")
-_TYPE_OPERATORS = word_set("decltype typeof __typeof__ __typeof _Atomic")
-
-
 def tokenize(text: str) -> list[str]:
     """Gives the tokens of a text that holds no comment."""
     found: list[str] = _TOKEN.findall(text)
@@ -67,11 +54,6 @@ def _one_operator(token: str) -> str:
 
 def is_word(token: str) -> bool:
     return (token[0].isalpha() or token[0] in "_$") and token[-1] not in "\"'"
-
-
-def looks_like_macro(word: str) -> bool:
-    """Tells whether a word is spelled as macros and the keywords of one compiler are."""
-    return (word.isupper() and len(word) > 1) or word.startswith("__") or (word[0] == word[-1] == "_")
 
 
 def spell(tokens: Iterable[str], *, is_value: bool = False) -> str:
@@ -176,7 +158,7 @@ def _end_of_name(tokens: Sequence[str], start: int, *, in_body: bool) -> int:
             return next((end for end in range(at, min(count, at + 100)) if tokens[end] == "("), at)
         if at < count and tokens[at] == "<":
             at = _end_of_angles(tokens, at, in_body=in_body)
-        elif at < count and tokens[at] == "(" and word in _TYPE_OPERATORS:
+        elif at < count and tokens[at] == "(" and word in TYPE_OPERATORS:
             at = closing(tokens, at)
         if at == count or tokens[at] != "::" or word == "template":
             return at

@@ -7,24 +7,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mapdiff.declarations.keywords import BUILT_IN, CLASS_KEYS, CV, POINTERS, SPECIFIERS, looks_like_macro
 from mapdiff.declarations.model import Parameter
-from mapdiff.declarations.tokens import (
-    BUILT_IN,
-    CLASS_KEYS,
-    CV,
-    POINTERS,
-    SPECIFIERS,
-    Tokens,
-    flat,
-    is_name,
-    looks_like_macro,
-    name_parts,
-    pieces,
-    position,
-    spell,
-    spell_value,
-    split,
-)
+from mapdiff.declarations.tokens import Tokens, flat, is_name, name_parts, pieces, position, spell, spell_value, split
 from mapdiff.grouping import word_set
 
 _ATTRIBUTE_WORDS = word_set("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma")
