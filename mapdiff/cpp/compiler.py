@@ -21,6 +21,7 @@ from subprocess import DEVNULL, PIPE, TimeoutExpired
 from typing import NamedTuple
 
 from mapdiff.cpp.suffixes import language_macros
+from mapdiff.errors import MapdiffError
 from mapdiff.grouping import word_set
 from mapdiff.programs import find_program, running
 
@@ -81,10 +82,6 @@ class Answer(NamedTuple):
     """Why a language is missing, as a clause."""
 
 
-class _NoAnswer(Exception):
-    """The message is a clause that says why."""
-
-
 def ask_compiler(
     headers: Mapping[Language, Collection[str]], checkouts: Sequence[str], needed: Collection[str] = ()
 ) -> Answer:
@@ -111,7 +108,7 @@ def ask_compiler(
                 else:
                     libraries[language], name = result, _name(command) + _version(result)
                     del pending[language]
-    except _NoAnswer as error:
+    except MapdiffError as error:
         return Answer(libraries, name, str(error))
     return Answer(libraries, name)
 
@@ -132,18 +129,18 @@ def _command(checkouts: Sequence[str]) -> list[str]:
         # A path of Windows gets slashes, since to `shlex` a backslash is an escape.
         words = [setting] if os.path.isfile(setting) else shlex.split(setting.replace(os.sep, "/"))
     except ValueError as error:
-        raise _NoAnswer(f"CXX cannot be read ({error})") from None
+        raise MapdiffError(f"CXX cannot be read ({error})") from None
     for word in words:
         is_file = os.path.isabs(word) and os.path.isfile(word)
         if is_file and (_is_inside(word, checkouts) or _is_inside(os.path.dirname(word), checkouts)):
-            raise _NoAnswer(f"CXX names {word}, and nothing inside the compared files is run")
+            raise MapdiffError(f"CXX names {word}, and nothing inside the compared files is run")
     for name in words[:1] or _USUAL_NAMES:
         for path in [name] if os.path.dirname(name) else (os.path.join(at, name) for at in _trusted_path(checkouts)):
             if (program := find_program(path)) and not _is_inside(program, checkouts):
                 return [program, *words[1:]]
     if words:
-        raise _NoAnswer(f"CXX names {words[0]}, which is neither on the PATH nor the absolute path of a program")
-    raise _NoAnswer("there is no compiler on the PATH, and CXX names none")
+        raise MapdiffError(f"CXX names {words[0]}, which is neither on the PATH nor the absolute path of a program")
+    raise MapdiffError("there is no compiler on the PATH, and CXX names none")
 
 
 def _name(command: Sequence[str]) -> str:
@@ -169,11 +166,11 @@ def _preprocess(
         output, log = (each.decode(errors="surrogateescape") for each in streams)
         results = _read_output(output, log)
     except TimeoutExpired:
-        raise _NoAnswer(f"{_name(command)} took more than {TIME_LIMIT} seconds") from None
+        raise MapdiffError(f"{_name(command)} took more than {TIME_LIMIT} seconds") from None
     except OSError as error:
-        raise _NoAnswer(f"{_name(command)} could not be used ({error})") from None
+        raise MapdiffError(f"{_name(command)} could not be used ({error})") from None
     if not results:
-        raise _NoAnswer(f"{_name(command)} did not answer as GCC and Clang do{_complaint(log)}")
+        raise MapdiffError(f"{_name(command)} did not answer as GCC and Clang do{_complaint(log)}")
     return results
 
 
