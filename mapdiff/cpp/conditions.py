@@ -1,13 +1,13 @@
 """The conditions under which a build takes an include, and what follows from them."""
 
 import functools
-import operator
 import re
 from collections.abc import Iterable, Sequence
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 _NEGATED = {"==": "!=", ">=": "<", ">": "<="}
-_COMPARE = {"==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
+COMPARISONS = {"==": eq, "!=": ne, "<": lt, ">": gt, "<=": le, ">=": ge}
 _SIMPLE_TEST = re.compile(r"defined\((\w+)\)|([A-Za-z_]\w*)(?: (==|>=|>) (0[xX][0-9a-fA-F]+|[1-9]\d*|0)[lL]*)?")
 MOST_TERMS = 32
 """A longer condition keeps only its last test. Otherwise a long row of `#elif`s would take quadratic time."""
@@ -91,7 +91,7 @@ def excludes(known: Iterable[Term], term: Term) -> bool:
     values = (None, *(number + step for _, number, _ in tests for step in (0, 1, -1)))
     return not any(
         all(
-            (_COMPARE[sign](value or 0, number) if sign else value is not None) == holds
+            (COMPARISONS[sign](value or 0, number) if sign else value is not None) == holds
             for sign, number, holds in tests
         )
         for value in values

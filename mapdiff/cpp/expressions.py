@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
+from mapdiff.cpp.conditions import ALWAYS, COMPARISONS, NEVER, Term, Ways, both
 
 _TOKEN = re.compile(r"""\d[\w']*|\w+|'(?:\\.|[^'])*'|&&|\|\||[<>=!]=|<<|>>|\S""")
 _SIGNS = {"not": "!", "and": "&&", "or": "||", "not_eq": "!=", "compl": "~", "bitand": "&", "bitor": "|", "xor": "^"}
@@ -20,17 +20,12 @@ _LEVELS = "|| ; && ; | ; ^ ; & ; == != ; < > <= >= ; << >> ; + - ; * / %"
 _PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS.split(";"), 1) for sign in signs.split()}
 _UNARY: dict[str, Callable[[int], int]] = {"!": operator.not_, "-": operator.neg, "+": operator.pos, "~": operator.inv}
 _BINARY: dict[str, Callable[[int, int], int]] = {
+    **COMPARISONS,
     "|": operator.or_,
     "^": operator.xor,
     "&": operator.and_,
     "<<": operator.lshift,
     ">>": operator.rshift,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -253,14 +248,14 @@ def _logical(text: str, sign: str, left: _Part, right: _Part) -> _Part:
 def _binary(text: str, sign: str, left: _Part, right: _Part) -> _Part:
     """Works it out as C does, where one unsigned operand makes both so. It stays open where compilers differ."""
     if left.value is None or right.value is None:
-        return _Part(text, _comparison(sign, left, right)) if sign in _MIRRORED else _open(text)
+        return _Part(text, _comparison(sign, left, right)) if sign in COMPARISONS else _open(text)
     if sign in ("<<", ">>"):
         is_portable = 0 <= right.value < 64
         return _number(text, _BINARY[sign](left.value, right.value), left.is_unsigned) if is_portable else _open(text)
     is_unsigned = left.is_unsigned or right.is_unsigned
     first, second = _in_64_bits(left.value, is_unsigned), _in_64_bits(right.value, is_unsigned)
     if sign not in ("/", "%"):
-        return _number(text, _BINARY[sign](first, second), is_unsigned and sign not in _MIRRORED)
+        return _number(text, _BINARY[sign](first, second), is_unsigned and sign not in COMPARISONS)
     if not second:
         return _open(text)
     is_negative = (first < 0) != (sign == "/" and second < 0)  # C rounds towards zero, and Python downwards.
