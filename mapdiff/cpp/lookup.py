@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mapdiff.cpp.endings import PathEndings, ends_in, normalized
 from mapdiff.cpp.suffixes import is_c, made_from
-from mapdiff.cpp.system_headers import is_standard_header, is_system_header
+from mapdiff.cpp.system_headers import STANDARD_HEADERS, is_system_header
 
 _LINKS_IN_A_ROW = 8
 _BUNDLED = re.compile(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendor|extern|externals?|deps|[^/]+-\d+(?:\.\d+)+)/")
@@ -180,7 +180,7 @@ class IncludeLookup:
         fits = self.paths.ending(spelling, any_case=any_case)
         if not quoted and is_system_header(spelling):
             # A platform's header gives way to the project's own, if that lies where other includes are found.
-            fits = [] if is_standard_header(spelling) else [each for each in fits if self._uses[each.root]]
+            fits = [] if spelling in STANDARD_HEADERS else [each for each in fits if self._uses[each.root]]
             return [each for each in fits if not self._wraps(each, spelling)] or None
         return None if not quoted and len(fits) == 1 and self._wraps(fits[0], spelling) else fits
 

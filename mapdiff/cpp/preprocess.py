@@ -2,14 +2,19 @@
 
 import bisect
 import operator
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Term, Ways, both
 from mapdiff.cpp.expressions import MOST_WAYS, UNDEFINED, UNKNOWN, MacroState, names_in, ways_to
 from mapdiff.cpp.outline import Branch, IncludeLine, Outline, Write, header_name, read_outline
-from mapdiff.cpp.system_headers import is_library_macro
 from mapdiff.graphs import walk
 
+_LIBRARY_MACRO = (
+    r"_\w+|\w+_(?:MAX|MIN|BIT|EPSILON|ENDIAN)|E[A-Z]+|SIG[A-Z_]+|(?:O|F|S|FD|LC|AF|SO|MAP|SEEK|CLOCK)_[A-Z]+"
+    r"|NULL|BUFSIZ|BYTE_ORDER|MAXPATHLEN|MAX_PATH|NSIG|PAGE_?SIZE|CLOCKS_PER_SEC|WINVER|TRUE|FALSE"
+)
+"""The names that a system's headers define, whatever a program made of them before."""
 _LINE = operator.attrgetter("line")
 _MOST_ALIASES = 4
 """How many macros in a row may each stand for the next, in an `#include`."""
@@ -144,7 +149,7 @@ class Preprocessor:
 
 def after_libraries(name: str, macro: MacroState) -> MacroState:
     """Any external header may define a macro that is missing, and a system's headers give theirs a new value."""
-    if macro == UNDEFINED or (is_library_macro(name) and header_name(macro.value or "") is None):
+    if macro == UNDEFINED or (re.fullmatch(_LIBRARY_MACRO, name) and header_name(macro.value or "") is None):
         return MacroState(macro.is_defined or None, is_guess=macro.is_guess)
     return macro
 

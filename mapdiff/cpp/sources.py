@@ -24,6 +24,8 @@ class Sources:
     def __init__(self, pair: SourcePair, options: Options) -> None:
         self.pair, self.settings = pair, options.build
         self.changed = frozenset(pair.changed())
+        self._suspects = sorted(filter(may_be_included, self.changed))
+        """The changed paths that may matter to an include."""
         old, new = self.trees = Tree(pair.old, OLD, self.changed, options), Tree(pair.new, NEW, self.changed, options)
         old.other, new.other = new, old
         newer = Includes(TreeMacros(new))
@@ -56,11 +58,6 @@ class Sources:
     @functools.cached_property
     def _behind_changes(self) -> set[str]:
         return set(walk(self.changed, self.trees[NEW].named_in))
-
-    @functools.cached_property
-    def _suspects(self) -> list[str]:
-        """The changed paths that may matter to an include."""
-        return sorted(filter(may_be_included, self.changed))
 
     @functools.cached_property
     def may_differ(self) -> bool:

@@ -1,7 +1,5 @@
 """The headers that come with a compiler or an operating system."""
 
-import re
-
 _CPP = """
     algorithm any array atomic barrier bit bitset cassert ccomplex cctype cerrno cfenv cfloat charconv chrono cinttypes
     ciso646 climits clocale cmath codecvt compare complex concepts condition_variable coroutine csetjmp csignal
@@ -37,22 +35,9 @@ _PLATFORMS = """
     comdef excpt guiddef minmax new oleauto sal sddl setupapi strsafe tlhelp32 unknwn windowsx winioctl winreg
     arm_acle arm_neon cpuid cxxabi emmintrin immintrin nmmintrin omp smmintrin tmmintrin unwind x86intrin xmmintrin
 """
-_STANDARD = frozenset((*_CPP.split(), *(f"{name}.h" for name in _C_AND_POSIX.split())))
-_ALL = _STANDARD | {f"{name}.h" for name in _PLATFORMS.split()}
-_LIBRARY_MACRO = (
-    r"_\w+|\w+_(?:MAX|MIN|BIT|EPSILON|ENDIAN)|E[A-Z]+|SIG[A-Z_]+|(?:O|F|S|FD|LC|AF|SO|MAP|SEEK|CLOCK)_[A-Z]+"
-    r"|NULL|BUFSIZ|BYTE_ORDER|MAXPATHLEN|MAX_PATH|NSIG|PAGE_?SIZE|CLOCKS_PER_SEC|WINVER|TRUE|FALSE"
-)
-
-
-def is_library_macro(name: str) -> bool:
-    """Whether the name is of those that a system's headers define, whatever a program made of it before."""
-    return bool(re.fullmatch(_LIBRARY_MACRO, name))
-
-
-def is_standard_header(spelling: str) -> bool:
-    """Whether it is a header of C, C++ or POSIX."""
-    return spelling in _STANDARD
+STANDARD_HEADERS = frozenset((*_CPP.split(), *(f"{name}.h" for name in _C_AND_POSIX.split())))
+"""Those of C, C++ and POSIX."""
+_ALL = STANDARD_HEADERS | {f"{name}.h" for name in _PLATFORMS.split()}
 
 
 def is_system_header(spelling: str) -> bool:

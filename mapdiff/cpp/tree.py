@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
 from mapdiff.age import NEW, OLD, Age
@@ -37,6 +37,7 @@ class Tree:
         """The files met so far that could not be read, each with the cause."""
         self.with_ties: set[str] = set()
         """Of the files in `named`, those with an include that fits several files alike."""
+        self._links = functools.cache(files.links)
         self.is_as_in_new = functools.cache(self._is_as_in_new)
         self._finds_as_new = functools.cache(self._is_name_unaffected)
 
@@ -66,13 +67,9 @@ class Tree:
                     tree.errors[path] = error
 
     @functools.cached_property
-    def _links(self) -> Mapping[str, str]:
-        return self._files.links()
-
-    @functools.cached_property
     def lookup(self) -> IncludeLookup:
         return IncludeLookup(
-            Paths(self._files.paths(), self._links),
+            Paths(self._files.paths(), self._links()),
             self.settings.include_path,
             from_roots=lambda: self.from_roots if self._age is NEW else self.other.from_roots,
             in_brackets=lambda path: (each.spelling for each in self.outline(path).includes if each.form == "brackets"),
@@ -179,10 +176,10 @@ class Tree:
     @functools.cached_property
     def _affected_names(self) -> set[str] | None:
         """The names, in lower case, of the files that have come or gone. None if a link differs, which can be any."""
-        if self._links != self.other._links:
+        if self._links() != self.other._links():
             return None
         paths = [path for path in self._changed if not (self.has(path) and self.other.has(path))]
-        paths += self._links if paths else ()  # A link to a file gives it another name.
+        paths += self._links() if paths else ()  # A link to a file gives it another name.
         return {each.rpartition("/")[2].lower() for path in paths for each in (path, made_from(path) or path)}
 
     def _is_name_unaffected(self, spelling: str) -> bool:
