@@ -17,19 +17,10 @@ from unidiff.patch import Hunk, PatchSet
 from mapdiff import limits
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs.patch_entries import BINARY, NOT_HELD, PatchEntry, read_entries
+from mapdiff.inputs.patch_entries import BINARY, NOT_HELD, PatchEntry, docs_entries, read_entries
 from mapdiff.inputs.reading import is_lfs_pointer, os_errors, read_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import (
-    Content,
-    Revision,
-    Revisions,
-    has_docs_suffix,
-    has_page_suffix,
-    not_entered,
-    some,
-    suffix,
-)
+from mapdiff.inputs.revision import Content, Revision, Revisions, has_page_suffix, not_entered, some
 from mapdiff.inputs.surrounding import SurroundingCheckout
 
 Series = tuple[PatchEntry, ...]
@@ -234,15 +225,6 @@ def _contents(series: Series, spool: IO[bytes], read_blob: Callable[[str], bytes
     return sides
 
 
-def _docs_entries(entries: list[PatchEntry]) -> list[PatchEntry]:
-    """The entries that may be of docs. Doxygen's pages can have any suffix, and then all have the same."""
-    page_suffixes = {suffix(name) for entry in entries if entry.looks_like_page for name in entry.names}
-    files = (entry for entry in entries if entry.kind == "file")
-    return [
-        each for each in files if any(has_docs_suffix(name) or suffix(name) in page_suffixes for name in each.names)
-    ]
-
-
 def _notes(entries: list[PatchEntry]) -> tuple[str, ...]:
     kinds = "submodule", "link", "folder"
     submodules, links, folders = ({entry.name(NEW) for entry in entries if entry.kind == kind} for kind in kinds)
@@ -255,7 +237,7 @@ def from_patch(
 ) -> Revisions:
     """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
     entries = read_entries(stream, spool)
-    docs = _docs_entries(entries)
+    docs = docs_entries(entries)
     full_names = {entry.blobs[NEW]: entry.names[NEW] for entry in docs if entry.blobs}
     _strip_prefixes([*docs, *(entry for entry in entries if entry.kind in ("link", "submodule"))])
     all_series = _all_series(docs)

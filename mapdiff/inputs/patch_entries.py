@@ -18,7 +18,7 @@ from mapdiff import limits
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.reading import as_text, refuse_archive
-from mapdiff.inputs.revision import has_docs_suffix
+from mapdiff.inputs.revision import has_docs_suffix, suffix
 
 BINARY = "the patch holds it as binary data; make the patch with git diff --text"
 NOT_HELD = "the patch names it but does not hold it; make the patch with diff -ruNa"
@@ -87,10 +87,8 @@ class PatchEntry:
             self.names, self.exact = [_unquote(found[1])] * 2, True
             self.fault = "a combined merge diff, which has no single old side; use git diff MERGE^1 MERGE"
         elif line.startswith(("--- ", "+++ ")):
-            age, name = (
-                OLD if line[0] == "-" else NEW,
-                _unquote(re.sub(r"\t.*| +\d{4}-\d\d-\d\d \d\d:.*", "", line[4:])),
-            )
+            age = OLD if line[0] == "-" else NEW
+            name = _unquote(re.sub(r"\t.*| +\d{4}-\d\d-\d\d \d\d:.*", "", line[4:]))
             # diff -N dates a missing file at the epoch, in local time.
             is_missing = re.search(r"\s(1970-01-01|1969-12-31) \d\d:\d\d:00(\.0+)? |\t\(nonexistent\)", line)
             self.exists[age] &= name != "/dev/null" and not is_missing
@@ -199,3 +197,12 @@ def read_entries(stream: IO[bytes], spool: IO[bytes]) -> list[PatchEntry]:
             if re.search(sign, opening, re.MULTILINE):
                 raise MapdiffError(reason)
     return entries
+
+
+def docs_entries(entries: list[PatchEntry]) -> list[PatchEntry]:
+    """The entries that may be of docs. Doxygen's pages can have any suffix, and then all have the same."""
+    page_suffixes = {suffix(name) for entry in entries if entry.looks_like_page for name in entry.names}
+    files = (entry for entry in entries if entry.kind == "file")
+    return [
+        each for each in files if any(has_docs_suffix(name) or suffix(name) in page_suffixes for name in each.names)
+    ]
