@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.git import GitTree, commit_tree
+from mapdiff.inputs.git_files import GitTree, commit_tree
 from mapdiff.inputs.reading import is_inside, os_errors
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Revision, Revisions, is_map

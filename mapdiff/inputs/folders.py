@@ -17,7 +17,6 @@ from mapdiff.inputs.revision import (
     Revisions,
     SourcePair,
     SourceTree,
-    bytes_differ,
     differing,
     has_docs_suffix,
     has_page_suffix,
@@ -163,7 +162,7 @@ def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revision
     return Revisions(
         before,
         after,
-        lambda path: bytes_differ(before, after, path),
+        lambda path: before.bytes_differ(after, path),
         unreadable=tuple(sorted(unreadable.items())),
         # One working tree cannot be the source of both folders.
         sources=(SurroundingCheckout(None, old, unless=around_new), around_new),

@@ -1,108 +1,16 @@
 """Opens a range of commits, as docs or as sources. Paths start at the top of the repository."""
 
 import functools
-import os
 import posixpath
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mapdiff.age import NEW, Age
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.git_files import GitFiles, as_checked_out, list_changes, list_commit, list_working_tree
+from mapdiff.inputs.git_files import GitFiles, GitTree, as_checked_out, list_changes, list_commit, list_working_tree
 from mapdiff.inputs.ranges import Range
-from mapdiff.inputs.reading import as_text, reader_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import (
-    UNKNOWN,
-    Content,
-    Revision,
-    Revisions,
-    SourcePair,
-    SourceTree,
-    bytes_differ,
-    differing,
-    has_docs_suffix,
-    not_entered,
-    some,
-    suffix,
-)
+from mapdiff.inputs.revision import UNKNOWN, Content, Revision, Revisions, SourcePair, differing, not_entered, some
 from mapdiff.report.basics import plural
-
-# With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
-_NAME_IN_SITE = re.compile(r"(?:(?<![^/])d[0-9a-f]/d[0-9a-f]{2}/)?(?<![^/])[^/]*$")
-
-
-def _fetched_together(path: str, old: GitFiles, new: GitFiles) -> set[str]:
-    """The ids of the files that are like this one, for a partial clone to fetch with it.
-
-    Each fetch is a round trip, and nobody knows in advance which files will be read. This takes a few for any number.
-    """
-
-    def kind(each: str) -> str:
-        return "docs" if has_docs_suffix(each) and suffix(each) != ".png" else suffix(each)
-
-    changed = differing(old.files, new.files)
-    changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if kind(each) == "docs"})
-
-    def likeness(each: str) -> object:
-        return kind(each) == "docs" if each in changed else (kind(each), each.startswith(changed_sites))
-
-    wanted = likeness(path)
-    in_git = (item for side in (old, new) for item in side.files.items() if item[0] not in side.on_disk)
-    return {name for each, name in in_git if likeness(each) == wanted}
-
-
-class GitTree(SourceTree):
-    """One revision's files. The listing of the `other` side tells what a partial clone will need."""
-
-    def __init__(
-        self, repository: Repository, listing: Callable[[], GitFiles], other: Callable[[], GitFiles] | None = None
-    ) -> None:
-        self._repository, self._blobs = repository, repository.blobs
-        self.listing, self._other = listing, other or listing
-
-    @functools.cached_property
-    def _read_from_disk(self) -> Callable[[str], bytes]:
-        return reader_inside(self._repository.top)
-
-    def paths(self) -> Collection[str]:
-        return self.listing().files.keys()
-
-    def read(self, path: str) -> bytes:
-        listing = self.listing()
-        if path not in listing.files:
-            return super().read(path)
-        if path in listing.on_disk:
-            return self._blobs.behind_pointer(self._read_from_disk(path))
-        if self._blobs.may_lack(name := listing.files[path]):
-            self._blobs.fetch(_fetched_together(path, listing, self._other()))
-        if path in listing.filtered:
-            return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
-        return self._blobs.content(name)
-
-    def blob_ids(self, paths: Iterable[str]) -> Iterator[str]:
-        """The ids of those of the files that are read from git."""
-        listing = self.listing()
-        return (listing.files[path] for path in paths if path in listing.files and path not in listing.on_disk)
-
-    def content_id(self, path: str) -> str:
-        return self.listing().files.get(path, UNKNOWN)
-
-    def links(self) -> Mapping[str, str]:
-        links = self.listing().links
-        self._blobs.fetch(filter(None, links.values()))
-        return {
-            path: as_text(self._blobs.content(name)) if name else os.readlink(os.path.join(self._repository.top, path))
-            for path, name in links.items()
-        }
-
-    def prefetch(self, paths: Iterable[str]) -> None:
-        self._blobs.fetch(names := list(self.blob_ids(paths)))
-        self._blobs.expect(names)
-
-
-def commit_tree(repository: Repository, commit: str) -> GitTree:
-    return GitTree(repository, functools.cache(lambda: list_commit(repository, commit)))
 
 
 class Sides:
@@ -218,7 +126,7 @@ def docs_of_range(
 
     def differs(path: str) -> bool:
         name = after.files.get(path, UNKNOWN)
-        return bytes_differ(old, new, path) if name == UNKNOWN else name != before.files.get(path)
+        return old.bytes_differ(new, path) if name == UNKNOWN else name != before.files.get(path)
 
     def will_read(files: Iterable[tuple[Age, str]]) -> None:
         repository.blobs.expect(name for age, path in files for name in selected.trees[age].blob_ids([path]))

@@ -1,18 +1,22 @@
-"""Lists what a commit, the index or the working tree holds, by path from the top of the repository."""
+"""Lists and reads what a commit, the index or the working tree holds, by path from the top of the repository."""
 
+import functools
 import os
 import posixpath
+import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import as_text
+from mapdiff.inputs.reading import as_text, is_inside, read_file, read_inside
 from mapdiff.inputs.repository import Repository
-from mapdiff.inputs.revision import UNKNOWN
+from mapdiff.inputs.revision import UNKNOWN, SourceTree, differing, has_docs_suffix, suffix
 
 _MOST_LINKS = 40
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
+# With CREATE_SUBDIRS, Doxygen spreads one site over folders such as d3/d4f/.
+_NAME_IN_SITE = re.compile(r"(?:(?<![^/])d[0-9a-f]/d[0-9a-f]{2}/)?(?<![^/])[^/]*$")
 
 
 class GitFiles(NamedTuple):
@@ -172,3 +176,80 @@ def follow_links(repository: Repository, commit: str | None, path: str) -> tuple
         target = as_text(repository.blobs.content(listing.links[link]))
         path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path.removeprefix(link))
     return path, GitFiles.empty()
+
+
+def _fetched_together(path: str, old: GitFiles, new: GitFiles) -> set[str]:
+    """The ids of the files that are like this one, for a partial clone to fetch with it.
+
+    Each fetch is a round trip, and nobody knows in advance which files will be read. This takes a few for any number.
+    """
+
+    def kind(each: str) -> str:
+        return "docs" if has_docs_suffix(each) and suffix(each) != ".png" else suffix(each)
+
+    changed = differing(old.files, new.files)
+    changed_sites = tuple({_NAME_IN_SITE.sub("", each) for each in changed if kind(each) == "docs"})
+
+    def likeness(each: str) -> object:
+        return kind(each) == "docs" if each in changed else (kind(each), each.startswith(changed_sites))
+
+    wanted = likeness(path)
+    in_git = (item for side in (old, new) for item in side.files.items() if item[0] not in side.on_disk)
+    return {name for each, name in in_git if likeness(each) == wanted}
+
+
+class GitTree(SourceTree):
+    """One revision's files. The listing of the `other` side tells what a partial clone will need."""
+
+    def __init__(
+        self, repository: Repository, listing: Callable[[], GitFiles], other: Callable[[], GitFiles] | None = None
+    ) -> None:
+        self._repository, self._blobs = repository, repository.blobs
+        self.listing, self._other = listing, other or listing
+        self._is_inside = functools.cache(lambda path: is_inside(repository.top, os.path.join(repository.top, path)))
+
+    def _read_from_disk(self, path: str) -> bytes:
+        """Following links is slower than reading, so it is done once for each folder."""
+        full = os.path.join(self._repository.top, path)
+        if self._is_inside(path.rpartition("/")[0]) and os.path.isfile(full) and not os.path.islink(full):
+            return read_file(full)
+        return read_inside(self._repository.top, path)
+
+    def paths(self) -> Collection[str]:
+        return self.listing().files.keys()
+
+    def read(self, path: str) -> bytes:
+        listing = self.listing()
+        if path not in listing.files:
+            return super().read(path)
+        if path in listing.on_disk:
+            return self._blobs.behind_pointer(self._read_from_disk(path))
+        if self._blobs.may_lack(name := listing.files[path]):
+            self._blobs.fetch(_fetched_together(path, listing, self._other()))
+        if path in listing.filtered:
+            return self._repository.output("-C", self._repository.top, "cat-file", "--filters", f"--path={path}", name)
+        return self._blobs.content(name)
+
+    def blob_ids(self, paths: Iterable[str]) -> Iterator[str]:
+        """The ids of those of the files that are read from git."""
+        listing = self.listing()
+        return (listing.files[path] for path in paths if path in listing.files and path not in listing.on_disk)
+
+    def content_id(self, path: str) -> str:
+        return self.listing().files.get(path, UNKNOWN)
+
+    def links(self) -> Mapping[str, str]:
+        links = self.listing().links
+        self._blobs.fetch(filter(None, links.values()))
+        return {
+            path: as_text(self._blobs.content(name)) if name else os.readlink(os.path.join(self._repository.top, path))
+            for path, name in links.items()
+        }
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        self._blobs.fetch(names := list(self.blob_ids(paths)))
+        self._blobs.expect(names)
+
+
+def commit_tree(repository: Repository, commit: str) -> GitTree:
+    return GitTree(repository, functools.cache(lambda: list_commit(repository, commit)))

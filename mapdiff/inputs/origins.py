@@ -15,7 +15,7 @@ from typing import NamedTuple
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs import ranges
-from mapdiff.inputs.git import commit_tree
+from mapdiff.inputs.git_files import commit_tree
 from mapdiff.inputs.reading import is_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Origin, Revision, Revisions, SourceTree, has_page_suffix

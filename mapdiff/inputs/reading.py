@@ -1,10 +1,9 @@
 """Reads one file from disk, and knows the kinds of file that stand in for the real ones."""
 
 import contextlib
-import functools
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
@@ -87,16 +86,3 @@ def read_inside(root: str, path: str) -> bytes:
     if not os.path.isfile(real):
         raise MapdiffError("not a regular file")
     return read_file(real)
-
-
-def reader_inside(root: str) -> Callable[[str], bytes]:
-    """`read_inside` for many files. Following links is slower than reading, so it is done once for each folder."""
-    is_safe = functools.cache(lambda folder: is_inside(root, os.path.join(root, folder)))
-
-    def read(path: str) -> bytes:
-        full = os.path.join(root, path)
-        if is_safe(path.rpartition("/")[0]) and os.path.isfile(full) and not os.path.islink(full):
-            return read_file(full)
-        return read_inside(root, path)
-
-    return read

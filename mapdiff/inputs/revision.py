@@ -91,6 +91,12 @@ class Revision:
         except MapdiffError:
             return Content(b"")
 
+    def bytes_differ(self, other: "Revision", path: str) -> bool:
+        try:
+            return self.read(path) != other.read(path)
+        except MapdiffError:
+            return True  # Whoever reads it next reports the cause.
+
 
 class InMemory(Revision):
     def __init__(self, files: Mapping[str, bytes]) -> None:
@@ -204,13 +210,6 @@ class Revisions(NamedTuple):
     def are_trees(self) -> bool:
         """Whether they are whole folders or commits, and not a patch or two files."""
         return self.whole and not self.named
-
-
-def bytes_differ(old: Revision, new: Revision, path: str) -> bool:
-    try:
-        return old.read(path) != new.read(path)
-    except MapdiffError:
-        return True  # Whoever reads it next reports the cause.
 
 
 def not_entered(submodules: Collection[str], links: Collection[str]) -> tuple[str, ...]:

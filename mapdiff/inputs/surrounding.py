@@ -43,8 +43,7 @@ class SurroundingCheckout(SourceTree):
 
     @functools.cached_property
     def _tree(self) -> SourceTree:
-        from mapdiff.inputs.git import GitTree
-        from mapdiff.inputs.git_files import list_working_tree
+        from mapdiff.inputs.git_files import GitTree, list_working_tree
 
         if not self.repository:
             return SourceTree()

@@ -7,7 +7,7 @@ import pytest
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.copies import write_copies
-from mapdiff.inputs.git import commit_tree
+from mapdiff.inputs.git_files import commit_tree
 from mapdiff.inputs.repository import Repository
 from tests.support import Repo, need
 
