@@ -107,10 +107,13 @@ class Ban(NamedTuple):
 
 
 class Bans:
-    """Gives each path its ban under one rule, and each ban its forbidden headers. A file with a ban is *bound*."""
+    """Gives each path its ban under one rule, and each ban its forbidden headers. A file with a ban is *bound*.
+
+    A rule on cycles or cost binds what its `from` matches, as a `forbid` rule does.
+    """
 
     def __init__(self, rule: Rule) -> None:
-        self._first = 1 if rule.forbid else 0
+        self._first, self._is_indirect = 0 if rule.layers else 1, rule.indirect
         self._layers = [Patterns(each) for each in rule.layers or (rule.forbid, rule.sources)]
         self.of, self.forbids = cache(self._of), cache(self._forbids)
 
@@ -125,9 +128,10 @@ class Bans:
         above = self._layers[: ban.layer]
         return cache(lambda path: any(layer.match(path, ban.name) for layer in above))
 
-    def bound_files(self, graph: SearchGraph) -> dict[Ban, list[str]]:
-        files = collect((ban, file) for file in graph.files() if (ban := self.of(graph.path(file))))
-        return dict(sorted(files.items()))
+    def bound_indirectly(self, graph: SearchGraph) -> dict[Ban, list[str]]:
+        """The files of each ban that must not even reach its headers. Without `indirect` there are none."""
+        files = graph.files() if self._is_indirect else ()
+        return dict(sorted(collect((ban, file) for file in files if (ban := self.of(graph.path(file)))).items()))
 
     def banned_includes(self, graph: SearchGraph) -> Iterator[Edge]:
         for file in graph.files():

@@ -1,18 +1,18 @@
-"""Finds what breaks a rule on includes: `BanCheck` for `forbid` and `layers`, and `CycleCheck` for `cycles`.
+"""Finds what breaks a rule on includes: `forbid`, `layers` or `cycles`.
 
 A *breach* is an include that is to blame, with its violation, which does not yet name the rule.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, reduce
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import NEVER, both, further_ways, worded
 from mapdiff.graphs import reverse, walk
-from mapdiff.impact.cycles import CycleFinder, UnitCycle, UnitKind, UnitLink, Units, described, is_new
+from mapdiff.impact.cycles import CycleFinder, UnitCycle, UnitLink, Units, described, is_new
 from mapdiff.impact.graph import Direction, Edge, SearchGraph
-from mapdiff.impact.patterns import Bans, path_test
+from mapdiff.impact.patterns import Bans
 from mapdiff.impact.rules.indirect import Chains, Detours, new_chains
 from mapdiff.options import Rule
 from mapdiff.report.impact import Violation, if_clause
@@ -29,47 +29,49 @@ class Breaches(NamedTuple):
     """One include for each old violation that is still there. None if they are too many to count."""
 
 
-class BanCheck:
-    def __init__(self, rule: Rule) -> None:
-        self._bans, self._is_indirect = Bans(rule), rule.indirect
+def breaches(rule: Rule, direction: Direction) -> Breaches:
+    """It looks at all files, since a move can put an old include under a rule."""
+    bans, (_, old, new, added) = Bans(rule), direction
+    if not rule.cycles:
+        return _of_bans(bans, old, new)
+    return _of_cycles(bans, *(Units(graph, rule.cycles, rule.components) for graph in (old, new)), added)
 
-    def breaches(self, direction: Direction) -> Breaches:
-        """It looks at all files, since a move can put an old include under a ban."""
-        _, old, new, _ = direction
-        has = set(self._bans.banned_includes(new))
-        if old is new:
-            chains = {edge: (detours.chain(edge), NEVER) for edge, detours in self._detours(new).items()}
-            return Breaches(_worded(new, chains | _direct(has)), {}, [])
-        had = set(self._bans.banned_includes(old))
-        widened = {
-            edge: ([*edge], ways) for edge in has & had if further_ways(ways := old.ways(*edge), new.ways(*edge))
-        }
-        # For one include, the best to show is that it is forbidden itself.
-        gained = self._indirect(old, new, by_build=True) | _direct(has - had) | widened
-        lost = self._indirect(new, old, by_build=False) | _direct(had - has)
-        # The detours of a file that broke the rule before count on, even if they run through other includes now.
-        offenders = {file for file, _ in (*had, *self._detours(old))}
-        blamed = {edge for files, _ in gained.values() for edge in pairwise(files)}
-        old_detours = {edge for edge in self._detours(new) if edge[0] in offenders} - blamed
-        remaining = [edge for edge in (has & had).difference(widened) | old_detours if new.is_reported(edge[0])]
-        return Breaches(_worded(new, gained), _worded(old, lost), remaining)
 
-    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
-        """Those that a pair in `allow` could excuse: with `indirect`, every include on a way to a forbidden header."""
-        yield from self._bans.banned_includes(graph)
-        for ban, files in self._bans.bound_files(graph).items() if self._is_indirect else ():
-            forbids, below = self._bans.forbids(ban), list(walk(files, graph.includes))
-            includers = reverse(below, graph.includes)
-            for header in walk((each for each in below if forbids(graph.path(each))), includers):
-                yield from ((file, header) for file in includers(header))
+def includes_at_stake(rule: Rule, graph: SearchGraph) -> Iterator[Edge]:
+    """Those that a pair in `allow` could excuse: with `indirect`, every include on a way to a forbidden header."""
+    if rule.cycles:
+        yield from chain.from_iterable(Units(graph, rule.cycles, rule.components).cyclic_links().values())
+        return
+    bans = Bans(rule)
+    yield from bans.banned_includes(graph)
+    for ban, files in bans.bound_indirectly(graph).items():
+        forbids, below = bans.forbids(ban), list(walk(files, graph.includes))
+        includers = reverse(below, graph.includes)
+        for header in walk((each for each in below if forbids(graph.path(each))), includers):
+            yield from ((file, header) for file in includers(header))
 
-    def _indirect(self, before: SearchGraph, after: SearchGraph, *, by_build: bool) -> Chains:
-        return new_chains(before, after, self._bans, by_build=by_build) if self._is_indirect else {}
 
-    def _detours(self, graph: SearchGraph) -> dict[Edge, Detours]:
-        bound = self._bans.bound_files(graph) if self._is_indirect else {}
-        searches = ((Detours(graph, self._bans, ban), files) for ban, files in bound.items())
-        return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
+def _of_bans(bans: Bans, old: SearchGraph, new: SearchGraph) -> Breaches:
+    has = set(bans.banned_includes(new))
+    if old is new:
+        chains = {edge: (detours.chain(edge), NEVER) for edge, detours in _detours(bans, new).items()}
+        return Breaches(_worded(new, chains | _direct(has)), {}, [])
+    had = set(bans.banned_includes(old))
+    widened = {edge: ([*edge], ways) for edge in has & had if further_ways(ways := old.ways(*edge), new.ways(*edge))}
+    # For one include, the best to show is that it is forbidden itself.
+    gained = new_chains(old, new, bans, by_build=True) | _direct(has - had) | widened
+    lost = new_chains(new, old, bans, by_build=False) | _direct(had - has)
+    # The detours of a file that broke the rule before count on, even if they run through other includes now.
+    offenders = {file for file, _ in (*had, *_detours(bans, old))}
+    blamed = {edge for files, _ in gained.values() for edge in pairwise(files)}
+    old_detours = {edge for edge in _detours(bans, new) if edge[0] in offenders} - blamed
+    remaining = [edge for edge in (has & had).difference(widened) | old_detours if new.is_reported(edge[0])]
+    return Breaches(_worded(new, gained), _worded(old, lost), remaining)
+
+
+def _detours(bans: Bans, graph: SearchGraph) -> dict[Edge, Detours]:
+    searches = ((Detours(graph, bans, ban), files) for ban, files in bans.bound_indirectly(graph).items())
+    return {edge: detours for detours, files in searches for file in files for edge in detours.of(file)}
 
 
 def _direct(edges: Iterable[Edge]) -> Chains:
@@ -91,40 +93,32 @@ def _worded(graph: SearchGraph, chains: Chains) -> dict[Edge, Violation]:
     return found
 
 
-class CycleCheck:
-    def __init__(self, rule: Rule, kind: UnitKind) -> None:
-        self._binds, self._units = path_test(rule.sources), cache(lambda graph: Units(graph, kind, rule.components))
+def _of_cycles(bans: Bans, old: Units, new: Units, added: Collection[Edge]) -> Breaches:
+    links = _bound_links(bans, new)
+    if old.graph is new.graph:
+        return Breaches(_cycles(new, links, list(links)), {}, [])
+    had = cache(lambda link: old.ways(*new.as_named_in(old, link)))
+    fresh = [link for link in links if further_ways(had(link), new.ways(*link))]
+    # An include that was written just now is a better place to point at than one whose file only moved.
+    fresh.sort(key=lambda link: all(edge not in added for edge in new.includes(link)))
+    found, cut = {}, {link for link in fresh if not had(link)}
+    for cycle in _cycles_through_all(new, fresh):
+        before = reduce(both, map(had, (cycle.link, *cycle.way_back)))
+        # A link that more builds have makes no new cycle if the other links keep those builds out.
+        if ways := further_ways(before, cycle.ways):
+            cut.add(cycle.link)
+            # Each new include of the link is named, since all of them must go.
+            for edge in [edge for edge in links[cycle.link] if edge in added] or links[cycle.link][:1]:
+                violation = _violation(new, cycle._replace(ways=ways), edge, was_in_others=bool(before))
+                found[edge] = violation._replace(text=f"new {violation.text}")
+    old_links = _bound_links(bans, old)
+    fixed = _cycles(old, old_links, [link for link in old_links if is_new(new, old, link)])
+    remaining = (links[cycle.link][0] for cycle in CycleFinder(new, cut).cycles(list(links)))
+    return Breaches(found, fixed, list(remaining) if len(links) <= MOST_LINKS_COUNTED else None)
 
-    def breaches(self, direction: Direction) -> Breaches:
-        old, new = self._units(direction.before), self._units(direction.after)
-        links = self._links(new)
-        if old is new:
-            return Breaches(_cycles(new, links, list(links)), {}, [])
-        had = cache(lambda link: old.ways(*new.as_named_in(old, link)))
-        fresh = [link for link in links if further_ways(had(link), new.ways(*link))]
-        # An include that was written just now is a better place to point at than one whose file only moved.
-        fresh.sort(key=lambda link: direction.added.keys().isdisjoint(new.includes(link)))
-        found, cut = {}, {link for link in fresh if not had(link)}
-        for cycle in _cycles_through_all(new, fresh):
-            before = reduce(both, map(had, (cycle.link, *cycle.way_back)))
-            # A link that more builds have makes no new cycle if the other links keep those builds out.
-            if ways := further_ways(before, cycle.ways):
-                cut.add(cycle.link)
-                # Each new include of the link is named, since all of them must go.
-                for edge in [edge for edge in links[cycle.link] if edge in direction.added] or links[cycle.link][:1]:
-                    violation = _violation(new, cycle._replace(ways=ways), edge, was_in_others=bool(before))
-                    found[edge] = violation._replace(text=f"new {violation.text}")
-        old_links = self._links(old)
-        fixed = _cycles(old, old_links, [link for link in old_links if is_new(new, old, link)])
-        remaining = (links[cycle.link][0] for cycle in CycleFinder(new, cut).cycles(list(links)))
-        return Breaches(found, fixed, list(remaining) if len(links) <= MOST_LINKS_COUNTED else None)
 
-    def includes_at_stake(self, graph: SearchGraph) -> Iterator[Edge]:
-        """Those that a pair in `allow` could excuse."""
-        return (edge for edges in self._units(graph).cyclic_links().values() for edge in edges)
-
-    def _links(self, units: Units) -> dict[UnitLink, list[Edge]]:
-        return units.cyclic_links(lambda file: units.graph.is_reported(file) and self._binds(units.graph.path(file)))
+def _bound_links(bans: Bans, units: Units) -> dict[UnitLink, list[Edge]]:
+    return units.cyclic_links(lambda file: units.graph.is_reported(file) and bool(bans.of(units.graph.path(file))))
 
 
 def _cycles(units: Units, links: dict[UnitLink, list[Edge]], through: list[UnitLink]) -> dict[Edge, Violation]:

@@ -5,7 +5,7 @@ passing. A pattern or an exception that does nothing gets only a warning.
 """
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import starmap
 from posixpath import dirname
@@ -14,10 +14,10 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import further_ways
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.errors import MapdiffError
-from mapdiff.graphs import Numbering, Test, union, walk
+from mapdiff.graphs import Numbering, union, walk
 from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, project_patterns
-from mapdiff.impact.rules.breaches import BanCheck, CycleCheck
+from mapdiff.impact.rules.breaches import breaches, includes_at_stake
 from mapdiff.impact.rules.renames import across_renames
 from mapdiff.options import NAME, Rule
 from mapdiff.report.basics import Change, Location
@@ -43,33 +43,27 @@ def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules
         return CheckedRule(Debt(rule.name, 0), [*_submodule_doubts(rule, seen.after, submodules)][:1])
     if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
         raise MapdiffError(no_evidence(rule))
-    check = _check(rule)
-    found = check.breaches(seen)
+    found = breaches(rule, seen)
     violations, fixed = _placed(rule, forwards, found.new), _placed(rule, backwards, found.fixed)
     doubts = [*_doubts_about(rule, seen), *_submodule_doubts(rule, seen.after, submodules)]
     if (widest := forwards.widest()) is not forwards:
-        possible = check.breaches(_without_allowed(rule, across_renames(rule, widest))).new
+        possible = breaches(rule, _without_allowed(rule, across_renames(rule, widest))).new
         further = {edge: each for edge, each in possible.items() if edge not in found.new}
         sure, doubtful = _told_apart(forwards.after, further)
         violations += _placed(rule, widest, sure)
         doubts += _may_be_broken(rule, doubtful, "set include-path, or correct input, under [build]")
-    if (patterns := project_patterns(rule.sources)) and not any(
-        is_matched(each, seen.after, seen.before) for each in patterns
-    ):
+    patterns = project_patterns(rule.sources)
+    if patterns and not any(is_matched(each, seen.after, seen.before) for each in patterns):
         # A mistyped `from` may have been meant for any file, so the rule is tried on all.
-        possible = _check(rule._replace(sources=(*rule.sources, "*"))).breaches(seen).new
+        possible = breaches(rule._replace(sources=(*rule.sources, "*")), seen).new
         doubts += (each._replace(kind="unused") for each in _may_be_broken(rule, possible, "correct its from"))
-    warnings = [*_idle_patterns(rule, forwards), *_stale_exceptions(rule, check.includes_at_stake, renamed)]
+    warnings = [*_idle_patterns(rule, forwards), *_stale_exceptions(rule, renamed)]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(seen.after.path(to) for _, to in forwards.added))
     warnings += doubts[:1] or [Caveat(f"{_named(rule)} {_INCOMPLETE}")] * (not is_exact)
     count = len(found.remaining) if is_exact and found.remaining is not None else None
     debt = Debt(rule.name, 0 if forwards.before is forwards.after else count)
     return CheckedRule(debt, warnings, violations, fixed, {*found.new, *(found.remaining or ())})
-
-
-def _check(rule: Rule) -> BanCheck | CycleCheck:
-    return CycleCheck(rule, rule.cycles) if rule.cycles else BanCheck(rule)
 
 
 def _without_allowed(rule: Rule, direction: Direction) -> Direction:
@@ -119,10 +113,9 @@ def _doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
 def _submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
     """A changed submodule is not read, so any external header but the system's may be one of its files."""
     way_out = "review the update and override the check, or exclude the submodule"
-    for path in (
-        each for each in changed if project_patterns(rule.sources, *rule.layers) and _binds(rule)(f"{each}/*")
-    ):
-        yield unchecked(rule, f"it binds the submodule {path}, which changed and is not read; {way_out}")
+    for path in changed if project_patterns(rule.sources, *rule.layers) else ():
+        if Bans(rule).of(f"{path}/*"):
+            yield unchecked(rule, f"it binds the submodule {path}, which changed and is not read; {way_out}")
     for each in walk(_bound(rule, graph), graph.includes) if changed and (rule.indirect or rule.max_cost) else ():
         if not graph.has(each) and not is_system_header(each.strip("<>")):
             why = f"it reaches external headers such as {each}, and a changed submodule may hold some"
@@ -140,13 +133,8 @@ def _told_apart(graph: SearchGraph, further: dict[Edge, Violation]) -> tuple[dic
     return sure, doubtful
 
 
-def _binds(rule: Rule) -> Test:
-    ban_of = Bans(rule).of
-    return (lambda path: bool(ban_of(path))) if rule.layers else path_test(rule.sources)
-
-
 def _bound(rule: Rule, graph: SearchGraph) -> list[str]:
-    binds = _binds(rule)
+    binds = Bans(rule).of
     return [file for file in graph.files() if graph.is_reported(file) and binds(graph.path(file))]
 
 
@@ -192,9 +180,7 @@ def _idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
         yield Caveat(f"{_named(rule)} can find nothing, since the input shows all files in one directory")
 
 
-def _stale_exceptions(
-    rule: Rule, at_stake: Callable[[SearchGraph], Iterable[Edge]], direction: Direction
-) -> Iterator[Caveat]:
+def _stale_exceptions(rule: Rule, direction: Direction) -> Iterator[Caveat]:
     """The pairs of `allow` that excuse none of the includes at stake, nor one behind which the rule sees nothing."""
     _, old, new, _ = direction
 
@@ -205,7 +191,7 @@ def _stale_exceptions(
     def paths(graph: SearchGraph) -> list[Edge]:
         unread = graph.unread() if rule.indirect or rule.cycles else ()
         to_unread = ((file, each) for each in unread for file in graph.includers(each))
-        edges = *at_stake(graph), *_unfollowed(rule, graph), *to_unread
+        edges = *includes_at_stake(rule, graph), *_unfollowed(rule, graph), *to_unread
         return [(graph.path(file), graph.path(header)) for file, header in edges]
 
     for pair in rule.allow:

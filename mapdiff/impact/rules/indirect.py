@@ -46,7 +46,7 @@ def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool
 
     One include can bring a header to thousands of files. It is given once, with the shortest chain from the nearest.
     """
-    searches = (_NewChains(old, new, bans, ban, bound, by_build) for ban, bound in bans.bound_files(new).items())
+    searches = (_NewChains(old, new, bans, ban, bound, by_build) for ban, bound in bans.bound_indirectly(new).items())
     return {edge: (files, each.had_before(files)) for each in searches for edge, files in each.chains()}
 
 
