@@ -71,10 +71,11 @@ def path_test(patterns: Sequence[str]) -> Test:
     return cache(lambda path: name(path) is not None)
 
 
-def pair_test(source: str, target: str) -> Callable[[str, str], bool]:
-    """A test for the two paths of an include."""
-    name_of, targets = cache(Patterns([source]).name), Patterns([target])
-    return lambda file, header: (name := name_of(file)) is not None and targets.match(header, name)
+def pair_test(pairs: Sequence[tuple[str, str]]) -> Callable[[str, str], bool]:
+    """A test for the two paths of an include against any of these pairs of patterns."""
+    ends = [(Patterns([source]), Patterns([target])) for source, target in pairs]
+    targets_of = cache(lambda file: [(to, name) for source, to in ends if (name := source.name(file)) is not None])
+    return lambda file, header: any(target.match(header, name) for target, name in targets_of(file))
 
 
 def patterns_of(rule: Rule) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mapdiff.cpp.conditions import NEVER, both, further_ways, worded
-from mapdiff.graphs import reverse, walk
+from mapdiff.graphs import walk
 from mapdiff.impact.cycles import CycleFinder, UnitCycle, UnitLink, Units, described, is_new
 from mapdiff.impact.graph import Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import Bans
@@ -31,10 +31,10 @@ class Breaches(NamedTuple):
 
 def breaches(rule: Rule, direction: Direction) -> Breaches:
     """It looks at all files, since a move can put an old include under a rule."""
-    bans, (_, old, new, added) = Bans(rule), direction
     if not rule.cycles:
-        return _of_bans(bans, old, new)
-    return _of_cycles(bans, *(Units(graph, rule.cycles, rule.components) for graph in (old, new)), added)
+        return _of_bans(Bans(rule), direction.before, direction.after)
+    old, new = (Units(graph, rule.cycles, rule.components) for graph in (direction.before, direction.after))
+    return _of_cycles(Bans(rule), old, new, direction.added)
 
 
 def includes_at_stake(rule: Rule, graph: SearchGraph) -> Iterator[Edge]:
@@ -46,9 +46,8 @@ def includes_at_stake(rule: Rule, graph: SearchGraph) -> Iterator[Edge]:
     yield from bans.banned_includes(graph)
     for ban, files in bans.bound_indirectly(graph).items():
         forbids, below = bans.forbids(ban), list(walk(files, graph.includes))
-        includers = reverse(below, graph.includes)
-        for header in walk((each for each in below if forbids(graph.path(each))), includers):
-            yield from ((file, header) for file in includers(header))
+        leading = graph.leading_to({each for each in below if forbids(graph.path(each))})
+        yield from ((file, header) for file in below for header in leading.includes(file))
 
 
 def _of_bans(bans: Bans, old: SearchGraph, new: SearchGraph) -> Breaches:

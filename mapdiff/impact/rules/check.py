@@ -67,16 +67,12 @@ def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules
 
 
 def _without_allowed(rule: Rule, direction: Direction) -> Direction:
-    tests = [(path_test([source]), pair_test(source, target)) for source, target in rule.allow]
-    tests_for = cache(lambda path: [test for is_source, test in tests if is_source(path)])
+    is_allowed = pair_test(rule.allow)
 
     def view(graph: SearchGraph) -> SearchGraph:
-        path = graph.path
-        return SearchGraph(
-            graph, lambda file, to: not any(test(path(file), path(to)) for test in tests_for(path(file)))
-        )
+        return SearchGraph(graph, lambda file, header: not is_allowed(graph.path(file), graph.path(header)))
 
-    return direction.viewed(view) if tests else direction
+    return direction.viewed(view) if rule.allow else direction
 
 
 def _may_be_broken(rule: Rule, possible: Mapping[Edge, Violation], way_out: str) -> list[Caveat]:
@@ -185,7 +181,7 @@ def _stale_exceptions(rule: Rule, direction: Direction) -> Iterator[Caveat]:
     _, old, new, _ = direction
 
     def is_used(pair: Edge, graph: SearchGraph) -> bool:
-        return any(starmap(pair_test(*pair), paths(graph)))
+        return any(starmap(pair_test([pair]), paths(graph)))
 
     @cache
     def paths(graph: SearchGraph) -> list[Edge]:
