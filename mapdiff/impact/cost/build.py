@@ -4,17 +4,16 @@ An *option* is a macro that only the command line of a build could define: no co
 source reads.
 """
 
-import functools
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from mapdiff.cpp.compiler import ExternalHeaders, Language, ask_compiler
 from mapdiff.cpp.conditions import ALWAYS
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.macros import Compiler
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.graphs import Numbering, Reached, set_bits, union, walk
+from mapdiff.graphs import Numbering, Reached, union, walk
 from mapdiff.grouping import collect
 from mapdiff.impact.graph import ChangedInclude, with_progress
 from mapdiff.impact.routes import Node, Routes, file_of
@@ -25,21 +24,20 @@ _RESERVED = re.compile(r"_[A-Z_]")
 """Such a name, as `_WIN32`, is the compiler's to define, and so is no option."""
 
 
-class HeaderBits:
-    """Gives each header a bit, the same in both revisions. The lowest bits are the library's files."""
+class HeaderBits(Numbering):
+    """Gives each header a bit, the same in both revisions. The lowest bits are the library's files.
+
+    After those come the project's headers, and the external ones that were not weighed.
+    """
 
     def __init__(self, library: ExternalHeaders | None) -> None:
-        self._has_compiler = library is not None
-        self.library_lines = list(library.lines.values()) if library else []
+        self._has_compiler, self.library_lines = library is not None, library.lines if library else {}
+        super().__init__(self.library_lines)
         self.library = (1 << len(self.library_lines)) - 1
-        self.names: list[str] = []
-        """Those after the library's files: the project's headers, and the external ones that were not weighed."""
-        self.numbers: dict[str, int] = {}
         self.external: dict[str, int] = {}
         """The library's files that each external header brings."""
         if library:
-            bits = {file: 1 << number for number, file in enumerate(library.lines)}
-            brought = Reached(library.includes.__getitem__, bits.__getitem__)
+            brought = Reached(library.includes.__getitem__, self.bit)
             self.external = {f"<{name}>": brought.by(file) for name, file in library.headers.items()}
 
     def is_of_other_platform(self, header: str) -> bool:
@@ -53,8 +51,8 @@ class HeaderBits:
         if header in self.external:
             return self.external[header]
         if header not in self.numbers:
-            self.numbers[header] = len(self.library_lines) + len(self.names)
-            self.names.append(header)
+            self.numbers[header] = len(self._files)
+            self._files.append(header)
         return 1 << self.numbers[header]
 
 
@@ -113,8 +111,7 @@ class Build:
         return self, {source: self.reads[source] for source in self.numbering.members(self.counted)}
 
     def unweighed_names(self, files: int) -> list[str]:
-        first = len(self.headers.library_lines)
-        return [self.headers.names[number - first] for number in set_bits(files & self.unweighed)]
+        return self.headers.members(files & self.unweighed)
 
     def _lines(self, files: int) -> int:
         """The lines of a set of files, added up one binary digit at a time."""
@@ -123,7 +120,8 @@ class Build:
     @cached_property
     def _having_digit(self) -> list[int]:
         """For each binary digit, the files whose number of lines has it."""
-        lines = [*self.headers.library_lines, *map(self.graph.lines, self.headers.names)][::-1]
+        library = self.headers.library_lines
+        lines = [library[file] if file in library else self.graph.lines(file) for file in self.headers.numbers][::-1]
         width = max(lines, default=0).bit_length()
         return [int("".join(["01"[count >> digit & 1] for count in lines]), 2) for digit in range(width)]
 
@@ -167,7 +165,7 @@ class Compilation:
         for language, sources in with_progress("weighing sources", self._sources.items(), self._progress):
             library, graphs = self.answer.libraries.get(language), self._graphs
             if library:
-                is_undefined = functools.partial(self._is_undefined, library, options_open)
+                is_undefined = partial(self._is_undefined, library, options_open)
                 graphs = [graph.under(Compiler(library.macros, is_undefined)) for graph in graphs]
             shared = Numbering(sorted(set().union(*sources))), HeaderBits(library)
             found.append([Build(graph, own, *shared) for graph, own in zip(graphs, sources, strict=True)])

@@ -86,6 +86,4 @@ def _gainers(before: Build, after: Build, file: str, header: str) -> list[tuple[
 
 def _reads(build: Build, source: str) -> int:
     """The files that a source reads. They hold its own bit, even if only the other revision includes it."""
-    if not build.has_source(source):
-        return 0
-    return build.reads[source] | (build.headers.own(source) if source in build.headers.numbers else 0)
+    return build.reads[source] | build.headers.bit(source) if build.has_source(source) else 0

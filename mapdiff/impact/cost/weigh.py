@@ -14,7 +14,7 @@ from mapdiff.impact.graph import Caveat, ChangedInclude
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.routes import Routes, file_of
 from mapdiff.impact.rules.check import unchecked, with_rule
-from mapdiff.options import Options, Rule
+from mapdiff.options import Budget, Options, Rule
 from mapdiff.report.basics import plural
 from mapdiff.report.impact import Cost, Cut, HeaderCost, PlacedInclude, Violation, Weight
 
@@ -57,13 +57,9 @@ def weigh_change(
     told = missing if any(any(read.values()) for _, read in differences) else []
     said = _on_weights(told, answer.failure, has_sources=bool(costs)) + _on_left_out(differences)
     said += _on_conditions(differences, "the headers' lines that came or went")
-    outcomes = {rule: _check_budget(rule, costs, answer.failure) for rule in options.rules}
-    broken = [
-        with_rule(rule, _blamed(each, pairs, changed, by_cause))
-        for rule, each in outcomes.items()
-        if isinstance(each, str)
-    ]
-    return Weighed(cost, said, by_cause, broken, [each for each in outcomes.values() if isinstance(each, Caveat)])
+    found = {rule: _check_budget(rule, rule.max_cost, costs, answer.failure) for rule in options.rules if rule.max_cost}
+    broken = [_blamed(rule, each, pairs, changed, by_cause) for rule, each in found.items() if isinstance(each, str)]
+    return Weighed(cost, said, by_cause, broken, [each for each in found.values() if isinstance(each, Caveat)])
 
 
 def weigh_revision(graph: SourceGraph, options: Options, checkouts: Sequence[str]) -> Weighed:
@@ -105,7 +101,7 @@ def _builds_for(changed: Sequence[ChangedInclude], compilation: Compilation) -> 
     return opened if not hides_growth and any(is_taken(each, opened) for each in skipped) else plain
 
 
-def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str | Caveat | None:
+def _check_budget(rule: Rule, budget: Budget, costs: Sequence[SourceCost], failure: str) -> str | Caveat | None:
     """By how much a `max-cost` rule is broken, or why it cannot be checked. `failure` is the compiler's."""
 
     def open_by(verb: str, headers: Iterable[str]) -> Caveat:
@@ -113,8 +109,6 @@ def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str 
         why = f"and {failure}" if failure else f"which could not be weighed; {way_out}"
         return unchecked(rule, f"the change {verb} {_listed(sorted(headers))}, {why}")
 
-    if not (budget := rule.max_cost):
-        return None
     binds = path_test(rule.sources)
     if not (costs := [each for each in costs if binds(each.source)]):
         where = "that from matches" if rule.sources else "to compile"
@@ -136,7 +130,9 @@ def _check_budget(rule: Rule, costs: Sequence[SourceCost], failure: str) -> str 
     return f"{figure} to {whole}, and the budget is {budget.amount:g}%"
 
 
-def _blamed(text: str, pairs: Pairs, changed: Sequence[ChangedInclude], by_cause: Mapping[int, Weight]) -> Violation:
+def _blamed(
+    rule: Rule, text: str, pairs: Pairs, changed: Sequence[ChangedInclude], by_cause: Mapping[int, Weight]
+) -> Violation:
     """A violation that points at what adds most lines: a new include, or a file that grew."""
     graph = pairs[0][-1].graph
     lines = {each: by_cause[each.cause].lines for each in changed if each.change == "added" and each.cause is not None}
@@ -150,7 +146,7 @@ def _blamed(text: str, pairs: Pairs, changed: Sequence[ChangedInclude], by_cause
         )
     _, location, cause = max(found, key=lambda each: each[0], default=(0, None, None))
     includes = tuple(PlacedInclude(graph.ref(each.source), graph.ref(each.target), each.location) for each in heavy)
-    return Violation("", (), text, location, cause, includes=includes)
+    return with_rule(rule, Violation("", (), text, location, cause, includes=includes))
 
 
 def _listed(names: Sequence[str], most: int = 5) -> str:
