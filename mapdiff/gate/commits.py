@@ -148,10 +148,12 @@ def _commits_case(repository: Repository, subject: Commits, request: Request, co
     elif not (used := config.load(request)).path:
         used = stored.outside_sparse_checkout()
 
-    def edit() -> ConfigEdit | None:
-        return None if old == new else (stored.read(old, "old"), used if is_on_disk else stored.read(new, "new"))
+    def edit() -> ConfigEdit:
+        if old == new:
+            return used, used
+        return stored.read(old, "old"), used if is_on_disk else stored.read(new, "new")
 
-    return Case(compare, used, edit, is_tracked=True)
+    return Case(compare, used, edit)
 
 
 @contextlib.contextmanager
@@ -166,6 +168,8 @@ def case_in_git(subject: Commits | OneRevision, request: Request) -> Iterator[Ca
 
 def _survey(repository: Repository, subject: OneRevision, options: Options) -> Report:
     """Reports on one revision, as the new side of a pair whose old side is empty."""
+    from mapdiff.pipeline.sources import survey_sources
+
     if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
         from mapdiff.inputs.folders import sources_of_one_folder
 
@@ -173,7 +177,7 @@ def _survey(repository: Repository, subject: OneRevision, options: Options) -> R
     else:
         commit = None if subject.name == "." else ranges.resolve_one(repository, subject.name)
         pair = sources_of_range(repository, ranges.Range(None, commit), subject.pathspecs)
-    return pipeline.survey(pair, subject.name, options)
+    return survey_sources(pair, subject.name, options)
 
 
 def _already_pushed(repository: Repository, new: str, *known: str) -> list[str]:

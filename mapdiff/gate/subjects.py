@@ -103,6 +103,4 @@ class Case(NamedTuple):
     file: Config
     """The config file that counts, as it was read."""
     edit: Callable[[], ConfigEdit | None] = lambda: None
-    """None where the sides are known to have the same config. Raises if a side's cannot be read."""
-    is_tracked: bool = False
-    """The config file is in the compared commits."""
+    """None where the config belongs to neither side, or both share the one file. Raises if a side's cannot be read."""

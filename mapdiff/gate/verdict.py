@@ -83,8 +83,8 @@ def _not_looked_for(report: Report, used: Config) -> str:
 def _marked_if_edited(rules: Sequence[Rule], case: Case) -> Sequence[Rule]:
     """Sets `is_edited`, which tells a rule renamed with its folder from a folder renamed into a rule."""
     with contextlib.suppress(MapdiffError):  # `judge` warns of it.
-        if rules and ((edit := case.edit()) or case.is_tracked):
-            return [rule._replace(is_edited=edit is not None and rule not in edit[OLD].options.rules) for rule in rules]
+        if rules and (edit := case.edit()):
+            return [rule._replace(is_edited=rule not in edit[OLD].options.rules) for rule in rules]
     return rules
 
 

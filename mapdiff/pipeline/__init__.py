@@ -13,10 +13,20 @@ from mapdiff.report.impact import Debt
 
 
 def compare(revisions: Revisions, options: Options) -> Report:
-    """Compares two revisions of docs."""
+    """Compares two revisions of docs. Only their check sees what earlier builds have left over."""
     from mapdiff.pipeline.docs import compare_docs
 
-    return compare_docs(revisions, options)
+    shown = revisions
+    if revisions.are_trees:
+        from mapdiff.check.hiding import without_leftovers
+
+        shown = without_leftovers(revisions)
+    report = compare_docs(shown, options)
+    if options.check_docs:
+        from mapdiff.check.verdict import with_docs_check
+
+        report = with_docs_check(report, revisions, options)
+    return report
 
 
 def compare_sources(pair: SourcePair, options: Options) -> Report:
@@ -45,10 +55,3 @@ def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
         return []
     count = plural(len(others), "changed file")
     return [f"{count} in other languages not compared, which takes --doxyfile: {some(others)}"]
-
-
-def survey(pair: SourcePair, name: str, options: Options) -> Report:
-    """Reports on the new revision's sources alone. `name` is what the user called it."""
-    from mapdiff.pipeline.sources import survey_sources
-
-    return survey_sources(pair, name, options)

@@ -12,20 +12,6 @@ from mapdiff.report import Report
 
 
 def compare_docs(revisions: Revisions, options: Options) -> Report:
-    shown = revisions
-    if revisions.are_trees:
-        from mapdiff.check.hiding import without_leftovers
-
-        shown = without_leftovers(revisions)
-    report = _compare(shown, options)
-    if options.check_docs:
-        from mapdiff.check.verdict import with_docs_check
-
-        report = with_docs_check(report, revisions, options)
-    return report
-
-
-def _compare(revisions: Revisions, options: Options) -> Report:
     inventory = Inventory(revisions, options)
     sites = find_sites(inventory)
     compared = compare_maps(inventory, sites.pairs, options.progress)

@@ -54,6 +54,7 @@ def _assemble(diff: IncludeDiff, edits: Sequence[Edit], worded: WordedEdits, opt
 
 
 def survey_sources(pair: SourcePair, name: str, options: Options) -> Report:
+    """Reports on the new revision's sources alone. `name` is what the user called it."""
     from mapdiff.impact.cost.weigh import weigh_revision
 
     sources = Sources(pair, options)
