@@ -1,6 +1,7 @@
 """The command's flags and help."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -36,6 +37,12 @@ Exit status:
 """
 
 
+def _repeatable(flag: str, *name: str, metavar: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choices = CHOICES.get(flag.removeprefix("--"))
+    kind = click.Choice(choices) if choices else None
+    return click.option(flag, *name, multiple=True, type=kind, metavar=metavar, help=f"{help} Repeatable.")
+
+
 @click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.argument("inputs", nargs=-1, metavar="[OLD NEW | PATCH | --git RANGE [PATH]... | --at REV [PATH]...]")
 @click.option("--git", "span", metavar="RANGE", help="A..B, A...B, A^!, A:PATH..B:PATH, or A and the working tree.")
@@ -53,30 +60,16 @@ Exit status:
 @click.option("--summary", is_flag=True, help="Print only the summary that opens a long report.")
 @click.option("--why", metavar="NAME", help="Show how each file came to include this header, or ceased to.")
 @click.option("--config", metavar="FILE", help=f"Read FILE in place of {FILE_NAME}.")
-@click.option(
+@_repeatable(
     "--fail-on",
-    multiple=True,
-    type=click.Choice(CHOICES["fail-on"]),
     metavar="WHAT",
     help="Exit 1 for: added, change (any real one), breaking (it may break others' code), rule (a broken one), "
-    "stale (docs), warning (a new one of Doxygen's) or never. Repeatable.",
+    "stale (docs), warning (a new one of Doxygen's) or never.",
 )
 @click.option("--exit-code", is_flag=True, help="The same as --fail-on change.")
-@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out maps or sources by path. Repeatable.")
-@click.option(
-    "--kind",
-    "kinds",
-    multiple=True,
-    type=click.Choice(CHOICES["kind"]),
-    metavar="KIND",
-    help=f"Report only such changes: {', '.join(CHOICES['kind'])}. Repeatable.",
-)
-@click.option(
-    "--ignore",
-    multiple=True,
-    metavar="NAME-PATTERN",
-    help="Leave out changes to or from such names or paths. Repeatable.",
-)
+@_repeatable("--exclude", metavar="GLOB", help="Leave out maps or sources by path.")
+@_repeatable("--kind", "kinds", metavar="KIND", help=f"Report only such changes: {', '.join(CHOICES['kind'])}.")
+@_repeatable("--ignore", metavar="NAME-PATTERN", help="Leave out changes to or from such names or paths.")
 @click.option("--split", metavar="DIR", help="Write the maps in a patch under DIR/old and DIR/new.")
 @click.option("-v", "--verbose", is_flag=True, help="List all that is only counted, and each node that differs.")
 @click.option("--no-pager", is_flag=True, help="Print a long report without the pager.")
