@@ -39,12 +39,8 @@ def _failure(error: urllib.error.HTTPError) -> MapdiffError:
         return Temporary(said, int(wait))
     if error.code >= 500:
         return Temporary(said)
-    if (
-        error.code == 429
-        or wait
-        or error.headers.get("x-ratelimit-remaining") == "0"
-        or "rate limit" in message.lower()
-    ):
+    is_spent = error.headers.get("x-ratelimit-remaining") == "0" or "rate limit" in message.lower()
+    if error.code == 429 or wait or is_spent:
         # Where GitHub names no time it asks for a minute or more, and may ban a client that comes back sooner.
         return MapdiffError(f"{said}; its rate limit was reached")
     if error.code in (403, 404) and (not message or message.startswith(("Resource not accessible", "Not Found"))):
