@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
-from mapdiff.age import Age
-from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.selection import as_cause
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
-from mapdiff.diff.model import CHANGES, EITHER, Altered, Edit
+from mapdiff.diff.model import EITHER, Altered, Edit
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import WHEN, Location, Noun, Ref, verb
-from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
+from mapdiff.report.basics import WHEN, Noun, Ref, verb
+from mapdiff.report.changes import Aspect, Cause, Finding
 from mapdiff.report.difference import marked
 
-_Ends = tuple[Ref | None, Ref]
 _LONGEST_VALUE = 60
 _LONGEST_PAIR = 200
 _RELATIONS = {"function": "calls", "class": "inherits", "file": "includes"}
@@ -38,27 +36,15 @@ def kinds_of(edit: Edit) -> list[str]:
     return ["declaration", *(graphs if is_drawn else [])]
 
 
-def as_change(edit: Edit, locate: Callable[[Age, str, int | None], Location], public: Public) -> Cause | Finding:
+def as_change(edit: Edit) -> Cause | Finding:
     """Makes an edit a line of the report: a cause if a graph could show it come or go, and otherwise a finding."""
-    subject = edit.subject
-    path, line = edit.edited_line or edit.place or (subject.path, subject.line)
-    file = path or subject.page.partition("#")[0]
-    place = Place(file, file)
-    is_cause = edit.change != "altered" and (bool(edit.relation) or subject.what in ("class", "function"))
-    change = _cause(edit, place) if is_cause else _finding(edit, place)
+    is_cause = edit.change != "altered" and (bool(edit.relation) or edit.subject.what in ("class", "function"))
+    change = _cause(edit) if is_cause else _finding(edit)
     return change._replace(
-        location=locate(edit.age, path, line) if path else None,
-        group=_group(subject),
-        what=subject.what,
+        group=_group(edit.subject),
         pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
-        breaking=public.is_broken_by(edit),
-        is_private=public.is_unseen(edit),
         details=(f"also in {some({each.subject.path for each in edit.copies})}",) if edit.copies else (),
     )
-
-
-def _members(edit: Edit) -> tuple[FoldedMember, ...]:
-    return tuple(FoldedMember(each.subject.full_name, each.subject.text) for each in edit.members if not each.relation)
 
 
 def _group(found: Declaration) -> str:
@@ -84,50 +70,28 @@ def _target(found: Declaration) -> Ref:
     return _ref(found)._replace(name=join_scopes(found.scope, bare(found.name)))
 
 
-def _cause(edit: Edit, place: Place) -> Cause:
+def _cause(edit: Edit) -> Cause:
     subject = _ref(edit.subject, with_parameters=edit.is_overloaded)
     if not edit.target:
-        cause = as_cause(edit, _sentence(edit), (None, subject), _target, place)
+        cause = cause_of(edit, _sentence(edit), (None, subject), _target)
         return cause._replace(signature="" if edit.subject.parameters is None else edit.subject.text)
     target, fields = _target(edit.target), [each for each in edit.members if each.altered or each.change != "altered"]
     text = f"{subject.text} {WHEN[edit.change]} {verb(edit.relation)} {target.text}"
-    return as_cause(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target, place)
+    return cause_of(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target)
 
 
-def as_cause(edit: Edit, text: str, ends: _Ends, ref: Callable[[Declaration], Ref], place: Place) -> Cause:
-    """Makes the cause for a thing or a dependency that came or went. `ref` names what a whole thing depends on."""
+def cause_of(edit: Edit, text: str, ends: tuple[Ref | None, Ref], ref: Callable[[Declaration], Ref]) -> Cause:
+    """`ref` names what a whole thing depends on."""
     own = [(each.relation, ref(each.target)) for each in edit.members if each.target]
-    return Cause(
-        CHANGES[edit.age],
-        edit.relation or _RELATIONS[edit.subject.what],
-        *ends,
-        "proved" if edit.proved else "likely",
-        _hedged(edit, text),
-        (),
-        tuple(target for _, target in own),
-        place,
-        brought_relations=tuple(relation for relation, _ in own),
-        members=_members(edit),
-    )
+    return as_cause(edit, edit.relation or _RELATIONS[edit.subject.what], ends, _hedged(edit, text), own)
 
 
-def _finding(edit: Edit, place: Place) -> Finding:
+def _finding(edit: Edit) -> Finding:
     aspect, values = _aspect(edit)
     with_parameters = edit.is_overloaded and aspect != "signature"
     old, new = (side and _ref(side, with_parameters=with_parameters) for side in (edit.old, edit.new))
-    return Finding(
-        edit.change,
-        _hedged(edit, _sentence(edit)),
-        (),
-        place,
-        aspect,
-        old,
-        new,
-        _NOUNS_OF_GRAPHS.get(edit.subject.what, "node"),
-        proved=edit.proved,
-        values=values,
-        members=_members(edit),
-    )
+    text, noun = _hedged(edit, _sentence(edit)), _NOUNS_OF_GRAPHS.get(edit.subject.what, "node")
+    return Finding(edit.change, text, aspect=aspect, old=old, new=new, noun=noun, proved=edit.proved, values=values)
 
 
 def _hedged(edit: Edit, sentence: str) -> str:

@@ -80,12 +80,13 @@ def assemble_docs(
     if options.drawings:
         from mapdiff.assemble.drawing import illustrate
 
-        maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), inventory.files, options)
+        maps = illustrate(maps, [view for _, view in listed], (*causes, *findings), options)
     set_aside = (each.sentence(edit) for each in folders for edit in (*each.docs.set_aside, *each.docs.unsure_calls))
     report = Report(
         tuple(maps),
         causes,
         findings,
+        notes=tuple(selection.notes),
         same=same,
         skipped=len(inventory.skipped),
         single=single,
@@ -95,8 +96,6 @@ def assemble_docs(
         left_out=("some pages",) if any(each.of_entries.unread for each in pages) else (),
         built_from=_built_from(docs),
         shows_declarations=bool(pages),
+        changed_pages=0 if selection.lines else sum(len(each.changed_pages) for each in sites.pairs),
     )
-    return report._replace(
-        notes=notes.sentences(report, docs, sites, inventory, selection, options),
-        changed_pages=sum(len(each.changed_pages) for each in sites.pairs) if not report.real_changes else 0,
-    )
+    return report._replace(notes=notes.sentences(report, docs, sites, inventory.revisions, options))

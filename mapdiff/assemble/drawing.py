@@ -12,7 +12,7 @@ from mapdiff.maps.parse.areas import Area, numbers
 from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.edges import centre_line
 from mapdiff.maps.read.graph import Edge
-from mapdiff.maps.read.mapfiles import MapFiles, beside
+from mapdiff.maps.read.mapfiles import beside
 from mapdiff.options import Options
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding
@@ -75,8 +75,8 @@ class _Drawer:
             guessed = graph.edges is None or not (graph.exact or polygon)
             edits = self._positions([*(self._shown.get(edge, ()) if edge in marks.edges else ()), marks.edit_of(edge)])
             route = tuple(centre_line(polygon)[:: -1 if graph.kind.back else 1])
-            state, capped = side.change if new else "matched", new and self._is_capped(edge)
-            yield Stroke(*edge, state, guessed, route, edits, self._relation(edge), capped)
+            stroke = Stroke(*edge, side.change if new else "matched", guessed, route, edits, self._relation(edge))
+            yield stroke._replace(state="capped") if new and self._is_capped(edge) else stroke
 
     def boxes(self) -> Iterator[Box]:
         side, view = self._side, self._view
@@ -112,11 +112,7 @@ def _by_need(maps: Sequence[MapDiff], changes: Sequence[Cause | Finding]) -> Map
 
 
 def illustrate(
-    maps: Sequence[MapDiff],
-    views: Sequence[MapView | None],
-    changes: Sequence[Cause | Finding],
-    files: Sequence[MapFiles],
-    options: Options,
+    maps: Sequence[MapDiff], views: Sequence[MapView | None], changes: Sequence[Cause | Finding], options: Options
 ) -> list[MapDiff]:
     """Gives the maps their drawings and pictures. One that could not be read has no view."""
     wanted = _by_need(maps, changes)
@@ -126,10 +122,10 @@ def illustrate(
     for at, age in wanted:
         if at in drawn and (view := views[at]) and (side := view.pair.side(age)):
             drawing = _Drawer(view, view.marks[view.pair.sides.index(side)]).drawing()
-            picture = beside(side.graph.path, ".png")
+            picture, revision = beside(side.graph.path, ".png"), view.site.projects.revisions.sides[age]
             worth = options.is_for_html and (maps[at].status not in ("same", "layout") or len(maps) == 1)
-            if worth and files[age].revision.has(picture):
-                if not budget or len(data := files[age].revision.evidence(picture).data) > budget:
+            if worth and revision.has(picture):
+                if not budget or len(data := revision.evidence(picture).data) > budget:
                     drawing = drawing._replace(picture_left_out=True)
                 elif data.startswith(_PNG):
                     budget -= len(data)

@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES
-from mapdiff.assemble.selection import Selection
 from mapdiff.cpp.suffixes import is_c_like, is_code
 from mapdiff.docs.folder import DocsFolder
 from mapdiff.doxygen import kinds
 from mapdiff.doxygen.pages import STALE
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Revisions, differing, some
-from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import Sites
 from mapdiff.options import Options
 from mapdiff.report import Report
@@ -62,8 +60,8 @@ def _folder(root: str) -> str:
     return root or "the top folder"
 
 
-def _about_folders(sites: Sites, inventory: Inventory) -> Iterator[str]:
-    for old, new in (pair.sides for pair in sites.pairs if not inventory.revisions.named):
+def _about_folders(sites: Sites, revisions: Revisions) -> Iterator[str]:
+    for old, new in (pair.sides for pair in sites.pairs if not revisions.named):
         if old.root != new.root:
             yield f"the docs moved from {_folder(old.root)} to {_folder(new.root)}"
     for side, copy, original in sites.copies:
@@ -159,15 +157,10 @@ def _about_sources(revisions: Revisions) -> Iterator[str]:
 
 
 def sentences(
-    report: Report,
-    folders: Sequence[DocsFolder],
-    sites: Sites,
-    inventory: Inventory,
-    selection: Selection,
-    options: Options,
+    report: Report, folders: Sequence[DocsFolder], sites: Sites, revisions: Revisions, options: Options
 ) -> tuple[str, ...]:
-    revisions = inventory.revisions
-    found = [*_about_folders(sites, inventory)]
+    """All notes in their order, with those that the report already has."""
+    found = [*_about_folders(sites, revisions)]
     for folder in folders:
         found += (*_about_generator(folder), *_about_pages(folder), *_about_witnesses(folder))
     found += _about_left_out(folders)
@@ -181,11 +174,7 @@ def sentences(
         if folders and not has_changed and not options.check_docs:
             found += _about_sources(revisions)
         found += _about_kinds(drawn, options.kinds)
-    found += revisions.notes
-    if selection.ignored_maps:
-        found.append(f"{plural(selection.ignored_maps, 'changed map')} left out by --ignore")
-    elif selection.ignored_edits:
-        found.append(f"{plural(selection.ignored_edits, 'change')} left out by --ignore")
+    found += *revisions.notes, *report.notes
     if revisions.others and not report.maps and not report.same:
         found.append(f"{plural(len(revisions.others), 'other file')} in the patch passed over")
     return tuple(dict.fromkeys(found))

@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from mapdiff.diff.model import CHANGES, Edit
 from mapdiff.grouping import collect
 from mapdiff.options import Options, matcher
+from mapdiff.report.basics import Ref, plural
 from mapdiff.report.changes import Cause, Finding
 
 if TYPE_CHECKING:
     from mapdiff.assemble.views import MapView
+    from mapdiff.maps.claims.claim import Claim
 
 
 class Worded(NamedTuple):
@@ -33,9 +36,8 @@ class Worded(NamedTuple):
 class WordedEdits:
     """The edits of one docs folder, or of the sources. Each is known by its position in `worded`."""
 
-    def __init__(self, worded: Sequence[Worded]) -> None:
-        self.worded = worded
-        self.views: Sequence[MapView] = ()
+    def __init__(self, worded: Sequence[Worded], views: Sequence[MapView] = ()) -> None:
+        self.worded, self.views = worded, views
         self.positions: dict[int, int] = {}
         """For each edit that the report has, its index in `Report.changes`."""
         self.causes: dict[int | None, int] = {}
@@ -55,8 +57,15 @@ class Selection(NamedTuple):
     lines: Sequence[Selected]
     """The causes, widest first, and then the findings."""
     views: Sequence[MapView]
-    ignored_maps: int
-    ignored_edits: int
+    notes: Sequence[str]
+
+
+def as_cause(
+    edit: Edit | Claim, relation: str, ends: tuple[Ref | None, Ref], text: str, own: Sequence[tuple[str, Ref]]
+) -> Cause:
+    """For a thing or a dependency that came or went. `own` is what a whole thing depends on, each with its relation."""
+    cause = Cause(CHANGES[edit.age], relation, *ends, "proved" if edit.proved else "likely", text)
+    return cause._replace(brought=tuple(ref for _, ref in own), brought_relations=tuple(how for how, _ in own))
 
 
 def causes_and_findings(changes: Iterable[Cause | Finding]) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
@@ -113,4 +122,5 @@ def select(folders: Sequence[WordedEdits], options: Options, costs: Mapping[int,
             folder.positions[at] = position
             if isinstance(line.change, Cause):
                 folder.causes[at] = position
-    return Selection(ordered, views, ignored_maps, ignored_edits)
+    ignored = plural(ignored_maps, "changed map") if ignored_maps else plural(ignored_edits, "change")
+    return Selection(ordered, views, [f"{ignored} left out by --ignore"] if ignored_maps or ignored_edits else [])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mapdiff.age import OLD, Age
 from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.declarations import as_cause, as_change, kinds_of
+from mapdiff.assemble.declarations import as_change, cause_of, kinds_of
 from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.sources import Sources
@@ -17,8 +17,8 @@ from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
 from mapdiff.report import Report
-from mapdiff.report.basics import WHEN, Ref, plural
-from mapdiff.report.changes import Cause, Finding, Place
+from mapdiff.report.basics import WHEN, Ref
+from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
 from mapdiff.report.maps import MapDiff
 
 
@@ -30,20 +30,26 @@ class EditWriter:
         ends = [each for each in (edit.subject, edit.target) if each]
         if not edit.is_about_files:
             names = [name for end in ends for name in (end.full_name, end.path) if name]
-            return Worded(as_change(edit, self._sources.locate, self._public), kinds_of(edit), names)
+            return Worded(self._placed(edit, as_change(edit)), kinds_of(edit), names)
         refs = [self._ref(edit.age, end) for end in ends]
-        path, line = edit.place or (edit.subject.path, None)
         word = self._alteration if edit.change == "altered" else self._cause
-        change = word(edit, refs[0], refs[-1], Place(path, path))._replace(
-            location=self._sources.locate(edit.age, path, line),
-            group=refs[0].text,
-            what="file",
-            breaking=self._public.is_broken_by(edit),
-            is_private=not edit.relation and self._public.is_unseen(edit),
-        )
-        is_declared = change.breaking or any(not each.relation for each in edit.members)
+        change = self._placed(edit, word(edit, refs[0], refs[-1])._replace(group=refs[0].text))
         names = [*(end.name for end in ends), *(ref.text for ref in refs)]
+        is_declared = change.breaking or change.members
         return Worded(change, [INCLUDE.name, "declaration"] if is_declared else [INCLUDE.name], names)
+
+    def _placed(self, edit: Edit, change: Cause | Finding) -> Cause | Finding:
+        """Adds what is the same for files and declarations: where the edit is, what it holds, and whom it affects."""
+        path, line = edit.edited_line or edit.place or (edit.subject.path, edit.subject.line)
+        members = (each.subject for each in edit.members if not each.relation)
+        return change._replace(
+            place=Place(path, path),
+            location=self._sources.locate(edit.age, path, line) if path else None,
+            what=edit.subject.what,
+            members=tuple(FoldedMember(each.full_name, each.text) for each in members),
+            breaking=self._public.is_broken_by(edit),
+            is_private=edit.relation != "includes" and self._public.is_unseen(edit),
+        )
 
     def _ref(self, age: Age, file: Declaration) -> Ref:
         """With as many folders as tell the file from its namesakes. A renamed file keeps its old name."""
@@ -52,18 +58,18 @@ class EditWriter:
         name, label = file.path.rpartition("/")[2], self._sources.short_name(self._sources.key(age, file.path))
         return Ref(name, None, label if label.endswith(f"/{name}") else name)
 
-    def _cause(self, edit: Edit, file: Ref, target: Ref, place: Place) -> Cause:
+    def _cause(self, edit: Edit, file: Ref, target: Ref) -> Cause:
         """An include or a whole file that came or went."""
         if edit.target:
             target = _or_itself(edit, target)
             text = f"{file.text} {WHEN[edit.change]} includes {target.text}"
         else:
             text = f"{'new' if edit.new else 'deleted'} file {file.text}"
-        cause = as_cause(edit, text, (edit.target and file, target), lambda each: self._ref(edit.age, each), place)
+        cause = cause_of(edit, text, (edit.target and file, target), lambda each: self._ref(edit.age, each))
         is_conditional = edit.target and CONDITION in edit.target.parts
         return cause._replace(text=f"{cause.text} (conditional)", conditional=True) if is_conditional else cause
 
-    def _alteration(self, edit: Edit, file: Ref, target: Ref, place: Place) -> Finding:
+    def _alteration(self, edit: Edit, file: Ref, target: Ref) -> Finding:
         old, altered = self._ref(OLD, edit.old or edit.subject), edit.altered[0]
         if edit.target:
             text = f"{file.text} now includes {_or_itself(edit, target).text} {_how(altered)}"
@@ -71,7 +77,7 @@ class EditWriter:
             text = f"{altered.old} moved to {altered.new}"
         else:
             text = f"{old.text} was renamed to {file.text}"
-        return Finding("altered", text, (), place, "other" if edit.target else "renamed", old, file, "file")
+        return Finding("altered", text, aspect="other" if edit.target else "renamed", old=old, new=file, noun="file")
 
 
 def _or_itself(edit: Edit, header: Ref) -> Ref:
@@ -101,10 +107,8 @@ def changed_includes(diff: IncludeDiff, edits: Sequence[Edit]) -> list[ChangedIn
     for age, file, header in diff.edges:
         # Where no line was edited, a new or deleted file of the header's name made the include find another.
         namesake, graph = of_names.get(header.strip("<>").rpartition("/")[2]), diff.graphs[age]
-        cause = of_edges.get((file, header), of_files.get(file, namesake))
-        found.append(
-            ChangedInclude(CHANGES[age], file, header, cause, graph.location(file, header), graph.is_reported(file))
-        )
+        cause, location = of_edges.get((file, header), of_files.get(file, namesake)), graph.location(file, header)
+        found.append(ChangedInclude(CHANGES[age], file, header, cause, location, graph.is_reported(file)))
     return found
 
 
@@ -118,19 +122,17 @@ def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options:
     return [each._replace(cause=worded.causes.get(each.cause), is_reported=is_reported(each)) for each in changed]
 
 
-def _notes(sources: Sources, selection: Selection, options: Options) -> Iterator[str]:
+def _notes(sources: Sources, options: Options) -> Iterator[str]:
     moves = ((old, new) for old, new, _ in sources.moves if keeps_name(old, new) and sources.is_reported(new))
     if moved := [f"{old} → {new}" for old, new in moves if not is_included_otherwise(old, new)]:
         yield f"moved: {some(moved)}"
     for kind in (kind for kind in options.kinds if kind not in (INCLUDE.name, *CODE_KINDS)):
         yield f"--build draws no {kind} graphs, so --kind {kind} shows nothing"
-    if selection.ignored_edits:
-        yield f"{plural(selection.ignored_edits, 'change')} left out by --ignore"
 
 
 def assemble_sources(sources: Sources, selection: Selection, options: Options) -> Report:
     causes, findings = causes_and_findings(line.change for line in selection.lines)
-    return Report((), causes, findings, tuple(_notes(sources, selection, options)), from_sources=True)
+    return Report((), causes, findings, (*_notes(sources, options), *selection.notes), from_sources=True)
 
 
 def with_what_was_read(report: Report, sources: Sources, graph: SourceGraph, warnings: Sequence[str]) -> Report:

@@ -1,5 +1,6 @@
 """The includes between a docs folder's files as their texts have them, in the form that the `impact` stage asks for."""
 
+import functools
 from collections.abc import Collection, Mapping
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -19,13 +20,10 @@ class TextGraph(SourceGraph):
     def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
         super().__init__(texts.sources, age)
         self._folder, self._texts, self._left_out = folder, texts, left_out
-        self._all_edges, self.edges = self.edges, self._documented_edges
-        self._with_left_out = {file for file, _ in left_out}
+        self._all_edges, self.edges = self.edges, functools.cache(self._documented_edges)
 
     def _documented_edges(self, file: str) -> Mapping[str, IncludeLine]:
         edges = self._all_edges(file) if self.is_reported(file) else {}
-        if file not in self._with_left_out:
-            return edges
         return {header: line for header, line in edges.items() if (file, header) not in self._left_out}
 
     def is_reported(self, file: str) -> bool:

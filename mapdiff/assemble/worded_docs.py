@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.selection import Worded, WordedEdits
+from mapdiff.assemble.selection import Worded, WordedEdits, as_cause
 from mapdiff.assemble.views import MapView
 from mapdiff.assemble.wording import Wording
 from mapdiff.declarations.model import Declaration
@@ -33,8 +33,7 @@ class WordedDocs(WordedEdits):
         in_maps = set[int]().union(*(view.edits() for view in views))
         worded = list(map(self._of_edit, docs.edits))
         worded += (self._of_claim(each, at in in_maps) for at, each in enumerate(docs.own_claims, len(docs.edits)))
-        super().__init__([self._with_details(at, each) for at, each in enumerate(worded)])
-        self.views = views
+        super().__init__([self._with_details(at, each) for at, each in enumerate(worded)], views)
 
     def _with_details(self, at: int, worded: Worded) -> Worded:
         change = worded.change
@@ -124,6 +123,7 @@ class WordedDocs(WordedEdits):
         is_declared = not claim.part_of_map and claim.subject.noun in ("file", "class", "function")
         may_break = is_declared and claim.aspect != "description" and claim.change != "added"
         change = change._replace(
+            place=Place(claim.file, claim.file),
             location=location,
             in_source=in_source,
             group=self._group(claim),
@@ -146,33 +146,16 @@ class WordedDocs(WordedEdits):
 
     def _cause(self, claim: Claim) -> Cause:
         words, age = self.words, claim.age
-        return Cause(
-            "added" if age is NEW else "removed",
-            claim.relation,
-            claim.source and words.ref(age, claim.source),
-            words.target(claim),
-            "proved" if claim.proved else "likely",
-            words.sentence(claim),
-            (),
-            tuple(words.dependency(age, each) for _, each in claim.own),
-            Place(claim.file, claim.file),
-            brought_relations=tuple(relation for relation, _ in claim.own),
-        )
+        ends = claim.source and words.ref(age, claim.source), words.target(claim)
+        own = [(relation, words.dependency(age, each)) for relation, each in claim.own]
+        return as_cause(claim, claim.relation, ends, words.sentence(claim), own)
 
     def _finding(self, claim: Claim) -> Finding:
         new = self.words.ref(NEW, claim.subject) if claim.change == "altered" else None
-        return Finding(
-            claim.change,
-            self.words.sentence(claim),
-            (),
-            Place(claim.file, claim.file),
-            claim.aspect,
-            self.words.ref(OLD, claim.before) if claim.before else new,
-            new,
-            claim.subject.noun,
-            proved=claim.proved,
-            values=claim.values if claim.aspect in ("signature", "description") else None,
-        )
+        old = self.words.ref(OLD, claim.before) if claim.before else new
+        values = claim.values if claim.aspect in ("signature", "description") else None
+        finding = Finding(claim.change, self.words.sentence(claim), old=old, new=new, noun=claim.subject.noun)
+        return finding._replace(aspect=claim.aspect, proved=claim.proved, values=values)
 
     def _group(self, claim: Claim) -> str:
         """A function goes with the class or file on whose page it is."""

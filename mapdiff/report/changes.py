@@ -48,10 +48,10 @@ class Cause(NamedTuple):
     certainty: Certainty
     text: str
     """The whole sentence, with "likely" where that applies."""
-    maps: tuple[str, ...]
-    brought: tuple[Ref, ...]
+    maps: tuple[str, ...] = ()
+    brought: tuple[Ref, ...] = ()
     """What came in, or went, with it. For a new or deleted thing, what it depends on."""
-    place: Place
+    place: Place = Place("", "")
     location: Location | None = None
     """On the old side for a removal."""
     conditional: bool = False
@@ -92,8 +92,8 @@ class Finding(NamedTuple):
 
     change: Literal["added", "removed", "altered"]
     text: str
-    maps: tuple[str, ...]
-    place: Place
+    maps: tuple[str, ...] = ()
+    place: Place = Place("", "")
     aspect: Aspect | None = None
     """What was altered. None for an addition or a removal."""
     old: Ref | None = None

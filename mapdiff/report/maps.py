@@ -85,7 +85,8 @@ class Stroke(NamedTuple):
 
     source: int
     target: int
-    state: Literal["added", "removed", "matched"]
+    state: Literal["added", "removed", "matched", "capped"]
+    """`capped` is new or gone with no edit of its own, likely through Doxygen's limit on nodes."""
     inferred: bool
     """Not held by the map or its evidence, but worked out from the order of the areas."""
     route: tuple[tuple[float, float], ...]
@@ -94,8 +95,6 @@ class Stroke(NamedTuple):
     """The real changes that this edge shows, as indexes into `Report.changes`."""
     relation: str = ""
     """As for a cause, or `instantiates`. Empty where the input does not tell a base from a member."""
-    capped: bool = False
-    """It is new or gone with no edit of its own, likely through Doxygen's limit on nodes."""
 
 
 class Drawing(NamedTuple):

@@ -72,10 +72,9 @@ def _box(box: Box, state: str, differences: str, texts: _TextTable) -> list[obje
 
 
 def _stroke(stroke: Stroke, texts: _TextTable) -> list[object]:
-    state = "capped" if stroke.capped else stroke.state
     route = [round(number) for point in stroke.route for number in point]
     kind = texts[diagram.KINDS.get(stroke.relation, "")]
-    return [stroke.source, stroke.target, state, int(stroke.inferred), stroke.changes, kind, route]
+    return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), stroke.changes, kind, route]
 
 
 def _drawing(drawing: Drawing, lone: Sequence[NodeChange], altered: Sequence[Alteration], texts: _TextTable) -> object:

@@ -459,7 +459,7 @@ def test_a_new_signature_has_its_difference_marked_and_can_be_read_whole(report)
 def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report):
     edges = [("a.h", "b.h", "includes"), ("a.h", "far.h", "includes")]
     diff = drawn({"a.h": (0, 0), "b.h": (0, 80), "far.h": (120, 80)}, edges, added=["b.h", "far.h"])
-    strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(capped=True)
+    strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(state="capped")
     let_in = NodeChange("far.h", 3, ref("far.h"), None, None, capped=True)
     diff = diff._replace(added=(let_in,), new=diff.new._replace(strokes=strokes))
     page = report(in_maps(include("a.h", "b.h"), [diff]))
