@@ -71,6 +71,7 @@ def test_console_example(block, request, tmp_path):
     ("page", "text", "status", "said"),
     [
         ("docs/review.md", "@INCLUDE", 0, "PUMP_MAX"),
+        ("docs/published.md", "gh-pages^!", 0, "PUMP_MAX has a new value: 10 → 12    src/pump.h:3"),
         ("docs/published.md", "versions:v1", 0, "Sources read"),
         ("docs/published.md", "--fail-on stale", 1, "src/pump.h"),
     ],
