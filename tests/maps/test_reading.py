@@ -179,3 +179,13 @@ def test_tags_met_before_do_not_change_how_a_map_is_read(old, new):
     for count in 1, -1:
         edited = data.replace(old, new, count)
         assert read_maps(edited) == read_maps(edited) == read_maps(edited + b"<!-- a comment -->")
+
+
+def test_a_call_from_every_function_to_itself_is_left_out():
+    nodes = [f'id="Node00000{at}" title=" " coords="{at}00,5,{at}50,32"' for at in (1, 2)]
+    ends = enumerate([(1, 1), (1, 2), (2, 2)], 1)
+    calls = [f'shape="poly" id="edge{at}_Node00000{a}_Node00000{b}" coords="0,0,1,1,2,0"' for at, (a, b) in ends]
+    found = graph(
+        "\n".join(['<map id="f">', *(f"<area {each}>" for each in nodes + calls), "</map>"]), "a_b_cgraph.map"
+    )
+    assert (found.edges, list(found.edge_lines), found.false_loops) == ([(0, 1)], [5], True)

@@ -87,17 +87,12 @@ class _AreaTag(NamedTuple):
     edge: EdgeId | None
 
 
-class _Pixels(dict[str, int]):
-    """Whole numbers by their text: faster than int(), and a tree's many equal coordinates share one object."""
-
-    def __missing__(self, text: str) -> int:
-        if len(text) > 5 or not text.isdecimal():
-            raise ValueError(text)
-        self[text] = value = int(text)
-        return value
-
-
-_PIXELS = _Pixels({"-0": 0})
+@functools.cache
+def _pixel(text: str) -> int:
+    """Reads a coordinate. The cache is faster than int(), and a tree's many equal coordinates share one object."""
+    if len(text) > 5 or not (text.isdecimal() or text == "-0"):
+        raise ValueError(text)
+    return int(text)
 
 
 def _edge_id(identifier: str) -> EdgeId | None:
@@ -123,7 +118,7 @@ def _rectangles(tags: Sequence[_AreaTag], coords: Sequence[str], lines: Sequence
     ids, hrefs, titles, shapes, others, _ = zip(*tags, strict=True)
     if set(shapes) != {"rect"} or set(map(str.count, coords, repeat(","))) != {3}:
         raise ValueError
-    pixels = list(map(_PIXELS.__getitem__, ",".join(coords).split(",")))
+    pixels = list(map(_pixel, ",".join(coords).split(",")))
     xs, ys = pixels[::4], pixels[1::4]
     widths, heights = list(map(sub, pixels[2::4], xs)), list(map(sub, pixels[3::4], ys))
     if min(widths) < 0 or min(heights) < 0:
@@ -162,22 +157,15 @@ def _plain_area(start: str) -> _AreaTag:
     return _area_tag(_plain_tag("area", start + ">"))
 
 
-class _KnownAreas(dict[str, _AreaTag]):
-    """The areas by their text up to the coordinates. Those that differ only in their ids are parsed once."""
-
-    def __missing__(self, start: str) -> _AreaTag:
-        if len(self) > _MOST_KNOWN:
-            self.clear()
-        before, _, rest = start.partition(' id="')
-        identifier, quote, after = rest.partition('"')
-        if not identifier.isidentifier():
-            return _plain_area(start)
-        _, href, title, shape, other, _ = _plain_area(f'{before} id="{quote}{after}')
-        self[start] = tag = tuple.__new__(_AreaTag, (identifier, href, title, shape, other, _edge_id(identifier)))
-        return tag
-
-
-_KNOWN_AREAS = _KnownAreas()
+@functools.lru_cache(maxsize=_MOST_KNOWN)
+def _known_area(start: str) -> _AreaTag:
+    """An area by its text up to the coordinates. Those that differ only in their ids are parsed once."""
+    before, _, rest = start.partition(' id="')
+    identifier, quote, after = rest.partition('"')
+    if not identifier.isidentifier():
+        return _plain_area(start)
+    _, href, title, shape, other, _ = _plain_area(f'{before} id="{quote}{after}')
+    return tuple.__new__(_AreaTag, (identifier, href, title, shape, other, _edge_id(identifier)))
 
 
 def _read_by_line(text: str) -> ImageMap:
@@ -190,7 +178,7 @@ def _read_by_line(text: str) -> ImageMap:
     last, starts, coords = pieces.pop(), pieces[::2], pieces[1::2]
     if last.strip() != "</map>" or any(map("".join(coords).__contains__, "&\r\n\0")):
         raise ValueError(last)
-    tags = list(map(_KNOWN_AREAS.__getitem__, starts))
+    tags = list(map(_known_area, starts))
     return _image_map(_name(_plain_tag("map", first.rstrip())), tags, coords, range(2, len(tags) + 2))
 
 

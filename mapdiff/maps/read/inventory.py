@@ -31,24 +31,22 @@ class _PackedAreas(Sequence[Area]):
 
     def __init__(self, areas: Sequence[Area], shared: dict[Any, Any]) -> None:
         ids, lines, hrefs, titles, xs, ys, widths, heights, others = zip(*areas, strict=True)
-        texts = [tuple(map(intern, column)) for column in (ids, hrefs, titles)]
-        self._ids, self._hrefs, self._titles = map(shared.setdefault, texts, texts)
+        columns = [tuple(map(intern, column)) for column in (ids, hrefs, titles)] + [others]
+        self._ids, self._hrefs, self._titles, self._others = map(shared.setdefault, columns, columns)
         numbers = lines + xs + ys + widths + heights
         self._numbers = array("h" if max(map(abs, numbers)) < 1 << 15 else "i", numbers)
-        self._others = others if any(others) else None
 
     def __len__(self) -> int:
         return len(self._ids)
 
     def __getitem__(self, at: Any) -> Any:
         line, x, y, width, height = self._numbers[at :: len(self._ids)]
-        other = self._others[at] if self._others else ()
-        return Area(self._ids[at], line, self._hrefs[at], self._titles[at], x, y, width, height, other)
+        return Area(self._ids[at], line, self._hrefs[at], self._titles[at], x, y, width, height, self._others[at])
 
     def __iter__(self) -> Iterator[Area]:
         count = len(self._ids)
         lines, *box = (self._numbers[start : start + count] for start in range(0, 5 * count, count))
-        rows = zip(self._ids, lines, self._hrefs, self._titles, *box, self._others or repeat(()), strict=False)
+        rows = zip(self._ids, lines, self._hrefs, self._titles, *box, self._others, strict=True)
         return map(tuple.__new__, repeat(Area), rows)
 
 
