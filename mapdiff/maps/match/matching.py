@@ -1,7 +1,6 @@
 """The rules that match the nodes of two graphs, in order. Each rule sees only what the rules before it left."""
 
 import functools
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice, product
@@ -257,7 +256,6 @@ class NodeMatching:
         open_olds, open_news = set(olds), set(news)
         votes: dict[tuple[int, int], float] = defaultdict(float)
         fit = functools.cache(self._fit)  # A system header is the child of many nodes.
-        top = math.inf if any(self._graphs[OLD].links[old] for old in olds) else 1
 
         def score(old: int, new: int) -> float:
             if old in open_olds:
@@ -267,7 +265,7 @@ class NodeMatching:
         for node, before in enumerate(children[OLD]):
             if before and forward[node] >= 0 and not open_olds.isdisjoint(before):
                 after = children[NEW][forward[node]]
-                pairs = align(before, after, score, top)
+                pairs = align(before, after, score)
                 weight = len(pairs) / max(len(before), len(after))
                 for pair in pairs:
                     if pair[0] in open_olds:
