@@ -1,10 +1,10 @@
 """Sorts things into groups, which keep the order in which the things come."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from mapdiff.age import AGES, Age
+from mapdiff.age import AGES, OLD, Age
 
 _K = TypeVar("_K", bound=Hashable)
 _T = TypeVar("_T")
@@ -25,6 +25,14 @@ def grouped(sides: Sequence[Iterable[_T]], key: Callable[[Age, _T], Hashable]) -
         for each in sides[age]:
             groups[key(age, each)][age].append(each)
     return list(groups.values())
+
+
+def shared_groups(
+    sides: Sequence[Collection[_T]], key: Callable[[Age, _T], Hashable]
+) -> list[tuple[list[_T], list[_T]]]:
+    """As `grouped`, for only the keys that both sides have. A thing whose key is empty is in no group."""
+    groups = grouped(sides, key) if all(sides) else ()
+    return [(olds, news) for olds, news in groups if olds and news and key(OLD, olds[0])]
 
 
 def word_set(words: str) -> frozenset[str]:

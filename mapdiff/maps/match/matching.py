@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen.names import page_name
-from mapdiff.grouping import collect, grouped
+from mapdiff.grouping import collect, shared_groups
 from mapdiff.maps.match.alignment import align
 from mapdiff.maps.match.known_links import KnownLinks
 from mapdiff.maps.match.map_pair import Side
 from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import neighbours, outward_edges
 
-Nodes = Sequence[int]
+Nodes = list[int]
 Pairs = list[tuple[int, int]]
-NodeKey = Callable[[Age, int], Hashable]
-"""What two nodes must share to be matched. A node whose key is empty matches none."""
 _SAMPLE = 7
 """So many matched boxes are enough to tell whether the font changed."""
 _FEW_PAIRS = 4096
@@ -46,29 +44,6 @@ class Scale(NamedTuple):
 _SAME_TOOLCHAIN = Scale()
 
 
-def _scale_of(root: tuple[Area, Area] | None, linked: Sequence[tuple[Area, Area]], *, changed: bool) -> Scale:
-    """Tells from matched boxes how a label's size changed. `changed` says that the toolchain is known to differ.
-
-    The root's label is known to be the same. A linked file's is not, as it is spelled as in the #include.
-    """
-    if root and _SAME_TOOLCHAIN.fit(*root):
-        linked = [(old, new) for old, new in linked if abs(old.width - new.width) <= 4]
-    elif root:
-        changed = True
-    resized = sum(not _SAME_TOOLCHAIN.fit(old, new) for old, new in linked)
-    if not changed and (resized < 3 or resized * 2 <= len(linked)):
-        return _SAME_TOOLCHAIN
-    sized = [*linked, root, root] if root else linked
-    widths = sorted(new.width / old.width for old, new in sized if old.width) or [1]
-    heights = sorted(new.height / old.height for old, new in sized if old.height) or [1]
-    return Scale(True, widths[len(widths) // 2], heights[len(heights) // 2])
-
-
-def _groups(key: NodeKey, nodes: Sequence[Nodes]) -> list[tuple[Nodes, Nodes]]:
-    """The old and the new nodes of each key that both sides have."""
-    return [(olds, news) for olds, news in grouped(nodes, key) if olds and news and key(OLD, olds[0])]
-
-
 def _unique(keys: Sequence[str | None], start: int) -> dict[str, int]:
     """The position of each key that occurs once from `start` on."""
     places = {key: node for node, key in enumerate(keys[start:], start) if key is not None}
@@ -89,7 +64,7 @@ class NodeMatching:
         self._sides, self._links = sides, links
         self._graphs = old, new = sides[OLD].graph, sides[NEW].graph
         self._partners = sides[OLD].partner, sides[NEW].partner
-        self._open: Sequence[Nodes] = range(len(old.nodes)), range(len(new.nodes))
+        self._open = list(range(len(old.nodes))), list(range(len(new.nodes)))
         self._keys = links.keys_of(old, new)
         self.areas = list(old.nodes), list(new.nodes)  # They may be packed.
         self.rules = [""] * len(old.nodes)
@@ -102,7 +77,7 @@ class NodeMatching:
         if same_entry and old.partial:
             self._by_key(self._omitted_id, "omitted")
         self._by_unique_link()
-        self._learn_scale()
+        self.scale = self._learn_scale()
         if has_links_left := all(self._left(linked=True)):
             self._by_key(lambda age, node: self._keys[age][node], "href")
         if any(old.labels[old.rooted :]):
@@ -110,7 +85,7 @@ class NodeMatching:
         if has_links_left and all(self._left(linked=True)):
             self._by_changed_link()
         if old.dialect == "plain":
-            for olds, news in _groups(self._box, self._left()):
+            for olds, news in shared_groups(self._left(), self._box):
                 self._join(zip(olds, news, strict=False), "link")
         self._by_place(*self._left(linked=False))
 
@@ -133,9 +108,9 @@ class NodeMatching:
             if forward[old] < 0 and backward[new] < 0:
                 forward[old], backward[new], rules[old] = new, old, rule
 
-    def _by_key(self, key: NodeKey, rule: str) -> None:
-        """Joins nodes with equal keys. Where a key repeats, label, size and place choose first, then order."""
-        for olds, news in _groups(key, self._left()):
+    def _by_key(self, key: Callable[[Age, int], Hashable], rule: str) -> None:
+        """Joins nodes with one key, unless it is empty. Where it repeats, label, size and place choose, then order."""
+        for olds, news in shared_groups(self._left(), key):
             if len(olds) + len(news) > 2:
                 olds, news = self._by_place(olds, news, rule)
             self._join(zip(olds, news, strict=False), rule)
@@ -154,14 +129,28 @@ class NodeMatching:
         old, new = (_unique(self._keys[age], self._graphs[age].rooted) for age in AGES)
         self._join([(node, new[key]) for key, node in old.items() if key in new], "href")
 
-    def _learn_scale(self) -> None:
+    def _learn_scale(self) -> Scale:
+        """Tells from matched boxes how a label's size changed.
+
+        The root's label is known to be the same. A linked file's is not, as it is spelled as in the #include.
+        """
         (old, new), (before, after) = self._graphs, self.areas
         boxes = ((before[a], after[b]) for a, b in enumerate(self._partners[OLD]) if b >= 0)
         root = next(boxes) if old.rooted and new.rooted else None
-        if root and not (root[0].line and root[1].line and old.label == new.label):
-            root = None
         linked = [(a, b) for a, b in islice(boxes, _SAMPLE) if a.line and b.line]
-        self.scale = _scale_of(root, linked, changed=self._links.new_toolchain or old.dialect != new.dialect)
+        changed, roots = self._links.new_toolchain or old.dialect != new.dialect, []
+        if root and root[0].line and root[1].line and old.label == new.label:
+            roots = [root, root]  # It counts twice.
+            if _SAME_TOOLCHAIN.fit(*root):
+                linked = [(a, b) for a, b in linked if abs(a.width - b.width) <= 4]
+            else:
+                changed = True
+        resized = sum(not _SAME_TOOLCHAIN.fit(a, b) for a, b in linked)
+        if not changed and (resized < 3 or resized * 2 <= len(linked)):
+            return _SAME_TOOLCHAIN
+        widths = sorted(b.width / a.width for a, b in linked + roots if a.width) or [1]
+        heights = sorted(b.height / a.height for a, b in linked + roots if a.height) or [1]
+        return Scale(True, widths[len(widths) // 2], heights[len(heights) // 2])
 
     def _by_label(self) -> None:
         def label(age: Age, node: int) -> str | None:
@@ -171,7 +160,7 @@ class NodeMatching:
             self._by_key(label, "label")
             return
         # Two linked files can both be spelled "config.h", so a label joins files only where one has no link.
-        for olds, news in _groups(label, self._left()):
+        for olds, news in shared_groups(self._left(), label):
             if not (self._graphs[OLD].links[olds[0]] and self._graphs[NEW].links[news[0]]):
                 self._join([(olds[0], news[0])], "label")
 
@@ -179,7 +168,7 @@ class NodeMatching:
         """Joins what is the same thing under a new anchor, page, directory or counter."""
         self._by_key(self._anchor, "link")
         self._by_key(self._page_and_function, "link")
-        for olds, news in _groups(self._vanished, self._left()):
+        for olds, news in shared_groups(self._left(), self._vanished):
             if self._anchor(OLD, olds[0]):
                 self._join(align(olds, news, self._may_be_one_function), "link")
             elif len(olds) == len(news) == 1:
@@ -293,7 +282,7 @@ class NodeMatching:
             found = self._sides[age].ancestry.parent[node]
             return 1 + (self._partners[OLD][found] if found >= 0 and age is OLD else found)
 
-        groups = _groups(parent, (olds, news))
+        groups = shared_groups((olds, news), parent)
         pairs = [pair for group in groups for pair in (*align(*group, self._fit), *self._by_size(*group))]
         return pairs + [pair for group in groups if self.scale.changed for pair in align(*group, self._rough_fit)]
 

@@ -1,17 +1,16 @@
 """Pairs old maps with new ones: by path where the path means something, else by subject and content."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import NEW, OLD, Age
 from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.kinds import HIERARCHY, OTHER
-from mapdiff.grouping import collect, grouped
+from mapdiff.grouping import collect, shared_groups
 from mapdiff.maps.match.known_links import has_subject
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.sites import MapSitePair
 
-PairingKey = Callable[[Graph], Hashable]
 SitesByRoot = Sequence[Mapping[str, MapSitePair]]
 _COMMON = 64
 """A link that more maps than this share says too little to be worth the comparisons."""
@@ -91,29 +90,23 @@ class _Pool:
             if new in self.new and test(self.old[old], self.new[new]):
                 self.join(old, new)
 
-    def _grouped(self, key: PairingKey) -> Iterable[tuple[list[Graph], list[Graph]]]:
-        """The old and the new maps of each key that both sides have. A map whose key is empty is in no group."""
-        sides = list(self.old.values()), list(self.new.values())
-        groups = grouped(sides, lambda _, graph: key(graph)) if all(sides) else ()
-        return [(olds, news) for olds, news in groups if olds and news and key(olds[0])]
-
     def by_content(self) -> None:
         """Joins maps with no subject and the very same nodes, however many of them there are."""
 
-        def content(graph: Graph) -> Hashable:
+        def content(_age: Age, graph: Graph) -> Hashable:
             tokens = _tokens(graph) if _without_root(graph) else None
             return (graph.kind, frozenset(tokens)) if tokens else None
 
         def place(graph: Graph) -> tuple[str, list[tuple[int, int]], str]:
             return names.site_root(graph.path), [(node.x, node.y) for node in graph.nodes], graph.path
 
-        for olds, news in self._grouped(content):
+        for olds, news in shared_groups((self.old.values(), self.new.values()), content):
             for old, new in zip(sorted(olds, key=place), sorted(news, key=place), strict=False):
                 self.join(old.path, new.path)
 
-    def by_key(self, key: PairingKey, *, likeness: float = 0, vague: bool = False) -> None:
+    def by_key(self, key: Callable[[Graph], Hashable], *, likeness: float = 0, vague: bool = False) -> None:
         """Joins maps with equal keys, the most alike first. `vague` requires one of them to be of no known kind."""
-        for olds, news in self._grouped(key):
+        for olds, news in shared_groups((self.old.values(), self.new.values()), lambda _, graph: key(graph)):
             for score, old, new in _alike(olds, news, self._new_path):
                 free = old.path in self.old and new.path in self.new
                 if free and score >= likeness and (not vague or OTHER in (old.kind, new.kind)):
