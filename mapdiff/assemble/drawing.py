@@ -9,7 +9,6 @@ from mapdiff.doxygen.kinds import COLLABORATION, OTHER
 from mapdiff.grouping import collect
 from mapdiff.maps.explain.marks import Marks
 from mapdiff.maps.parse.areas import Area, numbers
-from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.edges import centre_line
 from mapdiff.maps.read.graph import Edge
 from mapdiff.maps.read.mapfiles import beside
@@ -66,8 +65,7 @@ class _Drawer:
     def strokes(self) -> Iterator[Stroke]:
         side, graph, marks, edges = self._side, self._side.graph, self._marks, self._side.graph.edges
         if edges is None:  # Draws each node's likeliest includer, and the edges that the edits have changed.
-            ancestry = side.ancestry
-            inferred = (edge_to(graph, ancestry, at) for at, parent in enumerate(ancestry.parent) if parent >= 0)
+            inferred = (side.edge_to(at) for at, parent in enumerate(side.ancestry.parent) if parent >= 0)
             edges = list(dict.fromkeys([*inferred, *marks.edges]))
         for edge, polygon in zip(edges, [mark.coords for mark in graph.edge_marks] or [""] * len(edges), strict=True):
             is_edited = edge in marks.edges and self._edits[marks.edges[edge]].change == side.change

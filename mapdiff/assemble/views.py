@@ -12,7 +12,6 @@ from mapdiff.maps.explain.marks import Marks
 from mapdiff.maps.explain.site_maps import EditedSite
 from mapdiff.maps.match.attributes import AlteredPart
 from mapdiff.maps.match.map_pair import MapPair, Side
-from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, Graph
 from mapdiff.report.basics import Ref
 from mapdiff.report.changes import Cause, Finding, Place
@@ -119,7 +118,7 @@ def _nodes(view: MapView, marks: Marks, is_ignored: _IsIgnored) -> Iterator[Node
 
 def _edges(view: MapView, marks: Marks, is_ignored: _IsIgnored) -> Iterator[EdgeChange]:
     side, areas = marks.side, marks.side.graph.nodes
-    proved = (edge_to(side.graph, side.ancestry, node) for node in side.lone if side.ancestry.proved(node))
+    proved = (side.edge_to(node) for node in side.lone if side.ancestry.proved(node))
     for a, b in marks.lone_edges if side.edges_compared else proved:
         edit, refs, line = marks.edit_of((a, b)), (view.box(marks, a), view.box(marks, b)), marks.lone_edges.get((a, b))
         if (edit is None or edit in view.folder.positions) and not any(map(is_ignored, refs)):

@@ -13,7 +13,6 @@ from mapdiff.maps.claims.edit_index import EditIndex, SideLookup
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.match.attributes import COUNT, AlteredPart
 from mapdiff.maps.match.map_pair import Side
-from mapdiff.maps.read.ancestry import edge_to
 from mapdiff.maps.read.graph import Edge, neighbours, outward_edges
 
 _Crossing = tuple[int, str, str]
@@ -91,7 +90,7 @@ class _Marker(SideLookup):
         ancestry = self.side.ancestry
         unlinked = [node for node in self.side.lone if not self.graph.links[node] and node not in self._nodes]
         for node in unlinked:
-            edge = edge_to(self.graph, ancestry, node)
+            edge = self.side.edge_to(node)
             if ancestry.parent[node] >= 0 and (edit := self.edit_of(edge)) is not None:
                 self._mark(edge, edit)
         for node in unlinked:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from mapdiff.age import NEW, Age
 from mapdiff.doxygen.kinds import DIRECTORY, INHERITANCE
-from mapdiff.maps.read.ancestry import Ancestry, ancestry_of, edge_to, root_block
+from mapdiff.maps.read.ancestry import Ancestry, ancestry_of, root_block
 from mapdiff.maps.read.graph import Edge, Graph, outward_edges
 from mapdiff.report.basics import Change
 
@@ -45,6 +45,11 @@ class Side:
     @functools.cached_property
     def ancestry(self) -> Ancestry:
         return ancestry_of(self.graph)
+
+    def edge_to(self, node: int) -> Edge:
+        """The edge between a node and its parent."""
+        parent = self.ancestry.parent[node]
+        return (node, parent) if self.graph.kind.outward < 0 or node in self.ancestry.below else (parent, node)
 
     def compare_with(self, other: "Side | None", *, comparable: bool = True) -> None:
         """Finds what is lone. Without `comparable`, that the other side lacks something proves nothing."""
@@ -89,12 +94,8 @@ class Side:
         return found
 
     def _inferred_edges(self) -> list[ChangedEdge]:
-        graph, ancestry, partner = self.graph, self.ancestry, self.partner
-        found = [
-            ChangedEdge(parent, node, edge_to(graph, ancestry, node), ancestry.proved(node))
-            for node in self.lone
-            if (parent := ancestry.parent[node]) >= 0
-        ]
+        graph, partner, parents = self.graph, self.partner, self.lone_parents()
+        found = [ChangedEdge(parent, node, self.edge_to(node), proved) for node, (parent, proved) in parents.items()]
         if self.other and graph.kind.noun in ("file", "function") and graph.rooted:
             # A node that both sides have can still be new to the root.
             possible = root_block(self.other.graph)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from mapdiff.doxygen.kinds import GROUP, HIERARCHY, INHERITANCE
 from mapdiff.maps.parse.areas import Area
-from mapdiff.maps.read.graph import Edge, Graph, outward_edges
+from mapdiff.maps.read.graph import Graph, outward_edges
 
 _RANK_TOLERANCE = 3
 _RANK_GAP = 32  # Graphviz leaves 48 px between ranks, and 24 between the nodes of one.
@@ -29,11 +29,6 @@ class Ancestry(NamedTuple):
 
     def proved(self, node: int) -> bool:
         return self.parent[node] == self.lowest[node] >= 0
-
-
-def edge_to(graph: Graph, ancestry: Ancestry, node: int) -> Edge:
-    parent = ancestry.parent[node]
-    return (node, parent) if graph.kind.outward < 0 or node in ancestry.below else (parent, node)
 
 
 def _from_edges(graph: Graph) -> Ancestry:
