@@ -1,6 +1,5 @@
 """Finds the maps of two revisions, and parses those that may have changed."""
 
-import posixpath
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, repeat
@@ -10,9 +9,9 @@ from typing import Any
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.doxygen import kinds
 from mapdiff.errors import MapdiffError, NotAMap
-from mapdiff.inputs.revision import MAP_SUFFIXES, Revisions, has_page_suffix, is_map, suffix
-from mapdiff.maps.parse.areas import Area, ImageMap
-from mapdiff.maps.parse.imagemap import is_page, read_maps, refuse_without_areas
+from mapdiff.inputs.revision import MAP_SUFFIXES, Revisions
+from mapdiff.maps.parse.areas import Area
+from mapdiff.maps.parse.imagemap import refuse_without_areas
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import MapFiles, beside
 from mapdiff.options import Options, Progress, matcher
@@ -77,24 +76,16 @@ class Inventory:
             self._take_trees(options.progress)
 
     def _take_named(self, named: tuple[str | None, str | None]) -> None:
-        for files, graphs, path in zip(self.files, self.graphs, named, strict=True):
-            if path is None:
-                continue
+        given = [(age, path) for age, path in zip(AGES, named, strict=True) if path is not None]
+        for age, path in given:
             try:
-                if _is_page_or_svg(files, path):
-                    files.embedded.update(_embedded_in(files, path, in_both=all(named)))
-                    graphs.update((each, files.graph(each)) for each in files.embedded)
-                else:
-                    graphs[path] = files.graph(path)
+                graphs = self.files[age].graphs_in(path, in_both=all(named))
             except MapdiffError as error:
                 raise type(error)(f"{path}: {error}") from None
-        pages = (files.may_be_doxygens(path) for files, path in zip(self.files, named, strict=True) if path)
-        if not any(self.graphs) and not any(pages):
+            self.paths[age].update(graphs)
+            self.graphs[age].update((each, graph) for each, graph in graphs.items() if not self.is_excluded(each))
+        if not any(self.paths) and not any(self.files[age].may_be_doxygens(path) for age, path in given):
             raise NotAMap(f"{named[1] or named[0]}: neither file holds an image map, or is a page of Doxygen's")
-        for paths, graphs in zip(self.paths, self.graphs, strict=True):
-            paths.update(graphs)
-            for path in [path for path in graphs if self.is_excluded(path)]:
-                del graphs[path]
 
     def _rewritten(self, paths: Iterable[str]) -> Iterator[str]:
         on_both_sides = (path for path in paths if all(each.revision.has(path) for each in self.files))
@@ -200,8 +191,8 @@ class Inventory:
             return
         try:
             if not files.revision.read(path).partial:
-                files.embedded.update(_embedded_in(files, path, in_both=in_both))
-            elif age is NEW and any(_shows_areas(each, path) for each in self.files):
+                files.take_embedded(path, in_both=in_both)
+            elif age is NEW and any(each.shows_areas(path) for each in self.files):
                 self.errors[path] = "the patch holds only part of this page's maps; make it with more context"
         except NotAMap:
             pass
@@ -211,36 +202,3 @@ class Inventory:
 
 def _has_usual_name(path: str) -> bool:
     return path.lower().endswith(".png.map") or kinds.by_name(kinds.stem_of(path)) is not None
-
-
-def _shows_areas(files: MapFiles, path: str) -> bool:
-    data = files.revision.evidence(path).data
-    return b"<area " in data or b'class="node"' in data
-
-
-def _is_page_or_svg(files: MapFiles, path: str) -> bool:
-    """Whether a file that the user named holds its maps inside. It may be a copy such as `page.html.orig`."""
-    if has_page_suffix(path) or suffix(path) == ".svg":
-        return True
-    return not is_map(path) and is_page(files.revision.read(path).data)
-
-
-def _embedded_in(files: MapFiles, path: str, *, in_both: bool) -> Iterator[tuple[str, ImageMap]]:
-    """Each map under the path that its own file would have, so that it pairs with a map file on the other side."""
-    data = files.revision.read(path).data
-    if in_both and not data.strip():
-        raise MapdiffError("the file is empty, as a failed build leaves it")
-    if path.lower().endswith(".svg"):
-        from mapdiff.maps.parse.sketch import read_svg
-
-        if not path.endswith(("_org.svg", "graph_legend.svg")):
-            yield beside(path, ".map"), read_svg(data)[0]._replace(file=path)
-        return
-    try:
-        maps = read_maps(data) if data.strip() else []
-    except NotAMap:
-        return
-    for found in maps:
-        image = posixpath.normpath(posixpath.join(posixpath.dirname(path), found.image))
-        is_doxygens = found.image and kinds.is_doxygen_name(kinds.stem_of(image))
-        yield beside(image, ".map") if is_doxygens else f"{path}#{found.name or ''}", found._replace(file=path)

@@ -1,13 +1,16 @@
 """The maps of one revision as graphs, and the files that lie beside them."""
 
+import contextlib
 import functools
+import posixpath
 
-from mapdiff.doxygen import names
-from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, is_doxygen_page, stem_of
+from mapdiff.doxygen import kinds, names
+from mapdiff.doxygen.kinds import COLLABORATION, INCLUDE, INCLUDED_BY, INHERITANCE, Kind, stem_of
 from mapdiff.doxygen.pages import is_doxygens
 from mapdiff.doxygen.parse.markup import decode
+from mapdiff.errors import MapdiffError, NotAMap
 from mapdiff.grouping import collect
-from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, has_docs_suffix, suffix
+from mapdiff.inputs.revision import PAGE_SUFFIXES, Revision, has_docs_suffix, has_page_suffix, is_map, suffix
 from mapdiff.maps.parse.areas import ImageMap
 from mapdiff.maps.parse.imagemap import is_page, read_maps
 from mapdiff.maps.read.from_areas import graph_of
@@ -42,7 +45,7 @@ class MapFiles:
         unknown = (each for each in self.revision.by_suffix if not has_docs_suffix(each) and each not in _NOT_PAGES)
         others = self.revision.with_suffix(*unknown)
         for paths in collect(((names.site_root(path), suffix(path)), path) for path in others).values():
-            sample = min((path for path in paths if is_doxygen_page(stem_of(path))), default="")
+            sample = min((path for path in paths if kinds.is_doxygen_page(stem_of(path))), default="")
             data, partial = self.revision.evidence(sample)
             if is_page(data) or (partial and b"</div>" in data):
                 found += paths
@@ -57,6 +60,36 @@ class MapFiles:
         areas = first.areas + [area for other in rest for area in other.areas]
         whole = first._replace(areas=areas, file=path, partial=partial)
         return graph_of(path, whole, kind or self._kind_of_counter(path, first.name), detail=self._detail)
+
+    def graphs_in(self, path: str, *, in_both: bool) -> dict[str, Graph]:
+        """Reads a file that the user named: a map, an SVG, or a page, which may be a copy such as `page.html.orig`."""
+        holds_maps = has_page_suffix(path) or suffix(path) == ".svg"
+        if holds_maps or (not is_map(path) and is_page(self.revision.read(path).data)):
+            self.take_embedded(path, in_both=in_both)
+            return {each: self.graph(each) for each in self.embedded}
+        return {path: self.graph(path)}
+
+    def take_embedded(self, path: str, *, in_both: bool) -> None:
+        """Adds the maps of a page or SVG. Each gets the path that its own file would have, so it pairs with one."""
+        data = self.revision.read(path).data
+        if in_both and not data.strip():
+            raise MapdiffError("the file is empty, as a failed build leaves it")
+        if path.lower().endswith(".svg"):
+            from mapdiff.maps.parse.sketch import read_svg
+
+            if not path.endswith(("_org.svg", "graph_legend.svg")):
+                self.embedded[beside(path, ".map")] = read_svg(data)[0]._replace(file=path)
+            return
+        with contextlib.suppress(NotAMap):
+            for found in read_maps(data) if data.strip() else ():
+                image = posixpath.normpath(posixpath.join(posixpath.dirname(path), found.image))
+                has_file_name = found.image and kinds.is_doxygen_name(stem_of(image))
+                name = beside(image, ".map") if has_file_name else f"{path}#{found.name or ''}"
+                self.embedded[name] = found._replace(file=path)
+
+    def shows_areas(self, path: str) -> bool:
+        data = self.revision.evidence(path).data
+        return b"<area " in data or b'class="node"' in data
 
     def _kind_of_counter(self, path: str, label: str | None) -> Kind | None:
         """The kind of a map that is named by a counter, by the pages and maps that lie so many counters on.

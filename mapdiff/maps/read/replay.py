@@ -79,22 +79,19 @@ def _within_depths(root: Link, lists: Lists) -> Iterator[set[str] | None]:
 class Replayer:
     def __init__(self, pages: PageReader) -> None:
         self._pages = pages
-        self._list_of = functools.cache(self._linked)
+        self._list_of = functools.cache(self._read)
 
-    def _linked(self, link: Link) -> Includes:
-        return _includes((label, doxygen_link(href) if href else None) for label, href in self._read(link))
-
-    def _read(self, link: Link) -> list[tuple[str, str]]:
-        """The labels and links on the file's page or, for an undocumented file, in its listing."""
-        pages = self._pages
+    def _read(self, link: Link) -> Includes:
+        """The includes on the file's page or, for an undocumented file, in its listing."""
+        pages, found = self._pages, []
         path = pages.page_or_listing(link)
         if not path or pages.header(path).partial:
-            return []
+            return {}
         if page := pages.include_list(link):
-            return [(each.spelling, each.href) for each in page.includes]
-        if listing := pages.listing(link, only_directives=True):
-            return [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
-        return []
+            found = [(each.spelling, each.href) for each in page.includes]
+        elif listing := pages.listing(link, only_directives=True):
+            found = [(each.spelling, listing.links.get(each.spelling, "")) for each in include_lines(listing.text)]
+        return _includes((label, doxygen_link(href) if href else None) for label, href in found)
 
     def replay(self, graph: Graph, root: Link) -> Graph | None:
         """The graph with what the pages add to it, if the walk gives the map's links in the map's order."""
