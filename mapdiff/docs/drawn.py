@@ -1,6 +1,6 @@
 """Ties the edits from texts and entries to the graphs, which add a claim only where those readers could not look."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 
 from mapdiff.age import AGES, OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -36,7 +36,7 @@ class Boxes:
         return _UNDRAWN if noun == "function" else external(thing.full_name, noun)
 
     def _header(self, edit: Edit, header: Declaration) -> Dependency:
-        """The box of a header without a page is labelled as the include is spelled, or links to another project."""
+        """Finds a header's box. Without a page, it is labelled as the include is spelled, or links to other docs."""
         age, texts, path = edit.age, self._texts, edit.subject.path
         line = texts.sources.includes[age].of(path).get(header.path or f"<{header.name}>")
         spelling, file = line.spelling if line else header.name, texts.files[age].get(path)
@@ -89,9 +89,7 @@ def _says_nothing(claim: Claim) -> bool:
 class OwnClaims:
     """Tells the graphs' claims about what no better reader has compared."""
 
-    def __init__(
-        self, projects: DrawnProjects, code: ReadCode, known: Sequence[Claim], unread: Collection[str]
-    ) -> None:
+    def __init__(self, projects: DrawnProjects, code: ReadCode, known: Sequence[Claim], unread: Container[str]) -> None:
         """`unread` has the paths of the pages whose entries could not be compared."""
         self._projects, self._code, self._texts, self._unread = projects, code, code.texts, unread
         self._known = set(map(_ends, known))

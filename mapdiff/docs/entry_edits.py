@@ -38,17 +38,16 @@ def _is_authors_link(text: Edit, *, is_in_source: bool | None) -> bool:
 class EntryEdits:
     """Holds each edit of the entries against the texts, and sorts it into one of its public lists, or drops it."""
 
-    def __init__(self, code: ReadCode, of_code: Sequence[Edit], of_entries: PageEdits) -> None:
-        """`of_code` has all the edits that the texts show, in scope or not."""
+    def __init__(self, code: ReadCode, comments: Sequence[Edit], of_entries: PageEdits) -> None:
+        """`comments` has all the edits to comments that the texts show, in scope or not."""
         self._code, self._texts = code, code.texts
         self._paths = {file.shown: path for files in code.texts.files for path, file in files.items()}
         self._finder = SourcePaths(code.texts.paths)
         self._doubt = of_entries.doubt
         """Another Doxygen, or another language, may have made the edits."""
-        commented = [each for each in of_code if each.is_about_text]
-        self._made_by_comments = {each.subject.name for each in commented if each.subject.is_only_text}
+        self._made_by_comments = {each.subject.name for each in comments if each.subject.is_only_text}
         """The names in edited comments such as `@fn`, which can put on a page what no code declares."""
-        self._commented = {thing.full_name for each in commented for thing in (each.old, each.new) if thing}
+        self._commented = {thing.full_name for each in comments for thing in (each.old, each.new) if thing}
         self.texts: list[Edit] = []
         """Changes to documentation that stand whatever else changed."""
         self.unedited_texts: list[Edit] = []

@@ -48,9 +48,10 @@ class DocsFolder:
         draws_includes = any(kind.relation == "includes" for kind in compared.gaps.drawn_in_either)
         self.shows_includes = draws_includes or bool(pages and pages.texts.paths)
         edits = [*pages.confirmed, *self._believed(pages.unconfirmed)] if pages else []
-        known = self._in_terms_of_maps(edits)
+        known = list(map(pages.boxes.claim, edits)) if pages else []
         maps = SiteMaps(self.projects, known, fold_directories="directory" not in options.kinds and self.shows_includes)
-        claims = self._believed(self._without_better_reader(maps.claims() if compared.pairs else [], known))
+        claims = maps.claims() if compared.pairs else []
+        claims = self._believed(pages.left_to_graphs(claims, known, self.set_aside) if pages and claims else claims)
         kept = _less_renamed(known, claims)
         self.edits = [edits[at] for at in kept]
         """From texts and entries. They are the first of `site.edits` too, where the graphs' own claims follow."""
@@ -119,22 +120,6 @@ class DocsFolder:
             else:
                 found.append(each._replace(proved=False))
         return found
-
-    def _in_terms_of_maps(self, edits: Sequence[Edit]) -> list[Claim]:
-        if not self.pages or not edits:
-            return []
-        from mapdiff.docs.drawn import Boxes
-
-        return list(map(Boxes(self.projects, self.pages.texts).claim, edits))
-
-    def _without_better_reader(self, claims: list[Claim], known: Sequence[Claim]) -> list[Claim]:
-        if not self.pages or not claims:
-            return claims
-        from mapdiff.docs.drawn import OwnClaims
-
-        unread = {*self.pages.of_entries.unread, *self.stale_pages.values()}
-        set_aside = self._in_terms_of_maps([each for each in self.set_aside if isinstance(each, Edit)])
-        return list(filter(OwnClaims(self.projects, self.pages.code, [*known, *set_aside], unread).has, claims))
 
 
 def _other_doxygen(compared: ComparedSite, sites: SitePair) -> str:

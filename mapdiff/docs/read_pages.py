@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, filterfalse
 
 from mapdiff.age import AGES, NEW, OLD
@@ -11,6 +11,7 @@ from mapdiff.diff.code import with_contents
 from mapdiff.diff.includes import file_at
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.documented import DocumentedFiles
+from mapdiff.docs.drawn import Boxes, OwnClaims
 from mapdiff.docs.entry_edits import EntryEdits, is_reworded
 from mapdiff.docs.pictures import changed_pictures, edited_diagrams, is_diagram, with_replaced_pictures
 from mapdiff.docs.read_code import ReadCode
@@ -24,6 +25,7 @@ from mapdiff.doxygen.entries.entry import PROSE
 from mapdiff.doxygen.names import is_doxyfile
 from mapdiff.doxygen.site import SitePair
 from mapdiff.grouping import collect
+from mapdiff.maps.claims.claim import Claim
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.options import Options
 
@@ -41,8 +43,8 @@ _EXTRACTED: dict[str, Callable[[Declaration], bool]] = {
 class ReadPages:
     """Finds the edits and sorts them into its public lists. `_read` has the steps in order."""
 
-    def __init__(self, sites: SitePair, stale: Collection[str], projects: DrawnProjects, options: Options) -> None:
-        self.sites, self._projects = sites, projects
+    def __init__(self, sites: SitePair, stale: Mapping[str, str], projects: DrawnProjects, options: Options) -> None:
+        self.sites, self._projects, self._stale = sites, projects, stale
         self._documented = [DocumentedFiles(sites, age, stale, projects.drawn_links(age, "file")) for age in AGES]
         self.trees = Trees(sites, lambda age: (file.shown for file in self._documented[age].all))
         self._pictures = changed_pictures(sites)
@@ -51,7 +53,7 @@ class ReadPages:
         has_witnesses = self.has_changed and sites.revisions.are_trees
         witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
         self.texts = FileTexts(self._documented, witnesses, options)
-        self.code = ReadCode(self.texts)
+        self.code, self.boxes = ReadCode(self.texts), Boxes(projects, self.texts)
         self.confirmed: list[Edit] = []
         """The edits that the code shows, and those to the documentation's text."""
         self.unconfirmed: list[Edit] = []
@@ -64,29 +66,36 @@ class ReadPages:
         """A setting of Doxygen's that has changed."""
         self.of_entries = PageEdits()
         if self.has_changed:
-            self._read(bool(stale))
+            self._read()
         if self._pictures:
             shown = [each.entries for each in self._documented]
             self.confirmed = with_replaced_pictures(self.confirmed, self._pictures, shown)
 
-    def _read(self, has_stale_pages: bool) -> None:
+    def left_to_graphs(self, claims: list[Claim], known: list[Claim], set_aside: Iterable[Edit | Claim]) -> list[Claim]:
+        """Keeps the graphs' claims about what neither texts nor entries could compare."""
+        known = known + [self.boxes.claim(each) for each in set_aside if isinstance(each, Edit)]
+        unread = {*self.of_entries.unread, *self._stale.values()}
+        return list(filter(OwnClaims(self._projects, self.code, known, unread).has, claims))
+
+    def _read(self) -> None:
         sites = self.sites
         has_pages = all(each.site.pages.paths or each.is_empty for each in self._documented)
         if has_pages or sites.xml or not sites.revisions.whole:
             self.of_entries = compare_folder(sites, [each.entries for each in self._documented])
         of_code, self.warnings = self.code.code_edits()
-        entries = EntryEdits(self.code, of_code, self.of_entries)
+        comments = [each for each in of_code if each.is_about_text]
+        entries = EntryEdits(self.code, comments, self.of_entries)
         settings = self._changed_settings(entries)
         self.setting, self.set_aside = settings[0] if settings else self.of_entries.doubt, entries.set_aside
         lists_calls = any(each.relation == "calls" for each in self.of_entries.edits)
-        by_file = has_stale_pages or not sites.has_docs or (bool(self.of_entries.unread) and sites.revisions.whole)
+        by_file = bool(self._stale or not sites.has_docs or (self.of_entries.unread and sites.revisions.whole))
         scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
         in_code = [each for each in of_code if not each.is_about_text]
         shown = list(scope.shown_among(_with_classes_apart(with_contents(self.code.file_edits(), in_code))))
         from_code, from_lists = list(filter(self._is_from_code, shown)), list(filterfalse(self._is_from_code, shown))
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))
-        texts = self._texts_that_stand(entries, [each for each in of_code if each.is_about_text], settings, scope)
+        texts = self._texts_that_stand(entries, comments, settings, scope)
         self.confirmed = [*_with_renames(from_code, self.of_entries), *texts]
         told = {each.subject.full_name for each in self.confirmed if not each.relation}
         self.only_documented = {each.full_name for each in entries.only_documented} - told

@@ -137,7 +137,7 @@ class EditedLines:
     def __init__(self, witnesses: Witnesses, documented: Collection[str]) -> None:
         self._witnesses, self._documented = witnesses, documented
         self._counts, self._pairs = functools.cache(self._count_words), functools.cache(self._find_pairs)
-        self._lines = functools.cache(self._split_lines)
+        self._lines, self._by_all_words = functools.cache(self._split_lines), functools.cache(self._index_lines)
 
     @functools.cached_property
     def _edited(self) -> list[dict[str, dict[int, str]]]:
@@ -149,6 +149,11 @@ class EditedLines:
                 others = set(sides[age.other])
                 found[age][path] = {number: line for number, line in enumerate(sides[age], 1) if line not in others}
         return found
+
+    @functools.cached_property
+    def _kept(self) -> list[str]:
+        """The edited files that both revisions have."""
+        return [path for path in self._edited[NEW] if all(side.tree.has(path) for side in self._witnesses.sides)]
 
     def _split_lines(self, age: Age, path: str) -> dict[int, frozenset[str]]:
         """The words of each edited line, by its number."""
@@ -192,16 +197,9 @@ class EditedLines:
                     merits[path] = share, is_edited_so, is_prose and "defgroup" in edited
         return max(merits, key=merits.__getitem__, default=None)
 
-    def _find_pairs(self, age: Age, token: re.Pattern[str]) -> dict[str, dict[tuple[str, str], int]]:
-        """For each kept file, the pairs of neighbours that its edits brought to this revision, each with its line."""
-        found = {}
-        for path in (path for path in self._edited[age] if self._witnesses.sides[age.other].tree.has(path)):
-            pairs = [
-                {pair: number for number, line in side[path].items() for pair in pairwise(token.findall(line))}
-                for side in self._edited
-            ]
-            found[path] = {pair: number for pair, number in pairs[age].items() if pair not in pairs[age.other]}
-        return found
+    def _find_pairs(self, age: Age, path: str, token: re.Pattern[str]) -> dict[tuple[str, str], int]:
+        """The pairs of neighbours on a file's edited lines, each with its line."""
+        return {pair: at for at, line in self._edited[age][path].items() for pair in pairwise(token.findall(line))}
 
     def _place_of_phrase(self, texts: Sequence[str], home: str) -> tuple[str, int | None] | None:
         """Goes by what stands side by side. That finds an edit to a snippet or an alias, or to marks alone."""
@@ -210,8 +208,9 @@ class EditedLines:
         pairs = [set(pairwise(token.findall(text))) for text in texts]
         for age in NEW, OLD:
             changed, own = pairs[age] - pairs[age.other], set(words[age])
-            for path, edited in self._pairs(age, token).items():
-                lines = [edited[pair] for pair in changed & edited.keys()]
+            for path in self._kept:
+                edited = self._pairs(age, path, token)
+                lines = [edited[it] for it in changed & edited.keys() if it not in self._pairs(age.other, path, token)]
                 # Any code has marks side by side, so they count only in the text's own file.
                 if 2 * len(lines) >= len(changed) > 0 and (
                     token is WORD
@@ -220,14 +219,10 @@ class EditedLines:
                     return path, min(lines) if age is NEW else None
         return None
 
-    @functools.cached_property
-    def _by_all_words(self) -> list[dict[frozenset[str], tuple[str, int]]]:
-        """For each revision, where the edited lines of several words are, by those words."""
-        kept = [path for path in self._edited[NEW] if all(side.tree.has(path) for side in self._witnesses.sides)]
-        return [
-            {words: (path, at) for path in kept for at, words in self._lines(age, path).items() if len(words) > 1}
-            for age in AGES
-        ]
+    def _index_lines(self, age: Age) -> dict[frozenset[str], tuple[str, int]]:
+        """Where the edited lines of several words are, by those words."""
+        lines = ((path, at, words) for path in self._kept for at, words in self._lines(age, path).items())
+        return {words: (path, at) for path, at, words in lines if len(words) > 1}
 
     @functools.cached_property
     def _in_settings(self) -> list[dict[str, tuple[str, int]]]:
@@ -242,7 +237,7 @@ class EditedLines:
         """For changed words that have other neighbours in the text: a whole line of a snippet, or a short alias."""
         age = NEW if changed[NEW] else OLD
         is_alias = changed[age] and all(changed[each] <= self._in_settings[each].keys() for each in AGES)
-        found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words[age].get(changed[age])
+        found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words(age).get(changed[age])
         return found and (found[0], found[1] if age is NEW else None)
 
     def _place_of_link(self, word: str, text: str) -> tuple[str, int | None] | None:
