@@ -70,7 +70,6 @@ class BuiltFolder:
     def __init__(self, links: Links, root: str, paths: Collection[str]) -> None:
         self.links, self.revision, self.root, self.paths = links, links.revision, root, paths
         self.version = functools.cache(self._version)
-        self.is_of_present_build = functools.cache(self._is_of_present_build)
         # HTML_FILE_EXTENSION is free text, so the front page shows it.
         fronts = (path.removeprefix(f"{root}index") for path in paths if path.startswith(f"{root}index."))
         self._front_suffixes = [each for each in fronts if each.count(".") == 1 and each not in _NOT_PAGES]
@@ -92,10 +91,6 @@ class BuiltFolder:
     def pages_named(self, stems: Iterable[str]) -> list[str]:
         return [path for stem in stems for path in self._by_stem.get(stem, ())]
 
-    def owners_of(self, graph: str) -> list[str]:
-        """Gives the pages that may show the graph of this name."""
-        return self.pages_named(owner_names(graph))
-
     @functools.cached_property
     def indexes(self) -> list[str]:
         """The front page and the indexes with its extension. Empty unless exactly one front page can be meant."""
@@ -104,7 +99,7 @@ class BuiltFolder:
         paths = (f"{self.root}{stem}{suffixes[0]}" for stem in _INDEXES if len(suffixes) == 1)
         return list(filter(self.revision.has, paths))
 
-    def _is_of_present_build(self, path: str) -> bool:
+    def is_of_present_build(self, path: str) -> bool:
         """Goes by Doxygen's version and the extension. Where the author replaced the front page, an index tells."""
         model = next(filter(self.version, self.indexes), None)
         return model is not None and self.version(path) == self.version(model) and suffix(path) == suffix(model)

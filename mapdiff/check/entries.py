@@ -15,6 +15,7 @@ from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
 from mapdiff.diff.alterations import alterations
 from mapdiff.diff.sameness import Sameness, overload
+from mapdiff.doxygen.kinds import stem_of
 from mapdiff.report import StaleFile
 
 _MACRO = re.compile(r"\b[A-Z_][A-Z\d_]{2,}\b")
@@ -56,7 +57,8 @@ class _Fit:
         known = [_counted(each.comment) for each in (*self.written, *self.borrowed) if each.comment]
         for entry in self.entries:
             for word, count in _counted(page_text(entry)).items():
-                if (more := count - sum(each[word] for each in known)) > 0 and word not in topics.added_words(entry):
+                more = count - sum(each[word] for each in known)
+                if more > 0 and word not in topics.added_words(stem_of(entry.page)):
                     self.surplus[word] += more
 
     def closest(self, entry: Declaration) -> tuple[Declaration, set[str]]:
@@ -111,8 +113,8 @@ class EntryCheck:
     def _is_deleted(self, fit: _Fit, thing: Declaration) -> bool:
         return not fit.written and not _is_named_in(self._versions.now.text(thing.path), thing)
 
-    def _lagging_code(self, now: _Fit, then: _Fit) -> Iterator[StaleFile]:
-        """Yields the declarations that were altered or deleted since then, while the entries are as before."""
+    def _lagging(self, now: _Fit, then: _Fit) -> Iterator[StaleFile]:
+        """Yields the edits to declarations since then, and next those to comments, that the entries do not show."""
         for entry in filter(has_code, now.entries):
             (new, parts), (old, parts_before) = now.closest(entry), then.closest(entry)
             # A macro that the entry lacks was expanded, and by PREDEFINED it may stand for anything.
@@ -122,17 +124,18 @@ class EntryCheck:
             elif old is not entry and new.path in self._topics.unlisted and parts_before < parts and not has_new_macro:
                 text = f"declares {new.full_name} otherwise than its docs, which show {entry.text}"
                 yield StaleFile(new.path, text, new.line)
+        yield from _lagging_text(now, then)
 
     def stale(self) -> Iterator[StaleFile]:
         versions = self._versions
         for tree in versions.earlier:
             behind, rebuilt = list[StaleFile](), set[str]()
+            may_be_rebuilt = tree is not versions.when_built
             for now, topic in zip(self._now, self._topics.of(tree), strict=True):
                 if topic != (now.entries, now.written, now.borrowed):
                     then = _Fit(topic, self._topics)
-                    behind += (*self._lagging_code(now, then), *_lagging_text(now, then))
-                    shows_edit = then.surplus - now.surplus or any(self._lagging_code(then, now))
-                    if tree is not versions.when_built and (shows_edit or any(_lagging_text(then, now))):
+                    behind += self._lagging(now, then)
+                    if may_be_rebuilt and (then.surplus - now.surplus or any(self._lagging(then, now))):
                         rebuilt.update(each.path for each in (*now.written, *then.written))
             yield from (each for each in behind if each.path not in rebuilt)
         for each in self._unshown:

@@ -55,12 +55,9 @@ def _left(revisions: Revisions, age: Age, folder: BuiltFolder, other: BuiltFolde
     changed = {path for path in folder.pages if not other.revision.has(path) or revisions.differs(path)}
     pages = _left_pages(folder, other, changed)
     touched = set(map(kinds.stem_of, changed | pages))
-    graphs = ((path, graph_of(path)) for path in folder.paths if path.endswith(_DRAWN))
-    in_doubt = {
-        path: folder.owners_of(graph)
-        for path, graph in graphs
-        if not touched.isdisjoint(owner_names(graph)) or not other.revision.has(path)
-    }
+    graphs = ((path, owner_names(graph_of(path))) for path in folder.paths if path.endswith(_DRAWN))
+    near = ((path, owners) for path, owners in graphs if not touched.isdisjoint(owners) or not other.revision.has(path))
+    in_doubt = {path: folder.pages_named(owners) for path, owners in near}
     revisions.will_read((age, page) for owners in in_doubt.values() for page in owners if page not in pages)
     return pages.union(_left_graph_files(folder, in_doubt, pages))
 

@@ -41,7 +41,7 @@ def _left_graph_files(folder: BuiltFolder, in_use: set[str], left_pages: set[str
         # Without Graphviz, the diagram of a class is named as its page is.
         is_diagram = graph in once_shown and not left_pages.isdisjoint(folder.pages_named([stem]))
         has_doxygens_name = is_plain or kinds.is_doxygen_name(stem)
-        if is_diagram or (has_sign and has_doxygens_name) or (is_plain and folder.owners_of(stem)):
+        if is_diagram or (has_sign and has_doxygens_name) or (is_plain and folder.pages_named(owner_names(stem))):
             yield path
 
 

@@ -96,9 +96,7 @@ class Topics:
         entries = [each for each in shown.all() if not names.is_directory_page(kinds.stem_of(each.page))]
         entries = [each._replace(path=(each.path and find(each.path)) or "") for each in entries]
         self.documented = documented = {*with_listing, *(each.path for each in entries if each.path)}
-        self._added = functools.cache(
-            lambda stem: set(words_of(" ".join(_ADDED.findall("".join(shown.contents(stem))))))
-        )
+        self._shown, self.added_words = shown, functools.cache(self._added_words)
         self.unlisted = {path for path in documented if is_c_like(path) and not with_listing.get(path)}
         self.versions = versions
         self._classes = {_last_name(each.name) for each in entries if each.what == "class"}
@@ -174,9 +172,9 @@ class Topics:
         ]
         return max(ranked)[-1] if ranked else ("<unknown>", entry.page)
 
-    def added_words(self, entry: Declaration) -> set[str]:
-        """Gives the words that Doxygen may have put into an entry: its headings, and the titles of links and groups."""
-        return self._added(kinds.stem_of(entry.page))
+    def _added_words(self, stem: str) -> set[str]:
+        """Gives the words that Doxygen may have put into a page's entries: headings, and titles of links and groups."""
+        return set(words_of(" ".join(_ADDED.findall("".join(self._shown.contents(stem))))))
 
     def files_named_in(self, page: str) -> set[str]:
         """Gives the files that comment on something without an entry, whose name is on this page."""

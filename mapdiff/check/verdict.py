@@ -40,14 +40,14 @@ def _counts(grades: Sequence[Graded]) -> tuple[int, int, int]:
 
 class _Check:
     def __init__(self, revisions: Revisions, options: Options) -> None:
-        self.notes: list[str] = []
-        self.errors: dict[str, str] = {}
+        self._notes: list[str] = []
+        self._errors: dict[str, str] = {}
         self._revisions, self._is_excluded, self._links = revisions, matcher(options.exclude), Links(revisions.new)
         self._progress = options.progress or (lambda _work, _done, _total: None)
         self._prefix = revisions.new_prefix()
         every = (BuiltFolder(self._links, root, paths) for root, paths in sorted(by_root(revisions.new).items()))
         if not (found := list(filter(_is_by_doxygen, every))):
-            self.errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
+            self._errors[self._prefix or "./"] = "no docs to check: the new revision has no pages that Doxygen wrote"
         selected = [each for each in found if not all(map(self._is_excluded, each.pages))]
         self._folders = {self._prefix + each.root or "./": each for each in selected}
         self._has_several = len(selected) > 1
@@ -59,12 +59,12 @@ class _Check:
             if self._revisions.unreadable:
                 raise MapdiffError("{}: {}".format(*self._revisions.unreadable[0]))
             if bare := some([name for name, each in self._folders.items() if not each.has_contents()]):
-                self.notes.append(f"leftovers were not looked for in {bare}, as Doxygen's index pages are missing")
+                self._notes.append(f"leftovers were not looked for in {bare}, as Doxygen's index pages are missing")
             return find_leftovers(
                 self._links, folders, lambda: self._progress("following links", min(next(done), total), total)
             )
         except MapdiffError as error:
-            self.errors[next(iter(self._folders), "./")] = f"leftovers were not looked for: {error}"
+            self._errors[next(iter(self._folders), "./")] = f"leftovers were not looked for: {error}"
             return set()
 
     def _grades(self, name: str, leftovers: set[str]) -> Iterator[Graded]:
@@ -76,36 +76,35 @@ class _Check:
         if not found:
             missing = revisions.missing_commit(NEW, folder.root)
             advice = f"fetch {missing}, which their commit names" if missing else "name them with --sources"
-            self.notes.append(f"no sources were found for the docs in {name}, so they may be stale; {advice}")
+            self._notes.append(f"no sources were found for the docs in {name}, so they may be stale; {advice}")
         for each in found:
             # Docs that are built into INPUT describe the scripts of the build before.
             if not (self._is_excluded(each.path) or (each.path.startswith(name) and each.path.endswith(".js"))):
                 names_site = each.grade is Grade.STALE and self._has_several
                 yield each._replace(text=f"{each.text} (in {name})") if names_site else each
 
-    def run(self) -> DocsCheck:
+    def added_to(self, report: Report) -> Report:
         leftovers = self._leftovers()
         releases = [name for name, each in self._folders.items() if _RELEASE.search(each.root) and self._has_several]
         if kept := [name for name in releases if not self._folders[name].is_changed(self._revisions)]:
-            self.notes.append(f"not held against the sources: {some(kept)}, named for a release and not changed here")
+            self._notes.append(f"not held against the sources: {some(kept)}, named for a release and not changed here")
         by_site = {name: list(self._grades(name, leftovers)) for name in self._folders if name not in kept}
         grades = sorted(chain(*by_site.values()), key=lambda each: each.path)
         reasons = collect((each.text, each.path) for each in grades if each.grade in _NOTED)
-        self.notes += (f"not held against the docs: {some(set(paths))} ({text})" for text, paths in reasons.items())
+        self._notes += (f"not held against the docs: {some(set(paths))} ({text})" for text, paths in reasons.items())
         unreadable = (each for each in grades if each.grade is Grade.UNREADABLE)
-        self.errors |= {each.path: f"not held against its docs: {each.text}" for each in unreadable}
+        self._errors |= {each.path: f"not held against its docs: {each.text}" for each in unreadable}
         stale = collect((each.path, each) for each in grades if each.grade is Grade.STALE).items()
-        return DocsCheck(
+        docs = DocsCheck(
             tuple(StaleFile(path, "; ".join(each.text for each in found), found[0].line) for path, found in stale),
             tuple(sorted(self._prefix + path for path in leftovers if not self._is_excluded(path))),
             *_counts(grades)[1:],
             tuple(SiteVerdict(name, *_counts(found)) for name, found in by_site.items()),
         )
+        errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in self._errors.items())
+        return report._replace(docs=docs, maps=(*report.maps, *errors), notes=(*report.notes, *self._notes))
 
 
 def with_docs_check(report: Report, revisions: Revisions, options: Options) -> Report:
-    """`revisions` must still have their leftovers."""
-    check = _Check(revisions, options)
-    docs = check.run()
-    errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in check.errors.items())
-    return report._replace(docs=docs, maps=(*report.maps, *errors), notes=(*report.notes, *check.notes))
+    """Checks the new docs, and adds the result to the report. `revisions` must still have their leftovers."""
+    return _Check(revisions, options).added_to(report)
