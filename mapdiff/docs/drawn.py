@@ -29,10 +29,9 @@ class Boxes:
     def _entity(self, age: Age, thing: Declaration | None) -> Entity:
         if not thing or not (noun := _NOUNS.get(thing.what)) or noun not in self._drawn:
             return _UNDRAWN
-        entities = self._projects.entities[age]
         if thing.page:
-            link = names.doxygen_link(thing.page.removeprefix(entities.site.root))
-            return entities.of_link(link, noun)
+            entities = self._projects.entities[age]
+            return entities.of_link(names.doxygen_link(thing.page.removeprefix(entities.site.root)), noun)
         return _UNDRAWN if noun == "function" else external(thing.full_name, noun)
 
     def _header(self, edit: Edit, header: Declaration) -> Dependency:
@@ -114,10 +113,9 @@ class OwnClaims:
 
     def _has_entries(self, age: Age, entity: Entity) -> bool:
         """Whether its page was compared with the other revision's pages."""
-        sites = self._projects.sites
-        page = sites.sides[age].pages.path_of(entity.link) if entity.link else None
-        has_pages = all(site.pages.paths for site in sites.sides)
-        return has_pages and bool(page) and page not in self._unread
+        sites = self._projects.sites.sides
+        page = sites[age].pages.path_of(entity.link) if entity.link else None
+        return bool(page) and page not in self._unread and all(site.pages.paths for site in sites)
 
     def _only_came_into_the_docs(self, age: Age, target: Entity) -> bool:
         """The old calls to a function are drawn for the first time when it gets its first comment."""

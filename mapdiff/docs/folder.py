@@ -99,8 +99,7 @@ class DocsFolder:
             is_held = witnesses.sides[each.age].tree.has(each.subject.path)
             return is_held and not witnesses.lagging  # `EntryEdits` has found it among the edited lines.
         edit = each if isinstance(each, Edit) else self.as_edit(each, each.source and each.target)
-        standing = self.standing if edit and self.projects.revisions.are_trees else None
-        return bool(edit and standing and standing.confirms(edit))
+        return bool(edit and self.projects.revisions.are_trees and self.standing and self.standing.confirms(edit))
 
     def _believed(self, unconfirmed: Sequence[T]) -> list[T]:
         """Keeps the edits that are no guess or change of Doxygen's. The sources beside the docs can prove one."""

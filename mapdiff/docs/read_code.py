@@ -18,7 +18,7 @@ from mapdiff.diff.code import CodeEdits, compare_code
 from mapdiff.diff.includes import changed_pairs, file_at
 from mapdiff.diff.model import Edit, lone_edit
 from mapdiff.docs.texts import FileTexts
-from mapdiff.docs.witness import EditedLines
+from mapdiff.docs.witness import EditedLines, last_word
 from mapdiff.doxygen.entries.entry import may_be_same, split_name, without_arguments
 from mapdiff.grouping import collect
 from mapdiff.maps.claims.claim import Claim
@@ -36,17 +36,15 @@ class ReadCode:
     def _libraries(self) -> tuple[Library, Library]:
         return libraries(self.texts.sources, self.texts.options.build, has_comments=bool(self.texts.witnesses))
 
-    def file_edits(self) -> list[Edit]:
+    def file_edits(self) -> Iterator[Edit]:
         """New, deleted and renamed files, and includes."""
         texts = self.texts
         if not texts.changed:
-            return []
-        read = {path for pair in changed_pairs(texts.sources) for path in pair}
-        return [*texts.include_diff.edits(), *self._in_other_languages(set(texts.changed) - read)]
-
-    def _in_other_languages(self, paths: set[str]) -> Iterator[Edit]:
-        """Such a file can only be new or deleted. One that has a namesake in the other revision has moved."""
-        lone = [[path for path in sorted(paths) if self.texts.of(path).texts[age.other] is None] for age in AGES]
+            return
+        yield from texts.include_diff.edits()
+        # A file in another language can only be new or deleted. One with a namesake in the other revision has moved.
+        unread = sorted(set(texts.changed).difference(*changed_pairs(texts.sources)))
+        lone = [[path for path in unread if texts.of(path).texts[age.other] is None] for age in AGES]
         for age in AGES:
             others = PathEndings(lone[age.other])
             yield from (lone_edit(age, file_at(path)) for path in lone[age] if not others.namesakes(path))
@@ -82,7 +80,7 @@ class ReadCode:
             return not each.is_local and bool(each.scope or not scope)
 
         def among(by_word: dict[str, list[str]]) -> list[Declaration]:
-            paths = by_word.get(_last_word(without_arguments(full_name)), ())
+            paths = by_word.get(last_word(without_arguments(full_name)), ())
             files = (self._libraries[age].file(path) for path in paths if self.texts.of(path).texts[age])
             named = [each for file in files for each in file.declarations if each.name == name]
             alike = (each for each in named if (scope or not each.access) and may_be_same(each.full_name, full_name))
@@ -103,9 +101,9 @@ class ReadCode:
     def settles_call(self, age: Age, caller: str, callee: str, shown: str) -> bool:
         """Whether the texts tell if only this revision has a call. With all sources at hand, they always do."""
         if self.texts.is_complete:
-            return any(_last_word(caller) in self._by_word(are_changed) for are_changed in (True, False))
+            return any(last_word(caller) in self._by_word(are_changed) for are_changed in (True, False))
         bodies = [[body.text for each in self.declared(side, caller, shown) for body in each.bodies] for side in AGES]
-        naming = [side for side in AGES if _last_word(callee) in WORD.findall(" ".join(bodies[side]))]
+        naming = [side for side in AGES if last_word(callee) in WORD.findall(" ".join(bodies[side]))]
         # A body can rule a call out. But the reader names no callee whose declaration it lacks, as in a patch.
         return any(bodies) and (naming != [age] or bool(self.declared(age, callee)))
 
@@ -130,10 +128,6 @@ class ReadCode:
                 yield [age for age in AGES if callee in bodies[age][caller]] == [NEW if each.change == "added" else OLD]
             else:
                 yield each.proved
-
-
-def _last_word(name: str) -> str:
-    return "".join(WORD.findall(name)[-1:])
 
 
 def _words_of_ends(call: Edit | Claim) -> tuple[tuple[str, ...], ...]:

@@ -91,7 +91,7 @@ class ReadPages:
         by_file = bool(self._stale or not sites.has_docs or (self.of_entries.unread and sites.revisions.whole))
         scope = DocsScope(self.code, self._projects, lists_calls=lists_calls, by_file=by_file)
         in_code = [each for each in of_code if not each.is_about_text]
-        shown = list(scope.shown_among(_with_classes_apart(with_contents(self.code.file_edits(), in_code))))
+        shown = list(scope.shown_among(_with_classes_apart(with_contents(list(self.code.file_edits()), in_code))))
         from_code, from_lists = list(filter(self._is_from_code, shown)), list(filterfalse(self._is_from_code, shown))
         others = _with_classes_apart(_folded_under_files(from_lists, map(scope.with_pages, entries.unconfirmed)))
         self.unconfirmed = list(others if sites.xml else map(_doubting_first_pages, others))

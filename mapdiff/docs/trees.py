@@ -96,7 +96,6 @@ class Trees:
         named = {tree.tree: tree for side in self.candidates for tree in side}
         return [named.get(tree) or self._of(Origin(tree, "")) if tree else None for tree in self._revisions.sources]
 
-    @functools.cached_property
     def before_old(self) -> TextTree | None:
         """The sources at the last commit but one that changed the old docs."""
         tree = self._revisions.build_before_old(self._sites.sides[OLD].root)

@@ -25,6 +25,10 @@ _MOST_CHECKED = 300
 """How many files are held against their docs unasked. After an upgrade of Doxygen, all pages have changed."""
 
 
+def last_word(text: str) -> str:
+    return "".join(WORD.findall(text)[-1:])
+
+
 class Witness:
     """A tree of sources, with those of its files that one revision of the docs has."""
 
@@ -94,7 +98,7 @@ class Witnesses:
     @functools.cached_property
     def _before_the_lag(self) -> TextTree | None:
         """The sources of the docs commit before the old one, if all lagging files were edited since then."""
-        earlier, old = self._trees.before_old, self.sides[OLD].tree
+        earlier, old = self._trees.before_old(), self.sides[OLD].tree
         return earlier if earlier and all(earlier.differs(old, path) for path in self.lagging) else None
 
     def _may_be_ahead(self, path: str) -> bool:
@@ -167,11 +171,10 @@ class EditedLines:
 
     def may_have(self, age: Age, name: str, path: str = "") -> bool:
         """Whether this revision has the name more often: in this file if it is there, or else in the edited lines."""
-        words = WORD.findall(without_arguments(name))[-1:]
-        if not words or self._witnesses.lagging:
+        if not (word := last_word(without_arguments(name))) or self._witnesses.lagging:
             return True
-        in_file = [self._counts(each, path)[words[0]] for each in AGES]
-        counts = in_file if in_file[age] else [sum(file[words[0]] for file in side.values()) for side in self._words]
+        in_file = [self._counts(each, path)[word] for each in AGES]
+        counts = in_file if in_file[age] else [sum(file[word] for file in side.values()) for side in self._words]
         return counts[age] > counts[age.other]
 
     def first_with(self, age: Age, word: str, path: str) -> int | None:
@@ -254,7 +257,7 @@ class EditedLines:
         texts = [f"{each.name} {each.comment}" if each else "" for each in (edit.old, edit.new)]
         if is_about_links(edit):
             before_link = min((each.partition(LEADS_TO)[0] for each in texts_with_targets(edit)), key=len)
-            return self._place_of_link("".join(WORD.findall(before_link)[-1:]), texts[NEW])
+            return self._place_of_link(last_word(before_link), texts[NEW])
         counts = [Counter(WORD.findall(text)) for text in texts]
         changed = [frozenset(counts[age] - counts[age.other]) for age in AGES]
         for age in NEW, OLD:
