@@ -163,7 +163,7 @@ class BuiltFolder:
         return role in self._listed_roles or (is_guide and "pages" in map(kinds.stem_of, self.indexes))
 
     def _is_in_an_index(self, path: str) -> bool:
-        """A layout or a custom header may leave out each link to an index, so following links does not tell."""
+        """Whether a present index may list it. A layout or a custom header can leave out each link to that index."""
         linking = (each for each in self.indexes if path in self.links.of(each))
         return breaks_links(path) or any(map(self.is_of_present_build, linking))
 

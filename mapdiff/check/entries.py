@@ -68,7 +68,7 @@ class _Fit:
 
 
 def _is_named_in(text: str | None, thing: Declaration) -> bool:
-    """Where the name is still in the file, a macro may declare it, or the reader may have failed."""
+    """Whether the name is in the file. Then a macro may declare the thing, or the reader may have failed."""
     return bool(re.search(rf"(?<![\w.>]){re.escape(thing.name)}(?!\w)", text or ""))
 
 

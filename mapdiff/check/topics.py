@@ -117,7 +117,7 @@ class Topics:
         return ((path, tree.text(path) or "") for path in wanted)
 
     def _unnamed_inputs(self, entries: Iterable[Declaration], documented: Collection[str]) -> Iterator[str]:
-        """Doxygen also takes comments from files that it does not name. Words that no named file has tell which."""
+        """Finds the files that Doxygen took comments from and does not name, by the words that no named file has."""
         trees = [self.versions.now, *self.versions.earlier]
         stray = set().union(*(phrases_of(each.comment or "") for each in entries))
         for _, text in chain(*(self._texts(tree, documented) for tree in trees)):

@@ -72,14 +72,14 @@ class Boxes:
 
 
 def _ends(claim: Claim) -> tuple[str, Key | None, Key | str]:
-    """A base or a member's type goes by its name, since pages may give it no link, or another scope."""
+    """What two claims of one edit share. A class goes by its name, as pages may give it no link or another scope."""
     target = claim.target
     is_named = claim.source and target.noun == "class" and target.name
     return claim.change, claim.source and claim.source.key, base_name(target) if is_named else target.key
 
 
 def _says_nothing(claim: Claim) -> bool:
-    """Doxygen takes a call of an overload for one of the function itself, and an unnamed box can be any class."""
+    """Whether it is a function's call to itself, which may be to an overload, or a dependency on an unnamed class."""
     source, target = claim.source, claim.target
     is_loop = source and claim.relation == "calls" and source.name == target.name
     return bool(is_loop or (source and target.noun == "class" and not target.name))
@@ -118,7 +118,7 @@ class OwnClaims:
         return bool(page) and page not in self._unread and all(site.pages.paths for site in sites)
 
     def _only_came_into_the_docs(self, age: Age, target: Entity) -> bool:
-        """The old calls to a function are drawn for the first time when it gets its first comment."""
+        """Whether only its docs are new. The old calls to a function are first drawn when it gets its first comment."""
         is_lone = self._projects.in_other(age, target).belief is Belief.NO and (age, target.key) not in self._edited
         name = without_arguments(target.name or "")
         return is_lone and bool(self._code.declared(age.other, name, self._file_of(age, target)))

@@ -65,7 +65,7 @@ class EntryEdits:
                 self.texts.append(edit._replace(place=place))
 
     def _take(self, edit: Edit) -> None:
-        """What the texts can settle is left to them, so of such an edit only the documentation is taken."""
+        """Sorts one edit. Where the texts can settle it, only a change to its documentation is taken."""
         came_or_went = edit.change != "altered" and not edit.relation
         if is_text(edit):
             for text in self._origins(edit):
@@ -95,7 +95,7 @@ class EntryEdits:
         return max(self._code.declared(age, thing.full_name, thing.path), key=fit, default=None)
 
     def _placed(self, age: Age, thing: Declaration | None) -> Declaration | None:
-        """With the path and line that the text has for it."""
+        """Gives the thing with the path and line that the text has for it."""
         if thing and (found := self._in_text(age, thing)):
             return thing._replace(path=found.path, line=found.line, comment_lines=found.comment_lines)
         return thing and thing._replace(path=self._path(thing) or thing.path)
@@ -122,7 +122,7 @@ class EntryEdits:
         return any((self._in_text(age, thing) or thing).full_name in self._commented for age in AGES)
 
     def _origins(self, text: Edit) -> list[Edit]:
-        """Of the things that share a text, each whose comment was edited is an edit. Files stay one edit."""
+        """Splits an edit to a shared text into one for each thing whose comment was edited. Files stay one edit."""
         alike = [text._replace(members=()), *text.members]
         edited = [each for each in alike if each.subject.what != "file" and self._is_commented(each.subject)]
         first, *others = edited or alike[:1]
@@ -163,7 +163,7 @@ class EntryEdits:
         return self._doubt == UPGRADE and is_sure and len(old - new) > 1 and len(new - old) > 1
 
     def _take_quoted(self, text: Edit) -> None:
-        """One edit to a snippet or an alias changes the same words in all texts that use it, and is told once."""
+        """Folds the texts in which the same words changed, since one edit to a snippet or an alias changes them all."""
         old, new = (set(each.split()) for each in text.altered[0][1:])
         at = self._quoted.setdefault((text.place, frozenset(old ^ new)), len(self.texts))
         if at == len(self.texts):
@@ -176,7 +176,7 @@ class EntryEdits:
         return self._texts.of(path).reader if path in self._texts.paths else "none"
 
     def _take_old_thing(self, edit: Edit) -> None:
-        """A thing that only one revision's docs have, though both texts do, has gained or lost its documentation."""
+        """Sorts a thing that both texts have and only one revision's docs do: it gained or lost its documentation."""
         subject = edit.subject
         old, new = (self._in_text(age, subject) for age in AGES)
         if old and new and old.access != new.access:
@@ -196,7 +196,7 @@ class EntryEdits:
                 self._take_old_thing(member)
 
     def _take_without_text(self, edit: Edit) -> None:
-        """No reader knows its file. The edited lines of any sources must still name what came or went."""
+        """Sorts an edit to a file that no reader knows. Any sources' edited lines must still name what came or went."""
         subject, lines = edit.subject, self._code.edited_lines
         if edit.change == "altered" or self._code.may_be_edited(edit.age, (edit.target or subject).name, subject.path):
             is_plain = edit.change != "altered" and (bool(lines) or subject.what in ("class", "function"))

@@ -147,7 +147,7 @@ def _less_renamed(known: Sequence[Claim], claims: Sequence[Claim]) -> list[int]:
 
 
 def _doubting_new_targets(claims: Sequence[Claim]) -> list[Claim]:
-    """A dependency on something that is only likely new may be an old one, drawn for the first time."""
+    """Makes a dependency only likely where its target is, since it may be an old one, drawn for the first time."""
     doubted = {(each.age, each.target.key) for each in claims if each.is_new_or_deleted and not each.proved}
     return [each._replace(proved=False) if (each.age, each.target.key) in doubted else each for each in claims]
 

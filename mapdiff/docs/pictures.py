@@ -91,7 +91,7 @@ def is_diagram(picture: str) -> bool:
 
 
 def _descriptions(text: str | None, pattern: str) -> dict[str, int]:
-    """Gives each without the marks of its comment, and with where it starts."""
+    """Gives each diagram's description without the marks of its comment, and with where it starts."""
     found = (
         (re.sub(r"(?m)^[ \t]*(?:\*|//[/!])", "", each[1]), each.start()) for each in re.finditer(pattern, text or "")
     )

@@ -140,7 +140,7 @@ def _words_of_ends(call: Edit | Claim) -> tuple[tuple[str, ...], ...]:
 
 
 def _words_in_bodies(texts: FileTexts, age: Age) -> dict[str, set[str]]:
-    """Reads them by the functions' names, from the sources of the files that have no better text."""
+    """The words in each function's body by its name, from the sources of the files that have no better text."""
     found = defaultdict(set)
     for path in (path for path in texts.paths if not texts.of(path).has_code):
         text = (texts.witnesses and texts.witnesses.sides[age].tree.text(path)) or ""

@@ -132,7 +132,7 @@ class ReadPages:
         return all(self.texts.of(each.path).has_code for each in (edit.old, edit.new) if each)
 
     def _one_sided_files(self) -> Iterator[str]:
-        """Those that both revisions' sources have, and only one's docs."""
+        """The files that both revisions' sources have, and only one's docs."""
         for age in AGES if self.texts.witnesses else ():
             here, there = self.texts.files[age], self.texts.files[age.other]
             with_page = (path for path in here.keys() - there.keys() if self._documented[age].page_path(here[path]))
@@ -163,7 +163,7 @@ def _comments_beside(texts: Sequence[Edit], comments: Iterable[Edit], scope: Doc
 
 
 def _under_their_files(texts: Sequence[Edit], unedited: Collection[str]) -> Iterator[Edit]:
-    """A file's first comment brings the old comments in that file onto a page, and they leave with it too."""
+    """Folds a file's old comments under its own, which brought them onto a page or took them off it."""
     files = {each.subject.path: each for each in texts if each.subject.what == "file" and not is_reworded(each)}
 
     def came_along(text: Edit) -> bool:
@@ -193,7 +193,7 @@ def _doubting_first_pages(edit: Edit) -> Edit:
 
 
 def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
-    """A class in a new or deleted file has a page and graphs of its own, so it is an edit of its own too."""
+    """Makes each class in a new or deleted file an edit of its own, since it has a page and graphs of its own."""
     for edit in edits:
         if not edit.is_about_files:
             yield edit
@@ -210,7 +210,7 @@ def _with_classes_apart(edits: Iterable[Edit]) -> Iterator[Edit]:
 
 
 def _folded_under_files(of_files: Sequence[Edit], of_entries: Iterable[Edit]) -> Iterator[Edit]:
-    """The entries of a new or deleted file come or go with it."""
+    """Gives the edits of both kinds, with the entries of a new or deleted file as that file's members."""
     whole = {(each.change, each.subject.path): list(each.members) for each in of_files if not each.relation}
     left: list[Edit] = []
     for edit in of_entries:

@@ -75,7 +75,7 @@ class DocsScope:
         return self.with_pages(comment._replace(altered=(Altered("comment", old, new),)))
 
     def _shows_call(self, edit: Edit) -> bool:
-        """A call is shown in a list of references, in the caller's call graph or in the callee's caller graph."""
+        """Whether a list of references has the call, or the caller's call graph or the callee's caller graph does."""
         if not edit.target or not any(self._is_shown(each) for each in (edit.old, edit.new) if each):
             return False
         if not (self._is_shown(edit.target) or self._docs[edit.age.other].entries.entry_for(edit.target)):
@@ -98,7 +98,7 @@ class DocsScope:
         return bool(entry and ("<" not in subject.name or entry.name == subject.name))  # Not its template, that is.
 
     def shown_among(self, edits: Iterable[Edit]) -> Iterator[Edit]:
-        """With their pages. A member stands by itself where the docs leave out the file or class that it came with."""
+        """Keeps the shown edits, with their pages. A member stands by itself where its file or class is not shown."""
         for edit in map(self.with_pages, edits):
             members = tuple(self.shown_among(edit.members))
             sides = zip(AGES, (edit.old, edit.new), strict=True)

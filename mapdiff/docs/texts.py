@@ -43,7 +43,7 @@ def _as_path(shown: str) -> str:
 
 
 def _with_new_top(old: Mapping[str, DocumentedFile], new: Iterable[str]) -> dict[str, DocumentedFile]:
-    """Where most paths start differently in the new docs, the old ones get that start too. No file moved then."""
+    """Gives the old paths the start that most of the new ones have in its place, since no file moved then."""
     by_name = {posixpath.basename(path): path for path in new}
     shifts = Counter(shift_between(path, twin) for path in old if (twin := by_name.get(posixpath.basename(path))))
     for (cut, put), count in shifts.most_common(1):

@@ -79,7 +79,7 @@ class Witnesses:
 
     @functools.cached_property
     def edited_files(self) -> list[str]:
-        """Those that differ, of the files that a page may draw on."""
+        """The files that differ, of those that a page may draw on."""
         every = (path for side in self.sides for path in side.tree.tree.paths())
         paths = {path for path in every if path.lower().endswith(PROSE_SUFFIXES) or is_code(path) or is_doxyfile(path)}
         return list(filter(self.differs, sorted(paths.union(*(side.files for side in self.sides)))))
@@ -237,7 +237,7 @@ class EditedLines:
         return [{word: place for word, place in found[age].items() if word not in found[age.other]} for age in AGES]
 
     def _place_of_lone_words(self, changed: Sequence[frozenset[str]]) -> tuple[str, int | None] | None:
-        """For changed words that have other neighbours in the text: a whole line of a snippet, or a short alias."""
+        """Finds changed words that have other neighbours in the text: a whole line of a snippet, or a short alias."""
         age = NEW if changed[NEW] else OLD
         is_alias = changed[age] and all(changed[each] <= self._in_settings[each].keys() for each in AGES)
         found = self._in_settings[age][min(changed[age])] if is_alias else self._by_all_words(age).get(changed[age])

@@ -29,7 +29,7 @@ def _can_be_edited(entity: Entity) -> bool:
 
 
 def _can_be_renamed(entity: Entity) -> bool:
-    """A constructor or destructor only follows its class."""
+    """Whether it has a name of its own. A constructor or destructor only follows its class."""
     scope = (entity.name or "").rpartition("::")[0]
     is_special = entity.noun == "function" and unscoped(scope) == base_name(entity).removeprefix("~")
     return bool(entity.name) and entity.noun in RELATIONS and not is_special

@@ -33,7 +33,7 @@ class OwnMapsReader:
         """The revision, key and relation of each list of dependencies that both revisions have a map of."""
 
     def claims(self, alterations: Sequence[Sequence[AlteredPart]]) -> list[Claim]:
-        """Renamed things are joined in `counterparts` first, since that changes what is compared."""
+        """Gives all claims. Renamed things are joined in `counterparts` first, since that changes what is compared."""
         counterparts, claims, renames = self.counterparts, self._dependencies(), dict[Key, int]()
         for _ in range(_RENAME_ROUNDS):
             if not all(map(counterparts.alone, AGES)) or not (found := counterparts.renames(claims)):

@@ -19,7 +19,7 @@ _BASES = ("public", "protected", "private")
 
 
 def dependency_on(target: Entity, graph: Graph, node: int, belief: Belief = Belief.YES, access: str = "") -> Dependency:
-    """A template's instance has the template's link, so only the label of its box tells it apart."""
+    """Makes the dependency on a box. Only its label tells a template's instance, which has the template's link."""
     label, area = graph.labels[node], None if graph.links[node] else graph.nodes[node]
     size = (area.width, area.height) if area and area.line else None
     arguments = label and template_arguments(label) if target.noun == "class" else ""
@@ -81,7 +81,7 @@ class OwnMaps:
 
     @functools.cached_property
     def _lone_in_hierarchy(self) -> set[Key]:
-        """The hierarchy has every class, related or not. But a counter that nothing explains may be any of them."""
+        """The classes that the other hierarchy lacks, though it has all. An unexplained counter may be any of them."""
         sides = (side for pair in self._pairs for side in pair.sides if side.graph.kind is HIERARCHY)
         sides = (side for side in sides if not self._gaps.reason_missing(side))
         lone = [(side, self._box(side, at)) for side in sides for at in side.lone]
