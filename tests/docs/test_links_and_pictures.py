@@ -56,6 +56,43 @@ def test_a_link_in_a_comment_leads_elsewhere(tmp_path, link, old, new, names):
     assert plainly(from_pages(tmp_path)) == plainly(report)
 
 
+ENUMS = """/** Speeds. */ enum Mode { FAST /**< A. */, SLOW /**< B. */ };
+/** Lamps. */ enum class Lamp { Off /**< C. */ };
+/** Fans. */ enum class Fan { Off /**< D. */ };
+/** Limits. */ enum { MOST /**< E. */ };
+/** T. */ struct Tank { /** States. */ enum State { Full /**< F. */ }; };
+/** I. */ namespace in { /** Ways. */ enum Way { Up /**< G. */ }; }
+/** O. */ namespace out { /** Ways. */ enum Way { Up /**< H. */ }; }
+/** \\defgroup g G */
+/** \\ingroup g\nSizes. */ enum Size { BIG /**< I. */ };
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names", "settings"),
+    [
+        ('FAST "this one"', 'SLOW "this one"', ("Mode::FAST", "Mode::SLOW"), ""),
+        ('Lamp::Off "this"', 'Fan::Off "this"', ("Lamp::Off", "Fan::Off"), ""),
+        ('in::Up "this"', 'out::Up "this"', ("in::Way::Up", "out::Way::Up"), ""),
+        ('MOST "this"', 'BIG "this"', ("MOST", "Size::BIG"), ""),
+        ('Tank::Full "this"', 'BIG "this"', ("Tank::State::Full", "Size::BIG"), "SEPARATE_MEMBER_PAGES=YES"),
+    ],
+    ids=["one enum", "two enums", "two namespaces", "unnamed and grouped", "member pages"],
+)
+def test_a_link_to_an_enumerator_is_told_by_its_name(tmp_path, old, new, names, settings):
+    before, after = ({"pump.h": PUMP.format(f"See \\ref {each} too.") + ENUMS} for each in (old, new))
+    report = compared(tmp_path, before, after, settings)
+    (change,) = report.changes
+    words = old.split('"')[1]
+    assert change.values == tuple(f"Starts it. See {words} (→ {each}) too." for each in names)
+    assert plainly(from_pages(tmp_path)) == plainly(report)
+
+
+def test_an_automatic_link_to_an_enumerator_is_no_edit(tmp_path):
+    old, new = ({"pump.h": PUMP.format(each) + ENUMS} for each in ("If Tank::Full.", "If %Tank::Full."))
+    assert not compared(tmp_path, old, new).changes
+
+
 @pytest.mark.parametrize(
     ("old", "new", "values", "line"),
     [

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration, TextLink
+from mapdiff.declarations.spelling import join_scopes
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
 from mapdiff.doxygen.entries.shown import Shown, owner_of
+from mapdiff.doxygen.entries.subjects import OpenPage
 from mapdiff.doxygen.entries.text import LEADS_TO
-from mapdiff.doxygen.parse.markup import decode
+from mapdiff.doxygen.parse.markup import decode, words
 from mapdiff.doxygen.parse.split import parse_member, read_row
 from mapdiff.grouping import grouped
 from mapdiff.inputs.revision import has_page_suffix
@@ -39,10 +41,21 @@ def _paired(old: Declaration, new: Declaration) -> Iterator[Sequence[TextLink | 
 
 def _is_automatic(link: TextLink, target: _Target) -> bool:
     """Tells whether Doxygen may have made a link by itself, as it does from the name of documented code."""
-    words, name = (without_arguments(each.partition("(")[0]) for each in (link.words, target.name))
-    if re.search(f"{_MEMBER_ANCHOR}|_source[.]", name):  # The name of an enumerator or a listing is not at hand.
-        return " " not in words
-    return target.is_code and re.findall(r"\w+", words)[-1:] == re.findall(r"\w+", name)[-1:]
+    shown, name = (without_arguments(each.partition("(")[0]) for each in (link.words, target.name))
+    if re.search(f"{_MEMBER_ANCHOR}|_source[.]", name):  # The name of a listing or an unread member is not at hand.
+        return " " not in shown
+    return target.is_code and re.findall(r"\w+", shown)[-1:] == re.findall(r"\w+", name)[-1:]
+
+
+def _enumerator_name(page: OpenPage, anchor: str) -> str | None:
+    """Gives it after the name of its enum, in whose details it has a row."""
+    for member in page.parts.members.values() if re.search(_MEMBER_ANCHOR, anchor) else ():
+        if anchor in member.details:
+            root = parse_member(member)
+            for cell in root.xpath("//td[@class='fieldname'][.//a[@id=$it or @name=$it]]", it=anchor):
+                enum, owner = read_row(root), page.name if page.what in ("class", "namespace") else ""
+                return join_scopes(owner, enum.name if enum else "", words(cell))
+    return None
 
 
 def _with_targets(text: str, targets: dict[int, str]) -> str:
@@ -80,6 +93,8 @@ class LinkTargets:
         if member and (row := read_row(parse_member(member))):
             name = row.name + (row.rest if row.rest.startswith("(") and row.type != "#define" else "")
             return _Target(f"{page.name}::{name}" if page.what == "class" else name, is_code=True)
+        if enumerator := _enumerator_name(page, link.anchor):
+            return _Target(enumerator, is_code=True)
         name = f"{page.name}#{re.sub(_DOXYGENS_ANCHOR, '', link.anchor)}".removesuffix("#")
         return _Target(name, is_code or page.what not in PROSE)
 
