@@ -93,6 +93,13 @@ def test_an_automatic_link_to_an_enumerator_is_no_edit(tmp_path):
     assert not compared(tmp_path, old, new).changes
 
 
+def test_a_link_leads_to_a_namesake_in_another_namespace(tmp_path):
+    spaces = "".join(f"/** N. */ namespace {each} {{ /** Opens. */ void open(); }}\n" for each in ("in", "out"))
+    old, new = ({"pump.h": PUMP.format(f'See \\ref {each}::open "it".') + spaces} for each in ("in", "out"))
+    (change,) = compared(tmp_path, old, new).changes
+    assert change.values == ("Starts it. See it (→ in::open()).", "Starts it. See it (→ out::open()).")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "values", "line"),
     [

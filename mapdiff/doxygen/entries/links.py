@@ -47,14 +47,15 @@ def _is_automatic(link: TextLink, target: _Target) -> bool:
     return target.is_code and re.findall(r"\w+", shown)[-1:] == re.findall(r"\w+", name)[-1:]
 
 
-def _enumerator_name(page: OpenPage, anchor: str) -> str | None:
-    """Gives it after the name of its enum, in whose details it has a row."""
-    for member in page.parts.members.values() if re.search(_MEMBER_ANCHOR, anchor) else ():
-        if anchor in member.details:
-            root = parse_member(member)
-            for cell in root.xpath("//td[@class='fieldname'][.//a[@id=$it or @name=$it]]", it=anchor):
-                enum, owner = read_row(root), page.name if page.what in ("class", "namespace") else ""
-                return join_scopes(owner, enum.name if enum else "", words(cell))
+def _member_name(page: OpenPage, anchor: str) -> str | None:
+    """Gives a function's name with its parameters, and an enumerator's after that of its enum."""
+    members = page.parts.members
+    if anchor in members and (row := read_row(parse_member(members[anchor]))):
+        return row.name + (row.rest if row.rest.startswith("(") and row.type != "#define" else "")
+    if re.search(_MEMBER_ANCHOR, anchor):
+        for enum in (parse_member(each) for each in members.values() if anchor in each.details):
+            if cells := enum.xpath("//td[@class='fieldname'][.//a[@id=$it or @name=$it]]", it=anchor):
+                return join_scopes(row.name if (row := read_row(enum)) else "", words(cells[0]))
     return None
 
 
@@ -89,12 +90,8 @@ class LinkTargets:
         is_code = bool(names.page_noun(link) not in (None, "group") or re.search(_MEMBER_ANCHOR, link.anchor))
         if not self._exists(age, address) or not (page := self._sides[age].try_open(owner_of(link.stem))):
             return _Target(address.partition("#l0")[0], is_code)
-        member = page.parts.members.get(link.anchor)
-        if member and (row := read_row(parse_member(member))):
-            name = row.name + (row.rest if row.rest.startswith("(") and row.type != "#define" else "")
-            return _Target(f"{page.name}::{name}" if page.what == "class" else name, is_code=True)
-        if enumerator := _enumerator_name(page, link.anchor):
-            return _Target(enumerator, is_code=True)
+        if name := _member_name(page, link.anchor):
+            return _Target(f"{page.name}::{name}" if page.what in ("class", "namespace") else name, is_code=True)
         name = f"{page.name}#{re.sub(_DOXYGENS_ANCHOR, '', link.anchor)}".removesuffix("#")
         return _Target(name, is_code or page.what not in PROSE)
 
