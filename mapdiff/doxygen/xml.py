@@ -156,14 +156,13 @@ class XmlPair:
     @functools.cached_property
     def has_references(self) -> bool:
         """Whether both sides list calls. They do with REFERENCES_RELATION, which is off by default."""
-        return all(any(map(_LISTS_CALLS.search, self._settings_or_compounds(age))) for age in AGES)
+        return all(map(self._lists_calls, AGES))
 
-    def _settings_or_compounds(self, age: Age) -> Iterator[bytes]:
+    def _lists_calls(self, age: Age) -> bool:
         """Doxygen records its settings from version 1.9.2 on."""
         revision = self._revisions.sides[age]
-        has_settings = revision.has(self._path("Doxyfile"))
-        names = ["Doxyfile"] if has_settings else self.indexes[age].compounds
-        return (revision.evidence(self._path(name)).data for name in names)
+        names = ["Doxyfile"] if revision.has(self._path("Doxyfile")) else self.indexes[age].compounds
+        return any(_LISTS_CALLS.search(revision.evidence(self._path(name)).data) for name in names)
 
     def _classes(self, age: Age) -> list[str]:
         return [name for kind, name in self.indexes[age].compounds.values() if _KINDS.get(kind) == "class"]
@@ -177,7 +176,7 @@ class XmlPair:
                 if element is not None:
                     heads[age].append(_head(element))
                     entries[age].extend(_entries(element, heads[age][-1], self.indexes[age].functions))
-        edits = edits_between(heads, entries, self._classes, files=lambda _: ())
+        edits = edits_between(heads, entries, self._classes, files=((), ()))
         return [each for each in edits if each.relation != "calls" or self.has_references]
 
 

@@ -68,7 +68,7 @@ def _with_other_bases(pair: SitePair) -> set[str]:
 
 class _Comparison:
     def __init__(self, pair: SitePair, sides: Sequence[Shown]) -> None:
-        self._pair, self.sides = pair, sides
+        self._pair, self._sides = pair, sides
         self.heads: tuple[list[Declaration], list[Declaration]] = [], []
         self.entries: tuple[list[Entry], list[Entry]] = [], []
         self.unread: dict[str, str] = {}
@@ -82,18 +82,18 @@ class _Comparison:
 
     def read_pages(self) -> None:
         rewritten = self._pair.changed_pages | self._other_bases
-        wanted = rewritten | set(map(owner_of, rewritten))
-        stems = sorted(wanted & (self.sides[OLD].pages.keys() | self.sides[NEW].pages.keys()))
-        paths = ((age, path) for stem in stems for age in AGES for path in self.sides[age].pages.get(stem, ()))
+        with_entries = self._sides[OLD].pages.keys() | self._sides[NEW].pages.keys()
+        stems = sorted(with_entries.intersection([*rewritten, *map(owner_of, rewritten)]))
+        paths = ((age, path) for stem in stems for age in AGES for path in self._sides[age].pages.get(stem, ()))
         self._pair.revisions.will_read(paths)
         for stem in stems:
             try:
                 self._compare_page(stem)
             except MapdiffError as error:
                 self._set_aside.add(stem)
-                self._name_if_changed(stem, str(error), [side.pages.get(stem, []) for side in self.sides])
+                self._name_if_changed(stem, str(error), [side.pages.get(stem, []) for side in self._sides])
         # A listing has code that no entry shows, and a part of an index may be a part of an author's page.
-        for stem in sorted(rewritten - self.sides[OLD].pages.keys() - self.sides[NEW].pages.keys()):
+        for stem in sorted(rewritten - with_entries):
             if owner_of(stem) == stem and (stem.endswith("source") or not self._pair.revisions.whole):
                 self._name_unless_whole(stem)
 
@@ -116,9 +116,7 @@ class _Comparison:
             self.other_markup[NEW].extend(new)
 
     def _compare_page(self, stem: str) -> None:
-        contents = [side.contents(stem) for side in self.sides]
-        if contents[OLD] == contents[NEW] and stem not in self._other_bases:
-            return
+        contents = [side.contents(stem) for side in self._sides]
         old, new = (split_page(*each) if each else None for each in contents)
         if old and new and not self.doubt:
             self.doubt = _other_language(old, new)
@@ -129,7 +127,7 @@ class _Comparison:
             keys, has_other_head = None, True
         if not keys and not has_other_head:
             return
-        opened = {age: self.sides[age].open(stem, parts) for age, parts in zip(AGES, (old, new), strict=True) if parts}
+        opened = {age: self._sides[age].open(stem, parts) for age, parts in zip(AGES, (old, new), strict=True) if parts}
         taken = [self._take(age, page, keys) for age, page in opened.items()]
         if keys and classes_with_other_fields(*taken):
             for age, page in opened.items():
@@ -147,19 +145,17 @@ class _Comparison:
         taken = self._read_keys[age, page.stem]
         wanted = [key for key in page.parts.members if key not in taken and (keys is None or key in keys)]
         taken.update(wanted)
-        found = list(self.sides[age].entries(page, wanted))
+        found = list(self._sides[age].entries(page, wanted))
         self.entries[age].extend(found)
         return found
 
     def edits(self) -> list[Edit]:
         entries = [_merged(side) for side in self.entries]
-        return edits_between(self.heads, entries, self._classes, self._files, self._links.texts)
+        files = [[item.path for item in site.catalog.files.values()] for site in self._pair.sides]
+        return edits_between(self.heads, entries, self._classes, files, self._links.texts)
 
     def _classes(self, age: Age) -> list[str]:
         return [item.name for item in self._pair.sides[age].catalog.classes.values() if item.noun == "class"]
-
-    def _files(self, age: Age) -> list[str]:
-        return [item.path for item in self._pair.sides[age].catalog.files.values()]
 
     def read_twins(self) -> bool:
         """Adds the other entries for what is in no class, which the pages of its files, namespace and group repeat.
@@ -170,10 +166,10 @@ class _Comparison:
         wanted = {each.name for side in self.entries for each in side if not each.access and each.name in differing}
         old, new = ({each.name for each in side if each.what in ("class", "namespace")} for side in self.heads)
         wanted |= old ^ new
-        by_page = collect((stem, name) for name in wanted for side in self.sides for stem in side.pages_with_row(name))
+        by_page = collect((stem, name) for name in wanted for side in self._sides for stem in side.pages_with_row(name))
         added = False
         for stem in sorted(by_page.keys() - self._set_aside):
-            for age, side in zip(AGES, self.sides, strict=True):
+            for age, side in zip(AGES, self._sides, strict=True):
                 if page := side.try_open(stem):
                     added |= bool(self._take(age, page, set(keys_for(page, by_page[stem]))))
         return added
@@ -262,7 +258,7 @@ def _compare_pages(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     edits = found.edits()
     if edits and found.read_twins():  # Finding them reads many pages that did not change.
         edits = found.edits()
-    if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, found.sides)):
+    if any(each.relation == "calls" for each in edits) and not all(map(_lists_calls, shown)):
         edits = [each for each in edits if each.relation != "calls"]
     edits += list(found.regroupings(edits))
     unread_prose = (path for path in found.unread if not names.page_noun(names.doxygen_link(path)))

@@ -23,8 +23,9 @@ from mapdiff.grouping import collect, grouped
 _ONLY_IN_DETAILS = ("value", "explicit")
 _Heads = Sequence[Sequence[Declaration]]
 _Entries = Sequence[Sequence[Entry]]
-_Names = Callable[[Age], Iterable[str]]
-"""What one revision's index lists. An index is large, so it is read only if an edit depends on it."""
+_Files = Sequence[Iterable[str]]
+_Classes = Callable[[Age], Iterable[str]]
+"""The classes that one revision's index lists. That index is large, so it is read only if an edit depends on it."""
 _TextsOf = Callable[[Declaration, Declaration], tuple[str, str]]
 """It gives the two texts of one thing, as they are to be compared."""
 
@@ -102,7 +103,7 @@ def _with_undocumented(here: list[Declaration], there: list[Declaration], listed
     return here + [each._replace(comment="") for each in hidden if each.full_name not in known]
 
 
-def _with_bare_namespaces(sides: _Heads, age: Age, classes: _Names) -> list[Declaration]:
+def _with_bare_namespaces(sides: _Heads, age: Age, classes: _Classes) -> list[Declaration]:
     """Adds to one side the namespaces that hold something there, but have no page for lack of a text."""
     known = {each.full_name for each in sides[age]}
     lone = (each for each in sides[age.other] if each.what == "namespace" and each.full_name not in known)
@@ -169,7 +170,7 @@ def classes_with_other_fields(old: Iterable[Entry], new: Iterable[Entry]) -> set
 
 
 def _declaration_edits(
-    heads: _Heads, entries: _Entries, classes: _Names, files: _Names, texts_of: _TextsOf
+    heads: _Heads, entries: _Entries, classes: _Classes, files: _Files, texts_of: _TextsOf
 ) -> Iterator[Edit]:
     sides = [
         [each for each in heads[age] if each.what not in PROSE and each.name]
@@ -177,7 +178,7 @@ def _declaration_edits(
         for age in AGES
     ]
     sides[OLD] = _with_new_paths(*sides)
-    sides = [_with_undocumented(sides[age], sides[age.other], files(age)) for age in AGES]
+    sides = [_with_undocumented(sides[age], sides[age.other], files[age]) for age in AGES]
     sides = [_with_bare_namespaces(sides, age, classes) for age in AGES]
     kept_files = _file_names(sides[OLD]) & _file_names(sides[NEW])
     old, new = ([each for each in side if each.what != "file" or each.name in kept_files] for side in sides)
@@ -195,7 +196,7 @@ def _declaration_edits(
 
 
 def edits_between(
-    heads: _Heads, entries: _Entries, classes: _Names, files: _Names, texts_of: _TextsOf = _comments
+    heads: _Heads, entries: _Entries, classes: _Classes, files: _Files, texts_of: _TextsOf = _comments
 ) -> list[Edit]:
     """`heads` are what the pages are about, and the rest is what the indexes list. No file comes or goes here."""
     # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
