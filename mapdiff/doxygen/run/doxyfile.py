@@ -27,29 +27,20 @@ _ESSENTIAL = "INPUT", "FILE_PATTERNS", "RECURSIVE", *_FILTERS
 """These decide which text is documented, so they must not hold an unfilled variable."""
 _OTHER_OUTPUTS = "LATEX RTF MAN DOCBOOK AUTOGEN_DEF PERLMOD SQLITE3 DOCSET HTMLHELP QHP ECLIPSEHELP"
 # Names of pages must stay the same between the sides. MathJax keeps formulas as text, and needs no LaTeX.
-_OWN_SETTINGS = """
-OUTPUT_DIRECTORY = "{output}"
-GENERATE_HTML = YES
-HTML_OUTPUT = html
-HTML_FILE_EXTENSION = .html
-CREATE_SUBDIRS = NO
-SHORT_NAMES = NO
-USE_MATHJAX = YES
-SEARCHENGINE = NO
-SOURCE_TOOLTIPS = NO
-GENERATE_XML = YES
-XML_OUTPUT = xml
-XML_PROGRAMLISTING = NO
-GENERATE_TAGFILE =
-FILE_VERSION_FILTER =
-DOT_MULTI_TARGETS = YES
-QUIET = YES
-WARNINGS = YES
-WARN_AS_ERROR = NO
-WARN_FORMAT = "$file:$line: $text"
-WARN_LINE_FORMAT = "at line $line of file $file"
-WARN_LOGFILE = "{log}"
-"""
+_ON = "GENERATE_HTML", "GENERATE_XML", "USE_MATHJAX", "DOT_MULTI_TARGETS", "QUIET", "WARNINGS"
+_OFF = "CREATE_SUBDIRS", "SHORT_NAMES", "SEARCHENGINE", "SOURCE_TOOLTIPS", "XML_PROGRAMLISTING", "WARN_AS_ERROR"
+_OWN_SETTINGS = {
+    **{key: ["YES"] for key in _ON},
+    **{key: ["NO"] for key in _OFF},
+    **{f"GENERATE_{each}": ["NO"] for each in _OTHER_OUTPUTS.split()},
+    "HTML_OUTPUT": ["html"],
+    "HTML_FILE_EXTENSION": [".html"],
+    "XML_OUTPUT": ["xml"],
+    "GENERATE_TAGFILE": [],
+    "FILE_VERSION_FILTER": [],
+    "WARN_FORMAT": ["$file:$line: $text"],
+    "WARN_LINE_FORMAT": ["at line $line of file $file"],
+}
 
 _SETTING = re.compile(r"^[ \t]*(@?\w+)[ \t]*(\+?=)(.*)", re.MULTILINE)
 _VARIABLE = re.compile(r"@\w+@|\$\{\w+\}|\$\(\w+\)")
@@ -183,7 +174,7 @@ def adapted(doxyfile: Doxyfile, top: str, output: str, log: str) -> str:
     for program, *_ in doxyfile.filters:  # Doxygen takes a filter that cannot start for one that leaves nothing.
         if not (find_program(program) or os.path.isfile(os.path.join(start, program))):
             raise MapdiffError(f"the filter {program} is neither on the PATH nor in the repository")
-    own: Settings = {f"GENERATE_{each}": ["NO"] for each in _OTHER_OUTPUTS.split()}
+    own = _OWN_SETTINGS | {"OUTPUT_DIRECTORY": [output], "WARN_LOGFILE": [log]}
     for key in _LOOKS:
         if not os.path.exists(os.path.join(start, " ".join(settings.get(key, ())))):  # One path may have blanks.
             own[key] = [path for path in settings.get(key, ()) if os.path.exists(os.path.join(start, path))]
@@ -194,4 +185,4 @@ def adapted(doxyfile: Doxyfile, top: str, output: str, log: str) -> str:
     if not any(map(os.path.exists, settings.get("DOT_PATH", ()))):
         own |= {"DOT_PATH": []} if find_program("dot") else {"DOT_PATH": [], "HAVE_DOT": ["NO"]}
     lines = (f"{key} =" + "".join(f' "{word}"' for word in words) for key, words in own.items())
-    return "\n".join([doxyfile.text, *lines, _OWN_SETTINGS.format(output=output, log=log)])
+    return "\n".join([doxyfile.text, *lines, ""])
