@@ -13,7 +13,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.diff.model import Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.doxygen.pages import STALE
-from mapdiff.doxygen.site import SitePair
+from mapdiff.doxygen.site import SitePair, named_pair
 from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.maps.claims.projects import DrawnProjects
 from mapdiff.maps.explain.site_maps import SiteMaps
@@ -134,8 +134,6 @@ def _other_doxygen(compared: ComparedSite, sites: SitePair) -> str:
 def _named_pages(compared: ComparedSite) -> SitePair | None:
     if compared.pairs and all(pair.graph.file == pair.graph.path for pair in compared.pairs):
         return None  # They are maps.
-    from mapdiff.doxygen.entries.compare import named_pair
-
     return named_pair(compared.sites.revisions)
 
 

@@ -10,11 +10,14 @@ from mapdiff.doxygen import kinds, names
 from mapdiff.doxygen.catalog import Catalog
 from mapdiff.doxygen.kinds import Kind
 from mapdiff.doxygen.names import Link
-from mapdiff.doxygen.pages import PageReader, whole_pages_differ
+from mapdiff.doxygen.pages import PageCache, PageReader, is_doxygens, whole_pages_differ
+from mapdiff.doxygen.parse.markup import decode
 from mapdiff.inputs.revision import Revisions
 
 if TYPE_CHECKING:
     from mapdiff.doxygen.xml import XmlPair
+
+_OWN_NAME = r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">"""
 
 
 class Site:
@@ -174,3 +177,15 @@ class SitePair:
         """True also for a page that one side lacks, or cannot read."""
         old, new = (site.revision.evidence(site.pages.paths.get(stem, "")).data for site in self.sides)
         return not (old and new) or whole_pages_differ(old, new)
+
+
+def named_pair(revisions: Revisions) -> SitePair | None:
+    """Makes docs of two named files, unless neither is Doxygen's. A copy may have any name; its links tell its own."""
+    sites, is_doxygen = [], False
+    for revision, path in zip(revisions.sides, revisions.named or (), strict=True):
+        page = decode(revision.read(path).data) if path else ""
+        is_doxygen |= is_doxygens(page)
+        own = re.search(_OWN_NAME, page)
+        paths = {own[1] or own[2] if own else kinds.stem_of(path): path} if path else {}
+        sites.append(Site(PageReader(revision, "", paths, lambda _: False, PageCache()), {}, {}))
+    return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

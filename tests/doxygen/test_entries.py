@@ -9,8 +9,9 @@ import pytest
 
 import mapdiff
 from mapdiff.declarations.model import Declaration
-from mapdiff.doxygen.entries.compare import UPGRADE, compare_folder, named_pair
+from mapdiff.doxygen.entries.compare import UPGRADE, compare_folder
 from mapdiff.doxygen.entries.shown import Shown
+from mapdiff.doxygen.site import named_pair
 from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.revision import Content, InMemory, Revisions
 from mapdiff.maps.read.inventory import Inventory

@@ -21,29 +21,18 @@ from mapdiff.doxygen.entries.entry import (
     without_arguments,
 )
 from mapdiff.doxygen.entries.links import LinkTargets
+from mapdiff.doxygen.entries.open_page import OpenPage, title_in
 from mapdiff.doxygen.entries.shown import Shown, keys_for, owner_of
-from mapdiff.doxygen.entries.subjects import OpenPage, title_in
 from mapdiff.doxygen.entries.text import seen_words
 from mapdiff.doxygen.kinds import stem_of
-from mapdiff.doxygen.pages import (
-    CUT_OFF,
-    LINK_TO_A_LINE,
-    PARTIAL,
-    PageCache,
-    PageReader,
-    content_of,
-    differ,
-    is_doxygens,
-)
+from mapdiff.doxygen.pages import CUT_OFF, LINK_TO_A_LINE, PARTIAL, content_of, differ
 from mapdiff.doxygen.parse.markup import decode, parse_html, words
 from mapdiff.doxygen.parse.split import HIDDEN, SplitPage, parse_member, read_row, split_page
 from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect, grouped
-from mapdiff.inputs.revision import Revisions
 
 UPGRADE = "the version of Doxygen"
-_OWN_NAME = r"""initNavTree\('(?:[^']*/)?([^'/]+)\.\w+'|href="(?:[^"]*/)?([^"/]+)-members\.\w+">"""
 _FOOTER_LINE = r'(?m)^(?=.{0,400}$).*(?:doxygen\.org|class="footer"|"projectnumber"|<title>).*'
 _DETAILS_HEADING = re.compile(r'"_?details"[^<>]*></a>\s*<h2[^<>]*>([^<>]+)')
 
@@ -284,15 +273,3 @@ def compare_folder(pair: SitePair, shown: Sequence[Shown]) -> PageEdits:
     if edits and pair.versions and len(set(pair.versions)) > 1:
         doubt = doubt or UPGRADE
     return found._replace(edits=edits, doubt=doubt)
-
-
-def named_pair(revisions: Revisions) -> SitePair | None:
-    """Makes docs of two named files, unless neither is Doxygen's. A copy may have any name; its links tell its own."""
-    sites, is_doxygen = [], False
-    for revision, path in zip(revisions.sides, revisions.named or (), strict=True):
-        page = decode(revision.read(path).data) if path else ""
-        is_doxygen |= is_doxygens(page)
-        own = re.search(_OWN_NAME, page)
-        paths = {own[1] or own[2] if own else stem_of(path): path} if path else {}
-        sites.append(Site(PageReader(revision, "", paths, lambda _: False, PageCache()), {}, {}))
-    return SitePair(revisions, sites, None, lambda _: False) if is_doxygen else None

@@ -10,8 +10,8 @@ from mapdiff.declarations.model import Declaration, TextLink
 from mapdiff.declarations.spelling import join_scopes
 from mapdiff.doxygen import names
 from mapdiff.doxygen.entries.entry import PROSE, without_arguments
+from mapdiff.doxygen.entries.open_page import OpenPage
 from mapdiff.doxygen.entries.shown import Shown, owner_of
-from mapdiff.doxygen.entries.subjects import OpenPage
 from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.doxygen.parse.markup import decode, words
 from mapdiff.doxygen.parse.split import parse_member, read_row

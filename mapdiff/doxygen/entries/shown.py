@@ -17,8 +17,7 @@ from mapdiff.doxygen.entries.entry import (
     split_name,
     without_arguments,
 )
-from mapdiff.doxygen.entries.members import ShownMember, read_member
-from mapdiff.doxygen.entries.subjects import OpenPage, is_generated
+from mapdiff.doxygen.entries.open_page import OpenPage, ShownMember, is_generated, read_member
 from mapdiff.doxygen.parse.markup import decode
 from mapdiff.doxygen.parse.split import MemberMarkup, SplitPage, split_page
 from mapdiff.doxygen.site import Site
