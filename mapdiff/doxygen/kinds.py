@@ -51,13 +51,11 @@ def stem_of(path: str) -> str:
 
 def by_name(stem: str) -> tuple[Kind, str, str] | None:
     """The kind, and the subject's page and anchor, where the file name tells them."""
-    for kind in INCLUDED_BY, INCLUDE, INHERITANCE, COLLABORATION:
+    for kind in INCLUDED_BY, INCLUDE, INHERITANCE, COLLABORATION, CALL, CALLER:
         if stem.endswith(kind.suffix):
-            return kind, stem.removesuffix(kind.suffix), ""
-    for kind in CALL, CALLER:
-        if stem.endswith(kind.suffix):
-            page, _, anchor = stem.removesuffix(kind.suffix).rpartition("_")
-            return kind, page, anchor
+            subject = stem.removesuffix(kind.suffix)
+            page, _, anchor = subject.rpartition("_")
+            return (kind, page, anchor) if kind.noun == "function" else (kind, subject, "")
     if stem.startswith("dir_") and stem.endswith("_dep"):
         return DIRECTORY, stem[:-4], ""
     if stem.startswith(("inherit_graph_", "inherit__graph__")):

@@ -107,9 +107,13 @@ class XmlPair:
         every = sorted(self.indexes[OLD].compounds | self.indexes[NEW].compounds)
         return [each for each in every if not self._is_excluded(self._path(each)) and self._differs(each)]
 
+    def _is_in_both(self, compound: str) -> bool:
+        sides = zip(self.indexes, self._revisions.sides, strict=True)
+        return all(compound in index.compounds and side.has(self._path(compound)) for index, side in sides)
+
     def _differs(self, compound: str) -> bool:
         path, sides = self._path(compound), self._revisions.sides
-        if not all(compound in self.indexes[age].compounds and sides[age].has(path) for age in AGES):
+        if not self._is_in_both(compound):
             return True
         try:
             return self._revisions.differs(path) and len({_comparable(each.read(path).data) for each in sides}) > 1
@@ -119,15 +123,12 @@ class XmlPair:
     def _compounds(self, compound: str) -> Sequence[etree._Element | None]:
         """Parses the old and the new one. None for a side that lacks it, and for both if one cannot be read."""
         try:
-            if all(compound in index.compounds for index in self.indexes) and self._is_same(self._path(compound)):
+            if self._is_in_both(compound) and not self._revisions.differs(self._path(compound)):
                 return [self._read(NEW, compound)] * 2
             return [self._read(age, compound) if compound in self.indexes[age].compounds else None for age in AGES]
         except MapdiffError as error:
             self.errors[self._path(compound)] = str(error)
             return None, None
-
-    def _is_same(self, path: str) -> bool:
-        return all(side.has(path) for side in self._revisions.sides) and not self._revisions.differs(path)
 
     def _read(self, age: Age, compound: str) -> etree._Element:
         revision, path = self._revisions.sides[age], self._path(compound)

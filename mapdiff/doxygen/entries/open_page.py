@@ -42,7 +42,7 @@ _LONGEST_TITLE = 2000
 """Looking for a name in a title takes time with the square of its length."""
 _KINDS: dict[str, What] = {**SCOPES, "concept": "concept", "file": "file"}
 _HREF = re.compile(r'href="([^"]*)"')
-_ACCESS = {"pub": "public", "pro": "protected", "pri": "private", "pac": "package"}
+_ACCESS = {"pub-": "public", "pro-": "protected", "pri-": "private", "pac-": "package"}
 _LINE = re.compile(r"#l0*(\d{1,9})$")
 _QUALIFIED_NAME = r"(?s)(.*?)\s*((?:\w+::)*(?:operator\b.*|~?\w+))\s*((?:[=\[:]|\)\().*)?"
 _Subject = tuple[What, str]
@@ -224,12 +224,10 @@ def read_member(markup: MemberMarkup, catalog: Catalog) -> ShownMember | None:
         return None
     texts = with_class(root, "div", "memdoc")
     path, line = _definition_in(root, catalog)
-    value, calls = (_take_value(texts[0]), _calls(texts[0])) if texts else ("", frozenset())
-    fields = tuple(_fields(texts[0])) if texts else ()
+    details = texts[0] if texts else etree.Element("div")
+    value, calls, fields = _take_value(details), _calls(details), tuple(_fields(details))
     comment = joined(linked_words(with_class(root, "td", "mdescRight")), linked_words(texts))
-    access = next(iter(labels.intersection(_ACCESS.values())), None)
-    if not access and markup.section[3:4] == "-":
-        access = _ACCESS.get(markup.section[:3])
+    access = next(iter(labels.intersection(_ACCESS.values())), _ACCESS.get(markup.section[:4], ""))
     scope, name = split_name(row.name)
     kind = f"explicit {row.type}".strip() if "explicit" in labels else row.type
     rest = _with_value(row, value) if value else row.rest
@@ -238,6 +236,6 @@ def read_member(markup: MemberMarkup, catalog: Catalog) -> ShownMember | None:
     enumerators = tuple((name, text) for kind, name, text in fields if not kind)
     if enumerators and "{" not in rest:  # ENUM_VALUES_PER_LINE can keep them out of the summary.
         rest += f" {{ {', '.join(name for name, _ in enumerators)} }}"
-    entry = Entry(name, scope, row.template, kind, rest, access or "", comment, True, path, line, calls=calls)
+    entry = Entry(name, scope, row.template, kind, rest, access, comment, True, path, line, calls=calls)
     entry = entry._replace(enumerators=enumerators, is_whole=bool(texts))
     return ShownMember(entry, row.href, tuple(each for each in fields if each[0]))
