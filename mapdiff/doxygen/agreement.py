@@ -117,12 +117,8 @@ def unlisted_includes(listed: Iterable[str], source: str) -> list[IncludeLine]:
     if not missing:
         return []
     lines, hidden = source.split("\n"), hidden_lines(source)
-    return [
-        each
-        for each in missing
-        if re.match(rf"\s*#\s*include\s*{re.escape(each.written)}", lines[each.line - 1])
-        and not any(each.line in section for section in hidden)
-    ]
+    seen = (each for each in missing if not any(each.line in section for section in hidden))
+    return [each for each in seen if re.match(rf"\s*#\s*include\s*{re.escape(each.written)}", lines[each.line - 1])]
 
 
 def unwritten_includes(listed: Iterable[str], source: str) -> list[str]:

@@ -60,7 +60,6 @@ class Row(NamedTuple):
     rest: str
     href: str = ""
     """Empty for what has no details."""
-    anchor: str = ""
 
 
 class Page(NamedTuple):
@@ -159,13 +158,14 @@ def read_page(content: str) -> Page:
     """Reads the summary of a page, or of a part of one."""
     summary, details = _split_details(content)
     listed = [each for each in _split_rows(summary)[1] if each.anchor]
-    rows = [row._replace(anchor=each.anchor) for each in listed if (row := read_row(parse_member(each)))]
-    rows = [row for row in rows if not row.type.startswith(_TYPES_AND_MACROS) and not row.rest.endswith("=delete")]
-    members = {row.anchor: row for row in rows}
+    rows = [(each.anchor, row) for each in listed if (row := read_row(parse_member(each)))]
+    rows = [(anchor, row) for anchor, row in rows if not row.type.startswith(_TYPES_AND_MACROS)]
+    rows = [(anchor, row) for anchor, row in rows if not row.rest.endswith("=delete")]
+    members = dict(rows)
     counts = Counter(row.name for row in members.values())
     return Page(
         members,
         anchors=frozenset(each.anchor for each in listed).union(details),
-        repeated=frozenset(row.anchor for row in rows if members[row.anchor] is not row),
+        repeated=frozenset(anchor for anchor, row in rows if members[anchor] is not row),
         overloaded=frozenset(name for name, count in counts.items() if count > 1),
     )
