@@ -33,7 +33,7 @@ def _with_raw_strings(text: str) -> str:
 
 
 def _as_decoded(listed: Lines, written: Lines, lines: list[str]) -> Lines:
-    """In Shift-JIS or GBK, half a character can be a letter or a backslash. So a line counts only up to the first."""
+    """Compares a garbled line only up to its first bad byte: in Shift-JIS or GBK, half a character can be ASCII."""
     garbled = {at: text for at, text in written if "\ufffd" in lines[at - 1]}
     starts = {at: _NOT_COMPARED.sub("", blank(lines[at - 1].partition("\ufffd")[0])) for at in garbled}
     return [(at, garbled[at] if at in garbled and text.startswith(starts[at]) else text) for at, text in listed]
@@ -54,7 +54,7 @@ def _numbered_comments(source: str) -> Iterator[tuple[int, str]]:
 
 
 def _without_comment_text(listed: Lines, source: str) -> Lines:
-    """Where a `/*` comment holds a `///`, Doxygen lists the rest of the comment as if it were code."""
+    """Drops the rest of each `/*` comment that holds a `///`, which Doxygen lists as if it were code."""
     in_comments = {
         first + offset: _NOT_COMPARED.sub("", line)
         for first, comment in _numbered_comments(source)
@@ -89,7 +89,7 @@ def first_line_that_moved(listing: str, source: str) -> int | None:
 
 
 def _is_among(spelling: str, others: Iterable[str]) -> bool:
-    """Doxygen lists a header once, however many ways a file spells it. But `time.h` is not `sys/time.h`."""
+    """Tells whether another spelling names this header, which Doxygen lists once. `time.h` is not `sys/time.h`."""
     alike = (other for other in others if may_name(spelling, other))
     return any(other == spelling or not (is_system_header(spelling) or is_system_header(other)) for other in alike)
 

@@ -60,7 +60,7 @@ class Catalog:
         self._pages = pages
 
     def _rows(self, index: str) -> list[_Row] | None:
-        """A part of an index is of no use, since its rows depend on those above them."""
+        """Reads an index, but not a part of one, since its rows depend on those above them."""
         path = self._pages.path_of(Link(f"{index}.html", None, None, index))
         return self._pages.parse(path, _read_index) if path and not self._pages.header(path).partial else None
 

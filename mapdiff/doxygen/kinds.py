@@ -71,7 +71,7 @@ def is_doxygen_page(stem: str) -> bool:
 
 
 def is_class_page(stem: str) -> bool:
-    """By name alone, so a counter may be one."""
+    """Whether the name may be that of a class's page, as any counter may."""
     return stem.startswith(_CLASS_PAGES) or names.counter(stem) is not None
 
 

@@ -46,7 +46,7 @@ def _decode(found: re.Match[str]) -> str:
 
 
 def unmangle(text: str) -> str:
-    """Serves both values of CASE_SENSE_NAMES: an underscore is always doubled, so `_a` can only be a capital."""
+    """Decodes a page's name. Under either CASE_SENSE_NAMES an underscore is doubled, so `_a` can only be a capital."""
     return _CODE.sub(_decode, text)
 
 

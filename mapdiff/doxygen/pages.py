@@ -60,7 +60,7 @@ def is_doxygens(page: str) -> bool:
 
 
 def is_cut_off(page: str) -> bool:
-    """A minifier may drop the end tag of `html`, but not that of a `div`."""
+    """Tells whether a page lacks its end. A minifier may drop the end tag of `html`, but not that of a `div`."""
     has_end = "</html" in page[-4096:].lower()
     return not has_end and ("contents" not in page or page.count("<div") > page.count("</div"))
 
@@ -73,7 +73,7 @@ def content_of(page: str) -> str:
 
 
 def _without_tooltips(markup: str) -> str:
-    """Tooltips are half of a listing, so they are cut out without a regex. One that spans lines stays."""
+    """Cuts out the tooltips that fit on one line. They are half of a listing, so no regex is used."""
     first, *pieces = markup.split(_TOOLTIP)
     kept = [first]
     for piece in pieces:
@@ -102,7 +102,7 @@ def whole_pages_differ(old: bytes, new: bytes) -> bool:
 
 
 def _is_a_line_of_its_own(code: etree._Element) -> bool:
-    """That tells an entry in the list from an `#include` that the documentation quotes."""
+    """Tells an entry in the list of includes from an `#include` that the documentation quotes."""
     before, parent, after = code.getprevious(), code.getparent(), code.getnext()
     if after is None or after.tag != "br":
         return False
@@ -112,7 +112,7 @@ def _is_a_line_of_its_own(code: etree._Element) -> bool:
 
 
 def _read_include_list(content: str) -> IncludeList:
-    """Only what comes before the first heading is parsed, as the members below it can run to megabytes."""
+    """Reads what comes before the first heading, as the members below it can run to megabytes."""
     root = parse_html(content.partition("<h2")[0])
     found: dict[str, ListedInclude] = {}
     for code in filter(_is_a_line_of_its_own, root.iter("code")):
@@ -135,7 +135,7 @@ class Listing(NamedTuple):
 
 
 def _read_listing(body: str) -> Listing:
-    """Lines are numbered by their anchors, since those of documentation comments are left out."""
+    """Reads the code, and numbers its lines by their anchors, since those of documentation comments are left out."""
     root = parse_html(body)
     fragment = next((each for each in root.iter("div", "pre") if each.get("class") == "fragment"), root)
     # A part of a listing may lack the line that opens a comment, but each line of one is marked.
@@ -243,7 +243,7 @@ class PageReader:
         return {path: header.problem for path, header in self._headers.items() if header.problem}
 
     def parse(self, path: str | None, parser: Callable[[str], T]) -> T | None:
-        """Gives None if there is no such page, or it is set aside. So do the methods below."""
+        """Runs a parser on a page's content. None if the page is missing or set aside, as from the methods below."""
         if not path or (header := self.header(path)).problem:
             return None
         key, parsed = (parser, header.content_hash), self._cache.parsed
@@ -268,7 +268,7 @@ class PageReader:
         return self.parse(self.path_of(link), _read_include_list)
 
     def listing(self, link: Link, *, only_directives: bool = False) -> Listing | None:
-        """A file's page and its listing are written together, so a stale page takes the listing with it."""
+        """Reads a file's listing, unless its page is stale, since the two are written together."""
         page, path = self.path_of(link), self.path_of(link, "_source")
         if not path or (page and self.header(page).problem == STALE):
             return None

@@ -71,7 +71,7 @@ class SourcePaths:
         return [place for place, _ in self._places(shown, folder, self._votes[folder])]
 
     def find(self, shown: str) -> str | None:
-        """None if no file fits, or if nothing tells which of several it is."""
+        """Gives the repository's path. None if no file fits, or if nothing tells which of several it is."""
         shown = normalized(shown)
         namesakes = self._endings.namesakes(shown)
         if not namesakes:  # Where the docs were built, letter case may not have mattered.

@@ -174,7 +174,7 @@ class SitePair:
         return {stem for stem in stems if self._says_something_else(stem)}
 
     def _says_something_else(self, stem: str) -> bool:
-        """True also for a page that one side lacks, or cannot read."""
+        """Tells whether a page's content differs. It does where one side lacks the page, or cannot read it."""
         old, new = (site.revision.evidence(site.pages.paths.get(stem, "")).data for site in self.sides)
         return not (old and new) or whole_pages_differ(old, new)
 

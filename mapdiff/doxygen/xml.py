@@ -160,7 +160,7 @@ class XmlPair:
         return all(map(self._lists_calls, AGES))
 
     def _lists_calls(self, age: Age) -> bool:
-        """Doxygen records its settings from version 1.9.2 on."""
+        """Goes by the settings, which Doxygen records from version 1.9.2 on, or else by the compounds."""
         revision = self._revisions.sides[age]
         names = ["Doxyfile"] if revision.has(self._path("Doxyfile")) else self.indexes[age].compounds
         return any(_LISTS_CALLS.search(revision.evidence(self._path(name)).data) for name in names)
@@ -169,7 +169,7 @@ class XmlPair:
         return [name for kind, name in self.indexes[age].compounds.values() if _KINDS.get(kind) == "class"]
 
     def edits(self) -> list[Edit]:
-        """A compound that cannot be read gives no edit, and is then among `errors`."""
+        """Compares the compounds that differ. One that cannot be read gives no edit, and is then among `errors`."""
         heads: tuple[list[Declaration], list[Declaration]] = [], []
         entries: tuple[list[Entry], list[Entry]] = [], []
         for compound in self.differing:
@@ -186,7 +186,7 @@ def _text(parent: etree._Element, *tags: str) -> str:
 
 
 def _comment(parent: etree._Element) -> str:
-    """XML has as attributes some of the words that a page shows, such as that of a warning."""
+    """Gives the words of a thing's text. XML has some of them as attributes, such as the label of a warning."""
     tags = "briefdescription", "detaileddescription", "inbodydescription"
     for each in (each for description in parent.iterchildren(*tags) for each in description.iter(etree.Element)):
         if not _INLINE.fullmatch(str(each.tag)):

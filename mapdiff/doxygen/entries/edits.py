@@ -84,7 +84,7 @@ def prose_edits(
 
 
 def _with_new_paths(old: Sequence[Declaration], new: Sequence[Declaration]) -> list[Declaration]:
-    """The folders that Doxygen shows before a file's name depend on where it ran, and on the other files."""
+    """Gives the old side the new one's paths, whose folders depend on where Doxygen ran, and on the other files."""
     before, after = ({each.path for each in side} for side in (old, new))
     by_name = {posixpath.basename(path): path for path in sorted(after - before)}
     paths = {path: by_name.get(posixpath.basename(path), path) for path in before - after}
@@ -198,7 +198,7 @@ def _declaration_edits(
 def edits_between(
     heads: _Heads, entries: _Entries, classes: _Classes, files: _Files, texts_of: _TextsOf = _comments
 ) -> list[Edit]:
-    """`heads` are what the pages are about, and the rest is what the indexes list. No file comes or goes here."""
+    """Finds all edits but files that come or go. `heads` are the pages' subjects; the indexes list the rest."""
     # Reading prototypes is slow, so only the entries that differ are read, with their namesakes.
     names, scopes = differing_names(*entries), classes_with_other_fields(*entries)
     entries = [[each for each in side if each.name in names or each.scope in scopes] for side in entries]

@@ -71,7 +71,7 @@ class LinkTargets:
         self._anchors, self._target = functools.cache(self._read_anchors), functools.cache(self._find_target)
 
     def _read_anchors(self, age: Age, path: str) -> set[str]:
-        """The empty one stands for the page itself, so there is none where the page is missing."""
+        """Gives a page's anchors. The empty one stands for the page itself, so a missing page has none."""
         site = self._sides[age].site
         page = decode(site.revision.evidence(site.root + path).data) if has_page_suffix(path) else ""
         return {"", *re.findall(' (?:id|name)="([^"]*)', page)} if page else set()

@@ -61,7 +61,7 @@ def title_in(root: etree._Element) -> str:
 
 
 def _named_by_stem(stem: str, title: str) -> _Subject | None:
-    """The name must be in the title too, since an author can call a page `structure` or `class_overview`."""
+    """Goes by the page's name if the title has it too, since an author can call a page `class_overview`."""
     name = names.unmangle(stem)
     if names.is_file_name(name) and not stem.endswith("-example") and not stem.startswith(("md_", "group_")):
         shown = re.search(rf"\S*{re.escape(name.rpartition('/')[2])}", title)
@@ -122,7 +122,7 @@ def _template_head(root: etree._Element) -> str:
 
 
 class OpenPage:
-    """Its subject's `name` has the scope. That of a file is its path, and that of a page or a group its title."""
+    """A page with its subject, whose `name` is a full name, a file's path, or the title of a page or a group."""
 
     def __init__(self, stem: str, path: str, parts: SplitPage, catalog: Catalog) -> None:
         self.stem, self._path, self.parts, self._catalog = stem, path, parts, catalog

@@ -65,7 +65,7 @@ class Shown:
         return [self.site.pages.whole(path) for path in self.pages.get(stem, ())]
 
     def _try_open(self, stem: str) -> OpenPage | None:
-        """None if there is no such page, or it cannot be read. The comparison names it if it changed."""
+        """Opens a page. None if it is missing or cannot be read; the comparison then names it if it changed."""
         try:
             return self.open(stem, split_page(*self.contents(stem))) if stem in self.pages else None
         except MapdiffError:
@@ -173,28 +173,28 @@ class Shown:
 
 
 def _named_as(entry: Declaration, name: str) -> Declaration:
-    """The sources name a function that a macro heads by its whole head, `TEST(Log, Opens)`, and the pages `TEST`."""
+    """Renames a function that a macro heads from `TEST`, as on pages, to `TEST(Log, Opens)`, as in the sources."""
     return entry._replace(name=name) if entry.text.replace(" ", "") == name.replace(" ", "") else entry
 
 
 def _is_no_member(entry: Entry, page: OpenPage) -> bool:
-    """In C++, what has no type and another name than its class is an inherited constructor, or the use of a macro."""
+    """Spots an inherited constructor or a macro's use, which in C++ has no type and another name than its class."""
     is_own = _first_word(entry.name).lower() in ("operator", _last_part(page.name))
     return entry.type in ("", "explicit") and is_c_like(page.source) and not is_own
 
 
 def _first_word(name: str) -> str:
-    """Pages and sources agree on that much of `operator const char *`."""
+    """Gives as much of a name such as `operator const char *` as pages and sources agree on."""
     return "".join(re.findall(r"\w+", name)[:1])
 
 
 def _last_part(name: str) -> str:
-    """It is in lower case, as a page's name may be."""
+    """Gives a name without its scope or folder, in lower case, as a page's name may be."""
     return re.split("::|/", without_arguments(name))[-1].lower()
 
 
 def _may_show(entry: Declaration, thing: Declaration) -> bool:
-    """An entry that is local to a file, or that has another scope, must be of the declaration's file."""
+    """Tells whether an entry can be of a declaration. A local one, or one of another scope, must be of its file."""
     is_in_file = may_name(entry.path, thing.path)
     if without_arguments(entry.scope) == without_arguments(thing.scope):
         return is_in_file or not (entry.is_local and entry.path)
