@@ -455,3 +455,14 @@ def test_a_struct_is_known_again_through_its_renamed_typedef():
     moved = struct.replace("hdr", "net_hdr").replace("micros;", "micros; char result;")
     files = {"a.h": (struct + user, user.replace("hdr", "net_hdr")), "b.h": ("", moved)}
     assert "hdr_s was renamed to net_hdr_s, and moved from a.h to b.h" in said(compare(files))
+
+
+def test_a_specialization_keeps_its_name_when_its_parameter_is_renamed():
+    box = "template <class {0}> struct Box<{0}*> {{ int size() {{ return sizeof(long) * items_in_a_box; }} }};".format
+    assert said(compare({"a.h": (box("T"), box("U"))})) == []
+
+
+def test_very_many_altered_overloads_are_paired_in_their_order():
+    old, new = ("\n".join(f"void put({kind}{at} item);" for at in range(60)) for kind in ("Old", "New"))
+    lines = {f"put() has a new signature: void put(Old{at} item) → void put(New{at} item)" for at in range(60)}
+    assert set(said(compare({"a.h": (old, new)}))) == lines
