@@ -3,6 +3,7 @@
 `lexer.directives` cannot serve here: it gives lines and not offsets, and stops at the last include or macro.
 """
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -16,28 +17,33 @@ Known = Mapping[str, MacroState]
 _MOST_READINGS = 8
 _DIRECTIVE = re.compile(r"\n[^\S\n]*+#[^\S\n]*+(\w*+)(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
 _LOGICAL_LINE = re.compile(r"(?>(?:[^\n]*\\[ \t]*\n)*)[^\n]*+")
+_NAME = re.compile(r"\s*+(\w++)")
 _FIRST_TESTS = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}
 _TESTS = {**_FIRST_TESTS, "elif": "{}", "elifdef": "defined {}", "elifndef": "!defined {}", "else": "1"}
 _ENDS_IN_MACRO = r"(?:^|[\s;}])[A-Z][A-Z0-9_]+(?:\([^;{}]*\))?$"
 
 
 class DirectiveSpan(NamedTuple):
-    word: str
     start: int
-    rest: int
-    """Where the text after the word starts."""
     end: int
+    word: str
+    rest: str
+    """What follows the word, masked."""
+    macro: str
+    """The name in a `#define` or an `#undef`."""
+    definition: str | None
+    """What follows that name in a `#define`, as it is written."""
 
 
-def directives(masked: str, text: str) -> list[DirectiveSpan]:
+def directives(masked: str, text: str) -> Iterator[DirectiveSpan]:
     """Finds them in a text from `lexer.masked`. Only the text itself has the backslashes inside a macro's comment."""
     # A pattern that starts with a line break is found much faster than one that starts with `^`.
-    found = ((each, _LOGICAL_LINE.match(text, each.end(1) - 1)) for each in _DIRECTIVE.finditer(f"\n{masked}"))
-    return [
-        DirectiveSpan(each[1], each.start(), line.start(), max(each.end() - 1, line.end()))
-        for each, line in found
-        if line
-    ]
+    for found in _DIRECTIVE.finditer(f"\n{masked}"):
+        if line := _LOGICAL_LINE.match(text, found.end(1) - 1):
+            word, start, end = found[1], line.start(), max(found.end() - 1, line.end())
+            name = _NAME.match(masked, start, end) if word in ("define", "undef") else None
+            definition = text[name.end() : end] if name and word == "define" else None
+            yield DirectiveSpan(found.start(), end, word, masked[start:end], name[1] if name else "", definition)
 
 
 def blanked(text: str, spans: Sequence[Span]) -> str:
@@ -52,14 +58,14 @@ def blanked(text: str, spans: Sequence[Span]) -> str:
     return "".join(kept) + text[position:]
 
 
-def readings(mask: str, code: str, found: Sequence[DirectiveSpan], known: Known) -> Iterator[list[Span]]:
+def readings(code: str, found: Sequence[DirectiveSpan], known: Known) -> Iterator[list[Span]]:
     """Gives the spans to skip, once for each time that the file must be read. `code` has the directives blanked.
 
     Branches of whole declarations are read side by side. Others, such as two heads for one body, are read in turn.
     """
     dead: list[Span] = []
     in_turn: list[list[Span]] = []
-    for block in _blocks(mask, found):
+    for block in _blocks(found):
         live: list[Span] = []
         is_settled = False
         for test, span in block:
@@ -72,7 +78,7 @@ def readings(mask: str, code: str, found: Sequence[DirectiveSpan], known: Known)
         yield dead + [span for live in in_turn for span in live if span != live[min(turn, len(live) - 1)]]
 
 
-def _blocks(masked: str, found: Sequence[DirectiveSpan]) -> Iterator[list[tuple[str, Span]]]:
+def _blocks(found: Sequence[DirectiveSpan]) -> Iterator[list[tuple[str, Span]]]:
     """Gives each `#if` as its branches, with their tests."""
     opened: list[list[DirectiveSpan]] = []
     for directive in found:
@@ -82,9 +88,9 @@ def _blocks(masked: str, found: Sequence[DirectiveSpan]) -> Iterator[list[tuple[
             opened[-1].append(directive)
         elif opened and directive.word == "endif":
             starts = opened.pop()
-            tests = [_TESTS[each.word].format(masked[each.rest : each.end]) for each in starts]
-            spans = [(each.end, after.start) for each, after in zip(starts, [*starts[1:], directive], strict=True)]
-            yield [(test.replace("\\\n", " "), span) for test, span in zip(tests, spans, strict=True)]
+            tests = [_TESTS[each.word].format(each.rest).replace("\\\n", " ") for each in starts]
+            spans = [(each.end, after.start) for each, after in itertools.pairwise([*starts, directive])]
+            yield list(zip(tests, spans, strict=True))
 
 
 def _stand_side_by_side(code: str, live: Sequence[Span], start: int) -> bool:

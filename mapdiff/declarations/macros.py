@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mapdiff.cpp.lexer import blank
+from mapdiff.declarations.branches import DirectiveSpan
 from mapdiff.declarations.keywords import SPECIFIERS, looks_like_macro
 from mapdiff.declarations.tokens import WORD, Tokens, closing, tokenize
 from mapdiff.graphs import walk
@@ -41,14 +42,6 @@ _WELL_KNOWN = {
 class Macro(NamedTuple):
     parameters: Tokens | None
     body: Tokens
-
-
-class Definition(NamedTuple):
-    """A `#define`, or with no `rest` an `#undef`."""
-
-    start: int
-    name: str
-    rest: str | None
 
 
 class _TooLarge(Exception):
@@ -83,15 +76,16 @@ def parse_macro(rest: str) -> Macro:
 class Macros:
     """The macros of a file: those of its headers, and its own from the offsets at which they are defined."""
 
-    def __init__(self, included: Mapping[str, str], definitions: Sequence[Definition] = ()) -> None:
+    def __init__(self, included: Mapping[str, str], directives: Sequence[DirectiveSpan] = ()) -> None:
         self._included = {**included, **_WELL_KNOWN}
-        self._own: dict[str, list[Definition]] = {}
-        for each in definitions:
-            earlier = self._own[each.name][-1].rest if each.name in self._own else None
+        self._own: dict[str, list[DirectiveSpan]] = {}
+        for each in directives:
+            name, rest = each.macro, each.definition
+            earlier = self._own[name][-1].definition if name in self._own else None
             # Only an old compiler needs a keyword defined away.
-            is_idle = each.name in _KEYWORDS or each.name == (each.rest or "").strip()
-            if each.rest is None or (not is_idle and _replaces(each.rest, earlier)):
-                self._own.setdefault(each.name, []).append(each)
+            is_idle = name in _KEYWORDS or name == (rest or "").strip()
+            if name and (rest is None or (not is_idle and _replaces(rest, earlier))):
+                self._own.setdefault(name, []).append(each)
         self.names = {*self._included, *self._own}
         self.function_heads: set[str] = set()
         """Those that have headed a function. A test framework's are slow to expand, and used by the hundred."""
@@ -101,9 +95,9 @@ class Macros:
 
     def _rest(self, name: str) -> str | None:
         """Gives what follows a macro's name where the present statement stands, or None if it is no macro there."""
-        own = self._own.get(name)
-        count = bisect.bisect_left(own, (self._offset,)) if own else 0
-        return own[count - 1].rest if own and count else self._included.get(name)
+        own = self._own.get(name, ())
+        count = bisect.bisect_left(own, (self._offset,))
+        return own[count - 1].definition if count else self._included.get(name)
 
     def may_declare(self, code: str, offset: int) -> bool:
         """Tells, without expanding any, whether the macros in some code may make braces, statements or names."""

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from mapdiff.cpp.lexer import masked
 from mapdiff.declarations import branches
 from mapdiff.declarations.comments import Comment, doc_comments
-from mapdiff.declarations.macros import Definition, Macros, parse_macro
+from mapdiff.declarations.macros import Macros, parse_macro
 from mapdiff.declarations.model import Declaration, Parameter, Parsed
 from mapdiff.declarations.scopes import NOBODY, Anchor, Scope, ScopeReader
 from mapdiff.declarations.spelling import bare, by_bare_name, innermost
@@ -21,7 +21,6 @@ from mapdiff.declarations.statements import Source
 from mapdiff.declarations.tokens import WORD, spell
 from mapdiff.grouping import collect
 
-_NAME = re.compile(r"\s*+(\w++)")
 _GUARD_TEST = re.compile(r"\s*(?:!\s*defined\s*\(?\s*)?(\w+)\s*\)?\s*")
 _MADE_UP = re.compile(r"__LINE__|__COUNTER__")
 _END_OF_A_FUNCTIONS_HEAD = re.compile(r"\)[\s\w]*+\{")
@@ -106,15 +105,15 @@ def read_source(
     """Reads a file. `macros` has those of its headers, as `macros.definitions` gives them."""
     mask = masked(text)
     line_ends = [each.start() for each in re.finditer("\n", text)]
-    every = branches.directives(mask, text)
+    every = list(branches.directives(mask, text))
     code = branches.blanked(mask, [(each.start, each.end) for each in every])
     comments = doc_comments(text) if has_comments else []
     frames: list[Segment] = []
     segments: dict[Hashable, Segment] = {}
-    for skipped in branches.readings(mask, code, every, known):
+    for skipped in branches.readings(code, every, known):
         is_skipped = _in_spans(skipped)
         directives = [each for each in every if not is_skipped(each.start)]
-        own = Macros(macros, _definitions(text, mask, directives))
+        own = Macros(macros, directives)
         source = Source(path, text, mask, branches.blanked(code, skipped), own, line_ends, has_comments)
         frame, *passed = _segments(source, directives, [each for each in comments if not is_skipped(each.start)])
         frames.append(frame)
@@ -169,20 +168,13 @@ def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
     return lambda offset: bisect.bisect_right(starts, offset) > bisect.bisect_right(ends, offset)
 
 
-def _definitions(text: str, mask: str, directives: Sequence[branches.DirectiveSpan]) -> list[Definition]:
-    return [
-        Definition(each.start, name[1], text[name.end() : each.end] if each.word == "define" else None)
-        for each in directives
-        if each.word in ("define", "undef") and (name := _NAME.match(mask, each.rest, each.end))
-    ]
-
-
 def _add_macros(source: Source, directives: Sequence[branches.DirectiveSpan], reader: ScopeReader) -> None:
     """Adds each `#define`. A comment before the include guard or before an include is about no declaration."""
-    reader.anchors += (Anchor(at, at, NOBODY) for word, at, *_ in directives if word in ("include", "guard"))
-    for start, name, rest in _definitions(source.text, source.masked, directives):
-        if rest is not None:
-            names, body = parse_macro(rest)
+    for start, _, word, _, name, definition in directives:
+        if word in ("include", "guard"):
+            reader.anchors.append(Anchor(start, start, NOBODY))
+        elif definition is not None:
+            names, body = parse_macro(definition)
             value = spell(body, is_value=True)
             head = name if names is None else f"{name}({', '.join(names)})"
             parameters = None if names is None else tuple(Parameter(each, each) for each in names)
@@ -199,8 +191,8 @@ def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> str 
         return None
     if len(following) > 1 and following[1].word == "endif" and not code[: following[1].start].strip() and following[2:]:
         return None  # It only gives a setting its default.
-    tested = _GUARD_TEST.fullmatch(source.masked, directives[first].rest, directives[first].end)
-    name, *value = source.masked[following[0].rest : following[0].end].split() or [""]
+    tested = _GUARD_TEST.fullmatch(directives[first].rest)
+    name, *value = following[0].rest.split() or [""]
     is_flag = tested and tested[1] == name and value in ([], ["1"], [name])
     return source.masked[following[0].start : following[0].end] if is_flag else None
 
