@@ -4,7 +4,6 @@ import difflib
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -28,15 +27,24 @@ _Users = Mapping[tuple[Age, str], set[Thing]]
 """For each revision and name, the matched things that have the name more often there."""
 
 
-class _Traits(NamedTuple):
-    thing: Thing
-    shape: Hashable
-    """Its types."""
-    content: frozenset[str]
-    comment: str
-    users: frozenset[Thing]
-    """The matched things that name it less often in the other revision."""
-    place: Hashable
+class _Traits:
+    """What a thing can be known by, other than its name."""
+
+    def __init__(self, thing: Thing, unsure: Collection[str], users: _Users, place: Hashable) -> None:
+        found, self.thing, self.place = thing.found, thing, place
+        own = {*found.placeholders, *(each.name for each in found.parameters or ())}
+
+        def blurred(text: str) -> str:
+            """What a thing names may have been renamed with it, so those names all read alike."""
+            return WORD.sub(lambda word: "_" if word[0] in unsure or word[0] in own else word[0], text)
+
+        # The members of a class that came or went are all unsure, yet their names are the best of its content.
+        is_type = found.what in _TYPES
+        self.content = {each.replace(bare(found.name), "_") if is_type else blurred(each) for each in thing.content()}
+        listed = None if found.parameters is None else [blurred(each.type) for each in found.parameters]
+        self.shape = listed, blurred(found.type)
+        self.comment = (found.comment or "").replace(found.name, "_")
+        self.users = users.get((thing.age, bare(found.name)), set())
 
 
 def find_renames(matching: Matching) -> None:
@@ -100,7 +108,7 @@ def _renamed(matching: Matching, lone: Sequence[Sequence[Thing]]) -> None:
         return
     unsure = {bare(each.found.name) for age in AGES for each in matching.alone(age)}
     users, places = _users(matching, unsure), _places(matching)
-    olds, news = ([_traits(each, unsure, users, places[each]) for each in side] for side in alone)
+    olds, news = ([_Traits(each, unsure, users, places[each]) for each in side] for side in alone)
     scored = [(*_judge(old, new), old.thing, new.thing) for old, new in _candidates(matching, olds, news)]
     # Where the proof fits two partners almost as well, it proves neither.
     proofs = collect((end, score) for score, is_proved, *pair in scored if is_proved for end in pair)
@@ -123,23 +131,6 @@ def _users(matching: Matching, names: Collection[str]) -> _Users:
                 for name in counts[age] - counts[age.other]:
                     users[age, name].add(old)
     return users
-
-
-def _traits(thing: Thing, unsure: Collection[str], users: _Users, place: Hashable) -> _Traits:
-    found = thing.found
-    own = {*found.placeholders, *(each.name for each in found.parameters or ())}
-
-    def blurred(text: str) -> str:
-        """What a thing names may have been renamed with it, so those names all read alike."""
-        return WORD.sub(lambda word: "_" if word[0] in unsure or word[0] in own else word[0], text)
-
-    # The members of a class that came or went are all unsure, yet their names are the best of its content.
-    is_type = found.what in _TYPES
-    content = (each.replace(bare(found.name), "_") if is_type else blurred(each) for each in thing.content())
-    listed = None if found.parameters is None else [blurred(each.type) for each in found.parameters]
-    comment = (found.comment or "").replace(found.name, "_")
-    named_by = frozenset(users.get((thing.age, bare(found.name)), ()))
-    return _Traits(thing, str((listed, blurred(found.type))), frozenset(content), comment, named_by, place)
 
 
 def _places(matching: Matching) -> dict[Thing, Hashable]:
