@@ -88,11 +88,8 @@ class Dependencies:
         found: dict[tuple[Age, str], Edit] = {}
         for bodies in _paired_bodies(old, new, self._matching):
             calls = [self._calls(side) for side in bodies]
-            names = self._differently_called(calls)
-            callees = [
-                self._called(age, side, [each for each in calls[age] if each.name in names])
-                for age, side in zip(AGES, (old, new), strict=True)
-            ]
+            before, after = self._differing(calls)
+            callees = self._called(OLD, old, before), self._called(NEW, new, after)
             for age in AGES:
                 (own, _), (other, unknown) = callees[age], callees[age.other]
                 for key, (target, call) in own.items():
@@ -104,11 +101,12 @@ class Dependencies:
     def _calls(self, bodies: Iterable[Body]) -> list[Call]:
         return [call for body in bodies for call in self._calls_in(body)]
 
-    def _differently_called(self, calls: Sequence[Sequence[Call]]) -> set[str]:
-        """Only these names are looked up, since a call that reads as before is no edit."""
+    def _differing(self, calls: Sequence[Sequence[Call]]) -> list[list[Call]]:
+        """Keeps the calls to names that are called otherwise now, since a call that reads as before is no edit."""
         old, new = ({call.as_written() for call in side} for side in calls)
         names = {name for name, *_ in old ^ new}
-        return names.union(*map(self._same.new_names, names))
+        names = names.union(*map(self._same.new_names, names))
+        return [[call for call in side if call.name in names] for side in calls]
 
     def _called(
         self, age: Age, function: Declaration, calls: Sequence[Call]

@@ -16,8 +16,7 @@ from mapdiff.grouping import grouped
 _STATEMENT_END = re.compile(r"[;{}]")
 _MOST_COMPARISONS = 2500
 _NOT_CODE = ("file", "page", "group")
-_Group = tuple[list["Thing"], list["Thing"]]
-"""Some old things and some new ones."""
+_Detail = Callable[[Declaration], Hashable]
 
 
 class Thing:
@@ -114,8 +113,8 @@ class Matching:
                 self._by_detail(group, detail, in_same_file=False)
             self._by_likeness(*group)
 
-    def _by_detail(self, group: _Group, detail: Callable[[Declaration], Hashable], *, in_same_file: bool) -> None:
-        """Pairs the namesakes that agree in a detail, and takes them out of their group."""
+    def _by_detail(self, group: Sequence[list[Thing]], detail: _Detail, *, in_same_file: bool) -> None:
+        """Pairs the old and new namesakes that agree in a detail, and takes them out of their group."""
         if not all(group):
             return
 

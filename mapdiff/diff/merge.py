@@ -1,6 +1,5 @@
 """Makes one thing of a prototype and its definition, and of the definitions in the branches of an `#if`."""
 
-from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
 
 from mapdiff.declarations.model import Declaration, is_implementation
@@ -54,16 +53,14 @@ def _things_in(group: Sequence[Declaration]) -> list[Declaration]:
     """Merges namesakes. Each joins a thing of a lower rank if one fits, and is otherwise a thing of its own."""
     variants = collect(((_rank(each), each.scope, each.path, template_overload(each)), each) for each in group)
     things: list[Declaration] = []
-    by_overload: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for rank in _RANKS:
         count = len(things)
+        by_overload = collect((overload(each), at) for at, each in enumerate(things))
         for found in (_of_variants(each) for key, each in variants.items() if key[0] == rank):
-            exact = [at for at in by_overload[overload(found)] if at < count]
-            at = _best(found, things, exact)
+            at = _best(found, things, by_overload.get(overload(found), ()))
             if at is None and count <= _MOST_CANDIDATES:
                 at = _best(found, things, [at for at in range(count) if _may_be_respelled(found, things[at])])
             if at is None:
-                by_overload[overload(found)].append(len(things))
                 things.append(found)
             else:
                 things[at] = _with_definition(things[at], found)
@@ -116,12 +113,11 @@ def _of_variants(variants: Sequence[Declaration]) -> Declaration:
     if len(variants) == 1:
         return first
     names = {name for each in variants for name in each.parts}
+    with_defaults = max(variants, key=lambda each: [bool(one.default) for one in each.parameters or ()])
     return first._replace(
         text=_joined(sorted(each.text for each in variants), EITHER),
         type=_joined(sorted(each.type for each in variants), EITHER),
-        parameters=max(
-            (each.parameters for each in variants), key=lambda listed: [bool(p.default) for p in listed or ()]
-        ),
+        parameters=with_defaults.parameters,
         bases=tuple(dict.fromkeys(base for each in variants for base in each.bases)),
         parts={name: _joined(sorted(each.parts.get(name, "") for each in variants), EITHER) for name in sorted(names)},
         comment=None if first.comment is None else _joined([each.comment for each in variants], " "),
