@@ -13,7 +13,6 @@ from mapdiff.check.prose import Run, letters_of, page_text, runs_of, words_of
 from mapdiff.check.topics import Topic, Topics, has_code
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.declarations.model import Declaration
-from mapdiff.diff.alterations import alterations
 from mapdiff.diff.sameness import Sameness, overload
 from mapdiff.doxygen.kinds import stem_of
 from mapdiff.report import StaleFile
@@ -38,7 +37,7 @@ def _counted(text: str) -> Counter[str]:
 
 
 def _differing_parts(entry: Declaration, written: Declaration) -> set[str]:
-    return {each.part for each in alterations(entry, written, Sameness()) if each.old or each.part not in _LEFT_OUT}
+    return {each.part for each in Sameness().alterations(entry, written) if each.old or each.part not in _LEFT_OUT}
 
 
 class _Fit:

@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from mapdiff.age import AGES, Age
+from mapdiff.age import AGES, OLD, Age
 from mapdiff.declarations.lookup import Declared, Listed, main_name
-from mapdiff.declarations.model import Declaration
-from mapdiff.diff.alterations import edits_to_pair
+from mapdiff.declarations.model import Declaration, is_implementation
 from mapdiff.diff.dependencies import Dependencies
 from mapdiff.diff.match import Matching, Thing
 from mapdiff.diff.merge import merged
-from mapdiff.diff.model import Edit, lone_edit
-from mapdiff.diff.renames import find_renames
+from mapdiff.diff.model import Altered, Edit, lone_edit
+from mapdiff.diff.renames import find_renames, is_pulled_up
 from mapdiff.diff.sameness import Sameness
 from mapdiff.grouping import collect
 
@@ -38,7 +37,7 @@ def compare_declarations(
     dependencies = Dependencies(matching, declared or [Listed(side) for side in matching.sides])
     edits: list[Edit] = []
     for before, after in matching.pairs():
-        edits += edits_to_pair(matching, before, after)
+        edits += _of_pair(matching, before, after)
         edits += dependencies.of_bases(before.found, after.found)
         edits += dependencies.of_calls(before.found, after.found)
     for age in AGES:
@@ -49,6 +48,38 @@ def compare_declarations(
     overloaded = {name for side in matching.sides for name in _overloaded(side)}
     edits = [each._replace(is_overloaded=(each.subject.full_name, each.subject.path) in overloaded) for each in edits]
     return list(_with_overloads_folded(_folded(edits)))
+
+
+def _of_pair(matching: Matching, before: Thing, after: Thing) -> Iterator[Edit]:
+    """Compares an old thing with its partner. Its code and its comment each get an edit of their own."""
+    old, new = before.found, after.found
+    altered = *_whereabouts(matching, before, after), *matching.same.alterations(old, new)
+    if altered and old.what != "namespace":
+        yield Edit("altered", old, new, altered=altered, proved=before.is_proved)
+    if old.comment is None or new.comment is None:
+        return
+    # Only the reader of pages can tell whether other links are an edit, so it gets such a pair to decide on.
+    if not matching.same.of_comments(old.comment, new.comment) or (
+        old.comment == new.comment and old.links != new.links
+    ):
+        yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
+
+
+def _whereabouts(matching: Matching, before: Thing, after: Thing) -> Iterator[Altered]:
+    """Gives the changes to a thing's name, scope and header, but those that follow from its class's."""
+    old, new = before.found, after.found
+    if old.what == "file":
+        return
+    # A specialization's name may have changed only with the names of its template's parameters.
+    is_respelled = "<" in new.name and Sameness().of_code(old.name, new.name, old, new)
+    if matching.name(OLD, old) != new.name and not is_respelled:
+        yield Altered("name", old.name, new.name)
+    if matching.scope(OLD, old) != new.scope:
+        yield Altered("base class" if is_pulled_up(before, after) else "scope", old.scope, new.scope)
+    elif old.path and new.path and matching.path(OLD, old) != new.path and not after.owner:
+        is_in_header = not (is_implementation(old.path) and is_implementation(new.path))
+        if is_in_header and old.what not in ("page", "group"):
+            yield Altered("file", old.path, new.path)
 
 
 def _overloaded(side: Sequence[Declaration]) -> list[tuple[str, str]]:
