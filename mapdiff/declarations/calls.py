@@ -11,7 +11,7 @@ from mapdiff.declarations.keywords import BUILT_IN, CV, KEYWORDS, POINTERS
 from mapdiff.declarations.lookup import Lookup, main_name
 from mapdiff.declarations.model import Body, Declaration
 from mapdiff.declarations.spelling import is_named_after_class
-from mapdiff.declarations.tokens import Tokens, flat, is_name, name_parts, pieces, spell, split, tokenize
+from mapdiff.declarations.tokens import WORD, Tokens, flat, is_name, name_parts, pieces, spell, split, tokenize
 from mapdiff.grouping import word_set
 
 _Locals = Mapping[str, "_Variable"]
@@ -132,10 +132,9 @@ class Callees:
             return _Type(f"{self._scope}*", "")
         local = variables.get(chain[0][0]) if len(chain) == 1 else None
         if not local:
-            return _agreed(
-                [each for each in self._named(chain, variables, steps) if each.what in ("field", "variable")]
-            )
-        if "auto" not in re.findall(r"\w+", local.type):
+            named = self._named(chain, variables, steps)
+            return _agreed([each for each in named if each.what in ("field", "variable")])
+        if "auto" not in WORD.findall(local.type):
             is_open = main_name(local.type).partition("::")[0] in self._function.placeholders
             return None if is_open else _Type(local.type, self._scope)
         value = self._type_of(local.value, local.variables, steps + 1)

@@ -148,7 +148,7 @@ class ScopeReader:
             head = read_head(tuple(statement.tokens), has_brace=statement.stop == "{", class_name=scope.class_name)
             if head.kind != "goes on":
                 return statement, head
-            block = self._statements.skip_braces(statement)
+            block = self._statements.skip_braces(statement.end)
             value, rest = spell(self._statements.tokens_in(block), is_value=True), self._statements.next()
             if rest.stop not in (";", "{"):
                 self.is_balanced &= block.is_closed
@@ -205,7 +205,7 @@ class ScopeReader:
             first = statement.start + head.find("(") if "(" in head else statement.end
             line = self._code[self._code.rfind("\n", 0, first) + 1 : first]
             indent = len(line) - len(line.lstrip())
-        block = self._statements.skip_braces(statement, indent=indent)
+        block = self._statements.skip_braces(statement.end, indent=indent)
         self.is_balanced &= block.is_closed
         return block
 
@@ -289,7 +289,7 @@ class ScopeReader:
 
     def _read_enum(self, statement: Statement, head: Head, scope: Scope) -> None:
         start = self._add(head.declarations[0], statement, scope)
-        enum, block = self.found[start], self._statements.skip_braces(statement)
+        enum, block = self.found[start], self._statements.skip_braces(statement.end)
         items = list(self._statements.items_in(block))
         if not block.is_closed or any(";" in item.tokens for item in items):
             self._give_up(statement.start, block.end)

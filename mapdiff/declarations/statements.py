@@ -56,8 +56,6 @@ class Statement(NamedTuple):
 
 
 class Braces(NamedTuple):
-    """A pair of braces, with what they hold."""
-
     code: str
     start: int
     end: int
@@ -89,7 +87,7 @@ class Statements:
             head = self._code[start:end]
             if stop not in (";", "{") or _NEEDS_PARSING.search(head) or self._macros.may_declare(head, end):
                 break
-            if stop == "{" and not self.skip_braces(Statement([], stop, start, end)).is_closed:
+            if stop == "{" and not self.skip_braces(end).is_closed:
                 break
             if stop == ";" or not (_AWAITS_NAMES.search(head) or _GOES_ON.match(self._code, self._position)):
                 return first, self._position
@@ -154,14 +152,14 @@ class Statements:
                 break
         return start + 1
 
-    def skip_braces(self, opening: Statement, *, indent: int | None = None) -> Braces:
-        """Skips to the brace that closes the last statement's. With `indent`, no line that far left is in between."""
+    def skip_braces(self, opening: int, *, indent: int | None = None) -> Braces:
+        """Skips to the brace that closes the one just read. With `indent`, no line that far left is in between."""
         depth, made = 1, ["{"]
         while self._made and depth:
             tokens, stop, *_ = self._made.popleft()
             depth += (stop == "{") - (stop == "}")
             made += *tokens, stop or " "
-        is_from_macro = len(made) > 1 or self._code[opening.end : opening.end + 1] != "{"
+        is_from_macro = len(made) > 1 or self._code[opening : opening + 1] != "{"
         start = self._position
         limit = self._end if indent is None or is_from_macro else self._end_by_indent(start, indent)
         end = start if not depth else limit
@@ -174,7 +172,7 @@ class Statements:
             end, depth = limit, 1  # It has a closing brace too many.
         self._position = end
         if is_from_macro:
-            return Braces(spell(made, is_value=True) + self._code[start:end], opening.end, end, not depth, True)
+            return Braces(spell(made, is_value=True) + self._code[start:end], opening, end, not depth, True)
         return Braces(self._code[start - 1 : end], start - 1, end, not depth)
 
     def _end_by_indent(self, start: int, indent: int) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mapdiff.declarations.keywords import KEYWORDS, POINTERS, TYPE_OPERATORS
+from mapdiff.grouping import word_set
 
 Tokens = tuple[str, ...]
 
@@ -19,12 +20,10 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
-_NO_SPACE_AFTER = frozenset(("(", "[", "{", "::", "~", "!", ".", "#", "##"))
-_NO_SPACE_BEFORE = frozenset((")", "]", "}", ",", ";", ".", "...", "##", "++", "--"))
-_NOT_IN_TEMPLATE_ARGUMENTS = frozenset((";", *_CLOSING))
-_NOT_IN_A_BODYS_TEMPLATE_ARGUMENTS = frozenset(
-    ("||", "&&", ".", "->", "?", "==", "!=", "=", *_NOT_IN_TEMPLATE_ARGUMENTS)
-)
+_NO_SPACE_AFTER = word_set("( [ { :: ~ ! . # ##")
+_NO_SPACE_BEFORE = word_set(") ] } , ; . ... ## ++ --")
+_NOT_IN_TEMPLATE_ARGUMENTS = _CLOSING | {";"}
+_NOT_IN_A_BODYS_TEMPLATE_ARGUMENTS = _NOT_IN_TEMPLATE_ARGUMENTS | word_set("|| && . -> ? == != =")
 _LONGEST_TEMPLATE_ARGUMENTS = 1000
 _DEEPEST_TEMPLATE_ARGUMENTS = 25
 _NEAR = 300
@@ -117,7 +116,7 @@ def split(parts: Sequence[Tokens], sign: str = ",") -> list[list[Tokens]]:
     """Cuts pieces into the runs between the signs. No pieces give no run."""
     runs: list[list[Tokens]] = [[]]
     for piece in parts:
-        if piece[0] == sign and len(piece) == 1:
+        if piece == (sign,):
             runs.append([])
         else:
             runs[-1].append(piece)
