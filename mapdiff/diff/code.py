@@ -86,18 +86,16 @@ def _what_may_differ(files: Sequence[Sequence[SourceFile]]) -> list[list[Parsed]
 
 
 def _parsed(file: SourceFile, keys: set[Hashable], names: set[str]) -> Parsed:
-    return file.parsed(
-        each for each in file.segments if each.key in keys or (names and not names.isdisjoint(each.words()))
-    )
+    wanted = (each for each in file.segments if each.key in keys or (names and not names.isdisjoint(each.words())))
+    return file.parsed(wanted)
 
 
 def _edited_segments(pair: Sequence[SourceFile]) -> set[Hashable]:
     """Gives the keys of those that differ, and of the one before each, which tells where a new name stands."""
     old, new = (Counter(each.key for each in file.segments) for file in pair)
     edited = {*(old - new), *(new - old)}
-    return edited | {
-        one.key for file in pair for one, after in itertools.pairwise(file.segments) if after.key in edited
-    }
+    neighbours = (two for file in pair for two in itertools.pairwise(file.segments))
+    return edited | {one.key for one, after in neighbours if after.key in edited}
 
 
 def _warnings(unread: Sequence[Unread]) -> Iterator[str]:

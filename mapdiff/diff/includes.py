@@ -48,9 +48,8 @@ def is_included_otherwise(old: str, new: str) -> bool:
 
 def moved_headers(sources: Sources) -> list[Edit]:
     """The headers that users must now include by another path. Docs cannot tell, as they may shorten a path."""
-    return [
-        _renamed(old, new) for old, new in changed_pairs(sources) if old and new and is_included_otherwise(old, new)
-    ]
+    pairs = changed_pairs(sources)
+    return [_renamed(old, new) for old, new in pairs if old and new and is_included_otherwise(old, new)]
 
 
 def _renamed(old: str, new: str) -> Edit:

@@ -59,9 +59,8 @@ def _of_pair(matching: Matching, before: Thing, after: Thing) -> Iterator[Edit]:
     if old.comment is None or new.comment is None:
         return
     # Only the reader of pages can tell whether other links are an edit, so it gets such a pair to decide on.
-    if not matching.same.of_comments(old.comment, new.comment) or (
-        old.comment == new.comment and old.links != new.links
-    ):
+    has_other_links = old.comment == new.comment and old.links != new.links
+    if has_other_links or not matching.same.of_comments(old.comment, new.comment):
         yield Edit("altered", old, new, altered=(Altered("comment", old.comment, new.comment),))
 
 
