@@ -16,6 +16,7 @@ from mapdiff.gate.verdict import only_for_rules, without_inherited
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
 from mapdiff.inputs.git_files import follow_links
+from mapdiff.inputs.on_disk import sources_of_one_folder
 from mapdiff.inputs.origins import Origins
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Revisions
@@ -171,8 +172,6 @@ def _survey(repository: Repository, subject: OneRevision, options: Options) -> R
     from mapdiff.pipeline.sources import survey_sources
 
     if subject.name == "." and not (config.repository_top(subject.directory) or "GIT_DIR" in os.environ):
-        from mapdiff.inputs.folders import sources_of_one_folder
-
         pair = sources_of_one_folder(subject.directory, subject.pathspecs, options)
     else:
         commit = None if subject.name == "." else ranges.resolve_one(repository, subject.name)

@@ -9,7 +9,7 @@ from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import within
 from mapdiff.gate.subjects import Case, ConfigEdit, Patch, TwoPaths
-from mapdiff.inputs.files import from_disk
+from mapdiff.inputs.on_disk import from_disk, sources_of_folders
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions
 from mapdiff.inputs.surrounding import SurroundingCheckout
@@ -61,8 +61,6 @@ def _compare_docs(revisions: Revisions, subject: TwoPaths | Patch, request: Requ
 
 def _compare_paths(subject: TwoPaths, request: Request, options: Options) -> Report:
     if subject.build:
-        from mapdiff.inputs.folders import sources_of_folders
-
         return pipeline.compare_sources(sources_of_folders(subject.old, subject.new, options), options)
     revisions = from_disk(subject.old, subject.new, options.exclude)
     # Annotations are for the repository that mapdiff runs in, even where the docs lie in another checkout.

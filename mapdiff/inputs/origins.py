@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.errors import MapdiffError, within
-from mapdiff.inputs import ranges
 from mapdiff.inputs.git_files import commit_tree
+from mapdiff.inputs.on_disk import Folder
+from mapdiff.inputs.ranges import Range
 from mapdiff.inputs.reading import is_inside
 from mapdiff.inputs.repository import Repository
 from mapdiff.inputs.revision import Origin, Revision, Revisions, SourceTree, has_page_suffix
@@ -79,7 +80,7 @@ class Origins(contextlib.ExitStack):
         """A patch and two files have no history, so they get only the sources that the user named."""
         return with_sources(revisions, *map(self._given_origin, self._given)) if self._given else revisions
 
-    def of_commits(self, revisions: Revisions, commits: ranges.Range) -> Revisions:
+    def of_commits(self, revisions: Revisions, commits: Range) -> Revisions:
         places: dict[Age, _Place] = {}
         for age in AGES if commits.old else [NEW]:
             commit, tree = commits.sides[age], revisions.sources[age]
@@ -189,8 +190,6 @@ class Origins(contextlib.ExitStack):
             return found
         if not os.path.isdir(name):
             raise MapdiffError(f"--sources {name}: no such revision or folder; fetch it, or give --sources-in DIR")
-        from mapdiff.inputs.folders import Folder
-
         prefix, checkout = Repository(name, trusted=False).prefix, SurroundingCheckout(name)
         # At the top of a checkout, git tells the project's files from what was built or installed there.
         return Origin(checkout if prefix == "" else Folder(name), name, is_named=True, prefix=prefix)

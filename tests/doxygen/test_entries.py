@@ -12,7 +12,7 @@ from mapdiff.declarations.model import Declaration
 from mapdiff.doxygen.entries.compare import UPGRADE, compare_folder
 from mapdiff.doxygen.entries.shown import Shown
 from mapdiff.doxygen.site import named_pair
-from mapdiff.inputs.files import from_disk
+from mapdiff.inputs.on_disk import from_disk
 from mapdiff.inputs.revision import Content, InMemory, Revisions
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import find_sites

@@ -10,8 +10,7 @@ import pytest
 import mapdiff
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.files import from_disk
-from mapdiff.inputs.folders import Folder
+from mapdiff.inputs.on_disk import Folder, from_disk
 from mapdiff.inputs.patch import open_patch
 from tests.inputs.opening import open_git
 from tests.support import SAMPLES, Repo, git, run, said, write

@@ -7,8 +7,8 @@ import pytest
 import mapdiff
 from mapdiff.age import AGES, NEW, OLD
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.files import from_disk
 from mapdiff.inputs.git import docs_of_range
+from mapdiff.inputs.on_disk import from_disk
 from mapdiff.inputs.origins import Origins, hashes_in
 from mapdiff.inputs.ranges import resolve
 from mapdiff.inputs.repository import Repository

@@ -11,8 +11,8 @@ import pytest
 import mapdiff
 from mapdiff import limits
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs import folders as folder_module
-from mapdiff.inputs.folders import sources_of_folders
+from mapdiff.inputs import on_disk
+from mapdiff.inputs.on_disk import sources_of_folders
 from mapdiff.inputs.repository import Repository
 from mapdiff.options import Options
 from tests.inputs.opening import open_one_revision, open_source_commits
@@ -149,4 +149,4 @@ def test_a_junction_is_a_link(tmp_path):
     entry = SimpleNamespace(stat=lambda follow_symlinks: SimpleNamespace(st_reparse_tag=0xA0000003))
     (tmp_path / "folder").mkdir()
     with os.scandir(tmp_path) as entries:
-        assert list(map(folder_module._is_junction, [entry, *entries])) == [True, False]
+        assert list(map(on_disk._is_junction, [entry, *entries])) == [True, False]

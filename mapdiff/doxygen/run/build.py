@@ -16,8 +16,8 @@ from mapdiff.doxygen.run.doxyfile import BUILD_FOLDER, Doxyfile, adapted, read_d
 from mapdiff.doxygen.run.warnings import new_warnings, read_warnings
 from mapdiff.errors import MapdiffError, within
 from mapdiff.inputs.copies import write_copies
-from mapdiff.inputs.folders import docs_of_folders
 from mapdiff.inputs.git import Sides
+from mapdiff.inputs.on_disk import docs_of_folders
 from mapdiff.inputs.origins import with_sources
 from mapdiff.inputs.ranges import Range
 from mapdiff.inputs.reading import os_errors

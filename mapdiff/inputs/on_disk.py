@@ -1,15 +1,15 @@
-"""Opens folders on disk, as docs or as sources. No symbolic link is followed out of one, and the user is told so."""
+"""Opens files and folders on disk. No symbolic link is followed out of a folder, and the user is told so."""
 
 import filecmp
 import functools
 import os
 import posixpath
+import stat
 from collections.abc import Collection, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD
-from mapdiff.errors import MapdiffError
-from mapdiff.inputs.reading import is_lfs_pointer, read_file, read_inside, reason
-from mapdiff.inputs.repository import Repository
+from mapdiff.errors import MapdiffError, within
+from mapdiff.inputs.reading import is_lfs_pointer, os_errors, read_file, read_inside, reason, refuse_archive
 from mapdiff.inputs.revision import (
     XML_BESIDE,
     Content,
@@ -138,9 +138,16 @@ def _links_out(own: Folder, other: Folder) -> dict[str, bool]:
     return found
 
 
+def _prefix(folder: str) -> str | None:
+    """The folder's path from the top of its repository. None outside one."""
+    from mapdiff.inputs.repository import Repository
+
+    return Repository(folder, trusted=False).prefix
+
+
 def _shown_prefix(folder: str) -> str:
     """The folder from the top of its repository or, outside one, as it was given."""
-    prefix = Repository(folder, trusted=False).prefix
+    prefix = _prefix(folder)
     return os.path.join(folder, "").replace(os.sep, "/") if prefix is None else prefix
 
 
@@ -183,6 +190,55 @@ def _notes(old: Folder, new: Folder, exclude: Sequence[str]) -> tuple[str, ...]:
     return (*notes, f"not compared: what is packed in {some(packed)}; unpack it first") if packed else notes
 
 
+def _check(path: str) -> None:
+    """Refuses a path that does not exist, and an archive of any size."""
+    with within(path), os_errors():
+        if stat.S_ISREG(os.stat(path).st_mode):
+            with open(path, "rb") as file:
+                refuse_archive(file.read(512))
+
+
+def _named_file(path: str, *, shares_directory: bool) -> Revision:
+    """A file that the user named, with the evidence that lies in its directory."""
+    with within(path):
+        refuse_archive(data := read_file(path))  # A pipe can be read only once, so `_check` has not seen it.
+    folder = path[: path.rfind("/") + 1]
+    # Where both revisions lie in one directory, the pages there belong to at most one of them.
+    prefix = os.path.splitext(path)[0] + "." if shares_directory else folder
+
+    def is_beside(each: str) -> bool:
+        return each.startswith(prefix) and ".." not in each[len(folder) :].split("/") and os.path.isfile(each)
+
+    return Revision(
+        [path],
+        lambda each: Content(data if each == path else read_inside(folder or ".", each[len(folder) :])),
+        lambda each: each == path or is_beside(each),
+    )
+
+
+def _from_files(old: str, new: str) -> Revisions:
+    shared = os.path.dirname(os.path.abspath(old)) == os.path.dirname(os.path.abspath(new))
+    old, new = old.replace(os.sep, "/"), new.replace(os.sep, "/")
+    before, after = (_named_file(path, shares_directory=shared) for path in (old, new))
+    named = (None if old == os.devnull else old, None if new == os.devnull else new)
+    if not any(named):
+        raise MapdiffError(f"{os.devnull} is given for both sides, so there is nothing to compare")
+    checkout = SurroundingCheckout(docs=os.path.dirname(named[NEW] or old))
+    return Revisions(before, after, lambda _: True, named, sources=(None, checkout))
+
+
+def from_disk(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
+    """Opens two folders, or two files of which one may be the null device."""
+    for path in old, new:
+        _check(path)
+    if os.path.isdir(old) and os.path.isdir(new):
+        return docs_of_folders(old, new, exclude)
+    for path, other in (old, new), (new, old):
+        if os.path.isdir(path):
+            raise MapdiffError(f"{path} is a directory but {other} is not; give two files or two directories")
+    return _from_files(old, new)
+
+
 def _source_folders(roots: Sequence[str], options: Options) -> tuple[list[Folder], tuple[str, ...]]:
     """The folders, and a note on links out. Raises where one cannot be listed, as its files would pass for deleted."""
     for root in roots:
@@ -202,9 +258,8 @@ def sources_of_folders(old: str, new: str, options: Options) -> SourcePair:
     filecmp.clear_cache()  # It goes by size and time, which a quick edit leaves as they were.
     same, _, _ = filecmp.cmpfiles(old, new, before.files & after.files, shallow=False)
     changed = (before.files | after.files).difference(same) | differing(before.links(), after.links())
-    prefixes = Repository(old, trusted=False).prefix, Repository(new, trusted=False).prefix
     places = os.path.realpath(old), os.path.realpath(new)
-    return SourcePair(before, after, notes, lambda: changed, prefixes=prefixes, folders=places)
+    return SourcePair(before, after, notes, lambda: changed, prefixes=(_prefix(old), _prefix(new)), folders=places)
 
 
 def sources_of_one_folder(root: str, patterns: Sequence[str], options: Options) -> SourcePair:
