@@ -101,9 +101,8 @@ def _edge_id(identifier: str) -> EdgeId | None:
 
 
 def _area_tag(attributes: dict[str, str]) -> _AreaTag:
-    get, other = attributes.get, []
-    if not _USUAL.issuperset(attributes):
-        other = sorted((name, value) for name, value in attributes.items() if name not in _USUAL and value.strip())
+    get = attributes.get
+    other = sorted([(name, value) for name, value in attributes.items() if name not in _USUAL and value.strip()])
     identifier, shape = get("id", ""), shape_named(get("shape", ""))
     return _AreaTag(identifier, get("href", "").strip(), get("title", ""), shape, tuple(other), _edge_id(identifier))
 
