@@ -1,7 +1,6 @@
 """Order-preserving alignment of two sequences. Nothing here knows about maps."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
 
 Score = Callable[[int, int], float]
 """How well two items agree; 0 if they cannot be the same."""
@@ -10,11 +9,19 @@ _WINDOW = 24
 
 
 def _best(old: Sequence[int], new: Sequence[int], score: Score) -> list[tuple[int, int]]:
-    """The positions of the pairs with the highest total, by dynamic programming."""
+    """The positions of the pairs with the highest total, by dynamic programming. Most pairs score 0."""
     gains = [[score(before, after) for after in new] for before in old]
-    totals = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
-    for i, j in product(reversed(range(len(old))), reversed(range(len(new)))):
-        totals[i][j] = max(totals[i + 1][j], totals[i][j + 1], totals[i + 1][j + 1] + gains[i][j])
+    totals = [[0.0] * (len(new) + 1)] * (len(old) + 1)
+    for i in reversed(range(len(old))):
+        below = totals[i + 1]
+        totals[i] = row = below.copy()
+        for j, gain in enumerate(gains[i]):
+            if gain:
+                # The pair raises the total for each start at or before it that did no better.
+                total, start = below[j + 1] + gain, j
+                while start >= 0 and row[start] < total:
+                    row[start] = total
+                    start -= 1
     pairs = []
     i = j = 0
     while i < len(old) and j < len(new):
