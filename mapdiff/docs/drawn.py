@@ -79,7 +79,7 @@ def _ends(claim: Claim) -> tuple[str, Key | None, Key | str]:
 
 
 def _says_nothing(claim: Claim) -> bool:
-    """Whether it is a function's call to itself, which may be to an overload, or a dependency on an unnamed class."""
+    """Whether it is a loop, as Doxygen draws a call of an overload, or to an unnamed box, which can be any class."""
     source, target = claim.source, claim.target
     is_loop = source and claim.relation == "calls" and source.name == target.name
     return bool(is_loop or (source and target.noun == "class" and not target.name))
