@@ -21,7 +21,6 @@ from mapdiff.options import BuildSettings
 
 _Read = Callable[[str, str, Mapping[str, str]], SourceFile]
 """It takes a path, a text and the macros of the headers."""
-
 _MOST_NEIGHBOURS = 60
 _MOST_TIED = 4
 _INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+([<"])([^>"\n]++)')
@@ -33,14 +32,14 @@ _AFTER_A_DECLARED_NAME = re.compile(r"\s*+(?:[({;=\[]|:(?!:)|\)\s*\(|final\b)|\s
 
 
 class Library:
-    def __init__(self, sources: Sources, age: Age, read: _Read, twin: "Library | None" = None) -> None:
-        """What `twin`, the other revision's library, has read need not be read again."""
-        self._sources, self._age, self._read = sources, age, read
-        self._trees = sources.pair.old, sources.pair.new
-        self._texts: dict[tuple[Age, str], str] = twin._texts if twin else {}
-        self._files: dict[tuple[str, str], SourceFile] = twin._files if twin else {}
+    def __init__(self, sources: Sources, age: Age, read: _Read, newer: "Library | None" = None) -> None:
+        """The old revision's library gets the `newer` one, so that what both have alike is read once."""
+        self._sources, self._age, self._read, self._newer = sources, age, read, newer
+        self._tree = sources.pair.old if age is OLD else sources.pair.new
+        self._files: dict[tuple[str, str], SourceFile] = newer._files if newer else {}
         self._definitions: Callable[[str], Mapping[str, str]]
-        self._definitions = twin._definitions if twin else functools.cache(macros.definitions)
+        self._definitions = newer._definitions if newer else functools.cache(macros.definitions)
+        self._text: Callable[[str], str] = functools.cache(self._read_text)
         self._includes = functools.cache(self._find_includes)
         self._included = functools.cache(self._find_included)
         self._neighbours = functools.cache(self._find_neighbours)
@@ -52,14 +51,13 @@ class Library:
             self._files[path, text] = self._read(path, text, self._macros(path))
         return self._files[path, text]
 
-    def _text(self, path: str) -> str:
-        age = self._age if path in self._sources.changed else NEW
-        if (age, path) not in self._texts:
-            try:
-                self._texts[age, path] = decode(self._trees[age].read(path))
-            except MapdiffError:
-                self._texts[age, path] = ""  # `Sources` reports the changed files that cannot be read.
-        return self._texts[age, path]
+    def _read_text(self, path: str) -> str:
+        if self._newer and path not in self._sources.changed:
+            return self._newer._text(path)
+        try:
+            return decode(self._tree.read(path))
+        except MapdiffError:
+            return ""  # `Sources` reports the changed files that cannot be read.
 
     def _find_segments(self, name: str, path: str, *, is_needed: bool = False) -> list[Segment]:
         """Gives the segments that may declare a name. A file that does not spell it is read only if it `is_needed`."""
@@ -98,12 +96,12 @@ class Library:
             named = dict.fromkeys(each for file in level for each in self._includes(file))
             level = [each for each in named if each not in found]
             found |= named
-            self._trees[self._age].prefetch(level)
+            self._tree.prefetch(level)
         return list(found)[1:]
 
     @functools.cached_property
     def _headers(self) -> list[str]:
-        return sorted(path for path in self._trees[self._age].paths() if path.endswith(_HEADER_SUFFIXES))
+        return sorted(path for path in self._tree.paths() if path.endswith(_HEADER_SUFFIXES))
 
     def _find_neighbours(self, path: str) -> list[str]:
         """Gives the headers that lie nearest to a file, and that it does not include."""
@@ -111,7 +109,7 @@ class Library:
         near = self._headers[max(0, at - _MOST_NEIGHBOURS) : at + _MOST_NEIGHBOURS]
         near.sort(key=lambda each: -os.path.commonprefix([each, path]).count("/"))
         found = [each for each in near if each not in known][:_MOST_NEIGHBOURS]
-        self._trees[self._age].prefetch(found)
+        self._tree.prefetch(found)
         return found
 
     def _macros(self, path: str) -> dict[str, str]:
@@ -147,5 +145,5 @@ def libraries(sources: Sources, settings: BuildSettings, *, has_comments: bool =
     """Makes the old and the new library of some sources. A file that both have alike is read once."""
     known = dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
     read = functools.partial(read_source, known=known, has_comments=has_comments)
-    old = Library(sources, OLD, read)
-    return old, Library(sources, NEW, read, old)
+    new = Library(sources, NEW, read)
+    return Library(sources, OLD, read, new), new
