@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 from mapdiff.declarations import types
 from mapdiff.declarations.keywords import BUILT_IN, CV, KEYWORDS, POINTERS
 from mapdiff.declarations.lookup import Lookup, main_name
-from mapdiff.declarations.model import Body, Declaration
+from mapdiff.declarations.model import EMPTY, Body, Declaration
 from mapdiff.declarations.spelling import is_named_after_class
 from mapdiff.declarations.tokens import WORD, Tokens, flat, is_name, name_parts, pieces, spell, split, tokenize
 from mapdiff.grouping import word_set
@@ -42,7 +41,7 @@ class _Type(NamedTuple):
 class _Variable(NamedTuple):
     type: str
     value: Sequence[Tokens] = ()
-    variables: _Locals = MappingProxyType({})
+    variables: _Locals = EMPTY
     """Those that its value names."""
     is_element: bool = False
     """It runs through its value, in a `for`."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.report.basics import What
 
+EMPTY: Mapping[Any, Any] = MappingProxyType({})
 UNNAMED_TYPE = "{…}"
 """It stands for the body in the type of `struct { int x; } point;`."""
 _MODULE_INTERFACES = (".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp")
@@ -68,7 +69,7 @@ class Declaration(NamedTuple):
     parameters: tuple[Parameter, ...] | None = None
     """Of a function, or of a macro that takes some."""
     bases: tuple[Base, ...] = ()
-    parts: Mapping[str, str] = MappingProxyType({})
+    parts: Mapping[str, str] = EMPTY
     """All else that can be altered, by name: `value`, `template`, `noexcept`. A keyword is its own name and value."""
     access: str = ""
     """`public`, `protected` or `private` for a member of a class, and otherwise empty."""

@@ -8,13 +8,13 @@ import bisect
 import functools
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from types import MappingProxyType
 
 from mapdiff.cpp.lexer import masked
 from mapdiff.declarations import branches
+from mapdiff.declarations.branches import DirectiveSpan, Known, Span
 from mapdiff.declarations.comments import Comment, doc_comments
 from mapdiff.declarations.macros import Macros, parse_macro
-from mapdiff.declarations.model import Declaration, Parameter, Parsed
+from mapdiff.declarations.model import EMPTY, Declaration, Parameter, Parsed
 from mapdiff.declarations.scopes import NOBODY, Anchor, Scope, ScopeReader
 from mapdiff.declarations.spelling import bare, by_bare_name, innermost
 from mapdiff.declarations.statements import Source
@@ -30,11 +30,11 @@ _NEAR = 3000
 class Segment:
     """A declaration, with the comments and directives that precede it. Or a file's frame, which starts at -1."""
 
-    def __init__(self, source: Source, span: branches.Span, scope: Scope, reader: ScopeReader | None = None) -> None:
+    def __init__(self, source: Source, span: Span, scope: Scope, reader: ScopeReader | None = None) -> None:
         """Only a frame has a `reader`: the one that has read it already."""
         self._source, self._scope, self.reader = source, scope, reader
         self.start, self.end = span
-        self.directives: list[branches.DirectiveSpan] = []
+        self.directives: list[DirectiveSpan] = []
         self.comments: list[Comment] = []
 
     @functools.cached_property
@@ -95,12 +95,7 @@ class SourceFile:
 
 
 def read_source(
-    path: str,
-    text: str,
-    macros: Mapping[str, str] = MappingProxyType({}),
-    known: branches.Known = MappingProxyType({}),
-    *,
-    has_comments: bool = True,
+    path: str, text: str, macros: Mapping[str, str] = EMPTY, known: Known = EMPTY, *, has_comments: bool = True
 ) -> SourceFile:
     """Reads a file. `macros` has those of its headers, as `macros.definitions` gives them."""
     mask = masked(text)
@@ -138,7 +133,7 @@ def _is_nothing_without_text(found: Declaration) -> bool:
     return found.is_only_text or found.what in ("namespace", "page", "group")
 
 
-def _segments(source: Source, directives: list[branches.DirectiveSpan], comments: list[Comment]) -> list[Segment]:
+def _segments(source: Source, directives: list[DirectiveSpan], comments: list[Comment]) -> list[Segment]:
     """Gives the frame and the segments, with their directives and comments. A `///<` goes with the code before it."""
     mask, guard = source.masked, _guard(source, directives)
     is_whole = any(each.names_declaration and not _precedes_its_subject(each, mask) for each in comments)
@@ -163,12 +158,12 @@ def _segments(source: Source, directives: list[branches.DirectiveSpan], comments
     return [frame, *segments]
 
 
-def _in_spans(spans: list[branches.Span]) -> Callable[[int], bool]:
+def _in_spans(spans: list[Span]) -> Callable[[int], bool]:
     starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
     return lambda offset: bisect.bisect_right(starts, offset) > bisect.bisect_right(ends, offset)
 
 
-def _add_macros(source: Source, directives: Sequence[branches.DirectiveSpan], reader: ScopeReader) -> None:
+def _add_macros(source: Source, directives: Sequence[DirectiveSpan], reader: ScopeReader) -> None:
     """Adds each `#define`. A comment before the include guard or before an include is about no declaration."""
     for start, _, word, _, name, definition in directives:
         if word in ("include", "guard"):
@@ -183,7 +178,7 @@ def _add_macros(source: Source, directives: Sequence[branches.DirectiveSpan], re
             reader.found.append(found._replace(parameters=parameters, parts={"value": value}))
 
 
-def _guard(source: Source, directives: Sequence[branches.DirectiveSpan]) -> str | None:
+def _guard(source: Source, directives: Sequence[DirectiveSpan]) -> str | None:
     """Gives the `#define` of what the first `#ifndef` tests, if that follows at once and is no more than a flag."""
     first = next((at for at, each in enumerate(directives) if each.word.startswith("if")), len(directives))
     code, following = source.code, [each for each in directives[first + 1 :] if each.word not in ("pragma", "include")]

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
 
 from mapdiff.age import AGES, OLD, Age
 from mapdiff.declarations.lookup import Declared, Listed, main_name
-from mapdiff.declarations.model import Declaration, is_implementation
+from mapdiff.declarations.model import EMPTY, Declaration, is_implementation
 from mapdiff.diff.dependencies import Dependencies
 from mapdiff.diff.match import Matching, Thing
 from mapdiff.diff.merge import merged
@@ -24,7 +23,7 @@ def compare_declarations(
     new: Sequence[Declaration],
     *,
     declared: Sequence[Declared] | None = None,
-    moves: Mapping[str, str] = MappingProxyType({}),
+    moves: Mapping[str, str] = EMPTY,
     open_scopes: Iterable[str] = (),
 ) -> list[Edit]:
     """Gives the edits that lead from the old declarations to the new ones.
