@@ -13,7 +13,7 @@ import pytest
 
 from mapdiff.doxygen import kinds, names
 from mapdiff.errors import MapdiffError
-from mapdiff.inputs.patch import from_patch
+from mapdiff.inputs.patch import open_patch
 from mapdiff.options import Options
 from mapdiff.pipeline import compare
 from mapdiff.render import github
@@ -73,7 +73,8 @@ def patch(rng):
 
 
 def read_patch(data):
-    return compare(from_patch(io.BytesIO(data), io.BytesIO()), Options(drawings=True))
+    with open_patch(io.BytesIO(data)) as revisions:
+        return compare(revisions._replace(sources=(None, None)), Options(drawings=True))
 
 
 def fuzz_map(rng):

@@ -116,12 +116,12 @@ def _fill(side: list[_SharedLine], other: list[_SharedLine], data: bytes) -> boo
 
 
 def _rebuild(
-    bodies: Sequence[bytes], blobs: tuple[str, str] | None, *, whole: bool, known: Sequence[bytes | None] = (None, None)
+    series: Series, blobs: tuple[str, str] | None, *, whole: bool, known: Sequence[bytes | None] = (None, None)
 ) -> tuple[Content, Content]:
-    """The file before and after the bodies. `whole`: one of them made or deleted it. `known`: a side from git."""
+    """The file before and after the hunks. `whole`: an entry made or deleted it. `known`: a side from git."""
     first: list[_SharedLine] = []
     current: list[_SharedLine] = []
-    for hunks in map(_hunks, filter(None, bodies)):
+    for hunks in (_hunks(body) for entry in series if (body := entry.body())):
         current = _apply(first, current, hunks)
         whole = whole or _reaches_end(hunks[-1])
     for side, other, data in (first, current, known[OLD]), (current, first, known[NEW]):
@@ -203,23 +203,18 @@ def _page_on_disk(directory: str, name: str, blob: str) -> bytes | None:
     return None
 
 
-def _contents(series: Series, spool: IO[bytes], read_blob: Callable[[str], bytes | None]) -> tuple[Content, Content]:
+def _contents(series: Series, read_blob: Callable[[str], bytes | None]) -> tuple[Content, Content]:
+    """The file before and after a series. Its blobs stand in for binary data, and for lines that the hunks omit."""
     indexed = [entry.blobs for entry in series if entry.blobs]
     blobs = (indexed[0][OLD], indexed[-1][NEW]) if indexed else None
     fault = next((entry.fault for entry in series if entry.fault), "")
-    sides = None
-    if not fault:
-        bodies = []
-        for entry in series:
-            spool.seek(entry.start)
-            bodies.append(spool.read(entry.end - entry.start))
-        sides = _rebuild(bodies, blobs, whole=not all(all(entry.exists) for entry in series))
+    sides = None if fault else _rebuild(series, blobs, whole=not all(all(entry.exists) for entry in series))
     if blobs and (sides[OLD].partial if sides else fault == BINARY):
         old, new = (read_blob(name) if name.strip("0") else b"" for name in blobs)
         if old is not None and new is not None:
             return Content(old), Content(new)
         if sides and (old or new):
-            return _rebuild(bodies, blobs, whole=False, known=(old, new))
+            return _rebuild(series, blobs, whole=False, known=(old, new))
     if not sides:
         raise MapdiffError(fault)
     return sides
@@ -232,11 +227,7 @@ def _notes(entries: list[PatchEntry]) -> tuple[str, ...]:
     return not_entered(submodules, links) + ((unheld,) if folders else ())
 
 
-def from_patch(
-    stream: IO[bytes], spool: IO[bytes], repository: Repository | None = None, directory: str = "."
-) -> Revisions:
-    """Reads the patch to its end. `spool` is scratch space that must stay open while the result is in use."""
-    entries = read_entries(stream, spool)
+def _revisions(entries: list[PatchEntry], repository: Repository) -> Revisions:
     docs = docs_entries(entries)
     full_names = {entry.blobs[NEW]: entry.names[NEW] for entry in docs if entry.blobs}
     _strip_prefixes([*docs, *(entry for entry in entries if entry.kind in ("link", "submodule"))])
@@ -244,15 +235,13 @@ def from_patch(
     old = {each[0].names[OLD]: each for each in all_series if each[0].exists[OLD] and not each[0].copy}
     new = {each[-1].names[NEW]: each for each in all_series if each[-1].exists[NEW]}
     renames = {path: series[-1].names[NEW] for path, series in old.items() if series[-1].exists[NEW]}
-    has_git = functools.cache(lambda: repository and repository.ask("rev-parse", "--git-dir"))
+    has_git = functools.cache(lambda: repository.ask("rev-parse", "--git-dir"))
 
     def read_blob(blob: str) -> bytes | None:
-        found = repository.blobs.find(blob) if repository and has_git() else None
-        return _page_on_disk(directory, full_names.get(blob, ""), blob) if found is None else found
+        found = repository.blobs.find(blob) if has_git() else None
+        return _page_on_disk(repository.directory, full_names.get(blob, ""), blob) if found is None else found
 
-    @functools.lru_cache(maxsize=8)
-    def contents(series: Series) -> tuple[Content, Content]:
-        return _contents(series, spool, read_blob)
+    contents = functools.lru_cache(maxsize=8)(lambda series: _contents(series, read_blob))
 
     def differs(path: str) -> bool:
         return old[path] != new[path] or any(entry.fault or entry.has_hunks for entry in old[path])
@@ -279,5 +268,5 @@ def open_patch(patch: str | IO[bytes], directory: str = ".") -> Iterator[Revisio
         spool = stack.enter_context(tempfile.SpooledTemporaryFile(max_size=16 << 20))
         with within(patch if isinstance(patch, str) else "standard input"), os_errors():
             stream = stack.enter_context(open(patch, "rb")) if isinstance(patch, str) else patch
-            revisions = from_patch(stream, spool, repository, directory)
-        yield revisions._replace(sources=(None, SurroundingCheckout(directory)))
+            entries = read_entries(stream, spool)
+        yield _revisions(entries, repository)._replace(sources=(None, SurroundingCheckout(directory)))

@@ -58,9 +58,9 @@ _FLAT_LINE = re.compile(r" ([-+ ]?)(?=</?(?:area|map)\b)| (?=\\ No newline)", re
 
 
 class PatchEntry:
-    """What a patch says of one file. The hunks lie in the spool, from `start` to `end`."""
+    """What a patch says of one file. Its hunks wait in a spool that all entries share."""
 
-    def __init__(self, header: str, start: int, *, has_hunks: bool) -> None:
+    def __init__(self, header: str, spool: IO[bytes], *, has_hunks: bool) -> None:
         self.names, self.exists = ["", ""], [True, True]
         self.exact = False
         """The names carry no prefix, as in rename lines."""
@@ -70,7 +70,7 @@ class PatchEntry:
         self.fault = ""
         self.copy = self.looks_like_page = False
         self.has_hunks, self.crlf = has_hunks, header.endswith("\r")
-        self.start = self.end = start
+        self._spool, self._start, self._size = spool, spool.tell(), 0
         for line in header.split("\n"):
             self._read_header_line(line.rstrip(" \r"))
         if not (has_hunks or self.fault) and ((self.blobs and all(self.exists)) or "\n+++ " in header):
@@ -112,15 +112,19 @@ class PatchEntry:
             for age, words in zip(AGES, ("new file ", "deleted file "), strict=True):
                 self.exists[age] &= not line.startswith(words)
 
-    def add(self, text: str, spool: IO[bytes]) -> None:
+    def add(self, text: str) -> None:
         """Spools more of what follows the header."""
-        if self.end - self.start > 2 * limits.MAX_FILE_BYTES:
+        if self._size > 2 * limits.MAX_FILE_BYTES:
             self.fault = str(limits.too_large())
         elif self.has_hunks:
             if not self.looks_like_page and not any(map(has_docs_suffix, self.names)):
                 self.looks_like_page = bool(_PAGE_LINE.search(text))
             lines = text.replace("\r\n", "\n").removesuffix("\r") if self.crlf else text
-            self.end += spool.write(lines.encode("utf-8", "surrogateescape"))
+            self._size += self._spool.write(lines.encode("utf-8", "surrogateescape"))
+
+    def body(self) -> bytes:
+        self._spool.seek(self._start)
+        return self._spool.read(self._size)
 
 
 def _unquote(name: str) -> str:
@@ -189,9 +193,9 @@ def read_entries(stream: IO[bytes], spool: IO[bytes]) -> list[PatchEntry]:
         parts = _HEADER.split(re.sub(r"\n(?:diff --git|---) .* @@ -.*", _unflattened, lines))
         for header, text in zip(["", *parts[1::2]], parts[::2], strict=True):
             if header:
-                entries.append(PatchEntry(header, spool.tell(), has_hunks=text.startswith("\n@@ -")))
+                entries.append(PatchEntry(header, spool, has_hunks=text.startswith("\n@@ -")))
             if entries:
-                entries[-1].add(text, spool)
+                entries[-1].add(text)
     if all(entry.kind == "folder" for entry in entries):
         for sign, reason in _NOT_PATCHES:
             if re.search(sign, opening, re.MULTILINE):
