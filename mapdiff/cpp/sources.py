@@ -23,7 +23,7 @@ from mapdiff.report.basics import Location
 class Sources:
     def __init__(self, pair: SourcePair, options: Options) -> None:
         self.pair, self.settings = pair, options.build
-        self.changed = frozenset(pair.changed())
+        self.changed = frozenset(pair.changed)
         self._suspects = sorted(filter(may_be_included, self.changed))
         """The changed paths that may matter to an include."""
         old, new = self.trees = Tree(pair.old, OLD, self.changed, options), Tree(pair.new, NEW, self.changed, options)

@@ -86,7 +86,7 @@ def touches_sources(pair: SourcePair, *, by_lines: bool = False) -> bool:
 
     A file that is not named as C counts if it has a directive, or if an include may now find or miss it.
     """
-    paths = [path for path in pair.changed() if may_be_included(path)]
+    paths = [path for path in pair.changed if may_be_included(path)]
     if not paths or by_lines or any(map(is_c, paths)):
         return bool(paths)
     trees = pair.old, pair.new

@@ -171,7 +171,7 @@ class FileTexts:
     @functools.cached_property
     def sources(self) -> Sources:
         """The two trees, as `--build` would read them. Its choice of folders does not apply to docs."""
-        pair = SourcePair(_LaidOut(self, OLD), _LaidOut(self, NEW), (), lambda: self.changed)
+        pair = SourcePair(_LaidOut(self, OLD), _LaidOut(self, NEW), (), self.changed)
         hidden = {posixpath.dirname(path) for path in self.paths if "/." in f"/{path}"}
         build = self.options.build._replace(input=(".", *sorted(hidden)), exclude=())
         return Sources(pair, self.options._replace(build=build, exclude=()))

@@ -99,9 +99,7 @@ def sources_of_range(
     old, new = whole.changes
     changed = differing(old.files, new.files) | differing(old.links, new.links)
     folders = (repository.working_tree,) if repository.working_tree else ()
-    pair = SourcePair(
-        *whole.trees, notes, lambda: changed, prefixes=commits.folders, folders=folders, submodules=submodules
-    )
+    pair = SourcePair(*whole.trees, notes, changed, prefixes=commits.folders, folders=folders, submodules=submodules)
     return pair._replace(is_selected=selected.paths.__contains__) if pathspecs else pair
 
 

@@ -259,7 +259,7 @@ def sources_of_folders(old: str, new: str, options: Options) -> SourcePair:
     same, _, _ = filecmp.cmpfiles(old, new, before.files & after.files, shallow=False)
     changed = (before.files | after.files).difference(same) | differing(before.links(), after.links())
     places = os.path.realpath(old), os.path.realpath(new)
-    return SourcePair(before, after, notes, lambda: changed, prefixes=(_prefix(old), _prefix(new)), folders=places)
+    return SourcePair(before, after, notes, changed, prefixes=(_prefix(old), _prefix(new)), folders=places)
 
 
 def sources_of_one_folder(root: str, patterns: Sequence[str], options: Options) -> SourcePair:
@@ -270,4 +270,4 @@ def sources_of_one_folder(root: str, patterns: Sequence[str], options: Options) 
     if patterns and not any(map(is_selected, folder.files)):
         raise MapdiffError(f"{' '.join(patterns)}: no such path in this folder")
     changed, places = folder.files.union(folder.links()), (os.path.realpath(root),)
-    return SourcePair(SourceTree(), folder, notes, lambda: changed, is_selected, (None, None), places)
+    return SourcePair(SourceTree(), folder, notes, changed, is_selected, (None, None), places)

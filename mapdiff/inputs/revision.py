@@ -142,8 +142,8 @@ class SourcePair(NamedTuple):
     new: SourceTree
     notes: tuple[str, ...]
     """Sentences on what differs but is in neither tree, such as a submodule."""
-    changed: Callable[[], Collection[str]]
-    """The files and links that differ or that one side lacks, selected or not. For commits it lists no whole tree."""
+    changed: Collection[str]
+    """The files and links that differ or that one side lacks, selected or not."""
     is_selected: Callable[[str], bool] = lambda _: True
     """Whether the pathspecs ask for a report on this path of either tree."""
     prefixes: tuple[str | None, str | None] = ("", "")

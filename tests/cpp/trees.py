@@ -38,7 +38,7 @@ def pair_of(old, changes):
     """`changes` is laid over `old`, and None deletes a file."""
     new = {path: text for path, text in (old | changes).items() if text is not None}
     changed = {path for path in changes if old.get(path) != new.get(path)}
-    return SourcePair(Files(old), Files(new), (), lambda: changed)
+    return SourcePair(Files(old), Files(new), (), changed)
 
 
 def compared(old, changes, **settings):

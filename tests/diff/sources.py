@@ -12,7 +12,7 @@ def compare(files, *, kinds=(), progress=None, **settings):
     old, new = (Files({path: pair[age] for path, pair in pairs.items() if pair[age] is not None}) for age in (0, 1))
     changed = {path for path, (before, after) in pairs.items() if before != after}
     options = Options(kinds=kinds, progress=progress, build=BuildSettings(**settings))
-    return compare_sources(SourcePair(old, new, (), lambda: changed), options)
+    return compare_sources(SourcePair(old, new, (), changed), options)
 
 
 def added(files):

@@ -175,7 +175,7 @@ def test_sparse_checkout_lacks_nothing(history, index):
     git(folder, "add", "src")
     with open_source_commits("HEAD~1", (), str(folder), staged=True) as pair:
         changed = history.git("diff", "--name-only", "--no-renames", "HEAD~1").decode().split()
-        assert (sorted(pair.changed()), pair.new.read("assets/old/film.bin")) == (changed, b"large")
+        assert (sorted(pair.changed), pair.new.read("assets/old/film.bin")) == (changed, b"large")
 
 
 @pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])

@@ -52,7 +52,7 @@ def pair(request, repo, tmp_path):
 
 
 def test_every_kind_of_pair_gives_the_same(pair):
-    assert set(pair.changed()) - {"mode.h"} == {"src/edited.h", "src/gone.h", "src/é b.h", "src/link.h"}
+    assert set(pair.changed) - {"mode.h"} == {"src/edited.h", "src/gone.h", "src/é b.h", "src/link.h"}
     assert (texts(pair.old), texts(pair.new), pair.notes) == (OLD, NEW, ())
     assert (pair.old.links(), pair.new.links()) == ({"src/link.h": "../same.h"}, {"src/link.h": "edited.h"})
     assert pair.old.content_id("same.h") == pair.new.content_id("same.h")
@@ -64,7 +64,7 @@ def test_pathspecs_select_but_hide_nothing(repo):
     repo.commit(OLD)
     with open_one_revision("HEAD", ["src"], str(repo.path)) as pair:
         assert (texts(pair.old), texts(pair.new)) == ({}, OLD)
-        assert sorted(filter(pair.is_selected, pair.changed())) == ["src/edited.h", "src/gone.h"]
+        assert sorted(filter(pair.is_selected, pair.changed)) == ["src/edited.h", "src/gone.h"]
 
 
 def test_more_than_a_pipe_holds_and_a_reader_that_stops(repo, monkeypatch):
@@ -83,7 +83,7 @@ def test_pathspec_switches_change_nothing(repo, monkeypatch, switch):
     repo.commit(OLD | {"other.H": ""})
     monkeypatch.setenv(f"GIT_{switch}_PATHSPECS", "1")
     with open_source_commits("HEAD", ["*.h"], str(repo.path)) as pair:
-        assert (pair.changed(), set(filter(pair.is_selected, pair.new.paths()))) == (set(), set(OLD))
+        assert (pair.changed, set(filter(pair.is_selected, pair.new.paths()))) == (set(), set(OLD))
 
 
 def test_what_a_smudge_filter_writes_is_no_edit(repo):
@@ -92,7 +92,7 @@ def test_what_a_smudge_filter_writes_is_no_edit(repo):
     repo.commit({".gitattributes": "*.h filter=stamp", "src/a.h": "stamp\na\n", "src/b.h": "stamp\nb\n"})
     write(repo.path, {"src/b.h": "stamp\nb\nedit\n"})
     with open_source_commits("HEAD", (), str(repo.path / "src")) as pair:
-        assert pair.changed() == {"src/b.h"}
+        assert pair.changed == {"src/b.h"}
         assert texts(pair.new) == texts(pair.old) | {"src/b.h": pair.old.read("src/b.h").decode() + "edit\n"}
 
 
