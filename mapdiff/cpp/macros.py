@@ -38,18 +38,16 @@ class TreeMacros:
         self._given |= dict(map(predefined, settings.predefined)) | dict.fromkeys(settings.undefined, UNDEFINED)
         self._files: dict[Outline, FileMacros] = {}
         self._settled: set[str] = set()
-        self._sure_reach = [Reached(functools.partial(self._sure_headers, guess), self._bit) for guess in (False, True)]
-        self._taken = functools.cache(lambda path: self.of(path).always_taken())
-        self.writing = functools.cache(lambda name: union(map(self._bit, tree.writers.get(name, ()))))
+        self._sure_reach = functools.cache(
+            lambda guess: Reached(lambda path: self.of(path).sure_headers(guess), tree.headers.bit)
+        )
+        self.writing = functools.cache(lambda name: union(map(tree.headers.bit, tree.writers.get(name, ()))))
         """The headers that define or undefine a macro."""
         self.undefining = functools.cache(
             lambda name: {path for path, each in tree.all_writes(name) if each.macro == UNDEFINED}
         )
         self.defining = functools.cache(self._find_defining)
         self.is_loose = functools.cache(self._is_loose)
-
-    def _bit(self, path: str) -> int:
-        return self.tree.headers.bit(path)
 
     def of(self, path: str) -> "FileMacros":
         outline = self.tree.outline(path)  # A source gets a longer one when it turns out to be included.
@@ -70,15 +68,12 @@ class TreeMacros:
     def _find_defining(self, name: str) -> int | None:
         """The headers that may define a macro. None if a template does, since a build can put that anywhere."""
         paths = {path for path, each in self.tree.all_writes(name) if each.macro != UNDEFINED}
-        return None if any(map(made_from, paths)) else union(map(self._bit, paths))
+        return None if any(map(made_from, paths)) else union(map(self.tree.headers.bit, paths))
 
     def _is_loose(self, name: str) -> bool:
         """Whether some definition of it, or of a macro that it stands for, has an operator outside brackets."""
         names = walk([name], lambda each: filter(None, (write.macro.value for _, write in self.tree.all_writes(each))))
         return any(has_bare_operator(write.macro) for each in names for _, write in self.tree.all_writes(each))
-
-    def _sure_headers(self, guess: bool, path: str) -> list[str]:
-        return [header for each in self._taken(path) if (header := self.of(path).header_of(each, guess))]
 
     def always_reaches(self, header: str, writer: str, guess: bool) -> bool:
         if header == writer:
@@ -87,8 +82,8 @@ class TreeMacros:
         for group in groups([header], self.tree.named_in, self._settled):
             self._settled.update(group)
             for path in group:
-                self._taken(path)
-        return self.tree.headers.holds(self._sure_reach[guess].by(header), writer)
+                self.of(path).always_taken()
+        return self.tree.headers.holds(self._sure_reach(guess).by(header), writer)
 
 
 class FileMacros(Preprocessor):
@@ -103,7 +98,10 @@ class FileMacros(Preprocessor):
     def always_taken(self) -> list[IncludeLine]:
         return [each for each in self._outline.includes if self.ways(each.branch) == ALWAYS]
 
-    def header_of(self, include: IncludeLine, guess: bool) -> str | None:
+    def sure_headers(self, guess: bool) -> list[str]:
+        return [header for each in self.always_taken() if (header := self._header_of(each, guess))]
+
+    def _header_of(self, include: IncludeLine, guess: bool) -> str | None:
         """The header that an include names in every build that takes it. With `guess`, also one found by its name."""
         named, *others = self.spelled_out(include)
         if include.form == "module" or others or named.ways != ALWAYS:
@@ -246,5 +244,5 @@ class FileMacros(Preprocessor):
 
     def _is_read(self, writer: str, sure: Sequence[IncludeLine], guess: bool) -> bool:
         """Whether these includes always read it to its end. A header that leads back here may be only half read."""
-        headers = filter(None, (self.header_of(include, guess) for include in sure))
+        headers = filter(None, (self._header_of(include, guess) for include in sure))
         return any(not self._leads_back(each) and self._macros.always_reaches(each, writer, guess) for each in headers)
