@@ -48,8 +48,9 @@ class GitFiles(NamedTuple):
         return result
 
 
-def _records(output: str) -> list[str]:
-    return output.split("\0")[:-1]
+def _records(repository: Repository, *arguments: str, paths: Iterable[str] = ()) -> list[str]:
+    """What a command with `-z` writes, given these paths as its input."""
+    return repository.run(*arguments, lines=paths, end="\0").split("\0")[:-1]
 
 
 def list_changes(
@@ -64,7 +65,7 @@ def list_changes(
     # In a sparse index, a pathspec such as *.h finds nothing in the folders that are not checked out.
     # Without -r, their subfolders are listed in place of the files.
     settings = ("-c", "index.sparse=false") if pathspecs else ()
-    records = _records(repository.run(*settings, *sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs))
+    records = _records(repository, *settings, *sides, "-r", "-z", "--ignore-submodules=none", "--", *pathspecs)
     before, after = GitFiles.empty(), GitFiles.empty()
     for about, path in zip(records[::2], records[1::2], strict=True):
         old_mode, new_mode, old_name, new_name, status = about[1:].split(" ")
@@ -79,7 +80,7 @@ def list_commit(repository: Repository, commit: str, pathspecs: Sequence[str] = 
     if pathspecs:  # ls-tree knows no globs.
         return list_changes(repository, None, commit, pathspecs)[1]
     listing = GitFiles.empty()
-    for record in _records(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
+    for record in _records(repository, "ls-tree", "-r", "-z", "--full-tree", commit):
         about, _, path = record.partition("\t")
         mode, _, name = about.split(" ")
         listing.add(path, mode, name)
@@ -113,10 +114,9 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
     """
     top = repository.top
     command = "ls-files", "-z", "-v", "--full-name", "--stage", "--others", "--exclude-standard"
-    output = repository.run(*command, "--modified" if ids else "--deleted", "--", *(pathspecs or [":/"]))
     as_indexed: dict[str, tuple[str, str, str]] = {}
     changed = set()
-    for record in _records(output):
+    for record in _records(repository, *command, "--modified" if ids else "--deleted", "--", *(pathspecs or [":/"])):
         if record.startswith("?"):
             changed.add(record[2:].removesuffix("/"))
             continue
@@ -129,9 +129,8 @@ def list_working_tree(repository: Repository, pathspecs: Sequence[str], *, ids: 
             changed.add(path)
     submodules = [f":(top,literal){path}" for path, (_, mode, _) in as_indexed.items() if mode == _SUBMODULE]
     if ids and submodules:  # ls-files sees which commit a submodule is at, but not that its files were changed.
-        changed.update(
-            _records(repository.run("diff-files", "-z", "--name-only", "--ignore-submodules=none", "--", *submodules))
-        )
+        options = "-z", "--name-only", "--ignore-submodules=none"
+        changed.update(_records(repository, "diff-files", *options, "--", *submodules))
     listing = GitFiles.empty()
     for path, (tag, mode, name) in as_indexed.items():
         if path not in changed:
@@ -158,7 +157,7 @@ def as_checked_out(repository: Repository, commit: GitFiles, working: GitFiles) 
 def _converted(repository: Repository, paths: Sequence[str]) -> set[str]:
     """The files that a checkout converts. Those of Git LFS are left out, since its filter would download them."""
     command = "-C", repository.top, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding"
-    records = _records(repository.run(*command, lines=paths, end="\0"))
+    records = _records(repository, *command, paths=paths)
     plain = "unspecified", "unset", "lfs"
     return {path for path, value in zip(records[::3], records[2::3], strict=True) if value not in plain}
 

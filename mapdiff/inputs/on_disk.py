@@ -5,7 +5,7 @@ import functools
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from mapdiff.age import NEW, OLD
 from mapdiff.errors import MapdiffError, within
@@ -145,19 +145,13 @@ def _prefix(folder: str) -> str | None:
     return Repository(folder, trusted=False).prefix
 
 
-def _shown_prefix(folder: str) -> str:
-    """The folder from the top of its repository or, outside one, as it was given."""
-    prefix = _prefix(folder)
-    return os.path.join(folder, "").replace(os.sep, "/") if prefix is None else prefix
-
-
 def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revisions:
     """Opens two folders as docs. Nothing is said of the symbolic links that match a glob in `exclude`."""
     folders, excluded = (Folder(old), Folder(new)), matcher(exclude)
     links = [each for pair in (folders, folders[::-1]) for each in _links_out(*pair).items() if not excluded(each[0])]
     left_out = {link for link, _ in links}
     before, after = (_docs(own, other, left_out) for own, other in (folders, folders[::-1]))
-    unreadable, notes = folders[OLD].unreadable | folders[NEW].unreadable, _notes(*folders, exclude)
+    unreadable, notes = folders[OLD].unreadable | folders[NEW].unreadable, _notes(*folders, excluded)
     if hiding := sorted({link for link, hides_docs in links if hides_docs}):
         more = f", like {len(hiding) - 1:,} more" if hiding[1:] else ""  # Bazel's output has a link for each file.
         advice = f"; {_WAY_OUT}" if more or not is_map(hiding[0]) else ""
@@ -165,7 +159,7 @@ def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revision
     elif left_out:
         count = plural(len(left_out), "symbolic link")
         notes = (f"not compared: {count} out of the compared directory ({some(left_out)}); {_WAY_OUT}", *notes)
-    around_new = SurroundingCheckout(docs=new)
+    around_new, as_given = SurroundingCheckout(docs=new), os.path.join(new, "").replace(os.sep, "/")
     return Revisions(
         before,
         after,
@@ -173,18 +167,16 @@ def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revision
         unreadable=tuple(sorted(unreadable.items())),
         # One working tree cannot be the source of both folders.
         sources=(SurroundingCheckout(None, old, unless=around_new), around_new),
-        new_prefix=lambda: _shown_prefix(new),
+        new_prefix=lambda: as_given if (prefix := _prefix(new)) is None else prefix,
         notes=notes,
     )
 
 
-def _notes(old: Folder, new: Folder, exclude: Sequence[str]) -> tuple[str, ...]:
+def _notes(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> tuple[str, ...]:
     """On changed links, and on archives in place of docs, as GitHub Pages' artifact is a tar file in a zip file."""
     # An unchanged link's target is compared under its own name. A link to the folder itself has an empty target.
-    targets, excluded = old.inner_links.items() ^ new.inner_links.items(), matcher(exclude)
-    notes = not_entered(
-        (), {link for link, target in targets if target and not excluded(link)} - old.others - new.others
-    )
+    links = {link for link, target in old.inner_links.items() ^ new.inner_links.items() if target}
+    notes = not_entered((), {link for link in links - old.others - new.others if not excluded(link)})
     bare = [folder for folder in (old, new) if not any(map(has_docs_suffix, folder.files))]
     packed = {path for folder in bare for path in folder.files if path.lower().endswith(_ARCHIVES)}
     return (*notes, f"not compared: what is packed in {some(packed)}; unpack it first") if packed else notes

@@ -92,24 +92,21 @@ class Origins(contextlib.ExitStack):
         return self._with_history(revisions, places.get)
 
     def of_folders(self, revisions: Revisions, old: str, new: str) -> Revisions:
-        @functools.cache
-        def place_of(age: Age) -> _Place | None:
-            return self._place_of_folder((old, new)[age], revisions.sides[age], revisions.sources[age])
-
+        place_of = functools.cache(lambda age: self._place_of_folder((old, new)[age], revisions, age))
         return self._with_history(revisions, place_of)
 
-    def _place_of_folder(self, folder: str, docs: Revision, beside: SourceTree | None) -> _Place | None:
+    def _place_of_folder(self, folder: str, revisions: Revisions, age: Age) -> _Place | None:
         repository = self.enter_context(Repository(folder, trusted=False))  # Downloaded docs may bring a .git along.
         if (below := repository.prefix) is None:
             return None
-        uncommitted = None
+        beside, uncommitted = revisions.sources[age], None
         if isinstance(beside, SurroundingCheckout) and beside.repository:
             top = beside.repository.top
             if is_inside(top, folder) and top != os.path.realpath(folder):  # Docs that fill a checkout have no sources.
                 uncommitted = Origin(beside, "." if top == self._here.working_tree else top)
         if repository.top == self._here.working_tree:
             repository = self._here
-        return _Place(docs, repository, None, below, uncommitted)
+        return _Place(revisions.sides[age], repository, None, below, uncommitted)
 
     def _with_history(self, revisions: Revisions, place_of: Callable[[Age], _Place | None]) -> Revisions:
         @functools.cache

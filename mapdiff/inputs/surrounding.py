@@ -1,5 +1,6 @@
 """The checkout in which mapdiff runs: the likely sources of docs from a patch or the disk, and what is annotated."""
 
+import contextlib
 import functools
 import os
 from collections.abc import Callable, Collection, Iterable
@@ -45,13 +46,11 @@ class SurroundingCheckout(SourceTree):
     def _tree(self) -> SourceTree:
         from mapdiff.inputs.git_files import GitTree, list_working_tree
 
-        if not self.repository:
-            return SourceTree()
-        try:
-            listing = list_working_tree(self.repository, (), ids=False)
-        except MapdiffError:
-            return SourceTree()
-        return GitTree(self.repository, lambda: listing)
+        if self.repository:
+            with contextlib.suppress(MapdiffError):
+                listing = list_working_tree(self.repository, (), ids=False)
+                return GitTree(self.repository, lambda: listing)
+        return SourceTree()
 
     def paths(self) -> Collection[str]:
         return self._tree.paths()
