@@ -170,7 +170,7 @@ def ways_to(holds: bool, test: str, macros: Macros) -> Ways:
 
 @functools.lru_cache(4096)
 def _parsed(tokens: tuple[str, ...]) -> _Part:
-    """Raises ValueError or IndexError if the tokens are no expression."""
+    """Works out a whole test. Raises ValueError or IndexError if the tokens are no expression."""
     if len(tokens) > _MOST_TOKENS:
         raise ValueError(tokens)
     return _until("", ["", *reversed(tokens)])

@@ -248,7 +248,7 @@ class IncludeLookup:
         return _one_of(fits, spelling)
 
     def _template(self, spelling: str, folder: str = "", is_test: bool = False) -> str | None:
-        """A build can write a template's header to any folder of the project, as from `cmake/` to `lib/version.h`."""
+        """The one template of this header. A build can write that to any folder, as from `cmake/` to `lib/`."""
         prefix, _, name = spelling.rpartition("/")
         templates = (each for each in self.paths.ending(name) if made_from(each.path))
         fits = [each for each in templates if _serves(each.root, folder, is_test)]

@@ -56,7 +56,7 @@ class TreeMacros:
         return self._files[outline]
 
     def given(self, name: str) -> MacroState:
-        """As the build sets it. The compiler lacks one that the project defines only in branches that it skips."""
+        """A macro as the build sets it. The compiler lacks one that is defined only in branches that it skips."""
         if name not in self._given and self.compiler:
             self._given[name] = UNKNOWN  # For a test that the macro's own definition stands under.
             writes = self.tree.all_writes(name)
@@ -110,7 +110,7 @@ class FileMacros(Preprocessor):
         return found.path if guess or not found.is_guess else None
 
     def macro_behind(self, name: str, include: IncludeLine, too_late: str | None) -> MacroState:
-        """As it stands in all that an include leads to. What the file `too_late` does to it no longer matters."""
+        """A macro as it stands in all that an include leads to. What the file `too_late` does to it is ignored."""
         if name not in self._outline.writes and not self._all_touching(name):
             return self._given(name)
         macro = self.macro(name, include.line, include.branch)
@@ -122,7 +122,7 @@ class FileMacros(Preprocessor):
         return macro if macro == self._given(name) else after_libraries(name, macro)
 
     def _outcome(self, branch: Branch, holds: bool) -> Ways:
-        """A macro from a guessed header decides nothing. The terms that it would meet are marked as presumed."""
+        """When the test comes out so. A guessed header's macro only marks the terms that it meets as presumed."""
         guesses: set[str] = set()
 
         def guessed(name: str) -> MacroState:
@@ -151,7 +151,7 @@ class FileMacros(Preprocessor):
         return UNKNOWN if is_changed else super()._after_write(name, write, line)
 
     def _inherited(self, name: str, line: int, branch: Branch | None) -> MacroState:
-        """What a header makes of the macro outranks the settings, unless that header is a guess."""
+        """A macro as a header defines it, or else as the settings do. Those outrank a header that is a guess."""
         writers, found = self._writers(name, 0, line), UNKNOWN
         if writers and all(each.is_default for each in self._writes(name, 0, line)):
             found = after_libraries(name, self._defined_by(name, writers, self._sure(name, line, branch)))
@@ -172,7 +172,7 @@ class FileMacros(Preprocessor):
         return UNKNOWN
 
     def _given(self, name: str) -> MacroState:
-        """As the build sets it. A source that nothing includes has its language, and no macros but its headers'."""
+        """A macro as the build sets it. A source that nothing includes has only its language's and its headers'."""
         macro, compiler = self._macros.given(name), self._macros.compiler
         if macro != UNKNOWN or not (compiler or name in LANGUAGE_MACROS):
             return macro
@@ -185,7 +185,7 @@ class FileMacros(Preprocessor):
         return UNDEFINED if compiler and not is_near and compiler.is_undefined(name, True) else UNKNOWN
 
     def _values(self, name: str, after: int, before: int) -> list[tuple[str, Ways]]:
-        """Those that the file and its headers give the macro or, failing those, that its includers may."""
+        """The values that the file and its headers give the macro or, failing those, that its includers may."""
         values = super()._values(name, after, before)
         for writer in self._writers(name, after, before):
             if self._leads_back(writer):  # Its conditions may depend on this very include.

@@ -110,7 +110,7 @@ class Preprocessor:
         return name in self._outline.writes and any(self._writes(name, branch.line, line))
 
     def macro(self, name: str, line: int, branch: Branch | None) -> MacroState:
-        """As it stands at a line of a branch."""
+        """What is known of a macro at a line of a branch."""
         try:
             last = next(self._writes(name, 0, line), None)
             is_sure = last and last.macro != UNKNOWN and self._is_passed(last.branch, branch)
@@ -132,12 +132,12 @@ class Preprocessor:
         return any(self._between(self._outline.includes, after, before))
 
     def _writes(self, name: str, after: int, before: int) -> Iterator[Write]:
-        """Those from one line to before another that a build may pass, the last first."""
+        """A macro's writes from one line to before another that a build may pass, the last first."""
         writes = self._outline.writes.get(name, ())
         return (writes[at] for at in reversed(_places(writes, after, before)) if self.ways(writes[at].branch))
 
     def _between(self, includes: Sequence[IncludeLine], after: int, before: int) -> Iterator[IncludeLine]:
-        """Those from one line to before another that a build may take."""
+        """The includes from one line to before another that a build may take."""
         return (includes[at] for at in _places(includes, after, before) if self.ways(includes[at].branch))
 
     def _is_passed(self, earlier: Branch | None, branch: Branch | None) -> bool:
@@ -148,7 +148,7 @@ class Preprocessor:
 
 
 def after_libraries(name: str, macro: MacroState) -> MacroState:
-    """Any external header may define a macro that is missing, and a system's headers give theirs a new value."""
+    """The macro after external headers. Any may define a missing one, and a system's give theirs a new value."""
     if macro == UNDEFINED or (re.fullmatch(_LIBRARY_MACRO, name) and header_name(macro.value or "") is None):
         return MacroState(macro.is_defined or None, is_guess=macro.is_guess)
     return macro

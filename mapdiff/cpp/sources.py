@@ -95,7 +95,7 @@ class Sources:
 
     @functools.cached_property
     def new_paths(self) -> dict[str, str]:
-        """For each file that has left its old path."""
+        """The new path of each file that has left its old one."""
         return {each.old: each.new for each in self.moves if not each.leaves_forwarder}
 
     def key(self, age: Age, path: str) -> str:

@@ -71,7 +71,7 @@ def is_c_like(path: str) -> bool:
 
 
 def may_be_included(path: str) -> bool:
-    """False for prose, pictures, build files and other languages, so that a change to them costs no reading."""
+    """Whether a change to it is worth reading. It is not for prose, pictures, build files and other languages."""
     return is_c(path) or not (suffix(path) in _NEVER_INCLUDED or path.rpartition("/")[2] in _NEVER_INCLUDED_NAMES)
 
 

@@ -23,7 +23,7 @@ MOST_TIED = 16
 
 
 class Tree:
-    """A file that both revisions have alike is read once, and only its outline is kept."""
+    """Reads files on demand, and keeps only their outlines. One that both revisions have alike is read once."""
 
     other: "Tree"
     """The other revision's."""
@@ -45,7 +45,7 @@ class Tree:
         return path in self._files.paths()
 
     def outline(self, path: str) -> Outline:
-        """If the file cannot be read, the other revision's, so that no change is made up; or else an empty one."""
+        """A file's outline. An unreadable file gets the other revision's, if any, so that no change is made up."""
         if path not in self._outlines:
             self.load([path])
         if path in self.errors and self.other.has(path):
@@ -76,7 +76,7 @@ class Tree:
         )
 
     def is_read_for_name(self, path: str) -> bool:
-        """Hidden folders hold the files of tools, unless `input` names them."""
+        """Whether it is read even if nothing includes it. Hidden folders belong to tools, unless `input` names them."""
         return is_c(path) and ("/." not in f"/{path}" or path.startswith(self._hidden_inputs))
 
     @functools.cached_property

@@ -82,7 +82,7 @@ def write_copies(
 
 
 def _write_map(revision: Revision, path: str, top: str) -> bool:
-    """Returns whether it is partial. An absolute path goes below `top` too."""
+    """Writes a map below `top`, even if its path is absolute. Returns whether it is partial."""
     if _UNSAFE.search(below := re.sub(r"(?<![^/])\.?/", "", path)):
         raise MapdiffError("its path leads out of the directory, so it was not written")
     content = revision.read(path)

@@ -116,7 +116,6 @@ def _docs(selected: GitTree, whole: GitTree) -> Revision:
 def docs_of_range(
     repository: Repository, commits: Range, pathspecs: Sequence[str], *, staged: bool = False
 ) -> Revisions:
-    """The docs that the two sides of a range hold."""
     whole, selected, notes = _opened(repository, commits, pathspecs, staged=staged)
     old, new = map(_docs, selected.trees, whole.trees)
     before, after = (tree.listing() for tree in selected.trees)

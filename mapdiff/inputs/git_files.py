@@ -208,7 +208,7 @@ class GitTree(SourceTree):
         self._is_inside = functools.cache(lambda path: is_inside(repository.top, os.path.join(repository.top, path)))
 
     def _read_from_disk(self, path: str) -> bytes:
-        """Following links is slower than reading, so it is done once for each folder."""
+        """Reads a file inside the working tree. Following links is slower than that, so it is done once a folder."""
         full = os.path.join(self._repository.top, path)
         if self._is_inside(path.rpartition("/")[0]) and os.path.isfile(full) and not os.path.islink(full):
             return read_file(full)

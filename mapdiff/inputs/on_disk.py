@@ -101,7 +101,7 @@ class Folder(SourceTree):
 
 
 def _docs(folder: Folder, other: Folder, left_out: Collection[str]) -> Revision:
-    """Files at or below `left_out` are not compared. An `xml` folder beside this one alone is evidence."""
+    """A folder's docs, but for those at or below `left_out`. An `xml` folder beside this one alone is evidence."""
     paths = folder.files | folder.others
     if left_out:
         paths = {path for path in paths if not _is_at_or_below(path, left_out)}
@@ -173,7 +173,7 @@ def docs_of_folders(old: str, new: str, exclude: Sequence[str] = ()) -> Revision
 
 
 def _notes(old: Folder, new: Folder, excluded: Callable[[str], bool]) -> tuple[str, ...]:
-    """On changed links, and on archives in place of docs, as GitHub Pages' artifact is a tar file in a zip file."""
+    """Notes on changed links, and on archives in place of docs: GitHub Pages' artifact is a tar in a zip file."""
     # An unchanged link's target is compared under its own name. A link to the folder itself has an empty target.
     links = {link for link, target in old.inner_links.items() ^ new.inner_links.items() if target}
     notes = not_entered((), {link for link in links - old.others - new.others if not excluded(link)})

@@ -77,7 +77,7 @@ class Origins(contextlib.ExitStack):
         self.enter_context(self._home)
 
     def of_files(self, revisions: Revisions) -> Revisions:
-        """A patch and two files have no history, so they get only the sources that the user named."""
+        """Gives a patch or two files the sources that the user named. They have no history to search."""
         return with_sources(revisions, *map(self._given_origin, self._given)) if self._given else revisions
 
     def of_commits(self, revisions: Revisions, commits: Range) -> Revisions:
@@ -182,7 +182,7 @@ class Origins(contextlib.ExitStack):
         return None
 
     def _given_origin(self, name: str) -> Origin:
-        """A revision outranks a folder, since a site's folders are often named after the project's tags."""
+        """The revision of this name, or else the folder: a site's folders are often named after the project's tags."""
         if found := self._named_origin(name):
             return found
         if not os.path.isdir(name):

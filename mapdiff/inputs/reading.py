@@ -40,12 +40,12 @@ def as_text(data: bytes) -> str:
 
 
 def is_lfs_pointer(data: bytes) -> bool:
-    """Git LFS keeps a short pointer in a file's place, and the content in a store of its own."""
+    """Whether it is the short text that Git LFS keeps in a file's place, while the content is in its own store."""
     return data.startswith(b"version https://git-lfs")
 
 
 def refuse_archive(head: bytes) -> None:
-    """CI artifacts come packed, and mapdiff does not open them. `head` is a file's first 512 bytes or more."""
+    """Raises if a file's first 512 bytes or more are those of an archive. CI artifacts come packed."""
     for offset, signatures, what in _ARCHIVES:
         if head.startswith(signatures, offset):
             raise MapdiffError(f"{what}; unpack it first, and give mapdiff the folders or files that it holds")

@@ -34,7 +34,7 @@ def is_map(path: str) -> bool:
 
 
 def has_page_suffix(path: str) -> bool:
-    """Doxygen can be told to use any other suffix, so a file without one of these may still be a page."""
+    """Whether it is named as a page usually is. Doxygen can be told to use any other suffix."""
     return path.lower().endswith(PAGE_SUFFIXES)
 
 
@@ -81,7 +81,7 @@ class Revision:
         return [path for each in suffixes for path in self.by_suffix.get(each, ())]
 
     def read(self, path: str) -> Content:
-        """Raises MapdiffError, with the cause but not the path."""
+        """The file's content. Raises MapdiffError, with the cause but not the path."""
         return self._read(path)
 
     def evidence(self, path: str) -> Content:
@@ -111,7 +111,7 @@ class SourceTree:
         return ()
 
     def read(self, path: str) -> bytes:
-        """Raises MapdiffError, with the cause but not the path."""
+        """The file's content. Raises MapdiffError, with the cause but not the path."""
         raise MapdiffError("no such file in this revision")
 
     def read_all(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | MapdiffError]]:
