@@ -56,9 +56,6 @@ class Graph(IncludeGraph):
     def is_exact(self):
         return self.exact
 
-    def has_evidence(self):
-        return bool(self.project)
-
 
 def project(text):
     """From `a.h: b.h <x>; c.h: a.h`. What is not in angle brackets is a file."""

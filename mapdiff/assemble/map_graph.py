@@ -172,6 +172,3 @@ class MapGraph(IncludeGraph):
 
     def is_exact(self) -> bool:
         return self._all.exact
-
-    def has_evidence(self) -> bool:
-        return self._folder.docs.shows_includes

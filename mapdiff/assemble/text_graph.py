@@ -50,9 +50,6 @@ class TextGraph(SourceGraph):
         """The wider graph would have the files that the docs leave out."""
         return self
 
-    def has_evidence(self) -> bool:
-        return self._folder.docs.shows_includes
-
 
 def text_graphs(
     folder: WordedDocs, texts: FileTexts, options: Options

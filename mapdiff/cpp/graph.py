@@ -116,9 +116,6 @@ class SourceGraph:
         includes = Includes(narrow.macros, narrow, lambda path: path not in with_ties, sources.fits_to_try)
         return SourceGraph(sources, self._age, includes, heeds_input=not sources.unmatched_inputs)
 
-    def has_evidence(self) -> bool:
-        return True
-
     def is_read(self, file: str) -> bool:
         """False for a file of the project that could not be read, and so has no lines and no includes here."""
         return self.stored_at(file) not in self._tree.errors

@@ -20,7 +20,7 @@ def assess(
 ) -> Impact:
     """The reach, cycles and violations that follow from `changed`, which is all that the two graphs differ by.
 
-    `submodules` are the paths of those that changed. Raises MapdiffError for a rule that the graphs cannot check.
+    `submodules` are the paths of those that changed.
     """
     why, progress = options.why, options.progress
     if not options.rules and why is None and not shape and not any(include.is_reported for include in changed):

@@ -50,9 +50,6 @@ class IncludeGraph(Protocol):
     def is_exact(self) -> bool:
         """Whether every answer so far was complete and proved."""
 
-    def has_evidence(self) -> bool:
-        """Whether the input says anything at all about includes."""
-
     def passages(self, file: str) -> Mapping[str, Sequence[Passage]]:
         """For those of its includes behind which the file's macros decide a test: each way through them."""
         return {}
@@ -136,11 +133,10 @@ class SearchGraph:
         self.includers = cache(lambda to: sorted(by for by in graph.includers(to) if not counts or counts(by, to)))
         self.files = cache(lambda: sorted(graph.files()))
         self.has, self.path, self.ref = cache(graph.has), cache(path or graph.path), cache(graph.ref)
-        self.is_exact, self.has_evidence = graph.is_exact, graph.has_evidence
         self.ways, self.location, self.is_reported = graph.ways, graph.location, cache(graph.is_reported)
         self.passages, self.unread, self.ties = cache(graph.passages), graph.unread, graph.ties
-        self._graph, self.unfollowed = graph, cache(graph.unfollowed)
-        self.widest = cache(self._find_widest)
+        self.is_exact, self.unfollowed = graph.is_exact, cache(graph.unfollowed)
+        self.widest = cache(lambda: self if (wider := graph.widest()) is graph else SearchGraph(wider))
         self.routes = Routes(self.includes, graph.ways, self.passages)
 
     @cached_property
@@ -154,10 +150,6 @@ class SearchGraph:
         """With only the includes by which some chain gets to one of these headers."""
         leads = Reached(self.includes, headers.__contains__)
         return SearchGraph(self, lambda _, header: bool(leads.by(header)))
-
-    def _find_widest(self) -> "SearchGraph":
-        graph = self._graph.widest()
-        return self if graph is self._graph else SearchGraph(graph)
 
     def is_always(self, file: str, header: str) -> bool:
         return self.ways(file, header) == ALWAYS

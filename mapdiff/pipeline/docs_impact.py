@@ -1,5 +1,6 @@
 """Reach, cycles and rules for the includes that docs show. Two docs folders can hold the docs of the same code."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
 from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
 from mapdiff.inputs.revision import Revisions
-from mapdiff.options import Options
+from mapdiff.options import Options, Rule
 from mapdiff.report import Report
 from mapdiff.report.impact import Debt, Reach
 
@@ -83,14 +84,21 @@ def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> R
     return report
 
 
-def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
-    if options.rules and not folders:
-        from mapdiff.impact.rules.check import no_evidence
+def _no_evidence(rule: Rule) -> str:
+    return (
+        f'rule "{rule.name}" cannot be checked without the include graphs of both revisions; '
+        f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
+    )
 
-        raise MapdiffError(f"the input holds no docs, and {no_evidence(options.rules[0])}")
-    with_includes = [each for each in folders if each.docs.shows_includes] or folders[:1]
+
+def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: Revisions, options: Options) -> Report:
+    with_includes = [each for each in folders if each.docs.shows_includes]
+    if options.rules and not folders:
+        raise MapdiffError(f"the input holds no docs, and {_no_evidence(options.rules[0])}")
+    if not with_includes and (on_includes := [rule for rule in options.rules if not rule.max_cost]):
+        raise MapdiffError(_no_evidence(on_includes[0]))
     shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))
-    impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes]
+    impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes or folders[:1]]
     report = _with_set_aside_includes(with_impact(report, _joined(impacts, revisions)), folders)
     if options.cost:
         from mapdiff.impact.cost.weigh import unweighed

@@ -2,7 +2,6 @@
 
 import pytest
 
-from mapdiff.errors import MapdiffError
 from mapdiff.options import Rule
 from mapdiff.report.basics import Location
 from tests.graphs import Graph, graph, impact, names, project, state, texts
@@ -137,10 +136,7 @@ def test_patterns_that_match_nothing():
 
 
 @pytest.mark.parametrize("rule", [DIRECT, INDIRECT, LAYERS, FILES, DIRECTORIES])
-def test_evidence(rule):
-    for sides in (OLD, {}), ({}, OLD):
-        with pytest.raises(MapdiffError, match=f'rule "{rule.name}" cannot be checked without the include graphs'):
-            impact(*sides, rule)
+def test_incomplete_evidence(rule):
     (warning,) = impact(OLD, Graph(project(OLD), exact=False), rule).warnings
     assert warning.text.startswith(f'rule "{rule.name}" was checked on incomplete evidence')
 

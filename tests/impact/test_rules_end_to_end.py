@@ -103,14 +103,16 @@ def test_reach_and_why(dialect):
     ]
 
 
-def test_a_rule_needs_include_graphs(folder, tmp_path):
+@pytest.mark.parametrize("name", ["direct", "indirect", "layers", "files", "directories"])
+def test_a_rule_needs_include_graphs(tmp_path, name):
+    write(tmp_path, {"rules.toml": f'[[rule]]\nname = "{name}"\n{RULES[name]}\n'})
     for side in EDGED:
         shutil.copytree(side, tmp_path / side.name, ignore=lambda _, names: [n for n in names if "class" not in n])
-    done = run("old", "new", "--config", folder / "rules.toml", cwd=tmp_path)
-    assert done.returncode == 2 and 'rule "direct" cannot be checked without the include graphs' in done.stderr
+    done = run("old", "new", "--config", "rules.toml", cwd=tmp_path)
+    assert done.returncode == 2 and f'rule "{name}" cannot be checked without the include graphs' in done.stderr
     assert "--build" in done.stderr
     way_out = done.stderr.split()[-2:]
-    assert run("old", "new", "--config", folder / "rules.toml", *way_out, cwd=tmp_path).returncode == 0
+    assert run("old", "new", "--config", "rules.toml", *way_out, cwd=tmp_path).returncode == 0
 
 
 def test_warnings_do_not_fail_the_run(tmp_path):

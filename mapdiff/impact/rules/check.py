@@ -4,7 +4,6 @@ A *doubt* is something that the rule could not see and that may break it, worded
 passing. A pattern or an exception that does nothing gets only a warning.
 """
 
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import starmap
@@ -13,7 +12,6 @@ from typing import NamedTuple
 
 from mapdiff.cpp.conditions import further_ways
 from mapdiff.cpp.system_headers import is_system_header
-from mapdiff.errors import MapdiffError
 from mapdiff.graphs import Numbering, union, walk
 from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, project_patterns
@@ -41,8 +39,6 @@ def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules
     seen = _without_allowed(rule, renamed)
     if rule.max_cost:
         return CheckedRule(Debt(rule.name, 0), [*_submodule_doubts(rule, seen.after, submodules)][:1])
-    if not (forwards.before.has_evidence() and forwards.after.has_evidence()):
-        raise MapdiffError(no_evidence(rule))
     found = breaches(rule, seen)
     violations, fixed = _placed(rule, forwards, found.new), _placed(rule, backwards, found.fixed)
     doubts = [*_doubts_about(rule, seen), *_submodule_doubts(rule, seen.after, submodules)]
@@ -208,13 +204,6 @@ def with_rule(rule: Rule, violation: Violation) -> Violation:
 def unchecked(rule: Rule, reason: str) -> Caveat:
     name = rule.name if rule.level == "error" else ""
     return Caveat(f"{_named(rule)} could not be checked: {reason}", unchecked=name)
-
-
-def no_evidence(rule: Rule) -> str:
-    return (
-        f"{_named(rule)} cannot be checked without the include graphs of both revisions; "
-        f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
-    )
 
 
 def _named(rule: Rule) -> str:
