@@ -1,23 +1,21 @@
 """The commands' entry points, and `python -m mapdiff`."""
 
-import contextlib
 import gc
+import importlib
 import os
 import signal
 import sys
-from collections.abc import Iterator
 
 
-@contextlib.contextmanager
-def _until_exit() -> Iterator[None]:
-    """Runs a command up to its `sys.exit`, without collecting garbage: nearly all that it allocates lives that long."""
+def _run(module: str) -> None:
+    """Runs a module's `main` and exits, without collecting garbage: nearly all that it allocates lives that long."""
     gc.disable()
     # Freeing so large a block raises glibc's mmap threshold, so that it reuses the memory of big texts.
     bytes(16 << 20)
     try:
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # click would make Ctrl-C the status for "changed".
             signal.signal(signal.SIGINT, lambda *_: sys.exit(130))
-        yield
+        sys.exit(importlib.import_module(module).main(sys.argv[1:]))
     except SystemExit as stop:
         # Both click and `output` flush what they write, and all temporary files are gone by now.
         os._exit(stop.code if isinstance(stop.code, int) else int(bool(stop.code)))
@@ -30,17 +28,11 @@ def _until_exit() -> Iterator[None]:
 
 
 def main() -> None:
-    with _until_exit():
-        from mapdiff import cli
-
-        sys.exit(cli.main(sys.argv[1:]))
+    _run("mapdiff.cli")
 
 
 def git_driver() -> None:
-    with _until_exit():
-        from mapdiff.integrations import driver
-
-        sys.exit(driver.main(sys.argv[1:]))
+    _run("mapdiff.integrations.driver")
 
 
 if __name__ == "__main__":
