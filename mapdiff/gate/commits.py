@@ -11,8 +11,8 @@ from mapdiff.age import NEW, OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import MapdiffError, within
-from mapdiff.gate.subjects import Case, Commits, ConfigEdit, OneRevision
-from mapdiff.gate.verdict import only_for_rules, without_inherited
+from mapdiff.gate.subjects import Commits, OneRevision
+from mapdiff.gate.verdict import Case, ConfigEdit, only_for_rules, without_inherited
 from mapdiff.inputs import ranges
 from mapdiff.inputs.git import docs_of_range, is_second_revision, sources_of_range
 from mapdiff.inputs.git_files import follow_links
@@ -43,7 +43,7 @@ class _StoredConfigs:
         self._places = {path: place for path, place in inside.items() if place}
 
     def find(self, commit: str | None) -> _StoredFile | None:
-        """A `commit` of None is the index."""
+        """The config of a commit or, for None, of the index."""
         for path, inside in self._places.items():
             real, listing = follow_links(self._repository, commit, inside)
             if real in listing.files:

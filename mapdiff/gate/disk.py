@@ -8,7 +8,8 @@ from mapdiff.age import OLD
 from mapdiff.config import Request
 from mapdiff.config_file import Config, parse
 from mapdiff.errors import within
-from mapdiff.gate.subjects import Case, ConfigEdit, Patch, TwoPaths
+from mapdiff.gate.subjects import Patch, TwoPaths
+from mapdiff.gate.verdict import Case, ConfigEdit
 from mapdiff.inputs.on_disk import from_disk, sources_of_folders
 from mapdiff.inputs.reading import read_inside, real_place
 from mapdiff.inputs.revision import Revisions

@@ -1,14 +1,11 @@
-"""What mapdiff can be asked to look at, which requests fit each kind, and what one becomes once it is opened."""
+"""What mapdiff can be asked to look at, and which requests fit each kind."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import IO, NamedTuple
 
 from mapdiff.config import Request
-from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
-from mapdiff.options import Options
-from mapdiff.report import Report
 
 
 class TwoPaths(NamedTuple):
@@ -90,17 +87,3 @@ def check_request(subject: Subject, request: Request) -> None:
     for value in request.fail_on or ():
         if reason := why_never_met(subject, value):
             raise MapdiffError(f"--fail-on {value} {reason}")
-
-
-ConfigEdit = tuple[Config, Config]
-"""The config file of the old and of the new side. A side without one has the default Config."""
-
-
-class Case(NamedTuple):
-    """A subject that is ready to be compared."""
-
-    compare: Callable[[Options], Report]
-    file: Config
-    """The config file that counts, as it was read."""
-    edit: Callable[[], ConfigEdit | None] = lambda: None
-    """None where the config belongs to neither side, or both share the one file. Raises if a side's cannot be read."""

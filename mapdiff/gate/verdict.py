@@ -5,7 +5,7 @@ Only a second comparison tells what an edited config excuses, and which violatio
 
 import contextlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from mapdiff.age import OLD
 from mapdiff.config import FILE_NAME, Request, overridden
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.subjects import Case, Subject, why_never_met
+from mapdiff.gate.subjects import Subject, why_never_met
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import some
 from mapdiff.options import Options, Rule
@@ -22,6 +22,19 @@ from mapdiff.report import Report
 from mapdiff.report.basics import plural
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Violation
+
+ConfigEdit = tuple[Config, Config]
+"""The config file of the old and of the new side. A side without one has the default Config."""
+
+
+class Case(NamedTuple):
+    """A subject that is ready to be compared."""
+
+    compare: Callable[[Options], Report]
+    file: Config
+    """The config file that counts, as it was read."""
+    edit: Callable[[], ConfigEdit | None] = lambda: None
+    """None where the config belongs to neither side, or both share the one file. Raises if a side's cannot be read."""
 
 
 class Outcome(NamedTuple):

@@ -10,8 +10,7 @@ from mapdiff import config_file, gate, output
 from mapdiff.cli.flags import FORMATS
 from mapdiff.cli.flags import command as mapdiff_command
 from mapdiff.config import Request
-from mapdiff.gate.subjects import Case
-from mapdiff.gate.verdict import judge
+from mapdiff.gate.verdict import Case, judge
 from mapdiff.report import Report
 from tests.gate.project import BREACH, RULES, judged, places
 from tests.support import SAMPLES, write

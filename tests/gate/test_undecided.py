@@ -6,8 +6,7 @@ from mapdiff import config_file, gate, output
 from mapdiff.config import Request
 from mapdiff.config_file import Config
 from mapdiff.errors import MapdiffError
-from mapdiff.gate.subjects import Case
-from mapdiff.gate.verdict import judge
+from mapdiff.gate.verdict import Case, judge
 from mapdiff.report import DocsCheck, Report, SiteVerdict
 from mapdiff.report.changes import Finding, Place
 

@@ -5,8 +5,7 @@ import pytest
 import mapdiff
 from mapdiff import config_file, gate, output
 from mapdiff.config import Request
-from mapdiff.gate.subjects import Case
-from mapdiff.gate.verdict import judge
+from mapdiff.gate.verdict import Case, judge
 from mapdiff.report import DocsCheck, SiteVerdict
 from mapdiff.report.maps import MapDiff
 from tests.reports import cause, report, violation
