@@ -13,8 +13,6 @@ from itertools import compress
 from operator import or_
 from typing import Generic, TypeVar
 
-from mapdiff.grouping import collect
-
 N = TypeVar("N", bound=Hashable)
 Step = Callable[[str], Iterable[str]]
 """From a node to its neighbours."""
@@ -93,12 +91,6 @@ def groups(starts: Iterable[N], step: Callable[[N], Iterable[N]], known: Contain
                 del pending[firsts.pop() :]
                 positions.update(dict.fromkeys(group))
                 yield group
-
-
-def reverse(nodes: Iterable[str], step: Step) -> Step:
-    """The edges that start at these nodes, turned round."""
-    sources = collect((each, node) for node in nodes for each in step(node))
-    return lambda node: sources.get(node, ())
 
 
 def set_bits(bits: int) -> Iterator[int]:

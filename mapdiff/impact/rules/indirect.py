@@ -5,7 +5,8 @@ from functools import cache, partial
 from itertools import islice, pairwise
 
 from mapdiff.cpp.conditions import ALWAYS, NEVER, Ways, either, further_ways
-from mapdiff.graphs import Numbering, Reached, groups, paths, reverse, union, walk
+from mapdiff.graphs import Numbering, Reached, Step, groups, paths, union, walk
+from mapdiff.grouping import collect
 from mapdiff.impact.graph import Edge, SearchGraph
 from mapdiff.impact.patterns import Ban, Bans
 from mapdiff.impact.routes import Node, file_of
@@ -42,7 +43,7 @@ class Detours:
 
 
 def new_chains(old: SearchGraph, new: SearchGraph, bans: Bans, *, by_build: bool) -> Chains:
-    """`by_build` also counts what only other builds had.
+    """The chains to forbidden headers that `old` lacks. `by_build` also counts what only other builds had.
 
     One include can bring a header to thousands of files. It is given once, with the shortest chain from the nearest.
     """
@@ -95,7 +96,8 @@ class _NewChains:
         self._newly_bound = {file for file in bound if self._old_ban(file) != ban}
         below = list(walk(bound, new.includes))
         self._suspects = dict.fromkeys((file, each) for file in below for each in self._suspect_includes(file))
-        self._includers = reverse(below if self._suspects else (), new.includes)
+        includers = collect((each, file) for file in below for each in new.includes(file)) if self._suspects else {}
+        self._includers: Step = lambda file: includers.get(file, ())
         behind = walk((target for _, target in self._suspects), new.includes)
         self._headers = headers = Numbering(each for each in behind if self._forbids(new.path(each)))
         self._before, self._after = _Reaching(old, headers), _Reaching(new, headers)
