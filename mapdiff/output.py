@@ -165,7 +165,7 @@ class ProgressLine:
             self._next, self._shown = time.monotonic() + 0.1, True
             _to_stderr(f"\r{stage}: {done:,} of {total:,}\x1b[K")
 
-    def clear(self) -> None:
+    def close(self) -> None:
         if self._shown:
             _to_stderr("\r\x1b[K")
 

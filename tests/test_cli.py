@@ -141,7 +141,7 @@ def test_progress_appears_once_a_run_is_long(capfd, monkeypatch):
     line("reading", 1, 2000)
     monkeypatch.setattr(output.time, "monotonic", lambda: float("inf"))
     line("reading", 1500, 2000)
-    line.clear()
+    line.close()
     assert capfd.readouterr().err == "\rreading: 1,500 of 2,000\x1b[K\r\x1b[K"
 
 

@@ -209,13 +209,9 @@ def _compare(given: Arguments) -> gate.Outcome:
 
         # Imports are a fifth of such a run, and this way they fill the time that it spends waiting for git or Doxygen.
         threading.Thread(target=_import_docs_stages).start()
-    progress = output.ProgressLine() if output.is_terminal(sys.stderr) else None
-    request = given.request._replace(options=given.request.options._replace(progress=progress))
-    try:
-        return gate.run(_subject_of(given), request)
-    finally:
-        if progress:
-            progress.clear()
+    with contextlib.closing(output.ProgressLine()) as line:
+        options = given.request.options._replace(progress=line if output.is_terminal(sys.stderr) else None)
+        return gate.run(_subject_of(given), given.request._replace(options=options))
 
 
 def _run(given: Arguments) -> int:

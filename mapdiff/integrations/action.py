@@ -149,13 +149,13 @@ def _counts(report: Report) -> dict[str, object]:
     }
 
 
-def _comment(report: Report, number: int) -> bool:
+def _comment(report: Report, text: str, number: int) -> bool:
     """Posts the comment, or warns and gives False. A refusal fails nothing, since the summary holds the same."""
     url = os.environ["GITHUB_API_URL"]
     api = comment.Api(url, os.environ.get("GITHUB_GRAPHQL_URL") or f"{url}/graphql", _input("token"))
     has_news = _is_changed(report) or bool(report.maps) or report.meets("stale")
     try:
-        comment.publish(api, os.environ["GITHUB_REPOSITORY"], number, markdown.render(report), create=has_news)
+        comment.publish(api, os.environ["GITHUB_REPOSITORY"], number, text, create=has_news)
     except MapdiffError as error:
         output.say(github.command("warning", f"No comment was posted: {error}. See the job summary."), utf8=True)
         return False
@@ -170,11 +170,11 @@ def _run() -> int:
     report, fail_on, locate = outcome.report, outcome.fail_on, locator(_input("new") or None)
     if outcome.config_edit:  # A change can loosen the rules for those after it, so its reviewers are told.
         report = report._replace(warnings=(outcome.config_edit, *report.warnings))
-    outputs = {"verdict": _verdict(outcome), **_counts(report)}
+    outputs, in_markdown = {"verdict": _verdict(outcome), **_counts(report)}, markdown.render(report)
     folder = tempfile.mkdtemp(prefix="mapdiff-", dir=os.environ["RUNNER_TEMP"])
     for name, ending, text in (
         ("report", "html", html.render(report)),
-        ("markdown", "md", markdown.render(report)),
+        ("markdown", "md", in_markdown),
         ("json", "json", json_format.render(report)),
         ("sarif", "sarif", sarif.render(report, locate, version=__version__, fail_on=fail_on)),
     ):
@@ -184,7 +184,7 @@ def _run() -> int:
     # No value comes from the pull request or holds a line break, so none needs a delimiter.
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     number = event.get("pull_request", {}).get("number")
-    warned = bool(comments and number) and not _comment(report, number)
+    warned = bool(comments and number) and not _comment(report, in_markdown, number)
     output.say(github.render(report, locate, fail_on=fail_on, spent=int(warned)), utf8=True)
     return output.status(outcome)
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from mapdiff.errors import MapdiffError
 from mapdiff.inputs.repository import Repository
@@ -53,9 +53,10 @@ class History:
         tips = [line.removesuffix(f"\t{ref}") for line in listed.split("\n") if line.endswith(f"\t{ref}")]
         return self.commit(tips[0]) if tips else None
 
-    def ancestor(self, commit: str, steps: str, count: int) -> str | None:
-        """The commit that `steps`, such as `~2`, lead to. They go back by `count` commits."""
+    def ancestor(self, commit: str, steps: str) -> str | None:
+        """The commit that `steps`, such as `~2`, lead to."""
         if not self._offline.commit(commit + steps) and self.repository.is_shallow():
+            count = sum(int(number or 1) if sign == "~" else 1 for sign, number in _STEP.findall(steps))
             self.repository.ask(*_FETCH, f"--deepen={count}", "origin", commit)
         return self._offline.commit(commit + steps)
 
@@ -118,25 +119,20 @@ class Span(NamedTuple):
     """Commits of other branches that a push merges. A violation that one of them has is not new."""
 
 
-def _missing(revision: str) -> MapdiffError:
-    return MapdiffError(f"{revision} is not in this clone and cannot be fetched; check out with fetch-depth: 0")
+def _missing(revision: str) -> NoReturn:
+    raise MapdiffError(f"{revision} is not in this clone and cannot be fetched; check out with fetch-depth: 0")
 
 
 def _needed(history: History, revision: str) -> str:
-    if found := history.commit(revision):
-        return found
-    raise _missing(revision)
+    return history.commit(revision) or _missing(revision)
 
 
 def _from_input(history: History, base: str, head: str) -> Span:
-    """A branch stands for the point where `head` left it, so that its later commits are not laid to `head`."""
+    """The span from the input `base`. A branch stands for the point where `head` left it, not for its later commits."""
     name = _STEPS_AT_END.sub("", base)
-    steps = base.removeprefix(name)
     tip = None if name in ("HEAD", "@") else history.branch(_BRANCH_PREFIX.sub("", name))
-    count = sum(int(number or 1) if sign == "~" else 1 for sign, number in _STEP.findall(steps))
-    start = tip or history.commit(name)
-    if not (old := start and history.ancestor(start, steps, count)):
-        raise _missing(base)
+    start = tip or history.commit(name) or _missing(base)
+    old = history.ancestor(start, base.removeprefix(name)) or _missing(base)
     fork = history.merge_base(old, head) if tip else None
     if fork in (None, old):
         return Span(old, head)
@@ -160,7 +156,7 @@ def _pull_request(history: History, request: Event, checked_out: str) -> Span:
 
 
 def _with_merges(history: History, event: Event, old: str, head: str, note: str = "") -> Span:
-    """A commit that comes to GitHub with this push was never checked, so merging it excuses nothing."""
+    """The span with the commits that it merges, less those that this push brings: unchecked, they excuse nothing."""
     unchecked = {each["id"] for each in event.get("commits") or () if each.get("distinct")}
     return Span(old, head, note, [each for each in history.merged(old, head) if each not in unchecked])
 
