@@ -29,7 +29,7 @@ class Flags(TypedDict, total=False):
 
 
 def _listed(items: Sequence[Path] | None) -> list[str] | None:
-    """A bare string is one item, not a sequence of letters."""
+    """The items as strings. A bare string is one item, not a sequence of letters."""
     return None if items is None else [items] if isinstance(items, str) else [os.fspath(each) for each in items]
 
 

@@ -42,7 +42,7 @@ def _named(reach: Iterable[Reach]) -> tuple[Reach, ...]:
 
 
 def _caveats(impacts: Sequence[Impact], revisions: Revisions) -> Iterator[Caveat]:
-    """A pattern is in order if it matches in one folder, or may match what a patch or a pair of maps does not show."""
+    """The folders' warnings. A pattern gets none if it matches in one folder, or may match what the input omits."""
     for caveat in _once(each.warnings for each in impacts):
         is_everywhere = all(caveat in each.warnings for each in impacts)
         if caveat.kind == "other" or (is_everywhere and (revisions.are_trees or caveat.kind == "no header")):
@@ -50,7 +50,7 @@ def _caveats(impacts: Sequence[Impact], revisions: Revisions) -> Iterator[Caveat
 
 
 def _debts(impacts: Sequence[Impact]) -> Iterator[Debt]:
-    """Where several folders have old violations, they may or may not be the same ones."""
+    """Each rule's debt. It is not known where several folders have old violations, which may be the same ones."""
     for debts in zip(*(each.debts for each in impacts), strict=True):
         counts = [each.remaining for each in debts if each.remaining != 0] or [0]
         yield debts[0]._replace(remaining=counts[0] if len(counts) == 1 else None)
@@ -71,7 +71,7 @@ def _joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
 
 
 def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Report:
-    """An include that was put down to another Doxygen may be an edit after all, and then its violation is not old."""
+    """Warns that the rules skipped includes put down to another Doxygen. One may be an edit, and a new violation."""
     for folder, edit in ((each, edit) for each in folders for edit in each.docs.set_aside):
         if edit.relation == "includes" and edit.change == "added":
             warnings = (

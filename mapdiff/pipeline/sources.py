@@ -38,7 +38,7 @@ def compare_changed_sources(pair: SourcePair, options: Options) -> Report:
 
 
 def _assemble(diff: IncludeDiff, edits: Sequence[Edit], worded: WordedEdits, options: Options) -> Report:
-    """Cost comes first, since the changes are ranked by it."""
+    """Reports the edits and what follows from them. Cost comes first, since the changes are ranked by it."""
     sources, (old, new) = diff.sources, diff.graphs
     changed, weighed = changed_includes(diff, edits), None
     if options.cost:

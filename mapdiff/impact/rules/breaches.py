@@ -30,7 +30,7 @@ class Breaches(NamedTuple):
 
 
 def breaches(rule: Rule, direction: Direction) -> Breaches:
-    """It looks at all files, since a move can put an old include under a rule."""
+    """Finds the new, fixed and old breaches in all files, since a move can put an old include under a rule."""
     if not rule.cycles:
         return _of_bans(Bans(rule), direction.before, direction.after)
     old, new = (Units(graph, rule.cycles, rule.components) for graph in (direction.before, direction.after))

@@ -34,7 +34,7 @@ class CheckedRule(NamedTuple):
 
 
 def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules: Sequence[str]) -> CheckedRule:
-    """In a change, only what the old revision lacked can break a rule. A budget is checked with the cost."""
+    """Checks a rule against a change, where only what is new can break it. A budget is left to the cost."""
     renamed = across_renames(rule, forwards)
     seen = _without_allowed(rule, renamed)
     if rule.max_cost:
@@ -103,7 +103,7 @@ def _doubts_about(rule: Rule, direction: Direction) -> Iterator[Caveat]:
 
 
 def _submodule_doubts(rule: Rule, graph: SearchGraph, changed: Sequence[str]) -> Iterator[Caveat]:
-    """A changed submodule is not read, so any external header but the system's may be one of its files."""
+    """Doubts from changed submodules. They are not read, so any external header but the system's may be in one."""
     way_out = "review the update and override the check, or exclude the submodule"
     for path in changed if project_patterns(rule.sources, *rule.layers) else ():
         if Bans(rule).of(f"{path}/*"):
