@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from mapdiff.age import NEW, OLD
+from mapdiff.age import AGES, NEW, OLD
 from mapdiff.assemble.impact import with_cost, with_impact
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
@@ -84,6 +84,16 @@ def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> R
     return report
 
 
+def _has_blind_side(folder: WordedDocs) -> bool:
+    """Whether a setting left one revision without files and include graphs, so that no changed include can be seen."""
+    compared, pages = folder.docs.projects.compared, folder.docs.pages
+    with_graphs = {age for age in AGES for kind in compared.gaps.drawn[age] if kind.relation == "includes"}
+    if len(with_graphs) != 1 or (pages and all(pages.texts.files)):
+        return False
+    graphs = (pair.first for pair in compared.pairs if pair.graph.kind.relation == "includes")
+    return any(compared.gaps.reason_missing(each) == "switched" for each in graphs)
+
+
 def _no_evidence(rule: Rule) -> str:
     return (
         f'rule "{rule.name}" cannot be checked without the include graphs of both revisions; '
@@ -95,7 +105,8 @@ def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: 
     with_includes = [each for each in folders if each.docs.shows_includes]
     if options.rules and not folders:
         raise MapdiffError(f"the input holds no docs, and {_no_evidence(options.rules[0])}")
-    if not with_includes and (on_includes := [rule for rule in options.rules if not rule.max_cost]):
+    on_includes = [rule for rule in options.rules if not rule.max_cost]
+    if on_includes and all(map(_has_blind_side, with_includes)):
         raise MapdiffError(_no_evidence(on_includes[0]))
     shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))
     impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes or folders[:1]]

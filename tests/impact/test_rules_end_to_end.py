@@ -115,6 +115,18 @@ def test_a_rule_needs_include_graphs(tmp_path, name):
     assert run("old", "new", "--config", "rules.toml", *way_out, cwd=tmp_path).returncode == 0
 
 
+@pytest.mark.parametrize("blind", ["old", "new"])
+@pytest.mark.parametrize(("lacking", "status"), [("*_8*", 2), ("*incl*", 1)])
+def test_a_rule_does_not_pass_because_one_side_shows_no_includes(tmp_path, blind, lacking, status):
+    """Without its graphs, a file's page still lists the includes."""
+    write(tmp_path, {"rules.toml": '[[rule]]\nname = "r"\nforbid = ["<algorithm>"]\n'})
+    for side in EDGED:
+        ignore = shutil.ignore_patterns(lacking) if side.name == blind else None
+        shutil.copytree(side, tmp_path / side.name, ignore=ignore)
+    done = run("old", "new", "--config", "rules.toml", "--fail-on", "rule", cwd=tmp_path)
+    assert (done.returncode, "without the include graphs" in done.stderr) == (status, status == 2)
+
+
 def test_warnings_do_not_fail_the_run(tmp_path):
     write(tmp_path, {".mapdiff.toml": 'fail-on = "rule"\n[[rule]]\nname = "typo"\nforbid = ["croe/*"]\n'})
     done = run(*EDGED, "--why", "nowhere.h", cwd=tmp_path)
