@@ -1,7 +1,7 @@
 """For programs. schema.json, beside this file, describes every field."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -19,9 +19,9 @@ _HEADER = "header.name header.href header.text"
 _FIELDS: dict[type, str] = {
     Report: "real_changes same skipped entities notes warnings set_aside left_out unchecked from_sources changed_pages "
     "at docs cost doxygen_warnings rules=debts violations excused fixed cycles causes findings reach chains headers "
-    "cuts maps",
-    changes.Cause: f"{_CHANGE} relation certainty conditional from=source to=target brought reach weight",
-    changes.Finding: f"{_CHANGE} old new",
+    "cuts maps built_from",
+    changes.Cause: f"{_CHANGE} relation certainty conditional from=source to=target brought reach weight pages",
+    changes.Finding: f"{_CHANGE} old new pages aspect values",
     changes.Place: "map id line",
     impact.Cut: "from=source to=target location cost conditions own_header",
     impact.HeaderCost: f"{_HEADER} sources cost",
@@ -29,19 +29,18 @@ _FIELDS: dict[type, str] = {
     impact.Cycle: f"change relation {_CHAIN}",
     impact.Debt: "name=rule remaining",
     impact.PlacedInclude: "from=source to=target location",
-    impact.Reach: f"{_HEADER} gained lost exact",
+    impact.Reach: f"{_HEADER} gained lost exact always sources",
     impact.Violation: f"rule {_CHAIN} level",
     maps.Alteration: "id old_id line ref.name ref.href differences real",
     maps.EdgeChange: "from=from_id to=to_id from_name=source.name to_name=target.name line cause",
     maps.MapDiff: "path old_path status kind subject file partial added removed altered edges_added edges_removed "
-    "moved resized renumbered notes error",
+    "moved resized renumbered notes error nodes",
     maps.NodeChange: "id line ref.name ref.href via cause capped",
     maps.Via: "id ref.name ref.href certainty",
 }
-
-
-def _sides(pair: Sequence[object]) -> Object:
-    return {"old": pair[0], "new": pair[1]}
+# The fields that are a plain pair in the report, each with the keys of its two halves.
+_HALVES = dict.fromkeys(("built_from", "pages", "values", "nodes"), ("old", "new"))
+_HALVES |= dict.fromkeys(("always", "sources"), ("gained", "lost"))
 
 
 def _path(item: impact.Chain | impact.Cycle | impact.Violation) -> Object:
@@ -50,7 +49,7 @@ def _path(item: impact.Chain | impact.Cycle | impact.Violation) -> Object:
 
 
 def _of_cause(cause: changes.Cause) -> Object:
-    found: Object = {"pages": _sides(cause.pages), "signature": cause.signature or None}
+    found: Object = {"signature": cause.signature or None}
     if not cause.source:
         found["brought"] = [{**target._asdict(), "relation": relation} for relation, target in own_dependencies(cause)]
     return found
@@ -59,18 +58,8 @@ def _of_cause(cause: changes.Cause) -> Object:
 # The fields that JSON gives in another form than the report has them.
 _DERIVED: dict[type, Callable[[Any], Object]] = {
     **dict.fromkeys((impact.Chain, impact.Cycle, impact.Violation), _path),
-    Report: lambda report: {"built_from": _sides(report.built_from)},
     changes.Cause: _of_cause,
-    changes.Finding: lambda finding: {
-        "pages": _sides(finding.pages),
-        "aspect": finding.aspect or ("other" if finding.change == "altered" else None),
-        "values": finding.values and _sides(finding.values),
-    },
-    impact.Reach: lambda reach: {
-        "always": {"gained": reach.always[0], "lost": reach.always[1]},
-        "sources": {"gained": reach.sources[0], "lost": reach.sources[1]},
-    },
-    maps.MapDiff: lambda diff: {"nodes": _sides(diff.nodes)},
+    changes.Finding: lambda finding: {"aspect": finding.aspect or ("other" if finding.change == "altered" else None)},
 }
 
 
@@ -81,14 +70,16 @@ def _keys_and_getter(kind: Any) -> tuple[list[str], Callable[[object], Any]]:
     return keys, attrgetter(*(field.rpartition("=")[2] for field in fields))
 
 
-def _plain(value: tuple[Any, ...]) -> Any:
-    """Makes an object of each named tuple in the value."""
+def _plain(value: tuple[Any, ...], name: str = "") -> Any:
+    """Makes an object of each named tuple in the value. `name` is that of the field which holds it."""
+    if name in _HALVES:
+        return dict(zip(_HALVES[name], value, strict=True))
     kind = type(value)
     if kind is tuple:
         return list(map(_plain, value)) if isinstance(value[0], tuple) else value
     keys, getter = _keys_and_getter(kind)
     pairs = zip(keys, getter(value), strict=True)
-    found = {key: _plain(each) if each and isinstance(each, tuple) else each for key, each in pairs}
+    found = {key: _plain(each, key) if each and isinstance(each, tuple) else each for key, each in pairs}
     return found | _DERIVED[kind](value) if kind in _DERIVED else found
 
 
@@ -101,9 +92,9 @@ def _matches(diff: maps.MapDiff) -> list[Object]:
 
 def _written(value: object) -> str:
     """A list of objects has one to a line: it diffs and greps well, and only the compact form has a fast encoder."""
-    return (
-        "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]" if isinstance(value, list) else json.dumps(value)
-    )
+    if not isinstance(value, list):
+        return json.dumps(value)
+    return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
 
 
 def harmless(text: str) -> str:
