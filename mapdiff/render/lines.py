@@ -9,6 +9,7 @@ from mapdiff.render import effects, map_words, words
 from mapdiff.report import Report
 from mapdiff.report.basics import Location, plural
 from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.difference import marked
 from mapdiff.report.impact import Cycle, Violation
 
 VIOLATIONS, EXCUSED = "Rule violations", "Excused, since this change also edits the config"
@@ -65,17 +66,11 @@ class Line(NamedTuple):
 
     def sentence(self, *, verbose: bool = False) -> str:
         """The text, with the difference of its values marked."""
-        return f"{self.text}: {_marked(self.values, verbose=verbose)}" if self.values else self.text
+        return f"{self.text}: {marked(*self.values, verbose=verbose)}" if self.values else self.text
 
 
 Blocks = dict[str, list[Line]]
 """Lists of lines by their titles."""
-
-
-def _marked(values: tuple[str, str], *, verbose: bool = False) -> str:
-    from mapdiff.report import difference  # One pair of maps seldom needs difflib, and must start quickly.
-
-    return difference.marked(*values, verbose=verbose)
 
 
 def is_long(report: Report) -> bool:
@@ -133,7 +128,7 @@ def _title_and_values(finding: Finding) -> tuple[str, tuple[str, str] | None]:
         happened = "has changed text" if all(values) else went if values[0] else came
         return f"{name} {happened}{likely}", values
     has_marks = "[-" in finding.text or "{+" in finding.text
-    if values and has_marks and (title := finding.text.rpartition(f": {_marked(values)}")[0]):
+    if values and has_marks and (title := finding.text.rpartition(f": {marked(*values)}")[0]):
         return title + likely, values
     return finding.text, None
 

@@ -10,6 +10,7 @@ from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report
 from mapdiff.report.basics import first_few, plural
 from mapdiff.report.changes import Cause, Finding
+from mapdiff.report.difference import pieces
 from mapdiff.report.impact import if_clause
 
 _MOST_LINES = {lines.INCLUDES: 30, lines.INTERNAL: 100, lines.CALLS: 100}
@@ -27,7 +28,6 @@ def _leftovers(report: Report) -> Blocks:
 
 def _without_repeats(texts: Sequence[Line]) -> Iterator[Line]:
     """Many texts in which the same words were replaced are one line, with the names of the others below it."""
-    from mapdiff.report.difference import pieces
 
     def edit(line: Line) -> object:
         changed = line.values and frozenset((text.casefold(), how) for text, how in pieces(*line.values) if how)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from mapdiff.report.basics import plural
 
-_SENTENCE = re.compile(r".+?(?:[.!?:](?=\s)|\Z)", re.DOTALL)
-_WORD = re.compile(r"\s*(?:\w+|\S)")
+_SENTENCE = r"(?s).+?(?:[.!?:](?=\s)|\Z)"
+_WORD = r"\s*(?:\w+|\S)"
 _MOST_PAIRS = 4_000_000
 """Comparing can take time for each pair of an old and a new part. Beyond this, a passage is replaced as a whole."""
 _TRIFLE = 5
@@ -32,15 +31,17 @@ class Piece(NamedTuple):
     """Empty for text that both sides have."""
 
 
-def _runs(old: str, new: str, cuts: Sequence[re.Pattern[str]]) -> Iterator[_Run]:
+def _runs(old: str, new: str, cuts: Sequence[str]) -> Iterator[_Run]:
     """Cuts both texts into runs that are equal and runs that are not. Each pattern cuts finer than the one before."""
     if old == new or not cuts:
         yield old, new
         return
-    old_parts, new_parts = cuts[0].findall(old), cuts[0].findall(new)
+    old_parts, new_parts = re.findall(cuts[0], old), re.findall(cuts[0], new)
     if len(old_parts) * len(new_parts) > _MOST_PAIRS and len(cuts) == 1:
         yield old, new
         return
+    from difflib import SequenceMatcher  # One pair of maps seldom needs it, and must start quickly.
+
     for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, old_parts, new_parts).get_opcodes():
         yield from _runs("".join(old_parts[old_start:old_end]), "".join(new_parts[new_start:new_end]), cuts[1:])
 
