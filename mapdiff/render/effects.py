@@ -85,7 +85,7 @@ def reach_of(cause: Cause) -> str:
 
 def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
     """For a new or deleted thing, each relation with its target."""
-    return list(zip(cause.brought_relations or [cause.relation] * len(cause.brought), cause.brought, strict=True))
+    return list(zip(cause.brought_relations, cause.brought, strict=True))
 
 
 def _brought(cause: Cause, most: int | None = FEW) -> str:

@@ -8,7 +8,6 @@ from mapdiff.report.basics import Location, Ref, plural
 SIGNS = {"added": "+", "removed": "-", "altered": "~", "violation": "!", "warning": "!", "cycle": "!", "mended": "-"}
 FEW = 4
 """How many names a sentence lists, unless all are asked for."""
-_PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies", "alias": "aliases"}
 
 
 class CodeLine(str):
@@ -53,8 +52,7 @@ def tally(counts: Iterable[tuple[int, str]], noun: str) -> str:
     parts: list[str] = []
     for count, word in counts:
         if count:
-            counted = noun if count == 1 else _PLURALS.get(noun, f"{noun}s")
-            parts.append(f"{count:,} {word}" if parts else f"{count:,} {counted} {word}")
+            parts.append(f"{count:,} {word}" if parts else f"{plural(count, noun)} {word}")
     return ", ".join(parts)
 
 

@@ -22,6 +22,7 @@ What = Literal[
     "group",
 ]
 WHEN = {"added": "now", "removed": "no longer"}
+_PLURALS = {"class": "classes", "directory": "directories", "dependency": "dependencies", "alias": "aliases"}
 _VERBS = {
     "includes": ("includes", "included"),
     "inherits": ("derives from", "derived from"),
@@ -38,7 +39,7 @@ def verb(relation: str, *, past: bool = False) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {_PLURALS.get(noun, noun + 's')}"
 
 
 def first_few(texts: Sequence[str], most: int) -> str:
