@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mapdiff.diff.model import CHANGES, Edit
 from mapdiff.grouping import collect
 from mapdiff.options import Options, matcher
-from mapdiff.report.basics import Ref, plural
+from mapdiff.report.basics import Ref, hedged, plural
 from mapdiff.report.changes import Cause, Finding
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def as_cause(
     edit: Edit | Claim, relation: str, ends: tuple[Ref | None, Ref], text: str, own: Sequence[tuple[str, Ref]]
 ) -> Cause:
     """For a thing or a dependency that came or went. `own` is what a whole thing depends on, each with its relation."""
-    cause = Cause(CHANGES[edit.age], relation, *ends, "proved" if edit.proved else "likely", text)
+    cause = Cause(CHANGES[edit.age], relation, *ends, "proved" if edit.proved else "likely", hedged(text, edit.proved))
     return cause._replace(brought=tuple(ref for _, ref in own), brought_relations=tuple(how for how, _ in own))
 
 

@@ -1,97 +1,19 @@
-"""The edits that were read from text as the report's changes, and as the includes that `impact` is to follow."""
+"""The report on sources: its changes and notes, and the includes that `impact` is to follow."""
 
 from collections.abc import Iterator, Sequence
 
-from mapdiff.age import OLD, Age
-from mapdiff.assemble.breaking import Public
-from mapdiff.assemble.declarations import as_change, cause_of, kinds_of
-from mapdiff.assemble.selection import Selection, Worded, WordedEdits, causes_and_findings
+from mapdiff.assemble.selection import Selection, WordedEdits, causes_and_findings
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.sources import Sources
 from mapdiff.cpp.suffixes import is_c
-from mapdiff.declarations.model import Declaration
-from mapdiff.diff.includes import CONDITION, IncludeDiff, is_included_otherwise, keeps_name
-from mapdiff.diff.model import CHANGES, Altered, Edit
+from mapdiff.diff.includes import IncludeDiff, is_included_otherwise, keeps_name
+from mapdiff.diff.model import CHANGES, Edit
 from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.impact.graph import ChangedInclude
 from mapdiff.inputs.revision import some
 from mapdiff.options import CODE_KINDS, Options
 from mapdiff.report import Report
-from mapdiff.report.basics import WHEN, Ref
-from mapdiff.report.changes import Cause, Finding, FoldedMember, Place
 from mapdiff.report.maps import MapDiff
-
-
-class EditWriter:
-    def __init__(self, sources: Sources, public: Public) -> None:
-        self._sources, self._public = sources, public
-
-    def worded(self, edit: Edit) -> Worded:
-        ends = [each for each in (edit.subject, edit.target) if each]
-        if not edit.is_about_files:
-            names = [name for end in ends for name in (end.full_name, end.path) if name]
-            return Worded(self._placed(edit, as_change(edit)), kinds_of(edit), names)
-        refs = [self._ref(edit.age, end) for end in ends]
-        word = self._alteration if edit.change == "altered" else self._cause
-        change = self._placed(edit, word(edit, refs[0], refs[-1])._replace(group=refs[0].text))
-        names = [*(end.name for end in ends), *(ref.text for ref in refs)]
-        is_declared = change.breaking or change.members
-        return Worded(change, [INCLUDE.name, "declaration"] if is_declared else [INCLUDE.name], names)
-
-    def _placed(self, edit: Edit, change: Cause | Finding) -> Cause | Finding:
-        """Adds what is the same for files and declarations: where the edit is, what it holds, and whom it affects."""
-        path, line = edit.edited_line or edit.place or (edit.subject.path, edit.subject.line)
-        members = (each.subject for each in edit.members if not each.relation)
-        return change._replace(
-            place=Place(path, path),
-            location=self._sources.locate(edit.age, path, line) if path else None,
-            what=edit.subject.what,
-            members=tuple(FoldedMember(each.full_name, each.text) for each in members),
-            breaking=self._public.is_broken_by(edit),
-            is_private=edit.relation != "includes" and self._public.is_unseen(edit),
-        )
-
-    def _ref(self, age: Age, file: Declaration) -> Ref:
-        """With as many folders as tell the file from its namesakes. A renamed file keeps its old name."""
-        if not file.path:
-            return Ref(file.name, None, f"<{file.name}>")
-        name, label = file.path.rpartition("/")[2], self._sources.short_name(self._sources.key(age, file.path))
-        return Ref(name, None, label if label.endswith(f"/{name}") else name)
-
-    def _cause(self, edit: Edit, file: Ref, target: Ref) -> Cause:
-        """An include or a whole file that came or went."""
-        if edit.target:
-            target = _or_itself(edit, target)
-            text = f"{file.text} {WHEN[edit.change]} includes {target.text}"
-        else:
-            text = f"{'new' if edit.new else 'deleted'} file {file.text}"
-        cause = cause_of(edit, text, (edit.target and file, target), lambda each: self._ref(edit.age, each))
-        is_conditional = edit.target and CONDITION in edit.target.parts
-        return cause._replace(text=f"{cause.text} (conditional)", conditional=True) if is_conditional else cause
-
-    def _alteration(self, edit: Edit, file: Ref, target: Ref) -> Finding:
-        old, altered = self._ref(OLD, edit.old or edit.subject), edit.altered[0]
-        if edit.target:
-            text = f"{file.text} now includes {_or_itself(edit, target).text} {_how(altered)}"
-        elif old.name == file.name:
-            text = f"{altered.old} moved to {altered.new}"
-        else:
-            text = f"{old.text} was renamed to {file.text}"
-        return Finding("altered", text, aspect="other" if edit.target else "renamed", old=old, new=file, noun="file")
-
-
-def _or_itself(edit: Edit, header: Ref) -> Ref:
-    return header._replace(text="itself") if edit.target and edit.target.path == edit.subject.path else header
-
-
-def _how(altered: Altered) -> str:
-    """What is new about an include that was there before."""
-    part, old, new = altered
-    if part != CONDITION:
-        return f"with {new}" if new else f"without {old}"
-    if old and new:
-        return f"if {new} (before: if {old})"
-    return "only conditionally" if new else "unconditionally"
 
 
 def changed_includes(diff: IncludeDiff, edits: Sequence[Edit]) -> list[ChangedInclude]:

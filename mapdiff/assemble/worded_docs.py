@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from mapdiff.age import NEW, OLD, Age
-from mapdiff.assemble.selection import Worded, WordedEdits, as_cause
+from mapdiff.assemble.selection import Worded, WordedEdits
 from mapdiff.assemble.views import MapView
 from mapdiff.assemble.wording import Wording
 from mapdiff.declarations.model import Declaration
@@ -15,10 +15,10 @@ from mapdiff.doxygen.kinds import FORWARD
 from mapdiff.maps.claims.claim import Claim, Entity
 from mapdiff.options import Options
 from mapdiff.report.basics import Location, Ref, What
-from mapdiff.report.changes import Cause, Finding, InSource, Place
+from mapdiff.report.changes import Finding, InSource, Place
 
 if TYPE_CHECKING:
-    from mapdiff.assemble.sources import EditWriter
+    from mapdiff.assemble.edits import EditWriter
 
 _WHAT: dict[str, What] = {"file": "file", "class": "class", "function": "function", "group": "group"}
 
@@ -41,12 +41,13 @@ class WordedDocs(WordedEdits):
         return worded._replace(change=change._replace(details=(*change.details, *details)))
 
     def sentence(self, edit: Edit | Claim) -> str:
-        return self.writer.worded(edit).change.text if isinstance(edit, Edit) else self.words.sentence(edit)
+        change = self._writer.worded(edit).change if isinstance(edit, Edit) else self.words.change(edit)
+        return change.text
 
     @functools.cached_property
-    def writer(self) -> "EditWriter":
+    def _writer(self) -> "EditWriter":
         from mapdiff.assemble.breaking import Public
-        from mapdiff.assemble.sources import EditWriter  # Maps alone need none of the readers of code.
+        from mapdiff.assemble.edits import EditWriter  # Maps alone need none of the readers of code.
 
         assert self.docs.pages
         return EditWriter(self.docs.pages.texts.sources, Public(self._options.public))
@@ -105,7 +106,7 @@ class WordedDocs(WordedEdits):
         return edit._replace(target=header._replace(name=line.spelling, path="")) if line and is_library else edit
 
     def _of_edit(self, edit: Edit) -> Worded:
-        worded, (location, in_source) = self.writer.worded(self._as_drawn(edit)), self.place(edit)
+        worded, (location, in_source) = self._writer.worded(self._as_drawn(edit)), self.place(edit)
         page = edit.subject.page.partition("#")[0] or edit.subject.path
         worded = worded._replace(needs_map=bool(edit.subject.page) and self.docs.projects.sites.is_excluded(page))
         change = worded.change._replace(location=location, in_source=in_source, place=Place(page, page))
@@ -119,10 +120,9 @@ class WordedDocs(WordedEdits):
     def _of_claim(self, claim: Claim, is_in_a_map: bool) -> Worded:
         age, projects = claim.age, self.docs.projects
         location, in_source = self.place_of_claim(claim, claim.source and claim.target)
-        change = self._finding(claim) if claim.change == "altered" or claim.part_of_map else self._cause(claim)
         is_declared = not claim.part_of_map and claim.subject.noun in ("file", "class", "function")
         may_break = is_declared and claim.aspect != "description" and claim.change != "added"
-        change = change._replace(
+        change = self.words.change(claim)._replace(
             place=Place(claim.file, claim.file),
             location=location,
             in_source=in_source,
@@ -143,19 +143,6 @@ class WordedDocs(WordedEdits):
         needs_map = bool(projects.revisions.named or (own_map and projects.sites.is_excluded(own_map)))
         kinds += [kind.name] if kind and not is_in_a_map else []
         return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link), needs_map=needs_map)
-
-    def _cause(self, claim: Claim) -> Cause:
-        words, age = self.words, claim.age
-        ends = claim.source and words.ref(age, claim.source), words.target(claim)
-        own = [(relation, words.dependency(age, each)) for relation, each in claim.own]
-        return as_cause(claim, claim.relation, ends, words.sentence(claim), own)
-
-    def _finding(self, claim: Claim) -> Finding:
-        new = self.words.ref(NEW, claim.subject) if claim.change == "altered" else None
-        old = self.words.ref(OLD, claim.before) if claim.before else new
-        values = claim.values if claim.aspect in ("signature", "description") else None
-        finding = Finding(claim.change, self.words.sentence(claim), old=old, new=new, noun=claim.subject.noun)
-        return finding._replace(aspect=claim.aspect, proved=claim.proved, values=values)
 
     def _group(self, claim: Claim) -> str:
         """A function goes with the class or file on whose page it is."""

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mapdiff.age import NEW, OLD, Age
+from mapdiff.assemble.selection import as_cause
 from mapdiff.maps.claims.claim import Claim, Dependency, Entity, Key, template_arguments
 from mapdiff.maps.explain.site_maps import EditedSite
-from mapdiff.report.basics import WHEN, Ref, plural, verb
+from mapdiff.report.basics import WHEN, Ref, hedged, plural, verb
+from mapdiff.report.changes import Cause, Finding
 
 
 def _plain_text(entity: Entity) -> str:
@@ -68,10 +70,10 @@ class Wording:
     def box(self, age: Age, entity: Entity, label: str) -> Ref:
         """The box of a template's instance links to the template, and has the arguments in its label."""
         if entity.noun == "class" and "<" in label:
-            return self.dependency(age, Dependency(entity, arguments=template_arguments(label), spelling=label))
+            return self._dependency(age, Dependency(entity, arguments=template_arguments(label), spelling=label))
         return self.ref(age, entity)
 
-    def dependency(self, age: Age, dependency: Dependency) -> Ref:
+    def _dependency(self, age: Age, dependency: Dependency) -> Ref:
         """Names the target, with its template arguments."""
         ref = self.ref(age, dependency.target)
         if dependency.arguments and "<" not in ref.text and ref.name:
@@ -81,7 +83,7 @@ class Wording:
 
     def target(self, edit: Claim) -> Ref:
         if edit.source and edit.dependency:
-            ref = self.dependency(edit.age, edit.dependency)
+            ref = self._dependency(edit.age, edit.dependency)
             if edit.source.key != edit.target.key or edit.dependency.arguments:
                 return ref
             # Only the code tells this from `#include <fmt/chrono.h>` in a chrono.h, which Doxygen takes for the same.
@@ -89,17 +91,25 @@ class Wording:
             return Ref(spelling, None, f"<{spelling}>") if spelling else Ref(ref.name, None, "itself")
         return self.ref(edit.age, edit.target)
 
-    def sentence(self, edit: Claim) -> str:
-        if edit.part_of_map:
-            return self._about_map(edit)
-        if edit.change == "altered":
-            return self._alteration(edit)
-        target = self.target(edit).text
-        if edit.source:
-            text = f"{self.ref(edit.age, edit.source).text} {WHEN[edit.change]} {verb(edit.relation)} {target}"
+    def change(self, edit: Claim) -> Cause | Finding:
+        """Words a claim as a line of the report, which has yet to be placed."""
+        if edit.part_of_map or edit.change == "altered":
+            return self._finding(edit)
+        source, target = edit.source and self.ref(edit.age, edit.source), self.target(edit)
+        if source:
+            text = f"{source.text} {WHEN[edit.change]} {verb(edit.relation)} {target.text}"
         else:
-            text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target}"
-        return text + " (likely)" * (not edit.proved)
+            text = f"{'new' if edit.change == 'added' else 'deleted'} {edit.target.noun} {target.text}"
+        own = [(relation, self._dependency(edit.age, each)) for relation, each in edit.own]
+        return as_cause(edit, edit.relation, (source, target), text, own)
+
+    def _finding(self, edit: Claim) -> Finding:
+        new = self.ref(NEW, edit.subject) if edit.change == "altered" else None
+        old = self.ref(OLD, edit.before) if edit.before else new
+        text = self._about_map(edit) if edit.part_of_map else self._alteration(edit)
+        values = edit.values if edit.aspect in ("signature", "description") else None
+        finding = Finding(edit.change, text, old=old, new=new, noun=edit.subject.noun)
+        return finding._replace(aspect=edit.aspect, proved=edit.proved, values=values)
 
     def _alteration(self, edit: Claim) -> str:
         subject, (old, new) = self.ref(NEW, edit.subject).text, edit.values
@@ -113,7 +123,7 @@ class Wording:
             text = f"{subject}: description {_quoted(old)} → {_quoted(new)}"
         else:
             text = f"{subject} is now a {new}, no longer a {old}"
-        return text + " (likely)" * (not edit.proved)
+        return hedged(text, edit.proved)
 
     def _about_map(self, edit: Claim) -> str:
         source, target = (self.ref(edit.age, each).text if each else "" for each in (edit.source, edit.target))

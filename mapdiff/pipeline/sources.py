@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mapdiff.age import AGES, NEW
 from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.edits import EditWriter
 from mapdiff.assemble.impact import with_cost, with_impact
 from mapdiff.assemble.selection import WordedEdits, select
-from mapdiff.assemble.sources import EditWriter, as_selected, assemble_sources, changed_includes, with_what_was_read
+from mapdiff.assemble.sources import as_selected, assemble_sources, changed_includes, with_what_was_read
 from mapdiff.cpp import doubts
 from mapdiff.cpp.graph import SourceGraph
 from mapdiff.cpp.sources import Sources

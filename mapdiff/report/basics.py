@@ -42,6 +42,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {_PLURALS.get(noun, noun + 's')}"
 
 
+def hedged(text: str, is_proved: bool) -> str:
+    return text if is_proved else f"{text} (likely)"
+
+
 def first_few(texts: Sequence[str], most: int) -> str:
     """As in `a, b and 3 more`."""
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

@@ -1,14 +1,20 @@
-"""The edits to declarations, their comments and their dependencies, as the report's causes and findings."""
+"""The edits to files, declarations, their comments and their dependencies, as the report's causes and findings."""
 
+import functools
 from collections.abc import Callable, Iterator
 
-from mapdiff.assemble.selection import as_cause
+from mapdiff.age import NEW, OLD, Age
+from mapdiff.assemble.breaking import Public
+from mapdiff.assemble.selection import Worded, as_cause
+from mapdiff.cpp.sources import Sources
 from mapdiff.declarations.model import Declaration
 from mapdiff.declarations.spelling import bare, join_scopes
+from mapdiff.diff.includes import CONDITION
 from mapdiff.diff.model import EITHER, Altered, Edit
+from mapdiff.doxygen.kinds import INCLUDE
 from mapdiff.inputs.revision import some
-from mapdiff.report.basics import WHEN, Noun, Ref, verb
-from mapdiff.report.changes import Aspect, Cause, Finding
+from mapdiff.report.basics import WHEN, Noun, Ref, hedged, verb
+from mapdiff.report.changes import Aspect, Cause, Finding, FoldedMember, Place
 from mapdiff.report.difference import marked
 
 _LONGEST_VALUE = 60
@@ -23,7 +29,65 @@ _NOUNS_OF_GRAPHS: dict[str, Noun] = {"function": "function", "class": "class", "
 _ADJECTIVES = {"= 0": "pure virtual", "= delete": "deleted"}
 
 
-def kinds_of(edit: Edit) -> list[str]:
+class EditWriter:
+    def __init__(self, sources: Sources, public: Public) -> None:
+        self._sources, self._public = sources, public
+
+    def worded(self, edit: Edit) -> Worded:
+        ends = [each for each in (edit.subject, edit.target) if each]
+        if not edit.is_about_files:
+            names = [name for end in ends for name in (end.full_name, end.path) if name]
+            return Worded(self._placed(edit, _of_declaration(edit)), _kinds(edit), names)
+        ref_of = functools.partial(self._file, edit.age)
+        refs = list(map(ref_of, ends))
+        change = self._alteration(edit, refs[0]) if edit.change == "altered" else _cause(edit, refs[0], ref_of)
+        change = self._placed(edit, change._replace(group=refs[0].text))
+        names = [*(end.name for end in ends), *(ref.text for ref in refs)]
+        is_declared = change.breaking or change.members
+        return Worded(change, [INCLUDE.name, "declaration"] if is_declared else [INCLUDE.name], names)
+
+    def _placed(self, edit: Edit, change: Cause | Finding) -> Cause | Finding:
+        """Adds what is the same for files and declarations: where the edit is, what it holds, and whom it affects."""
+        path, line = edit.edited_line or edit.place or (edit.subject.path, edit.subject.line)
+        members = (each.subject for each in edit.members if not each.relation)
+        return change._replace(
+            place=Place(path, path),
+            location=self._sources.locate(edit.age, path, line) if path else None,
+            what=edit.subject.what,
+            members=tuple(FoldedMember(each.full_name, each.text) for each in members),
+            breaking=self._public.is_broken_by(edit),
+            is_private=edit.relation != "includes" and self._public.is_unseen(edit),
+        )
+
+    def _file(self, age: Age, file: Declaration) -> Ref:
+        """With as many folders as tell the file from its namesakes. A renamed file keeps its old name."""
+        if not file.path:
+            return Ref(file.name, None, f"<{file.name}>")
+        name, label = file.path.rpartition("/")[2], self._sources.short_name(self._sources.key(age, file.path))
+        return Ref(name, None, label if label.endswith(f"/{name}") else name)
+
+    def _alteration(self, edit: Edit, file: Ref) -> Finding:
+        old, altered = self._file(OLD, edit.old or edit.subject), edit.altered[0]
+        if edit.target:
+            text = f"{file.text} now includes {_or_itself(edit, self._file(NEW, edit.target)).text} {_how(altered)}"
+        elif old.name == file.name:
+            text = f"{altered.old} moved to {altered.new}"
+        else:
+            text = f"{old.text} was renamed to {file.text}"
+        return Finding("altered", text, aspect="other" if edit.target else "renamed", old=old, new=file, noun="file")
+
+
+def _how(altered: Altered) -> str:
+    """What is new about an include that was there before."""
+    part, old, new = altered
+    if part != CONDITION:
+        return f"with {new}" if new else f"without {old}"
+    if old and new:
+        return f"if {new} (before: if {old})"
+    return "only conditionally" if new else "unconditionally"
+
+
+def _kinds(edit: Edit) -> list[str]:
     """Gives the values of `--kind` that select an edit. Those of the graphs have what a graph could show."""
     if edit.relation:
         return _KINDS[edit.relation]
@@ -36,10 +100,11 @@ def kinds_of(edit: Edit) -> list[str]:
     return ["declaration", *(graphs if is_drawn else [])]
 
 
-def as_change(edit: Edit) -> Cause | Finding:
-    """Makes an edit a line of the report: a cause if a graph could show it come or go, and otherwise a finding."""
+def _of_declaration(edit: Edit) -> Cause | Finding:
+    """Makes a cause of what a graph could show come or go, and a finding of all else."""
     is_cause = edit.change != "altered" and (bool(edit.relation) or edit.subject.what in ("class", "function"))
-    change = _cause(edit) if is_cause else _finding(edit)
+    subject = _ref(edit.subject, with_parameters=edit.is_overloaded)
+    change = _cause(edit, subject, _target) if is_cause else _finding(edit)
     return change._replace(
         group=_group(edit.subject),
         pages=((edit.old and edit.old.page) or None, (edit.new and edit.new.page) or None),
@@ -70,32 +135,32 @@ def _target(found: Declaration) -> Ref:
     return _ref(found)._replace(name=join_scopes(found.scope, bare(found.name)))
 
 
-def _cause(edit: Edit) -> Cause:
-    subject = _ref(edit.subject, with_parameters=edit.is_overloaded)
+def _cause(edit: Edit, subject: Ref, ref_of: Callable[[Declaration], Ref]) -> Cause:
+    """A thing or a dependency that came or went. `ref_of` names what the subject depends on."""
+    own = [(each.relation, ref_of(each.target)) for each in edit.members if each.target]
     if not edit.target:
-        cause = cause_of(edit, _sentence(edit), (None, subject), _target)
+        cause = as_cause(edit, _RELATIONS[edit.subject.what], (None, subject), _came_or_went(edit, subject.text), own)
         return cause._replace(signature="" if edit.subject.parameters is None else edit.subject.text)
-    target, fields = _target(edit.target), [each for each in edit.members if each.altered or each.change != "altered"]
+    target = _or_itself(edit, ref_of(edit.target))
     text = f"{subject.text} {WHEN[edit.change]} {verb(edit.relation)} {target.text}"
-    return cause_of(edit, f"{_sentence(fields[0])}, so {text}" if fields else text, (subject, target), _target)
+    if fields := [each for each in edit.members if each.altered or each.change != "altered"]:
+        text = f"{_sentence(fields[0])}, so {text}"
+    cause = as_cause(edit, edit.relation, (subject, target), text, own)
+    is_conditional = CONDITION in edit.target.parts
+    return cause._replace(text=f"{cause.text} (conditional)", conditional=True) if is_conditional else cause
 
 
-def cause_of(edit: Edit, text: str, ends: tuple[Ref | None, Ref], ref: Callable[[Declaration], Ref]) -> Cause:
-    """`ref` names what a whole thing depends on."""
-    own = [(each.relation, ref(each.target)) for each in edit.members if each.target]
-    return as_cause(edit, edit.relation or _RELATIONS[edit.subject.what], ends, _hedged(edit, text), own)
+def _or_itself(edit: Edit, target: Ref) -> Ref:
+    includes_itself = edit.relation == "includes" and edit.target and edit.target.path == edit.subject.path
+    return target._replace(text="itself") if includes_itself else target
 
 
 def _finding(edit: Edit) -> Finding:
     aspect, values = _aspect(edit)
     with_parameters = edit.is_overloaded and aspect != "signature"
     old, new = (side and _ref(side, with_parameters=with_parameters) for side in (edit.old, edit.new))
-    text, noun = _hedged(edit, _sentence(edit)), _NOUNS_OF_GRAPHS.get(edit.subject.what, "node")
+    text, noun = hedged(_sentence(edit), edit.proved), _NOUNS_OF_GRAPHS.get(edit.subject.what, "node")
     return Finding(edit.change, text, aspect=aspect, old=old, new=new, noun=noun, proved=edit.proved, values=values)
-
-
-def _hedged(edit: Edit, sentence: str) -> str:
-    return sentence if edit.proved else f"{sentence} (likely)"
 
 
 def _aspect(edit: Edit) -> tuple[Aspect | None, tuple[str, str] | None]:
@@ -123,7 +188,7 @@ def _sentence(edit: Edit) -> str:
     has_new_signature = _has_new_signature(edit)
     name = _ref(edit.old or found, with_parameters=edit.is_overloaded and not has_new_signature).text
     if not edit.old or not edit.new:
-        return f"{'new' if edit.new else 'deleted'} {found.what} {name}{_in_short(found)}"
+        return _came_or_went(edit, name)
     if edit.is_about_text:
         return _about_text(name, *edit.altered[0][1:])
     if edit.members and found.what == "namespace":
@@ -136,14 +201,15 @@ def _sentence(edit: Edit) -> str:
     return f"{name} {', and '.join([*phrases, *(_phrase(edit, each) for each in others)])}"
 
 
-def _in_short(found: Declaration) -> str:
-    """Gives the type or the value that follows the name of a new or deleted thing, if it is short and telling."""
-    value = found.parts.get("value", "")
+def _came_or_went(edit: Edit, name: str) -> str:
+    """Follows the name of a new or deleted thing with its type or its value, if that is short and telling."""
+    found = edit.subject
+    text, value = f"{'new' if edit.new else 'deleted'} {found.what} {name}", found.parts.get("value", "")
     if found.what in ("field", "variable") and 0 < len(found.type) <= _LONGEST_VALUE and "auto" not in found.type:
-        return f" ({found.type})"
+        return f"{text} ({found.type})"
     value = found.type if found.what == "alias" and "using" not in found.parts and found.type != found.name else value
     is_telling = found.parameters is None and 0 < len(value) <= _LONGEST_VALUE and "counted" not in found.parts
-    return f" = {value}" if is_telling else ""
+    return f"{text} = {value}" if is_telling else text
 
 
 def _about_text(name: str, old: str, new: str) -> str:
