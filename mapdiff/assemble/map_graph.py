@@ -150,9 +150,7 @@ class MapGraph(IncludeGraph):
         age, entity = self._all.as_in(self._age, *self._all.entities[file])
         if entity.is_external or not entity.name:
             return Location(f"<{entity.name}>" if entity.name else "", None)
-        shown = self._folder.site.projects.shown_path(age, entity)
-        found = self._folder.repository_path(age, shown)
-        return Location(found or shown, None, bool(found))
+        return self._folder.locate(age, self._folder.site.projects.shown_path(age, entity))
 
     def location(self, file: str, header: str) -> Location | None:
         changed = self._own.get((file, header))

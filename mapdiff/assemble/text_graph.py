@@ -1,6 +1,5 @@
 """The includes between a docs folder's files as their texts have them, in the form that the `impact` stage asks for."""
 
-import functools
 from collections.abc import Collection, Mapping
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -20,10 +19,9 @@ class TextGraph(SourceGraph):
     def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
         super().__init__(texts.sources, age)
         self._folder, self._texts, self._left_out = folder, texts, left_out
-        self._all_edges, self.edges = self.edges, functools.cache(self._documented_edges)
 
-    def _documented_edges(self, file: str) -> Mapping[str, IncludeLine]:
-        edges = self._all_edges(file) if self.is_reported(file) else {}
+    def _find_edges(self, file: str) -> Mapping[str, IncludeLine]:
+        edges = super()._find_edges(file) if self.is_reported(file) else {}
         return {header: line for header, line in edges.items() if (file, header) not in self._left_out}
 
     def is_reported(self, file: str) -> bool:
@@ -34,13 +32,11 @@ class TextGraph(SourceGraph):
 
     def path(self, file: str) -> str:
         path = super().path(file)
-        return path if file.startswith("<") else self._folder.repository_path(self._age, path) or path
+        return path if file.startswith("<") else self._folder.locate(self._age, path).path
 
     def location(self, file: str, header: str) -> Location | None:
         path, line = self.stored_at(file), self.edges(file).get(header)
-        in_repository = self._folder.repository_path(self._age, path)
-        number = line.line if line and self._texts.of(path).has_code else None
-        return Location(in_repository or path, number, bool(in_repository))
+        return self._folder.locate(self._age, path, line.line if line and self._texts.of(path).has_code else None)
 
     def ref(self, file: str) -> Ref:
         documented = self._texts.files[NEW].get(file) or self._texts.files[OLD].get(file)

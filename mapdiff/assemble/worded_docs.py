@@ -33,12 +33,8 @@ class WordedDocs(WordedEdits):
         in_maps = set[int]().union(*(view.edits() for view in views))
         worded = list(map(self._of_edit, docs.edits))
         worded += (self._of_claim(each, at in in_maps) for at, each in enumerate(docs.own_claims, len(docs.edits)))
-        super().__init__([self._with_details(at, each) for at, each in enumerate(worded)], views)
-
-    def _with_details(self, at: int, worded: Worded) -> Worded:
-        change = worded.change
-        details = self.words.details(at, has_members=bool(change.members))
-        return worded._replace(change=change._replace(details=(*change.details, *details)))
+        detailed = [each._replace(change=self.words.with_details(at, each.change)) for at, each in enumerate(worded)]
+        super().__init__(detailed, views)
 
     def sentence(self, edit: Edit | Claim) -> str:
         change = self._writer.worded(edit).change if isinstance(edit, Edit) else self.words.change(edit)
@@ -52,9 +48,11 @@ class WordedDocs(WordedEdits):
         assert self.docs.pages
         return EditWriter(self.docs.pages.texts.sources, Public(self._options.public))
 
-    def repository_path(self, age: Age, shown: str) -> str | None:
+    def locate(self, age: Age, shown: str, line: int | None = None) -> Location:
+        """Gives a path from the top of the repository if the file is found there, and otherwise as the docs show it."""
         standing = self.docs.standing if self._locating else None
-        return standing.find(age, shown) if standing else None
+        found = standing.find(age, shown) if standing else None
+        return Location(found or shown, line, bool(found))
 
     def place(self, edit: Edit) -> tuple[Location | None, InSource | None]:
         """Where an edit from a text or a page is, and how it stands to the sources."""
@@ -63,7 +61,8 @@ class WordedDocs(WordedEdits):
         file = texts.of(path) if texts and (path in texts.paths or path in texts.suspects) else None
         if edit.relation == "includes" and not (file and file.has_code):
             line = None
-        if not (found := self.repository_path(edit.age, path)) or not (standing := self.docs.standing):
+        found, _, in_repository = self.locate(edit.age, path)
+        if not in_repository or not (standing := self.docs.standing):
             shown = texts.files[edit.age][path].shown if texts and path in texts.files[edit.age] else path
             is_missing = texts and texts.witnesses and edit.age is NEW and file and texts.witnesses.should_have(path)
             return Location(shown, line) if shown else None, "absent" if is_missing else None

@@ -138,14 +138,16 @@ class Wording:
             "node": f"{target} {edit.change}{beside}",
         }[edit.part_of_map]
 
-    def details(self, at: int, *, has_members: bool) -> tuple[str, ...]:
-        """What follows from an edit, or is folded under it."""
+    def with_details(self, at: int, change: Cause | Finding) -> Cause | Finding:
+        """Adds what follows from the edit at this position, or is folded under it."""
         edit = self._edits[at]
         if folders := self._directories.get(at):
             user, used = _last_folders(*folders)
-            return (f"so {user} {WHEN[edit.change]} depends on {used}",)
-        if edit.aspect == "renamed" and edit.uses:
-            return (f"{plural(edit.uses, 'use')} of it respelled",)
-        if edit.change != "altered" and edit.parts and not has_members:
-            return (f"with {plural(len(edit.parts), 'method')}",)
-        return ()
+            detail = f"so {user} {WHEN[edit.change]} depends on {used}"
+        elif edit.aspect == "renamed" and edit.uses:
+            detail = f"{plural(edit.uses, 'use')} of it respelled"
+        elif edit.change != "altered" and edit.parts and not change.members:
+            detail = f"with {plural(len(edit.parts), 'method')}"
+        else:
+            return change
+        return change._replace(details=(*change.details, detail))
