@@ -86,6 +86,8 @@ class _Drawer:
                 old, new = (twin, node) if side.age is NEW else (node, twin)
                 box = box._replace(partner=twin, rule=view.pair.rules[old])
                 yield box._replace(state="altered") if new in altered else box
+            elif node in self._marks.capped:
+                yield box._replace(state="capped")
             else:
                 yield box._replace(state=side.change if node in self._lone else "uncompared")
 

@@ -71,7 +71,8 @@ class Box(NamedTuple):
     shape: str
     coords: tuple[float, ...]
     """Empty for a rectangle."""
-    state: Literal["added", "removed", "altered", "matched", "uncompared"]
+    state: Literal["added", "removed", "altered", "matched", "uncompared", "capped"]
+    """`capped` is likely let in or pushed out by Doxygen's limit on nodes."""
     partner: int | None
     """The same node among the other side's boxes."""
     rule: str | None

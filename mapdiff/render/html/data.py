@@ -19,7 +19,7 @@ from mapdiff.render.lines import Blocks, Line
 from mapdiff.report import Report, difference
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cycle, Shape, ShapeInclude, Violation, if_clause
-from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, NodeChange, Stroke
+from mapdiff.report.maps import Alteration, Box, Drawing, MapDiff, Stroke
 
 _SIGNATURE_BYTES, _FRAME_BYTES = 8, 12
 SIGNS = words.SIGNS | {"mended": "✓", "cycle": "↻"}
@@ -65,10 +65,10 @@ def _alteration(altered: Alteration) -> str:
     return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
 
 
-def _box(box: Box, state: str, differences: str, texts: _TextTable) -> list[object]:
+def _box(box: Box, differences: str, texts: _TextTable) -> list[object]:
     said = box.id, box.ref.name, box.ref.text, box.ref.href, box.title, box.rule, differences, box.shape
     place = box.x, box.y, box.width, box.height, box.coords
-    return [box.line, state, box.partner, box.changes, *place, *(texts[text or ""] for text in said)]
+    return [box.line, box.state, box.partner, box.changes, *place, *(texts[text or ""] for text in said)]
 
 
 def _stroke(stroke: Stroke, texts: _TextTable) -> list[object]:
@@ -77,16 +77,12 @@ def _stroke(stroke: Stroke, texts: _TextTable) -> list[object]:
     return [stroke.source, stroke.target, stroke.state, int(stroke.inferred), stroke.changes, kind, route]
 
 
-def _drawing(drawing: Drawing, lone: Sequence[NodeChange], altered: Sequence[Alteration], texts: _TextTable) -> object:
-    """A node that only Doxygen's limit let in or out gets the state `capped`."""
-    limited = {(node.id, node.line, node.ref) for node in lone if node.capped}
+def _drawing(drawing: Drawing, altered: Sequence[Alteration], texts: _TextTable) -> object:
     differences = {(each.id, each.line): "; ".join(map_words.differences(each)) for each in altered}
-    states = ["capped" if limited and (box.id, box.line, box.ref) in limited else box.state for box in drawing.boxes]
-    boxes = zip(drawing.boxes, states, strict=True)
     return {
-        "boxes": _columns(_box(box, state, differences.get((box.id, box.line), ""), texts) for box, state in boxes),
+        "boxes": _columns(_box(box, differences.get((box.id, box.line), ""), texts) for box in drawing.boxes),
         "strokes": _columns(_stroke(stroke, texts) for stroke in drawing.strokes),
-        "frames": _columns(_box(frame, frame.state, "", texts) for frame in drawing.frames),
+        "frames": _columns(_box(frame, "", texts) for frame in drawing.frames),
     }
 
 
@@ -122,8 +118,8 @@ def _map(diff: MapDiff, texts: _TextTable) -> dict[str, object]:
     lone = *diff.added, *diff.removed
     refs = [box.ref for side in (diff.old, diff.new) if side for box in side.boxes] + [node.ref for node in lone]
     capped = words.tally([(sum(node.capped for node in lone), "likely by Doxygen's limit alone")], "node")
-    old = diff.old and _drawing(diff.old, diff.removed, (), texts)
-    new = diff.new and _drawing(diff.new, diff.added, diff.altered, texts)
+    old = diff.old and _drawing(diff.old, (), texts)
+    new = diff.new and _drawing(diff.new, diff.altered, texts)
     return {
         "path": texts[diff.path],
         "oldPath": texts[diff.old_path or diff.path],

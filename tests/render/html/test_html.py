@@ -461,7 +461,8 @@ def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report)
     diff = drawn({"a.h": (0, 0), "b.h": (0, 80), "far.h": (120, 80)}, edges, added=["b.h", "far.h"])
     strokes = diff.new.strokes[0], diff.new.strokes[1]._replace(state="capped")
     let_in = NodeChange("far.h", 3, ref("far.h"), None, None, capped=True)
-    diff = diff._replace(added=(let_in,), new=diff.new._replace(strokes=strokes))
+    boxes = *diff.new.boxes[:2], diff.new.boxes[2]._replace(state="capped")
+    diff = diff._replace(added=(let_in,), new=diff.new._replace(boxes=boxes, strokes=strokes))
     page = report(in_maps(include("a.h", "b.h"), [diff]))
     expect(page.locator("#new .node.added")).to_have_text(["b.h"])
     expect(page.locator("#new .edge.added")).to_have_count(1)
@@ -469,6 +470,17 @@ def test_what_only_the_node_limit_let_in_looks_like_no_edit_and_says_why(report)
     expect(page.locator("#new .badge.limit")).to_have_text("node limit")
     node(page, "new", "far.h").hover()
     expect(page.locator("#info")).to_contain_text("no edit: likely let in by Doxygen's limit")
+
+
+@pytest.mark.parametrize("ignore", [(), ("part*",)])
+def test_a_node_that_the_limit_pushed_out_is_no_removal_even_if_it_is_ignored(report, ignore):
+    old = {"a.c": ["b.h", "c.h"], "c.h": [f"part{at}.h" for at in range(9)]}
+    old |= {name: [] for name in ("b.h", "x.h", *old["c.h"])}
+    sides = (site(each, edged=True, cap=10) for each in (old, with_include(old, "a.c", "x.h")))
+    result = compare_files(*sides, drawings=True, ignore=ignore)
+    page = report(result, address=f"#map-{[each.subject for each in result.maps].index('a.c') + 1}")
+    expect(page.locator("#old .badge.limit")).to_have_text("node limit")
+    expect(page.locator("#old .removed")).to_have_count(0)
 
 
 def test_an_old_edge_that_the_node_limit_hid_is_no_edit(report):
