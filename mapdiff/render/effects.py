@@ -37,9 +37,8 @@ def _which_files(count: int, sources: int, shared: int) -> str:
 
 def tallies(reach: Reach) -> Iterator[Tally]:
     """Gives the gain and the loss of one header, where there is any."""
-    for change, count, always, sources in zip(
-        get_args(Change), (reach.gained, reach.lost), reach.always, reach.sources, strict=True
-    ):
+    counts = reach.gained, reach.lost
+    for change, count, always, sources in zip(get_args(Change), counts, reach.always, reach.sources, strict=True):
         if files := count or always:
             when = WHEN[change] if count else f"{WHEN[change]} always"
             start = f"{'' if reach.exact else 'at least '}{plural(files, 'file')} {when} reach{'es' * (files == 1)} "

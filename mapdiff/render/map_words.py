@@ -26,9 +26,8 @@ def heading(diff: MapDiff) -> str:
 
 def layout(maps: Sequence[MapDiff]) -> str:
     """As in `3 nodes moved, 1 resized`. Empty if no node did anything."""
-    return tally(
-        ((sum(getattr(each, how) for each in maps), how) for how in ("moved", "resized", "renumbered")), "node"
-    )
+    counts = ((sum(getattr(each, how) for each in maps), how) for how in ("moved", "resized", "renumbered"))
+    return tally(counts, "node")
 
 
 def summary(diff: MapDiff) -> str:

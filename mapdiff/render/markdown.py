@@ -123,9 +123,8 @@ def _bullet(line: Line, indent: str = "", *, verbose: bool = False) -> str:
         said += ": " + "".join(_piece(each, is_code=not lines.is_text(line.item)) for each in pieces)
     figure = f"{line.figure:,}" if line.figure and not line.state else ""
     place = words.path_and_line(line.location, line.text)
-    said = words.joined(
-        figure, said, place and _path(place) + line.where.removeprefix(place), prose(line.about), by=" · "
-    )
+    where = place and _path(place) + line.where.removeprefix(place)
+    said = words.joined(figure, said, where, prose(line.about), by=" · ")
     below = (_path(text) if isinstance(text, words.CodeLine) else prose(text) for text in line.below)
     return f"{indent}- {said}\n" + "".join(f"{indent}  - {text}\n" for text in below)
 

@@ -121,8 +121,6 @@ def of_chain(line: Line, report: Report) -> list[Figure]:
         cause, edges = report.causes[item.cause], enumerate(itertools.pairwise(item.path))
         changed = next((at for at, (a, b) in edges if _is_same(a, cause.source) and _is_same(b, cause.target)), None)
     arrows = [None, *(_arrow(loop or "includes", state if at == changed else "") for at in range(len(item.path) - 1))]
-    ranks = [
-        [Step(arrows[at], [ref.text], "end" if changed in (at, at - 1) else "")] for at, ref in enumerate(item.path)
-    ]
+    steps = (Step(arrows[at], [ref.text], "end" if changed in (at, at - 1) else "") for at, ref in enumerate(item.path))
     way_back = _arrow(loop, state if len(item.path) == 1 else "") if loop else None
-    return [Figure(caption, ranks, way_back, if_clause(item.conditions))]
+    return [Figure(caption, [[step] for step in steps], way_back, if_clause(item.conditions))]
