@@ -60,7 +60,7 @@ class EditWriter:
         )
 
     def _file(self, age: Age, file: Declaration) -> Ref:
-        """With as many folders as tell the file from its namesakes. A renamed file keeps its old name."""
+        """Names a file, with as many folders as tell it from its namesakes. A renamed file keeps its old name."""
         if not file.path:
             return Ref(file.name, None, f"<{file.name}>")
         name, label = file.path.rpartition("/")[2], self._sources.short_name(self._sources.key(age, file.path))

@@ -26,7 +26,7 @@ def with_impact(report: Report, impact: Impact) -> Report:
 
 
 def with_cost(report: Report, weighed: "Weighed", causes: Mapping[int | None, int]) -> Report:
-    """`weighed` knows the edits by their own positions, and `causes` has their indexes in `Report.causes`."""
+    """Adds the cost. `weighed` knows the edits by their positions, and `causes` has their indexes in the report."""
     weights = {causes[edit]: weight for edit, weight in weighed.weights.items() if edit in causes}
     return report._replace(
         causes=tuple(each._replace(weight=weights.get(at)) for at, each in enumerate(report.causes)),

@@ -50,7 +50,7 @@ class MapIncludes:
         return (wanted, twin) if twin else (age, entity)
 
     def _counts(self, file: Entity, header: Entity) -> bool:
-        """Doxygen shows a wrapper of a system header as including itself."""
+        """Whether to follow an include. Doxygen shows a wrapper of a system header as including itself."""
         return header.key != file.key and bool(header.name or header.link or self._with_unnamed)
 
     def _changed(self, at: int, edit: Claim) -> Iterator[ChangedInclude]:

@@ -126,14 +126,14 @@ def _about_witnesses(folder: DocsFolder) -> Iterator[str]:
 
 
 def _about_kinds(drawn: set[kinds.Kind], asked: Sequence[str]) -> Iterator[str]:
-    """Without graphs, only the edits of the four plain kinds are known."""
+    """Names each `--kind` that can show nothing. Without graphs, only the edits of the four plain kinds are known."""
     for kind in kinds.KINDS:
         if kind.name in asked and kind not in drawn and kind not in kinds.FORWARD.values():
             yield f"neither side has {kind.name} graphs, so --kind {kind.name} shows nothing"
 
 
 def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder], drawn: set[kinds.Kind]) -> Iterator[str]:
-    """So that "No real change" is not taken for more than it is. Beside real changes, only includes are named."""
+    """Says what no graph shows, lest "No real change" be overrated. Beside real changes, only includes are named."""
     has_pages = any(each.pages for each in folders)
     if drawn <= {kinds.OTHER} and not has_pages:
         return
@@ -149,7 +149,7 @@ def _about_missing_graphs(report: Report, folders: Sequence[DocsFolder], drawn: 
 
 
 def _about_sources(revisions: Revisions) -> Iterator[str]:
-    """For docs that did not change, so that "No real change" is not taken to be about the code."""
+    """Counts the changed sources of docs that did not change, so that "No real change" is not taken of the code."""
     trees = filter(None, revisions.sources)
     ids = [{path: tree.content_id(path) for path in tree.paths() if is_code(path)} for tree in trees]
     if len(ids) == 2 and all(ids) and (edited := differing(*ids)):

@@ -75,7 +75,7 @@ def causes_and_findings(changes: Iterable[Cause | Finding]) -> tuple[tuple[Cause
 
 
 def _add_lines(folder: WordedEdits, shown: Mapping[int, list[MapView]], lines: dict[object, Selected]) -> None:
-    """Two edits that read alike are one only if they come from different folders or, for a box, different maps."""
+    """Gives each edit a line. Two that read alike share one only if their folders or, for a box, their maps differ."""
     repeats: Counter[object] = Counter()
     for at, views in shown.items():
         worded = folder.worded[at]
@@ -98,7 +98,7 @@ def _asked_for(folder: WordedEdits, kinds: Collection[str]) -> tuple[list[MapVie
 
 
 def select(folders: Sequence[WordedEdits], options: Options, costs: Mapping[int, int] | None = None) -> Selection:
-    """`costs` has the lines that each edit to the sources costs or saves, by which the edits are then ranked."""
+    """Applies `--kind` and `--ignore`, and ranks the edits by their maps, or by `costs`: the lines of each."""
     is_ignored = matcher(options.ignore)
     lines: dict[object, Selected] = {}
     views: list[MapView] = []

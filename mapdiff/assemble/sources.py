@@ -17,7 +17,7 @@ from mapdiff.report.maps import MapDiff
 
 
 def changed_includes(diff: IncludeDiff, edits: Sequence[Edit]) -> list[ChangedInclude]:
-    """Each `cause` is the position of an edit, since the order of the report depends on what they cost."""
+    """Ties each changed include to its edit, by position, since the order of the report depends on what they cost."""
     key, found = diff.sources.key, []
     of_edges, of_files, of_names = {}, {}, {}
     for at, edit in enumerate(edits):
@@ -35,7 +35,7 @@ def changed_includes(diff: IncludeDiff, edits: Sequence[Edit]) -> list[ChangedIn
 
 
 def as_selected(changed: Sequence[ChangedInclude], worded: WordedEdits, options: Options) -> list[ChangedInclude]:
-    """With each `cause` as an index into `Report.causes`."""
+    """Makes each `cause` an index into `Report.causes`, and marks the includes that the report leaves out."""
     is_asked_for = not options.kinds or INCLUDE.name in options.kinds
 
     def is_reported(include: ChangedInclude) -> bool:
@@ -58,7 +58,7 @@ def assemble_sources(sources: Sources, selection: Selection, options: Options) -
 
 
 def with_what_was_read(report: Report, sources: Sources, graph: SourceGraph, warnings: Sequence[str]) -> Report:
-    """This comes last, since any stage may be the first to meet a file that cannot be read."""
+    """Adds the files that could not be read. This comes last, since any stage may be the first to meet one."""
     unreadable = sources.unreadable()
     unread = set(graph.unread()) - unreadable.keys()
     ends = [f"Not read, so chains of includes end there: {some(unread)}."] if unread else []

@@ -14,7 +14,7 @@ from mapdiff.report.basics import Location, Ref
 
 
 class TextGraph(SourceGraph):
-    """A file that the docs leave out includes nothing here."""
+    """One revision's includes. A file that the docs leave out has none here."""
 
     def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
         super().__init__(texts.sources, age)

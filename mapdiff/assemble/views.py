@@ -30,7 +30,7 @@ class MapView(NamedTuple):
     altered: Sequence[AlteredPart]
 
     def box(self, marks: Marks, node: int) -> Ref:
-        """An unlabelled box has the name that its edit gives it."""
+        """Names a node. An unlabelled one has the name that its edit gives it."""
         side = marks.side
         ref = self.words.box(side.age, self.site.projects.of_box(side, node), side.graph.labels[node] or "")
         edit = None if ref.name else marks.targets.get(node)
@@ -80,7 +80,7 @@ def _place(view: MapView, marks: Marks, at: int) -> Place:
 
 
 def with_maps(line: Selected, map_indexes: Mapping[int, int]) -> Cause | Finding:
-    """`map_indexes` has each map's index in `Report.maps` by the id() of its pair."""
+    """Adds the maps that show a change. `map_indexes` has their indexes in `Report.maps` by the id() of each pair."""
     if not line.views:
         return line.change
     views = sorted(line.views, key=lambda each: _merit(*each), reverse=True)
@@ -95,7 +95,7 @@ def with_maps(line: Selected, map_indexes: Mapping[int, int]) -> Cause | Finding
 
 
 def _parents(view: MapView, marks: Marks) -> dict[int, Via]:
-    """Where the order of the areas leaves a node's includer open, a proved edit settles it."""
+    """Gives each lone node's includer. Where the order of the areas leaves it open, a proved edit settles it."""
     side, found = marks.side, marks.side.lone_parents()
     for (source, target), at in marks.edges.items() if not side.edges_compared and side.graph.kind.outward > 0 else ():
         sure = view.site.edits[at].proved and view.site.edits[at].source and side.graph.links[target]

@@ -83,7 +83,7 @@ class WordedDocs(WordedEdits):
         return location if is_known else None, in_source
 
     def _listed_line(self, claim: Claim, header: Entity) -> int | None:
-        """The file's listing may lie beside a pair of maps."""
+        """Finds the include in the file's listing, which may lie beside a pair of maps."""
         link, pages = claim.subject.link, self.docs.projects.sites.sides[claim.age].pages
         listing = pages.listing(link, only_directives=True) if link and header.name else None
         pattern = rf'#\s*include\s*["<](?:.*/)?{re.escape(header.name or "")}[">]'
@@ -144,7 +144,7 @@ class WordedDocs(WordedEdits):
         return Worded(change, kinds, names, tuple(end.link.href for end in ends if end.link), needs_map=needs_map)
 
     def _group(self, claim: Claim) -> str:
-        """A function goes with the class or file on whose page it is."""
+        """Names the heading that it goes under. For a function, that is the class or file on whose page it is."""
         site, link = self.docs.projects.sites.sides[claim.age], claim.subject.link
         owner = site.page_of(link).name if link and link.anchor and site.pages.path_of(link) else None
         return owner or self.words.ref(claim.age, claim.subject).text

@@ -56,7 +56,7 @@ class Wording:
                 yield OLD, edit.before
 
     def _function_text(self, age: Age, function: Entity) -> str:
-        """An overload has its parameters, and a static function whose name another file has too has its file."""
+        """Names a function: an overload with its parameters, and a static one that has a namesake with its file."""
         link = function.link
         page = self._projects.sites.sides[age].pages.page(link) if link else None
         member = page.members.get(link.anchor) if link and page else None
@@ -68,7 +68,7 @@ class Wording:
         return Ref(entity.name, (entity.link and entity.link.href) or None, text)
 
     def box(self, age: Age, entity: Entity, label: str) -> Ref:
-        """The box of a template's instance links to the template, and has the arguments in its label."""
+        """Names a box. That of a template's instance links to the template, and has the arguments in its label."""
         if entity.noun == "class" and "<" in label:
             return self._dependency(age, Dependency(entity, arguments=template_arguments(label), spelling=label))
         return self.ref(age, entity)

@@ -85,7 +85,7 @@ def problems(found: Blocks, report: Report, *, verbose: bool) -> Blocks:
 
 
 def cuts(report: Report) -> Iterator[Line]:
-    """The greatest saving first, but a source's own header last, since that is no advice."""
+    """Lists the cuts by their saving, but a source's own header last, since that is no advice."""
     for each in sorted(report.cuts, key=lambda each: each.own_header):
         text = f"{each.source.text} → {each.target.text}{' (its own header)' if each.own_header else ''}"
         yield Line(text + if_clause(each.conditions), each.location, role="cut", figure=each.cost)

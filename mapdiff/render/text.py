@@ -31,7 +31,7 @@ def _indented(found: Iterable[StyledLine]) -> list[StyledLine]:
 
 
 def _width(texts: Iterable[str]) -> int:
-    """Of a column. A text that is much longer than most sticks out, and does not push the others along."""
+    """Sizes a column. A text that is much longer than most sticks out, and does not push the others along."""
     lengths = sorted(len(text) for text in texts if text)
     most = min(_COLUMN, lengths[(len(lengths) - 1) // 2] + _MOST_PADDING) if lengths else 0
     return max((length for length in lengths if length <= most), default=0)
@@ -79,7 +79,7 @@ def _sections(found: Blocks, report: Report, *, verbose: bool) -> Iterator[Style
 
 
 def _closing(report: Report, *, verbose: bool) -> Iterator[StyledLine]:
-    """The warnings are not among these lines, since they go to standard error."""
+    """The totals and notes below the changes. The warnings are not among them, since they go to standard error."""
     if verbose:
         yield from (("", f"in all, {each}") for each in effects.reach_sentences(report.reach, None))
     elif not lines.is_long(report):

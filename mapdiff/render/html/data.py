@@ -59,7 +59,7 @@ def _columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
 
 
 def _alteration(altered: Alteration) -> str:
-    """Without the values of a link, which are mostly hashes. Pointing at the node gives them."""
+    """Says what differs, but not a link's values, which are mostly hashes. Pointing at the node gives them."""
     said = zip(altered.differences, map_words.differences(altered), strict=True)
     what = ("another link" if difference.attribute == "href" else text for difference, text in said)
     return words.clipped(f"{altered.ref.text}, {'; '.join(what)}", 200)
