@@ -25,7 +25,7 @@ def without_maps(more=0):
         cause("db.h", "log.h", reach=(log,), brought=refs(f"part{at}.h" for at in range(12))),
         cause("emit.h", "<iostream>", "removed", reach=(iostream,)),
         cause("net.h", "<winsock.h>", conditional=True),
-        cause(None, "Pump", relation="inherits", brought=refs("Device Valve Timer"), brought_relations=relations),
+        cause(None, "Pump", relation="inherits", brought=refs("Device Valve Timer"), relations=relations),
         *(cause(f"unit{at // 3}.h", f"extra{at}.h") for at in range(more)),
         finding("new.h", "renamed", "file")._replace(old=ref("old.h")),
         reach=(iostream, log),

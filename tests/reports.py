@@ -22,8 +22,10 @@ def reach(header, gained=0, lost=0, *, exact=True, **more):
     return Reach(ref(header), gained, lost, exact, **more)
 
 
-def cause(source, target, change="added", relation="includes", **more):
-    """With no source, the target itself is new or deleted."""
+def cause(source, target, change="added", relation="includes", relations=(), **more):
+    """With no source, the target itself is new or deleted, and has these `relations` to what it has `brought`."""
+    if not source:
+        more["dependencies"] = tuple(zip(relations, more.get("brought", ()), strict=True))
     verb = f"{'now' if change == 'added' else 'no longer'} {VERBS[relation]}"
     text = f"{source} {verb} {target}" if source else f"{'new' if change == 'added' else 'deleted'} {target}"
     found = Cause(change, relation, source and ref(source), ref(target), "proved", text, (), (), PLACE)

@@ -65,7 +65,7 @@ def as_cause(
 ) -> Cause:
     """For a thing or a dependency that came or went. `own` is what a whole thing depends on, each with its relation."""
     cause = Cause(CHANGES[edit.age], relation, *ends, "proved" if edit.proved else "likely", hedged(text, edit.proved))
-    return cause._replace(brought=tuple(ref for _, ref in own), brought_relations=tuple(how for how, _ in own))
+    return cause._replace(brought=tuple(ref for _, ref in own), dependencies=tuple(own))
 
 
 def causes_and_findings(changes: Iterable[Cause | Finding]) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:

@@ -8,7 +8,7 @@ from mapdiff.grouping import collect
 from mapdiff.render import cost_words
 from mapdiff.render.words import FEW, CodeLine, aside, names, path_and_line
 from mapdiff.report import Report
-from mapdiff.report.basics import WHEN, Change, Ref, first_few, plural, verb
+from mapdiff.report.basics import WHEN, Change, first_few, plural, verb
 from mapdiff.report.changes import Cause, Finding
 from mapdiff.report.impact import Cost, PlacedInclude, Reach
 
@@ -82,16 +82,11 @@ def reach_of(cause: Cause) -> str:
     return both if len(both) <= _LINE else sentences[0]
 
 
-def own_dependencies(cause: Cause) -> list[tuple[str, Ref]]:
-    """For a new or deleted thing, each relation with its target."""
-    return list(zip(cause.brought_relations, cause.brought, strict=True))
-
-
 def _brought(cause: Cause, most: int | None = FEW) -> str:
     """What came or went with a cause; empty if nothing did."""
     if cause.source:
         return f"{BRINGS[cause.change]} {names(cause.brought, most)}" if cause.brought else ""
-    targets, past = collect(own_dependencies(cause)), cause.change == "removed"
+    targets, past = collect(cause.dependencies), cause.change == "removed"
     return "; ".join(f"{verb(relation, past=past)} {names(refs, most)}" for relation, refs in targets.items())
 
 

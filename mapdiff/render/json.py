@@ -6,7 +6,6 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from mapdiff.render.effects import own_dependencies
 from mapdiff.report import Report, changes, impact, maps
 
 SCHEMA = 1
@@ -51,7 +50,7 @@ def _path(item: impact.Chain | impact.Cycle | impact.Violation) -> Object:
 def _of_cause(cause: changes.Cause) -> Object:
     found: Object = {"signature": cause.signature or None}
     if not cause.source:
-        found["brought"] = [{**target._asdict(), "relation": relation} for relation, target in own_dependencies(cause)]
+        found["brought"] = [{**target._asdict(), "relation": relation} for relation, target in cause.dependencies]
     return found
 
 

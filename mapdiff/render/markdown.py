@@ -181,7 +181,7 @@ def _arrows(report: Report) -> Iterator[tuple[tuple[_Node, _Node], str, str]]:
     """Gives the ends, the change and the label of an arrow for each changed dependency other than a call."""
     for cause in (each for each in report.causes if each.noun != "function"):
         marks = (" (likely)" if cause.certainty == "likely" else "") + (" (conditional)" if cause.conditional else "")
-        for relation, target in [(cause.relation, cause.target)] if cause.source else effects.own_dependencies(cause):
+        for relation, target in [(cause.relation, cause.target)] if cause.source else cause.dependencies:
             label = _label(f"{WHEN[cause.change]} {verb(relation)}{marks}")
             yield _ends(cause.source or cause.target, target), cause.change, f"|{label}|"
 

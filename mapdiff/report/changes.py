@@ -56,8 +56,8 @@ class Cause(NamedTuple):
     """On the old side for a removal."""
     conditional: bool = False
     """An include that only some builds take."""
-    brought_relations: tuple[str, ...] = ()
-    """For a new or deleted thing, its relation to each of `brought`."""
+    dependencies: tuple[tuple[str, Ref], ...] = ()
+    """For a new or deleted thing, each of `brought` after its relation to it."""
     map_indexes: tuple[int, ...] = ()
     """Into `Report.maps`, the best first. A path is no identity, since an added and a removed map can share one."""
     reach: tuple[Reach, ...] = ()

@@ -31,7 +31,8 @@ def test_bases_are_told_from_members(classes, tmp_path, evidence):
     expected = ["Car no longer derives from Engine", use, "Cart now derives from Engine", "new class Bike"]
     assert plainly(report) == sorted([*expected, *access])
     bike = cause(report, "Bike")
-    assert (bike.brought_relations, [each.name for each in bike.brought]) == (("uses",), ["Wheel"])
+    assert [each.name for each in bike.brought] == ["Wheel"]
+    assert bike.dependencies == (("uses", bike.brought[0]),)
 
 
 def test_a_class_is_placed_on_the_line_that_names_the_target(classes):

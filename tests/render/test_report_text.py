@@ -101,7 +101,7 @@ def test_a_reach_that_several_changes_make_is_totalled():
 )
 def test_own_dependencies_have_their_verbs(change, below):
     brought = {"Base": "inherits", "A": "uses", "List": "instantiates", "B": "uses"}
-    new = cause(None, "C", change, "inherits", brought=tuple(map(ref, brought)), brought_relations=(*brought.values(),))
+    new = cause(None, "C", change, "inherits", brought=tuple(map(ref, brought)), relations=(*brought.values(),))
     assert lines(report(new._replace(details=("a detail",))))[1:3] == [below, "a detail"]
 
 
@@ -160,7 +160,7 @@ def test_verdict(fields, start):
 
 
 def every_field():
-    new = cause(None, "C", relation="inherits", brought=(ref("List"),), brought_relations=("instantiates",))
+    new = cause(None, "C", relation="inherits", brought=(ref("List"),), relations=("instantiates",))
     found = release(1)
     return found._replace(
         causes=(*found.causes, new._replace(weight=Weight(1, 2, True), in_source="now")),

@@ -86,7 +86,7 @@ def _of_cause(line: Line, cause: Cause, reach_lists: ReachLists) -> list[list[St
         ranks.append(_end(arrow._replace(word=word), cause.target, change))
         last = [Step(Arrow(effects.BRINGS[change], indirect=True), _names(cause.brought), change)]
     else:
-        targets = collect(effects.own_dependencies(cause)).items()
+        targets = collect(cause.dependencies).items()
         last = [Step(_arrow(relation, change, past=change == "removed"), _names(refs)) for relation, refs in targets]
     return [*ranks, last] if cause.brought else ranks
 
