@@ -2,15 +2,27 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
+_T = TypeVar("_T")
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the items done and the items in all."""
 CODE_KINDS = frozenset(("inheritance", "collaboration", "call", "declaration", "text"))
 """The values of `--kind` that `--build` has, besides `include`."""
 NAME = "{name}"
 """In a rule's pattern, it stands for one folder."""
+
+
+def no_progress(_stage: str, _done: int, _total: int) -> None:
+    pass
+
+
+def with_progress(stage: str, items: Collection[_T], progress: Progress) -> Iterator[_T]:
+    """The items, with a report of progress before each."""
+    for done, item in enumerate(items):
+        progress(stage, done, len(items))
+        yield item
 
 
 class Budget(NamedTuple):
@@ -58,7 +70,7 @@ class Options(NamedTuple):
     drawings: bool = False
     is_for_html: bool = False
     """The report also gets what only that format shows: pictures, the chains behind reach, and the shape."""
-    progress: Progress | None = None
+    progress: Progress = no_progress
     rules: Sequence[Rule] = ()
     why: str | None = None
     """A header's name, for which the report gets chains."""

@@ -25,7 +25,7 @@ from mapdiff.doxygen.site import Site, SitePair
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
 from mapdiff.inputs.revision import Origin, Revisions, some, suffix
-from mapdiff.options import Progress
+from mapdiff.options import Progress, with_progress
 
 _NOT_FOUND = "not found among the sources"
 _NOT_SHOWN = "the docs show nothing of it that can be compared"
@@ -146,8 +146,7 @@ class SiteCheck:
 
     def _of_files(self, progress: Progress) -> Iterator[Graded]:
         self._tree.tree.prefetch(filter(None, self._found.values()))
-        for done, (file, path) in enumerate(self._found.items()):
-            progress("checking the docs", done, len(self._found))
+        for file, path in with_progress("checking the docs", self._found.items(), progress):
             try:
                 yield self._of_code(file, path) if path else self._deleted(file.shown) or self._missing(file.shown)
             except MapdiffError as error:

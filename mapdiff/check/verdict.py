@@ -38,12 +38,13 @@ def _counts(grades: Sequence[Graded]) -> tuple[int, int, int]:
     return sum(each.grade is Grade.STALE for each in grades), len(checked), len(unchecked)
 
 
-class _Check:
+class DocsChecker:
     def __init__(self, revisions: Revisions, options: Options) -> None:
+        """`revisions` must still have their leftovers."""
         self._notes: list[str] = []
         self._errors: dict[str, str] = {}
         self._revisions, self._is_excluded, self._links = revisions, matcher(options.exclude), Links(revisions.new)
-        self._progress = options.progress or (lambda _work, _done, _total: None)
+        self._progress = options.progress
         self._prefix = revisions.new_prefix()
         every = (BuiltFolder(self._links, root, paths) for root, paths in sorted(by_root(revisions.new).items()))
         if not (found := list(filter(_is_by_doxygen, every))):
@@ -103,8 +104,3 @@ class _Check:
         )
         errors = (MapDiff(path, path, "error", file=path, error=cause) for path, cause in self._errors.items())
         return report._replace(docs=docs, maps=(*report.maps, *errors), notes=(*report.notes, *self._notes))
-
-
-def with_docs_check(report: Report, revisions: Revisions, options: Options) -> Report:
-    """Checks the new docs, and adds the result to the report. `revisions` must still have their leftovers."""
-    return _Check(revisions, options).added_to(report)

@@ -12,6 +12,7 @@ from mapdiff import __version__, gate, output
 from mapdiff.config import Request
 from mapdiff.errors import MapdiffError
 from mapdiff.grouping import collect
+from mapdiff.options import no_progress
 from mapdiff.render.words import printable
 from mapdiff.report import Report
 from mapdiff.report.basics import first_few, plural
@@ -210,7 +211,7 @@ def _compare(given: Arguments) -> gate.Outcome:
         # Imports are a fifth of such a run, and this way they fill the time that it spends waiting for git or Doxygen.
         threading.Thread(target=_import_docs_stages).start()
     with contextlib.closing(output.ProgressLine()) as line:
-        options = given.request.options._replace(progress=line if output.is_terminal(sys.stderr) else None)
+        options = given.request.options._replace(progress=line if output.is_terminal(sys.stderr) else no_progress)
         return gate.run(_subject_of(given), given.request._replace(options=options))
 
 

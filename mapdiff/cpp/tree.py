@@ -58,7 +58,7 @@ class Tree:
         known = self._outlines
         unread = sorted(path for path in paths if path not in known or (as_included and not known[path].is_whole))
         for done, (path, data) in enumerate(self._files.read_all(unread) if unread else ()):
-            if self._progress and self._age is NEW and len(unread) > 100:
+            if self._age is NEW and len(unread) > 100:
                 self._progress("reading sources", done, len(unread))
             outline, error = _read(path, data, is_whole=as_included or not is_compiled(path))
             for tree in [self] if path in self._changed else [self, self.other]:

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from mapdiff.impact.cycles import all_cycles, changed_cycles
-from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph, with_progress
+from mapdiff.impact.graph import ChangedInclude, Direction, Impact, IncludeGraph, SearchGraph
 from mapdiff.impact.reach import AllGains, no_answer, overall_reach, reach_by_cause, why_at, why_gained, with_chains
-from mapdiff.options import Options, matcher
+from mapdiff.options import Options, matcher, with_progress
 from mapdiff.report.basics import Change
 
 

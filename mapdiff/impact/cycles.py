@@ -14,10 +14,10 @@ from mapdiff.cpp.conditions import ALWAYS, Ways, further_ways, worded
 from mapdiff.cpp.suffixes import is_compiled, made_from
 from mapdiff.graphs import Test, groups, paths
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import Direction, Edge, SearchGraph, with_progress
+from mapdiff.impact.graph import Direction, Edge, SearchGraph
 from mapdiff.impact.patterns import name_in, path_test
 from mapdiff.impact.routes import Node, Routes, file_of
-from mapdiff.options import NAME, Progress
+from mapdiff.options import NAME, Progress, with_progress
 from mapdiff.report.basics import Ref
 from mapdiff.report.impact import Cycle, PlacedInclude, if_clause
 
@@ -243,7 +243,7 @@ def described(units: Units, cycle: UnitCycle, edge: Edge, *, is_exact: bool = Tr
     return found._replace(relation="includes") if units.kind == "files" else found
 
 
-def all_cycles(graph: SearchGraph, progress: Progress | None) -> Iterator[Cycle]:
+def all_cycles(graph: SearchGraph, progress: Progress) -> Iterator[Cycle]:
     """The cycles of files and of directories in one revision."""
     for kind in with_progress("finding cycles", _WITHOUT_A_RULE, progress):
         units = Units(graph, kind)

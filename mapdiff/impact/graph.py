@@ -4,18 +4,16 @@ A file has one key in both revisions.
 """
 
 import copy
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol
 
 from mapdiff.cpp.conditions import ALWAYS, Passage, Ways
 from mapdiff.graphs import Reached
 from mapdiff.impact.routes import Routes
-from mapdiff.options import Progress
 from mapdiff.report.basics import Change, Location, Ref
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Shape, Violation
 
-T = TypeVar("T")
 Edge = tuple[str, str]
 
 
@@ -109,14 +107,6 @@ class Impact(NamedTuple):
 
 def unchecked_rules(warnings: Sequence[Caveat]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.unchecked for each in warnings if each.unchecked))
-
-
-def with_progress(stage: str, items: Collection[T], progress: Progress | None) -> Iterator[T]:
-    """The items, with a report of progress before each."""
-    for done, item in enumerate(items):
-        if progress:
-            progress(stage, done, len(items))
-        yield item
 
 
 class SearchGraph:

@@ -8,9 +8,9 @@ from itertools import islice
 from mapdiff.cpp.suffixes import is_compiled
 from mapdiff.graphs import Numbering, Test, union, walk
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, with_progress
+from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
 from mapdiff.impact.routes import file_of
-from mapdiff.options import Progress, matcher
+from mapdiff.options import Progress, matcher, no_progress, with_progress
 from mapdiff.report.basics import Change
 from mapdiff.report.impact import Chain, Reach
 
@@ -202,7 +202,7 @@ def no_answer(name: str, direction: Direction) -> Caveat:
     return Caveat(f'--why: no file {"gained or lost" if is_change else "reaches"} "{name}"{doubt}')
 
 
-def with_chains(reach: Mapping[str, Reach], both: Sequence[AllGains], progress: Progress | None) -> Iterator[Reach]:
+def with_chains(reach: Mapping[str, Reach], both: Sequence[AllGains], progress: Progress) -> Iterator[Reach]:
     """Gives each header a chain for every file that the report counts, or none if that would overrun the budget."""
     told = {gains: _told_headers(found, gains) for found in both for gains in found}
     files_of: dict[Gains, dict[str, list[str]]] = defaultdict(dict)
@@ -245,7 +245,7 @@ def _in_order(change: Change, graph: SearchGraph, files_of: Mapping[str, Iterabl
 
 
 def _chains(
-    change: Change, graph: SearchGraph, files_of: Mapping[str, Iterable[str]], progress: Progress | None = None
+    change: Change, graph: SearchGraph, files_of: Mapping[str, Iterable[str]], progress: Progress = no_progress
 ) -> Iterator[tuple[list[str], Chain]]:
     """From each of a header's files to that header. One search from a file finds all of its chains."""
     headers_of = collect((file, header) for header, files in files_of.items() for file in files)

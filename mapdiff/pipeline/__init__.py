@@ -23,9 +23,9 @@ def compare(revisions: Revisions, options: Options) -> Report:
         shown = without_leftovers(revisions)
     report = compare_docs(shown, options)
     if options.check_docs:
-        from mapdiff.check.verdict import with_docs_check
+        from mapdiff.check.verdict import DocsChecker
 
-        report = with_docs_check(report, revisions, options)
+        report = DocsChecker(revisions, options).added_to(report)
     return report
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from mapdiff.check.hiding import without_leftovers
-from mapdiff.check.verdict import with_docs_check
+from mapdiff.check.verdict import DocsChecker
 from mapdiff.options import Options
 from mapdiff.report import Report
 from tests.check.sites import PROJECT, built, revisions
@@ -21,7 +21,7 @@ NO_RAFT = {"src/raft/raft.cpp": None}
 
 
 def checked(files, **options):
-    return with_docs_check(Report((), (), (), (), 0, 0), revisions({}, files), Options(**options))
+    return DocsChecker(revisions({}, files), Options(**options)).added_to(Report())
 
 
 def leftovers(files, **options):

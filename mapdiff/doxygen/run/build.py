@@ -105,7 +105,7 @@ def _doxyfiles(repository: Repository, given: str, sides: Sequence[_Side]) -> tu
     return before, after, [f"{given} also changed, in {some(edited)}"] if edited else []
 
 
-def _wait(runs: dict[_Side, Process], progress: Progress | None) -> None:
+def _wait(runs: dict[_Side, Process], progress: Progress) -> None:
     """Returns when all have succeeded, and raises as soon as one has failed."""
     started, running = time.monotonic(), dict(runs)
     while running:
@@ -116,8 +116,7 @@ def _wait(runs: dict[_Side, Process], progress: Progress | None) -> None:
         seconds = time.monotonic() - started
         if running and seconds > TIME_LIMIT:
             raise next(iter(running)).failure(f"Doxygen passed its time limit of {TIME_LIMIT // 60} minutes")
-        if progress:
-            progress(f"building the docs for {seconds:.0f} s", len(runs) - len(running), len(runs))
+        progress(f"building the docs for {seconds:.0f} s", len(runs) - len(running), len(runs))
 
 
 def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Sequence[str]) -> list[str]:
@@ -141,7 +140,7 @@ def _check_content(sides: Sequence[_Side], doxyfile: Doxyfile, submodules: Seque
 
 @contextlib.contextmanager
 def build_docs(
-    repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress | None
+    repository: Repository, commits: Range, doxyfile: str, *, staged: bool, progress: Progress
 ) -> Iterator[tuple[Revisions, Sequence[DoxygenWarning]]]:
     """Builds both sides, and gives their docs and the new warnings. When the block is left, nothing remains on disk."""
     if not (program := find_program("doxygen")):

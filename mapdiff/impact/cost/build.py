@@ -15,9 +15,9 @@ from mapdiff.cpp.macros import Compiler
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs import Numbering, Reached, union, walk
 from mapdiff.grouping import collect
-from mapdiff.impact.graph import ChangedInclude, with_progress
+from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.routes import Node, Routes, file_of
-from mapdiff.options import Progress
+from mapdiff.options import Progress, with_progress
 
 _SYSTEM_FOLDERS = "<sys/", "<mach/", "<mach-o/", "<machine/", "<netinet/", "<netinet6/"
 _RESERVED = re.compile(r"_[A-Z_]")
@@ -146,15 +146,14 @@ class Compilation:
         graphs: Sequence[SourceGraph],
         changed: Sequence[ChangedInclude],
         checkouts: Sequence[str],
-        progress: Progress | None,
+        progress: Progress,
     ) -> None:
         self._graphs, self._progress = graphs, progress
         absent = _left_out(*graphs) if len(graphs) > 1 else set()
         sources = {language: [_sources(graph, language, absent) for graph in graphs] for language in Language}
         self._sources = {language: of_graphs for language, of_graphs in sources.items() if any(of_graphs)}
         wanted = {language: set().union(*map(_external, graphs, sources[language])) for language in self._sources}
-        if progress:
-            progress("asking the compiler", 0, 1)
+        progress("asking the compiler", 0, 1)
         self.answer = ask_compiler(wanted, checkouts, _needed_headers(graphs, changed))
         self.options: set[str] = set()
         """Those that the builds so far have tested."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mapdiff.grouping import collect
 from mapdiff.impact.cost.build import Build, Portion
-from mapdiff.impact.graph import ChangedInclude, with_progress
+from mapdiff.impact.graph import ChangedInclude
 from mapdiff.impact.routes import Node
-from mapdiff.options import Progress
+from mapdiff.options import Progress, with_progress
 from mapdiff.report.impact import Weight
 
 Pairs = Sequence[Sequence[Build]]
@@ -45,7 +45,7 @@ def gained(before: Build, after: Build) -> Portion:
     return after, {source: after.reads[source] & ~_reads(before, source) for source in sources}
 
 
-def weights(pairs: Pairs, changed: Sequence[ChangedInclude], progress: Progress | None) -> dict[int, Weight]:
+def weights(pairs: Pairs, changed: Sequence[ChangedInclude], progress: Progress) -> dict[int, Weight]:
     """The weight of each cause. A header that two new includes bring is counted under both."""
     by_cause, found = collect((each.cause, each) for each in changed if each.cause is not None), {}
     for cause, includes in with_progress("weighing includes", by_cause.items(), progress):

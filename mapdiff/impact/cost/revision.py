@@ -11,11 +11,12 @@ from functools import cache
 from typing import NamedTuple
 
 from mapdiff.cpp.graph import SourceGraph
+from mapdiff.doxygen.kinds import stem_of
 from mapdiff.graphs import groups
 from mapdiff.impact.cost.build import Build
-from mapdiff.impact.graph import Edge, with_progress
+from mapdiff.impact.graph import Edge
 from mapdiff.impact.routes import Node, file_of
-from mapdiff.options import Progress
+from mapdiff.options import Progress, with_progress
 from mapdiff.report.impact import Cut, HeaderCost
 
 
@@ -43,7 +44,7 @@ def header_costs(graph: SourceGraph, builds: Sequence[Build]) -> list[HeaderCost
     return [HeaderCost(graph.ref(header), sources[header], costs[header]) for header in ranked]
 
 
-def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress | None) -> list[Cut]:
+def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress) -> list[Cut]:
     """What each include of a reported file would save, the most first. A copy of another project comes last."""
     saved: Counter[Edge] = Counter()
     needs: dict[Edge, tuple[str, ...]] = {}
@@ -55,16 +56,12 @@ def best_cuts(graph: SourceGraph, builds: Sequence[Build], progress: Progress | 
     ref = cache(graph.ref)
 
     def cut(file: str, header: str) -> Cut:
-        is_own_header = graph.is_source(file) and graph.has(header) and _stem(file) == _stem(header)
+        is_own_header = graph.is_source(file) and graph.has(header) and stem_of(file) == stem_of(header)
         location = graph.location(file, header)
         return Cut(ref(file), ref(header), location, saved[file, header], needs[file, header], is_own_header)
 
     ranked = sorted(saved, key=lambda include: (graph.is_vendored(include[0]), -saved[include], include))
     return [cut(*include) for include in ranked]
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
 
 
 class _Table(NamedTuple):
@@ -74,7 +71,7 @@ class _Table(NamedTuple):
     """From the number of an include to the files that are read only through it, if there are any."""
 
 
-def _savings(build: Build, progress: Progress | None) -> dict[Edge, int]:
+def _savings(build: Build, progress: Progress) -> dict[Edge, int]:
     """The lines that each include would save, over all sources."""
     includes = [(file, header) for file in build.nodes for header in build.includes(file)]
     numbers = {include: number for number, include in enumerate(includes)}

@@ -1,7 +1,6 @@
 """Compares the maps of two revisions: pairs them, adds what lies beside them, and matches each pair's nodes."""
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -15,7 +14,7 @@ from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.inventory import Inventory
 from mapdiff.maps.read.sites import MapSite, MapSitePair
-from mapdiff.options import Progress
+from mapdiff.options import Progress, with_progress
 
 
 class ComparedSite(NamedTuple):
@@ -139,13 +138,12 @@ def _pages_to_replay(sites: MapSitePair, graphs: Sequence[GraphPair]) -> Iterato
             yield age, path
 
 
-def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callable[[], None]) -> ComparedSite:
+def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], progress: Progress) -> ComparedSite:
     blank: set[str] = set()
     graphs = [_comparable(sites.sides, old, new, blank) for old, new in graphs]
     links, pairs = KnownLinks(sites.sides, graphs), []
     sites.revisions.will_read(_pages_to_replay(sites, graphs))
-    for old, new in graphs:
-        tick()
+    for old, new in with_progress("comparing maps", graphs, progress):
         md5 = _md5(old, new, sites.sides) if old and new else "unknown"
         if md5 != "equal":
             old, new = old and sites.sides[OLD].enriched(old), new and sites.sides[NEW].enriched(new)
@@ -157,12 +155,5 @@ def _compare_site(sites: MapSitePair, graphs: Sequence[GraphPair], tick: Callabl
     return ComparedSite(sites, pairs, Gaps(sites, pairs, blank))
 
 
-def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: Progress | None) -> list[ComparedSite]:
-    by_site = _paired(inventory, sites)
-    done, total = itertools.count(), sum(map(len, by_site.values()))
-
-    def tick() -> None:
-        if progress:
-            progress("comparing maps", next(done), total)
-
-    return [_compare_site(site, pairs, tick) for site, pairs in by_site.items()]
+def compare_maps(inventory: Inventory, sites: Sequence[MapSitePair], progress: Progress) -> list[ComparedSite]:
+    return [_compare_site(site, pairs, progress) for site, pairs in _paired(inventory, sites).items()]

@@ -14,7 +14,7 @@ from mapdiff.maps.parse.areas import Area
 from mapdiff.maps.parse.imagemap import refuse_without_areas
 from mapdiff.maps.read.graph import Graph
 from mapdiff.maps.read.mapfiles import MapFiles, beside
-from mapdiff.options import Options, Progress, matcher
+from mapdiff.options import Options, Progress, matcher, with_progress
 
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map")
 _MANY_MAPS = 5000
@@ -91,7 +91,7 @@ class Inventory:
         on_both_sides = (path for path in paths if all(each.revision.has(path) for each in self.files))
         return (path for path in on_both_sides if self.revisions.differs(path) and not self.is_excluded(path))
 
-    def _take_trees(self, progress: Progress | None) -> None:
+    def _take_trees(self, progress: Progress) -> None:
         for files, paths in zip(self.files, self.paths, strict=True):
             paths.update(path for path in files.revision.with_suffix(*MAP_SUFFIXES) if "graph_legend." not in path)
             source_maps = (path for path in paths if path.lower().endswith(_SOURCE_MAPS))
@@ -104,9 +104,7 @@ class Inventory:
         pages = islice(self._rewritten(self.files[NEW].pages), _MOST_PAGES_AHEAD)
         paths_ahead = (path for each in self._rewritten(every) for path in (each, *islice(pages, 1)))
         self.revisions.will_read((age, path) for path in paths_ahead for age in AGES)
-        for done, path in enumerate(every):
-            if progress:
-                progress("reading maps", done, len(every))
+        for path in with_progress("reading maps", every, progress):
             if self.is_excluded(path) or path.startswith(blocked):
                 continue
             if path in self.paths[OLD] and path in self.paths[NEW] and not self.differs(path):
