@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, Protocol
 from mapdiff.cpp.conditions import ALWAYS, Passage, Ways
 from mapdiff.graphs import Reached
 from mapdiff.impact.routes import Routes
+from mapdiff.options import Rule
 from mapdiff.report.basics import Change, Location, Ref
 from mapdiff.report.impact import Chain, Cycle, Debt, Reach, Shape, Violation
 
@@ -103,6 +104,11 @@ class Impact(NamedTuple):
     fixed: Sequence[Violation] = ()
     debts: Sequence[Debt] = ()
     shape: Shape | None = None
+
+
+def unchecked(rule: Rule, reason: str) -> Caveat:
+    name = rule.name if rule.level == "error" else ""
+    return Caveat(f'rule "{rule.name}" could not be checked: {reason}', unchecked=name)
 
 
 def unchecked_rules(warnings: Sequence[Caveat]) -> tuple[str, ...]:

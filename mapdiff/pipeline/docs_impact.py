@@ -9,7 +9,7 @@ from mapdiff.assemble.impact import with_cost, with_impact
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
-from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph
+from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph, unchecked
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options, Rule
 from mapdiff.report import Report
@@ -70,18 +70,15 @@ def _joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
     )
 
 
-def _with_set_aside_includes(report: Report, folders: Sequence[WordedDocs]) -> Report:
-    """Warns that the rules skipped includes put down to another Doxygen. One may be an edit, and a new violation."""
+def _with_set_aside_includes(impact: Impact, folders: Sequence[WordedDocs], rules: Sequence[Rule]) -> Impact:
+    """Keeps the rules from passing if a new include is put down to another Doxygen, since it may be an edit."""
     for folder, edit in ((each, edit) for each in folders for edit in each.docs.set_aside):
-        if edit.relation == "includes" and edit.change == "added":
-            warnings = (
-                f'rule "{each.rule}" went unchecked for the includes that are put down to a change of Doxygen or its '
-                f'settings, such as "{folder.sentence(edit)}"; --build checks the sources'
-                for each in report.debts
-            )
-            debts = tuple(each._replace(remaining=None) for each in report.debts)
-            return report._replace(warnings=(*report.warnings, *warnings), debts=debts)
-    return report
+        if rules and edit.relation == "includes" and edit.change == "added":
+            why = f'some includes are put down to another Doxygen or other settings, such as "{folder.sentence(edit)}"'
+            doubts = [unchecked(rule, f"{why}; give --sources OLD NEW, or use --build") for rule in rules]
+            debts = [each._replace(remaining=None) for each in impact.debts]
+            return impact._replace(warnings=[*impact.warnings, *doubts], debts=debts)
+    return impact
 
 
 def _has_blind_side(folder: WordedDocs) -> bool:
@@ -110,7 +107,7 @@ def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: 
         raise MapdiffError(_no_evidence(on_includes[0]))
     shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))
     impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes or folders[:1]]
-    report = _with_set_aside_includes(with_impact(report, _joined(impacts, revisions)), folders)
+    report = with_impact(report, _with_set_aside_includes(_joined(impacts, revisions), folders, on_includes))
     if options.cost:
         from mapdiff.impact.cost.weigh import unweighed
 

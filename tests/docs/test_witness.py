@@ -190,8 +190,8 @@ def test_an_upgrade_of_doxygen_hides_no_forbidden_include(repo, tmp_path, no_cma
     patch = write(tmp_path, {"all.diff": repo.git("diff", "HEAD~1")}) / "all.diff"
     assert len(mapdiff.compare_patch(patch, repository=repo.path, config=no_cmath).violations) == 1
     alone = mapdiff.compare_paths(old, shutil.copytree(repo.path / "docs", tmp_path / "new"), config=no_cmath)
-    assert (alone.violations, alone.debts[0].remaining) == ((), None)
-    assert [each for each in alone.warnings if 'rule "no" went unchecked' in each and SAID in each]
+    assert (alone.violations, alone.debts[0].remaining, alone.fails("rule")) == ((), None, True)
+    assert [each for each in alone.warnings if 'rule "no" could not be checked' in each and SAID in each]
 
 
 def test_two_checkouts_and_the_working_tree(repo, tmp_path):

@@ -10,10 +10,10 @@ from mapdiff.graphs import Reached, union
 from mapdiff.impact.cost import revision
 from mapdiff.impact.cost.build import Build, Compilation, Portion
 from mapdiff.impact.cost.change import Pairs, SourceCost, gained, source_costs, weights
-from mapdiff.impact.graph import Caveat, ChangedInclude
+from mapdiff.impact.graph import Caveat, ChangedInclude, unchecked
 from mapdiff.impact.patterns import path_test
 from mapdiff.impact.routes import Routes, file_of
-from mapdiff.impact.rules.check import unchecked, with_rule
+from mapdiff.impact.rules.check import with_rule
 from mapdiff.options import Budget, Options, Rule
 from mapdiff.report.basics import plural
 from mapdiff.report.impact import Cost, Cut, HeaderCost, PlacedInclude, Violation, Weight

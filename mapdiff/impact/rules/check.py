@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import further_ways
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs import Numbering, union, walk
-from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph
+from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, unchecked
 from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, project_patterns
 from mapdiff.impact.rules.breaches import breaches, includes_at_stake
 from mapdiff.impact.rules.renames import across_renames
@@ -199,11 +199,6 @@ def with_rule(rule: Rule, violation: Violation) -> Violation:
     """Gives a violation its rule's name, level and message."""
     text = f"{_named(rule)}: {violation.text}" + (f" — {rule.message}" if rule.message else "")
     return violation._replace(rule=rule.name, text=text, level=rule.level)
-
-
-def unchecked(rule: Rule, reason: str) -> Caveat:
-    name = rule.name if rule.level == "error" else ""
-    return Caveat(f"{_named(rule)} could not be checked: {reason}", unchecked=name)
 
 
 def _named(rule: Rule) -> str:
