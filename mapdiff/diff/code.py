@@ -14,6 +14,7 @@ from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.includes import FilePair
 from mapdiff.diff.merge import namesake_key
 from mapdiff.diff.model import Altered, Edit
+from mapdiff.diff.renames import renamed_namespaces
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.grouping import collect, grouped
 from mapdiff.report.basics import plural
@@ -42,7 +43,7 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
-    edits += _of_texts_alone(read, {*moves, *moves.values()})
+    edits += list(_of_texts_alone(read, {*moves, *moves.values()}, edits))
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, paths[NEW]) for each in edits if not _is_in_doubt(each, doubtful)]
@@ -123,10 +124,13 @@ def _is_only_text(found: Declaration) -> bool:
     return found.is_only_text or found.what == "namespace"
 
 
-def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str]) -> Iterator[Edit]:
+def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str], edits: Sequence[Edit]) -> Iterator[Edit]:
     """Compares the comments on namespaces, and on what other files declare, unless they came or went with a file."""
     sides = [[each for file in side for each in file.declarations if _is_only_text(each)] for side in read]
-    for old, new in grouped(sides, lambda _, each: each.full_name):
+    names = [{each.full_name for each in side if each.what == "namespace"} for side in sides]
+    pairs = ((each.old, each.new) for edit in edits for each in edit.members or [edit] if each.old and each.new)
+    new_names = renamed_namespaces(pairs, [names[age] - names[age.other] for age in AGES])
+    for old, new in grouped(sides, lambda _, each: new_names.get(each.full_name, each.full_name)):
         texts = [" ".join(dict.fromkeys(each.comment or "" for each in side)) for side in (old, new)]
         if texts[OLD] != texts[NEW] and any(each.path in kept for each in (*old, *new)):
             before = old[0] if old else new[0]._replace(comment_lines=())

@@ -3,7 +3,7 @@
 import difflib
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -53,8 +53,28 @@ def find_renames(matching: Matching) -> None:
     for _ in range(_ROUNDS):
         # What is in a renamed type must be paired by name before the other kinds have their turn.
         if not (_pair_some(matching, _TYPES) or _pair_some(matching, _OTHER_KINDS)):
-            return
+            break
         matching.by_name()
+    lone = [
+        {each.found.full_name: each for each in matching.alone(age) if each.found.what == "namespace"} for age in AGES
+    ]
+    for before, after in renamed_namespaces(((old.found, new.found) for old, new in matching.pairs()), lone).items():
+        old, new = lone[OLD][before], lone[NEW][after]
+        old.partner, new.partner = new, old
+
+
+def renamed_namespaces(
+    pairs: Iterable[tuple[Declaration, Declaration]], lone: Sequence[Container[str]]
+) -> dict[str, str]:
+    """Gives the new name of each namespace whose contents went to another. `lone` has those of only one revision."""
+    old_names: dict[str, str] = {}
+    for old, new in pairs:
+        before, after = old.scope, new.scope
+        while before != after:
+            if before in lone[OLD] and after in lone[NEW]:
+                old_names.setdefault(after, before)
+            before, after = before.rpartition("::")[0], after.rpartition("::")[0]
+    return {before: after for after, before in old_names.items()}
 
 
 def _pair_some(matching: Matching, kinds: Collection[str]) -> bool:

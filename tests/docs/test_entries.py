@@ -232,6 +232,22 @@ def test_the_pages_alone_tell_that_a_namespace_lost_or_gained_its_text(tmp_path)
     assert plainly(mapdiff.compare_paths(*trees[::-1])) == ["valve: description none → {+Valves.+}"]
 
 
+@pytest.mark.parametrize("text", ["Valves.", "Taps."])
+@pytest.mark.parametrize(
+    "content", ["/** A tap. */\nstruct Tap {};", "/** In. */\nnamespace in {\n/** A tap. */\nstruct Tap {};\n}"]
+)
+def test_a_renamed_namespace_keeps_its_text(tmp_path, text, content):
+    old, new = (
+        f"/** \\file */\n/** {said} */\nnamespace {name} {{\n{content}\n}}\n"
+        for said, name in (("Valves.", "valve"), (text, "tap"))
+    )
+    trees = docs(tmp_path, {"valve.h": old}, {"valve.h": new}, SETTINGS)
+    built = mapdiff.compare_paths(tmp_path / "src-old", tmp_path / "src-new", build=True)
+    for report in mapdiff.compare_paths(*trees), with_sources(tmp_path), built:
+        texts = [each.values for each in report.findings if each.aspect != "renamed"]
+        assert texts == [("Valves.", text)] * (text != "Valves.")
+
+
 def test_named_sources_without_the_documented_files(folder):
     report = compared(folder, sources=(folder / "old", folder / "new"))
     assert (subjects(report), noted(report, "hold none of"), noted(report, "--sources")) == (SUBJECTS, 1, 0)
