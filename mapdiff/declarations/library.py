@@ -74,6 +74,11 @@ class Library:
         # A header may rely on what its includer has included. But `open` or `free` is most likely the C library's.
         return found if found or (name.isalpha() and name.islower()) else self._in_any(name, self._neighbours(path))
 
+    def opens(self, namespace: str, path: str) -> bool:
+        """Tells whether a file, or a header that it includes or lies near, opens a namespace of this bare name."""
+        opening = re.compile(rf"\bnamespace\s+(?:\w+::)*{re.escape(namespace)}\s*(?:::|\{{)")
+        return any(opening.search(self._text(each)) for each in (path, *self._included(path), *self._neighbours(path)))
+
     def usings(self, path: str) -> Sequence[tuple[str, str]]:
         return self.file(path).usings
 

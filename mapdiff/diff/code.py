@@ -43,7 +43,8 @@ def compare_code(old: Library, new: Library, files: Sequence[FilePair]) -> CodeE
     usings = {part for side in opened for file in side for _, used in file.usings for part in used.split("::")[:-1]}
     moves = {before: after for before, after in files if before and after}
     edits = compare_declarations(*sides, declared=libraries, moves=moves, open_scopes=usings)
-    edits += list(_of_texts_alone(read, {*moves, *moves.values()}, edits))
+    texts = [[each for file in side for each in file.declarations if _is_only_text(each)] for side in read]
+    edits += _of_texts_alone(texts, {*moves, *moves.values()}, _new_namespaces(libraries, texts, edits))
     unread = _changed([[each for file in side for each in file.unread] for side in read])
     doubtful = {word for each in unread for word in WORD.findall(each.text)}
     told = [_in_changed_file(each, paths[NEW]) for each in edits if not _is_in_doubt(each, doubtful)]
@@ -124,12 +125,25 @@ def _is_only_text(found: Declaration) -> bool:
     return found.is_only_text or found.what == "namespace"
 
 
-def _of_texts_alone(read: Sequence[Sequence[Parsed]], kept: Collection[str], edits: Sequence[Edit]) -> Iterator[Edit]:
-    """Compares the comments on namespaces, and on what other files declare, unless they came or went with a file."""
-    sides = [[each for file in side for each in file.declarations if _is_only_text(each)] for side in read]
-    names = [{each.full_name for each in side if each.what == "namespace"} for side in sides]
+def _new_namespaces(
+    libraries: Sequence[Library], texts: Sequence[Sequence[Declaration]], edits: Sequence[Edit]
+) -> dict[str, str]:
+    """Gives the new name of each commented namespace that was renamed, so that neither name is in both revisions."""
+    paths = [{each.full_name: each.path for each in side if each.what == "namespace"} for side in texts]
     pairs = ((each.old, each.new) for edit in edits for each in edit.members or [edit] if each.old and each.new)
-    new_names = renamed_namespaces(pairs, [names[age] - names[age.other] for age in AGES])
+
+    def is_in(age: Age, name: str, other: str) -> bool:
+        words = set(name.split("::")).difference(other.split("::"))
+        return any(libraries[age].opens(word, paths[age][other]) for word in words)
+
+    found = renamed_namespaces(pairs, [paths[age].keys() - paths[age.other] for age in AGES])
+    return {old: new for old, new in found.items() if not (is_in(NEW, old, new) or is_in(OLD, new, old))}
+
+
+def _of_texts_alone(
+    sides: Sequence[Sequence[Declaration]], kept: Collection[str], new_names: Mapping[str, str]
+) -> Iterator[Edit]:
+    """Compares the comments on namespaces, and on what other files declare, unless they came or went with a file."""
     for old, new in grouped(sides, lambda _, each: new_names.get(each.full_name, each.full_name)):
         texts = [" ".join(dict.fromkeys(each.comment or "" for each in side)) for side in (old, new)]
         if texts[OLD] != texts[NEW] and any(each.path in kept for each in (*old, *new)):

@@ -66,15 +66,16 @@ def find_renames(matching: Matching) -> None:
 def renamed_namespaces(
     pairs: Iterable[tuple[Declaration, Declaration]], lone: Sequence[Container[str]]
 ) -> dict[str, str]:
-    """Gives the new name of each namespace whose contents went to another. `lone` has those of only one revision."""
-    old_names: dict[str, str] = {}
+    """Gives the new name of each namespace whose contents went to one other. `lone` has those of only one revision."""
+    found = set()
     for old, new in pairs:
         before, after = old.scope, new.scope
         while before != after:
             if before in lone[OLD] and after in lone[NEW]:
-                old_names.setdefault(after, before)
+                found.add((before, after))
             before, after = before.rpartition("::")[0], after.rpartition("::")[0]
-    return {before: after for after, before in old_names.items()}
+    counts = Counter(name for pair in found for name in pair)
+    return {before: after for before, after in sorted(found) if counts[before] == counts[after] == 1}
 
 
 def _pair_some(matching: Matching, kinds: Collection[str]) -> bool:

@@ -103,7 +103,7 @@ def with_what_follows(report: Report, folders: Sequence[WordedDocs], revisions: 
     if options.rules and not folders:
         raise MapdiffError(f"the input holds no docs, and {_no_evidence(options.rules[0])}")
     on_includes = [rule for rule in options.rules if not rule.max_cost]
-    if on_includes and all(map(_has_blind_side, with_includes)):
+    if on_includes and (not with_includes or any(map(_has_blind_side, with_includes))):
         raise MapdiffError(_no_evidence(on_includes[0]))
     shape = options.is_for_html and (report.real_changes > _LONG_REPORT or bool(options.rules))
     impacts = [assess(*_graphs(each, options), options, shape=shape) for each in with_includes or folders[:1]]

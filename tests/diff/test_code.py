@@ -394,6 +394,23 @@ def test_a_namespace_gains_its_first_comment():
     ]
 
 
+TAP, VALVE = "struct Tap { int litres_a_minute; };", "struct Valve { int turns_to_close; };"
+
+
+@pytest.mark.parametrize(
+    ("new", "others"),
+    [
+        (f"namespace core {{ {VALVE} }}\n/** Core. */ namespace taps {{ {TAP} }}", {}),
+        (f"/** Core. */ namespace taps {{ {TAP} {VALVE} }}", {"b.h": "namespace core { int rest; }"}),
+        (f"/** Core. */ namespace taps {{ {TAP} {VALVE} }}", {"b.h": "namespace taps { int first; }"}),
+        (f"/** Core. */ namespace taps {{ {TAP} }}\n/** Core. */ namespace valves {{ {VALVE} }}", {}),
+    ],
+)
+def test_a_namespace_that_stays_or_is_split_was_not_renamed(new, others):
+    report = compare({"a.h": (f"/** Core. */ namespace core {{ {TAP} {VALVE} }}", new), **others}, kinds=["text"])
+    assert {"core: description [-Core.-] → none", "taps: description none → {+Core.+}"} <= set(said(report))
+
+
 def test_a_further_branch_reads_as_one():
     new = "#if WIDE\n#define N 2\n#else\n#define N 1\n#endif\n"
     assert said(compare({"a.h": ("#define N 1\n", new)})) == ["N now has another value under an #if: 2"]

@@ -122,7 +122,8 @@ def test_a_rule_does_not_pass_because_one_side_shows_no_includes(tmp_path, blind
     write(tmp_path, {"rules.toml": '[[rule]]\nname = "r"\nforbid = ["<algorithm>"]\n'})
     for side in EDGED:
         ignore = shutil.ignore_patterns(lacking) if side.name == blind else None
-        shutil.copytree(side, tmp_path / side.name, ignore=ignore)
+        shutil.copytree(side, tmp_path / side.name / "docs", ignore=ignore)
+        shutil.copytree(SAMPLES / "site/old", tmp_path / side.name / "unchanged")
     done = run("old", "new", "--config", "rules.toml", "--fail-on", "rule", cwd=tmp_path)
     assert (done.returncode, "without the include graphs" in done.stderr) == (status, status == 2)
 

@@ -133,13 +133,14 @@ def test_only_a_header_of_another_platform_may_be_missing_under_an_open_conditio
     assert compare(tmp_path, old, new, budget(100)).unchecked == unchecked
 
 
-def test_the_own_header_of_a_source_is_the_last_cut_to_be_shown(tmp_path):
+@pytest.mark.parametrize("own", ["a.h", "a"])
+def test_the_own_header_of_a_source_is_the_last_cut_to_be_shown(tmp_path, own):
     repo = Repo(tmp_path / "repo")
-    repo.commit({"src/a.cc": '#include "../a.h"\n#include "b.h"\n', "a.h": "\n" * 9, "src/b.h": "\n"})
+    repo.commit({"src/a.cc": f'#include "../{own}"\n#include "b.h"\n', own: "\n" * 9, "src/b.h": "\n"})
     cuts = mapdiff.survey(repository=repo.path).cuts
-    assert [(each.target.name, each.own_header) for each in cuts] == [("a.h", True), ("b.h", False)]
+    assert [(each.target.name, each.own_header) for each in cuts] == [(own, True), ("b.h", False)]
     shown = [line for line in run("--at", "HEAD", cwd=repo.path).stdout.splitlines() if "→" in line]
-    assert ["a.h (its own header)" in line for line in shown] == [False, True]
+    assert [f"{own} (its own header)" in line for line in shown] == [False, True]
 
 
 def test_a_budget_is_not_checked_when_the_change_includes_a_file_that_cannot_be_read(tmp_path):
