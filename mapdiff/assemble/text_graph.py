@@ -14,18 +14,26 @@ from mapdiff.report.basics import Location, Ref
 
 
 class TextGraph(SourceGraph):
-    """One revision's includes. A file that the docs leave out has none here."""
+    """One revision's includes. A file that the docs leave out has none here, unless the graph `has_all`."""
 
-    def __init__(self, folder: WordedDocs, texts: FileTexts, age: Age, left_out: Collection[tuple[str, str]]) -> None:
+    def __init__(
+        self,
+        folder: WordedDocs,
+        texts: FileTexts,
+        age: Age,
+        left_out: Collection[tuple[str, str]],
+        *,
+        has_all: bool = False,
+    ) -> None:
         super().__init__(texts.sources, age)
-        self._folder, self._texts, self._left_out = folder, texts, left_out
+        self._folder, self._texts, self._left_out, self._has_all = folder, texts, left_out, has_all
 
     def _find_edges(self, file: str) -> Mapping[str, IncludeLine]:
         edges = super()._find_edges(file) if self.is_reported(file) else {}
         return {header: line for header, line in edges.items() if (file, header) not in self._left_out}
 
     def is_reported(self, file: str) -> bool:
-        return file in self._texts.paths or self.stored_at(file) in self._texts.paths
+        return self._has_all or file in self._texts.paths or self.stored_at(file) in self._texts.paths
 
     def files(self) -> Collection[str]:
         return list(filter(self.is_reported, super().files()))
@@ -43,8 +51,10 @@ class TextGraph(SourceGraph):
         return super().ref(file)._replace(href=documented.link.href if documented and documented.link else None)
 
     def widest(self) -> SourceGraph:
-        """The wider graph would have the files that the docs leave out."""
-        return self
+        """With the sources at hand, the graph that also has the includes of the files that the docs leave out."""
+        if self._has_all or not self._texts.witnesses:
+            return self
+        return TextGraph(self._folder, self._texts, self._age, self._left_out, has_all=True)
 
 
 def text_graphs(
@@ -57,7 +67,7 @@ def text_graphs(
         is_absent = told and told.in_source == "absent" and each.change == "added"
         if each.source in texts.paths and not is_absent and (told or texts.of(each.source).has_code):
             changed.append(each)
-        else:
+        elif each.source in texts.paths or not texts.witnesses:
             left_out.add((each.source, each.target))
     old, new = (TextGraph(folder, texts, age, left_out) for age in AGES)
 

@@ -50,7 +50,7 @@ class ReadPages:
         self._pictures = changed_pictures(sites)
         self._is_redrawn = any(map(is_diagram, self._pictures))
         self.has_changed = bool(projects.compared.pairs or sites.changed_pages or sites.xml or self._is_redrawn)
-        has_witnesses = self.has_changed and sites.revisions.are_trees
+        has_witnesses = (self.has_changed or options.rules) and sites.revisions.are_trees
         witnesses = find_witnesses(self.trees, self._documented) if has_witnesses else None
         self.texts = FileTexts(self._documented, witnesses, options)
         self.code, self.boxes = ReadCode(self.texts), Boxes(projects, self.texts)

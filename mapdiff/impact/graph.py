@@ -66,7 +66,7 @@ class IncludeGraph(Protocol):
         return {}
 
     def widest(self) -> "IncludeGraph":
-        """With an include to each file of a tie, and without a mistyped `input`. Itself if that is the same."""
+        """With each file of a tie, and what a mistyped `input` or the docs leave out. Itself if that is the same."""
         return self
 
 

@@ -47,7 +47,7 @@ def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules
         further = {edge: each for edge, each in possible.items() if edge not in found.new}
         sure, doubtful = _told_apart(forwards.after, further)
         violations += _placed(rule, widest, sure)
-        doubts += _may_be_broken(rule, doubtful, "set include-path, or correct input, under [build]")
+        doubts += _may_be_broken(rule, doubtful, "use --build, and set include-path or correct input under [build]")
     patterns = project_patterns(rule.sources)
     if patterns and not any(is_matched(each, seen.after, seen.before) for each in patterns):
         # A mistyped `from` may have been meant for any file, so the rule is tried on all.
