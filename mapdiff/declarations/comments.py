@@ -9,7 +9,8 @@ from mapdiff.report.basics import What
 
 _OPENING = re.compile(r"(?:/\*[*!](?![*/])|/\*!|//[/!](?!/))(<?)")
 _LINE_START = re.compile(r"^[ \t]*+(?://[/!]<?|\*++(?!\w))", re.MULTILINE)
-_COMMAND = re.compile(r"(?<![\w\\])\\(?=[a-z{}])")
+_COMMAND = re.compile(r"(?<![\w\\`])(?<!\b[A-Z]:)\\(?=[a-z]+(?![a-z\d])|[{}])")
+"""The backslash of a command, as against one in a path of Windows, in a code span or in a character's code."""
 _RULE = re.compile(r"[-=*/]{4,}")
 _HIDDEN = re.compile(r"@cond\b.*?(?:@endcond\b|\Z)", re.DOTALL)
 _UNSEEN = re.compile(r"@(?:brief|short|details|endcond|[{}])(?!\w)|@ingroup\b[^\n@]*+")

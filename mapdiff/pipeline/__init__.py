@@ -43,7 +43,7 @@ def compare_sources(pair: SourcePair, options: Options) -> Report:
 def _about_other_languages(pair: SourcePair, options: Options) -> list[str]:
     """Counts their changed files in a note, and refuses a project that has nothing else."""
     changed = pair.changed
-    others = [path for path in changed if is_other_language(path) or path.endswith((".m", ".mm"))]
+    others = [path for path in changed if is_other_language(path) or path.endswith((".m", ".mm", ".dox"))]
     others = list(filter(pair.is_selected, others))
     has_c = any(map(is_c, changed)) or any(is_c(path) for tree in (pair.new, pair.old) for path in tree.paths())
     if not has_c and (others or pair.old.paths()):  # A project's first commit may have no code yet.

@@ -194,6 +194,17 @@ def test_other_languages_are_counted_in_a_note():
     assert said(report) == ["new class A"] and any("2 changed files" in each for each in report.notes)
 
 
+def test_a_changed_dox_file_is_counted_in_a_note():
+    report = compare({"a.h": "", "groups.dox": ("", "/** @defgroup g G */")})
+    assert any("not compared" in each and "groups.dox" in each for each in report.notes)
+
+
+@pytest.mark.parametrize("text", [r"C:\data", r"`\n`", r"\u0000"])
+def test_a_backslash_that_starts_no_command_is_quoted_as_written(text):
+    (finding,) = compare({"a.h": ("/// Old.\nint f();", f"/// See {text}\nint f();")}).findings
+    assert finding.values[1] == f"See {text}"
+
+
 def test_a_project_without_c_is_refused_with_the_way_on():
     with pytest.raises(MapdiffError, match="--doxyfile"):
         compare({"mod.py": ("", "class B: pass")})
