@@ -79,6 +79,16 @@ class EntryEdits:
             self._take_without_text(self._with_places(edit))
         elif came_or_went:
             self._take_old_thing(edit)
+        elif self._is_of_another_branch(edit):
+            self.unconfirmed.append(self._with_places(edit))
+
+    def _is_of_another_branch(self, edit: Edit) -> bool:
+        """Whether an edited file has the same several forms of a macro or alias as before, so that an `#if` changed."""
+        thing = edit.subject
+        if thing.what not in ("macro", "alias") or self._path(thing) not in self._texts.changed:
+            return False
+        old, new = ({each.text for each in self._code.declared(age, thing.full_name, thing.path)} for age in AGES)
+        return old == new and len(new) > 1
 
     def _path(self, thing: Declaration) -> str | None:
         """The path that its file has among the texts."""

@@ -6,7 +6,6 @@ from itertools import chain
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
-from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import Altered, Edit
 from mapdiff.docs.read_code import ReadCode
 from mapdiff.doxygen import names
@@ -70,7 +69,7 @@ class DocsScope:
             return None
         # Where a revision has no entry for the thing, its comment is known only as it is written.
         old, new = seen if all(entries[age] or not written[age] for age in AGES) else written
-        if say_the_same(old, new) and WORD.findall(old) == WORD.findall(new):  # The author may have joined two words.
+        if say_the_same(old, new):
             return None
         return self.with_pages(comment._replace(altered=(Altered("comment", old, new),)))
 

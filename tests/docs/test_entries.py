@@ -248,6 +248,39 @@ def test_a_renamed_namespace_keeps_its_text(tmp_path, text, content):
         assert texts == [("Valves.", text)] * (text != "Valves.")
 
 
+@pytest.mark.parametrize(("test", "lines"), [("#ifndef BIG", ["MAX has a new value: 1 → 2"]), ("#if defined BIG", [])])
+def test_an_edited_condition_is_told_where_the_page_shows_another_branch(tmp_path, test, lines):
+    text = "/** \\file */\n{}\n/** Most. */\n#define MAX 2\n#else\n/** Most. */\n#define MAX 1\n#endif\n"
+    docs(tmp_path, {"a.h": text.format("#ifdef BIG")}, {"a.h": text.format(test)}, SETTINGS)
+    assert plainly(with_sources(tmp_path)) == lines
+
+
+def test_two_words_that_are_joined(tmp_path):
+    docs(tmp_path, OLD, {"guide.md": OLD["guide.md"].replace("Prime it", "Primeit")}, SETTINGS)
+    assert subjects(compared(tmp_path)) == subjects(with_sources(tmp_path)) == ["Guide"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"), [("93", "95", ["altered"]), (r"Heat.*", "Drain it.", ["added", "removed"])]
+)
+def test_a_page_with_another_title_and_label_is_known_by_its_words(tmp_path, old, new, changes):
+    text = "Heat the boiler to 93 degrees before you pull a shot, and never open its valve while it is hot."
+    guides = f"# Guide {{#guide}}\n\n{text}\n", f"# Handbook {{#handbook}}\n\n{re.sub(old, new, text)}\n"
+    docs(tmp_path, OLD | {"guide.md": guides[0]}, {"guide.md": guides[1]}, SETTINGS)
+    assert sorted(each.change for each in compared(tmp_path).changes) == changes
+
+
+@pytest.mark.parametrize(
+    ("edited", "header", "fails"), [("a.tpp", "iostream", True), ("b.tpp", "iostream", True), ("a.tpp", "map", False)]
+)
+def test_a_rule_does_not_pass_for_a_file_that_the_docs_leave_out(tmp_path, edited, header, fails):
+    old = {"a.h": '/** \\file */\n#include "a.tpp"\n', "a.tpp": "", "b.tpp": "", "c.tpp": "#include <iostream>\n"}
+    trees = docs(tmp_path, old, {edited: f"#include <{header}>\n"}, f"{SETTINGS} FILE_PATTERNS=*.h")
+    write(tmp_path, {"rules.toml": '[[rule]]\nname = "r"\nforbid = ["<iostream>"]\n'})
+    sources = tmp_path / "src-old", tmp_path / "src-new"
+    assert mapdiff.compare_paths(*trees, sources=sources, config=tmp_path / "rules.toml").fails("rule") == fails
+
+
 def test_named_sources_without_the_documented_files(folder):
     report = compared(folder, sources=(folder / "old", folder / "new"))
     assert (subjects(report), noted(report, "hold none of"), noted(report, "--sources")) == (SUBJECTS, 1, 0)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.lookup import Listed
 from mapdiff.declarations.model import Declaration
+from mapdiff.declarations.tokens import WORD
 from mapdiff.diff.model import CHANGES, Altered, Edit, lone_edit
+from mapdiff.diff.sameness import share
 from mapdiff.diff.subtract import compare_declarations
 from mapdiff.doxygen.entries.entry import (
     PROSE,
@@ -21,6 +23,7 @@ from mapdiff.doxygen.entries.text import LEADS_TO
 from mapdiff.grouping import collect, grouped
 
 _ONLY_IN_DETAILS = ("value", "explicit")
+_NEARLY_ALL, _MOST_TRIED = 0.8, 50
 _Heads = Sequence[Sequence[Declaration]]
 _Entries = Sequence[Sequence[Entry]]
 _Files = Sequence[Iterable[str]]
@@ -40,10 +43,11 @@ def is_text(edit: Edit) -> bool:
 
 
 def say_the_same(old: str, new: str) -> bool:
-    """Compares texts but for white space, which a link can bring, and Doxygen's full stop after a brief description."""
+    """Compares texts but for blanks beside marks, which a link can bring, and the full stop that Doxygen may add."""
     forms = ({"".join(each.split()) for each in (text, re.sub(r"\.(?= |$)", "", text, count=1))} for text in (old, new))
     before, after = forms
-    return "".join(old.split()) in after or "".join(new.split()) in before
+    is_alike = "".join(old.split()) in after or "".join(new.split()) in before
+    return is_alike and WORD.findall(old) == WORD.findall(new)
 
 
 def texts_with_targets(edit: Edit) -> list[str]:
@@ -59,15 +63,25 @@ def is_about_links(edit: Edit) -> bool:
     return say_the_same(f"{old.name} {old.comment}", f"{new.name} {new.comment}")
 
 
+def _most_alike(page: Declaration, others: Sequence[Declaration]) -> Declaration:
+    """Gives the page that has nearly all the same words, or else the page itself."""
+    words = set(WORD.findall(page.comment or ""))
+    shares = {
+        share(words, WORD.findall(each.comment or "")): each for each in others[:_MOST_TRIED] if each.what == page.what
+    }
+    return shares[best] if (best := max(shares, default=0)) >= _NEARLY_ALL else page
+
+
 def prose_edits(
     old: Sequence[Declaration], new: Sequence[Declaration], texts_of: _TextsOf = _comments
 ) -> Iterator[Edit]:
-    """Compares pages and groups. They are paired by their title, then by their file, then by their text."""
+    """Compares pages and groups, which are paired by title, then by file, then by their text or most of it."""
     keys: Sequence[Callable[[Age, Declaration], Hashable]] = (
         lambda _, each: (each.name, each.page),
         lambda _, each: each.name,
         lambda _, each: each.page,
         lambda _, each: each.comment or each.page,
+        lambda age, each: _most_alike(each, new).page if age is OLD else each.page,
     )
     for key in keys:
         groups = grouped((old, new), key)
