@@ -1,5 +1,6 @@
 """Joins the edits from the entries on pages, or in XML, with those from the text, so that each is told once."""
 
+import re
 from collections.abc import Hashable, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
@@ -13,6 +14,8 @@ from mapdiff.doxygen.entries.edits import is_about_links, is_text, texts_with_ta
 from mapdiff.doxygen.entries.entry import PROSE, is_same_overload
 from mapdiff.doxygen.entries.text import DIAGRAM, LEADS_TO
 from mapdiff.doxygen.paths import SourcePaths
+
+_README_IN_FOLDER = r"(?i)md_[^/]+(?:_|_2)(?:readme|r_e_a_d_m_e)\.\w+$"
 
 
 def _as_text(edit: Edit, old: Declaration, new: Declaration) -> Edit:
@@ -159,17 +162,22 @@ class EntryEdits:
             self.texts.append(edit)
         elif has_source and self._texts.documented[OLD].is_empty:  # The first docs make old text no newer.
             self.only_documented.append(subject)
-        elif self._doubt and edit.altered and not self._is_rewritten(edit):
+        elif self._doubt and not self._needs_no_proof(edit):
             self.set_aside.append(edit)
         else:
             # A comment that brought or took a whole text would most likely have shifted the lines of its listing.
             is_unshifted = self._reader(path) == "listing" and path not in self._texts.changed and not is_reworded(edit)
             (self.unedited_texts if has_source or is_unshifted else self.texts).append(edit)
 
-    def _is_rewritten(self, text: Edit) -> bool:
-        """Whether words stand in others' place. Another Doxygen does that only where it mixes up declarations."""
+    def _needs_no_proof(self, text: Edit) -> bool:
+        """Whether it is a kind of difference that another Doxygen seldom makes: a whole page, or words for others."""
+        is_page, witnesses = text.subject.what == "page", self._texts.witnesses
+        if is_page and witnesses and not witnesses.lagging and all(map(is_c_like, witnesses.edited_files)):
+            return False  # No guide was edited.
+        if not text.altered:  # Newer Doxygens show a folder's README as the text of that folder.
+            return not (self._doubt == UPGRADE and re.search(_README_IN_FOLDER, text.subject.page))
         old, new = (set(WORD.findall(each.lower())) for each in text.altered[0][1:])
-        is_sure = text.subject.what == "page" or text.subject.path in self._texts.changed
+        is_sure = is_page or text.subject.path in self._texts.changed
         return self._doubt == UPGRADE and is_sure and len(old - new) > 1 and len(new - old) > 1
 
     def _take_quoted(self, text: Edit) -> None:

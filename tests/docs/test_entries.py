@@ -373,6 +373,22 @@ def test_another_doxygen_may_put_other_words_on_the_page_of_an_unedited_file(tmp
     assert (report.real_changes, len(report.set_aside)) == (0, 1)
 
 
+def test_another_doxygen_may_put_other_words_on_a_guide_that_the_sources_show_unedited(tmp_path):
+    docs(tmp_path, OLD, {"pump.c": EDITS["pump.c"]}, SETTINGS)
+    rewrite(tmp_path, "Prime it first", "Fill them up", "new/md_*.html")
+    rewrite(tmp_path, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
+    assert (subjects(with_sources(tmp_path)), subjects(compared(tmp_path))) == (["pump.c"], ["Guide"])
+
+
+@pytest.mark.parametrize(("path", "changes"), [("tools/README.md", 0), ("tools/usage.md", 1)])
+def test_another_doxygen_may_drop_the_page_of_a_readme_in_a_folder(tmp_path, path, changes):
+    settings = f"{SETTINGS} RECURSIVE=YES IMPLICIT_DIR_DOCS=NO"
+    docs(tmp_path, OLD | {path: "# Tools\n\nAll about them.\n"}, {path: None}, settings)
+    assert compared(tmp_path).real_changes == 1
+    rewrite(tmp_path, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
+    assert compared(tmp_path).real_changes == changes
+
+
 def test_the_sources_bear_out_a_text_though_the_old_docs_lagged(folder):
     write(folder, {"src-old/pump.h": PUMP + "int not_built_yet;\n"})
     rewrite(folder, 'content="Doxygen 1.', 'content="Doxygen 9.', "new/*.html")
