@@ -3,7 +3,7 @@
 import difflib
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.model import Declaration
@@ -55,6 +55,10 @@ def find_renames(matching: Matching) -> None:
         if not (_pair_some(matching, _TYPES) or _pair_some(matching, _OTHER_KINDS)):
             break
         matching.by_name()
+    _pair_namespaces(matching)
+
+
+def _pair_namespaces(matching: Matching) -> None:
     lone = [
         {each.found.full_name: each for each in matching.alone(age) if each.found.what == "namespace"} for age in AGES
     ]
@@ -64,11 +68,11 @@ def find_renames(matching: Matching) -> None:
 
 
 def renamed_namespaces(
-    pairs: Iterable[tuple[Declaration, Declaration]], lone: Sequence[Container[str]]
+    pairs: Iterable[tuple[Declaration, Declaration]], lone: Sequence[Collection[str]]
 ) -> dict[str, str]:
     """Gives the new name of each namespace whose contents went to one other. `lone` has those of only one revision."""
     found = set()
-    for old, new in pairs:
+    for old, new in pairs if all(lone) else ():
         before, after = old.scope, new.scope
         while before != after:
             if before in lone[OLD] and after in lone[NEW]:

@@ -106,9 +106,13 @@ class Impact(NamedTuple):
     shape: Shape | None = None
 
 
+def named(rule: Rule) -> str:
+    return f'rule "{rule.name}"'
+
+
 def unchecked(rule: Rule, reason: str) -> Caveat:
     name = rule.name if rule.level == "error" else ""
-    return Caveat(f'rule "{rule.name}" could not be checked: {reason}', unchecked=name)
+    return Caveat(f"{named(rule)} could not be checked: {reason}", unchecked=name)
 
 
 def unchecked_rules(warnings: Sequence[Caveat]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from mapdiff.assemble.impact import with_cost, with_impact
 from mapdiff.assemble.worded_docs import WordedDocs
 from mapdiff.errors import MapdiffError
 from mapdiff.impact.assess import assess
-from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph, unchecked
+from mapdiff.impact.graph import Caveat, ChangedInclude, Impact, IncludeGraph, named, unchecked
 from mapdiff.inputs.revision import Revisions
 from mapdiff.options import Options, Rule
 from mapdiff.report import Report
@@ -37,7 +37,7 @@ def _once(lists: Iterable[Sequence[T]]) -> list[T]:
     return list(dict.fromkeys(each for found in lists for each in found))
 
 
-def _named(reach: Iterable[Reach]) -> tuple[Reach, ...]:
+def _with_names(reach: Iterable[Reach]) -> tuple[Reach, ...]:
     return tuple(each for each in reach if each.header.name)
 
 
@@ -58,8 +58,8 @@ def _debts(impacts: Sequence[Impact]) -> Iterator[Debt]:
 
 def _joined(impacts: Sequence[Impact], revisions: Revisions) -> Impact:
     return Impact(
-        reach=sorted(_named(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),
-        reach_by_cause={at: _named(reach) for each in impacts[::-1] for at, reach in each.reach_by_cause.items()},
+        reach=sorted(_with_names(_once(each.reach for each in impacts)), key=lambda each: -each.gained - each.lost),
+        reach_by_cause={at: _with_names(reach) for each in impacts[::-1] for at, reach in each.reach_by_cause.items()},
         cycles=_once(each.cycles for each in impacts),
         violations=_once(each.violations for each in impacts),
         fixed=_once(each.fixed for each in impacts),
@@ -93,7 +93,7 @@ def _has_blind_side(folder: WordedDocs) -> bool:
 
 def _no_evidence(rule: Rule) -> str:
     return (
-        f'rule "{rule.name}" cannot be checked without the include graphs of both revisions; '
+        f"{named(rule)} cannot be checked without the include graphs of both revisions; "
         f"compare the sources with --build, or leave out the rules with --config {os.devnull}"
     )
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 
 from mapdiff.age import AGES, NEW, OLD, Age
 from mapdiff.declarations.lookup import Listed
@@ -63,12 +64,10 @@ def is_about_links(edit: Edit) -> bool:
     return say_the_same(f"{old.name} {old.comment}", f"{new.name} {new.comment}")
 
 
-def _most_alike(page: Declaration, others: Sequence[Declaration]) -> Declaration:
+def _most_alike(page: Declaration, others: Sequence[Declaration], words_of: Callable[[str], set[str]]) -> Declaration:
     """Gives the page that has nearly all the same words, or else the page itself."""
-    words = set(WORD.findall(page.comment or ""))
-    shares = {
-        share(words, WORD.findall(each.comment or "")): each for each in others[:_MOST_TRIED] if each.what == page.what
-    }
+    tried = (each for each in others[:_MOST_TRIED] if each.what == page.what)
+    shares = {share(words_of(page.comment or ""), words_of(each.comment or "")): each for each in tried}
     return shares[best] if (best := max(shares, default=0)) >= _NEARLY_ALL else page
 
 
@@ -76,12 +75,14 @@ def prose_edits(
     old: Sequence[Declaration], new: Sequence[Declaration], texts_of: _TextsOf = _comments
 ) -> Iterator[Edit]:
     """Compares pages and groups, which are paired by title, then by file, then by their text or most of it."""
+    words_of = cache(lambda text: set(WORD.findall(text)))
     keys: Sequence[Callable[[Age, Declaration], Hashable]] = (
         lambda _, each: (each.name, each.page),
         lambda _, each: each.name,
         lambda _, each: each.page,
         lambda _, each: each.comment or each.page,
-        lambda age, each: _most_alike(each, new).page if age is OLD else each.page,
+        # By the time this key is used, `new` holds only the pages that the others left unpaired.
+        lambda age, each: _most_alike(each, new, words_of).page if age is OLD else each.page,
     )
     for key in keys:
         groups = grouped((old, new), key)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mapdiff.cpp.conditions import further_ways
 from mapdiff.cpp.system_headers import is_system_header
 from mapdiff.graphs import Numbering, union, walk
-from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, unchecked
+from mapdiff.impact.graph import Caveat, Direction, Edge, SearchGraph, named, unchecked
 from mapdiff.impact.patterns import Bans, is_matched, pair_test, path_test, patterns_of, project_patterns
 from mapdiff.impact.rules.breaches import breaches, includes_at_stake
 from mapdiff.impact.rules.renames import across_renames
@@ -56,7 +56,7 @@ def check_rule(rule: Rule, forwards: Direction, backwards: Direction, submodules
     warnings = [*_idle_patterns(rule, forwards), *_stale_exceptions(rule, renamed)]
     may_be_unnamed = any(pattern.startswith(("<", "!")) for pattern in rule.forbid)
     is_exact = forwards.is_exact() and (not may_be_unnamed or all(seen.after.path(to) for _, to in forwards.added))
-    warnings += doubts[:1] or [Caveat(f"{_named(rule)} {_INCOMPLETE}")] * (not is_exact)
+    warnings += doubts[:1] or [Caveat(f"{named(rule)} {_INCOMPLETE}")] * (not is_exact)
     count = len(found.remaining) if is_exact and found.remaining is not None else None
     debt = Debt(rule.name, 0 if forwards.before is forwards.after else count)
     return CheckedRule(debt, warnings, violations, fixed, {*found.new, *(found.remaining or ())})
@@ -157,7 +157,7 @@ def _idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
     """The patterns that match nothing. An external header that nobody includes is the aim of a ban, and no mistake."""
     _, old, new, _ = direction
     for pattern in (each for each in patterns_of(rule) if not is_matched(each, new)):
-        start, name, fits = f'{_named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
+        start, name, fits = f'{named(rule)}: "{pattern}" matches', pattern.strip("<>"), path_test([pattern])
         if pattern.startswith("<"):
             may_mean_own = name[:1] != "*" and not is_system_header(name) and is_matched(name, new)
             if may_mean_own and not is_matched(pattern, old):
@@ -169,7 +169,7 @@ def _idle_patterns(rule: Rule, direction: Direction) -> Iterator[Caveat]:
             hint = f'; for the external header, write "<{pattern}>"' * is_matched(f"<{pattern}>", new, old)
             yield Caveat(f"{start} nothing{' in either revision' * (old is not new)}{hint}", "unused")
     if rule.cycles == "directories" and len({dirname(new.path(file)) for file in new.files()}) < 2:
-        yield Caveat(f"{_named(rule)} can find nothing, since the input shows all files in one directory")
+        yield Caveat(f"{named(rule)} can find nothing, since the input shows all files in one directory")
 
 
 def _stale_exceptions(rule: Rule, direction: Direction) -> Iterator[Caveat]:
@@ -192,17 +192,13 @@ def _stale_exceptions(rule: Rule, direction: Direction) -> Iterator[Caveat]:
         is_general = pair[0] == "*" or NAME in pair[0]
         if not (is_warned_of or is_used(pair, new)) and (not is_general or is_used(pair, old)) and new.is_exact():
             text = f'["{pair[0]}", "{pair[1]}"] in allow excuses nothing; remove it, or it will hide a violation'
-            yield Caveat(f"{_named(rule)}: {text}", "unused")
+            yield Caveat(f"{named(rule)}: {text}", "unused")
 
 
 def with_rule(rule: Rule, violation: Violation) -> Violation:
     """Gives a violation its rule's name, level and message."""
-    text = f"{_named(rule)}: {violation.text}" + (f" — {rule.message}" if rule.message else "")
+    text = f"{named(rule)}: {violation.text}" + (f" — {rule.message}" if rule.message else "")
     return violation._replace(rule=rule.name, text=text, level=rule.level)
-
-
-def _named(rule: Rule) -> str:
-    return f'rule "{rule.name}"'
 
 
 def _after_moves(moves: Sequence[tuple[str, str]], change: Change) -> str:
